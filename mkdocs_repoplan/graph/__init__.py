@@ -1,0 +1,1 @@
+"""The code graph: every definition, and the proved relations between them."""

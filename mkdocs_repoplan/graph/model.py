@@ -1,0 +1,138 @@
+"""The graph's records, and the look-ups that need nothing but them."""
+
+import difflib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import TypeVar
+
+from msgspec import Struct
+
+from mkdocs_repoplan.errors import SymbolError
+from mkdocs_repoplan.languages.kinds import Kind
+
+T = TypeVar("T")
+
+
+class Relation(StrEnum):
+    """How one symbol depends on another."""
+
+    CONTAINS = "contains"
+    IMPORTS = "imports"
+    CALLS = "calls"
+    INHERITS = "inherits"
+    OVERRIDES = "overrides"
+    USES = "uses"
+
+
+class Symbol(Struct, frozen=True, gc=False):
+    """A definition or a whole file. A file's id is its path; any other is `path::Outer.name`."""
+
+    id: str
+    kind: Kind
+    name: str
+    path: str
+    start: int
+    end: int
+    parent: str | None = None
+    """The id of the class, function or file that holds it."""
+    doc: str = ""
+    """The authors' docstring or doc comment, without quotes, comment marks or indentation."""
+    signature: str = ""
+    """The declaration on one line, without decorators or body."""
+    public: bool = True
+    """Whether the language's rules or habits let outside code use it."""
+    decorators: tuple[str, ...] = ()
+    """Decorators, annotations and attributes, as written."""
+
+    @property
+    def qualname(self) -> str:
+        """`Outer.name`, or a file's path."""
+        return self.id.removeprefix(f"{self.path}::")
+
+
+class Edge(Struct, frozen=True, gc=False, array_like=True):
+    """A relation, with the first line of the source's file that shows it."""
+
+    source: str
+    target: str
+    relation: Relation
+    line: int
+    certain: bool = True
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Every code file of a repository, what it defines, and what depends on what."""
+
+    symbols: Mapping[str, Symbol]
+    edges: Sequence[Edge]
+    unparsed: Mapping[str, str] = field(default_factory=dict)
+    """Code files whose definitions are unknown, each with the reason."""
+
+    def defined_in(self, path: str) -> Sequence[Symbol]:
+        """Return a file's definitions at every depth, in the order of their lines."""
+        return self._by_path.get(path, ())
+
+    def members(self, id: str) -> Sequence[Symbol]:
+        """Return what a file or a definition holds directly."""
+        return self._by_parent.get(id, ())
+
+    def outgoing(self, id: str, *relations: Relation) -> list[Edge]:
+        """Return the certain edges of these relations that leave a symbol."""
+        return [e for e in self._by_source.get(id, ()) if e.certain and e.relation in relations]
+
+    def incoming(self, id: str, *relations: Relation) -> list[Edge]:
+        """Return the certain edges of these relations that reach a symbol."""
+        return [e for e in self._by_target.get(id, ()) if e.certain and e.relation in relations]
+
+    def matching(self, typed: str) -> list[Symbol]:
+        """Return the symbols whose id ends in `typed`, taken in whole names."""
+        if typed in self.symbols:
+            return [self.symbols[typed]]
+        tails = tuple(separator + typed for separator in ("/", "::", "."))
+        name = typed.rpartition("::")[2].rpartition("/")[2]
+        named = [*self._by_name.get(name, ()), *self._by_name.get(name.rpartition(".")[2], ())]
+        return list({s.id: s for s in named if s.id.endswith(tails)}.values())
+
+    def find(self, typed: str) -> Symbol:
+        """Return the one symbol that a user means by `typed`, or raise with the candidates."""
+        found = self.matching(typed)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            listed = ", ".join(symbol.id for symbol in found[:10]) + (", ..." if len(found) > 10 else "")
+            raise SymbolError(f"{typed!r} fits {len(found)} symbols: {listed}. Give more of one's id.")
+        names = difflib.get_close_matches(typed.rpartition("::")[2].rpartition(".")[2], self._by_name, n=5)
+        near = [symbol.id for name in names for symbol in self._by_name[name]][:5]
+        hint = f"Did you mean {', '.join(near)}?" if near else "`repoplan graph --json` lists them all."
+        raise SymbolError(f"No symbol is called {typed!r}. {hint}")
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Symbol]]:
+        return _grouped([s for s in self.symbols.values() if s.kind is not Kind.FILE], "path")
+
+    @cached_property
+    def _by_parent(self) -> dict[str, list[Symbol]]:
+        return _grouped(self.symbols.values(), "parent")
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Symbol]]:
+        return _grouped(self.symbols.values(), "name")
+
+    @cached_property
+    def _by_source(self) -> dict[str, list[Edge]]:
+        return _grouped(self.edges, "source")
+
+    @cached_property
+    def _by_target(self) -> dict[str, list[Edge]]:
+        return _grouped(self.edges, "target")
+
+
+def _grouped(records: Iterable[T], attribute: str) -> dict[str, list[T]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[getattr(record, attribute)].append(record)
+    return dict(groups)

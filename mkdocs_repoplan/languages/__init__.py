@@ -1,0 +1,1 @@
+"""Facts about one file at a time, from a tree-sitter query per language."""

@@ -1,0 +1,1 @@
+"""Which pages the wiki has, and which files belong to each."""

@@ -1,0 +1,1 @@
+"""What a repository holds: its files, manifests, git state and forge."""

@@ -1,0 +1,118 @@
+"""The records of an inventory. Every path is relative to the root, with forward slashes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from mkdocs_repoplan.repo.text import read_text
+
+
+class Role(StrEnum):
+    """What a file is for."""
+
+    SOURCE = "source"
+    TEST = "test"
+    EXAMPLE = "example"
+    DOC = "doc"
+    MANIFEST = "manifest"
+    CI = "ci"
+    GENERATED = "generated"
+    VENDORED = "vendored"
+    OTHER = "other"
+    """Text that is no code: tool settings, data, translations."""
+
+
+class Topic(StrEnum):
+    """A document that most projects have, whatever they call it."""
+
+    README = "readme"
+    INSTALLATION = "installation"
+    CHANGELOG = "changelog"
+    SECURITY = "security"
+    CONTRIBUTING = "contributing"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A text file that may be read and cited."""
+
+    path: str
+    language: str
+    """In lower case: python, typescript, tsx, javascript, go, rust, java, c, cpp, csharp, markdown, rst..."""
+    role: Role
+    digest: str
+    """Changes whenever the content does."""
+    size: int
+    lines: int
+    """Counted as git does; 0 for an empty file."""
+    tracked: bool
+    committed: bool
+    """Whether the built commit holds these very lines."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file that is left out."""
+
+    path: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A named value in a manifest, with the line that states it."""
+
+    name: str
+    value: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    """What a package says about itself."""
+
+    path: str
+    ecosystem: str
+    """python, npm, go, cargo, maven or gradle."""
+    name: str = ""
+    description: str = ""
+    runtime: Entry | None = None
+    """The language version that it needs, such as `Python` `>=3.9`."""
+    dependencies: tuple[Entry, ...] = ()
+    """Needed at run time: name and version range."""
+    extras: tuple[Entry, ...] = ()
+    """Optional features: name and what it brings in."""
+    programs: tuple[Entry, ...] = ()
+    """Commands that it installs: name and entry point (`pkg.cli:main`, or a path)."""
+    tasks: tuple[Entry, ...] = ()
+    """Scripts for its developers: name and command line."""
+    private: bool = False
+    """Marked as not for publishing."""
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """Every file of a repository that is used, and every one that is not, sorted by path."""
+
+    root: Path
+    files: Mapping[str, File]
+    skipped: tuple[Skipped, ...] = ()
+    documents: Mapping[Topic, str] = field(default_factory=dict)
+    manifests: tuple[Manifest, ...] = ()
+    """The project's own, shallowest first; not those of tests, examples or vendored code."""
+    images: frozenset[str] = frozenset()
+    """Those skipped files that are pictures, which a document may show."""
+    commit: str | None = None
+    remote: str | None = None
+    """The remote's URL, without credentials."""
+    prefix: str = ""
+    """The root's place in its git repository: empty, or ending in a slash."""
+
+    def text(self, path: str) -> str:
+        """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
+        return read_text(self.root / path)
+
+    def with_role(self, *roles: Role) -> list[File]:
+        """Return the files that have one of these roles."""
+        return [file for file in self.files.values() if file.role in roles]

@@ -1,0 +1,1 @@
+"""The content of each planned page, its citations, and its rendering."""
