@@ -1,25 +1,91 @@
 """The settings, declared once for every host."""
 
-from msgspec import Struct
+import datetime
+import difflib
+from collections.abc import Mapping
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.inspect import Metadata, StrType, StructType, Type, UnionType, VarTupleType, type_info
+
+from mkdocs_repoplan.errors import SettingsError
 
 
 class PageSetting(Struct, frozen=True, forbid_unknown_fields=True):
     """A page that the user asks for. It claims its slug and its files."""
 
-    slug: str
-    title: str = ""
-    purpose: str = ""
-    files: tuple[str, ...] = ()
-    parent: str | None = None
+    slug: Annotated[str, Meta(description="The page's name in its URL.")]
+    title: Annotated[str, Meta(description="The page's heading and its name in the navigation.")] = ""
+    purpose: Annotated[str, Meta(description="A sentence that opens the page.")] = ""
+    files: Annotated[tuple[str, ...], Meta(description="The files and folders that the page covers.")] = ()
+    parent: Annotated[str | None, Meta(description="The slug of the page to nest it under.")] = None
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     """What may stand under `repoplan:` in mkdocs.yml."""
 
-    repo: str | None = None
-    section: str = "Wiki"
-    exclude: tuple[str, ...] = ()
-    hide: tuple[str, ...] = ()
-    pages: tuple[PageSetting, ...] = ()
-    templates: str | None = None
-    write_state: bool = True
+    repo: Annotated[
+        str | None,
+        Meta(description="The folder to document, relative to this file. Default: the git root around it."),
+    ] = None
+    section: Annotated[str, Meta(description="The wiki's title in the navigation.")] = "Wiki"
+    exclude: Annotated[tuple[str, ...], Meta(description="Files to leave out, in gitignore syntax.")] = ()
+    hide: Annotated[tuple[str, ...], Meta(description="The slugs of pages to leave out.")] = ()
+    pages: Annotated[
+        tuple[PageSetting, ...], Meta(description="Pages of your choice. The planner covers the rest.")
+    ] = ()
+    templates: Annotated[
+        str | None, Meta(description="A folder of templates that override ours, relative to this file.")
+    ] = None
+    write_state: Annotated[bool, Meta(description="Whether a build may write the plan to .repoplan/.")] = True
+
+
+def parse_settings(raw: Mapping[str, object] | None, where: str) -> Settings:
+    """Check the settings as a user typed them. `where` names their file in errors."""
+    try:
+        return msgspec.convert(_tidy(raw or {}, type_info(Settings), "repoplan"), Settings, strict=False)
+    except msgspec.ValidationError as error:
+        cause, _, place = str(error).partition(" - at `$")
+        for theirs, ours in (("`array`", "a list"), ("`object`", "a mapping"), ("`bool`", "true or false")):
+            cause = cause.replace(theirs, ours)
+        cause = cause.replace("`str`", "text").replace("`str | null`", "text")
+        raise SettingsError(f"{where}: `repoplan{place.rstrip('`')}`: {cause}.") from None
+    except SettingsError as error:
+        raise SettingsError(f"{where}: {error}") from None
+
+
+def _tidy(value: object, expected: Type, place: str) -> object:
+    """Turn the forms that people type into the declared ones. What is plainly wrong is left to msgspec."""
+    match expected:
+        case Metadata(type=inner) | UnionType(types=(inner, _)):
+            return _tidy(value, inner, place)
+        case StructType() if isinstance(value, Mapping):
+            return _tidy_fields(value, expected, place)
+        case VarTupleType(item_type=inner):
+            items = value if isinstance(value, list | tuple) else [value]
+            return [_tidy(item, inner, f"{place}[{n}]") for n, item in enumerate(items) if item is not None]
+        case StrType() if isinstance(value, bool):
+            raise SettingsError(f"`{place}` must be text, but reads as {value}. Put it in quotes.")
+        case StrType() if isinstance(value, int | float | datetime.date):
+            return str(value)
+    return value
+
+
+def _tidy_fields(values: Mapping[object, object], record: StructType, place: str) -> dict[str, object]:
+    types = {field.name: field.type for field in record.fields}
+    tidied: dict[str, object] = {}
+    for key, value in values.items():
+        name = str(key).lower().replace("-", "_")
+        if name not in types:
+            close = difflib.get_close_matches(name, types, n=1)
+            hint = f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(types)}."
+            raise SettingsError(f"`{place}` has no setting `{key}`. {hint}")
+        if name in tidied:
+            raise SettingsError(f"`{place}.{name}` is set twice. Remove one of them.")
+        if value is not None and value != "":
+            tidied[name] = _tidy(value, types[name], f"{place}.{name}")
+    for field in record.fields:
+        if field.required and field.name not in tidied:
+            raise SettingsError(f"`{place}` has no `{field.name}`. Add one.")
+    return tidied
