@@ -105,9 +105,11 @@ class Inventory:
     """Those skipped files that are pictures, which a document may show."""
     commit: str | None = None
     remote: str | None = None
-    """The remote's URL, without credentials."""
+    """The remote's web address, without credentials."""
     prefix: str = ""
     """The root's place in its git repository: empty, or ending in a slash."""
+    pushed: bool = True
+    """False where the checked-out branch is known to be ahead of every remote."""
 
     def text(self, path: str) -> str:
         """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""

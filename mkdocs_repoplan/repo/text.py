@@ -2,7 +2,17 @@
 
 from pathlib import Path
 
+from mkdocs_repoplan.repo.secrets import mask
+
 
 def read_text(file: Path) -> str:
-    """Return a file's text, its lines ending in LF."""
-    return file.read_bytes().decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
+    # Git ends a line at LF alone, whereas parsers and browsers would end one at a lone CR too.
+    return mask(decode(file.read_bytes()).replace("\r\n", "\n").replace("\r", " "))
+
+
+def decode(content: bytes) -> str:
+    """Return text in whatever encoding it was saved, without a byte order mark."""
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(content, user_encodings=["utf-8"]).unicode_markup or ""

@@ -1,0 +1,31 @@
+"""Reads what .gitattributes files say about vendored, generated and documentation files."""
+
+import re
+from collections.abc import Mapping
+
+from mkdocs_repoplan.repo.model import Role
+
+_ROLES = {"vendored": Role.VENDORED, "generated": Role.GENERATED, "documentation": Role.DOC}
+_ATTRIBUTE = re.compile(rf"(?<=\s)([-!]?)linguist-({'|'.join(_ROLES)})(?:=(\w+))?(?!\S)")
+
+
+def stated_roles(attribute_files: Mapping[str, str], paths: list[str]) -> dict[str, dict[Role, bool]]:
+    """Return the roles that are affirmed or denied for each path, given the text of each .gitattributes."""
+    stated: dict[str, dict[Role, bool]] = {}
+    for file in sorted(attribute_files, key=len):
+        folder = file.removesuffix(".gitattributes")
+        for line in attribute_files[file].split("\n"):
+            for sign, name, value in _ATTRIBUTE.findall(line):
+                for path in _matching(line.split()[0], folder, paths):
+                    stated.setdefault(path, {})[_ROLES[name]] = not sign and value.lower() != "false"
+    return stated
+
+
+def _matching(pattern: str, folder: str, paths: list[str]) -> list[str]:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        spec = GitIgnoreSpec.from_lines([pattern])
+    except (ValueError, re.error):
+        return []
+    return [path for path in paths if path.startswith(folder) and spec.match_file(path[len(folder) :])]

@@ -1,0 +1,121 @@
+"""Asks git about a folder, in ways that run no program named by the repository's own configuration."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mkdocs_repoplan.repo.remote import web_address
+
+# No command here compares file contents, so no filter runs. That leaves the file system monitor and
+# the fetch that a partial clone starts for a missing object.
+_COMMAND = ("git", "-c", "core.fsmonitor=false")
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
+# Git sets these for its hooks. They would point every command at the hook's repository.
+_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_SUBMODULE_MODE = "160000"
+
+
+class GitError(Exception):
+    """Git is missing, or it refused a command."""
+
+
+@dataclass(frozen=True)
+class Head:
+    """The commit that is checked out, as seen from one folder."""
+
+    commit: str | None = None
+    blobs: Mapping[str, str] = field(default_factory=dict)
+    """The object id of each file below the folder."""
+    prefix: str = ""
+    remote: str | None = None
+    pushed: bool = True
+
+
+def run_git(folder: Path, *arguments: str) -> str:
+    """Return what a git command prints."""
+    inherited = {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}
+    try:
+        # GitPython fails on import where there is no git.
+        from git import Git, GitCommandNotFound
+    except ImportError:
+        raise GitError("the git program was not found") from None
+    else:
+        try:
+            status, output, message = Git(folder).execute(  # type: ignore[call-overload]
+                [*_COMMAND, *arguments],
+                env=_OFFLINE,
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+            )
+        except (GitCommandNotFound, OSError):
+            raise GitError("the git program could not be started") from None
+    finally:
+        os.environ.update(inherited)
+    if status:
+        raise GitError(" ".join(message.split()).removeprefix("fatal: "))
+    return os.fsdecode(output)
+
+
+def find_root(folder: Path) -> Path:
+    """Return the root of the git repository that `folder` belongs to, else the folder itself."""
+    folder = folder.resolve()
+    return find_work_tree(folder) or folder
+
+
+def find_work_tree(folder: Path) -> Path | None:
+    """Return the top of the work tree around a resolved folder. One that ignores it does not count."""
+    top = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
+    if top and top != folder and _ask(top, "check-ignore", "--", f"./{folder.relative_to(top).as_posix()}"):
+        return None
+    return top
+
+
+def list_index(folder: Path) -> tuple[set[str], set[str]]:
+    """Return the tracked files and the submodules below a folder."""
+    files: set[str] = set()
+    submodules: set[str] = set()
+    for entry in run_git(folder, "ls-files", "-z", "--stage").split("\0")[:-1]:
+        (submodules if entry.startswith(_SUBMODULE_MODE) else files).add(entry.partition("\t")[2])
+    return files, submodules
+
+
+def list_untracked(folder: Path) -> list[str]:
+    """Return the untracked files that git does not ignore. A nested repository ends in a slash."""
+    return run_git(folder, "ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1]
+
+
+def read_head(folder: Path, top: Path) -> Head:
+    """Describe the checked-out commit. A repository with no commit has only a remote."""
+    prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
+    remote = _remote(folder)
+    names = _ask(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").split()
+    if not names:
+        return Head(prefix=prefix, remote=remote)
+    commit, branch = names[:2]
+    entries = (entry.partition("\t") for entry in _ask(folder, "ls-tree", "-rz", commit).split("\0"))
+    blobs = {path: about.rpartition(" ")[2] for about, _, path in entries}
+    # CI checks out a bare commit and fetches few refs or none, so only a branch can be shown to be ahead.
+    return Head(commit, blobs, prefix, remote, pushed=branch == "HEAD" or not _is_ahead(folder, commit))
+
+
+def _is_ahead(folder: Path, commit: str) -> bool:
+    return bool(
+        _ask(folder, "rev-list", "--max-count=1", commit, "--not", "--remotes", "--")
+        and _ask(folder, "for-each-ref", "--count=1", "refs/remotes")
+    )
+
+
+def _remote(folder: Path) -> str | None:
+    rows = (line.split() for line in _ask(folder, "remote", "--verbose").splitlines())
+    urls = {row[0]: row[1] for row in rows if row[2:3] == ["(fetch)"]}
+    return web_address(urls.get("origin") or next(iter(urls.values()), ""))
+
+
+def _ask(folder: Path, *arguments: str) -> str:
+    """Run a command whose failure means "none"."""
+    try:
+        return run_git(folder, *arguments)
+    except GitError:
+        return ""

@@ -1,0 +1,76 @@
+"""Recognises files that hold secrets, and masks secrets inside other files."""
+
+import re
+
+MASK = "REDACTED"
+"""Stands for a secret. Being a plain word, it leaves strings, URLs and identifiers well formed."""
+
+_SECRET_FILE = re.compile(
+    r"""(?:^|/)(?:
+        \.env(?:rc|[._-][^/]*)? | [^/]*\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate|ovpn)
+      | [^/]*\.tf(?:state\.backup|vars\.json) | id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?
+      | [._]netrc | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|dev\.vars|vault[-_]pass\w*)
+      | \.?(?:secrets?|credentials?)(?:(?:[._-][\w-]+)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties|xml))?
+      | (?:client_secret|service[-_]?account)[^/]*\.json | kubeconfig | \.kube/config | \.docker/config\.json
+    )$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+# Each pattern starts with literal text, which the regex engine finds at the speed of a plain search.
+_TOKENS = (
+    ("gh", r"[pousr]_[A-Za-z0-9]{30,}"),
+    ("github_pat_", r"\w{30,}"),
+    ("gl", r"(?:pat|ptt|rt|dt)-[\w.-]{19,}\w"),
+    ("A", r"[KS]IA[A-Z0-9]{16}\b"),
+    ("AIza", r"[\w-]{35}"),
+    ("GOCSPX-", r"[\w-]{24,}"),
+    ("ya29.", r"[\w-]{30,}"),
+    ("xox", r"[abeprs]-\d[\w-]{9,}"),
+    ("sk-", r"(?=[\w-]{0,200}[A-Z\d]{2}|[a-f\d]{32})[\w-]{20,}"),
+    ("sk_", r"(?:live|test)_[A-Za-z0-9]{16,}"),
+    ("rk_live_", r"[A-Za-z0-9]{16,}"),
+    ("whsec_", r"[A-Za-z0-9]{24,}"),
+    ("gsk_", r"[A-Za-z0-9]{40,}"),
+    ("npm_", r"[A-Za-z0-9]{36,}"),
+    ("pypi-Ag", r"[\w-]{40,}"),
+    ("hf_", r"[A-Za-z0-9]{34,}"),
+    ("dop_v1_", r"[a-f0-9]{64}"),
+    ("shpat_", r"[a-f0-9]{32}"),
+    ("SG.", r"[\w-]{20,}\.[\w-]{40,}"),
+    ("AGE-SECRET-KEY-1", r"[A-Z0-9]{50,}"),
+    ("eyJ", r"[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
+)
+_PATTERNS = [
+    re.compile(rf"{re.escape(start)}(?<![A-Za-z0-9_-]{re.escape(start)}){rest}", re.ASCII)
+    for start, rest in _TOKENS
+]
+# What follows the first group is secret.
+_AFTER_MARKER = [
+    # A password, unless it is a placeholder that code fills in: {name}, ${NAME}, %s, <password>.
+    re.compile(r"""(://[^\s/:"'`<>\[\\]{0,200}:)(?![{$<*]|%[s(v]|#\{)[^\s/"'`\\{}]{1,200}(?=@[\w\[{$%])"""),
+    re.compile(r"(hooks\.slack\.com/services/)T\w+/B\w+/\w+"),
+    re.compile(r"(AccountKey=)[A-Za-z0-9+/]{40,}=*"),
+]
+# The body may be spread over string literals, so only its runs of base64 are replaced.
+_KEY_BLOCK = re.compile(r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----)((?:(?!-----)[\s\S]){0,20000})")
+_KEY_BODY = re.compile(r"(?<!\\)(?:[A-Za-z0-9+/]{40,}|[A-Za-z0-9+/]{2,39}(?==*(?:\\[rn]|[\s\"'`,+#*])*\Z))=*")
+_LONG_RUN = re.compile(r"[A-Za-z0-9+/]{40}")
+
+
+def is_secret_file(path: str) -> bool:
+    """Say whether a path is of a kind that exists to hold secrets. Code about secrets is not."""
+    return bool(_SECRET_FILE.search(path))
+
+
+def mask(text: str) -> str:
+    """Replace known token formats, private keys and passwords in URLs. Every line keeps its number."""
+    text = _KEY_BLOCK.sub(_mask_key, text)
+    for pattern in _PATTERNS:
+        text = pattern.sub(MASK, text)
+    for pattern in _AFTER_MARKER:
+        text = pattern.sub(rf"\1{MASK}", text)
+    return text
+
+
+def _mask_key(block: re.Match[str]) -> str:
+    return block[1] + (_KEY_BODY.sub(MASK, block[2]) if _LONG_RUN.search(block[2]) else block[2])
