@@ -1,0 +1,15 @@
+"""What a late book costs. Amounts are in cents."""
+
+from datetime import date
+
+from shelfmark.catalogue import Loan
+
+GRACE_DAYS = 2
+DAILY_FINE = 20
+HIGHEST_FINE = 500
+
+
+def fine_for(loan: Loan, today: date) -> int:
+    """Return the fine for a book that comes back today. It is capped, so that books do come back."""
+    days = (today - loan.due).days - GRACE_DAYS
+    return min(max(days, 0) * DAILY_FINE, HIGHEST_FINE)

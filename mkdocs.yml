@@ -1,0 +1,41 @@
+site_name: mkdocs-repoplan
+site_description: Turn a repository into a wiki whose every section cites the lines behind it.
+
+theme:
+  name: material
+  font: false
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.prune
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true}
+
+nav:
+  - Start: index.md
+  - Guides:
+      - inventory.md
+      - planning.md
+      - templates.md
+  - Reference:
+      - commands.md
+      - settings.md
+      - architecture.md
+
+plugins:
+  - search
+  - repoplan:
+      exclude: [example-site/]
+      # The heuristic plan follows from the code, so there is nothing to keep in git.
+      write_state: false
