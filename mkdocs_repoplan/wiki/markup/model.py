@@ -8,12 +8,16 @@ from functools import cached_property
 from itertools import takewhile
 
 _ABOUT = re.compile(r"\W*(about|overview|introduction|description|summary|synopsis|what(?: is|'s))\b", re.I)
-_NOT_ABOUT = re.compile(
-    r"install|licen[cs]e|sponsor|contribut|donat|usage|getting started|quick ?start|require|support|"
-    r"news|release|change|contents|author|build|setup",
+_CHORE = re.compile(
+    r"\W*(install(ing|ation)?|licen[cs]e|sponsors?|contribut\w+|donate|usage|getting started|quick ?start|"
+    r"requirements|support|news|releases|changes|changelog|authors|building|setup|documentation)\W*",
     re.I,
 )
-_ASIDE = re.compile(r"\W*(note|warning|important|notice|attention|update|new)\s*[:!]", re.I)
+_ASIDE = re.compile(
+    r"\W*(note|warning|important|notice|attention|update|new)\s*[:!]|.{0,60}\b(to announce|now available)\b",
+    re.I,
+)
+_SLOGAN = 40
 _ENOUGH_INTRODUCTION = 300
 
 
@@ -72,13 +76,12 @@ class Document:
 
     def introduction(self) -> tuple[Block, ...]:
         """Return the first prose that says what the project is."""
-        opening = takewhile(lambda part: part.level < 2 or not _NOT_ABOUT.search(part.title), self.parts[:4])
         about = [part for part in self.parts[:10] if _ABOUT.match(part.title)]
-        top = [part for part in opening if part is self.parts[0] or not _is_chore(part)]
+        top = list(takewhile(lambda part: not _CHORE.fullmatch(part.title), self.parts[:4]))
         leading = [part for part in top if part.level < 2 or part is self.parts[0]]
         candidates = [prose for part in (*leading, *about, *top) if (prose := _opening_prose(part.blocks))]
         # A slogan or a greeting serves only where nothing says more.
-        telling = (prose for prose in candidates if sum(len(block.text) for block in prose) >= 40)
+        telling = (prose for prose in candidates if sum(len(block.text) for block in prose) >= _SLOGAN)
         return next(telling, candidates[0] if candidates else ())
 
     def section(self, pattern: str | re.Pattern[str]) -> tuple[Part, ...]:
@@ -86,14 +89,12 @@ class Document:
         wanted = re.compile(pattern, re.I) if isinstance(pattern, str) else pattern
         for index, part in enumerate(self.parts):
             if part.level and wanted.search(part.title):
-                break
-        else:
-            return ()
-        return (part, *takewhile(lambda below: below.level > part.level, self.parts[index + 1 :]))
+                return self._with_subparts(index)
+        return ()
 
-
-def _is_chore(part: Part) -> bool:
-    return bool(_NOT_ABOUT.match(part.title)) and len(part.title.split()) < 3
+    def _with_subparts(self, index: int) -> tuple[Part, ...]:
+        top = self.parts[index]
+        return (top, *takewhile(lambda part: part.level > top.level, self.parts[index + 1 :]))
 
 
 def _opening_prose(blocks: Sequence[Block]) -> tuple[Block, ...]:
@@ -107,7 +108,7 @@ def _opening_prose(blocks: Sequence[Block]) -> tuple[Block, ...]:
             continue
         if block.text.endswith(":"):
             # A lead-in makes no sense without what it announces.
-            if not found:
+            if not found or len(found[0].text) < _SLOGAN:
                 found += [block, following] if following else [block]
             break
         found.append(block)

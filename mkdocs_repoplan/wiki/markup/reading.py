@@ -1,10 +1,28 @@
 """Chooses the reader for a document."""
 
+import re
+from pathlib import PurePosixPath
+
+from mkdocs_repoplan.wiki.markup.asciidoc import asciidoc_as_markdown
 from mkdocs_repoplan.wiki.markup.markdown import read_markdown
 from mkdocs_repoplan.wiki.markup.model import Document
 from mkdocs_repoplan.wiki.markup.outline import assemble
 
+_MARKDOWN = {".md", ".markdown", ".mdx", ".mdown", ".mkd"}
+_RST_SIGN = re.compile(r"^\.\. [\w|]|\w::\n\n |:\w+:`|`_\b|^(~{5,}|\*{5,})\n\n", re.M)
+
 
 def read_document(path: str, text: str) -> Document:
-    """Split a file into parts and blocks."""
-    return Document(path, tuple(assemble(read_markdown(text), text.split("\n"))))
+    """Split a file into parts and blocks. Plain text is read as the markup that it resembles."""
+    # Git ends a line at a line feed only, so a lone carriage return must not start one.
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", " ")
+    suffix, lines = PurePosixPath(path).suffix.lower(), text.split("\n")
+    if suffix in (".adoc", ".asciidoc"):
+        outline = read_markdown(asciidoc_as_markdown(lines))
+    elif suffix in (".rst", ".rest") or (suffix not in _MARKDOWN and _RST_SIGN.search(text)):
+        from mkdocs_repoplan.wiki.markup.rst import read_rst
+
+        outline = read_rst(lines)
+    else:
+        outline = read_markdown(text)
+    return Document(path, tuple(assemble(outline, lines)))

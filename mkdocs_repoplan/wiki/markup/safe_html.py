@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
 MAX_MARKUP = 50_000
-"""Characters in one paragraph, table or listing. Parsers are quadratic at worst, so more is shown as typed."""
+"""Characters in a paragraph or listing. Parsers are quadratic at worst, so more is shown as typed."""
 
 _TAG_NAMES = (
     "a abbr b blockquote br caption cite code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img ins kbd "
