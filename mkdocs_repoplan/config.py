@@ -41,7 +41,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     write_state: Annotated[bool, Meta(description="Whether a build may write the plan to .repoplan/.")] = True
 
 
-def parse_settings(raw: Mapping[str, object] | None, where: str) -> Settings:
+def parse_settings(raw: object, where: str) -> Settings:
     """Check the settings as a user typed them. `where` names their file in errors."""
     try:
         return msgspec.convert(_tidy(raw or {}, type_info(Settings), "repoplan"), Settings, strict=False)

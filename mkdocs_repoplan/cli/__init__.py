@@ -1,0 +1,36 @@
+"""The `repoplan` command. Each subcommand is a module here, imported only when it is called."""
+
+import sys
+
+COMMANDS = {
+    "build": "Build a wiki of any repository, with no set-up.",
+    "init": "Add the wiki to a MkDocs site, or start one.",
+    "scan": "List the files that are used, and why the others are not.",
+    "plan": "Show and store the plan of the wiki's pages.",
+    "check": "Verify every citation without building a site.",
+}
+"""Name and line in `--help`. The module of that name holds a click command called `command`."""
+
+HELP_FLAGS = ["-h", "--help"]
+HELP = """\
+Usage: repoplan [OPTIONS] COMMAND [ARGS]...
+
+  Turn a repository into a wiki whose every section cites the lines behind it.
+
+Options:
+  --version   Show the version and exit.
+  -h, --help  Show this message and exit. Each command has its own.
+
+Commands:
+""" + "\n".join(f"  {name:10}  {summary}" for name, summary in COMMANDS.items())
+
+
+def main() -> None:
+    """Run the command that the arguments name."""
+    # Importing click takes several times as long as starting Python.
+    if len(sys.argv) == 2 and sys.argv[1] in HELP_FLAGS:
+        print(HELP)
+        return
+    from mkdocs_repoplan.cli.group import group
+
+    group(prog_name="repoplan")

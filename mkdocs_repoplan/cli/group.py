@@ -1,0 +1,43 @@
+"""Loads the called command, and turns the failures that a user can mend into messages."""
+
+import importlib
+
+import click
+
+from mkdocs_repoplan.cli import COMMANDS, HELP, HELP_FLAGS
+from mkdocs_repoplan.cli.output import printable, terminal
+from mkdocs_repoplan.errors import RepoplanError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(
+            f".{cmd_name.replace('-', '_')}", __package__
+        ).command
+        return command
+
+    def get_help(self, ctx: click.Context) -> str:
+        return HELP
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            with terminal():
+                return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except RepoplanError as error:
+            raise click.ClickException(printable(str(error))) from error
+        except OSError as error:
+            message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            raise click.ClickException(printable(message)) from error
+
+
+@click.group("repoplan", cls=_Commands, context_settings={"help_option_names": HELP_FLAGS})
+@click.version_option(package_name="mkdocs-repoplan")
+def group() -> None:
+    """The parent of all commands."""

@@ -1,0 +1,126 @@
+"""Finds and reads mkdocs.yml as plain data: no tag is evaluated, and no plugin or hook is loaded."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from mkdocs_repoplan.config import Settings, parse_settings
+from mkdocs_repoplan.errors import SettingsError
+
+log = logging.getLogger(__name__)
+
+_MAX_BYTES = 1_000_000
+
+
+@dataclass(frozen=True)
+class _Tagged:
+    """Stands for a value such as `!ENV NAME`."""
+
+    tag: str
+
+
+class PlainLoader(yaml.SafeLoader):
+    """Reads past every tag that MkDocs would evaluate."""
+
+
+PlainLoader.add_constructor(None, lambda _, node: _Tagged(node.tag))  # type: ignore[type-var]
+
+
+@dataclass(frozen=True)
+class MkDocsFile:
+    """A configuration, merged with those that it inherits from."""
+
+    path: Path
+    values: Mapping[object, object]
+
+    def text(self, key: str) -> str | None:
+        """Return a top-level value, if it is plain text."""
+        value = self.values.get(key)
+        return value if isinstance(value, str) else None
+
+    def folder(self, key: str, default: str) -> Path:
+        """Return the folder that `docs_dir` or `site_dir` names."""
+        return (self.path.parent / (self.text(key) or default)).resolve()
+
+    def plugins(self) -> dict[object, object]:
+        """Return each plugin's options, whether `plugins` is a list or a mapping."""
+        declared = self.values.get("plugins")
+        options: dict[object, object] = {}
+        for entry in declared if isinstance(declared, list) else [declared]:
+            if isinstance(entry, dict):
+                if "repoplan" in entry and len(entry) > 1 and entry is not declared:
+                    raise SettingsError(f"{self.path}: indent the settings deeper than the word `repoplan`.")
+                options |= entry
+            elif isinstance(entry, str):
+                options[entry] = None
+        return options
+
+    def settings(self) -> Settings:
+        """Return what stands under `repoplan:`."""
+        options = self.plugins().get("repoplan")
+        if isinstance(options, dict):
+            # MkDocs gives every plugin this switch.
+            options = {key: value for key, value in options.items() if key != "enabled"}
+        return parse_settings(self._without_tags(options), str(self.path))
+
+    def _without_tags(self, value: object, depth: int = 4) -> object:
+        # Aliases can make a value endless, but no setting lies deeper than `pages[0].files[0]`.
+        if isinstance(value, _Tagged):
+            log.info("%s: a setting with the tag %s counts as unset here.", self.path, value.tag)
+            return None
+        if isinstance(value, dict) and depth:
+            return {key: self._without_tags(item, depth - 1) for key, item in value.items()}
+        if isinstance(value, list) and depth:
+            return [self._without_tags(item, depth - 1) for item in value]
+        return value
+
+
+def find_mkdocs_file(start: Path, top: Path | None) -> Path | None:
+    """Return the nearest configuration in `start` or above it, looking no higher than `top`."""
+    for folder in (start, *start.parents):
+        for name in ("mkdocs.yml", "mkdocs.yaml"):
+            if (folder / name).is_file():
+                return folder / name
+        if folder == top:
+            break
+    return None
+
+
+def read_mkdocs_file(path: Path, within: Path | None = None) -> MkDocsFile:
+    """Read a configuration. With `within`, what it inherits must lie in that folder."""
+    values, current, seen = _load(path), path, {path.resolve()}
+    while isinstance(name := values.pop("INHERIT", None), str):
+        parent = (current.parent / name).resolve()
+        if parent in seen or not parent.is_file() or (within and not parent.is_relative_to(within)):
+            raise SettingsError(f"{current}: `INHERIT: {name}` must name another file of this repository.")
+        seen.add(parent)
+        values, current = _merge(_load(parent), values), parent
+    return MkDocsFile(path, values)
+
+
+def _merge(parent: dict[object, object], child: dict[object, object], depth: int = 3) -> dict[object, object]:
+    merged = parent | child
+    for key, value in child.items():
+        if depth and isinstance(value, dict) and isinstance(inherited := parent.get(key), dict):
+            merged[key] = _merge(inherited, value, depth - 1)
+    return merged
+
+
+def _load(path: Path) -> dict[object, object]:
+    if path.stat().st_size > _MAX_BYTES:
+        raise SettingsError(f"{path} is larger than 1 MB. Name a smaller configuration with -f.")
+    try:
+        values = yaml.load(path.read_bytes(), PlainLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise SettingsError(f"{path}{line}: this is not valid YAML: {error.problem}.") from None
+    except yaml.reader.ReaderError as error:
+        raise SettingsError(f"{path}: {error.reason} at byte {error.position}. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{path}: this is not valid YAML: {error}.") from None
+    if not isinstance(values, dict | None):
+        raise SettingsError(f"{path} must hold `key: value` lines, such as `site_name: My project`.")
+    return values or {}

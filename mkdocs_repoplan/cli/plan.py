@@ -1,0 +1,45 @@
+"""`repoplan plan`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from mkdocs_repoplan.cli.output import count, json_option, print_json, print_table
+from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.planning.model import Plan
+from mkdocs_repoplan.planning.store import plan_document
+
+
+@click.command("plan")
+@click.option("--force", is_flag=True, help="Plan again even if the stored plan is current.")
+@click.option("--dry-run", is_flag=True, help="Show the plan, but do not store it.")
+@click.option("--check", is_flag=True, help="Store nothing; exit 1 if the stored plan is missing or stale.")
+@config_option
+@json_option
+def command(force: bool, dry_run: bool, check: bool, config_file: Path | None, as_json: bool) -> None:
+    """Show the wiki's pages, and store them in .repoplan/plan.json unless that is current."""
+    if force and check:
+        raise click.UsageError("--check tests the stored plan, and --force replaces it. Give one of them.")
+    project = own_project(config_file)
+    # `write_state` holds back builds, not a user who asks for the plan to be stored.
+    project = replace(project, state=replace(project.state, writable=True))
+    outcome = Run(project, force=force, dry_run=dry_run or check).planned
+    if as_json:
+        print_json({**plan_document(outcome.plan), "reused": outcome.reused})
+    elif not check:
+        _print_pages(outcome.plan)
+    if check and not outcome.current:
+        raise click.ClickException(
+            f"{project.state.folder / 'plan.json'} is missing or out of date. Run `repoplan plan` and commit it."
+        )
+    reused = ", reused" if outcome.reused else ""
+    click.echo(f"{count(len(outcome.plan.pages), 'page')} ({outcome.plan.planner} plan{reused}).", err=True)
+
+
+def _print_pages(plan: Plan) -> None:
+    depths: dict[str | None, int] = {}
+    for page in plan.pages:
+        depths[page.slug] = depths.get(page.parent, -1) + 1
+    print_table([("  " * depths[p.slug] + p.slug, p.title, count(len(p.files), "file")) for p in plan.pages])

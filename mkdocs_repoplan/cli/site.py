@@ -1,0 +1,85 @@
+"""A MkDocs site that we configure ourselves: its name, its folder and its build."""
+
+import html
+import logging
+import re
+import tempfile
+from pathlib import Path
+
+from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.repo.inventory import SITE_MARKER
+from mkdocs_repoplan.repo.model import Inventory, Topic
+from mkdocs_repoplan.state import write_atomically
+from mkdocs_repoplan.wiki.markup import read_document
+
+log = logging.getLogger(__name__)
+
+STARTER = Path(__file__).with_name("starter.yml")
+"""All of a configuration but its name. It has no `repo_url`, with which Material calls the forge's API."""
+
+
+def site_name(inventory: Inventory) -> str:
+    """Return what the project calls itself, escaped, because themes write the name as it is."""
+    names = (manifest.name for manifest in inventory.manifests if "/" not in manifest.path)
+    # A Go module is named by its address, which may end in its major version.
+    name = re.sub(r"/v\d+$", "", next(filter(None, names), "")).rpartition("/")[2]
+    if not name and (readme := inventory.documents.get(Topic.README)):
+        parts = read_document(readme, inventory.text(readme)).parts
+        name = next((part.title for part in parts[:2] if part.level), "")
+    return html.escape(name or inventory.root.name or "Wiki")
+
+
+def claim_default_folder(project: Project) -> Path:
+    """Return a site folder that git does not see: in the state folder or, failing that, a temporary one."""
+    folder = project.state.folder / "site"
+    try:
+        if folder.resolve() != folder:
+            raise OSError("it is behind a symbolic link")
+        claim_folder(folder, project)
+        write_atomically(folder / ".gitignore", b"*\n")
+    except OSError as error:
+        log.info("Cannot write to %s (%s); using a temporary folder.", folder, error.strerror or error)
+        return claim_folder(Path(tempfile.mkdtemp(prefix="repoplan-")), project)
+    return folder
+
+
+def claim_folder(folder: Path, project: Project) -> Path:
+    """Mark a folder as ours. MkDocs will remove all but its hidden files, so refuse one that is not."""
+    folder = folder.resolve()
+    visible = [entry for entry in folder.iterdir() if entry.name[0] != "."] if folder.exists() else []
+    if project.root.is_relative_to(folder):
+        raise SettingsError(f"{folder} holds the repository itself. Name a new or empty folder with -d.")
+    if visible and not (folder / SITE_MARKER).is_file():
+        raise SettingsError(
+            f"{folder} holds files that `repoplan build` did not write. Name a new or empty folder with -d."
+        )
+    for entry in visible:
+        # MkDocs would leave a link to a folder in place, and then write through it.
+        if entry.is_symlink():
+            entry.unlink()
+    write_atomically(folder / SITE_MARKER, b"Written by `repoplan build`, which empties this folder.\n")
+    return folder
+
+
+def build_site(project: Project, folder: Path, *, strict: bool) -> None:
+    """Build the wiki alone into a claimed folder."""
+    from mkdocs.commands.build import build
+    from mkdocs.config import load_config
+
+    with tempfile.TemporaryDirectory() as no_docs:
+        config = load_config(
+            str(STARTER),
+            site_name="Wiki",
+            docs_dir=no_docs,
+            site_dir=str(folder),
+            strict=strict,
+            # Links then work from disk as well as from a server.
+            use_directory_urls=False,
+        )
+        plugin = config.plugins["repoplan"]
+        plugin.project = project
+        config.plugins.events["pre_build"].append(
+            lambda config: config.update(site_name=site_name(plugin.run.inventory))
+        )
+        build(config)
