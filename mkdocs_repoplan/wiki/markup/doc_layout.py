@@ -62,9 +62,10 @@ _PROSE_END = re.compile(
 _TYPE = re.compile(r"^(?:\{(?!@)(?:[^{}]|\{[^{}]*\})*\}|\[[A-Z][^\[\]]*\]|\S+(?= +\$))\s*")
 _ITEM = re.compile(r" *(?:[-*+]|\d+[.)]) ")
 _RUST_ATTRIBUTES = re.compile(r"$|rust|ignore|no_run|should_panic|compile_fail|edition")
+_CODE = r"((?:(?!<pre|<code|[@\\]code).)*?)"
 _LISTING = re.compile(
-    r"<pre\b[^<>]*>\s*+(?:\{@code(.{0,5000}?)\}\s*|(?:<code\b[^<>]*>)?(.{0,5000}?)(?:</code>\s*)?)</pre>"
-    r"|<code\b[^<>]*> *\n(.{0,5000}?)</code>|^[@\\]code\S*(.{0,5000}?)[@\\]endcode",
+    rf"<pre\b[^<>]*>\s*+(?:\{{@code{_CODE}\}}\s*|(?:<code\b[^<>]*>)?{_CODE}(?:</code>\s*)?)</pre>"
+    rf"|<code\b[^<>]*> *\n{_CODE}</code>|^[@\\]code\S*+{_CODE}[@\\]endcode",
     re.S | re.M,
 )
 _MARKUP = [
@@ -99,7 +100,9 @@ def _without_block_tags(doc: str, language: str) -> str:
         lambda m: f"\n\n{_fenced(m[1] or m[4] or unescape(m[2] or m[3] or ''), language)}\n\n", doc
     )
     pieces = re.split(r"(```.*?```|`[^`\n]+`|\{@code [^{}]*\})", doc, flags=re.S)
-    for pattern, replacement in _MARKUP:
+    # In HTML and XML, indentation marks no code.
+    unindent = [(r"\n[ \t]+", r"\n")] if language in ("java", "csharp") else []
+    for pattern, replacement in (*unindent, *_MARKUP):
         pieces[::2] = [re.sub(pattern, replacement, piece) for piece in pieces[::2]]
     return "".join(pieces)
 
@@ -127,13 +130,14 @@ def _chunks(lines: Sequence[str], language: str, depth: int) -> Iterator[_Chunk]
         return "\n\n".join(chunk for _, chunk in _chunks(text.split("\n"), language, depth + 1))
 
     is_python = language == "python"
-    start, previous = 0, ""
+    start, follows_list = 0, False
     while start < len(lines):
         line, end = lines[start].strip(), start + 1
         if not line:
             start = end
             continue
         margin, following = _margin(lines[start]), lines[end] if end < len(lines) else ""
+        in_list = bool(_ITEM.match(line) or (follows_list and margin))
         outdented = rf" {{0,{margin}}}\S"
         if fence := _FENCE.match(lines[start]):
             end = _until(lines, end, rf" *{fence[2]}+ *$") + 1
@@ -141,7 +145,7 @@ def _chunks(lines: Sequence[str], language: str, depth: int) -> Iterator[_Chunk]
         elif line.startswith(">>> "):
             end = _until(lines, end, r"\s*$")
             yield False, _fenced("\n".join(lines[start:end]), "pycon")
-        elif margin and _is_indented_code(lines[start], previous, language):
+        elif not in_list and _is_indented_code(lines[start], language):
             end = _until(lines, end, rf" {{0,{margin - 1}}}\S")
             yield False, _fenced("\n".join(lines[start:end]), language)
         elif is_python and (directive := _DIRECTIVE.match(line)):
@@ -191,14 +195,14 @@ def _chunks(lines: Sequence[str], language: str, depth: int) -> Iterator[_Chunk]
             text = "\n".join(lines[start:end]).rstrip()
             if is_python and text.endswith("::"):
                 text = text[:-2] if text[-3:-2].isspace() or text == "::" else text[:-1]
-            yield False, inline_markdown(text if _ITEM.match(text) else text.lstrip(), language)
-        previous = lines[start] if _ITEM.match(line) and not lines[end - 1].endswith("::") else ""
+            yield False, inline_markdown(text if in_list else text.lstrip(), language)
+        follows_list = in_list and not lines[min(end, len(lines)) - 1].endswith("::")
         start = end
 
 
-def _is_indented_code(line: str, list_above: str, language: str) -> bool:
+def _is_indented_code(line: str, language: str) -> bool:
     return _margin(line) >= (2 if language in ("python", "go") else 4) and not (
-        list_above or _ITEM.match(line) or _TAG.match(line.lstrip()) or _FIELD.match(line.lstrip())
+        _TAG.match(line.lstrip()) or _FIELD.match(line.lstrip())
     )
 
 

@@ -1,6 +1,7 @@
 """Finds the headings and blocks of reStructuredText itself, as docutils is slow and vague on lines."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from textwrap import dedent
@@ -18,9 +19,10 @@ _DEFINITION = re.compile(r"^\.\. (?:_`?([^`\n]+?)`?:(?=\s)|\|([^|\n]+)\| ).*(?:\
 def read_rst(source: Sequence[str]) -> Iterator[Heading | Piece]:
     """Yield a document's headings and top-level blocks."""
     lines = [line.expandtabs().rstrip() for line in source] + ["", ""]
-    definitions = {
-        (found[1] or found[2]).lower(): found[0] for found in _DEFINITION.finditer("\n".join(lines))
-    }
+    definitions: defaultdict[str, str] = defaultdict(str)
+    for found in _DEFINITION.finditer("\n".join(lines)):
+        # A badge is a substitution and a link target of one name.
+        definitions[(found[1] or found[2]).lower()] += f"{found[0]}\n"
     styles: list[tuple[str, int]] = []
     start, is_literal, language = 0, False, ""
     while start < len(source):

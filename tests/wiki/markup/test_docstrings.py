@@ -12,7 +12,11 @@ from mkdocs_repoplan.wiki.markup import plain_summary, render_doc, summary
         ("python", "Add an\nitem (one. Or two). Pay.", "Add an item (one. Or two)."),
         ("python", "Use ``a. B`` here. Pay.", "Use <code>a. B</code> here."),
         ("python", "Fill a :class:`~shop.Cart`.\n:param x: Item.", "Fill a <code>Cart</code>."),
-        ("python", "Pass *args, **kwargs to __init__ of <name>", "Pass *args, **kwargs to __init__ of &lt;name&gt;"),
+        (
+            "python",
+            "Pass *args, **kwargs to __init__ of <name>",
+            "Pass *args, **kwargs to __init__ of &lt;name&gt;",
+        ),
         ("python", "Add it\nArgs:\n    x: Item.", "Add it"),
         ("python", "shop.cart\n~~~~~~~~~\n\nHolds carts.", "Holds carts."),
         ("python", "**Stop. Now** please.", "<strong>Stop.</strong>"),
@@ -25,12 +29,16 @@ from mkdocs_repoplan.wiki.markup import plain_summary, render_doc, summary
         ("typescript", "Formats Map<string, number>.", "Formats Map&lt;string, number&gt;."),
         ("typescript", "@experimental\nPays {@link Cart | the cart}.", "Pays the cart."),
         ("typescript", "@module\nCarts for shops.", "Carts for shops."),
-        ("java", "Gives {@code List<T>} of {@link Cart#items}.<p>More", "Gives <code>List&lt;T&gt;</code> of <code>Cart.items</code>."),
+        (
+            "java",
+            "Gives {@code List<T>} of {@link Cart#items}.<p>More",
+            "Gives <code>List&lt;T&gt;</code> of <code>Cart.items</code>.",
+        ),
         ("cpp", "\\brief Frees \\p cart.", "Frees <code>cart</code>."),
-        ("csharp", '<summary>\nPays a <see cref="T:Cart"/>.\n</summary>', "Pays a <code>Cart</code>."),
+        ("csharp", '<summary>\n    Pays a <see cref="T:Cart"/>.\n</summary>', "Pays a <code>Cart</code>."),
         ("rust", "Makes a [`Cart`] or [bag](crate::Bag).", "Makes a <code>Cart</code> or bag."),
     ],
-)  # fmt: skip
+)
 def test_the_summary_is_the_first_sentence(language, doc, expected):
     assert summary(doc, language) == expected
 
@@ -77,3 +85,11 @@ def test_parameters_are_a_block_of_their_own(language, tail):
 def test_examples_are_code(language, doc, code):
     (example,) = [block for block in render_doc(doc, language) if block.kind == "code"]
     assert example.text == code and example.language
+
+
+def test_a_list_item_keeps_its_later_paragraphs():
+    blocks = render_doc("- one\n\n  more\n\n  and more\n\nAfter.", "python")
+    assert [(block.kind, block.text) for block in blocks] == [
+        ("list", "one more and more"),
+        ("paragraph", "After."),
+    ]

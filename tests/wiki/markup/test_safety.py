@@ -68,11 +68,11 @@ def test_nothing_runs_loads_or_poses_as_a_citation(text):
         assert tag.name not in ("script", "style", "iframe", "form", "input", "img", "h1")
         assert set(tag.attrs) <= {"class", "href", "title", "start"}
         assert "repoplan-cite" not in tag.get("class", [])
-        assert tag.get("href", "https://").startswith("https://")
+        assert tag.get("href", "https://").startswith(("https://", "mailto:"))
 
 
 @pytest.mark.parametrize("unit", ["> ", "- ", "<div>", "[", "*a ", ".. note:: ", "@brief ", "{@link "])
-def test_deep_nesting_costs_only_its_own_block(unit):
+def test_deep_nesting_does_not_overflow(unit):
     assert "Before." in "".join(everything_made_of(f"Before.\n\n{unit * 1100}x"))
 
 
