@@ -12,6 +12,12 @@ class Planner(StrEnum):
     MANUAL = "manual"
 
 
+STANDARD_SLUGS = frozenset(
+    {"overview", "installation", "architecture", "development", "contributing", "security", "changelog"}
+)
+"""Pages about the whole project. They may cite a source file, but are never its home."""
+
+
 @dataclass(frozen=True, slots=True)
 class PlannedPage:
     """One page of the wiki. `files` is its whole membership."""
@@ -21,6 +27,11 @@ class PlannedPage:
     purpose: str = ""
     files: tuple[str, ...] = ()
     parent: str | None = None
+
+    @property
+    def is_component(self) -> bool:
+        """Whether the page is the home of its files."""
+        return self.slug not in STANDARD_SLUGS
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,118 @@
+"""Adapts pages to the settings, to today's files and to the slugs of an earlier plan."""
+
+import difflib
+import logging
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from mkdocs_repoplan.planning.heuristic import plan_pages
+from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PlannedPage
+from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
+from mkdocs_repoplan.planning.survey import Survey
+from mkdocs_repoplan.planning.titles import unused_slug
+
+log = logging.getLogger(__name__)
+
+
+def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> list[PlannedPage]:
+    """Give the pages of the settings their slugs and files. What one leaves unsaid stays as planned."""
+    claimed = {path for claim in claims if claim.is_component for path in claim.files}
+    unmet = {claim.slug: claim for claim in claims}
+    result, emptied = [], set()
+    for page in pages:
+        files = tuple(path for path in page.files if path not in claimed or not page.is_component)
+        if claim := unmet.pop(page.slug, None):
+            title, purpose = claim.title or page.title, claim.purpose or page.purpose
+            page = PlannedPage(page.slug, title, purpose, claim.files or files, claim.parent or page.parent)
+        else:
+            emptied |= {page.slug} if page.files and not files else set()
+            page = replace(page, files=files)
+        result.append(page)
+    first = next((i for i, page in enumerate(result) if page.is_component), _end_of_components(result))
+    return _without([*result[:first], *unmet.values(), *result[first:]], emptied)
+
+
+def without_hidden(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[PlannedPage]:
+    """Leave out the pages that the settings hide. Their children move up."""
+    slugs = [page.slug for page in pages]
+    hidden = {slug.strip().lower() for slug in hide}
+    for slug in sorted(hidden - {*slugs} - STANDARD_SLUGS):
+        near = difflib.get_close_matches(slug, slugs, 1) or [s for s in slugs if s == f"component-{slug}"]
+        hint = f"Did you mean {near[0]!r}?" if near else "`repoplan plan` lists the slugs."
+        log.warning("The setting `hide` names %r, but no page has that slug. %s", slug, hint)
+    return _without(pages, hidden)
+
+
+def homeless_files(pages: Sequence[PlannedPage], survey: Survey) -> list[str]:
+    """Return the source files that are on no component page."""
+    housed = {path for page in pages if page.is_component for path in page.files}
+    return [path for path in survey.sources if path not in housed]
+
+
+def completed(
+    pages: Sequence[PlannedPage], survey: Survey, claims: Sequence[PlannedPage]
+) -> list[PlannedPage]:
+    """Add the missing mandatory pages, and put each homeless file with its kin or else on a new page."""
+    by_slug = {page.slug: page for page in pages}
+    added = []
+    if homeless := set(homeless_files(pages, survey)):
+        homes = {path: page.slug for page in pages if page.is_component for path in page.files}
+        for draft in plan_pages(survey, claims):
+            files = tuple(path for path in draft.files if path in homeless)
+            if not files or not draft.is_component:
+                continue
+            if kin := Counter(homes[path] for path in draft.files if path in homes):
+                home = by_slug[kin.most_common(1)[0][0]]
+                by_slug[home.slug] = replace(home, files=home.files + files)
+            else:
+                slug = unused_slug(draft.slug, by_slug)
+                by_slug[slug] = replace(
+                    draft, slug=slug, parent=draft.parent if draft.parent in by_slug else None
+                )
+                added.append(slug)
+    result = [by_slug[page.slug] for page in pages]
+    end = _end_of_components(result)
+    result[end:end] = [by_slug[slug] for slug in added]
+    for place, page in enumerate(opening_pages(survey)):
+        if page.slug not in by_slug:
+            result.insert(place, page)
+    return result + [page for page in closing_pages(survey) if page.slug not in by_slug]
+
+
+def with_lasting_slugs(
+    pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage], claims: Sequence[PlannedPage]
+) -> list[PlannedPage]:
+    """Give each page the slug of the earlier page that held mostly the same files, so that links last."""
+    taken = {claim.slug for claim in claims if claim.files}
+    before = {page.slug: set(page.files) for page in earlier if page.is_component}
+    matches = []
+    for page in (page for page in pages if page.is_component):
+        for slug, files in before.items():
+            if shared := len(files.intersection(page.files)):
+                overlap = shared / (len(files) + len(page.files) - shared)
+                # A page that was split keeps its slug, even where one of its children took most files.
+                if overlap >= 1 / 3 or slug == page.slug:
+                    matches.append((overlap < 1, slug != page.slug, -overlap, page.slug, slug))
+    slugs: dict[str | None, str] = {}
+    for *_, new, old in sorted(matches):
+        if new not in slugs and old not in taken:
+            slugs[new] = old
+            taken.add(old)
+    for page in (page for page in pages if page.slug not in slugs):
+        slugs[page.slug] = unused_slug(page.slug, taken) if page.is_component else page.slug
+        taken.add(slugs[page.slug])
+    return [replace(page, slug=slugs[page.slug], parent=slugs.get(page.parent)) for page in pages]
+
+
+def _end_of_components(pages: Sequence[PlannedPage]) -> int:
+    opening = {"overview", "installation", "architecture"}
+    return max((i for i, page in enumerate(pages, 1) if page.is_component or page.slug in opening), default=0)
+
+
+def _without(pages: Sequence[PlannedPage], slugs: Collection[str]) -> list[PlannedPage]:
+    result = list(pages)
+    for slug in [page.slug for page in pages if page.slug in slugs]:
+        gone = next(page for page in result if page.slug == slug)
+        result = [replace(p, parent=gone.parent) if p.parent == slug else p for p in result if p is not gone]
+    return result

@@ -1,0 +1,171 @@
+"""Divides the source files into the parts that a maintainer would name."""
+
+import posixpath
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mkdocs_repoplan.planning.folders import Folder, source_tree
+from mkdocs_repoplan.planning.survey import Survey
+from mkdocs_repoplan.planning.titles import split_words
+
+MAX_PARTS = 135
+_FINEST_GRAIN = 6
+_CROWD = 8
+_DOORS = frozenset({"__init__", "index", "mod", "lib", "doc", "package-info", "module-info"})
+"""Files that stand for their folder."""
+_GENERIC = frozenset({"base", "common", "core", "helpers", "util", "utils", "types", "constants"})
+
+
+@dataclass
+class Part:
+    """What becomes one component page."""
+
+    path: str
+    """The folder or the file that it is named after."""
+    name: str
+    files: list[str]
+    parts: list["Part"] = field(default_factory=list)
+    is_remainder: bool = False
+    """Whether it holds what is left of a folder whose other parts stand beside it."""
+
+    def walk(self) -> Iterator["Part"]:
+        """Yield this part and all below it, in reading order."""
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+def divide(paths: Sequence[str], survey: Survey) -> list[Part]:
+    """Return the top-level parts, as fine as a table of contents of fitting length allows."""
+    root = source_tree(paths, survey)
+    budget = min(MAX_PARTS, max(5, 1.6 * sum(survey.sources[path].weight > 0 for path in paths) ** 0.65))
+    users = defaultdict(list)
+    for path in paths:
+        for needed in survey.sources[path].needs:
+            users[needed].append(path)
+    grain = float(_FINEST_GRAIN)
+    while True:
+        parts = _Division(survey, users, grain).top(root)
+        count = sum(1 for part in parts for _ in part.walk())
+        # A coarser grain cannot merge packages and top-level folders; then only the limit counts.
+        if count <= budget or (count <= MAX_PARTS and grain > root.weight / budget * 2):
+            return parts
+        grain *= 1.1
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path).lstrip(".").partition(".")[0]
+
+
+def _terms(name: str) -> set[str]:
+    return {word.lower().removesuffix("s") for word in split_words(name)}
+
+
+@dataclass(frozen=True)
+class _Division:
+    survey: Survey
+    users: dict[str, list[str]]
+    grain: float
+    """The weight from which a module deserves a page."""
+
+    def top(self, root: Folder) -> list[Part]:
+        """Lift the parts of the project's main folder to the top, beside whatever else there is."""
+        main = max(root.folders, key=lambda folder: folder.weight, default=None)
+        is_monorepo = sum(folder.is_package for folder in root.folders) > 1
+        if main and main.weight >= 0.7 * root.weight and not (is_monorepo and main.is_package):
+            others = tuple(folder for folder in root.folders if folder is not main)
+            beside = Folder("", root.files, others, root.weight - main.weight, root.is_package)
+            if main.weight or not beside.all_files:
+                lifted = self.top(main) if not main.files and len(main.folders) > 1 else self._lifted(main)
+                return lifted + self._lifted(beside)
+        return self._lifted(root)
+
+    def _lifted(self, folder: Folder) -> list[Part]:
+        parts, rest = self._contents(folder, is_top=True)
+        if parts and folder.path and not self._weight(rest):
+            parts[0].files += rest
+        elif rest:
+            name = _stem(rest[0]) if len(rest) == 1 and _stem(rest[0]) not in _DOORS else None
+            parts.append(
+                Part(rest[0], name, rest) if name else Part(folder.path, folder.name, rest, is_remainder=True)
+            )
+        return parts
+
+    def _section(self, folder: Folder) -> list[Part]:
+        whole = Part(folder.path, folder.name, list(folder.all_files))
+        if folder.weight < 3 * self.grain and not any(child.is_package for child in folder.folders):
+            return [whole]
+        parts, rest = self._contents(folder, is_top=False)
+        leaves = [part for part in parts if not part.parts]
+        if not self._weight(rest) and leaves:
+            # A section needs something to cite, and its smallest page is the least missed.
+            smallest = min(leaves, key=lambda part: self._weight(part.files))
+            parts.remove(smallest)
+            rest += smallest.files
+        return [Part(folder.path, folder.name, rest, parts)] if rest else parts
+
+    def _contents(self, folder: Folder, *, is_top: bool) -> tuple[list[Part], list[str]]:
+        """Return the parts that a folder falls into, most connected first, and the files that are left."""
+        parts, rest = [], []
+        chosen = self._subfolders_with_pages(folder, is_top=is_top)
+        for child in folder.folders:
+            if child.path in chosen:
+                parts += self._section(child)
+            else:
+                rest += child.all_files
+        namesakes = {part.name: part for part in parts}
+        modules: dict[str, Part] = {}
+        for path in folder.files:
+            stem = _stem(path)
+            (namesakes.get(stem) or modules.setdefault(stem, Part(path, stem, []))).files.append(path)
+        leaders = []
+        if is_top or self._weight(folder.files) >= 3 * self.grain:
+            # Below the top, the folder's own page is the place for its foundations.
+            nameless = _DOORS if is_top else _DOORS | _GENERIC | {folder.name}
+            least = self.grain if is_top else 1.5 * self.grain
+            leaders = [
+                m for m in modules.values() if m.name not in nameless and self._weight(m.files) >= least
+            ]
+        led = {leader.name for leader in leaders}
+        homes = {path: leader for leader in leaders for path in leader.files}
+        for module in modules.values():
+            if module.name not in led:
+                leader = self._leader_of(module, leaders, homes)
+                (leader.files if leader else rest).extend(module.files)
+        return sorted(leaders + parts, key=self._prominence), rest
+
+    def _subfolders_with_pages(self, folder: Folder, *, is_top: bool) -> set[str]:
+        weights = [child.weight for child in folder.folders]
+        is_crowd = len(weights) >= _CROWD and statistics.median(weights) < self.grain
+        fits = len(weights) <= 40
+        return {
+            child.path
+            for child in folder.folders
+            if child.weight >= self.grain * (2 if is_crowd else 0.75)
+            or (fits and child.is_package and self.grain <= 1000)
+            or (is_top and not is_crowd and len(child.all_files) > 1)
+        }
+
+    def _leader_of(self, module: Part, leaders: list[Part], homes: dict[str, Part]) -> Part | None:
+        """Return the one substantial module that a small one is named after or works with."""
+        if module.name in _DOORS or not leaders:
+            return None
+        terms = _terms(module.name)
+        if named := [leader for leader in leaders if _terms(leader.name) <= terms]:
+            return max(named, key=lambda leader: len(leader.name))
+        users = {user for path in module.files for user in self.users.get(path, ())}
+        users = {user for user in users if _stem(user) not in _DOORS} - {*module.files}
+        partners = users or {need for path in module.files for need in self.survey.sources[path].needs}
+        votes = Counter(homes[path].name for path in partners if path in homes)
+        return next((leader for leader in leaders if votes[leader.name] * 2 > len(partners)), None)
+
+    def _prominence(self, part: Part) -> tuple[float, str]:
+        """Put first what is substantial and brings much together, as a reader starts from there."""
+        files = {path for inner in part.walk() for path in inner.files}
+        needs = {need for path in files for need in self.survey.sources[path].needs} - files
+        return -self._weight(files) * (1 + len(needs)), part.path
+
+    def _weight(self, paths: Iterable[str]) -> int:
+        return sum(self.survey.sources[path].weight for path in paths)

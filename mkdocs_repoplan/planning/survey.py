@@ -1,0 +1,120 @@
+"""All that a planner may know. Planners get nothing else, so its hash tells when to plan again."""
+
+import hashlib
+import re
+from collections import Counter
+from pathlib import PurePosixPath
+
+import msgspec
+from msgspec import Struct
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.graph.model import Graph, Relation
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.repo.model import Inventory, Role, Topic
+
+_TASK_RUNNER = re.compile(
+    r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
+    re.I,
+)
+_FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
+_HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
+
+
+class Source(Struct, frozen=True):
+    """A source file, without its text or its lines."""
+
+    types: tuple[str, ...]
+    functions: tuple[str, ...]
+    variables: tuple[str, ...]
+    weight: int
+    """How much there is to explain, where a function counts 1."""
+    needs: tuple[str, ...]
+    """The source files that it is proved to depend on."""
+
+
+class Survey(Struct, frozen=True):
+    """A repository as planners see it."""
+
+    sources: dict[str, Source]
+    tests: tuple[str, ...]
+    examples: tuple[str, ...]
+    automation: tuple[str, ...]
+    """CI files and task runners."""
+    manifests: dict[str, str]
+    """Each manifest's path, shallowest first, and the name of its package."""
+    documents: dict[Topic, str]
+    headings: tuple[str, ...]
+    """The README's."""
+
+
+def take_survey(inventory: Inventory, graph: Graph) -> Survey:
+    """Reduce a repository to what planners read."""
+    needs: dict[str, set[str]] = {file.path: set() for file in inventory.with_role(Role.SOURCE)}
+    for edge in graph.edges:
+        if edge.certain and edge.relation is not Relation.CONTAINS:
+            source, target = graph.symbols[edge.source].path, graph.symbols[edge.target].path
+            if source != target and source in needs and target in needs:
+                needs[source].add(target)
+    readme = inventory.documents.get(Topic.README)
+    prose = _FENCE.sub("", inventory.text(readme)) if readme else ""
+    return Survey(
+        sources={path: _source(path, graph, needs[path]) for path in needs},
+        tests=tuple(file.path for file in inventory.with_role(Role.TEST)),
+        examples=tuple(file.path for file in inventory.with_role(Role.EXAMPLE)),
+        automation=tuple(
+            path
+            for path, file in inventory.files.items()
+            if file.role is Role.CI or _TASK_RUNNER.fullmatch(path)
+        ),
+        manifests={manifest.path: manifest.name for manifest in inventory.manifests},
+        documents={topic: inventory.documents[topic] for topic in Topic if topic in inventory.documents},
+        headings=tuple((marked or underlined).strip() for marked, underlined in _HEADING.findall(prose)),
+    )
+
+
+def fingerprint(survey: Survey, settings: Settings) -> str:
+    """Return the SHA-256 of all that a plan depends on."""
+    return hashlib.sha256(msgspec.json.encode((survey, settings.pages, sorted(settings.hide)))).hexdigest()
+
+
+def weight_of(path: str, graph: Graph) -> int:
+    """Return how much a file defines. Methods count in coarse steps, so that adding one seldom replans."""
+    symbols = graph.defined_in(path)
+    if not symbols and path in graph.unparsed:
+        return 3
+    methods = Counter(s.parent for s in symbols if s.kind in CALLABLES and s.parent != path)
+    large = sum(16 if count >= 24 else 6 if count >= 8 else 0 for count in methods.values())
+    top = [s.kind for s in symbols if _is_top_level(s.parent, graph)]
+    return large + sum(2 if kind in CLASSES else kind in CALLABLES for kind in top) + bool(top)
+
+
+def most_central(survey: Survey) -> list[str]:
+    """Return the source files, first those that are both substantial and well connected."""
+    users = Counter(path for source in survey.sources.values() for path in source.needs)
+
+    def rank(path: str) -> tuple[int, int]:
+        source = survey.sources[path]
+        return -source.weight * (1 + users[path] + len(source.needs)), len(PurePosixPath(path).parts)
+
+    return sorted(survey.sources, key=rank)
+
+
+def _is_top_level(parent: str | None, graph: Graph) -> bool:
+    holder = graph.symbols.get(parent or "")
+    return holder is not None and holder.kind in (Kind.FILE, Kind.MODULE)
+
+
+def _source(path: str, graph: Graph, needs: set[str]) -> Source:
+    top = [symbol for symbol in graph.defined_in(path) if _is_top_level(symbol.parent, graph)]
+
+    def names(*kinds: Kind) -> tuple[str, ...]:
+        return tuple(sorted({symbol.name for symbol in top if symbol.kind in kinds}))
+
+    return Source(
+        types=names(*CLASSES, Kind.TYPE),
+        functions=names(*CALLABLES),
+        variables=names(Kind.VARIABLE),
+        weight=weight_of(path, graph),
+        needs=tuple(sorted(needs)),
+    )
