@@ -89,13 +89,14 @@ def _with_plugin(text: str, effective: object) -> str:
     else:
         return text  # A list of our own would replace the inherited one.
 
-    if key is None or node is None:
-        lines, end = ["plugins:", *lines], root.end_mark.index if root else len(text)
+    end = root.end_mark.index if root else len(text)
+    if key is None:
+        lines.insert(0, "plugins:")
     else:
         later = (
             other.start_mark.index for other, _ in pairs if other.start_mark.index > key.start_mark.index
         )
-        end = next(later, root.end_mark.index)
+        end = next(later, end)
     # Blank lines and comments before the next key belong to that key.
     head = text[:end].splitlines(keepends=True)
     while key and head[-1].strip()[:1] in ("", "#"):

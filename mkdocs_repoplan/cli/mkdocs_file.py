@@ -26,7 +26,7 @@ class PlainLoader(yaml.SafeLoader):
     """Reads past every tag that MkDocs would evaluate."""
 
 
-PlainLoader.add_constructor(None, lambda _, node: _Tagged(node.tag))  # type: ignore[type-var]
+PlainLoader.add_constructor(None, lambda _, node: _Tagged(node.tag))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from mkdocs_repoplan.cli.output import count, json_option, print_json, print_tab
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.model import Plan
-from mkdocs_repoplan.planning.store import plan_document
+from mkdocs_repoplan.planning.store import PLAN_FILE, plan_document
 
 
 @click.command("plan")
@@ -31,9 +31,8 @@ def command(force: bool, dry_run: bool, check: bool, config_file: Path | None, a
     elif not check:
         _print_pages(outcome.plan)
     if check and not outcome.current:
-        raise click.ClickException(
-            f"{project.state.folder / 'plan.json'} is missing or out of date. Run `repoplan plan` and commit it."
-        )
+        stored = project.state.folder / PLAN_FILE
+        raise click.ClickException(f"{stored} is missing or out of date. Run `repoplan plan` and commit it.")
     reused = ", reused" if outcome.reused else ""
     click.echo(f"{count(len(outcome.plan.pages), 'page')} ({outcome.plan.planner} plan{reused}).", err=True)
 

@@ -5,6 +5,7 @@ import logging
 import re
 import tempfile
 from pathlib import Path
+from typing import cast
 
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Project
@@ -67,6 +68,8 @@ def build_site(project: Project, folder: Path, *, strict: bool) -> None:
     from mkdocs.commands.build import build
     from mkdocs.config import load_config
 
+    from mkdocs_repoplan.plugin import RepoplanPlugin
+
     with tempfile.TemporaryDirectory() as no_docs:
         config = load_config(
             str(STARTER),
@@ -77,7 +80,7 @@ def build_site(project: Project, folder: Path, *, strict: bool) -> None:
             # Links then work from disk as well as from a server.
             use_directory_urls=False,
         )
-        plugin = config.plugins["repoplan"]
+        plugin = cast(RepoplanPlugin, config.plugins["repoplan"])
         plugin.project = project
         config.plugins.events["pre_build"].append(
             lambda config: config.update(site_name=site_name(plugin.run.inventory))
