@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from mkdocs_repoplan.state import STATE_FOLDER, State
 if TYPE_CHECKING:
     from mkdocs_repoplan.config import Settings
     from mkdocs_repoplan.graph.model import Graph
-    from mkdocs_repoplan.planning.store import Planned
+    from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.wiki.citations import Problem
     from mkdocs_repoplan.wiki.model import Page
@@ -48,7 +48,7 @@ def open_project(
     from mkdocs_repoplan.repo.git import find_root
 
     base = base.resolve()
-    root = _folder(base, "repo", settings.repo) if settings.repo else find_root(base) or base
+    root = _folder(base, "repo", settings.repo) if settings.repo else find_root(base)
     state = State((base if has_config else root) / STATE_FOLDER, writable=settings.write_state)
     templates = _folder(base, "templates", settings.templates) if settings.templates else None
     written = tuple(folder.resolve() for folder in (*outputs, state.folder))
@@ -85,26 +85,29 @@ class Run:
         return build_graph(self.inventory, self.project.state)
 
     @cached_property
-    def planned(self) -> Planned:
+    def planned(self) -> PlanOutcome:
         from mkdocs_repoplan.planning.store import current_plan
 
         settings, state = self.project.settings, self.project.state
-        return current_plan(self.inventory, self.graph, settings, state, force=self.force, dry_run=self.dry_run)
+        return current_plan(
+            self.inventory, self.graph, settings, state, force=self.force, dry_run=self.dry_run
+        )
 
-    @cached_property
-    def pages(self) -> tuple[Page, ...]:
+    def pages(self, hosted: Container[str] = ()) -> tuple[Page, ...]:
+        """Write the pages. They link to the documents in `hosted`, which the site shows already."""
+        from mkdocs_repoplan.wiki.evidence import Evidence
         from mkdocs_repoplan.wiki.pages import write_pages
 
-        return write_pages(self.planned.plan, self.inventory, self.graph)
+        return write_pages(Evidence(self.planned.plan, self.inventory, self.graph, hosted))
 
 
 def check(project: Project) -> list[Problem]:
     """Return the citations that fail, in generated and in hand-written pages. Needs and writes no site."""
-    from mkdocs_repoplan.wiki.citations import verify
+    from mkdocs_repoplan.wiki.citations import verify_pages
     from mkdocs_repoplan.wiki.handwritten import check_code_links
 
     run = Run(project, dry_run=True)
-    problems = verify(run.pages, run.inventory)
+    problems = verify_pages(run.pages(), run.inventory)
     if project.docs:
         problems += check_code_links(project.docs, run.inventory, run.graph)
     return problems

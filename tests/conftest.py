@@ -1,8 +1,14 @@
-"""Fixtures for all tests: small real repositories."""
+"""Fixtures for all tests: small real repositories, and real builds of them."""
 
+import json
+import logging
 import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 
 def run_git(folder, *arguments):
@@ -38,3 +44,52 @@ def make_repo(tmp_path):
         return root
 
     return make
+
+
+@dataclass
+class BuiltSite:
+    """What a build left behind."""
+
+    folder: Path
+    log: str
+
+    def page(self, name):
+        """Read an HTML file, or the index.html of a folder."""
+        file = self.folder / name
+        return BeautifulSoup((file / "index.html" if file.is_dir() else file).read_bytes(), "html.parser")
+
+    def wiki(self):
+        """Return the content of every generated page, by slug."""
+        found = (self.page(file).select_one(".repoplan-page") for file in sorted(self.folder.rglob("*.html")))
+        return {page["data-slug"]: page for page in found if page}
+
+    def follow(self, name, link):
+        """Return the file that a relative link in the HTML file `name` leads to."""
+        file = (self.folder / name).parent.joinpath(unquote(urlsplit(link).path)).resolve()
+        return file / "index.html" if file.is_dir() else file
+
+
+@pytest.fixture
+def build_site(caplog):
+    """Build a repository strictly. `options` are the plugin's, `config` the rest of mkdocs.yml."""
+
+    def build(root, options=None, *, fails=False, **config):
+        from mkdocs.commands.build import build
+        from mkdocs.config import load_config
+        from mkdocs.exceptions import Abort
+
+        (root / "docs").mkdir(exist_ok=True)
+        plugins = ["search", {"repoplan": options or {}}]
+        settings = {"site_name": "Shop", "strict": True, "plugins": plugins} | config
+        (root / "mkdocs.yml").write_text(json.dumps(settings))
+        caplog.clear()
+        failed = False
+        with caplog.at_level(logging.INFO, "mkdocs"):
+            try:
+                build(load_config(str(root / "mkdocs.yml")))
+            except Abort:
+                failed = True
+        assert failed == fails, caplog.text
+        return BuiltSite(root / "site", caplog.text)
+
+    return build

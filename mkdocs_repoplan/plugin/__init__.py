@@ -1,0 +1,77 @@
+"""The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/."""
+
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config.base import ConfigErrors, ConfigWarnings
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from mkdocs_repoplan.config import parse_settings
+from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.pipeline import Project, Run, open_project
+from mkdocs_repoplan.plugin.build import WikiBuild
+from mkdocs_repoplan.plugin.navigation import add_to_navigation
+from mkdocs_repoplan.plugin.reporting import log, reported
+from mkdocs_repoplan.wiki.links import STYLESHEET
+
+
+class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
+    """Adds a wiki of the repository to a MkDocs site."""
+
+    project: Project | None = None
+    """Set before a build to document this project, whatever the plugin's options say."""
+    run: Run
+    """The stages of the current build, from `on_config` on."""
+    summary = ""
+    """One line about the last build."""
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        try:
+            self._settings = parse_settings(options, Path(config_file_path or "mkdocs.yml").name)
+        except SettingsError as error:
+            return [("repoplan", error)], []
+        return [], []
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        with reported():
+            self.run = Run(self.project or self._open_project(config))
+            log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
+        if STYLESHEET not in config.extra_css:
+            # First, so that the user's styles win.
+            config.extra_css.insert(0, STYLESHEET)
+
+    # After plugins that add pages, and before those that lay out the navigation.
+    @event_priority(-60)
+    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        with reported():
+            self._build = WikiBuild(self.run, files, config)
+
+    @event_priority(-60)
+    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        home = self._build.home if config.nav is None else None
+        add_to_navigation(nav, self.run.project.settings.section, self._build.pages, self._build.files, home)
+
+    # Before other plugins read the HTML.
+    @event_priority(90)
+    def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        with reported():
+            return self._build.finish_page(html, page)
+
+    @event_priority(90)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        with reported():
+            self.summary = self._build.finish_site(Path(config.site_dir))
+        log.info("%s", self.summary)
+
+    def _open_project(self, config: MkDocsConfig) -> Project:
+        base = Path(config.config_file_path).parent if config.config_file_path else Path.cwd()
+        outputs = [Path(config.site_dir)]
+        return open_project(
+            base, self._settings, repo_url=config.repo_url, outputs=outputs, docs=Path(config.docs_dir)
+        )

@@ -1,0 +1,118 @@
+"""The wiki's part in one MkDocs build."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page as MkDocsPage
+from mkdocs.structure.toc import AnchorLink
+
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.repo.forge import find_forge
+from mkdocs_repoplan.repo.text import read_text
+from mkdocs_repoplan.wiki.assets import write_assets
+from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
+from mkdocs_repoplan.wiki.handwritten import cite_code_links
+from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
+from mkdocs_repoplan.wiki.links import STYLESHEET, Links, Site, page_path
+from mkdocs_repoplan.wiki.model import Page
+from mkdocs_repoplan.wiki.render import Draft, Renderer
+
+log = logging.getLogger(__name__)
+
+
+class WikiBuild:
+    """Adds the wiki's files to a site when it is made, and finishes their HTML later."""
+
+    def __init__(self, run: Run, files: Files, config: MkDocsConfig) -> None:
+        self._run, self._config, self._site_files = run, config, files
+        self._renderer = Renderer(run.project.templates)
+        self._taken = {file.dest_uri: file for file in files if not _left_out(file)}
+        self._drafts: dict[str, Draft] = {}
+        self._written: dict[str, Page] = {}
+
+        hosted = hosted_documents(_site_pages(files), run.inventory)
+        self.pages = run.pages(hosted)
+        self.files = {page.slug: self._claim(f"{page_path(page.slug)}.md") for page in self.pages}
+        urls = {slug: file.url for slug, file in self.files.items()}
+        documents = {page.document: urls[page.slug] for page in self.pages if page.document} | hosted
+        self._site = Site(run.inventory, find_forge(run.inventory, run.project.repo_url), urls, documents)
+
+        for page in track(self.pages, "Rendering pages"):
+            file = self.files[page.slug]
+            if file.dest_uri in self._taken:
+                log.info("The site has its own %s, which stands in for the page %r.", file.src_uri, page.slug)
+            else:
+                self._written[file.src_uri] = page
+                self._add_page(file, self._renderer.page(page, Links(self._site, file.url)))
+        _warn(verify_pages(self._written.values(), run.inventory))
+
+        self.home = None if "index.html" in self._taken else self._claim("index.md")
+        if self.home:
+            links = Links(self._site, self.home.url)
+            self._add_page(self.home, self._renderer.home(config.site_name, self.pages, links))
+        if STYLESHEET not in self._taken:
+            self._add(self._claim(STYLESHEET), self._renderer.asset("repoplan.css"))
+
+    def finish_page(self, html: str, page: MkDocsPage) -> str:
+        """Make any page's `code:` links citations, and fill in what our pages held back."""
+        name = page.file.src_uri
+        draft = self._drafts.get(name) or self._renderer.blank(Links(self._site, page.file.url))
+        html, problems = cite_code_links(html, name, self._run.inventory, self._run.graph, draft.cite)
+        _warn(problems)
+        if name not in self._drafts:
+            return html
+        _fill_contents(page.toc, draft)
+        page.present_anchor_ids = {draft.anchor(id) for id in page.present_anchor_ids or ()}
+        return draft.finish(html)
+
+    def finish_site(self, folder: Path) -> str:
+        """Write the files that citations lead to, and return one line about the build."""
+        write_assets(self._site, self._renderer, folder)
+        inventory, planned = self._run.inventory, self._run.planned
+        citations = sum(1 for _ in citations_in(tuple(self._written.values())))
+        return (
+            f"Wiki: {len(self._written)} pages and {citations} citations from {len(inventory.files)} files "
+            f"({len(inventory.skipped)} skipped, {len(self._site.sources)} published as source); "
+            f"{planned.plan.planner} plan{', reused' if planned.reused else ''}."
+        )
+
+    def _claim(self, name: str) -> File:
+        """Return a new file of this name, or the user's own that is built to the same place."""
+        file = File.generated(self._config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+        return self._taken.get(file.dest_uri, file)
+
+    def _add_page(self, file: File, draft: Draft) -> None:
+        self._drafts[file.src_uri] = draft
+        self._add(file, draft.markdown)
+
+    def _add(self, file: File, content: str) -> None:
+        if excluded := self._site_files.get_file_from_path(file.src_uri):
+            self._site_files.remove(excluded)
+        file.content_string = content
+        self._site_files.append(file)
+
+
+def _left_out(file: File) -> bool:
+    return bool(file.inclusion.is_excluded())  # type: ignore[no-untyped-call]
+
+
+def _site_pages(files: Files) -> Iterator[SitePage]:
+    for file in files.documentation_pages():
+        # MkDocs itself reports a page that cannot be read.
+        if file.abs_src_path and Path(file.abs_src_path).is_file():
+            yield SitePage(file.url, Path(file.abs_src_path), read_text(Path(file.abs_src_path)))
+
+
+def _fill_contents(entries: Iterable[AnchorLink], draft: Draft) -> None:
+    for entry in entries:
+        entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)
+        _fill_contents(entry.children, draft)
+
+
+def _warn(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        log.warning("%s", problem)

@@ -1,0 +1,73 @@
+"""Citations in hand-written pages: `[text](code:Client.send)`."""
+
+import html
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+
+from mkdocs_repoplan.errors import SymbolError
+from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.repo.text import read_text
+from mkdocs_repoplan.wiki.citations import Problem, cite_file, cite_symbol, verify
+from mkdocs_repoplan.wiki.model import Citation
+
+_CODE_LINK = re.compile(r'<a\s(?:[^>]*?\s)?href="code:([^"]*)"[^>]*>(.*?)</a>', re.DOTALL | re.IGNORECASE)
+_MARKDOWN_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd"}
+
+
+def resolve(typed: str, where: str, inventory: Inventory, graph: Graph) -> Citation | Problem:
+    """Return the verified citation of the symbol or file that a `code:` link names."""
+    typed = unquote(typed).strip()
+    try:
+        file = inventory.files.get(typed)
+        citation = cite_file(file) if file else cite_symbol(graph.find(typed))
+    except SymbolError as error:
+        return Problem("code-link", where, str(error))
+    return next(iter(verify([(where, citation)], inventory)), citation)
+
+
+def cite_code_links(
+    page: str, where: str, inventory: Inventory, graph: Graph, show: Callable[[Citation, str], str]
+) -> tuple[str, list[Problem]]:
+    """Turn the `code:` links in a page's HTML into citations. One that fails leaves only its text."""
+    problems = []
+
+    def replace(link: re.Match[str]) -> str:
+        found = resolve(html.unescape(link[1]), where, inventory, graph)
+        if isinstance(found, Citation):
+            return show(found, link[2])
+        problems.append(found)
+        return link[2]
+
+    return _CODE_LINK.sub(replace, page), problems
+
+
+def check_code_links(docs: Path, inventory: Inventory, graph: Graph) -> list[Problem]:
+    """Return the `code:` links that fail in a folder of Markdown pages."""
+    problems = []
+    for file in sorted(docs.rglob("*")):
+        if file.suffix in _MARKDOWN_SUFFIXES and file.is_file():
+            name = Path(os.path.relpath(file, inventory.root)).as_posix()
+            for line, typed in _code_links(read_text(file)):
+                found = resolve(typed, f"{name}:{line}", inventory, graph)
+                if isinstance(found, Problem):
+                    problems.append(found)
+    return problems
+
+
+def _code_links(markdown: str) -> Iterator[tuple[int, str]]:
+    if "code:" not in markdown.lower():
+        return
+    # In MkDocs, indented text is far more often an admonition or a tab than code.
+    for block in MarkdownIt().disable("code").parse(markdown):
+        line = block.map[0] + 1 if block.map else 1
+        for token in block.children or ():
+            line += token.type in ("softbreak", "hardbreak")
+            scheme, _, typed = str(token.attrs.get("href", "")).partition(":")
+            if scheme.lower() == "code":
+                yield line, typed

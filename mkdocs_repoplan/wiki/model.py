@@ -1,0 +1,127 @@
+"""A page as data. It holds no URL, so that any host can show it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """Lines of a file. It reads `path:L12-L40` unless it has a label."""
+
+    path: str
+    start: int
+    end: int
+    symbol: str = ""
+    """The qualified name of what the lines define."""
+    label: str = ""
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:L{self.start}-L{self.end}"
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A name or command within a line."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class PageLink:
+    """A link to another page of the wiki."""
+
+    slug: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class FileLink:
+    """A link to wherever a file is best read: the site's own page for it, the forge, or its source."""
+
+    path: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """The authors' words as safe HTML, with links as they stand in the file at `path`."""
+
+    html: str
+    path: str
+
+
+Inline = str | Code | Citation | PageLink | FileLink | Prose
+Line = tuple[Inline, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """An entry of the page's table of contents."""
+
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    """Running text."""
+
+    line: Line
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows of cells under a row of titles."""
+
+    titles: tuple[str, ...]
+    rows: tuple[tuple[Line, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    """A list."""
+
+    items: tuple[Line, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """Code to show, highlighted."""
+
+    code: str
+    language: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Folded:
+    """Blocks that stay closed until the reader asks."""
+
+    summary: str
+    blocks: tuple["Block", ...]
+
+
+Block = Heading | Paragraph | Prose | Table | Bullets | Sample | Folded
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A part of a page, with the lines that it rests on."""
+
+    key: str
+    """What it is about, the same from build to build: `about`, `symbols`, `files`..."""
+    heading: Heading | None
+    blocks: tuple[Block, ...]
+    sources: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A planned page with its content."""
+
+    slug: str
+    title: str
+    purpose: str
+    parent: str | None
+    sections: tuple[Section, ...]
+    document: str | None = None
+    """The path of the document that it shows, so that links to that file can lead here."""

@@ -1,0 +1,46 @@
+"""Gives each planned page its content. There is a module for each kind of page."""
+
+from collections.abc import Callable
+
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.wiki.citations import citations_in, cite_file
+from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.model import Page, Section
+from mkdocs_repoplan.wiki.pages import architecture, component, development, document, installation, overview
+from mkdocs_repoplan.wiki.sections import file_list, page_list
+
+_WRITERS: dict[str, Callable[[PlannedPage, Evidence], list[Section]]] = {
+    "overview": overview.write,
+    "installation": installation.write,
+    "architecture": architecture.write,
+    "development": development.write,
+    "changelog": document.write,
+    "contributing": document.write,
+    "security": document.write,
+}
+
+
+def write_pages(evidence: Evidence) -> tuple[Page, ...]:
+    """Return the pages of the plan, in its order."""
+    return tuple(_write(page, evidence) for page in track(evidence.plan.pages, "Writing pages"))
+
+
+def _write(page: PlannedPage, evidence: Evidence) -> Page:
+    sections = _WRITERS.get(page.slug, component.write)(page, evidence)
+    if not any(section.key == "pages" for section in sections):
+        sections += page_list("In this part", evidence.children(page.slug), evidence)
+
+    # Whatever its kind, a page cites all of its source files, and something in any case.
+    files = evidence.citable(page.files)
+    cited = {citation.path for citation in citations_in(tuple(sections))}
+    uncited = any(file.role is Role.SOURCE and file.path not in cited for file in files)
+    if page.is_component or uncited or not cited:
+        sections += file_list(files, evidence)
+    if not (cited or files):
+        anchors = evidence.citable([*evidence.inventory.documents.values(), *evidence.inventory.files])
+        sections.append(Section("anchor", None, (), tuple(map(cite_file, anchors[:1]))))
+
+    shown = document.path_for(page, evidence)
+    return Page(page.slug, page.title, page.purpose, page.parent, tuple(sections), shown)

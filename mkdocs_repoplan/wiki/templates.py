@@ -1,0 +1,51 @@
+"""Loads the Jinja templates: the user's first, then ours."""
+
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from mkdocs_repoplan.errors import SettingsError
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the folder inside the package, a checkout beside it.
+BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+
+
+def environment(
+    overrides: Path | None, finalize: Callable[..., Any] | None = None
+) -> ImmutableSandboxedEnvironment:
+    """Return a sandbox in which `repoplan/NAME` is always our own template, so that it can be extended."""
+    ours = FileSystemLoader(BUILT_IN)
+    theirs = [FileSystemLoader(overrides, encoding="utf-8-sig")] if overrides else []
+    return ImmutableSandboxedEnvironment(
+        loader=ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        finalize=finalize,
+    )
+
+
+@contextmanager
+def template_errors(overrides: Path | None) -> Iterator[None]:
+    """Turn a failure inside one of the user's templates into an error that names its line."""
+    try:
+        yield
+    except Exception as error:
+        # Jinja puts template lines into tracebacks, those with syntax errors too.
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if overrides and Path(frame.filename).is_relative_to(overrides)]
+        if not theirs and not (overrides and isinstance(error, TemplateError | UnicodeError)):
+            raise
+        where = f"{theirs[-1].filename}:{theirs[-1].lineno}" if theirs else overrides
+        cause = f"{type(error).__name__}: {error}"
+        if isinstance(error, RecursionError):
+            cause = 'A template extends itself. Ours is reached as `{% extends "repoplan/NAME" %}`'
+        raise SettingsError(f"{where}: {cause.rstrip('.')}. Mend the template or remove it.") from None
