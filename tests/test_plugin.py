@@ -9,7 +9,7 @@ SHOP = {
     ".gitignore": "site/\n",
     "README.md": "# Shop\n\nSells things to people who want to buy them quickly.\n",
     "CHANGELOG.md": "# Changes\n\n## 1.0\n\n- First release.\n",
-    "shop/cart.py": '"""Carts."""\n\n\nclass Cart:\n    """Holds items."""\n\n    def total(self):\n        return 0\n',
+    "shop/cart.py": 'class Cart:\n    """Holds items."""\n\n    def total(self):\n        return 0\n',
     "shop/tax.py": 'def rate():\n    """The tax rate."""\n    return 1\n',
 }
 PAGES = [

@@ -60,5 +60,6 @@ def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[S
 
 
 def _as_text(title: str) -> str:
-    # Themes print a title as HTML, and the macros plugin runs it as a template.
-    return html.escape(title).replace("{", "&#123;")
+    # Themes print a title as HTML, and the macros plugin runs it as a template. Material unescapes it
+    # again for <title>, where an invisible word joiner keeps `<` from opening a tag.
+    return html.escape(title.replace("<", "<\N{WORD JOINER}")).replace("{", "&#123;")

@@ -26,9 +26,7 @@ from mkdocs_repoplan.wiki.templates import environment, template_errors
 
 _TOKEN = "repoplan[0-9a-f]{20}x"
 # Python-Markdown makes a heading's id from its text, and numbers the repeats.
-_PLACEHOLDER = re.compile(
-    rf'<p>({_TOKEN})</p>|(\bid="|href="#)((?:{_TOKEN}|[^"\s])*?{_TOKEN}[^"]*)|({_TOKEN})'
-)
+_PLACEHOLDER = re.compile(rf'<p>({_TOKEN})</p>|(\bid="|href="#)([^"\s]*?{_TOKEN}[^"]*)|({_TOKEN})')
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +49,7 @@ class Draft:
         )
         self._headings = {_slug(part.text) for part in parts if isinstance(part, Heading)}
         self._held: dict[str, _Held] = {}
-        self._anchors: Counter[str] = Counter()
+        self._anchors = Counter([_slug(page.title)] if page else [])
 
     def html(self, value: object) -> Markup:
         """Show any part of a page, with the macro of blocks.html.jinja that is named after its type."""

@@ -29,9 +29,9 @@ def test_a_citation_is_held_against_the_file(make_repo, citation, fault):
 
 
 def test_a_file_that_changes_during_the_build_fails_it(make_repo, build_site):
-    hook = "import pathlib\ndef on_pre_build(config):\n    pathlib.Path(__file__).with_name('cart.py').write_text('x')\n"
+    hook = "def on_pre_build(config):\n    open(config.docs_dir + '/../cart.py', 'w').close()\n"
     site = build_site(make_repo({"cart.py": CART, "hook.py": hook}), hooks=["hook.py"], fails=True)
-    assert "cart.py:L4-L6 lies outside the file" in site.log
+    assert "cart.py:L4-L6 names a file that is missing, empty" in site.log
 
 
 def test_only_lines_that_the_forge_shows_lead_there(make_repo, build_site, git):

@@ -6,7 +6,7 @@ import pytest
 
 CHANGES = "# Changes\n\n## 1.0\n\n### Added\n\n- First release.\n"
 SHOP = {
-    "README.md": "# Shop\n\nSells things to people who are in a hurry.\n\n## Install\n\nRun `pip install .`\n\n"
+    "README.md": "# Shop\n\nSells things to people in a great hurry.\n\n## Install\n\nRun `pip install .`\n\n"
     "## Licence\n\nMIT\n",
     "pyproject.toml": '[project]\nname = "shop"\nrequires-python = ">=3.11"\ndependencies = ["httpx>=1"]\n',
     "CHANGELOG.md": CHANGES,
@@ -74,8 +74,8 @@ def test_a_document_that_the_site_has_is_linked_and_not_repeated(make_repo, buil
 
 def test_links_and_pictures_in_documents_are_repaired(make_repo, build_site):
     text = (
-        "# Contributing\n\nSee [log](../CHANGELOG.md), [cart](../shop/cart.py), [below](#the-end), [gone](x.md),"
-        " ![a](../art/a%20b.png) and ![b](../art/b.svg).\n\n## The end\n\nBye.\n"
+        "# Contributing\n\nSee [log](../CHANGELOG.md), [cart](../shop/cart.py), [below](#the-end), "
+        "[gone](x.md), ![a](../art/a%20b.png) and ![b](../art/b.svg).\n\n## The end\n\nBye.\n"
     )
     pictures = {"art/a b.png": b"\x89PNG\r\n\x1a\n\0", "art/b.svg": "<svg><script>x</script></svg>"}
     site = build_site(make_repo(SHOP | pictures | {".github/CONTRIBUTING.md": text}))

@@ -5,8 +5,7 @@ import re
 import pytest
 
 SHOP = {"README.md": "# Shop\n\nSells things.\n", "cart.py": "class Cart:\n    pass\n"}
-EXTENDS = '{% extends "repoplan/page.md.jinja" %}'
-ODD = '<b onclick=x>*a*</b> {{ 6 * 7 }} {: #x} --8<-- "README.md"'
+ODD = '</title><b onclick=x>*a*</b> {{ 6 * 7 }} {: #x} --8<-- "README.md"'
 
 
 @pytest.mark.parametrize("theme", ["material", "mkdocs", "readthedocs"])
@@ -30,7 +29,8 @@ def test_foreign_text_reaches_no_extension_or_plugin(make_repo, build_site, them
 
 def test_one_block_can_be_overridden_for_all_pages_or_one(make_repo, build_site):
     templates = {
-        "mine/page.md.jinja": f"\ufeff{EXTENDS}{{% block footer %}}\r\n## On {{{{ page.title }}}}\r\n{{% endblock %}}",
+        "mine/page.md.jinja": '\ufeff{% extends "repoplan/page.md.jinja" %}'
+        "{% block footer %}\r\n## On {{ page.title }}\r\n{% endblock %}",
         "mine/pages/overview.md.jinja": '{% extends "page.md.jinja" %}'
         "{% block title %}{{ super() }}\nSee [it](code:Cart).{% endblock %}",
     }
