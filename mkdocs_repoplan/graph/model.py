@@ -46,6 +46,8 @@ class Symbol(Struct, frozen=True, gc=False):
     """Whether the language's rules or habits let outside code use it."""
     decorators: tuple[str, ...] = ()
     """Decorators, annotations and attributes, as written."""
+    also: tuple[tuple[int, int], ...] = ()
+    """The first and last lines of its other overloads and accessors."""
 
     @property
     def qualname(self) -> str:
@@ -71,6 +73,8 @@ class Graph:
     edges: Sequence[Edge]
     unparsed: Mapping[str, str] = field(default_factory=dict)
     """Code files whose definitions are unknown, each with the reason."""
+    exports: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For a file that passes on names from others: each such name, and the id of its definition."""
 
     def defined_in(self, path: str) -> Sequence[Symbol]:
         """Return a file's definitions at every depth, in the order of their lines."""

@@ -1,0 +1,197 @@
+"""Builds the graph, parsing only changed files and resolving only what they can affect."""
+
+import contextlib
+import fnmatch
+import functools
+import gc
+import hashlib
+import logging
+import posixpath
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from mkdocs_repoplan.graph import store, workers
+from mkdocs_repoplan.graph.index import Index
+from mkdocs_repoplan.graph.linking import Links, link
+from mkdocs_repoplan.graph.memory import name_set
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.resolver import Resolver
+from mkdocs_repoplan.graph.store import PackedFacts, Snapshot
+from mkdocs_repoplan.languages.expressions import last_name
+from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
+from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.repo.model import File, Inventory, Role
+from mkdocs_repoplan.repo.text import read_text
+from mkdocs_repoplan.state import State
+
+log = logging.getLogger(__name__)
+
+PARALLEL_BYTES = 400_000
+"""Less source than this is parsed faster than workers start."""
+_CODE = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
+
+
+def build_graph(inventory: Inventory, state: State) -> Graph:
+    """Return the graph of a repository's code, and cache what was learned."""
+    with _bulk_work():
+        earlier = store.load(state)
+        graph, snapshot = update_graph(inventory, earlier)
+        if snapshot != earlier:
+            store.save(state, snapshot)
+    return graph
+
+
+def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapshot]:
+    """Return the graph, reusing what still holds of an earlier snapshot, and the new snapshot."""
+    files = [file for file in inventory.files.values() if language_named(file.language) and _is_read(file)]
+    keys = {file.path: f"{file.language} {file.digest}" for file in files}
+    facts = _facts(inventory.root, files, keys, earlier)
+    outlines = {path: facts[key].outline() for path, key in keys.items()}
+    layout = _layout(inventory, outlines)
+
+    kept = _kept_links(earlier, keys, facts) if layout == earlier.layout else {}
+    packed = {path: earlier.links[path] for path in kept}
+    if stale := [path for path in keys if path not in kept]:
+        index = Index(inventory, outlines, lambda path: facts[keys[path]].interface())
+        work = functools.partial(_link, Resolver(index), {path: facts[keys[path]] for path in stale})
+        heavy = (
+            workers.can_share_memory() and sum(inventory.files[p].size for p in stale) > 8 * PARALLEL_BYTES
+        )
+        packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
+    links = {path: kept.get(path) or store.unpack_links(packed[path]) for path in keys}
+    return _assemble(inventory, outlines, links), Snapshot(layout, keys, facts, packed)
+
+
+def _is_read(file: File) -> bool:
+    """Generated code is called by the rest; vendored code is as foreign as an installed library."""
+    return file.role is not Role.VENDORED
+
+
+@contextlib.contextmanager
+def _bulk_work() -> Iterator[None]:
+    """Millions of small lasting objects make the cycle collector cost more than the work itself."""
+    collecting, limit = gc.isenabled(), sys.getrecursionlimit()
+    gc.disable()
+    sys.setrecursionlimit(max(limit, 20_000))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if collecting:
+            gc.enable()
+
+
+def _facts(
+    root: Path, files: list[File], keys: Mapping[str, str], earlier: Snapshot
+) -> dict[str, PackedFacts]:
+    new = {keys[file.path]: file for file in files if keys[file.path] not in earlier.facts}
+    heavy = sum(file.size for file in new.values()) > PARALLEL_BYTES and len(new) > 1
+    parsed = workers.each(functools.partial(_parse, root), list(new.values()), "Parsing", heavy=heavy)
+    known = earlier.facts | dict(zip(new, parsed, strict=True))
+    return {key: known[key] for key in keys.values()}
+
+
+def _parse(root: Path, file: File) -> PackedFacts:
+    from mkdocs_repoplan.languages.parsing import read_facts
+
+    language = language_named(file.language)
+    return store.pack(read_facts(read_text(root / file.path), language) if language else Facts(Outline()))
+
+
+def _link(resolver: Resolver, facts: Mapping[str, PackedFacts], path: str) -> bytes:
+    return msgspec.msgpack.encode(link(resolver, resolver.index.units[path], facts[path].references()))
+
+
+def _layout(inventory: Inventory, outlines: Mapping[str, Outline]) -> str:
+    languages = {language_named(inventory.files[path].language) for path in outlines}
+    patterns = {pattern for language in languages if language for pattern in language.settings}
+    names = {posixpath.basename(path) for path in inventory.files}
+    settings = {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
+    described = [
+        (path, file.role, outlines[path].package if path in outlines else file.digest * is_setting)
+        for path, file in inventory.files.items()
+        if (is_setting := posixpath.basename(path) in settings)
+        or path in outlines
+        or file.role is not Role.DOC
+    ]
+    return hashlib.sha256(msgspec.msgpack.encode(described)).hexdigest()
+
+
+def _kept_links(
+    earlier: Snapshot, keys: Mapping[str, str], facts: Mapping[str, PackedFacts]
+) -> dict[str, Links]:
+    """Return the links of the unchanged files that looked up no name whose meaning may have changed."""
+    edited = {path for path, key in keys.items() if earlier.keys[path] != key}
+    changed = 0
+    for path in edited:
+        before, after = (
+            _meanings(earlier.facts[earlier.keys[path]].interface()),
+            _meanings(facts[keys[path]].interface()),
+        )
+        changed |= name_set(
+            name for name in before.keys() | after.keys() if before.get(name) != after.get(name)
+        )
+    links = {path: store.unpack_links(earlier.links[path]) for path in keys if path not in edited}
+    return {path: each for path, each in links.items() if not int.from_bytes(each.names) & changed}
+
+
+def _meanings(interface: Interface) -> dict[str, list[object]]:
+    """Return all that a file says about each name."""
+    found: dict[str, list[object]] = {WILDCARD: [interface.exports]}
+    for declaration in interface.declarations:
+        names = declaration.qualname.split(".")
+        for name in names if declaration.kind is Kind.MODULE else names[-1:]:
+            found.setdefault(name, []).append(declaration)
+    for alias in interface.aliases:
+        found.setdefault(alias.name, []).append(alias)
+    for extension in interface.extensions:
+        for name in {last_name(extension.target), extension.scope.rpartition(".")[2]}:
+            found.setdefault(name, []).append(extension)
+    return found
+
+
+def _assemble(inventory: Inventory, outlines: Mapping[str, Outline], links: Mapping[str, Links]) -> Graph:
+    symbols: dict[str, Symbol] = {}
+    edges: list[Edge] = []
+    unparsed: dict[str, str] = {}
+    imported = {
+        edge.target for each in links.values() for edge in each.edges if edge.relation is Relation.IMPORTS
+    }
+    for path, file in inventory.files.items():
+        outline = outlines.get(path)
+        if outline is None and file.role not in _CODE and path not in imported:
+            continue
+        name, doc = posixpath.basename(path), outline.doc if outline else ""
+        symbols[path] = Symbol(path, Kind.FILE, name, path, 1, max(file.lines, 1), None, doc)
+        if outline is None or outline.unparsed:
+            unparsed[path] = outline.unparsed if outline else f"no parser for {file.language}"
+            continue
+        parents = links[path].parents
+        ids = {definition.qualname: f"{path}::{definition.qualname}" for definition in outline.definitions}
+        for d in outline.definitions:
+            scope, _, name = d.qualname.rpartition(".")
+            id, holder = ids[d.qualname], ids.get(scope, path)
+            parent = parents.get(scope, holder)
+            symbols[id] = Symbol(
+                id,
+                d.kind,
+                name,
+                path,
+                d.start,
+                d.end,
+                parent,
+                d.doc,
+                d.signature,
+                d.public,
+                d.decorators,
+                d.also,
+            )
+            edges.append(Edge(holder, id, Relation.CONTAINS, d.start))
+        edges += links[path].edges
+    return Graph(
+        symbols, edges, unparsed, {path: each.exports for path, each in links.items() if each.exports}
+    )

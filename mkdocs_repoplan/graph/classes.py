@@ -1,0 +1,134 @@
+"""Inheritance: the order in which a class's ancestors are searched, and the member that is found."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from mkdocs_repoplan.graph.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.memory import bit
+from mkdocs_repoplan.graph.names import nearest
+from mkdocs_repoplan.graph.values import Object, Type, Values, Variable, filled, instances
+from mkdocs_repoplan.languages.expressions import Expr, Subscript
+from mkdocs_repoplan.languages.facts import Extension
+from mkdocs_repoplan.languages.kinds import Kind
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.graph.resolver import Resolver
+
+
+class Inherited(NamedTuple):
+    """A member, and the ancestor that holds it, with that ancestor's type arguments."""
+
+    entity: Entity
+    holder: Object
+
+
+class Classes:
+    """The resolver's knowledge of class hierarchies."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
+
+    def member(self, cls: Entity, name: str, *, skip: bool = False) -> tuple[Inherited, ...]:
+        """Return the first definition of a name along a class's ancestors, with `skip` not in itself."""
+        return self.memory.recall(self._member, cls, name, skip)
+
+    def bases(self, cls: Entity) -> tuple[Object, ...]:
+        """Return the direct bases that the repository defines."""
+        return self.memory.recall(self._bases, cls)
+
+    def ancestors(self, cls: Entity) -> tuple[Object, ...]:
+        """Return all ancestors in the order in which they are searched."""
+        return self.memory.recall(self._ancestors, cls)
+
+    def extensions(self, cls: Entity) -> tuple[tuple[Unit, Extension], ...]:
+        """Return the places outside a class's body that add members or bases to it."""
+        return self.memory.recall(self._extensions, cls) if cls.unit.language.extends_types else ()
+
+    def context(self, value: Object) -> dict[str, Values]:
+        """Return the value of each type parameter of an object's class."""
+        names = self.memory.recall(self._type_parameters, value.cls) if value.arguments else ()
+        return dict(zip(names, value.arguments, strict=False))
+
+    def own(self, cls: Entity, name: str) -> tuple[Entity, ...]:
+        """Return a class's own member, wherever it is written."""
+        unit, qualname = cls.unit, f"{cls.qualname}.{name}"
+        found = [unit.entities[qualname]] if qualname in unit.entities else []
+        if found and not found[0].declaration.stub:
+            return tuple(found)
+        if unit.namespace is not None:
+            found += self.index.families[unit.family].shared.get(qualified(unit.namespace, qualname), ())
+        for other, extension in self.extensions(cls):
+            if entity := other.entities.get(f"{extension.scope}.{name}"):
+                found.append(entity)
+        found = list(dict.fromkeys(found))
+        return (nearest(found, unit) or tuple(found)) if len(found) > 1 else tuple(found)
+
+    def objects(self, unit: Unit, type_: Expr) -> list[Object]:
+        """Return an instance of each class that a type expression names."""
+        return [value for value in instances(self.resolver.evaluate(unit, type_)) if type(value) is Object]
+
+    def _member(self, cls: Entity, name: str, skip: bool) -> tuple[Inherited, ...]:
+        self.memory.names |= bit(name) | bit(cls.name)
+        if not skip and (found := self.own(cls, name)):
+            return tuple(Inherited(entity, Object(cls)) for entity in found)
+        for ancestor in self.ancestors(cls):
+            if found := self.own(ancestor.cls, name):
+                return tuple(Inherited(entity, ancestor) for entity in found)
+        return ()
+
+    def _bases(self, cls: Entity) -> tuple[Object, ...]:
+        self.memory.names |= bit(cls.name)
+        parts = [cls]
+        if cls.unit.namespace is not None and cls.unit.language.reopens_classes:
+            parts = self.index.families[cls.unit.family].shared.get(
+                qualified(cls.unit.namespace, cls.qualname), parts
+            )
+        written = [(part.unit, base) for part in parts for base in part.declaration.bases]
+        written += [(unit, base) for unit, extension in self.extensions(cls) for base in extension.bases]
+        found = {base.cls: base for unit, type_ in written for base in self.objects(unit, type_)}
+        return tuple(base for base in found.values() if base.cls is not cls)
+
+    def _ancestors(self, cls: Entity) -> tuple[Object, ...]:
+        """Linearise as Python does (C3), which also gives the order that other languages use."""
+        bases = self.bases(cls)
+        known: dict[Entity, Object] = {}
+        lines = []
+        for base in bases:
+            context = self.context(base)
+            line = [base, *self.ancestors(base.cls)]
+            for ancestor in line:
+                passed = filled((ancestor,), context)[0] if context and ancestor is not base else ancestor
+                known.setdefault(ancestor.cls, passed if isinstance(passed, Object) else ancestor)
+            lines.append([ancestor.cls for ancestor in line])
+        if len(lines) < 2:
+            return tuple(known.values())
+        order = []
+        lines.append([base.cls for base in bases])
+        while lines := [each for each in lines if each]:
+            heads = (each[0] for each in lines if not any(each[0] in other[1:] for other in lines))
+            head = next(heads, lines[0][0])
+            order.append(known[head])
+            lines = [[entity for entity in each if entity is not head] for each in lines]
+        return tuple(order)
+
+    def _extensions(self, cls: Entity) -> tuple[tuple[Unit, Extension], ...]:
+        self.memory.names |= bit(cls.name)
+        named = self.index.families[cls.unit.family].extensions.get(cls.name, ())
+        return tuple(
+            (unit, extension)
+            for unit, extension in named
+            if any(receiver.cls is cls for receiver in self.resolver.receivers(unit, extension.scope))
+        )
+
+    def _type_parameters(self, cls: Entity) -> tuple[str, ...]:
+        """Where a class declares none, they are those in its bases, as in `class Box(Generic[T])`."""
+        if cls.declaration.type_parameters or cls.kind is Kind.TYPE:
+            return cls.declaration.type_parameters
+        arguments = [
+            a for base in cls.declaration.bases if isinstance(base, Subscript) for a in base.arguments
+        ]
+        types = [value for argument in arguments for value in self.resolver.evaluate(cls.unit, argument)]
+        return tuple(
+            {t.instance.name: 0 for t in types if isinstance(t, Type) and isinstance(t.instance, Variable)}
+        )

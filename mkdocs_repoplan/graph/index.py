@@ -1,0 +1,138 @@
+"""The declarations of all files, arranged for look-up by name."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from mkdocs_repoplan.languages.expressions import last_name
+from mkdocs_repoplan.languages.facts import Alias, Declaration, Extension, Interface, Outline
+from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.language import Language, Modules, language_named
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+
+def qualified(scope: str, name: str) -> str:
+    """Join a scope, which may be empty, and a name."""
+    return f"{scope}.{name}" if scope else name
+
+
+class Entity:
+    """A declaration in its file. There is one object for each, so they compare by identity."""
+
+    __slots__ = ("declaration", "id", "kind", "name", "qualname", "unit")
+
+    def __init__(self, unit: Unit, declaration: Declaration) -> None:
+        self.unit, self.declaration = unit, declaration
+        self.qualname, self.kind = declaration.qualname, declaration.kind
+        self.name = self.qualname.rpartition(".")[2]
+        self.id = f"{unit.path}::{self.qualname}"
+
+
+class Unit:
+    """One parsed file. Its interface is loaded when it is first needed."""
+
+    def __init__(self, index: Index, path: str, language: Language, outline: Outline) -> None:
+        self.path, self.language, self.outline = path, language, outline
+        self.family = language.family
+        self.modules = index.modules(language)
+        self.namespace = self.modules.namespace(path, outline.package)
+        self.is_product = index.inventory.files[path].role not in (Role.TEST, Role.EXAMPLE)
+        self._load = index.load
+
+    @cached_property
+    def interface(self) -> Interface:
+        return self._load(self.path)
+
+    @cached_property
+    def entities(self) -> dict[str, Entity]:
+        """By qualified name."""
+        return {d.qualname: Entity(self, d) for d in self.interface.declarations}
+
+    @cached_property
+    def aliases(self) -> dict[str, list[Alias]]:
+        """By qualified name; a scope's wildcard imports are under `scope.*`."""
+        found = defaultdict(list)
+        for alias in self.interface.aliases:
+            found[qualified(alias.scope, alias.name)].append(alias)
+        return dict(found)
+
+    @cached_property
+    def extensions(self) -> dict[str, Extension]:
+        """The first extension of each scope."""
+        return {extension.scope: extension for extension in reversed(self.interface.extensions)}
+
+
+class Family:
+    """The files that can import each other, and the tables that span them."""
+
+    def __init__(self, modules: Modules) -> None:
+        self.modules = modules
+        self.units: list[Unit] = []
+
+    @cached_property
+    def shared(self) -> dict[str, list[Entity]]:
+        """The definitions in namespaces that many files add to, by their full name."""
+        found = defaultdict(list)
+        for unit in self.units:
+            if unit.namespace is not None:
+                for qualname, entity in unit.entities.items():
+                    if not entity.declaration.local:
+                        found[qualified(unit.namespace, qualname)].append(entity)
+        return dict(found)
+
+    @cached_property
+    def namespaces(self) -> dict[str, list[Unit]]:
+        """Each namespace that holds anything, with the files that declare it directly."""
+        found: dict[str, list[Unit]] = {}
+        for unit in self.units:
+            if unit.namespace is not None:
+                inner = (d.qualname for d in unit.outline.definitions if d.kind is Kind.MODULE)
+                for name in (unit.namespace, *(qualified(unit.namespace, name) for name in inner)):
+                    found.setdefault(name, []).append(unit)
+                    while (name := name.rpartition(".")[0]) not in found:
+                        found[name] = []
+        return found
+
+    @cached_property
+    def extensions(self) -> dict[str, list[tuple[Unit, Extension]]]:
+        """By the last name of the type that they extend."""
+        found = defaultdict(list)
+        for unit in self.units if self.units[0].language.extends_types else ():
+            for extension in unit.interface.extensions:
+                found[last_name(extension.target)].append((unit, extension))
+        return dict(found)
+
+    @cached_property
+    def methods(self) -> dict[str, list[str]]:
+        """The ids of the product's methods, by name."""
+        found = defaultdict(list)
+        for unit in self.units:
+            for definition in unit.outline.definitions if unit.is_product else ():
+                if definition.kind is Kind.METHOD:
+                    found[definition.qualname.rpartition(".")[2]].append(
+                        f"{unit.path}::{definition.qualname}"
+                    )
+        return dict(found)
+
+
+class Index:
+    """All parsed files of a repository."""
+
+    def __init__(
+        self, inventory: Inventory, outlines: Mapping[str, Outline], load: Callable[[str], Interface]
+    ) -> None:
+        self.inventory, self.load = inventory, load
+        self.families: dict[str, Family] = {}
+        self.units: dict[str, Unit] = {}
+        for path, outline in outlines.items():
+            if language := language_named(inventory.files[path].language):
+                unit = self.units[path] = Unit(self, path, language, outline)
+                self.families[language.family].units.append(unit)
+
+    def modules(self, language: Language) -> Modules:
+        """Return the import rules of a language's family."""
+        if language.family not in self.families:
+            self.families[language.family] = Family(language.modules(self.inventory))
+        return self.families[language.family].modules

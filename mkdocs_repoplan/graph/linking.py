@@ -1,0 +1,174 @@
+"""Turns one file's references into edges."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from mkdocs_repoplan.graph.index import Entity, Unit
+from mkdocs_repoplan.graph.memory import BITS, bit
+from mkdocs_repoplan.graph.model import Edge, Relation
+from mkdocs_repoplan.graph.names import entities
+from mkdocs_repoplan.graph.resolver import Resolver
+from mkdocs_repoplan.graph.values import Function, Namespace, Object, Type, concrete
+from mkdocs_repoplan.languages.expressions import Expr, Member
+from mkdocs_repoplan.languages.facts import WILDCARD, Reference, Usage
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+
+MAX_GUESSES = 2
+_DISTINCTIVE = re.compile(r"[a-z0-9](?:_[a-z]|[A-Z])")
+"""A name of several words. Single words such as `get` are too often some outside object's method."""
+
+
+class Links(Struct, frozen=True, array_like=True):
+    """What one file's facts mean in the light of all others."""
+
+    edges: list[Edge]
+    parents: dict[str, str]
+    """For the scopes that extend a type of another file, that type's id."""
+    exports: dict[str, str]
+    """For the public names that the file passes on from others, the id of their definition."""
+    names: bytes
+    """The names that this depends on."""
+
+
+def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Links:
+    """Resolve everything that a file mentions."""
+    resolver.memory.names, resolver.recent = 0, {}
+    linker = _Linker(resolver, unit)
+    linker.inheritance()
+    imports = []
+    for reference in references:
+        if reference.usage is Usage.IMPORT:
+            imports.append(reference)
+        else:
+            linker.reference(reference)
+    for reference in imports:
+        linker.imported(reference.target, reference.line)
+    parents = {
+        scope: receiver.cls.id
+        for scope in unit.extensions
+        for receiver in resolver.receivers(unit, scope)[:1]
+        if receiver.cls.unit is not unit
+    }
+    exports = linker.exports()
+    return Links(linker.edges(), parents, exports, resolver.memory.names.to_bytes(BITS // 8))
+
+
+class _Linker:
+    def __init__(self, resolver: Resolver, unit: Unit) -> None:
+        self.resolver, self.unit = resolver, unit
+        self._edges: dict[tuple[str, str, Relation], tuple[bool, int]] = {}
+        self._reached: set[str] = set()
+
+    def edges(self) -> list[Edge]:
+        """Return the edges by line. A use is left out where a closer relation says the same."""
+        closer = {
+            key[:2] for key, (guess, _) in self._edges.items() if key[2] is not Relation.USES and not guess
+        }
+        found = [
+            Edge(source, target, relation, line, not guess)
+            for (source, target, relation), (guess, line) in self._edges.items()
+            if relation is not Relation.USES or (source != target and (source, target) not in closer)
+        ]
+        return sorted(found, key=lambda edge: edge.line)
+
+    def _add(self, source: str, target: str, relation: Relation, line: int, *, guess: bool = False) -> None:
+        key = (source, target, relation)
+        known = self._edges.get(key)
+        if known is None or (guess, line) < known:
+            self._edges[key] = (guess, line)
+
+    def reference(self, reference: Reference) -> None:
+        """Add the edges of a use or a call."""
+        unit, target, line = self.unit, reference.target, reference.line
+        source = f"{unit.path}::{reference.owner}" if reference.owner else unit.path
+        found, values = self.resolver.resolve(unit, target)
+        named = entities(found)
+        called: list[Entity] = []
+        if reference.usage is Usage.CALL:
+            for value in self.resolver.callables(unit, values):
+                if type(value) is Function:
+                    called.append(value.entity)
+                elif type(value) is Type and not unit.language.types_convert:
+                    called += [each.cls for each in concrete((value.instance,)) if type(each) is Object]
+                elif type(value) is Object and value.skip:
+                    called += [base.cls for base in self.resolver.classes.bases(value.cls)[:1]]
+            if not called:
+                called = [e for e in named if e.kind is Kind.PROPERTY or unit.language.calls_variables]
+            if not found and not values and type(target) is Member:
+                self._guess(source, target.name, line)
+        for entity in called:
+            self._add(source, entity.id, Relation.CALLS, line, guess=self._is_ambiguous(entity, called))
+            self._reached.add(entity.unit.path)
+        for entity in named:
+            self._add(source, entity.id, Relation.USES, line, guess=self._is_ambiguous(entity, named))
+            self._reached.add(entity.unit.path)
+
+    @staticmethod
+    def _is_ambiguous(entity: Entity, among: list[Entity]) -> bool:
+        """Where several files define one full name, the build picks one, and the text does not say which."""
+        return (
+            len(among) > 1
+            and entity.unit.namespace is not None
+            and any(other.qualname == entity.qualname and other.unit is not entity.unit for other in among)
+        )
+
+    def _guess(self, source: str, name: str, line: int) -> None:
+        if _DISTINCTIVE.search(name):
+            self.resolver.memory.names |= bit(name)
+            candidates = self.resolver.index.families[self.unit.family].methods.get(name, ())
+            for candidate in candidates if len(candidates) <= MAX_GUESSES else ():
+                self._add(source, candidate, Relation.CALLS, line, guess=True)
+
+    def imported(self, target: Expr, line: int) -> None:
+        """Add an edge to the file that an import names; for a package, to those files of it that are used."""
+        resolver, unit = self.resolver, self.unit
+        paths: list[str] = []
+        found, values = resolver.resolve(unit, target)
+        if type(target) is Member:
+            for holder in resolver.evaluate(unit, target.of):
+                if type(holder) is Namespace:
+                    child = unit.modules.child(holder.space, target.name)
+                    if path := (child.file if child else holder.space.file):
+                        paths.append(path)
+            for entity in entities(found):
+                self._add(unit.path, entity.id, Relation.USES, line)
+        paths = paths or [entity.unit.path for entity in entities(found)]
+        for value in () if paths else values:
+            if type(value) is Namespace and value.space.file:
+                paths.append(value.space.file)
+            elif type(value) is Namespace:
+                resolver.memory.names |= bit(value.space.name.rpartition(".")[2])
+                members = resolver.index.families[unit.family].namespaces.get(value.space.name, ())
+                paths += [member.path for member in members if member.path in self._reached]
+        for path in paths:
+            if path != unit.path and path in resolver.index.inventory.files:
+                self._add(unit.path, path, Relation.IMPORTS, line)
+
+    def inheritance(self) -> None:
+        """Add the edges from classes to their bases, and from methods to those that they override."""
+        unit, classes = self.unit, self.resolver.classes
+        starts = {definition.qualname: definition.start for definition in unit.outline.definitions}
+        for qualname, entity in unit.entities.items():
+            if entity.kind in CLASSES or entity.declaration.bases:
+                for base in classes.bases(entity):
+                    self._add(entity.id, base.cls.id, Relation.INHERITS, starts[qualname])
+                    self._reached.add(base.cls.unit.path)
+            elif entity.kind in CALLABLES and entity.kind is not Kind.FUNCTION:
+                for receiver in self.resolver.receivers(unit, qualname.rpartition(".")[0]):
+                    for base in classes.bases(receiver.cls):
+                        for overridden, _ in classes.member(base.cls, entity.name):
+                            if overridden is not entity:
+                                self._add(entity.id, overridden.id, Relation.OVERRIDES, starts[qualname])
+
+    def exports(self) -> dict[str, str]:
+        """Return the definition behind each public name that the file imports."""
+        unit = self.unit
+        names = [a.name for a in unit.interface.aliases if a.public and not a.scope and a.name != WILDCARD]
+        listed = unit.interface.exports
+        return {
+            name: entity.id
+            for name in (names if listed is None else listed)
+            for entity in entities(self.resolver.names.free(unit, None, name))[:1]
+        }

@@ -1,0 +1,205 @@
+"""Finds what a name refers to: in scopes, through imports, and in namespaces."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from mkdocs_repoplan.graph.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.memory import bit
+from mkdocs_repoplan.graph.values import FOREIGN, Namespace, Object, Type, Value, Values
+from mkdocs_repoplan.languages.expressions import Expr, Member, Within
+from mkdocs_repoplan.languages.facts import WILDCARD
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.languages.language import Space
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.graph.resolver import Resolver
+
+Found: TypeAlias = tuple[Entity | Value, ...]
+"""Definitions; or values, for what has no definition, such as a module."""
+_Seen: TypeAlias = set[tuple[Unit, str]]
+
+
+def nearest(entities: Sequence[Entity], asker: Unit) -> tuple[Entity, ...]:
+    """Choose among definitions that share a full name, as a linker or a class path would."""
+    usable = [
+        e for e in entities if e.unit is asker or e.declaration.public or not e.unit.language.private_to_file
+    ]
+    if asker.is_product:
+        usable = [entity for entity in usable if entity.unit.is_product]
+    if len(usable) < 2:
+        return tuple(usable)
+
+    def closeness(entity: Entity) -> tuple[bool, bool, int]:
+        shared = posixpath.commonpath([entity.unit.path, asker.path])
+        return not entity.declaration.stub, entity.unit is asker, len(shared)
+
+    best = max(map(closeness, usable))
+    return tuple(entity for entity in usable if closeness(entity) == best)
+
+
+class Names:
+    """The resolver's look-ups that involve no object."""
+
+    def __init__(self, resolver: Resolver) -> None:
+        self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
+
+    def free(self, unit: Unit, scope: str | None, name: str, wildcards: bool = True) -> Found:
+        """Look a name up from inside a definition, or from the top of a file if `scope` is None."""
+        return self.memory.recall(self._free, unit, scope, name, wildcards)
+
+    def inside(self, namespace: Namespace, name: str, asker: Unit) -> Found:
+        """Look a name up in a module or package."""
+        sees_all = namespace.space.file is not None
+        return self.memory.recall(self._inside, namespace, name, None if sees_all else asker)
+
+    def in_scope(self, unit: Unit, scope: str, name: str) -> Found:
+        """Look a name up in a namespace that is written inside a file."""
+        return self.memory.recall(self._in_scope, unit, scope, name)
+
+    def _free(self, unit: Unit, scope: str | None, name: str, wildcards: bool) -> Found:
+        self.memory.names |= bit(name)
+        package = unit.outline.package
+        if scope:
+            return self._in_definition(unit, scope, name, wildcards)
+        found = self._written(unit, "", name, set())
+        if not found and scope is not None and name in unit.entities:
+            found = (unit.entities[name],)  # Defined further down in the same unnamed function.
+        for space in () if found else unit.modules.around(unit.path, package):
+            if found := self._inside(Namespace(unit.family, space), name, unit):
+                break
+        return found or (self._by_wildcard(unit, "", name, set(), outside=False) if wildcards else ())
+
+    def _in_definition(self, unit: Unit, scope: str, name: str, wildcards: bool) -> Found:
+        self.memory.names |= bit(scope.rpartition(".")[2])
+        holder = unit.entities.get(scope)
+        found: Found = ()
+        is_module = holder is not None and holder.kind is Kind.MODULE
+        if holder is not None and (is_module or holder.kind in CALLABLES):
+            inner = unit.entities.get(f"{scope}.{name}")
+            found = self._written(unit, scope, name, set()) or ((inner,) if inner else ())
+        elif unit.language.implicit_this:
+            for receiver in self.resolver.receivers(unit, scope):
+                found += tuple(each.entity for each in self.resolver.classes.member(receiver.cls, name))
+        if not found and unit.namespace is not None and (is_module or holder is None):
+            found = self._inside(Namespace(unit.family, Space(qualified(unit.namespace, scope))), name, unit)
+        if not found and wildcards:
+            found = self._by_wildcard(unit, scope, name, set(), outside=False)
+        if found:
+            return found
+        if is_module and not unit.language.inherits_scope:
+            around = unit.modules.around(unit.path, unit.outline.package)
+            return tuple(
+                f for space in around for f in self._inside(Namespace(unit.family, space), name, unit)
+            )
+        return self.free(unit, scope.rpartition(".")[0], name, wildcards)
+
+    def _in_scope(self, unit: Unit, scope: str, name: str, seen: _Seen | None = None) -> Found:
+        seen = set() if seen is None else seen
+        self.memory.names |= bit(name)
+        return self._written(unit, scope, name, seen) or self._by_wildcard(
+            unit, scope, name, seen, outside=True
+        )
+
+    def _inside(
+        self, namespace: Namespace, name: str, asker: Unit | None, seen: _Seen | None = None
+    ) -> Found:
+        self.memory.names |= bit(name)
+        space, family = namespace.space, self.index.families[namespace.family]
+        found: Found = ()
+        if space.file in self.index.units:
+            found = self._in_scope(self.index.units[space.file], "", name, seen)
+        elif asker is not None:
+            full = qualified(space.name, name)
+            entities = family.shared.get(full, ())
+            found = nearest([entity for entity in entities if entity.kind is not Kind.MODULE], asker)
+            if not found and full in family.namespaces:
+                found = (Namespace(namespace.family, Space(full)),)
+        if not found and (child := family.modules.child(space, name)):
+            return (Namespace(namespace.family, child),)
+        return found
+
+    def _written(self, unit: Unit, scope: str, name: str, seen: _Seen, *, public: bool = False) -> Found:
+        """Return what a scope defines or imports under a name. `seen` ends import cycles."""
+        qualname = qualified(scope, name)
+        if (unit, qualname) in seen:
+            return ()
+        found: Found = ()
+        entity = unit.entities.get(qualname)
+        if entity is not None and not entity.declaration.local and (entity.declaration.public or not public):
+            found = (entity,)
+            if unit.namespace is not None and entity.declaration.stub:
+                found = nearest(
+                    self.index.families[unit.family].shared[qualified(unit.namespace, qualname)], unit
+                )
+        aliases = unit.aliases.get(qualname)
+        if aliases:
+            seen = seen | {(unit, qualname)}
+            for alias in aliases:
+                if alias.public or not public:
+                    found += self._follow(unit, alias.target, seen)
+        return tuple(dict.fromkeys(found))
+
+    def _follow(self, unit: Unit, target: Expr, seen: _Seen) -> Found:
+        """Return what an alias stands for, keeping the definition at the end of a chain of re-exports."""
+        found: Found = ()
+        if isinstance(target, Member) and target.of is not None:
+            holders = self.resolver.evaluate(unit, target.of)
+            for holder in holders:
+                if isinstance(holder, Namespace):
+                    found += self._inside(holder, target.name, unit, seen)
+                else:
+                    found += self.resolver.select(unit, holder, target.name)[0]
+            return found or ((FOREIGN,) if FOREIGN in holders else ())
+        if isinstance(target, str | Within):
+            name = target if isinstance(target, str) else target.name
+            self.memory.names |= bit(name)
+            if isinstance(target, str) and (name in unit.entities or name in unit.aliases):
+                return self._written(unit, "", name, seen)
+            return self.free(unit, None if isinstance(target, str) else target.scope, name)
+        return self.resolver.evaluate(unit, target)
+
+    def _by_wildcard(self, unit: Unit, scope: str, name: str, seen: _Seen, *, outside: bool) -> Found:
+        """Search what a scope imports wholesale, the last import first. From outside, only re-exports count."""
+        self.memory.names |= bit(WILDCARD)
+        key = (unit, f"{scope}.{WILDCARD}{name}")
+        if key in seen:
+            return ()
+        seen.add(key)
+        for alias in reversed(unit.aliases.get(qualified(scope, WILDCARD), ())):
+            if alias.public or not outside:
+                for source in self.memory.recall(self._wildcard_sources, unit, alias.target):
+                    if found := self._exported(source, name, unit, seen):
+                        return found
+        return ()
+
+    def _wildcard_sources(self, unit: Unit, target: Expr) -> Values:
+        return self.resolver.evaluate(unit, target)
+
+    def _exported(self, source: Value, name: str, asker: Unit, seen: _Seen) -> Found:
+        """Return what a wildcard import of `source` brings in under a name."""
+        match source:
+            case Namespace(space=Space(file=str(path))) if path in self.index.units:
+                unit, scope = self.index.units[path], ""
+            case Type(instance=Object(cls=holder)) if holder.kind is Kind.MODULE:
+                unit, scope = holder.unit, holder.qualname
+            case Namespace():
+                return self._inside(source, name, asker, seen)
+            case _:
+                return self.resolver.select(asker, source, name)[0]
+        listed = unit.interface.exports
+        if listed is not None and name not in listed:
+            return ()
+        public = listed is None and not unit.language.wildcards_take_private
+        found = self._written(unit, scope, name, seen, public=public)
+        found = found or self._by_wildcard(unit, scope, name, seen, outside=public)
+        if not found and listed is not None and isinstance(source, Namespace):
+            return self._inside(source, name, asker, seen)
+        return found
+
+
+def entities(found: Iterable[Entity | Value]) -> list[Entity]:
+    """Return just the definitions."""
+    return [each for each in found if type(each) is Entity]

@@ -1,0 +1,325 @@
+"""Works out what an expression is, by scope, import and type. One resolver serves every language."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mkdocs_repoplan.graph import containers
+from mkdocs_repoplan.graph.classes import Classes
+from mkdocs_repoplan.graph.index import Entity, Index, Unit, qualified
+from mkdocs_repoplan.graph.memory import Memory, bit
+from mkdocs_repoplan.graph.names import Found, Names
+from mkdocs_repoplan.graph.values import (
+    FOREIGN,
+    OUTSIDE,
+    SELF,
+    Container,
+    Function,
+    Namespace,
+    Object,
+    Type,
+    Value,
+    Values,
+    Variable,
+    concrete,
+    filled,
+    instances,
+    merged,
+    types_of,
+)
+from mkdocs_repoplan.languages import expressions as ex
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.languages.language import Space
+
+_RUNNABLE = (Kind.FUNCTION, Kind.METHOD)
+
+
+class Resolver:
+    """Evaluates expressions to the things that they may be. An empty answer means unknown."""
+
+    def __init__(self, index: Index) -> None:
+        self.index, self.memory = index, Memory()
+        self.names, self.classes = Names(self), Classes(self)
+        self.recent: dict[ex.Expr, tuple[Found, Values]] = {}
+        """The member accesses of the file being linked; their names are already in `memory.names`."""
+
+    def evaluate(self, unit: Unit, expr: ex.Expr | None) -> Values:
+        """Return what an expression of a file may be."""
+        return () if expr is None else _RULES[type(expr)](self, unit, expr)
+
+    def resolve(self, unit: Unit, expr: ex.Expr) -> tuple[Found, Values]:
+        """Return the definitions that an expression names, if it is a name, and what it may be."""
+        at_top = self.memory.depth == 0
+        if at_top and expr in self.recent:
+            return self.recent[expr]
+        found: Found = ()
+        if type(expr) is ex.Member:
+            values: Values = ()
+            for receiver in self.evaluate(unit, expr.of):
+                named, selected = self.select(unit, receiver, expr.name)
+                found, values = found + named, values + selected
+            values = merged(values)
+        elif type(expr) is str or type(expr) is ex.Within:
+            scope, name, wild = (
+                (None, expr, True) if type(expr) is str else (expr.scope, expr.name, expr.wildcards)
+            )  # type: ignore[union-attr]
+            found = self.names.free(unit, scope, name, wild)
+            values = self._values(found) if found else OUTSIDE
+        else:
+            values = self.evaluate(unit, expr)
+            if type(expr) is ex.Own:
+                found = (unit.entities[expr.qualname],) if expr.qualname in unit.entities else ()
+        if at_top:
+            self.recent[expr] = found, values
+        return found, values
+
+    def select(self, unit: Unit, receiver: Value, name: str) -> tuple[Found, Values]:
+        """Return the definitions of `receiver.name`, and what it may be."""
+        if type(receiver) is Namespace:
+            found = self.names.inside(receiver, name, unit)
+            return found, self._values(found)
+        if type(receiver) is Container:
+            return (), containers.method(receiver, name)
+        if receiver is FOREIGN:
+            return (), OUTSIDE
+        this = receiver.instance if type(receiver) is Type else receiver
+        found, values = (), ()
+        for each in concrete((this,)):
+            if type(each) is Object:
+                named, selected = self._member_of(each, name, this)
+                if type(receiver) is Type and name == unit.language.constructor and not named:
+                    selected = (receiver,)
+                found, values = found + named, values + selected
+            elif type(each) is Function and (inner := self.classes.own(each.entity, name)):
+                self.memory.names |= bit(name)
+                found, values = found + inner, values + self._values(inner)
+            elif type(each) is Function:
+                self.memory.names |= bit(name) | bit(each.entity.name)
+            elif each is not this:
+                named, selected = self.select(unit, each, name)
+                found, values = found + named, values + selected
+        return found, values
+
+    def receivers(self, unit: Unit, scope: str) -> tuple[Object, ...]:
+        """Return what `this` is inside a class or an extension."""
+        return self.memory.recall(self._receivers, unit, scope)
+
+    def _receivers(self, unit: Unit, scope: str) -> tuple[Object, ...]:
+        self.memory.names |= bit(scope.rpartition(".")[2])
+        if scope in unit.entities:
+            return (Object(unit.entities[scope]),)
+        targets = self.evaluate(unit, unit.extensions[scope].target) if scope in unit.extensions else ()
+        return tuple(Object(value.cls) for value in instances(targets) if type(value) is Object)
+
+    def _member_of(self, value: Object, name: str, this: Value) -> tuple[Found, Values]:
+        cls = value.cls
+        if cls.kind is Kind.MODULE:
+            found = self.names.in_scope(cls.unit, cls.qualname, name)
+            if found or not cls.declaration.bases:
+                return found, self._values(found)
+        members = self.classes.member(cls, name, skip=value.skip)
+        values: Values = ()
+        for entity, holder in members:
+            context = self.classes.context(value)
+            if holder.arguments:
+                context = {key: filled(each, context) for key, each in self.classes.context(holder).items()}
+            context[SELF] = (Object(cls) if value.skip else this,)
+            if entity.declaration.value is not None or entity.kind not in _RUNNABLE:
+                held = self._holds(entity)
+                if not held and entity.kind is Kind.FIELD:
+                    held = self._member_of(Object(holder.cls, skip=True), name, this)[1]
+                values += filled(held, context)
+            if entity.kind in _RUNNABLE:
+                values += (Function(entity, tuple(context.items())),)
+        return tuple([member.entity for member in members]), values
+
+    def _values(self, found: Found) -> Values:
+        values: Values = ()
+        for each in found:
+            if type(each) is Entity:
+                values += self._holds(each) + ((Function(each),) if each.kind in _RUNNABLE else ())
+            else:
+                values += (each,)  # type: ignore[assignment]
+        return values
+
+    def _holds(self, entity: Entity) -> Values:
+        """Return what a definition stands for, apart from being callable."""
+        unit = entity.unit
+        if entity.kind is Kind.MODULE and unit.namespace is not None:
+            return (Namespace(unit.family, Space(qualified(unit.namespace, entity.qualname))),)
+        if entity.kind in CLASSES or entity.kind is Kind.MODULE:
+            return (Type(Object(entity)),)
+        return () if entity.declaration.value is None else self.memory.recall(self._stored, entity)
+
+    def _stored(self, entity: Entity) -> Values:
+        return self.evaluate(entity.unit, entity.declaration.value)
+
+    def _returned(self, entity: Entity) -> Values:
+        return self.evaluate(entity.unit, entity.declaration.returns)
+
+    def _named(self, unit: Unit, expr: ex.Expr) -> Values:
+        return self.resolve(unit, expr)[1]
+
+    def _own(self, unit: Unit, expr: ex.Own) -> Values:
+        self.memory.names |= bit(ex.last_name(expr))
+        entity = unit.entities.get(expr.qualname)
+        if entity is None:
+            return ()
+        return (Function(entity),) if entity.kind in _RUNNABLE else (Type(Object(entity)),)
+
+    def _module(self, unit: Unit, expr: ex.Module) -> Values:
+        return self.memory.recall(self._located, unit, expr.specifier)
+
+    def _located(self, unit: Unit, specifier: str) -> Values:
+        space = unit.modules.locate(specifier, unit.path)
+        return (Namespace(unit.family, space),) if space else OUTSIDE
+
+    def _call(self, unit: Unit, expr: ex.Call) -> Values:
+        return merged(
+            v for callee in self.callables(unit, self.evaluate(unit, expr.of)) for v in self._result(callee)
+        )
+
+    def callables(self, unit: Unit, values: Values) -> Values:
+        """Return what runs when these values are called: for an object, its call method if it has one."""
+        found: Values = ()
+        for value in concrete(values):
+            if type(value) in (Object, Namespace) and unit.language.call_method:
+                found += self.select(unit, value, unit.language.call_method)[1] or (value,)
+            else:
+                found += (value,)
+        return found
+
+    def _result(self, callee: Value) -> Values:
+        match callee:
+            case Function() if callee.entity.declaration.returns is not None:
+                returned = self.memory.recall(self._returned, callee.entity)
+                return filled(returned, dict(callee.context)) if callee.context else returned
+            case Type():
+                return (callee.instance,)
+            case Container(form=ex.Form.FUNCTION):
+                return callee.parts[-1]
+            case Object() if callee.cls.declaration.returns is not None:
+                return filled(self.memory.recall(self._returned, callee.cls), self.classes.context(callee))
+        return OUTSIDE if callee is FOREIGN else ()
+
+    def _parameter(self, unit: Unit, expr: ex.Parameter) -> Values:
+        found: list[Value] = []
+        for callee in concrete(self.evaluate(unit, expr.of)):
+            if type(callee) is Container and callee.form is ex.Form.FUNCTION:
+                found += callee.parts[expr.index] if expr.index < len(callee.parts) - 1 else ()
+            elif type(callee) is Function or type(callee) is Object:
+                entity = callee.entity if type(callee) is Function else callee.cls  # type: ignore[union-attr]
+                context = dict(callee.context) if type(callee) is Function else self.classes.context(callee)  # type: ignore[arg-type]
+                declared = entity.declaration.parameters
+                if declared and (expr.index < len(declared) or type(declared[-1]) is ex.Element):
+                    index = min(expr.index, len(declared) - 1)
+                    found += filled(self.memory.recall(self._declared, entity, index), context)
+        return merged(found)
+
+    def _declared(self, entity: Entity, index: int) -> Values:
+        return self.evaluate(entity.unit, entity.declaration.parameters[index])
+
+    def _instance(self, unit: Unit, expr: ex.Instance) -> Values:
+        values = self.evaluate(unit, expr.of)
+        if unit.language.functions_construct:
+            return instances(values) + tuple(Object(v.entity) for v in values if type(v) is Function)
+        return instances(values)
+
+    def _type_of(self, unit: Unit, expr: ex.TypeOf) -> Values:
+        return types_of(self.evaluate(unit, expr.of))
+
+    def _contents(
+        self, unit: Unit, values: Values, method: str, take: Callable[[Container], Values]
+    ) -> Values:
+        """Take from each container; an object is asked through its `method`, or as the container it extends."""
+        found: list[Value] = []
+        for value in concrete(values):
+            if type(value) is Container:
+                found += take(value)
+            elif type(value) is Object:
+                callees = self._member_of(value, method, value)[1] if method else ()
+                results = tuple(result for callee in callees for result in self._result(callee))
+                if not callees:
+                    bases = [b for base in value.cls.declaration.bases for b in self._base(value.cls, base)]
+                    results = filled(tuple(bases), self.classes.context(value))
+                elif method == unit.language.item_method:
+                    found += results
+                    continue
+                found += [v for result in results if type(result) is Container for v in take(result)]
+        return merged(found)
+
+    def _base(self, cls: Entity, base: ex.Expr) -> Values:
+        return self.memory.recall(self._instance, cls.unit, ex.Instance(base))
+
+    def _element(self, unit: Unit, expr: ex.Element) -> Values:
+        return self._contents(
+            unit, self.evaluate(unit, expr.of), unit.language.iterator_method, containers.element
+        )
+
+    def _pick(self, unit: Unit, expr: ex.Pick) -> Values:
+        values = self.evaluate(unit, expr.of)
+        return self._contents(
+            unit, values, unit.language.item_method, lambda c: containers.pick(c, expr.index)
+        )
+
+    def _subscript(self, unit: Unit, expr: ex.Subscript) -> Values:
+        named, values = self.resolve(unit, expr.of)
+        if not values:
+            return ()
+        arguments = tuple(self.evaluate(unit, argument) for argument in expr.arguments)
+        if values == OUTSIDE:
+            form = unit.language.generics.get(ex.last_name(expr.of), ex.Form.OPAQUE)
+            return containers.built(unit.language, form, arguments)
+        given = tuple(map(instances, arguments))
+        if named and type(alias := named[0]) is Entity and alias.kind is Kind.TYPE:
+            return filled(values, dict(zip(alias.declaration.type_parameters, given, strict=False)))
+        found: list[Value] = []
+        for value in values:
+            if type(value) is Type and type(value.instance) is Object:
+                is_enum = value.instance.cls.kind is Kind.ENUM and not given
+                found.append(value.instance if is_enum else Type(Object(value.instance.cls, given)))
+            elif type(value) is Type or type(value) is Function:
+                found.append(value)
+        return merged((*found, *self._contents(unit, values, unit.language.item_method, containers.item)))
+
+    def _builtin(self, unit: Unit, expr: ex.Builtin) -> Values:
+        return containers.built(
+            unit.language, expr.form, tuple(self.evaluate(unit, a) for a in expr.arguments)
+        )
+
+    def _any_of(self, unit: Unit, expr: ex.AnyOf) -> Values:
+        return merged(value for option in expr.options for value in self.evaluate(unit, option))
+
+    def _fallback(self, unit: Unit, expr: ex.Fallback) -> Values:
+        return self.evaluate(unit, expr.of) or self.evaluate(unit, expr.otherwise)
+
+    def _type_parameter(self, unit: Unit, expr: ex.TypeParameter) -> Values:
+        return (Type(Variable(expr.name, instances(self.evaluate(unit, expr.bound)))),)
+
+    def _this(self, unit: Unit, expr: ex.This) -> Values:
+        receivers = self.receivers(unit, expr.scope)
+        return (Variable(SELF, receivers),) if receivers else ()
+
+    def _super(self, unit: Unit, expr: ex.Super) -> Values:
+        return tuple(Object(receiver.cls, skip=True) for receiver in self.receivers(unit, expr.scope))
+
+
+_RULES: dict[type, Callable[[Resolver, Unit, Any], Values]] = {
+    str: Resolver._named,
+    ex.Within: Resolver._named,
+    ex.Member: Resolver._named,
+    ex.Own: Resolver._own,
+    ex.Module: Resolver._module,
+    ex.Call: Resolver._call,
+    ex.Instance: Resolver._instance,
+    ex.TypeOf: Resolver._type_of,
+    ex.Element: Resolver._element,
+    ex.Pick: Resolver._pick,
+    ex.Subscript: Resolver._subscript,
+    ex.Builtin: Resolver._builtin,
+    ex.AnyOf: Resolver._any_of,
+    ex.Fallback: Resolver._fallback,
+    ex.TypeParameter: Resolver._type_parameter,
+    ex.This: Resolver._this,
+    ex.Super: Resolver._super,
+    ex.Parameter: Resolver._parameter,
+}

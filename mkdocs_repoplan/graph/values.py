@@ -1,0 +1,123 @@
+"""What an expression can turn out to be."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from mkdocs_repoplan.graph.index import Entity
+from mkdocs_repoplan.languages.expressions import Form
+from mkdocs_repoplan.languages.language import Language, Space
+
+MAX_VALUES = 12
+"""An expression that could be more things than this is treated as unknown."""
+SELF = "Self"
+
+
+class _Value(Struct, frozen=True, gc=False):
+    pass
+
+
+class Foreign(_Value, frozen=True):
+    """Something defined outside the repository."""
+
+
+class Namespace(_Value, frozen=True):
+    """A module or package."""
+
+    family: str
+    space: Space
+
+
+class Object(_Value, frozen=True):
+    """An instance of a class. With `skip`, it is `super`: the search for members starts after that class."""
+
+    cls: Entity
+    arguments: tuple[Values, ...] = ()
+    skip: bool = False
+
+
+class Type(_Value, frozen=True):
+    """A class or other type, known by what its instances are."""
+
+    instance: Value
+
+
+class Variable(_Value, frozen=True):
+    """A value whose type is a type parameter or `Self`. Until that is filled in, it is one of `bound`."""
+
+    name: str
+    bound: Values
+
+
+class Function(_Value, frozen=True):
+    """A function or method, with the values of its class's type parameters."""
+
+    entity: Entity
+    context: tuple[tuple[str, Values], ...] = ()
+
+
+class Container(_Value, frozen=True):
+    """A built-in sequence, mapping, tuple or function type, with a part for each type argument."""
+
+    language: Language
+    form: Form
+    parts: tuple[Values, ...]
+
+
+Value: TypeAlias = Foreign | Namespace | Object | Type | Variable | Function | Container
+Values: TypeAlias = tuple[Value, ...]
+
+FOREIGN = Foreign()
+OUTSIDE: Values = (FOREIGN,)
+
+
+def merged(values: Iterable[Value]) -> Values:
+    """Return the distinct values, or none if there are too many to mean anything."""
+    found = tuple(values)
+    if len(found) > 1:
+        found = tuple(dict.fromkeys(found))
+    return found if len(found) <= MAX_VALUES else ()
+
+
+def instances(types: Values) -> Values:
+    """Return a value of each type."""
+    return tuple([v.instance if type(v) is Type else v for v in types if type(v) is Type or v is FOREIGN])
+
+
+def types_of(values: Values) -> Values:
+    """Return the type of each value."""
+    return tuple([value if value is FOREIGN else Type(value) for value in values])
+
+
+def concrete(values: Values) -> Values:
+    """Replace values of a type parameter by what bounds it."""
+    for value in values:
+        if type(value) is Variable:
+            return tuple(
+                [v for each in values for v in (concrete(each.bound) if type(each) is Variable else (each,))]
+            )
+    return values
+
+
+def filled(values: Values, context: Mapping[str, Values], depth: int = 0) -> Values:
+    """Fill in type parameters. Deeply nested arguments are dropped, so that recursive types stay finite."""
+    if depth > 4:
+        return ()
+    found: list[Value] = []
+    for value in values:
+        match value:
+            case Variable():
+                found += context.get(value.name) or (value,)
+            case Object() if value.arguments:
+                found.append(Object(value.cls, tuple(filled(a, context, depth + 1) for a in value.arguments)))
+            case Container():
+                parts = tuple(filled(part, context, depth + 1) for part in value.parts)
+                found.append(Container(value.language, value.form, parts))
+            case Type():
+                found += types_of(filled((value.instance,), context, depth + 1))
+            case _:
+                found.append(value)
+    return merged(found)

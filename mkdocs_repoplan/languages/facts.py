@@ -1,0 +1,107 @@
+"""What one file says, read without a look at any other."""
+
+from enum import IntEnum
+
+from msgspec import Struct
+
+from mkdocs_repoplan.languages.expressions import Expr
+from mkdocs_repoplan.languages.kinds import Kind
+
+WILDCARD = "*"
+
+
+class Usage(IntEnum):
+    """What a reference does with its target."""
+
+    USE = 0
+    CALL = 1
+    IMPORT = 2
+
+
+class Definition(Struct, frozen=True, array_like=True, gc=False):
+    """A definition as a reader of the file sees it."""
+
+    qualname: str
+    kind: Kind
+    start: int
+    end: int
+    doc: str
+    signature: str
+    public: bool
+    decorators: tuple[str, ...]
+    also: tuple[tuple[int, int], ...]
+    """The lines of its other overloads and accessors."""
+
+
+class Declaration(Struct, frozen=True, array_like=True, gc=False):
+    """What other code can depend on in a definition. It holds no line, so moving code leaves it equal."""
+
+    qualname: str
+    kind: Kind
+    public: bool
+    local: bool
+    """Defined inside a function, out of reach for other code."""
+    stub: bool
+    """Announced here and implemented elsewhere."""
+    value: Expr | None
+    """What it holds; for a type alias, the type."""
+    returns: Expr | None
+    parameters: tuple[Expr | None, ...]
+    bases: tuple[Expr, ...]
+    type_parameters: tuple[str, ...]
+    contract: str
+    """Its parameter and result types as text, in languages where that decides who implements what."""
+
+
+class Alias(Struct, frozen=True, array_like=True, gc=False):
+    """A name that an import or export gives to something defined elsewhere."""
+
+    scope: str
+    name: str
+    target: Expr
+    public: bool
+
+
+class Extension(Struct, frozen=True, array_like=True, gc=False):
+    """Says that the definitions named `scope.*` are members of a type that may be defined elsewhere."""
+
+    scope: str
+    target: Expr
+    bases: tuple[Expr, ...]
+
+
+class Reference(Struct, frozen=True, array_like=True, gc=False):
+    """The first place where a definition (or the file, if `owner` is empty) mentions something."""
+
+    owner: str
+    target: Expr
+    usage: Usage
+    line: int
+
+
+class Outline(Struct, frozen=True, array_like=True):
+    """The part of a file's facts that every command needs."""
+
+    doc: str = ""
+    package: str = ""
+    definitions: tuple[Definition, ...] = ()
+    unparsed: str = ""
+    """Why the file could not be read, if so."""
+
+
+class Interface(Struct, frozen=True, array_like=True):
+    """The part of a file's facts that other files' references can depend on."""
+
+    declarations: tuple[Declaration, ...] = ()
+    aliases: tuple[Alias, ...] = ()
+    extensions: tuple[Extension, ...] = ()
+    exports: tuple[str, ...] | None = None
+    """The names that a wildcard import takes, where the file lists them."""
+
+
+class Facts(Struct, frozen=True):
+    """Everything that is known from one file."""
+
+    outline: Outline
+    interface: Interface = Interface()
+    references: tuple[Reference, ...] = ()

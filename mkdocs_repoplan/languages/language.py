@@ -1,0 +1,146 @@
+"""What a language's folder declares. docs/languages.md explains how to write one."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from mkdocs_repoplan.languages.expressions import Expr, Form
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+    from mkdocs_repoplan.languages.drafts import Draft
+    from mkdocs_repoplan.languages.reader import Reader
+    from mkdocs_repoplan.repo.model import Inventory
+
+Shape: TypeAlias = "Callable[[Reader, Node], Expr | None]"
+"""Turns one type of syntax node into an expression."""
+Pattern: TypeAlias = "Callable[[Reader, Node, Expr | None], Iterable[tuple[Node, Expr | None]]]"
+"""Splits the target of an assignment into smaller targets, each with its part of the value."""
+
+
+class Gives(Enum):
+    """What a method of a built-in container returns."""
+
+    ELEMENT = auto()
+    SAME = auto()
+    KEYS = auto()
+    VALUES = auto()
+    PAIRS = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Space:
+    """What an import can name: one file, or the namespace `name`, which many files may add to."""
+
+    name: str
+    file: str | None = None
+
+
+class Modules:
+    """A language's import rules. These defaults suit one whose imports name dotted namespaces."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+
+    def locate(self, specifier: str, importer: str) -> Space | None:
+        """Return what `specifier` means in the file `importer`, or None if it is outside the repository."""
+        return Space(specifier)
+
+    def child(self, space: Space, name: str) -> Space | None:
+        """Return the module that is reached as `space.name` although `space` does not define it."""
+        return None
+
+    def namespace(self, path: str, package: str) -> str | None:
+        """Return the namespace that a file's top-level names join, or None if the file keeps them."""
+        return package
+
+    def around(self, path: str, package: str) -> Sequence[Space]:
+        """Return the spaces whose names a file sees without an import, nearest first."""
+        return [Space(package), Space("")]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Language:
+    """A grammar, a query, and the rules that the query cannot state."""
+
+    family: str
+    """Languages of one family can import each other, and share their `modules`."""
+    grammar: Callable[[], object]
+    queries: tuple[Path, ...]
+    modules: type[Modules] = Modules
+    settings: tuple[str, ...] = ()
+    """Patterns for the names of the files whose content `modules` reads."""
+    extract: Callable[[str], tuple[str, Language]] | None = None
+    """For a file that embeds code: blanks all else, keeping the lines, and says what the code is."""
+
+    # Reading a file.
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
+    patterns: Mapping[str, Pattern] = field(default_factory=dict)
+    names: frozenset[str] = frozenset({"identifier"})
+    """The node types that an assignment's or parameter's target can name."""
+    statements: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
+    """Readers for the nodes captured as `@statement`, chiefly imports."""
+    wrappers: frozenset[str] = frozenset()
+    """Node types that belong to the one definition inside them, such as `export ...`."""
+    decorators: frozenset[str] = frozenset()
+    decorators_precede: bool = False
+    """Whether the grammar puts decorators beside a definition, rather than inside it or its wrapper."""
+    doc: Callable[[Node], str] | None = None
+    """Returns a definition's or the root's documentation; by default, the comment above it."""
+    refine: Callable[[Draft, Node], None] | None = None
+    """Corrects a new definition: whether it is public, a property, a stub."""
+    implicit_this: bool = False
+    """Whether a bare name inside a class can mean one of its members."""
+    class_body_scope: bool = False
+    """Whether the statements of a class body, but not its methods, see its members by their bare names."""
+    implicit_fields: bool = False
+    """Whether assigning to `this.x` defines a field."""
+    infers_results: bool = False
+    """Whether a function without a declared result type returns what its `@return`s say."""
+
+    # Resolving references.
+    generics: Mapping[str, Form] = field(default_factory=dict)
+    container_methods: Mapping[str, Gives] = field(default_factory=dict)
+    folds: frozenset[str] = frozenset()
+    """The container methods whose callback does not get an element first."""
+    loops_over_keys: bool = False
+    """Whether a loop over a mapping yields its keys, rather than pairs."""
+    call_method: str = ""
+    """The method that runs when an object is called."""
+    item_method: str = ""
+    iterator_method: str = ""
+    constructor: str = ""
+    """The class method that makes an instance, where that is written as a method call."""
+    functions_construct: bool = False
+    """Whether `new f()` makes an object with the members that were added to the function."""
+    types_convert: bool = False
+    """Whether calling a type converts a value, rather than constructing one."""
+    calls_variables: bool = False
+    """Whether a variable that holds a function is that function's usual definition."""
+    extends_types: bool = False
+    """Whether a file of this family can add members to a type, by `@extension` or `@owner`."""
+    reopens_classes: bool = False
+    """Whether several files can each hold a part of one class."""
+    structural: bool = False
+    """Whether a type implements an interface just by having its methods."""
+    private_to_file: bool = False
+    """Whether a top-level name that is not public is hidden from the rest of its namespace."""
+    wildcards_take_private: bool = False
+    inherits_scope: bool = True
+    """Whether a namespace inside a file sees the names around it."""
+
+
+@functools.cache
+def language_named(name: str) -> Language | None:
+    """Return the language in the folder of this name, which is the inventory's name for it."""
+    if not (Path(__file__).parent / name / "__init__.py").is_file() or not name:
+        return None
+    language: Language = importlib.import_module(f"{__package__}.{name}").LANGUAGE
+    return language

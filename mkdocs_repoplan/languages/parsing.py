@@ -1,0 +1,52 @@
+"""From a file's text to its facts."""
+
+import functools
+
+import tree_sitter
+
+from mkdocs_repoplan.languages.captures import Visit
+from mkdocs_repoplan.languages.facts import Facts, Outline
+from mkdocs_repoplan.languages.language import Language
+from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.syntax import file_comment
+
+MAX_NESTING = 200
+_AS_PARENTHESES = bytes.maketrans(b"[]{}", b"()()")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
+
+
+def read_facts(text: str, language: Language) -> Facts:
+    """Return what a file defines and mentions."""
+    if language.extract:
+        text, language = language.extract(text)
+    source = text.encode(errors="replace")
+    if _nests_too_deeply(source):
+        return Facts(Outline(unparsed=f"brackets nest more than {MAX_NESTING} deep"))
+    parser, query = _tools(language)
+    root = parser.parse(source).root_node
+    reader = Reader(language, len(source))
+    Visit(reader, tree_sitter.QueryCursor(query).matches(root)).run()
+    return reader.facts((language.doc or file_comment)(root))
+
+
+def parse_fragment(reader: Reader, code: str, place: tree_sitter.Node) -> tree_sitter.Node:
+    """Parse code that a string or macro at `place` holds, as if it stood on the same line."""
+    tree = _tools(reader.language)[0].parse(code.encode())
+    reader.fragments.append(tree)
+    return tree.root_node_with_offset(place.start_byte, place.start_point) or tree.root_node
+
+
+@functools.cache
+def _tools(language: Language) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+    grammar = tree_sitter.Language(language.grammar())
+    query = "\n".join(file.read_text(encoding="utf-8") for file in language.queries)
+    return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, query)
+
+
+def _nests_too_deeply(source: bytes) -> bool:
+    brackets = source.translate(_AS_PARENTHESES, _NOT_BRACKETS)
+    for _ in range(MAX_NESTING):
+        if b"()" not in brackets:
+            return b"(" * 10 * MAX_NESTING in brackets
+        brackets = brackets.replace(b"()", b"")
+    return True

@@ -1,0 +1,41 @@
+"""Python."""
+
+from pathlib import Path
+
+import tree_sitter_python
+
+from mkdocs_repoplan.languages.language import Gives, Language
+from mkdocs_repoplan.languages.python.definitions import docstring, refine
+from mkdocs_repoplan.languages.python.modules import PythonModules
+from mkdocs_repoplan.languages.python.shapes import GENERICS, PATTERNS, SHAPES
+from mkdocs_repoplan.languages.python.statements import STATEMENTS
+
+LANGUAGE = Language(
+    family="python",
+    grammar=tree_sitter_python.language,
+    queries=(Path(__file__).with_name("query.scm"),),
+    modules=PythonModules,
+    shapes=SHAPES,
+    patterns=PATTERNS,
+    statements=STATEMENTS,
+    wrappers=frozenset({"decorated_definition"}),
+    decorators=frozenset({"decorator"}),
+    doc=docstring,
+    refine=refine,
+    class_body_scope=True,
+    implicit_fields=True,
+    infers_results=True,
+    generics=GENERICS,
+    container_methods={
+        **dict.fromkeys(("get", "pop", "popleft", "setdefault", "get_nowait", "result"), Gives.ELEMENT),
+        **dict.fromkeys(("__enter__", "__aenter__", "__next__", "__anext__"), Gives.ELEMENT),
+        "copy": Gives.SAME,
+        "keys": Gives.KEYS,
+        "values": Gives.VALUES,
+        "items": Gives.PAIRS,
+    },
+    loops_over_keys=True,
+    call_method="__call__",
+    item_method="__getitem__",
+    iterator_method="__iter__",
+)

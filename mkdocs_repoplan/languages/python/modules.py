@@ -1,0 +1,105 @@
+"""Which file a Python import names."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from mkdocs_repoplan.languages.language import Modules, Space
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+# Fixed here, since the running interpreter's own list would make the graph depend on its version.
+_STANDARD = frozenset(
+    """abc argparse array ast asyncio base64 calendar cmd code codecs collections concurrent configparser
+    contextlib copy csv dataclasses datetime decimal email enum functools glob gzip hashlib html http
+    importlib inspect io itertools json keyword locale logging math numbers operator os pathlib pickle
+    platform profile queue random re resource secrets select shutil signal socket sqlite3 ssl stat
+    statistics string struct subprocess sys tempfile threading time token tokenize trace traceback types
+    typing unittest urllib uuid warnings xml""".split()  # noqa: SIM905
+)
+
+
+class PythonModules(Modules):
+    """Finds modules as Python would, with each project's folder and `src/` on the path."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        super().__init__(inventory)
+        self._modules: dict[str, Space] = {}
+        """By path without the suffix; a folder without `__init__.py` is a namespace package."""
+        for path in sorted(inventory.files, key=lambda path: path.endswith(".py")):
+            stem, suffix = posixpath.splitext(path)
+            if suffix in (".py", ".pyi"):
+                stem = stem.removesuffix("/__init__")
+                self._modules[stem] = Space(stem, path)
+                for folder in map(str, PurePosixPath(stem).parents[:-1]):
+                    self._modules.setdefault(folder, Space(folder))
+        projects = {posixpath.dirname(p) for p in inventory.files if posixpath.basename(p) in _PROJECT_FILES}
+        self._roots = {
+            posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
+        }
+        self._tops: dict[str, list[str]] = defaultdict(list)
+        """For each top-level package or module that could be installed, the folders that hold one."""
+        for stem, space in sorted(self._modules.items()):
+            folder, name = posixpath.split(stem)
+            is_source = space.file is not None and inventory.files[space.file].role is Role.SOURCE
+            if folder in self._roots or (
+                is_source and self._is_package(stem) and not self._in_package(folder)
+            ):
+                self._tops[name].append(folder)
+
+    def locate(self, specifier: str, importer: str) -> Space | None:
+        name = specifier.lstrip(".")
+        relative = name.replace(".", "/")
+        if dots := len(specifier) - len(name):
+            folders = PurePosixPath(importer).parents
+            if dots > len(folders):
+                return None
+            stem = str(folders[dots - 1] / relative)
+            return self._modules.get(stem) or (Space("", self._root_package()) if stem == "." else None)
+        top = name.partition(".")[0]
+        spaces = [
+            space
+            for root in self._search_path(importer, top)
+            if (space := self._modules.get(posixpath.join(root, relative)))
+            if space.file != importer or self._is_package(space.name)
+            if top not in _STANDARD
+            or self._is_package(posixpath.join(root, top))
+            or root == posixpath.dirname(importer)
+        ]
+        return next((space for space in spaces if space.file), spaces[0] if spaces else None)
+
+    def child(self, space: Space, name: str) -> Space | None:
+        return self._modules.get(posixpath.join(space.name, name))
+
+    def namespace(self, path: str, package: str) -> None:
+        return None
+
+    def around(self, path: str, package: str) -> Sequence[Space]:
+        return ()
+
+    def _search_path(self, importer: str, top: str) -> Iterator[str]:
+        """Yield the folders around the importer that are in no package, then those of other projects."""
+        around = [str(folder).removesuffix(".") for folder in PurePosixPath(importer).parents]
+        for folder in around:
+            if folder in self._roots or not self._in_package(folder):
+                yield folder
+                yield posixpath.join(folder, "src")
+        others = self._tops.get(top, [])
+        # Parts of one namespace package may lie in several projects; two real packages are ambiguous.
+        if sum(self._modules[posixpath.join(folder, top)].file is not None for folder in others) <= 1:
+            yield from others
+
+    def _root_package(self) -> str | None:
+        return "__init__.py" if "__init__.py" in self.inventory.files else None
+
+    def _is_package(self, folder: str) -> bool:
+        space = self._modules.get(folder)
+        return space is not None and space.file is not None and space.file.startswith(f"{folder}/")
+
+    def _in_package(self, folder: str) -> bool:
+        while folder and folder not in self._roots:
+            if self._is_package(folder):
+                return True
+            folder = posixpath.dirname(folder)
+        return False

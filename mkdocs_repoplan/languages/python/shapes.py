@@ -1,0 +1,201 @@
+"""Python's expressions and annotations."""
+
+import re
+
+from tree_sitter import Node
+
+from mkdocs_repoplan.languages import shapes
+from mkdocs_repoplan.languages.expressions import (
+    LITERAL,
+    Builtin,
+    Element,
+    Expr,
+    Form,
+    Member,
+    Pick,
+    Subscript,
+    TypeOf,
+    TypeParameter,
+    any_of,
+    holding,
+    last_name,
+)
+from mkdocs_repoplan.languages.language import Pattern, Shape
+from mkdocs_repoplan.languages.parsing import parse_fragment
+from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.syntax import children, text
+
+_FORMS = {
+    Form.SEQUENCE: """list List set Set frozenset FrozenSet AbstractSet MutableSet Sequence MutableSequence
+        Collection Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator deque Deque Queue
+        ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager ContextVar
+        WeakSet ValuesView KeysView""",
+    Form.MAPPING: "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict WeakValueDictionary",
+    Form.ROW: "tuple Tuple",
+    Form.FUNCTION: "Callable",
+    Form.SAME: "Optional ClassVar Final Annotated Required NotRequired InitVar Awaitable Mapped",
+    Form.ANY: "Union",
+    Form.CLASS: "type Type",
+}
+GENERICS = {name: form for form, names in _FORMS.items() for name in names.split()}
+_SAME_ELEMENTS = frozenset({"list", "tuple", "set", "frozenset", "sorted", "reversed", "iter"})
+_SPECIAL = _SAME_ELEMENTS | {"super", "type", "cast", "TypeVar", "next", "enumerate", "zip", "isinstance"}
+
+
+def _name(reader: Reader, node: Node) -> Expr | None:
+    name = text(node)
+    return shapes.this_type(reader, node) if name == "Self" else reader.name(name, node)
+
+
+def _attribute(reader: Reader, node: Node) -> Expr | None:
+    expr = shapes.access(reader, reader.field(node, "object"), node.child_by_field_name("attribute"))
+    if type(expr) is Member:
+        if expr.name == "__class__":
+            return expr.of and TypeOf(expr.of)
+        if expr.name == "Self" and reader.in_type:
+            return shapes.this_type(reader, node)
+    return expr
+
+
+def _call(reader: Reader, node: Node) -> Expr | None:
+    function = node.child_by_field_name("function") or node
+    callee = reader.read(function)
+    result = shapes.invoke(reader, callee, shapes.name_in(function))
+    name = last_name(callee)
+    if name not in _SPECIAL:
+        return result
+    arguments = children(node.child_by_field_name("arguments"))
+    if name in ("cast", "TypeVar"):
+        typing = function.type == "identifier" or re.match(r"_?(t|tp|typing\w*)\.", text(function))
+        return (
+            _typing_call(reader, name, arguments) if typing and len(arguments) > (name == "cast") else result
+        )
+    if function.type != "identifier" or isinstance(callee, Member):
+        return result
+    if name == "super":
+        return shapes.parent(reader, node)
+    if name == "isinstance":
+        _narrow(reader, node, arguments)
+    values = [reader.read(argument) for argument in arguments]
+    if not values or values[0] is None or name == "isinstance":
+        return None if name in ("next", "type") else LITERAL
+    if name == "type":
+        return TypeOf(values[0]) if len(values) == 1 else None
+    elements = [value and Element(value) for value in values]
+    if name in ("enumerate", "zip"):
+        return holding(
+            Form.SEQUENCE, holding(Form.ROW, *(elements if name == "zip" else (None, elements[0])))
+        )
+    return elements[0] if name == "next" else holding(Form.SEQUENCE, elements[0])
+
+
+def _typing_call(reader: Reader, name: str, arguments: list[Node]) -> Expr | None:
+    if name == "cast":
+        return reader.instance(arguments[0])
+    bounds = (
+        a.child_by_field_name("value") for a in arguments if text(a.child_by_field_name("name")) == "bound"
+    )
+    return TypeParameter(text(arguments[0]).strip("'\""), reader.type(next(bounds, None)))
+
+
+def _narrow(reader: Reader, call: Node, arguments: list[Node]) -> None:
+    """After `isinstance(x, T)` in a condition or assertion, `x` is a `T`."""
+    if len(arguments) != 2 or arguments[0].type != "identifier":
+        return
+    name, test = text(arguments[0]), call
+    if reader.scope.find(name, reader.position) is None:
+        return
+    while test.parent and test.parent.type == "boolean_operator" and text(test.parent.children[1]) == "and":
+        test = test.parent
+    around, hidden_until = test.parent, call.end_byte
+    if around is None:
+        return
+    if around.type == "not_operator" and around.parent and around.parent.type == "if_statement":
+        # `if not isinstance(x, T): raise ...` narrows what follows.
+        block = around.parent.child_by_field_name("consequence")
+        last = children(block)[-1:]
+        if not last or last[0].type not in ("raise_statement", "return_statement", "continue_statement"):
+            return
+        hidden_until, until = last[0].end_byte, None
+    elif around.type == "assert_statement":
+        until = None
+    elif around.type in ("if_statement", "elif_clause"):
+        until = (around.child_by_field_name("consequence") or test).end_byte
+    else:
+        until = test.end_byte
+    options = children(arguments[1]) if arguments[1].type == "tuple" else arguments[1:]
+    reader.narrow(name, any_of(map(reader.instance, options)), hidden_until, until)
+
+
+def _subscript(reader: Reader, node: Node) -> Expr | None:
+    base, *rest = children(node)
+    of = reader.read(base)
+    if node.type == "generic_type":
+        rest = children(rest[0])
+    name = last_name(of)
+    if of is None or name == "Literal":
+        return of and LITERAL.of
+    if not (reader.in_type or name in GENERICS or name[:1].isupper()):
+        if rest and rest[0].type == "integer" and text(rest[0]).isdecimal() and len(text(rest[0])) < 3:
+            return Pick(of, int(text(rest[0])))
+        return of if rest and rest[0].type == "slice" else Subscript(of)
+    form = GENERICS.get(name)
+    if form is Form.ROW and text(rest[-1]) == "...":
+        return Builtin(Form.SEQUENCE, (reader.type(rest[0]),))
+    if not (reader.in_type or form):
+        return Subscript(of, tuple(map(reader.read, rest)))
+    return Subscript(of, tuple(map(reader.type, rest[:1] if form is Form.SAME else rest)))
+
+
+def _string(reader: Reader, node: Node) -> Expr | None:
+    """Where a type is expected, a string holds one."""
+    if not reader.in_type:
+        return LITERAL
+    content = text(node).strip("'\"").strip()
+    if len(content) > 500:
+        return None
+    fragment = parse_fragment(reader, content, node)
+    return reader.read(shapes.child(fragment.children[0], 0)) if fragment.children else None
+
+
+def _operator(reader: Reader, node: Node) -> Expr | None:
+    if node.type == "union_type" or text(node.child_by_field_name("operator")) == "|":
+        return any_of(map(reader.read, children(node)))
+    return None
+
+
+def _dictionary(reader: Reader, node: Node) -> Expr:
+    values = any_of(reader.field(pair, "value") for pair in children(node)[: shapes.MAX_ITEMS])
+    return LITERAL if values == LITERAL else holding(Form.MAPPING, None, values)
+
+
+def _list(reader: Reader, node: Node) -> Expr:
+    return LITERAL if reader.in_type else shapes.sequence(reader, node)
+
+
+SHAPES: dict[str, Shape] = {
+    "identifier": _name,
+    "attribute": _attribute,
+    "member_type": shapes.member(0, 1),
+    "call": _call,
+    "subscript": _subscript,
+    "generic_type": _subscript,
+    "string": _string,
+    "binary_operator": _operator,
+    "union_type": _operator,
+    "boolean_operator": shapes.either("left", "right"),
+    "conditional_expression": shapes.either(0, 2),
+    "assignment": shapes.inner("right"),
+    "named_expression": shapes.inner("value"),
+    "dictionary": _dictionary,
+    "list": _list,
+    "set": shapes.sequence,
+    "tuple": shapes.row,
+    "expression_list": shapes.row,
+    **dict.fromkeys(("type", "parenthesized_expression", "await"), shapes.inner()),
+    **dict.fromkeys(("integer", "float", "true", "false", "concatenated_string"), shapes.literal),
+}
+PATTERNS: dict[str, Pattern] = {
+    **dict.fromkeys(("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"), shapes.unpack),
+    "as_pattern_target": shapes.whole(),
+}

@@ -1,0 +1,111 @@
+"""Python's imports, and the other statements that bind names in a way of their own."""
+
+from collections.abc import Callable
+
+from tree_sitter import Node
+
+from mkdocs_repoplan.languages.expressions import Call, Expr, Member, Module, TypeParameter, any_of
+from mkdocs_repoplan.languages.facts import WILDCARD, Usage
+from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.syntax import children, text
+
+
+def _imported(node: Node) -> list[tuple[str, str]]:
+    """Return the (name, new name) pairs of an import statement; the new name may be empty."""
+    return [
+        (_dotted(item.child_by_field_name("name") or item), text(item.child_by_field_name("alias")))
+        for item in node.children_by_field_name("name")
+    ]
+
+
+def _dotted(node: Node | None) -> str:
+    return "".join(text(node).replace("\\", "").split())
+
+
+def _import(reader: Reader, node: Node) -> None:
+    for name, renamed in _imported(node):
+        reader.refer(Module(name), node, Usage.IMPORT)
+        top = name.partition(".")[0]
+        reader.alias(renamed or top, Module(name if renamed else top), public=True)
+
+
+def _import_from(reader: Reader, node: Node) -> None:
+    module = Module(_dotted(node.child_by_field_name("module_name")))
+    names = _imported(node)
+    if not names:
+        reader.refer(module, node, Usage.IMPORT)
+        reader.alias(WILDCARD, module, public=True)
+    for name, renamed in names:
+        reader.refer(Member(module, name), node, Usage.IMPORT)
+        reader.alias(renamed or name, Member(module, name), public=not (renamed or name).startswith("_"))
+
+
+def _as_pattern(reader: Reader, node: Node) -> None:
+    """`with x as name`, `except E as name` and `case ... as name`."""
+    source, target = children(node)[0], children(node)[-1]
+    around = node.parent or node
+    value: Expr | None = None
+    if around.type.startswith("except"):
+        value = any_of(map(reader.instance, children(source) if source.type == "tuple" else [source]))
+    elif manager := reader.read(source):
+        statement = around.parent and around.parent.parent
+        is_async = statement is not None and statement.children[0].type == "async"
+        value = Call(Member(manager, "__aenter__" if is_async else "__enter__"))
+    for name, part in reader.targets(target, value):
+        reader.bind(text(name), part, range(node.start_byte, node.end_byte))
+
+
+def _case_pattern(reader: Reader, node: Node) -> None:
+    """A lone name in a pattern captures a value; a class or a dotted name is a reference."""
+    for pattern in children(node):
+        if pattern.type in ("class_pattern", "keyword_pattern"):
+            found = [child for child in children(pattern) if child.type == "dotted_name"]
+        else:
+            found = [pattern] if pattern.type in ("dotted_name", "splat_pattern") else []
+        for names in map(children, found):
+            if len(names) == 1 and pattern.type != "class_pattern":
+                reader.bind(text(names[0]), None)
+            elif names:
+                expr = reader.name(text(names[0]), node)
+                for name in names[1:]:
+                    expr = Member(expr, text(name))
+                    reader.refer(expr, name)
+
+
+def _type_parameters(reader: Reader, node: Node) -> None:
+    for parameter in children(node):
+        inner = children(parameter)[0]
+        name, *bound = children(inner) if inner.type == "constrained_type" else [inner]
+        reader.bind(text(name), TypeParameter(text(name), reader.type(bound[0]) if bound else None))
+        if reader.scope.draft is not None:
+            reader.scope.draft.type_parameters.append(text(name))
+
+
+def _exports(reader: Reader, node: Node) -> None:
+    """`__all__ = [...]` and `__all__ += [...]`. A list that is computed says nothing certain."""
+    value = node.child_by_field_name("right")
+    items = children(value)
+    if (
+        value
+        and value.type in ("list", "tuple", "expression_list")
+        and all(i.type == "string" for i in items)
+    ):
+        names = [text(item).strip("'\"") for item in items]
+        reader.published.update(names)
+        if node.type == "assignment":
+            reader.exports = names
+        elif reader.exports is not None:
+            reader.exports += names
+    else:
+        reader.exports = None
+
+
+STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {
+    "import_statement": _import,
+    "import_from_statement": _import_from,
+    "as_pattern": _as_pattern,
+    "case_pattern": _case_pattern,
+    "type_parameter": _type_parameters,
+    "assignment": _exports,
+    "augmented_assignment": _exports,
+}

@@ -1,0 +1,205 @@
+"""The state of reading one file, and what a language's shapes and statements can ask of it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from msgspec.msgpack import encode
+
+from mkdocs_repoplan.languages.drafts import Draft, finish
+from mkdocs_repoplan.languages.expressions import Expr, Fallback, Instance, Member, This, Within
+from mkdocs_repoplan.languages.facts import (
+    WILDCARD,
+    Alias,
+    Extension,
+    Facts,
+    Interface,
+    Outline,
+    Reference,
+    Usage,
+)
+from mkdocs_repoplan.languages.scopes import Holds, Local, Scope, value_at
+from mkdocs_repoplan.languages.syntax import children
+
+if TYPE_CHECKING:
+    from tree_sitter import Node, Tree
+
+    from mkdocs_repoplan.languages.language import Language
+
+MAX_DEPTH = 60
+"""Of a chain such as `a.b().c()`. Further links start from an unknown value."""
+MAX_VALUE_BYTES = 700
+"""Of a variable's value. Without a bound, replacing variables by their values could grow exponentially."""
+NOWHERE = range(0)
+
+
+class Reader:
+    """Collects a file's facts while its captures are visited from the first byte to the last."""
+
+    def __init__(self, language: Language, end: int) -> None:
+        self.language = language
+        self.scope = Scope(None, end + 1, Holds.VARIABLES)
+        self.position = 0
+        self.branch_ends = [end + 1]
+        self.in_type = False
+        """Whether the node being read stands where a type is expected."""
+        self.package = ""
+        self.exports: list[str] | None = None
+        """The names that a wildcard import takes, if the file lists them."""
+        self.published: set[str] = set()
+        """Top-level names that a later statement makes public."""
+        self.drafts: dict[str, list[Draft]] = defaultdict(list)
+        self.extensions: list[tuple[str, Expr, list[Expr]]] = []
+        self.fragments: list[Tree] = []
+        """Kept alive, because a freed node's id could come up again."""
+        self._aliases: list[Alias] = []
+        self._references: dict[tuple[str, Expr, bool], tuple[Usage, int]] = {}
+        self._read: dict[int, Expr | None] = {}
+        self._depth = 0
+
+    def read(self, node: Node | None) -> Expr | None:
+        """Return a node as an expression, noting the references in it."""
+        if node is None:
+            return None
+        key = node.id
+        if key in self._read:
+            return self._read[key]
+        shape = self.language.shapes.get(node.type)
+        if shape is None or self._depth > MAX_DEPTH:
+            return None
+        self._depth += 1
+        expr = self._read[key] = shape(self, node)
+        self._depth -= 1
+        return expr
+
+    def field(self, node: Node, name: str) -> Expr | None:
+        """Read a node's child by its field name."""
+        return self.read(node.child_by_field_name(name))
+
+    def type(self, node: Node | None) -> Expr | None:
+        """Read a node that stands for a type."""
+        outer, self.in_type = self.in_type, True
+        expr = self.read(node)
+        self.in_type = outer
+        return expr
+
+    def instance(self, node: Node | None) -> Expr | None:
+        """Return a value of the type that a node stands for."""
+        expr = self.type(node)
+        return expr and Instance(expr)
+
+    def settle(self, node: Node, expr: Expr | None = None) -> None:
+        """Fix what a node reads as; by default nothing, so that it is no reference."""
+        self._read[node.id] = expr
+
+    def name(self, name: str, node: Node) -> Expr | None:
+        """Return what a name means here, noting the reference unless it is a local variable."""
+        scope = self.scope
+        local = scope.find(name, self.position)
+        if local is None:
+            while self.position < scope.body and scope.parent is not None and not scope.is_function:
+                scope = scope.parent  # A class's bases are looked up outside it.
+            expr: Expr | None = name if scope.within is None else Within(scope.within, name)
+        else:
+            expr = value_at(local, self.position)
+            if not local.alias:
+                return expr
+        self.refer(expr, node)
+        return expr
+
+    def this(self) -> This | None:
+        """Return the receiver of the method being read."""
+        return None if self.scope.this is None else This(self.scope.this)
+
+    def refer(self, target: Expr | None, node: Node, usage: Usage = Usage.USE) -> None:
+        """Note a reference. A call replaces a mere use of the same target."""
+        if target is not None:
+            key = (self.scope.owner, target, usage is Usage.IMPORT)
+            known = self._references.get(key)
+            if known is None or usage > known[0]:
+                self._references[key] = (usage, node.start_point[0] + 1)
+
+    def alias(self, name: str, target: Expr, *, public: bool = False) -> None:
+        """Give a name to something imported or exported. The name `*` takes all of its names."""
+        scope = self.scope
+        if name == WILDCARD:
+            self._aliases.append(Alias(scope.within or "", name, _without_wildcards(target), public))
+        elif scope.holds is Holds.LOCALS:
+            self.bind(name, target, alias=True)
+        else:
+            self._aliases.append(Alias(scope.prefix, name, target, public))
+
+    def bind(
+        self,
+        name: str,
+        value: Expr | None,
+        hidden: range = NOWHERE,
+        *,
+        declared: bool = False,
+        alias: bool = False,
+    ) -> Local:
+        """Give a local name a value from here on."""
+        previous = self.scope.names.get(name)
+        typed = value if declared else previous and previous.declared
+        if typed and not declared:
+            value = Fallback(value, typed) if value else typed
+        if value is not None and not isinstance(value, str) and len(encode(value)) > MAX_VALUE_BYTES:
+            value = None
+        local = self.scope.names[name] = Local(value, hidden, self.branch_ends[-1], previous, typed, alias)
+        return local
+
+    def narrow(self, name: str, value: Expr | None, start: int, end: int | None) -> None:
+        """Say what a variable is known to be from the byte `start` to `end`, or to the end of its branch."""
+        if value is not None:
+            local = self.bind(name, value, range(self.position, start))
+            local.expires = end or local.sure_until
+
+    def targets(self, node: Node, value: Expr | None) -> Iterator[tuple[Node, Expr | None]]:
+        """Yield each name in the target of an assignment, with its part of the value."""
+        pending = [(node, value)]
+        while pending:
+            node, value = pending.pop()
+            if node.type in self.language.names:
+                self.settle(node)
+                yield node, value
+            elif pattern := self.language.patterns.get(node.type):
+                pending += reversed(list(pattern(self, node, value)))
+            elif node.type in self.language.shapes:
+                yield node, value
+            else:
+                pending += [(child, None) for child in reversed(children(node))]
+
+    def facts(self, doc: str) -> Facts:
+        """Return everything that was read."""
+        finished = [finish(drafts, qualname in self.published) for qualname, drafts in self.drafts.items()]
+        finished.sort(key=lambda pair: (pair[0].start, -pair[0].end))
+        return Facts(
+            Outline(doc, self.package, tuple(definition for definition, _ in finished)),
+            Interface(
+                tuple(declaration for _, declaration in finished),
+                tuple(dict.fromkeys(self._aliases)),
+                tuple(
+                    dict.fromkeys(Extension(s, target, tuple(bases)) for s, target, bases in self.extensions)
+                ),
+                None if self.exports is None else tuple(self.exports),
+            ),
+            tuple(
+                Reference(owner, target, usage, line)
+                for (owner, target, _), (usage, line) in self._references.items()
+                if usage is Usage.CALL or type(target) is not Member or target.of is not None
+            ),
+        )
+
+
+def _without_wildcards(target: Expr) -> Expr:
+    """Finding what a wildcard import names must not depend on that same import."""
+    match target:
+        case str():
+            return Within("", target, wildcards=False)
+        case Within():
+            return Within(target.scope, target.name, wildcards=False)
+        case Member() if target.of is not None:
+            return Member(_without_wildcards(target.of), target.name)
+    return target
