@@ -1,5 +1,6 @@
 """Loads the called command, and turns the failures that a user can mend into messages."""
 
+import difflib
 import importlib
 
 import click
@@ -15,6 +16,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
+            if not ctx.resilient_parsing and (close := difflib.get_close_matches(cmd_name, COMMANDS, n=1)):
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
             return None
         command: click.Command = importlib.import_module(
             f".{cmd_name.replace('-', '_')}", __package__

@@ -33,6 +33,10 @@ def test_a_wrong_call_exits_2(repoplan, tmp_path, call):
     assert (result.exit_code, result.stdout) == (2, "")
 
 
+def test_a_mistyped_command_gets_a_suggestion(repoplan, tmp_path):
+    assert "Did you mean 'build'?" in repoplan(tmp_path, "buld").stderr
+
+
 def test_a_failure_of_the_system_is_a_message(repoplan, shop):
     result = repoplan(shop(), "build", "-d", "README.md/site")
     assert result.exit_code == 1
