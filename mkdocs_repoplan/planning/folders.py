@@ -28,6 +28,11 @@ class Folder:
         """The last part of its path."""
         return posixpath.basename(self.path)
 
+    @property
+    def is_wrapper(self) -> bool:
+        """Whether its name says only that code is inside."""
+        return not self.is_package and (self.name.lower() in _WRAPPERS or self.path.endswith(_JVM_ROOTS))
+
     @cached_property
     def all_files(self) -> tuple[str, ...]:
         """Its files at every depth."""
@@ -42,14 +47,15 @@ def source_tree(paths: Iterable[str], survey: Survey) -> Folder:
 
 def _folder(path: str, paths: list[str], survey: Survey, packages: Collection[str]) -> Folder:
     prefix = path and path + "/"
-    files, below = [], defaultdict(list)
+    files: list[str] = []
+    below: dict[str, list[str]] = defaultdict(list)
     for file in paths:
         name, slash, _ = file.removeprefix(prefix).partition("/")
         (below[prefix + name] if slash else files).append(file)
     folders: list[Folder] = []
     for child in (_folder(name, members, survey, packages) for name, members in below.items()):
         # At the root, the files of a wrapper stay apart from the scripts that lie beside it.
-        if _is_wrapper(child) and (path or not child.files):
+        if child.is_wrapper and (path or not child.files):
             files += child.files
             folders += child.folders
         else:
@@ -60,9 +66,5 @@ def _folder(path: str, paths: list[str], survey: Survey, packages: Collection[st
         return folder
     # `com/example/shop` is called shop, but a package keeps its own name, and so does `api/v1`.
     only = folders[0]
-    named = only if not folder.is_package and (_is_wrapper(folder) or "src/main/" in prefix) else folder
+    named = only if not folder.is_package and (folder.is_wrapper or "src/main/" in prefix) else folder
     return replace(named, files=(*files, *only.files), folders=only.folders)
-
-
-def _is_wrapper(folder: Folder) -> bool:
-    return not folder.is_package and (folder.name.lower() in _WRAPPERS or folder.path.endswith(_JVM_ROOTS))

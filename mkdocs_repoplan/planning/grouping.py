@@ -4,18 +4,26 @@ import posixpath
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mkdocs_repoplan.planning.folders import Folder, source_tree
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import split_words
 
 MAX_PARTS = 135
-_FINEST_GRAIN = 6
+_ONE_PAGE = 66
+"""A folder below the top that weighs no more is never split."""
+_FINEST_GRAIN = 5
+_COARSEST_GRAIN = 1000
+"""From here on even packages and top-level folders are merged, as the pages would be too many."""
 _CROWD = 8
+"""So many tiny sibling folders are instances of one thing, such as locales."""
 _DOORS = frozenset({"__init__", "index", "mod", "lib", "doc", "package-info", "module-info"})
 """Files that stand for their folder."""
-_GENERIC = frozenset({"base", "common", "core", "helpers", "util", "utils", "types", "constants"})
+_ODDMENTS = frozenset({"common", "constants", "helpers", "misc", "types", "typing", "util", "utils"})
+"""Names that tell of no feature."""
+_FOUNDATIONS = frozenset({"base", "core", "main"})
+_PERIPHERY = _ODDMENTS | {"contrib", "docs", "errors", "exceptions", "scripts", "test", "testing", "tools"}
 
 
 @dataclass
@@ -40,7 +48,7 @@ class Part:
 def divide(paths: Sequence[str], survey: Survey) -> list[Part]:
     """Return the top-level parts, as fine as a table of contents of fitting length allows."""
     root = source_tree(paths, survey)
-    budget = min(MAX_PARTS, max(5, 1.6 * sum(survey.sources[path].weight > 0 for path in paths) ** 0.65))
+    budget = min(MAX_PARTS, max(5, 2.2 * sum(survey.sources[path].weight > 0 for path in paths) ** 0.6))
     users = defaultdict(list)
     for path in paths:
         for needed in survey.sources[path].needs:
@@ -74,13 +82,12 @@ class _Division:
         """Lift the parts of the project's main folder to the top, beside whatever else there is."""
         main = max(root.folders, key=lambda folder: folder.weight, default=None)
         is_monorepo = sum(folder.is_package for folder in root.folders) > 1
-        if main and main.weight >= 0.7 * root.weight and not (is_monorepo and main.is_package):
-            others = tuple(folder for folder in root.folders if folder is not main)
-            beside = Folder("", root.files, others, root.weight - main.weight, root.is_package)
-            if main.weight or not beside.all_files:
-                lifted = self.top(main) if not main.files and len(main.folders) > 1 else self._lifted(main)
-                return lifted + self._lifted(beside)
-        return self._lifted(root)
+        if not main or (main.is_package and is_monorepo):
+            return self._lifted(root)
+        if main.weight < 0.7 * root.weight and not main.is_wrapper:
+            return self._lifted(root)
+        others = tuple(folder for folder in root.folders if folder is not main)
+        return self._lifted(main) + self._lifted(replace(root, folders=others))
 
     def _lifted(self, folder: Folder) -> list[Part]:
         parts, rest = self._contents(folder, is_top=True)
@@ -89,45 +96,46 @@ class _Division:
         elif rest:
             name = _stem(rest[0]) if len(rest) == 1 and _stem(rest[0]) not in _DOORS else None
             parts.append(
-                Part(rest[0], name, rest) if name else Part(folder.path, folder.name, rest, is_remainder=True)
+                Part(rest[0], name, rest)
+                if name
+                else Part(folder.path, folder.name, rest, is_remainder=bool(parts) or not folder.path)
             )
         return parts
 
-    def _section(self, folder: Folder) -> list[Part]:
-        whole = Part(folder.path, folder.name, list(folder.all_files))
-        if folder.weight < 3 * self.grain and not any(child.is_package for child in folder.folders):
-            return [whole]
+    def _section(self, folder: Folder) -> tuple[list[Part], list[str]]:
+        """Return a folder's page with those below it, and any files that its parent must take."""
+        whole = [Part(folder.path, folder.name, list(folder.all_files))], list[str]()
+        is_small = folder.weight <= max(_ONE_PAGE, 4 * self.grain)
+        if is_small and not any(child.is_package for child in folder.folders):
+            return whole
         parts, rest = self._contents(folder, is_top=False)
         leaves = [part for part in parts if not part.parts]
+        if self._weight(rest) < self.grain and len(parts) == len(leaves) == 1:
+            return whole
         if not self._weight(rest) and leaves:
             # A section needs something to cite, and its smallest page is the least missed.
             smallest = min(leaves, key=lambda part: self._weight(part.files))
             parts.remove(smallest)
             rest += smallest.files
-        return [Part(folder.path, folder.name, rest, parts)] if rest else parts
+        if self._weight(rest) or (rest and (folder.is_package or not parts)):
+            return [Part(folder.path, folder.name, rest, parts)], []
+        return parts, rest
 
     def _contents(self, folder: Folder, *, is_top: bool) -> tuple[list[Part], list[str]]:
         """Return the parts that a folder falls into, most connected first, and the files that are left."""
-        parts, rest = [], []
+        parts: list[Part] = []
+        rest: list[str] = []
         chosen = self._subfolders_with_pages(folder, is_top=is_top)
         for child in folder.folders:
-            if child.path in chosen:
-                parts += self._section(child)
-            else:
-                rest += child.all_files
+            inner, left = self._section(child) if child.path in chosen else ([], list(child.all_files))
+            parts += inner
+            rest += left
         namesakes = {part.name: part for part in parts}
         modules: dict[str, Part] = {}
         for path in folder.files:
             stem = _stem(path)
             (namesakes.get(stem) or modules.setdefault(stem, Part(path, stem, []))).files.append(path)
-        leaders = []
-        if is_top or self._weight(folder.files) >= 3 * self.grain:
-            # Below the top, the folder's own page is the place for its foundations.
-            nameless = _DOORS if is_top else _DOORS | _GENERIC | {folder.name}
-            least = self.grain if is_top else 1.5 * self.grain
-            leaders = [
-                m for m in modules.values() if m.name not in nameless and self._weight(m.files) >= least
-            ]
+        leaders = [module for module in modules.values() if self._leads(module, folder, is_top=is_top)]
         led = {leader.name for leader in leaders}
         homes = {path: leader for leader in leaders for path in leader.files}
         for module in modules.values():
@@ -136,17 +144,32 @@ class _Division:
                 (leader.files if leader else rest).extend(module.files)
         return sorted(leaders + parts, key=self._prominence), rest
 
+    def _leads(self, module: Part, folder: Folder, *, is_top: bool) -> bool:
+        """Say whether a module gets a page. Below the top, the folder's own page holds its foundations."""
+        weight = self._weight(module.files)
+        if module.name in _DOORS or module.name.strip("_").lower() in _ODDMENTS:
+            return False
+        if is_top:
+            return weight >= max(_FINEST_GRAIN, self.grain / 2)
+        is_foundation = module.name in _FOUNDATIONS or _terms(folder.name) <= _terms(module.name)
+        return weight >= max(_ONE_PAGE / 3, 1.5 * self.grain) and not is_foundation
+
     def _subfolders_with_pages(self, folder: Folder, *, is_top: bool) -> set[str]:
         weights = [child.weight for child in folder.folders]
-        is_crowd = len(weights) >= _CROWD and statistics.median(weights) < self.grain
-        fits = len(weights) <= 40
-        return {
-            child.path
-            for child in folder.folders
-            if child.weight >= self.grain * (2 if is_crowd else 0.75)
-            or (fits and child.is_package and self.grain <= 1000)
-            or (is_top and not is_crowd and len(child.all_files) > 1)
-        }
+        is_crowd = len(weights) >= _CROWD and statistics.median(weights) < _FINEST_GRAIN * 2
+        packages_fit = len(weights) <= 100 and self.grain < _COARSEST_GRAIN
+
+        def has_page(child: Folder) -> bool:
+            if child.is_package and packages_fit:
+                return True
+            numbered = sum(_stem(path)[:1].isdigit() for path in child.all_files)
+            if not is_top and (child.name == folder.name or numbered * 2 > len(child.all_files)):
+                return False
+            if is_top and not is_crowd and len(child.all_files) > 1 and self.grain < _COARSEST_GRAIN:
+                return True
+            return child.weight >= self.grain * (1.25 if is_crowd else 0.75)
+
+        return {child.path for child in folder.folders if has_page(child)}
 
     def _leader_of(self, module: Part, leaders: list[Part], homes: dict[str, Part]) -> Part | None:
         """Return the one substantial module that a small one is named after or works with."""
@@ -161,11 +184,11 @@ class _Division:
         votes = Counter(homes[path].name for path in partners if path in homes)
         return next((leader for leader in leaders if votes[leader.name] * 2 > len(partners)), None)
 
-    def _prominence(self, part: Part) -> tuple[float, str]:
+    def _prominence(self, part: Part) -> tuple[bool, int, str]:
         """Put first what is substantial and brings much together, as a reader starts from there."""
         files = {path for inner in part.walk() for path in inner.files}
         needs = {need for path in files for need in self.survey.sources[path].needs} - files
-        return -self._weight(files) * (1 + len(needs)), part.path
+        return part.name.strip("_").lower() in _PERIPHERY, -self._weight(files) * (1 + len(needs)), part.path
 
     def _weight(self, paths: Iterable[str]) -> int:
         return sum(self.survey.sources[path].weight for path in paths)

@@ -25,13 +25,13 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
     repeats = Counter(title.lower() for title in [*titles.values(), *STANDARD_SLUGS])
     slugs = {}
     for part in sorted(parts, key=lambda part: part.path):
-        name = part.name if part.is_remainder and part.name else titles[part.path]
-        slugs[part.path] = unused_slug(f"component-{slugify(name)}", taken)
+        slugs[part.path] = unused_slug(f"component-{slugify(titles[part.path])}", taken)
         taken.add(slugs[part.path])
     return [
         PlannedPage(
             slug=slugs[part.path],
-            title=titles[part.path] + (f" ({part.path})" if repeats[titles[part.path].lower()] > 1 else ""),
+            title=titles[part.path]
+            + (f" ({part.path or '.'})" if repeats[titles[part.path].lower()] > 1 else ""),
             purpose=_purpose(part),
             files=tuple(sorted(part.files)),
             parent=slugs[parents[part.path].path] if part.path in parents else None,
@@ -41,36 +41,34 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
 
 
 def _titles(parts: list[Part], parents: dict[str, Part], survey: Survey) -> dict[str, str]:
-    """Title each part by its name, and put its sections' names in front while two titles are equal."""
+    """Title each part by its name, after that of a section where it would not be clear alone."""
     known = vocabulary(survey)
-    titles = {part.path: phrase(part.name, known) for part in parts}
-    above = dict(parents)
-    while True:
-        repeats = Counter([*titles.values(), *STANDARD_SLUGS])
-        unclear = [path for path in above if repeats[titles[path]] > 1]
-        if not unclear:
-            break
-        for path in unclear:
-            section = above.pop(path)
-            titles[path] = f"{phrase(section.name, known)} {titles[path]}"
-            if section.path in parents:
-                above[path] = parents[section.path]
-    return {
-        part.path: _remainder_title(part) if part.is_remainder else capitalized(titles[part.path])
-        for part in parts
-    }
+    names = {part.path: capitalized(phrase(part.name, known)) for part in parts}
+    for part in parts:
+        if part.is_remainder:
+            names[part.path] = "Other modules" if part.path else "Other code" if parts[1:] else "Code"
+    sections: dict[str, list[str]] = {}
+    for part in parts:
+        parent = parents.get(part.path)
+        sections[part.path] = [names[parent.path], *sections[parent.path]] if parent else []
 
+    def title(part: Part) -> str:
+        name, above = names[part.path], sections[part.path]
+        rivals = [path for path in names if names[path] == name and path != part.path]
+        if not above or not (rivals or part.path in part.files or name.lower() in STANDARD_SLUGS):
+            return name
+        if all(sections[path][:1] != above[:1] for path in rivals):
+            return name if name.startswith(f"{above[0]} ") else f"{above[0]}: {name}"
+        shared = {section for path in rivals for section in sections[path]}
+        return f"{next((section for section in above if section not in shared), above[-1])}: {name}"
 
-def _remainder_title(part: Part) -> str:
-    return f"Other modules in {part.name}" if part.name else "Other modules"
+    return {part.path: title(part) for part in parts}
 
 
 def _purpose(part: Part) -> str:
     if part.is_remainder:
-        return f"The code{part.path and f' in {part.path}/'} that belongs to no larger part."
-    if part.path not in part.files:
-        return (
-            f"The code in {part.path}/{', with its larger parts on pages of their own' * bool(part.parts)}."
-        )
-    alone = len(part.files) == 1
-    return f"The code in {part.path}{'' if alone else ' and the files that go with it'}."
+        where = f" in {part.path}/" if part.path else ""
+        return f"The code{where} that belongs to no other page."
+    if part.path in part.files:
+        return f"The code in {part.path}{' and the files that go with it' if part.files[1:] else ''}."
+    return f"The code in {part.path}/{', with its larger parts on pages of their own' if part.parts else ''}."

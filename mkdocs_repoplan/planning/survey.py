@@ -17,6 +17,9 @@ _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
     re.I,
 )
+_WEIGHTY = CLASSES | CALLABLES
+_CLASS_SIZES = ((24, 20), (8, 8), (3, 3), (0, 0))
+"""From how many methods on a class weighs how much more."""
 _FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
 
@@ -83,10 +86,10 @@ def weight_of(path: str, graph: Graph) -> int:
     symbols = graph.defined_in(path)
     if not symbols and path in graph.unparsed:
         return 3
-    methods = Counter(s.parent for s in symbols if s.kind in CALLABLES and s.parent != path)
-    large = sum(16 if count >= 24 else 6 if count >= 8 else 0 for count in methods.values())
-    top = [s.kind for s in symbols if _is_top_level(s.parent, graph)]
-    return large + sum(2 if kind in CLASSES else kind in CALLABLES for kind in top) + bool(top)
+    methods = Counter(s.parent for s in symbols if s.kind in (Kind.METHOD, Kind.PROPERTY))
+    large = sum(next(bonus for least, bonus in _CLASS_SIZES if count >= least) for count in methods.values())
+    top = sum(s.kind in _WEIGHTY and _is_top_level(s.parent, graph) for s in symbols)
+    return large + top + bool(symbols)
 
 
 def most_central(survey: Survey) -> list[str]:

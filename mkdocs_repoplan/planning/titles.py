@@ -10,7 +10,7 @@ from mkdocs_repoplan.planning.survey import Survey
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
-_ACRONYMS = "API AST AWS CI CLI CSS CSV DB FS HTML HTTP IO JSON JSX JWT RPC SDK SQL TLS UI URL XML YAML"
+_ACRONYMS = "API AST AWS CI CLI CSS CSV DB DOM FS HTML HTTP IO JSON JSX JWT RPC SDK SQL TLS UI URL XML YAML"
 
 
 def split_words(name: str) -> list[str]:
@@ -21,7 +21,7 @@ def split_words(name: str) -> list[str]:
 def vocabulary(survey: Survey) -> dict[str, str]:
     """Return how a title spells each lower-case word, or two run together, that the code's types use."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    pairs = {}
+    pairs: dict[str, tuple[str, str]] = {}
     for source in survey.sources.values():
         for words in (split_words(name) for name in source.types if "_" not in name.strip("_")):
             for word in words:
@@ -29,12 +29,20 @@ def vocabulary(survey: Survey) -> dict[str, str]:
             pairs |= {(a + b).lower(): (a.lower(), b.lower()) for a, b in itertools.pairwise(words)}
     known = {word: counts.most_common(1)[0][0] for word, counts in spellings.items()}
     known |= {acronym.lower(): acronym for acronym in _ACRONYMS.split()}
-    return {joined: f"{known[a]} {known[b]}" for joined, (a, b) in pairs.items() if len(b) > 2} | known
+    return {
+        # An acronym at the end makes a proper name, such as MySQL.
+        joined: capitalized(known[a]) + known[b] if known[b].isupper() else f"{known[a]} {known[b]}"
+        for joined, (a, b) in pairs.items()
+        if len(b) > 2
+    } | known
 
 
 def phrase(name: str, known: dict[str, str]) -> str:
     """Return a name as words for the middle of a sentence: `_urlparse` is "URL parse"."""
-    return " ".join(_spelt(word, known) for word in split_words(name)) or name
+    words = split_words(name)
+    if not words or re.search("[a-z][A-Z]$", name):
+        return name
+    return " ".join(_spelt(word, known) for word in words)
 
 
 def capitalized(text: str) -> str:

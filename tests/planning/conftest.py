@@ -1,0 +1,36 @@
+"""Plans real repositories."""
+
+import pytest
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.planning.store import current_plan
+from mkdocs_repoplan.repo.inventory import take_inventory
+from mkdocs_repoplan.state import State
+
+
+@pytest.fixture
+def plan():
+    """Plan a folder as it is now, and return the outcome."""
+
+    def run(root, *, force=False, dry_run=False, writable=True, **settings):
+        state = State(root / ".repoplan", writable)
+        inventory = take_inventory(root)
+        graph = build_graph(inventory, state)
+        return current_plan(inventory, graph, Settings(**settings), state, force=force, dry_run=dry_run)
+
+    return run
+
+
+@pytest.fixture
+def pages(plan):
+    """Plan a folder, and return its pages by slug."""
+    return lambda root, **options: {page.slug: page for page in plan(root, **options).plan.pages}
+
+
+@pytest.fixture
+def shop(make_repo):
+    """A repository with a README and two components."""
+    files = ["billing/invoice", "billing/tax", "stock/shelf", "stock/order"]
+    code = {f"{name}.py": "def run():\n    return 1\n" for name in files}
+    return make_repo({"README.md": "# Shop\n", **code})
