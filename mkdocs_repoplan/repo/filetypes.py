@@ -43,6 +43,8 @@ _CPP_HEADER = re.compile(rb"\n(?:namespace[ \n]|template ?<|class \w+[^;\n]*\n|#
 
 PROGRAM_LANGUAGES = frozenset(_PROGRAMS.values())
 PROSE_LANGUAGES = frozenset(_PROSE.values())
+BINARY_EXTENSIONS = frozenset({"mo", "pdf", "zip", "gz", "jar", "class", "so", "woff", "woff2", "ttf", "mp4"})
+"""Common enough to be worth not opening. Other binary files are known by their content."""
 IMAGE_EXTENSIONS = frozenset({"png", "jpg", "jpeg", "gif", "svg", "webp", "avif", "ico", "bmp"})
 
 

@@ -12,8 +12,10 @@ from pathlib import Path
 
 from mkdocs_repoplan.repo.attributes import stated_roles
 from mkdocs_repoplan.repo.documents import find_documents
-from mkdocs_repoplan.repo.filetypes import IMAGE_EXTENSIONS, extension_of, language_of
+from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import Head, read_head
+from mkdocs_repoplan.repo.listing import SITE_MARKER as SITE_MARKER
+from mkdocs_repoplan.repo.listing import list_paths as list_paths
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Skipped
@@ -45,7 +47,7 @@ def take_inventory(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Pa
     paths = listing.paths
     reader = _Reader(root, frozenset(paths))
     roles = Roles(reader.paths)
-    stated = stated_roles(dict(reader.texts_named(".gitattributes")), paths)
+    stated = stated_roles(dict(reader.texts_ending(".gitattributes")), paths)
     files, skipped = {}, listing.skipped
     for path in paths:
         name = path.rpartition("/")[2]
@@ -91,8 +93,11 @@ class _Reader:
     def read(self, path: str) -> bytes:
         """Return a file's bytes, or raise the reason to leave it out."""
         folder, _, name = path.rpartition("/")
-        if _UNUSABLE_NAME.search(path):
+        extension = extension_of(name)
+        if not path.isprintable() and _UNUSABLE_NAME.search(path):
             raise _Unusable("its name is not printable UTF-8")
+        if extension in BINARY_EXTENSIONS:
+            raise _Unusable("binary")
         if is_secret_file(path):
             raise _Unusable("may hold secrets")
         try:
@@ -103,7 +108,7 @@ class _Reader:
                 raise _Unusable(self._describe_link(path))
             if not stat.S_ISREG(status.st_mode):
                 raise _Unusable("not a readable regular file")
-            if extension_of(name) in IMAGE_EXTENSIONS:
+            if extension in IMAGE_EXTENSIONS:
                 raise _Unusable(_IMAGE)
             if status.st_size > MAX_BYTES:
                 raise _Unusable(f"larger than {MAX_BYTES // 1_000_000} MB")
@@ -116,9 +121,9 @@ class _Reader:
         except OSError as error:
             raise _Unusable(f"cannot be read: {error.strerror}") from None
 
-    def texts_named(self, name: str) -> Iterator[tuple[str, str]]:
-        """Yield the path and text of each readable file with this name."""
-        for path in sorted(path for path in self.paths if f"/{path}".endswith(f"/{name}")):
+    def texts_ending(self, name: str) -> Iterator[tuple[str, str]]:
+        """Yield the path and text of each readable file whose name ends so."""
+        for path in sorted(path for path in self.paths if path.endswith(name)):
             try:
                 yield path, self.read(path).decode("utf-8-sig", "replace")
             except _Unusable:
@@ -140,7 +145,7 @@ class _Reader:
 
 def _count_lines(content: bytes, language: str) -> int:
     """Count lines as git does, or raise the reason why these bytes are no text for people."""
-    if b"\0" in content[:8000] or content.startswith(b"%PDF-"):
+    if b"\0" in content[:8000]:
         raise _Unusable("binary")
     if content.startswith(b"version https://git-lfs."):
         raise _Unusable("Git LFS pointer")
@@ -165,6 +170,9 @@ def _is_blob(blob: str | None, content: bytes, sha1: str) -> bool:
 
 
 def _printable(entry: Skipped) -> Skipped:
+    if (entry.path + entry.reason).isprintable():
+        return entry
+
     def escape(text: str) -> str:
         return _UNUSABLE_NAME.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)
 

@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+SITE_MARKER = ".repoplan-site"
+"""A file by which a built site is known as ours, wherever it was put."""
+
 # What building, or running the code, leaves behind. Even naming it would make the next build differ.
 _TRACES = frozenset(
     {".git", ".hg", ".svn", ".repoplan", ".pi-map.md", "graphify-out", "_readthedocs", "__pycache__"}
 )
 _UNTRACKED_TRACES = re.compile(r"(?:^|/)(?:\.cache|\.\w+_cache|\.hypothesis|[^/]+\.egg-info)/")
 # Files that show an untracked folder to be a site built by MkDocs or Sphinx, or a cache.
-_OUTPUT_MARKS = frozenset({"sitemap.xml.gz", ".buildinfo", "environment.pickle", "CACHEDIR.TAG"})
+_OUTPUT_MARKS = frozenset({SITE_MARKER, "sitemap.xml.gz", ".buildinfo", "environment.pickle", "CACHEDIR.TAG"})
 _INSTALL_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _INSTALL_FOLDERS = frozenset({"node_modules", "bower_components", "site-packages", ".tox", ".nox"})
 _INSTALLED = "installed packages"
@@ -68,6 +71,8 @@ def take_listing(root: Path, exclude: Sequence[str], outputs: Sequence[Path]) ->
     _add_folder(listing, root, "")
     folders = ((root / output).resolve() for output in outputs)
     ours = tuple(f"{folder.relative_to(root).as_posix()}/" for folder in folders if root in folder.parents)
+    marked = (path for path in listing.tracked if path.endswith(f"/{SITE_MARKER}"))
+    ours += tuple(path.removesuffix(SITE_MARKER) for path in marked)
     listing.drop(lambda path: f"{path}/".startswith(ours) or not _TRACES.isdisjoint(path.split("/")))
     if exclude:
         listing.drop(_exclusions(exclude).match_file, "excluded in the settings")

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from mkdocs_repoplan.repo.documents import topic_of
-from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, PROSE_LANGUAGES
+from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, PROSE_LANGUAGES, language_of
 from mkdocs_repoplan.repo.model import Role
 
 
@@ -21,20 +22,32 @@ _ALWAYS = {
 }
 # Folder names that are plain words inside a package: django/test/, src/main/java/com/example/.
 _OUTSIDE_PACKAGES = {
-    Role.VENDORED: _any_of("extern(als?)? deps pods"),
     Role.TEST: _any_of(
-        r"""test specs? e2e cypress fixtures testing t (.+[-_.])?(unit|integration)?tests? tests?[-_].+
-        testsuite (.+[-_.])?bench(es|marks?)? perf([-_].+)? fuzz(ing|ers?)?"""
+        r"""test specs? e2e cypress (.+[-_.])?(unit|integration)?tests? tests?[-_].+
+        testsuite (.+[-_.])?bench(es|marks?|suite)? fuzz(ing|ers?)?"""
     ),
     Role.EXAMPLE: _any_of(
         r"_?(.+[-_.])?(example|sample)s? examples?[-_].+ demos? tutorials? playgrounds? cookbook docs?[-_]src"
     ),
     Role.DOC: _any_of("docs? documentation man"),
-    Role.CI: _any_of("ci"),
 }
-# These hold a project's own tooling, unless it has no code elsewhere.
-_TOOLING = _any_of(r"scripts? tools hack build-?src build-logic gradle cmake packaging extras xtask \..+")
-_SOURCE_SET = re.compile(r"(test|it|jmh|[a-z]\w*Test|testFixtures)")
+_BESIDE_MANIFEST = {
+    Role.VENDORED: _any_of("extern(als?)? deps pods"),
+    Role.TEST: _any_of("t fixtures testing perf([-_].+)?"),
+    Role.CI: _any_of("ci"),
+    Role.OTHER: _any_of("scripts? tools hack build-?src build-logic gradle cmake packaging debian xtask"),
+}
+# Maven's and Gradle's source sets, and .NET's projects.
+_IN_SRC = {
+    Role.TEST: _any_of(r"test it jmh \w+Test testFixtures .+\.(\w*Tests?|Specs|Benchmarks?)", flags=0),
+    Role.EXAMPLE: _any_of(r"(.+\.)?(example|sample)s"),
+}
+_PROJECT_FILES = (
+    *("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "composer.json"),
+    *("pom.xml", "build.gradle", "build.gradle.kts"),
+)
+_PACKAGE_FILES = ("__init__.py", "mod.rs", "lib.rs", "main.rs")
+_DOC_SITE_FILES = ("docusaurus.config.js", "docusaurus.config.ts", "book.toml")
 _PACKAGE_TREES = frozenset({"src", "lib", "app", "internal", "pkg", "cmd", "include"})
 _JVM_TREES = frozenset({"java", "kotlin", "scala", "groovy"})
 
@@ -50,19 +63,23 @@ _CI = _any_of(r"""
 """)
 _CI_FOLDER = re.compile(r"\.(github|gitea|forgejo|gitlab)/(workflows|actions|ci)/")
 _GENERATED = _any_of(r"""
-    .+\.(lock|lockfile) .+-lock\.(json|yaml) npm-shrinkwrap\.json go\.(work\.)?sum gradlew(\.bat)? mvnw(\.cmd)?
+    .+\.(lock|lockfile) .+-lock\.(json|yaml) npm-shrinkwrap\.json go\.(work\.)?sum
+    gradlew(\.bat)? mvnw(\.cmd)?
     .+_pb2(_grpc)?\.pyi? .+\.pb(\.gw)?\.(go|cc|h) .+\.(g|designer|generated|freezed)\.(cs|dart|ts)
 """)
 _TEST = _any_of(
-    r"""test_.+\.(py|rb|c|cc|cpp|sh|lua) (conftest|tests)\.py tests?\.(rs|[cm]?[jt]s) .+_spec\.(rb|lua|cr)
+    r"""test_.+\.(py|rb|c|cc|cpp|sh|lua) conftest\.py tests?\.(rs|[cm]?[jt]s) .+_spec\.(rb|lua|cr)
     .+[-_](unit)?test\.(go|py|rb|c|cc|cpp|h|exs|dart|[jt]s) .+_tests\.rs .+\.bats
     .+\.(test|spec|test-d|e2e|e2e-spec|cy|bench)\.[cm]?[jt]sx? .+Tests\.(cs|swift)""",
     flags=0,
 )
+_TESTS_SOMETHING = re.compile(rb"TestCase|pytest|unittest|\n\s+assert ")
+_GO_LIBRARY = re.compile(rb"\npackage (?!main\b)[\s\S]*\nfunc |^package (?!main\b)[\s\S]*\nfunc ")
 _STORY = re.compile(r".+\.stor(y|ies)\.\w+")
 # Code that configures a tool or builds the project, where it stands outside the packages.
 _TOOL_FILE = _any_of(r"""
-    \..+ .+\.(config|conf|setup|workspace)(\.\w+)?\.[cm]?[jt]s (gulp|grunt)file\..+ build\.(rs|zig|[cm]?[jt]s|sh)
+    \..+ .+\.(config|conf|setup|workspace)(\.\w+)?\.[cm]?[jt]s (gulp|grunt)file\..+
+    build\.(rs|zig|[cm]?[jt]s|sh)
     (nox|fab|dodo|pavement|conan)(file)?\.py (manage|tasks|versioneer|hatch_build|ez_setup|runtests)\.py
     magefile\.go rector\.php configure (autogen|bootstrap|release)\.sh
 """)
@@ -79,78 +96,105 @@ _GENERATED_HEADER = re.compile(
 _HEADER_BYTES = 1500
 
 
+@dataclass(frozen=True, slots=True)
+class _Folder:
+    role: Role | None = None
+    """What it makes of the files below it."""
+    is_project: bool = True
+    """Whether it is the root, or has a manifest."""
+    in_package: bool = False
+    """Whether it lies in a tree of importable code."""
+    in_manual: bool = False
+
+
 class Roles:
     """Knows the role that each folder of one repository gives to its files."""
 
     def __init__(self, paths: Collection[str]) -> None:
         self._paths = paths
-        self._folders: dict[str, tuple[Role | None, bool]] = {"": (None, False)}
+        self._folders = {"": _Folder()}
+        self._is_collection = False
+        # Where scripts or examples are all the code there is, they are the product.
+        if not any(self.of(path, language_of(path, b""), b"", {}) is Role.SOURCE for path in paths):
+            self._folders = {"": _Folder()}
+            self._is_collection = True
 
     def of(self, path: str, language: str, content: bytes, stated: Mapping[Role, bool]) -> Role:
         """Return a file's role. `stated` is what .gitattributes affirms or denies about it."""
-        for role, holds in stated.items():
-            if holds:
+        parent, _, name = path.rpartition("/")
+        folder = self._folder(parent)
+        inherited = None if folder.role in stated else folder.role
+        if stated.get(Role.DOC):
+            inherited = inherited or Role.DOC
+        for role in (Role.VENDORED, Role.GENERATED):
+            if stated.get(role) or inherited is role:
                 return role
-        folder, _, name = path.rpartition("/")
-        inherited, in_package = self._folder(folder)
-        if inherited in stated:
-            inherited = None
-        if inherited in (Role.VENDORED, Role.GENERATED):
-            return inherited
         is_code = language in PROGRAM_LANGUAGES
         if Role.GENERATED not in stated and (_GENERATED.fullmatch(name) or (is_code and _says_so(content))):
             return Role.GENERATED
+        if inherited is Role.TEST and not folder.in_manual:
+            return inherited
         if _CI_FOLDER.match(path) or _CI.fullmatch(name):
             return Role.CI
+        is_manifest = _MANIFEST.fullmatch(name) and not (name == "setup.py" and folder.in_package)
+        if folder.in_manual and not is_manifest and (language in PROSE_LANGUAGES or name.endswith(".txt")):
+            return Role.DOC
         if inherited in (Role.TEST, Role.EXAMPLE, Role.CI):
             return inherited
-        if _MANIFEST.fullmatch(name) and not (is_code and in_package):
-            return Role.OTHER if inherited is Role.DOC else Role.MANIFEST
+        if is_manifest:
+            return Role.OTHER if inherited else Role.MANIFEST
         if language in PROSE_LANGUAGES:
             return Role.DOC
-        if language == "text":
-            is_page = inherited is Role.DOC and name.endswith(".txt")
-            is_notice = not in_package and (topic_of(name) or _NOTICE.fullmatch(name))
-            return Role.DOC if is_page or is_notice else Role.OTHER
+        if language == "text" and not folder.in_package and (topic_of(name) or _NOTICE.fullmatch(name)):
+            return Role.DOC
         if not is_code or _BUILD_FILE.fullmatch(name):
             return Role.OTHER
-        if _TEST.fullmatch(name):
+        if _TEST.fullmatch(name) or (name == "tests.py" and _TESTS_SOMETHING.search(content)):
             return Role.TEST
         if _STORY.fullmatch(name) or (language == "notebook" and inherited is Role.DOC):
             return Role.EXAMPLE
-        if inherited or (not in_package and _TOOL_FILE.fullmatch(name)):
+        if inherited and language == "go" and _GO_LIBRARY.search(content):
+            # Others can import it, even from doc/ or tools/.
+            return Role.SOURCE
+        if inherited or (not folder.in_package and _TOOL_FILE.fullmatch(name)):
             return Role.OTHER
         return Role.SOURCE
 
-    def _folder(self, folder: str) -> tuple[Role | None, bool]:
-        """Return the role that a folder gives, and whether it lies in a tree of importable code."""
-        if folder not in self._folders:
-            parent, _, name = folder.rpartition("/")
-            role, in_package = self._folder(parent)
+    def _folder(self, path: str) -> _Folder:
+        if path not in self._folders:
+            above, _, name = path.rpartition("/")
+            parent = self._folder(above)
+            role = parent.role
             if role in (None, Role.OTHER, Role.DOC):
-                role = self._named_role(parent, name, in_package) or role
-            is_package = name in _PACKAGE_TREES or self._has(folder, "__init__.py")
-            is_project = self._has(
-                folder, "package.json", "Cargo.toml", "go.mod", "pyproject.toml", "pom.xml"
-            )
-            self._folders[folder] = role, (in_package or is_package) and not is_project
-        return self._folders[folder]
+                role = self._named_role(path, parent) or role
+            is_project = self._has(path, _PROJECT_FILES)
+            is_package = parent.in_package or name in _PACKAGE_TREES or self._has(path, _PACKAGE_FILES)
+            in_manual = parent.in_manual or role is Role.DOC
+            self._folders[path] = _Folder(role, is_project, is_package and not is_project, in_manual)
+        return self._folders[path]
 
-    def _named_role(self, parent: str, name: str, in_package: bool) -> Role | None:
-        above = parent.split("/")
-        if above[-1] == "src" and _SOURCE_SET.fullmatch(name):
-            return Role.TEST
+    def _named_role(self, path: str, parent: _Folder) -> Role | None:
+        *above, name = path.split("/")
         if "src" in above and not _JVM_TREES.isdisjoint(above):
             return None
-        if in_package and name.endswith((".Tests", ".Test", ".UnitTests", ".IntegrationTests")):
-            return Role.TEST
-        for table in (_ALWAYS,) if in_package else (_ALWAYS, _OUTSIDE_PACKAGES):
+        tables = [_ALWAYS]
+        if above[-1:] == ["src"]:
+            tables.append(_IN_SRC)
+        if not parent.in_package:
+            tables.append(_OUTSIDE_PACKAGES)
+        if parent.is_project and not (name == "tools" and self._has(path, _PACKAGE_FILES)):
+            tables.append(_BESIDE_MANIFEST)
+        for table in tables:
             for role, pattern in table.items():
-                if pattern.fullmatch(name):
+                if pattern.fullmatch(name) and not (
+                    self._is_collection and role in (Role.EXAMPLE, Role.OTHER)
+                ):
                     return role
-        return Role.OTHER if not in_package and _TOOLING.fullmatch(name) else None
+        if name.startswith("."):
+            return Role.OTHER
+        return Role.DOC if self._has(path, _DOC_SITE_FILES) else None
 
-    def _has(self, folder: str, *names: str) -> bool:
+    def _has(self, folder: str, names: tuple[str, ...]) -> bool:
         return any(f"{folder}/{name}" in self._paths for name in names)
 
 

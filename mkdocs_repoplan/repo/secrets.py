@@ -6,22 +6,23 @@ MASK = "REDACTED"
 """Stands for a secret. Being a plain word, it leaves strings, URLs and identifiers well formed."""
 
 _SECRET_FILE = re.compile(
-    r"""(?:^|/)(?:
-        \.env(?:rc|[._-][^/]*)? | [^/]*\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate|ovpn)
-      | [^/]*\.tf(?:state\.backup|vars\.json) | id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?
-      | [._]netrc | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|dev\.vars|vault[-_]pass\w*)
+    r"""(?:
+        \.env(?:rc|[._-].*)? | .*\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|tfvars|tfstate|ovpn)
+      | .*\.tf(?:state\.backup|vars\.json) | id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?
+      | \.(?:npmrc|pypirc|pgpass|htpasswd|git-credentials|dockercfg|s3cfg|dev\.vars|vault[-_]pass\w*)
       | \.?(?:secrets?|credentials?)(?:(?:[._-][\w-]+)?\.(?:json|ya?ml|toml|ini|cfg|conf|properties|xml))?
-      | (?:client_secret|service[-_]?account)[^/]*\.json | kubeconfig | \.kube/config | \.docker/config\.json
-    )$""",
+      | (?:client_secret|service[-_]?account).*\.json | kubeconfig | [._]netrc
+    )""",
     re.IGNORECASE | re.VERBOSE,
 )
 
-# Each pattern starts with literal text, which the regex engine finds at the speed of a plain search.
+# Each format is a fixed start, which a plain search finds quickly, and a pattern for the rest.
 _TOKENS = (
-    ("gh", r"[pousr]_[A-Za-z0-9]{30,}"),
+    *((f"gh{kind}_", r"[A-Za-z0-9]{30,}") for kind in "pousr"),
     ("github_pat_", r"\w{30,}"),
-    ("gl", r"(?:pat|ptt|rt|dt)-[\w.-]{19,}\w"),
-    ("A", r"[KS]IA[A-Z0-9]{16}\b"),
+    *((f"gl{kind}-", r"[\w.-]{19,}\w") for kind in ("pat", "rt", "dt")),
+    ("AKIA", r"[A-Z0-9]{16}\b"),
+    ("ASIA", r"[A-Z0-9]{16}\b"),
     ("AIza", r"[\w-]{35}"),
     ("GOCSPX-", r"[\w-]{24,}"),
     ("ya29.", r"[\w-]{30,}"),
@@ -40,10 +41,6 @@ _TOKENS = (
     ("AGE-SECRET-KEY-1", r"[A-Z0-9]{50,}"),
     ("eyJ", r"[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
 )
-_PATTERNS = [
-    re.compile(rf"{re.escape(start)}(?<![A-Za-z0-9_-]{re.escape(start)}){rest}", re.ASCII)
-    for start, rest in _TOKENS
-]
 # What follows the first group is secret.
 _AFTER_MARKER = [
     # A password, unless it is a placeholder that code fills in: {name}, ${NAME}, %s, <password>.
@@ -59,14 +56,17 @@ _LONG_RUN = re.compile(r"[A-Za-z0-9+/]{40}")
 
 def is_secret_file(path: str) -> bool:
     """Say whether a path is of a kind that exists to hold secrets. Code about secrets is not."""
-    return bool(_SECRET_FILE.search(path))
+    name = path.rpartition("/")[2]
+    return bool(_SECRET_FILE.fullmatch(name)) or path.endswith((".kube/config", ".docker/config.json"))
 
 
 def mask(text: str) -> str:
     """Replace known token formats, private keys and passwords in URLs. Every line keeps its number."""
     text = _KEY_BLOCK.sub(_mask_key, text)
-    for pattern in _PATTERNS:
-        text = pattern.sub(MASK, text)
+    for start, rest in _TOKENS:
+        if start in text:
+            # A token starts a word, though that may follow an escape: "first\nghp_...".
+            text = re.sub(rf"{re.escape(start)}(?<!(?<!\\)[A-Za-z0-9]{re.escape(start)}){rest}", MASK, text)
     for pattern in _AFTER_MARKER:
         text = pattern.sub(rf"\1{MASK}", text)
     return text

@@ -1,5 +1,6 @@
 """Turns a file into the text that every later stage sees."""
 
+import codecs
 from pathlib import Path
 
 from mkdocs_repoplan.repo.secrets import mask
@@ -13,6 +14,9 @@ def read_text(file: Path) -> str:
 
 def decode(content: bytes) -> str:
     """Return text in whatever encoding it was saved, without a byte order mark."""
+    content = content.removeprefix(codecs.BOM_UTF8)
+    if content.isascii():  # Nearly every file, so most commands never import the library.
+        return content.decode()
     from bs4 import UnicodeDammit
 
     return UnicodeDammit(content, user_encodings=["utf-8"]).unicode_markup or ""

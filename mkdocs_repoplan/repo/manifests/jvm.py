@@ -1,0 +1,146 @@
+"""Reads Maven's pom.xml, and what a Gradle script states without being run."""
+
+import re
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from mkdocs_repoplan.repo.manifests.located import Node, folders_above, line_at, parse_toml
+from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+
+_JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.version")
+_COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*"|'[^'\n]*')|//.*|/\*[\s\S]*?\*/""")
+_DEPENDENCY = re.compile(
+    r"\b(?:api|implementation|compile|runtimeOnly)[ (]+"
+    r"""(?:["']([^"':\s]+:[^"':\s]+):?([^"'\s]*)["']|project\(["']([^"']+)|libs\.(?!bundles\.)([\w.]+))"""
+)
+_JAVA = re.compile(
+    r"(?:JavaLanguageVersion\.of|jvmToolchain|sourceCompatibility)"
+    r"[ =(\"']+(?:JavaVersion\.VERSION_)?(\d[\d._]*)"
+)
+
+
+@dataclass
+class _Element:
+    """An XML element with its line, which ElementTree does not keep."""
+
+    tag: str = ""
+    line: int = 1
+    text: str = ""
+    children: list["_Element"] = field(default_factory=list)
+
+    def __getitem__(self, tag: str) -> "_Element":
+        return next((child for child in self.children if child.tag == tag), _Element())
+
+
+def read_pom(inventory: Inventory, path: str) -> Manifest:
+    """Read a Maven project, with the properties and managed versions of its parents in the folders above."""
+    project = _parse_xml(inventory.text(path))
+    lineage = [project]
+    for above in (f"{folder}pom.xml" for folder in folders_above(path)[1:]):
+        parent = _parse_xml(inventory.text(above)) if above in inventory.files else _Element()
+        if parent.tag and parent["artifactId"].text == lineage[-1]["parent"]["artifactId"].text:
+            lineage.append(parent)
+    properties = {row.tag: row.text for pom in reversed(lineage) for row in pom["properties"].children}
+    for tag in ("groupId", "artifactId", "version"):
+        properties[f"project.{tag}"] = project[tag].text or project["parent"][tag].text
+
+    def expand(text: str) -> str:
+        return " ".join(re.sub(r"\$\{([^}]+)\}", lambda name: properties.get(name[1], name[0]), text).split())
+
+    def coordinates(row: _Element) -> str:
+        return f"{expand(row['groupId'].text)}:{expand(row['artifactId'].text)}"
+
+    managed = {
+        coordinates(row): row["version"].text
+        for pom in reversed(lineage)
+        for row in pom["dependencyManagement"]["dependencies"].children
+    }
+
+    def dependencies(optional: bool) -> tuple[Entry, ...]:
+        return tuple(
+            Entry(
+                coordinates(row),
+                expand(row["version"].text or managed.get(coordinates(row), "")),
+                row["artifactId"].line,
+            )
+            for row in project["dependencies"].children
+            if expand(row["scope"].text) in ("", "compile", "runtime")
+            and (expand(row["optional"].text) == "true") == optional
+        )
+
+    java = next((row for name in _JAVA_PROPERTIES if (row := project["properties"][name]).text), None)
+    return Manifest(
+        path,
+        "maven",
+        name=expand(project["artifactId"].text),
+        description=expand(project["description"].text),
+        runtime=Entry("Java", expand(java.text), java.line) if java else None,
+        dependencies=dependencies(optional=False),
+        extras=dependencies(optional=True),
+    )
+
+
+def _parse_xml(text: str) -> _Element:
+    parser = expat.ParserCreate()
+    stack = [_Element()]
+
+    def start(tag: str, _attributes: object) -> None:
+        stack.append(_Element(tag, parser.CurrentLineNumber))
+        stack[-2].children.append(stack[-1])
+
+    def add_text(data: str) -> None:
+        stack[-1].text += data
+
+    parser.StartElementHandler = start
+    parser.EndElementHandler = lambda _tag: stack.pop()
+    parser.CharacterDataHandler = add_text
+    parser.Parse(text, True)
+    return stack[0]["project"]
+
+
+def read_gradle(inventory: Inventory, path: str) -> Manifest:
+    """Read a Groovy or Kotlin build script, with its settings file and version catalog."""
+    script = _without_comments(inventory.text(path))
+    folders = folders_above(path)
+    settings = (f"{folders[0]}settings.gradle{suffix}" for suffix in ("", ".kts"))
+    settings_text = "".join(
+        _without_comments(inventory.text(file)) for file in settings if file in inventory.files
+    )
+    stated_name = _assignment(r"rootProject\.name", settings_text)
+    name = stated_name[1] if stated_name else folders[0].rstrip("/").rpartition("/")[2]
+    catalogs = (f"{folder}gradle/libs.versions.toml" for folder in folders)
+    catalog = parse_toml(next((inventory.text(file) for file in catalogs if file in inventory.files), ""))
+    dependencies = []
+    for match in _DEPENDENCY.finditer(script):
+        library, version = _look_up(catalog, match[4]) if match[4] else (match[1] or match[3], match[2] or "")
+        dependencies.append(Entry(library, version, line_at(script, match.start())))
+    description = _assignment("(?m)^description", script)
+    main, java = _assignment(r"mainClass(?:Name)?", script), _JAVA.search(script)
+    return Manifest(
+        path,
+        "gradle",
+        name=name,
+        description=description[1] if description else "",
+        runtime=Entry("Java", java[1].replace("_", "."), line_at(script, java.start())) if java else None,
+        dependencies=tuple(dependencies),
+        programs=(Entry(name or "run", main[1], line_at(script, main.start())),) if main else (),
+    )
+
+
+def _without_comments(script: str) -> str:
+    return _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), script)
+
+
+def _assignment(name: str, script: str) -> re.Match[str] | None:
+    return re.search(rf"""{name}(?:\.set)?[ =(]+["'](.+?)["'][ );}}]*(?:\n|$)""", script)
+
+
+def _look_up(catalog: Node, accessor: str) -> tuple[str, str]:
+    """Return the name and version of a library in a version catalog."""
+    for alias, row in catalog["libraries"].items():
+        if re.sub("[-_]", ".", alias) == accessor:
+            notation = row.text or row["module"].text or f"{row['group'].text}:{row['name'].text}"
+            version = row["version"].text or catalog["versions"][row["version"]["ref"].text].text
+            parts = notation.split(":")
+            return ":".join(parts[:2]), version or "".join(parts[2:])
+    return f"libs.{accessor}", ""

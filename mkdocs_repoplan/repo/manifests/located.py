@@ -1,0 +1,116 @@
+"""TOML and JSON data that remembers the line of each key, which the standard parsers forget."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from mkdocs_repoplan.repo.model import Entry
+
+Key = tuple[str, ...]
+
+_NAME = r"""[\w-]+|"[^"\n]*"|'[^'\n]*'"""
+_DOTTED = rf"(?:{_NAME})(?:[ \t]*\.[ \t]*(?:{_NAME}))*"
+_TOML_TOKEN = re.compile(
+    rf"^[ \t]*(?:\[\[?[ \t]*(?P<table>{_DOTTED})[ \t]*\]\]?[ \t]*(?=#|$)|(?P<key>{_DOTTED})[ \t]*=)"
+    r"|\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''|#.*|\n",
+    re.MULTILINE,
+)
+_JSON_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|\n')
+
+
+@dataclass(frozen=True)
+class Node:
+    """A value in a parsed file. Looking up a missing key gives a node whose value is None."""
+
+    value: Any
+    key: Key
+    _lines: dict[Key, int]
+    _text: list[str]
+
+    def __getitem__(self, name: str) -> "Node":
+        value = self.value.get(name) if isinstance(self.value, dict) else None
+        return Node(value, (*self.key, name), self._lines, self._text)
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    @property
+    def text(self) -> str:
+        """The value if it is a string, else an empty one."""
+        return self.value if isinstance(self.value, str) else ""
+
+    @property
+    def line(self) -> int:
+        """The line of this key, or of the inline table that holds it."""
+        holders = (self.key[:length] for length in range(len(self.key), 0, -1))
+        return next((self._lines[key] for key in holders if key in self._lines), 1)
+
+    def items(self) -> Iterator[tuple[str, "Node"]]:
+        """Yield a table's names and values."""
+        return ((name, self[name]) for name in (self.value if isinstance(self.value, dict) else ()))
+
+    def entry(self, name: str) -> Entry | None:
+        """Return a string value under the given name."""
+        return Entry(name, self.text, self.line) if self.text else None
+
+    def entries(self, describe: Callable[["Node"], str] = lambda node: node.text) -> tuple[Entry, ...]:
+        """Return a table's rows."""
+        return tuple(Entry(name, describe(node), node.line) for name, node in self.items())
+
+    def line_of(self, string: str, start: int = 0) -> int:
+        """Return the line of a string in this array, looking from line `start` on."""
+        pattern = re.compile(rf"""[^#]*["']{re.escape(string.split('"')[0])}["'\\]""")
+        lines = range(max(start, self.line), len(self._text) + 1)
+        return next((line for line in lines if pattern.match(self._text[line - 1])), self.line)
+
+
+def listed(node: Node) -> str:
+    """Return an array of strings as one phrase."""
+    return ", ".join(map(str, node.value)) if isinstance(node.value, list) else node.text
+
+
+def parse_toml(text: str) -> Node:
+    """Parse TOML."""
+    data = tomllib.loads(text)
+    lines: dict[Key, int] = {}
+    table: Key = ()
+    line = 1
+    for token in _TOML_TOKEN.finditer(text):
+        if dotted := token["table"] or token["key"]:
+            key = tuple(name.strip("\"'") for name in re.findall(_NAME, dotted))
+            table, key = (key, key) if token["table"] else (table, table + key)
+            for length in range(len(key)):
+                lines.setdefault(key[: length + 1], line)
+        line += token[0].count("\n")
+    return Node(data, (), lines, text.split("\n"))
+
+
+def parse_json(text: str) -> Node:
+    """Parse JSON."""
+    data = json.loads(text)
+    lines: dict[Key, int] = {}
+    key: list[str] = []
+    line = 1
+    for token in _JSON_TOKEN.finditer(text):
+        if token[0] == "{":
+            key.append("")
+        elif token[0] == "}":
+            key.pop()
+        elif token[2]:
+            key[-1] = json.loads(token[1])
+            lines[tuple(key)] = line
+        line += token[0].count("\n")
+    return Node(data, (), lines, text.split("\n"))
+
+
+def line_at(text: str, offset: int) -> int:
+    """Return the number of the line that holds an offset."""
+    return text.count("\n", 0, offset) + 1
+
+
+def folders_above(path: str) -> list[str]:
+    """Return a file's folder and those around it, nearest first. Each is empty or ends in a slash."""
+    return [path[: slash.end()] for slash in re.finditer("^|/", path)][::-1]

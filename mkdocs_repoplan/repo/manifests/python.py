@@ -1,0 +1,163 @@
+"""Reads pyproject.toml, setup.cfg, setup.py and requirements.txt."""
+
+import ast
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable
+
+from mkdocs_repoplan.repo.manifests.located import Node, listed, parse_toml
+from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+
+_Lines = list[tuple[str, int]]
+"""Strings, each with its line."""
+
+_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?)\s*($|[(<>=!~;@].*)")
+_SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
+_PRIVATE = "Private ::"
+
+
+def read_pyproject(inventory: Inventory, path: str) -> Manifest:
+    """Read the standard `[project]` table, filling its gaps from Poetry's."""
+    document = parse_toml(inventory.text(path))
+    project, tool = document["project"], document["tool"]
+    poetry = tool["poetry"]
+    required: _Lines = []
+    for requirement in project["dependencies"].value or ():
+        previous = required[-1][1] if required else 0
+        required.append((requirement, project["dependencies"].line_of(requirement, previous)))
+    poetry_dependencies = tuple(
+        Entry(name, node.text or node["version"].text, node.line)
+        for name, node in poetry["dependencies"].items()
+        if name != "python" and not node["optional"].value
+    )
+    runners = (
+        tool["poe"]["tasks"],
+        tool["pdm"]["scripts"],
+        tool["taskipy"]["tasks"],
+        tool["hatch"]["envs"]["default"]["scripts"],
+    )
+    return Manifest(
+        path,
+        "python",
+        name=(project["name"] or poetry["name"]).text,
+        description=(project["description"] or poetry["description"]).text,
+        runtime=(project["requires-python"] or poetry["dependencies"]["python"]).entry("Python"),
+        dependencies=_requirements(required) or poetry_dependencies,
+        extras=(project["optional-dependencies"] or poetry["extras"]).entries(listed),
+        programs=(project["scripts"] or poetry["scripts"]).entries(_command)
+        + project["gui-scripts"].entries(),
+        tasks=tuple(task for runner in runners for task in runner.entries(_command) if task.value),
+        private=_PRIVATE in listed(project["classifiers"] or poetry["classifiers"])
+        or False in (poetry["package-mode"].value, tool["uv"]["package"].value),
+    )
+
+
+def read_setup_cfg(inventory: Inventory, path: str) -> Manifest:
+    """Read setuptools' declarative settings. configparser would lose the lines."""
+    sections: dict[str, dict[str, _Lines]] = defaultdict(dict)
+    section = ""
+    values: _Lines = []
+    for number, line in enumerate(inventory.text(path).split("\n"), 1):
+        if header := re.match(r"\[(.+)\]", line):
+            section = header[1].lower()
+        elif option := re.match(r"([\w.-]+)\s*[=:](.*)", line):
+            name = option[1] if section.endswith("extras_require") else option[1].lower().replace("-", "_")
+            values = sections[section][name] = [(option[2].strip(), number)]
+        elif not line.lstrip().startswith(("#", ";")):
+            values.append((line.strip(), number))
+    options = sections["metadata"] | sections["options"]
+    return _from_setuptools(
+        path, options, sections["options.extras_require"], sections["options.entry_points"]
+    )
+
+
+def read_setup_py(inventory: Inventory, path: str) -> Manifest:
+    """Read those arguments of `setup()` that are literals, or names bound to literals."""
+    with warnings.catch_warnings(action="ignore"):
+        nodes = list(ast.walk(ast.parse(inventory.text(path))))
+    assigned = {
+        node.targets[0].id: node.value
+        for node in reversed(nodes)
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
+    }
+
+    def follow(node: ast.expr | None) -> ast.expr | None:
+        return assigned.get(node.id) if isinstance(node, ast.Name) else node
+
+    def strings(node: ast.expr | None) -> _Lines:
+        match follow(node):
+            case ast.Constant(value=str(text), lineno=first, end_lineno=int(last)):
+                return [(line.strip(), min(first + i, last)) for i, line in enumerate(text.split("\n"))]
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return [string for item in items for string in strings(item)]
+            case ast.BinOp(left=ast.List() as part, op=ast.Add()) | ast.BinOp(left=part, right=ast.List()):
+                return strings(part)
+        return []
+
+    def table(node: ast.expr | None) -> dict[str, ast.expr]:
+        match follow(node):
+            case ast.Dict(keys=keys, values=values):
+                return {
+                    name: value for key, value in zip(keys, values, strict=True) for name, _ in strings(key)
+                }
+            case ast.Call(keywords=keywords):
+                return {keyword.arg or "**": keyword.value for keyword in keywords}
+        return {}
+
+    def lines(rows: dict[str, ast.expr]) -> dict[str, _Lines]:
+        return {name: [("", value.lineno), *strings(value)] for name, value in rows.items()}
+
+    calls = (node for node in nodes if isinstance(node, ast.Call))
+    arguments = table(
+        next((call for call in calls if ast.unparse(call.func).split(".")[-1] == "setup"), None)
+    )
+    arguments |= table(arguments.get("**"))
+    extras, entry_points = table(arguments.get("extras_require")), table(arguments.get("entry_points"))
+    return _from_setuptools(path, lines(arguments), lines(extras), lines(entry_points))
+
+
+def read_requirements(inventory: Inventory, path: str) -> Manifest:
+    """Read pip's list, which is all the manifest that many applications have."""
+    lines = ((line, number) for number, line in enumerate(inventory.text(path).split("\n"), 1))
+    return Manifest(path, "python", dependencies=_requirements(lines))
+
+
+def _from_setuptools(
+    path: str, options: dict[str, _Lines], extras: dict[str, _Lines], entry_points: dict[str, _Lines]
+) -> Manifest:
+    def joined(values: _Lines, separator: str = " ") -> str:
+        return separator.join(text for text, _ in values if text and not text.startswith(("file:", "attr:")))
+
+    python = options.get("python_requires", [])
+    scripts = [
+        (text.partition("="), line) for group in _SCRIPT_GROUPS for text, line in entry_points.get(group, [])
+    ]
+    return Manifest(
+        path,
+        "python",
+        name=joined(options.get("name", [])),
+        description=joined(options.get("description") or options.get("summary", [])),
+        runtime=Entry("Python", joined(python), python[0][1]) if joined(python) else None,
+        dependencies=_requirements(options.get("install_requires", [])),
+        extras=tuple(Entry(name, joined(values, ", "), values[0][1]) for name, values in extras.items()),
+        programs=tuple(
+            Entry(name.strip(), target.strip(), line) for (name, _, target), line in scripts if target
+        ),
+        private=_PRIVATE in joined(options.get("classifiers", [])),
+    )
+
+
+def _requirements(lines: Iterable[tuple[str, int]]) -> tuple[Entry, ...]:
+    return tuple(
+        Entry(match[1], match[2], line)
+        for text, line in lines
+        if (match := _REQUIREMENT.fullmatch(re.split(r"\s(?:#|--|\\$)", text)[0].strip()))
+    )
+
+
+def _command(node: Node) -> str:
+    command = node["cmd"] or node["shell"] or node["call"] or node["callable"] or node["reference"] or node
+    if isinstance(command.value, list) and all(isinstance(word, str) for word in command.value):
+        return (" && " if command is node else " ").join(command.value)
+    return command.text
