@@ -11,7 +11,7 @@ from msgspec import Struct
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.repo.model import Inventory, Role, Topic
+from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
 
 _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
@@ -20,6 +20,8 @@ _TASK_RUNNER = re.compile(
 _WEIGHTY = CLASSES | CALLABLES
 _CLASS_SIZES = ((24, 20), (8, 8), (3, 3), (0, 0))
 """From how many methods on a class weighs how much more."""
+_UNPARSED_SIZES = ((400, 24), (100, 8), (0, 2))
+"""From how many lines on a file whose definitions are unknown weighs how much."""
 _FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
 
@@ -62,7 +64,7 @@ def take_survey(inventory: Inventory, graph: Graph) -> Survey:
     readme = inventory.documents.get(Topic.README)
     prose = _FENCE.sub("", inventory.text(readme)) if readme else ""
     return Survey(
-        sources={path: _source(path, graph, needs[path]) for path in needs},
+        sources={path: _source(inventory.files[path], graph, needs[path]) for path in needs},
         tests=tuple(file.path for file in inventory.with_role(Role.TEST)),
         examples=tuple(file.path for file in inventory.with_role(Role.EXAMPLE)),
         automation=tuple(
@@ -81,11 +83,11 @@ def fingerprint(survey: Survey, settings: Settings) -> str:
     return hashlib.sha256(msgspec.json.encode((survey, settings.pages, sorted(settings.hide)))).hexdigest()
 
 
-def weight_of(path: str, graph: Graph) -> int:
-    """Return how much a file defines. Methods count in coarse steps, so that adding one seldom replans."""
-    symbols = graph.defined_in(path)
-    if not symbols and path in graph.unparsed:
-        return 3
+def weight_of(file: File, graph: Graph) -> int:
+    """Return how much a file defines. Sizes count in coarse steps, so that an edit seldom changes it."""
+    symbols = graph.defined_in(file.path)
+    if not symbols and file.path in graph.unparsed:
+        return next(weight for least, weight in _UNPARSED_SIZES if file.lines >= least)
     methods = Counter(s.parent for s in symbols if s.kind in (Kind.METHOD, Kind.PROPERTY))
     large = sum(next(bonus for least, bonus in _CLASS_SIZES if count >= least) for count in methods.values())
     top = sum(s.kind in _WEIGHTY and _is_top_level(s.parent, graph) for s in symbols)
@@ -108,8 +110,8 @@ def _is_top_level(parent: str | None, graph: Graph) -> bool:
     return holder is not None and holder.kind in (Kind.FILE, Kind.MODULE)
 
 
-def _source(path: str, graph: Graph, needs: set[str]) -> Source:
-    top = [symbol for symbol in graph.defined_in(path) if _is_top_level(symbol.parent, graph)]
+def _source(file: File, graph: Graph, needs: set[str]) -> Source:
+    top = [symbol for symbol in graph.defined_in(file.path) if _is_top_level(symbol.parent, graph)]
 
     def names(*kinds: Kind) -> tuple[str, ...]:
         return tuple(sorted({symbol.name for symbol in top if symbol.kind in kinds}))
@@ -118,6 +120,6 @@ def _source(path: str, graph: Graph, needs: set[str]) -> Source:
         types=names(*CLASSES, Kind.TYPE),
         functions=names(*CALLABLES),
         variables=names(Kind.VARIABLE),
-        weight=weight_of(path, graph),
+        weight=weight_of(file, graph),
         needs=tuple(sorted(needs)),
     )

@@ -75,7 +75,7 @@ def evidence_files(page: PlannedPage, inventory: Inventory, graph: Graph) -> lis
         if inventory.files[path].role is not Role.SOURCE:
             return 0, 0
         links = len(graph.incoming(path, Relation.IMPORTS)) + len(graph.outgoing(path, Relation.IMPORTS))
-        return -weight_of(path, graph) * (4 + min(links, 12)), -inventory.files[path].lines
+        return -weight_of(inventory.files[path], graph) * (4 + min(links, 12)), -inventory.files[path].lines
 
     files = [path for path in page.files if inventory.files[path].lines]
     # The pages about the whole project list their files best first already.

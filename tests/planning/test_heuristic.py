@@ -63,6 +63,11 @@ def test_substantial_modules_get_pages_and_tests_and_examples_none(make_repo, pa
     assert outline(pages(make_repo(files)).values()) == {"Lexer": None, "Parser": None}
 
 
+def test_a_long_file_gets_a_page_in_a_language_that_is_not_parsed(make_repo, pages):
+    files = {"solver.hs": "x = 1\n" * 100, "a.hs": "x = 1\n", "b.hs": "x = 1\n"}
+    assert list(outline(pages(make_repo(files)).values())) == ["Solver", "Other code"]
+
+
 def test_small_modules_join_the_one_that_they_work_with(make_repo, pages):
     files = {
         "src/web/__init__.py": "",
