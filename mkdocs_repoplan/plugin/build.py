@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator
+from html import unescape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -53,7 +54,8 @@ class WikiBuild:
         self.home = None if "index.html" in self._taken else self._claim("index.md")
         if self.home:
             links = Links(self._site, self.home.url)
-            self._add_page(self.home, self._renderer.home(config.site_name, self.pages, links))
+            # To themes, the site's name is HTML.
+            self._add_page(self.home, self._renderer.home(unescape(config.site_name), self.pages, links))
         if STYLESHEET not in self._taken:
             self._add(self._claim(STYLESHEET), self._renderer.asset("repoplan.css"))
 

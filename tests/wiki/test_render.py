@@ -1,8 +1,16 @@
 """Templates, and repository text staying text."""
 
 import re
+from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
+
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.wiki.links import Links, Site
+from mkdocs_repoplan.wiki.model import Folded, Heading, Page, Sample, Section
+from mkdocs_repoplan.wiki.render import Renderer
 
 SHOP = {"README.md": "# Shop\n\nSells things.\n", "cart.py": "class Cart:\n    pass\n"}
 ODD = '</title><b onclick=x>*a*</b> {{ 6 * 7 }} {: #x} --8<-- "README.md"'
@@ -54,3 +62,13 @@ def test_one_block_can_be_overridden_for_all_pages_or_one(make_repo, build_site)
 def test_a_faulty_template_is_a_message(make_repo, build_site, template, message):
     site = build_site(make_repo(SHOP | {"mine/page.md.jinja": template}), {"templates": "mine"}, fails=True)
     assert message in site.log
+
+
+def test_a_page_is_drafted_without_any_host():
+    blocks = (Folded("More", (Heading("Inside"), Sample("if a < b: ...", "python"))),)
+    page = Page("a", "A", "", None, (Section("example", None, blocks, ()),))
+    draft = Renderer(None).page(page, Links(Site(Inventory(Path(), {}), None, {}), "wiki/a/"))
+    shown = BeautifulSoup(draft.finish(MarkdownIt().render(draft.markdown)), "html.parser")
+    assert shown.select_one(".repoplan-page > details > .highlight").text == "if a < b: ..."
+    assert shown.select_one("details .k").text == "if"
+    assert shown.details.strong.text == "Inside"
