@@ -22,8 +22,8 @@ class _Style:
     telltale: str
     """What gives a self-hosted instance away when its host's name does not."""
     file: str
-    plain: str
-    """The query that shows a rendered file, such as Markdown, as numbered lines."""
+    plain: str | None
+    """The query that shows a rendered file, such as Markdown, as numbered lines, if there is one."""
     line: str = "#L{start}"
     lines: str = "#L{start}-L{end}"
 
@@ -43,7 +43,7 @@ _STYLES = (
         r"^bitbucket\.org$",
         "",
         "src",
-        "?fileviewer=file-view-default",
+        None,
         "#lines-{start}",
         "#lines-{start}:{end}",
     ),
@@ -78,6 +78,8 @@ class Forge:
         if start is None:
             return url
         if file.language in _RENDERED:
+            if style.plain is None:
+                return None
             url += style.plain
         return url + (style.line if end in (None, start) else style.lines).format(start=start, end=end)
 

@@ -42,7 +42,7 @@ def run_git(folder: Path, *arguments: str) -> str:
         raise GitError("the git program was not found") from None
     else:
         try:
-            status, output, message = Git(folder).execute(  # type: ignore[call-overload]
+            status, output, message = Git(folder).execute(
                 [*_COMMAND, *arguments],
                 env=_OFFLINE,
                 with_extended_output=True,

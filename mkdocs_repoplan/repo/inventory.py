@@ -131,9 +131,9 @@ class _Reader:
 
     def _is_real_folder(self, folder: str) -> bool:
         parent, _, name = folder.rpartition("/")
-        return not folder or (
-            name != ".." and self._is_real(parent) and not Path(self._root + folder).is_symlink()
-        )
+        if not folder:
+            return True
+        return name != ".." and self._is_real(parent) and not os.path.islink(self._root + folder)  # noqa: PTH114
 
     def _describe_link(self, path: str) -> str:
         target = os.path.realpath(self._root + path)
@@ -149,7 +149,7 @@ def _count_lines(content: bytes, language: str) -> int:
         raise _Unusable("binary")
     if content.startswith(b"version https://git-lfs."):
         raise _Unusable("Git LFS pointer")
-    lines = content.count(b"\n") + (content[-1:] not in b"\n")
+    lines = content.count(b"\n") + (content[-1:] not in b"\n" and content != codecs.BOM_UTF8)
     if language in ("javascript", "css") and len(content) > max(lines * _MINIFIED_LINE, 2000):
         raise _Unusable("minified")
     return lines

@@ -9,7 +9,7 @@ _URL = re.compile(
     r"(?P<host>[\w.-]+|\[[\da-f:]+\])(?::(?P<port>\d*))?/(?P<path>[^?#]+)(?:[?#].*)?",
     re.IGNORECASE,
 )
-_SCP = re.compile(r"(?!.*://)(?:.*@)?(?P<host>\w[\w.-]+):(?P<path>[^?#\\]+)")
+_SCP = re.compile(r"(?!.*://)(?:.*@)?(?P<host>[\w-]+\.[\w.-]+):(?P<path>[^?#\\]+)")
 # Hosts that offer ssh on port 443, and the aliases that people give a second account in ~/.ssh/config.
 _SSH_HOST = re.compile(r"(?:(?:alt)?ssh\.|www\.)?(github\.com|gitlab\.com|bitbucket\.org)(?:[-_][\w-]+)?")
 

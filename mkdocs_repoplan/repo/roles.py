@@ -1,6 +1,7 @@
 """Decides what a file is for, from its path, its first lines and the repository around it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -111,7 +112,10 @@ class Roles:
     """Knows the role that each folder of one repository gives to its files."""
 
     def __init__(self, paths: Collection[str]) -> None:
-        self._paths = paths
+        self._names: dict[str, set[str]] = defaultdict(set)
+        for path in paths:
+            folder, _, name = path.rpartition("/")
+            self._names[folder].add(name)
         self._folders = {"": _Folder()}
         self._is_collection = False
         # Where scripts or examples are all the code there is, they are the product.
@@ -195,7 +199,7 @@ class Roles:
         return Role.DOC if self._has(path, _DOC_SITE_FILES) else None
 
     def _has(self, folder: str, names: tuple[str, ...]) -> bool:
-        return any(f"{folder}/{name}" in self._paths for name in names)
+        return not self._names[folder].isdisjoint(names)
 
 
 def _says_so(content: bytes) -> bool:

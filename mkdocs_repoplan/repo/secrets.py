@@ -49,9 +49,11 @@ _AFTER_MARKER = [
     re.compile(r"(AccountKey=)[A-Za-z0-9+/]{40,}=*"),
 ]
 # The body may be spread over string literals, so only its runs of base64 are replaced.
-_KEY_BLOCK = re.compile(r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----)((?:(?!-----)[\s\S]){0,20000})")
-_KEY_BODY = re.compile(r"(?<!\\)(?:[A-Za-z0-9+/]{40,}|[A-Za-z0-9+/]{2,39}(?==*(?:\\[rn]|[\s\"'`,+#*])*\Z))=*")
-_LONG_RUN = re.compile(r"[A-Za-z0-9+/]{40}")
+_KEY_BLOCK = re.compile(
+    r"(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----)((?:(?!-----)[\s\S]){0,20000})(-----END)?"
+)
+_KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/]{40,}=*")
+_LAST_KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/]{2,39}=*(?=(?:\\[rn]|[\s\"'`,+#*])*\Z)")
 
 
 def is_secret_file(path: str) -> bool:
@@ -73,4 +75,7 @@ def mask(text: str) -> str:
 
 
 def _mask_key(block: re.Match[str]) -> str:
-    return block[1] + (_KEY_BODY.sub(MASK, block[2]) if _LONG_RUN.search(block[2]) else block[2])
+    body, count = _KEY_LINE.subn(MASK, block[2])
+    if count and block[3]:
+        body = _LAST_KEY_LINE.sub(MASK, body)
+    return block[1] + body + (block[3] or "")

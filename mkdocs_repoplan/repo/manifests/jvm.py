@@ -114,7 +114,7 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
     for match in _DEPENDENCY.finditer(script):
         library, version = _look_up(catalog, match[4]) if match[4] else (match[1] or match[3], match[2] or "")
         dependencies.append(Entry(library, version, line_at(script, match.start())))
-    description = _assignment("(?m)^description", script)
+    description = _assignment(r"(?m)^[ \t]*description", script)
     main, java = _assignment(r"mainClass(?:Name)?", script), _JAVA.search(script)
     return Manifest(
         path,
