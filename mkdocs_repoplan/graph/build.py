@@ -99,7 +99,12 @@ def _parse(root: Path, file: File) -> PackedFacts:
     from mkdocs_repoplan.languages.parsing import read_facts
 
     language = language_named(file.language)
-    return store.pack(read_facts(read_text(root / file.path), language) if language else Facts(Outline()))
+    try:
+        facts = read_facts(read_text(root / file.path), language) if language else Facts(Outline())
+    except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
+        # A tree that the parser patched around an error can have any shape. It costs only its own file.
+        facts = Facts(Outline(unparsed=f"unexpected syntax ({type(error).__name__}: {error})"))
+    return store.pack(facts)
 
 
 def _link(resolver: Resolver, facts: Mapping[str, PackedFacts], path: str) -> bytes:

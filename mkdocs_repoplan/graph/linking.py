@@ -10,8 +10,8 @@ from mkdocs_repoplan.graph.memory import BITS, bit
 from mkdocs_repoplan.graph.model import Edge, Relation
 from mkdocs_repoplan.graph.names import entities
 from mkdocs_repoplan.graph.resolver import Resolver
-from mkdocs_repoplan.graph.values import Function, Namespace, Object, Type, concrete
-from mkdocs_repoplan.languages.expressions import Expr, Member
+from mkdocs_repoplan.graph.values import Function, Namespace, Object, Type, Values, Variable, concrete
+from mkdocs_repoplan.languages.expressions import Expr, Member, Subscript, This, TypeOf
 from mkdocs_repoplan.languages.facts import WILDCARD, Reference, Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
@@ -85,25 +85,37 @@ class _Linker:
         source = f"{unit.path}::{reference.owner}" if reference.owner else unit.path
         found, values = self.resolver.resolve(unit, target)
         named = entities(found)
-        called: list[Entity] = []
         if reference.usage is Usage.CALL:
-            for value in self.resolver.callables(unit, values):
-                if type(value) is Function:
-                    called.append(value.entity)
-                elif type(value) is Type and not unit.language.types_convert:
-                    called += [each.cls for each in concrete((value.instance,)) if type(each) is Object]
-                elif type(value) is Object and value.skip:
-                    called += [base.cls for base in self.resolver.classes.bases(value.cls)[:1]]
+            called = self._called(values)
             if not called:
                 called = [e for e in named if e.kind is Kind.PROPERTY or unit.language.calls_variables]
             if not found and not values and type(target) is Member:
                 self._guess(source, target.name, line)
-        for entity in called:
-            self._add(source, entity.id, Relation.CALLS, line, guess=self._is_ambiguous(entity, called))
-            self._reached.add(entity.unit.path)
+            # A field or parameter that holds a function or class is there to be given another one.
+            is_fixed = len(values) == 1 and (
+                type(values[0]) in (Object, Namespace, Variable)
+                or (type(target) is TypeOf and type(target.of) is This)
+                or any(entity.kind in (Kind.VARIABLE, Kind.TYPE) for entity in named)
+                or (type(target) is Subscript and bool(target.arguments))
+            )
+            for entity in called:
+                proved = (is_fixed or entity in named) and not self._is_ambiguous(entity, called)
+                self._add(source, entity.id, Relation.CALLS, line, guess=not proved)
+                self._reached.add(entity.unit.path)
         for entity in named:
             self._add(source, entity.id, Relation.USES, line, guess=self._is_ambiguous(entity, named))
             self._reached.add(entity.unit.path)
+
+    def _called(self, values: Values) -> list[Entity]:
+        called = []
+        for value in self.resolver.callables(self.unit, values):
+            if type(value) is Function:
+                called.append(value.entity)
+            elif type(value) is Type and not self.unit.language.types_convert:
+                called += [each.cls for each in concrete((value.instance,)) if type(each) is Object]
+            elif type(value) is Object and value.skip:
+                called += [base.cls for base in self.resolver.classes.bases(value.cls)[:1]]
+        return called
 
     @staticmethod
     def _is_ambiguous(entity: Entity, among: list[Entity]) -> bool:

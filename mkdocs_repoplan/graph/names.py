@@ -162,7 +162,7 @@ class Names:
         return self.resolver.evaluate(unit, target)
 
     def _by_wildcard(self, unit: Unit, scope: str, name: str, seen: _Seen, *, outside: bool) -> Found:
-        """Search what a scope imports wholesale, the last import first. From outside, only re-exports count."""
+        """Search what a scope imports wholesale, latest first. From outside, only re-exports count."""
         self.memory.names |= bit(WILDCARD)
         key = (unit, f"{scope}.{WILDCARD}{name}")
         if key in seen:

@@ -58,11 +58,9 @@ class Resolver:
                 named, selected = self.select(unit, receiver, expr.name)
                 found, values = found + named, values + selected
             values = merged(values)
-        elif type(expr) is str or type(expr) is ex.Within:
-            scope, name, wild = (
-                (None, expr, True) if type(expr) is str else (expr.scope, expr.name, expr.wildcards)
-            )  # type: ignore[union-attr]
-            found = self.names.free(unit, scope, name, wild)
+        elif isinstance(expr, str | ex.Within):
+            where = (None, expr) if isinstance(expr, str) else (expr.scope, expr.name, expr.wildcards)
+            found = self.names.free(unit, *where)
             values = self._values(found) if found else OUTSIDE
         else:
             values = self.evaluate(unit, expr)
@@ -82,7 +80,8 @@ class Resolver:
         if receiver is FOREIGN:
             return (), OUTSIDE
         this = receiver.instance if type(receiver) is Type else receiver
-        found, values = (), ()
+        values: Values = ()
+        found = ()
         for each in concrete((this,)):
             if type(each) is Object:
                 named, selected = self._member_of(each, name, this)
@@ -135,10 +134,10 @@ class Resolver:
     def _values(self, found: Found) -> Values:
         values: Values = ()
         for each in found:
-            if type(each) is Entity:
+            if isinstance(each, Entity):
                 values += self._holds(each) + ((Function(each),) if each.kind in _RUNNABLE else ())
             else:
-                values += (each,)  # type: ignore[assignment]
+                values += (each,)
         return values
 
     def _holds(self, entity: Entity) -> Values:
@@ -206,9 +205,11 @@ class Resolver:
         for callee in concrete(self.evaluate(unit, expr.of)):
             if type(callee) is Container and callee.form is ex.Form.FUNCTION:
                 found += callee.parts[expr.index] if expr.index < len(callee.parts) - 1 else ()
-            elif type(callee) is Function or type(callee) is Object:
-                entity = callee.entity if type(callee) is Function else callee.cls  # type: ignore[union-attr]
-                context = dict(callee.context) if type(callee) is Function else self.classes.context(callee)  # type: ignore[arg-type]
+            elif isinstance(callee, Function | Object):
+                if isinstance(callee, Function):
+                    entity, context = callee.entity, dict(callee.context)
+                else:
+                    entity, context = callee.cls, self.classes.context(callee)
                 declared = entity.declaration.parameters
                 if declared and (expr.index < len(declared) or type(declared[-1]) is ex.Element):
                     index = min(expr.index, len(declared) - 1)
@@ -230,7 +231,7 @@ class Resolver:
     def _contents(
         self, unit: Unit, values: Values, method: str, take: Callable[[Container], Values]
     ) -> Values:
-        """Take from each container; an object is asked through its `method`, or as the container it extends."""
+        """Take from each container. An object is asked by its `method`, or as the container it extends."""
         found: list[Value] = []
         for value in concrete(values):
             if type(value) is Container:

@@ -50,8 +50,13 @@ def _start(work: Callable[[Any], Any]) -> None:
     _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C, once.
     if parent := multiprocessing.parent_process():
-        threading.Thread(target=lambda: (parent.join(), os._exit(1)), daemon=True).start()
+        threading.Thread(target=_die_with, args=(parent.join,), daemon=True).start()
 
 
-def _run(item: object) -> object:
+def _die_with(wait_for_parent: Callable[[], None]) -> None:
+    wait_for_parent()
+    os._exit(1)
+
+
+def _run(item: object) -> Any:
     return _work(item)

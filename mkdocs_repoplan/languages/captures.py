@@ -6,16 +6,16 @@ import bisect
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeAlias
 
-from msgspec.msgpack import encode
-
 from mkdocs_repoplan.languages.drafts import Draft, sketch
 from mkdocs_repoplan.languages.expressions import (
     Element,
     Expr,
     Form,
+    Instance,
     Member,
     Own,
     Parameter,
+    Subscript,
     This,
     TypeParameter,
     any_of,
@@ -24,7 +24,7 @@ from mkdocs_repoplan.languages.expressions import (
 )
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.languages.reader import MAX_VALUE_BYTES, Reader
+from mkdocs_repoplan.languages.reader import Reader, is_small
 from mkdocs_repoplan.languages.scopes import Holds, Scope
 from mkdocs_repoplan.languages.syntax import children, text
 
@@ -78,7 +78,7 @@ class Visit:
             handler(self, node, parts)
 
     def definition(self, node: Node, parts: Parts) -> None:
-        """`@definition.KIND`, with `@name` and perhaps `@body`, `@function`, `@owner`, `@stub` or `@value`."""
+        """`@definition.KIND` with `@name`, and perhaps `@body`, `@function`, `@owner`, `@type`, `@stub`."""
         if node.id in self._claimed or parts["name"][0].is_missing:
             return
         reader = self.reader
@@ -183,7 +183,7 @@ class Visit:
             self._expected[source.id] = declared
         for target, part in (pair for name in names for pair in reader.targets(name, value)):
             if target.id in drafts:
-                _assign(drafts[target.id], part, text(target), declared=declared is not None)
+                _assign(drafts[target.id], part, declared=declared is not None)
             elif target.type in self.language.names:
                 reader.bind(text(target), part, hidden, declared=declared is not None)
             else:
@@ -202,7 +202,7 @@ class Visit:
         )
 
     def parameter(self, node: Node, parts: Parts) -> None:
-        """`@parameter`, with `@name` and perhaps `@type`. With `@variadic` or `@keywords` it collects many."""
+        """`@parameter` with `@name` and perhaps `@type`. `@variadic`, `@keywords` and `@rest` take many."""
         reader, scope = self.reader, self.reader.scope
         draft, declared = scope.draft, reader.instance(_part(parts, "type"))
         if draft is None or scope.holds is Holds.VARIABLES:
@@ -210,7 +210,7 @@ class Visit:
         for name in parts.get("name", [None]):
             value = declared
             if draft.receiver is not None:
-                value, draft.receiver = draft.receiver, None
+                value, draft.receiver, draft.self_type = draft.receiver, None, _unwrapped(declared)
             else:
                 if value is None and scope.expected is not None:
                     value = Parameter(scope.expected, len(draft.parameters))
@@ -244,10 +244,14 @@ class Visit:
             scope.draft.bases.append(base)
 
     def result(self, node: Node, parts: Parts) -> None:
-        """`@result` is the declared type of the enclosing function's result, or what a type alias stands for."""
+        """`@result` is the enclosing function's declared result type, or what a type alias stands for."""
         draft = self.reader.scope.draft
         if draft is not None:
-            draft.declared = self.reader.type(node) if draft.kind is Kind.TYPE else self.reader.instance(node)
+            written = self.reader.type(node)
+            if written is not None and written == draft.self_type:
+                draft.declared = self.reader.this()  # def copy(self: T) -> T
+            else:
+                draft.declared = written if draft.kind is Kind.TYPE else written and Instance(written)
 
     def returned(self, node: Node, parts: Parts) -> None:
         """`@return` and `@yield` are values that the enclosing function hands out."""
@@ -257,12 +261,12 @@ class Visit:
         self._expected[node.id] = draft.declared
         if draft.declared is None and self.language.infers_results:
             value = self.reader.read(node)
-            _assign(draft, holding(Form.SEQUENCE, value) if "yield" in parts else value, draft.name)
+            _assign(draft, holding(Form.SEQUENCE, value) if "yield" in parts else value)
 
     def callback(self, node: Node, parts: Parts) -> None:
         """`@callback` is a function passed to `@callee`, whose parameter types it takes over."""
         callee = self.reader.read(parts["callee"][0])
-        if callee is not None and len(encode(callee)) <= MAX_VALUE_BYTES:
+        if callee is not None and is_small(callee):
             self._expected[node.id] = Parameter(callee, children(node.parent).index(node))
 
     def statement(self, node: Node, parts: Parts) -> None:
@@ -316,7 +320,7 @@ class Visit:
             elif not drafts[-1].assigned:
                 drafts.append(Draft(qualname, member.name, Kind.FIELD, 0, 0, public=False))
             drafts[-1].assigned = True
-            _assign(drafts[-1], value, member.name, declared=declared)
+            _assign(drafts[-1], value, declared=declared)
 
     def _show_in_class_body(self, name: str, hidden: range) -> None:
         if self.language.class_body_scope:
@@ -332,23 +336,20 @@ class Visit:
         return scope.draft is not None and scope.draft.kind in (Kind.VARIABLE, Kind.FIELD)
 
 
-def _assign(draft: Draft, value: Expr | None, name: str, *, declared: bool = False) -> None:
-    if value is None or len(encoded := encode(value)) > MAX_VALUE_BYTES:
-        return
+def _unwrapped(declared: Expr | None) -> Expr | None:
+    """Return the `T` of a value of type `T` or `type[T]`."""
+    written = declared.of if isinstance(declared, Instance) else None
+    is_class = isinstance(written, Subscript) and last_name(written).lower() == "type"
+    return (
+        written.arguments[0] if isinstance(written, Subscript) and is_class and written.arguments else written
+    )
+
+
+def _assign(draft: Draft, value: Expr | None, *, declared: bool = False) -> None:
     if declared:
         draft.declared = value
-    elif not _mentions_itself(draft, name, value, encoded) and value not in draft.inferred:
+    elif value is not None and value not in draft.inferred and is_small(value):
         draft.inferred.append(value)
-
-
-def _mentions_itself(draft: Draft, name: str, value: Expr, encoded: bytes) -> bool:
-    """`self.x = self.x.copy()` adds nothing, and a cycle would cost all that is known about `x`."""
-    scope = draft.qualname.rpartition(".")[0]
-    if scope:
-        return encode(Member(This(scope), name)) in encoded
-    while isinstance(inner := getattr(value, "of", None), Expr):
-        value = inner
-    return value == name
 
 
 _KINDS = {f"definition.{kind}": kind for kind in Kind}

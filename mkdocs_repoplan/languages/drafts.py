@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.expressions import Expr, any_of
+from msgspec.msgpack import encode
+
+from mkdocs_repoplan.languages.expressions import LITERAL, Expr, any_of
 from mkdocs_repoplan.languages.facts import Declaration, Definition
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.syntax import comment_text, comments_above, first_line, last_code_line, text
@@ -40,6 +42,8 @@ class Draft:
     """Known only from an assignment inside a method."""
     receiver: Expr | None = None
     """The value of the first parameter, where the language passes the receiver there."""
+    self_type: Expr | None = None
+    """The type with which that parameter is annotated."""
     declared: Expr | None = None
     """A value of its declared type or result type."""
     inferred: list[Expr] = field(default_factory=list)
@@ -117,11 +121,20 @@ def _rank(draft: Draft) -> tuple[object, ...]:
     return not draft.local, not draft.assigned, holds_code, not draft.stub, size, -draft.start
 
 
-def _joined(drafts: Iterable[Draft]) -> Expr | None:
+def _joined(name: str, drafts: Iterable[Draft]) -> Expr | None:
     drafts = list(drafts)
     implemented = [draft for draft in drafts if not draft.stub]
     declared = any_of(d.declared for d in implemented) or any_of(d.declared for d in drafts)
-    return declared or any_of(list(dict.fromkeys(e for d in drafts for e in d.inferred))[:MAX_OPTIONS])
+    return declared or _guessed(name, [value for draft in drafts for value in draft.inferred])
+
+
+def _guessed(name: str, values: list[Expr]) -> Expr | None:
+    """Join values, without those like `self.x = self.x.copy()`: a cycle would cost all that is known."""
+    if len(values) > 1:
+        mention = encode(name)
+        plain = [value for value in values if mention not in encode(value)]
+        values = plain if any(value != LITERAL for value in plain) else values
+    return any_of(list(dict.fromkeys(values))[:MAX_OPTIONS])
 
 
 def finish(drafts: list[Draft], published: bool) -> tuple[Definition, Declaration]:
@@ -130,13 +143,13 @@ def finish(drafts: list[Draft], published: bool) -> tuple[Definition, Declaratio
     parameters, bases, doc = main.parameters, main.bases, main.doc
     also: tuple[tuple[int, int], ...] = ()
     if len(drafts) == 1:
-        result = main.declared or (any_of(main.inferred[:MAX_OPTIONS]) if main.inferred else None)
+        result = main.declared or (_guessed(main.name, main.inferred) if main.inferred else None)
         value, returns = (result, None) if main.kind in _HOLDERS else (None, result)
         public = main.public
     else:
         main = max(drafts, key=_rank)
-        value = _joined(d for d in drafts if d.kind in _HOLDERS)
-        returns = _joined(d for d in drafts if d.kind not in _HOLDERS)
+        value = _joined(main.name, (d for d in drafts if d.kind in _HOLDERS))
+        returns = _joined(main.name, (d for d in drafts if d.kind not in _HOLDERS))
         parameters = [
             any_of(options[:MAX_OPTIONS]) for options in zip_longest(*(d.parameters for d in drafts))
         ]

@@ -142,10 +142,10 @@ class Reader:
     ) -> Local:
         """Give a local name a value from here on."""
         previous = self.scope.names.get(name)
-        typed = value if declared else previous and previous.declared
+        typed = value if declared else previous.declared if previous else None
         if typed and not declared:
             value = Fallback(value, typed) if value else typed
-        if value is not None and not isinstance(value, str) and len(encode(value)) > MAX_VALUE_BYTES:
+        if value is not None and not is_small(value):
             value = None
         local = self.scope.names[name] = Local(value, hidden, self.branch_ends[-1], previous, typed, alias)
         return local
@@ -191,6 +191,11 @@ class Reader:
                 if usage is Usage.CALL or type(target) is not Member or target.of is not None
             ),
         )
+
+
+def is_small(value: Expr) -> bool:
+    """Say whether a value is worth keeping."""
+    return len(encode(value)) <= MAX_VALUE_BYTES
 
 
 def _without_wildcards(target: Expr) -> Expr:

@@ -1,5 +1,8 @@
 (class_definition name: (identifier) @name) @definition.class
 (function_definition name: (identifier) @name) @definition.function
+; Decorators belong to what they decorate.
+(decorated_definition (class_definition name: (identifier) @name) @definition.class) @at
+(decorated_definition (function_definition name: (identifier) @name) @definition.function) @at
 (type_alias_statement left: (type [(identifier) @name (generic_type (identifier) @name)])) @definition.type
 (type_alias_statement right: (type) @result)
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base))
