@@ -78,7 +78,9 @@ def test_a_page_named_index_does_not_replace_the_overview(make_repo, build_site)
 
 
 def test_headings_reach_the_contents_and_text_reaches_search(make_repo, build_site):
-    site = build_site(make_repo(SHOP), theme="material", markdown_extensions=[{"toc": {"permalink": True}}])
+    root = make_repo(SHOP | {"docs/guide.md": "[One](wiki/changelog.md#10)\n"})
+    extensions = [{"toc": {"permalink": True}}]
+    site = build_site(root, theme="material", markdown_extensions=extensions, validation={"anchors": "warn"})
     page = site.page("wiki/changelog")
     entry = page.select_one(".md-nav--secondary a")
     assert (entry.text.strip(), entry["href"]) == ("1.0", "#10")

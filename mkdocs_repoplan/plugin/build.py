@@ -69,6 +69,10 @@ class WikiBuild:
             return html
         _fill_contents(page.toc, draft)
         page.present_anchor_ids = {draft.anchor(id) for id in page.present_anchor_ids or ()}
+        page.links_to_anchors = {
+            file: {draft.anchor(id): link for id, link in links.items()}
+            for file, links in (page.links_to_anchors or {}).items()
+        }
         return draft.finish(html)
 
     def finish_site(self, folder: Path) -> str:
