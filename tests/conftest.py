@@ -5,6 +5,7 @@ import logging
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent
 from urllib.parse import unquote, urlsplit
 
 import pytest
@@ -91,5 +92,43 @@ def build_site(caplog):
                 failed = True
         assert failed == fails, caplog.text
         return BuiltSite(root / "site", caplog.text)
+
+    return build
+
+
+class Mapped:
+    """A repository's graph, asked by the unambiguous tails of ids."""
+
+    def __init__(self, graph):
+        self.graph = graph
+
+    def symbol(self, tail):
+        return self.graph.find(tail)
+
+    def lines(self, tail):
+        return self.symbol(tail).start, self.symbol(tail).end
+
+    def targets(self, tail, relation="calls", *, certain=True):
+        """Return the qualified names (for files, the paths) that a symbol's edges of one relation reach."""
+        return {self.graph.symbols[id].qualname for id in self.ids(tail, relation, certain=certain)}
+
+    def ids(self, tail, relation="calls", *, certain=True):
+        wanted = (self.symbol(tail).id, relation, certain)
+        return {e.target for e in self.graph.edges if (e.source, e.relation, e.certain) == wanted}
+
+
+@pytest.fixture
+def graph_of(make_repo, tmp_path):
+    """Build the graph of `{path: text}`. Each text is dedented and loses its first, empty line."""
+
+    def build(files):
+        from mkdocs_repoplan.graph.build import build_graph
+        from mkdocs_repoplan.repo.inventory import take_inventory
+        from mkdocs_repoplan.state import State
+
+        tidy = {p: dedent(t).removeprefix("\n") if isinstance(t, str) else t for p, t in files.items()}
+        graph = build_graph(take_inventory(make_repo(tidy, commit=False)), State(tmp_path / "state"))
+        assert not [reason for reason in graph.unparsed.values() if reason.startswith("unexpected")]
+        return Mapped(graph)
 
     return build

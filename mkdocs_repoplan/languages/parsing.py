@@ -31,9 +31,9 @@ def read_facts(text: str, language: Language) -> Facts:
 
 def parse_fragment(reader: Reader, code: str, place: tree_sitter.Node) -> tree_sitter.Node:
     """Parse code that a string or macro at `place` holds, as if it stood on the same line."""
-    tree = _tools(reader.language)[0].parse(code.encode())
+    tree = _tools(reader.language)[0].parse(b"\n" * place.start_point[0] + code.encode())
     reader.fragments.append(tree)
-    return tree.root_node_with_offset(place.start_byte, place.start_point) or tree.root_node
+    return tree.root_node
 
 
 @functools.cache

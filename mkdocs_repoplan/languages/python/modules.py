@@ -70,7 +70,16 @@ class PythonModules(Modules):
         return next((space for space in spaces if space.file), spaces[0] if spaces else None)
 
     def child(self, space: Space, name: str) -> Space | None:
-        return self._modules.get(posixpath.join(space.name, name))
+        stem = posixpath.join(space.name, name)
+        if stem in self._modules or space.file is not None:
+            return self._modules.get(stem)
+        # Other parts of a namespace package may lie in other projects.
+        root = max((root for root in self._roots if stem.startswith(f"{root}/") or not root), key=len)
+        relative = stem.removeprefix(root).lstrip("/")
+        elsewhere = (
+            posixpath.join(other, relative) for other in self._tops.get(relative.partition("/")[0], ())
+        )
+        return next((self._modules[other] for other in elsewhere if other in self._modules), None)
 
     def namespace(self, path: str, package: str) -> None:
         return None
