@@ -20,6 +20,7 @@ from mkdocs_repoplan.graph.memory import name_set
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.resolver import Resolver
 from mkdocs_repoplan.graph.store import PackedFacts, Snapshot
+from mkdocs_repoplan.graph.structural import implementations
 from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
 from mkdocs_repoplan.languages.kinds import Kind
@@ -55,15 +56,19 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
 
     kept = _kept_links(earlier, keys, facts) if layout == earlier.layout else {}
     packed = {path: earlier.links[path] for path in kept}
+    implicit = earlier.implicit if keys else []
     if stale := [path for path in keys if path not in kept]:
         index = Index(inventory, outlines, lambda path: facts[keys[path]].interface())
-        work = functools.partial(_link, Resolver(index), {path: facts[keys[path]] for path in stale})
+        resolver = Resolver(index)
+        work = functools.partial(_link, resolver, {path: facts[keys[path]] for path in stale})
         heavy = (
             workers.can_share_memory() and sum(inventory.files[p].size for p in stale) > 8 * PARALLEL_BYTES
         )
         packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
+        if not kept or any(index.units[path].language.structural for path in stale):
+            implicit = list(implementations(resolver))
     links = {path: kept.get(path) or store.unpack_links(packed[path]) for path in keys}
-    return _assemble(inventory, outlines, links), Snapshot(layout, keys, facts, packed)
+    return _assemble(inventory, outlines, links, implicit), Snapshot(layout, keys, facts, packed, implicit)
 
 
 def _is_read(file: File) -> bool:
@@ -159,7 +164,9 @@ def _meanings(interface: Interface) -> dict[str, list[object]]:
     return found
 
 
-def _assemble(inventory: Inventory, outlines: Mapping[str, Outline], links: Mapping[str, Links]) -> Graph:
+def _assemble(
+    inventory: Inventory, outlines: Mapping[str, Outline], links: Mapping[str, Links], implicit: list[Edge]
+) -> Graph:
     symbols: dict[str, Symbol] = {}
     edges: list[Edge] = []
     unparsed: dict[str, str] = {}
@@ -198,5 +205,8 @@ def _assemble(inventory: Inventory, outlines: Mapping[str, Outline], links: Mapp
             edges.append(Edge(holder, id, Relation.CONTAINS, d.start))
         edges += links[path].edges
     return Graph(
-        symbols, edges, unparsed, {path: each.exports for path, each in links.items() if each.exports}
+        symbols,
+        edges + implicit,
+        unparsed,
+        {path: each.exports for path, each in links.items() if each.exports},
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from mkdocs_repoplan.graph.linking import Links
+from mkdocs_repoplan.graph.model import Edge
 from mkdocs_repoplan.languages.facts import Facts, Interface, Outline, Reference
 from mkdocs_repoplan.state import State
 
@@ -56,6 +57,8 @@ class Snapshot(msgspec.Struct, frozen=True):
     """The key of each path in `facts`."""
     facts: dict[str, PackedFacts] = {}
     links: dict[str, bytes] = {}
+    implicit: list[Edge] = []
+    """The edges that belong to no one file: types that implement an interface without saying so."""
 
 
 def load(state: State) -> Snapshot:

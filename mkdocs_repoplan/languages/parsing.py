@@ -8,6 +8,7 @@ from mkdocs_repoplan.languages.captures import Visit
 from mkdocs_repoplan.languages.facts import Facts, Outline
 from mkdocs_repoplan.languages.language import Language
 from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.recovery import without_broken_definitions
 from mkdocs_repoplan.languages.syntax import file_comment
 
 MAX_NESTING = 200
@@ -22,11 +23,31 @@ def read_facts(text: str, language: Language) -> Facts:
     source = text.encode(errors="replace")
     if _nests_too_deeply(source):
         return Facts(Outline(unparsed=f"brackets nest more than {MAX_NESTING} deep"))
-    parser, query = _tools(language)
+    parser = _tools(language)[0]
     root = parser.parse(source).root_node
-    reader = Reader(language, len(source))
-    Visit(reader, tree_sitter.QueryCursor(query).matches(root)).run()
+    facts = _read(root, language)
+    if root.has_error and (
+        repaired := without_broken_definitions(source, functools.partial(_parses, parser))
+    ):
+        # The parser's own recovery often does well, and then it keeps the broken definition too.
+        other = _read(parser.parse(repaired).root_node, language)
+        if _starts(other) - _starts(facts):
+            return other
+    return facts
+
+
+def _read(root: tree_sitter.Node, language: Language) -> Facts:
+    reader = Reader(language, root.end_byte)
+    Visit(reader, tree_sitter.QueryCursor(_tools(language)[1]).matches(root)).run()
     return reader.facts((language.doc or file_comment)(root))
+
+
+def _parses(parser: tree_sitter.Parser, source: bytes) -> bool:
+    return not parser.parse(source).root_node.has_error
+
+
+def _starts(facts: Facts) -> set[tuple[str, int]]:
+    return {(definition.qualname, definition.start) for definition in facts.outline.definitions}
 
 
 def parse_fragment(reader: Reader, code: str, place: tree_sitter.Node) -> tree_sitter.Node:

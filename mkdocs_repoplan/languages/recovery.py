@@ -1,0 +1,69 @@
+"""Limits the harm of a syntax error to the definition that holds it.
+
+An unclosed bracket or string makes the parser swallow whatever follows. Indentation still shows
+where each definition ends, so the broken one is found by trial and blanked, keeping the lines.
+"""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+
+MAX_BROKEN = 3
+"""With more broken definitions than this, it is likely the grammar that is at fault."""
+MAX_TRIAL_BYTES = 2_000_000
+"""What the search inside one class may parse."""
+_CONTINUES = re.compile(rb"[)\]}{]|(?:end|else|elif|except|finally|catch|where|rescue|ensure)\b")
+_LEADS = re.compile(rb"@|#|//|/\*|\*|template\b|\[[A-Z]")
+
+
+def without_broken_definitions(source: bytes, parses: Callable[[bytes], bool]) -> bytes | None:
+    """Return the source with its broken definitions blanked, or None if that does not make it parse."""
+    lines = source.splitlines(keepends=True)
+    opening = b"<?php " if source.startswith(b"<?php") else b""
+    broken = 0
+    for start, end in _blocks(lines, 0, len(lines)):
+        prefix = opening if start else b""
+        if not parses(prefix + b"".join(lines[start:end])):
+            broken += 1
+            if broken > MAX_BROKEN:
+                return None
+            first, last = _culprit(lines, start, end, lambda text, prefix=prefix: parses(prefix + text))
+            lines[first:last] = [b"\n"] * (last - first)
+    repaired = b"".join(lines)
+    return repaired if broken and parses(repaired) else None
+
+
+def _culprit(lines: list[bytes], start: int, end: int, parses: Callable[..., bool]) -> tuple[int, int]:
+    """Return the smallest block without which the lines from `start` to `end` parse."""
+    budget = MAX_TRIAL_BYTES // (sum(map(len, lines[start:end])) or 1)
+    found = (start, end)
+    while True:
+        indent = _indent(lines[found[0]])
+        inner = [n for n in range(*found) if lines[n].strip() and _indent(lines[n]) > indent]
+        for first, last in _blocks(lines, inner[0], inner[-1] + 1) if inner else ():
+            budget -= 1
+            if budget < 0:
+                return found
+            if _indent(lines[first]) > indent and parses(b"".join(lines[start:first] + lines[last:end])):
+                found = (first, last)
+                break
+        else:
+            return found
+
+
+def _blocks(lines: list[bytes], start: int, end: int) -> list[tuple[int, int]]:
+    """Split lines at each statement that is indented like the first. Comments and decorators go with it."""
+    indent, starts, led = _indent(lines[start]), [start], True
+    quotes = 0
+    for number in range(start, end):
+        line = lines[number].strip()
+        if line and _indent(lines[number]) <= indent and not _CONTINUES.match(line) and quotes % 2 == 0:
+            if not led:
+                starts.append(number)
+            led = bool(_LEADS.match(line))
+        quotes += line.count(b'"""')
+    return list(pairwise([*starts, end]))
+
+
+def _indent(line: bytes) -> int:
+    return len(line) - len(line.lstrip(b" \t"))

@@ -1,0 +1,130 @@
+"""An update gives what a clean run gives, and does less work."""
+
+import random
+
+import pytest
+
+from mkdocs_repoplan.graph import build, workers
+from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.repo.inventory import take_inventory
+from mkdocs_repoplan.state import State
+
+# Few names and many ways to tie them together, so that an edit often changes what another file means.
+# {m} is a module, {T} and {U} are types, {f} and {g} are functions or members.
+STATEMENTS = {
+    "p/{m}.py": [
+        "from p.{m} import {T}, {f}",
+        "from .{m} import {T} as {U}",
+        "from .{m} import *",
+        "from . import {m}",
+        "__all__ = ['{T}', '{f}']",
+        "class {T}({U}):\n    def {f}(self): return self.{g}()",
+        "class {T}:\n    def {f}(self) -> {U}: ...\n    def {g}(self): self.{f}().{g}()",
+        "class {T}:\n    def __init__(self): self.{f} = {U}()\n    def {g}(self): self.{f}.{g}()",
+        "def {f}(): return {g}()",
+        "def {f}(): return {T}()",
+        "def {f}(x: {T}, y): x.{g}().{f}(), {g}().{f}(), {m}.{g}(), y.{g}()",
+        "{f} = {T}()",
+        "{T} = {U}",
+    ],
+}
+HEADERS = {}
+WORDS = {"m": ["a", "b", "c", "d"], "T": ["A", "B", "C"], "f": ["run", "get_it", "put"]}
+
+
+def words(rng):
+    chosen = {key: rng.choice(options) for key, options in WORDS.items()}
+    return chosen | {"U": rng.choice(WORDS["T"]), "g": rng.choice(WORDS["f"])}
+
+
+def edit(rng, root, pattern, files):
+    """Change one file at random: mostly a statement, sometimes its existence."""
+    names = words(rng)
+    path = pattern.format(**names)
+    statements = files.setdefault(path, [])
+    if rng.random() < 0.04:
+        del files[path]
+        (root / path).unlink(missing_ok=True)
+        return
+    if len(statements) > rng.randrange(3, 9):
+        statements.pop(rng.randrange(len(statements)))
+    else:
+        statements.insert(
+            rng.randint(0, len(statements)), rng.choice(STATEMENTS[pattern]).format(**words(rng))
+        )
+    (root / path).parent.mkdir(parents=True, exist_ok=True)
+    (root / path).write_text(HEADERS.get(pattern, "").format(**names) + "\n".join(statements) + "\n")
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("pattern", STATEMENTS)
+def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, pattern, seed):
+    rng, files = random.Random(seed), {}
+    root = make_repo({"go.mod": "module x\n"}, commit=False)
+    for _ in range(20):
+        edit(rng, root, pattern, files)
+    across_files = 0
+    for step in range(40):
+        edit(rng, root, pattern, files)
+        inventory = take_inventory(root)
+        updated = build_graph(inventory, State(tmp_path / "kept"))
+        assert updated == build_graph(inventory, State(tmp_path / f"clean{step}")), f"step {step}"
+        across_files += sum(
+            updated.symbols[e.source].path != updated.symbols[e.target].path for e in updated.edges
+        )
+    assert across_files > 40
+
+
+@pytest.fixture
+def work_done(monkeypatch):
+    """Record which files are parsed and which are resolved."""
+    done, each = {}, workers.each
+
+    def spy(work, items, label, **options):
+        done[label] = [getattr(item, "path", item) for item in items]
+        return each(work, items, label, **options)
+
+    monkeypatch.setattr(workers, "each", spy)
+    return done
+
+
+FILES = {
+    "a.py": "class A:\n    def run(self): ...\ndef make() -> A: ...\n",
+    "b.py": "from a import make\ndef go(): make().run()\n",
+    "c.py": "def alone(): ...\n",
+}
+
+
+def test_only_what_an_edit_can_affect_is_done_again(make_repo, tmp_path, work_done):
+    root, state = make_repo(FILES), State(tmp_path / "state")
+    build_graph(take_inventory(root), state)
+    (root / "a.py").write_text("\n\n" + FILES["a.py"])
+    build_graph(take_inventory(root), state)
+    assert work_done == {"Parsing": ["a.py"], "Resolving": ["a.py"]}
+    (root / "a.py").write_text(FILES["a.py"].replace("run", "walk"))
+    build_graph(take_inventory(root), state)
+    assert work_done == {"Parsing": ["a.py"], "Resolving": ["a.py", "b.py"]}
+    (root / "c.py").rename(root / "d.py")
+    build_graph(take_inventory(root), state)
+    assert work_done["Parsing"] == []
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: b"", lambda data: data.replace(b"run", b"fun")]
+)
+def test_a_damaged_cache_changes_no_result(make_repo, tmp_path, damage):
+    inventory, state = take_inventory(make_repo(FILES)), State(tmp_path / "state")
+    clean = build_graph(inventory, state)
+    cache = tmp_path / "state/cache/graph.msgpack"
+    cache.write_bytes(damage(cache.read_bytes()))
+    assert build_graph(inventory, state) == clean
+
+
+@pytest.mark.parametrize("forks", [True, False])
+def test_workers_give_the_graph_of_one_process(make_repo, tmp_path, monkeypatch, forks):
+    inventory = take_inventory(make_repo(FILES))
+    alone = build_graph(inventory, State(tmp_path / "one"))
+    monkeypatch.setattr(build, "PARALLEL_BYTES", 0)
+    if not forks:
+        monkeypatch.setattr(workers, "can_share_memory", lambda: False)
+    assert build_graph(inventory, State(tmp_path / "many")) == alone
