@@ -102,12 +102,15 @@ class Run:
 
 
 def check(project: Project) -> list[Problem]:
-    """Return the citations that fail, in generated and in hand-written pages. Needs and writes no site."""
-    from mkdocs_repoplan.wiki.citations import verify_pages
+    """Return the faults of the plan, and the citations that fail in any page. Needs and writes no site."""
+    from mkdocs_repoplan.planning.validation import collected_faults
+    from mkdocs_repoplan.wiki.citations import Problem, verify_pages
     from mkdocs_repoplan.wiki.handwritten import check_code_links
 
     run = Run(project, dry_run=True)
-    problems = verify_pages(run.pages(), run.inventory)
+    with collected_faults() as faults:
+        pages = run.pages()
+    problems = [Problem("plan", *fault) for fault in faults] + verify_pages(pages, run.inventory)
     if project.docs:
         problems += check_code_links(project.docs, run.inventory, run.graph)
     return problems

@@ -13,7 +13,7 @@ from mkdocs_repoplan.pipeline import check
 @config_option
 @json_option
 def command(config_file: Path | None, as_json: bool) -> None:
-    """Verify the citations of the wiki and the `code:` links of your own pages. Exit 1 if any fails."""
+    """Verify the plan, the wiki's citations and the `code:` links of your pages. Exit 1 if any fails."""
     problems = check(own_project(config_file))
     if as_json:
         print_json({"problems": [{"kind": p.kind, "where": p.where, "message": p.message} for p in problems]})

@@ -24,11 +24,15 @@ from mkdocs_repoplan.state import write_atomically
 def command(config_file: Path | None) -> None:
     """Write mkdocs.yml and docs/, or add the plugin to your mkdocs.yml and leave the rest as it is."""
     path = config_file or nearest_config()
-    if path is None or not path.exists():
+    if path is None or not path.exists() or not read_mkdocs_file(path).values:
         project = own_project(None)
         path = path or project.root / "mkdocs.yml"
-        name = json.dumps(site_name(Run(project).inventory), ensure_ascii=False)
-        write_atomically(path, f"site_name: {name}\n\n".encode(errors="replace") + STARTER.read_bytes())
+        name = json.dumps(site_name(Run(project).inventory, project.root.name or "Wiki"), ensure_ascii=False)
+        # A file without values may still hold comments.
+        lines = path.read_bytes().splitlines() if path.exists() else []
+        head = [line for line in lines if b"#" in line]
+        head += [f"site_name: {name}".encode(errors="replace"), b"", STARTER.read_bytes()]
+        write_atomically(path.resolve(), b"\n".join(head))
         click.echo(f"Wrote {path}.")
     elif "repoplan" in (file := read_mkdocs_file(path)).plugins():
         click.echo(f"{path} already has the plugin.")

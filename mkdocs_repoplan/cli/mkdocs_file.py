@@ -12,6 +12,7 @@ from mkdocs_repoplan.errors import SettingsError
 
 log = logging.getLogger(__name__)
 
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
 _MAX_BYTES = 1_000_000
 
 
@@ -81,7 +82,7 @@ class MkDocsFile:
 def find_mkdocs_file(start: Path, top: Path | None) -> Path | None:
     """Return the nearest configuration in `start` or above it, looking no higher than `top`."""
     for folder in (start, *start.parents):
-        for name in ("mkdocs.yml", "mkdocs.yaml"):
+        for name in CONFIG_NAMES:
             if (folder / name).is_file():
                 return folder / name
         if folder == top:

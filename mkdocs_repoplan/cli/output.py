@@ -10,6 +10,8 @@ from contextlib import contextmanager
 
 import click
 
+from mkdocs_repoplan.wiki.plural import count as count
+
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -30,11 +32,6 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)
     click.echo(printable("".join(lines)), nl=False)
-
-
-def count(number: int, noun: str) -> str:
-    """Return `1 file` or `2 files`."""
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 class _Formatter(logging.Formatter):

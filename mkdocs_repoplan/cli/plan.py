@@ -30,8 +30,14 @@ def command(force: bool, dry_run: bool, check: bool, config_file: Path | None, a
         print_json({**plan_document(outcome.plan), "reused": outcome.reused})
     elif not check:
         _print_pages(outcome.plan)
+    stored = project.state.folder / PLAN_FILE
+    if outcome.unsaved:
+        raise click.ClickException(f"{stored} cannot be written. To see the plan only, add --dry-run.")
     if check and not outcome.current:
-        stored = project.state.folder / PLAN_FILE
+        if outcome.protected:
+            raise click.ClickException(
+                f"{stored} does not fit the repository. Mend it, or replace it with `repoplan plan --force`."
+            )
         raise click.ClickException(f"{stored} is missing or out of date. Run `repoplan plan` and commit it.")
     reused = ", reused" if outcome.reused else ""
     click.echo(f"{count(len(outcome.plan.pages), 'page')} ({outcome.plan.planner} plan{reused}).", err=True)

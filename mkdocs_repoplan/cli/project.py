@@ -1,13 +1,12 @@
 """Works out which project a command acts on."""
 
 import logging
-from dataclasses import replace
 from pathlib import Path
 
 import click
 from msgspec import structs
 
-from mkdocs_repoplan.cli.mkdocs_file import MkDocsFile, find_mkdocs_file, read_mkdocs_file
+from mkdocs_repoplan.cli.mkdocs_file import CONFIG_NAMES, MkDocsFile, find_mkdocs_file, read_mkdocs_file
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Project, open_project
@@ -24,8 +23,36 @@ config_option = click.option(
 
 
 def nearest_config() -> Path | None:
-    """Return the mkdocs.yml around the current folder, within its repository."""
-    return find_mkdocs_file(Path.cwd(), find_root(Path.cwd()))
+    """Return the mkdocs.yml around the current folder, else the one that its repository keeps aside."""
+    return _find_config(Path.cwd(), find_root(Path.cwd()))
+
+
+def _find_config(start: Path, top: Path) -> Path | None:
+    if nearest := find_mkdocs_file(start, top):
+        return nearest
+    below = sorted(path for name in CONFIG_NAMES for path in top.glob(f"*/{name}"))
+    found = [path for path in below if _is_site_of(path, top)]
+    if found[1:]:
+        raise SettingsError(f"Both {found[0]} and {found[1]} document this repository. Name one with -f.")
+    if found:
+        log.info("Using the settings of %s.", found[0].relative_to(top).as_posix())
+    return next(iter(found), None)
+
+
+def _is_site_of(path: Path, top: Path) -> bool:
+    """Tell the repository's own site from that of an example or a package in a subfolder."""
+    if not path.is_file() or not path.resolve().is_relative_to(top):
+        return False
+    is_manual = path.parent.name.lower() in ("doc", "docs")
+    try:
+        file = read_mkdocs_file(path, within=top)
+        has_plugin = "repoplan" in file.plugins()
+    except SettingsError:
+        return is_manual  # If so, opening it reports the fault.
+    if not has_plugin:
+        return is_manual
+    repo = file.settings().repo
+    return ((path.parent / repo).resolve() if repo else find_root(path.parent)) == top
 
 
 def own_project(config_file: Path | None) -> Project:
@@ -34,13 +61,13 @@ def own_project(config_file: Path | None) -> Project:
     if path is None:
         return open_project(Path.cwd(), Settings(), has_config=False)
     file = read_mkdocs_file(path.absolute())
-    return replace(_open(file, file.settings()), docs=file.folder("docs_dir", "docs"))
+    return _open(file, file.settings())
 
 
 def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
     """Open what may be a stranger's repository: its settings supply no template and cannot lead out of it."""
     repo = repo and repo.resolve()
-    path = config_file or (find_mkdocs_file(repo, repo) if repo else nearest_config())
+    path = config_file or (_find_config(repo, repo) if repo else nearest_config())
     if path is None:
         return open_project(repo or Path.cwd(), Settings(repo="." if repo else None), has_config=False)
     base = path.parent.resolve()
@@ -61,5 +88,5 @@ def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
 
 
 def _open(file: MkDocsFile, settings: Settings) -> Project:
-    site = file.folder("site_dir", "site")
-    return open_project(file.path.parent, settings, repo_url=file.text("repo_url"), outputs=[site])
+    site, docs = file.folder("site_dir", "site"), file.folder("docs_dir", "docs")
+    return open_project(file.path.parent, settings, repo_url=file.text("repo_url"), outputs=[site], docs=docs)

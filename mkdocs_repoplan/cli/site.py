@@ -6,6 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 from typing import cast
+from urllib.parse import unquote
 
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Project
@@ -20,15 +21,15 @@ STARTER = Path(__file__).with_name("starter.yml")
 """All of a configuration but its name. It has no `repo_url`, with which Material calls the forge's API."""
 
 
-def site_name(inventory: Inventory) -> str:
+def site_name(inventory: Inventory, default: str = "Wiki") -> str:
     """Return what the project calls itself, escaped, because themes write the name as it is."""
     names = (manifest.name for manifest in inventory.manifests if "/" not in manifest.path)
-    # A Go module is named by its address, which may end in its major version.
-    name = re.sub(r"/v\d+$", "", next(filter(None, names), "")).rpartition("/")[2]
+    # A Go module is named by its address, which may end in its major version; a Maven root is NAME-parent.
+    name = re.sub(r"/v\d+$|-parent$", "", next(filter(None, names), "")).rpartition("/")[2]
     if not name and (readme := inventory.documents.get(Topic.README)):
         parts = read_document(readme, inventory.text(readme)).parts
         name = next((part.title for part in parts[:2] if part.level), "")
-    return html.escape(name or inventory.root.name or "Wiki")
+    return html.escape(name or unquote((inventory.remote or "").rpartition("/")[2]) or default)
 
 
 def claim_default_folder(project: Project) -> Path:
@@ -51,6 +52,8 @@ def claim_folder(folder: Path, project: Project) -> Path:
     visible = [entry for entry in folder.iterdir() if entry.name[0] != "."] if folder.exists() else []
     if project.root.is_relative_to(folder):
         raise SettingsError(f"{folder} holds the repository itself. Name a new or empty folder with -d.")
+    if ".git" in folder.parts or folder == project.state.folder or folder == project.docs:
+        raise SettingsError(f"{folder} is kept for git, the plan or your own pages. Name another with -d.")
     if visible and not (folder / SITE_MARKER).is_file():
         raise SettingsError(
             f"{folder} holds files that `repoplan build` did not write. Name a new or empty folder with -d."

@@ -40,7 +40,7 @@ def without_hidden(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[Pl
     for slug in sorted(hidden - {*slugs} - STANDARD_SLUGS):
         near = difflib.get_close_matches(slug, slugs, 1) or [s for s in slugs if s == f"component-{slug}"]
         hint = f"Did you mean {near[0]!r}?" if near else "`repoplan plan` lists the slugs."
-        log.warning("The setting `hide` names %r, but no page has that slug. %s", slug, hint)
+        log.warning("The setting `hide`: no page has the slug %r. %s", slug, hint)
     return _without(pages, hidden)
 
 

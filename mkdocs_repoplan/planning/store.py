@@ -36,6 +36,10 @@ class PlanOutcome:
     """Whether the stored plan matched the fingerprint."""
     current: bool
     """Whether the stored plan needed no change; `plan --check` fails otherwise."""
+    protected: bool = False
+    """Whether plan.json holds something that only `force` replaces."""
+    unsaved: bool = False
+    """Whether a new plan should have been stored, but could not be."""
 
 
 def current_plan(
@@ -57,6 +61,8 @@ def current_plan(
     stored = found if isinstance(found, StoredPlan) else None
     is_ours = stored is not None and stored.planner is Planner.HEURISTIC and not stored.edited
     reused = stored is not None and stored.fingerprint == today and not force
+    protected = found in (Unusable.CONFLICTED, Unusable.NEWER) or (stored is not None and not is_ours)
+    unsaved = False
 
     if stored and not force and (reused or not is_ours):
         planner, recorded = stored.planner, stored.fingerprint
@@ -76,19 +82,21 @@ def current_plan(
         )
         pages = fitting.with_lasting_slugs(plan_pages(survey, claims), earlier.pages, claims)
         pages = arrange(fitting.with_claims(pages, claims), origin=_SETTING, level=logging.WARNING).pages
-        if isinstance(found, Unusable) and found is not Unusable.CORRUPT and not force:
+        if isinstance(found, Unusable) and protected and not force:
             step = "Upgrade" if found is Unusable.NEWER else "Resolve them"
             log.warning(
-                "%s %s, so it is left as it is and not used. %s, or run `repoplan plan --force`.",
+                "%s: it %s, so it is left as it is and not used. %s, or run `repoplan plan --force`.",
                 *(_SHOWN, found.value, step),
             )
         elif not dry_run and (content is None or is_ours or _set_aside(content, found, state)):
             if (encoded := encode_plan(Plan(planner, today, tuple(pages)))) != content:
-                state.write(PLAN_FILE, encoded)
-        elif found is Unusable.CORRUPT:
-            log.info("%s %s and is not used.", _SHOWN, found.value)
+                unsaved = not state.write(PLAN_FILE, encoded)
+        else:
+            unsaved = not dry_run
+            if found is Unusable.CORRUPT:
+                log.info("%s %s and is not used.", _SHOWN, found.value)
     shown = tuple(fitting.without_hidden(pages, settings.hide))
-    return PlanOutcome(Plan(planner, recorded or today, shown), reused, current)
+    return PlanOutcome(Plan(planner, recorded or today, shown), reused, current, protected, unsaved)
 
 
 def _keep(stored: StoredPlan, inventory: Inventory, survey: Survey, claims: list[PlannedPage]) -> Validated:

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation
@@ -66,6 +67,29 @@ def arrange(pages: Sequence[PlannedPage], *, origin: str, level: int) -> Validat
         ordered.append(waiting.pop())
         waiting += children[ordered[-1].slug][::-1]
     return Validated(ordered, problems)
+
+
+@contextmanager
+def collected_faults() -> Iterator[list[tuple[str, str]]]:
+    """Yield a list that takes the warnings of planning, each worded `place: fault`, instead of the log."""
+    faults: list[tuple[str, str]] = []
+    logger = logging.getLogger(__package__)
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.levelno >= logging.WARNING:
+                place, _, fault = record.getMessage().partition(": ")
+                faults.append((place, fault))
+            elif logger.parent:
+                logger.parent.handle(record)
+
+    logger.addHandler(collector := Collector())
+    logger.propagate = False
+    try:
+        yield faults
+    finally:
+        logger.removeHandler(collector)
+        logger.propagate = True
 
 
 def evidence_files(page: PlannedPage, inventory: Inventory, graph: Graph) -> list[str]:

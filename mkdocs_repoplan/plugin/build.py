@@ -20,7 +20,9 @@ from mkdocs_repoplan.wiki.handwritten import cite_code_links
 from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
 from mkdocs_repoplan.wiki.links import STYLESHEET, Links, Site, page_path
 from mkdocs_repoplan.wiki.model import Page
+from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.render import Draft, Renderer
+from mkdocs_repoplan.wiki.templates import report_idle_templates
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +33,8 @@ class WikiBuild:
     def __init__(self, run: Run, files: Files, config: MkDocsConfig) -> None:
         self._run, self._config, self._site_files = run, config, files
         self._renderer = Renderer(run.project.templates)
+        if run.project.templates:
+            report_idle_templates(run.project.templates, [page.slug for page in run.planned.plan.pages])
         self._taken = {file.dest_uri: file for file in files if not _left_out(file)}
         self._drafts: dict[str, Draft] = {}
         self._written: dict[str, Page] = {}
@@ -81,7 +85,8 @@ class WikiBuild:
         inventory, planned = self._run.inventory, self._run.planned
         citations = sum(1 for _ in citations_in(tuple(self._written.values())))
         return (
-            f"Wiki: {len(self._written)} pages and {citations} citations from {len(inventory.files)} files "
+            f"Wiki: {count(len(self._written), 'page')} and {count(citations, 'citation')} "
+            f"from {count(len(inventory.files), 'file')} "
             f"({len(inventory.skipped)} skipped, {len(self._site.sources)} published as source); "
             f"{planned.plan.planner} plan{', reused' if planned.reused else ''}."
         )

@@ -3,6 +3,7 @@
 import codecs
 import functools
 import hashlib
+import logging
 import os
 import re
 import stat
@@ -15,13 +16,15 @@ from mkdocs_repoplan.repo.documents import find_documents
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import Head, read_head
 from mkdocs_repoplan.repo.listing import SITE_MARKER as SITE_MARKER
+from mkdocs_repoplan.repo.listing import idle_patterns, take_listing
 from mkdocs_repoplan.repo.listing import list_paths as list_paths
-from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Skipped
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.repo.text import decode
+
+log = logging.getLogger(__name__)
 
 MAX_BYTES = 2_000_000
 _MINIFIED_LINE = 300
@@ -43,6 +46,8 @@ def take_inventory(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Pa
     """
     root = root.resolve()
     listing = take_listing(root, exclude, outputs)
+    for pattern in idle_patterns(exclude, listing):
+        log.info("The pattern %r of the setting `exclude` matches no file.", pattern)
     head = read_head(root, listing.work_tree) if listing.work_tree else Head()
     paths = listing.paths
     reader = _Reader(root, frozenset(paths))

@@ -79,6 +79,16 @@ def take_listing(root: Path, exclude: Sequence[str], outputs: Sequence[Path]) ->
     return listing
 
 
+def idle_patterns(exclude: Sequence[str], listing: Listing) -> list[str]:
+    """Return the patterns of `exclude` that left nothing out, as a misspelt one would."""
+    paths = [skipped.path for skipped in listing.skipped]
+    return [
+        pattern
+        for pattern in exclude
+        if not pattern.startswith("!") and not any(map(_exclusions([pattern]).match_file, paths))
+    ]
+
+
 def _add_folder(listing: Listing, folder: Path, prefix: str) -> None:
     top = find_work_tree(folder)
     tracked: set[str] = set()
@@ -178,6 +188,8 @@ def _read_rules(file: Path) -> "GitIgnoreSpec":
 def _exclusions(patterns: Iterable[str]) -> "GitIgnoreSpec":
     from pathspec import GitIgnoreSpec
 
+    # No letter needs an escape, so a backslash before one separates folders.
+    patterns = [re.sub(r"\\(?=[\w.])", "/", pattern) for pattern in patterns]
     for pattern in patterns:
         if not _is_pattern(pattern):
             raise SettingsError(f"exclude: {pattern!r} is not a gitignore pattern. Write it like 'vendor/'.")

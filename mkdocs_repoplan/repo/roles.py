@@ -1,7 +1,7 @@
 """Decides what a file is for, from its path, its first lines and the repository around it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -45,11 +45,12 @@ _IN_SRC = {
 }
 _PROJECT_FILES = (
     *("pyproject.toml", "package.json", "Cargo.toml", "go.mod", "composer.json"),
-    *("pom.xml", "build.gradle", "build.gradle.kts"),
+    *("pom.xml", "build.gradle", "build.gradle.kts", "Gemfile"),
 )
 _PACKAGE_FILES = ("__init__.py", "mod.rs", "lib.rs", "main.rs")
 _DOC_SITE_FILES = ("docusaurus.config.js", "docusaurus.config.ts", "book.toml")
 _PACKAGE_TREES = frozenset({"src", "lib", "app", "internal", "pkg", "cmd", "include"})
+_SHELLS = frozenset({"shell", "powershell"})
 _JVM_TREES = frozenset({"java", "kotlin", "scala", "groovy"})
 
 _MANIFEST = _any_of(r"""
@@ -118,8 +119,13 @@ class Roles:
             self._names[folder].add(name)
         self._folders = {"": _Folder()}
         self._is_collection = False
+        languages = {path: language_of(path, b"") for path in paths}
+        in_shell = Counter(
+            language in _SHELLS for language in languages.values() if language in PROGRAM_LANGUAGES
+        )
+        self._shell_is_tooling = in_shell[False] > 10 * in_shell[True]
         # Where scripts or examples are all the code there is, they are the product.
-        if not any(self.of(path, language_of(path, b""), b"", {}) is Role.SOURCE for path in paths):
+        if not any(self.of(path, language, b"", {}) is Role.SOURCE for path, language in languages.items()):
             self._folders = {"": _Folder()}
             self._is_collection = True
 
@@ -134,7 +140,9 @@ class Roles:
             if stated.get(role) or inherited is role:
                 return role
         is_code = language in PROGRAM_LANGUAGES
-        if Role.GENERATED not in stated and (_GENERATED.fullmatch(name) or (is_code and _says_so(content))):
+        # Scaffolding of tests says that it was generated, but is edited by hand from then on.
+        says_so = is_code and inherited is not Role.TEST and _says_so(content)
+        if Role.GENERATED not in stated and (_GENERATED.fullmatch(name) or says_so):
             return Role.GENERATED
         if inherited is Role.TEST and not folder.in_manual:
             return inherited
@@ -153,7 +161,11 @@ class Roles:
             return Role.DOC
         if not is_code or _BUILD_FILE.fullmatch(name):
             return Role.OTHER
-        if _TEST.fullmatch(name) or (name == "tests.py" and _TESTS_SOMETHING.search(content)):
+        # What a gem keeps in lib/ it ships, such as test_helpers.rb for its users' tests.
+        is_shipped = language == "ruby" and "/lib/" in f"/{path}" and name.startswith("test_")
+        if (_TEST.fullmatch(name) and not is_shipped) or (
+            name == "tests.py" and _TESTS_SOMETHING.search(content)
+        ):
             return Role.TEST
         if _STORY.fullmatch(name) or (language == "notebook" and inherited is Role.DOC):
             return Role.EXAMPLE
@@ -161,6 +173,8 @@ class Roles:
             # Others can import it, even from doc/ or tools/.
             return Role.SOURCE
         if inherited or (not folder.in_package and _TOOL_FILE.fullmatch(name)):
+            return Role.OTHER
+        if language in _SHELLS and self._shell_is_tooling and folder.is_project and "." in name:
             return Role.OTHER
         return Role.SOURCE
 

@@ -1,7 +1,9 @@
 """Loads the Jinja templates: the user's first, then ours."""
 
+import difflib
+import logging
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,8 @@ from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mkdocs_repoplan.errors import SettingsError
+
+log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the folder inside the package, a checkout beside it.
@@ -31,6 +35,20 @@ def environment(
         auto_reload=False,
         finalize=finalize,
     )
+
+
+def report_idle_templates(overrides: Path, slugs: Iterable[str]) -> None:
+    """Name the user's files that override nothing and that none of their other templates mentions."""
+    known = {*FileSystemLoader(BUILT_IN).list_templates(), *(f"pages/{slug}.md.jinja" for slug in slugs)}
+    theirs = FileSystemLoader(overrides).list_templates()
+    used = b"".join((overrides / name).read_bytes() for name in theirs if name.endswith(".jinja"))
+    for name in theirs:
+        is_hidden = name.startswith(".") or "/." in name
+        if name not in known and not is_hidden and name.encode(errors="replace") not in used:
+            near = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0.5)
+            log.info(
+                "The template %s overrides nothing.%s", name, f" Did you mean {near[0]}?" if near else ""
+            )
 
 
 @contextmanager

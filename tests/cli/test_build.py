@@ -33,7 +33,7 @@ def test_the_default_site_is_hidden_from_git_and_loads_nothing_remote(repoplan, 
         ({"pyproject.toml": "[project]\nname = 'till'\n"}, "till"),
         ({"go.mod": "module example.com/acme/till/v2\n"}, "till"),
         ({"package.json": '{"name": "<b>till"}'}, "<b>till"),
-        ({"README.md": "No heading.\n"}, "repo"),
+        ({"README.md": "No heading.\n"}, "Wiki"),
     ],
 )
 def test_the_site_is_named_as_the_project_names_itself(repoplan, shop, files, name):

@@ -168,3 +168,9 @@ def test_only_the_projects_own_manifests_count(read):
     )
     manifests = read(files | {"pyproject.toml": "[tool.ruff]\n", "a.js": ""})
     assert [manifest.path for manifest in manifests] == ["package.json", "z/package.json"]
+
+
+def test_a_module_may_name_its_parents_version(make_repo):
+    pom = """<project><parent><version>2.1</version></parent><dependencies><dependency><groupId>a</groupId>
+    <artifactId>b</artifactId><version>${project.parent.version}</version></dependency></dependencies></project>"""
+    assert take_inventory(make_repo({"pom.xml": pom})).manifests[0].dependencies == (Entry("a:b", "2.1", 2),)

@@ -43,6 +43,7 @@ def read_pom(inventory: Inventory, path: str) -> Manifest:
     properties = {row.tag: row.text for pom in reversed(lineage) for row in pom["properties"].children}
     for tag in ("groupId", "artifactId", "version"):
         properties[f"project.{tag}"] = project[tag].text or project["parent"][tag].text
+        properties[f"project.parent.{tag}"] = project["parent"][tag].text
 
     def expand(text: str) -> str:
         return " ".join(re.sub(r"\$\{([^}]+)\}", lambda name: properties.get(name[1], name[0]), text).split())
