@@ -79,6 +79,17 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
     return StoredPlan(planner, document.fingerprint or "", document.pages, edited)
 
 
+def why_corrupt(content: bytes) -> str:
+    """Say what is wrong with a corrupt plan.json, and where, so that a slip of the hand can be mended."""
+    cause = "it must be JSON in UTF-8 with a list of `pages`"
+    try:
+        json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError):
+            cause = f"line {error.lineno}: {error.msg}"
+    return f"{Unusable.CORRUPT.value} ({cause})"
+
+
 def _checksum(pages: list[Any]) -> str:
     # Of the values, so that a formatter or another line ending is no edit.
     return hashlib.sha256(json.dumps(pages, sort_keys=True).encode()).hexdigest()[:16]

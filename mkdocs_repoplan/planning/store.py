@@ -9,7 +9,14 @@ import msgspec
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.planning import fitting
-from mkdocs_repoplan.planning.document import StoredPlan, Unusable, decode_plan, encode_plan, plan_document
+from mkdocs_repoplan.planning.document import (
+    StoredPlan,
+    Unusable,
+    decode_plan,
+    encode_plan,
+    plan_document,
+    why_corrupt,
+)
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import Plan, PlannedPage, Planner
 from mkdocs_repoplan.planning.standard import opening_pages
@@ -93,8 +100,8 @@ def current_plan(
                 unsaved = not state.write(PLAN_FILE, encoded)
         else:
             unsaved = not dry_run
-            if found is Unusable.CORRUPT:
-                log.info("%s %s and is not used.", _SHOWN, found.value)
+            if content is not None and found is Unusable.CORRUPT:
+                log.info("%s %s and is not used.", _SHOWN, why_corrupt(content))
     shown = tuple(fitting.without_hidden(pages, settings.hide))
     return PlanOutcome(Plan(planner, recorded or today, shown), reused, current, protected, unsaved)
 
@@ -124,5 +131,6 @@ def _set_aside(content: bytes, found: StoredPlan | Unusable | None, state: State
     name = f"{PLAN_FILE}.{hashlib.sha256(content).hexdigest()[:8]}.bak"
     if saved := state.write(name, content):
         reason = found.value if isinstance(found, Unusable) else "is being replaced"
+        reason = why_corrupt(content) if found is Unusable.CORRUPT else reason
         log.info("%s %s; it is set aside as %s.", _SHOWN, reason, name)
     return saved

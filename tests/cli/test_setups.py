@@ -102,3 +102,9 @@ def test_a_misnamed_template_is_reported_but_an_included_one_is_not(repoplan, sh
     log = repoplan(root, "build", "--templates", "t").stderr
     assert "page.md overrides nothing. Did you mean page.md.jinja?" in log
     assert "foot.md" not in log
+
+
+@pytest.mark.parametrize("flags", [[], ["--dry-run"]])
+def test_a_slip_in_a_plan_is_reported_with_its_line(repoplan, shop, flags):
+    root = shop({".repoplan/plan.json": '[\n{"slug": "a"}\n{"slug": "b"}]'})
+    assert "is no valid plan (line 3: " in repoplan(root, "plan", *flags).stderr
