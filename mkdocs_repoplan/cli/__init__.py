@@ -6,6 +6,7 @@ COMMANDS = {
     "build": "Build a wiki of any repository, with no set-up.",
     "init": "Add the wiki to a MkDocs site, or start one.",
     "scan": "List the files that are used, and why the others are not.",
+    "graph": "Show what the code defines, and what depends on what.",
     "plan": "Show and store the plan of the wiki's pages.",
     "check": "Verify every citation without building a site.",
 }

@@ -1,0 +1,46 @@
+"""Writes the graph as NetworkX node-link data."""
+
+import json
+import re
+
+import msgspec
+from msgspec import Struct
+
+from mkdocs_repoplan.graph.model import Graph, Relation
+from mkdocs_repoplan.languages.kinds import Kind
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7e]+")
+
+
+class _Node(Struct, gc=False):
+    id: str
+    kind: Kind
+    name: str
+    path: str
+    start: int
+    end: int
+
+
+class _Link(Struct, gc=False):
+    source: str
+    target: str
+    relation: Relation
+    line: int
+    certain: bool
+
+
+def node_link_json(graph: Graph) -> bytes:
+    """Return the graph as JSON in ASCII, which every terminal and pipe passes unharmed."""
+    encoded = msgspec.json.encode(
+        {
+            "directed": True,
+            "multigraph": True,
+            "graph": {},
+            "nodes": [_Node(s.id, s.kind, s.name, s.path, s.start, s.end) for s in graph.symbols.values()],
+            "edges": [_Link(e.source, e.target, e.relation, e.line, e.certain) for e in graph.edges],
+            "unparsed": [{"path": path, "reason": reason} for path, reason in graph.unparsed.items()],
+        }
+    )
+    if encoded.isascii():
+        return encoded
+    return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], encoded.decode()).encode()
