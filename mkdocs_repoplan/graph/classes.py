@@ -8,9 +8,9 @@ from mkdocs_repoplan.graph.index import Entity, Unit, qualified
 from mkdocs_repoplan.graph.memory import bit
 from mkdocs_repoplan.graph.names import nearest
 from mkdocs_repoplan.graph.values import Object, Type, Values, Variable, filled, instances
-from mkdocs_repoplan.languages.expressions import Expr, Subscript
-from mkdocs_repoplan.languages.facts import Extension
-from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.expressions import AS_METHOD, AS_TYPE, AS_VALUE, Expr, Subscript
+from mkdocs_repoplan.languages.facts import Extension, Overload
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.graph.resolver import Resolver
@@ -23,15 +23,45 @@ class Inherited(NamedTuple):
     holder: Object
 
 
+def accepting(entity: Entity, arity: int) -> list[Overload]:
+    """Return the overloads that a call with so many arguments can mean."""
+    return [o for o in entity.declaration.overloads if arity == AS_METHOD or o.fewest <= arity <= o.most]
+
+
+def _fits(entity: Entity, arity: int) -> bool:
+    if entity.kind in CLASSES or entity.kind is Kind.TYPE:
+        return True
+    if arity == AS_VALUE:
+        return entity.kind is not Kind.METHOD or entity.declaration.value is not None
+    return arity != AS_TYPE and bool(accepting(entity, arity))
+
+
 class Classes:
     """The resolver's knowledge of class hierarchies."""
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
 
-    def member(self, cls: Entity, name: str, *, skip: bool = False) -> tuple[Inherited, ...]:
+    def member(
+        self, cls: Entity, name: str, *, skip: bool = False, arity: int | None = None
+    ) -> tuple[Inherited, ...]:
         """Return the first definition of a name along a class's ancestors, with `skip` not in itself."""
+        if arity is not None:
+            return self.memory.recall(self._overloaded, cls, name, skip, arity)
         return self.memory.recall(self._member, cls, name, skip)
+
+    def overridden(self, base: Entity, method: Entity) -> list[Entity]:
+        """Return what a subclass's method overrides in `base` or its ancestors."""
+        if not method.declaration.overloads:
+            found = self.member(base, method.name)
+            return [each.entity for each in found if not each.entity.declaration.overloads]
+        return [
+            entity
+            for ours in method.declaration.overloads
+            if ours.virtual
+            for entity, _ in self.member(base, method.name, arity=len(ours.types))
+            if any(theirs.virtual and ours.matches(theirs) for theirs in entity.declaration.overloads)
+        ]
 
     def bases(self, cls: Entity) -> tuple[Object, ...]:
         """Return the direct bases that the repository defines."""
@@ -50,18 +80,23 @@ class Classes:
         names = self.memory.recall(self._type_parameters, value.cls) if value.arguments else ()
         return dict(zip(names, value.arguments, strict=False))
 
-    def own(self, cls: Entity, name: str) -> tuple[Entity, ...]:
+    def own(self, cls: Entity, name: str, arity: int | None = None) -> tuple[Entity, ...]:
         """Return a class's own member, wherever it is written."""
         unit, qualname = cls.unit, f"{cls.qualname}.{name}"
         found = [unit.entities[qualname]] if qualname in unit.entities else []
-        if found and not found[0].declaration.stub:
+        if found and not found[0].declaration.stub and (arity is None or _fits(found[0], arity)):
             return tuple(found)
         if unit.namespace is not None:
             found += self.index.families[unit.family].shared.get(qualified(unit.namespace, qualname), ())
         for other, extension in self.extensions(cls):
-            if entity := other.entities.get(f"{extension.scope}.{name}"):
+            entity = other.entities.get(f"{extension.scope}.{name}") or other.entities.get(extension.scope)
+            if (
+                entity
+                and entity.name == name
+                and (entity.qualname != extension.scope or entity.kind is Kind.METHOD)
+            ):
                 found.append(entity)
-        found = list(dict.fromkeys(found))
+        found = [entity for entity in dict.fromkeys(found) if arity is None or _fits(entity, arity)]
         return (nearest(found, unit) or tuple(found)) if len(found) > 1 else tuple(found)
 
     def objects(self, unit: Unit, type_: Expr) -> list[Object]:
@@ -76,6 +111,23 @@ class Classes:
             if found := self.own(ancestor.cls, name):
                 return tuple(Inherited(entity, ancestor) for entity in found)
         return ()
+
+    def _overloaded(self, cls: Entity, name: str, skip: bool, arity: int) -> tuple[Inherited, ...]:
+        """A method hides only the inherited ones that have its parameters, so several may remain."""
+        self.memory.names |= bit(name) | bit(cls.name)
+        found: list[Inherited] = []
+        nearer: list[Overload] = []
+        for holder in (Object(cls), *self.ancestors(cls))[skip:]:
+            # A member with the name of its class is a constructor, which no name refers to.
+            own = self.own(holder.cls, name, arity) if name != holder.cls.name else ()
+            for entity in own:
+                overloads = accepting(entity, arity)
+                if not found or any(not any(ours.matches(o) for ours in nearer) for o in overloads):
+                    found.append(Inherited(entity, holder))
+            nearer += [overload for entity in own for overload in accepting(entity, arity)]
+            if found and not nearer:
+                break
+        return tuple(found)
 
     def _bases(self, cls: Entity) -> tuple[Object, ...]:
         self.memory.names |= bit(cls.name)
@@ -119,6 +171,7 @@ class Classes:
             (unit, extension)
             for unit, extension in named
             if any(receiver.cls is cls for receiver in self.resolver.receivers(unit, extension.scope))
+            or any(target.cls is cls for target in self.objects(unit, extension.target))
         )
 
     def _type_parameters(self, cls: Entity) -> tuple[str, ...]:

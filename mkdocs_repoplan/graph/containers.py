@@ -46,6 +46,10 @@ def method(container: Container, name: str) -> Values:
     match language.container_methods.get(name):
         case Gives.ELEMENT:
             result = content
+        case Gives.FIRST:
+            result = container.parts[0]
+        case Gives.LAST:
+            result = container.parts[-1]
         case Gives.SAME:
             result = (container,)
         case Gives.KEYS:

@@ -10,7 +10,16 @@ from mkdocs_repoplan.graph.memory import BITS, bit
 from mkdocs_repoplan.graph.model import Edge, Relation
 from mkdocs_repoplan.graph.names import entities
 from mkdocs_repoplan.graph.resolver import Resolver
-from mkdocs_repoplan.graph.values import Function, Namespace, Object, Type, Values, Variable, concrete
+from mkdocs_repoplan.graph.values import (
+    OUTSIDE,
+    Function,
+    Namespace,
+    Object,
+    Type,
+    Values,
+    Variable,
+    concrete,
+)
 from mkdocs_repoplan.languages.expressions import Expr, Member, Subscript, This, TypeOf
 from mkdocs_repoplan.languages.facts import WILDCARD, Reference, Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -44,7 +53,7 @@ def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Lin
         else:
             linker.reference(reference)
     for reference in imports:
-        linker.imported(reference.target, reference.line)
+        linker.imported(reference.target, min(reference.lines.values()))
     parents = {
         scope: receiver.cls.id
         for scope in unit.extensions
@@ -81,57 +90,71 @@ class _Linker:
 
     def reference(self, reference: Reference) -> None:
         """Add the edges of a use or a call."""
-        unit, target, line = self.unit, reference.target, reference.line
-        source = f"{unit.path}::{reference.owner}" if reference.owner else unit.path
-        found, values = self.resolver.resolve(unit, target)
-        named = entities(found)
-        if reference.usage is Usage.CALL:
-            called = self._called(values)
-            if not called:
-                called = [e for e in named if e.kind is Kind.PROPERTY or unit.language.calls_variables]
-            if not found and not values and type(target) is Member:
-                self._guess(source, target.name, line)
-            # A field or parameter that holds a function or class is there to be given another one.
-            is_fixed = len(values) == 1 and (
+        found, values = self.resolver.resolve(self.unit, reference.target)
+        named = entities(found) if found else []
+        reached = [(e, Relation.USES, self._is_ambiguous(e, named)) for e in named]
+        ends = []
+        if reference.usage is Usage.CALL and (named or values is not OUTSIDE):
+            reached += self._calls(reference.target, named, values)
+            if not found and not values and type(reference.target) is Member:
+                ends = [(id, Relation.CALLS, True) for id in self._guesses(reference.target.name)]
+        for entity, relation, guess in reached:
+            self._reached.add(entity.unit.path)
+            ends.append((entity.id, relation, guess))
+        for owner, line in reference.lines.items() if ends else ():
+            source = f"{self.unit.path}::{owner}" if owner else self.unit.path
+            for id, relation, guess in ends:
+                self._add(source, id, relation, line, guess=guess)
+
+    def _calls(
+        self, target: Expr, named: list[Entity], values: Values
+    ) -> list[tuple[Entity, Relation, bool]]:
+        language = self.unit.language
+        called = []
+        for value in self.resolver.callables(self.unit, values):
+            if type(value) is Function:
+                called.append(value.entity)
+            elif type(value) is Type and not language.types_convert:
+                called += [each.cls for each in concrete((value.instance,)) if type(each) is Object]
+            elif type(value) is Object and value.skip:
+                called += [base.cls for base in self.resolver.classes.bases(value.cls)[:1]]
+        called = called or [e for e in named if e.kind is Kind.PROPERTY or language.calls_variables]
+        # A field or parameter that holds a function or class is there to be given another one.
+        is_fixed = (
+            len(values) == 1
+            and (
                 type(values[0]) in (Object, Namespace, Variable)
                 or (type(target) is TypeOf and type(target.of) is This)
                 or any(entity.kind in (Kind.VARIABLE, Kind.TYPE) for entity in named)
                 or (type(target) is Subscript and bool(target.arguments))
             )
-            for entity in called:
-                proved = (is_fixed or entity in named) and not self._is_ambiguous(entity, called)
-                self._add(source, entity.id, Relation.CALLS, line, guess=not proved)
-                self._reached.add(entity.unit.path)
-        for entity in named:
-            self._add(source, entity.id, Relation.USES, line, guess=self._is_ambiguous(entity, named))
-            self._reached.add(entity.unit.path)
-
-    def _called(self, values: Values) -> list[Entity]:
-        called = []
-        for value in self.resolver.callables(self.unit, values):
-            if type(value) is Function:
-                called.append(value.entity)
-            elif type(value) is Type and not self.unit.language.types_convert:
-                called += [each.cls for each in concrete((value.instance,)) if type(each) is Object]
-            elif type(value) is Object and value.skip:
-                called += [base.cls for base in self.resolver.classes.bases(value.cls)[:1]]
-        return called
+            if called and called != named
+            else True
+        )
+        return [
+            (e, Relation.CALLS, not (is_fixed or e in named) or self._is_ambiguous(e, called)) for e in called
+        ]
 
     @staticmethod
     def _is_ambiguous(entity: Entity, among: list[Entity]) -> bool:
-        """Where several files define one full name, the build picks one, and the text does not say which."""
+        """Where several files define one full name, the build picks one, and the text does not say which.
+
+        Nor does it among overloads of several classes, as the types of arguments are not compared.
+        """
+        if entity.declaration.overloads and len(set(among)) > 1:
+            return True
         return (
             len(among) > 1
             and entity.unit.namespace is not None
             and any(other.qualname == entity.qualname and other.unit is not entity.unit for other in among)
         )
 
-    def _guess(self, source: str, name: str, line: int) -> None:
-        if _DISTINCTIVE.search(name):
-            self.resolver.memory.names |= bit(name)
-            candidates = self.resolver.index.families[self.unit.family].methods.get(name, ())
-            for candidate in candidates if len(candidates) <= MAX_GUESSES else ():
-                self._add(source, candidate, Relation.CALLS, line, guess=True)
+    def _guesses(self, name: str) -> list[str]:
+        if not _DISTINCTIVE.search(name):
+            return []
+        self.resolver.memory.names |= bit(name)
+        candidates = self.resolver.index.families[self.unit.family].methods.get(name, [])
+        return candidates if len(candidates) <= MAX_GUESSES else []
 
     def imported(self, target: Expr, line: int) -> None:
         """Add an edge to the file that an import names; for a package, to those files of it that are used."""
@@ -170,7 +193,7 @@ class _Linker:
             elif entity.kind in CALLABLES and entity.kind is not Kind.FUNCTION:
                 for receiver in self.resolver.receivers(unit, qualname.rpartition(".")[0]):
                     for base in classes.bases(receiver.cls):
-                        for overridden, _ in classes.member(base.cls, entity.name):
+                        for overridden in classes.overridden(base.cls, entity):
                             if overridden is not entity:
                                 self._add(entity.id, overridden.id, Relation.OVERRIDES, starts[qualname])
 

@@ -46,9 +46,11 @@ class Names:
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
 
-    def free(self, unit: Unit, scope: str | None, name: str, wildcards: bool = True) -> Found:
+    def free(
+        self, unit: Unit, scope: str | None, name: str, wildcards: bool = True, arity: int | None = None
+    ) -> Found:
         """Look a name up from inside a definition, or from the top of a file if `scope` is None."""
-        return self.memory.recall(self._free, unit, scope, name, wildcards)
+        return self.memory.recall(self._free, unit, scope, name, wildcards, arity)
 
     def inside(self, namespace: Namespace, name: str, asker: Unit) -> Found:
         """Look a name up in a module or package."""
@@ -59,11 +61,11 @@ class Names:
         """Look a name up in a namespace that is written inside a file."""
         return self.memory.recall(self._in_scope, unit, scope, name)
 
-    def _free(self, unit: Unit, scope: str | None, name: str, wildcards: bool) -> Found:
+    def _free(self, unit: Unit, scope: str | None, name: str, wildcards: bool, arity: int | None) -> Found:
         self.memory.names |= bit(name)
         package = unit.outline.package
         if scope:
-            return self._in_definition(unit, scope, name, wildcards)
+            return self._in_definition(unit, scope, name, wildcards, arity)
         found = self._written(unit, "", name, set())
         if not found and scope is not None and name in unit.entities:
             found = (unit.entities[name],)  # Defined further down in the same unnamed function.
@@ -72,7 +74,7 @@ class Names:
                 break
         return found or (self._by_wildcard(unit, "", name, set(), outside=False) if wildcards else ())
 
-    def _in_definition(self, unit: Unit, scope: str, name: str, wildcards: bool) -> Found:
+    def _in_definition(self, unit: Unit, scope: str, name: str, wildcards: bool, arity: int | None) -> Found:
         self.memory.names |= bit(scope.rpartition(".")[2])
         holder = unit.entities.get(scope)
         found: Found = ()
@@ -82,8 +84,13 @@ class Names:
             found = self._written(unit, scope, name, set()) or ((inner,) if inner else ())
         elif unit.language.implicit_this:
             for receiver in self.resolver.receivers(unit, scope):
-                found += tuple(each.entity for each in self.resolver.classes.member(receiver.cls, name))
-        if not found and unit.namespace is not None and (is_module or holder is None):
+                members = self.resolver.classes.member(receiver.cls, name, arity=arity)
+                found += tuple(each.entity for each in members)
+        if (
+            not found
+            and unit.namespace is not None
+            and (is_module or (holder is None and scope not in unit.extensions))
+        ):
             found = self._inside(Namespace(unit.family, Space(qualified(unit.namespace, scope))), name, unit)
         if not found and wildcards:
             found = self._by_wildcard(unit, scope, name, set(), outside=False)
@@ -94,7 +101,7 @@ class Names:
             return tuple(
                 f for space in around for f in self._inside(Namespace(unit.family, space), name, unit)
             )
-        return self.free(unit, scope.rpartition(".")[0], name, wildcards)
+        return self.free(unit, scope.rpartition(".")[0], name, wildcards, arity)
 
     def _in_scope(self, unit: Unit, scope: str, name: str, seen: _Seen | None = None) -> Found:
         seen = set() if seen is None else seen
@@ -152,7 +159,8 @@ class Names:
                     found += self._inside(holder, target.name, unit, seen)
                 else:
                     found += self.resolver.select(unit, holder, target.name)[0]
-            return found or ((FOREIGN,) if FOREIGN in holders else ())
+            # A library can add to any shared namespace, and its name still hides those further out.
+            return found or ((FOREIGN,) if FOREIGN in holders or unit.namespace is not None else ())
         if isinstance(target, str | Within):
             name = target if isinstance(target, str) else target.name
             self.memory.names |= bit(name)

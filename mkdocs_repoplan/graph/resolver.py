@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from mkdocs_repoplan.graph import containers
-from mkdocs_repoplan.graph.classes import Classes
+from mkdocs_repoplan.graph.classes import Classes, accepting
 from mkdocs_repoplan.graph.index import Entity, Index, Unit, qualified
 from mkdocs_repoplan.graph.memory import Memory, bit
 from mkdocs_repoplan.graph.names import Found, Names
@@ -55,11 +55,13 @@ class Resolver:
         if type(expr) is ex.Member:
             values: Values = ()
             for receiver in self.evaluate(unit, expr.of):
-                named, selected = self.select(unit, receiver, expr.name)
+                named, selected = self.select(unit, receiver, expr.name, expr.arity)
                 found, values = found + named, values + selected
             values = merged(values)
         elif isinstance(expr, str | ex.Within):
-            where = (None, expr) if isinstance(expr, str) else (expr.scope, expr.name, expr.wildcards)
+            where = (
+                (None, expr) if isinstance(expr, str) else (expr.scope, expr.name, expr.wildcards, expr.arity)
+            )
             found = self.names.free(unit, *where)
             values = self._values(found) if found else OUTSIDE
         else:
@@ -70,7 +72,9 @@ class Resolver:
             self.recent[expr] = found, values
         return found, values
 
-    def select(self, unit: Unit, receiver: Value, name: str) -> tuple[Found, Values]:
+    def select(
+        self, unit: Unit, receiver: Value, name: str, arity: int | None = None
+    ) -> tuple[Found, Values]:
         """Return the definitions of `receiver.name`, and what it may be."""
         if type(receiver) is Namespace:
             found = self.names.inside(receiver, name, unit)
@@ -84,7 +88,7 @@ class Resolver:
         found = ()
         for each in concrete((this,)):
             if type(each) is Object:
-                named, selected = self._member_of(each, name, this)
+                named, selected = self._member_of(each, name, this, arity)
                 if type(receiver) is Type and name == unit.language.constructor and not named:
                     selected = (receiver,)
                 found, values = found + named, values + selected
@@ -94,7 +98,7 @@ class Resolver:
             elif type(each) is Function:
                 self.memory.names |= bit(name) | bit(each.entity.name)
             elif each is not this:
-                named, selected = self.select(unit, each, name)
+                named, selected = self.select(unit, each, name, arity)
                 found, values = found + named, values + selected
         return found, values
 
@@ -109,13 +113,15 @@ class Resolver:
         targets = self.evaluate(unit, unit.extensions[scope].target) if scope in unit.extensions else ()
         return tuple(Object(value.cls) for value in instances(targets) if type(value) is Object)
 
-    def _member_of(self, value: Object, name: str, this: Value) -> tuple[Found, Values]:
+    def _member_of(
+        self, value: Object, name: str, this: Value, arity: int | None = None
+    ) -> tuple[Found, Values]:
         cls = value.cls
         if cls.kind is Kind.MODULE:
             found = self.names.in_scope(cls.unit, cls.qualname, name)
             if found or not cls.declaration.bases:
                 return found, self._values(found)
-        members = self.classes.member(cls, name, skip=value.skip)
+        members = self.classes.member(cls, name, skip=value.skip, arity=arity)
         values: Values = ()
         for entity, holder in members:
             context = self.classes.context(value)
@@ -152,7 +158,9 @@ class Resolver:
     def _stored(self, entity: Entity) -> Values:
         return self.evaluate(entity.unit, entity.declaration.value)
 
-    def _returned(self, entity: Entity) -> Values:
+    def _returned(self, entity: Entity, arity: int | None = None) -> Values:
+        if arity is not None and (overloads := accepting(entity, arity)):
+            return self.evaluate(entity.unit, ex.any_of(overload.returns for overload in overloads))
         return self.evaluate(entity.unit, entity.declaration.returns)
 
     def _named(self, unit: Unit, expr: ex.Expr) -> Values:
@@ -173,9 +181,9 @@ class Resolver:
         return (Namespace(unit.family, space),) if space else OUTSIDE
 
     def _call(self, unit: Unit, expr: ex.Call) -> Values:
-        return merged(
-            v for callee in self.callables(unit, self.evaluate(unit, expr.of)) for v in self._result(callee)
-        )
+        arity = expr.of.arity if isinstance(expr.of, ex.Member | ex.Within) else None
+        callees = self.callables(unit, self.evaluate(unit, expr.of))
+        return merged(value for callee in callees for value in self._result(callee, arity))
 
     def callables(self, unit: Unit, values: Values) -> Values:
         """Return what runs when these values are called: for an object, its call method if it has one."""
@@ -187,10 +195,10 @@ class Resolver:
                 found += (value,)
         return found
 
-    def _result(self, callee: Value) -> Values:
+    def _result(self, callee: Value, arity: int | None = None) -> Values:
         match callee:
             case Function() if callee.entity.declaration.returns is not None:
-                returned = self.memory.recall(self._returned, callee.entity)
+                returned = self.memory.recall(self._returned, callee.entity, arity)
                 return filled(returned, dict(callee.context)) if callee.context else returned
             case Type():
                 return (callee.instance,)

@@ -19,7 +19,7 @@ def implementations(resolver: Resolver) -> Iterator[Edge]:
         for method in own.values() if cls.kind is not Kind.INTERFACE else ():
             having[_demand(method)].append(cls)
 
-    overrides = {}
+    overrides: dict[tuple[str, str], bool] = {}
     for interface, wanted in methods.items():
         if interface.kind is not Kind.INTERFACE or not wanted:
             continue

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import bisect
+import sys
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 
 from mkdocs_repoplan.languages.drafts import Draft, sketch
@@ -49,33 +51,50 @@ class Visit:
         self._expected: dict[int, Expr | None] = {}
         self._events: list[tuple[int, int, int, int, int, Handler, Node, Parts]] = []
         self._definition_starts: list[int] = []
+        self._references: list[Node] = []
         roles: dict[int, tuple[str, int, Handler]] = {}
         for number, (pattern, parts) in enumerate(matches):
+            if "reference" in parts:  # Two matches in three, so they take a shorter way.
+                self._references += parts["reference"]
+                continue
             role = roles.get(pattern)
             if role is None:
                 name = next(name for name in parts if name in HANDLERS)
                 role = roles[pattern] = (name, _ORDER[name], HANDLERS[name])
             name, order, handler = role
             node = parts[name][0]
-            place = parts["at"][0] if "at" in parts else node
+            start, end = (parts["at"][0] if "at" in parts else node).byte_range
             if handler is Visit.definition:
                 self._definition_starts.append(node.start_byte)
-            self._events.append(
-                (place.start_byte, -place.end_byte, order, pattern, number, handler, node, parts)
-            )
+            self._events.append((start, -end, order, pattern, number, handler, node, parts))
         self._events.sort()
+        self._references.sort(key=attrgetter("start_byte"))
+        self._references.reverse()
         self._definition_starts.sort()
 
     def run(self) -> None:
-        """Hand every match to its capture's handler, closing scopes and branches on the way."""
-        reader, branch_ends = self.reader, self.reader.branch_ends
+        """Hand every match to its capture's handler. A `@reference` is read after all else that starts there."""
         for position, _, _, _, _, handler, node, parts in self._events:
-            reader.position = position
-            while reader.scope.end <= position and reader.scope.parent is not None:
-                reader.scope = reader.scope.parent
-            while branch_ends[-1] <= position:
-                branch_ends.pop()
+            self._read_references(position)
+            self._move_to(position)
             handler(self, node, parts)
+        self._read_references(sys.maxsize)
+
+    def _read_references(self, before: int) -> None:
+        pending, reader, known = self._references, self.reader, self.reader.known
+        while pending and (position := pending[-1].start_byte) < before:
+            node = pending.pop()
+            if node.id not in known:
+                self._move_to(position)
+                reader.read(node)
+
+    def _move_to(self, position: int) -> None:
+        reader = self.reader
+        reader.position = position
+        while reader.scope.end <= position and reader.scope.parent is not None:
+            reader.scope = reader.scope.parent
+        while reader.branch_ends[-1] <= position:
+            reader.branch_ends.pop()
 
     def definition(self, node: Node, parts: Parts) -> None:
         """`@definition.KIND` with `@name`, and perhaps `@body`, `@function`, `@owner`, `@type`, `@stub`."""
@@ -285,10 +304,6 @@ class Visit:
         """`@ignore` looks like a reference but is none."""
         self.reader.settle(node)
 
-    def reference(self, node: Node, parts: Parts) -> None:
-        """`@reference` is an expression or type to read, by the language's shapes."""
-        self.reader.read(node)
-
     def _draft(
         self, qualname: str, kind: Kind, node: Node, body: Node | None, *, stub: bool = False
     ) -> Draft:
@@ -374,6 +389,5 @@ HANDLERS: dict[str, Handler] = {
     "base": Visit.base,
     "result": Visit.result,
     "call": Visit.call,
-    "reference": Visit.reference,
 }
 _ORDER = {name: number for number, name in enumerate(HANDLERS)}

@@ -8,9 +8,10 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from msgspec.msgpack import encode
+from msgspec.structs import replace
 
 from mkdocs_repoplan.languages.expressions import LITERAL, Expr, any_of
-from mkdocs_repoplan.languages.facts import Declaration, Definition
+from mkdocs_repoplan.languages.facts import Declaration, Definition, Overload
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.syntax import comment_text, comments_above, first_line, last_code_line, text
 
@@ -52,6 +53,7 @@ class Draft:
     bases: list[Expr] = field(default_factory=list)
     type_parameters: list[str] = field(default_factory=list)
     contract: str = ""
+    overload: Overload | None = None
 
 
 def sketch(language: Language, qualname: str, kind: Kind, node: Node, body: Node | None) -> Draft:
@@ -175,6 +177,7 @@ def finish(drafts: list[Draft], published: bool) -> tuple[Definition, Declaratio
             tuple(bases),
             tuple(main.type_parameters),
             main.contract,
+            tuple(replace(d.overload, returns=_joined(d.name, [d])) for d in drafts if d.overload),
         ),
     )
 

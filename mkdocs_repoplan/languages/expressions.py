@@ -34,6 +34,10 @@ class Form(IntEnum):
     """The class of its first argument."""
 
 
+AS_VALUE, AS_TYPE, AS_METHOD = -1, -2, -3
+"""What a name that is not called stands for. For one that is, its `arity` counts the arguments."""
+
+
 class _Node(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
     pass
 
@@ -44,6 +48,7 @@ class Within(_Node, frozen=True, tag=0):
     scope: str
     name: str
     wildcards: bool = True
+    arity: int | None = None
 
 
 class Own(_Node, frozen=True, tag=1):
@@ -63,6 +68,8 @@ class Member(_Node, frozen=True, tag=3):
 
     of: Expr | None
     name: str
+    arity: int | None = None
+    """Set where the language tells members of one name apart by how they are used."""
 
 
 class Call(_Node, frozen=True, tag=4):

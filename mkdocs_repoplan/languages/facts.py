@@ -33,6 +33,24 @@ class Definition(Struct, frozen=True, array_like=True, gc=False):
     """The lines of its other overloads and accessors."""
 
 
+class Overload(Struct, frozen=True, array_like=True, gc=False):
+    """One of the parameter lists that a name has, in a language that chooses among them."""
+
+    types: tuple[str, ...]
+    """The simple name of each parameter's type; empty for a type parameter."""
+    fewest: int
+    most: int
+    virtual: bool
+    """Whether it can override or be overridden."""
+    returns: Expr | None = None
+
+    def matches(self, other: "Overload") -> bool:
+        """Say whether this has the parameters of `other`, which an ancestor declares."""
+        return len(self.types) == len(other.types) and all(
+            theirs in (ours, "") for ours, theirs in zip(self.types, other.types, strict=True)
+        )
+
+
 class Declaration(Struct, frozen=True, array_like=True, gc=False):
     """What other code can depend on in a definition. It holds no line, so moving code leaves it equal."""
 
@@ -51,6 +69,7 @@ class Declaration(Struct, frozen=True, array_like=True, gc=False):
     type_parameters: tuple[str, ...]
     contract: str
     """Its parameter and result types as text, in languages where that decides who implements what."""
+    overloads: tuple[Overload, ...] = ()
 
 
 class Alias(Struct, frozen=True, array_like=True, gc=False):
@@ -63,7 +82,10 @@ class Alias(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Extension(Struct, frozen=True, array_like=True, gc=False):
-    """Says that the definitions named `scope.*` are members of a type that may be defined elsewhere."""
+    """Says that the definitions named `scope.*` are members of a type that may be defined elsewhere.
+
+    If `scope` is a method, that method itself is the member.
+    """
 
     scope: str
     target: Expr
@@ -71,12 +93,11 @@ class Extension(Struct, frozen=True, array_like=True, gc=False):
 
 
 class Reference(Struct, frozen=True, array_like=True, gc=False):
-    """The first place where a definition (or the file, if `owner` is empty) mentions something."""
+    """Something that a file mentions, with the first line for each definition ("" for the file) that does."""
 
-    owner: str
     target: Expr
     usage: Usage
-    line: int
+    lines: dict[str, int]
 
 
 class Outline(Struct, frozen=True, array_like=True):

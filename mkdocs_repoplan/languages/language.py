@@ -33,6 +33,9 @@ class Gives(Enum):
     KEYS = auto()
     VALUES = auto()
     PAIRS = auto()
+    FIRST = auto()
+    """Its first type argument: the key of an entry."""
+    LAST = auto()
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec.msgpack import encode
 
 from mkdocs_repoplan.languages.drafts import Draft, finish
-from mkdocs_repoplan.languages.expressions import Expr, Fallback, Instance, Member, This, Within
+from mkdocs_repoplan.languages.expressions import LITERAL, Expr, Fallback, Instance, Member, This, Within
 from mkdocs_repoplan.languages.facts import (
     WILDCARD,
     Alias,
@@ -55,8 +55,10 @@ class Reader:
         self.fragments: list[Tree] = []
         """Kept alive, because a freed node's id could come up again."""
         self._aliases: list[Alias] = []
-        self._references: dict[tuple[str, Expr, bool], tuple[Usage, int]] = {}
-        self._read: dict[int, Expr | None] = {}
+        self._references: tuple[dict[Expr, dict[str, int]], ...] = tuple({} for _ in Usage)
+        self.known: dict[int, Expr | None] = {}
+        """What each node that was read turned out to be, by its id."""
+        self._shapes = language.shapes
         self._depth = 0
 
     def read(self, node: Node | None) -> Expr | None:
@@ -64,13 +66,13 @@ class Reader:
         if node is None:
             return None
         key = node.id
-        if key in self._read:
-            return self._read[key]
-        shape = self.language.shapes.get(node.type)
+        if key in self.known:
+            return self.known[key]
+        shape = self._shapes.get(node.type)
         if shape is None or self._depth > MAX_DEPTH:
             return None
         self._depth += 1
-        expr = self._read[key] = shape(self, node)
+        expr = self.known[key] = shape(self, node)
         self._depth -= 1
         return expr
 
@@ -92,7 +94,7 @@ class Reader:
 
     def settle(self, node: Node, expr: Expr | None = None) -> None:
         """Fix what a node reads as; by default nothing, so that it is no reference."""
-        self._read[node.id] = expr
+        self.known[node.id] = expr
 
     def name(self, name: str, node: Node) -> Expr | None:
         """Return what a name means here, noting the reference unless it is a local variable."""
@@ -103,7 +105,7 @@ class Reader:
                 scope = scope.parent  # A class's bases are looked up outside it.
             expr: Expr | None = name if scope.within is None else Within(scope.within, name)
         else:
-            expr = value_at(local, self.position)
+            expr = local.value if local.previous is None else value_at(local, self.position)
             if not local.alias:
                 return expr
         self.refer(expr, node)
@@ -114,12 +116,14 @@ class Reader:
         return None if self.scope.this is None else This(self.scope.this)
 
     def refer(self, target: Expr | None, node: Node, usage: Usage = Usage.USE) -> None:
-        """Note a reference. A call replaces a mere use of the same target."""
-        if target is not None:
-            key = (self.scope.owner, target, usage is Usage.IMPORT)
-            known = self._references.get(key)
-            if known is None or usage > known[0]:
-                self._references[key] = (usage, node.start_point[0] + 1)
+        """Note a reference."""
+        if target is None:
+            return
+        lines = self._references[usage].get(target)
+        if lines is None:
+            self._references[usage][target] = {self.scope.owner: node.start_point[0] + 1}
+        elif self.scope.owner not in lines:
+            lines[self.scope.owner] = node.start_point[0] + 1
 
     def alias(self, name: str, target: Expr, *, public: bool = False) -> None:
         """Give a name to something imported or exported. The name `*` takes all of its names."""
@@ -145,7 +149,7 @@ class Reader:
         typed = value if declared else previous.declared if previous else None
         if typed and not declared:
             value = Fallback(value, typed) if value else typed
-        if value is not None and not is_small(value):
+        if value is not None and value is not LITERAL and not is_small(value):
             value = None
         local = self.scope.names[name] = Local(value, hidden, self.branch_ends[-1], previous, typed, alias)
         return local
@@ -185,12 +189,20 @@ class Reader:
                 ),
                 None if self.exports is None else tuple(self.exports),
             ),
-            tuple(
-                Reference(owner, target, usage, line)
-                for (owner, target, _), (usage, line) in self._references.items()
-                if usage is Usage.CALL or type(target) is not Member or target.of is not None
-            ),
+            tuple(self._worth_resolving()),
         )
+
+    def _worth_resolving(self) -> Iterator[Reference]:
+        calls = self._references[Usage.CALL]
+        for usage in Usage:
+            for target, lines in self._references[usage].items():
+                if usage is Usage.USE:
+                    if type(target) is Member and target.of is None:
+                        continue
+                    if called := calls.get(target):  # Resolving the call finds the use too.
+                        lines = {owner: line for owner, line in lines.items() if owner not in called}
+                if lines:
+                    yield Reference(target, usage, lines)
 
 
 def is_small(value: Expr) -> bool:

@@ -84,7 +84,7 @@ class Scope:
 
 def value_at(local: Local, position: int) -> Expr | None:
     """Return what a local may hold at a byte: its latest value, and earlier ones if that sat in a branch."""
-    if local.previous is None or position < local.sure_until:
+    if position < local.sure_until:
         return local.value
     values = [local.value]
     while local.previous is not None and position >= local.sure_until and len(values) < 4:

@@ -38,6 +38,7 @@ class PythonModules(Modules):
         self._roots = {
             posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
         }
+        self._paths: dict[str, list[str]] = {}
         self._tops: dict[str, list[str]] = defaultdict(list)
         """For each top-level package or module that could be installed, the folders that hold one."""
         for stem, space in sorted(self._modules.items()):
@@ -89,15 +90,21 @@ class PythonModules(Modules):
 
     def _search_path(self, importer: str, top: str) -> Iterator[str]:
         """Yield the folders around the importer that are in no package, then those of other projects."""
-        around = [str(folder).removesuffix(".") for folder in PurePosixPath(importer).parents]
-        for folder in around:
-            if folder in self._roots or not self._in_package(folder):
-                yield folder
-                yield posixpath.join(folder, "src")
+        yield from self._around(posixpath.dirname(importer))
         others = self._tops.get(top, [])
         # Parts of one namespace package may lie in several projects; two real packages are ambiguous.
         if sum(self._modules[posixpath.join(folder, top)].file is not None for folder in others) <= 1:
             yield from others
+
+    def _around(self, folder: str) -> list[str]:
+        if folder not in self._paths:
+            own = (
+                [folder, posixpath.join(folder, "src")]
+                if folder in self._roots or not self._in_package(folder)
+                else []
+            )
+            self._paths[folder] = own + (self._around(posixpath.dirname(folder)) if folder else [])
+        return self._paths[folder]
 
     def _root_package(self) -> str | None:
         return "__init__.py" if "__init__.py" in self.inventory.files else None
