@@ -24,7 +24,7 @@ from mkdocs_repoplan.graph.structural import implementations
 from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.state import State
@@ -106,6 +106,8 @@ def _parse(root: Path, file: File) -> PackedFacts:
     language = language_named(file.language)
     try:
         facts = read_facts(read_text(root / file.path), language) if language else Facts(Outline())
+    except ExtractionError as error:
+        facts = Facts(Outline(unparsed=str(error)))
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:
         # A tree that the parser patched around an error can have any shape. It costs only its own file.
         facts = Facts(Outline(unparsed=f"unexpected syntax ({type(error).__name__}: {error})"))

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from mkdocs_repoplan.graph.index import Entity, Unit, qualified
 from mkdocs_repoplan.graph.memory import bit
 from mkdocs_repoplan.graph.values import FOREIGN, Namespace, Object, Type, Value, Values
 from mkdocs_repoplan.languages.expressions import Expr, Member, Within
-from mkdocs_repoplan.languages.facts import WILDCARD
+from mkdocs_repoplan.languages.facts import INCLUDED, WILDCARD
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.language import Space
 
@@ -22,10 +22,15 @@ Found: TypeAlias = tuple[Entity | Value, ...]
 _Seen: TypeAlias = set[tuple[Unit, str]]
 
 
-def nearest(entities: Sequence[Entity], asker: Unit) -> tuple[Entity, ...]:
+def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] = ()) -> tuple[Entity, ...]:
     """Choose among definitions that share a full name, as a linker or a class path would."""
     usable = [
-        e for e in entities if e.unit is asker or e.declaration.public or not e.unit.language.private_to_file
+        e
+        for e in entities
+        if e.unit is asker
+        or e.declaration.public
+        or not e.unit.language.private_to_file
+        or e.unit in included
     ]
     if asker.is_product:
         usable = [entity for entity in usable if entity.unit.is_product]
@@ -121,12 +126,35 @@ class Names:
         elif asker is not None:
             full = qualified(space.name, name)
             entities = family.shared.get(full, ())
-            found = nearest([entity for entity in entities if entity.kind is not Kind.MODULE], asker)
+            found = self._visible([entity for entity in entities if entity.kind is not Kind.MODULE], asker)
             if not found and full in family.namespaces:
                 found = (Namespace(namespace.family, Space(full)),)
         if not found and (child := family.modules.child(space, name)):
             return (Namespace(namespace.family, child),)
         return found
+
+    def _visible(self, entities: list[Entity], asker: Unit) -> Found:
+        if not entities or not asker.language.includes_text:
+            return nearest(entities, asker)
+        (included,) = self.memory.recall(self._included, asker)
+        seen = [entity for entity in entities if entity.unit in included]
+        if seen and all(entity.declaration.stub for entity in seen):
+            seen = [entity for entity in entities if entity in seen or not entity.declaration.stub]
+        return nearest(seen, asker, included)
+
+    def _included(self, unit: Unit) -> tuple[set[Unit]]:
+        """Return a file and all that it includes, however indirectly."""
+        self.memory.names |= bit(INCLUDED)
+        found, pending = {unit}, [unit]
+        while pending:
+            includer = pending.pop()
+            for alias in includer.aliases.get(INCLUDED, ()):
+                for value in self.resolver.evaluate(includer, alias.target):
+                    other = self.index.units.get(value.space.file or "") if type(value) is Namespace else None
+                    if other is not None and other not in found:
+                        found.add(other)
+                        pending.append(other)
+        return (found,)
 
     def _written(self, unit: Unit, scope: str, name: str, seen: _Seen, *, public: bool = False) -> Found:
         """Return what a scope defines or imports under a name. `seen` ends import cycles."""

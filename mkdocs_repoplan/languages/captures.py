@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import bisect
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -26,6 +26,7 @@ from mkdocs_repoplan.languages.expressions import (
 )
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.languages.language import Language, Parts
 from mkdocs_repoplan.languages.reader import Reader, is_small
 from mkdocs_repoplan.languages.scopes import Holds, Scope
 from mkdocs_repoplan.languages.syntax import children, text
@@ -33,12 +34,21 @@ from mkdocs_repoplan.languages.syntax import children, text
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Parts: TypeAlias = "dict[str, list[Node]]"
 Handler: TypeAlias = "Callable[[Visit, Node, Parts], object]"
 
 
 def _part(parts: Parts, name: str) -> Node | None:
     return parts[name][0] if name in parts else None
+
+
+def _expanded(language: Language, matches: Iterable[tuple[int, Parts]]) -> Iterator[tuple[int, Parts]]:
+    """Replace each `@expand` by its matches, which get a pattern number from their main capture."""
+    for pattern, parts in matches:
+        if language.expand and "expand" in parts:
+            for each in language.expand(parts["expand"][0]):
+                yield ~next(_ORDER[name] for name in each if name in HANDLERS), each
+        else:
+            yield pattern, parts
 
 
 class Visit:
@@ -53,7 +63,7 @@ class Visit:
         self._definition_starts: list[int] = []
         self._references: list[Node] = []
         roles: dict[int, tuple[str, int, Handler]] = {}
-        for number, (pattern, parts) in enumerate(matches):
+        for number, (pattern, parts) in enumerate(_expanded(self.language, matches)):
             if "reference" in parts:  # Two matches in three, so they take a shorter way.
                 self._references += parts["reference"]
                 continue
@@ -114,7 +124,7 @@ class Visit:
         if kind is Kind.FUNCTION and outer.holds is Holds.FIELDS:
             kind = Kind.METHOD
         self._claimed.update((node.id, function.id))
-        name = text(name_node).strip("'\"`")
+        name = (self.language.spelling or text)(name_node).strip("'\"`")
         draft = self._draft(outer.qualify(name), kind, node, body, stub="stub" in parts)
         if outer.holds is Holds.LOCALS and kind is not Kind.METHOD:
             reader.bind(name, Own(draft.qualname), alias=True)
@@ -146,6 +156,8 @@ class Visit:
         reader, owner = self.reader, parts["owner"][0]
         target = reader.type(owner)
         name = last_name(target) or "".join(filter(str.isidentifier, text(owner))) or "_"
+        if self.language.spelling:
+            name = self.language.spelling(owner)
         scope = reader.scope = reader.scope.inner(node.end_byte, Holds.FIELDS)
         scope.prefix = scope.this = scope.qualify(name)
         scope.draft = Draft(scope.prefix, name, Kind.CLASS, 0, 0)
@@ -331,7 +343,7 @@ class Visit:
             drafts = self.reader.drafts[qualname]
             if not drafts:
                 drafts.append(sketch(self.language, qualname, Kind.FIELD, node, None))
-                drafts[0].public = not member.name.startswith(("_", "#"))
+                drafts[0].public = not member.name.startswith(("_", "#", "@"))
             elif not drafts[-1].assigned:
                 drafts.append(Draft(qualname, member.name, Kind.FIELD, 0, 0, public=False))
             drafts[-1].assigned = True

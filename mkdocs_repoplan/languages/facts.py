@@ -8,6 +8,8 @@ from mkdocs_repoplan.languages.expressions import Expr
 from mkdocs_repoplan.languages.kinds import Kind
 
 WILDCARD = "*"
+INCLUDED = "#include"
+"""The name of the aliases that say which files' text a file includes."""
 
 
 class Usage(IntEnum):

@@ -25,6 +25,14 @@ Pattern: TypeAlias = "Callable[[Reader, Node, Expr | None], Iterable[tuple[Node,
 """Splits the target of an assignment into smaller targets, each with its part of the value."""
 
 
+Parts: TypeAlias = "dict[str, list[Node]]"
+"""The nodes of one match, by capture name."""
+
+
+class ExtractionError(Exception):
+    """Says why a file's embedded code cannot be read."""
+
+
 class Gives(Enum):
     """What a method of a built-in container returns."""
 
@@ -90,6 +98,10 @@ class Language:
     """The node types that an assignment's or parameter's target can name."""
     statements: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
     """Readers for the nodes captured as `@statement`, chiefly imports."""
+    expand: Callable[[Node], Iterable[Parts]] | None = None
+    """Returns the matches that a node captured as `@expand` stands for, where no query can state them."""
+    spelling: Callable[[Node], str] | None = None
+    """Returns the name, with dots, that a definition's `@name` or `@owner` spells."""
     wrappers: frozenset[str] = frozenset()
     """Node types that belong to the one definition inside them, such as `export ...`."""
     decorators: frozenset[str] = frozenset()
@@ -135,6 +147,8 @@ class Language:
     """Whether a type implements an interface just by having its methods."""
     private_to_file: bool = False
     """Whether a top-level name that is not public is hidden from the rest of its namespace."""
+    includes_text: bool = False
+    """Whether a file sees only what it, or a file that it includes, defines or announces."""
     wildcards_take_private: bool = False
     inherits_scope: bool = True
     """Whether a namespace inside a file sees the names around it."""
