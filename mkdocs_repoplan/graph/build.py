@@ -206,6 +206,10 @@ def _assemble(
             )
             edges.append(Edge(holder, id, Relation.CONTAINS, d.start))
         edges += links[path].edges
+    for each in links.values():
+        for id, stub in each.prototypes.items():
+            doc = symbols[id].doc or symbols[stub].doc
+            symbols[id] = msgspec.structs.replace(symbols[id], doc=doc, public=symbols[stub].public)
     return Graph(
         symbols,
         edges + implicit,

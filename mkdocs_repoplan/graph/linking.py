@@ -37,6 +37,8 @@ class Links(Struct, frozen=True, array_like=True):
     """For the scopes that extend a type of another file, that type's id."""
     exports: dict[str, str]
     """For the public names that the file passes on from others, the id of their definition."""
+    prototypes: dict[str, str]
+    """For the ids of the definitions that an included file announces, the id of that announcement."""
     names: bytes
     """The names that this depends on."""
 
@@ -60,8 +62,8 @@ def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Lin
         for receiver in resolver.receivers(unit, scope)[:1]
         if receiver.cls.unit is not unit
     }
-    exports = linker.exports()
-    return Links(linker.edges(), parents, exports, resolver.memory.names.to_bytes(BITS // 8))
+    exports, prototypes = linker.exports(), linker.prototypes()
+    return Links(linker.edges(), parents, exports, prototypes, resolver.memory.names.to_bytes(BITS // 8))
 
 
 class _Linker:
@@ -196,6 +198,16 @@ class _Linker:
                         for overridden in classes.overridden(base.cls, entity):
                             if overridden is not entity:
                                 self._add(entity.id, overridden.id, Relation.OVERRIDES, starts[qualname])
+
+    def prototypes(self) -> dict[str, str]:
+        """Return the prototype of each definition that has one, and add an edge to it."""
+        unit, found = self.unit, {}
+        for definition in unit.outline.definitions if unit.language.includes_text else ():
+            entity = unit.entities[definition.qualname]
+            if prototype := self.resolver.names.prototype(entity):
+                found[entity.id] = prototype.id
+                self._add(entity.id, prototype.id, Relation.USES, definition.start)
+        return found
 
     def exports(self) -> dict[str, str]:
         """Return the definition behind each public name that the file imports."""

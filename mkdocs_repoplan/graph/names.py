@@ -66,6 +66,16 @@ class Names:
         """Look a name up in a namespace that is written inside a file."""
         return self.memory.recall(self._in_scope, unit, scope, name)
 
+    def prototype(self, entity: Entity) -> Entity | None:
+        """Return the stub that announces a definition, in a file that its own file includes."""
+        unit = entity.unit
+        if entity.declaration.stub or not entity.declaration.public:
+            return None
+        self.memory.names |= bit(entity.name)
+        (included,) = self.memory.recall(self._included, unit)
+        namesakes = self.index.families[unit.family].shared.get(entity.qualname, ())
+        return next((e for e in namesakes if e.declaration.stub and e.unit in included), None)
+
     def _free(self, unit: Unit, scope: str | None, name: str, wildcards: bool, arity: int | None) -> Found:
         self.memory.names |= bit(name)
         package = unit.outline.package
@@ -91,6 +101,8 @@ class Names:
             for receiver in self.resolver.receivers(unit, scope):
                 members = self.resolver.classes.member(receiver.cls, name, arity=arity)
                 found += tuple(each.entity for each in members)
+            if unit.language.includes_text:  # The name of a class is not that of its constructor.
+                found = tuple(e for e in entities(found) if e.qualname.split(".")[-2:] != [name, name])
         if (
             not found
             and unit.namespace is not None

@@ -7,8 +7,17 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.drafts import sketch
-from mkdocs_repoplan.languages.expressions import AS_TYPE, AS_VALUE, Expr, Member, TypeParameter, Within
-from mkdocs_repoplan.languages.facts import Overload
+from mkdocs_repoplan.languages.expressions import (
+    AS_TYPE,
+    AS_VALUE,
+    Expr,
+    Member,
+    Module,
+    TypeParameter,
+    Within,
+    dotted,
+)
+from mkdocs_repoplan.languages.facts import Overload, Usage
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import text
@@ -56,6 +65,14 @@ def _noted(reader: Reader, expr: Expr, node: Node) -> Expr:
     reader.settle(node, expr)
     reader.refer(expr, node)
     return expr
+
+
+def import_path(reader: Reader, node: Node, path: str, renamed: str = "") -> None:
+    """Import what a dotted path names, or with the new name `*`, all that is in it."""
+    names = "".join(path.split()).split(".")
+    target = dotted(Module(""), names)
+    reader.refer(target, node, Usage.IMPORT)
+    reader.alias(renamed or names[-1], target)
 
 
 def declare(
