@@ -123,9 +123,8 @@ class Names:
     def _in_scope(self, unit: Unit, scope: str, name: str, seen: _Seen | None = None) -> Found:
         seen = set() if seen is None else seen
         self.memory.names |= bit(name)
-        return self._written(unit, scope, name, seen) or self._by_wildcard(
-            unit, scope, name, seen, outside=True
-        )
+        found = self._written(unit, scope, name, seen, public=unit.language.explicit_exports and not scope)
+        return found or self._by_wildcard(unit, scope, name, seen, outside=True)
 
     def _inside(
         self, namespace: Namespace, name: str, asker: Unit | None, seen: _Seen | None = None
@@ -217,7 +216,7 @@ class Names:
             return ()
         seen.add(key)
         for alias in reversed(unit.aliases.get(qualified(scope, WILDCARD), ())):
-            if alias.public or not outside:
+            if alias.public if outside else not unit.language.explicit_exports:
                 for source in self.memory.recall(self._wildcard_sources, unit, alias.target):
                     if found := self._exported(source, name, unit, seen):
                         return found

@@ -117,9 +117,9 @@ class Resolver:
         self, value: Object, name: str, this: Value, arity: int | None = None
     ) -> tuple[Found, Values]:
         cls = value.cls
-        if cls.kind is Kind.MODULE:
+        if cls.kind in (Kind.MODULE, Kind.VARIABLE):  # The latter holds an object literal.
             found = self.names.in_scope(cls.unit, cls.qualname, name)
-            if found or not cls.declaration.bases:
+            if found or (cls.kind is Kind.MODULE and not cls.declaration.bases):
                 return found, self._values(found)
         members = self.classes.member(cls, name, skip=value.skip, arity=arity)
         values: Values = ()

@@ -149,6 +149,8 @@ class Language:
     """Whether a top-level name that is not public is hidden from the rest of its namespace."""
     includes_text: bool = False
     """Whether a file sees only what it, or a file that it includes, defines or announces."""
+    explicit_exports: bool = False
+    """Whether others see only what a file exports, and the file does not see what it passes on wholesale."""
     wildcards_take_private: bool = False
     inherits_scope: bool = True
     """Whether a namespace inside a file sees the names around it."""

@@ -179,11 +179,15 @@ class Reader:
         """Return everything that was read."""
         finished = [finish(drafts, qualname in self.published) for qualname, drafts in self.drafts.items()]
         finished.sort(key=lambda pair: (pair[0].start, -pair[0].end))
+        aliases = (
+            Alias(a.scope, a.name, a.target, True) if not a.scope and a.name in self.published else a
+            for a in self._aliases
+        )
         return Facts(
             Outline(doc, self.package, tuple(definition for definition, _ in finished)),
             Interface(
                 tuple(declaration for _, declaration in finished),
-                tuple(dict.fromkeys(self._aliases)),
+                tuple(dict.fromkeys(aliases)),
                 tuple(
                     dict.fromkeys(Extension(s, target, tuple(bases)) for s, target, bases in self.extensions)
                 ),
