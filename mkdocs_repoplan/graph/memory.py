@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
-BITS = 4096
+BITS = 2048
 """A set of names is kept as a Bloom filter of this size. A false match costs time, nothing else."""
 MAX_DEPTH = 120
 _SETTLED = sys.maxsize

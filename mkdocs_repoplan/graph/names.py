@@ -55,6 +55,8 @@ class Names:
         self, unit: Unit, scope: str | None, name: str, wildcards: bool = True, arity: int | None = None
     ) -> Found:
         """Look a name up from inside a definition, or from the top of a file if `scope` is None."""
+        if self.memory.depth == 0:  # The file being linked keeps its own answers.
+            return self._free(unit, scope, name, wildcards, arity)
         return self.memory.recall(self._free, unit, scope, name, wildcards, arity)
 
     def inside(self, namespace: Namespace, name: str, asker: Unit) -> Found:

@@ -63,7 +63,9 @@ class Visit:
         self._definition_starts: list[int] = []
         self._references: list[Node] = []
         roles: dict[int, tuple[str, int, Handler]] = {}
-        for number, (pattern, parts) in enumerate(_expanded(self.language, matches)):
+        for number, (pattern, parts) in enumerate(
+            _expanded(self.language, matches) if self.language.expand else matches
+        ):
             if "reference" in parts:  # Two matches in three, so they take a shorter way.
                 self._references += parts["reference"]
                 continue
@@ -85,7 +87,8 @@ class Visit:
     def run(self) -> None:
         """Hand every match to its capture's handler. A `@reference` is read after all else that starts there."""
         for position, _, _, _, _, handler, node, parts in self._events:
-            self._read_references(position)
+            if self._references and self._references[-1].start_byte < position:
+                self._read_references(position)
             self._move_to(position)
             handler(self, node, parts)
         self._read_references(sys.maxsize)
@@ -95,7 +98,9 @@ class Visit:
         while pending and (position := pending[-1].start_byte) < before:
             node = pending.pop()
             if node.id not in known:
-                self._move_to(position)
+                if position >= reader.scope.end or position >= reader.branch_ends[-1]:
+                    self._move_to(position)
+                reader.position = position
                 reader.read(node)
 
     def _move_to(self, position: int) -> None:

@@ -19,7 +19,7 @@ _DIRECTIVE = re.compile(
 
 def text(node: Node | None) -> str:
     """Return a node's source."""
-    return (node.text or b"").decode() if node else ""
+    return "" if node is None else (node.text or b"").decode()
 
 
 def children(node: Node | None) -> list[Node]:

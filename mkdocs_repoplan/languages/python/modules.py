@@ -38,6 +38,7 @@ class PythonModules(Modules):
         self._roots = {
             posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
         }
+        self._located: dict[tuple[str, str], list[Space]] = {}
         self._paths: dict[str, list[str]] = {}
         self._tops: dict[str, list[str]] = defaultdict(list)
         """For each top-level package or module that could be installed, the folders that hold one."""
@@ -50,28 +51,35 @@ class PythonModules(Modules):
                 self._tops[name].append(folder)
 
     def locate(self, specifier: str, importer: str) -> Space | None:
+        key = (specifier, posixpath.dirname(importer))
+        if key not in self._located:
+            self._located[key] = self._candidates(specifier, importer)
+        # A module that imports its own name means another: `import json` in a package's json.py.
+        spaces = [s for s in self._located[key] if s.file != importer or self._is_package(s.name)]
+        return next((space for space in spaces if space.file), spaces[0] if spaces else None)
+
+    def _candidates(self, specifier: str, importer: str) -> list[Space]:
         name = specifier.lstrip(".")
         relative = name.replace(".", "/")
         if dots := len(specifier) - len(name):
             folders = PurePosixPath(importer).parents
             if dots > len(folders):
-                return None
+                return []
             stem = str(folders[dots - 1] / relative)
-            return self._modules.get(stem) or (Space("", self._root_package()) if stem == "." else None)
+            found = Space("", self._root_package()) if stem == "." else self._modules.get(stem)
+            return [found] if found else []
         top = name.partition(".")[0]
-        spaces = [
+        return [
             space
             for root in self._search_path(importer, top)
             if (space := self._modules.get(posixpath.join(root, relative)))
-            if space.file != importer or self._is_package(space.name)
             if top not in _STANDARD
             or self._is_package(posixpath.join(root, top))
             or root == posixpath.dirname(importer)
         ]
-        return next((space for space in spaces if space.file), spaces[0] if spaces else None)
 
     def child(self, space: Space, name: str) -> Space | None:
-        stem = posixpath.join(space.name, name)
+        stem = f"{space.name}/{name}" if space.name else name
         if stem in self._modules or space.file is not None:
             return self._modules.get(stem)
         # Other parts of a namespace package may lie in other projects.
