@@ -1,0 +1,106 @@
+"""What stands in for the preprocessor: finding included files, and hiding macros that only annotate."""
+
+import posixpath
+import re
+from collections import defaultdict
+
+from tree_sitter import Node
+
+from mkdocs_repoplan.languages.expressions import Module
+from mkdocs_repoplan.languages.facts import INCLUDED, Usage
+from mkdocs_repoplan.languages.language import Modules, Space
+from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.syntax import text
+from mkdocs_repoplan.repo.model import Inventory
+
+_MACRO = r"_*[A-Z][A-Z0-9]*_[A-Z0-9_]+\b"
+_COMMENT_OR_STRING = r"""//.* | /\*(?s:.*?)(?:\*/|\Z) | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])' """
+_ARGUMENTS = r"(?:\((?:[^()\n]|\([^()\n]*\))*\))?"
+_ANNOTATION = re.compile(
+    rf"""
+    (?P<kept> {_COMMENT_OR_STRING} | \#(?:.*\\\r?\n)*.* )
+    | (?P<before> \b(?:class|struct)[ ]+ ) [A-Z_]{{3,}}\b{_ARGUMENTS} (?= \s+(?!final)\w+ \s*(?:[:{{]|final) )
+    | ^ (?=\w*(?:BEGIN|END)_) {_MACRO} (?=[ \r]*$) | ^ \w*NAMESPACE_(?:BEGIN|END) (?=[ \r]*$)
+    | \b (?:{_MACRO}|[A-Z]*API\b|EXPORT\b) (?= \s+ (?!const[\s*&]+\w+\s*[;=,)]) [A-Za-z_][\w:]*[\s*&<]+[A-Za-z_~] )
+    | \b (?=[A-Z_]*(?:GUARDED_BY|LOCKS_|ACQUIRED_|_NOEXCEPT|_OVERRIDE\b|LOCK_FUNCTION)) {_MACRO}{_ARGUMENTS}
+    | \b (?:Q_OBJECT|WINAPI|APIENTRY|NTAPI) \b
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
+_NOT_CODE = re.compile(_COMMENT_OR_STRING, re.VERBOSE)
+_CONDITIONAL = re.compile(r"^[ \t]*#[ \t]*(if|el|endif)(?:.*\\\r?\n)*.*", re.MULTILINE)
+_DIRECTIVE = re.compile(r"#(?:.*\\\r?\n)*.*")
+_OPEN_END = re.compile(r"(?:[,(=&|]|\)\s*:|\belse)\Z")
+_LONG_MACRO = re.compile(r"#[ \t]*define(?:.*\\\r?\n)+.*")
+_BLOCK_COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
+_DOXYGEN = re.compile(r"(?<=/[*/])!")
+
+
+def preprocessed(source: str) -> str:
+    """Drop what the grammars cannot follow, such as the `API` of `API int f();`. The lines stay."""
+    source = _DOXYGEN.sub(lambda mark: mark.string[mark.start() - 1], source)
+    source = _LONG_MACRO.sub(lambda macro: _BLOCK_COMMENT.sub(_continuations, macro[0]), source)
+    source = _ANNOTATION.sub(lambda found: found["kept"] or found["before"] or "", source)
+    return _without_partial_conditionals(source)
+
+
+def _continuations(comment: re.Match[str]) -> str:
+    """The grammars end a macro at a comment, and would read the rest of it as code."""
+    return "\\\n" * comment[0].count("\n")
+
+
+def _without_partial_conditionals(source: str) -> str:
+    """Keep just the first branch of each `#if` that holds a mere part of a statement."""
+    code = _NOT_CODE.sub(lambda found: " " * len(found[0]), source)
+    opened: list[list[re.Match[str]]] = []
+    result = list(source)
+    for directive in _CONDITIONAL.finditer(code):
+        if directive[1].startswith("if"):
+            opened.append([])
+        if opened:
+            opened[-1].append(directive)
+        if opened and directive[1] == "endif":
+            first, second, *_ = opened.pop()
+            before = _DIRECTIVE.sub("", code[max(first.start() - 400, 0) : first.start()]).rstrip()
+            branch = _DIRECTIVE.sub("", code[first.end() : second.start()]).rstrip()
+            is_whole = branch.count("{") == branch.count("}") and not _OPEN_END.search(branch[-5:])
+            if not is_whole or (branch and _OPEN_END.search(before[-5:])):
+                for start, end in (first.span(), (second.start(), directive.end())):
+                    result[start:end] = re.sub(".", " ", source[start:end])
+    return "".join(result)
+
+
+def include(reader: Reader, node: Node) -> None:
+    """`#include "a.h"` and `#include <a.h>`. The specifier keeps its marks."""
+    module = Module(text(node.child_by_field_name("path")).strip())
+    reader.refer(module, node, Usage.IMPORT)
+    reader.alias(INCLUDED, module)
+
+
+class Headers(Modules):
+    """Finds an included file without the build's search path: by the end of its path, nearest first."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        super().__init__(inventory)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in inventory.files:
+            self._by_name[posixpath.basename(path)].append(path)
+
+    def locate(self, specifier: str, importer: str) -> Space | None:
+        if not specifier:
+            return Space("")
+        name, is_quoted = specifier[1:-1].replace("\\", "/"), specifier.startswith('"')
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(importer), name))
+        if is_quoted and beside in self.inventory.files:
+            return Space(beside, beside)
+        ranks = {}
+        for path in self._by_name.get(posixpath.basename(name), ()):
+            if path != importer and f"/{path}".endswith(f"/{name}"):
+                folder = path.removesuffix(name)
+                is_searched = not folder or f"/{folder}".endswith(("/include/", "/inc/"))
+                # Elsewhere, a file that is named like `<time.h>` is more likely a namesake.
+                if is_quoted or is_searched or f"/{folder}".endswith("/src/"):
+                    ranks[path] = (len(posixpath.commonpath([folder, importer])), is_searched)
+        top = max(ranks.values(), default=None)
+        best = [path for path, rank in ranks.items() if rank == top]
+        return Space(best[0], best[0]) if len(best) == 1 else None
