@@ -64,6 +64,8 @@ class Resolver:
             )
             found = self.names.free(unit, *where)
             values = self._values(found) if found else OUTSIDE
+            if type(expr) is ex.Within and unit.language.implicit_this:
+                values = self._inherited(unit, expr, found) or values
         else:
             values = self.evaluate(unit, expr)
             if type(expr) is ex.Own:
@@ -71,6 +73,15 @@ class Resolver:
         if at_top:
             self.recent[expr] = found, values
         return found, values
+
+    def _inherited(self, unit: Unit, expr: ex.Within, found: Found) -> Values:
+        """A bare name that a base class supplies has the type arguments that `this.name` would have."""
+        if found and type(first := found[0]) is Entity and not first.qualname.startswith(f"{expr.scope}."):
+            for receiver in self.receivers(unit, expr.scope) if expr.scope else ():
+                named, selected = self._member_of(receiver, expr.name, receiver, expr.arity)
+                if named == found:
+                    return selected
+        return ()
 
     def select(
         self, unit: Unit, receiver: Value, name: str, arity: int | None = None
