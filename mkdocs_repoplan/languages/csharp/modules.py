@@ -1,0 +1,40 @@
+"""The namespaces that a C# file sees without a `using` of its own."""
+
+import fnmatch
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mkdocs_repoplan.languages.language import Modules, Space
+from mkdocs_repoplan.repo.model import Inventory
+
+USING_FILES = ("*.csproj", "Directory.Build.props", "*[Uu]sings.cs", "Global*.cs")
+"""A `global using` may stand in any file, but only these are read before the others."""
+_USING = re.compile(r'^\s*global\s+using\s+([\w.]+)\s*;|<Using\s+Include="([\w.]+)"\s*/>', re.MULTILINE)
+
+
+class CSharpModules(Modules):
+    """Adds the enclosing namespaces, and the global usings of the file's project."""
+
+    def __init__(self, inventory: Inventory) -> None:
+        super().__init__(inventory)
+        projects = {posixpath.dirname(path) for path in inventory.files if path.endswith(".csproj")}
+        self._usings: dict[str, list[Space]] = defaultdict(list)
+        for path in sorted(path for each in USING_FILES for path in _named(inventory, each)):
+            folder = posixpath.dirname(path)
+            while path.endswith(".cs") and folder and folder not in projects:
+                folder = posixpath.dirname(folder)
+            self._usings[folder] += [Space(a or b) for a, b in _USING.findall(inventory.text(path))]
+
+    def around(self, path: str, package: str) -> Sequence[Space]:
+        names = package.split(".") if package else []
+        spaces = [Space(".".join(names[:depth])) for depth in range(len(names), -1, -1)]
+        while path:
+            path = posixpath.dirname(path)
+            spaces += self._usings.get(path, ())
+        return spaces
+
+
+def _named(inventory: Inventory, pattern: str) -> list[str]:
+    return [path for path in inventory.files if fnmatch.fnmatchcase(posixpath.basename(path), pattern)]
