@@ -1,10 +1,11 @@
 """From a file's text to its facts."""
 
 import functools
+from collections.abc import Iterator
 
 import tree_sitter
 
-from mkdocs_repoplan.languages.captures import Visit
+from mkdocs_repoplan.languages.captures import Parts, Visit
 from mkdocs_repoplan.languages.facts import Facts, Outline
 from mkdocs_repoplan.languages.language import Language
 from mkdocs_repoplan.languages.reader import Reader
@@ -25,21 +26,42 @@ def read_facts(text: str, language: Language) -> Facts:
         return Facts(Outline(unparsed=f"brackets nest more than {MAX_NESTING} deep"))
     parser = _tools(language)[0]
     root = parser.parse(source).root_node
-    facts = _read(root, language)
+    facts = _read(root, source, language)
     if root.has_error and (
         repaired := without_broken_definitions(source, functools.partial(_parses, parser))
     ):
         # The parser's own recovery often does well, and then it keeps the broken definition too.
-        other = _read(parser.parse(repaired).root_node, language)
+        other = _read(parser.parse(repaired).root_node, repaired, language)
         if _starts(other) - _starts(facts):
             return other
     return facts
 
 
-def _read(root: tree_sitter.Node, language: Language) -> Facts:
+def _read(root: tree_sitter.Node, source: bytes, language: Language) -> Facts:
     reader = Reader(language, root.end_byte)
-    Visit(reader, tree_sitter.QueryCursor(_tools(language)[1]).matches(root)).run()
+    Visit(reader, _matches(root, source + b";", language)).run()
     return reader.facts((language.doc or file_comment)(root))
+
+
+def _matches(root: tree_sitter.Node, source: bytes, language: Language) -> Iterator[tuple[int, Parts]]:
+    """Run the query, also inside each `@embedded` node: brackets around tokens that may be code."""
+    parser, query = _tools(language)
+    for pattern, parts in tree_sitter.QueryCursor(query).matches(root):
+        if "embedded" not in parts:
+            yield pattern, parts
+            continue
+        # Parsed in place, so that lines and scopes fit, and ended by the `;` at the end of `source`.
+        node = parts["embedded"][0]
+        first, last = node.children[1], node.children[-2]
+        if node.children[0].type != "{":
+            first = last = node
+        ranges = [
+            tree_sitter.Range(first.start_point, last.end_point, first.start_byte, last.end_byte),
+            tree_sitter.Range(last.end_point, last.end_point, len(source) - 1, len(source)),
+        ]
+        inner = tree_sitter.Parser(parser.language, included_ranges=ranges).parse(source).root_node
+        if not inner.has_error:
+            yield from _matches(inner, source, language)
 
 
 def _parses(parser: tree_sitter.Parser, source: bytes) -> bool:
