@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_repoplan.graph.index import Entity, Unit, qualified
@@ -84,7 +85,11 @@ class Classes:
         """Return a class's own member, wherever it is written."""
         unit, qualname = cls.unit, f"{cls.qualname}.{name}"
         found = [unit.entities[qualname]] if qualname in unit.entities else []
-        if found and not found[0].declaration.stub and (arity is None or _fits(found[0], arity)):
+        if (
+            found
+            and not found[0].declaration.stub
+            and (arity is None or (_fits(found[0], arity) and not unit.language.reopens_classes))
+        ):
             return tuple(found)
         if unit.namespace is not None:
             found += self.index.families[unit.family].shared.get(qualified(unit.namespace, qualname), ())
@@ -97,6 +102,10 @@ class Classes:
             ):
                 found.append(entity)
         found = [entity for entity in dict.fromkeys(found) if arity is None or _fits(entity, arity)]
+        folder = posixpath.dirname(unit.path)
+        beside = [e for e in found if e.declaration.overloads and posixpath.dirname(e.unit.path) == folder]
+        if len(beside) > 1 and unit.language.reopens_classes:
+            return tuple(beside)  # Overloads in several parts of a class: the nearest is no likelier.
         return (nearest(found, unit) or tuple(found)) if len(found) > 1 else tuple(found)
 
     def objects(self, unit: Unit, type_: Expr) -> list[Object]:

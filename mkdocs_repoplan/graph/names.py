@@ -11,7 +11,7 @@ from mkdocs_repoplan.graph.memory import bit
 from mkdocs_repoplan.graph.values import FOREIGN, Namespace, Object, Type, Value, Values
 from mkdocs_repoplan.languages.expressions import Expr, Member, Within
 from mkdocs_repoplan.languages.facts import INCLUDED, WILDCARD
-from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.language import Space
 
 if TYPE_CHECKING:
@@ -42,7 +42,11 @@ def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] =
         return not entity.declaration.stub, entity.unit is asker, len(shared)
 
     best = max(map(closeness, usable))
-    return tuple(entity for entity in usable if closeness(entity) == best)
+    chosen = tuple(entity for entity in usable if closeness(entity) == best)
+    if asker.language.reopens_classes and all(entity.kind in CLASSES for entity in chosen):
+        # These are parts of one class, and each leads to all its members. The file named after it stands for it.
+        return (min(chosen, key=lambda e: (f"/{e.name}." not in f"/{e.unit.path}", len(e.unit.path), e.id)),)
+    return chosen
 
 
 class Names:
