@@ -1,3 +1,5 @@
+import pytest
+
 SHOP = {
     "shop/cart.h": """
         #pragma once
@@ -101,3 +103,21 @@ def test_a_conditional_inside_a_statement_costs_no_definition(graph_of):
         (15, 15),
     ]
     assert found.targets("after") == {"run"}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_macros_that_only_annotate_move_no_line(graph_of, newline):
+    lines = [
+        "LIB_BEGIN_NAMESPACE",
+        "#define TWICE(x) /* one */ \\",
+        "  int hidden() { return x; }",
+        "template <typename T,",
+        "          LIB_ENABLE_IF(sizeof(T) > 1)>",
+        "LIB_API auto first(T x) -> int LIB_NOEXCEPT { if LIB_CONSTEXPR (true) return 1; }",
+        "void second() LIB_COLD { first(1); }",
+        "LIB_END_NAMESPACE",
+    ]
+    found = graph_of({"lib.cpp": newline.join([*lines, ""]).encode()})
+    spans = {s.qualname: (s.start, s.end) for s in found.graph.symbols.values() if s.kind != "file"}
+    assert spans == {"TWICE": (2, 3), "first": (4, 6), "second": (7, 7)}
+    assert found.targets("second") == {"first"}

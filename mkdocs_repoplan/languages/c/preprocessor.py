@@ -19,10 +19,16 @@ _ARGUMENTS = r"(?:\((?:[^()\n]|\([^()\n]*\))*\))?"
 _ANNOTATION = re.compile(
     rf"""
     (?P<kept> {_COMMENT_OR_STRING} | \#(?:.*\\\r?\n)*.* )
-    | (?P<before> \b(?:class|struct)[ ]+ ) [A-Z_]{{3,}}\b{_ARGUMENTS} (?= \s+(?!final)\w+ \s*(?:[:{{]|final) )
-    | ^ (?=\w*(?:BEGIN|END)_) {_MACRO} (?=[ \r]*$) | ^ \w*NAMESPACE_(?:BEGIN|END) (?=[ \r]*$)
-    | \b (?:{_MACRO}|[A-Z]*API\b|EXPORT\b) (?= \s+ (?!const[\s*&]+\w+\s*[;=,)]) [A-Za-z_][\w:]*[\s*&<]+[A-Za-z_~] )
-    | \b (?=[A-Z_]*(?:GUARDED_BY|LOCKS_|ACQUIRED_|_NOEXCEPT|_OVERRIDE\b|LOCK_FUNCTION)) {_MACRO}{_ARGUMENTS}
+    | (?P<before> \b(?:class|struct)[ ]+ ) [A-Z_]{{3,}}\b{_ARGUMENTS}  # class API Cart {{
+      (?= \s+(?!final)\w+ \s*(?:[:{{]|final) )
+    | (?P<head> \)\s+(?:const\s+)? ) {_MACRO}{_ARGUMENTS} (?= \s*\{{ )  # int f() NO_THROW {{
+    | ^ (?=\w*(?:BEGIN|END)(?:_|\b)) {_MACRO} (?=[ \r]*(?:$|//))  # BEGIN_DECLS
+    | \b (?:{_MACRO}|[A-Z]*API\b|EXPORT\b)  # API int f();
+      (?= \s+ (?:~|(?!const[\s*&]+\w+\s*[;=,)]) [A-Za-z_][\w:]*[\s*&<]+[A-Za-z_~]) )
+    | \b (?=[A-Z_]*(?:GUARDED_BY|LOCKS?_(?:REQ|EXC|FUN|RET)|_NOEXCEPT|_OVERRIDE\b|_PRAGMA))
+      {_MACRO}{_ARGUMENTS}
+    | ,\s* {_MACRO} \([^;{{}}\#]{{,400}}?\) (?= >[ \r]*$ )  # template <class T, ENABLE_IF(...)>
+    | (?<=\bif[ ]) {_MACRO} (?=[ ]\()  # if CONSTEXPR (...)
     | \b (?:Q_OBJECT|WINAPI|APIENTRY|NTAPI) \b
     """,
     re.MULTILINE | re.VERBOSE,
@@ -40,8 +46,13 @@ def preprocessed(source: str) -> str:
     """Drop what the grammars cannot follow, such as the `API` of `API int f();`. The lines stay."""
     source = _DOXYGEN.sub(lambda mark: mark.string[mark.start() - 1], source)
     source = _LONG_MACRO.sub(lambda macro: _BLOCK_COMMENT.sub(_continuations, macro[0]), source)
-    source = _ANNOTATION.sub(lambda found: found["kept"] or found["before"] or "", source)
+    source = _ANNOTATION.sub(_remainder, source)
     return _without_partial_conditionals(source)
+
+
+def _remainder(found: re.Match[str]) -> str:
+    kept = found["kept"] or found["before"] or found["head"] or ""
+    return kept + "\n" * (found[0].count("\n") - kept.count("\n"))
 
 
 def _continuations(comment: re.Match[str]) -> str:
