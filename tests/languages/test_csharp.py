@@ -88,3 +88,15 @@ def test_the_parts_of_a_partial_class_share_members_and_bases(graph_of):
     )
     assert found.targets("Gift.Price") == {"Gift.Wrap", "Item.Price"}
     assert found.targets("Gift.Price", "overrides") == {"Item.Price"}
+
+
+def test_one_part_stands_for_a_partial_class_but_not_for_its_overloads(graph_of):
+    found = graph_of(
+        {
+            "Gift.cs": "partial class Gift { public void Add(int n) {} }",
+            "Gift.Text.cs": "partial class Gift { public void Add(string s) {} }",
+            "App.cs": 'class App { void Run() => new Gift().Add(""); }',
+        }
+    )
+    assert found.ids("App.Run") == {"Gift.cs::Gift"}
+    assert found.ids("App.Run", certain=False) == {"Gift.cs::Gift.Add", "Gift.Text.cs::Gift.Add"}
