@@ -1,0 +1,33 @@
+"""Rust."""
+
+from pathlib import Path
+
+import tree_sitter_rust
+
+from mkdocs_repoplan.languages.language import Language
+from mkdocs_repoplan.languages.rust import imports, items, patterns, standard
+from mkdocs_repoplan.languages.rust.modules import RustModules
+from mkdocs_repoplan.languages.rust.shapes import SHAPES
+
+LANGUAGE = Language(
+    family="rust",
+    grammar=tree_sitter_rust.language,
+    queries=(Path(__file__).with_name("query.scm"),),
+    modules=RustModules,
+    settings=("Cargo.toml",),
+    shapes=SHAPES,
+    patterns=patterns.PATTERNS,
+    names=frozenset({"identifier", "field_identifier", "shorthand_field_identifier"}),
+    statements={**imports.STATEMENTS, **items.STATEMENTS, **patterns.STATEMENTS},
+    decorators=frozenset({"attribute_item"}),
+    decorators_precede=True,
+    doc=items.doc_comment,
+    refine=items.refine,
+    generics=standard.GENERICS,
+    container_methods=standard.METHODS,
+    folds=standard.FOLDS,
+    iterator_method="next",
+    extends_types=True,
+    wildcards_take_private=True,
+    inherits_scope=False,
+)
