@@ -126,6 +126,25 @@ def test_a_name_alone_proves_no_call(graph_of, code):
     assert graph_of({"main.ts": f"function run() {{}}\n{code}"}).targets("use") == set()
 
 
+def test_a_factory_holds_the_methods_of_what_it_returns(graph_of):
+    found = graph_of(
+        {
+            "main.ts": """
+        function create() {
+          const flush = () => {}
+          return { flush, batch: () => {}, close() { this.batch() } }
+        }
+        const manager = create()
+        function use() { manager.flush(); manager.close() }
+        class Cart { add() {} actions() { return { more: () => this.add() } } }
+    """
+        }
+    )
+    assert found.targets("use") == {"create.flush", "create.close"}
+    assert found.targets("close") == {"create.batch"}
+    assert found.targets("more") == {"Cart.add"}
+
+
 def test_classes_inherit_and_override(graph_of):
     found = graph_of(
         {

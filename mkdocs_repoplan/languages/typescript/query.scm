@@ -91,6 +91,9 @@
 
 [(import_statement) (export_statement) (variable_declarator) (assignment_expression) (augmented_assignment_expression)
  (statement_block) (object_type) (call_signature) (formal_parameters)] @statement
+(return_statement [(object) @statement (as_expression (object) @statement)])
+(arrow_function body: (parenthesized_expression (object) @statement))
+(pair value: (arrow_function) @statement)
 (decorator [(identifier) (member_expression)] @call)
 [(call_expression) (new_expression) (member_expression) (nested_type_identifier)
  (identifier) (type_identifier) (shorthand_property_identifier)] @reference

@@ -37,6 +37,7 @@ _FORMS = {
 GENERICS = {name: form for form, names in _FORMS.items() for name in names.split()}
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _CASTS = frozenset({"parenthesized_expression", "as_expression", "satisfies_expression"})
+_HOLDERS = frozenset({"variable_declarator", "export_statement", "assignment_expression"})
 _TYPE_OPERATORS = frozenset({"union_type", "intersection_type", "parenthesized_type"})
 
 
@@ -189,16 +190,15 @@ def _object_type(reader: Reader, node: Node) -> Expr | None:
 
 
 def _object(reader: Reader, node: Node) -> Expr | None:
-    """An object that a top-level variable holds has that variable's name, and its members are found there."""
+    """An object's members are found under the top-level variable that holds it, or its factory."""
     scope, around = reader.scope, node.parent
     while around is not None and (around.type in _CASTS or _is_frozen(around)):
         around = around.parent
-    is_held = around is not None and around.type in (
-        "variable_declarator",
-        "export_statement",
-        "assignment_expression",
-    )
-    if not is_held or scope.draft is None or scope.draft.kind is not Kind.VARIABLE:
+    if around is None or scope.draft is None or not scope.draft.qualname:
+        return None
+    if around.type in ("return_statement", "arrow_function"):
+        return Instance(Own(scope.prefix))
+    if around.type not in _HOLDERS or scope.draft.kind is not Kind.VARIABLE:
         return None
     reader.scope = scope.inner(node.end_byte, Holds.VARIABLES)
     for name, value in properties(node):

@@ -7,7 +7,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.drafts import Draft, sketch
-from mkdocs_repoplan.languages.expressions import Expr, Instance, Member, Own, Pick, TypeOf
+from mkdocs_repoplan.languages.expressions import Expr, Instance, Member, Own, Pick, TypeOf, any_of
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import Pattern
 from mkdocs_repoplan.languages.reader import Reader
@@ -55,6 +55,19 @@ def _apart(reader: Reader, node: Node) -> None:
 def _object_type(reader: Reader, node: Node) -> None:
     if not aliased_type(node):
         _apart(reader, node)
+
+
+def _returned_object(reader: Reader, node: Node) -> None:
+    """The methods of the object that a factory returns are named after the factory."""
+    factory = reader.scope.draft
+    if factory is not None and factory.qualname:
+        reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
+        reader.scope.draft = Draft("", "", Kind.VARIABLE, 0, 0, local=factory.local)
+
+
+def _arrow(reader: Reader, node: Node) -> None:
+    """An arrow function keeps the `this` from around the object that holds it."""
+    reader.scope.this = (reader.scope.parent or reader.scope).this
 
 
 def _call_signature(reader: Reader, node: Node) -> None:
@@ -107,8 +120,7 @@ def _add_method(reader: Reader, holder: str, left: Node, right: Node) -> None:
     here, itself = reader.scope, Instance(Own(holder))
     if not variables or (here.parent is not None and here.prefix.rpartition(".")[0] != holder):
         return
-    if itself not in variables[0].inferred:
-        variables[0].inferred.append(itself)
+    variables[0].declared = variables[0].declared or any_of((itself, *variables[0].inferred))
     if original := reader.field(right, "left"):  # res.set = res.header = function () {}
         reader.scope = replace(here, holds=Holds.VARIABLES, prefix=holder)
         reader.alias(text(left.child_by_field_name("property")), original, public=True)
@@ -171,6 +183,8 @@ STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {
     "augmented_assignment_expression": _assignment,
     "statement_block": _block,
     "object_type": _object_type,
+    "object": _returned_object,
+    "arrow_function": _arrow,
     "call_signature": _call_signature,
     "formal_parameters": _parameters,
 }
