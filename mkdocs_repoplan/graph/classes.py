@@ -85,6 +85,10 @@ class Classes:
         """Return a class's own member, wherever it is written."""
         unit, qualname = cls.unit, f"{cls.qualname}.{name}"
         found = [unit.entities[qualname]] if qualname in unit.entities else []
+        if found and found[0].kind is Kind.FIELD and unit.namespace is None:
+            # In Rust, a method in another file may have the name of a field.
+            added = (other.entities.get(f"{each.scope}.{name}") for other, each in self.extensions(cls))
+            return (*found, *{entity: 0 for entity in added if entity and entity.kind is Kind.METHOD})
         if (
             found
             and not found[0].declaration.stub
@@ -164,6 +168,8 @@ class Classes:
             lines.append([ancestor.cls for ancestor in line])
         if len(lines) < 2:
             return tuple(known.values())
+        if cls.unit.language.structural:
+            return tuple(known[entity] for entity in self._by_depth(cls) if entity in known)
         order = []
         lines.append([base.cls for base in bases])
         while lines := [each for each in lines if each]:
@@ -172,6 +178,13 @@ class Classes:
             order.append(known[head])
             lines = [[entity for entity in each if entity is not head] for each in lines]
         return tuple(order)
+
+    def _by_depth(self, cls: Entity) -> list[Entity]:
+        """Of Go's embedded types, the shallowest one wins."""
+        order = [cls]
+        for each in order:
+            order += [base.cls for base in self.bases(each) if base.cls not in order]
+        return order
 
     def _extensions(self, cls: Entity) -> tuple[tuple[Unit, Extension], ...]:
         self.memory.names |= bit(cls.name)
