@@ -77,7 +77,9 @@ def _is_object_of_methods(graph: Graph, symbol: Symbol) -> bool:
 
 def score(graph: Graph, key: Key, show: int = 0) -> dict[str, float]:
     """Return precision and recall, after printing `show` mistakes of each kind."""
-    required, allowed, unresolved = {}, set(), defaultdict(set)
+    required: dict[tuple[str, str], str] = {}
+    judged: dict[tuple[str, str], str] = {}
+    allowed, unresolved = set(), defaultdict(set)
     for call in key.calls:
         caller = owner(graph, call.path, call.line)
         if not call.resolved:
@@ -86,12 +88,12 @@ def score(graph: Graph, key: Key, show: int = 0) -> dict[str, float]:
         allowed |= {(caller, target) for target in targets}
         # Where the compiler names several declarations, any one is right and none is owed.
         if len(targets) == 1 and caller not in targets:
-            required.setdefault((caller, *targets), f"{call.path}:{call.line} {call.name}")
+            required.setdefault((caller, min(targets)), f"{call.path}:{call.line} {call.name}")
 
     def counts_for(symbol: Symbol) -> str:
         return symbol.id if symbol.kind is Kind.FILE else owner(graph, symbol.path, symbol.start)
 
-    judged, unjudged = {}, set()
+    unjudged = set()
     for edge in graph.edges:
         source, target = graph.symbols[edge.source], graph.symbols[edge.target]
         if edge.relation is Relation.CALLS and edge.certain and {source.path, target.path} <= key.files:

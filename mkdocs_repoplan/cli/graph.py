@@ -19,3 +19,26 @@ def command(config_file: Path | None, as_json: bool) -> None:
     run = Run(own_project(config_file))
     if as_json:
         click.echo(node_link_json(run.graph))
+    else:
+        _print_digest(run)
+
+
+def _print_digest(run: Run) -> None:
+    from mkdocs_repoplan.graph.importance import rank
+    from mkdocs_repoplan.planning.digest import own_digest
+
+    graph = run.graph
+    digest = own_digest(graph, run.inventory, rank(graph, run.inventory))
+    relations = Counter(edge.relation if edge.certain else "guessed" for edge in graph.edges)
+    files = sum(id == symbol.path for id, symbol in graph.symbols.items())
+    click.echo(f"{count(files, 'file')} with {count(len(graph.symbols) - files, 'definition')}.")
+    sections: dict[str, list[tuple[str, ...]]] = {
+        "Edges": [(relation, str(number)) for relation, number in relations.most_common()],
+        "Central definitions": [(concept.name, concept.path) for concept in digest.concepts],
+        "Most imported files": [(path,) for path in digest.files],
+        "Not parsed": list(graph.unparsed.items()),
+    }
+    for title, rows in sections.items():
+        if rows:
+            click.echo(f"\n{title}:")
+            print_table([("", *row) for row in rows])

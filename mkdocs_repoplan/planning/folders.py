@@ -1,6 +1,7 @@
 """The tree of source folders, without the levels that only a language's conventions put there."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -8,8 +9,9 @@ from functools import cached_property
 
 from mkdocs_repoplan.planning.survey import Survey
 
-_WRAPPERS = frozenset({"src", "source", "sources", "lib", "pkg", "internal", "include", "packages", "crates"})
-_JVM_ROOTS = ("src/main", "src/main/java", "src/main/kotlin", "src/main/scala")
+_WRAPPERS = frozenset({"src", "source", "sources", "lib", "pkg", "include", "packages", "crates"})
+_JVM_ROOT = re.compile(r"(^|/)src/(main|\w+Main)(/(java|kotlin|scala))?$")
+_JVM_PACKAGE = re.compile(r"(^|/)src/(main|\w+Main)/")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,11 @@ class Folder:
     @property
     def is_wrapper(self) -> bool:
         """Whether its name says only that code is inside."""
-        return not self.is_package and (self.name.lower() in _WRAPPERS or self.path.endswith(_JVM_ROOTS))
+        # Go keeps most of a program in `internal`; elsewhere that name sets details apart from the API.
+        hides = self.name == "internal" and any(path.endswith(".go") for path in self.all_files)
+        return not self.is_package and (
+            hides or self.name.lower() in _WRAPPERS or bool(_JVM_ROOT.search(self.path))
+        )
 
     @cached_property
     def all_files(self) -> tuple[str, ...]:
@@ -60,11 +66,23 @@ def _folder(path: str, paths: list[str], survey: Survey, packages: Collection[st
             folders += child.folders
         else:
             folders.append(child)
+    if path in packages:
+        # `shop/src/shop` and `shop/src/main/java/com/example/shop` are the package shop itself.
+        for inner in [f for f in folders if f.name == posixpath.basename(path) and not f.is_package]:
+            folders = [*(folder for folder in folders if folder is not inner), *inner.folders]
+            files += inner.files
     weight = sum(survey.sources[file].weight for file in paths)
     folder = Folder(path, tuple(files), tuple(folders), weight, path in packages)
-    if not path or len(folders) != 1 or folders[0].is_package or weight > folders[0].weight:
+    # Ruby keeps `shop.rb` beside `shop/`, as its door.
+    beside = [file for file in files if not folders or posixpath.splitext(file)[0] != folders[0].path]
+    if (
+        not path
+        or len(folders) != 1
+        or folders[0].is_package
+        or any(survey.sources[f].weight for f in beside)
+    ):
         return folder
     # `com/example/shop` is called shop, but a package keeps its own name, and so does `api/v1`.
     only = folders[0]
-    named = only if not folder.is_package and (folder.is_wrapper or "src/main/" in prefix) else folder
+    named = only if not folder.is_package and (folder.is_wrapper or _JVM_PACKAGE.search(prefix)) else folder
     return replace(named, files=(*files, *only.files), folders=only.folders)

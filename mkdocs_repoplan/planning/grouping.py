@@ -2,15 +2,20 @@
 
 import posixpath
 import statistics
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from mkdocs_repoplan.graph.communities import communities
 from mkdocs_repoplan.planning.folders import Folder, source_tree
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import split_words
 
 MAX_PARTS = 135
+_LIBRARY_PARTS = 23
+"""As many as a reader takes in at a glance. Only a repository of hundreds of files gets more."""
+_FEATURED = 8
+"""How much more a module weighs that its authors put forward."""
 _ONE_PAGE = 66
 """A folder below the top that weighs no more is never split."""
 _FINEST_GRAIN = 5
@@ -23,10 +28,20 @@ _DOORS = frozenset({"__init__", "index", "mod", "lib", "doc", "package-info", "m
 _ODDMENTS = frozenset({"common", "constants", "helpers", "misc", "types", "typing", "util", "utils"})
 """Names that tell of no feature."""
 _FOUNDATIONS = frozenset({"base", "core", "main"})
-_PERIPHERY = _ODDMENTS | {"contrib", "docs", "errors", "exceptions", "scripts", "test", "testing", "tools"}
+_PERIPHERY = _ODDMENTS | {
+    "internal",
+    "contrib",
+    "docs",
+    "errors",
+    "exceptions",
+    "scripts",
+    "test",
+    "testing",
+    "tools",
+}
 
 
-@dataclass
+@dataclass(eq=False)
 class Part:
     """What becomes one component page."""
 
@@ -48,7 +63,8 @@ class Part:
 def divide(paths: Sequence[str], survey: Survey) -> list[Part]:
     """Return the top-level parts, as fine as a table of contents of fitting length allows."""
     root = source_tree(paths, survey)
-    budget = min(MAX_PARTS, max(5, 2.2 * sum(survey.sources[path].weight > 0 for path in paths) ** 0.6))
+    size = sum(survey.sources[path].weight > 0 for path in paths)
+    budget = min(MAX_PARTS, max(5, min(_LIBRARY_PARTS, 2.7 * size**0.6), size / 8))
     users = defaultdict(list)
     for path in paths:
         for needed in survey.sources[path].needs:
@@ -65,6 +81,14 @@ def divide(paths: Sequence[str], survey: Survey) -> list[Part]:
 
 def _stem(path: str) -> str:
     return posixpath.basename(path).lstrip(".").partition(".")[0]
+
+
+def _is_oddment(part: Part) -> bool:
+    return part.name.strip("_").lower() in _ODDMENTS
+
+
+def _is_foundation(module: Part, folder: Folder) -> bool:
+    return module.name in _FOUNDATIONS or _terms(folder.name) <= _terms(module.name)
 
 
 def _terms(name: str) -> set[str]:
@@ -87,7 +111,12 @@ class _Division:
         if main.weight < 0.7 * root.weight and not main.is_wrapper:
             return self._lifted(root)
         others = tuple(folder for folder in root.folders if folder is not main)
-        return self._lifted(main) + self._lifted(replace(root, folders=others))
+        beside = self._lifted(replace(root, folders=others))
+        # A stray script beside the project is no feature to be named.
+        for part in beside[-1:]:
+            if part.files == [part.path] and self._weight(part.files) < _FINEST_GRAIN:
+                part.path, part.is_remainder = "", True
+        return self._lifted(main) + beside
 
     def _lifted(self, folder: Folder) -> list[Part]:
         parts, rest = self._contents(folder, is_top=True)
@@ -136,23 +165,22 @@ class _Division:
             stem = _stem(path)
             (namesakes.get(stem) or modules.setdefault(stem, Part(path, stem, []))).files.append(path)
         leaders = [module for module in modules.values() if self._leads(module, folder, is_top=is_top)]
-        led = {leader.name for leader in leaders}
-        homes = {path: leader for leader in leaders for path in leader.files}
-        for module in modules.values():
-            if module.name not in led:
-                leader = self._leader_of(module, leaders, homes)
-                (leader.files if leader else rest).extend(module.files)
+        small = [module for module in modules.values() if module not in leaders]
+        for module in self._join(small, leaders, folder, is_top=is_top):
+            rest += module.files
         return sorted(leaders + parts, key=self._prominence), rest
 
     def _leads(self, module: Part, folder: Folder, *, is_top: bool) -> bool:
         """Say whether a module gets a page. Below the top, the folder's own page holds its foundations."""
         weight = self._weight(module.files)
-        if module.name in _DOORS or module.name.strip("_").lower() in _ODDMENTS:
+        is_featured = is_top and any(self.survey.sources[path].is_featured for path in module.files)
+        if module.name in _DOORS or (_is_oddment(module) and not is_featured):
             return False
-        if is_top:
-            return weight >= max(_FINEST_GRAIN, self.grain / 2)
-        is_foundation = module.name in _FOUNDATIONS or _terms(folder.name) <= _terms(module.name)
-        return weight >= max(_ONE_PAGE / 3, 1.5 * self.grain) and not is_foundation
+        weight += _FEATURED * (is_featured and weight > 1)
+        return weight >= self._page_weight(is_top=is_top) and (is_top or not _is_foundation(module, folder))
+
+    def _page_weight(self, *, is_top: bool) -> float:
+        return max(_FINEST_GRAIN, self.grain / 2) if is_top else max(_ONE_PAGE / 3, 1.5 * self.grain)
 
     def _subfolders_with_pages(self, folder: Folder, *, is_top: bool) -> set[str]:
         weights = [child.weight for child in folder.folders]
@@ -171,24 +199,64 @@ class _Division:
 
         return {child.path for child in folder.folders if has_page(child)}
 
-    def _leader_of(self, module: Part, leaders: list[Part], homes: dict[str, Part]) -> Part | None:
-        """Return the one substantial module that a small one is named after or works with."""
-        if module.name in _DOORS or not leaders:
-            return None
-        terms = _terms(module.name)
-        if named := [leader for leader in leaders if _terms(leader.name) <= terms]:
-            return max(named, key=lambda leader: len(leader.name))
+    def _join(self, small: list[Part], leaders: list[Part], folder: Folder, *, is_top: bool) -> list[Part]:
+        """Add small modules to the leader that they are named after or work with, and return the others.
+
+        Those that work with each other and weigh enough together become a leader themselves.
+        """
+        free = {}
+        for module in (module for module in small if module.name not in _DOORS):
+            terms = _terms(module.name)
+            if named := [
+                leader
+                for leader in leaders
+                if (_terms(leader.name) - _FOUNDATIONS or _terms(leader.name)) <= terms
+            ]:
+                max(named, key=lambda leader: len(leader.name)).files += module.files
+            else:
+                free[module.path] = module
+        left = [module for module in small if module.name in _DOORS]
+        led = {leader.path: leader for leader in leaders}
+        homes = {path: key for key, part in (free | led).items() for path in part.files}
+        needs = {
+            key: {homes[need] for need in self._needs(part.files) if need in homes}
+            for key, part in (free | led).items()
+        }
+        for group in communities(needs, apart=led):
+            members = [free[key] for key in group if key in free]
+            files = {path for key in group for path in (free.get(key) or led[key]).files}
+            leader = next((led[key] for key in group if key in led), None)
+            bound = [module for module in members if self._is_bound(module, files, has_leader=bool(leader))]
+            heads = [module for module in bound if not _is_oddment(module)]
+            weight = sum(self._weight(module.files) for module in bound)
+            stays = not is_top and any(_is_foundation(module, folder) for module in members)
+            if not (leader or stays) and heads[1:] and weight >= 1.5 * self._page_weight(is_top=is_top):
+                leaders.append(leader := min(heads, key=self._prominence))
+            for module in (module for module in members if module is not leader):
+                if leader and module in bound:
+                    leader.files += module.files
+                else:
+                    left.append(module)
+        return left
+
+    def _is_bound(self, module: Part, group: set[str], *, has_leader: bool) -> bool:
+        """Say whether a module belongs to its group, and does not serve the rest of the code as much."""
+        if not has_leader and not _is_oddment(module):
+            return True
         users = {user for path in module.files for user in self.users.get(path, ())}
         users = {user for user in users if _stem(user) not in _DOORS} - {*module.files}
-        partners = users or {need for path in module.files for need in self.survey.sources[path].needs}
-        votes = Counter(homes[path].name for path in partners if path in homes)
-        return next((leader for leader in leaders if votes[leader.name] * 2 > len(partners)), None)
+        partners = users or self._needs(module.files)
+        return len(partners & group) * 2 > len(partners)
 
-    def _prominence(self, part: Part) -> tuple[bool, int, str]:
+    def _needs(self, paths: Collection[str]) -> set[str]:
+        return {need for path in paths for need in self.survey.sources[path].needs}.difference(paths)
+
+    def _prominence(self, part: Part) -> tuple[bool, float, str]:
         """Put first what is substantial and brings much together, as a reader starts from there."""
         files = {path for inner in part.walk() for path in inner.files}
-        needs = {need for path in files for need in self.survey.sources[path].needs} - files
-        return part.name.strip("_").lower() in _PERIPHERY, -self._weight(files) * (1 + len(needs)), part.path
+        users = {user for path in files for user in self.users.get(path, ())} - files
+        reach = self._weight(files) * (1 + len(self._needs(files)) + len(users) / 6)
+        return part.name.strip("_").lower() in _PERIPHERY, -reach, part.path
 
     def _weight(self, paths: Iterable[str]) -> int:
         return sum(self.survey.sources[path].weight for path in paths)

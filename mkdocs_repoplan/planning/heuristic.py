@@ -7,7 +7,7 @@ from mkdocs_repoplan.planning.grouping import Part, divide
 from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PlannedPage
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey
-from mkdocs_repoplan.planning.titles import capitalized, phrase, slugify, unused_slug, vocabulary
+from mkdocs_repoplan.planning.titles import slugify, subject, unused_slug, vocabulary
 
 
 def plan_pages(survey: Survey, claims: Sequence[PlannedPage] = ()) -> list[PlannedPage]:
@@ -25,7 +25,7 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
     repeats = Counter(title.lower() for title in [*titles.values(), *STANDARD_SLUGS])
     slugs = {}
     for part in sorted(parts, key=lambda part: part.path):
-        slugs[part.path] = unused_slug(f"component-{slugify(titles[part.path])}", taken)
+        slugs[part.path] = unused_slug(f"component-{slugify(titles[part.path].partition(' (')[0])}", taken)
         taken.add(slugs[part.path])
     return [
         PlannedPage(
@@ -43,7 +43,7 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
 def _titles(parts: list[Part], parents: dict[str, Part], survey: Survey) -> dict[str, str]:
     """Title each part by its name, after that of a section where it would not be clear alone."""
     known = vocabulary(survey)
-    names = {part.path: capitalized(phrase(part.name, known)) for part in parts}
+    names = {part.path: subject(part.name, _main_types(part, survey), known) for part in parts}
     for part in parts:
         if part.is_remainder:
             names[part.path] = "Other modules" if part.path else "Other code" if parts[1:] else "Code"
@@ -63,6 +63,15 @@ def _titles(parts: list[Part], parents: dict[str, Part], survey: Survey) -> dict
         return f"{next((section for section in above if section not in shared), above[-1])}: {name}"
 
     return {part.path: title(part) for part in parts}
+
+
+def _main_types(part: Part, survey: Survey) -> list[str]:
+    """Return the largest classes of a part that is small enough to be named after them."""
+    if part.parts or len(part.files) > 4:
+        return []
+    sized = [entry for path in part.files for entry in survey.sources[path].main_types]
+    least = max((size for size, _ in sized), default=0) // 10
+    return list(dict.fromkeys(name for size, name in sorted(sized, key=lambda e: -e[0]) if size >= least))
 
 
 def _purpose(part: Part) -> str:

@@ -3,13 +3,16 @@
 import hashlib
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 import msgspec
 from msgspec import Struct
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.graph.model import Graph, Relation
+from mkdocs_repoplan.graph.communities import file_needs
+from mkdocs_repoplan.graph.model import Graph, Symbol
+from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
 
@@ -22,6 +25,7 @@ _CLASS_SIZES = ((24, 20), (8, 8), (3, 3), (0, 0))
 """From how many methods on a class weighs how much more."""
 _UNPARSED_SIZES = ((400, 24), (100, 8), (0, 2))
 """From how many lines on a file whose definitions are unknown weighs how much."""
+_SEVERAL = 5
 _FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
 
@@ -36,6 +40,10 @@ class Source(Struct, frozen=True):
     """How much there is to explain, where a function counts 1."""
     needs: tuple[str, ...]
     """The source files that it is proved to depend on."""
+    main_types: tuple[tuple[int, str], ...] = ()
+    """Its largest public classes, each with the weight of its size."""
+    is_featured: bool = False
+    """Whether a document is named after it, or the package's entry file passes on several of its names."""
 
 
 class Survey(Struct, frozen=True):
@@ -55,16 +63,12 @@ class Survey(Struct, frozen=True):
 
 def take_survey(inventory: Inventory, graph: Graph) -> Survey:
     """Reduce a repository to what planners read."""
-    needs: dict[str, set[str]] = {file.path: set() for file in inventory.with_role(Role.SOURCE)}
-    for edge in graph.edges:
-        if edge.certain and edge.relation is not Relation.CONTAINS:
-            source, target = graph.symbols[edge.source].path, graph.symbols[edge.target].path
-            if source != target and source in needs and target in needs:
-                needs[source].add(target)
+    needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
     readme = inventory.documents.get(Topic.README)
     prose = _FENCE.sub("", inventory.text(readme)) if readme else ""
+    featured = _featured(inventory, graph)
     return Survey(
-        sources={path: _source(inventory.files[path], graph, needs[path]) for path in needs},
+        sources={path: _source(path, inventory, graph, needs[path], path in featured) for path in needs},
         tests=tuple(file.path for file in inventory.with_role(Role.TEST)),
         examples=tuple(file.path for file in inventory.with_role(Role.EXAMPLE)),
         automation=tuple(
@@ -85,11 +89,10 @@ def fingerprint(survey: Survey, settings: Settings) -> str:
 
 def weight_of(file: File, graph: Graph) -> int:
     """Return how much a file defines. Sizes count in coarse steps, so that an edit seldom changes it."""
-    symbols = graph.defined_in(file.path)
+    symbols = without_tests(graph, file.path)
     if not symbols and file.path in graph.unparsed:
         return next(weight for least, weight in _UNPARSED_SIZES if file.lines >= least)
-    methods = Counter(s.parent for s in symbols if s.kind in (Kind.METHOD, Kind.PROPERTY))
-    large = sum(next(bonus for least, bonus in _CLASS_SIZES if count >= least) for count in methods.values())
+    large = sum(_class_weights(symbols).values())
     top = sum(s.kind in _WEIGHTY and _is_top_level(s.parent, graph) for s in symbols)
     return large + top + bool(symbols)
 
@@ -110,8 +113,31 @@ def _is_top_level(parent: str | None, graph: Graph) -> bool:
     return holder is not None and holder.kind in (Kind.FILE, Kind.MODULE)
 
 
-def _source(file: File, graph: Graph, needs: set[str]) -> Source:
-    top = [symbol for symbol in graph.defined_in(file.path) if _is_top_level(symbol.parent, graph)]
+def _class_weights(symbols: Sequence[Symbol]) -> dict[str | None, int]:
+    methods = Counter(s.parent for s in symbols if s.kind in (Kind.METHOD, Kind.PROPERTY))
+    return {id: next(bonus for least, bonus in _CLASS_SIZES if n >= least) for id, n in methods.items()}
+
+
+def _featured(inventory: Inventory, graph: Graph) -> set[str]:
+    """Return the source files that the authors put forward, however small they are."""
+
+    def subject(file: File) -> str:
+        return re.sub(r"[-_]|s$", "", PurePosixPath(file.path).stem.lower())
+
+    sources = inventory.with_role(Role.SOURCE)
+    subjects = {subject(file) for file in inventory.with_role(Role.DOC)}
+    doors = [file.path for file in sources if file.path in graph.exports]
+    outermost = min((path.count("/") for path in doors), default=0)
+    offered = {id for path in doors if path.count("/") == outermost for id in graph.exports[path].values()}
+    offers = Counter(s.path for id in offered if (s := graph.symbols.get(id)) and s.kind in _WEIGHTY)
+    return {file.path for file in sources if subject(file) in subjects or offers[file.path] >= _SEVERAL}
+
+
+def _source(path: str, inventory: Inventory, graph: Graph, needs: set[str], is_featured: bool) -> Source:
+    symbols = without_tests(graph, path)
+    top = [symbol for symbol in symbols if _is_top_level(symbol.parent, graph)]
+    sizes = _class_weights(symbols)
+    classes = sorted((-sizes[s.id], s.name) for s in top if s.public and s.id in sizes)
 
     def names(*kinds: Kind) -> tuple[str, ...]:
         return tuple(sorted({symbol.name for symbol in top if symbol.kind in kinds}))
@@ -120,6 +146,8 @@ def _source(file: File, graph: Graph, needs: set[str]) -> Source:
         types=names(*CLASSES, Kind.TYPE),
         functions=names(*CALLABLES),
         variables=names(Kind.VARIABLE),
-        weight=weight_of(file, graph),
+        weight=weight_of(inventory.files[path], graph),
         needs=tuple(sorted(needs)),
+        main_types=tuple((-size, name) for size, name in classes[:3]),
+        is_featured=is_featured,
     )

@@ -4,13 +4,16 @@ import itertools
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Container
+from collections.abc import Container, Sequence
 
 from mkdocs_repoplan.planning.survey import Survey
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
 _ACRONYMS = "API AST AWS CI CLI CSS CSV DB DOM FS HTML HTTP IO JSON JSX JWT RPC SDK SQL TLS UI URL XML YAML"
+_MAX_TITLE = 32
+_PLAIN = frozenset({"config", "core", "helpers", "main", "testing", "tools", "utils"})
+"""Words that every programmer understands, though the code may never use them."""
 
 
 def split_words(name: str) -> list[str]:
@@ -19,7 +22,7 @@ def split_words(name: str) -> list[str]:
 
 
 def vocabulary(survey: Survey) -> dict[str, str]:
-    """Return how a title spells each lower-case word, or two run together, that the code's types use."""
+    """Return how a title spells each lower-case word, or two run together, that the code's names use."""
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     pairs: dict[str, tuple[str, str]] = {}
     for source in survey.sources.values():
@@ -29,18 +32,38 @@ def vocabulary(survey: Survey) -> dict[str, str]:
             pairs |= {(a + b).lower(): (a.lower(), b.lower()) for a, b in itertools.pairwise(words)}
     known = {word: counts.most_common(1)[0][0] for word, counts in spellings.items()}
     known |= {acronym.lower(): acronym for acronym in _ACRONYMS.split()}
-    return {
-        # An acronym at the end makes a proper name, such as MySQL.
-        joined: capitalized(known[a]) + known[b] if known[b].isupper() else f"{known[a]} {known[b]}"
-        for joined, (a, b) in pairs.items()
-        if len(b) > 2
-    } | known
+    functions = (name for source in survey.sources.values() for name in source.functions)
+    plain = {word.lower(): word.lower() for name in functions for word in split_words(name)}
+
+    def joined(a: str, b: str) -> str:
+        # An initial, or an acronym at the end, makes a proper name: JUnit, MySQL.
+        is_name = len(a) == 1 or known[b].isupper()
+        return capitalized(known[a]) + capitalized(known[b]) if is_name else f"{known[a]} {known[b]}"
+
+    compounds = {word: joined(a, b) for word, (a, b) in pairs.items() if len(b) > 2}
+    return plain | {word + "s": each + "s" for word, each in compounds.items()} | compounds | known
+
+
+def subject(name: str, types: Sequence[str], known: dict[str, str]) -> str:
+    """Return a title for code of that name, with the help of its main types where the name says little."""
+    title = capitalized(phrase(name, known))
+    words = [word.lower() for word in split_words(title)]
+    if not types or len(words) != 1 or title.isupper():
+        return title
+    word = words[0]
+    is_abbreviation = not re.search("[aeiouy]", word)
+    if is_abbreviation and re.search(rf"\b{'[a-z]*'.join(word)}", phrase(types[0], {}), re.I):
+        return capitalized(phrase(types[0], known))
+    if any(other.startswith(word.removesuffix("s")[:5]) for other in [*known, *_PLAIN]):
+        return title
+    longer = (f"{title} ({', '.join(types[:count])})" for count in (2, 1))
+    return next((each for each in longer if len(each) <= _MAX_TITLE), title)
 
 
 def phrase(name: str, known: dict[str, str]) -> str:
     """Return a name as words for the middle of a sentence: `_urlparse` is "URL parse"."""
     words = split_words(name)
-    if not words or re.search("[a-z][A-Z]$", name):
+    if not words or re.search("^I[A-Z][a-z]|[a-z][A-Z]$", name):
         return name
     return " ".join(_spelt(word, known) for word in words)
 
@@ -70,11 +93,15 @@ def _spelt(word: str, known: dict[str, str]) -> str:
     singular = known.get(lower.removesuffix("s"), "")
     if lower.endswith("s") and singular.isupper() and not known.get(lower, "").isupper():
         return singular + "s"
+    for cut in range(3, len(lower) - 3) if known.get(lower, lower) == lower else ():
+        if known.get(lower[:cut], "").isupper() and lower[cut:] in known:
+            return f"{known[lower[:cut]]} {known[lower[cut:]]}"
     if lower in known:
         return known[lower]
     if singular:
         return singular + "s"
-    for cut in range(3, len(lower) - 3):
-        if known.get(lower[:cut], "").isupper() and lower[cut:] in known:
-            return f"{known[lower[:cut]]} {known[lower[cut:]]}"
+    for cut in range(4, len(lower) - 3):
+        head, tail = lower[:cut], lower[cut:]
+        if head in known and (tail.removesuffix("s") in known or tail in _PLAIN):
+            return f"{known[head]} {_spelt(tail, known)}"
     return lower

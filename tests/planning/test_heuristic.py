@@ -131,3 +131,42 @@ def test_every_source_file_is_on_exactly_one_component_page(weights, packages):
     assert sorted(path for page in pages if page.is_component for path in page.files) == sorted(weights)
     assert len({page.slug for page in pages}) == len({page.title for page in pages}) == len(pages)
     assert all(page.files for page in pages if page.is_component)
+
+
+def test_small_modules_that_work_together_share_a_page(make_repo, pages):
+    files = {"engine.py": module(classes=9)}
+    for head, others in {"cart": ("item", "price"), "mail": ("letter", "stamp")}.items():
+        files[f"{head}.py"] = module(classes=3, imports=f"import {', '.join(others)}")
+        files |= {f"{name}.py": module(classes=2) for name in others}
+    planned = pages(make_repo(files))
+    assert planned["component-cart"].files == ("cart.py", "item.py", "price.py")
+    assert planned["component-mail"].files == ("letter.py", "mail.py", "stamp.py")
+
+
+def test_a_small_module_that_the_docs_put_forward_gets_a_page(make_repo, pages):
+    files = {"engine.py": module(), "views.py": TINY, "tags.py": TINY, "docs/views.md": "# Views\n"}
+    planned = pages(make_repo(files | {"misc.py": TINY}))
+    assert set(outline(planned.values())) == {"Engine", "Views", "Other code"}
+
+
+def test_a_name_that_says_little_is_explained_by_the_code(make_repo, pages):
+    def holding(name):
+        return module() + f"class {name}:\n    def run(self): ...\n"
+
+    files = {
+        "ctx.py": holding("AppContext"),
+        "wrappers.py": holding("Request"),
+        "sessions.py": holding("SecureSession"),
+        "defaulttags.py": module() + "def default(): ...\ndef load_tag(): ...\n",
+    }
+    planned = pages(make_repo(files))
+    assert set(outline(planned.values())) == {"App context", "Wrappers (Request)", "Sessions", "Default tags"}
+    assert "component-wrappers" in planned
+
+
+def test_a_package_is_split_although_its_code_is_in_a_folder_of_its_own_name():
+    weights = {f"shop/src/shop/{name}.py": 90 for name in ("cart", "till")} | {"extras/a.py": 9}
+    titles = outline(
+        plan_pages(survey_of(weights | {"shop/tasks.py": 9}, ["shop/setup.py", "extras/setup.py"]))
+    )
+    assert titles == {"Shop": None, "Shop: Cart": "Shop", "Shop: Till": "Shop", "Extras": None}

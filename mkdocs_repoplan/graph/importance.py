@@ -1,0 +1,235 @@
+"""Ranks definitions by how early a newcomer needs them.
+
+No one signal will do: fan-in crowns string helpers, size crowns tables, and documents leave out
+the inner workings. Each is therefore scaled to the repository's best, and they are added up.
+"""
+
+import math
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from mkdocs_repoplan.graph.mentions import mentions
+from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import is_test_code, routes_from, without_tests
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+Signal = Mapping[str, float]
+
+_MAX_ROUTES = 2000
+_NAMESPACES = (Kind.FILE, Kind.MODULE)
+_DOORS = frozenset({"__init__", "index", "lib", "main", "mod"})
+_FAILURE = re.compile(r"(Error|Exception|Warning|Throwable)s?$")
+_BACKSTAGE = re.compile(
+    r"(^|[/_.-])(util(itie)?s?|helpers?|compat|internal|contrib|test(ing)?|scripts|bench(mark)?s?|tools)[/_.-]",
+    re.I,
+)
+_BY_KIND = {Kind.FUNCTION: 0.8, Kind.ENUM: 0.7, Kind.TYPE: 0.8, Kind.VARIABLE: 0.7, Kind.FIELD: 0.6}
+
+
+@dataclass(frozen=True)
+class Importance:
+    """A score for each source file and its definitions. Tests, examples and local functions have none."""
+
+    scores: Mapping[str, float]
+    concepts: tuple[Symbol, ...]
+    """The definitions outside any class or function, most important first."""
+
+    def ranked(self, symbols: Iterable[Symbol]) -> list[Symbol]:
+        """Return these symbols, most important first."""
+        return sorted(symbols, key=lambda symbol: (-self.scores.get(symbol.id, 0), symbol.id))
+
+
+def rank(graph: Graph, inventory: Inventory) -> Importance:
+    """Weigh every definition. A class gathers the weight of its members, and a file that of its concepts."""
+    owners = _owners(graph, inventory)
+    symbols = [graph.symbols[id] for id in owners]
+    links = _Links(graph, inventory, owners)
+    exported = _exported(graph, symbols)
+    named, taught = _in_documents(inventory, symbols, owners, links, exported)
+    on_main_path = _near_main(graph, symbols, owners)
+    central = {id: len(links.users[id]) ** 0.5 * (1 + len(links.needs[id])) ** 0.5 for id in owners}
+    signals: list[tuple[float, Signal]] = [
+        (3.0, named),
+        (1.0, taught),
+        (1.0, {id: len(files) for id, files in links.examples.items()}),
+        (1.5, {id: len(files) for id, files in links.tests.items()}),
+        (2.0, central),
+        (0.7, links.heirs),
+        (1.5, _sizes(graph, symbols, owners, links)),
+        (0.5, {symbol.id: min(len(symbol.doc), 1000) for symbol in symbols}),
+        (1.0, exported),
+        (1.5, on_main_path),
+    ]
+    scores = dict.fromkeys(owners, 0.01)
+    for weight, signal in signals:
+        best = max(signal.values(), default=0) or 1
+        for id, value in signal.items():
+            scores[id] += weight * math.sqrt(value / best)
+    backstage = {path for path in {symbol.path for symbol in symbols} if _BACKSTAGE.search(path)}
+    for symbol in symbols:
+        scores[symbol.id] *= _discount(symbol, symbol.public or symbol.id in on_main_path) * (
+            0.6 if symbol.path in backstage else 1
+        )
+    concepts = sorted((s for s in symbols if owners[s.id] == s.id), key=lambda s: (-scores[s.id], s.id))
+    places: Counter[str] = Counter()
+    for concept in concepts:
+        places[concept.path] += 1
+        scores[concept.path] = scores.get(concept.path, 0) + scores[concept.id] / places[concept.path] ** 2
+    return Importance(scores, tuple(concepts))
+
+
+def _owners(graph: Graph, inventory: Inventory) -> dict[str, str]:
+    """Return the id of the outermost definition around each that is ranked."""
+    owners = {}
+    for file in inventory.with_role(Role.SOURCE):
+        for symbol in without_tests(graph, file.path):
+            outer = symbol
+            while (holder := graph.symbols[outer.parent or outer.path]).kind not in _NAMESPACES:
+                if holder.kind in CALLABLES or holder is symbol:
+                    break
+                outer = holder
+            else:
+                if symbol.kind is not Kind.MODULE:
+                    owners[symbol.id] = outer.id
+    return {id: owner for id, owner in owners.items() if owner in owners}
+
+
+class _Links:
+    """Who depends on each definition or its members. Counting files keeps one busy user from deciding."""
+
+    def __init__(self, graph: Graph, inventory: Inventory, owners: Mapping[str, str]) -> None:
+        self.users: dict[str, set[str]] = defaultdict(set)
+        self.needs: dict[str, set[str]] = defaultdict(set)
+        self.tests: dict[str, set[str]] = defaultdict(set)
+        self.examples: dict[str, set[str]] = defaultdict(set)
+        self.heirs: Counter[str] = Counter()
+        self.faces: list[tuple[str, str]] = []
+        """Each class of the source, with a base."""
+        outside = {Role.TEST: self.tests, Role.EXAMPLE: self.examples}
+        for edge in graph.edges:
+            target = edge.target
+            if target not in owners or not edge.certain or edge.relation is Relation.CONTAINS:
+                continue
+            owner, user = owners[target], owners.get(edge.source)
+            if user is None:
+                source = graph.symbols[edge.source]
+                found = outside.get(inventory.files[source.path].role)
+                if found is None and source.kind is not Kind.FILE and is_test_code(graph, inventory, source):
+                    found = self.tests
+                if found is not None:
+                    found[target].add(source.path)
+                    found[owner].add(source.path)
+            else:
+                self.users[target].add(edge.source if user == owner and target != owner else user)
+                self.needs[edge.source].add(owner)
+                if user != owner:
+                    self.users[owner].add(user)
+                    self.needs[user].add(owner)
+            if edge.relation is Relation.INHERITS:
+                self.heirs[target] += 1
+                self.faces += [(user, target)] if user else []
+
+
+def _sizes(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str], links: _Links) -> Signal:
+    """Return the lines of code in and behind each definition. One long function does not make a concept."""
+    own: Counter[str] = Counter()
+    for symbol in (symbol for symbol in symbols if symbol.kind in CALLABLES):
+        for id in {symbol.id, owners[symbol.id]}:
+            own[id] += min(symbol.end - symbol.start + 1, 150)
+    sizes: dict[str, float] = defaultdict(float, own)
+    siblings = Counter(base for _, base in links.faces)
+    for heir, base in links.faces:
+        # An interface stands for its implementations, and a thin class for the base that does its work.
+        if graph.symbols[base].kind is Kind.INTERFACE:
+            sizes[base] += own[heir] / siblings[base]
+        else:
+            sizes[heir] = max(sizes[heir], own[base] / (1 + siblings[base]))
+    return sizes
+
+
+def _exported(graph: Graph, symbols: list[Symbol]) -> dict[str, float]:
+    """Return 1 for what the outermost entry file offers, and less for each folder further in."""
+    ranked = {symbol.id for symbol in symbols}
+    offers = [
+        (id, path)
+        for path, names in graph.exports.items()
+        if _is_door(path)
+        for id in names.values()
+        if id in ranked
+    ]
+    # Where a folder or namespace is the unit, there is no entry file, and all that is public is on offer.
+    doors = {posixpath.splitext(path)[1] for _, path in offers}
+    offers += [
+        (s.id, s.path)
+        for s in symbols
+        if s.public
+        and s.parent == s.path
+        and (_is_door(s.path) or posixpath.splitext(s.path)[1] not in doors)
+    ]
+    levels = {depth: level for level, depth in enumerate(sorted({path.count("/") for _, path in offers}), 1)}
+    exported: dict[str, float] = {}
+    for id, path in offers:
+        exported[id] = max(exported.get(id, 0), 1 / levels[path.count("/")] ** 2)
+    return exported
+
+
+def _near_main(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str]) -> dict[str, float]:
+    """Return how soon a program runs each definition. Of several programs, the one that runs most counts."""
+    mains = [s for s in symbols if s.name in ("main", "Main") and s.kind in CALLABLES]
+    outermost = sorted((s for s in mains if not _BACKSTAGE.search(s.path)), key=lambda s: s.path.count("/"))
+    programs = (list(islice(routes_from(graph, main.id), _MAX_ROUTES)) for main in outermost[:10])
+    routes = [route for route in max(programs, key=len, default=[]) if route.id in owners]
+    if len({owners[route.id] for route in routes}) * 10 < min(len({*owners.values()}), _MAX_ROUTES):
+        return {}  # A tool beside a library, not the project itself.
+    return {
+        id: 1 / max(1, len(route.edges) - 1)
+        for route in reversed(routes)
+        if len(route.edges) <= 4
+        for id in (route.id, owners[route.id])
+    }
+
+
+def _is_door(path: str) -> bool:
+    return path.rpartition("/")[2].partition(".")[0] in _DOORS
+
+
+def _in_documents(
+    inventory: Inventory, symbols: list[Symbol], owners: Mapping[str, str], links: _Links, exported: Signal
+) -> tuple[Signal, Signal]:
+    """Return how much each definition is named as code, and in headings. Namesakes share by their use."""
+    names, topics = mentions(inventory)
+
+    def shares(said: Signal, spelt: Iterable[tuple[str, str]]) -> dict[str, float]:
+        odds = {
+            (name, id): (1 + len(links.tests[id]) + len(links.examples[id]) + len(links.users[id]) / 2)
+            ** 0.75
+            * (1 + 3 * exported.get(id, 0))
+            for name, id in spelt
+            if name in said
+        }
+        totals: dict[str, float] = defaultdict(float)
+        for (name, _), chance in odds.items():
+            totals[name] += chance
+        # The added odds are those of a name that belongs to the language or to another library.
+        return {id: said[name] * chance / (totals[name] + 2) for (name, id), chance in odds.items()}
+
+    named = shares(names, ((s.name, s.id) for s in symbols if s.public))
+    for id, weight in list(named.items()):
+        if owners[id] != id:
+            named[owners[id]] = named.get(owners[id], 0) + weight / 4
+    types = (s for s in symbols if s.public and s.kind in CLASSES)
+    return named, shares(topics, ((s.name.lower().removesuffix("s"), s.id) for s in types))
+
+
+def _discount(symbol: Symbol, is_visible: bool) -> float:
+    discount = _BY_KIND.get(symbol.kind, 1) * (1 if is_visible else 0.7)
+    if symbol.kind in CLASSES and (
+        _FAILURE.search(symbol.name) or _FAILURE.search(symbol.signature.rstrip("):{ "))
+    ):
+        discount *= 0.55
+    return discount

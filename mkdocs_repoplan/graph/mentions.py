@@ -1,0 +1,50 @@
+"""Measures how much a project's own documents speak of each name."""
+
+import math
+import re
+from collections import Counter, defaultdict
+
+from mkdocs_repoplan.repo.documents import topic_of
+from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
+
+MAX_BYTES = 1_000_000
+"""Of a longer manual, what a newcomer would read first is enough."""
+_OPENING = 12_000
+"""How many characters are read of an ordinary document. The README and first steps get more."""
+_FIRST_STEPS = re.compile(r"intro|tutorial|quick|start|overview|guide|usage|basic|concept|topic|architecture")
+_RECORDS = re.compile(r"release|change|migrat|upgrad|deprecat|licen[cs]e|conduct|contribut|^\.|benchmark")
+_ADDRESS = re.compile(r"://[^\s)>]+")
+_CODE_NAME = re.compile(
+    r"(?<=[`.:@<#])[A-Za-z_]\w+|\b[A-Za-z_]\w+(?=[(`]|\.(?!js\b)\w|::)|\b[A-Z][a-z]+[A-Z]\w*"
+)
+_HEADING = re.compile(r"^#{1,3} +(.+)$|^(\w.*)\n[=-]{3,} *$", re.M)
+_WORD = re.compile(r"[a-z]{3,}")
+
+
+def mentions(inventory: Inventory) -> tuple[dict[str, float], dict[str, float]]:
+    """Return the weights of the names that are written as code, and of the headings' words, in singular."""
+    names: dict[str, float] = defaultdict(float)
+    topics: dict[str, float] = defaultdict(float)
+    weights = {file: _weight(file, inventory) for file in inventory.with_role(Role.DOC)}
+    room = MAX_BYTES
+    for file in sorted(weights, key=lambda file: (-weights[file], -file.size)):
+        if weights[file] and room > 0:
+            text = _ADDRESS.sub(
+                "", inventory.text(file.path)[: int(max(1, weights[file] - 1) ** 2 * _OPENING)]
+            )
+            room -= max(len(text), file.size // 4)
+            headings = " ".join(map("".join, _HEADING.findall(text))).lower()
+            words = [word.removesuffix("s") for word in _WORD.findall(headings)]
+            for totals, found in ((names, _CODE_NAME.findall(text)), (topics, words)):
+                for name, count in Counter(found).items():
+                    totals[name] += weights[file] * math.sqrt(count)
+    return names, topics
+
+
+def _weight(file: File, inventory: Inventory) -> float:
+    path = file.path.lower()
+    if file.path == inventory.documents.get(Topic.README):
+        return 4
+    if _RECORDS.search(path) or topic_of(path.rpartition("/")[2]) not in (None, Topic.README):
+        return 0
+    return (3 if _FIRST_STEPS.search(path) else 1) / math.sqrt(max(1, path.count("/")))

@@ -1,0 +1,183 @@
+"""Questions that follow certain edges: who calls, what inherits, which tests reach, how a call gets there."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+_CONSTRUCTORS = frozenset(
+    {"__init__", "__new__", "__post_init__", "__construct", "constructor", "initialize"}
+)
+_TEST_NAME = re.compile(r"test|(Test|Benchmark|Example|Fuzz)(?![a-z])")
+_TEST_MARK = re.compile(r"\W*([\w.:]+[.:])?(\w*Test|(rs)?test|test_case|TestCase|TestMethod|Fact|Theory)\b")
+_ANONYMOUS_TESTS = re.compile(r"\.[cm]?[jt]sx?$")
+_TEST_BUILD = re.compile(r"\bcfg\((all\()?test\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """A shortest way to a symbol. An edge keeps its own direction, whichever way it was followed."""
+
+    id: str
+    edges: tuple[Edge, ...] = ()
+
+
+def callers(graph: Graph, id: str) -> list[Edge]:
+    """Return the calls that can run a symbol: of itself, of what it overrides, of the class it constructs."""
+    symbol = graph.symbols[id]
+    found = graph.incoming(id, Relation.CALLS)
+    if symbol.parent and _is_constructor(graph, symbol):
+        heirs = [route.id for route in descendants(graph, symbol.parent)]
+        built = [cls for cls in (symbol.parent, *heirs) if symbol in _constructors(graph, cls)]
+        return found + [edge for cls in built for edge in graph.incoming(cls, Relation.CALLS)]
+    for base in ancestors(graph, id) if symbol.kind in CALLABLES else ():
+        found += [edge for edge in graph.incoming(base.id, Relation.CALLS) if not _is_super_call(graph, edge)]
+    return found
+
+
+def callees(graph: Graph, id: str) -> list[Edge]:
+    """Return the calls in a symbol's lines and in its members, by file and line."""
+    calls = [edge for inner in _with_members(graph, id) for edge in graph.outgoing(inner, Relation.CALLS)]
+    return sorted(calls, key=lambda edge: (graph.symbols[edge.source].path, edge.line))
+
+
+def ancestors(graph: Graph, id: str) -> list[Route]:
+    """Return a class's bases, or the methods that a method overrides, nearest first."""
+
+    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        return ((e.target, e) for e in graph.outgoing(route.id, Relation.INHERITS, Relation.OVERRIDES))
+
+    return list(_spread([id], steps))[1:]
+
+
+def descendants(graph: Graph, id: str) -> list[Route]:
+    """Return a class's subclasses and implementations, or a method's overrides, nearest first."""
+
+    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        return ((e.source, e) for e in graph.incoming(route.id, Relation.INHERITS, Relation.OVERRIDES))
+
+    return list(_spread([id], steps))[1:]
+
+
+def routes_from(graph: Graph, *entries: str) -> Iterator[Route]:
+    """Yield the entry points and all that they can run, nearest first.
+
+    Besides calls, a route goes from a method to its overrides (an `overrides` edge), and from a class
+    to its constructor or a function to those inside it (a `contains` edge).
+    """
+
+    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        symbol = graph.symbols[route.id]
+        yield from ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.CALLS))
+        is_super_call = route.edges and _is_super_call(graph, route.edges[-1])
+        if not is_super_call and not _is_constructor(graph, symbol):
+            yield from ((edge.source, edge) for edge in graph.incoming(route.id, Relation.OVERRIDES))
+        if symbol.kind is not Kind.FILE:
+            run = _constructors(graph, route.id) if symbol.kind in CLASSES else graph.members(route.id)
+            yield from ((s.id, edge) for s in run for edge in graph.incoming(s.id, Relation.CONTAINS))
+
+    return _spread(entries, steps)
+
+
+def route_between(graph: Graph, entry: str, goal: str) -> Route | None:
+    """Return the shortest way in which `entry` runs `goal` or a member of it."""
+    goals = set(_with_members(graph, goal))
+    return next((route for route in routes_from(graph, entry) if route.id in goals), None)
+
+
+def tests_reaching(graph: Graph, inventory: Inventory, *ids: str) -> Iterator[Route]:
+    """Yield the tests that can run or use these symbols or their members, nearest first.
+
+    A class stands for its set-up methods, and a file for tests that have no name, as in JavaScript.
+    """
+
+    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        symbol = graph.symbols[route.id]
+        edges = callers(graph, route.id) + graph.incoming(route.id, Relation.USES, Relation.INHERITS)
+        holder = graph.symbols.get(symbol.parent or "")
+        if holder and (holder.kind in CALLABLES or (not edges and is_set_up(symbol, holder))):
+            edges += graph.incoming(route.id, Relation.CONTAINS)
+        return ((edge.source, edge) for edge in edges)
+
+    def is_set_up(symbol: Symbol, holder: Symbol) -> bool:
+        return holder.kind in CLASSES and not is_test(symbol) and is_test(holder)
+
+    def is_test(symbol: Symbol) -> bool:
+        if not is_test_code(graph, inventory, symbol):
+            return False
+        if symbol.kind is Kind.FILE:
+            defined = graph.defined_in(symbol.path)
+            return not symbol.name.startswith(("conftest.", "__init__.")) and not any(map(_is_case, defined))
+        return any(map(_is_case, graph.members(symbol.id))) if symbol.kind in CLASSES else _is_case(symbol)
+
+    starts = [inner for id in ids for inner in _with_members(graph, id)]
+    return (route for route in _spread(starts, steps) if is_test(graph.symbols[route.id]))
+
+
+def is_test_code(graph: Graph, inventory: Inventory, symbol: Symbol) -> bool:
+    """Say whether a symbol is in a test file, or in a part of a source file that is built only for tests."""
+    return inventory.files[symbol.path].role is Role.TEST or _is_inline_test(graph, symbol)
+
+
+def without_tests(graph: Graph, path: str) -> list[Symbol]:
+    """Return a file's definitions, except those that are built only for tests."""
+    return [symbol for symbol in graph.defined_in(path) if not _is_inline_test(graph, symbol)]
+
+
+def _is_inline_test(graph: Graph, symbol: Symbol) -> bool:
+    for mark in symbol.decorators:
+        if mark.startswith("#") and (_TEST_BUILD.search(mark) or _TEST_MARK.match(mark)):
+            return True
+    return symbol.parent not in (None, symbol.path) and _is_inline_test(
+        graph, graph.symbols[symbol.parent or ""]
+    )
+
+
+def _is_case(symbol: Symbol) -> bool:
+    if symbol.kind not in CALLABLES or _ANONYMOUS_TESTS.search(symbol.path):
+        return False
+    return bool(_TEST_NAME.match(symbol.name) or any(map(_TEST_MARK.match, symbol.decorators)))
+
+
+def _is_constructor(graph: Graph, symbol: Symbol) -> bool:
+    holder = graph.symbols[symbol.parent or symbol.id]
+    return holder.kind in CLASSES and (symbol.name in _CONSTRUCTORS or symbol.name == holder.name)
+
+
+def _constructors(graph: Graph, cls: str) -> list[Symbol]:
+    """Return a class's own constructors, or else those of the nearest base that has any."""
+    for id in (cls, *(base.id for base in ancestors(graph, cls))):
+        if found := [member for member in graph.members(id) if _is_constructor(graph, member)]:
+            return found
+    return []
+
+
+def _is_super_call(graph: Graph, edge: Edge) -> bool:
+    """A method that calls the one it overrides means that very one, and none of the other overrides."""
+    return (
+        edge.relation is Relation.CALLS
+        and graph.symbols[edge.source].name == graph.symbols[edge.target].name
+        and any(base.id == edge.target for base in ancestors(graph, edge.source))
+    )
+
+
+def _with_members(graph: Graph, id: str) -> Iterator[str]:
+    yield id
+    for member in graph.members(id):
+        yield from _with_members(graph, member.id)
+
+
+def _spread(starts: Iterable[str], steps: Callable[[Route], Iterable[tuple[str, Edge]]]) -> Iterator[Route]:
+    """Search breadth first, and only as far as the caller reads."""
+    queue = deque(map(Route, dict.fromkeys(starts)))
+    seen = {route.id for route in queue}
+    while queue:
+        yield (route := queue.popleft())
+        for id, edge in steps(route):
+            if id not in seen:
+                seen.add(id)
+                queue.append(Route(id, (*route.edges, edge)))
