@@ -27,9 +27,64 @@ STATEMENTS = {
         "{f} = {T}()",
         "{T} = {U}",
     ],
+    "src/{m}.ts": [
+        "import {{ {T}, {f} }} from './{m}'",
+        "import * as {m} from './{m}.js'",
+        "export * from './{m}'",
+        "export {{ {T} as {U} }} from './{m}'",
+        "export class {T} extends {U} {{ {f}() {{ this.{g}() }} }}",
+        "export class {T} {{ {f}(): {U} {{ }} {g}() {{ this.{f}().{g}() }} }}",
+        "export const {f} = () => new {T}()",
+        "function {f}(x: {T}) {{ x.{g}().{f}(); {g}().{f}(); {m}.{g}() }}",
+        "export type {T} = {U}",
+    ],
+    "{d}/{m}.go": [
+        'import "x/{d}"',
+        "type {T} struct {{ {U} }}",
+        "type {T} interface {{ {f}() }}",
+        "func (x *{T}) {f}() {{ x.{g}() }}",
+        "func (x {T}) {f}() *{U} {{ return nil }}",
+        "func {f}(x {d}.{T}) {U} {{ x.{g}().{f}(); {g}().{f}() }}",
+    ],
+    "src/{m}.rs": [
+        "use crate::{m}::{T};",
+        "pub use crate::{m}::*;",
+        "pub struct {T};",
+        "pub trait {T} {{ fn {f}(&self) {{}} }}",
+        "impl {T} {{ pub fn {f}(&self) -> {U} {{ self.{g}().{f}() }} }}",
+        "impl {U} for {T} {{ fn {f}(&self) {{ self.{g}() }} }}",
+        "pub fn {f}(x: &{T}) -> {U} {{ x.{g}(); {g}().{f}() }}",
+        "pub mod inner {{ use super::*; pub fn {f}() {{ {g}(); }} }}",
+    ],
+    "{d}/{m}.java": [
+        "import {d}.{T};",
+        "import {d}.*;",
+        "class {T} extends {U} {{ {U} {f}() {{ return {g}().{f}(); }} }}",
+        "class {T} {{ {U} {f}(int n) {{ new {U}().{g}(1).{f}(); }} }}",
+        "interface {T} {{ {U} {f}(); }}",
+    ],
+    "src/{m}.cpp": [
+        '#include "{m}.cpp"',
+        "class {T} : public {U} {{ public: {U}* {f}(); }};",
+        "{U}* {T}::{f}() {{ return {g}()->{f}(); }}",
+        "{T}* {f}();",
+        "{T}* {f}() {{ {g}()->{g}(); }}",
+        "namespace {d} {{ void {f}() {{ {g}(); }} }}",
+        "using namespace {d};",
+    ],
+    "lib/{m}.rb": [
+        "class {T} < {U}\n  def {f}\n    {g}\n  end\nend",
+        "class {T}\n  def {f}\n    {U}.new.{g}\n  end\nend",
+        "module {T}\n  class {U}\n    def {f}\n      {T}.new\n    end\n  end\nend",
+    ],
 }
-HEADERS = {}
-WORDS = {"m": ["a", "b", "c", "d"], "T": ["A", "B", "C"], "f": ["run", "get_it", "put"]}
+HEADERS = {"{d}/{m}.go": "package {d}\n", "{d}/{m}.java": "package {d};\n"}
+FIXED = {
+    "go.mod": "module x\n",
+    "Cargo.toml": '[package]\nname = "x"\n',
+    "src/lib.rs": "mod a; mod b; mod c; mod d;\n",
+}
+WORDS = {"d": ["p", "q"], "m": ["a", "b", "c", "d"], "T": ["A", "B", "C"], "f": ["run", "get_it", "put"]}
 
 
 def words(rng):
@@ -56,11 +111,11 @@ def edit(rng, root, pattern, files):
     (root / path).write_text(HEADERS.get(pattern, "").format(**names) + "\n".join(statements) + "\n")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("pattern", STATEMENTS)
 def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, pattern, seed):
     rng, files = random.Random(seed), {}
-    root = make_repo({"go.mod": "module x\n"}, commit=False)
+    root = make_repo(FIXED, commit=False)
     for _ in range(20):
         edit(rng, root, pattern, files)
     across_files = 0

@@ -13,7 +13,7 @@ SHOP = {
     "shop/__init__.py": '"""Everything about selling.\n\nStart with a cart.\n"""\n',
     "shop/cart.py": 'class Cart:\n    """Holds items."""\n\n\ndef _hidden():\n    pass\n',
     "shop/empty.py": "",
-    "shop/fast.c": "int fast(void) { return 1; }\n",
+    "shop/fast.hs": "int fast(void) { return 1; }\n",
     "tests/test_cart.py": "def test_cart():\n    pass\n",
 }
 
