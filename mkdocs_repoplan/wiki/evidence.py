@@ -1,10 +1,10 @@
 """What pages are written from."""
 
-import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from mkdocs_repoplan.graph.importance import Importance, rank
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
@@ -52,13 +52,13 @@ class Evidence:
             for symbol in self.graph.members(file.path)
             if symbol.kind in CLASSES or symbol.kind is Kind.FUNCTION
         ]
-        return sorted([s for s in symbols if s.public] or symbols, key=self._weight, reverse=True)[:limit]
-
-    def _weight(self, symbol: Symbol) -> float:
-        signals = (symbol.name in self._readme_names) + (symbol.kind in CLASSES) + bool(symbol.doc)
-        return float((1 + signals) * (symbol.end - symbol.start + 1) ** 0.5)
+        return self.importance.ranked([s for s in symbols if s.public] or symbols)[:limit]
 
     @cached_property
-    def _readme_names(self) -> set[str]:
-        text = self.inventory.text(self.readme.path) if self.readme else ""
-        return set(re.findall(r"(?<=[`.])\w+|\w+(?=\()", text))
+    def importance(self) -> Importance:
+        return rank(self.graph, self.inventory)
+
+    @cached_property
+    def homes(self) -> dict[str, PlannedPage]:
+        """The component page of each file that has one."""
+        return {path: page for page in reversed(self.plan.pages) if page.is_component for path in page.files}

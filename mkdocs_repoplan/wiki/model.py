@@ -1,6 +1,7 @@
 """A page as data. It holds no URL, so that any host can show it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +83,7 @@ class Bullets:
     """A list."""
 
     items: tuple[Line, ...]
+    numbered: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,7 +102,62 @@ class Folded:
     blocks: tuple["Block", ...]
 
 
-Block = Heading | Paragraph | Prose | Table | Bullets | Sample | Folded
+class Stroke(StrEnum):
+    """What an arrow stands for."""
+
+    DEPENDS = "depends"
+    CALLS = "calls"
+    INHERITS = "inherits"
+    DISPATCHES = "dispatches"
+    """From a method to an override that may run in its place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A thing in a diagram."""
+
+    key: str
+    label: str
+    link: Citation | PageLink
+    note: str = ""
+    """A second, smaller line."""
+    outside: bool = False
+    """Shown for context: it belongs to another page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrow:
+    """A certain edge between the keys of two boxes, with a line that proves it."""
+
+    source: str
+    target: str
+    label: str
+    proof: Citation
+    stroke: Stroke = Stroke.DEPENDS
+
+
+@dataclass(frozen=True, slots=True)
+class Diagram:
+    """Boxes and arrows, laid out in layers. A base stands above its heirs, a user above what it uses."""
+
+    title: str
+    boxes: tuple[Box, ...]
+    arrows: tuple[Arrow, ...]
+    omitted: str = ""
+    """A sentence on what it leaves out."""
+
+
+@dataclass(frozen=True, slots=True)
+class CallSequence:
+    """Calls in their order, between boxes that stand side by side. An arrow may return to its own box."""
+
+    title: str
+    boxes: tuple[Box, ...]
+    arrows: tuple[Arrow, ...]
+    omitted: str = ""
+
+
+Block = Heading | Paragraph | Prose | Table | Bullets | Sample | Folded | Diagram | CallSequence
 
 
 @dataclass(frozen=True, slots=True)
