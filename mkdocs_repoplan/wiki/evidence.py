@@ -1,7 +1,7 @@
 """What pages are written from."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from mkdocs_repoplan.graph.importance import Importance, rank
@@ -10,6 +10,7 @@ from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
 from mkdocs_repoplan.planning.validation import evidence_files
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
+from mkdocs_repoplan.surfaces.model import Surfaces
 from mkdocs_repoplan.wiki.markup import Document, read_document
 
 
@@ -22,6 +23,7 @@ class Evidence:
     graph: Graph
     hosted: Container[str] = ()
     """The documents that the site already shows in pages of its own."""
+    surfaces: Surfaces = field(default_factory=Surfaces)
 
     @cached_property
     def readme(self) -> Document | None:
