@@ -31,7 +31,7 @@ _BACKSTAGE = re.compile(
 _BY_KIND = {Kind.FUNCTION: 0.8, Kind.ENUM: 0.7, Kind.TYPE: 0.8, Kind.VARIABLE: 0.7, Kind.FIELD: 0.6}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Importance:
     """A score for each source file and its definitions. Tests, examples and local functions have none."""
 

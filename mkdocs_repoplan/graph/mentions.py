@@ -25,10 +25,10 @@ def mentions(inventory: Inventory) -> tuple[dict[str, float], dict[str, float]]:
     """Return the weights of the names that are written as code, and of the headings' words, in singular."""
     names: dict[str, float] = defaultdict(float)
     topics: dict[str, float] = defaultdict(float)
-    weights = {file: _weight(file, inventory) for file in inventory.with_role(Role.DOC)}
+    weights = guides(inventory)
     room = MAX_BYTES
-    for file in sorted(weights, key=lambda file: (-weights[file], -file.size)):
-        if weights[file] and room > 0:
+    for file in weights:
+        if room > 0:
             text = _ADDRESS.sub(
                 "", inventory.text(file.path)[: int(max(1, weights[file] - 1) ** 2 * _OPENING)]
             )
@@ -39,6 +39,13 @@ def mentions(inventory: Inventory) -> tuple[dict[str, float], dict[str, float]]:
                 for name, count in Counter(found).items():
                     totals[name] += weights[file] * math.sqrt(count)
     return names, topics
+
+
+def guides(inventory: Inventory) -> dict[File, float]:
+    """Return the documents that teach the project, each with its weight, the first to read first."""
+    weights = {file: _weight(file, inventory) for file in inventory.with_role(Role.DOC)}
+    ordered = sorted(weights, key=lambda file: (-weights[file], -file.size))
+    return {file: weights[file] for file in ordered if weights[file]}
 
 
 def _weight(file: File, inventory: Inventory) -> float:

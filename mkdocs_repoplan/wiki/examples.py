@@ -1,0 +1,199 @@
+"""Chooses real uses of the code to show: from the README, the manual, doc comments, examples and tests."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain, islice
+from weakref import WeakKeyDictionary
+
+from mkdocs_repoplan.graph.importance import Importance
+from mkdocs_repoplan.graph.mentions import guides
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import is_test_code
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.wiki.citations import source_lines
+from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.markup import BlockKind
+from mkdocs_repoplan.wiki.model import Citation, Sample
+from mkdocs_repoplan.wiki.snippets import Names, Snippet, snippets_about, snippets_in
+
+MAX_LINES = 25
+MAX_FIRST_LINES = 50
+_IDEAL_LINES = 7
+_MAX_GUIDES = 150
+_MAX_TRIED = 12
+"""How many of each kind of use are looked at for one definition."""
+_SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "powershell"})
+_DATA = frozenset({"json", "yaml", "yml", "toml", "xml", "ini", "html", "diff", "sql", "groovy", "gradle"})
+_CHORE = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
+_FAILING = re.compile(r"raises|throws|panics|error|invalid|fail|mock|deprecat|traceback", re.I)
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class Example:
+    """Code that uses the project."""
+
+    sample: Sample
+    source: Citation
+    symbols: tuple[Symbol, ...]
+    """The repository's definitions that it calls or names, in order. A command line has none."""
+
+
+def first_example(evidence: Evidence) -> Example | None:
+    """Return the first real use in the README, else in the first guides, else among the examples."""
+    shelf, readme = _shelf(evidence), evidence.readme
+    opening = [
+        Snippet(block.text.rstrip(), block.language.lower(), readme.path, block.start, block.end)
+        for part in (readme.parts if readme else ())
+        if readme and not (part.level > 1 and _CHORE.search(part.title))
+        for block in part.blocks
+        if block.kind is BlockKind.CODE
+    ]
+    fronts = (s for c in evidence.importance.concepts[:3] for s in shelf.documented(c))
+    manual = (s for path in shelf.guides[:8] if not _CHORE.search(path) for s in shelf.snippets(path))
+    for snippet in chain(opening, (s for s in manual if not readme or s.path != readme.path), fronts):
+        if snippet.code.count("\n") < MAX_FIRST_LINES:
+            example = shelf.example(snippet)
+            if example.symbols or shelf.runs_program(snippet):
+                return example
+    uses = (shelf.uses(concept) for concept in evidence.importance.concepts[:5])
+    return next(
+        (e for e in chain(*uses) if evidence.inventory.files[e.source.path].role is Role.EXAMPLE), None
+    )
+
+
+def example_for(symbols: Iterable[Symbol], evidence: Evidence) -> Example | None:
+    """Return the shortest clear use of these definitions or their members. Earlier ones count for more."""
+    shelf, wanted = _shelf(evidence), list(islice(symbols, 5))
+    worth = {symbol.id: 1 / place for place, symbol in enumerate(wanted, 1)}
+
+    def merit(example: Example) -> float:
+        shown = {id for symbol in example.symbols for id in (symbol.id, symbol.parent or "") if id in worth}
+        code, role = example.sample.code, evidence.inventory.files[example.source.path].role
+        length = max(code.count("\n") + 1, len(code) / 70)
+        clarity = min(length / _IDEAL_LINES, _IDEAL_LINES / length) ** 0.5
+        clarity *= (0.4 if role is Role.TEST else 1) * (0.5 if _FAILING.search(code) else 1)
+        return clarity * sum(worth[id] for id in sorted(shown))
+
+    written = (s for symbol in wanted for s in (*shelf.documented(symbol), *shelf.naming(symbol)))
+    found = [shelf.example(s) for s in written if s.code.count("\n") < MAX_LINES]
+    found += [example for symbol in wanted for example in shelf.uses(symbol)]
+    return max(filter(merit, found), key=merit, default=None)
+
+
+class _Shelf:
+    """A repository's snippets, each read and resolved once."""
+
+    def __init__(self, graph: Graph, inventory: Inventory) -> None:
+        self.graph, self.inventory = graph, inventory
+        self.guides = [file.path for file in guides(inventory)][:_MAX_GUIDES]
+        self.names = Names(graph, inventory)
+        self.lines = cache(lambda path: source_lines(inventory, path))
+        self.snippets = cache(lambda path: list(snippets_in(inventory.text(path), path)))
+        self.example = cache(self._resolve)
+
+    def runs_program(self, snippet: Snippet) -> bool:
+        """Say whether a line starts one of the project's commands, and gives it something to do."""
+        programs = {program.name for manifest in self.inventory.manifests for program in manifest.programs}
+        programs |= {m.name.rpartition("/")[2] for m in self.inventory.manifests if m.ecosystem == "go"}
+        commands = (line.lstrip("$%> ").split() for line in snippet.code.split("\n"))
+        return snippet.language in _SHELLS and any(
+            words[0] in programs and words[1] not in ("--version", "--help", "-h")
+            for words in commands
+            if len(words) > 1
+        )
+
+    def documented(self, symbol: Symbol) -> Iterator[Snippet]:
+        """Yield the code in the documentation of a definition and of its members."""
+        for inner in (symbol, *self.graph.members(symbol.id)):
+            if any(mark in inner.doc for mark in ("```", "::", ">>>")):
+                yield from snippets_about(inner, self.lines(inner.path))
+
+    def naming(self, symbol: Symbol) -> Sequence[Snippet]:
+        """Return the first snippets of the manual that hold a definition's name."""
+        return self._by_word.get(symbol.name, [])[:_MAX_TRIED]
+
+    def uses(self, symbol: Symbol) -> Iterator[Example]:
+        """Yield short examples and tests that call or extend a definition, or call its members."""
+        ids = [symbol.id, *(member.id for member in self.graph.members(symbol.id))]
+        edges = [edge for id in ids for edge in self.graph.incoming(id, Relation.CALLS, Relation.INHERITS)]
+
+        def promise(edge: Edge) -> tuple[bool, bool, int]:
+            user = self.graph.symbols[edge.source]
+            is_test = self.inventory.files[user.path].role is not Role.EXAMPLE
+            return (
+                is_test,
+                edge.target != symbol.id,
+                min(abs(user.end - user.start - _IDEAL_LINES), MAX_LINES),
+            )
+
+        outside = sorted((edge for edge in edges if self._is_outside(edge.source)), key=promise)
+        return filter(None, map(self._around, outside[:_MAX_TRIED]))
+
+    def _is_outside(self, id: str) -> bool:
+        user = self.graph.symbols[id]
+        is_example = self.inventory.files[user.path].role is Role.EXAMPLE
+        return is_example or is_test_code(self.graph, self.inventory, user)
+
+    def _around(self, edge: Edge) -> Example | None:
+        """Return the definition that makes a call or, if that is long, the block around the call."""
+        user = self.graph.symbols[edge.source]
+        lines, start, end = self.lines(user.path), user.start, user.end
+        if end - start >= MAX_LINES and user.kind not in CALLABLES:
+            start, end = _block_around(lines, edge.line)
+        if not 0 < end - start < MAX_LINES:
+            return None
+        inner = [user, *self.graph.members(user.id)] if user.kind is not Kind.FILE else [user]
+        edges = [e for s in inner for e in self.graph.outgoing(s.id, Relation.CALLS, Relation.INHERITS)]
+        used = (e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
+        symbols = tuple(self.graph.symbols[id] for id in dict.fromkeys(used) if not self._is_outside(id))
+        code = textwrap.dedent("\n".join(lines[start - 1 : end])).rstrip()
+        sample = Sample(code, self.inventory.files[user.path].language)
+        return Example(sample, Citation(user.path, start, end), symbols)
+
+    def _resolve(self, snippet: Snippet) -> Example:
+        is_session = snippet.code.startswith(">>>")
+        is_shell = snippet.code.startswith("$ ") or snippet.language in _SHELLS - {""}
+        is_code = is_session or not (is_shell or snippet.language in _DATA or self.runs_program(snippet))
+        symbols = self.names.used_by(snippet.code) if is_code else ()
+        code, language = snippet.code, "pycon" if is_session else snippet.language
+        if symbols and (own := self.inventory.files[symbols[0].path].language) == "rust":
+            # Rustdoc hides these lines, and its fences hold flags in place of a language.
+            code, language = re.sub(r"(?m)^\s*#( .*)?(\n|\Z)", "", code).strip(), own
+        sample = Sample(code, language or (own if symbols else "console"))
+        return Example(sample, Citation(snippet.path, snippet.start, snippet.end), symbols)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Snippet]]:
+        index = defaultdict(list)
+        for snippet in (snippet for path in self.guides for snippet in self.snippets(path)):
+            for word in set(_WORD.findall(snippet.code)):
+                index[word].append(snippet)
+        return index
+
+
+_SHELVES: WeakKeyDictionary[Importance, _Shelf] = WeakKeyDictionary()
+"""A ranking lives exactly as long as the evidence that it was made from."""
+
+
+def _shelf(evidence: Evidence) -> _Shelf:
+    if evidence.importance not in _SHELVES:
+        _SHELVES[evidence.importance] = _Shelf(evidence.graph, evidence.inventory)
+    return _SHELVES[evidence.importance]
+
+
+def _block_around(lines: Sequence[str], line: int) -> tuple[int, int]:
+    """Return the first and last line of the bracketed block that holds a line, going by indentation."""
+    depths = {n: len(text) - len(text.lstrip()) for n, text in enumerate(lines, 1) if text.strip()}
+    depth = depths.get(line, 0)
+    start = next((n for n in range(line, 0, -1) if depths.get(n, depth) < depth), line)
+    end = next((n for n in range(line, len(lines) + 1) if depths.get(n, depth) < depth), line)
+    is_whole = (
+        start < line and lines[start - 1].rstrip().endswith("{") and lines[start - 1].lstrip()[0].isalpha()
+    )
+    return (start, end) if is_whole and lines[end - 1].strip() in ("}", "})", "});") else (line, line)
