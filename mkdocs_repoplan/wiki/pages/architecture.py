@@ -1,27 +1,133 @@
-"""The page that shows the parts of the code side by side."""
+"""The page on how the parts fit together: their layers, their boundaries and the main flows."""
+
+from collections.abc import Iterable, Sequence
 
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
+from mkdocs_repoplan.wiki import dependencies
+from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol
+from mkdocs_repoplan.wiki.dependencies import Crossing, Crossings
 from mkdocs_repoplan.wiki.evidence import Evidence
-from mkdocs_repoplan.wiki.model import Heading, Line, PageLink, Section
+from mkdocs_repoplan.wiki.flows import flow_section
+from mkdocs_repoplan.wiki.model import (
+    Block,
+    Bullets,
+    Citation,
+    Code,
+    Folded,
+    Heading,
+    Inline,
+    Line,
+    PageLink,
+    Paragraph,
+    Section,
+)
 from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.wiki.tracing import tracer
+
+MAX_SYMBOLS = 30
+"""A page that names more definitions than this has stopped selecting."""
+MAX_LAYERS = 5
+MAX_BOUNDARIES = 10
+MAX_FOLDED = 60
+MAX_CYCLES = 5
 
 
 def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
-    """Return a row for each outermost part, with the place to start reading it."""
+    """Return the map, the layers, the main flows, the boundaries and the cycles."""
+    parts = dependencies.parts(evidence)
+    links = {part.slug: PageLink(part.slug, part.title) for part in parts}
+    found = dependencies.crossings_among(parts, evidence)
+    flows = [flow_section(flow, evidence) for flow in tracer(evidence).flows]
+    if flows:
+        lead = Paragraph(("Each is traced from an entry point, along the calls that carry on its work.",))
+        flows.insert(
+            0, Section("flows", Heading("The main flows"), (lead,), tuple(f.sources[0] for f in flows))
+        )
+    named = {(cited.path, cited.symbol) for cited in citations_in(tuple(flows)) if cited.symbol}
+    return [
+        *filter(None, [dependencies.system_map(evidence)]),
+        *_layers(parts, found, MAX_SYMBOLS - len(named), evidence),
+        *flows,
+        *_boundaries(links, found),
+        *_cycles(links, found),
+    ]
+
+
+def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence: Evidence) -> list[Section]:
+    layers = dependencies.layers(parts, found)
+    count = min(len(layers), MAX_LAYERS)
+    level = {part.slug: n * count // len(layers) + 1 for n, layer in enumerate(layers) for part in layer}
+    starts = {part.slug: _start(part, evidence, with_symbol=n < room) for n, part in enumerate(parts)}
+    needs = dependencies.without_cycles(found)
+    titles = {part.slug: part.title for part in parts}
     rows: list[tuple[Line, ...]] = []
-    sources = []
-    parts = {part.slug: part for part in evidence.plan.pages if part.is_component}
-    for part in parts.values():
-        if part.parent in parts:
-            continue
-        if files := [file for file in evidence.main_files(part) if file.role is Role.SOURCE]:
-            symbol = next(iter(evidence.main_symbols(files, 1)), None)
-            start = cite_symbol(symbol, symbol.qualname) if symbol else cite_file(files[0], files[0].path)
-            rows.append(
-                ((PageLink(part.slug, part.title),), (part.purpose,) if part.purpose else (), (start,))
+    for part in [*(part for layer in layers for part in layer), *(p for p in parts if p.slug not in level)]:
+        used = sorted(needs[part.slug], key=lambda slug: (-found[part.slug, slug].weight, slug))[:3]
+        rows.append(
+            (
+                (str(level[part.slug]),) if part.slug in level else (),
+                (PageLink(part.slug, part.title),),
+                (start,) if (start := starts[part.slug]) else (),
+                _listed(PageLink(slug, titles[slug]) for slug in used),
             )
-            sources.append(cite_symbol(symbol) if symbol else cite_file(files[0]))
-    table = make_table(("Part", "Purpose", "Start with"), rows)
-    return [Section("parts", Heading("The parts"), (table,), tuple(sources[:MAX_SOURCES]))] if rows else []
+        )
+    sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
+    if not sources:
+        return []
+    blocks: list[Block] = [make_table(("Layer", "Part", "Start with", "Builds mainly on"), rows)]
+    if layers:
+        blocks.insert(0, Paragraph(("From the outside in: each part builds mainly on those below it.",)))
+    return [Section("parts", Heading("The layers" if layers else "The parts"), tuple(blocks), sources)]
+
+
+def _start(part: PlannedPage, evidence: Evidence, *, with_symbol: bool) -> Citation | None:
+    files = evidence.citable(dependencies.files_under(part, evidence))
+    for symbol in evidence.main_symbols(files, 1):
+        if with_symbol:
+            return cite_symbol(symbol, symbol.qualname)
+        files = [evidence.inventory.files[symbol.path]]
+    return cite_file(files[0], files[0].path) if files else None
+
+
+def _boundaries(links: dict[str, PageLink], found: Crossings) -> list[Section]:
+    ranked = sorted(found, key=lambda pair: (-found[pair].weight, pair))[: MAX_BOUNDARIES + MAX_FOLDED]
+    if not ranked:
+        return []
+    titles = ("Part", "Takes from", "What crosses")
+    rows = [((links[user],), (links[used],), _crossing(found[user, used], 4)) for user, used in ranked]
+    blocks: list[Block] = [
+        Paragraph(("The busiest boundaries come first. The first name leads to a line that uses it.",)),
+        make_table(titles, rows[:MAX_BOUNDARIES]),
+    ]
+    if rest := rows[MAX_BOUNDARIES:]:
+        label = "The other boundaries" if len(ranked) == len(found) else f"The next {len(rest)} boundaries"
+        blocks.append(Folded(label, (make_table(titles, rest),)))
+    sources = tuple(dict.fromkeys(found[pair].proof for pair in ranked))[:MAX_SOURCES]
+    return [Section("boundaries", Heading("What crosses each boundary"), tuple(blocks), sources)]
+
+
+def _cycles(links: dict[str, PageLink], found: Crossings) -> list[Section]:
+    needs = dependencies.without_cycles(found)
+    upward = sorted((p for p in found if p[1] not in needs[p[0]]), key=lambda p: (-found[p].weight, p))
+    items: list[Line] = []
+    for lower, upper in upward[:MAX_CYCLES]:
+        down = found.get((upper, lower))
+        way: Line = (" takes ", *_crossing(down, 2), " from ") if down else (" builds, through others, on ",)
+        back = (", which reaches back up for ", *_crossing(found[lower, upper], 2), ".")
+        items.append((links[upper], *way, links[lower], *back))
+    if not items:
+        return []
+    more = f" These are the heaviest {len(items)} of {len(upward)}." if len(upward) > len(items) else ""
+    lead = Paragraph((f"Here a change can travel both ways.{more}",))
+    sources = tuple(dict.fromkeys(found[pair].proof for pair in upward))[:MAX_SOURCES]
+    return [Section("cycles", Heading("Cycles"), (lead, Bullets(tuple(items))), sources)]
+
+
+def _crossing(crossing: Crossing, limit: int) -> Line:
+    first, *rest = (symbol.name for symbol in crossing.symbols[:limit])
+    proof = crossing.proof
+    return _listed([Citation(proof.path, proof.start, proof.end, label=first), *map(Code, rest)])
+
+
+def _listed(items: Iterable[Inline]) -> Line:
+    return tuple(piece for item in items for piece in (", ", item))[1:]

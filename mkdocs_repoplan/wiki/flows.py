@@ -1,0 +1,186 @@
+"""Shows chains of calls as sequence diagrams, with the authors' word on each step."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import Route, routes_from
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.wiki.citations import cite_symbol
+from mkdocs_repoplan.wiki.dependencies import cite_edge, outermost
+from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.model import (
+    Arrow,
+    Box,
+    Bullets,
+    CallSequence,
+    Code,
+    Heading,
+    Line,
+    PageLink,
+    Paragraph,
+    Section,
+    Stroke,
+)
+from mkdocs_repoplan.wiki.sections import MAX_SOURCES, summarise
+from mkdocs_repoplan.wiki.tracing import MAX_STEPS, Flow, destination, origin, tracer
+
+MAX_LANES = 5
+MAX_ARROWS = 13
+MAX_ROUTES = 20_000
+
+
+def flow_section(flow: Flow, evidence: Evidence) -> Section:
+    """Return a main flow: its entry point, its diagram, and its steps."""
+    graph, entry = evidence.graph, flow.entry
+    chain = _fitting(graph, flow.edges)
+    opening = (cite_symbol(entry.symbol, entry.symbol.qualname), f" {entry.how}. ")
+    diagram = _sequence(
+        f"The calls from {entry.symbol.qualname}", _with_side_calls(chain, evidence), evidence
+    )
+    blocks = (Paragraph((*opening, *summarise(entry.symbol, evidence))), diagram, _steps(chain, evidence))
+    sources = (cite_symbol(entry.symbol), *(cite_edge(graph, edge) for edge in chain))
+    return Section(f"flow:{entry.symbol.qualname}", Heading(entry.title, 3), blocks, sources[:MAX_SOURCES])
+
+
+def how_a_call_gets_to(symbols: Sequence[Symbol], evidence: Evidence) -> Section | None:
+    """Return the way from an entry point on another page to one of these symbols, the first if possible."""
+    graph = evidence.graph
+    found = next(filter(None, (_way_to(symbol, evidence) for symbol in symbols[:6])), None)
+    if not found:
+        return None
+    chain = _fitting(graph, found[::-1][:MAX_STEPS])[::-1]
+    start, end = graph.symbols[origin(chain[0])], graph.symbols[destination(chain[-1])]
+    first = graph.symbols[origin(found[0])]
+    line: Line = ("From ", cite_symbol(start, start.qualname), " to ", cite_symbol(end, end.qualname), ".")
+    if first != start:
+        line += (" The chain begins further up, at ", cite_symbol(first, first.qualname), ".")
+    diagram = _sequence(f"From {start.qualname} to {end.qualname}", chain, evidence)
+    blocks = (Paragraph(line), replace(diagram, omitted="One of the ways here; other calls are not shown."))
+    sources = tuple(dict.fromkeys(cite_edge(graph, edge) for edge in chain))[-MAX_SOURCES:]
+    return Section("calls", Heading("How a call gets here"), blocks, sources)
+
+
+def _way_to(symbol: Symbol, evidence: Evidence) -> tuple[Edge, ...]:
+    graph, homes = evidence.graph, evidence.homes
+    members = evidence.importance.ranked(graph.members(symbol.id)) if symbol.kind in CLASSES else []
+    goals = [
+        *(member.id for member in members if member.kind is Kind.METHOD and member.name[0] != "_"),
+        symbol.id,
+    ]
+    along_flows = (
+        flow.edges[: step + 1]
+        for flow in tracer(evidence).flows
+        for step, edge in enumerate(flow.edges)
+        if destination(edge) in goals
+    )
+    routes = _routes(evidence)
+    for edges in itertools.chain(along_flows, (routes[goal].edges for goal in goals if goal in routes)):
+        if len(edges) > 1 and homes.get(graph.symbols[origin(edges[0])].path) != homes.get(symbol.path):
+            return edges
+    return ()
+
+
+@functools.lru_cache(maxsize=1)
+def _routes(evidence: Evidence) -> dict[str, Route]:
+    """Return a shortest way to all that the entry points can run, preferring those of the main flows."""
+    graph, traced = evidence.graph, tracer(evidence)
+    main = [flow.entry.symbol.id for flow in traced.flows]
+    found: dict[str, Route] = {}
+    for entries in (main, [entry.symbol.id for kind in traced.entries for entry in kind[:20]]):
+        for route in itertools.islice(routes_from(graph, *entries), MAX_ROUTES):
+            if route.id not in found and all(destination(e) in traced.scores for e in route.edges):
+                # The step from a class into its constructor is part of the call to the class.
+                found[route.id] = Route(
+                    route.id, tuple(e for e in route.edges if e.relation is not Relation.CONTAINS)
+                )
+    return found
+
+
+def _lane(graph: Graph, id: str) -> Symbol:
+    """A class has a lane, and so has a file for its functions."""
+    owner = outermost(graph, id)
+    return (
+        owner if owner.kind in CLASSES or graph.symbols[id].kind is Kind.METHOD else graph.symbols[owner.path]
+    )
+
+
+def _lanes(graph: Graph, edges: Sequence[Edge]) -> list[Symbol]:
+    return list(dict.fromkeys(_lane(graph, end(edge)) for edge in edges for end in (origin, destination)))
+
+
+def _fitting(graph: Graph, edges: Sequence[Edge]) -> Sequence[Edge]:
+    """Return as much of a chain as a diagram has room for."""
+    while len(_lanes(graph, edges)) > MAX_LANES:
+        edges = edges[:-1]
+    return edges
+
+
+def _with_side_calls(chain: Sequence[Edge], evidence: Evidence) -> list[Edge]:
+    """Add the weightiest other calls of the functions on a chain, in the order of their lines."""
+    graph, traced = evidence.graph, tracer(evidence)
+    callers = [*map(origin, chain), destination(chain[-1])]
+    others = [edge for id in callers for edge in traced.calls(id) if edge.target not in callers]
+    chosen: dict[str, Edge] = {}
+    for edge in sorted(others, key=lambda e: -traced.promise(e) * (0.5 + traced.scores[e.target])):
+        fits = len(_lanes(graph, [*chain, *chosen.values(), edge])) <= MAX_LANES
+        if fits and traced.promise(edge) > 0.7 and len(chain) + len(chosen) < MAX_ARROWS:
+            chosen.setdefault(edge.target, edge)
+    ordered = [edge for edge in traced.calls(callers[-1]) if edge in chosen.values()]
+    for step in reversed(chain):
+        beside = [edge for edge in traced.calls(origin(step)) if edge in chosen.values()]
+        ordered = [
+            *(e for e in beside if e.line <= step.line),
+            step,
+            *ordered,
+            *(e for e in beside if e.line > step.line),
+        ]
+    return ordered
+
+
+def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequence:
+    graph = evidence.graph
+    boxes = [
+        Box(
+            lane.id,
+            lane.name,
+            cite_symbol(lane),
+            home.title if (home := evidence.homes.get(lane.path)) else "",
+        )
+        for lane in _lanes(graph, edges)
+    ]
+    arrows = []
+    for edge in edges:
+        called = graph.symbols[destination(edge)]
+        label = f"new {called.name}" if called.kind in CLASSES else called.name
+        stroke = Stroke.DISPATCHES if edge.relation is Relation.OVERRIDES else Stroke.CALLS
+        arrows.append(
+            Arrow(
+                _lane(graph, origin(edge)).id,
+                _lane(graph, called.id).id,
+                label,
+                cite_edge(graph, edge),
+                stroke,
+            )
+        )
+    omitted = "Calls stand in the order of their lines, and some run only under a condition. Minor ones are left out."
+    return CallSequence(title, tuple(boxes), tuple(arrows), omitted)
+
+
+def _steps(chain: Sequence[Edge], evidence: Evidence) -> Bullets:
+    graph = evidence.graph
+    items: list[Line] = []
+    for edge in chain:
+        caller, called = graph.symbols[origin(edge)], graph.symbols[destination(edge)]
+        cited = cite_edge(graph, edge, called.qualname)
+        if edge.relation is Relation.OVERRIDES:
+            line: Line = (cited, " is one implementation that can run in its place")
+        else:
+            line = (Code(caller.name), " creates " if called.kind in CLASSES else " calls ", cited)
+        home = evidence.homes.get(called.path)
+        if home and home != evidence.homes.get(caller.path):
+            line += (" (", PageLink(home.slug, home.title), ")")
+        items.append((*line, ". ", *summarise(called, evidence)))
+    return Bullets(tuple(items), numbered=True)

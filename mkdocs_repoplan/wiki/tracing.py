@@ -1,0 +1,225 @@
+"""Finds where a program is entered, and the chain of calls that does the main work from there."""
+
+import functools
+import itertools
+import math
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
+from mkdocs_repoplan.graph.queries import routes_from
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.examples import first_example
+
+MAX_STEPS = 9
+MAX_FLOWS = 4
+MAX_REACH = 60
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_DOES = re.compile(
+    r"send|handle|dispatch|run|exec(ute)?|process|serve|search|render|call|next|apply|compile|fetch|invoke"
+    r"|main|eval(uate)?|perform|start|walk|visit|emit|do|impl|inner|compose|app"
+)
+_PREPARES = re.compile(
+    r"is|has|validate|check|prepare|merge|format|build|make|new|init|log|print|debug|close|setup|ensure"
+    r"|error|exception|err|fail|help|usage|version|warn|special|redirect|clone|copy|default"
+)
+_CALLED_BY_SERVER = re.compile(
+    r"\benviron\b.*\bstart_response\b|\bscope\b.*\breceive\b|\bServeHTTP\(|\bcall\(env\)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A place where outside code or a person starts the program."""
+
+    symbol: Symbol
+    title: str
+    how: str
+    """Completes "NAME ...": what makes this an entry point."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flow:
+    """The main chain of calls from an entry point. An `overrides` edge is followed backward."""
+
+    entry: Entry
+    edges: tuple[Edge, ...]
+
+
+def destination(edge: Edge) -> str:
+    """Return where control goes along an edge."""
+    return edge.source if edge.relation is Relation.OVERRIDES else edge.target
+
+
+def origin(edge: Edge) -> str:
+    """Return where control comes from along an edge."""
+    return edge.target if edge.relation is Relation.OVERRIDES else edge.source
+
+
+class Tracer:
+    """Follows calls through one repository's own source."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.graph, self.scores = evidence, evidence.graph, evidence.importance.scores
+        self.calls = functools.cache(self._calls)
+        self.work = functools.cache(self._work)
+
+    @functools.cached_property
+    def entries(self) -> list[list[Entry]]:
+        """The entry points of each kind, the most telling kind and entry first."""
+        kinds = (self._in_example(), self._programs(), self._served(), self._handlers(), self._offered())
+        return [[entry for entry in kind if self.calls(entry.symbol.id)] for kind in kinds]
+
+    @functools.cached_property
+    def flows(self) -> list[Flow]:
+        """The few flows that together show most of what the program does."""
+        found: list[Flow] = []
+        seen: set[str] = set()
+        for turn in itertools.zip_longest(*(kind[:8] for kind in self.entries)):
+            for entry in filter(None, turn):
+                edges = self.chain(entry.symbol.id)
+                # By name, so that an asynchronous twin does not pass for a flow of its own.
+                names = {self.graph.symbols[destination(edge)].name for edge in edges}
+                if len(edges) >= 2 + (len(found) > 0) and len(names - seen) > len(names) / 2:
+                    found.append(Flow(entry, edges))
+                    seen |= names
+                if len(found) == MAX_FLOWS:
+                    return found
+        return found
+
+    def chain(self, start: str) -> tuple[Edge, ...]:
+        """Follow, from each function, the call that most likely carries on its work."""
+        edges: list[Edge] = []
+        visited = [start]
+        while len(edges) < MAX_STEPS:
+            options = [edge for edge in self.calls(visited[-1]) if destination(edge) not in visited]
+            if edges and edges[-1].relation is Relation.CALLS:
+                heirs = self.graph.incoming(visited[-1], Relation.OVERRIDES)
+                # A method that does real work itself is shown as it is, whoever overrides it.
+                if self.work(visited[-1], dispatch=False) < 2:
+                    options += [e for e in heirs if e.source in self.scores and e.source not in visited]
+            best = max(options, key=self.promise, default=None)
+            if best is None or (len(edges) > 1 and self.promise(best) < 1):
+                break
+            edges.append(best)
+            visited.append(destination(best))
+        return tuple(edges)
+
+    def promise(self, edge: Edge) -> float:
+        """Weigh a call by the work behind it, and by whether its name says doing or preparing."""
+        here, there = self.graph.symbols[origin(edge)], self.graph.symbols[destination(edge)]
+        words = _words(there)
+        weight = math.sqrt(self.work(there.id)) * (0.6 + 0.2 * self.scores.get(there.parent or "", 0) ** 0.5)
+        weight *= _by_name(there) * (1.3 if words & _words(here) else 1)
+        if there.kind in CLASSES:
+            return weight * 0.4
+        is_hook = edge.relation is Relation.OVERRIDES or self.graph.incoming(there.id, Relation.OVERRIDES)
+        return (weight + 0.6) * 1.3 if is_hook else weight
+
+    def _calls(self, id: str) -> list[Edge]:
+        """Return the calls into the repository's source from a function and those inside it, by line."""
+        symbol = self.graph.symbols[id]
+        inner = self.graph.members(id) if symbol.kind in CALLABLES else ()
+        own = self.graph.outgoing(id, Relation.CALLS)
+        nested = [Edge(id, e.target, e.relation, e.line) for each in inner for e in self.calls(each.id)]
+        return sorted(
+            (e for e in own + nested if e.target in self.scores and e.target != id), key=lambda e: e.line
+        )
+
+    def _work(self, id: str, dispatch: bool = True) -> float:
+        """Add up the code that a function can run. What many others call too counts for little."""
+        total = 0.0
+        if not dispatch and not self.calls(id):
+            return total
+        for route in itertools.islice(routes_from(self.graph, id), MAX_REACH):
+            if route.id in self.scores and (symbol := self.graph.symbols[route.id]).kind in CALLABLES:
+                if dispatch or not any(edge.relation is Relation.OVERRIDES for edge in route.edges):
+                    users = sum(
+                        e.source in self.scores for e in self.graph.incoming(route.id, Relation.CALLS)
+                    )
+                    total += min(symbol.end - symbol.start + 1, 60) ** 0.5 / 3 / max(users, 1)
+        return total
+
+    def _ranked(self, entries: Iterator[Entry]) -> list[Entry]:
+        def weight(entry: Entry) -> float:
+            symbol = entry.symbol
+            standing = self.scores.get(symbol.id, 0) + self.scores.get(symbol.parent or "", 0)
+            return math.sqrt(self.work(symbol.id)) * _by_name(symbol) * (0.1 + standing)
+
+        return sorted(itertools.islice(entries, 60), key=weight, reverse=True)
+
+    def _in_example(self) -> list[Entry]:
+        example = first_example(self.evidence)
+        called = [
+            s for s in (example.symbols if example else ()) if s.kind in CALLABLES and s.id in self.scores
+        ]
+        return self._ranked(Entry(s, s.qualname, "is called in the first example") for s in called)
+
+    def _programs(self) -> list[Entry]:
+        found: dict[str, Entry] = {}
+        for manifest in self.evidence.inventory.manifests:
+            for program in manifest.programs:
+                if symbol := self._program(posixpath.dirname(manifest.path), program.value):
+                    how = f"is where the {program.name} command starts"
+                    found.setdefault(symbol.id, Entry(symbol, f"The {program.name} command", how))
+        mains = (s for s in self.graph.symbols.values() if s.name in ("main", "Main") and s.id in self.scores)
+        unnamed = (Entry(s, f"From {s.path}", "starts a program") for s in mains if s.id not in found)
+        return self._ranked(iter(found.values())) + self._ranked(unnamed)
+
+    def _program(self, folder: str, target: str) -> Symbol | None:
+        """Return what a manifest's `package.module:function` or path names."""
+        module, _, name = target.partition(":")
+        if name:
+            stem, name = module.strip().replace(".", "/"), name.split()[0]
+            files = [*self.graph.matching(f"{stem}.py"), *self.graph.matching(f"{stem}/__init__.py")]
+        else:
+            files, name = self.graph.matching(posixpath.normpath(posixpath.join(folder, target))), "main"
+        for file in files[:1]:
+            id = self.graph.exports.get(file.path, {}).get(name, f"{file.path}::{name}")
+            return self.graph.symbols.get(id, file)
+        return None
+
+    def _served(self) -> list[Entry]:
+        methods = (s for s in self.graph.symbols.values() if s.kind is Kind.METHOD and s.id in self.scores)
+        served = (s for s in methods if s.name in ("__call__", "ServeHTTP", "call"))
+        how = "is what a web server calls for each request"
+        return self._ranked(
+            Entry(s, "Serving a request", how) for s in served if _CALLED_BY_SERVER.search(s.signature)
+        )
+
+    def _handlers(self) -> list[Entry]:
+        surfaces = self.evidence.surfaces
+        named = [
+            (each.handler, each.label) for each in (*surfaces.routes, *surfaces.commands) if each.handler
+        ]
+        known = ((self.graph.symbols[id], label) for id, label in named if id in self.scores)
+        return self._ranked(Entry(symbol, label, f"handles {label}") for symbol, label in known)
+
+    def _offered(self) -> list[Entry]:
+        concepts = [concept for concept in self.evidence.importance.concepts[:8] if concept.public]
+        members = (m for c in concepts for m in (self.graph.members(c.id) if c.kind in CLASSES else [c]))
+        offered = [
+            m for m in members if m.public and m.kind in (Kind.METHOD, Kind.FUNCTION) and m.name[0] != "_"
+        ]
+        best = self.evidence.importance.ranked(offered)
+        return self._ranked(Entry(symbol, symbol.qualname, "is part of the public API") for symbol in best)
+
+
+@functools.lru_cache(maxsize=1)
+def tracer(evidence: Evidence) -> Tracer:
+    """Return the one tracer that all pages of a build share."""
+    return Tracer(evidence)
+
+
+def _words(symbol: Symbol) -> set[str]:
+    return {word.lower() for word in _WORD.findall(symbol.name)}
+
+
+def _by_name(symbol: Symbol) -> float:
+    words = _words(symbol)
+    return (1.7 if any(map(_DOES.fullmatch, words)) else 1) * (
+        0.4 if any(map(_PREPARES.fullmatch, words)) else 1
+    )
