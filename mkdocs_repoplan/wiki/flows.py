@@ -165,7 +165,7 @@ def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequ
                 stroke,
             )
         )
-    omitted = "Calls stand in the order of their lines, and some run only under a condition. Minor ones are left out."
+    omitted = "Calls are in the order of their lines; some may not run. Minor ones are not shown."
     return CallSequence(title, tuple(boxes), tuple(arrows), omitted)
 
 

@@ -112,7 +112,9 @@ class Tracer:
         """Weigh a call by the work behind it, and by whether its name says doing or preparing."""
         here, there = self.graph.symbols[origin(edge)], self.graph.symbols[destination(edge)]
         words = _words(there)
-        weight = math.sqrt(self.work(there.id)) * (0.6 + 0.2 * self.scores.get(there.parent or "", 0) ** 0.5)
+        weight = math.sqrt(self.work(there.id)) * (
+            0.6 + 0.2 * math.sqrt(self.scores.get(there.parent or "", 0))
+        )
         weight *= _by_name(there) * (1.3 if words & _words(here) else 1)
         if there.kind in CLASSES:
             return weight * 0.4
@@ -135,12 +137,11 @@ class Tracer:
         if not dispatch and not self.calls(id):
             return total
         for route in itertools.islice(routes_from(self.graph, id), MAX_REACH):
-            if route.id in self.scores and (symbol := self.graph.symbols[route.id]).kind in CALLABLES:
-                if dispatch or not any(edge.relation is Relation.OVERRIDES for edge in route.edges):
-                    users = sum(
-                        e.source in self.scores for e in self.graph.incoming(route.id, Relation.CALLS)
-                    )
-                    total += min(symbol.end - symbol.start + 1, 60) ** 0.5 / 3 / max(users, 1)
+            symbol = self.graph.symbols[route.id]
+            counts = dispatch or not any(edge.relation is Relation.OVERRIDES for edge in route.edges)
+            if counts and route.id in self.scores and symbol.kind in CALLABLES:
+                users = sum(e.source in self.scores for e in self.graph.incoming(route.id, Relation.CALLS))
+                total += min(symbol.end - symbol.start + 1, 60) ** 0.5 / 3 / max(users, 1)
         return total
 
     def _ranked(self, entries: Iterator[Entry]) -> list[Entry]:
@@ -192,10 +193,10 @@ class Tracer:
 
     def _handlers(self) -> list[Entry]:
         surfaces = self.evidence.surfaces
-        named = [
-            (each.handler, each.label) for each in (*surfaces.routes, *surfaces.commands) if each.handler
+        named = [(r.handler, r.label) for r in surfaces.routes] + [
+            (c.handler, c.label) for c in surfaces.commands
         ]
-        known = ((self.graph.symbols[id], label) for id, label in named if id in self.scores)
+        known = ((self.graph.symbols[id], label) for id, label in named if id and id in self.scores)
         return self._ranked(Entry(symbol, label, f"handles {label}") for symbol, label in known)
 
     def _offered(self) -> list[Entry]:
