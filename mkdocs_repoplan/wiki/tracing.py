@@ -19,13 +19,16 @@ MAX_FLOWS = 4
 MAX_REACH = 60
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _DOES = re.compile(
-    r"send|handle|dispatch|run|exec(ute)?|process|serve|search|render|call|next|apply|compile|fetch|invoke"
-    r"|main|eval(uate)?|perform|start|walk|visit|emit|do|impl|inner|compose|app"
+    r"send|handle|dispatch|run|exec(ute)?|process|serve|search|render|call|apply|compile|fetch|invoke"
+    r"|main|eval(uate)?|perform|start|walk|visit|emit|do|impl|inner|compose|app|next|route"
 )
+_WORKS = re.compile(r"match|read|write|parse|save|add|insert|load|update|resolve|response|request")
 _PREPARES = re.compile(
     r"is|has|validate|check|prepare|merge|format|build|make|new|init|log|print|debug|close|setup|ensure"
     r"|error|exception|err|fail|help|usage|version|warn|special|redirect|clone|copy|default"
+    r"|finali[sz]e|teardown|cleanup|before|after|preprocess|skip|replace"
 )
+_ASIDE = re.compile(r"bench|example|sample|demo|fuzz|build\.rs", re.IGNORECASE)
 _CALLED_BY_SERVER = re.compile(
     r"\benviron\b.*\bstart_response\b|\bscope\b.*\breceive\b|\bServeHTTP\(|\bcall\(env\)"
 )
@@ -70,7 +73,7 @@ class Tracer:
     @functools.cached_property
     def entries(self) -> list[list[Entry]]:
         """The entry points of each kind, the most telling kind and entry first."""
-        kinds = (self._in_example(), self._programs(), self._served(), self._handlers(), self._offered())
+        kinds = (self._served()[:1], self._in_example(), self._programs(), self._handlers(), self._offered())
         return [[entry for entry in kind if self.calls(entry.symbol.id)] for kind in kinds]
 
     @functools.cached_property
@@ -83,7 +86,9 @@ class Tracer:
                 edges = self.chain(entry.symbol.id)
                 # By name, so that an asynchronous twin does not pass for a flow of its own.
                 names = {self.graph.symbols[destination(edge)].name for edge in edges}
-                if len(edges) >= 2 + (len(found) > 0) and len(names - seen) > len(names) / 2:
+                is_new = len(names - seen) > len(names) / 2
+                does_work = any(_by_name(self.graph.symbols[destination(edge)]) > 1 for edge in edges)
+                if is_new and len(edges) > 1 and (not found or (does_work and len(edges) > 2)):
                     found.append(Flow(entry, edges))
                     seen |= names
                 if len(found) == MAX_FLOWS:
@@ -96,13 +101,21 @@ class Tracer:
         visited = [start]
         while len(edges) < MAX_STEPS:
             options = [edge for edge in self.calls(visited[-1]) if destination(edge) not in visited]
-            if edges and edges[-1].relation is Relation.CALLS:
-                heirs = self.graph.incoming(visited[-1], Relation.OVERRIDES)
-                # A method that does real work itself is shown as it is, whoever overrides it.
-                if self.work(visited[-1], dispatch=False) < 2:
-                    options += [e for e in heirs if e.source in self.scores and e.source not in visited]
             best = max(options, key=self.promise, default=None)
-            if best is None or (len(edges) > 1 and self.promise(best) < 1):
+            if edges and edges[-1].relation is Relation.CALLS and self._is_hook(visited[-1]):
+                if any(edge.relation is Relation.OVERRIDES for edge in edges):
+                    break  # Each choice of an implementation makes the chain less typical.
+                heirs = [
+                    e for e in self.graph.incoming(visited[-1], Relation.OVERRIDES) if e.source in self.scores
+                ]
+                best = max(
+                    heirs,
+                    key=lambda e: self.scores.get(self.graph.symbols[e.source].parent or "", 0),
+                    default=None,
+                )
+            elif best is not None and len(edges) > 1 and not self._carries_on(best):
+                break
+            if best is None or destination(best) in visited:
                 break
             edges.append(best)
             visited.append(destination(best))
@@ -115,31 +128,44 @@ class Tracer:
         weight = math.sqrt(self.work(there.id)) * (
             0.6 + 0.2 * math.sqrt(self.scores.get(there.parent or "", 0))
         )
-        weight *= _by_name(there) * (1.3 if words & _words(here) else 1)
+        weight *= _by_name(there) * 1.4 ** len(words & _words(here))
         if there.kind in CLASSES:
             return weight * 0.4
-        is_hook = edge.relation is Relation.OVERRIDES or self.graph.incoming(there.id, Relation.OVERRIDES)
-        return (weight + 0.6) * 1.3 if is_hook else weight
+        return (weight + 0.6) * 1.3 if self._is_hook(there.id) else weight
+
+    def _is_hook(self, id: str) -> bool:
+        """A method that does real work itself is shown as it is, whoever overrides it."""
+        symbol = self.graph.symbols[id]
+        is_short = symbol.end - symbol.start - symbol.doc.count("\n") < 10
+        return is_short and not self.calls(id) and bool(self.graph.incoming(id, Relation.OVERRIDES))
+
+    def _carries_on(self, edge: Edge) -> bool:
+        """A chain ends where only helpers are left."""
+        here, there = self.graph.symbols[origin(edge)], self.graph.symbols[destination(edge)]
+        is_apt = _by_name(there) > 1 or bool(_words(here) & _words(there))
+        return self.promise(edge) > (0.7 if is_apt else 2.2)
 
     def _calls(self, id: str) -> list[Edge]:
         """Return the calls into the repository's source from a function and those inside it, by line."""
         symbol = self.graph.symbols[id]
         inner = self.graph.members(id) if symbol.kind in CALLABLES else ()
-        own = self.graph.outgoing(id, Relation.CALLS)
+        # Decorators run when a function is defined, not when it is called.
+        own = [
+            e
+            for e in self.graph.outgoing(id, Relation.CALLS)
+            if e.line >= symbol.start + len(symbol.decorators)
+        ]
         nested = [Edge(id, e.target, e.relation, e.line) for each in inner for e in self.calls(each.id)]
         return sorted(
             (e for e in own + nested if e.target in self.scores and e.target != id), key=lambda e: e.line
         )
 
-    def _work(self, id: str, dispatch: bool = True) -> float:
+    def _work(self, id: str) -> float:
         """Add up the code that a function can run. What many others call too counts for little."""
         total = 0.0
-        if not dispatch and not self.calls(id):
-            return total
         for route in itertools.islice(routes_from(self.graph, id), MAX_REACH):
             symbol = self.graph.symbols[route.id]
-            counts = dispatch or not any(edge.relation is Relation.OVERRIDES for edge in route.edges)
-            if counts and route.id in self.scores and symbol.kind in CALLABLES:
+            if route.id in self.scores and symbol.kind in CALLABLES:
                 users = sum(e.source in self.scores for e in self.graph.incoming(route.id, Relation.CALLS))
                 total += min(symbol.end - symbol.start + 1, 60) ** 0.5 / 3 / max(users, 1)
         return total
@@ -157,7 +183,9 @@ class Tracer:
         called = [
             s for s in (example.symbols if example else ()) if s.kind in CALLABLES and s.id in self.scores
         ]
-        return self._ranked(Entry(s, s.qualname, "is called in the first example") for s in called)
+        return self._ranked(
+            Entry(s, f"Calling {s.qualname}", "is called in the first example") for s in called
+        )
 
     def _programs(self) -> list[Entry]:
         found: dict[str, Entry] = {}
@@ -167,7 +195,11 @@ class Tracer:
                     how = f"is where the {program.name} command starts"
                     found.setdefault(symbol.id, Entry(symbol, f"The {program.name} command", how))
         mains = (s for s in self.graph.symbols.values() if s.name in ("main", "Main") and s.id in self.scores)
-        unnamed = (Entry(s, f"From {s.path}", "starts a program") for s in mains if s.id not in found)
+        unnamed = (
+            Entry(s, f"From {s.path}", "starts a program")
+            for s in mains
+            if s.id not in found and not _ASIDE.search(s.path)
+        )
         return self._ranked(iter(found.values())) + self._ranked(unnamed)
 
     def _program(self, folder: str, target: str) -> Symbol | None:
@@ -206,7 +238,9 @@ class Tracer:
             m for m in members if m.public and m.kind in (Kind.METHOD, Kind.FUNCTION) and m.name[0] != "_"
         ]
         best = self.evidence.importance.ranked(offered)
-        return self._ranked(Entry(symbol, symbol.qualname, "is part of the public API") for symbol in best)
+        return self._ranked(
+            Entry(symbol, f"Calling {symbol.qualname}", "is part of the public API") for symbol in best
+        )
 
 
 @functools.lru_cache(maxsize=1)
@@ -221,6 +255,9 @@ def _words(symbol: Symbol) -> set[str]:
 
 def _by_name(symbol: Symbol) -> float:
     words = _words(symbol)
-    return (1.7 if any(map(_DOES.fullmatch, words)) else 1) * (
-        0.4 if any(map(_PREPARES.fullmatch, words)) else 1
+    doing = 1.7 if any(map(_DOES.fullmatch, words)) else 1.1 if any(map(_WORKS.fullmatch, words)) else 1
+    return (
+        doing
+        * (0.4 if any(map(_PREPARES.fullmatch, words)) else 1)
+        * (0.4 if any(map(_PREPARES.fullmatch, words)) else 1)
     )
