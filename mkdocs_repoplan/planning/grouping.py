@@ -27,6 +27,8 @@ _DOORS = frozenset({"__init__", "index", "mod", "lib", "doc", "package-info", "m
 """Files that stand for their folder."""
 _ODDMENTS = frozenset({"common", "constants", "helpers", "misc", "types", "typing", "util", "utils"})
 """Names that tell of no feature."""
+_DETAILS = frozenset({"detail", "impl", "internal", "internals", "private"})
+"""Folders whose authors ask the reader to look away."""
 _FOUNDATIONS = frozenset({"base", "core", "main"})
 _PERIPHERY = _ODDMENTS | {
     "internal",
@@ -63,8 +65,12 @@ class Part:
 def divide(paths: Sequence[str], survey: Survey) -> list[Part]:
     """Return the top-level parts, as fine as a table of contents of fitting length allows."""
     root = source_tree(paths, survey)
-    size = sum(survey.sources[path].weight > 0 for path in paths)
+    hidden = set(_details(root))
+    size = sum(0.25 if path in hidden else 1 for path in paths if survey.sources[path].weight)
     budget = min(MAX_PARTS, max(5, min(_LIBRARY_PARTS, 2.7 * size**0.6), size / 8))
+    # Each package of a monorepo takes a page, and the main ones should still be divided.
+    packages = sum(folder.is_package for folder in root.folders)
+    budget = min(MAX_PARTS, max(budget, packages + min(budget, _LIBRARY_PARTS) / 2))
     users = defaultdict(list)
     for path in paths:
         for needed in survey.sources[path].needs:
@@ -77,6 +83,15 @@ def divide(paths: Sequence[str], survey: Survey) -> list[Part]:
         if count <= budget or (count <= MAX_PARTS and grain > root.weight / budget * 2):
             return parts
         grain *= 1.1
+
+
+def _is_detail(folder: Folder) -> bool:
+    return folder.name.strip("_").lower() in _DETAILS and not (folder.is_wrapper or folder.is_package)
+
+
+def _details(folder: Folder) -> Iterator[str]:
+    for child in folder.folders:
+        yield from child.all_files if _is_detail(child) else _details(child)
 
 
 def _stem(path: str) -> str:
@@ -101,6 +116,8 @@ class _Division:
     users: dict[str, list[str]]
     grain: float
     """The weight from which a module deserves a page."""
+    in_details: bool = False
+    """Whether this is below a folder of details, where one level of pages is enough."""
 
     def top(self, root: Folder) -> list[Part]:
         """Lift the parts of the project's main folder to the top, beside whatever else there is."""
@@ -120,6 +137,14 @@ class _Division:
 
     def _lifted(self, folder: Folder) -> list[Part]:
         parts, rest = self._contents(folder, is_top=True)
+        rest = [path for path in rest if not self._adopted(path, parts)]
+        project = _terms(next(iter(self.survey.manifests.values()), "").rpartition("/")[2]) - _FOUNDATIONS
+        # The module that bears the project's name is where its authors start.
+        parts.sort(
+            key=lambda part: (
+                part.path not in part.files or _terms(part.name) - _FOUNDATIONS != project or not project
+            )
+        )
         if parts and folder.path and not self._weight(rest):
             parts[0].files += rest
         elif rest:
@@ -131,13 +156,24 @@ class _Division:
             )
         return parts
 
+    def _adopted(self, path: str, parts: list[Part]) -> bool:
+        """Give a left-over module to the only module with a page beside it that uses it, if there is one."""
+        users = {*self.users.get(path, ())}
+        homes = [part for part in parts if part.path in part.files and users.intersection(part.files)]
+        if len(homes) != 1 or _stem(path) in _DOORS or _stem(path).strip("_").lower() in _ODDMENTS:
+            return False
+        homes[0].files.append(path)
+        return True
+
     def _section(self, folder: Folder) -> tuple[list[Part], list[str]]:
         """Return a folder's page with those below it, and any files that its parent must take."""
         whole = [Part(folder.path, folder.name, list(folder.all_files))], list[str]()
         is_small = folder.weight <= max(_ONE_PAGE, 4 * self.grain)
-        if is_small and not any(child.is_package for child in folder.folders):
+        is_lesser = folder.name.strip("_").lower() in _ODDMENTS or self.in_details
+        if (is_small or is_lesser) and not any(child.is_package for child in folder.folders):
             return whole
-        parts, rest = self._contents(folder, is_top=False)
+        inner = replace(self, grain=2 * self.grain, in_details=True) if _is_detail(folder) else self
+        parts, rest = inner._contents(folder, is_top=False)
         leaves = [part for part in parts if not part.parts]
         if self._weight(rest) < self.grain and len(parts) == len(leaves) == 1:
             return whole

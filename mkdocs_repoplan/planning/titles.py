@@ -2,15 +2,17 @@
 
 import itertools
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+
+from anyascii import anyascii
 
 from mkdocs_repoplan.planning.survey import Survey
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
-_ACRONYMS = "API AST AWS CI CLI CSS CSV DB DOM FS HTML HTTP IO JSON JSX JWT RPC SDK SQL TLS UI URL XML YAML"
+_ACRONYMS = """API AST AWS CI CLI CSS CSV DB DNS DOM FS HTML HTTP IO JSON JSX JWT OS RPC SDK SQL TCP TLS UDP
+UI URL XML YAML"""
 _MAX_TITLE = 32
 _PLAIN = frozenset({"config", "core", "helpers", "main", "testing", "tools", "utils"})
 """Words that every programmer understands, though the code may never use them."""
@@ -74,10 +76,9 @@ def capitalized(text: str) -> str:
 
 
 def slugify(name: str) -> str:
-    """Return a name in the letters that a slug may have. One in another script becomes Punycode."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", name.lower()) if not unicodedata.combining(c))
-    words = (word if word.isascii() else word.encode("punycode").decode() for word in split_words(letters))
-    return "-".join(re.findall("[a-z0-9]+", " ".join(words)))[:60].strip("-") or "code"
+    """Return a name in the letters that a slug may have. One in another script is transliterated."""
+    words = split_words(anyascii(name.lower()).lower())
+    return "-".join(words)[:60].strip("-") or "code"
 
 
 def unused_slug(slug: str, taken: Container[str]) -> str:

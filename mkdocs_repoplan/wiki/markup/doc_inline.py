@@ -36,7 +36,15 @@ _SPHINX: list[_Rule] = [
 _ITEM_LINKS: list[_Rule] = [
     (r"\[(?P<text>[^\[\]]+)\]\((?:\w+::[\w:]+!?|\w+@[\w:]+|[A-Z][a-z]\w*)\)", lambda m: m["text"]),
     (r"\[(?P<item>`[^`]+`)\](?:\[[^\[\]]*\]|(?!\(|: http))", lambda m: m["item"]),
-    (r"(?<![\w\]])\[(?P<path>\*?[A-Za-z_][\w.:/]+)\](?![\w(\[:])", lambda m: code_span(m["path"])),
+    (r"(?<![\w\]])\[(?P<path>\*?[A-Za-z_][\w.:/]+)\](?!(?!s\b)[\w(\[:])", lambda m: code_span(m["path"])),
+    (r"(?<![\w\]])\[(?P<caption>[\w .()-]+)\]\[(?:[A-Z]\w+|\w+(?:(?:\.|::)\w+)+)\]", lambda m: m["caption"]),
+]
+_CODE_TAG: _Rule = (
+    r"<(?P<tag>code|tt|c)>(?P<typed>.{0,500}?)</(?P=tag)>",
+    lambda m: code_span(_unwrapped(m["typed"])),
+)
+_RDOC: list[_Rule] = [
+    (r"(?<![\w+])\+(?P<plain>[\w:@$#./][\w:#./?!=-]*)\+(?![\w+])", lambda m: code_span(m["plain"]))
 ]
 _TAGGED: list[_Rule] = [
     (r"\{@(?:code|literal)\s(?P<code>(?:[^{}]|\{[^{}]*\})*)\}", lambda m: code_span(m["code"])),
@@ -45,7 +53,7 @@ _TAGGED: list[_Rule] = [
         lambda m: _link(m["target"], m["label"].strip()),
     ),
     (r"\{@(?:return|summary) (?P<said>[^{}]*)\}|\{@inherit[dD]oc\}", lambda m: m["said"] or ""),
-    (r"<(?P<tag>code|tt|c)>(?P<typed>.{0,500}?)</(?P=tag)>", lambda m: code_span(_unwrapped(m["typed"]))),
+    _CODE_TAG,
     (r"<(?P<style>b|strong|i|em)>(?P<styled>[^<]*)</(?P=style)>", lambda m: _styled(m["style"], m["styled"])),
     (
         r"<(?:a|see|seealso|(?:type)?paramref)\s+(?:[ch]ref|langword|name)=[\"'](?P<to>[^\"']*)[\"'][^<>]*?"
@@ -54,6 +62,9 @@ _TAGGED: list[_Rule] = [
     ),
     (r"(?<!\S)[\\@][cpa] (?P<word>\w+(?:[.:]+\w+)*)", lambda m: code_span(m["word"])),
     (r"<br ?/?>", lambda m: " "),
+    (r"<sup>", lambda m: "^"),
+    # Emphasis around other markup is dropped. A lone capital, as in `List<B>`, is a type.
+    (r"</?(?:b|strong|i|em|u|sup|sub|cite|var|small)>", lambda m: ""),
 ]
 
 
@@ -91,7 +102,8 @@ def _literally(found: re.Match[str]) -> str:
 _REWRITERS = {
     "python": _rewriter(_SPHINX),
     "kotlin": _rewriter(_ITEM_LINKS + _TAGGED),
-    **dict.fromkeys(("rust", "go", "dart"), _rewriter(_ITEM_LINKS)),
+    "ruby": _rewriter(_RDOC + _TAGGED),
+    **dict.fromkeys(("rust", "go", "dart"), _rewriter([*_ITEM_LINKS, _CODE_TAG])),
 }
 _DEFAULT = _rewriter(_TAGGED)
 

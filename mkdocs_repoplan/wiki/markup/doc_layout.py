@@ -74,7 +74,8 @@ _MARKUP = [
     (r"\s?<(?:li|item|dt)>\s*", r"\n- "),
     (r"<h[1-6]>\s*", r"\n\n# "),
     (
-        r"(?:</?(?:p|para|ul|ol|dl|blockquote|example|summary|value)>|<list type[^<>]*>|</(?:h\d|list)>) *",
+        r"(?:</?(?:p|para|ul|ol|dl|blockquote|example|summary|value) ?/?>|"
+        r"<list type[^<>]*>|</(?:h\d|list)>) *",
         r"\n\n",
     ),
     (
@@ -201,7 +202,7 @@ def _chunks(lines: Sequence[str], language: str, depth: int) -> Iterator[_Chunk]
 
 
 def _is_indented_code(line: str, language: str) -> bool:
-    return _margin(line) >= (2 if language in ("python", "go") else 4) and not (
+    return _margin(line) >= (2 if language in ("python", "go", "ruby") else 4) and not (
         _TAG.match(line.lstrip()) or _FIELD.match(line.lstrip())
     )
 

@@ -25,7 +25,7 @@ _BOILERPLATE = re.compile(
     r"type: ignore|go:[a-z]|(?<=\+)build |code generated .{0,200}do not edit|(?-i:TODO|FIXME)\b)",
     re.I,
 )
-_PLAIN = re.compile(r"(?!\d+[.)] )[^\W_](?:[^`*<\[\\&{@~_\n]|\n(?=\w)|(?<=[^\W_])_)*")
+_PLAIN = re.compile(r"(?!\d+[.)] )[^\W_](?:[^`*+<\[\\&{@~_\n]|\n(?=\w)|(?<=[^\W_])_)*")
 _NOT_PROSE = re.compile(r" *(?:```|~~~|#+ |!!! |> |\||[-*+] |\d+[.)] |\[?!\[|\[[^\]]+\]: )")
 _PROSE_END = re.compile(r"\n *(?:[-*+] |1[.)] |#+ )")
 _SENTENCE_END = re.compile(r"<code>.*?</code>|<[^<>]*>|[()]|([。\uff01\uff1f]|[.!?]\"?(?= (?![a-z]+ )|$))")

@@ -1,0 +1,39 @@
+"""Finds the commands that a project's developers run. None is ever run here."""
+
+import logging
+import re
+
+import yaml
+
+from mkdocs_repoplan.repo.chores.ci import Workflow, read_workflow
+from mkdocs_repoplan.repo.chores.model import Chore
+from mkdocs_repoplan.repo.chores.runners import READERS
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+log = logging.getLogger(__name__)
+
+_UNREADABLE = (yaml.YAMLError, ValueError, RecursionError)
+
+
+def read_tasks(inventory: Inventory) -> list[Chore]:
+    """Return the tasks of the task runners in the repository's root."""
+    chores: list[Chore] = []
+    for pattern, read in READERS.items():
+        for path in filter(re.compile(pattern, re.I).fullmatch, inventory.files):
+            try:
+                chores += read(inventory, path)
+            except _UNREADABLE as error:
+                log.info("%s cannot be read, so its tasks are left out: %s", path, error)
+    return chores
+
+
+def read_workflows(inventory: Inventory) -> list[Workflow]:
+    """Return the CI files that are written in YAML."""
+    workflows = []
+    for file in inventory.with_role(Role.CI):
+        if file.lines and file.path.lower().endswith((".yml", ".yaml")):
+            try:
+                workflows.append(read_workflow(file.path, inventory.text(file.path)))
+            except _UNREADABLE as error:
+                log.info("%s cannot be read, so its commands are left out: %s", file.path, error)
+    return workflows

@@ -1,0 +1,104 @@
+"""Reads the commands that GitHub Actions, GitLab CI and their like run, and what starts them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from mkdocs_repoplan.repo.chores.located_yaml import fields, items, parse_yaml, scalar
+from mkdocs_repoplan.repo.chores.model import Chore, Goal, goal_of
+
+_SCRIPT_KEYS = ("install", "before_script", "script", "run")
+_LINE = re.compile(r"^(?:.*\\\n)*.*", re.M)
+_COMPOUND = re.compile(r"^\s*(?:if|for|while|case|cd|pushd)\s|<<", re.M)
+"""In such a script, a line does not work by itself."""
+_NO_CHORE = re.compile(
+    r"[$`|<>%]|^(?:\W\s|#|(?:echo|printf|export|set|sudo|apt|apt-get|apk|brew|choco|curl|wget|git|gh|"
+    r"cat|ls|cp|mv|rm|mkdir|chmod|tar|zip|unzip|sed|grep|find|test|rustup|source|touch)\s)|\s--(?:version|help|dry-run)\b"
+)
+_INSTALLS = re.compile(
+    r"\b(?:pip3?|pipx|npm|pnpm|yarn|bun|poetry|pdm|bundle|composer|gem|go|cargo|tool) "
+    r"(?:install|ci|i|add|get)\b"
+)
+_INSTALLS_PROJECT = re.compile(r" (?:-[re] |\.(?:$|[\[ ]))|^(?!pip|cargo)\w+ (?:install|ci)(?: --\S+)*$")
+_EVENTS = {
+    "push": "a push",
+    "pull_request": "a pull request",
+    "pull_request_target": "a pull request",
+    "release": "a release",
+    "schedule": "a schedule",
+    "workflow_dispatch": "a manual start",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Workflow:
+    """A CI file."""
+
+    path: str
+    triggers: tuple[str, ...]
+    chores: tuple[Chore, ...]
+
+
+def read_workflow(path: str, text: str) -> Workflow:
+    """Read the commands that a developer could type as they stand."""
+    root = parse_yaml(text)
+    top = fields(root)
+    chores = (chore for script in _scripts(root, set()) for chore in _chores(script, path))
+    return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(chores))
+
+
+def _triggers(events: yaml.Node | None) -> Iterator[str]:
+    for event in fields(events) or map(scalar, items(events)):
+        filters = fields(fields(events).get(event))
+        if event == "push" and "tags" in filters:
+            yield "a pushed tag"
+        if event in _EVENTS and ("tags" not in filters or "branches" in filters):
+            yield _EVENTS[event]
+
+
+def _scripts(node: yaml.Node | None, seen: set[int]) -> Iterator[yaml.ScalarNode]:
+    """Yield the scripts that run in the repository's root. An alias is followed only once."""
+    if id(node) in seen or not isinstance(node, yaml.CollectionNode):
+        return
+    seen.add(id(node))
+    found = fields(node)
+    defaults = fields(fields(found.get("defaults")).get("run"))
+    is_elsewhere = scalar((defaults | found).get("working-directory")).strip("./")
+    if is_elsewhere or "sh" not in (scalar(found.get("shell")) or "sh"):
+        return
+    scripts = [s for key in _SCRIPT_KEYS for s in items(found.get(key)) if isinstance(s, yaml.ScalarNode)]
+    for script in scripts:
+        yield script
+        if "run" not in found and script.value.startswith("cd "):
+            break
+    children = [child for key, child in found.items() if key not in ("with", "env", "matrix")]
+    for child in children if isinstance(node, yaml.MappingNode) else items(node):
+        yield from _scripts(child, seen)
+
+
+def _chores(script: yaml.ScalarNode, path: str) -> Iterator[Chore]:
+    if _COMPOUND.search(script.value):
+        return
+    first = script.start_mark.line + 1 + (script.style in ("|", ">"))
+    for line in _LINE.finditer(script.value):
+        command = " ".join(line[0].replace("\\\n", " ").partition(" #")[0].split())
+        if not _NO_CHORE.search(command) and (goal := _goal(command)):
+            start = first + script.value.count("\n", 0, line.start())
+            end = start + line[0].count("\n")
+            if script.style != "|":
+                start, end = first, max(first, script.end_mark.line + (script.end_mark.column > 0))
+            yield Chore(goal, command, path, start, end)
+
+
+def _goal(command: str) -> Goal | None:
+    if _INSTALLS.search(command):
+        return Goal.SETUP if _INSTALLS_PROJECT.search(command) else None
+    if re.search(r"\binstall\b", command):
+        return Goal.SETUP if re.fullmatch(r"\S+/install(\.sh)?", command) else None
+    # Options mislead: `cargo build --release` releases nothing.
+    words = re.sub(r"\s--?(?:group|extra|config\w*|c)\s\S+|\s-\S+|\b\w+=\S*", "", command).split()
+    if re.search(r"\b(?:mvnw?|gradlew?|make) (?:\S+ )*(?:check|verify)$|\brake$", " ".join(words)):
+        return Goal.TEST
+    return goal_of(" ".join(words))

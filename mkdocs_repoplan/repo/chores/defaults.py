@@ -1,0 +1,54 @@
+"""The commands that an ecosystem gives every project, where a file in the root proves that they apply."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_repoplan.repo.chores.model import Chore, Goal
+from mkdocs_repoplan.repo.chores.runners import has_file, node_manager
+from mkdocs_repoplan.repo.manifests.located import line_at
+from mkdocs_repoplan.repo.model import Inventory
+
+# A file, what it must hold, and the commands that follow from that.
+_DEFAULTS: tuple[tuple[str, str, dict[Goal, str]], ...] = (
+    (
+        r"Cargo\.toml",
+        r"^\[workspace\]",
+        {Goal.BUILD: "cargo build --workspace", Goal.TEST: "cargo test --workspace"},
+    ),
+    (r"Cargo\.toml", r"^\[package\]", {Goal.BUILD: "cargo build", Goal.TEST: "cargo test"}),
+    (r"go\.mod", r"^module ", {Goal.BUILD: "go build ./...", Goal.TEST: "go test ./..."}),
+    (r"pom\.xml", r"<project\b", {Goal.BUILD: "{mvn} package", Goal.TEST: "{mvn} test"}),
+    (r"(build|settings)\.gradle(\.kts)?", r"\S", {Goal.BUILD: "{gradle} build", Goal.TEST: "{gradle} check"}),
+    (r"[\w.-]+\.slnx?", r"\S", {Goal.BUILD: "dotnet build {path}", Goal.TEST: "dotnet test {path}"}),
+    (r"CMakeLists\.txt", r"(?i)^\s*project\s*\(", {Goal.BUILD: "cmake -B build && cmake --build build"}),
+    (r"CMakeLists\.txt", r"(?i)\benable_testing\s*\(|include\(CTest", {Goal.TEST: "ctest --test-dir build"}),
+    (r"pyproject\.toml", r"^\[tool\.uv[\].]", {Goal.SETUP: "uv sync"}),
+    (r"pyproject\.toml", r"^\[tool\.poetry[\].]", {Goal.SETUP: "poetry install"}),
+    (r"pyproject\.toml|setup\.py", r"^\[build-system\]|\bsetup\(", {Goal.SETUP: "pip install -e ."}),
+    (r"requirements\.txt", r"^[\w-]", {Goal.SETUP: "pip install -r requirements.txt"}),
+    (r"pyproject\.toml|pytest\.ini|setup\.cfg|tox\.ini", r"^\[(tool[.:])?pytest", {Goal.TEST: "pytest"}),
+    (r"pyproject\.toml", r"^\[tool\.ruff[\].]", {Goal.LINT: "ruff check"}),
+    (r"package\.json", r'"(devD|d)ependencies"', {Goal.SETUP: "{node} install"}),
+    (r"Gemfile", r"^(source|gem)", {Goal.SETUP: "bundle install"}),
+    (r"composer\.json", r'"require', {Goal.SETUP: "composer install"}),
+    (r"\.golangci\.(ya?ml|toml)", r"^\[?linters", {Goal.LINT: "golangci-lint run"}),
+    (r"mkdocs\.ya?ml", r"^site_name", {Goal.DOCS: "mkdocs build"}),
+)
+
+
+def default_chores(inventory: Inventory) -> Iterator[Chore]:
+    """Yield the usual commands; of each file's, only the first for a goal."""
+    top = [path for path in inventory.files if "/" not in path]
+    tools = {
+        "mvn": "./mvnw" if has_file(inventory, "mvnw") else "mvn",
+        "gradle": "./gradlew" if has_file(inventory, "gradlew") else "gradle",
+        "node": node_manager(inventory),
+    }
+    done = set()
+    for name, proof, commands in _DEFAULTS:
+        for path in filter(re.compile(name).fullmatch, top):
+            if found := re.search(proof, text := inventory.text(path), re.M):
+                line = line_at(text, found.end() - 1)
+                for goal in (goal for goal in commands if (path, goal) not in done):
+                    done.add((path, goal))
+                    yield Chore(goal, commands[goal].format(path=path, **tools), path, line, line)

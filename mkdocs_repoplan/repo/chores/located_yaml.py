@@ -1,0 +1,26 @@
+"""YAML as nodes, which keep their lines."""
+
+import yaml
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def parse_yaml(text: str) -> yaml.Node | None:
+    """Return a file's first document. Tags stay unresolved, so nothing is constructed."""
+    return next(iter(yaml.compose_all(text, _LOADER)), None)
+
+
+def fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
+    """Return a mapping's values by key, and nothing for any other node."""
+    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+    return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
+
+
+def items(node: yaml.Node | None) -> list[yaml.Node]:
+    """Return a list's items. A lone value counts as a list of one."""
+    return node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
+
+
+def scalar(node: yaml.Node | None) -> str:
+    """Return a plain value, and an empty string for any other node."""
+    return str(node.value) if isinstance(node, yaml.ScalarNode) else ""

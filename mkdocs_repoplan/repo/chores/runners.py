@@ -1,0 +1,115 @@
+"""Reads the tasks of make, just, Task, Rake, tox, nox, pre-commit, package managers and script folders."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from mkdocs_repoplan.repo.chores.located_yaml import fields, items, parse_yaml, scalar
+from mkdocs_repoplan.repo.chores.model import Chore, Goal, goal_of
+from mkdocs_repoplan.repo.manifests.located import line_at, parse_json, parse_toml
+from mkdocs_repoplan.repo.model import Inventory
+
+Reader = Callable[[Inventory, str], Iterator[Chore]]
+
+_INDENTED = r"(?P<body>(?:\n[ \t]+\S.*)*)"
+_MAKE = rf"^(?P<name>[A-Za-z][\w-]*)[ \t]*:(?![:=]|.*=).*{_INDENTED}"
+_JUST = rf"^@?(?P<name>[A-Za-z][\w-]*)(?: +(?:\*\w+|\w+=\S+))* *:(?!=).*{_INDENTED}"
+_RAKE = r"^(?:task|\w+(?:::\w+)*Task\.(?:new|create))[ (]+[:'\"]?(?P<name>\w+)(?P<body>)"
+_NOX = r"^@(?:nox\.)?session\b(?![^@]*?\bname=)[^@]*?^def (?P<name>\w+)(?P<body>)"
+_TOX = r"^\[testenv(?::(?P<name>[\w-]+))?\](?:(?:\n(?!\[).*)*?\ncommands *=(?P<body>.*(?:\n[ \t]+\S.*)*))?"
+_PYTHON_RUNNERS = {
+    "poe tasks": "poe",
+    "pdm scripts": "pdm run",
+    "taskipy tasks": "task",
+    "hatch envs default scripts": "hatch run",
+    "tox env": "tox -e",
+}
+_NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
+
+
+def has_file(inventory: Inventory, path: str) -> bool:
+    """Say whether a file is there, even one that is too large or too dull to be read."""
+    return path in inventory.files or any(skipped.path == path for skipped in inventory.skipped)
+
+
+def node_manager(inventory: Inventory) -> str:
+    """Return the package manager that the root's package.json names, or whose lock file is there."""
+    text = inventory.text("package.json") if "package.json" in inventory.files else ""
+    named = re.search(r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@', text)
+    locked = (manager for lock, manager in _NODE_LOCKS.items() if has_file(inventory, lock))
+    return named[1] if named else next(locked, "npm")
+
+
+def _task(runner: str, name: str, path: str, start: int, end: int, runs: str = "") -> Iterator[Chore]:
+    if goal := goal_of(name, runs):
+        yield Chore(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs)
+
+
+def _matches(runner: str, pattern: str, inventory: Inventory, path: str) -> Iterator[Chore]:
+    text = inventory.text(path)
+    for found in re.finditer(pattern, text, re.M):
+        lines = line_at(text, found.start()), line_at(text, found.end())
+        runs = (found["body"] or "").strip().lstrip("@")
+        if found["name"]:
+            yield from _task(runner, found["name"], path, *lines, runs)
+        else:
+            yield Chore(Goal.TEST, runner.split()[0], path, *lines, runs)
+
+
+def _taskfile(inventory: Inventory, path: str) -> Iterator[Chore]:
+    for name, task in fields(fields(parse_yaml(inventory.text(path))).get("tasks")).items():
+        if scalar(fields(task).get("internal")) != "true":
+            commands = [scalar(command) for command in items(fields(task).get("cmds", task))]
+            line = task.start_mark.line + 1
+            yield from _task("task", name, path, line, line, " && ".join(commands) if all(commands) else "")
+
+
+def _pre_commit(inventory: Inventory, path: str) -> Iterator[Chore]:
+    repos = items(fields(parse_yaml(inventory.text(path))).get("repos"))
+    hooks = (scalar(fields(hook).get("id")) for repo in repos for hook in items(fields(repo).get("hooks")))
+    if names := ", ".join(dict.fromkeys(hooks)):
+        yield Chore(Goal.LINT, "pre-commit run --all-files", path, 1, inventory.files[path].lines, names)
+
+
+def _json_scripts(inventory: Inventory, path: str) -> Iterator[Chore]:
+    runner = node_manager(inventory) if path == "package.json" else "composer"
+    for script in parse_json(inventory.text(path))["scripts"].entries():
+        # Hooks run by themselves.
+        if not re.match("pre(?!tt)|post", script.name):
+            yield from _task(f"{runner} run", script.name, path, script.line, script.line, script.value)
+
+
+def _pyproject(inventory: Inventory, path: str) -> Iterator[Chore]:
+    tool = parse_toml(inventory.text(path))["tool"]
+    if base := tool["tox"]["env_run_base"]:
+        yield Chore(Goal.TEST, "tox", path, base.line, base.line)
+    for keys, runner in _PYTHON_RUNNERS.items():
+        table = tool
+        for key in keys.split():
+            table = table[key]
+        for name, task in table.items():
+            yield from _task(runner, name, path, task.line, task.line, task.text or task["cmd"].text)
+
+
+def _script(inventory: Inventory, path: str) -> Iterator[Chore]:
+    stem = path.rpartition("/")[2].partition(".")[0]
+    text = inventory.text(path)
+    goal = Goal.SETUP if stem == "install" and "." not in path else goal_of(stem, text)
+    if goal and text.startswith("#!"):
+        yield Chore(goal, path, path, 1, inventory.files[path].lines)
+
+
+READERS: dict[str, Reader] = {
+    r"(gnu)?makefile": partial(_matches, "make", _MAKE),
+    r"\.?justfile": partial(_matches, "just", _JUST),
+    r"taskfile(\.dist)?\.ya?ml": _taskfile,
+    r"(package|composer)\.json": _json_scripts,
+    r"rakefile": partial(_matches, "rake", _RAKE),
+    r"(scripts?|bin|hack)/[a-z]+(\.\w+)?": _script,
+    r"noxfile\.py": partial(_matches, "nox -s", _NOX),
+    r"tox\.ini": partial(_matches, "tox -e", _TOX),
+    r"pyproject\.toml": _pyproject,
+    r"\.pre-commit-config\.ya?ml": _pre_commit,
+}
+"""The reader for each path, in any letter case."""

@@ -1,0 +1,107 @@
+"""What the installation and development pages tell a newcomer to type."""
+
+import pytest
+
+from mkdocs_repoplan.repo.chores import read_tasks, read_workflows
+from mkdocs_repoplan.repo.inventory import take_inventory
+
+PYPROJECT = '[build-system]\nrequires = ["hatchling"]\n[project]\nname = "shop"\n'
+WORKFLOW = """\
+on:
+  push:
+    tags: ["v*"]
+jobs:
+  all:
+    steps:
+      - run: pip install -e .
+      - run: |
+          echo testing
+          pytest \\
+            --cov
+          pytest ${{ matrix.flags }}
+      - run: npm test
+        working-directory: web
+      - run: |
+          cd docs
+          make test
+      - run: cargo build --release
+      - run: pip install twine
+      - run: twine upload dist/*
+"""
+
+
+def test_ci_gives_only_the_commands_that_work_as_typed_in_the_root(make_repo):
+    [workflow] = read_workflows(take_inventory(make_repo({".github/workflows/all.yml": WORKFLOW})))
+    assert workflow.triggers == ("a pushed tag",)
+    assert [(c.goal.name, c.command, c.start, c.end) for c in workflow.chores] == [
+        ("SETUP", "pip install -e .", 7, 7),
+        ("TEST", "pytest --cov", 10, 11),
+        ("BUILD", "cargo build --release", 18, 18),
+        ("RELEASE", "twine upload dist/*", 20, 20),
+    ]
+
+
+def test_gitlab_scripts_are_read_until_they_leave_the_root(make_repo):
+    text = "unit:\n  script:\n    - !reference [.setup, script]\n"
+    text += "    - go test ./...\n    - cd web\n    - npm test\n"
+    [workflow] = read_workflows(take_inventory(make_repo({".gitlab-ci.yml": text})))
+    assert [(chore.command, chore.start) for chore in workflow.chores] == [("go test ./...", 4)]
+
+
+@pytest.mark.parametrize(
+    ("files", "goal", "command"),
+    [
+        ({"Makefile": "lint := x\r\n.PHONY: test\r\ntest: deps\r\n\tpytest\r\n"}, "TEST", "make test"),
+        ({"makefile": "check:\n\truff check\n"}, "LINT", "make check"),
+        ({"Justfile": "docs *args:\n  mkdocs build\nbump version:\n  x\n"}, "DOCS", "just docs"),
+        ({"Taskfile.yml": "tasks:\n  lint:\n    cmds: [ruff]\n"}, "LINT", "task lint"),
+        ({"tox.ini": "[tox]\n[testenv]\ncommands = pytest\n"}, "TEST", "tox"),
+        ({"noxfile.py": "@nox.session(python='3')\ndef docs(session): ...\n"}, "DOCS", "nox -s docs"),
+        ({"Rakefile": "Rake::TestTask.new(:test)\n"}, "TEST", "rake test"),
+        ({"pyproject.toml": '[tool.poe.tasks]\nfmt = "black ."\n'}, "LINT", "poe fmt"),
+        (
+            {"package.json": '{"scripts": {"pretest": "a", "test": "b"}}', "yarn.lock": "#\n"},
+            "TEST",
+            "yarn run test",
+        ),
+        ({"scripts/release.sh": "#!/bin/sh\n"}, "RELEASE", "scripts/release.sh"),
+        ({".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: a\n"}, "LINT", "pre-commit run --all-files"),
+    ],
+)
+def test_a_task_is_given_as_its_runner_wants_it(make_repo, files, goal, command):
+    assert [(c.goal.name, c.command) for c in read_tasks(take_inventory(make_repo(files)))] == [
+        (goal, command)
+    ]
+
+
+def test_the_development_page_selects_commands_and_survives_broken_files(make_repo, build_site):
+    files = {
+        "go.mod": "module example.com/shop\n",
+        "cart.go": "package shop\n",
+        "cart_test.go": "package shop\n",
+        "Makefile": "".join(f"lint-{n}:\n\tx\n" for n in range(20)) + "lint:\n\tgo vet ./...\n",
+        "Taskfile.yml": "tasks: [",
+        ".github/workflows/broken.yml": "on: [",
+    }
+    page = build_site(make_repo(files)).wiki()["development"]
+    shown = [code.text for code in page.select("td code")]
+    assert {"go test ./...", "make lint", "go vet ./...", "*_test.go"} <= {*shown}
+    assert sum(text.startswith("make") for text in shown) == 4
+
+
+def test_a_package_is_installed_from_a_checkout_unless_its_authors_say_more(make_repo, build_site):
+    text = build_site(make_repo({"pyproject.toml": PYPROJECT})).wiki()["installation"].text
+    assert "pip install ." in text and "pip install shop" not in text
+
+
+def test_an_install_command_is_found_under_any_heading(make_repo, build_site):
+    readme = "# Shop\n\nSells.\n\n## Usage\n\nGet it:\n\n```sh\nnpm i shop\n```\n\nThen buy.\n"
+    text = build_site(make_repo({"README.md": readme})).wiki()["installation"].text
+    assert "Get it:" in text and "npm i shop" in text and "Then buy" not in text
+
+
+def test_the_installation_page_says_so_when_there_are_no_steps(make_repo, build_site):
+    assert (
+        "No installation steps"
+        in build_site(make_repo({"README.md": "# Shop\n"})).wiki()["installation"].text
+    )
