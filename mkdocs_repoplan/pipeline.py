@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.repo.model import Inventory
+    from mkdocs_repoplan.surfaces.model import Surfaces
     from mkdocs_repoplan.wiki.citations import Problem
     from mkdocs_repoplan.wiki.model import Page
 
@@ -85,12 +86,18 @@ class Run:
         return build_graph(self.inventory, self.project.state)
 
     @cached_property
+    def surfaces(self) -> Surfaces:
+        from mkdocs_repoplan.surfaces.find import find_surfaces
+
+        return find_surfaces(self.inventory, self.graph)
+
+    @cached_property
     def planned(self) -> PlanOutcome:
         from mkdocs_repoplan.planning.store import current_plan
 
         settings, state = self.project.settings, self.project.state
         return current_plan(
-            self.inventory, self.graph, settings, state, force=self.force, dry_run=self.dry_run
+            self.inventory, self.graph, self.surfaces, settings, state, force=self.force, dry_run=self.dry_run
         )
 
     def pages(self, hosted: Container[str] = ()) -> tuple[Page, ...]:
@@ -98,7 +105,7 @@ class Run:
         from mkdocs_repoplan.wiki.evidence import Evidence
         from mkdocs_repoplan.wiki.pages import write_pages
 
-        return write_pages(Evidence(self.planned.plan, self.inventory, self.graph, hosted))
+        return write_pages(Evidence(self.planned.plan, self.inventory, self.graph, hosted, self.surfaces))
 
 
 def check(project: Project) -> list[Problem]:

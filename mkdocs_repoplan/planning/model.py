@@ -14,6 +14,7 @@ class Planner(StrEnum):
 
 STANDARD_SLUGS = frozenset(
     {"overview", "installation", "architecture", "development", "contributing", "security", "changelog"}
+    | {"commands", "configuration", "routes"}
 )
 """Pages about the whole project. They may cite a source file, but are never its home."""
 

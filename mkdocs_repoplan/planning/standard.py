@@ -31,6 +31,11 @@ def closing_pages(survey: Survey) -> list[PlannedPage]:
     contributing = _document(survey, Topic.CONTRIBUTING)
     development = [*contributing, *survey.automation, *_sample_tests(survey)]
     return [
+        *_page("commands", "The commands and their options.", [*survey.commands]),
+        *_page(
+            "configuration", "The settings and environment variables that the code reads.", [*survey.settings]
+        ),
+        *_page("routes", "The HTTP routes and the code that answers each.", [*survey.routes]),
         *_page(
             "development",
             "How to work on the project and check a change.",

@@ -24,6 +24,7 @@ from mkdocs_repoplan.planning.survey import Survey, fingerprint, take_survey
 from mkdocs_repoplan.planning.validation import Validated, arrange, validate_pages
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import STATE_FOLDER, State
+from mkdocs_repoplan.surfaces.model import Surfaces
 
 __all__ = ["PlanOutcome", "current_plan", "plan_document"]
 
@@ -52,6 +53,7 @@ class PlanOutcome:
 def current_plan(
     inventory: Inventory,
     graph: Graph,
+    surfaces: Surfaces,
     settings: Settings,
     state: State,
     *,
@@ -59,7 +61,7 @@ def current_plan(
     dry_run: bool = False,
 ) -> PlanOutcome:
     """Return the validated plan for today's files and settings. A new one is stored unless `dry_run`."""
-    survey = take_survey(inventory, graph)
+    survey = take_survey(inventory, graph, surfaces)
     today = fingerprint(survey, settings)
     asked = msgspec.to_builtins(settings.pages)
     claims = validate_pages(asked, inventory, origin=_SETTING, level=logging.WARNING).pages

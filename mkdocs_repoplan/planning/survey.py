@@ -15,6 +15,7 @@ from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
+from mkdocs_repoplan.surfaces.model import Surfaces
 
 _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
@@ -59,9 +60,13 @@ class Survey(Struct, frozen=True):
     documents: dict[Topic, str]
     headings: tuple[str, ...]
     """The README's."""
+    commands: tuple[str, ...] = ()
+    """The files that declare commands; likewise for `settings` and `routes`."""
+    settings: tuple[str, ...] = ()
+    routes: tuple[str, ...] = ()
 
 
-def take_survey(inventory: Inventory, graph: Graph) -> Survey:
+def take_survey(inventory: Inventory, graph: Graph, surfaces: Surfaces) -> Survey:
     """Reduce a repository to what planners read."""
     needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
     readme = inventory.documents.get(Topic.README)
@@ -79,6 +84,9 @@ def take_survey(inventory: Inventory, graph: Graph) -> Survey:
         manifests={manifest.path: manifest.name for manifest in inventory.manifests},
         documents={topic: inventory.documents[topic] for topic in Topic if topic in inventory.documents},
         headings=tuple((marked or underlined).strip() for marked, underlined in _HEADING.findall(prose)),
+        commands=tuple(sorted({command.place.path for command in surfaces.commands})),
+        settings=tuple(sorted({setting.place.path for setting in surfaces.settings})),
+        routes=tuple(sorted({route.place.path for route in surfaces.routes})),
     )
 
 

@@ -10,6 +10,9 @@ class Place(Struct, frozen=True, order=True):
     start: int
     end: int
 
+    def through(self, last: "Place") -> "Place":
+        return Place(self.path, self.start, last.end)
+
 
 class Option(Struct, frozen=True):
     """A flag or a positional argument."""

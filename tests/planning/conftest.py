@@ -7,6 +7,7 @@ from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.planning.store import current_plan
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
+from mkdocs_repoplan.surfaces.find import find_surfaces
 
 
 @pytest.fixture
@@ -17,7 +18,15 @@ def plan():
         state = State(root / ".repoplan", writable)
         inventory = take_inventory(root)
         graph = build_graph(inventory, state)
-        return current_plan(inventory, graph, Settings(**settings), state, force=force, dry_run=dry_run)
+        return current_plan(
+            inventory,
+            graph,
+            find_surfaces(inventory, graph),
+            Settings(**settings),
+            state,
+            force=force,
+            dry_run=dry_run,
+        )
 
     return run
 

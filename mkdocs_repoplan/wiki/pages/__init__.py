@@ -8,13 +8,26 @@ from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.wiki.citations import citations_in, cite_file
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import Page, Section
-from mkdocs_repoplan.wiki.pages import architecture, component, development, document, installation, overview
+from mkdocs_repoplan.wiki.pages import (
+    architecture,
+    commands,
+    component,
+    configuration,
+    development,
+    document,
+    installation,
+    overview,
+    routes,
+)
 from mkdocs_repoplan.wiki.sections import file_list, page_list
 
 _WRITERS: dict[str, Callable[[PlannedPage, Evidence], list[Section]]] = {
     "overview": overview.write,
     "installation": installation.write,
     "architecture": architecture.write,
+    "commands": commands.write,
+    "configuration": configuration.write,
+    "routes": routes.write,
     "development": development.write,
     "changelog": document.write,
     "contributing": document.write,
@@ -36,11 +49,13 @@ def _write(page: PlannedPage, evidence: Evidence) -> Page:
     files = evidence.citable(page.files)
     cited = {citation.path for citation in citations_in(tuple(sections))}
     uncited = any(file.role is Role.SOURCE and file.path not in cited for file in files)
-    if page.is_component or uncited or not cited:
+    listed = any(section.key == "files" for section in sections)
+    if not listed and (page.is_component or uncited or not cited):
         sections += file_list(files, evidence)
     if not (cited or files):
         anchors = evidence.citable([*evidence.inventory.documents.values(), *evidence.inventory.files])
         sections.append(Section("anchor", None, (), tuple(map(cite_file, anchors[:1]))))
 
     shown = document.path_for(page, evidence)
-    return Page(page.slug, page.title, page.purpose, page.parent, tuple(sections), shown)
+    purpose = component.shown_purpose(page, sections)
+    return Page(page.slug, page.title, purpose, page.parent, tuple(sections), shown)

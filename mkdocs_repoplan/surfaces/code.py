@@ -1,0 +1,283 @@
+"""One view of calls, literals and names in every grammar, so that a recogniser need know none."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import tree_sitter
+
+from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import is_test_code
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
+from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.languages.syntax import children, first_line, last_line, text
+from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.surfaces.model import Place
+
+SCRIPTS = ("javascript", "typescript", "tsx")
+_CALL = re.compile(r"call|(call|new|invocation)_expression|method_invocation|composite_literal")
+_BINDING = re.compile(r"assignment\w*|(variable|short_var|let)_declarat\w+|(var|const)_spec|const_item")
+_FUNCTION = re.compile(r"(function|method)_(definition|declaration|item|expression)|arrow_function|func_lit")
+_STRING = re.compile(r"""[rRuUfF]?#*("{3}|'{3}|["'`])(.*)\1#*""", re.S)
+_NAME = re.compile(r"[&*]?[\w$]+((\.|::)[\w$]+)*")
+_MAX_STEPS = 8
+
+
+@dataclass(eq=False)
+class Codebase:
+    """A repository's source files, each parsed when a recogniser first needs it."""
+
+    inventory: Inventory
+    graph: Graph
+
+    @cached_property
+    def sources(self) -> dict[str, Source]:
+        files = self.inventory.with_role(Role.SOURCE)
+        return {f.path: Source(self, f.path, f.language) for f in files if f.path not in self.graph.unparsed}
+
+    def mentioning(self, languages: tuple[str, ...], *words: str) -> list[Source]:
+        """Return the files of these languages that hold any of these words."""
+        sources = (source for source in self.sources.values() if source.language in languages)
+        return [source for source in sources if source.mentions(*words)]
+
+
+@dataclass(eq=False)
+class Source:
+    """A source file."""
+
+    codebase: Codebase
+    path: str
+    language: str
+
+    def mentions(self, *words: str) -> bool:
+        return any(word.encode() in self._unmasked for word in words)
+
+    @cached_property
+    def _unmasked(self) -> bytes:
+        """Only ever searched: masking every file would cost more than all the rest."""
+        return (self.codebase.inventory.root / self.path).read_bytes()
+
+    @cached_property
+    def _parsed(self) -> tuple[bytes, tree_sitter.Node]:
+        language = language_named(self.language)
+        assert language
+        content = self.codebase.inventory.text(self.path).encode(errors="replace")
+        return content, tree_sitter.Parser(tree_sitter.Language(language.grammar())).parse(content).root_node
+
+    def find(self, pattern: str) -> Iterator[tuple[re.Match[bytes], Expr]]:
+        """Yield the matches that start in code, not in a comment, string or inline test, with that token."""
+        content, root = self._parsed
+        for match in re.finditer(pattern.encode(), content):
+            node = root.descendant_for_byte_range(match.start(), match.start() + 1)
+            if node and node.start_byte == match.start() and not re.search("comment|string", node.type):
+                token = Expr(self, node)
+                if self.language != "rust" or not token.is_in_test:
+                    yield match, token
+
+    @property
+    def default_export(self) -> Expr | None:
+        found = (token for _, token in self.find(r"export default\b|module\.exports\s*=[^=]"))
+        values = (outer.part("value", "right") for token in found for outer in token.ancestors())
+        return next(filter(None, values), None)
+
+    def token_at(self, offset: int) -> Expr | None:
+        node = self._parsed[1].descendant_for_byte_range(offset, offset + 1)
+        return Expr(self, node) if node else None
+
+    def calls(self, names: str) -> Iterator[Expr]:
+        """Yield the calls of whatever has a name that fits the pattern."""
+        for _, token in self.find(rf"(?:{names})(?=\s*[(<{{])"):
+            call = next((outer for outer in token.ancestors() if outer.is_call), None)
+            if call and call.callee.node.end_byte == token.node.end_byte:
+                yield call
+
+
+@dataclass(frozen=True)
+class Expr:
+    """A piece of code."""
+
+    source: Source = field(repr=False)
+    node: tree_sitter.Node
+
+    @property
+    def text(self) -> str:
+        return text(self.node)
+
+    @property
+    def place(self) -> Place:
+        """Its lines; for a link in a chain of calls, from its own name on."""
+        start = last_line(self.callee.node) if self.is_call else first_line(self.node)
+        return Place(self.source.path, start, last_line(self.node))
+
+    @property
+    def parts(self) -> list[Expr]:
+        return [Expr(self.source, child) for child in children(self.node)]
+
+    def part(self, *fields: str) -> Expr | None:
+        """Return the first of these fields that it has, without the wrappers that mean nothing here."""
+        node = next(filter(None, map(self.node.child_by_field_name, fields)), None)
+        return Expr(self.source, node).bare if node else None
+
+    @property
+    def bare(self) -> Expr:
+        wrappers = ("expression_list", "literal_element", "unary_expression", "parenthesized_expression")
+        wraps = self.node.type in wrappers and self.parts and not self.text.startswith(("-", "!"))
+        return self.parts[0].bare if wraps else self
+
+    def ancestors(self) -> Iterator[Expr]:
+        node = self.node
+        while node.parent:
+            node = node.parent
+            yield Expr(self.source, node)
+
+    @property
+    def is_call(self) -> bool:
+        return bool(_CALL.fullmatch(self.node.type))
+
+    @property
+    def callee(self) -> Expr:
+        return self.part("function", "constructor", "type", "name") or self
+
+    @property
+    def name(self) -> str:
+        """The last name in it, or in what it calls."""
+        return re.split(r"[.:\s&*]", (self.callee if self.is_call else self).text[-100:])[-1]
+
+    @property
+    def receiver(self) -> Expr | None:
+        """What stands before the last dot."""
+        return (self.callee if self.is_call else self).part("object", "operand", "value")
+
+    @property
+    def arguments(self) -> list[Expr]:
+        """A call's positional arguments."""
+        return [part.bare for part in self._given if part.node.type != "keyword_argument"]
+
+    @property
+    def _given(self) -> list[Expr]:
+        given = self.part("arguments", "body") if self.is_call else None
+        return given.parts if given else []
+
+    def argument(self, position: int | None, *keywords: str) -> Expr | None:
+        """Return what a call is given under one of these keywords, or else at this position."""
+        for part in self._given:
+            if part.node.type in ("keyword_argument", "keyed_element") and part.parts[0].text in keywords:
+                return part.parts[-1].bare
+        return next(iter(self.arguments[position:]), None) if position is not None else None
+
+    def string_argument(self, position: int | None, *keywords: str) -> str:
+        argument = self.argument(position, *keywords)
+        return (argument and argument.string) or ""
+
+    @property
+    def string(self) -> str | None:
+        """The text that it stands for, if the code spells that out."""
+        value = self.origin
+        if value.node.type == "concatenated_string":
+            return "".join(part.string or "" for part in value.parts)
+        if value.is_call and value.name in ("_", "gettext", "gettext_lazy"):
+            return value.string_argument(0)
+        literal = _STRING.fullmatch(value.text) if "string" in value.node.type else None
+        if not literal or any(p.node.type in ("interpolation", "template_substitution") for p in value.parts):
+            return None
+        return re.sub(r"\\\n\s*|\\(['\"])", r"\1", literal[2])
+
+    @property
+    def origin(self) -> Expr:
+        """The value, parameter or definition that a name leads to; for anything else, itself."""
+        current = self
+        for _ in range(_MAX_STEPS):
+            found = _NAME.fullmatch(current.text) and (current._bound() or current._imported())
+            found = found or current._default_export()
+            if not found or "parameter" in found.node.type:
+                return found or current
+            current = found
+        return current
+
+    def _bound(self) -> Expr | None:
+        """Return what was last assigned to the name in the nearest scope of this file."""
+        scopes = [outer for outer in self.ancestors() if _FUNCTION.match(outer.node.type)]
+        found = []
+        for match, token in self.source.find(rf"{re.escape(self.text)}\b"):
+            binding = next((outer for outer in token.ancestors() if outer.node.end_byte > match.end()), token)
+            scope = next((outer for outer in token.ancestors() if _FUNCTION.match(outer.node.type)), None)
+            precedes = binding.node.end_byte <= self.node.start_byte or (scopes and not scope)
+            if not precedes or (scope and scope not in scopes):
+                continue
+            value = None
+            if "parameter" in binding.node.type:
+                value = binding if binding.node.type.endswith(("parameter", "declaration")) else token
+            elif _BINDING.fullmatch(binding.node.type):
+                target = binding.part("left", "name", "pattern")
+                value = binding.part("right", "value") if target and target.text == self.text else None
+            if value:
+                found.append((-scopes.index(scope) if scope else -len(scopes), match.start(), value))
+        return max(found, key=lambda entry: entry[:2])[2] if found else None
+
+    def _imported(self) -> Expr | None:
+        symbol = self.symbol
+        if not symbol or not (source := self.source.codebase.sources.get(symbol.path)):
+            return None
+        for _, token in source.find(rf"{re.escape(symbol.name)}\b"):
+            if symbol.start <= token.place.start <= symbol.end:
+                definition = next(token.ancestors())
+                if (name := definition.part("left", "name", "pattern")) and name.text == symbol.name:
+                    return definition.part("right", "value") or definition
+        return None
+
+    def _default_export(self) -> Expr | None:
+        """Return what `require(file)` or the name of a default import stands for."""
+        if self.source.language not in SCRIPTS:
+            return None
+        if self.is_call and self.name == "require":
+            lines = [self.place.start]
+        elif self.node.type == "identifier":
+            lines = [token.place.start for _, token in self.source.find(rf"import {re.escape(self.text)}\b")]
+        else:
+            return None
+        codebase = self.source.codebase
+        for edge in codebase.graph.outgoing(self.source.path, Relation.IMPORTS):
+            if edge.line in lines and (source := codebase.sources.get(edge.target)):
+                return source.default_export
+        return None
+
+    @property
+    def holders(self) -> list[Symbol]:
+        """The definitions around it from the inside out, and then its file."""
+        graph, line = self.source.codebase.graph, first_line(self.node)
+        around = [s for s in graph.defined_in(self.source.path) if s.start <= line <= s.end]
+        return [*sorted(around, key=lambda s: (s.end - s.start, -len(s.id))), graph.symbols[self.source.path]]
+
+    @property
+    def is_in_test(self) -> bool:
+        codebase = self.source.codebase
+        return any(is_test_code(codebase.graph, codebase.inventory, holder) for holder in self.holders)
+
+    @property
+    def symbol(self) -> Symbol | None:
+        """The definition that it names or calls, by the graph's certain edges."""
+        graph, name = self.source.codebase.graph, self.name
+        edges = [e for s in self.holders for e in graph.outgoing(s.id, Relation.USES, Relation.CALLS)]
+        named = [edge for edge in edges if graph.symbols[edge.target].name == name]
+        here = [edge for edge in named if edge.line == self.place.start]
+        targets = {edge.target for edge in here or named}
+        return graph.symbols[targets.pop()] if len(targets) == 1 else None
+
+    @property
+    def handler(self) -> str | None:
+        """The id of the function or class that it names, also inside `wrap(it)` or `it.as_view()`."""
+        if self.is_call:
+            inner = self.receiver if self.name == "as_view" else self.argument(-1)
+            return inner.handler if inner else None
+        symbol = self.symbol if _NAME.fullmatch(self.text) else None
+        runs = symbol and (symbol.kind in CALLABLES | CLASSES or self.source.language in SCRIPTS)
+        return symbol.id if symbol and runs else None
+
+    @property
+    def decorated(self) -> Expr | None:
+        """The Python definition that it decorates."""
+        parent = next(self.ancestors())
+        return next(parent.ancestors()).part("definition") if parent.node.type == "decorator" else None

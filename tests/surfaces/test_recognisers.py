@@ -1,0 +1,285 @@
+from textwrap import dedent
+
+import pytest
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.wiki.citations import citations_in, verify_pages
+
+
+@pytest.fixture
+def look(make_repo):
+    def run(files):
+        root = make_repo({path: dedent(text) for path, text in files.items()})
+        return Run(open_project(root, Settings()))
+
+    return run
+
+
+def short(id):
+    return id and id.partition("::")[2]
+
+
+ROUTES = {
+    "flask": (
+        {
+            "shop/__init__.py": "",
+            "shop/app.py": """
+                from flask import Flask
+                from shop import users
+                def create():
+                    '''@app.route("/docstring")'''
+                    app = Flask(__name__)
+                    app.register_blueprint(users.bp, url_prefix="/people")
+                    {}.get("/no", create)
+                    # app.add_url_rule("/comment", view_func=create)
+                    app.add_url_rule("/new", view_func=users.x)
+                """,
+            "shop/users.py": """
+                from flask import Blueprint
+                bp = Blueprint("users", __name__, url_prefix="/replaced")
+                loose = Blueprint("loose", __name__, url_prefix="/loose")
+                @bp.route("/<id>", methods=["GET", "POST"])
+                def user(id): ...
+                @loose.get("/x")
+                def x(): ...
+                """,
+            "tests/test_app.py": "from flask import Flask\napp = Flask('t')\n@app.get('/t')\ndef t(): ...",
+        },
+        {"GET /new": "x", "GET /people/<id>": "user", "POST /people/<id>": "user", "?GET /loose/x": "x"},
+    ),
+    "fastapi": (
+        {
+            "api.py": """
+                from fastapi import APIRouter, FastAPI
+                V1 = "/v1"
+                app, items = None, None
+                app = FastAPI()
+                items = APIRouter(prefix="/items")
+                @items.put("/{id}")
+                async def save(id): ...
+                app.include_router(items, prefix=V1)
+                app.include_router(items, prefix=compute())
+                """
+        },
+        {"PUT /v1/items/{id}": "save", "?PUT /…/items/{id}": "save"},
+    ),
+    "django": (
+        {
+            "site/settings.py": "ROOT_URLCONF = 'site.urls'",
+            "site/urls.py": """
+                from django.urls import include, path
+                urlpatterns = [path("a/", include([path("polls/", include("polls.urls"))]))]
+                """,
+            "polls/__init__.py": "",
+            "polls/views.py": "def index(request): ...\nclass Detail: ...",
+            "polls/urls.py": """
+                from django.urls import path
+                from . import views
+                urlpatterns = [path("", views.index), path("<int:pk>/", views.Detail.as_view())]
+                """,
+        },
+        {"ANY /a/polls/": "index", "ANY /a/polls/<int:pk>/": "Detail"},
+    ),
+    "express": (
+        {
+            "app.js": """
+                const express = require('express');
+                const users = require('./users');
+                const app = express();
+                app.use('/users', users);
+                app.get('env');
+                new Map().get('/no', 1);
+                app.get('/', (req, res) => res.end());
+                """,
+            "users.js": """
+                const express = require('express');
+                const router = express.Router();
+                function show() {}
+                function drop() {}
+                router.route('/:id').get(show).delete(auth(), drop);
+                module.exports = router;
+                """,
+        },
+        {"GET /": None, "GET /users/:id": "show", "DELETE /users/:id": "drop"},
+    ),
+    "hono": (
+        {
+            "books.ts": """
+                import { Hono } from 'hono'
+                const list = () => 1
+                export default new Hono().get('/all', list)
+                """,
+            "index.ts": """
+                import { Hono } from 'hono'
+                import books from './books'
+                const app = new Hono<{}>().basePath('/api')
+                app.route('/books', books)
+                export default app
+                """,
+        },
+        {"GET /api/books/all": "list"},
+    ),
+    "gin": (
+        {
+            "main.go": """
+                package main
+                import "github.com/gin-gonic/gin"
+                func main() {
+                    r := gin.Default()
+                    v1 := r.Group("/v1")
+                    users(v1.Group("/users"))
+                }
+                func users(r *gin.RouterGroup) { r.GET("/:id", show) }
+                func show(c *gin.Context) {}
+                """
+        },
+        {"GET /v1/users/:id": "show"},
+    ),
+    "spring": (
+        {
+            "Pets.java": """
+                import org.springframework.web.bind.annotation.*;
+                @RequestMapping("/pets")
+                class Pets {
+                    @GetMapping({"/{id}", "/one"}) void show() {}
+                    @RequestMapping(method = RequestMethod.POST, produces = "text/html") void add() {}
+                }
+                """
+        },
+        {"GET /pets/{id}": "Pets.show", "GET /pets/one": "Pets.show", "POST /pets": "Pets.add"},
+    ),
+}
+
+
+@pytest.mark.parametrize("framework", ROUTES)
+def test_routes_have_their_prefixes_and_handlers_or_are_marked_unproved(look, framework):
+    files, expected = ROUTES[framework]
+    routes = look(files).surfaces.routes
+    assert {"?" * (not route.rooted) + route.label: short(route.handler) for route in routes} == expected
+
+
+COMMANDS = {
+    "argparse.py": """
+        import argparse
+        def add(args): ...
+        parser = argparse.ArgumentParser(prog="shop")
+        subparsers = parser.add_subparsers()
+        sub = subparsers.add_parser("add", help="Add one")
+        sub.add_argument("-n", "--count", default=1, help="How " "many")
+        sub.set_defaults(func=add)
+        sub = subparsers.add_parser("other")
+        sub.add_argument("--else")
+        """,
+    "click.py": """
+        import click
+        @click.group()
+        def shop(): ...
+        @shop.command()
+        @click.option("-n", "--count", "number", default=1, help="How many")
+        def add(number):
+            '''Add one'''
+        """,
+    "typer.py": """
+        import typer
+        app = typer.Typer(name="shop")
+        @app.command(help="Add one")
+        def add(ctx: typer.Context, n: int = typer.Option(1, "-n", "--count", help="How many")): ...
+        """,
+    "cobra.go": """
+        package main
+        import "github.com/spf13/cobra"
+        var root = &cobra.Command{Use: "shop"}
+        func newAdd() *cobra.Command {
+            cmd := &cobra.Command{Use: "add NAME", Short: "Add one", RunE: add}
+            cmd.Flags().IntVarP(&n, "count", "n", 1, "How many")
+            return cmd
+        }
+        func add() {}
+        func init() { root.AddCommand(newAdd()) }
+        """,
+    "commander.js": """
+        import { Command } from 'commander'
+        const program = new Command()
+        function add() {}
+        program.name('shop')
+        program.command('add').description('Add one').option('-n, --count', 'How many', 1).action(add)
+        """,
+    "derive.rs": """
+        use clap::Parser;
+        #[derive(Parser)]
+        #[command(name = "shop")]
+        struct Cli { #[command(subcommand)] action: Action }
+        #[derive(Subcommand)]
+        enum Action {
+            /// Add one
+            Add(AddArgs),
+        }
+        #[derive(Args)]
+        struct AddArgs {
+            /// How many
+            #[arg(short = 'n', long, default_value_t = 1)]
+            count: u8,
+        }
+        """,
+    "builder.rs": """
+        use clap::{Arg, Command};
+        fn cli() -> Command {
+            let count = Arg::new("c").short('n').long("count").help("How many").default_value(1);
+            Command::new("shop").subcommand(Command::new("add").about("Add one").arg(count))
+        }
+        """,
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_library_gives_the_same_subcommand(look, name):
+    commands = {c.label: c for c in look({f"src/with_{name}": COMMANDS[name]}).surfaces.commands}
+    add = commands["shop add"]
+    assert (add.help, short(add.handler)) == ("Add one", None if name.endswith(".rs") else "add")
+    assert [({*o.names}, o.help, o.default) for o in add.options] == [({"-n", "--count"}, "How many", "1")]
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "default"),
+    [
+        ("a.py", "import os\nN = 'PORT'\nos.environ.get(N, '80')\nos.environ['SET'] = '1'", "'80'"),
+        ("b.py", "import os\ndef f(environ): environ['WSGI'], os.getenv('PORT')  # os.getenv('NO')", ""),
+        ("a.ts", "const port = process.env.PORT ?? 80; process.env.SET = '1'; 'process.env.NO'", "80"),
+        ("a.go", 'package a\nimport "os"\nvar port = os.Getenv("PORT")', ""),
+        ("a.rs", 'fn f() { std::env::var("PORT").unwrap_or("80".into()); }', '"80"'),
+        ("A.java", 'class A { String port = System.getenv("PORT"); }', ""),
+        ("a.c", 'int f() { return getenv("PORT") != 0; }', ""),
+        ("A.cs", 'class A { string p = Environment.GetEnvironmentVariable("PORT") ?? "80"; }', '"80"'),
+        ("a.rb", "port = ENV.fetch('PORT', 80)", "80"),
+        ("a.php", "<?php $port = getenv('PORT') ?: 80;", "80"),
+    ],
+)
+def test_a_variable_counts_where_code_reads_it(look, name, code, default):
+    assert [(s.name, s.default) for s in look({name: code}).surfaces.settings] == [("PORT", default)]
+
+
+def test_no_page_shows_the_default_of_a_secret(look):
+    code = """
+        import argparse, os
+        from pydantic_settings import BaseSettings
+        class Config(BaseSettings):
+            model_config = dict(env_prefix="shop_")
+            port: int = Field(80, description="Where to listen")
+            login: SecretStr = "hunter2"
+        os.getenv("DB_PASSWORD", "hunter2")
+        argparse.ArgumentParser().add_argument("--api-key", default="hunter2")
+        """
+    shown = str([p for p in look({"shop.py": code}).pages() if p.slug in ("commands", "configuration")])
+    assert all(
+        word in shown for word in ("SHOP_PORT", "Where to listen", "SHOP_LOGIN", "DB_PASSWORD", "--api-key")
+    )
+    assert "hunter2" not in shown
+
+
+def test_a_page_exists_only_where_there_is_something_to_show_and_its_citations_hold(look):
+    run = look(ROUTES["flask"][0])
+    pages = {page.slug: page for page in run.pages()}
+    assert {"commands", "configuration", "routes"} & {*pages} == {"routes"}
+    assert {"/people/<id>", "…/loose/x", "user"} <= {cited.label for cited in citations_in(pages["routes"])}
+    assert verify_pages([pages["routes"]], run.inventory) == []
