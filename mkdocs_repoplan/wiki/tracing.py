@@ -88,7 +88,7 @@ class Tracer:
                 names = {self.graph.symbols[destination(edge)].name for edge in edges}
                 is_new = len(names - seen) > len(names) / 2
                 does_work = any(_by_name(self.graph.symbols[destination(edge)]) > 1 for edge in edges)
-                if is_new and len(edges) > 1 and (not found or (does_work and len(edges) > 2)):
+                if is_new and edges and (not found or (does_work and len(edges) > 2)):
                     found.append(Flow(entry, edges))
                     seen |= names
                 if len(found) == MAX_FLOWS:
@@ -108,17 +108,15 @@ class Tracer:
                 heirs = [
                     e for e in self.graph.incoming(visited[-1], Relation.OVERRIDES) if e.source in self.scores
                 ]
-                best = max(
-                    heirs,
-                    key=lambda e: self.scores.get(self.graph.symbols[e.source].parent or "", 0),
-                    default=None,
-                )
+                best = max(heirs, key=self._typical, default=None)
             elif best is not None and len(edges) > 1 and not self._carries_on(best):
                 break
             if best is None or destination(best) in visited:
                 break
             edges.append(best)
             visited.append(destination(best))
+        if edges and edges[-1].relation is Relation.CALLS and not self._carries_on(edges[-1]):
+            edges.pop()
         return tuple(edges)
 
     def promise(self, edge: Edge) -> float:
@@ -132,6 +130,12 @@ class Tracer:
         if there.kind in CLASSES:
             return weight * 0.4
         return (weight + 0.6) * 1.3 if self._is_hook(there.id) else weight
+
+    def _typical(self, override: Edge) -> float:
+        """Weigh an implementation by its class's importance, and by how near to its base it is kept."""
+        heir, base = self.graph.symbols[override.source], self.graph.symbols[override.target]
+        is_near = heir.path.startswith(posixpath.dirname(base.path))
+        return self.scores.get(heir.parent or "", 0) * (2 if is_near else 1)
 
     def _is_hook(self, id: str) -> bool:
         """A method that does real work itself is shown as it is, whoever overrides it."""
