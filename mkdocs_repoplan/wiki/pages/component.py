@@ -1,37 +1,97 @@
 """The page of a part of the code, and any page that a user or a model names."""
 
-from pathlib import PurePosixPath
+from itertools import islice
 
+from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.model import File
-from mkdocs_repoplan.wiki.citations import cite_file
+from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
+from mkdocs_repoplan.wiki.components.changing import changing_it
+from mkdocs_repoplan.wiki.components.model import Component, is_failure, listed, named
+from mkdocs_repoplan.wiki.components.opening import Opening, has_stock_purpose, opening, tagline
+from mkdocs_repoplan.wiki.components.pieces import piece_sections, where_to_start
+from mkdocs_repoplan.wiki.dependencies import files_under, map_of
 from mkdocs_repoplan.wiki.evidence import Evidence
-from mkdocs_repoplan.wiki.markup import render_doc
-from mkdocs_repoplan.wiki.model import Section
-from mkdocs_repoplan.wiki.sections import quote, symbol_table
+from mkdocs_repoplan.wiki.examples import example_for
+from mkdocs_repoplan.wiki.flows import how_a_call_gets_to
+from mkdocs_repoplan.wiki.model import Block, Folded, Heading, Line, PageLink, Paragraph, Section
+from mkdocs_repoplan.wiki.plural import count
+from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table, summarise
 
-MAX_SYMBOLS = 15
-_MAX_OPENING_BLOCKS = 6
-_PACKAGE_FILES = {"__init__", "doc", "index", "lib", "mod", "package-info"}
+_MAX_MAIN = 6
+_MAX_NAMES = 3
 
 
 def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
-    """Return what the authors say about the part, and its main definitions."""
-    files = evidence.citable(page.files)
-    symbols = evidence.main_symbols(files, MAX_SYMBOLS)
-    return [*_about(page, files, evidence), *symbol_table("Main definitions", symbols, evidence)]
+    """Return what the part is, its pieces, how it is reached and used, how to change it, and its files."""
+    component = Component(page, evidence)
+    start, words = component.start, opening(component)
+    sections = [*_about(component, words), *_children(page, evidence)]
+    if start:
+        main = list(dict.fromkeys([start, *component.pieces]))[:_MAX_MAIN]
+        sections += piece_sections(component, start, words.piece if words else None)
+        if not is_failure(start) and (flow := how_a_call_gets_to(main, evidence)):
+            sections.append(flow)
+        if example := example_for(main, evidence):
+            sections.append(Section("example", Heading("Example"), (example.sample,), (example.source,)))
+    return [*sections, *changing_it(component), *_files(component)]
 
 
-def _about(page: PlannedPage, files: list[File], evidence: Evidence) -> list[Section]:
-    # Only a package's own file, or a lone module, speaks for the whole page.
-    depth = min((file.path.count("/") for file in files), default=0)
-    packages = [
-        f for f in files if PurePosixPath(f.path).stem in _PACKAGE_FILES and f.path.count("/") == depth
-    ]
-    modules = [file for file in files if file not in packages]
-    for file in (group[0] for group in (packages, modules) if len(group) == 1):
-        symbol = evidence.graph.symbols.get(file.path)
-        opening = render_doc(symbol.doc, file.language)[:_MAX_OPENING_BLOCKS] if symbol else ()
-        if blocks := quote((block for block in opening if block.text != page.purpose), file.path):
-            return [Section("about", None, blocks, (cite_file(file),))]
-    return []
+def shown_purpose(page: PlannedPage, sections: list[Section]) -> str:
+    """Return the plan's purpose, unless it is a stock sentence and the page opens with something better."""
+    return "" if has_stock_purpose(page) and sections and sections[0].key == "about" else page.purpose
+
+
+def _about(component: Component, words: Opening | None) -> list[Section]:
+    blocks: list[Block] = [*words.blocks] if words else []
+    sources = [words.source] if words else []
+    start, below = component.start, _main_pieces(component.page, component.evidence)[:1]
+    advice = where_to_start(component, start) if start else ()
+    for piece in below:
+        if (home := component.home(piece)) and (
+            not start or component.score(piece) > 1.5 * component.score(start)
+        ):
+            start, advice = piece, ("Start with ", home, ", the page of ", named(piece), ".")
+    if start and advice:
+        blocks.append(Paragraph(advice))
+        sources.append(cite_symbol(start))
+    key = "about" if words else "start"
+    return [Section(key, None, tuple(blocks), tuple(dict.fromkeys(sources)))] if blocks else []
+
+
+def _main_pieces(page: PlannedPage, evidence: Evidence) -> list[Symbol]:
+    """Return the best few pieces of a page and of those below it."""
+    paths = set(files_under(page, evidence))
+    return list(islice((s for s in evidence.importance.concepts if s.path in paths), _MAX_NAMES))
+
+
+def _children(page: PlannedPage, evidence: Evidence) -> list[Section]:
+    children = evidence.children(page.slug)
+    if not children:
+        return []
+    rows, sources = [], []
+    for child in children:
+        main = _main_pieces(child, evidence)
+        rows.append(((PageLink(child.slug, child.title),), tagline(child, evidence), _names(main)))
+        sources += [cite_symbol(main[0])] if main else map(cite_file, evidence.main_files(child)[:1])
+    table = make_table(("Page", "About", "Main pieces"), rows)
+    blocks: tuple[Block, ...] = (*filter(None, [map_of(children, evidence)]), table)
+    return [Section("pages", Heading("In this part"), blocks, tuple(sources[:MAX_SOURCES]))]
+
+
+def _files(component: Component) -> list[Section]:
+    evidence, files = component.evidence, component.files
+    if not files:
+        return []
+    rows = []
+    for file in files:
+        pieces = [piece for piece in component.pieces if piece.path == file.path]
+        defines = ("Defines ", *_names(pieces), ".") if pieces else ()
+        said = summarise(evidence.graph.symbols.get(file.path), evidence)
+        rows.append(((cite_file(file, file.path),), said or defines))
+    folded = Folded(count(len(files), "file"), (make_table(("File", "Summary"), rows),))
+    main = sorted(files, key=lambda file: -evidence.importance.scores.get(file.path, 0))[:_MAX_NAMES]
+    return [Section("files", Heading("Files"), (folded,), tuple(map(cite_file, main)))]
+
+
+def _names(symbols: list[Symbol]) -> Line:
+    return listed([(named(symbol),) for symbol in symbols[:_MAX_NAMES]], len(symbols) - _MAX_NAMES)

@@ -1,0 +1,230 @@
+"""What to know before changing a page's code: how to extend it, how it fails, who needs it, what tests it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import PurePosixPath
+
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.queries import descendants, is_test_code, tests_reaching
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol, source_lines
+from mkdocs_repoplan.wiki.components.model import Component, is_failure, is_ordinary, listed, named, words
+from mkdocs_repoplan.wiki.dependencies import Crossing, crossings, outermost
+from mkdocs_repoplan.wiki.model import (
+    Block,
+    Bullets,
+    Citation,
+    Folded,
+    Heading,
+    Line,
+    PageLink,
+    Paragraph,
+    Section,
+    Table,
+)
+from mkdocs_repoplan.wiki.plural import count
+from mkdocs_repoplan.wiki.sections import MAX_SOURCES
+
+_MAX_RECIPES = 2
+_MAX_NAMES = 6
+_MAX_NEIGHBOURS = 5
+_MAX_TESTS = 4
+_MAX_PATH = 50
+_CANDIDATES = 12
+_FAILING = {
+    "Raises": r"\braise\s+",
+    "Throws": r"\bthrow\s+(new\s+)?",
+    "Can fail with": r"(\bErr\(|\breturn\b.*[ &])",
+}
+_ABSTRACT = re.compile(r"\b(abstract|ABC|ABCMeta|Protocol)\b|^class (Abstract|Base|\w+Interface\b)")
+_TEST_FILE = re.compile(r"test|spec", re.I)
+
+
+def changing_it(component: Component) -> list[Section]:
+    """Return the section, if there is anything to say."""
+    recipes = list(islice(_recipes(component), _MAX_RECIPES))
+    facts = [line for line in (*_failures(component), _variables(component), _tests(component)) if line]
+    slug, crossed = component.page.slug, crossings(component.evidence)
+    users = {source: crossing for (source, target), crossing in crossed.items() if target == slug}
+    needs = {target: crossing for (source, target), crossing in crossed.items() if source == slug}
+    blocks: list[Block] = [*map(Paragraph, recipes), *([Bullets(tuple(facts))] if facts else [])]
+    blocks += _neighbours(component, ("Used by", "What it takes from here"), users)
+    blocks += _neighbours(component, ("Builds on", "What is taken from it"), needs)
+    if not blocks:
+        return []
+    proofs = [max(side.values(), key=lambda c: c.weight).proof for side in (users, needs) if side]
+    firsts = [next(citations_in(line)) for line in (*recipes, *facts)]
+    sources = dict.fromkeys(Citation(c.path, c.start, c.end) for c in (*firsts, *proofs))
+    return [Section("changing", Heading("Changing it"), tuple(blocks), tuple(sources)[:MAX_SOURCES])]
+
+
+def _recipes(component: Component) -> Iterator[Line]:
+    """Yield, for each base that has several heirs, what they fill in and a short one to copy."""
+    graph = component.evidence.graph
+    classes = [piece for piece in component.pieces[:_CANDIDATES] if piece.kind in CLASSES]
+    told: set[Symbol] = set()
+    for base in dict.fromkeys(s for piece in classes for s in (piece, *component.bases(piece))):
+        if base in told or is_failure(base):
+            continue
+        heirs = [heir for heir in component.heirs(base) if heir.kind is not Kind.INTERFACE]
+        local = [heir for heir in heirs if heir.id in component.symbols]
+        heirs = heirs if base.id in component.symbols else local
+        is_open = base.id in component.symbols and (
+            base.kind is Kind.INTERFACE or _ABSTRACT.search(base.signature)
+        )
+        fewest = 1 if is_open else 2
+        ids = {heir.id for heir in heirs}
+        filled = {
+            method: {graph.symbols[r.id].parent for r in descendants(graph, method.id)} & ids
+            for method in (graph.members(base.id) if len(heirs) >= fewest else ())
+            if is_ordinary(method, base) and graph.incoming(method.id, Relation.OVERRIDES)
+        }
+        most = max(map(len, filled.values()), default=0)
+        usual = sorted((m for m in filled if len(filled[m]) * 3 >= most * 2), key=lambda m: -len(filled[m]))
+        if most < fewest or most * 4 < len(heirs):
+            continue
+        told.update(heirs)
+        model = min(
+            local or heirs,
+            key=lambda h: (
+                -sum(h.id in filled[m] for m in usual),
+                not h.public,
+                len(component.bases(h)),
+                _size(component, h),
+            ),
+        )
+        defined = [method for method in usual if model.id in filled[method]]
+        if defined:
+            yield _recipe(component, base, defined, model)
+
+
+def _recipe(component: Component, base: Symbol, methods: Sequence[Symbol], model: Symbol) -> Line:
+    names = listed(
+        [(cite_symbol(method, method.name),) for method in methods[:_MAX_NAMES]], len(methods) - _MAX_NAMES
+    )
+    verb = "implement" if base.kind is Kind.INTERFACE else "subclass"
+    return (
+        f"To add your own, {verb} ",
+        *component.mention(base),
+        " and define ",
+        *names,
+        ", as ",
+        *component.mention(model),
+        " does.",
+    )
+
+
+def _size(component: Component, symbol: Symbol) -> int:
+    return sum(member.end - member.start + 1 for member in component.evidence.graph.members(symbol.id))
+
+
+def _failures(component: Component) -> Iterator[Line]:
+    """Yield the project's own errors that the code raises, each linked to a line that does."""
+    graph = component.evidence.graph
+    lines: dict[str, list[str]] = {}
+    found: dict[str, dict[Symbol, list[Citation]]] = defaultdict(lambda: defaultdict(list))
+    suspects = {id: outermost(graph, id) for id in {edge.target for edge in component.outgoing}}
+    errors = {id: s for id, s in suspects.items() if s.kind is not Kind.FUNCTION and _is_error(component, s)}
+    for edge in component.outgoing:
+        if (error := errors.get(edge.target)) and edge.relation is not Relation.INHERITS:
+            path = graph.symbols[edge.source].path
+            if path not in lines:
+                lines[path] = source_lines(component.evidence.inventory, path)
+            text = "".join(lines[path][edge.line - 1 : edge.line])
+            by_value = path.endswith((".go", ".rs"))
+            for verb, keyword in _FAILING.items():
+                if by_value == verb.startswith("Can") and re.search(
+                    rf"{keyword}([\w.:]*[.:])?{re.escape(error.name)}\b", text
+                ):
+                    found[verb][error].append(Citation(path, edge.line, edge.line, label=error.name))
+    for verb, places in found.items():
+        commonest = sorted(places.values(), key=len, reverse=True)
+        yield (
+            f"{verb} ",
+            *listed([(at[0],) for at in commonest[:_MAX_NAMES]], len(places) - _MAX_NAMES),
+            ".",
+        )
+
+
+def _is_error(component: Component, symbol: Symbol) -> bool:
+    return is_failure(symbol) or any(map(is_failure, component.bases(symbol)))
+
+
+def _variables(component: Component) -> Line:
+    places = {
+        setting.name: Citation(setting.place.path, setting.place.start, setting.place.end, label=setting.name)
+        for setting in reversed(component.evidence.surfaces.settings)
+        if not setting.owner and setting.place.path in component.page.files
+    }
+    names = listed([(places[name],) for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES)
+    return ("Reads ", *names, " from the environment.") if places else ()
+
+
+def _tests(component: Component) -> Line:
+    """Name the test files that use most of the code. One that is named after it counts for more."""
+    graph, inventory = component.evidence.graph, component.evidence.inventory
+    used: dict[str, set[str]] = defaultdict(set)
+    scores = component.evidence.importance.scores
+    for edge in component.incoming:
+        source = graph.symbols[edge.source]
+        if source.id not in scores and is_test_code(graph, inventory, source):
+            used[source.path].add(edge.target)
+    weights = Counter({path: len(ids) for path, ids in used.items() if _holds_tests(component, path)})
+    verb = "Tested in "
+    if not weights:
+        routes = tests_reaching(graph, inventory, *(piece.id for piece in component.pieces[:3]))
+        weights = Counter(graph.symbols[route.id].path for route in islice(routes, 20))
+        verb = "Reached through other code by the tests in "
+    own = {word for path in component.page.files for word in words(PurePosixPath(path).stem)}
+    own |= words(component.page.title)
+    if not weights:
+        stems = {frozenset(words(PurePosixPath(path).stem)) for path in component.page.files} - {frozenset()}
+        tests = (file.path for file in inventory.with_role(Role.TEST) if file.lines)
+        weights = Counter(path for path in tests if words(PurePosixPath(path).stem) in stems)
+        verb = "Test files with a matching name: "
+    for path in weights:
+        weights[path] *= (
+            1 + 3 * len(own & words("/".join(PurePosixPath(path).with_suffix("").parts[-2:])))
+        ) ** 2
+    best = sorted(weights, key=lambda path: (-weights[path], path))[:_MAX_TESTS]
+    links = [
+        (cite_file(inventory.files[path], _short(path)),)
+        for path in best
+        if weights[path] * 25 >= weights[best[0]]
+    ]
+    return (verb, *listed(links), ".") if links else ()
+
+
+def _short(path: str) -> str:
+    return path if len(path) <= _MAX_PATH else "/".join(["…", *path.split("/")[-2:]])
+
+
+def _holds_tests(component: Component, path: str) -> bool:
+    """Tell a file with tests from the models and fixtures that stand beside them."""
+    if component.evidence.inventory.files[path].role is not Role.TEST or _TEST_FILE.search(
+        PurePosixPath(path).name
+    ):
+        return True
+    defined = component.evidence.graph.defined_in(path)
+    return not path.endswith(".py") or any(
+        symbol.kind in CALLABLES and symbol.name.startswith("test") for symbol in defined
+    )
+
+
+def _neighbours(component: Component, titles: tuple[str, str], crossed: dict[str, Crossing]) -> list[Block]:
+    pages = {page.slug: page for page in component.evidence.plan.pages}
+    rows = tuple(
+        (
+            (PageLink(slug, pages[slug].title),),
+            listed([(named(s),) for s in c.symbols[:3]], len(c.symbols) - 3),
+        )
+        for slug, c in sorted(crossed.items(), key=lambda item: (-item[1].weight, item[0]))
+    )
+    shown = _MAX_NEIGHBOURS + (len(rows) == _MAX_NEIGHBOURS + 1)
+    blocks: list[Block] = [Table(titles, rows[:shown])] if rows else []
+    if rest := rows[shown:]:
+        blocks.append(Folded(f"{titles[0]} {count(len(rest), 'more page')}", (Table(titles, rest),)))
+    return blocks

@@ -1,0 +1,183 @@
+"""A page's share of the graph: its pieces, and their ties to each other and to the rest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
+from mkdocs_repoplan.graph.queries import descendants, without_tests
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.repo.model import File, Role
+from mkdocs_repoplan.wiki.citations import cite_symbol
+from mkdocs_repoplan.wiki.dependencies import outermost
+from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.model import Citation, Line, PageLink
+
+_NAMESPACES = (Kind.FILE, Kind.MODULE)
+_TIES = (Relation.INHERITS, Relation.CALLS, Relation.USES)
+_RIVALS = 10
+_FAILURE = re.compile(r"(Error|Exception|Warning|Throwable)\W*$|\b[Ee]rr[A-Z]")
+
+
+@dataclass(frozen=True)
+class Component:
+    """The code of one page. A piece is a definition outside any class or function, with its members."""
+
+    page: PlannedPage
+    evidence: Evidence
+    _heirs: dict[str, list[Symbol]] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def files(self) -> list[File]:
+        return self.evidence.citable(self.page.files)
+
+    @cached_property
+    def symbols(self) -> dict[str, Symbol]:
+        """The definitions at every depth, without tests."""
+        files = (file for file in self.files if file.role in (Role.SOURCE, Role.EXAMPLE))
+        return {s.id: s for file in files for s in without_tests(self.evidence.graph, file.path)}
+
+    @cached_property
+    def pieces(self) -> list[Symbol]:
+        """The pieces, most important first. Constants and aliases count only if others can use them."""
+        graph = self.evidence.graph
+        return self.evidence.importance.ranked(
+            symbol
+            for symbol in self.symbols.values()
+            if symbol.kind is not Kind.MODULE
+            and outermost(graph, symbol.id) is symbol
+            and (is_actor(symbol) or symbol.public)
+            and symbol.kind not in (Kind.METHOD, Kind.PROPERTY, Kind.FIELD)
+            and not symbol.name.startswith("__")
+        )
+
+    @cached_property
+    def start(self) -> Symbol | None:
+        """The piece to read first: a program's entry, else the best, or its base if it is one of several."""
+        if not self.pieces:
+            return None
+        best, rivals = self.pieces[0], self.pieces[:_RIVALS]
+        for piece in self.pieces:
+            if piece.name == "main" and sum(s.name == "main" for s in self.pieces) == 1 and self.needs(piece):
+                return piece
+        for base in (base for base in self.bases(best) if base in rivals and base.public):
+            heirs = [heir for heir in self.heirs(base) if heir in rivals]
+            if len(heirs) >= 3 and self.score(heirs[1]) * 2 >= self.score(best):
+                return base
+        return best
+
+    @cached_property
+    def incoming(self) -> list[Edge]:
+        return [edge for id in self.symbols for edge in self.evidence.graph.incoming(id, *_TIES)]
+
+    @cached_property
+    def outgoing(self) -> list[Edge]:
+        return [edge for id in self.symbols for edge in self.evidence.graph.outgoing(id, *_TIES)]
+
+    @cached_property
+    def ties(self) -> Mapping[tuple[str, str], Sequence[Edge]]:
+        """The edges from one piece to another, where at least one is here and neither is a test."""
+        graph, scores = self.evidence.graph, self.evidence.importance.scores
+        arriving = (e for e in self.incoming if e.source in scores and e.source not in self.symbols)
+        ties = defaultdict(list)
+        for edge in (*self.outgoing, *arriving):
+            source, target = outermost(graph, edge.source), outermost(graph, edge.target)
+            if source is not target and source.kind not in _NAMESPACES and target.kind not in _NAMESPACES:
+                ties[source.id, target.id].append(edge)
+        return dict(ties)
+
+    def score(self, symbol: Symbol) -> float:
+        return self.evidence.importance.scores.get(symbol.id, 0)
+
+    def needs(self, piece: Symbol) -> list[Symbol]:
+        """Return the classes and functions here that a piece works with, without its bases."""
+        used = self.ranked(used for user, used in self.ties if user == piece.id and used in self.symbols)
+        return [s for s in used if is_actor(s) and not is_failure(s) and s not in self.bases(piece)]
+
+    def ranked(self, ids: Iterable[str]) -> list[Symbol]:
+        return self.evidence.importance.ranked(self.evidence.graph.symbols[id] for id in set(ids))
+
+    def users(self, piece: Symbol) -> list[Symbol]:
+        """Return the pieces, here or elsewhere, that use one and do not descend from it."""
+        heirs = {heir.id for heir in self.heirs(piece)}
+        users = self.ranked(user for user, used in self.ties if used == piece.id and user not in heirs)
+        calling = {u for u in users if any(e.relation is Relation.CALLS for e in self.ties[u.id, piece.id])}
+        return sorted(filter(is_actor, users), key=lambda user: user not in calling)
+
+    def bases(self, symbol: Symbol) -> list[Symbol]:
+        return self.ranked(e.target for e in self.evidence.graph.outgoing(symbol.id, Relation.INHERITS))
+
+    def heirs(self, symbol: Symbol) -> list[Symbol]:
+        """Return what descends from a class, without tests and other pages' private classes."""
+        if symbol.id not in self._heirs:
+            found = self.ranked(route.id for route in descendants(self.evidence.graph, symbol.id))
+            self._heirs[symbol.id] = [
+                s for s in found if s.id in self.symbols or (s.public and self.score(s))
+            ]
+        return self._heirs[symbol.id]
+
+    def home(self, symbol: Symbol) -> PageLink | None:
+        """Return a link to a symbol's page, if that is another."""
+        page = self.evidence.homes.get(symbol.path)
+        return PageLink(page.slug, page.title) if page and symbol.path not in self.page.files else None
+
+    def mention(self, symbol: Symbol) -> Line:
+        """Return a name that leads to its lines, and to its page."""
+        home = self.home(symbol)
+        return (named(symbol), " (", home, ")") if home else (named(symbol),)
+
+    def mentions(self, symbols: Sequence[Symbol], limit: int) -> Line:
+        """Return some names in a row. A page is named once, after the last of its symbols."""
+        shown = symbols[:limit]
+        homes = [self.home(symbol) for symbol in shown]
+        lines = [
+            (named(s),) if homes[n] in homes[n + 1 : n + 2] else self.mention(s) for n, s in enumerate(shown)
+        ]
+        return listed(lines, len(symbols) - len(shown))
+
+
+def is_actor(symbol: Symbol) -> bool:
+    """Say whether a piece is a class or function, unlike a constant or an alias."""
+    return symbol.kind in CLASSES or symbol.kind is Kind.FUNCTION
+
+
+def is_ordinary(method: Symbol, holder: Symbol) -> bool:
+    """Say whether a member is a method that is called by its name, unlike a constructor or an operator."""
+    is_special = method.name.startswith(("__", "~")) and method.name != "__call__"
+    constructs = method.name in ("constructor", holder.name) and not method.path.endswith(".go")
+    return method.kind in CALLABLES and not is_special and not constructs
+
+
+def words(name: str) -> set[str]:
+    """Return the telling words of a name or path."""
+    found = {
+        word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])", name)
+    }
+    return found - {"test", "spec", "src", "init", "index", "mod", "lib"}
+
+
+def is_failure(symbol: Symbol) -> bool:
+    """Say whether a definition, or its base, is named like an error."""
+    return bool(
+        _FAILURE.search(symbol.name) or (symbol.kind in CLASSES and _FAILURE.search(symbol.signature))
+    )
+
+
+def inherits(heir: Symbol, base: Symbol) -> str:
+    """Return the verb for a relation of two types, in its plain form."""
+    return "implement" if base.kind is Kind.INTERFACE and heir.kind is not Kind.INTERFACE else "extend"
+
+
+def named(symbol: Symbol) -> Citation:
+    """Return a name that leads to its lines."""
+    return cite_symbol(symbol, symbol.qualname)
+
+
+def listed(lines: Sequence[Line], more: int = 0) -> Line:
+    """Return `a, b and c`, or `a, b and 3 more`."""
+    items = [*lines, (f"{more} more",)] if more > 0 else lines
+    joints = ["", *[", "] * (len(items) - 2), " and "]
+    return tuple(part for joint, item in zip(joints, items, strict=False) for part in (joint, *item) if part)

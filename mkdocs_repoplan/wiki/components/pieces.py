@@ -1,0 +1,183 @@
+"""Says where to start reading a page's code, and presents its pieces."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.wiki.citations import cite_symbol
+from mkdocs_repoplan.wiki.components.diagram import piece_diagram
+from mkdocs_repoplan.wiki.components.model import Component, inherits, is_ordinary, listed, named
+from mkdocs_repoplan.wiki.components.opening import LEAD_IN, doc_opening
+from mkdocs_repoplan.wiki.dependencies import outermost
+from mkdocs_repoplan.wiki.model import Block, Bullets, Code, Folded, Heading, Line, Paragraph, Section, Table
+from mkdocs_repoplan.wiki.plural import count
+from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table, quote, summarise
+
+_MAX_ROWS = 10
+_MAX_FOLDED = 60
+_MAX_LEADING = 3
+_MAX_METHODS = 5
+_FEW_USERS = 5
+_MAX_SIGNATURE = 90
+_MAX_PARAMETERS = 70
+_NEARLY = 0.6
+"""The share of the best score that puts a piece in the same league."""
+_KEYWORD = re.compile(r"\b(struct|trait|record|object|union|protocol|module|type(?!.* (struct|interface)))\b")
+_NOISE = re.compile(
+    r"^((pub(\(\w+\))?|public|final|export|override|def|fn|fun|function|func( \([^)]*\))?) )+"
+    r"|(?<=^async )(def|fn) |(?<=\()(&?(mut )?self|cls)(, /)?(, |(?=\)))|[:;{ ]+$"
+)
+
+
+def where_to_start(component: Component, start: Symbol) -> Line:
+    """Return a sentence that names the piece to read first, if the graph has a reason for it."""
+    reasons: list[Line] = [("the program begins there",)] if start.name == "main" else []
+    heirs = component.heirs(start)
+    if heirs[1:] or (heirs and heirs[0].id in component.symbols):
+        verb = inherits(heirs[0], start) + "s" * (len(heirs) == 1)
+        reasons.append((*component.mentions(heirs, 2), f" {verb} it"))
+    users = component.users(start)
+    if users := [user for user in users if user.id not in component.symbols] or users:
+        reasons.append(_use(component, start, users))
+    needed = component.needs(start)
+    if len(needed) > 1 and len(reasons) < 2:
+        reasons.append(("it works with ", *component.mentions(needed, 3)))
+    if not reasons or len(component.pieces) == 1:
+        return ()
+    rest = ("; ", *reasons[1]) if reasons[1:] else ()
+    return ("Start with ", named(start), ": ", *reasons[0], *rest, ".")
+
+
+def _use(component: Component, start: Symbol, users: Sequence[Symbol]) -> Line:
+    calls = {e.target for e in component.ties[users[0].id, start.id] if e.relation is Relation.CALLS}
+    methods = [s for s in component.ranked(calls) if s.parent == start.id and s.kind in CALLABLES]
+    if len(users) <= _FEW_USERS and (methods := [m for m in methods if is_ordinary(m, start)]):
+        return (*component.mention(users[0]), " calls its ", cite_symbol(methods[0], methods[0].name))
+    return (*component.mentions(users, 2), " use it" if users[1:] else " uses it")
+
+
+def piece_sections(component: Component, start: Symbol, quoted: Symbol | None) -> list[Section]:
+    """Return the diagram and table of the pieces, then a closer look at the leading classes."""
+    pieces = list(dict.fromkeys([start, *component.pieces]))
+    telling = [
+        p
+        for p in pieces
+        if p is start or p.doc or p.kind in CLASSES or (p.kind is Kind.FUNCTION and p.public)
+    ]
+    main = telling[:_MAX_ROWS]
+    rest = [piece for piece in pieces if piece not in main]
+    blocks: list[Block] = [*filter(None, [piece_diagram(component, start)]), _table(component, main)]
+    if rest:
+        label = count(len(rest), "more definition")
+        label = f"The next {_MAX_FOLDED} of {label}" if rest[_MAX_FOLDED:] else label
+        blocks.append(Folded(label, (_table(component, rest[:_MAX_FOLDED]),)))
+    section = Section(
+        "symbols", Heading("The pieces"), tuple(blocks), tuple(map(cite_symbol, main[:MAX_SOURCES]))
+    )
+
+    least = _NEARLY * component.score(component.pieces[0])
+    leading = [p for p in main if p.kind in CLASSES and (p is start or component.score(p) >= least)]
+    looks = (_closer_look(component, piece, piece is quoted) for piece in leading[:_MAX_LEADING])
+    return [section, *filter(None, looks)]
+
+
+def _table(component: Component, pieces: Sequence[Symbol]) -> Table:
+    rows = [
+        (
+            (named(p),),
+            _nature(component, p),
+            summarise(p, component.evidence) or _gist(component, p),
+            _place(component, p),
+        )
+        for p in pieces
+    ]
+    return make_table(("Name", "Kind", "Summary", "File"), rows)
+
+
+def _place(component: Component, piece: Symbol) -> Line:
+    """Name a piece's file, unless that goes without saying."""
+    path = PurePosixPath(piece.path)
+    if path.stem == piece.name or all(other.path == piece.path for other in component.pieces):
+        return ()
+    is_clear = sum(file.path.endswith(f"/{path.name}") for file in component.files) <= 1
+    return (path.name if is_clear else "/".join(path.parts[-2:]),)
+
+
+def _nature(component: Component, piece: Symbol) -> Line:
+    if bases := component.bases(piece):
+        return (f"{inherits(piece, bases[0])}s ", named(bases[0]))
+    keyword = (
+        _KEYWORD.search(re.split(r"[(:]", piece.signature.removeprefix("pub(crate)"))[0])
+        if piece.kind in CLASSES
+        else None
+    )
+    return (keyword[0] if keyword else piece.kind.value,)
+
+
+def _gist(component: Component, piece: Symbol) -> Line:
+    """Stand in for a missing doc with what the code itself says."""
+    methods = _key_methods(component, piece) if piece.kind in CLASSES else []
+    if methods[1:]:
+        return ("Has ", *listed([(cite_symbol(m, m.name),) for m in methods[:3]], len(methods) - 3), ".")
+    return (Code(_signature(piece)),) if piece.kind is Kind.FUNCTION and "(" in piece.signature else ()
+
+
+def _key_methods(component: Component, piece: Symbol) -> list[Symbol]:
+    graph = component.evidence.graph
+    methods = [
+        m
+        for m in graph.members(piece.id)
+        if is_ordinary(m, piece) and m.id in component.evidence.importance.scores
+    ]
+    methods = [m for m in methods if m.public] or [
+        m
+        for m in methods
+        if any(outermost(graph, e.source) is not piece for e in graph.incoming(m.id, Relation.CALLS))
+    ]
+
+    def place(method: Symbol) -> tuple[bool, bool, float]:
+        is_value = method.kind is Kind.PROPERTY or any("property" in mark for mark in method.decorators)
+        is_optional = piece.kind is Kind.INTERFACE and not graph.incoming(method.id, Relation.OVERRIDES)
+        return is_value, is_optional, -component.score(method)
+
+    return sorted(methods, key=place)
+
+
+def _closer_look(component: Component, piece: Symbol, is_quoted: bool) -> Section | None:
+    """Return what the table leaves unsaid about a class, if that is worth a heading."""
+    evidence = component.evidence
+    doc, methods = doc_opening(piece, evidence), _key_methods(component, piece)[:_MAX_METHODS]
+    if is_quoted and not doc[0].text.endswith(LEAD_IN):
+        doc = doc[1:]
+    elif not (doc[1:] or any(". " in block.text for block in doc)):
+        doc = []
+    if not (doc or sum(bool(m.doc) for m in methods) >= 3 or (piece is component.start and methods[1:])):
+        return None
+    blocks: list[Block] = [*quote(doc, piece.path)]
+    if methods:
+        lines = [
+            (cite_symbol(m, _signature(m)), *((": ", *s) if (s := summarise(m, evidence)) else ()))
+            for m in methods
+        ]
+        blocks += [Paragraph(("Key methods:",)), Bullets(tuple(lines))]
+    return Section(f"symbol:{piece.id}", Heading(piece.qualname, 3), tuple(blocks), (cite_symbol(piece),))
+
+
+def _signature(symbol: Symbol) -> str:
+    """Return a declaration without its modifiers, and without the parameters that do not fit a line."""
+    text = _NOISE.sub("", symbol.signature) or symbol.name
+    if len(text) <= _MAX_SIGNATURE:
+        return text
+    first = text.find("(", max(0, text.find(symbol.name)))
+    depth, cut = 0, first + 1
+    for at in range(first, len(text)) if first > 0 else ():
+        depth += (text[at] in "([{<") - (text[at] in ")]}>" and text[at - 1 : at + 1] not in ("->", "=>"))
+        if depth == 1 and text[at] == "," and at < _MAX_PARAMETERS:
+            cut = at + 2
+        if depth == 0:
+            result = text[at + 1 :].partition(" where ")[0]
+            head = text[: at + 1] if at < _MAX_PARAMETERS else f"{text[:cut]}…)"
+            return head + (result if len(result) <= _MAX_SIGNATURE // 2 else " …")
+    return symbol.name
