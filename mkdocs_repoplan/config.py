@@ -38,6 +38,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     templates: Annotated[
         str | None, Meta(description="A folder of templates that override ours, relative to this file.")
     ] = None
+    publish_source: Annotated[
+        bool, Meta(description="Whether the site may hold source text: previews, source pages and samples.")
+    ] = True
     write_state: Annotated[bool, Meta(description="Whether a build may write the plan to .repoplan/.")] = True
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
+from msgspec import structs
 
 from mkdocs_repoplan.cli.project import config_option, untrusted_project
 from mkdocs_repoplan.cli.site import build_site, claim_default_folder, claim_folder
@@ -21,9 +22,15 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 )
 @click.option("--strict", is_flag=True, help="Fail on a warning.")
 @click.option("--templates", type=_FOLDER, help="A folder of templates that override ours.")
+@click.option("--no-source", is_flag=True, help="Keep the text of source files out of the site.")
 @config_option
 def command(
-    repo: Path | None, site_dir: Path | None, strict: bool, templates: Path | None, config_file: Path | None
+    repo: Path | None,
+    site_dir: Path | None,
+    strict: bool,
+    templates: Path | None,
+    no_source: bool,
+    config_file: Path | None,
 ) -> None:
     """Build a wiki of the folder REPO, or of the repository around you, and print the path of its first page.
 
@@ -32,5 +39,7 @@ def command(
     project = untrusted_project(repo, config_file)
     folder = claim_folder(site_dir, project) if site_dir else claim_default_folder(project)
     project = replace(project, outputs=(*project.outputs, folder), templates=templates)
+    if no_source:
+        project = replace(project, settings=structs.replace(project.settings, publish_source=False))
     build_site(project, folder, strict=strict)
     click.echo(folder / "index.html")

@@ -14,9 +14,10 @@ from mkdocs_repoplan.config import parse_settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Project, Run, open_project
 from mkdocs_repoplan.plugin.build import WikiBuild
+from mkdocs_repoplan.plugin.deploying import without_untracked
 from mkdocs_repoplan.plugin.navigation import add_to_navigation
 from mkdocs_repoplan.plugin.reporting import log, reported
-from mkdocs_repoplan.wiki.links import STYLESHEET
+from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET
 
 
 class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -32,19 +33,28 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
+        # MkDocs reuses a plugin that has `on_startup` for every configuration that it loads.
+        self.project, self._is_deploying = None, False
         try:
             self._settings = parse_settings(options, Path(config_file_path or "mkdocs.yml").name)
         except SettingsError as error:
             return [("repoplan", error)], []
         return [], []
 
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        self._is_deploying = command == "gh-deploy"
+
     def on_config(self, config: MkDocsConfig) -> None:
         with reported():
-            self.run = Run(self.project or self._open_project(config))
+            project = self.project or self._open_project(config)
+            # The stored plan is that of the whole work tree, so a deployment leaves it alone.
+            self.run = Run(without_untracked(project), dry_run=True) if self._is_deploying else Run(project)
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
         if STYLESHEET not in config.extra_css:
             # First, so that the user's styles win.
             config.extra_css.insert(0, STYLESHEET)
+        if SCRIPT not in config.extra_javascript:
+            config.extra_javascript.append(SCRIPT)
 
     # After plugins that add pages, and before those that lay out the navigation.
     @event_priority(-60)
@@ -63,7 +73,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with reported():
             return self._build.finish_page(html, page)
 
-    @event_priority(90)
+    # After search has written its index, and before the offline plugin copies it.
+    @event_priority(-40)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         with reported():
             self.summary = self._build.finish_site(Path(config.site_dir))

@@ -11,18 +11,20 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.plugin.search import add_symbols
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.text import read_text
-from mkdocs_repoplan.wiki.assets import write_assets
+from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
 from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
-from mkdocs_repoplan.wiki.links import STYLESHEET, Links, Site, page_path
+from mkdocs_repoplan.wiki.links import Links, Site, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.render import Draft, Renderer
 from mkdocs_repoplan.wiki.templates import report_idle_templates
+from mkdocs_repoplan.wiki.withholding import without_source
 
 log = logging.getLogger(__name__)
 
@@ -40,11 +42,15 @@ class WikiBuild:
         self._written: dict[str, Page] = {}
 
         hosted = hosted_documents(_site_pages(files), run.inventory)
+        publish_source = run.project.settings.publish_source
         self.pages = run.pages(hosted)
+        if not publish_source:
+            self.pages = tuple(without_source(page, run.inventory) for page in self.pages)
         self.files = {page.slug: self._claim(f"{page_path(page.slug)}.md") for page in self.pages}
         urls = {slug: file.url for slug, file in self.files.items()}
         documents = {page.document: urls[page.slug] for page in self.pages if page.document} | hosted
-        self._site = Site(run.inventory, find_forge(run.inventory, run.project.repo_url), urls, documents)
+        forge = find_forge(run.inventory, run.project.repo_url)
+        self._site = Site(run.inventory, forge, urls, documents, publish_source)
 
         for page in track(self.pages, "Rendering pages"):
             file = self.files[page.slug]
@@ -60,8 +66,9 @@ class WikiBuild:
             links = Links(self._site, self.home.url)
             # To themes, the site's name is HTML.
             self._add_page(self.home, self._renderer.home(unescape(config.site_name), self.pages, links))
-        if STYLESHEET not in self._taken:
-            self._add(self._claim(STYLESHEET), self._renderer.asset("repoplan.css"))
+        for url, parts in bundles(self._site).items():
+            if url not in self._taken:
+                self._add(self._claim(url), self._renderer.bundle(parts))
 
     def finish_page(self, html: str, page: MkDocsPage) -> str:
         """Make any page's `code:` links citations, and fill in what our pages held back."""
@@ -81,13 +88,14 @@ class WikiBuild:
 
     def finish_site(self, folder: Path) -> str:
         """Write the files that citations lead to, and return one line about the build."""
-        write_assets(self._site, self._renderer, folder)
+        published = write_assets(self._site, self._renderer, folder)
+        add_symbols(self._config, self._run, self._site.pages)
         inventory, planned = self._run.inventory, self._run.planned
         citations = sum(1 for _ in citations_in(tuple(self._written.values())))
         return (
             f"Wiki: {count(len(self._written), 'page')} and {count(citations, 'citation')} "
             f"from {count(len(inventory.files), 'file')} "
-            f"({len(inventory.skipped)} skipped, {len(self._site.sources)} published as source); "
+            f"({len(inventory.skipped)} skipped, {count(published, 'source file')} published); "
             f"{planned.plan.planner} plan{', reused' if planned.reused else ''}."
         )
 

@@ -4,8 +4,10 @@ import base64
 import hashlib
 import posixpath
 import re
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from mkdocs_repoplan.repo.forge import Forge
 from mkdocs_repoplan.repo.model import Inventory
@@ -13,6 +15,8 @@ from mkdocs_repoplan.wiki.model import Citation
 
 ASSETS = "assets/repoplan"
 STYLESHEET = f"{ASSETS}/repoplan.css"
+SCRIPT = f"{ASSETS}/repoplan.js"
+WITHHELD = f"{ASSETS}/withheld.html"
 _MAX_SVG_BYTES = 200_000
 
 
@@ -26,8 +30,12 @@ class Site:
     """The URL of each wiki page, by slug."""
     documents: Mapping[str, str] = field(default_factory=dict)
     """The URL of the page that shows a document of the repository, by its path."""
+    publish_source: bool = True
+    """Whether the site may hold the text of files."""
+    cited: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
+    """The first and last line of each citation, by path. Grows as links are made."""
     sources: set[str] = field(default_factory=set)
-    """The files whose text some link needs inside the site. Grows as links are made."""
+    """Likewise the files that some link leads to inside the site."""
     images: set[str] = field(default_factory=set)
     """Likewise the pictures."""
 
@@ -48,17 +56,35 @@ class Links:
 
     def citation(self, citation: Citation) -> str:
         """Lead to the forge where it shows these very lines, else to the source inside the site."""
+        self.site.cited.setdefault(citation.path, set()).add((citation.start, citation.end))
         forge = self.site.forge
         at_forge = forge and forge.link(citation.path, citation.start, citation.end)
-        return at_forge or f"{self._source(citation.path)}#L{citation.start}"
+        return at_forge or self._source(citation.path, f"#L{citation.start}-L{citation.end}")
 
-    def file(self, path: str) -> str | None:
+    def file(self, path: str, fragment: str = "") -> str | None:
         """Lead to where a file is best read, if it may be read at all."""
+        anchor = f"#{quote(fragment)}" if fragment else ""
         if path in self.site.documents:
-            return self.to(self.site.documents[path])
+            return self.to(self.site.documents[path]) + anchor
         if path not in self.site.inventory.files:
             return None
-        return (self.site.forge and self.site.forge.link(path)) or self._source(path)
+        if at_forge := self.site.forge and self.site.forge.link(path):
+            return at_forge + anchor
+        line = re.match(r"#L\d+", anchor)
+        return self._source(path, line[0] if line else "")
+
+    def folder(self, path: str) -> str | None:
+        """Lead to a folder's README, else to the folder at the forge. The root is the empty path."""
+        prefix = f"{path}/" if path else ""
+        inside = [name.removeprefix(prefix) for name in self.site.inventory.files if name.startswith(prefix)]
+        for name in inside:
+            if re.fullmatch(r"readme(\.\w+)?", name, re.IGNORECASE):
+                return self.file(prefix + name)
+        # Forges redirect from the address that a folder would have as a file.
+        for name in inside:
+            if url := self.site.forge and self.site.forge.link(prefix + name):
+                return url.removesuffix(quote(name))
+        return None
 
     def image(self, path: str) -> str | None:
         """Return the address of one of the repository's pictures."""
@@ -73,9 +99,9 @@ class Links:
             return None
         return f"data:image/svg+xml;base64,{base64.b64encode(file.read_bytes()).decode()}"
 
-    def _source(self, path: str) -> str:
+    def _source(self, path: str, fragment: str = "") -> str:
         self.site.sources.add(path)
-        return self.to(source_url(path))
+        return self.to(source_url(path) + fragment if self.site.publish_source else WITHHELD)
 
 
 def page_path(slug: str) -> str:
@@ -86,6 +112,11 @@ def page_path(slug: str) -> str:
 def source_url(path: str) -> str:
     """Return where the site keeps a file's text."""
     return f"{ASSETS}/source/{_plain_name(path)}.html"
+
+
+def preview_url(path: str) -> str:
+    """Return where the site keeps a file's cited lines. preview.js works it out alike; files may share it."""
+    return f"{ASSETS}/lines/{zlib.adler32(path.encode(errors='replace')):x}.js"
 
 
 def image_url(path: str) -> str:

@@ -20,7 +20,17 @@ from markupsafe import Markup, escape
 from mkdocs_repoplan.wiki import model
 from mkdocs_repoplan.wiki.links import Links
 from mkdocs_repoplan.wiki.markup import highlight, repair_links
-from mkdocs_repoplan.wiki.model import Block, Bullets, Citation, Heading, Page, Prose, Sample
+from mkdocs_repoplan.wiki.model import (
+    Block,
+    Bullets,
+    CallSequence,
+    Citation,
+    Diagram,
+    Heading,
+    Page,
+    Prose,
+    Sample,
+)
 from mkdocs_repoplan.wiki.sections import page_entry
 from mkdocs_repoplan.wiki.templates import environment, template_errors
 
@@ -71,13 +81,21 @@ class Draft:
                 return self.links.image(path)
             if path == prose.path and fragment and _slug(fragment) in self._headings:
                 return f"#{_slug(fragment)}"
-            return self.links.file(path)
+            if path in self.links.site.documents:
+                return self.links.file(path, _slug(fragment) if fragment else "")
+            return self.links.file(path, fragment) or self.links.folder(path)
 
         return Markup(repair_links(prose.html, prose.path, locate))
 
     def sample(self, sample: Sample) -> Markup:
         """Return highlighted code."""
         return Markup(highlight(sample.code, sample.language))
+
+    def lay_out(self, node: Diagram | CallSequence) -> object:
+        """Return where a diagram's boxes and arrows go."""
+        from mkdocs_repoplan.wiki.diagrams import lay_out
+
+        return lay_out(node)
 
     def hold(self, value: object) -> Markup:
         """Return the Markdown that stands for a value until `fill`."""
@@ -148,6 +166,16 @@ class Renderer:
         """Render a file that no host converts."""
         with template_errors(self._overrides):
             return self._plain.get_template(template).render(values)
+
+    def bundle(self, names: Sequence[str]) -> str:
+        """Join stylesheets or scripts. They are taken as they stand: their braces are not Jinja's."""
+        assert self._plain.loader
+        with template_errors(self._overrides):
+            return "\n".join(
+                self._plain.loader.get_source(self._plain, name)[0]
+                for name in names
+               
+            )
 
     def _write(self, draft: Draft, templates: list[str], **values: object) -> Draft:
         with template_errors(self._overrides):

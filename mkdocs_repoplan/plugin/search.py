@@ -1,0 +1,63 @@
+"""Adds the public symbols to the index that a search plugin has written."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+from mkdocs.config.defaults import MkDocsConfig
+
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.graph.queries import without_tests
+from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.repo.model import Role
+
+# In Material, this puts the page that defines a name above those that only mention it.
+_BOOST = 4
+
+
+def add_symbols(config: MkDocsConfig, run: Run, urls: Mapping[str, str]) -> None:
+    """Let search lead from a name to the page of its file. `urls` has the pages by slug."""
+    file = Path(config.site_dir, "search", "search_index.json")
+    if not file.is_file():
+        return
+    index = json.loads(file.read_bytes())
+    # A `--dirty` build keeps the entries of the last one.
+    entries = [entry for entry in index["docs"] if "#code:" not in entry["location"]]
+    indexed = {entry["location"].partition("#")[0] for entry in entries}
+    pages = [page for page in run.planned.plan.pages if urls[page.slug] in indexed]
+    # A file's home is its first component page. Only a file with none is found on another kind of page.
+    ranked = sorted(pages, key=lambda page: not page.is_component)
+    homes = {path: urls[page.slug] for page in reversed(ranked) for path in page.files}
+    for source in run.inventory.with_role(Role.SOURCE):
+        if source.path in homes:
+            entries += _entries(run, source.path, homes[source.path])
+    # A prebuilt `index` would lack our entries; without one, the browser builds it.
+    text = json.dumps({"config": index["config"], "docs": entries}, separators=(",", ":"))
+    file.write_text(text, encoding="utf-8")
+    if config.theme.name == "material" and not config.use_directory_urls:
+        # Where Material looks when the site is opened from disk.
+        file.with_suffix(".js").write_text(f"var __index = {text}", encoding="utf-8")
+
+
+def _entries(run: Run, path: str, url: str) -> Iterator[dict[str, object]]:
+    """Yield one entry for each outermost name. Its members are only words in it, to keep the index small."""
+    groups: dict[str, list[Symbol]] = defaultdict(list)
+    for symbol in without_tests(run.graph, path):
+        holder = run.graph.symbols.get(symbol.parent or path)
+        is_local = holder and holder.kind in CALLABLES
+        if symbol.public and not is_local and not symbol.name.startswith("__"):
+            groups[symbol.qualname.partition(".")[0]].append(symbol)
+    for name, symbols in groups.items():
+        members = [symbol for symbol in symbols if symbol.qualname != name]
+        # The index splits words at spaces, so `Client.send` and `send` are different words.
+        parts = (path, " ".join(m.name for m in members), " ".join(m.qualname for m in members))
+        yield {
+            "location": f"{url}#code:{quote(path)}::{quote(name)}",
+            "title": escape(name),
+            "text": escape(" · ".join(filter(None, parts))),
+            "boost": _BOOST,
+        }

@@ -1,0 +1,86 @@
+"""The wiki as a reader meets it in Chromium."""
+
+import pytest
+
+THEMES = ["material", "mkdocs", "readthedocs"]
+PREVIEW = ".repoplan-preview"
+TOTAL = "    def total(self):\n        return Disk().read()  # in cents\n"
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_hovering_shows_the_cited_lines_highlighted(site, open_page, theme):
+    page = open_page(f"{site(theme).url}/guide.html")
+    assert not page.locator("script[src*='/lines/']").count()
+    link = page.locator("[data-symbol='Cart.total']")
+    assert link.get_attribute("href").startswith("https:") == (theme == "readthedocs")
+    link.hover()
+    assert page.text_content(f"{PREVIEW} pre") == TOTAL
+    assert page.locator(f"{PREVIEW} .repoplan-keyword").all_text_contents() == ["def", "self", "return"]
+    page.mouse.move(1, 1)
+    page.wait_for_selector(PREVIEW, state="detached")
+
+
+def test_the_keyboard_opens_scrolls_closes_and_follows_a_preview_from_disk(site, open_page):
+    page = open_page((site().folder / "guide.html").as_uri())
+    page.focus("[data-symbol='Cart.total']")
+    page.keyboard.press("Tab")
+    page.wait_for_selector(f"{PREVIEW}:has-text('L10-L260 (the first 200 lines')")
+    page.keyboard.press("PageDown")
+    assert page.eval_on_selector(f"{PREVIEW} pre", "code => code.scrollTop") > 0
+    page.keyboard.press("Escape")
+    assert not page.locator(PREVIEW).count()
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/source/*#L10-L260")
+
+
+def test_without_javascript_a_citation_leads_to_its_marked_range(site, open_page):
+    page = open_page(f"{site().url}/guide.html", java_script_enabled=False)
+    page.click("[data-symbol='Cart.total']")
+    page.wait_for_url("**/source/*")
+    mark, first, after = (page.locator(part).bounding_box() for part in (":target", "#L7", "#L9"))
+    assert (mark["y"], mark["y"] + mark["height"]) == (first["y"], after["y"])
+
+
+def test_a_diagram_previews_and_links(site, open_page):
+    page = open_page(f"{site().url}/wiki/storage.html")
+    box = page.locator(".repoplan-diagram svg [data-symbol=MemoryStore]").first
+    box.hover()
+    assert page.text_content(f"{PREVIEW} pre").startswith("class MemoryStore(Store):")
+    box.click()
+    page.wait_for_url("**/source/base-py-*#L11-L12")
+
+
+@pytest.mark.parametrize("scheme", ["http", "file"])
+def test_search_leads_from_a_name_to_its_page(site, open_page, scheme):
+    page = open_page(f"{site().url if scheme == 'http' else site().folder.as_uri()}/guide.html")
+    for name, found in [
+        ("Cart.apply_coupon", "carts.html#code:shop/cart.py::Cart"),
+        ("MemoryStore", "storage.html#code:shop/storage/base.py::MemoryStore"),
+        ("apply_coupon", "carts.html#code:shop/cart.py::Cart"),
+    ]:
+        page.fill(".md-search__input", "")
+        page.type(".md-search__input", name)
+        result = page.locator(f".md-search-result__item:first-child a[href$='{found}']")
+        result.wait_for()
+    result.click()
+    page.wait_for_selector(".repoplan-page [data-symbol=Cart]:focus")
+
+
+def test_the_search_of_mkdocs_own_themes_finds_a_symbol(site, open_page):
+    page = open_page(f"{site('readthedocs').url}/search.html?q=Cart.apply_coupon")
+    page.click("#mkdocs-search-results a[href$='::Cart']")
+    page.wait_for_selector(".repoplan-page[data-slug=carts]")
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_every_page_fits_a_phone_and_runs_nothing_of_the_repository(site, open_page, theme):
+    page = open_page(f"{site(theme).url}/guide.html", viewport={"width": 375, "height": 700})
+    page.hover("[data-symbol=odd]")
+    assert "</script><script>window.ran=1" in page.text_content(PREVIEW)
+    assert page.locator(PREVIEW).bounding_box()["width"] <= 375
+    assert page.evaluate("window.ran") is None
+    for url in site(theme).pages():
+        page.goto(url)
+        page.evaluate("document.querySelectorAll('details').forEach(part => part.open = true)")
+        assert page.evaluate("[document.documentElement.scrollWidth, window.ran]") == [375, None], url
+        assert not page.locator("[href^='javascript:'], [onerror], [onload]").count(), url
