@@ -138,13 +138,7 @@ class _Division:
     def _lifted(self, folder: Folder) -> list[Part]:
         parts, rest = self._contents(folder, is_top=True)
         rest = [path for path in rest if not self._adopted(path, parts)]
-        project = _terms(next(iter(self.survey.manifests.values()), "").rpartition("/")[2]) - _FOUNDATIONS
-        # The module that bears the project's name is where its authors start.
-        parts.sort(
-            key=lambda part: (
-                part.path not in part.files or _terms(part.name) - _FOUNDATIONS != project or not project
-            )
-        )
+        parts.sort(key=lambda part: not self._is_namesake(part))
         if parts and folder.path and not self._weight(rest):
             parts[0].files += rest
         elif rest:
@@ -155,6 +149,11 @@ class _Division:
                 else Part(folder.path, folder.name, rest, is_remainder=bool(parts) or not folder.path)
             )
         return parts
+
+    def _is_namesake(self, part: Part) -> bool:
+        """Say whether a module bears the project's name, so that it is where its authors start."""
+        project = _terms(next(iter(self.survey.manifests.values()), "").rpartition("/")[2]) - _FOUNDATIONS
+        return bool(project) and part.path in part.files and _terms(part.name) - _FOUNDATIONS == project
 
     def _adopted(self, path: str, parts: list[Part]) -> bool:
         """Give a left-over module to the only module with a page beside it that uses it, if there is one."""
@@ -212,6 +211,8 @@ class _Division:
         is_featured = is_top and any(self.survey.sources[path].is_featured for path in module.files)
         if module.name in _DOORS or (_is_oddment(module) and not is_featured):
             return False
+        if is_top and weight >= _FINEST_GRAIN and self._is_namesake(module):
+            return True
         weight += _FEATURED * (is_featured and weight > 1)
         return weight >= self._page_weight(is_top=is_top) and (is_top or not _is_foundation(module, folder))
 
@@ -224,7 +225,7 @@ class _Division:
         packages_fit = len(weights) <= 100 and self.grain < _COARSEST_GRAIN
 
         def has_page(child: Folder) -> bool:
-            if child.is_package and packages_fit:
+            if child.is_package and packages_fit and (is_top or not is_crowd):
                 return True
             numbered = sum(_stem(path)[:1].isdigit() for path in child.all_files)
             if not is_top and (child.name == folder.name or numbered * 2 > len(child.all_files)):

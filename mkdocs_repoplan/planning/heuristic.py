@@ -22,7 +22,7 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
     parts = [part for section in top for part in section.walk()]
     parents = {child.path: part for part in parts for child in part.parts}
     titles = _titles(parts, parents, survey)
-    repeats = Counter(title.lower() for title in [*titles.values(), *STANDARD_SLUGS])
+    repeats = Counter(title.lower() for title in titles.values())
     slugs = {}
     for part in sorted(parts, key=lambda part: part.path):
         slugs[part.path] = unused_slug(f"component-{slugify(titles[part.path].partition(' (')[0])}", taken)
@@ -30,14 +30,19 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
     return [
         PlannedPage(
             slug=slugs[part.path],
-            title=titles[part.path]
-            + (f" ({part.path or '.'})" if repeats[titles[part.path].lower()] > 1 else ""),
+            title=_distinct(titles[part.path], part, repeats),
             purpose=_purpose(part),
             files=tuple(sorted(part.files)),
             parent=slugs[parents[part.path].path] if part.path in parents else None,
         )
         for part in parts
     ]
+
+
+def _distinct(title: str, part: Part, repeats: Counter[str]) -> str:
+    if repeats[title.lower()] > 1:
+        return f"{title} ({part.path or '.'})"
+    return f"{title} code" if title.lower() in STANDARD_SLUGS else title
 
 
 def _titles(parts: list[Part], parents: dict[str, Part], survey: Survey) -> dict[str, str]:

@@ -56,6 +56,13 @@ def find_documents(files: Mapping[str, File], links: Mapping[str, str]) -> dict[
             continue
         if stem in _AMBIGUOUS and not _MANUAL_ROOTS.issuperset(folder.split("/")[1:]):
             continue
+        # `docs/frameworks/vue/install.md` is about one part of the project.
+        if (
+            topic is Topic.INSTALLATION
+            and folder.count("/") > 1
+            and _MANUAL_ROOTS.isdisjoint(folder.split("/")[1:])
+        ):
+            continue
         rank = (folder.count("/"), folder, _NAMES[topic].index(stem), _MARKUPS.index(markup))
         candidates.append((rank, file.path, topic))
     best = {topic: path for _, path, topic in sorted(candidates, reverse=True)}

@@ -117,7 +117,8 @@ def summarise(symbol: Symbol | None, evidence: Evidence) -> Line:
     """Return the opening of a symbol's documentation, if it has any."""
     if not (symbol and symbol.doc):
         return ()
-    return (Prose(markup.summary(symbol.doc, evidence.inventory.files[symbol.path].language), symbol.path),)
+    html = markup.summary(symbol.doc, evidence.inventory.files[symbol.path].language)
+    return (Prose(html, symbol.path),) if html else ()
 
 
 def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:

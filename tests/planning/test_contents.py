@@ -27,3 +27,10 @@ def test_internals_get_one_level_of_pages():
     pages = components(inner | {"internal/Z.java": 9} | {f"api/{n}/N.java": 5 for n in range(200)})
     [section] = [page for page in pages if page.title == "Internal"]
     assert [len(page.files) for page in pages if page.parent == section.slug] == [6, 6]
+
+
+def test_each_package_of_a_monorepo_has_a_page_but_a_crowd_of_trial_apps_shares_one():
+    weights = {f"packages/{name}/src/index.ts": 30 for name in ("core", "react")}
+    weights |= {f"trials/app{n}/main.ts": 2 for n in range(9)}
+    manifests = {"/".join(path.split("/")[:2]) + "/package.json": "" for path in weights}
+    assert {page.title for page in components(weights, manifests=manifests)} == {"Core", "React", "Trials"}

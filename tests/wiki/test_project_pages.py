@@ -105,3 +105,7 @@ def test_the_installation_page_says_so_when_there_are_no_steps(make_repo, build_
         "No installation steps"
         in build_site(make_repo({"README.md": "# Shop\n"})).wiki()["installation"].text
     )
+
+
+def test_the_guide_for_one_part_is_not_taken_for_the_projects(make_repo):
+    assert not take_inventory(make_repo({"docs/frameworks/vue/installation.md": "# Vue\n"})).documents

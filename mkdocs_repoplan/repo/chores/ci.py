@@ -14,7 +14,8 @@ _LINE = re.compile(r"^(?:.*\\\n)*.*", re.M)
 _COMPOUND = re.compile(r"^\s*(?:if|for|while|case|cd|pushd)\s|<<", re.M)
 """In such a script, a line does not work by itself."""
 _NO_CHORE = re.compile(
-    r"[$`|<>%]|^(?:\W\s|#|(?:echo|printf|export|set|sudo|apt|apt-get|apk|brew|choco|curl|wget|git|gh|"
+    r"[$`|<>%]|\s\.\./|\bstart\b|"
+    r"^(?:\W\s|#|(?:echo|printf|export|set|sudo|apt|apt-get|apk|brew|choco|curl|wget|git|gh|"
     r"cat|ls|cp|mv|rm|mkdir|chmod|tar|zip|unzip|sed|grep|find|test|rustup|source|touch)\s)|\s--(?:version|help|dry-run)\b"
 )
 _INSTALLS = re.compile(
@@ -99,6 +100,6 @@ def _goal(command: str) -> Goal | None:
         return Goal.SETUP if re.fullmatch(r"\S+/install(\.sh)?", command) else None
     # Options mislead: `cargo build --release` releases nothing.
     words = re.sub(r"\s--?(?:group|extra|config\w*|c)\s\S+|\s-\S+|\b\w+=\S*", "", command).split()
-    if re.search(r"\b(?:mvnw?|gradlew?|make) (?:\S+ )*(?:check|verify)$|\brake$", " ".join(words)):
+    if re.search(r"\b(?:mvnw?|gradlew?|make) (?:\S+ )*(?:check|verify)$|/check$|\brake$", " ".join(words)):
         return Goal.TEST
     return goal_of(" ".join(words))

@@ -46,7 +46,9 @@ _PATTERNS = {goal: re.compile(words.replace(" ", "|")) for goal, words in _WORDS
 def goal_of(name: str, body: str = "") -> Goal | None:
     """Return what a task's name or a command line is for. Only its body tells what `check` checks."""
     if name in ("check", "verify"):
-        return Goal.LINT if {Goal.LINT, Goal.TEST} & {*_goals(body)} == {Goal.LINT} else Goal.TEST
+        # There, `tests` is mostly a folder that a linter is given.
+        goals = {*_goals(body.replace("tests", ""))}
+        return Goal.LINT if Goal.LINT in goals and Goal.TEST not in goals else Goal.TEST
     return None if re.search(r"\b(update|upgrade|watch)\b", name) else next(_goals(name), None)
 
 

@@ -65,9 +65,9 @@ def _commands(
 
     def note(chore: Chore) -> Line:
         is_plain = chore.runs and len(chore.runs) <= _MAX_COMMAND and not re.search(r"\$[({]|\n", chore.runs)
-        runs: Line = ("Runs ", Code(chore.runs), ". ") if is_plain else ()
+        runs: Line = ("Runs ", Code(chore.runs)) if is_plain else ()
         if chore.command in in_ci:
-            return (*runs, "CI runs this.")
+            return ("Used by CI. ", *runs)
         return ("The tool's standard command.",) if chore in defaults else runs
 
     sources = [Citation(chore.path, chore.start, chore.end) for chore in chosen.values()]
@@ -114,11 +114,7 @@ def _place(path: str) -> str:
 
 def _workflows(workflows: Sequence[Workflow], evidence: Evidence) -> list[Section]:
     """List the workflows that check or release the code, and not those that tend the issue tracker."""
-    telling = [
-        w
-        for w in workflows
-        if "/actions/" not in w.path and (w.chores or goal_of(posixpath.basename(w.path)))
-    ]
+    telling = [w for w in workflows if "/actions/" not in w.path and (w.chores or _is_named_for_a_goal(w))]
     shown = sorted(telling, key=lambda workflow: -len(workflow.chores))[:_MAX_ROWS]
     files = evidence.citable(workflow.path for workflow in shown)
     rows = [
@@ -132,6 +128,11 @@ def _workflows(workflows: Sequence[Workflow], evidence: Evidence) -> list[Sectio
     table = make_table(("Workflow", "Started by", "Has commands for"), rows)
     sources = tuple(map(cite_file, files[:MAX_SOURCES]))
     return [Section("ci", Heading("Continuous integration"), (table,), sources)] if rows else []
+
+
+def _is_named_for_a_goal(workflow: Workflow) -> bool:
+    stem = posixpath.basename(workflow.path).partition(".")[0]
+    return stem.isalpha() and goal_of(stem) is not None
 
 
 def _phrase(items: Sequence[str]) -> Line:

@@ -23,7 +23,7 @@ _START_TITLE = r"getting started|quick ?start|^\W*set ?up"
 _NEEDS_TITLE = r"^\W*(system )?(requirements|prerequisites)\W*$"
 _INSTALLS = re.compile(
     r"\b(?:pip[3x]?|uv|poetry|conda|npm|pnpm|yarn|bun|deno|cargo|go|gem|bundle|brew|composer|dotnet|vcpkg)"
-    r" (?:install|add|i|get|require|create)\b|<dependency>|\b(?:testI|i)mplementation[ (]+[\"']|\bgit clone "
+    r" (?:install|add|i|get|require|create)\b|<dependency>|\b(?:testI|i)mplementation[ (]+[\"']"
 )
 _MAX_ROWS = 15
 
