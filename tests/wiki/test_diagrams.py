@@ -51,12 +51,13 @@ def test_arrows_join_their_boxes_and_no_text_is_covered(seed):
         assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.height + b.height) / 2
 
 
-def test_many_heirs_fold_into_rows_below_their_base():
-    heirs = [f"PaymentMethod{index}" for index in range(14)]
+@pytest.mark.parametrize(("count", "axis"), [(3, "y"), (14, "x")])
+def test_heirs_stand_below_their_base_or_beside_it_when_many(count, axis):
+    heirs = [f"PaymentMethod{index}" for index in range(count)]
     arrows = tuple(Arrow(heir, "Base", "extends", PROOF, Stroke.INHERITS) for heir in heirs)
     drawing = lay_out(Diagram("Payments", boxes("Base", *heirs), arrows))
     base, *others = drawing.cards
-    assert all(base.centre.y < heir.centre.y for heir in others)
+    assert all(getattr(base.centre, axis) < getattr(heir.centre, axis) for heir in others)
     assert drawing.frame.width <= 750
 
 

@@ -25,6 +25,7 @@ def _draw(sequence: CallSequence, limit: int) -> Drawing:
         Tag(letter(arrow.label, 12, limit if right - left == 1 else max(limit, 190)))
         for arrow, (left, right) in zip(sequence.arrows, spans, strict=True)
     ]
+    roomy = limit * min(0.8, 2.8 / len(cards))
     xs = [0.0]
     for index in range(1, len(cards)):
         beside = xs[-1] + (cards[index - 1].area.width + cards[index].area.width) / 2 + 12
@@ -33,7 +34,7 @@ def _draw(sequence: CallSequence, limit: int) -> Drawing:
             for tag, (left, right) in zip(tags, spans, strict=True)
             if left < right == index
         ]
-        xs.append(max([beside, *clear]))
+        xs.append(max(xs[-1] + roomy, beside, *clear))
     y = 6.0
     connectors = []
     for arrow, tag in zip(sequence.arrows, tags, strict=True):
