@@ -6,7 +6,7 @@ from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import Entry, File
 from mkdocs_repoplan.wiki import markup
-from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
+from mkdocs_repoplan.wiki.citations import cite_file
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import (
     Block,
@@ -92,15 +92,6 @@ def page_list(title: str, pages: Sequence[PlannedPage], evidence: Evidence) -> l
     files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in evidence.main_files(page)[:1])
     blocks = (Bullets(tuple(map(page_entry, pages))),)
     return [Section("pages", Heading(title), blocks, tuple(map(cite_file, files)))]
-
-
-def symbol_table(title: str, symbols: Sequence[Symbol], evidence: Evidence) -> list[Section]:
-    """Return a section with a row for each definition."""
-    if not symbols:
-        return []
-    rows = [((cite_symbol(s, s.qualname),), (s.kind.value,), summarise(s, evidence)) for s in symbols]
-    table = make_table(("Name", "Kind", "Summary"), rows)
-    return [Section("symbols", Heading(title), (table,), tuple(map(cite_symbol, symbols[:MAX_SOURCES])))]
 
 
 def file_list(files: Sequence[File], evidence: Evidence) -> list[Section]:
