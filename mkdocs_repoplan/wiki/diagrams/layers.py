@@ -96,7 +96,8 @@ def _statements(
     is_labelled = any(name.startswith("tag") for name in areas)
     row_gap = (26 if is_labelled else 44) * (1.8 if style.sideways else 1)
     yield f"rankdir={'LR' if style.sideways else 'TB'}; nodesep={_inches(_GAP)}; ranksep={_inches(row_gap)}"
-    yield f'node [shape=box fixedsize=true label="" width=0.01 height=0.01]; edge [arrowsize={HEAD_LENGTH / 10}]'
+    yield 'node [shape=box fixedsize=true label="" width=0.01 height=0.01]'
+    yield f"edge [arrowsize={HEAD_LENGTH / 10}]"
     # An unseen chain down the side holds every node in its row.
     yield "->".join(f"row{row}" for row in range(max(rows.values()) + 1))
     for name, area in areas.items():
