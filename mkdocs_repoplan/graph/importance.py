@@ -10,9 +10,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 
-from mkdocs_repoplan.graph.mentions import mentions
+from mkdocs_repoplan.graph.mentions import mentions, project_names
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code, routes_from, without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -25,19 +26,21 @@ _NAMESPACES = (Kind.FILE, Kind.MODULE)
 _DOORS = frozenset({"__init__", "index", "lib", "main", "mod"})
 _FAILURE = re.compile(r"(Error|Exception|Warning|Throwable)s?$")
 _BACKSTAGE = re.compile(
-    r"(^|[/_.-])(util(itie)?s?|helpers?|compat|internal|contrib|test(ing)?|scripts|bench(mark)?s?|tools)[/_.-]",
+    r"(^|[/_.-])(util(itie)?s?|helpers?|compat|internal|contrib|test(ing)?|scripts|examples|bench(mark)?s?|tools)[/_.-]",
     re.I,
 )
 _BY_KIND = {Kind.FUNCTION: 0.8, Kind.ENUM: 0.7, Kind.TYPE: 0.8, Kind.VARIABLE: 0.7, Kind.FIELD: 0.6}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Importance:
     """A score for each source file and its definitions. Tests, examples and local functions have none."""
 
     scores: Mapping[str, float]
     concepts: tuple[Symbol, ...]
     """The definitions outside any class or function, most important first."""
+    named: Mapping[str, float]
+    """How much the documents speak of a definition. About 1 is a single mention."""
 
     def ranked(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         """Return these symbols, most important first."""
@@ -51,14 +54,20 @@ def rank(graph: Graph, inventory: Inventory) -> Importance:
     links = _Links(graph, inventory, owners)
     exported = _exported(graph, symbols)
     named, taught = _in_documents(inventory, symbols, owners, links, exported)
+    spoken_of = defaultdict(float, named)
+    for id, weight in named.items():
+        if owners[id] != id and graph.symbols[id].kind in CALLABLES:
+            spoken_of[owners[id]] += weight / 4
     on_main_path = _near_main(graph, symbols, owners)
     central = {id: len(links.users[id]) ** 0.5 * (1 + len(links.needs[id])) ** 0.5 for id in owners}
     signals: list[tuple[float, Signal]] = [
-        (3.0, named),
-        (1.0, taught),
+        (3.0, spoken_of),
+        (1.5, taught),
+        (0.7, {s.id: 1 for s in symbols if owners[s.id] == s.id and _names_its_file(s)}),
         (1.0, {id: len(files) for id, files in links.examples.items()}),
         (1.5, {id: len(files) for id, files in links.tests.items()}),
         (2.0, central),
+        (1.0, _spread(graph, symbols, links)),
         (0.7, links.heirs),
         (1.5, _sizes(graph, symbols, owners, links)),
         (0.5, {symbol.id: min(len(symbol.doc), 1000) for symbol in symbols}),
@@ -70,7 +79,7 @@ def rank(graph: Graph, inventory: Inventory) -> Importance:
         best = max(signal.values(), default=0) or 1
         for id, value in signal.items():
             scores[id] += weight * math.sqrt(value / best)
-    backstage = {path for path in {symbol.path for symbol in symbols} if _BACKSTAGE.search(path)}
+    backstage = {path for path in {symbol.path for symbol in symbols} if is_backstage(path)}
     for symbol in symbols:
         scores[symbol.id] *= _discount(symbol, symbol.public or symbol.id in on_main_path) * (
             0.6 if symbol.path in backstage else 1
@@ -80,7 +89,7 @@ def rank(graph: Graph, inventory: Inventory) -> Importance:
     for concept in concepts:
         places[concept.path] += 1
         scores[concept.path] = scores.get(concept.path, 0) + scores[concept.id] / places[concept.path] ** 2
-    return Importance(scores, tuple(concepts))
+    return Importance(scores, tuple(concepts), named)
 
 
 def _owners(graph: Graph, inventory: Inventory) -> dict[str, str]:
@@ -152,6 +161,16 @@ def _sizes(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str], links
     return sizes
 
 
+def _spread(graph: Graph, symbols: list[Symbol], links: _Links) -> Signal:
+    """Return how many other folders use each class. What many parts share is the project's vocabulary."""
+
+    def folder(id: str) -> str:
+        return graph.symbols[id].path.rpartition("/")[0]
+
+    classes = (symbol.id for symbol in symbols if symbol.kind in CLASSES)
+    return {id: len({*map(folder, links.users[id])} - {folder(id)}) for id in classes}
+
+
 def _exported(graph: Graph, symbols: list[Symbol]) -> dict[str, float]:
     """Return 1 for what the outermost entry file offers, and less for each folder further in."""
     ranked = {symbol.id for symbol in symbols}
@@ -181,7 +200,7 @@ def _exported(graph: Graph, symbols: list[Symbol]) -> dict[str, float]:
 def _near_main(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str]) -> dict[str, float]:
     """Return how soon a program runs each definition. Of several programs, the one that runs most counts."""
     mains = [s for s in symbols if s.name in ("main", "Main") and s.kind in CALLABLES]
-    outermost = sorted((s for s in mains if not _BACKSTAGE.search(s.path)), key=lambda s: s.path.count("/"))
+    outermost = sorted((s for s in mains if not is_backstage(s.path)), key=lambda s: s.path.count("/"))
     programs = (list(islice(routes_from(graph, main.id), _MAX_ROUTES)) for main in outermost[:10])
     routes = [route for route in max(programs, key=len, default=[]) if route.id in owners]
     if len({owners[route.id] for route in routes}) * 10 < min(len({*owners.values()}), _MAX_ROUTES):
@@ -194,6 +213,16 @@ def _near_main(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str]) -
     }
 
 
+def _names_its_file(symbol: Symbol) -> bool:
+    """Say whether its authors called a file, or the folder of an entry file, after a definition."""
+    *folders, name = symbol.path.split("/")
+    return _word(symbol.name) == _word(folders[-1] if folders and _is_door(name) else name.partition(".")[0])
+
+
+def _word(name: str) -> str:
+    return name.lower().replace("_", "").replace("-", "").removesuffix("s")
+
+
 def _is_door(path: str) -> bool:
     return path.rpartition("/")[2].partition(".")[0] in _DOORS
 
@@ -202,34 +231,56 @@ def _in_documents(
     inventory: Inventory, symbols: list[Symbol], owners: Mapping[str, str], links: _Links, exported: Signal
 ) -> tuple[Signal, Signal]:
     """Return how much each definition is named as code, and in headings. Namesakes share by their use."""
-    names, topics = mentions(inventory)
+    names, topics = mentions(inventory, (symbol.doc for symbol in symbols))
+    project = project_names(inventory)
+    by_name: dict[str, list[Symbol]] = defaultdict(list)
+    by_topic: dict[str, list[Symbol]] = defaultdict(list)
+    for symbol in (symbol for symbol in symbols if symbol.public):
+        by_name[symbol.name].append(symbol)
+        if symbol.kind in CLASSES or (owners[symbol.id] == symbol.id and _names_its_file(symbol)):
+            by_topic[_word(symbol.name)].append(symbol)
 
-    def shares(said: Signal, spelt: Iterable[tuple[str, str]]) -> dict[str, float]:
-        odds = {
-            (name, id): (1 + len(links.tests[id]) + len(links.examples[id]) + len(links.users[id]) / 2)
-            ** 0.75
-            * (1 + 3 * exported.get(id, 0))
-            for name, id in spelt
-            if name in said
-        }
-        totals: dict[str, float] = defaultdict(float)
-        for (name, _), chance in odds.items():
-            totals[name] += chance
-        # The added odds are those of a name that belongs to the language or to another library.
-        return {id: said[name] * chance / (totals[name] + 2) for (name, id), chance in odds.items()}
+    def meant(written: str) -> list[Symbol]:
+        """After a dot comes what the module or class before it holds, or else a member of some object."""
+        before, _, name = written.rpartition(".")
+        fits = by_name.get(name, [])
+        if not before:
+            return fits
+        outer = [s for s in fits if owners[s.id] == s.id]
+        return (
+            [s for s in outer if before.lower() in project or f"/{before}/" in f"/{s.path.replace('.', '/')}"]
+            or [s for s in fits if s.id.endswith(f":{written}")]
+            or [s for s in fits if owners[s.id] != s.id]
+        )
 
-    named = shares(names, ((s.name, s.id) for s in symbols if s.public))
-    for id, weight in list(named.items()):
-        if owners[id] != id:
-            named[owners[id]] = named.get(owners[id], 0) + weight / 4
-    types = (s for s in symbols if s.public and s.kind in CLASSES)
-    return named, shares(topics, ((s.name.lower().removesuffix("s"), s.id) for s in types))
+    @cache
+    def odds(id: str) -> float:
+        use = 1 + len(links.tests[id]) + len(links.examples[id]) + len(links.users[id]) / 2
+        return math.pow(use, 0.75) * (1 + 3 * exported.get(id, 0))
+
+    def shares(said: Iterable[tuple[list[Symbol], float]]) -> dict[str, float]:
+        found: dict[str, float] = defaultdict(float)
+        for namesakes, weight in said:
+            # The added odds are those of a name that belongs to the language or to another library.
+            total = sum(odds(symbol.id) for symbol in namesakes) + 2
+            for symbol in namesakes:
+                found[symbol.id] += weight * odds(symbol.id) / total
+        return found
+
+    named = shares((meant(written), weight) for written, weight in names.items())
+    return named, shares((by_topic.get(word, []), weight) for word, weight in topics.items())
+
+
+def is_failure(symbol: Symbol) -> bool:
+    """Say whether a class is an error or a warning, going by its name and its base."""
+    names = (symbol.name, symbol.signature.rstrip("):{ "))
+    return symbol.kind in CLASSES and any(map(_FAILURE.search, names))
+
+
+def is_backstage(path: str) -> bool:
+    """Say whether a file holds helpers, tools or other code that supports the project proper."""
+    return bool(_BACKSTAGE.search(path))
 
 
 def _discount(symbol: Symbol, is_visible: bool) -> float:
-    discount = _BY_KIND.get(symbol.kind, 1) * (1 if is_visible else 0.7)
-    if symbol.kind in CLASSES and (
-        _FAILURE.search(symbol.name) or _FAILURE.search(symbol.signature.rstrip("):{ "))
-    ):
-        discount *= 0.55
-    return discount
+    return _BY_KIND.get(symbol.kind, 1) * (1 if is_visible else 0.7) * (0.55 if is_failure(symbol) else 1)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from mkdocs_repoplan.repo.documents import topic_of
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
@@ -15,30 +16,50 @@ _FIRST_STEPS = re.compile(r"intro|tutorial|quick|start|overview|guide|usage|basi
 _RECORDS = re.compile(r"release|change|migrat|upgrad|deprecat|licen[cs]e|conduct|contribut|^\.|benchmark")
 _ADDRESS = re.compile(r"://[^\s)>]+")
 _CODE_NAME = re.compile(
-    r"(?<=[`.:@<#])[A-Za-z_]\w+|\b[A-Za-z_]\w+(?=[(`]|\.(?!js\b)\w|::)|\b[A-Z][a-z]+[A-Z]\w*"
+    r"(?:\b\w++|(?<=\)))(?:(?:\.|::)(?!js\b)[A-Za-z_]\w*+)+"
+    r"|(?<=[`:@<#])[A-Za-z_]\w+|\b[A-Za-z_]\w++(?=[(`])|\b[A-Z][a-z]+[A-Z]\w*"
 )
 _HEADING = re.compile(r"^#{1,3} +(.+)$|^(\w.*)\n[=-]{3,} *$", re.M)
 _WORD = re.compile(r"[a-z]{3,}")
 
 
-def mentions(inventory: Inventory) -> tuple[dict[str, float], dict[str, float]]:
-    """Return the weights of the names that are written as code, and of the headings' words, in singular."""
+def mentions(inventory: Inventory, comments: Iterable[str]) -> tuple[dict[str, float], dict[str, float]]:
+    """Return the weights of the names that are written as code, and of the headings' words, in singular.
+
+    A name keeps the word before its dot. The examples in doc comments count as one more guide.
+    """
     names: dict[str, float] = defaultdict(float)
     topics: dict[str, float] = defaultdict(float)
-    weights = guides(inventory)
-    room = MAX_BYTES
-    for file in weights:
-        if room > 0:
-            text = _ADDRESS.sub(
-                "", inventory.text(file.path)[: int(max(1, weights[file] - 1) ** 2 * _OPENING)]
-            )
-            room -= max(len(text), file.size // 4)
-            headings = " ".join(map("".join, _HEADING.findall(text))).lower()
-            words = [word.removesuffix("s") for word in _WORD.findall(headings)]
-            for totals, found in ((names, _CODE_NAME.findall(text)), (topics, words)):
-                for name, count in Counter(found).items():
-                    totals[name] += weights[file] * math.sqrt(count)
+    examples = "\n".join(code for comment in comments for code in comment.split("```")[1::2])
+    for text, weight in (*_openings(inventory), (examples[:MAX_BYTES], 2)):
+        headings = " ".join(map("".join, _HEADING.findall(text))).lower()
+        words = [word.removesuffix("s") for word in _WORD.findall(headings)]
+        for totals, found in ((names, _code_names(text)), (topics, words)):
+            for name, count in Counter(found).items():
+                totals[name] += weight * math.sqrt(count)
     return names, topics
+
+
+def _openings(inventory: Inventory) -> Iterator[tuple[str, float]]:
+    room = MAX_BYTES
+    for file, weight in guides(inventory).items():
+        if room > 0:
+            text = inventory.text(file.path)[: int(max(1, weight - 1) ** 2 * _OPENING)]
+            room -= max(len(text), file.size // 4)
+            yield text, weight
+
+
+def _code_names(text: str) -> Iterator[str]:
+    for chain in _CODE_NAME.findall(_ADDRESS.sub("", text)):
+        first, *rest = parts = chain.replace("::", ".").split(".")
+        if first:
+            yield first
+        yield from (f"{before or '_'}.{name}" for before, name in zip(parts, rest, strict=False))
+
+
+def project_names(inventory: Inventory) -> set[str]:
+    """Return the words that users may put before the dot of a name that the project offers."""
+    return {word for m in inventory.manifests for word in re.findall(r"\w+", m.name.lower())[-2:]}
 
 
 def guides(inventory: Inventory) -> dict[File, float]:

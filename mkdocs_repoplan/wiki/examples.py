@@ -1,15 +1,14 @@
 """Chooses real uses of the code to show: from the README, the manual, doc comments, examples and tests."""
 
+import math
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
-from weakref import WeakKeyDictionary
 
-from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.mentions import guides
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
@@ -29,6 +28,7 @@ _MAX_TRIED = 12
 """How many of each kind of use are looked at for one definition."""
 _SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "powershell"})
 _DATA = frozenset({"json", "yaml", "yml", "toml", "xml", "ini", "html", "diff", "sql", "groovy", "gradle"})
+_FIRST_STEPS = ("quick", "overview", "started", "usage", "tutorial", "intro", "guide")
 _CHORE = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
 _FAILING = re.compile(r"raises|throws|panics|error|invalid|fail|mock|deprecat|traceback", re.I)
 _WORD = re.compile(r"\w+")
@@ -55,11 +55,15 @@ def first_example(evidence: Evidence) -> Example | None:
         if block.kind is BlockKind.CODE
     ]
     fronts = (s for c in evidence.importance.concepts[:3] for s in shelf.documented(c))
-    manual = (s for path in shelf.guides[:8] if not _CHORE.search(path) for s in shelf.snippets(path))
+    first_steps = sorted(
+        shelf.guides[:60], key=lambda path: [word not in path.lower() for word in _FIRST_STEPS]
+    )
+    manual = (s for path in first_steps[:8] if not _CHORE.search(path) for s in shelf.snippets(path))
     for snippet in chain(opening, (s for s in manual if not readme or s.path != readme.path), fronts):
         if snippet.code.count("\n") < MAX_FIRST_LINES:
             example = shelf.example(snippet)
-            if example.symbols or shelf.runs_program(snippet):
+            is_user = snippet.code.count("\n") > 2 and shelf.names.imports_project(snippet.code)
+            if example.symbols or is_user or shelf.runs_program(snippet):
                 return example
     uses = (shelf.uses(concept) for concept in evidence.importance.concepts[:5])
     return next(
@@ -76,7 +80,7 @@ def example_for(symbols: Iterable[Symbol], evidence: Evidence) -> Example | None
         shown = {id for symbol in example.symbols for id in (symbol.id, symbol.parent or "") if id in worth}
         code, role = example.sample.code, evidence.inventory.files[example.source.path].role
         length = max(code.count("\n") + 1, len(code) / 70)
-        clarity = min(length / _IDEAL_LINES, _IDEAL_LINES / length) ** 0.5
+        clarity = math.sqrt(min(length / _IDEAL_LINES, _IDEAL_LINES / length))
         clarity *= (0.4 if role is Role.TEST else 1) * (0.5 if _FAILING.search(code) else 1)
         return clarity * sum(worth[id] for id in sorted(shown))
 
@@ -143,12 +147,14 @@ class _Shelf:
     def _around(self, edge: Edge) -> Example | None:
         """Return the definition that makes a call or, if that is long, the block around the call."""
         user = self.graph.symbols[edge.source]
+        if user.kind is Kind.VARIABLE:
+            user = self.graph.symbols[user.parent or user.path]
         lines, start, end = self.lines(user.path), user.start, user.end
         if end - start >= MAX_LINES and user.kind not in CALLABLES:
             start, end = _block_around(lines, edge.line)
         if not 0 < end - start < MAX_LINES:
             return None
-        inner = [user, *self.graph.members(user.id)] if user.kind is not Kind.FILE else [user]
+        inner = [user, *self.graph.members(user.id)]
         edges = [e for s in inner for e in self.graph.outgoing(s.id, Relation.CALLS, Relation.INHERITS)]
         used = (e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
         symbols = tuple(self.graph.symbols[id] for id in dict.fromkeys(used) if not self._is_outside(id))
@@ -165,7 +171,7 @@ class _Shelf:
         if symbols and (own := self.inventory.files[symbols[0].path].language) == "rust":
             # Rustdoc hides these lines, and its fences hold flags in place of a language.
             code, language = re.sub(r"(?m)^\s*#( .*)?(\n|\Z)", "", code).strip(), own
-        sample = Sample(code, language or (own if symbols else "console"))
+        sample = Sample(code, language or (own if symbols else "console" if not is_code else ""))
         return Example(sample, Citation(snippet.path, snippet.start, snippet.end), symbols)
 
     @cached_property
@@ -177,14 +183,9 @@ class _Shelf:
         return index
 
 
-_SHELVES: WeakKeyDictionary[Importance, _Shelf] = WeakKeyDictionary()
-"""A ranking lives exactly as long as the evidence that it was made from."""
-
-
+@lru_cache(maxsize=1)
 def _shelf(evidence: Evidence) -> _Shelf:
-    if evidence.importance not in _SHELVES:
-        _SHELVES[evidence.importance] = _Shelf(evidence.graph, evidence.inventory)
-    return _SHELVES[evidence.importance]
+    return _Shelf(evidence.graph, evidence.inventory)
 
 
 def _block_around(lines: Sequence[str], line: int) -> tuple[int, int]:

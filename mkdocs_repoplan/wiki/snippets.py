@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -68,7 +69,7 @@ class Names:
 
     def __init__(self, graph: Graph, inventory: Inventory) -> None:
         self._graph = graph
-        self._project = {word for m in inventory.manifests for word in _WORD.findall(m.name.lower())[-2:]}
+        self._project = project_names(inventory)
         self._outer: dict[str, list[Symbol]] = defaultdict(list)
         for file in inventory.with_role(Role.SOURCE):
             for symbol in without_tests(graph, file.path):
@@ -96,6 +97,10 @@ class Names:
             for symbol, (_, dotted, name, called) in zip(outer, uses, strict=True)
         )
         return tuple(dict.fromkeys(filter(None, found)))
+
+    def imports_project(self, code: str) -> bool:
+        """Say whether the code imports the project, whatever it then calls."""
+        return not self._project.isdisjoint(_WORD.findall(" ".join(_IMPORT.findall(code)).lower()))
 
     def _definition(
         self, name: str, before: str, dotted: bool, called: bool, imported: set[str]

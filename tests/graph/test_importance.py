@@ -54,3 +54,8 @@ def test_tests_and_local_functions_are_not_ranked(concepts):
         "src/lib.rs": "#[cfg(test)]\nmod tests {\n    pub struct Fake;\n}\n",
     }
     assert concepts(files) == ["outer"]
+
+
+def test_a_method_call_in_the_documents_gives_a_namesake_class_no_credit(concepts):
+    files = {"shop/a.py": "class Apple: ...\nclass Json: ...\nclass Pear:\n    def Json(self): ...\n"}
+    assert concepts(files | {"README.md": "Call `fruit.Json()`.\n"}) == ["Pear", "Apple", "Json"]
