@@ -1,4 +1,4 @@
-// Helps the theme's search: shows the symbol that a result names, and lets Material search from disk.
+// Shows the symbol that a result of the theme's search names.
 (() => {
   // A symbol's result leads to PAGE#code:PATH::NAME.
   function reveal() {
@@ -6,8 +6,13 @@
     const cites = [...document.querySelectorAll(".repoplan-page .repoplan-cite")].filter(
       (cite) => path && !cite.closest("svg") && cite.dataset.path === decodeURIComponent(path),
     );
+    // Material passes on what was typed, which may name a member.
+    const typed = new URLSearchParams(location.search).get("h")?.toLowerCase();
+    const isTyped = ({ dataset: { symbol = "" } }) =>
+      symbol.startsWith(`${decodeURIComponent(name)}.`) && `.${symbol.toLowerCase()}`.endsWith(`.${typed}`);
     // If the page does not name it, the last citation of its file is in the list of files.
-    const found = cites.find((cite) => cite.dataset.symbol === decodeURIComponent(name))
+    const found = cites.find(isTyped)
+      ?? cites.find((cite) => cite.dataset.symbol === decodeURIComponent(name))
       ?? cites.findLast((cite) => !cite.closest(".repoplan-sources"));
     if (!found) return;
     found.closest("details")?.setAttribute("open", "");
@@ -16,21 +21,4 @@
   }
   addEventListener("load", reveal);
   addEventListener("hashchange", reveal);
-
-  // A page from disk may start no worker, so Material's runs in a hidden frame.
-  if (location.protocol !== "file:" || !document.querySelector(".md-search") || "IFrameWorker" in window) return;
-  window.Worker = class extends EventTarget {
-    constructor(src) {
-      super();
-      const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), { hidden: true }));
-      const scope = frame.contentWindow;
-      const run = (src) => new Promise((onload) => {
-        scope.document.head.append(Object.assign(scope.document.createElement("script"), { src, onload, async: false }));
-      });
-      scope.postMessage = (data) => this.dispatchEvent(new MessageEvent("message", { data }));
-      scope.importScripts = (...urls) => Promise.all(urls.map((url) => run(new URL(url, address))));
-      const address = new URL(src, location.href), ready = run(address);
-      this.postMessage = (data) => ready.then(() => scope.dispatchEvent(new MessageEvent("message", { data })));
-    }
-  };
 })();

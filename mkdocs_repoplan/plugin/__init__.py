@@ -17,7 +17,8 @@ from mkdocs_repoplan.plugin.build import WikiBuild
 from mkdocs_repoplan.plugin.deploying import without_untracked
 from mkdocs_repoplan.plugin.navigation import add_to_navigation
 from mkdocs_repoplan.plugin.reporting import log, reported
-from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET
+from mkdocs_repoplan.plugin.search import searches_from_disk
+from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
 
 
 class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -55,6 +56,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             config.extra_css.insert(0, STYLESHEET)
         if SCRIPT not in config.extra_javascript:
             config.extra_javascript.append(SCRIPT)
+        if searches_from_disk(config) and WORKER not in config.extra.setdefault("polyfills", []):
+            # Unlike other scripts, these run before Material's own.
+            config.extra["polyfills"].append(WORKER)
 
     # After plugins that add pages, and before those that lay out the navigation.
     @event_priority(-60)

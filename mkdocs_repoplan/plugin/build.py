@@ -11,7 +11,7 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.plugin.search import add_symbols
+from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.text import read_text
@@ -19,7 +19,7 @@ from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
 from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
-from mkdocs_repoplan.wiki.links import Links, Site, page_path
+from mkdocs_repoplan.wiki.links import WORKER, Links, Site, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.render import Draft, Renderer
@@ -66,7 +66,8 @@ class WikiBuild:
             links = Links(self._site, self.home.url)
             # To themes, the site's name is HTML.
             self._add_page(self.home, self._renderer.home(unescape(config.site_name), self.pages, links))
-        for url, parts in bundles(self._site).items():
+        worker = {WORKER: ("worker.js",)} if searches_from_disk(config) else {}
+        for url, parts in (bundles(self._site) | worker).items():
             if url not in self._taken:
                 self._add(self._claim(url), self._renderer.bundle(parts))
 

@@ -19,6 +19,11 @@ from mkdocs_repoplan.repo.model import Role
 _BOOST = 4
 
 
+def searches_from_disk(config: MkDocsConfig) -> bool:
+    """Tell whether the site can be opened from disk in Material, whose search then needs our help."""
+    return config.theme.name == "material" and not config.use_directory_urls
+
+
 def add_symbols(config: MkDocsConfig, run: Run, urls: Mapping[str, str]) -> None:
     """Let search lead from a name to the page of its file. `urls` has the pages by slug."""
     file = Path(config.site_dir, "search", "search_index.json")
@@ -38,8 +43,7 @@ def add_symbols(config: MkDocsConfig, run: Run, urls: Mapping[str, str]) -> None
     # A prebuilt `index` would lack our entries; without one, the browser builds it.
     text = json.dumps({"config": index["config"], "docs": entries}, separators=(",", ":"))
     file.write_text(text, encoding="utf-8")
-    if config.theme.name == "material" and not config.use_directory_urls:
-        # Where Material looks when the site is opened from disk.
+    if searches_from_disk(config):
         file.with_suffix(".js").write_text(f"var __index = {text}", encoding="utf-8")
 
 

@@ -16,6 +16,7 @@ from mkdocs_repoplan.wiki.model import Citation
 ASSETS = "assets/repoplan"
 STYLESHEET = f"{ASSETS}/repoplan.css"
 SCRIPT = f"{ASSETS}/repoplan.js"
+WORKER = f"{ASSETS}/worker.js"
 WITHHELD = f"{ASSETS}/withheld.html"
 _MAX_SVG_BYTES = 200_000
 

@@ -17,7 +17,8 @@ from jinja2 import Undefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
-from mkdocs_repoplan.wiki import model
+from mkdocs_repoplan.wiki import diagrams, model
+from mkdocs_repoplan.wiki.diagrams.geometry import Drawing
 from mkdocs_repoplan.wiki.links import Links
 from mkdocs_repoplan.wiki.markup import highlight, repair_links
 from mkdocs_repoplan.wiki.model import (
@@ -91,11 +92,9 @@ class Draft:
         """Return highlighted code."""
         return Markup(highlight(sample.code, sample.language))
 
-    def lay_out(self, node: Diagram | CallSequence) -> object:
+    def lay_out(self, node: Diagram | CallSequence) -> Drawing:
         """Return where a diagram's boxes and arrows go."""
-        from mkdocs_repoplan.wiki.diagrams import lay_out
-
-        return lay_out(node)
+        return diagrams.lay_out(node)
 
     def hold(self, value: object) -> Markup:
         """Return the Markdown that stands for a value until `fill`."""
@@ -171,11 +170,7 @@ class Renderer:
         """Join stylesheets or scripts. They are taken as they stand: their braces are not Jinja's."""
         assert self._plain.loader
         with template_errors(self._overrides):
-            return "\n".join(
-                self._plain.loader.get_source(self._plain, name)[0]
-                for name in names
-               
-            )
+            return "\n".join(self._plain.loader.get_source(self._plain, name)[0] for name in names)
 
     def _write(self, draft: Draft, templates: list[str], **values: object) -> Draft:
         with template_errors(self._overrides):

@@ -67,7 +67,8 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=program, args=[offline])
 
 
 @pytest.fixture(scope="session")
@@ -105,13 +106,13 @@ def open_page(browser):
     """Open a URL in a new window. A test fails on a console error, a dialog or a request to another host."""
     faults, contexts = [], []
 
-    def refuse(route):
-        faults.append(route.request.url)
-        route.abort()
+    def note(request):
+        if not request.url.startswith(("http://127.0.0.1:", "file:", "data:")):
+            faults.append(request.url)
 
     def open_(url, **options):
         contexts.append(browser.new_context(**options))
-        contexts[-1].route(lambda to: not to.startswith(("http://127.0.0.1:", "file:")), refuse)
+        contexts[-1].on("request", note)
         page = contexts[-1].new_page()
         page.set_default_timeout(15_000)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))

@@ -63,7 +63,7 @@ def test_search_leads_from_a_name_to_its_page(site, open_page, scheme):
         result = page.locator(f".md-search-result__item:first-child a[href$='{found}']")
         result.wait_for()
     result.click()
-    page.wait_for_selector(".repoplan-page [data-symbol=Cart]:focus")
+    page.wait_for_selector(".repoplan-page [data-symbol^=Cart]:focus")
 
 
 def test_the_search_of_mkdocs_own_themes_finds_a_symbol(site, open_page):
