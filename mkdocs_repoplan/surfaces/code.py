@@ -24,6 +24,8 @@ _FUNCTION = re.compile(r"(function|method)_(definition|declaration|item|expressi
 _STRING = re.compile(r"""[rRuUfF]?#*("{3}|'{3}|["'`])(.*)\1#*""", re.S)
 _NAME = re.compile(r"[&*]?[\w$]+((\.|::)[\w$]+)*")
 _MAX_STEPS = 8
+_Bindings = dict["Expr | None", list[tuple[int, "Expr"]]]
+"""For each function, or None for the file: from which byte on a name has which value."""
 
 
 @dataclass(eq=False)
@@ -51,6 +53,7 @@ class Source:
     codebase: Codebase
     path: str
     language: str
+    _bindings: dict[str, _Bindings] = field(default_factory=dict)
 
     def mentions(self, *words: str) -> bool:
         return any(word.encode() in self._unmasked for word in words)
@@ -67,6 +70,10 @@ class Source:
         content = self.codebase.inventory.text(self.path).encode(errors="replace")
         return content, tree_sitter.Parser(tree_sitter.Language(language.grammar())).parse(content).root_node
 
+    @cached_property
+    def lines(self) -> list[str]:
+        return self._parsed[0].decode().split("\n")
+
     def find(self, pattern: str) -> Iterator[tuple[re.Match[bytes], Expr]]:
         """Yield the matches that start in code, not in a comment, string or inline test, with that token."""
         content, root = self._parsed
@@ -82,6 +89,21 @@ class Source:
         found = (token for _, token in self.find(r"export default\b|module\.exports\s*=[^=]"))
         values = (outer.part("value", "right") for token in found for outer in token.ancestors())
         return next(filter(None, values), None)
+
+    def bindings(self, name: str) -> _Bindings:
+        """Return the assignments to a name, and the parameters that have it."""
+        if name not in self._bindings:
+            found = self._bindings[name] = {}
+            for match, token in self.find(rf"{re.escape(name)}\b"):
+                binding = next((e for e in token.ancestors() if e.node.end_byte > match.end()), token)
+                value, target = None, binding.part("left", "name", "pattern")
+                if "parameter" in binding.node.type:
+                    value = binding if binding.node.type.endswith(("parameter", "declaration")) else token
+                elif _BINDING.fullmatch(binding.node.type) and target and target.text == name:
+                    value = binding.part("right", "value")
+                if value:
+                    found.setdefault(next(token.functions, None), []).append((binding.node.end_byte, value))
+        return self._bindings[name]
 
     def token_at(self, offset: int) -> Expr | None:
         node = self._parsed[1].descendant_for_byte_range(offset, offset + 1)
@@ -199,23 +221,18 @@ class Expr:
 
     def _bound(self) -> Expr | None:
         """Return what was last assigned to the name in the nearest scope of this file."""
-        scopes = [outer for outer in self.ancestors() if _FUNCTION.match(outer.node.type)]
-        found = []
-        for match, token in self.source.find(rf"{re.escape(self.text)}\b"):
-            binding = next((outer for outer in token.ancestors() if outer.node.end_byte > match.end()), token)
-            scope = next((outer for outer in token.ancestors() if _FUNCTION.match(outer.node.type)), None)
-            precedes = binding.node.end_byte <= self.node.start_byte or (scopes and not scope)
-            if not precedes or (scope and scope not in scopes):
-                continue
-            value = None
-            if "parameter" in binding.node.type:
-                value = binding if binding.node.type.endswith(("parameter", "declaration")) else token
-            elif _BINDING.fullmatch(binding.node.type):
-                target = binding.part("left", "name", "pattern")
-                value = binding.part("right", "value") if target and target.text == self.text else None
-            if value:
-                found.append((-scopes.index(scope) if scope else -len(scopes), match.start(), value))
-        return max(found, key=lambda entry: entry[:2])[2] if found else None
+        scopes = [*self.functions, None]
+        for scope in scopes:
+            for end, value in reversed(self.source.bindings(self.text).get(scope, ())):
+                # A function runs after the whole of its file has been read.
+                if end <= self.node.start_byte or (scope is None and scopes[0]):
+                    return value
+        return None
+
+    @property
+    def functions(self) -> Iterator[Expr]:
+        """The functions around it, from the inside out."""
+        return (outer for outer in self.ancestors() if _FUNCTION.match(outer.node.type))
 
     def _imported(self) -> Expr | None:
         symbol = self.symbol
@@ -262,8 +279,12 @@ class Expr:
         graph, name = self.source.codebase.graph, self.name
         edges = [e for s in self.holders for e in graph.outgoing(s.id, Relation.USES, Relation.CALLS)]
         named = [edge for edge in edges if graph.symbols[edge.target].name == name]
-        here = [edge for edge in named if edge.line == self.place.start]
-        targets = {edge.target for edge in here or named}
+        # An edge keeps only its first line, which must spell the name in the same way.
+        spelled = (self.callee if self.is_call else self).text
+        targets = {edge.target for edge in named if spelled in self.source.lines[edge.line - 1]}
+        if len(targets) > 1 and self.receiver:
+            home = self.receiver.origin.source.path
+            targets = {target for target in targets if graph.symbols[target].path == home}
         return graph.symbols[targets.pop()] if len(targets) == 1 else None
 
     @property

@@ -31,6 +31,7 @@ def find_commands(codebase: Codebase) -> tuple[Command, ...]:
     """Return the commands, each before its subcommands."""
     drafts: _Drafts = {}
     for languages, words, declare, connect in (
+        (("python",), ("class Command(",), _management, None),
         (("python",), ("add_argument", "add_parser"), _argparse, None),
         (("python",), ("import click", "from click", "typer", ".command("), _decorated, _added),
         (("go",), ("spf13/cobra",), _cobra, _added),
@@ -90,6 +91,19 @@ def _python_option(call: Expr) -> list[Option]:
     return _option(names, call, call.string_argument(None, "help"), call.argument(None, "default"))
 
 
+def _management(source: Source, drafts: _Drafts) -> None:
+    """Django's commands are classes that are named by their file, and handed an argparse parser."""
+    symbols = source.codebase.graph.symbols
+    if "/management/commands/" in f"/{source.path}" and (cls := symbols.get(f"{source.path}::Command")):
+        said = (next(token.ancestors()).parts[-1].bare for _, token in source.find("help = "))
+        about, handler = (
+            next((value.string or "" for value in said), ""),
+            symbols.get(f"{cls.id}.handle", cls),
+        )
+        place = Place(source.path, cls.start, cls.start)
+        drafts[cls.id] = _Draft(PurePosixPath(source.path).stem, place, about, handler.id)
+
+
 def _argparse(source: Source, drafts: _Drafts) -> None:
     def parser(expr: Expr | None) -> Hashable:
         if expr is None:
@@ -106,12 +120,7 @@ def _argparse(source: Source, drafts: _Drafts) -> None:
                 name = made.string_argument(None, "prog") or _root_name(made)
                 drafts[made] = _Draft(name, made.place, about, holder.id if holder.name == "main" else None)
             elif holder.name == "add_arguments":
-                # Django's commands, and those modelled on them, are classes that are handed a parser.
-                handle = f"{holder.parent}.handle"
-                said = (next(token.ancestors()).parts[-1] for _, token in source.find(r"help = "))
-                about = next((value.bare.string or "" for value in said), "")
-                handler = handle if handle in source.codebase.graph.symbols else None
-                drafts[made] = _Draft(_root_name(made), made.place, about, handler)
+                return holder.parent
         return made
 
     for call in source.calls("add_argument|add_parser|set_defaults"):
@@ -167,6 +176,9 @@ def _added(source: Source, drafts: _Drafts) -> None:
 
     def command(expr: Expr | None) -> Hashable:
         made = expr and expr.origin
+        if expr and expr.text == "self":
+            groups = (key for key in drafts if isinstance(key, Expr) and key.is_call)
+            return next((group for group in groups if group.symbol in expr.holders), None)
         if made and made.is_call and made not in drafts and (factory := made.symbol):
             inside = (key for key in drafts if isinstance(key, Expr) and key.source.path == factory.path)
             return next((key for key in inside if factory in key.holders), None)

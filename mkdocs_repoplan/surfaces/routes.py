@@ -173,7 +173,7 @@ def _django(codebase: Codebase, routers: _Routers) -> Iterator[_Found]:
         for match, _ in source.find(r"""ROOT_URLCONF = ["']([\w.]+)"""):
             routers.roots.add(module(match[1].decode()))
     for source in sources:
-        calls = list(source.calls("path|re_path|url")) if source.mentions("django") else []
+        calls = dict.fromkeys(source.calls("path|re_path|url") if source.mentions("django") else ())
         for call in calls:
             if not (view := call.argument(1, "view")):
                 continue

@@ -32,7 +32,9 @@ _READS = (
     (("ruby",), ("ENV[", "ENV.fetch"), (f"ENV{_INDEX}", rf"ENV\.fetch{_CALL}")),
 )
 """Languages, the words that make a file worth parsing, and the ways to read a variable."""
-_SECRET = re.compile(r"secret|passw|passphrase|token|credential|salt|(key|pass|pwd|dsn|auth)s?(\b|_)", re.I)
+_SECRET = re.compile(
+    r"secret|passw|passphrase|token|credential|salt|(key|pass|pwd|dsn|auth|pin)s?(\b|_)", re.I
+)
 
 
 def shown_default(name: str, default: str) -> str:

@@ -92,12 +92,15 @@ ROUTES = {
                 new Map().get('/no', 1);
                 app.get('/', (req, res) => res.end());
                 """,
+            "rules.js": "const show = {};\nmodule.exports = { show };",
+            "views.js": "const show = wrap(() => 1);\nmodule.exports = { show };",
             "users.js": """
                 const express = require('express');
                 const router = express.Router();
-                function show() {}
+                const rules = require('./rules');
+                const views = require('./views');
                 function drop() {}
-                router.route('/:id').get(show).delete(auth(), drop);
+                router.route('/:id').get(check(rules.show), views.show).delete(auth(), drop);
                 module.exports = router;
                 """,
         },
@@ -283,3 +286,15 @@ def test_a_page_exists_only_where_there_is_something_to_show_and_its_citations_h
     assert {"commands", "configuration", "routes"} & {*pages} == {"routes"}
     assert {"/people/<id>", "…/loose/x", "user"} <= {cited.label for cited in citations_in(pages["routes"])}
     assert verify_pages([pages["routes"]], run.inventory) == []
+
+
+def test_a_management_command_is_named_by_its_file(look):
+    code = """
+        class Command(BaseCommand):
+            help = "Restock"
+            def add_arguments(self, parser): parser.add_argument("--all")
+            def handle(self): ...
+        """
+    (found,) = look({"shop/management/commands/restock.py": code, "shop/base.py": code}).surfaces.commands
+    assert (found.label, found.help, short(found.handler)) == ("restock", "Restock", "Command.handle")
+    assert found.options[0].names == ("--all",)
