@@ -6,11 +6,12 @@ import posixpath
 from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
+from mkdocs_repoplan.graph.fixtures import fixtures_named
 from mkdocs_repoplan.graph.index import Entity, Unit, qualified
 from mkdocs_repoplan.graph.memory import bit
 from mkdocs_repoplan.graph.values import FOREIGN, Namespace, Object, Type, Value, Values
 from mkdocs_repoplan.languages.expressions import Expr, Member, Within
-from mkdocs_repoplan.languages.facts import INCLUDED, WILDCARD
+from mkdocs_repoplan.languages.facts import FIXTURE, INCLUDED, WILDCARD
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.language import Space
 
@@ -44,7 +45,7 @@ def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] =
     best = max(map(closeness, usable))
     chosen = tuple(entity for entity in usable if closeness(entity) == best)
     if asker.language.reopens_classes and all(entity.kind in CLASSES for entity in chosen):
-        # These are parts of one class, and each leads to all its members. The file named after it stands for it.
+        # Each part of one class leads to all its members. The file named after it stands for it.
         return (min(chosen, key=lambda e: (f"/{e.name}." not in f"/{e.unit.path}", len(e.unit.path), e.id)),)
     return chosen
 
@@ -84,6 +85,8 @@ class Names:
 
     def _free(self, unit: Unit, scope: str | None, name: str, wildcards: bool, arity: int | None) -> Found:
         self.memory.names |= bit(name)
+        if name.startswith(FIXTURE):
+            return fixtures_named(self.resolver, unit, scope or "", name)
         package = unit.outline.package
         if scope:
             return self._in_definition(unit, scope, name, wildcards, arity)

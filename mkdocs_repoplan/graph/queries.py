@@ -14,6 +14,7 @@ _CONSTRUCTORS = frozenset(
 )
 _TEST_NAME = re.compile(r"test|(Test|Benchmark|Example|Fuzz)(?![a-z])")
 _TEST_MARK = re.compile(r"\W*([\w.:]+[.:])?(\w*Test|(rs)?test|test_case|TestCase|TestMethod|Fact|Theory)\b")
+_FIXTURE_MARK = re.compile(r"@(\w+\.)*fixture\b")
 _ANONYMOUS_TESTS = re.compile(r"\.[cm]?[jt]sx?$")
 _TEST_BUILD = re.compile(r"\bcfg\((all\()?test\b")
 
@@ -139,6 +140,8 @@ def _is_inline_test(graph: Graph, symbol: Symbol) -> bool:
 
 def _is_case(symbol: Symbol) -> bool:
     if symbol.kind not in CALLABLES or _ANONYMOUS_TESTS.search(symbol.path):
+        return False
+    if any(map(_FIXTURE_MARK.match, symbol.decorators)):
         return False
     return bool(_TEST_NAME.match(symbol.name) or any(map(_TEST_MARK.match, symbol.decorators)))
 

@@ -10,6 +10,8 @@ from mkdocs_repoplan.languages.kinds import Kind
 WILDCARD = "*"
 INCLUDED = "#include"
 """The name of the aliases that say which files' text a file includes."""
+FIXTURE, AUTOUSE, PLUGINS = "#fixture ", "#autouse", "#plugins"
+"""Aliases for pytest: the prefix of a fixture's name, that of all automatic ones, and modules with more."""
 
 
 class Usage(IntEnum):

@@ -12,7 +12,11 @@ MAX_BROKEN = 3
 """With more broken definitions than this, it is likely the grammar that is at fault."""
 MAX_TRIAL_BYTES = 2_000_000
 """What the search inside one class may parse."""
-_CONTINUES = re.compile(rb"[)\]}{]|(?:end|else|elif|except|finally|catch|where|rescue|ensure)\b")
+_CONTINUES = re.compile(
+    rb"[)\]}{]|(?:end|else|elif|except|finally|catch|where|rescue|ensure)\b|(?:public|protected|private):"
+)
+_NAMESPACE = re.compile(rb'(?:namespace\b[\w: ]*|extern "C" *)\{\s*(?://.*)?$')
+_CLOSER = re.compile(rb"\}\s*(?:/[/*].*)?$")
 _LEADS = re.compile(rb"@|#|//|/\*|\*|template\b|\[[A-Z]")
 
 
@@ -21,6 +25,8 @@ def without_broken_definitions(source: bytes, parses: Callable[[bytes], bool]) -
     lines = source.splitlines(keepends=True)
     opening = b"<?php " if source.startswith(b"<?php") else b""
     broken = 0
+    frame = {number: lines[number] for number in _flat_namespaces(lines)}
+    lines = [b"\n" if number in frame else line for number, line in enumerate(lines)]
     for start, end in _blocks(lines, 0, len(lines)):
         prefix = opening if start else b""
         if not parses(prefix + b"".join(lines[start:end])):
@@ -29,8 +35,16 @@ def without_broken_definitions(source: bytes, parses: Callable[[bytes], bool]) -
                 return None
             first, last = _culprit(lines, start, end, lambda text, prefix=prefix: parses(prefix + text))
             lines[first:last] = [b"\n"] * (last - first)
-    repaired = b"".join(lines)
+    repaired = b"".join(frame.get(number, line) for number, line in enumerate(lines))
     return repaired if broken and parses(repaired) else None
+
+
+def _flat_namespaces(lines: list[bytes]) -> list[int]:
+    """Return the lines that open and close namespaces, whose content is often not indented."""
+    openers = [number for number, line in enumerate(lines) if _NAMESPACE.match(line)]
+    if not openers or _indent(next((line for line in lines[openers[-1] + 1 :] if line.strip()), b"")):
+        return []
+    return openers + [number for number, line in enumerate(lines) if _CLOSER.match(line)][-len(openers) :]
 
 
 def _culprit(lines: list[bytes], start: int, end: int, parses: Callable[..., bool]) -> tuple[int, int]:

@@ -40,3 +40,12 @@ def test_deep_nesting_is_refused_with_the_reason(graph_of):
 )
 def test_long_chains_and_cycles_end(graph_of, code):
     assert "start" in graph_of({"a.py": f"def start(): ...\n{code}\n"}).targets("go")
+
+
+@pytest.mark.parametrize("broken", ["x = f(1,", 'x = "abc', "if (x) {"])
+def test_a_broken_method_leaves_a_namespace_that_is_not_indented(graph_of, broken):
+    methods = "".join(
+        f"  void {name}() {{\n    {body}\n  }}\n" for name, body in [("a", ""), ("b", broken), ("c", "a();")]
+    )
+    found = graph_of({"a.cpp": f"namespace n {{\nclass K {{\npublic:\n{methods}}};\n}}  // namespace n\n"})
+    assert found.targets("n.K.c") == {"n.K.a"}

@@ -205,3 +205,16 @@ def test_records_and_enums_have_typed_members(graph_of):
     assert found.targets("Line.total") == {"Item.price"}
     assert found.targets("Till.run") == {"Line.item", "Item.price", "Size.show"}
     assert found.targets("Size.BIG.show", "overrides") == {"Size.show"}
+
+
+def test_enums_and_collection_factories_give_their_elements(graph_of):
+    source = """
+        enum E { X; void go() {} }
+        class U {
+            void each() { for (var e : E.values()) e.go(); }
+            void named() { E.valueOf("X").go(); }
+            void listed(E e) { List.of(e).get(0).go(); }
+        }
+    """
+    found = graph_of({"U.java": source})
+    assert [found.targets(name) for name in ("each", "named", "listed")] == [{"E.go"}] * 3

@@ -242,3 +242,30 @@ def test_nested_functions_and_decorators(graph_of):
 def test_both_branches_count(graph_of):
     code = "from shop import *\ndef go(a):\n    x = Item()\n    if a:\n        x = Other()\n    x.price()\n"
     assert {"Item.price", "Other.price"} < graph_of({"shop.py": SHOP, "use.py": code}).targets("go")
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("[A(x) for x in xs][0].go()", {"A.go"}),
+        ("{x: A(x) for x in xs}[key].go()", {"A.go"}),
+        ("[A() for A in xs][0].go()", set()),
+        ("max(xs, key=len).go()", {"B.go"}),
+        ("min(A(), xs[0]).go()", {"A.go", "B.go"}),
+        ("next(filter(None, xs)).go()", {"B.go"}),
+        ("new.go()", {"A.go"}),
+        ("match key:\n        case A() | B(): key.go()", {"A.go", "B.go"}),
+        ("match key:\n        case A() as a: a.go()", {"A.go"}),
+        ("match key:\n        case A(): pass\n        case [B()]: key.go()", set()),
+    ],
+)
+def test_receivers_from_comprehensions_builtins_and_patterns(graph_of, code, expected):
+    classes = "class A:\n    def go(self): ...\nclass B:\n    def go(self): ...\nN = NewType('N', A)\n"
+    found = graph_of({"a.py": f"{classes}def run(xs: list[B], key, new: N):\n    {code}\n"})
+    assert found.targets("run") - {"A"} == expected
+
+
+@pytest.mark.parametrize("alias", ["A", "A | None", '"A | None"', "Optional[A]"])
+def test_a_declared_type_alias_stands_for_its_value(graph_of, alias):
+    source = f"class A:\n    def go(self): ...\nB: t.TypeAlias = {alias}\ndef run(b: B): b.go()\n"
+    assert graph_of({"a.py": source}).targets("run") == {"A.go"}

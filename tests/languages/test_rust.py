@@ -230,3 +230,9 @@ def test_macros_are_called_and_may_hold_items(graph_of):
     """
     found = graph_of({"src/lib.rs": code})
     assert (found.targets("run"), found.lines("open")) == ({"gated", "open"}, (3, 3))
+
+
+def test_a_vec_holds_what_its_macro_lists(graph_of):
+    source = "struct A;\nimpl A { fn go(&self) {} }\nfn run(a: A) { let all = vec![a]; all[0].go() }\n"
+    found = graph_of({"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": source})
+    assert found.targets("run") == {"A.go"}

@@ -365,3 +365,12 @@ def test_script_blocks_keep_their_lines(graph_of, suffix):
     assert found.targets("use") == {"Item.price"}
     assert found.targets("open") == {"default.shut"}
     assert found.targets("main.js", "imports") == {f"Cart.{suffix}"}
+
+
+def test_a_spread_module_does_not_replace_the_one_that_passes_it_on(graph_of):
+    files = {
+        "a.js": "exports.first = function () {}\n",
+        "b.js": "function second() {}\nmodule.exports = { ...require('./a'), second }\n",
+        "c.js": "const b = require('./b')\nfunction run() { b.first(); b.second() }\n",
+    }
+    assert graph_of(files).targets("run") == {"first", "second"}

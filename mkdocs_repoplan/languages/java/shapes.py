@@ -8,9 +8,12 @@ from mkdocs_repoplan.languages.expressions import (
     AS_TYPE,
     Builtin,
     Expr,
+    Fallback,
     Form,
     Instance,
     Subscript,
+    any_of,
+    holding,
     last_name,
 )
 from mkdocs_repoplan.languages.java.library import WITHOUT_RESULT
@@ -58,7 +61,19 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         # `Name.super.f()` is the default method of an interface, or that of an enclosing class's base.
         around = (reader.scope.this or "").split(".")
         of = None if text(receiver) in around else of
-    return shapes.invoke(reader, overloads.access(reader, of, label, arity), label)
+    result = shapes.invoke(reader, overloads.access(reader, of, label, arity), label)
+    if of is None or result is None:
+        return result
+    match last_name(of), text(label), arity:
+        case ("List" | "Set" | "Optional", "of", _):
+            first = reader.read(shapes.child(shapes.child(node, "arguments") or node, 0))
+            return any_of((result, first and holding(Form.SEQUENCE, first)))
+        # Every enum has these two without declaring them.
+        case (name, "values", 0) if name[:1].isupper():
+            return Fallback(result, holding(Form.SEQUENCE, Instance(of)))
+        case (_, "valueOf", 1):
+            return Fallback(result, Instance(of))
+    return result
 
 
 def _method_reference(reader: Reader, node: Node) -> None:

@@ -24,6 +24,7 @@
 (block) @branch
 
 (assignment left: (_) @name type: (_)? @type right: (_)? @value) @binding
+(assignment type: (type) @_type right: (_) (#match? @_type "^([a-z_]+[.])?TypeAlias$")) @statement
 (named_expression name: (identifier) @name value: (_) @value) @binding @local
 (for_statement left: (_) @name right: (_) @iterable) @binding
 ; A comprehension's variables are bound before its first expression, which is written in front of them.
@@ -40,6 +41,12 @@
   (expression_statement
     [(assignment left: (identifier) @_name) (augmented_assignment left: (identifier) @_name)] @statement
     (#eq? @_name "__all__")))
+; pytest's tests and fixtures.
+(function_definition name: (identifier) @_name ":" @statement (#match? @_name "^test"))
+(decorated_definition (decorator) @_mark (function_definition ":" @statement) (#match? @_mark "^@[a-z_.]*fixture"))
+(yield) @statement
+(module
+  (expression_statement (assignment left: (identifier) @_name) (#eq? @_name "pytest_plugins")) @statement)
 (decorator [(identifier) (attribute)] @call)
 (raise_statement . [(identifier) (attribute)] @call)
 [(call) (attribute)] @reference

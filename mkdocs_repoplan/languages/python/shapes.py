@@ -39,7 +39,10 @@ _FORMS = {
 }
 GENERICS = {name: form for form, names in _FORMS.items() for name in names.split()}
 _SAME_ELEMENTS = frozenset({"list", "tuple", "set", "frozenset", "sorted", "reversed", "iter"})
-_SPECIAL = _SAME_ELEMENTS | {"super", "type", "cast", "TypeVar", "next", "enumerate", "zip", "isinstance"}
+_TYPING = frozenset({"cast", "TypeVar", "NewType"})
+_CHOOSERS = frozenset({"next", "min", "max"})
+_OTHERS = frozenset({"super", "type", "enumerate", "zip", "filter", "isinstance"})
+_SPECIAL = _SAME_ELEMENTS | _TYPING | _CHOOSERS | _OTHERS
 
 
 def _name(reader: Reader, node: Node) -> Expr | None:
@@ -65,11 +68,10 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if name not in _SPECIAL:
         return result
     arguments = children(node.child_by_field_name("arguments"))
-    if name in ("cast", "TypeVar"):
+    if name in _TYPING:
         typing = function.type == "identifier" or re.match(r"_?(t|tp|typing\w*)\.", text(function))
-        return (
-            _typing_call(reader, name, arguments) if typing and len(arguments) > (name == "cast") else result
-        )
+        is_complete = len(arguments) > (name != "TypeVar")
+        return _typing_call(reader, name, arguments) if typing and is_complete else result
     if function.type != "identifier" or isinstance(callee, Member):
         return result
     if name == "super":
@@ -77,8 +79,12 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if name == "isinstance":
         _narrow(reader, node, arguments)
     values = [reader.read(argument) for argument in arguments]
+    if name == "filter":
+        values = values[1:]
+    if name in ("min", "max") and sum(argument.type != "keyword_argument" for argument in arguments) > 1:
+        return any_of(values)
     if not values or values[0] is None or name == "isinstance":
-        return None if name in ("next", "type") else LITERAL
+        return None if name in _CHOOSERS or name == "type" else LITERAL
     if name == "type":
         return TypeOf(values[0]) if len(values) == 1 else None
     elements = [value and Element(value) for value in values]
@@ -86,12 +92,14 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         return holding(
             Form.SEQUENCE, holding(Form.ROW, *(elements if name == "zip" else (None, elements[0])))
         )
-    return elements[0] if name == "next" else holding(Form.SEQUENCE, elements[0])
+    return elements[0] if name in _CHOOSERS else holding(Form.SEQUENCE, elements[0])
 
 
 def _typing_call(reader: Reader, name: str, arguments: list[Node]) -> Expr | None:
     if name == "cast":
         return reader.instance(arguments[0])
+    if name == "NewType":
+        return reader.type(arguments[1])
     bounds = (
         a.child_by_field_name("value") for a in arguments if text(a.child_by_field_name("name")) == "bound"
     )
@@ -169,6 +177,19 @@ def _dictionary(reader: Reader, node: Node) -> Expr:
     return LITERAL if values == LITERAL else holding(Form.MAPPING, None, values)
 
 
+def _comprehension(reader: Reader, node: Node) -> Expr | None:
+    """`[Item(x) for x in xs]`. The loop's variables are not bound yet, so the callee must do without them."""
+    body, *clauses = children(node)
+    item = body.child_by_field_name("value") if body.type == "pair" else body
+    callee = text(item.child_by_field_name("function")) if item else ""
+    variables = re.findall(r"\w+", " ".join(text(clause.child_by_field_name("left")) for clause in clauses))
+    names = callee.split(".")
+    if not all(map(str.isidentifier, names)) or names[0] in variables or names[-1] in _SPECIAL:
+        return None
+    value = reader.read(item)
+    return holding(Form.MAPPING, None, value) if body.type == "pair" else holding(Form.SEQUENCE, value)
+
+
 def _list(reader: Reader, node: Node) -> Expr:
     return LITERAL if reader.in_type else shapes.sequence(reader, node)
 
@@ -189,6 +210,10 @@ SHAPES: dict[str, Shape] = {
     "named_expression": shapes.inner("value"),
     "dictionary": _dictionary,
     "list": _list,
+    **dict.fromkeys(
+        ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression"),
+        _comprehension,
+    ),
     "set": shapes.sequence,
     "tuple": shapes.row,
     "expression_list": shapes.row,

@@ -4,8 +4,18 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.expressions import Call, Expr, Member, Module, TypeParameter, any_of
+from mkdocs_repoplan.languages.expressions import (
+    Call,
+    Expr,
+    Instance,
+    Member,
+    Module,
+    TypeParameter,
+    any_of,
+    dotted,
+)
 from mkdocs_repoplan.languages.facts import WILDCARD, Usage
+from mkdocs_repoplan.languages.python import fixtures
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.syntax import children, text
 
@@ -47,6 +57,8 @@ def _as_pattern(reader: Reader, node: Node) -> None:
     value: Expr | None = None
     if around.type.startswith("except"):
         value = any_of(map(reader.instance, children(source) if source.type == "tuple" else [source]))
+    elif source.type == "case_pattern":
+        value = _matched(reader, source)
     elif manager := reader.read(source):
         statement = around.parent and around.parent.parent
         is_async = statement is not None and statement.children[0].type == "async"
@@ -57,6 +69,11 @@ def _as_pattern(reader: Reader, node: Node) -> None:
 
 def _case_pattern(reader: Reader, node: Node) -> None:
     """A lone name in a pattern captures a value; a class or a dotted name is a reference."""
+    clause = node.parent
+    if clause and clause.type == "case_clause" and clause.parent and clause.parent.parent:
+        subjects = clause.parent.parent.children_by_field_name("subject")
+        if len(subjects) == 1 and reader.scope.find(name := text(subjects[0]), reader.position):
+            reader.narrow(name, _matched(reader, node), node.end_byte, clause.end_byte)
     for pattern in children(node):
         if pattern.type in ("class_pattern", "keyword_pattern"):
             found = [child for child in children(pattern) if child.type == "dotted_name"]
@@ -67,9 +84,21 @@ def _case_pattern(reader: Reader, node: Node) -> None:
                 reader.bind(text(names[0]), None)
             elif names:
                 expr = reader.name(text(names[0]), node)
-                for name in names[1:]:
-                    expr = Member(expr, text(name))
-                    reader.refer(expr, name)
+                for label in names[1:]:
+                    expr = Member(expr, text(label))
+                    reader.refer(expr, label)
+
+
+def _matched(reader: Reader, pattern: Node) -> Expr | None:
+    """Return what a value that matches `A()` or `A() | B()` is."""
+    parts = children(pattern)
+    if pattern.type == "class_pattern":
+        first, *rest = children(parts[0])
+        root = reader.name(text(first), first)
+        return root and Instance(dotted(root, map(text, rest)))
+    if pattern.type in ("case_pattern", "union_pattern", "as_pattern"):
+        return any_of(_matched(reader, part) for part in parts)
+    return None
 
 
 def _type_parameters(reader: Reader, node: Node) -> None:
@@ -79,6 +108,16 @@ def _type_parameters(reader: Reader, node: Node) -> None:
         reader.bind(text(name), TypeParameter(text(name), reader.type(bound[0]) if bound else None))
         if reader.scope.draft is not None:
             reader.scope.draft.type_parameters.append(text(name))
+
+
+def _assignment(reader: Reader, node: Node) -> None:
+    annotation, value = node.child_by_field_name("type"), node.child_by_field_name("right")
+    if annotation is None or not text(annotation).endswith("TypeAlias"):
+        _exports(reader, node)
+        return
+    reader.settle(annotation)  # It says that the value is a type, and is not the type of the value.
+    if value is not None and value.type == "string":
+        reader.type(value)
 
 
 def _exports(reader: Reader, node: Node) -> None:
@@ -106,6 +145,9 @@ STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {
     "as_pattern": _as_pattern,
     "case_pattern": _case_pattern,
     "type_parameter": _type_parameters,
-    "assignment": _exports,
+    ":": fixtures.signature,
+    "yield": fixtures.yielded,
+    "expression_statement": fixtures.plugins,
+    "assignment": _assignment,
     "augmented_assignment": _exports,
 }

@@ -19,11 +19,13 @@ from mkdocs_repoplan.languages.expressions import (
 )
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.language import Shape
+from mkdocs_repoplan.languages.parsing import parse_fragment
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.rust import paths
 from mkdocs_repoplan.languages.rust.standard import GENERICS
 from mkdocs_repoplan.languages.syntax import children, text
 
+_MAX_VEC_BYTES = 500
 _UNWRAPS = re.compile(r"(?:Some|Ok)\((?:ref |mut )*(\w+)\) => \1,?")
 
 
@@ -70,8 +72,13 @@ def _struct(reader: Reader, node: Node) -> Expr | None:
     return made
 
 
-def _macro(reader: Reader, node: Node) -> None:
-    reader.refer(paths.item_named(reader, f"{text(node.child_by_field_name('macro'))}!"), node, Usage.CALL)
+def _macro(reader: Reader, node: Node) -> Expr | None:
+    name, tokens = text(node.child_by_field_name("macro")), node.children[-1]
+    reader.refer(paths.item_named(reader, f"{name}!"), node, Usage.CALL)
+    if name != "vec" or tokens.end_byte - tokens.start_byte > _MAX_VEC_BYTES:
+        return None
+    statement = shapes.child(parse_fragment(reader, f"[{text(tokens)[1:-1]}];", tokens), 0)
+    return reader.read(shapes.child(statement, 0)) if statement and not statement.has_error else None
 
 
 def _index(reader: Reader, node: Node) -> Expr | None:

@@ -146,6 +146,7 @@ def commonjs_export(reader: Reader, node: Node, name: str | None) -> None:
         for spread in (each for each in children(value) if each.type == "spread_element"):
             if target := reader.read(child(spread, 0)):
                 reader.alias(WILDCARD, target, public=True)
+                _export(reader, WHOLE, Module(ITSELF))  # Or the spread module would stand for this one.
         return
     if value.type in _DEFINITIONS:
         target = name or text(value.child_by_field_name("name")) or "exports"
