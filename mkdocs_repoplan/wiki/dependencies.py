@@ -1,7 +1,8 @@
 """How the parts of the code depend on each other: what crosses each boundary, the layers, and the map."""
 
 import functools
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -82,9 +83,20 @@ def without_cycles(found: Crossings) -> dict[str, set[str]]:
     return needs
 
 
+def main_needs(found: Crossings) -> dict[str, list[str]]:
+    """Return the few parts that each builds on most, heaviest first and without cycles."""
+    main: dict[str, list[str]] = defaultdict(list)
+    for user, needs in without_cycles(found).items():
+        ranked = sorted(needs, key=lambda used: (-found[user, used].weight, used))[:3]
+        main[user] = [
+            used for used in ranked if 3 * found[user, used].weight >= found[user, ranked[0]].weight
+        ]
+    return main
+
+
 def layers(pages: Sequence[PlannedPage], found: Crossings) -> list[list[PlannedPage]]:
     """Return the connected parts in layers, top first: each builds mainly on those below it."""
-    needs = without_cycles(found)
+    needs = main_needs(found)
 
     @functools.cache
     def height(slug: str) -> int:
@@ -106,7 +118,10 @@ def map_of(pages: Sequence[PlannedPage], evidence: Evidence) -> Diagram | None:
     if not ranked:
         return None
     # Every box keeps its heaviest tie. Of the rest, those go that a longer way implies.
-    ties = [next((pair for pair in ranked if slug in pair), None) for slug in shown]
+    ties = [
+        next((p for p in ranked if p[0] == slug), None) or next((p for p in ranked if slug in p), None)
+        for slug in shown
+    ]
     direct = [(a, b) for a, b in ranked if not any(b in _reached(needs, via) for via in needs[a] - {b})]
     drawn = list(dict.fromkeys([*filter(None, ties), *direct]))[:MAX_ARROWS]
     boxes = [
@@ -160,12 +175,25 @@ def _between(part_of: Mapping[str, str], evidence: Evidence) -> Crossings:
     found = {}
     for pair, crossing in edges.items():
         owners = {edge.target: outermost(graph, edge.target) for edge in crossing}
-        uses = Counter(owners[edge.target] for edge in crossing)
-        symbols = sorted(uses, key=lambda s: (-(uses[s] ** 0.5) * (0.5 + scores.get(s.id, 0)), s.id))
+        uses: dict[Symbol, float] = defaultdict(float)
+        for edge in crossing:
+            # A mention ties two parts less than a call does, and that of an alias or constant least.
+            is_slight = owners[edge.target].kind in (Kind.VARIABLE, Kind.TYPE)
+            uses[owners[edge.target]] += (
+                3 if edge.relation is not Relation.USES else 0.05 if is_slight else 0.3
+            )
+        weights = {
+            symbol: math.sqrt(used) * (0.5 + scores.get(symbol.id, 0)) for symbol, used in uses.items()
+        }
+        symbols = sorted(weights, key=lambda symbol: (-weights[symbol], symbol.id))
         proofs = (edge for edge in crossing if owners[edge.target] is symbols[0])
-        # The line that shows the name itself is the one that a reader will recognise.
-        proof = min(proofs, key=lambda e: (e.target != symbols[0].id, e.relation is Relation.USES))
-        found[pair] = Crossing(tuple(symbols), cite_edge(graph, proof), len(crossing))
+        # A call says more than a mention, and a reader recognises the name itself before a member's.
+        proof = min(proofs, key=lambda e: (e.relation is Relation.USES, e.target != symbols[0].id))
+        found[pair] = Crossing(
+            tuple(symbols),
+            cite_edge(graph, proof),
+            math.ceil(10 * sum(map(math.sqrt, uses.values()))),
+        )
     return found
 
 

@@ -42,7 +42,9 @@ def flow_section(flow: Flow, evidence: Evidence) -> Section:
     )
     blocks = (Paragraph((*opening, *summarise(entry.symbol, evidence))), diagram, _steps(chain, evidence))
     sources = (cite_symbol(entry.symbol), *(cite_edge(graph, edge) for edge in chain))
-    return Section(f"flow:{entry.symbol.qualname}", Heading(entry.title, 3), blocks, sources[:MAX_SOURCES])
+    return Section(
+        f"flow:{entry.symbol.qualname}", Heading(f"Flow: {entry.title}"), blocks, sources[:MAX_SOURCES]
+    )
 
 
 def how_a_call_gets_to(symbols: Sequence[Symbol], evidence: Evidence) -> Section | None:
@@ -147,7 +149,7 @@ def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequ
             lane.id,
             lane.name,
             cite_symbol(lane),
-            home.title if (home := evidence.homes.get(lane.path)) else "",
+            home.title if (home := evidence.homes.get(lane.path)) and home.title != lane.name else "",
         )
         for lane in _lanes(graph, edges)
     ]

@@ -138,7 +138,7 @@ class Arrow:
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    """Boxes and arrows, laid out in layers. A base stands above its heirs, a user above what it uses."""
+    """Boxes and arrows, laid out in layers. A base comes before its heirs, a user before what it uses."""
 
     title: str
     boxes: tuple[Box, ...]

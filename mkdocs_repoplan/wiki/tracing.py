@@ -188,7 +188,7 @@ class Tracer:
             s for s in (example.symbols if example else ()) if s.kind in CALLABLES and s.id in self.scores
         ]
         return self._ranked(
-            Entry(s, f"Calling {s.qualname}", "is called in the first example") for s in called
+            Entry(s, f"calling {s.qualname}", "is called in the first example") for s in called
         )
 
     def _programs(self) -> list[Entry]:
@@ -197,10 +197,10 @@ class Tracer:
             for program in manifest.programs:
                 if symbol := self._program(posixpath.dirname(manifest.path), program.value):
                     how = f"is where the {program.name} command starts"
-                    found.setdefault(symbol.id, Entry(symbol, f"The {program.name} command", how))
+                    found.setdefault(symbol.id, Entry(symbol, f"the {program.name} command", how))
         mains = (s for s in self.graph.symbols.values() if s.name in ("main", "Main") and s.id in self.scores)
         unnamed = (
-            Entry(s, f"From {s.path}", "starts a program")
+            Entry(s, f"from {s.path}", "starts a program")
             for s in mains
             if s.id not in found and not _ASIDE.search(s.path)
         )
@@ -224,7 +224,7 @@ class Tracer:
         served = (s for s in methods if s.name in ("__call__", "ServeHTTP", "call"))
         how = "is what a web server calls for each request"
         return self._ranked(
-            Entry(s, "Serving a request", how) for s in served if _CALLED_BY_SERVER.search(s.signature)
+            Entry(s, "serving a request", how) for s in served if _CALLED_BY_SERVER.search(s.signature)
         )
 
     def _handlers(self) -> list[Entry]:
@@ -243,7 +243,7 @@ class Tracer:
         ]
         best = self.evidence.importance.ranked(offered)
         return self._ranked(
-            Entry(symbol, f"Calling {symbol.qualname}", "is part of the public API") for symbol in best
+            Entry(symbol, f"calling {symbol.qualname}", "is part of the public API") for symbol in best
         )
 
 

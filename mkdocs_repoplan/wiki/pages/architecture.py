@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki import dependencies
 from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol
+from mkdocs_repoplan.wiki.components.opening import tagline
 from mkdocs_repoplan.wiki.dependencies import Crossing, Crossings
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.flows import flow_section
@@ -21,12 +22,11 @@ from mkdocs_repoplan.wiki.model import (
     Paragraph,
     Section,
 )
-from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table, summarise
 from mkdocs_repoplan.wiki.tracing import tracer
 
 MAX_SYMBOLS = 30
 """A page that names more definitions than this has stopped selecting."""
-MAX_LAYERS = 5
 MAX_BOUNDARIES = 10
 MAX_FOLDED = 60
 MAX_CYCLES = 5
@@ -38,11 +38,7 @@ def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
     links = {part.slug: PageLink(part.slug, part.title) for part in parts}
     found = dependencies.crossings_among(parts, evidence)
     flows = [flow_section(flow, evidence) for flow in tracer(evidence).flows]
-    if flows:
-        lead = Paragraph(("Each is traced from an entry point, along the calls that carry on its work.",))
-        flows.insert(
-            0, Section("flows", Heading("The main flows"), (lead,), tuple(f.sources[0] for f in flows))
-        )
+
     named = {(cited.path, cited.symbol) for cited in citations_in(tuple(flows)) if cited.symbol}
     return [
         *filter(None, [dependencies.system_map(evidence)]),
@@ -55,29 +51,38 @@ def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
 
 def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence: Evidence) -> list[Section]:
     layers = dependencies.layers(parts, found)
-    count = min(len(layers), MAX_LAYERS)
-    level = {part.slug: n * count // len(layers) + 1 for n, layer in enumerate(layers) for part in layer}
+    level = {part.slug: number for number, layer in enumerate(layers, 1) for part in layer}
     starts = {part.slug: _start(part, evidence, with_symbol=n < room) for n, part in enumerate(parts)}
-    needs = dependencies.without_cycles(found)
+    needs = dependencies.main_needs(found)
     titles = {part.slug: part.title for part in parts}
     rows: list[tuple[Line, ...]] = []
     for part in [*(part for layer in layers for part in layer), *(p for p in parts if p.slug not in level)]:
-        used = sorted(needs[part.slug], key=lambda slug: (-found[part.slug, slug].weight, slug))[:3]
         rows.append(
             (
                 (str(level[part.slug]),) if part.slug in level else (),
                 (PageLink(part.slug, part.title),),
-                (start,) if (start := starts[part.slug]) else (),
-                _listed(PageLink(slug, titles[slug]) for slug in used),
+                _described(part, starts[part.slug], evidence),
+                _listed(PageLink(slug, titles[slug]) for slug in needs[part.slug]),
             )
         )
     sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
     if not sources:
         return []
-    blocks: list[Block] = [make_table(("Layer", "Part", "Start with", "Builds mainly on"), rows)]
+    blocks: list[Block] = [make_table(("Layer", "Part", "What is in it", "Builds mainly on"), rows)]
     if layers:
         blocks.insert(0, Paragraph(("From the outside in: each part builds mainly on those below it.",)))
     return [Section("parts", Heading("The layers" if layers else "The parts"), tuple(blocks), sources)]
+
+
+def _described(part: PlannedPage, start: Citation | None, evidence: Evidence) -> Line:
+    """Return where to start, with the authors' word on the whole part or else on that definition."""
+    if start is None:
+        return ()
+    said = tagline(part, evidence)
+    if not said or any(citations_in(said)):
+        said = summarise(evidence.graph.symbols.get(f"{start.path}::{start.symbol}"), evidence)
+        return (start, ": ", *said) if said else (start,)
+    return (*said, " Start with ", start, ".")
 
 
 def _start(part: PlannedPage, evidence: Evidence, *, with_symbol: bool) -> Citation | None:

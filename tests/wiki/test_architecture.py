@@ -1,0 +1,88 @@
+import pytest
+
+
+def module(name, body=""):
+    """A module with enough in it to get a page."""
+    extras = "".join(f"def {name}_{n}():\n    return {n}\n\n" for n in range(4))
+    return f'"""The {name}."""\n{body}\n\n{extras}'
+
+
+FILES = {
+    "README.md": "# Shop\n\nSells things.\n",
+    "pyproject.toml": '[project]\nname = "shop"\n[project.scripts]\nshop = "shop.front.cli:main"\n',
+    "shop/__init__.py": "",
+    "shop/front/cli.py": module(
+        "cli",
+        "from shop.orders.desk import Desk\n\ndef banner(): ...\n\n"
+        "def main():\n    banner()\n    Desk().handle_order()\n",
+    ),
+    "shop/front/colours.py": module("colours", "def paint(): ..."),
+    "shop/orders/desk.py": module(
+        "desk",
+        "from shop.store.base import Store\nfrom shop.front.colours import paint\n\n"
+        "class Desk:\n    store: Store\n"
+        '    def handle_order(self):\n        """Take an order."""\n        self.store.send_order()\n'
+        "    def decorate(self):\n        return paint\n",
+    ),
+    "shop/orders/lines.py": module("lines"),
+    "shop/store/base.py": module("base", "class Store:\n    def send_order(self): ...\n"),
+    "shop/store/disk.py": module(
+        "disk", "from .base import Store\n\nclass Disk(Store):\n    def send_order(self):\n        return 1\n"
+    ),
+    "tests/test_store.py": "from shop.store.base import *\nclass Fake(Store):\n def send_order(self): ...\n",
+}
+
+
+@pytest.fixture
+def built(make_repo, build_site):
+    pages = [
+        {"slug": name, "title": name.title(), "files": [f"shop/{name}/"]}
+        for name in ("front", "orders", "store")
+    ]
+    root = make_repo(FILES)
+    return root, build_site(root, {"pages": pages}).wiki()
+
+
+def after(page, heading, tag):
+    return next(h for h in page.select("h2") if h.text.startswith(heading)).find_next(tag)
+
+
+def words(tag):
+    return " ".join(tag.text.split())
+
+
+def test_parts_stand_in_layers_and_a_cycle_is_named(built):
+    page = built[1]["architecture"]
+    rows = [
+        [words(cell) for cell in row.select("td")][:2]
+        for row in after(page, "The layers", "tbody").select("tr")
+    ]
+    assert rows[:3] == [["1", "Front"], ["2", "Orders"], ["3", "Store"]]
+    assert (
+        words(after(page, "Cycles", "li")) == "Front takes Desk from Orders, which reaches back up for paint."
+    )
+
+
+def test_a_flow_runs_from_the_console_script_to_an_implementation_in_the_source(built):
+    steps = next(h for h in built[1]["architecture"].select("h2") if "the shop command" in h.text)
+    listed = next(ol for ol in steps.find_all_next("ol") if not ol.find_parent(class_="repoplan-diagram"))
+    assert [words(item) for item in listed.select("li")] == [
+        "main calls Desk.handle_order (Orders). Take an order.",
+        "handle_order calls Store.send_order (Store).",
+        "Disk.send_order is one implementation that can run in its place.",
+    ]
+
+
+def test_every_arrow_leads_to_a_line_that_holds_its_label(built):
+    root, wiki = built
+    arrows = [
+        a
+        for a in wiki["architecture"].select(".repoplan-diagram svg a.repoplan-cite")
+        if not a.get("data-symbol")
+    ]
+    proofs = [a for a in arrows if a["data-start"] == a["data-end"]]
+    assert len(proofs) >= 5
+    for arrow in proofs:
+        line = (root / arrow["data-path"]).read_text().splitlines()[int(arrow["data-start"]) - 1]
+        label = words(arrow.select_one("text")).removeprefix("new ")
+        assert label in line or label.lower() in line
