@@ -7,11 +7,11 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.queries import descendants, is_test_code, tests_reaching
+from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol, source_lines
-from mkdocs_repoplan.wiki.components.model import Component, is_failure, is_ordinary, listed, named, words
+from mkdocs_repoplan.wiki.citations import citations_in, cite_file, source_lines
+from mkdocs_repoplan.wiki.components.model import Component, is_failure, is_ordinary, listed, names, words
 from mkdocs_repoplan.wiki.dependencies import Crossing, crossings, outermost
 from mkdocs_repoplan.wiki.model import (
     Block,
@@ -21,7 +21,6 @@ from mkdocs_repoplan.wiki.model import (
     Heading,
     Line,
     PageLink,
-    Paragraph,
     Section,
     Table,
 )
@@ -50,7 +49,7 @@ def changing_it(component: Component) -> list[Section]:
     slug, crossed = component.page.slug, crossings(component.evidence)
     users = {source: crossing for (source, target), crossing in crossed.items() if target == slug}
     needs = {target: crossing for (source, target), crossing in crossed.items() if source == slug}
-    blocks: list[Block] = [*map(Paragraph, recipes), *([Bullets(tuple(facts))] if facts else [])]
+    blocks: list[Block] = [Bullets((*recipes, *facts))] if recipes or facts else []
     blocks += _neighbours(component, ("Used by", "What it takes from here"), users)
     blocks += _neighbours(component, ("Builds on", "What is taken from it"), needs)
     if not blocks:
@@ -78,9 +77,9 @@ def _recipes(component: Component) -> Iterator[Line]:
         fewest = 1 if is_open else 2
         ids = {heir.id for heir in heirs}
         filled = {
-            method: {graph.symbols[r.id].parent for r in descendants(graph, method.id)} & ids
+            method: {override.parent for override in component.heirs(method)} & ids
             for method in (graph.members(base.id) if len(heirs) >= fewest else ())
-            if is_ordinary(method, base) and graph.incoming(method.id, Relation.OVERRIDES)
+            if is_ordinary(method, base)
         }
         most = max(map(len, filled.values()), default=0)
         usual = sorted((m for m in filled if len(filled[m]) * 3 >= most * 2), key=lambda m: -len(filled[m]))
@@ -102,15 +101,12 @@ def _recipes(component: Component) -> Iterator[Line]:
 
 
 def _recipe(component: Component, base: Symbol, methods: Sequence[Symbol], model: Symbol) -> Line:
-    names = listed(
-        [(cite_symbol(method, method.name),) for method in methods[:_MAX_NAMES]], len(methods) - _MAX_NAMES
-    )
     verb = "implement" if base.kind is Kind.INTERFACE else "subclass"
     return (
         f"To add your own, {verb} ",
         *component.mention(base),
         " and define ",
-        *names,
+        *names(methods, _MAX_NAMES),
         ", as ",
         *component.mention(model),
         " does.",
@@ -159,8 +155,8 @@ def _variables(component: Component) -> Line:
         for setting in reversed(component.evidence.surfaces.settings)
         if not setting.owner and setting.place.path in component.page.files
     }
-    names = listed([(places[name],) for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES)
-    return ("Reads ", *names, " from the environment.") if places else ()
+    read = listed([(places[name],) for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES)
+    return ("Reads ", *read, " from the environment.") if places else ()
 
 
 def _tests(component: Component) -> Line:
@@ -219,7 +215,7 @@ def _neighbours(component: Component, titles: tuple[str, str], crossed: dict[str
     rows = tuple(
         (
             (PageLink(slug, pages[slug].title),),
-            listed([(named(s),) for s in c.symbols[:3]], len(c.symbols) - 3),
+            names(c.symbols),
         )
         for slug, c in sorted(crossed.items(), key=lambda item: (-item[1].weight, item[0]))
     )

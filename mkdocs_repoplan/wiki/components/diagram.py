@@ -70,7 +70,7 @@ def _cast(component: Component, start: Symbol) -> list[Symbol]:
     ]
     heirs = [piece for piece in best if start in component.bases(piece)][:_MAX_HEIRS]
     wanted = [s for piece in (start, *heirs, *best) for s in (piece, *component.bases(piece)[:1])]
-    own = [s for s in dict.fromkeys(wanted) if s.id in component.symbols and (s is start or tied(s, wanted))]
+    own = [s for s in dict.fromkeys(wanted) if s in component.pieces and (s is start or tied(s, wanted))]
     own = own[:_MAX_OWN]
     bases = Counter(
         base for piece in own for base in component.bases(piece) if base.id not in component.symbols

@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.queries import descendants, without_tests
+from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File, Role
@@ -28,7 +28,6 @@ class Component:
 
     page: PlannedPage
     evidence: Evidence
-    _heirs: dict[str, list[Symbol]] = field(default_factory=dict, init=False)
 
     @cached_property
     def files(self) -> list[File]:
@@ -44,7 +43,7 @@ class Component:
     def pieces(self) -> list[Symbol]:
         """The pieces, most important first. Constants and aliases count only if others can use them."""
         graph = self.evidence.graph
-        return self.evidence.importance.ranked(
+        ranked = self.evidence.importance.ranked(
             symbol
             for symbol in self.symbols.values()
             if symbol.kind is not Kind.MODULE
@@ -53,15 +52,32 @@ class Component:
             and symbol.kind not in (Kind.METHOD, Kind.PROPERTY, Kind.FIELD)
             and not symbol.name.startswith("__")
         )
+        # Variants for other platforms repeat a definition word for word.
+        distinct: dict[tuple[str, str], Symbol] = {}
+        for piece in ranked:
+            distinct.setdefault((piece.signature, piece.doc or piece.id), piece)
+        return list(distinct.values())
+
+    @cached_property
+    def subject(self) -> set[str]:
+        """The words of the page's title, without that of the page above."""
+        return words(self.page.title.rpartition(": ")[2])
 
     @cached_property
     def start(self) -> Symbol | None:
-        """The piece to read first: a program's entry, else the best, or its base if it is one of several."""
+        """What to read first: a program's entry, the page's namesake, the best piece or its base."""
         if not self.pieces:
             return None
         best, rivals = self.pieces[0], self.pieces[:_RIVALS]
         for piece in self.pieces:
             if piece.name == "main" and sum(s.name == "main" for s in self.pieces) == 1 and self.needs(piece):
+                return piece
+        for piece in rivals:
+            if (
+                words(piece.name) == self.subject != set()
+                and self.score(piece) * 2 >= self.score(best)
+                and piece.public
+            ):
                 return piece
         for base in (base for base in self.bases(best) if base in rivals and base.public):
             heirs = [heir for heir in self.heirs(base) if heir in rivals]
@@ -95,6 +111,7 @@ class Component:
     def needs(self, piece: Symbol) -> list[Symbol]:
         """Return the classes and functions here that a piece works with, without its bases."""
         used = self.ranked(used for user, used in self.ties if user == piece.id and used in self.symbols)
+        used = [s for s in used if s.public or s.kind in CLASSES or piece.kind not in CLASSES]
         return [s for s in used if is_actor(s) and not is_failure(s) and s not in self.bases(piece)]
 
     def ranked(self, ids: Iterable[str]) -> list[Symbol]:
@@ -111,13 +128,17 @@ class Component:
         return self.ranked(e.target for e in self.evidence.graph.outgoing(symbol.id, Relation.INHERITS))
 
     def heirs(self, symbol: Symbol) -> list[Symbol]:
-        """Return what descends from a class, without tests and other pages' private classes."""
-        if symbol.id not in self._heirs:
-            found = self.ranked(route.id for route in descendants(self.evidence.graph, symbol.id))
-            self._heirs[symbol.id] = [
-                s for s in found if s.id in self.symbols or (s.public and self.score(s))
-            ]
-        return self._heirs[symbol.id]
+        """Return what extends a class or overrides a method, except other pages' private classes."""
+        graph, scores = self.evidence.graph, self.evidence.importance.scores
+        found: set[str] = set()
+        pending = [symbol.id]
+        # Tests are not followed: they may hold thousands of heirs.
+        while pending:
+            edges = graph.incoming(pending.pop(), Relation.INHERITS, Relation.OVERRIDES)
+            new = {e.source for e in edges if e.source in scores or e.source in self.symbols} - found
+            found |= new
+            pending += new
+        return [s for s in self.ranked(found) if s.public or s.id in self.symbols or s.kind in CALLABLES]
 
     def home(self, symbol: Symbol) -> PageLink | None:
         """Return a link to a symbol's page, if that is another."""
@@ -131,7 +152,8 @@ class Component:
 
     def mentions(self, symbols: Sequence[Symbol], limit: int) -> Line:
         """Return some names in a row. A page is named once, after the last of its symbols."""
-        shown = symbols[:limit]
+        limit += len(symbols) == limit + 1
+        shown = list({s.qualname: s for s in reversed(symbols[:limit])}.values())[::-1]
         homes = [self.home(symbol) for symbol in shown]
         lines = [
             (named(s),) if homes[n] in homes[n + 1 : n + 2] else self.mention(s) for n, s in enumerate(shown)
@@ -174,6 +196,12 @@ def inherits(heir: Symbol, base: Symbol) -> str:
 def named(symbol: Symbol) -> Citation:
     """Return a name that leads to its lines."""
     return cite_symbol(symbol, symbol.qualname)
+
+
+def names(symbols: Sequence[Symbol], limit: int = 3) -> Line:
+    """Return the first few names in a row. A last one is named rather than counted."""
+    limit += len(symbols) == limit + 1
+    return listed([(cite_symbol(symbol, symbol.name),) for symbol in symbols[:limit]], len(symbols) - limit)
 
 
 def listed(lines: Sequence[Line], more: int = 0) -> Line:

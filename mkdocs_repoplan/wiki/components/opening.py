@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki import markup
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
@@ -23,6 +24,7 @@ _READMES = [
 ]
 _STOCK_PURPOSE = re.compile(r"The code (in \S+( and the files|, with its| that belongs|\.$)|that belongs)")
 LEAD_IN = (":", "...")
+_LEAD = 1.3
 _ENOUGH = 500
 _MAX_LISTING = 15
 _FEWEST_WORDS = 3
@@ -94,7 +96,14 @@ def _openings(component: Component) -> Iterator[Opening]:
     start = component.start
     if start and _stands_for_page(start, component):
         yield from _from_modules([evidence.graph.symbols[start.path]], evidence)
-        yield from _from_piece(start, evidence)
+        runner_up = max(
+            (component.score(piece) for piece in component.pieces if piece is not start), default=0
+        )
+        leads = start.kind in CLASSES and (
+            component.score(start) >= _LEAD * runner_up or component.heirs(start)
+        )
+        if leads or words(start.name) & component.subject:
+            yield from _from_piece(start, evidence)
     elif len(modules) == 1 and not evidence.children(component.page.slug):
         yield from _from_modules([s for s in top if s.path == modules[0].path], evidence)
 
@@ -103,9 +112,8 @@ def _stands_for_page(start: Symbol, component: Component) -> bool:
     """One among many of its kind does not: it must be the page's namesake, or its file much of the page."""
     files = component.evidence.citable(files_under(component.page, component.evidence))
     is_large = component.evidence.inventory.files[start.path].lines * 2 >= sum(file.lines for file in files)
-    title = words(component.page.title.rpartition(": ")[2])
     names = (words(start.name) - {"base"}, words(PurePosixPath(start.path).stem))
-    return is_large or any(name and name <= title for name in names)
+    return is_large or any(name and name <= component.subject for name in names)
 
 
 def _from_piece(piece: Symbol, evidence: Evidence) -> Iterator[Opening]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.wiki.citations import cite_symbol
 from mkdocs_repoplan.wiki.components.diagram import piece_diagram
-from mkdocs_repoplan.wiki.components.model import Component, inherits, is_ordinary, listed, named
+from mkdocs_repoplan.wiki.components.model import Component, inherits, is_ordinary, named, names
 from mkdocs_repoplan.wiki.components.opening import LEAD_IN, doc_opening
 from mkdocs_repoplan.wiki.dependencies import outermost
 from mkdocs_repoplan.wiki.model import Block, Bullets, Code, Folded, Heading, Line, Paragraph, Section, Table
@@ -36,7 +36,9 @@ def where_to_start(component: Component, start: Symbol) -> Line:
     reasons: list[Line] = [("the program begins there",)] if start.name == "main" else []
     heirs = component.heirs(start)
     if heirs[1:] or (heirs and heirs[0].id in component.symbols):
-        verb = inherits(heirs[0], start) + "s" * (len(heirs) == 1)
+        verb = inherits(min(heirs, key=lambda heir: heir.kind is Kind.INTERFACE), start) + "s" * (
+            len(heirs) == 1
+        )
         reasons.append((*component.mentions(heirs, 2), f" {verb} it"))
     users = component.users(start)
     if users := [user for user in users if user.id not in component.symbols] or users:
@@ -52,7 +54,7 @@ def where_to_start(component: Component, start: Symbol) -> Line:
 
 def _use(component: Component, start: Symbol, users: Sequence[Symbol]) -> Line:
     calls = {e.target for e in component.ties[users[0].id, start.id] if e.relation is Relation.CALLS}
-    methods = [s for s in component.ranked(calls) if s.parent == start.id and s.kind in CALLABLES]
+    methods = [s for s in component.ranked(calls) if s.parent == start.id and s.public]
     if len(users) <= _FEW_USERS and (methods := [m for m in methods if is_ordinary(m, start)]):
         return (*component.mention(users[0]), " calls its ", cite_symbol(methods[0], methods[0].name))
     return (*component.mentions(users, 2), " use it" if users[1:] else " uses it")
@@ -120,7 +122,7 @@ def _gist(component: Component, piece: Symbol) -> Line:
     """Stand in for a missing doc with what the code itself says."""
     methods = _key_methods(component, piece) if piece.kind in CLASSES else []
     if methods[1:]:
-        return ("Has ", *listed([(cite_symbol(m, m.name),) for m in methods[:3]], len(methods) - 3), ".")
+        return ("Has ", *names(methods), ".")
     return (Code(_signature(piece)),) if piece.kind is Kind.FUNCTION and "(" in piece.signature else ()
 
 

@@ -6,14 +6,14 @@ from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
 from mkdocs_repoplan.wiki.components.changing import changing_it
-from mkdocs_repoplan.wiki.components.model import Component, is_failure, listed, named
+from mkdocs_repoplan.wiki.components.model import Component, is_failure, named, names
 from mkdocs_repoplan.wiki.components.opening import Opening, has_stock_purpose, opening, tagline
 from mkdocs_repoplan.wiki.components.pieces import piece_sections, where_to_start
 from mkdocs_repoplan.wiki.dependencies import files_under, map_of
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.examples import example_for
 from mkdocs_repoplan.wiki.flows import how_a_call_gets_to
-from mkdocs_repoplan.wiki.model import Block, Folded, Heading, Line, PageLink, Paragraph, Section
+from mkdocs_repoplan.wiki.model import Block, Citation, Folded, Heading, PageLink, Paragraph, Section
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table, summarise
 
@@ -68,10 +68,11 @@ def _children(page: PlannedPage, evidence: Evidence) -> list[Section]:
     children = evidence.children(page.slug)
     if not children:
         return []
-    rows, sources = [], []
+    rows = []
+    sources: list[Citation] = []
     for child in children:
         main = _main_pieces(child, evidence)
-        rows.append(((PageLink(child.slug, child.title),), tagline(child, evidence), _names(main)))
+        rows.append(((PageLink(child.slug, child.title),), tagline(child, evidence), names(main)))
         sources += [cite_symbol(main[0])] if main else map(cite_file, evidence.main_files(child)[:1])
     table = make_table(("Page", "About", "Main pieces"), rows)
     blocks: tuple[Block, ...] = (*filter(None, [map_of(children, evidence)]), table)
@@ -85,13 +86,9 @@ def _files(component: Component) -> list[Section]:
     rows = []
     for file in files:
         pieces = [piece for piece in component.pieces if piece.path == file.path]
-        defines = ("Defines ", *_names(pieces), ".") if pieces else ()
+        defines = ("Defines ", *names(pieces), ".") if pieces else ()
         said = summarise(evidence.graph.symbols.get(file.path), evidence)
         rows.append(((cite_file(file, file.path),), said or defines))
     folded = Folded(count(len(files), "file"), (make_table(("File", "Summary"), rows),))
     main = sorted(files, key=lambda file: -evidence.importance.scores.get(file.path, 0))[:_MAX_NAMES]
     return [Section("files", Heading("Files"), (folded,), tuple(map(cite_file, main)))]
-
-
-def _names(symbols: list[Symbol]) -> Line:
-    return listed([(named(symbol),) for symbol in symbols[:_MAX_NAMES]], len(symbols) - _MAX_NAMES)
