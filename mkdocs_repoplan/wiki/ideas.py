@@ -31,7 +31,9 @@ _CROWDING = 0.85
 _VARIANT = re.compile(
     r"^(_+|I(?=[A-Z][a-z])|Base|Abstract|Default)|(?i:a?sync_?)|(Builder|Base|Impl|Options)$"
 )
-_ROUTINE = re.compile(r"_|(a?close|new|constructor|default|clone|fmt|equals|hashCode|[tT]oString|String)$")
+_ROUTINE = re.compile(
+    r"_|(a?close|new|initialize|constructor|default|clone|fmt|equals|hashCode|[tT]oString|String)$"
+)
 
 
 @dataclass(frozen=True)
@@ -75,11 +77,13 @@ def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[lis
     families = _varied(families[:MIN_IDEAS] + notable, worth_of, evidence)
     chosen, further = families[:MAX_IDEAS], [head for head, *_ in families[MAX_IDEAS:]]
 
+    heads = {head.id for head, *_ in chosen}
     offers = []
     for head, *kin in chosen:
         # Only what the documents name is news: the rest is how the idea is built.
         news = [s for s in kin if is_taught(s) or _is_face(s, head, evidence)]
         methods = [s for s in members_of(evidence.graph, head).values() if _is_operation(s, head, evidence)]
+        methods = [s for s in methods if s.parent not in heads - {head.id}]
         methods = [s for s in methods if is_taught(s)] or methods
         for group in (news, methods):
             for place, extra in enumerate(sorted(group, key=score, reverse=True)[:_MAX_EXTRAS]):
