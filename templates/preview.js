@@ -1,7 +1,7 @@
 // Shows the cited lines beside a citation that is hovered or has the keyboard's focus.
 (() => {
   const home = document.currentScript.src;
-  const DELAY = 200, GAP = 8, MAX_HEIGHT = 440;
+  const DELAY = 200, DIAGRAM_DELAY = 600, GAP = 8, MAX_HEIGHT = 440;
   const SCROLL_KEYS = {
     ArrowDown: [0, 40], ArrowUp: [0, -40], PageDown: [0, 240], PageUp: [0, -240], ArrowRight: [40, 0], ArrowLeft: [-40, 0],
   };
@@ -45,9 +45,10 @@
     if (!box) return;
     const at = cite.getBoundingClientRect(), { clientWidth } = document.documentElement;
     const above = at.top - 2 * GAP, below = innerHeight - at.bottom - 2 * GAP;
-    const wanted = Math.min(MAX_HEIGHT, box.firstChild.offsetHeight + box.lastChild.scrollHeight);
+    const limit = cite.closest("svg") ? MAX_HEIGHT / 2 : MAX_HEIGHT;
+    const wanted = Math.min(limit, box.firstChild.offsetHeight + box.lastChild.scrollHeight);
     const isBelow = below >= wanted || below >= above;
-    box.style.maxHeight = `${Math.min(MAX_HEIGHT, Math.max(isBelow ? below : above, 140))}px`;
+    box.style.maxHeight = `${Math.min(limit, Math.max(isBelow ? below : above, 140))}px`;
     const top = isBelow ? at.bottom + GAP / 2 : at.top - box.offsetHeight - GAP / 2;
     box.style.top = `${Math.max(GAP, Math.min(top, innerHeight - box.offsetHeight - GAP))}px`;
     box.style.left = `${Math.max(GAP, Math.min(at.left, clientWidth - box.offsetWidth - GAP))}px`;
@@ -79,7 +80,9 @@
     clearTimeout(timer);
     const link = citationAt(target);
     const isHeld = !link && cite === document.activeElement;
-    if (!isHeld && !box?.contains(target)) timer = setTimeout(show, DELAY, link);
+    // A diagram is mostly citations, so there the pointer must rest for longer.
+    const delay = link?.closest("svg") ? DIAGRAM_DELAY : DELAY;
+    if (!isHeld && !box?.contains(target)) timer = setTimeout(show, delay, link);
   });
   document.addEventListener("focusin", ({ target }) => {
     if (!box?.contains(target)) show(target.matches(":focus-visible") ? citationAt(target) : undefined);

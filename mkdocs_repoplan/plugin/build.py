@@ -79,13 +79,19 @@ class WikiBuild:
         _warn(problems)
         if name not in self._drafts:
             return html
-        _fill_contents(page.toc, draft)
+        content = draft.finish(html)
+        for entry in _entries(page.toc):
+            entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)
+            # This theme's script uses an entry's id as a CSS selector, and fails on a version number.
+            if self._config.theme.name == "mkdocs" and entry.id[:1].isdigit():
+                content = draft.alias(content, entry.id, f"_{entry.id}")
+                entry.id = f"_{entry.id}"
         page.present_anchor_ids = {draft.anchor(id) for id in page.present_anchor_ids or ()}
         page.links_to_anchors = {
             file: {draft.anchor(id): link for id, link in links.items()}
             for file, links in (page.links_to_anchors or {}).items()
         }
-        return draft.finish(html)
+        return content
 
     def finish_site(self, folder: Path) -> str:
         """Write the files that citations lead to, and return one line about the build."""
@@ -127,10 +133,10 @@ def _site_pages(files: Files) -> Iterator[SitePage]:
             yield SitePage(file.url, Path(file.abs_src_path), read_text(Path(file.abs_src_path)))
 
 
-def _fill_contents(entries: Iterable[AnchorLink], draft: Draft) -> None:
-    for entry in entries:
-        entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)
-        _fill_contents(entry.children, draft)
+def _entries(contents: Iterable[AnchorLink]) -> Iterator[AnchorLink]:
+    for entry in contents:
+        yield entry
+        yield from _entries(entry.children)
 
 
 def _warn(problems: Iterable[Problem]) -> None:

@@ -129,6 +129,11 @@ class Draft:
         """Return the id that a heading has once it is filled."""
         return re.sub(_TOKEN, lambda m: self._held[m[0]].anchor if m[0] in self._held else m[0], converted)
 
+    def alias(self, content: str, id: str, alias: str) -> str:
+        """Give a heading of the finished content a second id."""
+        opening = rf'<h\d id="{re.escape(id)}">'
+        return re.sub(opening, lambda found: found[0] + str(self._macros.anchor(alias)), content, count=1)
+
     def _token(self, held: _Held) -> str:
         # Made from the content, so no text can guess one and every build has the same.
         digest = hashlib.sha256(repr(held).encode()).hexdigest()

@@ -21,7 +21,8 @@ FILES = {
     "CHANGELOG.md": f"# Changes\n\n## 1.0 `{MARKUP}`\n\n- {{{{ 6 * 7 }}}} {MARKUP}\n",
     "shop/__init__.py": "",
     "shop/cart.py": "from shop.storage.base import Disk\n\n\n"
-    'class Cart:\n    """Holds items."""\n\n    def total(self):\n        return Disk().read()  # in cents\n\n'
+    'class Cart:\n    """Holds items."""\n\n'
+    "    def total(self):\n        return Disk().read()  # in cents\n\n"
     "    def apply_coupon(self):\n" + "".join(f"        step = {n}\n" for n in range(250)),
     "shop/storage/__init__.py": "",
     "shop/storage/base.py": 'class Store:\n    """Keeps things."""\n\n    def read(self): ...\n\n\n'

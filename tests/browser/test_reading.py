@@ -50,6 +50,17 @@ def test_a_diagram_previews_and_links(site, open_page):
     page.wait_for_url("**/source/base-py-*#L11-L12")
 
 
+def test_an_enlarged_diagram_has_previews_and_esc_closes_one_thing_at_a_time(site, open_page):
+    page = open_page(f"{site().url}/wiki/storage.html")
+    page.locator(".repoplan-enlarge").first.press("Enter")
+    page.focus("dialog [data-symbol=MemoryStore]")
+    page.wait_for_selector(f"dialog {PREVIEW}")
+    page.keyboard.press("Escape")
+    assert (page.locator(PREVIEW).count(), page.locator("dialog[open]").count()) == (0, 1)
+    page.keyboard.press("Escape")
+    page.wait_for_selector("dialog", state="detached")
+
+
 @pytest.mark.parametrize("scheme", ["http", "file"])
 def test_search_leads_from_a_name_to_its_page(site, open_page, scheme):
     page = open_page(f"{site().url if scheme == 'http' else site().folder.as_uri()}/guide.html")
