@@ -14,7 +14,7 @@ from mkdocs_repoplan.surfaces.model import Surfaces
 from mkdocs_repoplan.wiki.markup import Document, read_document
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
     """A repository, its graph and its plan."""
 

@@ -45,10 +45,10 @@ def _write(page: PlannedPage, evidence: Evidence) -> Page:
     if not any(section.key == "pages" for section in sections):
         sections += page_list("In this part", evidence.children(page.slug), evidence)
 
-    # Whatever its kind, a page cites all of its source files, and something in any case.
+    # Whatever its kind, a page cites the source files that have no other, and something in any case.
     files = evidence.citable(page.files)
     cited = {citation.path for citation in citations_in(tuple(sections))}
-    uncited = any(file.role is Role.SOURCE and file.path not in cited for file in files)
+    uncited = any(f.role is Role.SOURCE and f.path not in cited and f.path not in evidence.homes for f in files)
     listed = any(section.key == "files" for section in sections)
     if not listed and (page.is_component or uncited or not cited):
         sections += file_list(files, evidence)
