@@ -32,6 +32,11 @@ def main() -> None:
     if len(sys.argv) == 2 and sys.argv[1] in HELP_FLAGS:
         print(HELP)
         return
+    import gc
+
     from mkdocs_repoplan.cli.group import group
+
+    # A graph is millions of lasting objects, which the collector would otherwise go through again and again.
+    gc.set_threshold(200_000, 20, 100)
 
     group(prog_name="repoplan")
