@@ -3,11 +3,20 @@
 import datetime
 import difflib
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
-from msgspec.inspect import Metadata, StrType, StructType, Type, UnionType, VarTupleType, type_info
+from msgspec.inspect import (
+    LiteralType,
+    Metadata,
+    StrType,
+    StructType,
+    Type,
+    UnionType,
+    VarTupleType,
+    type_info,
+)
 
 from mkdocs_repoplan.errors import SettingsError
 
@@ -20,6 +29,42 @@ class PageSetting(Struct, frozen=True, forbid_unknown_fields=True):
     purpose: Annotated[str, Meta(description="A sentence that opens the page.")] = ""
     files: Annotated[tuple[str, ...], Meta(description="The files and folders that the page covers.")] = ()
     parent: Annotated[str | None, Meta(description="The slug of the page to nest it under.")] = None
+
+
+class LlmSettings(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which model to ask, how much it may cost, and how it should write."""
+
+    provider: Annotated[
+        Literal["openai", "anthropic", "claude", "codex", "pi", "command"] | None,
+        Meta(description="The kind of server or program. Default: `command` if there is one, else `openai`."),
+    ] = None
+    model: Annotated[str | None, Meta(description="The model's name, as the provider spells it.")] = None
+    base_url: Annotated[str | None, Meta(description="The server's address, if not the provider's own.")] = (
+        None
+    )
+    api_key_env: Annotated[str | None, Meta(description="The environment variable that holds the key.")] = (
+        None
+    )
+    command: Annotated[
+        tuple[str, ...], Meta(description="A program that reads a prompt on stdin and prints the reply.")
+    ] = ()
+    concurrency: Annotated[int, Meta(ge=1, le=64, description="How many calls run at once.")] = 4
+    timeout: Annotated[float, Meta(gt=0, le=86_400, description="The seconds to wait for one reply.")] = 600
+    max_input_tokens: Annotated[int, Meta(ge=500, description="The size of the largest prompt.")] = 16_000
+    max_calls: Annotated[Annotated[int, Meta(ge=0)] | None, Meta(description="A cap on one run's calls.")] = (
+        None
+    )
+    max_tokens: Annotated[
+        Annotated[int, Meta(ge=0)] | None, Meta(description="A cap on one run's tokens, in and out.")
+    ] = None
+    language: Annotated[str, Meta(description="The language that the model writes in.")] = "English"
+    audience: Annotated[str, Meta(description="Whom the model writes for.")] = (
+        "developers who are new to the code"
+    )
+    instructions: Annotated[str, Meta(description="Further instructions for the model.")] = ""
+    verify: Annotated[bool, Meta(description="Whether a second pass checks each paragraph's evidence.")] = (
+        False
+    )
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -42,6 +87,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
         bool, Meta(description="Whether the site may hold source text: previews, source pages and samples.")
     ] = True
     write_state: Annotated[bool, Meta(description="Whether a build may write the plan to .repoplan/.")] = True
+    llm: Annotated[LlmSettings, Meta(description="The model that plans and explains. Default: none.")] = (
+        LlmSettings()
+    )
 
 
 def parse_settings(raw: object, where: str) -> Settings:
@@ -68,6 +116,12 @@ def _tidy(value: object, expected: Type, place: str) -> object:
         case VarTupleType(item_type=inner):
             items = value if isinstance(value, list | tuple) else [value]
             return [_tidy(item, inner, f"{place}[{n}]") for n, item in enumerate(items) if item is not None]
+        case LiteralType(values=choices):
+            if (choice := str(value).strip().lower()) not in choices:
+                raise SettingsError(
+                    f"`{place}` cannot be `{value}`. Choose from: {', '.join(map(str, choices))}."
+                )
+            return choice
         case StrType() if isinstance(value, bool):
             raise SettingsError(f"`{place}` must be text, but reads as {value}. Put it in quotes.")
         case StrType() if isinstance(value, int | float | datetime.date):

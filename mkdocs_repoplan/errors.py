@@ -15,3 +15,23 @@ class RepositoryError(RepoplanError):
 
 class SymbolError(RepoplanError):
     """A typed name matches no symbol, or several."""
+
+
+class ModelUnavailable(RepoplanError):
+    """A model is configured, but its key or program is missing."""
+
+
+class ModelError(RepoplanError):
+    """No call can succeed until the user acts: a bad key, no quota, an unknown model."""
+
+
+class CallFailed(RepoplanError):
+    """One call got no reply. Others, or a later run, may get one."""
+
+
+class BadReply(RepoplanError):
+    """A model's reply cannot be used. The message is also what the model is told."""
+
+
+class BudgetSpent(RepoplanError):
+    """A call would pass this run's cap on calls or tokens."""

@@ -2,8 +2,12 @@
 
 import json
 import logging
+import os
 import subprocess
-from dataclasses import dataclass
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from textwrap import dedent
 from urllib.parse import unquote, urlsplit
@@ -132,3 +136,122 @@ def graph_of(make_repo, tmp_path):
         return Mapped(graph)
 
     return build
+
+
+@pytest.fixture(autouse=True)
+def no_real_model(monkeypatch):
+    """Keep the developer's own model and keys out of every test."""
+    for name in list(os.environ):
+        if name.startswith("REPOPLAN_LLM_") or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+
+
+@dataclass
+class ModelRequest:
+    """What the stand-in for a model was sent."""
+
+    path: str
+    headers: dict
+    body: dict
+
+    @property
+    def prompt(self):
+        return self.body["messages"][-1]["content"]
+
+    @property
+    def system(self):
+        return self.body.get("system") or self.body["messages"][0]["content"]
+
+    @property
+    def name(self):
+        return self.body["response_format"]["json_schema"]["name"]
+
+    @property
+    def schema(self):
+        return self.body["response_format"]["json_schema"]["schema"]
+
+
+@dataclass
+class HttpReply:
+    """A whole response. Status 0 drops the connection."""
+
+    status: int
+    body: object
+    headers: dict = field(default_factory=dict)
+
+
+class ModelHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        reply = self.server.respond(ModelRequest(self.path, headers, body))
+        if not reply.status:
+            return
+        content = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        with suppress(ConnectionError):
+            self.send_response(reply.status)
+            for name, value in {"Content-Length": len(content), **reply.headers}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(content)
+
+    def log_message(self, *_):
+        pass
+
+
+class ModelServer(ThreadingHTTPServer):
+    """A stand-in for an OpenAI-compatible server.
+
+    It sends what is queued in `replies`, then `answer`. A reply is text, data to send as JSON, what `error`,
+    `completion` or `raw` returns, or a function from the request to one of these.
+    """
+
+    raw = HttpReply
+    request_queue_size = 64
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), ModelHandler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.options = {"provider": "openai", "model": "stand-in", "base_url": self.url}
+        self.requests = []
+        self.replies = []
+        self.answer = self.error(400, "The test scripted no reply.")
+
+    @staticmethod
+    def error(status, message="It failed.", code=None, retry_after="0"):
+        """Return a failure, which by default is retried without a wait."""
+        body = {"error": {"message": message, "type": "error", "param": None, "code": code}}
+        return HttpReply(status, body, {"Retry-After": retry_after} if retry_after else {})
+
+    @staticmethod
+    def completion(content, finish_reason="stop", refusal=None):
+        message = {"role": "assistant", "content": content, "refusal": refusal}
+        choice = {"index": 0, "message": message, "finish_reason": finish_reason}
+        return HttpReply(200, {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 10}})
+
+    def respond(self, request):
+        self.requests.append(request)
+        try:
+            reply = self.replies.pop(0)
+        except IndexError:
+            reply = self.answer
+        reply = reply(request) if callable(reply) else reply
+        if isinstance(reply, HttpReply):
+            return reply
+        return self.completion(reply if isinstance(reply, str) else json.dumps(reply))
+
+    def client(self, state, **settings):
+        """Open a client of this server."""
+        from mkdocs_repoplan.config import LlmSettings
+        from mkdocs_repoplan.llm import open_client
+
+        return open_client(LlmSettings(**self.options | settings), state)
+
+
+@pytest.fixture
+def model_server():
+    """Serve a stand-in for a model on loopback. Its `options` are the plugin's `llm` setting."""
+    with ModelServer() as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()

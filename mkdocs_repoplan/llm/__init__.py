@@ -1,0 +1,18 @@
+"""Asks a language model for JSON, through any provider, without paying twice."""
+
+from mkdocs_repoplan.llm.client import Client, Usage
+from mkdocs_repoplan.llm.opening import needs_trust, open_client, with_environment
+from mkdocs_repoplan.llm.prompts import count_tokens, cut, prompt
+from mkdocs_repoplan.llm.provider import Request
+
+__all__ = [
+    "Client",
+    "Request",
+    "Usage",
+    "count_tokens",
+    "cut",
+    "needs_trust",
+    "open_client",
+    "prompt",
+    "with_environment",
+]

@@ -1,0 +1,101 @@
+"""Works out a server's address and key from the settings."""
+
+import ipaddress
+import os
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from mkdocs_repoplan.config import LlmSettings
+from mkdocs_repoplan.errors import SettingsError
+
+KEY_OVERRIDE = "REPOPLAN_LLM_API_KEY"
+_OWN_HOSTS = {"openai": "api.openai.com", "anthropic": "api.anthropic.com"}
+_AZURE = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
+# For each service, the variable that its own tools read, and the path of a bare address.
+_SERVICES = {
+    "api.openai.com": ("OPENAI_API_KEY", "/v1"),
+    "api.anthropic.com": ("ANTHROPIC_API_KEY", "/v1"),
+    "azure": ("AZURE_OPENAI_API_KEY", "/openai/v1"),
+    "generativelanguage.googleapis.com": ("GEMINI_API_KEY", "/v1beta/openai"),
+    "openrouter.ai": ("OPENROUTER_API_KEY", "/api/v1"),
+}
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Where requests go. Only `host` and `key_variable` are fit to show."""
+
+    host: str
+    key_variable: str
+    url: str = field(repr=False)
+    key: str | None = field(repr=False)
+    headers: dict[str, str] = field(repr=False)
+    needs_key: bool
+    is_loopback: bool
+    is_own: bool
+    """Whether this is the provider's default address."""
+    is_known: bool
+    """Whether this is one of the large hosted services."""
+    is_openai: bool
+
+
+def find_endpoint(settings: LlmSettings) -> Endpoint:
+    """Return the endpoint of an `openai` or `anthropic` provider."""
+    own = _OWN_HOSTS[settings.provider or "openai"]
+    try:
+        address = urlsplit((settings.base_url or f"https://{own}").strip())
+        is_sound = (
+            address.scheme in ("http", "https")
+            and address.port != 0
+            and re.fullmatch(r"[\w.:\[\]-]+", address.netloc)
+        )
+    except ValueError:
+        is_sound = False
+    if not is_sound or not (name := address.hostname):
+        raise SettingsError(
+            "`llm.base_url` must be like https://example.com/v1, with no user name or password."
+        )
+    if settings.api_key_env and not re.fullmatch(r"[A-Za-z_]\w*", settings.api_key_env):
+        raise SettingsError(
+            "`llm.api_key_env` must be the name of a variable, such as OPENAI_API_KEY, not a key."
+        )
+
+    is_azure = name.endswith(_AZURE) or "api-version=" in address.query
+    service = "azure" if is_azure and settings.provider != "anthropic" else name
+    usual_variable, usual_path = _SERVICES.get(service, _SERVICES[own])
+    is_loopback = _is_loopback(name)
+    is_hosted = address.scheme == "https" and not is_loopback
+    variable = KEY_OVERRIDE if os.environ.get(KEY_OVERRIDE) else settings.api_key_env
+    # A key that nobody named does not cross a network in the clear.
+    variable = variable or (usual_variable if is_hosted or is_loopback else KEY_OVERRIDE)
+    key = os.environ.get(variable, "").strip() or None
+    if key and not re.fullmatch(r"[ -~]+", key):
+        raise SettingsError(f"{variable} holds a character that no key has. Copy the key again.")
+
+    path = address.path.rstrip("/")
+    if settings.provider == "anthropic":
+        path = path.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
+        headers = {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+    else:
+        path = (path.removesuffix("/chat/completions") or usual_path) + "/chat/completions"
+        headers = {} if not key else {"api-key": key} if is_azure else {"Authorization": f"Bearer {key}"}
+    return Endpoint(
+        host=address.netloc,
+        key_variable=variable,
+        url=address._replace(path=path, fragment="").geturl(),
+        key=key,
+        headers=headers,
+        needs_key=is_hosted or bool(settings.api_key_env),
+        is_loopback=is_loopback,
+        is_own=is_hosted and name == own,
+        is_known=service in _SERVICES,
+        is_openai=service in ("api.openai.com", "azure"),
+    )
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

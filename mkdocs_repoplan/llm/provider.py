@@ -1,0 +1,61 @@
+"""What a provider is given, and what it gives back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from mkdocs_repoplan.errors import CallFailed
+from mkdocs_repoplan.repo.secrets import MASK, mask
+
+
+@dataclass(frozen=True)
+class Request:
+    """One question, whose answer is JSON that follows `schema`."""
+
+    system: str
+    prompt: str
+    schema: dict[str, Any]
+    name: str
+    max_output_tokens: int
+
+
+class Ending(StrEnum):
+    """Why a model stopped writing."""
+
+    COMPLETE = "complete"
+    CUT_OFF = "cut off"
+    DECLINED = "declined"
+
+
+@dataclass(frozen=True)
+class Completion:
+    """A model's raw reply. A count is None where the provider gives none."""
+
+    text: str
+    ending: Ending = Ending.COMPLETE
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+class Transient(CallFailed):
+    """A failure that may pass. `wait` is the seconds that the server asked for."""
+
+    def __init__(self, message: str, wait: float | None = None) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+Provider = Callable[[Request], Completion]
+"""Makes one attempt, from any thread. Raises Transient, CallFailed or ModelError."""
+
+
+def conceal(text: str, key: str | None) -> str:
+    """Mask secrets and our own key. A short key is a local server's placeholder, and may be a plain word."""
+    return mask(text.replace(key, MASK) if key and len(key) >= 8 else text)
+
+
+def quote(text: str, key: str | None = None) -> str:
+    """Make what a server or program said fit for one line of a log."""
+    words = "".join(c if c.isprintable() else " " for c in conceal(text, key)[:2000]).split()
+    return " ".join(words)[:400].rstrip(".") or "no reason given"
