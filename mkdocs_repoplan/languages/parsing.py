@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import tree_sitter
 
-from mkdocs_repoplan.languages.captures import Parts, Visit
 from mkdocs_repoplan.languages.facts import Facts, Outline
-from mkdocs_repoplan.languages.language import Language
+from mkdocs_repoplan.languages.language import Language, Parts
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.recovery import without_broken_definitions
 from mkdocs_repoplan.languages.syntax import file_comment
+from mkdocs_repoplan.languages.visit import Visit
 
 MAX_NESTING = 200
 _AS_PARENTHESES = bytes.maketrans(b"[]{}", b"()()")

@@ -54,6 +54,11 @@ class Reader:
         self.extensions: list[tuple[str, Expr, list[Expr]]] = []
         self.fragments: list[Tree] = []
         """Kept alive, because a freed node's id could come up again."""
+        self.claimed: set[int] = set()
+        """The nodes that became a definition or function, which no weaker pattern may take again."""
+        self.expected: dict[int, Expr | None] = {}
+        """The function type that a node is passed, assigned or returned as."""
+        self.definition_starts: list[int] = []
         self._aliases: list[Alias] = []
         self._references: tuple[dict[Expr, dict[str, int]], ...] = tuple({} for _ in Usage)
         self.known: dict[int, Expr | None] = {}

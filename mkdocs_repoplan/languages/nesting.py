@@ -1,0 +1,144 @@
+"""The captures that open a scope: definitions, extensions, unnamed functions and blocks."""
+
+from __future__ import annotations
+
+import bisect
+from typing import TYPE_CHECKING
+
+from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages.expressions import (
+    Member,
+    Own,
+    last_name,
+)
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.languages.language import Parts
+from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.scopes import Holds, Scope
+from mkdocs_repoplan.languages.syntax import text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+KINDS = {f"definition.{kind}": kind for kind in Kind}
+
+
+def captured(parts: Parts, name: str) -> Node | None:
+    """Return the first node of a match that has this capture name."""
+    return parts[name][0] if name in parts else None
+
+
+def definition(reader: Reader, node: Node, parts: Parts) -> None:
+    """`@definition.KIND` with `@name`, and perhaps `@body`, `@function`, `@owner`, `@type`, `@stub`."""
+    if node.id in reader.claimed or parts["name"][0].is_missing:
+        return
+    kind = next(KINDS[name] for name in parts if name in KINDS)
+    name_node, function = parts["name"][0], captured(parts, "function") or node
+    body = captured(parts, "body") or function.child_by_field_name("body")
+    reader.settle(name_node)
+    if "owner" in parts:
+        extension(reader, node, parts)
+    outer = reader.scope
+    if kind is Kind.METHOD and outer.holds is not Holds.FIELDS and not _opens_variable(outer):
+        unnamed_function(reader, function, parts)  # It belongs to an object or class that has no name.
+        return
+    if kind is Kind.FUNCTION and outer.holds is Holds.FIELDS:
+        kind = Kind.METHOD
+    reader.claimed.update((node.id, function.id))
+    name = (reader.language.spelling or text)(name_node).strip("'\"`")
+    draft = new_draft(reader, outer.qualify(name), kind, node, body, stub="stub" in parts)
+    if outer.holds is Holds.LOCALS and kind is not Kind.METHOD:
+        reader.bind(name, Own(draft.qualname), alias=True)
+    elif outer.holds is Holds.FIELDS:
+        show_in_class_body(reader, name, range(node.start_byte, node.end_byte))
+    if function is not node:
+        reader.settle(function, Own(draft.qualname))
+
+    holds = Holds.FIELDS if kind in CLASSES or kind is Kind.TYPE else Holds.LOCALS
+    scope = reader.scope = outer.inner(node.end_byte, Holds.VARIABLES if kind is Kind.MODULE else holds)
+    scope.prefix = scope.owner = draft.qualname
+    scope.draft, scope.body = draft, body.start_byte if body else 0
+    scope.is_function = kind in CALLABLES
+    if scope.is_function:
+        scope.expected = reader.expected.get(function.id) or reader.instance(captured(parts, "type"))
+        if _has_definitions(reader, node):
+            scope.within = draft.qualname
+        if kind is Kind.METHOD and outer.holds is not Holds.FIELDS:
+            scope.this = outer.prefix
+    elif kind is Kind.MODULE:
+        scope.within = draft.qualname
+    else:
+        scope.this = draft.qualname
+        if reader.language.implicit_this:
+            scope.within = draft.qualname
+
+
+def extension(reader: Reader, node: Node, parts: Parts) -> None:
+    """`@extension` adds the members inside it to the type `@owner`."""
+    owner = parts["owner"][0]
+    target = reader.type(owner)
+    name = last_name(target) or "".join(filter(str.isidentifier, text(owner))) or "_"
+    if reader.language.spelling:
+        name = reader.language.spelling(owner)
+    scope = reader.scope = reader.scope.inner(node.end_byte, Holds.FIELDS)
+    scope.prefix = scope.this = scope.qualify(name)
+    scope.draft = Draft(scope.prefix, name, Kind.CLASS, 0, 0)
+    if reader.language.implicit_this:
+        scope.within, scope.body = scope.prefix, owner.end_byte
+    if target is not None:
+        reader.extensions.append((scope.prefix, target, scope.draft.bases))
+
+
+def unnamed_function(reader: Reader, node: Node, parts: Parts) -> None:
+    """`@scope.function` is a function without a name. With `@unbound`, it has a `this` of its own."""
+    if node.id in reader.claimed:
+        return
+    reader.claimed.add(node.id)
+    scope = reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
+    scope.is_function, scope.expected = True, reader.expected.get(node.id)
+    scope.draft = Draft("", "", Kind.FUNCTION, 0, 0)
+    if "unbound" in parts:
+        scope.this = None
+    if scope.within is None and _has_definitions(reader, node):
+        scope.within = scope.prefix
+
+
+def block(reader: Reader, node: Node, parts: Parts) -> None:
+    """`@scope` holds names of its own."""
+    reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
+
+
+def branch(reader: Reader, node: Node, parts: Parts) -> None:
+    """`@branch` may not run, so after it a name assigned inside may still have its old value."""
+    reader.branch_ends.append(node.end_byte)
+
+
+def new_draft(
+    reader: Reader, qualname: str, kind: Kind, node: Node, body: Node | None, *, stub: bool = False
+) -> Draft:
+    """Start a definition in the current scope."""
+    scope = reader.scope
+    draft = sketch(reader.language, qualname, kind, node, body)
+    draft.stub = stub
+    in_local = scope.draft is not None and scope.draft.local
+    draft.local = in_local or (scope.holds is Holds.LOCALS and not _opens_variable(scope))
+    if reader.language.refine:
+        reader.language.refine(draft, node)
+    reader.drafts[qualname].append(draft)
+    return draft
+
+
+def show_in_class_body(reader: Reader, name: str, hidden: range) -> None:
+    """Let the rest of a class's body see a member by its bare name, where the language does."""
+    if reader.language.class_body_scope:
+        member = Member(Own(reader.scope.prefix), name)
+        reader.bind(name, member, hidden, alias=True).class_level = True
+
+
+def _has_definitions(reader: Reader, node: Node) -> bool:
+    following = bisect.bisect_right(reader.definition_starts, node.start_byte)
+    return following < len(reader.definition_starts) and reader.definition_starts[following] < node.end_byte
+
+
+def _opens_variable(scope: Scope) -> bool:
+    return scope.draft is not None and scope.draft.kind in (Kind.VARIABLE, Kind.FIELD)

@@ -1,0 +1,85 @@
+"""Hands a file's matches to their captures, in the order of the text."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from mkdocs_repoplan.languages.captures import HANDLERS, Handler
+from mkdocs_repoplan.languages.language import Language, Parts
+from mkdocs_repoplan.languages.nesting import definition
+from mkdocs_repoplan.languages.reader import Reader
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_ORDER = {name: number for number, name in enumerate(HANDLERS)}
+
+
+def _expanded(language: Language, matches: Iterable[tuple[int, Parts]]) -> Iterator[tuple[int, Parts]]:
+    """Replace each `@expand` by its matches, which get a pattern number from their main capture."""
+    for pattern, parts in matches:
+        if language.expand and "expand" in parts:
+            for each in language.expand(parts["expand"][0]):
+                yield ~next(_ORDER[name] for name in each if name in HANDLERS), each
+        else:
+            yield pattern, parts
+
+
+class Visit:
+    """One pass over a file's matches."""
+
+    def __init__(self, reader: Reader, matches: Iterable[tuple[int, Parts]]) -> None:
+        self.reader = reader
+        self._events: list[tuple[int, int, int, int, int, Handler, Node, Parts]] = []
+        self._references: list[Node] = []
+        roles: dict[int, tuple[str, int, Handler]] = {}
+        for number, (pattern, parts) in enumerate(
+            _expanded(reader.language, matches) if reader.language.expand else matches
+        ):
+            if "reference" in parts:  # Two matches in three, so they take a shorter way.
+                self._references += parts["reference"]
+                continue
+            role = roles.get(pattern)
+            if role is None:
+                name = next(name for name in parts if name in HANDLERS)
+                role = roles[pattern] = (name, _ORDER[name], HANDLERS[name])
+            name, order, handler = role
+            node = parts[name][0]
+            start, end = (parts["at"][0] if "at" in parts else node).byte_range
+            if handler is definition:
+                reader.definition_starts.append(node.start_byte)
+            self._events.append((start, -end, order, pattern, number, handler, node, parts))
+        self._events.sort()
+        self._references.sort(key=attrgetter("start_byte"))
+        self._references.reverse()
+        reader.definition_starts.sort()
+
+    def run(self) -> None:
+        """Hand every match to its handler. A `@reference` is read after all else that starts there."""
+        for position, _, _, _, _, handler, node, parts in self._events:
+            if self._references and self._references[-1].start_byte < position:
+                self._read_references(position)
+            self._move_to(position)
+            handler(self.reader, node, parts)
+        self._read_references(sys.maxsize)
+
+    def _read_references(self, before: int) -> None:
+        pending, reader, known = self._references, self.reader, self.reader.known
+        while pending and (position := pending[-1].start_byte) < before:
+            node = pending.pop()
+            if node.id not in known:
+                if position >= reader.scope.end or position >= reader.branch_ends[-1]:
+                    self._move_to(position)
+                reader.position = position
+                reader.read(node)
+
+    def _move_to(self, position: int) -> None:
+        reader = self.reader
+        reader.position = position
+        while reader.scope.end <= position and reader.scope.parent is not None:
+            reader.scope = reader.scope.parent
+        while reader.branch_ends[-1] <= position:
+            reader.branch_ends.pop()
