@@ -157,7 +157,24 @@ class CallSequence:
     omitted: str = ""
 
 
-Block = Heading | Paragraph | Prose | Table | Bullets | Sample | Folded | Diagram | CallSequence
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A model's paragraph, with the lines that it rests on."""
+
+    line: Line
+    sources: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """What a model wrote about a section."""
+
+    statements: tuple[Statement, ...]
+    stale: bool = False
+    """The code has changed since."""
+
+
+Block = Heading | Paragraph | Explanation | Prose | Table | Bullets | Sample | Folded | Diagram | CallSequence
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,173 @@
+"""Chooses the sections that are worth explaining, and the code that each is explained from.
+
+A method's body is evidence on its own page and in the main flows only. Elsewhere a class is its
+declaration and a caller is a few lines, so that one edit makes few sections stale.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
+from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.wiki.anchors import anchor_of, locate
+from mkdocs_repoplan.wiki.citations import citations_in, cite_symbol
+from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.model import CallSequence, Citation, Page, Section
+
+MAX_EXCERPTS = 8
+_AROUND = 3
+"""Lines shown on either side of a call."""
+
+
+class Angle(StrEnum):
+    """The question that a section answers."""
+
+    OPENING = "opening"
+    PIECES = "pieces"
+    CALLS = "calls"
+    CHANGING = "changing"
+    FLOW = "flow"
+    LAYERS = "layers"
+    OVERVIEW = "overview"
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """One numbered item of evidence: a definition, or a part of it."""
+
+    symbol: Symbol
+    citation: Citation
+    page: str = ""
+    """The slug of the component that it stands for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Topic:
+    """A section to explain."""
+
+    page: Page
+    key: str
+    """The section's key; empty for an opening that the page lacks."""
+    angle: Angle
+    subject: Symbol
+    """The definition that the prose follows to another page."""
+    excerpts: tuple[Excerpt, ...]
+
+    @property
+    def name(self) -> str:
+        return self.key if self.angle is Angle.FLOW else self.angle.value
+
+
+def topics_of(pages: Iterable[Page], evidence: Evidence) -> list[Topic]:
+    """Return the components' topics, and then those that build on them."""
+    by_slug = {page.slug: page for page in pages}
+    topics = [
+        topic
+        for planned in evidence.plan.pages
+        if planned.is_component and planned.slug in by_slug
+        for topic in _component(by_slug[planned.slug], set(planned.files), evidence)
+    ]
+    scores = evidence.importance.scores
+    openings = sorted(
+        (t for t in topics if t.angle is Angle.OPENING), key=lambda t: -scores.get(t.subject.id, 0)
+    )
+    parts = [Excerpt(t.subject, t.excerpts[0].citation, t.page.slug) for t in openings]
+    if page := by_slug.get("architecture"):
+        for section in {section.key: section for section in reversed(page.sections)}.values():
+            if section.key.startswith("flow:"):
+                steps = [_head(symbol, evidence) for symbol in _chain(section, evidence)]
+                topics += _topic(page, section.key, Angle.FLOW, steps, evidence)
+            elif section.key == "parts" and parts[1:]:
+                topics += _topic(page, section.key, Angle.LAYERS, parts, evidence)
+    if page := by_slug.get("overview"):
+        topics += _topic(page, _opening_key(page), Angle.OVERVIEW, parts, evidence)
+    return topics
+
+
+def _component(page: Page, files: set[str], evidence: Evidence) -> Iterator[Topic]:
+    sections = {section.key: section for section in page.sections}
+    pieces = _defined(sections["symbols"].sources, evidence) if "symbols" in sections else []
+    if not pieces:
+        return
+    start, *others = pieces
+    main = [_head(start, evidence), *_methods(start, 5, evidence), *(_head(s, evidence) for s in others[:2])]
+    yield from _topic(page, _opening_key(page), Angle.OPENING, main, evidence)
+    if others:
+        heads = [_head(piece, evidence) for piece in others]
+        bodies = [method for piece in others for method in _methods(piece, 1, evidence)]
+        yield from _topic(page, "symbols", Angle.PIECES, heads + bodies, evidence)
+    if section := sections.get("calls"):
+        own = [_head(symbol, evidence) for symbol in _chain(section, evidence) if symbol.path in files]
+        if own:
+            steps = [*own, *_call_sites(section.sources[::-1], evidence)]
+            yield from _topic(page, "calls", Angle.CALLS, steps, evidence)
+    if (section := sections.get("changing")) and (uses := _call_sites(citations_in(section), evidence)):
+        heads = [_head(piece, evidence) for piece in pieces[:2]]
+        yield from _topic(page, "changing", Angle.CHANGING, heads + uses, evidence)
+
+
+def _topic(page: Page, key: str, angle: Angle, excerpts: list[Excerpt], evidence: Evidence) -> list[Topic]:
+    # Of two passages that read the same only the first can be found again.
+    graph, inventory = evidence.graph, evidence.inventory
+    kept = [
+        excerpt
+        for excerpt in list(dict.fromkeys(excerpts))[:MAX_EXCERPTS]
+        if locate(anchor_of(excerpt.citation, inventory), graph, inventory).citation == excerpt.citation
+    ]
+    return [Topic(page, key, angle, excerpts[0].symbol, tuple(kept))] if kept else []
+
+
+def _opening_key(page: Page) -> str:
+    return next((section.key for section in page.sections if section.key in ("about", "start")), "")
+
+
+def _defined(citations: Iterable[Citation], evidence: Evidence) -> list[Symbol]:
+    symbols = (evidence.graph.symbols.get(f"{cited.path}::{cited.symbol}") for cited in citations)
+    return list(dict.fromkeys(filter(None, symbols)))
+
+
+def _head(symbol: Symbol, evidence: Evidence) -> Excerpt:
+    """Return a function whole, and a class up to its first method."""
+    members = evidence.graph.members(symbol.id) if symbol.kind in CLASSES else ()
+    starts = [
+        start
+        for member in members
+        if member.kind in CALLABLES and member.path == symbol.path
+        for start, _ in ((member.start, member.end), *member.also)
+        if symbol.start < start <= symbol.end
+    ]
+    return Excerpt(
+        symbol, Citation(symbol.path, symbol.start, min(starts) - 1) if starts else cite_symbol(symbol)
+    )
+
+
+def _methods(symbol: Symbol, limit: int, evidence: Evidence) -> list[Excerpt]:
+    members = evidence.graph.members(symbol.id) if symbol.kind in CLASSES else ()
+    ranked = evidence.importance.ranked(member for member in members if member.kind in CALLABLES)
+    # An accessor may be used everywhere and still explain nothing.
+    telling = sorted(ranked, key=lambda method: method.end - method.start < 2 * _AROUND)
+    return [Excerpt(method, cite_symbol(method)) for method in telling[:limit]]
+
+
+def _chain(section: Section, evidence: Evidence) -> list[Symbol]:
+    """Return the definitions that a section's calls pass through, in their order."""
+    arrows = [arrow for block in section.blocks if isinstance(block, CallSequence) for arrow in block.arrows]
+    callers = filter(None, (_holder(arrow.proof, evidence) for arrow in arrows))
+    return list(dict.fromkeys([*callers, *_defined(citations_in(section.blocks), evidence)]))
+
+
+def _call_sites(citations: Iterable[Citation], evidence: Evidence) -> list[Excerpt]:
+    sites: dict[Symbol, Citation] = {}
+    for cited in citations:
+        is_use = cited.start == cited.end and evidence.inventory.files[cited.path].role is Role.SOURCE
+        if is_use and not cited.symbol and (holder := _holder(cited, evidence)):
+            start, end = max(holder.start, cited.start - _AROUND), min(holder.end, cited.end + _AROUND)
+            sites.setdefault(holder, Citation(cited.path, start, end))
+    return [Excerpt(*site) for site in sites.items()][:3]
+
+
+def _holder(cited: Citation, evidence: Evidence) -> Symbol | None:
+    around = (s for s in evidence.graph.defined_in(cited.path) if s.start <= cited.start <= s.end)
+    return max((s for s in around if s.kind in CALLABLES), key=lambda s: s.start, default=None)
