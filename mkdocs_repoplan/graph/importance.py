@@ -67,7 +67,7 @@ def rank(graph: Graph, inventory: Inventory) -> Importance:
         (1.0, {id: len(files) for id, files in links.examples.items()}),
         (1.5, {id: len(files) for id, files in links.tests.items()}),
         (2.0, central),
-        (1.0, _spread(graph, symbols, links)),
+        (1.5, _spread(graph, symbols, links)),
         (0.7, links.heirs),
         (1.5, _sizes(graph, symbols, owners, links)),
         (0.5, {symbol.id: min(len(symbol.doc), 1000) for symbol in symbols}),

@@ -213,7 +213,7 @@ class _Division:
             return False
         if is_top and weight >= _FINEST_GRAIN and self._is_namesake(module):
             return True
-        weight += _FEATURED * (is_featured and weight > 1)
+        weight += _FEATURED * ((is_featured or module.name in _FOUNDATIONS) and weight > 1)
         return weight >= self._page_weight(is_top=is_top) and (is_top or not _is_foundation(module, folder))
 
     def _page_weight(self, *, is_top: bool) -> float:

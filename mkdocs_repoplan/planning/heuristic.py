@@ -1,5 +1,6 @@
 """The planner that needs no model."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,6 +9,21 @@ from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PlannedPage
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import slugify, subject, unused_slug, vocabulary
+
+_LEFT_OVER = "that belongs to no other page."
+_STOCK_PURPOSE = re.compile(
+    r"The code in \S+( and the files|, with its|\.$)|What the project is for and where to start reading\.$"
+)
+
+
+def is_remainder(page: PlannedPage) -> bool:
+    """Say whether a page only gathers what was left over, so that it is no part of the design."""
+    return page.purpose.endswith(_LEFT_OVER)
+
+
+def has_stock_purpose(page: PlannedPage) -> bool:
+    """Say whether a page's purpose would fit any repository."""
+    return is_remainder(page) or bool(_STOCK_PURPOSE.match(page.purpose))
 
 
 def plan_pages(survey: Survey, claims: Sequence[PlannedPage] = ()) -> list[PlannedPage]:
@@ -82,7 +98,7 @@ def _main_types(part: Part, survey: Survey) -> list[str]:
 def _purpose(part: Part) -> str:
     if part.is_remainder:
         where = f" in {part.path}/" if part.path else ""
-        return f"The code{where} that belongs to no other page."
+        return f"The code{where} {_LEFT_OVER}"
     if part.path in part.files:
         return f"The code in {part.path}{' and the files that go with it' if part.files[1:] else ''}."
     return f"The code in {part.path}/{', with its larger parts on pages of their own' if part.parts else ''}."

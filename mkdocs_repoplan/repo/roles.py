@@ -25,7 +25,7 @@ _ALWAYS = {
 _OUTSIDE_PACKAGES = {
     Role.TEST: _any_of(
         r"""test specs? e2e cypress (.+[-_.])?(unit|integration)?tests? tests?[-_].+
-        testsuite (.+[-_.])?bench(es|marks?|suite)? fuzz(ing|ers?)?"""
+        testsuite (.+[-_.])?bench(es|marks?|suite)? fuzz(ing|ers?)? profiling"""
     ),
     Role.EXAMPLE: _any_of(
         r"_?(.+[-_.])?(example|sample)s? examples?[-_].+ demos? tutorials? playgrounds? cookbook docs?[-_]src"
@@ -36,7 +36,9 @@ _BESIDE_MANIFEST = {
     Role.VENDORED: _any_of("extern(als?)? deps pods"),
     Role.TEST: _any_of("t fixtures testing perf([-_].+)?"),
     Role.CI: _any_of("ci"),
-    Role.OTHER: _any_of("scripts? tools hack build-?src build-logic gradle cmake packaging debian xtask"),
+    Role.OTHER: _any_of(
+        "scripts? tools extras hack build-?src build-logic gradle cmake packaging debian xtask"
+    ),
 }
 # Maven's and Gradle's source sets, and .NET's projects.
 _IN_SRC = {
@@ -72,11 +74,13 @@ _GENERATED = _any_of(r"""
 _TEST = _any_of(
     r"""test_.+\.(py|rb|c|cc|cpp|sh|lua) conftest\.py tests?\.(rs|[cm]?[jt]s) .+_spec\.(rb|lua|cr)
     .+[-_](unit)?test\.(go|py|rb|c|cc|cpp|h|exs|dart|[jt]s) .+_tests\.rs .+\.bats
+    tests?_?(utils?|helpers?|support)\.rs
     .+\.(test|spec|test-d|e2e|e2e-spec|cy|bench)\.[cm]?[jt]sx? .+Tests\.(cs|swift)""",
     flags=0,
 )
 _TESTS_SOMETHING = re.compile(rb"TestCase|pytest|unittest|\n\s+assert ")
 _GO_LIBRARY = re.compile(rb"\npackage (?!main\b)[\s\S]*\nfunc |^package (?!main\b)[\s\S]*\nfunc ")
+_HOMEBREW = re.compile(rb"^(class \w+ < Formula\b|cask [\"'])", re.M)
 _STORY = re.compile(r".+\.stor(y|ies)\.\w+")
 # Code that configures a tool or builds the project, where it stands outside the packages.
 _TOOL_FILE = _any_of(r"""
@@ -120,10 +124,9 @@ class Roles:
         self._folders = {"": _Folder()}
         self._is_collection = False
         languages = {path: language_of(path, b"") for path in paths}
-        in_shell = Counter(
-            language in _SHELLS for language in languages.values() if language in PROGRAM_LANGUAGES
-        )
-        self._shell_is_tooling = in_shell[False] > 10 * in_shell[True]
+        code = Counter(language for language in languages.values() if language in PROGRAM_LANGUAGES)
+        self._shell_is_tooling = code.total() > 11 * sum(code[shell] for shell in _SHELLS)
+        self._is_ruby = code["ruby"] * 2 > code.total()
         # Where scripts or examples are all the code there is, they are the product.
         if not any(self.of(path, language, b"", {}) is Role.SOURCE for path, language in languages.items()):
             self._folders = {"": _Folder()}
@@ -160,6 +163,8 @@ class Roles:
         if language == "text" and not folder.in_package and (topic_of(name) or _NOTICE.fullmatch(name)):
             return Role.DOC
         if not is_code or _BUILD_FILE.fullmatch(name):
+            return Role.OTHER
+        if language == "ruby" and not self._is_ruby and _HOMEBREW.search(content):
             return Role.OTHER
         # What a gem keeps in lib/ it ships, such as test_helpers.rb for its users' tests.
         is_shipped = language == "ruby" and "/lib/" in f"/{path}" and name.startswith("test_")
@@ -200,7 +205,7 @@ class Roles:
             tables.append(_IN_SRC)
         if not parent.in_package:
             tables.append(_OUTSIDE_PACKAGES)
-        if parent.is_project and not (name == "tools" and self._has(path, _PACKAGE_FILES)):
+        if parent.is_project and not (name in ("tools", "extras") and self._has(path, _PACKAGE_FILES)):
             tables.append(_BESIDE_MANIFEST)
         for table in tables:
             for role, pattern in table.items():

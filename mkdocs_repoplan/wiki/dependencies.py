@@ -10,6 +10,7 @@ from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.planning.heuristic import is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import Arrow, Box, Citation, Diagram, Heading, PageLink, Section
@@ -55,7 +56,12 @@ def crossings(evidence: Evidence) -> Crossings:
 
 
 def crossings_among(pages: Sequence[PlannedPage], evidence: Evidence) -> Crossings:
-    """Return the same for these pages only, each with all that is nested under it."""
+    """Return the same for these pages only, each with all that is nested under it.
+
+    Left-over modules have nothing in common, and as one part they would seem to be the hub of all.
+    """
+    proper = [page for page in pages if not is_remainder(page)]
+    pages = proper if proper[1:] else pages
     return _between({path: page.slug for page in pages for path in files_under(page, evidence)}, evidence)
 
 

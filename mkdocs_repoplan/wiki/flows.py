@@ -42,9 +42,7 @@ def flow_section(flow: Flow, evidence: Evidence) -> Section:
     )
     blocks = (Paragraph((*opening, *summarise(entry.symbol, evidence))), diagram, _steps(chain, evidence))
     sources = (cite_symbol(entry.symbol), *(cite_edge(graph, edge) for edge in chain))
-    return Section(
-        f"flow:{entry.symbol.qualname}", Heading(f"Flow: {entry.title}"), blocks, sources[:MAX_SOURCES]
-    )
+    return Section(f"flow:{entry.symbol.id}", Heading(f"Flow: {entry.title}"), blocks, sources[:MAX_SOURCES])
 
 
 def how_a_call_gets_to(symbols: Sequence[Symbol], evidence: Evidence) -> Section | None:
@@ -125,6 +123,7 @@ def _with_side_calls(chain: Sequence[Edge], evidence: Evidence) -> list[Edge]:
     graph, traced = evidence.graph, tracer(evidence)
     callers = [*map(origin, chain), destination(chain[-1])]
     others = [edge for id in callers for edge in traced.calls(id) if edge.target not in callers]
+    others = [edge for edge in others if edge.relation is Relation.CALLS]
     chosen: dict[str, Edge] = {}
     for edge in sorted(others, key=lambda e: -traced.promise(e) * (0.5 + traced.scores[e.target])):
         fits = len(_lanes(graph, [*chain, *chosen.values(), edge])) <= MAX_LANES
@@ -157,6 +156,7 @@ def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequ
     for edge in edges:
         called = graph.symbols[destination(edge)]
         label = f"new {called.name}" if called.kind in CLASSES else called.name
+        label = f"refers to {label}" if edge.relation is Relation.USES else label
         stroke = Stroke.DISPATCHES if edge.relation is Relation.OVERRIDES else Stroke.CALLS
         arrows.append(
             Arrow(
@@ -180,7 +180,8 @@ def _steps(chain: Sequence[Edge], evidence: Evidence) -> Bullets:
         if edge.relation is Relation.OVERRIDES:
             line: Line = (cited, " is one implementation that can run in its place")
         else:
-            line = (Code(caller.name), " creates " if called.kind in CLASSES else " calls ", cited)
+            verb = "refers to" if edge.relation is Relation.USES else "calls"
+            line = (Code(caller.name), " creates " if called.kind in CLASSES else f" {verb} ", cited)
         home = evidence.homes.get(called.path)
         if home and home != evidence.homes.get(caller.path):
             line += (" (", PageLink(home.slug, home.title), ")")

@@ -14,6 +14,7 @@ from mkdocs_repoplan.graph.queries import ancestors, descendants
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.snippets import members_of
+from mkdocs_repoplan.wiki.tracing import tracer
 
 MIN_IDEAS = 5
 MAX_IDEAS = 10
@@ -48,15 +49,18 @@ class Idea:
 
 def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[list[Idea], list[Symbol]]:
     """Return the ideas, most central first, and the runners-up. What is `shown` in an example counts more."""
-    importance = evidence.importance
+    importance, heart = evidence.importance, tracer(evidence).heart
 
     def score(symbol: Symbol) -> float:
+        if symbol is heart:
+            # Nothing imports or documents it, yet all else is there for its sake.
+            return max(importance.scores[concept.id] for concept in (symbol, *importance.concepts[1:2]))
         return importance.scores.get(symbol.id, 0) * (
             1 if symbol not in shown else 1.1 if symbol.kind in CLASSES else 1.5
         )
 
     def is_taught(symbol: Symbol) -> bool:
-        return symbol in shown or importance.named.get(symbol.id, 0) >= 1
+        return symbol in shown or symbol is heart or importance.named.get(symbol.id, 0) >= 1
 
     def is_proper(symbol: Symbol) -> bool:
         if is_backstage(symbol.path):

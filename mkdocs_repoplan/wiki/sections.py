@@ -108,8 +108,14 @@ def summarise(symbol: Symbol | None, evidence: Evidence) -> Line:
     """Return the opening of a symbol's documentation, if it has any."""
     if not (symbol and symbol.doc):
         return ()
-    html = markup.summary(symbol.doc, evidence.inventory.files[symbol.path].language)
-    return (Prose(html, symbol.path),) if html else ()
+    return first_sentence(symbol.doc, symbol.path, evidence.inventory.files[symbol.path].language)
+
+
+def first_sentence(text: str, path: str, language: str = "") -> Line:
+    """Return the opening of the authors' text, with a full stop so that ours can follow it."""
+    html = markup.summary(text, language)
+    is_open = html[-1:].isalnum() or html.endswith(("</code>", "]"))
+    return (Prose(html + "." * is_open, path),) if html else ()
 
 
 def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:

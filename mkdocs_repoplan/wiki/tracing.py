@@ -17,6 +17,7 @@ from mkdocs_repoplan.wiki.examples import first_example
 MAX_STEPS = 9
 MAX_FLOWS = 4
 MAX_REACH = 60
+_LONG = 40
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _DOES = re.compile(
     r"send|handle|dispatch|run|exec(ute)?|process|serve|search|render|call|apply|compile|fetch|invoke"
@@ -25,7 +26,7 @@ _DOES = re.compile(
 _WORKS = re.compile(r"match|read|write|parse|save|add|insert|load|update|resolve|response|request")
 _PREPARES = re.compile(
     r"is|has|validate|check|prepare|merge|format|build|make|new|init|log|print|debug|close|setup|ensure"
-    r"|error|exception|err|fail|help|usage|version|warn|special|redirect|clone|copy|default"
+    r"|error|exception|err|fail|help|usage|versions?|configure|warn|special|redirect|clone|copy|default"
     r"|finali[sz]e|teardown|cleanup|before|after|preprocess|skip|replace"
 )
 _ASIDE = re.compile(r"bench|example|sample|demo|fuzz|build\.rs", re.IGNORECASE)
@@ -42,6 +43,8 @@ class Entry:
     title: str
     how: str
     """Completes "NAME ...": what makes this an entry point."""
+    command: str = ""
+    """What a user types to get here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +83,7 @@ class Tracer:
     def flows(self) -> list[Flow]:
         """The few flows that together show most of what the program does."""
         found: list[Flow] = []
+        slight: list[Flow] = []
         seen: set[str] = set()
         for turn in itertools.zip_longest(*(kind[:8] for kind in self.entries)):
             for entry in filter(None, turn):
@@ -87,13 +91,23 @@ class Tracer:
                 # By name, so that an asynchronous twin does not pass for a flow of its own.
                 names = {self.graph.symbols[destination(edge)].name for edge in edges}
                 is_new = len(names - seen) > len(names) / 2
-                does_work = any(_by_name(self.graph.symbols[destination(edge)]) > 1 for edge in edges)
-                if is_new and edges and (not found or (does_work and len(edges) > 2)):
+                is_telling = len(edges) > (2 if found else 1) and any(map(self._does_work, edges))
+                # A command often only sets up a framework, and then its handlers tell more.
+                if is_new and (is_telling or not (found or entry.command)):
                     found.append(Flow(entry, edges))
                     seen |= names
+                elif edges:
+                    slight.append(Flow(entry, edges))
                 if len(found) == MAX_FLOWS:
                     return found
-        return found
+        return found or slight[:1]
+
+    @property
+    def heart(self) -> Symbol | None:
+        """The long function in which an application's main command does its work, if there is one."""
+        first = (edge for flow in self.flows[:1] if flow.entry.command for edge in flow.edges[:3])
+        steps = (self.graph.symbols[destination(edge)] for edge in first)
+        return next((s for s in steps if s.kind is Kind.FUNCTION and s.end - s.start >= _LONG), None)
 
     def chain(self, start: str) -> tuple[Edge, ...]:
         """Follow, from each function, the call that most likely carries on its work."""
@@ -129,7 +143,14 @@ class Tracer:
         weight *= _by_name(there) * 1.4 ** len(words & _words(here))
         if there.kind in CLASSES:
             return weight * 0.4
+        if edge.relation is Relation.USES:
+            # Of a runner and the function that is handed to it, the latter is the particular work.
+            return weight * 3
         return (weight + 0.6) * 1.3 if self._is_hook(there.id) else weight
+
+    def _does_work(self, edge: Edge) -> bool:
+        there = self.graph.symbols[destination(edge)]
+        return _by_name(there) > 1 or there in self.evidence.importance.concepts[:5]
 
     def _typical(self, override: Edge) -> float:
         """Weigh an implementation by its class's importance, and by how near to its base it is kept."""
@@ -150,24 +171,32 @@ class Tracer:
         return self.promise(edge) > (0.7 if is_apt else 2.2)
 
     def _calls(self, id: str) -> list[Edge]:
-        """Return the calls into the repository's source from a function and those inside it, by line."""
+        """Return the calls and callbacks of a function and of those inside it, by line."""
         symbol = self.graph.symbols[id]
         inner = self.graph.members(id) if symbol.kind in CALLABLES else ()
         # Decorators run when a function is defined, not when it is called.
         own = [
             e
-            for e in self.graph.outgoing(id, Relation.CALLS)
+            for e in self.graph.outgoing(id, Relation.CALLS, Relation.USES)
             if e.line >= symbol.start + len(symbol.decorators)
+            and (e.relation is Relation.CALLS or self._is_callback(e))
         ]
         nested = [Edge(id, e.target, e.relation, e.line) for each in inner for e in self.calls(each.id)]
         return sorted(
             (e for e in own + nested if e.target in self.scores and e.target != id), key=lambda e: e.line
         )
 
+    def _is_callback(self, use: Edge) -> bool:
+        """A function that nothing calls by name can only run through a reference to it."""
+        callers = self.graph.incoming(use.target, Relation.CALLS)
+        is_function = self.graph.symbols[use.target].kind is Kind.FUNCTION
+        return is_function and not any(edge.source in self.scores for edge in callers)
+
     def _work(self, id: str) -> float:
         """Add up the code that a function can run. What many others call too counts for little."""
         total = 0.0
-        for route in itertools.islice(routes_from(self.graph, id), MAX_REACH):
+        callbacks = (edge.target for edge in self.calls(id) if edge.relation is Relation.USES)
+        for route in itertools.islice(routes_from(self.graph, id, *callbacks), MAX_REACH):
             symbol = self.graph.symbols[route.id]
             if route.id in self.scores and symbol.kind in CALLABLES:
                 users = sum(e.source in self.scores for e in self.graph.incoming(route.id, Relation.CALLS))
@@ -175,10 +204,18 @@ class Tracer:
         return total
 
     def _ranked(self, entries: Iterator[Entry]) -> list[Entry]:
-        def weight(entry: Entry) -> float:
+        readme = self.evidence.readme
+        text = self.evidence.inventory.text(readme.path) if readme else ""
+
+        def times_typed(command: str) -> int:
+            line = rf"(?m)^[ $>]*([a-z][\w-]* )?{re.escape(command)}(?!\S)"
+            return len(re.findall(line, text)) if command else 0
+
+        def weight(entry: Entry) -> tuple[int, float]:
             symbol = entry.symbol
             standing = self.scores.get(symbol.id, 0) + self.scores.get(symbol.parent or "", 0)
-            return math.sqrt(self.work(symbol.id)) * _by_name(symbol) * (0.1 + standing)
+            work = math.sqrt(self.work(symbol.id)) * _by_name(symbol)
+            return times_typed(entry.command), work * (0.1 + standing)
 
         return sorted(itertools.islice(entries, 60), key=weight, reverse=True)
 
@@ -197,7 +234,9 @@ class Tracer:
             for program in manifest.programs:
                 if symbol := self._program(posixpath.dirname(manifest.path), program.value):
                     how = f"is where the {program.name} command starts"
-                    found.setdefault(symbol.id, Entry(symbol, f"the {program.name} command", how))
+                    found.setdefault(
+                        symbol.id, Entry(symbol, f"the {program.name} command", how, program.name)
+                    )
         mains = (s for s in self.graph.symbols.values() if s.name in ("main", "Main") and s.id in self.scores)
         unnamed = (
             Entry(s, f"from {s.path}", "starts a program")
@@ -229,11 +268,13 @@ class Tracer:
 
     def _handlers(self) -> list[Entry]:
         surfaces = self.evidence.surfaces
-        named = [(r.handler, r.label) for r in surfaces.routes] + [
-            (c.handler, c.label) for c in surfaces.commands
-        ]
-        known = ((self.graph.symbols[id], label) for id, label in named if id and id in self.scores)
-        return self._ranked(Entry(symbol, label, f"handles {label}") for symbol, label in known)
+        named = [(route.handler, route.label, "") for route in surfaces.routes if "…" not in route.label]
+        named += [(c.handler, f"the {c.label} command", c.label) for c in surfaces.commands]
+        return self._ranked(
+            Entry(self.graph.symbols[id], label, f"handles {label}", command)
+            for id, label, command in named
+            if id and id in self.scores
+        )
 
     def _offered(self) -> list[Entry]:
         concepts = [concept for concept in self.evidence.importance.concepts[:8] if concept.public]
@@ -260,8 +301,4 @@ def _words(symbol: Symbol) -> set[str]:
 def _by_name(symbol: Symbol) -> float:
     words = _words(symbol)
     doing = 1.7 if any(map(_DOES.fullmatch, words)) else 1.1 if any(map(_WORKS.fullmatch, words)) else 1
-    return (
-        doing
-        * (0.4 if any(map(_PREPARES.fullmatch, words)) else 1)
-        * (0.4 if any(map(_PREPARES.fullmatch, words)) else 1)
-    )
+    return doing * (0.16 if any(map(_PREPARES.fullmatch, words)) else 1)

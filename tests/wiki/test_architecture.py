@@ -86,3 +86,28 @@ def test_every_arrow_leads_to_a_line_that_holds_its_label(built):
         line = (root / arrow["data-path"]).read_text().splitlines()[int(arrow["data-start"]) - 1]
         label = words(arrow.select_one("text")).removeprefix("new ")
         assert label in line or label.lower() in line
+
+
+def test_an_application_is_traced_through_its_callback_and_left_overs_stay_off_the_map(make_repo, build_site):
+    steps = "".join(f"    total += {n}\n" for n in range(40))
+    files = FILES | {
+        "shop/front/cli.py": module(
+            "cli",
+            "from shop.orders.desk import Desk\nfrom shop.odd import guard\n\n"
+            f"def trade():\n    total = 0\n{steps}    Desk().handle_order()\n\n"
+            "def main():\n    guard(trade)\n",
+        ),
+        "shop/__init__.py": "def version(): ...\n",
+        "shop/odd.py": "def guard(work):\n    work()\n",
+        "shop/end.py": "from shop.odd import guard\ndef stop():\n    guard(print)\n",
+    }
+    wiki = build_site(make_repo(files)).wiki()
+    architecture, overview = (
+        " ".join(wiki[slug].get_text().split()) for slug in ("architecture", "overview")
+    )
+    assert "main refers to trade" in architecture
+    assert "trade calls Desk.handle_order" in architecture
+    assert "trade" in [row.td.get_text().strip() for row in wiki["overview"].select("tbody tr")]
+    assert "Other modules" not in [box.text.strip() for box in wiki["overview"].select(".repoplan-box")]
+    assert "Other modules" in after(wiki["architecture"], "The layers", "tbody").select("tr")[-1].text
+    assert "What the project is for" not in overview

@@ -35,7 +35,8 @@ def test_every_section_ends_in_sources_and_every_file_is_cited_on_its_page(make_
     for planned in json.loads((root / ".repoplan/plan.json").read_text())["pages"]:
         page = wiki[planned["slug"]]
         cited = {link["data-path"] for link in page.select(".repoplan-cite")}
-        assert cited and cited >= {p for p in planned["files"] if p.startswith("shop/") and SHOP[p]}
+        own = planned["files"] if planned["slug"].startswith("component-") else []
+        assert cited and cited >= {path for path in own if SHOP[path]}
         ends = [h.find_previous_sibling() for h in page.select("h2")[1:]] + [
             page.find_all(recursive=False)[-1]
         ]

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.planning.heuristic import has_stock_purpose, is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki import markup
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
@@ -16,13 +17,12 @@ from mkdocs_repoplan.wiki.dependencies import files_under
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.markup import BlockKind
 from mkdocs_repoplan.wiki.model import Block, Citation, Line, Paragraph, Prose
-from mkdocs_repoplan.wiki.sections import quote, summarise
+from mkdocs_repoplan.wiki.sections import first_sentence, quote, summarise
 
 _PACKAGE_FILES = {"__init__", "doc", "index", "lib", "mod", "package-info"}
 _READMES = [
     name + end for name in ("README", "Readme", "readme") for end in (".md", ".rst", ".adoc", ".txt", "")
 ]
-_STOCK_PURPOSE = re.compile(r"The code (in \S+( and the files|, with its| that belongs|\.$)|that belongs)")
 LEAD_IN = (":", "...")
 _LEAD = 1.3
 _ENOUGH = 500
@@ -44,12 +44,11 @@ class Opening:
 
 def opening(component: Component) -> Opening | None:
     """Return the words of the package, its README or manifest, its main module or else its main piece."""
+    page, homes = component.page, component.evidence.homes
+    # The package's words are about the whole, not about what the other pages have left of it.
+    if is_remainder(page) and len(page.files) < len(homes):
+        return None
     return next(_openings(component), None)
-
-
-def has_stock_purpose(page: PlannedPage) -> bool:
-    """Say whether a page's purpose only tells where its files are."""
-    return bool(_STOCK_PURPOSE.match(page.purpose))
 
 
 def tagline(page: PlannedPage, evidence: Evidence) -> Line:
@@ -129,7 +128,7 @@ def _from_modules(modules: Sequence[Symbol], evidence: Evidence) -> Iterator[Ope
     for module in modules:
         blocks = doc_opening(module, evidence)
         if sum(len(block.text.split()) for block in blocks) >= _FEWEST_WORDS:
-            sentence = (Prose(markup.summary(blocks[0].text, ""), module.path),)
+            sentence = first_sentence(blocks[0].text, module.path)
             yield Opening(quote(blocks, module.path), sentence, cite_symbol(module))
 
 
@@ -140,9 +139,7 @@ def _from_folder(folder: str, evidence: Evidence) -> Iterator[Opening]:
         if blocks := evidence.document(readme.path).introduction():
             first = described.description if described else blocks[0].text
             source = Citation(readme.path, blocks[0].start, blocks[-1].end)
-            yield Opening(
-                quote(blocks, readme.path), (Prose(markup.summary(first, ""), readme.path),), source
-            )
+            yield Opening(quote(blocks, readme.path), first_sentence(first, readme.path), source)
     if described:
         line = (described.description,)
         yield Opening((Paragraph(line),), line, cite_file(evidence.inventory.files[described.path]))

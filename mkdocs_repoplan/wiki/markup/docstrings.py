@@ -26,7 +26,10 @@ _BOILERPLATE = re.compile(
     re.I,
 )
 _PLAIN = re.compile(r"(?!\d+[.)] )[^\W_](?:[^`*+<\[\\&{@~_\n]|\n(?=\w)|(?<=[^\W_])_)*")
-_NOT_PROSE = re.compile(r" *(?:```|~~~|#+ |!!! |> |\||[-*+] |\d+[.)] |\[?!\[|\[[^\]]+\]: )")
+_NOT_PROSE = re.compile(
+    r" *(?:```|~~~|#+ |!!! |> |\||[-*+] |\d+[.)] |\[?!\[|\[[^\]]+\]: |\w+ \.\.\.$"
+    r"|[\w.]+ = |assert [^\n]*[=(]|from [\w.]+ import |import [\w.]+$)"
+)
 _PROSE_END = re.compile(r"\n *(?:[-*+] |1[.)] |#+ )")
 _SENTENCE_END = re.compile(r"<code>.*?</code>|<[^<>]*>|[()]|([。\uff01\uff1f]|[.!?]\"?(?= (?![a-z]+ )|$))")
 _ABBREVIATION = re.compile(
@@ -56,7 +59,7 @@ def summary(doc: str, language: str) -> str:
         return ""
     opening = doc.partition("\n\n")[0]
     # Most comments open with bare words, and need no parser.
-    if _PLAIN.fullmatch(opening) and ":\n" not in opening and not opening.endswith(":"):
+    if _PLAIN.fullmatch(opening) and ":\n" not in f"{opening}\n" and not _NOT_PROSE.match(opening):
         return _first_sentence(escape(" ".join(opening.split()), quote=False))
     for paragraph in _paragraphs(doc[:MAX_MARKUP], language):
         html = inline_html(" ".join(paragraph.split()), _PARSER).replace("&quot;", '"')

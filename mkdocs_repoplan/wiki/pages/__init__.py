@@ -1,6 +1,8 @@
 """Gives each planned page its content. There is a module for each kind of page."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.progress import track
@@ -48,7 +50,9 @@ def _write(page: PlannedPage, evidence: Evidence) -> Page:
     # Whatever its kind, a page cites the source files that have no other, and something in any case.
     files = evidence.citable(page.files)
     cited = {citation.path for citation in citations_in(tuple(sections))}
-    uncited = any(f.role is Role.SOURCE and f.path not in cited and f.path not in evidence.homes for f in files)
+    uncited = any(
+        f.role is Role.SOURCE and f.path not in cited and f.path not in evidence.homes for f in files
+    )
     listed = any(section.key == "files" for section in sections)
     if not listed and (page.is_component or uncited or not cited):
         sections += file_list(files, evidence)
@@ -58,4 +62,14 @@ def _write(page: PlannedPage, evidence: Evidence) -> Page:
 
     shown = document.path_for(page, evidence)
     purpose = component.shown_purpose(page, sections)
-    return Page(page.slug, page.title, purpose, page.parent, tuple(sections), shown)
+    return Page(page.slug, page.title, purpose, page.parent, tuple(_uniquely_keyed(sections)), shown)
+
+
+def _uniquely_keyed(sections: list[Section]) -> Iterator[Section]:
+    """Number the repeats of a key, such as come from a heading that a document has twice."""
+    seen = Counter[str]()
+    for section in sections:
+        seen[section.key] += 1
+        yield (
+            section if seen[section.key] == 1 else replace(section, key=f"{section.key}#{seen[section.key]}")
+        )

@@ -1,10 +1,12 @@
 """The page on how the parts fit together: their layers, their boundaries and the main flows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki import dependencies
 from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol
+from mkdocs_repoplan.wiki.components.model import listed
 from mkdocs_repoplan.wiki.components.opening import tagline
 from mkdocs_repoplan.wiki.dependencies import Crossing, Crossings
 from mkdocs_repoplan.wiki.evidence import Evidence
@@ -16,10 +18,10 @@ from mkdocs_repoplan.wiki.model import (
     Code,
     Folded,
     Heading,
-    Inline,
     Line,
     PageLink,
     Paragraph,
+    Prose,
     Section,
 )
 from mkdocs_repoplan.wiki.sections import MAX_SOURCES, make_table, summarise
@@ -62,7 +64,7 @@ def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence:
                 (str(level[part.slug]),) if part.slug in level else (),
                 (PageLink(part.slug, part.title),),
                 _described(part, starts[part.slug], evidence),
-                _listed(PageLink(slug, titles[slug]) for slug in needs[part.slug]),
+                listed([(PageLink(slug, titles[slug]),) for slug in needs[part.slug]]),
             )
         )
     sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
@@ -78,11 +80,16 @@ def _described(part: PlannedPage, start: Citation | None, evidence: Evidence) ->
     """Return where to start, with the authors' word on the whole part or else on that definition."""
     if start is None:
         return ()
-    said = tagline(part, evidence)
+    said, joint = tagline(part, evidence), ""
     if not said or any(citations_in(said)):
         said = summarise(evidence.graph.symbols.get(f"{start.path}::{start.symbol}"), evidence)
-        return (start, ": ", *said) if said else (start,)
-    return (*said, " Start with ", start, ".")
+        joint = ": "
+    if not said:
+        return (start,)
+    match said:
+        case (Prose(html, path),) if html.startswith(f"{start.label} "):
+            return (start, " ", Prose(html.removeprefix(f"{start.label} "), path))
+    return (start, joint, *said) if joint else (*said, " Start with ", start, ".")
 
 
 def _start(part: PlannedPage, evidence: Evidence, *, with_symbol: bool) -> Citation | None:
@@ -130,9 +137,4 @@ def _cycles(links: dict[str, PageLink], found: Crossings) -> list[Section]:
 
 def _crossing(crossing: Crossing, limit: int) -> Line:
     first, *rest = (symbol.name for symbol in crossing.symbols[:limit])
-    proof = crossing.proof
-    return _listed([Citation(proof.path, proof.start, proof.end, label=first), *map(Code, rest)])
-
-
-def _listed(items: Iterable[Inline]) -> Line:
-    return tuple(piece for item in items for piece in (", ", item))[1:]
+    return listed([(replace(crossing.proof, label=first),), *((Code(name),) for name in rest)])

@@ -3,11 +3,12 @@
 from itertools import islice
 
 from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.planning.heuristic import has_stock_purpose
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
 from mkdocs_repoplan.wiki.components.changing import changing_it
 from mkdocs_repoplan.wiki.components.model import Component, is_failure, named, names
-from mkdocs_repoplan.wiki.components.opening import Opening, has_stock_purpose, opening, tagline
+from mkdocs_repoplan.wiki.components.opening import Opening, opening, tagline
 from mkdocs_repoplan.wiki.components.pieces import piece_sections, where_to_start
 from mkdocs_repoplan.wiki.dependencies import files_under, map_of
 from mkdocs_repoplan.wiki.evidence import Evidence

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
+from mkdocs_repoplan.planning.heuristic import is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
 from mkdocs_repoplan.wiki.components.model import listed
@@ -38,12 +39,11 @@ MAX_PACKAGES = 12
 _MAX_FEATURE_LINES = 20
 _MAX_FEATURE_LENGTH = 1400
 _FEATURES = re.compile(r"\b(features|highlights)\W*$", re.I)
-_CODE = re.compile(r"[\w.]+ = |>>> ")
 _FIRST = {
     "installation": "get it running.",
     "commands": "see what a user can ask of it.",
     "routes": "see what a client can ask of it.",
-    "architecture": "see how the parts fit together, before any one of them.",
+    "architecture": "see how the parts fit together.",
 }
 _LAST = {"development": "check your first change."}
 
@@ -104,8 +104,7 @@ def _ideas(ideas: Sequence[Idea], further: Sequence[Symbol], evidence: Evidence)
         return None
     rows = []
     for idea in ideas:
-        is_described = not _CODE.match(idea.symbol.doc)
-        about = (is_described and summarise(idea.symbol, evidence)) or _place_in_graph(idea.symbol, evidence)
+        about = summarise(idea.symbol, evidence) or _place_in_graph(idea.symbol, evidence)
         if idea.members:
             about += (
                 " Key methods: " if idea.members[1:] else " Key method: ",
@@ -130,7 +129,7 @@ def _place_in_graph(symbol: Symbol, evidence: Evidence) -> Line:
     def among(ids: Iterable[str]) -> Line:
         others = {outermost(graph, id) for id in ids if id in importance.scores}
         ranked = importance.ranked(s for s in others if s.kind in CLASSES or s.kind in CALLABLES)
-        ranked = [s for s in ranked if s.name != symbol.name and s.public]
+        ranked = [s for s in ranked if s.name != symbol.name and s.public >= symbol.public]
         return _listed(map(Code, list(dict.fromkeys(s.name for s in ranked))[:2]))
 
     inner = [symbol.id, *(member.id for member in graph.members(symbol.id))]
@@ -149,7 +148,7 @@ def _place_in_graph(symbol: Symbol, evidence: Evidence) -> Line:
     }
     known = [(" ", lead, *names, ".") for lead, names in facts.items() if names]
     phrase = tuple(piece for sentence in known[:2] for piece in sentence)[1:]
-    return phrase or ((Code(symbol.signature),) if symbol.signature else ())
+    return phrase or ((Code(symbol.signature), ".") if symbol.signature else ())
 
 
 def _packages(evidence: Evidence) -> Section | None:
@@ -185,7 +184,7 @@ def _reading_order(ideas: Sequence[Idea], example: Example | None, evidence: Evi
     """Go from running the project, through the parts that hold its ideas, to changing it."""
     held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
     for idea in ideas:
-        if home := evidence.homes.get(idea.symbol.path):
+        if (home := evidence.homes.get(idea.symbol.path)) and not is_remainder(home):
             held[home].append(idea.symbol)
     shown = example.symbols if example else ()
     pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
