@@ -2,9 +2,10 @@
 
 import difflib
 import logging
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from posixpath import basename, dirname
 
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PlannedPage
@@ -78,6 +79,70 @@ def completed(
         if page.slug not in by_slug:
             result.insert(place, page)
     return result + [page for page in closing_pages(survey) if page.slug not in by_slug]
+
+
+def with_nearest_homes(
+    pages: Sequence[PlannedPage], breadths: Mapping[tuple[str, str], int]
+) -> list[PlannedPage]:
+    """Leave each file on the component pages that name it most closely: by path rather than by folder."""
+    components = {page.slug for page in pages if page.is_component}
+    least: dict[str, int] = {}
+    for (slug, path), breadth in breadths.items():
+        if slug in components:
+            least[path] = min(breadth, least.get(path, breadth))
+    farther = {key for key, breadth in breadths.items() if key[0] in components and breadth > least[key[1]]}
+    result = [replace(p, files=tuple(f for f in p.files if (p.slug, f) not in farther)) for p in pages]
+    return without_empty(result, {slug for slug, _ in farther})
+
+
+def without_empty(pages: Sequence[PlannedPage], slugs: Collection[str]) -> list[PlannedPage]:
+    """Leave out those of `slugs` that have neither a file nor a child."""
+    parents = {page.parent for page in pages}
+    return [page for page in pages if page.files or page.slug in parents or page.slug not in slugs]
+
+
+def settled(pages: Sequence[PlannedPage], lost: Mapping[str, list[str]], survey: Survey) -> list[PlannedPage]:
+    """Keep a file that moved on its page, and give a new one to the page that has the rest of its folder."""
+    by_name: dict[str, set[str]] = defaultdict(set)
+    by_folder: dict[str, set[str]] = defaultdict(set)
+    files = {page.slug: list(page.files) for page in pages}
+    for page in (page for page in pages if page.is_component):
+        sources = [path for path in page.files if path in survey.sources]
+        for path in lost.get(page.slug, []):
+            by_name[basename(path)].add(page.slug)
+        for path in sources + lost.get(page.slug, []):
+            by_folder[dirname(path)].add(page.slug)
+        # A page that lost its last source file stays, empty, in case the code is back under another name.
+        if page.slug in lost and not sources:
+            files[page.slug] = []
+    for path in homeless_files(pages, survey):
+        if len(slugs := by_name[basename(path)] or by_folder[dirname(path)]) == 1:
+            files[min(slugs)].append(path)
+    return [replace(page, files=tuple(files[page.slug])) for page in pages]
+
+
+def extended(
+    pages: Sequence[PlannedPage], more: Sequence[PlannedPage], files: Collection[str]
+) -> list[PlannedPage]:
+    """Put `files` where `more` has them: on a new page, or on one that is otherwise left as it is."""
+    by_slug = {page.slug: page for page in pages}
+    for page in (page for page in more if page.is_component):
+        if new := tuple(path for path in page.files if path in files):
+            home = by_slug.get(page.slug, replace(page, files=()))
+            by_slug[page.slug] = replace(home, files=home.files + new)
+    return list(by_slug.values())
+
+
+def with_standard_pages(pages: Sequence[PlannedPage], survey: Survey) -> list[PlannedPage]:
+    """Give the pages about the whole project their places and today's files. Their wording stays."""
+    unplaced = {page.slug: page for page in pages}
+
+    def worded(page: PlannedPage) -> PlannedPage:
+        given = unplaced.pop(page.slug, page)
+        return replace(page, title=given.title or page.title, purpose=given.purpose or page.purpose)
+
+    opening, closing = [*map(worded, opening_pages(survey))], [*map(worded, closing_pages(survey))]
+    return [*opening, *unplaced.values(), *closing]
 
 
 def with_lasting_slugs(

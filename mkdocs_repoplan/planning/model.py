@@ -12,10 +12,16 @@ class Planner(StrEnum):
     MANUAL = "manual"
 
 
-STANDARD_SLUGS = frozenset(
-    {"overview", "installation", "architecture", "development", "contributing", "security", "changelog"}
-    | {"commands", "configuration", "routes"}
-)
+SURFACE_SLUGS = frozenset({"commands", "configuration", "routes"})
+STANDARD_SLUGS = SURFACE_SLUGS | {
+    "overview",
+    "installation",
+    "architecture",
+    "development",
+    "contributing",
+    "security",
+    "changelog",
+}
 """Pages about the whole project. They may cite a source file, but are never its home."""
 
 

@@ -1,12 +1,16 @@
 """Decides between the stored plan and a new one, and never loses what a person or a model wrote."""
 
+from __future__ import annotations
+
 import hashlib
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.document import (
@@ -25,6 +29,10 @@ from mkdocs_repoplan.planning.validation import Validated, arrange, validate_pag
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import STATE_FOLDER, State
 from mkdocs_repoplan.surfaces.model import Surfaces
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.llm import Client, Request
+    from mkdocs_repoplan.planning.asking import Question
 
 __all__ = ["PlanOutcome", "current_plan", "plan_document"]
 
@@ -48,6 +56,8 @@ class PlanOutcome:
     """Whether plan.json holds something that only `force` replaces."""
     unsaved: bool = False
     """Whether a new plan should have been stored, but could not be."""
+    request: Request | None = None
+    """In a dry run, the call that would be made."""
 
 
 def current_plan(
@@ -59,8 +69,9 @@ def current_plan(
     *,
     force: bool = False,
     dry_run: bool = False,
+    client: Client | None = None,
 ) -> PlanOutcome:
-    """Return the validated plan for today's files and settings. A new one is stored unless `dry_run`."""
+    """Return the validated plan for today's files and settings. A `dry_run` calls and stores nothing."""
     survey = take_survey(inventory, graph, surfaces)
     today = fingerprint(survey, settings)
     asked = msgspec.to_builtins(settings.pages)
@@ -68,44 +79,100 @@ def current_plan(
     content = state.read(PLAN_FILE)
     found = None if content is None else decode_plan(content)
     stored = found if isinstance(found, StoredPlan) else None
-    is_ours = stored is not None and stored.planner is Planner.HEURISTIC and not stored.edited
-    reused = stored is not None and stored.fingerprint == today and not force
+    author = stored.planner if stored and not stored.edited else None
+    is_ours = author is Planner.HEURISTIC
+    matches = stored is not None and stored.fingerprint == today
     protected = found in (Unusable.CONFLICTED, Unusable.NEWER) or (stored is not None and not is_ours)
-    unsaved = False
+    amending = author is Planner.MODEL and not matches and not force
 
+    def earlier() -> Validated:
+        return validate_pages(stored.entries if stored else [], inventory, origin=_SHOWN, level=logging.DEBUG)
+
+    def save(plan: Plan) -> bool:
+        may_go = content is None or is_ours or amending or _set_aside(content, found, state)
+        return may_go and ((encoded := encode_plan(plan)) == content or state.write(PLAN_FILE, encoded))
+
+    def outcome(
+        plan: Plan, *, reused: bool = False, current: bool = False, unsaved: bool = False
+    ) -> PlanOutcome:
+        shown = replace(plan, pages=tuple(fitting.without_hidden(plan.pages, settings.hide)))
+        return PlanOutcome(shown, reused, current, protected, unsaved, request)
+
+    request = None
+    if client and (amending or ((force or not protected) and fitting.homeless_files(claims, survey))):
+        from mkdocs_repoplan.planning.asking import Question
+
+        before = earlier()
+        existing = (
+            fitting.with_claims(fitting.settled(before.pages, before.lost, survey), claims)
+            if amending
+            else []
+        )
+        question = Question(inventory, graph, survey, settings, claims, existing)
+        if dry_run and question.files:
+            request = question.request()
+        elif (answer := _answer(question, client, fresh=force)) is not None:
+            plan = Plan(Planner.MODEL, today, _finished(answer, question, before))
+            return outcome(plan, unsaved=not dry_run and not save(plan))
+        # Without an answer, nothing that is stored gives way to the heuristic plan.
+        force = False
+
+    reused = matches and not force
     if stored and not force and (reused or not is_ours):
-        planner, recorded = stored.planner, stored.fingerprint
         kept = _keep(stored, inventory, survey, claims)
-        pages, current = kept.pages, not kept.problems and (reused or planner is Planner.MANUAL)
-        if not reused and planner is not Planner.MANUAL:
+        is_manual = stored.planner is Planner.MANUAL
+        if not reused and not is_manual:
             log.info(
                 "%s is out of date, but %s, so it is kept and fitted to today's files. "
                 "`repoplan plan --force` replaces it.",
                 _SHOWN,
-                "a model wrote it" if planner is Planner.MODEL else "it was edited by hand",
+                "a model wrote it" if stored.planner is Planner.MODEL else "it was edited by hand",
             )
-    else:
-        planner, recorded, current = Planner.HEURISTIC, today, False
-        earlier = validate_pages(
-            stored.entries if stored else [], inventory, origin=_SHOWN, level=logging.DEBUG
+        plan = Plan(stored.planner, stored.fingerprint or today, tuple(kept.pages))
+        return outcome(
+            plan, reused=reused and not request, current=not kept.problems and (reused or is_manual)
         )
-        pages = fitting.with_lasting_slugs(plan_pages(survey, claims), earlier.pages, claims)
-        pages = arrange(fitting.with_claims(pages, claims), origin=_SETTING, level=logging.WARNING).pages
-        if isinstance(found, Unusable) and protected and not force:
-            step = "Upgrade" if found is Unusable.NEWER else "Resolve them"
-            log.warning(
-                "%s: it %s, so it is left as it is and not used. %s, or run `repoplan plan --force`.",
-                *(_SHOWN, found.value, step),
-            )
-        elif not dry_run and (content is None or is_ours or _set_aside(content, found, state)):
-            if (encoded := encode_plan(Plan(planner, today, tuple(pages)))) != content:
-                unsaved = not state.write(PLAN_FILE, encoded)
-        else:
-            unsaved = not dry_run
-            if content is not None and found is Unusable.CORRUPT:
-                log.info("%s %s and is not used.", _SHOWN, why_corrupt(content))
-    shown = tuple(fitting.without_hidden(pages, settings.hide))
-    return PlanOutcome(Plan(planner, recorded or today, shown), reused, current, protected, unsaved)
+
+    pages = fitting.with_lasting_slugs(plan_pages(survey, claims), earlier().pages, claims)
+    pages = arrange(fitting.with_claims(pages, claims), origin=_SETTING, level=logging.WARNING).pages
+    plan = Plan(Planner.HEURISTIC, today, tuple(pages))
+    if isinstance(found, Unusable) and protected and not force:
+        step = "Upgrade" if found is Unusable.NEWER else "Resolve them"
+        log.warning(
+            "%s: it %s, so it is left as it is and not used. %s, or run `repoplan plan --force`.",
+            *(_SHOWN, found.value, step),
+        )
+        return outcome(plan)
+    saved = not dry_run and save(plan)
+    if not saved and content is not None and found is Unusable.CORRUPT:
+        log.info("%s %s and is not used.", _SHOWN, why_corrupt(content))
+    return outcome(plan, unsaved=not dry_run and not saved)
+
+
+def _answer(question: Question, client: Client, *, fresh: bool) -> list[PlannedPage] | None:
+    """Return the model's pages, or warn that there are none. It is asked only if a file needs a page."""
+    if not question.files:
+        return list(question.existing)
+    log.info("Asking %s for the pages of %d source files.", client.model, len(question.files))
+    try:
+        return client.ask(question.request(), question.accept, fresh=fresh)
+    except (BadReply, BudgetSpent, CallFailed, ModelError) as error:
+        # A cap that is reached is what the user asked for.
+        level = logging.INFO if isinstance(error, BudgetSpent) else logging.WARNING
+        log.log(level, "The model gave no plan, so the stored or else the heuristic one is used: %s", error)
+        return None
+
+
+def _finished(answer: list[PlannedPage], question: Question, before: Validated) -> tuple[PlannedPage, ...]:
+    """Complete a model's pages, with the slugs of the plan before and the pages of the settings."""
+    survey, claims = question.survey, question.claims
+    pages = fitting.with_standard_pages(fitting.without_empty(answer, before.lost), survey)
+    if not question.existing:
+        pages = fitting.with_lasting_slugs(pages, before.pages, claims)
+    # A model's impossible parents are no fault of the user's, unlike those of the settings.
+    pages = arrange(pages, origin="The model's plan", level=logging.INFO).pages
+    pages = fitting.completed(fitting.with_claims(pages, claims), survey, claims)
+    return tuple(arrange(pages, origin=_SETTING, level=logging.WARNING).pages)
 
 
 def _keep(stored: StoredPlan, inventory: Inventory, survey: Survey, claims: list[PlannedPage]) -> Validated:
@@ -113,7 +180,11 @@ def _keep(stored: StoredPlan, inventory: Inventory, survey: Survey, claims: list
     by_hand = stored.planner is Planner.MANUAL or (stored.edited and stored.planner is Planner.HEURISTIC)
     level = logging.WARNING if by_hand else logging.INFO
     valid = validate_pages(stored.entries, inventory, origin=_SHOWN, level=level)
-    pages = fitting.with_claims(valid.pages, claims)
+    pages = valid.pages
+    if stored.planner is Planner.MODEL and not stored.edited:
+        # As an amendment would, so that a build without the key has the same pages.
+        pages = fitting.without_empty(fitting.settled(pages, valid.lost, survey), valid.lost)
+    pages = fitting.with_claims(pages, claims)
     if stored.planner is not Planner.MANUAL:
         pages = fitting.completed(pages, survey, claims)
     elif all(page.slug != "overview" for page in pages):

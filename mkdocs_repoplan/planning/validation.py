@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -27,12 +27,17 @@ class Validated:
 
     pages: list[PlannedPage]
     problems: list[str]
+    breadths: dict[tuple[str, str], int] = field(default_factory=dict)
+    """By slug and file, the size of the smallest folder or pattern that names it there; 1 for its path."""
+    lost: dict[str, list[str]] = field(default_factory=dict)
+    """By slug, the paths that name no file."""
 
 
 def validate_pages(entries: Iterable[object], inventory: Inventory, *, origin: str, level: int) -> Validated:
     """Turn parsed JSON into pages, and log each drop at `level` as a fault of `origin`."""
     pages: dict[str, PlannedPage] = {}
     problems: list[str] = []
+    valid = Validated([], problems)
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
             problems.append(f"dropped page {number}: it must be an object with a slug")
@@ -41,12 +46,12 @@ def validate_pages(entries: Iterable[object], inventory: Inventory, *, origin: s
         elif slug in pages:
             problems.append(f"dropped the second page {slug!r}: each page needs a slug of its own")
         else:
-            files = _files(slug, entry.get("files"), inventory, problems)
+            files = _files(slug, entry.get("files"), inventory, valid)
             title, purpose, parent = (_line(entry.get(key)) for key in ("title", "purpose", "parent"))
             pages[slug] = PlannedPage(slug, title, purpose, files, parent or None)
     for problem in problems:
         log.log(level, "%s: %s.", origin, problem)
-    return Validated(list(pages.values()), problems)
+    return replace(valid, pages=list(pages.values()))
 
 
 def arrange(pages: Sequence[PlannedPage], *, origin: str, level: int) -> Validated:
@@ -125,14 +130,17 @@ def _ancestors(slug: str, parents: dict[str, str | None]) -> Iterator[str]:
         yield slug
 
 
-def _files(slug: str, listed: object, inventory: Inventory, problems: list[str]) -> tuple[str, ...]:
+def _files(slug: str, listed: object, inventory: Inventory, valid: Validated) -> tuple[str, ...]:
     if not listed:
         return ()
     files = []
     for typed in listed if isinstance(listed, list | tuple) else [listed]:
         found = _expand(typed, inventory) if isinstance(typed, str) else []
         if not found:
-            problems.append(f"dropped {typed!r} from page {slug!r}: {_why_unusable(typed, inventory)}")
+            valid.problems.append(f"dropped {typed!r} from page {slug!r}: {_why_unusable(typed, inventory)}")
+            valid.lost.setdefault(slug, []).append(str(typed))
+        for path in found:
+            valid.breadths[slug, path] = min(len(found), valid.breadths.get((slug, path), len(found)))
         files += found
     return tuple(dict.fromkeys(files or _anchor(inventory)))
 

@@ -4,6 +4,7 @@ import pytest
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.llm import open_client
 from mkdocs_repoplan.planning.store import current_plan
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
@@ -18,14 +19,16 @@ def plan():
         state = State(root / ".repoplan", writable)
         inventory = take_inventory(root)
         graph = build_graph(inventory, state)
+        settings = Settings(**settings)
         return current_plan(
             inventory,
             graph,
             find_surfaces(inventory, graph),
-            Settings(**settings),
+            settings,
             state,
             force=force,
             dry_run=dry_run,
+            client=open_client(settings.llm, state),
         )
 
     return run

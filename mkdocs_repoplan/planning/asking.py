@@ -1,0 +1,128 @@
+"""What a model is asked about the plan, and how its answer becomes pages."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from mkdocs_repoplan import llm
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.errors import BadReply
+from mkdocs_repoplan.graph.importance import rank
+from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.planning import fitting
+from mkdocs_repoplan.planning.digest import Digest, planner_digest
+from mkdocs_repoplan.planning.model import STANDARD_SLUGS, SURFACE_SLUGS, PlannedPage
+from mkdocs_repoplan.planning.outline import outline, within
+from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
+from mkdocs_repoplan.planning.survey import Survey, take_survey
+from mkdocs_repoplan.planning.validation import validate_pages
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.surfaces.model import Surfaces
+
+MAX_HEADINGS = 40
+MAX_PAGES = 150
+_TEXT = {"type": "string"}
+
+
+def _object(**properties: object) -> dict[str, object]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+_PAGE = _object(
+    slug=_TEXT,
+    title=_TEXT,
+    purpose=_TEXT,
+    files={"type": "array", "items": _TEXT, "maxItems": 60},
+    parent=_TEXT,
+)
+# Without the limits, small models repeat themselves until they are cut off.
+SCHEMA = _object(pages={"type": "array", "items": _PAGE, "maxItems": 50})
+
+
+def plan_request(inventory: Inventory, graph: Graph, surfaces: Surfaces, settings: Settings) -> llm.Request:
+    """Return the request for a whole plan."""
+    asked = msgspec.to_builtins(settings.pages)
+    claims = validate_pages(asked, inventory, origin="pages", level=logging.DEBUG).pages
+    return Question(inventory, graph, take_survey(inventory, graph, surfaces), settings, claims).request()
+
+
+@dataclass(frozen=True)
+class Question:
+    """Where the source files belong that neither the user's pages nor an earlier plan hold."""
+
+    inventory: Inventory
+    graph: Graph
+    survey: Survey
+    settings: Settings
+    claims: Sequence[PlannedPage]
+    existing: Sequence[PlannedPage] = ()
+    """The plan to amend. Without one, a whole plan is asked for."""
+
+    @property
+    def files(self) -> list[str]:
+        """The files to find pages for."""
+        return fitting.homeless_files([*self.claims, *self.existing], self.survey)
+
+    def request(self) -> llm.Request:
+        """Return a request that fits the input budget, however large the repository."""
+        system = llm.prompt("plan_system.jinja", llm=self.settings.llm)
+        files, whole = self.files, not self.existing
+        digest = (
+            planner_digest(self.graph, self.inventory, rank(self.graph, self.inventory))
+            if whole
+            else Digest()
+        )
+        # The rest is left for the reason of a retry.
+        budget = self.settings.llm.max_input_tokens * 9 // 10 - llm.count_tokens(system)
+        headings = [heading[:100] for heading in self.survey.headings[:MAX_HEADINGS] if whole]
+        values = {
+            "amending": not whole,
+            "count": len(files),
+            "mandatory": self._mandatory(),
+            "headings": within(headings, budget // 10),
+            "concepts": within((f"{each.name} ({each.path})" for each in digest.concepts), budget // 10),
+            "imported": within(digest.files, budget // 20),
+            "claims": within(_lines([page for page in self.claims if page.files and whole]), budget // 10),
+            "existing": within(_lines(self.existing), budget // 2),
+        }
+        room = budget - llm.count_tokens(llm.prompt("plan.jinja", files=["..."], **values))
+        prompt = llm.prompt("plan.jinja", files=outline(files, self.survey, room), **values)
+        return llm.Request(system, prompt, SCHEMA, "plan", 8000 if whole else 2000)
+
+    def accept(self, reply: object) -> list[PlannedPage]:
+        """Return the plan with the pages of an answer, or refuse the answer with the reason."""
+        entries = reply.get("pages") if isinstance(reply, dict) else reply
+        if not isinstance(entries, list) or len(entries) > MAX_PAGES:
+            raise BadReply(f'the answer must be an object with a list of up to {MAX_PAGES} "pages"')
+        valid = validate_pages(entries, self.inventory, origin="The model's plan", level=logging.INFO)
+        pages = [_tidied(page) for page in valid.pages]
+        if missing := [slug for slug in self._mandatory() if all(page.slug != slug for page in pages)]:
+            raise BadReply(f"these mandatory pages are missing: {', '.join(missing)}")
+        files = set(self.files)
+        if files and not any(files.intersection(page.files) for page in pages if page.is_component):
+            raise BadReply('no feature page has any of the listed source files in its "files"')
+        pages = fitting.with_nearest_homes(pages, valid.breadths)
+        return fitting.extended(self.existing, pages, files) if self.existing else pages
+
+    def _mandatory(self) -> list[str]:
+        pages = [] if self.existing else [*opening_pages(self.survey), *closing_pages(self.survey)]
+        return [page.slug for page in pages if page.slug not in SURFACE_SLUGS]
+
+
+def _lines(pages: Sequence[PlannedPage]) -> list[str]:
+    return [f"{page.slug}: {page.title} ({', '.join(page.files[:2])})" for page in pages if page.is_component]
+
+
+def _tidied(page: PlannedPage) -> PlannedPage:
+    # Models like to put all pages under the overview.
+    is_nested = page.is_component and page.parent not in STANDARD_SLUGS
+    return replace(
+        page, title=page.title[:100], purpose=page.purpose[:500], parent=page.parent if is_nested else None
+    )

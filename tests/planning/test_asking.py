@@ -1,0 +1,260 @@
+import json
+import logging
+from functools import partial
+
+import pytest
+from click.testing import CliRunner
+
+from mkdocs_repoplan.cli.group import group
+from mkdocs_repoplan.config import LlmSettings, PageSetting
+from mkdocs_repoplan.llm import count_tokens
+
+CODE = "def run():\n    return 1\n"
+MANDATORY = ["overview", "installation", "architecture"]
+
+
+def page(slug, *files, **fields):
+    return {"slug": slug, "title": slug.title(), "purpose": "Why.", "files": files, "parent": ""} | fields
+
+
+def answer(*pages):
+    return {"pages": [*map(page, MANDATORY), *pages]}
+
+
+GOOD = answer(page("money", "billing/"), page("shelves", "stock/shelf.py"), page("orders", "stock/order.py"))
+
+
+@pytest.fixture
+def ask(plan, model_server):
+    """Plan with a model that gives these replies."""
+
+    def run(root, *replies, llm=(), **options):
+        model_server.replies += replies
+        return plan(root, llm=LlmSettings(**model_server.options | dict(llm)), **options)
+
+    return run
+
+
+def stored(root):
+    return root / ".repoplan/plan.json"
+
+
+def components(outcome):
+    return {page.slug: page.files for page in outcome.plan.pages if page.is_component}
+
+
+def warnings(caplog):
+    return [record.getMessage() for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+def test_a_models_plan_is_stored_and_reused_without_a_call(shop, ask, plan, model_server):
+    first = ask(shop, GOOD)
+    assert [page.slug for page in first.plan.pages] == [*MANDATORY, "money", "shelves", "orders"]
+    assert components(first)["money"] == ("billing/invoice.py", "billing/tax.py")
+    assert first.plan.pages[0].files[0] == "README.md"
+    assert json.loads(stored(shop).read_text())["planner"] == "model"
+    for again in (ask(shop), plan(shop)):
+        assert (again.plan, again.reused, again.current) == (first.plan, True, True)
+    assert len(model_server.requests) == 1
+
+
+def test_the_prompt_has_the_rules_the_repository_and_the_settings(shop, ask):
+    (shop / "README.md").write_text("".join(f"# Topic {n}.\n" for n in range(50)))
+    (shop / "CHANGELOG.md").write_text("# 1.0\n")
+    (shop / "stock/order.py").write_text("import stock.shelf\nclass Order:\n    pass\n")
+    llm = {"language": "Welsh", "audience": "new staff", "instructions": "Be brief."}
+    mine = (PageSetting("pay", "Paying", files=("billing/",)),)
+    request = ask(shop, llm=llm, pages=mine, dry_run=True).request
+    assert all(value in request.system for value in llm.values())
+    for part in (
+        *(
+            "one page per feature",
+            "15 to 30 pages",
+            "- Topic 39.\n",
+            "- pay: Paying",
+            "stock/order.py: Order",
+        ),
+        *("slugs: overview, installation, architecture, changelog\n", "- Order (stock/order.py)"),
+        "Most imported files:\n- stock/shelf.py",
+    ):
+        assert part in request.prompt
+    assert "Topic 40." not in request.prompt
+    assert not stored(shop).exists()
+
+
+@pytest.mark.parametrize("pattern", ["app/p{0}/q{1}/m{2}.py", "app/p{0}/m{2}.py"])
+def test_a_large_repository_is_summarised_within_the_budget(make_repo, ask, pattern):
+    files = {pattern.format(n % 8, n % 5, n): "x = 1\n" for n in range(400)}
+    root = make_repo(files | {"zoo/a.py": CODE, "zoo/b.py": CODE}, commit=False)
+    request = ask(root, llm={"max_input_tokens": 1200}, dry_run=True).request
+    assert 800 < count_tokens(request.system + request.prompt) <= 1200
+    assert all(f"- {folder}/ (" in request.prompt for folder in ["zoo", *(f"app/p{n}" for n in range(8))])
+
+
+@pytest.mark.parametrize("wrap", ["```json\n{}\n```", "Here is the plan: {} Enjoy!"])
+def test_a_bare_list_is_read_from_a_fence_or_from_chatter(shop, ask, wrap):
+    assert "money" in components(ask(shop, wrap.format(json.dumps(GOOD["pages"]))))
+
+
+def test_the_answer_is_validated_and_forgotten_files_get_a_page(shop, ask, caplog):
+    pages = [page("../evil", "stock/"), 7, page("money", "billing/tax.py", "../x", parent="nowhere")]
+    outcome = ask(
+        shop, answer(*pages, page("money", "stock/"), page("lost", "no.py"), page("none", files=None))
+    )
+    assert components(outcome) == {
+        "money": ("billing/tax.py", "billing/invoice.py"),
+        "lost": ("README.md",),
+        "none": (),
+        "component-stock": ("stock/order.py", "stock/shelf.py"),
+    }
+    assert not warnings(caplog)
+    assert ask(shop).current
+
+
+def test_a_file_is_on_the_pages_that_name_it_most_closely(shop, ask):
+    pages = [page("all", "."), page("money", "billing"), page("tax", "billing/tax.py", parent="money")]
+    outcome = ask(shop, answer(*pages, page("stock", "stock/"), page("vat", "billing/tax.py")))
+    assert list(components(outcome)) == ["money", "tax", "stock", "vat"]
+    assert components(outcome)["money"] == ("billing/invoice.py",)
+    assert components(outcome)["tax"] == components(outcome)["vat"] == ("billing/tax.py",)
+
+
+def test_the_users_pages_win_over_the_models(shop, ask):
+    outcome = ask(shop, GOOD, pages=(PageSetting("pay", files=("billing/",)),))
+    assert list(components(outcome)) == ["pay", "shelves", "orders"]
+
+
+def test_no_model_is_asked_where_no_file_needs_a_page(make_repo, ask, model_server):
+    assert (ask(make_repo({"README.md": "# Words\n"})).plan.planner, model_server.requests) == (
+        "heuristic",
+        [],
+    )
+
+
+BAD = ["No.", {"pages": 3}, {"pages": []}, answer(), {"pages": [page("overview"), page("money", "billing/")]}]
+
+
+@pytest.mark.parametrize("bad", BAD)
+def test_two_bad_answers_give_the_heuristic_plan_that_is_not_taken_for_a_models(
+    shop, ask, model_server, caplog, bad
+):
+    assert ask(shop, bad, bad).plan.planner == "heuristic"
+    assert json.loads(stored(shop).read_text())["planner"] == "heuristic"
+    assert (len(model_server.requests), len(warnings(caplog))) == (2, 1)
+    outcome = ask(shop, GOOD, llm={"model": "better"})
+    assert (outcome.plan.planner, outcome.reused) == ("model", False)
+    assert [p.title for p in outcome.plan.pages if p.slug == "component-billing"] == ["Money"]
+
+
+def test_the_retry_names_the_missing_page(shop, ask, model_server, caplog):
+    assert ask(shop, BAD[-1], GOOD).plan.planner == "model"
+    assert "missing: installation, architecture" in model_server.requests[1].prompt
+    assert not warnings(caplog)
+
+
+@pytest.mark.parametrize("force", [False, True])
+def test_a_failure_leaves_the_last_model_plan_as_it_is(shop, ask, caplog, force):
+    ask(shop, GOOD)
+    before = stored(shop).read_bytes()
+    (shop / "stock/new.py").write_text(CODE)
+    outcome = ask(shop, "No.", "No.", force=force)
+    assert (outcome.plan.planner, outcome.current, len(warnings(caplog))) == ("model", False, 1)
+    assert any("stock/new.py" in files for files in components(outcome).values())
+    assert stored(shop).read_bytes() == before
+
+
+@pytest.mark.parametrize("status", [401, 500])
+def test_a_failed_call_is_one_warning_and_the_next_run_asks_again(shop, ask, model_server, caplog, status):
+    model_server.answer = model_server.error(status)
+    assert (ask(shop).plan.planner, len(warnings(caplog))) == ("heuristic", 1)
+    assert ask(shop, GOOD).plan.planner == "model"
+
+
+def test_a_cap_on_calls_is_no_warning(shop, ask, caplog):
+    assert (ask(shop, llm={"max_calls": 0}).plan.planner, warnings(caplog)) == ("heuristic", [])
+
+
+def test_small_changes_amend_the_plan_without_a_call(shop, ask, plan, model_server):
+    ask(shop, GOOD)
+    (shop / "billing/tax.py").write_text(CODE + "def levy():\n    pass\n")
+    (shop / "billing/refund.py").write_text(CODE)
+    (shop / "stock/order.py").unlink()
+    (shop / "stock").rename(shop / "depot")
+    (shop / "CHANGELOG.md").write_text("# 1.0\n")
+    keyless, outcome = plan(shop), ask(shop)
+    assert components(keyless) == components(outcome)
+    assert components(outcome) == {
+        "money": ("billing/invoice.py", "billing/tax.py", "billing/refund.py"),
+        "shelves": ("depot/shelf.py",),
+    }
+    assert (outcome.plan.pages[-1].slug, len(model_server.requests)) == ("changelog", 1)
+    assert ask(shop).current
+    assert not list(shop.glob(".repoplan/*.bak"))
+
+
+def test_new_code_costs_one_small_call_that_moves_nothing_else(shop, ask, model_server):
+    before = components(ask(shop, GOOD))
+    (shop / "stock/order.py").rename(shop / "stock/purchase.py")
+    (shop / "mail.py").write_text(CODE)
+    more = [page("orders", "stock/", title="Renamed"), page("mail", "mail.py", "billing/tax.py")]
+    outcome = ask(shop, {"pages": more})
+    assert components(outcome) == before | {"orders": ("stock/purchase.py",), "mail": ("mail.py",)}
+    assert "Renamed" not in stored(shop).read_text()
+    assert "2 new source files" in model_server.requests[1].prompt
+    assert (ask(shop).current, len(model_server.requests)) == (True, 2)
+
+
+def test_force_asks_afresh_and_keeps_slugs(shop, ask):
+    ask(shop, GOOD)
+    outcome = ask(shop, answer(page("cash", "billing/"), page("depot", "stock/")), force=True)
+    assert [page.title for page in outcome.plan.pages if page.slug == "money"] == ["Cash"]
+
+
+@pytest.mark.parametrize(
+    "edit", [(b'"Money"', b'"Mine"'), (b'"model"', b'"manual"'), (b"{", b"<<<<<<< a\n{")]
+)
+def test_a_persons_plan_is_replaced_only_by_force(shop, ask, model_server, edit):
+    ask(shop, GOOD)
+    stored(shop).write_bytes(mine := stored(shop).read_bytes().replace(*edit, 1))
+    (shop / "mail.py").write_text(CODE)
+    ask(shop)
+    assert (stored(shop).read_bytes(), len(model_server.requests)) == (mine, 1)
+    ask(shop, "No.", "No.", force=True)
+    assert stored(shop).read_bytes() == mine
+    assert ask(shop, GOOD, force=True).plan.planner == "model"
+    assert [file.read_bytes() for file in shop.glob(".repoplan/*.bak")] == [mine]
+
+
+def test_no_secret_reaches_the_request(make_repo, ask, model_server):
+    files = {".env": "KEY=CANARY\n", ".gitignore": "CANARY*\n", "CANARY.py": "class CANARY:\n    pass\n"}
+    files |= {"README.md": "# Use https://me:CANARY@example.com/\n", "a.py": CODE, "b.py": CODE}
+    ask(make_repo(files), answer(page("code", "a.py")))
+    assert "example.com" in model_server.requests[0].prompt
+    assert "CANARY" not in model_server.requests[0].prompt
+
+
+def test_a_models_words_stay_text_in_the_site(shop, model_server, build_site):
+    words = "<script>go()</script> {{ 7 * 7 }} [a](b.md)"
+    model_server.answer = answer(page("money", "billing/", title=words, purpose=words))
+    site = build_site(shop, {"llm": model_server.options | {"max_calls": 1}})
+    assert site.wiki()["money"].get_text().count(words) >= 1
+    assert not [file for file in site.folder.rglob("*.html") if "<script>go()" in file.read_text()]
+
+
+def test_dry_run_shows_the_prompt_and_neither_it_nor_check_calls(shop, model_server, monkeypatch):
+    monkeypatch.chdir(shop)
+    variables = {f"REPOPLAN_LLM_{name.upper()}": value for name, value in model_server.options.items()}
+    repoplan = partial(CliRunner(env=variables).invoke, group, catch_exceptions=False)
+    shown = repoplan("plan --dry-run")
+    assert "Mandatory slugs: overview" in shown.stdout
+    assert "1 call with about" in shown.stderr
+    assert json.loads(repoplan("plan --dry-run --json").stdout)["planner"] == "heuristic"
+    assert (repoplan("plan --check").exit_code, model_server.requests, stored(shop).exists()) == (
+        1,
+        [],
+        False,
+    )
+    model_server.answer = GOOD
+    assert json.loads(repoplan("plan --json").stdout)["planner"] == "model"
+    assert "No call is needed" in repoplan("plan --dry-run").stderr
+    assert repoplan("plan --check").exit_code == 0
