@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from mkdocs_repoplan.graph.importance import is_failure
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import Kind
@@ -123,11 +124,8 @@ def map_of(pages: Sequence[PlannedPage], evidence: Evidence) -> Diagram | None:
     ranked = sorted(((a, b) for a in list(needs) for b in needs[a]), key=lambda p: (-found[p].weight, p))
     if not ranked:
         return None
-    # Every box keeps its heaviest tie. Of the rest, those go that a longer way implies.
-    ties = [
-        next((p for p in ranked if p[0] == slug), None) or next((p for p in ranked if slug in p), None)
-        for slug in shown
-    ]
+    # Every box keeps its heaviest tie each way. Of the rest, those go that a longer way implies.
+    ties = [next((p for p in ranked if p[end] == slug), None) for end in (1, 0) for slug in shown]
     direct = [(a, b) for a, b in ranked if not any(b in _reached(needs, via) for via in needs[a] - {b})]
     drawn = list(dict.fromkeys([*filter(None, ties), *direct]))[:MAX_ARROWS]
     boxes = [
@@ -183,11 +181,10 @@ def _between(part_of: Mapping[str, str], evidence: Evidence) -> Crossings:
         owners = {edge.target: outermost(graph, edge.target) for edge in crossing}
         uses: dict[Symbol, float] = defaultdict(float)
         for edge in crossing:
-            # A mention ties two parts less than a call does, and that of an alias or constant least.
-            is_slight = owners[edge.target].kind in (Kind.VARIABLE, Kind.TYPE)
-            uses[owners[edge.target]] += (
-                3 if edge.relation is not Relation.USES else 0.05 if is_slight else 0.3
-            )
+            # A mention ties two parts less than a call does; that of an alias, or raising an error, least.
+            owner, is_mention = owners[edge.target], edge.relation is Relation.USES
+            is_slight = is_failure(owner) or (is_mention and owner.kind in (Kind.VARIABLE, Kind.TYPE))
+            uses[owner] += 0.05 if is_slight else 0.3 if is_mention else 3
         weights = {
             symbol: math.sqrt(used) * (0.5 + scores.get(symbol.id, 0)) for symbol, used in uses.items()
         }

@@ -148,6 +148,8 @@ class Component:
     def mention(self, symbol: Symbol) -> Line:
         """Return a name that leads to its lines, and to its page."""
         home = self.home(symbol)
+        if home and self.evidence.homes[symbol.path].title == symbol.name:
+            return (home,)
         return (named(symbol), " (", home, ")") if home else (named(symbol),)
 
     def mentions(self, symbols: Sequence[Symbol], limit: int) -> Line:
