@@ -139,7 +139,7 @@ def _is_due(entry: Entry | None, style: str, evidence: Evidence) -> bool:
         return True
     if entry.fruitless and all(_locate(anchor, evidence).fate is Fate.SAME for anchor in entry.fruitless):
         return False
-    return bool(entry.fruitless or _review(entry, evidence)[1])
+    return bool(_review(entry, evidence)[1] if entry.paragraphs else entry.fruitless)
 
 
 def _review(entry: Entry, evidence: Evidence) -> tuple[Explanation, list[str]]:

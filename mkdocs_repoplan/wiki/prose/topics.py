@@ -11,10 +11,10 @@ from enum import StrEnum
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.wiki.anchors import anchor_of, locate
-from mkdocs_repoplan.wiki.citations import citations_in, cite_symbol
+from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import CallSequence, Citation, Page, Section
+from mkdocs_repoplan.wiki.prose.checking import source_of
 
 MAX_EXCERPTS = 8
 _AROUND = 3
@@ -70,19 +70,18 @@ def topics_of(pages: Iterable[Page], evidence: Evidence) -> list[Topic]:
         for topic in _component(by_slug[planned.slug], set(planned.files), evidence)
     ]
     scores = evidence.importance.scores
-    openings = sorted(
-        (t for t in topics if t.angle is Angle.OPENING), key=lambda t: -scores.get(t.subject.id, 0)
-    )
+    weights = {p.slug: sum(scores.get(path, 0) for path in p.files) for p in evidence.plan.pages}
+    openings = sorted((t for t in topics if t.angle is Angle.OPENING), key=lambda t: -weights[t.page.slug])
     parts = [Excerpt(t.subject, t.excerpts[0].citation, t.page.slug) for t in openings]
     if page := by_slug.get("architecture"):
         for section in {section.key: section for section in reversed(page.sections)}.values():
             if section.key.startswith("flow:"):
                 steps = [_head(symbol, evidence) for symbol in _chain(section, evidence)]
-                topics += _topic(page, section.key, Angle.FLOW, steps, evidence)
+                topics += _topic(page, section.key, Angle.FLOW, steps)
             elif section.key == "parts" and parts[1:]:
-                topics += _topic(page, section.key, Angle.LAYERS, parts, evidence)
+                topics += _topic(page, section.key, Angle.LAYERS, parts)
     if page := by_slug.get("overview"):
-        topics += _topic(page, _opening_key(page), Angle.OVERVIEW, parts, evidence)
+        topics += _topic(page, _opening_key(page), Angle.OVERVIEW, parts)
     return topics
 
 
@@ -90,33 +89,32 @@ def _component(page: Page, files: set[str], evidence: Evidence) -> Iterator[Topi
     sections = {section.key: section for section in page.sections}
     pieces = _defined(sections["symbols"].sources, evidence) if "symbols" in sections else []
     if not pieces:
+        # Code with no known definitions is explained from its files.
+        paths = [file.path for file in evidence.citable(sorted(files)) if file.role is Role.SOURCE]
+        whole = [_head(symbol, evidence) for path in paths if (symbol := evidence.graph.symbols.get(path))]
+        yield from _topic(page, _opening_key(page), Angle.OPENING, whole)
         return
     start, *others = pieces
     main = [_head(start, evidence), *_methods(start, 5, evidence), *(_head(s, evidence) for s in others[:2])]
-    yield from _topic(page, _opening_key(page), Angle.OPENING, main, evidence)
+    yield from _topic(page, _opening_key(page), Angle.OPENING, main)
     if others:
         heads = [_head(piece, evidence) for piece in others]
         bodies = [method for piece in others for method in _methods(piece, 1, evidence)]
-        yield from _topic(page, "symbols", Angle.PIECES, heads + bodies, evidence)
+        yield from _topic(page, "symbols", Angle.PIECES, heads + bodies)
     if section := sections.get("calls"):
         own = [_head(symbol, evidence) for symbol in _chain(section, evidence) if symbol.path in files]
         if own:
             steps = [*own, *_call_sites(section.sources[::-1], evidence)]
-            yield from _topic(page, "calls", Angle.CALLS, steps, evidence)
+            yield from _topic(page, "calls", Angle.CALLS, steps)
     if (section := sections.get("changing")) and (uses := _call_sites(citations_in(section), evidence)):
         heads = [_head(piece, evidence) for piece in pieces[:2]]
-        yield from _topic(page, "changing", Angle.CHANGING, heads + uses, evidence)
+        yield from _topic(page, "changing", Angle.CHANGING, heads + uses)
 
 
-def _topic(page: Page, key: str, angle: Angle, excerpts: list[Excerpt], evidence: Evidence) -> list[Topic]:
-    # Of two passages that read the same only the first can be found again.
-    graph, inventory = evidence.graph, evidence.inventory
-    kept = [
-        excerpt
-        for excerpt in list(dict.fromkeys(excerpts))[:MAX_EXCERPTS]
-        if locate(anchor_of(excerpt.citation, inventory), graph, inventory).citation == excerpt.citation
-    ]
-    return [Topic(page, key, angle, excerpts[0].symbol, tuple(kept))] if kept else []
+def _topic(page: Page, key: str, angle: Angle, excerpts: list[Excerpt]) -> list[Topic]:
+    bodies = {excerpt.symbol for excerpt in excerpts if excerpt.citation.symbol}
+    kept = list(dict.fromkeys(e for e in excerpts if e.citation.symbol or e.symbol not in bodies))
+    return [Topic(page, key, angle, kept[0].symbol, tuple(kept[:MAX_EXCERPTS]))] if kept else []
 
 
 def _opening_key(page: Page) -> str:
@@ -138,9 +136,10 @@ def _head(symbol: Symbol, evidence: Evidence) -> Excerpt:
         for start, _ in ((member.start, member.end), *member.also)
         if symbol.start < start <= symbol.end
     ]
-    return Excerpt(
-        symbol, Citation(symbol.path, symbol.start, min(starts) - 1) if starts else cite_symbol(symbol)
-    )
+    if not starts:
+        return Excerpt(symbol, cite_symbol(symbol))
+    declaration = source_of(Citation(symbol.path, symbol.start, min(starts) - 1), evidence).rstrip()
+    return Excerpt(symbol, Citation(symbol.path, symbol.start, symbol.start + declaration.count("\n")))
 
 
 def _methods(symbol: Symbol, limit: int, evidence: Evidence) -> list[Excerpt]:
@@ -163,9 +162,18 @@ def _call_sites(citations: Iterable[Citation], evidence: Evidence) -> list[Excer
     for cited in citations:
         is_use = cited.start == cited.end and evidence.inventory.files[cited.path].role is Role.SOURCE
         if is_use and not cited.symbol and (holder := _holder(cited, evidence)):
-            start, end = max(holder.start, cited.start - _AROUND), min(holder.end, cited.end + _AROUND)
-            sites.setdefault(holder, Citation(cited.path, start, end))
+            sites.setdefault(holder, _passage(holder, cited.start, evidence))
     return [Excerpt(*site) for site in sites.items()][:3]
+
+
+def _passage(holder: Symbol, line: int, evidence: Evidence) -> Citation:
+    """Return the lines around a call: enough of them to tell it from a twin elsewhere in the file."""
+    whole = source_of(cite_file(evidence.inventory.files[holder.path]), evidence)
+    for reach in (_AROUND, 3 * _AROUND, 9 * _AROUND):
+        passage = Citation(holder.path, max(holder.start, line - reach), min(holder.end, line + reach))
+        if whole.count(source_of(passage, evidence)) == 1:
+            return passage
+    return cite_symbol(holder)
 
 
 def _holder(cited: Citation, evidence: Evidence) -> Symbol | None:
