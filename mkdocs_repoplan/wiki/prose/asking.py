@@ -20,7 +20,7 @@ from mkdocs_repoplan.wiki.prose.topics import Excerpt, Topic
 
 Shape = TypeVar("Shape")
 
-MAX_PARAGRAPHS = 4
+MAX_PARAGRAPHS = 3
 _MAX_EVIDENCE_TOKENS = 4000
 """More makes small models lose the thread, and large ones cost more for the same three paragraphs."""
 _MAX_OUTPUT_TOKENS = 1200
@@ -87,10 +87,8 @@ class Question:
 
     @property
     def request(self) -> llm.Request:
-        ids = {"type": "array", "items": {"type": "string", "enum": list(self._items)}}
-        schema = _object(
-            paragraphs={"type": "array", "items": _object(evidence=ids, text={"type": "string"})}
-        )
+        ids = _array({"type": "string", "enum": list(self._items)}, len(self._items))
+        schema = _object(paragraphs=_array(_object(evidence=ids, text={"type": "string"}), MAX_PARAGRAPHS))
         return llm.Request(self._system, self._prompt(), schema, "section", _MAX_OUTPUT_TOKENS)
 
     def ask(self, client: llm.Client) -> None:
@@ -174,6 +172,11 @@ class Question:
 
 def _repeats(one: Passed, other: Passed) -> bool:
     return SequenceMatcher(None, one.text.split(), other.text.split()).ratio() > 0.6
+
+
+def _array(items: object, most: int) -> dict[str, Any]:
+    """Return the schema of a list. Without a bound, a small model repeats itself until it is cut off."""
+    return {"type": "array", "items": items, "minItems": 1, "maxItems": most}
 
 
 def _object(**properties: object) -> dict[str, Any]:

@@ -1,14 +1,14 @@
 """Chooses the sections that are worth explaining, and the code that each is explained from.
 
-A method's body is evidence on its own page and in the main flows only. Elsewhere a class is its
-declaration and a caller is a few lines, so that one edit makes few sections stale.
+A function's body is evidence on its own page and in the main flows only. Elsewhere a definition is its
+first lines and a caller is a few lines, so that one edit makes few sections stale.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.wiki.citations import citations_in, cite_file, cite_symbol
@@ -72,7 +72,7 @@ def topics_of(pages: Iterable[Page], evidence: Evidence) -> list[Topic]:
     scores = evidence.importance.scores
     weights = {p.slug: sum(scores.get(path, 0) for path in p.files) for p in evidence.plan.pages}
     openings = sorted((t for t in topics if t.angle is Angle.OPENING), key=lambda t: -weights[t.page.slug])
-    parts = [Excerpt(t.subject, t.excerpts[0].citation, t.page.slug) for t in openings]
+    parts = [replace(_outline(t.subject, evidence), page=t.page.slug) for t in openings]
     if page := by_slug.get("architecture"):
         for section in {section.key: section for section in reversed(page.sections)}.values():
             if section.key.startswith("flow:"):
@@ -95,7 +95,11 @@ def _component(page: Page, files: set[str], evidence: Evidence) -> Iterator[Topi
         yield from _topic(page, _opening_key(page), Angle.OPENING, whole)
         return
     start, *others = pieces
-    main = [_head(start, evidence), *_methods(start, 5, evidence), *(_head(s, evidence) for s in others[:2])]
+    main = [
+        _head(start, evidence),
+        *_methods(start, 5, evidence),
+        *(_outline(s, evidence) for s in others[:2]),
+    ]
     yield from _topic(page, _opening_key(page), Angle.OPENING, main)
     if others:
         heads = [_head(piece, evidence) for piece in others]
@@ -107,7 +111,7 @@ def _component(page: Page, files: set[str], evidence: Evidence) -> Iterator[Topi
             steps = [*own, *_call_sites(section.sources[::-1], evidence)]
             yield from _topic(page, "calls", Angle.CALLS, steps)
     if (section := sections.get("changing")) and (uses := _call_sites(citations_in(section), evidence)):
-        heads = [_head(piece, evidence) for piece in pieces[:2]]
+        heads = [_outline(piece, evidence) for piece in pieces[:2]]
         yield from _topic(page, "changing", Angle.CHANGING, heads + uses)
 
 
@@ -140,6 +144,16 @@ def _head(symbol: Symbol, evidence: Evidence) -> Excerpt:
         return Excerpt(symbol, cite_symbol(symbol))
     declaration = source_of(Citation(symbol.path, symbol.start, min(starts) - 1), evidence).rstrip()
     return Excerpt(symbol, Citation(symbol.path, symbol.start, symbol.start + declaration.count("\n")))
+
+
+def _outline(symbol: Symbol, evidence: Evidence) -> Excerpt:
+    """Return a class up to its first method, and a function up to its first call."""
+    calls = [edge.line for edge in evidence.graph.outgoing(symbol.id, Relation.CALLS)]
+    if symbol.kind in CALLABLES and calls:
+        opening = Citation(symbol.path, symbol.start, min(calls) - 1)
+        if opening.end >= opening.start and symbol.name in source_of(opening, evidence):
+            return Excerpt(symbol, opening)
+    return _head(symbol, evidence)
 
 
 def _methods(symbol: Symbol, limit: int, evidence: Evidence) -> list[Excerpt]:
