@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.errors import ModelUnavailable, SettingsError
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.config import Settings
     from mkdocs_repoplan.graph.model import Graph
+    from mkdocs_repoplan.llm import Client
     from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.surfaces.model import Surfaces
     from mkdocs_repoplan.wiki.citations import Problem
     from mkdocs_repoplan.wiki.model import Page
+    from mkdocs_repoplan.wiki.prose import Explained
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -65,13 +70,25 @@ def _folder(base: Path, setting: str, value: str) -> Path:
 
 @dataclass(frozen=True)
 class Run:
-    """One look at a project: inventory, graph, plan, pages."""
+    """One look at a project: inventory, graph, plan, pages, prose."""
 
     project: Project
     force: bool = False
     """Plan again even if the stored plan is current."""
     dry_run: bool = False
-    """Leave the stored plan as it is."""
+    """Call no model, and leave the stored plan and prose as they are."""
+    use_model: bool = True
+
+    @cached_property
+    def client(self) -> Client | None:
+        from mkdocs_repoplan.llm import open_client
+
+        if self.use_model:
+            try:
+                return open_client(self.project.settings.llm, self.project.state, dry_run=self.dry_run)
+            except ModelUnavailable as error:
+                log.info("Going on without the model. %s", error)
+        return None
 
     @cached_property
     def inventory(self) -> Inventory:
@@ -95,29 +112,37 @@ class Run:
     def planned(self) -> PlanOutcome:
         from mkdocs_repoplan.planning.store import current_plan
 
-        settings, state = self.project.settings, self.project.state
-        return current_plan(
-            self.inventory, self.graph, self.surfaces, settings, state, force=self.force, dry_run=self.dry_run
-        )
+        inputs = self.inventory, self.graph, self.surfaces, self.project.settings, self.project.state
+        return current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
 
-    def pages(self, hosted: Container[str] = ()) -> tuple[Page, ...]:
-        """Write the pages. They link to the documents in `hosted`, which the site shows already."""
+    def explained(self, hosted: Container[str] = ()) -> Explained:
+        """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
         from mkdocs_repoplan.wiki.evidence import Evidence
         from mkdocs_repoplan.wiki.pages import write_pages
+        from mkdocs_repoplan.wiki.prose import explain
 
-        return write_pages(Evidence(self.planned.plan, self.inventory, self.graph, hosted, self.surfaces))
+        evidence = Evidence(self.planned.plan, self.inventory, self.graph, hosted, self.surfaces)
+        return explain(write_pages(evidence), evidence, self.project.state, self.client, dry_run=self.dry_run)
+
+    def pages(self) -> tuple[Page, ...]:
+        """Return the pages of a wiki that stands alone."""
+        return self.explained().pages
 
 
-def check(project: Project) -> list[Problem]:
-    """Return the faults of the plan, and the citations that fail in any page. Needs and writes no site."""
+def check(project: Project, *, accept: bool = False) -> list[Problem]:
+    """Return what is wrong in the plan or any page. `accept` first records the cited code as it is now."""
     from mkdocs_repoplan.planning.validation import collected_faults
     from mkdocs_repoplan.wiki.citations import Problem, verify_pages
-    from mkdocs_repoplan.wiki.handwritten import check_code_links
+    from mkdocs_repoplan.wiki.drift import accept_links, drifted_links
+    from mkdocs_repoplan.wiki.handwritten import find_code_links
 
-    run = Run(project, dry_run=True)
+    run = Run(project, dry_run=True, use_model=False)
     with collected_faults() as faults:
-        pages = run.pages()
-    problems = [Problem("plan", *fault) for fault in faults] + verify_pages(pages, run.inventory)
-    if project.docs:
-        problems += check_code_links(project.docs, run.inventory, run.graph)
-    return problems
+        wiki = run.explained()
+    links, broken = find_code_links(project.docs, run.inventory, run.graph)
+    if accept:
+        drifted = accept_links(links, run.inventory, replace(project.state, writable=True))
+    else:
+        drifted = drifted_links(links, run.inventory, run.graph, project.state)
+    problems = [Problem("plan", *fault) for fault in faults] + verify_pages(wiki.pages, run.inventory)
+    return problems + wiki.unreadable + wiki.stale + broken + drifted

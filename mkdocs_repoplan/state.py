@@ -28,6 +28,8 @@ class State:
     folder: Path
     writable: bool = True
     """False leaves everything but the cache as it is."""
+    lost: bool = False
+    """Whether a file of the committed state was to be stored, and is not."""
     _warned: bool = False
 
     def read(self, name: str) -> bytes | None:
@@ -39,7 +41,17 @@ class State:
 
     def write(self, name: str, content: bytes) -> bool:
         """Store a file of the committed state, and say whether that was done."""
-        return self.writable and self._store(name, content)
+        stored = self.writable and self._store(name, content)
+        if not stored:
+            self.lost = True
+        return stored
+
+    def can_write(self) -> bool:
+        """Try out whether the folder takes a file."""
+        name = f".{uuid.uuid4().hex}.tmp"
+        if stored := self.write(name, b""):
+            self._locate(name).unlink()
+        return stored
 
     def read_cache(self, name: str) -> bytes | None:
         """Return a cached file's content, or None where there is none."""

@@ -8,7 +8,8 @@ COMMANDS = {
     "scan": "List the files that are used, and why the others are not.",
     "graph": "Show what the code defines, and what depends on what.",
     "plan": "Show and store the plan of the wiki's pages.",
-    "check": "Verify every citation without building a site.",
+    "write": "Have a model explain what is new or has changed.",
+    "check": "Verify every citation, and find words whose code has changed.",
 }
 """Name and line in `--help`. The module of that name holds a click command called `command`."""
 

@@ -10,11 +10,12 @@ from mkdocs_repoplan.pipeline import check
 
 
 @click.command("check")
+@click.option("--accept", is_flag=True, help="Record that your pages fit the code that they cite now.")
 @config_option
 @json_option
-def command(config_file: Path | None, as_json: bool) -> None:
-    """Verify the plan, the wiki's citations and the `code:` links of your pages. Exit 1 if any fails."""
-    problems = check(own_project(config_file))
+def command(accept: bool, config_file: Path | None, as_json: bool) -> None:
+    """Verify the plan, citations, prose and `code:` links. Exit 1 if any fails or its code has changed."""
+    problems = check(own_project(config_file), accept=accept)
     if as_json:
         print_json({"problems": [{"kind": p.kind, "where": p.where, "message": p.message} for p in problems]})
     else:

@@ -1,5 +1,6 @@
 """The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,11 @@ from mkdocs.plugins import BasePlugin, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from msgspec import structs
 
 from mkdocs_repoplan.config import parse_settings
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Project, Run, open_project
 from mkdocs_repoplan.plugin.build import WikiBuild
 from mkdocs_repoplan.plugin.deploying import without_untracked
@@ -30,6 +33,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """The stages of the current build, from `on_config` on."""
     summary = ""
     """One line about the last build."""
+    _is_serving = False
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -45,11 +49,19 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_deploying = command == "gh-deploy"
 
+    def on_serve(self, server: object, /, *, config: MkDocsConfig, builder: object) -> None:
+        self._is_serving = True
+
+    def on_shutdown(self) -> None:
+        self._is_serving = False
+
     def on_config(self, config: MkDocsConfig) -> None:
         with reported():
             project = self.project or self._open_project(config)
-            # The stored plan is that of the whole work tree, so a deployment leaves it alone.
-            self.run = Run(without_untracked(project), dry_run=True) if self._is_deploying else Run(project)
+            if self._is_deploying:
+                # What is stored is of the whole work tree, so a deployment leaves it alone.
+                project = replace(without_untracked(project), state=replace(project.state, writable=False))
+            self.run = Run(project)
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
         if STYLESHEET not in config.extra_css:
             # First, so that the user's styles win.
@@ -87,6 +99,11 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _open_project(self, config: MkDocsConfig) -> Project:
         base = Path(config.config_file_path).parent if config.config_file_path else Path.cwd()
         outputs = [Path(config.site_dir)]
+        llm = with_environment(self._settings.llm)
+        if self._is_serving:
+            # Saving a file must cost nothing. Replies that are cached are still used.
+            llm = structs.replace(llm, max_calls=0)
+        settings = structs.replace(self._settings, llm=llm)
         return open_project(
-            base, self._settings, repo_url=config.repo_url, outputs=outputs, docs=Path(config.docs_dir)
+            base, settings, repo_url=config.repo_url, outputs=outputs, docs=Path(config.docs_dir)
         )

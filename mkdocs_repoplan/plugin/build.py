@@ -15,6 +15,7 @@ from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.text import read_text
+from mkdocs_repoplan.spending import report_prose, report_unsaved, spent
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
@@ -43,7 +44,9 @@ class WikiBuild:
 
         hosted = hosted_documents(_site_pages(files), run.inventory)
         publish_source = run.project.settings.publish_source
-        self.pages = run.pages(hosted)
+        explained = run.explained(hosted)
+        report_prose(explained)
+        self.pages = explained.pages
         if not publish_source:
             self.pages = tuple(without_source(page, run.inventory) for page in self.pages)
         self.files = {page.slug: self._claim(f"{page_path(page.slug)}.md") for page in self.pages}
@@ -98,12 +101,15 @@ class WikiBuild:
         published = write_assets(self._site, self._renderer, folder)
         add_symbols(self._config, self._run, self._site.pages)
         inventory, planned = self._run.inventory, self._run.planned
+        client = self._run.client
+        report_unsaved(self._run)
         citations = sum(1 for _ in citations_in(tuple(self._written.values())))
         return (
             f"Wiki: {count(len(self._written), 'page')} and {count(citations, 'citation')} "
             f"from {count(len(inventory.files), 'file')} "
             f"({len(inventory.skipped)} skipped, {count(published, 'source file')} published); "
-            f"{planned.plan.planner} plan{', reused' if planned.reused else ''}."
+            f"{planned.plan.planner} plan{', reused' if planned.reused else ''}"
+            f"{f'; {spent(client)}' if client else ''}."
         )
 
     def _claim(self, name: str) -> File:

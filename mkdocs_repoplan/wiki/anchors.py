@@ -73,7 +73,7 @@ def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
 
 
 def _new_homes(id: str, graph: Graph, inventory: Inventory) -> tuple[list[Citation], list[Citation]]:
-    """Return where a vanished id may have moved, likeliest first, and those places that bear its full name."""
+    """Return where a vanished id may have moved, likeliest first, and the places with its full name."""
     path, _, qualname = id.partition("::")
     if qualname:
         named = graph.matching(qualname.rpartition(".")[2])

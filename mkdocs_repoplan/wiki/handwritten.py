@@ -4,6 +4,7 @@ import html
 import os
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -18,6 +19,14 @@ from mkdocs_repoplan.wiki.model import Citation
 
 _CODE_LINK = re.compile(r'<a\s(?:[^>]*?\s)?href="code:([^"]*)"[^>]*>(.*?)</a>', re.DOTALL | re.IGNORECASE)
 _MARKDOWN_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd"}
+
+
+@dataclass(frozen=True, slots=True)
+class CodeLink:
+    """A `code:` link that leads somewhere."""
+
+    where: str
+    citation: Citation
 
 
 def resolve(typed: str, where: str, inventory: Inventory, graph: Graph) -> Citation | Problem:
@@ -47,17 +56,21 @@ def cite_code_links(
     return _CODE_LINK.sub(replace, page), problems
 
 
-def check_code_links(docs: Path, inventory: Inventory, graph: Graph) -> list[Problem]:
-    """Return the `code:` links that fail in a folder of Markdown pages."""
-    problems = []
-    for file in sorted(docs.rglob("*")):
+def find_code_links(
+    docs: Path | None, inventory: Inventory, graph: Graph
+) -> tuple[list[CodeLink], list[Problem]]:
+    """Return the `code:` links in a folder of Markdown pages: those that hold, and those that fail."""
+    links, problems = [], []
+    for file in sorted(docs.rglob("*")) if docs else ():
         if file.suffix in _MARKDOWN_SUFFIXES and file.is_file():
             name = Path(os.path.relpath(file, inventory.root)).as_posix()
             for line, typed in _code_links(read_text(file)):
                 found = resolve(typed, f"{name}:{line}", inventory, graph)
                 if isinstance(found, Problem):
                     problems.append(found)
-    return problems
+                else:
+                    links.append(CodeLink(f"{name}:{line}", found))
+    return links, problems
 
 
 def _code_links(markdown: str) -> Iterator[tuple[int, str]]:

@@ -1,0 +1,58 @@
+"""`repoplan write`."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+
+from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
+from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
+from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.llm import Client, Request, Usage, count_tokens, open_client
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.spending import report_prose, spent
+
+
+@click.command("write")
+@click.option("--dry-run", is_flag=True, help="Estimate the calls and tokens; send and store nothing.")
+@model_options
+@config_option
+@json_option
+def command(dry_run: bool, llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
+    """Have a model plan and explain what is new or has changed, and store that in .repoplan/."""
+    project = with_model(own_project(config_file), llm, ask=not dry_run)
+    # `write_state` holds back builds, not a user who asks for prose to be stored.
+    project = replace(project, state=replace(project.state, writable=True))
+    run = Run(project, dry_run=dry_run)
+    # Opening a client raises for a missing key, which a run would go on without.
+    if not open_client(project.settings.llm, project.state, dry_run=dry_run) or not (client := run.client):
+        raise click.ClickException(
+            "No model is configured. Pass --llm-model, set REPOPLAN_LLM_MODEL, or add `llm:` to the settings."
+        )
+    unwritable = click.ClickException(f"{project.state.folder} cannot be written, so prose would be lost.")
+    if not dry_run and not project.state.can_write():
+        raise unwritable
+
+    explained = run.explained()
+    failed = not dry_run and report_prose(explained)
+    usage = _estimate(client, [run.planned.request, *explained.requests]) if dry_run else client.usage
+    sections = count(explained.sections, "section")
+    if as_json:
+        counts = {"sections": explained.sections, "kept": explained.kept, "dropped": explained.dropped}
+        print_json(asdict(usage) | counts)
+    elif dry_run:
+        tokens = f"about {usage.input_tokens:,} tokens in, at most {usage.output_tokens:,} out"
+        click.echo(f"Would write {sections} in {count(usage.calls, 'call')} ({tokens}).")
+    else:
+        paragraphs = f"{count(explained.kept, 'paragraph')} kept, {explained.dropped} dropped"
+        click.echo(printable(f"Wrote {sections} ({paragraphs}) in {spent(client)}."))
+    if project.state.lost:
+        raise unwritable
+    if failed or explained.unreadable:
+        raise click.exceptions.Exit(1)
+
+
+def _estimate(client: Client, requests: list[Request | None]) -> Usage:
+    due = [request for request in requests if request and not client.is_cached(request)]
+    size = sum(count_tokens(request.system + request.prompt) for request in due)
+    return Usage(len(due), size, sum(request.max_output_tokens for request in due))
