@@ -57,7 +57,7 @@ def test_parts_stand_in_layers_and_a_cycle_is_named(built):
         [words(cell) for cell in row.select("td")][:2]
         for row in after(page, "The layers", "tbody").select("tr")
     ]
-    assert rows[:3] == [["1", "Front"], ["2", "Orders"], ["3", "Store"]]
+    assert rows[:3] == [["Front", "1"], ["Orders", "2"], ["Store", "3"]]
     assert (
         words(after(page, "Cycles", "li")) == "Front takes Desk from Orders, which reaches back up for paint."
     )

@@ -61,8 +61,8 @@ def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence:
     for part in [*(part for layer in layers for part in layer), *(p for p in parts if p.slug not in level)]:
         rows.append(
             (
-                (str(level[part.slug]),) if part.slug in level else (),
                 (PageLink(part.slug, part.title),),
+                (str(level[part.slug]),) if part.slug in level else (),
                 _described(part, starts[part.slug], evidence),
                 listed([(PageLink(slug, titles[slug]),) for slug in needs[part.slug]]),
             )
@@ -70,7 +70,7 @@ def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence:
     sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
     if not sources:
         return []
-    blocks: list[Block] = [make_table(("Layer", "Part", "What is in it", "Builds mainly on"), rows)]
+    blocks: list[Block] = [make_table(("Part", "Layer", "What is in it", "Builds mainly on"), rows)]
     if layers:
         blocks.insert(0, Paragraph(("From the outside in: each part builds mainly on those below it.",)))
     return [Section("parts", Heading("The layers" if layers else "The parts"), tuple(blocks), sources)]
