@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, print_table
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
@@ -14,21 +15,27 @@ from mkdocs_repoplan.planning.store import PLAN_FILE, plan_document
 
 @click.command("plan")
 @click.option("--force", is_flag=True, help="Plan again even if the stored plan is current.")
-@click.option("--dry-run", is_flag=True, help="Show the plan, but do not store it.")
+@click.option("--dry-run", is_flag=True, help="Show the plan, or a model's prompt; store and send nothing.")
 @click.option("--check", is_flag=True, help="Store nothing; exit 1 if the stored plan is missing or stale.")
+@model_options
 @config_option
 @json_option
-def command(force: bool, dry_run: bool, check: bool, config_file: Path | None, as_json: bool) -> None:
+def command(
+    force: bool, dry_run: bool, check: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
+) -> None:
     """Show the wiki's pages, and store them in .repoplan/plan.json unless that is current."""
     if force and check:
         raise click.UsageError("--check tests the stored plan, and --force replaces it. Give one of them.")
-    project = own_project(config_file)
+    project = with_model(own_project(config_file), llm, ask=not (dry_run or check))
     # `write_state` holds back builds, not a user who asks for the plan to be stored.
     project = replace(project, state=replace(project.state, writable=True))
-    outcome = Run(project, force=force, dry_run=dry_run or check).planned
+    run = Run(project, force=force, dry_run=dry_run or check, use_model=not check)
+    outcome = run.planned
+    if dry_run and run.client:
+        _print_prompt(run, err=as_json)
     if as_json:
         print_json({**plan_document(outcome.plan), "reused": outcome.reused})
-    elif not check:
+    elif not check and not (dry_run and run.client):
         _print_pages(outcome.plan)
     stored = project.state.folder / PLAN_FILE
     if outcome.unsaved:
@@ -41,6 +48,17 @@ def command(force: bool, dry_run: bool, check: bool, config_file: Path | None, a
         raise click.ClickException(f"{stored} is missing or out of date. Run `repoplan plan` and commit it.")
     reused = ", reused" if outcome.reused else ""
     click.echo(f"{count(len(outcome.plan.pages), 'page')} ({outcome.plan.planner} plan{reused}).", err=True)
+
+
+def _print_prompt(run: Run, *, err: bool) -> None:
+    from mkdocs_repoplan.llm import count_tokens
+    from mkdocs_repoplan.planning.asking import plan_request
+
+    due = run.planned.request
+    request = due or plan_request(run.inventory, run.graph, run.surfaces, run.project.settings)
+    click.echo(text := f"{request.system}\n{request.prompt}", err=err)
+    call = "1 call" if due else "No call is needed; --force would make one"
+    click.echo(f"{call} with about {count_tokens(text):,} input tokens.", err=True)
 
 
 def _print_pages(plan: Plan) -> None:

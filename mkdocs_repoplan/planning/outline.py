@@ -33,6 +33,9 @@ def outline(paths: Sequence[str], survey: Survey, tokens: int) -> list[str]:
 
     entries = sorted((e for e in inside if not e.endswith("/") or inside[e][1:]), key=rank)[:MAX_LINES]
     shown = set(entries[: len(within(map(line, entries), tokens))])
+    if shown.issuperset(paths):
+        # A folder that holds everything would only tempt a model to name it on every page.
+        shown = {e for e in shown if not e.endswith("/") or len(inside[e]) < len(paths)}
     return [label(e) if e.endswith("/") and shown.issuperset(inside[e]) else line(e) for e in sorted(shown)]
 
 
