@@ -105,7 +105,7 @@ class Client:
                 yield from track(pool.imap_unordered(attempt, todo), label, len(todo))
 
     def _prepare(self, request: Request, note: str = "") -> Request:
-        """Mask a request and fit it to the budget. Masking comes first, as half a secret has no known shape."""
+        """Mask a request, then fit it to the budget: half a secret would have no known shape."""
         system, text, note = (
             conceal(part.encode(errors="replace").decode(), self._key)
             for part in (request.system, request.prompt, note)
@@ -129,7 +129,7 @@ class Client:
         return entry
 
     def _spend(self, request: Request) -> Completion:
-        """Make a call if the caps allow it. Calls under way count at their largest, so no race passes a cap."""
+        """Make a call if the caps allow it. Calls under way count at their largest."""
         if not self._provider:
             raise BudgetSpent("A dry run makes no call.")
         size = count_tokens(request.system + request.prompt)

@@ -76,7 +76,9 @@ def find_endpoint(settings: LlmSettings) -> Endpoint:
     path = address.path.rstrip("/")
     if settings.provider == "anthropic":
         path = path.removesuffix("/messages").removesuffix("/v1") + "/v1/messages"
-        headers = {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+        # Anthropic's SDK sends a bearer token; some gateways read only the older header.
+        headers = {"Authorization": f"Bearer {key}", "x-api-key": key} if key else {}
+        headers["anthropic-version"] = "2026-10-21"
     else:
         path = (path.removesuffix("/chat/completions") or usual_path) + "/chat/completions"
         headers = {} if not key else {"api-key": key} if is_azure else {"Authorization": f"Bearer {key}"}

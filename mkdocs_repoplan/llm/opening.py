@@ -43,7 +43,8 @@ def open_client(settings: LlmSettings, state: State, *, dry_run: bool = False) -
     if not settings.provider:
         return None
     if settings.provider not in _SERVERS:
-        return Client(settings, None if dry_run else Program(settings), state)
+        program = None if dry_run else Program(settings)
+        return Client(settings, program, state, program.key if program else None)
     endpoint = find_endpoint(settings)
     if dry_run:
         return Client(settings, None, state, endpoint.key)

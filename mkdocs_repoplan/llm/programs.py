@@ -1,43 +1,124 @@
 """The providers that are programs: they read a prompt on stdin and print the reply."""
 
+import json
+import os
+import re
 import shlex
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from mkdocs_repoplan.config import LlmSettings
-from mkdocs_repoplan.errors import ModelError, ModelUnavailable, SettingsError
-from mkdocs_repoplan.llm.prompts import system_with_schema
-from mkdocs_repoplan.llm.provider import Completion, Request, Transient, quote
+from mkdocs_repoplan.errors import CallFailed, ModelError, ModelUnavailable, SettingsError
+from mkdocs_repoplan.llm.endpoint import KEY_OVERRIDE
+from mkdocs_repoplan.llm.prompts import prompt, system_with_schema
+from mkdocs_repoplan.llm.provider import ENDINGS, TOO_LONG, Completion, Ending, Request, Transient, quote
+
+# Codex has no one switch for its tools.
+_CODEX_TOOLS = (
+    "shell_tool unified_exec code_mode_host view_image apps plugins hooks multi_agent goals "
+    "image_generation browser_use computer_use sleep_tool tool_suggest"
+)
+_AGENTS = {
+    "claude": "claude --print --output-format json --tools= --strict-mcp-config --safe-mode "
+    "--disable-slash-commands --no-session-persistence",
+    "codex": "codex exec --skip-git-repo-check --ephemeral --ignore-user-config --sandbox read-only "
+    "-c web_search=disabled -c agents.enabled=false "
+    + " ".join(f"--disable {tool}" for tool in _CODEX_TOOLS.split()),
+    "pi": "pi --print --no-tools --no-session --no-extensions --no-skills --no-prompt-templates "
+    "--no-context-files",
+}
+# Even without tools, Claude Code would read any file that a repository's text names as `@path`.
+_ENVIRONMENT = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
+_TRANSIENT = re.compile(
+    r"(?:^|(?:status|error|http)\W+)(?:429|5\d\d)\b|overloaded|rate.limit|timed out", re.I
+)
 
 
 def command_line(settings: LlmSettings) -> list[str]:
     """Return the program and its arguments."""
-    if settings.provider != "command" or not settings.command:
+    if agent := _AGENTS.get(settings.provider or ""):
+        # This replaces a long prompt about tools, which would be paid for with each call.
+        role = [] if settings.provider == "codex" else ["--system-prompt", prompt("agent.jinja")]
+        return [*agent.split(), *role, *(["--model", settings.model] if settings.model else [])]
+    words = list(settings.command)
+    try:
+        words = shlex.split(words[0], posix=os.name == "posix") if len(words) == 1 else words
+    except ValueError as error:
+        raise SettingsError(f"`llm.command` cannot be read: {error}. Write it as a list of words.") from None
+    if not words:
         raise SettingsError("The provider `command` needs `llm.command` or REPOPLAN_LLM_COMMAND.")
-    return shlex.split(settings.command[0]) if len(settings.command) == 1 else list(settings.command)
+    return words
 
 
 class Program:
-    """Runs once for each call, in an empty folder."""
+    """Runs once for each call, in an empty folder, with no shell."""
 
     def __init__(self, settings: LlmSettings) -> None:
         name, *arguments = command_line(settings)
+        self._name = quote(name)
         if not (found := shutil.which(name)):
-            raise ModelUnavailable(f"The program `{name}` was not found. Install it, or put it on the PATH.")
+            raise ModelUnavailable(
+                f"The program `{self._name}` was not found. Install it, or put it on the PATH."
+            )
         self._line = [str(Path(found).absolute()), *arguments]
-        self._timeout = settings.timeout
+        self._settings = settings
+        self.key = os.environ.get(settings.api_key_env or KEY_OVERRIDE)
 
     def __call__(self, request: Request) -> Completion:
-        text = f"{system_with_schema(request)}\n\n{request.prompt}"
-        with tempfile.TemporaryDirectory() as folder:
-            try:
-                done = subprocess.run(
-                    self._line, input=text.encode(), capture_output=True, cwd=folder, timeout=self._timeout
-                )
-            except subprocess.TimeoutExpired:
-                raise Transient("The program sent no reply in time.") from None
-        if done.returncode:
-            raise ModelError(quote(done.stderr.decode(errors="replace")))
-        return Completion(done.stdout.decode(errors="replace"))
+        status, output, errors = self._run(f"{system_with_schema(request)}\n\n{request.prompt}")
+        if self._settings.provider == "claude":
+            with suppress(ValueError, LookupError, TypeError):
+                result = json.loads(output)
+                # With `verbose` in the user's settings, all messages are listed, and the result is last.
+                result = result[-1] if isinstance(result, list) else result
+                ending, usage = ENDINGS.get(result["stop_reason"], Ending.COMPLETE), result["usage"]
+                if ending is Ending.COMPLETE and result["is_error"]:
+                    raise self._failure(f"{result.get('api_error_status') or ''} {result['result']}".strip())
+                read = sum(count or 0 for name, count in usage.items() if name.endswith("input_tokens"))
+                return Completion(result["result"], ending, read, usage["output_tokens"])
+            status = status or 1
+        if status:
+            # Only the last line says why: Codex, for one, first repeats the whole prompt.
+            raise self._failure(
+                (errors.strip() or output.strip() or f"exit status {status}").splitlines()[-1]
+            )
+        return Completion(output)
+
+    def _run(self, text: str) -> tuple[int, str, str]:
+        pipe, timeout = subprocess.PIPE, self._settings.timeout
+        try:
+            with (
+                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+                subprocess.Popen(
+                    self._line,
+                    stdin=pipe,
+                    stdout=pipe,
+                    stderr=pipe,
+                    cwd=folder,
+                    env=os.environ | _ENVIRONMENT,
+                ) as process,
+            ):
+                try:
+                    output, errors = process.communicate(text.encode(), timeout)
+                finally:
+                    # A launcher passes this signal on to the real program, which a kill would leave running.
+                    process.terminate()
+                    with suppress(subprocess.TimeoutExpired):
+                        process.wait(2)
+                    process.kill()
+        except subprocess.TimeoutExpired:
+            raise Transient(f"`{self._name}` gave no reply within `llm.timeout` ({timeout:g} s).") from None
+        except (OSError, ValueError) as error:
+            raise self._failure(str(error)) from None
+        return process.returncode, output.decode(errors="replace"), errors.decode(errors="replace")
+
+    def _failure(self, reason: str) -> CallFailed | ModelError:
+        said = f"`{self._name}` failed: {quote(reason, self.key)}."
+        if TOO_LONG.search(reason):
+            return CallFailed(f"{said} Lower `llm.max_input_tokens`.")
+        if _TRANSIENT.search(reason):
+            return Transient(said)
+        return ModelError(f"{said} Run it by hand to see that it is current, signed in and knows the model.")

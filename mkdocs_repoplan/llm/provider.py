@@ -1,5 +1,6 @@
 """What a provider is given, and what it gives back."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -26,6 +27,14 @@ class Ending(StrEnum):
     COMPLETE = "complete"
     CUT_OFF = "cut off"
     DECLINED = "declined"
+
+
+ENDINGS = {
+    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), Ending.CUT_OFF),
+    **dict.fromkeys(("content_filter", "refusal", "schema_enforcement_failed"), Ending.DECLINED),
+}
+"""OpenAI's and Anthropic's reasons to stop. Any other counts as complete."""
+TOO_LONG = re.compile(r"context[ _](?:length|size|window)|is too long|input token count|max_model_len", re.I)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,10 @@ import re
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.llm.provider import Completion, Ending
 
-_THOUGHT_START = re.compile(r"<(?:think|thinking|thought|reasoning)>|\[THINK\]", re.IGNORECASE)
-_THOUGHT_END = re.compile(r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]", re.IGNORECASE)
-_LANDMARK = re.compile(
-    rf'{_THOUGHT_START.pattern}|{_THOUGHT_END.pattern}|\{{\s*["}}]|\[\s*[{{"]', re.IGNORECASE
-)
-# Models put raw line breaks into strings.
-_DECODER = json.JSONDecoder(strict=False)
+_THOUGHT_START = r"<(?:think|thinking|thought|reasoning)>|\[THINK\]"
+_THOUGHT_END = r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]"
+_LANDMARK = re.compile(rf'(?P<start>{_THOUGHT_START})|(?P<end>{_THOUGHT_END})|\{{\s*["}}]|\[\s*[{{"]', re.I)
+_TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"?|(?P<end>{_THOUGHT_END})|[][{{}}]', re.I | re.S)
 
 
 def read_reply(completion: Completion) -> object:
@@ -25,29 +22,37 @@ def read_reply(completion: Completion) -> object:
 
 
 def extract_json(text: str) -> object:
-    """Return the longest JSON object or list outside the model's thoughts, whatever fences or chat surround it."""
-    found: list[tuple[int, object]] = []
-    position = 0
+    """Return the longest JSON object or list outside the model's thoughts, fenced or not."""
+    best, position = "", 0
     while mark := _LANDMARK.search(text, position):
         position = mark.end()
-        if _THOUGHT_START.match(mark[0]):
-            end = _THOUGHT_END.search(text, position)
+        if mark["start"]:
+            end = re.compile(_THOUGHT_END, re.I).search(text, position)
             position = end.end() if end else len(text)
-        elif _THOUGHT_END.match(mark[0]):
+        elif mark["end"]:
             # Some chat templates open the thought themselves, so all until here was a draft.
-            found.clear()
+            best = ""
         else:
-            try:
-                value, position = _DECODER.raw_decode(text, mark.start())
-                # Half of a surrogate pair could be stored nowhere.
-                json.dumps(value, ensure_ascii=False).encode()
-                found.append((position - mark.start(), value))
-            except (ValueError, RecursionError) as error:
-                # A sound part of a broken answer must not pass for the whole.
-                found.append((len(text), BadReply(f"The reply is not valid JSON: {error}.")))
-    best = max(
-        reversed(found), key=lambda pair: pair[0], default=(0, BadReply("The reply holds no JSON object."))
-    )[1]
-    if isinstance(best, BadReply):
-        raise best
-    return best
+            position = _closing(text, mark.start())
+            best = max(text[mark.start() : position], best, key=len)
+    if not best:
+        raise BadReply("The reply holds no JSON object.")
+    try:
+        # Models put raw line breaks into strings, and half of a surrogate pair could be stored nowhere.
+        value = json.loads(best, strict=False)
+        json.dumps(value, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        raise BadReply(f"The reply is not valid JSON: {error}.") from None
+    return value
+
+
+def _closing(text: str, start: int) -> int:
+    """Find where brackets close without parsing, so that no sound part of a broken value passes for it."""
+    depth = 0
+    for token in _TOKEN.finditer(text, start):
+        if token["end"]:
+            return token.start()
+        depth += (token[0] in "{[") - (token[0] in "}]")
+        if not depth:
+            return token.end()
+    return len(text)

@@ -1,5 +1,6 @@
 """The providers that are reached over HTTP: OpenAI-compatible servers and Anthropic."""
 
+import functools
 import logging
 import re
 import time
@@ -15,20 +16,18 @@ from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import CallFailed, ModelError
 from mkdocs_repoplan.llm.endpoint import Endpoint
 from mkdocs_repoplan.llm.prompts import system_with_schema
-from mkdocs_repoplan.llm.provider import Completion, Ending, Request, Transient, quote
+from mkdocs_repoplan.llm.provider import ENDINGS, TOO_LONG, Completion, Ending, Request, Transient, quote
 
 log = logging.getLogger(__name__)
 
 Json = dict[str, Any]
 
-_ENDINGS = {
-    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), Ending.CUT_OFF),
-    **dict.fromkeys(("content_filter", "refusal"), Ending.DECLINED),
-}
-_NO_QUOTA = re.compile(r"insufficient_quota|billing_(?:error|hard_limit)|credit balance|usage limits", re.I)
-_TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too long|input token count|max_model_len", re.I)
+_NO_QUOTA = re.compile(
+    r"insufficient_quota|billing_(?:error|hard)|spend_limit|credit balance|usage limits", re.I
+)
 _BAD_SCHEMA = re.compile(r"response[_ ]?format|schema|output_(?:config|format)|grammar|json[ _]mode", re.I)
 _THINKING_TOKENS = 8000
+_certificates = functools.cache(httpx.create_ssl_context)
 
 
 class Server:
@@ -75,10 +74,8 @@ class Server:
         endpoint = self.endpoint
         try:
             # A proxy could not reach this machine, and must not see its keys.
-            options: Json = {"trust_env": False} if endpoint.is_loopback else {}
-            return httpx.post(
-                endpoint.url, json=body, headers=endpoint.headers, timeout=self._timeout, **options
-            )
+            with httpx.Client(verify=_certificates(), trust_env=not endpoint.is_loopback) as client:
+                return client.post(endpoint.url, json=body, headers=endpoint.headers, timeout=self._timeout)
         except httpx.ReadTimeout:
             raise Transient(
                 f"{endpoint.host} sent no reply within `llm.timeout` ({self._timeout.read:g} s)."
@@ -90,7 +87,7 @@ class Server:
         except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
             cause = quote(str(error), endpoint.key)
             raise ModelError(
-                f"Cannot call {endpoint.host}: {cause}. Check `llm.base_url` and the proxy and certificate variables."
+                f"{endpoint.host}: {cause}. Check `llm.base_url`, HTTPS_PROXY and SSL_CERT_FILE."
             ) from None
 
     def _completion(self, response: httpx.Response) -> Completion | None:
@@ -102,16 +99,17 @@ class Server:
     def _failure(self, response: httpx.Response) -> CallFailed | ModelError:
         status, text = response.status_code, response.text
         error = _error_in(response)
-        if response.is_success and error:
+        if response.is_success and (error or '"choices"' in text):
             # A gateway that has already sent its status reports a failure in the body.
             status = code if isinstance(code := error.get("code"), int) else 502
-        said = f"{self.endpoint.host} answered {status}: {quote(str(error.get('message') or text), self.endpoint.key)}."
+        reason = quote(str(error.get("message") or text), self.endpoint.key)
+        said = f"{self.endpoint.host} answered {status}: {reason}."
         if status == 402 or _NO_QUOTA.search(text):
             return ModelError(f"{said} Add credit to the account, or use another key.")
-        if status == 413 or (status != 429 and _TOO_LONG.search(text)):
+        if status == 413 or (status != 429 and TOO_LONG.search(text)):
             return CallFailed(f"{said} Lower `llm.max_input_tokens`, or give the model a larger context.")
         if status in (408, 409, 429) or status >= 500:
-            return Transient(said, _retry_after(response.headers))
+            return Transient(said, _retry_after(response))
         if re.search(r"content_filter|invalid_prompt|flagged", text):
             return CallFailed(f"{said} To leave the file out, add it to `exclude`.")
         if status in (401, 403) or re.search(r"api[ _-]?key", text, re.I):
@@ -153,7 +151,7 @@ class OpenAI(Server):
         content = message.get("content") or ""
         return {
             "text": content if isinstance(content, str) else _text_of(content),
-            "ending": _ENDINGS.get(
+            "ending": ENDINGS.get(
                 "refusal" if message.get("refusal") else choice.get("finish_reason"), Ending.COMPLETE
             ),
             "input_tokens": usage.get("prompt_tokens"),
@@ -185,7 +183,7 @@ class Anthropic(Server):
         usage = reply.get("usage") or {}
         return {
             "text": _text_of(reply["content"]),
-            "ending": _ENDINGS.get(reply.get("stop_reason") or "", Ending.COMPLETE),
+            "ending": ENDINGS.get(reply.get("stop_reason") or "", Ending.COMPLETE),
             "input_tokens": usage.get("input_tokens"),
             "output_tokens": usage.get("output_tokens"),
         }
@@ -224,7 +222,7 @@ def _move_limits_to_description(node: Json) -> None:
     names = [
         name
         for name in node
-        if name.startswith(("min", "max", "unique")) and (name, node[name]) != ("minItems", 1)
+        if name.startswith(("min", "max", "unique", "pattern")) and (name, node[name]) != ("minItems", 1)
     ]
     if limits := {name: node.pop(name) for name in names}:
         node["description"] = f"{node.get('description', '')} {limits}".strip()
@@ -233,13 +231,13 @@ def _move_limits_to_description(node: Json) -> None:
 def _refused_feature(response: httpx.Response, body: Json, form: str | None) -> str | None:
     """Name the optional part of a request that a failure blames."""
     text = response.text
-    if response.status_code not in (400, 404, 415, 422, 500, 501) or _TOO_LONG.search(text):
+    if response.status_code not in (400, 404, 415, 422, 500, 501) or TOO_LONG.search(text):
         return None
     if form and _BAD_SCHEMA.search(text):
         return form
-    return next(
-        (name for name in ("max_tokens", "max_completion_tokens") if name in body and name in text), None
-    )
+    # Anthropic, whose requests have a `system`, cannot do without a limit.
+    limits = () if "system" in body else ("max_tokens", "max_completion_tokens")
+    return next((name for name in limits if name in body and name in text), None)
 
 
 def _error_in(response: httpx.Response) -> Json:
@@ -252,11 +250,13 @@ def _error_in(response: httpx.Response) -> Json:
     return {}
 
 
-def _retry_after(headers: httpx.Headers) -> float | None:
+def _retry_after(response: httpx.Response) -> float | None:
     for name, unit in (("retry-after-ms", 1000), ("retry-after", 1)):
-        if re.fullmatch(r"\d+(\.\d+)?", value := headers.get(name, "")):
+        if re.fullmatch(r"\d+(\.\d+)?", value := response.headers.get(name, "")):
             return float(value) / unit
     with suppress(ValueError, OverflowError):
         if date := parsedate_tz(value):
             return max(0, mktime_tz(date) - time.time())
-    return None
+    # Gemini names its wait in the body.
+    delay = re.search(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', response.text)
+    return float(delay[1]) if delay else None

@@ -1,0 +1,83 @@
+import json
+import sys
+
+import pytest
+
+from mkdocs_repoplan.config import LlmSettings
+from mkdocs_repoplan.errors import BadReply, CallFailed, ModelError
+from mkdocs_repoplan.llm import Usage, open_client
+
+REPORT = """
+seen = {"arguments": sys.argv[1:], "input": sys.stdin.read(), "files": os.listdir()}
+seen["attachments"] = not os.environ.get("CLAUDE_CODE_DISABLE_ATTACHMENTS")
+reply = json.dumps(seen)
+"""
+RESULT = {
+    "is_error": False,
+    "stop_reason": "end_turn",
+    "usage": {"input_tokens": 2, "cache_read_input_tokens": 5, "output_tokens": 3},
+}
+
+
+@pytest.fixture
+def program(tmp_path, monkeypatch, state, waits):
+    """Open a client of a script that stands in for a program, and is alone on the PATH."""
+
+    def install(provider, source, **settings):
+        script = tmp_path / provider
+        script.write_text(f"#!{sys.executable} -S\nimport json, os, sys, time\n{source}")
+        script.chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path))
+        client = open_client(LlmSettings(provider, **settings), state)
+        client.sleep = waits.append
+        return client
+
+    return install
+
+
+@pytest.mark.parametrize(("provider", "flags"), [("codex", "--disable shell_tool"), ("pi", "--no-tools")])
+def test_an_agent_runs_without_tools_in_an_empty_folder(program, question, provider, flags):
+    seen = program(provider, REPORT + "print(reply)", model="m").ask(question(), dict)
+    assert flags in " ".join(seen["arguments"]) and seen["arguments"][-2:] == ["--model", "m"]
+    assert seen["input"].startswith("Be brief.") and seen["input"].endswith("Why?")
+    assert '"maxItems": 3' in seen["input"]
+    assert seen["files"] == []
+
+
+def test_claude_reads_no_file_and_reports_its_tokens(program, question):
+    client = program("claude", REPORT + f"print(json.dumps({RESULT} | dict(result=reply)))")
+    seen = client.ask(question(), dict)
+    assert {"--tools=", "--safe-mode", "--strict-mcp-config"} < set(seen["arguments"])
+    assert not seen["attachments"]
+    assert client.usage == Usage(1, 7, 3)
+
+
+@pytest.mark.parametrize(
+    ("result", "kind", "retries"),
+    [
+        ({"is_error": True, "api_error_status": 404, "result": "No such model"}, ModelError, 0),
+        ({"is_error": True, "api_error_status": 529, "result": "Busy"}, CallFailed, 3),
+        ({"is_error": True, "api_error_status": 400, "result": "Prompt is too long"}, CallFailed, 0),
+        ({"stop_reason": "max_tokens", "result": "{}"}, BadReply, 0),
+    ],
+)
+def test_claudes_failures_are_read_from_its_result(program, question, waits, result, kind, retries):
+    with pytest.raises(kind):
+        program("claude", f"print({json.dumps(RESULT | result)!r})").ask(question(), dict)
+    assert len(waits) == retries
+
+
+def test_a_command_gets_its_words_with_no_shell(program, question):
+    client = program("command", REPORT + "print(reply)", command=("command 'a b' $HOME ;",))
+    assert client.ask(question(), dict)["arguments"] == ["a b", "$HOME", ";"]
+
+
+def test_a_failing_program_is_quoted_by_its_last_line(program, question):
+    with pytest.raises(ModelError, match=r"^`codex` failed: Not signed in\. Run it by hand"):
+        program("codex", "sys.exit(sys.stdin.read() + '\\nNot signed in')").ask(question("rate limit"), dict)
+
+
+def test_a_program_that_hangs_is_ended(program, question, waits):
+    with pytest.raises(CallFailed, match=r"llm\.timeout"):
+        program("pi", "time.sleep(600)", timeout=0.05).ask(question(), dict)
+    assert waits == [1, 2, 4]
