@@ -35,15 +35,13 @@ def _object(**properties: object) -> dict[str, object]:
     }
 
 
-_PAGE = _object(
-    slug=_TEXT,
-    title=_TEXT,
-    purpose=_TEXT,
-    files={"type": "array", "items": _TEXT, "maxItems": 60},
-    parent=_TEXT,
-)
-# Without the limits, small models repeat themselves until they are cut off.
-SCHEMA = _object(pages={"type": "array", "items": _PAGE, "maxItems": 50})
+def _schema(mandatory: Sequence[str], pages: int, files: int) -> dict[str, object]:
+    """Small models skip pages that are no required key, and repeat themselves in a list without a limit."""
+    slug = _TEXT | {"pattern": "^[a-z0-9-]+$"}
+    paths = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": min(60, files)}
+    page = _object(slug=slug, title=_TEXT, purpose=_TEXT, files=paths, parent=_TEXT)
+    first = {"mandatory": _object(**dict.fromkeys(mandatory, _TEXT))} if mandatory else {}
+    return _object(**first, pages={"type": "array", "items": page, "minItems": 1, "maxItems": pages})
 
 
 def plan_request(inventory: Inventory, graph: Graph, surfaces: Surfaces, settings: Settings) -> llm.Request:
@@ -94,13 +92,20 @@ class Question:
         }
         room = budget - llm.count_tokens(llm.prompt("plan.jinja", files=["..."], **values))
         prompt = llm.prompt("plan.jinja", files=outline(files, self.survey, room), **values)
-        return llm.Request(system, prompt, SCHEMA, "plan", 8000 if whole else 2000)
+        pages = min(50, len(files) + 1)
+        schema = _schema(self._mandatory(), pages, len(files))
+        return llm.Request(system, prompt, schema, "plan", 500 + 150 * pages)
 
     def accept(self, reply: object) -> list[PlannedPage]:
         """Return the plan with the pages of an answer, or refuse the answer with the reason."""
         entries = reply.get("pages") if isinstance(reply, dict) else reply
         if not isinstance(entries, list) or len(entries) > MAX_PAGES:
             raise BadReply(f'the answer must be an object with a list of up to {MAX_PAGES} "pages"')
+        if isinstance(reply, dict) and isinstance(purposes := reply.get("mandatory"), dict):
+            entries = [
+                *({"slug": s, "purpose": purposes[s]} for s in self._mandatory() if s in purposes),
+                *entries,
+            ]
         valid = validate_pages(entries, self.inventory, origin="The model's plan", level=logging.INFO)
         pages = [_tidied(page) for page in valid.pages]
         if missing := [slug for slug in self._mandatory() if all(page.slug != slug for page in pages)]:

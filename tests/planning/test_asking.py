@@ -146,6 +146,13 @@ def test_two_bad_answers_give_the_heuristic_plan_that_is_not_taken_for_a_models(
     assert [p.title for p in outcome.plan.pages if p.slug == "component-billing"] == ["Money"]
 
 
+def test_the_schema_requires_the_mandatory_pages_and_limits_the_rest(shop, ask, model_server):
+    outcome = ask(shop, {"mandatory": dict.fromkeys(MANDATORY, "Mine."), "pages": [page("all", ".")]})
+    assert (outcome.plan.pages[0].title, outcome.plan.pages[0].purpose) == ("Overview", "Mine.")
+    fields = model_server.requests[0].schema["properties"]
+    assert (fields["mandatory"]["required"], fields["pages"]["maxItems"]) == (MANDATORY, 5)
+
+
 def test_the_retry_names_the_missing_page(shop, ask, model_server, caplog):
     assert ask(shop, BAD[-1], GOOD).plan.planner == "model"
     assert "missing: installation, architecture" in model_server.requests[1].prompt
