@@ -4,6 +4,7 @@ A function's body is evidence on its own page and in the main flows only. Elsewh
 first lines and a caller is a few lines, so that one edit makes few sections stale.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -17,6 +18,8 @@ from mkdocs_repoplan.wiki.model import CallSequence, Citation, Page, Section
 from mkdocs_repoplan.wiki.prose.checking import source_of
 
 MAX_EXCERPTS = 8
+_MAX_LOANS = 2
+"""In how many sections one function may stand as a caller."""
 _AROUND = 3
 """Lines shown on either side of a call."""
 
@@ -63,11 +66,12 @@ class Topic:
 def topics_of(pages: Iterable[Page], evidence: Evidence) -> list[Topic]:
     """Return the components' topics, and then those that build on them."""
     by_slug = {page.slug: page for page in pages}
+    lent: Counter[Symbol] = Counter()
     topics = [
         topic
         for planned in evidence.plan.pages
         if planned.is_component and planned.slug in by_slug
-        for topic in _component(by_slug[planned.slug], set(planned.files), evidence)
+        for topic in _component(by_slug[planned.slug], set(planned.files), lent, evidence)
     ]
     scores = evidence.importance.scores
     weights = {p.slug: sum(scores.get(path, 0) for path in p.files) for p in evidence.plan.pages}
@@ -85,7 +89,7 @@ def topics_of(pages: Iterable[Page], evidence: Evidence) -> list[Topic]:
     return topics
 
 
-def _component(page: Page, files: set[str], evidence: Evidence) -> Iterator[Topic]:
+def _component(page: Page, files: set[str], lent: Counter[Symbol], evidence: Evidence) -> Iterator[Topic]:
     sections = {section.key: section for section in page.sections}
     pieces = _defined(sections["symbols"].sources, evidence) if "symbols" in sections else []
     if not pieces:
@@ -108,9 +112,9 @@ def _component(page: Page, files: set[str], evidence: Evidence) -> Iterator[Topi
     if section := sections.get("calls"):
         own = [_head(symbol, evidence) for symbol in _chain(section, evidence) if symbol.path in files]
         if own:
-            steps = [*own, *_call_sites(section.sources[::-1], evidence)]
+            steps = [*own, *_call_sites(section.sources[::-1], lent, evidence)]
             yield from _topic(page, "calls", Angle.CALLS, steps)
-    if (section := sections.get("changing")) and (uses := _call_sites(citations_in(section), evidence)):
+    if (section := sections.get("changing")) and (uses := _call_sites(citations_in(section), lent, evidence)):
         heads = [_outline(piece, evidence) for piece in pieces[:2]]
         yield from _topic(page, "changing", Angle.CHANGING, heads + uses)
 
@@ -171,13 +175,15 @@ def _chain(section: Section, evidence: Evidence) -> list[Symbol]:
     return list(dict.fromkeys([*callers, *_defined(citations_in(section.blocks), evidence)]))
 
 
-def _call_sites(citations: Iterable[Citation], evidence: Evidence) -> list[Excerpt]:
+def _call_sites(citations: Iterable[Citation], lent: Counter[Symbol], evidence: Evidence) -> list[Excerpt]:
     sites: dict[Symbol, Citation] = {}
     for cited in citations:
         is_use = cited.start == cited.end and evidence.inventory.files[cited.path].role is Role.SOURCE
-        if is_use and not cited.symbol and (holder := _holder(cited, evidence)):
-            sites.setdefault(holder, _passage(holder, cited.start, evidence))
-    return [Excerpt(*site) for site in sites.items()][:3]
+        holder = _holder(cited, evidence) if is_use and not cited.symbol and len(sites) < 3 else None
+        if holder and holder not in sites and lent[holder] < _MAX_LOANS:
+            sites[holder] = _passage(holder, cited.start, evidence)
+    lent.update(sites.keys())
+    return [Excerpt(*site) for site in sites.items()]
 
 
 def _passage(holder: Symbol, line: int, evidence: Evidence) -> Citation:
