@@ -208,7 +208,9 @@ class _Division:
     def _leads(self, module: Part, folder: Folder, *, is_top: bool) -> bool:
         """Say whether a module gets a page. Below the top, the folder's own page holds its foundations."""
         weight = self._weight(module.files)
-        is_featured = is_top and any(self.survey.sources[path].is_featured for path in module.files)
+        is_featured = is_top and any(
+            self.survey.sources[path].is_featured or path in self.survey.commands for path in module.files
+        )
         if module.name in _DOORS or (_is_oddment(module) and not is_featured):
             return False
         if is_top and weight >= _FINEST_GRAIN and self._is_namesake(module):

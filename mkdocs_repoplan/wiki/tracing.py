@@ -77,7 +77,8 @@ class Tracer:
     def entries(self) -> list[list[Entry]]:
         """The entry points of each kind, the most telling kind and entry first."""
         kinds = (self._served()[:1], self._in_example(), self._programs(), self._handlers(), self._offered())
-        return [[entry for entry in kind if self.calls(entry.symbol.id)] for kind in kinds]
+        first = {entry.symbol.id: entry for kind in reversed(kinds) for entry in reversed(kind)}
+        return [[e for e in kind if first[e.symbol.id] is e and self.calls(e.symbol.id)] for kind in kinds]
 
     @functools.cached_property
     def flows(self) -> list[Flow]:
@@ -93,7 +94,7 @@ class Tracer:
                 is_new = len(names - seen) > len(names) / 2
                 is_telling = len(edges) > (2 if found else 1) and any(map(self._does_work, edges))
                 # A command often only sets up a framework, and then its handlers tell more.
-                if is_new and (is_telling or not (found or entry.command)):
+                if is_new and (is_telling or (not found and (len(edges) > 2 or not entry.command))):
                     found.append(Flow(entry, edges))
                     seen |= names
                 elif edges:
