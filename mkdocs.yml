@@ -27,10 +27,17 @@ nav:
   - Guides:
       - inventory.md
       - planning.md
+      - pages.md
+      - reading.md
+      - models.md
+      - prose.md
       - templates.md
   - Reference:
       - commands.md
       - settings.md
+      - languages.md
+      - recognisers.md
+      - benchmarks.md
       - architecture.md
 
 plugins:
