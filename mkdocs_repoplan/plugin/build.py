@@ -15,7 +15,6 @@ from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.text import read_text
-from mkdocs_repoplan.spending import report_prose, report_unsaved, spent
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
@@ -24,6 +23,7 @@ from mkdocs_repoplan.wiki.links import WORKER, Links, Site, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.render import Draft, Renderer
+from mkdocs_repoplan.wiki.spending import report_prose, report_unsaved, spent
 from mkdocs_repoplan.wiki.templates import report_idle_templates
 from mkdocs_repoplan.wiki.withholding import without_source
 
@@ -102,7 +102,7 @@ class WikiBuild:
         add_symbols(self._config, self._run, self._site.pages)
         inventory, planned = self._run.inventory, self._run.planned
         client = self._run.client
-        report_unsaved(self._run)
+        report_unsaved(client, self._run.project.state)
         citations = sum(1 for _ in citations_in(tuple(self._written.values())))
         return (
             f"Wiki: {count(len(self._written), 'page')} and {count(citations, 'citation')} "

@@ -4,7 +4,7 @@ import logging
 
 from mkdocs_repoplan.errors import BudgetSpent
 from mkdocs_repoplan.llm import Client
-from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.state import State
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.prose import Explained
 
@@ -33,11 +33,11 @@ def report_prose(explained: Explained) -> bool:
     return bool(failed)
 
 
-def report_unsaved(run: Run) -> None:
+def report_unsaved(client: Client | None, state: State) -> None:
     """Say so if something was paid for and is not in the committed state."""
-    if run.client and run.client.usage.calls and run.project.state.lost:
+    if client and client.usage.calls and state.lost:
         log.info(
             "This build did not store what the model wrote, so at most %s holds it. To keep it, run "
             "`repoplan write`, which does not pay again for a cached reply.",
-            run.project.state.folder / "cache",
+            state.folder / "cache",
         )
