@@ -15,7 +15,7 @@ from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import Citation
-from mkdocs_repoplan.wiki.prose.checking import fault_in, source_of, tidy, unknown_names
+from mkdocs_repoplan.wiki.prose.checking import fault_in, names_in, source_of, tidy, unknown_names
 from mkdocs_repoplan.wiki.prose.topics import Excerpt, Topic
 
 Shape = TypeVar("Shape")
@@ -88,7 +88,7 @@ class Question:
     @property
     def request(self) -> llm.Request:
         ids = _array({"type": "string", "enum": list(self._items)}, len(self._items))
-        schema = _object(paragraphs=_array(_object(evidence=ids, text={"type": "string"}), MAX_PARAGRAPHS))
+        schema = _object(paragraphs=_array(_object(text={"type": "string"}, evidence=ids), MAX_PARAGRAPHS))
         return llm.Request(self._system, self._prompt(), schema, "section", _MAX_OUTPUT_TOKENS)
 
     def ask(self, client: llm.Client) -> None:
@@ -123,7 +123,9 @@ class Question:
             return "cites no evidence"
         if fault := fault_in(text):
             return fault
-        # A name from evidence that the paragraph does not cite is true, and binds it to that evidence too.
+        # Small models miscount their evidence, so a paragraph also rests on whatever its names come from.
+        named, symbols = names_in(text), {id: item.excerpt.symbol for id, item in self._items.items()}
+        given |= {id for id, symbol in symbols.items() if named & {symbol.name, symbol.qualname}}
         unknown = self._unknown(text, given)
         for id in self._items:
             if unknown and (fewer := self._unknown(text, given | {id})) != unknown:

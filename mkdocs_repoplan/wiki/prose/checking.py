@@ -74,6 +74,11 @@ def unknown_names(text: str, cited: Sequence[Citation], evidence: Evidence) -> l
     return list(dict.fromkeys(paths + names))
 
 
+def names_in(text: str) -> set[str]:
+    """Return the identifiers that a paragraph mentions."""
+    return {name.replace("::", ".") for name, _ in _names(text)}
+
+
 def _names(text: str) -> Iterator[tuple[str, bool]]:
     for index, part in enumerate(_SPAN.split(text)):
         is_code = index % 2 == 1

@@ -147,7 +147,8 @@ def _review(entry: Entry, evidence: Evidence) -> tuple[Explanation, list[str]]:
     statements, reasons = [], []
     for claim in entry.paragraphs:
         places = {anchor: _locate(anchor, evidence) for anchor in claim.cites}
-        cited = tuple(dict.fromkeys(place.citation for place in places.values() if place.citation))
+        found = {place.citation for place in places.values() if place.citation}
+        cited = tuple(sorted(found, key=lambda c: (c.path, c.start, c.end, c.symbol)))
         changes = [
             f"{'a passage of ' if anchor.lines else ''}{anchor.id} is {place.fate}"
             for anchor, place in places.items()

@@ -92,7 +92,7 @@ def test_components_come_first_and_the_overview_is_written_from_them(shop):
     assert all(word in first.system for word in ("French", "testers", "Be brief."))
     paragraph = last.schema["properties"]["paragraphs"]["items"]
     assert paragraph["properties"]["evidence"]["items"]["enum"] == ["E1", "E2"]
-    assert (paragraph["required"], paragraph["additionalProperties"]) == (["evidence", "text"], False)
+    assert (paragraph["required"], paragraph["additionalProperties"]) == (["text", "evidence"], False)
 
 
 def test_stored_prose_needs_no_cache_no_key_and_no_particular_model(shop, caplog):
@@ -167,6 +167,13 @@ def test_the_good_paragraphs_of_both_attempts_are_kept(shop):
     # The name came from evidence that the model did not cite.
     assert "Cart.total" in [source.symbol for source in prose(result).statements[1].sources]
     assert Code("tax_rate") in prose(result).statements[1].line
+
+
+def test_a_paragraph_rests_on_the_evidence_that_it_names_even_if_the_model_miscounts(shop):
+    shop.server.answer = reply("The sum comes from `total`.")
+    shop.run(only="cart")
+    shop.edit()
+    assert prose(shop.run(model=False)).stale
 
 
 def test_a_fruitless_section_is_not_paid_for_again_until_its_code_changes(shop):
