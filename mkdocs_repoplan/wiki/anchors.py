@@ -60,9 +60,9 @@ def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
     """Find anchored code in today's files. `anchor_of` its citation gives today's anchor."""
     if anchor.lines:
         return _locate_passage(anchor, inventory)
-    if file := inventory.files.get(anchor.id):
+    if (file := inventory.files.get(anchor.id)) and file.lines:
         places = heirs = [cite_file(file)]
-    elif symbol := graph.symbols.get(anchor.id):
+    elif not file and (symbol := graph.symbols.get(anchor.id)):
         places = heirs = [cite_symbol(symbol)]
     else:
         places, heirs = _new_homes(anchor.id, graph, inventory)
@@ -102,7 +102,7 @@ def _locate_passage(anchor: Anchor, inventory: Inventory) -> Located:
 
 def _files_like(path: str, inventory: Inventory) -> Iterator[File]:
     """Yield the file at `path`, and then the others of its type."""
-    if path in inventory.files:
+    if path in inventory.files and inventory.files[path].lines:
         yield inventory.files[path]
     suffix = PurePosixPath(path).suffix
     for other, file in inventory.files.items():

@@ -1,0 +1,86 @@
+"""`repoplan check` as a gate against pages that drift away from the code they cite."""
+
+import json
+
+import pytest
+
+PAY = "def pay(sum):\n    return sum\n"
+# As the first release wrote it. Every later one must read it.
+VERSION_1 = """\
+{
+  "version": 1,
+  "code": {
+    "shop/till.py::pay": "173160dd788ad5a9"
+  }
+}
+"""
+
+
+@pytest.fixture
+def root(shop):
+    config = "site_name: Shop\nplugins: [repoplan]\n"
+    return shop({"mkdocs.yml": config, "docs/index.md": "# Hi\n\n[Pay](code:pay).\n", "shop/till.py": PAY})
+
+
+@pytest.fixture
+def problems(repoplan, root):
+    def check(*flags):
+        result = repoplan(root, "check", "--json", *flags)
+        found = json.loads(result.stdout)["problems"]
+        assert result.exit_code == bool(found)
+        return [(problem["kind"], problem["where"]) for problem in found]
+
+    return check
+
+
+def test_changed_code_fails_the_check_but_no_build_until_it_is_accepted(root, problems, build_site):
+    assert problems("--accept") == problems() == []
+    (root / "shop/till.py").write_text(PAY.replace("return", "return 2 *"))
+    build_site(root)
+    assert problems() == [("drift", "docs/index.md:3")]
+    assert problems("--accept") == problems() == []
+
+
+def test_code_and_pages_may_move_and_are_still_watched(root, problems):
+    problems("--accept")
+    (root / "docs/index.md").rename(root / "docs/paying.md")
+    (root / "shop/till.py").unlink()
+    (root / "shop/bank.py").write_bytes(b"import os\r\n\r\n" + PAY.replace("\n", "\r\n").encode())
+    assert problems() == []
+    (root / "shop/bank.py").write_text(PAY + "    log()\n")
+    assert problems() == [("drift", "docs/paying.md:3")]
+
+
+def test_the_first_acceptance_turns_the_gate_on_for_new_links(root, problems, repoplan):
+    assert problems() == []
+    assert "check --accept" in repoplan(root, "check").stderr
+    problems("--accept")
+    (root / "docs/new.md").write_text("[A cart](code:Cart), [lost](code:Kart)\n")
+    assert problems() == [("code-link", "docs/new.md:1"), ("unaccepted", "docs/new.md:1")]
+    assert problems("--accept") == [("code-link", "docs/new.md:1")]
+
+
+def test_the_first_format_is_written_and_read(root, problems):
+    problems("--accept")
+    file = root / ".repoplan/accepted.json"
+    assert file.read_text() == VERSION_1
+    file.write_bytes(("\ufeff" + VERSION_1.replace("\n", "\r\n")).encode())
+    assert problems() == []
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"{\n<<<<<<< HEAD\n=======\n>>>>>>> other\n}", "merge conflicts"),
+        (b'{"version": 2, "code": []}', "Upgrade"),
+        (b'{"version": 1, "code": {"\xff": ""}}', "cannot be read"),
+        (b"", "cannot be read"),
+    ],
+)
+@pytest.mark.parametrize("flags", [(), ("--accept",)])
+def test_an_unusable_record_is_named_and_left_alone(root, repoplan, content, cause, flags):
+    (root / ".repoplan").mkdir()
+    (file := root / ".repoplan/accepted.json").write_bytes(content)
+    result = repoplan(root, "check", *flags)
+    assert (result.exit_code, file.read_bytes()) == (1, content)
+    assert cause in result.stdout
