@@ -2,7 +2,7 @@
 
 import datetime
 import difflib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Literal
 
 import msgspec
@@ -65,6 +65,9 @@ class LlmSettings(Struct, frozen=True, forbid_unknown_fields=True):
     verify: Annotated[bool, Meta(description="Whether a second pass checks each paragraph's evidence.")] = (
         False
     )
+    on_serve: Annotated[
+        bool, Meta(description="Whether serving may call the model. Its answers go to the cache only.")
+    ] = False
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -118,9 +121,8 @@ def _tidy(value: object, expected: Type, place: str) -> object:
             return [_tidy(item, inner, f"{place}[{n}]") for n, item in enumerate(items) if item is not None]
         case LiteralType(values=choices):
             if (choice := str(value).strip().lower()) not in choices:
-                raise SettingsError(
-                    f"`{place}` cannot be `{value}`. Choose from: {', '.join(map(str, choices))}."
-                )
+                names = [str(name) for name in choices]
+                raise SettingsError(f"`{place}` cannot be `{value}`. {_hint(choice, names)}")
             return choice
         case StrType() if isinstance(value, bool):
             raise SettingsError(f"`{place}` must be text, but reads as {value}. Put it in quotes.")
@@ -135,9 +137,7 @@ def _tidy_fields(values: Mapping[object, object], record: StructType, place: str
     for key, value in values.items():
         name = str(key).lower().replace("-", "_")
         if name not in types:
-            close = difflib.get_close_matches(name, types, n=1)
-            hint = f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(types)}."
-            raise SettingsError(f"`{place}` has no setting `{key}`. {hint}")
+            raise SettingsError(f"`{place}` has no setting `{key}`. {_home_of(name) or _hint(name, types)}")
         if name in tidied:
             raise SettingsError(f"`{place}.{name}` is set twice. Remove one of them.")
         if value is not None and value != "":
@@ -146,3 +146,20 @@ def _tidy_fields(values: Mapping[object, object], record: StructType, place: str
         if field.required and field.name not in tidied:
             raise SettingsError(f"`{place}` has no `{field.name}`. Add one.")
     return tidied
+
+
+def _home_of(name: str) -> str | None:
+    """Say where a key belongs that is spelt right but indented wrong."""
+    for record, place in (
+        (Settings, "repoplan"),
+        (LlmSettings, "repoplan.llm"),
+        (PageSetting, "repoplan.pages"),
+    ):
+        if name in record.__struct_fields__:
+            return f"Did you mean to put it under `{place}`?"
+    return None
+
+
+def _hint(typed: str, names: Collection[str]) -> str:
+    close = difflib.get_close_matches(typed, names, n=1)
+    return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(names)}."
