@@ -50,15 +50,18 @@ def test_only_samples_from_documents_outlast_the_setting(make_repo):
 def test_a_deployment_holds_nothing_of_untracked_files(make_repo, build_site, git, tmp_path):
     git(tmp_path, "init", "-q", "--bare", "remote.git")
     root = make_repo(SHOP, remote=str(tmp_path / "remote.git"))
+    git(root, "push", "-q", "origin", "main")
     git(root, "config", "user.name", "Test")
     git(root, "config", "user.email", "test@example.com")
     (root / "shop/[unreleased] *.py").write_text('def unreleased():\n    """An unreleased idea."""\n')
-    assert holding(build_site(root).folder, "unreleased")
+    assert holding(build_site(root, repo_url="https://github.com/acme/shop").folder, "unreleased")
     plan = (root / ".repoplan/plan.json").read_text()
     subprocess.run([sys.executable, "-m", "mkdocs", "gh-deploy", "--strict"], cwd=root, check=True)
     git(tmp_path, "clone", "-qb", "gh-pages", "remote.git", "deployed")
     assert holding(tmp_path / "deployed", "trade-formula")
     assert not holding(tmp_path / "deployed", "unreleased")
+    pinned = f"https://github.com/acme/shop/blob/{git(root, 'rev-parse', 'main')}/shop/cart.py#L1"
+    assert holding(tmp_path / "deployed/wiki", pinned)
     assert (root / ".repoplan/plan.json").read_text() == plan
 
 

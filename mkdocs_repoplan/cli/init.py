@@ -6,12 +6,15 @@ from pathlib import Path
 import click
 import yaml
 
+from mkdocs_repoplan.cli.hosting import add_hosting
 from mkdocs_repoplan.cli.mkdocs_file import MkDocsFile, PlainLoader, read_mkdocs_file
 from mkdocs_repoplan.cli.project import nearest_config, own_project
 from mkdocs_repoplan.cli.site import STARTER, site_name
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.state import write_atomically
+
+_CANONICAL_URL = "site_url: !ENV READTHEDOCS_CANONICAL_URL"
 
 
 @click.command("init")
@@ -21,7 +24,9 @@ from mkdocs_repoplan.state import write_atomically
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write or extend this file instead of the nearest mkdocs.yml.",
 )
-def command(config_file: Path | None) -> None:
+@click.option("--readthedocs", is_flag=True, help="Also write .readthedocs.yaml.")
+@click.option("--github-pages", is_flag=True, help="Also write a workflow that publishes to GitHub Pages.")
+def command(config_file: Path | None, readthedocs: bool, github_pages: bool) -> None:
     """Write mkdocs.yml and docs/, or add the plugin to your mkdocs.yml and leave the rest as it is."""
     path = config_file or nearest_config()
     if path is None or not path.exists() or not read_mkdocs_file(path).values:
@@ -31,7 +36,10 @@ def command(config_file: Path | None) -> None:
         # A file without values may still hold comments.
         lines = path.read_bytes().splitlines() if path.exists() else []
         head = [line for line in lines if b"#" in line]
-        head += [f"site_name: {name}".encode(errors="replace"), b"", STARTER.read_bytes()]
+        head.append(f"site_name: {name}".encode(errors="replace"))
+        if readthedocs:
+            head.append(_CANONICAL_URL.encode())
+        head += [b"", STARTER.read_bytes()]
         write_atomically(path.resolve(), b"\n".join(head))
         click.echo(f"Wrote {path}.")
     elif "repoplan" in (file := read_mkdocs_file(path)).plugins():
@@ -39,11 +47,16 @@ def command(config_file: Path | None) -> None:
     else:
         _add_plugin(file)
         click.echo(f"Added the plugin to {path}.")
-    docs = read_mkdocs_file(path).folder("docs_dir", "docs")
+    file = read_mkdocs_file(path)
+    docs = file.folder("docs_dir", "docs")
     if not docs.exists():
         # MkDocs stops without this folder, and git keeps no empty one.
         write_atomically(docs / ".gitkeep", b"")
         click.echo(f"Created {docs} for your own pages.")
+    if readthedocs or github_pages:
+        add_hosting(path, readthedocs=readthedocs, github_pages=github_pages)
+    if readthedocs and "site_url" not in file.values:
+        click.echo(f"For the sitemap and the 404 page, add this line to {path}: {_CANONICAL_URL}")
     click.echo("Next, run `mkdocs serve` or `mkdocs build` beside it.", err=True)
 
 

@@ -100,6 +100,12 @@ def read_head(folder: Path, top: Path) -> Head:
     return Head(commit, blobs, prefix, remote, pushed=branch == "HEAD" or not _is_ahead(folder, commit))
 
 
+def default_branch(folder: Path) -> str:
+    """Return the remote's main branch where git knows it, else the current one, else nothing."""
+    remote = _ask(folder, "symbolic-ref", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
+    return remote or _ask(folder, "branch", "--show-current")
+
+
 def _is_ahead(folder: Path, commit: str) -> bool:
     return bool(
         _ask(folder, "rev-list", "--max-count=1", commit, "--not", "--remotes", "--")

@@ -1,0 +1,96 @@
+"""The files with which Read the Docs and GitHub Pages build a site. No existing file is changed."""
+
+import json
+import re
+from collections.abc import Iterable
+from importlib import metadata
+from pathlib import Path
+
+import click
+
+from mkdocs_repoplan.repo.git import default_branch, find_root
+from mkdocs_repoplan.state import write_atomically
+from mkdocs_repoplan.wiki.templates import environment
+
+_DISTRIBUTION = "mkdocs-repoplan"
+_PLACEHOLDER = "FILL-IN://where-to-install-it-from"
+# Tokens travel before the host and in the query. Over ssh, `git@` is part of the address.
+_CREDENTIALS = re.compile(r"(?<=://)(?!git@[^@]*$)[^/]*@|\?.*")
+_DEPLOYS_PAGES = re.compile(rb"deploy-pages|gh-deploy|gh-pages|github-pages")
+
+
+def add_hosting(config: Path, *, readthedocs: bool, github_pages: bool) -> None:
+    """Write what each chosen host needs in order to build the site of `config`."""
+    root = find_root(config.parent)
+    folder = config.parent.resolve()
+    requirements = folder / "requirements-docs.txt"
+    _add_requirements(requirements)
+    values = {
+        "config": (folder / config.name).relative_to(root).as_posix(),
+        "requirements": requirements.relative_to(root).as_posix(),
+        "branch": default_branch(root) or "main",
+    }
+    if readthedocs:
+        theirs = (file for file in root.iterdir() if re.fullmatch(r"\.?readthedocs\.ya?ml", file.name))
+        _add_host(root / ".readthedocs.yaml", theirs, values)
+    if github_pages:
+        workflows = root / ".github/workflows"
+        # A repository has one Pages site, so a second workflow would replace what theirs publishes.
+        theirs = (file for file in workflows.glob("*.y*ml") if _DEPLOYS_PAGES.search(file.read_bytes()))
+        _add_host(workflows / "pages.yml", theirs, values)
+    click.echo(
+        "Whoever can read the site can read the source in it, unless `publish_source` is false.", err=True
+    )
+
+
+def _add_host(file: Path, theirs: Iterable[Path], values: dict[str, str]) -> None:
+    existing = file if file.exists() else min(theirs, default=None)
+    if existing:
+        click.echo(
+            f"Left {existing} as it is. See that it installs {values['requirements']} "
+            f"and builds {values['config']}, on Python 3.11 or newer."
+        )
+    else:
+        _write(file, file.name.removeprefix("."), **values)
+
+
+def _add_requirements(file: Path) -> None:
+    address = _installed_from()
+    # Never the bare name: on a package index, it is not ours.
+    requirement = f"{_DISTRIBUTION} @ {address or _PLACEHOLDER}"
+    if not file.exists():
+        _write(file, "requirements.txt", address=address, requirement=requirement)
+    lines = file.read_text("utf-8-sig", "replace").splitlines()
+    ours = [number for number, line in enumerate(lines, 1) if re.match(r"(?i)[^#]*mkdocs[-_.]repoplan", line)]
+    if not ours:
+        click.echo(f"Left {file} as it is. Add this line to it: {requirement}")
+    if not address and (not ours or _PLACEHOLDER in lines[ours[0] - 1]):
+        click.echo(
+            f"{file}:{ours[0] if ours else len(lines) + 1}: replace {_PLACEHOLDER} with a git URL or the URL "
+            f"of a wheel. This copy of {_DISTRIBUTION} did not come from an address that a host can reach."
+        )
+
+
+def _installed_from() -> str | None:
+    """Return the remote address of this very version, as the installer recorded it under PEP 610."""
+    try:
+        origin = json.loads(metadata.distribution(_DISTRIBUTION).read_text("direct_url.json") or "{}")
+    except metadata.PackageNotFoundError:
+        return None
+    url = _CREDENTIALS.sub("", origin.get("url", "")).partition("#")[0]
+    if not url or url.startswith("file:"):
+        return None
+    if vcs := origin.get("vcs_info"):
+        url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+    details = {
+        "sha256": origin.get("archive_info", {}).get("hashes", {}).get("sha256"),
+        "subdirectory": origin.get("subdirectory"),
+    }
+    fragment = "&".join(f"{key}={value}" for key, value in details.items() if value)
+    return f"{url}#{fragment}" if fragment else url
+
+
+def _write(file: Path, template: str, **values: str | None) -> None:
+    text = environment(None).get_template(f"hosting/{template}.jinja").render(values)
+    write_atomically(file, f"{text}\n".encode())
+    click.echo(f"Wrote {file}.")
