@@ -64,14 +64,6 @@ def test_an_explicit_navigation_is_kept_and_may_place_a_page(make_repo, build_si
     assert site.page("wiki/tax").select_one("link[rel=next]")["href"] == "../"
 
 
-@pytest.mark.parametrize("name", ["index.md", "README.md"])
-def test_a_users_page_at_the_same_path_is_left_alone(make_repo, build_site, name):
-    site = build_site(make_repo(SHOP | {f"docs/wiki/{name}": "# Mine\n"}), theme="material")
-    assert site.page("wiki").h1.text == "Mine"
-    assert "overview" not in site.wiki()
-    assert [title for title in outline(site) if "Mine" in title] == ["Wiki > Mine"]
-
-
 def test_a_page_named_index_does_not_replace_the_overview(make_repo, build_site):
     site = build_site(make_repo(SHOP), {"pages": [{"slug": "index", "files": ["shop/tax.py"]}]})
     assert {"index", "overview"} <= set(site.wiki())

@@ -1,7 +1,8 @@
 """The wiki's part in one MkDocs build."""
 
 import logging
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from html import unescape
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.plugin.notes import Notes, find_notes
+from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.forge import find_forge
@@ -22,12 +25,15 @@ from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
 from mkdocs_repoplan.wiki.links import WORKER, Links, Site, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
-from mkdocs_repoplan.wiki.render import Draft, Renderer
+from mkdocs_repoplan.wiki.render import Draft
+from mkdocs_repoplan.wiki.reuse import open_renderer
 from mkdocs_repoplan.wiki.spending import report_prose, report_unsaved, spent
 from mkdocs_repoplan.wiki.templates import report_idle_templates
 from mkdocs_repoplan.wiki.withholding import without_source
 
 log = logging.getLogger(__name__)
+
+_PAGE_DATE = re.compile(r"git_(revision|creation)_date_localized")
 
 
 class WikiBuild:
@@ -35,9 +41,12 @@ class WikiBuild:
 
     def __init__(self, run: Run, files: Files, config: MkDocsConfig) -> None:
         self._run, self._config, self._site_files = run, config, files
-        self._renderer = Renderer(run.project.templates)
+        self._renderer = open_renderer(run.project.templates)
         if run.project.templates:
             report_idle_templates(run.project.templates, [page.slug for page in run.planned.plan.pages])
+        notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
+        for own in notes.values():
+            files.remove(own.file)
         self._taken = {file.dest_uri: file for file in files if not _left_out(file)}
         self._drafts: dict[str, Draft] = {}
         self._written: dict[str, Page] = {}
@@ -49,7 +58,16 @@ class WikiBuild:
         self.pages = explained.pages
         if not publish_source:
             self.pages = tuple(without_source(page, run.inventory) for page in self.pages)
-        self.files = {page.slug: self._claim(f"{page_path(page.slug)}.md") for page in self.pages}
+        self.files = {page.slug: self._page_file(page, notes.get(page.slug)) for page in self.pages}
+        for slug in sorted(notes.keys() - self.files.keys()):
+            # The wiki has left this page out, so the user's is an ordinary one.
+            files.append(notes[slug].file)
+        self.titles = {
+            self.files[page.slug].src_uri: page.title
+            for page in self.pages
+            if not (page.slug in notes and notes[page.slug].has_title)
+        }
+        """The title of each page that the user has not given one, by path."""
         urls = {slug: file.url for slug, file in self.files.items()}
         documents = {page.document: urls[page.slug] for page in self.pages if page.document} | hosted
         forge = find_forge(run.inventory, run.project.repo_url)
@@ -61,11 +79,17 @@ class WikiBuild:
                 log.info("The site has its own %s, which stands in for the page %r.", file.src_uri, page.slug)
             else:
                 self._written[file.src_uri] = page
-                self._add_page(file, self._renderer.page(page, Links(self._site, file.url)))
+                front, text = (
+                    (notes[page.slug].front_matter, notes[page.slug].markdown)
+                    if page.slug in notes
+                    else ("", "")
+                )
+                self._add_page(file, self._renderer.page(page, Links(self._site, file.url), text), front)
         _warn(verify_pages(self._written.values(), run.inventory))
 
         self.home = None if "index.html" in self._taken else self._claim("index.md")
         if self.home:
+            self.titles[self.home.src_uri] = "Home"
             links = Links(self._site, self.home.url)
             # To themes, the site's name is HTML.
             self._add_page(self.home, self._renderer.home(unescape(config.site_name), self.pages, links))
@@ -73,6 +97,11 @@ class WikiBuild:
         for url, parts in (bundles(self._site) | worker).items():
             if url not in self._taken:
                 self._add(self._claim(url), self._renderer.bundle(parts))
+
+    @property
+    def generated(self) -> Collection[str]:
+        """The paths of the pages that we wrote."""
+        return self._drafts.keys()
 
     def finish_page(self, html: str, page: MkDocsPage) -> str:
         """Make any page's `code:` links citations, and fill in what our pages held back."""
@@ -82,6 +111,8 @@ class WikiBuild:
         _warn(problems)
         if name not in self._drafts:
             return html
+        # The revision-date plugin gives a page that git does not know the time of the build.
+        page.meta = {key: value for key, value in page.meta.items() if not _PAGE_DATE.match(key)}
         content = draft.finish(html)
         for entry in _entries(page.toc):
             entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)
@@ -95,6 +126,14 @@ class WikiBuild:
             for file, links in (page.links_to_anchors or {}).items()
         }
         return content
+
+    def link_reference(self) -> None:
+        """Lead from cited symbols to their mkdocstrings entries, once all pages are converted."""
+        reference = Reference(self._config, self._run.inventory)
+        for file in self._site_files if reference.urls else ():
+            if file.page and file.page.content:
+                draft = self._renderer.blank(Links(self._site, file.url))
+                file.page.content = reference.add_links(file.page.content, draft.reference)
 
     def finish_site(self, folder: Path) -> str:
         """Write the files that citations lead to, and return one line about the build."""
@@ -112,14 +151,23 @@ class WikiBuild:
             f"{f'; {spent(client)}' if client else ''}."
         )
 
+    def _page_file(self, page: Page, notes: Notes | None) -> File:
+        file = self._claim(f"{page_path(page.slug)}.md")
+        if notes:
+            if notes.file.dest_uri == file.dest_uri:
+                # Links to and from the user's file go by its name, which may be README.md.
+                file = self._claim(notes.file.src_uri)
+            file.edit_uri = notes.file.edit_uri
+        return file
+
     def _claim(self, name: str) -> File:
         """Return a new file of this name, or the user's own that is built to the same place."""
         file = File.generated(self._config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
         return self._taken.get(file.dest_uri, file)
 
-    def _add_page(self, file: File, draft: Draft) -> None:
+    def _add_page(self, file: File, draft: Draft, front_matter: str = "") -> None:
         self._drafts[file.src_uri] = draft
-        self._add(file, draft.markdown)
+        self._add(file, front_matter + draft.markdown)
 
     def _add(self, file: File, content: str) -> None:
         if excluded := self._site_files.get_file_from_path(file.src_uri):

@@ -1,10 +1,11 @@
-"""Citations in hand-written pages: `[text](code:Client.send)`."""
+"""Reads hand-written pages: their headings, and citations such as `[text](code:Client.send)`."""
 
 import html
 import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -71,6 +72,21 @@ def find_code_links(
                 else:
                     links.append(CodeLink(f"{name}:{line}", found))
     return links, problems
+
+
+def split_title(markdown: str) -> tuple[str, str]:
+    """Return the Markdown of the level-1 heading that a text opens with, if it does, and all the rest."""
+    first = next((token for token in MarkdownIt().parse(markdown) if token.type != "html_block"), None)
+    if not (first and first.tag == "h1" and first.map):
+        return "", markdown
+    lines, (start, end) = markdown.split("\n"), first.map
+    return "\n".join(lines[start:end]), "\n".join(lines[:start] + lines[end:])
+
+
+def headings_in(markdown: str) -> list[str]:
+    """Return the text of each heading."""
+    pairs = pairwise(MarkdownIt().parse(markdown))
+    return [text.content for opening, text in pairs if opening.type == "heading_open"]
 
 
 def _code_links(markdown: str) -> Iterator[tuple[int, str]]:

@@ -8,10 +8,11 @@ from pathlib import Path
 from mkdocs_repoplan.repo.documents import topic_of
 from mkdocs_repoplan.repo.model import Inventory
 
-# pymdownx.snippets on one line and as a block; markdown-include; the include-markdown plugin.
+# pymdownx.snippets on one line and as a block; markdown-include; the include-markdown plugin; Sphinx.
 _INCLUDE = re.compile(
     r"""-+8<-+[ \t]+["']([^"'\n:]+)|^-+8<-+\s*\n\s*([^\n:]+)"""
-    r"""|\{!\s*([^!\n]+)!|\{%-?\s*include\S*\s+["']([^"'\n]+)""",
+    r"""|\{!\s*([^!\n]+)!|\{%-?\s*include\S*\s+["']([^"'\n]+)"""
+    r"|^[ \t]*(?:\.\. include::|[`:]{3,}\{include\})[ \t]+(\S+)",
     re.MULTILINE,
 )
 # A page of such a name may well be about a feature of the product.

@@ -19,6 +19,7 @@ from markupsafe import Markup, escape
 
 from mkdocs_repoplan.wiki import diagrams, model
 from mkdocs_repoplan.wiki.diagrams.geometry import Drawing
+from mkdocs_repoplan.wiki.handwritten import headings_in, split_title
 from mkdocs_repoplan.wiki.links import Links
 from mkdocs_repoplan.wiki.markup import highlight, repair_links
 from mkdocs_repoplan.wiki.model import (
@@ -50,7 +51,9 @@ class _Held:
 class Draft:
     """One page between Markdown and HTML."""
 
-    def __init__(self, macros: Any, links: Links, page: Page | None = None) -> None:
+    def __init__(
+        self, macros: Any, links: Links, page: Page | None = None, taken: Sequence[str] = ()
+    ) -> None:
         self.links = links
         self.markdown = ""
         self.page = page
@@ -60,7 +63,7 @@ class Draft:
         )
         self._headings = {_slug(part.text) for part in parts if isinstance(part, Heading)}
         self._held: dict[str, _Held] = {}
-        self._anchors = Counter([_slug(page.title)] if page else [])
+        self._anchors = Counter(map(_slug, taken))
 
     def html(self, value: object) -> Markup:
         """Show any part of a page, with the macro of blocks.html.jinja that is named after its type."""
@@ -73,6 +76,10 @@ class Draft:
     def cite(self, citation: Citation, text: str) -> str:
         """Show a citation around the HTML of a hand-written link."""
         return str(self._macros.citation(citation, self, Markup(text)))
+
+    def reference(self, symbol: str, url: str) -> str:
+        """Show the link from a cited symbol to its entry in the site's API reference."""
+        return str(self._macros.reference(symbol, self.links.to(url)))
 
     def prose(self, prose: Prose) -> Markup:
         """Return the authors' words, their links leading to where things are in this site."""
@@ -156,10 +163,17 @@ class Renderer:
         """Start a page that has no Markdown of ours."""
         return Draft(self._macros, links)
 
-    def page(self, page: Page, links: Links) -> Draft:
-        """Draft a page of the wiki."""
+    def page(self, page: Page, links: Links, notes: str = "") -> Draft:
+        """Draft a page of the wiki. `notes` is the user's own Markdown for it, which is not held back."""
         templates = [f"pages/{page.slug}.md.jinja", "page.md.jinja"]
-        return self._write(Draft(self._macros, links, page), templates, page=page)
+        title, text = split_title(notes) if notes else ("", "")
+        taken = [*(() if title else (page.title,)), *(headings_in(notes) if notes else ())]
+        draft = Draft(self._macros, links, page, taken)
+        self._write(draft, templates, page=page, own_title=Markup(title), notes=Markup(text))
+        if text not in draft.markdown:
+            # The user's template has no place for it.
+            draft.markdown += f"\n\n{text}"
+        return draft
 
     def home(self, name: str, pages: Sequence[Page], links: Links) -> Draft:
         """Draft a home page for a site that has none."""
