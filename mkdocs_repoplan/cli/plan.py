@@ -9,7 +9,7 @@ from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, print_table
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.planning.model import Plan
+from mkdocs_repoplan.planning.model import Plan, Planner
 from mkdocs_repoplan.planning.store import PLAN_FILE, plan_document
 
 
@@ -45,7 +45,10 @@ def command(
             raise click.ClickException(
                 f"{stored} does not fit the repository. Mend it, or replace it with `repoplan plan --force`."
             )
-        raise click.ClickException(f"{stored} is missing or out of date. Run `repoplan plan` and commit it.")
+        how = " with a model" if outcome.plan.planner is Planner.MODEL else ""
+        raise click.ClickException(
+            f"{stored} is missing or out of date. Run `repoplan plan`{how} and commit it."
+        )
     reused = ", reused" if outcome.reused else ""
     click.echo(f"{count(len(outcome.plan.pages), 'page')} ({outcome.plan.planner} plan{reused}).", err=True)
 

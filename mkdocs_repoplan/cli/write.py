@@ -43,12 +43,18 @@ def command(dry_run: bool, llm: ModelFlags, config_file: Path | None, as_json: b
     elif dry_run:
         tokens = f"about {usage.input_tokens:,} tokens in, at most {usage.output_tokens:,} out"
         click.echo(f"Would write {sections} in {count(usage.calls, 'call')} ({tokens}).")
+        if run.planned.request:
+            click.echo(
+                "The model's plan will change these figures. For exact ones, run `repoplan plan` first."
+            )
+        if client.settings.verify and explained.sections:
+            click.echo("`llm.verify` adds a call for each paragraph, of which a section has up to three.")
     else:
         paragraphs = f"{count(explained.kept, 'paragraph')} kept, {explained.dropped} dropped"
         click.echo(printable(f"Wrote {sections} ({paragraphs}) in {spent(client)}."))
     if project.state.lost:
         raise unwritable
-    if failed or explained.unreadable:
+    if failed or run.planned.failed or explained.unreadable:
         raise click.exceptions.Exit(1)
 
 

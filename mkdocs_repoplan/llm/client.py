@@ -28,6 +28,7 @@ _WAITS = (1, 2, 4)
 _LONGEST_WAIT = 300
 _FAILURES_IN_A_ROW = 4
 """After so many calls whose retries ran out, the server is taken to be down for this run."""
+_UNREADABLE_IN_A_ROW = 16
 _REFUSAL_LIFETIME = 24 * 3600
 
 
@@ -55,6 +56,7 @@ class Client:
         self._lock = threading.Lock()
         self._reserved_tokens = 0
         self._failures = 0
+        self._unreadable = 0
         self._stop_reason: ModelError | CallFailed | None = None
         self._stopped = threading.Event()
         self.now: Callable[[], float] = time.time
@@ -82,6 +84,11 @@ class Client:
             if fresh or self.now() - second.received < _REFUSAL_LIFETIME:
                 raise
         return self.ask(request, accept, fresh=True)
+
+    @property
+    def has_stopped(self) -> bool:
+        """Whether a failure has ended this run's calls."""
+        return self._stopped.is_set()
 
     def is_cached(self, request: Request) -> bool:
         """Say whether a reply to this request is at hand."""
@@ -126,7 +133,20 @@ class Client:
             text = conceal(completion.text.encode(errors="replace").decode(), self._key)
             entry = Entry(replace(completion, text=text), self.now())
             self._cache.put(digest, entry)
+            self._watch(completion)
         return entry
+
+    def _watch(self, completion: Completion) -> None:
+        """Stop paying a model that gives no JSON, whatever it is asked."""
+        try:
+            read_reply(completion)
+            self._unreadable = 0
+        except BadReply as fault:
+            with self._lock:
+                self._unreadable += 1
+            if self._unreadable >= _UNREADABLE_IN_A_ROW:
+                said = f"{_UNREADABLE_IN_A_ROW} replies in a row could not be read. {fault}"
+                self._stop(ModelError(f"{said} Choose another `llm.model`."))
 
     def _spend(self, request: Request) -> Completion:
         """Make a call if the caps allow it. Calls under way count at their largest."""

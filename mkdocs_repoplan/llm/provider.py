@@ -12,13 +12,28 @@ from mkdocs_repoplan.repo.secrets import MASK, mask
 
 @dataclass(frozen=True)
 class Request:
-    """One question, whose answer is JSON that follows `schema`."""
+    """One question, whose answer is JSON that follows `schema`. Its objects are made by `object_schema`."""
 
     system: str
     prompt: str
     schema: dict[str, Any]
     name: str
     max_output_tokens: int
+
+
+def object_schema(**properties: object) -> dict[str, Any]:
+    """Return the schema of an object as OpenAI's strict mode wants it: closed, with every field required."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": [*properties],
+        "additionalProperties": False,
+    }
+
+
+def list_schema(items: object, most: int) -> dict[str, Any]:
+    """Return the schema of a list. Without a bound, a small model repeats itself until it is cut off."""
+    return {"type": "array", "items": items, "minItems": 1, "maxItems": most}
 
 
 class Ending(StrEnum):
@@ -34,7 +49,9 @@ ENDINGS = {
     **dict.fromkeys(("content_filter", "refusal", "schema_enforcement_failed"), Ending.DECLINED),
 }
 """OpenAI's and Anthropic's reasons to stop. Any other counts as complete."""
-TOO_LONG = re.compile(r"context[ _](?:length|size|window)|is too long|input token count|max_model_len", re.I)
+TOO_LONG = re.compile(
+    r"context[ _](?:length|size|window)|is too long|input token count|max(?:imum)?[ _]model[ _]len", re.I
+)
 
 
 @dataclass(frozen=True)

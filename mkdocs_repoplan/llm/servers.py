@@ -4,7 +4,6 @@ import functools
 import logging
 import re
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from email.utils import mktime_tz, parsedate_tz
 from typing import Any
@@ -23,7 +22,7 @@ log = logging.getLogger(__name__)
 Json = dict[str, Any]
 
 _NO_QUOTA = re.compile(
-    r"insufficient_quota|billing_(?:error|hard)|spend_limit|credit balance|usage limits", re.I
+    r"insufficient_quota|billing_(?:error|hard)|spend_limit|credit balance|usage limits|PerDayPer", re.I
 )
 _BAD_SCHEMA = re.compile(r"response[_ ]?format|schema|output_(?:config|format)|grammar|json[ _]mode", re.I)
 _THINKING_TOKENS = 8000
@@ -102,11 +101,17 @@ class Server:
         if response.is_success and (error or '"choices"' in text):
             # A gateway that has already sent its status reports a failure in the body.
             status = code if isinstance(code := error.get("code"), int) else 502
-        reason = quote(str(error.get("message") or text), self.endpoint.key)
+        match error:
+            # OpenRouter's own message says only that the provider behind it failed.
+            case {"metadata": {"raw": cause}} | {"message": cause} if cause:
+                reason = quote(str(cause), self.endpoint.key)
+            case _:
+                reason = quote(text, self.endpoint.key)
         said = f"{self.endpoint.host} answered {status}: {reason}."
         if status == 402 or _NO_QUOTA.search(text):
             return ModelError(f"{said} Add credit to the account, or use another key.")
-        if status == 413 or (status != 429 and TOO_LONG.search(text)):
+        # OpenAI's 429 for one request above the allowance of a whole minute would never pass.
+        if status == 413 or ("Request too large" in text if status == 429 else TOO_LONG.search(text)):
             return CallFailed(f"{said} Lower `llm.max_input_tokens`, or give the model a larger context.")
         if status in (408, 409, 429) or status >= 500:
             return Transient(said, _retry_after(response))
@@ -136,11 +141,8 @@ class OpenAI(Server):
             body["response_format"] = {"type": form}
         if form == "json_schema":
             name = re.sub(r"[^\w-]", "_", request.name, flags=re.ASCII)[:64]
-            body["response_format"][form] = {
-                "name": name,
-                "schema": request.schema,
-                "strict": _is_strict(request.schema),
-            }
+            schema = _without_limits(request.schema) if self.endpoint.is_known else request.schema
+            body["response_format"][form] = {"name": name, "schema": schema, "strict": True}
         return body
 
     def read(self, reply: Json) -> Json:
@@ -173,10 +175,7 @@ class Anthropic(Server):
             "messages": messages,
         }
         if form:
-            schema = msgspec.to_builtins(request.schema)
-            for node in _nodes(schema):
-                _move_limits_to_description(node)
-            body["output_config"] = {"format": {"type": form, "schema": schema}}
+            body["output_config"] = {"format": {"type": form, "schema": _without_limits(request.schema)}}
         return body
 
     def read(self, reply: Json) -> Json:
@@ -193,39 +192,16 @@ def _text_of(blocks: list[Json]) -> str:
     return "".join(block["text"] for block in blocks if block["type"] == "text")
 
 
-def _nodes(schema: Json) -> Iterator[Json]:
-    yield schema
-    inner = [
-        *schema.get("properties", {}).values(),
-        *schema.get("$defs", {}).values(),
-        *schema.get("anyOf", ()),
-    ]
-    for node in [*inner, schema.get("items")]:
-        if isinstance(node, dict):
-            yield from _nodes(node)
-
-
-def _is_strict(schema: Json) -> bool:
-    """Say whether OpenAI can enforce a schema: its objects must be closed, and require every field."""
-    return all(
-        node.get("additionalProperties") is False
-        and set(node.get("required", ())) == set(node.get("properties", ()))
-        for node in _nodes(schema)
-        if node.get("type") == "object"
-    )
-
-
-def _move_limits_to_description(node: Json) -> None:
-    """Anthropic enforces shapes, but refuses a schema that sets sizes."""
-    if node.get("type") == "object":
-        node["additionalProperties"] = False
-    names = [
-        name
-        for name in node
-        if name.startswith(("min", "max", "unique", "pattern")) and (name, node[name]) != ("minItems", 1)
-    ]
-    if limits := {name: node.pop(name) for name in names}:
-        node["description"] = f"{node.get('description', '')} {limits}".strip()
+def _without_limits(schema: Json) -> Json:
+    """Put sizes and patterns into words: Anthropic refuses sizes, and Gemini finds nested ones too costly."""
+    node = dict(schema)
+    if limits := {name: node.pop(name) for name in ("maxItems", "maxLength", "pattern") if name in node}:
+        node["description"] = str(limits)
+    if "items" in node:
+        node["items"] = _without_limits(node["items"])
+    if "properties" in node:
+        node["properties"] = {name: _without_limits(inner) for name, inner in node["properties"].items()}
+    return node
 
 
 def _refused_feature(response: httpx.Response, body: Json, form: str | None) -> str | None:

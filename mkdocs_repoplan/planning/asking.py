@@ -23,25 +23,16 @@ from mkdocs_repoplan.surfaces.model import Surfaces
 
 MAX_HEADINGS = 40
 MAX_PAGES = 150
-_TEXT = {"type": "string"}
-
-
-def _object(**properties: object) -> dict[str, object]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
 
 
 def _schema(mandatory: Sequence[str], pages: int, files: int) -> dict[str, object]:
-    """Small models skip pages that are no required key, and repeat themselves in a list without a limit."""
-    slug = _TEXT | {"pattern": "^[a-z0-9-]+$"}
-    paths = {"type": "array", "items": _TEXT, "minItems": 1, "maxItems": min(60, files)}
-    page = _object(slug=slug, title=_TEXT, purpose=_TEXT, files=paths, parent=_TEXT)
-    first = {"mandatory": _object(**dict.fromkeys(mandatory, _TEXT))} if mandatory else {}
-    return _object(**first, pages={"type": "array", "items": page, "minItems": 1, "maxItems": pages})
+    """Small models skip pages that are no required key, and never end a string that has no limit."""
+    slug = {"type": "string", "pattern": "^[a-z0-9-]{1,60}$"}
+    name, text = {"type": "string", "maxLength": 100}, {"type": "string", "maxLength": 300}
+    paths = llm.list_schema(text, min(60, files))
+    page = llm.object_schema(slug=slug, title=name, purpose=text, files=paths, parent=name)
+    first = {"mandatory": llm.object_schema(**dict.fromkeys(mandatory, text))} if mandatory else {}
+    return llm.object_schema(**first, pages=llm.list_schema(page, pages))
 
 
 def plan_request(inventory: Inventory, graph: Graph, surfaces: Surfaces, settings: Settings) -> llm.Request:

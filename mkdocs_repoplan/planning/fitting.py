@@ -57,7 +57,7 @@ def completed(
     """Add the missing mandatory pages, and put each homeless file with its kin or else on a new page."""
     by_slug = {page.slug: page for page in pages}
     added = []
-    if homeless := set(homeless_files(pages, survey)):
+    if homeless := set(homeless_files([*pages, *claims], survey)):
         homes = {path: page.slug for page in pages if page.is_component for path in page.files}
         for draft in plan_pages(survey, claims):
             files = tuple(path for path in draft.files if path in homeless)
@@ -101,8 +101,11 @@ def without_empty(pages: Sequence[PlannedPage], slugs: Collection[str]) -> list[
     return [page for page in pages if page.files or page.slug in parents or page.slug not in slugs]
 
 
-def settled(pages: Sequence[PlannedPage], lost: Mapping[str, list[str]], survey: Survey) -> list[PlannedPage]:
-    """Keep a file that moved on its page, and give a new one to the page that has the rest of its folder."""
+def settled(
+    pages: Sequence[PlannedPage], lost: Mapping[str, list[str]], survey: Survey, claims: Sequence[PlannedPage]
+) -> list[PlannedPage]:
+    """Keep a moved or renamed file on its page; a new one joins the page with the rest of its folder."""
+    gone: dict[str, set[str]] = defaultdict(set)
     by_name: dict[str, set[str]] = defaultdict(set)
     by_folder: dict[str, set[str]] = defaultdict(set)
     files = {page.slug: list(page.files) for page in pages}
@@ -110,13 +113,19 @@ def settled(pages: Sequence[PlannedPage], lost: Mapping[str, list[str]], survey:
         sources = [path for path in page.files if path in survey.sources]
         for path in lost.get(page.slug, []):
             by_name[basename(path)].add(page.slug)
+            gone[dirname(path)].add(path)
         for path in sources + lost.get(page.slug, []):
             by_folder[dirname(path)].add(page.slug)
         # A page that lost its last source file stays, empty, in case the code is back under another name.
         if page.slug in lost and not sources:
             files[page.slug] = []
-    for path in homeless_files(pages, survey):
-        if len(slugs := by_name[basename(path)] or by_folder[dirname(path)]) == 1:
+    homeless = homeless_files([*pages, *claims], survey)
+    arrivals = Counter(map(dirname, homeless))
+    for path in homeless:
+        folder = dirname(path)
+        # Where a folder has lost one file and gained one, that is taken for a new name.
+        former = min(gone[folder]) if len(gone[folder]) == arrivals[folder] == 1 else path
+        if len(slugs := by_name[basename(path)] or by_name[basename(former)] or by_folder[folder]) == 1:
             files[min(slugs)].append(path)
     return [replace(page, files=tuple(files[page.slug])) for page in pages]
 

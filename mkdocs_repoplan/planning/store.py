@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
+from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError, RepoplanError
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.document import (
@@ -58,6 +58,8 @@ class PlanOutcome:
     """Whether a new plan should have been stored, but could not be."""
     request: Request | None = None
     """In a dry run, the call that would be made."""
+    failed: bool = False
+    """Whether the model was asked and gave no plan, which has been logged as a warning."""
 
 
 def current_plan(
@@ -96,24 +98,28 @@ def current_plan(
         plan: Plan, *, reused: bool = False, current: bool = False, unsaved: bool = False
     ) -> PlanOutcome:
         shown = replace(plan, pages=tuple(fitting.without_hidden(plan.pages, settings.hide)))
-        return PlanOutcome(shown, reused, current, protected, unsaved, request)
+        return PlanOutcome(shown, reused, current, protected and not amending, unsaved, request, failed)
 
-    request = None
+    request, failed = None, False
     if client and (amending or ((force or not protected) and fitting.homeless_files(claims, survey))):
         from mkdocs_repoplan.planning.asking import Question
 
         before = earlier()
-        existing = (
-            fitting.with_claims(fitting.settled(before.pages, before.lost, survey), claims)
-            if amending
-            else []
-        )
+        existing = fitting.settled(before.pages, before.lost, survey, claims) if amending else []
         question = Question(inventory, graph, survey, settings, claims, existing)
         if dry_run and question.files:
             request = question.request()
-        elif (answer := _answer(question, client, fresh=force)) is not None:
-            plan = Plan(Planner.MODEL, today, _finished(answer, question, before))
-            return outcome(plan, unsaved=not dry_run and not save(plan))
+        elif isinstance(answer := _answer(question, client, fresh=force), list):
+            # The settings' pages are not stored with a model's, so that taking one out undoes it.
+            plan = Plan(Planner.MODEL, today, tuple(_finished(answer, question, before)))
+            pages = fitting.completed(fitting.with_claims(plan.pages, claims), survey, claims)
+            pages = arrange(pages, origin=_SETTING, level=logging.WARNING).pages
+            return outcome(replace(plan, pages=tuple(pages)), unsaved=not dry_run and not save(plan))
+        else:
+            # A cap that is reached is what the user asked for.
+            failed = not isinstance(answer, BudgetSpent)
+            level = logging.WARNING if failed else logging.INFO
+            log.log(level, "The model gave no plan, so the stored or the heuristic one is used: %s", answer)
         # Without an answer, nothing that is stored gives way to the heuristic plan.
         force = False
 
@@ -122,12 +128,12 @@ def current_plan(
         kept = _keep(stored, inventory, survey, claims)
         is_manual = stored.planner is Planner.MANUAL
         if not reused and not is_manual:
-            log.info(
-                "%s is out of date, but %s, so it is kept and fitted to today's files. "
-                "`repoplan plan --force` replaces it.",
-                _SHOWN,
-                "a model wrote it" if stored.planner is Planner.MODEL else "it was edited by hand",
+            step = (
+                "As it was edited by hand, only `repoplan plan --force` replaces it"
+                if stored.edited
+                else "With a model, `repoplan plan` amends it"
             )
+            log.info("%s is out of date, so it is fitted to today's files in memory. %s.", _SHOWN, step)
         plan = Plan(stored.planner, stored.fingerprint or today, tuple(kept.pages))
         return outcome(
             plan, reused=reused and not request, current=not kept.problems and (reused or is_manual)
@@ -149,30 +155,27 @@ def current_plan(
     return outcome(plan, unsaved=not dry_run and not saved)
 
 
-def _answer(question: Question, client: Client, *, fresh: bool) -> list[PlannedPage] | None:
-    """Return the model's pages, or warn that there are none. It is asked only if a file needs a page."""
+def _answer(question: Question, client: Client, *, fresh: bool) -> list[PlannedPage] | RepoplanError:
+    """Return the model's pages, or why there are none. It is asked only if a file needs a page."""
     if not question.files:
         return list(question.existing)
     log.info("Asking %s for the pages of %d source files.", client.model, len(question.files))
     try:
         return client.ask(question.request(), question.accept, fresh=fresh)
     except (BadReply, BudgetSpent, CallFailed, ModelError) as error:
-        # A cap that is reached is what the user asked for.
-        level = logging.INFO if isinstance(error, BudgetSpent) else logging.WARNING
-        log.log(level, "The model gave no plan, so the stored or else the heuristic one is used: %s", error)
-        return None
+        return error
 
 
-def _finished(answer: list[PlannedPage], question: Question, before: Validated) -> tuple[PlannedPage, ...]:
-    """Complete a model's pages, with the slugs of the plan before and the pages of the settings."""
+def _finished(answer: list[PlannedPage], question: Question, before: Validated) -> list[PlannedPage]:
+    """Complete a model's pages, with the slugs of the plan before."""
     survey, claims = question.survey, question.claims
     pages = fitting.with_standard_pages(fitting.without_empty(answer, before.lost), survey)
     if not question.existing:
         pages = fitting.with_lasting_slugs(pages, before.pages, claims)
     # A model's impossible parents are no fault of the user's, unlike those of the settings.
-    pages = arrange(pages, origin="The model's plan", level=logging.INFO).pages
-    pages = fitting.completed(fitting.with_claims(pages, claims), survey, claims)
-    return tuple(arrange(pages, origin=_SETTING, level=logging.WARNING).pages)
+    return arrange(
+        fitting.completed(pages, survey, claims), origin="The model's plan", level=logging.INFO
+    ).pages
 
 
 def _keep(stored: StoredPlan, inventory: Inventory, survey: Survey, claims: list[PlannedPage]) -> Validated:
@@ -183,7 +186,7 @@ def _keep(stored: StoredPlan, inventory: Inventory, survey: Survey, claims: list
     pages = valid.pages
     if stored.planner is Planner.MODEL and not stored.edited:
         # As an amendment would, so that a build without the key has the same pages.
-        pages = fitting.without_empty(fitting.settled(pages, valid.lost, survey), valid.lost)
+        pages = fitting.without_empty(fitting.settled(pages, valid.lost, survey, claims), valid.lost)
     pages = fitting.with_claims(pages, claims)
     if stored.planner is not Planner.MANUAL:
         pages = fitting.completed(pages, survey, claims)

@@ -2,7 +2,7 @@
 
 import logging
 
-from mkdocs_repoplan.errors import BudgetSpent
+from mkdocs_repoplan.errors import BudgetSpent, ModelError
 from mkdocs_repoplan.llm import Client
 from mkdocs_repoplan.state import State
 from mkdocs_repoplan.wiki.plural import count
@@ -23,6 +23,8 @@ def report_prose(explained: Explained) -> bool:
     # A cap that is reached is what the user asked for.
     capped = [error for error in explained.failures if isinstance(error, BudgetSpent)]
     failed = [error for error in explained.failures if not isinstance(error, BudgetSpent)]
+    # Only the first is shown, and what has stopped all calls matters most.
+    failed.sort(key=lambda error: not isinstance(error, ModelError))
     for level, errors in ((logging.WARNING, failed), (logging.INFO, capped)):
         if errors:
             log.log(level, "The model left %s unwritten: %s", count(len(errors), "section"), errors[0])

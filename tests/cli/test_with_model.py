@@ -118,6 +118,33 @@ def test_failed_calls_are_one_warning_and_fail_write(root, server, repoplan, bui
     assert repoplan(root, "write").exit_code == 1
 
 
+def test_a_bad_key_is_one_call_and_one_message(root, server, repoplan, build_site):
+    server.answer = server.error(401)
+    assert build_site(root, {"llm": server.options}, fails=True).log.count("answered 401") == 1
+    assert len(server.requests) == 1
+    assert repoplan(root, "write").exit_code == 1
+
+
+def test_write_fails_if_only_the_plan_does(root, server, repoplan):
+    server.answer = lambda request: server.error(500) if request.name == "plan" else answer(request)
+    result = repoplan(root, "write", "--json")
+    assert result.exit_code == 1
+    assert json.loads(result.stdout)["kept"] > 0
+
+
+def test_a_dry_run_says_what_it_cannot_count(root, server, repoplan):
+    configure(root, server.options | {"verify": True})
+    said = repoplan(root, "write", "--dry-run").stdout
+    assert "`repoplan plan` first" in said and "`llm.verify`" in said
+
+
+def test_an_outdated_model_plan_is_to_be_amended_not_replaced(root, repoplan):
+    repoplan(root, "plan")
+    (root / "shop/post.py").unlink()
+    said = repoplan(root, "plan", "--check").stderr
+    assert "`repoplan plan` with a model" in said and "--force" not in said
+
+
 def test_a_spent_budget_fails_no_build(root, server, build_site):
     assert "max_calls" in build_site(root, {"llm": server.options | {"max_calls": 2}}).log
     assert len(server.requests) == 2

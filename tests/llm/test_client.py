@@ -226,3 +226,12 @@ def test_an_interrupted_run_ends_at_once_and_resumes(model_server, state, ending
     ended.set()
     subprocess.run(line, check=True)
     assert "".join(request.prompt for request in model_server.requests) == "abccd"
+
+
+@pytest.mark.parametrize(("readable", "calls"), [((), 16), ((7,), 23)])
+def test_a_model_that_gives_no_json_is_not_paid_for_long(model_server, connect, question, readable, calls):
+    model_server.answer = lambda request: {"a": 1} if len(model_server.requests) in readable else "Hello"
+    client = connect(concurrency=1)
+    outcomes = [*client.each(lambda n: client.ask(question(f"{n}?"), dict), range(20), "Asking")]
+    assert len(model_server.requests) == calls
+    assert "another `llm.model`" in str(outcomes[-1][1])

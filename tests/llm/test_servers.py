@@ -37,13 +37,6 @@ def test_openai_gets_a_strict_schema_and_a_bearer_token(model_server, connect, q
     }
 
 
-def test_a_schema_with_optional_fields_is_not_called_strict(model_server, connect, question):
-    model_server.answer, request = GOOD, question()
-    request.schema["required"].clear()
-    connect().ask(request, dict)
-    assert model_server.requests[0].body["response_format"]["json_schema"]["strict"] is False
-
-
 def test_a_local_server_needs_no_key_model_or_proxy(model_server, connect, question, monkeypatch):
     monkeypatch.setenv("ALL_PROXY", "unknown://proxy")
     model_server.answer = model_server.raw(200, {"choices": [{"message": {"content": '{"a": 1}'}}]})
@@ -63,6 +56,7 @@ def test_azure_gets_its_own_header_and_the_newer_limit(model_server, connect, qu
     assert sent.path == "/openai/deployments/d/chat/completions?api-version=1"
     assert (sent.headers["api-key"], sent.body["max_completion_tokens"]) == ("the-key", 8100)
     assert "max_tokens" not in sent.body
+    assert "maxItems" not in sent.schema["properties"]["ids"]
 
 
 def test_anthropic_gets_a_schema_without_sizes(model_server, connect, question, monkeypatch):
@@ -142,6 +136,10 @@ def test_the_limits_other_name_is_learned(model_server, connect, question):
         (200, b"<html>\x1b[2J Welcome", ModelError, "usually ends in /v1"),
         (301, b"", ModelError, "`llm.base_url`"),
         (400, {"error": {"message": "exceeds the available context size"}}, CallFailed, "max_input_tokens"),
+        (400, {"message": "is longer than the maximum model length of 8"}, CallFailed, "max_input_tokens"),
+        (429, {"error": {"message": "Request too large for x on tokens"}}, CallFailed, "max_input_tokens"),
+        (429, [{"error": {"details": [{"quotaId": "RequestsPerDayPerProject"}]}}], ModelError, "Add credit"),
+        (400, {"error": {"message": "Failed", "metadata": {"raw": "No region"}}}, ModelError, "No region"),
         (413, b"Too large", CallFailed, "max_input_tokens"),
         (400, {"error": {"message": "Filtered", "code": "content_filter"}}, CallFailed, "`exclude`"),
     ],

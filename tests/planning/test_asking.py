@@ -124,6 +124,28 @@ def test_the_users_pages_win_over_the_models(shop, ask):
     assert list(components(outcome)) == ["pay", "shelves", "orders"]
 
 
+def test_a_page_taken_out_of_the_settings_leaves_no_trace(shop, ask, plan, model_server):
+    first = ask(shop, GOOD)
+    mine = (PageSetting("pay", "Paying", files=("billing/",)), PageSetting("orders", "Mine"))
+    claimed = ask(shop, pages=mine)
+    assert [page.title for page in claimed.plan.pages if page.is_component] == ["Paying", "Shelves", "Mine"]
+    assert plan(shop, pages=mine).plan == claimed.plan
+    assert plan(shop).plan.pages == ask(shop).plan.pages == first.plan.pages
+    assert len(model_server.requests) == 1
+
+
+def test_files_that_the_settings_give_up_are_asked_about(shop, ask):
+    ask(shop, answer(page("store", "stock/")), pages=(PageSetting("pay", "Paying", files=("billing/",)),))
+    assert set(components(ask(shop, {"pages": [page("money", "billing/")]}))) == {"store", "money"}
+
+
+def test_a_renamed_file_keeps_its_page_with_or_without_a_model(shop, ask, plan, model_server):
+    ask(shop, GOOD)
+    (shop / "stock/order.py").rename(shop / "stock/purchase.py")
+    assert components(plan(shop))["orders"] == components(ask(shop))["orders"] == ("stock/purchase.py",)
+    assert len(model_server.requests) == 1
+
+
 def test_no_model_is_asked_where_no_file_needs_a_page(make_repo, ask, model_server):
     assert (ask(make_repo({"README.md": "# Words\n"})).plan.planner, model_server.requests) == (
         "heuristic",
@@ -201,11 +223,12 @@ def test_small_changes_amend_the_plan_without_a_call(shop, ask, plan, model_serv
 
 def test_new_code_costs_one_small_call_that_moves_nothing_else(shop, ask, model_server):
     before = components(ask(shop, GOOD))
-    (shop / "stock/order.py").rename(shop / "stock/purchase.py")
+    (shop / "stock/purchase.py").write_text(CODE)
     (shop / "mail.py").write_text(CODE)
     more = [page("orders", "stock/", title="Renamed"), page("mail", "mail.py", "billing/tax.py")]
     outcome = ask(shop, {"pages": more})
-    assert components(outcome) == before | {"orders": ("stock/purchase.py",), "mail": ("mail.py",)}
+    orders = ("stock/order.py", "stock/purchase.py")
+    assert components(outcome) == before | {"orders": orders, "mail": ("mail.py",)}
     assert "Renamed" not in stored(shop).read_text()
     assert "2 new source files" in model_server.requests[1].prompt
     assert (ask(shop).current, len(model_server.requests)) == (True, 2)

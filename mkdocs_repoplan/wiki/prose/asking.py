@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from textwrap import dedent
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 
@@ -87,8 +87,9 @@ class Question:
 
     @property
     def request(self) -> llm.Request:
-        ids = _array({"type": "string", "enum": list(self._items)}, len(self._items))
-        schema = _object(paragraphs=_array(_object(text={"type": "string"}, evidence=ids), MAX_PARAGRAPHS))
+        ids = llm.list_schema({"type": "string", "enum": list(self._items)}, len(self._items))
+        paragraph = llm.object_schema(text={"type": "string"}, evidence=ids)
+        schema = llm.object_schema(paragraphs=llm.list_schema(paragraph, MAX_PARAGRAPHS))
         return llm.Request(self._system, self._prompt(), schema, "section", _MAX_OUTPUT_TOKENS)
 
     def ask(self, client: llm.Client) -> None:
@@ -144,7 +145,7 @@ class Question:
         request = llm.Request(
             llm.prompt("verify_system.jinja"),
             self._prompt("verify.jinja", paragraph.ids, paragraph=paragraph.text),
-            _object(reason={"type": "string"}, supported={"type": "boolean"}),
+            llm.object_schema(reason={"type": "string"}, supported={"type": "boolean"}),
             "verdict",
             _MAX_OUTPUT_TOKENS // 3,
         )
@@ -174,21 +175,6 @@ class Question:
 
 def _repeats(one: Passed, other: Passed) -> bool:
     return SequenceMatcher(None, one.text.split(), other.text.split()).ratio() > 0.6
-
-
-def _array(items: object, most: int) -> dict[str, Any]:
-    """Return the schema of a list. Without a bound, a small model repeats itself until it is cut off."""
-    return {"type": "array", "items": items, "minItems": 1, "maxItems": most}
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    """Return the schema of an object as OpenAI's strict mode wants it: closed, with every field required."""
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [*properties],
-        "additionalProperties": False,
-    }
 
 
 def _read(reply: object, shape: type[Shape]) -> Shape:

@@ -58,7 +58,8 @@ def explain(
     if not (client or store.entries):
         return result
     assigned = store.assign(topics_of(result.pages, evidence), evidence)
-    if client:
+    # Whatever has stopped a client before this point has been reported already.
+    if client and not client.has_stopped:
         for is_late in (False, True):
             wave = [(topic, name) for topic, name in assigned if (topic.angle in _FROM_PROSE) == is_late]
             openings = {
