@@ -4,7 +4,9 @@ import sys
 
 COMMANDS = {
     "build": "Build a wiki of any repository, with no set-up.",
+    "serve": "Show that wiki in the browser, and keep it up to date.",
     "init": "Add the wiki to a MkDocs site, or start one.",
+    "export": "Write the wiki as portable Markdown.",
     "scan": "List the files that are used, and why the others are not.",
     "graph": "Show what the code defines, and what depends on what.",
     "plan": "Show and store the plan of the wiki's pages.",
