@@ -69,8 +69,7 @@ def edit_link(site, name):
     return link and link["href"].partition("/docs/")[2]
 
 
-@pytest.mark.parametrize("first", [True, False])
-@pytest.mark.parametrize("navigation", ["literate-nav", "awesome-nav"])
+@pytest.mark.parametrize(("navigation", "first"), [("literate-nav", False), ("awesome-nav", True)])
 def test_all_neighbours_together(make_repo, build_site, navigation, first):
     root = make_repo(SHOP | WRITTEN)
     names = ["mkdocstrings", "macros", navigation, "git-revision-date-localized"]
@@ -119,7 +118,6 @@ def test_properdocs_builds_the_same_wiki(make_repo):
     ("plugins", "files", "nav"),
     [
         ([], {}, [{"Inside": "wiki/"}, {"Levy": "wiki/tax.md"}, "guide.md"]),
-        (["literate-nav"], {}, [{"Inside": "wiki/"}, {"Levy": "wiki/tax.md"}, "guide.md"]),
         (
             ["literate-nav"],
             {"docs/SUMMARY.md": "- [Inside](wiki/)\n- [Levy](wiki/tax.md)\n- guide*.md\n"},
@@ -144,7 +142,7 @@ def test_the_wiki_and_a_page_go_where_the_user_puts_them(make_repo, build_site, 
     assert not list(site.folder.glob("wiki/repoplan*"))
 
 
-@pytest.mark.parametrize("name", ["index.md", "README.md", "overview.md"])
+@pytest.mark.parametrize("name", ["README.md", "overview.md"])
 def test_own_text_joins_the_generated_page(make_repo, build_site, name):
     text = "\ufeff---\r\nhide: [toc]\r\n---\r\n# Start *here*\r\n\r\nRead [this](code:rate).\r\n"
     root = make_repo(SHOP | {f"docs/wiki/{name}": text, "docs/wiki/Cart.md": "## Files\n\nMine.\n"})

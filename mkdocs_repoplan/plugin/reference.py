@@ -22,7 +22,7 @@ class Reference:
     def __init__(self, config: MkDocsConfig, inventory: Inventory) -> None:
         plugin = config.plugins.get("mkdocstrings")
         # What is documented under a re-exported name is listed under its defining module too.
-        entries = plugin.handlers.inventory if plugin and plugin.config.get("enabled") else {}  # type: ignore[attr-defined]
+        entries = plugin.handlers.inventory if plugin and plugin.config.get("enabled") else {}
         self.urls: Mapping[str, str] = {name: entry.uri for name, entry in entries.items()}
         self._modules: dict[str, list[str]] = {}
         for module, path in _modules(inventory).items() if self.urls else ():
