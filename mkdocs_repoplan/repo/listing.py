@@ -1,5 +1,6 @@
 """Lists the paths of a repository without reading its files."""
 
+import json
 import logging
 import os
 import re
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 SITE_MARKER = ".repoplan-site"
 """A file by which a built site is known as ours, wherever it was put."""
+EXPORT_MANIFEST = ".repoplan-export.json"
+"""Lists the files of an export, which may share their folder with the user's own."""
 
 # What building, or running the code, leaves behind. Even naming it would make the next build differ.
 _TRACES = frozenset(
@@ -74,6 +77,7 @@ def take_listing(root: Path, exclude: Sequence[str], outputs: Sequence[Path]) ->
     marked = (path for path in listing.tracked if path.endswith(f"/{SITE_MARKER}"))
     ours += tuple(path.removesuffix(SITE_MARKER) for path in marked)
     listing.drop(lambda path: f"{path}/".startswith(ours) or not _TRACES.isdisjoint(path.split("/")))
+    listing.drop(set(_exported(root, listing.paths)).__contains__)
     if exclude:
         listing.drop(_exclusions(exclude).match_file, "excluded in the settings")
     return listing
@@ -87,6 +91,18 @@ def idle_patterns(exclude: Sequence[str], listing: Listing) -> list[str]:
         for pattern in exclude
         if not pattern.startswith("!") and not any(map(_exclusions([pattern]).match_file, paths))
     ]
+
+
+def _exported(root: Path, paths: Iterable[str]) -> Iterator[str]:
+    """Yield each export's manifest and the files that it lists."""
+    for path in paths:
+        if path.rpartition("/")[2] == EXPORT_MANIFEST and (root / path).is_file():
+            yield path
+            try:
+                names = json.loads((root / path).read_bytes())["files"]
+                yield from (path.removesuffix(EXPORT_MANIFEST) + name for name in names)
+            except (OSError, ValueError, LookupError, TypeError, RecursionError):
+                log.info("%s cannot be read, so the files exported beside it count as your own.", path)
 
 
 def _add_folder(listing: Listing, folder: Path, prefix: str) -> None:

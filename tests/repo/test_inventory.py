@@ -216,3 +216,9 @@ def test_no_git_program_is_needed(make_repo):
 def test_usual_documents_are_found(make_repo, topic, best, worse):
     root = make_repo(dict.fromkeys([best, *worse], "Text\n"), commit=False)
     assert take_inventory(root).documents == {topic: best}
+
+
+def test_exported_files_are_left_out_but_not_their_neighbours(make_repo):
+    manifests = {"docs/.repoplan-export.json": '{"files": {"a.md": ""}}', ".repoplan-export.json": "<<<<<<<"}
+    root = make_repo(manifests | {"docs/a.md": "# A\n", "docs/mine.md": "# Mine\n", "a.md": "# A\n"})
+    assert list(take_inventory(root).files) == ["a.md", "docs/mine.md"]
