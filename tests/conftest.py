@@ -3,8 +3,12 @@
 import json
 import logging
 import os
+import re
+import socket
 import subprocess
+import sys
 import threading
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -12,6 +16,7 @@ from pathlib import Path
 from textwrap import dedent
 from urllib.parse import unquote, urlsplit
 
+import httpx
 import pytest
 from bs4 import BeautifulSoup
 
@@ -255,3 +260,55 @@ def model_server():
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+class LiveSite:
+    """A running `serve` command."""
+
+    def __init__(self, process, log):
+        self.process, self._log = process, log
+        self.url = self.wait(lambda: re.search(r"Serving on (\S+)", self.log))[1]
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def get(self, path=""):
+        """Return a file of the site, less the script that reloads it."""
+        text = httpx.get(self.url + path, timeout=60, trust_env=False).text
+        return re.sub(r"(?s)<script>\nvar livereload.*?</script>", "", text)
+
+    def wait(self, condition):
+        deadline = time.monotonic() + 90
+        while not (result := condition()):
+            assert time.monotonic() < deadline and self.process.poll() is None, self.log
+            time.sleep(0.05)
+        return result
+
+    def save(self, file, text):
+        """Write a file as an editor would, and wait for the build that follows."""
+        builds = self.log.count("Reloading browsers")
+        self._log.with_name("draft").write_text(text)
+        self._log.with_name("draft").replace(file)
+        self.wait(lambda: self.log.count("Reloading browsers") > builds)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start `python -m MODULE serve` in a folder, on a free port of loopback."""
+    started = []
+
+    def start(folder, module, *arguments):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            address = f"127.0.0.1:{free.getsockname()[1]}"
+        command = [sys.executable, "-m", module, "serve", "-a", address, *map(str, arguments)]
+        log = tmp_path / f"serve-{len(started)}.log"
+        with log.open("w") as output:
+            environment = os.environ | {"TMPDIR": str(tmp_path)}
+            started.append(subprocess.Popen(command, cwd=folder, stderr=output, env=environment))
+        return LiveSite(started[-1], log)
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()

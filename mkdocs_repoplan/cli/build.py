@@ -1,20 +1,67 @@
-"""`repoplan build`."""
+"""`repoplan build`, and the arguments that `repoplan serve` shares with it."""
 
+import functools
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 from msgspec import structs
 
+from mkdocs_repoplan.cli.clone import local_copy, parse_remote
 from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model, without_own_model
 from mkdocs_repoplan.cli.project import config_option, untrusted_project
 from mkdocs_repoplan.cli.site import build_site, claim_default_folder, claim_folder
+from mkdocs_repoplan.pipeline import Project
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
+def wiki_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command REPO and the flags about its wiki, which reach it as a function that opens it."""
+
+    @click.argument("repo", required=False, type=click.Path(readable=False))
+    @click.option("--templates", type=_FOLDER, help="A folder of templates that override ours.")
+    @click.option("--no-source", is_flag=True, help="Keep the text of source files out of the site.")
+    @model_options
+    @config_option
+    @functools.wraps(command)
+    def gathered(
+        repo: str | None,
+        templates: Path | None,
+        no_source: bool,
+        llm: ModelFlags,
+        config_file: Path | None,
+        **others: Any,
+    ) -> None:
+        folder = None if repo is None else _folder_of(repo)
+
+        def open_project() -> Project:
+            project = with_model(without_own_model(untrusted_project(folder, config_file)), llm)
+            settings = project.settings
+            settings = structs.replace(settings, publish_source=settings.publish_source and not no_source)
+            return replace(project, settings=settings, templates=templates)
+
+        command(open_project, **others)
+
+    return gathered
+
+
+def _folder_of(repo: str) -> Path:
+    if (remote := parse_remote(repo)) and (remote.login or "://" in repo or not Path(repo).exists()):
+        return local_copy(remote)
+    if ":" in repo and not Path(repo).exists():
+        raise click.BadParameter(
+            f"{re.sub(r'.*@', '', repo)!r} is no folder, and no git URL such as "
+            "https://host/owner/name, git@host:owner/name or file:///path.",
+            param_hint="REPO",
+        )
+    return Path(str(_FOLDER.convert(repo, None, None)))
+
+
 @click.command("build")
-@click.argument("repo", required=False, type=_FOLDER)
 @click.option(
     "-d",
     "--site-dir",
@@ -22,27 +69,14 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
     help="Write the site here instead of .repoplan/site.",
 )
 @click.option("--strict", is_flag=True, help="Fail on a warning.")
-@click.option("--templates", type=_FOLDER, help="A folder of templates that override ours.")
-@click.option("--no-source", is_flag=True, help="Keep the text of source files out of the site.")
-@model_options
-@config_option
-def command(
-    repo: Path | None,
-    site_dir: Path | None,
-    strict: bool,
-    templates: Path | None,
-    no_source: bool,
-    llm: ModelFlags,
-    config_file: Path | None,
-) -> None:
-    """Build a wiki of the folder REPO, or of the repository around you, and print the path of its first page.
+@wiki_options
+def command(open_project: Callable[[], Project], site_dir: Path | None, strict: bool) -> None:
+    """Build a wiki of REPO, a folder or a git URL, and print the path of its first page.
 
-    No hook, plugin, template or code of the repository is run, and no model that it names is called.
+    The default is the repository around you. No hook, plugin, template or code of the repository is run,
+    and no model that it names is called.
     """
-    project = with_model(without_own_model(untrusted_project(repo, config_file)), llm)
+    project = open_project()
     folder = claim_folder(site_dir, project) if site_dir else claim_default_folder(project)
-    project = replace(project, outputs=(*project.outputs, folder), templates=templates)
-    if no_source:
-        project = replace(project, settings=structs.replace(project.settings, publish_source=False))
-    build_site(project, folder, strict=strict)
+    build_site(replace(project, outputs=(*project.outputs, folder)), folder, strict=strict)
     click.echo(folder / "index.html")

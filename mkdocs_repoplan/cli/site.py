@@ -1,11 +1,14 @@
-"""A MkDocs site that we configure ourselves: its name, its folder and its build."""
+"""A MkDocs site that we configure ourselves: its name, its folder, its build and its server."""
 
+import contextlib
 import html
 import logging
 import re
+import signal
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 from urllib.parse import unquote
 
 from mkdocs_repoplan.errors import SettingsError
@@ -14,6 +17,9 @@ from mkdocs_repoplan.repo.inventory import SITE_MARKER
 from mkdocs_repoplan.repo.model import Inventory, Topic
 from mkdocs_repoplan.state import write_atomically
 from mkdocs_repoplan.wiki.markup import read_document
+
+if TYPE_CHECKING:
+    from mkdocs.config.defaults import MkDocsConfig
 
 log = logging.getLogger(__name__)
 
@@ -69,23 +75,61 @@ def claim_folder(folder: Path, project: Project) -> Path:
 def build_site(project: Project, folder: Path, *, strict: bool) -> None:
     """Build the wiki alone into a claimed folder."""
     from mkdocs.commands.build import build
+
+    with tempfile.TemporaryDirectory() as no_docs:
+        build(_configure(project, folder, no_docs, strict=strict))
+
+
+def serve_site(open_project: Callable[[], Project], host: str, port: int) -> None:
+    """Serve the wiki alone until the user stops it. The project is opened anew for each build."""
+    from mkdocs.commands.build import build
+    from mkdocs.livereload import LiveReloadServer
+
+    def rebuild() -> None:
+        build(_configure(open_project(), folder, no_docs), serve_url=server.url)
+
+    # Being told to end is as Ctrl-C, so that the temporary site is removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        tempfile.TemporaryDirectory() as no_docs,
+        tempfile.TemporaryDirectory(prefix="repoplan-") as scratch,
+    ):
+        folder = Path(scratch, "site")
+        server = LiveReloadServer(rebuild, host, port, str(folder))
+        config = _configure(open_project(), folder, no_docs)
+        config.plugins.on_startup(command="serve", dirty=False)
+        try:
+            build(config, serve_url=server.url)
+            # The server makes pages reload only if it watches something itself.
+            server.watch(no_docs)
+            config.plugins.on_serve(server, config=config, builder=rebuild)
+            # For its line with the address, which comes once it listens.
+            logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
+            logging.getLogger("mkdocs.livereload").addFilter(lambda line: "Watching paths" not in line.msg)
+            server.serve()  # type: ignore[no-untyped-call]
+        finally:
+            server.shutdown()
+            config.plugins.on_shutdown()
+
+
+def _configure(project: Project, folder: Path, no_docs: str, *, strict: bool = False) -> "MkDocsConfig":
     from mkdocs.config import load_config
 
     from mkdocs_repoplan.plugin import RepoplanPlugin
 
-    with tempfile.TemporaryDirectory() as no_docs:
-        config = load_config(
-            str(STARTER),
-            site_name="Wiki",
-            docs_dir=no_docs,
-            site_dir=str(folder),
-            strict=strict,
-            # Links then work from disk as well as from a server.
-            use_directory_urls=False,
-        )
-        plugin = cast(RepoplanPlugin, config.plugins["repoplan"])
-        plugin.project = project
-        config.plugins.events["pre_build"].append(
-            lambda config: config.update(site_name=site_name(plugin.run.inventory))
-        )
-        build(config)
+    config = load_config(
+        str(STARTER),
+        site_name="Wiki",
+        docs_dir=no_docs,
+        site_dir=str(folder),
+        strict=strict,
+        # Links then work from disk as well as from a server.
+        use_directory_urls=False,
+    )
+    plugin = cast(RepoplanPlugin, config.plugins["repoplan"])
+    plugin.project = project
+    config.plugins.events["pre_build"].append(
+        lambda config: config.update(site_name=site_name(plugin.run.inventory))
+    )
+    return config

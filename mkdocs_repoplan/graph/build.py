@@ -25,6 +25,7 @@ from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
+from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.state import State
@@ -39,10 +40,13 @@ _CODE = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
 def build_graph(inventory: Inventory, state: State) -> Graph:
     """Return the graph of a repository's code, and cache what was learned."""
     with _bulk_work():
-        earlier = store.load(state)
+        # A server reads and writes the cache for its first build only.
+        kept: list[Snapshot] = recall((Snapshot, state.folder), list)
+        earlier = kept[0] if kept else store.load(state)
         graph, snapshot = update_graph(inventory, earlier)
-        if snapshot != earlier:
+        if not kept and snapshot != earlier:
             store.save(state, snapshot)
+        kept[:] = [snapshot]
     return graph
 
 

@@ -11,6 +11,7 @@ import msgspec
 from mkdocs_repoplan.graph.linking import Links
 from mkdocs_repoplan.graph.model import Edge
 from mkdocs_repoplan.languages.facts import Facts, Interface, Outline, Reference
+from mkdocs_repoplan.memo import recall, remembered
 from mkdocs_repoplan.state import State
 
 CACHE_FILE = "graph.msgpack"
@@ -29,7 +30,7 @@ class PackedFacts(msgspec.Struct, frozen=True, array_like=True):
     packed_references: bytes
 
     def outline(self) -> Outline:
-        return _outline.decode(self.packed_outline)
+        return recall((Outline, self.packed_outline), lambda: _outline.decode(self.packed_outline))
 
     def interface(self) -> Interface:
         return _interface.decode(self.packed_interface)
@@ -43,6 +44,7 @@ def pack(facts: Facts) -> PackedFacts:
     return PackedFacts(*map(msgspec.msgpack.encode, (facts.outline, facts.interface, facts.references)))
 
 
+@remembered
 def unpack_links(packed: bytes) -> Links:
     """Decode a file's links."""
     return _links.decode(packed)

@@ -1,12 +1,16 @@
 """The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.plugins import BasePlugin, event_priority
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
@@ -18,9 +22,11 @@ from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Project, Run, open_project
 from mkdocs_repoplan.plugin.build import WikiBuild
 from mkdocs_repoplan.plugin.deploying import without_untracked
-from mkdocs_repoplan.plugin.navigation import add_to_navigation
+from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages
+from mkdocs_repoplan.plugin.placing import STAND_IN, hold_place
 from mkdocs_repoplan.plugin.reporting import log, reported
 from mkdocs_repoplan.plugin.search import searches_from_disk
+from mkdocs_repoplan.plugin.serving import Serving
 from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
 
 
@@ -33,7 +39,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """The stages of the current build, from `on_config` on."""
     summary = ""
     """One line about the last build."""
-    _is_serving = False
+    _serving: Serving | None = None
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -48,19 +54,30 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_deploying = command == "gh-deploy"
+        self._serving = Serving(dirty=dirty) if command == "serve" else None
 
-    def on_serve(self, server: object, /, *, config: MkDocsConfig, builder: object) -> None:
-        self._is_serving = True
+    # After plugins that hand the server's own builder back to it.
+    @event_priority(-110)
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+        if not self._serving:
+            # `mkdocs serve --clean` starts as a plain build.
+            self._serving = Serving()
+            self._serving.begin_build(self.run.project, config)
+        self._serving.attach(server)
 
     def on_shutdown(self) -> None:
-        self._is_serving = False
+        if self._serving:
+            self._serving.stop()
+        self._serving = None
 
     def on_config(self, config: MkDocsConfig) -> None:
-        with reported():
+        with self._at_work():
             project = self.project or self._open_project(config)
             if self._is_deploying:
                 # What is stored is of the whole work tree, so a deployment leaves it alone.
                 project = replace(without_untracked(project), state=replace(project.state, writable=False))
+            if self._serving:
+                project = self._serving.begin_build(project, config)
             self.run = Run(project)
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
         if STYLESHEET not in config.extra_css:
@@ -74,36 +91,53 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     # After plugins that add pages, and before those that lay out the navigation.
     @event_priority(-60)
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        with reported():
+    def _add_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        with self._at_work():
             self._build = WikiBuild(self.run, files, config)
+
+    # After literate-nav has made `nav`.
+    @event_priority(-110)
+    def _hold_place(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        hold_place(config, files, self._build.generated)
+
+    on_files = CombinedEvent(_add_files, _hold_place)
 
     @event_priority(-60)
     def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        if stand_in := files.get_file_from_path(STAND_IN):
+            files.remove(stand_in)
+        name_pages(files, self._build.titles)
         home = self._build.home if config.nav is None else None
         add_to_navigation(nav, self.run.project.settings.section, self._build.pages, self._build.files, home)
 
     # Before other plugins read the HTML.
     @event_priority(90)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        with reported():
+        with self._at_work():
             return self._build.finish_page(html, page)
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        if self._serving:
+            self._serving.speed_up(env, config)
+        with self._at_work():
+            self._build.link_reference()
 
     # After search has written its index, and before the offline plugin copies it.
     @event_priority(-40)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        with reported():
+        with self._at_work():
             self.summary = self._build.finish_site(Path(config.site_dir))
         log.info("%s", self.summary)
+
+    @contextmanager
+    def _at_work(self) -> Iterator[None]:
+        with reported(), self._serving.memo.in_use() if self._serving else nullcontext():
+            yield
 
     def _open_project(self, config: MkDocsConfig) -> Project:
         base = Path(config.config_file_path).parent if config.config_file_path else Path.cwd()
         outputs = [Path(config.site_dir)]
-        llm = with_environment(self._settings.llm)
-        if self._is_serving:
-            # Saving a file must cost nothing. Replies that are cached are still used.
-            llm = structs.replace(llm, max_calls=0)
-        settings = structs.replace(self._settings, llm=llm)
+        settings = structs.replace(self._settings, llm=with_environment(self._settings.llm))
         return open_project(
             base, settings, repo_url=config.repo_url, outputs=outputs, docs=Path(config.docs_dir)
         )

@@ -2,6 +2,8 @@
 
 import re
 
+from mkdocs_repoplan.memo import remembered
+
 MASK = "REDACTED"
 """Stands for a secret. Being a plain word, it leaves strings, URLs and identifiers well formed."""
 
@@ -62,6 +64,7 @@ def is_secret_file(path: str) -> bool:
     return bool(_SECRET_FILE.fullmatch(name)) or path.endswith((".kube/config", ".docker/config.json"))
 
 
+@remembered
 def mask(text: str) -> str:
     """Replace known token formats, private keys and passwords in URLs. Every line keeps its number."""
     text = _KEY_BLOCK.sub(_mask_key, text)

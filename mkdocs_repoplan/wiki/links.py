@@ -7,6 +7,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import quote
 
 from mkdocs_repoplan.repo.forge import Forge
@@ -125,6 +126,7 @@ def image_url(path: str) -> str:
     return f"{ASSETS}/images/{_plain_name(path)}{posixpath.splitext(path)[1].lower()}"
 
 
+@lru_cache(maxsize=4096)
 def _plain_name(path: str) -> str:
     # Servers, URLs and file systems each mangle other names: dots, `#`, letter case, length.
     name = re.sub(r"[^a-z0-9]+", "-", posixpath.basename(path).lower()).strip("-")[:40] or "file"

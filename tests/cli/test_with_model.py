@@ -1,13 +1,10 @@
 """Commands and builds with a model, which is a stand-in on loopback."""
 
 import json
-import os
 import shutil
-import socket
 import subprocess
 import sys
 import threading
-import time
 
 import pytest
 
@@ -255,31 +252,6 @@ def test_a_kill_loses_no_finished_call(root, server, repoplan):
     prompts = [request.prompt for request in server.requests]
     assert prompts[3] in prompts[4:]
     assert not {*prompts[:3]} & {*prompts[4:]}
-
-
-def test_serve_calls_for_its_first_build_only(root, server, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    log = tmp_path / "log"
-
-    def wait_for(text, meanwhile=lambda: None):
-        deadline = time.monotonic() + 60
-        while text not in log.read_text():
-            assert time.monotonic() < deadline, log.read_text()
-            meanwhile()
-            time.sleep(0.3)
-
-    command = [sys.executable, "-m", "mkdocs", "serve", "--livereload", "-a", address]
-    with log.open("w") as output, subprocess.Popen(command, cwd=root, stderr=output) as process:
-        try:
-            wait_for("Serving on")
-            calls = len(server.requests)
-            change(root)
-            wait_for("Detected file changes", lambda: os.utime(root / "docs/index.md"))
-            wait_for("; 0 calls")
-        finally:
-            process.kill()
-    assert len(server.requests) == calls > 0
 
 
 def test_no_secret_reaches_a_request_or_the_state(root, server, repoplan, git):

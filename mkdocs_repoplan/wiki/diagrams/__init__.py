@@ -1,5 +1,6 @@
 """Gives diagrams their geometry. templates/diagram.html.jinja draws it."""
 
+from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.wiki.diagrams.geometry import Drawing
 from mkdocs_repoplan.wiki.diagrams.lanes import in_lanes
 from mkdocs_repoplan.wiki.diagrams.layers import in_layers
@@ -11,6 +12,7 @@ __all__ = ["lay_out"]
 _WIDTH = 750
 
 
+@remembered
 def lay_out(node: Diagram | CallSequence) -> Drawing:
     """Return the roomiest drawing that fits a page's column, else the narrowest."""
     if not node.boxes:

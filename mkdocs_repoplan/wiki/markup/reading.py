@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
+from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.wiki.markup.asciidoc import asciidoc_as_markdown
 from mkdocs_repoplan.wiki.markup.markdown import read_markdown
 from mkdocs_repoplan.wiki.markup.model import Document
@@ -12,6 +13,7 @@ _MARKDOWN = {".md", ".markdown", ".mdx", ".mdown", ".mkd"}
 _RST_SIGN = re.compile(r"^\.\. [\w|]|\w::\n\n |:\w+:`|`_\b|^(~{5,}|\*{5,})\n\n", re.M)
 
 
+@remembered
 def read_document(path: str, text: str) -> Document:
     """Split a file into parts and blocks. Plain text is read as the markup that it resembles."""
     # Git ends a line at a line feed only, so a lone carriage return must not start one.

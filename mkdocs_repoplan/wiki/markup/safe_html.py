@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import nh3
 
+from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.wiki.markup.model import Block, BlockKind
 
 if TYPE_CHECKING:
@@ -92,6 +93,7 @@ def listing(code: str, language: str = "") -> str:
     return f'<pre><code class="language-{escape(language)}">{escape(code)}</code></pre>'
 
 
+@remembered
 def highlight(code: str, language: str) -> str:
     """Return code as the HTML that Material styles, coloured if Pygments knows the language."""
     code = code.strip("\n")

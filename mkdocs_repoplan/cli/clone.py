@@ -1,0 +1,115 @@
+"""Keeps a shallow copy of a repository that is named by its URL in the user's cache."""
+
+import hashlib
+import logging
+import os
+import re
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from platformdirs import user_cache_path
+
+from mkdocs_repoplan.errors import RepositoryError
+
+log = logging.getLogger(__name__)
+
+# People paste passwords without escaping them, so one may hold `@` or `/`.
+_URL = re.compile(
+    r"(?:git\+)?(?P<scheme>https?|ssh|git)://(?:(?P<login>[^/]*|[^/:\[]*:(?!\d+/).*)@)?"
+    r"(?P<place>[\w\[][^/@?#]*/[^?#]+)(?:[?#].*)?",
+    re.IGNORECASE,
+)
+_FILE_OR_SCP = re.compile(r"file://.+|(?:\w[\w.-]*@)?\w[\w.-]+:(?![:-]|//)[^\\@]+")
+_CLONE_SECONDS, _UPDATE_SECONDS = 1800, 120
+_UNATTENDED = {
+    "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "GIT_LFS_SKIP_SMUDGE": "1",
+    "GIT_HTTP_LOW_SPEED_LIMIT": "1",
+    "GIT_HTTP_LOW_SPEED_TIME": "60",
+}
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+
+
+@dataclass(frozen=True)
+class Remote:
+    """A repository's address, and apart from it the credentials that were typed into it."""
+
+    url: str
+    login: str = field(default="", repr=False)
+
+
+def parse_remote(text: str) -> Remote | None:
+    """Read an https, ssh, scp-style or file URL. Nothing else is one, least of all an option of git's."""
+    text = text.strip()
+    if not text.isprintable():
+        return None
+    if not (match := _URL.fullmatch(text)):
+        return Remote(text.rstrip("/")) if _FILE_OR_SCP.fullmatch(text) else None
+    scheme, place = match["scheme"].lower(), match["place"].rstrip("/")
+    login = [quote(unquote(part), safe="") for part in (match["login"] or "").split(":", 1)]
+    if scheme.startswith("http"):
+        return Remote(f"{scheme}://{place}", ":".join(login))
+    user = f"{login[0]}@" if login[0] else ""
+    return None if user.startswith("-") else Remote(f"{scheme}://{user}{place}")
+
+
+def local_copy(remote: Remote) -> Path:
+    """Return a folder with the remote's default branch: as it is now, or offline as it was last time."""
+    name = re.sub(r"[^\w-]+", "-", re.split("[/:]", remote.url)[-1].removesuffix(".git"))[:40]
+    copies = user_cache_path("repoplan", appauthor=False).resolve() / "repositories"
+    folder = copies / f"{name}-{hashlib.sha256(remote.url.encode()).hexdigest()[:12]}"
+    if (folder / ".git").is_dir():
+        log.info("Updating %s in %s.", remote.url, folder)
+        if failure := _git(remote, folder, _UPDATE_SECONDS, "fetch", "-q", "--depth=1", "origin", "HEAD"):
+            log.info("Using the copy from last time, as the update failed: %s", failure)
+        elif failure := _git(remote, folder, _UPDATE_SECONDS, "checkout", "-qf", "--detach", "FETCH_HEAD"):
+            raise RepositoryError(f"The copy in {folder} is damaged. Delete it and try again. Git: {failure}")
+        return folder
+    log.info("Cloning %s into %s.", remote.url, folder)
+    copies.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # An interrupted clone must not pass for a whole one.
+    with tempfile.TemporaryDirectory(prefix=".", dir=copies) as draft:
+        clone = "clone", "-q", "--depth=1", "--origin=origin", "--", remote.url, "copy"
+        if failure := _git(remote, Path(draft), _CLONE_SECONDS, *clone):
+            raise RepositoryError(
+                f"Cannot clone {remote.url}. Check the address, and that `git clone` reaches it "
+                f"without asking anything. Git: {failure}"
+            )
+        Path(draft, "copy").rename(folder)
+    return folder
+
+
+def _git(remote: Remote, folder: Path, seconds: int, *arguments: str) -> str | None:
+    """Run git with no terminal to ask on, and return why it failed, if it did."""
+    settings = {"core.hooksPath": os.devnull}
+    if remote.login:
+        # So the login is in no argument and no file, and no helper is told to store it.
+        with_login = remote.url.replace("://", f"://{remote.login}@", 1)
+        settings |= {f"url.{with_login}.insteadOf": remote.url, "credential.helper": ""}
+    env = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY} | _UNATTENDED
+    for number, (key, value) in enumerate(settings.items(), int(env.get("GIT_CONFIG_COUNT") or 0)):
+        env[f"GIT_CONFIG_KEY_{number}"], env[f"GIT_CONFIG_VALUE_{number}"] = key, value
+        env["GIT_CONFIG_COUNT"] = str(number + 1)
+    try:
+        done = subprocess.run(
+            ["git", *arguments],
+            cwd=folder,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            start_new_session=True,
+            timeout=seconds,
+        )
+    except FileNotFoundError:
+        return "the git program was not found"
+    except subprocess.TimeoutExpired:
+        return f"it did not finish in {seconds} seconds"
+    message = re.sub(r"://\S*@", "://", " ".join(done.stderr.decode(errors="replace").split()))
+    return (message.removeprefix("fatal: ") or f"exit code {done.returncode}") if done.returncode else None

@@ -1,0 +1,139 @@
+"""What lasts from one build of a live server to the next: the watcher, the memo and the last good site."""
+
+import gc
+import shutil
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BytecodeCache, Environment
+from jinja2.bccache import Bucket
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.structure.pages import Page
+from mkdocs.utils.yaml import yaml_load
+from msgspec import structs
+
+from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.memo import Memo
+from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.plugin.reporting import log
+from mkdocs_repoplan.plugin.watching import Watcher
+
+
+class Serving:
+    """One run of `mkdocs serve` or `repoplan serve`."""
+
+    def __init__(self, *, dirty: bool = False) -> None:
+        self.memo = Memo()
+        self._dirty = dirty
+        self._watcher: Watcher | None = None
+        self._compiled = _CompiledTemplates()
+        # The collector would go through the graph and the memo several times in each build.
+        self._thresholds = gc.get_threshold()
+        gc.set_threshold(200_000, 20, 100)
+
+    def begin_build(self, project: Project, config: MkDocsConfig) -> Project:
+        """Return the project as a server builds it: it writes only to the cache, and spends only if asked."""
+        self.memo.next_build()
+        llm = project.settings.llm
+        # Replies that are cached are still used.
+        llm = llm if llm.on_serve else structs.replace(llm, max_calls=0)
+        project = replace(
+            project,
+            settings=structs.replace(project.settings, llm=llm),
+            state=replace(project.state, writable=False),
+            outputs=(*project.outputs, *_usual_site(config)),
+        )
+        if self._watcher:
+            self._watcher.project = project
+        else:
+            # Before anything is read, so that a save during the first build counts.
+            watched_by_mkdocs = filter(None, (config.docs_dir, config.config_file_path))
+            self._watcher = Watcher(project, list(map(Path, watched_by_mkdocs)))
+        return project
+
+    def attach(self, server: LiveReloadServer) -> None:
+        """Make the server rebuild when the repository changes, and outlast a build that fails."""
+
+        def rebuild() -> None:
+            # The public way, a watched file that we touch, would add up to half a second to each save.
+            with server._rebuild_cond:
+                server._want_rebuild = True
+                server._rebuild_cond.notify_all()
+
+        build = server.builder
+        server.builder = lambda: self._build_or_restore(build, Path(server.root))
+        if self._watcher:
+            self._watcher.start(rebuild)
+
+    def stop(self) -> None:
+        gc.set_threshold(*self._thresholds)
+        if self._watcher:
+            self._watcher.stop()
+
+    def speed_up(self, env: Environment, config: MkDocsConfig) -> None:
+        """Spare the theme compiling its templates again, and search reading pages that are as they were."""
+        env.bytecode_cache = env.bytecode_cache or self._compiled
+        for name in {"search", "material/search"}.intersection(config.plugins):
+            self._remember_entries(config.plugins[name])
+
+    def _remember_entries(self, search: Any) -> None:
+        index = getattr(search, "search_index", None)
+        # Material's name for the list, and MkDocs' own.
+        entries = getattr(index, "entries", getattr(index, "_entries", None))
+        if index is None or entries is None:
+            return
+        add, settings = index.add_entry_from_context, repr(search.config)
+
+        def read(page: Page) -> Sequence[dict[str, object]]:
+            start = len(entries)
+            add(page)
+            added: list[dict[str, object]] = entries[start:]
+            del entries[start:]
+            return added
+
+        def add_remembered(page: Page) -> None:
+            key = "search", settings, page.url, page.title, page.content, repr(page.meta), str(page.toc)
+            entries.extend(map(dict, self.memo.get(key, lambda: read(page))))
+
+        index.add_entry_from_context = add_remembered
+
+    def _build_or_restore(self, build: Callable[[], None], site: Path) -> None:
+        """After a failure MkDocs would have emptied the site, and would answer no request."""
+        with tempfile.TemporaryDirectory(prefix="repoplan-", dir=site.parent) as aside:
+            last = Path(aside, "site")
+            if not self._dirty:
+                site.rename(last)
+                site.mkdir()
+            try:
+                build()
+            except (Exception, SystemExit) as error:
+                is_expected = isinstance(error, SystemExit | RepoplanError | OSError)
+                cause = str(error) or type(error).__name__
+                log.error("%s The last good build is still served.", cause, exc_info=not is_expected)
+                if not self._dirty:
+                    shutil.rmtree(site)
+                    last.rename(site)
+
+
+class _CompiledTemplates(BytecodeCache):
+    def __init__(self) -> None:
+        self._code: dict[tuple[str, str], Any] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+def _usual_site(config: MkDocsConfig) -> list[Path]:
+    """Return where `mkdocs build` writes. A server's configuration names a temporary folder instead."""
+    if not config.config_file_path:
+        return []
+    file = Path(config.config_file_path)
+    with file.open("rb") as source:
+        return [(file.parent / str(yaml_load(source).get("site_dir") or "site")).resolve()]

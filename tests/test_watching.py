@@ -1,0 +1,79 @@
+"""What a server takes for a change, and what not."""
+
+import pytest
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pipeline import open_project
+from mkdocs_repoplan.plugin.watching import Watcher
+
+FILES = {
+    ".gitignore": "*.log\nlook/\nlocal/\n",
+    "shop/cart.py": "",
+    "look/page.md.jinja": "",
+    "docs/a.md": "",
+}
+
+
+def watch(root):
+    settings = Settings(templates="look", exclude=("vendor/",))
+    return Watcher(open_project(root, settings, outputs=[root / "site"]), [root / "docs"])
+
+
+def write(root, path, text="changed = 1\n"):
+    (root / path).parent.mkdir(parents=True, exist_ok=True)
+    (root / path).write_text(text)
+
+
+@pytest.mark.parametrize("commit", [True, False], ids=["git", "plain folder"])
+def test_each_change_to_what_a_build_reads_is_seen_once(make_repo, commit):
+    root = make_repo(FILES, commit=commit)
+    watcher = watch(root)
+    changes = {
+        "edit": lambda: write(root, "shop/cart.py"),
+        "addition": lambda: write(root, "shop/new/deep/till.py"),
+        "rename": lambda: (root / "shop/cart.py").rename(root / "shop/basket.py"),
+        "deletion": lambda: (root / "shop/basket.py").unlink(),
+        "template that git ignores": lambda: write(root, "look/page.md.jinja"),
+        "new template": lambda: write(root, "look/pages/overview.md.jinja"),
+        "new plan": lambda: write(root, ".repoplan/plan.json"),
+        "edited plan": lambda: write(root, ".repoplan/plan.json", "[]"),
+        "prose": lambda: write(root, ".repoplan/prose/overview.json"),
+    }
+    for name, change in changes.items():
+        change()
+        assert watcher.has_changed(), name
+        assert not watcher.has_changed(), name
+
+    (root / "empty").mkdir()
+    assert not any(watcher.has_changed() for _ in range(3))
+    write(root, "empty/first.py")
+    assert watcher.has_changed()
+
+
+def test_a_commit_or_a_switch_is_seen_though_no_file_changes(make_repo, git):
+    root = make_repo(FILES)
+    watcher = watch(root)
+    git(root, "switch", "-qc", "other")
+    git(root, "commit", "-qm", "Nothing", "--allow-empty")
+    assert watcher.has_changed()
+    git(root, "status")
+    assert not any(watcher.has_changed() for _ in range(2))
+    git(root, "switch", "-q", "main")
+    assert watcher.has_changed()
+
+
+def test_what_no_build_reads_is_no_change(make_repo):
+    root = make_repo(FILES)
+    watcher = watch(root)
+    for path in (
+        ".repoplan/cache/graph.msgpack",
+        ".repoplan/site/index.html",
+        "site/index.html",
+        "shop/run.log",
+        "local/notes.py",
+        "vendor/lent.py",
+        "shop/__pycache__/cart.pyc",
+        "docs/a.md",
+    ):
+        write(root, path)
+        assert not watcher.has_changed(), path
