@@ -10,9 +10,9 @@ from typing import Literal
 import msgspec
 
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.listing import EXPORT_MANIFEST
 from mkdocs_repoplan.state import write_atomically
 
-EXPORT_MANIFEST = ".repoplan-export.json"
 _OUR_NAME = re.compile(r"[\w-]+\.md|(images|source)/[\w-]+\.\w+")
 
 

@@ -100,11 +100,10 @@ class _Converter(MarkdownConverter):
         if "_noformat" in parent_tags or not code:
             return " " * bool(text)
         # In a table, GitHub wants a backslash before a bar, and Python-Markdown would show it.
-        if (
-            _ACTS_IN_CODE.search(code)
-            or _BREAKS_SPAN.search(code)
-            or ("|" in code and "table" in parent_tags)
-        ):
+        splits_cell = "|" in code and "table" in parent_tags
+        # GitHub would take the opening backtick for a part of the address.
+        ends_address = "<" in code and re.search(r"(www\.|://)\S*$", str(el.find_previous(string=True)))
+        if splits_cell or ends_address or _ACTS_IN_CODE.search(code) or _BREAKS_SPAN.search(code):
             return _inert(code)
         return f"{_EDGE}`{code}`{_EDGE}"
 

@@ -76,3 +76,7 @@ def test_ordinary_text_is_readable_raw():
     assert to_markdown(parse(html)) == (
         "Call [`send_all`][1]: a_b (C).\n\n````md\n```\n````\n\n[1]: https://a.org/b\n"
     )
+
+
+def test_code_that_touches_a_bare_address_is_no_span():
+    assert to_markdown(parse("<p>www.a.org/<code>&lt;b></code></p>")) == "www.a.org/<code>&lt;b></code>\n"
