@@ -1,0 +1,44 @@
+"""The Sphinx extension: adds the wiki's pages to a project, and never writes to its source folder."""
+
+from importlib.metadata import version
+
+from sphinx.application import Sphinx
+from sphinx.util.typing import ExtensionMetadata
+
+from mkdocs_repoplan.sphinx.build import WikiBuild
+from mkdocs_repoplan.sphinx.citing import CitationRole, Citations
+from mkdocs_repoplan.sphinx.project import declare_settings, open_sphinx_project, reported
+from mkdocs_repoplan.sphinx.stubs import SUFFIX, StubParser
+from mkdocs_repoplan.sphinx.toctrees import Toctrees
+
+__all__ = ["setup"]
+
+_BEFORE_SPHINX, _AFTER_OTHERS = 400, 800
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    """Register the extension. Sphinx calls this."""
+    app.require_sphinx((7, 4))
+    declare_settings(app)
+    app.add_source_suffix(SUFFIX, StubParser.supported[0])
+    app.add_source_parser(StubParser)
+    app.add_role("repoplan", CitationRole())
+    # Others, such as autosummary, make source files at this event.
+    app.connect("builder-inited", _start, _AFTER_OTHERS)
+    return {"version": version("mkdocs-repoplan"), "env_version": 1, "parallel_read_safe": True}
+
+
+def _start(app: Sphinx) -> None:
+    with reported():
+        build = WikiBuild(app, open_sphinx_project(app))
+    toctrees, citations = Toctrees(app, build), Citations(build)
+    # Sphinx collects titles and toctrees at this event, so ours must be there by then.
+    for handler in (toctrees.note, citations.note, build.fill, toctrees.join):
+        app.connect("doctree-read", handler, _BEFORE_SPHINX)
+    app.connect("env-merge-info", toctrees.merge)
+    app.connect("env-merge-info", citations.merge)
+    app.connect("env-updated", toctrees.update, _BEFORE_SPHINX)
+    app.connect("env-updated", citations.update)
+    app.connect("doctree-resolved", citations.show)
+    app.connect("html-page-context", build.hide_source_links, _AFTER_OTHERS)
+    app.connect("build-finished", build.finish)

@@ -1,0 +1,141 @@
+"""Turns a drafted page into docutils' nodes: sections of our HTML, or plain nodes for other formats."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Iterator
+from dataclasses import dataclass
+from html import unescape
+from urllib.parse import unquote
+
+from bs4 import BeautifulSoup, Tag
+from bs4.element import NavigableString
+from docutils import nodes
+from markdown_it import MarkdownIt
+from sphinx.addnodes import pending_xref
+
+from mkdocs_repoplan.wiki.render import Draft
+
+_MARKDOWN = MarkdownIt().enable("table")
+_MARKS: dict[str, type[nodes.TextElement]] = {"em": nodes.emphasis, "i": nodes.emphasis}
+_MARKS |= dict.fromkeys(("strong", "b", "th", "summary", "dt", "h1", "h2", "h3", "h4"), nodes.strong)
+_INLINE = {"a", "abbr", "b", "br", "code", "del", "em", "i", "img", "kbd", "span", "strong", "sub", "sup"}
+_INLINE |= {"td", "th"}
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A heading, and the HTML up to the next one."""
+
+    level: int
+    id: str
+    title: str
+    html: str
+
+
+def split(draft: Draft, title: str, mend: Callable[[str], str]) -> list[Part]:
+    """Convert a draft. The first part is the page's own, and bears `title` if the template prints none."""
+    tokens = _MARKDOWN.parse(draft.markdown)
+
+    def html(start: int, end: int) -> str:
+        return draft.fill(mend(_MARKDOWN.renderer.render(tokens[start:end], _MARKDOWN.options, {})))
+
+    starts = [n for n, token in enumerate(tokens) if token.type == "heading_open" and token.level == 0]
+    ends = [*starts, len(tokens)]
+    has_title = starts[:1] == [0] and tokens[0].tag == "h1"
+    parts = [] if has_title else [Part(1, "top", title, html(0, ends[0]))]
+    seen: Counter[str] = Counter()
+    for start, end in zip(starts, ends[1:], strict=True):
+        id = draft.anchor(re.sub(r"\W+", "-", tokens[start + 1].content.lower()).strip("-")) or "section"
+        text = unescape(re.sub("<[^>]*>", "", html(start + 1, start + 2)))
+        level = max(int(tokens[start].tag[1]), 2) if parts else 1
+        parts.append(Part(level, f"{id}_{seen[id]}" if seen[id] else id, text, html(start + 3, end)))
+        seen[id] += 1
+    return parts
+
+
+def nest(parts: list[Part], convert: Callable[[str], list[nodes.Node]]) -> nodes.section:
+    """Return the page's section, with the others inside it."""
+    outer: list[tuple[int, nodes.section]] = []
+    for part in parts:
+        # Sphinx's search shows a title as HTML, where an invisible word joiner keeps `<` from opening a tag.
+        title = nodes.title("", part.title.replace("<", "<\N{WORD JOINER}"))
+        section = nodes.section("", title, *convert(part.html), ids=[part.id])
+        while outer and outer[-1][0] >= part.level:
+            outer.pop()
+        if outer:
+            outer[-1][1].append(section)
+        outer.append((part.level, section))
+    return outer[0][1]
+
+
+def raw(html: str) -> list[nodes.Node]:
+    """Pass HTML on, with the class by which themes know a table."""
+    return [nodes.raw("", html.replace("<table>", '<table class="docutils">'), format="html")]
+
+
+def plain(html: str, docnames: Container[str]) -> list[nodes.Node]:
+    """Say the same without HTML. A diagram is its list of arrows, and a table a list of its rows."""
+    soup = BeautifulSoup(html, "html.parser")
+    for drawn in soup.select("svg, button, script, style, .repoplan-diagram summary"):
+        drawn.extract()
+    for caption in soup.select("figure > figcaption"):
+        if caption.parent:
+            caption.parent.insert(0, caption)
+    for row in soup.select("tr"):
+        for space in row.find_all(string=True, recursive=False):
+            space.extract()
+        for cell in [cell for cell in row.select(":scope > *") if cell.get_text(strip=True)][1:]:
+            cell.insert_before(" \N{EM DASH} ")
+    return list(_blocks(soup, docnames))
+
+
+def _blocks(parent: Tag, docnames: Container[str]) -> Iterator[nodes.Node]:
+    line: list[nodes.Node] = []
+    for child in parent.children:
+        if not isinstance(child, Tag) or child.name in _INLINE:
+            line += _inline(child, docnames)
+            continue
+        yield from _paragraph(line)
+        line = []
+        if child.name == "pre":
+            code = child.get_text().rstrip()
+            yield nodes.literal_block(code, code, language="text")
+        elif child.name in ("ul", "ol", "table"):
+            rows = child.select(":scope > li, :scope > tr, :scope > * > tr")
+            if items := [nodes.list_item("", *_blocks(row, docnames)) for row in rows]:
+                numbered = nodes.enumerated_list(enumtype="arabic", prefix="", suffix=".")
+                listing = numbered if child.name == "ol" else nodes.bullet_list(bullet="*")
+                listing.extend(items)
+                yield listing
+        elif child.name in _MARKS:
+            yield from _paragraph(_inline(child, docnames))
+        else:
+            yield from _blocks(child, docnames)
+    yield from _paragraph(line)
+
+
+def _paragraph(line: list[nodes.Node]) -> Iterator[nodes.Node]:
+    paragraph = nodes.paragraph("", "", *line)
+    if texts := paragraph.astext().strip() and list(paragraph.findall(nodes.Text)):
+        # In a manual page, a line that starts with a space is a break.
+        texts[0].parent.replace(texts[0], nodes.Text(texts[0].lstrip()))
+        yield paragraph
+
+
+def _inline(element: object, docnames: Container[str]) -> list[nodes.Node]:
+    if not isinstance(element, Tag):
+        return [nodes.Text(re.sub(r"\s+", " ", element))] if type(element) is NavigableString else []
+    if element.name in ("br", "img"):
+        return [nodes.Text(str(element.get("alt", " ")))]
+    if element.name == "code":
+        return [nodes.literal("", " ".join(element.get_text().split()))]
+    inner = [node for child in element.children for node in _inline(child, docnames)]
+    href = str(element.get("href", ""))
+    if re.match("https?://|mailto:", href):
+        return [nodes.reference("", "", *inner, refuri=href)]
+    if (name := unquote(href.partition("#")[0])) in docnames:
+        text = nodes.inline("", element.get_text())
+        return [
+            pending_xref("", text, refdomain="std", reftype="doc", reftarget=f"/{name}", refexplicit=True)
+        ]
+    return [_MARKS[element.name]("", "", *inner)] if element.name in _MARKS else inner
