@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.repo.documents import topic_of
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
 
@@ -32,12 +33,16 @@ def mentions(inventory: Inventory, comments: Iterable[str]) -> tuple[dict[str, f
     topics: dict[str, float] = defaultdict(float)
     examples = "\n".join(code for comment in comments for code in comment.split("```")[1::2])
     for text, weight in (*_openings(inventory), (examples[:MAX_BYTES], 2)):
-        headings = " ".join(map("".join, _HEADING.findall(text))).lower()
-        words = [word.removesuffix("s") for word in _WORD.findall(headings)]
-        for totals, found in ((names, _code_names(text)), (topics, words)):
-            for name, count in Counter(found).items():
+        for totals, found in zip((names, topics), _counts(text), strict=True):
+            for name, count in found.items():
                 totals[name] += weight * math.sqrt(count)
     return names, topics
+
+
+@remembered
+def _counts(text: str) -> tuple[Counter[str], Counter[str]]:
+    headings = " ".join(map("".join, _HEADING.findall(text))).lower()
+    return Counter(_code_names(text)), Counter(word.removesuffix("s") for word in _WORD.findall(headings))
 
 
 def _openings(inventory: Inventory) -> Iterator[tuple[str, float]]:

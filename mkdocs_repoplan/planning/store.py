@@ -12,6 +12,7 @@ import msgspec
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError, RepoplanError
 from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.document import (
     StoredPlan,
@@ -139,7 +140,9 @@ def current_plan(
             plan, reused=reused and not request, current=not kept.problems and (reused or is_manual)
         )
 
-    pages = fitting.with_lasting_slugs(plan_pages(survey, claims), earlier().pages, claims)
+    # A server stores no plan, and would otherwise make the same one after each save.
+    made = recall((Plan, today, *claims), lambda: plan_pages(survey, claims))
+    pages = fitting.with_lasting_slugs(list(made), earlier().pages, claims)
     pages = arrange(fitting.with_claims(pages, claims), origin=_SETTING, level=logging.WARNING).pages
     plan = Plan(Planner.HEURISTIC, today, tuple(pages))
     if isinstance(found, Unusable) and protected and not force:

@@ -107,7 +107,7 @@ class Serving:
             last = Path(aside, "site")
             if not self._dirty:
                 site.rename(last)
-                site.mkdir()
+                site.mkdir(mode=0o700)
             try:
                 build()
             except (Exception, SystemExit) as error:

@@ -14,6 +14,7 @@ from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.languages.syntax import children, first_line, last_line, text
+from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.surfaces.model import Place
 
@@ -68,7 +69,8 @@ class Source:
         language = language_named(self.language)
         assert language
         content = self.codebase.inventory.text(self.path).encode(errors="replace")
-        return content, tree_sitter.Parser(tree_sitter.Language(language.grammar())).parse(content).root_node
+        parser = tree_sitter.Parser(tree_sitter.Language(language.grammar()))
+        return content, recall(("tree", self.language, content), lambda: parser.parse(content)).root_node
 
     @cached_property
     def lines(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass
 
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import Kind
@@ -35,14 +35,16 @@ def cite_symbol(symbol: Symbol, label: str = "") -> Citation:
 
 def citations_in(node: object) -> Iterator[Citation]:
     """Yield every citation in any part of a page, or in a tuple of such parts."""
-    if isinstance(node, Citation):
-        yield node
-    elif isinstance(node, tuple):
-        for part in node:
-            yield from citations_in(part)
-    elif is_dataclass(node):
-        for name in node.__dataclass_fields__:
-            yield from citations_in(getattr(node, name))
+    # A stack, as a generator for each word of each page takes several times as long.
+    ahead = [node]
+    while ahead:
+        node = ahead.pop()
+        if isinstance(node, Citation):
+            yield node
+        elif isinstance(node, tuple):
+            ahead += reversed(node)
+        elif fields := getattr(node, "__dataclass_fields__", None):
+            ahead += [getattr(node, name) for name in reversed(fields)]
 
 
 def verify_pages(pages: Iterable[Page], inventory: Inventory) -> list[Problem]:

@@ -13,6 +13,7 @@ from mkdocs_repoplan.graph.mentions import guides
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.wiki.citations import source_lines
 from mkdocs_repoplan.wiki.evidence import Evidence
@@ -98,7 +99,7 @@ class _Shelf:
         self.guides = [file.path for file in guides(inventory)][:_MAX_GUIDES]
         self.names = Names(graph, inventory)
         self.lines = cache(lambda path: source_lines(inventory, path))
-        self.snippets = cache(lambda path: list(snippets_in(inventory.text(path), path)))
+        self.snippets = cache(lambda path: _snippets(inventory.text(path), path))
         self.example = cache(self._resolve)
 
     def runs_program(self, snippet: Snippet) -> bool:
@@ -181,6 +182,11 @@ class _Shelf:
             for word in set(_WORD.findall(snippet.code)):
                 index[word].append(snippet)
         return index
+
+
+@remembered
+def _snippets(text: str, path: str) -> tuple[Snippet, ...]:
+    return tuple(snippets_in(text, path))
 
 
 @lru_cache(maxsize=1)
