@@ -73,6 +73,7 @@ def main() -> None:
             used = cpu_seconds(server.pid)
             time.sleep(options.idle)
             idle = (cpu_seconds(server.pid) - used) / options.idle
+            rebuilds = log.read_text().count("Detected file changes")
         finally:
             server.terminate()
             server.wait()
@@ -81,6 +82,7 @@ def main() -> None:
     print(f"save to new page  {wall:6.2f} s  {cpu:6.2f} s of CPU")
     print(f"share of cold     {wall / cold[0]:6.2f}    {cpu / cold[1]:6.2f}")
     print(f"idle              {idle:6.1%} of a core")
+    print(f"rebuilds          {rebuilds:6} for {options.saves} saves")
 
 
 if __name__ == "__main__":

@@ -16,20 +16,17 @@ from mkdocs_repoplan.plugin.notes import Notes, find_notes
 from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.progress import track
-from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
 from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
-from mkdocs_repoplan.wiki.links import WORKER, Links, Site, page_path
+from mkdocs_repoplan.wiki.links import WORKER, Links, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.render import Draft
 from mkdocs_repoplan.wiki.reuse import open_renderer
-from mkdocs_repoplan.wiki.spending import report_prose, report_unsaved, spent
-from mkdocs_repoplan.wiki.templates import report_idle_templates
-from mkdocs_repoplan.wiki.withholding import without_source
+from mkdocs_repoplan.wiki.spending import report_unsaved, spent
 
 log = logging.getLogger(__name__)
 
@@ -42,8 +39,6 @@ class WikiBuild:
     def __init__(self, run: Run, files: Files, config: MkDocsConfig) -> None:
         self._run, self._config, self._site_files = run, config, files
         self._renderer = open_renderer(run.project.templates)
-        if run.project.templates:
-            report_idle_templates(run.project.templates, [page.slug for page in run.planned.plan.pages])
         notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
         for own in notes.values():
             files.remove(own.file)
@@ -52,12 +47,7 @@ class WikiBuild:
         self._written: dict[str, Page] = {}
 
         hosted = hosted_documents(_site_pages(files), run.inventory)
-        publish_source = run.project.settings.publish_source
-        explained = run.explained(hosted)
-        report_prose(explained)
-        self.pages = explained.pages
-        if not publish_source:
-            self.pages = tuple(without_source(page, run.inventory) for page in self.pages)
+        self.pages = run.published(hosted)
         self.files = {page.slug: self._page_file(page, notes.get(page.slug)) for page in self.pages}
         for slug in sorted(notes.keys() - self.files.keys()):
             # The wiki has left this page out, so the user's is an ordinary one.
@@ -69,9 +59,7 @@ class WikiBuild:
         }
         """The title of each page that the user has not given one, by path."""
         urls = {slug: file.url for slug, file in self.files.items()}
-        documents = {page.document: urls[page.slug] for page in self.pages if page.document} | hosted
-        forge = find_forge(run.inventory, run.project.repo_url)
-        self._site = Site(run.inventory, forge, urls, documents, publish_source)
+        self._site = run.site(self.pages, urls, hosted)
 
         for page in track(self.pages, "Rendering pages"):
             file = self.files[page.slug]

@@ -18,6 +18,7 @@ from mkdocs_repoplan.repo.inventory import list_paths
 # A pause is this many times as long as the work before it, which bounds the share of a core.
 _PAUSE_PER_GLANCE, _PAUSE_PER_LISTING = 120, 400
 _SHORTEST_PAUSE, _LONGEST_PAUSE, _SHORTEST_LISTING_PAUSE = 0.2, 15, 10
+_SETTLING_PAUSE, _SETTLING_LOOKS = 0.05, 20
 
 _Stamps = dict[str, tuple[int, ...] | None]
 
@@ -49,7 +50,9 @@ class Watcher:
         before = self._files, self._head
         # Now and then in any case: a push, or a file deep in empty folders, shows in none of the times.
         if _stamps(self._folders) != self._folders or time.monotonic() > self._next_listing:
-            self._list()
+            # A folder may vanish while it is read. What lasts, the next build reports.
+            with contextlib.suppress(RepoplanError, OSError):
+                self._list()
         else:
             self._files = _stamps(self._files)
         return (self._files, self._head) != before
@@ -57,11 +60,12 @@ class Watcher:
     def _poll(self, on_change: Callable[[], None]) -> None:
         pause, usual = _SHORTEST_PAUSE, 0.0
         while not self._stopped.wait(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
-            started, changed = time.thread_time(), False
-            # A folder may vanish while it is read. What lasts, the next build reports.
-            with contextlib.suppress(RepoplanError, OSError):
-                changed = self.has_changed()
-            if changed:
+            started = time.thread_time()
+            if self.has_changed():
+                # A save or a switch of branch takes several steps, which deserve one build.
+                for _ in range(_SETTLING_LOOKS):
+                    if self._stopped.wait(_SETTLING_PAUSE) or not self.has_changed():
+                        break
                 on_change()
             else:
                 usual += (time.thread_time() - started - usual) / 4

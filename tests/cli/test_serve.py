@@ -48,7 +48,7 @@ def test_a_server_outlasts_broken_files_and_ends_equal_to_a_clean_build(shop, se
     assert not served.exists()
 
 
-def test_serving_calls_a_model_only_once_the_user_opts_in(shop, serve, model_server, git):
+def test_serving_calls_a_model_only_once_the_user_opts_in(shop, serve, model_server):
     def config(**more):
         plugin = {"repoplan": {"llm": model_server.options | more}}
         return json.dumps({"site_name": "Shop", "site_dir": "public", "plugins": ["search", plugin]})
@@ -79,3 +79,10 @@ def test_a_port_in_use_is_reported_before_any_build(repoplan, shop):
         result = repoplan(root, "serve", "-a", f"127.0.0.1:{taken.getsockname()[1]}")
     assert result.exit_code == 1 and "Name another with -a" in result.stderr
     assert not (root / ".repoplan").exists()
+
+
+def test_the_flag_lets_repoplan_serve_call_the_model(shop, serve, model_server):
+    options = model_server.options
+    flags = "--llm-model", options["model"], "--llm-base-url", options["base_url"], "--llm-max-calls", 1
+    serve(shop(), "mkdocs_repoplan", "--llm-on-serve", *flags)
+    assert model_server.requests

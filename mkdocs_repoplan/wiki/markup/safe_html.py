@@ -106,7 +106,8 @@ def highlight(code: str, language: str) -> str:
         body = pygments.highlight(code, lexer, HtmlFormatter(nowrap=True)).removesuffix("\n")
     else:
         body = escape(code, quote=False)
-    return f'<div class="highlight"><pre><code>{body}</code></pre></div>'
+    name = f' data-language="{escape(language)}"' if language else ""
+    return f'<div class="highlight"{name}><pre><code>{body}</code></pre></div>'
 
 
 @cache
