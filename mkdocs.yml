@@ -1,6 +1,8 @@
 site_name: mkdocs-repoplan
 site_description: Turn a repository into a wiki whose every section cites the lines behind it.
 
+site_url: !ENV READTHEDOCS_CANONICAL_URL
+
 theme:
   name: material
   font: false
@@ -32,6 +34,11 @@ nav:
       - models.md
       - prose.md
       - templates.md
+      - serving.md
+      - hosting.md
+      - sphinx.md
+      - neighbours.md
+      - export.md
   - Reference:
       - commands.md
       - settings.md
