@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.errors import ModelUnavailable, SettingsError
+from mkdocs_repoplan.errors import ModelUnavailable, RepoplanError, SettingsError
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.surfaces.model import Surfaces
     from mkdocs_repoplan.wiki.citations import Problem
+    from mkdocs_repoplan.wiki.links import Site
     from mkdocs_repoplan.wiki.model import Page
     from mkdocs_repoplan.wiki.prose import Explained
 
@@ -128,6 +130,29 @@ class Run:
         """Return the pages of a wiki that stands alone."""
         return self.explained().pages
 
+    def published(self, hosted: Container[str]) -> tuple[Page, ...]:
+        """Return the pages as a site may show them, and log what the user should know of them."""
+        from mkdocs_repoplan.wiki.spending import report_prose
+        from mkdocs_repoplan.wiki.templates import report_idle_templates
+        from mkdocs_repoplan.wiki.withholding import without_source
+
+        if self.project.templates:
+            report_idle_templates(self.project.templates, [page.slug for page in self.planned.plan.pages])
+        explained = self.explained(hosted)
+        report_prose(explained)
+        if self.project.settings.publish_source:
+            return explained.pages
+        return tuple(without_source(page, self.inventory) for page in explained.pages)
+
+    def site(self, pages: Iterable[Page], urls: Mapping[str, str], hosted: Mapping[str, str]) -> Site:
+        """Return where things are, given the URLs of our pages by slug and of hosted documents by path."""
+        from mkdocs_repoplan.repo.forge import find_forge
+        from mkdocs_repoplan.wiki.links import Site
+
+        documents = {page.document: urls[page.slug] for page in pages if page.document} | dict(hosted)
+        forge = find_forge(self.inventory, self.project.repo_url)
+        return Site(self.inventory, forge, urls, documents, self.project.settings.publish_source)
+
 
 def check(project: Project, *, accept: bool = False) -> list[Problem]:
     """Return what is wrong in the plan or any page. `accept` first records the cited code as it is now."""
@@ -146,3 +171,26 @@ def check(project: Project, *, accept: bool = False) -> list[Problem]:
         drifted = drifted_links(links, run.inventory, run.graph, project.state)
     problems = [Problem("plan", *fault) for fault in faults] + verify_pages(wiki.pages, run.inventory)
     return problems + wiki.unreadable + wiki.stale + broken + drifted
+
+
+@contextmanager
+def reported_to(
+    host_log: Callable[[int, str], object], least: int, failure: Callable[[str], BaseException]
+) -> Iterator[None]:
+    """Hand a host what the enclosed work logs from level `least` up, and raise our errors as its own."""
+
+    class Forward(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            host_log(record.levelno, f"repoplan: {record.getMessage()}")
+
+    ours = logging.getLogger("mkdocs_repoplan")
+    handlers, level, propagate = ours.handlers, ours.level, ours.propagate
+    ours.handlers, ours.propagate = [Forward()], False
+    ours.setLevel(least)
+    try:
+        yield
+    except RepoplanError as error:
+        raise failure(f"repoplan: {error}") from None
+    finally:
+        ours.handlers, ours.propagate = handlers, propagate
+        ours.setLevel(level)

@@ -167,6 +167,29 @@ def test_pages_stay_where_the_user_has_placed_them(make_repo):
     assert list(dead_links(site)) == []
 
 
+def test_the_users_own_text_joins_the_generated_page(make_repo):
+    files = {
+        "docs/wiki/tax.rst": ".. _duty:\n\nDuty\n====\n\nAsk :repoplan:`Cart`.\n\nWhy\n---\n\nLaw.\n",
+        "docs/wiki/changelog.rst": "Untitled words on :ref:`duty`.\n",
+    }
+    root = make_repo(SHOP | files)
+    site, _ = sphinx(root)
+    tax, changes = (read(site / f"wiki/{n}.html").select_one(".repoplan-page") for n in ("tax", "changelog"))
+    assert [h.contents[0] for h in tax.select("h1")] == ["Duty"] and tax.find(id="duty")
+    assert tax.select("#why") and tax.select("[data-symbol=Cart]") and "Give the rate" in tax.text
+    assert changes.text.index("Untitled words on Duty") < changes.text.index("More.")
+    assert "0 added, 0 changed, 0 removed" in sphinx(root)[1]
+
+    (root / "shop/tax.py").write_text(SHOP["shop/tax.py"].replace("Give", "Tell"))
+    (root / "docs/wiki/changelog.rst").unlink()
+    sphinx(root)
+    assert "Tell the rate" in read(site / "wiki/tax.html").text
+    assert "Untitled" not in read(site / "wiki/changelog.html").text
+    assert list(dead_links(site)) == []
+    text = (sphinx(root, "text")[0] / "wiki/tax.txt").read_text()
+    assert "Law." in text and "Tell the rate" in text
+
+
 def test_other_builders_get_the_same_content(make_repo):
     root = make_repo(SHOP)
     site, _ = sphinx(root, "singlehtml")

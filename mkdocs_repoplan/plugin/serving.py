@@ -11,6 +11,7 @@ from typing import Any
 from jinja2 import BytecodeCache, Environment
 from jinja2.bccache import Bucket
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.structure.pages import Page
 from mkdocs.utils.yaml import yaml_load
@@ -111,9 +112,9 @@ class Serving:
             try:
                 build()
             except (Exception, SystemExit) as error:
-                is_expected = isinstance(error, SystemExit | RepoplanError | OSError)
+                is_expected = isinstance(error, SystemExit | RepoplanError | MkDocsException | OSError)
                 cause = str(error) or type(error).__name__
-                log.error("%s The last good build is still served.", cause, exc_info=not is_expected)
+                log.error("%s\nThe last good build is still served.", cause, exc_info=not is_expected)
                 if not self._dirty:
                     shutil.rmtree(site)
                     last.rename(site)

@@ -35,6 +35,7 @@ def _start(app: Sphinx) -> None:
     # Sphinx collects titles and toctrees at this event, so ours must be there by then.
     for handler in (toctrees.note, citations.note, build.fill, toctrees.join):
         app.connect("doctree-read", handler, _BEFORE_SPHINX)
+    app.connect("env-get-outdated", build.outdated)
     app.connect("env-merge-info", toctrees.merge)
     app.connect("env-merge-info", citations.merge)
     app.connect("env-updated", toctrees.update, _BEFORE_SPHINX)

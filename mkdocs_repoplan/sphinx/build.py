@@ -5,6 +5,7 @@ import re
 import shutil
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +13,11 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
+from sphinx.environment import BuildEnvironment
 
 from mkdocs_repoplan.pipeline import Project, Run
-from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.text import read_text
-from mkdocs_repoplan.sphinx.doctree import Part, nest, plain, raw, split
+from mkdocs_repoplan.sphinx.doctree import OWN_TEXT, Part, nest, plain, raw, split, take_own
 from mkdocs_repoplan.sphinx.project import reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, add_stubs, own_documents
 from mkdocs_repoplan.state import write_atomically
@@ -24,13 +25,11 @@ from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import verify_pages
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
 from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
-from mkdocs_repoplan.wiki.links import ASSETS, SCRIPT, STYLESHEET, Links, Site, page_path
+from mkdocs_repoplan.wiki.links import ASSETS, SCRIPT, STYLESHEET, Links, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
 from mkdocs_repoplan.wiki.render import Draft, Renderer
-from mkdocs_repoplan.wiki.spending import report_prose, report_unsaved, spent
-from mkdocs_repoplan.wiki.templates import report_idle_templates
-from mkdocs_repoplan.wiki.withholding import without_source
+from mkdocs_repoplan.wiki.spending import report_unsaved, spent
 
 log = logging.getLogger(__name__)
 
@@ -52,27 +51,21 @@ class WikiBuild:
         self.is_website = is_html and builder.name not in ("json", "pickle")
         self._is_one_page = isinstance(builder, SingleFileHTMLBuilder)
         self._renderer = Renderer(project.templates)
-        if project.templates:
-            report_idle_templates(project.templates, [page.slug for page in run.planned.plan.pages])
 
         files = own_documents(app)
-        theirs = (SitePage(self._url(name), file, read_text(file)) for name, file in files.items())
+        planned = {page_path(page.slug) for page in run.planned.plan.pages}
+        theirs = (
+            SitePage(self._url(n), file, read_text(file)) for n, file in files.items() if n not in planned
+        )
         hosted = hosted_documents(theirs, run.inventory)
-        explained = run.explained(hosted)
-        report_prose(explained)
-        publish_source = project.settings.publish_source
-        self.pages = [p if publish_source else without_source(p, run.inventory) for p in explained.pages]
-        urls = {page.slug: self._url(page_path(page.slug)) for page in self.pages}
-        documents = {page.document: urls[page.slug] for page in self.pages if page.document} | hosted
-        self.site = Site(run.inventory, find_forge(run.inventory, None), urls, documents, publish_source)
+        self.pages = run.published(hosted)
+        names = {page.slug: page_path(page.slug) for page in self.pages}
+        self.site = run.site(self.pages, {slug: self._url(name) for slug, name in names.items()}, hosted)
 
-        self._written: dict[str, tuple[str, list[Part], str]] = {}
-        for page in self.pages:
-            if (name := page_path(page.slug)) in files:
-                log.info("The project has its own %s, which stands in for the page %r.", name, page.slug)
-            else:
-                self._written[name] = self._render(page, name)
-        vanished = add_stubs(app, {name: repr(content) for name, content in self._written.items()})
+        self._written = {names[page.slug]: self._render(page, names[page.slug]) for page in self.pages}
+        digests = {name: sha256(ascii(page).encode()).hexdigest() for name, page in self._written.items()}
+        self._annotated = {name: digest for name, digest in digests.items() if name in files}
+        vanished = add_stubs(app, {name: digest for name, digest in digests.items() if name not in files})
         if self.is_website:
             self._prepare_site(vanished)
 
@@ -80,15 +73,22 @@ class WikiBuild:
         """Return what shows citations on one of the user's pages."""
         return self._renderer.blank(self._links(docname))
 
+    def outdated(self, app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
+        """Return the user's documents whose generated part has changed. They have no stub to tell."""
+        before, vars(env)["repoplan_annotated"] = vars(env).get("repoplan_annotated", {}), self._annotated
+        return {name for name, _ in before.items() ^ self._annotated.items()}
+
     def fill(self, app: Sphinx, doctree: nodes.document) -> None:
-        """Put one of our pages into the empty document of its stub."""
+        """Put one of our pages into its document: an empty stub, or the user's own text for it."""
         if app.env.docname not in self._written:
             return
         opening, parts, closing = self._written[app.env.docname]
+        own = take_own(doctree)
+        parts = [replace(part, id=f"{part.id}-1") if part.id in doctree.ids else part for part in parts]
         if self.is_website:
-            doctree.extend([*raw(opening), nest(parts, raw), *raw(closing)])
+            doctree.extend([*raw(opening), nest(parts, raw, own), *raw(closing)])
         else:
-            doctree.append(nest(parts, partial(plain, docnames=app.env.found_docs)))
+            doctree.append(nest(parts, partial(plain, docnames=app.env.found_docs), own))
 
     def hide_source_links(
         self, app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any
@@ -122,7 +122,7 @@ class WikiBuild:
 
     def _render(self, page: Page, name: str) -> tuple[str, list[Part], str]:
         """Return a page's parts, between the two halves of its frame."""
-        draft = self._renderer.page(page, self._links(name))
+        draft = self._renderer.page(page, self._links(name), OWN_TEXT)
         problems = verify_pages([page], self.run.inventory)
 
         def cite(html: str) -> str:

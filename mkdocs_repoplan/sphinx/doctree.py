@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from html import unescape
+from itertools import dropwhile
 from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Tag
@@ -14,6 +15,9 @@ from markdown_it import MarkdownIt
 from sphinx.addnodes import pending_xref
 
 from mkdocs_repoplan.wiki.render import Draft
+
+OWN_TEXT = "<!--repoplan-own-text-->"
+"""Holds the place of the user's text, which Sphinx has yet to read when a page is drafted."""
 
 _MARKDOWN = MarkdownIt().enable("table")
 _MARKS: dict[str, type[nodes.TextElement]] = {"em": nodes.emphasis, "i": nodes.emphasis}
@@ -53,13 +57,30 @@ def split(draft: Draft, title: str, mend: Callable[[str], str]) -> list[Part]:
     return parts
 
 
-def nest(parts: list[Part], convert: Callable[[str], list[nodes.Node]]) -> nodes.section:
-    """Return the page's section, with the others inside it."""
+def take_own(doctree: nodes.document) -> nodes.section:
+    """Take the user's text out of a document, as one section. It has a title if the text opens with one."""
+    unseen = nodes.Invisible | nodes.docinfo | nodes.meta
+    text = list(dropwhile(lambda node: isinstance(node, unseen), doctree.children))
+    del doctree[len(doctree) - len(text) :]
+    own = text.pop(0) if text and isinstance(text[0], nodes.section) else nodes.section()
+    assert isinstance(own, nodes.section)
+    own.extend(text)
+    return own
+
+
+def nest(parts: list[Part], convert: Callable[[str], list[nodes.Node]], own: nodes.section) -> nodes.section:
+    """Return the page's section, with the others inside it. It takes the title and the text of `own`."""
     outer: list[tuple[int, nodes.section]] = []
+    own_title = own.pop(0) if own.children and isinstance(own[0], nodes.title) else None
     for part in parts:
         # Sphinx's search shows a title as HTML, where an invisible word joiner keeps `<` from opening a tag.
-        title = nodes.title("", part.title.replace("<", "<\N{WORD JOINER}"))
-        section = nodes.section("", title, *convert(part.html), ids=[part.id])
+        title: nodes.Node = nodes.title("", part.title.replace("<", "<\N{WORD JOINER}"))
+        before, here, after = part.html.partition(OWN_TEXT)
+        section = nodes.section("", (not outer and own_title) or title, *convert(before), ids=[part.id])
+        if here:
+            section.extend([*own.children, *convert(after)])
+        if not outer:
+            section.update_basic_atts(own)
         while outer and outer[-1][0] >= part.level:
             outer.pop()
         if outer:

@@ -1,8 +1,8 @@
 """Takes the settings from conf.py, and hands our log and errors to Sphinx."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path, PurePath
 
 from msgspec import structs
@@ -10,9 +10,9 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 
 from mkdocs_repoplan.config import Settings, parse_settings
-from mkdocs_repoplan.errors import RepoplanError, SettingsError
+from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import with_environment
-from mkdocs_repoplan.pipeline import Project, open_project
+from mkdocs_repoplan.pipeline import Project, open_project, reported_to
 
 log = getLogger(__name__)
 
@@ -46,23 +46,7 @@ def open_sphinx_project(app: Sphinx) -> Project:
     return open_project(base, settings, has_config=has_config, outputs=[out, Path(app.doctreedir), *siblings])
 
 
-class _Forward(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        log.log(record.levelno, "repoplan: %s", record.getMessage(), type="repoplan")
-
-
-@contextmanager
-def reported() -> Iterator[None]:
+def reported() -> AbstractContextManager[None]:
     """Make what the enclosed work logs Sphinx's own, so that a warning fails `-W`."""
-    ours = logging.getLogger("mkdocs_repoplan")
-    handlers, level, propagate = ours.handlers, ours.level, ours.propagate
-    ours.handlers, ours.propagate = [_Forward()], False
-    ours.setLevel(logging.INFO)
-    try:
-        yield
-    except RepoplanError as error:
-        # Sphinx answers any exception, its own kinds too, with a traceback and a plea to report a bug.
-        raise SystemExit(f"repoplan: {error}") from None
-    finally:
-        ours.handlers, ours.propagate = handlers, propagate
-        ours.setLevel(level)
+    # Sphinx answers any other exception, its own kinds too, with a traceback and a plea to report a bug.
+    return reported_to(partial(log.log, type="repoplan"), logging.INFO, SystemExit)

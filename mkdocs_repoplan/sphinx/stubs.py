@@ -4,7 +4,6 @@ A stub holds only a digest of its page. So Sphinx sees when to read the page aga
 run sources as templates never see the repository's text.
 """
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -50,7 +49,7 @@ def own_documents(app: Sphinx) -> dict[str, Path]:
     return {name: file for name, file in files.items() if file.suffix != SUFFIX}
 
 
-def add_stubs(app: Sphinx, contents: Mapping[str, str]) -> set[str]:
+def add_stubs(app: Sphinx, digests: Mapping[str, str]) -> set[str]:
     """Add these documents to the project, and return the names of those that were ours and are no more."""
     folder = Path(app.doctreedir, "repoplan")
     # The doctrees may lie inside the source folder, where a stub must not be found a second time.
@@ -58,12 +57,12 @@ def add_stubs(app: Sphinx, contents: Mapping[str, str]) -> set[str]:
         app.srcdir, [suffix for suffix in app.config.source_suffix if suffix != SUFFIX]
     )
     project.restore(app.project)
-    project.stubs = {name: folder / (name + SUFFIX) for name in contents}
+    project.stubs = {name: folder / (name + SUFFIX) for name in digests}
     # A builder asks which outputs are missing before Sphinx looks for documents again.
-    project.docnames.update(contents)
+    project.docnames.update(digests)
     app.project = app.env.project = project
     for name, stub in project.stubs.items():
-        digest = hashlib.sha256(contents[name].encode(errors="replace")).hexdigest().encode()
+        digest = digests[name].encode()
         if not stub.is_file() or stub.read_bytes() != digest:
             write_atomically(stub, digest)
     vanished = set(folder.rglob(f"*{SUFFIX}")) - set(project.stubs.values())

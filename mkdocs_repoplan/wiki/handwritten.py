@@ -20,6 +20,14 @@ from mkdocs_repoplan.wiki.model import Citation
 
 _CODE_LINK = re.compile(r'<a\s(?:[^>]*?\s)?href="code:([^"]*)"[^>]*>(.*?)</a>', re.DOTALL | re.IGNORECASE)
 _MARKDOWN_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd"}
+_MYST_ROLE = "{repoplan}"
+_LISTINGS = "code|sourcecode|raw"
+# The first branch passes over literal text, which only shows a role.
+_ROLE = re.compile(r"``(?:.|\n(?!\n))+?``|:repoplan:`([^`]+)`")
+# A line of reStructuredText whose indented block is a listing or a comment.
+_OPENS_LISTING = re.compile(
+    rf"\.\. +(?:{_LISTINGS})[\w-]*::.*|(?!\.\. ).*::|(?P<comment>\.\. (?!.*::|[\[_]).*)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,17 +68,17 @@ def cite_code_links(
 def find_code_links(
     docs: Path | None, inventory: Inventory, graph: Graph
 ) -> tuple[list[CodeLink], list[Problem]]:
-    """Return the `code:` links in a folder of Markdown pages: those that hold, and those that fail."""
+    """Return the citations in the pages of `docs` and of Sphinx: those that hold, and those that fail."""
+    files = {file for file in (docs.rglob("*") if docs else ()) if file.suffix in _MARKDOWN_SUFFIXES}
     links, problems = [], []
-    for file in sorted(docs.rglob("*")) if docs else ():
-        if file.suffix in _MARKDOWN_SUFFIXES and file.is_file():
-            name = Path(os.path.relpath(file, inventory.root)).as_posix()
-            for line, typed in _code_links(read_text(file)):
-                found = resolve(typed, f"{name}:{line}", inventory, graph)
-                if isinstance(found, Problem):
-                    problems.append(found)
-                else:
-                    links.append(CodeLink(f"{name}:{line}", found))
+    for file in filter(Path.is_file, sorted({*files, *_sphinx_pages(inventory)})):
+        name = Path(os.path.relpath(file, inventory.root)).as_posix()
+        for line, typed in (_roles if file.suffix == ".rst" else _code_links)(read_text(file)):
+            found = resolve(typed, f"{name}:{line}", inventory, graph)
+            if isinstance(found, Problem):
+                problems.append(found)
+            else:
+                links.append(CodeLink(f"{name}:{line}", found))
     return links, problems
 
 
@@ -89,14 +97,51 @@ def headings_in(markdown: str) -> list[str]:
     return [text.content for opening, text in pairs if opening.type == "heading_open"]
 
 
-def _code_links(markdown: str) -> Iterator[tuple[int, str]]:
-    if "code:" not in markdown.lower():
+def _sphinx_pages(inventory: Inventory) -> list[Path]:
+    folders = tuple(
+        path.removesuffix("conf.py")
+        for path in inventory.files
+        if path.rpartition("/")[2] == "conf.py" and "mkdocs_repoplan.sphinx" in inventory.text(path)
+    )
+    return [
+        inventory.root / p for p in inventory.files if p.startswith(folders) and p.endswith((".rst", ".md"))
+    ]
+
+
+def _roles(rst: str) -> Iterator[tuple[int, str]]:
+    lines, listing = [], None
+    for line in rst.expandtabs().split("\n"):
+        indent = len(line) - len(line.lstrip())
+        if listing is not None and (indent > listing or not line.strip()):
+            lines.append("")
+            continue
+        opening = _OPENS_LISTING.fullmatch(line.strip())
+        listing = indent if opening else None
+        lines.append("" if opening and opening["comment"] else line)
+    text = "\n".join(lines)
+    for role in _ROLE.finditer(text):
+        if role[1]:
+            yield text.count("\n", 0, role.start()) + 1, _role_target(role[1])
+
+
+def _role_target(text: str) -> str:
+    titled = re.fullmatch(r".+?<(.*)>", text, re.DOTALL)
+    return titled[1] if titled else text
+
+
+def _code_links(markdown: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
+    if "code:" not in markdown.lower() and _MYST_ROLE not in markdown:
         return
     # In MkDocs, indented text is far more often an admonition or a tab than code.
     for block in MarkdownIt().disable("code").parse(markdown):
-        line = block.map[0] + 1 if block.map else 1
+        line, before = first_line + (block.map[0] if block.map else 0), ""
+        if block.type == "fence" and re.match(rf"\{{(?!{_LISTINGS})[\w:-]+\}}", block.info):
+            yield from _code_links(block.content, line + 1)
         for token in block.children or ():
             line += token.type in ("softbreak", "hardbreak")
             scheme, _, typed = str(token.attrs.get("href", "")).partition(":")
             if scheme.lower() == "code":
                 yield line, typed
+            elif token.type == "code_inline" and before.endswith(_MYST_ROLE):
+                yield line, _role_target(token.content)
+            before = token.content

@@ -84,3 +84,20 @@ def test_an_unusable_record_is_named_and_left_alone(root, repoplan, content, cau
     result = repoplan(root, "check", *flags)
     assert (result.exit_code, file.read_bytes()) == (1, content)
     assert cause in result.stdout
+
+
+def test_sphinx_roles_are_checked_unless_they_are_only_shown(root, problems):
+    (root / "mkdocs.yml").unlink()
+    (root / "docs/conf.py").write_text('extensions = ["mkdocs_repoplan.sphinx"]\n')
+    (root / "docs/index.md").write_text(
+        "{repoplan}`pay`\n\n```{note}\n{repoplan}`a cart <Kart>`\n```\n\n```md\n{repoplan}`no`\n```\n"
+    )
+    (root / "docs/guide.rst").write_bytes(
+        b"Type ``:repoplan:`no` x`` for :repoplan:`pay`::\r\n\r\n   :repoplan:`no`\r\n\r\n"
+        b".. code-block:: rst\r\n\r\n   :repoplan:`no`\r\n\r\n.. :repoplan:`no`\r\n\r\n"
+        b".. note::\r\n\r\n   See :repoplan:`a\r\n   cart <Kart>`.\r\n"
+    )
+    broken = [("code-link", "docs/guide.rst:13"), ("code-link", "docs/index.md:4")]
+    assert problems("--accept") == broken
+    (root / "shop/till.py").write_text(PAY + "    log()\n")
+    assert problems() == [*broken, ("drift", "docs/guide.rst:1"), ("drift", "docs/index.md:1")]

@@ -124,3 +124,20 @@ def test_an_unreadable_manifest_is_named(tmp_path, manifest):
     (tmp_path / EXPORT_MANIFEST).write_text(manifest)
     with pytest.raises(SettingsError, match="damaged or from a newer version"):
         store({"a.md": b"a"}, tmp_path)
+
+
+def test_the_authors_fences_keep_their_language(shop, repoplan):
+    guide = (
+        "# Contributing\n\nRun this first.\n\n```sh\nmake all\n```\n\n- Then:\n\n  ```toml\n  a = 1\n  ```\n"
+    )
+    root = shop({"CONTRIBUTING.md": guide})
+    repoplan(root, "export", "out")
+    page = (root / "out/contributing.md").read_text()
+    assert "```sh\nmake all\n" in page and "```toml\n" in page
+
+
+def test_the_plugin_does_not_take_an_export_for_the_users_text(shop, repoplan, build_site):
+    root = shop(FILES | {"mkdocs.yml": "site_name: Shop\nplugins: [repoplan]\n"})
+    repoplan(root, "export", "docs/wiki")
+    build_site(root)
+    assert (root / "site/wiki/contributing/index.html").read_text().count("Write {{ 6 * 7 }} here") == 1

@@ -62,6 +62,8 @@ def test_serving_calls_a_model_only_once_the_user_opts_in(shop, serve, model_ser
     assert "ring_up" in index and "left_by_a_build" not in index
     assert not model_server.requests
 
+    site.save(root / "mkdocs.yml", "nav: [half")
+    assert "last good build" in site.log and "Traceback" not in site.log
     site.save(root / "mkdocs.yml", config(on_serve=True, max_calls=1))
     assert model_server.requests
     assert [entry.name for entry in (root / ".repoplan").iterdir()] == ["cache"]

@@ -52,6 +52,12 @@ def store(files: Mapping[str, bytes], folder: Path) -> None:
     write_atomically(folder / EXPORT_MANIFEST, manifest + b"\n")
 
 
+def exported(folder: Path) -> set[str]:
+    """Return the paths in a folder that are still as an export wrote them."""
+    written = _written(folder / EXPORT_MANIFEST)
+    return {name for name, digest in written.items() if _found(folder / name) == digest}
+
+
 def _written(file: Path) -> dict[str, str]:
     if not file.exists():
         return {}

@@ -118,7 +118,7 @@ class _Converter(MarkdownConverter):
             html = _inert(code).replace("\n", "&#10;" if is_nested else "\n")
             return f"\n\n<pre>{html}</pre>\n\n"
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-        language = re.fullmatch(r"[\w+#.-]+", str(el.get("lang", "")))
+        language = re.fullmatch(r"[\w+#.-]+", str((el.parent or el).get("data-language", "")))
         # Hosts would draw these, not show them.
         name = language[0] if language and language[0].lower() not in ("mermaid", "math") else ""
         return f"\n\n{fence}{name}\n{code}\n{fence}\n\n"

@@ -41,7 +41,7 @@ class _FlatLinks(Links):
 
 class _PlainDraft(Draft):
     def sample(self, sample: Sample) -> Markup:
-        return Markup('<pre lang="{}">{}</pre>').format(sample.language, sample.code)
+        return Markup('<div data-language="{}"><pre>{}</pre></div>').format(sample.language, sample.code)
 
 
 class Export:

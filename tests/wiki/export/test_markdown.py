@@ -72,7 +72,8 @@ def test_lists_keep_their_nesting(reader):
 
 
 def test_ordinary_text_is_readable_raw():
-    html = '<p>Call <a href="https://a.org/b"><code>send_all</code></a>: a_b (C).</p><pre lang="md">```</pre>'
+    html = '<p>Call <a href="https://a.org/b"><code>send_all</code></a>: a_b (C).</p>'
+    html += '<div data-language="md"><pre>```</pre></div>'
     assert to_markdown(parse(html)) == (
         "Call [`send_all`][1]: a_b (C).\n\n````md\n```\n````\n\n[1]: https://a.org/b\n"
     )

@@ -66,7 +66,7 @@ def test_nothing_runs_loads_or_poses_as_a_citation(text):
     html = repair_links("".join(everything_made_of(text)), "a.md", lambda *target: None)
     for tag in BeautifulSoup(f"<div>{html}</div>", "html.parser").find_all():
         assert tag.name not in ("script", "style", "iframe", "form", "input", "img", "h1")
-        assert set(tag.attrs) <= {"class", "href", "title", "start"}
+        assert set(tag.attrs) <= {"class", "href", "title", "start", "data-language"}
         assert "repoplan-cite" not in tag.get("class", [])
         assert tag.get("href", "https://").startswith(("https://", "mailto:"))
 
@@ -78,4 +78,4 @@ def test_deep_nesting_does_not_overflow(unit):
 
 def test_code_is_coloured_or_at_least_escaped():
     assert '<span class="kn">import</span>' in highlight("import a", "python")
-    assert highlight("<b>", "unheard-of") == '<div class="highlight"><pre><code>&lt;b&gt;</code></pre></div>'
+    assert highlight("<b>", 'odd"').endswith('="odd&quot;"><pre><code>&lt;b&gt;</code></pre></div>')
