@@ -12,6 +12,8 @@ COMMANDS = {
     "plan": "Show and store the plan of the wiki's pages.",
     "write": "Have a model explain what is new or has changed.",
     "check": "Verify every citation, and find words whose code has changed.",
+    "map": "Keep a map for coding agents in each source folder.",
+    "mcp": "Answer a coding agent's questions about the code, over MCP.",
 }
 """Name and line in `--help`. The module of that name holds a click command called `command`."""
 

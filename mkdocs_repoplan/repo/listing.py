@@ -22,10 +22,11 @@ SITE_MARKER = ".repoplan-site"
 """A file by which a built site is known as ours, wherever it was put."""
 EXPORT_MANIFEST = ".repoplan-export.json"
 """Lists the files of an export, which may share their folder with the user's own."""
+MAP_NAME = ".pi-map.md"
 
 # What building, or running the code, leaves behind. Even naming it would make the next build differ.
 _TRACES = frozenset(
-    {".git", ".hg", ".svn", ".repoplan", ".pi-map.md", "graphify-out", "_readthedocs", "__pycache__"}
+    {".git", ".hg", ".svn", ".repoplan", MAP_NAME, "graphify-out", "_readthedocs", "__pycache__"}
 )
 _UNTRACKED_TRACES = re.compile(r"(?:^|/)(?:\.cache|\.\w+_cache|\.hypothesis|[^/]+\.egg-info)/")
 # Files that show an untracked folder to be a site built by MkDocs or Sphinx, or a cache.
@@ -81,6 +82,13 @@ def take_listing(root: Path, exclude: Sequence[str], outputs: Sequence[Path]) ->
     if exclude:
         listing.drop(_exclusions(exclude).match_file, "excluded in the settings")
     return listing
+
+
+def folders_with_maps(root: Path) -> set[str]:
+    """Return the folders below a resolved root in which a directory map is listed."""
+    listing = Listing()
+    _add_folder(listing, root, "")
+    return {folder for folder, _, name in (p.rpartition("/") for p in listing.paths) if name == MAP_NAME}
 
 
 def idle_patterns(exclude: Sequence[str], listing: Listing) -> list[str]:
@@ -174,7 +182,8 @@ def _walk(folder: Path, prefix: str, rules: _Rules) -> Iterator[str]:
         is_folder = entry.is_dir(follow_symlinks=False)
         path = prefix + entry.name + "/" * is_folder
         verdicts = (spec.check_file(locate(path)).include for locate, spec in rules)
-        if entry.name in _TRACES or next((verdict for verdict in verdicts if verdict is not None), False):
+        is_ignored = next((verdict for verdict in verdicts if verdict is not None), False)
+        if is_ignored or (is_folder and entry.name in _TRACES):
             continue
         if is_folder and entry.name not in _INSTALL_FOLDERS:
             yield from _walk(folder / entry.name, path, rules)

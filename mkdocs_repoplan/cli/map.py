@@ -1,0 +1,107 @@
+"""`repoplan map`."""
+
+from collections.abc import Callable, Collection
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import click
+from msgspec import structs
+
+from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
+from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
+from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.llm import Client, Usage, open_client
+from mkdocs_repoplan.maps.asking import describe
+from mkdocs_repoplan.maps.atlas import Atlas
+from mkdocs_repoplan.maps.settings import with_default_model, with_map_file
+from mkdocs_repoplan.maps.store import Problem, apply, compare
+from mkdocs_repoplan.pipeline import Project, Run
+from mkdocs_repoplan.wiki.spending import spent
+
+
+@click.group("map")
+def command() -> None:
+    """Keep a .pi-map.md in each source folder, which tells a coding agent which file to open."""
+
+
+def _subcommand(function: Callable[..., None]) -> click.Command:
+    return command.command()(model_options(config_option(json_option(function))))
+
+
+@_subcommand
+def init(llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
+    """Write the maps, keeping a model's words for files that have not changed."""
+    _update(own_project(config_file), llm, as_json)
+
+
+@_subcommand
+def reinit(llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
+    """Write the maps anew, replacing stored words with those of the configured model."""
+    _update(own_project(config_file), llm, as_json, again=True)
+
+
+@_subcommand
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+def patch(files: tuple[Path, ...], llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
+    """Bring the maps up to date after FILES were changed, added or deleted."""
+    project = own_project(config_file)
+    paths = [file.parent.resolve() / file.name for file in files]
+    if outside := [path for path in paths if not path.is_relative_to(project.root)]:
+        raise click.BadParameter(printable(f"{outside[0]} is outside {project.root}."), param_hint="FILES")
+    _update(project, llm, as_json, named={path.relative_to(project.root).as_posix() for path in paths})
+
+
+@_subcommand
+@click.option("--fix", is_flag=True, help="Mend what is found.")
+def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
+    """List missing, stale and orphaned entries, and exit 1 if there are any."""
+    project = own_project(config_file)
+    if fix:
+        _update(project, llm, as_json, named=())
+        return
+    problems = compare(_atlas(project)).problems
+    verdict = f"{count(len(problems), 'problem')}. Run `repoplan map validate --fix`."
+    _report(problems, verdict if problems else "The maps are up to date.", {}, as_json)
+
+
+def _atlas(project: Project) -> Atlas:
+    run = Run(project, use_model=False)
+    return Atlas(run.inventory, run.graph)
+
+
+def _client(project: Project, flags: ModelFlags) -> Client | None:
+    settings = structs.replace(project.settings, llm=with_map_file(project.settings.llm, project.root))
+    chosen = with_model(replace(project, settings=settings), flags).settings.llm
+    return open_client(with_default_model(chosen), project.state)
+
+
+def _update(
+    project: Project,
+    flags: ModelFlags,
+    as_json: bool,
+    *,
+    again: bool = False,
+    named: Collection[str] | None = None,
+) -> None:
+    client = _client(project, flags)
+    atlas = _atlas(project)
+    failed = describe(atlas, client, again=again, named=named) if client else []
+    changes = compare(atlas)
+    apply(atlas, changes)
+    done = f"Wrote {len(changes.texts)} of {count(len(atlas.files), 'map')}, removed {len(changes.orphans)}"
+    paths = {"written": list(changes.texts), "removed": changes.orphans, "failed": failed}
+    result = {"maps": len(atlas.files), **paths, **asdict(client.usage if client else Usage())}
+    verdict = f"{done}, in {spent(client)}." if client else f"{done}, with no model."
+    _report(changes.obstacles, verdict, result, as_json)
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _report(problems: list[Problem], verdict: str, result: dict[str, object], as_json: bool) -> None:
+    if as_json:
+        print_json(result | {"problems": [asdict(problem) for problem in problems]})
+    else:
+        lines = [f"{problem.kind}: {problem.where}: {problem.message}" for problem in problems]
+        click.echo(printable("\n".join([*lines, verdict])))
+    if problems:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,94 @@
+"""What the graph and the authors say of a file.
+
+Names are ranked by what the file itself shows, so that an edit elsewhere seldom changes its entry.
+"""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import without_tests
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.maps.document import one_line, spell
+from mkdocs_repoplan.wiki.markup.docstrings import plain_summary
+
+SENTENCE = 110
+CONCEPTS = 5
+
+_DEPENDENCIES = tuple(relation for relation in Relation if relation is not Relation.CONTAINS)
+_WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[A-Z]?[a-z]{3,}")
+_FILLER = re.compile(
+    "add|all|and|create|default|for|from|get|has|init|into|must|name|new|not|repr|set|should|str|the|with"
+)
+
+
+def exports(graph: Graph, path: str) -> list[str]:
+    """Return the names that a file offers: its own, weightiest first, then those that it passes on."""
+    own = [symbol.name for symbol in _offered(graph, path) if symbol.name != "__all__"]
+    # Python passes on whatever a module imports, but only a package or a bare facade means to.
+    is_incidental = own and path.endswith(".py") and not path.endswith("__init__.py")
+    return list(dict.fromkeys(own if is_incidental else own + sorted(graph.exports.get(path, ()))))
+
+
+def dependencies(graph: Graph, path: str) -> list[str]:
+    """Return the files that a file depends on, the most used first."""
+    ids = [path, *(symbol.id for symbol in without_tests(graph, path))]
+    used = Counter(graph.symbols[e.target].path for id in ids for e in graph.outgoing(id, *_DEPENDENCIES))
+    del used[path]
+    return by_count(used)
+
+
+def purpose(graph: Graph, path: str, language: str) -> str:
+    """Return the first sentence of a file's documentation, or else that of one of its main definitions."""
+    for symbol in filter(None, [graph.symbols.get(path), *_offered(graph, path)[:3]]):
+        if symbol.doc and (said := plain_summary(symbol.doc, language)):
+            is_named = symbol.kind is Kind.FILE or symbol.name in said
+            return one_line(said if is_named else f"{symbol.name}: {said}", SENTENCE)
+    return ""
+
+
+def concepts(graph: Graph, path: str, shown: str) -> str:
+    """Return the words that recur in the names of a file's definitions, beyond what is `shown` already."""
+    names = {symbol.name for symbol in without_tests(graph, path)}
+    counts = Counter(word.lower() for name in names for word in _WORD.findall(name))
+    fresh = (w for w in by_count(counts) if counts[w] > 1 and not _FILLER.fullmatch(w))
+    # A large file needs more words to be found by.
+    return ", ".join([word for word in fresh if word not in shown.lower()][: CONCEPTS + len(names) // 20])
+
+
+def by_count(counts: Counter[str]) -> list[str]:
+    """Return the most frequent first, and ties by name."""
+    return sorted(counts, key=lambda name: (-counts[name], name))
+
+
+def listed(names: Sequence[str], width: int) -> str:
+    """Join as many names as fit, and say how many more there are."""
+    shown: list[str] = []
+    for name in map(spell, names):
+        if shown and (width := width - len(name) - 2) < 0:
+            return f"{', '.join(shown)} +{len(names) - len(shown)}"
+        shown.append(name)
+    return ", ".join(shown)
+
+
+def seen_from(folder: str, paths: Iterable[str]) -> list[str]:
+    """Return paths relative to a folder."""
+    return [posixpath.relpath(f"/{path}", f"/{folder}") for path in paths]
+
+
+def _offered(graph: Graph, path: str) -> list[Symbol]:
+    symbols = without_tests(graph, path)
+    holders = {path} | {s.id for s in symbols if s.kind is Kind.MODULE and s.public}
+    stem = posixpath.basename(path).partition(".")[0].replace("_", "").replace("-", "").lower()
+
+    def weight(symbol: Symbol) -> float:
+        # In some languages, methods stand outside their type's lines.
+        outside = [m for m in graph.members(symbol.id) if m.path == path and m.start > symbol.end]
+        lines = sum(s.end - s.start + 1 for s in (symbol, *outside))
+        is_data = symbol.kind not in CALLABLES and symbol.kind is not Kind.CLASS
+        return lines * (0.3 if is_data else 1) * (10 if symbol.name.lower() == stem else 1)
+
+    offered = (s for s in symbols if s.public and s.parent in holders and s.kind is not Kind.MODULE)
+    return sorted(offered, key=lambda symbol: (-weight(symbol), symbol.name))

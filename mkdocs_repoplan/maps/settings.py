@@ -1,0 +1,51 @@
+"""Reads the model's settings from `.pi-project-map.json`."""
+
+import json
+import logging
+from pathlib import Path
+
+from msgspec import structs
+
+from mkdocs_repoplan.config import LlmSettings, parse_settings
+from mkdocs_repoplan.errors import SettingsError
+
+log = logging.getLogger(__name__)
+
+_FILE = ".pi-project-map.json"
+_KEYS = {
+    "llmprovider": "provider",
+    "llmmodel": "model",
+    "llmbaseurl": "base_url",
+    "llmconcurrency": "concurrency",
+}
+_OPENAI_MODEL = "gpt-4o-mini"
+
+
+def with_map_file(settings: LlmSettings, root: Path) -> LlmSettings:
+    """Lay the file at the repository's root, if there is one, over the settings."""
+    file = root / _FILE
+    if not file.is_file():
+        return settings
+    if not file.resolve().is_relative_to(root):
+        raise SettingsError(f"{_FILE} is a link that leaves the repository. Put the file itself there.")
+    try:
+        values = json.loads(file.read_bytes().strip() or "{}")
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{_FILE} is not JSON: {error}. Mend it or remove it.") from None
+    if not isinstance(values, dict):
+        raise SettingsError(f'{_FILE} must hold an object, such as {{"llmModel": "NAME"}}.')
+    for key, value in values.items():
+        if not (name := _KEYS.get(key.lower().replace("_", "").replace("-", ""))):
+            log.info(
+                "%s: `%s` is not used. Known: llmProvider, llmModel, llmBaseUrl, llmConcurrency.", _FILE, key
+            )
+        elif value not in (None, ""):
+            parsed = parse_settings({"llm": {name: value}}, f"{_FILE}, `{key}`").llm
+            settings = structs.replace(settings, **{name: getattr(parsed, name)})
+    return settings
+
+
+def with_default_model(settings: LlmSettings) -> LlmSettings:
+    """Choose a cheap model where OpenAI itself is asked for, and no model is named."""
+    is_open = settings.provider == "openai" and not (settings.model or settings.base_url)
+    return structs.replace(settings, model=_OPENAI_MODEL) if is_open else settings
