@@ -1,8 +1,14 @@
 """What of a repository reaches the site, and what is kept out."""
 
 import json
+import re
 import subprocess
 import sys
+from urllib.parse import urljoin, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.wiki.model import Citation, Folded, Page, Sample, Section
@@ -60,6 +66,7 @@ def test_a_deployment_holds_nothing_of_untracked_files(make_repo, build_site, gi
     git(tmp_path, "clone", "-qb", "gh-pages", "remote.git", "deployed")
     assert holding(tmp_path / "deployed", "trade-formula")
     assert not holding(tmp_path / "deployed", "unreleased")
+    assert (tmp_path / "deployed/llms.txt").is_file()
     pinned = f"https://github.com/acme/shop/blob/{git(root, 'rev-parse', 'main')}/shop/cart.py#L1"
     assert holding(tmp_path / "deployed/wiki", pinned)
     assert (root / ".repoplan/plan.json").read_text() == plan
@@ -69,3 +76,39 @@ def test_search_has_one_entry_for_a_class_and_its_public_members(make_repo, buil
     index = json.loads((build_site(make_repo(SHOP)).folder / "search/search_index.json").read_text())
     entries = [(doc["title"], doc["text"]) for doc in index["docs"] if "#code:" in doc["location"]]
     assert entries == [("Cart", "shop/cart.py · total · Cart.total")]
+
+
+def links_in(file):
+    return BeautifulSoup(MarkdownIt().render(file.read_text()), "html.parser").select("a")
+
+
+@pytest.mark.parametrize("site_url", [None, "https://example.com/shop"])
+def test_llms_txt_leads_to_a_copy_of_each_page_whose_links_work(make_repo, build_site, site_url):
+    title = "A [cart](x) <b>"
+    pages = [{"slug": "cart", "title": title, "purpose": "Holds\n## goods.", "files": ["shop/cart.py"]}]
+    till = {"shop/till.py": "from shop.cart import Cart\n\n\ndef pay():\n    return Cart().total()\n"}
+    site = build_site(
+        make_repo(SHOP | till), {"pages": pages}, site_url=site_url, use_directory_urls=bool(site_url)
+    )
+    index = site.folder / "llms.txt"
+    assert re.fullmatch(r"# Shop\n\n> .+\n\n## Wiki\n\n(- \[[^]]+\]\([^)]+\)(: .+)?\n)+", index.read_text())
+    assert title in [link.text for link in links_in(index)]
+
+    def targets(file):
+        here = f"https://example.com/shop/{file.relative_to(site.folder).as_posix()}"
+        for link in links_in(file):
+            assert link["href"].startswith("https://") == bool(site_url)
+            yield site.folder / urlsplit(urljoin(here, link["href"])).path.removeprefix("/shop/")
+
+    copies = list(targets(index))
+    assert len(copies) == len(site.wiki()) and all(copy.with_suffix("").is_file() for copy in copies)
+    linked = {target for copy in copies for target in targets(copy)}
+    assert linked & set(copies) and all(target.is_file() for target in linked)
+    assert any(re.search(r"^(-|1\.) +\[.+ (uses|calls) \[", copy.read_text(), re.M) for copy in copies)
+
+
+def test_the_sites_own_llms_txt_is_kept_and_maps_stay_out(make_repo, build_site):
+    maps = dict.fromkeys(("docs/.pi-map.md", "docs/more/.pi-map.md", "shop/.pi-map.md"), "# Mapped\n")
+    site = build_site(make_repo(SHOP | maps | {"docs/llms.txt": "# Mine\n"}), exclude_docs="!.*")
+    assert (site.folder / "llms.txt").read_text() == "# Mine\n"
+    assert not holding(site.folder, "Mapped")

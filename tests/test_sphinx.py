@@ -244,3 +244,19 @@ def test_a_models_prose_is_stored_and_shown_without_it(make_repo, model_server):
 def test_a_wrong_setting_is_named(make_repo, line, message):
     with pytest.raises(SystemExit, match=re.escape(message)):
         sphinx(make_repo(SHOP | {"docs/conf.py": CONF + line}))
+
+
+def test_markdown_copies_follow_the_wiki_and_give_way_to_the_users_files(make_repo):
+    conf = 'extensions += ["myst_parser"]\nhtml_baseurl = "https://example.com/"\nhtml_extra_path = ["x"]\n'
+    maps = dict.fromkeys(("docs/.pi-map.md", "docs/x/.pi-map.md"), "# Mapped\n")
+    root = make_repo(SHOP | maps | {"docs/conf.py": SHOP["docs/conf.py"] + conf})
+    site, _ = sphinx(root)
+    assert "](https://example.com/wiki/tax.html.md)" in (site / "llms.txt").read_text()
+    assert "Give the rate." in (site / "wiki/tax.html.md").read_text()
+    assert not list(site.rglob("*pi-map*"))
+    (root / "docs/conf.py").write_text(CONF + conf)
+    sphinx(root)
+    assert not (site / "wiki/tax.html.md").exists() and "wiki/tax." not in (site / "llms.txt").read_text()
+    (root / "docs/x/llms.txt").write_text("# Mine\n")
+    sphinx(root)
+    assert (site / "llms.txt").read_text() == "# Mine\n"

@@ -126,6 +126,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-40)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         with self._at_work():
+            if not self._serving:
+                self._build.copy_pages(Path(config.site_dir))
             self.summary = self._build.finish_site(Path(config.site_dir))
         log.info("%s", self.summary)
 

@@ -19,8 +19,9 @@ from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
+from mkdocs_repoplan.wiki.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
-from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
+from mkdocs_repoplan.wiki.hosted import MAP_FILE, SitePage, hosted_documents
 from mkdocs_repoplan.wiki.links import WORKER, Links, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
@@ -39,6 +40,10 @@ class WikiBuild:
     def __init__(self, run: Run, files: Files, config: MkDocsConfig) -> None:
         self._run, self._config, self._site_files = run, config, files
         self._renderer = open_renderer(run.project.templates)
+        remove_copies(Path(config.site_dir))
+        # MkDocs leaves hidden files out, but `exclude_docs` can let them in.
+        for file in [file for file in files if Path(file.src_uri).name == MAP_FILE]:
+            files.remove(file)
         notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
         for own in notes.values():
             files.remove(own.file)
@@ -122,6 +127,11 @@ class WikiBuild:
             if file.page and file.page.content:
                 draft = self._renderer.blank(Links(self._site, file.url))
                 file.page.content = reference.add_links(file.page.content, draft.reference)
+
+    def copy_pages(self, folder: Path) -> None:
+        """Write llms.txt and the Markdown of our pages."""
+        name, url = unescape(self._config.site_name), self._config.site_url or ""
+        write_copies(list(self._written.values()), self._site, folder, name=name, site_url=url)
 
     def finish_site(self, folder: Path) -> str:
         """Write the files that citations lead to, and return one line about the build."""

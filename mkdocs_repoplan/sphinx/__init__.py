@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from sphinx.application import Sphinx
+from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
 from mkdocs_repoplan.sphinx.build import WikiBuild
@@ -10,6 +11,7 @@ from mkdocs_repoplan.sphinx.citing import CitationRole, Citations
 from mkdocs_repoplan.sphinx.project import declare_settings, open_sphinx_project, reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, StubParser
 from mkdocs_repoplan.sphinx.toctrees import Toctrees
+from mkdocs_repoplan.wiki.hosted import MAP_FILE
 
 __all__ = ["setup"]
 
@@ -23,9 +25,14 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_source_suffix(SUFFIX, StubParser.supported[0])
     app.add_source_parser(StubParser)
     app.add_role("repoplan", CitationRole())
+    app.connect("config-inited", _leave_out_maps)
     # Others, such as autosummary, make source files at this event.
     app.connect("builder-inited", _start, _AFTER_OTHERS)
     return {"version": version("mkdocs-repoplan"), "env_version": 1, "parallel_read_safe": True}
+
+
+def _leave_out_maps(app: Sphinx, config: Config) -> None:
+    config.exclude_patterns = [*config.exclude_patterns, MAP_FILE, f"**/{MAP_FILE}"]
 
 
 def _start(app: Sphinx) -> None:

@@ -23,6 +23,7 @@ from mkdocs_repoplan.sphinx.stubs import SUFFIX, add_stubs, own_documents
 from mkdocs_repoplan.state import write_atomically
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import verify_pages
+from mkdocs_repoplan.wiki.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
 from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
 from mkdocs_repoplan.wiki.links import ASSETS, SCRIPT, STYLESHEET, Links, page_path
@@ -98,11 +99,13 @@ class WikiBuild:
             context.update(_NO_SOURCE)
 
     def finish(self, app: Sphinx, error: Exception | None) -> None:
-        """Write the files that citations lead to."""
+        """Write the pages' Markdown copies, and the files that citations lead to."""
         if error:
             return
         with reported():
             if self.is_website:
+                name, url = app.config.project, app.config.html_baseurl
+                write_copies(self.pages, self.site, Path(app.outdir), name=name, site_url=url)
                 write_assets(self.site, self._renderer, Path(app.outdir))
             client, plan = self.run.client, self.run.planned.plan
             report_unsaved(client, self.run.project.state)
@@ -143,6 +146,7 @@ class WikiBuild:
     def _prepare_site(self, vanished: set[str]) -> None:
         out = Path(self._app.outdir)
         # Sphinx removes nothing, but what the wiki has dropped must not stay public.
+        remove_copies(out)
         shutil.rmtree(out / ASSETS, ignore_errors=True)
         assert isinstance(self._app.builder, StandaloneHTMLBuilder)
         for name in vanished:

@@ -20,26 +20,38 @@ _BREAKS_SPAN = re.compile(r"`|\\$|\]:|<[!?]")
 _BREAKS_NESTED_FENCE = re.compile(r"[<{`]|\][(:]")
 # Marks both ends of a code span, since two that touch would read as one.
 _EDGE = "\0"
+_NOTES = frozenset({"admonition", "repoplan-model"})
+_TITLES = frozenset({"admonition-title", "repoplan-model-mark"})
+_PLAINER = {"details": "div", "dd": "div", "tt": "code"}
+
+
+class _Tag(Tag):
+    def find_parent(self, name: Any = None, *values: Any, **named: Any) -> Any:
+        # Markdownify asks this of every tag, and the general search is much slower.
+        if isinstance(name, str) and not values and not named:
+            return next((parent for parent in self.parents if parent.name == name), None)
+        return super().find_parent(name, *values, **named)
 
 
 def parse(html: str) -> BeautifulSoup:
     """Read HTML, without the characters that XML forbids and Markdown parsers keep for themselves."""
-    return BeautifulSoup(_CONTROL.sub("", html), "html.parser")
+    return BeautifulSoup(_CONTROL.sub("", html), "html.parser", element_classes={Tag: _Tag})
 
 
 def to_markdown(soup: BeautifulSoup) -> str:
     """Convert sanitised HTML, which is changed on the way."""
-    for note in soup.select("div.admonition, div.repoplan-model"):
-        note.name = "blockquote"
-    for title in soup.select("summary, dt, .admonition-title, .repoplan-model-mark"):
-        for bold in title.select("strong, b"):
-            bold.unwrap()
-        title.wrap(soup.new_tag("p"))
-        title.name = "strong"
-    for block in soup.select("details, dd"):
-        block.name = "div"
-    for code in soup.select("tt"):
-        code.name = "code"
+    # One walk, since selectors would take a third of the conversion's time.
+    for tag in soup.find_all():
+        classes = tag.get_attribute_list("class")
+        if tag.name == "div" and not _NOTES.isdisjoint(classes):
+            tag.name = "blockquote"
+        elif tag.name in ("summary", "dt") or not _TITLES.isdisjoint(classes):
+            for bold in tag.find_all(("strong", "b")):
+                bold.unwrap()
+            tag.wrap(soup.new_tag("p"))
+            tag.name = "strong"
+        else:
+            tag.name = _PLAINER.get(tag.name, tag.name)
     soup.smooth()
     converter = _Converter()
     text = converter.convert_soup(soup).replace(_EDGE * 2, "<!-- -->").replace(_EDGE, "")
@@ -47,7 +59,8 @@ def to_markdown(soup: BeautifulSoup) -> str:
     return f"{text}\n\n{addresses}" if addresses else f"{text}\n"
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
+    """Spell text so that it stays text within a line."""
     # Python-Markdown takes a backslash before few characters, and Jinja before none.
     return _MARKUP.sub(lambda found: f"\\{found[0]}" if found[0] in "\\`*_#!" else _entity(found[0]), text)
 
@@ -72,7 +85,7 @@ class _Converter(MarkdownConverter):
         """Web addresses are long, so they are numbered and stand at the end."""
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
-        return _escape(text)
+        return escape(text)
 
     def process_text(self, el: NavigableString, parent_tags: Any = None) -> str:
         text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
@@ -93,7 +106,7 @@ class _Converter(MarkdownConverter):
         return f"{' ' * text[0].isspace()}[{label}]{target}{' ' * text[-1].isspace()}"
 
     def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"![{_escape(' '.join(str(el.get('alt', '')).split()))}]({_target(el.get('src', ''))})"
+        return f"![{escape(' '.join(str(el.get('alt', '')).split()))}]({_target(el.get('src', ''))})"
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         code = " ".join(el.get_text().split())

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bs4 import Tag
+from jinja2 import Environment
 from markupsafe import Markup
 
 from mkdocs_repoplan.errors import RepositoryError
@@ -15,7 +16,7 @@ from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.wiki.citations import source_lines, verify_pages
 from mkdocs_repoplan.wiki.export.markdown import parse, to_markdown
 from mkdocs_repoplan.wiki.links import Links, Site, image_url, source_url
-from mkdocs_repoplan.wiki.model import Page, Sample
+from mkdocs_repoplan.wiki.model import CallSequence, Citation, Diagram, Page, Sample
 from mkdocs_repoplan.wiki.render import Draft
 from mkdocs_repoplan.wiki.templates import environment
 from mkdocs_repoplan.wiki.withholding import without_source
@@ -40,8 +41,29 @@ class _FlatLinks(Links):
 
 
 class _PlainDraft(Draft):
+    def html(self, value: object) -> Markup:
+        # Citations are most of a page, and what previews need of them is slow to write and to parse.
+        if isinstance(value, Citation):
+            link = '<a href="{}"><code>{}</code></a>' if value.label else '<a href="{}">{}</a>'
+            return Markup(link).format(self.links.citation(value), value.label or value.place)
+        return super().html(value)
+
     def sample(self, sample: Sample) -> Markup:
         return Markup('<div data-language="{}"><pre>{}</pre></div>').format(sample.language, sample.code)
+
+
+def text_of(page: Page, links: Links, templates: Environment) -> str:
+    """Return a page as Markdown that needs no file beside it. Diagrams are lists, and are not laid out."""
+
+    class Undrawn(_PlainDraft):
+        def html(self, value: object) -> Markup:
+            if not isinstance(value, Diagram | CallSequence):
+                return super().html(value)
+            values = {"node": value, "draft": self, "is_sequence": isinstance(value, CallSequence)}
+            return Markup(templates.get_template("export/undrawn.html.jinja").render(values))
+
+    draft = Undrawn(templates.get_template("blocks.html.jinja").module, links, page)
+    return to_markdown(parse(templates.get_template("export/page.html.jinja").render(page=page, draft=draft)))
 
 
 class Export:

@@ -1,0 +1,73 @@
+"""Adds llms.txt (https://llmstxt.org) to a built site, and a Markdown copy beside each page of the wiki."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import unquote
+
+from mkdocs_repoplan.state import write_atomically
+from mkdocs_repoplan.wiki.export.markdown import escape
+from mkdocs_repoplan.wiki.export.pages import text_of
+from mkdocs_repoplan.wiki.links import ASSETS, Links, Site, page_path
+from mkdocs_repoplan.wiki.model import Page
+from mkdocs_repoplan.wiki.templates import environment
+
+log = logging.getLogger(__name__)
+
+_INDEX = "llms.txt"
+_RECORD = f"{ASSETS}/copies-v1.json"
+
+
+@dataclass(frozen=True)
+class _CopyLinks(Links):
+    site_url: str
+
+    def to(self, url: str) -> str:
+        return f"{self.site_url.rstrip('/')}/{url.removeprefix('./')}" if self.site_url else super().to(url)
+
+    def image(self, path: str) -> str | None:
+        # Pages hold an SVG as base64, which would fill a model's context.
+        return None if path.lower().endswith(".svg") else super().image(path)
+
+
+def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, site_url: str) -> None:
+    """Write where the site has no file yet. Call this before `write_assets`, as copies link to those."""
+    urls = {page.slug: _copy_url(site.pages[page.slug], page.slug) for page in pages}
+    site, templates = replace(site, pages={**site.pages, **urls}), environment(None)
+    texts = {urls[p.slug]: text_of(p, _CopyLinks(site, urls[p.slug], site_url), templates) for p in pages}
+    texts[_INDEX] = templates.get_template("export/llms.txt.jinja").render(
+        name=name, pages=pages, links=_CopyLinks(site, _INDEX, site_url), line=_line
+    )
+    written = {}
+    for url, text in texts.items():
+        if (file := folder / unquote(url)).exists():
+            log.info("The site has its own %s, which is kept.", url)
+        else:
+            write_atomically(file, text.encode(errors="replace"))
+            written[unquote(url)] = _digest(file)
+    write_atomically(folder / _RECORD, json.dumps(written).encode())
+
+
+def remove_copies(folder: Path) -> None:
+    """Remove what the last build wrote, before one that does not empty the folder."""
+    with suppress(FileNotFoundError, ValueError):
+        for name, digest in json.loads((folder / _RECORD).read_bytes()).items():
+            if (folder / name).is_file() and _digest(folder / name) == digest:
+                (folder / name).unlink()
+
+
+def _copy_url(url: str, slug: str) -> str:
+    # In a site of one page, ours are fragments.
+    return f"{page_path(slug)}.md" if "#" in url else f"{url}{'index.html' * url.endswith('/')}.md"
+
+
+def _line(text: str) -> str:
+    return escape(" ".join(text.split()))
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
