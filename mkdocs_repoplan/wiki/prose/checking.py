@@ -21,7 +21,10 @@ _FORBIDDEN = {
     "holds a diagram or a code block": re.compile(
         r"```|~~~|\w ?--+>|[─-╿]|\b(sequenceDiagram|classDiagram|digraph|(graph|flowchart) (TD|TB|LR))\b"
     ),
-    "only repeats the evidence": re.compile(r"^(Called by:|Calls:|<code>)"),
+    "only repeats the evidence": re.compile(
+        r"^(Called by:|Calls:|<code>|(def|class|func|fn|function) \w+ ?[({])"
+    ),
+    "asks a question or breaks off": re.compile(r"[?:]$"),
     "holds your reasoning": re.compile(r"</?(think|thinking|reasoning)\b", re.I),
 }
 _LABELS = re.compile(r" ?[(\[](?:see |evidence:? )?E\d+(?:(?:,| and|, and) ?E\d+)*[)\]]", re.I)
