@@ -1,0 +1,136 @@
+"""Ranked text search over names, paths, documents and code."""
+
+import math
+import re
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import is_test_code
+from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.repo.model import File, Inventory, Role
+
+_WEIGHTS = {Role.SOURCE: 1.0, Role.DOC: 0.7, Role.EXAMPLE: 0.6, Role.MANIFEST: 0.6, Role.TEST: 0.5}
+_LEAST_WEIGHT = 0.4
+_PASSAGE_LINES = 40
+_CANDIDATES = 200
+# Scoring costs time for each passage that holds a word, and the commonest words tell the least.
+_MAX_WORDS, _MAX_SCORED = 64, 25_000
+_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2}))")
+_FILLER = re.compile("an?|and|are|be|by|do|does|for|how|i|in|is|it|of|on|or|that|the|this|to|we|what|with")
+_SCHEMA = """
+CREATE VIRTUAL TABLE words USING fts5(name, place, doc, body, tokenize='porter unicode61');
+CREATE TABLE passages(number INTEGER PRIMARY KEY, path, first, last, id, weight);
+CREATE INDEX by_path ON passages(path);
+"""
+_BEST = """
+SELECT path, first, last, id, -bm25(words, 8, 2, 2, 1) * weight AS score
+FROM words CROSS JOIN passages ON number = words.rowid
+WHERE words MATCH :words AND substr(path || '/', 1, length(:under)) = :under
+ORDER BY score DESC, path, first LIMIT :limit
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A definition, or a passage outside any, that fits a query."""
+
+    path: str
+    start: int
+    end: int
+    symbol: Symbol | None
+    score: float
+
+
+def words_of(text: str) -> list[str]:
+    """Return the words of a text in lower case, with `snake_case` and `camelCase` taken apart."""
+    return re.findall(r"[^\W_]+", _HUMP.sub(" ", text).lower())
+
+
+class SearchIndex:
+    """A full-text index in memory. It may be used from any thread, but from one at a time."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._database.executescript(_SCHEMA)
+        self._files: dict[str, tuple[str, Role]] = {}
+
+    def update(self, inventory: Inventory, graph: Graph) -> None:
+        """Take in the repository as it is now. Only changed files are read."""
+        files = {path: (file.digest, file.role) for path, file in inventory.files.items()}
+        with self._database as database:
+            for path, _ in self._files.items() - files.items():
+                database.execute(
+                    "DELETE FROM words WHERE rowid IN (SELECT number FROM passages WHERE path = ?)", [path]
+                )
+                database.execute("DELETE FROM passages WHERE path = ?", [path])
+            for path, _ in sorted(files.items() - self._files.items()):
+                for place, texts in _passages(inventory.files[path], inventory, graph):
+                    added = database.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", place)
+                    database.execute(
+                        "INSERT INTO words(rowid, name, place, doc, body) VALUES (?, ?, ?, ?, ?)",
+                        [added.lastrowid, *(_HUMP.sub(" ", text) for text in texts)],
+                    )
+        self._files, self._graph = files, graph
+
+    def search(self, query: str, under: str = "") -> list[Hit]:
+        """Return up to 200 hits as of the last update, best first. `under` is a folder or a file."""
+        words = words_of(query)
+        wanted = [word for word in words if not _FILLER.fullmatch(word)] or words
+        if not (terms := self._telling(wanted)):
+            return []
+        values = {"words": " OR ".join(terms), "under": under and f"{under}/", "limit": _CANDIDATES}
+        hits = [
+            Hit(path, first, last, self._graph.symbols.get(id), score)
+            for path, first, last, id, score in self._database.execute(_BEST, values)
+        ]
+        hits = [replace(hit, score=hit.score * self._boost(hit.symbol, words)) for hit in hits]
+        return sorted(hits, key=lambda hit: -hit.score)
+
+    def _telling(self, words: list[str]) -> list[str]:
+        """Return the rarest words, quoted so that none is taken for an operator."""
+        terms = [f'"{word}"' for word in dict.fromkeys(words)][:_MAX_WORDS]
+        count = "SELECT count(*) FROM words WHERE words MATCH ?"
+        kept: list[str] = []
+        scored = 0
+        for passages, term in sorted((self._database.execute(count, [t]).fetchone()[0], t) for t in terms):
+            if scored and scored + passages > _MAX_SCORED:
+                break
+            scored += passages
+            kept.append(term)
+        return kept
+
+    def _boost(self, symbol: Symbol | None, words: list[str]) -> float:
+        """Favour what the query names, and what much else depends on."""
+        if symbol is None:
+            return 1
+        name = words_of(symbol.name)
+        is_named = "".join(words) in ("".join(name), "".join(words_of(symbol.qualname)))
+        share = sum(word in words for word in name) / max(len(name), 2)
+        users = len(self._graph.incoming(symbol.id, Relation.CALLS, Relation.USES, Relation.INHERITS))
+        is_value = symbol.kind in (Kind.FIELD, Kind.VARIABLE)
+        return (1 + is_named + share / 3) * (1 + math.log1p(users) / 20) * (0.7 if is_value else 1)
+
+
+def _passages(
+    file: File, inventory: Inventory, graph: Graph
+) -> Iterator[tuple[tuple[str, int, int, str, float], tuple[str, ...]]]:
+    """Yield a file's rows. Each line belongs to the innermost definition around it, or else to a passage."""
+    path, weight = file.path, _WEIGHTS.get(file.role, _LEAST_WEIGHT)
+    lines = [] if file.role in (Role.VENDORED, Role.GENERATED) else inventory.text(path).split("\n")
+    for symbol in sorted(graph.defined_in(path), key=lambda symbol: symbol.end - symbol.start):
+        own = lines[symbol.start - 1 : symbol.end]
+        lines[symbol.start - 1 : symbol.end] = [""] * len(own)
+        own_weight = _WEIGHTS[Role.TEST] if is_test_code(graph, inventory, symbol) else weight
+        names = f"{symbol.name} {''.join(words_of(symbol.name))}"
+        yield (
+            (path, symbol.start, symbol.end, symbol.id, own_weight),
+            (names, symbol.id, symbol.doc, "\n".join(own)),
+        )
+    for first in range(0, max(len(lines), 1), _PASSAGE_LINES):
+        filled = [n for n, line in enumerate(lines[first : first + _PASSAGE_LINES], first + 1) if line]
+        if filled or not first:
+            start, end = (filled[0], filled[-1]) if filled else (1, 1)
+            name = "" if first else path.rpartition("/")[2]
+            yield (path, start, end, "", weight), (name, path, "", "\n".join(lines[start - 1 : end]))

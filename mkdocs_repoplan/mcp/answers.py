@@ -1,0 +1,206 @@
+"""Words each tool's answer as short, cited lines."""
+
+import difflib
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from mkdocs_repoplan.errors import RepoplanError, SymbolError
+from mkdocs_repoplan.graph import queries
+from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
+from mkdocs_repoplan.graph.search import Hit, words_of
+from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.llm import count_tokens
+from mkdocs_repoplan.mcp.workspace import View
+from mkdocs_repoplan.wiki.citations import source_lines
+
+_NOTE_TOKENS, _LONG_LINES = 25, 120
+_EXCERPT, _CANDIDATES, _CONTEXT_HITS, _NEIGHBOURS = 160, 20, 20, 3
+_NO_MATCH = "Nothing matches. Try other words, or a part of a name."
+
+
+def fit(lines: Sequence[str], max_tokens: int, offset: int = 0) -> str:
+    """Return the lines from `offset` on that fit the budget, and say how to get the rest."""
+    if offset and offset >= len(lines):
+        raise RepoplanError(f"The answer has only {len(lines)} lines. Give a smaller offset.")
+    room = max_tokens - _NOTE_TOKENS
+    kept = _within(lines[offset:], room) or [_clip(lines[offset], room // 2)]
+    if (end := offset + len(kept)) < len(lines):
+        kept.append(f"[{len(lines) - end} more lines cut; go on with offset={end}]")
+    return "\n".join(kept)
+
+
+def search(view: View, query: str, path: str, limit: int) -> str:
+    hits, words = view.index.search(query, _known_path(view, path)), set(words_of(query))
+    lines = []
+    for hit in hits[:limit]:
+        source = source_lines(view.run.inventory, hit.path)[hit.start - 1 : hit.end]
+        lines.append(_title(hit.symbol or hit))
+        if source:
+            best = max(range(len(source)), key=lambda n: len(words.intersection(words_of(source[n]))))
+            lines.append(f"  {hit.start + best}: {_clip(source[best].strip(), _EXCERPT)}")
+    if hits[limit:]:
+        lines.append("[weaker matches cut; raise limit or give a path]")
+    return "\n".join(lines) or _NO_MATCH
+
+
+def symbol(view: View, name: str) -> list[str]:
+    graph, found = view.run.graph, _find(view, name)
+    lines = [_title(found)]
+    for label, routes in ("Based on", queries.ancestors), ("Extended by", queries.descendants):
+        lines += _some(label, [graph.symbols[route.id] for route in routes(graph, found.id)])
+    lines += [f"Also declared at {found.path}:L{start}-L{end}" for start, end in found.also]
+    source, members = _numbered(view, found), graph.members(found.id)
+    if members and found.kind not in CALLABLES and len(source) > _LONG_LINES:
+        lines += ["Members:", *(f"  {_title(member)}" for member in members), "Source:"]
+    return lines + source
+
+
+def calls(view: View, name: str, direction: str) -> list[str]:
+    graph, inventory, found = view.run.graph, view.run.inventory, _find(view, name)
+
+    def listed(label: str, edges: list[Edge], *, inward: bool) -> list[str]:
+        lines = []
+        for edge in edges:
+            source, target = graph.symbols[edge.source], graph.symbols[edge.target]
+            other = source.qualname if inward else f"-> {_title(target)}"
+            lines.append(f"  {source.path}:L{edge.line}-L{edge.line} {other}")
+        return [f"{label} ({len(lines)}):", *lines]
+
+    def tests_last(edge: Edge) -> tuple[bool, str, int]:
+        source = graph.symbols[edge.source]
+        return queries.is_test_code(graph, inventory, source), source.path, edge.line
+
+    lines = [_title(found), "Only calls that the code makes certain are listed; dynamic ones may be missing."]
+    if direction != "callers":
+        lines += listed("Callees", queries.callees(graph, found.id), inward=False)
+    if direction != "callees":
+        lines += listed("Callers", sorted(queries.callers(graph, found.id), key=tests_last), inward=True)
+        if uses := graph.incoming(found.id, Relation.USES, Relation.IMPORTS):
+            lines += listed("Other uses", sorted(uses, key=tests_last), inward=True)
+    return lines
+
+
+def directory_map(view: View, path: str) -> list[str]:
+    from mkdocs_repoplan import maps
+
+    inventory, folder = view.run.inventory, _known_path(view, path)
+    folder = posixpath.dirname(folder) if folder in inventory.files else folder
+    if text := maps.directory_map(folder, inventory, view.run.graph):
+        return text.splitlines()
+    prefix = folder and f"{folder}/"
+    inside = (name.removeprefix(prefix).partition("/") for name in inventory.files if name.startswith(prefix))
+    entries = dict.fromkeys(prefix + name + slash for name, slash, _ in inside)
+    return [f"{folder or '.'} has no source files to map. It holds:", *entries]
+
+
+def wiki(view: View, page: str) -> list[str]:
+    def outline(parent: str | None, indent: str) -> Iterator[str]:
+        for each in view.pages.values():
+            if each.parent == parent:
+                yield f"{indent}{each.slug}: {each.title}. {_clip(each.purpose, _EXCERPT)}".rstrip()
+                yield from outline(each.slug, f"{indent}  ")
+
+    if not (slug := page.strip().lower().removesuffix(".md")):
+        return ["Pages (slug: title. purpose):", *outline(None, "")]
+    slugs = {each.title.lower(): each.slug for each in view.pages.values()} | {s: s for s in view.pages}
+    if slug not in slugs:
+        raise RepoplanError(
+            f"No page is called {page!r}.{_near(slug, list(view.pages))} Give none to list all."
+        )
+    return view.markdown(slugs[slug]).splitlines()
+
+
+def task_context(view: View, task: str, max_tokens: int) -> str:
+    """Spend most of the budget on the source of the best hits, and the rest on naming the next ones."""
+    graph, hits = view.run.graph, view.index.search(task)[:_CONTEXT_HITS]
+    lines: list[str] = []
+    shown: list[tuple[str, range]] = []
+    others: list[str] = []
+    for hit in hits:
+        if any(path == hit.path and hit.start in span for path, span in shown):
+            continue
+        head = [_title(hit.symbol or hit)]
+        if hit.symbol:
+            callers = dict.fromkeys(edge.source for edge in queries.callers(graph, hit.symbol.id))
+            head += _some("Called by", _source_first(view, [graph.symbols[id] for id in callers]))
+        left = max_tokens * 4 // 5 - count_tokens("\n".join(lines + head)) - _NOTE_TOKENS
+        source = _numbered(view, hit)
+        kept = _within(source, min(left, max_tokens // 4))
+        if not kept or len(kept) < min(len(source), 5):
+            others.append(head[0])
+            continue
+        rest = [f"[cut: {hit.path}:L{hit.start + len(kept)}-L{hit.end}]"] if source != kept else []
+        lines += [*head, *kept, *rest, ""]
+        shown.append((hit.path, range(hit.start, hit.start + len(kept))))
+    if others:
+        named = _within(others, max_tokens - count_tokens("\n".join(lines)) - _NOTE_TOKENS)
+        lines += [f"[source of {len(others)} more matches cut; the best {len(named)} follow]", *named]
+    return "\n".join(lines).rstrip() or _NO_MATCH
+
+
+def _find(view: View, name: str) -> Symbol:
+    graph, typed = view.run.graph, _relative(view, name.strip().removesuffix("()"))
+    found = graph.matching(typed)
+    if not found:
+        # As in an import: the parts before the name are packages and modules.
+        *outer, last = typed.replace("::", ".").split(".")
+        found = [s for s in graph.matching(last) if set(words_of(" ".join(outer))) <= set(words_of(s.id))]
+    if len(found) > 1:
+        best = _source_first(view, found)[:_CANDIDATES]
+        listed = "".join(f"\n{s.id} ({s.kind}, L{s.start}-L{s.end})" for s in best)
+        raise SymbolError(
+            f"{name!r} fits {len(found)} symbols. Give an id, such as these {len(best)}:{listed}"
+        )
+    return found[0] if found else graph.find(typed)
+
+
+def _source_first(view: View, symbols: list[Symbol]) -> list[Symbol]:
+    return sorted(symbols, key=lambda s: queries.is_test_code(view.run.graph, view.run.inventory, s))
+
+
+def _relative(view: View, typed: str) -> str:
+    root = f"{view.run.project.root.as_posix()}/"
+    return posixpath.normpath(f"{typed.strip()}/".replace("\\", "/").removeprefix(root).strip("/"))
+
+
+def _known_path(view: View, typed: str) -> str:
+    path, files = _relative(view, typed), view.run.inventory.files
+    if path == ".":
+        return ""
+    if path in files or any(name.startswith(f"{path}/") for name in files):
+        return path
+    near = _near(path, list({name.rpartition("/")[0] for name in files}))
+    raise RepoplanError(f"No file is read at {typed!r}.{near} Give a path from the repository's root.")
+
+
+def _near(typed: str, known: list[str]) -> str:
+    close = difflib.get_close_matches(typed, known)
+    return f" Did you mean {', '.join(close)}?" if close else ""
+
+
+def _title(place: Symbol | Hit) -> str:
+    cited = f"{place.path}:L{place.start}-L{place.end}"
+    return f"{cited} {place.kind} {place.qualname}" if isinstance(place, Symbol) else cited
+
+
+def _some(label: str, symbols: list[Symbol]) -> list[str]:
+    more = f"; {len(symbols) - _NEIGHBOURS} more" if symbols[_NEIGHBOURS:] else ""
+    return [f"{label}: {'; '.join(map(_title, symbols[:_NEIGHBOURS]))}{more}"] if symbols else []
+
+
+def _numbered(view: View, place: Symbol | Hit) -> list[str]:
+    source = source_lines(view.run.inventory, place.path)[place.start - 1 : place.end]
+    return [f"{number}: {line}" for number, line in enumerate(source, place.start)]
+
+
+def _within(lines: Sequence[str], tokens: int) -> list[str]:
+    kept = []
+    for line in lines:
+        if (tokens := tokens - count_tokens(f"{line}\n")) < 0:
+            break
+        kept.append(line)
+    return kept
+
+
+def _clip(line: str, length: int) -> str:
+    return line if len(line) <= length else f"{line[:length]} [line cut]"

@@ -1,0 +1,96 @@
+"""The tools as agents see them. Their names and arguments are public."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Annotated, Literal
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.mcp import answers
+from mkdocs_repoplan.mcp.workspace import View, Workspace
+from mkdocs_repoplan.wiki.templates import BUILT_IN
+
+_Name = Annotated[
+    str, Field(max_length=1000, description="`name`, `Class.method`, `path::Class.method`, or a file's path.")
+]
+_Words = Annotated[str, Field(max_length=20_000, description="Plain words or identifiers; no operators.")]
+_Path = Annotated[
+    str, Field(max_length=1000, description="From the repository's root, which is the default.")
+]
+_Budget = Annotated[int, Field(ge=200, le=20_000, description="The answer's greatest size.")]
+_Offset = Annotated[int, Field(ge=0, description="Where to go on in an answer that was cut, as it says.")]
+
+
+def make_server(workspace: Workspace) -> MCPServer:
+    """Return a server whose tools only read."""
+
+    @contextmanager
+    def current() -> Iterator[View]:
+        try:
+            with workspace.current() as view:
+                yield view
+        except (RepoplanError, OSError) as error:
+            raise ToolError(str(error)) from error
+
+    def task_context(task: _Words, max_tokens: _Budget = 4000) -> str:
+        """Start here for a bug, feature or question. Returns the code and documents that fit the task's
+        description best, with their source and callers, within a budget."""
+        with current() as view:
+            return answers.task_context(view, task, max_tokens)
+
+    def search(query: _Words, path: _Path = "", limit: Annotated[int, Field(ge=1, le=50)] = 10) -> str:
+        """Find where something is defined, done or documented. Ranks names, paths, documents and code, and
+        returns each place with its best line. `path` narrows it to a directory or file."""
+        with current() as view:
+            return answers.search(view, query, path, limit)
+
+    def symbol(name: _Name, max_tokens: _Budget = 2000, offset: _Offset = 0) -> str:
+        """Read the source of a function, class or code file, and see what it extends and what extends it.
+        A long class or file begins with its members. An ambiguous name gives candidates."""
+        with current() as view:
+            return answers.fit(answers.symbol(view, name), max_tokens, offset)
+
+    def calls(
+        name: _Name,
+        direction: Literal["callers", "callees", "both"] = "both",
+        max_tokens: _Budget = 2000,
+        offset: _Offset = 0,
+    ) -> str:
+        """List what a symbol calls (callees) and who calls or uses it (callers, tests last), each with the
+        line that shows it. Resolved through imports and types, so namesakes are not mixed in."""
+        with current() as view:
+            return answers.fit(answers.calls(view, name, direction), max_tokens, offset)
+
+    def directory_map(path: _Path = "", max_tokens: _Budget = 2000, offset: _Offset = 0) -> str:
+        """Decide which file to open. Returns a directory's role, its subdirectories, and each file's purpose,
+        exports and dependencies."""
+        with current() as view:
+            return answers.fit(answers.directory_map(view, path), max_tokens, offset)
+
+    def wiki(
+        page: Annotated[str, Field(max_length=1000, description="A slug from the outline.")] = "",
+        max_tokens: _Budget = 3000,
+        offset: _Offset = 0,
+    ) -> str:
+        """Learn how the project is built, used and tested. Without `page`, returns the outline of its wiki;
+        with one, that page as Markdown."""
+        with current() as view:
+            return answers.fit(answers.wiki(view, page), max_tokens, offset)
+
+    instructions = (BUILT_IN / "mcp" / "instructions.txt").read_text("utf-8")
+    server = MCPServer(
+        "repoplan", instructions=instructions, version=version("mkdocs-repoplan"), log_level="WARNING"
+    )
+    hints = ToolAnnotations(
+        read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+    )
+    for tool in (task_context, search, symbol, calls, directory_map, wiki):
+        description = " ".join((inspect.getdoc(tool) or "").split())
+        server.add_tool(tool, description=description, annotations=hints, structured_output=False)
+    return server

@@ -1,0 +1,187 @@
+"""`repoplan mcp`, asked by the SDK's own client over stdio."""
+
+import re
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from mkdocs_repoplan.llm import count_tokens
+
+SECRET = "ghp_" + "a1B2c3D4e5F6" * 3
+FILES = {
+    "README.md": "# Shop\n\nSells things.\n\nA refund takes five days.\n",
+    "shop/__init__.py": "",
+    "shop/cart.py": '''\
+"""What a customer is about to buy."""
+from shop.prices import add_tax
+
+
+class Cart:
+    def total(self):
+        """Sum up the basket."""
+        return add_tax(10)
+''',
+    "shop/prices.py": f'''\
+"""Works out prices."""
+
+
+def add_tax(amount):
+    token = "{SECRET}"
+    return amount * 1.2
+
+
+def total():
+    return 0
+''',
+    "shop/ledger.py": "class Ledger:\n"
+    + "".join(f"    def entry_{n}(self):\n        return {n}\n" for n in range(80)),
+    "tests/test_prices.py": "from shop.prices import add_tax\n\n\ndef test_tax():\n    assert add_tax(1)\n",
+    ".env": "PASSWORD=swordfish\n",
+}
+
+
+@contextmanager
+def connected(root, files):
+    for path, text in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text)
+    server = StdioServerParameters(command=sys.executable, args=["-m", "mkdocs_repoplan", "mcp", str(root)])
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+
+        def ask(tool, *, fails=False, **arguments):
+            result = portal.call(client.call_tool, tool, arguments)
+            assert bool(result.is_error) == fails, result.content
+            return result.content[0].text
+
+        ask.tools, ask.root = portal.call(client.list_tools).tools, root
+        yield ask
+
+
+@pytest.fixture(scope="module")
+def ask(tmp_path_factory):
+    with connected(tmp_path_factory.mktemp("shop"), FILES) as ask:
+        yield ask
+
+
+def test_tools_keep_their_names_and_arguments_and_only_read(ask):
+    assert {tool.name: list(tool.input_schema["properties"]) for tool in ask.tools} == {
+        "task_context": ["task", "max_tokens"],
+        "search": ["query", "path", "limit"],
+        "symbol": ["name", "max_tokens", "offset"],
+        "calls": ["name", "direction", "max_tokens", "offset"],
+        "directory_map": ["path", "max_tokens", "offset"],
+        "wiki": ["page", "max_tokens", "offset"],
+    }
+    assert all(tool.description and tool.annotations.read_only_hint for tool in ask.tools)
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("addTax", "shop/prices.py:L4-L6 function add_tax\n  4: def add_tax(amount):"),
+        ("where is the basket summed?", "shop/cart.py:L6-L8 method Cart.total\n  7: "),
+        ('"refund* NEAR(', "README.md:L1-L5\n  5: A refund takes five days."),
+    ],
+)
+def test_search_cites_the_best_place_first(ask, query, first):
+    assert ask("search", query=query).startswith(first)
+
+
+def test_search_can_be_narrowed_and_says_what_it_cut(ask):
+    assert "shop/" not in ask("search", query="tax", path="./tests/")
+    assert "cut" in ask("search", query="entry", limit=2).splitlines()[4]
+    assert ask("search", query="?!").startswith("Nothing matches")
+
+
+@pytest.mark.parametrize("name", ["Cart.total", "shop/cart.py::Cart.total", "shop.cart.Cart.total()"])
+def test_a_symbol_comes_with_its_numbered_source(ask, name):
+    answer = ask("symbol", name=name).splitlines()
+    assert (answer[0], answer[-1]) == (
+        "shop/cart.py:L6-L8 method Cart.total",
+        "8:         return add_tax(10)",
+    )
+
+
+def test_an_unclear_name_gets_candidates(ask):
+    answer = ask("symbol", name="total", fails=True)
+    assert "shop/cart.py::Cart.total" in answer and "shop/prices.py::total" in answer
+    assert "shop/prices.py::add_tax" in ask("calls", name="add_taks", fails=True)
+    assert "Did you mean shop" in ask("directory_map", path="shpo", fails=True)
+    assert "Did you mean overview" in ask("wiki", page="overveiw", fails=True)
+
+
+def test_a_cut_answer_can_be_read_to_its_end(ask):
+    read, offset = [], 0
+    while True:
+        answer = ask("symbol", name="Ledger", max_tokens=300, offset=offset)
+        assert count_tokens(answer) <= 300
+        if not (more := re.search(r"\n\[\d+ more lines cut; go on with offset=(\d+)]$", answer)):
+            break
+        read, offset = [*read, answer[: more.start()]], int(more[1])
+    assert read[0].splitlines()[1] == "Members:"
+    assert "\n".join([*read, answer]) == ask("symbol", name="Ledger", max_tokens=20_000)
+    assert "smaller offset" in ask("symbol", name="Ledger", offset=9999, fails=True)
+
+
+def test_calls_are_cited_in_both_directions(ask):
+    callers = ask("calls", name="add_tax", direction="callers")
+    assert "Callers (2):\n  shop/cart.py:L8-L8 Cart.total\n  tests/test_prices.py:L5-L5 test_tax" in callers
+    callees = ask("calls", name="Cart.total", direction="callees")
+    assert callees.endswith("Callees (1):\n  shop/cart.py:L8-L8 -> shop/prices.py:L4-L6 function add_tax")
+
+
+def test_every_page_of_the_outline_cites_paths_and_not_files_of_an_export(ask):
+    slugs = re.findall(r"(?m)^ *([\w-]+): ", ask("wiki"))
+    pages = "\n".join(ask("wiki", page=slug) for slug in slugs)
+    assert "overview" in slugs and "shop/cart.py:L5-L8" in pages
+    assert "](source/" not in pages and "](images/" not in pages
+
+
+def test_a_directory_has_a_map(ask):
+    assert "Works out prices" in ask("directory_map", path=f"{ask.root}/shop/")
+    assert "shop" in ask("directory_map")
+
+
+@pytest.mark.parametrize("budget", [200, 500, 4000])
+def test_context_begins_with_the_best_code_and_keeps_to_its_budget(ask, budget):
+    answer = ask("task_context", task="add tax to each ledger entry", max_tokens=budget)
+    assert "shop/prices.py:L4-L6 function add_tax" in answer
+    assert count_tokens(answer) <= budget
+    assert "cut" in answer if budget == 200 else "6:     return amount * 1.2" in answer
+
+
+def test_secrets_stay_out_and_only_the_cache_is_written(ask):
+    answers = [ask("symbol", name="add_tax"), ask("search", query="token password swordfish"), ask("wiki")]
+    assert "token =" in answers[0] and not re.search(f"{SECRET}|swordfish", "".join(answers))
+    ask("symbol", name=".env", fails=True)
+    ask("directory_map", path="..", fails=True)
+    written = {file.relative_to(ask.root).as_posix() for file in ask.root.rglob("*") if file.is_file()}
+    assert {path for path in written if not path.startswith(".repoplan/cache/")} == set(FILES)
+
+
+def test_answers_follow_edits_additions_deletions_and_settings(make_repo):
+    root = make_repo(FILES)
+    with connected(root, {}) as ask:
+        assert ask("search", query="voucher").startswith("Nothing")
+        (root / "shop/prices.py").write_text("def add_tax(voucher):\n    return voucher\n")
+        assert ask("search", query="voucher").startswith("shop/prices.py:L1-L2 function add_tax")
+        (root / "shop/gifts").mkdir()
+        (root / "shop/gifts/wrap.py").write_text("from shop.prices import add_tax\ndef wrap(): add_tax(1)\n")
+        assert "shop/gifts/wrap.py:L2-L2 wrap" in ask("calls", name="add_tax")
+        (root / "shop/cart.py").unlink()
+        assert "cart.py" not in ask("calls", name="add_tax") + ask("search", query="basket cart")
+        (root / "mkdocs.yml").write_text("site_name: [")
+        assert "mkdocs.yml" in ask("search", query="wrap", fails=True)
+        (root / "mkdocs.yml").write_text("site_name: S\nplugins:\n- repoplan:\n    exclude: [gifts/]\n")
+        assert ask("search", query="wrap").startswith("Nothing")
+
+
+def test_a_missing_extra_is_named(tmp_path):
+    start = "import sys; sys.modules['mcp'] = None; from mkdocs_repoplan.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", start, "mcp"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "the extra `mcp`" in done.stderr and "Traceback" not in done.stderr
