@@ -91,7 +91,9 @@ def test_llms_txt_leads_to_a_copy_of_each_page_whose_links_work(make_repo, build
         make_repo(SHOP | till), {"pages": pages}, site_url=site_url, use_directory_urls=bool(site_url)
     )
     index = site.folder / "llms.txt"
-    assert re.fullmatch(r"# Shop\n\n> .+\n\n## Wiki\n\n(- \[[^]]+\]\([^)]+\)(: .+)?\n)+", index.read_text())
+    assert re.fullmatch(
+        r"# Shop\n\n> .+\n\n.+\n\n## Wiki\n\n(- \[[^]]+\]\([^)]+\)(: .+)?\n)+", index.read_text()
+    )
     assert title in [link.text for link in links_in(index)]
 
     def targets(file):

@@ -16,12 +16,13 @@ from mkdocs_repoplan.plugin.notes import Notes, find_notes
 from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
 from mkdocs_repoplan.wiki.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
-from mkdocs_repoplan.wiki.hosted import MAP_FILE, SitePage, hosted_documents
+from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
 from mkdocs_repoplan.wiki.links import WORKER, Links, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
@@ -42,7 +43,7 @@ class WikiBuild:
         self._renderer = open_renderer(run.project.templates)
         remove_copies(Path(config.site_dir))
         # MkDocs leaves hidden files out, but `exclude_docs` can let them in.
-        for file in [file for file in files if Path(file.src_uri).name == MAP_FILE]:
+        for file in [file for file in files if Path(file.src_uri).name == MAP_NAME]:
             files.remove(file)
         notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
         for own in notes.values():

@@ -6,12 +6,12 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
+from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.sphinx.build import WikiBuild
 from mkdocs_repoplan.sphinx.citing import CitationRole, Citations
 from mkdocs_repoplan.sphinx.project import declare_settings, open_sphinx_project, reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, StubParser
 from mkdocs_repoplan.sphinx.toctrees import Toctrees
-from mkdocs_repoplan.wiki.hosted import MAP_FILE
 
 __all__ = ["setup"]
 
@@ -32,7 +32,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
 
 
 def _leave_out_maps(app: Sphinx, config: Config) -> None:
-    config.exclude_patterns = [*config.exclude_patterns, MAP_FILE, f"**/{MAP_FILE}"]
+    config.exclude_patterns = [*config.exclude_patterns, MAP_NAME, f"**/{MAP_NAME}"]
 
 
 def _start(app: Sphinx) -> None:

@@ -8,9 +8,6 @@ from pathlib import Path
 from mkdocs_repoplan.repo.documents import topic_of
 from mkdocs_repoplan.repo.model import Inventory
 
-MAP_FILE = ".pi-map.md"
-"""A directory's map, which no site may show."""
-
 # pymdownx.snippets on one line and as a block; markdown-include; the include-markdown plugin; Sphinx.
 _INCLUDE = re.compile(
     r"""-+8<-+[ \t]+["']([^"'\n:]+)|^-+8<-+\s*\n\s*([^\n:]+)"""
