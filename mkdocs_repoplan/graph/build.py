@@ -91,6 +91,9 @@ def _bulk_work() -> Iterator[None]:
     finally:
         sys.setrecursionlimit(limit)
         if collecting:
+            # This counts the new objects as old without a look at each of them.
+            gc.freeze()
+            gc.unfreeze()
             gc.enable()
 
 

@@ -1,7 +1,7 @@
 """Writes the graph as NetworkX node-link data."""
 
+import codecs
 import json
-import re
 
 import msgspec
 from msgspec import Struct
@@ -9,7 +9,13 @@ from msgspec import Struct
 from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.languages.kinds import Kind
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7e]+")
+
+def _escaped(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return json.dumps(error.object[error.start : error.end])[1:-1], error.end
+
+
+codecs.register_error("repoplan.json", _escaped)
 
 
 class _Node(Struct, gc=False):
@@ -41,6 +47,4 @@ def node_link_json(graph: Graph) -> bytes:
             "unparsed": [{"path": path, "reason": reason} for path, reason in graph.unparsed.items()],
         }
     )
-    if encoded.isascii():
-        return encoded
-    return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], encoded.decode()).encode()
+    return encoded if encoded.isascii() else encoded.decode().encode("ascii", "repoplan.json")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.msgpack import encode
@@ -165,8 +165,14 @@ class Reader:
             local = self.bind(name, value, range(self.position, start))
             local.expires = end or local.sure_until
 
-    def targets(self, node: Node, value: Expr | None) -> Iterator[tuple[Node, Expr | None]]:
-        """Yield each name in the target of an assignment, with its part of the value."""
+    def targets(self, node: Node, value: Expr | None) -> Iterable[tuple[Node, Expr | None]]:
+        """Return each name in the target of an assignment, with its part of the value."""
+        if node.type in self.language.names:
+            self.known[node.id] = None
+            return ((node, value),)
+        return self._unpacked(node, value)
+
+    def _unpacked(self, node: Node, value: Expr | None) -> Iterator[tuple[Node, Expr | None]]:
         pending = [(node, value)]
         while pending:
             node, value = pending.pop()
