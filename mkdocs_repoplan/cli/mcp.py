@@ -22,6 +22,8 @@ def command(repo: Path | None, config_file: Path | None) -> None:
             "This command needs version 2 of the MCP SDK, which is the extra `mcp`. "
             "Install it beside repoplan: pip install 'mcp>=2.4,<3'"
         )
+    if not (repo or config_file) and Path.cwd() in (Path.home(), Path(Path.cwd().anchor)):
+        raise RepoplanError(f"The agent started this in {Path.cwd()}. Name the repository: repoplan mcp REPO")
     from mkdocs_repoplan.mcp.server import make_server
     from mkdocs_repoplan.mcp.workspace import Workspace
     from mkdocs_repoplan.plugin.watching import Watcher

@@ -85,7 +85,7 @@ class SearchIndex:
             Hit(path, first, last, self._graph.symbols.get(id), score)
             for path, first, last, id, score in self._database.execute(_BEST, values)
         ]
-        hits = [replace(hit, score=hit.score * self._boost(hit.symbol, words)) for hit in hits]
+        hits = [replace(hit, score=hit.score * self._boost(hit, words)) for hit in hits]
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _telling(self, words: list[str]) -> list[str]:
@@ -101,10 +101,12 @@ class SearchIndex:
             kept.append(term)
         return kept
 
-    def _boost(self, symbol: Symbol | None, words: list[str]) -> float:
+    def _boost(self, hit: Hit, words: list[str]) -> float:
         """Favour what the query names, and what much else depends on."""
-        if symbol is None:
-            return 1
+        if (symbol := hit.symbol) is None:
+            return (
+                3 if hit.start <= _PASSAGE_LINES and words_of(hit.path)[-max(len(words), 2) :] == words else 1
+            )
         name = words_of(symbol.name)
         is_named = "".join(words) in ("".join(name), "".join(words_of(symbol.qualname)))
         share = sum(word in words for word in name) / max(len(name), 2)

@@ -2,10 +2,12 @@
 
 import difflib
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.errors import RepoplanError, SymbolError
 from mkdocs_repoplan.graph import queries
+from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.graph.search import Hit, words_of
 from mkdocs_repoplan.languages.kinds import CALLABLES
@@ -15,6 +17,7 @@ from mkdocs_repoplan.wiki.citations import source_lines
 
 _NOTE_TOKENS, _LONG_LINES = 25, 120
 _EXCERPT, _CANDIDATES, _CONTEXT_HITS, _NEIGHBOURS = 160, 20, 20, 3
+_LINES = re.compile(r"[:#]L?(\d{1,9})(?:-L?(\d{1,9}))?$")
 _NO_MATCH = "Nothing matches. Try other words, or a part of a name."
 
 
@@ -44,6 +47,14 @@ def search(view: View, query: str, path: str, limit: int) -> str:
 
 
 def symbol(view: View, name: str) -> list[str]:
+    cited = _LINES.search(name := name.strip())
+    file = view.run.inventory.files.get(_relative(view, _LINES.sub("", name)))
+    if file and (cited or file.path not in view.run.graph.symbols):
+        start, end = (int(cited[1]), int(cited[2] or cited[1])) if cited else (1, file.lines)
+        if not 1 <= start <= min(end, file.lines):
+            raise RepoplanError(f"{name!r} names no lines. The file has {file.lines}.")
+        passage = Hit(file.path, start, min(end, file.lines), None, 0)
+        return [_title(passage), *_numbered(view, passage)]
     graph, found = view.run.graph, _find(view, name)
     lines = [_title(found)]
     for label, routes in ("Based on", queries.ancestors), ("Extended by", queries.descendants):
@@ -141,10 +152,14 @@ def task_context(view: View, task: str, max_tokens: int) -> str:
 def _find(view: View, name: str) -> Symbol:
     graph, typed = view.run.graph, _relative(view, name.strip().removesuffix("()"))
     found = graph.matching(typed)
+    if len(found) == 1 and typed in view.run.inventory.files and typed != found[0].id:
+        raise SymbolError(f"{typed} holds no code. Name a definition or a code file.")
     if not found:
         # As in an import: the parts before the name are packages and modules.
         *outer, last = typed.replace("::", ".").split(".")
-        found = [s for s in graph.matching(last) if set(words_of(" ".join(outer))) <= set(words_of(s.id))]
+        project = words_of(" ".join(project_names(view.run.inventory)))
+        holders = set(words_of(" ".join(outer))).difference(project)
+        found = [each for each in graph.matching(last) if holders.issubset(words_of(each.id))]
     if len(found) > 1:
         best = _source_first(view, found)[:_CANDIDATES]
         listed = "".join(f"\n{s.id} ({s.kind}, L{s.start}-L{s.end})" for s in best)

@@ -51,8 +51,9 @@ def make_server(workspace: Workspace) -> MCPServer:
             return answers.search(view, query, path, limit)
 
     def symbol(name: _Name, max_tokens: _Budget = 2000, offset: _Offset = 0) -> str:
-        """Read the source of a function, class or code file, and see what it extends and what extends it.
-        A long class or file begins with its members. An ambiguous name gives candidates."""
+        """Read the source of a function, class or file, or the lines of a citation (`path:L10-L24`).
+        Names bases and subclasses. A long class or file begins with its members.
+        An ambiguous name gives candidates."""
         with current() as view:
             return answers.fit(answers.symbol(view, name), max_tokens, offset)
 

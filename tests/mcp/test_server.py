@@ -7,8 +7,10 @@ from contextlib import contextmanager
 
 import pytest
 from anyio.from_thread import start_blocking_portal
+from click.testing import CliRunner
 from mcp import Client, StdioServerParameters
 
+from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.llm import count_tokens
 
 SECRET = "ghp_" + "a1B2c3D4e5F6" * 3
@@ -84,6 +86,7 @@ def test_tools_keep_their_names_and_arguments_and_only_read(ask):
     [
         ("addTax", "shop/prices.py:L4-L6 function add_tax\n  4: def add_tax(amount):"),
         ("where is the basket summed?", "shop/cart.py:L6-L8 method Cart.total\n  7: "),
+        ("prices.py", "shop/prices.py:L1-L1\n"),
         ('"refund* NEAR(', "README.md:L1-L5\n  5: A refund takes five days."),
     ],
 )
@@ -104,6 +107,12 @@ def test_a_symbol_comes_with_its_numbered_source(ask, name):
         "shop/cart.py:L6-L8 method Cart.total",
         "8:         return add_tax(10)",
     )
+
+
+def test_a_citation_or_a_document_can_be_read(ask):
+    assert ask("symbol", name="README.md:L5-L9") == "README.md:L5-L5\n5: A refund takes five days."
+    assert ask("symbol", name="README.md").startswith("README.md:L1-L5\n1: # Shop")
+    assert "The file has 5" in ask("symbol", name="README.md:L6", fails=True)
 
 
 def test_an_unclear_name_gets_candidates(ask):
@@ -178,6 +187,12 @@ def test_answers_follow_edits_additions_deletions_and_settings(make_repo):
         assert "mkdocs.yml" in ask("search", query="wrap", fails=True)
         (root / "mkdocs.yml").write_text("site_name: S\nplugins:\n- repoplan:\n    exclude: [gifts/]\n")
         assert ask("search", query="wrap").startswith("Nothing")
+
+
+def test_a_home_folder_is_not_taken_for_the_repository(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result = CliRunner().invoke(group, ["mcp"], env={"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)})
+    assert result.exit_code == 1 and "Name the repository" in result.output
 
 
 def test_a_missing_extra_is_named(tmp_path):
