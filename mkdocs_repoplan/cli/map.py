@@ -14,14 +14,17 @@ from mkdocs_repoplan.llm import Client, Usage, open_client
 from mkdocs_repoplan.maps.asking import describe
 from mkdocs_repoplan.maps.atlas import Atlas
 from mkdocs_repoplan.maps.settings import with_default_model, with_map_file
-from mkdocs_repoplan.maps.store import Problem, apply, compare
+from mkdocs_repoplan.maps.store import Problem, apply, compare, follow_moves
 from mkdocs_repoplan.pipeline import Project, Run
 from mkdocs_repoplan.wiki.spending import spent
 
 
 @click.group("map")
 def command() -> None:
-    """Keep a .pi-map.md in each source folder, which tells a coding agent which file to open."""
+    """Keep a .pi-map.md in each source folder, which tells a coding agent which file to open.
+
+    Each command below takes --json, --config-file and the --llm-* flags.
+    """
 
 
 def _subcommand(function: Callable[..., None]) -> click.Command:
@@ -66,7 +69,9 @@ def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
 
 def _atlas(project: Project) -> Atlas:
     run = Run(project, use_model=False)
-    return Atlas(run.inventory, run.graph)
+    atlas = Atlas(run.inventory, run.graph)
+    follow_moves(atlas)
+    return atlas
 
 
 def _client(project: Project, flags: ModelFlags) -> Client | None:

@@ -15,9 +15,10 @@ log = logging.getLogger(__name__)
 
 _INPUT_TOKENS = 4000
 _OUTPUT_TOKENS = 300
+_ARCHITECTURE = 160
 _TEXT = {"type": "string"}
 _SCHEMAS = {
-    "file": object_schema(purpose=_TEXT, concepts=list_schema(_TEXT, CONCEPTS)),
+    "file": object_schema(purpose=_TEXT, concepts=list_schema(_TEXT, 3)),
     "folder": object_schema(role=_TEXT, architecture=_TEXT),
 }
 
@@ -85,7 +86,7 @@ def _ask(client: Client, kind: str, path: str, material: str) -> Words:
                 tidy = (one_line(term, 30) for term in terms[:CONCEPTS] if isinstance(term, str))
                 detail = ", ".join(filter(None, tidy))
             case {"role": str(summary), "architecture": str(detail)} if kind == "folder":
-                detail = one_line(detail, 2 * SENTENCE)
+                detail = one_line(detail, _ARCHITECTURE)
             case _:
                 raise BadReply(f"The reply must have the fields {' and '.join(_SCHEMAS[kind]['required'])}.")
         if not (summary := one_line(summary, SENTENCE)) or (kind == "folder" and not detail):

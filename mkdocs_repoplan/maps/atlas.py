@@ -10,11 +10,12 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.maps import facts
 from mkdocs_repoplan.maps.document import Entry, Map, Stored, Voice, Words, digest, one_line, read
 from mkdocs_repoplan.repo.model import Inventory, Role
-from mkdocs_repoplan.wiki.markup.docstrings import plain_summary
+from mkdocs_repoplan.wiki.markup import plain_summary, read_document
 
 _LARGE = 50_000
 _DOORS = ("__init__", "doc", "index", "lib", "main", "mod", "package-info")
-_SIDELINES = (Role.TEST, Role.EXAMPLE, Role.VENDORED)
+_READMES = ("readme", "readme.md", "readme.rst", "readme.txt", "readme.adoc")
+_SIDELINES = (Role.TEST, Role.EXAMPLE, Role.VENDORED, Role.DOC)
 
 
 def folders_above(path: str) -> Iterator[str]:
@@ -31,7 +32,7 @@ class Atlas:
         self.files: dict[str, list[str]] = {"": []}
         """For each folder that has a map, the files that it describes."""
         self.new_words: dict[str, Words] = {}
-        """What a model has said in this run, by the path of a file or folder."""
+        """A model's words that are not yet stored in their place, by the path of a file or folder."""
         self.stored = functools.cache(self._stored)
         self.facts_of = functools.cache(self._facts_of)
         for file in inventory.with_role(Role.SOURCE, Role.GENERATED):
@@ -105,12 +106,13 @@ class Atlas:
     def _stated_role(self, folder: str) -> str:
         said = [m.description for m in self.inventory.manifests if dirname(m.path) == folder]
         if (readme := self._readmes.get(folder)) and not any(said):
-            said.append(plain_summary(self.inventory.text(readme)[:4000], "markdown"))
+            opening = read_document(readme, self.inventory.text(readme)).introduction()
+            said += (plain_summary(block.text, "") for block in opening)
         return one_line(next(filter(None, said), ""), facts.SENTENCE)
 
     def _contents(self, folder: str) -> str:
         names = [f"{basename(inner)}/" for inner in self._subfolders[folder]]
-        return facts.listed(names + [basename(path) for path in self.files[folder]], 2 * facts.SENTENCE)
+        return facts.listed(names + [basename(path) for path in self.files[folder]], 400)
 
     def _architecture(self, folder: str) -> str:
         """Name the files that the others here depend on most."""
@@ -130,15 +132,15 @@ class Atlas:
 
     @functools.cached_property
     def _readmes(self) -> dict[str, str]:
-        return {dirname(p): p for p in self.inventory.files if basename(p).lower() == "readme.md"}
+        return {dirname(p): p for p in self.inventory.files if basename(p).lower() in _READMES}
 
     @functools.cached_property
     def _unmapped(self) -> dict[str, set[str]]:
-        """For each map, the tests, examples and vendored code beside it, and the folders of documents."""
+        """For each map, the folders of tests, examples, vendored code and documents beside it."""
         found: dict[str, set[str]] = defaultdict(set)
-        for file in self.inventory.with_role(*_SIDELINES, Role.DOC):
+        for file in self.inventory.with_role(*_SIDELINES):
             folder = next(above for above in folders_above(file.path) if above in self.files)
             name, slash, _ = file.path.removeprefix(join(folder, "")).partition("/")
-            if slash or file.role in _SIDELINES:
+            if slash:
                 found[folder].add(name + slash)
         return found

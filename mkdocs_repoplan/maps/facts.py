@@ -26,7 +26,7 @@ _FILLER = re.compile(
 
 def exports(graph: Graph, path: str) -> list[str]:
     """Return the names that a file offers: its own, weightiest first, then those that it passes on."""
-    own = [symbol.name for symbol in _offered(graph, path) if symbol.name != "__all__"]
+    own = [symbol.name for symbol in _outermost(graph, path) if symbol.public and symbol.name != "__all__"]
     # Python passes on whatever a module imports, but only a package or a bare facade means to.
     is_incidental = own and path.endswith(".py") and not path.endswith("__init__.py")
     return list(dict.fromkeys(own if is_incidental else own + sorted(graph.exports.get(path, ()))))
@@ -42,7 +42,7 @@ def dependencies(graph: Graph, path: str) -> list[str]:
 
 def purpose(graph: Graph, path: str, language: str) -> str:
     """Return the first sentence of a file's documentation, or else that of one of its main definitions."""
-    for symbol in filter(None, [graph.symbols.get(path), *_offered(graph, path)[:3]]):
+    for symbol in filter(None, [graph.symbols.get(path), *_outermost(graph, path)[:3]]):
         if symbol.doc and (said := plain_summary(symbol.doc, language)):
             is_named = symbol.kind is Kind.FILE or symbol.name in said
             return one_line(said if is_named else f"{symbol.name}: {said}", SENTENCE)
@@ -53,7 +53,9 @@ def concepts(graph: Graph, path: str, shown: str) -> str:
     """Return the words that recur in the names of a file's definitions, beyond what is `shown` already."""
     names = {symbol.name for symbol in without_tests(graph, path)}
     counts = Counter(word.lower() for name in names for word in _WORD.findall(name))
-    fresh = (w for w in by_count(counts) if counts[w] > 1 and not _FILLER.fullmatch(w))
+    fresh = (
+        w for w in by_count(counts) if (counts[w] > 1 or len(names) < CONCEPTS) and not _FILLER.fullmatch(w)
+    )
     # A large file needs more words to be found by.
     return ", ".join([word for word in fresh if word not in shown.lower()][: CONCEPTS + len(names) // 20])
 
@@ -78,7 +80,7 @@ def seen_from(folder: str, paths: Iterable[str]) -> list[str]:
     return [posixpath.relpath(f"/{path}", f"/{folder}") for path in paths]
 
 
-def _offered(graph: Graph, path: str) -> list[Symbol]:
+def _outermost(graph: Graph, path: str) -> list[Symbol]:
     symbols = without_tests(graph, path)
     holders = {path} | {s.id for s in symbols if s.kind is Kind.MODULE and s.public}
     stem = posixpath.basename(path).partition(".")[0].replace("_", "").replace("-", "").lower()
@@ -88,7 +90,8 @@ def _offered(graph: Graph, path: str) -> list[Symbol]:
         outside = [m for m in graph.members(symbol.id) if m.path == path and m.start > symbol.end]
         lines = sum(s.end - s.start + 1 for s in (symbol, *outside))
         is_data = symbol.kind not in CALLABLES and symbol.kind is not Kind.CLASS
-        return lines * (0.3 if is_data else 1) * (10 if symbol.name.lower() == stem else 1)
+        fame = 10 if symbol.name.lower() == stem else 1 if symbol.public else 0.2
+        return lines * fame * (0.3 if is_data else 1)
 
-    offered = (s for s in symbols if s.public and s.parent in holders and s.kind is not Kind.MODULE)
-    return sorted(offered, key=lambda symbol: (-weight(symbol), symbol.name))
+    found = (s for s in symbols if s.parent in holders and s.kind is not Kind.MODULE)
+    return sorted(found, key=lambda symbol: (-weight(symbol), symbol.name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from posixpath import join
 
 from mkdocs_repoplan.maps.atlas import Atlas
@@ -37,6 +38,19 @@ class Changes:
     def obstacles(self) -> list[Problem]:
         """The problems that only the user can mend."""
         return [problem for problem in self.problems if problem.kind in _OBSTACLES]
+
+
+def follow_moves(atlas: Atlas) -> None:
+    """Give a model's words for a file that is gone to one with the same content."""
+    left = {
+        words.about: words
+        for folder in [*atlas.files, *_orphans(atlas)]
+        for name, words in atlas.stored(folder).file_words.items()
+        if join(folder, name) not in atlas.inventory.files
+    }
+    for path in chain.from_iterable(atlas.files.values()):
+        if (words := left.get(atlas.facts_of(path).words.about)) and not atlas.kept_words(path):
+            atlas.new_words[path] = words
 
 
 def compare(atlas: Atlas) -> Changes:
