@@ -77,3 +77,16 @@ def test_what_no_build_reads_is_no_change(make_repo):
     ):
         write(root, path)
         assert not watcher.has_changed(), path
+
+
+def test_a_new_folder_amid_empty_ones_and_a_file_no_longer_ignored_are_seen(make_repo):
+    root = make_repo(FILES | {"src/main/java/com/x/A.java": "", "local/b.py": ""})
+    watcher = watch(root)
+    assert not any(watcher.has_changed() for _ in range(2))
+    write(root, "src/main/java/com/y/B.java")
+    assert watcher.has_changed()
+    assert not any(watcher.has_changed() for _ in range(3))
+    write(root, ".gitignore", "look/\n")
+    assert watcher.has_changed()
+    write(root, "local/b.py")
+    assert watcher.has_changed()

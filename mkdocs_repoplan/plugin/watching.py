@@ -48,8 +48,10 @@ class Watcher:
     def has_changed(self) -> bool:
         """Say whether anything differs from the last look."""
         before = self._files, self._head
+        rules = {file: stamp for file, stamp in self._files.items() if file.endswith(".gitignore")}
+        lists = self._folders | rules
         # Now and then in any case: a push, or a file deep in empty folders, shows in none of the times.
-        if _stamps(self._folders) != self._folders or time.monotonic() > self._next_listing:
+        if _stamps(lists) != lists or time.monotonic() > self._next_listing:
             # A folder may vanish while it is read. What lasts, the next build reports.
             with contextlib.suppress(RepoplanError, OSError):
                 self._list()
@@ -78,6 +80,9 @@ class Watcher:
         files = [f"{project.root}{os.sep}{path.replace('/', os.sep)}" for path in paths]
         files = [file for file in files if not f"{file}{os.sep}".startswith(self._ignored)]
         folders = {str(project.root), *(file.rpartition(os.sep)[0] for file in files)}
+        for folder in list(folders):
+            while folder != str(project.root) and (folder := str(Path(folder).parent)) not in folders:
+                folders.add(folder)
         for top in filter(None, (project.state.folder, project.templates)):
             for folder, inner, names in os.walk(top):
                 if folder == str(project.state.folder):
