@@ -173,14 +173,16 @@ def test_secrets_stay_out_and_only_the_cache_is_written(ask):
 
 
 def test_answers_follow_edits_additions_deletions_and_settings(make_repo):
-    root = make_repo(FILES)
+    root = make_repo(FILES | {"shop/a/b/c/d/deep.py": ""})
     with connected(root, {}) as ask:
         assert ask("search", query="voucher").startswith("Nothing")
         (root / "shop/prices.py").write_text("def add_tax(voucher):\n    return voucher\n")
         assert ask("search", query="voucher").startswith("shop/prices.py:L1-L2 function add_tax")
-        (root / "shop/gifts").mkdir()
-        (root / "shop/gifts/wrap.py").write_text("from shop.prices import add_tax\ndef wrap(): add_tax(1)\n")
-        assert "shop/gifts/wrap.py:L2-L2 wrap" in ask("calls", name="add_tax")
+        (root / "shop/a/b/gifts").mkdir()
+        (root / "shop/a/b/gifts/wrap.py").write_text(
+            "from shop.prices import add_tax\ndef wrap(): add_tax(1)\n"
+        )
+        assert "shop/a/b/gifts/wrap.py:L2-L2 wrap" in ask("calls", name="add_tax")
         (root / "shop/cart.py").unlink()
         assert "cart.py" not in ask("calls", name="add_tax") + ask("search", query="basket cart")
         (root / "mkdocs.yml").write_text("site_name: [")
