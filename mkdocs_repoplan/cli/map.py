@@ -46,12 +46,12 @@ def reinit(llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
 @_subcommand
 @click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 def patch(files: tuple[Path, ...], llm: ModelFlags, config_file: Path | None, as_json: bool) -> None:
-    """Bring the maps up to date after FILES were changed, added or deleted."""
+    """Bring the maps up to date after FILES, or folders, were changed, added or deleted."""
     project = own_project(config_file)
-    paths = [file.parent.resolve() / file.name for file in files]
+    paths = [file.resolve() if file.is_dir() else file.parent.resolve() / file.name for file in files]
     if outside := [path for path in paths if not path.is_relative_to(project.root)]:
         raise click.BadParameter(printable(f"{outside[0]} is outside {project.root}."), param_hint="FILES")
-    _update(project, llm, as_json, named={path.relative_to(project.root).as_posix() for path in paths})
+    _update(project, llm, as_json, named={"/".join(path.relative_to(project.root).parts) for path in paths})
 
 
 @_subcommand
@@ -62,8 +62,10 @@ def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
     if fix:
         _update(project, llm, as_json, named=())
         return
-    problems = compare(_atlas(project)).problems
-    verdict = f"{count(len(problems), 'problem')}. Run `repoplan map validate --fix`."
+    changes = compare(_atlas(project))
+    problems = changes.problems
+    advice = "" if problems == changes.obstacles else " Run `repoplan map validate --fix`."
+    verdict = f"{count(len(problems), 'problem')}.{advice}"
     _report(problems, verdict if problems else "The maps are up to date.", {}, as_json)
 
 

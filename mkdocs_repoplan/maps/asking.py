@@ -26,7 +26,7 @@ _SCHEMAS = {
 def describe(atlas: Atlas, client: Client, *, again: bool, named: Collection[str] | None) -> list[str]:
     """Add the words that are lacking to the atlas, and return the paths for which the reply was of no use.
 
-    `again` passes over stored words. With `named`, a file that is neither named nor changed costs no call.
+    `again` passes over stored words. With `named` files and folders, others cost a call only if changed.
     """
     folders = [folder for folder in atlas.files if not atlas.stored(folder).obstacle]
     failed: list[str] = []
@@ -53,7 +53,7 @@ def describe(atlas: Atlas, client: Client, *, again: bool, named: Collection[str
         for path in atlas.files[folder]:
             entry = atlas.facts_of(path)
             is_changed = f" #{entry.words.about}" not in listed.get(basename(path), "")
-            is_wanted = named is None or path in named or is_changed
+            is_wanted = named is None or is_changed or any(p in named for p in (path, *folders_above(path)))
             has_text = atlas.inventory.files[path].lines and not entry.mark
             if is_wanted and has_text and (again or not atlas.kept_words(path)):
                 yield path

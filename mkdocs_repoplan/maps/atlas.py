@@ -100,7 +100,9 @@ class Atlas:
         paths = self.files[folder]
         alone = len(paths) == 1 and not self._subfolders[folder]
         doors = (p for p in paths if alone or basename(p).partition(".")[0] in (*_DOORS, basename(folder)))
-        purposes = (self.facts_of(path).words.summary for path in doors)
+        # One definition among many files says less than their names do.
+        telling = (p for p in doors if alone or (p in self.graph.symbols and self.graph.symbols[p].doc))
+        purposes = (self.facts_of(path).words.summary for path in telling)
         return self._stated_role(folder) or next(filter(None, purposes), "")
 
     def _stated_role(self, folder: str) -> str:

@@ -28,21 +28,26 @@ def with_map_file(settings: LlmSettings, root: Path) -> LlmSettings:
         return settings
     if not file.resolve().is_relative_to(root):
         raise SettingsError(f"{_FILE} is a link that leaves the repository. Put the file itself there.")
+    data = file.read_bytes()
     try:
-        values = json.loads(file.read_bytes().strip() or "{}")
+        # Pairs, so that a key which is given twice is seen.
+        pairs = json.loads(data.decode(json.detect_encoding(data)).strip() or "{}", object_pairs_hook=tuple)
     except (ValueError, RecursionError) as error:
         raise SettingsError(f"{_FILE} is not JSON: {error}. Mend it or remove it.") from None
-    if not isinstance(values, dict):
+    if not isinstance(pairs, tuple):
         raise SettingsError(f'{_FILE} must hold an object, such as {{"llmModel": "NAME"}}.')
-    for key, value in values.items():
-        if not (name := _KEYS.get(key.lower().replace("_", "").replace("-", ""))):
+    given: dict[str, object] = {}
+    for key, typed in pairs:
+        value = typed.strip() if isinstance(typed, str) else typed
+        if not (name := _KEYS.get(key.strip().lower().replace("_", "").replace("-", ""))):
             log.info(
                 "%s: `%s` is not used. Known: llmProvider, llmModel, llmBaseUrl, llmConcurrency.", _FILE, key
             )
         elif value not in (None, ""):
             parsed = parse_settings({"llm": {name: value}}, f"{_FILE}, `{key}`").llm
-            settings = structs.replace(settings, **{name: getattr(parsed, name)})
-    return settings
+            if given.setdefault(name, getattr(parsed, name)) != getattr(parsed, name):
+                raise SettingsError(f"{_FILE} gives `{key}` twice, with different values. Keep one.")
+    return structs.replace(settings, **given)
 
 
 def with_default_model(settings: LlmSettings) -> LlmSettings:

@@ -129,7 +129,16 @@ def test_patch_pays_only_for_its_files_and_their_folders(root, repoplan, flags, 
     repoplan(root, "map", "init")
     repoplan(root, "map", "patch", root / "shop/cart.py", *flags)
     assert [request.name for request in model_server.requests] == ["map_file", "map_folder", "map_folder"]
-    assert repoplan(root, "map", "patch", "../other.py").exit_code == 2
+    assert [repoplan(root, "map", "patch", path).exit_code for path in ("../other.py", "..")] == [2, 2]
+    repoplan(root / "shop", "map", "patch", ".", *flags)
+    assert "(model): Purpose of shop/pay/card.py" in maps(root)["shop/pay"]
+
+
+def test_one_definition_does_not_stand_for_a_folder_of_many_files(make_repo, repoplan):
+    files = {"bind/bind.py": 'def pick():\n    """Choose one."""\n', "bind/xml.py": "A = 1\n"}
+    root = make_repo(files | {"pay/__init__.py": '"""Takes money."""\n', "pay/card.py": "A = 1\n"})
+    repoplan(root, "map", "init")
+    assert "- bind/: bind.py, xml.py\n- pay/: Takes money.\n" in maps(root)["."]
 
 
 def test_model_words_follow_a_moved_file(root, repoplan, flags, problems):
@@ -159,7 +168,7 @@ def test_fix_removes_our_orphans_even_if_git_ignores_them(make_repo, repoplan, p
     assert not problems(root)
 
 
-def test_maps_that_are_not_ours_to_write_are_reported_and_left(make_repo, problems, tmp_path):
+def test_maps_that_are_not_ours_to_write_are_reported_and_left(make_repo, repoplan, problems, tmp_path):
     theirs = {
         "a/.pi-map.md": "# My notes\n",
         "b/.pi-map.md": "<!-- repoplan map v2 -->\n",
@@ -173,6 +182,7 @@ def test_maps_that_are_not_ours_to_write_are_reported_and_left(make_repo, proble
     assert (root / "d/.pi-map.md").is_symlink()
     assert (tmp_path / "target").read_text() == SAMPLE.read_text()
     assert "." in maps(root)
+    assert "--fix" not in repoplan(root, "map", "validate").stdout
 
 
 def test_no_text_can_forge_an_entry(make_repo, repoplan, flags, model_server, problems):
@@ -214,14 +224,15 @@ def test_a_useless_reply_leaves_the_authors_words(root, repoplan, flags, model_s
     assert ": Holds goods.\n" in maps(root)["shop"]
 
 
-def test_the_json_file_chooses_the_model(root, repoplan, flags, model_server):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16-be"])
+def test_the_json_file_chooses_the_model(root, repoplan, flags, model_server, encoding):
     settings = {
         "llmProvider": "OpenAI",
-        "llmModel": "named",
+        "llmModel ": " named ",
         "llmBaseUrl": model_server.url,
         "llmConcurrency": "2",
     }
-    (root / ".pi-project-map.json").write_text(json.dumps(settings), "utf-8-sig")
+    (root / ".pi-project-map.json").write_text(f"{json.dumps(settings)}\n", encoding)
     assert repoplan(root, "map", "init").exit_code == 0
     assert {request.body["model"] for request in model_server.requests} == {"named"}
 
@@ -232,6 +243,7 @@ def test_the_json_file_chooses_the_model(root, repoplan, flags, model_server):
         ('{"llmProvider": "openai"}', "Set OPENAI_API_KEY"),
         ('{"llmProvider": "claude"}', "confirm with --llm-provider"),
         ('{"llmConcurrency": 0}', "llmConcurrency"),
+        ('{"llmModel": "a", "llm_model": "b"}', "twice"),
         ("{,}", "line 1"),
         ("[]", "must hold an object"),
     ],
