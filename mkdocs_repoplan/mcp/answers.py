@@ -17,7 +17,8 @@ from mkdocs_repoplan.wiki.citations import source_lines
 
 _NOTE_TOKENS, _LONG_LINES = 25, 120
 _EXCERPT, _CANDIDATES, _CONTEXT_HITS, _NEIGHBOURS = 160, 20, 20, 3
-_LINES = re.compile(r"[:#]L?(\d{1,9})(?:-L?(\d{1,9}))?$")
+# What follows the lines, in an answer that is quoted back, is passed over.
+_CITATION = re.compile(r"(.+?)[:#]L?(\d{1,9})(?:-L?(\d{1,9}))?(?: .*)?")
 _NO_MATCH = "Nothing matches. Try other words, or a part of a name."
 
 
@@ -47,13 +48,7 @@ def search(view: View, query: str, path: str, limit: int) -> str:
 
 
 def symbol(view: View, name: str) -> list[str]:
-    cited = _LINES.search(name := name.strip())
-    file = view.run.inventory.files.get(_relative(view, _LINES.sub("", name)))
-    if file and (cited or file.path not in view.run.graph.symbols):
-        start, end = (int(cited[1]), int(cited[2] or cited[1])) if cited else (1, file.lines)
-        if not 1 <= start <= min(end, file.lines):
-            raise RepoplanError(f"{name!r} names no lines. The file has {file.lines}.")
-        passage = Hit(file.path, start, min(end, file.lines), None, 0)
+    if passage := _passage(view, name):
         return [_title(passage), *_numbered(view, passage)]
     graph, found = view.run.graph, _find(view, name)
     lines = [_title(found)]
@@ -149,17 +144,43 @@ def task_context(view: View, task: str, max_tokens: int) -> str:
     return "\n".join(lines).rstrip() or _NO_MATCH
 
 
+def _passage(view: View, name: str) -> Hit | None:
+    """Return the lines that a citation names, or all those of a file without code."""
+    files, cited = view.run.inventory.files, _CITATION.fullmatch(name.strip())
+    path = _relative(view, cited[1] if cited else name)
+    if cited and path not in files:
+        # A map names files without their folder.
+        if len(paths := [each for each in files if each.endswith(f"/{path}")]) != 1:
+            hint = f" Did you mean {', '.join(paths[:_CANDIDATES])}?" if paths else _near(path, list(files))
+            raise RepoplanError(f"No file is read at {path!r}.{hint} Give a path from the repository's root.")
+        path = paths[0]
+    if not cited and (path not in files or path in view.run.graph.symbols):
+        return None
+    length = files[path].lines
+    start, end = (int(cited[2]), int(cited[3] or cited[2])) if cited else (1, length)
+    if not 1 <= start <= min(end, length):
+        raise RepoplanError(f"{name!r} names no lines. The file has {length}.")
+    return Hit(path, start, min(end, length), None, 0)
+
+
 def _find(view: View, name: str) -> Symbol:
     graph, typed = view.run.graph, _relative(view, name.strip().removesuffix("()"))
+    if place := _passage(view, name):
+        if place.path not in graph.symbols:
+            raise SymbolError(f"{place.path} holds no code. Name a definition or a code file.")
+        around = (s for s in graph.defined_in(place.path) if s.start <= place.start and place.end <= s.end)
+        return min(around, key=lambda s: s.end - s.start, default=graph.symbols[place.path])
+    if typed == ".":
+        raise SymbolError("Give a name, or use `search` to find one.")
     found = graph.matching(typed)
-    if len(found) == 1 and typed in view.run.inventory.files and typed != found[0].id:
-        raise SymbolError(f"{typed} holds no code. Name a definition or a code file.")
     if not found:
         # As in an import: the parts before the name are packages and modules.
         *outer, last = typed.replace("::", ".").split(".")
         project = words_of(" ".join(project_names(view.run.inventory)))
         holders = set(words_of(" ".join(outer))).difference(project)
         found = [each for each in graph.matching(last) if holders.issubset(words_of(each.id))]
+        # `shop.total` is the function, however many classes have such a method.
+        found = [each for each in found if typed.replace("::", ".").endswith(f".{each.qualname}")] or found
     if len(found) > 1:
         best = _source_first(view, found)[:_CANDIDATES]
         listed = "".join(f"\n{s.id} ({s.kind}, L{s.start}-L{s.end})" for s in best)

@@ -115,10 +115,23 @@ def test_a_citation_or_a_document_can_be_read(ask):
     assert "The file has 5" in ask("symbol", name="README.md:L6", fails=True)
 
 
+@pytest.mark.parametrize("name", ["cart.py:8", "shop/cart.py#L7-L8", "shop/cart.py:L6-L8 method Cart.total"])
+def test_a_citation_stands_for_the_definition_around_it(ask, name):
+    assert ask("calls", name=name).startswith("shop/cart.py:L6-L8 method Cart.total\n")
+    assert ask("symbol", name=name).endswith("8:         return add_tax(10)")
+
+
+def test_a_name_as_imported_is_the_function_and_not_a_method(ask):
+    assert ask("symbol", name="shop.total").startswith("shop/prices.py:L9-L10 function total")
+
+
 def test_an_unclear_name_gets_candidates(ask):
     answer = ask("symbol", name="total", fails=True)
     assert "shop/cart.py::Cart.total" in answer and "shop/prices.py::total" in answer
     assert "shop/prices.py::add_tax" in ask("calls", name="add_taks", fails=True)
+    assert "Did you mean shop/cart.py" in ask("symbol", name="shop/crat.py:3", fails=True)
+    assert "holds no code" in ask("calls", name="README.md", fails=True)
+    assert "Give a name" in ask("symbol", name=" ", fails=True)
     assert "Did you mean shop" in ask("directory_map", path="shpo", fails=True)
     assert "Did you mean overview" in ask("wiki", page="overveiw", fails=True)
 
