@@ -39,6 +39,10 @@ nav:
       - sphinx.md
       - neighbours.md
       - export.md
+  - For coding agents:
+      - maps.md
+      - mcp.md
+      - pi.md
   - Reference:
       - commands.md
       - settings.md
