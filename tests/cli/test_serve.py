@@ -2,6 +2,7 @@
 
 import json
 import socket
+from hashlib import sha256
 
 import pytest
 
@@ -38,9 +39,15 @@ def test_a_server_outlasts_broken_files_and_ends_equal_to_a_clean_build(shop, se
     (served,) = tmp_path.glob("repoplan-*/site")
 
     def contents(folder):
-        return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*.*")}
+        files = folder.rglob("[!.]*.*")
+        return {file.relative_to(folder).as_posix(): sha256(file.read_bytes()).digest() for file in files}
 
-    assert contents(served) == contents(clean)
+    # Only a build writes the copies for agents, which would slow every save.
+    copies = ["llms.txt", "assets/repoplan/copies-v1.json"]
+    copies += [f"wiki/{name}.html.md" for name in ("index", "carts", "tills")]
+    built = contents(clean)
+    assert contents(served) | {name: built[name] for name in copies} == built
+    assert not contents(served).keys() & copies
     assert not (root / "ran").exists() and not (tmp_path / "ran").exists()
 
     site.process.terminate()
