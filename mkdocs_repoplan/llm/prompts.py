@@ -3,11 +3,11 @@
 import functools
 import json
 import math
-from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from mkdocs_repoplan.llm.provider import Request
+from mkdocs_repoplan.resources import TEMPLATES
 
 TRUNCATED = "\n[...truncated]"
 # Prose has about four bytes to a token; code and paths have fewer.
@@ -16,10 +16,7 @@ _BYTES_PER_TOKEN = 3.5
 
 @functools.cache
 def _environment() -> Environment:
-    package = Path(__file__).parent.parent
-    # A wheel has the folder inside the package, a checkout beside it.
-    root = package if (package / "templates").is_dir() else package.parent
-    loader = FileSystemLoader(root / "templates" / "prompts")
+    loader = FileSystemLoader(TEMPLATES / "prompts")
     return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 
 

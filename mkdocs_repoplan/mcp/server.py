@@ -14,7 +14,7 @@ from pydantic import Field
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.mcp import answers
 from mkdocs_repoplan.mcp.workspace import View, Workspace
-from mkdocs_repoplan.wiki.templates import BUILT_IN
+from mkdocs_repoplan.resources import TEMPLATES
 
 _Name = Annotated[
     str, Field(max_length=1000, description="`name`, `Class.method`, `path::Class.method`, or a file's path.")
@@ -84,7 +84,7 @@ def make_server(workspace: Workspace) -> MCPServer:
         with current() as view:
             return answers.fit(answers.wiki(view, page), max_tokens, offset)
 
-    instructions = (BUILT_IN / "mcp" / "instructions.txt").read_text("utf-8")
+    instructions = (TEMPLATES / "mcp" / "instructions.txt").read_text("utf-8")
     server = MCPServer(
         "repoplan", instructions=instructions, version=version("mkdocs-repoplan"), log_level="WARNING"
     )

@@ -12,19 +12,16 @@ from jinja2 import ChoiceLoader, FileSystemLoader, PrefixLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.resources import TEMPLATES
 
 log = logging.getLogger(__name__)
-
-_PACKAGE = Path(__file__).parent.parent
-# A wheel has the folder inside the package, a checkout beside it.
-BUILT_IN = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 
 
 def environment(
     overrides: Path | None, finalize: Callable[..., Any] | None = None
 ) -> ImmutableSandboxedEnvironment:
     """Return a sandbox in which `repoplan/NAME` is always our own template, so that it can be extended."""
-    ours = FileSystemLoader(BUILT_IN)
+    ours = FileSystemLoader(TEMPLATES)
     theirs = [FileSystemLoader(overrides, encoding="utf-8-sig")] if overrides else []
     return ImmutableSandboxedEnvironment(
         loader=ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})]),
@@ -39,7 +36,7 @@ def environment(
 
 def report_idle_templates(overrides: Path, slugs: Iterable[str]) -> None:
     """Name the user's files that override nothing and that none of their other templates mentions."""
-    known = {*FileSystemLoader(BUILT_IN).list_templates(), *(f"pages/{slug}.md.jinja" for slug in slugs)}
+    known = {*FileSystemLoader(TEMPLATES).list_templates(), *(f"pages/{slug}.md.jinja" for slug in slugs)}
     theirs = FileSystemLoader(overrides).list_templates()
     used = b"".join((overrides / name).read_bytes() for name in theirs if name.endswith(".jinja"))
     for name in theirs:
