@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from dataclasses import asdict, dataclass
 from enum import Enum
 from typing import Any
@@ -10,14 +9,9 @@ from typing import Any
 import msgspec
 
 from mkdocs_repoplan.planning.model import Plan, Planner
-from mkdocs_repoplan.repo.text import decode, with_line_feeds
+from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 
 VERSION = 1
-MAX_BYTES = 20_000_000
-_STRING = r'(?P<string>"(?:[^"\\\n]|\\.)*+"?)'
-_COMMENT = re.compile(rf"{_STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
-_CONFLICT = re.compile(r"^(<{7}|>{7})", re.M)
 
 
 class Unusable(Enum):
@@ -69,10 +63,10 @@ def encode_plan(plan: Plan) -> bytes:
 
 def decode_plan(content: bytes) -> StoredPlan | Unusable:
     """Read a plan.json. A bare list of pages, or a plan by an unknown planner, is a manual one."""
-    if _CONFLICT.search(decode(content[:MAX_BYTES])):
+    if has_merge_conflicts(content):
         return Unusable.CONFLICTED
     try:
-        data = _parsed(content)
+        data = parse_json(content)
         data = {"pages": data} if isinstance(data, list) else data
         data = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else data
         if msgspec.convert(data, _Version, strict=False).version > VERSION:
@@ -89,26 +83,10 @@ def why_corrupt(content: bytes) -> str:
     """Say what is wrong with a corrupt plan.json, and where, so that a slip of the hand can be mended."""
     cause = "it must be JSON with a list of `pages`"
     try:
-        _parsed(content)
+        parse_json(content)
     except ValueError as error:
         cause = str(error)
     return f"{Unusable.CORRUPT.value} ({cause})"
-
-
-def _parsed(content: bytes) -> object:
-    """Parse JSON as people type it, with comments and trailing commas."""
-    if len(content) > MAX_BYTES:
-        raise ValueError(f"it is larger than {MAX_BYTES // 1_000_000} MB")
-    text = with_line_feeds(decode(content))
-    # A parser for JSON5 would take them too, but drop the backslash of `src\cart.py` without a word.
-    for extra in (_COMMENT, _TRAILING_COMMA):
-        text = extra.sub(lambda found: found["string"] or "\n" * found[0].count("\n"), text)
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno}: {error.msg}") from None
-    except RecursionError:
-        raise ValueError("it nests too deeply") from None
 
 
 def _checksum(pages: list[Any]) -> str:

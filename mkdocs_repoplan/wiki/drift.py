@@ -1,15 +1,14 @@
 """Remembers the code that hand-written pages cite, and tells when it no longer reads as it did."""
 
-import codecs
 import json
 import logging
-import re
 from collections.abc import Sequence
 
 import msgspec
 
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import STATE_FOLDER, State
 from mkdocs_repoplan.wiki.anchors import Anchor, anchor_of, locate
@@ -79,13 +78,13 @@ def _read(state: State) -> dict[str, str] | Problem | None:
     content = state.read(ACCEPTED_FILE)
     if content is None:
         return None
-    content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        if msgspec.json.decode(content, type=_Versioned).version <= _VERSION:
-            return msgspec.json.decode(content, type=_Accepted).code
+        document = parse_json(content)
+        if msgspec.convert(document, _Versioned).version <= _VERSION:
+            return msgspec.convert(document, _Accepted).code
         fault = "is from a newer mkdocs-repoplan. Upgrade"
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (ValueError, msgspec.ValidationError) as error:
         fault = f"cannot be read ({error}). Restore it from git, or delete it and run {_ACCEPT}"
-        if re.search(rb"^<{7}", content, re.MULTILINE):
+        if has_merge_conflicts(content):
             fault = "has merge conflicts. Keep either side of each, and check again"
     return Problem("state", f"{STATE_FOLDER}/{ACCEPTED_FILE}", f"The file {fault}. It is left as it is.")

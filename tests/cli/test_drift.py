@@ -61,12 +61,22 @@ def test_the_first_format_is_written_and_read(root, problems):
     assert problems() == []
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_record_may_have_comments_and_trailing_commas(root, problems, encoding):
+    (root / ".repoplan").mkdir()
+    typed = "// Read by Zoë\n" + VERSION_1.replace("\n  }", ", /* the last */\n  },")
+    (root / ".repoplan/accepted.json").write_text(typed, encoding)
+    assert problems() == []
+    (root / "shop/till.py").write_text(PAY.replace("return", "return 2 *"))
+    assert problems() == [("drift", "docs/index.md:3")]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"{\n<<<<<<< HEAD\n=======\n>>>>>>> other\n}", "merge conflicts"),
         (b'{"version": 2, "code": []}', "Upgrade"),
-        (b'{"version": 1, "code": {"\xff": ""}}', "cannot be read"),
+        (b'{"version": 1,\n"code": {"a" ""}}', "cannot be read (line 2"),
         (b"", "cannot be read"),
     ],
 )
