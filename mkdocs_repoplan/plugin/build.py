@@ -12,6 +12,7 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.plugin.instant import fit_diagrams
 from mkdocs_repoplan.plugin.notes import Notes, find_notes
 from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
@@ -107,7 +108,7 @@ class WikiBuild:
             return html
         # The revision-date plugin gives a page that git does not know the time of the build.
         page.meta = {key: value for key, value in page.meta.items() if not _PAGE_DATE.match(key)}
-        content = draft.finish(html)
+        content = fit_diagrams(draft.finish(html), self._config)
         for entry in _entries(page.toc):
             entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)
             # This theme's script uses an entry's id as a CSS selector, and fails on a version number.
