@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.errors import ModelUnavailable, RepoplanError, SettingsError
+from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.llm import Client
     from mkdocs_repoplan.planning.store import PlanOutcome
+    from mkdocs_repoplan.repo.exclusion import Exclusion
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.surfaces.model import Surfaces
     from mkdocs_repoplan.wiki.citations import Problem
@@ -41,6 +43,15 @@ class Project:
     templates: Path | None = None
     docs: Path | None = None
     """The folder of the site's hand-written pages."""
+    scope: Scope = Scope.TRACKED
+    exclusions: tuple[Exclusion, ...] = ()
+    """What the `exclude` settings of the repository's other configurations leave out of every command."""
+    unpublished: tuple[Exclusion, ...] = ()
+    """The pages that the site leaves out, which the wiki must leave out too."""
+
+    def in_progress(self) -> Project:
+        """Return the project as the tools for work in progress see it: the whole working tree."""
+        return replace(self, scope=Scope.WORKING_TREE, unpublished=())
 
 
 def open_project(
@@ -96,7 +107,14 @@ class Run:
     def inventory(self) -> Inventory:
         from mkdocs_repoplan.repo.inventory import take_inventory
 
-        return take_inventory(self.project.root, self.project.settings.exclude, self.project.outputs)
+        project = self.project
+        return take_inventory(
+            project.root,
+            project.settings.exclude,
+            project.outputs,
+            exclusions=project.exclusions + project.unpublished,
+            scope=project.scope,
+        )
 
     @cached_property
     def graph(self) -> Graph:

@@ -53,18 +53,23 @@ def test_only_samples_from_documents_outlast_the_setting(make_repo):
     assert page.sections[0].blocks == blocks[:1]
 
 
-def test_a_deployment_holds_nothing_of_untracked_files(make_repo, build_site, git, tmp_path):
+def test_a_deployment_holds_only_what_is_committed(make_repo, build_site, git, tmp_path):
     git(tmp_path, "init", "-q", "--bare", "remote.git")
     root = make_repo(SHOP, remote=str(tmp_path / "remote.git"))
     git(root, "push", "-q", "origin", "main")
     git(root, "config", "user.name", "Test")
     git(root, "config", "user.email", "test@example.com")
     (root / "shop/[unreleased] *.py").write_text('def unreleased():\n    """An unreleased idea."""\n')
+    git(root, "add", "shop")
     assert holding(build_site(root, repo_url="https://github.com/acme/shop").folder, "unreleased")
+    (root / "shop/scratch.py").write_text("unreleased = 1\n")
+    (root / "shop/cart.py").write_text("class Unreleased: ...  # unreleased\n")
+    (root / "README.md").unlink()
     plan = (root / ".repoplan/plan.json").read_text()
     subprocess.run([sys.executable, "-m", "mkdocs", "gh-deploy", "--strict"], cwd=root, check=True)
     git(tmp_path, "clone", "-qb", "gh-pages", "remote.git", "deployed")
     assert holding(tmp_path / "deployed", "trade-formula")
+    assert holding(tmp_path / "deployed", "Sells things.")
     assert not holding(tmp_path / "deployed", "unreleased")
     assert (tmp_path / "deployed/llms.txt").is_file()
     pinned = f"https://github.com/acme/shop/blob/{git(root, 'rev-parse', 'main')}/shop/cart.py#L1"

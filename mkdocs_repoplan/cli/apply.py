@@ -60,17 +60,17 @@ def command(
         raise click.UsageError("Give exactly one of TASK, --plan, --diff and --issue.")
     if any(each is not None and not each.strip() for each in (task, diff, issue, setup, *oracles)):
         raise click.UsageError("An argument is empty. Give it a value, or leave it out.")
-    project = with_model(own_project(config_file), llm, ask=not dry_run)
+    project = with_model(own_project(config_file).in_progress(), llm, ask=not dry_run)
     run, settings = Run(project, use_model=False), project.settings
     client_for = partial(required_client, settings.llm)
     seed = _seed(task, plan, diff, issue, run.inventory)
     if dry_run:
-        report = preview(seed, Version(run.inventory, run.graph), project.state, settings.exclude)
+        report = preview(seed, Version(run.inventory, run.graph), project.state)
     else:
         client_for(project.state)  # Fails before there is a branch.
         keys = [name for name in [settings.llm.api_key_env] if name]
         commands = Oracles(tuple(dict.fromkeys(oracles)), setup, oracle_timeout, keys)
-        options = Options(commands, exclude=settings.exclude, outputs=project.outputs, **limits)
+        options = Options(commands, is_excluded=run.inventory.is_excluded, outputs=project.outputs, **limits)
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             report = apply(seed, options, run.inventory, project.state, client_for)

@@ -31,7 +31,7 @@ def command(source: str, post: bool, llm: ModelFlags, config_file: Path | None, 
     """
     if post and not is_reference(source):
         raise click.UsageError("--post comments on a GitHub issue. Give its number or URL, not a file.")
-    run = Run(with_model(own_project(config_file), llm))
+    run = Run(with_model(own_project(config_file).in_progress(), llm))
     thread = open_issue(source, run.inventory) if is_reference(source) else None
     issue = Issue(thread.title, thread.body, thread.number, thread.feedback()) if thread else _read(source)
     plan = plan_fix(issue, run.inventory, run.graph, run.client)

@@ -16,7 +16,7 @@ from mkdocs_repoplan.pipeline import Run
 @json_option
 def command(config_file: Path | None, as_json: bool) -> None:
     """Show the central definitions and the most imported files or, with --json, the whole graph."""
-    run = Run(own_project(config_file))
+    run = Run(own_project(config_file).in_progress())
     if as_json:
         click.echo(node_link_json(run.graph))
     else:

@@ -46,13 +46,13 @@ def command(
         )
     if markdown and as_json:
         raise click.UsageError("Give only one of --markdown and --json.")
-    project = own_project(config_file)
+    project = own_project(config_file).in_progress()
     run = Run(project, dry_run=True, use_model=False)
     before = now = Version(run.inventory, run.graph)
     if rev is None:
         changes = [assumed_change(_find(symbol or "", run))]
     else:
-        changes, before = changes_since(rev, now, project.state, project.settings.exclude)
+        changes, before = changes_since(rev, now, project.state)
     pages = partial(pages_about, run.inventory, project.settings, project.state, lambda: run.planned.plan)
     report = assess(changes, before, now, pages, depth)
     if as_json:

@@ -71,7 +71,7 @@ def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
 
 
 def _atlas(project: Project) -> Atlas:
-    run = Run(project, use_model=False)
+    run = Run(project.in_progress(), use_model=False)
     atlas = Atlas(run.inventory, run.graph)
     follow_moves(atlas)
     return atlas

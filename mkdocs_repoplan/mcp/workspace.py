@@ -91,4 +91,4 @@ class Workspace:
         if not self._has_changed or (project.settings, project.outputs) != (before.settings, before.outputs):
             self._project, self._has_changed = project, self._watch(project)
         self._memo.next_build()
-        return View(Run(project, dry_run=True, use_model=False), self._index)
+        return View(Run(project.in_progress(), dry_run=True, use_model=False), self._index)

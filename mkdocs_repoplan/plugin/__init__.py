@@ -22,12 +22,12 @@ from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pipeline import Project, Run, open_project
 from mkdocs_repoplan.plugin.build import WikiBuild
-from mkdocs_repoplan.plugin.deploying import without_untracked
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages
 from mkdocs_repoplan.plugin.placing import STAND_IN, hold_place
 from mkdocs_repoplan.plugin.reporting import log, reported
 from mkdocs_repoplan.plugin.search import reuse_entries, searches_from_disk
 from mkdocs_repoplan.plugin.serving import Serving
+from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.results import Results
 from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
 
@@ -80,8 +80,10 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with reported(), self._memo.in_use():
             project = self.project or self._open_project(config)
             if self._is_deploying:
-                # What is stored is of the whole work tree, so a deployment leaves it alone.
-                project = replace(without_untracked(project), state=replace(project.state, writable=False))
+                # What is stored is of the files on disk, so a deployment leaves it alone.
+                project = replace(
+                    project, scope=Scope.COMMITTED, state=replace(project.state, writable=False)
+                )
             if self._serving:
                 project = self._serving.begin_build(project, config)
             self.run = Run(project)

@@ -22,6 +22,7 @@ from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pipeline import Project
 from mkdocs_repoplan.plugin.reporting import log
 from mkdocs_repoplan.plugin.watching import Watcher
+from mkdocs_repoplan.repo.model import Scope
 
 
 class Serving:
@@ -46,6 +47,7 @@ class Serving:
             project,
             settings=structs.replace(project.settings, llm=llm),
             state=replace(project.state, writable=False),
+            scope=Scope.WORKING_TREE,
             outputs=(*project.outputs, *_usual_site(config)),
         )
         if self._watcher:

@@ -13,7 +13,7 @@ from pathlib import Path
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.pipeline import Project
 from mkdocs_repoplan.repo.git import GitError, run_git
-from mkdocs_repoplan.repo.inventory import list_paths
+from mkdocs_repoplan.repo.listing import take_listing
 
 # A pause is this many times as long as the work before it, which bounds the share of a core.
 _PAUSE_PER_GLANCE, _PAUSE_PER_LISTING = 120, 400
@@ -76,7 +76,8 @@ class Watcher:
     def _list(self) -> None:
         project, started = self.project, time.monotonic()
         known = _stamps(self._folders)
-        paths = list_paths(project.root, project.settings.exclude, project.outputs)
+        exclude = project.settings.exclude
+        paths = take_listing(project.root, exclude, project.outputs, exclusions=project.exclusions).paths
         files = [f"{project.root}{os.sep}{path.replace('/', os.sep)}" for path in paths]
         files = [file for file in files if not f"{file}{os.sep}".startswith(self._ignored)]
         folders = {str(project.root), *(file.rpartition(os.sep)[0] for file in files)}

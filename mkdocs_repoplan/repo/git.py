@@ -15,6 +15,7 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONA
 # Git sets these for its hooks. They would point every command at the hook's repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _SUBMODULE_MODE = "160000"
+_LINK_MODE = "120000"
 
 
 class GitError(Exception):
@@ -31,6 +32,22 @@ class Head:
     prefix: str = ""
     remote: str | None = None
     pushed: bool = True
+
+
+@dataclass(frozen=True)
+class Blob:
+    """A file as a commit holds it."""
+
+    folder: Path
+    """Where to ask git for it, which differs for the files of a submodule."""
+    id: str
+    size: int
+    is_link: bool
+
+    def read(self) -> bytes:
+        """Return the bytes as they are stored, with no filter applied."""
+        # `git_bytes` drops a final newline; where there was none, the size leaves this one out.
+        return (git_bytes(self.folder, "cat-file", "blob", self.id) + b"\n")[: self.size]
 
 
 def run_git(folder: Path, *arguments: str) -> str:
@@ -84,6 +101,35 @@ def list_index(folder: Path) -> tuple[set[str], set[str]]:
     submodules: set[str] = set()
     for entry in run_git(folder, "ls-files", "-z", "--stage").split("\0")[:-1]:
         (submodules if entry.startswith(_SUBMODULE_MODE) else files).add(entry.partition("\t")[2])
+    return files, submodules
+
+
+def read_index_file(folder: Path, top: Path) -> set[str]:
+    """Return the tracked files below a folder without running git, which may be missing or may refuse."""
+    from dulwich.repo import Repo
+
+    try:
+        with Repo(top) as repository:
+            paths = [os.fsdecode(path) for path in repository.open_index()]
+    except Exception as error:  # Dulwich has no common base for the ways in which a repository is damaged.
+        raise GitError(f"its index cannot be read ({error})") from None
+    prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
+    return {path.removeprefix(prefix) for path in paths if path.startswith(prefix)}
+
+
+def list_commit(folder: Path) -> tuple[dict[str, Blob], set[str]] | None:
+    """Return the files and the submodules that the checked-out commit has below a folder, if there is one."""
+    if not _ask(folder, "rev-parse", "--verify", "HEAD"):
+        return None
+    files, submodules = {}, set()
+    for entry in run_git(folder, "ls-tree", "-rlz", "HEAD").split("\0")[:-1]:
+        about, _, path = entry.partition("\t")
+        mode, _, id, size = about.split()
+        if mode == _SUBMODULE_MODE:
+            submodules.add(path)
+        else:
+            # A partial clone does not know the size of a file that it has not fetched.
+            files[path] = Blob(folder, id, int(size) if size.isdigit() else 0, mode == _LINK_MODE)
     return files, submodules
 
 

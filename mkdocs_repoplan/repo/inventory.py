@@ -7,19 +7,19 @@ import logging
 import os
 import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from mkdocs_repoplan.repo.attributes import stated_roles
 from mkdocs_repoplan.repo.documents import find_documents
+from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
-from mkdocs_repoplan.repo.git import Head, read_head
+from mkdocs_repoplan.repo.git import Blob, GitError, Head, read_head
 from mkdocs_repoplan.repo.listing import SITE_MARKER as SITE_MARKER
-from mkdocs_repoplan.repo.listing import idle_patterns, take_listing
-from mkdocs_repoplan.repo.listing import list_paths as list_paths
+from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
-from mkdocs_repoplan.repo.model import File, Inventory, Role, Skipped
+from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.repo.text import decode, searchable
@@ -33,25 +33,31 @@ _MINIFIED_NAME = re.compile(r"[.-]min\.([cm]?js|css)$|\.([cm]?js|css)\.map$")
 _UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UNUSABLE_NAME = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _IMAGE = "image"
+_TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 _LINK = "symbolic link to "
+_LFS_POINTER = b"version https://git-lfs."
 
 
 class _Unusable(Exception):
     """A file is skipped, for the reason given."""
 
 
-def take_inventory(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Path] = ()) -> Inventory:
-    """Return what the repository at `root` holds.
-
-    `exclude` is in gitignore syntax. `outputs` are folders that we write, which leave no trace.
-    """
+def take_inventory(
+    root: Path,
+    exclude: Sequence[str] = (),
+    outputs: Sequence[Path] = (),
+    *,
+    exclusions: Sequence[Exclusion] = (),
+    scope: Scope = Scope.WORKING_TREE,
+) -> Inventory:
+    """Return what the repository at `root` holds. The other arguments are those of `take_listing`."""
     root = root.resolve()
-    listing = take_listing(root, exclude, outputs)
-    for pattern in idle_patterns(exclude, listing):
-        log.info("The pattern %r of the setting `exclude` matches no file.", pattern)
+    listing = take_listing(root, exclude, outputs, exclusions=exclusions, scope=scope)
+    for note in listing.notes:
+        log.info("%s", note)
     head = read_head(root, listing.work_tree) if listing.work_tree else Head()
     paths = listing.paths
-    reader = _Reader(root, frozenset(paths))
+    reader = _Reader(root, frozenset(paths), listing.blobs)
     roles = Roles(reader.paths)
     stated = stated_roles(dict(reader.texts_ending(".gitattributes")), paths)
     files, contents, skipped = {}, {}, listing.skipped
@@ -72,7 +78,8 @@ def take_inventory(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Pa
             path, language, role, digest, len(content), lines, path in listing.tracked, committed
         )
         # Some repositories hold gigabytes of data and of others' code, of which a wiki reads next to nothing.
-        if role not in (Role.OTHER, Role.VENDORED) or len(content) <= _HELD_DATA_BYTES:
+        is_bulk = role in (Role.OTHER, Role.VENDORED) and len(content) > _HELD_DATA_BYTES
+        if not is_bulk or path in reader.from_commit:
             contents[digest] = content
     links = {
         entry.path: entry.reason.removeprefix(_LINK) for entry in skipped if entry.reason.startswith(_LINK)
@@ -88,6 +95,8 @@ def take_inventory(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Pa
         prefix=head.prefix,
         pushed=head.pushed,
         contents=contents,
+        committed_images=reader.committed_images,
+        is_excluded=lambda path: any(exclusion.matches(path) for exclusion in listing.exclusions),
     )
     return replace(inventory, manifests=read_manifests(inventory))
 
@@ -95,8 +104,13 @@ def take_inventory(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Pa
 class _Reader:
     """Opens listed files, never through a link. Paths stay strings, as pathlib would double the time."""
 
-    def __init__(self, root: Path, paths: frozenset[str]) -> None:
+    def __init__(self, root: Path, paths: frozenset[str], blobs: Mapping[str, Blob]) -> None:
+        """Where `blobs` has a file, that version of it is read."""
         self.paths = paths
+        self.from_commit: set[str] = set()
+        """The files that were taken from git, because the disk has another version."""
+        self.committed_images: dict[str, bytes] = {}
+        self._blobs = blobs
         self._root = str(root).rstrip(os.sep) + os.sep
         self._is_real = functools.cache(self._is_real_folder)
 
@@ -110,6 +124,12 @@ class _Reader:
             raise _Unusable("binary")
         if is_secret_file(path):
             raise _Unusable("may hold secrets")
+        if _MINIFIED_NAME.search(name):
+            raise _Unusable("minified")
+        is_image = extension in IMAGE_EXTENSIONS
+        blob = self._blobs.get(path)
+        if blob and not self._is_on_disk(path, blob):
+            return self._read_blob(path, blob, is_image)
         try:
             status = os.lstat(self._root + path)
             if not self._is_real(folder):
@@ -118,12 +138,10 @@ class _Reader:
                 raise _Unusable(self._describe_link(path))
             if not stat.S_ISREG(status.st_mode):
                 raise _Unusable("not a readable regular file")
-            if extension in IMAGE_EXTENSIONS:
+            if is_image:
                 raise _Unusable(_IMAGE)
             if status.st_size > MAX_BYTES:
-                raise _Unusable(f"larger than {MAX_BYTES // 1_000_000} MB")
-            if _MINIFIED_NAME.search(name):
-                raise _Unusable("minified")
+                raise _Unusable(_TOO_LARGE)
             with open(self._root + path, "rb", buffering=0) as file:  # noqa: PTH123
                 return file.readall()
         except (FileNotFoundError, NotADirectoryError):
@@ -138,6 +156,45 @@ class _Reader:
                 yield path, decode(self.read(path))
             except _Unusable:
                 continue
+
+    def _is_on_disk(self, path: str, blob: Blob) -> bool:
+        """Say whether the disk has a file as it was committed, which saves asking git for it."""
+        file = Path(self._root + path)
+        try:
+            if blob.is_link or file.is_symlink():
+                return blob.is_link and file.is_symlink()
+            # Line ends that git has converted make a file larger, but at most twice as large.
+            if not file.is_file() or not blob.size <= file.stat().st_size <= 2 * blob.size:
+                return False
+            content = file.read_bytes()
+        except OSError:
+            return False
+        return _is_blob(blob.id, content, blob_id(content, "sha1"))
+
+    def _read_blob(self, path: str, blob: Blob, is_image: bool) -> bytes:
+        if blob.is_link:
+            raise _Unusable("symbolic link")
+        if blob.size > MAX_BYTES and not is_image:
+            raise _Unusable(_TOO_LARGE)
+        try:
+            content = blob.read()
+        except GitError:
+            raise _Unusable("not fetched into this partial clone") from None
+        if not is_image:
+            self.from_commit.add(path)
+            return content
+        if not content.startswith(_LFS_POINTER):
+            self.committed_images[path] = content
+        elif not self._has_lfs_object(path, content):
+            raise _Unusable("Git LFS pointer")
+        raise _Unusable(_IMAGE)
+
+    def _has_lfs_object(self, path: str, pointer: bytes) -> bool:
+        """Say whether the file on disk is the one that a Git LFS pointer stands for."""
+        file = Path(self._root + path)
+        if file.is_symlink() or not file.is_file():
+            return False
+        return hashlib.sha256(file.read_bytes()).hexdigest().encode() in pointer
 
     def _is_real_folder(self, folder: str) -> bool:
         parent, _, name = folder.rpartition("/")
@@ -157,7 +214,7 @@ def _count_lines(content: bytes, language: str) -> int:
     """Count lines as git does, or raise the reason why these bytes are no text for people."""
     if b"\0" in content[:8000]:
         raise _Unusable("binary")
-    if content.startswith(b"version https://git-lfs."):
+    if content.startswith(_LFS_POINTER):
         raise _Unusable("Git LFS pointer")
     lines = content.count(b"\n") + (content[-1:] not in b"\n")
     if language in ("javascript", "css") and len(content) > max(lines * _MINIFIED_LINE, 2000):
@@ -192,4 +249,4 @@ def _printable(entry: Skipped) -> Skipped:
     def escape(text: str) -> str:
         return _UNUSABLE_NAME.sub(lambda found: f"\\x{ord(found[0]) & 0xFF:02x}", text)
 
-    return Skipped(escape(entry.path), escape(entry.reason))
+    return replace(entry, path=escape(entry.path), reason=escape(entry.reason))

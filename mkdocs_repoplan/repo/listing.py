@@ -5,13 +5,23 @@ import logging
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.errors import RepositoryError, SettingsError
-from mkdocs_repoplan.repo.git import GitError, find_work_tree, list_index, list_untracked
-from mkdocs_repoplan.repo.model import Skipped
+from mkdocs_repoplan.errors import RepositoryError
+from mkdocs_repoplan.repo.exclusion import EXCLUDED, Exclusion, gitignore_spec, read_patterns
+from mkdocs_repoplan.repo.git import (
+    Blob,
+    GitError,
+    find_work_tree,
+    list_commit,
+    list_index,
+    list_untracked,
+    read_index_file,
+)
+from mkdocs_repoplan.repo.model import Scope, Skipped
 from mkdocs_repoplan.repo.text import decode
 
 if TYPE_CHECKING:
@@ -25,6 +35,8 @@ EXPORT_MANIFEST = ".repoplan-export.json"
 """Lists the files of an export, which may share their folder with the user's own."""
 MAP_NAME = ".pi-map.md"
 MAX_FOLDERS = 100
+UNTRACKED = "not added to git"
+"""The reason for skipping a file that lies outside the scope."""
 
 # What building, or running the code, leaves behind. Even naming it would make the next build differ.
 _TRACES = frozenset(
@@ -49,6 +61,12 @@ class Listing:
     skipped: list[Skipped] = field(default_factory=list)
     work_tree: Path | None = None
     """The top of the git repository that gave the list, if one did."""
+    blobs: dict[str, Blob] = field(default_factory=dict)
+    """In the scope `COMMITTED`, the committed version of each file."""
+    exclusions: list[Exclusion] = field(default_factory=list)
+    """Every rule that was applied."""
+    notes: list[str] = field(default_factory=list)
+    """What a command should tell the user. A watcher, which lists again and again, says nothing."""
 
     @property
     def paths(self) -> list[str]:
@@ -57,53 +75,82 @@ class Listing:
 
     def drop(self, unwanted: Callable[[str], object], reason: str | None = None) -> None:
         """Take paths out, listing them with the reason or, without one, leaving no trace."""
-        dropped = set(filter(unwanted, self.tracked | self.untracked))
-        self.tracked -= dropped
-        self.untracked -= dropped
+        dropped = self._take_out(unwanted)
         if reason:
             self.skipped += (Skipped(path, reason) for path in dropped)
         else:
             self.skipped = [skipped for skipped in self.skipped if not unwanted(skipped.path)]
 
+    def keep_back(self, exclusion: Exclusion) -> None:
+        """Take out the paths that the user has not released."""
+        dropped = self._take_out(exclusion.matches)
+        self.skipped += (Skipped(path, exclusion.reason, kept_back=True) for path in dropped)
+        self.exclusions.append(exclusion)
 
-def list_paths(root: Path, exclude: Sequence[str] = (), outputs: Sequence[Path] = ()) -> list[str]:
-    """Return the sorted paths that an inventory would look at. Some may be missing from the disk."""
-    return take_listing(root.resolve(), exclude, outputs).paths
+    def _take_out(self, unwanted: Callable[[str], object]) -> set[str]:
+        dropped = set(filter(unwanted, self.tracked | self.untracked))
+        self.tracked -= dropped
+        self.untracked -= dropped
+        return dropped
 
 
-def take_listing(root: Path, exclude: Sequence[str], outputs: Sequence[Path]) -> Listing:
-    """List a resolved folder through git where that works, else by walking it."""
+def take_listing(
+    root: Path,
+    exclude: Sequence[str] = (),
+    outputs: Sequence[Path] = (),
+    *,
+    exclusions: Sequence[Exclusion] = (),
+    scope: Scope = Scope.WORKING_TREE,
+) -> Listing:
+    """List a resolved folder through git where that works, else by walking it.
+
+    `exclude` is the setting, and `exclusions` are further rules. `outputs` are folders that we write,
+    which leave no trace. Some of the listed paths may be missing from the disk.
+    """
     if not root.is_dir():
         raise RepositoryError(f"{root} is not a folder. Name the folder that holds the repository.")
     listing = Listing()
-    _add_folder(listing, root, "")
-    folders = ((root / output).resolve() for output in outputs)
-    ours = tuple(f"{folder.relative_to(root).as_posix()}/" for folder in folders if root in folder.parents)
-    marked = (path for path in listing.tracked if path.endswith(f"/{SITE_MARKER}"))
-    ours += tuple(path.removesuffix(SITE_MARKER) for path in marked)
-    listing.drop(lambda path: f"{path}/".startswith(ours) or not _TRACES.isdisjoint(path.split("/")))
-    listing.drop(set(_exported(root, listing.paths)).__contains__)
+    _add_folder(listing, root, "", scope)
+    _drop_traces(listing, root, outputs)
     listing.drop(lambda path: path.count("/") > MAX_FOLDERS, f"more than {MAX_FOLDERS} folders deep")
+    # A folder of which git knows nothing was not chosen file by file, so all of it is meant.
+    drops_untracked = scope is not Scope.WORKING_TREE and bool(listing.tracked)
     if exclude:
-        listing.drop(exclusions(exclude).match_file, "excluded in the settings")
+        known = [*listing.paths, *(skipped.path for skipped in listing.skipped)]
+        patterns = read_patterns(exclude, known, root)
+        listing.notes += patterns.notes
+        listing.keep_back(Exclusion(EXCLUDED, patterns.matcher()))
+    for exclusion in exclusions:
+        listing.keep_back(exclusion)
+    if drops_untracked and listing.untracked:
+        _keep_back_untracked(listing, scope)
     return listing
 
 
 def folders_with_maps(root: Path) -> set[str]:
     """Return the folders below a resolved root in which a directory map is listed."""
     listing = Listing()
-    _add_folder(listing, root, "")
+    _add_folder(listing, root, "", Scope.WORKING_TREE)
     return {folder for folder, _, name in (p.rpartition("/") for p in listing.paths) if name == MAP_NAME}
 
 
-def idle_patterns(exclude: Sequence[str], listing: Listing) -> list[str]:
-    """Return the patterns of `exclude` that left nothing out, as a misspelt one would."""
-    paths = [skipped.path for skipped in listing.skipped]
-    return [
-        pattern
-        for pattern in exclude
-        if not pattern.startswith("!") and not any(map(exclusions([pattern]).match_file, paths))
-    ]
+def _drop_traces(listing: Listing, root: Path, outputs: Sequence[Path]) -> None:
+    folders = ((root / output).resolve() for output in outputs)
+    ours = tuple(f"{folder.relative_to(root).as_posix()}/" for folder in folders if root in folder.parents)
+    marked = (path for path in listing.tracked if path.endswith(f"/{SITE_MARKER}"))
+    ours += tuple(path.removesuffix(SITE_MARKER) for path in marked)
+    listing.drop(lambda path: f"{path}/".startswith(ours) or not _TRACES.isdisjoint(path.split("/")))
+    listing.drop(set(_exported(root, listing.paths)).__contains__)
+
+
+def _keep_back_untracked(listing: Listing, scope: Scope) -> None:
+    number = len(listing.untracked)
+    files = "1 file" if number == 1 else f"{number} files"
+    if scope is Scope.COMMITTED:
+        listing.notes.append(f"The wiki is made from the last commit, which leaves out {files}.")
+    else:
+        listing.notes.append(f"The wiki leaves out {files} that git does not track. `git add` lets one in.")
+    listing.keep_back(Exclusion(UNTRACKED, frozenset(listing.untracked).__contains__))
 
 
 def _exported(root: Path, paths: Iterable[str]) -> Iterator[str]:
@@ -118,7 +165,8 @@ def _exported(root: Path, paths: Iterable[str]) -> Iterator[str]:
                 log.info("%s cannot be read, so the files exported beside it count as your own.", path)
 
 
-def _add_folder(listing: Listing, folder: Path, prefix: str) -> None:
+def _add_folder(listing: Listing, folder: Path, prefix: str, scope: Scope) -> None:
+    """Add the files of the root, or of the submodule at `prefix`."""
     top = find_work_tree(folder)
     tracked: set[str] = set()
     submodules: set[str] = set()
@@ -126,9 +174,16 @@ def _add_folder(listing: Listing, folder: Path, prefix: str) -> None:
         if top:
             tracked, submodules = list_index(folder)
         untracked = list_untracked(folder) if top else list(_walk(folder, "", []))
+        if top and scope is Scope.COMMITTED and (commit := list_commit(folder)):
+            blobs, submodules = commit
+            untracked = [path for path in (*tracked, *untracked) if path not in blobs]
+            tracked = set(blobs)
+            listing.blobs.update((prefix + path, blob) for path, blob in blobs.items())
     except GitError as error:
         log.info("Reading %s as a plain folder, without links to its forge. Git: %s", folder, error)
-        untracked, top = list(_walk(folder, "", _inherited_rules(folder, top or folder))), None
+        found = set(_walk(folder, "", _inherited_rules(folder, top or folder)))
+        tracked = _tracked_without_git(folder, top or folder, scope, error)
+        untracked, top = sorted(found - tracked), None
     if not prefix:
         listing.work_tree = top
     listing.tracked.update(prefix + path for path in tracked)
@@ -136,9 +191,22 @@ def _add_folder(listing: Listing, folder: Path, prefix: str) -> None:
     for path in sorted(submodules):
         inner = folder / path
         if folder in inner.parents and os.path.realpath(inner) == str(inner) and (inner / ".git").exists():
-            _add_folder(listing, inner, f"{prefix}{path}/")
+            _add_folder(listing, inner, f"{prefix}{path}/", scope)
         else:
             listing.skipped.append(Skipped(f"{prefix}{path}/", "submodule that is not checked out"))
+
+
+def _tracked_without_git(folder: Path, top: Path, scope: Scope, refusal: GitError) -> set[str]:
+    """Return what a repository tracks where git will not say, or stop if the scope cannot be kept."""
+    if scope is Scope.WORKING_TREE:
+        return set()
+    if scope is Scope.TRACKED:
+        with suppress(GitError):
+            return read_index_file(folder, top)
+    raise RepositoryError(
+        f"Cannot tell which files of {folder} are {scope}, and no others may be published. "
+        f"Mend the repository until `git status` works there. Git: {refusal}"
+    )
 
 
 def _add_untracked(listing: Listing, paths: list[str], tracked_folders: set[str], prefix: str) -> None:
@@ -208,32 +276,8 @@ def _inherited_rules(folder: Path, top: Path) -> _Rules:
 
 
 def _read_rules(file: Path) -> "GitIgnoreSpec":
-    from pathspec import GitIgnoreSpec
-
     try:
         lines = file.read_text("utf-8-sig", "surrogateescape").splitlines() if file.is_file() else []
     except OSError:
         lines = []
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-
-
-def exclusions(patterns: Iterable[str]) -> "GitIgnoreSpec":
-    """Return what matches the paths that the setting `exclude` leaves out."""
-    from pathspec import GitIgnoreSpec
-
-    # No letter needs an escape, so a backslash before one separates folders.
-    patterns = [re.sub(r"\\(?=[\w.])", "/", pattern) for pattern in patterns]
-    for pattern in patterns:
-        if not _is_pattern(pattern):
-            raise SettingsError(f"exclude: {pattern!r} is not a gitignore pattern. Write it like 'vendor/'.")
-    return GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns)
-
-
-def _is_pattern(line: str) -> bool:
-    from pathspec import GitIgnoreSpec
-
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except (ValueError, re.error):
-        return False
-    return True
+    return gitignore_spec(lines)

@@ -1,7 +1,7 @@
 """The records of an inventory. Every path is relative to the root, with forward slashes."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -34,6 +34,17 @@ class Topic(StrEnum):
     CONTRIBUTING = "contributing"
 
 
+class Scope(StrEnum):
+    """Which files of a git repository are read, and in which version."""
+
+    WORKING_TREE = "working tree"
+    """All that git does not ignore, as it is on disk. For serving, and the tools for work in progress."""
+    TRACKED = "tracked"
+    """The files that git tracks or has staged, as they are on disk. For a wiki that is built or stored."""
+    COMMITTED = "committed"
+    """The files of the checked-out commit, as they are in it. For a wiki that is pushed."""
+
+
 @dataclass(frozen=True, slots=True)
 class File:
     """A text file that may be read and cited."""
@@ -58,6 +69,8 @@ class Skipped:
 
     path: str
     reason: str
+    kept_back: bool = False
+    """True where the user has not released the file: a setting excludes it, or git does not track it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,9 +126,15 @@ class Inventory:
     """False where the checked-out branch is known to be ahead of every remote."""
     contents: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     """The bytes that were read, by digest, so that an edit during a run changes nothing in it."""
+    committed_images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
+    """In the scope `COMMITTED`, the bytes of each picture that is not on disk as it was committed."""
+    is_excluded: Callable[[str], bool] = field(default=lambda path: False, repr=False, compare=False)
+    """Whether the settings leave a path out. It also answers for paths that only older commits have."""
 
     def content(self, path: str) -> bytes:
-        """Return a file's bytes, with no secret masked."""
+        """Return the bytes of a file or a picture, with no secret masked."""
+        if path in self.committed_images:
+            return self.committed_images[path]
         held = self.contents.get(self.files[path].digest) if path in self.files else None
         return (self.root / path).read_bytes() if held is None else held
 

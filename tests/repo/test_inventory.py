@@ -9,7 +9,8 @@ import pytest
 
 from mkdocs_repoplan.errors import RepositoryError, SettingsError
 from mkdocs_repoplan.repo.git import find_root
-from mkdocs_repoplan.repo.inventory import MAX_BYTES, SITE_MARKER, list_paths, take_inventory
+from mkdocs_repoplan.repo.inventory import MAX_BYTES, SITE_MARKER, take_inventory
+from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.model import Topic
 
 with_and_without_git = pytest.mark.parametrize("commit", [True, False], ids=["git", "plain"])
@@ -35,7 +36,7 @@ def test_ignored_files_are_neither_read_nor_named(make_repo, commit):
     others = dict.fromkeys(["x.log", "local/n.py", "a/keep.log", "a/b.py", "a/c/b.py"], "1\n")
     root = make_repo(ignores | others, commit=commit)
     inventory = take_inventory(root)
-    assert list(inventory.files) == list_paths(root) == [*ignores, "a/c/b.py", "a/keep.log"]
+    assert list(inventory.files) == take_listing(root).paths == [*ignores, "a/c/b.py", "a/keep.log"]
     assert inventory.skipped == ()
 
 
@@ -63,7 +64,7 @@ def test_exclusions_are_listed_and_a_bad_one_is_explained(make_repo):
     inventory = take_inventory(root, ["gen/", "!gen/b.py", "./c.py"])
     assert reasons(inventory) == dict.fromkeys(["c.py", "gen/a.py"], "excluded in the settings")
     with pytest.raises(SettingsError, match="exclude"):
-        take_inventory(root, ["a\\"])
+        take_inventory(root, ["!"])
     with pytest.raises(RepositoryError, match="not a folder"):
         take_inventory(root / "missing")
 

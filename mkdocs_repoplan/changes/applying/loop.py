@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -31,6 +31,7 @@ from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.graph.build import bulk_work, update_graph
 from mkdocs_repoplan.graph.store import Snapshot
 from mkdocs_repoplan.llm import Client, Usage, prompt
+from mkdocs_repoplan.repo.exclusion import EXCLUDED, Exclusion
 from mkdocs_repoplan.repo.git import run_git
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
@@ -49,7 +50,7 @@ class Options:
     max_steps: int
     max_tokens: int
     max_rounds: int
-    exclude: Sequence[str]
+    is_excluded: Callable[[str], bool]
     outputs: Sequence[Path]
     """The product's own folders, in the user's work tree."""
 
@@ -113,7 +114,8 @@ class Loop:
         tree, options = self._tree, self._options
         inside = (each for each in options.outputs if each.is_relative_to(tree.original))
         outputs = [tree.top / each.relative_to(tree.original) for each in inside]
-        inventory = take_inventory(tree.folder, options.exclude, outputs)
+        excluded = Exclusion(EXCLUDED, options.is_excluded)
+        inventory = take_inventory(tree.folder, outputs=outputs, exclusions=[excluded])
         with bulk_work():
             graph, self._snapshot = update_graph(inventory, self._snapshot)
         return Version(inventory, graph)
@@ -129,7 +131,7 @@ class Loop:
                 )
         self._now = now = self._look()
         if journal.head != tree.head:
-            before = version_at(journal.head, now, State(tree.store), self._options.exclude)
+            before = version_at(journal.head, now, State(tree.store))
             changes = classify(before, now)
             journal.queue = list(obligations.moved(journal.queue, changes, before, now))
             steps, affected = by_hand(changes, before, now, len(journal.steps) + 1)

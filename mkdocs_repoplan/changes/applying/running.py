@@ -1,7 +1,7 @@
 """Opens a run's worktree, drives the loop in it, and leaves only the branch behind."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from mkdocs_repoplan.changes.applying.journal import Journal
@@ -21,11 +21,11 @@ from mkdocs_repoplan.state import State
 log = logging.getLogger(__name__)
 
 
-def preview(seed: Seed, now: Version, state: State, exclude: Sequence[str]) -> Report:
+def preview(seed: Seed, now: Version, state: State) -> Report:
     """Return the first obligations, as the user's files give them. Nothing is run."""
     journal = Journal(base="", head="", queue=seed.obligations(now))
     if seed.base:
-        before = version_at(seed.base, now, state, exclude)
+        before = version_at(seed.base, now, state)
         journal.steps, journal.queue = by_hand(classify(before, now), before, now, 1)
     journal.queue = in_order(merged(journal.queue), now)
     return Report(seed.title, journal)

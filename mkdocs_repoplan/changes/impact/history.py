@@ -20,7 +20,7 @@ from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import GitError, git_bytes, run_git
 from mkdocs_repoplan.repo.inventory import MAX_BYTES, blob_id
-from mkdocs_repoplan.repo.listing import MAP_NAME, exclusions
+from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory
 from mkdocs_repoplan.repo.roles import Roles
@@ -40,19 +40,17 @@ class _Entry(NamedTuple):
     size: int
 
 
-def version_at(rev: str, now: Version, state: State, exclude: Sequence[str] = ()) -> Version:
+def version_at(rev: str, now: Version, state: State) -> Version:
     """Return the repository as it was at `rev`. Only the files that differ from `now` are read and parsed."""
-    return _linked(_outlined(rev, now, exclude), now, state)
+    return _linked(_outlined(rev, now), now, state)
 
 
-def changes_since(
-    rev: str, now: Version, state: State, exclude: Sequence[str] = ()
-) -> tuple[list[Change], Version]:
+def changes_since(rev: str, now: Version, state: State) -> tuple[list[Change], Version]:
     """Return the changes since `rev`, and as much of that version as following them needs.
 
     With a file added, the whole earlier graph would be resolved anew. Only a loss has users to look up there.
     """
-    past = _outlined(rev, now, exclude)
+    past = _outlined(rev, now)
     changes = classify(past, now)
     has_loss = any(_may_lose_edges(change, now) for change in changes if change.path not in past.unread)
     return changes, _linked(past, now, state) if has_loss else past
@@ -69,16 +67,16 @@ def _may_lose_edges(change: Change, now: Version) -> bool:
     return bool(language and language.structural) and is_method and change.kind is not ChangeKind.BODY
 
 
-def _outlined(rev: str, now: Version, exclude: Sequence[str]) -> Version:
+def _outlined(rev: str, now: Version) -> Version:
     today = now.inventory
     try:
-        tree = _tree(today, commit_named(rev, today), exclude)
+        tree = _tree(today, commit_named(rev, today))
         submodules = tuple(f"{path}/" for path, entry in tree.items() if entry.mode == _SUBMODULE)
         gone = _gone(tree, today)
         edited = [p for p, file in today.files.items() if p in tree and tree[p].blob != file.digest]
         readable = [path for path in edited + gone if _is_readable(path, tree[path])]
         contents = dict(zip(readable, _blobs(today.root, [tree[path] for path in readable]), strict=True))
-        unread = set(_changed_unread(tree, today, exclude))
+        unread = set(_changed_unread(tree, today))
     except GitError as error:
         raise RepositoryError(f"Git cannot read {rev!r}: {error}. Fetch it in full first.") from None
 
@@ -146,13 +144,14 @@ def commit_named(rev: str, today: Inventory) -> str:
         ) from None
 
 
-def _tree(today: Inventory, commit: str, exclude: Sequence[str]) -> dict[str, _Entry]:
-    is_excluded = exclusions(exclude).match_file if exclude else lambda path: False
+def _tree(today: Inventory, commit: str) -> dict[str, _Entry]:
     found = {}
     for row in run_git(today.root, "ls-tree", "-rlz", commit).split("\0")[:-1]:
         about, _, path = row.partition("\t")
         mode, _, blob, size = about.split()
-        if path in today.files or not (is_excluded(path) or {STATE_FOLDER, MAP_NAME} & {*path.split("/")}):
+        if path in today.files or not (
+            today.is_excluded(path) or {STATE_FOLDER, MAP_NAME} & {*path.split("/")}
+        ):
             found[path] = _Entry(mode, blob, int(size) if size.isdigit() else 0)
     return found
 
@@ -181,10 +180,9 @@ def _blobs(root: Path, entries: Sequence[_Entry]) -> Iterator[bytes]:
             yield joined[offset : (offset := offset + entry.size)]
 
 
-def _changed_unread(tree: Mapping[str, _Entry], today: Inventory, exclude: Sequence[str]) -> Iterator[str]:
+def _changed_unread(tree: Mapping[str, _Entry], today: Inventory) -> Iterator[str]:
     """Yield the submodules and the skipped files that are new or differ."""
-    skipped = [each.path for each in today.skipped]
-    for path in exclusions(exclude).match_files(skipped, negate=True) if exclude else skipped:
+    for path in [each.path for each in today.skipped if not today.is_excluded(each.path)]:
         file, entry = today.root / path, tree.get(path)
         with contextlib.suppress(OSError):
             if (file.is_symlink() or file.is_file()) and not (entry and _holds(today.root, file, entry)):

@@ -7,6 +7,7 @@ from functools import partial
 
 from mkdocs_repoplan.repo.chores.located_yaml import fields, items, parse_yaml, scalar
 from mkdocs_repoplan.repo.chores.model import Chore, Goal, goal_of
+from mkdocs_repoplan.repo.listing import UNTRACKED
 from mkdocs_repoplan.repo.manifests.located import line_at, parse_json, parse_toml
 from mkdocs_repoplan.repo.model import Inventory
 
@@ -30,7 +31,9 @@ _NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun",
 
 def has_file(inventory: Inventory, path: str) -> bool:
     """Say whether a file is there, even one that is too large or too dull to be read."""
-    return path in inventory.files or any(skipped.path == path for skipped in inventory.skipped)
+    if path in inventory.files:
+        return True
+    return any(skipped.path == path and skipped.reason != UNTRACKED for skipped in inventory.skipped)
 
 
 def node_manager(inventory: Inventory) -> str:
