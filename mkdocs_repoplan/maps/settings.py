@@ -1,6 +1,5 @@
 """Reads the model's settings from `.pi-project-map.json`."""
 
-import json
 import logging
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from msgspec import structs
 
 from mkdocs_repoplan.config import LlmSettings, parse_settings
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.lenient_json import EmptyJson, parse_json
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +28,12 @@ def with_map_file(settings: LlmSettings, root: Path) -> LlmSettings:
         return settings
     if not file.resolve().is_relative_to(root):
         raise SettingsError(f"{_FILE} is a link that leaves the repository. Put the file itself there.")
-    data = file.read_bytes()
     try:
         # Pairs, so that a key which is given twice is seen.
-        pairs = json.loads(data.decode(json.detect_encoding(data)).strip() or "{}", object_pairs_hook=tuple)
-    except (ValueError, RecursionError) as error:
+        pairs = parse_json(file.read_bytes(), make_object=tuple)
+    except EmptyJson:
+        return settings
+    except ValueError as error:
         raise SettingsError(f"{_FILE} is not JSON: {error}. Mend it or remove it.") from None
     if not isinstance(pairs, tuple):
         raise SettingsError(f'{_FILE} must hold an object, such as {{"llmModel": "NAME"}}.')

@@ -16,6 +16,7 @@ from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.languages.syntax import children, first_line, last_line, text
 from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.repo.text import searchable
 from mkdocs_repoplan.surfaces.model import Place
 
 SCRIPTS = ("javascript", "typescript", "tsx")
@@ -62,7 +63,7 @@ class Source:
     @cached_property
     def _unmasked(self) -> bytes:
         """Only ever searched: masking every file would cost more than all the rest."""
-        return self.codebase.inventory.content(self.path)
+        return searchable(self.codebase.inventory.content(self.path))
 
     @cached_property
     def _parsed(self) -> tuple[bytes, tree_sitter.Node]:

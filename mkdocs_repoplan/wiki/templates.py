@@ -5,13 +5,24 @@ import logging
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, TemplateError
+from jinja2 import (
+    ChoiceLoader,
+    Environment,
+    FileSystemLoader,
+    FunctionLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateError,
+)
+from jinja2.loaders import split_template_path
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.resources import TEMPLATES
 
 log = logging.getLogger(__name__)
@@ -20,7 +31,7 @@ log = logging.getLogger(__name__)
 def environment(overrides: Path | None, finalize: Callable[..., Any] | None = None) -> Environment:
     """Return the templates. `repoplan/NAME` is always our own, so that it can be extended."""
     ours = FileSystemLoader(TEMPLATES)
-    theirs = [FileSystemLoader(overrides, encoding="utf-8-sig")] if overrides else []
+    theirs = [FunctionLoader(partial(_load_override, overrides))] if overrides else []
     # The sandbox doubles the time of rendering, and ours alone need none.
     return (ImmutableSandboxedEnvironment if overrides else Environment)(
         loader=ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})]),
@@ -33,14 +44,20 @@ def environment(overrides: Path | None, finalize: Callable[..., Any] | None = No
     )
 
 
+def _load_override(overrides: Path, name: str) -> tuple[str, str, None] | None:
+    """Return the text and the path of one of the user's templates, in whatever encoding it was saved."""
+    file = overrides.joinpath(*split_template_path(name))
+    return (decode(file.read_bytes()), str(file), None) if file.is_file() else None
+
+
 def report_idle_templates(overrides: Path, slugs: Iterable[str]) -> None:
     """Name the user's files that override nothing and that none of their other templates mentions."""
     known = {*FileSystemLoader(TEMPLATES).list_templates(), *(f"pages/{slug}.md.jinja" for slug in slugs)}
     theirs = FileSystemLoader(overrides).list_templates()
-    used = b"".join((overrides / name).read_bytes() for name in theirs if name.endswith(".jinja"))
+    used = "".join(decode((overrides / name).read_bytes()) for name in theirs if name.endswith(".jinja"))
     for name in theirs:
         is_hidden = name.startswith(".") or "/." in name
-        if name not in known and not is_hidden and name.encode(errors="replace") not in used:
+        if name not in known and not is_hidden and name not in used:
             near = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0.5)
             log.info(
                 "The template %s overrides nothing.%s", name, f" Did you mean {near[0]}?" if near else ""
@@ -56,7 +73,7 @@ def template_errors(overrides: Path | None) -> Iterator[None]:
         # Jinja puts template lines into tracebacks, those with syntax errors too.
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if overrides and Path(frame.filename).is_relative_to(overrides)]
-        if not theirs and not (overrides and isinstance(error, TemplateError | UnicodeError)):
+        if not theirs and not (overrides and isinstance(error, TemplateError)):
             raise
         where = f"{theirs[-1].filename}:{theirs[-1].lineno}" if theirs else overrides
         cause = f"{type(error).__name__}: {error}"

@@ -36,6 +36,7 @@ def test_all_other_bytes_stay(tmp_path, seed):
                 ("", "utf-8", "größe \u2028 \x0c"),
                 ("\ufeff", "utf-8", "日本"),
                 ("\ufeff", "utf-16-le", "日本"),
+                ("\ufeff", "utf-16-be", "日本"),
                 ("", "cp1252", "très différent"),
                 ("", "shift_jis", "これは日本語のコメントです"),
             ]
@@ -100,7 +101,7 @@ def test_lines_are_inserted_and_deleted(edit):
         ("a.py", "a = 1\n", "a = 'REDACTED'", "hides a secret"),
         ("a.py", f"a = '{TOKEN}', '{TOKEN}b'\n", "b = 'REDACTED', 'REDACTED'", "hides a secret"),
         ("a.py", "a = 'db://u:hunter22@one'\n", "a = 'db://u:REDACTED@two'", "hides a secret"),
-        ("a.py", "a = 1\n", "a = '\ud800'", "parse|saved as"),
+        ("a.py", "a = 1\n", "a = '\ud800'", "parse|saved in"),
         ("a.py", "", "a = 1", "no lines 1-1"),
     ],
 )

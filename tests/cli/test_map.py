@@ -246,7 +246,8 @@ def test_the_json_file_chooses_the_model(root, repoplan, flags, model_server, en
         "llmBaseUrl": model_server.url,
         "llmConcurrency": "2",
     }
-    (root / ".pi-project-map.json").write_text(f"{json.dumps(settings)}\n", encoding)
+    typed = "// Our model\n" + json.dumps(settings).replace("}", ", /* more to come */ }\n")
+    (root / ".pi-project-map.json").write_text(typed, encoding)
     assert repoplan(root, "map", "init").exit_code == 0
     assert {request.body["model"] for request in model_server.requests} == {"named"}
 

@@ -8,6 +8,7 @@ from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.secrets import MASK, is_secret_file, mask
 
 RANDOM = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL" * 2
+CODE = "".join(f"value_{n} = compute({n})\n" for n in range(50))
 BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
 
 
@@ -18,6 +19,17 @@ BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
         ("", "utf-8-sig"),
         ("é 💳\n", "utf-8-sig"),
         ("é\nb\n", "utf-16"),
+        ("é\nb\n", "utf-32"),
+        ("price = 1\nname = 2\n", "utf-16-le"),
+        ("é", "utf-8"),
+        ("# coding: latin-1\n# é\n", "utf-8"),
+        ("x = '~{<:Ky2;S{#,NpJ)l6HK!#~}'\n", "utf-8"),
+        pytest.param(CODE * 300 + "# é\n", "utf-8", id="late UTF-8"),
+        pytest.param(CODE * 300 + "# 時刻を一秒進める。\n", "shift_jis", id="late Japanese"),
+        pytest.param(CODE + "# Возвращает цену товара\n", "cp1251", id="little Russian"),
+        pytest.param("# © 2020 Acme\n" + CODE, "cp1252", id="a lone sign"),
+        ("# 時刻を一秒進める。\n", "shift_jis"),
+        ("# coding: cp850\n# é\n", "cp850"),
         ('# coding: latin-1\ndef price():\n    """Prix en été."""\n', "latin-1"),
         ("# 商品の価格を計算して返します。\nx = 1\n", "shift_jis"),
         ("# 计算商品的价格并返回结果。如果没有则返回空。\nx = 1\n", "gbk"),
@@ -25,7 +37,7 @@ BEGIN, END = (f"-----{edge} RSA PRIVATE KEY-----" for edge in ("BEGIN", "END"))
 )
 def test_any_encoding_gives_the_same_text(make_repo, caplog, text, encoding):
     inventory = take_inventory(make_repo({"a.py": text.replace("\n", "\r\n").encode(encoding)}, commit=False))
-    assert (inventory.text("a.py"), inventory.files["a.py"].lines) == (text, text.count("\n"))
+    assert (inventory.text("a.py"), inventory.files["a.py"].lines) == (text, len(text.splitlines()))
     assert not caplog.records
 
 

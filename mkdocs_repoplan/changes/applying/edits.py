@@ -13,9 +13,9 @@ from mkdocs_repoplan.changes.applying.parsing import check_syntax
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.repo.filetypes import PROSE_LANGUAGES, language_of
 from mkdocs_repoplan.repo.secrets import is_secret_file, mask
-from mkdocs_repoplan.repo.text import encoding_of, with_line_feeds
+from mkdocs_repoplan.repo.text import decode, encode_like, with_line_feeds
 
-_BOM = "\ufeff"
+_NOT_ONE_ENCODING = "{} is not text in one encoding, so an edit would damage it."
 _BAD_PART = re.compile(r"\.{0,2}|\.git[. ]*|git~1|.*[\\:\x00-\x1f].*", re.IGNORECASE | re.DOTALL)
 
 
@@ -64,9 +64,7 @@ def _created(root: Path, path: str, text: str) -> bytes:
 
 
 def _edited(path: str, content: bytes, start: int, end: int, reply: str, imports: Sequence[str]) -> bytes:
-    text, encoding = _decode(path, content)
-    bom = _BOM if text.startswith(_BOM) else ""
-    text = text.removeprefix(bom)
+    text = _editable_text(path, content)
     # The last line gets an ending for now, so that it can move.
     endings = re.findall(r"\r?\n", text) or ["\n"]
     ending = endings[max(0, min(start, len(endings)) - 1)]
@@ -84,23 +82,29 @@ def _edited(path: str, content: bytes, start: int, end: int, reply: str, imports
             result = add_imports([*lines[: start - 1], *block, *lines[end:]], imports, language, ending)
             edited = re.sub(r"\r?\n\Z", "", "".join(result)) if missing else "".join(result)
             check_syntax(path, language, text, edited)
-            return (bom + edited).encode(encoding)
-        except UnicodeEncodeError as error:
-            character = error.object[error.start]
-            problems.append(BadReply(f"{path} is saved as {encoding}, which has no {character!a}."))
+            return _encoded(path, edited, content)
         except BadReply as error:
             problems.append(error)
     raise problems[0]
 
 
-def _decode(path: str, content: bytes) -> tuple[str, str]:
-    """Return a file's text and the encoding that gives its bytes back."""
-    text = content.decode(encoding := encoding_of(content), "replace")
+def _editable_text(path: str, content: bytes) -> str:
+    text = decode(content)
     if with_line_feeds(text).count("\n") != text.count("\n"):
         raise BadReply(f"The lines of {path} end in CR, which git takes for one line. Convert it to LF.")
-    if "\0" in text or text.encode(encoding, "replace") != content:
-        raise BadReply(f"{path} is not text in one encoding, so an edit would damage it.")
-    return text, encoding
+    if "\0" in text:
+        raise BadReply(_NOT_ONE_ENCODING.format(path))
+    return text
+
+
+def _encoded(path: str, text: str, original: bytes) -> bytes:
+    try:
+        return encode_like(text, original)
+    except UnicodeEncodeError as error:
+        character = error.object[error.start]
+        raise BadReply(f"{path} is saved in an encoding that has no {character!a}.") from None
+    except ValueError:
+        raise BadReply(_NOT_ONE_ENCODING.format(path)) from None
 
 
 def _write(root: Path, contents: Mapping[str, bytes]) -> None:

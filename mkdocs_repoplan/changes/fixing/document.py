@@ -59,7 +59,7 @@ def read_plan(text: str, where: str) -> FixPlan:
     """Read either form of a plan. Of Markdown, only what a reader sees counts. `where` is for messages."""
     if len(text) > _MAX_PLAN:
         raise RepoplanError(f"{where} is too long for a plan: it has over {_MAX_PLAN:,} characters.")
-    text = text.removeprefix("\ufeff").strip()
+    text = text.strip()
     try:
         fields = msgspec.json.decode(text, type=dict) if text.startswith("{") else _markdown_fields(text)
         if isinstance(version := fields.get("version"), int) and version > VERSION:

@@ -23,7 +23,7 @@ _RST_SIGN = re.compile(r"^\.\. [\w|]|\w::\n\n |:\w+:`|`_\b|^(~{5,}|\*{5,})\n\n",
 @remembered
 def read_document(path: str, text: str) -> Document:
     """Split a file into parts and blocks. Plain text is read as the markup that it resembles."""
-    text = with_line_feeds(text.removeprefix("\ufeff"))
+    text = with_line_feeds(text)
     if len(text) > MAX_CHARACTERS:
         log.info("Only the first %s characters of %s are read.", f"{MAX_CHARACTERS:,}", path)
         text = text[: text.rfind("\n", 0, MAX_CHARACTERS) + 1]

@@ -92,7 +92,7 @@ def blocks(path, text):
     return [block for part in read_document(path, text).parts for block in part.blocks]
 
 
-@pytest.mark.parametrize("saved", [MARKDOWN, "\ufeff" + MARKDOWN.replace("\n", "\r\n")], ids=["LF", "CRLF"])
+@pytest.mark.parametrize("saved", [MARKDOWN, MARKDOWN.replace("\n", "\r\n")], ids=["LF", "CRLF"])
 def test_markdown_blocks_have_their_kind_and_lines(saved):
     assert [(b.kind, b.start, b.end) for b in blocks("README.md", saved)] == [
         ("decoration", 6, 6),
