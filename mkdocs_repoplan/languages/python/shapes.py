@@ -23,6 +23,7 @@ from mkdocs_repoplan.languages.expressions import (
 )
 from mkdocs_repoplan.languages.language import Pattern, Shape
 from mkdocs_repoplan.languages.parsing import parse_fragment
+from mkdocs_repoplan.languages.python.lazy import IMPORTERS, imported_by_call
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.syntax import children, text
 
@@ -72,6 +73,8 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     callee = reader.read(function)
     result = shapes.invoke(reader, callee, shapes.name_in(function))
     name = last_name(callee)
+    if name in IMPORTERS:
+        return imported_by_call(reader, name, node) or result
     if name in _RUN_BY and type(callee) is not Member:
         for argument in children(node.child_by_field_name("arguments"))[:1]:
             for method in _RUN_BY[name] if (value := reader.read(argument)) else ():

@@ -77,6 +77,12 @@
   type: (_)? @type value: (_)? @value) @binding
 (property_signature name: (property_identifier) @name type: (_)? @type) @binding
 (enum_body [(property_identifier) @name (enum_assignment name: (property_identifier) @name)] @binding)
+; The first callback of `import("x").then` is given the module.
+(call_expression function: (member_expression object: (call_expression function: (import)) @value property: (_) @_then)
+  arguments: (arguments .
+    [(arrow_function parameter: (_) @name @binding)
+     (_ parameters: (formal_parameters . (required_parameter pattern: (_) @name) @binding))])
+  (#eq? @_then "then"))
 (for_in_statement left: (_) @name "of" right: (_) @iterable) @binding
 (for_in_statement left: (_) @name "in") @binding
 (catch_clause parameter: (_) @name @binding)

@@ -26,6 +26,7 @@ from mkdocs_repoplan.languages.language import Shape
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import children, text
+from mkdocs_repoplan.languages.typescript import lazy
 from mkdocs_repoplan.languages.typescript.modules import ITSELF, WHOLE
 
 _FORMS = {
@@ -94,10 +95,14 @@ def _member(reader: Reader, node: Node) -> Expr | None:
 def _call(reader: Reader, node: Node) -> Expr | None:
     if module := loaded(node):
         reader.refer(module, node, Usage.IMPORT)
+        if type(module) is Module and lazy.is_returned(node):
+            reader.refer(Member(module, "default"), node)
         return module
     function = node.child_by_field_name("function") or node
     callee = reader.read(function)
     result = shapes.invoke(reader, callee, shapes.name_in(function))
+    if component := lazy.lazy_component(reader, callee, node):
+        return component
     if type(callee) is not Member or callee.of is None:
         return result
     if callee.name in ("call", "apply", "bind"):

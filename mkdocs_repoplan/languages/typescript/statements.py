@@ -7,13 +7,13 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.drafts import Draft, sketch
-from mkdocs_repoplan.languages.expressions import Expr, Instance, Member, Own, Pick, TypeOf, any_of
+from mkdocs_repoplan.languages.expressions import Expr, Instance, Member, Module, Own, Pick, TypeOf, any_of
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import Pattern
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import children, text
-from mkdocs_repoplan.languages.typescript import imports
+from mkdocs_repoplan.languages.typescript import imports, lazy
 from mkdocs_repoplan.languages.typescript.shapes import FUNCTIONS, aliased_type
 
 WRAPPERS = frozenset(
@@ -148,6 +148,9 @@ def _object_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
     for part in children(node):
         key = part.child_by_field_name("key") or part.child_by_field_name("left") or part
         target = part.child_by_field_name("value") or key
+        if type(value) is Module and part.type != "rest_pattern":
+            # Taking a name out of a loaded module is its use, as later mentions are of a local variable.
+            reader.refer(Member(value, text(key)), key)
         yield target, value if part.type == "rest_pattern" else value and Member(value, text(key))
 
 
@@ -160,8 +163,13 @@ def _array_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
 
 
 def _declarator(reader: Reader, node: Node, value: Expr | None) -> _Targets:
-    if not imports.required(node.child_by_field_name("value")):
-        yield children(node)[0], value
+    pattern, source = children(node)[0], node.child_by_field_name("value")
+    promises = lazy.awaited_together(source) if pattern.type == "array_pattern" else []
+    if promises and len(promises) == len(children(pattern)) and not node.child_by_field_name("type"):
+        for target, promise in zip(children(pattern), promises, strict=True):
+            yield target, reader.read(promise) if value and target.type != "rest_pattern" else None
+    elif not imports.required(source):
+        yield pattern, value
 
 
 def _default_export(reader: Reader, node: Node, value: Expr | None) -> _Targets:
