@@ -277,7 +277,7 @@ def _inherited_rules(folder: Path, top: Path) -> _Rules:
 
 def _read_rules(file: Path) -> "GitIgnoreSpec":
     try:
-        lines = file.read_text("utf-8-sig", "surrogateescape").splitlines() if file.is_file() else []
+        lines = decode(file.read_bytes()).splitlines() if file.is_file() else []
     except OSError:
         lines = []
     return gitignore_spec(lines)

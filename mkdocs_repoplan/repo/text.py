@@ -18,6 +18,7 @@ _UNMARKED_CODECS = {
 }
 _DECLARATION = re.compile(rb"(?:.*\n)?.*coding[:=].*\n")
 """A file's start up to the line on which Python, Ruby or XML declares its encoding: the first or second."""
+_TWO_WIDE_CHARACTERS = re.compile(rb"(?:[\t-~]\0){2}|(?:\0[\t-~]){2}")
 _BINARY_SAMPLE_BYTES = 8000
 _CONTEXT_BYTES = 40
 """Of ASCII, shown to chardet. With none, it takes `25 °C` for Thai; with hundreds, Russian for Western."""
@@ -87,6 +88,8 @@ def _encoding_of(content: bytes) -> str | None:
     # Rare encodings count only where the file declares one: a lone © is often taken for one of their letters.
     era = chardet.EncodingEra.ALL if _DECLARATION.match(evidence) else chardet.EncodingEra.MODERN_WEB
     guess = chardet.detect(evidence, encoding_era=era, prefer_superset=True, compat_names=False)
+    if guess["encoding"] in _UNMARKED_CODECS["utf-16"] and not _starts_like_utf_16(content):
+        return None  # A few zero bytes are enough for chardet to take a short binary file for UTF-16.
     return guess["encoding"]
 
 
@@ -100,7 +103,7 @@ def _is_utf_8(content: bytes) -> bool:
 
 def _starts_like_utf_16(content: bytes) -> bool:
     """ASCII saved as UTF-16 with no mark is also valid UTF-8, but every other byte of it is 0."""
-    return b"\0" in content[:2]
+    return _TWO_WIDE_CHARACTERS.match(content) is not None
 
 
 def _evidence(content: bytes) -> bytes:

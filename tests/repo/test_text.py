@@ -41,6 +41,12 @@ def test_any_encoding_gives_the_same_text(make_repo, caplog, text, encoding):
     assert not caplog.records
 
 
+def test_a_short_binary_file_is_not_taken_for_utf_16(make_repo):
+    dump = b"STORE0003\xfe\x00\t\x04hash\x10\x02\x02f1\x02\x00v1\x02f2\x02\x00v2\xff\xff"
+    inventory = take_inventory(make_repo({"a.dump": dump}, commit=False))
+    assert [(entry.path, entry.reason) for entry in inventory.skipped] == [("a.dump", "binary")]
+
+
 def test_lines_are_numbered_as_in_git(make_repo, git):
     root = make_repo({"a.txt": "a\x0cb\u2028c\rd\r\n\nlast"})
     inventory = take_inventory(root)
