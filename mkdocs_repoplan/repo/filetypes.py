@@ -2,6 +2,8 @@
 
 import re
 
+from mkdocs_repoplan.repo.headers import language_by_syntax
+
 
 def _table(text: str) -> dict[str, str]:
     """Read `language=key,key` entries as a mapping from key to language."""
@@ -39,7 +41,6 @@ _INTERPRETERS = _table(
     "python=python,uv javascript=node,deno,bun ruby=ruby php=php perl=perl shell=sh,bash,zsh"
 )
 _SHEBANG = re.compile(rb"#! ?(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z]+)")
-_CPP_HEADER = re.compile(rb"\n(?:namespace[ \n]|template ?<|class \w+[^;\n]*\n|#include <[a-z_]+>)")
 
 PROGRAM_LANGUAGES = frozenset(_PROGRAMS.values())
 PROSE_LANGUAGES = frozenset(_PROSE.values())
@@ -56,8 +57,8 @@ def extension_of(name: str) -> str:
 def language_of(name: str, content: bytes) -> str:
     """Return the language of a file with this name (no folder) and content; `text` if none is known."""
     extension = extension_of(name)
-    if extension == "h" and _CPP_HEADER.search(content):
-        return "cpp"
+    if extension == "h":
+        return language_by_syntax(content)
     if extension == "ts" and content.startswith(b"<?xml"):  # Qt's translations
         return "xml"
     if language := _NAMES.get(name.lower()) or _EXTENSIONS.get(extension):

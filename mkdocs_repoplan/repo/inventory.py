@@ -1,13 +1,12 @@
 """Takes the inventory: every file gets a language and a role, or is skipped with a reason."""
 
-import codecs
 import functools
 import hashlib
 import logging
 import os
 import re
 import stat
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,10 +15,12 @@ from mkdocs_repoplan.repo.documents import find_documents
 from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import Blob, GitError, Head, read_head
+from mkdocs_repoplan.repo.headers import CppFolders
 from mkdocs_repoplan.repo.listing import SITE_MARKER as SITE_MARKER
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped
+from mkdocs_repoplan.repo.own_folders import own_folders
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.repo.text import decode, searchable
@@ -30,7 +31,6 @@ MAX_BYTES = 2_000_000
 _HELD_DATA_BYTES = 50_000
 _MINIFIED_LINE = 300
 _MINIFIED_NAME = re.compile(r"[.-]min\.([cm]?js|css)$|\.([cm]?js|css)\.map$")
-_UTF_16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _UNUSABLE_NAME = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
 _IMAGE = "image"
 _TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
@@ -58,8 +58,9 @@ def take_inventory(
     head = read_head(root, listing.work_tree) if listing.work_tree else Head()
     paths = listing.paths
     reader = _Reader(root, frozenset(paths), listing.blobs)
-    roles = Roles(reader.paths)
-    stated = stated_roles(dict(reader.texts_ending(".gitattributes")), paths)
+    roles = Roles(reader.paths, own_folders(reader.paths, reader.text))
+    cpp_folders = CppFolders(paths)
+    stated = stated_roles({p: reader.text(p) for p in sorted(paths) if p.endswith(".gitattributes")}, paths)
     files, contents, skipped = {}, {}, listing.skipped
     for path in paths:
         name = path.rpartition("/")[2]
@@ -71,6 +72,8 @@ def take_inventory(
         except _Unusable as reason:
             skipped.append(Skipped(path, str(reason)))
             continue
+        if language == "c" and cpp_folders.hold(path):
+            language = "cpp"
         role = roles.of(path, language, text, stated.get(path, {}))
         digest = blob_id(content, "sha1")
         committed = _has_gits_lines(text, content) and _is_blob(head.blobs.get(path), content, digest)
@@ -149,13 +152,12 @@ class _Reader:
         except OSError as error:
             raise _Unusable(f"cannot be read: {error.strerror}") from None
 
-    def texts_ending(self, name: str) -> Iterator[tuple[str, str]]:
-        """Yield the path and text of each readable file whose name ends so."""
-        for path in sorted(path for path in self.paths if path.endswith(name)):
-            try:
-                yield path, decode(self.read(path))
-            except _Unusable:
-                continue
+    def text(self, path: str) -> str:
+        """Return a file's unmasked text, or an empty string if it is not listed or cannot be read."""
+        try:
+            return decode(self.read(path)) if path in self.paths else ""
+        except _Unusable:
+            return ""
 
     def _is_on_disk(self, path: str, blob: Blob) -> bool:
         """Say whether the disk has a file as it was committed, which saves asking git for it."""
@@ -224,7 +226,7 @@ def _count_lines(content: bytes, language: str) -> int:
 
 def _has_gits_lines(text: bytes, content: bytes) -> bool:
     """A forge numbers no lines of a file in UTF-16, and not those that end in CR alone."""
-    return text is content or (text.count(b"\n") == content.count(b"\n") and not content.startswith(_UTF_16))
+    return text is content or (text.count(b"\n") == content.count(b"\n") and b"\0" not in content[:8000])
 
 
 def blob_id(content: bytes, algorithm: str) -> str:

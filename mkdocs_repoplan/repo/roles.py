@@ -125,7 +125,9 @@ class _Folder:
 class Roles:
     """Knows the role that each folder of one repository gives to its files."""
 
-    def __init__(self, paths: Collection[str]) -> None:
+    def __init__(self, paths: Collection[str], own_folders: Collection[str] = ()) -> None:
+        """`own_folders` are known to be part of the program, so their names say nothing of their role."""
+        self._own_folders = own_folders
         self._names: dict[str, set[str]] = defaultdict(set)
         for path in paths:
             folder, _, name = path.rpartition("/")
@@ -216,7 +218,7 @@ class Roles:
 
     def _named_role(self, path: str, parent: _Folder) -> Role | None:
         *above, name = path.split("/")
-        if "src" in above and not _JVM_TREES.isdisjoint(above):
+        if path in self._own_folders or ("src" in above and not _JVM_TREES.isdisjoint(above)):
             return None
         tables = [_ALWAYS]
         if above[-1:] == ["src"]:

@@ -66,6 +66,14 @@ LAYOUTS = {
         "vendored": "lib/fmt/bundled/a.js",
         "other": "website/a.js bin/release.js install.sh",
     },
+    "a marketplace": {
+        "source": "shop/vendor/models.py shop/vendor/views.py src/features/vendor/list.ts "
+        "src/vendor/vendor.service.ts app/models/vendor/order.rb apps/vendor/src/a.ts "
+        "app/controllers/tests/results_controller.rb",
+        "manifest": "Gemfile api/go.mod apps/vendor/package.json",
+        "test": "app/tests/page.ts src/routes/tests/a.js src/pages/tests/a.js",
+        "vendored": "vendor/vendor.js vendor/blog/models.py vendor/blog/views.py api/vendor/a/a.go",
+    },
     "a program in shell": {"source": "shop.sh install.sh report.py"},
     "nothing but scripts and examples": {"source": "scripts/a.py examples/b.py", "other": "docs/conf.py"},
 }
@@ -94,11 +102,50 @@ def test_roles_follow_the_layout(make_repo, layout):
         ("a.h", "#pragma once\nnamespace a {}\n", "cpp", "source"),
         ("a.js", "/******/ (() => { // webpackBootstrap\n", "javascript", "generated"),
         ("a.H", "int a;\n", "c", "source"),
+        ("a.h", "class\tDial { public: void go(); };\n", "cpp", "source"),
+        ("a.h", "struct Point : Base {\n};\n", "cpp", "source"),
+        ("a.h", "struct Base {\n  virtual int size() const = 0;\n};\n", "cpp", "source"),
+        ("a.h", "@interface Dial : NSObject\n- (void)go;\n@end\n", "objective-c", "source"),
+        ("a.h", '/* A\n class of devices */\nextern "C" {\nstruct a { int class : 2; };}', "c", "source"),
     ],
 )
 def test_content_decides_where_the_name_cannot(make_repo, path, content, language, role):
     file = take_inventory(make_repo({path: content, "main.c": ""}, commit=False)).files[path]
     assert (file.language, file.role) == (language, role)
+
+
+def test_a_header_that_could_be_c_goes_with_the_sources_around_it(make_repo):
+    expected = {"include/dial.h": "cpp", "src/knob.h": "cpp", "src/zip/zip.h": "c"}
+    sources = dict.fromkeys(["src/a.cpp", "src/b.cc", "src/zip/zip.c"], "")
+    files = take_inventory(make_repo(sources | dict.fromkeys(expected, "int size();\n"))).files
+    assert {path: files[path].language for path in expected} == expected
+
+
+NEXT = {"web/package.json": '{"dependencies": {"next": "15"}}'}
+INSTALLED = 'INSTALLED_APPS = [\n  "samples",\n  "lab.tests.apps.Config",\n  # "demo",\n]\n'
+
+
+@pytest.mark.parametrize(
+    ("evidence", "path", "role"),
+    [
+        ({"lab/settings.py": INSTALLED}, "samples/models.py", "source"),
+        ({"lab/settings/base.py": INSTALLED}, "lab/tests/models.py", "source"),
+        ({"lab/settings.py": INSTALLED}, "samples/tests/factories.py", "test"),
+        ({"lab/settings.py": INSTALLED}, "demo/models.py", "example"),
+        ({"tests/settings.py": 'INSTALLED_APPS = ["tests"]'}, "tests/models.py", "test"),
+        (NEXT, "web/pages/examples/a.tsx", "source"),
+        (NEXT, "web/src/app/vendor/orders/page.tsx", "source"),
+        (NEXT | {"web/app/tests/page.tsx": ""}, "web/app/tests/Chart.tsx", "source"),
+        (NEXT, "web/app/tests/page.test.tsx", "test"),
+        (NEXT, "web/app/__tests__/page.tsx", "test"),
+        (NEXT, "web/src/app/generated/prisma/client.ts", "generated"),
+        ({"web/package.json": '{"dependencies": {"react": "19"}}'}, "web/pages/examples/a.tsx", "example"),
+        ({"pyproject.toml": '[project]\nname = "db-bench"\n'}, "db_bench/__init__.py", "source"),
+    ],
+)
+def test_what_the_project_declares_outweighs_a_folders_name(make_repo, evidence, path, role):
+    root = make_repo({**evidence, path: "", "main.py": ""}, commit=False)
+    assert take_inventory(root).files[path].role == role
 
 
 def test_linguist_attributes_override_names(make_repo):
