@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -13,8 +14,17 @@ from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.llm.cache import Entry, ReplyCache
 from mkdocs_repoplan.llm.prompts import count_tokens, cut, prompt
-from mkdocs_repoplan.llm.provider import Completion, Ending, Provider, Request, Transient, conceal
-from mkdocs_repoplan.llm.replies import read_reply
+from mkdocs_repoplan.llm.provider import (
+    Completion,
+    Ending,
+    Provider,
+    Request,
+    Transient,
+    Unexplained,
+    conceal,
+)
+from mkdocs_repoplan.llm.replies import match_enums, read_reply
+from mkdocs_repoplan.llm.tokens import may_fill_context, prompt_was_cut
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.state import State
 
@@ -27,7 +37,7 @@ Failure = BadReply | BudgetSpent | CallFailed | ModelError
 _WAITS = (1, 2, 4)
 _LONGEST_WAIT = 300
 _FAILURES_IN_A_ROW = 4
-"""After so many calls whose retries ran out, the server is taken to be down for this run."""
+"""After so many calls that ran out of retries or failed for no known reason, the rest would fail too."""
 _UNREADABLE_IN_A_ROW = 16
 _REFUSAL_LIFETIME = 24 * 3600
 
@@ -54,6 +64,7 @@ class Client:
         self._key = key
         self._cache = ReplyCache(state)
         self._lock = threading.Lock()
+        self._call_ended = threading.Condition(self._lock)
         self._reserved_tokens = 0
         self._failures = 0
         self._unreadable = 0
@@ -70,7 +81,7 @@ class Client:
         request = self._prepare(request)
         first = self._reply(request, fresh)
         try:
-            return accept(read_reply(first.completion))
+            return accept(match_enums(read_reply(first.completion), request.schema))
         except BadReply as refusal:
             note = prompt(
                 "retry.jinja", reason=cut(str(refusal), 200), schema=cut(json.dumps(request.schema), 200)
@@ -78,7 +89,7 @@ class Client:
         room = request.max_output_tokens * (2 if first.completion.ending is Ending.CUT_OFF else 1)
         second = self._reply(self._prepare(replace(request, max_output_tokens=room), f"\n\n{note}"), fresh)
         try:
-            return accept(read_reply(second.completion))
+            return accept(match_enums(read_reply(second.completion), request.schema))
         except BadReply:
             # Refused replies are kept for a while, or every build would pay for them again.
             if fresh or self.now() - second.received < _REFUSAL_LIFETIME:
@@ -92,7 +103,7 @@ class Client:
 
     def is_cached(self, request: Request) -> bool:
         """Say whether a reply to this request is at hand."""
-        return self._cache.get(self._digest(self._prepare(request))) is not None
+        return self._cached(self._prepare(request)) is not None
 
     def each(
         self, work: Callable[[Item], T], items: Iterable[Item], label: str
@@ -126,15 +137,41 @@ class Client:
         model = (self.settings.provider, self.settings.model or self.settings.base_url, self.settings.command)
         return hashlib.sha256(json.dumps([model, astuple(request)]).encode()).hexdigest()
 
+    def _cached(self, request: Request) -> Entry | None:
+        entry = self._cache.get(self._digest(request))
+        return entry if entry and not prompt_was_cut(request, entry.completion) else None
+
     def _reply(self, request: Request, fresh: bool) -> Entry:
-        digest = self._digest(request)
-        if fresh or not (entry := self._cache.get(digest)):
-            completion = self._spend(request)
-            text = conceal(completion.text.encode(errors="replace").decode(), self._key)
-            entry = Entry(replace(completion, text=text), self.now())
-            self._cache.put(digest, entry)
-            self._watch(completion)
+        if not fresh and (entry := self._cached(request)):
+            return entry
+        completion = self._complete(request)
+        text = conceal(completion.text.encode(errors="replace").decode(), self._key)
+        entry = Entry(replace(completion, text=text), self.now())
+        self._cache.put(self._digest(request), entry)
+        self._watch(completion)
         return entry
+
+    def _complete(self, request: Request) -> Completion:
+        """Get a reply from a model that saw the whole prompt and had room to think.
+
+        No other reply is cached, since a larger context or cap must get a new one.
+        """
+        if not self._provider:
+            raise BudgetSpent("A dry run makes no call.")
+        least_room = 0
+        while True:
+            completion, room = self._spend(self._provider, request, least_room)
+            if prompt_was_cut(request, completion):
+                raise _prompt_cut(completion)
+            if may_fill_context(completion):
+                # If a longer prompt counts no more, the server cuts them both.
+                longer = replace(request, prompt=f"{request.prompt}\n\n{prompt('reminder.jinja')}")
+                again, _ = self._spend(self._provider, longer, least_room)
+                if again.input_tokens == completion.input_tokens:
+                    raise _prompt_cut(completion)
+            if completion.ending is not Ending.CUT_OFF or room >= self._provider.thinking_room:
+                return completion
+            least_room = room + 1
 
     def _watch(self, completion: Completion) -> None:
         """Stop paying a model that gives no JSON, whatever it is asked."""
@@ -148,40 +185,56 @@ class Client:
                 said = f"{_UNREADABLE_IN_A_ROW} replies in a row could not be read. {fault}"
                 self._stop(ModelError(f"{said} Choose another `llm.model`."))
 
-    def _spend(self, request: Request) -> Completion:
-        """Make a call if the caps allow it. Calls under way count at their largest."""
-        if not self._provider:
-            raise BudgetSpent("A dry run makes no call.")
+    def _spend(self, provider: Provider, request: Request, least_room: int) -> tuple[Completion, int]:
+        """Make a call if the caps allow it. Return the reply, and the room for thinking that it had."""
         size = count_tokens(request.system + request.prompt)
-        largest = size + request.max_output_tokens
-        with self._lock:
-            self._raise_if_stopped()
-            tokens = self.usage.input_tokens + self.usage.output_tokens + self._reserved_tokens + largest
-            for name, need in (("max_calls", self.usage.calls + 1), ("max_tokens", tokens)):
-                if (cap := getattr(self.settings, name)) is not None and need > cap:
-                    raise BudgetSpent(
-                        f"`llm.{name}` ({cap}) allows no further call. Run again to go on, or raise it."
-                    )
-            self.usage.calls += 1
-            self._reserved_tokens += largest
+        needed = size + request.max_output_tokens
+        room = self._reserve(needed, least_room, provider.thinking_room)
         try:
-            completion = self._call(self._provider, request)
+            completion = self._call(provider, request, room)
             with self._lock:
                 self._failures = 0
                 self.usage.input_tokens += completion.input_tokens or size
                 self.usage.output_tokens += completion.output_tokens or count_tokens(completion.text)
-            return completion
+            return completion, room
         finally:
-            with self._lock:
-                self._reserved_tokens -= largest
+            with self._call_ended:
+                self._reserved_tokens -= needed + room
+                self._call_ended.notify_all()
 
-    def _call(self, provider: Provider, request: Request) -> Completion:
+    def _reserve(self, needed: int, least_room: int, room: int) -> int:
+        """Count a call against the caps at its largest, and return as much of `room` as they allow.
+
+        Calls seldom use what they reserve, so one that does not fit waits for those under way.
+        """
+        with self._call_ended:
+            self._call_ended.wait_for(
+                lambda: not self._reserved_tokens or self._tokens_left() >= needed + room
+            )
+            self._raise_if_stopped()
+            if self.settings.max_calls is not None and self.usage.calls >= self.settings.max_calls:
+                raise _cap_reached("max_calls", self.settings.max_calls)
+            room = min(room, self._tokens_left() - needed)
+            if room < least_room:
+                raise _cap_reached("max_tokens", self.settings.max_tokens)
+            self.usage.calls += 1
+            self._reserved_tokens += needed + room
+        return room
+
+    def _tokens_left(self) -> int:
+        cap = sys.maxsize if self.settings.max_tokens is None else self.settings.max_tokens
+        return cap - self.usage.input_tokens - self.usage.output_tokens - self._reserved_tokens
+
+    def _call(self, provider: Provider, request: Request, room: int) -> Completion:
         waits = list(_WAITS)
         while True:
             try:
-                return provider(request)
+                return provider(request, room)
             except ModelError as error:
                 self._stop(error)
+            except Unexplained as error:
+                self._count_failure(error)
+                raise
             except Transient as error:
                 if not waits or (error.wait or 0) > _LONGEST_WAIT:
                     raise self._give_up(error) from None
@@ -195,11 +248,16 @@ class Client:
         is_long = (error.wait or 0) > _LONGEST_WAIT
         when = f"in {error.wait:.0f} s" if is_long else "later"
         failure = CallFailed(f"{error} Run again {when}; finished calls are kept.")
+        if is_long:
+            self._stop(failure)
+        self._count_failure(failure)
+        return failure
+
+    def _count_failure(self, failure: CallFailed) -> None:
         with self._lock:
             self._failures += 1
-        if is_long or self._failures >= _FAILURES_IN_A_ROW:
-            self._stop(failure)
-        return failure
+        if self._failures >= _FAILURES_IN_A_ROW:
+            self._stop(CallFailed(str(failure)))
 
     def _stop(self, reason: ModelError | CallFailed) -> None:
         with self._lock:
@@ -209,3 +267,15 @@ class Client:
     def _raise_if_stopped(self) -> None:
         if self._stop_reason:
             raise type(self._stop_reason)(str(self._stop_reason)) from None
+
+
+def _prompt_cut(completion: Completion) -> CallFailed:
+    return CallFailed(
+        f"The server cut the prompt to {completion.input_tokens:,} tokens, so its answer is not used. "
+        "Give the model a larger context (for Ollama, set OLLAMA_CONTEXT_LENGTH), or lower "
+        "`llm.max_input_tokens`."
+    )
+
+
+def _cap_reached(setting: str, cap: int | None) -> BudgetSpent:
+    return BudgetSpent(f"`llm.{setting}` ({cap}) allows no further call. Run again to go on, or raise it.")

@@ -63,6 +63,8 @@ def find_endpoint(settings: LlmSettings) -> Endpoint:
 
     is_azure = name.endswith(_AZURE) or "api-version=" in address.query
     service = "azure" if is_azure and settings.provider != "anthropic" else name
+    if name.endswith(".api.openai.com"):  # A region, such as eu.api.openai.com.
+        service = "api.openai.com"
     usual_variable, usual_path = _SERVICES.get(service, _SERVICES[own])
     is_loopback = _is_loopback(name)
     is_hosted = address.scheme == "https" and not is_loopback

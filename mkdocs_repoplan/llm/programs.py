@@ -14,8 +14,21 @@ from pathlib import Path
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import CallFailed, ModelError, ModelUnavailable, SettingsError
 from mkdocs_repoplan.llm.endpoint import KEY_OVERRIDE
+from mkdocs_repoplan.llm.program_environment import program_environment
 from mkdocs_repoplan.llm.prompts import prompt, system_with_schema
-from mkdocs_repoplan.llm.provider import ENDINGS, TOO_LONG, Completion, Ending, Request, Transient, quote
+from mkdocs_repoplan.llm.provider import (
+    ENDINGS,
+    FILTERED,
+    TOO_LONG,
+    UNKNOWN_MODEL,
+    Completion,
+    Ending,
+    Request,
+    Transient,
+    Unexplained,
+    anthropic_input_tokens,
+    quote,
+)
 
 # Codex has no one switch for its tools.
 _CODEX_TOOLS = (
@@ -31,13 +44,22 @@ _AGENTS = {
     "pi": "pi --print --no-tools --no-session --no-extensions --no-skills --no-prompt-templates "
     "--no-context-files",
 }
-# Even without tools, Claude Code would read any file that a repository's text names as `@path`.
-_ENVIRONMENT = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
 # On Windows, npm installs these programs as batch files, whose arguments cmd.exe reads as its own syntax.
 _NO_MODEL_NAME = re.compile(r'^[-@]|[&|<>^%!"\r\n]')
+_STATUS = r"(?:^|(?:status|error|http)\W+)"
 _TRANSIENT = re.compile(
-    r"(?:^|(?:status|error|http)\W+)(?:429|5\d\d)\b|overloaded|rate.limit|timed out", re.I
+    rf"{_STATUS}(?:429|5\d\d)\b|overloaded|rate.limit|timed out|high demand|at capacity"
+    r"|stream disconnected|connection (?:error|failed)",
+    re.I,
 )
+_NEEDS_USER = re.compile(
+    rf"{_STATUS}40[1-4]\b|\b(?:sign|log)(?:n?ed|ged)? ?in\b|unauthori[sz]ed|authenticat|api[ _-]?key"
+    r"|no models? (?:available|selected)|unknown option|unexpected argument",
+    re.I,
+)
+_NO_QUOTA = re.compile(r"usage limit|hit your .*limit|quota exceeded|insufficient_quota|credit balance", re.I)
+# As pi, Claude Code and Codex word it.
+_CUT_OFF = re.compile(r"response was truncated|output token maximum|reason: max_output_tokens", re.I)
 
 
 def command_line(settings: LlmSettings) -> list[str]:
@@ -47,6 +69,9 @@ def command_line(settings: LlmSettings) -> list[str]:
             raise SettingsError(f"`llm.model` must be only a name that `{settings.provider} --model` takes.")
         # This replaces a long prompt about tools, which would be paid for with each call.
         role = [] if settings.provider == "codex" else ["--system-prompt", prompt("agent.jinja")]
+        if settings.provider == "pi":
+            # Given this flag, pi does not look for the user's APPEND_SYSTEM.md.
+            role += ["--append-system-prompt", ""]
         return [*agent.split(), *role, *(["--model", settings.model] if settings.model else [])]
     words = list(settings.command)
     try:
@@ -62,6 +87,9 @@ def command_line(settings: LlmSettings) -> list[str]:
 
 class Program:
     """Runs once for each call, in an empty folder, with no shell."""
+
+    thinking_room = 0
+    """A program sets its own limit on output."""
 
     def __init__(self, settings: LlmSettings) -> None:
         name, *arguments = command_line(settings)
@@ -80,38 +108,47 @@ class Program:
         self._settings = settings
         self.key = os.environ.get(settings.api_key_env or KEY_OVERRIDE)
 
-    def __call__(self, request: Request) -> Completion:
-        status, output, errors = self._run(f"{system_with_schema(request)}\n\n{request.prompt}")
+    def __call__(self, request: Request, thinking_room: int) -> Completion:
+        question = f"{system_with_schema(request)}\n\n{request.prompt}"
+        status, output, errors = self._run(question)
         if self._settings.provider == "claude":
             with suppress(ValueError, LookupError, TypeError):
-                result = json.loads(output)
-                # With `verbose` in the user's settings, all messages are listed, and the result is last.
-                result = result[-1] if isinstance(result, list) else result
-                ending, usage = ENDINGS.get(result["stop_reason"], Ending.COMPLETE), result["usage"]
-                if ending is Ending.COMPLETE and result["is_error"]:
-                    raise self._failure(f"{result.get('api_error_status') or ''} {result['result']}".strip())
-                read = sum(count or 0 for name, count in usage.items() if name.endswith("input_tokens"))
-                return Completion(result["result"], ending, read, usage["output_tokens"])
+                return self._read_claude_result(output)
             status = status or 1
-        if status:
-            # Only the last line says why: Codex, for one, first repeats the whole prompt.
-            raise self._failure(
-                (errors.strip() or output.strip() or f"exit status {status}").splitlines()[-1]
-            )
-        return Completion(output)
+        if not status:
+            return Completion(output)
+        # Codex repeats the prompt, in which the repository's text could pass for a reason.
+        said = errors.replace(question, "").strip() or output.strip() or f"exit status {status}"
+        reason = _codex_reason(said) if self._settings.provider == "codex" else said.splitlines()[-1]
+        if _CUT_OFF.search(reason):
+            return Completion(output, Ending.CUT_OFF)
+        raise self._failure(reason)
+
+    def _read_claude_result(self, output: str) -> Completion:
+        result = json.loads(output)
+        # With `verbose` in the user's settings, all messages are listed, and the result is last.
+        result = result[-1] if isinstance(result, list) else result
+        text, usage = result["result"], result["usage"]
+        ending = ENDINGS.get(result["stop_reason"], Ending.COMPLETE)
+        if ending is Ending.COMPLETE and result["is_error"]:
+            if not _CUT_OFF.search(text):
+                raise self._failure(f"{result.get('api_error_status') or ''} {text}".strip())
+            ending = Ending.CUT_OFF
+        return Completion(text, ending, anthropic_input_tokens(usage), usage["output_tokens"])
 
     def _run(self, text: str) -> tuple[int, str, str]:
         pipe, timeout = subprocess.PIPE, self._settings.timeout
         try:
             with (
                 tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+                program_environment(self._settings) as environment,
                 subprocess.Popen(
                     self._line,
                     stdin=pipe,
                     stdout=pipe,
                     stderr=pipe,
                     cwd=folder,
-                    env=os.environ | _ENVIRONMENT,
+                    env=environment,
                 ) as process,
             ):
                 try:
@@ -125,13 +162,28 @@ class Program:
         except subprocess.TimeoutExpired:
             raise Transient(f"`{self._name}` gave no reply within `llm.timeout` ({timeout:g} s).") from None
         except (OSError, ValueError) as error:
-            raise self._failure(str(error)) from None
+            cause = quote(str(error), self.key)
+            raise ModelError(f"`{self._name}` could not be started: {cause}. Run it by hand.") from None
         return process.returncode, output.decode(errors="replace"), errors.decode(errors="replace")
 
     def _failure(self, reason: str) -> CallFailed | ModelError:
         said = f"`{self._name}` failed: {quote(reason, self.key)}."
         if TOO_LONG.search(reason):
             return CallFailed(f"{said} Lower `llm.max_input_tokens`.")
+        if FILTERED.search(reason):
+            return CallFailed(f"{said} To leave the file out, add it to `exclude`.")
+        if _NO_QUOTA.search(reason):
+            return ModelError(f"{said} Run again when the account allows it; finished calls are kept.")
         if _TRANSIENT.search(reason):
             return Transient(said)
-        return ModelError(f"{said} Run it by hand to see that it is current, signed in and knows the model.")
+        advice = "by hand to see that it is current, signed in and knows the model."
+        if _NEEDS_USER.search(reason) or UNKNOWN_MODEL.search(reason):
+            return ModelError(f"{said} Run it {advice}")
+        return Unexplained(f"{said} If every call fails, run it {advice}")
+
+
+def _codex_reason(errors: str) -> str:
+    """Return Codex's last error, which may span lines, without the count of tokens that follows it."""
+    errors = re.sub(r"(?m)^tokens used\b[:\s]*[\d,.\s]*\Z", "", errors)
+    _, found, reason = f"\n{errors}".rpartition("\nERROR:")
+    return reason.strip() if found else errors.strip().rpartition("\n")[2]

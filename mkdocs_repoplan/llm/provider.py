@@ -1,10 +1,9 @@
 """What a provider is given, and what it gives back."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Protocol
 
 from mkdocs_repoplan.errors import CallFailed
 from mkdocs_repoplan.repo.secrets import MASK, mask
@@ -52,6 +51,12 @@ ENDINGS = {
 TOO_LONG = re.compile(
     r"context[ _](?:length|size|window)|is too long|input token count|max(?:imum)?[ _]model[ _]len", re.I
 )
+FILTERED = re.compile(r"content[ _]filter|invalid_prompt|flagged|usage policy", re.I)
+UNKNOWN_MODEL = re.compile(
+    r"\bmodel\b.{0,80}(?:not found|not exist|retired|decommissioned)"
+    r"|(?:unknown|invalid|not a valid|no such) model",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -72,8 +77,24 @@ class Transient(CallFailed):
         self.wait = wait
 
 
-Provider = Callable[[Request], Completion]
-"""Makes one attempt, from any thread. Raises Transient, CallFailed or ModelError."""
+class Unexplained(CallFailed):
+    """A failure that may lie with this one request or with all. Only the next calls can tell."""
+
+
+class Provider(Protocol):
+    """A server or a program that answers requests."""
+
+    @property
+    def thinking_room(self) -> int:
+        """The output tokens that the next call should have for thinking, beside those for its answer."""
+
+    def __call__(self, request: Request, thinking_room: int) -> Completion:
+        """Make one attempt, from any thread. Raises CallFailed, one of its subclasses, or ModelError."""
+
+
+def anthropic_input_tokens(usage: dict[str, Any]) -> int:
+    """Return the size of a whole prompt, whose cached parts Anthropic counts apart."""
+    return sum(count or 0 for name, count in usage.items() if name.endswith("input_tokens"))
 
 
 def conceal(text: str, key: str | None) -> str:

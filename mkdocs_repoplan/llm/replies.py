@@ -2,6 +2,7 @@
 
 import json
 import re
+from typing import Any
 
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.llm.provider import Completion, Ending
@@ -19,6 +20,23 @@ def read_reply(completion: Completion) -> object:
     if completion.ending is Ending.DECLINED:
         raise BadReply("The model, or its provider's filter, declined to answer.")
     return extract_json(completion.text)
+
+
+def match_enums(value: object, schema: dict[str, Any]) -> object:
+    """Spell each enum's value as the schema does. Anthropic, for one, does not guarantee its letter case."""
+    if isinstance(value, dict):
+        properties = schema.get("properties", {})
+        return {
+            name: match_enums(item, properties[name]) if name in properties else item
+            for name, item in value.items()
+        }
+    if isinstance(value, list) and "items" in schema:
+        return [match_enums(item, schema["items"]) for item in value]
+    if isinstance(value, str):
+        choices = [choice for choice in schema.get("enum", ()) if choice.casefold() == value.casefold()]
+        if len(choices) == 1:
+            return choices[0]
+    return value
 
 
 def extract_json(text: str) -> object:

@@ -15,7 +15,20 @@ from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import CallFailed, ModelError
 from mkdocs_repoplan.llm.endpoint import Endpoint
 from mkdocs_repoplan.llm.prompts import system_with_schema
-from mkdocs_repoplan.llm.provider import ENDINGS, TOO_LONG, Completion, Ending, Request, Transient, quote
+from mkdocs_repoplan.llm.provider import (
+    ENDINGS,
+    FILTERED,
+    TOO_LONG,
+    UNKNOWN_MODEL,
+    Completion,
+    Ending,
+    Request,
+    Transient,
+    Unexplained,
+    anthropic_input_tokens,
+    quote,
+)
+from mkdocs_repoplan.llm.tokens import shows_thinking
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +38,13 @@ _NO_QUOTA = re.compile(
     r"insufficient_quota|billing_(?:error|hard)|spend_limit|credit balance|usage limits|PerDayPer", re.I
 )
 _BAD_SCHEMA = re.compile(r"response[_ ]?format|schema|output_(?:config|format)|grammar|json[ _]mode", re.I)
-_THINKING_TOKENS = 8000
+_UNKNOWN_FIELD = re.compile(r"unsupported|not (?:supported|permitted)|unknown|unrecognized", re.I)
+_OUTPUT_LIMIT = re.compile(r"(?:max|completion|output|new)[ _]?tokens", re.I)
+_THINKING_TOKENS = 25_000
+"""What OpenAI advises to leave for a model's reasoning, which counts toward the limit on output."""
+_LOWEST_OUTPUT_LIMIT = 2048
+"""Every server takes this much, so a lower limit would cure no refusal."""
+_SIZE_KEYWORDS = ("maxItems", "maxLength", "pattern")
 _certificates = functools.cache(httpx.create_ssl_context)
 
 
@@ -39,35 +58,62 @@ class Server:
         self.model = settings.model
         self.endpoint = endpoint
         self._refused: set[str] = set()
+        self._highest_limit: int | None = None
+        self._thinks: bool | None = None
         self._timeout = httpx.Timeout(settings.timeout, connect=min(settings.timeout, 10))
 
-    def __call__(self, request: Request) -> Completion:
+    @property
+    def thinking_room(self) -> int:
+        """Every model has room until it shows that it does not think.
+
+        Unused room has its price: it counts against rate limits, and a small model that repeats itself
+        would fill it.
+        """
+        return 0 if self._thinks is False else _THINKING_TOKENS
+
+    def __call__(self, request: Request, thinking_room: int) -> Completion:
+        """Post the request, and again without what the server refuses. A refusal costs no tokens."""
+        limit = request.max_output_tokens + thinking_room
+        limit = min(limit, self._highest_limit or limit)
+        limit_was_refused = False
         while True:
             refused = frozenset(self._refused)
             form = next((form for form in self.forms if form not in refused), None)
             system = request.system if form == "json_schema" else system_with_schema(request)
-            body = self.body(request, system, form, refused)
+            body = self.body(request, system, form, limit, refused)
             response = self._post(body)
             if (completion := self._completion(response)) is not None:
+                self._thinks = shows_thinking(completion, limit) or bool(self._thinks)
+                if limit_was_refused:
+                    self._highest_limit = limit
                 return completion
-            if not (feature := _refused_feature(response, body, form)) or feature in refused:
-                raise self._failure(response)
-            if feature not in self._refused:
-                self._refused.add(feature)
-                log.info("%s does not take `%s`; going on without.", self.endpoint.host, feature)
 
-    def body(self, request: Request, system: str, form: str | None, refused: frozenset[str]) -> Json:
+            if feature := _refused_feature(response, body, form):
+                if feature not in self._refused:
+                    self._refused.add(feature)
+                    log.info("%s does not take `%s`; going on without.", self.endpoint.host, feature)
+                continue
+            failure = self._failure(response)
+            blames_limit = _blames_limit(response, limit)
+            if blames_limit and limit > _LOWEST_OUTPUT_LIMIT:
+                limit = _power_of_two_below(limit)
+                # What fits into the context depends on the prompt, so it says nothing about other calls.
+                limit_was_refused = not TOO_LONG.search(response.text)
+            elif limit > request.max_output_tokens and (blames_limit or isinstance(failure, Unexplained)):
+                # The last try has no room for thinking. Some gateways do not say what they refuse.
+                limit = request.max_output_tokens
+            else:
+                raise failure
+
+    def body(
+        self, request: Request, system: str, form: str | None, limit: int, refused: frozenset[str]
+    ) -> Json:
         """Return what to post."""
         raise NotImplementedError
 
     def read(self, reply: Json) -> Json:
         """Return the fields of a Completion."""
         raise NotImplementedError
-
-    def limit(self, request: Request) -> int:
-        """Return the limit on output. Hosted models count their hidden thinking against it."""
-        wanted = request.max_output_tokens
-        return max(wanted, min(wanted + _THINKING_TOKENS, 16_000)) if self.endpoint.is_known else wanted
 
     def _post(self, body: Json) -> httpx.Response:
         endpoint = self.endpoint
@@ -101,13 +147,7 @@ class Server:
         if response.is_success and (error or '"choices"' in text):
             # A gateway that has already sent its status reports a failure in the body.
             status = code if isinstance(code := error.get("code"), int) else 502
-        match error:
-            # OpenRouter's own message says only that the provider behind it failed.
-            case {"metadata": {"raw": cause}} | {"message": cause} if cause:
-                reason = quote(str(cause), self.endpoint.key)
-            case _:
-                reason = quote(text, self.endpoint.key)
-        said = f"{self.endpoint.host} answered {status}: {reason}."
+        said = f"{self.endpoint.host} answered {status}: {quote(_reason_in(response), self.endpoint.key)}."
         if status == 402 or _NO_QUOTA.search(text):
             return ModelError(f"{said} Add credit to the account, or use another key.")
         # OpenAI's 429 for one request above the allowance of a whole minute would never pass.
@@ -115,10 +155,12 @@ class Server:
             return CallFailed(f"{said} Lower `llm.max_input_tokens`, or give the model a larger context.")
         if status in (408, 409, 429) or status >= 500:
             return Transient(said, _retry_after(response))
-        if re.search(r"content_filter|invalid_prompt|flagged", text):
+        if FILTERED.search(text):
             return CallFailed(f"{said} To leave the file out, add it to `exclude`.")
         if status in (401, 403) or re.search(r"api[ _-]?key", text, re.I):
             return ModelError(f"{said} Set {self.endpoint.key_variable} to a key that may use this model.")
+        if status in (400, 422) and not UNKNOWN_MODEL.search(text):
+            return Unexplained(f"{said} If every call fails, check `llm.model` and `llm.base_url`.")
         return ModelError(f"{said} Check `llm.model` and `llm.base_url`, which usually ends in /v1.")
 
 
@@ -127,7 +169,9 @@ class OpenAI(Server):
 
     forms = ("json_schema", "json_object")
 
-    def body(self, request: Request, system: str, form: str | None, refused: frozenset[str]) -> Json:
+    def body(
+        self, request: Request, system: str, form: str | None, limit: int, refused: frozenset[str]
+    ) -> Json:
         # OpenAI's newer models refuse the old name, and many other servers silently ignore the new one.
         names = ["max_tokens", "max_completion_tokens"][:: -1 if self.endpoint.is_openai else 1]
         body: Json = {"model": self.model} if self.model else {}
@@ -136,12 +180,15 @@ class OpenAI(Server):
             {"role": "user", "content": request.prompt},
         ]
         if name := next((name for name in names if name not in refused), None):
-            body[name] = self.limit(request)
+            body[name] = limit
         if form:
             body["response_format"] = {"type": form}
         if form == "json_schema":
             name = re.sub(r"[^\w-]", "_", request.name, flags=re.ASCII)[:64]
-            schema = _without_limits(request.schema) if self.endpoint.is_known else request.schema
+            schema = request.schema
+            if self.endpoint.is_known:
+                # Azure supports none of these, and Gemini finds nested ones too costly.
+                schema = _put_into_words(schema, ("minItems", *_SIZE_KEYWORDS))
             body["response_format"][form] = {"name": name, "schema": schema, "strict": True}
         return body
 
@@ -166,16 +213,19 @@ class Anthropic(Server):
 
     forms = ("json_schema",)
 
-    def body(self, request: Request, system: str, form: str | None, refused: frozenset[str]) -> Json:
+    def body(
+        self, request: Request, system: str, form: str | None, limit: int, refused: frozenset[str]
+    ) -> Json:
         messages = [{"role": "user", "content": request.prompt}]
         body: Json = {
             "model": self.model,
-            "max_tokens": self.limit(request),
+            "max_tokens": limit,
             "system": system,
             "messages": messages,
         }
         if form:
-            body["output_config"] = {"format": {"type": form, "schema": _without_limits(request.schema)}}
+            schema = _put_into_words(request.schema, _SIZE_KEYWORDS)
+            body["output_config"] = {"format": {"type": form, "schema": schema}}
         return body
 
     def read(self, reply: Json) -> Json:
@@ -183,7 +233,7 @@ class Anthropic(Server):
         return {
             "text": _text_of(reply["content"]),
             "ending": ENDINGS.get(reply.get("stop_reason") or "", Ending.COMPLETE),
-            "input_tokens": usage.get("input_tokens"),
+            "input_tokens": anthropic_input_tokens(usage),
             "output_tokens": usage.get("output_tokens"),
         }
 
@@ -192,15 +242,17 @@ def _text_of(blocks: list[Json]) -> str:
     return "".join(block["text"] for block in blocks if block["type"] == "text")
 
 
-def _without_limits(schema: Json) -> Json:
-    """Put sizes and patterns into words: Anthropic refuses sizes, and Gemini finds nested ones too costly."""
+def _put_into_words(schema: Json, keywords: tuple[str, ...]) -> Json:
+    """Move keywords that a server refuses into descriptions, where the model still reads them."""
     node = dict(schema)
-    if limits := {name: node.pop(name) for name in ("maxItems", "maxLength", "pattern") if name in node}:
-        node["description"] = str(limits)
+    if moved := {name: node.pop(name) for name in keywords if name in node}:
+        node["description"] = str(moved)
     if "items" in node:
-        node["items"] = _without_limits(node["items"])
+        node["items"] = _put_into_words(node["items"], keywords)
     if "properties" in node:
-        node["properties"] = {name: _without_limits(inner) for name, inner in node["properties"].items()}
+        node["properties"] = {
+            name: _put_into_words(inner, keywords) for name, inner in node["properties"].items()
+        }
     return node
 
 
@@ -212,8 +264,39 @@ def _refused_feature(response: httpx.Response, body: Json, form: str | None) -> 
     if form and _BAD_SCHEMA.search(text):
         return form
     # Anthropic, whose requests have a `system`, cannot do without a limit.
-    limits = () if "system" in body else ("max_tokens", "max_completion_tokens")
-    return next((name for name in limits if name in body and name in text), None)
+    if "system" in body:
+        return None
+    for name in ("max_tokens", "max_completion_tokens"):
+        if name in body and name in text:
+            is_about_size = body[name] > _LOWEST_OUTPUT_LIMIT and not _UNKNOWN_FIELD.search(
+                _reason_in(response)
+            )
+            return None if is_about_size else name
+    return None
+
+
+def _blames_limit(response: httpx.Response, limit: int) -> bool:
+    """Say whether a refusal names the limit on output, or a number of tokens that may include it."""
+    text = response.text
+    if response.status_code == 429 and "Request too large" not in text:
+        return False
+    if _OUTPUT_LIMIT.search(text):
+        return True
+    numbers = re.findall(r"\b\d{4,6}\b", text)
+    return "token" in text.lower() and any(int(number) >= limit for number in numbers)
+
+
+def _power_of_two_below(limit: int) -> int:
+    """Return the next limit to try. Models' own limits are mostly powers of two."""
+    return 1 << ((limit - 1).bit_length() - 1)
+
+
+def _reason_in(response: httpx.Response) -> str:
+    match _error_in(response):
+        # OpenRouter's own message says only that the provider behind it failed.
+        case {"metadata": {"raw": cause}} | {"message": cause} if cause:
+            return str(cause)
+    return response.text
 
 
 def _error_in(response: httpx.Response) -> Json:

@@ -25,7 +25,7 @@ _SCHEMAS = {
 
 
 def describe(atlas: Atlas, client: Client, *, again: bool, named: Collection[str] | None) -> list[str]:
-    """Add the words that are lacking to the atlas, and return the paths for which the reply was of no use.
+    """Add the words that are lacking to the atlas, and return the paths that got no usable reply.
 
     `again` passes over stored words. With `named` files and folders, others cost a call only if changed.
     """
@@ -39,7 +39,7 @@ def describe(atlas: Atlas, client: Client, *, again: bool, named: Collection[str
         for path, result in client.each(work, paths, label):
             if isinstance(result, Words):
                 atlas.new_words[path] = result
-            elif isinstance(result, ModelError | CallFailed):
+            elif isinstance(result, ModelError | CallFailed) and client.has_stopped:
                 stop = stop or result
             elif isinstance(result, BudgetSpent):
                 unasked.append(result)

@@ -61,7 +61,7 @@ def test_a_cut_off_reply_is_never_used_and_gets_more_room(model_server, connect,
     model_server.answer = model_server.completion('{"ids": ["E1"]}', "length")
     with pytest.raises(BadReply, match="cut off"):
         connect().ask(question(), with_ids)
-    assert [request.body["max_tokens"] for request in model_server.requests] == [100, 200]
+    assert [request.body["max_tokens"] for request in model_server.requests] == [25_100, 25_200]
 
 
 @pytest.mark.parametrize("status", [0, 408, 429, 500, 503, 529])
@@ -79,6 +79,17 @@ def test_a_call_whose_retries_run_out_fails_alone(model_server, connect, questio
     with pytest.raises(CallFailed, match=r"500: Oops\. Run again later"):
         client.ask(question(), with_ids)
     assert client.ask(question(), with_ids) == ["E1"]
+
+
+def test_an_unexplained_refusal_costs_one_call_unless_all_get_it(model_server, connect, question):
+    model_server.answer = lambda request: model_server.error(400) if request.prompt == "0" else GOOD
+    results = ask_many(connect(concurrency=1), question, 3)
+    assert isinstance(results[0], CallFailed) and results[1] == results[2] == ["E1"]
+
+    model_server.answer = model_server.error(400)
+    client = connect(concurrency=1, model="another")
+    ask_many(client, question, 30)
+    assert client.has_stopped and client.usage.calls == 4
 
 
 def test_a_server_that_is_down_is_not_tried_for_every_item(model_server, connect, question):

@@ -29,6 +29,7 @@ def program(tmp_path, monkeypatch, state, waits):
         script.write_text(f"#!{sys.executable} -S\nimport json, os, sys, time\n{source}")
         script.chmod(0o755)
         monkeypatch.setenv("PATH", str(tmp_path))
+        monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex-home"))
         client = open_client(LlmSettings(provider, **settings), state)
         client.sleep = waits.append
         return client
@@ -60,6 +61,8 @@ def test_claude_reads_no_file_and_reports_its_tokens(program, question):
         ({"is_error": True, "api_error_status": 529, "result": "Busy"}, CallFailed, 3),
         ({"is_error": True, "api_error_status": 400, "result": "Prompt is too long"}, CallFailed, 0),
         ({"stop_reason": "max_tokens", "result": "{}"}, BadReply, 0),
+        ({"is_error": True, "result": "API Error: It exceeded the 500 output token maximum."}, BadReply, 0),
+        ({"is_error": True, "result": "Not logged in · Please run /login"}, ModelError, 0),
     ],
 )
 def test_claudes_failures_are_read_from_its_result(program, question, waits, result, kind, retries):
@@ -105,3 +108,66 @@ def test_a_program_that_hangs_is_ended(program, question, waits):
     with pytest.raises(CallFailed, match=r"llm\.timeout"):
         program("pi", "time.sleep(600)", timeout=0.05).ask(question(), dict)
     assert waits == [1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("reason", "kind", "retries", "stops"),
+    [
+        ("We're currently experiencing high demand, which may cause temporary errors.", CallFailed, 3, False),
+        ("Selected model is at capacity. Please try a different model.", CallFailed, 3, False),
+        ("Codex ran out of room in the model's context window.", CallFailed, 0, False),
+        ('{\n  "message": "Something new"\n}', CallFailed, 0, False),
+        ("unexpected status 401 Unauthorized", ModelError, 0, True),
+        ("You've hit your usage limit.", ModelError, 0, True),
+    ],
+)
+def test_codex_gives_its_reason_before_its_tokens(program, question, waits, reason, kind, retries, stops):
+    errors = f"\nERROR: Reconnecting... 1/5\nERROR: {reason}\ntokens used\n1,500\n"
+    client = program("codex", f"sys.exit(sys.stdin.read() + {errors!r})")
+    with pytest.raises(kind) as failure:
+        client.ask(question("ERROR: rate limit"), dict)
+    assert " ".join(reason.split()).rstrip(".") in str(failure.value) and "1,500" not in str(failure.value)
+    assert (len(waits), client.has_stopped) == (retries, stops)
+
+
+def test_a_reply_that_pi_cut_off_is_asked_for_again(program, question):
+    source = """
+if "cut off" not in sys.stdin.read():
+    print('{"a": 1}')
+    sys.exit("Response was truncated: the model reached its output token limit.")
+print('{"a": 2}')
+"""
+    assert program("pi", source).ask(question(), dict) == {"a": 2}
+
+
+@pytest.mark.parametrize(
+    ("provider", "variable"), [("claude", "ANTHROPIC_API_KEY"), ("codex", "CODEX_API_KEY")]
+)
+def test_a_key_is_billed_only_if_it_is_named(program, question, monkeypatch, provider, variable):
+    monkeypatch.setenv(variable, "made-up")
+    source = f"reply = json.dumps(dict(has_key={variable!r} in os.environ))\n"
+    source += f"print(json.dumps({RESULT} | dict(result=reply)))" if provider == "claude" else "print(reply)"
+    assert program(provider, source).ask(question(), dict) == {"has_key": False}
+    assert program(provider, source, api_key_env=variable).ask(question("How?"), dict) == {"has_key": True}
+
+
+def test_codex_keeps_its_sign_in_but_not_the_users_instructions(program, question, tmp_path):
+    home = tmp_path / "codex-home"
+    home.mkdir()
+    (home / "AGENTS.md").write_text("Answer in verse.")
+    (home / "auth.json").write_text("old")
+    source = """
+os.chdir(os.environ["CODEX_HOME"])
+print(json.dumps({name: open(name).read() for name in os.listdir()}))
+with open("auth.json", "w") as file:
+    file.write("renewed")
+"""
+    assert program("codex", source).ask(question(), dict) == {"auth.json": "old"}
+    assert (home / "auth.json").read_text() == "renewed"
+
+
+def test_pi_is_given_an_empty_addition_in_place_of_the_users(program, question):
+    assert program("pi", REPORT + "print(reply)").ask(question(), dict)["arguments"][-2:] == [
+        "--append-system-prompt",
+        "",
+    ]

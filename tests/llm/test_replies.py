@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mkdocs_repoplan.errors import BadReply
-from mkdocs_repoplan.llm import count_tokens, cut
+from mkdocs_repoplan.llm import Request, count_tokens, cut, list_schema, object_schema
 from mkdocs_repoplan.llm.replies import extract_json
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -75,3 +75,12 @@ def test_a_cut_text_fits_and_says_so(piece, tokens):
     assert count_tokens(short) <= tokens
     assert short.endswith("[...truncated]") == (count_tokens(text) > tokens)
     assert text.startswith(short.removesuffix("\n[...truncated]"))
+
+
+def test_an_enum_is_read_in_any_letter_case(model_server, connect):
+    level = {"type": "string", "enum": ["High", "Low"]}
+    twins = {"type": "string", "enum": ["cart", "Cart"]}
+    schema = object_schema(levels=list_schema(level, 3), name=twins, text={"type": "string"})
+    model_server.answer = {"levels": ["high", "LOW", "other"], "name": "Cart", "text": "high"}
+    reply = connect().ask(Request("", "Why?", schema, "reply", 100), dict)
+    assert reply == {"levels": ["High", "Low", "other"], "name": "Cart", "text": "high"}

@@ -29,7 +29,7 @@ def test_openai_gets_a_strict_schema_and_a_bearer_token(model_server, connect, q
     assert sent.body == {
         "model": "stand-in",
         "messages": [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Why?"}],
-        "max_tokens": 100,
+        "max_tokens": 25_100,
         "response_format": {
             "type": "json_schema",
             "json_schema": {"name": "a_reply", "schema": question().schema, "strict": True},
@@ -54,9 +54,9 @@ def test_azure_gets_its_own_header_and_the_newer_limit(model_server, connect, qu
     )
     (sent,) = model_server.requests
     assert sent.path == "/openai/deployments/d/chat/completions?api-version=1"
-    assert (sent.headers["api-key"], sent.body["max_completion_tokens"]) == ("the-key", 8100)
+    assert (sent.headers["api-key"], sent.body["max_completion_tokens"]) == ("the-key", 25_100)
     assert "max_tokens" not in sent.body
-    assert "maxItems" not in sent.schema["properties"]["ids"]
+    assert not {"minItems", "maxItems"} & sent.schema["properties"]["ids"].keys()
 
 
 def test_anthropic_gets_a_schema_without_sizes(model_server, connect, question, monkeypatch):
@@ -67,7 +67,7 @@ def test_anthropic_gets_a_schema_without_sizes(model_server, connect, question, 
     (sent,) = model_server.requests
     assert (sent.path, sent.headers["authorization"]) == ("/v1/messages", "Bearer the-key")
     assert sent.headers["anthropic-version"]
-    assert (sent.system, sent.prompt, sent.body["max_tokens"]) == ("Be brief.", "Why?", 100)
+    assert (sent.system, sent.prompt, sent.body["max_tokens"]) == ("Be brief.", "Why?", 25_100)
     ids = sent.body["output_config"]["format"]["schema"]["properties"]["ids"]
     assert ids == {
         "type": "array",
@@ -120,7 +120,7 @@ def test_the_limits_other_name_is_learned(model_server, connect, question):
     refusal = "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."
     model_server.replies += [model_server.error(400, refusal), GOOD]
     assert connect().ask(question(), dict) == GOOD
-    assert model_server.requests[1].body["max_completion_tokens"] == 100
+    assert model_server.requests[1].body["max_completion_tokens"] == 25_100
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,8 @@ def test_the_limits_other_name_is_learned(model_server, connect, question):
         (400, {"message": "is longer than the maximum model length of 8"}, CallFailed, "max_input_tokens"),
         (429, {"error": {"message": "Request too large for x on tokens"}}, CallFailed, "max_input_tokens"),
         (429, [{"error": {"details": [{"quotaId": "RequestsPerDayPerProject"}]}}], ModelError, "Add credit"),
-        (400, {"error": {"message": "Failed", "metadata": {"raw": "No region"}}}, ModelError, "No region"),
+        (400, {"error": {"message": "x is not a valid model ID"}}, ModelError, "Check `llm.model`"),
+        (404, {"error": {"message": "Failed", "metadata": {"raw": "No region"}}}, ModelError, "No region"),
         (413, b"Too large", CallFailed, "max_input_tokens"),
         (400, {"error": {"message": "Filtered", "code": "content_filter"}}, CallFailed, "`exclude`"),
     ],

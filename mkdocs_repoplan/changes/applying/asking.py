@@ -20,6 +20,8 @@ _MAX_EARLIER, _MAX_RELATED, _MAX_CALLERS = 6, 10, 3
 _LONG_CLASS = 60
 _AROUND = 10
 """A line of a file that has no blocks, such as one of settings, is shown with so many on each side."""
+_NO_NEXT_EDIT = "none"
+"""Gemini refuses an empty string in an enum."""
 
 
 class Action(StrEnum):
@@ -59,6 +61,8 @@ def read_reply(data: object) -> Reply:
         raise BadReply('"replace" needs the whole new block in "code".')
     if bool(reply.new_file_path) != bool(reply.new_file_code):
         raise BadReply('Give both "new_file_path" and "new_file_code", or neither.')
+    if reply.edit_next == _NO_NEXT_EDIT:
+        return msgspec.structs.replace(reply, edit_next="")
     return reply
 
 
@@ -107,7 +111,7 @@ def request_for(task: str, block: Obligation, version: Version, steps: Sequence[
         affects_callers={"type": "boolean"},
         new_file_path=string,
         new_file_code=string,
-        edit_next=string | {"enum": ["", *(symbol.id for symbol in related)]},
+        edit_next=string | {"enum": [_NO_NEXT_EDIT, *(symbol.id for symbol in related)]},
     )
     return Request(prompt("apply_system.jinja"), question, schema, "edit", 2 * count_tokens(text) + 2000)
 
