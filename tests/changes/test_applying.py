@@ -439,3 +439,21 @@ def test_a_stored_journal_is_read_and_a_later_version_is_refused(tmp_path):
     save_journal(copy, journal)
     with pytest.raises(RepoplanError, match=r"version 2.*git branch -D b"):
         load_journal(copy, "b")
+
+
+def test_a_failed_call_leaves_its_block_for_the_next_start(make_repo, apply, plan, model_server):
+    root = make_repo(SMALL)
+    steps = plan(DOUBLE, Step("Rewrite it too.", "calc.py", 5, 6, "calc.py::quadruple"))
+    model_server.replies = [
+        model_server.error(400, "Flagged", "content_filter"),
+        reply("replace", code="def quadruple(n):\n    return 4 * n", edit_next="none"),
+    ]
+    model_server.answer = reply()
+    result = apply(root, *steps, "--oracle", SMALL_ORACLE)
+    assert (result["status"], edited(result)) == ("incomplete", ["quadruple"])
+    assert [item["id"] for item in result["open"]] == ["calc.py::double"]
+    assert "" not in model_server.requests[0].schema["properties"]["edit_next"]["enum"]
+
+    model_server.replies = [doubling("return n + n")]
+    result = apply(root, *steps, "--oracle", SMALL_ORACLE)
+    assert (result["status"], edited(result)) == ("success", ["quadruple", "double"])

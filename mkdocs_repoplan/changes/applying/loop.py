@@ -66,15 +66,18 @@ class Loop:
         self._file = tree.store / "journal.json"
         self._settings, self._counted = client.settings, Usage()
         self._checked = ""
+        self._failed_calls: dict[tuple[str, int], str] = {}
+        """Why a block got no reply in this start. It stays in the queue for the next one."""
         self.journal = self._stored()
 
     def run(self) -> Journal:
         """Work until nothing is left or a limit is reached, and return the journal."""
         try:
             self._begin()
-            while self.journal.queue or self._consult_oracles():
+            while self._askable() or self._consult_oracles():
                 self._step()
                 self._save()
+            self._stop_if_calls_failed()
         except KeyboardInterrupt:
             # What is in memory may be half a step.
             self.journal = self._stored()
@@ -180,11 +183,22 @@ class Loop:
             for check in last.checks
             for failure in check.new
         )
-        journal.queue = [each for each in merged(filter(None, found)) if not self._is_answered(each)]
-        if not journal.queue:
+        unanswered = [each for each in merged(filter(None, found)) if not self._is_answered(each)]
+        journal.queue = merged([*journal.queue, *unanswered])
+        if not self._askable():
+            self._stop_if_calls_failed()
             raise Stop("The model has no further edit for the failures that remain.")
         self._save()
         return True
+
+    def _askable(self) -> list[Obligation]:
+        """Return the queue without the blocks whose call has failed."""
+        return [each for each in self.journal.queue if _block_key(each) not in self._failed_calls]
+
+    def _stop_if_calls_failed(self) -> None:
+        for obligation in self.journal.queue:
+            if reason := self._failed_calls.get(_block_key(obligation)):
+                raise Stop(f"The call about `{obligation.id}` failed. {reason}")
 
     def _is_answered(self, obligation: Obligation) -> bool:
         """Say whether this model has left a block as it is since the last edit, for a like reason."""
@@ -201,7 +215,7 @@ class Loop:
         journal, limit = self.journal, self._settings.max_input_tokens
         if len(journal.asked) >= self._options.max_steps:
             raise Stop(f"It reached --max-steps ({self._options.max_steps}). Raise that to go on.")
-        first = obligations.in_order(journal.queue, self._now)[0]
+        first = obligations.in_order(self._askable(), self._now)[0]
         block = fitted(first, self._now, limit)
         text = text_of(self._now, block.path, block.start, block.end)
         step = Step(len(journal.steps) + 1, block, Outcome.REFUSED, "", text, model=self._client.model)
@@ -214,6 +228,12 @@ class Loop:
             step, reply = self._client.ask(request, lambda data: self._merge(step, read_reply(data)))
         except BadReply as refusal:
             step = structs.replace(step, reason=str(refusal))
+        except CallFailed as failure:
+            if self._client.has_stopped:
+                raise
+            log.info("Going on without %s. %s", block.id, failure)
+            self._failed_calls[_block_key(first)] = str(failure)
+            return
         except BudgetSpent as error:
             if self._client.settings == self._settings or "max_calls" in str(error):
                 raise Stop(str(error)) from None
@@ -298,3 +318,8 @@ class Loop:
             self.journal.queue.insert(
                 0, structs.replace(named, reasons=(reason, *step.obligation.reasons[-3:]))
             )
+
+
+def _block_key(obligation: Obligation) -> tuple[str, int]:
+    """Identify a block. One that is no definition has its file's id, so its line tells it apart."""
+    return obligation.id, obligation.start if obligation.id == obligation.path else 0
