@@ -20,6 +20,9 @@ from msgspec.inspect import (
 
 from mkdocs_repoplan.errors import SettingsError
 
+KEEPING_BACK = ("repo", "exclude", "hide", "publish_source")
+"""The settings that decide what stays unpublished. A reader that cannot tell their values must stop."""
+
 
 class PageSetting(Struct, frozen=True, forbid_unknown_fields=True):
     """A page that the user asks for. It claims its slug and its files."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.repo.exclusion import Exclusion
     from mkdocs_repoplan.repo.model import Inventory
+    from mkdocs_repoplan.repo.site_config.finding import SiteConfig
     from mkdocs_repoplan.surfaces.model import Surfaces
     from mkdocs_repoplan.wiki.citations import Problem
     from mkdocs_repoplan.wiki.links import Site
@@ -48,6 +49,8 @@ class Project:
     """What the `exclude` settings of the repository's other configurations leave out of every command."""
     unpublished: tuple[Exclusion, ...] = ()
     """The pages that the site leaves out, which the wiki must leave out too."""
+    configs: tuple[SiteConfig, ...] = ()
+    """For a command, the files that it took settings from, as it read them. The main one is first."""
 
     def in_progress(self) -> Project:
         """Return the project as the tools for work in progress see it: the whole working tree."""

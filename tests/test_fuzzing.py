@@ -15,7 +15,6 @@ from mkdocs_repoplan.changes.applying.edits import replace_block
 from mkdocs_repoplan.changes.fixing import read_issue, read_plan, render
 from mkdocs_repoplan.changes.oracles.places import Places
 from mkdocs_repoplan.changes.oracles.reading import plain, read_failures
-from mkdocs_repoplan.cli.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.errors import BadReply, RepoplanError
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.languages.parsing import read_facts
@@ -24,6 +23,7 @@ from mkdocs_repoplan.planning.document import Unusable, decode_plan, why_corrupt
 from mkdocs_repoplan.planning.validation import arrange, validate_pages
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.remote import web_address
+from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.wiki.markup import read_document, render_doc, summary
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))

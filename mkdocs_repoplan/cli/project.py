@@ -1,16 +1,33 @@
-"""Works out which project a command acts on."""
+"""Works out which project a command acts on, and what its owner keeps back.
+
+A command takes its settings from one configuration: the one named with -f, else the nearest mkdocs.yml,
+else the repository's own site wherever that is. Unless -f chose it, the repository's other configurations
+may keep back more. That is what protects `repoplan build SUBFOLDER`, whose folder has no settings of its own.
+"""
 
 import logging
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
 from msgspec import structs
 
-from mkdocs_repoplan.cli.mkdocs_file import CONFIG_NAMES, MkDocsFile, find_mkdocs_file, read_mkdocs_file
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Project, open_project
-from mkdocs_repoplan.repo.git import find_root
+from mkdocs_repoplan.repo.exclusion import Exclusion, read_patterns, relocated
+from mkdocs_repoplan.repo.git import find_root, find_work_tree
+from mkdocs_repoplan.repo.listing import take_listing
+from mkdocs_repoplan.repo.site_config.finding import (
+    SiteConfig,
+    configs_around,
+    documented_root,
+    own_site,
+    read_config,
+)
+from mkdocs_repoplan.repo.site_config.mkdocs_file import MkDocsFile, find_mkdocs_file
+from mkdocs_repoplan.repo.site_config.sphinx_file import SphinxFile, keeps_state_beside
 
 log = logging.getLogger(__name__)
 
@@ -18,79 +35,158 @@ config_option = click.option(
     "-f",
     "--config-file",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Take the settings from this file instead of the nearest mkdocs.yml.",
+    help="Take the settings from this mkdocs.yml or conf.py, and from no other.",
 )
 
 
 def nearest_config() -> Path | None:
     """Return the mkdocs.yml around the current folder, else the one that its repository keeps aside."""
-    return _find_config(Path.cwd(), find_root(Path.cwd()))
-
-
-def _find_config(start: Path, top: Path) -> Path | None:
-    if nearest := find_mkdocs_file(start, top):
+    top = find_root(Path.cwd())
+    if nearest := find_mkdocs_file(Path.cwd(), top):
         return nearest
-    below = sorted(path for name in CONFIG_NAMES for path in top.glob(f"*/{name}"))
-    found = [path for path in below if _is_site_of(path, top)]
-    if found[1:]:
-        raise SettingsError(f"Both {found[0]} and {found[1]} document this repository. Name one with -f.")
-    if found:
-        log.info("Using the settings of %s.", found[0].relative_to(top).as_posix())
-    return next(iter(found), None)
-
-
-def _is_site_of(path: Path, top: Path) -> bool:
-    """Tell the repository's own site from that of an example or a package in a subfolder."""
-    if not path.is_file() or not path.resolve().is_relative_to(top):
-        return False
-    is_manual = path.parent.name.lower() in ("doc", "docs")
-    try:
-        file = read_mkdocs_file(path, within=top)
-        has_plugin = "repoplan" in file.plugins()
-    except SettingsError:
-        return is_manual  # If so, opening it reports the fault.
-    if not has_plugin:
-        return is_manual
-    repo = file.settings().repo
-    return ((path.parent / repo).resolve() if repo else find_root(path.parent)) == top
+    site = own_site([config for config in configs_around(top) if isinstance(config, MkDocsFile)], top)
+    return site.path if site else None
 
 
 def own_project(config_file: Path | None) -> Project:
-    """Open the project around the current folder as `mkdocs build` would see it."""
-    path = config_file or nearest_config()
-    if path is None:
-        return open_project(Path.cwd(), Settings(), has_config=False)
-    file = read_mkdocs_file(path.absolute())
-    project = _open(file, file.settings())
-    if not config_file and not project.root.is_relative_to(find_root(path.parent)):
+    """Open the project around the current folder as its site's own build would see it."""
+    if config_file:
+        config = read_config(config_file.absolute())
+        return _open(config, config.settings())
+    top = find_root(Path.cwd())
+    around = configs_around(top)
+    found = _find_config(Path.cwd(), top, around, within=None)
+    if found is None:
+        project = open_project(Path.cwd(), Settings(), has_config=False)
+    else:
+        project = _open(found, found.settings())
+    if not project.root.is_relative_to(top):
         # A site may be kept apart from its code, but the user must see what a command reads and writes.
         log.info("Working on %s, which the setting `repo` names.", project.root)
-    return project
+    return _bound_by(project, _other_sites(project, found, around))
 
 
 def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
     """Open what may be a stranger's repository: its settings supply no template and cannot lead out of it."""
     repo = repo and repo.resolve()
-    path = config_file or (_find_config(repo, repo) if repo else nearest_config())
-    if path is None:
-        return open_project(repo or Path.cwd(), Settings(repo="." if repo else None), has_config=False)
-    base = path.parent.resolve()
-    top = repo or find_root(base) or base
-    if not config_file and not path.resolve().is_relative_to(top):
-        raise SettingsError(f"{path} is a link that leaves {top}. To use it, name it with -f.")
-    file = read_mkdocs_file(base / path.name, within=top)
-    settings = file.settings()
-    root = (base / settings.repo).resolve() if settings.repo else top
+    if config_file:
+        base = config_file.parent.resolve()
+        top = repo or find_root(base)
+        return _open_untrusted(read_config(base / config_file.name, within=top), top)
+    top = repo or find_root(Path.cwd())
+    around = configs_around(top)
+    found = _find_config(repo or Path.cwd(), top, around, within=top)
+    if found:
+        _refuse_variables(found)
+        project = _open_untrusted(found, top)
+    else:
+        project = open_project(top, Settings(repo="."), has_config=False)
+    others = _other_sites(project, found, around)
+    for config in others:
+        _refuse_variables(config)
+    return _bound_by(project, others)
+
+
+def _find_config(start: Path, top: Path, around: list[SiteConfig], within: Path | None) -> SiteConfig | None:
+    if nearest := find_mkdocs_file(start, top):
+        if within and not nearest.resolve().is_relative_to(within):
+            raise SettingsError(f"{nearest} is a link that leaves {within}. To use it, name it with -f.")
+        return read_config(nearest, within)
+    if site := own_site(around, top):
+        log.info("Using the settings of %s.", site.path.relative_to(top).as_posix())
+    return site
+
+
+def _refuse_variables(config: SiteConfig) -> None:
+    """Messages quote some settings, so a stranger's file could have any secret variable printed."""
+    if isinstance(config, MkDocsFile) and (quoted := config.quoted_variables()):
+        raise SettingsError(
+            f"{config.path} takes what it keeps back from the variable {quoted[0]}. This command lets no "
+            "repository read your environment unasked. If you trust the file, name it with -f."
+        )
+
+
+def _open_untrusted(config: SiteConfig, top: Path) -> Project:
+    settings = config.settings()
+    root = (config.path.parent / settings.repo).resolve() if settings.repo else top
     if not root.is_relative_to(top):
         raise SettingsError(
-            f"{path}: `repo: {settings.repo}` leads outside {top}. "
+            f"{config.path}: `repo: {settings.repo}` leads outside {top}. "
             "If you mean to publish that folder, give it as REPO and this file with -f."
         )
     if settings.templates:
-        log.info("%s: `templates` is not used here. `build` and `serve` take them as --templates.", path)
-    return _open(file, structs.replace(settings, repo=settings.repo or str(top), templates=None))
+        log.info(
+            "%s: `templates` is not used here. `build` and `serve` take them as --templates.", config.path
+        )
+    settings = structs.replace(settings, repo=str(root), templates=None)
+    usual_root = documented_root(config)
+    if usual_root == root or usual_root != find_work_tree(root):
+        return _open(config, settings)
+    # The file's patterns start at the top of the repository, or were written for the folder that is built.
+    exclusions = tuple(_exclusions_of(config, settings, [usual_root, root], root))
+    return replace(_open(config, structs.replace(settings, exclude=())), exclusions=exclusions)
 
 
-def _open(file: MkDocsFile, settings: Settings) -> Project:
-    site, docs = file.folder("site_dir", "site"), file.folder("docs_dir", "docs")
-    return open_project(file.path.parent, settings, repo_url=file.text("repo_url"), outputs=[site], docs=docs)
+def _open(config: SiteConfig, settings: Settings) -> Project:
+    base = config.path.parent
+    if isinstance(config, SphinxFile):
+        project = open_project(base, settings, has_config=keeps_state_beside(base))
+    else:
+        site, docs = config.folder("site_dir", "site"), config.folder("docs_dir", "docs")
+        project = open_project(base, settings, repo_url=config.text("repo_url"), outputs=[site], docs=docs)
+    return replace(project, configs=(config,), unpublished=tuple(config.unpublished(project.root)))
+
+
+def _other_sites(project: Project, own: SiteConfig | None, around: list[SiteConfig]) -> list[SiteConfig]:
+    """Return the further configurations that say what to keep back of this project."""
+    root = project.root
+    others = [config for config in around if not (own and config.path == own.path)]
+    if own and own.has_plugin:
+        # The wiki must equal that site's own. Only a twin, such as a conf.py beside a mkdocs.yml, counts too.
+        is_nearest = own.path == find_mkdocs_file(Path.cwd(), root) or own.path.parent == root
+        if is_nearest and isinstance(own, MkDocsFile):
+            others = [config for config in others if isinstance(config, SphinxFile)]
+        return [config for config in others if config.has_plugin and documented_root(config) == root]
+    return [config for config in others if not config.has_plugin or _overlap(documented_root(config), root)]
+
+
+def _overlap(one: Path, other: Path) -> bool:
+    return one.is_relative_to(other) or other.is_relative_to(one)
+
+
+def _bound_by(project: Project, others: list[SiteConfig]) -> Project:
+    """Add what other configurations keep back: files, source text and unpublished pages."""
+    for config in others:
+        project = replace(project, unpublished=(*project.unpublished, *config.unpublished(project.root)))
+        if not config.has_plugin:
+            continue
+        theirs = config.settings()
+        exclusions = _exclusions_of(config, theirs, [documented_root(config)], project.root)
+        publish_source = project.settings.publish_source and theirs.publish_source
+        if theirs.exclude or not theirs.publish_source:
+            log.info("Keeping back what %s does.", config.path)
+        project = replace(
+            project,
+            settings=structs.replace(project.settings, publish_source=publish_source),
+            exclusions=(*project.exclusions, *exclusions),
+            configs=(*project.configs, config),
+        )
+    return project
+
+
+def _exclusions_of(
+    config: SiteConfig, settings: Settings, bases: list[Path], root: Path
+) -> Iterator[Exclusion]:
+    """Yield the setting `exclude` as rules for paths below `root`. Its patterns start at one of `bases`."""
+    bases = [base for base in bases if base.is_dir()]
+    if not (settings.exclude and bases):
+        return
+    paths = [path for base in bases for path in take_listing(base).paths]
+    matches = read_patterns(settings.exclude, paths, bases[0]).matcher()
+    for base in bases:
+        if base in root.parents and matches(f"{root.relative_to(base).as_posix()}/"):
+            raise SettingsError(
+                f"{config.path} excludes all of {root}. To build it all the same, give it a mkdocs.yml of "
+                "its own with the plugin, or name other settings with -f."
+            )
+        yield Exclusion(f"excluded in {config.path.name}", relocated(matches, base, root))

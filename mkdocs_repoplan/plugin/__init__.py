@@ -1,6 +1,6 @@
 """The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -15,8 +15,9 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from msgspec import structs
+from pathspec import GitIgnoreSpec
 
-from mkdocs_repoplan.config import parse_settings
+from mkdocs_repoplan.config import KEEPING_BACK, parse_settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.memo import Memo
@@ -28,6 +29,8 @@ from mkdocs_repoplan.plugin.reporting import log, reported
 from mkdocs_repoplan.plugin.search import reuse_entries, searches_from_disk
 from mkdocs_repoplan.plugin.serving import Serving
 from mkdocs_repoplan.repo.model import Scope
+from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
+from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
 from mkdocs_repoplan.results import Results
 from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
 
@@ -53,6 +56,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self.project, self._is_deploying = None, False
         try:
             self._settings = parse_settings(options, Path(config_file_path or "mkdocs.yml").name)
+            if config_file_path and _lacks_a_value(options) and Path(config_file_path).is_file():
+                # Only the file shows whether a blank was typed, or is a variable that is not set.
+                read_mkdocs_file(Path(config_file_path)).settings()
         except SettingsError as error:
             return [("repoplan", error)], []
         return [], []
@@ -162,6 +168,20 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         base = Path(config.config_file_path).parent if config.config_file_path else Path.cwd()
         outputs = [Path(config.site_dir)]
         settings = structs.replace(self._settings, llm=with_environment(self._settings.llm))
-        return open_project(
-            base, settings, repo_url=config.repo_url, outputs=outputs, docs=Path(config.docs_dir)
-        )
+        docs = Path(config.docs_dir)
+        project = open_project(base, settings, repo_url=config.repo_url, outputs=outputs, docs=docs)
+        excluded, drafts = _lines(config.exclude_docs), _lines(config.draft_docs)
+        exclude_plugin = dict(config.plugins["exclude"].config) if "exclude" in config.plugins else None
+        unpublished = left_out_by_mkdocs(project.root, docs.resolve(), excluded, drafts, exclude_plugin)
+        return replace(project, unpublished=tuple(unpublished))
+
+
+def _lines(spec: GitIgnoreSpec | None) -> list[str]:
+    """Return the lines from which MkDocs made `exclude_docs` or `draft_docs`."""
+    return [str(getattr(pattern, "pattern", None) or "") for pattern in spec.patterns] if spec else []
+
+
+def _lacks_a_value(options: Mapping[str, object]) -> bool:
+    """True if a setting that keeps something back is blank, or has a blank item."""
+    values = [value for key, value in options.items() if str(key).lower().replace("-", "_") in KEEPING_BACK]
+    return any(value is None or (isinstance(value, list) and None in value) for value in values)

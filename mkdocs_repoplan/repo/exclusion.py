@@ -79,6 +79,17 @@ def read_patterns(patterns: Iterable[str], paths: Sequence[str], root: Path) -> 
     return result
 
 
+def relocated(matches: Callable[[str], bool], base: Path, root: Path) -> Callable[[str], bool]:
+    """Turn a test of paths below the folder `base` into one of paths below `root`."""
+    if root.is_relative_to(base):
+        above = "".join(f"{part}/" for part in root.relative_to(base).parts)
+        return lambda path: matches(above + path)
+    if base.is_relative_to(root):
+        below = f"{base.relative_to(root).as_posix()}/"
+        return lambda path: path.startswith(below) and matches(path.removeprefix(below))
+    return lambda path: False
+
+
 def gitignore_spec(lines: Iterable[str]) -> "GitIgnoreSpec":
     """Compile lines in gitignore syntax. As in git, a malformed one matches nothing."""
     from pathspec import GitIgnoreSpec

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,6 +21,7 @@ from mkdocs_repoplan.repo.git import (
     list_index,
     list_untracked,
     read_index_file,
+    run_git,
 )
 from mkdocs_repoplan.repo.model import Scope, Skipped
 from mkdocs_repoplan.repo.text import decode
@@ -125,6 +127,19 @@ def take_listing(
     if drops_untracked and listing.untracked:
         _keep_back_untracked(listing, scope)
     return listing
+
+
+def find_files(root: Path, names: Sequence[str]) -> list[str]:
+    """Return the project's own files whose names fit a glob pattern. It is quicker than a whole listing."""
+    paths = None
+    if find_work_tree(root):
+        with suppress(GitError):
+            command = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
+            paths = run_git(root, *command, *(f":(glob)**/{name}" for name in names)).split("\0")[:-1]
+    if paths is None:
+        walked = _walk(root, "", [])
+        paths = [path for path in walked if any(fnmatchcase(path.rpartition("/")[2], n) for n in names)]
+    return [path for path in paths if (_INSTALL_FOLDERS | _TRACES).isdisjoint(path.split("/"))]
 
 
 def folders_with_maps(root: Path) -> set[str]:

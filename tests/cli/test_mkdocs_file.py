@@ -42,10 +42,11 @@ def test_a_file_above_the_repository_is_not_used(repoplan, shop, tmp_path):
     assert "shop/cart.py" in scanned(repoplan(shop(), "scan", "--json"))
 
 
-def test_a_tagged_setting_is_reported_and_not_evaluated(repoplan, shop, monkeypatch):
+def test_a_variable_is_read_only_into_the_settings_that_keep_files_back(repoplan, shop, monkeypatch):
     monkeypatch.setenv("LEFT_OUT", "cart.py")
-    result = repoplan(shop({"mkdocs.yml": PLAIN.replace("cart.py", "!ENV LEFT_OUT")}), "scan", "--json")
-    assert "shop/cart.py" in scanned(result)
+    text = PLAIN.replace("cart.py", "!ENV LEFT_OUT") + "      section: !ENV LEFT_OUT\n"
+    result = repoplan(shop({"mkdocs.yml": text}), "scan", "--json")
+    assert scanned(result) == ["shop/__init__.py"]
     assert "!ENV counts as unset" in result.stderr
 
 

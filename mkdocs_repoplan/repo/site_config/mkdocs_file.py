@@ -1,0 +1,258 @@
+"""Finds and reads mkdocs.yml as plain data, loading no plugin or hook.
+
+Of the tags that MkDocs evaluates, only `!ENV` is read, and only in the settings that decide what is kept
+back or where the pages lie. Elsewhere it could write any variable of the user's into a page.
+"""
+
+import logging
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import yaml
+from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
+
+from mkdocs_repoplan.config import KEEPING_BACK, Settings, parse_settings
+from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.exclusion import Exclusion
+from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
+from mkdocs_repoplan.repo.text import decode
+from mkdocs_repoplan.repo.yaml_limits import check_limits
+
+log = logging.getLogger(__name__)
+
+CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+_MAX_BYTES = 1_000_000
+_OUR_NAME = re.compile(r"\s*(?:mkdocs[-_])?repo[-_]?plan\b.*", re.I | re.S)
+# Text that is copied from a web page has them. YAML takes one for a letter.
+_NO_BREAK_SPACE = re.compile(r"^[ -]*(?:[\w-]+:)?\xa0", re.M)
+
+
+@dataclass(frozen=True)
+class _Tagged:
+    """Stands for a value such as `!ENV NAME`."""
+
+    tag: str
+    node: yaml.Node = field(compare=False)
+
+    def variables(self) -> list[str]:
+        """Return the names in an `!ENV` tag. The last of several items is the default."""
+        if self.tag != "!ENV":
+            return []
+        items = self.node.value if isinstance(self.node, yaml.SequenceNode) else [self.node]
+        return [item.value for item in items[:-1] or items if isinstance(item, yaml.ScalarNode)]
+
+    def is_known(self) -> bool:
+        """True for an `!ENV` tag whose variable has a value, or is unset and has a default."""
+        for name in self.variables():
+            if name in os.environ:
+                # CI services give an empty value to a variable that they lack.
+                return bool(os.environ[name].strip())
+        has_default = isinstance(self.node, yaml.SequenceNode) and len(self.node.value) > 1
+        return bool(self.variables()) and has_default
+
+    def value(self) -> object:
+        """Return what MkDocs makes of an `!ENV` tag, and None for any other."""
+        if not self.is_known():
+            return None
+        loader = PlainLoader("")
+        loader.deep_construct = True
+        try:
+            return construct_env_tag(loader, self.node)
+        except (yaml.YAMLError, ValueError):
+            raise SettingsError(f"`!ENV {self.variables()[0]}` gives no value that YAML can read.") from None
+
+
+class PlainLoader(yaml.SafeLoader):
+    """Reads past every tag that MkDocs would evaluate."""
+
+
+PlainLoader.add_constructor(None, lambda _, node: _Tagged(node.tag, node))
+
+
+@dataclass(frozen=True)
+class MkDocsFile:
+    """A configuration, merged with those that it inherits from."""
+
+    path: Path
+    values: Mapping[object, object]
+
+    def text(self, key: str) -> str | None:
+        """Return a top-level value, if it is plain text."""
+        value = self.values.get(key)
+        return value if isinstance(value, str) else None
+
+    def folder(self, key: str, default: str) -> Path:
+        """Return the folder that `docs_dir` or `site_dir` names."""
+        return (self.path.parent / (self._evaluated_text(key) or default)).resolve()
+
+    @property
+    def has_plugin(self) -> bool:
+        """Whether `plugins` names ours."""
+        return "repoplan" in self.plugins()
+
+    def repo(self) -> str | None:
+        """Return the setting `repo` alone, which is needed to tell whether the others matter."""
+        ours = {key: self._evaluated(key, value) for key, value in self._options() if _name(key) == "repo"}
+        return parse_settings(ours, str(self.path)).repo
+
+    def unpublished(self, root: Path) -> list[Exclusion]:
+        """Return the rules for the pages that the site leaves out."""
+        excluded, drafts = (self._evaluated_text(key).splitlines() for key in ("exclude_docs", "draft_docs"))
+        docs = self.folder("docs_dir", "docs")
+        return left_out_by_mkdocs(root, docs, excluded, drafts, self.plugins().get("exclude"))
+
+    def quoted_variables(self) -> list[str]:
+        """Return the variables that are set, and are read into a setting which a message may quote."""
+        names = []
+        for key, value in self._options():
+            if _name(key) in KEEPING_BACK and _name(key) != "publish_source":
+                tags = (item for item in _items(value) if isinstance(item, _Tagged))
+                names += [name for tag in tags for name in tag.variables() if name in os.environ]
+        return names
+
+    def plugins(self) -> dict[object, object]:
+        """Return each plugin's options, whether `plugins` is a list or a mapping."""
+        declared = self.values.get("plugins")
+        options: dict[object, object] = {}
+        for entry in declared if isinstance(declared, list) else [declared]:
+            if isinstance(entry, dict):
+                if "repoplan" in entry and len(entry) > 1 and entry is not declared:
+                    raise SettingsError(f"{self.path}: indent the settings deeper than the word `repoplan`.")
+                options |= entry
+            elif isinstance(entry, str):
+                options[entry] = None
+        return options
+
+    def settings(self) -> Settings:
+        """Return what stands under `repoplan:`."""
+        plugins = self.plugins()
+        options = plugins.get("repoplan")
+        # MkDocs would refuse these. Passing over them would publish what the settings exclude.
+        for name in _text_keys(self.values) + [name for name in _text_keys(plugins) if name != "repoplan"]:
+            is_misspelt = name != "plugins" and name.lower() in ("plugin", "plugins")
+            if _OUR_NAME.fullmatch(name) or (is_misspelt and not plugins):
+                raise SettingsError(f"{self.path}: `{name}` is not read. Put `- repoplan` under `plugins:`.")
+        if isinstance(options, _Tagged):
+            raise self._unknown("repoplan", options)
+        if isinstance(options, dict):
+            options = {key: self._evaluated(key, value) for key, value in self._options()}
+        return parse_settings(self._without_tags(options), str(self.path))
+
+    def _options(self) -> list[tuple[object, object]]:
+        options = self.plugins().get("repoplan")
+        # MkDocs gives every plugin the switch `enabled`.
+        return [pair for pair in options.items() if pair[0] != "enabled"] if isinstance(options, dict) else []
+
+    def _evaluated(self, key: object, value: object) -> object:
+        """Evaluate the tags of a setting that keeps something back, or stop where one has no value."""
+        if _name(key) not in KEEPING_BACK:
+            return value
+        items = []
+        for item in _items(value):
+            if isinstance(item, _Tagged) and not item.is_known():
+                raise self._unknown(f"repoplan.{_name(key)}", item)
+            items.append(item.value() if isinstance(item, _Tagged) else item)
+        return items if isinstance(value, list) else items[0]
+
+    def _evaluated_text(self, key: str) -> str:
+        value = self.values.get(key)
+        value = value.value() if isinstance(value, _Tagged) else value
+        return value if isinstance(value, str) else ""
+
+    def _unknown(self, setting: str, tagged: _Tagged) -> SettingsError:
+        if setting != "repoplan" and (names := tagged.variables()):
+            cause = f"comes from the variable {names[0]}, which is unset or empty"
+            step = f"Set it, or give a default: `!ENV [{names[0]}, DEFAULT]`"
+        else:
+            cause, step = f"has the tag {tagged.tag}, which this command does not evaluate", "Write it out"
+        return SettingsError(
+            f"{self.path}: `{setting}` {cause}, so there is no telling what you keep back. {step}."
+        )
+
+    def _without_tags(self, value: object, depth: int = 4) -> object:
+        # Aliases can make a value endless, but no setting lies deeper than `pages[0].files[0]`.
+        if isinstance(value, _Tagged):
+            log.info("%s: a setting with the tag %s counts as unset here.", self.path, value.tag)
+            return None
+        if isinstance(value, dict) and depth:
+            return {key: self._without_tags(item, depth - 1) for key, item in value.items()}
+        if isinstance(value, list) and depth:
+            return [self._without_tags(item, depth - 1) for item in value]
+        return value
+
+
+def _name(key: object) -> str:
+    """Return a setting's name as `parse_settings` reads it."""
+    return key.lower().replace("-", "_") if isinstance(key, str) else ""
+
+
+def _items(value: object) -> list[object]:
+    return value if isinstance(value, list) else [value]
+
+
+def find_mkdocs_file(start: Path, top: Path | None) -> Path | None:
+    """Return the nearest configuration in `start` or above it, looking no higher than `top`."""
+    for folder in (start, *start.parents):
+        for name in CONFIG_NAMES:
+            if (folder / name).is_file():
+                return folder / name
+        if folder == top:
+            break
+    return None
+
+
+def read_mkdocs_file(path: Path, within: Path | None = None) -> MkDocsFile:
+    """Read a configuration. With `within`, what it inherits must lie in that folder."""
+    values, current, seen = _load(path), path, {path.resolve()}
+    while isinstance(name := values.pop("INHERIT", None), str):
+        is_file = os.path.isfile(current.parent / name)  # noqa: PTH113 (pathlib raises for a long name)
+        parent = (current.parent / name).resolve() if is_file else None
+        if not parent or parent in seen or (within and not parent.is_relative_to(within)):
+            raise SettingsError(f"{current}: `INHERIT: {name}` must name another file of this repository.")
+        seen.add(parent)
+        values, current = _merge(_load(parent), values), parent
+    return MkDocsFile(path, values)
+
+
+def _merge(parent: dict[object, object], child: dict[object, object], depth: int = 3) -> dict[object, object]:
+    merged = parent | child
+    for key, value in child.items():
+        if depth and isinstance(value, dict) and isinstance(inherited := parent.get(key), dict):
+            merged[key] = _merge(inherited, value, depth - 1)
+    return merged
+
+
+def _load(path: Path) -> dict[object, object]:
+    if path.stat().st_size > _MAX_BYTES:
+        raise SettingsError(f"{path} is larger than 1 MB. Name a smaller configuration with -f.")
+    content = path.read_bytes()
+    try:
+        check_limits(yaml.parse(content, PlainLoader))
+        values = yaml.load(content, PlainLoader)
+    except yaml.MarkedYAMLError as error:
+        _refuse_no_break_spaces(path, content)
+        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        raise SettingsError(f"{path}{line}: this is not valid YAML: {cause}.") from None
+    except yaml.reader.ReaderError as error:
+        raise SettingsError(f"{path}: {error.reason} at byte {error.position}. Save it as UTF-8.") from None
+    except (ValueError, OverflowError, LookupError, AttributeError) as error:  # PyYAML lets these through.
+        raise SettingsError(f"{path}: this YAML cannot be read: {error}.") from None
+    if not isinstance(values, dict) or any("\xa0" in key for key in _text_keys(values)):
+        _refuse_no_break_spaces(path, content)
+    if not isinstance(values, dict | None):
+        raise SettingsError(f"{path} must hold `key: value` lines, such as `site_name: My project`.")
+    return values or {}
+
+
+def _text_keys(values: Mapping[object, object]) -> list[str]:
+    return [key for key in values if isinstance(key, str)]
+
+
+def _refuse_no_break_spaces(path: Path, content: bytes) -> None:
+    if found := _NO_BREAK_SPACE.search(text := decode(content)):
+        line = text.count("\n", 0, found.start()) + 1
+        raise SettingsError(f"{path}:{line}: this line has a no-break space. Type a plain space instead.")
