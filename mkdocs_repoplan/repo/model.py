@@ -140,7 +140,7 @@ class Inventory:
 
     def text(self, path: str) -> str:
         """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
-        return as_text(self.content(path))
+        return as_text(self.content(path), path)
 
     def with_role(self, *roles: Role) -> list[File]:
         """Return the files that have one of these roles."""

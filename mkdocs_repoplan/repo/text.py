@@ -26,12 +26,12 @@ _CONTEXT_BYTES = 40
 
 def read_text(file: Path) -> str:
     """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
-    return as_text(file.read_bytes())
+    return as_text(file.read_bytes(), file.name)
 
 
-def as_text(content: bytes) -> str:
-    """Return what `read_text` gives for a file with this content."""
-    return mask(with_line_feeds(decode(content)))
+def as_text(content: bytes, path: str = "") -> str:
+    """Return what `read_text` gives for a file with this content. Its path tells how it writes secrets."""
+    return mask(with_line_feeds(decode(content)), path)
 
 
 def with_line_feeds(text: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mkdocs_repoplan.graph.queries import ancestors
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.repo.secrets import MASK, is_secret_value
 from mkdocs_repoplan.surfaces.code import SCRIPTS, Codebase, Expr
 from mkdocs_repoplan.surfaces.model import Place, Setting
 
@@ -32,14 +33,17 @@ _READS = (
     (("ruby",), ("ENV[", "ENV.fetch"), (f"ENV{_INDEX}", rf"ENV\.fetch{_CALL}")),
 )
 """Languages, the words that make a file worth parsing, and the ways to read a variable."""
-_SECRET = re.compile(
-    r"secret|passw|passphrase|token|credential|salt|(key|pass|pwd|dsn|auth|pin)s?(\b|_)", re.I
-)
 
 
 def shown_default(name: str, default: str) -> str:
-    """Return a default on one line, or nothing if it is empty or the name is a secret's."""
-    return "" if _SECRET.search(name) or default in ("None", "...", '""', "''") else " ".join(default.split())
+    """Return a default on one line, or nothing if it is empty or a secret.
+
+    The source is masked already. But a name can be far from its default there, or come from a constant.
+    """
+    value = default.strip().strip("\"'`")
+    if value in ("None", "...", "", MASK) or is_secret_value(name, value):
+        return ""
+    return " ".join(default.split())
 
 
 def find_settings(codebase: Codebase) -> tuple[Setting, ...]:
@@ -88,7 +92,7 @@ def _fields(codebase: Codebase) -> Iterator[Setting]:
                             value.string_argument(None, "description"),
                             value.argument(0, "default"),
                         )
-                    default = shown_default(field.text.partition("=")[0] + name, value.text if value else "")
+                    default = shown_default(f"{target.text} {name}", value.text if value else "")
                     yield Setting(name, field.place, default, about, cls.qualname, cls.id)
     for source in codebase.mentioning(("java", "kotlin"), "@ConfigurationProperties"):
         for cls in (symbol for symbol in graph.defined_in(source.path) if symbol.kind in CLASSES):

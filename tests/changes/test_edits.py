@@ -121,6 +121,37 @@ def test_a_broken_file_can_be_edited(edit):
     assert edit("a.py", "a = 1\ndef f(:\n", 1, 1, "a = 2") == "a = 2\ndef f(:\n"
 
 
+@pytest.mark.parametrize(
+    ("old", "reply", "new"),
+    [
+        ("f(password='one two', x='y')", "f(x='y', password='REDACTED')", "f(x='y', password='one two')"),
+        ("f(pwd='a1', secret='b2')", "g(secret='REDACTED', pwd='REDACTED')", "g(secret='b2', pwd='a1')"),
+        ("f(pwd='a1')\nf(pwd='b2')", "g(pwd='REDACTED')\ng(pwd='REDACTED')", "g(pwd='a1')\ng(pwd='b2')"),
+        ("f(pwd='a1')", "f(pwd='REDACTED')\ng(pwd='REDACTED')", "f(pwd='a1')\ng(pwd='a1')"),
+        ("PWD = 'a1'", "DB_PASSWORD = 'REDACTED'", "DB_PASSWORD = 'a1'"),
+        ("f('db://u:a1@h/x')", "f('db://u:REDACTED@h/y')", "f('db://u:a1@h/y')"),
+        ("f('REDACTED', pwd='a1')", "g('REDACTED', pwd='REDACTED')", "g('REDACTED', pwd='a1')"),
+        ("f(pwd='test')", "test(pwd='REDACTED')", "test(pwd='test')"),
+        ("f(pwd='a1')", "f(pwd=read())", "f(pwd=read())"),
+    ],
+)
+def test_a_line_with_a_secret_can_be_edited(edit, old, reply, new):
+    assert edit("a.py", old + "\n", 1, old.count("\n") + 1, reply) == new + "\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "reply", "reason"),
+    [
+        ("f(pwd='hunter2')", "f(pwd='REDACTED', token='REDACTED')", "hides a secret"),
+        ("a = 1\nb = 'REDACTED'", "password = 'REDACTED'", "hides a secret"),
+        ("password = 'hunter2'", "word = 'REDACTED'", "Keep the lines"),
+    ],
+)
+def test_an_edit_neither_writes_the_mask_nor_lays_a_secret_bare(edit, old, reply, reason):
+    with pytest.raises(BadReply, match=reason):
+        edit("a.py", old + "\n", 1, 1, reply)
+
+
 def test_secrets_in_a_block_keep_their_bytes(edit):
     old = f"a = '{TOKEN}'\nconnect('db://u:hunter22@host')\n"
     new = edit("a.py", old, 1, 2, "a = 'REDACTED'\nconnect('db://u:REDACTED@host', 5)")

@@ -10,9 +10,10 @@ from pathlib import Path
 from mkdocs_repoplan.changes.applying.imports import add_imports
 from mkdocs_repoplan.changes.applying.mending import merge, reply_lines, shifts
 from mkdocs_repoplan.changes.applying.parsing import check_syntax
+from mkdocs_repoplan.changes.applying.unmasking import HiddenSecrets
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.repo.filetypes import PROSE_LANGUAGES, language_of
-from mkdocs_repoplan.repo.secrets import is_secret_file, mask
+from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.repo.text import decode, encode_like, with_line_feeds
 
 _NOT_ONE_ENCODING = "{} is not text in one encoding, so an edit would damage it."
@@ -72,15 +73,16 @@ def _edited(path: str, content: bytes, start: int, end: int, reply: str, imports
     lines = re.findall(r".*\n", text + missing)
     if not 1 <= start <= end + 1 <= len(lines) + 1:
         raise BadReply(f"{path} has {len(lines)} lines, so it has no lines {start}-{end}.")
-    # As `read_text` showed them to the model.
-    shown = mask(with_line_feeds(text + missing)).split("\n")[start - 1 : end]
+    secrets = HiddenSecrets(path, text, start, end)
+    shown = secrets.shown
     language = language_of(path.rpartition("/")[2], content or reply.encode(errors="replace"))
     problems = []
     for new in shifts(shown, reply_lines(shown, reply, prose=language in PROSE_LANGUAGES)):
         try:
-            block = merge(lines[start - 1 : end], shown, new, ending, text)
+            block = merge(lines[start - 1 : end], secrets, new, ending)
             result = add_imports([*lines[: start - 1], *block, *lines[end:]], imports, language, ending)
             edited = re.sub(r"\r?\n\Z", "", "".join(result)) if missing else "".join(result)
+            secrets.check_still_masked(edited)
             check_syntax(path, language, text, edited)
             return _encoded(path, edited, content)
         except BadReply as error:

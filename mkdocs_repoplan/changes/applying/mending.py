@@ -1,11 +1,10 @@
-"""Mends or refuses what models get wrong in a block: fences, indentation, elided code and masks."""
+"""Mends or refuses what models get wrong in a block: fences, indentation and elided code."""
 
 import re
-from collections import defaultdict
 from difflib import SequenceMatcher
 
+from mkdocs_repoplan.changes.applying.unmasking import HiddenSecrets
 from mkdocs_repoplan.errors import BadReply
-from mkdocs_repoplan.repo.secrets import MASK, mask
 
 _FENCE = re.compile(r"(?:`{3,}|~{3,})[\w+#.-]*\s*")
 _ELISION = re.compile(
@@ -22,7 +21,6 @@ _ELISION = re.compile(
       | .*omitted\ for\ brevity)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WORD = re.compile(r"""[^\s"'`]+""")
 
 
 def reply_lines(shown: list[str], reply: str, *, prose: bool) -> list[str]:
@@ -74,34 +72,16 @@ def shifts(shown: list[str], lines: list[str]) -> list[list[str]]:
     return sorted(ways, key=lambda way: -sum((line in old) + (_indent(line) in depths) for line in way))
 
 
-def merge(real: list[str], shown: list[str], new: list[str], ending: str, text: str) -> list[str]:
+def merge(real: list[str], secrets: HiddenSecrets, new: list[str], ending: str) -> list[str]:
     """Return the block's new lines. Those that the model repeated keep their bytes, and so do secrets."""
     kept = {
         match.b + step: match.a + step
-        for match in SequenceMatcher(None, shown, new, autojunk=False).get_matching_blocks()
+        for match in SequenceMatcher(None, secrets.shown, new, autojunk=False).get_matching_blocks()
         for step in range(match.size)
     }
-    hidden: dict[str, set[str]] = defaultdict(set)
-    for number in set(range(len(shown))) - set(kept.values()):
-        for seen, word in zip(_WORD.findall(shown[number]), _WORD.findall(real[number]), strict=False):
-            if MASK in seen:
-                hidden[seen].add(word)
-    plain = MASK in text and mask(text) == text
-
-    def restore(found: re.Match[str]) -> str:
-        if MASK not in found[0] or plain:
-            return found[0]
-        if len(hidden[found[0]]) != 1:
-            raise BadReply(f"{MASK} hides a secret. Repeat the lines that hold it exactly, and add no other.")
-        return next(iter(hidden[found[0]]))
-
-    block = [real[kept[n]] if n in kept else _WORD.sub(restore, line) + ending for n, line in enumerate(new)]
-    if MASK in "".join(new) and mask("".join(block)).count(MASK) < "".join(shown).count(MASK):
-        # The edit may have taken away what marks a secret, which the next prompt would then show.
-        visible = set(_WORD.findall(mask("".join(block))))
-        if visible & (set(_WORD.findall("".join(real))) - set(_WORD.findall("\n".join(shown)))):
-            raise BadReply(f"Keep the lines around {MASK} as they are.")
-    return block
+    written = {number: line for number, line in enumerate(new) if number not in kept}
+    restored = secrets.restore(written, repeated=set(kept.values()))
+    return [real[kept[number]] if number in kept else restored[number] + ending for number in range(len(new))]
 
 
 def _trimmed(lines: list[str]) -> list[str]:

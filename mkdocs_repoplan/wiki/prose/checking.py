@@ -55,13 +55,13 @@ def fault_in(text: str) -> str | None:
 
 def source_of(citation: Citation, evidence: Evidence) -> str:
     """Return the cited lines, with secrets masked."""
-    lines = _lines(evidence.inventory.content(citation.path))
+    lines = _lines(evidence.inventory.content(citation.path), citation.path)
     return "\n".join(lines[citation.start - 1 : citation.end])
 
 
 @lru_cache(maxsize=128)
-def _lines(content: bytes) -> list[str]:
-    return as_text(content).split("\n")
+def _lines(content: bytes, path: str) -> list[str]:
+    return as_text(content, path).split("\n")
 
 
 def unknown_names(text: str, cited: Sequence[Citation], evidence: Evidence) -> list[str]:

@@ -1,0 +1,75 @@
+"""Masks secrets in text, by their format and by their context.
+
+A file is masked once, as it is read, so that pages, search, exports, maps and prompts all agree. Only the
+characters of a value are replaced: quotes, names and line breaks stay, and code parses as it did before.
+The work is done by patterns with a bounded reach, not by parsers, because it covers every kind of file,
+code inside strings and documents, and pasted text. Its time grows in step with the text.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mkdocs_repoplan.memo import remembered
+from mkdocs_repoplan.repo.secrets.assignments import find_assigned, is_secret_value
+from mkdocs_repoplan.repo.secrets.commands import find_in_commands
+from mkdocs_repoplan.repo.secrets.files import is_secret_file
+from mkdocs_repoplan.repo.secrets.formats import find_formats
+from mkdocs_repoplan.repo.secrets.notebooks import find_in_notebook
+from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax, source_of
+from mkdocs_repoplan.repo.secrets.values import MASK
+
+__all__ = ["MASK", "find_secrets", "is_secret_file", "is_secret_value", "mask", "mask_formats"]
+
+_LINE_CONTENT = re.compile(r"\S(?:.*\S)?")
+
+
+@remembered
+def mask(text: str, path: str = "") -> str:
+    """Replace each secret with `MASK`. Every line keeps its number.
+
+    The file's `path` tells a value from a variable in `password = x`. Text with no path is read as prose.
+    """
+    return _replaced(text, find_secrets(text, path))
+
+
+def mask_formats(text: str) -> str:
+    """Replace only the secrets that are known by their own look.
+
+    This is for what a model is sent and what it answers. A prompt's parts were masked by their own syntax,
+    and a password that a model makes up for a test is no secret.
+    """
+    return _replaced(text, _tidied(text, find_formats(text)))
+
+
+def find_secrets(text: str, path: str = "") -> list[Span]:
+    """Return the places that `mask` replaces, in order. None overlaps another or holds a line break."""
+    source = source_of(text, path)
+    if source.language == "notebook":
+        return _tidied(text, [*find_formats(text), *find_in_notebook(text, _find)])
+    return _tidied(text, _find(source))
+
+
+def _find(source: Source) -> Iterator[Span]:
+    yield from find_formats(source.text)
+    if source.syntax is not Syntax.TRANSLATION:
+        yield from find_assigned(source)
+        yield from find_in_commands(source)
+
+
+def _tidied(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Join the spans that overlap, then cut them at line breaks."""
+    joined: list[Span] = []
+    for start, end in sorted(spans):
+        if joined and start <= joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return [line.span() for span in joined for line in _LINE_CONTENT.finditer(text, *span)]
+
+
+def _replaced(text: str, spans: Iterable[Span]) -> str:
+    kept, position = [], 0
+    for start, end in spans:
+        kept.append(text[position:start])
+        position = end
+    return MASK.join([*kept, text[position:]])

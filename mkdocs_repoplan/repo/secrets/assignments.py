@@ -1,0 +1,75 @@
+"""Finds the secrets that are known by the name beside them.
+
+`quoted` and `unquoted` know the ways to write a value next to a name, and only propose candidates. Every
+candidate is then judged in the same way, so a value is masked or not whatever language holds it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_repoplan.repo.secrets.mentions import Mention, find_mentions
+from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, words_of
+from mkdocs_repoplan.repo.secrets.quoted import quoted_values
+from mkdocs_repoplan.repo.secrets.syntax import Source, Span
+from mkdocs_repoplan.repo.secrets.unquoted import unquoted_values
+from mkdocs_repoplan.repo.secrets.values import has_interpolation, is_placeholder, is_secret
+
+_VARIABLE_WITH_DEFAULT = re.compile(r"\$\{[\w.]+(?::?[-=]|:(?![?+]))(?P<default>[^{}]+)\}")
+_AUTHORIZATION_SCHEME = re.compile(r"(?:Bearer|Basic|[tT]oken|Bot) ")
+# A path such as /api/webhook is that of the project's own endpoint.
+_WEBHOOK = re.compile(
+    r"https?://(?!localhost|127\.)[^/\s]+/(?!(?:api/|v\d/|(?:web)?hooks?/?)*$)(?P<path>\S+)"
+)
+
+
+def find_assigned(source: Source) -> Iterator[Span]:
+    """Yield the values that stand under a secret's name and look like one."""
+    for mention in find_mentions(source):
+        for start, end in (*quoted_values(mention), *unquoted_values(mention)):
+            if secret := _secret_part(mention, start, end):
+                yield secret
+
+
+def is_secret_value(names: str, value: str) -> bool:
+    """Say whether a value is a secret under any of a setting's names, which are parted by spaces."""
+    for name in names.split():
+        suspicion = suspicion_of(name)
+        if suspicion is Suspicion.WEBHOOK:
+            if _WEBHOOK.fullmatch(value):
+                return True
+        elif suspicion and is_secret(name, value, _as_setting(name, suspicion)):
+            return True
+    return False
+
+
+def _secret_part(mention: Mention, start: int, end: int) -> Span | None:
+    """Return the part of a candidate that is secret, which is mostly all of it or nothing."""
+    text = mention.source.text
+    if variable := _VARIABLE_WITH_DEFAULT.fullmatch(text, start, end):
+        start, end = variable.span("default")
+    if mention.suspicion is Suspicion.WEBHOOK:
+        address = _WEBHOOK.fullmatch(text, start, end)
+        return address.span("path") if address and not is_placeholder(address["path"]) else None
+    if scheme := _AUTHORIZATION_SCHEME.match(text, start, end):
+        start = scheme.end()
+    value = text[start:end]
+    if has_interpolation(value):
+        return None
+    if "\n" in value:
+        value = value.strip().partition("\n")[0]
+    return (start, end) if is_secret(mention.name, value, _suspicion(mention)) else None
+
+
+def _suspicion(mention: Mention) -> Suspicion:
+    is_variable = mention.name.isupper() and (not mention.is_in_code or "env" in mention.before.lower())
+    is_setting = mention.is_in_config and len(words_of(mention.name)) > 1
+    if is_variable or is_setting or mention.name.startswith("--"):
+        return _as_setting(mention.name, mention.suspicion)
+    return mention.suspicion
+
+
+def _as_setting(name: str, suspicion: Suspicion) -> Suspicion:
+    """A setting, an environment variable or an option that is called a token is not that of a lexer."""
+    if suspicion is Suspicion.TOKEN and name.lower().endswith(("token", "pass")):
+        return Suspicion.PASSWORD
+    return suspicion

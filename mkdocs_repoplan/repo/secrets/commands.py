@@ -1,0 +1,66 @@
+"""Finds the passwords that well-known programs, statements and calls take with no name beside them."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_repoplan.repo.secrets.names import Suspicion
+from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax
+from mkdocs_repoplan.repo.secrets.values import FUNCTION_WORDS, is_secret
+
+_WORD = r"""[^\s"'`\\;&|<>()]"""
+_VALUE = (
+    rf"""(?:(?P<quote>\\?["'])(?P<quoted>[^"'\n\\]{{1,200}})(?P=quote)|(?P<bare>(?!-){_WORD}{{1,200}}))"""
+)
+_STRING = r"""(?P<quote>\\?["'])(?P<quoted>[^"'\n\\]{1,200})(?P=quote)"""
+_ARGUMENTS = r"(?:[^\n;&|]|(?<=\\)\n){0,200}?"
+# A space, or what parts two items of a list such as ["sshpass", "-p", "x"].
+_BEFORE = r"""(?:[ ]|,[ ]?["'])"""
+_AFTER = r"""(?:[ ]+|["'],[ ]?)"""
+
+# Each pattern opens with fixed text, for speed. They are matched against the text in lower case.
+_COMMANDS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"""sshpass["']?{_BEFORE}-p{_AFTER}?{_VALUE}""",
+        rf"mysql(?:dump|admin|import|sh)?[ \"']{_ARGUMENTS}(?<=[ \"'])-p(?!assword)(?![\"'],){_VALUE}",
+        rf"mariadb(?:-\w+)?[ ]{_ARGUMENTS}(?<=[ ])-p{_VALUE}",
+        rf"redis-cli{_ARGUMENTS}{_BEFORE}-a{_AFTER}{_VALUE}",
+        rf"mongo(?:sh|dump|restore|import|export)?[ ]-{_ARGUMENTS}[ ]-p[ ]+{_VALUE}",
+        rf"sqlcmd{_ARGUMENTS}{_BEFORE}-p{_AFTER}{_VALUE}",
+        rf"login(?=[ ]){_ARGUMENTS}[ ]-p[ ]+{_VALUE}",
+        rf"twine upload{_ARGUMENTS}[ ]-p[ ]+{_VALUE}",
+        rf"ldap(?:search|add|modify|delete){_ARGUMENTS}[ ]-w[ ]+{_VALUE}",
+        rf"""curl{_ARGUMENTS}[ ](?:-u[ ]?|--user[ =])["']?[^\s:"']{{1,80}}:{_VALUE}""",
+        rf"-pass(?:in|out|word)?[ ]pass:{_VALUE}",
+        rf"echo[ ](?:-n[ ])?{_VALUE}[ ]?\|{_ARGUMENTS}(?:--password-stdin|--with-token|chpasswd)",
+        rf"identified[ ](?:with[ ]\w+[ ])?by[ ]{_STRING}",
+    )
+]
+_CALLS = [
+    re.compile(rf"""{opening}\(["'][^"'\n]{{0,80}}["'],[ ]?{_STRING}\)""")
+    for opening in ("auth(?:[ ]?=[ ]?)?", "credentials?", r"\.login")
+]
+_HEADER = re.compile(r"authorization:[ ](?:bearer|basic|token)[ ](?P<bare>[\w.+/=~-]+)")
+
+
+def find_in_commands(source: Source) -> Iterator[Span]:
+    """Yield the secrets of `sshpass -p x`, `IDENTIFIED BY 'x'`, `auth=("me", "x")` and the like."""
+    for pattern in (*_COMMANDS, *_CALLS):
+        for found in pattern.finditer(source.lowered):
+            start, end = found.span("quoted" if found["quoted"] else "bare")
+            value = source.text[start:end]
+            if _is_literal(source, found) and is_secret("password", value, Suspicion.PASSWORD):
+                yield start, end
+    for found in _HEADER.finditer(source.lowered):
+        if is_secret("authorization", source.text[slice(*found.span("bare"))], Suspicion.TOKEN):
+            yield found.span("bare")
+
+
+def _is_literal(source: Source, found: re.Match[str]) -> bool:
+    """False for a variable in code, a word of a sentence, and the code between two strings."""
+    if found["quoted"]:
+        passage = source.passage_at(found.start("quote"))
+        return not passage or found.end("quoted") < passage.end
+    if found["bare"] in FUNCTION_WORDS or found["bare"] == "$":
+        return False
+    return source.syntax is not Syntax.CODE or source.passage_at(found.start("bare")) is not None

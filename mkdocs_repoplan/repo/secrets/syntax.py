@@ -1,0 +1,120 @@
+"""Tells how a file writes its values, and where its strings and comments are."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, language_of
+
+Span = tuple[int, int]
+"""The offsets of a stretch of text, as in a slice."""
+
+
+class Syntax(Enum):
+    """What a word with no quotes around it stands for."""
+
+    CODE = auto()
+    """A variable. Only strings and comments hold values."""
+    CONFIG = auto()
+    """A value, as in YAML, INI or a shell script."""
+    PROSE = auto()
+    """Anything, since documents and logs mix sentences with code and configuration."""
+    TRANSLATION = auto()
+    """A label, whatever its key is called."""
+
+
+_CONFIG_LANGUAGES = frozenset({"yaml", "ini", "properties", "make", "docker", "shell", "batch"})
+_CODE_LANGUAGES = PROGRAM_LANGUAGES | {"json", "toml", "starlark", "nix", "css", "scss", "less", "graphql"}
+_HASH_COMMENTS = frozenset(
+    {"python", "cython", "ruby", "perl", "r", "elixir", "toml", "starlark", "powershell"}
+)
+_BACKTICK_STRINGS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte", "astro", "go"})
+_TEMPLATE_SUFFIX = re.compile(r"\.(?:example|sample|dist|default|template|tmpl|tpl|in|j2|jinja2?|erb)$", re.I)
+_CONFIG_NAME = re.compile(r"^(?:dockerfile|procfile|\.?justfile)\b|\.(?:dockerfile|cnf|service)$", re.I)
+_TRANSLATIONS = re.compile(
+    r"(?:^|/)(?:i18n|l10n|locales?|langs?|translations?)/(?:.*/)?[^/]*\.(?:json|ya?ml|php|[jt]s|properties|xml)$"
+    r"|(?:^|/)messages(?:_\w+)?\.properties$|\.(?:pot?|resx|xlf|xliff|arb)$",
+    re.I,
+)
+
+
+class Passage(NamedTuple):
+    """The inside of a string, or a comment, whose `quote` is empty."""
+
+    start: int
+    end: int
+    quote: str
+
+
+@dataclass
+class Source:
+    """A text that is searched for secrets."""
+
+    text: str
+    language: str
+    syntax: Syntax
+
+    @cached_property
+    def lowered(self) -> str:
+        """The text in lower-case ASCII. Unlike `str.lower`, this keeps every offset."""
+        return self.text.encode("ascii", "replace").lower().decode()
+
+    def passage_at(self, offset: int) -> Passage | None:
+        """Return the string or comment around an offset."""
+        index = bisect_right(self._passages, offset, key=lambda passage: passage.start) - 1
+        return self._passages[index] if index >= 0 and offset < self._passages[index].end else None
+
+    def line_before(self, offset: int) -> str:
+        """Return what precedes an offset on its line, or the end of that if the line is long."""
+        return self.text[max(0, offset - 120) : offset].rpartition("\n")[2]
+
+    @cached_property
+    def _passages(self) -> list[Passage]:
+        passages = []
+        for found in _lexer(self.language, self.syntax).finditer(self.text):
+            if found.lastgroup == "comment":
+                passages.append(Passage(*found.span(), ""))
+            elif found.lastgroup:
+                start, end = found.span(found.lastgroup)
+                passages.append(Passage(start, end, self.text[found.start() : start]))
+        return passages
+
+
+def source_of(text: str, path: str) -> Source:
+    """Return a text with the language and syntax that its path tells."""
+    name = _TEMPLATE_SUFFIX.sub("", path.rpartition("/")[2])
+    language = language_of(name, text[:100].encode(errors="replace")) if path else "text"
+    if _TRANSLATIONS.search(path):
+        return Source(text, language, Syntax.TRANSLATION)
+    if language in _CONFIG_LANGUAGES or (language == "text" and _CONFIG_NAME.search(name)):
+        return Source(text, language, Syntax.CONFIG)
+    if language in _CODE_LANGUAGES or name.endswith(".hcl"):
+        return Source(text, language, Syntax.CODE)
+    return Source(text, language, Syntax.PROSE)
+
+
+@cache
+def _lexer(language: str, syntax: Syntax) -> re.Pattern[str]:
+    """Return a pattern for strings and comments. A stray quote misleads it for one line only."""
+    double = r'"(?P<double>(?:[^"\\\n]++|\\.)*+)"'
+    single = r"'(?P<single>(?:[^'\\\n]++|\\.)*+)'"
+    if syntax is not Syntax.CODE:
+        return re.compile(rf"\\.|{double}|(?<!\w){single}")
+    parts = [r"\\.", r'"""(?P<triple_double>(?s:.*?))"""', r"'''(?P<triple_single>(?s:.*?))'''", double]
+    # In Rust, a quote also opens a lifetime.
+    parts.append(r"'\\?.'" if language == "rust" else single)
+    if language in _BACKTICK_STRINGS:
+        parts.append(r"`(?P<backtick>[^`]*+)`")
+    slashes = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+    if language == "notebook":
+        parts.append(r"(?P<comment>#.*|(?m:^)[!%].*)")
+    elif language in _HASH_COMMENTS:
+        parts.append(r"(?P<comment>#.*)")
+    elif language in ("php", "terraform"):
+        parts.append(rf"(?P<comment>#(?!\[).*|{slashes})")
+    else:
+        parts.append(rf"(?P<comment>{slashes})")
+    return re.compile("|".join(parts))

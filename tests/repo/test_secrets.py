@@ -1,0 +1,320 @@
+"""Secrets are masked by their context, and what only looks like one stays. Every secret here is made up."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mkdocs_repoplan.repo.secrets import MASK, mask, mask_formats
+
+# Each § stands for a secret.
+SECRETS = {
+    "a.py": [
+        'SECRET_KEY = "§"',
+        "password: str = '§'",
+        'self.api_key = b"§"',
+        'SECRET_KEY = (\n    "§"\n    "§"\n)',
+        'SECRET_KEY = """\n§\n"""',
+        'GITHUB_TOKEN = "§"',
+        'STRIPE_KEY = "§"',
+        'API_KEYS = ["§", "§"]',
+        'connect(host="db", password="§")',
+        'DATABASES = {"default": {"USER": "shop", "PASSWORD": "§"}}',
+        'app.config["SECRET_KEY"] = "§"',
+        'def connect(passwd="§"): ...',
+        'if password == "§": ...',
+        'os.getenv("DB_PW", "§")',
+        'os.environ.get(\n    "DB_PASS",\n    "§",\n)',
+        'os.environ.get("SECRET_KEY") or "§"',
+        'password = os.getenv("DB", "§")',
+        'env("SECRET_KEY", default="§")',
+        'os.getenv("DB", "Server=db;Password=§;")',
+        'os.getenv("DB", "jdbc:mysql://db/shop?user=me&password=§")',
+        'os.getenv("BROKER", "amqp://u:§@db")',
+        'os.getenv("ALERT_WEBHOOK", "https://chat.example.com/§")',
+        'parser.add_argument("-t", "--auth-token", help="Who (if any)", default="§")',
+        'password: str = Field(default="§")',
+        'login: SecretStr = "§"',
+        'login = SecretStr("§")',
+        'requests.get(url, auth=("me", "§"))',
+        'headers = {"Authorization": "Bearer §"}',
+        'run(["tool", "--password", "§"])',
+        'run("PGPASSWORD=§ psql")',
+        'body = "{\\"password\\": \\"§\\"}"',
+        '# password = "§"',
+    ],
+    "a.ts": [
+        "const apiKey: string = `§`;",
+        "const secret = process.env.JWT_SECRET ?? '§';",
+        "createTransport({ auth: { user: 'me', pass: '§' } });",
+        "program.option('-p, --password <text>', 'The password', '§');",
+        "yargs.option('password', { type: 'string', default: '§' });",
+        "z.object({ DB_PASSWORD: z.string().default('§') });",
+    ],
+    "a.go": [
+        'password := "§"',
+        'const dbPassword string = "§"',
+        'var jwtKey = []byte("§")',
+        'flag.StringVar(&p, "password", "§", "The password")',
+        'flags.StringP("password", "p", "§", "The password")',
+        'sql.Open("mysql", "root:§@tcp(db:3306)/shop")',
+        'sql.Open("postgres", "host=db password=§ sslmode=disable")',
+        'Password string `env:"PW" envDefault:"§"`',
+    ],
+    "A.java": [
+        'static final String PASSWORD = "§";',
+        'source.setPassword("§");',
+        '@Value("${db.password:§}") String value;',
+        'System.getenv().getOrDefault("DB_PASSWORD", "§");',
+    ],
+    "A.cs": [
+        'public string Password { get; set; } = "§";',
+        'Environment.GetEnvironmentVariable("API_KEY") ?? "§";',
+        'new SqlConnection(@"Password=§;User Id=sa");',
+    ],
+    "a.rb": ["{ :password => '§' }", "ENV.fetch('API_TOKEN') { '§' }", "@secret ||= '§'"],
+    "a.php": ["<?php define('DB_PASSWORD', '§');", "<?php ['password' => env('DB_PASSWORD', '§')];"],
+    "a.rs": [
+        'const API_KEY: &\'static str = "§";',
+        'env::var("DB_PASSWORD").unwrap_or_else(|_| "§".into());',
+        '#[arg(long, default_value = "§")]\npub password: String,',
+        'Arg::new("password").long("password").default_value("§")',
+    ],
+    "a.c": ['#define WIFI_PASSWORD "§"', 'char password[] = "§";'],
+    "build.gradle": ['storePassword "§"'],
+    "main.tf": ['password = "§"', 'variable "db_password" {\n  type = string\n  default = "§"\n}'],
+    "ci.yml": [
+        "env:\n  DEPLOY_TOKEN: §  # rotate",
+        "environment:\n  - POSTGRES_PASSWORD=§",
+        "db: {user: me, password: §}",
+        "password: &shared §",
+        "password: ${DB:-§}",
+        "password: |\n  §\n  §\nuser: me",
+        "- name: DB_PASSWORD\n  value: §\n- name: HOST\n  value: db1",
+        '- name: "DB_PASSWORD"\n  value: "§"',
+        "- {name: DB_PASSWORD, value: '§'}",
+        "api-key:\n  description: The key\n  default: §",
+        "args:\n  - --password\n  - §",
+        "run: PGPASSWORD=§ pytest",
+        'run: curl -H "X-Api-Key: §" -u me:§ https://example.com',
+        "run: echo § | docker login --password-stdin",
+    ],
+    "package.json": [
+        '{"deploy": "sshpass -p § ssh host", "test": "API_TOKEN=§ jest --auth-token §"}',
+        '{"deploy": "sshpass -p \\"§\\" ssh host"}',
+        '{"name": "DB_PASSWORD", "value": "§"}',
+        '{"Db": "Server=db;Pwd=§"}',
+    ],
+    "a.toml": ['password = "§"'],
+    "a.ini": ["[db]\npassword = §"],
+    "redis.conf": ["requirepass §"],
+    "app.properties.example": ["spring.datasource.password=§"],
+    "a.xml": [
+        "<password>§</password>",
+        '<add key="ApiKey" value="§"/>',
+        '<property name="password"><value>§</value></property>',
+        '<user name="me" password="§"/>',
+    ],
+    "Dockerfile.dev": ["ENV DB_PASSWORD §", "ARG NPM_TOKEN=§"],
+    "Makefile": [
+        "DB_PASSWORD ?= §",
+        "test:\n\tPGPASSWORD=§ pytest --auth-token §",
+        "ship:\n\tsshpass -p '§' scp a b",
+        "db:\n\tmysql -u root -p§ shop",
+    ],
+    "a.sh": ["export API_KEY='§'", ': "${DB_PASSWORD:=§}"', "redis-cli -a § ping", "mvn -Ddb.password=§"],
+    "a.sql": ["CREATE USER me WITH PASSWORD '§';", "CREATE USER me IDENTIFIED BY '§';"],
+    "README.md": ["Run `PGPASSWORD=§ psql`.", "```yaml\npassword: §\n```", 'It\'s `Client(api_key="§")`.'],
+    "": ["Failed: tool --password=§", "Authorization: Bearer §"],
+}
+
+HARMLESS = {
+    "a.py": [
+        "TOKEN_EXPIRE_HOURS = 48",
+        'os.getenv("TOKEN_EXPIRE_HOURS", "48")',
+        'password = request.form["password"]',
+        "password = other1\nconnect(password=other1, PASSWORD=other1)",
+        'def log_in(password: str, user="admin1"): ...',
+        'def log_in(password: "str"): ...',
+        'token = "("\ntoken = "identifier"\nEOS_TOKEN = "<eos>"',
+        'labels = {"password": "Enter your password", "secret": "Contraseña"}',
+        'PASSWORD_FIELD = "pw1"\nTOKEN_HEADER = "X-Token2"\nPASSWORD = "password"',
+        'API_KEY = "X-Api-Key"\napi_key = "OPENAI_API_KEY"\nENV_PASSWORD = "PGPASS"',
+        'fields = ["password", "email1"]\nonly("password", "email1")',
+        'url = "password=" + password + "&user=" + user',
+        'print("Password: " + word + "!")',
+        'password = f"{prefix}-{make(1)}"\nquery = "password=%s"',
+        'private_key = "/etc/ssl/a.pem"\nCACHE_KEY = "users:v2"\nsort(key="sha256")',
+        'click.option("--password", "secret1", help="Your password")',
+        '"""Call connect(password=word1). The --password option is optional."""',
+        'if password:\n    "doc1"',
+        'RESET_PASSWORD = "accounts.reset"',
+    ],
+    "a.ts": [
+        "interface User { password: string; token: Token2 }",
+        'const type = hidden ? "password" : "text1";',
+        "const secret = `${a}${b}`;",
+        "fetch(url, { credentials: 'include' });",
+    ],
+    "a.vue": ['<Login :password="form1" accesskey="p" />'],
+    "a.go": ['Password string `json:"password"`', 'flag.String("password", "", "db1")'],
+    "a.php": ["<?php ['password' => 'required|min:8', 'secret' => \"$secret\"];"],
+    "a.rs": ['match kind { Kind::ApiKey => "api" }'],
+    "main.tf": ["password = var.password1", 'variable "password" {}\nvariable "size" {\n  default = "t3"\n}'],
+    "ci.yml": [
+        "token: ${{ secrets.TOKEN }}",
+        "password: $PASSWORD\nsecret: !Ref Secret1\napi_key: *shared",
+        "id-token: write\nsecrets: inherit\npersist-credentials: false",
+        "key: ubuntu-py311-deps",
+        "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: db1\n      key: password",
+        "POSTGRES_PASSWORD_FILE: /run/secrets/db",
+        "password:\n  type: string\n  description: The password",
+        "run: docker build --secret id=npm,src=a .",
+    ],
+    "package.json": ['{"jsonwebtoken": "^9.0.2", "generate-password": "1.7.1", "next-auth": "latest"}'],
+    "Cargo.toml": ['rpassword = "7"'],
+    "Makefile": [
+        "password: build1",
+        "TOKEN := $(shell cat token)",
+        "a:\n\tmysql -p shop; tool --token $(TOKEN)",
+    ],
+    "a.sh": [
+        'PASSWORD="$1"',
+        "TOKEN=$(cat file)",
+        "docker run -p 80:80 mysql",
+        ': "${PASSWORD:?is missing}"',
+    ],
+    "a.xml": ["<password>${env.PASSWORD}</password>"],
+    "locales/de.json": ['{"password": "Passwort"}'],
+    "README.md": [
+        "Password: whatever you chose. Pass --token to log in, as in `--token TOKEN`.",
+        "export API_KEY=<your key>\nexport API_KEY=your-api-key\nexport API_KEY=sk-...",
+        "See http://localhost:3000/users/me@example.com and ssh://git@host:team/shop@v1.",
+    ],
+}
+
+
+def cases(table):
+    return [(path, text) for path, texts in table.items() for text in texts]
+
+
+@pytest.mark.parametrize(("path", "text"), cases(SECRETS))
+def test_the_secret_is_masked_and_nothing_else(path, text):
+    masked = mask(text.replace("§", "hunter2x"), path)
+    assert masked == text.replace("§", MASK)
+    assert mask(masked, path) == masked
+
+
+@pytest.mark.parametrize(("path", "text"), cases(HARMLESS))
+def test_what_only_looks_like_a_secret_stays(path, text):
+    assert mask(text, path) == text
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "X",
+        "letmein",
+        "123456",
+        "pa$$word",
+        "my-secret-key",
+        "correct horse battery",
+        "insecure-a$b%s(#^2=+$x",
+    ],
+)
+@pytest.mark.parametrize(
+    ("path", "text"), [("a.py", 'SECRET_KEY = "§"'), ("a.yml", "password: §"), ("a.cs", '"Id=a;Password=§;"')]
+)
+def test_a_password_may_look_like_anything(path, text, secret):
+    assert mask(text.replace("§", secret), path) == text.replace("§", MASK)
+
+
+@pytest.mark.parametrize("password", ["ab/cd", "a#b?c", "p@ss/w:rd", "12/ab", "a%2Fb", "$3cr3t!", "/ab+c="])
+def test_a_password_in_an_address_may_hold_odd_characters(password):
+    assert mask_formats(f"amqp://u:{password}@db/shop") == f"amqp://u:{MASK}@db/shop"
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://discord.com/api/webhooks/§",
+        "https://chat.example.com/hooks/§",
+        "https://outlook.office.com/webhook/§",
+    ],
+)
+def test_a_webhook_is_known_by_its_address(address):
+    assert mask_formats(address.replace("§", "123456/a1b2c3d4e5f6g7h8")) == address.replace("§", MASK)
+
+
+def test_a_notebook_loses_its_outputs_and_the_secrets_in_its_code():
+    def notebook(secret, printed):
+        outputs = [
+            {"output_type": "stream", "name": "stdout", "text": [printed]},
+            {"output_type": "execute_result", "data": {"text/plain": printed}, "execution_count": 1},
+        ]
+        source = [f'é = connect(password="{secret}")\n', f"%env API_TOKEN={secret}\n", "f(password=word1)"]
+        cells = [{"cell_type": "code", "outputs": outputs, "source": source}]
+        return json.dumps({"cells": cells, "metadata": {"kernelspec": {"name": "python3"}}}, indent=1)
+
+    assert mask(notebook("hunter2", 'any "text"]\n'), "a.ipynb") == notebook(MASK, MASK)
+
+
+FRAGMENTS = [text for _, text in cases(SECRETS)] + ["password", *"\"'`\\\n=:{}[] İ"]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS)), st.sampled_from([*SECRETS, "a.ipynb"]))
+def test_every_line_keeps_its_number(fragments, path):
+    text = "".join(fragments).replace("§", "hunter2x")
+    assert mask(text, path).count("\n") == text.count("\n")
+
+
+SHOP = {
+    "README.md": "# Shop\n\nA shop. Test it with `PGPASSWORD=canary1 pytest`.\n",
+    "pyproject.toml": '[project]\nname = "shop"\n[project.scripts]\nshop = "shop.app:main"\n',
+    "shop/app.py": '''"""The shop."""
+import argparse
+import os
+
+SECRET_KEY = "canary2"
+TOKEN_EXPIRE_HOURS = os.getenv("TOKEN_EXPIRE_HOURS", 48)
+DATABASE = os.getenv("DATABASE", "Server=db;Password=canary3;")
+BROKER = os.getenv("BROKER", "amqp://u:ab/canary4@db")
+DB_PW = os.getenv("DB_PW", "canary5")
+ALERTS = os.getenv("ALERT_WEBHOOK", "https://chat.example.com/canary6")
+
+
+def main(password="canary7"):
+    """Run the shop."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--auth-token", default="canary8")
+''',
+    "Makefile": "test:\n\tPGPASSWORD=canary9 pytest\ndeploy:\n\tsshpass -p canary10 scp a b\n",
+    "package.json": '{"name": "shop", "scripts": {"test": "jest --auth-token canary11"}}',
+    ".github/workflows/ci.yml": (
+        "on: push\nenv:\n  API_TOKEN: canary12\n"
+        "jobs:\n  a:\n    steps:\n      - run: DB_PASS=canary13 pytest\n"
+    ),
+    "main.tf": 'resource "db" "shop" {\n  password = "canary14"\n}\n',
+    "look.ipynb": json.dumps(
+        {
+            "cells": [
+                {"cell_type": "code", "source": ["def look(): pass"], "outputs": [{"text": ["canary15"]}]}
+            ]
+        },
+        indent=1,
+    ),
+}
+
+
+@pytest.mark.parametrize("publish_source", [True, False])
+def test_no_secret_reaches_the_site_the_state_or_the_model(
+    make_repo, build_site, model_server, publish_source
+):
+    root = make_repo(SHOP)
+    site = build_site(root, {"publish_source": publish_source, "llm": model_server.options}, strict=False)
+    written = [file for folder in (site.folder, root / ".repoplan") for file in folder.rglob("*")]
+    assert not [file for file in written if file.is_file() and b"canary" in file.read_bytes()]
+    assert model_server.requests and "canary" not in str(model_server.requests) + site.log
+    settings = site.wiki()["configuration"].get_text()
+    assert "48" in settings and f"Server=db;Password={MASK};" in settings
