@@ -3,8 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-
-from mkdocs_repoplan.repo.model import folders_above
+from pathlib import PurePosixPath
 
 _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ino")
 # Both start at a line break, which a search finds far sooner than the start of a line.
@@ -42,18 +41,18 @@ class CppFolders:
     """
 
     def __init__(self, paths: Iterable[str]) -> None:
-        self._cpp_lead: Counter[str] = Counter()
+        self._cpp_lead: Counter[PurePosixPath] = Counter()
         """For each folder with sources at any depth, how many more of them are C++ than C."""
         for path in paths:
             if path.endswith((".c", *_CPP_SOURCES)):
-                for folder in folders_above(path):
+                for folder in PurePosixPath(path).parents:
                     self._cpp_lead[folder] += -1 if path.endswith(".c") else 1
 
     def hold(self, path: str) -> bool:
         """True if this is a `.h` file among C++ sources."""
         if not path.endswith((".h", ".H")):
             return False
-        for folder in folders_above(path):
+        for folder in PurePosixPath(path).parents:
             if folder in self._cpp_lead:
                 return self._cpp_lead[folder] > 0
         return False
