@@ -39,8 +39,5 @@
   document.addEventListener("click", ({ target }) => {
     if (target.matches?.(".repoplan-enlarge")) enlarge(target);
   });
-  // Material's instant navigation swaps pages without loading them.
-  const start = () => (window.document$ ? window.document$.subscribe(prepare) : prepare());
-  if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", start);
-  else start();
+  repoplanNavigation.onPage(prepare);
 })();

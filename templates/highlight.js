@@ -57,6 +57,7 @@ window.repoplanHighlight = (() => {
   };
 })();
 
-for (const source of document.querySelectorAll(".repoplan-source .repoplan-lines")) {
-  repoplanHighlight([...source.querySelectorAll(":scope > span")], source.dataset.path);
-}
+repoplanNavigation.onPage(() => {
+  const source = document.querySelector(".repoplan-source .repoplan-lines");
+  if (source) repoplanHighlight([...source.querySelectorAll(":scope > span")], source.dataset.path);
+});

@@ -1,4 +1,4 @@
-// Shows the cited lines beside a citation that is hovered or has the keyboard's focus.
+// Shows the cited lines beside a citation that is hovered, is tapped or has the keyboard's focus.
 (() => {
   const home = document.currentScript.src;
   const DELAY = 200, DIAGRAM_DELAY = 600, GAP = 8, MAX_HEIGHT = 440;
@@ -7,6 +7,8 @@
   };
   const lines = new Map(), requests = new Map();
   let cite, box, timer;
+  // The citation under a finger, unless its lines were already showing.
+  let touched;
 
   window.repoplanLines = (files) => Object.entries(files).forEach(([path, numbered]) => lines.set(path, numbered));
 
@@ -55,14 +57,20 @@
     box.style.visibility = at.bottom < 0 || at.top > innerHeight ? "hidden" : "";
   }
 
+  function close() {
+    clearTimeout(timer);
+    box?.remove();
+    cite?.removeAttribute("aria-describedby");
+    cite = box = undefined;
+  }
+
   // With no link, it only closes what is open.
   async function show(link) {
     clearTimeout(timer);
     if (link && link === cite) return;
-    box?.remove();
-    cite?.removeAttribute("aria-describedby");
-    [cite, box] = [link, undefined];
+    close();
     if (!link) return;
+    cite = link;
     const { path, start, end } = link.dataset;
     await load(path);
     if (cite !== link || box || !(box = render(path, Number(start), Number(end)))) return;
@@ -73,6 +81,39 @@
     (link.closest("dialog") ?? document.body).append(box);
     place();
   }
+
+  // A finger cannot hover, so the first tap shows the lines, with a link that leads on.
+  async function showOnTap(link) {
+    close();
+    await show(link);
+    if (cite !== link) return;
+    // The `href` of a link in a diagram is an object.
+    const href = link.href.baseVal ?? link.href;
+    if (!box) return location.assign(href);
+    box.role = "dialog";
+    box.ariaLabel = box.firstChild.textContent;
+    box.firstChild.append(element("a", { href, textContent: "Open" }));
+    place();
+  }
+
+  // Some browsers report every click as a mouse's, so the kind of pointer is taken from here.
+  document.addEventListener("pointerdown", ({ target, pointerType }) => {
+    const link = citationAt(target);
+    const isShowing = box && link === cite;
+    touched = pointerType === "mouse" || isShowing ? undefined : link;
+  }, true);
+  // Safari on a phone sends no click for a tap on plain text.
+  document.addEventListener("pointerup", ({ target, pointerType }) => {
+    if (pointerType === "touch" && !citationAt(target) && !box?.contains(target)) close();
+  });
+  document.addEventListener("click", (event) => {
+    const link = citationAt(event.target);
+    if (link && link === touched) {
+      event.preventDefault();
+      showOnTap(link);
+    } else if (!box?.contains(event.target)) close();
+    touched = undefined;
+  }, true);
 
   // Waiting lets the pointer pass over a citation, and cross from one into its preview.
   document.addEventListener("pointerover", ({ target, pointerType }) => {
@@ -87,12 +128,12 @@
   document.addEventListener("focusin", ({ target }) => {
     if (!box?.contains(target)) show(target.matches(":focus-visible") ? citationAt(target) : undefined);
   });
-  document.addEventListener("click", ({ target }) => box?.contains(target) || show());
   document.addEventListener("keydown", (event) => {
+    touched = undefined;
     if (!box) return;
     const [left, top] = SCROLL_KEYS[event.key] ?? [], code = box.lastChild;
     const overflows = top ? code.scrollHeight > code.clientHeight : left && code.scrollWidth > code.clientWidth;
-    if (event.key === "Escape") show();
+    if (event.key === "Escape") close();
     else if (overflows && cite === document.activeElement && !event.altKey && !event.metaKey) code.scrollBy(left, top);
     else return;
     event.preventDefault();
@@ -100,4 +141,5 @@
   }, true);
   addEventListener("scroll", ({ target }) => target === box?.lastChild || place(), true);
   addEventListener("resize", place);
+  repoplanNavigation.onPage(() => cite?.isConnected || close());
 })();

@@ -19,6 +19,5 @@
     found.scrollIntoView({ block: "center" });
     found.focus({ preventScroll: true, focusVisible: true });
   }
-  addEventListener("load", reveal);
-  addEventListener("hashchange", reveal);
+  repoplanNavigation.onAddress(reveal);
 })();

@@ -35,7 +35,8 @@ _PREVIEW_LINES = 200
 def bundles(site: Site) -> dict[str, tuple[str, ...]]:
     """Return the site's one stylesheet and one script, each with the files in templates/ that make it up."""
     previews = ("highlight.js", "preview.js") if site.publish_source else ()
-    return {STYLESHEET: ("repoplan.css", "diagram.css"), SCRIPT: (*previews, "search.js", "diagram.js")}
+    scripts = ("navigation.js", "scheme.js", *previews, "search.js", "diagram.js")
+    return {STYLESHEET: ("repoplan.css", "diagram.css"), SCRIPT: scripts}
 
 
 def write_assets(site: Site, renderer: Renderer, folder: Path) -> int:

@@ -37,11 +37,22 @@ PAGES = [
     {"slug": "carts", "files": ["shop/cart.py"]},
     {"slug": "storage", "files": ["shop/storage/"]},
 ]
-THEMES = {
-    "material": {"font": False},
-    "mkdocs": {"highlightjs": False},
-    "readthedocs": {"highlightjs": False},
+MATERIAL = {
+    "name": "material",
+    "font": False,
+    "palette": [
+        {"scheme": "default", "toggle": {"icon": "material/weather-night", "name": "Go dark"}},
+        {"scheme": "slate", "toggle": {"icon": "material/weather-sunny", "name": "Go light"}},
+    ],
 }
+THEMES = {
+    "material": MATERIAL,
+    "instant": MATERIAL
+    | {"features": ["navigation.instant", "navigation.instant.prefetch", "search.highlight"]},
+    "mkdocs": {"name": "mkdocs", "highlightjs": False},
+    "readthedocs": {"name": "readthedocs", "highlightjs": False},
+}
+SPHINX_THEMES = ("alabaster", "furo")
 
 
 @dataclass
@@ -52,6 +63,34 @@ class Served:
     def pages(self):
         files = [*self.folder.glob("wiki/*.html"), *self.folder.glob("assets/repoplan/source/*")]
         return [f"{self.url}/{file.relative_to(self.folder)}" for file in sorted(files)]
+
+
+def build_with_mkdocs(root, theme, served):
+    config = {
+        "site_name": "Shop",
+        "theme": THEMES[theme],
+        "use_directory_urls": False,
+        "plugins": ["search", {"repoplan": {"pages": PAGES}}],
+    }
+    if theme == "readthedocs":
+        config["repo_url"] = "https://gitea.invalid/example/shop"
+    if theme == "instant":
+        # Material swaps only the pages that the sitemap lists.
+        config |= {"site_url": served.url, "use_directory_urls": True}
+    (root / "mkdocs.yml").write_text(json.dumps(config))
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "-sd", served.folder], cwd=root, check=True)
+
+
+def build_with_sphinx(root, theme, served):
+    manual = root / "manual"
+    manual.mkdir(exist_ok=True)
+    (manual / "index.rst").write_text("Shop\n====\n\nSee :repoplan:`Cart.total`.\n")
+    (manual / "conf.py").write_text(
+        f"extensions = ['mkdocs_repoplan.sphinx']\nhtml_theme = {theme!r}\nrepoplan_pages = {PAGES!r}\n"
+    )
+    subprocess.run([sys.executable, "-m", "sphinx", "-q", manual, served.folder], cwd=root, check=True)
+    # Alabaster names no icon, so the browser asks the server for this one.
+    (served.folder.parent / "favicon.ico").touch()
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -74,7 +113,10 @@ def browser():
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
-    """Return the site in a theme. The one in `readthedocs` has a forge; the others have none."""
+    """Return the site in a theme. The one in `readthedocs` has a forge; the others have none.
+
+    `instant` is Material with instant navigation, and a theme named in `SPHINX_THEMES` is built by Sphinx.
+    """
     root, public = tmp_path_factory.mktemp("repo"), tmp_path_factory.mktemp("public")
     for path, text in FILES.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
@@ -87,15 +129,9 @@ def site(browser, tmp_path_factory):
 
     @cache
     def build(theme="material"):
-        config = {
-            "site_name": "Shop",
-            "theme": {"name": theme, **THEMES[theme]},
-            "use_directory_urls": False,
-            "plugins": ["search", {"repoplan": {"pages": PAGES}}],
-        } | ({"repo_url": "https://gitea.invalid/example/shop"} if theme == "readthedocs" else {})
-        (root / "mkdocs.yml").write_text(json.dumps(config))
-        subprocess.run([sys.executable, "-m", "mkdocs", "build", "-sd", public / theme], cwd=root, check=True)
-        return Served(public / theme, f"http://127.0.0.1:{server.server_port}/{theme}")
+        served = Served(public / theme, f"http://127.0.0.1:{server.server_port}/{theme}")
+        (build_with_sphinx if theme in SPHINX_THEMES else build_with_mkdocs)(root, theme, served)
+        return served
 
     yield build
     server.shutdown()
