@@ -2,13 +2,15 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import click
 import yaml
 
 from mkdocs_repoplan.cli.hosting import add_hosting
-from mkdocs_repoplan.cli.mkdocs_file import MkDocsFile, PlainLoader, read_mkdocs_file
+from mkdocs_repoplan.cli.mkdocs_file import MkDocsFile, read_mkdocs_file
+from mkdocs_repoplan.cli.plugin_entry import has_keys, with_plugin
 from mkdocs_repoplan.cli.project import nearest_config, own_project
 from mkdocs_repoplan.cli.site import STARTER, site_name
 from mkdocs_repoplan.errors import SettingsError
@@ -31,7 +33,7 @@ _CANONICAL_URL = "site_url: !ENV READTHEDOCS_CANONICAL_URL"
 def command(config_file: Path | None, readthedocs: bool, github_pages: bool, continue_issue: bool) -> None:
     """Write mkdocs.yml and docs/, or add the plugin to your mkdocs.yml and leave the rest as it is."""
     path = config_file or nearest_config()
-    if path is None or not path.exists() or not read_mkdocs_file(path).values:
+    if path is None or _is_blank(path):
         path = _start_site(path, readthedocs=readthedocs)
     elif "repoplan" in (file := read_mkdocs_file(path)).plugins():
         click.echo(f"{path} already has the plugin.")
@@ -57,86 +59,42 @@ def _start_site(path: Path | None, *, readthedocs: bool) -> Path:
     path = path or project.root / "mkdocs.yml"
     name = json.dumps(site_name(Run(project).inventory, project.root.name or "Wiki"), ensure_ascii=False)
     # A file without values may still hold comments.
-    lines = path.read_bytes().splitlines() if path.exists() else []
-    head = [line for line in lines if b"#" in line]
-    head.append(f"site_name: {name}".encode(errors="replace"))
+    head = re.findall(r"#[^\r\n]*", _read_text(path)[0]) if path.exists() else []
+    head.append(f"site_name: {name}")
     if readthedocs:
-        head.append(_CANONICAL_URL.encode())
+        head.append(_CANONICAL_URL)
     site = "site"
     while os.path.lexists(path.parent / site):
         site = f"_{site}"
     if site != "site":
-        head.append(f"site_dir: {site}  # `mkdocs build` empties this folder, and site/ is in use.".encode())
-    write_atomically(path.resolve(), b"\n".join([*head, b"", STARTER.read_bytes()]))
+        head.append(f"site_dir: {site}  # `mkdocs build` empties this folder, and site/ is in use.")
+    text = "\n".join([*head, "", STARTER.read_text("utf-8")])
+    write_atomically(path.resolve(), text.encode(errors="replace"))
     click.echo(f"Wrote {path}. `mkdocs build` will write to {site}/, which git should ignore.")
     return path
 
 
 def _add_plugin(file: MkDocsFile) -> None:
-    """Edit the text in place, and keep the edit only if the plugin is all that it changes."""
-    target = file.path.resolve()
-    text = target.read_bytes().decode(errors="surrogateescape")
-    try:
-        edited = _with_plugin(text, file.values.get("plugins"))
-        before, after = (yaml.load(version, PlainLoader) or {} for version in (text, edited))
-        plugins = MkDocsFile(target, after).plugins()
-        safe = (
-            before | {"plugins": None} == after | {"plugins": None}
-            and "repoplan" in plugins
-            and MkDocsFile(target, before).plugins().items() <= plugins.items()
+    text, encoding = _read_text(file.path)
+    edited = with_plugin(text, file.values.get("plugins"))
+    if edited is None:
+        raise SettingsError(
+            f"{file.path} cannot be edited safely. Add `repoplan` to its `plugins` yourself, or to the list "
+            "that they come from through `INHERIT`, an alias or a tag."
         )
-    except yaml.YAMLError:
-        safe = False
-    if not safe:
-        raise SettingsError(f"{file.path} cannot be edited safely. Add `repoplan` to its `plugins` yourself.")
+    target = file.path.resolve()
     mode = target.stat().st_mode
-    write_atomically(target, edited.encode(errors="surrogateescape"))
+    write_atomically(target, edited.encode(encoding))
     target.chmod(mode)
 
 
-def _with_plugin(text: str, effective: object) -> str:
-    """Return `text` with our entry. `effective` is the value of `plugins`, which may be inherited."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    root = yaml.compose(text, PlainLoader)
-    pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    key, node = next((pair for pair in reversed(pairs) if pair[0].value == "plugins"), (None, None))
-    entry = "repoplan: {}" if isinstance(effective, dict) else "repoplan"
-
-    if isinstance(node, yaml.CollectionNode) and node.flow_style:
-        if not node.value:
-            return _splice(text, node.end_mark.index - 1, entry)
-        last = node.value[-1][1] if isinstance(node, yaml.MappingNode) else node.value[-1]
-        return _splice(text, last.end_mark.index, f", {entry}")
-
-    if isinstance(node, yaml.CollectionNode):
-        indent = " " * node.start_mark.column
-        lines = [indent + (entry if isinstance(effective, dict) else f"- {entry}")]
-    elif effective is None:
-        lines = ["  - search", "  - repoplan"]
-    elif isinstance(effective, dict):
-        lines = [f"  {entry}"]
-    else:
-        return text  # A list of our own would replace the inherited one.
-
-    end = root.end_mark.index if root else len(text)
-    if key is None:
-        lines.insert(0, "plugins:")
-    else:
-        later = (
-            other.start_mark.index for other, _ in pairs if other.start_mark.index > key.start_mark.index
-        )
-        end = next(later, end)
-    # Blank lines and comments before the next key belong to that key.
-    head = text[:end].splitlines(keepends=True)
-    while key and head[-1].strip()[:1] in ("", "#"):
-        end -= len(head.pop())
-    if head and not head[-1].endswith("\n"):
-        lines.insert(0, "")
-    edited = _splice(text, end, newline.join([*lines, ""]))
-    if isinstance(node, yaml.ScalarNode):  # `plugins: null`
-        return edited[: node.start_mark.index] + edited[node.end_mark.index :]
-    return edited
+def _is_blank(path: Path) -> bool:
+    """True if a configuration is missing, or holds nothing but comments."""
+    return not path.exists() or not (read_mkdocs_file(path).values or has_keys(_read_text(path)[0]))
 
 
-def _splice(text: str, index: int, addition: str) -> str:
-    return text[:index] + addition + text[index:]
+def _read_text(path: Path) -> tuple[str, str]:
+    """Return a valid YAML file's text as MkDocs reads it, with any byte order mark, and its encoding."""
+    content = path.read_bytes()
+    encoding = yaml.reader.Reader(content).encoding or "utf-8"
+    return content.decode(encoding), encoding

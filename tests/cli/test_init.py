@@ -44,6 +44,20 @@ def test_a_new_site_is_not_built_over_the_projects_own_folders(repoplan, shop):
         ("plugins: {search: {}}\n", "plugins: {search: {}, repoplan: {}}\n"),
         ("plugins: []\n", "plugins: [repoplan]\n"),
         ("INHERIT: base.yml\n", "INHERIT: base.yml\nplugins:\n  repoplan: {}\n"),
+        ("a: |\n  text\n", "a: |\n  text\n" + BOTH),
+        ("a: 1\nb: |\n  text", "a: 1\n" + BOTH + "b: |\n  text"),
+        ("\ufeffb: >\n  text", "\ufeff" + BOTH + "b: >\n  text"),
+        ("plugins:\n- a\n- b:\n    c: |\n      d", "plugins:\n- a\n- repoplan\n- b:\n    c: |\n      d"),
+        ("plugins:\n- b: |+\n    # d\n\nx: 1\n", "plugins:\n- b: |+\n    # d\n\n- repoplan\nx: 1\n"),
+        ("plugins: &p\n  - search\nx: *p\n", "plugins: &p\n  - search\n  - repoplan\nx: *p\n"),
+        ("plugins: &p\n  search: {}\n", "plugins: &p\n  search: {}\n  repoplan: {}\n"),
+        ("plugins: !!seq\n- a\n", "plugins: !!seq\n- a\n- repoplan\n"),
+        ("x: &s search\nplugins: [*s]\n", "x: &s search\nplugins: [*s, repoplan]\n"),
+        ("x: &s a\nplugins:\n- *s\n", "x: &s a\nplugins:\n- *s\n- repoplan\n"),
+        ("plugins:\n- search:\nx: 1\n", "plugins:\n- search:\n- repoplan\nx: 1\n"),
+        ("  a: 1\n  b: 2\n", "  a: 1\n  b: 2\n  plugins:\n    - search\n    - repoplan\n"),
+        ("  plugins:\n  b: 2\n", "  plugins:\n    - search\n    - repoplan\n  b: 2\n"),
+        ('{"a": 1}\n', '{"a": 1, "plugins": ["search", "repoplan"]}\n'),
     ],
 )
 def test_the_plugin_is_added_once_and_all_else_stays(repoplan, make_repo, before, after, newline):
@@ -54,6 +68,21 @@ def test_the_plugin_is_added_once_and_all_else_stays(repoplan, make_repo, before
     for _ in range(2):
         assert repoplan(root, "init").exit_code == 0
         assert (root / "mkdocs.yml").read_bytes().decode() == after.replace("\n", newline)
+
+
+@pytest.mark.parametrize("base", ["", "# Nothing yet\n", "site_name: Shop\n"])
+def test_a_lone_inherit_line_stays(repoplan, make_repo, base):
+    root = make_repo({"mkdocs.yml": "INHERIT: base.yml\n", "base.yml": base})
+    assert repoplan(root, "init").exit_code == 0
+    assert (root / "mkdocs.yml").read_text() == "INHERIT: base.yml\n" + BOTH
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_a_file_keeps_its_encoding(repoplan, make_repo, encoding):
+    root = make_repo({"a.py": ""})
+    (root / "mkdocs.yml").write_text("\ufeffsite_name: é\n", encoding)
+    assert repoplan(root, "init").exit_code == 0
+    assert (root / "mkdocs.yml").read_text(encoding) == "\ufeffsite_name: é\n" + BOTH
 
 
 @pytest.mark.parametrize("text", ["INHERIT: base.yml\n", "x: &p [a]\nplugins: *p\n", "plugins: !ENV P\n"])
