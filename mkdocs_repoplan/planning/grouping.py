@@ -9,6 +9,7 @@ from functools import lru_cache
 
 from mkdocs_repoplan.graph.communities import communities
 from mkdocs_repoplan.graph.naming import DOORS
+from mkdocs_repoplan.planning.bundles import bundle_packages
 from mkdocs_repoplan.planning.folders import Folder, source_tree
 from mkdocs_repoplan.planning.parts import (
     FOUNDATIONS,
@@ -31,6 +32,8 @@ _ONE_PAGE = 66
 _FINEST_GRAIN = 5
 _COARSEST_GRAIN = 1000
 """From here on even packages and top-level folders are merged, as the pages would be too many."""
+_MAX_SIBLING_PAGES = 100
+"""Among more sibling folders than this, being a package does not earn a page."""
 _CROWD = 8
 """So many tiny sibling folders are instances of one thing, such as locales."""
 _TAUGHT = 4
@@ -157,7 +160,10 @@ class _Division:
         parts: list[Part] = []
         rest: list[str] = []
         chosen = self._subfolders_with_pages(folder, is_top=is_top)
+        bundled = self._packages_to_bundle(folder, chosen)
         for child in folder.folders:
+            if child.path in bundled:
+                continue
             inner, left = self._section(child) if child.path in chosen else ([], list(child.all_files))
             parts += inner
             rest += left
@@ -172,7 +178,15 @@ class _Division:
         small = [module for module in modules.values() if module not in leading]
         for module in self._join(small, leaders, folder, is_top=is_top):
             rest += module.files
-        return sorted(leaders + parts, key=self._prominence), rest
+        return sorted(leaders + parts, key=self._prominence) + bundle_packages(list(bundled.values())), rest
+
+    def _packages_to_bundle(self, folder: Folder, with_pages: Collection[str]) -> dict[str, Folder]:
+        """Return by path the packages that get no page because they have so many siblings."""
+        if len(folder.folders) <= _MAX_SIBLING_PAGES or self.grain >= _COARSEST_GRAIN:
+            return {}
+        return {
+            child.path: child for child in folder.folders if child.is_package and child.path not in with_pages
+        }
 
     def _leads(self, module: Part, folder: Folder, *, is_top: bool) -> bool:
         """Say whether a module gets a page. Below the top, the folder's own page holds its foundations."""
@@ -212,7 +226,7 @@ class _Division:
     def _subfolders_with_pages(self, folder: Folder, *, is_top: bool) -> set[str]:
         weights = [child.weight for child in folder.folders]
         is_crowd = len(weights) >= _CROWD and statistics.median(weights) < _FINEST_GRAIN * 2
-        packages_fit = len(weights) <= 100 and self.grain < _COARSEST_GRAIN
+        packages_fit = len(weights) <= _MAX_SIBLING_PAGES and self.grain < _COARSEST_GRAIN
 
         def has_page(child: Folder) -> bool:
             if child.is_package and packages_fit and (is_top or not is_crowd):

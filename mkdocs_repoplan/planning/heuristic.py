@@ -104,6 +104,8 @@ def _purpose(part: Part) -> str:
     if part.is_remainder:
         where = f" in {part.path}/" if part.path else ""
         return f"The code{where} {_LEFT_OVER}"
+    if len(part.packages) > 1:
+        return f"The packages {', '.join(part.packages[:-1])} and {part.packages[-1]}."
     if part.is_module:
         return f"The code in {part.path}{' and the files that go with it' if part.files[1:] else ''}."
     if not all(path.startswith(f"{part.path}/") for path in part.files):

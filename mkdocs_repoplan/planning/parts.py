@@ -28,6 +28,8 @@ class Part:
     parts: list["Part"] = field(default_factory=list)
     is_remainder: bool = False
     """Whether it holds what is left of a folder whose other parts stand beside it."""
+    packages: list[str] = field(default_factory=list)
+    """The names of the packages that share this page, in a workspace with too many for a page each."""
 
     @property
     def is_module(self) -> bool:

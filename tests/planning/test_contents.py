@@ -1,5 +1,7 @@
 """The table of contents reads as a maintainer would write it."""
 
+import pytest
+
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.survey import Source, Survey
 
@@ -34,6 +36,29 @@ def test_each_package_of_a_monorepo_has_a_page_but_a_crowd_of_trial_apps_shares_
     weights |= {f"trials/app{n}/main.ts": 2 for n in range(9)}
     manifests = {"/".join(path.split("/")[:2]) + "/package.json": "" for path in weights}
     assert {page.title for page in components(weights, manifests=manifests)} == {"Core", "React", "Trials"}
+
+
+def workspace(weights):
+    files = {f"packages/{name}/src/index.ts": weight for name, weight in weights.items()}
+    pages = components(files, manifests={f"packages/{name}/package.json": "" for name in weights})
+    assert sorted(path for page in pages for path in page.files) == sorted(files)
+    return pages
+
+
+@pytest.mark.parametrize("weight", [1, 7, 40])
+@pytest.mark.parametrize("count", [101, 120, 140, 1000])
+def test_a_workspace_of_many_packages_is_spread_over_pages(count, weight):
+    pages = workspace({f"p{number:03}": weight for number in range(count)})
+    assert 8 <= len(pages) <= 135
+    assert max(len(page.files) for page in pages) <= count / 8
+
+
+def test_small_packages_share_pages_by_family_or_by_alphabet_and_a_large_one_keeps_its_own():
+    names = [f"acme-plugin-{letter}" for letter in "abcdefgh"] + [f"acme-x{n:03}" for n in range(120)]
+    pages = {page.title: page for page in workspace(dict.fromkeys(names, 1) | {"acme-core": 60})}
+    assert len(pages["Acme core"].files) == 1
+    assert pages["Plugin packages"].purpose.startswith("The packages acme-plugin-a, acme-plugin-b, ")
+    assert len(pages["Acme x000 to acme x011"].files) == 12
 
 
 def homes(pages):
