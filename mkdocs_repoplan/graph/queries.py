@@ -4,7 +4,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
+from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Inventory, Role
@@ -24,20 +26,62 @@ class Route:
     """A shortest way to a symbol. An edge keeps its own direction, whichever way it was followed."""
 
     id: str
-    edges: tuple[Edge, ...] = ()
+    edges: Chain = NO_EDGES
 
 
-def callers(graph: Graph, id: str) -> list[Edge]:
-    """Return the calls that can run a symbol: of itself, of what it overrides, of the class it constructs."""
+def callers(graph: Graph, id: str, visited_bases: set[str] | None = None) -> list[Edge]:
+    """Return the calls that can run a symbol: of itself, of what it overrides, of the class it constructs.
+
+    See `unvisited_bases` for `visited_bases`.
+    """
     symbol = graph.symbols[id]
     found = graph.incoming(id, Relation.CALLS)
     if symbol.parent and is_constructor(graph, symbol):
-        heirs = [r.id for r in descendants(graph, symbol.parent) if graph.incoming(r.id, Relation.CALLS)]
-        built = [cls for cls in (symbol.parent, *heirs) if symbol in constructors(graph, cls)]
-        return found + [edge for cls in built for edge in graph.incoming(cls, Relation.CALLS)]
-    for base in ancestors(graph, id) if symbol.kind in CALLABLES else ():
-        found += [edge for edge in graph.incoming(base.id, Relation.CALLS) if not _is_super_call(graph, edge)]
+        for cls in classes_built_by(graph, symbol):
+            found += graph.incoming(cls.id, Relation.CALLS)
+    elif symbol.kind in CALLABLES:
+        for base in unvisited_bases(graph, id, set() if visited_bases is None else visited_bases):
+            found += virtual_calls(graph, base.id)
     return found
+
+
+def virtual_calls(graph: Graph, method: str) -> list[Edge]:
+    """Return the calls of a method that may run an override instead: all but those through `super`."""
+    return [edge for edge in graph.incoming(method, Relation.CALLS) if not _is_super_call(graph, edge)]
+
+
+def unvisited_bases(graph: Graph, method: str, visited: set[str], start: Chain = NO_EDGES) -> list[Route]:
+    """Return the methods that a method overrides and that are not in `visited`, and add them to that.
+
+    A search that reaches many overrides of one method passes the same set for each. It then looks at the
+    callers of that method once, not once for each override.
+    """
+
+    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        return ((base, edge) for base, edge in _steps_up(graph, route) if base not in visited)
+
+    bases = list(_spread([method], steps, start))[1:]
+    visited.update(base.id for base in bases)
+    return bases
+
+
+def classes_built_by(graph: Graph, constructor: Symbol, start: Chain = NO_EDGES) -> list[Route]:
+    """Return a constructor's class and the subclasses that inherit it. `start` leads to that class."""
+
+    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        return ((cls, edge) for cls, edge in _steps_down(graph, route) if not _own_constructors(graph, cls))
+
+    own_class, *subclasses = _spread([constructor.parent or constructor.id], steps, start)
+    built = {own_class.id: own_class}
+    for route in subclasses:
+        bases = graph.outgoing(route.id, Relation.INHERITS)
+        if len(bases) == 1:
+            inherits_it = bases[0].target in built
+        else:
+            inherits_it = constructor in constructors(graph, route.id)
+        if inherits_it:
+            built[route.id] = route
+    return list(built.values())
 
 
 def callees(graph: Graph, id: str) -> list[Edge]:
@@ -46,24 +90,32 @@ def callees(graph: Graph, id: str) -> list[Edge]:
     return sorted(calls, key=lambda edge: (graph.symbols[edge.source].path, edge.line))
 
 
-def ancestors(graph: Graph, id: str) -> list[Route]:
-    """Return a class's bases, or the methods that a method overrides, nearest first."""
-    if not graph.outgoing(id, Relation.INHERITS, Relation.OVERRIDES):
-        return []
+def ancestors(graph: Graph, id: str, start: Chain = NO_EDGES) -> list[Route]:
+    """Return a class's bases, or the methods that a method overrides, nearest first.
 
-    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
-        return ((e.target, e) for e in graph.outgoing(route.id, Relation.INHERITS, Relation.OVERRIDES))
-
-    return list(_spread([id], steps))[1:]
+    The edges of each route continue `start`.
+    """
+    return list(_with_ancestors(graph, id, start))[1:]
 
 
-def descendants(graph: Graph, id: str) -> list[Route]:
-    """Return a class's subclasses and implementations, or a method's overrides, nearest first."""
+def descendants(graph: Graph, id: str, start: Chain = NO_EDGES) -> list[Route]:
+    """Return a class's subclasses and implementations, or a method's overrides, nearest first.
 
-    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
-        return ((e.source, e) for e in graph.incoming(route.id, Relation.INHERITS, Relation.OVERRIDES))
+    The edges of each route continue `start`.
+    """
+    return list(_spread([id], partial(_steps_down, graph), start))[1:]
 
-    return list(_spread([id], steps))[1:]
+
+def _with_ancestors(graph: Graph, id: str, start: Chain = NO_EDGES) -> Iterator[Route]:
+    return _spread([id], partial(_steps_up, graph), start)
+
+
+def _steps_up(graph: Graph, route: Route) -> Iterator[tuple[str, Edge]]:
+    return ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.INHERITS, Relation.OVERRIDES))
+
+
+def _steps_down(graph: Graph, route: Route) -> Iterator[tuple[str, Edge]]:
+    return ((edge.source, edge) for edge in graph.incoming(route.id, Relation.INHERITS, Relation.OVERRIDES))
 
 
 def routes_from(graph: Graph, *entries: str) -> Iterator[Route]:
@@ -76,7 +128,7 @@ def routes_from(graph: Graph, *entries: str) -> Iterator[Route]:
     def steps(route: Route) -> Iterator[tuple[str, Edge]]:
         symbol = graph.symbols[route.id]
         yield from ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.CALLS))
-        is_super_call = route.edges and _is_super_call(graph, route.edges[-1])
+        is_super_call = route.edges and _is_super_call(graph, route.edges.last)
         if not is_super_call and not is_constructor(graph, symbol):
             yield from ((edge.source, edge) for edge in graph.incoming(route.id, Relation.OVERRIDES))
         if symbol.kind is not Kind.FILE:
@@ -92,17 +144,21 @@ def tests_reaching(graph: Graph, inventory: Inventory, *ids: str) -> Iterator[Ro
     A class stands for its set-up methods, and a file for tests that have no name, as in JavaScript.
     """
 
+    visited_bases: set[str] = set()
+
     def steps(route: Route) -> Iterator[tuple[str, Edge]]:
         symbol = graph.symbols[route.id]
-        edges = callers(graph, route.id) + graph.incoming(route.id, Relation.USES, Relation.INHERITS)
-        holder = graph.symbols.get(symbol.parent or "")
+        edges = callers(graph, route.id, visited_bases)
+        edges += graph.incoming(route.id, Relation.USES, Relation.INHERITS)
         edges = [edge for edge in edges if not marks_member(graph, edge)]
+        holder = graph.symbols.get(symbol.parent or "")
         if holder and (holder.kind in CALLABLES or (not edges and is_set_up(symbol, holder))):
             edges += graph.incoming(route.id, Relation.CONTAINS)
         return ((edge.source, edge) for edge in edges)
 
     def is_set_up(symbol: Symbol, holder: Symbol) -> bool:
-        return holder.kind in CLASSES and not is_test(symbol) and is_test(holder)
+        is_helper = holder.kind in CLASSES and not is_test(symbol) and is_test(holder)
+        return is_helper and not callers(graph, symbol.id)
 
     def is_test(symbol: Symbol) -> bool:
         if not is_test_code(graph, inventory, symbol):
@@ -159,10 +215,14 @@ def is_constructor(graph: Graph, symbol: Symbol) -> bool:
 
 def constructors(graph: Graph, cls: str) -> list[Symbol]:
     """Return a class's own constructors, or else those of the nearest base that has any."""
-    for id in (cls, *(base.id for base in ancestors(graph, cls))):
-        if found := [member for member in graph.members(id) if is_constructor(graph, member)]:
+    for route in _with_ancestors(graph, cls):
+        if found := _own_constructors(graph, route.id):
             return found
     return []
+
+
+def _own_constructors(graph: Graph, cls: str) -> list[Symbol]:
+    return [member for member in graph.members(cls) if is_constructor(graph, member)]
 
 
 def _is_super_call(graph: Graph, edge: Edge) -> bool:
@@ -170,7 +230,8 @@ def _is_super_call(graph: Graph, edge: Edge) -> bool:
     return (
         edge.relation is Relation.CALLS
         and graph.symbols[edge.source].name == graph.symbols[edge.target].name
-        and any(base.id == edge.target for base in ancestors(graph, edge.source))
+        and edge.source != edge.target
+        and any(base.id == edge.target for base in _with_ancestors(graph, edge.source))
     )
 
 
@@ -181,13 +242,15 @@ def with_members(graph: Graph, id: str) -> Iterator[str]:
         yield from with_members(graph, member.id)
 
 
-def _spread(starts: Iterable[str], steps: Callable[[Route], Iterable[tuple[str, Edge]]]) -> Iterator[Route]:
+def _spread(
+    starts: Iterable[str], steps: Callable[[Route], Iterable[tuple[str, Edge]]], before: Chain = NO_EDGES
+) -> Iterator[Route]:
     """Search breadth first, and only as far as the caller reads."""
-    queue = deque(map(Route, dict.fromkeys(starts)))
+    queue = deque(Route(id, before) for id in dict.fromkeys(starts))
     seen = {route.id for route in queue}
     while queue:
         yield (route := queue.popleft())
         for id, edge in steps(route):
             if id not in seen:
                 seen.add(id)
-                queue.append(Route(id, (*route.edges, edge)))
+                queue.append(Route(id, route.edges.then(edge)))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
-from mkdocs_repoplan.graph.queries import Route, routes_from
+from mkdocs_repoplan.graph.queries import routes_from
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.wiki.citations import cite_symbol
 from mkdocs_repoplan.wiki.dependencies import cite_edge, outermost, short_name
@@ -98,25 +98,23 @@ def _way_to(symbol: Symbol, evidence: Evidence) -> tuple[Edge, ...]:
         if destination(edge) in goals
     )
     routes = _routes(evidence)
-    for edges in itertools.chain(along_flows, (routes[goal].edges for goal in goals if goal in routes)):
+    for edges in itertools.chain(along_flows, (routes[goal] for goal in goals if goal in routes)):
         if len(edges) > 1 and homes.get(graph.symbols[origin(edges[0])].path) != homes.get(symbol.path):
             return edges
     return ()
 
 
 @functools.lru_cache(maxsize=1)
-def _routes(evidence: Evidence) -> dict[str, Route]:
+def _routes(evidence: Evidence) -> dict[str, tuple[Edge, ...]]:
     """Return a shortest way to all that the entry points can run, preferring those of the main flows."""
     graph, scores, traced = evidence.graph, evidence.importance.scores, tracer(evidence)
     main = [flow.entry.symbol.id for flow in traced.flows]
-    found: dict[str, Route] = {}
+    found: dict[str, tuple[Edge, ...]] = {}
     for entries in (main, [entry.symbol.id for entry in traced.entries]):
         for route in itertools.islice(routes_from(graph, *entries), MAX_ROUTES):
             if route.id not in found and all(destination(e) in scores for e in route.edges):
                 # The step from a class into its constructor is part of the call to the class.
-                found[route.id] = Route(
-                    route.id, tuple(e for e in route.edges if e.relation is not Relation.CONTAINS)
-                )
+                found[route.id] = tuple(e for e in route.edges if e.relation is not Relation.CONTAINS)
     return found
 
 

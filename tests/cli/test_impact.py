@@ -42,6 +42,7 @@ def test_a_symbol_gets_blocks_chains_tests_and_the_same_pages_however_they_are_f
         "reason": "calls price",
         "change": 0,
         "chain": [edge | {"certain": True}],
+        "continues": None,
     }
     assert [test["pytest"] for test in answer["tests"]] == ["tests/test_till.py::test_bill"]
     assert not (root / ".repoplan/plan.json").exists()
@@ -162,3 +163,17 @@ def test_markdown_keeps_names_as_code(shop, repoplan):
     assert "- **Signature** `shop/prices.py::price`, line 1\n" in text
     assert "    - direct: calls `price` at `` shop/@team`.py:2 ``\n" in text
     assert "- `tests/test_till.py::test_bill`\n" in text
+
+
+def test_long_chains_share_their_beginning_and_can_be_put_together_again(make_repo, ask):
+    steps = "".join(f"def step{n}(): step{n - 1}()\n" for n in range(1, 100))
+    answer = ask(make_repo({"steps.py": "def step0(): ...\n" + steps}), "step0")
+
+    def whole(record):
+        before = [] if record["continues"] is None else whole(answer["chains"][record["continues"]])
+        return before + [edge["source"] for edge in record["chain"]]
+
+    assert [whole(block) for block in answer["impacted"]] == [
+        [f"steps.py::step{n}" for n in range(1, last + 1)] for last in range(1, 100)
+    ]
+    assert [len(part["chain"]) for part in answer["chains"]] == [30, 30, 30]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from mkdocs_repoplan.graph.model import Edge
+from mkdocs_repoplan.graph.chain import Chain
 
 
 class ChangeKind(StrEnum):
@@ -72,7 +72,7 @@ class Impacted:
     line: int
     level: Level
     reason: str
-    chain: tuple[Edge, ...]
+    chain: Chain
     """From the change to here. An edge keeps its own direction, whichever way it was followed."""
     change: Change
     via: str | None = None

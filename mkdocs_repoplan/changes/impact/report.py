@@ -12,11 +12,16 @@ from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, L
 from mkdocs_repoplan.changes.impact.spreading import impacted_by
 from mkdocs_repoplan.changes.impact.testing import tests_for
 from mkdocs_repoplan.changes.impact.version import Version
+from mkdocs_repoplan.graph.chain import Chain
 from mkdocs_repoplan.resources import TEMPLATES
 from mkdocs_repoplan.wiki.plural import count
 
 MAX_ROWS = 50
+CHAIN_PART = 30
+"""In JSON, a chain is written in parts of this many edges. Few real chains need a second."""
 _MAX_TESTS = 15
+_MAX_INDENTATION = MAX_ROWS
+"""Rows that lie deeper in a tree stay at this level. Each still names the block that it depends on."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,40 @@ class _Row(NamedTuple):
     block: Impacted
     ends: tuple[bool, ...]
     """For the row and each one above it in the tree, outermost first: whether it is the last of its kind."""
+
+
+class _ChainWriter:
+    """Writes chains as JSON fields, and the beginning that long chains share only once.
+
+    Written out in full, the chains of n functions that call each other in a row would have n * n / 2 edges.
+    """
+
+    def __init__(self) -> None:
+        self.parts: list[dict[str, object]] = []
+        """The shared beginnings. Each has the fields of a chain, and may continue an earlier one."""
+        self._indexes: dict[int, int] = {}
+        """The place of each in `parts`, by the identity of its chain."""
+
+    def fields(self, chain: Chain) -> dict[str, object]:
+        """Return the last part of a chain, and the index of the part that comes before it, if any."""
+        beginning, edges = self._split(chain)
+        unwritten, earlier = [], beginning
+        while earlier and id(earlier) not in self._indexes:
+            unwritten.append(earlier)
+            earlier = self._split(earlier)[0]
+        for part in reversed(unwritten):
+            self.parts.append(self.fields(part))
+            self._indexes[id(part)] = len(self.parts) - 1
+        return {"chain": edges, "continues": self._indexes.get(id(beginning))}
+
+    @staticmethod
+    def _split(chain: Chain) -> tuple[Chain, list[dict[str, object]]]:
+        """Return all whole parts before the last edge as a chain, and the remaining edges as JSON."""
+        edges = []
+        for _ in range((len(chain) - 1) % CHAIN_PART + 1):
+            chain, edge = chain.split()
+            edges.append(msgspec.structs.asdict(edge))
+        return chain, edges[::-1]
 
 
 def assess(
@@ -52,6 +91,7 @@ def assess(
 def report_json(report: Report) -> str:
     """Return a report for programs, in ASCII. The standard library would take seconds to indent it."""
     places = {change: number for number, change in enumerate(report.changes)}
+    chains = _ChainWriter()
     impacted = [
         {
             **{
@@ -59,11 +99,17 @@ def report_json(report: Report) -> str:
                 for name in ("id", "path", "start", "end", "line", "level", "reason")
             },
             "change": places[each.change],
-            "chain": list(map(msgspec.structs.asdict, each.chain)),
+            **chains.fields(each.chain),
         }
         for each in report.impacted
     ]
-    document = {"changes": report.changes, "impacted": impacted, "tests": report.tests, "pages": report.pages}
+    document = {
+        "changes": report.changes,
+        "impacted": impacted,
+        "tests": report.tests,
+        "pages": report.pages,
+        "chains": chains.parts,
+    }
     text = msgspec.json.format(msgspec.json.encode(document)).decode()
     return text if text.isascii() else re.sub(r"[^\0-~]+", _escaped, text)
 
@@ -120,6 +166,7 @@ def _tree(blocks: list[Impacted]) -> Iterator[_Row]:
 
 
 def _rows(blocks: list[Impacted], above: tuple[bool, ...]) -> list[_Row]:
+    above = above[: _MAX_INDENTATION - 1]
     return [_Row(each, (*above, each is blocks[-1])) for each in reversed(blocks)]
 
 

@@ -1,17 +1,21 @@
 """What each kind of change affects at first hand."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Level
+from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import (
+    Route,
     ancestors,
-    callers,
+    classes_built_by,
     constructors,
     descendants,
     is_constructor,
+    unvisited_bases,
+    virtual_calls,
     with_members,
 )
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -24,7 +28,7 @@ class Link(NamedTuple):
     """A way from a symbol to one that depends on it."""
 
     id: str
-    edges: tuple[Edge, ...]
+    edges: Chain
     level: Level
 
 
@@ -44,31 +48,37 @@ def affected(change: Change, symbol: Symbol, graph: Graph) -> Iterator[Link]:
         if kind in (ChangeKind.DELETED, ChangeKind.ASSUMED) or is_file:
             level = Level.DIRECT if is_file or kind is ChangeKind.DELETED else Level.INDIRECT
             inside = dict.fromkeys(with_members(graph, id))
+            visited_bases: set[str] = set()
             for member in list(inside)[1:]:
-                links = _through(_held(graph, member, id), users(graph, member, level))
+                links = users(graph, member, level, _held(graph, member, id), visited_bases)
                 yield from (link for link in links if link.id not in inside)
 
 
-def users(graph: Graph, id: str, level: Level) -> Iterator[Link]:
-    """Yield what calls, uses, extends or imports a symbol, also by way of a base method or its class."""
+def users(
+    graph: Graph, id: str, level: Level, start: Chain = NO_EDGES, visited_bases: set[str] | None = None
+) -> Iterator[Link]:
+    """Yield what calls, uses, extends or imports a symbol, also by way of a base method or its class.
+
+    The edges of each link continue `start`. The users of the methods in `visited_bases` are left out, as an
+    earlier call with that set has yielded them.
+    """
     symbol = graph.symbols[id]
     for edge in graph.incoming(id, *DEPENDENCE):
-        yield Link(edge.source, (edge,), level)
+        yield Link(edge.source, start.then(edge), level)
     for edge in graph.guessed(id):
-        yield Link(edge.source, (edge,), Level.POTENTIAL)
+        yield Link(edge.source, start.then(edge), Level.POTENTIAL)
     if symbol.kind not in CALLABLES or not symbol.parent:
         return
     if is_constructor(graph, symbol):
-        ways = _classes(graph, symbol)
-    elif ways := {route.id: route.edges for route in ancestors(graph, id)}:
-        # Properties and special methods are run without a call.
-        for base, way in ways.items():
-            yield from (Link(e.source, (*way, e), level) for e in graph.incoming(base, Relation.USES))
-    else:
+        for cls in classes_built_by(graph, symbol, _held(graph, id, symbol.parent, start)):
+            yield from _links(cls.edges, graph.incoming(cls.id, Relation.CALLS), level)
         return
-    for edge in callers(graph, id):
-        if edge.target in ways:
-            yield Link(edge.source, (*ways[edge.target], edge), level)
+    bases = unvisited_bases(graph, id, set() if visited_bases is None else visited_bases, start)
+    for base in bases:
+        # Properties and special methods are run without a call.
+        yield from _links(base.edges, graph.incoming(base.id, Relation.USES), level)
+    for base in bases:
+        yield from _links(base.edges, virtual_calls(graph, base.id), level)
 
 
 def _relatives(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Link]:
@@ -86,8 +96,8 @@ def _relatives(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Link]
         yield from _family(graph, symbol, holder, Level.POTENTIAL)
     elif _OPERATOR.match(symbol.name):
         # Syntax and built-in functions can call these wherever an instance goes.
-        for cls, way in _classes(graph, symbol).items():
-            yield from _through(way, users(graph, cls, Level.POTENTIAL))
+        for cls in _classes(graph, symbol):
+            yield from users(graph, cls.id, Level.POTENTIAL, cls.edges)
 
 
 def _addition(graph: Graph, symbol: Symbol) -> Iterator[Link]:
@@ -103,19 +113,20 @@ def _addition(graph: Graph, symbol: Symbol) -> Iterator[Link]:
             yield from _builders(graph, symbol, holder)
         if symbol.kind is Kind.FIELD and holder.kind is Kind.ENUM:
             # A match over the other variants may have to cover it.
-            yield from _through(_held(graph, symbol.id, holder.id), users(graph, holder.id, Level.POTENTIAL))
+            yield from users(graph, holder.id, Level.POTENTIAL, _held(graph, symbol.id, holder.id))
 
 
 def _family(graph: Graph, member: Symbol, cls: Symbol, heirs: Level) -> Iterator[Link]:
     """Yield the sub- and superclasses of a member's class. For a field, one of its name stands in."""
     held = _held(graph, member.id, cls.id)
-    for routes, level in ((descendants(graph, cls.id), heirs), (ancestors(graph, cls.id), Level.POTENTIAL)):
+    subclasses, bases = descendants(graph, cls.id, held), ancestors(graph, cls.id, held)
+    for routes, level in ((subclasses, heirs), (bases, Level.POTENTIAL)):
         for route in routes:
             twin = graph.symbols.get(f"{route.id}.{member.name}")
             if twin and member.kind is Kind.FIELD:
-                yield Link(twin.id, (*held, *route.edges, *_held(graph, twin.id, route.id)), Level.INDIRECT)
+                yield Link(twin.id, _held(graph, twin.id, route.id, route.edges), Level.INDIRECT)
             elif not twin:
-                yield Link(route.id, (*held, *route.edges), level)
+                yield Link(route.id, route.edges, level)
 
 
 def _builders(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Link]:
@@ -124,25 +135,25 @@ def _builders(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Link]:
     own = [each for each in constructors(graph, cls.id) if each.name != "__post_init__"]
     for each in own:
         if each.parent == cls.id and not each.start <= field.start <= each.end:
-            yield Link(each.id, (*held, *_held(graph, each.id, cls.id)), Level.INDIRECT)
-    for id, way in () if own else _classes(graph, field).items():
-        yield from (Link(e.source, (*way, e), Level.DIRECT) for e in graph.incoming(id, Relation.CALLS))
+            yield Link(each.id, _held(graph, each.id, cls.id, held), Level.INDIRECT)
+    for record in () if own else _classes(graph, field):
+        yield from _links(record.edges, graph.incoming(record.id, Relation.CALLS), Level.DIRECT)
     if cls.path.endswith(".go"):  # The graph does not tell `T{1, 2}` from other uses of `T`.
-        yield from (
-            Link(e.source, (*held, e), Level.POTENTIAL) for e in graph.incoming(cls.id, Relation.USES)
-        )
+        yield from _links(held, graph.incoming(cls.id, Relation.USES), Level.POTENTIAL)
 
 
-def _classes(graph: Graph, member: Symbol) -> dict[str, tuple[Edge, ...]]:
+def _classes(graph: Graph, member: Symbol) -> list[Route]:
     """Return the way from a member to its class, and to each subclass."""
     cls = member.parent or member.id
     held = _held(graph, member.id, cls)
-    return {cls: held} | {route.id: (*held, *route.edges) for route in descendants(graph, cls)}
+    return [Route(cls, held), *descendants(graph, cls, held)]
 
 
-def _held(graph: Graph, member: str, holder: str) -> tuple[Edge, ...]:
-    return (Edge(holder, member, Relation.CONTAINS, graph.symbols[member].start),)
+def _held(graph: Graph, member: str, holder: str, start: Chain = NO_EDGES) -> Chain:
+    """Continue a chain with the step between a member and what holds it."""
+    return start.then(Edge(holder, member, Relation.CONTAINS, graph.symbols[member].start))
 
 
-def _through(way: tuple[Edge, ...], links: Iterable[Link]) -> Iterator[Link]:
-    return (link._replace(edges=(*way, *link.edges)) for link in links)
+def _links(start: Chain, edges: list[Edge], level: Level) -> Iterator[Link]:
+    """Yield a link to the source of each edge. `start` leads to their target."""
+    return (Link(edge.source, start.then(edge), level) for edge in edges)

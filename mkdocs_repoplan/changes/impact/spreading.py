@@ -3,6 +3,7 @@
 import heapq
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.changes.impact.code import lines_of
@@ -10,6 +11,7 @@ from mkdocs_repoplan.changes.impact.model import Block, Change, ChangeKind, Impa
 from mkdocs_repoplan.changes.impact.renaming import holder_of
 from mkdocs_repoplan.changes.impact.rules import DEPENDENCE, Link, affected, users
 from mkdocs_repoplan.changes.impact.version import Version, block_at
+from mkdocs_repoplan.graph.chain import NO_EDGES
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, descendants, marks_member, with_members
 from mkdocs_repoplan.languages.facts import WILDCARD
@@ -30,6 +32,7 @@ def impacted_by(
     heapq.heapify(queue)
     found: dict[tuple[str, int], Impacted] = {}
     followed = set()
+    visited_bases: dict[tuple[Change, Level], set[str]] = defaultdict(set)
     while queue:
         _, steps, _, each = heapq.heappop(queue)
         found.setdefault((each.id, each.start), each)
@@ -38,7 +41,8 @@ def impacted_by(
         followed.add(each.id)
         # What a body does may not get out of it at all, so its callers' callers are a level less sure.
         is_sure = each.level is not Level.POTENTIAL and each.change.kind is not ChangeKind.BODY
-        for link in users(after.graph, each.id, Level.INDIRECT if is_sure else Level.POTENTIAL):
+        level = Level.INDIRECT if is_sure else Level.POTENTIAL
+        for link in users(after.graph, each.id, level, each.chain, visited_bases[each.change, level]):
             if link.id not in followed:
                 for further in edit.placed(link, each.change, each):
                     heapq.heappush(queue, (_RANK[further.level], steps + 1, next(order), further))
@@ -47,7 +51,7 @@ def impacted_by(
 
 def _passes_on(each: Impacted, graph: Graph) -> bool:
     """Say whether a block's own users can notice. A relative that has to agree does not run the change."""
-    symbol, last = graph.symbols[each.id], each.chain[-1]
+    symbol, last = graph.symbols[each.id], each.chain.last
     if symbol.kind is Kind.FILE or marks_member(graph, last):
         return False
     if symbol.kind in CLASSES:
@@ -90,7 +94,7 @@ class _Edit:
 
     def placed(self, link: Link, change: Change, via: Impacted | None = None) -> Iterator[Impacted]:
         """Yield the blocks at the end of a link in today's graph."""
-        symbol, edge = self.after.graph.symbols[link.id], link.edges[-1]
+        symbol, edge = self.after.graph.symbols[link.id], link.edges.last
         lines = [edge.line if edge.source == link.id else symbol.start]
         if symbol.kind is Kind.FILE and edge.relation is not Relation.IMPORTS:
             # An edge has only its first line. An import is content with anything that keeps its name.
@@ -103,7 +107,6 @@ class _Edit:
     def _blocks(
         self, symbol: Symbol, lines: list[int], link: Link, change: Change, via: Impacted | None, why: str
     ) -> Iterator[Impacted]:
-        chain = (*via.chain, *link.edges) if via else link.edges
         for line in lines:
             if symbol.kind in CALLABLES and symbol.start <= line <= symbol.end:
                 block = Block(symbol.id, symbol.path, symbol.start, symbol.end)
@@ -111,11 +114,11 @@ class _Edit:
                 block = block_at(self.after, symbol.path, line)
             if block.id != change.id or symbol.kind is Kind.FILE:
                 place = block.id, block.path, block.start, block.end, line
-                yield Impacted(*place, link.level, why, chain, change, via.id if via else None)
+                yield Impacted(*place, link.level, why, link.edges, change, via.id if via else None)
 
     def _left_behind(self, link: Link, change: Change) -> Iterator[Impacted]:
         """Yield the blocks at the end of a link in the earlier graph that have not followed the change."""
-        old, edge = self.before.graph.symbols[link.id], link.edges[-1]
+        old, edge = self.before.graph.symbols[link.id], link.edges.last
         symbol = self._today(old)
         if symbol is None:
             return
@@ -164,7 +167,7 @@ class _Edit:
         related = {route.id for route in (*ancestors(now, holder), *descendants(now, holder))}
         for route in (*ancestors(was, holder), *descendants(was, holder)):
             twin = now.symbols.get(f"{route.id}.{method.name}")
-            is_demand = now.symbols[holder].kind is Kind.INTERFACE and route.edges[-1].source == route.id
+            is_demand = now.symbols[holder].kind is Kind.INTERFACE and route.edges.last.source == route.id
             other = twin or (now.symbols.get(route.id) if is_demand else None)
             if other and route.id not in related:
                 link, why = Link(other.id, route.edges, Level.DIRECT), f"no longer fits {method.qualname}"
@@ -195,7 +198,7 @@ class _Edit:
             if block not in importing and not self._means_the_same(block.id, name):
                 edge = Edge(block.id, change.path, Relation.USES, line)
                 place = block.id, block.path, block.start, block.end, line
-                yield Impacted(*place, Level.DIRECT, f"uses the name {name}", (edge,), change)
+                yield Impacted(*place, Level.DIRECT, f"uses the name {name}", NO_EDGES.then(edge), change)
 
     def _cut_off(self, change: Change) -> Iterator[Impacted]:
         """Yield the blocks that reached something through a file's imports, and no longer do."""
@@ -214,7 +217,7 @@ class _Edit:
                 for edge in was.graph.outgoing(id, Relation.CALLS, Relation.USES, Relation.INHERITS):
                     target = None if edge.target in kept else now.graph.symbols.get(edge.target)
                     if target and (is_any or target.id in passed_on or target.name in change.names):
-                        yield from self._left_behind(Link(id, (edge,), Level.DIRECT), change)
+                        yield from self._left_behind(Link(id, NO_EDGES.then(edge), Level.DIRECT), change)
 
     def _means_the_same(self, id: str, name: str) -> bool:
         was = self.before.graph
@@ -224,7 +227,7 @@ class _Edit:
 
 
 def _reason(link: Link, graph: Graph) -> str:
-    edge = link.edges[-1]
+    edge = link.edges.last
     if edge.source != link.id:
         verb = _PASSIVE.get(edge.relation, "is part of")
         return f"{verb} {graph.symbols[edge.source].qualname}"

@@ -30,7 +30,7 @@ def tests_for(
 
 def _can_fail(each: Impacted, graph: Graph) -> bool:
     """Tell what runs a change from a mere relative, and from a file that only has its name."""
-    last = each.chain[-1]
+    last = each.chain.last
     if each.id == each.path and each.change.kind is ChangeKind.ASSUMED and graph.members(each.id):
         return False
     if each.level is Level.POTENTIAL:
