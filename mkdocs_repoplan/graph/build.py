@@ -32,6 +32,8 @@ log = logging.getLogger(__name__)
 
 PARALLEL_BYTES = 400_000
 """Less source than this is parsed faster than workers start."""
+_FRAMES_PER_REEXPORT = 10
+"""A name is followed through imports by recursion, and may pass through every file."""
 _CODE = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
 
 
@@ -58,6 +60,7 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
 
     kept = _kept_links(earlier, keys, facts) if layout == earlier.layout else {}
     packed = {path: earlier.links[path] for path in kept}
+    links = dict(kept)
     implicit = earlier.implicit if keys else []
     if stale := [path for path in keys if path not in kept]:
         index = Index(inventory, outlines, lambda path: facts[keys[path]].interface())
@@ -66,10 +69,12 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
         heavy = (
             workers.can_share_memory() and sum(inventory.files[p].size for p in stale) > 8 * PARALLEL_BYTES
         )
-        packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
-        if not kept or any(index.units[path].language.structural for path in stale):
-            implicit = list(implementations(resolver))
-    links = {path: kept.get(path) or store.unpack_links(packed[path]) for path in keys}
+        with _recursion_limit(sys.getrecursionlimit() + _FRAMES_PER_REEXPORT * len(keys)):
+            packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
+            links.update((path, store.unpack_links(packed[path])) for path in stale)
+            if not kept or any(index.units[path].language.structural for path in stale):
+                implicit = list(implementations(resolver, links))
+    links = {path: links[path] for path in keys}  # The order of a clean run.
     return _assemble(inventory, outlines, links, implicit), Snapshot(layout, keys, facts, packed, implicit)
 
 
@@ -81,18 +86,27 @@ def _is_read(file: File) -> bool:
 @contextlib.contextmanager
 def bulk_work() -> Iterator[None]:
     """Millions of small lasting objects make the cycle collector cost more than the work itself."""
-    collecting, limit = gc.isenabled(), sys.getrecursionlimit()
+    collecting = gc.isenabled()
     gc.disable()
-    sys.setrecursionlimit(max(limit, 20_000))
     try:
-        yield
+        with _recursion_limit(20_000):
+            yield
     finally:
-        sys.setrecursionlimit(limit)
         if collecting:
             # This counts the new objects as old without a look at each of them.
             gc.freeze()
             gc.unfreeze()
             gc.enable()
+
+
+@contextlib.contextmanager
+def _recursion_limit(at_least: int) -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, at_least))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _facts(

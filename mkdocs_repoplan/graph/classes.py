@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_repoplan.graph.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.lineage import Lineage, linearized
 from mkdocs_repoplan.graph.memory import bit
 from mkdocs_repoplan.graph.names import nearest
-from mkdocs_repoplan.graph.values import Object, Type, Values, Variable, filled, instances
+from mkdocs_repoplan.graph.values import Object, Type, Values, Variable, instances
 from mkdocs_repoplan.languages.expressions import AS_METHOD, AS_TYPE, AS_VALUE, Expr, Subscript
 from mkdocs_repoplan.languages.facts import Extension, Overload
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -22,6 +25,11 @@ class Inherited(NamedTuple):
 
     entity: Entity
     holder: Object
+
+
+_Extensions = tuple[tuple[Unit, Extension], ...]
+_Overloads = dict[Inherited, list[Overload]]
+"""Methods, nearest first, each with those of its overloads that no nearer method hides."""
 
 
 def accepting(entity: Entity, arity: int) -> list[Overload]:
@@ -42,6 +50,7 @@ class Classes:
 
     def __init__(self, resolver: Resolver) -> None:
         self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
+        self._inherited_overloads: dict[tuple[Lineage, str, int], _Overloads] = {}
 
     def member(
         self, cls: Entity, name: str, *, skip: bool = False, arity: int | None = None
@@ -68,13 +77,17 @@ class Classes:
         """Return the direct bases that the repository defines."""
         return self.memory.recall(self._bases, cls)
 
-    def ancestors(self, cls: Entity) -> tuple[Object, ...]:
-        """Return all ancestors in the order in which they are searched."""
-        return self.memory.recall(self._ancestors, cls)
+    def ancestors(self, cls: Entity) -> Iterator[Object]:
+        """Yield all ancestors in the order in which they are searched."""
+        for lineage in self.memory.recall(self._lineage, cls):
+            yield from lineage
 
-    def extensions(self, cls: Entity) -> tuple[tuple[Unit, Extension], ...]:
+    def extensions(self, cls: Entity) -> _Extensions:
         """Return the places outside a class's body that add members or bases to it."""
-        return self.memory.recall(self._extensions, cls) if cls.unit.language.extends_types else ()
+        if not cls.unit.language.extends_types:
+            return ()
+        by_class = self.memory.recall(self._extensions, cls.unit.family, cls.name)
+        return by_class[0].get(cls, ()) if by_class else ()
 
     def context(self, value: Object) -> dict[str, Values]:
         """Return the value of each type parameter of an object's class."""
@@ -120,27 +133,69 @@ class Classes:
         self.memory.names |= bit(name) | bit(cls.name)
         if not skip and (found := self.own(cls, name)):
             return tuple(Inherited(entity, Object(cls)) for entity in found)
-        for ancestor in self.ancestors(cls):
-            if found := self.own(ancestor.cls, name):
-                return tuple(Inherited(entity, ancestor) for entity in found)
+        for link in self._links_with(cls, name):
+            for ancestor in link.classes:
+                if found := self.own(ancestor.cls, name):
+                    return tuple(Inherited(entity, ancestor) for entity in found)
         return ()
+
+    def _links_with(self, cls: Entity, name: str) -> Iterator[Lineage]:
+        """Yield the parts of a class's lineage that may have a member of this name."""
+        for lineage in self.memory.recall(self._lineage, cls):
+            yield from lineage.links_with(name, self._member_names)
+
+    def _member_names(self, cls: Entity) -> Iterator[str]:
+        """Yield every name for which `own` may find something."""
+        unit = cls.unit
+        yield from unit.names_in.get(cls.qualname, ())
+        if unit.namespace is not None:
+            family = self.index.families[unit.family]
+            yield from family.shared_names_in.get(qualified(unit.namespace, cls.qualname), ())
+        for other, extension in self.extensions(cls):
+            yield from other.names_in.get(extension.scope, ())
+            yield extension.scope.rpartition(".")[2]
 
     def _overloaded(self, cls: Entity, name: str, skip: bool, arity: int) -> tuple[Inherited, ...]:
         """A method hides only the inherited ones that have its parameters, so several may remain."""
         self.memory.names |= bit(name) | bit(cls.name)
-        found: list[Inherited] = []
-        nearer: list[Overload] = []
-        for holder in (Object(cls), *self.ancestors(cls))[skip:]:
-            # A member with the name of its class is a constructor, which no name refers to.
-            own = self.own(holder.cls, name, arity) if name != holder.cls.name else ()
-            for entity in own:
-                overloads = accepting(entity, arity)
-                if not found or any(not any(ours.matches(o) for ours in nearer) for o in overloads):
-                    found.append(Inherited(entity, holder))
-            nearer += [overload for entity in own for overload in accepting(entity, arity)]
-            if found and not nearer:
+        visible = self._overloads_of_ancestors(cls, name, arity)
+        if not skip:
+            visible = self._overlaid(Object(cls), name, arity, visible)
+        if not visible:
+            return ()
+        first, *others = visible
+        if not any(overloads for member, overloads in visible.items() if member.holder == first.holder):
+            return (first,)  # A field or a nested class hides all that is further away.
+        return (first, *(member for member in others if visible[member]))
+
+    def _overloads_of_ancestors(self, cls: Entity, name: str, arity: int) -> _Overloads:
+        """Return what a class inherits under a name. Each link's answer is built on that of the next."""
+        visible: _Overloads = {}
+        unanswered = []
+        for link in self._links_with(cls, name):
+            if (link, name, arity) in self._inherited_overloads:
+                visible = self._inherited_overloads[link, name, arity]
                 break
-        return tuple(found)
+            unanswered.append(link)
+        for link in reversed(unanswered):
+            for holder in reversed(link.classes):
+                visible = self._overlaid(holder, name, arity, visible)
+            if visible:
+                self._inherited_overloads[link, name, arity] = visible
+        return visible
+
+    def _overlaid(self, holder: Object, name: str, arity: int, inherited: _Overloads) -> _Overloads:
+        """Return a class's own members of a name, and then the inherited ones that they do not hide."""
+        # A member with the name of its class is a constructor, which no name refers to.
+        own = self.own(holder.cls, name, arity) if name != holder.cls.name else ()
+        if not own:
+            return inherited
+        visible = {Inherited(entity, holder): accepting(entity, arity) for entity in own}
+        ours = [overload for overloads in visible.values() for overload in overloads]
+        for member, overloads in inherited.items():
+            if left := [theirs for theirs in overloads if not any(each.matches(theirs) for each in ours)]:
+                visible.setdefault(member, left)
+        return visible
 
     def _bases(self, cls: Entity) -> tuple[Object, ...]:
         self.memory.names |= bit(cls.name)
@@ -154,47 +209,66 @@ class Classes:
         found = {base.cls: base for unit, type_ in written for base in self.objects(unit, type_)}
         return tuple(base for base in found.values() if base.cls is not cls)
 
-    def _ancestors(self, cls: Entity) -> tuple[Object, ...]:
-        """Linearise as Python does (C3), which also gives the order that other languages use."""
-        bases = self.bases(cls)
-        known: dict[Entity, Object] = {}
+    def _lineage(self, cls: Entity) -> tuple[Lineage, ...]:
+        """Return a class's ancestors, or nothing if it has none."""
+        # Recursion would do this too, but `Memory` gives up at a depth that a hierarchy may exceed.
+        for ancestor in self._ancestors_to_work_out(cls):
+            self.memory.recall(self._lineage, ancestor)
         lines = []
-        for base in bases:
+        for base in self.bases(cls):
             context = self.context(base)
-            line = [base, *self.ancestors(base.cls)]
-            for ancestor in line:
-                passed = filled((ancestor,), context)[0] if context and ancestor is not base else ancestor
-                known.setdefault(ancestor.cls, passed if isinstance(passed, Object) else ancestor)
-            lines.append([ancestor.cls for ancestor in line])
+            further = self.memory.recall(self._lineage, base.cls)
+            lines.append(Lineage((base,), further[0].with_arguments(context) if further else None))
         if len(lines) < 2:
-            return tuple(known.values())
+            return tuple(lines)
+        return (self._merged(cls, lines),)
+
+    def _ancestors_to_work_out(self, cls: Entity) -> Iterator[Entity]:
+        """Yield the ancestors whose own lineage was never asked for, each after its bases."""
+        seen = {cls}
+        path = [(cls, iter(self.bases(cls)))]
+        while path:
+            current, bases = path[-1]
+            base = next(bases, None)
+            if base is None:
+                path.pop()
+                if current is not cls:
+                    yield current
+            elif base.cls not in seen and not self.memory.was_asked(self._lineage, base.cls):
+                seen.add(base.cls)
+                path.append((base.cls, iter(self.bases(base.cls))))
+
+    def _merged(self, cls: Entity, lines: list[Lineage]) -> Lineage:
+        """Linearise the lines of several bases as Python does, which is also what other languages do."""
+        known: dict[Entity, Object] = {}
+        for line in lines:
+            for ancestor in line:
+                known.setdefault(ancestor.cls, ancestor)
         if cls.unit.language.structural:
-            return tuple(known[entity] for entity in self._by_depth(cls) if entity in known)
-        order = []
-        lines.append([base.cls for base in bases])
-        while lines := [each for each in lines if each]:
-            heads = (each[0] for each in lines if not any(each[0] in other[1:] for other in lines))
-            head = next(heads, lines[0][0])
-            order.append(known[head])
-            lines = [[entity for entity in each if entity is not head] for each in lines]
-        return tuple(order)
+            order = [entity for entity in self._by_depth(cls) if entity in known]
+        else:
+            orders = [[ancestor.cls for ancestor in line] for line in lines]
+            order = linearized([*orders, [each[0] for each in orders]])
+        return Lineage(tuple(known[entity] for entity in order))
 
     def _by_depth(self, cls: Entity) -> list[Entity]:
         """Of Go's embedded types, the shallowest one wins."""
-        order = [cls]
+        order, seen = [cls], {cls}
         for each in order:
-            order += [base.cls for base in self.bases(each) if base.cls not in order]
+            new = [base.cls for base in self.bases(each) if base.cls not in seen]
+            order += new
+            seen.update(new)
         return order
 
-    def _extensions(self, cls: Entity) -> tuple[tuple[Unit, Extension], ...]:
-        self.memory.names |= bit(cls.name)
-        named = self.index.families[cls.unit.family].extensions.get(cls.name, ())
-        return tuple(
-            (unit, extension)
-            for unit, extension in named
-            if any(receiver.cls is cls for receiver in self.resolver.receivers(unit, extension.scope))
-            or any(target.cls is cls for target in self.objects(unit, extension.target))
-        )
+    def _extensions(self, family: str, name: str) -> tuple[dict[Entity, _Extensions]]:
+        """Sort the extensions of all classes of one name at once, as every package may have such a class."""
+        self.memory.names |= bit(name)
+        found = defaultdict(list)
+        for unit, extension in self.index.families[family].extensions.get(name, ()):
+            targets = (*self.resolver.receivers(unit, extension.scope), *self.objects(unit, extension.target))
+            for cls in {target.cls for target in targets}:
+                found[cls].append((unit, extension))
+        return ({cls: tuple(extensions) for cls, extensions in found.items()},)
 
     def _type_parameters(self, cls: Entity) -> tuple[str, ...]:
         """Where a class declares none, they are those in its bases, as in `class Box(Generic[T])`."""

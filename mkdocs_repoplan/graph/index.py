@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from mkdocs_repoplan.languages.expressions import last_name
@@ -16,6 +16,14 @@ from mkdocs_repoplan.repo.model import Inventory, Role
 def qualified(scope: str, name: str) -> str:
     """Join a scope, which may be empty, and a name."""
     return f"{scope}.{name}" if scope else name
+
+
+def _names_by_scope(qualnames: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for qualname in qualnames:
+        scope, _, name = qualname.rpartition(".")
+        found[scope].append(name)
+    return dict(found)
 
 
 class Entity:
@@ -51,6 +59,11 @@ class Unit:
         return {d.qualname: Entity(self, d) for d in self.interface.declarations}
 
     @cached_property
+    def names_in(self) -> dict[str, list[str]]:
+        """The names that each scope declares."""
+        return _names_by_scope(self.entities)
+
+    @cached_property
     def aliases(self) -> dict[str, list[Alias]]:
         """By qualified name; a scope's wildcard imports are under `scope.*`."""
         found = defaultdict(list)
@@ -81,6 +94,11 @@ class Family:
                     if not entity.declaration.local:
                         found[qualified(unit.namespace, qualname)].append(entity)
         return dict(found)
+
+    @cached_property
+    def shared_names_in(self) -> dict[str, list[str]]:
+        """The names in `shared` and `namespaces`, by the full name of their scope."""
+        return _names_by_scope([*self.shared, *self.namespaces])
 
     @cached_property
     def namespaces(self) -> dict[str, list[Unit]]:

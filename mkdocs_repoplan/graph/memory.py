@@ -44,6 +44,40 @@ class Memory:
         """[answer, names, the depth of the open question that it waits for]."""
         self._waits_for = _SETTLED
         self._on_cycle: list[list[Any]] = []
+        self._steps: dict[Hashable, tuple[Any, int]] = {}
+        """(answer, names) for the steps of searches."""
+        self._open_steps = 0
+
+    @property
+    def is_at_top(self) -> bool:
+        """Whether `names` are those of the file being linked, and not of an answer that will be kept."""
+        return self.depth == 0 and self._open_steps == 0
+
+    def was_asked(self, compute: Callable[..., object], *arguments: Hashable) -> bool:
+        """Say whether `recall` would answer this question without computing."""
+        return (compute.__name__, *arguments) in self._answers
+
+    def step(self, key: Hashable, compute: Callable[[], tuple[_T, bool]]) -> _T:
+        """Return the answer to one step of a search that ends its own cycles, at any depth.
+
+        `compute` returns the answer, and whether it would be the same in any other search. Only then is it
+        kept, and only if it does not wait for an open question.
+        """
+        answer: _T
+        if key in self._steps:
+            answer, names = self._steps[key]
+            self.names |= names
+            return answer
+        names, waits_for = self.names, self._waits_for
+        self.names, self._waits_for = 0, _SETTLED
+        self._open_steps += 1
+        answer, holds_everywhere = compute()
+        self._open_steps -= 1
+        if holds_everywhere and self._waits_for == _SETTLED:
+            self._steps[key] = answer, self.names
+        self.names |= names
+        self._waits_for = min(self._waits_for, waits_for)
+        return answer
 
     def recall(self, compute: Callable[..., tuple[_T, ...]], *arguments: Hashable) -> tuple[_T, ...]:
         """Return `compute(*arguments)`."""

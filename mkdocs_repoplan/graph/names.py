@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Container, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from mkdocs_repoplan.graph.fixtures import fixtures_named
 from mkdocs_repoplan.graph.index import Entity, Unit, qualified
-from mkdocs_repoplan.graph.memory import bit
-from mkdocs_repoplan.graph.values import FOREIGN, Namespace, Object, Type, Value, Values
-from mkdocs_repoplan.languages.expressions import Expr, Member, Within
+from mkdocs_repoplan.graph.memory import Memory, bit
+from mkdocs_repoplan.graph.values import FOREIGN, OUTSIDE, Namespace, Object, Type, Value, Values
+from mkdocs_repoplan.languages.expressions import Expr, Member, Module, Within
 from mkdocs_repoplan.languages.facts import FIXTURE, INCLUDED, WILDCARD
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.language import Space
@@ -20,7 +21,41 @@ if TYPE_CHECKING:
 
 Found: TypeAlias = tuple[Entity | Value, ...]
 """Definitions; or values, for what has no definition, such as a module."""
-_Seen: TypeAlias = set[tuple[Unit, str]]
+
+_FEW_WILDCARDS = 16
+"""So many wildcard imports are tried one by one. For more, a table of their names is worth its cost."""
+
+
+class _Search:
+    """One look-up's way through imports. It ends cycles, and shares all other results with later look-ups.
+
+    Without that sharing, each file on a chain of re-exports would follow the chain to its end again.
+    """
+
+    def __init__(self, memory: Memory) -> None:
+        self._memory = memory
+        self._taken: dict[Hashable, None] = {}
+        """The steps that must not be taken again, in the order in which they were begun."""
+        self._refusals = 0
+
+    def step(self, key: Hashable, look: Callable[[], Found], *, repeatable: bool) -> Found:
+        """Return what `look` finds, or nothing where the search comes round to a step again.
+
+        A `repeatable` step may be taken again once it has ended, and so may the steps inside it.
+        """
+
+        def compute() -> tuple[Found, bool]:
+            if key in self._taken:
+                self._refusals += 1
+                return (), False
+            taken, refusals = len(self._taken), self._refusals
+            self._taken[key] = None
+            found = look()
+            while repeatable and len(self._taken) > taken:
+                self._taken.popitem()
+            return found, self._refusals == refusals
+
+        return self._memory.step(key, compute)
 
 
 def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] = ()) -> tuple[Entity, ...]:
@@ -90,13 +125,15 @@ class Names:
         package = unit.outline.package
         if scope:
             return self._in_definition(unit, scope, name, wildcards, arity)
-        found = self._written(unit, "", name, set())
+        found = self._written(unit, "", name, _Search(self.memory))
         if not found and scope is not None and name in unit.entities:
             found = (unit.entities[name],)  # Defined further down in the same unnamed function.
         for space in () if found else unit.modules.around(unit.path, package):
             if found := self._inside(Namespace(unit.family, space), name, unit):
                 break
-        return found or (self._by_wildcard(unit, "", name, set(), outside=False) if wildcards else ())
+        return found or (
+            self._by_wildcard(unit, "", name, _Search(self.memory), outside=False) if wildcards else ()
+        )
 
     def _in_definition(self, unit: Unit, scope: str, name: str, wildcards: bool, arity: int | None) -> Found:
         self.memory.names |= bit(scope.rpartition(".")[2])
@@ -105,7 +142,7 @@ class Names:
         is_module = holder is not None and holder.kind is Kind.MODULE
         if holder is not None and (is_module or holder.kind in CALLABLES):
             inner = unit.entities.get(f"{scope}.{name}")
-            found = self._written(unit, scope, name, set()) or ((inner,) if inner else ())
+            found = self._written(unit, scope, name, _Search(self.memory)) or ((inner,) if inner else ())
         elif unit.language.implicit_this:
             for receiver in self.resolver.receivers(unit, scope):
                 members = self.resolver.classes.member(receiver.cls, name, arity=arity)
@@ -119,7 +156,7 @@ class Names:
         ):
             found = self._inside(Namespace(unit.family, Space(qualified(unit.namespace, scope))), name, unit)
         if not found and wildcards:
-            found = self._by_wildcard(unit, scope, name, set(), outside=False)
+            found = self._by_wildcard(unit, scope, name, _Search(self.memory), outside=False)
         if found:
             return found
         if is_module and not unit.language.inherits_scope:
@@ -129,20 +166,20 @@ class Names:
             )
         return self.free(unit, scope.rpartition(".")[0], name, wildcards, arity)
 
-    def _in_scope(self, unit: Unit, scope: str, name: str, seen: _Seen | None = None) -> Found:
-        seen = set() if seen is None else seen
+    def _in_scope(self, unit: Unit, scope: str, name: str, search: _Search | None = None) -> Found:
+        search = search or _Search(self.memory)
         self.memory.names |= bit(name)
-        found = self._written(unit, scope, name, seen, public=unit.language.explicit_exports and not scope)
-        return found or self._by_wildcard(unit, scope, name, seen, outside=True)
+        found = self._written(unit, scope, name, search, public=unit.language.explicit_exports and not scope)
+        return found or self._by_wildcard(unit, scope, name, search, outside=True)
 
     def _inside(
-        self, namespace: Namespace, name: str, asker: Unit | None, seen: _Seen | None = None
+        self, namespace: Namespace, name: str, asker: Unit | None, search: _Search | None = None
     ) -> Found:
         self.memory.names |= bit(name)
         space, family = namespace.space, self.index.families[namespace.family]
         found: Found = ()
         if space.file in self.index.units:
-            found = self._in_scope(self.index.units[space.file], "", name, seen)
+            found = self._in_scope(self.index.units[space.file], "", name, search)
         elif asker is not None:
             full = qualified(space.name, name)
             entities = family.shared.get(full, ())
@@ -176,35 +213,37 @@ class Names:
                         pending.append(other)
         return (found,)
 
-    def _written(self, unit: Unit, scope: str, name: str, seen: _Seen, *, public: bool = False) -> Found:
-        """Return what a scope defines or imports under a name. `seen` ends import cycles."""
+    def _written(self, unit: Unit, scope: str, name: str, search: _Search, *, public: bool = False) -> Found:
+        """Return what a scope defines or imports under a name."""
         qualname = qualified(scope, name)
-        if (unit, qualname) in seen:
-            return ()
-        found: Found = ()
+        defined: Found = ()
         entity = unit.entities.get(qualname)
         if entity is not None and not entity.declaration.local and (entity.declaration.public or not public):
-            found = (entity,)
+            defined = (entity,)
             if unit.namespace is not None and entity.declaration.stub:
-                found = nearest(
+                defined = nearest(
                     self.index.families[unit.family].shared[qualified(unit.namespace, qualname)], unit
                 )
-        aliases = unit.aliases.get(qualname)
-        if aliases:
-            seen = seen | {(unit, qualname)}
-            for alias in aliases:
-                if alias.public or not public:
-                    found += self._follow(unit, alias.target, seen)
-        return tuple(dict.fromkeys(found))
+        if qualname not in unit.aliases:
+            return defined
 
-    def _follow(self, unit: Unit, target: Expr, seen: _Seen) -> Found:
+        def follow_aliases() -> Found:
+            found = defined
+            for alias in unit.aliases[qualname]:
+                if alias.public or not public:
+                    found += self._follow(unit, alias.target, search)
+            return tuple(dict.fromkeys(found))
+
+        return search.step((unit, qualname, public), follow_aliases, repeatable=True)
+
+    def _follow(self, unit: Unit, target: Expr, search: _Search) -> Found:
         """Return what an alias stands for, keeping the definition at the end of a chain of re-exports."""
         found: Found = ()
         if isinstance(target, Member) and target.of is not None:
             holders = self.resolver.evaluate(unit, target.of)
             for holder in holders:
                 if isinstance(holder, Namespace):
-                    found += self._inside(holder, target.name, unit, seen)
+                    found += self._inside(holder, target.name, unit, search)
                 else:
                     found += self.resolver.select(unit, holder, target.name)[0]
             # A library can add to any shared namespace, and its name still hides those further out.
@@ -213,28 +252,61 @@ class Names:
             name = target if isinstance(target, str) else target.name
             self.memory.names |= bit(name)
             if isinstance(target, str) and (name in unit.entities or name in unit.aliases):
-                return self._written(unit, "", name, seen)
+                return self._written(unit, "", name, search)
             return self.free(unit, None if isinstance(target, str) else target.scope, name)
         return self.resolver.evaluate(unit, target)
 
-    def _by_wildcard(self, unit: Unit, scope: str, name: str, seen: _Seen, *, outside: bool) -> Found:
+    def _by_wildcard(self, unit: Unit, scope: str, name: str, search: _Search, *, outside: bool) -> Found:
         """Search what a scope imports wholesale, latest first. From outside, only re-exports count."""
         self.memory.names |= bit(WILDCARD)
-        key = (unit, f"{scope}.{WILDCARD}{name}")
-        if key in seen:
+        wildcards = unit.aliases.get(qualified(scope, WILDCARD))
+        if not wildcards:
             return ()
-        seen.add(key)
-        for alias in reversed(unit.aliases.get(qualified(scope, WILDCARD), ())):
-            if alias.public if outside else not unit.language.explicit_exports:
-                for source in self.memory.recall(self._wildcard_sources, unit, alias.target):
-                    if found := self._exported(source, name, unit, seen):
-                        return found
-        return ()
+
+        def look_in_sources() -> Found:
+            for position in reversed(self._wildcards_with(unit, scope, name)):
+                alias = wildcards[position]
+                if alias.public if outside else not unit.language.explicit_exports:
+                    for source in self.memory.recall(self._wildcard_sources, unit, alias.target):
+                        if found := self._exported(source, name, unit, search):
+                            return found
+            return ()
+
+        return search.step((unit, scope, WILDCARD, name, outside), look_in_sources, repeatable=False)
+
+    def _wildcards_with(self, unit: Unit, scope: str, name: str) -> Sequence[int]:
+        """Return the positions, among a scope's wildcard imports, of those that may bring a name in."""
+        count = len(unit.aliases[qualified(scope, WILDCARD)])
+        if count > _FEW_WILDCARDS:
+            self.memory.names |= bit(name)
+            for table in self.memory.recall(self._wildcard_table, unit, scope):
+                return sorted([*table.get(name, ()), *table.get(WILDCARD, ())])
+        return range(count)
+
+    def _wildcard_table(self, unit: Unit, scope: str) -> tuple[dict[str, list[int]]]:
+        """Return the positions of the imports that offer each name; under `*`, of those that offer any."""
+        table = defaultdict(list)
+        for position, alias in enumerate(unit.aliases[qualified(scope, WILDCARD)]):
+            offered = self._offered(unit, alias.target)
+            for name in {WILDCARD} if WILDCARD in offered else offered:
+                table[name].append(position)
+        return (table,)
+
+    def _offered(self, unit: Unit, target: Expr) -> set[str]:
+        """Return at least the names that `_exported` finds in an import; with `*`, if that is not known."""
+        sources = self.resolver.evaluate(unit, target) if type(target) is Module else ()
+        match sources:
+            case [Namespace(space=Space(file=str(path)))] if path in self.index.units:
+                source = self.index.units[path]
+                return {*source.names_in.get("", ()), *source.aliases, *(source.interface.exports or ())}
+            case [Namespace(space=Space(file=None) as space)] if unit.namespace is not None:
+                return set(self.index.families[unit.family].shared_names_in.get(space.name, ()))
+        return set() if sources == OUTSIDE else {WILDCARD}
 
     def _wildcard_sources(self, unit: Unit, target: Expr) -> Values:
         return self.resolver.evaluate(unit, target)
 
-    def _exported(self, source: Value, name: str, asker: Unit, seen: _Seen) -> Found:
+    def _exported(self, source: Value, name: str, asker: Unit, search: _Search) -> Found:
         """Return what a wildcard import of `source` brings in under a name."""
         match source:
             case Namespace(space=Space(file=str(path))) if path in self.index.units:
@@ -242,17 +314,17 @@ class Names:
             case Type(instance=Object(cls=holder)) if holder.kind is Kind.MODULE:
                 unit, scope = holder.unit, holder.qualname
             case Namespace():
-                return self._inside(source, name, asker, seen)
+                return self._inside(source, name, asker, search)
             case _:
                 return self.resolver.select(asker, source, name)[0]
         listed = unit.interface.exports
         if listed is not None and name not in listed:
             return ()
         public = listed is None and not unit.language.wildcards_take_private
-        found = self._written(unit, scope, name, seen, public=public)
-        found = found or self._by_wildcard(unit, scope, name, seen, outside=public)
+        found = self._written(unit, scope, name, search, public=public)
+        found = found or self._by_wildcard(unit, scope, name, search, outside=public)
         if not found and listed is not None and isinstance(source, Namespace):
-            return self._inside(source, name, asker, seen)
+            return self._inside(source, name, asker, search)
         return found
 
 

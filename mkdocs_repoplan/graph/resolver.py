@@ -48,7 +48,7 @@ class Resolver:
 
     def resolve(self, unit: Unit, expr: ex.Expr) -> tuple[Found, Values]:
         """Return the definitions that an expression names, if it is a name, and what it may be."""
-        at_top = self.memory.depth == 0
+        at_top = self.memory.is_at_top
         if at_top and expr in self.recent:
             return self.recent[expr]
         found: Found = ()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -112,7 +112,7 @@ def filled(values: Values, context: Mapping[str, Values], depth: int = 0) -> Val
             case Variable():
                 found += context.get(value.name) or (value,)
             case Object() if value.arguments:
-                found.append(Object(value.cls, tuple(filled(a, context, depth + 1) for a in value.arguments)))
+                found.append(filled_object(value, context, depth))
             case Container():
                 parts = tuple(filled(part, context, depth + 1) for part in value.parts)
                 found.append(Container(value.language, value.form, parts))
@@ -121,3 +121,21 @@ def filled(values: Values, context: Mapping[str, Values], depth: int = 0) -> Val
             case _:
                 found.append(value)
     return merged(found)
+
+
+def filled_object(value: Object, context: Mapping[str, Values], depth: int = 0) -> Object:
+    """Fill in the type parameters among an object's type arguments."""
+    return Object(value.cls, tuple(filled(argument, context, depth + 1) for argument in value.arguments))
+
+
+def variables(values: Values) -> Iterator[Variable]:
+    """Yield the type parameters that `filled` would replace."""
+    for value in values:
+        match value:
+            case Variable():
+                yield value
+            case Object(arguments=parts) | Container(parts=parts):
+                for part in parts:
+                    yield from variables(part)
+            case Type():
+                yield from variables((value.instance,))

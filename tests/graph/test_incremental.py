@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mkdocs_repoplan.graph import build, workers
+from mkdocs_repoplan.graph import build, lineage, names, workers
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
@@ -94,8 +94,8 @@ def words(rng):
 
 def edit(rng, root, pattern, files):
     """Change one file at random: mostly a statement, sometimes its existence."""
-    names = words(rng)
-    path = pattern.format(**names)
+    chosen = words(rng)
+    path = pattern.format(**chosen)
     statements = files.setdefault(path, [])
     if rng.random() < 0.04:
         del files[path]
@@ -108,7 +108,7 @@ def edit(rng, root, pattern, files):
             rng.randint(0, len(statements)), rng.choice(STATEMENTS[pattern]).format(**words(rng))
         )
     (root / path).parent.mkdir(parents=True, exist_ok=True)
-    (root / path).write_text(HEADERS.get(pattern, "").format(**names) + "\n".join(statements) + "\n")
+    (root / path).write_text(HEADERS.get(pattern, "").format(**chosen) + "\n".join(statements) + "\n")
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -128,6 +128,21 @@ def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, pattern
             updated.symbols[e.source].path != updated.symbols[e.target].path for e in updated.edges
         )
     assert across_files > 40
+
+
+@pytest.mark.parametrize("pattern", STATEMENTS)
+def test_the_tables_for_large_repositories_change_no_result(make_repo, tmp_path, monkeypatch, pattern):
+    rng, files = random.Random(0), {}
+    root = make_repo(FIXED, commit=False)
+    for step in range(20):
+        for _ in range(5 if step % 2 else 1):
+            edit(rng, root, pattern, files)
+        inventory = take_inventory(root)
+        with monkeypatch.context() as patch:
+            patch.setattr(lineage, "_MIN_SKIP", 1)
+            patch.setattr(names, "_FEW_WILDCARDS", 0)
+            with_tables = build_graph(inventory, State(tmp_path / "kept"))
+        assert with_tables == build_graph(inventory, State(tmp_path / f"clean{step}")), f"step {step}"
 
 
 @pytest.fixture
