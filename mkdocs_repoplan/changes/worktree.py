@@ -64,6 +64,10 @@ class Worktree:
         """The commit that is checked out."""
         return _git(self.top, "rev-parse", "HEAD")
 
+    def diff(self, commit: str, *options: str) -> str:
+        """Compare a commit with the one that is checked out, within the project's folder."""
+        return _git(self.folder, "diff-tree", "-r", "--relative", *options, commit, "HEAD", "--")
+
     def take_changes(self) -> None:
         """Copy the user's uncommitted edits in, as one commit."""
         # Unlike `git diff`, this can be kept from refreshing the user's index.

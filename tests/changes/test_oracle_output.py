@@ -7,8 +7,10 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 from mkdocs_repoplan.changes.oracles import Verdict, new_failures, old_failures
+from mkdocs_repoplan.changes.oracles.doubts import doubt_about_failure
 from mkdocs_repoplan.changes.oracles.places import Places
-from mkdocs_repoplan.changes.oracles.reading import count_passed, plain, read_failures
+from mkdocs_repoplan.changes.oracles.reading import plain, read_failures
+from mkdocs_repoplan.changes.oracles.tally import Tally
 
 SAMPLES = {file.stem: file.read_text("utf-8") for file in Path(__file__).with_name("oracle_output").iterdir()}
 ROOT = "/home/me/my shop"
@@ -103,7 +105,60 @@ def test_the_second_copy_of_an_old_error_is_the_new_one(tmp_path):
 def test_a_test_has_its_id_and_its_frames_in_the_project():
     first, second, _ = read(SAMPLES["pytest-long"])
     assert first.frames == ((CART, 5), (TESTS, 4)) and second.test == f"{TESTS}::TestSum::test_sum[a - b]"
-    assert [count_passed(SAMPLES[name]) for name in ("pytest-long", "unittest", "cargo-test")] == [1, 1, 1]
+
+
+def tally(output):
+    found = Tally()
+    found.add(plain(output))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("names", "counts"),
+    [
+        ("pytest-long pytest-no", (1, 3)),
+        ("unittest jest vitest go-test-v", (1, 2)),
+        ("cargo-test node-test", (1, 1)),
+    ],
+)
+def test_passed_and_failed_tests_are_counted(names, counts):
+    for name in names.split():
+        found = tally(SAMPLES[name])
+        assert (found.passed, found.failed) == counts, name
+
+
+@pytest.mark.parametrize(
+    ("output", "counts"),
+    [
+        ("Test Suites: 3 passed, 3 total\nTests:       2 skipped, 2 total\n", (0, 2)),
+        (" Test Files  1 passed (1)\n      Tests  1 passed | 2 skipped (3)\n", (1, 2)),
+        ("Ran 3 tests in 0.0s\n\nOK (skipped=2, expected failures=1)\n", (0, 3)),
+        ("\n  2 passing (4ms)\n  1 pending\n", (2, 1)),
+        (
+            "[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 1, Time elapsed: 0.1 s -- in a.ATest\n"
+            "[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 1\n",
+            (2, 1),
+        ),
+        ("ok  \tshop/a\t0.1s\nok  \tshop/b\t0.1s [no tests to run]\n", (1, 0)),
+    ],
+)
+def test_files_and_classes_are_not_counted_as_tests(output, counts):
+    found = tally(output)
+    assert found.has_runner and (found.passed, found.skipped) == counts
+
+
+@pytest.mark.parametrize("name", ["mypy", "pyright", "eslint", "ruff-full", "tsc-pretty", "javac", "cargo"])
+def test_a_checker_is_no_test_runner(name):
+    assert not tally(SAMPLES[name]).has_runner
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_failed_run_is_believed_only_if_it_got_to_its_end(name):
+    stopped = "pytest-collection python go-build go-test-build go-test go-test-v javac maven"
+    stopped += " cargo cargo-short cargo-test go-vet"
+    output, command = plain(SAMPLES[name]), name.replace("-", " ")
+    doubt = doubt_about_failure(command, output, tally(output), read(output), Places(Path(ROOT), PATHS))
+    assert bool(doubt) == (name in stopped.split()), doubt
 
 
 def test_gos_package_tells_files_of_one_name_apart():

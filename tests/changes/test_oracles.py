@@ -84,7 +84,8 @@ def test_a_failed_setup_is_an_error(tree):
 @pytest.mark.parametrize(
     ("before", "after", "is_old"),
     [
-        ("echo bad at 0x7f00aa11 in 0.2s; exit 1", "echo bad at 0x7f00bb22 in 1.5s; exit 1", True),
+        ("echo cart.py:1: 0x7f00aa11 in 0.2s; exit 1", "echo cart.py:1: 0x7f00bb22 in 1.5s; exit 1", True),
+        ("echo no database; exit 1", "echo no database; exit 1", False),
         ("echo got 1; exit 1", "echo got 2; exit 1", False),
         ("exit 1", "exit 1", False),
         (*["echo cart.py:1: bad; echo '!!! Interrupted: 1 error during collection !!!'; exit 2"] * 2, False),
@@ -92,7 +93,7 @@ def test_a_failed_setup_is_an_error(tree):
         ("echo cart.py:1: bad; exit 1", "echo cart.py:9: bad; exit 1", True),
         ("echo cart.py:1: bad; exit 1", "echo cart.py:1: bad; exit 2", False),
         ("echo cart.py:1: bad; exit 1", "echo cart.py:1: bad; kill -SEGV $$", False),
-        ("echo cart.py:1: bad; echo 5 passed; exit 1", "echo cart.py:1: bad; echo 4 passed; exit 1", False),
+        (*[f"echo cart.py:1: bad; echo {n} failed, 5 passed in 1s; exit 1" for n in (1, 2)], False),
     ],
 )
 def test_only_the_same_failure_is_old(tree, before, after, is_old):

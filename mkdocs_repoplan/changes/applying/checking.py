@@ -4,10 +4,13 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_repoplan.changes.applying.journal import Check, Journal
+from mkdocs_repoplan.changes.applying.journal import Check, Journal, Outcome
+from mkdocs_repoplan.changes.applying.judging import may_stop_tests
 from mkdocs_repoplan.changes.oracles import (
     SetupFailed,
     Verdict,
+    VisibleEdits,
+    lost_tests,
     new_failures,
     old_failures,
     prepare,
@@ -38,6 +41,8 @@ class Oracles:
         """Record what failed before the change, unless that is known."""
         if journal.setup != self.setup:
             journal.setup, journal.baseline = self.setup, {}
+        # What kept an oracle from checking the code may have been mended outside the repository since.
+        journal.baseline = {command: run for command, run in journal.baseline.items() if not run.doubt}
         if not (due := [command for command in self.commands if command not in journal.baseline]):
             return
         with tree.at(journal.base):
@@ -76,11 +81,39 @@ class Oracles:
         if before.timed_out and after.timed_out:
             del journal.baseline[command]
             raise Stop(f"`{mask(command)}` ran out of time, also before the change. Raise --oracle-timeout.")
-        new = tuple(new_failures(before, after))
-        fewer = 0 if new else max(0, before.tests_passed - after.tests_passed)
-        return Check(command, new, tuple(old_failures(before, after)), fewer)
+        new, old = new_failures(before, after), tuple(old_failures(before, after))
+        if after.doubt and after.doubt == before.doubt and all(one.message == after.doubt for one in new):
+            advice = (
+                "It did so before the change too: mend that first, or supply what it lacks with `--setup`."
+            )
+            return Check(command, old=old, doubt=f"{after.doubt} {advice}")
+        if new or not before.tests_passed:
+            return Check(command, tuple(new), old)
+        edits = _visible_edits(journal, tree)
+        if lost := lost_tests(before, after, edits):
+            return Check(command, tuple(lost), old)
+        gained = after.tests_passed - before.tests_passed
+        # Among tests without names, a new one may stand in for one that is lost.
+        unseen = 0 if after.names_its_tests else max(0, edits.added_tests - max(0, gained))
+        return Check(command, old=old, fewer_tests=max(0, -gained), unseen_tests=unseen)
 
     def _prepare(self, tree: Worktree) -> None:
         if self.setup:
             log.info("Running `%s`.", mask(self.setup))
             prepare(self.setup, tree, self.timeout, self.hidden)
+
+
+def _visible_edits(journal: Journal, tree: Worktree) -> VisibleEdits:
+    lines = tree.diff(journal.base, "--patch", "--unified=0").split("\n")
+    rewritten = []
+    for step in journal.steps:
+        is_allowed = step.outcome is Outcome.BY_HAND or step.obligation.may_drop_tests
+        if step.is_edit and is_allowed and may_stop_tests(step.before, step.after):
+            rewritten.append(step.before)
+    deleted = tree.diff(journal.base, "--name-only", "-z", "--diff-filter=D")
+    return VisibleEdits(
+        removed="\n".join(line[1:] for line in lines if line.startswith("-")),
+        added="\n".join(line[1:] for line in lines if line.startswith("+")),
+        rewritten="\n".join(rewritten),
+        deleted_files=tuple(deleted.split("\0")[:-1]),
+    )

@@ -79,7 +79,11 @@ class Check(Struct, frozen=True):
     new: tuple[Failure, ...] = ()
     old: tuple[Failure, ...] = ()
     fewer_tests: int = 0
-    """How many fewer tests pass than before."""
+    """How many fewer tests pass than before, because the change drops them."""
+    unseen_tests: int = 0
+    """How many of the tests that the change adds are missing from a runner's count."""
+    doubt: str = ""
+    """Why the oracle checked the code neither before nor after the change, which no edit is asked to mend."""
 
 
 class Round(Struct, frozen=True):

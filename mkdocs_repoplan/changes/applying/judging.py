@@ -26,6 +26,7 @@ _SKIP = re.compile(
     r"|#\[ignore|go:build ignore|^\s*return;?\s*$",
     re.M,
 )
+_CASES = re.compile(r"\bparametrize\b|\.each\b|\bt\.Run\(|@ParameterizedTest\b")
 _SILENCE = re.compile(
     r"(?:type|pyright|mypy): *ignore|noqa|nolint|@ts-(?:ignore|nocheck|expect-error)|eslint-disable"
     r"|#!?\[allow|@SuppressWarnings"
@@ -39,6 +40,11 @@ def may_escape(before: str, after: str, *, is_claimed: bool) -> bool:
     acting = [line for line in changed if not (_LOGGING.fullmatch(line) or _COMMENT.fullmatch(line))]
     # Where no line differs, their order does.
     return bool(acting or not changed) if is_claimed else any(map(_RAISING.search, acting))
+
+
+def may_stop_tests(before: str, after: str) -> bool:
+    """True for an edit that adds a skip, or that changes a test with several cases."""
+    return len(_SKIP.findall(after)) > len(_SKIP.findall(before)) or bool(_CASES.search(before))
 
 
 def refuse_circle(id: str, after: str, steps: Sequence[Step]) -> None:

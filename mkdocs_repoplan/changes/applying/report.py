@@ -72,6 +72,7 @@ class Report:
     def open(self) -> list[Item]:
         journal = self.journal
         items = [_failed(failure) for check in self.checks for failure in check.new]
+        items += [Item(None, None, None, check.doubt) for check in self.checks if check.doubt]
         items += [_waiting(each, " ".join(each.reasons)) for each in journal.queue]
         # A failure that got no usable edit may have been mended elsewhere since.
         refused = [s for s in journal.refused if items or s.obligation.priority is not Priority.FAILURE]
@@ -90,10 +91,16 @@ class Report:
     @property
     def cautions(self) -> list[str]:
         noted = [f"Step {s.number} {each}: `{s.id}`." for s in self.journal.steps for each in s.cautions]
-        lost = (check for check in self.checks if check.fewer_tests)
-        return noted + [
-            f"`{c.command}` passes {count(c.fewer_tests, 'test')} fewer than before." for c in lost
-        ]
+        for check in self.checks:
+            command = mask(check.command)
+            if check.fewer_tests:
+                noted.append(f"`{command}` passes {count(check.fewer_tests, 'test')} fewer than before.")
+            if check.unseen_tests:
+                unseen = count(check.unseen_tests, "test")
+                noted.append(
+                    f"`{command}` counts {unseen} fewer than the change adds, and does not name them."
+                )
+        return noted
 
     def markdown(self) -> str:
         """Return the report. No word of the model's, the task's or an oracle's can act in it."""

@@ -1,6 +1,17 @@
 """Runs the user's build, checks and tests in a worktree, and says which of their failures are new."""
 
+from mkdocs_repoplan.changes.oracles.lost_tests import VisibleEdits, lost_tests
 from mkdocs_repoplan.changes.oracles.running import SetupFailed, prepare, run_oracle
 from mkdocs_repoplan.changes.oracles.verdicts import Failure, Verdict, new_failures, old_failures
 
-__all__ = ["Failure", "SetupFailed", "Verdict", "new_failures", "old_failures", "prepare", "run_oracle"]
+__all__ = [
+    "Failure",
+    "SetupFailed",
+    "Verdict",
+    "VisibleEdits",
+    "lost_tests",
+    "new_failures",
+    "old_failures",
+    "prepare",
+    "run_oracle",
+]

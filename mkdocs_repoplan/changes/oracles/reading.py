@@ -11,8 +11,6 @@ from mkdocs_repoplan.changes.oracles.places import Place, Places
 from mkdocs_repoplan.changes.oracles.verdicts import Failure
 
 _ESCAPE = re.compile(r"\x1b(?:\[[0-9;:?]*[A-Za-z]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)")
-_PASSED = re.compile(r"\b(\d{1,9}) pass(?:ed|ing)\b|^\S pass (\d{1,9})$|^(?:ok  \t| *--- PASS: )", re.M)
-_RAN = re.compile(r"^Ran (\d{1,9}) tests? in .*\n\n(.*)", re.M)
 _EXCEPTION = re.compile(r"^(?:E)? *((?:[\w.]*(?:Error|Exception)\b|assert |Failed:|error:).*)", re.M)
 _RAISED = re.compile(r"^ +File .*\n(?:(?: .*)?\n)*+(\S.*)", re.M)
 _HARMLESS = re.compile(
@@ -30,6 +28,9 @@ _PYTEST_SECTION = re.compile(
 _PYTEST_SUMMARY = re.compile(
     r"^(?:FAILED|ERROR) ([^\n:(]+?\.\w+(?:::[^\n\[]+?(?:\[.*?\])?)?)(?: - (.*))?$", re.M
 )
+# Lists the tests that passed or were skipped, the latter with a `path:line:` that is no failure.
+_PYTEST_LISTED = re.compile(r"^(?:PASSED \S+::|SKIPPED \[\d+\] ).*\n", re.M)
+_GO_PASSED = re.compile(r"^ *--- (?:PASS|SKIP): .*\n", re.M)
 _UNITTEST = re.compile(r"^={70}\n(?:ERROR|FAIL): (.+)\n(?:.+\n)??-{70}\n((?:(?!={70}|-{70}).*\n)*)", re.M)
 _TRACEBACK = re.compile(r"^(?:Traceback \(most recent call last\):\n|(?=  File \"))()((?: .*\n)++.*\n)", re.M)
 _GO_LOG = re.compile(r"^=== (?:RUN|CONT|NAME) +(\S+)\n((?: +(?!--- )\S.*\n)*)", re.M)
@@ -70,12 +71,6 @@ def plain(output: str) -> str:
     return re.sub(r"\r+\n?", "\n", _ESCAPE.sub("", output))
 
 
-def count_passed(output: str) -> int:
-    """Return how many tests the output says have passed. Go counts only packages, unless it is verbose."""
-    ran = sum(int(n) - sum(map(int, re.findall(r"=(\d{1,9})", rest))) for n, rest in _RAN.findall(output))
-    return ran + sum(int(found[1] or found[2] or 1) for found in _PASSED.finditer(output))
-
-
 def read_failures(output: str, places: Places) -> list[Failure]:
     """Return the errors and failed tests in plain output. Warnings and notes are neither."""
     return _Reader(output + "\n", places).read()
@@ -89,6 +84,7 @@ class _Reader:
         self._seen: set[str] = set()
 
     def read(self) -> list[Failure]:
+        self._text = _GO_PASSED.sub("", _PYTEST_LISTED.sub("", self._text))
         self._pytest()
         self._take(_UNITTEST, self._python)
         self._take(_TRACEBACK, self._python)

@@ -7,17 +7,21 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
 from typing import cast
 
 from msgspec import structs
 
+from mkdocs_repoplan.changes.oracles.doubts import doubt_about_failure, doubt_about_pass
 from mkdocs_repoplan.changes.oracles.places import Places
-from mkdocs_repoplan.changes.oracles.reading import count_passed, plain, read_failures
+from mkdocs_repoplan.changes.oracles.reading import plain, read_failures
 from mkdocs_repoplan.changes.oracles.redirecting import redirect
+from mkdocs_repoplan.changes.oracles.shell import LAST_PART_FAILED, naming_tests, shell_call, skipped_a_part
+from mkdocs_repoplan.changes.oracles.tally import Tally
 from mkdocs_repoplan.changes.oracles.verdicts import Failure, Verdict
 from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.errors import SettingsError
@@ -47,10 +51,9 @@ _CANNOT_START = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _MISSING = re.compile(r"^/bin/sh: (?:(?:line )?1: )?(\S+): (?:command )?not found$", re.MULTILINE)
-_STOPPED = re.compile(
-    r"^(?:[= ]*no tests ran|Ran 0 tests|!+ (?:Interrupted: |stopping after )"
-    r"|ImportError while loading conftest)",
-    re.MULTILINE,
+# The closing lines of mypy, ruff, tsc, pyright and ESLint, which tell of errors whatever the exit status is.
+_ERRORS_FOUND = re.compile(
+    r"^(?:Found [1-9]\d* errors?(?: in |\.$)|[1-9]\d* errors?, \d+ warning|✖ \d+ problems? \([1-9])", re.M
 )
 _NOT_EXECUTABLE, _NOT_FOUND, _SIGNALLED = 126, 127, range(129, 160)
 
@@ -61,21 +64,36 @@ class SetupFailed(SettingsError):
     failures: tuple[Failure, ...] = ()
 
 
+@dataclass(frozen=True)
+class _Ended:
+    """How a command ended."""
+
+    status: int | None
+    """None if its time was up."""
+    output: str
+    """Without colours and secrets."""
+    tally: Tally
+    skipped_a_part: bool
+    written: dict[Path, bytes]
+    """What it wrote to tracked files, which has been undone."""
+
+
 def prepare(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> None:
     """Run the command that installs what the oracles need, as on a fresh checkout."""
     worktree.clean()
-    status, output, _ = _run(command, worktree, timeout, hide, borrow=False)
-    if status != 0:
-        error = SetupFailed(f"{_ending(command, status, timeout)} Mend `--setup`.\n{output[-2000:]}".strip())
-        error.failures = tuple(failure for failure in _failures(output, worktree) if failure.path)
+    ended = _run(command, worktree, timeout, hide, borrow=False)
+    if ended.status != 0:
+        ending = _ending(command, ended.status, timeout)
+        error = SetupFailed(f"{ending} Mend `--setup`.\n{ended.output[-2000:]}".strip())
+        error.failures = tuple(one for one in read_failures(ended.output, _places(worktree)) if one.path)
         raise error
 
 
 def run_oracle(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> Verdict:
     """Run an oracle on the worktree's last commit. `hide` names more variables that hold keys."""
-    status, output, written = _run(command, worktree, timeout, hide, borrow=True)
-    verdict = _verdict(command, status, output, worktree, timeout)
-    fixes = (fix for file, content in written.items() for fix in _fixes(file, content, worktree))
+    ended = _run(command, worktree, timeout, hide, borrow=True)
+    verdict = _verdict(command, ended, worktree, timeout)
+    fixes = (fix for file, content in ended.written.items() for fix in _fixes(file, content, worktree))
     return structs.replace(verdict, failures=(*verdict.failures, *fixes))
 
 
@@ -96,35 +114,57 @@ def _fixes(file: Path, written: bytes, worktree: Worktree) -> Iterator[Failure]:
             yield Failure(path, i + 1, f"The command {what}, and the branch lacks that fix.", detail=detail)
 
 
-def _failures(output: str, worktree: Worktree) -> list[Failure]:
-    return read_failures(output, Places(worktree.folder, list_index(worktree.folder)[0]))
+def _places(worktree: Worktree) -> Places:
+    return Places(worktree.folder, list_index(worktree.folder)[0])
 
 
-def _verdict(command: str, status: int | None, output: str, worktree: Worktree, timeout: float) -> Verdict:
+def _verdict(command: str, ended: _Ended, worktree: Worktree, timeout: float) -> Verdict:
+    status, output, tally = ended.status, ended.output, ended.tally
     kept = output if len(output) <= MAX_KEPT else f"{output[:1000]}\n[...]\n{output[1007 - MAX_KEPT :]}"
-    # The status of `pytets | tail` is that of `tail`.
+    # The status of `pytets; echo done` is that of `echo`, and so is that of `pytest; echo done`.
     missed = "||" not in command and any(name in command.split() for name in _MISSING.findall(output))
-    if status == 0 and not missed:
-        return Verdict(command, True, output=kept, tests_passed=count_passed(output))
-    failures = _failures(output, worktree)
-    refusal = None if any(one.path for one in failures) else _CANNOT_START.search(output)
-    if missed or refusal or status in (_NOT_EXECUTABLE, _NOT_FOUND):
-        reason = refusal[0] if refusal else output.strip().rpartition("\n")[2] or f"exit status {status}"
-        raise SettingsError(
-            f"The oracle `{mask(command)}` cannot run in {worktree.folder}: {reason.rstrip('.')}. "
-            "Correct the command, or install what it needs with `--setup`."
-        )
-    ending, doubt = _ending(command, status, timeout), ""
-    if status is None or status < 0 or status in _SIGNALLED or not (failures or kept == output != ""):
-        doubt = ending
-    elif _GAP in output or _STOPPED.search(output):
-        how = "printed too much to compare" if _GAP in output else "did not run all of its tests"
-        doubt = f"`{mask(command)}` {how}, so it cannot show that the change is sound."
-    if not failures or doubt == ending:
-        failures.append(Failure(None, 0, doubt or ending, detail=kept))
+    passed = status == 0 and not (missed or tally.failed or _ERRORS_FOUND.search(output))
+    failures: list[Failure] = []
+    if passed:
+        doubt = _doubting(command, doubt_about_pass(command, output, tally))
+    else:
+        places = _places(worktree)
+        failures = read_failures(output, places)
+        refusal = None if any(one.path for one in failures) else _CANNOT_START.search(output)
+        if missed or refusal or status in (_NOT_EXECUTABLE, _NOT_FOUND):
+            reason = refusal[0] if refusal else output.strip().rpartition("\n")[2] or f"exit status {status}"
+            raise SettingsError(
+                f"The oracle `{mask(command)}` cannot run in {worktree.folder}: {reason.rstrip('.')}. "
+                "Correct the command, or install what it needs with `--setup`."
+            )
+        ending = _ending(command, status, timeout)
+        if status is None or status < 0 or status in _SIGNALLED or not (failures or kept == output != ""):
+            doubt = ending
+        elif _GAP in output:
+            doubt = _doubting(command, "printed too much to compare")
+        elif ended.skipped_a_part:
+            doubt = _doubting(command, "failed before `&&` and left out the rest")
+        else:
+            doubt = _doubting(command, doubt_about_failure(command, output, tally, failures, places))
+        if not failures or doubt == ending:
+            failures.append(Failure(None, 0, ending, detail=kept))
     return Verdict(
-        command, False, status is None, tuple(failures), kept, status or 0, count_passed(output), doubt
+        command,
+        passed,
+        timed_out=status is None,
+        failures=tuple(failures),
+        output=kept,
+        status=status or 0,
+        doubt=doubt,
+        tests_passed=tally.passed,
+        tests_failed=tally.failed,
+        tests_skipped=tally.skipped,
+        test_names=dict(tally.names),
     )
+
+
+def _doubting(command: str, reason: str) -> str:
+    return reason and f"`{mask(command)}` {reason}, so it cannot show that the change is sound."
 
 
 def _ending(command: str, status: int | None, timeout: float) -> str:
@@ -132,25 +172,37 @@ def _ending(command: str, status: int | None, timeout: float) -> str:
     return f"`{mask(command)}` {how}."
 
 
-def _run(
-    command: str, worktree: Worktree, timeout: float, hide: Collection[str], borrow: bool
-) -> tuple[int | None, str, dict[Path, bytes]]:
-    """Return the exit status (None when the time is up), the masked output, and the writes that we undid."""
+def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str], borrow: bool) -> _Ended:
     environment = {k: v for k, v in os.environ.items() if k not in hide and not _WITHHELD.fullmatch(k)}
-    head = worktree.head
+    head, tally = worktree.head, Tally()
+
+    def count(dropped: bytes) -> None:
+        tally.add(_masked(plain(dropped.decode(errors="replace")), hide))
+
     try:
         line, environment = redirect(command, environment | _UNATTENDED, worktree, borrow)
+        environment |= naming_tests(environment)
         started = time.time()
-        status, content = _execute(line, str(worktree.folder), environment, timeout)
+        status, content = _execute(line, str(worktree.folder), environment, timeout, count)
         _outlast_second(started)
     except (OSError, ValueError, GitError) as error:
         raise SettingsError(f"`{mask(command)}` cannot start: {error}. Correct it.") from None
     written = worktree.reset(head)
     output = plain(content.decode(errors="replace"))
+    is_cut_short = status != 0 and skipped_a_part(command, output)
+    output = output.replace(LAST_PART_FAILED, "")
+    output = _masked(output, hide)
+    tally.add(output)
+    if not tally.passed and "\nPASSED " in output:  # pytest prints no counts with `-qq`.
+        tally.passed = tally.names.total()
+    return _Ended(status, output, tally, is_cut_short, written)
+
+
+def _masked(text: str, hide: Collection[str]) -> str:
     for name, value in os.environ.items():
         if len(value) >= 8 and (name in hide or _SECRET_NAME.search(name)):
-            output = output.replace(value, MASK)
-    return status, mask(output), written
+            text = text.replace(value, MASK)
+    return mask(text)
 
 
 def _outlast_second(started: float) -> None:
@@ -158,10 +210,15 @@ def _outlast_second(started: float) -> None:
     time.sleep(min(1.02, max(0, int(started) + 1.02 - time.time())))
 
 
-def _execute(line: str, folder: str, environment: dict[str, str], timeout: float) -> tuple[int | None, bytes]:
+def _execute(
+    line: str, folder: str, environment: dict[str, str], timeout: float, on_drop: Callable[[bytes], None]
+) -> tuple[int | None, bytes]:
+    """Return the status and the output. `on_drop` gets each part that is dropped from it."""
+    shell, arguments = shell_call(line)
     process = subprocess.Popen(
-        line,
-        shell=True,
+        arguments,
+        executable=shell,
+        shell=shell is None,
         cwd=folder,
         env=environment,
         stdin=subprocess.DEVNULL,
@@ -176,7 +233,7 @@ def _execute(line: str, folder: str, environment: dict[str, str], timeout: float
             while chunk := pipe.read1():
                 content.extend(chunk)
                 if len(content) > MAX_READ:
-                    content[MAX_READ // 2 : -MAX_READ // 4] = _GAP.encode()
+                    on_drop(_drop_middle(content))
 
     reader = threading.Thread(target=collect, daemon=True)
     status = None
@@ -186,6 +243,16 @@ def _execute(line: str, folder: str, environment: dict[str, str], timeout: float
     process.wait()
     reader.join(2)
     return status, bytes(content)
+
+
+def _drop_middle(content: bytearray) -> bytes:
+    """Take the middle out of long output and return it. It is cut between lines, so that each can be read."""
+    start, end = MAX_READ // 2, len(content) - MAX_READ // 4
+    start = content.rfind(b"\n", 0, start) + 1 or start
+    end = content.rfind(b"\n", start, end) + 1 or end
+    middle = bytes(content[start:end])
+    content[start:end] = _GAP.encode()
+    return middle
 
 
 @contextmanager

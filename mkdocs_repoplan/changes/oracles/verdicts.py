@@ -42,18 +42,28 @@ class Verdict(Struct, frozen=True):
     tests_passed: int = 0
     """As far as the output says."""
     doubt: str = ""
-    """Why a failed run cannot show that nothing else is wrong, such as a time limit that ended it."""
+    """Why the run cannot show that nothing else is wrong, such as that no test passed."""
+    tests_failed: int = 0
+    tests_skipped: int = 0
+    test_names: dict[str, int] = {}
+    """How often a test of each name passed, as far as the output names them."""
+
+    @property
+    def names_its_tests(self) -> bool:
+        """Whether the output names every test that passed."""
+        return sum(self.test_names.values()) >= self.tests_passed > 0
 
 
 def new_failures(before: Verdict, after: Verdict) -> list[Failure]:
-    """Return the failures that the change answers for. There are none only if the oracle shows that."""
-    new = _split(before, after)[0]
-    if new or after.passed:
+    """Return the failures that the change answers for, or else the reason why the run cannot show them."""
+    if new := _split(before, after)[0]:
         return new
     if after.doubt:
         return [Failure(None, 0, after.doubt, detail=after.output[-2000:])]
-    if after.tests_passed < before.tests_passed:
-        reason = f"{after.tests_passed} tests pass, and {before.tests_passed} did before"
+    if after.passed:
+        return []
+    if after.tests_failed > before.tests_failed:
+        reason = f"{after.tests_failed} tests fail, and {before.tests_failed} did before"
     elif after.status != before.status:
         reason = f"it now exits with {after.status}, not {before.status}"
     else:
