@@ -20,7 +20,8 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from mkdocs_repoplan.errors import RepositoryError
-from mkdocs_repoplan.repo.git import GitError, find_work_tree, run_git
+from mkdocs_repoplan.repo.git import GitError, find_work_tree, require_readable, run_git
+from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.state import STATE_FOLDER, write_atomically
 
@@ -111,6 +112,8 @@ class Worktree:
         files = [self.top / path for path in _git(self.top, *listing, commit, "--").split("\0") if path]
         dropped = {file: file.read_bytes() if file.is_file() else b"" for file in files}
         _git(self.top, "reset", "--hard", commit, "--")
+        if dropped:
+            _fill_lfs_files(self.top)
         return dropped
 
     def clean(self) -> None:
@@ -120,17 +123,21 @@ class Worktree:
     @contextmanager
     def at(self, commit: str) -> Iterator[None]:
         """Show another commit for a while."""
+        fetch_missing(self.top, commit)
         try:
             _git(self.top, "checkout", "--force", "--detach", commit, "--")
+            _fill_lfs_files(self.top)
             yield
         finally:
             _git(self.top, "checkout", "--force", self.branch, "--")
+            _fill_lfs_files(self.top)
 
 
 @contextmanager
 def open_worktree(root: Path, name: str) -> Iterator[Worktree]:
     """Check out the branch of an earlier run of this name, or else a new one at HEAD. Only it is left."""
     root = root.resolve()
+    require_readable(root)
     original = find_work_tree(root)
     if not original or not (head := _ask(original, "rev-parse", "--verify", "HEAD^{commit}")):
         step = "Commit the files" if original else "Run `git init` and commit the files"
@@ -158,6 +165,7 @@ def open_worktree(root: Path, name: str) -> Iterator[Worktree]:
                 _git(original, "branch", "--no-track", record.branch, head)
             store.mkdir(exist_ok=True)
             _git(original, "worktree", "add", str(top), record.branch)
+            _fill_lfs_files(top)
             folder.mkdir(parents=True, exist_ok=True)
         except Timeout:
             raise RepositoryError(f"Another run is working on `{slug}`. Wait for it, or stop it.") from None
@@ -181,6 +189,12 @@ def _claim(original: Path, file: Path, slug: str, head: str) -> tuple[_Record, b
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     branch = next(name for name in names if not any(f"{other}/".startswith(f"{name}/") for other in taken))
     return _Record(branch, head), False
+
+
+def _fill_lfs_files(top: Path) -> None:
+    """Replace Git LFS pointers by the contents that this clone has downloaded. The others stay pointers."""
+    if _ask(top, "ls-files", "--", ":(attr:filter=lfs)"):
+        _ask(top, "lfs", "checkout")
 
 
 def _discard(original: Path, top: Path) -> None:

@@ -6,12 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.repo.remote import web_address
 
 # No command here compares file contents, so no filter runs. That leaves the file system monitor and
 # the fetch that a partial clone starts for a missing object. To old git, `false` would name a program.
 _COMMAND = ("git", "-c", "core.fsmonitor=")
-_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
+_OFFLINE = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    # Git LFS has its own way to the network, and may have no credentials for it.
+    "GIT_LFS_SKIP_SMUDGE": "1",
+}
 # Git sets these for its hooks. They would point every command at the hook's repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _SUBMODULE_MODE = "160000"
@@ -55,7 +62,7 @@ def run_git(folder: Path, *arguments: str) -> str:
     return git_bytes(folder, *arguments).decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
-def git_bytes(folder: Path, *arguments: str) -> bytes:
+def git_bytes(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
     """Return what a git command prints, less one final newline."""
     inherited = {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}
     try:
@@ -67,7 +74,7 @@ def git_bytes(folder: Path, *arguments: str) -> bytes:
         try:
             status, output, message = Git(folder).execute(
                 [*_COMMAND, *arguments],
-                env=_OFFLINE,
+                env={**_OFFLINE, **(environment or {})},
                 with_extended_output=True,
                 with_exceptions=False,
                 stdout_as_string=False,
@@ -93,6 +100,17 @@ def find_work_tree(folder: Path) -> Path | None:
     if top and top != folder and _ask(top, "check-ignore", "--", f"./{folder.relative_to(top).as_posix()}"):
         return None
     return top
+
+
+def require_readable(folder: Path) -> None:
+    """Stop with git's own reason if it refuses the repository around a folder, as it does another user's."""
+    if not find_work_tree(folder):
+        return
+    try:
+        run_git(folder, "rev-parse", "--git-dir")
+    except GitError as error:
+        step = "" if "safe.directory" in str(error) else ". Mend that, and run again."
+        raise RepositoryError(f"Git cannot read the repository of {folder}: {error}{step}") from None
 
 
 def list_index(folder: Path) -> tuple[set[str], set[str]]:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from mkdocs_repoplan.changes.github.model import Access, Comment, GitHubError, Issue, Reaction, User
 from mkdocs_repoplan.changes.github.reference import resolve
 from mkdocs_repoplan.changes.github.wording import approves, objects, without_commands
-from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.errors import RepoplanError, SettingsError
+from mkdocs_repoplan.repo.git import require_readable
 from mkdocs_repoplan.repo.model import Inventory
 
 if TYPE_CHECKING:
@@ -28,7 +29,11 @@ def open_issue(reference: str, inventory: Inventory) -> "Thread":
     # A plan for an issue in a file need not wait for httpx to load.
     from mkdocs_repoplan.changes.github.api import Api
 
-    host, name, number = resolve(reference, inventory.remote)
+    try:
+        host, name, number = resolve(reference, inventory.remote)
+    except SettingsError:
+        require_readable(inventory.root)  # That may be why no remote is known.
+        raise
     api = Api()
     if host:
         api.check_serves(host)

@@ -6,11 +6,18 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
 
 from mkdocs_repoplan.changes.impact.classifying import classify
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
+from mkdocs_repoplan.changes.impact.objects import (
+    LINK,
+    SUBMODULE,
+    Entry,
+    list_tree,
+    read_blobs,
+    submodule_head,
+)
+from mkdocs_repoplan.changes.impact.unchanged import LFS_POINTER, unchanged_paths
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.graph import store
@@ -18,26 +25,18 @@ from mkdocs_repoplan.graph.build import bulk_work, update_graph
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
-from mkdocs_repoplan.repo.git import GitError, git_bytes, run_git
-from mkdocs_repoplan.repo.inventory import MAX_BYTES, blob_id
+from mkdocs_repoplan.repo.git import GitError, require_readable, run_git
+from mkdocs_repoplan.repo.inventory import MAX_BYTES
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory
+from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.repo.text import as_text
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 _RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)", re.DOTALL)
-_SUBMODULE, _LINK = "160000", "120000"
-_BATCH = 400
-_LFS_POINTER_BYTES = range(120, 150)
-
-
-class _Entry(NamedTuple):
-    mode: str
-    blob: str
-    size: int
 
 
 def version_at(rev: str, now: Version, state: State) -> Version:
@@ -69,30 +68,33 @@ def _may_lose_edges(change: Change, now: Version) -> bool:
 
 def _outlined(rev: str, now: Version) -> Version:
     today = now.inventory
+    commit = commit_named(rev, today)
     try:
-        tree = _tree(today, commit_named(rev, today))
-        submodules = tuple(f"{path}/" for path, entry in tree.items() if entry.mode == _SUBMODULE)
-        gone = _gone(tree, today)
-        edited = [p for p, file in today.files.items() if p in tree and tree[p].blob != file.digest]
-        readable = [path for path in edited + gone if _is_readable(path, tree[path])]
-        contents = dict(zip(readable, _blobs(today.root, [tree[path] for path in readable]), strict=True))
-        unread = set(_changed_unread(tree, today))
+        fetch_missing(today.root, commit)
+        tree = _tree(today, commit)
+        # The files of these cannot be compared: they are not checked out, or at another commit.
+        submodules = tuple(f"{path}/" for path, entry in tree.items() if entry.mode == SUBMODULE)
+        gone = _changed(today, tree, _missing(tree, today))
+        edited = _changed(today, tree, _differing(tree, today))
+        readable = [tree[path] for path in edited + gone if _is_readable(tree[path])]
+        contents = read_blobs(today.root, readable, MAX_BYTES)
+        unread = set(_changed_unread(tree, today, submodules))
     except GitError as error:
-        raise RepositoryError(f"Git cannot read {rev!r}: {error}. Fetch it in full first.") from None
+        raise RepositoryError(f"Git cannot read {rev!r}: {error}. Mend that, and run again.") from None
 
     files = {p: file for p, file in today.files.items() if p in tree or p.startswith(submodules)}
     roles = Roles(tree) if gone else None
     differing = []
     for path in edited + gone:
         text = as_text(contents[path]) if path in contents else "\0"
-        if "\0" in text:
+        if "\0" in text or contents[path].startswith(LFS_POINTER):
             unread.add(path)
         elif path not in files or text != now.text(path):  # Line endings may be all that differs.
             differing.append(path)
             language = language_of(posixpath.basename(path), contents[path])
             role = roles.of(path, language, contents[path], {}) if roles and path not in files else None
             lines = text.count("\n") + (text[-1:] not in "\n")
-            _, blob, size = tree[path]
+            blob, size = tree[path].blob, len(contents[path])
             files[path] = File(path, language, role or files[path].role, blob, size, lines, True, False)
     held = {**today.contents, **{tree[path].blob: contents[path] for path in differing}}
     inventory = Inventory(today.root, dict(sorted(files.items())), contents=held)
@@ -113,6 +115,7 @@ def _linked(past: Version, now: Version, state: State) -> Version:
 def commit_named(rev: str, today: Inventory) -> str:
     """Return the commit to compare with. A range must end at the commit that is checked out."""
     if today.commit is None:
+        require_readable(today.root)
         raise RepositoryError(
             f"{today.root} is in no git repository with a commit, so there is no {rev!r} to compare with. "
             "Commit first, or name a symbol instead."
@@ -144,58 +147,54 @@ def commit_named(rev: str, today: Inventory) -> str:
         ) from None
 
 
-def _tree(today: Inventory, commit: str) -> dict[str, _Entry]:
+def _tree(today: Inventory, commit: str) -> dict[str, Entry]:
     found = {}
-    for row in run_git(today.root, "ls-tree", "-rlz", commit).split("\0")[:-1]:
-        about, _, path = row.partition("\t")
-        mode, _, blob, size = about.split()
-        if path in today.files or not (
-            today.is_excluded(path) or {STATE_FOLDER, MAP_NAME} & {*path.split("/")}
-        ):
-            found[path] = _Entry(mode, blob, int(size) if size.isdigit() else 0)
+    for entry in list_tree(today.root, commit):
+        path = entry.path
+        is_ours = not {STATE_FOLDER, MAP_NAME}.isdisjoint(path.split("/"))
+        if path in today.files or not (is_ours or today.is_excluded(path)):
+            found[path] = entry
     return found
 
 
-def _gone(tree: Mapping[str, _Entry], today: Inventory) -> list[str]:
-    """Return the deleted files, which those outside a sparse checkout are not."""
+def _missing(tree: Mapping[str, Entry], today: Inventory) -> list[str]:
     root = f"{today.root}{os.sep}"
-    missing = [path for path in tree if path not in today.files and not os.path.lexists(root + path)]
-    flagged = set(run_git(today.root, "ls-files", "-tz").split("\0")) if missing else ()
-    return [path for path in missing if f"S {path}" not in flagged]
+    return [path for path in tree if path not in today.files and not os.path.lexists(root + path)]
 
 
-def _is_readable(path: str, entry: _Entry) -> bool:
-    is_plain = entry.mode not in (_SUBMODULE, _LINK) and entry.size <= MAX_BYTES
+def _differing(tree: Mapping[str, Entry], today: Inventory) -> list[str]:
+    return [path for path, file in today.files.items() if path in tree and tree[path].blob != file.digest]
+
+
+def _changed(today: Inventory, tree: Mapping[str, Entry], paths: Sequence[str]) -> list[str]:
+    """Return those of the paths that git would call changed."""
+    unchanged = unchanged_paths(today.root, (tree[path] for path in paths))
+    return [path for path in paths if path not in unchanged]
+
+
+def _is_readable(entry: Entry) -> bool:
+    path = entry.path
     is_text = extension_of(posixpath.basename(path)) not in BINARY_EXTENSIONS | IMAGE_EXTENSIONS
-    return is_plain and is_text and path.isprintable() and not is_secret_file(path)
+    return entry.mode not in (SUBMODULE, LINK) and is_text and path.isprintable() and not is_secret_file(path)
 
 
-def _blobs(root: Path, entries: Sequence[_Entry]) -> Iterator[bytes]:
-    for first in range(0, len(entries), _BATCH):
-        batch = entries[first : first + _BATCH]
-        # `git_bytes` drops a final newline; where there was none, the sizes leave this one out.
-        joined = git_bytes(root, "show", "--no-textconv", *(e.blob for e in batch), "--") + b"\n"
-        offset = 0
-        for entry in batch:
-            yield joined[offset : (offset := offset + entry.size)]
-
-
-def _changed_unread(tree: Mapping[str, _Entry], today: Inventory) -> Iterator[str]:
+def _changed_unread(
+    tree: Mapping[str, Entry], today: Inventory, submodules: tuple[str, ...]
+) -> Iterator[str]:
     """Yield the submodules and the skipped files that are new or differ."""
-    for path in [each.path for each in today.skipped if not today.is_excluded(each.path)]:
-        file, entry = today.root / path, tree.get(path)
+    known = []
+    for path in (each.path for each in today.skipped):
+        if today.is_excluded(path) or path.startswith(submodules):
+            continue
+        file = today.root / path
         with contextlib.suppress(OSError):
-            if (file.is_symlink() or file.is_file()) and not (entry and _holds(today.root, file, entry)):
+            if not (file.is_symlink() or file.is_file()):
+                continue
+            if path in tree:
+                known.append(path)
+            else:
                 yield path
+    yield from _changed(today, tree, known)
     for path, entry in tree.items():
-        is_checked_out = entry.mode == _SUBMODULE and (today.root / path / ".git").exists()
-        if is_checked_out and run_git(today.root / path, "rev-parse", "HEAD") != entry.blob:
+        if entry.mode == SUBMODULE and submodule_head(today.root / path):
             yield path
-
-
-def _holds(root: Path, file: Path, entry: _Entry) -> bool:
-    size = file.lstat().st_size
-    if size == entry.size:
-        content = os.fsencode(file.readlink()) if file.is_symlink() else file.read_bytes()
-        return blob_id(content, "sha1" if len(entry.blob) == 40 else "sha256") == entry.blob
-    return entry.size in _LFS_POINTER_BYTES and next(_blobs(root, [entry])).endswith(b"\nsize %d\n" % size)

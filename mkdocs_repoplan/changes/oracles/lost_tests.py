@@ -25,7 +25,7 @@ class VisibleEdits:
     """The lines that the change removes."""
     added: str = ""
     rewritten: str = ""
-    """The earlier text of the tests that were given a skip or other cases, by the user or as the task asks."""
+    """The earlier text of tests that were given a skip or other cases, by the user or as the task asks."""
     deleted_files: tuple[str, ...] = ()
 
     @property
