@@ -231,6 +231,17 @@ def test_a_permanent_failure_keeps_maps_and_finished_calls(root, repoplan, flags
     assert json.loads(repoplan(root, "map", "init", "--json", *flags).stdout)["calls"] == 3
 
 
+@pytest.mark.parametrize("failure", [(400, "Flagged", "content_filter"), (400, "No."), (500, "Oops")])
+def test_one_failed_call_costs_one_entry(root, repoplan, flags, model_server, failure):
+    refusal = model_server.error(*failure)
+    model_server.answer = lambda request: refusal if "class Cart" in request.prompt else answer(request)
+    result = repoplan(root, "map", "init", "--json", *flags)
+    assert (result.exit_code, json.loads(result.stdout)["failed"]) == (1, ["shop/cart.py"])
+    model_server.answer = answer
+    assert json.loads(repoplan(root, "map", "patch", root / "shop", "--json", *flags).stdout)["calls"] <= 3
+    assert ": Holds goods.\n" not in maps(root)["shop"]
+
+
 def test_a_useless_reply_leaves_the_authors_words(root, repoplan, flags, model_server):
     model_server.answer = lambda request: {} if "class Cart" in request.prompt else answer(request)
     result = repoplan(root, "map", "init", "--json", *flags)
