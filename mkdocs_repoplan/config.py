@@ -96,6 +96,14 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     llm: Annotated[LlmSettings, Meta(description="The model that plans and explains. Default: none.")] = (
         LlmSettings()
     )
+    forge_url: Annotated[
+        str | None,
+        Meta(description="The repository that citations link to. Default: the remote that has the commit."),
+    ] = None
+    forge_kind: Annotated[
+        Literal["github", "gitlab", "bitbucket", "forgejo", "gitea"] | None,
+        Meta(description="What a forge on your own server runs, if its host's name does not say."),
+    ] = None
 
 
 def parse_settings(raw: object, where: str) -> Settings:

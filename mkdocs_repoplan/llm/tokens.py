@@ -39,9 +39,9 @@ def prompt_was_cut(request: Request, completion: Completion) -> bool:
 
 
 def may_fill_context(completion: Completion) -> bool:
-    """Say whether the count of input tokens is a usual size of a context, give or take a marker token.
+    """Say whether the count of input tokens is a usual context's size, give or take a few marker tokens.
 
     A prompt that lost only a little shows no other sign, but a whole one can have that size by chance.
     """
     read = completion.input_tokens or 0
-    return read >= _SMALLEST_USUAL_CONTEXT and (read % 1000 == 0 or read % 1024 in (0, 1023))
+    return read >= _SMALLEST_USUAL_CONTEXT and (read % 1000 == 0 or read % 1024 in (1023, 0, 1, 2, 3))
