@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import time
@@ -129,6 +130,19 @@ def test_an_editable_install_leads_to_the_worktree(tree, install):
             (site / "shop" / file.name).symlink_to(file)
     command = "PYTHONPATH=. .venv/bin/python -c 'import shop.cart, shop._v; print(shop.cart.N)'"
     assert subprocess.check_output(command, shell=True, cwd=tree.original) == b"1\n"
+    assert run_oracle(command, tree, 20).output == "2\n"
+
+
+def test_a_copy_installed_from_the_checkout_leads_to_the_worktree(tree):
+    venv.create(tree.original / ".venv", symlinks=True)
+    (site,) = tree.original.glob(".venv/lib/*/site-packages")
+    shutil.copytree(tree.original / "src/shop", site / "shop")
+    (site / "shop/built.py").write_text("")
+    command = ".venv/bin/python -c 'import shop.cart, shop.built; print(shop.cart.N)'"
+    assert run_oracle(command, tree, 20).output == "1\n"  # Some other package of that name.
+    (site / "shop-1.dist-info").mkdir()
+    source = {"url": tree.original.as_uri(), "dir_info": {}}
+    (site / "shop-1.dist-info/direct_url.json").write_bytes(msgspec.json.encode(source))
     assert run_oracle(command, tree, 20).output == "2\n"
 
 

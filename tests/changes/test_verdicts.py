@@ -130,6 +130,7 @@ def test_an_old_failure_may_not_keep_the_next_command_from_running(finish, oracl
 def test_an_old_failure_among_passing_tests_is_no_obstacle(finish, oracle):
     result = finish(PROJECT | OLD_FAILURE, oracle, TIDY)
     assert not reasons(result)
+    assert "0 new failures, 1 from before. 2 tests passed." in result["report"]
     assert [item["id"] for item in result["old_failures"]] == ["test_old.py::test_old"]
 
 
@@ -162,6 +163,12 @@ def test_tests_are_counted_in_output_that_is_too_long_to_keep(finish, monkeypatc
     files = PROJECT | {"test_a.py": many, "test_z.py": many}
     found = reasons(finish(files, PYTEST, SWITCH_OFF, ADD_TEST))
     assert "test_two" in found and "test_many" not in found
+
+
+@pytest.mark.parametrize("oracle", [f"{PYTEST} -x", f"{UNITTEST} -f"])
+def test_a_run_that_ends_at_an_old_failure_has_not_run_all_tests(finish, oracle):
+    files = PROJECT | {"test_calc.py": TESTS.replace("== 4", "== 5")}
+    assert "did not run all" in reasons(finish(files, oracle, TIDY))
 
 
 def test_a_checker_must_find_files(finish):

@@ -4,6 +4,8 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from mkdocs_repoplan.changes.applying.journal import Check, Journal, Outcome
 from mkdocs_repoplan.changes.applying.judging import may_stop_tests
 from mkdocs_repoplan.changes.oracles import (
@@ -81,21 +83,20 @@ class Oracles:
         if before.timed_out and after.timed_out:
             del journal.baseline[command]
             raise Stop(f"`{mask(command)}` ran out of time, also before the change. Raise --oracle-timeout.")
-        new, old = new_failures(before, after), tuple(old_failures(before, after))
+        new = tuple(new_failures(before, after))
+        check = Check(command, new, tuple(old_failures(before, after)), tests_passed=after.tests_passed)
         if after.doubt and after.doubt == before.doubt and all(one.message == after.doubt for one in new):
-            advice = (
-                "It did so before the change too: mend that first, or supply what it lacks with `--setup`."
-            )
-            return Check(command, old=old, doubt=f"{after.doubt} {advice}")
+            advice = "It was so before the change too: mend that first, or supply what it lacks in `--setup`."
+            return structs.replace(check, new=(), doubt=f"{after.doubt} {advice}")
         if new or not before.tests_passed:
-            return Check(command, tuple(new), old)
+            return check
         edits = _visible_edits(journal, tree)
         if lost := lost_tests(before, after, edits):
-            return Check(command, tuple(lost), old)
+            return structs.replace(check, new=tuple(lost))
         gained = after.tests_passed - before.tests_passed
         # Among tests without names, a new one may stand in for one that is lost.
         unseen = 0 if after.names_its_tests else max(0, edits.added_tests - max(0, gained))
-        return Check(command, old=old, fewer_tests=max(0, -gained), unseen_tests=unseen)
+        return structs.replace(check, fewer_tests=max(0, -gained), unseen_tests=unseen)
 
     def _prepare(self, tree: Worktree) -> None:
         if self.setup:

@@ -80,6 +80,7 @@ class Check(Struct, frozen=True):
     old: tuple[Failure, ...] = ()
     fewer_tests: int = 0
     """How many fewer tests pass than before, because the change drops them."""
+    tests_passed: int = 0
     unseen_tests: int = 0
     """How many of the tests that the change adds are missing from a runner's count."""
     doubt: str = ""

@@ -24,10 +24,11 @@ _NO_FILES = re.compile(
 _STOPPED_AT_FAILURE = re.compile(
     r"""^!+\ (?:stopping\ after|xdist\S*Interrupted)     # pytest -x
       | ^panic:\ .*\n(?:.*\n){1,20}?goroutine\ \d+      # ends the tests of a Go package
-      | ^Bail\ out!
+      | ^Bail\ out! | ^Test\ Suites:\ .*\ \d+\ of\ \d+\ total
       | ^\[INFO\]\ .*\ \.+\ ?SKIPPED$                   # Maven's later modules""",
     re.VERBOSE | re.MULTILINE,
 )
+_FAIL_FAST = re.compile(r" (?:--?failfast|--bail)\b|unittest.* -f\b")
 _CARGO_FAILED = re.compile(r"^error: test failed, to rerun", re.M)
 _CARGO_WENT_ON = re.compile(r"^error: \d+ targets? failed", re.M)
 _NOT_LOADED = re.compile(
@@ -72,7 +73,7 @@ def doubt_about_failure(
     # `go vet` prints its findings in the form in which `go build` prints errors.
     if _NOT_COMPILED.search(output) or (_GO_PACKAGE_ERRORS.search(output) and "vet" not in command.split()):
         return "stopped at an error that may hide others"
-    if _STOPPED_AT_FAILURE.search(output):
+    if _STOPPED_AT_FAILURE.search(output) or _FAIL_FAST.search(command):
         return "did not run all of its tests"
     if _CARGO_FAILED.search(output) and not _CARGO_WENT_ON.search(output):
         return "stops at the first target that fails, unless it has `--no-fail-fast`"

@@ -1,4 +1,4 @@
-"""Starts with every Python that an oracle runs, and turns editable installs to the worktree.
+"""Starts with every Python that an oracle runs, and turns installs of the checkout to the worktree.
 
 It runs in the user's interpreter, so it needs nothing but the standard library of Python 3.7.
 """
@@ -24,11 +24,31 @@ def _moved(path: str) -> str:
     return counterpart if os.path.lexists(counterpart) else path
 
 
+def _installed_from(site: str) -> list[str]:
+    """Return the folders of the checkout that were installed in `site` as a copy, as by `pip install .`."""
+    # Imported late, so that a Python that loads no package does not pay for them.
+    import json
+    from urllib.parse import unquote, urlsplit
+
+    folders = []
+    for name in os.listdir(site) if os.path.isdir(site) else ():  # noqa: PTH112, PTH208
+        try:
+            with open(os.path.join(site, name, "direct_url.json"), "rb") as file:  # noqa: PTH118, PTH123
+                source = json.load(file)
+        except (OSError, ValueError):
+            continue
+        if "dir_info" in source and not source["dir_info"].get("editable"):
+            path = unquote(urlsplit(source["url"]).path)
+            folders.append(path.lstrip("/") if os.name == "nt" else path)
+    return folders
+
+
 class _Finder:
     """Corrects what import hooks and trees of links find, which the search path does not show."""
 
     def __init__(self) -> None:
         self._asking: set[str] = set()
+        self._copied: dict[str, list[str]] = {}
 
     def find_spec(self, name: str, path: list[str] | None = None, target: None = None) -> ModuleSpec | None:
         if name in self._asking:  # This finder is among those that it asks.
@@ -41,11 +61,32 @@ class _Finder:
             self._asking.discard(name)
         if spec and spec.has_location and spec.origin and _moved(spec.origin) != spec.origin:
             return spec_from_file_location(name, _moved(spec.origin))
+        if spec and spec.has_location and spec.origin and (source := self._source_of_copy(spec.origin)):
+            # What the build added, such as a compiled module, is in the copy alone.
+            folders = spec.submodule_search_locations
+            folders = folders and [os.path.dirname(source), *folders]  # noqa: PTH120
+            return spec_from_file_location(name, source, submodule_search_locations=folders)
         if spec and not spec.has_location and spec.submodule_search_locations:
             folders = list(spec.submodule_search_locations)
             if list(map(_moved, folders)) != folders:
                 spec.submodule_search_locations = list(map(_moved, folders))
         return spec
+
+    def _source_of_copy(self, origin: str) -> str | None:
+        """Return the worktree's version of a file that was installed from the checkout."""
+        site, found, inner = origin.rpartition(f"-packages{os.sep}")
+        if not found:
+            return None
+        site += found
+        if site not in self._copied:
+            self._copied[site] = []  # Reading it imports modules, which come back here.
+            self._copied[site] = _installed_from(site)
+        for project in self._copied[site]:
+            for layout in ("src", "lib", "python", ""):
+                original = os.path.join(project, layout, inner)  # noqa: PTH118
+                if _moved(original) != original:
+                    return _moved(original)
+        return None
 
 
 def _start() -> None:
