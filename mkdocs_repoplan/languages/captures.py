@@ -64,6 +64,7 @@ def binding(reader: Reader, node: Node, parts: Parts) -> None:
         if target.id in drafts:
             _assign(drafts[target.id], part, declared=declared is not None)
         elif target.type in reader.language.names:
+            reader.hoisting.note_variable(text(target), reader.scope, node.start_byte)
             reader.bind(text(target), part, hidden, declared=declared is not None)
         else:
             _field(reader, target, node, part, declared=declared is not None)

@@ -115,6 +115,8 @@ class Language:
     """Whether a bare name inside a class can mean one of its members."""
     class_body_scope: bool = False
     """Whether the statements of a class body, but not its methods, see its members by their bare names."""
+    hoists_variables: bool = False
+    """Whether a local variable hides an outer name even above the line that binds it."""
     implicit_fields: bool = False
     """Whether assigning to `this.x` defines a field."""
     infers_results: bool = False

@@ -56,6 +56,9 @@ def parse(source: bytes, language: Language) -> tree_sitter.Node:
 def _read(root: tree_sitter.Node, source: bytes, language: Language) -> Facts:
     reader = Reader(language, root.end_byte)
     Visit(reader, _matches(root, source + b";", language)).run()
+    if mistaken := reader.mistaken_reads():
+        reader = Reader(language, root.end_byte, mistaken)
+        Visit(reader, _matches(root, source + b";", language)).run()
     return reader.facts((language.doc or file_comment)(root))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.msgpack import encode
@@ -20,6 +20,7 @@ from mkdocs_repoplan.languages.facts import (
     Reference,
     Usage,
 )
+from mkdocs_repoplan.languages.hoisting import Hoisting
 from mkdocs_repoplan.languages.scopes import Holds, Local, Scope, value_at
 from mkdocs_repoplan.languages.syntax import children
 
@@ -38,9 +39,12 @@ NOWHERE = range(0)
 class Reader:
     """Collects a file's facts while its captures are visited from the first byte to the last."""
 
-    def __init__(self, language: Language, end: int) -> None:
+    def __init__(self, language: Language, end: int, early_reads: Container[int] = ()) -> None:
+        """`early_reads` are the bytes at which an earlier pass found a variable read above its binding."""
         self.language = language
-        self.scope = Scope(None, end + 1, Holds.VARIABLES)
+        self.hoisting = Hoisting()
+        self._early_reads = early_reads
+        self.scope = self._file_scope = Scope(None, end + 1, Holds.VARIABLES)
         self.position = 0
         self.branch_ends = [end + 1]
         self.in_type = False
@@ -105,6 +109,11 @@ class Reader:
         """Return what a name means here, noting the reference unless it is a local variable."""
         scope = self.scope
         local = scope.find(name, self.position)
+        is_outer = local is None or local is self._file_scope.names.get(name)
+        if is_outer and self.language.hoists_variables and not self.in_type:
+            if node.start_byte in self._early_reads:
+                return None
+            self.hoisting.note_outer_read(name, scope, node.start_byte)
         if local is None:
             while self.position < scope.body and scope.parent is not None and not scope.is_function:
                 scope = scope.parent  # A class's bases are looked up outside it.
@@ -185,6 +194,11 @@ class Reader:
                 yield node, value
             else:
                 pending += [(child, None) for child in reversed(children(node))]
+
+    def mistaken_reads(self) -> set[int]:
+        """Return the bytes at which a local variable was taken for a definition or an import."""
+        outer_names = self.drafts.keys() | {alias.name for alias in self._aliases}
+        return {byte for byte, name in self.hoisting.early_reads.items() if name in outer_names}
 
     def facts(self, doc: str) -> Facts:
         """Return everything that was read."""

@@ -23,6 +23,7 @@ LANGUAGE = Language(
     doc=docstring,
     refine=refine,
     class_body_scope=True,
+    hoists_variables=True,
     implicit_fields=True,
     infers_results=True,
     generics=GENERICS,

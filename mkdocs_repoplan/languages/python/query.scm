@@ -36,7 +36,7 @@
 (return_statement (_) @return)
 (yield . "yield" . (_) @yield)
 
-[(import_statement) (import_from_statement) (as_pattern) (case_pattern)] @statement
+[(import_statement) (import_from_statement) (global_statement) (as_pattern) (case_pattern)] @statement
 (module
   (expression_statement
     [(assignment left: (identifier) @_name) (augmented_assignment left: (identifier) @_name)] @statement

@@ -73,6 +73,11 @@ def _import_from(reader: Reader, node: Node) -> None:
         reader.alias(renamed or name, Member(module, name), public=not (renamed or name).startswith("_"))
 
 
+def _global(reader: Reader, node: Node) -> None:
+    for name in children(node):
+        reader.hoisting.declare_outer(text(name), reader.scope)
+
+
 def _as_pattern(reader: Reader, node: Node) -> None:
     """`with x as name`, `except E as name` and `case ... as name`."""
     source, target = children(node)[0], children(node)[-1]
@@ -194,6 +199,7 @@ def _exports(reader: Reader, node: Node) -> None:
 
 STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {
     "import_statement": _import,
+    "global_statement": _global,
     "import_from_statement": _import_from,
     "as_pattern": _as_pattern,
     "with_item": _with_item,

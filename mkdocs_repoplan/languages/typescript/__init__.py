@@ -26,6 +26,7 @@ LANGUAGE = Language(
     decorators=frozenset({"decorator"}),
     decorators_precede=True,
     refine=refine,
+    hoists_variables=True,
     infers_results=True,
     generics=GENERICS,
     container_methods={
