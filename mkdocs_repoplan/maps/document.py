@@ -104,11 +104,13 @@ def read(root: Path, folder: str) -> Stored:
         return Stored(obstacle=Fault.FOREIGN)
     if not file.exists():
         return Stored()
-    lines = decode(file.read_bytes()).strip().splitlines()
+    saved = decode(file.read_bytes())
+    lines = saved.strip().splitlines()
     text = "".join(f"{line.rstrip()}\n" for line in lines)
     if _OPENING.startswith(text.strip()):
         return Stored()  # Emptied or cut short, it holds nobody's words.
-    role = _FOLDER_WORDS.search(text)
+    whole_lines = _without_cut_sentence(text, saved)
+    role = _FOLDER_WORDS.search(whole_lines)
     words = Words(role[2], role[3], Voice.MODEL, role[1]) if role else None
     if _CONFLICT.search(text):
         # The map above quotes the role, and would be paid for again without it.
@@ -124,9 +126,19 @@ def read(root: Path, folder: str) -> Stored:
         words=words,
         file_words={
             unquote(name): Words(purpose, concepts, Voice.MODEL, about)
-            for name, about, purpose, concepts in _FILE_WORDS.findall(text)
+            for name, about, purpose, concepts in _FILE_WORDS.findall(whole_lines)
         },
     )
+
+
+def _without_cut_sentence(text: str, saved: str) -> str:
+    """Drop the last line if the file breaks off in a model's sentence, which is then asked for again.
+
+    An editor may remove the final line break too, but then the sentence still has its full stop.
+    """
+    rest, _, last_line = text.rstrip().rpartition("\n")
+    is_cut = "(model): " in last_line and not saved.endswith(("\n", "\r", ".", "!", "?", "…", "。"))
+    return f"{rest}\n" if is_cut else text
 
 
 def entries_of(text: str) -> dict[str, str]:
