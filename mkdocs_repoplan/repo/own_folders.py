@@ -55,6 +55,7 @@ def own_folders(paths: Collection[str], read: _Read) -> frozenset[str]:
         [
             *_route_segments(names, functools.cache(read)),
             *_mvc_namespaces(names),
+            *_feature_modules(names),
             *_installed_django_apps(paths, read),
             *_python_namesakes(names, read),
             *_vendors_as_a_subject(names),
@@ -81,6 +82,15 @@ def _mvc_namespaces(names: _Names) -> Iterator[str]:
         layer = _MVC_FOLDER.match(folder)
         if layer and not _MVC_MANIFESTS.isdisjoint(names.get(layer["project"].rstrip("/"), ())):
             yield from _folders_between(layer[0], folder)
+
+
+def _feature_modules(names: _Names) -> Iterator[str]:
+    """NestJS and Angular name a feature's files after its folder, as in `tests/tests.controller.ts`."""
+    for folder, files in names.items():
+        name = folder.rpartition("/")[2]
+        is_feature = f"{name}.controller.ts" in files or f"{name}.component.ts" in files
+        if is_feature and "/src/" in f"/{folder}":
+            yield folder
 
 
 def _folders_between(prefix: str, folder: str) -> Iterator[str]:

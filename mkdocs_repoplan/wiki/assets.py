@@ -12,6 +12,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
 
 from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.wiki.citations import source_lines
 from mkdocs_repoplan.wiki.links import (
     SCRIPT,
@@ -77,7 +78,7 @@ def _without_scripts(svg: bytes) -> bytes:
     """Opened by itself, an SVG would run its scripts. As an image inside one of ours, it cannot."""
     # Only the root's size is read, and HTML's parser forgives a broken picture.
     with warnings.catch_warnings(action="ignore", category=XMLParsedAsHTMLWarning):
-        root = BeautifulSoup(svg.decode(errors="replace"), "html.parser").svg
+        root = BeautifulSoup(decode(svg), "html.parser").svg
     template = environment(None).get_template("export/picture.svg.jinja")
     return template.render(root=root.attrs if root else {}, data=base64.b64encode(svg).decode()).encode()
 

@@ -69,7 +69,7 @@ LAYOUTS = {
     "a marketplace": {
         "source": "shop/vendor/models.py shop/vendor/views.py src/features/vendor/list.ts "
         "src/vendor/vendor.service.ts app/models/vendor/order.rb apps/vendor/src/a.ts "
-        "app/controllers/tests/results_controller.rb",
+        "app/controllers/tests/results_controller.rb src/tests/tests.controller.ts",
         "manifest": "Gemfile api/go.mod apps/vendor/package.json",
         "test": "app/tests/page.ts src/routes/tests/a.js src/pages/tests/a.js",
         "vendored": "vendor/vendor.js vendor/blog/models.py vendor/blog/views.py api/vendor/a/a.go",
