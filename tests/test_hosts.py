@@ -29,7 +29,7 @@ def source_of(package, pattern):
 
 def test_the_live_server_can_be_woken(tmp_path):
     with LiveReloadServer(print, "127.0.0.1", 0, str(tmp_path)) as server:
-        assert not lacking(server, "_rebuild_cond.notify_all _want_rebuild builder root")
+        assert not lacking(server, "_rebuild_cond.notify_all _want_rebuild _watched_paths builder root")
 
 
 def test_both_search_plugins_take_entries_from_the_last_build():

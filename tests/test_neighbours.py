@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -168,3 +169,66 @@ def test_own_text_outlives_a_template_and_replaces_a_hidden_page(make_repo, buil
 def test_own_text_that_is_not_utf8_is_a_message(make_repo, build_site):
     site = build_site(make_repo(SHOP | {"docs/wiki/cart.md": b"caf\xe9"}), OPTIONS, fails=True)
     assert "Cannot read wiki/cart.md" in site.log
+
+
+def test_a_hook_can_open_the_source_of_every_file(make_repo, build_site):
+    hook = """
+from pathlib import Path
+
+def on_nav(nav, config, files):
+    for file in files:
+        assert Path(file.abs_src_path).read_bytes() == file.content_bytes
+
+def on_page_content(html, page, **_):
+    return html + f"<p id='source'>{page.file.abs_src_path}</p>"
+"""
+    root = make_repo(SHOP | {"hook.py": hook})
+    site = build_site(root, hooks=["hook.py"], nav=["guide.md", "wiki/"])
+    source = Path(site.page("wiki").find(id="source").text)
+    assert source.name == "index.md" and not source.exists()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"docs/wiki/installation.md": "Unpack the crate.\n"},
+        {"INSTALL.md": "Unpack the crate.\n", "docs/wiki/installation.md": '--8<-- "INSTALL.md"\n'},
+        {"INSTALL.md": "Unpack the crate.\n", "docs/wiki/installation.md": "Other words.\n"},
+    ],
+)
+def test_own_text_that_is_a_document_is_printed_once(make_repo, build_site, files):
+    root = make_repo(SHOP | files)
+    text = build_site(root, **configure(root, [])).wiki()["installation"].text
+    assert text.count("Unpack the crate.") == 1 and "its own page" not in text
+
+
+POST = "---\ndate: 2024-05-0{}\ncategories: [News]\n---\n# Post\n\n{}\n"
+BLOG = {"docs/blog/index.md": "# Blog\n", "docs/blog/posts/a.md": POST.format(1, "See [it](code:rate).")}
+
+
+def test_a_blogs_excerpts_have_citations(make_repo, build_site):
+    site = build_site(make_repo(SHOP | BLOG), plugins=["blog", "repoplan"], theme={"name": "material"})
+    for folder in ("blog", "blog/archive/2024", "blog/category/news"):
+        link = site.page(folder).find("a", string="it")
+        assert link["data-symbol"] == "rate"
+        assert site.follow(f"{folder}/index.html", link["href"]).is_file()
+
+
+def test_a_dirty_build_follows_the_cited_code(make_repo, build_site):
+    own = {
+        "docs/guide.md": "See [it](code:rate).\n",
+        "docs/early.md": "See [it](code:refund).\n",
+        "docs/plain.md": "Cites nothing.\n",
+        "docs/blog/posts/b.md": POST.format(2, "Cites nothing."),
+    }
+    root = make_repo(SHOP | BLOG | own)
+    site = build_site(root, plugins=["blog", "repoplan"], theme={"name": "material"}, strict=False)
+    plain = site.folder / "plain/index.html"
+    written = plain.stat().st_mtime_ns
+
+    (root / "src/shop/tax.py").write_text("def refund(): ...\n\n\ndef rate(): ...\n")
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--dirty"], cwd=root, check=True)
+    starts = [site.page(name).find("a", string="it")["data-start"] for name in ("guide", "blog", "early")]
+    assert starts == ["4", "4", "1"]
+    assert "Cites nothing." in site.page("blog").text
+    assert plain.stat().st_mtime_ns == written

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from jinja2 import Environment
@@ -23,15 +24,19 @@ from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pipeline import Project, Run, open_project
 from mkdocs_repoplan.plugin.build import WikiBuild
-from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages
+from mkdocs_repoplan.plugin.dirty import expire_citing_pages
+from mkdocs_repoplan.plugin.generated import GeneratedFiles
+from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
 from mkdocs_repoplan.plugin.placing import STAND_IN, hold_place
 from mkdocs_repoplan.plugin.reporting import log, reported
 from mkdocs_repoplan.plugin.search import reuse_entries, searches_from_disk
 from mkdocs_repoplan.plugin.serving import Serving
+from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
 from mkdocs_repoplan.results import Results
+from mkdocs_repoplan.wiki.export.copies import remove_copies
 from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
 
 
@@ -47,13 +52,17 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _serving: Serving | None = None
 
     def __init__(self) -> None:
-        self._site_lock = ExitStack()
+        self._cleanup = ExitStack()
+        self._unfinished: list[WikiBuild] = []
+        """The wiki of each build under way. A plugin may build further languages at the end of the first."""
+        self._is_translated = False
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
         # MkDocs reuses a plugin that has `on_startup` for every configuration that it loads.
         self.project, self._is_deploying = None, False
+        self._end_build()
         try:
             self._settings = parse_settings(options, Path(config_file_path or "mkdocs.yml").name)
             if config_file_path and _lacks_a_value(options) and Path(config_file_path).is_file():
@@ -77,11 +86,17 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._serving.attach(server)
 
     def on_shutdown(self) -> None:
+        self._end_build()
         if self._serving:
             self._serving.stop()
         self._serving = None
 
     def on_config(self, config: MkDocsConfig) -> None:
+        if not self._unfinished:
+            self._plan(config)
+        _add_assets(config)
+
+    def _plan(self, config: MkDocsConfig) -> None:
         self._memo = self._serving.memo if self._serving else Memo()
         with reported(), self._memo.in_use():
             project = self.project or self._open_project(config)
@@ -96,45 +111,57 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._results = Results(project.state, self.run.inventory.commit)
         with self._at_work():
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
-        if STYLESHEET not in config.extra_css:
-            # First, so that the user's styles win.
-            config.extra_css.insert(0, STYLESHEET)
-        if SCRIPT not in config.extra_javascript:
-            config.extra_javascript.append(SCRIPT)
-        if searches_from_disk(config) and WORKER not in config.extra.setdefault("polyfills", []):
-            # Unlike other scripts, these run before Material's own.
-            config.extra["polyfills"].append(WORKER)
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
-        # MkDocs empties the folder next. A server's is its own, and so is the one of `repoplan build`.
-        self._site_lock.close()
-        if not (self._serving or self.project):
-            with reported():
-                self._site_lock.enter_context(self.run.project.state.locked(Path(config.site_dir).resolve()))
+        if self._unfinished:
+            self._is_translated = True
+            return
+        self._end_build()
+        with reported():
+            # MkDocs empties the folder next. A server's is its own, and so is the one of `repoplan build`.
+            if not (self._serving or self.project):
+                self._cleanup.enter_context(self.run.project.state.locked(Path(config.site_dir).resolve()))
+            sources = self._cleanup.enter_context(TemporaryDirectory(prefix="repoplan-pages-"))
+            self._generated = GeneratedFiles(config, Path(sources))
 
     def on_build_error(self, *, error: Exception) -> None:
-        self._site_lock.close()
+        self._end_build()
 
-    # After plugins that add pages, and before those that lay out the navigation.
+    # After plugins that add pages, and before those that lay out the navigation or translate the site.
     @event_priority(-60)
-    def _add_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+    def _reserve_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with self._at_work():
-            self._build = WikiBuild(self.run, files, config)
+            if not self._unfinished:
+                remove_copies(Path(config.site_dir))
+            self._unfinished.append(WikiBuild(self.run, files, config, self._generated))
 
-    # After literate-nav has made `nav`.
+    # After literate-nav has made `nav`, and mkdocs-static-i18n has given each page its address.
     @event_priority(-110)
-    def _hold_place(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        hold_place(config, files, self._build.generated)
+    def _write_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        with self._at_work():
+            expire_citing_pages(files)
+            self._build.write_pages(files, first=self._unfinished[0])
+            hold_place(config, files, self._build.generated, self._generated)
 
-    on_files = CombinedEvent(_add_files, _hold_place)
+    on_files = CombinedEvent(_reserve_pages, _write_pages)
 
     @event_priority(-60)
-    def on_nav(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+    def _join_navigation(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
         if stand_in := files.get_file_from_path(STAND_IN):
             files.remove(stand_in)
         name_pages(files, self._build.titles)
         home = self._build.home if config.nav is None else None
+        before = {id(item) for item in nav.items}
         add_to_navigation(nav, self.run.project.settings.section, self._build.pages, self._build.files, home)
+        self._added_items = [item for item in nav.items if id(item) not in before]
+
+    # With a folder for each language, mkdocs-static-i18n keeps only what lies in those folders.
+    @event_priority(-110)
+    def _stay_in_navigation(self, nav: Navigation, /, *, config: MkDocsConfig, files: Files) -> None:
+        if Translations(config).is_active:
+            restore_items(nav, self._added_items)
+
+    on_nav = CombinedEvent(_join_navigation, _stay_in_navigation)
 
     # Before other plugins read the HTML.
     @event_priority(90)
@@ -149,15 +176,44 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with self._at_work():
             self._build.link_reference()
 
+    # Before other plugins read or minify the whole page.
+    @event_priority(90)
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        with self._at_work():
+            return self._build.finish_output(output, page)
+
     # After search has written its index, and before the offline plugin copies it.
     @event_priority(-40)
-    def on_post_build(self, *, config: MkDocsConfig) -> None:
-        with self._site_lock, self._at_work():
-            if not self._serving:
+    def _write_assets(self, *, config: MkDocsConfig) -> None:
+        with self._at_work():
+            if not (self._serving or self._is_translated):
                 self._build.copy_pages(Path(config.site_dir))
             self.summary = self._build.finish_site(Path(config.site_dir))
+            self._build.index_symbols()
+
+    # After mkdocs-static-i18n has built the other languages, and has written one search index for all.
+    @event_priority(-110)
+    def _finish(self, *, config: MkDocsConfig) -> None:
+        build = self._unfinished.pop()
+        if self._unfinished:
+            return
+        with self._at_work():
+            if self._is_translated:
+                build.index_symbols()
             self._results.save()
+        self._end_build()
         log.info("%s", self.summary)
+
+    on_post_build = CombinedEvent(_write_assets, _finish)
+
+    @property
+    def _build(self) -> WikiBuild:
+        return self._unfinished[-1]
+
+    def _end_build(self) -> None:
+        self._unfinished.clear()
+        self._is_translated = False
+        self._cleanup.close()
 
     @contextmanager
     def _at_work(self) -> Iterator[None]:
@@ -185,3 +241,14 @@ def _lacks_a_value(options: Mapping[str, object]) -> bool:
     """True if a setting that keeps something back is blank, or has a blank item."""
     values = [value for key, value in options.items() if str(key).lower().replace("-", "_") in KEEPING_BACK]
     return any(value is None or (isinstance(value, list) and None in value) for value in values)
+
+
+def _add_assets(config: MkDocsConfig) -> None:
+    if STYLESHEET not in config.extra_css:
+        # First, so that the user's styles win.
+        config.extra_css.insert(0, STYLESHEET)
+    if SCRIPT not in config.extra_javascript:
+        config.extra_javascript.append(SCRIPT)
+    if searches_from_disk(config) and WORKER not in config.extra.setdefault("polyfills", []):
+        # Unlike other scripts, these run before Material's own.
+        config.extra["polyfills"].append(WORKER)

@@ -2,28 +2,31 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.instant import fit_diagrams
-from mkdocs_repoplan.plugin.notes import Notes, find_notes
+from mkdocs_repoplan.plugin.notes import find_notes
 from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
+from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
-from mkdocs_repoplan.wiki.export.copies import remove_copies, write_copies
+from mkdocs_repoplan.wiki.export.copies import write_copies
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
-from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
+from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.wiki.links import WORKER, Links, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
@@ -37,61 +40,56 @@ _PAGE_DATE = re.compile(r"git_(revision|creation)_date_localized")
 
 
 class WikiBuild:
-    """Adds the wiki's files to a site when it is made, and finishes their HTML later."""
+    """The wiki in one language of a site.
 
-    def __init__(self, run: Run, files: Files, config: MkDocsConfig) -> None:
-        self._run, self._config, self._site_files = run, config, files
+    Its pages are reserved when this is made, so that navigation plugins see them. They are written once
+    other plugins have settled their addresses, and their HTML is finished after MkDocs has converted them.
+    """
+
+    def __init__(self, run: Run, files: Files, config: MkDocsConfig, generated: GeneratedFiles) -> None:
+        self._run, self._config, self._site_files, self._generated = run, config, files, generated
         self._renderer = open_renderer(run.project.templates)
-        remove_copies(Path(config.site_dir))
+        self._translations = Translations(config)
+        self._drafts: dict[str, Draft] = {}
+        self._written: dict[str, Page] = {}
+        self._reported: set[str] = set()
+        self.titles: dict[str, str] = {}
+        """The title of each page that the user has not given one, by path."""
+
         # MkDocs leaves hidden files out, but `exclude_docs` can let them in.
         for file in [file for file in files if Path(file.src_uri).name == MAP_NAME]:
             files.remove(file)
-        notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
-        for own in notes.values():
-            files.remove(own.file)
-        self._taken = {file.dest_uri: file for file in files if not _left_out(file)}
-        self._drafts: dict[str, Draft] = {}
-        self._written: dict[str, Page] = {}
+        self._notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
+        self._choose_pages()
+        self._taken = self._translations.by_place(file for file in files if not _left_out(file))
+        self.files = {page.slug: self._reserve_page(page) for page in self.pages}
+        self.home = None if "index.html" in self._taken else self._reserve("index.md")
 
-        hosted = hosted_documents(_site_pages(files), run.inventory)
-        self.pages = run.published(hosted)
-        self.files = {page.slug: self._page_file(page, notes.get(page.slug)) for page in self.pages}
-        for slug in sorted(notes.keys() - self.files.keys()):
-            # The wiki has left this page out, so the user's is an ordinary one.
-            files.append(notes[slug].file)
-        self.titles = {
-            self.files[page.slug].src_uri: page.title
-            for page in self.pages
-            if not (page.slug in notes and notes[page.slug].has_title)
-        }
-        """The title of each page that the user has not given one, by path."""
-        urls = {slug: file.url for slug, file in self.files.items()}
-        self._site = run.site(self.pages, urls, hosted)
+    def write_pages(self, files: Files, first: "WikiBuild") -> None:
+        """Fill the reserved pages. `first` is the wiki in the language that was built first, or this one."""
+        self._site_files = files
+        placed = self._translations.by_place(files)
+        urls = {}
+        for slug, reserved in self.files.items():
+            self.files[slug] = self._successor(reserved, placed)
+            urls[slug] = self.files[slug].url
+        hosted = {path: placed[place].url for path, place in self._hosted.items() if place in placed}
+        self._site = self._run.site(self.pages, urls, hosted)
+        if first is not self:
+            # All languages share one set of source pages and previews, which must serve them all.
+            shared = first._site
+            self._site = replace(self._site, cited=shared.cited, sources=shared.sources, images=shared.images)
 
         for page in track(self.pages, "Rendering pages"):
-            file = self.files[page.slug]
-            if file.dest_uri in self._taken:
-                log.info("The site has its own %s, which stands in for the page %r.", file.src_uri, page.slug)
-            else:
-                self._written[file.src_uri] = page
-                front, text = (
-                    (notes[page.slug].front_matter, notes[page.slug].markdown)
-                    if page.slug in notes
-                    else ("", "")
-                )
-                self._add_page(file, self._renderer.page(page, Links(self._site, file.url), text), front)
-        _warn(verify_pages(self._written.values(), run.inventory))
-
-        self.home = None if "index.html" in self._taken else self._claim("index.md")
+            self._write_page(page, self.files[page.slug])
+        _warn(verify_pages(self._written.values(), self._run.inventory))
         if self.home:
-            self.titles[self.home.src_uri] = "Home"
-            links = Links(self._site, self.home.url)
-            # To themes, the site's name is HTML.
-            self._add_page(self.home, self._renderer.home(unescape(config.site_name), self.pages, links))
-        worker = {WORKER: ("worker.js",)} if searches_from_disk(config) else {}
+            self.home = self._successor(self.home, placed)
+            self._write_home(self.home)
+        worker = {WORKER: ("worker.js",)} if searches_from_disk(self._config) else {}
         for url, parts in (bundles(self._site) | worker).items():
             if url not in self._taken:
-                self._add(self._claim(url), self._renderer.bundle(parts))
+                self._add(self._generated.create(url, self._renderer.bundle(parts)))
 
     @property
     def generated(self) -> Collection[str]:
@@ -104,6 +102,7 @@ class WikiBuild:
         draft = self._drafts.get(name) or self._renderer.blank(Links(self._site, page.file.url))
         html, problems = cite_code_links(html, name, self._run.inventory, self._run.graph, draft.cite)
         _warn(problems)
+        self._reported.update(problem.message for problem in problems)
         if name not in self._drafts:
             return html
         # The revision-date plugin gives a page that git does not know the time of the build.
@@ -122,6 +121,19 @@ class WikiBuild:
         }
         return content
 
+    def finish_output(self, html: str, page: MkDocsPage) -> str:
+        """Make citations of the `code:` links that a theme has added, such as those in a blog's excerpts."""
+        draft = self._renderer.blank(Links(self._site, page.file.url))
+        html, problems = cite_code_links(
+            html, page.file.src_uri, self._run.inventory, self._run.graph, draft.cite
+        )
+        _warn(problem for problem in problems if problem.message not in self._reported)
+        return html
+
+    def index_symbols(self) -> None:
+        """Add the public symbols to the index that a search plugin has written."""
+        add_symbols(self._config, self._run, self.pages, self._site.pages)
+
     def link_reference(self) -> None:
         """Lead from cited symbols to their mkdocstrings entries, once all pages are converted."""
         reference = Reference(self._config, self._run.inventory)
@@ -138,7 +150,6 @@ class WikiBuild:
     def finish_site(self, folder: Path) -> str:
         """Write the files that citations lead to, and return one line about the build."""
         published = write_assets(self._site, self._renderer, folder)
-        add_symbols(self._config, self._run, self.pages, self._site.pages)
         inventory, planned = self._run.inventory, self._run.planned
         client = self._run.client
         report_unsaved(client, self._run.project.state)
@@ -151,40 +162,91 @@ class WikiBuild:
             f"{f'; {spent(client)}' if client else ''}."
         )
 
-    def _page_file(self, page: Page, notes: Notes | None) -> File:
-        file = self._claim(f"{page_path(page.slug)}.md")
+    def _choose_pages(self) -> None:
+        """Settle the wiki's pages, which print no document that the site or the user's notes already show."""
+        files, inventory = self._site_files, self._run.inventory
+        note_files = {file.src_uri for notes in self._notes.values() for file in notes.versions}
+        ordinary = [file for file in files.documentation_pages() if file.src_uri not in note_files]
+        # The addresses are not final yet, so these lead to places.
+        self._hosted = hosted_documents(self._site_pages(ordinary), inventory)
+        in_notes = {}
+        for slug, notes in self._notes.items():
+            shown = self._site_pages(notes.versions if notes.markdown else ())
+            in_notes[slug] = included_documents(shown, inventory)
+            self._hosted = in_notes[slug] | self._hosted
+        pages = self._run.published(self._hosted)
+        self.pages = tuple(without_self_link(page, in_notes.get(page.slug, ())) for page in pages)
+        # The notes for a page that the wiki has left out stay an ordinary page.
+        for page in self.pages:
+            for file in self._notes[page.slug].versions if page.slug in self._notes else ():
+                files.remove(file)
+
+    def _site_pages(self, files: Iterable[File]) -> Iterator[SitePage]:
+        for file in files:
+            # MkDocs itself reports a page that cannot be read.
+            if file.abs_src_path and Path(file.abs_src_path).is_file():
+                source = Path(file.abs_src_path)
+                yield SitePage(self._translations.place(file), source, read_text(source))
+
+    def _reserve_page(self, page: Page) -> File:
+        name = f"{page_path(page.slug)}.md"
+        notes = self._notes.get(page.slug)
+        if notes and self._translations.place(notes.file) == self._place_of(name):
+            # Links to and from the user's file go by its name, which may be README.md.
+            name = self._translations.original_name(notes.file)
+        file = self._reserve(name)
         if notes:
-            if notes.file.dest_uri == file.dest_uri:
-                # Links to and from the user's file go by its name, which may be README.md.
-                file = self._claim(notes.file.src_uri)
             file.edit_uri = notes.file.edit_uri
         return file
 
-    def _claim(self, name: str) -> File:
-        """Return a new file of this name, or the user's own that is built to the same place."""
-        file = File.generated(self._config, name, content="", inclusion=InclusionLevel.NOT_IN_NAV)
-        return self._taken.get(file.dest_uri, file)
+    def _reserve(self, name: str) -> File:
+        """Add an empty page and return it, or return the user's own file that is built to the same place."""
+        if theirs := self._taken.get(self._place_of(name)):
+            return theirs
+        files = [self._generated.create(each) for each in (name, *self._translations.extra_names(name))]
+        for file in files:
+            if self._translations.is_active:
+                # mkdocs-static-i18n drops a page from any other folder. It does not open the file.
+                file.abs_src_path = str(Path(self._config.docs_dir, file.src_uri))
+            self._add(file)
+        return files[0]
 
-    def _add_page(self, file: File, draft: Draft, front_matter: str = "") -> None:
+    def _place_of(self, name: str) -> str:
+        return File(name, None, "", self._config.use_directory_urls).dest_uri
+
+    def _successor(self, reserved: File, placed: Mapping[str, File]) -> File:
+        """Return the file that other plugins have left at the place of one that we reserved."""
+        file = placed.get(self._translations.place(reserved), reserved)
+        file.generated_by, file.edit_uri = reserved.generated_by, reserved.edit_uri
+        return file
+
+    def _write_page(self, page: Page, file: File) -> None:
+        if self._translations.place(file) in self._taken:
+            log.info("The site has its own %s, which stands in for the page %r.", file.src_uri, page.slug)
+            return
+        notes = self._notes.get(page.slug)
+        if not (notes and notes.has_title):
+            self.titles[file.src_uri] = page.title
+        draft = self._renderer.page(page, Links(self._site, file.url), notes.markdown if notes else "")
+        self._written[file.src_uri] = page
         self._drafts[file.src_uri] = draft
-        self._add(file, front_matter + draft.markdown)
+        self._generated.write(file, (notes.front_matter if notes else "") + draft.markdown)
 
-    def _add(self, file: File, content: str) -> None:
-        if excluded := self._site_files.get_file_from_path(file.src_uri):
+    def _write_home(self, file: File) -> None:
+        # To themes, the site's name is HTML.
+        draft = self._renderer.home(unescape(self._config.site_name), self.pages, Links(self._site, file.url))
+        self.titles[file.src_uri] = "Home"
+        self._drafts[file.src_uri] = draft
+        self._generated.write(file, draft.markdown)
+
+    def _add(self, file: File) -> None:
+        if excluded := self._site_files.src_uris.get(file.src_uri):
             self._site_files.remove(excluded)
-        file.content_string = content
         self._site_files.append(file)
 
 
 def _left_out(file: File) -> bool:
     return bool(file.inclusion.is_excluded())  # type: ignore[no-untyped-call]
-
-
-def _site_pages(files: Files) -> Iterator[SitePage]:
-    for file in files.documentation_pages():
-        # MkDocs itself reports a page that cannot be read.
-        if file.abs_src_path and Path(file.abs_src_path).is_file():
-            yield SitePage(file.url, Path(file.abs_src_path), read_text(Path(file.abs_src_path)))
 
 
 def _entries(contents: Iterable[AnchorLink]) -> Iterator[AnchorLink]:

@@ -53,6 +53,14 @@ def add_to_navigation(
         before.next_page, after.previous_page = after, before
 
 
+def restore_items(nav: Navigation, items: Sequence[StructureItem]) -> None:
+    """Put back those of our top-level items that another plugin has dropped."""
+    present = {id(item) for item in nav.items}
+    for item in items:
+        if id(item) not in present:
+            nav.items.insert(0 if item is nav.homepage else len(nav.items), item)
+
+
 def _in_place(
     items: Sequence[StructureItem], wiki: list[StructureItem], title: str, parent: Section | None
 ) -> list[StructureItem]:

@@ -11,15 +11,16 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import Files, InclusionLevel
 
+from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.repo.text import read_text
 
 FOLDER = "wiki"
 STAND_IN = f"{FOLDER}/repoplan-contents.md"
 
 
-def hold_place(config: MkDocsConfig, files: Files, ours: Collection[str]) -> None:
+def hold_place(config: MkDocsConfig, files: Files, ours: Collection[str], generated: GeneratedFiles) -> None:
     """Add the stand-in where the navigation names the whole wiki. `ours` has the generated pages' paths."""
     if "awesome-nav" in config.plugins:
         # It sees only the files that must be in the navigation, and reports those that it leaves out.
@@ -27,10 +28,12 @@ def hold_place(config: MkDocsConfig, files: Files, ours: Collection[str]) -> Non
         for name in named.intersection(ours):
             files.src_uris[name].inclusion = InclusionLevel.INCLUDED
         if FOLDER in named or any(name.startswith(FOLDER) and fnmatch(STAND_IN, name) for name in named):
-            files.append(File.generated(config, STAND_IN, content="", inclusion=InclusionLevel.INCLUDED))
+            stand_in = generated.create(STAND_IN)
+            stand_in.inclusion = InclusionLevel.INCLUDED
+            files.append(stand_in)
     elif config.nav:
         config.nav = _with_stand_in(config.nav, ours)
-        files.append(File.generated(config, STAND_IN, content="", inclusion=InclusionLevel.NOT_IN_NAV))
+        files.append(generated.create(STAND_IN))
 
 
 def _with_stand_in(entry: object, ours: Collection[str]) -> object:

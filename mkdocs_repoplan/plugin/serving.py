@@ -70,7 +70,7 @@ class Serving:
         build = server.builder
         server.builder = lambda: self._build_or_restore(build, Path(server.root))
         if self._watcher:
-            self._watcher.start(rebuild)
+            self._watcher.start(rebuild, lambda: _resume_watches(server))
 
     def stop(self) -> None:
         gc.set_threshold(*self._thresholds)
@@ -110,6 +110,23 @@ class _CompiledTemplates(BytecodeCache):
 
     def dump_bytecode(self, bucket: Bucket) -> None:
         self._code[bucket.key, bucket.checksum] = bucket.code
+
+
+def _resume_watches(server: LiveReloadServer) -> bool:
+    """Have MkDocs watch again what vanished and is back, and say whether there was any such path.
+
+    Its watch ends for good when the path goes, as `docs/` does on a switch to a branch without it.
+    """
+    resumed = False
+    for emitter in list(server.observer.emitters):
+        path = emitter.watch.path
+        if not emitter.should_keep_running() and Path(path).exists():
+            # MkDocs counts the requests for a path, and starts afresh only when all are withdrawn.
+            while path in server._watched_paths:
+                server.unwatch(path)
+            server.watch(path)
+            resumed = True
+    return resumed
 
 
 def _usual_site(config: MkDocsConfig) -> list[Path]:

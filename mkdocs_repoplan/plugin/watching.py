@@ -38,9 +38,10 @@ class Watcher:
         self._list()
         self._list()
 
-    def start(self, on_change: Callable[[], None]) -> None:
-        """Report each change since this was made, from a thread of its own."""
-        threading.Thread(target=self._poll, args=(on_change,), name="repoplan-watcher", daemon=True).start()
+    def start(self, on_change: Callable[[], None], other_change: Callable[[], bool]) -> None:
+        """Report each change since this was made, from a thread that also polls `other_change`."""
+        arguments = on_change, other_change
+        threading.Thread(target=self._poll, args=arguments, name="repoplan-watcher", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
@@ -59,11 +60,11 @@ class Watcher:
             self._files = _stamps(self._files)
         return (self._files, self._head) != before
 
-    def _poll(self, on_change: Callable[[], None]) -> None:
+    def _poll(self, on_change: Callable[[], None], other_change: Callable[[], bool]) -> None:
         pause, usual = _SHORTEST_PAUSE, 0.0
         while not self._stopped.wait(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
             started = time.thread_time()
-            if self.has_changed():
+            if other_change() or self.has_changed():
                 # A save or a switch of branch takes several steps, which deserve one build.
                 for _ in range(_SETTLING_LOOKS):
                     if self._stopped.wait(_SETTLING_PAUSE) or not self.has_changed():

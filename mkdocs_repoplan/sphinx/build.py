@@ -26,7 +26,7 @@ from mkdocs_repoplan.wiki.assets import bundles, write_assets
 from mkdocs_repoplan.wiki.citations import verify_pages
 from mkdocs_repoplan.wiki.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.wiki.handwritten import cite_code_links
-from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents
+from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.wiki.links import ASSETS, SCRIPT, STYLESHEET, Links, page_path
 from mkdocs_repoplan.wiki.model import Page
 from mkdocs_repoplan.wiki.plural import count
@@ -65,7 +65,15 @@ class WikiBuild:
             SitePage(self._url(n), file, read_text(file)) for n, file in files.items() if n not in planned
         )
         hosted = hosted_documents(theirs, run.inventory)
-        self.pages = run.published(hosted)
+        in_own_text = {}
+        for name in sorted(planned & files.keys()):
+            own = SitePage(self._url(name), files[name], read_text(files[name]))
+            in_own_text[name] = included_documents([own], run.inventory)
+            hosted = in_own_text[name] | hosted
+        self.pages = tuple(
+            without_self_link(page, in_own_text.get(page_path(page.slug), ()))
+            for page in run.published(hosted)
+        )
         names = {page.slug: page_path(page.slug) for page in self.pages}
         self.site = run.site(self.pages, {slug: self._url(name) for slug, name in names.items()}, hosted)
 

@@ -1,6 +1,5 @@
 """Reads hand-written pages: their headings, and citations such as `[text](code:Client.send)`."""
 
-import html
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -16,9 +15,9 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.wiki.citations import Problem, cite_file, cite_symbol, verify
+from mkdocs_repoplan.wiki.code_links.html import links_in_html
 from mkdocs_repoplan.wiki.model import Citation
 
-_CODE_LINK = re.compile(r'<a\s(?:[^>]*?\s)?href="code:([^"]*)"[^>]*>(.*?)</a>', re.DOTALL | re.IGNORECASE)
 _MARKDOWN_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd"}
 _MYST_ROLE = "{repoplan}"
 _LISTINGS = "code|sourcecode|raw"
@@ -52,17 +51,23 @@ def resolve(typed: str, where: str, inventory: Inventory, graph: Graph) -> Citat
 def cite_code_links(
     page: str, where: str, inventory: Inventory, graph: Graph, show: Callable[[Citation, str], str]
 ) -> tuple[str, list[Problem]]:
-    """Turn the `code:` links in a page's HTML into citations. One that fails leaves only its text."""
-    problems = []
-
-    def replace(link: re.Match[str]) -> str:
-        found = resolve(html.unescape(link[1]), where, inventory, graph)
+    """Turn the `code:` links in a page's HTML into citations. One that fails is left as marked text."""
+    pieces, problems, position = [], [], 0
+    for link in links_in_html(page):
+        found = resolve(link.target, where, inventory, graph)
+        pieces.append(page[position : link.start])
         if isinstance(found, Citation):
-            return show(found, link[2])
-        problems.append(found)
-        return link[2]
+            pieces.append(show(found, link.content))
+        else:
+            pieces.append(f'<span class="repoplan-unresolved">{link.content}</span>')
+            problems.append(found)
+        position = link.end
+    return "".join([*pieces, page[position:]]), problems
 
-    return _CODE_LINK.sub(replace, page), problems
+
+def has_citations(page: str) -> bool:
+    """Tell whether a built page shows anything that was looked up in the code, with or without success."""
+    return "repoplan-cite" in page or "repoplan-unresolved" in page
 
 
 def find_code_links(

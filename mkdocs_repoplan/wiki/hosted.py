@@ -1,12 +1,16 @@
 """Finds the documents of the repository that the site already shows in pages of its own."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_repoplan.repo.documents import topic_of
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.wiki.model import Page
+
+HOSTED = "hosted"
+"""The key of the section that links to the site's own page for a document."""
 
 # pymdownx.snippets on one line and as a block; markdown-include; the include-markdown plugin; Sphinx.
 _INCLUDE = re.compile(
@@ -29,11 +33,21 @@ class SitePage:
 
 
 def hosted_documents(pages: Iterable[SitePage], inventory: Inventory) -> dict[str, str]:
-    """Return the URL of the site's page for each file that is one, or is linked or included in one."""
+    """Return the URL of the site's page for each file that it shows, or whose topic it is named after."""
+    pages = list(pages)
+    alike: dict[str, str] = {}
+    for page in pages:
+        topic = topic_of(page.file.name)
+        if topic and topic in inventory.documents and page.file.stem.lower() not in _VAGUE_NAMES:
+            alike.setdefault(inventory.documents[topic], page.url)
+    return alike | included_documents(pages, inventory)
+
+
+def included_documents(pages: Iterable[SitePage], inventory: Inventory) -> dict[str, str]:
+    """Return the URL of the page for each file that is one, or is linked, copied or included in one."""
     root = inventory.root.resolve()
     copies = {inventory.text(path).strip(): path for path in inventory.documents.values()}
     exact: dict[str, str] = {}
-    alike: dict[str, str] = {}
     for page in pages:
         names = [match[match.lastindex or 0].strip() for match in _INCLUDE.finditer(page.text)]
         included = [folder / name for name in names for folder in page.file.parents]
@@ -42,7 +56,14 @@ def hosted_documents(pages: Iterable[SitePage], inventory: Inventory) -> dict[st
                 exact.setdefault(path, page.url)
         if original := copies.get(page.text.strip()):
             exact.setdefault(original, page.url)
-        topic = topic_of(page.file.name)
-        if topic and topic in inventory.documents and page.file.stem.lower() not in _VAGUE_NAMES:
-            alike.setdefault(inventory.documents[topic], page.url)
-    return alike | exact
+    return exact
+
+
+def without_self_link(page: Page, in_own_text: Container[str]) -> Page:
+    """Drop a page's link to its document, where the user's own text on that page is the document."""
+    if page.document is None or page.document not in in_own_text:
+        return page
+    sections = [
+        replace(section, blocks=()) if section.key == HOSTED else section for section in page.sections
+    ]
+    return replace(page, sections=tuple(sections))

@@ -2,6 +2,7 @@
 
 import json
 import socket
+import time
 from hashlib import sha256
 
 import pytest
@@ -95,3 +96,22 @@ def test_the_flag_lets_repoplan_serve_call_the_model(shop, serve, model_server):
     flags = "--llm-model", options["model"], "--llm-base-url", options["base_url"], "--llm-max-calls", 1
     serve(shop(), "mkdocs_repoplan", "--llm-on-serve", *flags)
     assert model_server.requests
+
+
+def test_docs_are_watched_after_a_visit_to_a_branch_without_them(shop, serve, git):
+    root = shop({"mkdocs.yml": "site_name: Shop\nplugins: [repoplan]\n", "docs/guide.md": "First.\n"})
+    git(root, "switch", "-qc", "bare")
+    git(root, "rm", "-qr", "docs")
+    git(root, "commit", "-qm", "Remove the docs")
+    git(root, "switch", "-q", "main")
+    site = serve(root, "mkdocs")
+
+    git(root, "switch", "-q", "bare")
+    site.wait(lambda: "last good build" in site.log)
+    # Longer than MkDocs' own pause between two looks.
+    time.sleep(1.5)
+    git(root, "switch", "-q", "main")
+    site.wait(lambda: site.log.count("Documentation built") > 1)
+    for text in ("Second.", "Third."):
+        site.save(root / "docs/guide.md", text)
+        site.wait(lambda text=text: text in site.get("guide/"))

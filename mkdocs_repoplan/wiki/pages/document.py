@@ -6,6 +6,7 @@ from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import Topic
 from mkdocs_repoplan.wiki.citations import cite_file
 from mkdocs_repoplan.wiki.evidence import Evidence
+from mkdocs_repoplan.wiki.hosted import HOSTED
 from mkdocs_repoplan.wiki.model import Citation, FileLink, Paragraph, Section
 from mkdocs_repoplan.wiki.sections import quote_parts
 
@@ -27,7 +28,7 @@ def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
     file = evidence.inventory.files[path]
     if path in evidence.hosted:
         link = Paragraph(("This site has its own page for this: ", FileLink(path, page.title), "."))
-        return [Section("hosted", None, (link,), (cite_file(file),))]
+        return [Section(HOSTED, None, (link,), (cite_file(file),))]
 
     limit = _CHANGELOG_LINES if page.slug == Topic.CHANGELOG else _DOCUMENT_LINES
     parts = evidence.document(path).parts

@@ -1,0 +1,1 @@
+"""Finds the `code:` links and citation roles in hand-written pages."""
