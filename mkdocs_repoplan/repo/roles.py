@@ -125,7 +125,7 @@ class _Folder:
 class Roles:
     """Knows the role that each folder of one repository gives to its files."""
 
-    def __init__(self, paths: Collection[str], own_folders: Collection[str] = ()) -> None:
+    def __init__(self, paths: Collection[str], own_folders: Collection[str]) -> None:
         """`own_folders` are known to be part of the program, so their names say nothing of their role."""
         self._own_folders = own_folders
         self._names: dict[str, set[str]] = defaultdict(set)

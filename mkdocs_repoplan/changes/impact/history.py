@@ -4,7 +4,7 @@ import contextlib
 import os
 import posixpath
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from mkdocs_repoplan.changes.impact.classifying import classify
@@ -30,6 +30,7 @@ from mkdocs_repoplan.repo.inventory import MAX_BYTES
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory
+from mkdocs_repoplan.repo.own_folders import own_folders
 from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
@@ -83,7 +84,7 @@ def _outlined(rev: str, now: Version) -> Version:
         raise RepositoryError(f"Git cannot read {rev!r}: {error}. Mend that, and run again.") from None
 
     files = {p: file for p, file in today.files.items() if p in tree or p.startswith(submodules)}
-    roles = Roles(tree) if gone else None
+    roles = _roles_in(tree, today) if gone else None
     differing = []
     for path in edited + gone:
         text = as_text(contents[path]) if path in contents else "\0"
@@ -91,7 +92,13 @@ def _outlined(rev: str, now: Version) -> Version:
             unread.add(path)
         elif path not in files or text != now.text(path):  # Line endings may be all that differs.
             differing.append(path)
-            language = language_of(posixpath.basename(path), contents[path])
+            # Both versions are parsed alike, or a header that is C++ only by its neighbours would differ.
+            known = files.get(path)
+            language = (
+                known.language
+                if known
+                else language_of(posixpath.basename(path), text.encode(errors="replace"))
+            )
             role = roles.of(path, language, contents[path], {}) if roles and path not in files else None
             lines = text.count("\n") + (text[-1:] not in "\n")
             blob, size = tree[path].blob, len(contents[path])
@@ -102,6 +109,11 @@ def _outlined(rev: str, now: Version) -> Version:
     with bulk_work():
         graph, _ = update_graph(replace(inventory, files={p: files[p] for p in differing}), store.Snapshot())
     return Version(inventory, graph, tuple(sorted(unread)))
+
+
+def _roles_in(paths: Collection[str], today: Inventory) -> Roles:
+    """Return the roles for an earlier commit's paths, going by today's manifests and settings."""
+    return Roles(paths, own_folders(paths, lambda path: today.text(path) if path in today.files else ""))
 
 
 def _linked(past: Version, now: Version, state: State) -> Version:
