@@ -79,5 +79,5 @@ def command(open_project: Callable[[], Project], site_dir: Path | None, strict: 
     """
     project = open_project()
     folder = claim_folder(site_dir, project) if site_dir else claim_default_folder(project)
-    build_site(replace(project, outputs=(*project.outputs, folder)), folder, strict=strict)
+    build_site(project, folder, strict=strict)
     click.echo(folder / "index.html")

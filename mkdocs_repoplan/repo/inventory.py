@@ -16,7 +16,6 @@ from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import Blob, GitError, Head, read_head
 from mkdocs_repoplan.repo.headers import CppFolders
-from mkdocs_repoplan.repo.listing import SITE_MARKER as SITE_MARKER
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped

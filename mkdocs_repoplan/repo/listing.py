@@ -1,10 +1,9 @@
 """Lists the paths of a repository without reading its files."""
 
-import json
 import logging
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -24,6 +23,7 @@ from mkdocs_repoplan.repo.git import (
     run_git,
 )
 from mkdocs_repoplan.repo.model import Scope, Skipped
+from mkdocs_repoplan.repo.output_folder import EXPORT, SITE, Output, listed_files
 from mkdocs_repoplan.repo.text import decode
 
 if TYPE_CHECKING:
@@ -31,10 +31,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-SITE_MARKER = ".repoplan-site"
-"""A file by which a built site is known as ours, wherever it was put."""
-EXPORT_MANIFEST = ".repoplan-export.json"
-"""Lists the files of an export, which may share their folder with the user's own."""
 MAP_NAME = ".pi-map.md"
 MAX_FOLDERS = 100
 UNTRACKED = "not added to git"
@@ -47,8 +43,9 @@ _TRACES = frozenset(
 _UNTRACKED_TRACES = re.compile(
     r"(?:^|/)(?:(?:\.cache|\.\w+_cache|\.hypothesis|[^/]+\.egg-info)/|\.repoplan-\w+\.tmp$)"
 )
+_SITEMAP = "sitemap.xml.gz"
 # Files that show an untracked folder to be a site built by MkDocs or Sphinx, or a cache.
-_OUTPUT_MARKS = frozenset({SITE_MARKER, "sitemap.xml.gz", ".buildinfo", "environment.pickle", "CACHEDIR.TAG"})
+_OUTPUT_MARKS = frozenset({_SITEMAP, ".buildinfo", "environment.pickle", "CACHEDIR.TAG"})
 _INSTALL_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _INSTALL_FOLDERS = frozenset({"node_modules", "bower_components", "site-packages", ".tox", ".nox"})
 _INSTALLED = "installed packages"
@@ -152,10 +149,33 @@ def folders_with_maps(root: Path) -> set[str]:
 def _drop_traces(listing: Listing, root: Path, outputs: Sequence[Path]) -> None:
     folders = ((root / output).resolve() for output in outputs)
     ours = tuple(f"{folder.relative_to(root).as_posix()}/" for folder in folders if root in folder.parents)
-    marked = (path for path in listing.tracked if path.endswith(f"/{SITE_MARKER}"))
-    ours += tuple(path.removesuffix(SITE_MARKER) for path in marked)
     listing.drop(lambda path: f"{path}/".startswith(ours) or not _TRACES.isdisjoint(path.split("/")))
-    listing.drop(set(_exported(root, listing.paths)).__contains__)
+    for prefix in _folders_with(listing, {EXPORT.manifest_name}):
+        _drop_output(listing, root, prefix, EXPORT)
+    # A site may be in git without its hidden manifest, so its sitemap leads to the folder too.
+    for prefix in _folders_with(listing, {SITE.manifest_name, _SITEMAP}):
+        _drop_output(listing, root, prefix, SITE)
+
+
+def _folders_with(listing: Listing, names: set[str]) -> list[str]:
+    """Return the folders that hold a file with one of these names, as prefixes of their paths."""
+    prefixes = set()
+    for path in listing.tracked | listing.untracked:
+        name = path.rpartition("/")[2]
+        if name in names:
+            prefixes.add(path.removesuffix(name))
+    return sorted(prefixes)
+
+
+def _drop_output(listing: Listing, root: Path, prefix: str, output: Output) -> None:
+    """Take out what a command of ours wrote into a folder. The user's files beside it stay."""
+    if not (root / prefix / output.manifest_name).is_file():
+        return
+    ours = {prefix + name for name in listed_files(output, root / prefix)}
+    listing.drop(ours.__contains__)
+    if prefix:
+        # Git goes on listing the files that the last run removed, until that is committed.
+        listing.drop(lambda path: path.startswith(prefix) and not os.path.lexists(root / path))
 
 
 def _keep_back_untracked(listing: Listing, scope: Scope) -> None:
@@ -166,18 +186,6 @@ def _keep_back_untracked(listing: Listing, scope: Scope) -> None:
     else:
         listing.notes.append(f"The wiki leaves out {files} that git does not track. `git add` lets one in.")
     listing.keep_back(Exclusion(UNTRACKED, frozenset(listing.untracked).__contains__))
-
-
-def _exported(root: Path, paths: Iterable[str]) -> Iterator[str]:
-    """Yield each export's manifest and the files that it lists."""
-    for path in paths:
-        if path.rpartition("/")[2] == EXPORT_MANIFEST and (root / path).is_file():
-            yield path
-            try:
-                names = json.loads(decode((root / path).read_bytes()))["files"]
-                yield from (path.removesuffix(EXPORT_MANIFEST) + name for name in names)
-            except (OSError, ValueError, LookupError, TypeError, RecursionError):
-                log.info("%s cannot be read, so the files exported beside it count as your own.", path)
 
 
 def _add_folder(listing: Listing, folder: Path, prefix: str, scope: Scope) -> None:
@@ -227,9 +235,12 @@ def _tracked_without_git(folder: Path, top: Path, scope: Scope, refusal: GitErro
 def _add_untracked(listing: Listing, paths: list[str], tracked_folders: set[str], prefix: str) -> None:
     """Add untracked files, except for what tools have built or installed."""
     built, foreign = set(), {}
+    # A site of ours may hold the user's files too, and its manifest tells them apart.
+    our_sites = {path.rpartition("/")[0] for path in paths if path.endswith(f"/{SITE.manifest_name}")}
+    not_built = {"", *tracked_folders, *our_sites}
     for path in paths:
         parts = path.split("/")
-        if parts[-1] in _OUTPUT_MARKS and "/".join(parts[:-1]) not in {"", *tracked_folders}:
+        if parts[-1] in _OUTPUT_MARKS and "/".join(parts[:-1]) not in not_built:
             built.add(path.removesuffix(parts[-1]))
         for depth, part in enumerate(parts):
             if part in _INSTALL_FOLDERS or (depth and part in _INSTALL_MARKS):

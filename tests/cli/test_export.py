@@ -9,7 +9,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from mkdocs_repoplan.errors import SettingsError
-from mkdocs_repoplan.wiki.export.folder import EXPORT_MANIFEST, store
+from mkdocs_repoplan.repo.output_folder import EXPORT
+from mkdocs_repoplan.wiki.export.folder import store
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 4"><script>alert(1)</script></svg>'
 FILES = {
@@ -91,7 +92,7 @@ def test_only_its_own_files_are_removed(tmp_path):
     (tmp_path / "mine.md").write_text("mine")
     (tmp_path / "b.md").write_bytes(b"b\r\n")
     store({"a.md": b"new"}, tmp_path)
-    assert {file.name for file in tmp_path.iterdir()} == {"a.md", "mine.md", EXPORT_MANIFEST}
+    assert {file.name for file in tmp_path.iterdir()} == {"a.md", "mine.md", EXPORT.manifest_name}
     assert (tmp_path / "a.md").read_text() == "new"
 
 
@@ -110,10 +111,10 @@ def test_a_file_in_the_way_stops_everything(tmp_path, name, why):
 @pytest.mark.parametrize("name", ["../outside/a.md", "images/a.md", ".git/config"])
 def test_a_manifest_cannot_lead_outside(tmp_path, name):
     store({"a.md": b"a"}, tmp_path / "outside")
-    manifest = json.loads((tmp_path / "outside" / EXPORT_MANIFEST).read_text())
+    manifest = json.loads((tmp_path / "outside" / EXPORT.manifest_name).read_text())
     (tmp_path / "wiki").mkdir()
     (tmp_path / "wiki/images").symlink_to(tmp_path / "outside")
-    (tmp_path / "wiki" / EXPORT_MANIFEST).write_text(json.dumps(manifest).replace("a.md", name))
+    (tmp_path / "wiki" / EXPORT.manifest_name).write_text(json.dumps(manifest).replace("a.md", name))
     with pytest.raises(SettingsError, match=name):
         store({}, tmp_path / "wiki")
     assert (tmp_path / "outside/a.md").exists()
@@ -121,7 +122,7 @@ def test_a_manifest_cannot_lead_outside(tmp_path, name):
 
 @pytest.mark.parametrize("manifest", ['{"version": 2, "files": {}}', "<<<<<<< HEAD"])
 def test_an_unreadable_manifest_is_named(tmp_path, manifest):
-    (tmp_path / EXPORT_MANIFEST).write_text(manifest)
+    (tmp_path / EXPORT.manifest_name).write_text(manifest)
     with pytest.raises(SettingsError, match="damaged or from a newer version"):
         store({"a.md": b"a"}, tmp_path)
 

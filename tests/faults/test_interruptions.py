@@ -47,10 +47,8 @@ def test_a_killed_build_leaves_the_last_site(lab, some):
         root = lab.copy(built)
         lab.run(root, "build", hinder=signalled_at(lab, point, signal.SIGKILL), status=(-9,))
         site = lab.files(root / ".repoplan/site")
-        lost = {name for name, _ in lab.files(built / ".repoplan/site").items() - site.items()}
-        # The exchange is two renames for each entry at the top, and a kill may fall between them.
-        assert all(f".repoplan-unfinished/new/{name}" in site for name in lost)
-        assert len({name.partition("/")[0] for name in lost}) <= 1
+        changed = {name for name, _ in lab.files(built / ".repoplan/site").items() - site.items()}
+        assert changed <= {".repoplan-site"}
         lab.assert_as_clean(root, "build")
 
 

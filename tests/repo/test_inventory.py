@@ -9,7 +9,7 @@ import pytest
 
 from mkdocs_repoplan.errors import RepositoryError, SettingsError
 from mkdocs_repoplan.repo.git import find_root
-from mkdocs_repoplan.repo.inventory import MAX_BYTES, SITE_MARKER, take_inventory
+from mkdocs_repoplan.repo.inventory import MAX_BYTES, take_inventory
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.model import Topic
 
@@ -54,7 +54,7 @@ def test_output_leaves_no_trace(make_repo, commit):
     root = make_repo({"a.py": "", "sitemap/b.py": ""}, commit=commit)
     before = take_inventory(root, outputs=[root / "site", root, root.parent])
     ours = [".repoplan/plan.json", "x/.pi-map.md", "graphify-out/a", "_readthedocs/a", "__pycache__/a.pyc"]
-    write(root, dict.fromkeys([*ours, "site/a.js", f"old/{SITE_MARKER}", "old/a.js"], ""))
+    write(root, dict.fromkeys([*ours, "site/a.js", "old/.repoplan-site", "old/sitemap.xml"], ""))
     assert take_inventory(root, outputs=[root / "site"]) == before
     assert list(before.files) == ["a.py", "sitemap/b.py"]
 

@@ -1,0 +1,182 @@
+"""Keeps our output in a folder that may hold the user's files too, and touches only what we wrote.
+
+A manifest in the folder lists each file of ours with its digest. A file that it does not list, or whose
+digest differs, is the user's. Both `repoplan build` and `repoplan export` write through this module.
+"""
+
+import hashlib
+import logging
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+import msgspec
+
+from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.text import decode
+from mkdocs_repoplan.repo.unlisted_site import is_plain_marker, recognise_files
+from mkdocs_repoplan.state import write_atomically
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Output:
+    """A kind of output."""
+
+    command: str
+    manifest_name: str
+    names: re.Pattern[str]
+    """Matches every path that the command can write. A manifest may be a stranger's, and name any file."""
+
+
+EXPORT = Output("export", ".repoplan-export.json", re.compile(r"[\w-]+\.md|(images|source)/[\w-]+\.\w+"))
+SITE = Output("build", ".repoplan-site", re.compile(r"([\w-][\w.-]*/)*[\w-][\w.-]*"))
+
+_NOT_A_FILE = "not a file"
+"""Stands for the digest where a link or a folder takes a file's place."""
+
+
+class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What we wrote into a folder."""
+
+    version: Literal[1]
+    files: dict[str, str]
+    """The digest of each file as it was written, by path."""
+    former: dict[str, str] = {}
+    """While the folder is being updated, the digests of the files that are being replaced."""
+
+    def wrote(self, name: str, digest: str | None) -> bool:
+        return digest is not None and digest in (self.files.get(name), self.former.get(name))
+
+
+class _AnyManifest(msgspec.Struct):
+    files: dict[str, object]
+
+
+def read_manifest(output: Output, folder: Path) -> Manifest:
+    """Return a folder's manifest, which is empty if we never wrote there."""
+    file = folder / output.manifest_name
+    if not file.is_file():
+        return Manifest(1, {})
+    text = decode(file.read_bytes())
+    if output is SITE and is_plain_marker(text):
+        return Manifest(1, {name: _digest(folder / name) for name in recognise_files(folder)})
+    try:
+        manifest = msgspec.json.decode(text, type=Manifest)
+        for name in manifest.files:
+            if not output.names.fullmatch(name):
+                raise ValueError(f"no {output.command} writes {name!r}")
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
+        raise SettingsError(
+            f"{file} is damaged or from a newer version ({error}). Restore it, or name another folder."
+        ) from None
+    return manifest
+
+
+def listed_files(output: Output, folder: Path) -> set[str]:
+    """Return the paths in a folder that are our output, edited or not.
+
+    Nothing is deleted on this answer, so a manifest of any version will do, and a bad one is no error.
+    """
+    file, names = folder / output.manifest_name, {output.manifest_name}
+    try:
+        return names.union(msgspec.json.decode(decode(file.read_bytes()), type=_AnyManifest).files)
+    except (OSError, ValueError, RecursionError, msgspec.DecodeError):
+        if output is SITE:
+            return names.union(recognise_files(folder))
+        log.info("%s cannot be read, so the files exported beside it count as your own.", file)
+        return names
+
+
+def unchanged_files(output: Output, folder: Path) -> set[str]:
+    """Return the paths in a folder that are still as we wrote them."""
+    manifest = read_manifest(output, folder)
+    return {name for name in manifest.files if manifest.wrote(name, _digest_on_disk(folder, name))}
+
+
+def update_folder(
+    output: Output, folder: Path, files: Mapping[str, bytes | Path], drafts: Path | None = None
+) -> None:
+    """Replace our files in a resolved folder with `files`. If that would lose anything, change nothing.
+
+    Each file is given as its content, or as a finished file on the same disk, which is moved into place.
+    """
+    manifest = read_manifest(output, folder)
+    wanted = {name: _digest(files[name]) for name in sorted(files)}
+    present = {}
+    for name in sorted(manifest.files | wanted):
+        if digest := _digest_on_disk(folder, name):
+            present[name] = digest
+    _refuse_loss(output, folder, manifest, present, wanted)
+
+    # Whenever this run ends, the next one must know both the old files and the new as ours.
+    _write_manifest(output, folder, Manifest(1, present | wanted, present), drafts)
+    for name, digest in wanted.items():
+        if present.get(name) != digest:
+            _put(files[name], folder / name, drafts)
+    for name in sorted(manifest.files.keys() - wanted.keys()):
+        _remove(folder, name)
+    _write_manifest(output, folder, Manifest(1, wanted), drafts)
+
+
+def _refuse_loss(
+    output: Output, folder: Path, manifest: Manifest, present: dict[str, str], wanted: dict[str, str]
+) -> None:
+    in_the_way = []
+    for name, digest in present.items():
+        if digest != _NOT_A_FILE and (digest == wanted.get(name) or manifest.wrote(name, digest)):
+            continue
+        cause = "changed since the last" if name in manifest.files else "not written by the last"
+        in_the_way.append(f"{name} ({cause} {output.command})")
+    if in_the_way:
+        raise SettingsError(
+            f"Nothing was written, as these files in {folder} would be lost: {', '.join(in_the_way)}. "
+            "Move or delete them, or name another folder."
+        )
+
+
+def _write_manifest(output: Output, folder: Path, manifest: Manifest, drafts: Path | None) -> None:
+    content = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
+    write_atomically(folder / output.manifest_name, content, drafts)
+
+
+def _put(content: bytes | Path, file: Path, drafts: Path | None) -> None:
+    if isinstance(content, bytes):
+        write_atomically(file, content, drafts)
+    else:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        content.replace(file)
+
+
+def _remove(folder: Path, name: str) -> None:
+    """Remove a file, and the folders that this leaves empty."""
+    (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        for parent in _parents(folder, name):
+            parent.rmdir()
+
+
+def _parents(folder: Path, name: str) -> list[Path]:
+    """Return the folders between a file and `folder`, innermost first."""
+    return [folder / parent for parent in PurePosixPath(name).parents[:-1]]
+
+
+def _digest_on_disk(folder: Path, name: str) -> str | None:
+    """Return the digest of what is at a path, or None if the place is free."""
+    file = folder / name
+    is_blocked = any(parent.is_symlink() or parent.is_file() for parent in _parents(folder, name))
+    if is_blocked or file.is_symlink():
+        return _NOT_A_FILE
+    if file.is_file():
+        return _digest(file)
+    return _NOT_A_FILE if file.exists() else None
+
+
+def _digest(file: bytes | Path) -> str:
+    content = file if isinstance(file, bytes) else file.read_bytes()
+    # Git may have changed the line endings.
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
