@@ -31,7 +31,7 @@ def command(folder: Path, github_wiki: bool, no_source: bool, config_file: Path 
     export = Export(
         wiki.pages,
         run.inventory,
-        find_forge(run.inventory, project.repo_url),
+        find_forge(run.inventory, project.repo_url, project.settings),
         publish_source=project.settings.publish_source and not no_source,
         github_wiki=github_wiki,
     )

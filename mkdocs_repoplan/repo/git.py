@@ -1,13 +1,14 @@
 """Asks git about a folder, in ways that run no program named by the repository's own configuration."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepositoryError
-from mkdocs_repoplan.repo.remote import web_address
+from mkdocs_repoplan.repo.remote import Remote, parse_address, web_address
 
 # No command here compares file contents, so no filter runs. That leaves the file system monitor and
 # the fetch that a partial clone starts for a missing object. To old git, `false` would name a program.
@@ -21,6 +22,9 @@ _OFFLINE = {
 }
 # Git sets these for its hooks. They would point every command at the hook's repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_MAKES_COMMIT = re.compile(
+    r"^\w+ (?:commit|cherry-pick|revert|am)\b|: Merge made by| \((?:pick|reword|squash|fixup)\): "
+)
 _SUBMODULE_MODE = "160000"
 _LINK_MODE = "120000"
 
@@ -38,7 +42,7 @@ class Head:
     """The object id of each file below the folder."""
     prefix: str = ""
     remote: str | None = None
-    pushed: bool = True
+    remotes: tuple[Remote, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -159,15 +163,17 @@ def list_untracked(folder: Path) -> list[str]:
 def read_head(folder: Path, top: Path) -> Head:
     """Describe the checked-out commit. A repository with no commit has only a remote."""
     prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
-    remote = _remote(folder)
+    urls = _remote_urls(folder)
+    remote = web_address(next(iter(urls.values()), ""))
     names = _ask(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").split()
     if not names:
         return Head(prefix=prefix, remote=remote)
     commit, branch = names[:2]
     entries = (entry.partition("\t") for entry in _ask(folder, "ls-tree", "-rz", commit).split("\0"))
     blobs = {path: about.rpartition(" ")[2] for about, _, path in entries}
-    # CI checks out a bare commit and fetches few refs or none, so only a branch can be shown to be ahead.
-    return Head(commit, blobs, prefix, remote, pushed=branch == "HEAD" or not _is_ahead(folder, commit))
+    having = _remotes_with_commit(folder, list(urls), commit, is_detached=branch == "HEAD")
+    remotes = tuple(Remote(parse_address(url), name in having) for name, url in urls.items())
+    return Head(commit, blobs, prefix, remote, remotes)
 
 
 def was_tracked(folder: Path, path: str) -> bool:
@@ -182,17 +188,37 @@ def default_branch(folder: Path) -> str:
     return remote or _ask(folder, "branch", "--show-current")
 
 
-def _is_ahead(folder: Path, commit: str) -> bool:
-    return bool(
-        _ask(folder, "rev-list", "--max-count=1", commit, "--not", "--remotes", "--")
-        and _ask(folder, "for-each-ref", "--count=1", "refs/remotes")
-    )
+def _remote_urls(folder: Path) -> dict[str, str]:
+    """Return each remote's URL by its name, with `origin` first."""
+    urls = {}
+    for line in _ask(folder, "remote", "--verbose").splitlines():
+        name, _, rest = line.partition("\t")
+        url, is_fetch, _ = rest.partition(" (fetch)")
+        if is_fetch:
+            urls[name] = url
+    return {name: urls[name] for name in sorted(urls, key=lambda name: name != "origin")}
 
 
-def _remote(folder: Path) -> str | None:
-    rows = (line.split() for line in _ask(folder, "remote", "--verbose").splitlines())
-    urls = {row[0]: row[1] for row in rows if row[2:3] == ["(fetch)"]}
-    return web_address(urls.get("origin") or next(iter(urls.values()), ""))
+def _remotes_with_commit(folder: Path, names: list[str], commit: str, *, is_detached: bool) -> list[str]:
+    """Return the remotes that have a commit on one of their branches.
+
+    CI fetches a tag, a pull request or a bare commit, often with no branch around it. Such a checkout came
+    from the first remote, unless the commit was made here.
+    """
+    outside = ("rev-list", "--max-count=1", commit, "--not")
+    having = [name for name in names if not _ask(folder, *outside, f"--remotes={name}/*", "--")]
+    if having or not names:
+        return having
+    knows_no_branch = not _ask(folder, "for-each-ref", "--count=1", "refs/remotes")
+    if knows_no_branch or (is_detached and not _was_made_here(folder, commit)):
+        return names[:1]
+    return []
+
+
+def _was_made_here(folder: Path, commit: str) -> bool:
+    """Say whether the reflog shows a commit, merge or the like that resulted in this commit."""
+    entries = _ask(folder, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+    return any(entry.startswith(commit) and _MAKES_COMMIT.search(entry) for entry in entries.splitlines())
 
 
 def _ask(folder: Path, *arguments: str) -> str:

@@ -95,7 +95,7 @@ def take_inventory(
         commit=head.commit,
         remote=head.remote,
         prefix=head.prefix,
-        pushed=head.pushed,
+        remotes=head.remotes,
         contents=contents,
         committed_images=reader.committed_images,
         is_excluded=lambda path: any(exclusion.matches(path) for exclusion in listing.exclusions),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from mkdocs_repoplan.repo.remote import Remote
 from mkdocs_repoplan.repo.text import as_text
 
 
@@ -119,11 +120,11 @@ class Inventory:
     """Those skipped files that are pictures, which a document may show."""
     commit: str | None = None
     remote: str | None = None
-    """The remote's web address, without credentials."""
+    """The first remote as an https address without credentials, even where its host serves only ssh."""
     prefix: str = ""
     """The root's place in its git repository: empty, or ending in a slash."""
-    pushed: bool = True
-    """False where the checked-out branch is known to be ahead of every remote."""
+    remotes: tuple[Remote, ...] = ()
+    """Where the commit may be, with `origin` first. Empty before the first commit."""
     contents: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     """The bytes that were read, by digest, so that an edit during a run changes nothing in it."""
     committed_images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)

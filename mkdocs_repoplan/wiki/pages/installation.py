@@ -78,10 +78,11 @@ def _from_checkout(main: Manifest | None, inventory: Inventory) -> list[Section]
     if main and main.ecosystem == "python" and main.name and not main.private:
         command = "pip install ."
     lines = [command]
-    if inventory.remote:
-        folder = posixpath.join(posixpath.basename(inventory.remote), inventory.prefix).rstrip("/")
+    origin = inventory.remotes[0].address if inventory.remotes else None
+    if origin and origin.is_web:
+        folder = posixpath.join(posixpath.basename(origin.path), inventory.prefix).rstrip("/")
         options = ["--recurse-submodules"] if has_file(inventory, ".gitmodules") else []
-        lines[:0] = [shlex.join(["git", "clone", *options, inventory.remote]), shlex.join(["cd", folder])]
+        lines[:0] = [shlex.join(["git", "clone", *options, origin.url]), shlex.join(["cd", folder])]
     source = Citation(chore.path, chore.start, chore.end)
     return [Section("checkout", Heading("From a checkout"), (Sample("\n".join(lines), "bash"),), (source,))]
 
