@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from mkdocs_repoplan.graph.index import Entity
 from mkdocs_repoplan.graph.values import Object, Values, Variable, filled, filled_object, variables
 
-_MIN_SKIP = 16
+_MIN_SKIP = 4
 """Fewer links than this are walked faster than the names of their members are collected."""
 
 MemberNames = Callable[[Entity], Iterable[str]]
@@ -18,8 +18,8 @@ class Lineage:
     """Classes in the order in which they are searched for a member: `classes`, and then all of `rest`.
 
     It is a linked list, so that a class with one base adds one link to the lineage of that base and copies
-    nothing. It is a skip list too. The link at height 16, 32, 48, 64... stands for a stretch of 16, 32, 16,
-    64... links, as in a Fenwick tree, and a search passes a stretch that lacks its name in one step.
+    nothing. It is a skip list too. The link at height 4, 8, 12, 16... stands for a stretch of 4, 8, 4,
+    16... links, as in a Fenwick tree, and a search passes a stretch that lacks its name in one step.
     """
 
     __slots__ = ("_after_stretch", "_height", "_names", "_variables", "classes", "rest")

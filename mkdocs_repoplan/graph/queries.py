@@ -56,6 +56,8 @@ def unvisited_bases(graph: Graph, method: str, visited: set[str], start: Chain =
     A search that reaches many overrides of one method passes the same set for each. It then looks at the
     callers of that method once, not once for each override.
     """
+    if not graph.outgoing(method, Relation.OVERRIDES, Relation.INHERITS):
+        return []  # As for most functions, which are spared the setting up of a search.
 
     def steps(route: Route) -> Iterator[tuple[str, Edge]]:
         return ((base, edge) for base, edge in _steps_up(graph, route) if base not in visited)
@@ -138,7 +140,9 @@ def routes_from(graph: Graph, *entries: str) -> Iterator[Route]:
     return _spread(entries, steps)
 
 
-def tests_reaching(graph: Graph, inventory: Inventory, *ids: str) -> Iterator[Route]:
+def tests_reaching(
+    graph: Graph, inventory: Inventory, *ids: str, max_steps: int | None = None
+) -> Iterator[Route]:
     """Yield the tests that can run or use these symbols or their members, nearest first.
 
     A class stands for its set-up methods, and a file for tests that have no name, as in JavaScript.
@@ -147,6 +151,8 @@ def tests_reaching(graph: Graph, inventory: Inventory, *ids: str) -> Iterator[Ro
     visited_bases: set[str] = set()
 
     def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+        if len(route.edges) == max_steps:
+            return iter(())
         symbol = graph.symbols[route.id]
         edges = callers(graph, route.id, visited_bases)
         edges += graph.incoming(route.id, Relation.USES, Relation.INHERITS)

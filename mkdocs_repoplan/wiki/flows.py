@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import routes_from
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -98,24 +99,35 @@ def _way_to(symbol: Symbol, evidence: Evidence) -> tuple[Edge, ...]:
         if destination(edge) in goals
     )
     routes = _routes(evidence)
-    for edges in itertools.chain(along_flows, (routes[goal] for goal in goals if goal in routes)):
+    from_entries = (_calls(routes[goal]) for goal in goals if goal in routes)
+    for edges in itertools.chain(along_flows, from_entries):
         if len(edges) > 1 and homes.get(graph.symbols[origin(edges[0])].path) != homes.get(symbol.path):
             return edges
     return ()
 
 
 @functools.lru_cache(maxsize=1)
-def _routes(evidence: Evidence) -> dict[str, tuple[Edge, ...]]:
+def _routes(evidence: Evidence) -> dict[str, Chain]:
     """Return a shortest way to all that the entry points can run, preferring those of the main flows."""
     graph, scores, traced = evidence.graph, evidence.importance.scores, tracer(evidence)
     main = [flow.entry.symbol.id for flow in traced.flows]
-    found: dict[str, tuple[Edge, ...]] = {}
+    found: dict[str, Chain] = {}
     for entries in (main, [entry.symbol.id for entry in traced.entries]):
+        # A way counts only if all of it is ranked code. Each extends one that was judged before it.
+        ranked = {NO_EDGES}
         for route in itertools.islice(routes_from(graph, *entries), MAX_ROUTES):
-            if route.id not in found and all(destination(e) in scores for e in route.edges):
-                # The step from a class into its constructor is part of the call to the class.
-                found[route.id] = tuple(e for e in route.edges if e.relation is not Relation.CONTAINS)
+            if route.edges:
+                before, last = route.edges.split()
+                if before not in ranked or destination(last) not in scores:
+                    continue
+            ranked.add(route.edges)
+            found.setdefault(route.id, route.edges)
     return found
+
+
+def _calls(way: Chain) -> tuple[Edge, ...]:
+    """The step from a class into its constructor is part of the call to the class."""
+    return tuple(edge for edge in way if edge.relation is not Relation.CONTAINS)
 
 
 def _lane(graph: Graph, id: str) -> Symbol:

@@ -68,6 +68,12 @@ def test_a_constructor_is_called_where_a_class_that_inherits_it_is_made(shop):
     assert names(edge.source for edge in queries.callers(shop, "shop.py::Store.__init__")) == ["open_disk"]
 
 
+def test_the_search_for_tests_can_be_kept_near(shop, tmp_path):
+    inventory = take_inventory(tmp_path / "repo")
+    routes = queries.tests_reaching(shop, inventory, "shop.py::write", max_steps=1)
+    assert names(route.id for route in routes) == ["test_write"]
+
+
 def test_a_class_calls_what_its_members_call(shop):
     assert names(edge.target for edge in queries.callees(shop, "shop.py::Disk")) == ["write"]
 

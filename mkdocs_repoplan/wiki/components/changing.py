@@ -33,6 +33,8 @@ _MAX_RECIPES = 2
 _MAX_NAMES = 6
 _MAX_NEIGHBOURS = 5
 _MAX_TESTS = 4
+_MAX_TEST_DISTANCE = 30
+"""A test that is more calls away than this tells a reader nothing about the page's code."""
 _MAX_PATH = 50
 _CANDIDATES = 12
 _FAILING = {
@@ -176,7 +178,8 @@ def _tests(component: Component) -> Line:
     weights = Counter({path: len(ids) for path, ids in used.items() if _holds_tests(component, path)})
     verb = "Tested in "
     if not weights:
-        routes = tests_reaching(graph, inventory, *(piece.id for piece in component.pieces[:3]))
+        main_symbols = [piece.id for piece in component.pieces[:3]]
+        routes = tests_reaching(graph, inventory, *main_symbols, max_steps=_MAX_TEST_DISTANCE)
         weights = Counter(graph.symbols[route.id].path for route in islice(routes, 20))
         verb = "Reached through other code by the tests in "
     own = {word for path in component.page.files for word in words(PurePosixPath(path).stem)}
