@@ -18,6 +18,10 @@ SECRETS = {
         'SECRET_KEY = """\n§\n"""',
         'GITHUB_TOKEN = "§"',
         'STRIPE_KEY = "§"',
+        'DB_PASSWORD_RO: Annotated[str, Doc] = "§"',
+        'SECRET_KEY = read() if live else "§"',
+        'jwt.encode(claims, "§")',
+        'os.getenv("DSN", "https://§@o1.ingest.sentry.io/1")',
         'API_KEYS = ["§", "§"]',
         'connect(host="db", password="§")',
         'DATABASES = {"default": {"USER": "shop", "PASSWORD": "§"}}',
@@ -95,6 +99,8 @@ SECRETS = {
         '- name: "DB_PASSWORD"\n  value: "§"',
         "- {name: DB_PASSWORD, value: '§'}",
         "api-key:\n  description: The key\n  default: §",
+        "- value: §\n  name: DB_PASSWORD",
+        "kind: Secret\nstringData:\n  url: '§'\n  conf: |\n    §\n---\nkind: ConfigMap\ndata:\n  url: db1",
         "args:\n  - --password\n  - §",
         "run: PGPASSWORD=§ pytest",
         'run: curl -H "X-Api-Key: §" -u me:§ https://example.com',
@@ -112,6 +118,7 @@ SECRETS = {
     "app.properties.example": ["spring.datasource.password=§"],
     "a.xml": [
         "<password>§</password>",
+        "<key>APIKey</key>\n<string>§</string>",
         '<add key="ApiKey" value="§"/>',
         '<property name="password"><value>§</value></property>',
         '<user name="me" password="§"/>',
@@ -149,12 +156,14 @@ HARMLESS = {
         'click.option("--password", "secret1", help="Your password")',
         '"""Call connect(password=word1). The --password option is optional."""',
         'if password:\n    "doc1"',
+        'password = password.encode("latin1")',
         'RESET_PASSWORD = "accounts.reset"',
     ],
     "a.ts": [
         "interface User { password: string; token: Token2 }",
         'const type = hidden ? "password" : "text1";',
         "const secret = `${a}${b}`;",
+        "const messages = { password: 'label.password', PW: 'Palau' };",
         "fetch(url, { credentials: 'include' });",
     ],
     "a.vue": ['<Login :password="form1" accesskey="p" />'],
@@ -181,11 +190,14 @@ HARMLESS = {
     ],
     "a.sh": [
         'PASSWORD="$1"',
-        "TOKEN=$(cat file)",
+        "TOKEN=$(LC_ALL=C cat file)",
         "docker run -p 80:80 mysql",
         ': "${PASSWORD:?is missing}"',
     ],
     "a.xml": ["<password>${env.PASSWORD}</password>"],
+    "a.html": ['<pdf-viewer [password]="typed()">'],
+    "yarn.lock": ['integrity sha512-a1+Pw==\n\n"@shop/cart@1.0.0":'],
+    "de-CH.json": ['{"password": "Passwort"}'],
     "locales/de.json": ['{"password": "Passwort"}'],
     "README.md": [
         "Password: whatever you chose. Pass --token to log in, as in `--token TOKEN`.",
@@ -228,6 +240,20 @@ def test_what_only_looks_like_a_secret_stays(path, text):
 )
 def test_a_password_may_look_like_anything(path, text, secret):
     assert mask(text.replace("§", secret), path) == text.replace("§", MASK)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'SLACK_TOKEN = "§"'),
+        ("a.py", 'os.getenv("MAPS_KEY", "§")'),
+        ("a.py", 'get("https://example.com/?token=§")'),
+        ("a.yml", "token: §"),
+        ("a.sh", "tool --token §"),
+    ],
+)
+def test_a_plain_word_is_a_secret_where_the_token_is_a_setting(path, text):
+    assert mask(text.replace("§", "swordfish"), path) == text.replace("§", MASK)
 
 
 @pytest.mark.parametrize("password", ["ab/cd", "a#b?c", "p@ss/w:rd", "12/ab", "a%2Fb", "$3cr3t!", "/ab+c="])

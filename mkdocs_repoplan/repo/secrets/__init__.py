@@ -14,6 +14,7 @@ from mkdocs_repoplan.repo.secrets.assignments import find_assigned, is_secret_va
 from mkdocs_repoplan.repo.secrets.commands import find_in_commands
 from mkdocs_repoplan.repo.secrets.files import is_secret_file
 from mkdocs_repoplan.repo.secrets.formats import find_formats
+from mkdocs_repoplan.repo.secrets.kubernetes import find_in_kubernetes_secrets
 from mkdocs_repoplan.repo.secrets.notebooks import find_in_notebook
 from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax, source_of
 from mkdocs_repoplan.repo.secrets.values import MASK
@@ -54,6 +55,7 @@ def _find(source: Source) -> Iterator[Span]:
     if source.syntax is not Syntax.TRANSLATION:
         yield from find_assigned(source)
         yield from find_in_commands(source)
+        yield from find_in_kubernetes_secrets(source.text)
 
 
 def _tidied(text: str, spans: Iterable[Span]) -> list[Span]:

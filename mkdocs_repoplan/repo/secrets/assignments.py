@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.repo.secrets.mentions import Mention, find_mentions
-from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, words_of
+from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of
 from mkdocs_repoplan.repo.secrets.quoted import quoted_values
 from mkdocs_repoplan.repo.secrets.syntax import Source, Span
 from mkdocs_repoplan.repo.secrets.unquoted import unquoted_values
@@ -50,26 +50,31 @@ def _secret_part(mention: Mention, start: int, end: int) -> Span | None:
     if mention.suspicion is Suspicion.WEBHOOK:
         address = _WEBHOOK.fullmatch(text, start, end)
         return address.span("path") if address and not is_placeholder(address["path"]) else None
+    suspicion = _suspicion(mention)
     if scheme := _AUTHORIZATION_SCHEME.match(text, start, end):
-        start = scheme.end()
+        start, suspicion = scheme.end(), Suspicion.CREDENTIAL
     value = text[start:end]
     if has_interpolation(value):
         return None
     if "\n" in value:
         value = value.strip().partition("\n")[0]
-    return (start, end) if is_secret(mention.name, value, _suspicion(mention)) else None
+    return (start, end) if is_secret(mention.name, value, suspicion) else None
 
 
 def _suspicion(mention: Mention) -> Suspicion:
-    is_variable = mention.name.isupper() and (not mention.is_in_code or "env" in mention.before.lower())
-    is_setting = mention.is_in_config and len(words_of(mention.name)) > 1
-    if is_variable or is_setting or mention.name.startswith("--"):
-        return _as_setting(mention.name, mention.suspicion)
+    """Return the name's suspicion, which is greater where it is that of a setting or an option."""
+    name, before = mention.name, mention.before
+    is_variable = name.isupper() and (not mention.is_in_code or "env" in before.lower())
+    is_key = mention.is_in_config and name.lower().endswith(("token", "pass"))
+    is_parameter = name.startswith("--") or before.endswith(("?", "&", 'variable "'))
+    if is_variable or is_key or is_parameter:
+        return _as_setting(name, mention.suspicion)
     return mention.suspicion
 
 
 def _as_setting(name: str, suspicion: Suspicion) -> Suspicion:
-    """A setting, an environment variable or an option that is called a token is not that of a lexer."""
-    if suspicion is Suspicion.TOKEN and name.lower().endswith(("token", "pass")):
-        return Suspicion.PASSWORD
-    return suspicion
+    """A setting that is called a token or a key is not that of a lexer or a mapping."""
+    if suspicion not in (Suspicion.TOKEN, Suspicion.CREDENTIAL):
+        return suspicion
+    is_certain = name.isupper() and name.endswith(("TOKEN", "PASS", "PW"))
+    return Suspicion.PASSWORD if is_certain else Suspicion.CREDENTIAL

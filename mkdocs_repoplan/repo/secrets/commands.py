@@ -21,7 +21,7 @@ _AFTER = r"""(?:[ ]+|["'],[ ]?)"""
 _COMMANDS = [
     re.compile(pattern)
     for pattern in (
-        rf"""sshpass["']?{_BEFORE}-p{_AFTER}?{_VALUE}""",
+        rf"""sshpass["']?(?:[ ]-v)?{_BEFORE}-p{_AFTER}?{_VALUE}""",
         rf"mysql(?:dump|admin|import|sh)?[ \"']{_ARGUMENTS}(?<=[ \"'])-p(?!assword)(?![\"'],){_VALUE}",
         rf"mariadb(?:-\w+)?[ ]{_ARGUMENTS}(?<=[ ])-p{_VALUE}",
         rf"redis-cli{_ARGUMENTS}{_BEFORE}-a{_AFTER}{_VALUE}",
@@ -36,9 +36,16 @@ _COMMANDS = [
         rf"identified[ ](?:with[ ]\w+[ ])?by[ ]{_STRING}",
     )
 ]
+_USER_AND_PASSWORD = rf"""\(["'][^"'\n]{{0,80}}["'],[ ]?{_STRING}\)"""
 _CALLS = [
-    re.compile(rf"""{opening}\(["'][^"'\n]{{0,80}}["'],[ ]?{_STRING}\)""")
-    for opening in ("auth(?:[ ]?=[ ]?)?", "credentials?", r"\.login")
+    re.compile(pattern)
+    for pattern in (
+        rf"auth(?:[ ]?=[ ]?)?{_USER_AND_PASSWORD}",
+        rf"credentials?{_USER_AND_PASSWORD}",
+        rf"\.login{_USER_AND_PASSWORD}",
+        rf"getconnection\([^,\n]{{1,200}},[^,\n]{{1,80}},[ ]?{_STRING}\)",
+        rf"jwt\.(?:sign|verify|encode|decode)\((?:\{{[^\n}}]{{0,200}}\}}|[\w.]+),[ ]?{_STRING}",
+    )
 ]
 _HEADER = re.compile(r"authorization:[ ](?:bearer|basic|token)[ ](?P<bare>[\w.+/=~-]+)")
 
@@ -52,7 +59,7 @@ def find_in_commands(source: Source) -> Iterator[Span]:
             if _is_literal(source, found) and is_secret("password", value, Suspicion.PASSWORD):
                 yield start, end
     for found in _HEADER.finditer(source.lowered):
-        if is_secret("authorization", source.text[slice(*found.span("bare"))], Suspicion.TOKEN):
+        if is_secret("authorization", source.text[slice(*found.span("bare"))], Suspicion.CREDENTIAL):
             yield found.span("bare")
 
 

@@ -40,10 +40,10 @@ _TOKEN_PATTERNS = [
 _AFTER_MARKER = [
     re.compile(pattern)
     for pattern in (
-        r"hooks\.slack\.com/(?:services|workflows|triggers)/([A-Z]\w+/[\w/]+)",
+        r"hooks\.(?:slack\.com|(?<=//hooks\.)[\w.-]{1,80})/(?:services|workflows|triggers|hooks)/([\w/-]{8,})",
         r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/(\d+/[\w-]+)",
         r"\.office\.com/webhook(?:b2)?/([\w@/-]{20,})",
-        r"hooks\.zapier\.com/hooks/catch/(\d+/\w+)",
+        r"://(\w+)@[\w.-]{0,80}sentry\.",
         r"api\.telegram\.org/bot(\d+:[\w-]+)",
         r"AccountKey=([A-Za-z0-9+/]{40,}=*)",
         r"jdbc:oracle:\w+:\w+/(\w[^\s\"'`\\@]{0,200})@",

@@ -6,6 +6,7 @@ The last word decides: `TOKEN_EXPIRE_HOURS` is a number of hours, and `password_
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 
 
 class Suspicion(Enum):
@@ -13,6 +14,8 @@ class Suspicion(Enum):
 
     PASSWORD = auto()
     """Any literal, since people choose plain words."""
+    CREDENTIAL = auto()
+    """Any literal but a short word, which is rather a mode: `AUTH=ldap`."""
     TOKEN = auto()
     """More than a plain word, since lexers have tokens too."""
     KEY = auto()
@@ -26,13 +29,27 @@ def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-STEMS = ("pass", "pw", "secret", "token", "key", "auth", "credential", "salt", "pepper", "hook", "sig")
+STEMS = (
+    "pass",
+    "pw",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "credential",
+    "salt",
+    "pepper",
+    "hook",
+    "sig",
+    "_pin",
+    "_pat",
+)
 """Every suspect name holds one of these."""
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SUFFIXES = word_set("""
     value val str string text plain plaintext raw bytes hex b base encoded default fallback fallbacks old new
-    dev development prod production staging test local live confirmation confirm v
+    dev development prod production staging test local live confirmation confirm v admin root ro rw readonly
 """)
 _PASSWORD_ENDINGS = ("password", "passwd", "passphrase", "passcode", "secret", "apikey", "secretkey")
 _PASSWORD_WORDS = word_set("""
@@ -45,10 +62,13 @@ _ACCOUNTS = word_set("""
 """)
 _SECRET_KEYS = word_set("""
     api secret access private signing encryption encrypt master license licence app auth jwt hmac aes
-    subscription account shared deploy crypto
+    subscription account shared deploy crypto service client stripe openai sendgrid mailgun twilio
 """)
 _SECRET_TOKENS = word_set("api auth access refresh bearer bot secret private admin deploy oauth personal")
-_PUBLIC_KEYS = word_set("public pub publishable site cache primary foreign sort partition idempotency gpg")
+_PUBLIC_KEYS = word_set(
+    "public pub publishable site cache primary foreign sort partition idempotency gpg routing"
+)
+_LEXER_TOKENS = word_set("start end stop eof eos bos pad unk mask sep cls special csrf xsrf")
 # With one of these, a name is that of a switch, an action, a message or another name.
 _NOT_A_HOLDER = word_set("""
     is has no use uses show hide ask prompt enter forgot forgotten reset change changed require requires allow
@@ -73,13 +93,25 @@ def suspicion_of(name: str) -> Suspicion | None:
         return None
     if words[-1] in ("url", "uri", "endpoint") and len(words) > 1:
         return Suspicion.WEBHOOK if words[-2] in ("webhook", "hook") else None
+    if words == ["pw"] and name.isupper():  # Also the code of a country.
+        return Suspicion.TOKEN
     if words[-1] == "webhook":
         return Suspicion.WEBHOOK
     suspicion = _by_last_words(words[-2] if len(words) > 1 else "", words[-1], is_constant=name.isupper())
+    if not suspicion and name.isupper() and _holds_secret_word(words):
+        return Suspicion.KEY
     # What precedes a dot is an object or a section, and says little: `url.password`.
     if suspicion and not _NOT_A_HOLDER.isdisjoint(words_of(name.rpartition(".")[2])):
         return Suspicion.KEY
     return suspicion
+
+
+def _holds_secret_word(words: list[str]) -> bool:
+    """True for `API_KEY_OPENAI`, but also for `PASSWORD_FIELD`: only the value can tell them apart."""
+    for before, word in pairwise(["", *words]):
+        if _by_last_words(before, word, is_constant=False) in (Suspicion.PASSWORD, Suspicion.TOKEN):
+            return True
+    return False
 
 
 def _by_last_words(before: str, last: str, *, is_constant: bool) -> Suspicion | None:
@@ -88,7 +120,15 @@ def _by_last_words(before: str, last: str, *, is_constant: bool) -> Suspicion | 
     if last == "pass":
         return Suspicion.PASSWORD if before in _ACCOUNTS else Suspicion.TOKEN
     if last.endswith("token"):
-        return Suspicion.PASSWORD if before in _SECRET_TOKENS else Suspicion.TOKEN
+        if before in _SECRET_TOKENS:
+            return Suspicion.PASSWORD
+        if before in _LEXER_TOKENS:
+            return Suspicion.KEY
+        return Suspicion.CREDENTIAL if is_constant else Suspicion.TOKEN
+    if last == "pin":
+        return Suspicion.PASSWORD if before in _ACCOUNTS else None
+    if last == "pat":  # A personal access token, or a pattern.
+        return Suspicion.TOKEN if before in ("github", "gh", "gitlab", "azure", "devops") else None
     if last == "key":
         if before in _PUBLIC_KEYS:
             return None

@@ -11,7 +11,7 @@ _GAP = r"\s{0,80}"
 _CLOSING = r"""(?:\\?["'`])?[\])]?"""
 _ASSIGNMENT = re.compile(
     rf"""(?:
-        (?: [?!]?:[ ]*[\w&][\w.&'\[\]<>|? ]{{0,40}}?    # password: str = ...
+        (?: [?!]?:[ ]*[\w&](?:[\w.&'<>|? ]|\[[^\n=\]]{{0,60}}\]+){{0,40}}?  # password: str = ...
           | [ ]+string | \[\w*\]                        # Go, C
           | [ ]*\{{[ ]*get;[\w; ]*\}}                   # C#
         )[ ]*=(?![=>])
@@ -24,7 +24,7 @@ _WRAPPER = re.compile(
     (?: (?P<list>\[(?!\])) | (?P<group>\()
       | (?:new[ ])?(?:[\w.]{{0,30}}\.)?
         (?:Secret(?:Str|Bytes)?|Some|String(?:::from)?|Buffer\.from|\[\]byte|bytes|Field|Option|GetBytes
-          |encode|sensitive)\(
+          |sensitive)\(
     )?(?:(?<=[(\[]){_GAP})?""",
     re.VERBOSE,
 )
@@ -39,15 +39,16 @@ _OR_ELSE = rf"""(?:
 _FALLBACK = re.compile(_CLOSING + _OR_ELSE, re.VERBOSE)
 _LOOKUP_WITH_FALLBACK = re.compile(
     rf"""[\w.:$?]{{1,60}}(?:[(\[]["'][\w.:-]+["'][)\]])?{_OR_ELSE}
-      | [\w.:]{{0,40}}(?i:env|environ\.get|fetch|config|getProperty)\({_GAP}["'][\w.]+["'],{_GAP}""",
+      | [\w.:]{{0,40}}(?i:env|environ\.get|fetch|config|getProperty)\({_GAP}["'][\w.]+["'],{_GAP}
+      | [^\n,]{{1,80}}[ ]if[ ][^\n]{{1,80}}[ ]else[ ]""",
     re.VERBOSE,
 )
 _BRANCH = re.compile(r"""(?:(?:\?|\bcase)[ ]+["']?|\w::)\Z""")
 _KEYBOARD_SHORTCUT = re.compile(r"""=["'].["']""")
-_BOUND_ATTRIBUTE = (" :", "\t:", "v-model:", "v-bind:", "@")
+_BOUND_ATTRIBUTE = (" :", "\t:", "v-model:", "v-bind:", "@", "[", "[(")
 
 _SETTER = re.compile(r"(?:^|\.)(?:[sS]et|[wW]ith)[A-Z_]|\.password$|(?:^|\.)Secret(?:Str|Bytes)$")
-_DIRECTIVE = re.compile(r"(?:#define|\bENV|(?:config|configure) set|\bsetenv)[ ]+\Z")
+_DIRECTIVE = re.compile(r"(?:#define|\bENV|(?:config|configure) set(?: \S+:)?|\bsetenv)[ ]*\Z")
 _SQL_ACCOUNT = re.compile(r"\b(?:create|alter) (?:user|role)", re.IGNORECASE)
 _CALL_WITH_NAME_AND_VALUE = re.compile(
     r"""(?: env\w* | default | fetch | get(?:string|value)? | property | define | put | set | config | setting
@@ -114,8 +115,8 @@ def _is_assigned_to(mention: Mention) -> bool:
 def _assigned(mention: Mention, assignment: re.Match[str]) -> Iterator[Span]:
     """Yield a string, its further parts if it is concatenated, or each item of a list such as `API_KEYS`."""
     wrapper = mention.match(_WRAPPER, assignment.end())
-    # After a colon, a string on the next line is the body of a block.
-    if not wrapper or (wrapper[0].startswith("\n") and assignment[0].rstrip().endswith(":")):
+    # After a colon, a string on the next line is the body of a block. And `==` ends a line of base64.
+    if not wrapper or (wrapper[0].startswith("\n") and not assignment[0].endswith((" =", " = "))):
         return
     if wrapper["list"] and not mention.name.lower().endswith("s"):
         return

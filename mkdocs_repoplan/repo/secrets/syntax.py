@@ -35,7 +35,8 @@ _BACKTICK_STRINGS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte
 _TEMPLATE_SUFFIX = re.compile(r"\.(?:example|sample|dist|default|template|tmpl|tpl|in|j2|jinja2?|erb)$", re.I)
 _CONFIG_NAME = re.compile(r"^(?:dockerfile|procfile|\.?justfile)\b|\.(?:dockerfile|cnf|service)$", re.I)
 _TRANSLATIONS = re.compile(
-    r"(?:^|/)(?:i18n|l10n|locales?|langs?|translations?)/(?:.*/)?[^/]*\.(?:json|ya?ml|php|[jt]s|properties|xml)$"
+    r"(?:^|/)(?:i18n|l10n|intl|locales?|langs?|translations?)/(?:.*/)?[^/]*\.(?:json|ya?ml|php|[jt]s|properties|xml)$"
+    r"|(?:^|/)(?-i:en|[a-z]{2}[-_][A-Z]{2})\.(?:json|ya?ml)$"
     r"|(?:^|/)messages(?:_\w+)?\.properties$|\.(?:pot?|resx|xlf|xliff|arb)$",
     re.I,
 )

@@ -21,7 +21,7 @@ _SHELL_DEFAULT = re.compile(r"(?::?[-=]|:(?![?+]|\d\d?[:}]))(?P<value>[^{}\n]{1,
 _HEADER_OPTION = re.compile(r"""(?:-H|--header)[ ]["']\Z""")
 _EXPRESSION = re.compile(r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]+(?:\.[A-Za-z_]+)+|.*[,;({]")
 _ELEMENT_TEXT = re.compile(
-    r"""["']?>\s{0,80}(?:<(?:value|string)>|<!\[CDATA\[)?
+    r"""(?:["']|</key)?>\s{0,80}(?:<(?:value|string)>|<!\[CDATA\[)?
         (?P<value>[^<>\s](?:[^<>\n]{0,4000}?[^<>\s])??)\s{0,80}(?:</|\]\]>)""",
     re.VERBOSE,
 )
@@ -48,6 +48,7 @@ _YAML_NAME_KEY = re.compile(r"""(?P<indent>[ ]*(?:-[ ]+)?)(?:[nN]ame|[kK]ey|Para
 _YAML_LINE = re.compile(
     r"\n(?P<indent>[ ]*)(?P<dash>-[ ]+)?(?:(?P<key>[\w.-]+):(?:[ ]+|$))?(?P<rest>.*)", re.M
 )
+_YAML_ITEM_WITH_VALUE = re.compile(r"""- value: ["']?(?P<value>[^\s"'!*&][^"'\n]*)["']?\n\Z""")
 _YAML_VALUE_KEYS = ("value", "Value", "ParameterValue", "default", "Default")
 
 
@@ -69,7 +70,7 @@ def unquoted_values(mention: Mention) -> Iterator[Span]:
 
 def _element_text(mention: Mention) -> Iterator[Span]:
     """`<password>x</password>` and `<entry key="password">x</entry>`."""
-    is_named = mention.source.language == "xml" and mention.before.endswith(('key="', 'name="'))
+    is_named = mention.source.language == "xml" and mention.before.endswith(('key="', 'name="', "<key>"))
     if (is_named or mention.before.endswith("<")) and (found := mention.match(_ELEMENT_TEXT)):
         yield found.span("value")
 
@@ -173,6 +174,7 @@ def _setting_pattern(mention: Mention) -> re.Pattern[str] | None:
 def _yaml_value_below(mention: Mention) -> Iterator[Span]:
     """A block or a `default:` below a key, and the `value:` beside `name: PASSWORD`."""
     if pair := _YAML_NAME_KEY.fullmatch(mention.before):
+        yield from _yaml_value_above(mention)
         lines = _yaml_siblings(mention, len(pair["indent"]))
     elif _LINE_OPENING.fullmatch(mention.before) and (opening := mention.match(_YAML_BLOCK_OPENING)):
         first = mention.match(_YAML_LINE, opening.end())
@@ -187,6 +189,15 @@ def _yaml_value_below(mention: Mention) -> Iterator[Span]:
         value = mention.string_at(start) or mention.match(_YAML_SCALAR, start)
         if value and (line["key"] in _YAML_VALUE_KEYS or (is_block and value.end() == line.end())):
             yield value.span("value")
+
+
+def _yaml_value_above(mention: Mention) -> Iterator[Span]:
+    """The `value:` that opens a list's item whose second key is the name."""
+    if "-" not in mention.before:
+        line_start = mention.start - len(mention.before)
+        found = _YAML_ITEM_WITH_VALUE.search(mention.source.text, max(0, line_start - 500), line_start)
+        if found:
+            yield found.span("value")
 
 
 def _yaml_siblings(mention: Mention, indent: int) -> Iterator[re.Match[str]]:

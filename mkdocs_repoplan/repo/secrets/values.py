@@ -23,7 +23,7 @@ _VARIABLE = re.compile(
 _AROUND_VARIABLES = re.compile(r"[A-Za-z_./:@= \\\"'>-]*")
 _STAND_IN = re.compile(
     r"\W*|[xX*._-]{3,}|\w*[-_]?(?:\.\.\.|…|\*{3,})|(?i:your|insert|replace)[-_ A-Z].*|.*[-_ ](?i:here)"
-    r"|\[[A-Za-z_ -]+\]|[:@][a-z_]+|__[A-Za-z_]+__|\$\([A-Za-z_]+(?: .*)?|%env\(.*|ENC[\[(].*"
+    r"|\[[A-Za-z_ -]+\]|[:@][a-z_]+|__[A-Za-z_]+__|\$\([A-Za-z_]+(?:[ =].*)?|%env\(.*|ENC[\[(].*"
 )
 _LOCATION = re.compile(
     r"(?:~|\.{0,2}|[A-Z]:)[/\\][\w./\\{}:-]*|\.[a-z-]+"
@@ -43,6 +43,7 @@ FUNCTION_WORDS = word_set("""
     will has have it its this that you your please instead only
 """)
 """Words that mark a sentence."""
+_MADE_UP_TOKEN = re.compile(r"(?=.{12})[A-Za-z]+(?:-[A-Za-z]+)+")
 _RUN = re.compile(r"[A-Za-z0-9+]{12,}")
 _NUMBERED_NAME = re.compile(
     r"[A-Za-z_./:-]*[_./:-](?:v\d+|\d)|(?:sha|md|utf|base|oauth|int|float)-?\d+", re.I
@@ -64,7 +65,13 @@ def is_secret(name: str, value: str, suspicion: Suspicion) -> bool:
         return suspicion is Suspicion.PASSWORD and _is_passphrase(value)
     if suspicion is Suspicion.PASSWORD:
         # Letters of other alphabets make a translated label, and a final colon makes a prompt.
-        return not (value.isalpha() and not value.isascii()) and not re.fullmatch(r"[A-Za-z]+[:=]", value)
+        is_foreign = not value.isascii() and not re.search(r"[\d_!#$%@]", value)
+        return not is_foreign and not re.fullmatch(r"[A-Za-z]+[:=]", value)
+    if suspicion is Suspicion.CREDENTIAL:
+        is_own_words = set(words_of(value)) <= set(words_of(name)) and not re.search(r"\d", value)
+        return len(value) >= _SHORTEST_TOKEN and not is_own_words
+    if suspicion is Suspicion.TOKEN and not name.lower().endswith("key") and _MADE_UP_TOKEN.fullmatch(value):
+        return True
     return looks_generated(value) or (suspicion is Suspicion.TOKEN and _is_more_than_words(value))
 
 
@@ -96,6 +103,8 @@ def _is_a_name(name: str, value: str) -> bool:
     if not re.fullmatch(r"[A-Za-z_.:-]+", value):
         return False
     if "".join(words_of(value)) in ("".join(words_of(name)), "".join(words_of(name.rpartition(".")[2]))):
+        return True
+    if re.fullmatch(r"(?:label|message|error|field|form|auth)s?\..*", value):  # The key of a translation.
         return True
     if value.isupper() and "env" in words_of(name):
         return True
