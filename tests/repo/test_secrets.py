@@ -157,6 +157,7 @@ HARMLESS = {
         '"""Call connect(password=word1). The --password option is optional."""',
         'if password:\n    "doc1"',
         'password = password.encode("latin1")',
+        'styles = {Token: "#d8dee9"}\nPASSWORD_HASHERS = ["shop.hashers.PBKDF2SHA1Hasher"]',
         'RESET_PASSWORD = "accounts.reset"',
     ],
     "a.ts": [

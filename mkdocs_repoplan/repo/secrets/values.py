@@ -44,6 +44,7 @@ FUNCTION_WORDS = word_set("""
 """)
 """Words that mark a sentence."""
 _MADE_UP_TOKEN = re.compile(r"(?=.{12})[A-Za-z]+(?:-[A-Za-z]+)+")
+_COLOUR_OR_IMPORT_PATH = re.compile(r"#[\da-fA-F]{6}|[a-z_]+\.[a-z_]+[./][\w./]+")
 _RUN = re.compile(r"[A-Za-z0-9+]{12,}")
 _NUMBERED_NAME = re.compile(
     r"[A-Za-z_./:-]*[_./:-](?:v\d+|\d)|(?:sha|md|utf|base|oauth|int|float)-?\d+", re.I
@@ -67,6 +68,8 @@ def is_secret(name: str, value: str, suspicion: Suspicion) -> bool:
         # Letters of other alphabets make a translated label, and a final colon makes a prompt.
         is_foreign = not value.isascii() and not re.search(r"[\d_!#$%@]", value)
         return not is_foreign and not re.fullmatch(r"[A-Za-z]+[:=]", value)
+    if _COLOUR_OR_IMPORT_PATH.fullmatch(value):
+        return False
     if suspicion is Suspicion.CREDENTIAL:
         is_own_words = set(words_of(value)) <= set(words_of(name)) and not re.search(r"\d", value)
         return len(value) >= _SHORTEST_TOKEN and not is_own_words
