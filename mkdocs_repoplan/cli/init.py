@@ -9,12 +9,12 @@ import click
 import yaml
 
 from mkdocs_repoplan.cli.hosting import add_hosting
-from mkdocs_repoplan.cli.mkdocs_file import MkDocsFile, read_mkdocs_file
 from mkdocs_repoplan.cli.plugin_entry import has_keys, with_plugin
 from mkdocs_repoplan.cli.project import nearest_config, own_project
 from mkdocs_repoplan.cli.site import STARTER, site_name
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.repo.site_config.mkdocs_file import MkDocsFile, read_mkdocs_file
 from mkdocs_repoplan.state import write_atomically
 
 _CANONICAL_URL = "site_url: !ENV READTHEDOCS_CANONICAL_URL"
