@@ -63,10 +63,13 @@ class Steps:
         if heirs := self.implementations(id):
             return {heirs[0]: 0.2}
         gains = {edge: self._gain(here, edge) for edge in (*self.calls(id), *self._stored_twins(here))}
-        weighed = (edge for edge in gains if gains[edge] > MINOR and edge.source == id)
-        doubts = {edge: _doubt(self._source(here.path), here.start, edge.line) for edge in weighed}
+        weighed = [edge for edge in gains if gains[edge] > MINOR and edge.source == id]
+        last_line = max((edge.line for edge in weighed), default=0)
+        by_line = _doubts(self._source(here.path), here.start, last_line) if weighed else {}
+        doubts = {edge: by_line.get(edge.line, 0.0) for edge in weighed}
         # Where all the work is conditional, the condition only chooses a way to do it.
-        gains |= {edge: gains[edge] - doubt + min(doubts.values()) for edge, doubt in doubts.items()}
+        least = min(doubts.values(), default=0)
+        gains |= {edge: gains[edge] - doubt + least for edge, doubt in doubts.items()}
         ranked = sorted(gains, key=gains.__getitem__, reverse=True)
         if ranked and length(here) < _SHORT and gains[ranked[0]] > 2 * MINOR:
             gains[ranked[0]] = max(gains[ranked[0]], 0.15)
@@ -192,15 +195,22 @@ def _is_run(symbol: Symbol) -> bool:
     return symbol.kind in (Kind.FUNCTION, Kind.METHOD) or any("cached" in mark for mark in symbol.decorators)
 
 
-def _doubt(lines: Sequence[str], start: int, line: int) -> float:
-    """Weigh the conditions around a line of a function, going by indentation."""
-    doubt, depth = 0.0, math.inf
-    for text in reversed(lines[start:line]):
-        if (code := text.lstrip()) and code[0] not in "{)#/" and len(text) - len(code) < depth:
-            if depth < math.inf and (branch := _BRANCH.match(text)):
-                doubt += 0.6 if branch["rescue"] else 0.3
-            depth = len(text) - len(code)
-    return min(doubt, 0.6)
+def _doubts(lines: Sequence[str], start: int, end: int) -> dict[int, float]:
+    """Weigh the conditions around each line of a function after `start`, going by indentation."""
+    doubts, doubt = {}, 0.0
+    open_blocks: list[tuple[int, float]] = []  # The indentation of each, and the doubt inside it.
+    for number, text in enumerate(lines[start:end], start + 1):
+        if (code := text.lstrip()) and code[0] not in "{)#/":
+            indentation = len(text) - len(code)
+            while open_blocks and open_blocks[-1][0] >= indentation:
+                open_blocks.pop()
+            doubt = open_blocks[-1][1] if open_blocks else 0.0
+            inside = doubt
+            if branch := _BRANCH.match(text):
+                inside += 0.6 if branch["rescue"] else 0.3
+            open_blocks.append((indentation, inside))
+        doubts[number] = min(doubt, 0.6)
+    return doubts
 
 
 def _topic(evidence: Evidence) -> set[str]:
