@@ -15,7 +15,7 @@ from mkdocs.structure.toc import AnchorLink
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.instant import fit_diagrams
-from mkdocs_repoplan.plugin.notes import find_notes
+from mkdocs_repoplan.plugin.notes import exported_copies, find_notes
 from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.plugin.translations import Translations
@@ -61,6 +61,7 @@ class WikiBuild:
             files.remove(file)
         self._notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
         self._choose_pages()
+        self._drop_export()
         self._taken = self._translations.by_place(file for file in files if not _left_out(file))
         self.files = {page.slug: self._reserve_page(page) for page in self.pages}
         self.home = None if "index.html" in self._taken else self._reserve("index.md")
@@ -180,6 +181,16 @@ class WikiBuild:
         for page in self.pages:
             for file in self._notes[page.slug].versions if page.slug in self._notes else ():
                 files.remove(file)
+
+    def _drop_export(self) -> None:
+        """Leave out the rest of an export in docs/wiki, which may show code that is now kept back."""
+        copies = exported_copies(self._config)
+        for file in [file for file in self._site_files if file.src_uri in copies]:
+            if file.src_uri == "wiki/overview.md" and "wiki/README.md" in copies:
+                # The overview takes the README's place, but the user's pages may link to either.
+                self._generated.write(file, "# Overview\n\nSee the [first page](README.md) of the wiki.\n")
+            else:
+                self._site_files.remove(file)
 
     def _site_pages(self, files: Iterable[File]) -> Iterator[SitePage]:
         for file in files:

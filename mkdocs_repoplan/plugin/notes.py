@@ -36,7 +36,7 @@ def find_notes(slugs: Iterable[str], files: Files, config: MkDocsConfig) -> dict
     for file in files.documentation_pages():
         versions[translations.place(file).lower()].append(file)
     # An export for another host is not hand-written: with its text, a page would say everything twice.
-    copies = {f"wiki/{name}" for name in exported(Path(config.docs_dir, "wiki"))}
+    copies = exported_copies(config)
     found = {}
     for slug in slugs:
         names = [page_path(slug), "wiki/overview"] if slug == "overview" else [page_path(slug)]
@@ -53,6 +53,11 @@ def find_notes(slugs: Iterable[str], files: Files, config: MkDocsConfig) -> dict
         else:
             found[slug] = Notes(file, same, "", "", False)
     return found
+
+
+def exported_copies(config: MkDocsConfig) -> set[str]:
+    """Return the paths in `docs_dir` of an export that lies where the wiki's pages go."""
+    return {f"wiki/{name}" for name in exported(Path(config.docs_dir, "wiki"))}
 
 
 def _read(file: File, versions: tuple[File, ...]) -> Notes:

@@ -142,3 +142,14 @@ def test_the_plugin_does_not_take_an_export_for_the_users_text(shop, repoplan, b
     repoplan(root, "export", "docs/wiki")
     build_site(root)
     assert (root / "site/wiki/contributing/index.html").read_text().count("Write {{ 6 * 7 }} here") == 1
+
+
+def test_the_plugin_publishes_nothing_of_an_outdated_export(shop, repoplan, build_site):
+    links = "[Pages](wiki/README.md) and [overview](wiki/overview.md)\n"
+    root = shop(FILES | {"docs/index.md": links, "docs/wiki/mine.md": "# Mine\n"})
+    repoplan(root, "export", "docs/wiki")
+    assert b"Trolley" in b"".join(contents(root / "docs/wiki").values())
+    build_site(root, {"exclude": ["shop/till.py"]})
+    site = contents(root / "site")
+    assert not [name for name, content in site.items() if b"Trolley" in content]
+    assert {"wiki/mine/index.html", "wiki/overview/index.html"} <= site.keys()
