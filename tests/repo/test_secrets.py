@@ -1,6 +1,8 @@
 """Secrets are masked by their context, and what only looks like one stays. Every secret here is made up."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -345,3 +347,11 @@ def test_no_secret_reaches_the_site_the_state_or_the_model(
     assert model_server.requests and "canary" not in str(model_server.requests) + site.log
     settings = site.wiki()["configuration"].get_text()
     assert "48" in settings and f"Server=db;Password={MASK};" in settings
+
+
+def test_impact_notices_a_changed_secret_and_shows_neither(make_repo):
+    root = make_repo({"shop.py": 'PASSWORD = "canary1"\n', "db.yml": "password: canary2\n"})
+    (root / "shop.py").write_text('PASSWORD = "canary3"\n')
+    command = [sys.executable, "-m", "mkdocs_repoplan", "impact", "--diff", "HEAD"]
+    report = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
+    assert "shop.py" in report and "db.yml" not in report and "canary" not in report

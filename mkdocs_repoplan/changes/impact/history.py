@@ -34,7 +34,7 @@ from mkdocs_repoplan.repo.own_folders import own_folders
 from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
-from mkdocs_repoplan.repo.text import as_text
+from mkdocs_repoplan.repo.text import as_text, decode, with_line_feeds
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 _RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)", re.DOTALL)
@@ -87,7 +87,7 @@ def _outlined(rev: str, now: Version) -> Version:
     roles = _roles_in(tree, today) if gone else None
     differing = []
     for path in edited + gone:
-        text = as_text(contents[path]) if path in contents else "\0"
+        text = as_text(contents[path], path) if path in contents else "\0"
         if "\0" in text or contents[path].startswith(LFS_POINTER):
             unread.add(path)
         elif path not in files or text != now.text(path):  # Line endings may be all that differs.
@@ -103,6 +103,8 @@ def _outlined(rev: str, now: Version) -> Version:
             lines = text.count("\n") + (text[-1:] not in "\n")
             blob, size = tree[path].blob, len(contents[path])
             files[path] = File(path, language, role or files[path].role, blob, size, lines, True, False)
+        elif with_line_feeds(decode(contents[path])) != with_line_feeds(decode(today.content(path))):
+            unread.add(path)  # Only a secret changed, which neither version shows.
     held = {**today.contents, **{tree[path].blob: contents[path] for path in differing}}
     inventory = Inventory(today.root, dict(sorted(files.items())), contents=held)
     # Only what differs is outlined, which is enough to classify the changes.
