@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
-from mkdocs_repoplan.changes.impact.code import Code, Statement, Token, in_order, lines_of
+from mkdocs_repoplan.changes.impact.code import Code, Statement, in_order, lines_of
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
 from mkdocs_repoplan.changes.impact.renaming import carried_id, find_successors, holder_of
 from mkdocs_repoplan.changes.impact.version import Version, block_at
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.facts import WILDCARD, Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.languages.tokens import Token
 
 
 def assumed_change(symbol: Symbol) -> Change:

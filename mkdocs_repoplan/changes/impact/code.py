@@ -3,31 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from functools import cached_property
-from itertools import groupby, zip_longest
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.facts import Facts
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.language import Language
-from mkdocs_repoplan.languages.syntax import children, first_line, is_comment, last_code_line
+from mkdocs_repoplan.languages.syntax import children, first_line, last_code_line
+from mkdocs_repoplan.languages.tokens import (
+    Token,
+    tokens_by_line,
+    with_relative_depths,
+    words_outside_grammar,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 _IMPORT = re.compile(r"import|use_declaration|using_directive|preproc_include|extern_crate")
-_TUPLES = re.compile(r"tuple|^(expression_list|pattern_list|subscript)$")
-_MEMBERS = re.compile(r"(_body|(variant|declaration|enumerator)_list|^object(_type)?)$")
-
-
-class Token(NamedTuple):
-    """A word or mark, and the number of bodies around it, which stands for indentation."""
-
-    text: str
-    depth: int
 
 
 _Part = TypeVar("_Part", Token, tuple[Token, ...])
@@ -64,8 +60,7 @@ class Code:
 
     def tokens(self, lines: Iterable[int]) -> tuple[Token, ...]:
         """Return the tokens that start on these lines, with depths that count from the first one's."""
-        found = [token for line in lines for token in self._tokens.get(line, ())]
-        return tuple(Token(text, depth - found[0].depth) for text, depth in found)
+        return with_relative_depths([token for line in lines for token in self._tokens.get(line, ())])
 
     def outline(self, kept: Container[str]) -> dict[Statement, tuple[Token, ...]]:
         """Return the tokens of each statement. A definition in it is one token if it is `kept`, else none."""
@@ -90,9 +85,7 @@ class Code:
     @property
     def surroundings(self) -> list[str]:
         """The words that count though the grammar skips them: a Vue component's template, Go's directives."""
-        pairs = zip_longest(self._text.split("\n"), self.lines, fillvalue="")
-        skipped = (line for line, code in pairs if line != code or line.startswith("//go:"))
-        return [word for line in skipped for word in line.split()]
+        return words_outside_grammar(self._text, self.lines)
 
     def mentions(self, name: str, lines: Iterable[int]) -> list[int]:
         """Return those of the lines on which a name stands as code."""
@@ -185,61 +178,9 @@ class Code:
     def _tokens(self) -> dict[int, list[Token]]:
         if self._root is None:
             return {n: [Token(word, 0) for word in line.split()] for n, line in enumerate(self.lines, 1)}
-        found = defaultdict(list)
-        pending = [(self._root, 0)]
-        while pending:
-            node, depth = pending.pop()
-            if is_comment(node) or _is_layout(node):
-                continue
-            inner = node.children
-            # The text of a string is not always covered by its children.
-            if inner and not node.type.endswith(("string_content", "string_literal", "format_specifier")):
-                body = node.child_by_field_name("body")
-                pending += (
-                    (child, depth + (child == body or child.type.endswith(("block", "_body"))))
-                    for child in reversed(inner)
-                )
-            elif text := _spelling(node):
-                found[first_line(node)].append(Token(text, depth))
-        return found
-
-
-def _spelling(leaf: Node) -> str:
-    text = (leaf.text or b"").decode(errors="replace")
-    if not leaf.is_named or leaf.type in ("string_start", "string_end"):
-        return text.strip().replace("'", '"')
-    return " ".join(text.split()) if leaf.type in ("jsx_text", "preproc_arg") else text
+        return tokens_by_line(self._root)
 
 
 def _is_import(node: Node) -> bool:
     passes_on = node.type == "export_statement" and node.child_by_field_name("source") is not None
     return passes_on or bool(_IMPORT.search(node.type))
-
-
-def _is_layout(node: Node) -> bool:
-    """Say whether a formatter may add or drop this node, or it is a docstring."""
-    if node.type == ",":
-        parent, following = node.parent, node.next_sibling
-        while following and is_comment(following):
-            following = following.next_sibling
-        if following is None or following.type in (")", "]", "}", ">"):
-            return not (parent and _is_tuple_of_one(parent))
-        # It would otherwise seem to change the last member when one is added.
-        return parent is not None and bool(_MEMBERS.search(parent.type))
-    if node.type == ";":
-        return not (node.parent and _needs_semicolon(node.parent))
-    if node.type == "expression_statement":
-        # Only Python's strings open with such a node; in JavaScript a bare one is a directive.
-        string = node.children[0]
-        return node.child_count == 1 and string.type == "string" and string.children[0].type == "string_start"
-    return node.type == "line_continuation"
-
-
-def _is_tuple_of_one(node: Node) -> bool:
-    return bool(_TUPLES.search(node.type)) and sum(child.type == "," for child in node.children) == 1
-
-
-def _needs_semicolon(node: Node) -> bool:
-    """It parts a loop's clauses. In Rust, a block's last expression is its value unless one follows."""
-    is_in_block = node.parent is not None and node.parent.type == "block"
-    return node.type.startswith("for_") or (node.type == "expression_statement" and is_in_block)
