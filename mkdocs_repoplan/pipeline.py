@@ -150,6 +150,15 @@ class Run:
         with self._paying_alone():
             return explain(pages, evidence, self.project.state, self.client, dry_run=self.dry_run)
 
+    def accept_stale_prose(self) -> None:
+        """Record that the stale sections still fit their code. `write_state` does not hold this back."""
+        from mkdocs_repoplan.wiki.evidence import Evidence
+        from mkdocs_repoplan.wiki.pages import write_pages
+        from mkdocs_repoplan.wiki.prose import accept_stale
+
+        evidence = Evidence(self.planned.plan, self.inventory, self.graph, surfaces=self.surfaces)
+        accept_stale(write_pages(evidence), evidence, replace(self.project.state, writable=True))
+
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""
         return self.explained().pages
@@ -193,10 +202,12 @@ def check(project: Project, *, accept: bool = False) -> list[Problem]:
 
     run = Run(project, dry_run=True, use_model=False)
     with collected_faults() as faults:
+        if accept:
+            run.accept_stale_prose()
         wiki = run.explained()
     links, broken = find_code_links(project.docs, run.inventory, run.graph)
     if accept:
-        drifted = accept_links(links, run.inventory, replace(project.state, writable=True))
+        drifted = accept_links(links, run.inventory, run.graph, replace(project.state, writable=True))
     else:
         drifted = drifted_links(links, run.inventory, run.graph, project.state)
     problems = [Problem("plan", *fault) for fault in faults] + verify_pages(wiki.pages, run.inventory)

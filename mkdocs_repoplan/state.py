@@ -86,6 +86,14 @@ class State:
             self.lost = True
         return stored
 
+    def remove(self, name: str) -> None:
+        """Delete a file of the committed state, and its folder if that is left empty."""
+        if self.writable:
+            with suppress(OSError):
+                file = self._locate(name)
+                file.unlink()
+                file.parent.rmdir()
+
     def can_write(self) -> bool:
         """Try out whether the folder takes a file."""
         return not self.folder.is_symlink() and takes_files(self.folder)

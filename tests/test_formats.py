@@ -24,6 +24,7 @@ APPLY = "apply 'Mend `pay`'"
 # Where each is kept, and a command that reads it and would write over it.
 PLACES = {
     "accepted_v1.json": (".repoplan/accepted.json", "check --accept"),
+    "accepted_v2.json": (".repoplan/accepted.json", "check --accept"),
     "copies_v1.json": ("site/assets/repoplan/copies-v1.json", None),
     "export_v1.json": ("wiki/.repoplan-export.json", "export wiki"),
     "fix_plan_v1.json": ("plan.json", "apply --plan plan.json"),
@@ -31,6 +32,8 @@ PLACES = {
     "journal_v1.json": (".git/repoplan/*/journal.json", APPLY),
     "map_v1.txt": ("shop/.pi-map.md", "map reinit"),
     "plan_v1.json": (".repoplan/plan.json", "plan"),
+    "plan_v2.json": (".repoplan/plan.json", "plan"),
+    "prose_v1_tokens.json": (".repoplan/prose/overview/opening.json", "write"),
     "prose_v1.json": (".repoplan/prose/overview/opening.json", "write"),
     "worktree_v1.json": (".git/repoplan/*.json", APPLY),
 }
@@ -74,9 +77,10 @@ def test_every_sample_has_its_place():
     assert SAMPLES.keys() == PLACES.keys()
 
 
-def test_a_plan_opens_whole_and_does_not_pass_for_edited():
-    sample, plan = json.loads(SAMPLES["plan_v1.json"]), decode_plan(SAMPLES["plan_v1.json"].encode())
-    assert (plan.planner, plan.fingerprint, plan.edited) == ("model", sample["fingerprint"], False)
+@pytest.mark.parametrize("name", ["plan_v1.json", "plan_v2.json"])
+def test_a_plan_opens_whole_and_does_not_pass_for_edited(name):
+    sample, plan = json.loads(SAMPLES[name]), decode_plan(SAMPLES[name].encode())
+    assert (plan.planner, plan.fingerprint, plan.edited) == ("model", sample.get("fingerprint", ""), False)
     assert not lost(sample["pages"], plan.entries)
 
 
@@ -93,8 +97,18 @@ def test_prose_a_journal_and_a_fix_plan_open_whole(root, stored, tmp_path):
     assert render(read_plan(SAMPLES["fix_plan_v1.md"], "plan.md")) == render(read["fix_plan_v1.json"])
 
 
-def test_accepted_code_is_still_watched(root, stored):
-    stored("accepted_v1.json")
+def test_stored_token_hashes_still_outlive_a_comment(root, stored):
+    stored("accepted_v2.json")
+    stored("prose_v1_tokens.json")
+    (root / "shop/till.py").write_text("def pay(sum):\n    # Gross.\n    return sum\n")
+    assert repoplan("check").exit_code == 0
+    (root / "shop/till.py").write_text("def pay(sum):\n    return 0\n")
+    assert "[stale]" in repoplan("check").stdout
+
+
+@pytest.mark.parametrize("name", ["accepted_v1.json", "accepted_v2.json"])
+def test_accepted_code_is_still_watched(root, stored, name):
+    stored(name)
     assert repoplan("check").exit_code == 0
     (root / "shop/till.py").write_text("def pay(sum):\n    return 0\n")
     assert "[drift]" in repoplan("check").stdout
@@ -142,10 +156,10 @@ def test_a_later_version_is_refused_and_left_as_it_is(stored, model_server, monk
     model_server.answer = {"action": "keep", "paragraphs": [{"evidence": ["E1"], "text": "It sells things."}]}
     if (line := PLACES[name][1]) == APPLY:
         repoplan(line)
-    later = re.sub(r'(version"?:? ?|map v)1\b', r"\g<1>2", SAMPLES[name], count=1)
+    later = re.sub(r'(version"?:? ?|map v)\d\b', r"\g<1>9", SAMPLES[name], count=1)
     file = stored(name, later)
     result = repoplan(line)
-    assert re.search(r"version 2|newer", result.output), result.output
+    assert re.search(r"version 9|newer", result.output), result.output
     assert file.read_text("utf-8") == later
     # Without the stored plan, there is still one to show.
-    assert result.exit_code == 1 or name == "plan_v1.json"
+    assert result.exit_code == 1 or name.startswith("plan_")

@@ -10,7 +10,7 @@ from mkdocs_repoplan.pipeline import check
 
 
 @click.command("check")
-@click.option("--accept", is_flag=True, help="Record that your pages fit the code that they cite now.")
+@click.option("--accept", is_flag=True, help="Record that pages and stale prose fit the code as it is.")
 @config_option
 @json_option
 def command(accept: bool, config_file: Path | None, as_json: bool) -> None:

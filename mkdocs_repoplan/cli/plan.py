@@ -9,8 +9,9 @@ from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, print_table
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.planning.document import plan_document
 from mkdocs_repoplan.planning.model import Plan, Planner
-from mkdocs_repoplan.planning.store import PLAN_FILE, plan_document
+from mkdocs_repoplan.planning.plan_file import PLAN_FILE
 
 
 @click.command("plan")

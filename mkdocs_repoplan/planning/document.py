@@ -1,17 +1,25 @@
-"""The format of plan.json."""
+"""The format of plan.json.
+
+Version 2 is made to be merged by git: nothing in it depends on more than one page and the next.
+Version 1 has a fingerprint of the repository and a checksum of all pages. It is still read, and it
+is the form that `repoplan plan --json` prints.
+"""
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import Enum
+from itertools import zip_longest
 from typing import Any
 
 import msgspec
 
-from mkdocs_repoplan.planning.model import Plan, Planner
-from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
+from mkdocs_repoplan.planning.checksums import Comparison, compare_with_written, written_record
+from mkdocs_repoplan.planning.model import Plan, PlannedPage, Planner
+from mkdocs_repoplan.repo.lenient_json import has_comments, has_merge_conflicts, parse_json
 
-VERSION = 1
+VERSION = 2
 
 
 class Unusable(Enum):
@@ -28,9 +36,12 @@ class StoredPlan:
 
     planner: Planner
     fingerprint: str
+    """Empty from version 2 on."""
     entries: list[Any]
     edited: bool
-    """Whether the pages differ from what we wrote."""
+    """Whether a person has changed the pages, or added a comment."""
+    unchecked_files: Sequence[str] = ()
+    """Paths without a checksum, which a merge has brought if they name source files."""
 
 
 class _Version(msgspec.Struct):
@@ -45,10 +56,10 @@ class _Document(msgspec.Struct):
 
 
 def plan_document(plan: Plan) -> dict[str, Any]:
-    """Return plan.json's content."""
+    """Return a plan as `repoplan plan --json` prints it."""
     pages = [asdict(page) | {"files": list(page.files)} for page in plan.pages]
     return {
-        "version": VERSION,
+        "version": 1,
         "planner": plan.planner.value,
         "fingerprint": plan.fingerprint,
         "checksum": _checksum(pages),
@@ -56,9 +67,13 @@ def plan_document(plan: Plan) -> dict[str, Any]:
     }
 
 
-def encode_plan(plan: Plan) -> bytes:
+def encode_plan(planner: Planner, pages: Sequence[PlannedPage]) -> bytes:
     """Return plan.json's bytes."""
-    return (json.dumps(plan_document(plan), indent=2, ensure_ascii=False) + "\n").encode()
+    entries = []
+    for page, following in zip_longest(pages, pages[1:]):
+        entries.append(asdict(page) | {"written": written_record(page, following)})
+    document = {"version": VERSION, "planner": planner.value, "pages": entries}
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def decode_plan(content: bytes) -> StoredPlan | Unusable:
@@ -72,11 +87,15 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
         if msgspec.convert(data, _Version, strict=False).version > VERSION:
             return Unusable.NEWER
         document = msgspec.convert(data, _Document)
-        edited = document.checksum != _checksum(document.pages)
+        if document.checksum is None:
+            comparison = compare_with_written(document.pages)
+        else:
+            comparison = Comparison(edited=document.checksum != _checksum(document.pages))
     except (ValueError, RecursionError, msgspec.ValidationError):
         return Unusable.CORRUPT
     planner = next((p for p in Planner if p == (document.planner or "").strip().lower()), Planner.MANUAL)
-    return StoredPlan(planner, document.fingerprint or "", document.pages, edited)
+    edited = comparison.edited or has_comments(content)
+    return StoredPlan(planner, document.fingerprint or "", document.pages, edited, comparison.unchecked_files)
 
 
 def why_corrupt(content: bytes) -> str:

@@ -139,7 +139,10 @@ def extended(
         if new := tuple(path for path in page.files if path in files):
             home = by_slug.get(page.slug, replace(page, files=()))
             by_slug[page.slug] = replace(home, files=home.files + new)
-    return list(by_slug.values())
+    result = [by_slug.pop(page.slug) for page in pages]
+    for page in by_slug.values():
+        result.insert(_place_by_path(page, result), page)
+    return result
 
 
 def with_standard_pages(pages: Sequence[PlannedPage], survey: Survey) -> list[PlannedPage]:
@@ -151,7 +154,35 @@ def with_standard_pages(pages: Sequence[PlannedPage], survey: Survey) -> list[Pl
         return replace(page, title=given.title or page.title, purpose=given.purpose or page.purpose)
 
     opening, closing = [*map(worded, opening_pages(survey))], [*map(worded, closing_pages(survey))]
-    return [*opening, *unplaced.values(), *closing]
+    # What is left of them has no material any more, unless a model has found some in the code.
+    documents = set(survey.documents.values())
+    obsolete = [p.slug for p in unplaced.values() if not p.is_component and documents.issuperset(p.files)]
+    return _without([*opening, *unplaced.values(), *closing], obsolete)
+
+
+def as_stored(pages: Sequence[PlannedPage], survey: Survey) -> list[PlannedPage]:
+    """Leave only the documents on the pages about the whole project.
+
+    Their other files are chosen by rank, so that nearly every branch would change the same lines.
+    """
+    standard, documents = _standard_pages(survey), set(survey.documents.values())
+    stored = []
+    for page in pages:
+        if page.slug in standard:
+            page = replace(page, files=tuple(path for path in page.files if path in documents))
+        stored.append(page)
+    return stored
+
+
+def with_todays_standard_files(pages: Sequence[PlannedPage], survey: Survey) -> list[PlannedPage]:
+    """Undo `as_stored`. A page that lists more than documents keeps its list."""
+    standard, documents = _standard_pages(survey), set(survey.documents.values())
+    restored = []
+    for page in pages:
+        if page.slug in standard and documents.issuperset(page.files):
+            page = replace(page, files=standard[page.slug].files)
+        restored.append(page)
+    return restored
 
 
 def with_lasting_slugs(
@@ -177,6 +208,23 @@ def with_lasting_slugs(
         slugs[page.slug] = unused_slug(page.slug, taken) if page.is_component else page.slug
         taken.add(slugs[page.slug])
     return [replace(page, slug=slugs[page.slug], parent=slugs.get(page.parent)) for page in pages]
+
+
+def _standard_pages(survey: Survey) -> dict[str, PlannedPage]:
+    return {page.slug: page for page in (*opening_pages(survey), *closing_pages(survey))}
+
+
+def _place_by_path(new: PlannedPage, pages: Sequence[PlannedPage]) -> int:
+    """Return the place after the page whose files sort just before those of a new one.
+
+    Related code then stands together, and two branches seldom add their pages at the same line.
+    """
+    components = [
+        (min(page.files), place) for place, page in enumerate(pages) if page.is_component and page.files
+    ]
+    if earlier := [component for component in components if component[0] < min(new.files)]:
+        return max(earlier)[1] + 1
+    return components[0][1] if components else len(pages)
 
 
 def _end_of_components(pages: Sequence[PlannedPage]) -> int:

@@ -1,4 +1,4 @@
-"""All that a planner may know. Planners get nothing else, so its hash tells when to plan again."""
+"""All that a planner may know. Planners get nothing else, so the same survey gives the same plan."""
 
 import hashlib
 import re

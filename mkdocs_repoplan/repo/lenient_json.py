@@ -42,6 +42,11 @@ def parse_json(content: bytes, make_object: Callable[[list[tuple[str, object]]],
         raise ValueError("it nests too deeply") from None
 
 
+def has_comments(content: bytes) -> bool:
+    """True if the file has a comment, which writing its values again would lose."""
+    return any(not match["string"] for match in _COMMENT.finditer(decode(content)))
+
+
 def has_merge_conflicts(content: bytes) -> bool:
     """True if a line of the file starts with one of git's conflict markers."""
     return _CONFLICT_MARKER.search(decode(content[:MAX_BYTES])) is not None

@@ -1,4 +1,8 @@
-"""Binds words to code by its content instead of its line numbers, and finds that code again."""
+"""Binds words to code by its content instead of its line numbers, and finds that code again.
+
+An anchor has two hashes, and its code is unchanged if either matches. The hash of the text is tried
+first, as it needs no parser. The hash of the tokens outlives edits to comments and layout.
+"""
 
 import hashlib
 import textwrap
@@ -9,13 +13,14 @@ from enum import StrEnum
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.repo.model import File, Inventory
 from mkdocs_repoplan.repo.text import as_text
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
 from mkdocs_repoplan.wiki.model import Citation
+from mkdocs_repoplan.wiki.token_hashes import TokenizedFile, may_hold, tokenized
 
 
 class Anchor(Struct, frozen=True, order=True, omit_defaults=True):
@@ -26,6 +31,15 @@ class Anchor(Struct, frozen=True, order=True, omit_defaults=True):
     hash: str
     lines: int = 0
     """The length of a passage; 0 for a definition or a whole file."""
+    token_hash: str = ""
+    """Empty where the text is no code that we can parse, or holds only comments."""
+    tokens: int = 0
+    """The number of tokens in a passage."""
+
+    @property
+    def path(self) -> str:
+        """The file that held the code."""
+        return self.id.partition("::")[0]
 
 
 class Fate(StrEnum):
@@ -45,31 +59,42 @@ class Located:
     citation: Citation | None = None
 
 
-def anchor_of(cited: Symbol | Citation, inventory: Inventory) -> Anchor:
+def anchor_id(cited: Citation) -> str:
+    """Return the id of the cited symbol, or else the path of the cited file."""
+    return f"{cited.path}::{cited.symbol}" if cited.symbol else cited.path
+
+
+def anchor_of(cited: Symbol | Citation, graph: Graph, inventory: Inventory) -> Anchor:
     """Anchor a symbol or a citation. One that names a symbol must cover just that symbol's lines."""
     cited = cite_symbol(cited) if isinstance(cited, Symbol) else cited
-    file = inventory.files[cited.path]
-    hash = _hash_at(cited, inventory)
-    if cited.symbol:
-        return Anchor(f"{file.path}::{cited.symbol}", hash)
-    is_whole = cited.start <= 1 and cited.end >= file.lines
-    return Anchor(file.path, hash, 0 if is_whole else cited.end - cited.start + 1)
+    anchor = Anchor(anchor_id(cited), _hash_at(cited, inventory))
+    if cited.symbol or _is_whole_file(cited, inventory):
+        return structs.replace(anchor, token_hash=_token_hash_at(cited, graph, inventory))
+    anchor = structs.replace(anchor, lines=cited.end - cited.start + 1)
+    if code := _tokenized(cited.path, graph, inventory):
+        token_hash, tokens = code.hash_lines(cited.start, cited.end), code.count(cited.start, cited.end)
+        return structs.replace(anchor, token_hash=token_hash, tokens=tokens)
+    return anchor
 
 
 def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
     """Find anchored code in today's files. `anchor_of` its citation gives today's anchor."""
     if anchor.lines:
-        return _locate_passage(anchor, inventory)
+        return _locate_passage(anchor, graph, inventory)
     if (file := inventory.files.get(anchor.id)) and file.lines:
-        places = heirs = [cite_file(file)]
+        places = namesakes = [cite_file(file)]
     elif not file and (symbol := graph.symbols.get(anchor.id)):
-        places = heirs = [cite_symbol(symbol)]
+        places = namesakes = [cite_symbol(symbol)]
     else:
-        places, heirs = _new_homes(anchor.id, graph, inventory)
+        places, namesakes = _new_homes(anchor.id, graph, inventory)
     for place in places:
         if _hash_at(place, inventory) == anchor.hash:
             return Located(Fate.SAME, place)
-    return Located(Fate.CHANGED, heirs[0]) if len(heirs) == 1 else Located(Fate.GONE)
+    for place in places:
+        is_candidate = may_hold(inventory.content(place.path), anchor.token_hash)
+        if is_candidate and _token_hash_at(place, graph, inventory) == anchor.token_hash:
+            return Located(Fate.SAME, place)
+    return Located(Fate.CHANGED, namesakes[0]) if len(namesakes) == 1 else Located(Fate.GONE)
 
 
 def _new_homes(id: str, graph: Graph, inventory: Inventory) -> tuple[list[Citation], list[Citation]]:
@@ -78,14 +103,14 @@ def _new_homes(id: str, graph: Graph, inventory: Inventory) -> tuple[list[Citati
     if qualname:
         named = graph.matching(qualname.rpartition(".")[2])
         places = [cite_symbol(symbol) for symbol in named if symbol.id != symbol.path]
-        heirs = [place for place in places if place.symbol == qualname]
+        namesakes = [place for place in places if place.symbol == qualname]
     else:
         places = [cite_file(file) for file in _files_like(path, inventory)]
-        heirs = [place for place in places if place.path.rpartition("/")[2] == path.rpartition("/")[2]]
-    return heirs + places, heirs
+        namesakes = [place for place in places if place.path.rpartition("/")[2] == path.rpartition("/")[2]]
+    return namesakes + places, namesakes
 
 
-def _locate_passage(anchor: Anchor, inventory: Inventory) -> Located:
+def _locate_passage(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
     home = inventory.files.get(anchor.id)
     opened = []
     for file in _files_like(anchor.id, inventory):
@@ -95,9 +120,20 @@ def _locate_passage(anchor: Anchor, inventory: Inventory) -> Located:
                 return Located(Fate.SAME, place)
             if file is home:
                 opened.append(place)
+        if reformatted := _find_tokens(anchor, file.path, graph, inventory):
+            return Located(Fate.SAME, reformatted)
     if not home or not home.lines:
         return Located(Fate.GONE)
     return Located(Fate.CHANGED, opened[0] if len(opened) == 1 else cite_file(home))
+
+
+def _find_tokens(anchor: Anchor, path: str, graph: Graph, inventory: Inventory) -> Citation | None:
+    """Find a passage in one file, whatever has become of its comments and line breaks."""
+    if not may_hold(inventory.content(path), anchor.token_hash):
+        return None
+    code = _tokenized(path, graph, inventory)
+    lines = code.find(anchor.token_hash, anchor.tokens) if code else None
+    return Citation(path, *lines) if lines else None
 
 
 def _files_like(path: str, inventory: Inventory) -> Iterator[File]:
@@ -108,6 +144,23 @@ def _files_like(path: str, inventory: Inventory) -> Iterator[File]:
     for other, file in inventory.files.items():
         if other.endswith(suffix) and other != path and file.lines and PurePosixPath(other).suffix == suffix:
             yield file
+
+
+def _is_whole_file(cited: Citation, inventory: Inventory) -> bool:
+    return not cited.symbol and cited.start <= 1 and cited.end >= inventory.files[cited.path].lines
+
+
+def _tokenized(path: str, graph: Graph, inventory: Inventory) -> TokenizedFile | None:
+    if path not in graph.symbols or path in graph.unparsed:
+        return None
+    return tokenized(inventory.content(path), inventory.files[path].language)
+
+
+def _token_hash_at(cited: Citation, graph: Graph, inventory: Inventory) -> str:
+    code = _tokenized(cited.path, graph, inventory)
+    if not code:
+        return ""
+    return code.hash_file() if _is_whole_file(cited, inventory) else code.hash_lines(cited.start, cited.end)
 
 
 def _hash_at(cited: Citation, inventory: Inventory) -> str:

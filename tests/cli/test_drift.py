@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 PAY = "def pay(sum):\n    return sum\n"
-VERSION_1 = (Path(__file__).parents[1] / "formats/accepted_v1.json").read_text("utf-8")
+FORMATS = Path(__file__).parents[1] / "formats"
+VERSION_1 = (FORMATS / "accepted_v1.json").read_text("utf-8")
 
 
 @pytest.fixture
@@ -34,11 +35,12 @@ def test_changed_code_fails_the_check_but_no_build_until_it_is_accepted(root, pr
     assert problems("--accept") == problems() == []
 
 
-def test_code_and_pages_may_move_and_are_still_watched(root, problems):
+def test_code_and_pages_may_move_and_are_still_watched(root, problems, git):
     problems("--accept")
     (root / "docs/index.md").rename(root / "docs/paying.md")
     (root / "shop/till.py").unlink()
     (root / "shop/bank.py").write_bytes(b"import os\r\n\r\n" + PAY.replace("\n", "\r\n").encode())
+    git(root, "add", "-A")
     assert problems() == []
     (root / "shop/bank.py").write_text(PAY + "    log()\n")
     assert problems() == [("drift", "docs/paying.md:3")]
@@ -53,12 +55,22 @@ def test_the_first_acceptance_turns_the_gate_on_for_new_links(root, problems, re
     assert problems("--accept") == [("code-link", "docs/new.md:1")]
 
 
-def test_the_first_format_is_written_and_read(root, problems):
+def test_comments_and_layout_are_no_drift_and_leave_the_record_alone(root, problems):
     problems("--accept")
+    record = (root / ".repoplan/accepted.json").read_bytes()
+    (root / "shop/till.py").write_text(
+        'def pay(\n  sum,\n):\n  """Pay."""\n  return (\n    sum  # Gross.\n  )\n'
+    )
+    assert problems() == problems("--accept") == []
+    assert (root / ".repoplan/accepted.json").read_bytes() == record
+
+
+def test_the_first_format_is_read_and_then_replaced(root, problems):
+    (root / ".repoplan").mkdir()
     file = root / ".repoplan/accepted.json"
-    assert file.read_text() == VERSION_1
     file.write_bytes(("\ufeff" + VERSION_1.replace("\n", "\r\n")).encode())
-    assert problems() == []
+    assert problems() == problems("--accept") == []
+    assert file.read_text() == (FORMATS / "accepted_v2.json").read_text("utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -75,7 +87,7 @@ def test_the_record_may_have_comments_and_trailing_commas(root, problems, encodi
     ("content", "cause"),
     [
         (b"{\n<<<<<<< HEAD\n=======\n>>>>>>> other\n}", "merge conflicts"),
-        (b'{"version": 2, "code": []}', "Upgrade"),
+        (b'{"version": 3, "code": []}', "Upgrade"),
         (b'{"version": 1,\n"code": {"a" ""}}', "cannot be read (line 2"),
         (b"", "cannot be read"),
     ],
@@ -89,7 +101,7 @@ def test_an_unusable_record_is_named_and_left_alone(root, repoplan, content, cau
     assert cause in result.stdout
 
 
-def test_sphinx_roles_are_checked_unless_they_are_only_shown(root, problems):
+def test_sphinx_roles_are_checked_unless_they_are_only_shown(root, problems, git):
     (root / "mkdocs.yml").unlink()
     (root / "docs/conf.py").write_text('extensions = ["mkdocs_repoplan.sphinx"]\n')
     (root / "docs/index.md").write_text(
@@ -100,6 +112,7 @@ def test_sphinx_roles_are_checked_unless_they_are_only_shown(root, problems):
         b".. code-block:: rst\r\n\r\n   :repoplan:`no`\r\n\r\n.. :repoplan:`no`\r\n\r\n"
         b".. note::\r\n\r\n   See :repoplan:`a\r\n   cart <Kart>`.\r\n"
     )
+    git(root, "add", "-A")
     broken = [("code-link", "docs/guide.rst:13"), ("code-link", "docs/index.md:4")]
     assert problems("--accept") == broken
     (root / "shop/till.py").write_text(PAY + "    log()\n")

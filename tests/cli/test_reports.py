@@ -16,7 +16,9 @@ def test_scan_lists_used_and_skipped_files(repoplan, shop):
 def test_plan_is_stored_then_reused_unless_forced(repoplan, shop):
     root = shop()
     first = json.loads(repoplan(root, "plan", "--json").stdout)
-    assert first == json.loads((root / ".repoplan/plan.json").read_text()) | {"reused": False}
+    stored = json.loads((root / ".repoplan/plan.json").read_text())
+    assert [page["slug"] for page in first["pages"]] == [page["slug"] for page in stored["pages"]]
+    assert not first["reused"]
     assert json.loads(repoplan(root, "plan", "--json").stdout) == first | {"reused": True}
     assert json.loads(repoplan(root, "plan", "--json", "--force").stdout) == first
 
@@ -27,13 +29,14 @@ def test_a_dry_run_shows_the_plan_and_stores_none(repoplan, shop):
     assert not (root / ".repoplan/plan.json").exists()
 
 
-def test_plan_check_fails_while_the_plan_is_missing_or_stale(repoplan, shop):
+def test_plan_check_fails_while_the_plan_is_missing_or_stale(repoplan, shop, git):
     root = shop()
     assert repoplan(root, "plan", "--check").exit_code == 1
     repoplan(root, "plan")
     stored = (root / ".repoplan/plan.json").read_bytes()
     assert repoplan(root, "plan", "--check").exit_code == 0
     (root / "shop/till.py").write_text("def pay(): ...\n")
+    git(root, "add", "shop")
     assert repoplan(root, "plan", "--check").exit_code == 1
     assert (root / ".repoplan/plan.json").read_bytes() == stored
 

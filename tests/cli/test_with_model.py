@@ -101,7 +101,7 @@ def test_stale_prose_fails_only_the_check_which_calls_nothing(root, server, repo
     assert repoplan(root, "check").exit_code == 0
     change(root)
     server.requests.clear()
-    result = repoplan(root, "check", "--accept")
+    result = repoplan(root, "check")
     assert (result.exit_code, server.requests) == (1, [])
     assert "open_till is changed" in result.stdout
     assert any("Stale" in text for text in prose(build_site(root)))

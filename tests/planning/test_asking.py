@@ -1,5 +1,6 @@
 import json
 import logging
+import shutil
 from functools import partial
 
 import pytest
@@ -8,6 +9,7 @@ from click.testing import CliRunner
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.config import LlmSettings, PageSetting
 from mkdocs_repoplan.llm import count_tokens
+from mkdocs_repoplan.planning.document import plan_document
 
 CODE = "def run():\n    return 1\n"
 MANDATORY = ["overview", "installation", "architecture"]
@@ -56,6 +58,16 @@ def test_a_models_plan_is_stored_and_reused_without_a_call(shop, ask, plan, mode
     for again in (ask(shop), plan(shop)):
         assert (again.plan, again.reused, again.current) == (first.plan, True, True)
     assert len(model_server.requests) == 1
+
+
+def test_a_models_plan_of_version_1_is_not_paid_for_again(shop, ask, model_server):
+    first = ask(shop, GOOD).plan
+    stored(shop).write_text(written := json.dumps(plan_document(first) | {"fingerprint": "of other files"}))
+    shutil.rmtree(shop / ".repoplan/cache")
+    assert (ask(shop).plan, stored(shop).read_text()) == (first, written)
+    (shop / "billing/refund.py").write_text(CODE)
+    assert [page.title for page in ask(shop).plan.pages] == [page.title for page in first.pages]
+    assert (json.loads(stored(shop).read_text())["version"], len(model_server.requests)) == (2, 1)
 
 
 def test_the_prompt_has_the_rules_the_repository_and_the_settings(shop, ask):

@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from mkdocs_repoplan.config import PageSetting
-from mkdocs_repoplan.planning.store import plan_document
+from mkdocs_repoplan.planning.document import plan_document
 
 MINE = [{"slug": "money", "title": "Money", "files": ["billing/"]}]
 
@@ -29,7 +29,9 @@ def warnings(caplog):
 
 def test_a_matching_plan_is_reused_and_not_rewritten(shop, plan):
     first = plan(shop)
-    assert json.loads(stored(shop).read_text()) == plan_document(first.plan)
+    assert [page["slug"] for page in json.loads(stored(shop).read_text())["pages"]] == [
+        page.slug for page in first.plan.pages
+    ]
     before = stored(shop).stat()
     second = plan(shop)
     assert (first.reused, first.current, second.reused, second.current) == (False, False, True, True)
@@ -64,8 +66,9 @@ def test_the_fingerprint_follows_structure_and_not_text(shop, plan, path, text, 
     before = plan(shop).plan.fingerprint
     (shop / path).write_text(text)
     after = plan(shop)
-    assert (after.plan.fingerprint == before, after.reused, after.current) == (same, same, same)
-    assert json.loads(stored(shop).read_text())["fingerprint"] == after.plan.fingerprint
+    assert (after.plan.fingerprint == before) == same
+    # Only a source file that comes or goes changes the stored plan.
+    assert after.reused == after.current == (path != "billing/empty.py")
     assert not backups(shop)
 
 
@@ -90,7 +93,7 @@ def test_corrupt_plans_are_set_aside_and_planned_again(shop, plan, caplog):
     ("content", "cause"),
     [
         (b"{\r\n<<<<<<< HEAD\r\n1\r\n=======\r\n2\r\n>>>>>>> other\r\n}", "merge conflicts"),
-        (b'{"version": 2, "pages": {}}', "newer version"),
+        (b'{"version": 3, "pages": {}}', "newer version"),
     ],
 )
 def test_a_conflicted_or_newer_plan_is_untouched_with_a_warning(shop, plan, caplog, content, cause):
@@ -119,7 +122,8 @@ def test_a_manual_plan_is_followed_as_written(shop, plan, caplog, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_saving_the_plan_in_another_editor_is_no_edit(shop, plan, encoding):
-    document = plan_document(plan(shop).plan)
+    plan(shop)
+    document = json.loads(stored(shop).read_text())
     store(shop, json.dumps(document, indent=4, sort_keys=True).replace("\n", "\r\n").encode(encoding))
     assert plan(shop).reused
     (shop / "stock/new.py").write_text("x = 1\n")
@@ -138,6 +142,92 @@ def test_a_hand_edited_plan_is_replaced_only_by_force(shop, plan, pages):
     assert stored(shop).read_bytes() == edited
     assert pages(shop, force=True)["component-stock"].title == "Stock"
     assert backups(shop) == [edited]
+
+
+HAND_EDITS = {
+    "purpose": lambda pages: pages[0].update(purpose="Mine."),
+    "parent": lambda pages: pages[4].update(parent="component-billing"),
+    "slug": lambda pages: pages[4].update(slug="stock"),
+    "own key": lambda pages: pages[3].update(note="Ask Zoë."),
+    "removed file": lambda pages: pages[3]["files"].pop(),
+    "moved file": lambda pages: pages[4]["files"].append(pages[3]["files"].pop()),
+    "shared file": lambda pages: pages[4]["files"].append("billing/tax.py"),
+    "missing file": lambda pages: pages[4]["files"].append("stock/missing.py"),
+    "folder": lambda pages: pages[4].update(files=["stock/"]),
+    "added page": lambda pages: pages.append({"slug": "mine"}),
+    "removed first page": lambda pages: pages.pop(0),
+    "removed last page": lambda pages: pages.pop(),
+    "moved page": lambda pages: pages.insert(3, pages.pop()),
+}
+
+
+@pytest.mark.parametrize("edit", HAND_EDITS)
+def test_no_kind_of_hand_edit_is_overwritten(shop, plan, edit):
+    plan(shop)
+    document = json.loads(stored(shop).read_text())
+    HAND_EDITS[edit](document["pages"])
+    edited = store(shop, document)
+    (shop / "mail.py").write_text("x = 1\n")
+    assert plan(shop).protected
+    assert stored(shop).read_bytes() == edited
+
+
+def test_a_comment_is_a_hand_edit(shop, plan):
+    plan(shop)
+    edited = store(shop, b"// Ask before you change this.\n" + stored(shop).read_bytes())
+    assert plan(shop).current
+    (shop / "mail.py").write_text("x = 1\n")
+    plan(shop)
+    assert stored(shop).read_bytes() == edited
+
+
+@pytest.mark.parametrize("fingerprint", [{}, {"fingerprint": "of other files"}])
+@pytest.mark.parametrize("claims", [(), (PageSetting("pay", "Paying", files=("billing/",)),)])
+def test_version_1_stays_until_a_page_changes(shop, plan, fingerprint, claims):
+    first = plan(shop, pages=claims, dry_run=True).plan
+    written = store(shop, plan_document(first) | fingerprint)
+    outcome = plan(shop, pages=claims)
+    assert (outcome.plan, outcome.current, stored(shop).read_bytes()) == (first, True, written)
+    (shop / "stock/new.py").write_text("x = 1\n")
+    assert [page.slug for page in plan(shop, pages=claims).plan.pages] == [page.slug for page in first.pages]
+    assert (json.loads(stored(shop).read_text())["version"], backups(shop)) == (2, [])
+
+
+def test_an_edited_version_1_is_followed_and_never_rewritten(shop, plan, pages):
+    document = plan_document(plan(shop, dry_run=True).plan)
+    document["pages"][-1]["title"] = "Warehouse"
+    written = store(shop, document)
+    assert plan(shop).current
+    (shop / "stock/new.py").write_text("x = 1\n")
+    assert pages(shop)["component-stock"].title == "Warehouse"
+    assert stored(shop).read_bytes() == written
+
+
+def test_a_backup_is_not_left_to_commit(shop, plan, git):
+    store(shop, b"{oops")
+    plan(shop)
+    assert backups(shop) == [b"{oops"]
+    assert git(shop, "status", "--porcelain", "-uall") == "?? .repoplan/plan.json"
+
+
+def test_a_page_taken_out_of_the_settings_leaves_no_trace(shop, plan):
+    first = plan(shop).plan.pages
+    plan(shop, pages=(PageSetting("pay", files=("billing/tax.py",)), PageSetting("component-stock", "Mine")))
+    assert plan(shop).plan.pages == first
+
+
+def test_a_growing_project_is_regrouped(make_repo, pages):
+    root = make_repo({"shop/cart.py": "def add(): ...\n"})
+    pages(root)
+    for folder in ("billing", "stock", "mail"):
+        (root / "shop" / folder).mkdir()
+        for name in "abcd":
+            code = "".join(f"def {name}{n}(): ...\n" for n in range(12))
+            (root / "shop" / folder / f"{name}.py").write_text(code)
+        grown = pages(root)
+    assert {page.files for page in grown.values()} == {
+        page.files for page in pages(root, force=True).values()
+    }
 
 
 def test_an_outdated_model_plan_is_kept_and_fitted(shop, plan, caplog):

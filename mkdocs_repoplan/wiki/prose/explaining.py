@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING
 from msgspec import structs
 
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.state import State
-from mkdocs_repoplan.wiki.anchors import Anchor, Fate, Located, anchor_of, locate
-from mkdocs_repoplan.wiki.citations import Problem
+from mkdocs_repoplan.state import STATE_FOLDER, State
+from mkdocs_repoplan.wiki.anchors import Anchor, Fate, Located, anchor_id, anchor_of, locate
+from mkdocs_repoplan.wiki.citations import Problem, cite_symbol
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import Citation, Explanation, Page, Section, Statement
 from mkdocs_repoplan.wiki.prose.checking import line_of, unknown_names
-from mkdocs_repoplan.wiki.prose.store import VERSION, Claim, Entry, Store
+from mkdocs_repoplan.wiki.prose.store import FROM_OPENINGS, VERSION, Claim, Entry, Store
 from mkdocs_repoplan.wiki.prose.topics import Angle, Topic, topics_of
 
 if TYPE_CHECKING:
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.wiki.prose.asking import Question
 
 log = logging.getLogger(__name__)
-
-_FROM_PROSE = (Angle.LAYERS, Angle.OVERVIEW)
 
 
 @dataclass
@@ -52,6 +50,7 @@ def explain(
 ) -> Explained:
     """Add the stored prose to the pages. With a client, first write what is missing or stale."""
     store = Store(state)
+    store.withdraw_kept_back(evidence.inventory, dry_run=dry_run)
     result = Explained(tuple(pages), unreadable=list(store.faults.values()))
     for fault in result.unreadable:
         log.warning("%s", fault)
@@ -61,7 +60,7 @@ def explain(
     # Whatever has stopped a client before this point has been reported already.
     if client and not client.has_stopped:
         for is_late in (False, True):
-            wave = [(topic, name) for topic, name in assigned if (topic.angle in _FROM_PROSE) == is_late]
+            wave = [(topic, name) for topic, name in assigned if (topic.angle in FROM_OPENINGS) == is_late]
             openings = {
                 topic.page.slug: " ".join(claim.text for claim in store.entries[name].paragraphs[:2])
                 for topic, name in assigned
@@ -71,18 +70,73 @@ def explain(
 
     by_slug = {page.slug: page for page in result.pages}
     for topic, name in assigned:
-        if not (entry := store.entries.get(name)) or not entry.paragraphs:
+        if not (entry := store.entries.get(name)):
             continue
+        if not dry_run and state.writable:
+            _keep_in_step(name, topic, store, evidence)
         explanation, reasons = _review(entry, evidence)
         if reasons:
-            message = f"Its prose is stale: {'; '.join(reasons)}. `repoplan write` rewrites it."
+            message = f"Its prose is stale: {'; '.join(reasons)}. {_advice(name, entry, topic, evidence)}"
             result.stale.append(Problem("stale", f"page {topic.page.slug}, {topic.name}", message))
-        elif not dry_run and (moved := _moved(entry, topic, evidence)) != entry:
-            store.save(name, moved)
         if explanation.statements:
             by_slug[topic.page.slug] = _insert(by_slug[topic.page.slug], topic, explanation)
     result.pages = tuple(by_slug.values())
     return result
+
+
+def accept_stale(pages: Iterable[Page], evidence: Evidence, state: State) -> None:
+    """Record that each stale section still fits its code, as someone who has read both says."""
+    store = Store(state)
+    store.withdraw_kept_back(evidence.inventory, dry_run=True)
+    if not store.entries:
+        return
+    for topic, name in store.assign(topics_of(pages, evidence), evidence):
+        entry = store.entries.get(name)
+        if not entry or not _review(entry, evidence)[1]:
+            continue
+        if accepted := _accepted(entry, topic, evidence):
+            if not store.save(name, accepted):
+                raise RepoplanError(f"{state.folder / name} cannot be written, so it is not accepted.")
+            log.info("Accepted the prose of page %s, %s. Commit %s.", topic.page.slug, topic.name, name)
+
+
+def _accepted(entry: Entry, topic: Topic, evidence: Evidence) -> Entry | None:
+    """Return prose anchored to today's code, or None if a paragraph is left with no code or a false name."""
+    claims = []
+    for claim in entry.paragraphs:
+        cites = set()
+        for anchor in claim.cites:
+            cites.update(_anchored_again(anchor, topic, evidence))
+        if not cites:
+            return None
+        claims.append(Claim(claim.text, tuple(sorted(cites))))
+    accepted = structs.replace(entry, paragraphs=tuple(claims), fruitless=())
+    return None if _review(accepted, evidence)[1] else accepted
+
+
+def _anchored_again(anchor: Anchor, topic: Topic, evidence: Evidence) -> list[Anchor]:
+    place = _locate(anchor, evidence)
+    if place.fate is Fate.SAME:
+        return [anchor]
+    if not (found := place.citation):
+        return []
+    # The ends of a changed passage are only a guess, so today's excerpts of that place are better.
+    passages = [
+        cited
+        for cited in (excerpt.citation for excerpt in topic.excerpts)
+        if anchor.lines and not cited.symbol and cited.path == found.path
+        if cited.start <= found.end and found.start <= cited.end
+    ]
+    return [_anchor(cited, evidence) for cited in passages or [found]]
+
+
+def _advice(name: str, entry: Entry, topic: Topic, evidence: Evidence) -> str:
+    if _accepted(entry, topic, evidence):
+        return "If it still holds, run `repoplan check --accept`. With a model, `repoplan write` rewrites it."
+    return (
+        f"It speaks of code that is gone, so edit or remove that paragraph in {STATE_FOLDER}/{name}. "
+        "With a model, `repoplan write` rewrites it."
+    )
 
 
 def _write(
@@ -96,7 +150,7 @@ def _write(
 ) -> None:
     from mkdocs_repoplan.wiki.prose.asking import Question
 
-    settings, inventory = client.settings, evidence.inventory
+    settings = client.settings
     style = hashlib.sha256(repr((settings.language, settings.audience, settings.instructions)).encode())
     digest = style.hexdigest()[:8]
     due = [
@@ -110,16 +164,16 @@ def _write(
         return
 
     def anchors(citations: Iterable[Citation]) -> tuple[Anchor, ...]:
-        return tuple(sorted({anchor_of(citation, inventory) for citation in citations}))
+        return tuple(sorted({_anchor(citation, evidence) for citation in citations}))
 
     def work(item: tuple[Question, str]) -> None:
         question, name = item
         question.ask(client)
         topic = question.topic
         claims = tuple(Claim(paragraph.text, anchors(paragraph.cited)) for paragraph in question.passed)
-        entry = Entry(
-            VERSION, topic.page.slug, topic.name, anchor_of(topic.subject, inventory), digest, claims
-        )
+        subject = _anchor(cite_symbol(topic.subject), evidence)
+        read = tuple(sorted({excerpt.citation.path for excerpt in topic.excerpts}))
+        entry = Entry(VERSION, topic.page.slug, topic.name, subject, digest, claims, read=read)
         if not claims:
             fruitless = anchors(excerpt.citation for excerpt in topic.excerpts)
             entry = structs.replace(store.entries.get(name, entry), style=digest, fruitless=fruitless)
@@ -164,15 +218,32 @@ def _review(entry: Entry, evidence: Evidence) -> tuple[Explanation, list[str]]:
     return Explanation(tuple(statements), stale=bool(reasons)), list(dict.fromkeys(reasons))
 
 
-def _moved(entry: Entry, topic: Topic, evidence: Evidence) -> Entry:
-    """Return current prose under today's names, so that a later change still finds its code."""
+def _keep_in_step(name: str, topic: Topic, store: Store, evidence: Evidence) -> None:
+    """Store prose under today's names, so that a later change still finds its code."""
+    entry = store.entries[name]
+    claims = []
+    for claim in entry.paragraphs:
+        cites = sorted(_renewed(anchor, evidence) for anchor in claim.cites)
+        claims.append(Claim(claim.text, tuple(cites)))
+    subject = _renewed(entry.subject, evidence)
+    renewed = structs.replace(entry, page=topic.page.slug, subject=subject, paragraphs=tuple(claims))
+    if renewed != entry:
+        store.save(name, renewed)
+    store.follow_page(name, topic, [page.slug for page in evidence.plan.pages])
 
-    def renamed(anchor: Anchor) -> Anchor:
-        place = _locate(anchor, evidence).citation
-        return structs.replace(anchor, id=anchor_of(place, evidence.inventory).id) if place else anchor
 
-    claims = tuple(Claim(claim.text, tuple(sorted(map(renamed, claim.cites)))) for claim in entry.paragraphs)
-    return structs.replace(entry, page=topic.page.slug, subject=renamed(entry.subject), paragraphs=claims)
+def _renewed(anchor: Anchor, evidence: Evidence) -> Anchor:
+    """Give an anchor today's id. Its hashes stay, but unchanged code gets the token hash that it lacks."""
+    place = _locate(anchor, evidence)
+    if not place.citation:
+        return anchor
+    if place.fate is Fate.SAME and not anchor.token_hash:
+        return _anchor(place.citation, evidence)
+    return structs.replace(anchor, id=anchor_id(place.citation))
+
+
+def _anchor(cited: Citation, evidence: Evidence) -> Anchor:
+    return anchor_of(cited, evidence.graph, evidence.inventory)
 
 
 def _locate(anchor: Anchor, evidence: Evidence) -> Located:

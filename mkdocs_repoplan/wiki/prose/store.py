@@ -1,22 +1,30 @@
 """The files under `.repoplan/prose/`, one to a section, and which section each belongs to today."""
 
+import logging
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from itertools import count
 
 import msgspec
 from msgspec import Struct
 
-from mkdocs_repoplan.repo.text import decode
+from mkdocs_repoplan.repo.kept_back import kept_back_among
+from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
+from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import STATE_FOLDER, State
+from mkdocs_repoplan.wiki import plural
 from mkdocs_repoplan.wiki.anchors import Anchor, locate
 from mkdocs_repoplan.wiki.citations import Problem
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.filenames import portable
 from mkdocs_repoplan.wiki.prose.checking import fault_in
-from mkdocs_repoplan.wiki.prose.topics import Topic
+from mkdocs_repoplan.wiki.prose.topics import Angle, Topic
+
+log = logging.getLogger(__name__)
 
 VERSION = 1
+FROM_OPENINGS = (Angle.LAYERS, Angle.OVERVIEW)
+"""The sections that are written from the prose of the components' openings."""
 
 
 class Claim(Struct, frozen=True):
@@ -38,6 +46,14 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     paragraphs: tuple[Claim, ...]
     fruitless: tuple[Anchor, ...] = ()
     """The evidence of the last call, if none of its paragraphs was kept."""
+    read: tuple[str, ...] = ()
+    """The files that the model was shown, whether or not it cited them."""
+
+    @property
+    def paths(self) -> set[str]:
+        """Every file that the prose may have come from."""
+        cited = [anchor for claim in self.paragraphs for anchor in claim.cites]
+        return {anchor.path for anchor in (self.subject, *cited, *self.fruitless)} | set(self.read)
 
 
 class _Versioned(Struct):
@@ -45,7 +61,7 @@ class _Versioned(Struct):
 
 
 class Store:
-    """The stored prose. A file keeps its name when its prose moves, so nothing is ever deleted."""
+    """The stored prose, by the name of each file."""
 
     def __init__(self, state: State) -> None:
         self._state = state
@@ -55,13 +71,39 @@ class Store:
             name = file.relative_to(state.folder).as_posix()
             try:
                 self.entries[name] = _parse(state.read(name) or b"")
-            except (ValueError, RecursionError, msgspec.DecodeError) as error:
+            except (ValueError, msgspec.ValidationError) as error:
                 self.faults[name] = Problem("prose", f"{STATE_FOLDER}/{name}", _advice(error))
 
-    def save(self, name: str, entry: Entry) -> None:
-        """Replace one file whole."""
-        self._state.write(name, msgspec.json.format(msgspec.json.encode(entry), indent=2) + b"\n")
+    def save(self, name: str, entry: Entry) -> bool:
+        """Replace one file whole, and say whether it could be written."""
         self.entries[name] = entry
+        return self._state.write(name, msgspec.json.format(msgspec.json.encode(entry), indent=2) + b"\n")
+
+    def withdraw_kept_back(self, inventory: Inventory, *, dry_run: bool) -> None:
+        """Drop the sections that were written from a file that is kept back. Their files go to the cache."""
+        paths = {path for entry in self.entries.values() for path in entry.paths}
+        kept_back = kept_back_among(paths, inventory)
+        withdrawn = {name for name, entry in self.entries.items() if entry.paths & kept_back}
+        if any(self.entries[name].section == Angle.OPENING for name in withdrawn):
+            withdrawn |= {name for name, entry in self.entries.items() if entry.section in FROM_OPENINGS}
+        for name in withdrawn:
+            del self.entries[name]
+            if not dry_run and self._state.writable:
+                self._state.write_cache(f"withdrawn/{name}", self._state.read(name) or b"")
+                self._state.remove(name)
+        if withdrawn:
+            log.info(
+                "Left out %s of prose, written from files that are kept back.",
+                plural.count(len(withdrawn), "section"),
+            )
+
+    def follow_page(self, name: str, topic: Topic, slugs: Iterable[str]) -> None:
+        """Move a file out of the folder of a slug that is gone, as a slug may name code that is kept back."""
+        folder = name.split("/")[1]
+        if folder != _safe(topic.page.slug) and folder not in map(_safe, slugs):
+            new_name = _unused_name(topic, self.entries.keys() | self.faults.keys())
+            if self.save(new_name, self.entries[name]):
+                self._state.remove(name)
 
     def assign(self, topics: Sequence[Topic], evidence: Evidence) -> list[tuple[Topic, str]]:
         """Give each topic the name of its file. One whose file cannot be read is left out."""
@@ -91,11 +133,15 @@ class Store:
         taken = set(self.entries)
         for index, topic in enumerate(topics):
             if index not in found:
-                stem = f"prose/{_safe(topic.page.slug)}/{_safe(topic.name)}"
-                candidates = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in count(1))
-                found[index] = next(name for name in candidates if name not in taken)
+                found[index] = _unused_name(topic, taken)
                 taken.add(found[index])
         return [(topic, found[n]) for n, topic in enumerate(topics) if found[n] not in self.faults]
+
+
+def _unused_name(topic: Topic, taken: Container[str]) -> str:
+    stem = f"prose/{_safe(topic.page.slug)}/{_safe(topic.name)}"
+    candidates = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in count(1))
+    return next(name for name in candidates if name not in taken)
 
 
 def _safe(name: str) -> str:
@@ -103,12 +149,12 @@ def _safe(name: str) -> str:
 
 
 def _parse(content: bytes) -> Entry:
-    text = decode(content)
-    if re.search(r"^(<{7}|>{7}) ", text, re.M):
-        raise ValueError("it holds a merge conflict")
-    if (version := msgspec.json.decode(text, type=_Versioned).version) != VERSION:
+    if has_merge_conflicts(content):
+        raise ValueError("it holds a merge conflict, of which either side may be kept")
+    document = parse_json(content)
+    if (version := msgspec.convert(document, _Versioned).version) != VERSION:
         raise ValueError(f"its format is version {version}, which needs another release of repoplan")
-    entry = msgspec.json.decode(text, type=Entry)
+    entry = msgspec.convert(document, Entry)
     for number, claim in enumerate(entry.paragraphs, 1):
         if fault := fault_in(claim.text) if claim.cites else "cites nothing":
             raise ValueError(f"paragraph {number} {fault}")

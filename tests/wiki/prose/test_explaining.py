@@ -193,11 +193,12 @@ def test_the_second_pass_drops_what_the_evidence_does_not_support(shop):
     assert (shop.texts(), result.dropped, shop.calls) == ([GOOD], 1, 3)
 
 
-def test_moved_code_keeps_its_prose_under_a_new_slug_without_a_call(shop):
+def test_moved_code_keeps_its_prose_under_a_new_slug_without_a_call(shop, git):
     shop.run()
     shutil.rmtree(shop.root / ".repoplan/cache")
     (shop.root / "shop/cart.py").unlink()
     (shop.root / "shop/basket.py").write_text(f"import os\n\n\n{CART}")
+    git(shop.root, "add", "shop")
     result = shop.run(pages={"basket": "shop/basket.py", "pay": "shop/pay.py"})
     assert (shop.calls, result.stale) == (0, [])
     assert "shop/basket.py:L10-L11" in [cited.place for cited in citations_in(prose(result, "basket"))]
@@ -243,7 +244,7 @@ def test_a_run_that_is_cut_short_resumes(shop):
     ("spoil", "cause"),
     [
         (lambda text: f"<<<<<<< HEAD\n{text}=======\n>>>>>>> other\n", "merge conflict"),
-        (lambda text: text[:40], "truncated"),
+        (lambda text: text[:40], "line 4"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "version 2"),
         (lambda text: text.replace("All of it", "Line 3"), "line number"),
     ],
@@ -287,6 +288,9 @@ def test_version_1_is_read(shop, saved):
         "shop/cart.py:L4-L5",
         "shop/cart.py:L7-L8",
     ]
+    # That run has added the hashes of the tokens.
+    shop.edit("        return", "        # With tax.\n        return")
+    assert (shop.run(only="cart").stale, shop.calls) == ([], 0)
 
 
 def test_a_site_shows_model_text_as_marked_text_and_stale_prose_fails_no_build(shop, build_site):

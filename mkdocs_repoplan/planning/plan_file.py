@@ -1,0 +1,58 @@
+"""Reads and writes `.repoplan/plan.json`, and sets aside whatever in it could not be made again."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+
+from mkdocs_repoplan.planning.document import StoredPlan, Unusable, decode_plan, encode_plan, why_corrupt
+from mkdocs_repoplan.planning.model import PlannedPage, Planner
+from mkdocs_repoplan.state import STATE_FOLDER, State
+
+log = logging.getLogger(__name__)
+
+PLAN_FILE = "plan.json"
+SHOWN_PATH = f"{STATE_FOLDER}/{PLAN_FILE}"
+_IGNORE_FILE = ".gitignore"
+_BACKUPS = b"*.bak"
+
+
+class PlanFile:
+    """plan.json as it was found."""
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._content = state.read(PLAN_FILE)
+        found = None if self._content is None else decode_plan(self._content)
+        self.plan = found if isinstance(found, StoredPlan) else None
+        self.fault = found if isinstance(found, Unusable) else None
+
+    def save(self, planner: Planner, pages: Sequence[PlannedPage], *, back_up: bool) -> bool:
+        """Store a plan, and say whether that was done. With `back_up`, the earlier one is set aside first."""
+        content = encode_plan(planner, pages)
+        if content == self._content:
+            return True
+        if back_up and self._content and not self._set_aside(self._content):
+            return False
+        return self._state.write(PLAN_FILE, content)
+
+    def describe_fault(self) -> str:
+        """Say why the file cannot be read."""
+        if self.fault is Unusable.CORRUPT:
+            return why_corrupt(self._content or b"")
+        return self.fault.value if self.fault else ""
+
+    def _set_aside(self, content: bytes) -> bool:
+        """Copy the file under a name that no other content gets, and that git ignores."""
+        name = f"{PLAN_FILE}.{hashlib.sha256(content).hexdigest()[:8]}.bak"
+        if not (self._ignore_backups() and self._state.write(name, content)):
+            return False
+        reason = self.describe_fault() or "is being replaced"
+        log.info("%s %s; it is set aside as %s.", SHOWN_PATH, reason, name)
+        return True
+
+    def _ignore_backups(self) -> bool:
+        # A .gitignore of our own also ignores itself, so that it leaves nothing to commit either.
+        rules = self._state.read(_IGNORE_FILE) or b"/.gitignore\n"
+        if _BACKUPS in rules.split():
+            return True
+        return self._state.write(_IGNORE_FILE, rules.removesuffix(b"\n") + b"\n" + _BACKUPS + b"\n")
