@@ -10,7 +10,7 @@ _CPP_SOURCES = (".cc", ".cpp", ".cxx", ".c++", ".hpp", ".hh", ".hxx", ".ino")
 _OBJECTIVE_C = re.compile(rb"\n[ \t]*@(?:interface|protocol)\s")
 _CPP = re.compile(
     rb"""\n[ \t]*+(?:
-        class\s+[\w ]+\s*[:{;]
+        class\s++[\w ]++\s*+[:{;]
       | namespace\s*(?:[\w:]+\s*)?\{
       | template\s*<
       | (?:public|protected|private)\s*:
