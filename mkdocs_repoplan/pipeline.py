@@ -184,7 +184,7 @@ class Run:
         from mkdocs_repoplan.wiki.links import Site
 
         documents = {page.document: urls[page.slug] for page in pages if page.document} | dict(hosted)
-        forge = find_forge(self.inventory, self.project.repo_url)
+        forge = find_forge(self.inventory, self.project.repo_url, self.project.settings)
         return Site(self.inventory, forge, urls, documents, self.project.settings.publish_source)
 
     def _paying_alone(self) -> AbstractContextManager[None]:

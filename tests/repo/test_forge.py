@@ -201,3 +201,21 @@ def test_a_commit_that_is_not_pushed_has_no_links(make_repo, git):
     assert link(root) is None
     git(root, "checkout", "--detach")
     assert link(root) is None
+
+
+def test_the_user_names_the_address(make_repo, build_site):
+    root = make_repo({"shop/cart.py": "def total():\n    return 1\n"}, remote="git@vault:shop")
+    site = build_site(root, {"forge_url": "https://git.example.org/team/shop/", "forge_kind": "GitLab"})
+    links = [a["href"] for page in site.wiki().values() for a in page.select("a.repoplan-cite")]
+    assert links and all(href.startswith("https://git.example.org/team/shop/-/blob/") for href in links)
+
+
+@pytest.mark.parametrize(("remote", "is_shown"), [(GITHUB, True), ("git@ssh.example.org:o/r", False)])
+def test_only_a_web_address_is_offered_for_cloning(make_repo, build_site, remote, is_shown):
+    files = {
+        "pyproject.toml": '[project]\nname = "shop"\n[build-system]\nrequires = []\n',
+        "shop/cart.py": "def total():\n    return 1\n",
+    }
+    text = build_site(make_repo(files, remote=remote)).wiki()["installation"].text
+    assert "pip install ." in text
+    assert ("git clone https://" in text) == is_shown
