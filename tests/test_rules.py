@@ -26,7 +26,7 @@ ACTIVE = (
     '![x](../outside.png) --8<-- "../outside.py"'
 )
 INCLUDES = '\n--8<-- "../outside.py"\n\n{% include "../outside.py" %}\n\n.. include:: ../outside.py\n'
-ORACLE = "cat shop/bank.py; env; false"
+ORACLE = "cat shop/bank.py; env; git diff --quiet main HEAD"
 RUNS = "open('../ran', 'w')\n"
 BANK = f'''"""Takes the money. {ACTIVE} """
 
@@ -192,7 +192,7 @@ def tour(tours):
 def test_the_tour_takes_in_every_command(tour):
     assert {name.split(": ")[1].split()[0] for name in tour.steps} == {*COMMANDS, "mkdocs", "sphinx"}
     for name, step in tour.phase("stranger", "model", "stored").items():
-        # The oracle fails whatever the model does, so that the model is shown its output.
+        # The oracle fails after any edit, so that the model is shown its output.
         assert step["status"] == name.startswith("model: apply"), (name, step["log"])
 
 

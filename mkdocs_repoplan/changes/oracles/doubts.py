@@ -61,6 +61,8 @@ def doubt_about_pass(command: str, output: str, tally: Tally) -> str:
         return "passed no test: all were skipped" if tally.skipped else "ran no test"
     if _TEST_COMMAND.search(command) and not output.strip():
         return "does not say whether a test ran"
+    if _TEST_COMMAND.search(command) and not tally.passed and "[INFO] Tests are skipped." in output:
+        return "ran no test"
     return "found no file to check" if _NO_FILES.search(output) else ""
 
 
