@@ -205,7 +205,7 @@ def check(project: Project, *, accept: bool = False) -> list[Problem]:
         if accept:
             run.accept_stale_prose()
         wiki = run.explained()
-    links, broken = find_code_links(project.docs, run.inventory, run.graph)
+    links, broken = find_code_links(project.configs, run.inventory, run.graph)
     if accept:
         drifted = accept_links(links, run.inventory, run.graph, replace(project.state, writable=True))
     else:

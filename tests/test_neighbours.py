@@ -232,3 +232,18 @@ def test_a_dirty_build_follows_the_cited_code(make_repo, build_site):
     assert starts == ["4", "4", "1"]
     assert "Cites nothing." in site.page("blog").text
     assert plain.stat().st_mtime_ns == written
+
+
+def test_a_dirty_build_removes_what_is_newly_kept_back(make_repo, build_site):
+    root = make_repo(SHOP | {"docs/wiki/mine.md": "# Mine\n"})
+    site = build_site(root, OPTIONS, strict=False)
+
+    def showing_tax():
+        return [file for file in site.folder.rglob("*.*") if b"Is {{ 6 * 7 }}" in file.read_bytes()]
+
+    assert showing_tax()
+    config = {"site_name": "Shop", "plugins": ["search", {"repoplan": {"exclude": ["tax.py"]}}]}
+    (root / "mkdocs.yml").write_text(json.dumps(config))
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--dirty"], cwd=root, check=True)
+    assert showing_tax() == []
+    assert site.page("wiki/mine").h1.text == "Mine" and "overview" in site.wiki()

@@ -24,7 +24,7 @@ from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pipeline import Project, Run, open_project
 from mkdocs_repoplan.plugin.build import WikiBuild
-from mkdocs_repoplan.plugin.dirty import expire_citing_pages
+from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
 from mkdocs_repoplan.plugin.placing import STAND_IN, hold_place
@@ -36,7 +36,6 @@ from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
 from mkdocs_repoplan.results import Results
-from mkdocs_repoplan.wiki.export.copies import remove_copies
 from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
 
 
@@ -131,8 +130,6 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-60)
     def _reserve_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with self._at_work():
-            if not self._unfinished:
-                remove_copies(Path(config.site_dir))
             self._unfinished.append(WikiBuild(self.run, files, config, self._generated))
 
     # After literate-nav has made `nav`, and mkdocs-static-i18n has given each page its address.
@@ -141,6 +138,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with self._at_work():
             expire_citing_pages(files)
             self._build.write_pages(files, first=self._unfinished[0])
+            if not self._is_translated:
+                remove_last_wiki(Path(config.site_dir))
             hold_place(config, files, self._build.generated, self._generated)
 
     on_files = CombinedEvent(_reserve_pages, _write_pages)

@@ -1,11 +1,27 @@
-"""Keeps citations current under `--dirty`, which skips a page unless its own Markdown has changed."""
+"""Keeps the wiki current under `--dirty`, which removes nothing and skips unchanged Markdown."""
 
 import os
+import re
+import shutil
 from pathlib import Path
 
 from mkdocs.structure.files import File, Files
 
+from mkdocs_repoplan.wiki.export.copies import remove_copies
 from mkdocs_repoplan.wiki.handwritten import has_citations
+from mkdocs_repoplan.wiki.links import ASSETS
+
+_OUR_PAGE = re.compile(rb"repoplan-page[^<>]*data-slug=")
+
+
+def remove_last_wiki(site: Path) -> None:
+    """Remove the pages and source text of the last build, so that what the wiki has dropped does not stay."""
+    remove_copies(site)
+    shutil.rmtree(site / ASSETS, ignore_errors=True)
+    # A translated site has a folder for each further language.
+    for page in [*site.glob("wiki/**/*.html"), *site.glob("*/wiki/**/*.html")]:
+        if page.is_file() and _OUR_PAGE.search(page.read_bytes()):
+            page.unlink()
 
 
 def expire_citing_pages(files: Files) -> None:

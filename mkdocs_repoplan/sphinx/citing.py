@@ -14,10 +14,11 @@ from mkdocs_repoplan.sphinx.build import WikiBuild
 from mkdocs_repoplan.sphinx.doctree import raw
 from mkdocs_repoplan.sphinx.project import log
 from mkdocs_repoplan.wiki.citations import Problem
+from mkdocs_repoplan.wiki.code_links.html import SCHEME
+from mkdocs_repoplan.wiki.code_links.sphinx_pages import cited_target
 from mkdocs_repoplan.wiki.handwritten import resolve
 from mkdocs_repoplan.wiki.model import Citation
 
-_SCHEME = "code:"
 _TARGET = "repoplan_target"
 
 
@@ -26,7 +27,7 @@ class CitationRole(ReferenceRole):
 
     def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
         text = nodes.Text(self.title) if self.has_explicit_title else nodes.literal("", self.title)
-        link = nodes.reference(self.rawtext, "", text, refuri=_SCHEME + self.target)
+        link = nodes.reference(self.rawtext, "", text, refuri=SCHEME + self.target)
         self.set_source_info(link)
         return [link], []
 
@@ -56,10 +57,8 @@ class Citations:
         """Record a document's citations, and leave their text marked for `show`."""
         cited = _cited(app.env)[app.env.docname] = []
         for link in [*doctree.findall(nodes.reference), *doctree.findall(pending_xref)]:
-            # MyST takes a link whose scheme it does not know for a cross-reference.
-            url = link["reftarget"] if link.get("reftype") == "myst" else link.get("refuri", "")
-            if url.lower().startswith(_SCHEME):
-                cited.append(_Cited(url[len(_SCHEME) :], get_node_location(link) or app.env.docname))
+            if (target := cited_target(link)) is not None:
+                cited.append(_Cited(target, get_node_location(link) or app.env.docname))
                 marked = nodes.inline("", "", *link.children)
                 marked[_TARGET] = cited[-1].target
                 link.replace_self(marked)

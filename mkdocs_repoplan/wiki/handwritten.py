@@ -1,8 +1,7 @@
 """Reads hand-written pages: their headings, and citations such as `[text](code:Client.send)`."""
 
 import os
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -13,20 +12,10 @@ from markdown_it import MarkdownIt
 from mkdocs_repoplan.errors import SymbolError
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.repo.text import read_text
+from mkdocs_repoplan.repo.site_config.finding import SiteConfig
 from mkdocs_repoplan.wiki.citations import Problem, cite_file, cite_symbol, verify
 from mkdocs_repoplan.wiki.code_links.html import links_in_html
 from mkdocs_repoplan.wiki.model import Citation
-
-_MARKDOWN_SUFFIXES = {".md", ".markdown", ".mdown", ".mkdn", ".mkd"}
-_MYST_ROLE = "{repoplan}"
-_LISTINGS = "code|sourcecode|raw"
-# The first branch passes over literal text, which only shows a role.
-_ROLE = re.compile(r"``(?:.|\n(?!\n))+?``|:repoplan:`([^`]+)`")
-# A line of reStructuredText whose indented block is a listing or a comment.
-_OPENS_LISTING = re.compile(
-    rf"\.\. +(?:{_LISTINGS})[\w-]*::.*|(?!\.\. ).*::|(?P<comment>\.\. (?!.*::|[\[_]).*)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,19 +60,20 @@ def has_citations(page: str) -> bool:
 
 
 def find_code_links(
-    docs: Path | None, inventory: Inventory, graph: Graph
+    configs: Iterable[SiteConfig], inventory: Inventory, graph: Graph
 ) -> tuple[list[CodeLink], list[Problem]]:
-    """Return the citations in the pages of `docs` and of Sphinx: those that hold, and those that fail."""
-    files = {file for file in (docs.rglob("*") if docs else ()) if file.suffix in _MARKDOWN_SUFFIXES}
+    """Return the citations in the hand-written pages of these sites: those that hold, and those that fail."""
+    # Imported here, so that a build does not load the parsers.
+    from mkdocs_repoplan.wiki.code_links.sites import written_links
+
     links, problems = [], []
-    for file in filter(Path.is_file, sorted({*files, *_sphinx_pages(inventory)})):
-        name = Path(os.path.relpath(file, inventory.root)).as_posix()
-        for line, typed in (_roles if file.suffix == ".rst" else _code_links)(read_text(file)):
-            found = resolve(typed, f"{name}:{line}", inventory, graph)
-            if isinstance(found, Problem):
-                problems.append(found)
-            else:
-                links.append(CodeLink(f"{name}:{line}", found))
+    for link in written_links(configs, inventory.root):
+        where = f"{Path(os.path.relpath(link.file, inventory.root)).as_posix()}:{link.line}"
+        found = resolve(link.target, where, inventory, graph)
+        if isinstance(found, Problem):
+            problems.append(found)
+        else:
+            links.append(CodeLink(where, found))
     return links, problems
 
 
@@ -100,53 +90,3 @@ def headings_in(markdown: str) -> list[str]:
     """Return the text of each heading."""
     pairs = pairwise(MarkdownIt().parse(markdown))
     return [text.content for opening, text in pairs if opening.type == "heading_open"]
-
-
-def _sphinx_pages(inventory: Inventory) -> list[Path]:
-    folders = tuple(
-        path.removesuffix("conf.py")
-        for path in inventory.files
-        if path.rpartition("/")[2] == "conf.py" and "mkdocs_repoplan.sphinx" in inventory.text(path)
-    )
-    return [
-        inventory.root / p for p in inventory.files if p.startswith(folders) and p.endswith((".rst", ".md"))
-    ]
-
-
-def _roles(rst: str) -> Iterator[tuple[int, str]]:
-    lines, listing = [], None
-    for line in rst.expandtabs().split("\n"):
-        indent = len(line) - len(line.lstrip())
-        if listing is not None and (indent > listing or not line.strip()):
-            lines.append("")
-            continue
-        opening = _OPENS_LISTING.fullmatch(line.strip())
-        listing = indent if opening else None
-        lines.append("" if opening and opening["comment"] else line)
-    text = "\n".join(lines)
-    for role in _ROLE.finditer(text):
-        if role[1]:
-            yield text.count("\n", 0, role.start()) + 1, _role_target(role[1])
-
-
-def _role_target(text: str) -> str:
-    titled = re.fullmatch(r".+?<(.*)>", text, re.DOTALL)
-    return titled[1] if titled else text
-
-
-def _code_links(markdown: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
-    if "code:" not in markdown.lower() and _MYST_ROLE not in markdown:
-        return
-    # In MkDocs, indented text is far more often an admonition or a tab than code.
-    for block in MarkdownIt().disable("code").parse(markdown):
-        line, before = first_line + (block.map[0] if block.map else 0), ""
-        if block.type == "fence" and re.match(rf"\{{(?!{_LISTINGS})[\w:-]+\}}", block.info):
-            yield from _code_links(block.content, line + 1)
-        for token in block.children or ():
-            line += token.type in ("softbreak", "hardbreak")
-            scheme, _, typed = str(token.attrs.get("href", "")).partition(":")
-            if scheme.lower() == "code":
-                yield line, typed
-            elif token.type == "code_inline" and before.endswith(_MYST_ROLE):
-                yield line, _role_target(token.content)
-            before = token.content

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pipeline import check, open_project
+from mkdocs_repoplan.cli.project import own_project
+from mkdocs_repoplan.pipeline import check
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.wiki.citations import verify
 from mkdocs_repoplan.wiki.model import Citation
@@ -71,12 +71,13 @@ def test_a_hand_written_page_cites_a_symbol_or_a_file(make_repo, build_site):
     ]
     assert (symbol.em.text, file["data-path"]) == ("sum", "a b.toml")
     assert site.follow("deep/guide/index.html", symbol["href"]).is_file()
-    assert check(open_project(root, Settings(), outputs=[site.folder], docs=root / "docs")) == []
+    assert check(own_project(root / "mkdocs.yml")) == []
 
 
 def test_a_missing_symbol_is_reported_with_suggestions(make_repo, build_site):
     root = make_repo({"cart.py": CART, "docs/guide.md": "!!! note\n\n    See\n    [it](code:Cart.totl).\n"})
-    (problem,) = check(open_project(root, Settings(), docs=root / "docs"))
+    (root / "mkdocs.yml").write_text("markdown_extensions: [admonition]\n")
+    (problem,) = check(own_project(root / "mkdocs.yml"))
     assert (problem.kind, problem.where) == ("code-link", "docs/guide.md:4")
     assert "Did you mean cart.py::Cart.total?" in problem.message
     assert not (root / ".repoplan/plan.json").exists()

@@ -126,6 +126,18 @@ class MkDocsFile:
                 options[entry] = None
         return options
 
+    def markdown_extensions(self) -> dict[str, dict[object, object]]:
+        """Return each Markdown extension's options. A `!relative` path is given as it is typed."""
+        declared = self.values.get("markdown_extensions")
+        extensions = {}
+        for entry in _items(declared):
+            named = entry if isinstance(entry, dict) else {entry: None} if isinstance(entry, str) else {}
+            for name in _text_keys(named):
+                options = named[name]
+                pairs = options.items() if isinstance(options, dict) else ()
+                extensions[name] = {key: _with_paths(value) for key, value in pairs}
+        return extensions
+
     def settings(self) -> Settings:
         """Return what stands under `repoplan:`."""
         plugins = self.plugins()
@@ -191,6 +203,17 @@ def _name(key: object) -> str:
 
 def _items(value: object) -> list[object]:
     return value if isinstance(value, list) else [value]
+
+
+def _with_paths(value: object) -> object:
+    """Replace the tags that may give a path in an option. `!relative` alone means the page's folder."""
+    items: list[object] = []
+    for item in _items(value):
+        if isinstance(item, _Tagged) and item.tag == "!relative" and isinstance(item.node.value, str):
+            items.append(item.node.value or "$page_dir")
+        else:
+            items.append(item.value() if isinstance(item, _Tagged) else item)
+    return items if isinstance(value, list) else items[0]
 
 
 def find_mkdocs_file(start: Path, top: Path | None) -> Path | None:
