@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Protocol
 
 from mkdocs_repoplan.errors import CallFailed
-from mkdocs_repoplan.repo.secrets import MASK, mask
+from mkdocs_repoplan.repo.secrets import MASK, mask, mask_formats
 
 
 @dataclass(frozen=True)
@@ -98,11 +98,14 @@ def anthropic_input_tokens(usage: dict[str, Any]) -> int:
 
 
 def conceal(text: str, key: str | None) -> str:
-    """Mask secrets and our own key. A short key is a local server's placeholder, and may be a plain word."""
-    return mask(text.replace(key, MASK) if key and len(key) >= 8 else text)
+    """Mask known formats of secrets, and our own key.
+
+    A short key is a local server's placeholder, and may be a plain word.
+    """
+    return mask_formats(text.replace(key, MASK) if key and len(key) >= 8 else text)
 
 
 def quote(text: str, key: str | None = None) -> str:
     """Make what a server or program said fit for one line of a log."""
-    words = "".join(c if c.isprintable() else " " for c in conceal(text, key)[:2000]).split()
+    words = "".join(c if c.isprintable() else " " for c in mask(conceal(text, key))[:2000]).split()
     return " ".join(words)[:400].rstrip(".") or "no reason given"

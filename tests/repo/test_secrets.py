@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mkdocs_repoplan.llm.provider import conceal
 from mkdocs_repoplan.repo.secrets import MASK, mask, mask_formats
 
 # Each § stands for a secret.
@@ -355,3 +356,8 @@ def test_impact_notices_a_changed_secret_and_shows_neither(make_repo):
     command = [sys.executable, "-m", "mkdocs_repoplan", "impact", "--diff", "HEAD"]
     report = subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
     assert "shop.py" in report and "db.yml" not in report and "canary" not in report
+
+
+def test_a_model_may_make_up_a_password_but_never_passes_on_a_token():
+    code = 'log_in(password="made-up1", note="§")'
+    assert conceal(code.replace("§", "ghp_" + "a" * 36), key=None) == code.replace("§", MASK)
