@@ -98,7 +98,7 @@ def take_inventory(
         remotes=head.remotes,
         contents=contents,
         committed_images=reader.committed_images,
-        is_excluded=lambda path: any(exclusion.matches(path) for exclusion in listing.exclusions),
+        exclusions=tuple(listing.exclusions),
     )
     return replace(inventory, manifests=read_manifests(inventory))
 

@@ -1,11 +1,12 @@
 """The records of an inventory. Every path is relative to the root, with forward slashes."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.remote import Remote
 from mkdocs_repoplan.repo.text import as_text
 
@@ -129,8 +130,16 @@ class Inventory:
     """The bytes that were read, by digest, so that an edit during a run changes nothing in it."""
     committed_images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     """In the scope `COMMITTED`, the bytes of each picture that is not on disk as it was committed."""
-    is_excluded: Callable[[str], bool] = field(default=lambda path: False, repr=False, compare=False)
-    """Whether the settings leave a path out. It also answers for paths that only older commits have."""
+    exclusions: tuple[Exclusion, ...] = field(default=(), repr=False, compare=False)
+    """The rules by which files were kept back."""
+
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out the rules, which are closures. A worker process gets an inventory only to read files."""
+        return {name: value for name, value in vars(self).items() if name != "exclusions"}
+
+    def is_excluded(self, path: str) -> bool:
+        """Say whether a path is kept back. It also answers for paths that only older commits have."""
+        return any(exclusion.matches(path) for exclusion in self.exclusions)
 
     def content(self, path: str) -> bytes:
         """Return the bytes of a file or a picture, with no secret masked."""
