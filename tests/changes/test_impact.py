@@ -207,6 +207,21 @@ def test_a_new_variant_leaves_the_others_alone_but_may_affect_a_match(edit):
     assert (found.kinds, found.at("potential")) == ({("added", "E.B")}, {"f"})
 
 
+NUMBERED = {
+    "a.go": ("package a\n\nconst (\n\tA = iota\n\tB\n\tC = 9\n\tD\n)\n", "\tB\n", "\tNew\n"),
+    "a.py": ("class E(Enum):\n    A = auto()\n    B = auto()\n    C = 9\n", "    B =", "    New = auto()\n"),
+    "a.ts": ("enum E {\n  A,\n  B,\n  C = 9,\n  D,\n}\n", "  B,", "  New,\n"),
+    "a.c": ("enum E {\n  A,\n  B,\n  C = 9,\n  D,\n};\n", "  B,", "  New,\n"),
+}
+
+
+@pytest.mark.parametrize("path", NUMBERED)
+def test_a_new_constant_renumbers_those_that_count_on_from_it(edit, path):
+    code, second, inserted = NUMBERED[path]
+    found = edit({path: code}, {path: (second, inserted + second)})
+    assert {name.rpartition(".")[2] for kind, name in found.kinds if kind == "field"} == {"B"}
+
+
 def test_the_parts_of_a_new_file_do_not_affect_each_other(edit):
     code = "def f():\n    pass\nclass A:\n    def g(self):\n        f()\n"
     assert edit({"a.py": ""}, {"b.py": code}).impacted == []

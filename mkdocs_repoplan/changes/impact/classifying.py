@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.changes.impact.code import Code, Statement, in_order, lines_of
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
+from mkdocs_repoplan.changes.impact.numbering import renumbered
 from mkdocs_repoplan.changes.impact.renaming import carried_id, find_successors, holder_of
 from mkdocs_repoplan.changes.impact.version import Version, block_at
 from mkdocs_repoplan.graph.model import Symbol
@@ -55,6 +56,12 @@ def classify(before: Version, after: Version) -> list[Change]:
                 what = "declaration" if kind is ChangeKind.FIELD else kind.value
                 changes.append(_change(kind, heir, f"the {what} of {heir.qualname} changed"))
             changes += _among_members(symbol, heir, before, after)
+
+    edited = {change.id for change in changes}
+    for path in parsed:
+        for constant in renumbered(path, before, after):
+            if constant.id not in edited:
+                changes.append(_change(ChangeKind.FIELD, constant, f"{constant.qualname} has another number"))
 
     heirs = set(successors.values())
     for kind, symbols in (
