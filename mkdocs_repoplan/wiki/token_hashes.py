@@ -20,7 +20,8 @@ from mkdocs_repoplan.languages.tokens import (
     with_relative_depths,
     words_outside_grammar,
 )
-from mkdocs_repoplan.repo.text import as_text
+from mkdocs_repoplan.repo.secrets import mask_formats
+from mkdocs_repoplan.repo.text import decode, with_line_feeds
 
 _WORD = re.compile(r"\w+")
 _MARK_LENGTH = 4
@@ -98,11 +99,19 @@ class TokenizedFile:
         return start, end
 
 
+def text_to_hash(content: bytes) -> str:
+    """Return a file's text for a stored hash, never for show: only known formats of secrets are masked.
+
+    A hash thus depends neither on the file's path nor on the finer rules for secrets, which may change.
+    """
+    return mask_formats(with_line_feeds(decode(content)))
+
+
 @lru_cache(maxsize=64)
 def tokenized(content: bytes, language_name: str) -> TokenizedFile | None:
     """Parse a file, or return None if we have no grammar for its language."""
     language = language_named(language_name)
-    return TokenizedFile(as_text(content), language) if language else None
+    return TokenizedFile(text_to_hash(content), language) if language else None
 
 
 def may_hold(content: bytes, token_hash: str) -> bool:
@@ -112,7 +121,7 @@ def may_hold(content: bytes, token_hash: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _word_marks(content: bytes) -> frozenset[str]:
-    return frozenset(map(_mark, set(_WORD.findall(as_text(content)))))
+    return frozenset(map(_mark, set(_WORD.findall(text_to_hash(content)))))
 
 
 def _hash(tokens: Sequence[Token]) -> str:
