@@ -14,6 +14,7 @@ from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.maps import document
 from mkdocs_repoplan.planning.document import decode_plan
+from mkdocs_repoplan.repo.output_folder import SITE, unchanged_files
 from mkdocs_repoplan.state import State, write_atomically
 from mkdocs_repoplan.wiki.export.copies import remove_copies
 from mkdocs_repoplan.wiki.export.folder import exported
@@ -35,6 +36,8 @@ PLACES = {
     "plan_v2.json": (".repoplan/plan.json", "plan"),
     "prose_v1_tokens.json": (".repoplan/prose/overview/opening.json", "write"),
     "prose_v1.json": (".repoplan/prose/overview/opening.json", "write"),
+    "site_marker.txt": ("public/.repoplan-site", None),
+    "site_v1.json": ("public/.repoplan-site", "build -d public"),
     "worktree_v1.json": (".git/repoplan/*.json", APPLY),
 }
 
@@ -131,6 +134,16 @@ def test_an_export_and_a_site_know_their_own_files(root, stored):
     assert exported(root / "wiki") == {"cart.md", "overview.md"}
     remove_copies(root / "site")
     assert not (root / "site/llms.txt").exists() and (root / "site/wiki/cart.html.md").exists()
+
+
+def test_a_built_site_knows_its_own_files(root, stored):
+    texts = {"wiki/cart.html": "old", "index.html": "new", "CNAME": "new", "assets/repoplan/lines/1a.js": ""}
+    for path, text in texts.items():
+        write_atomically(root / "public" / path, f"{text}\n".encode())
+    stored("site_v1.json")
+    assert unchanged_files(SITE, root / "public") == {"wiki/cart.html", "index.html"}
+    stored("site_marker.txt")
+    assert unchanged_files(SITE, root / "public") == {"assets/repoplan/lines/1a.js"}
 
 
 def test_copies_that_a_later_version_has_recorded_are_kept(root, stored):
