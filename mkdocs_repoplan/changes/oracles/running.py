@@ -104,7 +104,7 @@ def _fixes(file: Path, written: bytes, worktree: Worktree) -> Iterator[Failure]:
     if b"\0" in content or file.is_symlink() or is_secret_file(path):
         yield Failure(path, 1, "The command rewrites this file.")
         return
-    old, new = (mask(decode(each)).split("\n") for each in (content, written))
+    old, new = (mask(decode(each), path).split("\n") for each in (content, written))
     for kind, i, j, k, m in difflib.SequenceMatcher(None, old, new).get_opcodes():
         if kind != "equal":
             # The new text stays out of the message, by which failures are compared, as it may hold a date.
