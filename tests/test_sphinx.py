@@ -260,3 +260,9 @@ def test_markdown_copies_follow_the_wiki_and_give_way_to_the_users_files(make_re
     (root / "docs/x/llms.txt").write_text("# Mine\n")
     sphinx(root)
     assert (site / "llms.txt").read_text() == "# Mine\n"
+
+
+def test_own_text_that_is_a_document_is_printed_once(make_repo):
+    site, _ = sphinx(make_repo(SHOP | {"docs/wiki/installation.rst": "Unpack the crate.\n"}))
+    text = read(site / "wiki/installation.html").select_one(".repoplan-page").text
+    assert text.count("Unpack the crate.") == 1 and "its own page" not in text
