@@ -7,9 +7,9 @@ import msgspec
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.store import code_version
-from mkdocs_repoplan.planning.document import StoredPlan, decode_plan
-from mkdocs_repoplan.planning.model import Plan, PlannedPage, Planner
-from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.planning.model import Plan, PlannedPage
+from mkdocs_repoplan.planning.plan_file import PLAN_FILE
+from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import State
 
 _CACHE_FILE = "pages.msgpack"
@@ -18,29 +18,13 @@ _CACHE_FILE = "pages.msgpack"
 def pages_about(
     inventory: Inventory, settings: Settings, state: State, plan: Callable[[], Plan], paths: Collection[str]
 ) -> list[str]:
-    """Return the slugs of the pages that have one of these files. `plan` is called as a last resort."""
+    """Return the slugs of the pages that have one of these files. `plan` is called if the cache is stale."""
     if not paths:
         return []
-    content = state.read("plan.json") or b""
-    pages = _stored(content, inventory, settings) or _planned(content, inventory, settings, state, plan)
+    content = state.read(PLAN_FILE) or b""
+    pages = _planned(content, inventory, settings, state, plan)
     wanted = set(paths)
     return [page.slug for page in pages if not wanted.isdisjoint(page.files)]
-
-
-def _stored(content: bytes, inventory: Inventory, settings: Settings) -> tuple[PlannedPage, ...]:
-    """Return the published pages, if they stand as we wrote them and every source file has one."""
-    stored = decode_plan(content)
-    if not isinstance(stored, StoredPlan) or stored.edited or stored.planner is Planner.MANUAL:
-        return ()
-    try:
-        pages = msgspec.convert(stored.entries, tuple[PlannedPage, ...])
-    except msgspec.ValidationError:
-        return ()
-    housed = {path for page in pages for path in page.files}
-    if settings.pages or any(file.path not in housed for file in inventory.with_role(Role.SOURCE)):
-        return ()
-    hidden = {slug.strip().lower() for slug in settings.hide}
-    return tuple(page for page in pages if page.slug not in hidden)
 
 
 def _planned(
