@@ -270,6 +270,17 @@ def test_nothing_that_a_model_wrote_outlives_the_file_that_it_came_from(secretiv
     secretive.run("check")
 
 
+def test_prose_that_only_names_code_which_is_kept_back_is_withdrawn(team):
+    team.write({"billing/bluebird.py": function("bluebird")})
+    team.run("plan", model=True)
+    team.server.answer = {"paragraphs": [{"text": "It serves `bluebird`.", "evidence": ["E1"]}]}
+    team.run("write", model=True)
+    assert "bluebird" in team.text_in(".repoplan/prose/goods")
+    exclude(team)
+    team.run("build -d ../site")
+    assert "bluebird" not in team.text_in(".repoplan")
+
+
 def test_a_plan_that_may_not_be_rewritten_is_cleaned_in_memory(secretive):
     secretive.write({PLAN: (edited := secretive.read().replace('"All of Bluebird"', '"My section"'))})
     exclude(secretive)

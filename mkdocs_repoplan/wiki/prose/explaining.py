@@ -16,7 +16,7 @@ from mkdocs_repoplan.wiki.anchors import Anchor, Fate, Located, anchor_id, ancho
 from mkdocs_repoplan.wiki.citations import Problem, cite_symbol
 from mkdocs_repoplan.wiki.evidence import Evidence
 from mkdocs_repoplan.wiki.model import Citation, Explanation, Page, Section, Statement
-from mkdocs_repoplan.wiki.prose.checking import line_of, unknown_names
+from mkdocs_repoplan.wiki.prose.checking import line_of, names_in, unknown_names
 from mkdocs_repoplan.wiki.prose.store import FROM_OPENINGS, VERSION, Claim, Entry, Store
 from mkdocs_repoplan.wiki.prose.topics import Angle, Topic, topics_of
 
@@ -172,7 +172,7 @@ def _write(
         topic = question.topic
         claims = tuple(Claim(paragraph.text, anchors(paragraph.cited)) for paragraph in question.passed)
         subject = _anchor(cite_symbol(topic.subject), evidence)
-        read = tuple(sorted({excerpt.citation.path for excerpt in topic.excerpts}))
+        read = _files_read(topic, claims, evidence)
         entry = Entry(VERSION, topic.page.slug, topic.name, subject, digest, claims, read=read)
         if not claims:
             fruitless = anchors(excerpt.citation for excerpt in topic.excerpts)
@@ -186,6 +186,17 @@ def _write(
             result.sections += 1
             result.kept += len(question.passed)
             result.dropped += question.dropped or 0
+
+
+def _files_read(topic: Topic, claims: Iterable[Claim], evidence: Evidence) -> tuple[str, ...]:
+    """Return the files of the excerpts, and those of the callers and callees that the prose names."""
+    paths = {excerpt.citation.path for excerpt in topic.excerpts}
+    for claim in claims:
+        for name in names_in(claim.text):
+            homes = {symbol.path for symbol in evidence.graph.matching(name)}
+            if len(homes) == 1:
+                paths |= homes
+    return tuple(sorted(paths))
 
 
 def _is_due(entry: Entry | None, style: str, evidence: Evidence) -> bool:
