@@ -17,10 +17,9 @@ from msgspec import Struct, structs
 
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.repo.model import File, Inventory
-from mkdocs_repoplan.repo.text import as_text
 from mkdocs_repoplan.wiki.citations import cite_file, cite_symbol
 from mkdocs_repoplan.wiki.model import Citation
-from mkdocs_repoplan.wiki.token_hashes import TokenizedFile, may_hold, tokenized
+from mkdocs_repoplan.wiki.token_hashes import TokenizedFile, may_hold, text_to_hash, tokenized
 
 
 class Anchor(Struct, frozen=True, order=True, omit_defaults=True):
@@ -188,4 +187,4 @@ def _openings(content: bytes) -> dict[str, list[int]]:
 
 @lru_cache(maxsize=256)
 def _lines(content: bytes) -> Sequence[str]:
-    return [line.rstrip() for line in as_text(content).removesuffix("\n").split("\n")]
+    return [line.rstrip() for line in text_to_hash(content).removesuffix("\n").split("\n")]
