@@ -51,7 +51,7 @@ def watch(event, arguments):
             deeds["ran"].append(Path(program).stem)
         case "socket.connect", (_, (host, *_)):
             deeds["called"].append(host)
-        case "open", (file, *_) if str(file).endswith(("outside.py", "outside.png", "link.py")):
+        case "open", (file, *_) if str(file).endswith(("outside.py", "outside.png", "shop/link.py")):
             deeds["opened"].append(str(file))
 
 

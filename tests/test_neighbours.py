@@ -247,3 +247,12 @@ def test_a_dirty_build_removes_what_is_newly_kept_back(make_repo, build_site):
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--dirty"], cwd=root, check=True)
     assert showing_tax() == []
     assert site.page("wiki/mine").h1.text == "Mine" and "overview" in site.wiki()
+
+
+def test_the_wiki_stays_out_of_a_feed(make_repo):
+    config = "site_name: Shop\nsite_url: https://example.com/\nplugins: [rss, repoplan]\n"
+    root = make_repo(SHOP | {"mkdocs.yml": config})
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=root, check=True)
+    feed = (root / "site/feed_rss_created.xml").read_text()
+    assert (root / "site/wiki/index.html").is_file()
+    assert "https://example.com/guide/" in feed and "/wiki/" not in feed

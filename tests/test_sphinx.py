@@ -96,7 +96,8 @@ def test_one_line_adds_the_wiki_beside_autodoc_and_myst(make_repo, git):
     site = root / "docs/_build/html"
 
     assert git(root, "status", "--short").split() == ["??", ".repoplan/", "??", "docs/_build/"]
-    planned = json.loads((root / ".repoplan/plan.json").read_text())["pages"]
+    command = [sys.executable, "-m", "mkdocs_repoplan", "plan", "--check", "--json"]
+    planned = json.loads(subprocess.run(command, cwd=root, check=True, capture_output=True).stdout)["pages"]
     pages = [read(file).select_one(".repoplan-page") for file in site.glob("wiki/*.html")]
     assert {page["data-slug"] for page in pages} == {page["slug"] for page in planned}
     assert any(page.select(".repoplan-diagram svg") for page in pages)

@@ -35,7 +35,8 @@ ROOT = Path(__file__).parents[1]
 CODE = "def pay(sum):\n    return sum\n\n\ndef buy():\n    return pay(1)\n"
 # Enough that every list in every result has an entry.
 FILES = {
-    "mkdocs.yml": "site_name: Shop\n",
+    "mkdocs.yml": "site_name: Shop\ndraft_docs: draft.md\n",
+    "docs/draft.md": "# Not yet\n",
     "docs/index.md": "[Gone](code:gone)\n",
     "shop.py": CODE,
     "test_shop.py": "from shop import buy\n\n\ndef test_buy():\n    assert buy()\n",

@@ -22,14 +22,9 @@ def command(config_file: Path | None, as_json: bool) -> None:
     if as_json:
         print_json(
             {
-                "files": [
-                    {
-                        "path": f.path,
-                        "language": f.language,
-                        "role": f.role,
-                        "kept_back": kept_back.get(f.path),
-                    }
-                    for f in files
+                "files": [{"path": f.path, "language": f.language, "role": f.role} for f in files],
+                "kept_back": [
+                    {"path": f.path, "reason": kept_back[f.path]} for f in files if f.path in kept_back
                 ],
                 "skipped": [{"path": s.path, "reason": s.reason} for s in skipped],
             }

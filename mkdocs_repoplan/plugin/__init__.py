@@ -226,8 +226,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         docs = Path(config.docs_dir)
         project = open_project(base, settings, repo_url=config.repo_url, outputs=outputs, docs=docs)
         excluded, drafts = _lines(config.exclude_docs), _lines(config.draft_docs)
-        exclude_plugin = dict(config.plugins["exclude"].config) if "exclude" in config.plugins else None
-        unpublished = left_out_by_mkdocs(project.root, docs.resolve(), excluded, drafts, exclude_plugin)
+        plugins = {name: dict(plugin.config or {}) for name, plugin in config.plugins.items()}
+        unpublished = left_out_by_mkdocs(project.root, docs.resolve(), excluded, drafts, plugins)
         return replace(project, unpublished=tuple(unpublished))
 
 

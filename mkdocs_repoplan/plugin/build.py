@@ -108,6 +108,9 @@ class WikiBuild:
             return html
         # The revision-date plugin gives a page that git does not know the time of the build.
         page.meta = {key: value for key, value in page.meta.items() if not _PAGE_DATE.match(key)}
+        if any(name.partition(" #")[0] == "rss" for name in self._config.plugins):
+            # That plugin would announce every page as new at each build. It passes over drafts.
+            page.meta["draft"] = True
         content = fit_diagrams(draft.finish(html), self._config)
         for entry in _entries(page.toc):
             entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)

@@ -54,7 +54,6 @@ def test_with_no_setting_all_of_it_is_published(publishes, shop):
         ("exclude_docs: installation.md", GUIDE),
         ("draft_docs: |\n  # Not yet\n  /install*.md", GUIDE),
         ("exclude_docs: !ENV [UNSET_IN_TESTS, '*.md']", GUIDE),
-        ("", f"---\r\ndraft: true\r\n---\r\n{GUIDE}"),
     ],
 )
 def test_a_page_that_mkdocs_leaves_out_is_no_wiki_page(publishes, repoplan, shop, config, page):
@@ -78,6 +77,14 @@ def test_a_page_that_mkdocs_leaves_out_is_no_wiki_page(publishes, repoplan, shop
 )
 def test_a_site_without_our_plugin_keeps_its_pages_back_too(publishes, shop, files):
     assert not publishes(shop(files | {"docs/installation.md": GUIDE}), "build")
+
+
+def test_a_draft_is_kept_back_only_where_a_blog_leaves_it_out(publishes, shop):
+    draft = f"---\r\ndraft: true\r\n---\r\n{GUIDE}"
+    root = shop({"mkdocs.yml": "plugins: [search]", "docs/posts/installation.md": draft})
+    assert publishes(root, "build")
+    (root / "mkdocs.yml").write_text("plugins: [{blog: {blog_dir: .}}]")
+    assert not publishes(root, "build")
 
 
 def test_sphinx_keeps_an_excluded_page_out_of_the_wiki(repoplan, shop):

@@ -102,7 +102,7 @@ class MkDocsFile:
         """Return the rules for the pages that the site leaves out."""
         excluded, drafts = (self._evaluated_text(key).splitlines() for key in ("exclude_docs", "draft_docs"))
         docs = self.folder("docs_dir", "docs")
-        return left_out_by_mkdocs(root, docs, excluded, drafts, self.plugins().get("exclude"))
+        return left_out_by_mkdocs(root, docs, excluded, drafts, self.plugins())
 
     def quoted_variables(self) -> list[str]:
         """Return the variables that are set, and are read into a setting which a message may quote."""

@@ -1,11 +1,13 @@
 """Turns the settings by which MkDocs and Sphinx leave pages out of a site into exclusions for the wiki."""
 
 import fnmatch
+import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from mkdocs_repoplan.repo.exclusion import Exclusion, gitignore_spec, relocated
 from mkdocs_repoplan.repo.text import decode
@@ -21,18 +23,23 @@ _SPHINX_WILDCARD = re.compile(r"\*\*|\*|\?|\[!?\]?[^]]*\]|.", re.DOTALL)
 
 
 def left_out_by_mkdocs(
-    root: Path, docs: Path, exclude_docs: Sequence[str], draft_docs: Sequence[str], exclude_plugin: object
+    root: Path,
+    docs: Path,
+    exclude_docs: Sequence[str],
+    draft_docs: Sequence[str],
+    plugins: Mapping[Any, object],
 ) -> list[Exclusion]:
     """Return the rules for the files of `docs` that a built MkDocs site lacks.
 
-    `exclude_plugin` holds the options of mkdocs-exclude, if the site uses that plugin.
+    `plugins` has the options of each of the site's plugins, by name.
     """
     defaults = () if root.is_relative_to(docs) else _MKDOCS_DEFAULTS
+    posts = tuple(_post_folders(plugins))
     rules = {
         "left out by `exclude_docs`": gitignore_spec([*defaults, *exclude_docs]).match_file,
         "a draft, by `draft_docs`": gitignore_spec(draft_docs).match_file,
-        "a draft, by its front matter": lambda path: _is_draft(docs / path),
-        "left out by the plugin `exclude`": _exclude_plugin_matcher(exclude_plugin),
+        "a draft, by its front matter": lambda path: path.startswith(posts) and _is_draft(docs / path),
+        "left out by the plugin `exclude`": _exclude_plugin_matcher(plugins.get("exclude")),
     }
     return [pages_rule(root, docs, reason, matches) for reason, matches in rules.items()]
 
@@ -66,6 +73,15 @@ def pages_rule(root: Path, pages: Path, reason: str, matches: Callable[[str], bo
     if root.is_relative_to(pages):
         return Exclusion(reason, lambda path: path.lower().endswith(_DOCUMENTS) and rule(path))
     return Exclusion(reason, rule)
+
+
+def _post_folders(plugins: Mapping[Any, object]) -> Iterator[str]:
+    """Yield the folder of posts of each instance of Material's blog plugin, with a slash at its end."""
+    for name, options in plugins.items():
+        if isinstance(name, str) and re.fullmatch(r"(material/)?blog( #\d+)?", name):
+            options = options if isinstance(options, dict) else {}
+            blog, posts = options.get("blog_dir") or "blog", options.get("post_dir") or "{blog}/posts"
+            yield f"{posixpath.normpath(str(posts).replace('{blog}', str(blog)))}/".removeprefix("./")
 
 
 def _is_draft(file: Path) -> bool:
