@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pages.citations import citations_in
+from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Project, Run
 from mkdocs_repoplan.state import State
-from mkdocs_repoplan.wiki.citations import citations_in
-from mkdocs_repoplan.wiki.model import Page
 
 MIN_FOUND = 7
 MAX_CITED = 60

@@ -18,15 +18,15 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.config import Settings
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.llm import Client
+    from mkdocs_repoplan.pages.citations import Problem
+    from mkdocs_repoplan.pages.model import Page
+    from mkdocs_repoplan.pages.prose import Explained
     from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.repo.exclusion import Exclusion
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.repo.site_config.finding import SiteConfig
+    from mkdocs_repoplan.site.links import Site
     from mkdocs_repoplan.surfaces.model import Surfaces
-    from mkdocs_repoplan.wiki.citations import Problem
-    from mkdocs_repoplan.wiki.links import Site
-    from mkdocs_repoplan.wiki.model import Page
-    from mkdocs_repoplan.wiki.prose import Explained
 
 log = logging.getLogger(__name__)
 
@@ -141,9 +141,9 @@ class Run:
 
     def explained(self, hosted: Container[str] = ()) -> Explained:
         """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
-        from mkdocs_repoplan.wiki.evidence import Evidence
-        from mkdocs_repoplan.wiki.pages import write_pages
-        from mkdocs_repoplan.wiki.prose import explain
+        from mkdocs_repoplan.pages.evidence import Evidence
+        from mkdocs_repoplan.pages.prose import explain
+        from mkdocs_repoplan.pages.writers import write_pages
 
         evidence = Evidence(self.planned.plan, self.inventory, self.graph, hosted, self.surfaces)
         pages = write_pages(evidence)
@@ -152,9 +152,9 @@ class Run:
 
     def accept_stale_prose(self) -> None:
         """Record that the stale sections still fit their code. `write_state` does not hold this back."""
-        from mkdocs_repoplan.wiki.evidence import Evidence
-        from mkdocs_repoplan.wiki.pages import write_pages
-        from mkdocs_repoplan.wiki.prose import accept_stale
+        from mkdocs_repoplan.pages.evidence import Evidence
+        from mkdocs_repoplan.pages.prose import accept_stale
+        from mkdocs_repoplan.pages.writers import write_pages
 
         evidence = Evidence(self.planned.plan, self.inventory, self.graph, surfaces=self.surfaces)
         accept_stale(write_pages(evidence), evidence, replace(self.project.state, writable=True))
@@ -165,10 +165,10 @@ class Run:
 
     def published(self, hosted: Container[str]) -> tuple[Page, ...]:
         """Return the pages as a site may show them, and log what the user should know of them."""
-        from mkdocs_repoplan.wiki.spending import report_prose
-        from mkdocs_repoplan.wiki.templates import report_idle_templates
-        from mkdocs_repoplan.wiki.weight import continued
-        from mkdocs_repoplan.wiki.withholding import without_source
+        from mkdocs_repoplan.pages.spending import report_prose
+        from mkdocs_repoplan.site.templates import report_idle_templates
+        from mkdocs_repoplan.site.weight import continued
+        from mkdocs_repoplan.site.withholding import without_source
 
         if self.project.templates:
             report_idle_templates(self.project.templates, [page.slug for page in self.planned.plan.pages])
@@ -181,7 +181,7 @@ class Run:
     def site(self, pages: Iterable[Page], urls: Mapping[str, str], hosted: Mapping[str, str]) -> Site:
         """Return where things are, given the URLs of our pages by slug and of hosted documents by path."""
         from mkdocs_repoplan.repo.forge import find_forge
-        from mkdocs_repoplan.wiki.links import Site
+        from mkdocs_repoplan.site.links import Site
 
         documents = {page.document: urls[page.slug] for page in pages if page.document} | dict(hosted)
         forge = find_forge(self.inventory, self.project.repo_url, self.project.settings)
@@ -195,10 +195,10 @@ class Run:
 
 def check(project: Project, *, accept: bool = False) -> list[Problem]:
     """Return what is wrong in the plan or any page. `accept` first records the cited code as it is now."""
+    from mkdocs_repoplan.pages.citations import Problem, verify_pages
     from mkdocs_repoplan.planning.validation import collected_faults
-    from mkdocs_repoplan.wiki.citations import Problem, verify_pages
-    from mkdocs_repoplan.wiki.drift import accept_links, drifted_links
-    from mkdocs_repoplan.wiki.handwritten import find_code_links
+    from mkdocs_repoplan.site.drift import accept_links, drifted_links
+    from mkdocs_repoplan.site.handwritten import find_code_links
 
     run = Run(project, dry_run=True, use_model=False)
     with collected_faults() as faults:

@@ -13,12 +13,12 @@ from mkdocs_repoplan.changes.fixing import read_plan, render
 from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.maps import document
+from mkdocs_repoplan.pages.prose.store import Store
 from mkdocs_repoplan.planning.document import decode_plan
 from mkdocs_repoplan.repo.output_folder import SITE, unchanged_files
+from mkdocs_repoplan.site.export.copies import remove_copies
+from mkdocs_repoplan.site.export.folder import exported
 from mkdocs_repoplan.state import State, write_atomically
-from mkdocs_repoplan.wiki.export.copies import remove_copies
-from mkdocs_repoplan.wiki.export.folder import exported
-from mkdocs_repoplan.wiki.prose.store import Store
 
 SAMPLES = {file.name: file.read_text("utf-8") for file in Path(__file__).with_name("formats").iterdir()}
 APPLY = "apply 'Mend `pay`'"

@@ -19,12 +19,12 @@ from mkdocs_repoplan.errors import BadReply, RepoplanError
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.languages.parsing import read_facts
 from mkdocs_repoplan.llm.replies import extract_json
+from mkdocs_repoplan.markup import read_document, render_doc, summary
 from mkdocs_repoplan.planning.document import Unusable, decode_plan, why_corrupt
 from mkdocs_repoplan.planning.validation import arrange, validate_pages
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.remote import web_address
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
-from mkdocs_repoplan.wiki.markup import read_document, render_doc, summary
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
 CHANGES = Path(__file__).with_name("changes")

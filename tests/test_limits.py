@@ -5,12 +5,12 @@ import logging
 import pytest
 
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.markup import read_document
 from mkdocs_repoplan.planning.document import why_corrupt
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.validation import arrange, validate_pages
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
-from mkdocs_repoplan.wiki.markup import read_document
 
 ALIASES = "a0: &a0 {}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}]}}\n" for n in range(40))
 

@@ -10,9 +10,9 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
+from mkdocs_repoplan.pages.model import Citation, Folded, Page, Sample, Section
 from mkdocs_repoplan.repo.inventory import take_inventory
-from mkdocs_repoplan.wiki.model import Citation, Folded, Page, Sample, Section
-from mkdocs_repoplan.wiki.withholding import without_source
+from mkdocs_repoplan.site.withholding import without_source
 
 SHOP = {
     ".gitignore": "site/\n",

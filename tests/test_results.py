@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from mkdocs_repoplan.results import Results
+from mkdocs_repoplan.site.render import Renderer
 from mkdocs_repoplan.state import State
-from mkdocs_repoplan.wiki.render import Renderer
 
 FILES = {
     "README.md": "# The Shop\n\nSells things to people. See [the till](shop/till.py).\n",

@@ -8,12 +8,12 @@ import pytest
 from mkdocs_repoplan.changes.applying.edits import replace_block
 from mkdocs_repoplan.errors import BadReply, SettingsError
 from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.markup import read_document
 from mkdocs_repoplan.planning.document import Unusable, decode_plan, why_corrupt
 from mkdocs_repoplan.planning.validation import validate_pages
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.state import State
-from mkdocs_repoplan.wiki.markup import read_document
 
 SAVED = {
     "bom": lambda text: text.encode("utf-8-sig"),

@@ -29,7 +29,7 @@ from mkdocs_repoplan.maps.document import Fault
 from mkdocs_repoplan.mcp.server import make_server
 from mkdocs_repoplan.planning.model import Planner
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.wiki.templates import environment
+from mkdocs_repoplan.site.templates import environment
 
 ROOT = Path(__file__).parents[1]
 CODE = "def pay(sum):\n    return sum\n\n\ndef buy():\n    return pay(1)\n"

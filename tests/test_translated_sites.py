@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from mkdocs_repoplan.wiki.links import preview_url
+from mkdocs_repoplan.site.links import preview_url
 
 SHOP = {
     "README.md": "# Shop\n\nSells things.\n",

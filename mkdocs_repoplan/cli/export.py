@@ -7,11 +7,11 @@ import click
 
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.cli.site import site_name
+from mkdocs_repoplan.pages.spending import report_prose
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.repo.forge import find_forge
-from mkdocs_repoplan.wiki.export.folder import store
-from mkdocs_repoplan.wiki.export.pages import Export
-from mkdocs_repoplan.wiki.spending import report_prose
+from mkdocs_repoplan.site.export.folder import store
+from mkdocs_repoplan.site.export.pages import Export
 
 
 @click.command("export")

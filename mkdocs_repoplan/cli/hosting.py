@@ -10,8 +10,8 @@ import click
 
 from mkdocs_repoplan.repo.git import default_branch, find_root
 from mkdocs_repoplan.repo.text import decode
+from mkdocs_repoplan.site.templates import environment
 from mkdocs_repoplan.state import write_atomically
-from mkdocs_repoplan.wiki.templates import environment
 
 _DISTRIBUTION = "mkdocs-repoplan"
 _PLACEHOLDER = "FILL-IN://where-to-install-it-from"

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, cast
 from urllib.parse import unquote
 
 from mkdocs_repoplan.cli.site_folder import replacing_site
+from mkdocs_repoplan.markup import read_document
 from mkdocs_repoplan.pipeline import Project
 from mkdocs_repoplan.repo.model import Inventory, Topic
-from mkdocs_repoplan.wiki.markup import read_document
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig

@@ -10,8 +10,8 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.naming import is_door
 from mkdocs_repoplan.maps import facts
 from mkdocs_repoplan.maps.document import Entry, Map, Stored, Voice, Words, digest, one_line, read
+from mkdocs_repoplan.markup import plain_summary, read_document
 from mkdocs_repoplan.repo.model import Inventory, Role, folders_above
-from mkdocs_repoplan.wiki.markup import plain_summary, read_document
 
 _LARGE = 50_000
 _READMES = ("readme", "readme.md", "readme.rst", "readme.txt", "readme.adoc")

@@ -14,7 +14,7 @@ from jinja2 import Template
 
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import decode
-from mkdocs_repoplan.wiki.templates import environment
+from mkdocs_repoplan.site.templates import environment
 
 VERSION = 1
 

@@ -13,7 +13,7 @@ from mkdocs_repoplan.graph.naming import split_words
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.maps.document import one_line, spell
-from mkdocs_repoplan.wiki.markup.docstrings import plain_summary
+from mkdocs_repoplan.markup.docstrings import plain_summary
 
 SENTENCE = 110
 CONCEPTS = 5

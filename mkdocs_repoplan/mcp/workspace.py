@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.graph.search import SearchIndex
 from mkdocs_repoplan.memo import Memo
+from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Project, Run
-from mkdocs_repoplan.wiki.links import source_url
-from mkdocs_repoplan.wiki.model import Page
+from mkdocs_repoplan.site.links import source_url
 
 if TYPE_CHECKING:
-    from mkdocs_repoplan.wiki.export.pages import Export
+    from mkdocs_repoplan.site.export.pages import Export
 
 _SOURCE_LINK = re.compile(r"\[((?:`[^`\n]*`|[^][`\n])*)\]\(source/([\w-]+)\.txt(?:#(L[\dL-]+))?\)")
 _IMAGE = re.compile(r"!\[[^]\n]*\]\(images/[^)\n]*\)\n*")
@@ -47,7 +47,7 @@ class View:
 
     @cached_property
     def _export(self) -> "Export":
-        from mkdocs_repoplan.wiki.export.pages import Export
+        from mkdocs_repoplan.site.export.pages import Export
 
         return Export(list(self.pages.values()), self.run.inventory, None)
 

@@ -36,7 +36,7 @@ from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
 from mkdocs_repoplan.results import Results
-from mkdocs_repoplan.wiki.links import SCRIPT, STYLESHEET, WORKER
+from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, WORKER
 
 
 class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]

@@ -12,6 +12,11 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
+from mkdocs_repoplan.pages.citations import Problem, citations_in, verify_pages
+from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
+from mkdocs_repoplan.pages.model import Page
+from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.pages.spending import report_unsaved, spent
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.instant import fit_diagrams
@@ -22,17 +27,12 @@ from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
-from mkdocs_repoplan.wiki.assets import bundles, write_assets
-from mkdocs_repoplan.wiki.citations import Problem, citations_in, verify_pages
-from mkdocs_repoplan.wiki.export.copies import write_copies
-from mkdocs_repoplan.wiki.handwritten import cite_code_links
-from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents, included_documents, without_self_link
-from mkdocs_repoplan.wiki.links import WORKER, Links, page_path
-from mkdocs_repoplan.wiki.model import Page
-from mkdocs_repoplan.wiki.plural import count
-from mkdocs_repoplan.wiki.render import Draft
-from mkdocs_repoplan.wiki.reuse import open_renderer
-from mkdocs_repoplan.wiki.spending import report_unsaved, spent
+from mkdocs_repoplan.site.assets import bundles, write_assets
+from mkdocs_repoplan.site.export.copies import write_copies
+from mkdocs_repoplan.site.handwritten import cite_code_links
+from mkdocs_repoplan.site.links import WORKER, Links, page_path
+from mkdocs_repoplan.site.render import Draft
+from mkdocs_repoplan.site.reuse import open_renderer
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mkdocs.structure.files import File, Files
 
-from mkdocs_repoplan.wiki.export.copies import remove_copies
-from mkdocs_repoplan.wiki.handwritten import has_citations
-from mkdocs_repoplan.wiki.links import ASSETS
+from mkdocs_repoplan.site.export.copies import remove_copies
+from mkdocs_repoplan.site.handwritten import has_citations
+from mkdocs_repoplan.site.links import ASSETS
 
 _OUR_PAGE = re.compile(rb"repoplan-page[^<>]*data-slug=")
 

@@ -10,8 +10,8 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page as SitePage
 
+from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.plugin.placing import FOLDER, STAND_IN
-from mkdocs_repoplan.wiki.model import Page
 
 
 def name_pages(files: Files, titles: Mapping[str, str]) -> None:

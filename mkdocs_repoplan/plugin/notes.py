@@ -12,9 +12,9 @@ from mkdocs.utils.meta import get_data
 
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.plugin.translations import Translations
-from mkdocs_repoplan.wiki.export.folder import exported
-from mkdocs_repoplan.wiki.handwritten import split_title
-from mkdocs_repoplan.wiki.links import page_path
+from mkdocs_repoplan.site.export.folder import exported
+from mkdocs_repoplan.site.handwritten import split_title
+from mkdocs_repoplan.site.links import page_path
 
 
 @dataclass(frozen=True, slots=True)

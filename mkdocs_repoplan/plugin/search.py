@@ -17,13 +17,13 @@ from mkdocs.structure.pages import Page
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.pages import model
+from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.model import Plan
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.results import Results
-from mkdocs_repoplan.wiki import model
-from mkdocs_repoplan.wiki.citations import citations_in
-from mkdocs_repoplan.wiki.weight import parts_of
+from mkdocs_repoplan.site.weight import parts_of
 
 # In Material, this puts the page that defines a name above those that only mention it.
 _BOOST = 4

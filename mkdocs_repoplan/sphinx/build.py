@@ -15,24 +15,24 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 from sphinx.environment import BuildEnvironment
 
+from mkdocs_repoplan.pages.citations import verify_pages
+from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
+from mkdocs_repoplan.pages.model import Page
+from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.pages.spending import report_unsaved, spent
 from mkdocs_repoplan.pipeline import Project, Run
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.results import Results
+from mkdocs_repoplan.site.assets import bundles, write_assets
+from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
+from mkdocs_repoplan.site.handwritten import cite_code_links
+from mkdocs_repoplan.site.links import ASSETS, SCRIPT, STYLESHEET, Links, page_path
+from mkdocs_repoplan.site.render import Draft
+from mkdocs_repoplan.site.reuse import open_renderer
 from mkdocs_repoplan.sphinx.doctree import OWN_TEXT, Part, nest, plain, raw, split, take_own
 from mkdocs_repoplan.sphinx.project import reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, add_stubs, own_documents
 from mkdocs_repoplan.state import write_atomically
-from mkdocs_repoplan.wiki.assets import bundles, write_assets
-from mkdocs_repoplan.wiki.citations import verify_pages
-from mkdocs_repoplan.wiki.export.copies import remove_copies, write_copies
-from mkdocs_repoplan.wiki.handwritten import cite_code_links
-from mkdocs_repoplan.wiki.hosted import SitePage, hosted_documents, included_documents, without_self_link
-from mkdocs_repoplan.wiki.links import ASSETS, SCRIPT, STYLESHEET, Links, page_path
-from mkdocs_repoplan.wiki.model import Page
-from mkdocs_repoplan.wiki.plural import count
-from mkdocs_repoplan.wiki.render import Draft
-from mkdocs_repoplan.wiki.reuse import open_renderer
-from mkdocs_repoplan.wiki.spending import report_unsaved, spent
 
 log = logging.getLogger(__name__)
 

@@ -10,14 +10,14 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import ReferenceRole
 from sphinx.util.logging import get_node_location
 
+from mkdocs_repoplan.pages.citations import Problem
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.site.code_links.html import SCHEME
+from mkdocs_repoplan.site.code_links.sphinx_pages import cited_target
+from mkdocs_repoplan.site.handwritten import resolve
 from mkdocs_repoplan.sphinx.build import WikiBuild
 from mkdocs_repoplan.sphinx.doctree import raw
 from mkdocs_repoplan.sphinx.project import log
-from mkdocs_repoplan.wiki.citations import Problem
-from mkdocs_repoplan.wiki.code_links.html import SCHEME
-from mkdocs_repoplan.wiki.code_links.sphinx_pages import cited_target
-from mkdocs_repoplan.wiki.handwritten import resolve
-from mkdocs_repoplan.wiki.model import Citation
 
 _TARGET = "repoplan_target"
 

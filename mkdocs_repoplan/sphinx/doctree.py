@@ -14,7 +14,7 @@ from docutils import nodes
 from markdown_it import MarkdownIt
 from sphinx.addnodes import pending_xref
 
-from mkdocs_repoplan.wiki.render import Draft
+from mkdocs_repoplan.site.render import Draft
 
 OWN_TEXT = "<!--repoplan-own-text-->"
 """Holds the place of the user's text, which Sphinx has yet to read when a page is drafted."""

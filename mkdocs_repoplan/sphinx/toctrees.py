@@ -10,8 +10,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import suppress_logging
 
+from mkdocs_repoplan.site.links import page_path
 from mkdocs_repoplan.sphinx.build import WikiBuild
-from mkdocs_repoplan.wiki.links import page_path
 
 _HOME = page_path("overview")
 _Entry = tuple[str | None, str]

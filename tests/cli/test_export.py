@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup
 
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.repo.output_folder import EXPORT
-from mkdocs_repoplan.wiki.export.folder import store
+from mkdocs_repoplan.site.export.folder import store
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 4"><script>alert(1)</script></svg>'
 FILES = {

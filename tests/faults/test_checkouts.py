@@ -6,10 +6,10 @@ import shutil
 import pytest
 
 from mkdocs_repoplan.graph import build as graph_build
+from mkdocs_repoplan.pages import writers
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin import build as plugin_build
 from mkdocs_repoplan.repo import inventory
-from mkdocs_repoplan.wiki import pages
 
 
 @pytest.mark.parametrize("kind", ["no git program", "no commit", "submodules", "shallow", "linked worktree"])
@@ -54,7 +54,7 @@ STAGES = {
     "inventory": (inventory, "read_manifests"),
     "graph": (graph_build, "update_graph"),
     "surfaces": (Run.surfaces, "func"),
-    "pages": (pages, "write_pages"),
+    "pages": (writers, "write_pages"),
     "rendering": (Run, "site"),
     "sources": (plugin_build, "write_assets"),
 }

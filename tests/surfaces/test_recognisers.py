@@ -3,8 +3,8 @@ from textwrap import dedent
 import pytest
 
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pages.citations import citations_in, verify_pages
 from mkdocs_repoplan.pipeline import Run, open_project
-from mkdocs_repoplan.wiki.citations import citations_in, verify_pages
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from enum import StrEnum
 from mkdocs_repoplan.changes.applying.journal import Check, Journal, Obligation, Outcome, Priority, Step
 from mkdocs_repoplan.changes.fixing.quoting import inert
 from mkdocs_repoplan.changes.oracles import Failure
+from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.secrets import mask
-from mkdocs_repoplan.wiki.plural import count
-from mkdocs_repoplan.wiki.templates import environment
+from mkdocs_repoplan.site.templates import environment
 
 
 class Status(StrEnum):

@@ -15,11 +15,11 @@ from mkdocs_repoplan.changes.fixing.model import Issue
 from mkdocs_repoplan.changes.locating import Confidence, Place
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.pages.prose.checking import fault_in, source_of, tidy, unknown_names
 from mkdocs_repoplan.planning.model import Plan, Planner
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.wiki.evidence import Evidence
-from mkdocs_repoplan.wiki.model import Citation
-from mkdocs_repoplan.wiki.prose.checking import fault_in, source_of, tidy, unknown_names
 
 log = logging.getLogger(__name__)
 

@@ -18,10 +18,10 @@ from mkdocs_repoplan.changes.locating import Confidence, Place
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Graph, Symbol
+from mkdocs_repoplan.pages.citations import verify
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.wiki.citations import verify
-from mkdocs_repoplan.wiki.model import Citation
-from mkdocs_repoplan.wiki.plural import count
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.changes.fixing.asking import Answer

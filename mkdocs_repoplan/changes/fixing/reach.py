@@ -10,11 +10,11 @@ from mkdocs_repoplan.changes.impact import Level, ReachedTest, Version, assumed_
 from mkdocs_repoplan.changes.locating import Place
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.search import words_of
+from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.chores import read_tasks
 from mkdocs_repoplan.repo.chores.defaults import default_chores
 from mkdocs_repoplan.repo.chores.model import Goal
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.wiki.plural import count
 
 _NAMED = 3
 _SCRIPTS = ("javascript", "typescript", "tsx", "vue", "svelte")

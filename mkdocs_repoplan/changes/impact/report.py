@@ -13,8 +13,8 @@ from mkdocs_repoplan.changes.impact.spreading import impacted_by
 from mkdocs_repoplan.changes.impact.testing import tests_for
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph.chain import Chain
+from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.resources import TEMPLATES
-from mkdocs_repoplan.wiki.plural import count
 
 MAX_ROWS = 50
 CHAIN_PART = 30

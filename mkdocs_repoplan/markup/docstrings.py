@@ -1,0 +1,103 @@
+"""Renders docstrings and doc comments, whole or as their first sentence."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from html import escape
+from itertools import groupby
+from operator import itemgetter
+
+from mkdocs_repoplan.markup.doc_layout import doc_markdown
+from mkdocs_repoplan.markup.markdown import inline_html, markdown_blocks, new_parser
+from mkdocs_repoplan.markup.model import Block, BlockKind
+from mkdocs_repoplan.markup.safe_html import MAX_MARKUP, listing, make_block, sanitise, text_of
+from mkdocs_repoplan.results import stored
+
+_PARSER = new_parser(html=False)
+_BOILERPLATE = re.compile(
+    r"\W{0,100}(?:copyright\b.{0,12}(?:\d{4}|\(c\)|©)|copyright (?-i:[A-Z])|"
+    r"\(c\) \d|©|spdx-|licensed (?:to|under)|"
+    r"@license|(?:the )?(?:mit|bsd|apache) license|use of this source code|all rights reserved|"
+    r"permission is hereby|this (?:source code|file|program) is (?:licensed|free software|part of)|"
+    r"eslint[- ]|[tj]s[lh]int:|@ts-|prettier-ignore|biome-ignore|deno-lint|(?:istanbul|c8|v8) ignore|"
+    r"nolint|noqa|"
+    r"(?:pylint|mypy|ruff|flake8|pyright|rubocop|fmt|vim|frozen_string_literal|(?:en)?coding):|"
+    r"type: ignore|go:[a-z]|(?<=\+)build |code generated .{0,200}do not edit|(?-i:TODO|FIXME)\b)",
+    re.I,
+)
+_PLAIN = re.compile(r"(?!\d+[.)] )[^\W_](?:[^`*+<\[\\&{@~_\n]|\n(?=\w)|(?<=[^\W_])_)*")
+_NOT_PROSE = re.compile(
+    r" *(?:```|~~~|#+ |!!! |> |\||[-*+] |\d+[.)] |\[?!\[|\[[^\]]+\]: |\w+ \.\.\.$"
+    r"|[\w.]+ = |assert [^\n]*[=(]|from [\w.]+ import |import [\w.]+$)"
+)
+_PROSE_END = re.compile(r"\n *(?:[-*+] |1[.)] |#+ )")
+_SENTENCE_END = re.compile(r"<code>.*?</code>|<[^<>]*>|[()]|([。\uff01\uff1f]|[.!?]\"?(?= (?![a-z]+ )|$))")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.?g|i\.?e|vs|cf|approx|incl|resp|fig|no|mrs?|dr|st|al|\w\.\w)|\.)$", re.I
+)
+
+
+@stored
+def render_doc(doc: str, language: str) -> tuple[Block, ...]:
+    """Return a doc comment's blocks. Each has the lines of the whole comment, counted from its first."""
+    last = doc.count("\n") + 1
+    if len(doc) > MAX_MARKUP:
+        return tuple(filter(None, [make_block(listing(doc), 1, last)]))
+    return tuple(
+        replace(block, start=1, end=last, kind=BlockKind.PARAMETERS if is_parameters else block.kind)
+        for is_parameters, run in groupby(doc_markdown(doc, language), key=itemgetter(0))
+        for block in markdown_blocks(
+            ("\n" if is_parameters else "\n\n").join(text for _, text in run), _PARSER
+        )
+        if not (block.kind is BlockKind.PARAGRAPH and _BOILERPLATE.match(block.text))
+    )
+
+
+@lru_cache(maxsize=4096)
+def summary(doc: str, language: str) -> str:
+    """Return the first sentence as inline HTML, or "" if the comment says nothing of its code."""
+    if _BOILERPLATE.match(doc):
+        return ""
+    opening = doc.partition("\n\n")[0]
+    # Most comments open with bare words, and need no parser.
+    if _PLAIN.fullmatch(opening) and ":\n" not in f"{opening}\n" and not _NOT_PROSE.match(opening):
+        return _first_sentence(escape(" ".join(opening.split()), quote=False))
+    for paragraph in _paragraphs(doc[:MAX_MARKUP], language):
+        html = inline_html(" ".join(paragraph.split()), _PARSER).replace("&quot;", '"')
+        # With raw HTML off, only links and images carry anything of the author's into a tag.
+        sentence = _first_sentence(sanitise(html) if "<a " in html or "<img" in html else html)
+        return sanitise(sentence) if sentence.count("<") != 2 * sentence.count("</") else sentence
+    return ""
+
+
+def plain_summary(doc: str, language: str) -> str:
+    """Return the first sentence as text."""
+    return text_of(summary(doc, language))
+
+
+def _paragraphs(doc: str, language: str) -> Iterator[str]:
+    title = ""
+    for is_parameters, markdown in doc_markdown(doc, language):
+        if is_parameters or re.match(r"(?i)#+ (examples?|usage)\b", markdown):
+            break
+        if heading := re.fullmatch(r"#+ (.*)|(.*)\n[-=~^*#]{3,}", markdown):
+            title = title or heading[1] or heading[2]
+        elif not (_NOT_PROSE.match(markdown) or _BOILERPLATE.match(markdown)):
+            yield _PROSE_END.split(markdown, maxsplit=1)[0]
+    if title:
+        yield title
+
+
+def _first_sentence(html: str) -> str:
+    depth = 0
+    for found in _SENTENCE_END.finditer(html):
+        depth = max(0, depth + (found[0] == "(") - (found[0] == ")"))
+        if (
+            found[1]
+            and not depth
+            and not _ABBREVIATION.search(html, max(0, found.start() - 8), found.start())
+        ):
+            return html[: found.end()]
+    # What a colon announces is not shown.
+    return html[:-1] + "." if html.endswith(":") else html

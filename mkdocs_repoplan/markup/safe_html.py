@@ -1,0 +1,158 @@
+"""Sanitises rendered HTML, colours its code and tells what kind of block it is."""
+
+import re
+from functools import cache
+from html import escape, unescape
+from typing import TYPE_CHECKING
+
+import nh3
+
+from mkdocs_repoplan.markup.model import Block, BlockKind
+from mkdocs_repoplan.memo import remembered
+
+if TYPE_CHECKING:
+    from pygments.lexer import Lexer
+
+MAX_MARKUP = 50_000
+"""Characters in a paragraph or listing. Parsers are quadratic at worst, so more is shown as typed."""
+
+_TAG_NAMES = (
+    "a abbr b blockquote br caption cite code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img ins kbd "
+    "li mark ol p pre q s samp small span strong sub summary sup table tbody td tfoot th thead tr tt u ul var"
+)
+TAGS = frozenset(_TAG_NAMES.split())
+_NOTE_STYLES = {"important": "info", "caution": "warning", "attention": "warning", "deprecated": "warning"}
+_NOTE_STYLES |= {style: style for style in ("tip", "info", "warning", "danger", "example")}
+_CLASSES = {
+    "div": re.compile(r"admonition (note|tip|info|warning|danger|example)"),
+    "p": re.compile("admonition-title"),
+    "code": re.compile(r"language-[\w+#.-]+"),
+}
+_TAG = re.compile(r"<[^<>]*>")
+_BREAK = re.compile(r"</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary)\b[^<>]*>")
+_LISTING = re.compile(r'<pre>(?:<code(?: class="language-([^"]*)")?>)?([^<]*)(?:</code>)?</pre>')
+_LINK = re.compile(r"<a href.*?</a>", re.S)
+_HEADING = re.compile(r"<h\d>(.*?)</h\d>", re.S)
+_BARE_URL = re.compile(
+    r"<(a|code|pre)\b.*?</\1>|<[^<>]*>|(https?://(?:(?!&[lg]t;)[^\s<\"()]|\(\w*\))+(?<![.,:;!?'\]]))", re.S
+)
+_KINDS = {
+    "p": BlockKind.PARAGRAPH,
+    "div": BlockKind.PARAGRAPH,
+    "ul": BlockKind.LIST,
+    "ol": BlockKind.LIST,
+    "dl": BlockKind.LIST,
+    "table": BlockKind.TABLE,
+    "blockquote": BlockKind.QUOTE,
+    'div class="admonition': BlockKind.QUOTE,
+}
+_OPENING = re.compile(r'<(div class="admonition|\w+)')
+
+
+def _attribute(tag: str, name: str, value: str) -> str | None:
+    if name == "class":
+        return value if _CLASSES[tag].fullmatch(value) else None
+    # With no angle bracket in a value, every `<` of the result opens a tag, and patterns can read it.
+    if name in ("href", "src"):
+        return value.replace("<", "%3C").replace(">", "%3E")
+    return value.replace("<", "").replace(">", "")
+
+
+sanitise = nh3.Cleaner(
+    tags=set(TAGS),
+    clean_content_tags={"script", "style", "iframe", "svg", "template", "textarea", "select", "title"},
+    attributes={
+        "*": set(),
+        "a": {"href", "title"},
+        "abbr": {"title"},
+        "img": {"src", "alt", "title", "width", "height"},
+        "ol": {"start"},
+        "td": {"colspan", "rowspan"},
+        "th": {"colspan", "rowspan"},
+        **{tag: {"class"} for tag in _CLASSES},
+    },
+    attribute_filter=_attribute,
+    url_schemes={"http", "https", "mailto"},
+    link_rel=None,
+).clean
+
+
+def text_of(html: str) -> str:
+    """Return the words of sanitised HTML, on one line."""
+    return " ".join(unescape(_TAG.sub("", _BREAK.sub(" ", html))).split())
+
+
+def open_note(style: str, title: str) -> str:
+    """Return the start of an admonition, to be closed by `</div>`."""
+    heading = f'<p class="admonition-title">{escape(title)}</p>' if title else ""
+    return f'<div class="admonition {_NOTE_STYLES.get(style.lower(), "note")}">{heading}'
+
+
+def listing(code: str, language: str = "") -> str:
+    """Return code as HTML that `make_block` will colour."""
+    return f'<pre><code class="language-{escape(language)}">{escape(code)}</code></pre>'
+
+
+@remembered
+def highlight(code: str, language: str) -> str:
+    """Return code as the HTML that Material styles, coloured if Pygments knows the language."""
+    code = code.strip("\n")
+    is_session = code.startswith(">>> ") and language in ("", "python", "py", "python3")
+    lexer = _lexer("pycon" if is_session else language) if len(code) <= MAX_MARKUP else None
+    if lexer:
+        import pygments
+        from pygments.formatters.html import HtmlFormatter
+
+        body = pygments.highlight(code, lexer, HtmlFormatter(nowrap=True)).removesuffix("\n")
+    else:
+        body = escape(code, quote=False)
+    name = f' data-language="{escape(language)}"' if language else ""
+    return f'<div class="highlight"{name}><pre><code>{body}</code></pre></div>'
+
+
+@cache
+def _lexer(language: str) -> "Lexer | None":
+    from pygments.lexers import get_lexer_by_name
+    from pygments.util import ClassNotFound
+
+    try:
+        return get_lexer_by_name({"jsonc": "json", "yml": "yaml"}.get(language, language))
+    except ClassNotFound:
+        return None
+
+
+def make_block(html: str, start: int, end: int, kind: BlockKind | None = None) -> Block | None:
+    """Turn untrusted HTML into a block, or into nothing if it shows nothing."""
+    html = sanitise(html).strip()
+    if code := _LISTING.fullmatch(html):
+        text, language = unescape(code[2]).strip("\n"), (code[1] or "").lower()
+        return Block(BlockKind.CODE, start, end, highlight(text, language), text, language) if text else None
+    text = text_of(html)
+    if not (text or "<img" in html or "<hr" in html):
+        return None
+    if not re.match(r"<(p|div|[uod]l|table|blockquote|details|pre|h[\dr])\b", html):
+        html = sanitise(f"<p>{html}</p>").replace("<p></p>", "")
+    kind = kind or _kind(html, text)
+    # Only the page makes headings, so that its outline stays its own.
+    html = _HEADING.sub(r"<p><strong>\1</strong></p>", html)
+    html = _BARE_URL.sub(lambda url: f'<a href="{url[2]}">{url[2]}</a>' if url[2] else url[0], html)
+    html = _LISTING.sub(lambda code: highlight(unescape(code[2]), (code[1] or "").lower()), html)
+    return Block(kind, start, end, html, text)
+
+
+def _kind(html: str, text: str) -> BlockKind:
+    opening = _OPENING.match(html)
+    kind = _KINDS.get(opening[1] if opening else "", BlockKind.OTHER)
+    unlinked = text_of(_LINK.sub("", html))
+    letters, links = sum(map(str.isalpha, unlinked)), html.count("<a href")
+    if kind is BlockKind.LIST:
+        is_decoration = links > 1 and html.count('<a href="#') >= 0.8 * links and letters < 5 * links
+    elif links > 2 and kind is BlockKind.PARAGRAPH:
+        is_decoration = letters < 20 and (not letters or bool(re.search("[|·•/]", unlinked)))
+    else:
+        is_decoration = not letters and ("<img" in html or links > 1 or not text)
+    if is_decoration or text in ("[TOC]", "[[TOC]]"):
+        return BlockKind.DECORATION
+    if kind is BlockKind.PARAGRAPH and not text_of(_HEADING.sub("", _LINK.sub("", html))):
+        return BlockKind.OTHER
+    return kind

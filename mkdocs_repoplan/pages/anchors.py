@@ -1,0 +1,190 @@
+"""Binds words to code by its content instead of its line numbers, and finds that code again.
+
+An anchor has two hashes, and its code is unchanged if either matches. The hash of the text is tried
+first, as it needs no parser. The hash of the tokens outlives edits to comments and layout.
+"""
+
+import hashlib
+import textwrap
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import PurePosixPath
+
+from msgspec import Struct, structs
+
+from mkdocs_repoplan.graph.model import Graph, Symbol
+from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.pages.token_hashes import TokenizedFile, may_hold, text_to_hash, tokenized
+from mkdocs_repoplan.repo.model import File, Inventory
+
+
+class Anchor(Struct, frozen=True, order=True, omit_defaults=True):
+    """A definition, a file or a passage, as it was when something was written about it."""
+
+    id: str
+    """A symbol's id, or a file's path."""
+    hash: str
+    lines: int = 0
+    """The length of a passage; 0 for a definition or a whole file."""
+    token_hash: str = ""
+    """Empty where the text is no code that we can parse, or holds only comments."""
+    tokens: int = 0
+    """The number of tokens in a passage."""
+
+    @property
+    def path(self) -> str:
+        """The file that held the code."""
+        return self.id.partition("::")[0]
+
+
+class Fate(StrEnum):
+    """What has become of anchored code."""
+
+    SAME = "same"
+    """It reads as it did, though perhaps at other lines or in another file."""
+    CHANGED = "changed"
+    GONE = "gone"
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """An anchor's fate and, unless it is gone, where it is now."""
+
+    fate: Fate
+    citation: Citation | None = None
+
+
+def anchor_id(cited: Citation) -> str:
+    """Return the id of the cited symbol, or else the path of the cited file."""
+    return f"{cited.path}::{cited.symbol}" if cited.symbol else cited.path
+
+
+def anchor_of(cited: Symbol | Citation, graph: Graph, inventory: Inventory) -> Anchor:
+    """Anchor a symbol or a citation. One that names a symbol must cover just that symbol's lines."""
+    cited = cite_symbol(cited) if isinstance(cited, Symbol) else cited
+    anchor = Anchor(anchor_id(cited), _hash_at(cited, inventory))
+    if cited.symbol or _is_whole_file(cited, inventory):
+        return structs.replace(anchor, token_hash=_token_hash_at(cited, graph, inventory))
+    anchor = structs.replace(anchor, lines=cited.end - cited.start + 1)
+    if code := _tokenized(cited.path, graph, inventory):
+        token_hash, tokens = code.hash_lines(cited.start, cited.end), code.count(cited.start, cited.end)
+        return structs.replace(anchor, token_hash=token_hash, tokens=tokens)
+    return anchor
+
+
+def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
+    """Find anchored code in today's files. `anchor_of` its citation gives today's anchor."""
+    if anchor.lines:
+        return _locate_passage(anchor, graph, inventory)
+    if (file := inventory.files.get(anchor.id)) and file.lines:
+        places = namesakes = [cite_file(file)]
+    elif not file and (symbol := graph.symbols.get(anchor.id)):
+        places = namesakes = [cite_symbol(symbol)]
+    else:
+        places, namesakes = _new_homes(anchor.id, graph, inventory)
+    for place in places:
+        if _hash_at(place, inventory) == anchor.hash:
+            return Located(Fate.SAME, place)
+    for place in places:
+        is_candidate = may_hold(inventory.content(place.path), anchor.token_hash)
+        if is_candidate and _token_hash_at(place, graph, inventory) == anchor.token_hash:
+            return Located(Fate.SAME, place)
+    return Located(Fate.CHANGED, namesakes[0]) if len(namesakes) == 1 else Located(Fate.GONE)
+
+
+def _new_homes(id: str, graph: Graph, inventory: Inventory) -> tuple[list[Citation], list[Citation]]:
+    """Return where a vanished id may have moved, likeliest first, and the places with its full name."""
+    path, _, qualname = id.partition("::")
+    if qualname:
+        named = graph.matching(qualname.rpartition(".")[2])
+        places = [cite_symbol(symbol) for symbol in named if symbol.id != symbol.path]
+        namesakes = [place for place in places if place.symbol == qualname]
+    else:
+        places = [cite_file(file) for file in _files_like(path, inventory)]
+        namesakes = [place for place in places if place.path.rpartition("/")[2] == path.rpartition("/")[2]]
+    return namesakes + places, namesakes
+
+
+def _locate_passage(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
+    home = inventory.files.get(anchor.id)
+    opened = []
+    for file in _files_like(anchor.id, inventory):
+        for index in _openings(inventory.content(file.path)).get(anchor.hash[:4], ()):
+            place = Citation(file.path, index + 1, min(index + anchor.lines, file.lines))
+            if _hash_at(place, inventory) == anchor.hash:
+                return Located(Fate.SAME, place)
+            if file is home:
+                opened.append(place)
+        if reformatted := _find_tokens(anchor, file.path, graph, inventory):
+            return Located(Fate.SAME, reformatted)
+    if not home or not home.lines:
+        return Located(Fate.GONE)
+    return Located(Fate.CHANGED, opened[0] if len(opened) == 1 else cite_file(home))
+
+
+def _find_tokens(anchor: Anchor, path: str, graph: Graph, inventory: Inventory) -> Citation | None:
+    """Find a passage in one file, whatever has become of its comments and line breaks."""
+    if not may_hold(inventory.content(path), anchor.token_hash):
+        return None
+    code = _tokenized(path, graph, inventory)
+    lines = code.find(anchor.token_hash, anchor.tokens) if code else None
+    return Citation(path, *lines) if lines else None
+
+
+def _files_like(path: str, inventory: Inventory) -> Iterator[File]:
+    """Yield the file at `path`, and then the others of its type."""
+    if path in inventory.files and inventory.files[path].lines:
+        yield inventory.files[path]
+    suffix = PurePosixPath(path).suffix
+    for other, file in inventory.files.items():
+        if other.endswith(suffix) and other != path and file.lines and PurePosixPath(other).suffix == suffix:
+            yield file
+
+
+def _is_whole_file(cited: Citation, inventory: Inventory) -> bool:
+    return not cited.symbol and cited.start <= 1 and cited.end >= inventory.files[cited.path].lines
+
+
+def _tokenized(path: str, graph: Graph, inventory: Inventory) -> TokenizedFile | None:
+    if path not in graph.symbols or path in graph.unparsed:
+        return None
+    return tokenized(inventory.content(path), inventory.files[path].language)
+
+
+def _token_hash_at(cited: Citation, graph: Graph, inventory: Inventory) -> str:
+    code = _tokenized(cited.path, graph, inventory)
+    if not code:
+        return ""
+    return code.hash_file() if _is_whole_file(cited, inventory) else code.hash_lines(cited.start, cited.end)
+
+
+def _hash_at(cited: Citation, inventory: Inventory) -> str:
+    return _hash(inventory.content(cited.path), cited.start, cited.end)
+
+
+@lru_cache(maxsize=20_000)
+def _hash(content: bytes, start: int, end: int) -> str:
+    """Open with a mark of the first line, by which a passage is found without hashing every window."""
+    lines = _lines(content)[start - 1 : end] or [""]
+    return _mark(lines[0]) + hashlib.sha256(textwrap.dedent("\n".join(lines)).encode()).hexdigest()[:12]
+
+
+def _mark(line: str) -> str:
+    return f"{zlib.crc32(line.lstrip().encode()) & 0xFFFF:04x}"
+
+
+@lru_cache(maxsize=1024)
+def _openings(content: bytes) -> dict[str, list[int]]:
+    marked: dict[str, list[int]] = {}
+    for index, line in enumerate(_lines(content)):
+        marked.setdefault(_mark(line), []).append(index)
+    return marked
+
+
+@lru_cache(maxsize=256)
+def _lines(content: bytes) -> Sequence[str]:
+    return [line.rstrip() for line in text_to_hash(content).removesuffix("\n").split("\n")]

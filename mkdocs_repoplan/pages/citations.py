@@ -1,0 +1,86 @@
+"""Makes citations, and proves that the lines they name exist and hold what they claim."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.pages.model import Citation, Page
+from mkdocs_repoplan.repo.model import File, Inventory
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that the user must mend."""
+
+    kind: str
+    where: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"
+
+
+def cite_file(file: File, label: str = "") -> Citation:
+    """Cite a whole file, which must not be empty."""
+    return Citation(file.path, 1, file.lines, label=label)
+
+
+def cite_symbol(symbol: Symbol, label: str = "") -> Citation:
+    """Cite a definition."""
+    name = "" if symbol.kind is Kind.FILE else symbol.qualname
+    return Citation(symbol.path, symbol.start, symbol.end, name, label)
+
+
+def citations_in(node: object) -> Iterator[Citation]:
+    """Yield every citation in any part of a page, or in a tuple of such parts."""
+    # A stack, as a generator for each word of each page takes several times as long.
+    ahead = [node]
+    while ahead:
+        node = ahead.pop()
+        if isinstance(node, Citation):
+            yield node
+        elif isinstance(node, tuple):
+            ahead += reversed(node)
+        elif fields := getattr(node, "__dataclass_fields__", None):
+            ahead += [getattr(node, name) for name in reversed(fields)]
+
+
+def verify_pages(pages: Iterable[Page], inventory: Inventory) -> list[Problem]:
+    """Return the citations of these pages that fail."""
+    return verify(((f"page {page.slug}", cited) for page in pages for cited in citations_in(page)), inventory)
+
+
+def verify(citations: Iterable[tuple[str, Citation]], inventory: Inventory) -> list[Problem]:
+    """Hold citations, each with the place where it stands, against the files as they are now."""
+    by_path: dict[str, dict[tuple[str, Citation], None]] = defaultdict(dict)
+    for where, citation in citations:
+        by_path[citation.path][where, citation] = None
+    problems = []
+    for path, placed in by_path.items():
+        lines = source_lines(inventory, path)
+        for where, citation in placed:
+            if fault := _fault(citation, lines):
+                problems.append(Problem("citation", where, f"The citation {citation.place} {fault}."))
+    return list(dict.fromkeys(problems))
+
+
+def source_lines(inventory: Inventory, path: str) -> list[str]:
+    """Return a file's masked lines, and none for a file that is left out or has vanished."""
+    try:
+        text = inventory.text(path) if path in inventory.files else ""
+    except OSError:
+        return []
+    return text.removesuffix("\n").split("\n") if text else []
+
+
+def _fault(citation: Citation, lines: list[str]) -> str | None:
+    if not lines:
+        return "names a file that is missing, empty or left out"
+    if not 1 <= citation.start <= citation.end <= len(lines):
+        return f"lies outside the file, which ends at line {len(lines)}"
+    name = citation.symbol.rpartition(".")[2]
+    if not any(name in line for line in lines[citation.start - 1 : citation.end]):
+        return f"does not hold `{name}`"
+    return None

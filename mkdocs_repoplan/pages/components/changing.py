@@ -1,0 +1,234 @@
+"""What to know before changing a page's code: how to extend it, how it fails, who needs it, what tests it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import PurePosixPath
+
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.naming import is_failure
+from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.pages.citations import citations_in, cite_file
+from mkdocs_repoplan.pages.components.model import Component, is_ordinary, listed, names, words
+from mkdocs_repoplan.pages.dependencies import Crossing, crossings, outermost
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Bullets,
+    Citation,
+    Folded,
+    Heading,
+    Line,
+    PageLink,
+    Section,
+    Table,
+)
+from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.pages.sections import MAX_SOURCES
+from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.repo.text import searchable
+
+_MAX_RECIPES = 2
+_MAX_NAMES = 6
+_MAX_NEIGHBOURS = 5
+_MAX_TESTS = 4
+_MAX_TEST_DISTANCE = 30
+"""A test that is more calls away than this tells a reader nothing about the page's code."""
+_MAX_PATH = 50
+_CANDIDATES = 12
+_FAILING = {
+    "Raises": r"\braise\s+",
+    "Throws": r"\bthrow\s+(new\s+)?",
+    "Can fail with": r"(\bErr\(|\breturn\b.*[ &])",
+}
+_ABSTRACT = re.compile(r"\b(abstract|ABC|ABCMeta|Protocol)\b|^class (Abstract|Base|\w+Interface\b)")
+_TEST_FILE = re.compile(r"test|spec", re.I)
+
+
+def changing_it(component: Component) -> list[Section]:
+    """Return the section, if there is anything to say."""
+    recipes = list(islice(_recipes(component), _MAX_RECIPES))
+    facts = [line for line in (*_failures(component), _variables(component), _tests(component)) if line]
+    slug, crossed = component.page.slug, crossings(component.evidence)
+    users = {source: crossing for (source, target), crossing in crossed.items() if target == slug}
+    needs = {target: crossing for (source, target), crossing in crossed.items() if source == slug}
+    blocks: list[Block] = [Bullets((*recipes, *facts))] if recipes or facts else []
+    blocks += _neighbours(component, ("Used by", "What it takes from here"), users)
+    blocks += _neighbours(component, ("Builds on", "What is taken from it"), needs)
+    if not blocks:
+        return []
+    proofs = [max(side.values(), key=lambda c: c.weight).proof for side in (users, needs) if side]
+    firsts = [next(citations_in(line)) for line in (*recipes, *facts)]
+    sources = dict.fromkeys(Citation(c.path, c.start, c.end) for c in (*firsts, *proofs))
+    return [Section("changing", Heading("Changing it"), tuple(blocks), tuple(sources)[:MAX_SOURCES])]
+
+
+def _recipes(component: Component) -> Iterator[Line]:
+    """Yield, for each base that has several heirs, what they fill in and a short one to copy."""
+    graph = component.evidence.graph
+    classes = [piece for piece in component.pieces[:_CANDIDATES] if piece.kind in CLASSES]
+    told: set[Symbol] = set()
+    for base in dict.fromkeys(s for piece in classes for s in (piece, *component.bases(piece))):
+        if base in told or is_failure(base):
+            continue
+        heirs = [heir for heir in component.heirs(base) if heir.kind is not Kind.INTERFACE]
+        local = [heir for heir in heirs if heir.id in component.symbols]
+        heirs = heirs if base.id in component.symbols else local
+        is_open = base.id in component.symbols and (
+            base.kind is Kind.INTERFACE or _ABSTRACT.search(base.signature)
+        )
+        fewest = 1 if is_open else 2
+        ids = {heir.id for heir in heirs}
+        filled = {
+            method: {override.parent for override in component.heirs(method)} & ids
+            for method in (graph.members(base.id) if len(heirs) >= fewest else ())
+            if is_ordinary(method, base)
+        }
+        most = max(map(len, filled.values()), default=0)
+        usual = sorted((m for m in filled if len(filled[m]) * 3 >= most * 2), key=lambda m: -len(filled[m]))
+        if most < fewest or most * 4 < len(heirs):
+            continue
+        told.update(heirs)
+        model = min(
+            local or heirs,
+            key=lambda h: (
+                -sum(h.id in filled[m] for m in usual),
+                not h.public,
+                len(component.bases(h)),
+                _size(component, h),
+            ),
+        )
+        defined = [method for method in usual if model.id in filled[method]]
+        if defined:
+            yield _recipe(component, base, defined, model)
+
+
+def _recipe(component: Component, base: Symbol, methods: Sequence[Symbol], model: Symbol) -> Line:
+    verb = "implement" if base.kind is Kind.INTERFACE else "subclass"
+    return (
+        f"To add your own, {verb} ",
+        *component.mention(base),
+        " and define ",
+        *names(methods, _MAX_NAMES),
+        ", as ",
+        *component.mention(model),
+        " does.",
+    )
+
+
+def _size(component: Component, symbol: Symbol) -> int:
+    return sum(member.end - member.start + 1 for member in component.evidence.graph.members(symbol.id))
+
+
+def _failures(component: Component) -> Iterator[Line]:
+    """Yield the project's own errors that the code raises, each linked to a line that does."""
+    graph = component.evidence.graph
+    lines: dict[str, list[bytes]] = {}
+    found: dict[str, dict[Symbol, list[Citation]]] = defaultdict(lambda: defaultdict(list))
+    suspects = {id: outermost(graph, id) for id in {edge.target for edge in component.outgoing}}
+    known = {s.id for s in set(suspects.values()) if s.kind is not Kind.FUNCTION and _is_error(component, s)}
+    errors = {id: symbol for id, symbol in suspects.items() if symbol.id in known}
+    for edge in component.outgoing:
+        if (error := errors.get(edge.target)) and edge.relation is not Relation.INHERITS:
+            path = graph.symbols[edge.source].path
+            if path not in lines:
+                # Only searched, so the time to mask secrets is saved.
+                lines[path] = searchable(component.evidence.inventory.content(path)).split(b"\n")
+            text = b"".join(lines[path][edge.line - 1 : edge.line]).decode(errors="replace")
+            by_value = path.endswith((".go", ".rs"))
+            for verb, keyword in _FAILING.items():
+                if by_value == verb.startswith("Can") and re.search(
+                    rf"{keyword}([\w.:]*[.:])?{re.escape(error.name)}\b", text
+                ):
+                    found[verb][error].append(Citation(path, edge.line, edge.line, label=error.name))
+    for verb, places in found.items():
+        commonest = sorted(places.values(), key=len, reverse=True)
+        yield (
+            f"{verb} ",
+            *listed([(at[0],) for at in commonest[:_MAX_NAMES]], len(places) - _MAX_NAMES),
+            ".",
+        )
+
+
+def _is_error(component: Component, symbol: Symbol) -> bool:
+    graph = component.evidence.graph
+    bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
+    return is_failure(symbol) or any(map(is_failure, bases))
+
+
+def _variables(component: Component) -> Line:
+    places = {
+        setting.name: Citation(setting.place.path, setting.place.start, setting.place.end, label=setting.name)
+        for setting in reversed(component.evidence.surfaces.settings)
+        if not setting.owner and setting.place.path in component.page.files
+    }
+    read = listed([(places[name],) for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES)
+    return ("Reads ", *read, " from the environment.") if places else ()
+
+
+def _tests(component: Component) -> Line:
+    """Name the test files that use most of the code. One that is named after it counts for more."""
+    graph, inventory = component.evidence.graph, component.evidence.inventory
+    used: dict[str, set[str]] = defaultdict(set)
+    scores = component.evidence.importance.scores
+    for edge in (edge for edge in component.incoming if edge.source not in scores):
+        if is_test_code(graph, inventory, source := graph.symbols[edge.source]):
+            used[source.path].add(edge.target)
+    weights = Counter({path: len(ids) for path, ids in used.items() if _holds_tests(component, path)})
+    verb = "Tested in "
+    if not weights:
+        main_symbols = [piece.id for piece in component.pieces[:3]]
+        routes = tests_reaching(graph, inventory, *main_symbols, max_steps=_MAX_TEST_DISTANCE)
+        weights = Counter(graph.symbols[route.id].path for route in islice(routes, 20))
+        verb = "Reached through other code by the tests in "
+    own = {word for path in component.page.files for word in words(PurePosixPath(path).stem)}
+    own |= words(component.page.title)
+    if not weights:
+        stems = {frozenset(words(PurePosixPath(path).stem)) for path in component.page.files} - {frozenset()}
+        tests = (file.path for file in inventory.with_role(Role.TEST) if file.lines)
+        titled = ((path, path.rpartition("/")[2].rpartition(".")[0]) for path in tests)
+        weights = Counter(path for path, name in titled if _TEST_FILE.search(name) and words(name) in stems)
+        verb = "Test files with a matching name: "
+    for path in weights:
+        weights[path] *= (1 + 3 * len(own & words("/".join(path.rpartition(".")[0].split("/")[-2:])))) ** 2
+    best = sorted(weights, key=lambda path: (-weights[path], path))[:_MAX_TESTS]
+    links = [
+        (cite_file(inventory.files[path], _short(path)),)
+        for path in best
+        if weights[path] * 25 >= weights[best[0]]
+    ]
+    return (verb, *listed(links), ".") if links else ()
+
+
+def _short(path: str) -> str:
+    return path if len(path) <= _MAX_PATH else "/".join(["…", *path.split("/")[-2:]])
+
+
+def _holds_tests(component: Component, path: str) -> bool:
+    """Tell a file with tests from the models, fixtures, fuzzers and benchmarks beside them."""
+    name = path.rpartition("/")[2]
+    if re.search("fuzz|bench", path):
+        return False
+    if component.evidence.inventory.files[path].role is not Role.TEST or _TEST_FILE.search(name):
+        return True
+    defined = component.evidence.graph.defined_in(path)
+    return not path.endswith(".py") or any(
+        symbol.kind in CALLABLES and symbol.name.startswith("test") for symbol in defined
+    )
+
+
+def _neighbours(component: Component, titles: tuple[str, str], crossed: dict[str, Crossing]) -> list[Block]:
+    pages = {page.slug: page for page in component.evidence.plan.pages}
+    rows = tuple(
+        (
+            (PageLink(slug, pages[slug].title),),
+            names(c.symbols),
+        )
+        for slug, c in sorted(crossed.items(), key=lambda item: (-item[1].weight, item[0]))
+    )
+    shown = _MAX_NEIGHBOURS + (len(rows) == _MAX_NEIGHBOURS + 1)
+    blocks: list[Block] = [Table(titles, rows[:shown])] if rows else []
+    if rest := rows[shown:]:
+        blocks.append(Folded(f"{titles[0]} {count(len(rest), 'more page')}", (Table(titles, rest),)))
+    return blocks

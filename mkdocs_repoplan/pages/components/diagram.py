@@ -1,0 +1,123 @@
+"""Chooses the few boxes and arrows that show how a page's pieces fit together."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
+from mkdocs_repoplan.graph.naming import is_failure
+from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.pages.citations import cite_symbol
+from mkdocs_repoplan.pages.components.model import Component, inherits, is_actor, label
+from mkdocs_repoplan.pages.dependencies import cite_edge
+from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
+from mkdocs_repoplan.pages.plural import count
+
+_MAX_OWN = 9
+_MAX_OUTSIDE = 3
+_CANDIDATES = 20
+_MAX_HEIRS = 6
+_MAX_FAN = 4
+_SPARE_ARROWS = 2
+
+
+def piece_diagram(component: Component, start: Symbol) -> Diagram | None:
+    """Return the main pieces with their bases and their main user, if at least three are tied together."""
+    shown = {symbol.id: symbol for symbol in _cast(component, start)}
+    ties = {pair: edges for pair, edges in component.ties.items() if pair[0] in shown and pair[1] in shown}
+    arrows = [
+        _arrow(component, shown[source], shown[target], edges) for (source, target), edges in ties.items()
+    ]
+    # What belongs to another page is there only as a base, or as a user of the first piece.
+    arrows = [
+        a
+        for a in arrows
+        if (a.source in component.symbols and (a.stroke is Stroke.INHERITS or a.target in component.symbols))
+        or a.target == start.id
+    ]
+    arrows.sort(
+        key=lambda a: (
+            a.stroke is not Stroke.INHERITS,
+            a.stroke is not Stroke.CALLS,
+            -len(ties[a.source, a.target]),
+        )
+    )
+    kept = _strongest(arrows)
+    linked = {key for arrow in kept for key in (arrow.source, arrow.target)}
+    if len(linked) < 3 or (
+        start.id not in linked and len(linked) * 3 < min(len(component.pieces), _CANDIDATES)
+    ):
+        return None
+    boxes = tuple(_box(component, symbol) for symbol in shown.values() if symbol.id in linked)
+    missing = sum(piece.id not in linked for piece in component.pieces)
+    left_out = [
+        count(n, noun)
+        for n, noun in ((missing, "other piece"), (len(arrows) - len(kept), "weaker link"))
+        if n
+    ]
+    omitted = f"Not shown: {' and '.join(left_out)}." if left_out else ""
+    return Diagram(f"How the main pieces of {component.page.title} fit together", boxes, tuple(kept), omitted)
+
+
+def _cast(component: Component, start: Symbol) -> list[Symbol]:
+    def tied(one: Symbol, others: Sequence[Symbol]) -> bool:
+        return any((one.id, o.id) in component.ties or (o.id, one.id) in component.ties for o in others)
+
+    best = [
+        piece
+        for piece in component.pieces[:_CANDIDATES]
+        if is_actor(piece)
+        and is_failure(piece) == is_failure(start)
+        and (piece.public or piece.kind in CLASSES or start.kind not in CLASSES)
+    ]
+    heirs = [piece for piece in best if start in component.bases(piece)][:_MAX_HEIRS]
+    wanted = [s for piece in (start, *heirs, *best) for s in (piece, *component.bases(piece)[:1])]
+    own = [s for s in dict.fromkeys(wanted) if s in component.pieces and (s is start or tied(s, wanted))]
+    own = own[:_MAX_OWN]
+    bases = Counter(
+        base for piece in own for base in component.bases(piece) if base.id not in component.symbols
+    )
+    users = [user for user in component.users(start) if user.id not in component.symbols]
+    outside = dict.fromkeys([*users[:1], *(base for base, _ in bases.most_common(2)), *users[1:2]])
+    return own + list(outside)[:_MAX_OUTSIDE]
+
+
+def _strongest(arrows: Sequence[Arrow]) -> list[Arrow]:
+    """Keep all inheritance, whatever joins boxes that are still apart, and a few arrows more."""
+    groups = {key: {key} for arrow in arrows for key in (arrow.source, arrow.target)}
+    kept: list[Arrow] = []
+    spare: list[Arrow] = []
+    for arrow in arrows:
+        is_needed = arrow.stroke is Stroke.INHERITS or arrow.target not in groups[arrow.source]
+        (kept if is_needed else spare).append(arrow)
+        joined = groups[arrow.source] | groups[arrow.target]
+        groups.update(dict.fromkeys(joined, joined))
+    limit = len(kept) + _SPARE_ARROWS
+    for arrow in spare:
+        is_return = any((a.target, a.source) == (arrow.source, arrow.target) for a in kept)
+        if len(kept) < limit and not is_return and sum(a.source == arrow.source for a in kept) < _MAX_FAN:
+            kept.append(arrow)
+    return kept
+
+
+def _arrow(component: Component, source: Symbol, target: Symbol, edges: Sequence[Edge]) -> Arrow:
+    graph = component.evidence.graph
+    for edge in edges:
+        if (edge.source, edge.target, edge.relation) == (source.id, target.id, Relation.INHERITS):
+            return Arrow(
+                source.id, target.id, f"{inherits(source, target)}s", cite_edge(graph, edge), Stroke.INHERITS
+            )
+    calls = {edge.target: edge for edge in reversed(edges) if edge.relation is Relation.CALLS}
+    if not calls:
+        return Arrow(source.id, target.id, "uses", cite_edge(graph, edges[0]))
+    called = component.ranked(calls)[0]
+    verb = (
+        f"calls {called.name}" if called is not target else "creates" if target.kind in CLASSES else "calls"
+    )
+    return Arrow(source.id, target.id, verb, cite_edge(graph, calls[called.id]), Stroke.CALLS)
+
+
+def _box(component: Component, symbol: Symbol) -> Box:
+    home = component.home(symbol)
+    if home:
+        return Box(symbol.id, label(symbol), home, f"in {home.text}", outside=True)
+    return Box(symbol.id, label(symbol), cite_symbol(symbol), symbol.path.rpartition("/")[2])

@@ -1,0 +1,83 @@
+"""Says in a line what a definition is: in its authors' words if there are any, else from the graph."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from mkdocs_repoplan.graph.importance import names_its_file
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.naming import is_backstage, is_failure, is_plumbing
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
+from mkdocs_repoplan.pages.citations import citations_in
+from mkdocs_repoplan.pages.components.model import listed
+from mkdocs_repoplan.pages.components.opening import tagline
+from mkdocs_repoplan.pages.dependencies import outermost, short_name
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import Code, Line
+from mkdocs_repoplan.pages.sections import summarise
+from mkdocs_repoplan.pages.steps import words
+
+
+def describe(symbol: Symbol, evidence: Evidence) -> Line:
+    """Return the first sentence on a definition, or what the graph knows of it."""
+    said = (summarise(each, evidence) for each in _speaking_for(symbol, evidence))
+    return next(filter(None, said), ()) or _of_its_page(symbol, evidence) or _place_in_graph(symbol, evidence)
+
+
+def _speaking_for(symbol: Symbol, evidence: Evidence) -> Iterator[Symbol]:
+    """Yield a definition, the interface that bears its name, and the file that does."""
+    graph = evidence.graph
+    yield symbol
+    bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
+    yield from (base for base in bases if base.name in (f"I{symbol.name}", f"{symbol.name}Interface"))
+    if names_its_file(symbol):
+        yield graph.symbols[symbol.path]
+
+
+def _of_its_page(symbol: Symbol, evidence: Evidence) -> Line:
+    """Return the authors' word on a page that is named after the definition."""
+    home = evidence.homes.get(symbol.path)
+    said = tagline(home, evidence) if home and words(home.title) == words(symbol.name) else ()
+    return () if any(citations_in(said)) else said
+
+
+def _place_in_graph(symbol: Symbol, evidence: Evidence) -> Line:
+    graph, importance = evidence.graph, evidence.importance
+
+    def is_telling(other: Symbol) -> bool:
+        is_minor = (
+            is_failure(other) or is_plumbing(other) or is_backstage(other.path) > is_backstage(symbol.path)
+        )
+        is_actor = other.kind in CLASSES or other.kind in CALLABLES
+        return is_actor and not is_minor and other.name != symbol.name and other.public >= symbol.public
+
+    def among(ids: Iterable[str]) -> Line:
+        others = importance.ranked(
+            filter(is_telling, {outermost(graph, id) for id in ids if id in importance.scores})
+        )
+        return _first_two(other.name for other in others)
+
+    inner = [symbol.id, *(member.id for member in graph.members(symbol.id))]
+    taken = [e for id in inner for e in graph.outgoing(id, Relation.CALLS)]
+    returned = re.compile(rf"\)[^()]*\b{re.escape(symbol.name)}\b[^()]*$")
+    given = graph.incoming(symbol.id, Relation.CALLS, Relation.USES)
+    users = {
+        graph.symbols[e.source] for e in given if e.source in importance.scores and e.source not in inner
+    }
+    makers = importance.ranked(user for user in users if user.public and returned.search(user.signature))
+
+    facts = {
+        "A kind of ": among(e.target for e in graph.outgoing(symbol.id, Relation.INHERITS)),
+        "The base of ": among(e.source for e in graph.incoming(symbol.id, Relation.INHERITS)),
+        "Returned by ": _first_two(short_name(graph, maker) for maker in makers),
+        "Used by ": () if makers else among(e.source for e in given),
+        "Uses ": among(e.target for e in taken),
+    }
+    known = [(" ", lead, *names, ".") for lead, names in facts.items() if names]
+    phrase = tuple(piece for sentence in known[:2] for piece in sentence)[1:]
+    return phrase or (
+        (Code(symbol.signature), ".") if symbol.signature and symbol.kind not in CLASSES else ()
+    )
+
+
+def _first_two(names: Iterable[str]) -> Line:
+    return listed([(Code(name),) for name in list(dict.fromkeys(names))[:2]])

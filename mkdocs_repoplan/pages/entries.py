@@ -1,0 +1,141 @@
+"""Finds the places where a person or outside code starts a program."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mkdocs_repoplan.graph.model import Graph, Symbol
+from mkdocs_repoplan.graph.naming import MAINS, is_backstage
+from mkdocs_repoplan.graph.queries import is_constructor
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.pages.dependencies import short_name
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.examples import first_example, scripts_run_by
+from mkdocs_repoplan.pages.snippets import members_of
+from mkdocs_repoplan.repo.model import Role
+
+_LEADING_CONCEPTS = 10
+_ASIDE = re.compile(r"bench|example|sample|demo|fuzz|build\.rs", re.IGNORECASE)
+_SERVED = re.compile(
+    r"__call__\(.*(\benviron\b.*\bstart_response\b|\bscope\b.*\breceive\b)"  # WSGI and ASGI
+    r"|\bServeHTTP\(|\bcall!?\(env\)|\bfn call\(.*\bRequest\b"  # Go, Rack and Tower
+    r"|[hH]andler? ?\(req, res\b|\bfetch\b.*\(\s*request: Request\b.*\benv\b"  # Node and workers
+)
+_FRONT = re.compile(r"Server|App|Rout|Engine|Mux|SGI")
+"""Middleware is called in the same way as the application, but is seldom named like it."""
+_PLAIN_NAME = re.compile(r"(?!_)\w*[^\W_]!?|__call__|__invoke")
+_SERVING_NAME = re.compile(r"__call__|ServeHTTP|call!?|fetch|\w*[hH]andler?")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A place where outside code or a person starts the program."""
+
+    symbol: Symbol
+    title: str
+    how: str
+    """Completes "NAME ...": what makes this an entry point."""
+    odds: float
+    """How likely an entry of this sort is to lead to the main operation. 1 is any public function."""
+    command: str = ""
+    """What a user types to get here."""
+    is_api: bool = False
+    """It is one of many functions that a user may call, so its name and its class must speak for it."""
+
+
+def entries(evidence: Evidence) -> list[list[Entry]]:
+    """Return the entry points of each kind. One that is of several kinds counts as the most telling."""
+    kinds = [list(find(evidence)) for find in (_served, _programs, _in_example, _handlers, _offered)]
+    first = {entry.symbol.id: entry for kind in reversed(kinds) for entry in reversed(kind)}
+    return [[entry for entry in kind if first[entry.symbol.id] is entry] for kind in kinds]
+
+
+def _served(evidence: Evidence) -> Iterator[Entry]:
+    graph = evidence.graph
+    for path in (file.path for file in evidence.inventory.with_role(Role.SOURCE)):
+        for symbol in graph.defined_in(path):
+            is_served = _SERVING_NAME.fullmatch(symbol.name) and _SERVED.search(symbol.signature)
+            if is_served and not is_backstage(path):
+                odds = 5 if _FRONT.search(symbol.qualname) else 3
+                yield Entry(symbol, "serving a request", "is what a web server calls for each request", odds)
+
+
+def _programs(evidence: Evidence) -> Iterator[Entry]:
+    graph, scores = evidence.graph, evidence.importance.scores
+    example = first_example(evidence)
+    # Where the first example is code, a program is only a tool beside the library.
+    odds = 0.5 if example and example.symbols else 1.5
+    for manifest in evidence.inventory.manifests:
+        for program in manifest.programs:
+            if symbol := _program(graph, posixpath.dirname(manifest.path), program.value):
+                how = f"is where the {program.name} command starts"
+                typed = 2 if _typed_at(program.name, evidence) else 1
+                yield Entry(symbol, f"the {program.name} command", how, odds * typed, program.name)
+    for path in scripts_run_by(_readme(evidence), evidence.inventory):
+        if script := graph.symbols.get(path):
+            yield Entry(script, f"running {path}", "is a script that the README runs", 2)
+    for main in (graph.symbols[id] for id in scores if id.endswith(MAINS)):
+        if main.name in MAINS and not (_ASIDE.search(main.path) or is_backstage(main.path)):
+            yield Entry(main, f"from {main.path}", "starts a program", odds)
+
+
+def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
+    """Return what a manifest's `package.module:function` or path names."""
+    module, _, name = target.partition(":")
+    if name:
+        stem, name = module.strip().replace(".", "/"), name.split()[0]
+        files = [*graph.matching(f"{stem}.py"), *graph.matching(f"{stem}/__init__.py")]
+    else:
+        files, name = graph.matching(posixpath.normpath(posixpath.join(folder, target))), "main"
+    for file in files[:1]:
+        id = graph.exports.get(file.path, {}).get(name, f"{file.path}::{name}")
+        return graph.symbols.get(id, file)
+    return None
+
+
+def _in_example(evidence: Evidence) -> Iterator[Entry]:
+    example = first_example(evidence)
+    for symbol in example.symbols if example else ():
+        if symbol.kind in CALLABLES and symbol.id in evidence.importance.scores:
+            yield _call(evidence.graph, symbol, "is called in the first example", 1.5)
+
+
+def _handlers(evidence: Evidence) -> Iterator[Entry]:
+    surfaces = evidence.surfaces
+    named = [(route.handler, route.label, "") for route in surfaces.routes if "…" not in route.label]
+    named += [(c.handler, f"the {c.label} command", c.label) for c in surfaces.commands]
+    for id, label, command in named:
+        if id and id in evidence.importance.scores:
+            odds = 0.8 + 2 * _typed_at(command, evidence)
+            yield Entry(evidence.graph.symbols[id], label, f"handles {label}", odds, command)
+
+
+def _offered(evidence: Evidence) -> Iterator[Entry]:
+    example = first_example(evidence)
+    # The example may call a method on an object whose class it never names.
+    called = set(re.findall(r"(?:\.|->)(\w+)\(", example.sample.code)) if example else set()
+    for concept in filter(lambda concept: concept.public, evidence.importance.concepts[:_LEADING_CONCEPTS]):
+        for symbol in members_of(evidence.graph, concept).values() if concept.kind in CLASSES else [concept]:
+            is_plain = _PLAIN_NAME.fullmatch(symbol.name) and not is_constructor(evidence.graph, symbol)
+            if symbol.public and symbol.kind in (Kind.FUNCTION, Kind.METHOD) and is_plain:
+                yield _call(
+                    evidence.graph, symbol, "is part of the public API", 1.5 if symbol.name in called else 1
+                )
+
+
+def _call(graph: Graph, symbol: Symbol, how: str, odds: float) -> Entry:
+    return Entry(symbol, f"calling {short_name(graph, symbol)}", how, odds, is_api=True)
+
+
+def _readme(evidence: Evidence) -> str:
+    return evidence.inventory.text(evidence.readme.path) if evidence.readme else ""
+
+
+def _typed_at(command: str, evidence: Evidence) -> float:
+    """Return 1 for a command that the README types at once, less for a later one, and 0 for any other."""
+    text = _readme(evidence)
+    typed = (
+        re.search(rf"(?m)^[ $>]*([a-z][\w/-]* ){{0,2}}{re.escape(command)}(?!\S)", text) if command else None
+    )
+    return 1 / (1 + text.count("```", 0, typed.start()) // 2) ** 0.5 if typed else 0

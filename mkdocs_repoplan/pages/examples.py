@@ -1,0 +1,251 @@
+"""Chooses real uses of the code to show: from the README, the manual, doc comments, examples and tests."""
+
+import math
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import chain, islice
+
+from mkdocs_repoplan.graph.mentions import guides
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import is_test_code
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.markup import BlockKind, Document
+from mkdocs_repoplan.pages.citations import source_lines
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import Citation, Sample
+from mkdocs_repoplan.pages.snippets import Names, Snippet, snippets_about, snippets_in
+from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.results import stored
+
+MAX_LINES = 25
+MAX_FIRST_LINES = 70
+_IDEAL_LINES = 7
+_FROM_TEST = 0.4
+_MAX_GUIDES = 150
+_MAX_TRIED = 12
+"""How many of each kind of use are looked at for the first definition. Later ones get fewer."""
+_SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "powershell"})
+_DATA = re.compile(r"json\w?|ya?ml|toml|xml|ini|html|s?css|markdown|md|liquid|diff|sql|groovy|gradle|cmake")
+_FIRST_STEPS = ("quick", "overview", "started", "usage", "tutorial", "intro", "guide")
+_CHORE = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
+_USAGE = re.compile(r"usage|example|quick|start", re.I)
+_FAILING = re.compile(r"raises|throws|exception|panics|error|invalid|fail|mock|deprecat|traceback")
+_RUNNER = re.compile(r"^(npx|uvx|sudo|(\S+[ /])?(run|exec)) +")
+_IDLE = re.compile(r"-*(version|help|[hvV])")
+_EXECUTABLE = re.compile(r"(?:bin|exe)/([\w-]+)")
+_SCRIPT = re.compile(r"^[$%> ]*(?:python3?|node|ruby|php) +(?:\./)?([\w/-]+\.\w+)", re.M)
+_WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class Example:
+    """Code that uses the project."""
+
+    sample: Sample
+    source: Citation
+    symbols: tuple[Symbol, ...]
+    """The repository's definitions that it calls or names, in order. A command line has none."""
+
+
+@lru_cache(maxsize=1)
+def first_example(evidence: Evidence) -> Example | None:
+    """Return the first real use in the README, else in the first guides, else among the examples."""
+    shelf, readme = _shelf(evidence), evidence.readme
+    opening = _in_readme(readme) if readme else []
+    fronts = (s for c in evidence.importance.concepts[:3] for s in shelf.documented(c))
+    first_steps = sorted(
+        shelf.guides[:60], key=lambda path: [word not in path.lower() for word in _FIRST_STEPS]
+    )
+    manual = (s for path in first_steps[:8] if not _CHORE.search(path) for s in shelf.snippets(path))
+    for snippet in chain(opening, (s for s in manual if not readme or s.path != readme.path), fronts):
+        if snippet.code.count("\n") < MAX_FIRST_LINES:
+            example = shelf.example(snippet)
+            is_user = snippet.code.count("\n") > 1 and shelf.names.imports_project(snippet.code)
+            if example.symbols or is_user or shelf.runs_program(snippet):
+                return example
+    uses = (shelf.uses(concept) for concept in evidence.importance.concepts[:5])
+    return next(
+        (e for e in chain(*uses) if evidence.inventory.files[e.source.path].role is Role.EXAMPLE), None
+    )
+
+
+def _in_readme(readme: Document) -> list[Snippet]:
+    """Return the code blocks. Those in a subsection on installing and the like only prove that it worked."""
+    uses: list[Snippet] = []
+    proofs: list[Snippet] = []
+    chore = 0
+    for part in readme.parts:
+        is_chore = part.level > 1 and _CHORE.search(part.title)
+        if part.level <= chore or not chore:
+            chore = part.level if is_chore else 0
+        (proofs if chore and not _USAGE.search(part.title) else uses).extend(
+            Snippet(block.text.rstrip(), block.language.lower(), readme.path, block.start, block.end)
+            for block in part.blocks
+            if block.kind is BlockKind.CODE and (not is_chore or _USAGE.search(part.title))
+        )
+    return uses + proofs
+
+
+def example_for(symbols: Iterable[Symbol], evidence: Evidence) -> Example | None:
+    """Return the shortest clear use of these definitions or their members. Earlier ones count for more."""
+    shelf, wanted = _shelf(evidence), list(islice(symbols, 5))
+    worth = {symbol.id: 1 / place for place, symbol in enumerate(wanted, 1)}
+
+    def merit(example: Example) -> float:
+        shown = {id for symbol in example.symbols for id in (symbol.id, symbol.parent or "") if id in worth}
+        code, role = example.sample.code, evidence.inventory.files[example.source.path].role
+        length = max(code.count("\n") + 1, len(code) / 70)
+        clarity = math.sqrt(min(length / _IDEAL_LINES, _IDEAL_LINES / length))
+        clarity *= (_FROM_TEST if role is Role.TEST else 1) * (0.5 if _FAILING.search(code.lower()) else 1)
+        return clarity * sum(worth[id] for id in sorted(shown))
+
+    tries = {symbol: math.ceil(_MAX_TRIED * worth[symbol.id]) for symbol in wanted}
+    written = (s for each, n in tries.items() for s in (*shelf.documented(each), *shelf.naming(each)[:n]))
+    found = [shelf.example(s) for s in written if s.code.count("\n") < MAX_LINES]
+    # Reading tests is costly, and none can beat a good example from the manual.
+    if max(map(merit, found), default=0) < _FROM_TEST * sum(worth.values()):
+        found += [example for symbol, n in tries.items() for example in shelf.uses(symbol, n)]
+    merits = {example: merit(example) for example in found}
+    return max(filter(merits.get, merits), key=merits.__getitem__, default=None)
+
+
+def scripts_run_by(text: str, inventory: Inventory) -> list[str]:
+    """Return the source files that lines such as `python train.py` run."""
+    files = (inventory.files.get(path) for path in dict.fromkeys(_SCRIPT.findall(text)))
+    return [file.path for file in files if file and file.role is Role.SOURCE and not _CHORE.search(file.path)]
+
+
+class _Shelf:
+    """A repository's snippets, each read and resolved once."""
+
+    def __init__(self, graph: Graph, inventory: Inventory) -> None:
+        self.graph, self.inventory = graph, inventory
+        self.guides = [file.path for file in guides(inventory)][:_MAX_GUIDES]
+        self.names = Names(graph, inventory)
+        self.lines = cache(lambda path: source_lines(inventory, path))
+        self.snippets = cache(lambda path: _snippets(inventory.text(path), path))
+        self.example = cache(self._resolve)
+
+    def runs_program(self, snippet: Snippet) -> bool:
+        """Say whether a line starts one of the project's commands, and gives it something to do."""
+        if snippet.language not in _SHELLS:
+            return False
+        for line in snippet.code.split("\n"):
+            first, *piped = (command.split() for command in _RUNNER.sub("", line.lstrip("$%> ")).split("|"))
+            if any(words and words[0] in self._programs for words in piped):
+                return True
+            if len(first) > 1 and first[0] in self._programs and not _IDLE.fullmatch(first[1]):
+                return True
+        return bool(scripts_run_by(snippet.code, self.inventory))
+
+    def documented(self, symbol: Symbol) -> Iterator[Snippet]:
+        """Yield the code in the documentation of a definition and of its members."""
+        for inner in (symbol, *self.graph.members(symbol.id)):
+            if any(mark in inner.doc for mark in ("```", "::", ">>>")):
+                yield from snippets_about(inner, self.lines(inner.path))
+
+    def naming(self, symbol: Symbol) -> Sequence[Snippet]:
+        """Return the snippets of the manual that hold a definition's name."""
+        return self._by_word.get(symbol.name, [])
+
+    def uses(self, symbol: Symbol, limit: int = _MAX_TRIED) -> Iterator[Example]:
+        """Yield short examples and tests that call or extend a definition, or call its members."""
+        ids = [symbol.id, *(member.id for member in self.graph.members(symbol.id))]
+        edges = [edge for id in ids for edge in self.graph.incoming(id, Relation.CALLS, Relation.INHERITS)]
+
+        def promise(edge: Edge) -> tuple[bool, bool, int]:
+            user = self.graph.symbols[edge.source]
+            is_test = self.inventory.files[user.path].role is not Role.EXAMPLE
+            return (
+                is_test,
+                edge.target != symbol.id,
+                min(abs(user.end - user.start - _IDEAL_LINES), MAX_LINES),
+            )
+
+        outside = sorted((edge for edge in edges if self._is_outside(edge.source)), key=promise)
+        # What other code calls is a helper of the tests, and a fuzzer shows no real use.
+        whole = (e for e in outside if not self.graph.incoming(e.source, Relation.CALLS) or not promise(e)[0])
+        return filter(
+            None, map(self._around, islice((e for e in whole if "fuzz" not in e.source.lower()), limit))
+        )
+
+    def _is_outside(self, id: str) -> bool:
+        user = self.graph.symbols[id]
+        is_example = self.inventory.files[user.path].role is Role.EXAMPLE
+        return is_example or is_test_code(self.graph, self.inventory, user)
+
+    def _around(self, edge: Edge) -> Example | None:
+        """Return the definition that makes a call or, if that is long, the block around the call."""
+        user = self.graph.symbols[edge.source]
+        if user.kind is Kind.VARIABLE:
+            user = self.graph.symbols[user.parent or user.path]
+        lines, start, end = self.lines(user.path), user.start, user.end
+        if end - start >= MAX_LINES and user.kind not in CALLABLES:
+            start, end = _block_around(lines, edge.line)
+        if not 0 < end - start < MAX_LINES:
+            return None
+        inner = [user, *self.graph.members(user.id)]
+        edges = [e for s in inner for e in self.graph.outgoing(s.id, Relation.CALLS, Relation.INHERITS)]
+        used = (e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
+        symbols = tuple(self.graph.symbols[id] for id in dict.fromkeys(used) if not self._is_outside(id))
+        code = textwrap.dedent("\n".join(lines[start - 1 : end])).rstrip()
+        sample = Sample(code, self.inventory.files[user.path].language)
+        return Example(sample, Citation(user.path, start, end), symbols)
+
+    def _resolve(self, snippet: Snippet) -> Example:
+        is_session = snippet.code.startswith(">>>")
+        is_shell = snippet.code.startswith("$ ") or snippet.language in _SHELLS - {""}
+        is_code = is_session or not (
+            is_shell or _DATA.fullmatch(snippet.language) or self.runs_program(snippet)
+        )
+        symbols = self.names.used_by(snippet.code) if is_code else ()
+        code, language = snippet.code, "pycon" if is_session else snippet.language
+        if symbols and (own := self.inventory.files[symbols[0].path].language) == "rust":
+            # Rustdoc hides these lines, and its fences hold flags in place of a language.
+            code, language = re.sub(r"(?m)^[ \t]*#( .*)?(\n|\Z)", "", code).strip(), own
+        sample = Sample(code, language or (own if symbols else "console" if not is_code else ""))
+        return Example(sample, Citation(snippet.path, snippet.start, snippet.end), symbols)
+
+    @cached_property
+    def _programs(self) -> set[str]:
+        manifests = self.inventory.manifests
+        scripts = (_EXECUTABLE.fullmatch(file.path) for file in self.inventory.with_role(Role.SOURCE))
+        return {
+            *(program.name for manifest in manifests for program in manifest.programs),
+            *(manifest.name.rpartition("/")[2] for manifest in manifests if manifest.ecosystem == "go"),
+            *(script[1] for script in scripts if script),
+        }
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Snippet]]:
+        index = defaultdict(list)
+        for snippet in (snippet for path in self.guides for snippet in self.snippets(path)):
+            for word in set(_WORD.findall(snippet.code)):
+                index[word].append(snippet)
+        return index
+
+
+@stored
+def _snippets(text: str, path: str) -> tuple[Snippet, ...]:
+    return tuple(snippets_in(text, path))
+
+
+@lru_cache(maxsize=1)
+def _shelf(evidence: Evidence) -> _Shelf:
+    return _Shelf(evidence.graph, evidence.inventory)
+
+
+def _block_around(lines: Sequence[str], line: int) -> tuple[int, int]:
+    """Return the first and last line of the bracketed block that holds a line, going by indentation."""
+    depths = {n: len(text) - len(text.lstrip()) for n, text in enumerate(lines, 1) if text.strip()}
+    depth = depths.get(line, 0)
+    start = next((n for n in range(line, 0, -1) if depths.get(n, depth) < depth), line)
+    end = next((n for n in range(line, len(lines) + 1) if depths.get(n, depth) < depth), line)
+    is_whole = (
+        start < line and lines[start - 1].rstrip().endswith("{") and lines[start - 1].lstrip()[0].isalpha()
+    )
+    return (start, end) if is_whole and lines[end - 1].strip() in ("}", "})", "});") else (line, line)

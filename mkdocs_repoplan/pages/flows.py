@@ -1,0 +1,226 @@
+"""Shows chains of calls as sequence diagrams, with the authors' word on each step."""
+
+import functools
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import routes_from
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.pages.citations import cite_symbol
+from mkdocs_repoplan.pages.dependencies import cite_edge, outermost, short_name
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import (
+    Arrow,
+    Box,
+    Bullets,
+    CallSequence,
+    Code,
+    Heading,
+    Line,
+    PageLink,
+    Paragraph,
+    Section,
+    Stroke,
+)
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, summarise
+from mkdocs_repoplan.pages.steps import length
+from mkdocs_repoplan.pages.tracing import MAX_STEPS, Flow, destination, origin, tracer
+
+MAX_LANES = 5
+MAX_ARROWS = 13
+MAX_ROUTES = 20_000
+_MIN_LINES = 5
+
+
+def flow_section(flow: Flow, evidence: Evidence) -> Section:
+    """Return a main flow: its entry point, its diagram, and its steps."""
+    graph, entry = evidence.graph, flow.entry
+    chain = flow.edges
+    stages = flow.stages[: MAX_ARROWS - len(chain)]
+    drawn = list(_fitting(graph, chain))
+    for stage in stages:
+        if len(_lanes(graph, [*drawn, stage])) <= MAX_LANES and stage.source in _callers(drawn):
+            drawn.append(stage)
+    story = _in_order(chain, stages)
+    opening = (cite_symbol(entry.symbol, short_name(graph, entry.symbol)), f" {entry.how}. ")
+    title = f"The calls from {short_name(graph, entry.symbol)}"
+    diagram = _sequence(title, [edge for edge in story if edge in drawn], evidence)
+    steps = _steps(story, chain, evidence)
+    blocks = (Paragraph((*opening, *summarise(entry.symbol, evidence))), diagram, steps)
+    sources = (cite_symbol(entry.symbol), *(cite_edge(graph, edge) for edge in chain))
+    return Section(f"flow:{entry.symbol.id}", Heading(f"Flow: {entry.title}"), blocks, sources[:MAX_SOURCES])
+
+
+def how_a_call_gets_to(symbols: Sequence[Symbol], evidence: Evidence) -> Section | None:
+    """Return the way from an entry point on another page to one of these symbols, the first if possible."""
+    graph = evidence.graph
+    found = next(filter(None, (_way_to(symbol, evidence) for symbol in symbols[:6])), None)
+    if not found:
+        return None
+    chain = _fitting(graph, found[::-1][:MAX_STEPS])[::-1]
+    start, end = graph.symbols[origin(chain[0])], graph.symbols[destination(chain[-1])]
+    first = graph.symbols[origin(found[0])]
+    line: Line = (
+        "From ",
+        cite_symbol(start, short_name(graph, start)),
+        " to ",
+        cite_symbol(end, short_name(graph, end)),
+        ".",
+    )
+    if first != start:
+        line += (" The chain begins further up, at ", cite_symbol(first, short_name(graph, first)), ".")
+    diagram = _sequence(f"From {short_name(graph, start)} to {short_name(graph, end)}", chain, evidence)
+    blocks = (Paragraph(line), replace(diagram, omitted="One of the ways here; other calls are not shown."))
+    sources = tuple(dict.fromkeys(cite_edge(graph, edge) for edge in chain))[-MAX_SOURCES:]
+    return Section("calls", Heading("How a call gets here"), blocks, sources)
+
+
+def _way_to(symbol: Symbol, evidence: Evidence) -> tuple[Edge, ...]:
+    graph, homes = evidence.graph, evidence.homes
+    members = evidence.importance.ranked(graph.members(symbol.id)) if symbol.kind in CLASSES else []
+    goals = [
+        *(member.id for member in members if member.kind is Kind.METHOD and member.name[0] != "_"),
+        symbol.id,
+    ]
+    # The way to a getter says nothing of how the part works.
+    goals = [
+        id
+        for id in goals
+        if length(graph.symbols[id]) >= _MIN_LINES or graph.incoming(id, Relation.OVERRIDES)
+    ]
+    along_flows = (
+        flow.edges[: step + 1]
+        for flow in tracer(evidence).flows
+        for step, edge in enumerate(flow.edges)
+        if destination(edge) in goals
+    )
+    routes = _routes(evidence)
+    from_entries = (_calls(routes[goal]) for goal in goals if goal in routes)
+    for edges in itertools.chain(along_flows, from_entries):
+        if len(edges) > 1 and homes.get(graph.symbols[origin(edges[0])].path) != homes.get(symbol.path):
+            return edges
+    return ()
+
+
+@functools.lru_cache(maxsize=1)
+def _routes(evidence: Evidence) -> dict[str, Chain]:
+    """Return a shortest way to all that the entry points can run, preferring those of the main flows."""
+    graph, scores, traced = evidence.graph, evidence.importance.scores, tracer(evidence)
+    main = [flow.entry.symbol.id for flow in traced.flows]
+    found: dict[str, Chain] = {}
+    for entries in (main, [entry.symbol.id for entry in traced.entries]):
+        # A way counts only if all of it is ranked code. Each extends one that was judged before it.
+        ranked = {NO_EDGES}
+        for route in itertools.islice(routes_from(graph, *entries), MAX_ROUTES):
+            if route.edges:
+                before, last = route.edges.split()
+                if before not in ranked or destination(last) not in scores:
+                    continue
+            ranked.add(route.edges)
+            found.setdefault(route.id, route.edges)
+    return found
+
+
+def _calls(way: Chain) -> tuple[Edge, ...]:
+    """The step from a class into its constructor is part of the call to the class."""
+    return tuple(edge for edge in way if edge.relation is not Relation.CONTAINS)
+
+
+def _lane(graph: Graph, id: str) -> Symbol:
+    """A class has a lane, and so has a file for its functions."""
+    owner = outermost(graph, id)
+    return (
+        owner if owner.kind in CLASSES or graph.symbols[id].kind is Kind.METHOD else graph.symbols[owner.path]
+    )
+
+
+def _lanes(graph: Graph, edges: Sequence[Edge]) -> list[Symbol]:
+    return list(dict.fromkeys(_lane(graph, end(edge)) for edge in edges for end in (origin, destination)))
+
+
+def _fitting(graph: Graph, edges: Sequence[Edge]) -> Sequence[Edge]:
+    """Return as much of a chain as a diagram has room for."""
+    while len(_lanes(graph, edges)) > MAX_LANES:
+        edges = edges[:-1]
+    return edges
+
+
+def _callers(chain: Sequence[Edge]) -> list[str]:
+    return [origin(chain[0]), *map(destination, chain)]
+
+
+def _in_order(chain: Sequence[Edge], stages: Sequence[Edge]) -> list[Edge]:
+    """Put the other calls of the functions on a chain before or after its steps, by their lines."""
+    by_line, callers = sorted(stages, key=lambda edge: edge.line), _callers(chain)
+    ordered = [edge for edge in by_line if edge.source == callers[-1]]
+    for caller, step in reversed(list(zip(callers, chain, strict=False))):
+        beside = [edge for edge in by_line if edge.source == caller]
+        before = [edge for edge in beside if edge.line <= step.line]
+        ordered = [*before, step, *ordered, *beside[len(before) :]]
+    return ordered
+
+
+def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequence:
+    graph = evidence.graph
+    boxes = [
+        Box(
+            lane.id,
+            lane.name,
+            cite_symbol(lane),
+            home.title if (home := evidence.homes.get(lane.path)) and home.title != lane.name else "",
+        )
+        for lane in _lanes(graph, edges)
+    ]
+    arrows = []
+    for edge in edges:
+        called = graph.symbols[destination(edge)]
+        label = f"new {called.name}" if called.kind in CLASSES else called.name
+        label = f"refers to {label}" if edge.relation is Relation.USES else label
+        stroke = Stroke.DISPATCHES if edge.relation is Relation.OVERRIDES else Stroke.CALLS
+        arrows.append(
+            Arrow(
+                _lane(graph, origin(edge)).id,
+                _lane(graph, called.id).id,
+                label,
+                cite_edge(graph, edge),
+                stroke,
+            )
+        )
+    omitted = "Calls are in the order of their lines; some may not run. Minor ones are not shown."
+    return CallSequence(title, tuple(boxes), tuple(arrows), omitted)
+
+
+def _steps(story: Sequence[Edge], chain: Sequence[Edge], evidence: Evidence) -> Bullets:
+    graph = evidence.graph
+    reached = dict(zip(chain, _callers(chain), strict=False))
+    namesakes = Counter(graph.symbols[id].name for id in set(map(origin, story)))
+    items: list[Line] = []
+    for edge in story:
+        caller, called = graph.symbols[origin(edge)], graph.symbols[destination(edge)]
+        name = Code(short_name(graph, caller) if namesakes[caller.name] > 1 else caller.name)
+        cited = cite_edge(graph, edge, short_name(graph, called))
+        if edge.relation is Relation.OVERRIDES:
+            line: Line = (cited, " is one implementation that can run in its place")
+        elif (last := reached.get(edge, caller.id)) != caller.id:
+            guess = (Code(graph.symbols[last].name), " probably runs it, though no call names it")
+            line = (name, " stores ", cited, " for later, and ", *guess)
+        else:
+            verb = "refers to" if edge.relation is Relation.USES else "calls"
+            line = (name, " creates " if called.kind in CLASSES else f" {verb} ", cited)
+            if inner := _inner_function(graph, caller, edge.line):
+                line = (Code(inner.name), ", inside ", name, ",", *line[1:])
+        home = evidence.homes.get(called.path)
+        if home and home != evidence.homes.get(caller.path):
+            line += (" (", PageLink(home.slug, home.title), ")")
+        items.append((*line, ". ", *summarise(called, evidence)))
+    return Bullets(tuple(items), numbered=True)
+
+
+def _inner_function(graph: Graph, caller: Symbol, line: int) -> Symbol | None:
+    """Return the function within a caller that holds a line. It may run long after the caller."""
+    inner = graph.members(caller.id) if caller.kind in CALLABLES else ()
+    return next((each for each in inner if each.kind in CALLABLES and each.start <= line <= each.end), None)

@@ -1,0 +1,212 @@
+"""Picks the few definitions that a maintainer would name, each with its close kin and key members."""
+
+import math
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.naming import is_backstage, is_failure
+from mkdocs_repoplan.graph.queries import ancestors, descendants
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.pages.dependencies import outermost
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.snippets import members_of
+from mkdocs_repoplan.pages.tracing import tracer
+
+MIN_IDEAS = 5
+MAX_IDEAS = 10
+MAX_SYMBOLS = 30
+"""The ideas, their kin and members, and the runners-up together."""
+_MAX_CANDIDATES = 120
+_MAX_EXTRAS = 3
+_MAX_FURTHER = 6
+_NOTABLE = 0.4
+"""After the first few, an idea needs this share of the score of the last of them."""
+_MANY = 10
+_LEADING = 6
+_WELL_KNOWN = 3
+_CROWDING = 0.85
+"""Each idea makes the next from the same page count for this much less, so that one part cannot take all."""
+_VARIANT = re.compile(
+    r"^(_+|I(?=[A-Z][a-z])|Base|Abstract|Default)|(?i:a?sync_?)|(Builder|Base|Impl|Options)$"
+)
+_ROUTINE = re.compile(
+    r"_|(a?close|new|initialize|constructor|default|clone|fmt|equals|hashCode|[tT]oString|String)$"
+)
+
+
+@dataclass(frozen=True)
+class Idea:
+    """A central definition."""
+
+    symbol: Symbol
+    kin: tuple[Symbol, ...]
+    """Its twins, bases and heirs or, for a function, its neighbours. They would only repeat its row."""
+    members: tuple[Symbol, ...]
+
+
+def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[list[Idea], list[Symbol]]:
+    """Return the ideas, most central first, and the runners-up. What is `shown` in an example counts more."""
+    graph, importance, heart = evidence.graph, evidence.importance, tracer(evidence).heart
+    passed = _on_main_flow(evidence)
+
+    def score(symbol: Symbol) -> float:
+        if symbol is heart:
+            # Nothing imports or documents it, yet all else is there for its sake.
+            return max(importance.scores[concept.id] for concept in (symbol, *importance.concepts[1:2]))
+        if symbol in shown:
+            return importance.scores.get(symbol.id, 0) * (1.1 if symbol.kind in CLASSES else 1.5)
+        # The main flow shows what the documents leave out: who does the work, and through which method.
+        busy = 1.1 if symbol.kind in CLASSES else 2 if symbol.kind is Kind.METHOD else 1
+        return importance.scores.get(symbol.id, 0) * (busy if symbol.id in passed else 1)
+
+    def is_taught(symbol: Symbol) -> bool:
+        is_busy = symbol.id in passed and symbol.kind is not Kind.FUNCTION
+        return symbol in shown or symbol is heart or is_busy or importance.named.get(symbol.id, 0) >= 1
+
+    def is_proper(symbol: Symbol) -> bool:
+        if is_backstage(symbol.path):
+            return importance.named.get(symbol.id, 0) >= _WELL_KNOWN and not is_backstage(f"{symbol.name}.")
+        if symbol.kind is Kind.VARIABLE and not graph.members(symbol.id):
+            # A script's own variables share their plain names with many words of the manual.
+            users = (
+                graph.symbols[e.source].path for e in graph.incoming(symbol.id, Relation.USES, Relation.CALLS)
+            )
+            return is_taught(symbol) and any(path != symbol.path for path in users)
+        return symbol.name[0] != "_"
+
+    def worth_of(family: Sequence[Symbol]) -> float:
+        head, *kin = family
+        return (score(head) + sum(map(score, kin[:2])) / 10) * (1 if is_taught(head) else 0.85)
+
+    candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not is_failure(s)]
+    candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
+    families = sorted(_families(candidates, evidence), key=worth_of, reverse=True)
+    # A small project has few ideas, and its helpers must not fill the table.
+    notable = [f for f in families[MIN_IDEAS:] if f[0].public or is_taught(f[0])]
+    notable = [f for f in notable if score(f[0]) >= _NOTABLE * score(families[MIN_IDEAS - 1][0])]
+    families = _varied(families[:MIN_IDEAS] + notable, worth_of, evidence)
+    chosen, further = families[:MAX_IDEAS], [head for head, *_ in families[MAX_IDEAS:]]
+
+    heads = {head.id for head, *_ in chosen}
+    offers = []
+    for head, *kin in chosen:
+        # Only what the documents name is news: the rest is how the idea is built.
+        news = [s for s in kin if is_taught(s) or _is_face(s, head, evidence)]
+        methods = [s for s in members_of(evidence.graph, head).values() if is_operation(s, head, evidence)]
+        methods = [s for s in methods if s.parent not in heads - {head.id}]
+        methods = [s for s in methods if is_taught(s)] or methods
+        for group in (news, methods):
+            for place, extra in enumerate(sorted(group, key=score, reverse=True)[:_MAX_EXTRAS]):
+                worth = math.sqrt(score(head) * score(extra)) * 0.85**place * (1 if is_taught(extra) else 0.7)
+                offers.append((worth, head, extra, group is news))
+    taken = sorted(offers, key=lambda offer: -offer[0])[: MAX_SYMBOLS - len(families)]
+    ideas = [
+        Idea(
+            head,
+            tuple(extra for _, owner, extra, is_kin in taken if owner is head and is_kin),
+            tuple(extra for _, owner, extra, is_kin in taken if owner is head and not is_kin),
+        )
+        for head, *_ in chosen
+    ]
+    return ideas, further
+
+
+def _on_main_flow(evidence: Evidence) -> set[str]:
+    """Return the functions that the main flow passes, and their classes."""
+    ends = {
+        end
+        for flow in tracer(evidence).flows[:1]
+        for e in (*flow.edges, *flow.stages)
+        for end in (e.source, e.target)
+    }
+    return ends | {outermost(evidence.graph, id).id for id in ends}
+
+
+def _varied(
+    families: Sequence[list[Symbol]], score: Callable[[list[Symbol]], float], evidence: Evidence
+) -> list[list[Symbol]]:
+    """Return the best families, spread over the wiki's pages and over the parts that hold those."""
+
+    def places(family: list[Symbol]) -> tuple[str, ...]:
+        home = evidence.homes.get(family[0].path)
+        return (home.slug, home.parent or home.slug) if home else ()
+
+    def worth(family: list[Symbol]) -> float:
+        return score(family) * math.pow(_CROWDING, sum(crowd[place] for place in places(family)) / 2)
+
+    pending, chosen, crowd = list(families), [], Counter[str]()
+    for _ in range(min(len(families), MAX_IDEAS + _MAX_FURTHER)):
+        chosen.append(best := max(pending, key=worth))
+        pending.remove(best)
+        crowd.update(set(places(best)))
+    return chosen
+
+
+def _families(candidates: Sequence[Symbol], evidence: Evidence) -> list[list[Symbol]]:
+    """Put each definition behind the first that it is akin to. Of namesakes, only the first is kept."""
+
+    @cache
+    def bases(id: str) -> set[str]:
+        return {base.id for base in ancestors(evidence.graph, id)}
+
+    @cache
+    def is_common(base: str) -> bool:
+        heirs = evidence.graph.incoming(base, Relation.INHERITS)
+        return sum(edge.source in evidence.importance.scores for edge in heirs) >= _MANY
+
+    def is_substantial(cls: Symbol) -> bool:
+        return sum(is_operation(s, cls, evidence) for s in evidence.graph.members(cls.id)) >= _MANY
+
+    def akin(head: Symbol, other: Symbol) -> bool:
+        shorter, longer = sorted((_stem(head), _stem(other)), key=len)
+        if other in candidates[:_LEADING] and other.kind in CLASSES and shorter not in longer:
+            return False  # A shared interface must not hide one of the main classes.
+        for base, heir in ((head, other), (other, head)):
+            if base.id in bases(heir.id):
+                # Both keep a row only where the base is known in its own right, and each offers much.
+                is_known = base is head or evidence.importance.named.get(base.id, 0) >= 1
+                is_variant = _stem(base) == _stem(heir) or _is_face(base, heir, evidence)
+                return is_variant or not (is_known and is_substantial(base) and is_substantial(heir))
+        are_neighbours = posixpath.dirname(head.path) == posixpath.dirname(other.path)
+        if _stem(head) == _stem(other) and (head.kind in CALLABLES) == (other.kind in CALLABLES):
+            return are_neighbours
+        if are_neighbours and any(map(is_common, bases(head.id) & bases(other.id))):
+            return True
+        return head.path == other.path and head.kind is other.kind in (Kind.FUNCTION, Kind.VARIABLE)
+
+    families: list[list[Symbol]] = []
+    for symbol in candidates:
+        if any(symbol.name == known.name for family in families for known in family):
+            continue
+        if family := next((family for family in families if akin(family[0], symbol)), None):
+            family.append(symbol)
+        else:
+            families.append([symbol])
+    return families
+
+
+def _stem(symbol: Symbol) -> str:
+    return _VARIANT.sub("", symbol.name).lower() or symbol.name
+
+
+def _is_face(symbol: Symbol, head: Symbol, evidence: Evidence) -> bool:
+    """Say whether a definition is the base that `head` shares with its alternatives."""
+    heirs = [route.id for route in descendants(evidence.graph, symbol.id)]
+    return head.id in heirs and sum(id in evidence.importance.scores for id in heirs) > 3
+
+
+def is_operation(member: Symbol, holder: Symbol, evidence: Evidence) -> bool:
+    """Say whether a member is a public method that does something particular to its class."""
+    is_routine = _ROUTINE.match(member.name) or member.name == holder.name
+    is_property = any("property" in mark for mark in member.decorators) or member.signature.startswith("get ")
+    return (
+        member.kind in (Kind.METHOD, Kind.FUNCTION)
+        and member.public
+        and member.id in evidence.importance.scores
+        and not (is_routine or is_property)
+    )

@@ -1,0 +1,184 @@
+"""Asks a model for one section's paragraphs, and keeps those that pass."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from textwrap import dedent
+from typing import TypeVar
+
+import msgspec
+
+from mkdocs_repoplan import llm
+from mkdocs_repoplan.config import LlmSettings
+from mkdocs_repoplan.errors import BadReply
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.pages.prose.checking import fault_in, names_in, source_of, tidy, unknown_names
+from mkdocs_repoplan.pages.prose.topics import Excerpt, Topic
+from mkdocs_repoplan.repo.model import Role
+
+Shape = TypeVar("Shape")
+
+MAX_PARAGRAPHS = 3
+_MAX_EVIDENCE_TOKENS = 4000
+"""More makes small models lose the thread, and large ones cost more for the same three paragraphs."""
+_MAX_OUTPUT_TOKENS = 1200
+_MAX_NEIGHBOURS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    """A paragraph that may be shown, with the ids of its evidence."""
+
+    text: str
+    ids: tuple[str, ...]
+    cited: tuple[Citation, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Item:
+    """An excerpt as the model sees it. It has no path or line, so moved code asks the same question."""
+
+    id: str
+    excerpt: Excerpt
+    text: str
+    explained: str
+    callers: list[str]
+    callees: list[str]
+
+
+class _Paragraph(msgspec.Struct):
+    text: str
+    evidence: list[str | int] = []
+
+
+class _Reply(msgspec.Struct):
+    paragraphs: list[_Paragraph]
+
+
+class _Verdict(msgspec.Struct):
+    supported: bool
+
+
+@dataclass
+class Question:
+    """The request for one topic, and what has come of it."""
+
+    topic: Topic
+    evidence: Evidence
+    settings: LlmSettings
+    openings: Mapping[str, str]
+    """What has been written about each component, by slug."""
+    passed: list[Passed] = field(default_factory=list)
+    dropped: int | None = None
+    """None until a reply could be read."""
+
+    def __post_init__(self) -> None:
+        self._items = {f"E{n}": self._item(f"E{n}", e) for n, e in enumerate(self.topic.excerpts, 1)}
+        self._system = llm.prompt("write_system.jinja", settings=self.settings)
+        # Short excerpts leave their share of the budget to the long ones.
+        self._texts = dict.fromkeys(self._items, "")
+        spare = self.settings.max_input_tokens - llm.count_tokens(self._system + self._prompt())
+        room = min(_MAX_EVIDENCE_TOKENS, spare * 9 // 10)
+        for done, item in enumerate(sorted(self._items.values(), key=lambda item: len(item.text))):
+            self._texts[item.id] = llm.cut(item.text, max(room // (len(self._items) - done), 20))
+            room -= llm.count_tokens(self._texts[item.id])
+
+    @property
+    def request(self) -> llm.Request:
+        ids = llm.list_schema({"type": "string", "enum": list(self._items)}, len(self._items))
+        paragraph = llm.object_schema(text={"type": "string"}, evidence=ids)
+        schema = llm.object_schema(paragraphs=llm.list_schema(paragraph, MAX_PARAGRAPHS))
+        return llm.Request(self._system, self._prompt(), schema, "section", _MAX_OUTPUT_TOKENS)
+
+    def ask(self, client: llm.Client) -> None:
+        """Fill `passed` and `dropped`, from both attempts if the first had a fault."""
+        try:
+            client.ask(self.request, self._accept)
+        except BadReply:
+            if self.dropped is None:
+                raise
+        if self.settings.verify:
+            supported = [paragraph for paragraph in self.passed if self._is_supported(paragraph, client)]
+            self.dropped = (self.dropped or 0) + len(self.passed) - len(supported)
+            self.passed = supported
+
+    def _accept(self, reply: object) -> None:
+        faults = []
+        paragraphs = _read(reply, _Reply).paragraphs[:MAX_PARAGRAPHS]
+        for number, paragraph in enumerate(paragraphs, 1):
+            judged = self._judge(paragraph)
+            if isinstance(judged, str):
+                faults.append(f"Paragraph {number} {judged}.")
+            elif len(self.passed) < MAX_PARAGRAPHS and not any(_repeats(judged, p) for p in self.passed):
+                self.passed.append(judged)
+        self.dropped = len(faults)
+        if faults or not paragraphs:
+            raise BadReply(" ".join(faults) or "There is no paragraph.")
+
+    def _judge(self, paragraph: _Paragraph) -> Passed | str:
+        text = tidy(paragraph.text)
+        given = {f"E{str(id).strip('[] ').upper().removeprefix('E')}" for id in paragraph.evidence}
+        if not given & self._items.keys():
+            return "cites no evidence"
+        if fault := fault_in(text):
+            return fault
+        # Small models miscount their evidence, so a paragraph also rests on whatever its names come from.
+        named, symbols = names_in(text), {id: item.excerpt.symbol for id, item in self._items.items()}
+        given |= {id for id, symbol in symbols.items() if named & {symbol.name, symbol.qualname}}
+        unknown = self._unknown(text, given)
+        for id in self._items:
+            if unknown and (fewer := self._unknown(text, given | {id})) != unknown:
+                given, unknown = given | {id}, fewer
+        if unknown:
+            return f"names {', '.join(unknown)}, which the code does not have"
+        return Passed(text, tuple(id for id in self._items if id in given), self._cited(given))
+
+    def _unknown(self, text: str, ids: set[str]) -> list[str]:
+        return unknown_names(text, self._cited(ids), self.evidence)
+
+    def _cited(self, ids: set[str]) -> tuple[Citation, ...]:
+        return tuple(item.excerpt.citation for id, item in self._items.items() if id in ids)
+
+    def _is_supported(self, paragraph: Passed, client: llm.Client) -> bool:
+        request = llm.Request(
+            llm.prompt("verify_system.jinja"),
+            self._prompt("verify.jinja", paragraph.ids, paragraph=paragraph.text),
+            llm.object_schema(reason={"type": "string"}, supported={"type": "boolean"}),
+            "verdict",
+            _MAX_OUTPUT_TOKENS // 3,
+        )
+        return client.ask(request, lambda reply: _read(reply, _Verdict).supported)
+
+    def _prompt(self, template: str = "write.jinja", ids: Sequence[str] = (), **values: object) -> str:
+        items = [self._items[id] for id in ids or self._items]
+        return llm.prompt(template, topic=self.topic, items=items, texts=self._texts, **values)
+
+    def _item(self, id: str, excerpt: Excerpt) -> _Item:
+        graph, symbol = self.evidence.graph, excerpt.symbol
+        inner = [symbol, *graph.members(symbol.id)]
+        callers = [e.source for e in graph.incoming(symbol.id, Relation.CALLS)]
+        callees = [e.target for s in inner for e in graph.outgoing(s.id, Relation.CALLS)]
+        text = dedent(source_of(excerpt.citation, self.evidence)).strip()
+        explained = llm.cut(self.openings.get(excerpt.page, ""), self.settings.max_input_tokens // 24)
+        return _Item(id, excerpt, text, explained, self._best(callers, inner), self._best(callees, inner))
+
+    def _best(self, ids: list[str], inner: list[Symbol]) -> list[str]:
+        symbols = {self.evidence.graph.symbols[id] for id in ids}.difference(inner)
+        files = self.evidence.inventory.files
+        ranked = self.evidence.importance.ranked(
+            s for s in symbols if s.id != s.path and files[s.path].role is Role.SOURCE
+        )
+        return [symbol.qualname for symbol in ranked[:_MAX_NEIGHBOURS]]
+
+
+def _repeats(one: Passed, other: Passed) -> bool:
+    return SequenceMatcher(None, one.text.split(), other.text.split()).ratio() > 0.6
+
+
+def _read(reply: object, shape: type[Shape]) -> Shape:
+    try:
+        return msgspec.convert(reply, shape)
+    except msgspec.ValidationError as error:
+        raise BadReply(f"The JSON does not follow the schema: {error}.") from error

@@ -1,0 +1,135 @@
+"""The sections that several kinds of page have."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mkdocs_repoplan import markup
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.pages.citations import cite_file
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Bullets,
+    Citation,
+    Code,
+    Folded,
+    Heading,
+    Line,
+    Page,
+    PageLink,
+    Prose,
+    Section,
+    Table,
+)
+from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.repo.model import Entry, File
+
+MAX_SOURCES = 5
+"""Where each row of a section is a citation, its `Sources:` line repeats only the first few."""
+_BANNER = re.compile(r"([/=*#~-])\1{7}")
+
+
+def quote(blocks: Iterable[markup.Block], path: str) -> tuple[Prose, ...]:
+    """Return the authors' blocks, without their badges and logos."""
+    return tuple(Prose(block.html, path) for block in blocks if block.kind is not markup.BlockKind.DECORATION)
+
+
+def quote_parts(parts: Sequence[markup.Part], path: str, last_line: int) -> list[Section]:
+    """Return a document's parts up to a line: a section for each main heading, with its subheadings."""
+    top = min((part.level for part in parts[1:] if part.level), default=0)
+    groups: list[list[markup.Part]] = []
+    for part in parts:
+        if not groups or part.level <= top:
+            groups.append([])
+        groups[-1].append(part)
+    sections = []
+    for first, *rest in groups:
+        # A heading above all others is the document's title, and the page has its own.
+        heading = Heading(first.title) if top and first.level >= top else None
+        blocks: list[Block] = []
+        for part in (first, *rest):
+            if part is not first:
+                blocks.append(Heading(part.title, part.level - top + 2))
+            blocks += quote((block for block in part.blocks if block.start <= last_line), path)
+        shown = [block.end for part in (first, *rest) for block in part.blocks if block.start <= last_line]
+        if blocks and shown:
+            source = Citation(path, first.start, max(shown))
+            sections.append(Section(f"quote:{first.title}", heading, tuple(blocks), (source,)))
+    return sections
+
+
+def quote_readme(title: str, evidence: Evidence) -> list[Section]:
+    """Return the README's first section whose title holds a pattern."""
+    readme = evidence.readme
+    if readme is None or not (parts := readme.section(title)):
+        return []
+    return quote_parts(parts, readme.path, parts[-1].end)
+
+
+def entry_table(title: str, titles: tuple[str, str], entries: Sequence[Entry], path: str) -> list[Section]:
+    """Return a section with a row for each of a manifest's entries."""
+    if not entries:
+        return []
+    rows = [
+        (
+            (Citation(path, entry.line, entry.line, label=entry.name),),
+            (Code(entry.value),) if entry.value else (),
+        )
+        for entry in entries
+    ]
+    source = Citation(path, min(entry.line for entry in entries), max(entry.line for entry in entries))
+    return [Section(f"manifest:{title}", Heading(title), (make_table(titles, rows),), (source,))]
+
+
+def page_entry(page: PlannedPage | Page) -> Line:
+    """Return a link to a page, with its purpose."""
+    link = PageLink(page.slug, page.title)
+    return (link, f": {page.purpose}") if page.purpose else (link,)
+
+
+def page_list(title: str, pages: Sequence[PlannedPage], evidence: Evidence) -> list[Section]:
+    """Return a section that leads to other pages."""
+    if not pages:
+        return []
+    files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in evidence.main_files(page)[:1])
+    blocks = (Bullets(tuple(map(page_entry, pages))),)
+    return [Section("pages", Heading(title), blocks, tuple(map(cite_file, files)))]
+
+
+def file_list(files: Sequence[File], evidence: Evidence) -> list[Section]:
+    """Return a folded section that cites each of these files."""
+    if not files:
+        return []
+    rows = [((cite_file(f, f.path),), summarise(evidence.graph.symbols.get(f.path), evidence)) for f in files]
+    folded = Folded(count(len(files), "file"), (make_table(("File", "Summary"), rows),))
+    return [Section("files", Heading("Files"), (folded,), tuple(map(cite_file, files[:MAX_SOURCES])))]
+
+
+def summarise(symbol: Symbol | None, evidence: Evidence) -> Line:
+    """Return the opening of a symbol's documentation, if it has any."""
+    # A banner, or a comment that repeats the name, marks a place in the file and explains nothing.
+    if not symbol or symbol.doc in symbol.name or _BANNER.match(symbol.doc):
+        return ()
+    return first_sentence(symbol.doc, symbol.path, evidence.inventory.files[symbol.path].language)
+
+
+def first_sentence(text: str, path: str, language: str = "") -> Line:
+    """Return the opening of the authors' text, with a full stop so that ours can follow it."""
+    html = markup.summary(text, language)
+    is_open = html[-1:].isalnum() or html.endswith(("</code>", "]"))
+    return (Prose(html + "." * is_open, path),) if html else ()
+
+
+def shortest_end(path: str, paths: Sequence[str]) -> str:
+    """Return the shortest end of a path that tells it from the others."""
+    parts = path.split("/")
+    rivals = [f"/{other}" for other in paths if other.endswith(parts[-1]) and other != path]
+    ends = ("/".join(parts[-count:]) for count in range(1, len(parts)))
+    return next((end for end in ends if not any(rival.endswith(f"/{end}") for rival in rivals)), path)
+
+
+def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:
+    """Return a table without the columns that would be empty."""
+    used = [column for column in range(len(titles)) if any(row[column] for row in rows)]
+    return Table(tuple(titles[n] for n in used), tuple(tuple(row[n] for n in used) for row in rows))

@@ -1,0 +1,75 @@
+"""Gives each planned page its content. There is a module for each kind of page."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from mkdocs_repoplan.pages.citations import citations_in, cite_file
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import Page, Section
+from mkdocs_repoplan.pages.sections import file_list, page_list
+from mkdocs_repoplan.pages.writers import (
+    architecture,
+    commands,
+    component,
+    configuration,
+    development,
+    document,
+    installation,
+    overview,
+    routes,
+)
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.repo.model import Role
+
+_WRITERS: dict[str, Callable[[PlannedPage, Evidence], list[Section]]] = {
+    "overview": overview.write,
+    "installation": installation.write,
+    "architecture": architecture.write,
+    "commands": commands.write,
+    "configuration": configuration.write,
+    "routes": routes.write,
+    "development": development.write,
+    "changelog": document.write,
+    "contributing": document.write,
+    "security": document.write,
+}
+
+
+def write_pages(evidence: Evidence) -> tuple[Page, ...]:
+    """Return the pages of the plan, in its order."""
+    return tuple(_write(page, evidence) for page in track(evidence.plan.pages, "Writing pages"))
+
+
+def _write(page: PlannedPage, evidence: Evidence) -> Page:
+    sections = _WRITERS.get(page.slug, component.write)(page, evidence)
+    if not any(section.key == "pages" for section in sections):
+        sections += page_list("In this part", evidence.children(page.slug), evidence)
+
+    # Whatever its kind, a page cites the source files that have no other, and something in any case.
+    files = evidence.citable(page.files)
+    cited = {citation.path for citation in citations_in(tuple(sections))}
+    uncited = any(
+        f.role is Role.SOURCE and f.path not in cited and f.path not in evidence.homes for f in files
+    )
+    listed = any(section.key == "files" for section in sections)
+    if not listed and (page.is_component or uncited or not cited):
+        sections += file_list(files, evidence)
+    if not (cited or files):
+        anchors = evidence.citable([*evidence.inventory.documents.values(), *evidence.inventory.files])
+        sections.append(Section("anchor", None, (), tuple(map(cite_file, anchors[:1]))))
+
+    shown = document.path_for(page, evidence)
+    purpose = component.shown_purpose(page, sections)
+    return Page(page.slug, page.title, purpose, page.parent, tuple(_uniquely_keyed(sections)), shown)
+
+
+def _uniquely_keyed(sections: list[Section]) -> Iterator[Section]:
+    """Number the repeats of a key, such as come from a heading that a document has twice."""
+    seen = Counter[str]()
+    for section in sections:
+        seen[section.key] += 1
+        yield (
+            section if seen[section.key] == 1 else replace(section, key=f"{section.key}#{seen[section.key]}")
+        )

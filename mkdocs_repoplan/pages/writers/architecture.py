@@ -1,0 +1,147 @@
+"""The page on how the parts fit together: their layers, their boundaries and the main flows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mkdocs_repoplan.pages import dependencies
+from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
+from mkdocs_repoplan.pages.components.model import label, listed
+from mkdocs_repoplan.pages.components.opening import tagline
+from mkdocs_repoplan.pages.dependencies import Crossing, Crossings
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.flows import flow_section
+from mkdocs_repoplan.pages.ideas import is_operation
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Bullets,
+    Citation,
+    Code,
+    Folded,
+    Heading,
+    Line,
+    PageLink,
+    Paragraph,
+    Prose,
+    Section,
+)
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
+from mkdocs_repoplan.pages.tracing import tracer
+from mkdocs_repoplan.planning.model import PlannedPage
+
+MAX_SYMBOLS = 30
+"""A page that names more definitions than this has stopped selecting."""
+MAX_BOUNDARIES = 10
+MAX_FOLDED = 60
+MAX_CYCLES = 5
+
+
+def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+    """Return the map, the layers, the main flows, the boundaries and the cycles."""
+    parts = dependencies.parts(evidence)
+    links = {part.slug: PageLink(part.slug, part.title) for part in parts}
+    found = dependencies.crossings_among(parts, evidence)
+    flows = [flow_section(flow, evidence) for flow in tracer(evidence).flows]
+
+    named = {(cited.path, cited.symbol) for cited in citations_in(tuple(flows)) if cited.symbol}
+    return [
+        *filter(None, [dependencies.system_map(evidence)]),
+        *_layers(parts, found, MAX_SYMBOLS - len(named), evidence),
+        *flows,
+        *_boundaries(links, found),
+        *_cycles(links, found),
+    ]
+
+
+def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence: Evidence) -> list[Section]:
+    layers = dependencies.layers(parts, found)
+    level = {part.slug: number for number, layer in enumerate(layers, 1) for part in layer}
+    starts = {part.slug: _start(part, evidence, with_symbol=n < room) for n, part in enumerate(parts)}
+    needs = dependencies.main_needs(found)
+    titles = {part.slug: part.title for part in parts}
+    rows: list[tuple[Line, ...]] = []
+    for part in [*(part for layer in layers for part in layer), *(p for p in parts if p.slug not in level)]:
+        rows.append(
+            (
+                (PageLink(part.slug, part.title),),
+                (str(level[part.slug]),) if part.slug in level else (),
+                _described(part, starts[part.slug], evidence),
+                listed([(PageLink(slug, titles[slug]),) for slug in needs[part.slug]]),
+            )
+        )
+    sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
+    if not sources:
+        return []
+    blocks: list[Block] = [make_table(("Part", "Layer", "What is in it", "Builds mainly on"), rows)]
+    if layers:
+        blocks.insert(0, Paragraph(("From the outside in: each part builds mainly on those below it.",)))
+    return [Section("parts", Heading("The layers" if layers else "The parts"), tuple(blocks), sources)]
+
+
+def _described(part: PlannedPage, start: Citation | None, evidence: Evidence) -> Line:
+    """Return where to start, with the authors' word on the whole part or else on that definition."""
+    if start is None:
+        return ()
+    said, joint = tagline(part, evidence), ""
+    if not said or any(citations_in(said)):
+        said = summarise(evidence.graph.symbols.get(f"{start.path}::{start.symbol}"), evidence)
+        joint = ": "
+    if not said:
+        files = evidence.citable(dependencies.files_under(part, evidence))
+        main = evidence.main_symbols(files, 4)
+        if len(main) == 1:
+            methods = (m for m in evidence.graph.members(main[0].id) if is_operation(m, main[0], evidence))
+            main += evidence.importance.ranked(methods)[:3]
+        names = [(Code(name),) for name in dict.fromkeys(map(label, main)) if name != start.label]
+        return (start, ", with ", *listed(names)) if names else (start,)
+    match said:
+        case (Prose(html, path),) if html.startswith(f"{start.label} "):
+            return (start, " ", Prose(html.removeprefix(f"{start.label} "), path))
+    return (start, joint, *said) if joint else (*said, " Start with ", start, ".")
+
+
+def _start(part: PlannedPage, evidence: Evidence, *, with_symbol: bool) -> Citation | None:
+    files = evidence.citable(dependencies.files_under(part, evidence))
+    for symbol in evidence.main_symbols(files, 1):
+        if with_symbol:
+            return cite_symbol(symbol, label(symbol))
+        files = [evidence.inventory.files[symbol.path]]
+    return cite_file(files[0], files[0].path) if files else None
+
+
+def _boundaries(links: dict[str, PageLink], found: Crossings) -> list[Section]:
+    ranked = sorted(found, key=lambda pair: (-found[pair].weight, pair))[: MAX_BOUNDARIES + MAX_FOLDED]
+    if not ranked:
+        return []
+    titles = ("Part", "Takes from", "What crosses")
+    rows = [((links[user],), (links[used],), _crossing(found[user, used], 4)) for user, used in ranked]
+    blocks: list[Block] = [
+        Paragraph(("The busiest boundaries come first. The first name leads to a line that uses it.",)),
+        make_table(titles, rows[:MAX_BOUNDARIES]),
+    ]
+    if rest := rows[MAX_BOUNDARIES:]:
+        title = "The other boundaries" if len(ranked) == len(found) else f"The next {len(rest)} boundaries"
+        blocks.append(Folded(title, (make_table(titles, rest),)))
+    sources = tuple(dict.fromkeys(found[pair].proof for pair in ranked))[:MAX_SOURCES]
+    return [Section("boundaries", Heading("What crosses each boundary"), tuple(blocks), sources)]
+
+
+def _cycles(links: dict[str, PageLink], found: Crossings) -> list[Section]:
+    needs = dependencies.without_cycles(found)
+    upward = sorted((p for p in found if p[1] not in needs[p[0]]), key=lambda p: (-found[p].weight, p))
+    items: list[Line] = []
+    for lower, upper in upward[:MAX_CYCLES]:
+        down = found.get((upper, lower))
+        way: Line = (" takes ", *_crossing(down, 2), " from ") if down else (" builds, through others, on ",)
+        back = (", which reaches back up for ", *_crossing(found[lower, upper], 2), ".")
+        items.append((links[upper], *way, links[lower], *back))
+    if not items:
+        return []
+    more = f" These are the heaviest {len(items)} of {len(upward)}." if len(upward) > len(items) else ""
+    lead = Paragraph((f"Here a change can travel both ways.{more}",))
+    sources = tuple(dict.fromkeys(found[pair].proof for pair in upward))[:MAX_SOURCES]
+    return [Section("cycles", Heading("Cycles"), (lead, Bullets(tuple(items))), sources)]
+
+
+def _crossing(crossing: Crossing, limit: int) -> Line:
+    first, *rest = map(label, crossing.symbols[:limit])
+    return listed([(replace(crossing.proof, label=first),), *((Code(name),) for name in rest)])

@@ -1,0 +1,43 @@
+"""The pages that show one of the project's own documents: changelog, contributing, security."""
+
+from itertools import takewhile
+
+from mkdocs_repoplan.pages.citations import cite_file
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.hosted import HOSTED
+from mkdocs_repoplan.pages.model import Citation, FileLink, Paragraph, Section
+from mkdocs_repoplan.pages.sections import quote_parts
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.repo.model import Topic
+
+_CHANGELOG_LINES = 200
+_DOCUMENT_LINES = 1000
+
+
+def path_for(page: PlannedPage, evidence: Evidence) -> str | None:
+    """Return the document that a page shows, if it shows one."""
+    documents = evidence.inventory.documents
+    return next((documents[t] for t in documents if t == page.slug and t is not Topic.README), None)
+
+
+def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+    """Return the document, cut if it is long, or a link where the site already has it."""
+    path = path_for(page, evidence)
+    if path is None:
+        return []
+    file = evidence.inventory.files[path]
+    if path in evidence.hosted:
+        link = Paragraph(("This site has its own page for this: ", FileLink(path, page.title), "."))
+        return [Section(HOSTED, None, (link,), (cite_file(file),))]
+
+    limit = _CHANGELOG_LINES if page.slug == Topic.CHANGELOG else _DOCUMENT_LINES
+    parts = evidence.document(path).parts
+    # Finish the release that the limit falls in, unless that one is very long too.
+    top = min((part.level for part in parts[1:]), default=0)
+    shown = list(takewhile(lambda p: p.start <= (limit if p.level <= top else 2 * limit), parts))
+    sections = quote_parts(shown, path, 2 * limit)
+    end = sections[-1].sources[0].end if sections else 0
+    if len(shown) < len(parts) or any(block.start > 2 * limit for part in shown for block in part.blocks):
+        rest = Paragraph(("The rest is in ", Citation(path, end + 1, file.lines, label=path), "."))
+        sections.append(Section("rest", None, (rest,), (Citation(path, end + 1, file.lines),)))
+    return sections

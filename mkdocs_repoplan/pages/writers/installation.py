@@ -1,0 +1,130 @@
+"""The page on how to install the project, and what it needs."""
+
+import posixpath
+import re
+import shlex
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mkdocs_repoplan.markup import BlockKind
+from mkdocs_repoplan.pages.citations import cite_file
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.model import Citation, Code, FileLink, Heading, Paragraph, Sample, Section
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, entry_table, make_table, quote, quote_readme
+from mkdocs_repoplan.pages.writers import document
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.repo.chores.defaults import default_chores
+from mkdocs_repoplan.repo.chores.model import Goal
+from mkdocs_repoplan.repo.chores.runners import has_file
+from mkdocs_repoplan.repo.model import Inventory, Manifest
+
+_INSTALL_TITLE = r"\binstall|^\W*download\W*$"
+_START_TITLE = r"getting started|quick ?start|^\W*set ?up"
+_NEEDS_TITLE = r"^\W*(system )?(requirements|prerequisites)\W*$"
+_INSTALLS = re.compile(
+    r"\b(?:pip[3x]?|uv|poetry|conda|npm|pnpm|yarn|bun|deno|cargo|go|gem|bundle|brew|composer|dotnet|vcpkg)"
+    r" (?:install|add|i|get|require|create)\b|<dependency>|\b(?:testI|i)mplementation[ (]+[\"']"
+)
+_MAX_ROWS = 15
+
+
+def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+    """Return the authors' instructions, the way from a checkout, and what the manifests require."""
+    guide = document.write(page, evidence)
+    quoted = quote_readme(_INSTALL_TITLE, evidence) or ([] if guide else _readme_commands(evidence))
+    if quoted and quoted[0].heading == Heading(page.title):
+        quoted[0] = replace(quoted[0], heading=None)
+    sections = [*quoted, *guide]
+    cited = [source for section in quoted for source in section.sources]
+    for needs in quote_readme(_NEEDS_TITLE, evidence):
+        if not any(source.start <= needs.sources[0].start <= source.end for source in cited):
+            sections.append(needs)
+    manifests = evidence.inventory.manifests
+    main = next((manifest for manifest in manifests if "/" not in manifest.path), None)
+    main = main or (manifests[0] if len(manifests) == 1 else None)
+    sections += _from_checkout(main, evidence.inventory)
+    if main:
+        sections += _facts(main)
+    sections += _packages(
+        [m for m in manifests if m is not main and m.name and not m.private and "/" in m.path]
+    )
+    return sections or quote_readme(_START_TITLE, evidence) or _no_instructions(page, evidence)
+
+
+def _readme_commands(evidence: Evidence) -> list[Section]:
+    """Return the README's first listing that installs something, with the words that lead up to it."""
+    if (readme := evidence.readme) is None:
+        return []
+    for part in readme.parts:
+        for index, block in enumerate(part.blocks):
+            if block.kind is BlockKind.CODE and _INSTALLS.search(block.text):
+                lead = [b for b in part.blocks[:index][-1:] if b.text.endswith(":")]
+                source = Citation(readme.path, (*lead, block)[0].start, block.end)
+                return [Section("commands", None, quote((*lead, block), readme.path), (source,))]
+    return []
+
+
+def _from_checkout(main: Manifest | None, inventory: Inventory) -> list[Section]:
+    """Give commands that need no registry, as no manifest proves that its package was published."""
+    usual = [chore for chore in default_chores(inventory) if chore.goal in (Goal.SETUP, Goal.BUILD)]
+    chore = next((c for c in usual if main and c.path == main.path), usual[0] if usual else None)
+    if chore is None:
+        return []
+    command = chore.command
+    if main and main.path == chore.path and main.programs:
+        folder = posixpath.dirname(main.programs[0].value)
+        installs = {"cargo": "cargo install --path .", "go": f"go install {shlex.quote(f'./{folder}')}"}
+        command = installs.get(main.ecosystem, command)
+    if main and main.ecosystem == "python" and main.name and not main.private:
+        command = "pip install ."
+    lines = [command]
+    origin = inventory.remotes[0].address if inventory.remotes else None
+    if origin and origin.is_web:
+        folder = posixpath.join(posixpath.basename(origin.path), inventory.prefix).rstrip("/")
+        options = ["--recurse-submodules"] if has_file(inventory, ".gitmodules") else []
+        lines[:0] = [shlex.join(["git", "clone", *options, origin.url]), shlex.join(["cd", folder])]
+    source = Citation(chore.path, chore.start, chore.end)
+    return [Section("checkout", Heading("From a checkout"), (Sample("\n".join(lines), "bash"),), (source,))]
+
+
+def _facts(manifest: Manifest) -> list[Section]:
+    needs = (*filter(None, [manifest.runtime]), *manifest.dependencies)
+    sections = []
+    for title, columns, entries in (
+        ("What it needs", ("Name", "Version"), needs),
+        ("Optional features", ("Name", "Brings in"), manifest.extras),
+        ("Programs that it installs", ("Name", "Runs"), manifest.programs),
+    ):
+        for section in entry_table(title, columns, entries[:_MAX_ROWS], manifest.path):
+            more = [entry.line for entry in entries[_MAX_ROWS:]]
+            rest = _more(len(more), Citation(manifest.path, min(more), max(more))) if more else ()
+            sections.append(replace(section, blocks=(*section.blocks, *rest)))
+    return sections
+
+
+def _more(count: int, citation: Citation) -> tuple[Paragraph]:
+    return (Paragraph((f"And {count} more, in ", citation, ".")),)
+
+
+def _packages(manifests: Sequence[Manifest]) -> list[Section]:
+    if not manifests:
+        return []
+    rows = [
+        (
+            (Citation(m.path, 1, 1, label=m.name),),
+            (Code(posixpath.dirname(m.path) + "/"),),
+            (m.description,) if m.description else (),
+        )
+        for m in manifests[: 2 * _MAX_ROWS]
+    ]
+    table = make_table(("Package", "Folder", "Description"), rows)
+    rest = [Paragraph((f"And {len(manifests) - len(rows)} more.",))] if manifests[len(rows) :] else []
+    sources = tuple(Citation(manifest.path, 1, 1) for manifest in manifests[:MAX_SOURCES])
+    return [Section("packages", Heading("Packages in this repository"), (table, *rest), sources)]
+
+
+def _no_instructions(page: PlannedPage, evidence: Evidence) -> list[Section]:
+    for file in evidence.citable(page.files)[:1]:
+        line = ("No installation steps were found. Start with ", FileLink(file.path, file.path), ".")
+        return [Section("none", None, (Paragraph(line),), (cite_file(file),))]
+    return []

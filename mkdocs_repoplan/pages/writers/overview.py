@@ -1,0 +1,234 @@
+"""The first page: what the project is, how it is used, its central ideas, and what to read in which order."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from mkdocs_repoplan import markup
+from mkdocs_repoplan.graph.mentions import project_names
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.markup import BlockKind, Document
+from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
+from mkdocs_repoplan.pages.components.model import label, listed
+from mkdocs_repoplan.pages.components.opening import tagline
+from mkdocs_repoplan.pages.dependencies import crossings, files_under, parts, system_map
+from mkdocs_repoplan.pages.describing import describe
+from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.examples import Example, first_example
+from mkdocs_repoplan.pages.ideas import Idea, central_ideas
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Bullets,
+    Citation,
+    Folded,
+    Heading,
+    Inline,
+    Line,
+    PageLink,
+    Paragraph,
+    Section,
+)
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote
+from mkdocs_repoplan.planning.heuristic import is_remainder
+from mkdocs_repoplan.planning.model import PlannedPage
+
+MAX_PARTS = 5
+"""How many component pages the reading order names."""
+MAX_PACKAGES = 12
+"""More are folded away."""
+_MAX_FEATURE_LINES = 20
+_MAX_FEATURE_LENGTH = 1400
+_FEATURES = re.compile(r"\b(features|highlights)\W*$", re.I)
+_POINTER = re.compile(r"(See|Visit|Check out|(For m|M)ore (information|details))\b.{,120}$", re.S)
+_ABOUT = re.compile(r"what|about|overview|intro", re.I)
+_IS_A = re.compile(r"\sis (an?|the)\s")
+_FIRST = {
+    "installation": "get it running.",
+    "commands": "see what a user can ask of it.",
+    "routes": "see what a client can ask of it.",
+    "architecture": "see how the parts fit together.",
+}
+_LAST = {"development": "check your first change."}
+
+
+def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+    """Return the sections for which the repository has something to say."""
+    example = first_example(evidence)
+    ideas, further = central_ideas(evidence, example.symbols if example else ())
+    about = _introduction(page, evidence)
+    is_quoted = about and example and _is_within(example.source, about.sources[0])
+    sections = (
+        about,
+        _example(example) if example and not is_quoted else None,
+        _ideas(ideas, further, evidence),
+        system_map(evidence),
+        _packages(evidence),
+        _reading_order(ideas, example, evidence),
+    )
+    return [section for section in sections if section]
+
+
+def _introduction(page: PlannedPage, evidence: Evidence) -> Section | None:
+    readme = evidence.readme
+    if readme and (opening := readme.introduction()):
+        opening = tuple(block for block in opening if not _POINTER.match(block.text)) or opening
+        blocks: list[Block] = [*quote(opening, readme.path)]
+        sources = [Citation(readme.path, opening[0].start, opening[-1].end)]
+        if said := _definition(readme, opening, evidence):
+            blocks += quote([said], readme.path)
+            sources.append(Citation(readme.path, said.start, said.end))
+        lists = (
+            block
+            for part in readme.parts[:15]
+            for before, block in zip((None, *part.blocks), part.blocks, strict=False)
+            if block.kind is BlockKind.LIST
+            and (_FEATURES.search(part.title) or (before and _FEATURES.search(before.text)))
+        )
+        if (features := next(lists, None)) and features not in opening:
+            is_short = features.end - features.start < _MAX_FEATURE_LINES
+            quoted = quote([features], readme.path)
+            is_short &= len(features.text) <= _MAX_FEATURE_LENGTH
+            blocks += quoted if is_short else [Folded("Features", quoted)]
+            sources.append(Citation(readme.path, features.start, features.end))
+        return Section("about", None, tuple(blocks), tuple(sources))
+    for manifest in evidence.inventory.manifests[:1]:
+        if manifest.description and manifest.description != page.purpose:
+            source = cite_file(evidence.inventory.files[manifest.path])
+            return Section("about", None, (Paragraph((manifest.description,)),), (source,))
+    return None
+
+
+def _definition(readme: Document, opening: Sequence[markup.Block], evidence: Evidence) -> markup.Block | None:
+    """Return the paragraph that says "NAME is a...", where the README opens with a banner or a preamble."""
+    names = "|".join(map(re.escape, sorted(project_names(evidence.inventory))))
+    defines = re.compile(rf"(^|\. )\W*({names})\W* is an? ", re.I)
+    parts = (p for n, p in enumerate(readme.parts[:8]) if p.level < 2 or not n or _ABOUT.search(p.title))
+    early = (block for part in parts for block in part.blocks if block.kind is BlockKind.PARAGRAPH)
+    found = next((block for block in (*opening, *early) if names and defines.search(block.text)), None)
+    return None if found in opening or any(_IS_A.search(block.text) for block in opening) else found
+
+
+def _is_within(inner: Citation, outer: Citation) -> bool:
+    return inner.path == outer.path and outer.start <= inner.start <= outer.end
+
+
+def _example(example: Example) -> Section:
+    return Section("example", Heading("A first example"), (example.sample,), (example.source,))
+
+
+def _ideas(ideas: Sequence[Idea], further: Sequence[Symbol], evidence: Evidence) -> Section | None:
+    if not ideas:
+        return None
+    rows = []
+    for idea in ideas:
+        about = describe(idea.symbol, evidence)
+        if idea.members:
+            about += (
+                " Key methods: " if idea.members[1:] else " Key method: ",
+                *_listed(map(_named, idea.members)),
+                ".",
+            )
+        if idea.kin:
+            about += (" See also ", *_listed(map(_named, idea.kin)), ".")
+        home = evidence.homes.get(idea.symbol.path)
+        rows.append(((_named(idea.symbol),), about, (_link(home),) if home else ()))
+    blocks: list[Block] = [make_table(("Name", "What it is", "Explained in"), rows)]
+    if further:
+        blocks.append(Paragraph(("After these, you will meet ", *_listed(map(_named, further)), ".")))
+    sources = tuple(cite_symbol(idea.symbol) for idea in ideas[:MAX_SOURCES])
+    return Section("ideas", Heading("The central ideas"), tuple(blocks), sources)
+
+
+def _packages(evidence: Evidence) -> Section | None:
+    """Return a table of the packages that are published from the repository, where there are several."""
+    named = [manifest for manifest in evidence.inventory.manifests if manifest.name and not manifest.private]
+    folders = {posixpath.dirname(manifest.path): manifest for manifest in reversed(named)}
+    owned: dict[str, set[str]] = defaultdict(set)
+    for path in evidence.homes:
+        folder = posixpath.dirname(path)
+        while folder and folder not in folders:
+            folder = posixpath.dirname(folder)
+        owned[folder].add(path)
+    packages = sorted(folders.keys() & owned.keys())
+    if len(packages) < 2:
+        return None
+    spans = {page: set(files_under(page, evidence)) for page in evidence.plan.pages if page.is_component}
+    packages.sort(key=lambda f: (bool(f), -max(evidence.importance.scores.get(p, 0) for p in owned[f])))
+    rows = []
+    for folder in packages:
+        manifest, own = folders[folder], owned[folder]
+        home = max(spans, key=lambda page: len(spans[page] & own) / len(spans[page] | own))
+        name = cite_file(evidence.inventory.files[manifest.path], manifest.name)
+        rows.append(((name,), (manifest.description,) if manifest.description else (), (_link(home),)))
+    titles = ("Package", "What it is", "Explained in")
+    blocks: list[Block] = [make_table(titles, rows[:MAX_PACKAGES])]
+    if rest := rows[MAX_PACKAGES:]:
+        blocks.append(Folded("The other packages", (make_table(titles, rest),)))
+    sources = tuple(cite_file(evidence.inventory.files[folders[f].path]) for f in packages[:MAX_SOURCES])
+    return Section("packages", Heading("Packages"), tuple(blocks), sources)
+
+
+def _reading_order(ideas: Sequence[Idea], example: Example | None, evidence: Evidence) -> Section | None:
+    """Go from running the project, through the parts that hold its ideas, to changing it."""
+    held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
+    for idea in ideas:
+        if (home := evidence.homes.get(idea.symbol.path)) and not is_remainder(home):
+            held[home].append(idea.symbol)
+    shown = example.symbols if example else ()
+    pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
+
+    reasons: dict[PlannedPage, Line] = {}
+    for page in pending:
+        why = _why_next(page, held[page], list(reasons), shown, evidence)
+        reasons[page] = ("meet ", *_listed(map(_named, held[page][:3])), ".", *why)
+    if not reasons:
+        reasons = {page: tagline(page, evidence) for page in parts(evidence)[:MAX_PARTS]}
+
+    standard = {page.slug: page for page in evidence.plan.pages if not page.is_component}
+    first, last = ({standard[s]: (why,) for s, why in e.items() if s in standard} for e in (_FIRST, _LAST))
+    steps = {**first, **reasons, **last}
+    if not steps:
+        return None
+    items = tuple((_link(page), ": ", *why) if why else (_link(page),) for page, why in steps.items())
+    sources = [cite_symbol(held[page][0]) for page in pending] or [
+        cite_file(file) for page in steps for file in evidence.main_files(page)[:1]
+    ]
+    cited = tuple(dict.fromkeys(sources))[:MAX_SOURCES]
+    return (
+        Section("reading", Heading("What to read"), (Bullets(items, numbered=True),), cited)
+        if cited
+        else None
+    )
+
+
+def _why_next(
+    page: PlannedPage,
+    held: Sequence[Symbol],
+    earlier: Sequence[PlannedPage],
+    shown: Sequence[Symbol],
+    evidence: Evidence,
+) -> Line:
+    """Tie a page to the example, or to the page before it with which it has most to do."""
+    if shown and shown[0] in held:
+        return (" The first example starts here.",)
+    found = crossings(evidence)
+    ties: list[tuple[int, Line]] = []
+    for other in earlier:
+        if crossing := found.get((other.slug, page.slug)):
+            ties.append((crossing.weight, (" ", _link(other), " builds on this part.")))
+        if crossing := found.get((page.slug, other.slug)):
+            ties.append((crossing.weight, (" This part builds on ", _link(other), ".")))
+    return max(ties, key=lambda tie: tie[0], default=(0, ()))[1]
+
+
+def _named(symbol: Symbol) -> Citation:
+    return cite_symbol(symbol, label(symbol))
+
+
+def _link(page: PlannedPage) -> PageLink:
+    return PageLink(page.slug, page.title)
+
+
+def _listed(items: Iterable[Inline]) -> Line:
+    return listed([(item,) for item in items])

@@ -1,0 +1,119 @@
+"""Writes what pages refer to: source text and pictures, as static files that no theme has to build."""
+
+import base64
+import json
+import logging
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
+
+from mkdocs_repoplan.pages.citations import source_lines
+from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.repo.text import decode
+from mkdocs_repoplan.site.links import (
+    SCRIPT,
+    STYLESHEET,
+    WITHHELD,
+    Links,
+    Site,
+    image_url,
+    preview_url,
+    source_url,
+)
+from mkdocs_repoplan.site.render import Renderer
+from mkdocs_repoplan.site.templates import environment
+from mkdocs_repoplan.site.weight import escaped_source
+
+log = logging.getLogger(__name__)
+
+_PREVIEW_LINES = 200
+
+
+def bundles(site: Site) -> dict[str, tuple[str, ...]]:
+    """Return the site's one stylesheet and one script, each with the files in templates/ that make it up."""
+    previews = ("highlight.js", "preview.js") if site.publish_source else ()
+    scripts = ("navigation.js", "scheme.js", *previews, "search.js", "diagram.js")
+    return {STYLESHEET: ("repoplan.css", "diagram.css"), SCRIPT: scripts}
+
+
+def write_assets(site: Site, renderer: Renderer, folder: Path) -> int:
+    """Write what the site's links lead to, once all are made. Return how many files' text is published."""
+    for path, content in pictures(site):
+        _write(folder, image_url(path), content)
+    if not site.publish_source:
+        if site.sources:
+            _write(folder, WITHHELD, _source_page(Links(site, WITHHELD), renderer, path=""))
+        return 0
+    paths = sorted(site.sources | site.cited.keys())
+    previews: dict[str, dict[str, dict[int, str]]] = defaultdict(dict)
+    for path in track(paths, "Publishing sources"):
+        lines = source_lines(site.inventory, path)
+        if path in site.sources:
+            for url, page in _source_pages(site, renderer, path, lines):
+                _write(folder, url, page)
+        if path in site.cited:
+            previews[preview_url(path)][path] = _previewed(lines, site.cited[path])
+    for url, files in previews.items():
+        # A script, because a page that is opened from disk may not fetch data.
+        _write(folder, url, f"repoplanLines({json.dumps(files, separators=(',', ':'))});\n")
+    return len(paths)
+
+
+def pictures(site: Site) -> Iterator[tuple[str, bytes]]:
+    """Yield the path and the content to publish of each picture that a page shows."""
+    for path in sorted(site.images):
+        try:
+            content = (site.inventory.root / path).read_bytes()
+        except FileNotFoundError:
+            log.info("The picture %s vanished while the wiki was made.", path)
+        else:
+            yield path, _without_scripts(content) if path.lower().endswith(".svg") else content
+
+
+def _without_scripts(svg: bytes) -> bytes:
+    """Opened by itself, an SVG would run its scripts. As an image inside one of ours, it cannot."""
+    # Only the root's size is read, and HTML's parser forgives a broken picture.
+    with warnings.catch_warnings(action="ignore", category=XMLParsedAsHTMLWarning):
+        root = BeautifulSoup(decode(svg), "html.parser").svg
+    template = environment(None).get_template("export/picture.svg.jinja")
+    return template.render(root=root.attrs if root else {}, data=base64.b64encode(svg).decode()).encode()
+
+
+def _previewed(lines: list[str], ranges: Iterable[tuple[int, int]]) -> dict[int, str]:
+    """Return the lines that previews show, by number: the start of a long range, and nothing uncited."""
+    shown = set[int]().union(*(range(start, end + 1)[:_PREVIEW_LINES] for start, end in ranges))
+    return {number: lines[number - 1] for number in sorted(shown) if 1 <= number <= len(lines)}
+
+
+def _source_pages(site: Site, renderer: Renderer, path: str, lines: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield the URL and the HTML of each part of a file."""
+    bounds = pairwise([*site.first_lines(path), len(lines) + 1])
+    parts = {source_url(path, number): range(*bound) for number, bound in enumerate(bounds, 1)}
+    escaped = escaped_source(lines).split("\n")
+    for url, own in parts.items():
+        links = Links(site, url)
+        page = _source_page(
+            links,
+            renderer,
+            path=path,
+            escaped_lines=list(zip(own, escaped[own.start - 1 :], strict=False)),
+            ranges=sorted(cited for cited in site.cited.get(path, ()) if cited[0] in own),
+            own=own,
+            parts={links.to(other): numbers for other, numbers in parts.items()},
+        )
+        yield url, page
+
+
+def _source_page(links: Links, renderer: Renderer, **values: object) -> str:
+    urls = {"home": links.to("index.html"), "style": links.to(STYLESHEET), "script": links.to(SCRIPT)}
+    return renderer.asset("source.html.jinja", **urls, **values)
+
+
+def _write(folder: Path, url: str, content: str | bytes) -> None:
+    file = folder / url
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

@@ -1,0 +1,31 @@
+"""Gives diagrams their geometry. templates/diagram.html.jinja draws it."""
+
+import logging
+
+from mkdocs_repoplan.memo import remembered
+from mkdocs_repoplan.pages.model import CallSequence, Diagram
+from mkdocs_repoplan.site.diagrams.geometry import Drawing
+from mkdocs_repoplan.site.diagrams.lanes import in_lanes
+from mkdocs_repoplan.site.diagrams.layers import in_layers
+
+__all__ = ["lay_out"]
+
+log = logging.getLogger(__name__)
+
+# Shrunk by a tenth at most, this fills Material's column of 690 pixels.
+_WIDTH = 750
+
+
+@remembered
+def lay_out(node: Diagram | CallSequence) -> Drawing:
+    """Return the roomiest drawing that fits a page's column, else the narrowest."""
+    if not node.boxes:
+        return Drawing((), ())
+    tried = []
+    for drawing in in_layers(node) if isinstance(node, Diagram) else in_lanes(node):
+        if drawing.frame.width <= _WIDTH:
+            return drawing
+        tried.append(drawing)
+    if not tried:
+        log.info("Graphviz found no layout for the diagram %r, which is shown as text.", node.title)
+    return min(tried, key=lambda drawing: drawing.frame.width, default=Drawing((), ()))

@@ -1,0 +1,90 @@
+"""Adds llms.txt (https://llmstxt.org) to a built site, and a Markdown copy beside each page of the wiki."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import unquote
+
+import msgspec
+
+from mkdocs_repoplan.graph import workers
+from mkdocs_repoplan.pages.model import Page
+from mkdocs_repoplan.results import keep, look_up
+from mkdocs_repoplan.site.export.markdown import escape, from_html
+from mkdocs_repoplan.site.export.pages import plain_html
+from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path
+from mkdocs_repoplan.site.reuse import rendered
+from mkdocs_repoplan.site.templates import environment
+from mkdocs_repoplan.state import write_atomically
+
+log = logging.getLogger(__name__)
+
+_PARALLEL_CHARACTERS = 500_000
+_INDEX = "llms.txt"
+_RECORD = f"{ASSETS}/copies-v1.json"
+
+
+@dataclass(frozen=True)
+class _CopyLinks(Links):
+    site_url: str
+
+    def to(self, url: str) -> str:
+        return f"{self.site_url.rstrip('/')}/{url.removeprefix('./')}" if self.site_url else super().to(url)
+
+
+def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, site_url: str) -> None:
+    """Write where the site has no file yet. Call this before `write_assets`, as copies link to those."""
+    urls = {page.slug: _copy_url(site.pages[page.slug], page.slug) for page in pages}
+    site, templates = replace(site, pages={**site.pages, **urls}), environment(None)
+
+    def html_of(page: Page) -> str:
+        links = _CopyLinks(site, urls[page.slug], site_url)
+        return rendered(("plain", page), links, str, lambda noting: plain_html(page, noting, templates))
+
+    texts = _converted({urls[page.slug]: html_of(page) for page in pages})
+    texts[_INDEX] = templates.get_template("export/llms.txt.jinja").render(
+        name=name, pages=pages, links=_CopyLinks(site, _INDEX, site_url), line=_line
+    )
+    written = {}
+    for url, text in texts.items():
+        if (file := folder / unquote(url)).exists():
+            log.info("The site has its own %s, which is kept.", url)
+        else:
+            write_atomically(file, text.encode(errors="replace"))
+            written[unquote(url)] = _digest(file)
+    write_atomically(folder / _RECORD, json.dumps(written).encode())
+
+
+def remove_copies(folder: Path) -> None:
+    """Remove what the last build wrote, before one that does not empty the folder."""
+    with suppress(FileNotFoundError, ValueError, msgspec.DecodeError):
+        for name, digest in msgspec.json.decode((folder / _RECORD).read_bytes(), type=dict[str, str]).items():
+            file = (folder / name).resolve()
+            if file.is_relative_to(folder.resolve()) and file.is_file() and _digest(file) == digest:
+                file.unlink()
+
+
+def _converted(pages: dict[str, str]) -> dict[str, str]:
+    """Turn each page's HTML into Markdown, unless the last build has."""
+    texts = {html: look_up(("copy", html), str) for html in pages.values()}
+    new = [html for html, text in texts.items() if text is None]
+    made = workers.each(from_html, new, "Copying pages", heavy=sum(map(len, new)) > _PARALLEL_CHARACTERS)
+    texts |= {html: keep(("copy", html), text) for html, text in zip(new, made, strict=True)}
+    return {url: texts[html] or "" for url, html in pages.items()}
+
+
+def _copy_url(url: str, slug: str) -> str:
+    # In a site of one page, ours are fragments.
+    return f"{page_path(slug)}.md" if "#" in url else f"{url}{'index.html' * url.endswith('/')}.md"
+
+
+def _line(text: str) -> str:
+    return escape(" ".join(text.split()))
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()

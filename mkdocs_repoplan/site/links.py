@@ -1,0 +1,138 @@
+"""The one place where slugs and paths become URLs."""
+
+import bisect
+import hashlib
+import posixpath
+import re
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from urllib.parse import quote
+
+from mkdocs_repoplan.pages.filenames import portable
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.repo.forge import Forge
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.site.weight import cut_source
+
+ASSETS = "assets/repoplan"
+STYLESHEET = f"{ASSETS}/repoplan.css"
+SCRIPT = f"{ASSETS}/repoplan.js"
+WORKER = f"{ASSETS}/worker.js"
+WITHHELD = f"{ASSETS}/withheld.html"
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where things are in a built site. URLs here start at its root, without a slash."""
+
+    inventory: Inventory
+    forge: Forge | None
+    pages: Mapping[str, str]
+    """The URL of each wiki page, by slug."""
+    documents: Mapping[str, str] = field(default_factory=dict)
+    """The URL of the page that shows a document of the repository, by its path."""
+    publish_source: bool = True
+    """Whether the site may hold the text of files."""
+    cited: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
+    """The first and last line of each citation, by path. Grows as links are made."""
+    sources: set[str] = field(default_factory=set)
+    """Likewise the files that some link leads to inside the site."""
+    images: set[str] = field(default_factory=set)
+    """Likewise the pictures."""
+    _cuts: dict[str, Sequence[int]] = field(default_factory=dict)
+
+    def first_lines(self, path: str) -> Sequence[int]:
+        """Return the number of the line at which each of a file's source pages starts."""
+        if path not in self._cuts:
+            self._cuts[path] = cut_source(self.inventory, path)
+        return self._cuts[path]
+
+
+@dataclass(frozen=True)
+class Links:
+    """URLs as seen from one page. They are relative, so the site works under any path and from disk."""
+
+    site: Site
+    here: str
+
+    def to(self, url: str) -> str:
+        """Return the way to a URL of the site."""
+        return ("../" * self.here.removeprefix("./").count("/") + url.removeprefix("./")) or "./"
+
+    def page(self, slug: str) -> str:
+        return self.to(self.site.pages[slug])
+
+    def citation(self, citation: Citation) -> str:
+        """Lead to the forge where it shows these very lines, else to the source inside the site."""
+        self.site.cited.setdefault(citation.path, set()).add((citation.start, citation.end))
+        forge = self.site.forge
+        at_forge = forge and forge.link(citation.path, citation.start, citation.end)
+        return at_forge or self._source(citation.path, f"#L{citation.start}-L{citation.end}", citation.start)
+
+    def file(self, path: str, fragment: str = "") -> str | None:
+        """Lead to where a file is best read, if it may be read at all."""
+        anchor = f"#{quote(fragment)}" if fragment else ""
+        if path in self.site.documents:
+            return self.to(self.site.documents[path]) + anchor
+        if path not in self.site.inventory.files:
+            return None
+        if at_forge := self.site.forge and self.site.forge.link(path):
+            return at_forge + anchor
+        line = re.match(r"#L(\d{1,9})", anchor)
+        return self._source(path, line[0], int(line[1])) if line else self._source(path)
+
+    def folder(self, path: str) -> str | None:
+        """Lead to a folder's README, else to the folder at the forge. The root is the empty path."""
+        prefix = f"{path}/" if path else ""
+        inside = [name.removeprefix(prefix) for name in self.site.inventory.files if name.startswith(prefix)]
+        for name in inside:
+            if re.fullmatch(r"readme(\.\w+)?", name, re.IGNORECASE):
+                return self.file(prefix + name)
+        # Forges redirect from the address that a folder would have as a file.
+        for name in inside:
+            if url := self.site.forge and self.site.forge.link(prefix + name):
+                return url.removesuffix(quote(name))
+        return None
+
+    def image(self, path: str) -> str | None:
+        """Return the address of one of the repository's pictures."""
+        if path not in self.site.inventory.images:
+            return None
+        self.site.images.add(path)
+        return self.to(image_url(path))
+
+    def _source(self, path: str, fragment: str = "", line: int = 1) -> str:
+        self.site.sources.add(path)
+        if not self.site.publish_source:
+            return self.to(WITHHELD)
+        part = bisect.bisect(self.site.first_lines(path), line)
+        return self.to(source_url(path, part) + fragment)
+
+
+def page_path(slug: str) -> str:
+    """Return a page's place in the site, without a suffix."""
+    return "wiki/" + {"overview": "index", "index": "index_"}.get(slug, portable(slug))
+
+
+def source_url(path: str, part: int = 1) -> str:
+    """Return where the site keeps a file's text. A long file has several parts."""
+    return f"{ASSETS}/source/{_plain_name(path)}{f'-{part}' if part > 1 else ''}.html"
+
+
+def preview_url(path: str) -> str:
+    """Return where the site keeps a file's cited lines. preview.js works it out alike; files may share it."""
+    return f"{ASSETS}/lines/{zlib.adler32(path.encode(errors='replace')):x}.js"
+
+
+def image_url(path: str) -> str:
+    """Return where the site keeps a picture."""
+    return f"{ASSETS}/images/{_plain_name(path)}{posixpath.splitext(path)[1].lower()}"
+
+
+@lru_cache(maxsize=4096)
+def _plain_name(path: str) -> str:
+    # Servers, URLs and file systems each mangle other names: dots, `#`, letter case, length.
+    name = re.sub(r"[^a-z0-9]+", "-", posixpath.basename(path).lower()).strip("-")[:40] or "file"
+    return f"{name}-{hashlib.sha256(path.encode(errors='surrogatepass')).hexdigest()[:12]}"

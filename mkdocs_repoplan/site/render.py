@@ -1,0 +1,210 @@
+"""Turns pages into Markdown whose foreign text is held back, and fills that in once it is HTML.
+
+Markdown extensions and macro plugins act on all that they see, code fences too. So a value that a
+page template prints becomes a placeholder, and only the template's own text passes through them.
+"""
+
+import hashlib
+import html
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Undefined, pass_context
+from jinja2.runtime import Context
+from markupsafe import Markup, escape
+
+from mkdocs_repoplan.markup import highlight, repair_links
+from mkdocs_repoplan.pages import model
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Bullets,
+    CallSequence,
+    Citation,
+    Diagram,
+    Heading,
+    Page,
+    Prose,
+    Sample,
+)
+from mkdocs_repoplan.pages.sections import page_entry
+from mkdocs_repoplan.site import diagrams
+from mkdocs_repoplan.site.diagrams.geometry import Drawing
+from mkdocs_repoplan.site.handwritten import headings_in, split_title
+from mkdocs_repoplan.site.links import Links
+from mkdocs_repoplan.site.templates import environment, template_errors
+
+_TOKEN = "repoplan[0-9a-f]{20}x"
+# Python-Markdown makes a heading's id from its text, and numbers the repeats.
+_PLACEHOLDER = re.compile(rf'<p>({_TOKEN})</p>|(\bid="|href="#)([^"\s]*?{_TOKEN}[^"]*)|({_TOKEN})')
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """What a placeholder stands for."""
+
+    html: str
+    is_block: bool
+    anchor: str
+
+
+class Draft:
+    """One page between Markdown and HTML."""
+
+    def __init__(
+        self, macros: Any, links: Links, page: Page | None = None, taken: Sequence[str] = ()
+    ) -> None:
+        self.links = links
+        self.markdown = ""
+        self.page = page
+        self._macros = macros
+        parts = (
+            (part for section in page.sections for part in (section.heading, *section.blocks)) if page else ()
+        )
+        self._headings = {_slug(part.text) for part in parts if isinstance(part, Heading)}
+        self.held: dict[str, Held] = {}
+        self._anchors = Counter(map(_slug, taken))
+
+    def html(self, value: object) -> Markup:
+        """Show any part of a page, with the macro of blocks.html.jinja that is named after its type."""
+        if isinstance(value, tuple):
+            return Markup().join(map(self.html, value))
+        if type(value).__module__ == model.__name__:
+            return Markup(getattr(self._macros, type(value).__name__.lower())(value, self))
+        return escape(value)
+
+    def cite(self, citation: Citation, text: str) -> str:
+        """Show a citation around the HTML of a hand-written link."""
+        return str(self._macros.citation(citation, self, Markup(text)))
+
+    def reference(self, symbol: str, url: str) -> str:
+        """Show the link from a cited symbol to its entry in the site's API reference."""
+        return str(self._macros.reference(symbol, self.links.to(url)))
+
+    def prose(self, prose: Prose) -> Markup:
+        """Return the authors' words, their links leading to where things are in this site."""
+
+        def locate(path: str, fragment: str, is_image: bool) -> str | None:
+            if is_image:
+                return self.links.image(path)
+            if path == prose.path and fragment and _slug(fragment) in self._headings:
+                return f"#{_slug(fragment)}"
+            if path in self.links.site.documents:
+                return self.links.file(path, _slug(fragment) if fragment else "")
+            return self.links.file(path, fragment) or self.links.folder(path)
+
+        return Markup(repair_links(prose.html, prose.path, locate))
+
+    def sample(self, sample: Sample) -> Markup:
+        """Return highlighted code."""
+        return Markup(highlight(sample.code, sample.language))
+
+    def lay_out(self, node: Diagram | CallSequence) -> Drawing:
+        """Return where a diagram's boxes and arrows go."""
+        return diagrams.lay_out(node)
+
+    def hold(self, value: object) -> Markup:
+        """Return the Markdown that stands for a value until `fill`."""
+        if isinstance(value, Heading):
+            anchor = _slug(value.text)
+            repeats = self._anchors[anchor]
+            self._anchors[anchor] += 1
+            held = Held(str(escape(value.text)), False, f"{anchor}-{repeats}" if repeats else anchor)
+            return Markup(f"{'#' * min(value.level, 6)} {self._token(held)}")
+        anchor = _slug(value) if isinstance(value, str) else ""
+        return Markup(self._token(Held(str(self.html(value)), isinstance(value, Block), anchor)))
+
+    def finish(self, converted: str) -> str:
+        """Return the page's content, given the HTML that was made from `markdown`."""
+        content = self.fill(converted)
+        return str(self._macros.frame(self.page, Markup(content))) if self.page else content
+
+    def fill(self, converted: str) -> str:
+        """Put the held text in place of its placeholders, in one pass so that it stays text."""
+
+        def replace(match: re.Match[str]) -> str:
+            if match[2]:
+                return match[2] + html.escape(self.anchor(match[3]))
+            held = self.held.get(match[1] or match[4])
+            if held is None:
+                return match[0]
+            return f"<p>{held.html}</p>" if match[1] and not held.is_block else held.html
+
+        return _PLACEHOLDER.sub(replace, converted)
+
+    def anchor(self, converted: str) -> str:
+        """Return the id that a heading has once it is filled."""
+        return re.sub(_TOKEN, lambda m: self.held[m[0]].anchor if m[0] in self.held else m[0], converted)
+
+    def alias(self, content: str, id: str, alias: str) -> str:
+        """Give a heading of the finished content a second id."""
+        opening = rf'<h\d id="{re.escape(id)}">'
+        return re.sub(opening, lambda found: found[0] + str(self._macros.anchor(alias)), content, count=1)
+
+    def _token(self, held: Held) -> str:
+        # Made from the content, so no text can guess one and every build has the same.
+        digest = hashlib.sha256(repr(held).encode()).hexdigest()
+        token = f"repoplan{digest[:20]}x"
+        self.held[token] = held
+        return token
+
+
+class Renderer:
+    """The templates of one build."""
+
+    def __init__(self, overrides: Path | None) -> None:
+        self._overrides = overrides
+        self._markdown = environment(overrides, _hold)
+        self._plain = environment(overrides)
+        with template_errors(overrides):
+            self._macros = self._plain.get_template("blocks.html.jinja").module
+
+    def blank(self, links: Links) -> Draft:
+        """Start a page that has no Markdown of ours."""
+        return Draft(self._macros, links)
+
+    def page(self, page: Page, links: Links, notes: str = "") -> Draft:
+        """Draft a page of the wiki. `notes` is the user's own Markdown for it, which is not held back."""
+        templates = [f"pages/{page.slug}.md.jinja", "page.md.jinja"]
+        title, text = split_title(notes) if notes else ("", "")
+        taken = [*(() if title else (page.title,)), *(headings_in(notes) if notes else ())]
+        draft = Draft(self._macros, links, page, taken)
+        self._write(draft, templates, page=page, own_title=Markup(title), notes=Markup(text))
+        if text not in draft.markdown:
+            # The user's template has no place for it.
+            draft.markdown += f"\n\n{text}"
+        return draft
+
+    def home(self, name: str, pages: Sequence[Page], links: Links) -> Draft:
+        """Draft a home page for a site that has none."""
+        entries = tuple(page_entry(page) for page in pages if page.parent is None)
+        return self._write(self.blank(links), ["home.md.jinja"], site_name=name, contents=Bullets(entries))
+
+    def asset(self, template: str, **values: object) -> str:
+        """Render a file that no host converts."""
+        with template_errors(self._overrides):
+            return self._plain.get_template(template).render(values)
+
+    def bundle(self, names: Sequence[str]) -> str:
+        """Join stylesheets or scripts. They are taken as they stand: their braces are not Jinja's."""
+        assert self._plain.loader
+        with template_errors(self._overrides):
+            return "\n".join(self._plain.loader.get_source(self._plain, name)[0] for name in names)
+
+    def _write(self, draft: Draft, templates: list[str], **values: object) -> Draft:
+        with template_errors(self._overrides):
+            draft.markdown = self._markdown.select_template(templates).render(values, _draft=draft)
+        return draft
+
+
+@pass_context
+def _hold(context: Context, value: object) -> object:
+    # Markup is the template's own text, such as what `super()` gives.
+    return value if isinstance(value, Markup | Undefined) else context["_draft"].hold(value)
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"[^\w-]", "", "-".join(text.lower().split())) or "section"

@@ -1,0 +1,32 @@
+"""Takes the samples of source code out of a page, for a site that may publish none."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mkdocs_repoplan.pages.citations import citations_in
+from mkdocs_repoplan.pages.model import Block, Folded, Page, Sample, Section
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+_NOT_CODE = (Role.DOC, Role.MANIFEST, Role.CI, Role.OTHER)
+
+
+def without_source(page: Page, inventory: Inventory) -> Page:
+    """Keep a sample only if its section cites no code, or cites a document that holds the sample."""
+    return replace(page, sections=tuple(_section(section, inventory) for section in page.sections))
+
+
+def _section(section: Section, inventory: Inventory) -> Section:
+    files = {inventory.files[c.path] for c in citations_in(section) if c.path in inventory.files}
+    if all(file.role in _NOT_CODE for file in files):
+        return section
+    documents = "\n".join(inventory.text(file.path) for file in files if file.role is Role.DOC)
+
+    def kept(blocks: tuple[Block, ...]) -> Iterator[Block]:
+        for block in blocks:
+            if isinstance(block, Folded):
+                if inner := tuple(kept(block.blocks)):
+                    yield replace(block, blocks=inner)
+            elif not isinstance(block, Sample) or all(s.strip() in documents for s in block.code.split("\n")):
+                yield block
+
+    return replace(section, blocks=tuple(kept(section.blocks)))

@@ -1,1 +1,0 @@
-"""The content of each planned page, its citations, and its rendering."""

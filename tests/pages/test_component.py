@@ -1,0 +1,174 @@
+"""What the page of a part of the code says."""
+
+import pytest
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pages.model import Diagram
+from mkdocs_repoplan.pipeline import Run, check, open_project
+
+LICENCE = '"""Copyright 2020 The Shop Authors. All rights reserved."""\n'
+
+
+def payment(name, body="return amount"):
+    return (
+        f"{LICENCE}import os\n\nfrom shop.errors import Declined\nfrom shop.pay.base import Payment\n\n\n"
+        f'class {name}(Payment):\n    """Pays by {name.lower()}."""\n\n'
+        f"    def charge(self, amount):\n        {body}\n"
+    )
+
+
+SHOP = {
+    "shop/__init__.py": "",
+    "shop/errors.py": "class Declined(Exception):\n    pass\n\n\nclass LateError(Exception):\n    pass\n",
+    "shop/till.py": "from shop.pay.base import Payment\n\n\nclass Till:\n"
+    '    """Rings things up."""\n\n    def ring(self, payment: Payment):\n        payment.charge(1)\n',
+    "shop/pay/__init__.py": '"""Ways to take money.\n\nFor instance:\n\nArgs:\n    x: nothing\n"""\n',
+    "shop/pay/base.py": 'class Payment:\n    """Moves money. It never rounds."""\n\n'
+    '    def charge(self, amount: int) -> int:\n        """Take an amount. Or fail."""\n\n'
+    "    def refund(self):\n        pass\n\n    def _log(self):\n        pass\n",
+    "shop/pay/card.py": payment("Card", 'if os.environ.get("SHOP_OFFLINE"):\n            raise Declined()'),
+    "shop/pay/cash.py": payment("Cash"),
+    "shop/pay/cheque.py": "from shop.errors import LateError\n"
+    + payment("Cheque", "try:\n            return 1\n        except LateError:\n            return 0"),
+    "tests/test_card.py": "from shop.pay.card import Card\n\n\ndef test_card():\n    Card().charge(1)\n",
+    "tests/fakes.py": "from shop.pay.base import Payment\n\n\nclass Fake(Payment):\n    pass\n",
+}
+PAGES = [
+    {"slug": "pay", "title": "Pay", "files": ["shop/pay/"]},
+    {"slug": "till", "title": "Tills", "files": ["shop/till.py"]},
+    {"slug": "errors", "title": "Errors", "files": ["shop/errors.py"]},
+]
+
+
+def text(node):
+    return " ".join(node.text.split())
+
+
+@pytest.fixture
+def page_of(make_repo, build_site):
+    def build(files, *paths):
+        return build_site(make_repo(files), {"pages": [{"slug": "part", "files": paths}]}).wiki()["part"]
+
+    return build
+
+
+def test_a_page_tells_where_to_start_and_how_to_change_it(make_repo, build_site):
+    wiki = build_site(make_repo(SHOP), {"pages": PAGES}).wiki()
+    said = text(wiki["pay"])
+    assert "Ways to take money. Start with Payment: " in said
+    assert "Cash extend it; Till (Tills) calls its charge." in said
+    assert "Cash extends Payment Pays by cash. cash.py" in said
+    assert (
+        "It never rounds. Key methods: charge(amount: int) -> int: Take an amount. refund() Sources" in said
+    )
+    assert "subclass Payment and define charge, as Cash does." in said
+    assert "Raises Declined." in said and "Reads SHOP_OFFLINE from the environment." in said
+    assert "Tested in tests/test_card.py." in said
+    assert "What it takes from here Tills Payment" in said and "What is taken from it Errors " in said
+    assert "shop/pay/cash.py Defines Cash." in said and "Copyright" not in said
+    assert wiki["pay"].find("a", string="Tills")["href"].endswith("/till/")
+    assert "The pieces" in wiki["till"].text and "To add your own" not in wiki["errors"].text
+
+
+def test_every_arrow_is_proved_by_its_line_and_no_test_is_drawn(make_repo):
+    root = make_repo(SHOP)
+    project = open_project(root, Settings())
+    blocks = (
+        b for page in Run(project).pages() for s in page.sections if s.key == "symbols" for b in s.blocks
+    )
+    diagram = next(block for block in blocks if isinstance(block, Diagram))
+    labels = {box.key: box.label for box in diagram.boxes}
+    drawn = {(labels[a.source], a.label, labels[a.target]): a.proof for a in diagram.arrows}
+    assert "Fake" not in labels.values()
+    for arrow, line in {
+        ("Cash", "extends", "Payment"): "class Cash(Payment):",
+        ("Till", "calls charge", "Payment"): "payment.charge(1)",
+    }.items():
+        assert SHOP[drawn[arrow].path].split("\n")[drawn[arrow].start - 1].strip() == line
+    assert check(project) == []
+
+
+def test_one_module_among_many_does_not_speak_for_the_page(page_of):
+    files = {
+        f"lib/{n}.py": f'"""All about the {n}."""\n\n\ndef {n}():\n    pass\n' for n in ("ant", "bee", "cow")
+    }
+    assert "All about" not in text(page_of(files, "lib/")).partition("The pieces")[0]
+
+
+def test_a_package_opens_with_its_readme_and_its_parent_introduces_it(make_repo, build_site):
+    files = {
+        "packages/a/README.md": "# A\n\nAdds numbers up without ever losing one of them.\n",
+        "packages/a/src/add.ts": "export function add() {}\n",
+        "packages/b/package.json": '{"name": "b", "description": "Sums whole lists."}',
+        "packages/b/src/sum.ts": "import { add } from '../../a/src/add'\nexport function sum() { add() }\n",
+    }
+    pages = [{"slug": "all"}, *({"slug": n, "parent": "all", "files": [f"packages/{n}/src/"]} for n in "ab")]
+    wiki = build_site(make_repo(files), {"pages": pages}).wiki()
+    assert "Adds numbers up" in wiki["a"].text and "Sums whole lists." in wiki["b"].text
+    assert "losing one of them. add B Sums whole lists. sum" in text(wiki["all"])
+
+
+def test_a_go_interface_lists_a_method_that_has_its_own_name(page_of):
+    heirs = "".join(
+        f"type {n} struct{{}}\n\nfunc ({n}) Render() error {{ return nil }}\n" for n in ("JSON", "XML")
+    )
+    files = {
+        "go.mod": "module shop\n",
+        "out/out.go": f"package out\n\ntype Render interface {{\n\tRender() error\n}}\n{heirs}",
+    }
+    assert "implement Render and define Render, as " in text(page_of(files, "out/"))
+
+
+def test_inline_tests_are_tests_and_not_pieces(page_of):
+    code = "pub struct Cart;\n\n#[cfg(test)]\nmod tests {\n    use super::*;\n    struct Dummy;\n"
+    code += "    #[test]\n    fn builds() {\n        let _c: Cart = Cart;\n    }\n}\n"
+    said = text(page_of({"Cargo.toml": '[package]\nname = "shop"\n', "src/lib.rs": code}, "src/"))
+    assert "Cart struct" in said and "Dummy" not in said and "Tested in src/lib.rs." in said
+
+
+def test_a_long_signature_loses_whole_parameters_and_keeps_its_result(page_of):
+    parameters = ", ".join(f"option_{n}: dict[str, int]" for n in range(9))
+    said = text(page_of({"shop/run.py": f"def run({parameters}) -> bool:\n    pass\n"}, "shop/"))
+    assert "run(option_0: dict[str, int], option_1: dict[str, int], …) -> bool" in said
+
+
+def test_the_planners_stock_sentence_gives_way_to_the_authors(make_repo):
+    pages = Run(
+        open_project(make_repo({"shop/cart.py": '"""Holds what people buy."""\nN = 1\n'}), Settings())
+    ).pages()
+    assert [page.purpose for page in pages if page.slug.startswith("component")] == [""]
+
+
+def test_a_definition_repeated_for_each_platform_is_one_piece(page_of):
+    code = "package disk\n\n// Sync flushes the disk.\nfunc Sync() {}\n"
+    page = page_of({"go.mod": "module shop\n", "disk/a_linux.go": code, "disk/a_windows.go": code}, "disk/")
+    assert [row.td.text for row in page.table.select("tbody tr")] == ["Sync"]
+
+
+def test_a_page_leads_to_the_manuals_chapter_and_borrows_its_opening(page_of):
+    chapter = "# Carts\n\nA cart holds what a customer has picked so far.\n\nMore.\n"
+    files = {"cart.py": "class Cart: ...\n", "docs/carts.md": chapter, "docs/de/carts.md": "# Korb\n"}
+    said = text(page_of(files, "cart.py"))
+    assert (
+        "A cart holds what a customer has picked so far. In the project's manual, see docs/carts.md." in said
+    )
+
+
+def test_names_are_those_that_a_reader_would_use(page_of):
+    ruby = "module Shop\nclass Cart\nattr_reader :a, :b\ndef initialize; end\ndef add; end\nend\nend\n"
+    files = {
+        "lib/cart.rb": ruby,
+        "lib/shelf.ts": "// Shelf\nexport class Shelf { size = 1 }\n",
+        "lib/more.rb": "module Shop\n  class Cart\n  end\nend\n",
+        "lib/till.js": "/** Rings up. */\nexport default { ring() {} };\n",
+        "lib/report.py": "total = 1\n\n\nclass Report:\n    help = 'Prints the sales.'\n",
+    }
+    page = page_of(files, "lib/")
+    rows = [[text(cell) for cell in row.select("td")] for row in page.select("table")[0].select("tbody tr")]
+    assert {row[0]: row[2] for row in rows} == {
+        "Cart": "Has add, a and b.",
+        "Shelf": "Has size.",
+        "till.js": "Rings up.",
+        "Report": "Prints the sales.",
+    }
+    assert len(rows) == 4 and "total" not in page.text
