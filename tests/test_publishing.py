@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 
 from mkdocs_repoplan.pages.model import Citation, Folded, Page, Sample, Section
 from mkdocs_repoplan.repo.inventory import take_inventory
+from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.site.withholding import without_source
 
 SHOP = {
@@ -75,6 +76,13 @@ def test_a_deployment_holds_only_what_is_committed(make_repo, build_site, git, t
     pinned = f"https://github.com/acme/shop/blob/{git(root, 'rev-parse', 'main')}/shop/cart.py#L1"
     assert holding(tmp_path / "deployed/wiki", pinned)
     assert (root / ".repoplan/plan.json").read_text() == plan
+
+
+def test_a_deployment_keeps_back_a_folder_whose_new_name_is_not_committed(make_repo):
+    root = make_repo(SHOP | {"shop/internal/margin.py": "margin = 1\n"})
+    (root / "shop/internal").rename(root / "shop/private")
+    files = take_inventory(root, ["shop/private/"], scope=Scope.COMMITTED).files
+    assert "shop/cart.py" in files and not [path for path in files if "margin" in path]
 
 
 def test_search_has_one_entry_for_a_class_and_its_public_members(make_repo, build_site):

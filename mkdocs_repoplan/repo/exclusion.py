@@ -176,6 +176,9 @@ def _readings(pattern: str, root: Path) -> Iterator[str]:
         yield f"**/{pattern.replace('.', '/')}.*"
     if pattern.startswith("^") or pattern.endswith("$") or "/." in pattern:
         yield re.sub(r"^\^", "/", pattern).removesuffix("$").replace(".*", "*").replace("/.", ".")
+    # A file without its extension. A lone word such as `build` is far more often a folder that is absent.
+    if "/" in pattern and not pattern.endswith("/"):
+        yield f"{pattern}.*"
     # A path that lacks its first folders, as `shop/internal/` for `src/shop/internal/`.
     if not pattern.startswith("/"):
         yield f"**/{pattern}"

@@ -114,6 +114,7 @@ def take_listing(
     listing.drop(lambda path: path.count("/") > MAX_FOLDERS, f"more than {MAX_FOLDERS} folders deep")
     # A folder of which git knows nothing was not chosen file by file, so all of it is meant.
     drops_untracked = scope is not Scope.WORKING_TREE and bool(listing.tracked)
+    uncommitted = set(listing.untracked)
     if exclude:
         known = [*listing.paths, *(skipped.path for skipped in listing.skipped)]
         patterns = read_patterns(exclude, known, root)
@@ -121,6 +122,9 @@ def take_listing(
         listing.keep_back(Exclusion(EXCLUDED, patterns.matcher()))
     for exclusion in exclusions:
         listing.keep_back(exclusion)
+    if scope is Scope.COMMITTED and uncommitted != listing.untracked:
+        # The settings on disk keep back a file that the commit lacks. It may have it under an earlier name.
+        listing.keep_back(Exclusion("moved or deleted", lambda path: not os.path.lexists(root / path)))
     if drops_untracked and listing.untracked:
         _keep_back_untracked(listing, scope)
     return listing

@@ -237,6 +237,7 @@ def test_a_strangers_file_cannot_have_a_variable_printed(publishes, repoplan, sh
         "internal/prices.py",
         "shop/internal/prices.py/",
         "shop.internal",
+        "shop/internal/prices",
         "^shop/internal/.*\\.py$",
     ],
 )
