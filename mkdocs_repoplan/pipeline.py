@@ -15,6 +15,7 @@ from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 if TYPE_CHECKING:
+    from mkdocs_repoplan.analysis.model import Analysis
     from mkdocs_repoplan.config import Settings
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.llm import Client
@@ -86,7 +87,7 @@ def _folder(base: Path, setting: str, value: str) -> Path:
 
 @dataclass(frozen=True)
 class Run:
-    """One look at a project: inventory, graph, plan, pages, prose."""
+    """One look at a project: inventory, graph, analysis, plan, pages, prose."""
 
     project: Project
     force: bool = False
@@ -132,32 +133,38 @@ class Run:
         return find_surfaces(self.inventory, self.graph)
 
     @cached_property
+    def analysis(self) -> Analysis:
+        from mkdocs_repoplan.analysis.model import Analysis
+
+        return Analysis(self.inventory, self.graph, self.surfaces)
+
+    @cached_property
     def planned(self) -> PlanOutcome:
         from mkdocs_repoplan.planning.store import current_plan
 
-        inputs = self.inventory, self.graph, self.surfaces, self.project.settings, self.project.state
+        inputs = self.analysis, self.project.settings, self.project.state
         with self._paying_alone():
             return current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
 
     def explained(self, hosted: Container[str] = ()) -> Explained:
         """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
-        from mkdocs_repoplan.pages.evidence import Evidence
+        from mkdocs_repoplan.pages.context import PageContext
         from mkdocs_repoplan.pages.prose import explain
         from mkdocs_repoplan.pages.writers import write_pages
 
-        evidence = Evidence(self.planned.plan, self.inventory, self.graph, hosted, self.surfaces)
-        pages = write_pages(evidence)
+        context = PageContext(self.planned.plan, self.analysis, hosted)
+        pages = write_pages(context)
         with self._paying_alone():
-            return explain(pages, evidence, self.project.state, self.client, dry_run=self.dry_run)
+            return explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
 
     def accept_stale_prose(self) -> None:
         """Record that the stale sections still fit their code. `write_state` does not hold this back."""
-        from mkdocs_repoplan.pages.evidence import Evidence
+        from mkdocs_repoplan.pages.context import PageContext
         from mkdocs_repoplan.pages.prose import accept_stale
         from mkdocs_repoplan.pages.writers import write_pages
 
-        evidence = Evidence(self.planned.plan, self.inventory, self.graph, surfaces=self.surfaces)
-        accept_stale(write_pages(evidence), evidence, replace(self.project.state, writable=True))
+        context = PageContext(self.planned.plan, self.analysis)
+        accept_stale(write_pages(context), context, replace(self.project.state, writable=True))
 
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""

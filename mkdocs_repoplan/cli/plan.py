@@ -61,7 +61,7 @@ def _print_prompt(run: Run, *, err: bool) -> None:
     from mkdocs_repoplan.planning.asking import plan_request
 
     due = run.planned.request
-    request = due or plan_request(run.inventory, run.graph, run.surfaces, run.project.settings)
+    request = due or plan_request(run.analysis, run.project.settings)
     click.echo(text := f"{request.system}\n{request.prompt}", err=err)
     call = "1 call" if due else "No call is needed; --force would make one"
     click.echo(f"{call} with about {count_tokens(text):,} input tokens.", err=True)

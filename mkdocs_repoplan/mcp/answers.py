@@ -22,8 +22,8 @@ from mkdocs_repoplan.mcp.lookup import (
     source_first,
 )
 from mkdocs_repoplan.mcp.workspace import View
-from mkdocs_repoplan.pages.citations import source_lines
 from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.repo.model import source_lines
 
 _NOTE_TOKENS, _LONG_LINES = 25, 120
 _EXCERPT, _CONTEXT_HITS, _NEIGHBOURS = 160, 20, 3

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.graph.model import Edge, Graph, Symbol
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.model import Citation, Page
-from mkdocs_repoplan.repo.model import File, Inventory
+from mkdocs_repoplan.repo.model import File, Inventory, source_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,11 @@ def cite_symbol(symbol: Symbol, label: str = "") -> Citation:
     """Cite a definition."""
     name = "" if symbol.kind is Kind.FILE else symbol.qualname
     return Citation(symbol.path, symbol.start, symbol.end, name, label)
+
+
+def cite_edge(graph: Graph, edge: Edge, label: str = "") -> Citation:
+    """Cite the line that proves an edge."""
+    return Citation(graph.symbols[edge.source].path, edge.line, edge.line, label=label)
 
 
 def citations_in(node: object) -> Iterator[Citation]:
@@ -64,15 +69,6 @@ def verify(citations: Iterable[tuple[str, Citation]], inventory: Inventory) -> l
             if fault := _fault(citation, lines):
                 problems.append(Problem("citation", where, f"The citation {citation.place} {fault}."))
     return list(dict.fromkeys(problems))
-
-
-def source_lines(inventory: Inventory, path: str) -> list[str]:
-    """Return a file's masked lines, and none for a file that is left out or has vanished."""
-    try:
-        text = inventory.text(path) if path in inventory.files else ""
-    except OSError:
-        return []
-    return text.removesuffix("\n").split("\n") if text else []
 
 
 def _fault(citation: Citation, lines: list[str]) -> str | None:

@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_repoplan.pages.citations import cite_symbol
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Line
 from mkdocs_repoplan.surfaces.model import Place
 
@@ -15,9 +15,9 @@ def cite_place(place: Place, label: str = "") -> Citation:
     return Citation(place.path, place.start, place.end, label=label)
 
 
-def symbol_cell(id: str | None, evidence: Evidence) -> Line:
+def symbol_cell(id: str | None, context: PageContext) -> Line:
     """Return a citation of the symbol with this id, if there is one."""
-    symbol = evidence.graph.symbols.get(id or "")
+    symbol = context.graph.symbols.get(id or "")
     return (cite_symbol(symbol, symbol.qualname),) if symbol else ()
 
 

@@ -1,18 +1,12 @@
 """How the parts of the code depend on each other: what crosses each boundary, the layers, and the map."""
 
 import functools
-import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
-from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_failure, is_plumbing
-from mkdocs_repoplan.graph.queries import is_test_code
-from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
-from mkdocs_repoplan.languages.language import language_named
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.model import Arrow, Box, Citation, Diagram, Heading, PageLink, Section
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
+from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Heading, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.planning.heuristic import is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -22,83 +16,34 @@ MAX_ARROWS = 16
 MIN_PARTS = 4
 
 
-@dataclass(frozen=True, slots=True)
-class Crossing:
-    """What one part takes from another."""
-
-    symbols: tuple[Symbol, ...]
-    """The outermost definitions that are used, most telling first."""
-    proof: Citation
-    """A line that uses the first of them."""
-    weight: int
-
-
-Crossings = Mapping[tuple[str, str], Crossing]
-
-
-def cite_edge(graph: Graph, edge: Edge, label: str = "") -> Citation:
-    """Cite the line that proves an edge."""
-    return Citation(graph.symbols[edge.source].path, edge.line, edge.line, label=label)
-
-
-def outermost(graph: Graph, id: str) -> Symbol:
-    """Return the class or function around a symbol that no other holds, or the symbol itself."""
-    symbol = graph.symbols[id]
-    while symbol.parent and (holder := graph.symbols[symbol.parent]).kind not in (Kind.FILE, Kind.MODULE):
-        symbol = holder
-    return symbol
-
-
-def short_name(graph: Graph, symbol: Symbol) -> str:
-    """Return `Class.method`, without the namespaces around it."""
-    if symbol.kind is Kind.FILE:
-        return symbol.path
-    outer = outermost(graph, symbol.id)
-    return symbol.qualname.removeprefix(outer.qualname.removesuffix(outer.name))
-
-
-def is_declaration(graph: Graph, edge: Edge) -> bool:
-    """Say whether an edge only ties the body of a function to its declaration in a header."""
-    body, head = graph.symbols[edge.source], graph.symbols[edge.target]
-    is_namesake = body.name == head.name and body.qualname == head.qualname
-    return is_namesake and edge.relation is Relation.USES and body.kind in CALLABLES
-
-
-@functools.lru_cache(maxsize=1)
-def crossings(evidence: Evidence) -> Crossings:
-    """Return what each component page's own files take from each other's, by the two slugs."""
-    return _between({path: page.slug for path, page in evidence.homes.items()}, evidence)
-
-
-def crossings_among(pages: Sequence[PlannedPage], evidence: Evidence) -> Crossings:
+def crossings_among(pages: Sequence[PlannedPage], context: PageContext) -> Crossings:
     """Return the same for these pages only, each with all that is nested under it.
 
     Left-over modules have nothing in common, and as one part they would seem to be the hub of all.
     """
     proper = [page for page in pages if not is_remainder(page)]
     # Where a page and one under it are both among these, the inner one keeps its files.
-    pages = sorted(proper if proper[1:] else pages, key=lambda page: -len(files_under(page, evidence)))
-    return _between({path: page.slug for page in pages for path in files_under(page, evidence)}, evidence)
+    pages = sorted(proper if proper[1:] else pages, key=lambda page: -len(files_under(page, context)))
+    part_of = {path: page.slug for page in pages for path in files_under(page, context)}
+    return find_crossings(part_of, context.page_by_file, context.analysis)
 
 
-def files_under(page: PlannedPage, evidence: Evidence) -> list[str]:
+def files_under(page: PlannedPage, context: PageContext) -> list[str]:
     """Return the files of a page and of those nested under it."""
-    return [*page.files, *(p for child in evidence.children(page.slug) for p in files_under(child, evidence))]
+    return [*page.files, *(p for child in context.children(page.slug) for p in files_under(child, context))]
 
 
-def parts(evidence: Evidence) -> list[PlannedPage]:
+def parts(context: PageContext) -> list[PlannedPage]:
     """Return the outermost parts, weightiest first. Where those are few, the largest is opened up."""
-    components = {page.slug: page for page in evidence.plan.pages if page.is_component}
+    components = {page.slug: page for page in context.plan.pages if page.is_component}
     found = [page for page in components.values() if page.parent not in components]
     opened: set[PlannedPage] = set()
     while len(found) < MIN_PARTS and (
-        nested := [p for p in found if p not in opened and evidence.children(p.slug)]
+        nested := [p for p in found if p not in opened and context.children(p.slug)]
     ):
-        opened.add(largest := max(nested, key=lambda page: len(files_under(page, evidence))))
-        found = [page for page in found if page is not largest or page.files] + evidence.children(
-            largest.slug
-        )
-    return _by_weight(found, evidence)
+        opened.add(largest := max(nested, key=lambda page: len(files_under(page, context))))
+        found = [page for page in found if page is not largest or page.files] + context.children(largest.slug)
+    return _by_weight(found, context)
 
 
 def without_cycles(found: Crossings) -> dict[str, set[str]]:
@@ -134,11 +79,10 @@ def layers(pages: Sequence[PlannedPage], found: Crossings) -> list[list[PlannedP
     return [[p for p in pages if heights.get(p.slug) == level] for level in sorted({*heights.values()})[::-1]]
 
 
-def map_of(pages: Sequence[PlannedPage], evidence: Evidence) -> Diagram | None:
+def map_of(pages: Sequence[PlannedPage], every: Crossings, context: PageContext) -> Diagram | None:
     """Draw how these parts depend on each other, with only the arrows that give the picture its shape."""
-    every = crossings_among(pages, evidence)
     connected = {slug for pair in every for slug in pair}
-    shown = {p.slug: p for p in [p for p in _by_weight(pages, evidence) if p.slug in connected][:MAX_BOXES]}
+    shown = {p.slug: p for p in [p for p in _by_weight(pages, context) if p.slug in connected][:MAX_BOXES]}
     found = {pair: crossing for pair, crossing in every.items() if shown.keys() >= set(pair)}
     needs = without_cycles(found)
     ranked = sorted(((a, b) for a in list(needs) for b in needs[a]), key=lambda p: (-found[p].weight, p))
@@ -160,20 +104,19 @@ def map_of(pages: Sequence[PlannedPage], evidence: Evidence) -> Diagram | None:
     return Diagram("What each part takes from the others", tuple(boxes), tuple(arrows), note)
 
 
-@functools.lru_cache(maxsize=1)
-def system_map(evidence: Evidence) -> Section | None:
+def system_map(pages: Sequence[PlannedPage], found: Crossings, context: PageContext) -> Section | None:
     """Return the section that shows the whole repository at a glance."""
-    diagram = map_of(parts(evidence), evidence)
+    diagram = map_of(pages, found, context)
     if diagram is None:
         return None
     sources = tuple(dict.fromkeys(arrow.proof for arrow in diagram.arrows))[:MAX_SOURCES]
     return Section("map", Heading("The map"), (diagram,), sources)
 
 
-def _by_weight(pages: Sequence[PlannedPage], evidence: Evidence) -> list[PlannedPage]:
+def _by_weight(pages: Sequence[PlannedPage], context: PageContext) -> list[PlannedPage]:
     def weight(page: PlannedPage) -> float:
         scores = sorted(
-            (evidence.importance.scores.get(p, 0) for p in files_under(page, evidence)), reverse=True
+            (context.importance.scores.get(p, 0) for p in files_under(page, context)), reverse=True
         )
         return sum(score / place**2 for place, score in enumerate(scores, 1))
 
@@ -186,58 +129,4 @@ def _reached(needs: Mapping[str, set[str]], start: str) -> set[str]:
         new = needs.get(pending.pop(), set()) - found
         found |= new
         pending += new
-    return found
-
-
-def _between(part_of: Mapping[str, str], evidence: Evidence) -> Crossings:
-    graph, scores = evidence.graph, evidence.importance.scores
-    edges: dict[tuple[str, str], list[Edge]] = defaultdict(list)
-    for path, user in part_of.items():
-        for target, edge in _leaving(evidence).get(path, ()):
-            if part_of.get(target, user) != user:
-                edges[user, part_of[target]].append(edge)
-    found = {}
-    owner_of = functools.cache(lambda id: outermost(graph, id))
-    is_minor = functools.cache(lambda id: is_failure(graph.symbols[id]) or is_plumbing(graph.symbols[id]))
-    for pair, crossing in edges.items():
-        owners = {edge.target: owner_of(edge.target) for edge in crossing}
-        uses: dict[Symbol, float] = defaultdict(float)
-        for edge in crossing:
-            # A mention ties two parts less than a call does; that of an alias, or raising an error, least.
-            owner, is_mention = owners[edge.target], edge.relation is Relation.USES
-            is_alias = is_mention and owner.kind in (Kind.VARIABLE, Kind.TYPE)
-            is_slight = is_alias or is_minor(owner.id)
-            uses[owner] += 0.05 if is_slight else 0.3 if is_mention else 3
-        weights = {
-            symbol: math.sqrt(used) * (0.5 + scores.get(symbol.id, 0)) for symbol, used in uses.items()
-        }
-        symbols = sorted(weights, key=lambda symbol: (-weights[symbol], symbol.id))
-        proofs = (edge for edge in crossing if owners[edge.target] is symbols[0])
-        # A call says more than a mention, and a reader recognises the name itself before a member's.
-        proof = min(proofs, key=lambda e: (e.relation is Relation.USES, e.target != symbols[0].id))
-        found[pair] = Crossing(
-            tuple(symbols),
-            cite_edge(graph, proof),
-            math.ceil(10 * sum(map(math.sqrt, uses.values()))),
-        )
-    return found
-
-
-@functools.lru_cache(maxsize=1)
-def _leaving(evidence: Evidence) -> dict[str, list[tuple[str, Edge]]]:
-    """Return each documented file's dependencies on others, with the path that each reaches."""
-    graph, inventory = evidence.graph, evidence.inventory
-    found = defaultdict(list)
-    for path in evidence.homes.keys() & graph.symbols.keys():
-        language = language_named(inventory.files[path].language)
-        # A type that merely fits an interface does not know of it.
-        is_structural = language is not None and language.structural
-        relations = (Relation.CALLS, Relation.USES, *(() if is_structural else (Relation.INHERITS,)))
-        for symbol in (graph.symbols[path], *graph.defined_in(path)):
-            edges = graph.outgoing(symbol.id, *relations)
-            for edge in edges if edges and not is_test_code(graph, inventory, symbol) else ():
-                target = graph.symbols[edge.target].path
-                passed_on = symbol.kind is Kind.FILE and edge.relation is Relation.USES
-                if target != path and not (passed_on or is_declaration(graph, edge)):
-                    found[path].append((target, edge))
     return found

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mkdocs_repoplan.analysis.call_steps import words
+from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.naming import is_backstage, is_failure, is_plumbing
@@ -10,22 +12,20 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.components.model import listed
 from mkdocs_repoplan.pages.components.opening import tagline
-from mkdocs_repoplan.pages.dependencies import outermost, short_name
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Code, Line
 from mkdocs_repoplan.pages.sections import summarise
-from mkdocs_repoplan.pages.steps import words
 
 
-def describe(symbol: Symbol, evidence: Evidence) -> Line:
+def describe(symbol: Symbol, context: PageContext) -> Line:
     """Return the first sentence on a definition, or what the graph knows of it."""
-    said = (summarise(each, evidence) for each in _speaking_for(symbol, evidence))
-    return next(filter(None, said), ()) or _of_its_page(symbol, evidence) or _place_in_graph(symbol, evidence)
+    said = (summarise(each, context) for each in _speaking_for(symbol, context))
+    return next(filter(None, said), ()) or _of_its_page(symbol, context) or _place_in_graph(symbol, context)
 
 
-def _speaking_for(symbol: Symbol, evidence: Evidence) -> Iterator[Symbol]:
+def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
     """Yield a definition, the interface that bears its name, and the file that does."""
-    graph = evidence.graph
+    graph = context.graph
     yield symbol
     bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
     yield from (base for base in bases if base.name in (f"I{symbol.name}", f"{symbol.name}Interface"))
@@ -33,15 +33,15 @@ def _speaking_for(symbol: Symbol, evidence: Evidence) -> Iterator[Symbol]:
         yield graph.symbols[symbol.path]
 
 
-def _of_its_page(symbol: Symbol, evidence: Evidence) -> Line:
+def _of_its_page(symbol: Symbol, context: PageContext) -> Line:
     """Return the authors' word on a page that is named after the definition."""
-    home = evidence.homes.get(symbol.path)
-    said = tagline(home, evidence) if home and words(home.title) == words(symbol.name) else ()
+    home = context.page_by_file.get(symbol.path)
+    said = tagline(home, context) if home and words(home.title) == words(symbol.name) else ()
     return () if any(citations_in(said)) else said
 
 
-def _place_in_graph(symbol: Symbol, evidence: Evidence) -> Line:
-    graph, importance = evidence.graph, evidence.importance
+def _place_in_graph(symbol: Symbol, context: PageContext) -> Line:
+    graph, importance = context.graph, context.importance
 
     def is_telling(other: Symbol) -> bool:
         is_minor = (

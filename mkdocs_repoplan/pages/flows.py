@@ -1,18 +1,18 @@
 """Shows chains of calls as sequence diagrams, with the authors' word on each step."""
 
-import functools
 import itertools
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
+from mkdocs_repoplan.analysis.call_steps import length
+from mkdocs_repoplan.analysis.symbols import outermost, short_name
+from mkdocs_repoplan.analysis.tracer import MAX_STEPS, Flow, destination, origin
+from mkdocs_repoplan.graph.chain import Chain
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
-from mkdocs_repoplan.graph.queries import routes_from
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.pages.citations import cite_symbol
-from mkdocs_repoplan.pages.dependencies import cite_edge, outermost, short_name
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.citations import cite_edge, cite_symbol
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import (
     Arrow,
     Box,
@@ -27,18 +27,15 @@ from mkdocs_repoplan.pages.model import (
     Stroke,
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, summarise
-from mkdocs_repoplan.pages.steps import length
-from mkdocs_repoplan.pages.tracing import MAX_STEPS, Flow, destination, origin, tracer
 
 MAX_LANES = 5
 MAX_ARROWS = 13
-MAX_ROUTES = 20_000
 _MIN_LINES = 5
 
 
-def flow_section(flow: Flow, evidence: Evidence) -> Section:
+def flow_section(flow: Flow, context: PageContext) -> Section:
     """Return a main flow: its entry point, its diagram, and its steps."""
-    graph, entry = evidence.graph, flow.entry
+    graph, entry = context.graph, flow.entry
     chain = flow.edges
     stages = flow.stages[: MAX_ARROWS - len(chain)]
     drawn = list(_fitting(graph, chain))
@@ -48,17 +45,17 @@ def flow_section(flow: Flow, evidence: Evidence) -> Section:
     story = _in_order(chain, stages)
     opening = (cite_symbol(entry.symbol, short_name(graph, entry.symbol)), f" {entry.how}. ")
     title = f"The calls from {short_name(graph, entry.symbol)}"
-    diagram = _sequence(title, [edge for edge in story if edge in drawn], evidence)
-    steps = _steps(story, chain, evidence)
-    blocks = (Paragraph((*opening, *summarise(entry.symbol, evidence))), diagram, steps)
+    diagram = _sequence(title, [edge for edge in story if edge in drawn], context)
+    steps = _steps(story, chain, context)
+    blocks = (Paragraph((*opening, *summarise(entry.symbol, context))), diagram, steps)
     sources = (cite_symbol(entry.symbol), *(cite_edge(graph, edge) for edge in chain))
     return Section(f"flow:{entry.symbol.id}", Heading(f"Flow: {entry.title}"), blocks, sources[:MAX_SOURCES])
 
 
-def how_a_call_gets_to(symbols: Sequence[Symbol], evidence: Evidence) -> Section | None:
+def how_a_call_gets_to(symbols: Sequence[Symbol], context: PageContext) -> Section | None:
     """Return the way from an entry point on another page to one of these symbols, the first if possible."""
-    graph = evidence.graph
-    found = next(filter(None, (_way_to(symbol, evidence) for symbol in symbols[:6])), None)
+    graph = context.graph
+    found = next(filter(None, (_way_to(symbol, context) for symbol in symbols[:6])), None)
     if not found:
         return None
     chain = _fitting(graph, found[::-1][:MAX_STEPS])[::-1]
@@ -73,15 +70,15 @@ def how_a_call_gets_to(symbols: Sequence[Symbol], evidence: Evidence) -> Section
     )
     if first != start:
         line += (" The chain begins further up, at ", cite_symbol(first, short_name(graph, first)), ".")
-    diagram = _sequence(f"From {short_name(graph, start)} to {short_name(graph, end)}", chain, evidence)
+    diagram = _sequence(f"From {short_name(graph, start)} to {short_name(graph, end)}", chain, context)
     blocks = (Paragraph(line), replace(diagram, omitted="One of the ways here; other calls are not shown."))
     sources = tuple(dict.fromkeys(cite_edge(graph, edge) for edge in chain))[-MAX_SOURCES:]
     return Section("calls", Heading("How a call gets here"), blocks, sources)
 
 
-def _way_to(symbol: Symbol, evidence: Evidence) -> tuple[Edge, ...]:
-    graph, homes = evidence.graph, evidence.homes
-    members = evidence.importance.ranked(graph.members(symbol.id)) if symbol.kind in CLASSES else []
+def _way_to(symbol: Symbol, context: PageContext) -> tuple[Edge, ...]:
+    graph, homes = context.graph, context.page_by_file
+    members = context.importance.ranked(graph.members(symbol.id)) if symbol.kind in CLASSES else []
     goals = [
         *(member.id for member in members if member.kind is Kind.METHOD and member.name[0] != "_"),
         symbol.id,
@@ -94,35 +91,16 @@ def _way_to(symbol: Symbol, evidence: Evidence) -> tuple[Edge, ...]:
     ]
     along_flows = (
         flow.edges[: step + 1]
-        for flow in tracer(evidence).flows
+        for flow in context.analysis.tracer.flows
         for step, edge in enumerate(flow.edges)
         if destination(edge) in goals
     )
-    routes = _routes(evidence)
+    routes = context.analysis.tracer.routes
     from_entries = (_calls(routes[goal]) for goal in goals if goal in routes)
     for edges in itertools.chain(along_flows, from_entries):
         if len(edges) > 1 and homes.get(graph.symbols[origin(edges[0])].path) != homes.get(symbol.path):
             return edges
     return ()
-
-
-@functools.lru_cache(maxsize=1)
-def _routes(evidence: Evidence) -> dict[str, Chain]:
-    """Return a shortest way to all that the entry points can run, preferring those of the main flows."""
-    graph, scores, traced = evidence.graph, evidence.importance.scores, tracer(evidence)
-    main = [flow.entry.symbol.id for flow in traced.flows]
-    found: dict[str, Chain] = {}
-    for entries in (main, [entry.symbol.id for entry in traced.entries]):
-        # A way counts only if all of it is ranked code. Each extends one that was judged before it.
-        ranked = {NO_EDGES}
-        for route in itertools.islice(routes_from(graph, *entries), MAX_ROUTES):
-            if route.edges:
-                before, last = route.edges.split()
-                if before not in ranked or destination(last) not in scores:
-                    continue
-            ranked.add(route.edges)
-            found.setdefault(route.id, route.edges)
-    return found
 
 
 def _calls(way: Chain) -> tuple[Edge, ...]:
@@ -164,14 +142,14 @@ def _in_order(chain: Sequence[Edge], stages: Sequence[Edge]) -> list[Edge]:
     return ordered
 
 
-def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequence:
-    graph = evidence.graph
+def _sequence(title: str, edges: Sequence[Edge], context: PageContext) -> CallSequence:
+    graph = context.graph
     boxes = [
         Box(
             lane.id,
             lane.name,
             cite_symbol(lane),
-            home.title if (home := evidence.homes.get(lane.path)) and home.title != lane.name else "",
+            home.title if (home := context.page_by_file.get(lane.path)) and home.title != lane.name else "",
         )
         for lane in _lanes(graph, edges)
     ]
@@ -194,8 +172,8 @@ def _sequence(title: str, edges: Sequence[Edge], evidence: Evidence) -> CallSequ
     return CallSequence(title, tuple(boxes), tuple(arrows), omitted)
 
 
-def _steps(story: Sequence[Edge], chain: Sequence[Edge], evidence: Evidence) -> Bullets:
-    graph = evidence.graph
+def _steps(story: Sequence[Edge], chain: Sequence[Edge], context: PageContext) -> Bullets:
+    graph = context.graph
     reached = dict(zip(chain, _callers(chain), strict=False))
     namesakes = Counter(graph.symbols[id].name for id in set(map(origin, story)))
     items: list[Line] = []
@@ -213,10 +191,10 @@ def _steps(story: Sequence[Edge], chain: Sequence[Edge], evidence: Evidence) -> 
             line = (name, " creates " if called.kind in CLASSES else f" {verb} ", cited)
             if inner := _inner_function(graph, caller, edge.line):
                 line = (Code(inner.name), ", inside ", name, ",", *line[1:])
-        home = evidence.homes.get(called.path)
-        if home and home != evidence.homes.get(caller.path):
+        home = context.page_by_file.get(called.path)
+        if home and home != context.page_by_file.get(caller.path):
             line += (" (", PageLink(home.slug, home.title), ")")
-        items.append((*line, ". ", *summarise(called, evidence)))
+        items.append((*line, ". ", *summarise(called, context)))
     return Bullets(tuple(items), numbered=True)
 
 

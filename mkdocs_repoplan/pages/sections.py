@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mkdocs_repoplan import markup
+from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pages.citations import cite_file
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -18,6 +19,7 @@ from mkdocs_repoplan.pages.model import (
     Page,
     PageLink,
     Prose,
+    Sample,
     Section,
     Table,
 )
@@ -59,12 +61,19 @@ def quote_parts(parts: Sequence[markup.Part], path: str, last_line: int) -> list
     return sections
 
 
-def quote_readme(title: str, evidence: Evidence) -> list[Section]:
+def quote_readme(title: str, context: PageContext) -> list[Section]:
     """Return the README's first section whose title holds a pattern."""
-    readme = evidence.readme
+    readme = context.analysis.readme
     if readme is None or not (parts := readme.section(title)):
         return []
     return quote_parts(parts, readme.path, parts[-1].end)
+
+
+def example_section(heading: Heading, example: Example) -> Section:
+    """Return a section that shows an example's code."""
+    snippet = example.snippet
+    source = Citation(snippet.path, snippet.start, snippet.end)
+    return Section("example", heading, (Sample(snippet.code, snippet.language),), (source,))
 
 
 def entry_table(title: str, titles: tuple[str, str], entries: Sequence[Entry], path: str) -> list[Section]:
@@ -88,30 +97,30 @@ def page_entry(page: PlannedPage | Page) -> Line:
     return (link, f": {page.purpose}") if page.purpose else (link,)
 
 
-def page_list(title: str, pages: Sequence[PlannedPage], evidence: Evidence) -> list[Section]:
+def page_list(title: str, pages: Sequence[PlannedPage], context: PageContext) -> list[Section]:
     """Return a section that leads to other pages."""
     if not pages:
         return []
-    files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in evidence.main_files(page)[:1])
+    files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in context.main_files(page)[:1])
     blocks = (Bullets(tuple(map(page_entry, pages))),)
     return [Section("pages", Heading(title), blocks, tuple(map(cite_file, files)))]
 
 
-def file_list(files: Sequence[File], evidence: Evidence) -> list[Section]:
+def file_list(files: Sequence[File], context: PageContext) -> list[Section]:
     """Return a folded section that cites each of these files."""
     if not files:
         return []
-    rows = [((cite_file(f, f.path),), summarise(evidence.graph.symbols.get(f.path), evidence)) for f in files]
+    rows = [((cite_file(f, f.path),), summarise(context.graph.symbols.get(f.path), context)) for f in files]
     folded = Folded(count(len(files), "file"), (make_table(("File", "Summary"), rows),))
     return [Section("files", Heading("Files"), (folded,), tuple(map(cite_file, files[:MAX_SOURCES])))]
 
 
-def summarise(symbol: Symbol | None, evidence: Evidence) -> Line:
+def summarise(symbol: Symbol | None, context: PageContext) -> Line:
     """Return the opening of a symbol's documentation, if it has any."""
     # A banner, or a comment that repeats the name, marks a place in the file and explains nothing.
     if not symbol or symbol.doc in symbol.name or _BANNER.match(symbol.doc):
         return ()
-    return first_sentence(symbol.doc, symbol.path, evidence.inventory.files[symbol.path].language)
+    return first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
 
 
 def first_sentence(text: str, path: str, language: str = "") -> Line:

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from mkdocs_repoplan import llm
+from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply
-from mkdocs_repoplan.graph.importance import rank
-from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.digest import Digest, planner_digest
 from mkdocs_repoplan.planning.model import STANDARD_SLUGS, SURFACE_SLUGS, PlannedPage
@@ -18,8 +17,6 @@ from mkdocs_repoplan.planning.outline import outline, within
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey, take_survey
 from mkdocs_repoplan.planning.validation import validate_pages
-from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.surfaces.model import Surfaces
 
 MAX_HEADINGS = 40
 MAX_PAGES = 150
@@ -35,19 +32,18 @@ def _schema(mandatory: Sequence[str], pages: int, files: int) -> dict[str, objec
     return llm.object_schema(**first, pages=llm.list_schema(page, pages))
 
 
-def plan_request(inventory: Inventory, graph: Graph, surfaces: Surfaces, settings: Settings) -> llm.Request:
+def plan_request(analysis: Analysis, settings: Settings) -> llm.Request:
     """Return the request for a whole plan."""
     asked = msgspec.to_builtins(settings.pages)
-    claims = validate_pages(asked, inventory, origin="pages", level=logging.DEBUG).pages
-    return Question(inventory, graph, take_survey(inventory, graph, surfaces), settings, claims).request()
+    claims = validate_pages(asked, analysis.inventory, origin="pages", level=logging.DEBUG).pages
+    return Question(analysis, take_survey(analysis), settings, claims).request()
 
 
 @dataclass(frozen=True)
 class Question:
     """Where the source files belong that neither the user's pages nor an earlier plan hold."""
 
-    inventory: Inventory
-    graph: Graph
+    analysis: Analysis
     survey: Survey
     settings: Settings
     claims: Sequence[PlannedPage]
@@ -64,7 +60,7 @@ class Question:
         system = llm.prompt("plan_system.jinja", llm=self.settings.llm)
         files, whole = self.files, not self.existing
         digest = (
-            planner_digest(self.graph, self.inventory, rank(self.graph, self.inventory))
+            planner_digest(self.analysis.graph, self.analysis.inventory, self.analysis.importance)
             if whole
             else Digest()
         )
@@ -97,7 +93,9 @@ class Question:
                 *({"slug": s, "purpose": purposes[s]} for s in self._mandatory() if s in purposes),
                 *entries,
             ]
-        valid = validate_pages(entries, self.inventory, origin="The model's plan", level=logging.INFO)
+        valid = validate_pages(
+            entries, self.analysis.inventory, origin="The model's plan", level=logging.INFO
+        )
         pages = _told_apart([_tidied(page) for page in valid.pages], self.existing)
         if missing := [slug for slug in self._mandatory() if all(page.slug != slug for page in pages)]:
             raise BadReply(f"these mandatory pages are missing: {', '.join(missing)}")

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
-from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.amendment import amended_pages, in_stored_order
@@ -28,9 +28,7 @@ from mkdocs_repoplan.planning.survey import fingerprint, take_survey
 from mkdocs_repoplan.planning.validation import arrange, validate_pages
 from mkdocs_repoplan.planning.withdrawal import without_words_from
 from mkdocs_repoplan.repo.kept_back import kept_back_among
-from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import State
-from mkdocs_repoplan.surfaces.model import Surfaces
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.llm import Client, Request
@@ -65,9 +63,7 @@ class PlanOutcome:
 
 
 def current_plan(
-    inventory: Inventory,
-    graph: Graph,
-    surfaces: Surfaces,
+    analysis: Analysis,
     settings: Settings,
     state: State,
     *,
@@ -76,7 +72,7 @@ def current_plan(
     client: Client | None = None,
 ) -> PlanOutcome:
     """Return the validated plan for today's files and settings. A `dry_run` calls and stores nothing."""
-    planning = _Planning(inventory, graph, surfaces, settings, PlanFile(state), dry_run)
+    planning = _Planning(analysis, settings, PlanFile(state), dry_run)
     if client and planning.needs_model(force):
         if outcome := planning.ask_model(client, force):
             return outcome
@@ -101,16 +97,15 @@ class _Planning:
 
     def __init__(
         self,
-        inventory: Inventory,
-        graph: Graph,
-        surfaces: Surfaces,
+        analysis: Analysis,
         settings: Settings,
         file: PlanFile,
         dry_run: bool,
     ) -> None:
-        self.inventory, self.graph, self.settings = inventory, graph, settings
+        inventory = analysis.inventory
+        self.analysis, self.inventory, self.settings = analysis, inventory, settings
         self.file, self.dry_run = file, dry_run
-        self.survey = take_survey(inventory, graph, surfaces)
+        self.survey = take_survey(analysis)
         self.fingerprint = fingerprint(self.survey, settings)
         asked = msgspec.to_builtins(settings.pages)
         self.claims = validate_pages(asked, inventory, origin=_SETTING, level=logging.WARNING).pages
@@ -137,7 +132,7 @@ class _Planning:
 
         is_amendment = self.author is Planner.MODEL and not force
         pages = self._settled_pages() if is_amendment else []
-        question = Question(self.inventory, self.graph, self.survey, self.settings, self.claims, pages)
+        question = Question(self.analysis, self.survey, self.settings, self.claims, pages)
         if question.files and self.dry_run:
             self.request = question.request()
             return None

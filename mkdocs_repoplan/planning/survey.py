@@ -9,13 +9,13 @@ from pathlib import PurePosixPath
 import msgspec
 from msgspec import Struct, structs
 
+from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
-from mkdocs_repoplan.surfaces.model import Surfaces
 
 _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
@@ -70,8 +70,9 @@ class Survey(Struct, frozen=True):
     routes: tuple[str, ...] = ()
 
 
-def take_survey(inventory: Inventory, graph: Graph, surfaces: Surfaces) -> Survey:
+def take_survey(analysis: Analysis) -> Survey:
     """Reduce a repository to what planners read."""
+    inventory, graph, surfaces = analysis.inventory, analysis.graph, analysis.surfaces
     needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
     readme = inventory.documents.get(Topic.README)
     text = inventory.text(readme) if readme else ""

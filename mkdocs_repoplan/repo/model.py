@@ -157,6 +157,15 @@ class Inventory:
         return [file for file in self.files.values() if file.role in roles]
 
 
+def source_lines(inventory: Inventory, path: str) -> list[str]:
+    """Return a file's masked lines, and none for a file that is left out or has vanished."""
+    try:
+        text = inventory.text(path) if path in inventory.files else ""
+    except OSError:
+        return []
+    return text.removesuffix("\n").split("\n") if text else []
+
+
 def folders_above(path: str) -> Iterator[str]:
     """Yield the folders around a path, from the nearest to the root, which is empty."""
     while path:

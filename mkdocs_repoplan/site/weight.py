@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from markupsafe import escape
 
-from mkdocs_repoplan.pages.citations import source_lines
 from mkdocs_repoplan.pages.model import (
     Arrow,
     Block,
@@ -25,7 +24,7 @@ from mkdocs_repoplan.pages.model import (
     Section,
     Table,
 )
-from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.repo.model import Inventory, source_lines
 
 _Part = TypeVar("_Part")
 

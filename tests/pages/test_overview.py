@@ -2,11 +2,11 @@
 
 import pytest
 
+from mkdocs_repoplan.analysis.examples import example_for
+from mkdocs_repoplan.analysis.key_concepts import find_key_concepts
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.describing import describe
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.examples import example_for, first_example
-from mkdocs_repoplan.pages.ideas import central_ideas
 from mkdocs_repoplan.pages.writers import overview
 from mkdocs_repoplan.pipeline import Run, open_project
 
@@ -26,10 +26,10 @@ README = (
 
 
 @pytest.fixture
-def evidence_of(make_repo):
+def context_of(make_repo):
     def gather(files):
         run = Run(open_project(make_repo(files), Settings()))
-        return Evidence(run.planned.plan, run.inventory, run.graph)
+        return PageContext(run.planned.plan, run.analysis)
 
     return gather
 
@@ -63,9 +63,9 @@ def test_a_monorepo_lists_its_published_packages(make_repo, build_site):
     assert rows == [["@home/oven", "The oven."], ["@home/sink", "The sink."]]
 
 
-def test_twins_share_a_row_and_errors_and_helpers_get_none(evidence_of):
+def test_twins_share_a_row_and_errors_and_helpers_get_none(context_of):
     docs = {"README.md": "A `Till` or an `AsyncTill` raises `CartError`. Use `Till`, `AsyncTill`.\n"}
-    ideas, further = central_ideas(evidence_of(SHOP | docs))
+    ideas, further = find_key_concepts(context_of(SHOP | docs).analysis)
     assert [(i.symbol.name, [s.name for s in i.kin]) for i in ideas] == [
         ("Till", ["AsyncTill"]),
         ("Cart", []),
@@ -73,9 +73,11 @@ def test_twins_share_a_row_and_errors_and_helpers_get_none(evidence_of):
     assert not further
 
 
-def test_a_large_project_keeps_to_ten_ideas_and_thirty_symbols(evidence_of):
+def test_a_large_project_keeps_to_ten_ideas_and_thirty_symbols(context_of):
     body = "".join(f"    def act{n}(self): ...\n" for n in range(5))
-    ideas, further = central_ideas(evidence_of({f"p/m{n}.py": f"class Thing{n}:\n{body}" for n in range(40)}))
+    ideas, further = find_key_concepts(
+        context_of({f"p/m{n}.py": f"class Thing{n}:\n{body}" for n in range(40)}).analysis
+    )
     assert len(ideas) == 10
     assert len(further) + sum(1 + len(idea.kin) + len(idea.members) for idea in ideas) == 30
 
@@ -89,43 +91,47 @@ def test_a_large_project_keeps_to_ten_ideas_and_thirty_symbols(evidence_of):
         ("examples/demo.py", USE + "\n", USE),
     ],
 )
-def test_the_first_example_is_a_real_use_with_what_it_calls(evidence_of, path, text, code):
-    example = first_example(evidence_of(SHOP | {path: text.encode()}))
-    assert (example.source.path, example.sample.code) == (path, code)
+def test_the_first_example_is_a_real_use_with_what_it_calls(context_of, path, text, code):
+    example = context_of(SHOP | {path: text.encode()}).analysis.first_example
+    assert (example.snippet.path, example.snippet.code) == (path, code)
     assert [symbol.qualname for symbol in example.symbols] == ["Till", "Till.ring"]
 
 
-def test_a_tool_is_shown_by_its_command_line(evidence_of):
+def test_a_tool_is_shown_by_its_command_line(context_of):
     readme = "# Shop\n\n```\npip install shop\n```\n\n```\n$ shop sell hats\n```\n"
-    assert first_example(evidence_of(SHOP | {"README.md": readme})).sample.code == "$ shop sell hats"
+    assert context_of(SHOP | {"README.md": readme}).analysis.first_example.snippet.code == "$ shop sell hats"
 
 
-def test_a_name_of_another_library_makes_no_example(evidence_of):
-    assert first_example(evidence_of(SHOP | {"README.md": "```python\nother.Cart().add()\n```\n"})) is None
+def test_a_name_of_another_library_makes_no_example(context_of):
+    assert (
+        context_of(SHOP | {"README.md": "```python\nother.Cart().add()\n```\n"}).analysis.first_example
+        is None
+    )
 
 
-def test_a_docstring_is_preferred_to_a_test_and_cited_at_its_lines(evidence_of):
+def test_a_docstring_is_preferred_to_a_test_and_cited_at_its_lines(context_of):
     test = "from shop.cart import Cart\nclass TestCart:\n    def test_add(self):\n        Cart().add()\n"
     doc = 'class Cart:\n    """Holds.\n\n    >>> cart = Cart()\n    >>> cart.add()\n    """\n'
-    evidence = evidence_of(SHOP | {"tests/test_cart.py": test, "shop/cart.py": doc})
-    assert example_for([evidence.graph.find("Cart")], evidence).source.place == "shop/cart.py:L4-L5"
-    assert example_for([evidence.graph.find("to_text")], evidence) is None
+    context = context_of(SHOP | {"tests/test_cart.py": test, "shop/cart.py": doc})
+    snippet = example_for([context.graph.find("Cart")], context.analysis.examples).snippet
+    assert (snippet.path, snippet.start, snippet.end) == ("shop/cart.py", 4, 5)
+    assert example_for([context.graph.find("to_text")], context.analysis.examples) is None
 
 
-def test_a_test_without_a_name_is_cut_to_its_own_block(evidence_of):
+def test_a_test_without_a_name_is_cut_to_its_own_block(context_of):
     case = "it('bakes', () => {\n  const oven = new Oven()\n  oven.bake()\n})"
     nested = "".join(f"  {line}\n" for line in case.split("\n"))
     test = "import { Oven } from './oven'\n" + "\n" * 30 + f"describe('oven', () => {{\n{nested}}})\n"
-    evidence = evidence_of({"oven.js": "export class Oven { bake() {} }\n", "oven.test.js": test})
-    assert example_for([evidence.graph.find("Oven")], evidence).sample.code == case
+    context = context_of({"oven.js": "export class Oven { bake() {} }\n", "oven.test.js": test})
+    assert example_for([context.graph.find("Oven")], context.analysis.examples).snippet.code == case
 
 
-def test_a_helper_of_the_tests_is_no_example(evidence_of):
+def test_a_helper_of_the_tests_is_no_example(context_of):
     test = (
         "from shop.cart import Cart\ndef filled():\n    return Cart()\ndef test_it():\n    assert filled()\n"
     )
-    evidence = evidence_of(SHOP | {"tests/test_cart.py": test})
-    assert example_for([evidence.graph.find("Cart")], evidence) is None
+    context = context_of(SHOP | {"tests/test_cart.py": test})
+    assert example_for([context.graph.find("Cart")], context.analysis.examples) is None
 
 
 @pytest.mark.parametrize(
@@ -138,30 +144,32 @@ def test_a_helper_of_the_tests_is_no_example(evidence_of):
         ("```markdown\nA Till rings.\n```\n```\nshop sell\n```", "shop sell"),
     ],
 )
-def test_the_first_example_is_the_first_block_that_does_something(evidence_of, readme, code):
-    assert first_example(evidence_of(SHOP | {"README.md": f"# Shop\n{readme}\n"})).sample.code == code
+def test_the_first_example_is_the_first_block_that_does_something(context_of, readme, code):
+    assert context_of(SHOP | {"README.md": f"# Shop\n{readme}\n"}).analysis.first_example.snippet.code == code
 
 
-def test_the_introduction_says_what_the_project_is_and_drops_pointers(evidence_of):
+def test_the_introduction_says_what_the_project_is_and_drops_pointers(context_of):
     readme = (
         "# Shop\n\nSee the website for more.\n\nQueues are long, and nobody likes to wait in them today.\n\n"
         "## The name\n\nShop is a short word.\n\n## What is it?\n\nShop is a till for the hurried.\n"
     )
-    evidence = evidence_of(SHOP | {"README.md": readme})
-    about = overview.write(evidence.plan.pages[0], evidence)[0]
+    context = context_of(SHOP | {"README.md": readme})
+    about = overview.write(context.plan.pages[0], context)[0]
     assert [block.html.split()[-1] for block in about.blocks] == ["today.</p>", "hurried.</p>"]
 
 
-def test_a_scripts_own_variables_are_no_ideas(evidence_of):
+def test_a_scripts_own_variables_are_no_ideas(context_of):
     files = {"README.md": "Set `data`, `data` and `data`.\n", "run.py": "data = 1\nprint(data)\n"}
-    assert "data" not in [idea.symbol.name for idea in central_ideas(evidence_of(SHOP | files))[0]]
+    assert "data" not in [
+        idea.symbol.name for idea in find_key_concepts(context_of(SHOP | files).analysis)[0]
+    ]
 
 
-def test_an_undocumented_class_is_described_by_the_file_that_bears_its_name(evidence_of):
-    evidence = evidence_of(SHOP | {"shop/cart.py": '"""Holds the goods."""\nclass Cart: ...\n'})
-    assert [said.html for said in describe(evidence.graph.find("Cart"), evidence)] == ["Holds the goods."]
+def test_an_undocumented_class_is_described_by_the_file_that_bears_its_name(context_of):
+    context = context_of(SHOP | {"shop/cart.py": '"""Holds the goods."""\nclass Cart: ...\n'})
+    assert [said.html for said in describe(context.graph.find("Cart"), context)] == ["Holds the goods."]
 
 
-def test_a_class_in_a_namespace_leads_its_file(evidence_of):
-    evidence = evidence_of({"lib/site.rb": "module Press\n  class Site\n    def build; end\n  end\nend\n"})
-    assert [s.name for s in evidence.main_symbols(evidence.citable(["lib/site.rb"]), 3)] == ["Site"]
+def test_a_class_in_a_namespace_leads_its_file(context_of):
+    context = context_of({"lib/site.rb": "module Press\n  class Site\n    def build; end\n  end\nend\n"})
+    assert [s.name for s in context.analysis.main_symbols(context.citable(["lib/site.rb"]), 3)] == ["Site"]

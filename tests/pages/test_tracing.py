@@ -5,11 +5,9 @@ from textwrap import dedent
 import pytest
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pages.dependencies import crossings
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows import flow_section
 from mkdocs_repoplan.pages.model import Citation, Code
-from mkdocs_repoplan.pages.tracing import tracer
 from mkdocs_repoplan.pipeline import Run, open_project
 
 WORK = "    total = 0\n" * 30
@@ -21,16 +19,16 @@ def function(name, *calls):
 
 
 @pytest.fixture
-def evidence_of(make_repo):
+def context_of(make_repo):
     def gather(files, **settings):
         run = Run(open_project(make_repo(files, commit=False), Settings(**settings)))
-        return Evidence(run.planned.plan, run.inventory, run.graph)
+        return PageContext(run.planned.plan, run.analysis)
 
     return gather
 
 
 @pytest.fixture
-def story(evidence_of):
+def story(context_of):
     """Return the main flow's steps, as they read."""
 
     def text(piece):
@@ -39,8 +37,8 @@ def story(evidence_of):
         )
 
     def tell(files):
-        evidence = evidence_of(files)
-        steps = flow_section(tracer(evidence).flows[0], evidence).blocks[-1].items
+        context = context_of(files)
+        steps = flow_section(context.analysis.tracer.flows[0], context).blocks[-1].items
         return ["".join(map(text, step)).strip() for step in steps]
 
     return tell
@@ -54,10 +52,10 @@ def test_the_stages_of_an_operation_are_told_in_their_order_without_its_chores(s
     ]
 
 
-def test_the_chain_takes_the_call_that_always_runs(evidence_of):
+def test_the_chain_takes_the_call_that_always_runs(context_of):
     main = function("main", "if total:", "    run_a()", "run_b()", "if total:", "    run_c()")
-    evidence = evidence_of({"app.py": "".join(function(f"run_{n}") for n in "abc") + main})
-    assert [edge.target for edge in tracer(evidence).flows[0].edges] == ["app.py::run_b"]
+    context = context_of({"app.py": "".join(function(f"run_{n}") for n in "abc") + main})
+    assert [edge.target for edge in context.analysis.tracer.flows[0].edges] == ["app.py::run_b"]
 
 
 @pytest.mark.parametrize(("about", "is_told"), [("A logging library.", True), ("A till for shops.", False)])
@@ -93,7 +91,7 @@ def test_a_call_in_an_inner_function_is_credited_to_that_one(story):
     )
 
 
-def test_a_node_server_is_entered_at_its_handler_though_a_factory_makes_it(evidence_of):
+def test_a_node_server_is_entered_at_its_handler_though_a_factory_makes_it(context_of):
     code = """
         function send(res) { res.end() }
         function dispatch(req, res) { send(res) }
@@ -102,21 +100,26 @@ def test_a_node_server_is_entered_at_its_handler_though_a_factory_makes_it(evide
           return routeHandler
         }
     """
-    entry = tracer(evidence_of({"router.js": dedent(code)})).flows[0].entry
+    entry = context_of({"router.js": dedent(code)}).analysis.tracer.flows[0].entry
     assert (entry.title, entry.symbol.name) == ("serving a request", "routeHandler")
 
 
-def test_a_c_call_goes_on_in_the_body_and_a_body_takes_nothing_from_its_header(evidence_of):
+def test_a_c_call_goes_on_in_the_body_and_a_body_takes_nothing_from_its_header(context_of):
     files = {
         "api/vm.h": "int run(void);\n",
         "vm/vm.c": '#include "../api/vm.h"\nstatic int eval(void) { return 1; }\n'
         "int run(void) { return eval(); }\n",
         "cli/main.c": '#include "../api/vm.h"\nint main(void) { return run(); }\n',
     }
-    evidence = evidence_of(files, pages=[{"slug": n, "files": [f"{n}/"]} for n in ("api", "vm", "cli")])
-    assert [edge.target for edge in tracer(evidence).flows[0].edges] == ["vm/vm.c::run", "vm/vm.c::eval"]
-    assert not [pair for pair in crossings(evidence) if pair[0].endswith("vm")]
+    context = context_of(files, pages=[{"slug": n, "files": [f"{n}/"]} for n in ("api", "vm", "cli")])
+    assert [edge.target for edge in context.analysis.tracer.flows[0].edges] == [
+        "vm/vm.c::run",
+        "vm/vm.c::eval",
+    ]
+    assert not [pair for pair in context.crossings if pair[0].endswith("vm")]
 
 
-def test_a_single_call_is_no_flow(evidence_of):
-    assert tracer(evidence_of({"app.py": function("render") + function("main", "render()")})).flows == []
+def test_a_single_call_is_no_flow(context_of):
+    assert (
+        context_of({"app.py": function("render") + function("main", "render()")}).analysis.tracer.flows == []
+    )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.llm import open_client
@@ -21,9 +22,7 @@ def plan():
         graph = build_graph(inventory, state)
         settings = Settings(**settings)
         return current_plan(
-            inventory,
-            graph,
-            find_surfaces(inventory, graph),
+            Analysis(inventory, graph, find_surfaces(inventory, graph)),
             settings,
             state,
             force=force,

@@ -15,10 +15,8 @@ from mkdocs_repoplan.changes.fixing.model import Issue
 from mkdocs_repoplan.changes.locating import Confidence, Place
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Graph
-from mkdocs_repoplan.pages.evidence import Evidence
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pages.prose.checking import fault_in, source_of, tidy, unknown_names
-from mkdocs_repoplan.planning.model import Plan, Planner
 from mkdocs_repoplan.repo.model import Inventory
 
 log = logging.getLogger(__name__)
@@ -53,14 +51,13 @@ def explain(
     issue: Issue, places: dict[str, Place], inventory: Inventory, graph: Graph, client: llm.Client
 ) -> Answer:
     """Return an answer that cites only these places, by their ids, and names only code that exists."""
-    evidence = Evidence(Plan(Planner.HEURISTIC, "", ()), inventory, graph)
     cited = [Citation(place.path, place.start, place.end) for place in places.values()]
     said = {*re.findall(r"\w+", "\n".join((issue.title, issue.body, *issue.feedback)))}
     said |= {*dir(builtins), *keyword.kwlist}
 
     def fault(text: str, new_names: Sequence[str] = ()) -> str | None:
         known = said.union(re.findall(r"\w+", " ".join(new_names)))
-        unknown = unknown_names(text, cited, evidence)
+        unknown = unknown_names(text, cited, graph, inventory)
         unknown = [name for name in unknown if "/" in name or not known.issuperset(re.findall(r"\w+", name))]
         return fault_in(text) or (
             f"names {', '.join(unknown)}, which the code does not have" if unknown else None
@@ -89,7 +86,7 @@ def explain(
             answer, tests=sound(answer.tests), wont_do=sound(answer.wont_do), risks=sound(answer.risks)
         )
 
-    sources = {id: dedent(source_of(lines, evidence)) for id, lines in zip(places, cited, strict=True)}
+    sources = {id: dedent(source_of(lines, inventory)) for id, lines in zip(places, cited, strict=True)}
     return client.ask(_request(issue, places, sources, client), accept)
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import PurePosixPath
 
+from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.naming import is_failure
 from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
 from mkdocs_repoplan.pages.components.model import Component, is_ordinary, listed, names, words
-from mkdocs_repoplan.pages.dependencies import Crossing, crossings, outermost
+from mkdocs_repoplan.pages.crossings import Crossing
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -50,7 +51,7 @@ def changing_it(component: Component) -> list[Section]:
     """Return the section, if there is anything to say."""
     recipes = list(islice(_recipes(component), _MAX_RECIPES))
     facts = [line for line in (*_failures(component), _variables(component), _tests(component)) if line]
-    slug, crossed = component.page.slug, crossings(component.evidence)
+    slug, crossed = component.page.slug, component.context.crossings
     users = {source: crossing for (source, target), crossing in crossed.items() if target == slug}
     needs = {target: crossing for (source, target), crossing in crossed.items() if source == slug}
     blocks: list[Block] = [Bullets((*recipes, *facts))] if recipes or facts else []
@@ -66,7 +67,7 @@ def changing_it(component: Component) -> list[Section]:
 
 def _recipes(component: Component) -> Iterator[Line]:
     """Yield, for each base that has several heirs, what they fill in and a short one to copy."""
-    graph = component.evidence.graph
+    graph = component.context.graph
     classes = [piece for piece in component.pieces[:_CANDIDATES] if piece.kind in CLASSES]
     told: set[Symbol] = set()
     for base in dict.fromkeys(s for piece in classes for s in (piece, *component.bases(piece))):
@@ -118,12 +119,12 @@ def _recipe(component: Component, base: Symbol, methods: Sequence[Symbol], model
 
 
 def _size(component: Component, symbol: Symbol) -> int:
-    return sum(member.end - member.start + 1 for member in component.evidence.graph.members(symbol.id))
+    return sum(member.end - member.start + 1 for member in component.context.graph.members(symbol.id))
 
 
 def _failures(component: Component) -> Iterator[Line]:
     """Yield the project's own errors that the code raises, each linked to a line that does."""
-    graph = component.evidence.graph
+    graph = component.context.graph
     lines: dict[str, list[bytes]] = {}
     found: dict[str, dict[Symbol, list[Citation]]] = defaultdict(lambda: defaultdict(list))
     suspects = {id: outermost(graph, id) for id in {edge.target for edge in component.outgoing}}
@@ -134,7 +135,7 @@ def _failures(component: Component) -> Iterator[Line]:
             path = graph.symbols[edge.source].path
             if path not in lines:
                 # Only searched, so the time to mask secrets is saved.
-                lines[path] = searchable(component.evidence.inventory.content(path)).split(b"\n")
+                lines[path] = searchable(component.context.inventory.content(path)).split(b"\n")
             text = b"".join(lines[path][edge.line - 1 : edge.line]).decode(errors="replace")
             by_value = path.endswith((".go", ".rs"))
             for verb, keyword in _FAILING.items():
@@ -152,7 +153,7 @@ def _failures(component: Component) -> Iterator[Line]:
 
 
 def _is_error(component: Component, symbol: Symbol) -> bool:
-    graph = component.evidence.graph
+    graph = component.context.graph
     bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
     return is_failure(symbol) or any(map(is_failure, bases))
 
@@ -160,7 +161,7 @@ def _is_error(component: Component, symbol: Symbol) -> bool:
 def _variables(component: Component) -> Line:
     places = {
         setting.name: Citation(setting.place.path, setting.place.start, setting.place.end, label=setting.name)
-        for setting in reversed(component.evidence.surfaces.settings)
+        for setting in reversed(component.context.analysis.surfaces.settings)
         if not setting.owner and setting.place.path in component.page.files
     }
     read = listed([(places[name],) for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES)
@@ -169,9 +170,9 @@ def _variables(component: Component) -> Line:
 
 def _tests(component: Component) -> Line:
     """Name the test files that use most of the code. One that is named after it counts for more."""
-    graph, inventory = component.evidence.graph, component.evidence.inventory
+    graph, inventory = component.context.graph, component.context.inventory
     used: dict[str, set[str]] = defaultdict(set)
-    scores = component.evidence.importance.scores
+    scores = component.context.importance.scores
     for edge in (edge for edge in component.incoming if edge.source not in scores):
         if is_test_code(graph, inventory, source := graph.symbols[edge.source]):
             used[source.path].add(edge.target)
@@ -210,16 +211,16 @@ def _holds_tests(component: Component, path: str) -> bool:
     name = path.rpartition("/")[2]
     if re.search("fuzz|bench", path):
         return False
-    if component.evidence.inventory.files[path].role is not Role.TEST or _TEST_FILE.search(name):
+    if component.context.inventory.files[path].role is not Role.TEST or _TEST_FILE.search(name):
         return True
-    defined = component.evidence.graph.defined_in(path)
+    defined = component.context.graph.defined_in(path)
     return not path.endswith(".py") or any(
         symbol.kind in CALLABLES and symbol.name.startswith("test") for symbol in defined
     )
 
 
 def _neighbours(component: Component, titles: tuple[str, str], crossed: dict[str, Crossing]) -> list[Block]:
-    pages = {page.slug: page for page in component.evidence.plan.pages}
+    pages = {page.slug: page for page in component.context.plan.pages}
     rows = tuple(
         (
             (PageLink(slug, pages[slug].title),),

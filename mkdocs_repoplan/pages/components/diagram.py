@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.graph.naming import is_failure
 from mkdocs_repoplan.languages.kinds import CLASSES
-from mkdocs_repoplan.pages.citations import cite_symbol
+from mkdocs_repoplan.pages.citations import cite_edge, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, inherits, is_actor, label
-from mkdocs_repoplan.pages.dependencies import cite_edge
 from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
 from mkdocs_repoplan.pages.plural import count
 
@@ -100,7 +99,7 @@ def _strongest(arrows: Sequence[Arrow]) -> list[Arrow]:
 
 
 def _arrow(component: Component, source: Symbol, target: Symbol, edges: Sequence[Edge]) -> Arrow:
-    graph = component.evidence.graph
+    graph = component.context.graph
     for edge in edges:
         if (edge.source, edge.target, edge.relation) == (source.id, target.id, Relation.INHERITS):
             return Arrow(

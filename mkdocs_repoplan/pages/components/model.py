@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 
+from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.graph.naming import DOORS, is_failure, split_words
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
-from mkdocs_repoplan.pages.dependencies import outermost
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Line, PageLink
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File, Role
@@ -29,23 +29,23 @@ class Component:
     """The code of one page. A piece is a definition outside any class or function, with its members."""
 
     page: PlannedPage
-    evidence: Evidence
+    context: PageContext
 
     @cached_property
     def files(self) -> list[File]:
-        return self.evidence.citable(self.page.files)
+        return self.context.citable(self.page.files)
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
         """The definitions at every depth, without tests."""
         files = (file for file in self.files if file.role in (Role.SOURCE, Role.EXAMPLE))
-        return {s.id: s for file in files for s in without_tests(self.evidence.graph, file.path)}
+        return {s.id: s for file in files for s in without_tests(self.context.graph, file.path)}
 
     @cached_property
     def pieces(self) -> list[Symbol]:
         """The pieces, most important first. Constants and aliases count only if others can use them."""
-        graph = self.evidence.graph
-        ranked = self.evidence.importance.ranked(
+        graph = self.context.graph
+        ranked = self.context.importance.ranked(
             symbol
             for symbol in self.symbols.values()
             if symbol.kind not in (Kind.MODULE, Kind.METHOD, Kind.PROPERTY, Kind.FIELD)
@@ -64,8 +64,8 @@ class Component:
         """Say whether a variable is public only because a Python script has no other kind."""
         if symbol.kind is not Kind.VARIABLE or not symbol.path.endswith(".py") or symbol.doc:
             return False
-        is_script = f"{symbol.path.rpartition('/')[0]}/__init__.py" not in self.evidence.inventory.files
-        uses = self.evidence.graph.incoming(symbol.id, Relation.IMPORTS, *_TIES)
+        is_script = f"{symbol.path.rpartition('/')[0]}/__init__.py" not in self.context.inventory.files
+        uses = self.context.graph.incoming(symbol.id, Relation.IMPORTS, *_TIES)
         return is_script and symbol.name.islower() and all(e.source.startswith(symbol.path) for e in uses)
 
     @cached_property
@@ -97,16 +97,16 @@ class Component:
 
     @cached_property
     def incoming(self) -> list[Edge]:
-        return [edge for id in self.symbols for edge in self.evidence.graph.incoming(id, *_TIES)]
+        return [edge for id in self.symbols for edge in self.context.graph.incoming(id, *_TIES)]
 
     @cached_property
     def outgoing(self) -> list[Edge]:
-        return [edge for id in self.symbols for edge in self.evidence.graph.outgoing(id, *_TIES)]
+        return [edge for id in self.symbols for edge in self.context.graph.outgoing(id, *_TIES)]
 
     @cached_property
     def ties(self) -> Mapping[tuple[str, str], Sequence[Edge]]:
         """The edges from one piece to another, where at least one is here and neither is a test."""
-        graph, scores = self.evidence.graph, self.evidence.importance.scores
+        graph, scores = self.context.graph, self.context.importance.scores
         arriving = (e for e in self.incoming if e.source in scores and e.source not in self.symbols)
         ties, piece_of = defaultdict(list), cache(partial(outermost, graph))
         for edge in (*self.outgoing, *arriving):
@@ -116,7 +116,7 @@ class Component:
         return dict(ties)
 
     def score(self, symbol: Symbol) -> float:
-        return self.evidence.importance.scores.get(symbol.id, 0)
+        return self.context.importance.scores.get(symbol.id, 0)
 
     def needs(self, piece: Symbol) -> list[Symbol]:
         """Return the classes and functions here that a piece works with, without its bases and heirs."""
@@ -126,7 +126,7 @@ class Component:
         return [s for s in used if is_actor(s) and not is_failure(s) and s.qualname not in known]
 
     def ranked(self, ids: Iterable[str]) -> list[Symbol]:
-        return self.evidence.importance.ranked(self.evidence.graph.symbols[id] for id in set(ids))
+        return self.context.importance.ranked(self.context.graph.symbols[id] for id in set(ids))
 
     def users(self, piece: Symbol) -> list[Symbol]:
         """Return the pieces, here or elsewhere, that use one and do not descend from it."""
@@ -136,11 +136,11 @@ class Component:
         return sorted(filter(is_actor, users), key=lambda user: user not in calling)
 
     def bases(self, symbol: Symbol) -> list[Symbol]:
-        return self.ranked(e.target for e in self.evidence.graph.outgoing(symbol.id, Relation.INHERITS))
+        return self.ranked(e.target for e in self.context.graph.outgoing(symbol.id, Relation.INHERITS))
 
     def heirs(self, symbol: Symbol) -> list[Symbol]:
         """Return what extends a class or overrides a method, except other pages' private classes."""
-        graph, scores = self.evidence.graph, self.evidence.importance.scores
+        graph, scores = self.context.graph, self.context.importance.scores
         found: set[str] = set()
         pending = [symbol.id]
         # Tests are not followed: they may hold thousands of heirs.
@@ -153,13 +153,13 @@ class Component:
 
     def home(self, symbol: Symbol) -> PageLink | None:
         """Return a link to a symbol's page, if that is another."""
-        page = self.evidence.homes.get(symbol.path)
+        page = self.context.page_by_file.get(symbol.path)
         return PageLink(page.slug, page.title) if page and symbol.path not in self.page.files else None
 
     def mention(self, symbol: Symbol) -> Line:
         """Return a name that leads to its lines, and to its page."""
         home = self.home(symbol)
-        if home and self.evidence.homes[symbol.path].title == symbol.name:
+        if home and self.context.page_by_file[symbol.path].title == symbol.name:
             return (home,)
         return (named(symbol), " (", home, ")") if home else (named(symbol),)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
@@ -17,7 +18,6 @@ from mkdocs_repoplan.pages.components.model import (
     names,
 )
 from mkdocs_repoplan.pages.components.opening import LEAD_IN, doc_opening
-from mkdocs_repoplan.pages.dependencies import outermost
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Heading, Line, Paragraph, Section, Table
 from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote, shortest_end, summarise
@@ -100,7 +100,7 @@ def _table(component: Component, pieces: Sequence[Symbol]) -> Table:
         (
             (named(p),),
             _nature(component, p),
-            summarise(p, component.evidence) or _gist(component, p),
+            summarise(p, component.context) or _gist(component, p),
             _place(component, p),
         )
         for p in pieces
@@ -132,7 +132,7 @@ def _gist(component: Component, piece: Symbol) -> Line:
     """Stand in for a missing doc with what the code itself says."""
     if piece.kind not in CLASSES:
         return (Code(_signature(piece)),) if piece.kind is Kind.FUNCTION and "(" in piece.signature else ()
-    values = [m for m in component.evidence.graph.members(piece.id) if m.kind in (Kind.VARIABLE, Kind.FIELD)]
+    values = [m for m in component.context.graph.members(piece.id) if m.kind in (Kind.VARIABLE, Kind.FIELD)]
     if said := next(filter(None, (_SELF_DESCRIPTION.fullmatch(value.signature) for value in values)), None):
         return (said[2],)
     methods = _key_methods(component, piece)
@@ -141,11 +141,11 @@ def _gist(component: Component, piece: Symbol) -> Line:
 
 
 def _key_methods(component: Component, piece: Symbol) -> list[Symbol]:
-    graph = component.evidence.graph
+    graph = component.context.graph
     methods = [
         m
         for m in graph.members(piece.id)
-        if is_ordinary(m, piece) and m.id in component.evidence.importance.scores
+        if is_ordinary(m, piece) and m.id in component.context.importance.scores
     ]
     methods = [m for m in methods if m.public] or [
         m
@@ -168,8 +168,8 @@ def _key_methods(component: Component, piece: Symbol) -> list[Symbol]:
 
 def _closer_look(component: Component, piece: Symbol, is_quoted: bool) -> Section | None:
     """Return what the table leaves unsaid about a class, if that is worth a heading."""
-    evidence = component.evidence
-    doc, methods = doc_opening(piece, evidence), _key_methods(component, piece)[:_MAX_METHODS]
+    context = component.context
+    doc, methods = doc_opening(piece, context), _key_methods(component, piece)[:_MAX_METHODS]
     if is_quoted and not doc[0].text.endswith(LEAD_IN):
         doc = doc[1:]
     elif not (doc[1:] or any(". " in block.text for block in doc)):
@@ -179,7 +179,7 @@ def _closer_look(component: Component, piece: Symbol, is_quoted: bool) -> Sectio
     blocks: list[Block] = [*quote(doc, piece.path)]
     if methods:
         lines = [
-            (cite_symbol(m, _signature(m)), *((": ", *s) if (s := summarise(m, evidence)) else ()))
+            (cite_symbol(m, _signature(m)), *((": ", *s) if (s := summarise(m, context)) else ()))
             for m in methods
         ]
         blocks += [Paragraph(("Key methods:",)), Bullets(tuple(lines))]

@@ -12,7 +12,7 @@ from mkdocs_repoplan import llm
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pages.prose.checking import fault_in, names_in, source_of, tidy, unknown_names
 from mkdocs_repoplan.pages.prose.topics import Excerpt, Topic
@@ -66,7 +66,7 @@ class Question:
     """The request for one topic, and what has come of it."""
 
     topic: Topic
-    evidence: Evidence
+    context: PageContext
     settings: LlmSettings
     openings: Mapping[str, str]
     """What has been written about each component, by slug."""
@@ -136,7 +136,7 @@ class Question:
         return Passed(text, tuple(id for id in self._items if id in given), self._cited(given))
 
     def _unknown(self, text: str, ids: set[str]) -> list[str]:
-        return unknown_names(text, self._cited(ids), self.evidence)
+        return unknown_names(text, self._cited(ids), self.context.graph, self.context.inventory)
 
     def _cited(self, ids: set[str]) -> tuple[Citation, ...]:
         return tuple(item.excerpt.citation for id, item in self._items.items() if id in ids)
@@ -156,18 +156,18 @@ class Question:
         return llm.prompt(template, topic=self.topic, items=items, texts=self._texts, **values)
 
     def _item(self, id: str, excerpt: Excerpt) -> _Item:
-        graph, symbol = self.evidence.graph, excerpt.symbol
+        graph, symbol = self.context.graph, excerpt.symbol
         inner = [symbol, *graph.members(symbol.id)]
         callers = [e.source for e in graph.incoming(symbol.id, Relation.CALLS)]
         callees = [e.target for s in inner for e in graph.outgoing(s.id, Relation.CALLS)]
-        text = dedent(source_of(excerpt.citation, self.evidence)).strip()
+        text = dedent(source_of(excerpt.citation, self.context.inventory)).strip()
         explained = llm.cut(self.openings.get(excerpt.page, ""), self.settings.max_input_tokens // 24)
         return _Item(id, excerpt, text, explained, self._best(callers, inner), self._best(callees, inner))
 
     def _best(self, ids: list[str], inner: list[Symbol]) -> list[str]:
-        symbols = {self.evidence.graph.symbols[id] for id in ids}.difference(inner)
-        files = self.evidence.inventory.files
-        ranked = self.evidence.importance.ranked(
+        symbols = {self.context.graph.symbols[id] for id in ids}.difference(inner)
+        files = self.context.inventory.files
+        ranked = self.context.importance.ranked(
             s for s in symbols if s.id != s.path and files[s.path].role is Role.SOURCE
         )
         return [symbol.qualname for symbol in ranked[:_MAX_NEIGHBOURS]]

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
-from mkdocs_repoplan.pages.evidence import Evidence
 from mkdocs_repoplan.pages.model import Citation, Code, Inline, Line
-from mkdocs_repoplan.repo.model import Topic
+from mkdocs_repoplan.repo.model import Inventory, Topic
 from mkdocs_repoplan.repo.text import as_text
 
 MAX_LENGTH = 2000
@@ -53,9 +52,9 @@ def fault_in(text: str) -> str | None:
     return next((fault for fault, pattern in _FORBIDDEN.items() if pattern.search(text)), None)
 
 
-def source_of(citation: Citation, evidence: Evidence) -> str:
+def source_of(citation: Citation, inventory: Inventory) -> str:
     """Return the cited lines, with secrets masked."""
-    lines = _lines(evidence.inventory.content(citation.path), citation.path)
+    lines = _lines(inventory.content(citation.path), citation.path)
     return "\n".join(lines[citation.start - 1 : citation.end])
 
 
@@ -64,16 +63,15 @@ def _lines(content: bytes, path: str) -> list[str]:
     return as_text(content, path).split("\n")
 
 
-def unknown_names(text: str, cited: Sequence[Citation], evidence: Evidence) -> list[str]:
+def unknown_names(text: str, cited: Sequence[Citation], graph: Graph, inventory: Inventory) -> list[str]:
     """Return the code that a paragraph names, and that is neither in the graph nor in the cited lines."""
-    source = "\n".join(source_of(citation, evidence) for citation in cited)
+    source = "\n".join(source_of(citation, inventory) for citation in cited)
     paths = [
         path
         for path in _PATH.findall(text)
-        if path not in source
-        and not any(f"/{file}".endswith(f"/{path}") for file in evidence.inventory.files)
+        if path not in source and not any(f"/{file}".endswith(f"/{path}") for file in inventory.files)
     ]
-    names = [name for name, is_code in _names(text) if not _exists(name, is_code, source, evidence)]
+    names = [name for name, is_code in _names(text) if not _exists(name, is_code, source, graph, inventory)]
     return list(dict.fromkeys(paths + names))
 
 
@@ -92,8 +90,7 @@ def _names(text: str) -> Iterator[tuple[str, bool]]:
                 yield name.removesuffix("()"), is_code
 
 
-def _exists(name: str, is_code: bool, source: str, evidence: Evidence) -> bool:
-    graph, inventory = evidence.graph, evidence.inventory
+def _exists(name: str, is_code: bool, source: str, graph: Graph, inventory: Inventory) -> bool:
     dotted = name.replace("::", ".")
     if _COMMON.fullmatch(name) or _occurs(name, source) or graph.matching(dotted):
         return True
@@ -103,25 +100,25 @@ def _exists(name: str, is_code: bool, source: str, evidence: Evidence) -> bool:
         return True
     owner, _, member = dotted.rpartition(".")
     if classes := [symbol for symbol in graph.matching(owner) if symbol.kind in CLASSES] if owner else []:
-        return any(_has(symbol, member, evidence) for symbol in classes)
+        return any(_has(symbol, member, graph, inventory) for symbol in classes)
     if owner:
-        return all(_exists(part, True, source, evidence) for part in dotted.split("."))
+        return all(_exists(part, True, source, graph, inventory) for part in dotted.split("."))
     if is_code:
         return False
     # In running text it may be a plural, or the name of a product.
     readme = inventory.documents.get(Topic.README)
-    is_plural = name.endswith("s") and _exists(name[:-1], True, source, evidence)
+    is_plural = name.endswith("s") and _exists(name[:-1], True, source, graph, inventory)
     return is_plural or bool(readme and _occurs(name, inventory.text(readme)))
 
 
-def _has(owner: Symbol, member: str, evidence: Evidence) -> bool:
+def _has(owner: Symbol, member: str, graph: Graph, inventory: Inventory) -> bool:
     """Whether a class or one of its bases defines or sets a member."""
-    graph, line = evidence.graph, [owner]
+    line = [owner]
     for symbol in line:
         if any(known.name == member for known in graph.members(symbol.id)):
             return True
         if re.search(
-            rf"(\bself\.|\bthis\.|@|^\s*){member}\b", source_of(cite_symbol(symbol), evidence), re.M
+            rf"(\bself\.|\bthis\.|@|^\s*){member}\b", source_of(cite_symbol(symbol), inventory), re.M
         ):
             return True
         bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
@@ -133,15 +130,15 @@ def _occurs(name: str, text: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
 
 
-def line_of(text: str, cited: Sequence[Citation], evidence: Evidence) -> Line:
+def line_of(text: str, cited: Sequence[Citation], graph: Graph) -> Line:
     """Return a paragraph as text and code, with a citation wherever a span can mean only one definition."""
     parts = _SPAN.split(text)
-    return tuple(_span(part, cited, evidence) if n % 2 else part for n, part in enumerate(parts) if part)
+    return tuple(_span(part, cited, graph) if n % 2 else part for n, part in enumerate(parts) if part)
 
 
-def _span(code: str, cited: Sequence[Citation], evidence: Evidence) -> Inline:
+def _span(code: str, cited: Sequence[Citation], graph: Graph) -> Inline:
     name = code.removesuffix("()").replace("::", ".")
-    found = [symbol for symbol in evidence.graph.matching(name) if symbol.kind is not Kind.FILE]
+    found = [symbol for symbol in graph.matching(name) if symbol.kind is not Kind.FILE]
     near = [s for s in found if any(c.path == s.path and c.start <= s.start <= c.end for c in cited)]
     # A plain word, such as `timeout`, is as likely a parameter as the definition of that name elsewhere.
     meant = near or [s for s in found if s.kind in CLASSES or _SHAPED.search(code)]

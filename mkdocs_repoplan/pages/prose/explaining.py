@@ -13,7 +13,7 @@ from msgspec import structs
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.pages.anchors import Anchor, Fate, Located, anchor_id, anchor_of, locate
 from mkdocs_repoplan.pages.citations import Problem, cite_symbol
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Explanation, Page, Section, Statement
 from mkdocs_repoplan.pages.prose.checking import line_of, names_in, unknown_names
 from mkdocs_repoplan.pages.prose.store import FROM_OPENINGS, VERSION, Claim, Entry, Store
@@ -46,17 +46,17 @@ class Explained:
 
 
 def explain(
-    pages: Iterable[Page], evidence: Evidence, state: State, client: Client | None, *, dry_run: bool = False
+    pages: Iterable[Page], context: PageContext, state: State, client: Client | None, *, dry_run: bool = False
 ) -> Explained:
     """Add the stored prose to the pages. With a client, first write what is missing or stale."""
     store = Store(state)
-    store.withdraw_kept_back(evidence.inventory, dry_run=dry_run)
+    store.withdraw_kept_back(context.inventory, dry_run=dry_run)
     result = Explained(tuple(pages), unreadable=list(store.faults.values()))
     for fault in result.unreadable:
         log.warning("%s", fault)
     if not (client or store.entries):
         return result
-    assigned = store.assign(topics_of(result.pages, evidence), evidence)
+    assigned = store.assign(topics_of(result.pages, context), context)
     # Whatever has stopped a client before this point has been reported already.
     if client and not client.has_stopped:
         for is_late in (False, True):
@@ -66,17 +66,17 @@ def explain(
                 for topic, name in assigned
                 if topic.angle is Angle.OPENING and name in store.entries
             }
-            _write(wave, openings, store, evidence, client, result, dry_run)
+            _write(wave, openings, store, context, client, result, dry_run)
 
     by_slug = {page.slug: page for page in result.pages}
     for topic, name in assigned:
         if not (entry := store.entries.get(name)):
             continue
         if not dry_run and state.writable:
-            _keep_in_step(name, topic, store, evidence)
-        explanation, reasons = _review(entry, evidence)
+            _keep_in_step(name, topic, store, context)
+        explanation, reasons = _review(entry, context)
         if reasons:
-            message = f"Its prose is stale: {'; '.join(reasons)}. {_advice(name, entry, topic, evidence)}"
+            message = f"Its prose is stale: {'; '.join(reasons)}. {_advice(name, entry, topic, context)}"
             result.stale.append(Problem("stale", f"page {topic.page.slug}, {topic.name}", message))
         if explanation.statements:
             by_slug[topic.page.slug] = _insert(by_slug[topic.page.slug], topic, explanation)
@@ -84,38 +84,38 @@ def explain(
     return result
 
 
-def accept_stale(pages: Iterable[Page], evidence: Evidence, state: State) -> None:
+def accept_stale(pages: Iterable[Page], context: PageContext, state: State) -> None:
     """Record that each stale section still fits its code, as someone who has read both says."""
     store = Store(state)
-    store.withdraw_kept_back(evidence.inventory, dry_run=True)
+    store.withdraw_kept_back(context.inventory, dry_run=True)
     if not store.entries:
         return
-    for topic, name in store.assign(topics_of(pages, evidence), evidence):
+    for topic, name in store.assign(topics_of(pages, context), context):
         entry = store.entries.get(name)
-        if not entry or not _review(entry, evidence)[1]:
+        if not entry or not _review(entry, context)[1]:
             continue
-        if accepted := _accepted(entry, topic, evidence):
+        if accepted := _accepted(entry, topic, context):
             if not store.save(name, accepted):
                 raise RepoplanError(f"{state.folder / name} cannot be written, so it is not accepted.")
             log.info("Accepted the prose of page %s, %s. Commit %s.", topic.page.slug, topic.name, name)
 
 
-def _accepted(entry: Entry, topic: Topic, evidence: Evidence) -> Entry | None:
+def _accepted(entry: Entry, topic: Topic, context: PageContext) -> Entry | None:
     """Return prose anchored to today's code, or None if a paragraph is left with no code or a false name."""
     claims = []
     for claim in entry.paragraphs:
         cites = set()
         for anchor in claim.cites:
-            cites.update(_anchored_again(anchor, topic, evidence))
+            cites.update(_anchored_again(anchor, topic, context))
         if not cites:
             return None
         claims.append(Claim(claim.text, tuple(sorted(cites))))
     accepted = structs.replace(entry, paragraphs=tuple(claims), fruitless=())
-    return None if _review(accepted, evidence)[1] else accepted
+    return None if _review(accepted, context)[1] else accepted
 
 
-def _anchored_again(anchor: Anchor, topic: Topic, evidence: Evidence) -> list[Anchor]:
-    place = _locate(anchor, evidence)
+def _anchored_again(anchor: Anchor, topic: Topic, context: PageContext) -> list[Anchor]:
+    place = _locate(anchor, context)
     if place.fate is Fate.SAME:
         return [anchor]
     if not (found := place.citation):
@@ -127,11 +127,11 @@ def _anchored_again(anchor: Anchor, topic: Topic, evidence: Evidence) -> list[An
         if anchor.lines and not cited.symbol and cited.path == found.path
         if cited.start <= found.end and found.start <= cited.end
     ]
-    return [_anchor(cited, evidence) for cited in passages or [found]]
+    return [_anchor(cited, context) for cited in passages or [found]]
 
 
-def _advice(name: str, entry: Entry, topic: Topic, evidence: Evidence) -> str:
-    if _accepted(entry, topic, evidence):
+def _advice(name: str, entry: Entry, topic: Topic, context: PageContext) -> str:
+    if _accepted(entry, topic, context):
         return "If it still holds, run `repoplan check --accept`. With a model, `repoplan write` rewrites it."
     return (
         f"It speaks of code that is gone, so edit or remove that paragraph in {STATE_FOLDER}/{name}. "
@@ -143,7 +143,7 @@ def _write(
     wave: Sequence[tuple[Topic, str]],
     openings: dict[str, str],
     store: Store,
-    evidence: Evidence,
+    context: PageContext,
     client: Client,
     result: Explained,
     dry_run: bool,
@@ -154,9 +154,9 @@ def _write(
     style = hashlib.sha256(repr((settings.language, settings.audience, settings.instructions)).encode())
     digest = style.hexdigest()[:8]
     due = [
-        (Question(topic, evidence, settings, openings), name)
+        (Question(topic, context, settings, openings), name)
         for topic, name in wave
-        if _is_due(store.entries.get(name), digest, evidence)
+        if _is_due(store.entries.get(name), digest, context)
     ]
     if dry_run or not due:
         result.sections += len(due)
@@ -164,15 +164,15 @@ def _write(
         return
 
     def anchors(citations: Iterable[Citation]) -> tuple[Anchor, ...]:
-        return tuple(sorted({_anchor(citation, evidence) for citation in citations}))
+        return tuple(sorted({_anchor(citation, context) for citation in citations}))
 
     def work(item: tuple[Question, str]) -> None:
         question, name = item
         question.ask(client)
         topic = question.topic
         claims = tuple(Claim(paragraph.text, anchors(paragraph.cited)) for paragraph in question.passed)
-        subject = _anchor(cite_symbol(topic.subject), evidence)
-        read = _files_read(topic, claims, evidence)
+        subject = _anchor(cite_symbol(topic.subject), context)
+        read = _files_read(topic, claims, context)
         entry = Entry(VERSION, topic.page.slug, topic.name, subject, digest, claims, read=read)
         if not claims:
             fruitless = anchors(excerpt.citation for excerpt in topic.excerpts)
@@ -188,31 +188,31 @@ def _write(
             result.dropped += question.dropped or 0
 
 
-def _files_read(topic: Topic, claims: Iterable[Claim], evidence: Evidence) -> tuple[str, ...]:
+def _files_read(topic: Topic, claims: Iterable[Claim], context: PageContext) -> tuple[str, ...]:
     """Return the files of the excerpts, and those of the callers and callees that the prose names."""
     paths = {excerpt.citation.path for excerpt in topic.excerpts}
     for claim in claims:
         for name in names_in(claim.text):
-            homes = {symbol.path for symbol in evidence.graph.matching(name)}
+            homes = {symbol.path for symbol in context.graph.matching(name)}
             if len(homes) == 1:
                 paths |= homes
     return tuple(sorted(paths))
 
 
-def _is_due(entry: Entry | None, style: str, evidence: Evidence) -> bool:
+def _is_due(entry: Entry | None, style: str, context: PageContext) -> bool:
     """Only stored anchors decide, so a shift in ranking, callers or other prose costs nothing."""
     if entry is None or entry.style != style:
         return True
-    if entry.fruitless and all(_locate(anchor, evidence).fate is Fate.SAME for anchor in entry.fruitless):
+    if entry.fruitless and all(_locate(anchor, context).fate is Fate.SAME for anchor in entry.fruitless):
         return False
-    return bool(_review(entry, evidence)[1] if entry.paragraphs else entry.fruitless)
+    return bool(_review(entry, context)[1] if entry.paragraphs else entry.fruitless)
 
 
-def _review(entry: Entry, evidence: Evidence) -> tuple[Explanation, list[str]]:
+def _review(entry: Entry, context: PageContext) -> tuple[Explanation, list[str]]:
     """Return stored prose with today's citations, and the reasons why it is stale."""
     statements, reasons = [], []
     for claim in entry.paragraphs:
-        places = {anchor: _locate(anchor, evidence) for anchor in claim.cites}
+        places = {anchor: _locate(anchor, context) for anchor in claim.cites}
         found = {place.citation for place in places.values() if place.citation}
         cited = tuple(sorted(found, key=lambda c: (c.path, c.start, c.end, c.symbol)))
         changes = [
@@ -221,44 +221,44 @@ def _review(entry: Entry, evidence: Evidence) -> tuple[Explanation, list[str]]:
             if place.fate is not Fate.SAME
         ]
         # Changed code may well have lost a name, which the mark then excuses.
-        if not changes and (unknown := unknown_names(claim.text, cited, evidence)):
+        if not changes and (unknown := unknown_names(claim.text, cited, context.graph, context.inventory)):
             reasons.append(f"a paragraph is not shown, as the code has no {', '.join(unknown)}")
             continue
         reasons += changes
-        statements.append(Statement(line_of(claim.text, cited, evidence), cited))
+        statements.append(Statement(line_of(claim.text, cited, context.graph), cited))
     return Explanation(tuple(statements), stale=bool(reasons)), list(dict.fromkeys(reasons))
 
 
-def _keep_in_step(name: str, topic: Topic, store: Store, evidence: Evidence) -> None:
+def _keep_in_step(name: str, topic: Topic, store: Store, context: PageContext) -> None:
     """Store prose under today's names, so that a later change still finds its code."""
     entry = store.entries[name]
     claims = []
     for claim in entry.paragraphs:
-        cites = sorted(_renewed(anchor, evidence) for anchor in claim.cites)
+        cites = sorted(_renewed(anchor, context) for anchor in claim.cites)
         claims.append(Claim(claim.text, tuple(cites)))
-    subject = _renewed(entry.subject, evidence)
+    subject = _renewed(entry.subject, context)
     renewed = structs.replace(entry, page=topic.page.slug, subject=subject, paragraphs=tuple(claims))
     if renewed != entry:
         store.save(name, renewed)
-    store.follow_page(name, topic, [page.slug for page in evidence.plan.pages])
+    store.follow_page(name, topic, [page.slug for page in context.plan.pages])
 
 
-def _renewed(anchor: Anchor, evidence: Evidence) -> Anchor:
+def _renewed(anchor: Anchor, context: PageContext) -> Anchor:
     """Give an anchor today's id. Its hashes stay, but unchanged code gets the token hash that it lacks."""
-    place = _locate(anchor, evidence)
+    place = _locate(anchor, context)
     if not place.citation:
         return anchor
     if place.fate is Fate.SAME and not anchor.token_hash:
-        return _anchor(place.citation, evidence)
+        return _anchor(place.citation, context)
     return structs.replace(anchor, id=anchor_id(place.citation))
 
 
-def _anchor(cited: Citation, evidence: Evidence) -> Anchor:
-    return anchor_of(cited, evidence.graph, evidence.inventory)
+def _anchor(cited: Citation, context: PageContext) -> Anchor:
+    return anchor_of(cited, context.graph, context.inventory)
 
 
-def _locate(anchor: Anchor, evidence: Evidence) -> Located:
-    return locate(anchor, evidence.graph, evidence.inventory)
+def _locate(anchor: Anchor, context: PageContext) -> Located:
+    return locate(anchor, context.graph, context.inventory)
 
 
 def _insert(page: Page, topic: Topic, explanation: Explanation) -> Page:

@@ -11,7 +11,7 @@ from msgspec import Struct
 from mkdocs_repoplan.pages import plural
 from mkdocs_repoplan.pages.anchors import Anchor, locate
 from mkdocs_repoplan.pages.citations import Problem
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.prose.checking import fault_in
 from mkdocs_repoplan.pages.prose.topics import Angle, Topic
@@ -105,12 +105,12 @@ class Store:
             if self.save(new_name, self.entries[name]):
                 self._state.remove(name)
 
-    def assign(self, topics: Sequence[Topic], evidence: Evidence) -> list[tuple[Topic, str]]:
+    def assign(self, topics: Sequence[Topic], context: PageContext) -> list[tuple[Topic, str]]:
         """Give each topic the name of its file. One whose file cannot be read is left out."""
         homes = {}
         for name, entry in self.entries.items():
-            place = locate(entry.subject, evidence.graph, evidence.inventory).citation
-            home = evidence.homes.get(place.path) if place else None
+            place = locate(entry.subject, context.graph, context.inventory).citation
+            home = context.page_by_file.get(place.path) if place else None
             homes[name] = home.slug if home else None
 
         # Prose stays where both its page and its subject are, else follows its subject, else stays put.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Page, Section
 from mkdocs_repoplan.pages.sections import file_list, page_list
 from mkdocs_repoplan.pages.writers import (
@@ -23,7 +23,7 @@ from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.model import Role
 
-_WRITERS: dict[str, Callable[[PlannedPage, Evidence], list[Section]]] = {
+_WRITERS: dict[str, Callable[[PlannedPage, PageContext], list[Section]]] = {
     "overview": overview.write,
     "installation": installation.write,
     "architecture": architecture.write,
@@ -37,30 +37,30 @@ _WRITERS: dict[str, Callable[[PlannedPage, Evidence], list[Section]]] = {
 }
 
 
-def write_pages(evidence: Evidence) -> tuple[Page, ...]:
+def write_pages(context: PageContext) -> tuple[Page, ...]:
     """Return the pages of the plan, in its order."""
-    return tuple(_write(page, evidence) for page in track(evidence.plan.pages, "Writing pages"))
+    return tuple(_write(page, context) for page in track(context.plan.pages, "Writing pages"))
 
 
-def _write(page: PlannedPage, evidence: Evidence) -> Page:
-    sections = _WRITERS.get(page.slug, component.write)(page, evidence)
+def _write(page: PlannedPage, context: PageContext) -> Page:
+    sections = _WRITERS.get(page.slug, component.write)(page, context)
     if not any(section.key == "pages" for section in sections):
-        sections += page_list("In this part", evidence.children(page.slug), evidence)
+        sections += page_list("In this part", context.children(page.slug), context)
 
     # Whatever its kind, a page cites the source files that have no other, and something in any case.
-    files = evidence.citable(page.files)
+    files = context.citable(page.files)
     cited = {citation.path for citation in citations_in(tuple(sections))}
     uncited = any(
-        f.role is Role.SOURCE and f.path not in cited and f.path not in evidence.homes for f in files
+        f.role is Role.SOURCE and f.path not in cited and f.path not in context.page_by_file for f in files
     )
     listed = any(section.key == "files" for section in sections)
     if not listed and (page.is_component or uncited or not cited):
-        sections += file_list(files, evidence)
+        sections += file_list(files, context)
     if not (cited or files):
-        anchors = evidence.citable([*evidence.inventory.documents.values(), *evidence.inventory.files])
+        anchors = context.citable([*context.inventory.documents.values(), *context.inventory.files])
         sections.append(Section("anchor", None, (), tuple(map(cite_file, anchors[:1]))))
 
-    shown = document.path_for(page, evidence)
+    shown = document.path_for(page, context)
     purpose = component.shown_purpose(page, sections)
     return Page(page.slug, page.title, purpose, page.parent, tuple(_uniquely_keyed(sections)), shown)
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mkdocs_repoplan.analysis.key_concepts import is_operation
 from mkdocs_repoplan.pages import dependencies
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.model import label, listed
 from mkdocs_repoplan.pages.components.opening import tagline
-from mkdocs_repoplan.pages.dependencies import Crossing, Crossings
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.crossings import Crossing, Crossings
 from mkdocs_repoplan.pages.flows import flow_section
-from mkdocs_repoplan.pages.ideas import is_operation
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -25,7 +25,6 @@ from mkdocs_repoplan.pages.model import (
     Section,
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
-from mkdocs_repoplan.pages.tracing import tracer
 from mkdocs_repoplan.planning.model import PlannedPage
 
 MAX_SYMBOLS = 30
@@ -35,27 +34,27 @@ MAX_FOLDED = 60
 MAX_CYCLES = 5
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the map, the layers, the main flows, the boundaries and the cycles."""
-    parts = dependencies.parts(evidence)
+    parts = dependencies.parts(context)
     links = {part.slug: PageLink(part.slug, part.title) for part in parts}
-    found = dependencies.crossings_among(parts, evidence)
-    flows = [flow_section(flow, evidence) for flow in tracer(evidence).flows]
+    found = dependencies.crossings_among(parts, context)
+    flows = [flow_section(flow, context) for flow in context.analysis.tracer.flows]
 
     named = {(cited.path, cited.symbol) for cited in citations_in(tuple(flows)) if cited.symbol}
     return [
-        *filter(None, [dependencies.system_map(evidence)]),
-        *_layers(parts, found, MAX_SYMBOLS - len(named), evidence),
+        *filter(None, [dependencies.system_map(parts, found, context)]),
+        *_layers(parts, found, MAX_SYMBOLS - len(named), context),
         *flows,
         *_boundaries(links, found),
         *_cycles(links, found),
     ]
 
 
-def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence: Evidence) -> list[Section]:
+def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, context: PageContext) -> list[Section]:
     layers = dependencies.layers(parts, found)
     level = {part.slug: number for number, layer in enumerate(layers, 1) for part in layer}
-    starts = {part.slug: _start(part, evidence, with_symbol=n < room) for n, part in enumerate(parts)}
+    starts = {part.slug: _start(part, context, with_symbol=n < room) for n, part in enumerate(parts)}
     needs = dependencies.main_needs(found)
     titles = {part.slug: part.title for part in parts}
     rows: list[tuple[Line, ...]] = []
@@ -64,7 +63,7 @@ def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence:
             (
                 (PageLink(part.slug, part.title),),
                 (str(level[part.slug]),) if part.slug in level else (),
-                _described(part, starts[part.slug], evidence),
+                _described(part, starts[part.slug], context),
                 listed([(PageLink(slug, titles[slug]),) for slug in needs[part.slug]]),
             )
         )
@@ -77,20 +76,22 @@ def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, evidence:
     return [Section("parts", Heading("The layers" if layers else "The parts"), tuple(blocks), sources)]
 
 
-def _described(part: PlannedPage, start: Citation | None, evidence: Evidence) -> Line:
+def _described(part: PlannedPage, start: Citation | None, context: PageContext) -> Line:
     """Return where to start, with the authors' word on the whole part or else on that definition."""
     if start is None:
         return ()
-    said, joint = tagline(part, evidence), ""
+    said, joint = tagline(part, context), ""
     if not said or any(citations_in(said)):
-        said = summarise(evidence.graph.symbols.get(f"{start.path}::{start.symbol}"), evidence)
+        said = summarise(context.graph.symbols.get(f"{start.path}::{start.symbol}"), context)
         joint = ": "
     if not said:
-        files = evidence.citable(dependencies.files_under(part, evidence))
-        main = evidence.main_symbols(files, 4)
+        files = context.citable(dependencies.files_under(part, context))
+        main = context.analysis.main_symbols(files, 4)
         if len(main) == 1:
-            methods = (m for m in evidence.graph.members(main[0].id) if is_operation(m, main[0], evidence))
-            main += evidence.importance.ranked(methods)[:3]
+            methods = (
+                m for m in context.graph.members(main[0].id) if is_operation(m, main[0], context.analysis)
+            )
+            main += context.importance.ranked(methods)[:3]
         names = [(Code(name),) for name in dict.fromkeys(map(label, main)) if name != start.label]
         return (start, ", with ", *listed(names)) if names else (start,)
     match said:
@@ -99,12 +100,12 @@ def _described(part: PlannedPage, start: Citation | None, evidence: Evidence) ->
     return (start, joint, *said) if joint else (*said, " Start with ", start, ".")
 
 
-def _start(part: PlannedPage, evidence: Evidence, *, with_symbol: bool) -> Citation | None:
-    files = evidence.citable(dependencies.files_under(part, evidence))
-    for symbol in evidence.main_symbols(files, 1):
+def _start(part: PlannedPage, context: PageContext, *, with_symbol: bool) -> Citation | None:
+    files = context.citable(dependencies.files_under(part, context))
+    for symbol in context.analysis.main_symbols(files, 1):
         if with_symbol:
             return cite_symbol(symbol, label(symbol))
-        files = [evidence.inventory.files[symbol.path]]
+        files = [context.inventory.files[symbol.path]]
     return cite_file(files[0], files[0].path) if files else None
 
 

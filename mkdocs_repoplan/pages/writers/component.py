@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import islice
 
+from mkdocs_repoplan.analysis.examples import example_for
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.graph.naming import is_failure
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
@@ -11,9 +12,8 @@ from mkdocs_repoplan.pages.components.manual import chapters
 from mkdocs_repoplan.pages.components.model import Component, listed, named, names
 from mkdocs_repoplan.pages.components.opening import Opening, opening, tagline
 from mkdocs_repoplan.pages.components.pieces import piece_sections, where_to_start
-from mkdocs_repoplan.pages.dependencies import files_under, map_of
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.examples import example_for
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.dependencies import crossings_among, files_under, map_of
 from mkdocs_repoplan.pages.flows import how_a_call_gets_to
 from mkdocs_repoplan.pages.model import (
     Block,
@@ -27,7 +27,7 @@ from mkdocs_repoplan.pages.model import (
     Section,
 )
 from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
 from mkdocs_repoplan.planning.heuristic import has_stock_purpose
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.parts import module_name
@@ -38,20 +38,20 @@ _MAX_NAMES = 3
 _MAX_OPEN = 20
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return what the part is, its pieces, how it is reached and used, how to change it, and its files."""
-    component = Component(page, evidence)
+    component = Component(page, context)
     start, words = component.start, opening(component)
-    sections = [*_about(component, words), *_children(page, evidence)]
+    sections = [*_about(component, words), *_children(page, context)]
     if start:
         main = [p for p in dict.fromkeys([start, *component.pieces]) if p.public or not start.public][
             :_MAX_MAIN
         ]
         sections += piece_sections(component, start, words.piece if words else None)
-        if not is_failure(start) and (flow := how_a_call_gets_to(main, evidence)):
+        if not is_failure(start) and (flow := how_a_call_gets_to(main, context)):
             sections.append(flow)
-        if example := example_for(main, evidence):
-            sections.append(Section("example", Heading("Example"), (example.sample,), (example.source,)))
+        if example := example_for(main, context.analysis.examples):
+            sections.append(example_section(Heading("Example"), example))
     return [*sections, *changing_it(component), *_files(component)]
 
 
@@ -63,7 +63,7 @@ def shown_purpose(page: PlannedPage, sections: list[Section]) -> str:
 def _about(component: Component, words: Opening | None) -> list[Section]:
     blocks: list[Block] = [*words.blocks] if words else []
     sources = [words.source] if words else []
-    start, below = component.start, _main_pieces(component.page, component.evidence)[:1]
+    start, below = component.start, _main_pieces(component.page, component.context)[:1]
     advice = where_to_start(component, start) if start else ()
     for piece in below:
         if (home := component.home(piece)) and (
@@ -81,45 +81,48 @@ def _about(component: Component, words: Opening | None) -> list[Section]:
     return [Section(key, None, tuple(blocks), tuple(dict.fromkeys(sources)))] if blocks else []
 
 
-def _main_pieces(page: PlannedPage, evidence: Evidence) -> list[Symbol]:
+def _main_pieces(page: PlannedPage, context: PageContext) -> list[Symbol]:
     """Return the best few pieces of a page and of those below it."""
-    paths = set(files_under(page, evidence))
-    return list(islice((s for s in evidence.importance.concepts if s.path in paths), _MAX_NAMES))
+    paths = set(files_under(page, context))
+    return list(islice((s for s in context.importance.concepts if s.path in paths), _MAX_NAMES))
 
 
-def _children(page: PlannedPage, evidence: Evidence) -> list[Section]:
-    children = evidence.children(page.slug)
+def _children(page: PlannedPage, context: PageContext) -> list[Section]:
+    children = context.children(page.slug)
     if not children:
         return []
     rows = []
     sources: list[Citation] = []
     for child in children:
-        main = _main_pieces(child, evidence)
-        rows.append(((PageLink(child.slug, child.title),), tagline(child, evidence), names(main)))
-        sources += [cite_symbol(main[0])] if main else map(cite_file, evidence.main_files(child)[:1])
+        main = _main_pieces(child, context)
+        rows.append(((PageLink(child.slug, child.title),), tagline(child, context), names(main)))
+        sources += [cite_symbol(main[0])] if main else map(cite_file, context.main_files(child)[:1])
     table = make_table(("Page", "About", "Main pieces"), rows)
-    blocks: tuple[Block, ...] = (*filter(None, [map_of(children, evidence)]), table)
+    blocks: tuple[Block, ...] = (
+        *filter(None, [map_of(children, crossings_among(children, context), context)]),
+        table,
+    )
     return [Section("pages", Heading("In this part"), blocks, tuple(sources[:MAX_SOURCES]))]
 
 
 def _files(component: Component) -> list[Section]:
-    evidence, files = component.evidence, component.files
+    context, files = component.context, component.files
     if not files:
         return []
     defined = defaultdict(list)
     for piece in component.pieces:
         defined[piece.path].append(piece)
-    rows = [((cite_file(f, f.path),), _file_summary(f, defined[f.path], evidence)) for f in files]
+    rows = [((cite_file(f, f.path),), _file_summary(f, defined[f.path], context)) for f in files]
     table = make_table(("File", "Summary"), rows)
     # Without pieces, the files are all that the page has to show.
-    is_all = not component.pieces and not evidence.children(component.page.slug) and len(files) <= _MAX_OPEN
+    is_all = not component.pieces and not context.children(component.page.slug) and len(files) <= _MAX_OPEN
     shown = table if is_all else Folded(count(len(files), "file"), (table,))
-    main = sorted(files, key=lambda file: -evidence.importance.scores.get(file.path, 0))[:_MAX_NAMES]
+    main = sorted(files, key=lambda file: -context.importance.scores.get(file.path, 0))[:_MAX_NAMES]
     return [Section("files", Heading("Files"), (shown,), tuple(map(cite_file, main)))]
 
 
-def _file_summary(file: File, pieces: list[Symbol], evidence: Evidence) -> Line:
-    said = summarise(evidence.graph.symbols.get(file.path), evidence)
+def _file_summary(file: File, pieces: list[Symbol], context: PageContext) -> Line:
+    said = summarise(context.graph.symbols.get(file.path), context)
     if not said and len(pieces) == 1 and pieces[0].name == module_name(file.path):
-        said = summarise(pieces[0], evidence)
+        said = summarise(pieces[0], context)
     return said or (("Defines ", *names(pieces), ".") if pieces else ())

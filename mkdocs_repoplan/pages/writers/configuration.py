@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.declared import cite_place, code_cell, first_paragraph, symbol_cell
-from mkdocs_repoplan.pages.evidence import Evidence
 from mkdocs_repoplan.pages.model import Heading, Inline, Line, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -12,29 +12,29 @@ from mkdocs_repoplan.surfaces.model import Setting
 _MAX_READERS = 3
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return a section for each settings class, and one for the variables that are read directly."""
-    settings = evidence.surfaces.settings
+    settings = context.analysis.surfaces.settings
     classes = groupby((setting for setting in settings if setting.owner), lambda setting: setting.reader)
-    sections = [_fields(list(fields), evidence) for _, fields in classes]
+    sections = [_fields(list(fields), context) for _, fields in classes]
     variables = [list(reads) for _, reads in groupby((s for s in settings if not s.owner), lambda s: s.name)]
     if variables:
-        table = make_table(("Variable", "Default", "Read by"), [_row(reads, evidence) for reads in variables])
+        table = make_table(("Variable", "Default", "Read by"), [_row(reads, context) for reads in variables])
         sources = tuple(dict.fromkeys(cite_place(reads[0].place) for reads in variables[:MAX_SOURCES]))
         sections.append(Section("environment", Heading("Environment variables"), (table,), sources))
     return sections
 
 
-def _fields(fields: list[Setting], evidence: Evidence) -> Section:
+def _fields(fields: list[Setting], context: PageContext) -> Section:
     rows = [((cite_place(f.place, f.name),), code_cell(f.default), first_paragraph(f.help)) for f in fields]
-    intro = Paragraph(("The fields of ", *symbol_cell(fields[0].reader, evidence), "."))
+    intro = Paragraph(("The fields of ", *symbol_cell(fields[0].reader, context), "."))
     table = make_table(("Setting", "Default", "Meaning"), rows)
     source = cite_place(fields[0].place.through(fields[-1].place))
     return Section(f"settings:{fields[0].reader}", Heading(fields[0].owner), (intro, table), (source,))
 
 
-def _row(reads: list[Setting], evidence: Evidence) -> tuple[Line, ...]:
-    places = {evidence.graph.symbols[read.reader or ""].qualname: read.place for read in reversed(reads)}
+def _row(reads: list[Setting], context: PageContext) -> tuple[Line, ...]:
+    places = {context.graph.symbols[read.reader or ""].qualname: read.place for read in reversed(reads)}
     readers = [cite_place(place, name) for name, place in places.items()][::-1]
     more = (f" and {len(readers) - _MAX_READERS} more",) if readers[_MAX_READERS:] else ()
     defaults = [code for default in dict.fromkeys(r.default for r in reads) for code in code_cell(default)]

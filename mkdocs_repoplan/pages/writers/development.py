@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mkdocs_repoplan.pages.citations import cite_file
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Heading, Line, PageLink, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote_readme
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -22,22 +22,22 @@ _MAX_TASKS, _MAX_FROM_CI, _MAX_ROWS, _MAX_COMMAND = 4, 2, 6, 100
 _TEST_FOLDER = re.compile(r"(.*?(?:^|/)[\w.-]*?(?:[tT]ests?|specs?|testing)_*)/")
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the README's advice, the commands for each goal, the tests' places and what CI checks."""
-    inventory = evidence.inventory
+    inventory = context.inventory
     workflows = read_workflows(inventory)
     tasks, defaults = read_tasks(inventory), list(default_chores(inventory))
     steps = [chore for workflow in workflows for chore in workflow.chores]
     in_ci = Counter(step.command for step in steps)
     named = {_plain(task.command) for task in tasks}
     steps = [s for s in steps if _plain(s.command) not in named and len(s.command) <= _MAX_COMMAND]
-    sections = _contributing(evidence) + quote_readme(_README_TITLE, evidence)
+    sections = _contributing(context) + quote_readme(_README_TITLE, context)
     for goal in Goal:
         own, run, usual = ([c for c in chores if c.goal is goal] for chores in (tasks, steps, defaults))
         sections += _commands(goal, own, run, usual, in_ci)
         if goal is Goal.TEST:
-            sections += _test_places(evidence)
-    return sections + _workflows(workflows, evidence)
+            sections += _test_places(context)
+    return sections + _workflows(workflows, context)
 
 
 def _plain(command: str) -> str:
@@ -45,9 +45,9 @@ def _plain(command: str) -> str:
     return re.sub(r"^(?:(?:npm|pnpm|yarn|bun|composer)(?: run)? |(?:ba)?sh |bundle exec |\./)+", "", command)
 
 
-def _contributing(evidence: Evidence) -> list[Section]:
-    for page in evidence.plan.pages:
-        if page.slug == "contributing" and (files := evidence.citable(page.files)):
+def _contributing(context: PageContext) -> list[Section]:
+    for page in context.plan.pages:
+        if page.slug == "contributing" and (files := context.citable(page.files)):
             line = ("The authors' own advice is in ", PageLink(page.slug, page.title), ".")
             return [Section("contributing", None, (Paragraph(line),), (cite_file(files[0]),))]
     return []
@@ -90,10 +90,10 @@ def _commands(
     ]
 
 
-def _test_places(evidence: Evidence) -> list[Section]:
+def _test_places(context: PageContext) -> list[Section]:
     """Name the places that hold most tests, each with one of middling size to copy from."""
     places: dict[str, list[File]] = defaultdict(list)
-    for file in evidence.inventory.with_role(Role.TEST):
+    for file in context.inventory.with_role(Role.TEST):
         if file.lines and file.language in PROGRAM_LANGUAGES and (place := _place(file.path)):
             places[place].append(file)
     rows, samples = [], []
@@ -121,11 +121,11 @@ def _place(path: str) -> str:
     return f"test_*{posixpath.splitext(name)[1]}" if name.startswith("test_") else ""
 
 
-def _workflows(workflows: Sequence[Workflow], evidence: Evidence) -> list[Section]:
+def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Section]:
     """List the workflows that check or release the code, and not those that tend the issue tracker."""
     telling = [w for w in workflows if "/actions/" not in w.path and _checks_code(w)]
     shown = sorted(telling, key=lambda workflow: -len(workflow.chores))[:_MAX_ROWS]
-    files = evidence.citable(workflow.path for workflow in shown)
+    files = context.citable(workflow.path for workflow in shown)
     rows = [
         (
             (cite_file(file, posixpath.basename(file.path)),),

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from mkdocs_repoplan.pages.citations import cite_file
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
 from mkdocs_repoplan.pages.model import Citation, FileLink, Paragraph, Section
 from mkdocs_repoplan.pages.sections import quote_parts
@@ -14,24 +14,24 @@ _CHANGELOG_LINES = 200
 _DOCUMENT_LINES = 1000
 
 
-def path_for(page: PlannedPage, evidence: Evidence) -> str | None:
+def path_for(page: PlannedPage, context: PageContext) -> str | None:
     """Return the document that a page shows, if it shows one."""
-    documents = evidence.inventory.documents
+    documents = context.inventory.documents
     return next((documents[t] for t in documents if t == page.slug and t is not Topic.README), None)
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the document, cut if it is long, or a link where the site already has it."""
-    path = path_for(page, evidence)
+    path = path_for(page, context)
     if path is None:
         return []
-    file = evidence.inventory.files[path]
-    if path in evidence.hosted:
+    file = context.inventory.files[path]
+    if path in context.hosted:
         link = Paragraph(("This site has its own page for this: ", FileLink(path, page.title), "."))
         return [Section(HOSTED, None, (link,), (cite_file(file),))]
 
     limit = _CHANGELOG_LINES if page.slug == Topic.CHANGELOG else _DOCUMENT_LINES
-    parts = evidence.document(path).parts
+    parts = context.analysis.document(path).parts
     # Finish the release that the limit falls in, unless that one is very long too.
     top = min((part.level for part in parts[1:]), default=0)
     shown = list(takewhile(lambda p: p.start <= (limit if p.level <= top else 2 * limit), parts))

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.markup import BlockKind
 from mkdocs_repoplan.pages.citations import cite_file
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, FileLink, Heading, Paragraph, Sample, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, entry_table, make_table, quote, quote_readme
 from mkdocs_repoplan.pages.writers import document
@@ -28,32 +28,32 @@ _INSTALLS = re.compile(
 _MAX_ROWS = 15
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the authors' instructions, the way from a checkout, and what the manifests require."""
-    guide = document.write(page, evidence)
-    quoted = quote_readme(_INSTALL_TITLE, evidence) or ([] if guide else _readme_commands(evidence))
+    guide = document.write(page, context)
+    quoted = quote_readme(_INSTALL_TITLE, context) or ([] if guide else _readme_commands(context))
     if quoted and quoted[0].heading == Heading(page.title):
         quoted[0] = replace(quoted[0], heading=None)
     sections = [*quoted, *guide]
     cited = [source for section in quoted for source in section.sources]
-    for needs in quote_readme(_NEEDS_TITLE, evidence):
+    for needs in quote_readme(_NEEDS_TITLE, context):
         if not any(source.start <= needs.sources[0].start <= source.end for source in cited):
             sections.append(needs)
-    manifests = evidence.inventory.manifests
+    manifests = context.inventory.manifests
     main = next((manifest for manifest in manifests if "/" not in manifest.path), None)
     main = main or (manifests[0] if len(manifests) == 1 else None)
-    sections += _from_checkout(main, evidence.inventory)
+    sections += _from_checkout(main, context.inventory)
     if main:
         sections += _facts(main)
     sections += _packages(
         [m for m in manifests if m is not main and m.name and not m.private and "/" in m.path]
     )
-    return sections or quote_readme(_START_TITLE, evidence) or _no_instructions(page, evidence)
+    return sections or quote_readme(_START_TITLE, context) or _no_instructions(page, context)
 
 
-def _readme_commands(evidence: Evidence) -> list[Section]:
+def _readme_commands(context: PageContext) -> list[Section]:
     """Return the README's first listing that installs something, with the words that lead up to it."""
-    if (readme := evidence.readme) is None:
+    if (readme := context.analysis.readme) is None:
         return []
     for part in readme.parts:
         for index, block in enumerate(part.blocks):
@@ -123,8 +123,8 @@ def _packages(manifests: Sequence[Manifest]) -> list[Section]:
     return [Section("packages", Heading("Packages in this repository"), (table, *rest), sources)]
 
 
-def _no_instructions(page: PlannedPage, evidence: Evidence) -> list[Section]:
-    for file in evidence.citable(page.files)[:1]:
+def _no_instructions(page: PlannedPage, context: PageContext) -> list[Section]:
+    for file in context.citable(page.files)[:1]:
         line = ("No installation steps were found. Start with ", FileLink(file.path, file.path), ".")
         return [Section("none", None, (Paragraph(line),), (cite_file(file),))]
     return []

@@ -6,17 +6,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from mkdocs_repoplan import markup
+from mkdocs_repoplan.analysis.examples import Example
+from mkdocs_repoplan.analysis.key_concepts import KeyConcept, find_key_concepts
+from mkdocs_repoplan.analysis.snippets import Snippet
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.markup import BlockKind, Document
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.model import label, listed
 from mkdocs_repoplan.pages.components.opening import tagline
-from mkdocs_repoplan.pages.dependencies import crossings, files_under, parts, system_map
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.crossings import Crossings
+from mkdocs_repoplan.pages.dependencies import crossings_among, files_under, parts, system_map
 from mkdocs_repoplan.pages.describing import describe
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.examples import Example, first_example
-from mkdocs_repoplan.pages.ideas import Idea, central_ideas
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -29,7 +31,7 @@ from mkdocs_repoplan.pages.model import (
     Paragraph,
     Section,
 )
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, quote
 from mkdocs_repoplan.planning.heuristic import is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
 
@@ -52,30 +54,33 @@ _FIRST = {
 _LAST = {"development": "check your first change."}
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the sections for which the repository has something to say."""
-    example = first_example(evidence)
-    ideas, further = central_ideas(evidence, example.symbols if example else ())
-    about = _introduction(page, evidence)
-    is_quoted = about and example and _is_within(example.source, about.sources[0])
+    example = context.analysis.first_example
+    ideas, further = find_key_concepts(
+        context.analysis, example.symbols if example else (), context.page_and_parent
+    )
+    top_parts = parts(context)
+    about = _introduction(page, context)
+    is_quoted = about and example and _is_within(example.snippet, about.sources[0])
     sections = (
         about,
-        _example(example) if example and not is_quoted else None,
-        _ideas(ideas, further, evidence),
-        system_map(evidence),
-        _packages(evidence),
-        _reading_order(ideas, example, evidence),
+        example_section(Heading("A first example"), example) if example and not is_quoted else None,
+        _ideas(ideas, further, context),
+        system_map(top_parts, crossings_among(top_parts, context), context),
+        _packages(context),
+        _reading_order(ideas, example, context),
     )
     return [section for section in sections if section]
 
 
-def _introduction(page: PlannedPage, evidence: Evidence) -> Section | None:
-    readme = evidence.readme
+def _introduction(page: PlannedPage, context: PageContext) -> Section | None:
+    readme = context.analysis.readme
     if readme and (opening := readme.introduction()):
         opening = tuple(block for block in opening if not _POINTER.match(block.text)) or opening
         blocks: list[Block] = [*quote(opening, readme.path)]
         sources = [Citation(readme.path, opening[0].start, opening[-1].end)]
-        if said := _definition(readme, opening, evidence):
+        if said := _definition(readme, opening, context):
             blocks += quote([said], readme.path)
             sources.append(Citation(readme.path, said.start, said.end))
         lists = (
@@ -92,16 +97,18 @@ def _introduction(page: PlannedPage, evidence: Evidence) -> Section | None:
             blocks += quoted if is_short else [Folded("Features", quoted)]
             sources.append(Citation(readme.path, features.start, features.end))
         return Section("about", None, tuple(blocks), tuple(sources))
-    for manifest in evidence.inventory.manifests[:1]:
+    for manifest in context.inventory.manifests[:1]:
         if manifest.description and manifest.description != page.purpose:
-            source = cite_file(evidence.inventory.files[manifest.path])
+            source = cite_file(context.inventory.files[manifest.path])
             return Section("about", None, (Paragraph((manifest.description,)),), (source,))
     return None
 
 
-def _definition(readme: Document, opening: Sequence[markup.Block], evidence: Evidence) -> markup.Block | None:
+def _definition(
+    readme: Document, opening: Sequence[markup.Block], context: PageContext
+) -> markup.Block | None:
     """Return the paragraph that says "NAME is a...", where the README opens with a banner or a preamble."""
-    names = "|".join(map(re.escape, sorted(project_names(evidence.inventory))))
+    names = "|".join(map(re.escape, sorted(project_names(context.inventory))))
     defines = re.compile(rf"(^|\. )\W*({names})\W* is an? ", re.I)
     parts = (p for n, p in enumerate(readme.parts[:8]) if p.level < 2 or not n or _ABOUT.search(p.title))
     early = (block for part in parts for block in part.blocks if block.kind is BlockKind.PARAGRAPH)
@@ -109,20 +116,16 @@ def _definition(readme: Document, opening: Sequence[markup.Block], evidence: Evi
     return None if found in opening or any(_IS_A.search(block.text) for block in opening) else found
 
 
-def _is_within(inner: Citation, outer: Citation) -> bool:
+def _is_within(inner: Snippet, outer: Citation) -> bool:
     return inner.path == outer.path and outer.start <= inner.start <= outer.end
 
 
-def _example(example: Example) -> Section:
-    return Section("example", Heading("A first example"), (example.sample,), (example.source,))
-
-
-def _ideas(ideas: Sequence[Idea], further: Sequence[Symbol], evidence: Evidence) -> Section | None:
+def _ideas(ideas: Sequence[KeyConcept], further: Sequence[Symbol], context: PageContext) -> Section | None:
     if not ideas:
         return None
     rows = []
     for idea in ideas:
-        about = describe(idea.symbol, evidence)
+        about = describe(idea.symbol, context)
         if idea.members:
             about += (
                 " Key methods: " if idea.members[1:] else " Key method: ",
@@ -131,7 +134,7 @@ def _ideas(ideas: Sequence[Idea], further: Sequence[Symbol], evidence: Evidence)
             )
         if idea.kin:
             about += (" See also ", *_listed(map(_named, idea.kin)), ".")
-        home = evidence.homes.get(idea.symbol.path)
+        home = context.page_by_file.get(idea.symbol.path)
         rows.append(((_named(idea.symbol),), about, (_link(home),) if home else ()))
     blocks: list[Block] = [make_table(("Name", "What it is", "Explained in"), rows)]
     if further:
@@ -140,12 +143,12 @@ def _ideas(ideas: Sequence[Idea], further: Sequence[Symbol], evidence: Evidence)
     return Section("ideas", Heading("The central ideas"), tuple(blocks), sources)
 
 
-def _packages(evidence: Evidence) -> Section | None:
+def _packages(context: PageContext) -> Section | None:
     """Return a table of the packages that are published from the repository, where there are several."""
-    named = [manifest for manifest in evidence.inventory.manifests if manifest.name and not manifest.private]
+    named = [manifest for manifest in context.inventory.manifests if manifest.name and not manifest.private]
     folders = {posixpath.dirname(manifest.path): manifest for manifest in reversed(named)}
     owned: dict[str, set[str]] = defaultdict(set)
-    for path in evidence.homes:
+    for path in context.page_by_file:
         folder = posixpath.dirname(path)
         while folder and folder not in folders:
             folder = posixpath.dirname(folder)
@@ -153,46 +156,48 @@ def _packages(evidence: Evidence) -> Section | None:
     packages = sorted(folders.keys() & owned.keys())
     if len(packages) < 2:
         return None
-    spans = {page: set(files_under(page, evidence)) for page in evidence.plan.pages if page.is_component}
-    packages.sort(key=lambda f: (bool(f), -max(evidence.importance.scores.get(p, 0) for p in owned[f])))
+    spans = {page: set(files_under(page, context)) for page in context.plan.pages if page.is_component}
+    packages.sort(key=lambda f: (bool(f), -max(context.importance.scores.get(p, 0) for p in owned[f])))
     rows = []
     for folder in packages:
         manifest, own = folders[folder], owned[folder]
         home = max(spans, key=lambda page: len(spans[page] & own) / len(spans[page] | own))
-        name = cite_file(evidence.inventory.files[manifest.path], manifest.name)
+        name = cite_file(context.inventory.files[manifest.path], manifest.name)
         rows.append(((name,), (manifest.description,) if manifest.description else (), (_link(home),)))
     titles = ("Package", "What it is", "Explained in")
     blocks: list[Block] = [make_table(titles, rows[:MAX_PACKAGES])]
     if rest := rows[MAX_PACKAGES:]:
         blocks.append(Folded("The other packages", (make_table(titles, rest),)))
-    sources = tuple(cite_file(evidence.inventory.files[folders[f].path]) for f in packages[:MAX_SOURCES])
+    sources = tuple(cite_file(context.inventory.files[folders[f].path]) for f in packages[:MAX_SOURCES])
     return Section("packages", Heading("Packages"), tuple(blocks), sources)
 
 
-def _reading_order(ideas: Sequence[Idea], example: Example | None, evidence: Evidence) -> Section | None:
+def _reading_order(
+    ideas: Sequence[KeyConcept], example: Example | None, context: PageContext
+) -> Section | None:
     """Go from running the project, through the parts that hold its ideas, to changing it."""
     held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
     for idea in ideas:
-        if (home := evidence.homes.get(idea.symbol.path)) and not is_remainder(home):
+        if (home := context.page_by_file.get(idea.symbol.path)) and not is_remainder(home):
             held[home].append(idea.symbol)
     shown = example.symbols if example else ()
     pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
 
     reasons: dict[PlannedPage, Line] = {}
     for page in pending:
-        why = _why_next(page, held[page], list(reasons), shown, evidence)
+        why = _why_next(page, held[page], list(reasons), shown, context.crossings)
         reasons[page] = ("meet ", *_listed(map(_named, held[page][:3])), ".", *why)
     if not reasons:
-        reasons = {page: tagline(page, evidence) for page in parts(evidence)[:MAX_PARTS]}
+        reasons = {page: tagline(page, context) for page in parts(context)[:MAX_PARTS]}
 
-    standard = {page.slug: page for page in evidence.plan.pages if not page.is_component}
+    standard = {page.slug: page for page in context.plan.pages if not page.is_component}
     first, last = ({standard[s]: (why,) for s, why in e.items() if s in standard} for e in (_FIRST, _LAST))
     steps = {**first, **reasons, **last}
     if not steps:
         return None
     items = tuple((_link(page), ": ", *why) if why else (_link(page),) for page, why in steps.items())
     sources = [cite_symbol(held[page][0]) for page in pending] or [
-        cite_file(file) for page in steps for file in evidence.main_files(page)[:1]
+        cite_file(file) for page in steps for file in context.main_files(page)[:1]
     ]
     cited = tuple(dict.fromkeys(sources))[:MAX_SOURCES]
     return (
@@ -207,12 +212,11 @@ def _why_next(
     held: Sequence[Symbol],
     earlier: Sequence[PlannedPage],
     shown: Sequence[Symbol],
-    evidence: Evidence,
+    found: Crossings,
 ) -> Line:
     """Tie a page to the example, or to the page before it with which it has most to do."""
     if shown and shown[0] in held:
         return (" The first example starts here.",)
-    found = crossings(evidence)
     ties: list[tuple[int, Line]] = []
     for other in earlier:
         if crossing := found.get((other.slug, page.slug)):

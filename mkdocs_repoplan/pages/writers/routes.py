@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.declared import cite_place, symbol_cell
-from mkdocs_repoplan.pages.evidence import Evidence
 from mkdocs_repoplan.pages.model import Block, Code, Heading, Line, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, shortest_end, summarise
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -13,36 +13,36 @@ _FEW = 2
 _UNPROVED = "A path with … has a part that could not be read from the code, such as the prefix of its router."
 
 
-def write(page: PlannedPage, evidence: Evidence) -> list[Section]:
+def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return a table of routes for each file that declares any, or one for all where each file has few."""
-    found = evidence.surfaces.routes
+    found = context.analysis.surfaces.routes
     files = {path: list(group) for path, group in groupby(found, lambda route: route.place.path)}
     if len(files) > MAX_SOURCES and len(found) <= _FEW * len(files):
         ordered = sorted(found, key=lambda route: route.path)
         sources = tuple(dict.fromkeys(cite_place(route.place) for route in ordered[:MAX_SOURCES]))
-        return [Section("routes", None, _table(ordered, evidence), sources)]
+        return [Section("routes", None, _table(ordered, context), sources)]
     return [
         Section(
             f"routes:{path}",
             Heading(shortest_end(path, page.files)),
-            _table(routes, evidence),
+            _table(routes, context),
             (cite_place(routes[0].place.through(routes[-1].place)),),
         )
         for path, routes in files.items()
     ]
 
 
-def _table(routes: list[Route], evidence: Evidence) -> tuple[Block, ...]:
-    table = make_table(("Method", "Path", "Handler", "Summary"), [_row(route, evidence) for route in routes])
+def _table(routes: list[Route], context: PageContext) -> tuple[Block, ...]:
+    table = make_table(("Method", "Path", "Handler", "Summary"), [_row(route, context) for route in routes])
     return (table,) if all(route.rooted for route in routes) else (table, Paragraph((_UNPROVED,)))
 
 
-def _row(route: Route, evidence: Evidence) -> tuple[Line, ...]:
+def _row(route: Route, context: PageContext) -> tuple[Line, ...]:
     shown = route.path if route.rooted or "…" in route.path else f"…{route.path}"
-    summary = summarise(evidence.graph.symbols.get(route.handler or ""), evidence)
+    summary = summarise(context.graph.symbols.get(route.handler or ""), context)
     return (
         (Code(route.method),),
         (cite_place(route.place, shown),),
-        symbol_cell(route.handler, evidence),
+        symbol_cell(route.handler, context),
         summary,
     )

@@ -10,11 +10,11 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from mkdocs_repoplan.errors import RepositoryError
-from mkdocs_repoplan.pages.citations import source_lines, verify_pages
+from mkdocs_repoplan.pages.citations import verify_pages
 from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.model import CallSequence, Citation, Diagram, Page, Sample
 from mkdocs_repoplan.repo.forge import Forge
-from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.repo.model import Inventory, source_lines
 from mkdocs_repoplan.site.assets import pictures
 from mkdocs_repoplan.site.export.markdown import parse, to_markdown
 from mkdocs_repoplan.site.links import Links, Site, image_url, source_url

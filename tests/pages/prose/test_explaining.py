@@ -9,7 +9,7 @@ import pytest
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent
 from mkdocs_repoplan.pages.citations import citations_in, verify_pages
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Code, Explanation
 from mkdocs_repoplan.pages.prose import explain
 from mkdocs_repoplan.pages.writers import write_pages
@@ -50,11 +50,11 @@ class Shop:
     def run(self, *, model=True, dry_run=False, pages=PAGES, only=None, **llm):
         planned = [{"slug": slug, "title": slug.title(), "files": [path]} for slug, path in pages.items()]
         run = Run(open_project(self.root, msgspec.convert({"pages": planned}, Settings)))
-        evidence = Evidence(run.planned.plan, run.inventory, run.graph)
-        written = [page for page in write_pages(evidence) if only in (None, page.slug)]
+        context = PageContext(run.planned.plan, run.analysis)
+        written = [page for page in write_pages(context) if only in (None, page.slug)]
         client = self.server.client(run.project.state, **llm) if model else None
         self.server.requests.clear()
-        result = explain(written, evidence, run.project.state, client, dry_run=dry_run)
+        result = explain(written, context, run.project.state, client, dry_run=dry_run)
         assert verify_pages(result.pages, run.inventory) == []
         return result
 

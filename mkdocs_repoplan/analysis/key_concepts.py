@@ -1,4 +1,8 @@
-"""Picks the few definitions that a maintainer would name, each with its close kin and key members."""
+"""Chooses the key concepts: the few definitions that a maintainer would name to a newcomer.
+
+It starts from the graph's ranking, and favours what the documents, the first example and the main flow
+mention. Related definitions, such as a class and its base class, are merged into one concept.
+"""
 
 import math
 import posixpath
@@ -8,14 +12,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.analysis.symbols import members_of, outermost
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.naming import is_backstage, is_failure
 from mkdocs_repoplan.graph.queries import ancestors, descendants
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.pages.dependencies import outermost
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.snippets import members_of
-from mkdocs_repoplan.pages.tracing import tracer
 
 MIN_IDEAS = 5
 MAX_IDEAS = 10
@@ -30,7 +32,7 @@ _MANY = 10
 _LEADING = 6
 _WELL_KNOWN = 3
 _CROWDING = 0.85
-"""Each idea makes the next from the same page count for this much less, so that one part cannot take all."""
+"""Each idea makes the next from the same group count for this much less, so that one part cannot take all."""
 _VARIANT = re.compile(
     r"^(_+|I(?=[A-Z][a-z])|Base|Abstract|Default)|(?i:a?sync_?)|(Builder|Base|Impl|Options)$"
 )
@@ -40,7 +42,7 @@ _ROUTINE = re.compile(
 
 
 @dataclass(frozen=True)
-class Idea:
+class KeyConcept:
     """A central definition."""
 
     symbol: Symbol
@@ -49,10 +51,18 @@ class Idea:
     members: tuple[Symbol, ...]
 
 
-def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[list[Idea], list[Symbol]]:
-    """Return the ideas, most central first, and the runners-up. What is `shown` in an example counts more."""
-    graph, importance, heart = evidence.graph, evidence.importance, tracer(evidence).heart
-    passed = _on_main_flow(evidence)
+def find_key_concepts(
+    analysis: Analysis,
+    shown: Sequence[Symbol] = (),
+    groups_of: Callable[[str], tuple[str, ...]] = lambda path: (),
+) -> tuple[list[KeyConcept], list[Symbol]]:
+    """Return the key concepts, most central first, and the runners-up.
+
+    What is `shown` in an example counts more. `groups_of` names the groups that a file belongs to, such as
+    its page, and the concepts are spread over those.
+    """
+    graph, importance, heart = analysis.graph, analysis.importance, analysis.tracer.heart
+    passed = _on_main_flow(analysis)
 
     def score(symbol: Symbol) -> float:
         if symbol is heart:
@@ -85,19 +95,19 @@ def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[lis
 
     candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not is_failure(s)]
     candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
-    families = sorted(_families(candidates, evidence), key=worth_of, reverse=True)
+    families = sorted(_families(candidates, analysis), key=worth_of, reverse=True)
     # A small project has few ideas, and its helpers must not fill the table.
     notable = [f for f in families[MIN_IDEAS:] if f[0].public or is_taught(f[0])]
     notable = [f for f in notable if score(f[0]) >= _NOTABLE * score(families[MIN_IDEAS - 1][0])]
-    families = _varied(families[:MIN_IDEAS] + notable, worth_of, evidence)
+    families = _varied(families[:MIN_IDEAS] + notable, worth_of, groups_of)
     chosen, further = families[:MAX_IDEAS], [head for head, *_ in families[MAX_IDEAS:]]
 
     heads = {head.id for head, *_ in chosen}
     offers = []
     for head, *kin in chosen:
         # Only what the documents name is news: the rest is how the idea is built.
-        news = [s for s in kin if is_taught(s) or _is_face(s, head, evidence)]
-        methods = [s for s in members_of(evidence.graph, head).values() if is_operation(s, head, evidence)]
+        news = [s for s in kin if is_taught(s) or _is_face(s, head, analysis)]
+        methods = [s for s in members_of(analysis.graph, head).values() if is_operation(s, head, analysis)]
         methods = [s for s in methods if s.parent not in heads - {head.id}]
         methods = [s for s in methods if is_taught(s)] or methods
         for group in (news, methods):
@@ -106,7 +116,7 @@ def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[lis
                 offers.append((worth, head, extra, group is news))
     taken = sorted(offers, key=lambda offer: -offer[0])[: MAX_SYMBOLS - len(families)]
     ideas = [
-        Idea(
+        KeyConcept(
             head,
             tuple(extra for _, owner, extra, is_kin in taken if owner is head and is_kin),
             tuple(extra for _, owner, extra, is_kin in taken if owner is head and not is_kin),
@@ -116,25 +126,26 @@ def central_ideas(evidence: Evidence, shown: Sequence[Symbol] = ()) -> tuple[lis
     return ideas, further
 
 
-def _on_main_flow(evidence: Evidence) -> set[str]:
+def _on_main_flow(analysis: Analysis) -> set[str]:
     """Return the functions that the main flow passes, and their classes."""
     ends = {
         end
-        for flow in tracer(evidence).flows[:1]
+        for flow in analysis.tracer.flows[:1]
         for e in (*flow.edges, *flow.stages)
         for end in (e.source, e.target)
     }
-    return ends | {outermost(evidence.graph, id).id for id in ends}
+    return ends | {outermost(analysis.graph, id).id for id in ends}
 
 
 def _varied(
-    families: Sequence[list[Symbol]], score: Callable[[list[Symbol]], float], evidence: Evidence
+    families: Sequence[list[Symbol]],
+    score: Callable[[list[Symbol]], float],
+    groups_of: Callable[[str], tuple[str, ...]],
 ) -> list[list[Symbol]]:
-    """Return the best families, spread over the wiki's pages and over the parts that hold those."""
+    """Return the best families, spread over the groups that their files belong to."""
 
     def places(family: list[Symbol]) -> tuple[str, ...]:
-        home = evidence.homes.get(family[0].path)
-        return (home.slug, home.parent or home.slug) if home else ()
+        return groups_of(family[0].path)
 
     def worth(family: list[Symbol]) -> float:
         return score(family) * math.pow(_CROWDING, sum(crowd[place] for place in places(family)) / 2)
@@ -147,20 +158,20 @@ def _varied(
     return chosen
 
 
-def _families(candidates: Sequence[Symbol], evidence: Evidence) -> list[list[Symbol]]:
+def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Symbol]]:
     """Put each definition behind the first that it is akin to. Of namesakes, only the first is kept."""
 
     @cache
     def bases(id: str) -> set[str]:
-        return {base.id for base in ancestors(evidence.graph, id)}
+        return {base.id for base in ancestors(analysis.graph, id)}
 
     @cache
     def is_common(base: str) -> bool:
-        heirs = evidence.graph.incoming(base, Relation.INHERITS)
-        return sum(edge.source in evidence.importance.scores for edge in heirs) >= _MANY
+        heirs = analysis.graph.incoming(base, Relation.INHERITS)
+        return sum(edge.source in analysis.importance.scores for edge in heirs) >= _MANY
 
     def is_substantial(cls: Symbol) -> bool:
-        return sum(is_operation(s, cls, evidence) for s in evidence.graph.members(cls.id)) >= _MANY
+        return sum(is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
 
     def akin(head: Symbol, other: Symbol) -> bool:
         shorter, longer = sorted((_stem(head), _stem(other)), key=len)
@@ -169,8 +180,8 @@ def _families(candidates: Sequence[Symbol], evidence: Evidence) -> list[list[Sym
         for base, heir in ((head, other), (other, head)):
             if base.id in bases(heir.id):
                 # Both keep a row only where the base is known in its own right, and each offers much.
-                is_known = base is head or evidence.importance.named.get(base.id, 0) >= 1
-                is_variant = _stem(base) == _stem(heir) or _is_face(base, heir, evidence)
+                is_known = base is head or analysis.importance.named.get(base.id, 0) >= 1
+                is_variant = _stem(base) == _stem(heir) or _is_face(base, heir, analysis)
                 return is_variant or not (is_known and is_substantial(base) and is_substantial(heir))
         are_neighbours = posixpath.dirname(head.path) == posixpath.dirname(other.path)
         if _stem(head) == _stem(other) and (head.kind in CALLABLES) == (other.kind in CALLABLES):
@@ -194,19 +205,19 @@ def _stem(symbol: Symbol) -> str:
     return _VARIANT.sub("", symbol.name).lower() or symbol.name
 
 
-def _is_face(symbol: Symbol, head: Symbol, evidence: Evidence) -> bool:
+def _is_face(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
     """Say whether a definition is the base that `head` shares with its alternatives."""
-    heirs = [route.id for route in descendants(evidence.graph, symbol.id)]
-    return head.id in heirs and sum(id in evidence.importance.scores for id in heirs) > 3
+    heirs = [route.id for route in descendants(analysis.graph, symbol.id)]
+    return head.id in heirs and sum(id in analysis.importance.scores for id in heirs) > 3
 
 
-def is_operation(member: Symbol, holder: Symbol, evidence: Evidence) -> bool:
+def is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:
     """Say whether a member is a public method that does something particular to its class."""
     is_routine = _ROUTINE.match(member.name) or member.name == holder.name
     is_property = any("property" in mark for mark in member.decorators) or member.signature.startswith("get ")
     return (
         member.kind in (Kind.METHOD, Kind.FUNCTION)
         and member.public
-        and member.id in evidence.importance.scores
+        and member.id in analysis.importance.scores
         and not (is_routine or is_property)
     )

@@ -1,18 +1,22 @@
-"""Finds the places where a person or outside code starts a program."""
+"""Finds the entry points: the places where a person or outside code starts the program.
+
+There are five kinds: a web server's handler, a program's `main`, a call in the first example, the handler of
+a route or command, and the public API. Each gets odds of leading to the main work, and the tracer
+follows the likeliest.
+"""
 
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mkdocs_repoplan.analysis.examples import Example, scripts_run_by
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.symbols import members_of, short_name
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.naming import MAINS, is_backstage
 from mkdocs_repoplan.graph.queries import is_constructor
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.pages.dependencies import short_name
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.examples import first_example, scripts_run_by
-from mkdocs_repoplan.pages.snippets import members_of
 from mkdocs_repoplan.repo.model import Role
 
 _LEADING_CONCEPTS = 10
@@ -29,7 +33,7 @@ _SERVING_NAME = re.compile(r"__call__|ServeHTTP|call!?|fetch|\w*[hH]andler?")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class EntryPoint:
     """A place where outside code or a person starts the program."""
 
     symbol: Symbol
@@ -44,40 +48,47 @@ class Entry:
     """It is one of many functions that a user may call, so its name and its class must speak for it."""
 
 
-def entries(evidence: Evidence) -> list[list[Entry]]:
+def find_entry_points(inputs: AnalysisInputs, example: Example | None) -> list[list[EntryPoint]]:
     """Return the entry points of each kind. One that is of several kinds counts as the most telling."""
-    kinds = [list(find(evidence)) for find in (_served, _programs, _in_example, _handlers, _offered)]
+    kinds = [
+        list(_served(inputs)),
+        list(_programs(inputs, example)),
+        list(_in_example(inputs, example)),
+        list(_handlers(inputs)),
+        list(_offered(inputs, example)),
+    ]
     first = {entry.symbol.id: entry for kind in reversed(kinds) for entry in reversed(kind)}
     return [[entry for entry in kind if first[entry.symbol.id] is entry] for kind in kinds]
 
 
-def _served(evidence: Evidence) -> Iterator[Entry]:
-    graph = evidence.graph
-    for path in (file.path for file in evidence.inventory.with_role(Role.SOURCE)):
+def _served(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
+    graph = inputs.graph
+    for path in (file.path for file in inputs.inventory.with_role(Role.SOURCE)):
         for symbol in graph.defined_in(path):
             is_served = _SERVING_NAME.fullmatch(symbol.name) and _SERVED.search(symbol.signature)
             if is_served and not is_backstage(path):
                 odds = 5 if _FRONT.search(symbol.qualname) else 3
-                yield Entry(symbol, "serving a request", "is what a web server calls for each request", odds)
+                yield EntryPoint(
+                    symbol, "serving a request", "is what a web server calls for each request", odds
+                )
 
 
-def _programs(evidence: Evidence) -> Iterator[Entry]:
-    graph, scores = evidence.graph, evidence.importance.scores
-    example = first_example(evidence)
+def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
+    graph, scores = inputs.graph, inputs.importance.scores
     # Where the first example is code, a program is only a tool beside the library.
     odds = 0.5 if example and example.symbols else 1.5
-    for manifest in evidence.inventory.manifests:
+    for manifest in inputs.inventory.manifests:
         for program in manifest.programs:
             if symbol := _program(graph, posixpath.dirname(manifest.path), program.value):
                 how = f"is where the {program.name} command starts"
-                typed = 2 if _typed_at(program.name, evidence) else 1
-                yield Entry(symbol, f"the {program.name} command", how, odds * typed, program.name)
-    for path in scripts_run_by(_readme(evidence), evidence.inventory):
+                typed = 2 if _typed_at(program.name, inputs) else 1
+                yield EntryPoint(symbol, f"the {program.name} command", how, odds * typed, program.name)
+    for path in scripts_run_by(_readme(inputs), inputs.inventory):
         if script := graph.symbols.get(path):
-            yield Entry(script, f"running {path}", "is a script that the README runs", 2)
+            yield EntryPoint(script, f"running {path}", "is a script that the README runs", 2)
     for main in (graph.symbols[id] for id in scores if id.endswith(MAINS)):
         if main.name in MAINS and not (_ASIDE.search(main.path) or is_backstage(main.path)):
-            yield Entry(main, f"from {main.path}", "starts a program", odds)
+            yield EntryPoint(main, f"from {main.path}", "starts a program", odds)
 
 
 def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
@@ -94,47 +105,45 @@ def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
     return None
 
 
-def _in_example(evidence: Evidence) -> Iterator[Entry]:
-    example = first_example(evidence)
+def _in_example(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
     for symbol in example.symbols if example else ():
-        if symbol.kind in CALLABLES and symbol.id in evidence.importance.scores:
-            yield _call(evidence.graph, symbol, "is called in the first example", 1.5)
+        if symbol.kind in CALLABLES and symbol.id in inputs.importance.scores:
+            yield _call(inputs.graph, symbol, "is called in the first example", 1.5)
 
 
-def _handlers(evidence: Evidence) -> Iterator[Entry]:
-    surfaces = evidence.surfaces
+def _handlers(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
+    surfaces = inputs.surfaces
     named = [(route.handler, route.label, "") for route in surfaces.routes if "…" not in route.label]
     named += [(c.handler, f"the {c.label} command", c.label) for c in surfaces.commands]
     for id, label, command in named:
-        if id and id in evidence.importance.scores:
-            odds = 0.8 + 2 * _typed_at(command, evidence)
-            yield Entry(evidence.graph.symbols[id], label, f"handles {label}", odds, command)
+        if id and id in inputs.importance.scores:
+            odds = 0.8 + 2 * _typed_at(command, inputs)
+            yield EntryPoint(inputs.graph.symbols[id], label, f"handles {label}", odds, command)
 
 
-def _offered(evidence: Evidence) -> Iterator[Entry]:
-    example = first_example(evidence)
+def _offered(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
     # The example may call a method on an object whose class it never names.
-    called = set(re.findall(r"(?:\.|->)(\w+)\(", example.sample.code)) if example else set()
-    for concept in filter(lambda concept: concept.public, evidence.importance.concepts[:_LEADING_CONCEPTS]):
-        for symbol in members_of(evidence.graph, concept).values() if concept.kind in CLASSES else [concept]:
-            is_plain = _PLAIN_NAME.fullmatch(symbol.name) and not is_constructor(evidence.graph, symbol)
+    called = set(re.findall(r"(?:\.|->)(\w+)\(", example.snippet.code)) if example else set()
+    for concept in filter(lambda concept: concept.public, inputs.importance.concepts[:_LEADING_CONCEPTS]):
+        for symbol in members_of(inputs.graph, concept).values() if concept.kind in CLASSES else [concept]:
+            is_plain = _PLAIN_NAME.fullmatch(symbol.name) and not is_constructor(inputs.graph, symbol)
             if symbol.public and symbol.kind in (Kind.FUNCTION, Kind.METHOD) and is_plain:
                 yield _call(
-                    evidence.graph, symbol, "is part of the public API", 1.5 if symbol.name in called else 1
+                    inputs.graph, symbol, "is part of the public API", 1.5 if symbol.name in called else 1
                 )
 
 
-def _call(graph: Graph, symbol: Symbol, how: str, odds: float) -> Entry:
-    return Entry(symbol, f"calling {short_name(graph, symbol)}", how, odds, is_api=True)
+def _call(graph: Graph, symbol: Symbol, how: str, odds: float) -> EntryPoint:
+    return EntryPoint(symbol, f"calling {short_name(graph, symbol)}", how, odds, is_api=True)
 
 
-def _readme(evidence: Evidence) -> str:
-    return evidence.inventory.text(evidence.readme.path) if evidence.readme else ""
+def _readme(inputs: AnalysisInputs) -> str:
+    return inputs.inventory.text(inputs.readme.path) if inputs.readme else ""
 
 
-def _typed_at(command: str, evidence: Evidence) -> float:
+def _typed_at(command: str, inputs: AnalysisInputs) -> float:
     """Return 1 for a command that the README types at once, less for a later one, and 0 for any other."""
-    text = _readme(evidence)
+    text = _readme(inputs)
     typed = (
         re.search(rf"(?m)^[ $>]*([a-z][\w/-]* ){{0,2}}{re.escape(command)}(?!\S)", text) if command else None
     )

@@ -1,24 +1,26 @@
-"""Chooses real uses of the code to show: from the README, the manual, doc comments, examples and tests."""
+"""Chooses real uses of the code to show: from the README, the manual, doc comments, examples and tests.
+
+`find_first_example` picks the overview's example, and `example_for` one for given definitions. Both search
+an `ExampleIndex`, which reads each document and resolves each snippet once.
+"""
 
 import math
 import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import chain, islice
 
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.snippets import Snippet, SnippetResolver, snippets_about, snippets_in
 from mkdocs_repoplan.graph.mentions import guides
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.markup import BlockKind, Document
-from mkdocs_repoplan.pages.citations import source_lines
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.model import Citation, Sample
-from mkdocs_repoplan.pages.snippets import Names, Snippet, snippets_about, snippets_in
-from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
 from mkdocs_repoplan.results import stored
 
 MAX_LINES = 25
@@ -45,31 +47,29 @@ _WORD = re.compile(r"\w+")
 class Example:
     """Code that uses the project."""
 
-    sample: Sample
-    source: Citation
+    snippet: Snippet
     symbols: tuple[Symbol, ...]
     """The repository's definitions that it calls or names, in order. A command line has none."""
 
 
-@lru_cache(maxsize=1)
-def first_example(evidence: Evidence) -> Example | None:
+def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example | None:
     """Return the first real use in the README, else in the first guides, else among the examples."""
-    shelf, readme = _shelf(evidence), evidence.readme
+    readme = inputs.readme
     opening = _in_readme(readme) if readme else []
-    fronts = (s for c in evidence.importance.concepts[:3] for s in shelf.documented(c))
+    fronts = (s for c in inputs.importance.concepts[:3] for s in index.documented(c))
     first_steps = sorted(
-        shelf.guides[:60], key=lambda path: [word not in path.lower() for word in _FIRST_STEPS]
+        index.guides[:60], key=lambda path: [word not in path.lower() for word in _FIRST_STEPS]
     )
-    manual = (s for path in first_steps[:8] if not _CHORE.search(path) for s in shelf.snippets(path))
+    manual = (s for path in first_steps[:8] if not _CHORE.search(path) for s in index.snippets(path))
     for snippet in chain(opening, (s for s in manual if not readme or s.path != readme.path), fronts):
         if snippet.code.count("\n") < MAX_FIRST_LINES:
-            example = shelf.example(snippet)
-            is_user = snippet.code.count("\n") > 1 and shelf.names.imports_project(snippet.code)
-            if example.symbols or is_user or shelf.runs_program(snippet):
+            example = index.example(snippet)
+            is_user = snippet.code.count("\n") > 1 and index.names.imports_project(snippet.code)
+            if example.symbols or is_user or index.runs_program(snippet):
                 return example
-    uses = (shelf.uses(concept) for concept in evidence.importance.concepts[:5])
+    uses = (index.uses(concept) for concept in inputs.importance.concepts[:5])
     return next(
-        (e for e in chain(*uses) if evidence.inventory.files[e.source.path].role is Role.EXAMPLE), None
+        (e for e in chain(*uses) if inputs.inventory.files[e.snippet.path].role is Role.EXAMPLE), None
     )
 
 
@@ -90,25 +90,25 @@ def _in_readme(readme: Document) -> list[Snippet]:
     return uses + proofs
 
 
-def example_for(symbols: Iterable[Symbol], evidence: Evidence) -> Example | None:
+def example_for(symbols: Iterable[Symbol], index: "ExampleIndex") -> Example | None:
     """Return the shortest clear use of these definitions or their members. Earlier ones count for more."""
-    shelf, wanted = _shelf(evidence), list(islice(symbols, 5))
+    wanted = list(islice(symbols, 5))
     worth = {symbol.id: 1 / place for place, symbol in enumerate(wanted, 1)}
 
     def merit(example: Example) -> float:
         shown = {id for symbol in example.symbols for id in (symbol.id, symbol.parent or "") if id in worth}
-        code, role = example.sample.code, evidence.inventory.files[example.source.path].role
+        code, role = example.snippet.code, index.inventory.files[example.snippet.path].role
         length = max(code.count("\n") + 1, len(code) / 70)
         clarity = math.sqrt(min(length / _IDEAL_LINES, _IDEAL_LINES / length))
         clarity *= (_FROM_TEST if role is Role.TEST else 1) * (0.5 if _FAILING.search(code.lower()) else 1)
         return clarity * sum(worth[id] for id in sorted(shown))
 
     tries = {symbol: math.ceil(_MAX_TRIED * worth[symbol.id]) for symbol in wanted}
-    written = (s for each, n in tries.items() for s in (*shelf.documented(each), *shelf.naming(each)[:n]))
-    found = [shelf.example(s) for s in written if s.code.count("\n") < MAX_LINES]
+    written = (s for each, n in tries.items() for s in (*index.documented(each), *index.naming(each)[:n]))
+    found = [index.example(s) for s in written if s.code.count("\n") < MAX_LINES]
     # Reading tests is costly, and none can beat a good example from the manual.
     if max(map(merit, found), default=0) < _FROM_TEST * sum(worth.values()):
-        found += [example for symbol, n in tries.items() for example in shelf.uses(symbol, n)]
+        found += [example for symbol, n in tries.items() for example in index.uses(symbol, n)]
     merits = {example: merit(example) for example in found}
     return max(filter(merits.get, merits), key=merits.__getitem__, default=None)
 
@@ -119,13 +119,13 @@ def scripts_run_by(text: str, inventory: Inventory) -> list[str]:
     return [file.path for file in files if file and file.role is Role.SOURCE and not _CHORE.search(file.path)]
 
 
-class _Shelf:
+class ExampleIndex:
     """A repository's snippets, each read and resolved once."""
 
     def __init__(self, graph: Graph, inventory: Inventory) -> None:
         self.graph, self.inventory = graph, inventory
         self.guides = [file.path for file in guides(inventory)][:_MAX_GUIDES]
-        self.names = Names(graph, inventory)
+        self.names = SnippetResolver(graph, inventory)
         self.lines = cache(lambda path: source_lines(inventory, path))
         self.snippets = cache(lambda path: _snippets(inventory.text(path), path))
         self.example = cache(self._resolve)
@@ -193,8 +193,8 @@ class _Shelf:
         used = (e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
         symbols = tuple(self.graph.symbols[id] for id in dict.fromkeys(used) if not self._is_outside(id))
         code = textwrap.dedent("\n".join(lines[start - 1 : end])).rstrip()
-        sample = Sample(code, self.inventory.files[user.path].language)
-        return Example(sample, Citation(user.path, start, end), symbols)
+        language = self.inventory.files[user.path].language
+        return Example(Snippet(code, language, user.path, start, end), symbols)
 
     def _resolve(self, snippet: Snippet) -> Example:
         is_session = snippet.code.startswith(">>>")
@@ -207,8 +207,8 @@ class _Shelf:
         if symbols and (own := self.inventory.files[symbols[0].path].language) == "rust":
             # Rustdoc hides these lines, and its fences hold flags in place of a language.
             code, language = re.sub(r"(?m)^[ \t]*#( .*)?(\n|\Z)", "", code).strip(), own
-        sample = Sample(code, language or (own if symbols else "console" if not is_code else ""))
-        return Example(sample, Citation(snippet.path, snippet.start, snippet.end), symbols)
+        language = language or (own if symbols else "console" if not is_code else "")
+        return Example(replace(snippet, code=code, language=language), symbols)
 
     @cached_property
     def _programs(self) -> set[str]:
@@ -222,21 +222,16 @@ class _Shelf:
 
     @cached_property
     def _by_word(self) -> dict[str, list[Snippet]]:
-        index = defaultdict(list)
+        by_word = defaultdict(list)
         for snippet in (snippet for path in self.guides for snippet in self.snippets(path)):
             for word in set(_WORD.findall(snippet.code)):
-                index[word].append(snippet)
-        return index
+                by_word[word].append(snippet)
+        return by_word
 
 
 @stored
 def _snippets(text: str, path: str) -> tuple[Snippet, ...]:
     return tuple(snippets_in(text, path))
-
-
-@lru_cache(maxsize=1)
-def _shelf(evidence: Evidence) -> _Shelf:
-    return _Shelf(evidence.graph, evidence.inventory)
 
 
 def _block_around(lines: Sequence[str], line: int) -> tuple[int, int]:

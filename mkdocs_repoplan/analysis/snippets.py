@@ -6,9 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from mkdocs_repoplan.analysis.symbols import members_of
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Graph, Symbol
-from mkdocs_repoplan.graph.queries import ancestors, without_tests
+from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Inventory, Role
 
@@ -64,7 +65,7 @@ def snippets_about(symbol: Symbol, lines: Sequence[str]) -> Iterator[Snippet]:
             yield Snippet(snippet.code, snippet.language, symbol.path, start, start + len(wanted) - 1)
 
 
-class Names:
+class SnippetResolver:
     """Says which of the repository's definitions a snippet means, where only one can be meant."""
 
     def __init__(self, graph: Graph, inventory: Inventory) -> None:
@@ -138,9 +139,3 @@ class Names:
             for name, member in members_of(self._graph, cls).items() if cls.kind in CLASSES else ():
                 offers[name].add(member)
         return {name: members.pop() for name, members in offers.items() if len(members) == 1}
-
-
-def members_of(graph: Graph, cls: Symbol) -> dict[str, Symbol]:
-    """Return a class's members by name, with those that it inherits."""
-    family = [cls.id, *(base.id for base in ancestors(graph, cls.id))]
-    return {member.name: member for id in reversed(family) for member in graph.members(id)}

@@ -1,24 +1,29 @@
-"""Finds the chains of calls that do a program's main work.
+"""Finds the flows: the chains of calls that do a program's main work.
 
-Whole chains are compared, since the way to the heart of a program often leads through a dull step.
+From each promising entry point, a beam search extends the best few chains one step at a time and adds up the
+gains of call_steps.py. Whole chains are compared, since the way to the core of a program often leads through
+a step that scores badly. Flows that mostly repeat a better one are dropped.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import islice
 
+from mkdocs_repoplan.analysis.call_steps import MINOR, CallSteps, length, words
+from mkdocs_repoplan.analysis.entry_points import EntryPoint
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.symbols import outermost
+from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
+from mkdocs_repoplan.graph.queries import routes_from
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.pages.dependencies import outermost
-from mkdocs_repoplan.pages.entries import Entry, entries
-from mkdocs_repoplan.pages.evidence import Evidence
-from mkdocs_repoplan.pages.steps import MINOR, Steps, length, words
 
 MAX_STEPS = 10
 MAX_STAGES = 5
 MAX_FLOWS = 4
+_MAX_ROUTES = 20_000
 _MAX_TRIED = 12
 """How many entry points of each kind are traced."""
 _BEAM = 8
@@ -36,7 +41,7 @@ _LONG = 40
 class Flow:
     """The main chain of calls from an entry point. An `overrides` edge is followed backward."""
 
-    entry: Entry
+    entry: EntryPoint
     edges: tuple[Edge, ...]
     stages: tuple[Edge, ...]
     """The other calls of the functions on the chain that start real work, the weightiest first."""
@@ -64,24 +69,26 @@ def origin(edge: Edge) -> str:
 class Tracer:
     """Chooses the entry points and the chains that tell most of one repository."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._symbols = evidence, evidence.graph.symbols
-        self._scores, self._steps = evidence.importance.scores, Steps(evidence)
-        self._top = min((self._scores[concept.id] for concept in evidence.importance.concepts[:3]), default=1)
-        self._owner = cache(lambda id: outermost(evidence.graph, id).id)
+    def __init__(self, inputs: AnalysisInputs, candidates: Sequence[Sequence[EntryPoint]]) -> None:
+        """`candidates` has a list of entry points for each kind."""
+        self._candidates = candidates
+        self._inputs, self._symbols = inputs, inputs.graph.symbols
+        self._scores, self._steps = inputs.importance.scores, CallSteps(inputs)
+        self._top = min((self._scores[concept.id] for concept in inputs.importance.concepts[:3]), default=1)
+        self._owner = cache(lambda id: outermost(inputs.graph, id).id)
         self._chain = cache(self._best_chain)
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[EntryPoint]:
         """The most promising entry points of each kind."""
 
-        def leads_on(entry: Entry) -> bool:
+        def leads_on(entry: EntryPoint) -> bool:
             # A method that many implement is one for users to write, and not for them to call.
             id = entry.symbol.id
-            heirs = self._evidence.graph.incoming(id, Relation.OVERRIDES)
+            heirs = self._inputs.graph.incoming(id, Relation.OVERRIDES)
             return bool(self._steps.calls(id) or (self._steps.implementations(id) and len(heirs) <= 3))
 
-        kinds = (filter(leads_on, kind) for kind in entries(self._evidence))
+        kinds = (filter(leads_on, kind) for kind in self._candidates)
         return [e for kind in kinds for e in sorted(kind, key=self._promise, reverse=True)[:_MAX_TRIED]]
 
     @cached_property
@@ -102,6 +109,23 @@ class Tracer:
                 break
         return found
 
+    @cached_property
+    def routes(self) -> dict[str, Chain]:
+        """A shortest route to each symbol that an entry point can reach, from a main flow's if possible."""
+        main = [flow.entry.symbol.id for flow in self.flows]
+        found: dict[str, Chain] = {}
+        for starts in (main, [entry.symbol.id for entry in self.entries]):
+            # A route counts only if all of it is ranked code. Each extends one that was judged before it.
+            ranked = {NO_EDGES}
+            for route in islice(routes_from(self._inputs.graph, *starts), _MAX_ROUTES):
+                if route.edges:
+                    before, last = route.edges.split()
+                    if before not in ranked or destination(last) not in self._scores:
+                        continue
+                ranked.add(route.edges)
+                found.setdefault(route.id, route.edges)
+        return found
+
     @property
     def heart(self) -> Symbol | None:
         """The long function in which an application's main command does its work, if there is one."""
@@ -109,7 +133,7 @@ class Tracer:
         steps = (self._symbols[destination(edge)] for edge in first)
         return next((s for s in steps if s.kind is Kind.FUNCTION and length(s) >= _LONG), None)
 
-    def _promise(self, entry: Entry) -> float:
+    def _promise(self, entry: EntryPoint) -> float:
         symbol = entry.symbol
         odds = entry.odds * (0.65 if "async" in symbol.signature.lower() else 1)
         if not entry.is_api:
@@ -117,22 +141,22 @@ class Tracer:
         standing = 0.4 + self._scores.get(symbol.id, 0) / self._top + self._centrality(symbol.id)
         return odds * standing * (1 + self._steps.by_name(symbol.name) / 2)
 
-    def _worth(self, entry: Entry) -> float:
+    def _worth(self, entry: EntryPoint) -> float:
         """Weigh an entry by how deep its work goes, and by how much else it sets going."""
         chain = self._chain(entry.symbol.id)
         breadth = sum(islice(self._stages(chain.ids[:2]).values(), 3))
         return self._promise(entry) * math.pow(chain.worth + breadth / 3, 0.6)
 
-    def _outer(self, entry: Entry) -> Entry:
+    def _outer(self, entry: EntryPoint) -> EntryPoint:
         """Return a likelier entry whose chain leads through this one, so that the story starts earlier."""
         likelier = (
             other for other in self.entries if entry.is_api and other.is_api and other.odds > entry.odds
         )
         return next((e for e in likelier if entry.symbol.id in self._chain(e.symbol.id).ids), entry)
 
-    def _adds_much(self, entry: Entry, chain: _Chain) -> bool:
+    def _adds_much(self, entry: EntryPoint, chain: _Chain) -> bool:
         """After the first, a flow must be long, and start at an operation or at what users are told of."""
-        is_taught = self._evidence.importance.named.get(entry.symbol.id, 0) >= 1
+        is_taught = self._inputs.importance.named.get(entry.symbol.id, 0) >= 1
         is_known = not entry.is_api or is_taught or self._steps.by_name(entry.symbol.name) > 0
         return is_known and len(chain.edges) > 2 and chain.worth > 0.8 and self._promise(entry) > 0.9
 
@@ -186,9 +210,3 @@ class Tracer:
 
     def _words(self, id: str) -> frozenset[str]:
         return words(self._symbols[id].name)
-
-
-@lru_cache(maxsize=1)
-def tracer(evidence: Evidence) -> Tracer:
-    """Return the one tracer that all pages of a build share."""
-    return Tracer(evidence)

@@ -1,7 +1,8 @@
-"""Says where control can go from a function, and how likely each step is to carry on the main work.
+"""Scores the steps from one function to the next, by how likely each is to carry on the main work.
 
-A step gains by a name that speaks of doing, and by the code behind it. It loses where it only prepares,
-runs on a condition, or is shared by many callers, as helpers are. Around 0 it is neither.
+A step is a call, a callback, or the move from an abstract method to an override. Its score, the gain, rises
+with a name such as `dispatch` and with the amount of code behind it. It falls if the callee only prepares,
+runs on a condition, or has many callers, as helpers do. A gain near 0 is neutral.
 """
 
 import math
@@ -10,14 +11,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.symbols import is_declaration, outermost
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.graph.naming import is_backstage, is_failure, split_words
 from mkdocs_repoplan.graph.queries import is_constructor
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.pages.citations import source_lines
-from mkdocs_repoplan.pages.dependencies import is_declaration, outermost
-from mkdocs_repoplan.pages.evidence import Evidence
+from mkdocs_repoplan.repo.model import source_lines
 
 MINOR = -0.4
 """A step that gains less is a helper's, wherever it leads."""
@@ -43,13 +44,13 @@ _NO_TOPIC = re.compile(r"\(.*?\)|<.*?>|\b(that|this|with|from|into|us(es|ing|ed)
 _BRANCH = re.compile(r"[\s}]*(?:(?P<rescue>except|catch|rescue)|if|elif|elsif|unless)\b")
 
 
-class Steps:
+class CallSteps:
     """The steps within one repository's own source. Each function is looked at once."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        self._graph, self._scores = evidence.graph, evidence.importance.scores
-        self._topic = _topic(evidence)
-        self._source = cache(lambda path: source_lines(evidence.inventory, path))
+    def __init__(self, inputs: AnalysisInputs) -> None:
+        self._graph, self._scores = inputs.graph, inputs.importance.scores
+        self._topic = _topic(inputs)
+        self._source = cache(lambda path: source_lines(inputs.inventory, path))
         self._users = cache(self._count_users)
         self._behind = cache(self._count_behind)
         self.calls = cache(self._calls)
@@ -213,9 +214,9 @@ def _doubts(lines: Sequence[str], start: int, end: int) -> dict[int, float]:
     return doubts
 
 
-def _topic(evidence: Evidence) -> set[str]:
+def _topic(inputs: AnalysisInputs) -> set[str]:
     """Return the words with which the project says what it is, but for its name."""
-    said = [block.text for block in evidence.readme.introduction()[:1]] if evidence.readme else []
-    said += [manifest.description for manifest in evidence.inventory.manifests[:1]]
+    said = [block.text for block in inputs.readme.introduction()[:1]] if inputs.readme else []
+    said += [manifest.description for manifest in inputs.inventory.manifests[:1]]
     sentences = (_NO_TOPIC.sub("", text[:1000].lower()).partition(". ")[0][:200] for text in said)
-    return set(re.findall(r"[a-z]{4,}", " ".join(sentences))) - project_names(evidence.inventory)
+    return set(re.findall(r"[a-z]{4,}", " ".join(sentences))) - project_names(inputs.inventory)

@@ -1,0 +1,32 @@
+"""What every part of the analysis starts from."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mkdocs_repoplan.graph.importance import Importance, rank
+from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.markup import Document, read_document
+from mkdocs_repoplan.repo.model import Inventory, Topic
+from mkdocs_repoplan.surfaces.model import Surfaces
+
+
+@dataclass(frozen=True, eq=False)
+class AnalysisInputs:
+    """A repository's files, graph and surfaces, with its parsed README and the ranking of its symbols."""
+
+    inventory: Inventory
+    graph: Graph
+    surfaces: Surfaces = field(default_factory=Surfaces)
+
+    @cached_property
+    def importance(self) -> Importance:
+        return rank(self.graph, self.inventory)
+
+    @cached_property
+    def readme(self) -> Document | None:
+        path = self.inventory.documents.get(Topic.README)
+        return self.document(path) if path else None
+
+    def document(self, path: str) -> Document:
+        """Parse one of the repository's documents."""
+        return read_document(path, self.inventory.text(path))

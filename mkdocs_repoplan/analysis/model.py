@@ -1,0 +1,58 @@
+"""The record that the planner and the page writers get."""
+
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
+
+from mkdocs_repoplan.analysis.entry_points import find_entry_points
+from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.manual import find_chapters
+from mkdocs_repoplan.analysis.symbols import edges_to_other_files
+from mkdocs_repoplan.analysis.tracer import Tracer
+from mkdocs_repoplan.graph.model import Edge, Symbol
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.repo.model import File, Role
+
+
+class Analysis(AnalysisInputs):
+    """What is known about a repository before it is divided into pages.
+
+    Making one costs nothing. Each result is worked out on first use, and kept as long as the record.
+    """
+
+    @cached_property
+    def examples(self) -> ExampleIndex:
+        return ExampleIndex(self.graph, self.inventory)
+
+    @cached_property
+    def first_example(self) -> Example | None:
+        """The use of the project that a newcomer should see first."""
+        return find_first_example(self, self.examples)
+
+    @cached_property
+    def tracer(self) -> Tracer:
+        """The entry points, and the flows that start at them."""
+        return Tracer(self, find_entry_points(self, self.first_example))
+
+    @cached_property
+    def chapters(self) -> list[File]:
+        """The documents of the project's own manual, shallowest first."""
+        return find_chapters(self.inventory)
+
+    @cached_property
+    def dependencies_of(self) -> Callable[[str], list[Edge]]:
+        """Given a file's path, the edges by which it depends on other files."""
+        return cache(partial(edges_to_other_files, self.graph, self.inventory))
+
+    def main_symbols(self, files: Iterable[File], limit: int) -> list[Symbol]:
+        """Return the most important top-level classes and functions of these files, public ones if any."""
+        symbols = []
+        for file in files:
+            if file.role not in (Role.SOURCE, Role.EXAMPLE):
+                continue
+            for symbol in self.graph.defined_in(file.path):
+                is_top_level = self.graph.symbols[symbol.parent or file.path].kind in (Kind.FILE, Kind.MODULE)
+                if is_top_level and (symbol.kind in CLASSES or symbol.kind is Kind.FUNCTION):
+                    symbols.append(symbol)
+        public = [symbol for symbol in symbols if symbol.public]
+        return self.importance.ranked(public or symbols)[:limit]

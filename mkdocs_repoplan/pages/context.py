@@ -1,0 +1,82 @@
+"""What the page writers work from: the plan, and the analysis of the repository."""
+
+import re
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from mkdocs_repoplan.analysis.manual import chapter_name
+from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.graph.importance import Importance
+from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
+from mkdocs_repoplan.planning.model import Plan, PlannedPage
+from mkdocs_repoplan.planning.parts import terms
+from mkdocs_repoplan.planning.validation import evidence_files
+from mkdocs_repoplan.repo.model import File, Inventory
+
+_VAGUE_WORD = re.compile(
+    r"api|base|code|common|core|helper|index|internal|main|module|other|readme|type|util"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class PageContext:
+    """The inputs of every page writer, and the look-ups that need the plan."""
+
+    plan: Plan
+    analysis: Analysis
+    hosted: Container[str] = ()
+    """The paths of the documents that the site already shows in pages of its own."""
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return self.analysis.inventory
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.analysis.graph
+
+    @cached_property
+    def importance(self) -> Importance:
+        return self.analysis.importance
+
+    @cached_property
+    def page_by_file(self) -> dict[str, PlannedPage]:
+        """The component page of each file that has one. Where several list a file, the first wins."""
+        pages = [page for page in self.plan.pages if page.is_component]
+        return {path: page for page in reversed(pages) for path in page.files}
+
+    @cached_property
+    def crossings(self) -> Crossings:
+        """What the files of each component page use from those of each other one."""
+        slugs = {path: page.slug for path, page in self.page_by_file.items()}
+        return find_crossings(slugs, slugs, self.analysis)
+
+    @cached_property
+    def chapters_by_subject(self) -> dict[frozenset[str], list[File]]:
+        """The documents of the project's manual by the words of their names, to match with page titles."""
+        found: dict[frozenset[str], list[File]] = {}
+        for chapter in self.analysis.chapters:
+            subject = frozenset(word for word in terms(chapter_name(chapter)) if not word.isdigit())
+            if not all(map(_VAGUE_WORD.fullmatch, subject)):
+                found.setdefault(subject, []).append(chapter)
+        return found
+
+    def citable(self, paths: Iterable[str]) -> list[File]:
+        """Return those of these files that exist and have a line to cite."""
+        return [file for path in paths if (file := self.inventory.files.get(path)) and file.lines]
+
+    def children(self, slug: str | None) -> list[PlannedPage]:
+        """Return the pages that are nested directly under one."""
+        return [page for page in self.plan.pages if page.parent == slug]
+
+    def main_files(self, page: PlannedPage) -> list[File]:
+        """Return the files that best stand for a page. One without files gets the best of each child."""
+        own = self.citable(evidence_files(page, self.inventory, self.graph) if page.files else ())
+        return own or [file for child in self.children(page.slug) for file in self.main_files(child)[:1]]
+
+    def page_and_parent(self, path: str) -> tuple[str, ...]:
+        """Return the slugs of a file's page and of the page above it. A top page is its own parent."""
+        page = self.page_by_file.get(path)
+        return (page.slug, page.parent or page.slug) if page else ()
