@@ -1,7 +1,5 @@
 """Keeps what is known of a repository in step with its files."""
 
-import posixpath
-import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,13 +11,9 @@ from mkdocs_repoplan.graph.search import SearchIndex
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Project, Run
-from mkdocs_repoplan.site.links import source_url
 
 if TYPE_CHECKING:
-    from mkdocs_repoplan.site.export.pages import Export
-
-_SOURCE_LINK = re.compile(r"\[((?:`[^`\n]*`|[^][`\n])*)\]\(source/([\w-]+)\.txt(?:#(L[\dL-]+))?\)")
-_IMAGE = re.compile(r"!\[[^]\n]*\]\(images/[^)\n]*\)\n*")
+    from mkdocs_repoplan.site.export.plain import PlainPages
 
 
 @dataclass(frozen=True)
@@ -42,27 +36,14 @@ class View:
     def markdown(self, slug: str) -> str:
         """Return a page with citations in place of links to files, and without pictures."""
         if slug not in self._texts:
-            self._texts[slug] = _SOURCE_LINK.sub(self._citation, _IMAGE.sub("", self._export.markdown(slug)))
+            self._texts[slug] = self._plain_pages.markdown(self.pages[slug])
         return self._texts[slug]
 
     @cached_property
-    def _export(self) -> "Export":
-        from mkdocs_repoplan.site.export.pages import Export
+    def _plain_pages(self) -> "PlainPages":
+        from mkdocs_repoplan.site.export.plain import PlainPages
 
-        return Export(list(self.pages.values()), self.run.inventory, None)
-
-    @cached_property
-    def _linked(self) -> dict[str, str]:
-        files = self.run.inventory.files
-        return {posixpath.basename(source_url(path)).removesuffix(".html"): path for path in files}
-
-    def _citation(self, link: re.Match[str]) -> str:
-        label, name, lines = link.groups()
-        if name not in self._linked:
-            return link[0]
-        path = self._linked[name]
-        place = f"{path}:{lines}" if lines else path
-        return place if re.sub(r"[`\\]", "", label).partition(":")[0] == path else f"{label} ({place})"
+        return PlainPages(list(self.pages.values()), self.run.inventory)
 
 
 class Workspace:

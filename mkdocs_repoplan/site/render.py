@@ -8,7 +8,7 @@ import hashlib
 import html
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,10 +61,7 @@ class Draft:
         self.markdown = ""
         self.page = page
         self._macros = macros
-        parts = (
-            (part for section in page.sections for part in (section.heading, *section.blocks)) if page else ()
-        )
-        self._headings = {_slug(part.text) for part in parts if isinstance(part, Heading)}
+        self._headings = heading_anchors(page) if page else set()
         self.held: dict[str, Held] = {}
         self._anchors = Counter(map(_slug, taken))
 
@@ -86,17 +83,7 @@ class Draft:
 
     def prose(self, prose: Prose) -> Markup:
         """Return the authors' words, their links leading to where things are in this site."""
-
-        def locate(path: str, fragment: str, is_image: bool) -> str | None:
-            if is_image:
-                return self.links.image(path)
-            if path == prose.path and fragment and _slug(fragment) in self._headings:
-                return f"#{_slug(fragment)}"
-            if path in self.links.site.documents:
-                return self.links.file(path, _slug(fragment) if fragment else "")
-            return self.links.file(path, fragment) or self.links.folder(path)
-
-        return Markup(repair_links(prose.html, prose.path, locate))
+        return Markup(relink(prose, self.links, self._headings))
 
     def sample(self, sample: Sample) -> Markup:
         """Return highlighted code."""
@@ -198,6 +185,27 @@ class Renderer:
         with template_errors(self._overrides):
             draft.markdown = self._markdown.select_template(templates).render(values, _draft=draft)
         return draft
+
+
+def heading_anchors(page: Page) -> set[str]:
+    """Return the ids that the headings of a page's sections get."""
+    parts = (part for section in page.sections for part in (section.heading, *section.blocks))
+    return {_slug(part.text) for part in parts if isinstance(part, Heading)}
+
+
+def relink(prose: Prose, links: Links, anchors: Container[str]) -> str:
+    """Return the authors' HTML with links that work in this site. `anchors` are those of the current page."""
+
+    def locate(path: str, fragment: str, is_image: bool) -> str | None:
+        if is_image:
+            return links.image(path)
+        if path == prose.path and fragment and _slug(fragment) in anchors:
+            return f"#{_slug(fragment)}"
+        if path in links.site.documents:
+            return links.file(path, _slug(fragment) if fragment else "")
+        return links.file(path, fragment) or links.folder(path)
+
+    return repair_links(prose.html, prose.path, locate)
 
 
 @pass_context

@@ -11,11 +11,10 @@ from urllib.parse import unquote
 
 import msgspec
 
-from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.results import keep, look_up
-from mkdocs_repoplan.site.export.markdown import escape, from_html
-from mkdocs_repoplan.site.export.pages import plain_html
+from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.site.export.markdown import MarkdownWriter
+from mkdocs_repoplan.site.export.syntax import escape
 from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path
 from mkdocs_repoplan.site.reuse import rendered
 from mkdocs_repoplan.site.templates import environment
@@ -23,7 +22,6 @@ from mkdocs_repoplan.state import write_atomically
 
 log = logging.getLogger(__name__)
 
-_PARALLEL_CHARACTERS = 500_000
 _INDEX = "llms.txt"
 _RECORD = f"{ASSETS}/copies-v1.json"
 
@@ -41,11 +39,13 @@ def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, 
     urls = {page.slug: _copy_url(site.pages[page.slug], page.slug) for page in pages}
     site, templates = replace(site, pages={**site.pages, **urls}), environment(None)
 
-    def html_of(page: Page) -> str:
-        links = _CopyLinks(site, urls[page.slug], site_url)
-        return rendered(("plain", page), links, str, lambda noting: plain_html(page, noting, templates))
+    def copy(page: Page) -> str:
+        def write(links: Links) -> str:
+            return MarkdownWriter(links, templates).page(page)
 
-    texts = _converted({urls[page.slug]: html_of(page) for page in pages})
+        return rendered(("copy", page), _CopyLinks(site, urls[page.slug], site_url), str, write)
+
+    texts = {urls[page.slug]: copy(page) for page in track(pages, "Copying pages")}
     texts[_INDEX] = templates.get_template("export/llms.txt.jinja").render(
         name=name, pages=pages, links=_CopyLinks(site, _INDEX, site_url), line=_line
     )
@@ -66,15 +66,6 @@ def remove_copies(folder: Path) -> None:
             file = (folder / name).resolve()
             if file.is_relative_to(folder.resolve()) and file.is_file() and _digest(file) == digest:
                 file.unlink()
-
-
-def _converted(pages: dict[str, str]) -> dict[str, str]:
-    """Turn each page's HTML into Markdown, unless the last build has."""
-    texts = {html: look_up(("copy", html), str) for html in pages.values()}
-    new = [html for html, text in texts.items() if text is None]
-    made = workers.each(from_html, new, "Copying pages", heavy=sum(map(len, new)) > _PARALLEL_CHARACTERS)
-    texts |= {html: keep(("copy", html), text) for html, text in zip(new, made, strict=True)}
-    return {url: texts[html] or "" for url, html in pages.items()}
 
 
 def _copy_url(url: str, slug: str) -> str:

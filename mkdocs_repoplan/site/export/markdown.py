@@ -1,149 +1,259 @@
-"""Spells HTML as Markdown that forges and Python-Markdown read alike, and in which text stays text."""
+"""Writes a page's records as Markdown. templates/blocks.html.jinja does the same for HTML."""
 
 import re
-from typing import Any
-from urllib.parse import quote
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, assert_never
 
-from bs4 import BeautifulSoup, Tag
-from bs4.element import NavigableString
-from markdownify import MarkdownConverter
+from bs4 import Tag
+from jinja2 import Environment
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
-_MARKUP = re.compile(
-    r"[\\`*\[\]<{|~^$]|&(?=#|\w|$)|(?<![^\W_])_|_(?![^\W_])|!$|#(?=\s*$)|([=+])(?=\1)|(?<![\w:]):(?=[\w+-]+:)"
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Box,
+    Bullets,
+    CallSequence,
+    Citation,
+    Code,
+    Diagram,
+    Explanation,
+    FileLink,
+    Folded,
+    Heading,
+    Inline,
+    Page,
+    PageLink,
+    Paragraph,
+    Prose,
+    Sample,
+    Table,
 )
-_BLOCK_MARKUP = re.compile(r"^(\s*)([-+=#>:!?/]|\d+[.)](?=\s|$))")
-# Jinja, Liquid and snippets act even inside fences.
-_ACTS_IN_CODE = re.compile(r"\{[{%#]|-8<-")
-_BREAKS_SPAN = re.compile(r"`|\\$|\]:|<[!?]")
-# Python-Markdown without superfences reads a fence in a list or quote as running text.
-_BREAKS_NESTED_FENCE = re.compile(r"[<{`]|\][(:]")
-# Marks both ends of a code span, since two that touch would read as one.
-_EDGE = "\0"
-_NOTES = frozenset({"admonition", "repoplan-model"})
-_TITLES = frozenset({"admonition-title", "repoplan-model-mark"})
-_PLAINER = {"details": "div", "dd": "div", "tt": "code"}
+from mkdocs_repoplan.site.export.html import WORD_TAGS, HtmlConverter, split_inline
+from mkdocs_repoplan.site.export.syntax import (
+    MarkdownFile,
+    code_block,
+    code_span,
+    escape,
+    escape_line_start,
+    without_controls,
+)
+from mkdocs_repoplan.site.links import Links
+from mkdocs_repoplan.site.render import heading_anchors, relink
+
+_SPACES = re.compile(r"[\t \n]+")
 
 
-class _Tag(Tag):
-    def find_parent(self, name: Any = None, *values: Any, **named: Any) -> Any:
-        # Markdownify asks this of every tag, and the general search is much slower.
-        if isinstance(name, str) and not values and not named:
-            return next((parent for parent in self.parents if parent.name == name), None)
-        return super().find_parent(name, *values, **named)
+@dataclass(frozen=True, slots=True)
+class _Link:
+    text: str
+    url: str | None
+    is_code: bool = False
 
 
-def parse(html: str) -> BeautifulSoup:
-    """Read HTML, without the characters that XML forbids and Markdown parsers keep for themselves."""
-    return BeautifulSoup(_CONTROL.sub("", html), "html.parser", element_classes={Tag: _Tag})
+@dataclass(frozen=True, slots=True)
+class _Bold:
+    text: str
 
 
-def from_html(html: str) -> str:
-    """Convert sanitised HTML."""
-    return to_markdown(parse(html))
+_Span = Code | _Link | _Bold | Tag
+"""A part of a line that has markup of its own. A `Tag` is from the authors' text."""
+_Parts = Iterable[Inline | _Link | _Bold]
 
 
-def to_markdown(soup: BeautifulSoup) -> str:
-    """Convert parsed HTML, which is changed on the way."""
-    # One walk, since selectors would take a third of the conversion's time.
-    for tag in soup.find_all():
-        classes = tag.get_attribute_list("class")
-        if tag.name == "div" and not _NOTES.isdisjoint(classes):
-            tag.name = "blockquote"
-        elif tag.name in ("summary", "dt") or not _TITLES.isdisjoint(classes):
-            for bold in tag.find_all(("strong", "b")):
-                bold.unwrap()
-            tag.wrap(soup.new_tag("p"))
-            tag.name = "strong"
-        else:
-            tag.name = _PLAINER.get(tag.name, tag.name)
-    soup.smooth()
-    converter = _Converter()
-    text = converter.convert_soup(soup).replace(_EDGE * 2, "<!-- -->").replace(_EDGE, "")
-    addresses = "".join(f"[{number}]: {url}\n" for url, number in converter.addresses.items())
-    return f"{text}\n\n{addresses}" if addresses else f"{text}\n"
+class MarkdownWriter:
+    """Writes one Markdown file: a page, or the list of pages.
+
+    A diagram is written as the list of its arrows. A subclass can add a picture in `diagram_image`.
+    """
+
+    def __init__(self, links: Links, templates: Environment, file: MarkdownFile | None = None) -> None:
+        self._links = links
+        self._labels: Any = templates.get_template("labels.jinja").module
+        self._file = file or MarkdownFile()
+        self._html = HtmlConverter(self._file)
+        self._anchors: set[str] = set()
+
+    def page(self, page: Page) -> str:
+        self._anchors = heading_anchors(page)
+        blocks = [self._heading(page.title, 1), self._line([page.purpose])]
+        for section in page.sections:
+            if section.heading:
+                blocks.append(self._block(section.heading))
+            blocks.extend(map(self._block, section.blocks))
+            if section.sources:
+                blocks.append(self._line([f"{self._labels.sources} ", *_comma_separated(section.sources)]))
+        return self._file.finish(_join_blocks(blocks))
+
+    def contents(self, pages: Sequence[Page], title: str = "") -> str:
+        """Write the nested list of pages. With a title it is a page itself, and tells their purposes."""
+
+        def entry(page: Page) -> str:
+            purpose = f": {page.purpose}" if title and page.purpose else ""
+            children = _list(entry(child) for child in pages if child.parent == page.slug)
+            return f"{self._line([PageLink(page.slug, page.title), purpose])}\n{children}"
+
+        heading = self._heading(title, 1) if title else ""
+        entries = _list(entry(page) for page in pages if not page.parent)
+        return self._file.finish(_join_blocks([heading, entries]))
+
+    def diagram_image(self, diagram: Diagram | CallSequence) -> str | None:
+        """Return the URL of a picture of the diagram, if there is one."""
+        return None
+
+    def _block(self, block: Block, *, is_folded: bool = False) -> str:
+        match block:
+            case Heading() if is_folded:
+                # What is folded away on the site stays out of the table of contents here too.
+                return self._line([_Bold(block.text)])
+            case Heading():
+                return self._heading(block.text, block.level)
+            case Paragraph():
+                return self._line(block.line)
+            case Prose():
+                return self._html.blocks(relink(block, self._links, self._anchors))
+            case Sample():
+                return code_block(without_controls(block.code), block.language)
+            case Bullets():
+                return _list(map(self._line, block.items), numbered=block.numbered)
+            case Table():
+                return self._table(block)
+            case Folded():
+                summary = self._line([_Bold(block.summary)])
+                return _join_blocks([summary, *(self._block(each, is_folded=True) for each in block.blocks)])
+            case Explanation():
+                return self._explanation(block)
+            case Diagram() | CallSequence():
+                return self._diagram(block)
+            case _:
+                assert_never(block)
+
+    def _heading(self, text: str, level: int) -> str:
+        return f"{'#' * min(level, 6)} {_escape_text(text).strip()}"
+
+    def _table(self, table: Table) -> str:
+        def row(cells: Iterable[_Parts]) -> str:
+            texts = [self._line(cell, in_table=True).replace("\n", " ") for cell in cells]
+            return f"| {' | '.join(texts)} |"
+
+        titles = row([title] for title in table.titles)
+        rule = f"| {' | '.join('---' for _ in table.titles)} |"
+        return "\n".join([titles, rule, *map(row, table.rows)])
+
+    def _explanation(self, explanation: Explanation) -> str:
+        """Write a model's statements as a quote, under a mark that says who wrote them."""
+        labels = self._labels
+        mark = f"{labels.model}. {labels.stale}" if explanation.stale else labels.model
+        paragraphs = [self._line([_Bold(mark)])]
+        for statement in explanation.statements:
+            sources = _comma_separated(statement.sources) or [labels.cited_code_gone]
+            paragraphs.append(self._line([*statement.line, " ", *sources]))
+        return "\n".join(f"> {line}" if line else ">" for line in _join_blocks(paragraphs).split("\n"))
+
+    def _diagram(self, diagram: Diagram | CallSequence) -> str:
+        """Write a caption, a picture if there is one, and a list. Links do not work inside a picture."""
+        caption = self._line([_Bold(diagram.title), " ", diagram.omitted])
+        url = self.diagram_image(diagram)
+        image = self._file.image(diagram.title, url) if url else ""
+        boxes = {box.key: self._box_link(box) for box in diagram.boxes}
+        lines: list[_Parts] = []
+        for arrow in diagram.arrows:
+            verb = self._labels.verbs[arrow.stroke]
+            detail = f" ({arrow.label})" if arrow.label and arrow.label != verb else ""
+            proof = _Link(arrow.proof.place, self._links.citation(arrow.proof))
+            lines.append([boxes[arrow.source], f" {verb} ", boxes[arrow.target], f"{detail}, ", proof])
+        connected = {key for arrow in diagram.arrows for key in (arrow.source, arrow.target)}
+        lines.extend([link] for key, link in boxes.items() if key not in connected)
+        listed = _list(map(self._line, lines), numbered=isinstance(diagram, CallSequence))
+        return _join_blocks([caption, image, listed])
+
+    def _box_link(self, box: Box) -> _Link:
+        if isinstance(box.link, PageLink):
+            return _Link(box.label, self._links.page(box.link.slug))
+        return _Link(box.label, self._links.citation(box.link))
+
+    def _line(self, parts: _Parts, *, in_table: bool = False) -> str:
+        """Write running text. How a character is escaped depends on its neighbours, and on its place."""
+        written = []
+        may_open_line = not in_table
+        text_before = ""
+        for part in _join_texts(self._resolve(parts)):
+            if isinstance(part, str):
+                text = _escape_text(part)
+                written.append(escape_line_start(text) if may_open_line else text)
+                text_before = part
+                continue
+            markdown = self._span(part, in_table, text_before)
+            written.append(markdown)
+            if markdown.strip():
+                # One of the authors' other tags may end the line, as `<br>` does.
+                may_open_line = not in_table and isinstance(part, Tag) and part.name not in WORD_TAGS
+            text_before = part.text
+        return "".join(written).strip()
+
+    def _resolve(self, parts: _Parts) -> Iterator[str | _Span]:
+        """Give each link its URL, and split the authors' HTML into text and tags."""
+        for part in parts:
+            match part:
+                case Citation():
+                    yield _Link(
+                        part.label or part.place, self._links.citation(part), is_code=bool(part.label)
+                    )
+                case PageLink():
+                    yield _Link(part.text, self._links.page(part.slug))
+                case FileLink():
+                    yield _Link(part.text, self._links.file(part.path))
+                case Prose():
+                    yield from split_inline(relink(part, self._links, self._anchors))
+                case _:
+                    yield part
+
+    def _span(self, span: _Span, in_table: bool, text_before: str) -> str:
+        match span:
+            case Code():
+                return code_span(without_controls(span.text), in_table=in_table, text_before=text_before)
+            case _Link(is_code=True):
+                return self._file.link(self._span(Code(span.text), in_table, text_before), span.url)
+            case _Link():
+                return self._file.link(_escape_text(span.text), span.url)
+            case _Bold():
+                text = self._line([span.text])
+                return f"**{text}**" if text else ""
+            case _:
+                return self._html.inline(span, in_table=in_table, text_before=text_before)
 
 
-def escape(text: str) -> str:
-    """Spell text so that it stays text within a line."""
-    # Python-Markdown takes a backslash before few characters, and Jinja before none.
-    return _MARKUP.sub(lambda found: f"\\{found[0]}" if found[0] in "\\`*_#!" else _entity(found[0]), text)
+def _escape_text(text: str) -> str:
+    return escape(_SPACES.sub(" ", without_controls(text)))
 
 
-def _entity(character: str) -> str:
-    return {"<": "&lt;", "&": "&amp;"}.get(character, f"&#{ord(character)};")
+def _join_texts(parts: Iterable[str | _Span]) -> Iterator[str | _Span]:
+    """Join neighbouring strings, since markup such as `==` may lie across two of them."""
+    text = ""
+    for part in parts:
+        if isinstance(part, str):
+            text += part
+            continue
+        if text:
+            yield text
+        text = ""
+        yield part
+    if text:
+        yield text
 
 
-def _inert(code: str) -> str:
-    """Return code as HTML, for where no Markdown can hold it safely."""
-    return f"<code>{_MARKUP.sub(lambda found: _entity(found[0]), code)}</code>"
+def _join_blocks(blocks: Iterable[str]) -> str:
+    return "\n\n".join(block for block in blocks if block)
 
 
-def _target(url: object) -> str:
-    return quote(str(url), safe="/:?#@&=+,;%")
+def _comma_separated(citations: Sequence[Citation]) -> list[str | Citation]:
+    return [part for citation in citations for part in (", ", citation)][1:]
 
 
-class _Converter(MarkdownConverter):
-    def __init__(self) -> None:
-        super().__init__(heading_style="atx", bullets="-", wrap=True, wrap_width=None)
-        self.addresses: dict[str, int] = {}
-        """Web addresses are long, so they are numbered and stand at the end."""
-
-    def escape(self, text: str, parent_tags: set[str]) -> str:
-        return escape(text)
-
-    def process_text(self, el: NavigableString, parent_tags: Any = None) -> str:
-        text: str = super().process_text(el, parent_tags)  # type: ignore[misc]
-        before = el.previous_sibling
-        follows_words = isinstance(before, Tag) and before.name in ("a", "code", "strong", "em")
-        if follows_words or not parent_tags.isdisjoint({"_noformat", "_inline", "a"}):
-            return text
-        return _BLOCK_MARKUP.sub(lambda found: found[1] + found[2][:-1] + _entity(found[2][-1]), text)
-
-    def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        label = " ".join(text.split())
-        if "_noformat" in parent_tags or not label or not el.get("href"):
-            return text
-        url = _target(el["href"])
-        target = (
-            f"[{self.addresses.setdefault(url, len(self.addresses) + 1)}]" if "://" in url else f"({url})"
-        )
-        return f"{' ' * text[0].isspace()}[{label}]{target}{' ' * text[-1].isspace()}"
-
-    def convert_img(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        return f"![{escape(' '.join(str(el.get('alt', '')).split()))}]({_target(el.get('src', ''))})"
-
-    def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        code = " ".join(el.get_text().split())
-        if "_noformat" in parent_tags or not code:
-            return " " * bool(text)
-        # In a table, GitHub wants a backslash before a bar, and Python-Markdown would show it.
-        splits_cell = "|" in code and "table" in parent_tags
-        # GitHub would take the opening backtick for a part of the address.
-        ends_address = "<" in code and re.search(r"(www\.|://)\S*$", str(el.find_previous(string=True)))
-        if splits_cell or ends_address or _ACTS_IN_CODE.search(code) or _BREAKS_SPAN.search(code):
-            return _inert(code)
-        return f"{_EDGE}`{code}`{_EDGE}"
-
-    convert_kbd = convert_samp = convert_code
-
-    def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if not parent_tags.isdisjoint({"_inline", "a", "strong", "b", "em", "i", "del", "s"}):
-            return f" {self.convert_code(el, text, parent_tags)} "
-        code = el.get_text().strip("\n")
-        is_nested = not parent_tags.isdisjoint({"li", "blockquote"})
-        if _ACTS_IN_CODE.search(code) or (is_nested and _BREAKS_NESTED_FENCE.search(code)):
-            html = _inert(code).replace("\n", "&#10;" if is_nested else "\n")
-            return f"\n\n<pre>{html}</pre>\n\n"
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-        language = re.fullmatch(r"[\w+#.-]+", str((el.parent or el).get("data-language", "")))
-        # Hosts would draw these, not show them.
-        name = language[0] if language and language[0].lower() not in ("mermaid", "math") else ""
-        return f"\n\n{fence}{name}\n{code}\n{fence}\n\n"
-
-    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        # Python-Markdown wants four spaces, and a blank line after an item of several blocks.
-        padding = " " if el.parent and el.parent.name == "ol" else "  "
-        text = re.sub(r"\n(?=.)", f"\n{padding}", text.strip())
-        item: str = super().convert_li(el, text, parent_tags)  # type: ignore[misc]
-        return item + "\n" * ("\n\n" in text)
+def _list(items: Iterable[str], *, numbered: bool = False) -> str:
+    """Write a list of items that are Markdown already. Python-Markdown wants four spaces for nesting."""
+    lines = []
+    for number, item in enumerate(items, 1):
+        if text := textwrap.indent(item, "    ", lambda line: line != "\n").strip():
+            lines.append(f"{number}. {text}" if numbered else f"- {text}")
+    return "\n".join(lines)

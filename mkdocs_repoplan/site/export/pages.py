@@ -1,24 +1,25 @@
-"""Gives the Markdown of pages, and the content of the files that it refers to. Nothing here writes."""
+"""Makes the files of an export in memory: the pages, and the pictures and source text that they link to."""
 
 import hashlib
+import html
 import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bs4 import Tag
 from jinja2 import Environment
 from markupsafe import Markup
 
 from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.pages.citations import verify_pages
 from mkdocs_repoplan.pages.filenames import portable
-from mkdocs_repoplan.pages.model import CallSequence, Citation, Diagram, Page, Sample
+from mkdocs_repoplan.pages.model import CallSequence, Diagram, Page
 from mkdocs_repoplan.repo.forge import Forge
 from mkdocs_repoplan.repo.model import Inventory, source_lines
 from mkdocs_repoplan.site.assets import pictures
-from mkdocs_repoplan.site.export.markdown import parse, to_markdown
+from mkdocs_repoplan.site.diagrams import lay_out
+from mkdocs_repoplan.site.export.markdown import MarkdownWriter
+from mkdocs_repoplan.site.export.syntax import without_controls
 from mkdocs_repoplan.site.links import Links, Site, image_url, source_url
-from mkdocs_repoplan.site.render import Draft
 from mkdocs_repoplan.site.templates import environment
 from mkdocs_repoplan.site.withholding import without_source
 
@@ -26,49 +27,8 @@ from mkdocs_repoplan.site.withholding import without_source
 _FRONT_PAGES = ("index", "readme", "home")
 
 
-@dataclass(frozen=True)
-class _FlatLinks(Links):
-    def image(self, path: str) -> str | None:
-        if path not in self.site.inventory.images:
-            return None
-        self.site.images.add(path)
-        return _image_name(path)
-
-    def _source(self, path: str, fragment: str = "", line: int = 1) -> str:
-        if not self.site.publish_source:
-            return ""
-        self.site.sources.add(path)
-        return _source_name(path) + fragment
-
-
-class _PlainDraft(Draft):
-    def html(self, value: object) -> Markup:
-        # Citations are most of a page, and what previews need of them is slow to write and to parse.
-        if isinstance(value, Citation):
-            link = '<a href="{}"><code>{}</code></a>' if value.label else '<a href="{}">{}</a>'
-            return Markup(link).format(self.links.citation(value), value.label or value.place)
-        return super().html(value)
-
-    def sample(self, sample: Sample) -> Markup:
-        return Markup('<div data-language="{}"><pre>{}</pre></div>').format(sample.language, sample.code)
-
-
-def plain_html(page: Page, links: Links, templates: Environment) -> str:
-    """Return a page as HTML that needs no file beside it. Diagrams are lists, and are not laid out."""
-
-    class Undrawn(_PlainDraft):
-        def html(self, value: object) -> Markup:
-            if not isinstance(value, Diagram | CallSequence):
-                return super().html(value)
-            values = {"node": value, "draft": self, "is_sequence": isinstance(value, CallSequence)}
-            return Markup(templates.get_template("export/undrawn.html.jinja").render(values))
-
-    draft = Undrawn(templates.get_template("blocks.html.jinja").module, links, page)
-    return templates.get_template("export/page.html.jinja").render(page=page, draft=draft)
-
-
 class Export:
-    """A wiki as Markdown files that stand side by side."""
+    """A wiki as Markdown files that stand side by side, with the folders images/ and source/."""
 
     def __init__(
         self,
@@ -81,60 +41,101 @@ class Export:
     ) -> None:
         self._pages = {page.slug: page for page in pages}
         self._github_wiki = github_wiki
-        urls = {slug: _stem(slug) + ("" if github_wiki else ".md") for slug in self._pages}
-        documents = {page.document: urls[page.slug] for page in pages if page.document}
-        self._links = _FlatLinks(Site(inventory, forge, urls, documents, publish_source), "")
-        self._template = environment(None).get_template
+        suffix = "" if github_wiki else ".md"
+        self._site = flat_site(pages, inventory, forge, publish_source=publish_source, suffix=suffix)
+        self._links = FlatLinks(self._site, "")
+        self._templates = environment(None)
         self._diagrams: dict[str, str] = {}
 
     def markdown(self, slug: str) -> str:
         """Return one page, once its citations are verified."""
-        page, site = self._pages[slug], self._links.site
-        if not site.publish_source:
-            page = without_source(page, site.inventory)
-        if problems := verify_pages([page], site.inventory):
-            raise RepositoryError(f"{problems[0]} If a file was changing, try again.")
-        draft = _PlainDraft(self._template("blocks.html.jinja").module, self._links, page)
-        soup = parse(self._template("export/page.html.jinja").render(page=page, draft=draft))
-        for figure in soup.select("figure.repoplan-diagram"):
-            figure.replace_with(parse(self._diagram(figure, slug)))
-        return to_markdown(soup)
-
-    def contents(self, title: str = "") -> str:
-        """Return the nested list of pages. With a title it is a page itself, and tells their purposes."""
-        template = self._template("export/contents.html.jinja")
-        return to_markdown(parse(template.render(title=title, pages=self._pages.values(), links=self._links)))
+        page = self._pages[slug]
+        if not self._site.publish_source:
+            page = without_source(page, self._site.inventory)
+        require_citations(page, self._site.inventory)
+        writer = _IllustratedWriter(self._links, self._templates, slug)
+        text = writer.page(page)
+        self._diagrams |= writer.images
+        return text
 
     def files(self, title: str) -> dict[str, bytes]:
-        """Return the whole export by path."""
-        site = self._links.site
+        """Return the whole export by path. `title` heads its front page."""
         texts = {f"{_stem(slug)}.md": self.markdown(slug) for slug in self._pages}
         if self._github_wiki:
-            texts |= {"Home.md": self.contents(title), "_Sidebar.md": self.contents()}
+            texts |= {"Home.md": self._contents(title), "_Sidebar.md": self._contents()}
         else:
-            texts["README.md"] = self.contents(title)
+            texts["README.md"] = self._contents(title)
+        # Writing the pages has shown which diagrams, sources and pictures are needed.
         texts |= self._diagrams
-        for path in site.sources:
-            texts[_source_name(path)] = "".join(f"{line}\n" for line in source_lines(site.inventory, path))
+        for path in self._site.sources:
+            lines = source_lines(self._site.inventory, path)
+            texts[_source_name(path)] = "".join(f"{line}\n" for line in lines)
         files = {name: text.encode(errors="replace") for name, text in texts.items()}
-        return files | {_image_name(path): content for path, content in pictures(site)}
+        return files | {_image_name(path): content for path, content in pictures(self._site)}
 
-    def _diagram(self, figure: Tag, slug: str) -> str:
-        """Keep a figure's drawing as a file, and return the HTML that stands in for the figure."""
-        [drawing], [text], [caption] = map(
-            figure.select, ("svg", "details > :is(ul, ol)", "figcaption > span")
-        )
-        for link in drawing.select("a"):
-            link.unwrap()
-        svg = self._template("export/diagram.svg.jinja").render(figure=figure, drawing=drawing)
-        name = f"images/{slug}-{hashlib.sha256(svg.encode()).hexdigest()[:8]}.svg"
-        self._diagrams[name] = svg
-        template = self._template("export/figure.html.jinja")
-        return template.render(name=name, title=drawing["aria-label"], caption=str(caption), text=str(text))
+    def _contents(self, title: str = "") -> str:
+        return MarkdownWriter(self._links, self._templates).contents(list(self._pages.values()), title)
+
+
+@dataclass(frozen=True)
+class FlatLinks(Links):
+    """The links of an export, where all pages lie in one folder and source files are plain text."""
+
+    def image(self, path: str) -> str | None:
+        return _image_name(path) if super().image(path) else None
+
+    def _source(self, path: str, fragment: str = "", line: int = 1) -> str:
+        if not self.site.publish_source:
+            return ""
+        self.site.sources.add(path)
+        return _source_name(path) + fragment
+
+
+def flat_site(
+    pages: Sequence[Page],
+    inventory: Inventory,
+    forge: Forge | None,
+    *,
+    publish_source: bool = True,
+    suffix: str = ".md",
+) -> Site:
+    """Return where the pages of an export are. `suffix` ends each link to a page."""
+    urls = {page.slug: _stem(page.slug) + suffix for page in pages}
+    documents = {page.document: urls[page.slug] for page in pages if page.document}
+    return Site(inventory, forge, urls, documents, publish_source)
+
+
+def require_citations(page: Page, inventory: Inventory) -> None:
+    """Raise an error if one of the page's citations does not hold."""
+    if problems := verify_pages([page], inventory):
+        raise RepositoryError(f"{problems[0]} If a file was changing, try again.")
+
+
+class _IllustratedWriter(MarkdownWriter):
+    """Writes a page, and draws each of its diagrams as an SVG file."""
+
+    def __init__(self, links: Links, templates: Environment, slug: str) -> None:
+        super().__init__(links, templates)
+        self._svg_template = templates.get_template("export/diagram.svg.jinja")
+        self._slug = slug
+        self.images: dict[str, str] = {}
+        """The text of each SVG file, by its path in the export."""
+
+    def diagram_image(self, diagram: Diagram | CallSequence) -> str:
+        svg = self._svg_template.render(node=diagram, drawing=lay_out(diagram), xml_text=_xml_text)
+        svg = without_controls(svg)
+        name = f"images/{self._slug}-{hashlib.sha256(svg.encode()).hexdigest()[:8]}.svg"
+        self.images[name] = svg
+        return name
+
+
+def _xml_text(text: str) -> Markup:
+    """Escape the text of an element, in which quotes may stay as they are."""
+    return Markup(html.escape(text, quote=False))
 
 
 def _stem(slug: str) -> str:
-    return portable(slug + "_" * (slug in _FRONT_PAGES))
+    return portable(f"{slug}_" if slug in _FRONT_PAGES else slug)
 
 
 def _source_name(path: str) -> str:

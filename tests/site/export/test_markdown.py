@@ -8,7 +8,24 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from mkdocs_repoplan.site.export.markdown import parse, to_markdown
+from mkdocs_repoplan.pages.model import (
+    Bullets,
+    Code,
+    Folded,
+    Heading,
+    Page,
+    PageLink,
+    Paragraph,
+    Prose,
+    Sample,
+    Section,
+    Table,
+)
+from mkdocs_repoplan.site.export.html import HtmlConverter
+from mkdocs_repoplan.site.export.markdown import MarkdownWriter
+from mkdocs_repoplan.site.export.syntax import MarkdownFile
+from mkdocs_repoplan.site.links import Links, Site
+from mkdocs_repoplan.site.templates import environment
 
 PLAIN = ["tables", "fenced_code"]
 PYMDOWNX = "arithmatex betterem caret details emoji inlinehilite keys mark snippets superfences tilde"
@@ -44,8 +61,21 @@ PLACES = [
 ]
 
 
+def parse(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def to_markdown(html):
+    file = MarkdownFile()
+    return file.finish(HtmlConverter(file).blocks(html))
+
+
+def read_markdown(text, reader):
+    return parse(READERS[reader](jinja2.Template(text).render()))
+
+
 def read(html, reader):
-    return BeautifulSoup(READERS[reader](jinja2.Template(to_markdown(parse(html))).render()), "html.parser")
+    return read_markdown(to_markdown(html), reader)
 
 
 def outline(soup):
@@ -62,7 +92,31 @@ def test_text_stays_text(place, reader):
         assert not shown.select("script, img, i, [onclick], [href^=javascript]")
         # Without superfences, a fence in a list or quote loses its layout.
         if not (reader == "plain" and "</pre></" in place):
-            assert outline(shown) == outline(parse(html)), to_markdown(parse(html))
+            assert outline(shown) == outline(parse(html)), to_markdown(html)
+
+
+def records_and_their_html(text):
+    shown, link = escape(text), PageLink("a", text)
+    yield Heading(text), f"<h2>{shown}</h2>"
+    yield Paragraph(tuple(text)), shown
+    yield Paragraph((Code(""), text, Code(text), Code(text))), shown * 3
+    yield Paragraph((text, link, text)), f"{shown}<a>{shown}</a>{shown}"
+    yield Paragraph((Prose(f"{shown}<br>", "a.md"), text)), f"{shown}<br>{shown}"
+    yield Bullets(((text,), (link,))), f"<ul><li>{shown}</li><li><a>{shown}</a></li></ul>"
+    yield Sample(text), shown
+    yield Folded("a", (Paragraph((text,)),)), f"<strong>a</strong>{shown}"
+    head, body = f"<thead><tr><th>{shown}</th></tr></thead>", f"<tbody><tr><td>{shown * 2}</td></tr></tbody>"
+    yield Table((text,), (((text, Code(text)),),)), f"<table>{head}{body}</table>"
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_the_text_of_records_stays_text(reader):
+    links, templates = Links(Site(None, None, {"a": "a.md"}), ""), environment(None)
+    for text in TEXTS:
+        for block, html in records_and_their_html(text):
+            page = Page("a", "A", "", None, (Section("about", None, (block,), ()),))
+            written = MarkdownWriter(links, templates).page(page)
+            assert outline(read_markdown(written, reader)) == outline(parse(f"<h1>A</h1>{html}")), written
 
 
 @pytest.mark.parametrize("reader", READERS)
@@ -74,10 +128,10 @@ def test_lists_keep_their_nesting(reader):
 def test_ordinary_text_is_readable_raw():
     html = '<p>Call <a href="https://a.org/b"><code>send_all</code></a>: a_b (C).</p>'
     html += '<div data-language="md"><pre>```</pre></div>'
-    assert to_markdown(parse(html)) == (
+    assert to_markdown(html) == (
         "Call [`send_all`][1]: a_b (C).\n\n````md\n```\n````\n\n[1]: https://a.org/b\n"
     )
 
 
 def test_code_that_touches_a_bare_address_is_no_span():
-    assert to_markdown(parse("<p>www.a.org/<code>&lt;b></code></p>")) == "www.a.org/<code>&lt;b></code>\n"
+    assert to_markdown("<p>www.a.org/<code>&lt;b></code></p>") == "www.a.org/<code>&lt;b></code>\n"
