@@ -25,7 +25,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_repoplan.changes.locating import Confidence, locate
+from mkdocs_repoplan.changes.localization import Confidence, locate
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.repo.inventory import take_inventory

@@ -19,7 +19,7 @@ from mkdocs_repoplan import sphinx
 from mkdocs_repoplan.changes.applying.journal import Outcome
 from mkdocs_repoplan.changes.applying.report import Status
 from mkdocs_repoplan.changes.impact.model import ChangeKind, Level
-from mkdocs_repoplan.changes.locating import Confidence
+from mkdocs_repoplan.changes.localization import Confidence
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.config import LlmSettings, PageSetting, Settings
 from mkdocs_repoplan.graph.model import Relation

@@ -13,9 +13,9 @@ from functools import cache, lru_cache
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import is_declaration, outermost
+from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path, split_words
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_backstage, is_failure, split_words
 from mkdocs_repoplan.graph.queries import is_constructor
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import source_lines
@@ -79,11 +79,11 @@ class CallSteps:
     def _gain(self, here: Symbol, edge: Edge) -> float:
         there = self._graph.symbols[edge.target]
         if not _is_run(there) or is_constructor(self._graph, there):
-            return MINOR if there.kind in CLASSES and not is_failure(there) else -2
+            return MINOR if there.kind in CLASSES and not is_error_like(there) else -2
         gain = self.by_name(there.name) + math.log(min(max(self._behind(there.id, 2), 8), 300) / 35) / 4
         gain -= math.log(max(self._users(there.id) / 2, 1)) / 4
         gain -= 0.5 * (
-            is_backstage(there.path) or (length(there) < _SHORT and there.name[:3].lower() == "get")
+            is_utility_path(there.path) or (length(there) < _SHORT and there.name[:3].lower() == "get")
         )
         gain += 0.3 * (self.by_name(there.name) >= 0 and not words(here.name).isdisjoint(words(there.name)))
         # Of a runner and the function that is handed to it, the latter is the particular work.

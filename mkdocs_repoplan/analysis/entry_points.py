@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from mkdocs_repoplan.analysis.examples import Example, scripts_run_by
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import members_of, short_name
+from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_utility_path
 from mkdocs_repoplan.graph.model import Graph, Symbol
-from mkdocs_repoplan.graph.naming import MAINS, is_backstage
 from mkdocs_repoplan.graph.queries import is_constructor
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
@@ -66,7 +66,7 @@ def _served(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
     for path in (file.path for file in inputs.inventory.with_role(Role.SOURCE)):
         for symbol in graph.defined_in(path):
             is_served = _SERVING_NAME.fullmatch(symbol.name) and _SERVED.search(symbol.signature)
-            if is_served and not is_backstage(path):
+            if is_served and not is_utility_path(path):
                 odds = 5 if _FRONT.search(symbol.qualname) else 3
                 yield EntryPoint(
                     symbol, "serving a request", "is what a web server calls for each request", odds
@@ -86,8 +86,8 @@ def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[Entry
     for path in scripts_run_by(_readme(inputs), inputs.inventory):
         if script := graph.symbols.get(path):
             yield EntryPoint(script, f"running {path}", "is a script that the README runs", 2)
-    for main in (graph.symbols[id] for id in scores if id.endswith(MAINS)):
-        if main.name in MAINS and not (_ASIDE.search(main.path) or is_backstage(main.path)):
+    for main in (graph.symbols[id] for id in scores if id.endswith(MAIN_NAMES)):
+        if main.name in MAIN_NAMES and not (_ASIDE.search(main.path) or is_utility_path(main.path)):
             yield EntryPoint(main, f"from {main.path}", "starts a program", odds)
 
 

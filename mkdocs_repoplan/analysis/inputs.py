@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mkdocs_repoplan.graph.importance import Importance, rank
+from mkdocs_repoplan.graph.importance import Importance, rank_symbols
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.markup import Document, read_document
 from mkdocs_repoplan.repo.model import Inventory, Topic
@@ -20,7 +20,7 @@ class AnalysisInputs:
 
     @cached_property
     def importance(self) -> Importance:
-        return rank(self.graph, self.inventory)
+        return rank_symbols(self.graph, self.inventory)
 
     @cached_property
     def readme(self) -> Document | None:

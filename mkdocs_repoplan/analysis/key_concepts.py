@@ -14,8 +14,8 @@ from functools import cache
 
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.symbols import members_of, outermost
+from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_backstage, is_failure
 from mkdocs_repoplan.graph.queries import ancestors, descendants
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
@@ -79,8 +79,10 @@ def find_key_concepts(
         return symbol in shown or symbol is heart or is_busy or importance.named.get(symbol.id, 0) >= 1
 
     def is_proper(symbol: Symbol) -> bool:
-        if is_backstage(symbol.path):
-            return importance.named.get(symbol.id, 0) >= _WELL_KNOWN and not is_backstage(f"{symbol.name}.")
+        if is_utility_path(symbol.path):
+            return importance.named.get(symbol.id, 0) >= _WELL_KNOWN and not is_utility_path(
+                f"{symbol.name}."
+            )
         if symbol.kind is Kind.VARIABLE and not graph.members(symbol.id):
             # A script's own variables share their plain names with many words of the manual.
             users = (
@@ -93,7 +95,7 @@ def find_key_concepts(
         head, *kin = family
         return (score(head) + sum(map(score, kin[:2])) / 10) * (1 if is_taught(head) else 0.85)
 
-    candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not is_failure(s)]
+    candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not is_error_like(s)]
     candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
     families = sorted(_families(candidates, analysis), key=worth_of, reverse=True)
     # A small project has few ideas, and its helpers must not fill the table.

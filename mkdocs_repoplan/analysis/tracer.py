@@ -15,9 +15,9 @@ from mkdocs_repoplan.analysis.call_steps import MINOR, CallSteps, length, words
 from mkdocs_repoplan.analysis.entry_points import EntryPoint
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import outermost
-from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
+from mkdocs_repoplan.graph.edge_path import NO_EDGES, EdgePath
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.queries import routes_from
+from mkdocs_repoplan.graph.queries import reachable_from
 from mkdocs_repoplan.languages.kinds import Kind
 
 MAX_STEPS = 10
@@ -110,14 +110,14 @@ class Tracer:
         return found
 
     @cached_property
-    def routes(self) -> dict[str, Chain]:
+    def routes(self) -> dict[str, EdgePath]:
         """A shortest route to each symbol that an entry point can reach, from a main flow's if possible."""
         main = [flow.entry.symbol.id for flow in self.flows]
-        found: dict[str, Chain] = {}
+        found: dict[str, EdgePath] = {}
         for starts in (main, [entry.symbol.id for entry in self.entries]):
             # A route counts only if all of it is ranked code. Each extends one that was judged before it.
             ranked = {NO_EDGES}
-            for route in islice(routes_from(self._inputs.graph, *starts), _MAX_ROUTES):
+            for route in islice(reachable_from(self._inputs.graph, *starts), _MAX_ROUTES):
                 if route.edges:
                     before, last = route.edges.split()
                     if before not in ranked or destination(last) not in self._scores:

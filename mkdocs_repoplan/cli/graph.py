@@ -24,11 +24,11 @@ def command(config_file: Path | None, as_json: bool) -> None:
 
 
 def _print_digest(run: Run) -> None:
-    from mkdocs_repoplan.graph.importance import rank
+    from mkdocs_repoplan.graph.importance import rank_symbols
     from mkdocs_repoplan.planning.digest import own_digest
 
     graph = run.graph
-    digest = own_digest(graph, run.inventory, rank(graph, run.inventory))
+    digest = own_digest(graph, run.inventory, rank_symbols(graph, run.inventory))
     relations = Counter(edge.relation if edge.certain else "guessed" for edge in graph.edges)
     files = sum(id == symbol.path for id, symbol in graph.symbols.items())
     click.echo(f"{count(files, 'file')} with {count(len(graph.symbols) - files, 'definition')}.")

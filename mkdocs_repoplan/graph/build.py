@@ -13,13 +13,13 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from mkdocs_repoplan.graph import store, workers
-from mkdocs_repoplan.graph.index import Index
-from mkdocs_repoplan.graph.linking import Links, link
-from mkdocs_repoplan.graph.memory import name_set
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
-from mkdocs_repoplan.graph.resolver import Resolver
+from mkdocs_repoplan.graph.resolution.answers import name_set
+from mkdocs_repoplan.graph.resolution.index import Index
+from mkdocs_repoplan.graph.resolution.linker import FileLinks, link
+from mkdocs_repoplan.graph.resolution.resolver import Resolver
+from mkdocs_repoplan.graph.resolution.structural import implementations
 from mkdocs_repoplan.graph.store import PackedFacts, Snapshot
-from mkdocs_repoplan.graph.structural import implementations
 from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
 from mkdocs_repoplan.languages.kinds import Kind
@@ -154,7 +154,7 @@ def _layout(inventory: Inventory, outlines: Mapping[str, Outline]) -> str:
 
 def _kept_links(
     earlier: Snapshot, keys: Mapping[str, str], facts: Mapping[str, PackedFacts]
-) -> dict[str, Links]:
+) -> dict[str, FileLinks]:
     """Return the links of the unchanged files that looked up no name whose meaning may have changed."""
     edited = {path for path, key in keys.items() if earlier.keys[path] != key}
     changed = 0
@@ -186,7 +186,10 @@ def _meanings(interface: Interface) -> dict[str, list[object]]:
 
 
 def _assemble(
-    inventory: Inventory, outlines: Mapping[str, Outline], links: Mapping[str, Links], implicit: list[Edge]
+    inventory: Inventory,
+    outlines: Mapping[str, Outline],
+    links: Mapping[str, FileLinks],
+    implicit: list[Edge],
 ) -> Graph:
     symbols: dict[str, Symbol] = {}
     edges: list[Edge] = []

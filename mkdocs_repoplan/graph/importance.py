@@ -12,10 +12,16 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 
+from mkdocs_repoplan.graph.conventions import (
+    MAIN_NAMES,
+    is_entry_file,
+    is_error_like,
+    is_memory_helper,
+    is_utility_path,
+)
 from mkdocs_repoplan.graph.mentions import mentions, project_names
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
-from mkdocs_repoplan.graph.naming import MAINS, is_backstage, is_door, is_failure, is_plumbing
-from mkdocs_repoplan.graph.queries import is_test_code, routes_from, without_tests
+from mkdocs_repoplan.graph.queries import is_test_code, reachable_from, without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Inventory, Role
 
@@ -41,7 +47,7 @@ class Importance:
         return sorted(symbols, key=lambda symbol: (-self.scores.get(symbol.id, 0), symbol.id))
 
 
-def rank(graph: Graph, inventory: Inventory) -> Importance:
+def rank_symbols(graph: Graph, inventory: Inventory) -> Importance:
     """Weigh every definition. A class gathers the weight of its members, and a file that of its concepts."""
     owners = _owners(graph, inventory)
     symbols = [graph.symbols[id] for id in owners]
@@ -75,7 +81,7 @@ def rank(graph: Graph, inventory: Inventory) -> Importance:
         best = max(signal.values(), default=0) or 1
         for id, value in signal.items():
             scores[id] += weight * math.sqrt(value / best)
-    backstage = {path for path in {symbol.path for symbol in symbols} if is_backstage(path)}
+    backstage = {path for path in {symbol.path for symbol in symbols} if is_utility_path(path)}
     for symbol in symbols:
         scores[symbol.id] *= _discount(symbol, symbol.public or symbol.id in on_main_path) * (
             0.6 if symbol.path in backstage else 1
@@ -174,7 +180,7 @@ def _exported(graph: Graph, symbols: list[Symbol]) -> dict[str, float]:
     offers = [
         (id, path)
         for path, names in graph.exports.items()
-        if is_door(path)
+        if is_entry_file(path)
         for id in names.values()
         if id in ranked
     ]
@@ -183,7 +189,9 @@ def _exported(graph: Graph, symbols: list[Symbol]) -> dict[str, float]:
     offers += [
         (s.id, s.path)
         for s in symbols
-        if s.public and s.parent == s.path and (is_door(s.path) or posixpath.splitext(s.path)[1] not in doors)
+        if s.public
+        and s.parent == s.path
+        and (is_entry_file(s.path) or posixpath.splitext(s.path)[1] not in doors)
     ]
     levels = {depth: level for level, depth in enumerate(sorted({path.count("/") for _, path in offers}), 1)}
     exported: dict[str, float] = {}
@@ -194,9 +202,9 @@ def _exported(graph: Graph, symbols: list[Symbol]) -> dict[str, float]:
 
 def _near_main(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str]) -> dict[str, float]:
     """Return how soon a program runs each definition. Of several programs, the one that runs most counts."""
-    mains = [s for s in symbols if s.name in MAINS and s.kind in CALLABLES]
-    outermost = sorted((s for s in mains if not is_backstage(s.path)), key=lambda s: s.path.count("/"))
-    programs = (list(islice(routes_from(graph, main.id), _MAX_ROUTES)) for main in outermost[:10])
+    mains = [s for s in symbols if s.name in MAIN_NAMES and s.kind in CALLABLES]
+    outermost = sorted((s for s in mains if not is_utility_path(s.path)), key=lambda s: s.path.count("/"))
+    programs = (list(islice(reachable_from(graph, main.id), _MAX_ROUTES)) for main in outermost[:10])
     routes = [route for route in max(programs, key=len, default=[]) if route.id in owners]
     if len({owners[route.id] for route in routes}) * 10 < min(len({*owners.values()}), _MAX_ROUTES):
         return {}  # A tool beside a library, not the project itself.
@@ -211,7 +219,9 @@ def _near_main(graph: Graph, symbols: list[Symbol], owners: Mapping[str, str]) -
 def names_its_file(symbol: Symbol) -> bool:
     """Say whether its authors called a file, or the folder of an entry file, after a definition."""
     *folders, name = symbol.path.split("/")
-    return _word(symbol.name) == _word(folders[-1] if folders and is_door(name) else name.partition(".")[0])
+    return _word(symbol.name) == _word(
+        folders[-1] if folders and is_entry_file(name) else name.partition(".")[0]
+    )
 
 
 def _word(name: str) -> str:
@@ -263,5 +273,5 @@ def _in_documents(
 
 
 def _discount(symbol: Symbol, is_visible: bool) -> float:
-    is_minor = is_failure(symbol) or is_plumbing(symbol)
+    is_minor = is_error_like(symbol) or is_memory_helper(symbol)
     return _BY_KIND.get(symbol.kind, 1) * (1 if is_visible else 0.7) * (0.55 if is_minor else 1)

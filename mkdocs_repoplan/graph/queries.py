@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
+from mkdocs_repoplan.graph.edge_path import NO_EDGES, EdgePath
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Inventory, Role
@@ -22,11 +22,11 @@ _TEST_BUILD = re.compile(r"\bcfg\((all\()?test\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class Reached:
     """A shortest way to a symbol. An edge keeps its own direction, whichever way it was followed."""
 
     id: str
-    edges: Chain = NO_EDGES
+    edges: EdgePath = NO_EDGES
 
 
 def callers(graph: Graph, id: str, visited_bases: set[str] | None = None) -> list[Edge]:
@@ -50,7 +50,9 @@ def virtual_calls(graph: Graph, method: str) -> list[Edge]:
     return [edge for edge in graph.incoming(method, Relation.CALLS) if not _is_super_call(graph, edge)]
 
 
-def unvisited_bases(graph: Graph, method: str, visited: set[str], start: Chain = NO_EDGES) -> list[Route]:
+def unvisited_bases(
+    graph: Graph, method: str, visited: set[str], start: EdgePath = NO_EDGES
+) -> list[Reached]:
     """Return the methods that a method overrides and that are not in `visited`, and add them to that.
 
     A search that reaches many overrides of one method passes the same set for each. It then looks at the
@@ -59,7 +61,7 @@ def unvisited_bases(graph: Graph, method: str, visited: set[str], start: Chain =
     if not graph.outgoing(method, Relation.OVERRIDES, Relation.INHERITS):
         return []  # As for most functions, which are spared the setting up of a search.
 
-    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
         return ((base, edge) for base, edge in _steps_up(graph, route) if base not in visited)
 
     bases = list(_spread([method], steps, start))[1:]
@@ -67,10 +69,10 @@ def unvisited_bases(graph: Graph, method: str, visited: set[str], start: Chain =
     return bases
 
 
-def classes_built_by(graph: Graph, constructor: Symbol, start: Chain = NO_EDGES) -> list[Route]:
+def classes_built_by(graph: Graph, constructor: Symbol, start: EdgePath = NO_EDGES) -> list[Reached]:
     """Return a constructor's class and the subclasses that inherit it. `start` leads to that class."""
 
-    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
         return ((cls, edge) for cls, edge in _steps_down(graph, route) if not _own_constructors(graph, cls))
 
     own_class, *subclasses = _spread([constructor.parent or constructor.id], steps, start)
@@ -92,7 +94,7 @@ def callees(graph: Graph, id: str) -> list[Edge]:
     return sorted(calls, key=lambda edge: (graph.symbols[edge.source].path, edge.line))
 
 
-def ancestors(graph: Graph, id: str, start: Chain = NO_EDGES) -> list[Route]:
+def ancestors(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached]:
     """Return a class's bases, or the methods that a method overrides, nearest first.
 
     The edges of each route continue `start`.
@@ -100,7 +102,7 @@ def ancestors(graph: Graph, id: str, start: Chain = NO_EDGES) -> list[Route]:
     return list(_with_ancestors(graph, id, start))[1:]
 
 
-def descendants(graph: Graph, id: str, start: Chain = NO_EDGES) -> list[Route]:
+def descendants(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached]:
     """Return a class's subclasses and implementations, or a method's overrides, nearest first.
 
     The edges of each route continue `start`.
@@ -108,26 +110,26 @@ def descendants(graph: Graph, id: str, start: Chain = NO_EDGES) -> list[Route]:
     return list(_spread([id], partial(_steps_down, graph), start))[1:]
 
 
-def _with_ancestors(graph: Graph, id: str, start: Chain = NO_EDGES) -> Iterator[Route]:
+def _with_ancestors(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> Iterator[Reached]:
     return _spread([id], partial(_steps_up, graph), start)
 
 
-def _steps_up(graph: Graph, route: Route) -> Iterator[tuple[str, Edge]]:
+def _steps_up(graph: Graph, route: Reached) -> Iterator[tuple[str, Edge]]:
     return ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.INHERITS, Relation.OVERRIDES))
 
 
-def _steps_down(graph: Graph, route: Route) -> Iterator[tuple[str, Edge]]:
+def _steps_down(graph: Graph, route: Reached) -> Iterator[tuple[str, Edge]]:
     return ((edge.source, edge) for edge in graph.incoming(route.id, Relation.INHERITS, Relation.OVERRIDES))
 
 
-def routes_from(graph: Graph, *entries: str) -> Iterator[Route]:
+def reachable_from(graph: Graph, *entries: str) -> Iterator[Reached]:
     """Yield the entry points and all that they can run, nearest first.
 
     Besides calls, a route goes from a method to its overrides (an `overrides` edge), and from a class
     to its constructor or a function to those inside it (a `contains` edge).
     """
 
-    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
         symbol = graph.symbols[route.id]
         yield from ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.CALLS))
         is_super_call = route.edges and _is_super_call(graph, route.edges.last)
@@ -142,7 +144,7 @@ def routes_from(graph: Graph, *entries: str) -> Iterator[Route]:
 
 def tests_reaching(
     graph: Graph, inventory: Inventory, *ids: str, max_steps: int | None = None
-) -> Iterator[Route]:
+) -> Iterator[Reached]:
     """Yield the tests that can run or use these symbols or their members, nearest first.
 
     A class stands for its set-up methods, and a file for tests that have no name, as in JavaScript.
@@ -150,7 +152,7 @@ def tests_reaching(
 
     visited_bases: set[str] = set()
 
-    def steps(route: Route) -> Iterator[tuple[str, Edge]]:
+    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
         if len(route.edges) == max_steps:
             return iter(())
         symbol = graph.symbols[route.id]
@@ -249,14 +251,14 @@ def with_members(graph: Graph, id: str) -> Iterator[str]:
 
 
 def _spread(
-    starts: Iterable[str], steps: Callable[[Route], Iterable[tuple[str, Edge]]], before: Chain = NO_EDGES
-) -> Iterator[Route]:
+    starts: Iterable[str], steps: Callable[[Reached], Iterable[tuple[str, Edge]]], before: EdgePath = NO_EDGES
+) -> Iterator[Reached]:
     """Search breadth first, and only as far as the caller reads."""
-    queue = deque(Route(id, before) for id in dict.fromkeys(starts))
+    queue = deque(Reached(id, before) for id in dict.fromkeys(starts))
     seen = {route.id for route in queue}
     while queue:
         yield (route := queue.popleft())
         for id, edge in steps(route):
             if id not in seen:
                 seen.add(id)
-                queue.append(Route(id, route.edges.then(edge)))
+                queue.append(Reached(id, route.edges.then(edge)))

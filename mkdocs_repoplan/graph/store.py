@@ -8,8 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from mkdocs_repoplan.graph.linking import Links
 from mkdocs_repoplan.graph.model import Edge
+from mkdocs_repoplan.graph.resolution.linker import FileLinks
 from mkdocs_repoplan.languages.facts import Facts, Interface, Outline, Reference
 from mkdocs_repoplan.memo import recall, remembered
 from mkdocs_repoplan.state import State
@@ -19,7 +19,7 @@ CACHE_FILE = "graph.msgpack"
 _outline = msgspec.msgpack.Decoder(Outline)
 _interface = msgspec.msgpack.Decoder(Interface)
 _references = msgspec.msgpack.Decoder(tuple[Reference, ...])
-_links = msgspec.msgpack.Decoder(Links)
+_links = msgspec.msgpack.Decoder(FileLinks)
 
 
 class PackedFacts(msgspec.Struct, frozen=True, array_like=True):
@@ -45,7 +45,7 @@ def pack(facts: Facts) -> PackedFacts:
 
 
 @remembered
-def unpack_links(packed: bytes) -> Links:
+def unpack_links(packed: bytes) -> FileLinks:
     """Decode a file's links."""
     return _links.decode(packed)
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from posixpath import basename, dirname, join
 
+from mkdocs_repoplan.graph.conventions import is_entry_file
 from mkdocs_repoplan.graph.model import Graph
-from mkdocs_repoplan.graph.naming import is_door
 from mkdocs_repoplan.maps import facts
 from mkdocs_repoplan.maps.document import Entry, Map, Stored, Voice, Words, digest, one_line, read
 from mkdocs_repoplan.markup import plain_summary, read_document
@@ -93,7 +93,9 @@ class Atlas:
         """Return what the authors say of a folder, or else of the file that stands for it."""
         paths = self.files[folder]
         alone = len(paths) == 1 and not self._subfolders[folder]
-        doors = (p for p in paths if alone or is_door(p) or basename(p).partition(".")[0] == basename(folder))
+        doors = (
+            p for p in paths if alone or is_entry_file(p) or basename(p).partition(".")[0] == basename(folder)
+        )
         # One definition among many files says less than their names do.
         telling = (p for p in doors if alone or (p in self.graph.symbols and self.graph.symbols[p].doc))
         purposes = (self.facts_of(path).words.summary for path in telling)

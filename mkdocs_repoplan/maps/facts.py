@@ -8,8 +8,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from mkdocs_repoplan.graph.conventions import split_words
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
-from mkdocs_repoplan.graph.naming import split_words
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.maps.document import one_line, spell

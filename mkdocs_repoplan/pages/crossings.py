@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.symbols import outermost
+from mkdocs_repoplan.graph.conventions import is_error_like, is_memory_helper
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_failure, is_plumbing
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import cite_edge
 from mkdocs_repoplan.pages.model import Citation
@@ -41,7 +41,9 @@ def find_crossings(part_of: Mapping[str, str], users: Container[str], analysis: 
                 edges[user, part_of[target]].append(edge)
     found = {}
     owner_of = functools.cache(lambda id: outermost(graph, id))
-    is_minor = functools.cache(lambda id: is_failure(graph.symbols[id]) or is_plumbing(graph.symbols[id]))
+    is_minor = functools.cache(
+        lambda id: is_error_like(graph.symbols[id]) or is_memory_helper(graph.symbols[id])
+    )
     for pair, crossing in edges.items():
         owners = {edge.target: owner_of(edge.target) for edge in crossing}
         uses: dict[Symbol, float] = defaultdict(float)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from mkdocs_repoplan.analysis.call_steps import words
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
+from mkdocs_repoplan.graph.conventions import is_error_like, is_memory_helper, is_utility_path
 from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_backstage, is_failure, is_plumbing
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.components.model import listed
@@ -45,7 +45,9 @@ def _place_in_graph(symbol: Symbol, context: PageContext) -> Line:
 
     def is_telling(other: Symbol) -> bool:
         is_minor = (
-            is_failure(other) or is_plumbing(other) or is_backstage(other.path) > is_backstage(symbol.path)
+            is_error_like(other)
+            or is_memory_helper(other)
+            or is_utility_path(other.path) > is_utility_path(symbol.path)
         )
         is_actor = other.kind in CLASSES or other.kind in CALLABLES
         return is_actor and not is_minor and other.name != symbol.name and other.public >= symbol.public

@@ -8,7 +8,7 @@ from dataclasses import replace
 from mkdocs_repoplan.analysis.call_steps import length
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.analysis.tracer import MAX_STEPS, Flow, destination, origin
-from mkdocs_repoplan.graph.chain import Chain
+from mkdocs_repoplan.graph.edge_path import EdgePath
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_edge, cite_symbol
@@ -103,7 +103,7 @@ def _way_to(symbol: Symbol, context: PageContext) -> tuple[Edge, ...]:
     return ()
 
 
-def _calls(way: Chain) -> tuple[Edge, ...]:
+def _calls(way: EdgePath) -> tuple[Edge, ...]:
     """The step from a class into its constructor is part of the call to the class."""
     return tuple(edge for edge in way if edge.relation is not Relation.CONTAINS)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from mkdocs_repoplan.graph.communities import communities
-from mkdocs_repoplan.graph.naming import DOORS
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.planning.bundles import bundle_packages
 from mkdocs_repoplan.planning.folders import Folder, source_tree
 from mkdocs_repoplan.planning.parts import (
@@ -103,7 +103,9 @@ class _Division:
         if parts and folder.path and not self._weight(rest):
             parts[0].files += rest
         elif rest:
-            name = module_name(rest[0]) if len(rest) == 1 and module_name(rest[0]) not in DOORS else None
+            name = (
+                module_name(rest[0]) if len(rest) == 1 and module_name(rest[0]) not in INDEX_STEMS else None
+            )
             parts.append(
                 Part(rest[0], name, rest)
                 if name
@@ -122,7 +124,7 @@ class _Division:
         """Give a left-over module to the only module with a page beside it that uses it, if there is one."""
         users = {*self.users.get(path, ())}
         homes = [part for part in parts if part.is_module and users.intersection(part.files)]
-        if len(homes) != 1 or module_name(path) in DOORS or is_oddment(module_name(path)):
+        if len(homes) != 1 or module_name(path) in INDEX_STEMS or is_oddment(module_name(path)):
             return False
         homes[0].files.append(path)
         return True
@@ -195,7 +197,7 @@ class _Division:
         is_featured = is_top and any(
             self.survey.sources[path].is_featured or path in self.survey.commands for path in module.files
         )
-        if module.name in DOORS or (is_oddment(module.name) and not is_featured):
+        if module.name in INDEX_STEMS or (is_oddment(module.name) and not is_featured):
             return False
         if weight < _LIGHT and re.search(r"[a-z](Exception|Error)$", module.name):
             return False
@@ -252,12 +254,12 @@ class _Division:
         Those that work with each other and weigh enough together become a leader themselves.
         """
         free = {}
-        for module in (module for module in small if module.name not in DOORS):
+        for module in (module for module in small if module.name not in INDEX_STEMS):
             if named := [leader for leader in leaders if module.is_named_after(leader)]:
                 max(named, key=lambda leader: len(leader.name)).files += module.files
             else:
                 free[module.path] = module
-        left = [module for module in small if module.name in DOORS]
+        left = [module for module in small if module.name in INDEX_STEMS]
         led = {leader.path: leader for leader in leaders}
         homes = {path: key for key, part in (free | led).items() for path in part.files}
         needs = {
@@ -290,7 +292,7 @@ class _Division:
         if not has_leader and not is_oddment(module.name):
             return True
         users = {user for path in module.files for user in self.users.get(path, ())}
-        users = {user for user in users if module_name(user) not in DOORS} - {*module.files}
+        users = {user for user in users if module_name(user) not in INDEX_STEMS} - {*module.files}
         partners = users or self._needs(module.files)
         return len(partners & group) * 2 > len(partners)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from mkdocs_repoplan.graph.naming import split_words
+from mkdocs_repoplan.graph.conventions import split_words
 from mkdocs_repoplan.planning.folders import Folder
 
 FOUNDATIONS = frozenset({"base", "core", "main"})

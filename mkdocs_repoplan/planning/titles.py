@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 
 from anyascii import anyascii
 
-from mkdocs_repoplan.graph.naming import split_words
+from mkdocs_repoplan.graph.conventions import split_words
 from mkdocs_repoplan.planning.survey import Survey
 
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.

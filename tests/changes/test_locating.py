@@ -5,8 +5,8 @@ from textwrap import dedent
 
 import pytest
 
-from mkdocs_repoplan.changes.locating import Confidence, locate
-from mkdocs_repoplan.changes.locating.report import MAX_CHARACTERS, read_report
+from mkdocs_repoplan.changes.localization import Confidence, locate
+from mkdocs_repoplan.changes.localization.issue import MAX_CHARACTERS, parse_issue
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.repo.inventory import take_inventory
@@ -206,7 +206,7 @@ def test_a_frames_function_decides_between_files_of_one_name(finder):
     ],
 )
 def test_frames_are_read_from_the_innermost(trace, frames):
-    assert [(f.path, f.line, f.name) for f in read_report(f"Boom\n{trace}").frames] == frames
+    assert [(f.path, f.line, f.name) for f in parse_issue(f"Boom\n{trace}").frames] == frames
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from msgspec import structs
 
 from mkdocs_repoplan.changes.fixing import FixPlan, PlannedFile, Step, read_plan, render
 from mkdocs_repoplan.changes.fixing.quoting import inert, is_quotable
-from mkdocs_repoplan.changes.locating import Confidence
+from mkdocs_repoplan.changes.localization import Confidence
 from mkdocs_repoplan.errors import RepoplanError
 
 STORED = (Path(__file__).parents[1] / "formats/fix_plan_v1.md").read_text("utf-8")

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_repoplan.graph.importance import rank
+from mkdocs_repoplan.graph.importance import rank_symbols
 from mkdocs_repoplan.repo.inventory import take_inventory
 
 TWINS = {"shop/a.py": "class Apple:\n    def peel(self): ...\nclass Pear:\n    def slice(self): ...\n"}
@@ -10,7 +10,7 @@ TWINS = {"shop/a.py": "class Apple:\n    def peel(self): ...\nclass Pear:\n    d
 def concepts(graph_of, tmp_path):
     def ranked(files):
         graph = graph_of(files).graph
-        return [symbol.name for symbol in rank(graph, take_inventory(tmp_path / "repo")).concepts]
+        return [symbol.name for symbol in rank_symbols(graph, take_inventory(tmp_path / "repo")).concepts]
 
     return ranked
 

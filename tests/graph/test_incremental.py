@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from mkdocs_repoplan.graph import build, lineage, names, workers
+from mkdocs_repoplan.graph import build, workers
 from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.graph.resolution import lineage, names
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
 

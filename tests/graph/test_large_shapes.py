@@ -3,8 +3,8 @@
 import pytest
 
 from mkdocs_repoplan.graph.build import build_graph
-from mkdocs_repoplan.graph.memory import MAX_DEPTH
-from mkdocs_repoplan.graph.structural import MANY
+from mkdocs_repoplan.graph.resolution.answers import MAX_DEPTH
+from mkdocs_repoplan.graph.resolution.structural import MANY
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
 

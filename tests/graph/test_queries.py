@@ -88,14 +88,14 @@ def test_the_hierarchy_is_listed_nearest_first(shop):
 
 
 def test_a_route_goes_through_overrides_and_constructors(shop):
-    route = next(r for r in queries.routes_from(shop, "shop.py::checkout") if r.id == "shop.py::write")
+    route = next(r for r in queries.reachable_from(shop, "shop.py::checkout") if r.id == "shop.py::write")
     assert [edge.relation for edge in route.edges] == ["calls", "overrides", "calls"]
-    reached = names(route.id for route in queries.routes_from(shop, "shop.py::open_disk"))
+    reached = names(route.id for route in queries.reachable_from(shop, "shop.py::open_disk"))
     assert reached == ["open_disk", "Disk", "Store.__init__", "connect"]
 
 
 def test_a_call_through_super_reaches_no_sibling(shop):
-    assert "write" not in names(route.id for route in queries.routes_from(shop, "shop.py::Logged.save"))
+    assert "write" not in names(route.id for route in queries.reachable_from(shop, "shop.py::Logged.save"))
 
 
 def test_tests_are_found_through_helpers_and_overrides_nearest_first(shop, tmp_path):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mkdocs_repoplan.graph.importance import rank
+from mkdocs_repoplan.graph.importance import rank_symbols
 from mkdocs_repoplan.planning.digest import GRAPHIFY_FILE, Concept, Digest, planner_digest
 from mkdocs_repoplan.repo.inventory import take_inventory
 
@@ -32,7 +32,7 @@ def digest(graph_of, tmp_path):
     def make(files):
         graph = graph_of(FILES | files).graph
         inventory = take_inventory(tmp_path / "repo")
-        return planner_digest(graph, inventory, rank(graph, inventory))
+        return planner_digest(graph, inventory, rank_symbols(graph, inventory))
 
     return make
 

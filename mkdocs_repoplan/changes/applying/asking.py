@@ -12,7 +12,7 @@ from mkdocs_repoplan.changes.applying.obligations import DEPENDENCE, is_test, te
 from mkdocs_repoplan.changes.impact import Version
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.graph.queries import callers, routes_from
+from mkdocs_repoplan.graph.queries import callers, reachable_from
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.llm import Request, count_tokens, cut, object_schema, prompt
 
@@ -146,7 +146,7 @@ def _related(block: Obligation, text: str, version: Version, earlier: list[Step]
         return []
     words = set(re.findall(r"\w+", text))
     used = [e.target for e in graph.outgoing(block.id, *DEPENDENCE) if graph.symbols[e.target].name in words]
-    reached = [route.id for route in itertools.islice(routes_from(graph, block.id), _MAX_RELATED * deep)]
+    reached = [route.id for route in itertools.islice(reachable_from(graph, block.id), _MAX_RELATED * deep)]
     calling = [edge.source for edge in callers(graph, block.id)[:_MAX_CALLERS]]
     ids = dict.fromkeys([*used[: _MAX_RELATED // 2], *(s.id for s in earlier), *used, *reached, *calling])
     found = (graph.symbols[id] for id in ids if id in graph.symbols and id != block.id)

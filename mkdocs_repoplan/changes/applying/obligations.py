@@ -10,7 +10,7 @@ from msgspec import structs
 from mkdocs_repoplan.changes.applying.journal import Obligation, Outcome, Priority, Step
 from mkdocs_repoplan.changes.fixing import FixPlan
 from mkdocs_repoplan.changes.impact import Block, Change, ChangeKind, Level, Version, block_at, impacted_by
-from mkdocs_repoplan.changes.locating import locate
+from mkdocs_repoplan.changes.localization import locate
 from mkdocs_repoplan.changes.oracles import Failure
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph.model import Relation

@@ -12,7 +12,7 @@ import msgspec
 
 from mkdocs_repoplan import llm
 from mkdocs_repoplan.changes.fixing.model import Issue
-from mkdocs_repoplan.changes.locating import Confidence, Place
+from mkdocs_repoplan.changes.localization import Confidence, FaultLocation
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.model import Citation
@@ -48,7 +48,7 @@ class Answer:
 
 
 def explain(
-    issue: Issue, places: dict[str, Place], inventory: Inventory, graph: Graph, client: llm.Client
+    issue: Issue, places: dict[str, FaultLocation], inventory: Inventory, graph: Graph, client: llm.Client
 ) -> Answer:
     """Return an answer that cites only these places, by their ids, and names only code that exists."""
     cited = [Citation(place.path, place.start, place.end) for place in places.values()]
@@ -105,7 +105,7 @@ def _read(reply: object) -> Answer:
 
 
 def _request(
-    issue: Issue, places: dict[str, Place], sources: dict[str, str], client: llm.Client
+    issue: Issue, places: dict[str, FaultLocation], sources: dict[str, str], client: llm.Client
 ) -> llm.Request:
     system = llm.prompt("fix_system.jinja", settings=client.settings)
     budget = client.settings.max_input_tokens - llm.count_tokens(system)

@@ -14,7 +14,7 @@ from mkdocs_repoplan.changes.fixing.issues import gist
 from mkdocs_repoplan.changes.fixing.model import FixPlan, Issue, PlannedFile, Step
 from mkdocs_repoplan.changes.fixing.quoting import cleaned, inert, is_quotable
 from mkdocs_repoplan.changes.impact import Version
-from mkdocs_repoplan.changes.locating import Confidence, Place
+from mkdocs_repoplan.changes.localization import Confidence, FaultLocation
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Graph, Symbol
@@ -80,8 +80,8 @@ def plan_fix(issue: Issue, inventory: Inventory, graph: Graph, client: "Client |
 
 
 def _likely(
-    issue: Issue, places: list[Place], confidence: Confidence, inventory: Inventory
-) -> tuple[FixPlan, list[Place]]:
+    issue: Issue, places: list[FaultLocation], confidence: Confidence, inventory: Inventory
+) -> tuple[FixPlan, list[FaultLocation]]:
     """Return what can be said without knowing the cause, and the places that it would change."""
     rivals = [place for place in places[1:] if place.score >= places[0].score / 2]
     # Where the file is sure, the doubt is about the place in it.
@@ -108,8 +108,8 @@ def _likely(
 
 
 def _explained(
-    answer: "Answer", places: dict[str, Place], evident: Confidence
-) -> tuple[FixPlan, list[Place]]:
+    answer: "Answer", places: dict[str, FaultLocation], evident: Confidence
+) -> tuple[FixPlan, list[FaultLocation]]:
     steps = [(claim.text, places[claim.evidence]) for claim in answer.steps]
     changed = list(dict.fromkeys(place for _, place in steps))
     # What the evidence bears, it bears for the first place's file alone.
@@ -130,7 +130,7 @@ def _explained(
     return plan, changed
 
 
-def _with_reach(plan: FixPlan, changed: list[Place], title: str, now: Version) -> FixPlan:
+def _with_reach(plan: FixPlan, changed: list[FaultLocation], title: str, now: Version) -> FixPlan:
     """Add the new test, the tests to run and the code that depends on the change."""
     if not changed:
         steps = (Step("Ask for a traceback, an error message or the steps to reproduce"),)
@@ -158,9 +158,9 @@ def _with_reach(plan: FixPlan, changed: list[Place], title: str, now: Version) -
     )
 
 
-def _varied(places: Iterable[Place]) -> list[Place]:
+def _varied(places: Iterable[FaultLocation]) -> list[FaultLocation]:
     """Return the best places for a reader: none that overlaps a better one, and at most two in a file."""
-    kept: list[Place] = []
+    kept: list[FaultLocation] = []
     for place in places:
         beside = [other for other in kept if other.path == place.path]
         if len(beside) < 2 and all(place.end < other.start or other.end < place.start for other in beside):
@@ -168,7 +168,9 @@ def _varied(places: Iterable[Place]) -> list[Place]:
     return kept[:_PLACES]
 
 
-def _neighbours(places: Sequence[Place], ruled_out: Sequence[Symbol], now: Version) -> list[Place]:
+def _neighbours(
+    places: Sequence[FaultLocation], ruled_out: Sequence[Symbol], now: Version
+) -> list[FaultLocation]:
     """Return what the best place calls, and what calls it: a fault often shows one call away."""
     if not (id := places[0].symbol):
         return []
@@ -177,14 +179,14 @@ def _neighbours(places: Sequence[Place], ruled_out: Sequence[Symbol], now: Versi
     near |= {edge.source: "It calls E1." for edge in queries.callers(graph, id)}
     symbols = [graph.symbols[id] for id in near if all(id != place.symbol for place in places)]
     found = [
-        Place(symbol.path, symbol.start, symbol.end, symbol.id, 0, (near[symbol.id],))
+        FaultLocation(symbol.path, symbol.start, symbol.end, symbol.id, 0, (near[symbol.id],))
         for symbol in symbols
         if symbol.id != symbol.path and not queries.is_test_code(graph, now.inventory, symbol)
     ]
     return [place for place in found if not any(holds(symbol, place) for symbol in ruled_out)]
 
 
-def _verified(places: Iterable[Place], inventory: Inventory) -> list[Place]:
+def _verified(places: Iterable[FaultLocation], inventory: Inventory) -> list[FaultLocation]:
     """Keep the places whose lines are in the files as they are now, and whose names a plan can hold."""
     kept = []
     for place in places:
@@ -212,14 +214,14 @@ def _lines(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(inert(text, _PARAGRAPH) for text in texts)
 
 
-def _name(place: Place) -> str:
+def _name(place: FaultLocation) -> str:
     cited = cite(place.path, place.start, place.end)
     return f"`{place.symbol.removeprefix(f'{place.path}::')}` in {cited}" if place.symbol else cited
 
 
-def _step(text: str, place: Place) -> Step:
+def _step(text: str, place: FaultLocation) -> Step:
     return Step(inert(text, _TEXT), place.path, place.start, place.end, place.symbol)
 
 
-def _file(place: Place, reason: str) -> PlannedFile:
+def _file(place: FaultLocation, reason: str) -> PlannedFile:
     return PlannedFile(place.path, place.start, place.end, inert(reason, _TITLE))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_repoplan.changes.fixing.model import Issue
-from mkdocs_repoplan.changes.locating import Confidence, Located, Place, locate
+from mkdocs_repoplan.changes.localization import Confidence, FaultLocation, Localization, locate
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.repo.model import Inventory
@@ -22,7 +22,9 @@ _AGAINST = re.compile(
 )
 
 
-def locate_with_feedback(issue: Issue, inventory: Inventory, graph: Graph) -> tuple[Located, list[Symbol]]:
+def locate_with_feedback(
+    issue: Issue, inventory: Inventory, graph: Graph
+) -> tuple[Localization, list[Symbol]]:
     """Return the likely places, and the code that is ruled out. A later comment overrules an earlier one."""
     text = [issue.title, "", issue.body]
     wanted: dict[Symbol, bool] = {}
@@ -33,7 +35,7 @@ def locate_with_feedback(issue: Issue, inventory: Inventory, graph: Graph) -> tu
     located = locate("\n".join(text), inventory, graph)
     ruled_out = [symbol for symbol, is_wanted in wanted.items() if not is_wanted]
     asked = [_place(symbol, located) for symbol in reversed(wanted) if wanted[symbol]]
-    found: dict[tuple[str, int], Place] = {}
+    found: dict[tuple[str, int], FaultLocation] = {}
     for place in (*asked, *located.places):
         if not any(holds(symbol, place) for symbol in ruled_out):
             found.setdefault((place.path, place.start), place)
@@ -44,10 +46,10 @@ def locate_with_feedback(issue: Issue, inventory: Inventory, graph: Graph) -> tu
         confidence = Confidence.MEDIUM
     paths = dict.fromkeys([*(place.path for place in asked), *located.candidates])
     candidates = tuple(path for path in paths if all(path != symbol.id for symbol in ruled_out))
-    return Located(places, candidates, confidence), ruled_out
+    return Localization(places, candidates, confidence), ruled_out
 
 
-def holds(symbol: Symbol, place: Place) -> bool:
+def holds(symbol: Symbol, place: FaultLocation) -> bool:
     """Say whether a place lies inside a definition or a file."""
     return symbol.path == place.path and symbol.start <= place.start and place.end <= symbol.end
 
@@ -58,9 +60,9 @@ def _named(clause: str, graph: Graph) -> Iterator[Symbol]:
             yield found[0]
 
 
-def _place(symbol: Symbol, located: Located) -> Place:
+def _place(symbol: Symbol, located: Localization) -> FaultLocation:
     id = None if symbol.id == symbol.path else symbol.id
-    whole = Place(symbol.path, symbol.start, symbol.end, id, 0, ())
+    whole = FaultLocation(symbol.path, symbol.start, symbol.end, id, 0, ())
     best = next((place for place in located.places if holds(symbol, place)), whole)
     score = max((place.score for place in located.places), default=0)
     return replace(best, score=score, evidence=("Feedback points here.", *best.evidence))

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from mkdocs_repoplan.changes.locating import Confidence
+from mkdocs_repoplan.changes.localization import Confidence
 
 VERSION = 1
 

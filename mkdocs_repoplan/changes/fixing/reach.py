@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from mkdocs_repoplan.changes.fixing.document import cite
 from mkdocs_repoplan.changes.fixing.quoting import is_quotable
 from mkdocs_repoplan.changes.impact import Level, ReachedTest, Version, assumed_change, impacted_by, tests_for
-from mkdocs_repoplan.changes.locating import Place
+from mkdocs_repoplan.changes.localization import FaultLocation
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.search import words_of
 from mkdocs_repoplan.pages.plural import count
@@ -20,7 +20,7 @@ _NAMED = 3
 _SCRIPTS = ("javascript", "typescript", "tsx", "vue", "svelte")
 
 
-def nearest_tests(places: Sequence[Place], title: str, now: Version) -> list[ReachedTest]:
+def nearest_tests(places: Sequence[FaultLocation], title: str, now: Version) -> list[ReachedTest]:
     """Return the tests that can run these places. Hundreds may, so those named like the issue come first."""
     symbols = filter(None, (now.graph.symbols.get(place.symbol or place.path) for place in places))
     tests = tests_for([assumed_change(symbol) for symbol in symbols], now, now)
@@ -36,7 +36,7 @@ def nearest_tests(places: Sequence[Place], title: str, now: Version) -> list[Rea
     )
 
 
-def home_of_test(place: Place, tests: Sequence[ReachedTest], now: Version) -> str | None:
+def home_of_test(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) -> str | None:
     """Return the file in which a new test of this place belongs."""
     own = [file.path for file in now.inventory.with_role(Role.TEST) if _is_named_after(file.path, place.path)]
     if len(own) == 1 and is_quotable(own[0]):
@@ -44,7 +44,7 @@ def home_of_test(place: Place, tests: Sequence[ReachedTest], now: Version) -> st
     return tests[0].path if tests else None
 
 
-def testing(place: Place, tests: Sequence[ReachedTest], now: Version) -> Iterator[str]:
+def testing(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) -> Iterator[str]:
     """Say what to run."""
     named = _some([f"`{test.pytest or test.id}`" for test in tests])
     yield (
@@ -61,7 +61,7 @@ def testing(place: Place, tests: Sequence[ReachedTest], now: Version) -> Iterato
     yield "Run the whole suite" + (f": `{suite.command}`" if suite else "")
 
 
-def risks(places: Sequence[Place], now: Version) -> Iterator[str]:
+def risks(places: Sequence[FaultLocation], now: Version) -> Iterator[str]:
     """Say what depends on each place, outside the tests."""
     symbols = now.graph.symbols
     for symbol in (symbols[id] for id in dict.fromkeys(place.symbol for place in places) if id):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from mkdocs_repoplan.graph.chain import Chain
+from mkdocs_repoplan.graph.edge_path import EdgePath
 
 
 class ChangeKind(StrEnum):
@@ -72,7 +72,7 @@ class Impacted:
     line: int
     level: Level
     reason: str
-    chain: Chain
+    chain: EdgePath
     """From the change to here. An edge keeps its own direction, whichever way it was followed."""
     change: Change
     via: str | None = None

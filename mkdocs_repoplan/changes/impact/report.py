@@ -12,7 +12,7 @@ from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, L
 from mkdocs_repoplan.changes.impact.spreading import impacted_by
 from mkdocs_repoplan.changes.impact.testing import tests_for
 from mkdocs_repoplan.changes.impact.version import Version
-from mkdocs_repoplan.graph.chain import Chain
+from mkdocs_repoplan.graph.edge_path import EdgePath
 from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.resources import TEMPLATES
 
@@ -52,7 +52,7 @@ class _ChainWriter:
         self._indexes: dict[int, int] = {}
         """The place of each in `parts`, by the identity of its chain."""
 
-    def fields(self, chain: Chain) -> dict[str, object]:
+    def fields(self, chain: EdgePath) -> dict[str, object]:
         """Return the last part of a chain, and the index of the part that comes before it, if any."""
         beginning, edges = self._split(chain)
         unwritten, earlier = [], beginning
@@ -65,7 +65,7 @@ class _ChainWriter:
         return {"chain": edges, "continues": self._indexes.get(id(beginning))}
 
     @staticmethod
-    def _split(chain: Chain) -> tuple[Chain, list[dict[str, object]]]:
+    def _split(chain: EdgePath) -> tuple[EdgePath, list[dict[str, object]]]:
         """Return all whole parts before the last edge as a chain, and the remaining edges as JSON."""
         edges = []
         for _ in range((len(chain) - 1) % CHAIN_PART + 1):

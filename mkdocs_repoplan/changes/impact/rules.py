@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Level
-from mkdocs_repoplan.graph.chain import NO_EDGES, Chain
+from mkdocs_repoplan.graph.edge_path import NO_EDGES, EdgePath
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import (
-    Route,
+    Reached,
     ancestors,
     classes_built_by,
     constructors,
@@ -28,7 +28,7 @@ class Link(NamedTuple):
     """A way from a symbol to one that depends on it."""
 
     id: str
-    edges: Chain
+    edges: EdgePath
     level: Level
 
 
@@ -55,7 +55,7 @@ def affected(change: Change, symbol: Symbol, graph: Graph) -> Iterator[Link]:
 
 
 def users(
-    graph: Graph, id: str, level: Level, start: Chain = NO_EDGES, visited_bases: set[str] | None = None
+    graph: Graph, id: str, level: Level, start: EdgePath = NO_EDGES, visited_bases: set[str] | None = None
 ) -> Iterator[Link]:
     """Yield what calls, uses, extends or imports a symbol, also by way of a base method or its class.
 
@@ -142,18 +142,18 @@ def _builders(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Link]:
         yield from _links(held, graph.incoming(cls.id, Relation.USES), Level.POTENTIAL)
 
 
-def _classes(graph: Graph, member: Symbol) -> list[Route]:
+def _classes(graph: Graph, member: Symbol) -> list[Reached]:
     """Return the way from a member to its class, and to each subclass."""
     cls = member.parent or member.id
     held = _held(graph, member.id, cls)
-    return [Route(cls, held), *descendants(graph, cls, held)]
+    return [Reached(cls, held), *descendants(graph, cls, held)]
 
 
-def _held(graph: Graph, member: str, holder: str, start: Chain = NO_EDGES) -> Chain:
+def _held(graph: Graph, member: str, holder: str, start: EdgePath = NO_EDGES) -> EdgePath:
     """Continue a chain with the step between a member and what holds it."""
     return start.then(Edge(holder, member, Relation.CONTAINS, graph.symbols[member].start))
 
 
-def _links(start: Chain, edges: list[Edge], level: Level) -> Iterator[Link]:
+def _links(start: EdgePath, edges: list[Edge], level: Level) -> Iterator[Link]:
     """Yield a link to the source of each edge. `start` leads to their target."""
     return (Link(edge.source, start.then(edge), level) for edge in edges)

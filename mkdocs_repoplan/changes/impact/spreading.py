@@ -11,7 +11,7 @@ from mkdocs_repoplan.changes.impact.model import Block, Change, ChangeKind, Impa
 from mkdocs_repoplan.changes.impact.renaming import holder_of
 from mkdocs_repoplan.changes.impact.rules import DEPENDENCE, Link, affected, users
 from mkdocs_repoplan.changes.impact.version import Version, block_at
-from mkdocs_repoplan.graph.chain import NO_EDGES
+from mkdocs_repoplan.graph.edge_path import NO_EDGES
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, descendants, marks_member, with_members
 from mkdocs_repoplan.languages.facts import WILDCARD

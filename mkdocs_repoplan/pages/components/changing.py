@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.symbols import outermost
+from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_failure
 from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
@@ -71,7 +71,7 @@ def _recipes(component: Component) -> Iterator[Line]:
     classes = [piece for piece in component.pieces[:_CANDIDATES] if piece.kind in CLASSES]
     told: set[Symbol] = set()
     for base in dict.fromkeys(s for piece in classes for s in (piece, *component.bases(piece))):
-        if base in told or is_failure(base):
+        if base in told or is_error_like(base):
             continue
         heirs = [heir for heir in component.heirs(base) if heir.kind is not Kind.INTERFACE]
         local = [heir for heir in heirs if heir.id in component.symbols]
@@ -155,7 +155,7 @@ def _failures(component: Component) -> Iterator[Line]:
 def _is_error(component: Component, symbol: Symbol) -> bool:
     graph = component.context.graph
     bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
-    return is_failure(symbol) or any(map(is_failure, bases))
+    return is_error_like(symbol) or any(map(is_error_like, bases))
 
 
 def _variables(component: Component) -> Line:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.naming import is_failure
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.pages.citations import cite_edge, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, inherits, is_actor, label
@@ -65,7 +65,7 @@ def _cast(component: Component, start: Symbol) -> list[Symbol]:
         piece
         for piece in component.pieces[:_CANDIDATES]
         if is_actor(piece)
-        and is_failure(piece) == is_failure(start)
+        and is_error_like(piece) == is_error_like(start)
         and (piece.public or piece.kind in CLASSES or start.kind not in CLASSES)
     ]
     heirs = [piece for piece in best if start in component.bases(piece)][:_MAX_HEIRS]

@@ -7,8 +7,8 @@ from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.symbols import outermost
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS, is_error_like, split_words
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.naming import DOORS, is_failure, split_words
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
@@ -123,7 +123,7 @@ class Component:
         used = self.ranked(used for user, used in self.ties if user == piece.id and used in self.symbols)
         used = [s for s in used if s.public or s.kind in CLASSES or piece.kind not in CLASSES]
         known = {s.qualname for s in (piece, *self.bases(piece), *self.heirs(piece))}
-        return [s for s in used if is_actor(s) and not is_failure(s) and s.qualname not in known]
+        return [s for s in used if is_actor(s) and not is_error_like(s) and s.qualname not in known]
 
     def ranked(self, ids: Iterable[str]) -> list[Symbol]:
         return self.context.importance.ranked(self.context.graph.symbols[id] for id in set(ids))
@@ -210,7 +210,7 @@ def label(symbol: Symbol) -> str:
     if symbol.qualname != "default" or symbol.path.endswith(".py"):
         return symbol.name
     path = PurePosixPath(symbol.path)
-    return f"{path.parent.name}/{path.name}" if path.stem in DOORS else path.name
+    return f"{path.parent.name}/{path.name}" if path.stem in INDEX_STEMS else path.name
 
 
 def distinct(symbols: Iterable[Symbol]) -> list[Symbol]:

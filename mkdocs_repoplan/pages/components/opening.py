@@ -8,8 +8,8 @@ from pathlib import PurePosixPath
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.manual import opening_paragraph
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.graph.naming import DOORS
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.markup import BlockKind
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
@@ -86,12 +86,12 @@ def _openings(component: Component) -> Iterator[Opening]:
         for f in files
         if f.path.count("/") == depth and f.path in context.graph.symbols
     ]
-    packages = [s for s in top if PurePosixPath(s.path).stem in DOORS or s.doc.startswith("Package ")]
+    packages = [s for s in top if PurePosixPath(s.path).stem in INDEX_STEMS or s.doc.startswith("Package ")]
     if len({posixpath.dirname(package.path) for package in packages}) == 1:
         yield from _from_modules(packages, context)
     for folder in _own_folders(component.page, context):
         yield from _from_folder(folder, context)
-    modules = [file for file in files if PurePosixPath(file.path).stem not in DOORS]
+    modules = [file for file in files if PurePosixPath(file.path).stem not in INDEX_STEMS]
     start = component.start
     if start and _stands_for_page(start, component):
         yield from _from_modules([context.graph.symbols[start.path]], context)

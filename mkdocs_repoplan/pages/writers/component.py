@@ -4,8 +4,8 @@ from collections import defaultdict
 from itertools import islice
 
 from mkdocs_repoplan.analysis.examples import example_for
+from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.graph.naming import is_failure
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.changing import changing_it
 from mkdocs_repoplan.pages.components.manual import chapters
@@ -48,7 +48,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
             :_MAX_MAIN
         ]
         sections += piece_sections(component, start, words.piece if words else None)
-        if not is_failure(start) and (flow := how_a_call_gets_to(main, context)):
+        if not is_error_like(start) and (flow := how_a_call_gets_to(main, context)):
             sections.append(flow)
         if example := example_for(main, context.analysis.examples):
             sections.append(example_section(Heading("Example"), example))

@@ -21,7 +21,7 @@ _INSTALLED = re.compile(r"^(?:.*/)?(?:(?:site|dist)-packages(?:/[^/]+\.egg)?|lib
 _COMPILED = re.compile(r"\.(?:[cm]?[jt]sx?)$|(?<=\.py)c$")
 
 
-class Sources:
+class SearchedFiles:
     """The product's code, and the other kinds of file that an issue's title speaks of."""
 
     def __init__(self, inventory: Inventory, graph: Graph, title: str) -> None:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.graph.index import Entity, Unit
-from mkdocs_repoplan.graph.memory import bit
-from mkdocs_repoplan.graph.values import Namespace
+from mkdocs_repoplan.graph.resolution.answers import bit
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit
+from mkdocs_repoplan.graph.resolution.values import Namespace
 from mkdocs_repoplan.languages.expressions import Expr, Module
 from mkdocs_repoplan.languages.facts import AUTOUSE, FIXTURE, PLUGINS
 
 if TYPE_CHECKING:
-    from mkdocs_repoplan.graph.resolver import Resolver
+    from mkdocs_repoplan.graph.resolution.resolver import Resolver
 
 
 def fixtures_named(resolver: Resolver, unit: Unit, scope: str, name: str) -> tuple[Entity, ...]:

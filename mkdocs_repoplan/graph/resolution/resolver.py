@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from mkdocs_repoplan.graph import containers
-from mkdocs_repoplan.graph.classes import Classes, accepting
-from mkdocs_repoplan.graph.index import Entity, Index, Unit, qualified
-from mkdocs_repoplan.graph.memory import Memory, bit
-from mkdocs_repoplan.graph.names import Found, Names
-from mkdocs_repoplan.graph.values import (
+from mkdocs_repoplan.graph.resolution import containers
+from mkdocs_repoplan.graph.resolution.answers import Memory, bit
+from mkdocs_repoplan.graph.resolution.classes import Classes, accepting
+from mkdocs_repoplan.graph.resolution.index import Entity, Index, Unit, qualified
+from mkdocs_repoplan.graph.resolution.names import Found, Names
+from mkdocs_repoplan.graph.resolution.values import (
     FOREIGN,
     OUTSIDE,
     SELF,

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from mkdocs_repoplan.changes.locating.model import Clue, Lead
-from mkdocs_repoplan.changes.locating.report import Report
-from mkdocs_repoplan.changes.locating.sources import Sources
-from mkdocs_repoplan.changes.locating.wording import Query
+from mkdocs_repoplan.changes.localization.files import SearchedFiles
+from mkdocs_repoplan.changes.localization.issue import ParsedIssue
+from mkdocs_repoplan.changes.localization.model import Clue, Lead
+from mkdocs_repoplan.changes.localization.query import Query
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, callees
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -22,7 +22,7 @@ _VALUES = (Kind.FIELD, Kind.VARIABLE)
 _FOLDER_FILES = ("__init__", "index", "mod")
 
 
-def name_leads(report: Report, sources: Sources, query: Query) -> Iterator[Lead]:
+def name_leads(report: ParsedIssue, sources: SearchedFiles, query: Query) -> Iterator[Lead]:
     """Yield what the issue names. A name counts less in the body, as a plain word, or if it is common."""
     named = _by_name(sources)
     title = set(re.findall(r"\w++", report.title))
@@ -48,7 +48,7 @@ def name_leads(report: Report, sources: Sources, query: Query) -> Iterator[Lead]
     yield from _neighbours(best.items(), sources)
 
 
-def _chains(report: Report) -> Iterable[tuple[tuple[str, ...], bool]]:
+def _chains(report: ParsedIssue) -> Iterable[tuple[tuple[str, ...], bool]]:
     """Return each dotted name, and whether it is written as code. An import qualifies what it brings in."""
     text = _ADDRESS.sub("", report.text)
     origins = {name: module for module, names in _IMPORT.findall(text) for name in re.findall(r"\w+", names)}
@@ -62,7 +62,7 @@ def _chains(report: Report) -> Iterable[tuple[tuple[str, ...], bool]]:
     return chains.items()
 
 
-def _by_name(sources: Sources) -> dict[str, list[Symbol]]:
+def _by_name(sources: SearchedFiles) -> dict[str, list[Symbol]]:
     """Return the definitions and modules that code elsewhere could name."""
     graph, named = sources.graph, defaultdict(list)
     for path in filter(graph.symbols.__contains__, sources.texts):
@@ -101,7 +101,7 @@ def _meanings(parts: Sequence[str], named: dict[str, list[Symbol]], graph: Graph
     return [symbol for symbol, each in zip(named[name], fits, strict=True) if each == best]
 
 
-def _neighbours(named: Iterable[tuple[str, Lead]], sources: Sources) -> Iterator[Lead]:
+def _neighbours(named: Iterable[tuple[str, Lead]], sources: SearchedFiles) -> Iterator[Lead]:
     """Yield what a named definition hands its work to, as the fault is often one step further in."""
     graph = sources.graph
     for id, lead in named:

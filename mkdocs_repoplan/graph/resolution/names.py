@@ -7,17 +7,17 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from mkdocs_repoplan.graph.fixtures import fixtures_named
-from mkdocs_repoplan.graph.index import Entity, Unit, qualified
-from mkdocs_repoplan.graph.memory import Memory, bit
-from mkdocs_repoplan.graph.values import FOREIGN, OUTSIDE, Namespace, Object, Type, Value, Values
+from mkdocs_repoplan.graph.resolution.answers import Memory, bit
+from mkdocs_repoplan.graph.resolution.fixtures import fixtures_named
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.resolution.values import FOREIGN, OUTSIDE, Namespace, Object, Type, Value, Values
 from mkdocs_repoplan.languages.expressions import Expr, Member, Module, Within
 from mkdocs_repoplan.languages.facts import FIXTURE, INCLUDED, WILDCARD
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.language import Space
 
 if TYPE_CHECKING:
-    from mkdocs_repoplan.graph.resolver import Resolver
+    from mkdocs_repoplan.graph.resolution.resolver import Resolver
 
 Found: TypeAlias = tuple[Entity | Value, ...]
 """Definitions; or values, for what has no definition, such as a module."""

@@ -2,8 +2,8 @@
 
 import pytest
 
+from mkdocs_repoplan.graph.conventions import is_memory_helper
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.graph.naming import is_plumbing
 from mkdocs_repoplan.languages.kinds import Kind
 
 
@@ -12,4 +12,4 @@ from mkdocs_repoplan.languages.kinds import Kind
     [("value_free", True), ("listDestroy", True), ("copy", False), ("free_port", False), ("carefree", False)],
 )
 def test_a_function_that_ends_in_freeing_or_copying_is_plumbing(name, expected):
-    assert is_plumbing(Symbol(f"a.c::{name}", Kind.FUNCTION, name, "a.c", 1, 1)) is expected
+    assert is_memory_helper(Symbol(f"a.c::{name}", Kind.FUNCTION, name, "a.c", 1, 1)) is expected

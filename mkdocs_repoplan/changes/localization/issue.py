@@ -47,7 +47,7 @@ class Frame:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ParsedIssue:
     """An issue, taken apart."""
 
     title: str
@@ -57,7 +57,7 @@ class Report:
     """The innermost first."""
 
 
-def read_report(text: str) -> Report:
+def parse_issue(text: str) -> ParsedIssue:
     """Take an issue apart. Its first line is the title."""
     text = _without_comments(text.removeprefix("\ufeff"))
     lines = [line.strip().removeprefix("> ").lstrip() for line in text.strip().splitlines()]
@@ -76,7 +76,7 @@ def read_report(text: str) -> Report:
         elif not (inward and inward[-1].code == line and not _is_error(line)):
             kept.append(line)
     frames = tuple(dict.fromkeys((*reversed(inward), *outward)))
-    return Report(_as_code(lines[0][:_MAX_LINE]), _as_code("\n".join(kept)), frames)
+    return ParsedIssue(_as_code(lines[0][:_MAX_LINE]), _as_code("\n".join(kept)), frames)
 
 
 def _as_code(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from mkdocs_repoplan.graph.index import Entity
+from mkdocs_repoplan.graph.resolution.index import Entity
 from mkdocs_repoplan.languages.expressions import Form
 from mkdocs_repoplan.languages.language import Language, Space
 

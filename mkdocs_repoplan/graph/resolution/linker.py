@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from mkdocs_repoplan.graph.index import Entity, Unit
-from mkdocs_repoplan.graph.memory import BITS, bit
 from mkdocs_repoplan.graph.model import Edge, Relation
-from mkdocs_repoplan.graph.names import entities
-from mkdocs_repoplan.graph.resolver import Resolver
-from mkdocs_repoplan.graph.values import (
+from mkdocs_repoplan.graph.resolution.answers import BITS, bit
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit
+from mkdocs_repoplan.graph.resolution.names import entities
+from mkdocs_repoplan.graph.resolution.resolver import Resolver
+from mkdocs_repoplan.graph.resolution.values import (
     OUTSIDE,
     Function,
     Namespace,
@@ -29,7 +29,7 @@ _DISTINCTIVE = re.compile(r"[a-z0-9](?:_[a-z]|[A-Z])")
 """A name of several words. Single words such as `get` are too often some outside object's method."""
 
 
-class Links(Struct, frozen=True, array_like=True):
+class FileLinks(Struct, frozen=True, array_like=True):
     """What one file's facts mean in the light of all others."""
 
     edges: list[Edge]
@@ -43,7 +43,7 @@ class Links(Struct, frozen=True, array_like=True):
     """The names that this depends on."""
 
 
-def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Links:
+def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> FileLinks:
     """Resolve everything that a file mentions."""
     resolver.memory.names, resolver.recent = 0, {}
     linker = _Linker(resolver, unit)
@@ -63,7 +63,7 @@ def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Lin
         if receiver.cls.unit is not unit
     }
     exports, prototypes = linker.exports(), linker.prototypes()
-    return Links(linker.edges(), parents, exports, prototypes, resolver.memory.names.to_bytes(BITS // 8))
+    return FileLinks(linker.edges(), parents, exports, prototypes, resolver.memory.names.to_bytes(BITS // 8))
 
 
 class _Linker:

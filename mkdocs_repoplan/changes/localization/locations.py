@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from mkdocs_repoplan.changes.locating.model import Clue, Lead, Place, total_weight
-from mkdocs_repoplan.changes.locating.sources import Sources
-from mkdocs_repoplan.changes.locating.wording import Query, count_terms
+from mkdocs_repoplan.changes.localization.files import SearchedFiles
+from mkdocs_repoplan.changes.localization.model import Clue, FaultLocation, Lead, total_weight
+from mkdocs_repoplan.changes.localization.query import Query, count_terms
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.languages.kinds import Kind
 
@@ -17,7 +17,7 @@ _PASSAGE_LINES = 20
 _COMMENT_MARKS = ("//", "/*", "*", "#")
 
 
-def places_in(path: str, sources: Sources) -> Iterator[tuple[Place, Counter[str]]]:
+def places_in(path: str, sources: SearchedFiles) -> Iterator[tuple[FaultLocation, Counter[str]]]:
     """Yield a file's definitions, the innermost first, then the passages between them, with their terms."""
     graph, lines = sources.graph, sources.lines(path)
     wanted = {symbol.id for symbol in sources.definitions(path)}
@@ -29,22 +29,22 @@ def places_in(path: str, sources: Sources) -> Iterator[tuple[Place, Counter[str]
         lines[above : symbol.end] = [""] * len(own)
         if symbol.id in wanted:
             terms = count_terms("\n".join([symbol.qualname, *own]))
-            yield Place(path, symbol.start, symbol.end, symbol.id), terms
+            yield FaultLocation(path, symbol.start, symbol.end, symbol.id), terms
     filled = [number for number, line in enumerate(lines, 1) if line.strip()]
     for _, (start, *rest) in groupby(filled, lambda number: number // _PASSAGE_LINES):
         end = max(rest, default=start)
-        yield Place(path, start, end, None), count_terms("\n".join(lines[start - 1 : end]))
+        yield FaultLocation(path, start, end, None), count_terms("\n".join(lines[start - 1 : end]))
 
 
 def best_places(
-    terms: Mapping[Place, Counter[str]],
-    fits: Mapping[Place, float],
+    terms: Mapping[FaultLocation, Counter[str]],
+    fits: Mapping[FaultLocation, float],
     leads: Sequence[Lead],
     query: Query,
     graph: Graph,
-) -> Iterator[Place]:
+) -> Iterator[FaultLocation]:
     """Yield the best of one file's places, with their evidence, each scored as a share of the best."""
-    own: dict[Place | None, list[Lead]] = defaultdict(list)
+    own: dict[FaultLocation | None, list[Lead]] = defaultdict(list)
     for lead in leads:
         own[next((place for place in terms if place.start <= (lead.line or 0) <= place.end), None)].append(
             lead
@@ -64,7 +64,9 @@ def best_places(
             evidence += (f"It shares words with the issue: `{'`, `'.join(words)}`.",)
         yield replace(place, score=scores[place] / scores[best[0]], evidence=evidence)
     if terms and own[None] and not best:
-        yield Place(leads[0].path, 1, max(place.end for place in terms), None, 1, _sentences(own[None]))
+        yield FaultLocation(
+            leads[0].path, 1, max(place.end for place in terms), None, 1, _sentences(own[None])
+        )
 
 
 def _sentences(leads: Sequence[Lead]) -> tuple[str, ...]:

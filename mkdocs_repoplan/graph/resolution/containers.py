@@ -1,6 +1,6 @@
 """What the built-in containers of any language give when they are indexed, looped over or asked."""
 
-from mkdocs_repoplan.graph.values import OUTSIDE, Container, Values, instances, merged, types_of
+from mkdocs_repoplan.graph.resolution.values import OUTSIDE, Container, Values, instances, merged, types_of
 from mkdocs_repoplan.languages.expressions import Form
 from mkdocs_repoplan.languages.language import Gives, Language
 

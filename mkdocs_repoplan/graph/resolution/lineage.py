@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from mkdocs_repoplan.graph.index import Entity
-from mkdocs_repoplan.graph.values import Object, Values, Variable, filled, filled_object, variables
+from mkdocs_repoplan.graph.resolution.index import Entity
+from mkdocs_repoplan.graph.resolution.values import Object, Values, Variable, filled, filled_object, variables
 
 _MIN_SKIP = 4
 """Fewer links than this are walked faster than the names of their members are collected."""

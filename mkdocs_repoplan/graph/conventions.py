@@ -5,9 +5,9 @@ import re
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 
-DOORS = frozenset({"__init__", "doc", "index", "lib", "mod", "module-info", "package-info"})
+INDEX_STEMS = frozenset({"__init__", "doc", "index", "lib", "mod", "module-info", "package-info"})
 """The stems of the files that stand for their folder."""
-MAINS = ("main", "Main", "wmain")
+MAIN_NAMES = ("main", "Main", "wmain")
 """The names of the function in which a program starts."""
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _FAILURE = re.compile(r"(Error|Exception|Warning|Throwable)s?\W*$|\b[Ee]rr[A-Z]")
@@ -23,24 +23,24 @@ def split_words(name: str) -> list[str]:
     return _WORD.findall(name)
 
 
-def is_door(path: str) -> bool:
+def is_entry_file(path: str) -> bool:
     """Say whether a file stands for its folder, or is where the folder's program starts."""
     stem = path.rpartition("/")[2].partition(".")[0]
-    return stem in DOORS or stem == "main"
+    return stem in INDEX_STEMS or stem == "main"
 
 
-def is_failure(symbol: Symbol) -> bool:
+def is_error_like(symbol: Symbol) -> bool:
     """Say whether a definition, or a class's base, is named like an error."""
     return bool(
         _FAILURE.search(symbol.name) or (symbol.kind in CLASSES and _FAILURE.search(symbol.signature))
     )
 
 
-def is_plumbing(symbol: Symbol) -> bool:
+def is_memory_helper(symbol: Symbol) -> bool:
     """Say whether a function only manages memory. Everything calls it, and it explains nothing."""
     return symbol.kind is Kind.FUNCTION and bool(_PLUMBING.search(symbol.name))
 
 
-def is_backstage(path: str) -> bool:
+def is_utility_path(path: str) -> bool:
     """Say whether a file holds helpers, tools or other code that supports the project proper."""
     return bool(_BACKSTAGE.search(path))

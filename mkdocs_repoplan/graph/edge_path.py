@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from mkdocs_repoplan.graph.model import Edge
 
 
-class Chain:
+class EdgePath:
     """The edges of a path through the graph, in order. It never changes.
 
     A search keeps a path to each symbol that it reaches. As tuples, these would take time and memory by the
@@ -17,15 +17,15 @@ class Chain:
 
     __slots__ = ("_end", "_length")
 
-    def __init__(self, end: tuple[Chain, Edge] | None = None) -> None:
+    def __init__(self, end: tuple[EdgePath, Edge] | None = None) -> None:
         self._end = end
         self._length: int = len(end[0]) + 1 if end else 0
 
-    def then(self, edge: Edge) -> Chain:
+    def then(self, edge: Edge) -> EdgePath:
         """Return this chain with one more edge."""
-        return Chain((self, edge))
+        return EdgePath((self, edge))
 
-    def split(self) -> tuple[Chain, Edge]:
+    def split(self) -> tuple[EdgePath, Edge]:
         """Return the chain without its last edge, and that edge."""
         if self._end is None:
             raise IndexError("the chain is empty")
@@ -46,13 +46,13 @@ class Chain:
         return reversed(backwards)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Chain) and list(self) == list(other)
+        return isinstance(other, EdgePath) and list(self) == list(other)
 
     def __hash__(self) -> int:
         return hash((self._length, self._end and self.last))
 
     def __repr__(self) -> str:
-        return f"Chain({list(self)})"
+        return f"EdgePath({list(self)})"
 
 
-NO_EDGES = Chain()
+NO_EDGES = EdgePath()

@@ -7,17 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from mkdocs_repoplan.graph.index import Entity, Unit, qualified
-from mkdocs_repoplan.graph.lineage import Lineage, linearized
-from mkdocs_repoplan.graph.memory import bit
-from mkdocs_repoplan.graph.names import nearest
-from mkdocs_repoplan.graph.values import Object, Type, Values, Variable, instances
+from mkdocs_repoplan.graph.resolution.answers import bit
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.resolution.lineage import Lineage, linearized
+from mkdocs_repoplan.graph.resolution.names import nearest
+from mkdocs_repoplan.graph.resolution.values import Object, Type, Values, Variable, instances
 from mkdocs_repoplan.languages.expressions import AS_METHOD, AS_TYPE, AS_VALUE, Expr, Subscript
 from mkdocs_repoplan.languages.facts import Extension, Overload
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 
 if TYPE_CHECKING:
-    from mkdocs_repoplan.graph.resolver import Resolver
+    from mkdocs_repoplan.graph.resolution.resolver import Resolver
 
 
 class Inherited(NamedTuple):

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from mkdocs_repoplan.changes.locating.report import Report
+from mkdocs_repoplan.changes.localization.issue import ParsedIssue
 from mkdocs_repoplan.graph.search import words_of
 from mkdocs_repoplan.memo import remembered
 
@@ -99,7 +99,7 @@ def _rarity(held: int, files: int) -> float:
     return math.log((files + 1) / held, files + 1)
 
 
-def query_of(report: Report, files: Mapping[_Key, Counter[str]]) -> Query:
+def query_of(report: ParsedIssue, files: Mapping[_Key, Counter[str]]) -> Query:
     """Weigh an issue's terms against those of the files."""
     text = _ADDRESS.sub("", report.text)
     title, counts = count_terms(report.title), count_terms(text)

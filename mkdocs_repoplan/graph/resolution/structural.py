@@ -10,10 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from mkdocs_repoplan.graph.index import Entity, Unit
-from mkdocs_repoplan.graph.linking import Links
 from mkdocs_repoplan.graph.model import Edge, Relation
-from mkdocs_repoplan.graph.resolver import Resolver
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit
+from mkdocs_repoplan.graph.resolution.linker import FileLinks
+from mkdocs_repoplan.graph.resolution.resolver import Resolver
 from mkdocs_repoplan.languages.kinds import Kind
 
 MANY = 20
@@ -24,7 +24,7 @@ _MethodSets = Mapping[Entity, Mapping[str, Entity]]
 _Package = str | None
 
 
-def implementations(resolver: Resolver, links: Mapping[str, Links]) -> Iterator[Edge]:
+def implementations(resolver: Resolver, links: Mapping[str, FileLinks]) -> Iterator[Edge]:
     """Yield an edge from each type to the interfaces that it implements, and between their methods."""
     units = [unit for unit in resolver.index.units.values() if unit.language.structural]
     starts = {f"{u.path}::{d.qualname}": d.start for u in units for d in u.outline.definitions}
@@ -54,7 +54,7 @@ def implementations(resolver: Resolver, links: Mapping[str, Links]) -> Iterator[
 class _Packages:
     """Which packages meet in the code, so that a value of one may be given the type of the other."""
 
-    def __init__(self, units: list[Unit], links: Mapping[str, Links]) -> None:
+    def __init__(self, units: list[Unit], links: Mapping[str, FileLinks]) -> None:
         self._units, self._links = units, links
 
     def meeting(self, package: _Package) -> set[_Package]:

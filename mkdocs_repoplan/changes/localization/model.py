@@ -53,7 +53,7 @@ def total_weight(leads: Iterable[Lead]) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FaultLocation:
     """A definition, or lines outside any, as they are in the repository now."""
 
     path: str
@@ -67,9 +67,9 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Located:
+class Localization:
     """The likely places and the likely files, the best first."""
 
-    places: tuple[Place, ...]
+    places: tuple[FaultLocation, ...]
     candidates: tuple[str, ...]
     confidence: Confidence

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from urllib.parse import unquote
 
-from mkdocs_repoplan.changes.locating.model import Clue, Lead
-from mkdocs_repoplan.changes.locating.report import Frame, Report
-from mkdocs_repoplan.changes.locating.sources import Sources
+from mkdocs_repoplan.changes.localization.files import SearchedFiles
+from mkdocs_repoplan.changes.localization.issue import Frame, ParsedIssue
+from mkdocs_repoplan.changes.localization.model import Clue, Lead
 from mkdocs_repoplan.memo import remembered
 
 _MAX_FRAMES, _MAX_SHARING = 10, 3
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[^\W_]++")
 _MIN_WORDS, _TELLING_WORDS, _MIN_CODE = 3, 6, 30
 
 
-def frame_leads(report: Report, sources: Sources) -> Iterator[Lead]:
+def frame_leads(report: ParsedIssue, sources: SearchedFiles) -> Iterator[Lead]:
     """Yield the calls that are in the repository. The nearer to the error, the stronger."""
     depth = 0
     for frame in report.frames:
@@ -35,7 +35,7 @@ def frame_leads(report: Report, sources: Sources) -> Iterator[Lead]:
             return
 
 
-def _line_of(frame: Frame, path: str, sources: Sources) -> tuple[int | None, bool]:
+def _line_of(frame: Frame, path: str, sources: SearchedFiles) -> tuple[int | None, bool]:
     """Find a frame in today's code, and say whether the very line is known. Its number may be stale."""
     lines, given = sources.lines(path), frame.line or 1
     named = [symbol for symbol in sources.graph.defined_in(path) if symbol.name == frame.name]
@@ -49,7 +49,7 @@ def _line_of(frame: Frame, path: str, sources: Sources) -> tuple[int | None, boo
     return frame.line if is_anonymous and given <= len(lines) else None, False
 
 
-def path_leads(report: Report, sources: Sources) -> Iterator[Lead]:
+def path_leads(report: ParsedIssue, sources: SearchedFiles) -> Iterator[Lead]:
     """Yield the files that the issue gives by path or by link."""
     for typed, number in dict.fromkeys(_PATH.findall(unquote(report.text).replace("\\", "/"))):
         typed = typed.rstrip(".")
@@ -61,7 +61,7 @@ def path_leads(report: Report, sources: Sources) -> Iterator[Lead]:
             yield Lead(Clue.PATH, (1 if "/" in typed else 0.5) / len(paths), path, line, said)
 
 
-def quote_leads(report: Report, sources: Sources) -> Iterator[Lead]:
+def quote_leads(report: ParsedIssue, sources: SearchedFiles) -> Iterator[Lead]:
     """Yield the messages and the lines of code that the issue repeats, unless many files have them."""
     words = _WORD.findall(report.text.lower())
     said, pairs = f" {' '.join(words)} ", set(pairwise(words))

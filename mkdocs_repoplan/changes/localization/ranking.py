@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mkdocs_repoplan.changes.locating.model import Clue, Confidence, Lead, Located, total_weight
-from mkdocs_repoplan.changes.locating.naming import name_leads
-from mkdocs_repoplan.changes.locating.places import best_places, places_in
-from mkdocs_repoplan.changes.locating.pointers import frame_leads, path_leads, quote_leads
-from mkdocs_repoplan.changes.locating.report import Report, read_report
-from mkdocs_repoplan.changes.locating.sources import Sources
-from mkdocs_repoplan.changes.locating.wording import Query, count_terms, query_of, whole_terms
+from mkdocs_repoplan.changes.localization.direct_leads import frame_leads, path_leads, quote_leads
+from mkdocs_repoplan.changes.localization.files import SearchedFiles
+from mkdocs_repoplan.changes.localization.issue import ParsedIssue, parse_issue
+from mkdocs_repoplan.changes.localization.locations import best_places, places_in
+from mkdocs_repoplan.changes.localization.model import Clue, Confidence, Lead, Localization, total_weight
+from mkdocs_repoplan.changes.localization.name_leads import name_leads
+from mkdocs_repoplan.changes.localization.query import Query, count_terms, query_of, whole_terms
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 
@@ -22,10 +22,10 @@ _CLEAR_MARGIN, _SOME_MARGIN = 0.25, 0.1
 _MIN_TITLE_WORDS, _MOST_OF_TITLE = 3, 0.6
 
 
-def locate(text: str, inventory: Inventory, graph: Graph) -> Located:
+def locate(text: str, inventory: Inventory, graph: Graph) -> Localization:
     """Return the likely places of the issue `text`, whose first line is its title."""
-    report = read_report(text)
-    sources = Sources(inventory, graph, report.title)
+    report = parse_issue(text)
+    sources = SearchedFiles(inventory, graph, report.title)
     counts = {path: count_terms(f"{path}\n{content}") for path, content in sources.texts.items()}
     query = query_of(report, counts)
     leads = _leads(report, sources, query)
@@ -54,7 +54,7 @@ def locate(text: str, inventory: Inventory, graph: Graph) -> Located:
         for place in best_places(terms[path], place_fits, leads[path], closer, graph)
     ]
     if not found:
-        return Located((), paths, Confidence.LOW)
+        return Localization((), paths, Confidence.LOW)
     first, *others = paths
     direct = [lead.strength for lead in leads[first] if lead.clue is not Clue.GRAPH]
     confidence = _confidence(
@@ -64,10 +64,10 @@ def locate(text: str, inventory: Inventory, graph: Graph) -> Located:
     )
     if confidence is Confidence.HIGH and _caller_may_be_at_fault(first, leads):
         confidence = Confidence.MEDIUM
-    return Located(tuple(heapq.nlargest(_MAX_PLACES, found, key=lambda p: p.score)), paths, confidence)
+    return Localization(tuple(heapq.nlargest(_MAX_PLACES, found, key=lambda p: p.score)), paths, confidence)
 
 
-def _leads(report: Report, sources: Sources, query: Query) -> dict[str, list[Lead]]:
+def _leads(report: ParsedIssue, sources: SearchedFiles, query: Query) -> dict[str, list[Lead]]:
     """Return each file's leads, the weightiest first."""
     found = (*frame_leads(report, sources), *path_leads(report, sources), *quote_leads(report, sources))
     leads = defaultdict(list)

@@ -1,0 +1,1 @@
+"""Name resolution: from the facts of single files to the edges between them."""
