@@ -34,4 +34,12 @@ class BadReply(RepoplanError):
 
 
 class BudgetSpent(RepoplanError):
-    """A call would pass this run's cap on calls or tokens."""
+    """A call would pass this run's cap on calls or tokens, or the run is a dry one."""
+
+
+class TokenBudgetSpent(BudgetSpent):
+    """A call could pass the cap on tokens. A caller that lowered this cap can give better advice."""
+
+
+MODEL_FAILURES = (BadReply, BudgetSpent, CallFailed, ModelError)
+"""Every way in which asking a model can fail."""

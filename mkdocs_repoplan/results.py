@@ -13,8 +13,8 @@ from typing import TypeVar, cast, get_type_hints
 
 import msgspec
 
-from mkdocs_repoplan.resources import TEMPLATES
 from mkdocs_repoplan.state import State
+from mkdocs_repoplan.templating import TEMPLATES
 
 _Result = TypeVar("_Result")
 _Function = TypeVar("_Function", bound=Callable[..., object])

@@ -11,7 +11,14 @@ from dataclasses import astuple, dataclass, replace
 from typing import TypeVar
 
 from mkdocs_repoplan.config import LlmSettings
-from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
+from mkdocs_repoplan.errors import (
+    MODEL_FAILURES,
+    BadReply,
+    BudgetSpent,
+    CallFailed,
+    ModelError,
+    TokenBudgetSpent,
+)
 from mkdocs_repoplan.llm.cache import Entry, ReplyCache
 from mkdocs_repoplan.llm.prompts import count_tokens, cut, prompt
 from mkdocs_repoplan.llm.provider import (
@@ -115,7 +122,7 @@ class Client:
         def attempt(item: Item) -> tuple[Item, T | Failure]:
             try:
                 return item, work(item)
-            except (BadReply, BudgetSpent, CallFailed, ModelError) as failure:
+            except MODEL_FAILURES as failure:
                 return item, failure
 
         if todo := list(items):
@@ -213,10 +220,10 @@ class Client:
             )
             self._raise_if_stopped()
             if self.settings.max_calls is not None and self.usage.calls >= self.settings.max_calls:
-                raise _cap_reached("max_calls", self.settings.max_calls)
+                raise BudgetSpent(_cap_message("max_calls", self.settings.max_calls))
             room = min(room, self._tokens_left() - needed)
             if room < least_room:
-                raise _cap_reached("max_tokens", self.settings.max_tokens)
+                raise TokenBudgetSpent(_cap_message("max_tokens", self.settings.max_tokens))
             self.usage.calls += 1
             self._reserved_tokens += needed + room
         return room
@@ -277,5 +284,5 @@ def _prompt_cut(completion: Completion) -> CallFailed:
     )
 
 
-def _cap_reached(setting: str, cap: int | None) -> BudgetSpent:
-    return BudgetSpent(f"`llm.{setting}` ({cap}) allows no further call. Run again to go on, or raise it.")
+def _cap_message(setting: str, cap: int | None) -> str:
+    return f"`llm.{setting}` ({cap}) allows no further call. Run again to go on, or raise it."

@@ -4,20 +4,13 @@ import functools
 import json
 import math
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from mkdocs_repoplan.llm.provider import Request
-from mkdocs_repoplan.resources import TEMPLATES
+from mkdocs_repoplan.templating import make_environment
 
 TRUNCATED = "\n[...truncated]"
 # Prose has about four bytes to a token; code and paths have fewer.
 _BYTES_PER_TOKEN = 3.5
-
-
-@functools.cache
-def _environment() -> Environment:
-    loader = FileSystemLoader(TEMPLATES / "prompts")
-    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_environment = functools.cache(lambda: make_environment("prompts"))
 
 
 def prompt(template_name: str, /, **values: object) -> str:

@@ -1,6 +1,5 @@
 """The providers that are reached over HTTP: OpenAI-compatible servers and Anthropic."""
 
-import functools
 import logging
 import re
 import time
@@ -11,6 +10,7 @@ from typing import Any
 import httpx
 import msgspec
 
+from mkdocs_repoplan import http
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import CallFailed, ModelError
 from mkdocs_repoplan.llm.endpoint import Endpoint
@@ -45,7 +45,6 @@ _THINKING_TOKENS = 25_000
 _LOWEST_OUTPUT_LIMIT = 2048
 """Every server takes this much, so a lower limit would cure no refusal."""
 _SIZE_KEYWORDS = ("maxItems", "maxLength", "pattern")
-_certificates = functools.cache(httpx.create_ssl_context)
 
 
 class Server:
@@ -60,7 +59,7 @@ class Server:
         self._refused: set[str] = set()
         self._highest_limit: int | None = None
         self._thinks: bool | None = None
-        self._timeout = httpx.Timeout(settings.timeout, connect=min(settings.timeout, 10))
+        self._timeout = settings.timeout
 
     @property
     def thinking_room(self) -> int:
@@ -118,18 +117,23 @@ class Server:
     def _post(self, body: Json) -> httpx.Response:
         endpoint = self.endpoint
         try:
-            # A proxy could not reach this machine, and must not see its keys.
-            with httpx.Client(verify=_certificates(), trust_env=not endpoint.is_loopback) as client:
-                return client.post(endpoint.url, json=body, headers=endpoint.headers, timeout=self._timeout)
-        except httpx.ReadTimeout:
+            return http.send(
+                "POST",
+                endpoint.url,
+                headers=endpoint.headers,
+                json=body,
+                timeout=self._timeout,
+                is_loopback=endpoint.is_loopback,
+            )
+        except http.NoReplyInTime:
             raise Transient(
-                f"{endpoint.host} sent no reply within `llm.timeout` ({self._timeout.read:g} s)."
+                f"{endpoint.host} sent no reply within `llm.timeout` ({self._timeout:g} s)."
             ) from None
-        except httpx.RequestError as error:
+        except http.Unreachable as error:
             raise Transient(
                 f"{endpoint.host} cannot be reached: {quote(str(error), endpoint.key)}."
             ) from None
-        except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+        except http.CannotSend as error:
             cause = quote(str(error), endpoint.key)
             raise ModelError(
                 f"{endpoint.host}: {cause}. Check `llm.base_url`, HTTPS_PROXY and SSL_CERT_FILE."

@@ -14,7 +14,7 @@ from pydantic import Field
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.mcp import answers
 from mkdocs_repoplan.mcp.workspace import View, Workspace
-from mkdocs_repoplan.resources import TEMPLATES
+from mkdocs_repoplan.templating import TEMPLATES
 
 _Name = Annotated[
     str, Field(max_length=1000, description="`name`, `Class.method`, `path::Class.method`, or a file's path.")

@@ -15,15 +15,13 @@ from jinja2 import (
     FileSystemLoader,
     FunctionLoader,
     PrefixLoader,
-    StrictUndefined,
     TemplateError,
 )
 from jinja2.loaders import split_template_path
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.repo.text import decode
-from mkdocs_repoplan.resources import TEMPLATES
+from mkdocs_repoplan.templating import TEMPLATES, make_environment
 
 log = logging.getLogger(__name__)
 
@@ -32,16 +30,8 @@ def environment(overrides: Path | None, finalize: Callable[..., Any] | None = No
     """Return the templates. `repoplan/NAME` is always our own, so that it can be extended."""
     ours = FileSystemLoader(TEMPLATES)
     theirs = [FunctionLoader(partial(_load_override, overrides))] if overrides else []
-    # The sandbox doubles the time of rendering, and ours alone need none.
-    return (ImmutableSandboxedEnvironment if overrides else Environment)(
-        loader=ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        finalize=finalize,
-    )
+    loader = ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})])
+    return make_environment(loader, autoescape=True, sandboxed=bool(overrides), finalize=finalize)
 
 
 def _load_override(overrides: Path, name: str) -> tuple[str, str, None] | None:

@@ -13,7 +13,7 @@ from msgspec import structs
 from mkdocs_repoplan.changes.fixing.model import VERSION, FixPlan, PlannedFile, Step
 from mkdocs_repoplan.changes.fixing.quoting import inert
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.resources import TEMPLATES
+from mkdocs_repoplan.templating import make_environment
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -38,11 +38,7 @@ _FILE = re.compile(rf"`(?P<path>[^`]+?)(?:{_LINES})?`(?: - |: | |$)(?P<reason>.*
 
 @functools.cache
 def _template() -> "Template":
-    from jinja2 import StrictUndefined, Template
-
-    source = (TEMPLATES / "fixing" / "plan.md.jinja").read_text("utf-8")
-    template: Template = Template(source, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    return template
+    return make_environment("fixing").get_template("plan.md.jinja")
 
 
 def cite(path: str, start: int | None = None, end: int | None = None) -> str:

@@ -1,6 +1,5 @@
 """Calls GitHub's REST API: its address and token, paging, redirects, rate limits and failures."""
 
-import functools
 import logging
 import os
 import re
@@ -11,6 +10,7 @@ from typing import TypeVar
 import httpx
 import msgspec
 
+from mkdocs_repoplan import http
 from mkdocs_repoplan.changes.github.model import GitHubError
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm.provider import quote
@@ -25,6 +25,7 @@ _HEADERS = {
     "User-Agent": "mkdocs-repoplan",
 }
 _ATTEMPTS = 4
+_TIMEOUT = 30
 _LONGEST_WAIT = 120
 _MOST_PAGES = 100
 _ADVICE = {
@@ -34,7 +35,6 @@ _ADVICE = {
     410: "The issue was deleted, or the repository has turned issues off.",
     422: "GitHub does not take this comment. Leave out --post to read the plan here.",
 }
-_certificates = functools.cache(httpx.create_ssl_context)
 
 
 class Api:
@@ -86,7 +86,7 @@ class Api:
         for attempt in range(1, _ATTEMPTS + 1):
             try:
                 response = self._send(method, url, body)
-            except httpx.RequestError as error:
+            except http.Unreachable as error:
                 if attempt > repeats:
                     raise GitHubError(
                         f"{self._url.host} cannot be reached: {quote(str(error), self._token)}. "
@@ -127,10 +127,11 @@ class Api:
                     f"{own.host} pointed to another server, {quote(target.host, self._token)}, "
                     "which was not called. If that is your GitHub's API, set GITHUB_API_URL to it."
                 )
-            # A proxy could not reach this machine, and must not see its token.
-            with httpx.Client(verify=_certificates(), trust_env=not self._is_local, timeout=30) as client:
-                return client.request(method, target, headers=headers, json=body and {"body": body})
-        except (httpx.InvalidURL, ImportError, OSError, ValueError) as error:
+            json = body and {"body": body}
+            return http.send(
+                method, target, headers=headers, json=json, timeout=_TIMEOUT, is_loopback=self._is_local
+            )
+        except (http.CannotSend, httpx.InvalidURL, ValueError) as error:
             cause = quote(str(error), self._token)
             raise SettingsError(f"{own.host}: {cause}. Check HTTPS_PROXY and SSL_CERT_FILE.") from None
 

@@ -14,7 +14,7 @@ from mkdocs_repoplan.changes.impact.testing import tests_for
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph.edge_path import EdgePath
 from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.resources import TEMPLATES
+from mkdocs_repoplan.templating import make_environment
 
 MAX_ROWS = 50
 CHAIN_PART = 30
@@ -120,7 +120,6 @@ def _escaped(found: re.Match[str]) -> str:
 
 def render(report: Report, *, markdown: bool = False, whole: bool = False) -> str:
     """Return a report for people. Unless `whole`, it shows the surest blocks and counts the rest."""
-    from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     limit = None if whole else MAX_ROWS
     tests = {test.id for test in report.tests}
@@ -137,12 +136,7 @@ def render(report: Report, *, markdown: bool = False, whole: bool = False) -> st
     listed = [c for c in report.changes if whole or c in caused or c.id == c.path or c.path not in new_files]
     chosen = set(sorted(listed, key=lambda c: (c not in caused, c.kind is ChangeKind.UNPARSED))[:limit])
     levels = Counter(each.level for each in ranked)
-    environment = Environment(
-        loader=FileSystemLoader(TEMPLATES / "impact"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = make_environment("impact")
     environment.filters.update(count=count, code=_code, worded=_worded)
     return environment.get_template("report.md.jinja" if markdown else "tree.txt.jinja").render(
         report=report,
