@@ -50,9 +50,29 @@ SECRETS = {
         'run("PGPASSWORD=§ psql")',
         'body = "{\\"password\\": \\"§\\"}"',
         '# password = "§"',
+        'connect("Driver={SQL Server};UID=sa;PWD={§};")',
+        'connect("PWD={§};UID=sa")',
+        'connect(f"Server={host};PWD={{§}};")',
+        'SECRET_KEY = (  # noqa\n    "§"  # it\'s long\n    "§"\n)',
+        'SECRET_KEY = "§"  # why\n"doc1"',
+        'os.getenv(  # why\n    "DB_PASSWORD",  # why\n    # and how (roughly\n    "§",\n)',
+        'option("--password",  # a > b, name: it\n    default=  # why\n    "§")',
+        'user, password = "admin1", "§"',
+        'password, user = "§", "admin1"',
+        '(host, self.password, port) = (find(a, "b,"), "§", 5432)',
+        'user, password = "admin1", os.getenv("P", "§")',
+        'connect(\n    host, password="§", user="admin1"\n)',
+        'PASSWORDS = {"alice": "§", "bob": read("a1", 2),  # why\n    "eve": "§"}',
+        'API_KEYS = ("§", "§")',
+        'passwords = dict(alice="§")',
     ],
     "a.ts": [
         "const apiKey: string = `§`;",
+        'const [user, password] = ["admin1", "§"];',
+        'let user, password = "§", other;',
+        'const secret = // why\n  "§";',
+        'connect({ password: /* why */ "§", apiKey:\n  "§" });',
+        "const passwords = { alice: '§' };",
         "const secret = process.env.JWT_SECRET ?? '§';",
         "createTransport({ auth: { user: 'me', pass: '§' } });",
         "program.option('-p, --password <text>', 'The password', '§');",
@@ -61,6 +81,9 @@ SECRETS = {
     ],
     "a.go": [
         'password := "§"',
+        'user, password := "admin1", "§"',
+        'var user, password string = "admin1", "§"',
+        'var passwords = map[string]string{"alice": "§"}',
         'const dbPassword string = "§"',
         'var jwtKey = []byte("§")',
         'flag.StringVar(&p, "password", "§", "The password")',
@@ -80,8 +103,18 @@ SECRETS = {
         'Environment.GetEnvironmentVariable("API_KEY") ?? "§";',
         'new SqlConnection(@"Password=§;User Id=sa");',
     ],
-    "a.rb": ["{ :password => '§' }", "ENV.fetch('API_TOKEN') { '§' }", "@secret ||= '§'"],
-    "a.php": ["<?php define('DB_PASSWORD', '§');", "<?php ['password' => env('DB_PASSWORD', '§')];"],
+    "a.rb": [
+        "{ :password => '§' }",
+        "ENV.fetch('API_TOKEN') { '§' }",
+        "@secret ||= '§'",
+        "@user, @password = 'admin1', '§'",
+        "PASSWORDS = { 'alice' => '§' }",
+    ],
+    "a.php": [
+        "<?php define('DB_PASSWORD', '§');",
+        "<?php\n[$user, $password] = ['admin1', '§'];",
+        "<?php ['password' => env('DB_PASSWORD', '§')];",
+    ],
     "a.rs": [
         'const API_KEY: &\'static str = "§";',
         'env::var("DB_PASSWORD").unwrap_or_else(|_| "§".into());',
@@ -90,12 +123,28 @@ SECRETS = {
     ],
     "a.c": ['#define WIFI_PASSWORD "§"', 'char password[] = "§";'],
     "build.gradle": ['storePassword "§"'],
-    "main.tf": ['password = "§"', 'variable "db_password" {\n  type = string\n  default = "§"\n}'],
+    "main.tf": [
+        'password = "§"',
+        'variable "db_password" {\n  type = string\n  default = "§"\n}',
+        'variable "admin_password" {\n  validation {\n    condition = length(var.a) > 8\n'
+        '    error_message = "Short1"\n  }\n  default = "§"\n}',
+        'variable "a" {\n  default = "§"\n  sensitive = true\n}\nvariable "b" {\n  default = "t3"\n}',
+        'variable "a" {\n  sensitive = true\n  default = {\n    "me" = "§"\n    you = ["§"]\n  }\n}',
+        'variable "a" {\n  sensitive = true\n  default = <<-EOT\n    §\n  EOT\n}',
+        'resource "aws_ssm_parameter" "p" {\n  value = "§"\n  type = "SecureString"\n}',
+        'resource "aws_ssm_parameter" "p" {\n  name = "/prod/db/password"\n  value = "§"\n}',
+    ],
     "ci.yml": [
         "env:\n  DEPLOY_TOKEN: §  # rotate",
         "environment:\n  - POSTGRES_PASSWORD=§",
         "db: {user: me, password: §}",
         "password: &shared §",
+        "password:  # why\n  # and how\n  §",
+        "passwords:\n  alice: §\n  bob: '§'\nhost: db1",
+        "Name: /prod/db/password\nValue: §",
+        "dsn: Driver={SQL};PWD={§};",
+        "run: bash <(curl -s https://codecov.io/bash) -t §",
+        "run: mvn sonar:sonar -Dsonar.login=§",
         "password: ${DB:-§}",
         "password: |\n  §\n  §\nuser: me",
         "- name: DB_PASSWORD\n  value: §\n- name: HOST\n  value: db1",
@@ -113,12 +162,13 @@ SECRETS = {
         '{"deploy": "sshpass -p § ssh host", "test": "API_TOKEN=§ jest --auth-token §"}',
         '{"deploy": "sshpass -p \\"§\\" ssh host"}',
         '{"name": "DB_PASSWORD", "value": "§"}',
+        '{"deploy": "npx vercel --prod -t §", "test": "jest && codecov -t §"}',
         '{"Db": "Server=db;Pwd=§"}',
     ],
     "a.toml": ['password = "§"'],
     "a.ini": ["[db]\npassword = §"],
     "redis.conf": ["requirepass §"],
-    "app.properties.example": ["spring.datasource.password=§"],
+    "app.properties.example": ["spring.datasource.password=§", "sonar.login=§"],
     "a.xml": [
         "<password>§</password>",
         "<key>APIKey</key>\n<string>§</string>",
@@ -161,6 +211,14 @@ HARMLESS = {
         'if password:\n    "doc1"',
         'password = password.encode("latin1")',
         'styles = {Token: "#d8dee9"}\nPASSWORD_HASHERS = ["shop.hashers.PBKDF2SHA1Hasher"]',
+        'connect(f"Server={host};PWD={word1x};")\nconnect("UID={0};PWD={1};")',
+        'connect("UID=sa;PWD={password};")\nconnect(f"UID=sa;PWD={{{word}}};")',
+        'connect("UID=sa;Password=\'" + word + "\';")\nconnect("UID=sa;Password=\'%s\';")',
+        'user, password = "admin1", read()',
+        'SECRET_KEY = f"{a.b1c2(x)}{makeOne(y2z)}"',
+        'password = "^(?=.*[a-z])(?=.*[A-Z0-9])(?=.*[@#%&])[a-zA-Z0-9@#%&]+$"',
+        'private_key = "/Users/alice/Library/MyApp/Keys/signingKey2"',
+        'password = {"type": "string1"}\nsecrets = {"name": "shop-db1"}',
         'RESET_PASSWORD = "accounts.reset"',
     ],
     "a.ts": [
@@ -174,7 +232,14 @@ HARMLESS = {
     "a.go": ['Password string `json:"password"`', 'flag.String("password", "", "db1")'],
     "a.php": ["<?php ['password' => 'required|min:8', 'secret' => \"$secret\"];"],
     "a.rs": ['match kind { Kind::ApiKey => "api" }'],
-    "main.tf": ["password = var.password1", 'variable "password" {}\nvariable "size" {\n  default = "t3"\n}'],
+    "main.tf": [
+        "password = var.password1",
+        'variable "password" {}\nvariable "size" {\n  default = "t3"\n}',
+        'variable "a" {\n  sensitive = false\n  default = "t3"\n}',
+        'output "a" {\n  sensitive = true\n  value = var.all["db1"]\n}',
+        'output "a" {\n  sensitive = true\n  value = "${var.a}:${var.b}"\n}',
+        'variable "password" {\n  default = file("a1")\n  description = "Word1"\n}',
+    ],
     "ci.yml": [
         "token: ${{ secrets.TOKEN }}",
         "password: $PASSWORD\nsecret: !Ref Secret1\napi_key: *shared",
@@ -196,6 +261,7 @@ HARMLESS = {
         'PASSWORD="$1"',
         "TOKEN=$(LC_ALL=C cat file)",
         "docker run -p 80:80 mysql",
+        'vercel -t "$TOKEN" && docker build -f Dockerfile.vercel -t shop1 .',
         ': "${PASSWORD:?is missing}"',
     ],
     "a.xml": ["<password>${env.PASSWORD}</password>"],
@@ -237,6 +303,9 @@ def test_what_only_looks_like_a_secret_stays(path, text):
         "my-secret-key",
         "correct horse battery",
         "insecure-a$b%s(#^2=+$x",
+        "insecure-$Zq34xk7Pw%(a)#{b}",
+        "^k2x$9v(q7w&3m%z8r@1c$",
+        "/Zq37xk7Pw/K7MDENG/bPxRfiCYabcdefghijkl",
     ],
 )
 @pytest.mark.parametrize(
@@ -275,6 +344,28 @@ def test_a_password_in_an_address_may_hold_odd_characters(password):
 )
 def test_a_webhook_is_known_by_its_address(address):
     assert mask_formats(address.replace("§", "123456/a1b2c3d4e5f6g7h8")) == address.replace("§", MASK)
+
+
+@pytest.mark.parametrize("password", ["letmein", "Open the door", "a;b=c 1"])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.py", 'connect("Server=db;PWD={§};")'),
+        ("a.py", "connect(\"Server=db;Password='§';\")"),
+        ("a.py", "connect(\"host=db password='§' user=me\")"),
+        ("a.json", '{"Db": "Password=\\"§\\";Server=db"}'),
+        ("a.xml", '<add connectionString="Server=db;Password=&quot;§&quot;"/>'),
+    ],
+)
+def test_all_between_the_delimiters_of_a_connection_string_is_the_password(path, text, password):
+    assert mask(text.replace("§", password), path) == text.replace("§", MASK)
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [("a.py", 'SECRET = f"§{salt()}"'), ("a.rb", 'SECRET = "§#{salt}"')]
+)
+def test_the_code_inside_a_random_key_stays(path, text):
+    assert mask(text.replace("§", "k2x9v!q7w&3m"), path) == text.replace("§", MASK)
 
 
 def test_a_notebook_loses_its_outputs_and_the_secrets_in_its_code():

@@ -17,6 +17,7 @@ from mkdocs_repoplan.repo.secrets.formats import find_formats
 from mkdocs_repoplan.repo.secrets.kubernetes import find_in_kubernetes_secrets
 from mkdocs_repoplan.repo.secrets.notebooks import find_in_notebook
 from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax, source_of
+from mkdocs_repoplan.repo.secrets.terraform import find_in_terraform
 from mkdocs_repoplan.repo.secrets.values import MASK
 
 __all__ = ["MASK", "find_secrets", "is_secret_file", "is_secret_value", "mask", "mask_formats"]
@@ -56,6 +57,7 @@ def _find(source: Source) -> Iterator[Span]:
         yield from find_assigned(source)
         yield from find_in_commands(source)
         yield from find_in_kubernetes_secrets(source.text)
+        yield from find_in_terraform(source)
 
 
 def _tidied(text: str, spans: Iterable[Span]) -> list[Span]:

@@ -16,6 +16,19 @@ _ARGUMENTS = r"(?:[^\n;&|]|(?<=\\)\n){0,200}?"
 # A space, or what parts two items of a list such as ["sshpass", "-p", "x"].
 _BEFORE = r"""(?:[ ]|,[ ]?["'])"""
 _AFTER = r"""(?:[ ]+|["'],[ ]?)"""
+# Programs that take a token after a one-letter option, which means something else to other programs.
+_TOKEN_OPTIONS = {
+    "vercel": "-t",
+    "codecov": "-t",
+    "codecovcli": "-t",
+    "coveralls": "-t",
+    "doctl": "-t",
+    "flyctl": "-t",
+    "netlify": "-a",
+    "vsce": "-p",
+    "ovsx": "-p",
+    "nuget": "-k",
+}
 
 # Each pattern opens with fixed text, for speed. They are matched against the text in lower case.
 _COMMANDS = [
@@ -33,6 +46,11 @@ _COMMANDS = [
         rf"""curl{_ARGUMENTS}[ ](?:-u[ ]?|--user[ =])["']?[^\s:"']{{1,80}}:{_VALUE}""",
         rf"-pass(?:in|out|word)?[ ]pass:{_VALUE}",
         rf"echo[ ](?:-n[ ])?{_VALUE}[ ]?\|{_ARGUMENTS}(?:--password-stdin|--with-token|chpasswd)",
+        *(
+            rf"{program}(?<![\w.-]{program})(?:@[\w.]+|\.io/bash\)|\.sh|\.exe)?(?=[ \"'])"
+            rf"{_ARGUMENTS}{_BEFORE}{option}(?:=|{_AFTER}){_VALUE}"
+            for program, option in _TOKEN_OPTIONS.items()
+        ),
         rf"identified[ ](?:with[ ]\w+[ ])?by[ ]{_STRING}",
     )
 ]

@@ -43,6 +43,7 @@ STEMS = (
     "sig",
     "_pin",
     "_pat",
+    "sonar",
 )
 """Every suspect name holds one of these."""
 
@@ -95,6 +96,8 @@ def suspicion_of(name: str) -> Suspicion | None:
         return Suspicion.WEBHOOK if words[-2] in ("webhook", "hook") else None
     if words == ["pw"] and name.isupper():  # Also the code of a country.
         return Suspicion.TOKEN
+    if words[-2:] == ["sonar", "login"] or words == ["dsonar", "login"]:  # SonarQube takes a token there.
+        return Suspicion.CREDENTIAL
     if words[-1] == "webhook":
         return Suspicion.WEBHOOK
     suspicion = _by_last_words(words[-2] if len(words) > 1 else "", words[-1], is_constant=name.isupper())

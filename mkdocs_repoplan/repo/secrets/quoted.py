@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from mkdocs_repoplan.repo.secrets.brackets import collection_values, parallel_value
 from mkdocs_repoplan.repo.secrets.mentions import QUOTED_NAME_CLOSING, Mention
 from mkdocs_repoplan.repo.secrets.names import Suspicion
-from mkdocs_repoplan.repo.secrets.syntax import Span
+from mkdocs_repoplan.repo.secrets.syntax import COMMENT, GAP, Span
 
-_GAP = r"\s{0,80}"
 _CLOSING = r"""(?:\\?["'`])?[\])]?"""
 _ASSIGNMENT = re.compile(
     rf"""(?:
@@ -20,26 +20,26 @@ _ASSIGNMENT = re.compile(
     re.VERBOSE,
 )
 _WRAPPER = re.compile(
-    rf"""(?:\\?\n{_GAP})?
-    (?: (?P<list>\[(?!\])) | (?P<group>\()
+    rf"""(?: (?P<group>\()
       | (?:new[ ])?(?:[\w.]{{0,30}}\.)?
         (?:Secret(?:Str|Bytes)?|Some|String(?:::from)?|Buffer\.from|\[\]byte|bytes|Field|Option|GetBytes
           |sensitive)\(
-    )?(?:(?<=[(\[]){_GAP})?""",
+    )?(?:(?<=\(){GAP})?""",
     re.VERBOSE,
 )
-_NEXT_PART = re.compile(rf"[ ]*[+\\]?{_GAP}(?:\+[ ]*)?")
-_NEXT_ITEM = re.compile(rf",{_GAP}")
+_BEFORE_VALUE = re.compile(rf"(?:\\(?=\n))?{GAP}")
+_NEXT_PART = re.compile(rf"(?P<joiner>{GAP}[+\\])?{GAP}")
+_NEXT_ITEM = re.compile(rf"{GAP},{GAP}")
 _OR_ELSE = rf"""(?:
-    {_GAP}(?:\|\||\?\?|\?:|\bor\b){_GAP}(?!["'][\w-]+["'][ ](?:in|not|==)[ ])
+    {GAP}(?:\|\||\?\?|\?:|\bor\b){GAP}(?!["'][\w-]+["'][ ](?:in|not|==)[ ])
   | (?<=\))[ ]\{{[ ]                                    # Ruby's ENV.fetch with a block
-  | {_GAP}\.(?:unwrap_or(?:_else)?|orElse)\((?:\|_?\|[ ]*)?(?:String::from\()?
+  | {GAP}\.(?:unwrap_or(?:_else)?|orElse)\((?:\|_?\|[ ]*)?(?:String::from\()?
   | [ ]*\|[ ]*default[( ]                               # Jinja, Helm
 )"""
 _FALLBACK = re.compile(_CLOSING + _OR_ELSE, re.VERBOSE)
 _LOOKUP_WITH_FALLBACK = re.compile(
     rf"""[\w.:$?]{{1,60}}(?:[(\[]["'][\w.:-]+["'][)\]])?{_OR_ELSE}
-      | [\w.:]{{0,40}}(?i:env|environ\.get|fetch|config|getProperty)\({_GAP}["'][\w.]+["'],{_GAP}
+      | [\w.:]{{0,40}}(?i:env|environ\.get|fetch|config|getProperty)\({GAP}["'][\w.]+["'],{GAP}
       | [^\n,]{{1,80}}[ ]if[ ][^\n]{{1,80}}[ ]else[ ]""",
     re.VERBOSE,
 )
@@ -51,18 +51,20 @@ _SETTER = re.compile(r"(?:^|\.)(?:[sS]et|[wW]ith)[A-Z_]|\.password$|(?:^|\.)Secr
 _DIRECTIVE = re.compile(r"(?:#define|\bENV|(?:config|configure) set(?: \S+:)?|\bsetenv)[ ]*\Z")
 _SQL_ACCOUNT = re.compile(r"\b(?:create|alter) (?:user|role)", re.IGNORECASE)
 _CALL_WITH_NAME_AND_VALUE = re.compile(
-    r"""(?: env\w* | default | fetch | get(?:string|value)? | property | define | put | set | config | setting
-          | header | add | str | variable | string(?:var)?(?P<short>p)? | (?P<described>\.(?:required)?option)
-        )(?:<\w+>)?\(\s*(?:&[\w.]+,\s*)?["'](?:-\w,[ ]|[\w:]+:)?\Z""",
+    rf"""(?: env\w* | default | fetch | get(?:string|value)? | property | define | put | set | config
+          | setting | header | add | str | variable | string(?:var)?(?P<short>p)?
+          | (?P<described>\.(?:required)?option)
+        )(?:<\w+>)?\({GAP}(?:&[\w.]+,{GAP})?["'](?:-\w,[ ]|[\w:]+:)?\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 
-_DECLARATION_REACH = 500
+_DECLARATION_REACH = 800
 _DECLARATION_TOKEN = re.compile(
-    r"""(?P<default>["']?\b(?:[dD]efault(?:_?[vV]alue)?|[vV]alue|fallback)["']?[ ]*(?:=>|[=:(])\s{0,40})
+    rf"""(?P<default>["']?\b(?:[dD]efault(?:_?[vV]alue)?|[vV]alue|fallback)["']?[ ]*(?:=>|[=:(]){GAP})
       | (?P<next_declaration>["']?\b(?:[nN]ame|key)["']?[ ]*[=:] | [>;])
-      | "[^"\n]*" | '[^'\n]*'
-      | (?P<open>[(\[{]) | (?P<close_and_go_on>\)(?=\s*\.)) | (?P<close>[)\]}]) | (?P<newline>\n(?!\s*\.))""",
+      | "[^"\n]*" | '[^'\n]*' | (?<=\s){COMMENT}
+      | (?P<open>[(\[{{]) | (?P<close_and_go_on>\)(?=\s*\.)) | (?P<close>[)\]}}])
+      | (?P<newline>\n(?!\s*\.))""",
     re.VERBOSE,
 )
 _DEFAULT_IN_ATTRIBUTE = re.compile(
@@ -75,9 +77,10 @@ def quoted_values(mention: Mention) -> Iterator[Span]:
     """Yield the insides of the string literals that may be this name's value."""
     yield from mention.string_after(_FALLBACK)
     yield from _default_in_annotation(mention)
-    if assignment := mention.match(_ASSIGNMENT):
+    if (start := parallel_value(mention)) is not None:
+        yield from _strings_of_value(mention, start)
+    elif assignment := mention.match(_ASSIGNMENT):
         if _is_assigned_to(mention):
-            yield from mention.string_after(_LOOKUP_WITH_FALLBACK, assignment.end())
             yield from _assigned(mention, assignment)
             yield from _declared_default(mention, assignment.end(), depth=0)
     elif closing := mention.match(QUOTED_NAME_CLOSING):
@@ -113,25 +116,45 @@ def _is_assigned_to(mention: Mention) -> bool:
 
 
 def _assigned(mention: Mention, assignment: re.Match[str]) -> Iterator[Span]:
-    """Yield a string, its further parts if it is concatenated, or each item of a list such as `API_KEYS`."""
-    wrapper = mention.match(_WRAPPER, assignment.end())
-    # After a colon, a string on the next line is the body of a block. And `==` ends a line of base64.
-    if not wrapper or (wrapper[0].startswith("\n") and not assignment[0].endswith((" =", " = "))):
+    """Yield the strings of the value after an assignment's sign, or those of each item of a collection."""
+    gap = mention.match(_BEFORE_VALUE, assignment.end())
+    if not gap or ("\n" in gap[0] and not gap[0].startswith("\\") and not _may_wrap(mention, assignment[0])):
         return
-    if wrapper["list"] and not mention.name.lower().endswith("s"):
+    yield from _strings_of_value(mention, gap.end())
+    for start in collection_values(mention, gap.end()):
+        yield from _strings_of_value(mention, start)
+
+
+def _may_wrap(mention: Mention, sign: str) -> bool:
+    """True if the value may stand on the line after this sign.
+
+    In Python, what follows a colon is the body of a block. And `==` with no space ends a line of base64.
+    """
+    if sign.rstrip().endswith((" =", " :=", " =>")):
+        return True
+    return mention.is_in_code and mention.source.language not in ("python", "cython", "notebook")
+
+
+def _strings_of_value(mention: Mention, offset: int) -> Iterator[Span]:
+    """Yield the string at an offset and those concatenated to it, or the fallback of a lookup there."""
+    yield from mention.string_after(_LOOKUP_WITH_FALLBACK, offset)
+    wrapper = mention.match(_WRAPPER, offset)
+    if not wrapper:
         return
     string = mention.string_at(wrapper.end())
     while string:
         yield string.span("value")
-        gap = mention.match(_NEXT_ITEM if wrapper["list"] else _NEXT_PART, string.end())
-        if not gap or not (wrapper["list"] or wrapper["group"] or gap[0].strip()):
+        gap = mention.match(_NEXT_PART, string.end())
+        if not gap or not (wrapper["group"] or gap["joiner"]):
             return
         string = mention.string_at(gap.end())
 
 
 def _next_argument(mention: Mention, offset: int) -> Iterator[Span]:
     """Yield the `x` of `getenv("PASSWORD", "x")` and of `flag.String("password", "x", "help")`."""
-    call = _CALL_WITH_NAME_AND_VALUE.search(mention.above(80))
+    if not mention.match(_NEXT_ITEM, offset):
+        return
+    call = _CALL_WITH_NAME_AND_VALUE.search(mention.above(240))
     if call and (call["short"] or call["described"]):
         skipped = next(mention.string_after(_NEXT_ITEM, offset), None)
         if skipped:

@@ -12,6 +12,11 @@ from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, language_of
 Span = tuple[int, int]
 """The offsets of a stretch of text, as in a slice."""
 
+COMMENT = r"(?:(?:\#|//|--[ ])[^\n]{0,300}+(?=\n)|/\*(?s:.{0,300}?)\*/)"
+"""A pattern for a comment in any common language, since code also stands in documents and docstrings."""
+GAP = rf"(?:\s{{0,80}}+{COMMENT}){{0,20}}+\s{{0,80}}"
+"""A pattern for what may stand between two tokens: white space and comments."""
+
 
 class Syntax(Enum):
     """What a word with no quotes around it stands for."""
@@ -32,6 +37,11 @@ _HASH_COMMENTS = frozenset(
     {"python", "cython", "ruby", "perl", "r", "elixir", "toml", "starlark", "powershell"}
 )
 _BACKTICK_STRINGS = frozenset({"javascript", "typescript", "tsx", "vue", "svelte", "astro", "go"})
+# Where a string in double quotes may hold code with no prefix to say so, as in "#{name}".
+_INTERPOLATING_LANGUAGES = frozenset(
+    {"ruby", "crystal", "elixir", "php", "perl", "kotlin", "groovy", "scala", "swift", "dart", "terraform"}
+)
+_INTERPOLATING_PREFIX = re.compile(r"(?:\b(?:[fF][rR]?|[rR][fF])|\$@?)\Z")
 _TEMPLATE_SUFFIX = re.compile(r"\.(?:example|sample|dist|default|template|tmpl|tpl|in|j2|jinja2?|erb)$", re.I)
 _CONFIG_NAME = re.compile(r"^(?:dockerfile|procfile|\.?justfile)\b|\.(?:dockerfile|cnf|service)$", re.I)
 _TRANSLATIONS = re.compile(
@@ -68,6 +78,18 @@ class Source:
         index = bisect_right(self._passages, offset, key=lambda passage: passage.start) - 1
         return self._passages[index] if index >= 0 and offset < self._passages[index].end else None
 
+    def may_interpolate(self, offset: int) -> bool:
+        """True inside a string whose braces hold code, such as an f-string or a template literal."""
+        passage = self.passage_at(offset)
+        if not passage or not passage.quote:
+            return False
+        if passage.quote == "`":
+            return self.language != "go"
+        if self.language in _INTERPOLATING_LANGUAGES:
+            return passage.quote != "'" or self.language == "dart"
+        opening = passage.start - len(passage.quote)
+        return bool(_INTERPOLATING_PREFIX.search(self.text, max(0, opening - 2), opening))
+
     def line_before(self, offset: int) -> str:
         """Return what precedes an offset on its line, or the end of that if the line is long."""
         return self.text[max(0, offset - 120) : offset].rpartition("\n")[2]
@@ -88,11 +110,13 @@ def source_of(text: str, path: str) -> Source:
     """Return a text with the language and syntax that its path tells."""
     name = _TEMPLATE_SUFFIX.sub("", path.rpartition("/")[2])
     language = language_of(name, text[:100].encode(errors="replace")) if path else "text"
+    if name.endswith(".hcl"):
+        language = "terraform"
     if _TRANSLATIONS.search(path):
         return Source(text, language, Syntax.TRANSLATION)
     if language in _CONFIG_LANGUAGES or (language == "text" and _CONFIG_NAME.search(name)):
         return Source(text, language, Syntax.CONFIG)
-    if language in _CODE_LANGUAGES or name.endswith(".hcl"):
+    if language in _CODE_LANGUAGES:
         return Source(text, language, Syntax.CODE)
     return Source(text, language, Syntax.PROSE)
 

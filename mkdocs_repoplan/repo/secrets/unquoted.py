@@ -43,8 +43,10 @@ _SETTING_VALUE = re.compile(rf"[ \t]*(?:[:?+]?=|:){_REST_OF_LINE}")
 _MAKE_VALUE = re.compile(rf"[ \t]*[:?+]?={_REST_OF_LINE}")
 _SCRIPT_STATEMENT = re.compile(r"[a-z][\w.]*\(.*\)[,;]?|[\w.]+,")
 
-_YAML_BLOCK_OPENING = re.compile(r"""["']?:[ ]*(?:[|>][+-]?[ ]*)?(?=\n)""")
-_YAML_NAME_KEY = re.compile(r"""(?P<indent>[ ]*(?:-[ ]+)?)(?:[nN]ame|[kK]ey|ParameterKey):[ ]+["']?""")
+_YAML_BLOCK_OPENING = re.compile(r"""["']?:[ ]*(?:[|>][+-]?[ ]*)?(?:(?<=[ ])#.*)?(?:\n[ ]*#.*){0,20}(?=\n)""")
+_YAML_NAME_KEY = re.compile(
+    r"""(?P<indent>[ ]*(?:-[ ]+)?)(?:[nN]ame|[kK]ey|ParameterKey):[ ]+["']?(?:/(?:[\w.-]+/)*)?"""
+)
 _YAML_LINE = re.compile(
     r"\n(?P<indent>[ ]*)(?P<dash>-[ ]+)?(?:(?P<key>[\w.-]+):(?:[ ]+|$))?(?P<rest>.*)", re.M
 )
@@ -183,11 +185,14 @@ def _yaml_value_below(mention: Mention) -> Iterator[Span]:
         lines = _yaml_siblings(mention, len(first["indent"]))
     else:
         return
+    # The items of `secrets:` are mostly the names of secrets, as in a Compose file.
+    is_collection = not pair and mention.name.lower().endswith(("passwords", "keys", "tokens"))
     for line in lines:
         is_block = not (pair or line["key"] or line["dash"]) and mention.source.language == "yaml"
         start = line.start("rest")
         value = mention.string_at(start) or mention.match(_YAML_SCALAR, start)
-        if value and (line["key"] in _YAML_VALUE_KEYS or (is_block and value.end() == line.end())):
+        is_value = line["key"] in _YAML_VALUE_KEYS or (is_collection and bool(line["key"] or line["dash"]))
+        if value and (is_value or (is_block and value.end() == line.end())):
             yield value.span("value")
 
 

@@ -46,6 +46,16 @@ FUNCTION_WORDS = word_set("""
 _MADE_UP_TOKEN = re.compile(r"(?=.{12})[A-Za-z]+(?:-[A-Za-z]+)+")
 _COLOUR_OR_IMPORT_PATH = re.compile(r"#[\da-fA-F]{6}|[a-z_]+\.[a-z_]+[./][\w./]+")
 _RUN = re.compile(r"[A-Za-z0-9+]{12,}")
+_REFERENCE = re.compile(
+    r"ENC[\[(]|%env\(|-----|[a-z][\w+.-]*://|(?:arn|urn|vault|file|env|classpath):|projects/"
+)
+FIELD = re.compile(r"[$#]?\{+[^{}]*\}+|\\\([^()]*\)|<%.*?%>")
+"""What a template or an interpolated string fills in."""
+_NOT_RANDOM = re.compile(r"\{[\w.:-]{1,40}\}|[$%]\(\w+\)|\$[A-Z_][A-Z\d_]{2,}|a-z|A-Z|0-9|\\[dws]")
+_CHANGE_OF_KIND = re.compile(r"[a-z](?=[A-Z])|[A-Za-z](?=\d)|\d(?=[A-Za-z])")
+_SYMBOL_IN_WORD = re.compile(r"[A-Za-z\d](?=[!#%&*+=?@^~()])|[!#%&*+=?@^~()](?=[A-Za-z\d])")
+_MIXED_WORD = re.compile(r"[A-Za-z]\d++[A-Za-z]++\d++[A-Za-z]")
+_FEWEST_CHANGES = 6
 _NUMBERED_NAME = re.compile(
     r"[A-Za-z_./:-]*[_./:-](?:v\d+|\d)|(?:sha|md|utf|base|oauth|int|float)-?\d+", re.I
 )
@@ -54,6 +64,8 @@ _NUMBERED_NAME = re.compile(
 def is_secret(name: str, value: str, suspicion: Suspicion) -> bool:
     """Say whether a literal value is a secret, given the name that it stands under."""
     value = value[:_JUDGED_LENGTH]
+    if suspicion is Suspicion.PASSWORD and looks_random(value) and not _REFERENCE.match(value):
+        return True
     if is_placeholder(value) or value.lower() in _KEYWORDS or _VALIDATION_RULE.fullmatch(value):
         return False
     if _VERSION.fullmatch(value):
@@ -99,6 +111,34 @@ def looks_generated(value: str) -> bool:
         if sum(one.isdigit() != other.isdigit() for one, other in pairwise(run)) > 3:
             return True
     return False
+
+
+def looks_random(value: str) -> bool:
+    """Say whether a value was drawn at random, though by chance it looks like a path or a template.
+
+    Words and paths seldom change between lower case, upper case, digits and symbols. A generated key does
+    so at about every second character, and counts here if it does at every sixth, or twice in one word to
+    digits and back.
+    """
+    value = value[:_JUDGED_LENGTH]
+    if len(value.split()) != 1:
+        return False
+    rest = _NOT_RANDOM.sub(" ", value)
+    if _MIXED_WORD.search(rest) or _is_base64_key(value):
+        return True
+    changes = len(_CHANGE_OF_KIND.findall(rest))
+    if changes < 2 or (changes < _FEWEST_CHANGES and not re.search(r"\d", rest)):
+        return False
+    changes += len(_SYMBOL_IN_WORD.findall(rest))
+    return changes >= max(_FEWEST_CHANGES, len(rest) / 6)
+
+
+def _is_base64_key(value: str) -> bool:
+    """True for a long run of base64, such as an AWS key. A path has fewer capitals."""
+    if not re.fullmatch(r"[A-Za-z0-9+/]{40,}=*", value):
+        return False
+    capitals = sum(character.isupper() for character in value)
+    return len(value) / 5 <= capitals < len(value) * 0.8
 
 
 def _is_a_name(name: str, value: str) -> bool:
