@@ -4,6 +4,7 @@ Valid UTF-8 is read as such. For anything else chardet names the encoding, and P
 name removes any byte order mark.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from mkdocs_repoplan.repo.secrets import mask
@@ -58,30 +59,26 @@ def encode_like(text: str, original: bytes) -> bytes:
 
 
 def searchable(content: bytes) -> bytes:
-    """Return a file as UTF-8 with the lines of `as_text`, but unmasked.
+    """Return a file as UTF-8 with the lines of `as_text`, but unmasked. Binary data keeps its zero bytes.
 
     The inventory calls this for every file, so plain ASCII is not even copied.
     """
     if content.isascii() and b"\r" not in content:
         return content
-    return with_line_feeds(decode(content)).encode(errors="replace")
+    encoding = _encoding_of(content)
+    if encoding in _UNMARKED_CODECS["utf-16"]:
+        return content  # With no byte order mark it is as likely a short binary file, and git says so too.
+    return with_line_feeds(content.decode(encoding, "replace")).encode(errors="replace")
 
 
 def _encoding_of(content: bytes) -> str:
-    """Return the name of the codec that reads this. Binary data keeps its zero bytes, as UTF-8."""
-    try:
-        content.decode(_UTF_8)
-    except UnicodeDecodeError:
-        import chardet
+    """Return the name of the codec that reads this."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in content.decode(_UTF_8):
+            return _UTF_8
+    import chardet
 
-        guess = chardet.detect(
-            content,
-            # Hardly anything is saved in older encodings, but a few accents are often taken for one.
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            # UTF-16 counts only with a byte order mark, or a short binary file would pass for it.
-            exclude_encodings=("utf-16-le", "utf-16-be"),
-            prefer_superset=True,
-            compat_names=False,
-        )
-        return guess["encoding"] or _UTF_8
-    return _UTF_8
+    # Hardly anything is saved in older encodings, but a few accents are often taken for one.
+    era = chardet.EncodingEra.MODERN_WEB
+    guess = chardet.detect(content, encoding_era=era, prefer_superset=True, compat_names=False)
+    return guess["encoding"] or _UTF_8

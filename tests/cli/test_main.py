@@ -44,7 +44,7 @@ def test_a_failure_of_the_system_is_a_message(repoplan, shop):
 
 
 def test_ctrl_c_ends_without_a_traceback(repoplan, shop, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("mkdocs_repoplan.repo.inventory.take_inventory", interrupt)

@@ -105,6 +105,12 @@ def test_pictures_that_vanish_are_left_out(lab, some):
 
 def test_a_file_that_vanishes_between_the_listing_and_the_reading_is_skipped(make_repo, monkeypatch):
     root, take = make_repo({"a.py": "", "b.py": ""}), inventory.take_listing
-    monkeypatch.setattr(inventory, "take_listing", lambda *given: (take(*given), (root / "b.py").unlink())[0])
+
+    def list_and_delete(*given, **named):
+        listing = take(*given, **named)
+        (root / "b.py").unlink()
+        return listing
+
+    monkeypatch.setattr(inventory, "take_listing", list_and_delete)
     taken = inventory.take_inventory(root)
     assert (list(taken.files), [skipped.path for skipped in taken.skipped]) == (["a.py"], ["b.py"])

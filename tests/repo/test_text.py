@@ -6,6 +6,7 @@ import pytest
 
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.secrets import MASK, is_secret_file, mask
+from mkdocs_repoplan.repo.text import decode
 
 RANDOM = "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL" * 2
 CODE = "".join(f"value_{n} = compute({n})\n" for n in range(50))
@@ -42,6 +43,11 @@ def test_a_short_binary_file_is_not_taken_for_utf_16(make_repo):
     dump = b"STORE0003\xfe\x00\t\x04hash\x10\x02\x02f1\x02\x00v1\x02f2\x02\x00v2\xff\xff"
     inventory = take_inventory(make_repo({"a.dump": dump}, commit=False))
     assert [(entry.path, entry.reason) for entry in inventory.skipped] == [("a.dump", "binary")]
+
+
+def test_utf_8_with_a_zero_byte_is_still_utf_8():
+    text = CODE * 20 + "# é\0\n"
+    assert decode(text.encode()) == text
 
 
 def test_lines_are_numbered_as_in_git(make_repo, git):
