@@ -156,6 +156,7 @@ def test_a_checker_is_no_test_runner(name):
 def test_a_failed_run_is_believed_only_if_it_got_to_its_end(name):
     stopped = "pytest-collection python go-build go-test-build go-test go-test-v javac maven"
     stopped += " cargo cargo-short cargo-test go-vet"
+    stopped += " pytest-line pytest-long pytest-native pytest-no pytest-short"  # A fixture fails in these.
     output, command = plain(SAMPLES[name]), name.replace("-", " ")
     doubt = doubt_about_failure(command, output, tally(output), read(output), Places(Path(ROOT), PATHS))
     assert bool(doubt) == (name in stopped.split()), doubt

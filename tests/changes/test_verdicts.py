@@ -8,6 +8,8 @@ import runpy
 import shlex
 import shutil
 import sys
+import sysconfig
+import venv
 from pathlib import Path
 
 import pytest
@@ -54,10 +56,11 @@ def finish(make_repo, model_server, monkeypatch):
     monkeypatch.setattr(running, "_outlast_second", lambda _: None)
     model_server.answer = KEEP
 
-    def call(files, oracle, *edits, flags=()):
+    def call(files, oracle, *edits, flags=(), before_edits=lambda root: None):
         if not shutil.which(program := shlex.split(oracle)[0]):
             pytest.skip(f"{program} is not installed")
         monkeypatch.chdir(root := make_repo(files))
+        before_edits(root)
         for path, old, new in edits:
             text = (root / path).read_text()
             assert old in text
@@ -97,6 +100,92 @@ def test_nor_is_code_that_each_test_imports_by_itself(finish, style):
     tests = "def test_other():\n    pass\n\n\ndef test_one():\n    import calc\n"
     result = finish(PROJECT | NEEDS_ENV | {"test_calc.py": tests}, f"{PYTEST} --tb={style}", BREAK)
     assert "could not load" in reasons(result)
+
+
+OTHER = "import unittest\n\n\nclass TestOther(unittest.TestCase):\n    def test_other(self):\n        pass\n"
+WITH_OTHER = PROJECT | {"test_other.py": OTHER, ".env": "A=1\n"}
+FIXTURE = "import pytest\n\n\n@pytest.fixture\ndef app():\n    {}\n"
+ONLY_TEST = (
+    "import os\n\nimport pytest\n\nimport calc\n\n{}\ndef test_one({}):\n    assert calc.double(1) == 2\n"
+)
+HAS_ENV = "os.path.exists('.env')"
+
+
+@pytest.mark.parametrize("style", ["auto", "no"])
+def test_a_test_whose_fixture_fails_has_not_run(finish, style):
+    files = {"conftest.py": FIXTURE.format("open('.env')"), "test_calc.py": ONLY_TEST.format("", "app")}
+    assert "could not set up" in reasons(finish(WITH_OTHER | files, f"{PYTEST} --tb={style}", BREAK))
+
+
+@pytest.mark.parametrize("oracle", [PYTEST, UNITTEST])
+def test_nor_has_a_test_whose_set_up_method_fails(finish, oracle):
+    tests = TESTS.replace(
+        "    def test_one", "    def setUp(self):\n        open('.env')\n\n    def test_one"
+    )
+    assert "could not set up" in reasons(finish(WITH_OTHER | {"test_calc.py": tests}, oracle, BREAK))
+
+
+def test_a_test_whose_teardown_fails_has_run(finish):
+    files = {"conftest.py": FIXTURE.format("yield; 1 / 0"), "test_calc.py": ONLY_TEST.format("", "app")}
+    assert not reasons(finish(WITH_OTHER | files, PYTEST, TIDY))
+
+
+@pytest.mark.parametrize(
+    ("oracle", "tests"),
+    [
+        (PYTEST, ONLY_TEST.format(f"pytestmark = pytest.mark.skipif(not {HAS_ENV}, reason='no')", "")),
+        (PYTEST, ONLY_TEST.format("", "app")),
+        (PYTEST, ONLY_TEST.format("@pytest.mark.xfail", "").replace("== 2", "== 5")),
+        (PYTEST, ONLY_TEST.format("", "").replace("assert", "assert open('.env') and")),
+        (UNITTEST, TESTS.replace("class ", f"import os\n@unittest.skipUnless({HAS_ENV}, 'no')\nclass ")),
+        (UNITTEST, TESTS.replace("assert", "assert open('.env') and")),
+    ],
+    ids=["skipif", "fixture-skips", "xfail", "fails", "unittest-skips", "unittest-fails"],
+)
+def test_some_test_that_reaches_the_change_must_pass(finish, oracle, tests):
+    files = {"test_calc.py": tests, "conftest.py": FIXTURE.format("pytest.skip()")}
+    files["test_namesake.py"] = "def test_one():\n    pass\n"
+    assert "No test that reaches `calc.py::double`" in reasons(finish(WITH_OTHER | files, oracle, BREAK))
+
+
+@pytest.mark.parametrize("oracle", [PYTEST, f"{PYTEST} test_other.py test_later.py", UNITTEST])
+def test_other_skips_are_no_obstacle(finish, oracle):
+    files = {
+        "test_later.py": OTHER.replace("class ", "@unittest.skip('later')\nclass "),
+        "test_calc.py": TESTS if "test_later" not in oracle else ONLY_TEST.format("", ""),
+        "calc.py": CALC.replace("True", "False"),
+    }
+    assert not reasons(finish(WITH_OTHER | files, oracle, TIDY))
+
+
+@pytest.mark.parametrize(
+    "oracle",
+    [
+        "{} -I -m pytest",
+        "{} -E -m unittest",
+        "sh test.sh {}",
+        "{} -Ic 'import calc; assert calc.double(1) == 2'",
+    ],
+)
+def test_an_oracle_that_tests_the_checkout_shows_nothing(finish, tmp_path, oracle):
+    """Python finds the code of before the change, as it does in the checkout when a model edits."""
+    venv.create(tmp_path / "env", symlinks=True)
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    files = {"src/calc.py": CALC, "test_calc.py": TESTS, "test.sh": 'PYTHONPATH=. "$1" -m pytest\n'}
+
+    def install(root):
+        shutil.copytree(root / "src", tmp_path / "installed")
+        (site / "calc.pth").write_text(f"{tmp_path / 'installed'}\n{sysconfig.get_path('purelib')}\n")
+
+    python = shlex.quote(str(tmp_path / "env/bin/python"))
+    result = finish(files, oracle.format(python), ("src/calc.py", "n * 2", "n * 3"), before_edits=install)
+    assert "does not load the changed code" in reasons(result)
+
+
+def test_an_isolated_python_that_loads_the_worktree_is_believed(finish, git):
+    result = finish(PROJECT, f"{PYTHON} -I -B -m pytest -p no:cacheprovider", TIDY)
+    assert not reasons(result)
+    assert "ImportError" not in git(Path.cwd(), "log", "--patch", result["branch"])
 
 
 def test_a_setup_supplies_what_the_worktree_lacks(finish):
@@ -230,6 +319,13 @@ def test_other_runners_pass_a_sound_edit(finish, oracle):
     files, path, _ = RUNNERS[oracle]
     result = finish(files, oracle, (path, "n * 2", "n + n"))
     assert not reasons(result) and not result["cautions"]
+
+
+def test_a_go_test_that_a_helper_skips_has_not_checked_the_change(finish):
+    tests = GO["calc_test.go"].replace("\tif Double", "\tneedEnv(t)\n\tif Double")
+    tests += "\nfunc needEnv(t *testing.T) { t.SkipNow() }\n"
+    result = finish(GO | {"calc_test.go": tests}, "go test ./...", ("calc.go", "n * 2", "n * 3"))
+    assert "No test that reaches `calc.go::Double`" in reasons(result)
 
 
 @pytest.mark.parametrize("oracle", RUNNERS)

@@ -1,17 +1,20 @@
 """Compares what the oracles say of the branch with what they said before the change."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec import structs
 
+from mkdocs_repoplan.changes.applying.coverage import coverage_gaps, is_in_tests
 from mkdocs_repoplan.changes.applying.journal import Check, Journal, Outcome
 from mkdocs_repoplan.changes.applying.judging import may_stop_tests
+from mkdocs_repoplan.changes.impact import Version, changes_since
 from mkdocs_repoplan.changes.oracles import (
     SetupFailed,
     Verdict,
     VisibleEdits,
+    broken_imports,
     lost_tests,
     new_failures,
     old_failures,
@@ -21,6 +24,7 @@ from mkdocs_repoplan.changes.oracles import (
 from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.repo.secrets import mask
+from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)
 
@@ -64,44 +68,90 @@ class Oracles:
             if doubt := journal.baseline[command].doubt:
                 log.warning("Before the change: %s Unless the change mends that, it cannot succeed.", doubt)
 
-    def check(self, journal: Journal, tree: Worktree) -> tuple[Check, ...]:
+    def check(self, journal: Journal, tree: Worktree, now: Version) -> tuple[Check, ...]:
         """Run all oracles. The setup runs again too, as it may install or build a copy of the code."""
+        runs, checks = [], []
         try:
             self._prepare(tree)
-            return tuple(self._compared(command, journal, tree) for command in self.commands)
+            for command in self.commands:
+                runs.append(self._run(command, tree))
+                checks.append(_compare(runs[-1], journal, tree))
         except SettingsError as error:
             if isinstance(error, SetupFailed) and error.failures:
                 return (Check(self.setup or "", error.failures),)
             raise Stop(str(error)) from None
+        if any(check.new or check.doubt for check in checks):
+            return tuple(checks)
+        doubts = self._doubts_about_changes(runs, journal, tree, now)
+        return tuple(structs.replace(check, doubt=doubts.get(check.command, "")) for check in checks)
+
+    def _doubts_about_changes(
+        self, runs: Sequence[Verdict], journal: Journal, tree: Worktree, now: Version
+    ) -> dict[str, str]:
+        """Return, by command, why a run without new failures has still not checked the changed code."""
+        if not any(run.tests_skipped or run.failures or run.missed_hook for run in runs):
+            return {}
+        changes, before = changes_since(journal.base, now, State(tree.store))
+        changes = [change for change in changes if not is_in_tests(change, now)]
+        doubts: dict[str, str] = {}
+        for gap in coverage_gaps(changes, before, now, runs):
+            doubts.setdefault(
+                gap.command,
+                f"No test that reaches `{gap.change.id}` passed: `{gap.test}` is skipped or failed already. "
+                "Mend that first, or supply what it lacks in `--setup`.",
+            )
+        modules = {c.path for c in changes if c.path.endswith(".py") and c.path in now.inventory.files}
+        for run in runs:
+            if run.missed_hook and modules and not self._notices_breakage(run, modules, tree):
+                doubts[run.command] = (
+                    f"`{mask(run.command)}` does not load the changed code, and may test your checkout. Keep "
+                    "`PYTHONPATH` and leave out Python's `-I` and `-E`, or make an environment in `--setup`."
+                )
+        return doubts
+
+    def _notices_breakage(self, run: Verdict, modules: Collection[str], tree: Worktree) -> bool:
+        """Run an oracle again while these Python files cannot be imported, and say whether it does worse."""
+        with broken_imports(tree, modules):
+            try:
+                self._prepare(tree)
+                trial = self._run(
+                    run.command, tree, " on broken code, to see whether it loads the worktree's"
+                )
+            except SettingsError:
+                return True
+        return trial.tests_passed < run.tests_passed or trial.status != run.status
 
     def _run(self, command: str, tree: Worktree, where: str = "") -> Verdict:
         log.info("Running `%s`%s.", mask(command), where)
         return run_oracle(command, tree, self.timeout, self.hidden)
 
-    def _compared(self, command: str, journal: Journal, tree: Worktree) -> Check:
-        before, after = journal.baseline[command], self._run(command, tree)
-        if before.timed_out and after.timed_out:
-            del journal.baseline[command]
-            raise Stop(f"`{mask(command)}` ran out of time, also before the change. Raise --oracle-timeout.")
-        new = tuple(new_failures(before, after))
-        check = Check(command, new, tuple(old_failures(before, after)), tests_passed=after.tests_passed)
-        if after.doubt and after.doubt == before.doubt and all(one.message == after.doubt for one in new):
-            advice = "It was so before the change too: mend that first, or supply what it lacks in `--setup`."
-            return structs.replace(check, new=(), doubt=f"{after.doubt} {advice}")
-        if new or not before.tests_passed:
-            return check
-        edits = _visible_edits(journal, tree)
-        if lost := lost_tests(before, after, edits):
-            return structs.replace(check, new=tuple(lost))
-        gained = after.tests_passed - before.tests_passed
-        # Among tests without names, a new one may stand in for one that is lost.
-        unseen = 0 if after.names_its_tests else max(0, edits.added_tests - max(0, gained))
-        return structs.replace(check, fewer_tests=max(0, -gained), unseen_tests=unseen)
-
     def _prepare(self, tree: Worktree) -> None:
         if self.setup:
             log.info("Running `%s`.", mask(self.setup))
             prepare(self.setup, tree, self.timeout, self.hidden)
+
+
+def _compare(after: Verdict, journal: Journal, tree: Worktree) -> Check:
+    """Compare a run of an oracle with its run before the change."""
+    command = after.command
+    before = journal.baseline[command]
+    if before.timed_out and after.timed_out:
+        del journal.baseline[command]
+        raise Stop(f"`{mask(command)}` ran out of time, also before the change. Raise --oracle-timeout.")
+    new = tuple(new_failures(before, after))
+    check = Check(command, new, tuple(old_failures(before, after)), tests_passed=after.tests_passed)
+    if after.doubt and after.doubt == before.doubt and all(one.message == after.doubt for one in new):
+        advice = "It was so before the change too: mend that first, or supply what it lacks in `--setup`."
+        return structs.replace(check, new=(), doubt=f"{after.doubt} {advice}")
+    if new or not before.tests_passed:
+        return check
+    edits = _visible_edits(journal, tree)
+    if lost := lost_tests(before, after, edits):
+        return structs.replace(check, new=tuple(lost))
+    gained = after.tests_passed - before.tests_passed
+    # Among tests without names, a new one may stand in for one that is lost.
+    unseen = 0 if after.names_its_tests else max(0, edits.added_tests - max(0, gained))
+    return structs.replace(check, fewer_tests=max(0, -gained), unseen_tests=unseen)
 
 
 def _visible_edits(journal: Journal, tree: Worktree) -> VisibleEdits:

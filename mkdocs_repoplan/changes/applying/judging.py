@@ -42,6 +42,11 @@ def may_escape(before: str, after: str, *, is_claimed: bool) -> bool:
     return bool(acting or not changed) if is_claimed else any(map(_RAISING.search, acting))
 
 
+def has_skip(code: str) -> bool:
+    """True for test code that may skip a test, or expects it to fail."""
+    return bool(_SKIP.search(code))
+
+
 def may_stop_tests(before: str, after: str) -> bool:
     """True for an edit that adds a skip, or that changes a test with several cases."""
     return len(_SKIP.findall(after)) > len(_SKIP.findall(before)) or bool(_CASES.search(before))

@@ -165,7 +165,7 @@ class Loop:
             return False
         # A failure may have come from outside the code, so a new start asks again.
         if self._checked != journal.head:
-            checks = oracles.check(journal, self._tree)
+            checks = oracles.check(journal, self._tree, self._now)
             journal.rounds = [each for each in journal.rounds if each.commit != journal.head]
             journal.rounds.append(Round(journal.head, checks, model))
             self._checked = journal.head

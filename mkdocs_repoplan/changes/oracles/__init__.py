@@ -1,5 +1,6 @@
 """Runs the user's build, checks and tests in a worktree, and says which of their failures are new."""
 
+from mkdocs_repoplan.changes.oracles.canary import broken_imports
 from mkdocs_repoplan.changes.oracles.lost_tests import VisibleEdits, lost_tests
 from mkdocs_repoplan.changes.oracles.running import SetupFailed, prepare, run_oracle
 from mkdocs_repoplan.changes.oracles.verdicts import Failure, Verdict, new_failures, old_failures
@@ -9,6 +10,7 @@ __all__ = [
     "SetupFailed",
     "Verdict",
     "VisibleEdits",
+    "broken_imports",
     "lost_tests",
     "new_failures",
     "old_failures",

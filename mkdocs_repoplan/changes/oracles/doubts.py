@@ -39,6 +39,14 @@ _NOT_LOADED = re.compile(
       | ^FAIL\t.*\[(?:build|setup)\ failed\]""",
     re.VERBOSE | re.MULTILINE,
 )
+_SET_UP_FAILED = re.compile(
+    r"""^_+\ ERROR\ at\ setup\ of\                                   # pytest
+      | ^ERROR:\ setUp(?:Class|Module)\ \(                          # unittest
+      | (?:,\ line\ \d+,|\.py:\d+:)\ in\ (?:setUp|asyncSetUp)$ | ^\ +def\ setUp\(self\b
+      | ^\ +failureType:\ 'hookFailed' | "before\ (?:all|each)"\ hook  # Node, Mocha""",
+    re.VERBOSE | re.MULTILINE,
+)
+_PYTEST_RESULT = re.compile(r"^(PASSED|FAILED|ERROR) (.+?\.py::.+?)(?: - .*)?$", re.M)
 _NOT_COMPILED = re.compile(
     r"""\(errors\ prevented\ further\ checking\)            # mypy
       | ^error:\ could\ not\ compile                        # cargo
@@ -79,6 +87,8 @@ def doubt_about_failure(
         return "did not run all of its tests"
     if _CARGO_FAILED.search(output) and not _CARGO_WENT_ON.search(output):
         return "stops at the first target that fails, unless it has `--no-fail-fast`"
+    if _SET_UP_FAILED.search(output) or _lists_error_without_result(output):
+        return "could not set up some of its tests"
     if tally.passed:
         return ""
     if tally.has_runner or _TEST_COMMAND.search(command) or any(failure.test for failure in failures):
@@ -86,6 +96,13 @@ def doubt_about_failure(
     if _CRASH.search(output):
         return "crashed"
     return "" if any(failure.path for failure in failures) else "failed without naming a place in the code"
+
+
+def _lists_error_without_result(output: str) -> bool:
+    """True if pytest's summary has a test that never ran. After an error in teardown, it has a result too."""
+    listed = _PYTEST_RESULT.findall(output)
+    ran = {test for word, test in listed if word != "ERROR"}
+    return any(test not in ran for _, test in listed)
 
 
 def _failed_at_import(failure: Failure, places: Places) -> bool:

@@ -55,6 +55,12 @@ _MISSING = re.compile(r"^/bin/sh: (?:(?:line )?1: )?(\S+): (?:command )?not foun
 _ERRORS_FOUND = re.compile(
     r"^(?:Found [1-9]\d* errors?(?: in |\.$)|[1-9]\d* errors?, \d+ warning|✖ \d+ problems? \([1-9])", re.M
 )
+# Python ignores `PYTHONPATH` under `-I` and `-E`. A module other than a test runner is taken for a checker.
+_ISOLATED_PYTHON = re.compile(
+    r"""python[\d.]*(?:\.exe)?['"]?(?:\ -\w+)*?\ -[a-zA-Z]*[IE]
+        (?!\w*(?:\ -\w+)*?(?:\ -)?m\ (?!pytest|unittest))""",
+    re.VERBOSE,
+)
 _NOT_EXECUTABLE, _NOT_FOUND, _SIGNALLED = 126, 127, range(129, 160)
 
 
@@ -76,6 +82,7 @@ class _Ended:
     skipped_a_part: bool
     written: dict[Path, bytes]
     """What it wrote to tracked files, which has been undone."""
+    missed_hook: bool
 
 
 def prepare(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> None:
@@ -160,6 +167,9 @@ def _verdict(command: str, ended: _Ended, worktree: Worktree, timeout: float) ->
         tests_failed=tally.failed,
         tests_skipped=tally.skipped,
         test_names=dict(tally.names),
+        passed_in={name: sorted(files) for name, files in tally.passed_in.items()},
+        skipped=tuple(sorted(tally.skipped_names)),
+        missed_hook=ended.missed_hook,
     )
 
 
@@ -175,6 +185,9 @@ def _ending(command: str, status: int | None, timeout: float) -> str:
 def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str], borrow: bool) -> _Ended:
     environment = {k: v for k, v in os.environ.items() if k not in hide and not _WITHHELD.fullmatch(k)}
     head, tally = worktree.head, Tally()
+    hook_mark = worktree.store / "hook-loaded"
+    hook_mark.unlink(missing_ok=True)
+    environment["REPOPLAN_HOOK_MARK"] = str(hook_mark)
 
     def count(dropped: bytes) -> None:
         tally.add(_masked(plain(dropped.decode(errors="replace")), hide))
@@ -195,7 +208,8 @@ def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str]
     tally.add(output)
     if not tally.passed and "\nPASSED " in output:  # pytest prints no counts with `-qq`.
         tally.passed = tally.names.total()
-    return _Ended(status, output, tally, is_cut_short, written)
+    missed_hook = bool(_ISOLATED_PYTHON.search(command)) or (tally.is_python and not hook_mark.exists())
+    return _Ended(status, output, tally, is_cut_short, written, missed_hook)
 
 
 def _masked(text: str, hide: Collection[str]) -> str:

@@ -56,6 +56,11 @@ _PASSED_NAMES = (
     ),
 )
 _NODE_SUITE = re.compile(r"^ *▶ (.+)$", re.M)
+_PYTEST_PASSED = re.compile(r"^PASSED ([^\n\[]+?\.py)::(?:[^\n\[]*::)?([^\n\[:]+)", re.M)
+_PYTEST_SKIPPED = re.compile(r"^SKIPPED (?:\[\d+\] )?(.+?\.py):", re.M)
+_PYTHON_RUNNER = re.compile(
+    r"^PASSED .*\.py::|^Ran \d+ tests? in |^[= ]*(?:\d+ \w+, )*\d+ passed.* in \d", re.M
+)
 
 
 @dataclass
@@ -72,6 +77,12 @@ class Tally:
 
     A name has no file, class or parameters, so a test may move, and its parameters may differ between runs.
     """
+    passed_in: dict[str, set[str]] = field(default_factory=dict)
+    """For pytest, the files in which a test of each name passed."""
+    skipped_names: set[str] = field(default_factory=set)
+    """What is said to be skipped: files for pytest, and tests for Go."""
+    is_python: bool = False
+    """Whether pytest or unittest has reported."""
 
     def add(self, output: str) -> None:
         """Count a stretch of plain output."""
@@ -86,6 +97,11 @@ class Tally:
         self._add_surefire(output)
         self._add_go(output)
         self._add_names(output)
+        for file, name in _PYTEST_PASSED.findall(output):
+            self.passed_in.setdefault(name, set()).add(file)
+        self.skipped_names.update(_PYTEST_SKIPPED.findall(output))
+        if _PYTHON_RUNNER.search(output):
+            self.is_python = True
 
     def _count(self, word: str, number: int) -> None:
         self.has_runner = True
@@ -125,6 +141,8 @@ class Tally:
                 self._count({"PASS": "passed", "FAIL": "failed", "SKIP": "skipped"}[result], 1)
                 if result == "PASS":
                     self.names[name.partition("/")[0]] += 1
+                elif result == "SKIP":
+                    self.skipped_names.add(name.partition("/")[0])
         if all(result == "FAIL" for result, _ in results):
             # Without `-v`, Go names only the packages that passed.
             for package in _GO_PACKAGE.findall(output):

@@ -47,6 +47,12 @@ class Verdict(Struct, frozen=True):
     tests_skipped: int = 0
     test_names: dict[str, int] = {}
     """How often a test of each name passed, as far as the output names them."""
+    passed_in: dict[str, list[str]] = {}
+    """For pytest, the files in which a test of each name passed."""
+    skipped: tuple[str, ...] = ()
+    """What the output says was skipped: files for pytest, and tests for Go."""
+    missed_hook: bool = False
+    """Whether it ran Python without our import hook, and so perhaps on the code in the user's checkout."""
 
     @property
     def names_its_tests(self) -> bool:

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 
 _ORIGINAL = os.environ.get("REPOPLAN_ORIGINAL", "") + os.sep
 _WORKTREE = os.environ.get("REPOPLAN_WORKTREE", "") + os.sep
+# A file that is created to tell `apply` that a test runner has started with this hook.
+_HOOK_MARK = os.environ.get("REPOPLAN_HOOK_MARK", "")
 _PREFIXES = tuple(os.path.realpath(prefix) + os.sep for prefix in (sys.prefix, sys.base_prefix))
 _INSTALLED = (_WORKTREE, *(prefix for prefix in _PREFIXES if not _ORIGINAL.startswith(prefix)))
 
@@ -53,6 +56,9 @@ class _Finder:
     def find_spec(self, name: str, path: list[str] | None = None, target: None = None) -> ModuleSpec | None:
         if name in self._asking:  # This finder is among those that it asks.
             return None
+        if name in ("_pytest", "unittest") and _HOOK_MARK:
+            with suppress(OSError), open(_HOOK_MARK, "w"):  # noqa: PTH123
+                pass
         self._asking.add(name)
         try:
             finders = [finder for finder in sys.meta_path if hasattr(finder, "find_spec")]
