@@ -1,28 +1,29 @@
 """Code as tokens, in which comments, docstrings and a formatter's choices do not show.
 
 This is the one definition of "the code has changed". `impact` compares two versions by it, and
-`check` holds prose and `code:` links against it.
+`check` holds prose and `code:` links against it. The tokens are the leaves of the syntax tree, after
+three steps that give every spelling of the same code one form:
+
+- Punctuation that a formatter may add or drop is left out (`layout.py`).
+- Strings and numbers get one spelling (`literals.py`): `'it\\'s'` equals `"it's"`, and `.5` equals `0.5`.
+- Parentheses come from the tree, not from the text. Both `a + b * c` and `a + (b * c)` give
+  `a + ( b * c )`, while `(a + b) * c` gives `( a + b ) * c`. So no table of precedences is needed.
+
+What no rule knows is kept as it is written: a false alarm costs less than a change that goes unseen.
 """
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from mkdocs_repoplan.languages.syntax import first_line, is_comment
+from mkdocs_repoplan.languages import layout, literals
+from mkdocs_repoplan.languages.syntax import first_line, last_code_line
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_TUPLES = re.compile(r"tuple|^(expression_list|pattern_list|subscript)$")
-_MEMBERS = re.compile(r"(_body|(variant|declaration|enumerator)_list|^object(_type)?)$")
-_TAKES_ANY_EXPRESSION = re.compile(
-    r"(return|assert|if|while)_statement|(augmented_)?assignment|elif_clause|keyword_argument|pair"
-    r"|variable_declarator"
-)
 
 
 class Token(NamedTuple):
@@ -35,22 +36,37 @@ class Token(NamedTuple):
 def tokens_by_line(root: Node) -> dict[int, list[Token]]:
     """Return the tokens of a syntax tree, by the line on which each starts."""
     found = defaultdict(list)
-    pending = [(root, 0)]
+    # A stack, as a tree may be deeper than Python lets a function recurse.
+    pending: list[tuple[Node | literals.Word, int]] = [(root, 0)]
     while pending:
-        node, depth = pending.pop()
-        if is_comment(node) or _is_layout(node):
-            continue
-        inner = node.children
-        # The text of a string is not always covered by its children.
-        if inner and not node.type.endswith(("string_content", "string_literal", "format_specifier")):
-            body = node.child_by_field_name("body")
-            pending += (
-                (child, depth + (child == body or child.type.endswith(("block", "_body"))))
-                for child in reversed(inner)
-            )
-        elif text := _spelling(node):
-            found[first_line(node)].append(Token(text, depth))
+        item, depth = pending.pop()
+        if isinstance(item, literals.Word):
+            if item.text:
+                found[item.line].append(Token(item.text, depth))
+        elif (spelled := literals.normalized(item)) is not None:
+            pending += ((part, depth) for part in reversed(spelled))
+        else:
+            pending += reversed(_parts(item, depth))
     return found
+
+
+def _parts(node: Node, depth: int) -> list[tuple[Node | literals.Word, int]]:
+    """Return the children that count, each with its depth, and with parentheses around operations."""
+    parts: list[tuple[Node | literals.Word, int]] = []
+    body = node.child_by_field_name("body")
+    for written in layout.significant_children(node):
+        child = layout.unwrapped(written, node)
+        is_body = written == body or child.type.endswith(("block", "_body"))
+        child_depth = depth + 1 if is_body else depth
+        if layout.needs_parentheses(child, written, node):
+            parts.append((literals.Word("(", first_line(child)), child_depth))
+            parts.append((child, child_depth))
+            parts.append((literals.Word(")", last_code_line(child)), child_depth))
+        elif key := literals.unquoted_key(child, node):
+            parts.append((key, child_depth))
+        else:
+            parts.append((child, child_depth))
+    return parts
 
 
 def with_relative_depths(tokens: Sequence[Token]) -> tuple[Token, ...]:
@@ -63,53 +79,3 @@ def words_outside_grammar(text: str, parsed_lines: Sequence[str]) -> list[str]:
     pairs = zip_longest(text.split("\n"), parsed_lines, fillvalue="")
     skipped = (line for line, code in pairs if line != code or line.startswith("//go:"))
     return [word for line in skipped for word in line.split()]
-
-
-def _spelling(leaf: Node) -> str:
-    text = (leaf.text or b"").decode(errors="replace")
-    if not leaf.is_named or leaf.type in ("string_start", "string_end"):
-        return text.strip().replace("'", '"')
-    return " ".join(text.split()) if leaf.type in ("jsx_text", "preproc_arg") else text
-
-
-def _is_layout(node: Node) -> bool:
-    """Say whether a formatter may add or drop this node, or it is a docstring."""
-    if node.type == ",":
-        parent, following = node.parent, node.next_sibling
-        while following and is_comment(following):
-            following = following.next_sibling
-        if following is None or following.type in (")", "]", "}", ">"):
-            return not (parent and _is_tuple_of_one(parent))
-        # It would otherwise seem to change the last member when one is added.
-        return parent is not None and bool(_MEMBERS.search(parent.type))
-    if node.type in ("(", ")"):
-        return node.parent is not None and _has_optional_parentheses(node.parent)
-    if node.type == ";":
-        return not (node.parent and _needs_semicolon(node.parent))
-    if node.type == "expression_statement":
-        # Only Python's strings open with such a node; in JavaScript a bare one is a directive.
-        string = node.children[0]
-        return node.child_count == 1 and string.type == "string" and string.children[0].type == "string_start"
-    return node.type == "line_continuation"
-
-
-def _has_optional_parentheses(node: Node) -> bool:
-    """True where a formatter adds parentheses to wrap a long line. Around an operand they have meaning."""
-    if node.type == "import_from_statement":
-        return True
-    if node.type != "parenthesized_expression" or node.parent is None:
-        return False
-    has_comma_operator = any(
-        child.type in ("sequence_expression", "comma_expression") for child in node.children
-    )
-    return not has_comma_operator and bool(_TAKES_ANY_EXPRESSION.fullmatch(node.parent.type))
-
-
-def _is_tuple_of_one(node: Node) -> bool:
-    return bool(_TUPLES.search(node.type)) and sum(child.type == "," for child in node.children) == 1
-
-
-def _needs_semicolon(node: Node) -> bool:
-    """It parts a loop's clauses. In Rust, a block's last expression is its value unless one follows."""
-    is_in_block = node.parent is not None and node.parent.type == "block"
-    return node.type.startswith("for_") or (node.type == "expression_statement" and is_in_block)
