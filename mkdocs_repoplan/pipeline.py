@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.repo.exclusion import Exclusion
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.repo.site_config.finding import SiteConfig
-    from mkdocs_repoplan.site.links import Site
+    from mkdocs_repoplan.site.build import BuildInputs
     from mkdocs_repoplan.surfaces.model import Surfaces
 
 log = logging.getLogger(__name__)
@@ -170,29 +170,22 @@ class Run:
         """Return the pages of a wiki that stands alone."""
         return self.explained().pages
 
-    def published(self, hosted: Container[str]) -> tuple[Page, ...]:
-        """Return the pages as a site may show them, and log what the user should know of them."""
-        from mkdocs_repoplan.pages.spending import report_prose
-        from mkdocs_repoplan.site.templates import report_idle_templates
-        from mkdocs_repoplan.site.weight import continued
-        from mkdocs_repoplan.site.withholding import without_source
+    def build_inputs(self) -> BuildInputs:
+        """Return all that `site.build.WikiBuild` needs to make a site."""
+        from mkdocs_repoplan.site.build import BuildInputs
 
-        if self.project.templates:
-            report_idle_templates(self.project.templates, [page.slug for page in self.planned.plan.pages])
-        explained = self.explained(hosted)
-        report_prose(explained)
-        if self.project.settings.publish_source:
-            return tuple(continued(explained.pages))
-        return tuple(continued(without_source(page, self.inventory) for page in explained.pages))
-
-    def site(self, pages: Iterable[Page], urls: Mapping[str, str], hosted: Mapping[str, str]) -> Site:
-        """Return where things are, given the URLs of our pages by slug and of hosted documents by path."""
-        from mkdocs_repoplan.repo.forge import find_forge
-        from mkdocs_repoplan.site.links import Site
-
-        documents = {page.document: urls[page.slug] for page in pages if page.document} | dict(hosted)
-        forge = find_forge(self.inventory, self.project.repo_url, self.project.settings)
-        return Site(self.inventory, forge, urls, documents, self.project.settings.publish_source)
+        project = self.project
+        return BuildInputs(
+            settings=project.settings,
+            state=project.state,
+            templates=project.templates,
+            repo_url=project.repo_url,
+            inventory=self.inventory,
+            graph=self.graph,
+            planned=self.planned,
+            client=self.client,
+            write_pages=self.explained,
+        )
 
     def _paying_alone(self) -> AbstractContextManager[None]:
         """Of two runs that may call the model, one waits, and then finds what the other has paid for."""

@@ -23,7 +23,7 @@ from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pipeline import Project, Run, open_project
-from mkdocs_repoplan.plugin.build import WikiBuild
+from mkdocs_repoplan.plugin.build import MkDocsBuild
 from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
@@ -52,7 +52,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
-        self._unfinished: list[WikiBuild] = []
+        self._unfinished: list[MkDocsBuild] = []
         """The wiki of each build under way. A plugin may build further languages at the end of the first."""
         self._is_translated = False
 
@@ -130,7 +130,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-60)
     def _reserve_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with self._at_work():
-            self._unfinished.append(WikiBuild(self.run, files, config, self._generated))
+            self._unfinished.append(MkDocsBuild(self.run, files, config, self._generated))
 
     # After literate-nav has made `nav`, and mkdocs-static-i18n has given each page its address.
     @event_priority(-110)
@@ -151,7 +151,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         name_pages(files, self._build.titles)
         home = self._build.home if config.nav is None else None
         before = {id(item) for item in nav.items}
-        add_to_navigation(nav, self.run.project.settings.section, self._build.pages, self._build.files, home)
+        add_to_navigation(
+            nav, self.run.project.settings.section, self._build.wiki.pages, self._build.files, home
+        )
         self._added_items = [item for item in nav.items if id(item) not in before]
 
     # With a folder for each language, mkdocs-static-i18n keeps only what lies in those folders.
@@ -186,8 +188,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _write_assets(self, *, config: MkDocsConfig) -> None:
         with self._at_work():
             if not (self._serving or self._is_translated):
-                self._build.copy_pages(Path(config.site_dir))
-            self.summary = self._build.finish_site(Path(config.site_dir))
+                self._build.write_copies()
+            self._build.wiki.write_assets(Path(config.site_dir))
+            self.summary = self._build.wiki.summary()
             self._build.index_symbols()
 
     # After mkdocs-static-i18n has built the other languages, and has written one search index for all.
@@ -206,7 +209,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     on_post_build = CombinedEvent(_write_assets, _finish)
 
     @property
-    def _build(self) -> WikiBuild:
+    def _build(self) -> MkDocsBuild:
         return self._unfinished[-1]
 
     def _end_build(self) -> None:

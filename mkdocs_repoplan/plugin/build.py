@@ -1,9 +1,8 @@
-"""The wiki's part in one MkDocs build."""
+"""Fits a `WikiBuild` into MkDocs: its files, its Markdown converter, and other plugins."""
 
 import logging
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 from html import unescape
 from pathlib import Path
 
@@ -12,11 +11,8 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
-from mkdocs_repoplan.pages.citations import Problem, citations_in, verify_pages
-from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
+from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.pages.spending import report_unsaved, spent
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.instant import fit_diagrams
@@ -27,70 +23,68 @@ from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
-from mkdocs_repoplan.site.assets import bundles, write_assets
-from mkdocs_repoplan.site.export.copies import write_copies
-from mkdocs_repoplan.site.handwritten import cite_code_links
-from mkdocs_repoplan.site.links import WORKER, Links, page_path
+from mkdocs_repoplan.site.build import WikiBuild
+from mkdocs_repoplan.site.links import WORKER, page_path
 from mkdocs_repoplan.site.render import Draft
-from mkdocs_repoplan.site.reuse import open_renderer
 
 log = logging.getLogger(__name__)
 
 _PAGE_DATE = re.compile(r"git_(revision|creation)_date_localized")
 
 
-class WikiBuild:
+class MkDocsBuild:
     """The wiki in one language of a site.
 
-    Its pages are reserved when this is made, so that navigation plugins see them. They are written once
-    other plugins have settled their addresses, and their HTML is finished after MkDocs has converted them.
+    It works in three steps, because other plugins act in between:
+
+    1. When this is made, it reserves an empty file for each page, so that navigation plugins see them.
+    2. `write_pages` fills those files with Markdown, once other plugins have settled their addresses.
+    3. `finish_page` completes the HTML that MkDocs has made of that Markdown.
+
+    A file's *place* is its destination in a site with one language; see `translations`.
     """
 
     def __init__(self, run: Run, files: Files, config: MkDocsConfig, generated: GeneratedFiles) -> None:
-        self._run, self._config, self._site_files, self._generated = run, config, files, generated
-        self._renderer = open_renderer(run.project.templates)
+        self._run = run
+        self._config = config
+        self._site_files = files
+        self._generated = generated
         self._translations = Translations(config)
         self._drafts: dict[str, Draft] = {}
-        self._written: dict[str, Page] = {}
-        self._reported: set[str] = set()
         self.titles: dict[str, str] = {}
         """The title of each page that the user has not given one, by path."""
 
-        # MkDocs leaves hidden files out, but `exclude_docs` can let them in.
-        for file in [file for file in files if Path(file.src_uri).name == MAP_NAME]:
-            files.remove(file)
+        self._drop_directory_maps()
         self._notes = find_notes((page.slug for page in run.planned.plan.pages), files, config)
-        self._choose_pages()
+        self.wiki = self._start_wiki()
+        self._drop_notes()
         self._drop_export()
-        self._taken = self._translations.by_place(file for file in files if not _left_out(file))
-        self.files = {page.slug: self._reserve_page(page) for page in self.pages}
-        self.home = None if "index.html" in self._taken else self._reserve("index.md")
+        self._user_files = self._translations.by_place(file for file in files if not _is_excluded(file))
+        self.files = {page.slug: self._reserve_page(page) for page in self.wiki.pages}
+        """The file of each page, by slug."""
+        self.home = None if "index.html" in self._user_files else self._reserve("index.md")
+        """The home page that we add to a site that has none."""
 
-    def write_pages(self, files: Files, first: "WikiBuild") -> None:
+    def write_pages(self, files: Files, first: "MkDocsBuild") -> None:
         """Fill the reserved pages. `first` is the wiki in the language that was built first, or this one."""
         self._site_files = files
         placed = self._translations.by_place(files)
-        urls = {}
-        for slug, reserved in self.files.items():
-            self.files[slug] = self._successor(reserved, placed)
-            urls[slug] = self.files[slug].url
-        hosted = {path: placed[place].url for path, place in self._hosted.items() if place in placed}
-        self._site = self._run.site(self.pages, urls, hosted)
+        self.files = {slug: self._successor(reserved, placed) for slug, reserved in self.files.items()}
+        hosted = {path: placed[place].url for path, place in self.wiki.hosted.items() if place in placed}
+        self.wiki.set_urls({slug: file.url for slug, file in self.files.items()}, hosted)
         if first is not self:
-            # All languages share one set of source pages and previews, which must serve them all.
-            shared = first._site
-            self._site = replace(self._site, cited=shared.cited, sources=shared.sources, images=shared.images)
+            self.wiki.share_assets(first.wiki)
 
-        for page in track(self.pages, "Rendering pages"):
+        for page in track(self.wiki.pages, "Rendering pages"):
             self._write_page(page, self.files[page.slug])
-        _warn(verify_pages(self._written.values(), self._run.inventory))
+        self.wiki.verify()
         if self.home:
             self.home = self._successor(self.home, placed)
             self._write_home(self.home)
         worker = {WORKER: ("worker.js",)} if searches_from_disk(self._config) else {}
-        for url, parts in (bundles(self._site) | worker).items():
-            if url not in self._taken:
-                self._add(self._generated.create(url, self._renderer.bundle(parts)))
+        for url, text in self.wiki.bundles(worker).items():
+            if url not in self._user_files:
+                self._add(self._generated.create(url, text))
 
     @property
     def generated(self) -> Collection[str]:
@@ -98,26 +92,62 @@ class WikiBuild:
         return self._drafts.keys()
 
     def finish_page(self, html: str, page: MkDocsPage) -> str:
-        """Make any page's `code:` links citations, and fill in what our pages held back."""
+        """Make any page's `code:` links citations, and fill in the placeholders of our own pages."""
         name = page.file.src_uri
-        draft = self._drafts.get(name) or self._renderer.blank(Links(self._site, page.file.url))
-        html, problems = cite_code_links(html, name, self._run.inventory, self._run.graph, draft.cite)
-        _warn(problems)
-        self._reported.update(problem.message for problem in problems)
+        draft = self._drafts.get(name) or self.wiki.blank(page.file.url)
+        html = self.wiki.cite_code_links(html, name, draft)
         if name not in self._drafts:
             return html
-        # The revision-date plugin gives a page that git does not know the time of the build.
+        self._hide_from_date_plugins(page)
+        content = fit_diagrams(draft.finish(html), self._config)
+        return self._fill_headings(content, page, draft)
+
+    def finish_output(self, html: str, page: MkDocsPage) -> str:
+        """Make citations of the `code:` links that a theme has added, such as those in a blog's excerpts."""
+        draft = self.wiki.blank(page.file.url)
+        return self.wiki.cite_code_links(html, page.file.src_uri, draft, is_second_pass=True)
+
+    def index_symbols(self) -> None:
+        """Add the public symbols to the index that a search plugin has written."""
+        add_symbols(self._config, self._run, self.wiki.pages, self.wiki.site.pages)
+
+    def link_reference(self) -> None:
+        """Lead from cited symbols to their mkdocstrings entries, once all pages are converted."""
+        reference = Reference(self._config, self._run.inventory)
+        if not reference.urls:
+            return
+        for file in self._site_files:
+            if file.page and file.page.content:
+                draft = self.wiki.blank(file.url)
+                file.page.content = reference.add_links(file.page.content, draft.reference)
+
+    def write_copies(self) -> None:
+        """Write llms.txt and the Markdown of our pages."""
+        self.wiki.write_copies(Path(self._config.site_dir), self._site_name, self._config.site_url or "")
+
+    @property
+    def _site_name(self) -> str:
+        # To themes, the site's name is HTML.
+        return unescape(self._config.site_name)
+
+    def _hide_from_date_plugins(self, page: MkDocsPage) -> None:
+        """Keep a generated page from looking new at each build, as git knows no date for it."""
+        # The revision-date plugin gives such a page the time of the build.
         page.meta = {key: value for key, value in page.meta.items() if not _PAGE_DATE.match(key)}
         if any(name.partition(" #")[0] == "rss" for name in self._config.plugins):
-            # That plugin would announce every page as new at each build. It passes over drafts.
+            # That plugin would announce it again and again. It passes over drafts.
             page.meta["draft"] = True
-        content = fit_diagrams(draft.finish(html), self._config)
-        for entry in _entries(page.toc):
-            entry.title, entry.id = draft.fill(entry.title), draft.anchor(entry.id)
+
+    def _fill_headings(self, content: str, page: MkDocsPage, draft: Draft) -> str:
+        """Replace the placeholders in what MkDocs has noted of the page's headings. Return the content."""
+        for entry in _toc_entries(page.toc):
+            entry.title = draft.fill(entry.title)
+            entry.id = draft.anchor(entry.id)
             # This theme's script uses an entry's id as a CSS selector, and fails on a version number.
             if self._config.theme.name == "mkdocs" and entry.id[:1].isdigit():
                 content = draft.alias(content, entry.id, f"_{entry.id}")
                 entry.id = f"_{entry.id}"
+        # MkDocs checks links to anchors against these two.
         page.present_anchor_ids = {draft.anchor(id) for id in page.present_anchor_ids or ()}
         page.links_to_anchors = {
             file: {draft.anchor(id): link for id, link in links.items()}
@@ -125,65 +155,24 @@ class WikiBuild:
         }
         return content
 
-    def finish_output(self, html: str, page: MkDocsPage) -> str:
-        """Make citations of the `code:` links that a theme has added, such as those in a blog's excerpts."""
-        draft = self._renderer.blank(Links(self._site, page.file.url))
-        html, problems = cite_code_links(
-            html, page.file.src_uri, self._run.inventory, self._run.graph, draft.cite
-        )
-        _warn(problem for problem in problems if problem.message not in self._reported)
-        return html
-
-    def index_symbols(self) -> None:
-        """Add the public symbols to the index that a search plugin has written."""
-        add_symbols(self._config, self._run, self.pages, self._site.pages)
-
-    def link_reference(self) -> None:
-        """Lead from cited symbols to their mkdocstrings entries, once all pages are converted."""
-        reference = Reference(self._config, self._run.inventory)
-        for file in self._site_files if reference.urls else ():
-            if file.page and file.page.content:
-                draft = self._renderer.blank(Links(self._site, file.url))
-                file.page.content = reference.add_links(file.page.content, draft.reference)
-
-    def copy_pages(self, folder: Path) -> None:
-        """Write llms.txt and the Markdown of our pages."""
-        name, url = unescape(self._config.site_name), self._config.site_url or ""
-        write_copies(list(self._written.values()), self._site, folder, name=name, site_url=url)
-
-    def finish_site(self, folder: Path) -> str:
-        """Write the files that citations lead to, and return one line about the build."""
-        published = write_assets(self._site, self._renderer, folder)
-        inventory, planned = self._run.inventory, self._run.planned
-        client = self._run.client
-        report_unsaved(client, self._run.project.state)
-        citations = sum(1 for _ in citations_in(tuple(self._written.values())))
-        return (
-            f"Wiki: {count(len(self._written), 'page')} and {count(citations, 'citation')} "
-            f"from {count(len(inventory.files), 'file')} "
-            f"({len(inventory.skipped)} skipped, {count(published, 'source file')} published); "
-            f"{planned.plan.planner} plan{', reused' if planned.reused else ''}"
-            f"{f'; {spent(client)}' if client else ''}."
-        )
-
-    def _choose_pages(self) -> None:
-        """Settle the wiki's pages, which print no document that the site or the user's notes already show."""
-        files, inventory = self._site_files, self._run.inventory
+    def _start_wiki(self) -> WikiBuild:
         note_files = {file.src_uri for notes in self._notes.values() for file in notes.versions}
-        ordinary = [file for file in files.documentation_pages() if file.src_uri not in note_files]
-        # The addresses are not final yet, so these lead to places.
-        self._hosted = hosted_documents(self._site_pages(ordinary), inventory)
-        in_notes = {}
-        for slug, notes in self._notes.items():
-            shown = self._site_pages(notes.versions if notes.markdown else ())
-            in_notes[slug] = included_documents(shown, inventory)
-            self._hosted = in_notes[slug] | self._hosted
-        pages = self._run.published(self._hosted)
-        self.pages = tuple(without_self_link(page, in_notes.get(page.slug, ())) for page in pages)
-        # The notes for a page that the wiki has left out stay an ordinary page.
-        for page in self.pages:
-            for file in self._notes[page.slug].versions if page.slug in self._notes else ():
-                files.remove(file)
+        ordinary = [file for file in self._site_files.documentation_pages() if file.src_uri not in note_files]
+        notes = {slug: self._site_pages(own.versions) for slug, own in self._notes.items() if own.markdown}
+        return WikiBuild(self._run.build_inputs(), self._site_pages(ordinary), notes)
+
+    def _drop_directory_maps(self) -> None:
+        """MkDocs leaves hidden files out, but `exclude_docs` can let them in."""
+        for file in list(self._site_files):
+            if Path(file.src_uri).name == MAP_NAME:
+                self._site_files.remove(file)
+
+    def _drop_notes(self) -> None:
+        """Remove the files whose text goes into our pages. Notes for a page that we lack stay a page."""
+        for page in self.wiki.pages:
+            if notes := self._notes.get(page.slug):
+                for file in notes.versions:
+                    self._site_files.remove(file)
 
     def _drop_export(self) -> None:
         """Leave out the rest of an export in docs/wiki, which may show code that is now kept back."""
@@ -196,6 +185,7 @@ class WikiBuild:
                 self._site_files.remove(file)
 
     def _site_pages(self, files: Iterable[File]) -> Iterator[SitePage]:
+        """Read hand-written pages. Their URLs are not final yet, so each has its place instead."""
         for file in files:
             # MkDocs itself reports a page that cannot be read.
             if file.abs_src_path and Path(file.abs_src_path).is_file():
@@ -203,6 +193,7 @@ class WikiBuild:
                 yield SitePage(self._translations.place(file), source, read_text(source))
 
     def _reserve_page(self, page: Page) -> File:
+        """Reserve the file of a wiki page. Its "edit" link leads to the user's notes, if there are any."""
         name = f"{page_path(page.slug)}.md"
         notes = self._notes.get(page.slug)
         if notes and self._translations.place(notes.file) == self._place_of(name):
@@ -215,7 +206,7 @@ class WikiBuild:
 
     def _reserve(self, name: str) -> File:
         """Add an empty page and return it, or return the user's own file that is built to the same place."""
-        if theirs := self._taken.get(self._place_of(name)):
+        if theirs := self._user_files.get(self._place_of(name)):
             return theirs
         files = [self._generated.create(each) for each in (name, *self._translations.extra_names(name))]
         for file in files:
@@ -235,40 +226,34 @@ class WikiBuild:
         return file
 
     def _write_page(self, page: Page, file: File) -> None:
-        if self._translations.place(file) in self._taken:
+        if self._translations.place(file) in self._user_files:
             log.info("The site has its own %s, which stands in for the page %r.", file.src_uri, page.slug)
             return
         notes = self._notes.get(page.slug)
         if not (notes and notes.has_title):
             self.titles[file.src_uri] = page.title
-        draft = self._renderer.page(page, Links(self._site, file.url), notes.markdown if notes else "")
-        self._written[file.src_uri] = page
+        draft = self.wiki.render(page, file.url, notes.markdown if notes else "")
         self._drafts[file.src_uri] = draft
         self._generated.write(file, (notes.front_matter if notes else "") + draft.markdown)
 
     def _write_home(self, file: File) -> None:
-        # To themes, the site's name is HTML.
-        draft = self._renderer.home(unescape(self._config.site_name), self.pages, Links(self._site, file.url))
+        draft = self.wiki.render_home(self._site_name, file.url)
         self.titles[file.src_uri] = "Home"
         self._drafts[file.src_uri] = draft
         self._generated.write(file, draft.markdown)
 
     def _add(self, file: File) -> None:
+        """Add a file to the site, in place of one of the same name that `exclude_docs` leaves out."""
         if excluded := self._site_files.src_uris.get(file.src_uri):
             self._site_files.remove(excluded)
         self._site_files.append(file)
 
 
-def _left_out(file: File) -> bool:
+def _is_excluded(file: File) -> bool:
     return bool(file.inclusion.is_excluded())  # type: ignore[no-untyped-call]
 
 
-def _entries(contents: Iterable[AnchorLink]) -> Iterator[AnchorLink]:
+def _toc_entries(contents: Iterable[AnchorLink]) -> Iterator[AnchorLink]:
     for entry in contents:
         yield entry
-        yield from _entries(entry.children)
-
-
-def _warn(problems: Iterable[Problem]) -> None:
-    for problem in problems:
-        log.warning("%s", problem)
+        yield from _toc_entries(entry.children)

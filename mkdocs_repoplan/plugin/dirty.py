@@ -2,22 +2,19 @@
 
 import os
 import re
-import shutil
 from pathlib import Path
 
 from mkdocs.structure.files import File, Files
 
-from mkdocs_repoplan.site.export.copies import remove_copies
+from mkdocs_repoplan.site.build import remove_assets_and_copies
 from mkdocs_repoplan.site.handwritten import has_citations
-from mkdocs_repoplan.site.links import ASSETS
 
 _OUR_PAGE = re.compile(rb"repoplan-page[^<>]*data-slug=")
 
 
 def remove_last_wiki(site: Path) -> None:
     """Remove the pages and source text of the last build, so that what the wiki has dropped does not stay."""
-    remove_copies(site)
-    shutil.rmtree(site / ASSETS, ignore_errors=True)
+    remove_assets_and_copies(site)
     # A translated site has a folder for each further language.
     for page in [*site.glob("wiki/**/*.html"), *site.glob("*/wiki/**/*.html")]:
         if page.is_file() and _OUR_PAGE.search(page.read_bytes()):

@@ -7,7 +7,7 @@ from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
 
 from mkdocs_repoplan.repo.listing import MAP_NAME
-from mkdocs_repoplan.sphinx.build import WikiBuild
+from mkdocs_repoplan.sphinx.build import SphinxBuild
 from mkdocs_repoplan.sphinx.citing import CitationRole, Citations
 from mkdocs_repoplan.sphinx.project import declare_settings, open_sphinx_project, reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, StubParser
@@ -37,7 +37,7 @@ def _leave_out_maps(app: Sphinx, config: Config) -> None:
 
 def _start(app: Sphinx) -> None:
     with reported():
-        build = WikiBuild(app, open_sphinx_project(app))
+        build = SphinxBuild(app, open_sphinx_project(app))
     toctrees, citations = Toctrees(app, build), Citations(build)
     # Sphinx collects titles and toctrees at this event, so ours must be there by then.
     for handler in (toctrees.note, citations.note, build.fill, toctrees.join):

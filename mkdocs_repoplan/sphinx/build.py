@@ -1,9 +1,9 @@
-"""The wiki's part in one Sphinx build."""
+"""Fits a `WikiBuild` into Sphinx: its documents, its builders and their output folder."""
 
 import logging
 import re
-import shutil
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -15,20 +15,14 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.builders.singlehtml import SingleFileHTMLBuilder
 from sphinx.environment import BuildEnvironment
 
-from mkdocs_repoplan.pages.citations import verify_pages
-from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
+from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.pages.spending import report_unsaved, spent
 from mkdocs_repoplan.pipeline import Project, Run
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.results import Results
-from mkdocs_repoplan.site.assets import bundles, write_assets
-from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
-from mkdocs_repoplan.site.handwritten import cite_code_links
-from mkdocs_repoplan.site.links import ASSETS, SCRIPT, STYLESHEET, Links, page_path
+from mkdocs_repoplan.site.build import WikiBuild, remove_assets_and_copies
+from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, page_path
 from mkdocs_repoplan.site.render import Draft
-from mkdocs_repoplan.site.reuse import open_renderer
 from mkdocs_repoplan.sphinx.doctree import OWN_TEXT, Part, nest, plain, raw, split, take_own
 from mkdocs_repoplan.sphinx.project import reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, add_stubs, own_documents
@@ -44,64 +38,77 @@ _NO_SOURCE = {
 }
 
 
-class WikiBuild:
+@dataclass(frozen=True)
+class _RenderedPage:
+    """The HTML of a page: its parts, between the two halves of the element that frames it."""
+
+    opening: str
+    parts: list[Part]
+    closing: str
+
+
+class SphinxBuild:
     """Renders the wiki when it is made, and hands a page to Sphinx when that reads its stub."""
 
     def __init__(self, app: Sphinx, project: Project) -> None:
-        self._app, builder = app, app.builder
-        self.run = run = Run(project)
+        builder = app.builder
+        self._app = app
+        self.run = Run(project)
         is_html = isinstance(builder, StandaloneHTMLBuilder) and not builder.embedded
         self.is_website = is_html and builder.name not in ("json", "pickle")
+        """False for formats such as LaTeX and EPUB, which get plain nodes and no assets."""
         self._is_one_page = isinstance(builder, SingleFileHTMLBuilder)
-        self._renderer = open_renderer(project.templates)
-        self._results = Results(project.state, run.inventory.commit)
+        self._results = Results(project.state, self.run.inventory.commit)
         with self._results.in_use():
-            self._add_pages(app, run)
+            own_files = own_documents(app)
+            self.wiki = self._start_wiki(own_files)
+            self._rendered = {page_path(page.slug): self._render(page) for page in self.wiki.pages}
+            self.wiki.verify()
+            self._add_documents(own_files)
 
-    def _add_pages(self, app: Sphinx, run: Run) -> None:
-        files = own_documents(app)
-        planned = {page_path(page.slug) for page in run.planned.plan.pages}
-        theirs = (
-            SitePage(self._url(n), file, read_text(file)) for n, file in files.items() if n not in planned
-        )
-        hosted = hosted_documents(theirs, run.inventory)
-        in_own_text = {}
-        for name in sorted(planned & files.keys()):
-            own = SitePage(self._url(name), files[name], read_text(files[name]))
-            in_own_text[name] = included_documents([own], run.inventory)
-            hosted = in_own_text[name] | hosted
-        self.pages = tuple(
-            without_self_link(page, in_own_text.get(page_path(page.slug), ()))
-            for page in run.published(hosted)
-        )
-        names = {page.slug: page_path(page.slug) for page in self.pages}
-        self.site = run.site(self.pages, {slug: self._url(name) for slug, name in names.items()}, hosted)
+    def _start_wiki(self, own_files: Mapping[str, Path]) -> WikiBuild:
+        """Settle the pages and their URLs. A document that is named like one of them holds notes for it."""
+        slugs = {page_path(page.slug): page.slug for page in self.run.planned.plan.pages}
+        ordinary, notes = [], {}
+        for name, file in own_files.items():
+            site_page = SitePage(self._url(name), file, read_text(file))
+            if name in slugs:
+                notes[slugs[name]] = [site_page]
+            else:
+                ordinary.append(site_page)
+        wiki = WikiBuild(self.run.build_inputs(), ordinary, notes)
+        wiki.set_urls({page.slug: self._url(page_path(page.slug)) for page in wiki.pages}, wiki.hosted)
+        return wiki
 
-        self._written = {names[page.slug]: self._render(page, names[page.slug]) for page in self.pages}
-        digests = {name: sha256(ascii(page).encode()).hexdigest() for name, page in self._written.items()}
-        self._annotated = {name: digest for name, digest in digests.items() if name in files}
-        vanished = add_stubs(app, {name: digest for name, digest in digests.items() if name not in files})
+    def _add_documents(self, own_files: Mapping[str, Path]) -> None:
+        """Give each page a stub, unless the user has a document for it. Digests tell what has changed."""
+        digests = {name: sha256(ascii(page).encode()).hexdigest() for name, page in self._rendered.items()}
+        self._digests_with_notes = {name: digest for name, digest in digests.items() if name in own_files}
+        stubs = {name: digest for name, digest in digests.items() if name not in own_files}
+        vanished = add_stubs(self._app, stubs)
         if self.is_website:
-            self._prepare_site(vanished)
+            self._prepare_output(vanished)
 
     def blank(self, docname: str) -> Draft:
         """Return what shows citations on one of the user's pages."""
-        return self._renderer.blank(self._links(docname))
+        return self.wiki.blank(self._base_url(docname))
 
     def outdated(self, app: Sphinx, env: BuildEnvironment, *_: object) -> set[str]:
         """Return the user's documents whose generated part has changed. They have no stub to tell."""
-        before, vars(env)["repoplan_annotated"] = vars(env).get("repoplan_annotated", {}), self._annotated
-        return {name for name, _ in before.items() ^ self._annotated.items()}
+        before = vars(env).get("repoplan_annotated", {})
+        vars(env)["repoplan_annotated"] = self._digests_with_notes
+        return {name for name, _ in before.items() ^ self._digests_with_notes.items()}
 
     def fill(self, app: Sphinx, doctree: nodes.document) -> None:
         """Put one of our pages into its document: an empty stub, or the user's own text for it."""
-        if app.env.docname not in self._written:
+        page = self._rendered.get(app.env.docname)
+        if page is None:
             return
-        opening, parts, closing = self._written[app.env.docname]
         own = take_own(doctree)
-        parts = [replace(part, id=f"{part.id}-1") if part.id in doctree.ids else part for part in parts]
+        # An id that the user's text has taken stays theirs.
+        parts = [replace(part, id=f"{part.id}-1") if part.id in doctree.ids else part for part in page.parts]
         if self.is_website:
-            doctree.extend([*raw(opening), nest(parts, raw, own), *raw(closing)])
+            doctree.extend([*raw(page.opening), nest(parts, raw, own), *raw(page.closing)])
         else:
             doctree.append(nest(parts, partial(plain, docnames=app.env.found_docs), own))
 
@@ -118,57 +125,40 @@ class WikiBuild:
             return
         with reported(), self._results.in_use():
             if self.is_website:
-                name, url = app.config.project, app.config.html_baseurl
-                write_copies(self.pages, self.site, Path(app.outdir), name=name, site_url=url)
-                write_assets(self.site, self._renderer, Path(app.outdir))
+                self.wiki.write_copies(Path(app.outdir), app.config.project, app.config.html_baseurl)
+                self.wiki.write_assets(Path(app.outdir))
                 self._results.save()
-            client, plan = self.run.client, self.run.planned.plan
-            report_unsaved(client, self.run.project.state)
-            pages, files = count(len(self._written), "page"), count(len(self.run.inventory.files), "file")
-            log.info(
-                "%s from %s; %s plan%s.", pages, files, plan.planner, f"; {spent(client)}" if client else ""
-            )
+            log.info("%s", self.wiki.summary())
 
     def _url(self, docname: str) -> str:
+        """Return what a link to a document leads to. Outside a website, that is the document's name."""
         if self._is_one_page:
             suffix = self._app.config.html_file_suffix or ".html"
             return f"{self._app.config.root_doc}{suffix}#document-{docname}"
         return self._app.builder.get_target_uri(docname) if self.is_website else docname
 
-    def _links(self, docname: str) -> Links:
-        return Links(self.site, self._url(docname).partition("#")[0] if self.is_website else "")
+    def _base_url(self, docname: str) -> str:
+        """Return the URL to which the links in a document are relative."""
+        return self._url(docname).partition("#")[0] if self.is_website else ""
 
-    def _render(self, page: Page, name: str) -> tuple[str, list[Part], str]:
-        """Return a page's parts, between the two halves of its frame."""
-        draft = self._renderer.page(page, self._links(name), OWN_TEXT)
-        problems = verify_pages([page], self.run.inventory)
-
-        def cite(html: str) -> str:
-            html, broken = cite_code_links(html, name, self.run.inventory, self.run.graph, draft.cite)
-            problems.extend(broken)
-            return html
-
-        parts = split(draft, page.title, cite)
-        for problem in problems:
-            log.warning("%s", problem)
+    def _render(self, page: Page) -> _RenderedPage:
+        name = page_path(page.slug)
+        draft = self.wiki.render(page, self._base_url(name), OWN_TEXT)
+        parts = split(draft, page.title, lambda html: self.wiki.cite_code_links(html, name, draft))
+        if self._is_one_page:
+            parts = [_on_one_page(part, page.slug) for part in parts]
         opening, _, closing = draft.finish("\0").partition("\0")
-        return (
-            opening,
-            [_on_one_page(part, page.slug) for part in parts] if self._is_one_page else parts,
-            closing,
-        )
+        return _RenderedPage(opening, parts, closing)
 
-    def _prepare_site(self, vanished: set[str]) -> None:
+    def _prepare_output(self, vanished: set[str]) -> None:
+        """Remove what the wiki has dropped, since Sphinx removes nothing, and add our styles and script."""
         out = Path(self._app.outdir)
-        # Sphinx removes nothing, but what the wiki has dropped must not stay public.
-        remove_copies(out)
-        shutil.rmtree(out / ASSETS, ignore_errors=True)
+        remove_assets_and_copies(out)
         assert isinstance(self._app.builder, StandaloneHTMLBuilder)
         for name in vanished:
             Path(self._app.builder.get_outfilename(name)).unlink(missing_ok=True)
-        for url, names in bundles(self.site).items():
-            themes = ("sphinx/themes.css",) if url == STYLESHEET else ()
-            write_atomically(out / url, self._renderer.bundle(names + themes).encode())
+        for url, text in self.wiki.bundles({STYLESHEET: ("sphinx/themes.css",)}).items():
+            write_atomically(out / url, text.encode())
         # Sphinx looks for these in _static/.
         self._app.add_css_file(f"../{STYLESHEET}")
         self._app.add_js_file(f"../{SCRIPT}", loading_method="defer")

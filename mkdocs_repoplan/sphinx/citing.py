@@ -15,7 +15,7 @@ from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.site.code_links.html import SCHEME
 from mkdocs_repoplan.site.code_links.sphinx_pages import cited_target
 from mkdocs_repoplan.site.handwritten import resolve
-from mkdocs_repoplan.sphinx.build import WikiBuild
+from mkdocs_repoplan.sphinx.build import SphinxBuild
 from mkdocs_repoplan.sphinx.doctree import raw
 from mkdocs_repoplan.sphinx.project import log
 
@@ -49,7 +49,7 @@ def _cited(env: BuildEnvironment) -> dict[str, list[_Cited]]:
 class Citations:
     """Looks up every citation in every build, since code changes under pages that do not."""
 
-    def __init__(self, build: WikiBuild) -> None:
+    def __init__(self, build: SphinxBuild) -> None:
         self._build = build
         self._found: dict[str, Citation] = {}
 

@@ -11,7 +11,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.logging import suppress_logging
 
 from mkdocs_repoplan.site.links import page_path
-from mkdocs_repoplan.sphinx.build import WikiBuild
+from mkdocs_repoplan.sphinx.build import SphinxBuild
 
 _HOME = page_path("overview")
 _Entry = tuple[str | None, str]
@@ -32,11 +32,11 @@ def _listed(env: BuildEnvironment) -> dict[str, _Listed]:
 class Toctrees:
     """The wiki's place in the navigation."""
 
-    def __init__(self, app: Sphinx, build: WikiBuild) -> None:
+    def __init__(self, app: Sphinx, build: SphinxBuild) -> None:
         self._children: dict[str, list[_Entry]] = defaultdict(list)
-        self._menu = [(page.slug, page.title, page.parent) for page in build.pages]
-        root, names = app.config.root_doc, [page_path(page.slug) for page in build.pages]
-        for page, name in zip(build.pages, names, strict=True):
+        self._menu = [(page.slug, page.title, page.parent) for page in build.wiki.pages]
+        root, names = app.config.root_doc, [page_path(page.slug) for page in build.wiki.pages]
+        for page, name in zip(build.wiki.pages, names, strict=True):
             if name == _HOME and name != root:
                 self._children[root].append((build.run.project.settings.section, name))
             elif name != root:

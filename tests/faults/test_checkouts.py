@@ -8,8 +8,8 @@ import pytest
 from mkdocs_repoplan.graph import build as graph_build
 from mkdocs_repoplan.pages import writers
 from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.plugin import build as plugin_build
 from mkdocs_repoplan.repo import inventory
+from mkdocs_repoplan.site.build import WikiBuild
 
 
 @pytest.mark.parametrize("kind", ["no git program", "no commit", "submodules", "shallow", "linked worktree"])
@@ -55,8 +55,8 @@ STAGES = {
     "graph": (graph_build, "update_graph"),
     "surfaces": (Run.surfaces, "func"),
     "pages": (writers, "write_pages"),
-    "rendering": (Run, "site"),
-    "sources": (plugin_build, "write_assets"),
+    "rendering": (WikiBuild, "set_urls"),
+    "sources": (WikiBuild, "write_assets"),
 }
 EDITS = {
     "vanishes": lambda file: file.unlink(),

@@ -1,0 +1,182 @@
+"""The steps of a site's build that are the same in MkDocs and Sphinx.
+
+A host's adapter takes a `WikiBuild` through them in this order:
+
+1. Make it from the site's hand-written pages. That settles which pages the wiki has.
+2. `set_urls`, once the host knows where those pages go.
+3. `render` each page, and `verify` their citations. The host converts the Markdown of each draft to
+   HTML, which goes through `cite_code_links`, as that of hand-written pages does.
+4. `write_copies`, and then `write_assets`, which publishes whatever the links made so far lead to.
+5. `summary`.
+"""
+
+import logging
+import shutil
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.llm import Client
+from mkdocs_repoplan.pages.citations import citations_in, verify_pages
+from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
+from mkdocs_repoplan.pages.model import Page
+from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.pages.prose import Explained
+from mkdocs_repoplan.pages.spending import report_prose, report_unsaved, spent
+from mkdocs_repoplan.planning.store import PlanOutcome
+from mkdocs_repoplan.repo.forge import find_forge
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.site.assets import bundles, write_assets
+from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
+from mkdocs_repoplan.site.handwritten import cite_code_links
+from mkdocs_repoplan.site.links import ASSETS, Links, Site
+from mkdocs_repoplan.site.render import Draft
+from mkdocs_repoplan.site.reuse import open_renderer
+from mkdocs_repoplan.site.templates import report_idle_templates
+from mkdocs_repoplan.site.weight import continued
+from mkdocs_repoplan.site.withholding import without_source
+from mkdocs_repoplan.state import State
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class BuildInputs:
+    """What a build needs from the earlier stages. `Run.build_inputs` provides it."""
+
+    settings: Settings
+    state: State
+    templates: Path | None
+    """The folder of the user's templates."""
+    repo_url: str | None
+    inventory: Inventory
+    graph: Graph
+    planned: PlanOutcome
+    client: Client | None
+    write_pages: Callable[[Container[str]], Explained]
+    """Writes the planned pages. They link to the given documents, and do not print them."""
+
+
+class WikiBuild:
+    """The wiki of one site, or of one language of a translated site."""
+
+    site: Site
+    """Where things are, from `set_urls` on."""
+
+    def __init__(
+        self, inputs: BuildInputs, site_pages: Iterable[SitePage], notes: Mapping[str, Iterable[SitePage]]
+    ) -> None:
+        """Write the wiki's pages, which print no document that the site already shows.
+
+        `site_pages` are the hand-written pages. `notes` has, by slug, the files with the user's own text
+        for a page of the wiki.
+        """
+        self._inputs = inputs
+        self._renderer = open_renderer(inputs.templates)
+        self._rendered: list[Page] = []
+        self._reported: set[str] = set()
+        self._published_sources = 0
+
+        self.hosted = hosted_documents(site_pages, inputs.inventory)
+        """The `SitePage.url` of the page that shows a document of the repository, by the document's path."""
+        in_notes = {slug: included_documents(files, inputs.inventory) for slug, files in notes.items()}
+        for documents in in_notes.values():
+            self.hosted = documents | self.hosted
+        pages = self._publishable_pages()
+        self.pages = tuple(without_self_link(page, in_notes.get(page.slug, ())) for page in pages)
+
+    def set_urls(self, urls: Mapping[str, str], hosted: Mapping[str, str]) -> None:
+        """Take the final URLs of our pages, by slug, and of the documents in `self.hosted`, by path."""
+        inputs = self._inputs
+        documents = {page.document: urls[page.slug] for page in self.pages if page.document} | dict(hosted)
+        forge = find_forge(inputs.inventory, inputs.repo_url, inputs.settings)
+        self.site = Site(inputs.inventory, forge, urls, documents, inputs.settings.publish_source)
+
+    def share_assets(self, other: "WikiBuild") -> None:
+        """Publish one set of source pages, previews and pictures for both builds. Call before rendering."""
+        shared = other.site
+        self.site = replace(self.site, cited=shared.cited, sources=shared.sources, images=shared.images)
+
+    def render(self, page: Page, url: str, notes: str = "") -> Draft:
+        """Draft the page that is built to `url`. `notes` is the user's own Markdown for it."""
+        self._rendered.append(page)
+        return self._renderer.page(page, Links(self.site, url), notes)
+
+    def render_home(self, site_name: str, url: str) -> Draft:
+        """Draft a home page for a site that has none."""
+        return self._renderer.home(site_name, self.pages, Links(self.site, url))
+
+    def blank(self, url: str) -> Draft:
+        """Return an empty draft, which can show citations on the hand-written page at `url`."""
+        return self._renderer.blank(Links(self.site, url))
+
+    def verify(self) -> None:
+        """Warn of each citation on the rendered pages that does not hold."""
+        for problem in verify_pages(self._rendered, self._inputs.inventory):
+            log.warning("%s", problem)
+
+    def cite_code_links(self, html: str, where: str, draft: Draft, *, is_second_pass: bool = False) -> str:
+        """Turn the `code:` links in a page's HTML into citations, and warn of those that fail.
+
+        A second pass is over text that may be copied from other pages. It repeats no earlier warning.
+        """
+        html, problems = cite_code_links(html, where, self._inputs.inventory, self._inputs.graph, draft.cite)
+        for problem in problems:
+            if not is_second_pass:
+                self._reported.add(problem.message)
+            elif problem.message in self._reported:
+                continue
+            log.warning("%s", problem)
+        return html
+
+    def bundles(self, extra: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
+        """Return the text of each stylesheet and script by URL. `extra` adds a host's own templates."""
+        parts = bundles(self.site)
+        for url, names in extra.items():
+            parts[url] = parts.get(url, ()) + names
+        return {url: self._renderer.bundle(names) for url, names in parts.items()}
+
+    def write_copies(self, folder: Path, site_name: str, site_url: str) -> None:
+        """Write llms.txt, and a Markdown copy of each rendered page."""
+        write_copies(self._rendered, self.site, folder, name=site_name, site_url=site_url)
+
+    def write_assets(self, folder: Path) -> None:
+        """Write the source pages, previews and pictures that links lead to."""
+        self._published_sources = write_assets(self.site, self._renderer, folder)
+
+    def summary(self) -> str:
+        """Return one line about the build. If a model's work was paid for and not stored, log that too."""
+        inventory, planned, client = self._inputs.inventory, self._inputs.planned, self._inputs.client
+        report_unsaved(client, self._inputs.state)
+        citations = sum(1 for _ in citations_in(tuple(self._rendered)))
+        clauses = [
+            f"Wiki: {count(len(self._rendered), 'page')} and {count(citations, 'citation')} "
+            f"from {count(len(inventory.files), 'file')} "
+            f"({len(inventory.skipped)} skipped, {count(self._published_sources, 'source file')} published)",
+            f"{planned.plan.planner} plan{', reused' if planned.reused else ''}",
+        ]
+        if client:
+            clauses.append(spent(client))
+        return "; ".join(clauses) + "."
+
+    def _publishable_pages(self) -> Iterable[Page]:
+        """Return the pages without source that is kept back, and cut where they are too heavy."""
+        inputs = self._inputs
+        if inputs.templates:
+            report_idle_templates(inputs.templates, [page.slug for page in inputs.planned.plan.pages])
+        written = inputs.write_pages(self.hosted)
+        report_prose(written)
+        if inputs.settings.publish_source:
+            return continued(written.pages)
+        return continued(without_source(page, inputs.inventory) for page in written.pages)
+
+
+def remove_assets_and_copies(folder: Path) -> None:
+    """Remove what the last build added beside the pages, so that nothing which is dropped stays public.
+
+    This is for a build that does not empty its folder first: any of Sphinx's, or MkDocs' with `--dirty`.
+    """
+    remove_copies(folder)
+    shutil.rmtree(folder / ASSETS, ignore_errors=True)
