@@ -13,10 +13,11 @@ from functools import cache, lru_cache
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import is_declaration, outermost
-from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path, split_words
+from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_constructor
+from mkdocs_repoplan.graph.words import split_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import source_lines
 

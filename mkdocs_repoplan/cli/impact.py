@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from mkdocs_repoplan.changes.impact import Version, assumed_change, changes_since
-from mkdocs_repoplan.changes.impact.finding import symbol_around, symbols_named
+from mkdocs_repoplan.changes.impact.finding import symbols_named
 from mkdocs_repoplan.changes.impact.pages import pages_about
 from mkdocs_repoplan.changes.impact.report import assess, render, report_json
 from mkdocs_repoplan.cli.output import json_option, printable
@@ -74,7 +74,7 @@ def _find(typed: str, run: Run) -> Symbol:
         whole, line = graph.find(path), int(cited[2])
         if not whole.start <= line <= whole.end:
             raise SymbolError(f"{whole.id} has no line {line}. Give one from {whole.start} to {whole.end}.")
-        return symbol_around(graph, whole.path, line, line)
+        return graph.symbol_at(whole.path, line)
     typed = path + mark + name.replace("::", ".")
     found = symbols_named(typed, run.inventory, graph)
     return found[0] if len(found) == 1 else graph.find(typed)

@@ -22,6 +22,7 @@ from mkdocs_repoplan.graph.conventions import (
 from mkdocs_repoplan.graph.mentions import mentions, project_names
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code, reachable_from, without_tests
+from mkdocs_repoplan.graph.words import singular, squashed
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Inventory, Role
 
@@ -225,7 +226,7 @@ def names_its_file(symbol: Symbol) -> bool:
 
 
 def _word(name: str) -> str:
-    return name.lower().replace("_", "").replace("-", "").removesuffix("s")
+    return singular(squashed(name))
 
 
 def _in_documents(

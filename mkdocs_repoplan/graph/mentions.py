@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from mkdocs_repoplan.graph.words import singular
 from mkdocs_repoplan.repo.documents import topic_of
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
 from mkdocs_repoplan.results import stored
@@ -44,7 +45,7 @@ def mentions(inventory: Inventory, comments: Iterable[str]) -> tuple[dict[str, f
 @stored
 def _counts(text: str) -> tuple[dict[str, int], dict[str, int]]:
     headings = " ".join(map("".join, _HEADING.findall(text))).lower()
-    return Counter(_code_names(text)), Counter(word.removesuffix("s") for word in _WORD.findall(headings))
+    return Counter(_code_names(text)), Counter(singular(word) for word in _WORD.findall(headings))
 
 
 def _openings(inventory: Inventory) -> Iterator[tuple[str, float]]:

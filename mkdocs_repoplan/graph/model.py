@@ -83,6 +83,16 @@ class Graph:
         """Return a file's definitions at every depth, in the order of their lines."""
         return self._by_path.get(path, ())
 
+    def definitions_around(self, path: str, start: int, end: int | None = None) -> list[Symbol]:
+        """Return the definitions that hold a line, or all lines up to `end`, in the order of their lines."""
+        end = start if end is None else end
+        return [symbol for symbol in self.defined_in(path) if symbol.start <= start and end <= symbol.end]
+
+    def symbol_at(self, path: str, start: int, end: int | None = None) -> Symbol:
+        """Return the innermost definition that holds these lines, or else the file, which must be code."""
+        around = self.definitions_around(path, start, end)
+        return min(around, key=lambda symbol: symbol.end - symbol.start, default=self.symbols[path])
+
     def members(self, id: str) -> Sequence[Symbol]:
         """Return what a file or a definition holds directly."""
         return self._by_parent.get(id, ())

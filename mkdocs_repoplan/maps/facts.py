@@ -8,9 +8,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from mkdocs_repoplan.graph.conventions import split_words
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
+from mkdocs_repoplan.graph.words import split_words, squashed
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.maps.document import one_line, spell
 from mkdocs_repoplan.markup.docstrings import plain_summary
@@ -83,7 +83,7 @@ def seen_from(folder: str, paths: Iterable[str]) -> list[str]:
 def _outermost(graph: Graph, path: str) -> list[Symbol]:
     symbols = without_tests(graph, path)
     holders = {path} | {s.id for s in symbols if s.kind is Kind.MODULE and s.public}
-    stem = posixpath.basename(path).partition(".")[0].replace("_", "").replace("-", "").lower()
+    stem = squashed(posixpath.basename(path).partition(".")[0])
 
     def weight(symbol: Symbol) -> float:
         # In some languages, methods stand outside their type's lines.

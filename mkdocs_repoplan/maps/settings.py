@@ -7,6 +7,7 @@ from msgspec import structs
 
 from mkdocs_repoplan.config import LlmSettings, parse_settings
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.graph.words import squashed
 from mkdocs_repoplan.repo.lenient_json import EmptyJson, parse_json
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def with_map_file(settings: LlmSettings, root: Path) -> LlmSettings:
     given: dict[str, object] = {}
     for key, typed in pairs:
         value = typed.strip() if isinstance(typed, str) else typed
-        if not (name := _KEYS.get(key.strip().lower().replace("_", "").replace("-", ""))):
+        if not (name := _KEYS.get(squashed(key.strip()))):
             log.info(
                 "%s: `%s` is not used. Known: llmProvider, llmModel, llmBaseUrl, llmConcurrency.", _FILE, key
             )

@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from mkdocs_repoplan.analysis.search_index import Hit
 from mkdocs_repoplan.changes.impact import Level, Version, assumed_change, changes_since
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.search import Hit, words_of
+from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.llm import count_tokens
 from mkdocs_repoplan.mcp.lookup import (
@@ -43,13 +44,13 @@ def fit(lines: Sequence[str], max_tokens: int, offset: int = 0) -> str:
 
 
 def search(view: View, query: str, path: str, limit: int) -> str:
-    hits, words = view.index.search(query, known_path(view, path)), set(words_of(query))
+    hits, words = view.index.search(query, known_path(view, path)), set(lower_words(query))
     lines = []
     for hit in hits[:limit]:
         source = source_lines(view.run.inventory, hit.path)[hit.start - 1 : hit.end]
         lines.append(_title(hit.symbol or hit))
         if source:
-            best = max(range(len(source)), key=lambda n: len(words.intersection(words_of(source[n]))))
+            best = max(range(len(source)), key=lambda n: len(words.intersection(lower_words(source[n]))))
             lines.append(f"  {hit.start + best}: {_clip(source[best].strip(), _EXCERPT)}")
     if hits[limit:]:
         lines.append("[weaker matches cut; raise limit or give a path]")

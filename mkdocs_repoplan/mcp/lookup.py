@@ -4,11 +4,11 @@ import difflib
 import posixpath
 import re
 
-from mkdocs_repoplan.changes.impact.finding import symbol_around, symbols_named
+from mkdocs_repoplan.analysis.search_index import Hit
+from mkdocs_repoplan.changes.impact.finding import symbols_named
 from mkdocs_repoplan.errors import RepoplanError, SymbolError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.graph.search import Hit
 from mkdocs_repoplan.mcp.workspace import View
 
 _CANDIDATES = 20
@@ -48,7 +48,7 @@ def find_symbol(view: View, name: str) -> Symbol:
     if place := find_passage(view, name):
         if place.path not in graph.symbols:
             raise SymbolError(f"{place.path} holds no code. Name a definition or a code file.")
-        return symbol_around(graph, place.path, place.start, place.end)
+        return graph.symbol_at(place.path, place.start, place.end)
     if typed == ".":
         raise SymbolError("Give a name, or use `search` to find one.")
     found = symbols_named(typed, view.run.inventory, graph)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.graph.search import SearchIndex
+from mkdocs_repoplan.analysis.search_index import SearchIndex
 from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Project, Run

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_repoplan.graph.conventions import split_words
+from mkdocs_repoplan.graph.words import split_words
 from mkdocs_repoplan.planning.folders import Folder
 from mkdocs_repoplan.planning.parts import Part
 

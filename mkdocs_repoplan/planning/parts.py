@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from mkdocs_repoplan.graph.conventions import split_words
+from mkdocs_repoplan.graph.words import singular, split_words
 from mkdocs_repoplan.planning.folders import Folder
 
 FOUNDATIONS = frozenset({"base", "core", "main"})
@@ -67,7 +67,7 @@ def module_name(path: str) -> str:
 @lru_cache(maxsize=10_000)
 def terms(name: str) -> frozenset[str]:
     """Return the words of a name, in lower case and in the singular."""
-    return frozenset(word.lower().removesuffix("s") for word in split_words(name))
+    return frozenset(singular(word.lower()) for word in split_words(name))
 
 
 def is_oddment(name: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Container, Sequence
 
 from anyascii import anyascii
 
-from mkdocs_repoplan.graph.conventions import split_words
+from mkdocs_repoplan.graph.words import singular, split_words
 from mkdocs_repoplan.planning.survey import Survey
 
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
@@ -51,7 +51,7 @@ def subject(name: str, types: Sequence[str], known: dict[str, str]) -> str:
     is_abbreviation = not re.search("[aeiouy]", word)
     if is_abbreviation and re.search(rf"\b{'[a-z]*'.join(word)}", phrase(types[0], {}), re.I):
         return capitalized(phrase(types[0], known))
-    if any(other.startswith(word.removesuffix("s")[:5]) for other in [*known, *_PLAIN]):
+    if any(other.startswith(singular(word)[:5]) for other in [*known, *_PLAIN]):
         return title
     longer = (f"{title} ({', '.join(types[:count])})" for count in (2, 1))
     return next((each for each in longer if len(each) <= _MAX_TITLE), title)
@@ -86,20 +86,20 @@ def _spelt(word: str, known: dict[str, str]) -> str:
     lower = word.lower()
     if len(word) > 1 and word[:2].isupper():
         return word
-    singular = known.get(lower.removesuffix("s"), "")
-    if lower.endswith("s") and singular.isupper() and not known.get(lower, "").isupper():
-        return singular + "s"
+    known_singular = known.get(singular(lower), "")
+    if lower.endswith("s") and known_singular.isupper() and not known.get(lower, "").isupper():
+        return known_singular + "s"
     for cut in range(3, len(lower) - 3) if known.get(lower, lower) == lower else ():
         if known.get(lower[:cut], "").isupper() and lower[cut:] in known:
             return f"{known[lower[:cut]]} {known[lower[cut:]]}"
     if lower in known:
         return known[lower]
-    if singular:
-        return singular + "s"
+    if known_singular:
+        return known_singular + "s"
     for cut in range(4, len(lower) - 3):
         head, tail = lower[:cut], lower[cut:]
         # A short word and a plural are too often the two ends of one long word.
-        is_word = tail in known or tail in _PLAIN or (cut > 4 and tail.removesuffix("s") in known)
+        is_word = tail in known or tail in _PLAIN or (cut > 4 and singular(tail) in known)
         if head in known and is_word:
             return f"{known[head]} {_spelt(tail, known)}"
     return lower

@@ -268,7 +268,7 @@ class Expr:
     def holders(self) -> list[Symbol]:
         """The definitions around it from the inside out, and then its file."""
         graph, line = self.source.codebase.graph, first_line(self.node)
-        around = [s for s in graph.defined_in(self.source.path) if s.start <= line <= s.end]
+        around = graph.definitions_around(self.source.path, line)
         return [*sorted(around, key=lambda s: (s.end - s.start, -len(s.id))), graph.symbols[self.source.path]]
 
     @property

@@ -8,8 +8,9 @@ from mkdocs_repoplan.changes.fixing.document import cite
 from mkdocs_repoplan.changes.fixing.quoting import is_quotable
 from mkdocs_repoplan.changes.impact import Level, ReachedTest, Version, assumed_change, impacted_by, tests_for
 from mkdocs_repoplan.changes.localization import FaultLocation
+from mkdocs_repoplan.graph.conventions import PACKAGE_STEMS
 from mkdocs_repoplan.graph.queries import is_test_code
-from mkdocs_repoplan.graph.search import words_of
+from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.chores import read_tasks
 from mkdocs_repoplan.repo.chores.defaults import default_chores
@@ -25,13 +26,13 @@ def nearest_tests(places: Sequence[FaultLocation], title: str, now: Version) -> 
     symbols = filter(None, (now.graph.symbols.get(place.symbol or place.path) for place in places))
     tests = tests_for([assumed_change(symbol) for symbol in symbols], now, now)
     first = places[0]
-    words = set(words_of(f"{title} {posixpath.basename(first.symbol or first.path)}"))
+    words = set(lower_words(f"{title} {posixpath.basename(first.symbol or first.path)}"))
     return sorted(
         (test for test in tests if is_quotable(test.id)),
         key=lambda test: (
             not _is_named_after(test.path, first.path),
             posixpath.dirname(test.path) != posixpath.dirname(first.path),
-            -len(words.intersection(words_of(test.id.rpartition("/")[2]))),
+            -len(words.intersection(lower_words(test.id.rpartition("/")[2]))),
         ),
     )
 
@@ -81,9 +82,11 @@ def risks(places: Sequence[FaultLocation], now: Version) -> Iterator[str]:
 
 def _is_named_after(test: str, source: str) -> bool:
     folder, name = posixpath.split(source)
-    stem = name.partition(".")[0].strip("_")
-    if stem in ("init", "index", "mod") and posixpath.dirname(test) != folder:
+    stem = name.partition(".")[0]
+    if stem in PACKAGE_STEMS and posixpath.dirname(test) != folder:
         stem = posixpath.basename(folder)
+    else:
+        stem = stem.strip("_")
     pattern = rf"(test_?)?{re.escape(stem)}([._-]?(tests?|spec))?\.\w+"
     return re.fullmatch(pattern, posixpath.basename(test), re.I) is not None
 

@@ -21,13 +21,13 @@ _MIN_WORDS, _TELLING_WORDS, _MIN_CODE = 3, 6, 30
 
 def frame_leads(report: ParsedIssue, sources: SearchedFiles) -> Iterator[Lead]:
     """Yield the calls that are in the repository. The nearer to the error, the stronger."""
-    depth = 0
+    graph, depth = sources.graph, 0
     for frame in report.frames:
         paths = sources.files_at(frame.path, frame.name)
         for path in paths if len(paths) <= _MAX_SHARING else ():
             line, is_sure = _line_of(frame, path, sources)
-            symbol = sources.around(path, line) if line else None
-            where = f"`{path}:{line}`" if is_sure else f"`{symbol.qualname if symbol else path}`"
+            name = graph.symbol_at(path, line).qualname if line and path in graph.symbols else path
+            where = f"`{path}:{line}`" if is_sure else f"`{name}`"
             said = f"The traceback {'passes through' if depth else 'ends in'} {where}."
             yield Lead(Clue.FRAME, 1 / (1 + depth / 2) / len(paths), path, line, said)
         depth += bool(paths)
@@ -44,7 +44,7 @@ def _line_of(frame: Frame, path: str, sources: SearchedFiles) -> tuple[int | Non
         return min(same, key=lambda number: abs(number - given)), True
     if named:
         nearest = min(named, key=lambda symbol: max(symbol.start - given, given - symbol.end))
-        return given if sources.around(path, given) == nearest else nearest.start, False
+        return given if sources.graph.symbol_at(path, given) == nearest else nearest.start, False
     is_anonymous = not frame.name.isidentifier()
     return frame.line if is_anonymous and given <= len(lines) else None, False
 

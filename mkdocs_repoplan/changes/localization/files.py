@@ -49,11 +49,6 @@ class SearchedFiles:
         is_product = self.inventory.files[path].role is Role.SOURCE
         return without_tests(self.graph, path) if is_product else self.graph.defined_in(path)
 
-    def around(self, path: str, line: int) -> Symbol | None:
-        """Return the innermost definition that holds a line."""
-        holders = (symbol for symbol in self.graph.defined_in(path) if symbol.start <= line <= symbol.end)
-        return min(holders, key=lambda symbol: symbol.end - symbol.start, default=None)
-
     def files_at(self, typed: str, function: str = "") -> list[str]:
         """Return the files that a path may mean, whether it is relative, installed, compiled or a link."""
         relative, installed = _INSTALLED.subn("", typed.replace("/Lib/", "/lib/"), count=1)

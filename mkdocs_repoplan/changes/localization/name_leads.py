@@ -8,6 +8,7 @@ from mkdocs_repoplan.changes.localization.files import SearchedFiles
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue
 from mkdocs_repoplan.changes.localization.model import Clue, Lead
 from mkdocs_repoplan.changes.localization.query import Query
+from mkdocs_repoplan.graph.conventions import PACKAGE_STEMS
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, callees
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -19,7 +20,6 @@ _IMPORT = re.compile(r"\bfrom ([\w.]++) import \(?([\w, ]++)")
 _ADDRESS = re.compile(r"https?://\S++")
 _LOOKS_LIKE_CODE = re.compile(r"\W|_|.[A-Z][a-z]|[a-z][A-Z]")
 _VALUES = (Kind.FIELD, Kind.VARIABLE)
-_FOLDER_FILES = ("__init__", "index", "mod")
 
 
 def name_leads(report: ParsedIssue, sources: SearchedFiles, query: Query) -> Iterator[Lead]:
@@ -76,7 +76,7 @@ def _by_name(sources: SearchedFiles) -> dict[str, list[Symbol]]:
 def _scopes(symbol: Symbol) -> list[str]:
     *folders, file = symbol.path.split("/")
     stem = file.partition(".")[0]
-    module = folders if stem in _FOLDER_FILES and folders else [*folders, stem]
+    module = folders if stem in PACKAGE_STEMS and folders else [*folders, stem]
     return module if symbol.kind is Kind.FILE else module + symbol.qualname.split(".")
 
 

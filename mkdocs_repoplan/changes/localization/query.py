@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue
-from mkdocs_repoplan.graph.search import words_of
+from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.memo import remembered
 
 _Key = TypeVar("_Key")
@@ -39,7 +39,7 @@ _FILLER = frozenset(
 @functools.lru_cache(maxsize=200_000)
 def terms_of(token: str) -> tuple[str, ...]:
     """Return the stems of a name's words and, if it has several, the whole name."""
-    words = words_of(token)
+    words = lower_words(token)
     stems = [_ENDING.sub("", word) for word in words if len(word) > 1 and word not in _FILLER]
     terms = (*stems, _ENDING.sub("", "".join(words))) if len(words) > 1 else stems
     return tuple(term for term in terms if not term.isdigit())

@@ -7,9 +7,10 @@ from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.symbols import outermost
-from mkdocs_repoplan.graph.conventions import INDEX_STEMS, is_error_like, split_words
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS, is_error_like
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
+from mkdocs_repoplan.graph.words import singular, split_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
@@ -189,7 +190,7 @@ def is_ordinary(method: Symbol, holder: Symbol) -> bool:
 
 def words(name: str) -> set[str]:
     """Return the telling words of a name or path."""
-    found = {word.lower().rstrip("0123456789").removesuffix("s") for word in split_words(name) if word[1:]}
+    found = {singular(word.lower().rstrip("0123456789")) for word in split_words(name) if word[1:]}
     return found - {"", "test", "spec", "src", "init", "index", "mod", "lib"}
 
 

@@ -197,5 +197,5 @@ def _passage(holder: Symbol, line: int, context: PageContext) -> Citation:
 
 
 def _holder(cited: Citation, context: PageContext) -> Symbol | None:
-    around = (s for s in context.graph.defined_in(cited.path) if s.start <= cited.start <= s.end)
+    around = context.graph.definitions_around(cited.path, cited.start)
     return max((s for s in around if s.kind in CALLABLES), key=lambda s: s.start, default=None)

@@ -1,4 +1,10 @@
-"""Ranked text search over names, paths, documents and code."""
+"""A full-text index of names, paths, documents and code, for a process that answers many queries.
+
+Each definition is one row of an SQLite FTS5 table, and so is each passage of the lines outside any
+definition. SQLite ranks the rows by BM25, and the best are ranked again by what the graph knows of them.
+Building the index reads every file, and an update only the changed ones. To rank texts for a single query,
+`bm25` is cheaper.
+"""
 
 import math
 import re
@@ -8,6 +14,7 @@ from dataclasses import dataclass, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
+from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 
@@ -43,11 +50,6 @@ class Hit:
     score: float
 
 
-def words_of(text: str) -> list[str]:
-    """Return the words of a text in lower case, with `snake_case` and `camelCase` taken apart."""
-    return re.findall(r"[^\W_]+", _HUMP.sub(" ", text).lower())
-
-
 class SearchIndex:
     """A full-text index in memory. It may be used from any thread, but from one at a time."""
 
@@ -76,7 +78,7 @@ class SearchIndex:
 
     def search(self, query: str, under: str = "") -> list[Hit]:
         """Return up to 200 hits as of the last update, best first. `under` is a folder or a file."""
-        words = words_of(query)
+        words = lower_words(query)
         wanted = [word for word in words if not _FILLER.fullmatch(word)] or words
         if not (terms := self._telling(wanted)):
             return []
@@ -105,10 +107,12 @@ class SearchIndex:
         """Favour what the query names, and what much else depends on."""
         if (symbol := hit.symbol) is None:
             return (
-                3 if hit.start <= _PASSAGE_LINES and words_of(hit.path)[-max(len(words), 2) :] == words else 1
+                3
+                if hit.start <= _PASSAGE_LINES and lower_words(hit.path)[-max(len(words), 2) :] == words
+                else 1
             )
-        name = words_of(symbol.name)
-        is_named = "".join(words) in ("".join(name), "".join(words_of(symbol.qualname)))
+        name = lower_words(symbol.name)
+        is_named = "".join(words) in ("".join(name), "".join(lower_words(symbol.qualname)))
         share = sum(word in words for word in name) / max(len(name), 2)
         users = len(self._graph.incoming(symbol.id, Relation.CALLS, Relation.USES, Relation.INHERITS))
         is_value = symbol.kind in (Kind.FIELD, Kind.VARIABLE)
@@ -125,7 +129,7 @@ def _passages(
         own = lines[symbol.start - 1 : symbol.end]
         lines[symbol.start - 1 : symbol.end] = [""] * len(own)
         own_weight = _WEIGHTS[Role.TEST] if is_test_code(graph, inventory, symbol) else weight
-        names = f"{symbol.name} {''.join(words_of(symbol.name))}"
+        names = f"{symbol.name} {''.join(lower_words(symbol.name))}"
         yield (
             (path, symbol.start, symbol.end, symbol.id, own_weight),
             (names, symbol.id, symbol.doc, "\n".join(own)),

@@ -1,0 +1,33 @@
+"""Splits names into words, and normalises words so that different spellings compare as equal.
+
+split_words("parseURLs")     ["parse", "URLs"]
+lower_words("parse_URLs")    ["parse", "urls"]
+squashed("Blue-Print")       "blueprint"
+singular("routers")          "router"
+"""
+
+import re
+
+# In order: the plural of an acronym (`URLs`), an acronym (`HTTP2`), an ordinary word.
+_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
+_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2}))")
+
+
+def split_words(text: str) -> list[str]:
+    """Split a name or a text at punctuation and at changes of case. The words keep their case."""
+    return _WORD.findall(text)
+
+
+def lower_words(text: str) -> list[str]:
+    """Return the words of a name or a text, in lower case."""
+    return re.findall(r"[^\W_]+", _HUMP.sub(" ", text).lower())
+
+
+def squashed(name: str) -> str:
+    """Return a name in lower case and without separators, so that `UserList` equals `user_list`."""
+    return name.lower().replace("_", "").replace("-", "")
+
+
+def singular(word: str) -> str:
+    """Drop a final `s`. That is good enough to compare two words, but not to show one: `class` is `clas`."""
+    return word.removesuffix("s")
