@@ -1,8 +1,12 @@
-"""The settings, declared once for every host."""
+"""The settings, declared once for every host.
+
+Each field's description also goes into `schema.json`, which editors use. `parse_settings` forgives the forms
+that people type (`Publish-Source`, one text for a list, a number for a text), and explains the rest.
+"""
 
 import datetime
 import difflib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Literal
 
 import msgspec
@@ -121,17 +125,19 @@ def parse_settings(raw: object, where: str) -> Settings:
 
 
 def _tidy(value: object, expected: Type, place: str) -> object:
-    """Turn the forms that people type into the declared ones. What is plainly wrong is left to msgspec."""
+    """Turn the forms that people type into the declared ones. What is plainly wrong is left for msgspec to
+    report.
+
+    `place` is the value's dotted path, such as `repoplan.pages[0].slug`, for errors.
+    """
     match expected:
         case Metadata(type=inner) | UnionType(types=(inner, _)):
             return _tidy(value, inner, place)
         case StructType() if isinstance(value, Mapping):
             return _tidy_fields(value, expected, place)
         case VarTupleType(item_type=inner):
-            # A block of lines is how MkDocs' own `exclude_docs` is written.
-            lines = [line for line in value.splitlines() if line] if isinstance(value, str) else [value]
-            items = value if isinstance(value, list | tuple) else lines
-            return [_tidy(item, inner, f"{place}[{n}]") for n, item in enumerate(items) if item is not None]
+            items = enumerate(_as_list(value))
+            return [_tidy(item, inner, f"{place}[{n}]") for n, item in items if item is not None]
         case LiteralType(values=choices):
             if (choice := _text(value, place).strip().lower()) not in choices:
                 names = [str(name) for name in choices]
@@ -144,7 +150,17 @@ def _tidy(value: object, expected: Type, place: str) -> object:
     return value
 
 
+def _as_list(value: object) -> Sequence[object]:
+    """Read a single value as a list of one, and a text as its lines, like MkDocs' `exclude_docs`."""
+    if isinstance(value, list | tuple):
+        return value
+    if isinstance(value, str):
+        return [line for line in value.splitlines() if line]
+    return [value]
+
+
 def _text(value: object, place: str) -> str:
+    """Return a scalar as text. `place` is its dotted path, for the error."""
     try:
         return str(value)
     except ValueError:  # Python reads a hexadecimal number of any length, but will not print it.
@@ -152,12 +168,15 @@ def _text(value: object, place: str) -> str:
 
 
 def _tidy_fields(values: Mapping[object, object], record: StructType, place: str) -> dict[str, object]:
+    """Tidy a mapping: normalise its keys' spelling, drop blank values, and refuse unknown or missing keys."""
     types = {field.name: field.type for field in record.fields}
     tidied: dict[str, object] = {}
     for key, value in values.items():
         name = _text(key, place).lower().replace("-", "_")
         if name not in types:
-            raise SettingsError(f"`{place}` has no setting `{key}`. {_home_of(name) or _hint(name, types)}")
+            raise SettingsError(
+                f"`{place}` has no setting `{key}`. {_misplaced_hint(name) or _hint(name, types)}"
+            )
         if name in tidied:
             raise SettingsError(f"`{place}.{name}` is set twice. Remove one of them.")
         if value is not None and value != "":
@@ -168,8 +187,8 @@ def _tidy_fields(values: Mapping[object, object], record: StructType, place: str
     return tidied
 
 
-def _home_of(name: str) -> str | None:
-    """Say where a key belongs that is spelt right but indented wrong."""
+def _misplaced_hint(name: str) -> str | None:
+    """Return a hint for a key that is spelt right but stands at the wrong level, if it is one."""
     for record, place in (
         (Settings, "repoplan"),
         (LlmSettings, "repoplan.llm"),
@@ -181,5 +200,6 @@ def _home_of(name: str) -> str | None:
 
 
 def _hint(typed: str, names: Collection[str]) -> str:
+    """Suggest the closest of the valid names, or else list them all."""
     close = difflib.get_close_matches(typed, names, n=1)
     return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(names)}."

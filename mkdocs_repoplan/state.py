@@ -20,7 +20,10 @@ _IGNORE_FILE = "cache/.gitignore"
 
 
 def write_atomically(file: Path, content: bytes, drafts: Path | None = None) -> None:
-    """Replace `file` whole or not at all. A kill may leave a draft: in `drafts`, else beside the file."""
+    """Replace `file` whole or not at all, by writing a draft and renaming it.
+
+    A kill may leave the draft behind: in the folder `drafts` if that is given, else beside the file.
+    """
     file.parent.mkdir(parents=True, exist_ok=True)
     draft = (drafts or file.parent) / f".repoplan-{uuid.uuid4().hex}.tmp"
     try:
@@ -48,7 +51,10 @@ def takes_files(folder: Path) -> bool:
 
 @contextmanager
 def locked(file: Path, guarded: Path) -> Iterator[None]:
-    """Wait for any other process that holds this lock. One that cannot be made holds nobody up."""
+    """Hold a lock file, after waiting for any other process that has it. `guarded` is named in the log.
+
+    Where the lock file cannot be made, the work goes on without it.
+    """
     from filelock import FileLock, Timeout
 
     with ExitStack() as held:
@@ -99,7 +105,7 @@ class State:
         return not self.folder.is_symlink() and takes_files(self.folder)
 
     def drafts(self) -> Path | None:
-        """Return a folder for `write_atomically` that git does not see, if there can be one."""
+        """Return the folder for `write_atomically`'s drafts, which git does not see."""
         return self.folder / "cache" if self.open_cache() else None
 
     def locked(self, guarded: Path) -> AbstractContextManager[None]:
@@ -131,6 +137,7 @@ class State:
         return b"%d %d" % (status.st_ino, status.st_ctime_ns)
 
     def _locate(self, name: str) -> Path:
+        """Return the path of a stored file. Raises OSError if a symbolic link is on the way to it."""
         # A stranger's repository could hold a link here that leads to the user's own files.
         file = self.folder / name
         if file.resolve() != self.folder.parent.resolve() / self.folder.name / name:
@@ -138,6 +145,7 @@ class State:
         return file
 
     def _store(self, name: str, content: bytes) -> bool:
+        """Write a file atomically, and say whether that worked. Only the first failure is logged."""
         try:
             file = self._locate(name)
             if file.exists() and not os.access(file, os.R_OK):

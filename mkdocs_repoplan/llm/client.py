@@ -1,4 +1,15 @@
-"""Puts the cache, the budget, retries and threads around a provider."""
+"""The client: puts the reply cache, the budget, retries and threads around a provider.
+
+A request passes through these methods, each of which adds one concern:
+
+    ask               checks the reply, and asks once more if it is unusable
+    _reply            answers from the cache, or stores what comes back
+    _complete         discards replies to a prompt that the server cut, and allows room for thinking
+    _call_in_budget   reserves tokens before the call, and counts what it used
+    _call_with_retry  waits and tries again after a transient failure
+
+A failure that every later call would share, such as a bad key, stops the client: all threads then raise it.
+"""
 
 import hashlib
 import json
@@ -19,18 +30,18 @@ from mkdocs_repoplan.errors import (
     ModelError,
     TokenBudgetSpent,
 )
-from mkdocs_repoplan.llm.cache import Entry, ReplyCache
 from mkdocs_repoplan.llm.prompts import count_tokens, cut, prompt
 from mkdocs_repoplan.llm.provider import (
     Completion,
-    Ending,
     Provider,
     Request,
-    Transient,
-    Unexplained,
+    StopReason,
+    TransientFailure,
+    UnexplainedFailure,
     conceal,
 )
 from mkdocs_repoplan.llm.replies import match_enums, read_reply
+from mkdocs_repoplan.llm.reply_cache import CachedReply, ReplyCache
 from mkdocs_repoplan.llm.tokens import may_fill_context, prompt_was_cut
 from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.state import State
@@ -41,12 +52,15 @@ T = TypeVar("T")
 Item = TypeVar("Item")
 Failure = BadReply | BudgetSpent | CallFailed | ModelError
 
-_WAITS = (1, 2, 4)
+_RETRY_WAITS = (1, 2, 4)
+"""The seconds before each retry, where the server names no wait."""
 _LONGEST_WAIT = 300
+"""If a server asks for a longer wait, in seconds, the run ends instead."""
 _FAILURES_IN_A_ROW = 4
 """After so many calls that ran out of retries or failed for no known reason, the rest would fail too."""
 _UNREADABLE_IN_A_ROW = 16
 _REFUSAL_LIFETIME = 24 * 3600
+"""For how many seconds an unusable reply stays in the cache before the model gets another chance."""
 
 
 @dataclass
@@ -77,13 +91,15 @@ class Client:
         self._unreadable = 0
         self._stop_reason: ModelError | CallFailed | None = None
         self._stopped = threading.Event()
+        # Tests replace these two.
         self.now: Callable[[], float] = time.time
         self.sleep: Callable[[float], object] = self._stopped.wait
 
     def ask(self, request: Request, accept: Callable[[object], T], *, fresh: bool = False) -> T:
         """Return what `accept` makes of the reply. If it raises BadReply, ask once more with the reason.
 
-        `fresh` passes over cached replies.
+        `fresh` ignores cached replies. Without it, two unusable replies that are over a day old are asked for
+        anew.
         """
         request = self._prepare(request)
         first = self._reply(request, fresh)
@@ -93,7 +109,7 @@ class Client:
             note = prompt(
                 "retry.jinja", reason=cut(str(refusal), 200), schema=cut(json.dumps(request.schema), 200)
             )
-        room = request.max_output_tokens * (2 if first.completion.ending is Ending.CUT_OFF else 1)
+        room = request.max_output_tokens * (2 if first.completion.ending is StopReason.CUT_OFF else 1)
         second = self._reply(self._prepare(replace(request, max_output_tokens=room), f"\n\n{note}"), fresh)
         try:
             return accept(match_enums(read_reply(second.completion), request.schema))
@@ -141,21 +157,24 @@ class Client:
         )
 
     def _digest(self, request: Request) -> str:
+        """Return a request's key in the reply cache. Changing it loses every reply that was paid for."""
         model = (self.settings.provider, self.settings.model or self.settings.base_url, self.settings.command)
         return hashlib.sha256(json.dumps([model, astuple(request)]).encode()).hexdigest()
 
-    def _cached(self, request: Request) -> Entry | None:
+    def _cached(self, request: Request) -> CachedReply | None:
+        """Return the cached reply to a prepared request, unless the server had cut the prompt."""
         entry = self._cache.get(self._digest(request))
         return entry if entry and not prompt_was_cut(request, entry.completion) else None
 
-    def _reply(self, request: Request, fresh: bool) -> Entry:
+    def _reply(self, request: Request, fresh: bool) -> CachedReply:
+        """Return the cached reply, or else get a new one, mask it and cache it."""
         if not fresh and (entry := self._cached(request)):
             return entry
         completion = self._complete(request)
         text = conceal(completion.text.encode(errors="replace").decode(), self._key)
-        entry = Entry(replace(completion, text=text), self.now())
+        entry = CachedReply(replace(completion, text=text), self.now())
         self._cache.put(self._digest(request), entry)
-        self._watch(completion)
+        self._count_unreadable(completion)
         return entry
 
     def _complete(self, request: Request) -> Completion:
@@ -167,21 +186,22 @@ class Client:
             raise BudgetSpent("A dry run makes no call.")
         least_room = 0
         while True:
-            completion, room = self._spend(self._provider, request, least_room)
+            completion, room = self._call_in_budget(self._provider, request, least_room)
             if prompt_was_cut(request, completion):
-                raise _prompt_cut(completion)
+                raise _cut_prompt_error(completion)
             if may_fill_context(completion):
                 # If a longer prompt counts no more, the server cuts them both.
                 longer = replace(request, prompt=f"{request.prompt}\n\n{prompt('reminder.jinja')}")
-                again, _ = self._spend(self._provider, longer, least_room)
+                again, _ = self._call_in_budget(self._provider, longer, least_room)
                 if again.input_tokens == completion.input_tokens:
-                    raise _prompt_cut(completion)
-            if completion.ending is not Ending.CUT_OFF or room >= self._provider.thinking_room:
+                    raise _cut_prompt_error(completion)
+            if completion.ending is not StopReason.CUT_OFF or room >= self._provider.thinking_room:
                 return completion
+            # The model ran out of tokens while thinking. Only a call with more room is worth its price.
             least_room = room + 1
 
-    def _watch(self, completion: Completion) -> None:
-        """Stop paying a model that gives no JSON, whatever it is asked."""
+    def _count_unreadable(self, completion: Completion) -> None:
+        """Stop the client after many replies in a row without JSON, as further calls would waste money."""
         try:
             read_reply(completion)
             self._unreadable = 0
@@ -192,13 +212,15 @@ class Client:
                 said = f"{_UNREADABLE_IN_A_ROW} replies in a row could not be read. {fault}"
                 self._stop(ModelError(f"{said} Choose another `llm.model`."))
 
-    def _spend(self, provider: Provider, request: Request, least_room: int) -> tuple[Completion, int]:
-        """Make a call if the caps allow it. Return the reply, and the room for thinking that it had."""
+    def _call_in_budget(
+        self, provider: Provider, request: Request, least_room: int
+    ) -> tuple[Completion, int]:
+        """Make a call if the caps allow it. Return the reply, and the tokens that it had for thinking."""
         size = count_tokens(request.system + request.prompt)
         needed = size + request.max_output_tokens
         room = self._reserve(needed, least_room, provider.thinking_room)
         try:
-            completion = self._call(provider, request, room)
+            completion = self._call_with_retry(provider, request, room)
             with self._lock:
                 self._failures = 0
                 self.usage.input_tokens += completion.input_tokens or size
@@ -210,9 +232,12 @@ class Client:
                 self._call_ended.notify_all()
 
     def _reserve(self, needed: int, least_room: int, room: int) -> int:
-        """Count a call against the caps at its largest, and return as much of `room` as they allow.
+        """Count a call against the caps at its largest size, and return the tokens that it may have for
+        thinking.
 
-        Calls seldom use what they reserve, so one that does not fit waits for those under way.
+        `needed` covers the prompt and the answer. The call gets as much of `room` for thinking as the cap
+        allows, and is refused if that is under `least_room`. Calls seldom use what they reserve, so one that
+        does not fit first waits for those under way.
         """
         with self._call_ended:
             self._call_ended.wait_for(
@@ -229,20 +254,22 @@ class Client:
         return room
 
     def _tokens_left(self) -> int:
+        """Return how many tokens under `llm.max_tokens` are neither spent nor reserved."""
         cap = sys.maxsize if self.settings.max_tokens is None else self.settings.max_tokens
         return cap - self.usage.input_tokens - self.usage.output_tokens - self._reserved_tokens
 
-    def _call(self, provider: Provider, request: Request, room: int) -> Completion:
-        waits = list(_WAITS)
+    def _call_with_retry(self, provider: Provider, request: Request, room: int) -> Completion:
+        """Call the provider, and try again after each transient failure until `_RETRY_WAITS` runs out."""
+        waits = list(_RETRY_WAITS)
         while True:
             try:
                 return provider(request, room)
             except ModelError as error:
                 self._stop(error)
-            except Unexplained as error:
+            except UnexplainedFailure as error:
                 self._count_failure(error)
                 raise
-            except Transient as error:
+            except TransientFailure as error:
                 if not waits or (error.wait or 0) > _LONGEST_WAIT:
                     raise self._give_up(error) from None
                 usual = waits.pop(0)
@@ -251,7 +278,8 @@ class Client:
                 self.sleep(wait)
             self._raise_if_stopped()
 
-    def _give_up(self, error: Transient) -> CallFailed:
+    def _give_up(self, error: TransientFailure) -> CallFailed:
+        """Return the error for a call that is not retried. A demand for a long wait stops all calls."""
         is_long = (error.wait or 0) > _LONGEST_WAIT
         when = f"in {error.wait:.0f} s" if is_long else "later"
         failure = CallFailed(f"{error} Run again {when}; finished calls are kept.")
@@ -261,22 +289,25 @@ class Client:
         return failure
 
     def _count_failure(self, failure: CallFailed) -> None:
+        """Stop the client once `_FAILURES_IN_A_ROW` calls have failed with no success between them."""
         with self._lock:
             self._failures += 1
         if self._failures >= _FAILURES_IN_A_ROW:
             self._stop(CallFailed(str(failure)))
 
     def _stop(self, reason: ModelError | CallFailed) -> None:
+        """End all calls, and wake the threads that wait to retry. The first reason is the one reported."""
         with self._lock:
             self._stop_reason = self._stop_reason or reason
         self._stopped.set()
 
     def _raise_if_stopped(self) -> None:
+        """Raise a copy of the reason for stopping, as threads cannot share one traceback."""
         if self._stop_reason:
             raise type(self._stop_reason)(str(self._stop_reason)) from None
 
 
-def _prompt_cut(completion: Completion) -> CallFailed:
+def _cut_prompt_error(completion: Completion) -> CallFailed:
     return CallFailed(
         f"The server cut the prompt to {completion.input_tokens:,} tokens, so its answer is not used. "
         "Give the model a larger context (for Ollama, set OLLAMA_CONTEXT_LENGTH), or lower "

@@ -1,4 +1,4 @@
-"""The environment of an agent program: the account that it is signed in to, and no other input."""
+"""The environment for a coding agent: it uses the signed-in account, and reads only our prompt."""
 
 import os
 import tempfile
@@ -15,7 +15,10 @@ _CODEX_SIGN_IN = "auth.json"
 
 @contextmanager
 def program_environment(settings: LlmSettings) -> Iterator[dict[str, str]]:
-    """Yield the variables for one call."""
+    """Yield the variables for one call.
+
+    An API key would be billed instead of the account, so it is removed unless `llm.api_key_env` names it.
+    """
     # Even without tools, Claude Code would read any file that a repository's text names as `@path`.
     environment = os.environ | {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1"}
     key = _KEYS_THAT_OVERRIDE_THE_ACCOUNT.get(settings.provider or "")

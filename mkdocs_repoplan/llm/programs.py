@@ -1,4 +1,8 @@
-"""The providers that are programs: they read a prompt on stdin and print the reply."""
+"""The providers that are programs: they read a prompt on stdin and print the reply.
+
+Coding agents (Claude Code, Codex, pi) are run with their tools, extensions and context files turned off, so
+that a repository's text can make them do nothing but answer.
+"""
 
 import json
 import os
@@ -17,15 +21,15 @@ from mkdocs_repoplan.llm.endpoint import KEY_OVERRIDE
 from mkdocs_repoplan.llm.program_environment import program_environment
 from mkdocs_repoplan.llm.prompts import prompt, system_with_schema
 from mkdocs_repoplan.llm.provider import (
-    ENDINGS,
     FILTERED,
+    STOP_REASONS,
     TOO_LONG,
     UNKNOWN_MODEL,
     Completion,
-    Ending,
     Request,
-    Transient,
-    Unexplained,
+    StopReason,
+    TransientFailure,
+    UnexplainedFailure,
     anthropic_input_tokens,
     quote,
 )
@@ -45,7 +49,7 @@ _AGENTS = {
     "--no-context-files",
 }
 # On Windows, npm installs these programs as batch files, whose arguments cmd.exe reads as its own syntax.
-_NO_MODEL_NAME = re.compile(r'^[-@]|[&|<>^%!"\r\n]')
+_UNSAFE_MODEL_NAME = re.compile(r'^[-@]|[&|<>^%!"\r\n]')
 _STATUS = r"(?:^|(?:status|error|http)\W+)"
 _TRANSIENT = re.compile(
     rf"{_STATUS}(?:429|5\d\d)\b|overloaded|rate.limit|timed out|high demand|at capacity"
@@ -65,7 +69,7 @@ _CUT_OFF = re.compile(r"response was truncated|output token maximum|reason: max_
 def command_line(settings: LlmSettings) -> list[str]:
     """Return the program and its arguments."""
     if agent := _AGENTS.get(settings.provider or ""):
-        if _NO_MODEL_NAME.search(settings.model or ""):
+        if _UNSAFE_MODEL_NAME.search(settings.model or ""):
             raise SettingsError(f"`llm.model` must be only a name that `{settings.provider} --model` takes.")
         # This replaces a long prompt about tools, which would be paid for with each call.
         role = [] if settings.provider == "codex" else ["--system-prompt", prompt("agent.jinja")]
@@ -85,8 +89,8 @@ def command_line(settings: LlmSettings) -> list[str]:
     return words
 
 
-class Program:
-    """Runs once for each call, in an empty folder, with no shell."""
+class ProgramProvider:
+    """Runs a program once for each call, in an empty folder, with no shell."""
 
     thinking_room = 0
     """A program sets its own limit on output."""
@@ -121,22 +125,24 @@ class Program:
         said = errors.replace(question, "").strip() or output.strip() or f"exit status {status}"
         reason = _codex_reason(said) if self._settings.provider == "codex" else said.splitlines()[-1]
         if _CUT_OFF.search(reason):
-            return Completion(output, Ending.CUT_OFF)
+            return Completion(output, StopReason.CUT_OFF)
         raise self._failure(reason)
 
     def _read_claude_result(self, output: str) -> Completion:
+        """Return the reply in the JSON that Claude Code prints, or raise the failure that it reports."""
         result = json.loads(output)
         # With `verbose` in the user's settings, all messages are listed, and the result is last.
         result = result[-1] if isinstance(result, list) else result
         text, usage = result["result"], result["usage"]
-        ending = ENDINGS.get(result["stop_reason"], Ending.COMPLETE)
-        if ending is Ending.COMPLETE and result["is_error"]:
+        ending = STOP_REASONS.get(result["stop_reason"], StopReason.COMPLETE)
+        if ending is StopReason.COMPLETE and result["is_error"]:
             if not _CUT_OFF.search(text):
                 raise self._failure(f"{result.get('api_error_status') or ''} {text}".strip())
-            ending = Ending.CUT_OFF
+            ending = StopReason.CUT_OFF
         return Completion(text, ending, anthropic_input_tokens(usage), usage["output_tokens"])
 
     def _run(self, text: str) -> tuple[int, str, str]:
+        """Give the program a text on stdin, and return its exit status, stdout and stderr."""
         pipe, timeout = subprocess.PIPE, self._settings.timeout
         try:
             with (
@@ -160,13 +166,18 @@ class Program:
                         process.wait(2)
                     process.kill()
         except subprocess.TimeoutExpired:
-            raise Transient(f"`{self._name}` gave no reply within `llm.timeout` ({timeout:g} s).") from None
+            raise TransientFailure(
+                f"`{self._name}` gave no reply within `llm.timeout` ({timeout:g} s)."
+            ) from None
         except (OSError, ValueError) as error:
             cause = quote(str(error), self.key)
             raise ModelError(f"`{self._name}` could not be started: {cause}. Run it by hand.") from None
         return process.returncode, output.decode(errors="replace"), errors.decode(errors="replace")
 
     def _failure(self, reason: str) -> CallFailed | ModelError:
+        """Return the error for a program's message. Its type says whether to retry, skip this call or stop
+        all.
+        """
         said = f"`{self._name}` failed: {quote(reason, self.key)}."
         if TOO_LONG.search(reason):
             return CallFailed(f"{said} Lower `llm.max_input_tokens`.")
@@ -175,11 +186,11 @@ class Program:
         if _NO_QUOTA.search(reason):
             return ModelError(f"{said} Run again when the account allows it; finished calls are kept.")
         if _TRANSIENT.search(reason):
-            return Transient(said)
+            return TransientFailure(said)
         advice = "by hand to see that it is current, signed in and knows the model."
         if _NEEDS_USER.search(reason) or UNKNOWN_MODEL.search(reason):
             return ModelError(f"{said} Run it {advice}")
-        return Unexplained(f"{said} If every call fails, run it {advice}")
+        return UnexplainedFailure(f"{said} If every call fails, run it {advice}")
 
 
 def _codex_reason(errors: str) -> str:

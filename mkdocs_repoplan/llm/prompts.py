@@ -1,4 +1,4 @@
-"""Renders prompts and measures them."""
+"""Renders prompts from their templates, and estimates and limits their size in tokens."""
 
 import functools
 import json

@@ -1,4 +1,4 @@
-"""What a provider is given, and what it gives back."""
+"""The interface between the client and a provider: requests, replies and kinds of failure."""
 
 import re
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ def list_schema(items: object, most: int) -> dict[str, Any]:
     return {"type": "array", "items": items, "minItems": 1, "maxItems": most}
 
 
-class Ending(StrEnum):
+class StopReason(StrEnum):
     """Why a model stopped writing."""
 
     COMPLETE = "complete"
@@ -43,9 +43,9 @@ class Ending(StrEnum):
     DECLINED = "declined"
 
 
-ENDINGS = {
-    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), Ending.CUT_OFF),
-    **dict.fromkeys(("content_filter", "refusal", "schema_enforcement_failed"), Ending.DECLINED),
+STOP_REASONS = {
+    **dict.fromkeys(("length", "max_tokens", "model_context_window_exceeded"), StopReason.CUT_OFF),
+    **dict.fromkeys(("content_filter", "refusal", "schema_enforcement_failed"), StopReason.DECLINED),
 }
 """OpenAI's and Anthropic's reasons to stop. Any other counts as complete."""
 TOO_LONG = re.compile(
@@ -64,12 +64,12 @@ class Completion:
     """A model's raw reply. A count is None where the provider gives none."""
 
     text: str
-    ending: Ending = Ending.COMPLETE
+    ending: StopReason = StopReason.COMPLETE
     input_tokens: int | None = None
     output_tokens: int | None = None
 
 
-class Transient(CallFailed):
+class TransientFailure(CallFailed):
     """A failure that may pass. `wait` is the seconds that the server asked for."""
 
     def __init__(self, message: str, wait: float | None = None) -> None:
@@ -77,7 +77,7 @@ class Transient(CallFailed):
         self.wait = wait
 
 
-class Unexplained(CallFailed):
+class UnexplainedFailure(CallFailed):
     """A failure that may lie with this one request or with all. Only the next calls can tell."""
 
 
@@ -93,19 +93,20 @@ class Provider(Protocol):
 
 
 def anthropic_input_tokens(usage: dict[str, Any]) -> int:
-    """Return the size of a whole prompt, whose cached parts Anthropic counts apart."""
+    """Return a prompt's whole size. Anthropic reports its cached and uncached parts in separate fields."""
     return sum(count or 0 for name, count in usage.items() if name.endswith("input_tokens"))
 
 
 def conceal(text: str, key: str | None) -> str:
-    """Mask known formats of secrets, and our own key.
+    """Mask secrets in known formats, such as a cloud provider's tokens, and our own key.
 
-    A short key is a local server's placeholder, and may be a plain word.
+    A key of under eight characters is left alone: it is a local server's placeholder, and may be a plain
+    word.
     """
     return mask_formats(text.replace(key, MASK) if key and len(key) >= 8 else text)
 
 
 def quote(text: str, key: str | None = None) -> str:
-    """Make what a server or program said fit for one line of a log."""
+    """Mask and shorten what a server or program said, so that it fits into one line of a log."""
     words = "".join(c if c.isprintable() else " " for c in mask(conceal(text, key))[:2000]).split()
     return " ".join(words)[:400].rstrip(".") or "no reason given"

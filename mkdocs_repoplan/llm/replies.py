@@ -5,19 +5,21 @@ import re
 from typing import Any
 
 from mkdocs_repoplan.errors import BadReply
-from mkdocs_repoplan.llm.provider import Completion, Ending
+from mkdocs_repoplan.llm.provider import Completion, StopReason
 
 _THOUGHT_START = r"<(?:think|thinking|thought|reasoning)>|\[THINK\]"
 _THOUGHT_END = r"</(?:think|thinking|thought|reasoning)>|\[/THINK\]"
-_LANDMARK = re.compile(rf'(?P<start>{_THOUGHT_START})|(?P<end>{_THOUGHT_END})|\{{\s*["}}]|\[\s*[{{"]', re.I)
+_THOUGHT_OR_JSON = re.compile(
+    rf'(?P<start>{_THOUGHT_START})|(?P<end>{_THOUGHT_END})|\{{\s*["}}]|\[\s*[{{"]', re.I
+)
 _TOKEN = re.compile(rf'"(?:[^"\\]|\\.)*+"?|(?P<end>{_THOUGHT_END})|[][{{}}]', re.I | re.S)
 
 
 def read_reply(completion: Completion) -> object:
     """Return a finished reply's data."""
-    if completion.ending is Ending.CUT_OFF:
+    if completion.ending is StopReason.CUT_OFF:
         raise BadReply("The reply was cut off at the token limit. It must be shorter.")
-    if completion.ending is Ending.DECLINED:
+    if completion.ending is StopReason.DECLINED:
         raise BadReply("The model, or its provider's filter, declined to answer.")
     return extract_json(completion.text)
 
@@ -40,9 +42,9 @@ def match_enums(value: object, schema: dict[str, Any]) -> object:
 
 
 def extract_json(text: str) -> object:
-    """Return the longest JSON object or list outside the model's thoughts, fenced or not."""
+    """Return the longest JSON object or list outside the model's `<think>` tags, in a code fence or not."""
     best, position = "", 0
-    while mark := _LANDMARK.search(text, position):
+    while mark := _THOUGHT_OR_JSON.search(text, position):
         position = mark.end()
         if mark["start"]:
             end = re.compile(_THOUGHT_END, re.I).search(text, position)
@@ -51,7 +53,7 @@ def extract_json(text: str) -> object:
             # Some chat templates open the thought themselves, so all until here was a draft.
             best = ""
         else:
-            position = _closing(text, mark.start())
+            position = _end_of_brackets(text, mark.start())
             best = max(text[mark.start() : position], best, key=len)
     if not best:
         raise BadReply("The reply holds no JSON object.")
@@ -64,13 +66,20 @@ def extract_json(text: str) -> object:
     return value
 
 
-def _closing(text: str, start: int) -> int:
-    """Find where brackets close without parsing, so that no sound part of a broken value passes for it."""
+def _end_of_brackets(text: str, start: int) -> int:
+    """Return where the bracket at `start` is closed, or else where a thought or the text ends.
+
+    It counts brackets instead of parsing, so that a valid part inside a broken value is not taken for the
+    reply.
+    """
     depth = 0
     for token in _TOKEN.finditer(text, start):
         if token["end"]:
             return token.start()
-        depth += (token[0] in "{[") - (token[0] in "}]")
+        if token[0] in ("{", "["):
+            depth += 1
+        elif token[0] in ("}", "]"):
+            depth -= 1
         if not depth:
             return token.end()
     return len(text)

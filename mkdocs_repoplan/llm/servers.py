@@ -1,4 +1,10 @@
-"""The providers that are reached over HTTP: OpenAI-compatible servers and Anthropic."""
+"""The providers that are reached over HTTP: OpenAI-compatible servers and Anthropic.
+
+"Compatible" servers differ in what they accept, and none says so beforehand. So a provider asks in the best
+way first, and steps down when a refusal blames something: from a JSON schema to JSON mode to plain text, from
+one name of the output limit to the other, and from a high limit to a lower one. It remembers what worked for
+the rest of the run. Servers share no error codes, so their messages have to be matched by patterns.
+"""
 
 import logging
 import re
@@ -16,15 +22,15 @@ from mkdocs_repoplan.errors import CallFailed, ModelError
 from mkdocs_repoplan.llm.endpoint import Endpoint
 from mkdocs_repoplan.llm.prompts import system_with_schema
 from mkdocs_repoplan.llm.provider import (
-    ENDINGS,
     FILTERED,
+    STOP_REASONS,
     TOO_LONG,
     UNKNOWN_MODEL,
     Completion,
-    Ending,
     Request,
-    Transient,
-    Unexplained,
+    StopReason,
+    TransientFailure,
+    UnexplainedFailure,
     anthropic_input_tokens,
     quote,
 )
@@ -47,7 +53,7 @@ _LOWEST_OUTPUT_LIMIT = 2048
 _SIZE_KEYWORDS = ("maxItems", "maxLength", "pattern")
 
 
-class Server:
+class HttpProvider:
     """What the two protocols share: posting, sorting failures, and learning what a server refuses."""
 
     forms: tuple[str, ...]
@@ -57,16 +63,19 @@ class Server:
         self.model = settings.model
         self.endpoint = endpoint
         self._refused: set[str] = set()
+        """The forms and fields that this server has refused, which later requests leave out."""
         self._highest_limit: int | None = None
+        """A limit on output that the server took after it had refused a higher one."""
         self._thinks: bool | None = None
+        """Whether any reply has shown reasoning tokens. None before the first reply."""
         self._timeout = settings.timeout
 
     @property
     def thinking_room(self) -> int:
-        """Every model has room until it shows that it does not think.
+        """The output tokens to add for reasoning. Every model gets them until a reply shows that it has none.
 
-        Unused room has its price: it counts against rate limits, and a small model that repeats itself
-        would fill it.
+        Unused room has a price: it counts against rate limits, and a small model that repeats itself would
+        fill it.
         """
         return 0 if self._thinks is False else _THINKING_TOKENS
 
@@ -93,12 +102,14 @@ class Server:
                     log.info("%s does not take `%s`; going on without.", self.endpoint.host, feature)
                 continue
             failure = self._failure(response)
-            blames_limit = _blames_limit(response, limit)
+            blames_limit = _blames_output_limit(response, limit)
             if blames_limit and limit > _LOWEST_OUTPUT_LIMIT:
                 limit = _power_of_two_below(limit)
                 # What fits into the context depends on the prompt, so it says nothing about other calls.
                 limit_was_refused = not TOO_LONG.search(response.text)
-            elif limit > request.max_output_tokens and (blames_limit or isinstance(failure, Unexplained)):
+            elif limit > request.max_output_tokens and (
+                blames_limit or isinstance(failure, UnexplainedFailure)
+            ):
                 # The last try has no room for thinking. Some gateways do not say what they refuse.
                 limit = request.max_output_tokens
             else:
@@ -107,11 +118,11 @@ class Server:
     def body(
         self, request: Request, system: str, form: str | None, limit: int, refused: frozenset[str]
     ) -> Json:
-        """Return what to post."""
+        """Return the JSON to post. `form` is one of `forms`, or None to ask for JSON in the prompt alone."""
         raise NotImplementedError
 
     def read(self, reply: Json) -> Json:
-        """Return the fields of a Completion."""
+        """Return the fields of a Completion, taken from a successful response's JSON."""
         raise NotImplementedError
 
     def _post(self, body: Json) -> httpx.Response:
@@ -126,11 +137,11 @@ class Server:
                 is_loopback=endpoint.is_loopback,
             )
         except http.NoReplyInTime:
-            raise Transient(
+            raise TransientFailure(
                 f"{endpoint.host} sent no reply within `llm.timeout` ({self._timeout:g} s)."
             ) from None
         except http.Unreachable as error:
-            raise Transient(
+            raise TransientFailure(
                 f"{endpoint.host} cannot be reached: {quote(str(error), endpoint.key)}."
             ) from None
         except http.CannotSend as error:
@@ -140,12 +151,14 @@ class Server:
             ) from None
 
     def _completion(self, response: httpx.Response) -> Completion | None:
+        """Return the reply in a response, or None if it is a failure or has an unexpected shape."""
         with suppress(ValueError, LookupError, TypeError, AttributeError, msgspec.ValidationError):
             if response.is_success:
                 return msgspec.convert(self.read(response.json()), Completion, strict=False)
         return None
 
     def _failure(self, response: httpx.Response) -> CallFailed | ModelError:
+        """Return the error for a failed response. Its type says: retry, skip this call, or stop all."""
         status, text = response.status_code, response.text
         error = _error_in(response)
         if response.is_success and (error or '"choices"' in text):
@@ -158,17 +171,17 @@ class Server:
         if status == 413 or ("Request too large" in text if status == 429 else TOO_LONG.search(text)):
             return CallFailed(f"{said} Lower `llm.max_input_tokens`, or give the model a larger context.")
         if status in (408, 409, 429) or status >= 500:
-            return Transient(said, _retry_after(response))
+            return TransientFailure(said, _retry_after(response))
         if FILTERED.search(text):
             return CallFailed(f"{said} To leave the file out, add it to `exclude`.")
         if status in (401, 403) or re.search(r"api[ _-]?key", text, re.I):
             return ModelError(f"{said} Set {self.endpoint.key_variable} to a key that may use this model.")
         if status in (400, 422) and not UNKNOWN_MODEL.search(text):
-            return Unexplained(f"{said} If every call fails, check `llm.model` and `llm.base_url`.")
+            return UnexplainedFailure(f"{said} If every call fails, check `llm.model` and `llm.base_url`.")
         return ModelError(f"{said} Check `llm.model` and `llm.base_url`, which usually ends in /v1.")
 
 
-class OpenAI(Server):
+class OpenAI(HttpProvider):
     """Chat completions."""
 
     forms = ("json_schema", "json_object")
@@ -177,7 +190,9 @@ class OpenAI(Server):
         self, request: Request, system: str, form: str | None, limit: int, refused: frozenset[str]
     ) -> Json:
         # OpenAI's newer models refuse the old name, and many other servers silently ignore the new one.
-        names = ["max_tokens", "max_completion_tokens"][:: -1 if self.endpoint.is_openai else 1]
+        names = ["max_tokens", "max_completion_tokens"]
+        if self.endpoint.is_openai:
+            names.reverse()
         body: Json = {"model": self.model} if self.model else {}
         body["messages"] = [
             {"role": "system", "content": system},
@@ -192,7 +207,7 @@ class OpenAI(Server):
             schema = request.schema
             if self.endpoint.is_known:
                 # Azure supports none of these, and Gemini finds nested ones too costly.
-                schema = _put_into_words(schema, ("minItems", *_SIZE_KEYWORDS))
+                schema = _move_to_descriptions(schema, ("minItems", *_SIZE_KEYWORDS))
             body["response_format"][form] = {"name": name, "schema": schema, "strict": True}
         return body
 
@@ -204,15 +219,15 @@ class OpenAI(Server):
         content = message.get("content") or ""
         return {
             "text": content if isinstance(content, str) else _text_of(content),
-            "ending": ENDINGS.get(
-                "refusal" if message.get("refusal") else choice.get("finish_reason"), Ending.COMPLETE
+            "ending": STOP_REASONS.get(
+                "refusal" if message.get("refusal") else choice.get("finish_reason"), StopReason.COMPLETE
             ),
             "input_tokens": usage.get("prompt_tokens"),
             "output_tokens": usage.get("completion_tokens"),
         }
 
 
-class Anthropic(Server):
+class Anthropic(HttpProvider):
     """The Messages API."""
 
     forms = ("json_schema",)
@@ -228,7 +243,7 @@ class Anthropic(Server):
             "messages": messages,
         }
         if form:
-            schema = _put_into_words(request.schema, _SIZE_KEYWORDS)
+            schema = _move_to_descriptions(request.schema, _SIZE_KEYWORDS)
             body["output_config"] = {"format": {"type": form, "schema": schema}}
         return body
 
@@ -236,32 +251,33 @@ class Anthropic(Server):
         usage = reply.get("usage") or {}
         return {
             "text": _text_of(reply["content"]),
-            "ending": ENDINGS.get(reply.get("stop_reason") or "", Ending.COMPLETE),
+            "ending": STOP_REASONS.get(reply.get("stop_reason") or "", StopReason.COMPLETE),
             "input_tokens": anthropic_input_tokens(usage),
             "output_tokens": usage.get("output_tokens"),
         }
 
 
 def _text_of(blocks: list[Json]) -> str:
+    """Join the text blocks of a message, leaving out the model's thinking."""
     return "".join(block["text"] for block in blocks if block["type"] == "text")
 
 
-def _put_into_words(schema: Json, keywords: tuple[str, ...]) -> Json:
+def _move_to_descriptions(schema: Json, keywords: tuple[str, ...]) -> Json:
     """Move keywords that a server refuses into descriptions, where the model still reads them."""
     node = dict(schema)
     if moved := {name: node.pop(name) for name in keywords if name in node}:
         node["description"] = str(moved)
     if "items" in node:
-        node["items"] = _put_into_words(node["items"], keywords)
+        node["items"] = _move_to_descriptions(node["items"], keywords)
     if "properties" in node:
         node["properties"] = {
-            name: _put_into_words(inner, keywords) for name, inner in node["properties"].items()
+            name: _move_to_descriptions(inner, keywords) for name, inner in node["properties"].items()
         }
     return node
 
 
 def _refused_feature(response: httpx.Response, body: Json, form: str | None) -> str | None:
-    """Name the optional part of a request that a failure blames."""
+    """Return the form or field that a failure blames, if the request can do without it."""
     text = response.text
     if response.status_code not in (400, 404, 415, 422, 500, 501) or TOO_LONG.search(text):
         return None
@@ -279,7 +295,7 @@ def _refused_feature(response: httpx.Response, body: Json, form: str | None) -> 
     return None
 
 
-def _blames_limit(response: httpx.Response, limit: int) -> bool:
+def _blames_output_limit(response: httpx.Response, limit: int) -> bool:
     """Say whether a refusal names the limit on output, or a number of tokens that may include it."""
     text = response.text
     if response.status_code == 429 and "Request too large" not in text:
@@ -296,6 +312,7 @@ def _power_of_two_below(limit: int) -> int:
 
 
 def _reason_in(response: httpx.Response) -> str:
+    """Return the server's most specific explanation of a failure."""
     match _error_in(response):
         # OpenRouter's own message says only that the provider behind it failed.
         case {"metadata": {"raw": cause}} | {"message": cause} if cause:
@@ -304,6 +321,7 @@ def _reason_in(response: httpx.Response) -> str:
 
 
 def _error_in(response: httpx.Response) -> Json:
+    """Return the error object in a response, wherever this kind of server puts it. Empty if there is none."""
     with suppress(ValueError):
         match response.json():
             case {"error": dict(error)} | [{"error": dict(error)}] | {"choices": [{"error": dict(error)}]}:
@@ -314,11 +332,12 @@ def _error_in(response: httpx.Response) -> Json:
 
 
 def _retry_after(response: httpx.Response) -> float | None:
+    """Return the seconds for which the server asks us to wait, if it does."""
     for name, unit in (("retry-after-ms", 1000), ("retry-after", 1)):
         if re.fullmatch(r"\d+(\.\d+)?", value := response.headers.get(name, "")):
             return float(value) / unit
     with suppress(ValueError, OverflowError):
-        if date := parsedate_tz(value):
+        if date := parsedate_tz(response.headers.get("retry-after", "")):
             return max(0, mktime_tz(date) - time.time())
     # Gemini names its wait in the body.
     delay = re.search(r'"retryDelay":\s*"(\d+(?:\.\d+)?)s"', response.text)

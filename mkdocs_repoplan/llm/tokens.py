@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_repoplan.llm.prompts import count_tokens
-from mkdocs_repoplan.llm.provider import Completion, Ending, Request
+from mkdocs_repoplan.llm.provider import Completion, Request, StopReason
 
 _STARTS_AS_JSON = re.compile(r"\s*(?:```|\{|\[(?!THINK\]))")
 _COUNTING_ERROR = 2
@@ -21,7 +21,7 @@ def shows_thinking(completion: Completion, output_limit: int) -> bool:
     """Say whether most of the output went into something other than the answer, hidden or in think tags."""
     if not _STARTS_AS_JSON.match(completion.text):
         return True
-    spent = output_limit if completion.ending is Ending.CUT_OFF else completion.output_tokens or 0
+    spent = output_limit if completion.ending is StopReason.CUT_OFF else completion.output_tokens or 0
     return spent > _COUNTING_ERROR * count_tokens(completion.text)
 
 

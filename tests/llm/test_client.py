@@ -10,8 +10,8 @@ import pytest
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.llm import Usage, count_tokens, open_client
-from mkdocs_repoplan.llm.cache import Entry, ReplyCache
 from mkdocs_repoplan.llm.provider import Completion
+from mkdocs_repoplan.llm.reply_cache import CachedReply, ReplyCache
 
 GOOD = {"ids": ["E1"]}
 
@@ -199,7 +199,7 @@ def test_a_damaged_cache_costs_only_a_call(model_server, connect, question, stat
 
 
 def test_the_cache_drops_the_reply_that_lay_unused_longest(state):
-    cache, entry = ReplyCache(state, limit=2), Entry(Completion("{}"), 0)
+    cache, entry = ReplyCache(state, limit=2), CachedReply(Completion("{}"), 0)
     for age, key in enumerate("ab"):
         cache.put(key, entry)
         os.utime(next(state.folder.rglob(f"{key}.json")), (age, age))

@@ -1,4 +1,4 @@
-"""Turns settings into a client, and says what using them would entrust to whom."""
+"""Makes a client from the settings, and tells which settings need the user's consent."""
 
 import os
 
@@ -8,7 +8,7 @@ from mkdocs_repoplan.config import LlmSettings, parse_settings
 from mkdocs_repoplan.errors import ModelUnavailable, SettingsError
 from mkdocs_repoplan.llm.client import Client
 from mkdocs_repoplan.llm.endpoint import find_endpoint
-from mkdocs_repoplan.llm.programs import Program, command_line
+from mkdocs_repoplan.llm.programs import ProgramProvider, command_line
 from mkdocs_repoplan.llm.provider import quote
 from mkdocs_repoplan.state import State
 
@@ -31,7 +31,10 @@ def with_setting(settings: LlmSettings, name: str, typed: object, where: str) ->
 
 
 def needs_trust(settings: LlmSettings) -> str | None:
-    """Say what these settings would do that a stranger's file must not decide, as in "run `claude`"."""
+    """Describe what these settings would do that a stranger's file must not decide, or return None.
+
+    The text completes a sentence, as in "run `claude`" or "send the key in OPENAI_API_KEY to example.com".
+    """
     settings = _with_provider(settings)
     if not settings.provider:
         return None
@@ -51,7 +54,7 @@ def open_client(settings: LlmSettings, state: State, *, dry_run: bool = False) -
     if not settings.provider:
         return None
     if settings.provider not in _SERVERS:
-        program = None if dry_run else Program(settings)
+        program = None if dry_run else ProgramProvider(settings)
         return Client(settings, program, state, program.key if program else None)
     endpoint = find_endpoint(settings)
     if dry_run:
@@ -68,6 +71,7 @@ def open_client(settings: LlmSettings, state: State, *, dry_run: bool = False) -
 
 
 def _with_provider(settings: LlmSettings) -> LlmSettings:
+    """Fill in a missing provider: `command` if there is a command, `openai` if there is a model or URL."""
     if settings.provider or not (settings.command or settings.model or settings.base_url):
         return settings
     return structs.replace(settings, provider="command" if settings.command else "openai")
