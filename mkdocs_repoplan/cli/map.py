@@ -10,7 +10,7 @@ from msgspec import structs
 from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
 from mkdocs_repoplan.cli.project import config_option, own_project
-from mkdocs_repoplan.llm import Client, Usage, open_client
+from mkdocs_repoplan.llm import Client, ModelUsage, open_client
 from mkdocs_repoplan.maps.asking import describe
 from mkdocs_repoplan.maps.atlas import Atlas
 from mkdocs_repoplan.maps.settings import with_default_model, with_map_file
@@ -102,7 +102,7 @@ def _update(
         apply(atlas, changes, project.state.drafts())
     done = f"Wrote {len(changes.texts)} of {count(len(atlas.files), 'map')}, removed {len(changes.orphans)}"
     paths = {"written": list(changes.texts), "removed": changes.orphans, "failed": failed}
-    result = {"maps": len(atlas.files), **paths, **asdict(client.usage if client else Usage())}
+    result = {"maps": len(atlas.files), **paths, **asdict(client.usage if client else ModelUsage())}
     verdict = f"{done}, in {spent(client)}." if client else f"{done}, with no model."
     _report(changes.obstacles, verdict, result, as_json)
     if unknown:

@@ -8,7 +8,7 @@ import click
 from mkdocs_repoplan.cli.model import ModelFlags, model_options, required_client, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
 from mkdocs_repoplan.cli.project import config_option, own_project
-from mkdocs_repoplan.llm import Client, Request, Usage, count_tokens
+from mkdocs_repoplan.llm import Client, ModelUsage, Request, count_tokens
 from mkdocs_repoplan.pages.spending import report_prose, spent
 from mkdocs_repoplan.pipeline import Run
 
@@ -57,7 +57,7 @@ def command(dry_run: bool, llm: ModelFlags, config_file: Path | None, as_json: b
         raise click.exceptions.Exit(1)
 
 
-def _estimate(client: Client, requests: list[Request | None]) -> Usage:
+def _estimate(client: Client, requests: list[Request | None]) -> ModelUsage:
     due = [request for request in requests if request and not client.is_cached(request)]
     size = sum(count_tokens(request.system + request.prompt) for request in due)
-    return Usage(len(due), size, sum(request.max_output_tokens for request in due))
+    return ModelUsage(len(due), size, sum(request.max_output_tokens for request in due))

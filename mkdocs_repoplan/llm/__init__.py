@@ -10,15 +10,15 @@ The client (`client.py`) masks secrets, looks in the reply cache, keeps to the b
 a provider makes one attempt: over HTTP (`servers.py`), or by running a program (`programs.py`).
 """
 
-from mkdocs_repoplan.llm.client import Client, Usage
+from mkdocs_repoplan.llm.client import Client, ModelUsage
 from mkdocs_repoplan.llm.factory import needs_trust, open_client, with_environment, with_setting
 from mkdocs_repoplan.llm.prompts import count_tokens, cut, prompt
 from mkdocs_repoplan.llm.provider import Request, list_schema, object_schema
 
 __all__ = [
     "Client",
+    "ModelUsage",
     "Request",
-    "Usage",
     "count_tokens",
     "cut",
     "list_schema",

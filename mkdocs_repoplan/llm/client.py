@@ -64,7 +64,7 @@ _REFUSAL_LIFETIME = 24 * 3600
 
 
 @dataclass
-class Usage:
+class ModelUsage:
     """What a run has spent. Cached replies and retries of a transient failure are free."""
 
     calls: int = 0
@@ -80,7 +80,7 @@ class Client:
     ) -> None:
         self.settings = settings
         self.model = settings.model or settings.provider or "model"
-        self.usage = Usage()
+        self.usage = ModelUsage()
         self._provider = provider
         self._key = key
         self._cache = ReplyCache(state)

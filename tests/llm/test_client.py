@@ -9,7 +9,7 @@ import pytest
 
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
-from mkdocs_repoplan.llm import Usage, count_tokens, open_client
+from mkdocs_repoplan.llm import ModelUsage, count_tokens, open_client
 from mkdocs_repoplan.llm.provider import Completion
 from mkdocs_repoplan.llm.reply_cache import CachedReply, ReplyCache
 
@@ -32,7 +32,7 @@ def test_a_reply_is_paid_for_once_per_model_and_request(model_server, connect, q
     assert not first.is_cached(question())
     assert first.ask(question(), with_ids) == second.ask(question(), with_ids) == ["E1"]
     assert second.is_cached(question())
-    assert (first.usage, second.usage) == (Usage(1, 100, 10), Usage())
+    assert (first.usage, second.usage) == (ModelUsage(1, 100, 10), ModelUsage())
     assert not second.is_cached(question("How?"))
     assert not connect(model="another").is_cached(question())
     second.ask(question(), with_ids, fresh=True)

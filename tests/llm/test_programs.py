@@ -5,7 +5,7 @@ import pytest
 
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply, CallFailed, ModelError, SettingsError
-from mkdocs_repoplan.llm import Usage, open_client
+from mkdocs_repoplan.llm import ModelUsage, open_client
 from mkdocs_repoplan.llm.programs import command_line
 
 REPORT = """
@@ -51,7 +51,7 @@ def test_claude_reads_no_file_and_reports_its_tokens(program, question):
     seen = client.ask(question(), dict)
     assert {"--tools=", "--safe-mode", "--strict-mcp-config"} < set(seen["arguments"])
     assert not seen["attachments"]
-    assert client.usage == Usage(1, 7, 3)
+    assert client.usage == ModelUsage(1, 7, 3)
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError, RepoplanError
 from mkdocs_repoplan.graph.build import bulk_work, update_graph
 from mkdocs_repoplan.graph.store import Snapshot
-from mkdocs_repoplan.llm import Client, Usage, prompt
+from mkdocs_repoplan.llm import Client, ModelUsage, prompt
 from mkdocs_repoplan.repo.exclusion import EXCLUDED, Exclusion
 from mkdocs_repoplan.repo.git import run_git
 from mkdocs_repoplan.repo.inventory import take_inventory
@@ -64,7 +64,7 @@ class Loop:
         self._seed, self._options, self._tree, self._client = seed, options, tree, client
         self._snapshot = snapshot
         self._file = tree.store / "journal.json"
-        self._settings, self._counted = client.settings, Usage()
+        self._settings, self._counted = client.settings, ModelUsage()
         self._checked = ""
         self._failed_calls: dict[tuple[str, int], str] = {}
         """Why a block got no reply in this start. It stays in the queue for the next one."""
