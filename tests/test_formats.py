@@ -8,8 +8,8 @@ import msgspec
 import pytest
 from click.testing import CliRunner
 
-from mkdocs_repoplan.changes.applying.journal import load_journal
-from mkdocs_repoplan.changes.fixing import read_plan, render
+from mkdocs_repoplan.changes.edit_loop.journal import load_journal
+from mkdocs_repoplan.changes.fix_plan import read_plan, render
 from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.maps import document

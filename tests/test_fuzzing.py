@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_repoplan.changes.applying.edits import replace_block
-from mkdocs_repoplan.changes.fixing import read_issue, read_plan, render
-from mkdocs_repoplan.changes.oracles.places import Places
-from mkdocs_repoplan.changes.oracles.reading import plain, read_failures
+from mkdocs_repoplan.changes.edit_loop.edits import replace_block
+from mkdocs_repoplan.changes.fix_plan import read_issue, read_plan, render
+from mkdocs_repoplan.changes.oracles.failure_parser import plain_output, read_failures
+from mkdocs_repoplan.changes.oracles.paths import ProjectPaths
 from mkdocs_repoplan.errors import BadReply, RepoplanError
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.languages.parsing import read_facts
@@ -162,7 +162,10 @@ def test_an_oracles_failure_is_in_the_project_or_nowhere(tmp_path):
     paths = {"shop/cart.py", "tests/test_cart.py", "java/src/main/java/shop/Cart.java"}
     samples = [file.read_text("utf-8") for file in sorted((CHANGES / "oracle_output").iterdir())]
     for text in damaged(*(sample[:600] for sample in samples), *samples):
-        assert {found.path for found in read_failures(plain(text), Places(tmp_path, paths))} <= {*paths, None}
+        assert {found.path for found in read_failures(plain_output(text), ProjectPaths(tmp_path, paths))} <= {
+            *paths,
+            None,
+        }
 
 
 def test_a_remote_is_a_plain_web_address_or_none():

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from mkdocs_repoplan.changes.applying.edits import replace_block
+from mkdocs_repoplan.changes.edit_loop.edits import replace_block
 from mkdocs_repoplan.errors import BadReply, SettingsError
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.markup import read_document

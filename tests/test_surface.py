@@ -16,8 +16,8 @@ from jinja2 import meta, nodes
 
 import mkdocs_repoplan
 from mkdocs_repoplan import sphinx
-from mkdocs_repoplan.changes.applying.journal import Outcome
-from mkdocs_repoplan.changes.applying.report import Status
+from mkdocs_repoplan.changes.edit_loop.journal import Outcome
+from mkdocs_repoplan.changes.edit_loop.report import Status
 from mkdocs_repoplan.changes.impact.model import ChangeKind, Level
 from mkdocs_repoplan.changes.localization import Confidence
 from mkdocs_repoplan.cli.group import group

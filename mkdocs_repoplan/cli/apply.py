@@ -7,12 +7,12 @@ from typing import BinaryIO
 
 import click
 
-from mkdocs_repoplan.changes.applying.checking import Oracles
-from mkdocs_repoplan.changes.applying.loop import Options
-from mkdocs_repoplan.changes.applying.report import Status
-from mkdocs_repoplan.changes.applying.running import apply, preview
-from mkdocs_repoplan.changes.applying.seeds import Seed
-from mkdocs_repoplan.changes.fixing import read_plan
+from mkdocs_repoplan.changes.edit_loop.checks import Oracles
+from mkdocs_repoplan.changes.edit_loop.loop import LoopOptions
+from mkdocs_repoplan.changes.edit_loop.report import Status
+from mkdocs_repoplan.changes.edit_loop.run import apply, preview
+from mkdocs_repoplan.changes.edit_loop.seeds import Seed
+from mkdocs_repoplan.changes.fix_plan import read_plan
 from mkdocs_repoplan.changes.github import open_issue
 from mkdocs_repoplan.changes.impact import Version, commit_named
 from mkdocs_repoplan.cli.model import ModelFlags, model_options, required_client, with_model
@@ -70,7 +70,9 @@ def command(
         client_for(project.state)  # Fails before there is a branch.
         keys = [name for name in [settings.llm.api_key_env] if name]
         commands = Oracles(tuple(dict.fromkeys(oracles)), setup, oracle_timeout, keys)
-        options = Options(commands, is_excluded=run.inventory.is_excluded, outputs=project.outputs, **limits)
+        options = LoopOptions(
+            commands, is_excluded=run.inventory.is_excluded, outputs=project.outputs, **limits
+        )
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             report = apply(seed, options, run.inventory, project.state, client_for)

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 import msgspec
 
-from mkdocs_repoplan.changes.fixing import Issue, read_issue, render
-from mkdocs_repoplan.changes.fixing.drafting import plan_fix
+from mkdocs_repoplan.changes.fix_plan import Issue, read_issue, render
+from mkdocs_repoplan.changes.fix_plan.planner import plan_fix
 from mkdocs_repoplan.changes.github import is_reference, open_issue
 from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import json_option, print_json

@@ -198,8 +198,8 @@ def impact(view: View, name: str, diff: str) -> list[str]:
 
 
 def fix_plan(view: View, text: str) -> list[str]:
-    from mkdocs_repoplan.changes.fixing import read_issue
-    from mkdocs_repoplan.changes.fixing.drafting import plan_fix
+    from mkdocs_repoplan.changes.fix_plan import read_issue
+    from mkdocs_repoplan.changes.fix_plan.planner import plan_fix
     from mkdocs_repoplan.changes.github import is_reference
 
     if is_reference(text.strip()):

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from mkdocs_repoplan.changes.applying.journal import load_journal, save_journal
-from mkdocs_repoplan.changes.fixing import FixPlan, Step, render
-from mkdocs_repoplan.changes.oracles import running
+from mkdocs_repoplan.changes.edit_loop.journal import load_journal, save_journal
+from mkdocs_repoplan.changes.fix_plan import FixPlan, PlanStep, render
+from mkdocs_repoplan.changes.oracles import runner
 from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.errors import RepoplanError
@@ -33,7 +33,7 @@ SMALL = {
     "tests/test_calc.py": "from calc import quadruple\n\n\ndef test_four():\n    assert quadruple(1) == 4\n",
 }
 SMALL_ORACLE = f"{PYTHON_PROGRAM} -c 'from tests.test_calc import *; test_four()'"
-DOUBLE = Step("Rewrite it.", "calc.py", 1, 2, "calc.py::double")
+DOUBLE = PlanStep("Rewrite it.", "calc.py", 1, 2, "calc.py::double")
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def apply(model_server, monkeypatch, tmp_path):
     monkeypatch.setenv("REPOPLAN_LLM_BASE_URL", model_server.url)
     # Without bytecode, no oracle here needs an edit to fall in a later second.
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
-    monkeypatch.setattr(running, "_outlast_second", lambda _: None)
+    monkeypatch.setattr(runner, "_outlast_second", lambda _: None)
     model_server.answer = lambda request: benchmark["scripted_model"](request.prompt)
 
     def call(root, *arguments):
@@ -224,7 +224,7 @@ def test_a_run_is_not_won_by_blunting_a_test(answer, apply, make_repo, model_ser
 
 def test_a_test_that_the_plan_removes_is_pointed_out(apply, make_repo, model_server, plan):
     model_server.answer = reply("delete", "Fixes #1, says @maya.")
-    result = apply(make_repo(SMALL), *plan(Step("Drop it.", "tests/test_calc.py", 4, 5)))
+    result = apply(make_repo(SMALL), *plan(PlanStep("Drop it.", "tests/test_calc.py", 4, 5)))
     assert result["cautions"] == ["Step 1 removes a test: `tests/test_calc.py::test_four`."]
     assert "Fixes `#1`, says `@maya`." in result["report"]
 
@@ -234,7 +234,7 @@ def test_tests_go_with_their_code_only_if_the_task_removes_it(
     text, status, apply, make_repo, model_server, plan
 ):
     model_server.answer = reply("delete")
-    assert apply(make_repo(SMALL), *plan(Step(text, "calc.py", 5, 6)))["status"] == status
+    assert apply(make_repo(SMALL), *plan(PlanStep(text, "calc.py", 5, 6)))["status"] == status
 
 
 def test_undoing_the_change_itself_is_refused(apply, make_repo, model_server, plan):
@@ -262,7 +262,7 @@ def test_a_plan_adds_imports_definitions_and_files(apply, make_repo, model_serve
         ),
         reply("replace", code="def test_same():\n    assert same(1) == 1", imports="from calc import same"),
     ]
-    steps = DOUBLE, Step("Add `same`.", "calc.py", 5, 6), Step("Test it.", "tests/test_same.py")
+    steps = DOUBLE, PlanStep("Add `same`.", "calc.py", 5, 6), PlanStep("Test it.", "tests/test_same.py")
     oracle = f"{PYTHON_PROGRAM} -c 'import made, tests.test_calc as t; t.test_four()'"
     result = apply(root, *plan(*steps), "--setup", "echo > made.py", "--oracle", oracle)
     assert result["status"] == "success"
@@ -276,7 +276,7 @@ def test_a_plan_adds_imports_definitions_and_files(apply, make_repo, model_serve
 
 def test_a_step_on_a_new_file_survives_its_early_creation(apply, make_repo, model_server, plan):
     model_server.replies = [doubling("return n + n", new_file_path="more.py", new_file_code="A = 1")]
-    apply(make_repo(SMALL), *plan(DOUBLE, Step("Write it.", "more.py")))
+    apply(make_repo(SMALL), *plan(DOUBLE, PlanStep("Write it.", "more.py")))
     assert block_of(model_server.requests[1].prompt) == "A = 1"
 
 
@@ -295,7 +295,7 @@ def test_an_edit_may_be_undone_once_but_not_made_again(apply, make_repo, model_s
 def test_statements_are_found_again_after_their_lines_move(apply, make_repo, model_server, plan, git):
     root = make_repo({"run.py": "print(1)\nprint(2)\nprint(3)\n"})
     model_server.answer = lambda asked: reply("replace", code=f"pass\n{block_of(asked.prompt)}  # seen")
-    result = apply(root, *plan(Step("One.", "run.py", 1, 1), Step("Three.", "run.py", 3, 3)))
+    result = apply(root, *plan(PlanStep("One.", "run.py", 1, 1), PlanStep("Three.", "run.py", 3, 3)))
     assert (
         git(root, "show", f"{result['branch']}:run.py")
         == "pass\nprint(1)  # seen\nprint(2)\npass\nprint(3)  # seen"
@@ -305,7 +305,7 @@ def test_statements_are_found_again_after_their_lines_move(apply, make_repo, mod
 def test_a_block_too_long_for_the_model_is_edited_through_a_window(apply, make_repo, model_server, plan, git):
     root = make_repo({"long.py": "def long():\n" + "".join(f"    step({n})\n" for n in range(3000))})
     model_server.answer = lambda asked: reply("replace", code=block_of(asked.prompt).replace("(2900)", "(0)"))
-    result = apply(root, *plan(Step("Mend it.", "long.py", 2902, 2902)))
+    result = apply(root, *plan(PlanStep("Mend it.", "long.py", 2902, 2902)))
     assert git(root, "diff", "--numstat", "HEAD", result["branch"]) == "1\t1\tlong.py"
 
 
@@ -443,7 +443,7 @@ def test_a_stored_journal_is_read_and_a_later_version_is_refused(tmp_path):
 
 def test_a_failed_call_leaves_its_block_for_the_next_start(make_repo, apply, plan, model_server):
     root = make_repo(SMALL)
-    steps = plan(DOUBLE, Step("Rewrite it too.", "calc.py", 5, 6, "calc.py::quadruple"))
+    steps = plan(DOUBLE, PlanStep("Rewrite it too.", "calc.py", 5, 6, "calc.py::quadruple"))
     model_server.replies = [
         model_server.error(400, "Flagged", "content_filter"),
         reply("replace", code="def quadruple(n):\n    return 4 * n", edit_next="none"),

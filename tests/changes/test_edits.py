@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mkdocs_repoplan.changes.applying.edits import create_file, replace_block
+from mkdocs_repoplan.changes.edit_loop.edits import create_file, replace_block
 from mkdocs_repoplan.errors import BadReply
 
 METHOD = 'class A:\n    def f(self):\n        """Doc."""\n        x = """\nflush\n"""\n        return 1\n'

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
-from mkdocs_repoplan.changes.fixing import Issue, read_issue, read_plan
+from mkdocs_repoplan.changes.fix_plan import Issue, read_issue, read_plan
 from mkdocs_repoplan.changes.github import MAX_COMMENT
 from mkdocs_repoplan.cli.group import group
 

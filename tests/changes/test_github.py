@@ -7,7 +7,7 @@ import pytest
 
 from mkdocs_repoplan.changes.github import MAX_COMMENT, is_reference, open_issue
 from mkdocs_repoplan.changes.github.api import Api
-from mkdocs_repoplan.changes.github.wording import approves, objects
+from mkdocs_repoplan.changes.github.approval import is_approval, is_objection
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.repo.model import Inventory
 
@@ -211,7 +211,7 @@ def test_posting_needs_a_token_and_a_plan_that_fits(github, thread):
     ],
 )
 def test_plain_words_approve(body):
-    assert approves(body) and not objects(body)
+    assert is_approval(body) and not is_objection(body)
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_plain_words_approve(body):
     ],
 )
 def test_a_no_or_a_condition_objects(body):
-    assert objects(body) and not approves(body)
+    assert is_objection(body) and not is_approval(body)
 
 
 @pytest.mark.parametrize(
@@ -256,7 +256,7 @@ def test_a_no_or_a_condition_objects(body):
     ],
 )
 def test_other_words_decide_nothing(body):
-    assert not approves(body) and not objects(body)
+    assert not is_approval(body) and not is_objection(body)
 
 
 @pytest.mark.parametrize("how", ["comment", "reaction"])

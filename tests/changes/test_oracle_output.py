@@ -6,11 +6,11 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 
-from mkdocs_repoplan.changes.oracles import Verdict, new_failures, old_failures
+from mkdocs_repoplan.changes.oracles import OracleRun, new_failures, old_failures
 from mkdocs_repoplan.changes.oracles.doubts import doubt_about_failure
-from mkdocs_repoplan.changes.oracles.places import Places
-from mkdocs_repoplan.changes.oracles.reading import plain, read_failures
-from mkdocs_repoplan.changes.oracles.tally import Tally
+from mkdocs_repoplan.changes.oracles.failure_parser import plain_output, read_failures
+from mkdocs_repoplan.changes.oracles.paths import ProjectPaths
+from mkdocs_repoplan.changes.oracles.tally import RunnerTally
 
 SAMPLES = {file.stem: file.read_text("utf-8") for file in Path(__file__).with_name("oracle_output").iterdir()}
 ROOT = "/home/me/my shop"
@@ -40,11 +40,11 @@ PATHS = {path for wanted in CASES.values() for path, _, _ in wanted} | {"json/de
 
 
 def read(output, folder=ROOT, paths=PATHS):
-    return read_failures(plain(output), Places(Path(folder), paths))
+    return read_failures(plain_output(output), ProjectPaths(Path(folder), paths))
 
 
 def verdict(output, **where):
-    return Verdict("check", False, failures=tuple(read(output, **where)))
+    return OracleRun("check", False, failures=tuple(read(output, **where)))
 
 
 def places(failures):
@@ -62,7 +62,7 @@ def test_each_tools_failures_are_read_and_its_warnings_are_not(name):
 def test_colours_crlf_windows_and_containers_change_no_place(name):
     draw, text = random.Random(name), SAMPLES[name]
     coloured = re.sub(
-        r"\w+", lambda word: draw.choice(["{}", "\x1b[1;31m{}\x1b[0m"]).format(word[0]), plain(text)
+        r"\w+", lambda word: draw.choice(["{}", "\x1b[1;31m{}\x1b[0m"]).format(word[0]), plain_output(text)
     )
     windows = re.sub(rf"{ROOT}[\w /.]*", lambda path: str(PureWindowsPath(f"c:{path[0]}")), text)
     wanted = places(read(text))
@@ -87,7 +87,9 @@ def test_damaged_output_names_no_file_outside_the_project():
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_moved_lines_times_and_addresses_make_nothing_new(name):
-    moved = re.sub(r"(\.(?:py|go|rs|[jt]s|java)(?::\[?|\(|\", line ))(?=\d)", r"\g<1>7", plain(SAMPLES[name]))
+    moved = re.sub(
+        r"(\.(?:py|go|rs|[jt]s|java)(?::\[?|\(|\", line ))(?=\d)", r"\g<1>7", plain_output(SAMPLES[name])
+    )
     after = verdict(re.sub(r"\d\.\d+s|0x[0-9a-f]{6}", lambda found: found[0][:3] + "1" + found[0][3:], moved))
     before = verdict(SAMPLES[name])
     assert not new_failures(before, after) and old_failures(before, after) == list(after.failures)
@@ -108,8 +110,8 @@ def test_a_test_has_its_id_and_its_frames_in_the_project():
 
 
 def tally(output):
-    found = Tally()
-    found.add(plain(output))
+    found = RunnerTally()
+    found.add(plain_output(output))
     return found
 
 
@@ -157,8 +159,8 @@ def test_a_failed_run_is_believed_only_if_it_got_to_its_end(name):
     stopped = "pytest-collection python go-build go-test-build go-test go-test-v javac maven"
     stopped += " cargo cargo-short cargo-test go-vet"
     stopped += " pytest-line pytest-long pytest-native pytest-no pytest-short"  # A fixture fails in these.
-    output, command = plain(SAMPLES[name]), name.replace("-", " ")
-    doubt = doubt_about_failure(command, output, tally(output), read(output), Places(Path(ROOT), PATHS))
+    output, command = plain_output(SAMPLES[name]), name.replace("-", " ")
+    doubt = doubt_about_failure(command, output, tally(output), read(output), ProjectPaths(Path(ROOT), PATHS))
     assert bool(doubt) == (name in stopped.split()), doubt
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from mkdocs_repoplan.changes.oracles import Verdict, new_failures, old_failures, prepare, run_oracle, running
+from mkdocs_repoplan.changes.oracles import OracleRun, new_failures, old_failures, prepare, run_oracle, runner
 from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.errors import SettingsError
 
@@ -28,7 +28,7 @@ FILES = {
 def tree(make_repo, tmp_path, monkeypatch, request):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "my cache"))
     if "same_second" not in request.node.name:
-        monkeypatch.setattr(running, "_outlast_second", lambda _: None)
+        monkeypatch.setattr(runner, "_outlast_second", lambda _: None)
     with open_worktree(make_repo(FILES), "x") as opened:
         (opened.folder / "src/shop/cart.py").write_text("N = 2\n")
         opened.commit("Edit", ["src/shop/cart.py"])
@@ -43,14 +43,14 @@ def test_keys_are_withheld_and_secrets_masked(tree, monkeypatch):
     assert not {"OPENAI_API_KEY", "GITHUB_TOKEN", "GH_TOKEN", "REPOPLAN_LLM_API_KEY", "MINE"} & set(names)
     verdict = run_oracle(f"echo src/shop/cart.py:1: $DB_PASSWORD ghp_{'a' * 36}; exit 1", tree, 20)
     assert verdict.failures[0].message == "REDACTED REDACTED"
-    assert msgspec.json.decode(msgspec.json.encode(verdict), type=Verdict) == verdict
+    assert msgspec.json.decode(msgspec.json.encode(verdict), type=OracleRun) == verdict
 
 
 def test_the_time_limit_ends_every_process_and_is_never_an_old_failure(tree, tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "MAX_READ", 100_000)
+    monkeypatch.setattr(runner, "MAX_READ", 100_000)
     verdict = run_oracle(f"(sleep 0.5; touch {tmp_path}/late) & yes", tree, 0.2)
     time.sleep(0.5)
-    assert verdict.timed_out and len(verdict.output) <= running.MAX_KEPT and not (tmp_path / "late").exists()
+    assert verdict.timed_out and len(verdict.output) <= runner.MAX_KEPT and not (tmp_path / "late").exists()
     assert "did not end within 0.2 seconds" in new_failures(verdict, verdict)[0].message
 
 
@@ -71,7 +71,7 @@ def test_a_command_that_cannot_start_is_an_error(tree, command):
 def test_what_an_oracle_fixes_is_undone_and_counts_as_a_failure(tree, then):
     head, command = tree.head, f"echo N = $$ > src/shop/cart.py; {then}"
     verdict = run_oracle(command, tree, 20)
-    [failure] = new_failures(Verdict(command, passed=True), verdict)
+    [failure] = new_failures(OracleRun(command, passed=True), verdict)
     assert (failure.path, failure.line) == ("src/shop/cart.py", 1) and "-N = 2\n+N = " in failure.detail
     assert not new_failures(verdict, run_oracle(command, tree, 20))
     assert (tree.head, (tree.folder / "src/shop/cart.py").read_text()) == (head, "N = 2\n")

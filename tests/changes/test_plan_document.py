@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from msgspec import structs
 
-from mkdocs_repoplan.changes.fixing import FixPlan, PlannedFile, Step, read_plan, render
-from mkdocs_repoplan.changes.fixing.quoting import inert, is_quotable
+from mkdocs_repoplan.changes.fix_plan import FixPlan, PlannedFile, PlanStep, read_plan, render
+from mkdocs_repoplan.changes.fix_plan.safe_text import inert, is_quotable
 from mkdocs_repoplan.changes.localization import Confidence
 from mkdocs_repoplan.errors import RepoplanError
 
@@ -20,9 +20,9 @@ STORED = (Path(__file__).parents[1] / "formats/fix_plan_v1.md").read_text("utf-8
 STORED_JSON = (Path(__file__).parents[1] / "formats/fix_plan_v1.json").read_text("utf-8")
 FIRST = "- [ ] Raise `TIMEOUT` to 300 (`TIMEOUT` in `auth/config.py:12`)\n"
 STEPS = (
-    Step("Raise `TIMEOUT` to 300", "auth/config.py", 12, 12, "auth/config.py::TIMEOUT"),
-    Step("Compare in seconds", "auth/session.py", 40, 52, "auth/session.py::Session.expired"),
-    Step("Add a test of a long session", "tests/test_session.py"),
+    PlanStep("Raise `TIMEOUT` to 300", "auth/config.py", 12, 12, "auth/config.py::TIMEOUT"),
+    PlanStep("Compare in seconds", "auth/session.py", 40, 52, "auth/session.py::Session.expired"),
+    PlanStep("Add a test of a long session", "tests/test_session.py"),
 )
 SECRET = "ghp_" + "a1B2c3D4e5F6" * 3
 PIECES = [
@@ -62,10 +62,10 @@ def test_an_editors_bom_and_line_endings_change_nothing(stored):
     [
         (
             "- [x] Raise it\n  to *600* (`auth/config.py:12`)",
-            Step("Raise it to 600", "auth/config.py", 12, 12),
+            PlanStep("Raise it to 600", "auth/config.py", 12, 12),
         ),
-        ("* Set `a.py:3-4` to 5", Step("Set `a.py:3-4` to 5", "a.py", 3, 4)),
-        ("#### First\n1. Mend the docs", Step("Mend the docs")),
+        ("* Set `a.py:3-4` to 5", PlanStep("Set `a.py:3-4` to 5", "a.py", 3, 4)),
+        ("#### First\n1. Mend the docs", PlanStep("Mend the docs")),
     ],
 )
 def test_a_step_that_a_person_wrote_is_read(typed, step):
@@ -115,7 +115,7 @@ def test_what_is_no_plan_of_ours_is_refused_with_the_cause(text, cause):
 @given(texts, texts, paths)
 def test_both_forms_of_any_plan_are_read_back_whole(one, other, path):
     lists = dict.fromkeys(["notes", "root_cause", "wont_do", "testing", "risks"], (one, other))
-    steps = Step(one, path, 3, 9, f"{path}::A.b"), Step(other, path, 4, 4), Step(one, path)
+    steps = PlanStep(one, path, 3, 9, f"{path}::A.b"), PlanStep(other, path, 4, 4), PlanStep(one, path)
     plan = FixPlan(summary=one, scope=other, will_do=steps, files=(PlannedFile(path, 1, 2, one),), **lists)
     assert read_plan(render(plan), "plan.md") == plan
     assert read_plan(msgspec.json.encode(plan).decode(), "plan.json") == plan

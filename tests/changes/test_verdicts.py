@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from mkdocs_repoplan.changes.oracles import running
+from mkdocs_repoplan.changes.oracles import runner
 from mkdocs_repoplan.cli.group import group
 
 KEEP = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "applying.py")["reply"]()
@@ -53,7 +53,7 @@ def finish(make_repo, model_server, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     # With an empty cache, Go would compile its own library first.
     monkeypatch.setenv("GOCACHE", str(Path.home() / ".cache" / "go-build"))
-    monkeypatch.setattr(running, "_outlast_second", lambda _: None)
+    monkeypatch.setattr(runner, "_outlast_second", lambda _: None)
     model_server.answer = KEEP
 
     def call(files, oracle, *edits, flags=(), before_edits=lambda root: None):
@@ -247,7 +247,7 @@ def test_the_user_may_rename_remove_or_skip_a_test(finish, oracle, old, new, cau
 
 
 def test_tests_are_counted_in_output_that_is_too_long_to_keep(finish, monkeypatch):
-    monkeypatch.setattr(running, "MAX_READ", 4000)
+    monkeypatch.setattr(runner, "MAX_READ", 4000)
     many = "import pytest\n\n\n@pytest.mark.parametrize('n', range(200))\ndef test_many(n):\n    pass\n"
     files = PROJECT | {"test_a.py": many, "test_z.py": many}
     found = reasons(finish(files, PYTEST, SWITCH_OFF, ADD_TEST))

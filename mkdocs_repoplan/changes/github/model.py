@@ -22,7 +22,7 @@ class User(Struct, frozen=True):
     type: str = "User"
 
 
-class Issue(Struct, frozen=True):
+class GitHubIssue(Struct, frozen=True):
     """An issue, or a pull request, which the same endpoint serves."""
 
     number: int

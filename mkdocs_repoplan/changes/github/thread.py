@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.changes.github.model import Access, Comment, GitHubError, Issue, Reaction, User
+from mkdocs_repoplan.changes.github.approval import is_approval, is_objection, without_commands
+from mkdocs_repoplan.changes.github.model import Access, Comment, GitHubError, GitHubIssue, Reaction, User
 from mkdocs_repoplan.changes.github.reference import resolve
-from mkdocs_repoplan.changes.github.wording import approves, objects, without_commands
 from mkdocs_repoplan.errors import RepoplanError, SettingsError
 from mkdocs_repoplan.repo.git import require_readable
 from mkdocs_repoplan.repo.model import Inventory
@@ -24,7 +24,7 @@ _ACTIONS = "github-actions[bot]"
 _INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
-def open_issue(reference: str, inventory: Inventory) -> "Thread":
+def open_issue(reference: str, inventory: Inventory) -> "IssueThread":
     """Fetch the issue that a number, `#N` or a URL names."""
     # A plan for an issue in a file need not wait for httpx to load.
     from mkdocs_repoplan.changes.github.api import Api
@@ -38,18 +38,18 @@ def open_issue(reference: str, inventory: Inventory) -> "Thread":
     if host:
         api.check_serves(host)
     repository = f"{api.base}/repos/{name}"
-    issue = api.call("GET", f"{repository}/issues/{number}", Issue)
+    issue = api.call("GET", f"{repository}/issues/{number}", GitHubIssue)
     if issue.pull_request is not None:
         raise RepoplanError(f"{name}#{number} is a pull request. Give the number of an issue.")
     # An issue that was transferred has another repository and number by now.
     is_served = issue.repository_url.startswith(f"{api.base}/")
-    return Thread(api, issue.repository_url if is_served else repository, issue)
+    return IssueThread(api, issue.repository_url if is_served else repository, issue)
 
 
-class Thread:
+class IssueThread:
     """One issue on GitHub."""
 
-    def __init__(self, api: "Api", repository: str, issue: Issue) -> None:
+    def __init__(self, api: "Api", repository: str, issue: GitHubIssue) -> None:
         self.title, self.number, self.url = issue.title, issue.number, issue.html_url
         self.body = (issue.body or "").replace("\r\n", "\n")
         self._api, self._repository, self._author = api, repository, issue.user
@@ -63,7 +63,7 @@ class Thread:
             comment
             for comment in self._comments()
             if _person(comment.user) and not _plan_in(comment)
-            if without_commands(comment.body) and not approves(comment.body)
+            if without_commands(comment.body) and not is_approval(comment.body)
         ]
         heard = [comment for comment in said if self._may_steer(comment)]
         if others := len(said) - len(heard):
@@ -108,10 +108,10 @@ class Thread:
                 f"Post one with `repoplan fix-plan {self.number} --post`."
             )
         # Times are in whole seconds. Within one, an objection wins, and an edit undoes an approval.
-        for when, is_objection, user in sorted(self._verdicts(plan, comments), key=lambda v: v[:2])[::-1]:
+        for when, is_against, user in sorted(self._verdicts(plan, comments), key=lambda v: v[:2])[::-1]:
             if when <= plan.updated_at or not self._may_write(user):
                 continue
-            if not is_objection:
+            if not is_against:
                 return _plan_in(plan)
             raise RepoplanError(
                 f"The plan at {plan.html_url} is not approved: {_login(user)} objected. "
@@ -129,10 +129,10 @@ class Thread:
         for comment in comments:
             if comment.updated_at <= plan.updated_at or _plan_in(comment):
                 continue
-            if objects(comment.body):
+            if is_objection(comment.body):
                 verdicts.append((comment.updated_at, True, comment.user))
             # The API does not say who edited a comment, and it need not have been its author.
-            elif comment.updated_at == comment.created_at and approves(comment.body):
+            elif comment.updated_at == comment.created_at and is_approval(comment.body):
                 verdicts.append((comment.created_at, False, comment.user))
         return verdicts
 

@@ -7,16 +7,16 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from mkdocs_repoplan.changes.impact.classifying import classify
-from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
-from mkdocs_repoplan.changes.impact.objects import (
+from mkdocs_repoplan.changes.impact.classifier import classify
+from mkdocs_repoplan.changes.impact.git_objects import (
     LINK,
     SUBMODULE,
-    Entry,
+    TreeEntry,
     list_tree,
     read_blobs,
     submodule_head,
 )
+from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
 from mkdocs_repoplan.changes.impact.unchanged import LFS_POINTER, unchanged_paths
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.errors import RepositoryError
@@ -161,7 +161,7 @@ def commit_named(rev: str, today: Inventory) -> str:
         ) from None
 
 
-def _tree(today: Inventory, commit: str) -> dict[str, Entry]:
+def _tree(today: Inventory, commit: str) -> dict[str, TreeEntry]:
     found = {}
     for entry in list_tree(today.root, commit):
         path = entry.path
@@ -171,29 +171,29 @@ def _tree(today: Inventory, commit: str) -> dict[str, Entry]:
     return found
 
 
-def _missing(tree: Mapping[str, Entry], today: Inventory) -> list[str]:
+def _missing(tree: Mapping[str, TreeEntry], today: Inventory) -> list[str]:
     root = f"{today.root}{os.sep}"
     return [path for path in tree if path not in today.files and not os.path.lexists(root + path)]
 
 
-def _differing(tree: Mapping[str, Entry], today: Inventory) -> list[str]:
+def _differing(tree: Mapping[str, TreeEntry], today: Inventory) -> list[str]:
     return [path for path, file in today.files.items() if path in tree and tree[path].blob != file.digest]
 
 
-def _changed(today: Inventory, tree: Mapping[str, Entry], paths: Sequence[str]) -> list[str]:
+def _changed(today: Inventory, tree: Mapping[str, TreeEntry], paths: Sequence[str]) -> list[str]:
     """Return those of the paths that git would call changed."""
     unchanged = unchanged_paths(today.root, (tree[path] for path in paths))
     return [path for path in paths if path not in unchanged]
 
 
-def _is_readable(entry: Entry) -> bool:
+def _is_readable(entry: TreeEntry) -> bool:
     path = entry.path
     is_text = extension_of(posixpath.basename(path)) not in BINARY_EXTENSIONS | IMAGE_EXTENSIONS
     return entry.mode not in (SUBMODULE, LINK) and is_text and path.isprintable() and not is_secret_file(path)
 
 
 def _changed_unread(
-    tree: Mapping[str, Entry], today: Inventory, submodules: tuple[str, ...]
+    tree: Mapping[str, TreeEntry], today: Inventory, submodules: tuple[str, ...]
 ) -> Iterator[str]:
     """Yield the submodules and the skipped files that are new or differ."""
     known = []

@@ -52,7 +52,7 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class SourceBlock:
     """Lines that are edited as one: a definition, or a statement outside any, whose id is its file's path."""
 
     id: str

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import msgspec
 
+from mkdocs_repoplan.changes.impact.affected_tests import tests_for
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level, ReachedTest
-from mkdocs_repoplan.changes.impact.spreading import impacted_by
-from mkdocs_repoplan.changes.impact.testing import tests_for
+from mkdocs_repoplan.changes.impact.propagation import impacted_by
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph.edge_path import EdgePath
 from mkdocs_repoplan.pages.plural import count
@@ -25,7 +25,7 @@ _MAX_INDENTATION = MAX_ROWS
 
 
 @dataclass(frozen=True)
-class Report:
+class ImpactReport:
     """Changes, and all that follows from them."""
 
     changes: Sequence[Change]
@@ -80,15 +80,15 @@ def assess(
     after: Version,
     pages_about: Callable[[Collection[str]], Sequence[str]],
     depth: int | None = None,
-) -> Report:
+) -> ImpactReport:
     """Work out what changes affect. A page is to be reread if its files are changed or directly affected."""
     impacted = impacted_by(changes, before, after, depth)
     paths = {change.path for change in changes} | {e.path for e in impacted if e.level is Level.DIRECT}
     paths |= {change.old_id.partition("::")[0] for change in changes if change.old_id}
-    return Report(changes, impacted, tests_for(changes, before, after, impacted), pages_about(paths))
+    return ImpactReport(changes, impacted, tests_for(changes, before, after, impacted), pages_about(paths))
 
 
-def report_json(report: Report) -> str:
+def report_json(report: ImpactReport) -> str:
     """Return a report for programs, in ASCII. The standard library would take seconds to indent it."""
     places = {change: number for number, change in enumerate(report.changes)}
     chains = _ChainWriter()
@@ -118,7 +118,7 @@ def _escaped(found: re.Match[str]) -> str:
     return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
 
 
-def render(report: Report, *, markdown: bool = False, whole: bool = False) -> str:
+def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False) -> str:
     """Return a report for people. Unless `whole`, it shows the surest blocks and counts the rest."""
 
     limit = None if whole else MAX_ROWS

@@ -24,7 +24,7 @@ DEPENDENCE = (Relation.CALLS, Relation.USES, Relation.INHERITS, Relation.IMPORTS
 _OPERATOR = re.compile(r"__\w+__$|operator\b|\W+$")
 
 
-class Link(NamedTuple):
+class Dependent(NamedTuple):
     """A way from a symbol to one that depends on it."""
 
     id: str
@@ -32,7 +32,7 @@ class Link(NamedTuple):
     level: Level
 
 
-def affected(change: Change, symbol: Symbol, graph: Graph) -> Iterator[Link]:
+def affected(change: Change, symbol: Symbol, graph: Graph) -> Iterator[Dependent]:
     """Yield what a change affects, in the graph that holds its `symbol`."""
     kind, id = change.kind, symbol.id
     if kind is ChangeKind.UNPARSED or (symbol.kind is Kind.FILE and kind is ChangeKind.BODY):
@@ -56,7 +56,7 @@ def affected(change: Change, symbol: Symbol, graph: Graph) -> Iterator[Link]:
 
 def users(
     graph: Graph, id: str, level: Level, start: EdgePath = NO_EDGES, visited_bases: set[str] | None = None
-) -> Iterator[Link]:
+) -> Iterator[Dependent]:
     """Yield what calls, uses, extends or imports a symbol, also by way of a base method or its class.
 
     The edges of each link continue `start`. The users of the methods in `visited_bases` are left out, as an
@@ -64,9 +64,9 @@ def users(
     """
     symbol = graph.symbols[id]
     for edge in graph.incoming(id, *DEPENDENCE):
-        yield Link(edge.source, start.then(edge), level)
+        yield Dependent(edge.source, start.then(edge), level)
     for edge in graph.guessed(id):
-        yield Link(edge.source, start.then(edge), Level.POTENTIAL)
+        yield Dependent(edge.source, start.then(edge), Level.POTENTIAL)
     if symbol.kind not in CALLABLES or not symbol.parent:
         return
     if is_constructor(graph, symbol):
@@ -81,61 +81,61 @@ def users(
         yield from _links(base.edges, virtual_calls(graph, base.id), level)
 
 
-def _relatives(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Link]:
+def _relatives(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Dependent]:
     """Yield what must agree with a declaration without using it."""
-    holder = graph.symbols[symbol.parent or symbol.id]
+    parent = graph.symbols[symbol.parent or symbol.id]
     if not is_constructor(graph, symbol):
-        yield from (Link(route.id, route.edges, Level.DIRECT) for route in descendants(graph, symbol.id))
+        yield from (Dependent(route.id, route.edges, Level.DIRECT) for route in descendants(graph, symbol.id))
         level = Level.POTENTIAL if is_deleted or symbol.kind in CLASSES else Level.DIRECT
-        yield from (Link(route.id, route.edges, level) for route in ancestors(graph, symbol.id))
-    if holder.kind not in CLASSES:
+        yield from (Dependent(route.id, route.edges, level) for route in ancestors(graph, symbol.id))
+    if parent.kind not in CLASSES:
         return
     if symbol.kind is Kind.FIELD:
-        yield from _builders(graph, symbol, holder)
+        yield from _builders(graph, symbol, parent)
     if symbol.kind is Kind.FIELD or is_constructor(graph, symbol):
-        yield from _family(graph, symbol, holder, Level.POTENTIAL)
+        yield from _family(graph, symbol, parent, Level.POTENTIAL)
     elif _OPERATOR.match(symbol.name):
         # Syntax and built-in functions can call these wherever an instance goes.
         for cls in _classes(graph, symbol):
             yield from users(graph, cls.id, Level.POTENTIAL, cls.edges)
 
 
-def _addition(graph: Graph, symbol: Symbol) -> Iterator[Link]:
-    holder = graph.symbols[symbol.parent or symbol.id]
+def _addition(graph: Graph, symbol: Symbol) -> Iterator[Dependent]:
+    parent = graph.symbols[symbol.parent or symbol.id]
     if symbol.kind is not Kind.FILE:
         yield from users(graph, symbol.id, Level.DIRECT if is_constructor(graph, symbol) else Level.INDIRECT)
-    if holder.kind in CLASSES:
-        is_demand = holder.kind is Kind.INTERFACE or any(
+    if parent.kind in CLASSES:
+        is_demand = parent.kind is Kind.INTERFACE or any(
             "abstract" in words for words in (*symbol.decorators, symbol.signature.partition(symbol.name)[0])
         )
-        yield from _family(graph, symbol, holder, Level.DIRECT if is_demand else Level.POTENTIAL)
+        yield from _family(graph, symbol, parent, Level.DIRECT if is_demand else Level.POTENTIAL)
         if symbol.kind is Kind.FIELD:
-            yield from _builders(graph, symbol, holder)
-        if symbol.kind is Kind.FIELD and holder.kind is Kind.ENUM:
+            yield from _builders(graph, symbol, parent)
+        if symbol.kind is Kind.FIELD and parent.kind is Kind.ENUM:
             # A match over the other variants may have to cover it.
-            yield from users(graph, holder.id, Level.POTENTIAL, _held(graph, symbol.id, holder.id))
+            yield from users(graph, parent.id, Level.POTENTIAL, _held(graph, symbol.id, parent.id))
 
 
-def _family(graph: Graph, member: Symbol, cls: Symbol, heirs: Level) -> Iterator[Link]:
+def _family(graph: Graph, member: Symbol, cls: Symbol, successors: Level) -> Iterator[Dependent]:
     """Yield the sub- and superclasses of a member's class. For a field, one of its name stands in."""
     held = _held(graph, member.id, cls.id)
     subclasses, bases = descendants(graph, cls.id, held), ancestors(graph, cls.id, held)
-    for routes, level in ((subclasses, heirs), (bases, Level.POTENTIAL)):
+    for routes, level in ((subclasses, successors), (bases, Level.POTENTIAL)):
         for route in routes:
             twin = graph.symbols.get(f"{route.id}.{member.name}")
             if twin and member.kind is Kind.FIELD:
-                yield Link(twin.id, _held(graph, twin.id, route.id, route.edges), Level.INDIRECT)
+                yield Dependent(twin.id, _held(graph, twin.id, route.id, route.edges), Level.INDIRECT)
             elif not twin:
-                yield Link(route.id, route.edges, level)
+                yield Dependent(route.id, route.edges, level)
 
 
-def _builders(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Link]:
+def _builders(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Dependent]:
     """Yield what fills a field: the constructors or, in a record that has none, whoever makes one."""
     held = _held(graph, field.id, cls.id)
     own = [each for each in constructors(graph, cls.id) if each.name != "__post_init__"]
     for each in own:
         if each.parent == cls.id and not each.start <= field.start <= each.end:
-            yield Link(each.id, _held(graph, each.id, cls.id, held), Level.INDIRECT)
+            yield Dependent(each.id, _held(graph, each.id, cls.id, held), Level.INDIRECT)
     for record in () if own else _classes(graph, field):
         yield from _links(record.edges, graph.incoming(record.id, Relation.CALLS), Level.DIRECT)
     if cls.path.endswith(".go"):  # The graph does not tell `T{1, 2}` from other uses of `T`.
@@ -149,11 +149,11 @@ def _classes(graph: Graph, member: Symbol) -> list[Reached]:
     return [Reached(cls, held), *descendants(graph, cls, held)]
 
 
-def _held(graph: Graph, member: str, holder: str, start: EdgePath = NO_EDGES) -> EdgePath:
+def _held(graph: Graph, member: str, parent: str, start: EdgePath = NO_EDGES) -> EdgePath:
     """Continue a chain with the step between a member and what holds it."""
-    return start.then(Edge(holder, member, Relation.CONTAINS, graph.symbols[member].start))
+    return start.then(Edge(parent, member, Relation.CONTAINS, graph.symbols[member].start))
 
 
-def _links(start: EdgePath, edges: list[Edge], level: Level) -> Iterator[Link]:
+def _links(start: EdgePath, edges: list[Edge], level: Level) -> Iterator[Dependent]:
     """Yield a link to the source of each edge. `start` leads to their target."""
-    return (Link(edge.source, start.then(edge), level) for edge in edges)
+    return (Dependent(edge.source, start.then(edge), level) for edge in edges)

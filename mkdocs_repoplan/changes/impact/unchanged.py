@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mkdocs_repoplan.changes.impact.objects import LINK, Entry, in_batches, read_blobs
+from mkdocs_repoplan.changes.impact.git_objects import LINK, TreeEntry, in_batches, read_blobs
 from mkdocs_repoplan.repo.git import run_git
 from mkdocs_repoplan.repo.inventory import blob_id
 
@@ -42,7 +42,7 @@ class _Indexed:
         return is_same_time and status.st_size % 2**32 == self.size
 
 
-def unchanged_paths(root: Path, entries: Iterable[Entry]) -> set[str]:
+def unchanged_paths(root: Path, entries: Iterable[TreeEntry]) -> set[str]:
     """Return the paths of those entries that the working tree holds as they were committed."""
     unchanged: set[str] = set()
     for folder, batch in in_batches(root, entries):
@@ -50,7 +50,7 @@ def unchanged_paths(root: Path, entries: Iterable[Entry]) -> set[str]:
     return unchanged
 
 
-def _unchanged_in(root: Path, folder: Path, batch: Sequence[Entry]) -> Iterator[Entry]:
+def _unchanged_in(root: Path, folder: Path, batch: Sequence[TreeEntry]) -> Iterator[TreeEntry]:
     names = [entry.name for entry in batch]
     index, filters = _read_index(folder, names), _read_filters(folder, names)
     converted, in_lfs = [], []
@@ -80,7 +80,7 @@ def _unchanged_in(root: Path, folder: Path, batch: Sequence[Entry]) -> Iterator[
             yield entry
 
 
-def _same_once_converted(folder: Path, entries: Sequence[Entry]) -> Iterator[Entry]:
+def _same_once_converted(folder: Path, entries: Sequence[TreeEntry]) -> Iterator[TreeEntry]:
     """Yield the entries that match as they are, or after git's built-in conversions. None has a filter."""
     for options in (["--no-filters"], []):
         if not entries:
@@ -91,7 +91,7 @@ def _same_once_converted(folder: Path, entries: Sequence[Entry]) -> Iterator[Ent
         entries = [entry for entry in entries if entry not in same]
 
 
-def _fits_pointer(file: Path, pointer: bytes, entry: Entry) -> bool:
+def _fits_pointer(file: Path, pointer: bytes, entry: TreeEntry) -> bool:
     """True if a file is what the pointer stands for, or is itself the committed blob."""
     if pointer.startswith(LFS_POINTER) and file.stat().st_size != len(pointer):
         with file.open("rb") as content:
@@ -99,7 +99,7 @@ def _fits_pointer(file: Path, pointer: bytes, entry: Entry) -> bool:
     return _is_blob(file.read_bytes(), entry)
 
 
-def _is_blob(content: bytes, entry: Entry) -> bool:
+def _is_blob(content: bytes, entry: TreeEntry) -> bool:
     return blob_id(content, "sha1" if len(entry.blob) == 40 else "sha256") == entry.blob
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from mkdocs_repoplan.changes.impact.code import Code
-from mkdocs_repoplan.changes.impact.model import Block
+from mkdocs_repoplan.changes.impact.file_syntax import FileSyntax
+from mkdocs_repoplan.changes.impact.model import SourceBlock
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.language import language_named
@@ -18,7 +18,7 @@ class Version:
     graph: Graph
     unread: tuple[str, ...] = ()
     """Paths that differ from today's but that no inventory reads, such as pictures."""
-    _codes: dict[str, Code] = field(default_factory=dict, init=False, repr=False, compare=False)
+    _codes: dict[str, FileSyntax] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def text(self, path: str) -> str:
         """Return a file's text, as `Inventory.text` does."""
@@ -28,15 +28,15 @@ class Version:
         """Say whether a file's definitions are known."""
         return path in self.graph.symbols and path not in self.graph.unparsed
 
-    def code(self, path: str) -> Code:
+    def code(self, path: str) -> FileSyntax:
         """Return a file's syntax, which is worked out once."""
         if path not in self._codes:
             language = language_named(self.inventory.files[path].language) if self.is_parsed(path) else None
-            self._codes[path] = Code(self.text(path), language, self.graph.defined_in(path))
+            self._codes[path] = FileSyntax(self.text(path), language, self.graph.defined_in(path))
         return self._codes[path]
 
 
-def block_at(version: Version, path: str, line: int) -> Block:
+def block_at(version: Version, path: str, line: int) -> SourceBlock:
     """Return the innermost definition around a line, else its statement, else the line alone."""
     around = [
         (symbol, start, end)
@@ -49,6 +49,10 @@ def block_at(version: Version, path: str, line: int) -> Block:
         around = [each for each in around if each[0].kind not in (Kind.FIELD, Kind.VARIABLE)]
     if around:
         symbol, start, end = min(reversed(around), key=lambda each: each[2] - each[1])
-        return Block(symbol.id, path, start, end)
+        return SourceBlock(symbol.id, path, start, end)
     statement = version.code(path).statement_at(line) if version.is_parsed(path) else None
-    return Block(path, path, statement.start, statement.end) if statement else Block(path, path, line, line)
+    return (
+        SourceBlock(path, path, statement.start, statement.end)
+        if statement
+        else SourceBlock(path, path, line, line)
+    )

@@ -2,13 +2,13 @@
 
 from mkdocs_repoplan.changes.oracles.canary import broken_imports
 from mkdocs_repoplan.changes.oracles.lost_tests import VisibleEdits, lost_tests
-from mkdocs_repoplan.changes.oracles.running import SetupFailed, prepare, run_oracle
-from mkdocs_repoplan.changes.oracles.verdicts import Failure, Verdict, new_failures, old_failures
+from mkdocs_repoplan.changes.oracles.runner import SetupFailed, prepare, run_oracle
+from mkdocs_repoplan.changes.oracles.verdicts import Failure, OracleRun, new_failures, old_failures
 
 __all__ = [
     "Failure",
+    "OracleRun",
     "SetupFailed",
-    "Verdict",
     "VisibleEdits",
     "broken_imports",
     "lost_tests",

@@ -7,8 +7,8 @@ only if it got to its end: some tests passed, or a checker listed its findings b
 import re
 from collections.abc import Sequence
 
-from mkdocs_repoplan.changes.oracles.places import Places
-from mkdocs_repoplan.changes.oracles.tally import Tally
+from mkdocs_repoplan.changes.oracles.paths import ProjectPaths
+from mkdocs_repoplan.changes.oracles.tally import RunnerTally
 from mkdocs_repoplan.changes.oracles.verdicts import Failure
 
 _TEST_COMMAND = re.compile(
@@ -63,7 +63,7 @@ _CRASH = re.compile(
 )
 
 
-def doubt_about_pass(command: str, output: str, tally: Tally) -> str:
+def doubt_about_pass(command: str, output: str, tally: RunnerTally) -> str:
     """Return why a run that passed shows nothing, as the predicate of a sentence, or else nothing."""
     if tally.has_runner and not tally.passed:
         return "passed no test: all were skipped" if tally.skipped else "ran no test"
@@ -75,7 +75,7 @@ def doubt_about_pass(command: str, output: str, tally: Tally) -> str:
 
 
 def doubt_about_failure(
-    command: str, output: str, tally: Tally, failures: Sequence[Failure], places: Places
+    command: str, output: str, tally: RunnerTally, failures: Sequence[Failure], places: ProjectPaths
 ) -> str:
     """Return why a failed run may hide further failures, as the predicate of a sentence, or else nothing."""
     if _NOT_LOADED.search(output) or any(_failed_at_import(failure, places) for failure in failures):
@@ -105,7 +105,7 @@ def _lists_error_without_result(output: str) -> bool:
     return any(test not in ran for _, test in listed)
 
 
-def _failed_at_import(failure: Failure, places: Places) -> bool:
+def _failed_at_import(failure: Failure, places: ProjectPaths) -> bool:
     """True for a Python test that failed in a module's own statements, as when it imports the package."""
     if not failure.test:
         return False

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mkdocs_repoplan.changes.oracles.verdicts import Failure, Verdict
+from mkdocs_repoplan.changes.oracles.verdicts import Failure, OracleRun
 from mkdocs_repoplan.repo.secrets import mask
 
 _FUNCTION = re.compile(r"\b(?:def|func|fn|void|fun) (\w+)")
@@ -48,7 +48,7 @@ class VisibleEdits:
         return [name for name in names if not (patterns and explained.fullmatch(name))]
 
 
-def lost_tests(before: Verdict, after: Verdict, edits: VisibleEdits) -> list[Failure]:
+def lost_tests(before: OracleRun, after: OracleRun, edits: VisibleEdits) -> list[Failure]:
     """Return a failure for the tests that have silently stopped running.
 
     Tests are compared by name where the runner names them, so that a new test cannot stand in for a lost one.

@@ -64,7 +64,7 @@ _PYTHON_RUNNER = re.compile(
 
 
 @dataclass
-class Tally:
+class RunnerTally:
     """What a command's output says of its tests."""
 
     has_runner: bool = False

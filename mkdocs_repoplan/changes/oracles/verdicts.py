@@ -30,7 +30,7 @@ class Failure(Struct, frozen=True):
     """The text of its line, which tells it from a like error elsewhere in the file."""
 
 
-class Verdict(Struct, frozen=True):
+class OracleRun(Struct, frozen=True):
     """One run of one oracle. If it did not pass, it has a failure."""
 
     command: str
@@ -60,7 +60,7 @@ class Verdict(Struct, frozen=True):
         return sum(self.test_names.values()) >= self.tests_passed > 0
 
 
-def new_failures(before: Verdict, after: Verdict) -> list[Failure]:
+def new_failures(before: OracleRun, after: OracleRun) -> list[Failure]:
     """Return the failures that the change answers for, or else the reason why the run cannot show them."""
     if new := _split(before, after)[0]:
         return new
@@ -77,12 +77,12 @@ def new_failures(before: Verdict, after: Verdict) -> list[Failure]:
     return [Failure(None, 0, f"`{after.command}` fails in another way: {reason}.")]
 
 
-def old_failures(before: Verdict, after: Verdict) -> list[Failure]:
+def old_failures(before: OracleRun, after: OracleRun) -> list[Failure]:
     """Return the failures that were there before the change, at today's lines."""
     return _split(before, after)[1]
 
 
-def _split(before: Verdict, after: Verdict) -> tuple[list[Failure], list[Failure]]:
+def _split(before: OracleRun, after: OracleRun) -> tuple[list[Failure], list[Failure]]:
     """Pair each failure with at most one of before, preferring one on a line of the same text."""
     spare = Counter(map(_identity, (one for one in before.failures if one.message != before.doubt)))
     lines = {(_identity(failure), failure.source) for failure in before.failures}

@@ -1,0 +1,130 @@
+"""Merges a model's text into a file: whole or not at all, and with all other bytes as they were."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from mkdocs_repoplan.changes.edit_loop.hidden_secrets import HiddenSecrets
+from mkdocs_repoplan.changes.edit_loop.imports import add_imports
+from mkdocs_repoplan.changes.edit_loop.reply_repair import merge, reply_lines, shifts
+from mkdocs_repoplan.changes.edit_loop.syntax import check_syntax
+from mkdocs_repoplan.errors import BadReply
+from mkdocs_repoplan.repo.filetypes import PROSE_LANGUAGES, language_of
+from mkdocs_repoplan.repo.secrets import is_secret_file
+from mkdocs_repoplan.repo.text import decode, encode_like, with_line_feeds
+
+_NOT_ONE_ENCODING = "{} is not text in one encoding, so an edit would damage it."
+_BAD_PART = re.compile(r"\.{0,2}|\.git[. ]*|git~1|.*[\\:\x00-\x1f].*", re.IGNORECASE | re.DOTALL)
+
+
+def replace_block(
+    root: Path,
+    path: str,
+    start: int,
+    end: int,
+    new_text: str,
+    imports: Sequence[str] = (),
+    new_files: Mapping[str, str] | None = None,
+) -> list[str]:
+    """Replace lines, add imports and create files, and return the paths that changed.
+
+    With `end` one less than `start`, the text is inserted. A `BadReply` means that nothing was written.
+    """
+    try:
+        before = _locate(root, path).read_bytes()
+    except OSError as error:
+        raise BadReply(f"{path} cannot be read: {error.strerror}.") from None
+    contents = {name: _created(root, name, text) for name, text in (new_files or {}).items()}
+    if (after := _edited(path, before, start, end, new_text, imports)) != before:
+        contents[path] = after
+    _write(root, contents)
+    return sorted(contents)
+
+
+def create_file(root: Path, path: str, text: str) -> None:
+    """Write a file that does not exist yet."""
+    _write(root, {path: _created(root, path, text)})
+
+
+def _locate(root: Path, path: str) -> Path:
+    file = root.resolve() / path
+    if any(map(_BAD_PART.fullmatch, path.split("/"))) or os.path.realpath(file) != str(file):
+        raise BadReply(f"{path!r} is not a plain path inside the repository.")
+    if is_secret_file(path):
+        raise BadReply(f"{path} is a kind of file that holds secrets, and is never written.")
+    return file
+
+
+def _created(root: Path, path: str, text: str) -> bytes:
+    if os.path.lexists(_locate(root, path)):
+        raise BadReply(f"{path} exists already, so it cannot be created.")
+    return _edited(path, b"", 1, 0, text, ())
+
+
+def _edited(path: str, content: bytes, start: int, end: int, reply: str, imports: Sequence[str]) -> bytes:
+    text = _editable_text(path, content)
+    # The last line gets an ending for now, so that it can move.
+    endings = re.findall(r"\r?\n", text) or ["\n"]
+    ending = endings[max(0, min(start, len(endings)) - 1)]
+    missing = ending if text and not text.endswith("\n") else ""
+    lines = re.findall(r".*\n", text + missing)
+    if not 1 <= start <= end + 1 <= len(lines) + 1:
+        raise BadReply(f"{path} has {len(lines)} lines, so it has no lines {start}-{end}.")
+    secrets = HiddenSecrets(path, text, start, end)
+    shown = secrets.shown
+    language = language_of(path.rpartition("/")[2], content or reply.encode(errors="replace"))
+    problems = []
+    for new in shifts(shown, reply_lines(shown, reply, prose=language in PROSE_LANGUAGES)):
+        try:
+            block = merge(lines[start - 1 : end], secrets, new, ending)
+            result = add_imports([*lines[: start - 1], *block, *lines[end:]], imports, language, ending)
+            edited = re.sub(r"\r?\n\Z", "", "".join(result)) if missing else "".join(result)
+            secrets.check_still_masked(edited)
+            check_syntax(path, language, text, edited)
+            return _encoded(path, edited, content)
+        except BadReply as error:
+            problems.append(error)
+    raise problems[0]
+
+
+def _editable_text(path: str, content: bytes) -> str:
+    text = decode(content)
+    if with_line_feeds(text).count("\n") != text.count("\n"):
+        raise BadReply(f"The lines of {path} end in CR, which git takes for one line. Convert it to LF.")
+    if "\0" in text:
+        raise BadReply(_NOT_ONE_ENCODING.format(path))
+    return text
+
+
+def _encoded(path: str, text: str, original: bytes) -> bytes:
+    try:
+        return encode_like(text, original)
+    except UnicodeEncodeError as error:
+        character = error.object[error.start]
+        raise BadReply(f"{path} is saved in an encoding that has no {character!a}.") from None
+    except ValueError:
+        raise BadReply(_NOT_ONE_ENCODING.format(path)) from None
+
+
+def _write(root: Path, contents: Mapping[str, bytes]) -> None:
+    """Write every draft first. New files take their place before the one that is replaced."""
+    created: list[Path] = []
+    try:
+        with tempfile.TemporaryDirectory(dir=root, prefix=".draft-") as folder:
+            drafts = {root / path: Path(folder, str(number)) for number, path in enumerate(contents)}
+            for (file, draft), content in zip(drafts.items(), contents.values(), strict=True):
+                draft.write_bytes(content)
+                if file.exists():
+                    shutil.copymode(file, draft)
+            for file, draft in drafts.items():
+                new = not file.exists()
+                file.parent.mkdir(parents=True, exist_ok=True)
+                draft.replace(file)
+                created += [file] if new else []
+    except OSError as error:
+        for file in created:
+            file.unlink()
+        raise BadReply(f"{', '.join(contents)} cannot be written: {error.strerror}.") from None

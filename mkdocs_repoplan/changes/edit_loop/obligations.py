@@ -1,0 +1,196 @@
+"""Turns a task, a plan, a change or a failure into obligations, and keeps them in order."""
+
+import difflib
+import logging
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from msgspec import structs
+
+from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
+from mkdocs_repoplan.changes.fix_plan import FixPlan
+from mkdocs_repoplan.changes.impact import (
+    Change,
+    ChangeKind,
+    Level,
+    SourceBlock,
+    Version,
+    block_at,
+    impacted_by,
+)
+from mkdocs_repoplan.changes.localization import locate
+from mkdocs_repoplan.changes.oracles import Failure
+from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.graph.queries import is_test_code
+from mkdocs_repoplan.llm import cut
+from mkdocs_repoplan.repo.model import Role
+
+log = logging.getLogger(__name__)
+
+MAX_SEEDS = 5
+MAX_POSSIBLE = 10
+"""Of the blocks that one edit only perhaps affects, the rest are left to the oracles."""
+DEPENDENCE = (Relation.CALLS, Relation.USES, Relation.INHERITS, Relation.OVERRIDES)
+_MAX_REASONS = 8
+
+
+def oblige(
+    block: SourceBlock, priority: Priority, reason: str, causes: Iterable[int] = (), line: int | None = None
+) -> Obligation:
+    """Return the obligation to look at a block."""
+    place = block.id, block.path, block.start, block.end, line or block.start
+    return Obligation(*place, priority, (reason,), tuple(causes))
+
+
+def block_of(version: Version, id: str) -> SourceBlock:
+    """Return the lines of a definition or a file."""
+    symbol = version.graph.symbols[id]
+    return SourceBlock(id, symbol.path, symbol.start, symbol.end)
+
+
+def text_of(version: Version, path: str, start: int, end: int) -> str:
+    """Return some lines of a file, or nothing if there is no such file yet."""
+    if path not in version.inventory.files:
+        return ""
+    return "\n".join(version.text(path).split("\n")[start - 1 : end])
+
+
+def is_test(version: Version, block: SourceBlock | Obligation) -> bool:
+    """Say whether a block is a test, or code that only tests use."""
+    symbol = version.graph.symbols.get(block.id)
+    return bool(symbol and is_test_code(version.graph, version.inventory, symbol))
+
+
+def from_task(task: str, version: Version, most: int = MAX_SEEDS) -> list[Obligation]:
+    """Return the places that a task in words is most likely about."""
+    places = locate(task, version.inventory, version.graph).places[:most]
+    if not places:
+        raise RepoplanError(f"No code fits {cut(task, 30)!r}. Name a file or a definition in it.")
+    return [
+        oblige(
+            SourceBlock(place.symbol or place.path, place.path, place.start, place.end),
+            Priority.SEED,
+            " ".join(("The task may be about this block.", *place.evidence[:2])),
+        )
+        for place in places
+    ]
+
+
+def from_plan(plan: FixPlan, version: Version) -> Iterator[Obligation]:
+    """Yield the place of each step. A definition is found by its name, since its lines may have moved."""
+    for step in plan.will_do:
+        reason, line = f"The plan says: {step.text}", None
+        if step.symbol and step.symbol != step.path and step.symbol in version.graph.symbols:
+            block = block_of(version, step.symbol)
+        elif step.path is None or step.symbol not in (None, step.path):
+            [found] = from_task(f"{step.text} {step.symbol or plan.summary}", version, 1)
+            block = SourceBlock(found.id, found.path, found.start, found.end)
+        else:
+            lines = file.lines if (file := version.inventory.files.get(step.path)) else 0
+            block, line = SourceBlock(step.path, step.path, 1, lines), lines
+            if step.start and 0 < step.start <= lines:
+                first = block_at(version, step.path, step.start)
+                last = block_at(version, step.path, max(step.start, min(step.end or 0, lines)))
+                span = min(first.start, last.start), max(first.end, last.end)
+                block, line = (
+                    SourceBlock(first.id if first == last else step.path, step.path, *span),
+                    step.start,
+                )
+        yield oblige(block, Priority.SEED, reason, line=line)
+
+
+def from_changes(changes: Mapping[Change, int], before: Version, after: Version) -> list[Obligation]:
+    """Return what changes, each with its step, affect at first hand. The rest follows if these change."""
+    found = []
+    for each in impacted_by(list(changes), before, after, depth=1):
+        if after.inventory.files[each.path].role not in (Role.GENERATED, Role.VENDORED):
+            priority = Priority.DIRECT if each.level is Level.DIRECT else Priority.POSSIBLE
+            reason = f"It {each.reason}, and {each.change.description}."
+            block = SourceBlock(each.id, each.path, each.start, each.end)
+            obligation = oblige(block, priority, reason, [changes[each.change]], each.line)
+            found.append(structs.replace(obligation, may_drop_tests=each.change.kind is ChangeKind.DELETED))
+    kept = sum(each.priority is Priority.DIRECT for each in found) + MAX_POSSIBLE
+    if found[kept:]:
+        log.info("%d more blocks are perhaps affected; they are left to the oracles.", len(found) - kept)
+    return found[:kept]
+
+
+def from_failure(
+    failure: Failure, command: str, version: Version, steps: Sequence[Step]
+) -> Obligation | None:
+    """Return the block in which a failure shows, else that of the edit which it most likely follows from."""
+    said = re.sub(r"(?:[_=-] ?){20,}", "", f"{failure.test} {failure.message}\n{failure.detail}").strip()
+    places = [(path, line) for path, line in ((failure.path, failure.line), *failure.frames) if path]
+    edits = [step for step in steps if step.is_edit]
+    named = {*re.findall(r"\w+", said), *(path for path, _ in places)}
+    suspects = [s for s in edits if {re.split(r"[.:]", s.id)[-1], s.obligation.path} & named]
+    # The latest attempt is among them, so that the model does not make it again.
+    attempts = [s for s in edits if s.obligation.priority is Priority.FAILURE and s.outcome is Outcome.EDITED]
+    causes = sorted({step.number for step in (suspects[-3:] or edits[:1] + edits[-2:]) + attempts[-1:]})
+    reason = f"`{command}` now fails: {cut(said, 500)}"
+    for path, line in places:
+        file = version.inventory.files.get(path)
+        if file and file.role not in (Role.GENERATED, Role.VENDORED):
+            line = max(1, min(line, file.lines))
+            return oblige(block_at(version, path, line), Priority.FAILURE, reason, causes, line)
+    for step in reversed(suspects or edits):
+        if step.id in version.graph.symbols:
+            return oblige(block_of(version, step.id), Priority.FAILURE, reason, causes)
+    return None
+
+
+def merged(obligations: Iterable[Obligation]) -> list[Obligation]:
+    """Return one obligation for each block, with all of its reasons."""
+    found: dict[tuple[str, int, int], Obligation] = {}
+    for new in obligations:
+        old = found.get(key := (new.path, new.start, new.end), new)
+        found[key] = structs.replace(
+            old,
+            priority=min(old.priority, new.priority),
+            reasons=tuple(dict.fromkeys(old.reasons + new.reasons))[:_MAX_REASONS],
+            causes=tuple(sorted({*old.causes, *new.causes})),
+            may_drop_tests=old.may_drop_tests or new.may_drop_tests,
+        )
+    return list(found.values())
+
+
+def in_order(queue: Sequence[Obligation], version: Version) -> list[Obligation]:
+    """Sort by priority, source before tests, and a block before those that depend on it."""
+    waiting = {each.id for each in queue}
+
+    def rank(each: Obligation) -> tuple[int, bool, bool]:
+        needs = {edge.target for edge in version.graph.outgoing(each.id, *DEPENDENCE)} - {each.id}
+        return each.priority, is_test(version, each), not waiting.isdisjoint(needs)
+
+    return sorted(queue, key=rank)
+
+
+def moved(
+    queue: Iterable[Obligation], changes: Sequence[Change], before: Version, after: Version
+) -> Iterator[Obligation]:
+    """Yield obligations at the lines that their blocks have after an edit, unless they are gone."""
+    renamed = {change.old_id: change.id for change in changes if change.old_id}
+    for each in queue:
+        was, now = before.inventory.files.get(each.path), after.inventory.files.get(each.path)
+        id, old = renamed.get(each.id, each.id), before.graph.symbols.get(each.id)
+        if (was and was.digest) == (now and now.digest):
+            yield each
+        elif now and each.end < each.start:  # A file that was to be written has been begun.
+            yield structs.replace(each, end=now.lines)
+        elif old and (old.start, old.end) == (each.start, each.end) and id in after.graph.symbols:
+            new = after.graph.symbols[id]
+            line = min(each.line - each.start + new.start, new.end)
+            yield structs.replace(each, id=id, path=new.path, start=new.start, end=new.end, line=line)
+        elif now and (id == each.path or id in after.graph.symbols):
+            texts = before.text(each.path).split("\n"), after.text(each.path).split("\n")
+            lines = [
+                n + 1
+                for kind, i, j, k, m in difflib.SequenceMatcher(None, *texts, autojunk=False).get_opcodes()
+                if i < each.end and j >= each.start
+                for n in range(k, min(m, now.lines))
+                if kind != "equal" or each.start <= n - k + i + 1 <= each.end
+            ]
+            if lines:
+                line = min(each.line - each.start + lines[0], lines[-1])
+                yield structs.replace(each, id=id, start=lines[0], end=lines[-1], line=line)

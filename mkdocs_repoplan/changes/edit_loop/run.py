@@ -1,0 +1,58 @@
+"""Opens a run's worktree, drives the loop in it, and leaves only the branch behind."""
+
+import logging
+from collections.abc import Callable
+from contextlib import ExitStack
+
+from mkdocs_repoplan.changes.edit_loop.journal import Journal
+from mkdocs_repoplan.changes.edit_loop.loop import EditLoop, LoopOptions
+from mkdocs_repoplan.changes.edit_loop.obligations import in_order, merged
+from mkdocs_repoplan.changes.edit_loop.report import ApplyReport
+from mkdocs_repoplan.changes.edit_loop.seeds import Seed, by_hand
+from mkdocs_repoplan.changes.impact import Version, classify, version_at
+from mkdocs_repoplan.changes.worktree import open_worktree
+from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.graph import store
+from mkdocs_repoplan.llm import Client
+from mkdocs_repoplan.repo.git import run_git
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.state import State
+
+log = logging.getLogger(__name__)
+
+
+def preview(seed: Seed, now: Version, state: State) -> ApplyReport:
+    """Return the first obligations, as the user's files give them. Nothing is run."""
+    journal = Journal(base="", head="", queue=seed.obligations(now))
+    if seed.base:
+        before = version_at(seed.base, now, state)
+        journal.steps, journal.queue = by_hand(classify(before, now), before, now, 1)
+    journal.queue = in_order(merged(journal.queue), now)
+    return ApplyReport(seed.title, journal)
+
+
+def apply(
+    seed: Seed,
+    options: LoopOptions,
+    inventory: Inventory,
+    state: State,
+    client_for: Callable[[State], Client],
+) -> ApplyReport:
+    """Start the run of a seed, or go on with it."""
+    root = inventory.root
+    with ExitStack() as afterwards, open_worktree(root, seed.name(inventory)) as tree:
+        log.info("%s the branch %s.", "Going on with" if tree.resumed else "Working on", tree.branch)
+        if not seed.base and not all(file.committed for file in inventory.files.values() if file.tracked):
+            log.info("The branch starts at HEAD, without your uncommitted edits. For those, use --diff HEAD.")
+        # Replies are kept with the branch, so that deleting it gives a fresh start.
+        client = client_for(State(tree.store))
+        try:
+            loop = EditLoop(seed, options, tree, client, store.load(state))
+            journal = loop.run()
+        except RepoplanError:
+            if not tree.resumed and not client.usage.calls:
+                afterwards.callback(run_git, root, "branch", "-D", tree.branch)
+            raise
+        return ApplyReport(
+            seed.title, journal, tree.branch, tree.base, options.oracles.commands, loop.is_empty
+        )

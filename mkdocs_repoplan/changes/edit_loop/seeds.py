@@ -1,0 +1,72 @@
+"""What a run starts from: a task in words, a plan, or an edit that the user has made."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from msgspec import structs
+
+from mkdocs_repoplan.changes.edit_loop.guards import may_escape
+from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
+from mkdocs_repoplan.changes.edit_loop.obligations import from_changes, from_plan, from_task, oblige, text_of
+from mkdocs_repoplan.changes.fix_plan import FixPlan
+from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version
+from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.llm import prompt
+from mkdocs_repoplan.repo.model import Inventory, Role
+
+_CODE = Role.SOURCE, Role.TEST, Role.EXAMPLE, Role.MANIFEST
+_REMOVAL = re.compile(r"\b(?:remov|delet|drop|skip|disabl|replac|rewrit)", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Seed:
+    """With neither a plan nor a base, the title is the task."""
+
+    title: str
+    plan: FixPlan | None = None
+    base: str | None = None
+    """The commit since which the user has edited."""
+
+    @property
+    def task(self) -> str:
+        """What the model is told."""
+        return prompt("apply_task.jinja", seed=self)
+
+    def name(self, inventory: Inventory) -> str:
+        """Return the run's name, by which it is resumed. It stays as long as the seed and the code do."""
+        # A new file of another kind may be this command's own report.
+        edited = [(f.path, f.digest) for f in inventory.files.values() if f.tracked or f.role in _CODE]
+        identity = self.title, self.plan, self.base, inventory.commit, edited if self.base else []
+        words = f"issue {self.plan.issue}" if self.plan and self.plan.issue else self.title[:40]
+        return f"{words} {hashlib.sha256(ascii(identity).encode()).hexdigest()[:6]}"
+
+    def obligations(self, version: Version) -> list[Obligation]:
+        """Return the places that a task or a plan starts from."""
+        if self.plan and not self.plan.will_do:
+            raise RepoplanError('The plan has no step. List what to do under "What We\'ll Do".')
+        if self.base:
+            return []
+        found = from_plan(self.plan, version) if self.plan else from_task(self.title, version)
+        words = (
+            " ".join([self.title, *(step.text for step in self.plan.will_do)]) if self.plan else self.title
+        )
+        return [structs.replace(each, may_drop_tests=bool(_REMOVAL.search(words))) for each in found]
+
+
+def by_hand(
+    changes: list[Change], before: Version, after: Version, first: int
+) -> tuple[list[Step], list[Obligation]]:
+    """Return the user's changes as steps, numbered from `first`, and what they affect."""
+    steps, spreading = [], {}
+    for number, change in enumerate(changes, first):
+        block = SourceBlock(change.id, change.path, change.start, change.end)
+        old = before.graph.symbols.get(change.old_id or change.id)
+        was = text_of(before, old.path, old.start, old.end) if old and old.id != old.path else ""
+        has_text = change.kind not in (ChangeKind.DELETED, ChangeKind.UNPARSED)
+        now = text_of(after, block.path, block.start, block.end) if has_text else ""
+        reason = f"By hand, {change.description}."
+        steps.append(Step(number, oblige(block, Priority.SEED, reason), Outcome.BY_HAND, reason, was, now))
+        if change.kind is not ChangeKind.BODY or may_escape(was, now, is_claimed=True):
+            spreading[change] = number
+    return steps, from_changes(spreading, before, after)

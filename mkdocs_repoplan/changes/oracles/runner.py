@@ -1,0 +1,284 @@
+"""Runs a command that the user named, unattended and within limits."""
+
+import difflib
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from io import BufferedIOBase
+from pathlib import Path
+from typing import cast
+
+from msgspec import structs
+
+from mkdocs_repoplan.changes.oracles.doubts import doubt_about_failure, doubt_about_pass
+from mkdocs_repoplan.changes.oracles.failure_parser import plain_output, read_failures
+from mkdocs_repoplan.changes.oracles.paths import ProjectPaths
+from mkdocs_repoplan.changes.oracles.redirection import redirect
+from mkdocs_repoplan.changes.oracles.shell import LAST_PART_FAILED, naming_tests, shell_call, skipped_a_part
+from mkdocs_repoplan.changes.oracles.tally import RunnerTally
+from mkdocs_repoplan.changes.oracles.verdicts import Failure, OracleRun
+from mkdocs_repoplan.changes.worktree import Worktree
+from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.git import GitError, list_index
+from mkdocs_repoplan.repo.secrets import MASK, is_secret_file, mask
+from mkdocs_repoplan.repo.text import decode
+
+MAX_READ = 4_000_000
+"""Of more bytes than this, the middle is dropped."""
+_GAP = "\n[repoplan dropped output here]\n"
+MAX_KEPT = 8_000
+_WITHHELD = re.compile(
+    r"REPOPLAN_LLM_.*|(?:GH|GITHUB)_\w*TOKEN|GIT_(?:DIR|WORK_TREE|INDEX_FILE)"
+    r"|ACTIONS_.*|GITHUB_(?:ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)"
+    r"|(?:\w*OPENAI|ANTHROPIC|CLAUDE_CODE|CODEX|GEMINI|OPENROUTER)_\w*(?:KEY|TOKEN)"
+)
+_SECRET_NAME = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD)$")
+# pytest cuts the messages of its summary to the terminal's width.
+_UNATTENDED = {"NO_COLOR": "1", "COLUMNS": "200", "GIT_TERMINAL_PROMPT": "0", "PYTHONUNBUFFERED": "1"}
+_CANNOT_START = re.compile(
+    r"""^(?:\S*python[\d.]*(?:\.exe)?:\ (?:No\ module\ named|can't\ open\ file)
+      | \S*sh:\ (?:line\ )?\d+:\ (?:.*\ not\ found$|Syntax\ error|cd:|cannot\ open) | \S*sh:\ -c:
+      | make\S*:\ (?:\*\*\*\ No\ (?:rule\ to\ make\ target\ '[^']*'\.|targets)|\S+:\ No\ such\ file)
+      | npm\ (?:error|ERR!)\ (?:Missing\ script|could\ not\ determine\ exec|npx\ canceled|code\ ENOENT)
+      | error:\ (?:no\ such\ command|Failed\ to\ spawn) | \S+:\ error:\ unrecognized\ arguments
+      | '.*'\ is\ not\ recognized\ as\ an\ internal).*""",
+    re.VERBOSE | re.MULTILINE,
+)
+_MISSING = re.compile(r"^/bin/sh: (?:(?:line )?1: )?(\S+): (?:command )?not found$", re.MULTILINE)
+# The closing lines of mypy, ruff, tsc, pyright and ESLint, which tell of errors whatever the exit status is.
+_ERRORS_FOUND = re.compile(
+    r"^(?:Found [1-9]\d* errors?(?: in |\.$)|[1-9]\d* errors?, \d+ warning|✖ \d+ problems? \([1-9])", re.M
+)
+# Python ignores `PYTHONPATH` under `-I` and `-E`. A module other than a test runner is taken for a checker.
+_ISOLATED_PYTHON = re.compile(
+    r"""python[\d.]*(?:\.exe)?['"]?(?:\ -\w+)*?\ -[a-zA-Z]*[IE]
+        (?!\w*(?:\ -\w+)*?(?:\ -)?m\ (?!pytest|unittest))""",
+    re.VERBOSE,
+)
+_NOT_EXECUTABLE, _NOT_FOUND, _SIGNALLED = 126, 127, range(129, 160)
+
+
+class SetupFailed(SettingsError):
+    """The command of `--setup` failed. If it builds the code, `failures` are the places that it names."""
+
+    failures: tuple[Failure, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Ended:
+    """How a command ended."""
+
+    status: int | None
+    """None if its time was up."""
+    output: str
+    """Without colours and secrets."""
+    tally: RunnerTally
+    skipped_a_part: bool
+    written: dict[Path, bytes]
+    """What it wrote to tracked files, which has been undone."""
+    missed_hook: bool
+
+
+def prepare(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> None:
+    """Run the command that installs what the oracles need, as on a fresh checkout."""
+    worktree.clean()
+    ended = _run(command, worktree, timeout, hide, borrow=False)
+    if ended.status != 0:
+        ending = _ending(command, ended.status, timeout)
+        error = SetupFailed(f"{ending} Mend `--setup`.\n{ended.output[-2000:]}".strip())
+        error.failures = tuple(one for one in read_failures(ended.output, _places(worktree)) if one.path)
+        raise error
+
+
+def run_oracle(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> OracleRun:
+    """Run an oracle on the worktree's last commit. `hide` names more variables that hold keys."""
+    ended = _run(command, worktree, timeout, hide, borrow=True)
+    verdict = _verdict(command, ended, worktree, timeout)
+    fixes = (fix for file, content in ended.written.items() for fix in _fixes(file, content, worktree))
+    return structs.replace(verdict, failures=(*verdict.failures, *fixes))
+
+
+def _fixes(file: Path, written: bytes, worktree: Worktree) -> Iterator[Failure]:
+    """Yield what an oracle rewrote as failures: it may have passed only thanks to what the branch lacks."""
+    path = Path(os.path.relpath(file, worktree.folder)).as_posix()
+    content = file.read_bytes() if file.is_file() else b""
+    if b"\0" in content or file.is_symlink() or is_secret_file(path):
+        yield Failure(path, 1, "The command rewrites this file.")
+        return
+    old, new = (mask(decode(each), path).split("\n") for each in (content, written))
+    for kind, i, j, k, m in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if kind != "equal":
+            # The new text stays out of the message, by which failures are compared, as it may hold a date.
+            what = f"rewrites `{old[i].strip()[:200]}`" if i < j else "adds lines here"
+            change = [*(f"-{line}" for line in old[i:j]), *(f"+{line}" for line in new[k:m])]
+            detail = "\n".join(change)[:MAX_KEPT]
+            yield Failure(path, i + 1, f"The command {what}, and the branch lacks that fix.", detail=detail)
+
+
+def _places(worktree: Worktree) -> ProjectPaths:
+    return ProjectPaths(worktree.folder, list_index(worktree.folder)[0])
+
+
+def _verdict(command: str, ended: _Ended, worktree: Worktree, timeout: float) -> OracleRun:
+    status, output, tally = ended.status, ended.output, ended.tally
+    kept = output if len(output) <= MAX_KEPT else f"{output[:1000]}\n[...]\n{output[1007 - MAX_KEPT :]}"
+    # The status of `pytets; echo done` is that of `echo`, and so is that of `pytest; echo done`.
+    missed = "||" not in command and any(name in command.split() for name in _MISSING.findall(output))
+    passed = status == 0 and not (missed or tally.failed or _ERRORS_FOUND.search(output))
+    failures: list[Failure] = []
+    if passed:
+        doubt = _doubting(command, doubt_about_pass(command, output, tally))
+    else:
+        places = _places(worktree)
+        failures = read_failures(output, places)
+        refusal = None if any(one.path for one in failures) else _CANNOT_START.search(output)
+        if missed or refusal or status in (_NOT_EXECUTABLE, _NOT_FOUND):
+            reason = refusal[0] if refusal else output.strip().rpartition("\n")[2] or f"exit status {status}"
+            raise SettingsError(
+                f"The oracle `{mask(command)}` cannot run in {worktree.folder}: {reason.rstrip('.')}. "
+                "Correct the command, or install what it needs with `--setup`."
+            )
+        ending = _ending(command, status, timeout)
+        if status is None or status < 0 or status in _SIGNALLED or not (failures or kept == output != ""):
+            doubt = ending
+        elif _GAP in output:
+            doubt = _doubting(command, "printed too much to compare")
+        elif ended.skipped_a_part:
+            doubt = _doubting(command, "failed before `&&` and left out the rest")
+        else:
+            doubt = _doubting(command, doubt_about_failure(command, output, tally, failures, places))
+        if not failures or doubt == ending:
+            failures.append(Failure(None, 0, ending, detail=kept))
+    return OracleRun(
+        command,
+        passed,
+        timed_out=status is None,
+        failures=tuple(failures),
+        output=kept,
+        status=status or 0,
+        doubt=doubt,
+        tests_passed=tally.passed,
+        tests_failed=tally.failed,
+        tests_skipped=tally.skipped,
+        test_names=dict(tally.names),
+        passed_in={name: sorted(files) for name, files in tally.passed_in.items()},
+        skipped=tuple(sorted(tally.skipped_names)),
+        missed_hook=ended.missed_hook,
+    )
+
+
+def _doubting(command: str, reason: str) -> str:
+    return reason and f"`{mask(command)}` {reason}, so it cannot show that the change is sound."
+
+
+def _ending(command: str, status: int | None, timeout: float) -> str:
+    how = f"did not end within {timeout:g} seconds" if status is None else f"exited with {status}"
+    return f"`{mask(command)}` {how}."
+
+
+def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str], borrow: bool) -> _Ended:
+    environment = {k: v for k, v in os.environ.items() if k not in hide and not _WITHHELD.fullmatch(k)}
+    head, tally = worktree.head, RunnerTally()
+    hook_mark = worktree.store / "hook-loaded"
+    hook_mark.unlink(missing_ok=True)
+    environment["REPOPLAN_HOOK_MARK"] = str(hook_mark)
+
+    def count(dropped: bytes) -> None:
+        tally.add(_masked(plain_output(dropped.decode(errors="replace")), hide))
+
+    try:
+        line, environment = redirect(command, environment | _UNATTENDED, worktree, borrow)
+        environment |= naming_tests(environment)
+        started = time.time()
+        status, content = _execute(line, str(worktree.folder), environment, timeout, count)
+        _outlast_second(started)
+    except (OSError, ValueError, GitError) as error:
+        raise SettingsError(f"`{mask(command)}` cannot start: {error}. Correct it.") from None
+    written = worktree.reset(head)
+    output = plain_output(content.decode(errors="replace"))
+    is_cut_short = status != 0 and skipped_a_part(command, output)
+    output = output.replace(LAST_PART_FAILED, "")
+    output = _masked(output, hide)
+    tally.add(output)
+    if not tally.passed and "\nPASSED " in output:  # pytest prints no counts with `-qq`.
+        tally.passed = tally.names.total()
+    missed_hook = bool(_ISOLATED_PYTHON.search(command)) or (tally.is_python and not hook_mark.exists())
+    return _Ended(status, output, tally, is_cut_short, written, missed_hook)
+
+
+def _masked(text: str, hide: Collection[str]) -> str:
+    for name, value in os.environ.items():
+        if len(value) >= 8 and (name in hide or _SECRET_NAME.search(name)):
+            text = text.replace(value, MASK)
+    return mask(text)
+
+
+def _outlast_second(started: float) -> None:
+    """Python and mypy know a file by its size and its second, so the next edit must fall in a later one."""
+    time.sleep(min(1.02, max(0, int(started) + 1.02 - time.time())))
+
+
+def _execute(
+    line: str, folder: str, environment: dict[str, str], timeout: float, on_drop: Callable[[bytes], None]
+) -> tuple[int | None, bytes]:
+    """Return the status and the output. `on_drop` gets each part that is dropped from it."""
+    shell, arguments = shell_call(line)
+    process = subprocess.Popen(
+        arguments,
+        executable=shell,
+        shell=shell is None,
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    )
+    content = bytearray()
+
+    def collect() -> None:
+        with cast(BufferedIOBase, process.stdout) as pipe:
+            while chunk := pipe.read1():
+                content.extend(chunk)
+                if len(content) > MAX_READ:
+                    on_drop(_drop_middle(content))
+
+    reader = threading.Thread(target=collect, daemon=True)
+    status = None
+    with _ended(process.pid), suppress(subprocess.TimeoutExpired):
+        reader.start()
+        status = process.wait(timeout)
+    process.wait()
+    reader.join(2)
+    return status, bytes(content)
+
+
+def _drop_middle(content: bytearray) -> bytes:
+    """Take the middle out of long output and return it. It is cut between lines, so that each can be read."""
+    start, end = MAX_READ // 2, len(content) - MAX_READ // 4
+    start = content.rfind(b"\n", 0, start) + 1 or start
+    end = content.rfind(b"\n", start, end) + 1 or end
+    middle = bytes(content[start:end])
+    content[start:end] = _GAP.encode()
+    return middle
+
+
+@contextmanager
+def _ended(leader: int) -> Iterator[None]:
+    """End a process group afterwards, even after a normal end: a test may have left a server running."""
+    if sys.platform == "win32":
+        try:
+            yield
+        finally:
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(leader)], capture_output=True)
+    else:
+        # Its input closes when we leave the block, and also when we are killed.
+        guard = f"read _; kill -KILL -{leader} 2>/dev/null"
+        with subprocess.Popen(guard, shell=True, stdin=subprocess.PIPE, start_new_session=True):
+            yield
