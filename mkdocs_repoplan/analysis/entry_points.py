@@ -9,6 +9,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 
 from mkdocs_repoplan.analysis.examples import Example, scripts_run_by
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
@@ -32,20 +33,50 @@ _PLAIN_NAME = re.compile(r"(?!_)\w*[^\W_]!?|__call__|__invoke")
 _SERVING_NAME = re.compile(r"__call__|ServeHTTP|call!?|fetch|\w*[hH]andler?")
 
 
+class EntryKind(StrEnum):
+    """What makes a symbol an entry point."""
+
+    SERVER = "server"
+    """A web server calls it for each request."""
+    PROGRAM = "program"
+    """A manifest installs it as a command."""
+    SCRIPT = "script"
+    """The README runs it."""
+    MAIN = "main"
+    EXAMPLE = "example"
+    """The first example calls it."""
+    ROUTE = "route"
+    COMMAND = "command"
+    """It handles a command that the code declares."""
+    API = "api"
+
+
 @dataclass(frozen=True, slots=True)
 class EntryPoint:
     """A place where outside code or a person starts the program."""
 
     symbol: Symbol
-    title: str
-    how: str
-    """Completes "NAME ...": what makes this an entry point."""
+    kind: EntryKind
+    name: str
+    """The command, route, path or function, as users know it. A server's handler has none."""
     odds: float
     """How likely an entry of this sort is to lead to the main operation. 1 is any public function."""
-    command: str = ""
-    """What a user types to get here."""
-    is_api: bool = False
-    """It is one of many functions that a user may call, so its name and its class must speak for it."""
+
+    @property
+    def is_command(self) -> bool:
+        """Whether a user types its name to get here."""
+        return self.kind in (EntryKind.PROGRAM, EntryKind.COMMAND)
+
+    @property
+    def is_api(self) -> bool:
+        """Whether it is one of many functions that a user may call, so that its name must speak for it."""
+        return self.kind in (EntryKind.EXAMPLE, EntryKind.API)
+
+    def looks_like(self, other: "EntryPoint") -> bool:
+        """Say whether a reader would take two entry points for the same one."""
+        are_commands = self.is_command and other.is_command
+        are_calls = self.is_api and other.is_api
+        return self.name == other.name and (self.kind is other.kind or are_commands or are_calls)
 
 
 def find_entry_points(inputs: AnalysisInputs, example: Example | None) -> list[list[EntryPoint]]:
@@ -68,9 +99,7 @@ def _served(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
             is_served = _SERVING_NAME.fullmatch(symbol.name) and _SERVED.search(symbol.signature)
             if is_served and not is_utility_path(path):
                 odds = 5 if _FRONT.search(symbol.qualname) else 3
-                yield EntryPoint(
-                    symbol, "serving a request", "is what a web server calls for each request", odds
-                )
+                yield EntryPoint(symbol, EntryKind.SERVER, "", odds)
 
 
 def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
@@ -80,15 +109,14 @@ def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[Entry
     for manifest in inputs.inventory.manifests:
         for program in manifest.programs:
             if symbol := _program(graph, posixpath.dirname(manifest.path), program.value):
-                how = f"is where the {program.name} command starts"
                 typed = 2 if _typed_at(program.name, inputs) else 1
-                yield EntryPoint(symbol, f"the {program.name} command", how, odds * typed, program.name)
+                yield EntryPoint(symbol, EntryKind.PROGRAM, program.name, odds * typed)
     for path in scripts_run_by(_readme(inputs), inputs.inventory):
         if script := graph.symbols.get(path):
-            yield EntryPoint(script, f"running {path}", "is a script that the README runs", 2)
+            yield EntryPoint(script, EntryKind.SCRIPT, path, 2)
     for main in (graph.symbols[id] for id in scores if id.endswith(MAIN_NAMES)):
         if main.name in MAIN_NAMES and not (_ASIDE.search(main.path) or is_utility_path(main.path)):
-            yield EntryPoint(main, f"from {main.path}", "starts a program", odds)
+            yield EntryPoint(main, EntryKind.MAIN, main.path, odds)
 
 
 def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
@@ -108,17 +136,19 @@ def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
 def _in_example(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
     for symbol in example.symbols if example else ():
         if symbol.kind in CALLABLES and symbol.id in inputs.importance.scores:
-            yield _call(inputs.graph, symbol, "is called in the first example", 1.5)
+            yield _call(inputs.graph, symbol, EntryKind.EXAMPLE, 1.5)
 
 
 def _handlers(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
     surfaces = inputs.surfaces
-    named = [(route.handler, route.label, "") for route in surfaces.routes if "…" not in route.label]
-    named += [(c.handler, f"the {c.label} command", c.label) for c in surfaces.commands]
-    for id, label, command in named:
+    named = [
+        (route.handler, EntryKind.ROUTE, route.label) for route in surfaces.routes if "…" not in route.label
+    ]
+    named += [(c.handler, EntryKind.COMMAND, c.label) for c in surfaces.commands]
+    for id, kind, label in named:
         if id and id in inputs.importance.scores:
-            odds = 0.8 + 2 * _typed_at(command, inputs)
-            yield EntryPoint(inputs.graph.symbols[id], label, f"handles {label}", odds, command)
+            odds = 0.8 + (2 * _typed_at(label, inputs) if kind is EntryKind.COMMAND else 0)
+            yield EntryPoint(inputs.graph.symbols[id], kind, label, odds)
 
 
 def _offered(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
@@ -128,13 +158,11 @@ def _offered(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryP
         for symbol in members_of(inputs.graph, concept).values() if concept.kind in CLASSES else [concept]:
             is_plain = _PLAIN_NAME.fullmatch(symbol.name) and not is_constructor(inputs.graph, symbol)
             if symbol.public and symbol.kind in (Kind.FUNCTION, Kind.METHOD) and is_plain:
-                yield _call(
-                    inputs.graph, symbol, "is part of the public API", 1.5 if symbol.name in called else 1
-                )
+                yield _call(inputs.graph, symbol, EntryKind.API, 1.5 if symbol.name in called else 1)
 
 
-def _call(graph: Graph, symbol: Symbol, how: str, odds: float) -> EntryPoint:
-    return EntryPoint(symbol, f"calling {short_name(graph, symbol)}", how, odds, is_api=True)
+def _call(graph: Graph, symbol: Symbol, kind: EntryKind, odds: float) -> EntryPoint:
+    return EntryPoint(symbol, kind, short_name(graph, symbol), odds)
 
 
 def _readme(inputs: AnalysisInputs) -> str:

@@ -99,7 +99,9 @@ class Tracer:
         for entry in map(self._outer, sorted(self.entries, key=self._worth, reverse=True)):
             chain = self._chain(entry.symbol.id)
             names = set(map(self._words, chain.ids))
-            is_new = len(names - seen) > len(names) * 0.6 and all(f.entry.title != entry.title for f in found)
+            is_new = len(names - seen) > len(names) * 0.6 and not any(
+                f.entry.looks_like(entry) for f in found
+            )
             if chain.worth > _FAINT and is_new and (not found or self._adds_much(entry, chain)):
                 flow = Flow(entry, chain.edges, tuple(self._stages(chain.ids))[:MAX_STAGES])
                 if len(flow.edges) + len(flow.stages) > 1:
@@ -129,7 +131,7 @@ class Tracer:
     @property
     def heart(self) -> Symbol | None:
         """The long function in which an application's main command does its work, if there is one."""
-        first = (edge for flow in self.flows[:1] if flow.entry.command for edge in flow.edges[:3])
+        first = (edge for flow in self.flows[:1] if flow.entry.is_command for edge in flow.edges[:3])
         steps = (self._symbols[destination(edge)] for edge in first)
         return next((s for s in steps if s.kind is Kind.FUNCTION and length(s) >= _LONG), None)
 

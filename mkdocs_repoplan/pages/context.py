@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from mkdocs_repoplan.analysis.manual import chapter_name
@@ -10,6 +10,7 @@ from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
 from mkdocs_repoplan.planning.parts import terms
 from mkdocs_repoplan.planning.validation import evidence_files
@@ -28,6 +29,7 @@ class PageContext:
     analysis: Analysis
     hosted: Container[str] = ()
     """The paths of the documents that the site already shows in pages of its own."""
+    wording: Wording = field(default_factory=Wording)
 
     @cached_property
     def inventory(self) -> Inventory:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
-from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Heading, PageLink, Section
+from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.planning.heuristic import is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -98,10 +98,13 @@ def map_of(pages: Sequence[PlannedPage], every: Crossings, context: PageContext)
     arrows = [Arrow(a, b, found[a, b].symbols[0].name, found[a, b].proof) for a, b in drawn]
 
     left_out = [page.title for page in pages if page.slug not in {box.key for box in boxes}]
-    omitted = ["lighter and indirect dependencies"] * (len(found) > len(drawn))
-    omitted += left_out if len(left_out) <= 5 else [*left_out[:4], f"{len(left_out) - 4} more parts"]
-    note = f"Not shown: {', '.join(omitted)}." if omitted else ""
-    return Diagram("What each part takes from the others", tuple(boxes), tuple(arrows), note)
+    wording = context.wording
+    omitted = [wording.text("map.weak_dependencies")] if len(found) > len(drawn) else []
+    if len(left_out) > 5:
+        left_out[4:] = [wording.text("map.more_parts", count=len(left_out) - 4)]
+    omitted += left_out
+    note = wording.text("map.omitted", things=", ".join(omitted)) if omitted else ""
+    return Diagram(wording.text("map.title"), tuple(boxes), tuple(arrows), note)
 
 
 def system_map(pages: Sequence[PlannedPage], found: Crossings, context: PageContext) -> Section | None:
@@ -110,7 +113,7 @@ def system_map(pages: Sequence[PlannedPage], found: Crossings, context: PageCont
     if diagram is None:
         return None
     sources = tuple(dict.fromkeys(arrow.proof for arrow in diagram.arrows))[:MAX_SOURCES]
-    return Section("map", Heading("The map"), (diagram,), sources)
+    return Section("map", context.wording.heading("map.heading"), (diagram,), sources)
 
 
 def _by_weight(pages: Sequence[PlannedPage], context: PageContext) -> list[PlannedPage]:

@@ -10,7 +10,6 @@ from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import citations_in
-from mkdocs_repoplan.pages.components.model import listed
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Code, Line
@@ -52,11 +51,14 @@ def _place_in_graph(symbol: Symbol, context: PageContext) -> Line:
         is_actor = other.kind in CLASSES or other.kind in CALLABLES
         return is_actor and not is_minor and other.name != symbol.name and other.public >= symbol.public
 
+    def first_two(names: Iterable[str]) -> Line:
+        return context.wording.listed(Code(name) for name in list(dict.fromkeys(names))[:2])
+
     def among(ids: Iterable[str]) -> Line:
         others = importance.ranked(
             filter(is_telling, {outermost(graph, id) for id in ids if id in importance.scores})
         )
-        return _first_two(other.name for other in others)
+        return first_two(other.name for other in others)
 
     inner = [symbol.id, *(member.id for member in graph.members(symbol.id))]
     taken = [e for id in inner for e in graph.outgoing(id, Relation.CALLS)]
@@ -68,18 +70,18 @@ def _place_in_graph(symbol: Symbol, context: PageContext) -> Line:
     makers = importance.ranked(user for user in users if user.public and returned.search(user.signature))
 
     facts = {
-        "A kind of ": among(e.target for e in graph.outgoing(symbol.id, Relation.INHERITS)),
-        "The base of ": among(e.source for e in graph.incoming(symbol.id, Relation.INHERITS)),
-        "Returned by ": _first_two(short_name(graph, maker) for maker in makers),
-        "Used by ": () if makers else among(e.source for e in given),
-        "Uses ": among(e.target for e in taken),
+        "bases": among(e.target for e in graph.outgoing(symbol.id, Relation.INHERITS)),
+        "subclasses": among(e.source for e in graph.incoming(symbol.id, Relation.INHERITS)),
+        "returned_by": first_two(short_name(graph, maker) for maker in makers),
+        "used_by": () if makers else among(e.source for e in given),
+        "uses": among(e.target for e in taken),
     }
-    known = [(" ", lead, *names, ".") for lead, names in facts.items() if names]
+    known = [
+        (" ", *context.wording.line(f"overview.described.{fact}", names=names))
+        for fact, names in facts.items()
+        if names
+    ]
     phrase = tuple(piece for sentence in known[:2] for piece in sentence)[1:]
     return phrase or (
         (Code(symbol.signature), ".") if symbol.signature and symbol.kind not in CLASSES else ()
     )
-
-
-def _first_two(names: Iterable[str]) -> Line:
-    return listed([(Code(name),) for name in list(dict.fromkeys(names))[:2]])

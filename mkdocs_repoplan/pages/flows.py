@@ -18,8 +18,8 @@ from mkdocs_repoplan.pages.model import (
     Box,
     Bullets,
     CallSequence,
+    Citation,
     Code,
-    Heading,
     Line,
     PageLink,
     Paragraph,
@@ -35,7 +35,7 @@ _MIN_LINES = 5
 
 def flow_section(flow: Flow, context: PageContext) -> Section:
     """Return a main flow: its entry point, its diagram, and its steps."""
-    graph, entry = context.graph, flow.entry
+    graph, wording, entry = context.graph, context.wording, flow.entry
     chain = flow.edges
     stages = flow.stages[: MAX_ARROWS - len(chain)]
     drawn = list(_fitting(graph, chain))
@@ -43,37 +43,37 @@ def flow_section(flow: Flow, context: PageContext) -> Section:
         if len(_lanes(graph, [*drawn, stage])) <= MAX_LANES and stage.source in _callers(drawn):
             drawn.append(stage)
     story = _in_order(chain, stages)
-    opening = (cite_symbol(entry.symbol, short_name(graph, entry.symbol)), f" {entry.how}. ")
-    title = f"The calls from {short_name(graph, entry.symbol)}"
+    opening = wording.line(f"flow.openings.{entry.kind}", symbol=_named(graph, entry.symbol), name=entry.name)
+    title = wording.text("flow.diagram.title", name=short_name(graph, entry.symbol))
     diagram = _sequence(title, [edge for edge in story if edge in drawn], context)
     steps = _steps(story, chain, context)
-    blocks = (Paragraph((*opening, *summarise(entry.symbol, context))), diagram, steps)
+    blocks = (Paragraph((*opening, " ", *summarise(entry.symbol, context))), diagram, steps)
     sources = (cite_symbol(entry.symbol), *(cite_edge(graph, edge) for edge in chain))
-    return Section(f"flow:{entry.symbol.id}", Heading(f"Flow: {entry.title}"), blocks, sources[:MAX_SOURCES])
+    heading = wording.heading(f"flow.headings.{entry.kind}", name=entry.name)
+    return Section(f"flow:{entry.symbol.id}", heading, blocks, sources[:MAX_SOURCES])
 
 
 def how_a_call_gets_to(symbols: Sequence[Symbol], context: PageContext) -> Section | None:
     """Return the way from an entry point on another page to one of these symbols, the first if possible."""
-    graph = context.graph
+    graph, wording = context.graph, context.wording
     found = next(filter(None, (_way_to(symbol, context) for symbol in symbols[:6])), None)
     if not found:
         return None
     chain = _fitting(graph, found[::-1][:MAX_STEPS])[::-1]
     start, end = graph.symbols[origin(chain[0])], graph.symbols[destination(chain[-1])]
     first = graph.symbols[origin(found[0])]
-    line: Line = (
-        "From ",
-        cite_symbol(start, short_name(graph, start)),
-        " to ",
-        cite_symbol(end, short_name(graph, end)),
-        ".",
-    )
+    line = wording.line("flow.way_here.lead", start=_named(graph, start), end=_named(graph, end))
     if first != start:
-        line += (" The chain begins further up, at ", cite_symbol(first, short_name(graph, first)), ".")
-    diagram = _sequence(f"From {short_name(graph, start)} to {short_name(graph, end)}", chain, context)
-    blocks = (Paragraph(line), replace(diagram, omitted="One of the ways here; other calls are not shown."))
+        line += (" ", *wording.line("flow.way_here.begins_earlier", symbol=_named(graph, first)))
+    title = wording.text("flow.way_here.title", start=short_name(graph, start), end=short_name(graph, end))
+    diagram = _sequence(title, chain, context)
+    blocks = (Paragraph(line), replace(diagram, omitted=wording.text("flow.way_here.omitted")))
     sources = tuple(dict.fromkeys(cite_edge(graph, edge) for edge in chain))[-MAX_SOURCES:]
-    return Section("calls", Heading("How a call gets here"), blocks, sources)
+    return Section("calls", wording.heading("flow.way_here.heading"), blocks, sources)
+
+
+def _named(graph: Graph, symbol: Symbol) -> Citation:
+    return cite_symbol(symbol, short_name(graph, symbol))
 
 
 def _way_to(symbol: Symbol, context: PageContext) -> tuple[Edge, ...]:
@@ -143,7 +143,7 @@ def _in_order(chain: Sequence[Edge], stages: Sequence[Edge]) -> list[Edge]:
 
 
 def _sequence(title: str, edges: Sequence[Edge], context: PageContext) -> CallSequence:
-    graph = context.graph
+    graph, wording = context.graph, context.wording
     boxes = [
         Box(
             lane.id,
@@ -156,8 +156,12 @@ def _sequence(title: str, edges: Sequence[Edge], context: PageContext) -> CallSe
     arrows = []
     for edge in edges:
         called = graph.symbols[destination(edge)]
-        label = f"new {called.name}" if called.kind in CLASSES else called.name
-        label = f"refers to {label}" if edge.relation is Relation.USES else label
+        label = (
+            wording.text("flow.diagram.creates", name=called.name) if called.kind in CLASSES else called.name
+        )
+        label = (
+            wording.text("flow.diagram.refers_to", name=label) if edge.relation is Relation.USES else label
+        )
         stroke = Stroke.DISPATCHES if edge.relation is Relation.OVERRIDES else Stroke.CALLS
         arrows.append(
             Arrow(
@@ -168,12 +172,11 @@ def _sequence(title: str, edges: Sequence[Edge], context: PageContext) -> CallSe
                 stroke,
             )
         )
-    omitted = "Calls are in the order of their lines; some may not run. Minor ones are not shown."
-    return CallSequence(title, tuple(boxes), tuple(arrows), omitted)
+    return CallSequence(title, tuple(boxes), tuple(arrows), wording.text("flow.diagram.omitted"))
 
 
 def _steps(story: Sequence[Edge], chain: Sequence[Edge], context: PageContext) -> Bullets:
-    graph = context.graph
+    graph, wording = context.graph, context.wording
     reached = dict(zip(chain, _callers(chain), strict=False))
     namesakes = Counter(graph.symbols[id].name for id in set(map(origin, story)))
     items: list[Line] = []
@@ -182,15 +185,19 @@ def _steps(story: Sequence[Edge], chain: Sequence[Edge], context: PageContext) -
         name = Code(short_name(graph, caller) if namesakes[caller.name] > 1 else caller.name)
         cited = cite_edge(graph, edge, short_name(graph, called))
         if edge.relation is Relation.OVERRIDES:
-            line: Line = (cited, " is one implementation that can run in its place")
+            line = wording.line("flow.steps.override", callee=cited)
         elif (last := reached.get(edge, caller.id)) != caller.id:
-            guess = (Code(graph.symbols[last].name), " probably runs it, though no call names it")
-            line = (name, " stores ", cited, " for later, and ", *guess)
+            runner = Code(graph.symbols[last].name)
+            line = wording.line("flow.steps.stores", caller=name, callee=cited, runner=runner)
         else:
-            verb = "refers to" if edge.relation is Relation.USES else "calls"
-            line = (name, " creates " if called.kind in CLASSES else f" {verb} ", cited)
+            subject: Line = (name,)
             if inner := _inner_function(graph, caller, edge.line):
-                line = (Code(inner.name), ", inside ", name, ",", *line[1:])
+                subject = wording.line("flow.steps.inner_caller", inner=Code(inner.name), outer=name)
+            if called.kind in CLASSES:
+                verb = "creates"
+            else:
+                verb = "refers_to" if edge.relation is Relation.USES else "calls"
+            line = wording.line(f"flow.steps.{verb}", caller=subject, callee=cited)
         home = context.page_by_file.get(called.path)
         if home and home != context.page_by_file.get(caller.path):
             line += (" (", PageLink(home.slug, home.title), ")")

@@ -12,7 +12,6 @@ from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
     Citation,
-    Code,
     Folded,
     Heading,
     Line,
@@ -23,9 +22,8 @@ from mkdocs_repoplan.pages.model import (
     Section,
     Table,
 )
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.model import Entry, File
+from mkdocs_repoplan.repo.model import File
 
 MAX_SOURCES = 5
 """Where each row of a section is a citation, its `Sources:` line repeats only the first few."""
@@ -76,34 +74,21 @@ def example_section(heading: Heading, example: Example) -> Section:
     return Section("example", heading, (Sample(snippet.code, snippet.language),), (source,))
 
 
-def entry_table(title: str, titles: tuple[str, str], entries: Sequence[Entry], path: str) -> list[Section]:
-    """Return a section with a row for each of a manifest's entries."""
-    if not entries:
-        return []
-    rows = [
-        (
-            (Citation(path, entry.line, entry.line, label=entry.name),),
-            (Code(entry.value),) if entry.value else (),
-        )
-        for entry in entries
-    ]
-    source = Citation(path, min(entry.line for entry in entries), max(entry.line for entry in entries))
-    return [Section(f"manifest:{title}", Heading(title), (make_table(titles, rows),), (source,))]
-
-
 def page_entry(page: PlannedPage | Page) -> Line:
     """Return a link to a page, with its purpose."""
     link = PageLink(page.slug, page.title)
     return (link, f": {page.purpose}") if page.purpose else (link,)
 
 
-def page_list(title: str, pages: Sequence[PlannedPage], context: PageContext) -> list[Section]:
+def page_list(pages: Sequence[PlannedPage], context: PageContext) -> list[Section]:
     """Return a section that leads to other pages."""
     if not pages:
         return []
     files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in context.main_files(page)[:1])
     blocks = (Bullets(tuple(map(page_entry, pages))),)
-    return [Section("pages", Heading(title), blocks, tuple(map(cite_file, files)))]
+    return [
+        Section("pages", context.wording.heading("sections.children"), blocks, tuple(map(cite_file, files)))
+    ]
 
 
 def file_list(files: Sequence[File], context: PageContext) -> list[Section]:
@@ -111,8 +96,14 @@ def file_list(files: Sequence[File], context: PageContext) -> list[Section]:
     if not files:
         return []
     rows = [((cite_file(f, f.path),), summarise(context.graph.symbols.get(f.path), context)) for f in files]
-    folded = Folded(count(len(files), "file"), (make_table(("File", "Summary"), rows),))
-    return [Section("files", Heading("Files"), (folded,), tuple(map(cite_file, files[:MAX_SOURCES])))]
+    wording = context.wording
+    table = make_table(wording.columns("sections"), rows)
+    folded = Folded(wording.text("sections.file_count", count=len(files)), (table,))
+    return [
+        Section(
+            "files", wording.heading("sections.files"), (folded,), tuple(map(cite_file, files[:MAX_SOURCES]))
+        )
+    ]
 
 
 def summarise(symbol: Symbol | None, context: PageContext) -> Line:

@@ -12,20 +12,18 @@ from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
-from mkdocs_repoplan.pages.components.model import Component, is_ordinary, listed, names, words
+from mkdocs_repoplan.pages.components.model import Component, is_ordinary, names, words
 from mkdocs_repoplan.pages.crossings import Crossing
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
     Citation,
     Folded,
-    Heading,
     Line,
     PageLink,
     Section,
     Table,
 )
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.repo.text import searchable
@@ -38,11 +36,10 @@ _MAX_TEST_DISTANCE = 30
 """A test that is more calls away than this tells a reader nothing about the page's code."""
 _MAX_PATH = 50
 _CANDIDATES = 12
-_FAILING = {
-    "Raises": r"\braise\s+",
-    "Throws": r"\bthrow\s+(new\s+)?",
-    "Can fail with": r"(\bErr\(|\breturn\b.*[ &])",
-}
+_EXCEPTION_KEYWORDS = {"raised": r"\braise\s+", "thrown": r"\bthrow\s+(new\s+)?"}
+"""What stands before an error's name, by the name of the sentence that reports it."""
+_ERROR_VALUE_KEYWORDS = {"returned": r"(\bErr\(|\breturn\b.*[ &])"}
+"""The same for Go and Rust, where errors are values."""
 _ABSTRACT = re.compile(r"\b(abstract|ABC|ABCMeta|Protocol)\b|^class (Abstract|Base|\w+Interface\b)")
 _TEST_FILE = re.compile(r"test|spec", re.I)
 
@@ -55,14 +52,15 @@ def changing_it(component: Component) -> list[Section]:
     users = {source: crossing for (source, target), crossing in crossed.items() if target == slug}
     needs = {target: crossing for (source, target), crossing in crossed.items() if source == slug}
     blocks: list[Block] = [Bullets((*recipes, *facts))] if recipes or facts else []
-    blocks += _neighbours(component, ("Used by", "What it takes from here"), users)
-    blocks += _neighbours(component, ("Builds on", "What is taken from it"), needs)
+    blocks += _neighbours(component, "component.changing.users", users)
+    blocks += _neighbours(component, "component.changing.needs", needs)
     if not blocks:
         return []
     proofs = [max(side.values(), key=lambda c: c.weight).proof for side in (users, needs) if side]
     firsts = [next(citations_in(line)) for line in (*recipes, *facts)]
     sources = dict.fromkeys(Citation(c.path, c.start, c.end) for c in (*firsts, *proofs))
-    return [Section("changing", Heading("Changing it"), tuple(blocks), tuple(sources)[:MAX_SOURCES])]
+    heading = component.wording.heading("component.changing.heading")
+    return [Section("changing", heading, tuple(blocks), tuple(sources)[:MAX_SOURCES])]
 
 
 def _recipes(component: Component) -> Iterator[Line]:
@@ -107,14 +105,11 @@ def _recipes(component: Component) -> Iterator[Line]:
 
 def _recipe(component: Component, base: Symbol, methods: Sequence[Symbol], model: Symbol) -> Line:
     verb = "implement" if base.kind is Kind.INTERFACE else "subclass"
-    return (
-        f"To add your own, {verb} ",
-        *component.mention(base),
-        " and define ",
-        *names(methods, _MAX_NAMES),
-        ", as ",
-        *component.mention(model),
-        " does.",
+    return component.wording.line(
+        f"component.changing.{verb}",
+        base=component.mention(base),
+        methods=names(methods, component.wording, _MAX_NAMES),
+        example=component.mention(model),
     )
 
 
@@ -137,19 +132,14 @@ def _failures(component: Component) -> Iterator[Line]:
                 # Only searched, so the time to mask secrets is saved.
                 lines[path] = searchable(component.context.inventory.content(path)).split(b"\n")
             text = b"".join(lines[path][edge.line - 1 : edge.line]).decode(errors="replace")
-            by_value = path.endswith((".go", ".rs"))
-            for verb, keyword in _FAILING.items():
-                if by_value == verb.startswith("Can") and re.search(
-                    rf"{keyword}([\w.:]*[.:])?{re.escape(error.name)}\b", text
-                ):
+            keywords = _ERROR_VALUE_KEYWORDS if path.endswith((".go", ".rs")) else _EXCEPTION_KEYWORDS
+            for verb, keyword in keywords.items():
+                if re.search(rf"{keyword}([\w.:]*[.:])?{re.escape(error.name)}\b", text):
                     found[verb][error].append(Citation(path, edge.line, edge.line, label=error.name))
     for verb, places in found.items():
         commonest = sorted(places.values(), key=len, reverse=True)
-        yield (
-            f"{verb} ",
-            *listed([(at[0],) for at in commonest[:_MAX_NAMES]], len(places) - _MAX_NAMES),
-            ".",
-        )
+        cited = component.wording.listed([at[0] for at in commonest[:_MAX_NAMES]], len(places) - _MAX_NAMES)
+        yield component.wording.line(f"component.changing.errors.{verb}", names=cited)
 
 
 def _is_error(component: Component, symbol: Symbol) -> bool:
@@ -164,8 +154,10 @@ def _variables(component: Component) -> Line:
         for setting in reversed(component.context.analysis.surfaces.settings)
         if not setting.owner and setting.place.path in component.page.files
     }
-    read = listed([(places[name],) for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES)
-    return ("Reads ", *read, " from the environment.") if places else ()
+    read = component.wording.listed(
+        [places[name] for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES
+    )
+    return component.wording.line("component.changing.environment", names=read) if places else ()
 
 
 def _tests(component: Component) -> Line:
@@ -177,12 +169,12 @@ def _tests(component: Component) -> Line:
         if is_test_code(graph, inventory, source := graph.symbols[edge.source]):
             used[source.path].add(edge.target)
     weights = Counter({path: len(ids) for path, ids in used.items() if _holds_tests(component, path)})
-    verb = "Tested in "
+    sentence = "direct"
     if not weights:
         main_symbols = [piece.id for piece in component.pieces[:3]]
         routes = tests_reaching(graph, inventory, *main_symbols, max_steps=_MAX_TEST_DISTANCE)
         weights = Counter(graph.symbols[route.id].path for route in islice(routes, 20))
-        verb = "Reached through other code by the tests in "
+        sentence = "indirect"
     own = {word for path in component.page.files for word in words(PurePosixPath(path).stem)}
     own |= words(component.page.title)
     if not weights:
@@ -190,7 +182,7 @@ def _tests(component: Component) -> Line:
         tests = (file.path for file in inventory.with_role(Role.TEST) if file.lines)
         titled = ((path, path.rpartition("/")[2].rpartition(".")[0]) for path in tests)
         weights = Counter(path for path, name in titled if _TEST_FILE.search(name) and words(name) in stems)
-        verb = "Test files with a matching name: "
+        sentence = "by_name"
     for path in weights:
         weights[path] *= (1 + 3 * len(own & words("/".join(path.rpartition(".")[0].split("/")[-2:])))) ** 2
     best = sorted(weights, key=lambda path: (-weights[path], path))[:_MAX_TESTS]
@@ -199,7 +191,8 @@ def _tests(component: Component) -> Line:
         for path in best
         if weights[path] * 25 >= weights[best[0]]
     ]
-    return (verb, *listed(links), ".") if links else ()
+    files = component.wording.listed(links)
+    return component.wording.line(f"component.changing.tests.{sentence}", files=files) if links else ()
 
 
 def _short(path: str) -> str:
@@ -219,17 +212,20 @@ def _holds_tests(component: Component, path: str) -> bool:
     )
 
 
-def _neighbours(component: Component, titles: tuple[str, str], crossed: dict[str, Crossing]) -> list[Block]:
+def _neighbours(component: Component, group: str, crossed: dict[str, Crossing]) -> list[Block]:
+    """Return a table of the pages on one side of this one. `group` names the table in the wording."""
+    wording = component.wording
+    titles = wording.columns(group)
     pages = {page.slug: page for page in component.context.plan.pages}
     rows = tuple(
         (
             (PageLink(slug, pages[slug].title),),
-            names(c.symbols),
+            names(c.symbols, wording),
         )
         for slug, c in sorted(crossed.items(), key=lambda item: (-item[1].weight, item[0]))
     )
     shown = _MAX_NEIGHBOURS + (len(rows) == _MAX_NEIGHBOURS + 1)
     blocks: list[Block] = [Table(titles, rows[:shown])] if rows else []
     if rest := rows[shown:]:
-        blocks.append(Folded(f"{titles[0]} {count(len(rest), 'more page')}", (Table(titles, rest),)))
+        blocks.append(Folded(wording.text(f"{group}.more", count=len(rest)), (Table(titles, rest),)))
     return blocks

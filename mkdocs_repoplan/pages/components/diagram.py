@@ -9,7 +9,6 @@ from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.pages.citations import cite_edge, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, inherits, is_actor, label
 from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
-from mkdocs_repoplan.pages.plural import count
 
 _MAX_OWN = 9
 _MAX_OUTSIDE = 3
@@ -47,14 +46,16 @@ def piece_diagram(component: Component, start: Symbol) -> Diagram | None:
     ):
         return None
     boxes = tuple(_box(component, symbol) for symbol in shown.values() if symbol.id in linked)
-    missing = sum(piece.id not in linked for piece in component.pieces)
-    left_out = [
-        count(n, noun)
-        for n, noun in ((missing, "other piece"), (len(arrows) - len(kept), "weaker link"))
-        if n
-    ]
-    omitted = f"Not shown: {' and '.join(left_out)}." if left_out else ""
-    return Diagram(f"How the main pieces of {component.page.title} fit together", boxes, tuple(kept), omitted)
+    wording = component.wording
+    left_out = []
+    if missing := sum(piece.id not in linked for piece in component.pieces):
+        left_out.append(wording.text("component.diagram.other_symbols", count=missing))
+    if weaker := len(arrows) - len(kept):
+        left_out.append(wording.text("component.diagram.weaker_links", count=weaker))
+    things = wording.text("lists.last_separator").join(left_out)
+    omitted = wording.text("component.diagram.omitted", things=things) if left_out else ""
+    title = wording.text("component.diagram.title", page=component.page.title)
+    return Diagram(title, boxes, tuple(kept), omitted)
 
 
 def _cast(component: Component, start: Symbol) -> list[Symbol]:
@@ -99,24 +100,27 @@ def _strongest(arrows: Sequence[Arrow]) -> list[Arrow]:
 
 
 def _arrow(component: Component, source: Symbol, target: Symbol, edges: Sequence[Edge]) -> Arrow:
-    graph = component.context.graph
+    graph, wording = component.context.graph, component.wording
     for edge in edges:
         if (edge.source, edge.target, edge.relation) == (source.id, target.id, Relation.INHERITS):
-            return Arrow(
-                source.id, target.id, f"{inherits(source, target)}s", cite_edge(graph, edge), Stroke.INHERITS
-            )
+            text = wording.text(f"component.diagram.{inherits(source, target)}")
+            return Arrow(source.id, target.id, text, cite_edge(graph, edge), Stroke.INHERITS)
     calls = {edge.target: edge for edge in reversed(edges) if edge.relation is Relation.CALLS}
     if not calls:
-        return Arrow(source.id, target.id, "uses", cite_edge(graph, edges[0]))
+        return Arrow(source.id, target.id, wording.text("component.diagram.uses"), cite_edge(graph, edges[0]))
     called = component.ranked(calls)[0]
-    verb = (
-        f"calls {called.name}" if called is not target else "creates" if target.kind in CLASSES else "calls"
-    )
-    return Arrow(source.id, target.id, verb, cite_edge(graph, calls[called.id]), Stroke.CALLS)
+    if called is not target:
+        text = wording.text("component.diagram.calls_member", name=called.name)
+    else:
+        text = wording.text(
+            "component.diagram.creates" if target.kind in CLASSES else "component.diagram.calls"
+        )
+    return Arrow(source.id, target.id, text, cite_edge(graph, calls[called.id]), Stroke.CALLS)
 
 
 def _box(component: Component, symbol: Symbol) -> Box:
     home = component.home(symbol)
     if home:
-        return Box(symbol.id, label(symbol), home, f"in {home.text}", outside=True)
+        note = component.wording.text("component.diagram.on_page", page=home.text)
+        return Box(symbol.id, label(symbol), home, note, outside=True)
     return Box(symbol.id, label(symbol), cite_symbol(symbol), symbol.path.rpartition("/")[2])

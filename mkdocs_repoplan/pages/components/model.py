@@ -15,6 +15,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Line, PageLink
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File, Role
 
@@ -31,6 +32,10 @@ class Component:
 
     page: PlannedPage
     context: PageContext
+
+    @property
+    def wording(self) -> Wording:
+        return self.context.wording
 
     @cached_property
     def files(self) -> list[File]:
@@ -172,7 +177,7 @@ class Component:
         lines = [
             (named(s),) if homes[n] in homes[n + 1 : n + 2] else self.mention(s) for n, s in enumerate(shown)
         ]
-        return listed(lines, len(symbols) - len(shown))
+        return self.wording.listed(lines, len(symbols) - len(shown))
 
 
 def is_actor(symbol: Symbol) -> bool:
@@ -195,7 +200,7 @@ def words(name: str) -> set[str]:
 
 
 def inherits(heir: Symbol, base: Symbol) -> str:
-    """Return the verb for a relation of two types, in its plain form."""
+    """Return the name that the wording has for the relation of two types."""
     return "implement" if base.kind is Kind.INTERFACE and heir.kind is not Kind.INTERFACE else "extend"
 
 
@@ -227,15 +232,8 @@ def named(symbol: Symbol) -> Citation:
     return cite_symbol(symbol, label(symbol))
 
 
-def names(symbols: Sequence[Symbol], limit: int = 3) -> Line:
+def names(symbols: Sequence[Symbol], wording: Wording, limit: int = 3) -> Line:
     """Return the first few names in a row. A last one is named rather than counted."""
     symbols = distinct(symbols)
     limit += len(symbols) == limit + 1
-    return listed([(named(symbol),) for symbol in symbols[:limit]], len(symbols) - limit)
-
-
-def listed(lines: Sequence[Line], more: int = 0) -> Line:
-    """Return `a, b and c`, or `a, b and 3 more`."""
-    items = [*lines, (f"{more} more",)] if more > 0 else lines
-    joints = ["", *[", "] * (len(items) - 2), " and "]
-    return tuple(part for joint, item in zip(joints, items, strict=False) for part in (joint, *item) if part)
+    return wording.listed(map(named, symbols[:limit]), len(symbols) - limit)

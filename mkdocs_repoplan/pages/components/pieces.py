@@ -18,8 +18,7 @@ from mkdocs_repoplan.pages.components.model import (
     names,
 )
 from mkdocs_repoplan.pages.components.opening import LEAD_IN, doc_opening
-from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Heading, Line, Paragraph, Section, Table
-from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Heading, Line, Section, Table
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote, shortest_end, summarise
 
 _MAX_ROWS = 10
@@ -43,31 +42,37 @@ _NOISE = re.compile(
 
 def where_to_start(component: Component, start: Symbol) -> Line:
     """Return a sentence that names the piece to read first, if the graph has a reason for it."""
-    reasons: list[Line] = [("the program begins there",)] if start.name == "main" else []
+    wording = component.wording
+    reasons = [wording.line("component.start.is_main")] if start.name == "main" else []
     heirs = component.heirs(start)
     if heirs[1:] or (heirs and heirs[0].id in component.symbols):
-        verb = inherits(min(heirs, key=lambda heir: heir.kind is Kind.INTERFACE), start) + "s" * (
-            len(heirs) == 1
-        )
-        reasons.append((*component.mentions(heirs, 2), f" {verb} it"))
+        verb = inherits(min(heirs, key=lambda heir: heir.kind is Kind.INTERFACE), start)
+        mentioned = component.mentions(heirs, 2)
+        reasons.append(wording.line(f"component.start.{verb}", names=mentioned, count=len(heirs)))
     users = component.users(start)
     if users := [user for user in users if user.id not in component.symbols] or users:
         reasons.append(_use(component, start, users))
     needed = component.needs(start)
     if len(needed) > 1 and len(reasons) < 2:
-        reasons.append(("it works with ", *component.mentions(needed, 3)))
+        reasons.append(wording.line("component.start.uses", names=component.mentions(needed, 3)))
     if not reasons or len(component.pieces) == 1:
         return ()
-    rest = ("; ", *reasons[1]) if reasons[1:] else ()
-    return ("Start with ", named(start), ": ", *reasons[0], *rest, ".")
+    if len(reasons) == 1:
+        return wording.line("component.start.one_reason", symbol=named(start), reason=reasons[0])
+    return wording.line(
+        "component.start.two_reasons", symbol=named(start), reason=reasons[0], second_reason=reasons[1]
+    )
 
 
 def _use(component: Component, start: Symbol, users: Sequence[Symbol]) -> Line:
     calls = {e.target for e in component.ties[users[0].id, start.id] if e.relation is Relation.CALLS}
     methods = [s for s in component.ranked(calls) if s.parent == start.id and s.public]
     if len(users) <= _FEW_USERS and (methods := [m for m in methods if is_ordinary(m, start)]):
-        return (*component.mention(users[0]), " calls its ", cite_symbol(methods[0], methods[0].name))
-    return (*component.mentions(users, 2), " use it" if users[1:] else " uses it")
+        caller, method = component.mention(users[0]), cite_symbol(methods[0], methods[0].name)
+        return component.wording.line("component.start.method_called", caller=caller, method=method)
+    return component.wording.line(
+        "component.start.used_by", names=component.mentions(users, 2), count=len(users)
+    )
 
 
 def piece_sections(component: Component, start: Symbol, quoted: Symbol | None) -> list[Section]:
@@ -82,12 +87,11 @@ def piece_sections(component: Component, start: Symbol, quoted: Symbol | None) -
     rest = [piece for piece in pieces if piece not in main]
     blocks: list[Block] = [*filter(None, [piece_diagram(component, start)]), _table(component, main)]
     if rest:
-        more = count(len(rest), "more definition")
-        more = f"The next {_MAX_FOLDED} of {more}" if rest[_MAX_FOLDED:] else more
+        sentence = "next" if rest[_MAX_FOLDED:] else "more"
+        more = component.wording.text(f"component.symbols.{sentence}", count=len(rest), shown=_MAX_FOLDED)
         blocks.append(Folded(more, (_table(component, rest[:_MAX_FOLDED]),)))
-    section = Section(
-        "symbols", Heading("The pieces"), tuple(blocks), tuple(map(cite_symbol, main[:MAX_SOURCES]))
-    )
+    heading = component.wording.heading("component.symbols.heading")
+    section = Section("symbols", heading, tuple(blocks), tuple(map(cite_symbol, main[:MAX_SOURCES])))
 
     least = _NEARLY * component.score(component.pieces[0])
     leading = [p for p in main if p.kind in CLASSES and (p is start or component.score(p) >= least)]
@@ -105,7 +109,7 @@ def _table(component: Component, pieces: Sequence[Symbol]) -> Table:
         )
         for p in pieces
     ]
-    return make_table(("Name", "Kind", "Summary", "File"), rows)
+    return make_table(component.wording.columns("component.symbols"), rows)
 
 
 def _place(component: Component, piece: Symbol) -> Line:
@@ -119,7 +123,7 @@ def _place(component: Component, piece: Symbol) -> Line:
 def _nature(component: Component, piece: Symbol) -> Line:
     # A mixin says less about a class than its other bases.
     if bases := sorted(component.bases(piece), key=lambda base: base.name.endswith(("Trait", "Mixin"))):
-        return (f"{inherits(piece, bases[0])}s ", named(bases[0]))
+        return component.wording.line(f"component.symbols.{inherits(piece, bases[0])}", base=named(bases[0]))
     keyword = (
         _KEYWORD.search(re.split(r"[(:]", piece.signature.removeprefix("pub(crate)"))[0])
         if piece.kind in CLASSES
@@ -137,7 +141,8 @@ def _gist(component: Component, piece: Symbol) -> Line:
         return (said[2],)
     methods = _key_methods(component, piece)
     members = methods if methods[1:] else methods + [value for value in values if value.name[0].isalpha()]
-    return ("Has ", *names(members), ".") if members else ()
+    wording = component.wording
+    return wording.line("component.symbols.members", names=names(members, wording)) if members else ()
 
 
 def _key_methods(component: Component, piece: Symbol) -> list[Symbol]:
@@ -182,7 +187,7 @@ def _closer_look(component: Component, piece: Symbol, is_quoted: bool) -> Sectio
             (cite_symbol(m, _signature(m)), *((": ", *s) if (s := summarise(m, context)) else ()))
             for m in methods
         ]
-        blocks += [Paragraph(("Key methods:",)), Bullets(tuple(lines))]
+        blocks += [context.wording.paragraph("component.symbols.key_methods"), Bullets(tuple(lines))]
     return Section(f"symbol:{piece.id}", Heading(label(piece), 3), tuple(blocks), (cite_symbol(piece),))
 
 

@@ -45,7 +45,7 @@ def write_pages(context: PageContext) -> tuple[Page, ...]:
 def _write(page: PlannedPage, context: PageContext) -> Page:
     sections = _WRITERS.get(page.slug, component.write)(page, context)
     if not any(section.key == "pages" for section in sections):
-        sections += page_list("In this part", context.children(page.slug), context)
+        sections += page_list(context.children(page.slug), context)
 
     # Whatever its kind, a page cites the source files that have no other, and something in any case.
     files = context.citable(page.files)

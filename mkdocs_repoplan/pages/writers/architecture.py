@@ -6,7 +6,7 @@ from dataclasses import replace
 from mkdocs_repoplan.analysis.key_concepts import is_operation
 from mkdocs_repoplan.pages import dependencies
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
-from mkdocs_repoplan.pages.components.model import label, listed
+from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.crossings import Crossing, Crossings
@@ -17,14 +17,13 @@ from mkdocs_repoplan.pages.model import (
     Citation,
     Code,
     Folded,
-    Heading,
     Line,
     PageLink,
-    Paragraph,
     Prose,
     Section,
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 
 MAX_SYMBOLS = 30
@@ -46,12 +45,13 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         *filter(None, [dependencies.system_map(parts, found, context)]),
         *_layers(parts, found, MAX_SYMBOLS - len(named), context),
         *flows,
-        *_boundaries(links, found),
-        *_cycles(links, found),
+        *_boundaries(links, found, context.wording),
+        *_cycles(links, found, context.wording),
     ]
 
 
 def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, context: PageContext) -> list[Section]:
+    wording = context.wording
     layers = dependencies.layers(parts, found)
     level = {part.slug: number for number, layer in enumerate(layers, 1) for part in layer}
     starts = {part.slug: _start(part, context, with_symbol=n < room) for n, part in enumerate(parts)}
@@ -64,16 +64,19 @@ def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, context: 
                 (PageLink(part.slug, part.title),),
                 (str(level[part.slug]),) if part.slug in level else (),
                 _described(part, starts[part.slug], context),
-                listed([(PageLink(slug, titles[slug]),) for slug in needs[part.slug]]),
+                wording.listed(PageLink(slug, titles[slug]) for slug in needs[part.slug]),
             )
         )
     sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
     if not sources:
         return []
-    blocks: list[Block] = [make_table(("Part", "Layer", "What is in it", "Builds mainly on"), rows)]
+    blocks: list[Block] = [make_table(wording.columns("architecture.parts"), rows)]
     if layers:
-        blocks.insert(0, Paragraph(("From the outside in: each part builds mainly on those below it.",)))
-    return [Section("parts", Heading("The layers" if layers else "The parts"), tuple(blocks), sources)]
+        blocks.insert(0, wording.paragraph("architecture.parts.layered_lead"))
+    heading = wording.heading(
+        "architecture.parts.layered_heading" if layers else "architecture.parts.heading"
+    )
+    return [Section("parts", heading, tuple(blocks), sources)]
 
 
 def _described(part: PlannedPage, start: Citation | None, context: PageContext) -> Line:
@@ -92,12 +95,19 @@ def _described(part: PlannedPage, start: Citation | None, context: PageContext) 
                 m for m in context.graph.members(main[0].id) if is_operation(m, main[0], context.analysis)
             )
             main += context.importance.ranked(methods)[:3]
-        names = [(Code(name),) for name in dict.fromkeys(map(label, main)) if name != start.label]
-        return (start, ", with ", *listed(names)) if names else (start,)
+        others = [Code(name) for name in dict.fromkeys(map(label, main)) if name != start.label]
+        names = context.wording.listed(others)
+        return (
+            context.wording.line("architecture.parts.contents", symbol=start, names=names)
+            if names
+            else (start,)
+        )
     match said:
         case (Prose(html, path),) if html.startswith(f"{start.label} "):
             return (start, " ", Prose(html.removeprefix(f"{start.label} "), path))
-    return (start, joint, *said) if joint else (*said, " Start with ", start, ".")
+    if joint:
+        return (start, joint, *said)
+    return context.wording.line("architecture.parts.start", description=said, symbol=start)
 
 
 def _start(part: PlannedPage, context: PageContext, *, with_symbol: bool) -> Citation | None:
@@ -109,40 +119,52 @@ def _start(part: PlannedPage, context: PageContext, *, with_symbol: bool) -> Cit
     return cite_file(files[0], files[0].path) if files else None
 
 
-def _boundaries(links: dict[str, PageLink], found: Crossings) -> list[Section]:
+def _boundaries(links: dict[str, PageLink], found: Crossings, wording: Wording) -> list[Section]:
     ranked = sorted(found, key=lambda pair: (-found[pair].weight, pair))[: MAX_BOUNDARIES + MAX_FOLDED]
     if not ranked:
         return []
-    titles = ("Part", "Takes from", "What crosses")
-    rows = [((links[user],), (links[used],), _crossing(found[user, used], 4)) for user, used in ranked]
+    titles = wording.columns("architecture.boundaries")
+    rows = [
+        ((links[user],), (links[used],), _crossing(found[user, used], 4, wording)) for user, used in ranked
+    ]
     blocks: list[Block] = [
-        Paragraph(("The busiest boundaries come first. The first name leads to a line that uses it.",)),
+        wording.paragraph("architecture.boundaries.lead"),
         make_table(titles, rows[:MAX_BOUNDARIES]),
     ]
     if rest := rows[MAX_BOUNDARIES:]:
-        title = "The other boundaries" if len(ranked) == len(found) else f"The next {len(rest)} boundaries"
+        sentence = "rest" if len(ranked) == len(found) else "next"
+        title = wording.text(f"architecture.boundaries.{sentence}", count=len(rest))
         blocks.append(Folded(title, (make_table(titles, rest),)))
     sources = tuple(dict.fromkeys(found[pair].proof for pair in ranked))[:MAX_SOURCES]
-    return [Section("boundaries", Heading("What crosses each boundary"), tuple(blocks), sources)]
+    return [Section("boundaries", wording.heading("architecture.boundaries.heading"), tuple(blocks), sources)]
 
 
-def _cycles(links: dict[str, PageLink], found: Crossings) -> list[Section]:
+def _cycles(links: dict[str, PageLink], found: Crossings, wording: Wording) -> list[Section]:
     needs = dependencies.without_cycles(found)
     upward = sorted((p for p in found if p[1] not in needs[p[0]]), key=lambda p: (-found[p].weight, p))
     items: list[Line] = []
     for lower, upper in upward[:MAX_CYCLES]:
         down = found.get((upper, lower))
-        way: Line = (" takes ", *_crossing(down, 2), " from ") if down else (" builds, through others, on ",)
-        back = (", which reaches back up for ", *_crossing(found[lower, upper], 2), ".")
-        items.append((links[upper], *way, links[lower], *back))
+        line = wording.line(
+            "architecture.cycles.direct" if down else "architecture.cycles.indirect",
+            upper=links[upper],
+            lower=links[lower],
+            taken=_crossing(down, 2, wording) if down else (),
+            taken_back=_crossing(found[lower, upper], 2, wording),
+        )
+        items.append(line)
     if not items:
         return []
-    more = f" These are the heaviest {len(items)} of {len(upward)}." if len(upward) > len(items) else ""
-    lead = Paragraph((f"Here a change can travel both ways.{more}",))
+    sentence = "lead_of_some" if len(upward) > len(items) else "lead"
+    lead = wording.paragraph(f"architecture.cycles.{sentence}", count=len(items), total=len(upward))
     sources = tuple(dict.fromkeys(found[pair].proof for pair in upward))[:MAX_SOURCES]
-    return [Section("cycles", Heading("Cycles"), (lead, Bullets(tuple(items))), sources)]
+    return [
+        Section(
+            "cycles", wording.heading("architecture.cycles.heading"), (lead, Bullets(tuple(items))), sources
+        )
+    ]
 
 
-def _crossing(crossing: Crossing, limit: int) -> Line:
+def _crossing(crossing: Crossing, limit: int, wording: Wording) -> Line:
     first, *rest = map(label, crossing.symbols[:limit])
-    return listed([(replace(crossing.proof, label=first),), *((Code(name),) for name in rest)])
+    return wording.listed([replace(crossing.proof, label=first), *map(Code, rest)])

@@ -17,7 +17,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         ((cite_place(c.place, c.label),), first_paragraph(c.help), symbol_cell(c.handler, context))
         for c in commands
     ]
-    table = make_table(("Command", "What it does", "Runs"), rows)
+    table = make_table(context.wording.columns("commands"), rows)
     sources = tuple(cite_place(command.place) for command in commands[:MAX_SOURCES])
     details = (_details(command, context) for command in commands if command.options)
     return [Section("commands", None, (table,), sources), *details]
@@ -28,11 +28,11 @@ def _details(command: Command, context: PageContext) -> Section:
     if about := first_paragraph(command.help):
         blocks.append(Paragraph(about))
     if handler := symbol_cell(command.handler, context):
-        blocks.append(Paragraph(("Runs ", *handler, ".")))
+        blocks.append(context.wording.paragraph("commands.handler", symbol=handler))
     if rows := [
         ((cite_place(o.place, ", ".join(o.names)),), first_paragraph(o.help), code_cell(o.default))
         for o in command.options
     ]:
-        blocks.append(make_table(("Option", "Meaning", "Default"), rows))
+        blocks.append(make_table(context.wording.columns("commands.options"), rows))
     key = f"command:{command.label}"
     return Section(key, Heading(command.label), tuple(blocks), (cite_place(command.place),))

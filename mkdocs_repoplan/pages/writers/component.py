@@ -9,7 +9,7 @@ from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.changing import changing_it
 from mkdocs_repoplan.pages.components.manual import chapters
-from mkdocs_repoplan.pages.components.model import Component, listed, named, names
+from mkdocs_repoplan.pages.components.model import Component, named, names
 from mkdocs_repoplan.pages.components.opening import Opening, opening, tagline
 from mkdocs_repoplan.pages.components.pieces import piece_sections, where_to_start
 from mkdocs_repoplan.pages.context import PageContext
@@ -20,13 +20,11 @@ from mkdocs_repoplan.pages.model import (
     Citation,
     FileLink,
     Folded,
-    Heading,
     Line,
     PageLink,
     Paragraph,
     Section,
 )
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
 from mkdocs_repoplan.planning.heuristic import has_stock_purpose
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -51,7 +49,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         if not is_error_like(start) and (flow := how_a_call_gets_to(main, context)):
             sections.append(flow)
         if example := example_for(main, context.analysis.examples):
-            sections.append(example_section(Heading("Example"), example))
+            sections.append(example_section(context.wording.heading("component.example"), example))
     return [*sections, *changing_it(component), *_files(component)]
 
 
@@ -61,6 +59,7 @@ def shown_purpose(page: PlannedPage, sections: list[Section]) -> str:
 
 
 def _about(component: Component, words: Opening | None) -> list[Section]:
+    wording = component.wording
     blocks: list[Block] = [*words.blocks] if words else []
     sources = [words.source] if words else []
     start, below = component.start, _main_pieces(component.page, component.context)[:1]
@@ -69,13 +68,14 @@ def _about(component: Component, words: Opening | None) -> list[Section]:
         if (home := component.home(piece)) and (
             not start or component.score(piece) > 1.5 * component.score(start)
         ):
-            start, advice = piece, ("Start with ", home, ", the page of ", named(piece), ".")
+            start = piece
+            advice = wording.line("component.start.on_child_page", page=home, symbol=named(piece))
     if start and advice:
         blocks.append(Paragraph(advice))
         sources.append(cite_symbol(start))
     if manual := chapters(component):
-        links = listed([(FileLink(file.path, file.path),) for file in manual])
-        blocks.append(Paragraph(("In the project's manual, see ", *links, ".")))
+        links = wording.listed(FileLink(file.path, file.path) for file in manual)
+        blocks.append(wording.paragraph("component.manual", documents=links))
         sources += [] if sources else [cite_file(manual[0])]
     key = "about" if words else "start"
     return [Section(key, None, tuple(blocks), tuple(dict.fromkeys(sources)))] if blocks else []
@@ -91,38 +91,41 @@ def _children(page: PlannedPage, context: PageContext) -> list[Section]:
     children = context.children(page.slug)
     if not children:
         return []
+    wording = context.wording
     rows = []
     sources: list[Citation] = []
     for child in children:
         main = _main_pieces(child, context)
-        rows.append(((PageLink(child.slug, child.title),), tagline(child, context), names(main)))
+        rows.append(((PageLink(child.slug, child.title),), tagline(child, context), names(main, wording)))
         sources += [cite_symbol(main[0])] if main else map(cite_file, context.main_files(child)[:1])
-    table = make_table(("Page", "About", "Main pieces"), rows)
+    table = make_table(wording.columns("component.children"), rows)
     blocks: tuple[Block, ...] = (
         *filter(None, [map_of(children, crossings_among(children, context), context)]),
         table,
     )
-    return [Section("pages", Heading("In this part"), blocks, tuple(sources[:MAX_SOURCES]))]
+    return [Section("pages", wording.heading("sections.children"), blocks, tuple(sources[:MAX_SOURCES]))]
 
 
 def _files(component: Component) -> list[Section]:
-    context, files = component.context, component.files
+    context, wording, files = component.context, component.wording, component.files
     if not files:
         return []
     defined = defaultdict(list)
     for piece in component.pieces:
         defined[piece.path].append(piece)
     rows = [((cite_file(f, f.path),), _file_summary(f, defined[f.path], context)) for f in files]
-    table = make_table(("File", "Summary"), rows)
+    table = make_table(wording.columns("sections"), rows)
     # Without pieces, the files are all that the page has to show.
     is_all = not component.pieces and not context.children(component.page.slug) and len(files) <= _MAX_OPEN
-    shown = table if is_all else Folded(count(len(files), "file"), (table,))
+    shown = table if is_all else Folded(wording.text("sections.file_count", count=len(files)), (table,))
     main = sorted(files, key=lambda file: -context.importance.scores.get(file.path, 0))[:_MAX_NAMES]
-    return [Section("files", Heading("Files"), (shown,), tuple(map(cite_file, main)))]
+    return [Section("files", wording.heading("sections.files"), (shown,), tuple(map(cite_file, main)))]
 
 
 def _file_summary(file: File, pieces: list[Symbol], context: PageContext) -> Line:
     said = summarise(context.graph.symbols.get(file.path), context)
     if not said and len(pieces) == 1 and pieces[0].name == module_name(file.path):
         said = summarise(pieces[0], context)
-    return said or (("Defines ", *names(pieces), ".") if pieces else ())
+    if said or not pieces:
+        return said
+    return context.wording.line("component.defines", names=names(pieces, context.wording))

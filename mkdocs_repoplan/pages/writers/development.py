@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Code, Heading, Line, PageLink, Paragraph, Section
+from mkdocs_repoplan.pages.model import Citation, Code, Line, PageLink, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote_readme
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.chores import read_tasks, read_workflows
 from mkdocs_repoplan.repo.chores.ci import Workflow
@@ -34,7 +35,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     sections = _contributing(context) + quote_readme(_README_TITLE, context)
     for goal in Goal:
         own, run, usual = ([c for c in chores if c.goal is goal] for chores in (tasks, steps, defaults))
-        sections += _commands(goal, own, run, usual, in_ci)
+        sections += _commands(goal, own, run, usual, in_ci, context.wording)
         if goal is Goal.TEST:
             sections += _test_places(context)
     return sections + _workflows(workflows, context)
@@ -48,13 +49,18 @@ def _plain(command: str) -> str:
 def _contributing(context: PageContext) -> list[Section]:
     for page in context.plan.pages:
         if page.slug == "contributing" and (files := context.citable(page.files)):
-            line = ("The authors' own advice is in ", PageLink(page.slug, page.title), ".")
+            line = context.wording.line("development.contributing", page=PageLink(page.slug, page.title))
             return [Section("contributing", None, (Paragraph(line),), (cite_file(files[0]),))]
     return []
 
 
 def _commands(
-    goal: Goal, tasks: list[Chore], steps: list[Chore], defaults: list[Chore], in_ci: Counter[str]
+    goal: Goal,
+    tasks: list[Chore],
+    steps: list[Chore],
+    defaults: list[Chore],
+    in_ci: Counter[str],
+    wording: Wording,
 ) -> list[Section]:
     """Select a goal's plainest tasks or else its defaults, and then the plainest of what CI runs."""
     tasks = sorted(
@@ -74,19 +80,24 @@ def _commands(
 
     def note(chore: Chore) -> Line:
         is_plain = chore.runs and len(chore.runs) <= _MAX_COMMAND and not re.search(r"\$[({]|\n", chore.runs)
-        runs: Line = ("Runs ", Code(chore.runs)) if is_plain else ()
+        runs = wording.line("development.commands.runs", command=Code(chore.runs)) if is_plain else ()
         if chore.command in in_ci:
-            return ("Used by CI. ", *runs)
-        return ("The tool's standard command.",) if chore in defaults else runs
+            return wording.line("development.commands.used_by_ci", note=runs)
+        return wording.line("development.commands.standard") if chore in defaults else runs
 
     sources = [Citation(chore.path, chore.start, chore.end) for chore in chosen.values()]
     rows = [
         ((Code(c.command),), note(c), (Citation(c.path, c.start, c.end, label=posixpath.basename(c.path)),))
         for c in chosen.values()
     ]
-    table = make_table(("Command", "Note", "From"), rows)
+    table = make_table(wording.columns("development.commands"), rows)
     return [
-        Section(goal.name.lower(), Heading(goal.value), (table,), tuple(dict.fromkeys(sources))[:MAX_SOURCES])
+        Section(
+            goal.name.lower(),
+            wording.heading(f"development.goals.{goal.name.lower()}"),
+            (table,),
+            tuple(dict.fromkeys(sources))[:MAX_SOURCES],
+        )
     ]
 
 
@@ -100,12 +111,23 @@ def _test_places(context: PageContext) -> list[Section]:
     for place, files in sorted(places.items(), key=lambda pair: -len(pair[1]))[:_MAX_ROWS]:
         named = [file for file in files if re.search("(?i)(?<!conf)test|spec", posixpath.basename(file.path))]
         sample = sorted(named or files, key=lambda file: file.lines)[len(named or files) // 2]
-        where: Line = (Code(place),) if place.endswith("/") else ("Beside the code, as ", Code(place))
+        where: Line = (
+            (Code(place),)
+            if place.endswith("/")
+            else context.wording.line("development.tests.beside_code", pattern=Code(place))
+        )
         rows.append((where, (str(len(files)),), (cite_file(sample, posixpath.basename(sample.path)),)))
         samples.append(cite_file(sample))
-    table = make_table(("Place", "Files", "A typical one"), rows)
+    table = make_table(context.wording.columns("development.tests"), rows)
     return (
-        [Section("tests", Heading("Where the tests live"), (table,), tuple(samples[:MAX_SOURCES]))]
+        [
+            Section(
+                "tests",
+                context.wording.heading("development.tests.heading"),
+                (table,),
+                tuple(samples[:MAX_SOURCES]),
+            )
+        ]
         if rows
         else []
     )
@@ -130,13 +152,21 @@ def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Sect
         (
             (cite_file(file, posixpath.basename(file.path)),),
             _phrase(workflow.triggers),
-            _phrase([goal.name.lower() for goal in Goal if any(c.goal is goal for c in workflow.chores)]),
+            _phrase(
+                [
+                    context.wording.text(f"development.ci.goals.{goal.name.lower()}")
+                    for goal in Goal
+                    if any(c.goal is goal for c in workflow.chores)
+                ]
+            ),
         )
         for workflow, file in zip(shown, files, strict=True)
     ]
-    table = make_table(("Workflow", "Started by", "Has commands for"), rows)
+    table = make_table(context.wording.columns("development.ci"), rows)
     sources = tuple(map(cite_file, files[:MAX_SOURCES]))
-    return [Section("ci", Heading("Continuous integration"), (table,), sources)] if rows else []
+    return (
+        [Section("ci", context.wording.heading("development.ci.heading"), (table,), sources)] if rows else []
+    )
 
 
 def _checks_code(workflow: Workflow) -> bool:

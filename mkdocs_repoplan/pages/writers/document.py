@@ -5,7 +5,7 @@ from itertools import takewhile
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
-from mkdocs_repoplan.pages.model import Citation, FileLink, Paragraph, Section
+from mkdocs_repoplan.pages.model import Citation, FileLink, Section
 from mkdocs_repoplan.pages.sections import quote_parts
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import Topic
@@ -27,7 +27,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         return []
     file = context.inventory.files[path]
     if path in context.hosted:
-        link = Paragraph(("This site has its own page for this: ", FileLink(path, page.title), "."))
+        link = context.wording.paragraph("document.hosted", page=FileLink(path, page.title))
         return [Section(HOSTED, None, (link,), (cite_file(file),))]
 
     limit = _CHANGELOG_LINES if page.slug == Topic.CHANGELOG else _DOCUMENT_LINES
@@ -38,6 +38,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     sections = quote_parts(shown, path, 2 * limit)
     end = sections[-1].sources[0].end if sections else 0
     if len(shown) < len(parts) or any(block.start > 2 * limit for part in shown for block in part.blocks):
-        rest = Paragraph(("The rest is in ", Citation(path, end + 1, file.lines, label=path), "."))
+        rest = context.wording.paragraph(
+            "document.rest", lines=Citation(path, end + 1, file.lines, label=path)
+        )
         sections.append(Section("rest", None, (rest,), (Citation(path, end + 1, file.lines),)))
     return sections

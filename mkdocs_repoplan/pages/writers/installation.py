@@ -9,14 +9,25 @@ from dataclasses import replace
 from mkdocs_repoplan.markup import BlockKind
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Code, FileLink, Heading, Paragraph, Sample, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, entry_table, make_table, quote, quote_readme
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Citation,
+    Code,
+    FileLink,
+    Heading,
+    Line,
+    Paragraph,
+    Sample,
+    Section,
+)
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote, quote_readme
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.pages.writers import document
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.chores.defaults import default_chores
 from mkdocs_repoplan.repo.chores.model import Goal
 from mkdocs_repoplan.repo.chores.runners import has_file
-from mkdocs_repoplan.repo.model import Inventory, Manifest
+from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
 
 _INSTALL_TITLE = r"\binstall|^\W*download\W*$"
 _START_TITLE = r"getting started|quick ?start|^\W*set ?up"
@@ -42,11 +53,12 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     manifests = context.inventory.manifests
     main = next((manifest for manifest in manifests if "/" not in manifest.path), None)
     main = main or (manifests[0] if len(manifests) == 1 else None)
-    sections += _from_checkout(main, context.inventory)
+    sections += _from_checkout(main, context.inventory, context.wording)
     if main:
-        sections += _facts(main)
+        sections += _manifest_tables(main, context.wording)
     sections += _packages(
-        [m for m in manifests if m is not main and m.name and not m.private and "/" in m.path]
+        [m for m in manifests if m is not main and m.name and not m.private and "/" in m.path],
+        context.wording,
     )
     return sections or quote_readme(_START_TITLE, context) or _no_instructions(page, context)
 
@@ -64,7 +76,7 @@ def _readme_commands(context: PageContext) -> list[Section]:
     return []
 
 
-def _from_checkout(main: Manifest | None, inventory: Inventory) -> list[Section]:
+def _from_checkout(main: Manifest | None, inventory: Inventory, wording: Wording) -> list[Section]:
     """Give commands that need no registry, as no manifest proves that its package was published."""
     usual = [chore for chore in default_chores(inventory) if chore.goal in (Goal.SETUP, Goal.BUILD)]
     chore = next((c for c in usual if main and c.path == main.path), usual[0] if usual else None)
@@ -84,29 +96,53 @@ def _from_checkout(main: Manifest | None, inventory: Inventory) -> list[Section]
         options = ["--recurse-submodules"] if has_file(inventory, ".gitmodules") else []
         lines[:0] = [shlex.join(["git", "clone", *options, origin.url]), shlex.join(["cd", folder])]
     source = Citation(chore.path, chore.start, chore.end)
-    return [Section("checkout", Heading("From a checkout"), (Sample("\n".join(lines), "bash"),), (source,))]
+    return [
+        Section(
+            "checkout",
+            wording.heading("installation.checkout"),
+            (Sample("\n".join(lines), "bash"),),
+            (source,),
+        )
+    ]
 
 
-def _facts(manifest: Manifest) -> list[Section]:
-    needs = (*filter(None, [manifest.runtime]), *manifest.dependencies)
+def _manifest_tables(manifest: Manifest, wording: Wording) -> list[Section]:
+    """Return a section each for the manifest's requirements, extras and programs."""
+    needs = [manifest.runtime] if manifest.runtime else []
+    needs += manifest.dependencies
+    # Each table's key, its group in the wording, and its entries. Users' templates may test for the keys.
+    tables = (
+        ("manifest:What it needs", "installation.needs", needs),
+        ("manifest:Optional features", "installation.extras", manifest.extras),
+        ("manifest:Programs that it installs", "installation.programs", manifest.programs),
+    )
     sections = []
-    for title, columns, entries in (
-        ("What it needs", ("Name", "Version"), needs),
-        ("Optional features", ("Name", "Brings in"), manifest.extras),
-        ("Programs that it installs", ("Name", "Runs"), manifest.programs),
-    ):
-        for section in entry_table(title, columns, entries[:_MAX_ROWS], manifest.path):
-            more = [entry.line for entry in entries[_MAX_ROWS:]]
-            rest = _more(len(more), Citation(manifest.path, min(more), max(more))) if more else ()
-            sections.append(replace(section, blocks=(*section.blocks, *rest)))
+    for key, group, entries in tables:
+        shown, rest = entries[:_MAX_ROWS], entries[_MAX_ROWS:]
+        if not shown:
+            continue
+        rows = [_entry_row(entry, manifest.path) for entry in shown]
+        blocks: list[Block] = [make_table(wording.columns(group), rows)]
+        if rest:
+            lines = _cite_entries(rest, manifest.path)
+            blocks.append(wording.paragraph("installation.more_entries", count=len(rest), lines=lines))
+        source = _cite_entries(shown, manifest.path)
+        sections.append(Section(key, wording.heading(f"{group}.heading"), tuple(blocks), (source,)))
     return sections
 
 
-def _more(count: int, citation: Citation) -> tuple[Paragraph]:
-    return (Paragraph((f"And {count} more, in ", citation, ".")),)
+def _entry_row(entry: Entry, path: str) -> tuple[Line, Line]:
+    name = Citation(path, entry.line, entry.line, label=entry.name)
+    return (name,), (Code(entry.value),) if entry.value else ()
 
 
-def _packages(manifests: Sequence[Manifest]) -> list[Section]:
+def _cite_entries(entries: Sequence[Entry], path: str) -> Citation:
+    """Cite the lines of a manifest from the first of these entries to the last."""
+    lines = [entry.line for entry in entries]
+    return Citation(path, min(lines), max(lines))
+
+
+def _packages(manifests: Sequence[Manifest], wording: Wording) -> list[Section]:
     if not manifests:
         return []
     rows = [
@@ -117,14 +153,18 @@ def _packages(manifests: Sequence[Manifest]) -> list[Section]:
         )
         for m in manifests[: 2 * _MAX_ROWS]
     ]
-    table = make_table(("Package", "Folder", "Description"), rows)
-    rest = [Paragraph((f"And {len(manifests) - len(rows)} more.",))] if manifests[len(rows) :] else []
+    table = make_table(wording.columns("installation.packages"), rows)
+    rest = (
+        [wording.paragraph("installation.packages.more", count=len(manifests) - len(rows))]
+        if manifests[len(rows) :]
+        else []
+    )
     sources = tuple(Citation(manifest.path, 1, 1) for manifest in manifests[:MAX_SOURCES])
-    return [Section("packages", Heading("Packages in this repository"), (table, *rest), sources)]
+    return [Section("packages", wording.heading("installation.packages.heading"), (table, *rest), sources)]
 
 
 def _no_instructions(page: PlannedPage, context: PageContext) -> list[Section]:
     for file in context.citable(page.files)[:1]:
-        line = ("No installation steps were found. Start with ", FileLink(file.path, file.path), ".")
+        line = context.wording.line("installation.no_steps", file=FileLink(file.path, file.path))
         return [Section("none", None, (Paragraph(line),), (cite_file(file),))]
     return []

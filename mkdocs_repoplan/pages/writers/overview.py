@@ -13,10 +13,9 @@ from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.markup import BlockKind, Document
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
-from mkdocs_repoplan.pages.components.model import label, listed
+from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.crossings import Crossings
 from mkdocs_repoplan.pages.dependencies import crossings_among, files_under, parts, system_map
 from mkdocs_repoplan.pages.describing import describe
 from mkdocs_repoplan.pages.model import (
@@ -24,14 +23,13 @@ from mkdocs_repoplan.pages.model import (
     Bullets,
     Citation,
     Folded,
-    Heading,
-    Inline,
     Line,
     PageLink,
     Paragraph,
     Section,
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, quote
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.heuristic import is_remainder
 from mkdocs_repoplan.planning.model import PlannedPage
 
@@ -45,13 +43,8 @@ _FEATURES = re.compile(r"\b(features|highlights)\W*$", re.I)
 _POINTER = re.compile(r"(See|Visit|Check out|(For m|M)ore (information|details))\b.{,120}$", re.S)
 _ABOUT = re.compile(r"what|about|overview|intro", re.I)
 _IS_A = re.compile(r"\sis (an?|the)\s")
-_FIRST = {
-    "installation": "get it running.",
-    "commands": "see what a user can ask of it.",
-    "routes": "see what a client can ask of it.",
-    "architecture": "see how the parts fit together.",
-}
-_LAST = {"development": "check your first change."}
+_READ_FIRST = ("installation", "commands", "routes", "architecture")
+_READ_LAST = ("development",)
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -65,7 +58,9 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     is_quoted = about and example and _is_within(example.snippet, about.sources[0])
     sections = (
         about,
-        example_section(Heading("A first example"), example) if example and not is_quoted else None,
+        example_section(context.wording.heading("overview.example"), example)
+        if example and not is_quoted
+        else None,
         _ideas(ideas, further, context),
         system_map(top_parts, crossings_among(top_parts, context), context),
         _packages(context),
@@ -94,7 +89,7 @@ def _introduction(page: PlannedPage, context: PageContext) -> Section | None:
             is_short = features.end - features.start < _MAX_FEATURE_LINES
             quoted = quote([features], readme.path)
             is_short &= len(features.text) <= _MAX_FEATURE_LENGTH
-            blocks += quoted if is_short else [Folded("Features", quoted)]
+            blocks += quoted if is_short else [Folded(context.wording.text("overview.features"), quoted)]
             sources.append(Citation(readme.path, features.start, features.end))
         return Section("about", None, tuple(blocks), tuple(sources))
     for manifest in context.inventory.manifests[:1]:
@@ -123,24 +118,22 @@ def _is_within(inner: Snippet, outer: Citation) -> bool:
 def _ideas(ideas: Sequence[KeyConcept], further: Sequence[Symbol], context: PageContext) -> Section | None:
     if not ideas:
         return None
+    wording = context.wording
     rows = []
     for idea in ideas:
         about = describe(idea.symbol, context)
         if idea.members:
-            about += (
-                " Key methods: " if idea.members[1:] else " Key method: ",
-                *_listed(map(_named, idea.members)),
-                ".",
-            )
+            names = _names(idea.members, wording)
+            about += (" ", *wording.line("overview.concepts.methods", names=names, count=len(idea.members)))
         if idea.kin:
-            about += (" See also ", *_listed(map(_named, idea.kin)), ".")
+            about += (" ", *wording.line("overview.concepts.related", names=_names(idea.kin, wording)))
         home = context.page_by_file.get(idea.symbol.path)
         rows.append(((_named(idea.symbol),), about, (_link(home),) if home else ()))
-    blocks: list[Block] = [make_table(("Name", "What it is", "Explained in"), rows)]
+    blocks: list[Block] = [make_table(wording.columns("overview.concepts"), rows)]
     if further:
-        blocks.append(Paragraph(("After these, you will meet ", *_listed(map(_named, further)), ".")))
+        blocks.append(wording.paragraph("overview.concepts.further", names=_names(further, wording)))
     sources = tuple(cite_symbol(idea.symbol) for idea in ideas[:MAX_SOURCES])
-    return Section("ideas", Heading("The central ideas"), tuple(blocks), sources)
+    return Section("ideas", wording.heading("overview.concepts.heading"), tuple(blocks), sources)
 
 
 def _packages(context: PageContext) -> Section | None:
@@ -164,12 +157,12 @@ def _packages(context: PageContext) -> Section | None:
         home = max(spans, key=lambda page: len(spans[page] & own) / len(spans[page] | own))
         name = cite_file(context.inventory.files[manifest.path], manifest.name)
         rows.append(((name,), (manifest.description,) if manifest.description else (), (_link(home),)))
-    titles = ("Package", "What it is", "Explained in")
+    titles = context.wording.columns("overview.packages")
     blocks: list[Block] = [make_table(titles, rows[:MAX_PACKAGES])]
     if rest := rows[MAX_PACKAGES:]:
-        blocks.append(Folded("The other packages", (make_table(titles, rest),)))
+        blocks.append(Folded(context.wording.text("overview.packages.rest"), (make_table(titles, rest),)))
     sources = tuple(cite_file(context.inventory.files[folders[f].path]) for f in packages[:MAX_SOURCES])
-    return Section("packages", Heading("Packages"), tuple(blocks), sources)
+    return Section("packages", context.wording.heading("overview.packages.heading"), tuple(blocks), sources)
 
 
 def _reading_order(
@@ -183,15 +176,20 @@ def _reading_order(
     shown = example.symbols if example else ()
     pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
 
+    wording = context.wording
     reasons: dict[PlannedPage, Line] = {}
     for page in pending:
-        why = _why_next(page, held[page], list(reasons), shown, context.crossings)
-        reasons[page] = ("meet ", *_listed(map(_named, held[page][:3])), ".", *why)
+        why = _why_next(page, held[page], list(reasons), shown, context)
+        meet = wording.line("overview.reading.component", names=_names(held[page][:3], wording))
+        reasons[page] = (*meet, " ", *why) if why else meet
     if not reasons:
         reasons = {page: tagline(page, context) for page in parts(context)[:MAX_PARTS]}
 
     standard = {page.slug: page for page in context.plan.pages if not page.is_component}
-    first, last = ({standard[s]: (why,) for s, why in e.items() if s in standard} for e in (_FIRST, _LAST))
+    first, last = (
+        {standard[slug]: wording.line(f"overview.reading.{slug}") for slug in slugs if slug in standard}
+        for slugs in (_READ_FIRST, _READ_LAST)
+    )
     steps = {**first, **reasons, **last}
     if not steps:
         return None
@@ -201,7 +199,9 @@ def _reading_order(
     ]
     cited = tuple(dict.fromkeys(sources))[:MAX_SOURCES]
     return (
-        Section("reading", Heading("What to read"), (Bullets(items, numbered=True),), cited)
+        Section(
+            "reading", wording.heading("overview.reading.heading"), (Bullets(items, numbered=True),), cited
+        )
         if cited
         else None
     )
@@ -212,17 +212,18 @@ def _why_next(
     held: Sequence[Symbol],
     earlier: Sequence[PlannedPage],
     shown: Sequence[Symbol],
-    found: Crossings,
+    context: PageContext,
 ) -> Line:
     """Tie a page to the example, or to the page before it with which it has most to do."""
+    wording, found = context.wording, context.crossings
     if shown and shown[0] in held:
-        return (" The first example starts here.",)
+        return wording.line("overview.reading.starts_example")
     ties: list[tuple[int, Line]] = []
     for other in earlier:
         if crossing := found.get((other.slug, page.slug)):
-            ties.append((crossing.weight, (" ", _link(other), " builds on this part.")))
+            ties.append((crossing.weight, wording.line("overview.reading.used_by", page=_link(other))))
         if crossing := found.get((page.slug, other.slug)):
-            ties.append((crossing.weight, (" This part builds on ", _link(other), ".")))
+            ties.append((crossing.weight, wording.line("overview.reading.uses", page=_link(other))))
     return max(ties, key=lambda tie: tie[0], default=(0, ()))[1]
 
 
@@ -230,9 +231,9 @@ def _named(symbol: Symbol) -> Citation:
     return cite_symbol(symbol, label(symbol))
 
 
+def _names(symbols: Iterable[Symbol], wording: Wording) -> Line:
+    return wording.listed(map(_named, symbols))
+
+
 def _link(page: PlannedPage) -> PageLink:
     return PageLink(page.slug, page.title)
-
-
-def _listed(items: Iterable[Inline]) -> Line:
-    return listed([(item,) for item in items])

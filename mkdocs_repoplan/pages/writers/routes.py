@@ -4,13 +4,12 @@ from itertools import groupby
 
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.declared import cite_place, symbol_cell
-from mkdocs_repoplan.pages.model import Block, Code, Heading, Line, Paragraph, Section
+from mkdocs_repoplan.pages.model import Block, Code, Heading, Line, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, shortest_end, summarise
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.surfaces.model import Route
 
 _FEW = 2
-_UNPROVED = "A path with … has a part that could not be read from the code, such as the prefix of its router."
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -33,8 +32,10 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
 
 
 def _table(routes: list[Route], context: PageContext) -> tuple[Block, ...]:
-    table = make_table(("Method", "Path", "Handler", "Summary"), [_row(route, context) for route in routes])
-    return (table,) if all(route.rooted for route in routes) else (table, Paragraph((_UNPROVED,)))
+    table = make_table(context.wording.columns("routes"), [_row(route, context) for route in routes])
+    if all(route.rooted for route in routes):
+        return (table,)
+    return table, context.wording.paragraph("routes.incomplete")
 
 
 def _row(route: Route, context: PageContext) -> tuple[Line, ...]:

@@ -1,0 +1,254 @@
+# The words of the generated pages.
+#
+# To change some, put a wording.yml into your own templates folder, with only those entries:
+#
+#   installation:
+#     checkout: From source
+#
+# - The words are plain text, not Markdown or HTML.
+# - {name} stands for a value, such as a citation, a link or a number. You may move it, but not leave it
+#   out. The exception is {count}.
+# - Where an entry has `one` and `other`, `one` is used if {count} is 1.
+# - The titles of a table are under `columns`.
+
+lists:
+  separator: ", "
+  last_separator: " and "
+  more: "{count} more"
+
+# Sections that several kinds of page have.
+sections:
+  children: In this part
+  files: Files
+  file_count: {one: "{count} file", other: "{count} files"}
+  columns: {file: File, summary: Summary}
+
+# A page that is too large for one HTML file.
+long_page:
+  part_title: "{title}, part {number}"
+  continued: "Continued in {page}."
+  too_long: A passage is too long to show here. It is in the sources.
+
+# The changelog, the contributing guide and the security policy.
+document:
+  hosted: "This site has its own page for this: {page}."
+  rest: "The rest is in {lines}."
+
+installation:
+  checkout: From a checkout
+  needs:
+    heading: What it needs
+    columns: {name: Name, value: Version}
+  extras:
+    heading: Optional features
+    columns: {name: Name, value: Brings in}
+  programs:
+    heading: Programs that it installs
+    columns: {name: Name, value: Runs}
+  more_entries: "And {count} more, in {lines}."
+  packages:
+    heading: Packages in this repository
+    columns: {package: Package, folder: Folder, description: Description}
+    more: "And {count} more."
+  no_steps: "No installation steps were found. Start with {file}."
+
+development:
+  contributing: "The authors' own advice is in {page}."
+  goals:
+    setup: Setting up
+    build: Building and running
+    test: Testing
+    lint: Linting and formatting
+    docs: Building the documentation
+    release: Releasing
+  commands:
+    columns: {command: Command, note: Note, source: From}
+    runs: "Runs {command}"
+    used_by_ci: "Used by CI. {note}"
+    standard: The tool's standard command.
+  tests:
+    heading: Where the tests live
+    columns: {place: Place, files: Files, sample: A typical one}
+    beside_code: "Beside the code, as {pattern}"
+  ci:
+    heading: Continuous integration
+    columns: {workflow: Workflow, triggers: Started by, goals: Has commands for}
+    goals: {setup: setup, build: build, test: test, lint: lint, docs: docs, release: release}
+
+overview:
+  features: Features
+  example: A first example
+  concepts:
+    heading: The central ideas
+    columns: {name: Name, description: What it is, page: Explained in}
+    methods: {one: "Key method: {names}.", other: "Key methods: {names}."}
+    related: "See also {names}."
+    further: "After these, you will meet {names}."
+  # For a definition that has no documentation.
+  described:
+    bases: "A kind of {names}."
+    subclasses: "The base of {names}."
+    returned_by: "Returned by {names}."
+    used_by: "Used by {names}."
+    uses: "Uses {names}."
+  packages:
+    heading: Packages
+    columns: {package: Package, description: What it is, page: Explained in}
+    rest: The other packages
+  reading:
+    heading: What to read
+    # Each of these follows a link and a colon.
+    installation: get it running.
+    commands: see what a user can ask of it.
+    routes: see what a client can ask of it.
+    architecture: see how the parts fit together.
+    development: check your first change.
+    component: "meet {names}."
+    starts_example: The first example starts here.
+    used_by: "{page} builds on this part."
+    uses: "This part builds on {page}."
+
+map:
+  heading: The map
+  title: What each part takes from the others
+  omitted: "Not shown: {things}."
+  weak_dependencies: lighter and indirect dependencies
+  more_parts: "{count} more parts"
+
+architecture:
+  parts:
+    heading: The parts
+    layered_heading: The layers
+    layered_lead: "From the outside in: each part builds mainly on those below it."
+    columns: {part: Part, layer: Layer, contents: What is in it, needs: Builds mainly on}
+    contents: "{symbol}, with {names}"
+    start: "{description} Start with {symbol}."
+  boundaries:
+    heading: What crosses each boundary
+    lead: The busiest boundaries come first. The first name leads to a line that uses it.
+    columns: {user: Part, used: Takes from, names: What crosses}
+    rest: The other boundaries
+    next: "The next {count} boundaries"
+  cycles:
+    heading: Cycles
+    lead: Here a change can travel both ways.
+    lead_of_some: "Here a change can travel both ways. These are the heaviest {count} of {total}."
+    direct: "{upper} takes {taken} from {lower}, which reaches back up for {taken_back}."
+    indirect: "{upper} builds, through others, on {lower}, which reaches back up for {taken_back}."
+
+flow:
+  # By the kind of entry point: {name} is the command, script, file, route or function.
+  headings:
+    server: "Flow: serving a request"
+    program: "Flow: the {name} command"
+    script: "Flow: running {name}"
+    main: "Flow: from {name}"
+    example: "Flow: calling {name}"
+    route: "Flow: {name}"
+    command: "Flow: the {name} command"
+    api: "Flow: calling {name}"
+  openings:
+    server: "{symbol} is what a web server calls for each request."
+    program: "{symbol} is where the {name} command starts."
+    script: "{symbol} is a script that the README runs."
+    main: "{symbol} starts a program."
+    example: "{symbol} is called in the first example."
+    route: "{symbol} handles {name}."
+    command: "{symbol} handles the {name} command."
+    api: "{symbol} is part of the public API."
+  diagram:
+    title: "The calls from {name}"
+    omitted: Calls are in the order of their lines; some may not run. Minor ones are not shown.
+    creates: "new {name}"
+    refers_to: "refers to {name}"
+  steps:
+    calls: "{caller} calls {callee}"
+    creates: "{caller} creates {callee}"
+    refers_to: "{caller} refers to {callee}"
+    inner_caller: "{inner}, inside {outer},"
+    override: "{callee} is one implementation that can run in its place"
+    stores: "{caller} stores {callee} for later, and {runner} probably runs it, though no call names it"
+  way_here:
+    heading: How a call gets here
+    lead: "From {start} to {end}."
+    begins_earlier: "The chain begins further up, at {symbol}."
+    title: "From {start} to {end}"
+    omitted: One of the ways here; other calls are not shown.
+
+component:
+  example: Example
+  manual: "In the project's manual, see {documents}."
+  defines: "Defines {names}."
+  children:
+    columns: {page: Page, about: About, symbols: Main pieces}
+  start:
+    on_child_page: "Start with {page}, the page of {symbol}."
+    one_reason: "Start with {symbol}: {reason}."
+    two_reasons: "Start with {symbol}: {reason}; {second_reason}."
+    # The reasons.
+    is_main: the program begins there
+    extend: {one: "{names} extends it", other: "{names} extend it"}
+    implement: {one: "{names} implements it", other: "{names} implement it"}
+    used_by: {one: "{names} uses it", other: "{names} use it"}
+    method_called: "{caller} calls its {method}"
+    uses: "it works with {names}"
+  symbols:
+    heading: The pieces
+    columns: {name: Name, kind: Kind, summary: Summary, file: File}
+    more: {one: "{count} more definition", other: "{count} more definitions"}
+    next: "The next {shown} of {count} more definitions"
+    extend: "extends {base}"
+    implement: "implements {base}"
+    members: "Has {names}."
+    key_methods: "Key methods:"
+  diagram:
+    title: "How the main pieces of {page} fit together"
+    omitted: "Not shown: {things}."
+    other_symbols: {one: "{count} other piece", other: "{count} other pieces"}
+    weaker_links: {one: "{count} weaker link", other: "{count} weaker links"}
+    on_page: "in {page}"
+    # The labels of arrows.
+    extend: extends
+    implement: implements
+    uses: uses
+    creates: creates
+    calls: calls
+    calls_member: "calls {name}"
+  changing:
+    heading: Changing it
+    implement: "To add your own, implement {base} and define {methods}, as {example} does."
+    subclass: "To add your own, subclass {base} and define {methods}, as {example} does."
+    errors:
+      raised: "Raises {names}."
+      thrown: "Throws {names}."
+      returned: "Can fail with {names}."
+    environment: "Reads {names} from the environment."
+    tests:
+      direct: "Tested in {files}."
+      indirect: "Reached through other code by the tests in {files}."
+      by_name: "Test files with a matching name: {files}."
+    users:
+      columns: {page: Used by, names: What it takes from here}
+      more: {one: "Used by {count} more page", other: "Used by {count} more pages"}
+    needs:
+      columns: {page: Builds on, names: What is taken from it}
+      more: {one: "Builds on {count} more page", other: "Builds on {count} more pages"}
+
+commands:
+  columns: {command: Command, help: What it does, handler: Runs}
+  handler: "Runs {symbol}."
+  options:
+    columns: {option: Option, help: Meaning, default: Default}
+
+configuration:
+  fields:
+    lead: "The fields of {symbol}."
+    columns: {setting: Setting, default: Default, help: Meaning}
+  environment:
+    heading: Environment variables
+    columns: {variable: Variable, default: Default, readers: Read by}
+    more_readers: "{names} and {count} more"
+
+routes:
+  columns: {method: Method, path: Path, handler: Handler, summary: Summary}
+  incomplete: A path with … has a part that could not be read from the code, such as the prefix of its router.
