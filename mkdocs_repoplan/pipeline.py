@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.repo.exclusion import Exclusion
     from mkdocs_repoplan.repo.model import Inventory
-    from mkdocs_repoplan.repo.site_config.finding import SiteConfig
+    from mkdocs_repoplan.repo.site_config.discovery import SiteConfig
     from mkdocs_repoplan.site.build import BuildInputs
     from mkdocs_repoplan.surfaces.model import Surfaces
 

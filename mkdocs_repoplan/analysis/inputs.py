@@ -6,7 +6,7 @@ from functools import cached_property
 from mkdocs_repoplan.graph.importance import Importance, rank_symbols
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.markup import Document, read_document
-from mkdocs_repoplan.repo.model import Inventory, Topic
+from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 from mkdocs_repoplan.surfaces.model import Surfaces
 
 
@@ -24,7 +24,7 @@ class AnalysisInputs:
 
     @cached_property
     def readme(self) -> Document | None:
-        path = self.inventory.documents.get(Topic.README)
+        path = self.inventory.documents.get(DocumentKind.README)
         return self.document(path) if path else None
 
     def document(self, path: str) -> Document:

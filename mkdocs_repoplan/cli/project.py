@@ -19,7 +19,7 @@ from mkdocs_repoplan.pipeline import Project, open_project
 from mkdocs_repoplan.repo.exclusion import Exclusion, read_patterns, relocated
 from mkdocs_repoplan.repo.git import find_root, find_work_tree
 from mkdocs_repoplan.repo.listing import take_listing
-from mkdocs_repoplan.repo.site_config.finding import (
+from mkdocs_repoplan.repo.site_config.discovery import (
     SiteConfig,
     configs_around,
     documented_root,

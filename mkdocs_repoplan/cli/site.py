@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from mkdocs_repoplan.cli.site_folder import replacing_site
 from mkdocs_repoplan.markup import read_document
 from mkdocs_repoplan.pipeline import Project
-from mkdocs_repoplan.repo.model import Inventory, Topic
+from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
@@ -29,7 +29,7 @@ def site_name(inventory: Inventory, default: str = "Wiki") -> str:
     # A Go module is named by its address, which may end in its major version.
     # The root of a workspace takes a suffix, which leaves the plain name to its main package.
     name = re.sub(r"(/v\d+|-parent|-root|-monorepo)$", "", next(filter(None, names), "")).rpartition("/")[2]
-    if not name and (readme := inventory.documents.get(Topic.README)):
+    if not name and (readme := inventory.documents.get(DocumentKind.README)):
         parts = read_document(readme, inventory.text(readme)).parts
         name = next((part.title for part in parts[:2] if part.level), "")
     return html.escape(name or unquote((inventory.remote or "").rpartition("/")[2]) or default)

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from mkdocs_repoplan.graph.words import singular
-from mkdocs_repoplan.repo.documents import topic_of
-from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
+from mkdocs_repoplan.repo.documents import document_kind
+from mkdocs_repoplan.repo.model import DocumentKind, File, Inventory, Role
 from mkdocs_repoplan.results import stored
 
 MAX_BYTES = 1_000_000
@@ -79,8 +79,8 @@ def guides(inventory: Inventory) -> dict[File, float]:
 
 def _weight(file: File, inventory: Inventory) -> float:
     path = file.path.lower()
-    if file.path == inventory.documents.get(Topic.README):
+    if file.path == inventory.documents.get(DocumentKind.README):
         return 4
-    if _RECORDS.search(path) or topic_of(path.rpartition("/")[2]) not in (None, Topic.README):
+    if _RECORDS.search(path) or document_kind(path.rpartition("/")[2]) not in (None, DocumentKind.README):
         return 0
     return (3 if _FIRST_STEPS.search(path) else 1) / math.sqrt(max(1, path.count("/")))

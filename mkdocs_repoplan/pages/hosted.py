@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.repo.documents import topic_of
+from mkdocs_repoplan.repo.documents import document_kind
 from mkdocs_repoplan.repo.model import Inventory
 
 HOSTED = "hosted"
@@ -37,7 +37,7 @@ def hosted_documents(pages: Iterable[SitePage], inventory: Inventory) -> dict[st
     pages = list(pages)
     alike: dict[str, str] = {}
     for page in pages:
-        topic = topic_of(page.file.name)
+        topic = document_kind(page.file.name)
         if topic and topic in inventory.documents and page.file.stem.lower() not in _VAGUE_NAMES:
             alike.setdefault(inventory.documents[topic], page.url)
     return alike | included_documents(pages, inventory)

@@ -4,19 +4,23 @@ import posixpath
 
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.survey import Survey, most_central
-from mkdocs_repoplan.repo.model import Topic
+from mkdocs_repoplan.repo.model import DocumentKind
 
 
 def opening_pages(survey: Survey) -> list[PlannedPage]:
     """Return the mandatory pages that come before the components."""
-    readme, manifests, central = _document(survey, Topic.README), _top_manifests(survey), most_central(survey)
+    readme, manifests, central = (
+        _document(survey, DocumentKind.README),
+        _top_manifests(survey),
+        most_central(survey),
+    )
     overview = (*readme, *manifests, *central[:5])
     return [
         PlannedPage("overview", "Overview", "What the project is for and where to start reading.", overview),
         *_page(
             "installation",
             "What the project needs and how to install it.",
-            [*_document(survey, Topic.INSTALLATION), *readme, *manifests],
+            [*_document(survey, DocumentKind.INSTALLATION), *readme, *manifests],
         ),
         *_page(
             "architecture",
@@ -28,7 +32,7 @@ def opening_pages(survey: Survey) -> list[PlannedPage]:
 
 def closing_pages(survey: Survey) -> list[PlannedPage]:
     """Return the mandatory pages that come after the components."""
-    contributing = _document(survey, Topic.CONTRIBUTING)
+    contributing = _document(survey, DocumentKind.CONTRIBUTING)
     development = [*contributing, *survey.automation, *_sample_tests(survey)]
     return [
         *_page("commands", "The commands and their options.", [*survey.commands]),
@@ -42,8 +46,8 @@ def closing_pages(survey: Survey) -> list[PlannedPage]:
             development and [*development, *_top_manifests(survey)],
         ),
         *_page("contributing", "How to contribute to the project.", contributing),
-        *_page("security", "The project's security policy.", _document(survey, Topic.SECURITY)),
-        *_page("changelog", "What changed in each release.", _document(survey, Topic.CHANGELOG)),
+        *_page("security", "The project's security policy.", _document(survey, DocumentKind.SECURITY)),
+        *_page("changelog", "What changed in each release.", _document(survey, DocumentKind.CHANGELOG)),
     ]
 
 
@@ -51,7 +55,7 @@ def _page(slug: str, purpose: str, files: list[str]) -> list[PlannedPage]:
     return [PlannedPage(slug, slug.capitalize(), purpose, tuple(dict.fromkeys(files)))] if files else []
 
 
-def _document(survey: Survey, topic: Topic) -> list[str]:
+def _document(survey: Survey, topic: DocumentKind) -> list[str]:
     return [survey.documents[topic]] if topic in survey.documents else []
 
 

@@ -15,7 +15,7 @@ from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.repo.model import File, Inventory, Role, Topic
+from mkdocs_repoplan.repo.model import DocumentKind, File, Inventory, Role
 
 _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
@@ -61,7 +61,7 @@ class Survey(Struct, frozen=True):
     """CI files and task runners."""
     manifests: dict[str, str]
     """Each manifest's path, shallowest first, and the name of its package."""
-    documents: dict[Topic, str]
+    documents: dict[DocumentKind, str]
     headings: tuple[str, ...]
     """The README's."""
     commands: tuple[str, ...] = ()
@@ -74,7 +74,7 @@ def take_survey(analysis: Analysis) -> Survey:
     """Reduce a repository to what planners read."""
     inventory, graph, surfaces = analysis.inventory, analysis.graph, analysis.surfaces
     needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
-    readme = inventory.documents.get(Topic.README)
+    readme = inventory.documents.get(DocumentKind.README)
     text = inventory.text(readme) if readme else ""
     prose, listings = _FENCE.sub("", text), "\n".join(found[0] for found in _FENCE.finditer(text))
     sources = {path: _source(path, inventory, graph, needs[path]) for path in needs}
@@ -92,7 +92,9 @@ def take_survey(analysis: Analysis) -> Survey:
             if file.role is Role.CI or _TASK_RUNNER.fullmatch(path)
         ),
         manifests={manifest.path: manifest.name for manifest in inventory.manifests},
-        documents={topic: inventory.documents[topic] for topic in Topic if topic in inventory.documents},
+        documents={
+            topic: inventory.documents[topic] for topic in DocumentKind if topic in inventory.documents
+        },
         headings=tuple((marked or underlined).strip() for marked, underlined in _HEADING.findall(prose)),
         commands=tuple(sorted({command.place.path for command in surfaces.commands})),
         settings=tuple(sorted({setting.place.path for setting in surfaces.settings})),

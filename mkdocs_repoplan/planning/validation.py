@@ -16,7 +16,7 @@ from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.survey import weight_of
 from mkdocs_repoplan.planning.titles import capitalized
-from mkdocs_repoplan.repo.model import Inventory, Role, Topic
+from mkdocs_repoplan.repo.model import DocumentKind, Inventory, Role
 
 log = logging.getLogger(__name__)
 
@@ -130,7 +130,7 @@ def evidence_files(page: PlannedPage, inventory: Inventory, graph: Graph) -> lis
 
 
 def _anchor(inventory: Inventory) -> list[str]:
-    return [inventory.documents[Topic.README]] if Topic.README in inventory.documents else []
+    return [inventory.documents[DocumentKind.README]] if DocumentKind.README in inventory.documents else []
 
 
 def _line(value: object) -> str:

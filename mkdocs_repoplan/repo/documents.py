@@ -3,15 +3,23 @@
 import re
 from collections.abc import Mapping
 
-from mkdocs_repoplan.repo.model import File, Topic
+from mkdocs_repoplan.repo.model import DocumentKind, File
 
 # Best name first.
 _NAMES = {
-    Topic.README: ("readme",),
-    Topic.INSTALLATION: ("installation", "install", "installing"),
-    Topic.CHANGELOG: ("changelog", "changes", "history", "releasenotes", "news", "releases", "whatsnew"),
-    Topic.SECURITY: ("security", "securitypolicy"),
-    Topic.CONTRIBUTING: ("contributing", "contribute", "contribution", "contributionguide", "hacking"),
+    DocumentKind.README: ("readme",),
+    DocumentKind.INSTALLATION: ("installation", "install", "installing"),
+    DocumentKind.CHANGELOG: (
+        "changelog",
+        "changes",
+        "history",
+        "releasenotes",
+        "news",
+        "releases",
+        "whatsnew",
+    ),
+    DocumentKind.SECURITY: ("security", "securitypolicy"),
+    DocumentKind.CONTRIBUTING: ("contributing", "contribute", "contribution", "contributionguide", "hacking"),
 }
 _TOPICS = {name: topic for topic, names in _NAMES.items() for name in names}
 _MARKUPS = (
@@ -36,12 +44,12 @@ _AMBIGUOUS = frozenset({"readme", "security", "history", "news", "changes"})
 _MANUAL_ROOTS = frozenset({"source", "src", "en", "docs", "content", "about", "community", "project"})
 
 
-def topic_of(name: str) -> Topic | None:
+def document_kind(name: str) -> DocumentKind | None:
     """Return the topic that a file's name (no folder) announces."""
     return _TOPICS.get(_split(name)[0])
 
 
-def find_documents(files: Mapping[str, File], links: Mapping[str, str]) -> dict[Topic, str]:
+def find_documents(files: Mapping[str, File], links: Mapping[str, str]) -> dict[DocumentKind, str]:
     """Return the best file for each topic. `links` maps symbolic links to the files that they name."""
     candidates = []
     for path in (*files, *links):
@@ -58,7 +66,7 @@ def find_documents(files: Mapping[str, File], links: Mapping[str, str]) -> dict[
             continue
         # `docs/frameworks/vue/install.md` is about one part of the project.
         if (
-            topic is Topic.INSTALLATION
+            topic is DocumentKind.INSTALLATION
             and folder.count("/") > 1
             and _MANUAL_ROOTS.isdisjoint(folder.split("/")[1:])
         ):
@@ -66,7 +74,7 @@ def find_documents(files: Mapping[str, File], links: Mapping[str, str]) -> dict[
         rank = (folder.count("/"), folder, _NAMES[topic].index(stem), _MARKUPS.index(markup))
         candidates.append((rank, file.path, topic))
     best = {topic: path for _, path, topic in sorted(candidates, reverse=True)}
-    return {topic: best[topic] for topic in Topic if topic in best}
+    return {topic: best[topic] for topic in DocumentKind if topic in best}
 
 
 def _split(name: str) -> tuple[str, str]:

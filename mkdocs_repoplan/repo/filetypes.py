@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_repoplan.repo.headers import language_by_syntax
+from mkdocs_repoplan.repo.c_headers import language_by_syntax
 
 
 def _table(text: str) -> dict[str, str]:

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Style:
+class _LinkStyle:
     """How one kind of forge spells a link."""
 
     name: str
@@ -42,10 +42,10 @@ _GITLAB_PROJECT = r"(?!groups/|[^/]+/-/)[^/]+/.+?(?=/-/|/(?:tree|blob|wikis)/|/(
 # The server may be installed below a path.
 _GITEA_REPOSITORY = r"[^/]+/.+?(?=/(?:src|issues|pulls|wiki|releases)(?:/|$)|$)"
 _STYLES = {
-    "github": _Style(
+    "github": _LinkStyle(
         "GitHub", r"^github\b|\.github\.(?!com$)|\.ghe\.com$", _OWNER_AND_NAME, "blob", "?plain=1"
     ),
-    "gitlab": _Style(
+    "gitlab": _LinkStyle(
         "GitLab",
         r"\bgitlab\b|^(salsa\.debian|invent\.kde|framagit)\.org$",
         _GITLAB_PROJECT,
@@ -53,7 +53,7 @@ _STYLES = {
         "?plain=1",
         lines="#L{start}-{end}",
     ),
-    "bitbucket": _Style(
+    "bitbucket": _LinkStyle(
         "Bitbucket",
         r"^bitbucket\.org$",
         _OWNER_AND_NAME,
@@ -62,10 +62,10 @@ _STYLES = {
         "#lines-{start}",
         "#lines-{start}:{end}",
     ),
-    "forgejo": _Style(
+    "forgejo": _LinkStyle(
         "Forgejo", r"\bforgejo\b|^codeberg\.org$", _GITEA_REPOSITORY, "src/commit", "?display=source"
     ),
-    "gitea": _Style("Gitea", r"\bgitea\b", _GITEA_REPOSITORY, "src/commit", "?display=source"),
+    "gitea": _LinkStyle("Gitea", r"\bgitea\b", _GITEA_REPOSITORY, "src/commit", "?display=source"),
 }
 _PAGES_HOST = re.compile(r"\.(?:github|gitlab|bitbucket)\.io$|\.codeberg\.page$|(?:^|\.)pages\.")
 # A forge's own CI names its server. Forgejo and Gitea also set GitHub's variables, so they come first.
@@ -90,7 +90,7 @@ class Forge:
     """The site that hosts a repository, and has the built commit."""
 
     web_url: str
-    _style: _Style
+    _style: _LinkStyle
     _inventory: Inventory = field(repr=False, compare=False)
 
     @property
@@ -177,7 +177,7 @@ def _repository_at(url: str, kind: str | None) -> Address | None:
     return replace(address, path=repository[0]) if repository else None
 
 
-def _style_of(address: Address, kind: str | None) -> _Style | None:
+def _style_of(address: Address, kind: str | None) -> _LinkStyle | None:
     """Tell a forge by the user's word, by the CI that runs the build, or by its name in the host's."""
     host = address.host.partition(":")[0]
     if _PAGES_HOST.search(host):

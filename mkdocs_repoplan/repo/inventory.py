@@ -10,12 +10,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_repoplan.repo.attributes import stated_roles
+from mkdocs_repoplan.repo.c_headers import CppFolders
 from mkdocs_repoplan.repo.documents import find_documents
 from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import Blob, GitError, Head, read_head
-from mkdocs_repoplan.repo.headers import CppFolders
+from mkdocs_repoplan.repo.gitattributes import stated_roles
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped
@@ -37,7 +37,7 @@ _LINK = "symbolic link to "
 _LFS_POINTER = b"version https://git-lfs."
 
 
-class _Unusable(Exception):
+class _SkipFile(Exception):
     """A file is skipped, for the reason given."""
 
 
@@ -56,7 +56,7 @@ def take_inventory(
         log.info("%s", note)
     head = read_head(root, listing.work_tree) if listing.work_tree else Head()
     paths = listing.paths
-    reader = _Reader(root, frozenset(paths), listing.blobs)
+    reader = _FileReader(root, frozenset(paths), listing.blobs)
     roles = Roles(reader.paths, own_folders(reader.paths, reader.text))
     cpp_folders = CppFolders(paths)
     stated = stated_roles({p: reader.text(p) for p in sorted(paths) if p.endswith(".gitattributes")}, paths)
@@ -68,7 +68,7 @@ def take_inventory(
             text = searchable(content)
             language = language_of(name, text)
             lines = _count_lines(text, language)
-        except _Unusable as reason:
+        except _SkipFile as reason:
             skipped.append(Skipped(path, str(reason)))
             continue
         if language == "c" and cpp_folders.hold(path):
@@ -103,7 +103,7 @@ def take_inventory(
     return replace(inventory, manifests=read_manifests(inventory))
 
 
-class _Reader:
+class _FileReader:
     """Opens listed files, never through a link. Paths stay strings, as pathlib would double the time."""
 
     def __init__(self, root: Path, paths: frozenset[str], blobs: Mapping[str, Blob]) -> None:
@@ -121,13 +121,13 @@ class _Reader:
         folder, _, name = path.rpartition("/")
         extension = extension_of(name)
         if not path.isprintable() and _UNUSABLE_NAME.search(path):
-            raise _Unusable("its name is not printable UTF-8")
+            raise _SkipFile("its name is not printable UTF-8")
         if extension in BINARY_EXTENSIONS:
-            raise _Unusable("binary")
+            raise _SkipFile("binary")
         if is_secret_file(path):
-            raise _Unusable("may hold secrets")
+            raise _SkipFile("may hold secrets")
         if _MINIFIED_NAME.search(name):
-            raise _Unusable("minified")
+            raise _SkipFile("minified")
         is_image = extension in IMAGE_EXTENSIONS
         blob = self._blobs.get(path)
         if blob and not self._is_on_disk(path, blob):
@@ -135,27 +135,27 @@ class _Reader:
         try:
             status = os.lstat(self._root + path)
             if not self._is_real(folder):
-                raise _Unusable("behind a symbolic link")
+                raise _SkipFile("behind a symbolic link")
             if stat.S_ISLNK(status.st_mode):
-                raise _Unusable(self._describe_link(path))
+                raise _SkipFile(self._describe_link(path))
             if not stat.S_ISREG(status.st_mode):
-                raise _Unusable("not a readable regular file")
+                raise _SkipFile("not a readable regular file")
             if is_image:
-                raise _Unusable(_IMAGE)
+                raise _SkipFile(_IMAGE)
             if status.st_size > MAX_BYTES:
-                raise _Unusable(_TOO_LARGE)
+                raise _SkipFile(_TOO_LARGE)
             with open(self._root + path, "rb", buffering=0) as file:  # noqa: PTH123
                 return file.readall()
         except (FileNotFoundError, NotADirectoryError):
-            raise _Unusable("deleted, or outside the sparse checkout") from None
+            raise _SkipFile("deleted, or outside the sparse checkout") from None
         except OSError as error:
-            raise _Unusable(f"cannot be read: {error.strerror}") from None
+            raise _SkipFile(f"cannot be read: {error.strerror}") from None
 
     def text(self, path: str) -> str:
         """Return a file's unmasked text, or an empty string if it is not listed or cannot be read."""
         try:
             return decode(self.read(path)) if path in self.paths else ""
-        except _Unusable:
+        except _SkipFile:
             return ""
 
     def _is_on_disk(self, path: str, blob: Blob) -> bool:
@@ -174,21 +174,21 @@ class _Reader:
 
     def _read_blob(self, path: str, blob: Blob, is_image: bool) -> bytes:
         if blob.is_link:
-            raise _Unusable("symbolic link")
+            raise _SkipFile("symbolic link")
         if blob.size > MAX_BYTES and not is_image:
-            raise _Unusable(_TOO_LARGE)
+            raise _SkipFile(_TOO_LARGE)
         try:
             content = blob.read()
         except GitError:
-            raise _Unusable("not fetched into this partial clone") from None
+            raise _SkipFile("not fetched into this partial clone") from None
         if not is_image:
             self.from_commit.add(path)
             return content
         if not content.startswith(_LFS_POINTER):
             self.committed_images[path] = content
         elif not self._has_lfs_object(path, content):
-            raise _Unusable("Git LFS pointer")
-        raise _Unusable(_IMAGE)
+            raise _SkipFile("Git LFS pointer")
+        raise _SkipFile(_IMAGE)
 
     def _has_lfs_object(self, path: str, pointer: bytes) -> bool:
         """Say whether the file on disk is the one that a Git LFS pointer stands for."""
@@ -214,12 +214,12 @@ class _Reader:
 def _count_lines(content: bytes, language: str) -> int:
     """Count lines as git does, or raise the reason why these bytes are no text for people."""
     if b"\0" in content[:8000]:
-        raise _Unusable("binary")
+        raise _SkipFile("binary")
     if content.startswith(_LFS_POINTER):
-        raise _Unusable("Git LFS pointer")
+        raise _SkipFile("Git LFS pointer")
     lines = content.count(b"\n") + (content[-1:] not in b"\n")
     if language in ("javascript", "css") and len(content) > max(lines * _MINIFIED_LINE, 2000):
-        raise _Unusable("minified")
+        raise _SkipFile("minified")
     return lines
 
 

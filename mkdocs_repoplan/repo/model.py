@@ -26,7 +26,7 @@ class Role(StrEnum):
     """Text that is no code: tool settings, data, translations."""
 
 
-class Topic(StrEnum):
+class DocumentKind(StrEnum):
     """A document that most projects have, whatever they call it."""
 
     README = "readme"
@@ -76,7 +76,7 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ManifestEntry:
     """A named value in a manifest, with the line that states it."""
 
     name: str
@@ -93,15 +93,15 @@ class Manifest:
     """python, npm, go, cargo, maven, gradle, nuget, gem or composer."""
     name: str = ""
     description: str = ""
-    runtime: Entry | None = None
+    runtime: ManifestEntry | None = None
     """The language version that it needs, such as `Python` `>=3.9`."""
-    dependencies: tuple[Entry, ...] = ()
+    dependencies: tuple[ManifestEntry, ...] = ()
     """Needed at run time: name and version range."""
-    extras: tuple[Entry, ...] = ()
+    extras: tuple[ManifestEntry, ...] = ()
     """Optional features: name and what it brings in."""
-    programs: tuple[Entry, ...] = ()
+    programs: tuple[ManifestEntry, ...] = ()
     """Commands that it installs: name and entry point (`pkg.cli:main`, or a path)."""
-    tasks: tuple[Entry, ...] = ()
+    tasks: tuple[ManifestEntry, ...] = ()
     """Scripts for its developers: name and command line."""
     private: bool = False
     """Marked as not for publishing."""
@@ -114,7 +114,7 @@ class Inventory:
     root: Path
     files: Mapping[str, File]
     skipped: tuple[Skipped, ...] = ()
-    documents: Mapping[Topic, str] = field(default_factory=dict)
+    documents: Mapping[DocumentKind, str] = field(default_factory=dict)
     manifests: tuple[Manifest, ...] = ()
     """The project's own, shallowest first; not those of tests, examples or vendored code."""
     images: frozenset[str] = frozenset()

@@ -40,7 +40,7 @@ _NOT_A_FILE = "not a file"
 """Stands for the digest where a link or a folder takes a file's place."""
 
 
-class Manifest(msgspec.Struct, frozen=True, omit_defaults=True):
+class OutputManifest(msgspec.Struct, frozen=True, omit_defaults=True):
     """What we wrote into a folder."""
 
     version: Literal[1]
@@ -57,16 +57,16 @@ class _AnyManifest(msgspec.Struct):
     files: dict[str, object]
 
 
-def read_manifest(output: Output, folder: Path) -> Manifest:
+def read_manifest(output: Output, folder: Path) -> OutputManifest:
     """Return a folder's manifest, which is empty if we never wrote there."""
     file = folder / output.manifest_name
     if not file.is_file():
-        return Manifest(1, {})
+        return OutputManifest(1, {})
     text = decode(file.read_bytes())
     if output is SITE and is_plain_marker(text):
-        return Manifest(1, {name: _digest(folder / name) for name in recognise_files(folder)})
+        return OutputManifest(1, {name: _digest(folder / name) for name in recognise_files(folder)})
     try:
-        manifest = msgspec.json.decode(text, type=Manifest)
+        manifest = msgspec.json.decode(text, type=OutputManifest)
         for name in manifest.files:
             if not output.names.fullmatch(name):
                 raise ValueError(f"no {output.command} writes {name!r}")
@@ -114,17 +114,17 @@ def update_folder(
     _refuse_loss(output, folder, manifest, present, wanted)
 
     # Whenever this run ends, the next one must know both the old files and the new as ours.
-    _write_manifest(output, folder, Manifest(1, present | wanted, present), drafts)
+    _write_manifest(output, folder, OutputManifest(1, present | wanted, present), drafts)
     for name, digest in wanted.items():
         if present.get(name) != digest:
             _put(files[name], folder / name, drafts)
     for name in sorted(manifest.files.keys() - wanted.keys()):
         _remove(folder, name)
-    _write_manifest(output, folder, Manifest(1, wanted), drafts)
+    _write_manifest(output, folder, OutputManifest(1, wanted), drafts)
 
 
 def _refuse_loss(
-    output: Output, folder: Path, manifest: Manifest, present: dict[str, str], wanted: dict[str, str]
+    output: Output, folder: Path, manifest: OutputManifest, present: dict[str, str], wanted: dict[str, str]
 ) -> None:
     in_the_way = []
     for name, digest in present.items():
@@ -139,7 +139,7 @@ def _refuse_loss(
         )
 
 
-def _write_manifest(output: Output, folder: Path, manifest: Manifest, drafts: Path | None) -> None:
+def _write_manifest(output: Output, folder: Path, manifest: OutputManifest, drafts: Path | None) -> None:
     content = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
     write_atomically(folder / output.manifest_name, content, drafts)
 

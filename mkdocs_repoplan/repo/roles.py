@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from mkdocs_repoplan.repo.documents import topic_of
+from mkdocs_repoplan.repo.documents import document_kind
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, PROSE_LANGUAGES, language_of
 from mkdocs_repoplan.repo.model import Role
 
@@ -112,7 +112,7 @@ _HEADER_BYTES = 1500
 
 
 @dataclass(frozen=True, slots=True)
-class _Folder:
+class _FolderTraits:
     role: Role | None = None
     """What it makes of the files below it."""
     is_project: bool = True
@@ -132,7 +132,7 @@ class Roles:
         for path in paths:
             folder, _, name = path.rpartition("/")
             self._names[folder].add(name)
-        self._folders = {"": _Folder()}
+        self._folders = {"": _FolderTraits()}
         self._is_collection = False
         languages = {path: language_of(path, b"") for path in paths}
         code = Counter(language for language in languages.values() if language in PROGRAM_LANGUAGES)
@@ -141,7 +141,7 @@ class Roles:
         self._is_ruby = code["ruby"] * 2 > code.total()
         # Where scripts or examples are all the code there is, they are the product.
         if not any(self.of(path, language, b"", {}) is Role.SOURCE for path, language in languages.items()):
-            self._folders = {"": _Folder()}
+            self._folders = {"": _FolderTraits()}
             self._is_collection = True
 
     def of(self, path: str, language: str, content: bytes, stated: Mapping[Role, bool]) -> Role:
@@ -172,7 +172,7 @@ class Roles:
             return Role.OTHER if inherited else Role.MANIFEST
         if language in PROSE_LANGUAGES:
             return Role.DOC
-        if language == "text" and not folder.in_package and (topic_of(name) or _NOTICE.fullmatch(name)):
+        if language == "text" and not folder.in_package and (document_kind(name) or _NOTICE.fullmatch(name)):
             return Role.DOC
         if not is_code or _BUILD_FILE.fullmatch(name):
             return Role.OTHER
@@ -203,7 +203,7 @@ class Roles:
         is_in_bin = language == "javascript" and path.startswith("bin/")
         return is_in_bin and self._has_library and not content.startswith(b"#!")
 
-    def _folder(self, path: str) -> _Folder:
+    def _folder(self, path: str) -> _FolderTraits:
         if path not in self._folders:
             above, _, name = path.rpartition("/")
             parent = self._folder(above)
@@ -213,10 +213,10 @@ class Roles:
             is_project = self._has(path, _PROJECT_FILES)
             is_package = parent.in_package or name in _PACKAGE_TREES or self._has(path, _PACKAGE_FILES)
             in_manual = parent.in_manual or role is Role.DOC
-            self._folders[path] = _Folder(role, is_project, is_package and not is_project, in_manual)
+            self._folders[path] = _FolderTraits(role, is_project, is_package and not is_project, in_manual)
         return self._folders[path]
 
-    def _named_role(self, path: str, parent: _Folder) -> Role | None:
+    def _named_role(self, path: str, parent: _FolderTraits) -> Role | None:
         *above, name = path.split("/")
         if path in self._own_folders or ("src" in above and not _JVM_TREES.isdisjoint(above)):
             return None

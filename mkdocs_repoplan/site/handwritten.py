@@ -14,7 +14,7 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.citations import Problem, cite_file, cite_symbol, verify
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.repo.site_config.finding import SiteConfig
+from mkdocs_repoplan.repo.site_config.discovery import SiteConfig
 from mkdocs_repoplan.site.code_links.html import links_in_html
 
 

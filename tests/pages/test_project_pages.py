@@ -2,8 +2,8 @@
 
 import pytest
 
-from mkdocs_repoplan.repo.chores import read_tasks, read_workflows
 from mkdocs_repoplan.repo.inventory import take_inventory
+from mkdocs_repoplan.repo.tasks import read_tasks, read_workflows
 
 PYPROJECT = '[build-system]\nrequires = ["hatchling"]\n[project]\nname = "shop"\n'
 WORKFLOW = """\
@@ -33,7 +33,7 @@ jobs:
 def test_ci_gives_only_the_commands_that_work_as_typed_in_the_root(make_repo):
     [workflow] = read_workflows(take_inventory(make_repo({".github/workflows/all.yml": WORKFLOW})))
     assert workflow.triggers == ("a pushed tag",)
-    assert [(c.goal.name, c.command, c.start, c.end) for c in workflow.chores] == [
+    assert [(c.goal.name, c.command, c.start, c.end) for c in workflow.tasks] == [
         ("SETUP", "pip install -e .", 7, 7),
         ("TEST", "pytest --cov", 10, 11),
         ("BUILD", "cargo build --release", 18, 18),
@@ -45,7 +45,7 @@ def test_gitlab_scripts_are_read_until_they_leave_the_root(make_repo):
     text = "unit:\n  script:\n    - !reference [.setup, script]\n"
     text += "    - go test ./...\n    - cd web\n    - npm test\n"
     [workflow] = read_workflows(take_inventory(make_repo({".gitlab-ci.yml": text})))
-    assert [(chore.command, chore.start) for chore in workflow.chores] == [("go test ./...", 4)]
+    assert [(task.command, task.start) for task in workflow.tasks] == [("go test ./...", 4)]
 
 
 @pytest.mark.parametrize(

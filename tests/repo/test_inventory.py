@@ -11,7 +11,7 @@ from mkdocs_repoplan.errors import RepositoryError, SettingsError
 from mkdocs_repoplan.repo.git import find_root
 from mkdocs_repoplan.repo.inventory import MAX_BYTES, take_inventory
 from mkdocs_repoplan.repo.listing import take_listing
-from mkdocs_repoplan.repo.model import Topic
+from mkdocs_repoplan.repo.model import DocumentKind
 
 with_and_without_git = pytest.mark.parametrize("commit", [True, False], ids=["git", "plain"])
 
@@ -116,7 +116,7 @@ def test_links_are_never_followed(make_repo, tmp_path, commit):
     assert list(inventory.files) == [".gitignore", "pkg/README.md"]
     assert set(reasons(inventory)) == set(links)
     assert "local.py" not in repr(inventory.skipped) and "outside.py" not in repr(inventory.skipped)
-    assert inventory.documents == {Topic.README: "pkg/README.md"}
+    assert inventory.documents == {DocumentKind.README: "pkg/README.md"}
 
 
 def test_a_tracked_folder_that_became_a_link_is_not_read(make_repo, tmp_path):
@@ -206,12 +206,12 @@ def test_no_git_program_is_needed(make_repo):
 @pytest.mark.parametrize(
     ("topic", "best", "worse"),
     [
-        (Topic.README, "Readme.rst", [".github/README.md", "README.zh.md", "pkg/README.md"]),
-        (Topic.CHANGELOG, "docs/Release-Notes.md", ["changes.py", "docs/api/history.md"]),
-        (Topic.CHANGELOG, "NEWS", ["docs/changelog.rst"]),
-        (Topic.SECURITY, ".github/SECURITY.md", ["docs/topics/security.txt"]),
-        (Topic.CONTRIBUTING, "doc/dev/contributing/index.rst", ["vendor/a/CONTRIBUTING.md"]),
-        (Topic.INSTALLATION, "docs/source/install.rst", ["install.sh"]),
+        (DocumentKind.README, "Readme.rst", [".github/README.md", "README.zh.md", "pkg/README.md"]),
+        (DocumentKind.CHANGELOG, "docs/Release-Notes.md", ["changes.py", "docs/api/history.md"]),
+        (DocumentKind.CHANGELOG, "NEWS", ["docs/changelog.rst"]),
+        (DocumentKind.SECURITY, ".github/SECURITY.md", ["docs/topics/security.txt"]),
+        (DocumentKind.CONTRIBUTING, "doc/dev/contributing/index.rst", ["vendor/a/CONTRIBUTING.md"]),
+        (DocumentKind.INSTALLATION, "docs/source/install.rst", ["install.sh"]),
     ],
 )
 def test_usual_documents_are_found(make_repo, topic, best, worse):

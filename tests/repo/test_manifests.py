@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from mkdocs_repoplan.repo.inventory import take_inventory
-from mkdocs_repoplan.repo.model import Entry
+from mkdocs_repoplan.repo.model import ManifestEntry
 
 PYTHON = {
     "pyproject.toml": """[project]
@@ -66,10 +66,10 @@ def read(make_repo):
 @pytest.mark.parametrize("path", PYTHON)
 def test_every_python_format_gives_the_same_facts(read, path, saved):
     (manifest,) = read({path: saved(PYTHON[path])})
-    assert (manifest.name, manifest.runtime) == ("shop", Entry("Python", ">=3.9", 3))
-    assert manifest.dependencies == (Entry("httpx", ">=1", 6),)
-    assert manifest.extras == (Entry("fast", "a, b", 8),)
-    assert manifest.programs == (Entry("shop", "shop:main", 10),)
+    assert (manifest.name, manifest.runtime) == ("shop", ManifestEntry("Python", ">=3.9", 3))
+    assert manifest.dependencies == (ManifestEntry("httpx", ">=1", 6),)
+    assert manifest.extras == (ManifestEntry("fast", "a, b", 8),)
+    assert manifest.programs == (ManifestEntry("shop", "shop:main", 10),)
 
 
 def test_requirements_count_only_where_nothing_else_lists_dependencies(read):
@@ -80,7 +80,7 @@ def test_requirements_count_only_where_nothing_else_lists_dependencies(read):
         "app/requirements.txt": pins,
     }
     package, application = read(files)
-    assert (package.path, application.dependencies) == ("pyproject.toml", (Entry("flask", "==3", 2),))
+    assert (package.path, application.dependencies) == ("pyproject.toml", (ManifestEntry("flask", "==3", 2),))
 
 
 def test_package_json(read):
@@ -90,10 +90,13 @@ def test_package_json(read):
 \t"dependencies": {"test": "^1"}}"""
     (manifest,) = read({"package.json": text})
     assert (manifest.programs, manifest.runtime) == (
-        (Entry("shop", "cli.js", 2),),
-        Entry("Node.js", ">=20", 2),
+        (ManifestEntry("shop", "cli.js", 2),),
+        ManifestEntry("Node.js", ">=20", 2),
     )
-    assert manifest.tasks + manifest.dependencies == (Entry("test", "vitest", 3), Entry("test", "^1", 4))
+    assert manifest.tasks + manifest.dependencies == (
+        ManifestEntry("test", "vitest", 3),
+        ManifestEntry("test", "^1", 4),
+    )
     assert manifest.private
 
 
@@ -101,8 +104,11 @@ def test_go_mod(read):
     text = "module a.org/shop/v2\ngo 1.22\nrequire (\n\ta.org/b v1\n\ta.org/c v1 // indirect\n)\n"
     text += "require a.org/d v2\n"
     (manifest,) = read({"go.mod": text, "main.go": "package main\n", "cmd/lib/main.go": "package lib\n"})
-    assert manifest.dependencies == (Entry("a.org/b", "v1", 4), Entry("a.org/d", "v2", 7))
-    assert (manifest.runtime, manifest.programs) == (Entry("Go", ">=1.22", 2), (Entry("shop", "main.go", 1),))
+    assert manifest.dependencies == (ManifestEntry("a.org/b", "v1", 4), ManifestEntry("a.org/d", "v2", 7))
+    assert (manifest.runtime, manifest.programs) == (
+        ManifestEntry("Go", ">=1.22", 2),
+        (ManifestEntry("shop", "main.go", 1),),
+    )
 
 
 def test_a_crate_inherits_from_its_workspace(read):
@@ -112,8 +118,8 @@ def test_a_crate_inherits_from_its_workspace(read):
     manifest = read({"Cargo.toml": workspace, "a/Cargo.toml": crate, "a/src/main.rs": ""})[-1]
     assert (manifest.description, manifest.private) == ("Sells.", True)
     assert manifest.dependencies + manifest.programs == (
-        Entry("serde", "1", 5),
-        Entry("shop", "src/main.rs", 2),
+        ManifestEntry("serde", "1", 5),
+        ManifestEntry("shop", "src/main.rs", 2),
     )
 
 
@@ -125,8 +131,8 @@ def test_a_maven_module_inherits_from_its_parent(read):
     <dependency><groupId>g</groupId><artifactId>b</artifactId><scope>test</scope></dependency>
     </dependencies></project>"""
     _, manifest = read({"pom.xml": parent, "a/pom.xml": module})
-    assert (manifest.name, manifest.runtime) == ("shop", Entry("Java", "17", 2))
-    assert manifest.dependencies == (Entry("g:a", "2", 3),)
+    assert (manifest.name, manifest.runtime) == ("shop", ManifestEntry("Java", "17", 2))
+    assert manifest.dependencies == (ManifestEntry("g:a", "2", 3),)
 
 
 def test_gradle_with_a_version_catalog(read):
@@ -141,8 +147,8 @@ def test_gradle_with_a_version_catalog(read):
         {"build.gradle.kts": script, "settings.gradle": settings, "gradle/libs.versions.toml": catalog}
     )
     assert (manifest.name, manifest.description) == ("shop", "See https://example.org")
-    assert manifest.dependencies == (Entry("g:a", "1", 3), Entry("g:b", "2", 4))
-    assert manifest.runtime == Entry("Java", "17", 5)
+    assert manifest.dependencies == (ManifestEntry("g:a", "1", 3), ManifestEntry("g:b", "2", 4))
+    assert manifest.runtime == ManifestEntry("Java", "17", 5)
 
 
 @pytest.mark.parametrize(
@@ -173,7 +179,9 @@ def test_only_the_projects_own_manifests_count(read):
 def test_a_module_may_name_its_parents_version(make_repo):
     pom = """<project><parent><version>2.1</version></parent><dependencies><dependency><groupId>a</groupId>
     <artifactId>b</artifactId><version>${project.parent.version}</version></dependency></dependencies></project>"""
-    assert take_inventory(make_repo({"pom.xml": pom})).manifests[0].dependencies == (Entry("a:b", "2.1", 2),)
+    assert take_inventory(make_repo({"pom.xml": pom})).manifests[0].dependencies == (
+        ManifestEntry("a:b", "2.1", 2),
+    )
 
 
 @pytest.mark.parametrize(
@@ -203,7 +211,10 @@ def test_a_module_may_name_its_parents_version(make_repo):
 def test_php_ruby_and_dotnet_give_the_same_facts(read, path, text, runtime):
     (manifest,) = read({path: text})
     assert (manifest.name, manifest.description) == ("shop", "Sells.")
-    assert (manifest.runtime, *manifest.dependencies) == (Entry(runtime, ">=3", 2), Entry("a", "1", 3))
+    assert (manifest.runtime, *manifest.dependencies) == (
+        ManifestEntry(runtime, ">=3", 2),
+        ManifestEntry("a", "1", 3),
+    )
 
 
 @pytest.mark.parametrize(
@@ -215,7 +226,7 @@ def test_php_ruby_and_dotnet_give_the_same_facts(read, path, text, runtime):
     ],
 )
 def test_programs_of_php_and_ruby(read, path, text):
-    assert read({path: text, "exe/shop": ""})[0].programs == (Entry("shop", "exe/shop", 1),)
+    assert read({path: text, "exe/shop": ""})[0].programs == (ManifestEntry("shop", "exe/shop", 1),)
 
 
 @pytest.mark.parametrize(
@@ -228,7 +239,7 @@ def test_programs_of_php_and_ruby(read, path, text):
     ],
 )
 def test_each_notation_of_a_gradle_dependency(read, line):
-    assert read({"build.gradle": line})[0].dependencies == (Entry("g:a", "1", 1),)
+    assert read({"build.gradle": line})[0].dependencies == (ManifestEntry("g:a", "1", 1),)
 
 
 def test_a_pom_may_hold_the_entities_of_html(read):

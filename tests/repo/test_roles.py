@@ -57,7 +57,7 @@ LAYOUTS = {
         "source": " ".join(f"src/Shop/C{n}.cs" for n in range(11)),
         "other": "Build.ps1",
     },
-    "a library with its bundles and chores": {
+    "a library with its bundles and helper scripts": {
         "source": "build/a.js lib/a.js lib/build/a.js lib/features/a.js packages/build/a.js",
         "test": "integration/a.js features/a.feature features/steps/a.js lib/benchmarks/a.js "
         "shop-testing-support/a.js lib/test_helpers/mod.rs",

@@ -12,10 +12,10 @@ from mkdocs_repoplan.graph.conventions import PACKAGE_STEMS
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.repo.chores import read_tasks
-from mkdocs_repoplan.repo.chores.defaults import default_chores
-from mkdocs_repoplan.repo.chores.model import Goal
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.repo.tasks import read_tasks
+from mkdocs_repoplan.repo.tasks.defaults import default_tasks
+from mkdocs_repoplan.repo.tasks.model import Goal
 
 _NAMED = 3
 _SCRIPTS = ("javascript", "typescript", "tsx", "vue", "svelte")
@@ -51,12 +51,12 @@ def testing(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) ->
     yield (
         f"Run the tests that can reach this code: {named}" if tests else "No test is known to reach this code"
     )
-    chores = (*read_tasks(now.inventory), *default_chores(now.inventory))
+    tasks = (*read_tasks(now.inventory), *default_tasks(now.inventory))
     # A Python project may have a package.json for its pages' scripts, and the other way round.
     is_script = now.inventory.files[place.path].language in _SCRIPTS
     suite = min(
-        (chore for chore in chores if chore.goal is Goal.TEST),
-        key=lambda chore: ((chore.path == "package.json") != is_script, "test" not in chore.command),
+        (task for task in tasks if task.goal is Goal.TEST),
+        key=lambda task: ((task.path == "package.json") != is_script, "test" not in task.command),
         default=None,
     )
     yield "Run the whole suite" + (f": `{suite.command}`" if suite else "")

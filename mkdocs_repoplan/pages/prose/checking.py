@@ -8,7 +8,7 @@ from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.model import Citation, Code, Inline, Line
-from mkdocs_repoplan.repo.model import Inventory, Topic
+from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 from mkdocs_repoplan.repo.text import as_text
 
 MAX_LENGTH = 2000
@@ -106,7 +106,7 @@ def _exists(name: str, is_code: bool, source: str, graph: Graph, inventory: Inve
     if is_code:
         return False
     # In running text it may be a plural, or the name of a product.
-    readme = inventory.documents.get(Topic.README)
+    readme = inventory.documents.get(DocumentKind.README)
     is_plural = name.endswith("s") and _exists(name[:-1], True, source, graph, inventory)
     return is_plural or bool(readme and _occurs(name, inventory.text(readme)))
 

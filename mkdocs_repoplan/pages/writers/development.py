@@ -11,12 +11,12 @@ from mkdocs_repoplan.pages.model import Citation, Code, Line, PageLink, Paragrap
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote_readme
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.chores import read_tasks, read_workflows
-from mkdocs_repoplan.repo.chores.ci import Workflow
-from mkdocs_repoplan.repo.chores.defaults import default_chores
-from mkdocs_repoplan.repo.chores.model import Chore, Goal, goal_of
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
 from mkdocs_repoplan.repo.model import File, Role
+from mkdocs_repoplan.repo.tasks import read_tasks, read_workflows
+from mkdocs_repoplan.repo.tasks.ci import Workflow
+from mkdocs_repoplan.repo.tasks.defaults import default_tasks
+from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
 
 _README_TITLE = r"^\W*(develop(ment|ing)?\W*$|hacking|building\W*$|running (the )?tests)"
 _MAX_TASKS, _MAX_FROM_CI, _MAX_ROWS, _MAX_COMMAND = 4, 2, 6, 100
@@ -27,8 +27,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the README's advice, the commands for each goal, the tests' places and what CI checks."""
     inventory = context.inventory
     workflows = read_workflows(inventory)
-    tasks, defaults = read_tasks(inventory), list(default_chores(inventory))
-    steps = [chore for workflow in workflows for chore in workflow.chores]
+    tasks, defaults = read_tasks(inventory), list(default_tasks(inventory))
+    steps = [chore for workflow in workflows for chore in workflow.tasks]
     in_ci = Counter(step.command for step in steps)
     named = {_plain(task.command) for task in tasks}
     steps = [s for s in steps if _plain(s.command) not in named and len(s.command) <= _MAX_COMMAND]
@@ -56,9 +56,9 @@ def _contributing(context: PageContext) -> list[Section]:
 
 def _commands(
     goal: Goal,
-    tasks: list[Chore],
-    steps: list[Chore],
-    defaults: list[Chore],
+    tasks: list[Task],
+    steps: list[Task],
+    defaults: list[Task],
     in_ci: Counter[str],
     wording: Wording,
 ) -> list[Section]:
@@ -78,7 +78,7 @@ def _commands(
     if not chosen:
         return []
 
-    def note(chore: Chore) -> Line:
+    def note(chore: Task) -> Line:
         is_plain = chore.runs and len(chore.runs) <= _MAX_COMMAND and not re.search(r"\$[({]|\n", chore.runs)
         runs = wording.line("development.commands.runs", command=Code(chore.runs)) if is_plain else ()
         if chore.command in in_ci:
@@ -146,7 +146,7 @@ def _place(path: str) -> str:
 def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Section]:
     """List the workflows that check or release the code, and not those that tend the issue tracker."""
     telling = [w for w in workflows if "/actions/" not in w.path and _checks_code(w)]
-    shown = sorted(telling, key=lambda workflow: -len(workflow.chores))[:_MAX_ROWS]
+    shown = sorted(telling, key=lambda workflow: -len(workflow.tasks))[:_MAX_ROWS]
     files = context.citable(workflow.path for workflow in shown)
     rows = [
         (
@@ -156,7 +156,7 @@ def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Sect
                 [
                     context.wording.text(f"development.ci.goals.{goal.name.lower()}")
                     for goal in Goal
-                    if any(c.goal is goal for c in workflow.chores)
+                    if any(c.goal is goal for c in workflow.tasks)
                 ]
             ),
         )
@@ -171,7 +171,7 @@ def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Sect
 
 def _checks_code(workflow: Workflow) -> bool:
     stem = posixpath.basename(workflow.path).partition(".")[0]
-    does_more = any(chore.goal is not Goal.SETUP for chore in workflow.chores)
+    does_more = any(chore.goal is not Goal.SETUP for chore in workflow.tasks)
     return does_more or (stem.isalpha() and (stem.lower() == "ci" or goal_of(stem) is not None))
 
 

@@ -8,7 +8,7 @@ from mkdocs_repoplan.pages.hosted import HOSTED
 from mkdocs_repoplan.pages.model import Citation, FileLink, Section
 from mkdocs_repoplan.pages.sections import quote_parts
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.model import Topic
+from mkdocs_repoplan.repo.model import DocumentKind
 
 _CHANGELOG_LINES = 200
 _DOCUMENT_LINES = 1000
@@ -17,7 +17,7 @@ _DOCUMENT_LINES = 1000
 def path_for(page: PlannedPage, context: PageContext) -> str | None:
     """Return the document that a page shows, if it shows one."""
     documents = context.inventory.documents
-    return next((documents[t] for t in documents if t == page.slug and t is not Topic.README), None)
+    return next((documents[t] for t in documents if t == page.slug and t is not DocumentKind.README), None)
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -30,7 +30,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         link = context.wording.paragraph("document.hosted", page=FileLink(path, page.title))
         return [Section(HOSTED, None, (link,), (cite_file(file),))]
 
-    limit = _CHANGELOG_LINES if page.slug == Topic.CHANGELOG else _DOCUMENT_LINES
+    limit = _CHANGELOG_LINES if page.slug == DocumentKind.CHANGELOG else _DOCUMENT_LINES
     parts = context.analysis.document(path).parts
     # Finish the release that the limit falls in, unless that one is very long too.
     top = min((part.level for part in parts[1:]), default=0)

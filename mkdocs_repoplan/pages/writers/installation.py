@@ -24,10 +24,10 @@ from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote, quote
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.pages.writers import document
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.chores.defaults import default_chores
-from mkdocs_repoplan.repo.chores.model import Goal
-from mkdocs_repoplan.repo.chores.runners import has_file
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
+from mkdocs_repoplan.repo.tasks.defaults import default_tasks
+from mkdocs_repoplan.repo.tasks.model import Goal
+from mkdocs_repoplan.repo.tasks.runners import has_file
 
 _INSTALL_TITLE = r"\binstall|^\W*download\W*$"
 _START_TITLE = r"getting started|quick ?start|^\W*set ?up"
@@ -78,7 +78,7 @@ def _readme_commands(context: PageContext) -> list[Section]:
 
 def _from_checkout(main: Manifest | None, inventory: Inventory, wording: Wording) -> list[Section]:
     """Give commands that need no registry, as no manifest proves that its package was published."""
-    usual = [chore for chore in default_chores(inventory) if chore.goal in (Goal.SETUP, Goal.BUILD)]
+    usual = [chore for chore in default_tasks(inventory) if chore.goal in (Goal.SETUP, Goal.BUILD)]
     chore = next((c for c in usual if main and c.path == main.path), usual[0] if usual else None)
     if chore is None:
         return []
@@ -131,12 +131,12 @@ def _manifest_tables(manifest: Manifest, wording: Wording) -> list[Section]:
     return sections
 
 
-def _entry_row(entry: Entry, path: str) -> tuple[Line, Line]:
+def _entry_row(entry: ManifestEntry, path: str) -> tuple[Line, Line]:
     name = Citation(path, entry.line, entry.line, label=entry.name)
     return (name,), (Code(entry.value),) if entry.value else ()
 
 
-def _cite_entries(entries: Sequence[Entry], path: str) -> Citation:
+def _cite_entries(entries: Sequence[ManifestEntry], path: str) -> Citation:
     """Cite the lines of a manifest from the first of these entries to the last."""
     lines = [entry.line for entry in entries]
     return Citation(path, min(lines), max(lines))

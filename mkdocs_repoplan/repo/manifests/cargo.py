@@ -2,8 +2,8 @@
 
 import re
 
-from mkdocs_repoplan.repo.manifests.located import Node, listed, parse_toml, prefix_of, texts_above
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.manifests.data_nodes import DataNode, listed, parse_toml, prefix_of, texts_above
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 
 def read(inventory: Inventory, path: str) -> Manifest:
@@ -12,10 +12,10 @@ def read(inventory: Inventory, path: str) -> Manifest:
     workspace = document["workspace"] or _find_workspace(inventory, path) or document["workspace"]
     package = document["package"] or document["workspace"]["package"]
 
-    def resolve(node: Node, table: str) -> Node:
+    def resolve(node: DataNode, table: str) -> DataNode:
         return workspace[table][node.key[-1]] if node["workspace"].value else node
 
-    def version(node: Node) -> str:
+    def version(node: DataNode) -> str:
         stated = resolve(node, "dependencies")
         return stated.text or stated["version"].text
 
@@ -25,9 +25,9 @@ def read(inventory: Inventory, path: str) -> Manifest:
         "cargo",
         name=package["name"].text,
         description=" ".join(resolve(package["description"], "package").text.split()),
-        runtime=Entry("Rust", f">={rust}", package["rust-version"].line) if rust else None,
+        runtime=ManifestEntry("Rust", f">={rust}", package["rust-version"].line) if rust else None,
         dependencies=tuple(
-            Entry(name, version(node), node.line)
+            ManifestEntry(name, version(node), node.line)
             for name, node in document["dependencies"].items()
             if not node["optional"].value
         ),
@@ -39,18 +39,18 @@ def read(inventory: Inventory, path: str) -> Manifest:
     )
 
 
-def _find_workspace(inventory: Inventory, path: str) -> Node | None:
+def _find_workspace(inventory: Inventory, path: str) -> DataNode | None:
     workspaces = (parse_toml(text)["workspace"] for text in texts_above(inventory, path, "Cargo.toml"))
     return next(filter(None, workspaces), None)
 
 
-def _programs(inventory: Inventory, folder: str, document: Node) -> tuple[Entry, ...]:
+def _programs(inventory: Inventory, folder: str, document: DataNode) -> tuple[ManifestEntry, ...]:
     """Return the declared binaries, and those that Cargo finds by their place."""
     name = document["package"]["name"]
     place = re.compile(rf"{re.escape(folder)}(src/(?:main|bin/([^/]+?)(?:/main)?)\.rs)")
     found = {match[2] or name.text: match[1] for match in map(place.fullmatch, inventory.files) if match}
     programs = [
-        Entry(
+        ManifestEntry(
             row["name"],
             row.get("path") or found.get(row["name"], "src/main.rs"),
             document["bin"].line_of(row["name"]),
@@ -59,5 +59,5 @@ def _programs(inventory: Inventory, folder: str, document: Node) -> tuple[Entry,
     ]
     if name and document["package"]["autobins"].value is not False:
         taken = {text for program in programs for text in (program.name, program.value)}
-        programs += (Entry(*pair, name.line) for pair in found.items() if taken.isdisjoint(pair))
+        programs += (ManifestEntry(*pair, name.line) for pair in found.items() if taken.isdisjoint(pair))
     return tuple(programs)

@@ -2,8 +2,8 @@
 
 import posixpath
 
-from mkdocs_repoplan.repo.manifests.located import listed, parse_json
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.manifests.data_nodes import listed, parse_json
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 
 def read(inventory: Inventory, path: str) -> Manifest:
@@ -18,7 +18,7 @@ def read(inventory: Inventory, path: str) -> Manifest:
         runtime=package["require"]["php"].entry("PHP"),
         dependencies=tuple(entry for entry in package["require"].entries() if entry.name != "php"),
         programs=tuple(
-            Entry(posixpath.basename(file), file, package["bin"].line_of(file)) for file in programs
+            ManifestEntry(posixpath.basename(file), file, package["bin"].line_of(file)) for file in programs
         ),
         private=package["type"].text == "project",
     )

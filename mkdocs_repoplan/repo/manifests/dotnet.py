@@ -2,20 +2,20 @@
 
 from pathlib import PurePosixPath
 
-from mkdocs_repoplan.repo.manifests.elements import Element, parse_xml
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.manifests.xml_nodes import XmlElement, parse_xml
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 
 def read(inventory: Inventory, path: str) -> Manifest:
     """Read a project. Packages that only its build needs are no dependencies."""
     groups = parse_xml(inventory.text(path))["Project"].children
-    rows = Element(children=[row for group in _always(groups) for row in _always(group.children)])
+    rows = XmlElement(children=[row for group in _always(groups) for row in _always(group.children)])
 
     def stated(*tags: str) -> str:
         texts = (" ".join(rows[tag].text.split()) for tag in tags)
         return next((text for text in texts if text and "$(" not in text), "")
 
-    def detail(row: Element, name: str) -> str:
+    def detail(row: XmlElement, name: str) -> str:
         return row.attributes.get(name) or row[name].text.strip()
 
     line = (rows["TargetFramework"] if rows["TargetFramework"].tag else rows["TargetFrameworks"]).line
@@ -25,9 +25,9 @@ def read(inventory: Inventory, path: str) -> Manifest:
         "nuget",
         name=stated("PackageId", "AssemblyName") or PurePosixPath(path).stem,
         description=stated("Description"),
-        runtime=Entry(".NET", frameworks, line) if frameworks else None,
+        runtime=ManifestEntry(".NET", frameworks, line) if frameworks else None,
         dependencies=tuple(
-            Entry(detail(row, "Include"), detail(row, "Version"), row.line)
+            ManifestEntry(detail(row, "Include"), detail(row, "Version"), row.line)
             for row in rows.children
             if row.tag == "PackageReference"
             and detail(row, "Include")
@@ -37,5 +37,5 @@ def read(inventory: Inventory, path: str) -> Manifest:
     )
 
 
-def _always(elements: list[Element]) -> list[Element]:
+def _always(elements: list[XmlElement]) -> list[XmlElement]:
     return [element for element in elements if "Condition" not in element.attributes]

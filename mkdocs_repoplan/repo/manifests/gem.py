@@ -4,8 +4,8 @@ import posixpath
 import re
 from pathlib import PurePosixPath
 
-from mkdocs_repoplan.repo.manifests.located import prefix_of
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.manifests.data_nodes import prefix_of
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 _STATEMENT = re.compile(r"\s*\w+\.(\w+)[\s=(<]*(.*)")
 _LITERAL = re.compile(r"""(?:"([^"#]*)"|'([^']*)'|%[qw][{(\[]([^})\]]*).)(?:\.freeze)?[\s,]*""")
@@ -13,14 +13,14 @@ _LITERAL = re.compile(r"""(?:"([^"#]*)"|'([^']*)'|%[qw][{(\[]([^})\]]*).)(?:\.fr
 
 def read(inventory: Inventory, path: str) -> Manifest:
     """Read a gem. Where its executables are computed, they are the files in its `bindir`."""
-    stated: dict[str, Entry] = {}
+    stated: dict[str, ManifestEntry] = {}
     dependencies = []
     for number, line in enumerate(inventory.text(path).split("\n"), 1):
         if statement := _STATEMENT.match(line):
             name, values = statement[1], _literals(statement[2].removeprefix("["))
-            stated.setdefault(name, Entry(name, ", ".join(values), number))
+            stated.setdefault(name, ManifestEntry(name, ", ".join(values), number))
             if name in ("add_dependency", "add_runtime_dependency") and values:
-                dependencies.append(Entry(values[0], ", ".join(values[1:]), number))
+                dependencies.append(ManifestEntry(values[0], ", ".join(values[1:]), number))
 
     def value(name: str) -> str:
         return stated[name].value if name in stated else ""
@@ -35,9 +35,11 @@ def read(inventory: Inventory, path: str) -> Manifest:
         "gem",
         name=value("name") or PurePosixPath(path).stem,
         description=value("summary") or value("description"),
-        runtime=Entry("Ruby", ruby.value, ruby.line) if ruby and ruby.value else None,
+        runtime=ManifestEntry("Ruby", ruby.value, ruby.line) if ruby and ruby.value else None,
         dependencies=tuple(dependencies),
-        programs=tuple(Entry(name, f"{bindir}/{name}", stated["executables"].line) for name in programs)
+        programs=tuple(
+            ManifestEntry(name, f"{bindir}/{name}", stated["executables"].line) for name in programs
+        )
         if "executables" in stated
         else (),
     )

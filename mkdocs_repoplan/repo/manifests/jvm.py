@@ -2,9 +2,9 @@
 
 import re
 
-from mkdocs_repoplan.repo.manifests.elements import Element, parse_xml
-from mkdocs_repoplan.repo.manifests.located import Node, line_at, parse_toml, prefix_of, texts_above
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.manifests.data_nodes import DataNode, line_at, parse_toml, prefix_of, texts_above
+from mkdocs_repoplan.repo.manifests.xml_nodes import XmlElement, parse_xml
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 _JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.version")
 _COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*')|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
@@ -36,7 +36,7 @@ def read_pom(inventory: Inventory, path: str) -> Manifest:
     def expand(text: str) -> str:
         return " ".join(re.sub(r"\$\{([^}]+)\}", lambda name: properties.get(name[1], name[0]), text).split())
 
-    def coordinates(row: Element) -> str:
+    def coordinates(row: XmlElement) -> str:
         return f"{expand(row['groupId'].text)}:{expand(row['artifactId'].text)}"
 
     managed = {
@@ -45,9 +45,9 @@ def read_pom(inventory: Inventory, path: str) -> Manifest:
         for row in pom["dependencyManagement"]["dependencies"].children
     }
 
-    def dependencies(optional: bool) -> tuple[Entry, ...]:
+    def dependencies(optional: bool) -> tuple[ManifestEntry, ...]:
         return tuple(
-            Entry(
+            ManifestEntry(
                 coordinates(row),
                 expand(row["version"].text or managed.get(coordinates(row), "")),
                 row["artifactId"].line,
@@ -63,7 +63,7 @@ def read_pom(inventory: Inventory, path: str) -> Manifest:
         "maven",
         name=expand(project["artifactId"].text),
         description=expand(project["description"].text),
-        runtime=Entry("Java", expand(java.text), java.line) if java else None,
+        runtime=ManifestEntry("Java", expand(java.text), java.line) if java else None,
         dependencies=dependencies(optional=False),
         extras=dependencies(optional=True),
     )
@@ -83,7 +83,7 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
     dependencies = []
     for match in _DEPENDENCY.finditer(script):
         library, version = _look_up(catalog, match[4]) if match[4] else (match[1] or match[3], match[2] or "")
-        dependencies.append(Entry(library, version, line_at(script, match.start())))
+        dependencies.append(ManifestEntry(library, version, line_at(script, match.start())))
     description = _assignment(r"(?m)^[ \t]*description", script)
     main, java = _assignment(r"mainClass(?:Name)?", script), _JAVA.search(script)
     return Manifest(
@@ -91,9 +91,11 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
         "gradle",
         name=name,
         description=description[1] if description else "",
-        runtime=Entry("Java", java[1].replace("_", "."), line_at(script, java.start())) if java else None,
+        runtime=ManifestEntry("Java", java[1].replace("_", "."), line_at(script, java.start()))
+        if java
+        else None,
         dependencies=tuple(dependencies),
-        programs=(Entry(name or "run", main[1], line_at(script, main.start())),) if main else (),
+        programs=(ManifestEntry(name or "run", main[1], line_at(script, main.start())),) if main else (),
     )
 
 
@@ -105,7 +107,7 @@ def _assignment(name: str, script: str) -> re.Match[str] | None:
     return re.search(rf"""{name}(?:\.set)?[ \t=(]+["'](.+?)["'][ \t);}}]*(?:\n|$)""", script)
 
 
-def _look_up(catalog: Node, accessor: str) -> tuple[str, str]:
+def _look_up(catalog: DataNode, accessor: str) -> tuple[str, str]:
     """Return the name and version of a library in a version catalog."""
     for alias, row in catalog["libraries"].items():
         if re.sub("[-_]", ".", alias) == accessor:

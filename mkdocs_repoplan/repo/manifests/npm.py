@@ -1,6 +1,6 @@
 """Reads package.json."""
 
-from mkdocs_repoplan.repo.manifests.located import parse_json
+from mkdocs_repoplan.repo.manifests.data_nodes import parse_json
 from mkdocs_repoplan.repo.model import Inventory, Manifest
 
 

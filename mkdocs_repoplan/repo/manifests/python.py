@@ -6,8 +6,8 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable
 
-from mkdocs_repoplan.repo.manifests.located import Node, listed, parse_toml
-from mkdocs_repoplan.repo.model import Entry, Inventory, Manifest
+from mkdocs_repoplan.repo.manifests.data_nodes import DataNode, listed, parse_toml
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 _Lines = list[tuple[str, int]]
 """Strings, each with its line."""
@@ -27,7 +27,7 @@ def read_pyproject(inventory: Inventory, path: str) -> Manifest:
         previous = required[-1][1] if required else 0
         required.append((requirement, project["dependencies"].line_of(requirement, previous)))
     poetry_dependencies = tuple(
-        Entry(name, node.text or node["version"].text, node.line)
+        ManifestEntry(name, node.text or node["version"].text, node.line)
         for name, node in poetry["dependencies"].items()
         if name != "python" and not node["optional"].value
     )
@@ -140,25 +140,27 @@ def _from_setuptools(
         "python",
         name=joined(options.get("name", [])),
         description=joined(options.get("description") or options.get("summary", [])),
-        runtime=Entry("Python", joined(python), python[0][1]) if joined(python) else None,
+        runtime=ManifestEntry("Python", joined(python), python[0][1]) if joined(python) else None,
         dependencies=_requirements(options.get("install_requires", [])),
-        extras=tuple(Entry(name, joined(values, ", "), values[0][1]) for name, values in extras.items()),
+        extras=tuple(
+            ManifestEntry(name, joined(values, ", "), values[0][1]) for name, values in extras.items()
+        ),
         programs=tuple(
-            Entry(name.strip(), target.strip(), line) for (name, _, target), line in scripts if target
+            ManifestEntry(name.strip(), target.strip(), line) for (name, _, target), line in scripts if target
         ),
         private=_PRIVATE in joined(options.get("classifiers", [])),
     )
 
 
-def _requirements(lines: Iterable[tuple[str, int]]) -> tuple[Entry, ...]:
+def _requirements(lines: Iterable[tuple[str, int]]) -> tuple[ManifestEntry, ...]:
     return tuple(
-        Entry(match[1], match[2], line)
+        ManifestEntry(match[1], match[2], line)
         for text, line in lines
         if (match := _REQUIREMENT.fullmatch(re.split(r"\s(?:#|--|\\$)", text)[0].strip()))
     )
 
 
-def _command(node: Node) -> str:
+def _command(node: DataNode) -> str:
     command = node["cmd"] or node["shell"] or node["call"] or node["callable"] or node["reference"] or node
     if isinstance(command.value, list) and all(isinstance(word, str) for word in command.value):
         return (" && " if command is node else " ").join(command.value)

@@ -16,7 +16,7 @@ from mkdocs_repoplan.repo.secrets.files import is_secret_file
 from mkdocs_repoplan.repo.secrets.formats import find_formats
 from mkdocs_repoplan.repo.secrets.kubernetes import find_in_kubernetes_secrets
 from mkdocs_repoplan.repo.secrets.notebooks import find_in_notebook
-from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax, source_of
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, Syntax, source_of
 from mkdocs_repoplan.repo.secrets.terraform import find_in_terraform
 from mkdocs_repoplan.repo.secrets.values import MASK
 
@@ -51,7 +51,7 @@ def find_secrets(text: str, path: str = "") -> list[Span]:
     return _tidied(text, _find(source))
 
 
-def _find(source: Source) -> Iterator[Span]:
+def _find(source: SourceText) -> Iterator[Span]:
     yield from find_formats(source.text)
     if source.syntax is not Syntax.TRANSLATION:
         yield from find_assigned(source)

@@ -11,7 +11,7 @@ from mkdocs_repoplan.repo.secrets.connection_strings import delimited_password
 from mkdocs_repoplan.repo.secrets.mentions import Mention, find_mentions
 from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of
 from mkdocs_repoplan.repo.secrets.quoted import quoted_values
-from mkdocs_repoplan.repo.secrets.syntax import Source, Span
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span
 from mkdocs_repoplan.repo.secrets.unquoted import unquoted_values
 from mkdocs_repoplan.repo.secrets.values import (
     FIELD,
@@ -30,7 +30,7 @@ _WEBHOOK = re.compile(
 )
 
 
-def find_assigned(source: Source) -> Iterator[Span]:
+def find_assigned(source: SourceText) -> Iterator[Span]:
     """Yield the values that stand under a secret's name and look like one."""
     for mention in find_mentions(source):
         if password := delimited_password(mention):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.repo.secrets.names import Suspicion
-from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, Syntax
 from mkdocs_repoplan.repo.secrets.values import FUNCTION_WORDS, is_secret
 
 _WORD = r"""[^\s"'`\\;&|<>()]"""
@@ -68,7 +68,7 @@ _CALLS = [
 _HEADER = re.compile(r"authorization:[ ](?:bearer|basic|token)[ ](?P<bare>[\w.+/=~-]+)")
 
 
-def find_in_commands(source: Source) -> Iterator[Span]:
+def find_in_commands(source: SourceText) -> Iterator[Span]:
     """Yield the secrets of `sshpass -p x`, `IDENTIFIED BY 'x'`, `auth=("me", "x")` and the like."""
     for pattern in (*_COMMANDS, *_CALLS):
         for found in pattern.finditer(source.lowered):
@@ -81,7 +81,7 @@ def find_in_commands(source: Source) -> Iterator[Span]:
             yield found.span("bare")
 
 
-def _is_literal(source: Source, found: re.Match[str]) -> bool:
+def _is_literal(source: SourceText, found: re.Match[str]) -> bool:
     """False for a variable in code, a word of a sentence, and the code between two strings."""
     if found["quoted"]:
         passage = source.passage_at(found.start("quote"))

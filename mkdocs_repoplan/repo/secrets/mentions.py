@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_repoplan.repo.secrets.names import STEMS, Suspicion, suspicion_of
-from mkdocs_repoplan.repo.secrets.syntax import Passage, Source, Span, Syntax
+from mkdocs_repoplan.repo.secrets.syntax import Passage, SourceText, Span, Syntax
 
 _LONGEST_NAME = 80
 _LONGEST_VALUE = 20_000
@@ -29,7 +29,7 @@ MULTILINE_QUOTES = ('"""', "'''", "`")
 class Mention:
     """A suspect name in a text."""
 
-    source: Source
+    source: SourceText
     name: str
     start: int
     end: int
@@ -78,7 +78,7 @@ class Mention:
             yield found.span("value")
 
 
-def find_mentions(source: Source) -> Iterator[Mention]:
+def find_mentions(source: SourceText) -> Iterator[Mention]:
     """Yield the suspect names. Only the words around a stem are looked at, which is far faster than all."""
     text = source.text
     ends = {found.end() for pattern in _NAME_ENDS for found in pattern.finditer(source.lowered)}

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from mkdocs_repoplan.repo.secrets.syntax import Source, Span, Syntax
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, Syntax
 
 _TOKEN = re.compile(r'"(?P<string>(?:[^"\\\n]++|\\.)*+)"?(?P<colon>\s*:)?|[\[\]{}]')
 _CHARACTER = re.compile(r'\\u[\da-fA-F]{4}|\\["\\/bfnrt]|.')
@@ -12,7 +12,7 @@ _OUTPUT_KEYS = ("outputs", "widgets")
 _STRUCTURE_KEYS = ("output_type", "name")
 
 
-def find_in_notebook(text: str, find: Callable[[Source], Iterable[Span]]) -> Iterator[Span]:
+def find_in_notebook(text: str, find: Callable[[SourceText], Iterable[Span]]) -> Iterator[Span]:
     """Yield all that the cells printed, and what `find` finds in their code.
 
     An output has no name beside it to judge it by, and may be a token or rows of a database.
@@ -39,7 +39,9 @@ def find_in_notebook(text: str, find: Callable[[Source], Iterable[Span]]) -> Ite
     yield from _find_in_code(text, code, find)
 
 
-def _find_in_code(text: str, strings: list[Span], find: Callable[[Source], Iterable[Span]]) -> Iterator[Span]:
+def _find_in_code(
+    text: str, strings: list[Span], find: Callable[[SourceText], Iterable[Span]]
+) -> Iterator[Span]:
     """Undo JSON's escapes, search the code, and map what is found back to the file."""
     characters: list[str] = []
     places: list[Span] = []
@@ -50,7 +52,7 @@ def _find_in_code(text: str, strings: list[Span], find: Callable[[Source], Itera
         if characters[-1:] != ["\n"]:
             characters.append("\n")
             places.append((end, end))
-    for start, end in find(Source("".join(characters), "notebook", Syntax.CODE)):
+    for start, end in find(SourceText("".join(characters), "notebook", Syntax.CODE)):
         for index in range(start, end):
             if characters[index] != "\n":
                 yield places[index]

@@ -61,7 +61,7 @@ class Passage(NamedTuple):
 
 
 @dataclass
-class Source:
+class SourceText:
     """A text that is searched for secrets."""
 
     text: str
@@ -106,19 +106,19 @@ class Source:
         return passages
 
 
-def source_of(text: str, path: str) -> Source:
+def source_of(text: str, path: str) -> SourceText:
     """Return a text with the language and syntax that its path tells."""
     name = _TEMPLATE_SUFFIX.sub("", path.rpartition("/")[2])
     language = language_of(name, text[:100].encode(errors="replace")) if path else "text"
     if name.endswith(".hcl"):
         language = "terraform"
     if _TRANSLATIONS.search(path):
-        return Source(text, language, Syntax.TRANSLATION)
+        return SourceText(text, language, Syntax.TRANSLATION)
     if language in _CONFIG_LANGUAGES or (language == "text" and _CONFIG_NAME.search(name)):
-        return Source(text, language, Syntax.CONFIG)
+        return SourceText(text, language, Syntax.CONFIG)
     if language in _CODE_LANGUAGES:
-        return Source(text, language, Syntax.CODE)
-    return Source(text, language, Syntax.PROSE)
+        return SourceText(text, language, Syntax.CODE)
+    return SourceText(text, language, Syntax.PROSE)
 
 
 @cache

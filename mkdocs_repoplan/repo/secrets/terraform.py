@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mkdocs_repoplan.repo.secrets.assignments import is_secret_value
-from mkdocs_repoplan.repo.secrets.syntax import Source, Span
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span
 from mkdocs_repoplan.repo.secrets.values import is_placeholder
 
 _STRING = r'"(?P<string>(?:[^"\\\n]++|\\.)*+)"?'
@@ -29,7 +29,7 @@ _VALUE_ATTRIBUTES = ("default", "value")
 
 
 @dataclass
-class _Block:
+class _TerraformBlock:
     """What has been read of a top-level block."""
 
     names: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ class _Block:
     """The literals of its `default` or `value`, which may be a list or a map."""
 
 
-def find_in_terraform(source: Source) -> Iterator[Span]:
+def find_in_terraform(source: SourceText) -> Iterator[Span]:
     """Yield the `default` or `value` of each block that is marked as sensitive or has a secret's name."""
     if source.language != "terraform":
         return
@@ -51,9 +51,9 @@ def find_in_terraform(source: Source) -> Iterator[Span]:
                 yield start, end
 
 
-def _blocks(text: str) -> Iterator[_Block]:
+def _blocks(text: str) -> Iterator[_TerraformBlock]:
     """Yield each top-level block as it closes."""
-    block = _Block()
+    block = _TerraformBlock()
     brackets: list[str] = []
     attribute = ""
     for token in _TOKEN.finditer(text):
@@ -63,7 +63,7 @@ def _blocks(text: str) -> Iterator[_Block]:
             brackets.pop()
             if not brackets:
                 yield block
-                block, attribute = _Block(), ""
+                block, attribute = _TerraformBlock(), ""
         elif token["newline"] and len(brackets) == 1:
             attribute = ""
         elif token["is_attribute"] and len(brackets) == 1:
@@ -75,7 +75,7 @@ def _blocks(text: str) -> Iterator[_Block]:
             _read_value(block, attribute, token)
 
 
-def _read_value(block: _Block, attribute: str, token: re.Match[str]) -> None:
+def _read_value(block: _TerraformBlock, attribute: str, token: re.Match[str]) -> None:
     """Note in a block what one token of an attribute's value says."""
     if (attribute, token[0]) in (("sensitive", "true"), ("type", '"SecureString"')):
         block.is_sensitive = True

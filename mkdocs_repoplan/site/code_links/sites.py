@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from mkdocs_repoplan.repo.site_config.finding import SiteConfig
+from mkdocs_repoplan.repo.site_config.discovery import SiteConfig
 from mkdocs_repoplan.repo.site_config.mkdocs_file import MkDocsFile
 from mkdocs_repoplan.site.code_links.mkdocs_pages import PageReader
 from mkdocs_repoplan.site.code_links.model import WrittenLink

@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from mkdocs_repoplan.repo.chores.located_yaml import fields, items, parse_yaml, scalar
-from mkdocs_repoplan.repo.chores.model import Chore, Goal, goal_of
 from mkdocs_repoplan.repo.listing import UNTRACKED
-from mkdocs_repoplan.repo.manifests.located import line_at, parse_json, parse_toml
+from mkdocs_repoplan.repo.manifests.data_nodes import line_at, parse_json, parse_toml
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
+from mkdocs_repoplan.repo.tasks.yaml_nodes import fields, items, parse_yaml, scalar
 
-Reader = Callable[[Inventory, str], Iterator[Chore]]
+Reader = Callable[[Inventory, str], Iterator[Task]]
 
 _INDENTED = r"(?P<body>(?:\n[ \t]+\S.*)*)"
 _MAKE = rf"^(?P<name>[A-Za-z][\w-]*)[ \t]*:(?![:=]|.*=).*{_INDENTED}"
@@ -44,12 +44,12 @@ def node_manager(inventory: Inventory) -> str:
     return named[1] if named else next(locked, "npm")
 
 
-def _task(runner: str, name: str, path: str, start: int, end: int, runs: str = "") -> Iterator[Chore]:
+def _task(runner: str, name: str, path: str, start: int, end: int, runs: str = "") -> Iterator[Task]:
     if goal := goal_of(name, runs):
-        yield Chore(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs)
+        yield Task(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs)
 
 
-def _matches(runner: str, pattern: str, inventory: Inventory, path: str) -> Iterator[Chore]:
+def _matches(runner: str, pattern: str, inventory: Inventory, path: str) -> Iterator[Task]:
     text = inventory.text(path)
     for found in re.finditer(pattern, text, re.M):
         lines = line_at(text, found.start()), line_at(text, found.end())
@@ -57,10 +57,10 @@ def _matches(runner: str, pattern: str, inventory: Inventory, path: str) -> Iter
         if found["name"]:
             yield from _task(runner, found["name"], path, *lines, runs)
         else:
-            yield Chore(Goal.TEST, runner.split()[0], path, *lines, runs)
+            yield Task(Goal.TEST, runner.split()[0], path, *lines, runs)
 
 
-def _taskfile(inventory: Inventory, path: str) -> Iterator[Chore]:
+def _taskfile(inventory: Inventory, path: str) -> Iterator[Task]:
     for name, task in fields(fields(parse_yaml(inventory.text(path))).get("tasks")).items():
         if scalar(fields(task).get("internal")) != "true":
             commands = [scalar(command) for command in items(fields(task).get("cmds", task))]
@@ -68,14 +68,14 @@ def _taskfile(inventory: Inventory, path: str) -> Iterator[Chore]:
             yield from _task("task", name, path, line, line, " && ".join(commands) if all(commands) else "")
 
 
-def _pre_commit(inventory: Inventory, path: str) -> Iterator[Chore]:
+def _pre_commit(inventory: Inventory, path: str) -> Iterator[Task]:
     repos = items(fields(parse_yaml(inventory.text(path))).get("repos"))
     hooks = (scalar(fields(hook).get("id")) for repo in repos for hook in items(fields(repo).get("hooks")))
     if names := ", ".join(dict.fromkeys(hooks)):
-        yield Chore(Goal.LINT, "pre-commit run --all-files", path, 1, inventory.files[path].lines, names)
+        yield Task(Goal.LINT, "pre-commit run --all-files", path, 1, inventory.files[path].lines, names)
 
 
-def _json_scripts(inventory: Inventory, path: str) -> Iterator[Chore]:
+def _json_scripts(inventory: Inventory, path: str) -> Iterator[Task]:
     runner = node_manager(inventory) if path == "package.json" else "composer"
     for script in parse_json(inventory.text(path))["scripts"].entries():
         # Hooks run by themselves.
@@ -83,10 +83,10 @@ def _json_scripts(inventory: Inventory, path: str) -> Iterator[Chore]:
             yield from _task(f"{runner} run", script.name, path, script.line, script.line, script.value)
 
 
-def _pyproject(inventory: Inventory, path: str) -> Iterator[Chore]:
+def _pyproject(inventory: Inventory, path: str) -> Iterator[Task]:
     tool = parse_toml(inventory.text(path))["tool"]
     if base := tool["tox"]["env_run_base"]:
-        yield Chore(Goal.TEST, "tox", path, base.line, base.line)
+        yield Task(Goal.TEST, "tox", path, base.line, base.line)
     for keys, runner in _PYTHON_RUNNERS.items():
         table = tool
         for key in keys.split():
@@ -95,12 +95,12 @@ def _pyproject(inventory: Inventory, path: str) -> Iterator[Chore]:
             yield from _task(runner, name, path, task.line, task.line, task.text or task["cmd"].text)
 
 
-def _script(inventory: Inventory, path: str) -> Iterator[Chore]:
+def _script(inventory: Inventory, path: str) -> Iterator[Task]:
     stem = path.rpartition("/")[2].partition(".")[0]
     text = inventory.text(path)
     goal = Goal.SETUP if stem == "install" and "." not in path else goal_of(stem, text)
     if goal and text.startswith("#!"):
-        yield Chore(goal, path, path, 1, inventory.files[path].lines)
+        yield Task(goal, path, path, 1, inventory.files[path].lines)
 
 
 READERS: dict[str, Reader] = {

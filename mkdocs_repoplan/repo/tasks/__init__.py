@@ -5,26 +5,26 @@ import re
 
 import yaml
 
-from mkdocs_repoplan.repo.chores.ci import Workflow, read_workflow
-from mkdocs_repoplan.repo.chores.model import Chore
-from mkdocs_repoplan.repo.chores.runners import READERS
 from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.repo.tasks.ci import Workflow, read_workflow
+from mkdocs_repoplan.repo.tasks.model import Task
+from mkdocs_repoplan.repo.tasks.runners import READERS
 
 log = logging.getLogger(__name__)
 
 _UNREADABLE = (yaml.YAMLError, ValueError, RecursionError)
 
 
-def read_tasks(inventory: Inventory) -> list[Chore]:
+def read_tasks(inventory: Inventory) -> list[Task]:
     """Return the tasks of the task runners in the repository's root."""
-    chores: list[Chore] = []
+    tasks: list[Task] = []
     for pattern, read in READERS.items():
         for path in filter(re.compile(pattern, re.I).fullmatch, inventory.files):
             try:
-                chores += read(inventory, path)
+                tasks += read(inventory, path)
             except _UNREADABLE as error:
                 log.info("%s cannot be read, so its tasks are left out: %s", path, error)
-    return chores
+    return tasks
 
 
 def read_workflows(inventory: Inventory) -> list[Workflow]:

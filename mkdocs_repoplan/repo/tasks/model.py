@@ -18,7 +18,7 @@ class Goal(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Chore:
+class Task:
     """A command as it is typed in the repository's root, with the lines that prove it."""
 
     goal: Goal

@@ -6,26 +6,26 @@ from xml.parsers import expat
 
 
 @dataclass
-class Element:
+class XmlElement:
     """Looking up a missing child gives an element without a tag."""
 
     tag: str = ""
     line: int = 1
     attributes: dict[str, str] = field(default_factory=dict)
     text: str = ""
-    children: list["Element"] = field(default_factory=list)
+    children: list["XmlElement"] = field(default_factory=list)
 
-    def __getitem__(self, tag: str) -> "Element":
-        return next((child for child in self.children if child.tag == tag), Element())
+    def __getitem__(self, tag: str) -> "XmlElement":
+        return next((child for child in self.children if child.tag == tag), XmlElement())
 
 
-def parse_xml(text: str) -> Element:
+def parse_xml(text: str) -> XmlElement:
     """Return an element whose one child is the root."""
     parser = expat.ParserCreate()
-    stack = [Element()]
+    stack = [XmlElement()]
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        stack.append(Element(tag, parser.CurrentLineNumber, attributes))
+        stack.append(XmlElement(tag, parser.CurrentLineNumber, attributes))
         stack[-2].children.append(stack[-1])
 
     def add_text(data: str) -> None:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_repoplan.repo.chores.model import Chore, Goal
-from mkdocs_repoplan.repo.chores.runners import has_file, node_manager
-from mkdocs_repoplan.repo.manifests.located import line_at
+from mkdocs_repoplan.repo.manifests.data_nodes import line_at
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.repo.tasks.model import Goal, Task
+from mkdocs_repoplan.repo.tasks.runners import has_file, node_manager
 
 # A file, what it must hold, and the commands that follow from that.
 _DEFAULTS: tuple[tuple[str, str, dict[Goal, str]], ...] = (
@@ -39,7 +39,7 @@ _DEFAULTS: tuple[tuple[str, str, dict[Goal, str]], ...] = (
 )
 
 
-def default_chores(inventory: Inventory) -> Iterator[Chore]:
+def default_tasks(inventory: Inventory) -> Iterator[Task]:
     """Yield the usual commands; of each file's, only the first for a goal."""
     top = [path for path in inventory.files if "/" not in path]
     tools = {
@@ -54,4 +54,4 @@ def default_chores(inventory: Inventory) -> Iterator[Chore]:
                 line = line_at(text, found.end() - 1)
                 for goal in (goal for goal in commands if (path, goal) not in done):
                     done.add((path, goal))
-                    yield Chore(goal, commands[goal].format(path=path, **tools), path, line, line)
+                    yield Task(goal, commands[goal].format(path=path, **tools), path, line, line)

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import yaml
 
-from mkdocs_repoplan.repo.chores.located_yaml import fields, items, parse_yaml, scalar
-from mkdocs_repoplan.repo.chores.model import Chore, Goal, goal_of
+from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
+from mkdocs_repoplan.repo.tasks.yaml_nodes import fields, items, parse_yaml, scalar
 
 _SCRIPT_KEYS = ("install", "before_script", "script", "run")
 _LINE = re.compile(r"^(?:.*\\\n)*.*", re.M)
 _COMPOUND = re.compile(r"^[ \t]*(?:if|for|while|case|cd|pushd)\s|<<", re.M)
 """In such a script, a line does not work by itself."""
-_NO_CHORE = re.compile(
+_NOT_A_TASK = re.compile(
     r"[$`|<>%]|\s\.\./|\bstart\b|\.(?:bat|cmd)\b|\s-fuzz=|"
     r"^(?:\W\s|#|(?:echo|printf|export|set|sudo|apt|apt-get|apk|brew|choco|curl|wget|git|gh|"
     r"cat|ls|cp|mv|rm|mkdir|chmod|tar|zip|unzip|sed|grep|find|test|rustup|source|touch)\s)|\s--(?:version|help|dry-run)\b"
@@ -40,15 +40,15 @@ class Workflow:
 
     path: str
     triggers: tuple[str, ...]
-    chores: tuple[Chore, ...]
+    tasks: tuple[Task, ...]
 
 
 def read_workflow(path: str, text: str) -> Workflow:
     """Read the commands that a developer could type as they stand."""
     root = parse_yaml(text)
     top = fields(root)
-    chores = (chore for script in _scripts(root, set()) for chore in _chores(script, path))
-    return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(chores))
+    tasks = (task for script in _scripts(root, set()) for task in _script_tasks(script, path))
+    return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(tasks))
 
 
 def _triggers(events: yaml.Node | None) -> Iterator[str]:
@@ -80,18 +80,18 @@ def _scripts(node: yaml.Node | None, seen: set[int]) -> Iterator[yaml.ScalarNode
         yield from _scripts(child, seen)
 
 
-def _chores(script: yaml.ScalarNode, path: str) -> Iterator[Chore]:
+def _script_tasks(script: yaml.ScalarNode, path: str) -> Iterator[Task]:
     if _COMPOUND.search(script.value):
         return
     first = script.start_mark.line + 1 + (script.style in ("|", ">"))
     for line in _LINE.finditer(script.value):
         command = " ".join(line[0].replace("\\\n", " ").partition(" #")[0].split())
-        if not _NO_CHORE.search(command) and (goal := _goal(command)):
+        if not _NOT_A_TASK.search(command) and (goal := _goal(command)):
             start = first + script.value.count("\n", 0, line.start())
             end = start + line[0].count("\n")
             if script.style != "|":
                 start, end = first, max(first, script.end_mark.line + (script.end_mark.column > 0))
-            yield Chore(goal, command, path, start, end)
+            yield Task(goal, command, path, start, end)
 
 
 def _goal(command: str) -> Goal | None:

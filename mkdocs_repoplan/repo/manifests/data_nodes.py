@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mkdocs_repoplan.repo.model import Entry, Inventory, folders_above
+from mkdocs_repoplan.repo.model import Inventory, ManifestEntry, folders_above
 
 Key = tuple[str, ...]
 
@@ -26,7 +26,7 @@ _JSON_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|\n')
 
 
 @dataclass(frozen=True)
-class Node:
+class DataNode:
     """A value in a parsed file. Looking up a missing key gives a node whose value is None."""
 
     value: Any
@@ -34,9 +34,9 @@ class Node:
     _lines: dict[Key, int]
     _text: list[str]
 
-    def __getitem__(self, name: str) -> "Node":
+    def __getitem__(self, name: str) -> "DataNode":
         value = self.value.get(name) if isinstance(self.value, dict) else None
-        return Node(value, (*self.key, name), self._lines, self._text)
+        return DataNode(value, (*self.key, name), self._lines, self._text)
 
     def __bool__(self) -> bool:
         return self.value is not None
@@ -52,17 +52,19 @@ class Node:
         holders = (self.key[:length] for length in range(len(self.key), 0, -1))
         return next((self._lines[key] for key in holders if key in self._lines), 1)
 
-    def items(self) -> Iterator[tuple[str, "Node"]]:
+    def items(self) -> Iterator[tuple[str, "DataNode"]]:
         """Yield a table's names and values."""
         return ((name, self[name]) for name in (self.value if isinstance(self.value, dict) else ()))
 
-    def entry(self, name: str) -> Entry | None:
+    def entry(self, name: str) -> ManifestEntry | None:
         """Return a string value under the given name."""
-        return Entry(name, self.text, self.line) if self.text else None
+        return ManifestEntry(name, self.text, self.line) if self.text else None
 
-    def entries(self, describe: Callable[["Node"], str] = lambda node: node.text) -> tuple[Entry, ...]:
+    def entries(
+        self, describe: Callable[["DataNode"], str] = lambda node: node.text
+    ) -> tuple[ManifestEntry, ...]:
         """Return a table's rows."""
-        return tuple(Entry(name, describe(node), node.line) for name, node in self.items())
+        return tuple(ManifestEntry(name, describe(node), node.line) for name, node in self.items())
 
     def line_of(self, string: str, start: int = 0) -> int:
         """Return the line of a string in this array, looking from line `start` on."""
@@ -71,12 +73,12 @@ class Node:
         return next((line for line in lines if pattern.match(self._text[line - 1])), self.line)
 
 
-def listed(node: Node) -> str:
+def listed(node: DataNode) -> str:
     """Return an array of strings as one phrase."""
     return ", ".join(map(str, node.value)) if isinstance(node.value, list) else node.text
 
 
-def parse_toml(text: str) -> Node:
+def parse_toml(text: str) -> DataNode:
     """Parse TOML."""
     if _DEEP_KEY.search(text):
         raise ValueError(f"a key has more than {MAX_KEY_PARTS} parts")
@@ -91,10 +93,10 @@ def parse_toml(text: str) -> Node:
             for length in range(len(key)):
                 lines.setdefault(key[: length + 1], line)
         line += token[0].count("\n")
-    return Node(data, (), lines, text.split("\n"))
+    return DataNode(data, (), lines, text.split("\n"))
 
 
-def parse_json(text: str) -> Node:
+def parse_json(text: str) -> DataNode:
     """Parse JSON."""
     data = json.loads(text)
     lines: dict[Key, int] = {}
@@ -109,7 +111,7 @@ def parse_json(text: str) -> Node:
             key[-1] = json.loads(token[1])
             lines[tuple(key)] = line
         line += token[0].count("\n")
-    return Node(data, (), lines, text.split("\n"))
+    return DataNode(data, (), lines, text.split("\n"))
 
 
 def line_at(text: str, offset: int) -> int:
