@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 from mkdocs_repoplan.pages.model import Citation, Folded, Page, Sample, Section
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.model import Scope
-from mkdocs_repoplan.site.withholding import without_source
+from mkdocs_repoplan.site.redaction import without_source
 
 SHOP = {
     ".gitignore": "site/\n",

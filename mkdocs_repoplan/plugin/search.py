@@ -23,7 +23,7 @@ from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.model import Plan
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.results import Results
-from mkdocs_repoplan.site.weight import parts_of
+from mkdocs_repoplan.site.page_size import parts_of
 
 # In Material, this puts the page that defines a name above those that only mention it.
 _BOOST = 4

@@ -24,9 +24,9 @@ from mkdocs_repoplan.site.links import (
     preview_url,
     source_url,
 )
+from mkdocs_repoplan.site.page_size import escaped_source
 from mkdocs_repoplan.site.render import Renderer
 from mkdocs_repoplan.site.templates import environment
-from mkdocs_repoplan.site.weight import escaped_source
 
 log = logging.getLogger(__name__)
 

@@ -32,11 +32,11 @@ from mkdocs_repoplan.site.assets import bundles, write_assets
 from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.site.handwritten import cite_code_links
 from mkdocs_repoplan.site.links import ASSETS, Links, Site
+from mkdocs_repoplan.site.page_size import split_heavy_pages
+from mkdocs_repoplan.site.redaction import without_source
 from mkdocs_repoplan.site.render import Draft
 from mkdocs_repoplan.site.reuse import open_renderer
 from mkdocs_repoplan.site.templates import report_idle_templates
-from mkdocs_repoplan.site.weight import continued
-from mkdocs_repoplan.site.withholding import without_source
 from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)
@@ -169,8 +169,8 @@ class WikiBuild:
         written = inputs.write_pages(self.hosted)
         report_prose(written)
         if inputs.settings.publish_source:
-            return continued(written.pages)
-        return continued(without_source(page, inputs.inventory) for page in written.pages)
+            return split_heavy_pages(written.pages)
+        return split_heavy_pages(without_source(page, inputs.inventory) for page in written.pages)
 
 
 def remove_assets_and_copies(folder: Path) -> None:

@@ -14,7 +14,7 @@ from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.forge import Forge
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.site.weight import cut_source
+from mkdocs_repoplan.site.page_size import source_page_starts
 
 ASSETS = "assets/repoplan"
 STYLESHEET = f"{ASSETS}/repoplan.css"
@@ -46,7 +46,7 @@ class Site:
     def first_lines(self, path: str) -> Sequence[int]:
         """Return the number of the line at which each of a file's source pages starts."""
         if path not in self._cuts:
-            self._cuts[path] = cut_source(self.inventory, path)
+            self._cuts[path] = source_page_starts(self.inventory, path)
         return self._cuts[path]
 
 

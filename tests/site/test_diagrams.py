@@ -11,7 +11,7 @@ from material.plugins.search.plugin import Parser
 from mkdocs_repoplan.pages.model import Arrow, Box, CallSequence, Citation, Diagram, PageLink, Stroke
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.site.diagrams import lay_out, layers
-from mkdocs_repoplan.site.diagrams.lettering import letter
+from mkdocs_repoplan.site.diagrams.text_metrics import wrap_text
 from mkdocs_repoplan.site.links import Links, Site
 from mkdocs_repoplan.site.render import Renderer
 
@@ -40,13 +40,13 @@ def test_arrows_join_their_boxes_and_no_text_is_covered(seed):
         for _ in range(chance.randint(0, 25))
     )
     drawing = lay_out(Diagram("Parts", boxes(*names), arrows))
-    areas = {card.box.key: card.area for card in drawing.cards}
+    areas = {shape.box.key: shape.area for shape in drawing.boxes}
     assert tuple(connector.arrow for connector in drawing.connectors) == arrows
     for connector in drawing.connectors:
         assert abs(distance(connector.curve[0], areas[connector.arrow.source])) < 3
         assert abs(distance(connector.tip, areas[connector.arrow.target])) < 3
         assert len(connector.curve) % 3 == 1
-    tags = [connector.tag.area for connector in drawing.connectors if connector.tag]
+    tags = [connector.label.area for connector in drawing.connectors if connector.label]
     for a, b in combinations([*areas.values(), *tags], 2):
         assert abs(a.x - b.x) >= (a.width + b.width) / 2 or abs(a.y - b.y) >= (a.height + b.height) / 2
 
@@ -56,7 +56,7 @@ def test_heirs_stand_below_their_base_or_beside_it_when_many(count, axis):
     heirs = [f"PaymentMethod{index}" for index in range(count)]
     arrows = tuple(Arrow(heir, "Base", "extends", PROOF, Stroke.INHERITS) for heir in heirs)
     drawing = lay_out(Diagram("Payments", boxes("Base", *heirs), arrows))
-    base, *others = drawing.cards
+    base, *others = drawing.boxes
     assert all(getattr(base.centre, axis) < getattr(heir.centre, axis) for heir in others)
     assert drawing.frame.width <= 750
 
@@ -87,10 +87,10 @@ def test_calls_run_down_the_lanes_in_order():
     calls = [("a", "b"), ("b", "b"), ("b", "c"), ("c", "a")]
     arrows = tuple(Arrow(*call, "send_single_request", PROOF, Stroke.CALLS) for call in calls)
     drawing = lay_out(CallSequence("Paying", boxes(*"abc"), arrows))
-    lanes = {card.centre.x: card.box.key for card in drawing.cards}
+    lanes = {shape.centre.x: shape.box.key for shape in drawing.boxes}
     assert [(lanes[each.curve[0].x], lanes[each.tip.x]) for each in drawing.connectors] == calls
     for earlier, later in combinations(drawing.connectors, 2):
-        assert earlier.tip.y < later.tag.area.top
+        assert earlier.tip.y < later.label.area.top
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_calls_run_down_the_lanes_in_order():
     ],
 )
 def test_labels_wrap_where_names_divide(text, lines):
-    assert letter(text, 10, 80).lines == lines
+    assert wrap_text(text, 10, 80).lines == lines
 
 
 @pytest.mark.parametrize("kind", [Diagram, CallSequence])

@@ -33,6 +33,8 @@ def links_in_html(page: str) -> list[HtmlLink]:
 
 
 class _LinkFinder(HTMLParser):
+    """Collects the links with their offsets, so that a caller can replace them in place."""
+
     def __init__(self, page: str) -> None:
         super().__init__()
         self.links: list[HtmlLink] = []
@@ -53,11 +55,11 @@ class _LinkFinder(HTMLParser):
         if tag == "a" and self._target is not None:
             closing = self._position()
             content = self._page[self._content_start : closing]
-            self.links.append(
-                HtmlLink(self._target, content, self._start, self._page.index(">", closing) + 1)
-            )
+            end = self._page.index(">", closing) + 1
+            self.links.append(HtmlLink(self._target, content, self._start, end))
             self._target = None
 
     def _position(self) -> int:
+        """Return the offset in the page of the tag that is being handled."""
         line, column = self.getpos()
         return self._line_starts[line - 1] + column

@@ -20,8 +20,8 @@ from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.site.code_links.html import SCHEME, links_in_html
 from mkdocs_repoplan.site.code_links.model import WrittenLink, excerpt, line_of, may_include
 
-_ALWAYS = ("tables", "fenced_code")
-_HARMLESS = {
+_DEFAULT_EXTENSIONS = ("tables", "fenced_code")
+_SAFE_EXTENSIONS = {
     *("abbr", "admonition", "attr_list", "def_list", "extra", "footnotes", "md_in_html", "sane_lists"),
     *(f"pymdownx.{name}" for name in ("arithmatex", "critic", "details", "escapeall", "extra", "fancylists")),
     *(f"pymdownx.{name}" for name in ("quotes", "superfences", "tabbed", "tasklist")),
@@ -48,7 +48,7 @@ _INCLUDES = {
 _INCLUDE_OPTION = re.compile(r"""(\w+)=(["'])(.*?)\2""")
 
 
-class PageReader:
+class MkDocsPageReader:
     """Reads the pages of one site. Included files are read only inside `root` and the site's own folder."""
 
     def __init__(self, config: MkDocsFile, root: Path) -> None:
@@ -57,7 +57,10 @@ class PageReader:
         declared = config.markdown_extensions()
         self._snippets = declared.get(_SNIPPETS)
         names = [name.removeprefix("markdown.extensions.") for name in declared]
-        self._extensions = [*_ALWAYS, *(name for name in names if name in _HARMLESS and _is_installed(name))]
+        self._extensions = [
+            *_DEFAULT_EXTENSIONS,
+            *(name for name in names if name in _SAFE_EXTENSIONS and _is_installed(name)),
+        ]
         patterns = {_INCLUDES[name] for name in _INCLUDES if name in names or name in config.plugins()}
         self._includes = [re.compile(pattern) for pattern in sorted(patterns)]
 
@@ -67,7 +70,7 @@ class PageReader:
         source = read_text(page)
         body = _FRONT_MATTER.sub("", source)
         lines_above = source.count("\n") - body.count("\n")
-        markdown = self._prepare(body, lines_above, (page,), places)
+        markdown = self._number_addresses(body, lines_above, (page,), places)
         has_snippets = self._snippets is not None and ("8<" in markdown or "auto_append" in self._snippets)
         if not (places or has_snippets):
             return
@@ -78,10 +81,14 @@ class PageReader:
             else:
                 yield _in_snippets(link.target, snippet_files, page)
 
-    def _prepare(
+    def _number_addresses(
         self, text: str, lines_above: int, files: tuple[Path, ...], places: list[tuple[Path, int]]
     ) -> str:
-        """Number the addresses in the text of `files[-1]`, and put in what plugins would include."""
+        """Number the addresses in a text, and put in what plugins would include.
+
+        The text is from `files[-1]`, which the files before it include. `code:Cart` becomes
+        `code:repoplan3xCart`, and `places[3]` is set to its file and line.
+        """
         lines = []
         for number, line in enumerate(text.split("\n"), lines_above + 1):
             if _ADDRESS.search(line):
@@ -97,8 +104,9 @@ class PageReader:
                 return ""
             options = {name: value for name, _, value in _INCLUDE_OPTION.findall(tag["options"])}
             above, part = excerpt(read_text(file), options.get("start"), options.get("end"))
+            # Plugins indent the included text as far as its tag.
             margin = tag.string[: tag.start()].rpartition("\n")[2]
-            included = self._prepare(part, above, (*files, file), places)
+            included = self._number_addresses(part, above, (*files, file), places)
             return included.replace("\n", f"\n{margin}") if margin.isspace() else included
 
         text = "\n".join(lines)
@@ -119,6 +127,7 @@ class PageReader:
             find_anywhere = snippets.get_snippet_path
 
             def find(name: str) -> str | None:
+                """Look a snippet up as the extension does, but refuse one outside our folders."""
                 path = find_anywhere(name)
                 if not (path and may_include(Path(path), self._folders)):
                     return None
@@ -134,6 +143,7 @@ class PageReader:
             ) from None
 
     def _snippet_options(self, options: Mapping[object, object], page: Path) -> dict[str, Any]:
+        """Return those of the site's options for snippets that are safe. Downloading is not among them."""
         folders = {"config_dir": self._base, "docs_dir": self._docs, "page_dir": page.parent}
         bases = _texts(options.get("base_path")) or ["."]
         encoding = options.get("encoding")
@@ -155,10 +165,12 @@ def _is_installed(extension: str) -> bool:
 
 
 def _texts(value: object) -> list[str]:
+    """Return the strings of a setting that is one string or a list."""
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
 def _in_snippets(target: str, snippet_files: list[Path], page: Path) -> WrittenLink:
+    """Find where a link without a number is written. The converter took it from one of the snippets."""
     for file in snippet_files:
         if line := line_of(SCHEME + target, file):
             return WrittenLink(file, line, target)

@@ -24,7 +24,10 @@ def may_include(file: Path, folders: tuple[Path, ...]) -> bool:
 
 
 def line_of(text: str, file: Path, start: int = 1) -> int | None:
-    """Return the first line from `start` on that holds a text. Parsers tell only where its block starts."""
+    """Return the number of the first line from `start` on that holds `text`.
+
+    Parsers tell only where a block starts, and this finds a link's own line within it.
+    """
     for number, line in enumerate(read_text(file).split("\n")[start - 1 :], start):
         if text in line:
             return number
@@ -38,7 +41,7 @@ def role_target(text: str) -> str:
 
 
 def excerpt(text: str, after: str | None, before: str | None) -> tuple[int, str]:
-    """Return the part of a text between two markers, with the number of lines above it."""
+    """Return the number of lines above the part of a text between two markers, and that part."""
     start = text.index(after) + len(after) if after and after in text else 0
     end = text.find(before, start) if before else -1
     return text.count("\n", 0, start), text[start : end if end >= 0 else None]

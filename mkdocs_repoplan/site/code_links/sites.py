@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mkdocs_repoplan.repo.site_config.discovery import SiteConfig
 from mkdocs_repoplan.repo.site_config.mkdocs_file import MkDocsFile
-from mkdocs_repoplan.site.code_links.mkdocs_pages import PageReader
+from mkdocs_repoplan.site.code_links.mkdocs_pages import MkDocsPageReader
 from mkdocs_repoplan.site.code_links.model import WrittenLink
-from mkdocs_repoplan.site.code_links.sphinx_pages import DocumentReader
+from mkdocs_repoplan.site.code_links.sphinx_pages import SphinxDocumentReader
 
 _MKDOCS_SUFFIXES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 _SPHINX_SUFFIXES = (".rst", ".md")
@@ -19,13 +19,13 @@ def written_links(configs: Iterable[SiteConfig], root: Path) -> list[WrittenLink
     links: list[WrittenLink] = []
     for config in configs:
         if isinstance(config, MkDocsFile):
-            reader = PageReader(config, root)
+            reader = MkDocsPageReader(config, root)
             for page in _pages(config, config.folder("docs_dir", "docs"), _MKDOCS_SUFFIXES):
                 links += reader.links(page)
         elif config.has_plugin:
             source_folder = config.path.parent.resolve()
             for page in _pages(config, source_folder, _SPHINX_SUFFIXES):
-                links += DocumentReader(page, source_folder, root).links()
+                links += SphinxDocumentReader(page, source_folder, root).links()
     return sorted(dict.fromkeys(links), key=lambda link: (link.file, link.line))
 
 

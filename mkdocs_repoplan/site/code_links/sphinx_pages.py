@@ -24,14 +24,16 @@ from mkdocs_repoplan.site.code_links.model import WrittenLink, excerpt, line_of,
 
 ROLE = "repoplan"
 
-_LISTINGS = (CODE_DIRECTIVES - {"csv-table", "parsed-literal"}) | {
+_LITERAL_DIRECTIVES = (CODE_DIRECTIVES - {"csv-table", "parsed-literal"}) | {
     "raw",
     "testoutput",
     "testsetup",
     "code-cell",
 }
+"""Directives whose content is shown as it stands, so that it holds no links."""
 _MAY_CITE = re.compile(rf"{SCHEME}|{ROLE}|include", re.IGNORECASE)
 _NO_MESSAGES = 5
+"""A level above that of docutils' gravest message."""
 
 # MyST's additions to CommonMark. Each is rewritten to plain CommonMark that nests its content alike.
 _COLON_FENCE = re.compile(r"^([ \t]*)(:{3,})", re.MULTILINE)
@@ -49,7 +51,7 @@ def cited_target(node: nodes.Element) -> str | None:
 
 
 @dataclass(frozen=True)
-class DocumentReader:
+class SphinxDocumentReader:
     """Reads one document. Included files are read only inside `root`."""
 
     document: Path
@@ -65,16 +67,20 @@ class DocumentReader:
         return list(read(text, (self.document,), 0))
 
     def _included(self, name: str) -> Path | None:
+        """Return the file that an include names, if it may be read."""
         # Sphinx goes by the document, also where the name stands in an included file.
         file = self.source_folder / name[1:] if name.startswith("/") else self.document.parent / name
         return file.resolve() if may_include(file, (self.root,)) else None
 
     def _rst(self, text: str, files: tuple[Path, ...], lines_above: int) -> Iterator[WrittenLink]:
-        """Read a part of `files[-1]`, which the files before it include."""
+        """Read reStructuredText from `files[-1]`, which the files before it include."""
         settings = frontend.get_default_settings(Parser)
         settings.report_level = settings.halt_level = _NO_MESSAGES
-        settings.input_encoding, settings.syntax_highlight = "utf-8-sig", "none"
-        settings.repoplan_included, settings.repoplan_markdown = self._included, []
+        settings.input_encoding = "utf-8-sig"
+        settings.syntax_highlight = "none"
+        # For `_Include`, which finds files with the first and lists those that are Markdown in the second.
+        settings.repoplan_included = self._included
+        settings.repoplan_markdown = []
         tree = utils.new_document(str(files[-1]), settings)
         inliner: Any = states.Inliner()
         inliner.interpreted = _role
@@ -92,11 +98,13 @@ class DocumentReader:
             yield from self._included_myst(file, options, files)
 
     def _myst(self, text: str, files: tuple[Path, ...], lines_above: int) -> Iterator[WrittenLink]:
+        """Read MyST Markdown from `files[-1]`, which the files before it include."""
         text = _COLON_FENCE.sub(lambda fence: fence[1] + "~" * len(fence[2]), text)
         text = _COMMENT.sub("", _FOOTNOTE_OR_DEFINITION.sub("-   ", text))
         line = lines_above + 1
         for block in MarkdownIt().enable("table").parse(text):
-            line = lines_above + 1 + block.map[0] if block.map else line
+            if block.map:
+                line = lines_above + 1 + block.map[0]
             if block.type == "fence":
                 yield from self._myst_directive(block, files, line)
             for target in _inline_targets(block.children or []):
@@ -104,8 +112,9 @@ class DocumentReader:
                 yield WrittenLink(files[-1], found or line, target)
 
     def _myst_directive(self, fence: Token, files: tuple[Path, ...], line: int) -> Iterator[WrittenLink]:
+        """Read the content of a fence that starts at `line`, if it is a directive such as `{note}`."""
         directive = _MYST_DIRECTIVE.fullmatch(fence.info.strip())
-        if not directive or directive[1] in _LISTINGS:
+        if not directive or directive[1] in _LITERAL_DIRECTIVES:
             return
         name, argument = directive.groups()
         if name == "eval-rst":
@@ -118,6 +127,7 @@ class DocumentReader:
     def _included_myst(
         self, file: Path, options: dict[str, Any], files: tuple[Path, ...]
     ) -> Iterator[WrittenLink]:
+        """Read the part of an included Markdown file that the directive's options select."""
         if file in files or "literal" in options or "code" in options:
             return
         first, last = (str(options.get(name, "")) for name in ("start-line", "end-line"))
@@ -129,6 +139,7 @@ class DocumentReader:
 
 
 def _inline_targets(tokens: list[Token]) -> Iterator[str]:
+    """Yield the target of each `code:` link, and of each role. A role is `{repoplan}` before a code span."""
     before = ""
     for token in tokens:
         address = str(token.attrs.get("href", ""))
@@ -140,19 +151,20 @@ def _inline_targets(tokens: list[Token]) -> Iterator[str]:
 
 
 def _role(source: str, content: str, role: str, line: int) -> tuple[list[nodes.Node], list[nodes.Node]]:
+    """Stand in for every role: ours makes a link, and any other is plain code."""
     if role.lower() != ROLE:
         return [nodes.literal(source, content)], []
     return [nodes.reference(source, refuri=SCHEME + role_target(utils.unescape(content)))], []
 
 
-class _Content(Directive):
+class _AnyDirective(Directive):
     """Stands in for any directive. Its arguments and options count as content, so a caption is read too."""
 
     has_content = True
 
     def run(self) -> list[nodes.Node]:
         box = nodes.container()
-        if self.name.lower() not in _LISTINGS:
+        if self.name.lower() not in _LITERAL_DIRECTIVES:
             self.state.nested_parse(self.content, self.content_offset, box)
         return [box]
 
@@ -180,7 +192,7 @@ def _stand_in_directives() -> Iterator[None]:
     known = {"include": _Include, "replace": Replace}
     module: Any = directives
     look_up = module.directive
-    module.directive = lambda name, *_: (known.get(name.lower(), _Content), [])
+    module.directive = lambda name, *_: (known.get(name.lower(), _AnyDirective), [])
     try:
         yield
     finally:

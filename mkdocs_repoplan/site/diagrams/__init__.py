@@ -5,8 +5,8 @@ import logging
 from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.pages.model import CallSequence, Diagram
 from mkdocs_repoplan.site.diagrams.geometry import Drawing
-from mkdocs_repoplan.site.diagrams.lanes import in_lanes
-from mkdocs_repoplan.site.diagrams.layers import in_layers
+from mkdocs_repoplan.site.diagrams.layers import layered_drawings
+from mkdocs_repoplan.site.diagrams.sequence import sequence_drawings
 
 __all__ = ["lay_out"]
 
@@ -22,7 +22,7 @@ def lay_out(node: Diagram | CallSequence) -> Drawing:
     if not node.boxes:
         return Drawing((), ())
     tried = []
-    for drawing in in_layers(node) if isinstance(node, Diagram) else in_lanes(node):
+    for drawing in layered_drawings(node) if isinstance(node, Diagram) else sequence_drawings(node):
         if drawing.frame.width <= _WIDTH:
             return drawing
         tried.append(drawing)

@@ -5,10 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mkdocs_repoplan.pages.model import Arrow, Box
-from mkdocs_repoplan.site.diagrams.lettering import Lettering, letter
+from mkdocs_repoplan.site.diagrams.text_metrics import WrappedText, wrap_text
 
 HEAD_LENGTH = 9
+"""Of an arrow's head."""
+_HEAD_HALF_WIDTH = 4
 _MARGIN = 8
+_NAME_FONT_SIZE, _NOTE_FONT_SIZE = 13, 11
+"""As in diagram.css."""
+_LEAST_TEXT_WIDTH = 36
+_BOX_PADDING_X, _BOX_PADDING_Y = 20, 16
+_LABEL_PADDING_X, _LABEL_PADDING_Y = 8, 2
+"""Paddings count both sides together."""
 
 
 class Point(NamedTuple):
@@ -18,7 +26,7 @@ class Point(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Rectangle:
-    """An area around its centre."""
+    """A rectangle, given by its centre and its size."""
 
     x: float
     y: float
@@ -39,47 +47,51 @@ class Rectangle:
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
-    """A box with its text set."""
+class BoxShape:
+    """A box as it is drawn: its wrapped text and its position."""
 
     box: Box
-    label: Lettering
-    note: Lettering
+    label: WrappedText
+    note: WrappedText
     centre: Point = Point(0, 0)  # noqa: RUF009 - a tuple
 
     @property
     def area(self) -> Rectangle:
-        width = max(self.label.width, self.note.width, 36) + 20
-        return Rectangle(*self.centre, width, self.label.height + self.note.height + 16)
+        width = max(self.label.width, self.note.width, _LEAST_TEXT_WIDTH) + _BOX_PADDING_X
+        return Rectangle(*self.centre, width, self.label.height + self.note.height + _BOX_PADDING_Y)
 
 
 @dataclass(frozen=True, slots=True)
-class Tag:
-    """An arrow's label with its text set."""
+class ArrowLabel:
+    """An arrow's label as it is drawn."""
 
-    label: Lettering
+    text: WrappedText
     centre: Point = Point(0, 0)  # noqa: RUF009 - a tuple
 
     @property
     def area(self) -> Rectangle:
-        return Rectangle(*self.centre, self.label.width + 8, self.label.height + 2)
+        return Rectangle(
+            *self.centre, self.text.width + _LABEL_PADDING_X, self.text.height + _LABEL_PADDING_Y
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Connector:
-    """An arrow on its way."""
+    """An arrow as it is drawn."""
 
     arrow: Arrow
     curve: tuple[Point, ...]
     """A start, then three points for each cubic Bézier segment. It ends where the head begins."""
     tip: Point
-    tag: Tag | None
+    label: ArrowLabel | None
 
     @property
     def head(self) -> tuple[Point, Point, Point]:
+        """The corners of the arrow's head."""
         base = self.curve[-1]
         angle = math.atan2(self.tip.y - base.y, self.tip.x - base.x)
-        dx, dy = 4 * math.sin(angle), -4 * math.cos(angle)
+        dx = _HEAD_HALF_WIDTH * math.sin(angle)
+        dy = -_HEAD_HALF_WIDTH * math.cos(angle)
         return Point(base.x + dx, base.y + dy), self.tip, Point(base.x - dx, base.y - dy)
 
 
@@ -87,27 +99,33 @@ class Connector:
 class Drawing:
     """All that a diagram shows."""
 
-    cards: tuple[Card, ...]
+    boxes: tuple[BoxShape, ...]
     connectors: tuple[Connector, ...]
     lifelines: tuple[tuple[Point, Point], ...] = ()
+    """The vertical line below each box of a call sequence."""
 
     @property
     def frame(self) -> Rectangle:
-        """Return the area that holds everything."""
-        labelled: list[Card | Tag] = [*self.cards, *(each.tag for each in self.connectors if each.tag)]
-        points = [point for each in labelled for point in each.area.corners]
-        points += [point for each in self.connectors for point in each.curve]
-        points += [end for _, end in self.lifelines]
+        """The rectangle that holds everything, with a margin."""
+        points = [end for _, end in self.lifelines]
+        for shape in self.boxes:
+            points += shape.area.corners
+        for connector in self.connectors:
+            points += connector.curve
+            if connector.label:
+                points += connector.label.area.corners
         xs, ys = zip(*points or [Point(0, 0)], strict=True)
-        width, height = (math.ceil(max(axis) - min(axis)) + 2 * _MARGIN for axis in (xs, ys))
+        width = math.ceil(max(xs) - min(xs)) + 2 * _MARGIN
+        height = math.ceil(max(ys) - min(ys)) + 2 * _MARGIN
         return Rectangle((min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2, width, height)
 
 
-def card(box: Box, limit: int) -> Card:
-    """Set a box's text within a width."""
-    return Card(box, letter(box.label, 13, limit), letter(box.note, 11, limit))
+def box_shape(box: Box, text_width: int) -> BoxShape:
+    """Wrap a box's text to a width. The shape has no position yet."""
+    label = wrap_text(box.label, _NAME_FONT_SIZE, text_width)
+    return BoxShape(box, label, wrap_text(box.note, _NOTE_FONT_SIZE, text_width))
 
 
 def straight(start: Point, end: Point) -> tuple[Point, Point, Point]:
-    """Return the segment that continues a curve in a straight line."""
+    """Return the three points of a Bézier segment that is a straight line."""
     return start, end, end

@@ -27,7 +27,7 @@ class Placement:
 
 
 def place(statements: Iterable[str]) -> Placement | None:
-    """Lay out the graph that these DOT statements describe, unless it defeats Graphviz, as a few do."""
+    """Lay out the graph that these DOT statements describe. Return None if Graphviz fails on it."""
     source = "digraph {" + ";".join(statements) + "}"
     try:
         run = subprocess.run([_program(), "-Tjson0"], input=source.encode(), capture_output=True, check=False)
@@ -37,19 +37,17 @@ def place(statements: Iterable[str]) -> Placement | None:
         log.debug("Graphviz gave up on a layout: %s", run.stderr.decode(errors="replace").strip())
         return None
     graph = json.loads(run.stdout)
-    return Placement(
-        {node["name"]: _point(node["pos"]) for node in graph["objects"] if "pos" in node},
-        {
-            edge["id"]: tuple(map(_point, edge["pos"].split()))
-            for edge in graph.get("edges", ())
-            if "id" in edge
-        },
-    )
+    centres = {node["name"]: _point(node["pos"]) for node in graph["objects"] if "pos" in node}
+    routes = {}
+    for edge in graph.get("edges", ()):
+        if "id" in edge:
+            routes[edge["id"]] = tuple(map(_point, edge["pos"].split()))
+    return Placement(centres, routes)
 
 
 @cache
 def _program() -> Path:
-    # It is not on the PATH unless the environment is activated.
+    """Find the program among the package's files. It is on the PATH only in an activated environment."""
     from importlib.metadata import files
 
     for file in files(_PACKAGE) or ():
@@ -59,5 +57,6 @@ def _program() -> Path:
 
 
 def _point(text: str) -> Point:
+    """Read `x,y`, or `e,x,y` for the tip of an arrow. Graphviz's y grows upwards."""
     *_, x, y = text.split(",")
     return Point(float(x), -float(y))

@@ -1,4 +1,15 @@
-"""Lays out boxes in layers. Graphviz gets sizes only, so no text can reach its language or need its fonts."""
+"""Lays out boxes and arrows in layers, with Graphviz.
+
+Graphviz gets only sizes and names that we make up (`box0`, `tag0`, `row0`), so no text of the repository
+can reach its language or need its fonts. Left alone, it makes drawings too wide for a page. So:
+
+1. A first run, without sizes, tells which layer each box is in, and their order from left to right.
+2. A layer that is too wide is folded into several rows.
+3. The label of arrow N becomes the node `tagN`, in a row of its own between the two ends.
+4. A second run, with each node held in its row, gives the positions and the curves.
+
+Steps 2 to 4 are repeated in ever narrower styles, until the caller has a drawing that fits.
+"""
 
 import math
 from collections import Counter
@@ -7,67 +18,94 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from mkdocs_repoplan.pages.model import Arrow, Diagram, Stroke
-from mkdocs_repoplan.site.diagrams.geometry import HEAD_LENGTH, Connector, Drawing, Rectangle, Tag, card
+from mkdocs_repoplan.site.diagrams.geometry import (
+    HEAD_LENGTH,
+    ArrowLabel,
+    Connector,
+    Drawing,
+    Rectangle,
+    box_shape,
+)
 from mkdocs_repoplan.site.diagrams.graphviz import Placement, place
-from mkdocs_repoplan.site.diagrams.lettering import letter
+from mkdocs_repoplan.site.diagrams.text_metrics import wrap_text
 
 _GAP = 12
 _POINTS_PER_INCH = 72
+_FONT_SIZE = 11
+"""Of an arrow's label, as in diagram.css."""
+_ROW_GAP, _ROW_GAP_WITH_LABELS = 44, 26
+"""Labels take rows of their own, which keep the boxes apart already."""
+_SIDEWAYS_GAP_FACTOR = 1.8
 
 
 @dataclass(frozen=True, slots=True)
-class _Style:
+class _LayoutStyle:
     text_width: int
+    """How wide the text in a box may be. An arrow's label gets four fifths of that."""
     row_width: float = math.inf
     """A longer layer is folded into several rows."""
     sideways: bool = False
+    """Layers follow each other from left to right."""
 
 
 _STYLES = (
-    _Style(170),
-    _Style(150, sideways=True),
-    _Style(110),
-    _Style(130, 560),
-    _Style(110, 400),
-    _Style(110, 280),
+    _LayoutStyle(170),
+    _LayoutStyle(150, sideways=True),
+    _LayoutStyle(110),
+    _LayoutStyle(130, 560),
+    _LayoutStyle(110, 400),
+    _LayoutStyle(110, 280),
 )
 
 
-def in_layers(diagram: Diagram) -> Iterator[Drawing]:
+def layered_drawings(diagram: Diagram) -> Iterator[Drawing]:
     """Yield drawings, from the plainest to those that do most to save width."""
     names = {box.key: f"box{index}" for index, box in enumerate(diagram.boxes)}
     arrows = [replace(each, source=names[each.source], target=names[each.target]) for each in diagram.arrows]
-    edges = [
-        f"{each.target}->{each.source}" if each.stroke is Stroke.INHERITS else f"{each.source}->{each.target}"
-        for each in arrows
-    ]
-    if not (first := place([*names.values(), *edges])):
+    layers = _find_layers(list(names.values()), arrows)
+    if layers is None:
         return
-    sketch = first.centres
-    layers = {name: sketch[name].y for name in sorted(sketch, key=lambda name: sketch[name].x)}
     for style in _STYLES:
-        cards = {names[box.key]: card(box, style.text_width) for box in diagram.boxes}
-        tags = {
-            f"tag{index}": Tag(letter(arrow.label, 11, style.text_width * 4 // 5))
+        shapes = {names[box.key]: box_shape(box, style.text_width) for box in diagram.boxes}
+        labels = {
+            f"tag{index}": ArrowLabel(wrap_text(arrow.label, _FONT_SIZE, style.text_width * 4 // 5))
             for index, arrow in enumerate(arrows)
             if arrow.label.strip()
         }
-        areas = {name: each.area for name, each in cards.items()} | {n: tag.area for n, tag in tags.items()}
-        rows = _fold(layers, areas, style.row_width)
-        rows = _fold({**rows, **_tag_layers(arrows, rows, tags)}, areas, style.row_width)
-        if not (placed := place(_statements(arrows, areas, rows, style))):
+        areas = {name: shape.area for name, shape in shapes.items()}
+        areas |= {name: label.area for name, label in labels.items()}
+        box_rows = _fold(layers, areas, style.row_width)
+        rows = _fold({**box_rows, **_label_layers(arrows, box_rows, labels)}, areas, style.row_width)
+        placed = place(_statements(arrows, areas, rows, style))
+        if placed is None:
             continue
         yield Drawing(
-            tuple(replace(each, centre=placed.centres[name]) for name, each in cards.items()),
+            tuple(replace(shape, centre=placed.centres[name]) for name, shape in shapes.items()),
             tuple(
-                _connector(index, arrow, tags, placed, upwards=_is_upwards(arrows[index], rows))
+                _connector(index, arrow, labels, placed, upwards=_is_upwards(arrows[index], rows))
                 for index, arrow in enumerate(diagram.arrows)
             ),
         )
 
 
+def _find_layers(names: Sequence[str], arrows: Sequence[Arrow]) -> dict[str, float] | None:
+    """Return the y of each box's layer, with the boxes ordered from left to right."""
+    edges = []
+    for arrow in arrows:
+        if arrow.stroke is Stroke.INHERITS:
+            # A base class stands above its subclasses.
+            edges.append(f"{arrow.target}->{arrow.source}")
+        else:
+            edges.append(f"{arrow.source}->{arrow.target}")
+    placed = place([*names, *edges])
+    if placed is None:
+        return None
+    centres = placed.centres
+    return {name: centres[name].y for name in sorted(centres, key=lambda name: centres[name].x)}
+
+
 def _fold(layers: Mapping[str, float], areas: Mapping[str, Rectangle], row_width: float) -> dict[str, int]:
-    """Give each node a row, dealing a long layer out over several."""
+    """Give each node a row number. The nodes of a layer that is too wide take turns among several rows."""
     rows: dict[str, int] = {}
     for _, group in groupby(sorted(layers, key=layers.__getitem__), layers.__getitem__):
         layer = list(group)
@@ -77,8 +115,8 @@ def _fold(layers: Mapping[str, float], areas: Mapping[str, Rectangle], row_width
     return rows
 
 
-def _tag_layers(
-    arrows: Sequence[Arrow], rows: Mapping[str, int], tags: Mapping[str, Tag]
+def _label_layers(
+    arrows: Sequence[Arrow], rows: Mapping[str, int], labels: Mapping[str, ArrowLabel]
 ) -> dict[str, float]:
     """Put each label between two rows, at the less crowded end of its arrow."""
     degree = Counter(end for arrow in arrows for end in (arrow.source, arrow.target))
@@ -86,7 +124,7 @@ def _tag_layers(
     for index, arrow in enumerate(arrows):
         upper, lower = sorted((arrow.source, arrow.target), key=rows.__getitem__)
         layers[f"tag{index}"] = rows[upper] + 0.5 if degree[upper] <= degree[lower] else rows[lower] - 0.5
-    return {name: layers[name] for name in tags}
+    return {name: layers[name] for name in labels}
 
 
 def _is_upwards(arrow: Arrow, rows: Mapping[str, int]) -> bool:
@@ -94,10 +132,13 @@ def _is_upwards(arrow: Arrow, rows: Mapping[str, int]) -> bool:
 
 
 def _statements(
-    arrows: Sequence[Arrow], areas: Mapping[str, Rectangle], rows: Mapping[str, int], style: _Style
+    arrows: Sequence[Arrow], areas: Mapping[str, Rectangle], rows: Mapping[str, int], style: _LayoutStyle
 ) -> Iterator[str]:
+    """Yield the DOT statements that hold each node in its row, at its size."""
     is_labelled = any(name.startswith("tag") for name in areas)
-    row_gap = (26 if is_labelled else 44) * (1.8 if style.sideways else 1)
+    row_gap: float = _ROW_GAP_WITH_LABELS if is_labelled else _ROW_GAP
+    if style.sideways:
+        row_gap *= _SIDEWAYS_GAP_FACTOR
     yield f"rankdir={'LR' if style.sideways else 'TB'}; nodesep={_inches(_GAP)}; ranksep={_inches(row_gap)}"
     yield 'node [shape=box fixedsize=true label="" width=0.01 height=0.01]'
     yield f"edge [arrowsize={HEAD_LENGTH / 10}]"
@@ -115,9 +156,11 @@ def _statements(
         # Sideways, a wide fan would otherwise crowd into the top and bottom of its box.
         ports = " tailport=e headport=w" if style.sideways and arrow.source != arrow.target else ""
         for start, end, settings in legs:
-            upwards = _is_upwards(arrow, rows)
-            edge = f"{end}->{start} [dir=back" if upwards else f"{start}->{end} [dir=forward"
-            yield f"{edge} {settings}{ports}]"
+            if _is_upwards(arrow, rows):
+                # Edges must run down the rows, so this one is reversed and has its head at its start.
+                yield f"{end}->{start} [dir=back {settings}{ports}]"
+            else:
+                yield f"{start}->{end} [dir=forward {settings}{ports}]"
 
 
 def _inches(pixels: float) -> str:
@@ -125,12 +168,16 @@ def _inches(pixels: float) -> str:
 
 
 def _connector(
-    index: int, arrow: Arrow, tags: Mapping[str, Tag], placed: Placement, *, upwards: bool
+    index: int, arrow: Arrow, labels: Mapping[str, ArrowLabel], placed: Placement, *, upwards: bool
 ) -> Connector:
+    """Put together the curve of arrow number `index`. One with a label has a leg on each side of it."""
     step = -1 if upwards else 1
     route = placed.routes[f"head{index}"]
-    tip, curve = route[0], route[1:][::step]
-    if (name := f"tag{index}") not in tags:
+    tip = route[0]
+    curve = route[1:][::step]
+    name = f"tag{index}"
+    if name not in labels:
         return Connector(arrow, curve, tip, None)
-    tail, centre = placed.routes[f"tail{index}"][::step], placed.centres[name]
-    return Connector(arrow, (*tail, centre, centre, *curve), tip, replace(tags[name], centre=centre))
+    tail = placed.routes[f"tail{index}"][::step]
+    centre = placed.centres[name]
+    return Connector(arrow, (*tail, centre, centre, *curve), tip, replace(labels[name], centre=centre))

@@ -20,8 +20,8 @@ from mkdocs_repoplan.site.diagrams import lay_out
 from mkdocs_repoplan.site.export.markdown import MarkdownWriter
 from mkdocs_repoplan.site.export.syntax import without_controls
 from mkdocs_repoplan.site.links import Links, Site, image_url, source_url
+from mkdocs_repoplan.site.redaction import without_source
 from mkdocs_repoplan.site.templates import environment
-from mkdocs_repoplan.site.withholding import without_source
 
 # Hosts take a file of such a name for the folder's front page.
 _FRONT_PAGES = ("index", "readme", "home")

@@ -12,21 +12,27 @@ _NOT_CODE = (Role.DOC, Role.MANIFEST, Role.CI, Role.OTHER)
 
 def without_source(page: Page, inventory: Inventory) -> Page:
     """Keep a sample only if its section cites no code, or cites a document that holds the sample."""
-    return replace(page, sections=tuple(_section(section, inventory) for section in page.sections))
+    return replace(
+        page, sections=tuple(_without_code_samples(section, inventory) for section in page.sections)
+    )
 
 
-def _section(section: Section, inventory: Inventory) -> Section:
+def _without_code_samples(section: Section, inventory: Inventory) -> Section:
+    """Judge by the files that the section cites, since a sample does not say where it is from."""
     files = {inventory.files[c.path] for c in citations_in(section) if c.path in inventory.files}
     if all(file.role in _NOT_CODE for file in files):
         return section
     documents = "\n".join(inventory.text(file.path) for file in files if file.role is Role.DOC)
+
+    def is_documented(sample: Sample) -> bool:
+        return all(line.strip() in documents for line in sample.code.split("\n"))
 
     def kept(blocks: tuple[Block, ...]) -> Iterator[Block]:
         for block in blocks:
             if isinstance(block, Folded):
                 if inner := tuple(kept(block.blocks)):
                     yield replace(block, blocks=inner)
-            elif not isinstance(block, Sample) or all(s.strip() in documents for s in block.code.split("\n")):
+            elif not isinstance(block, Sample) or is_documented(block):
                 yield block
 
     return replace(section, blocks=tuple(kept(section.blocks)))
