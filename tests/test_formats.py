@@ -26,6 +26,7 @@ APPLY = "apply 'Mend `pay`'"
 PLACES = {
     "accepted_v1.json": (".repoplan/accepted.json", "check --accept"),
     "accepted_v2.json": (".repoplan/accepted.json", "check --accept"),
+    "accepted_v2_scattered.json": (".repoplan/accepted.json", "check --accept"),
     "copies_v1.json": ("site/assets/repoplan/copies-v1.json", None),
     "export_v1.json": ("wiki/.repoplan-export.json", "export wiki"),
     "fix_plan_v1.json": ("plan.json", "apply --plan plan.json"),
@@ -109,7 +110,7 @@ def test_stored_token_hashes_still_outlive_a_comment(root, stored):
     assert "[stale]" in repoplan("check").stdout
 
 
-@pytest.mark.parametrize("name", ["accepted_v1.json", "accepted_v2.json"])
+@pytest.mark.parametrize("name", ["accepted_v1.json", "accepted_v2.json", "accepted_v2_scattered.json"])
 def test_accepted_code_is_still_watched(root, stored, name):
     stored(name)
     assert repoplan("check").exit_code == 0

@@ -112,8 +112,8 @@ def test_a_stored_plan_gives_pages_of_real_files_or_a_cause(make_repo):
         if isinstance(plan := decode_plan(text.encode()), Unusable):
             assert why_corrupt(text.encode())
             continue
-        pages = validate_pages(plan.entries, inventory, origin="plan", level=0).pages
-        for page in arrange(pages, origin="plan", level=0).pages:
+        pages = validate_pages(plan.entries, inventory).pages
+        for page in arrange(pages).pages:
             assert page.title.encode() and set(page.files) <= {"a/b.py"}
 
 

@@ -54,10 +54,10 @@ def test_manifests_and_attributes_are_passed_over(make_repo, caplog):
 
 def test_a_plan_is_cut_to_size(make_repo):
     inventory = take_inventory(make_repo({}, commit=False))
-    valid = validate_pages([{"slug": f"p{n}"} for n in range(600)], inventory, origin="plan", level=0)
+    valid = validate_pages([{"slug": f"p{n}"} for n in range(600)], inventory)
     assert (len(valid.pages), len(valid.problems)) == (500, 1)
     chain = [PlannedPage(f"p{n}", "", "", (), f"p{n - 1}" if n else None) for n in range(30)]
-    pages = arrange(chain, origin="plan", level=0).pages
+    pages = arrange(chain).pages
     assert [page.slug for page in pages if not page.parent] == ["p0", "p20"]
     assert "larger than 20 MB" in why_corrupt(b" " * 20_000_001)
 

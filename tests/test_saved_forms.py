@@ -70,7 +70,7 @@ def test_lines_that_git_numbers_otherwise_are_neither_linked_nor_edited(make_rep
 )
 def test_a_plan_reads_the_same(make_repo, content):
     inventory = take_inventory(make_repo({"a.py": ""}, commit=False))
-    valid = validate_pages(decode_plan(content).entries, inventory, origin="plan", level=0)
+    valid = validate_pages(decode_plan(content).entries, inventory)
     assert [(page.title, page.files) for page in valid.pages] == [("Größe, ] // x", ("a.py",))]
     assert not valid.problems
 
@@ -91,7 +91,7 @@ def test_a_page_finds_accents_in_either_form_and_names_its_slips(make_repo):
     inventory = take_inventory(make_repo({stored: ""}, commit=False))
     entries = [{"slug": f"p{n}", "files": [typed]} for n, typed in enumerate(["café/é.py", "café", "*/é.*"])]
     entries += [{"slug": "a", "file": "a.py", "notes": ""}, {"slug": "b", "files": "src\new.py"}]
-    valid = validate_pages(entries, inventory, origin="plan", level=0)
+    valid = validate_pages(entries, inventory)
     assert [page.files for page in valid.pages[:3]] == [tuple(inventory.files)] * 3
     slip, escape = valid.problems
     assert "a slip for 'files'" in slip and "write / instead" in escape

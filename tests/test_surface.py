@@ -27,7 +27,7 @@ from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.maps.document import Fault
 from mkdocs_repoplan.mcp.server import make_server
-from mkdocs_repoplan.planning.model import Planner
+from mkdocs_repoplan.planning.model import PageKind, Planner
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.site.templates import environment
 
@@ -61,6 +61,7 @@ CHOICES = {
     "graph kind": Kind,
     "graph relation": Relation,
     "plan planner": Planner,
+    "plan pages kind": PageKind,
     "impact level": Level,
     "impact kind": ChangeKind,
     "fix-plan confidence": Confidence,

@@ -8,8 +8,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
 from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
-from mkdocs_repoplan.planning.heuristic import is_remainder
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
 MAX_BOXES = 12
 MAX_ARROWS = 16
@@ -21,7 +20,7 @@ def crossings_among(pages: Sequence[PlannedPage], context: PageContext) -> Cross
 
     Left-over modules have nothing in common, and as one part they would seem to be the hub of all.
     """
-    proper = [page for page in pages if not is_remainder(page)]
+    proper = [page for page in pages if page.kind is not PageKind.REMAINDER]
     # Where a page and one under it are both among these, the inner one keeps its files.
     pages = sorted(proper if proper[1:] else pages, key=lambda page: -len(files_under(page, context)))
     part_of = {path: page.slug for page in pages for path in files_under(page, context)}

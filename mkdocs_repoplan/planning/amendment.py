@@ -24,7 +24,7 @@ def amended_pages(
     pages = [page for page in stored.pages if page.is_component]
     misplaced = _misplaced_files(pages, survey, claims)
     taken_slugs = {claim.slug for claim in claims if claim.files}
-    outdated = {page.slug for page in pages if page.slug in stored.lost or page.slug in taken_slugs}
+    outdated = {page.slug for page in pages if page.slug in stored.missing_files or page.slug in taken_slugs}
     if misplaced or outdated:
         fresh = [page for page in plan_afresh() if page.is_component]
         outdated |= {page.slug for page in (*pages, *fresh) if not misplaced.isdisjoint(page.files)}

@@ -12,14 +12,18 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.digest import Digest, planner_digest
-from mkdocs_repoplan.planning.model import STANDARD_SLUGS, SURFACE_SLUGS, PlannedPage
+from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PageKind, PlannedPage
 from mkdocs_repoplan.planning.outline import outline, within
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey, take_survey
 from mkdocs_repoplan.planning.validation import validate_pages
 
+log = logging.getLogger(__name__)
+
 MAX_HEADINGS = 40
 MAX_PAGES = 150
+_KINDS_NOT_ASKED_FOR = frozenset({PageKind.COMMANDS, PageKind.CONFIGURATION, PageKind.ROUTES})
+"""These standard pages are added to the answer, as the prompt does not show what they would list."""
 
 
 def _schema(mandatory: Sequence[str], pages: int, files: int) -> dict[str, object]:
@@ -35,7 +39,7 @@ def _schema(mandatory: Sequence[str], pages: int, files: int) -> dict[str, objec
 def plan_request(analysis: Analysis, settings: Settings) -> llm.Request:
     """Return the request for a whole plan."""
     asked = msgspec.to_builtins(settings.pages)
-    claims = validate_pages(asked, analysis.inventory, origin="pages", level=logging.DEBUG).pages
+    claims = validate_pages(asked, analysis.inventory).pages
     return Question(analysis, take_survey(analysis), settings, claims).request()
 
 
@@ -93,21 +97,21 @@ class Question:
                 *({"slug": s, "purpose": purposes[s]} for s in self._mandatory() if s in purposes),
                 *entries,
             ]
-        valid = validate_pages(
-            entries, self.analysis.inventory, origin="The model's plan", level=logging.INFO
-        )
+        valid = validate_pages(entries, self.analysis.inventory)
+        for problem in valid.problems:
+            log.info("The model's plan: %s.", problem)
         pages = _told_apart([_tidied(page) for page in valid.pages], self.existing)
         if missing := [slug for slug in self._mandatory() if all(page.slug != slug for page in pages)]:
             raise BadReply(f"these mandatory pages are missing: {', '.join(missing)}")
         files = set(self.files)
         if files and not any(files.intersection(page.files) for page in pages if page.is_component):
             raise BadReply('no feature page has any of the listed source files in its "files"')
-        pages = fitting.with_nearest_homes(pages, valid.breadths)
+        pages = fitting.with_nearest_homes(pages, valid.match_sizes)
         return fitting.extended(self.existing, pages, files) if self.existing else pages
 
     def _mandatory(self) -> list[str]:
         pages = [] if self.existing else [*opening_pages(self.survey), *closing_pages(self.survey)]
-        return [page.slug for page in pages if page.slug not in SURFACE_SLUGS]
+        return [page.slug for page in pages if page.kind not in _KINDS_NOT_ASKED_FOR]
 
 
 def _lines(pages: Sequence[PlannedPage]) -> list[str]:

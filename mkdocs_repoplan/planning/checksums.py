@@ -2,35 +2,63 @@
 
 A hash of the whole plan, or of a whole page, is wrong after git has merged two changes to it. So each
 page has a list with one checksum for each value that we wrote, in the order of those values. Git then
-changes the list wherever it changes the values, and whatever it merges still adds up. Each page also
-names the one that followed it, which shows when a page was deleted or moved.
+changes the list wherever it changes the values, and whatever it merges still adds up. Each page of the
+main list also names the one that followed it, which shows when a page was deleted or moved.
 """
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from posixpath import dirname
 from typing import Any
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
 
-class _Written(msgspec.Struct):
+class _Written(msgspec.Struct, omit_defaults=True, kw_only=True):
+    """What plan.json holds under a page's `written`."""
+
+    before: str | None = None
+    """The slug of the next page in the main list."""
+    stock_purpose: bool = False
     checksums: list[str]
-    before: str | None
+    """Last, so that a page ends with a line that no other page has."""
 
 
-class _Page(msgspec.Struct, forbid_unknown_fields=True):
+class _Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+    """A page exactly as we write it. An entry of any other shape was typed by a person."""
+
     slug: str
+    kind: str
     title: str
     purpose: str
     files: list[str]
     parent: str | None
+    after: str | UnsetType | None = UNSET
+    """Only on a page that was added later; see `added_pages`."""
     written: _Written
+
+    def values(self) -> list[tuple[str, str | None]]:
+        """Return each key and value that gets a checksum, in the order of the file."""
+        values: list[tuple[str, str | None]] = [
+            ("kind", self.kind),
+            ("title", self.title),
+            ("purpose", self.purpose),
+        ]
+        values += [("file", path) for path in self.files]
+        values.append(("parent", self.parent))
+        if self.after is not UNSET:
+            values.append(("after", self.after))
+        return values
+
+    def has_checksum(self, key: str, value: str | None) -> bool:
+        """True if we wrote this value on this page."""
+        return _checksum(self.slug, key, value) in self.written.checksums
 
 
 @dataclass
@@ -43,68 +71,95 @@ class Comparison:
     conflict by keeping both sides' files and one side's checksums."""
 
 
-def written_record(page: PlannedPage, following: PlannedPage | None) -> dict[str, Any]:
-    """Return what plan.json holds under a page's `written`."""
-    checksums = [
-        _checksum(page.slug, "title", page.title),
-        _checksum(page.slug, "purpose", page.purpose),
-        *(_checksum(page.slug, "file", path) for path in page.files),
-        _checksum(page.slug, "parent", page.parent),
-    ]
-    return {"checksums": checksums, "before": following.slug if following else None}
+def entry_with_checksums(
+    page: PlannedPage, *, before: str | None = None, after: str | UnsetType | None = UNSET
+) -> dict[str, Any]:
+    """Return a page as plan.json holds it."""
+    entry = _Entry(
+        slug=page.slug,
+        kind=page.kind.value,
+        title=page.title,
+        purpose=page.purpose,
+        files=list(page.files),
+        parent=page.parent,
+        after=after,
+        written=_Written(before=before, stock_purpose=page.has_stock_purpose, checksums=[]),
+    )
+    entry.written.checksums = [_checksum(page.slug, key, value) for key, value in entry.values()]
+    return dict(msgspec.to_builtins(entry))
 
 
-def compare_with_written(entries: Sequence[object]) -> Comparison:
-    """Hold parsed pages against their checksums. A formatter or another line ending changes nothing."""
+def compare_with_written(parsed: Sequence[object]) -> Comparison:
+    """Check parsed pages against their checksums. A formatter or another line ending changes nothing."""
     try:
-        pages = msgspec.convert(entries, list[_Page])
+        entries = msgspec.convert(parsed, list[_Entry])
     except msgspec.ValidationError:
         return Comparison(edited=True)
-    if not _keeps_its_order(pages):
+    if not _is_in_written_order(entries):
         return Comparison(edited=True)
     comparison = Comparison()
-    homes = defaultdict(list)
-    for page in pages:
-        for path in page.files:
-            homes[path].append(page.slug)
-    for page in pages:
-        written = set(page.written.checksums)
-        wording = {"title": page.title, "purpose": page.purpose, "parent": page.parent}
-        is_reworded = any(_checksum(page.slug, key, value) not in written for key, value in wording.items())
-        has_lost_files = len(page.files) + len(wording) < len(written)
-        unchecked = {path for path in page.files if _checksum(page.slug, "file", path) not in written}
-        folders = {dirname(path) for path in page.files if path not in unchecked}
-        has_gained_files = any(dirname(path) not in folders or len(homes[path]) > 1 for path in unchecked)
-        if is_reworded or has_lost_files or has_gained_files or _were_written_elsewhere(unchecked, pages):
+    page_counts = Counter(path for entry in entries for path in entry.files)
+    for entry in entries:
+        unchecked = {path for path in entry.files if not entry.has_checksum("file", path)}
+        if _has_changed_values(entry) or not _came_by_merge(unchecked, entry, entries, page_counts):
             comparison.edited = True
         comparison.unchecked_files += sorted(unchecked)
     return comparison
 
 
-def is_typed_by_hand(entry: object, key: str) -> bool:
+def is_typed_by_hand(parsed: object, key: str) -> bool:
     """True if the `title` or `purpose` of a parsed page is known to differ from the one that we wrote."""
+    entry = _as_entry(parsed)
+    return entry is not None and not entry.has_checksum(key, getattr(entry, key))
+
+
+def is_stock_purpose_as_written(parsed: object) -> bool | None:
+    """True if a parsed page still has a stock purpose of ours. None for a page that has no such record."""
+    entry = _as_entry(parsed)
+    if entry is None:
+        return None
+    return entry.written.stock_purpose and entry.has_checksum("purpose", entry.purpose)
+
+
+def _as_entry(parsed: object) -> _Entry | None:
     try:
-        page = msgspec.convert(entry, _Page)
+        return msgspec.convert(parsed, _Entry)
     except msgspec.ValidationError:
-        return False
-    return _checksum(page.slug, key, getattr(page, key)) not in page.written.checksums
+        return None
 
 
-def _keeps_its_order(pages: Sequence[_Page]) -> bool:
-    """True if no page is missing or was moved. A merge may have put new pages between any two."""
-    places = {page.slug: place for place, page in enumerate(pages)}
-    for place, page in enumerate(pages):
-        if page.written.before is not None and places.get(page.written.before, -1) <= place:
+def _is_in_written_order(entries: Sequence[_Entry]) -> bool:
+    """True if no page of the main list is missing or was moved."""
+    places = {entry.slug: place for place, entry in enumerate(entries)}
+    for place, entry in enumerate(entries):
+        if entry.written.before is not None and places.get(entry.written.before, -1) <= place:
             return False
-    return "overview" in places
+    return PageKind.OVERVIEW in places
 
 
-def _were_written_elsewhere(unchecked: set[str], pages: Sequence[_Page]) -> bool:
-    """True if one of these files was moved from another page."""
+def _has_changed_values(entry: _Entry) -> bool:
+    """True if a value was removed, or one other than a file was changed."""
+    values = entry.values()
+    if len(values) < len(set(entry.written.checksums)):
+        return True
+    return not all(entry.has_checksum(key, value) for key, value in values if key != "file")
+
+
+def _came_by_merge(
+    unchecked: set[str], entry: _Entry, entries: Sequence[_Entry], page_counts: Counter[str]
+) -> bool:
+    """True if a resolved conflict explains these files of a page, which have no checksum.
+
+    A planner would have put such a file with others of its folder, and on this page only. One that
+    has its checksum on another page was moved by hand.
+    """
+    folders = {dirname(path) for path in entry.files if path not in unchecked}
     for path in unchecked:
-        if any(_checksum(other.slug, "file", path) in other.written.checksums for other in pages):
-            return True
-    return False
+        if dirname(path) not in folders or page_counts[path] > 1:
+            return False
+        if any(other.has_checksum("file", path) for other in entries):
+            return False
+    return True
 
 
 def _checksum(slug: str, key: str, value: str | None) -> str:

@@ -1,25 +1,29 @@
 """The format of plan.json.
 
-Version 2 is made to be merged by git: nothing in it depends on more than one page and the next.
+Version 2 is made to be merged by git: nothing in it depends on more than one page and the next (see
+`checksums`), and pages that are added later stand apart from each other (see `added_pages`).
 Version 1 has a fingerprint of the repository and a checksum of all pages. It is still read, and it
 is the form that `repoplan plan --json` prints.
 """
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import Enum
 from itertools import zip_longest
 from typing import Any
 
 import msgspec
 
-from mkdocs_repoplan.planning.checksums import Comparison, compare_with_written, written_record
+from mkdocs_repoplan.planning.checksums import Comparison, compare_with_written, entry_with_checksums
 from mkdocs_repoplan.planning.model import Plan, PlannedPage, Planner
 from mkdocs_repoplan.repo.lenient_json import has_comments, has_merge_conflicts, parse_json
+from mkdocs_repoplan.repo.mergeable_json import scattered_items
 
 VERSION = 2
+ADDED_PAGE_SLOTS = 200
+"""The blank lines at the end of `pages`. Two branches that each add a page conflict once in so many."""
 
 
 class Unusable(Enum):
@@ -43,6 +47,21 @@ class StoredPlan:
     unchecked_files: Sequence[str] = ()
     """Paths without a checksum, which a merge has brought if they name source files."""
 
+    @property
+    def predecessors(self) -> dict[str, str | None]:
+        """By slug, the `after` of each page that was added below the main list."""
+        found = {}
+        for entry in self.entries:
+            if isinstance(entry, dict) and "after" in entry and isinstance(entry["after"], str | None):
+                found[str(entry.get("slug"))] = entry["after"]
+        return found
+
+    @property
+    def main_list(self) -> set[str]:
+        """The slugs of the pages that stand in reading order."""
+        slugs = {str(entry.get("slug")) for entry in self.entries if isinstance(entry, dict)}
+        return slugs - self.predecessors.keys()
+
 
 class _Version(msgspec.Struct):
     version: float = VERSION
@@ -57,7 +76,17 @@ class _Document(msgspec.Struct):
 
 def plan_document(plan: Plan) -> dict[str, Any]:
     """Return a plan as `repoplan plan --json` prints it."""
-    pages = [asdict(page) | {"files": list(page.files)} for page in plan.pages]
+    pages = [
+        {
+            "slug": page.slug,
+            "title": page.title,
+            "purpose": page.purpose,
+            "files": list(page.files),
+            "parent": page.parent,
+            "kind": page.kind.value,
+        }
+        for page in plan.pages
+    ]
     return {
         "version": 1,
         "planner": plan.planner.value,
@@ -67,13 +96,23 @@ def plan_document(plan: Plan) -> dict[str, Any]:
     }
 
 
-def encode_plan(planner: Planner, pages: Sequence[PlannedPage]) -> bytes:
-    """Return plan.json's bytes."""
-    entries = []
-    for page, following in zip_longest(pages, pages[1:]):
-        entries.append(asdict(page) | {"written": written_record(page, following)})
-    document = {"version": VERSION, "planner": planner.value, "pages": entries}
-    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
+def encode_plan(
+    planner: Planner, pages: Sequence[PlannedPage], predecessors: Mapping[str, str | None]
+) -> bytes:
+    """Return plan.json's bytes. The pages in `predecessors` are stored below the main list."""
+    main_list = [page for page in pages if page.slug not in predecessors]
+    listed = []
+    for page, following in zip_longest(main_list, main_list[1:]):
+        listed.append(_json(entry_with_checksums(page, before=following.slug if following else None)))
+    added = {}
+    for page in pages:
+        if page.slug in predecessors:
+            added[page.slug] = _json(entry_with_checksums(page, after=predecessors[page.slug]))
+    margin = "    "
+    text = f'{{\n  "version": {VERSION},\n  "planner": "{planner.value}",\n  "pages": [\n'
+    text += margin + ",\n".join(listed).replace("\n", f"\n{margin}") + "\n"
+    text += scattered_items(added, slots=ADDED_PAGE_SLOTS, margin=margin)
+    return f"{text}  ]\n}}\n".encode()
 
 
 def decode_plan(content: bytes) -> StoredPlan | Unusable:
@@ -82,8 +121,10 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
         return Unusable.CONFLICTED
     try:
         data = parse_json(content)
-        data = {"pages": data} if isinstance(data, list) else data
-        data = {key.lower(): value for key, value in data.items()} if isinstance(data, dict) else data
+        if isinstance(data, list):
+            data = {"pages": data}
+        elif isinstance(data, dict):
+            data = {key.lower(): value for key, value in data.items()}
         if msgspec.convert(data, _Version, strict=False).version > VERSION:
             return Unusable.NEWER
         document = msgspec.convert(data, _Document)
@@ -93,9 +134,14 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
             comparison = Comparison(edited=document.checksum != _checksum(document.pages))
     except (ValueError, RecursionError, msgspec.ValidationError):
         return Unusable.CORRUPT
-    planner = next((p for p in Planner if p == (document.planner or "").strip().lower()), Planner.MANUAL)
-    edited = comparison.edited or has_comments(content)
-    return StoredPlan(planner, document.fingerprint or "", document.pages, edited, comparison.unchecked_files)
+    planner_name = (document.planner or "").strip().lower()
+    return StoredPlan(
+        planner=Planner(planner_name) if planner_name in set(Planner) else Planner.MANUAL,
+        fingerprint=document.fingerprint or "",
+        entries=document.pages,
+        edited=comparison.edited or has_comments(content),
+        unchecked_files=comparison.unchecked_files,
+    )
 
 
 def why_corrupt(content: bytes) -> str:
@@ -108,6 +154,10 @@ def why_corrupt(content: bytes) -> str:
     return f"{Unusable.CORRUPT.value} ({cause})"
 
 
+def _json(entry: dict[str, Any]) -> str:
+    return json.dumps(entry, indent=2, ensure_ascii=False)
+
+
 def _checksum(pages: list[Any]) -> str:
-    # Of the values, so that a formatter or another line ending is no edit.
+    """Return version 1's checksum. It is of the values, so a formatter or another line ending is no edit."""
     return hashlib.sha256(json.dumps(pages, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,19 +1,16 @@
 """Adapts pages to the settings, to today's files and to the slugs of an earlier plan."""
 
 import difflib
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from posixpath import basename, dirname
 
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PlannedPage
+from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PageKind, PlannedPage, PlanProblem, with_purpose_of
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import unused_slug
-
-log = logging.getLogger(__name__)
 
 
 def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> list[PlannedPage]:
@@ -24,8 +21,7 @@ def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> 
     for page in pages:
         files = tuple(path for path in page.files if path not in claimed or not page.is_component)
         if claim := unmet.pop(page.slug, None):
-            title, purpose = claim.title or page.title, claim.purpose or page.purpose
-            page = PlannedPage(page.slug, title, purpose, claim.files or files, claim.parent or page.parent)
+            page = _overridden(replace(page, files=files), claim)
         else:
             emptied |= {page.slug} if page.files and not files else set()
             page = replace(page, files=files)
@@ -34,15 +30,33 @@ def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> 
     return _without([*result[:first], *unmet.values(), *result[first:]], emptied)
 
 
+def _overridden(page: PlannedPage, claim: PlannedPage) -> PlannedPage:
+    """Return a planned page with whatever the settings say about it."""
+    if claim.purpose:
+        # A remainder page that the user has given a purpose is a component like any other.
+        page = replace(with_purpose_of(claim, page), kind=claim.kind)
+    return replace(
+        page,
+        title=claim.title or page.title,
+        files=claim.files or page.files,
+        parent=claim.parent or page.parent,
+    )
+
+
 def without_hidden(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[PlannedPage]:
     """Leave out the pages that the settings hide. Their children move up."""
+    return _without(pages, {slug.strip().lower() for slug in hide})
+
+
+def unknown_hidden_slugs(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[PlanProblem]:
+    """Return a problem for each slug of the setting `hide` that no page has or could have."""
     slugs = [page.slug for page in pages]
-    hidden = {slug.strip().lower() for slug in hide}
-    for slug in sorted(hidden - {*slugs} - STANDARD_SLUGS):
+    problems = []
+    for slug in sorted({slug.strip().lower() for slug in hide} - set(slugs) - STANDARD_SLUGS):
         near = difflib.get_close_matches(slug, slugs, 1) or [s for s in slugs if s == f"component-{slug}"]
         hint = f"Did you mean {near[0]!r}?" if near else "`repoplan plan` lists the slugs."
-        log.warning("The setting `hide`: no page has the slug %r. %s", slug, hint)
-    return _without(pages, hidden)
+        problems.append(PlanProblem("The setting `hide`", f"no page has the slug {slug!r}. {hint}"))
+    return problems
 
 
 def homeless_files(pages: Sequence[PlannedPage], survey: Survey) -> list[str]:
@@ -151,7 +165,8 @@ def with_standard_pages(pages: Sequence[PlannedPage], survey: Survey) -> list[Pl
 
     def worded(page: PlannedPage) -> PlannedPage:
         given = unplaced.pop(page.slug, page)
-        return replace(page, title=given.title or page.title, purpose=given.purpose or page.purpose)
+        page = replace(page, title=given.title or page.title)
+        return with_purpose_of(given, page) if given.purpose else page
 
     opening, closing = [*map(worded, opening_pages(survey))], [*map(worded, closing_pages(survey))]
     # What is left of them has no material any more, unless a model has found some in the code.
@@ -228,8 +243,8 @@ def _place_by_path(new: PlannedPage, pages: Sequence[PlannedPage]) -> int:
 
 
 def _end_of_components(pages: Sequence[PlannedPage]) -> int:
-    opening = {"overview", "installation", "architecture"}
-    return max((i for i, page in enumerate(pages, 1) if page.is_component or page.slug in opening), default=0)
+    opening = {PageKind.OVERVIEW, PageKind.INSTALLATION, PageKind.ARCHITECTURE}
+    return max((i for i, page in enumerate(pages, 1) if page.is_component or page.kind in opening), default=0)
 
 
 def _without(pages: Sequence[PlannedPage], slugs: Collection[str]) -> list[PlannedPage]:

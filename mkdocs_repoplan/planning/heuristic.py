@@ -1,30 +1,14 @@
 """The planner that needs no model."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Sequence
 
 from mkdocs_repoplan.planning.grouping import divide
-from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PlannedPage
+from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PageKind, PlannedPage
 from mkdocs_repoplan.planning.parts import Part, module_name
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import slugify, subject, unused_slug, vocabulary
-
-_LEFT_OVER = "that belongs to no other page."
-_STOCK_PURPOSE = re.compile(
-    r"The code in \S+( and the files|, with its|\.$)|What the project is for and where to start reading\.$"
-)
-
-
-def is_remainder(page: PlannedPage) -> bool:
-    """Say whether a page only gathers what was left over, so that it is no part of the design."""
-    return page.purpose.endswith(_LEFT_OVER)
-
-
-def has_stock_purpose(page: PlannedPage) -> bool:
-    """Say whether a page's purpose would fit any repository."""
-    return is_remainder(page) or bool(_STOCK_PURPOSE.match(page.purpose))
 
 
 def plan_pages(survey: Survey, claims: Sequence[PlannedPage] = ()) -> list[PlannedPage]:
@@ -52,6 +36,8 @@ def _component_pages(top: list[Part], survey: Survey, taken: set[str]) -> list[P
             purpose=_purpose(part),
             files=tuple(sorted(part.files)),
             parent=slugs[parents[part.path].path] if part.path in parents else None,
+            kind=PageKind.REMAINDER if part.is_remainder else PageKind.COMPONENT,
+            has_stock_purpose=len(part.packages) <= 1,
         )
         for part in parts
     ]
@@ -103,7 +89,7 @@ def _main_types(part: Part, survey: Survey) -> list[str]:
 def _purpose(part: Part) -> str:
     if part.is_remainder:
         where = f" in {part.path}/" if part.path else ""
-        return f"The code{where} {_LEFT_OVER}"
+        return f"The code{where} that belongs to no other page."
     if len(part.packages) > 1:
         return f"The packages {', '.join(part.packages[:-1])} and {part.packages[-1]}."
     if part.is_module:

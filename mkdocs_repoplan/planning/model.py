@@ -1,6 +1,6 @@
 """The records of a plan."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 
@@ -12,33 +12,55 @@ class Planner(StrEnum):
     MANUAL = "manual"
 
 
-SURFACE_SLUGS = frozenset({"commands", "configuration", "routes"})
-STANDARD_SLUGS = SURFACE_SLUGS | {
-    "overview",
-    "installation",
-    "architecture",
-    "development",
-    "contributing",
-    "security",
-    "changelog",
-}
-"""Pages about the whole project. They may cite a source file, but are never its home."""
+class PageKind(StrEnum):
+    """What a page is about, which decides how it is written. The members stand in reading order.
+
+    A component or remainder page covers a part of the code. The others are the standard pages, which are
+    about the whole project. A plan has at most one of each, and its slug is the value of its kind.
+    """
+
+    OVERVIEW = "overview"
+    INSTALLATION = "installation"
+    ARCHITECTURE = "architecture"
+    COMPONENT = "component"
+    REMAINDER = "remainder"
+    """The files of a folder that fit no other page. Unlike a component, it is no unit of the design."""
+    COMMANDS = "commands"
+    CONFIGURATION = "configuration"
+    ROUTES = "routes"
+    DEVELOPMENT = "development"
+    CONTRIBUTING = "contributing"
+    SECURITY = "security"
+    CHANGELOG = "changelog"
+
+
+COMPONENT_KINDS = frozenset({PageKind.COMPONENT, PageKind.REMAINDER})
+STANDARD_SLUGS = frozenset(kind.value for kind in PageKind if kind not in COMPONENT_KINDS)
+"""The slugs that are reserved for the standard pages."""
 
 
 @dataclass(frozen=True, slots=True)
 class PlannedPage:
-    """One page of the wiki. `files` is its whole membership."""
+    """One page of the wiki. `files` lists all that belongs to it, even if the page cites only some."""
 
     slug: str
     title: str
     purpose: str = ""
     files: tuple[str, ...] = ()
     parent: str | None = None
+    kind: PageKind = PageKind.COMPONENT
+    has_stock_purpose: bool = field(default=False, compare=False)
+    """Whether `purpose` is filler such as "The code in shop/.", which the authors' own words may replace."""
 
     @property
     def is_component(self) -> bool:
-        """Whether the page is the home of its files."""
-        return self.slug not in STANDARD_SLUGS
+        """True for a page that is the home of its files. A standard page only cites source files."""
+        return self.kind in COMPONENT_KINDS
+
+
+def with_purpose_of(source: PlannedPage, page: PlannedPage) -> PlannedPage:
+    """Return `page` with the purpose of `source`."""
+    return replace(page, purpose=source.purpose, has_stock_purpose=source.has_stock_purpose)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,3 +70,16 @@ class Plan:
     planner: Planner
     fingerprint: str
     pages: tuple[PlannedPage, ...]
+    kept_back: frozenset[str] = field(default=frozenset(), compare=False)
+    """The files of the stored plan that the user has since excluded or stopped tracking."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlanProblem:
+    """A fault in plan.json or in the settings, which planning has worked around and the user must mend."""
+
+    where: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.where}: {self.message}"

@@ -4,8 +4,9 @@ import hashlib
 import logging
 from collections.abc import Sequence
 
+from mkdocs_repoplan.planning.added_pages import find_predecessors, in_reading_order
 from mkdocs_repoplan.planning.document import StoredPlan, Unusable, decode_plan, encode_plan, why_corrupt
-from mkdocs_repoplan.planning.model import PlannedPage, Planner
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage, Planner
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 log = logging.getLogger(__name__)
@@ -26,20 +27,35 @@ class PlanFile:
         self.plan = found if isinstance(found, StoredPlan) else None
         self.fault = found if isinstance(found, Unusable) else None
 
-    def save(self, planner: Planner, pages: Sequence[PlannedPage], *, back_up: bool) -> bool:
-        """Store a plan, and say whether that was done. With `back_up`, the earlier one is set aside first."""
-        content = encode_plan(planner, pages)
-        if content == self._content:
-            return True
-        if back_up and self._content and not self._set_aside(self._content):
-            return False
-        return self._state.write(PLAN_FILE, content)
+    def as_read_back(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
+        """Return an amended plan in the order that it will have once it is saved and read again."""
+        return in_reading_order(pages, self._predecessors(pages))
+
+    def amend(self, planner: Planner, pages: Sequence[PlannedPage]) -> bool:
+        """Store a changed plan, with its new pages below the main list. Say whether that was done."""
+        return self._write(encode_plan(planner, pages, self._predecessors(pages)), back_up=False)
+
+    def replace(self, planner: Planner, pages: Sequence[PlannedPage], *, back_up: bool) -> bool:
+        """Store a whole new plan, and say whether that was done. `back_up` first sets the old one aside."""
+        return self._write(encode_plan(planner, pages, {}), back_up=back_up)
 
     def describe_fault(self) -> str:
         """Say why the file cannot be read."""
         if self.fault is Unusable.CORRUPT:
             return why_corrupt(self._content or b"")
         return self.fault.value if self.fault else ""
+
+    def _predecessors(self, pages: Sequence[PlannedPage]) -> dict[str, str | None]:
+        main_list = self.plan.main_list if self.plan else set()
+        # The overview starts the main list, which must not be empty.
+        return find_predecessors(pages, main_list | {PageKind.OVERVIEW.value})
+
+    def _write(self, content: bytes, *, back_up: bool) -> bool:
+        if content == self._content:
+            return True
+        if back_up and self._content and not self._set_aside(self._content):
+            return False
+        return self._state.write(PLAN_FILE, content)
 
     def _set_aside(self, content: bytes) -> bool:
         """Copy the file under a name that no other content gets, and that git ignores."""
@@ -51,6 +67,7 @@ class PlanFile:
         return True
 
     def _ignore_backups(self) -> bool:
+        """Make git ignore the backups, and say whether it does."""
         # A .gitignore of our own also ignores itself, so that it leaves nothing to commit either.
         rules = self._state.read(_IGNORE_FILE) or b"/.gitignore\n"
         if _BACKUPS in rules.split():

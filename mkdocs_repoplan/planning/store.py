@@ -1,6 +1,15 @@
 """Decides between the stored plan and a new one, and never loses what a person or a model wrote.
 
-The stored plan is held against today's files, not against a hash of them. So it stays current through
+What happens to plan.json depends on who wrote it last:
+
+| Author                  | When files have come or gone                                     |
+|-------------------------|------------------------------------------------------------------|
+| nobody (no usable file) | A new plan is made and stored                                    |
+| the heuristic planner   | The pages concerned are planned again; a model replaces them all |
+| a model                 | The model amends it; without one it is fitted in memory          |
+| a person                | It is completed in memory, and never rewritten                   |
+
+The stored plan is compared with today's files, not with a hash of them. So it stays current through
 any edit that adds or removes no file, and through a merge of two branches that were each current.
 """
 
@@ -18,16 +27,17 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.planning import fitting
+from mkdocs_repoplan.planning.added_pages import in_reading_order
 from mkdocs_repoplan.planning.amendment import amended_pages, in_stored_order
 from mkdocs_repoplan.planning.document import StoredPlan, Unusable
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.model import Plan, PlannedPage, Planner
+from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage, Planner, PlanProblem
 from mkdocs_repoplan.planning.plan_file import SHOWN_PATH, PlanFile
 from mkdocs_repoplan.planning.standard import opening_pages
 from mkdocs_repoplan.planning.survey import fingerprint, take_survey
-from mkdocs_repoplan.planning.validation import arrange, validate_pages
+from mkdocs_repoplan.planning.validation import Validated, arrange, validate_pages
 from mkdocs_repoplan.planning.withdrawal import without_words_from
-from mkdocs_repoplan.repo.kept_back import kept_back_among
+from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
 from mkdocs_repoplan.state import State
 
 if TYPE_CHECKING:
@@ -41,6 +51,7 @@ _NEXT_STEPS = {
     Unusable.CONFLICTED: "Keep either side of each conflict and run `repoplan plan` to add the rest",
     Unusable.NEWER: "Upgrade, or run `repoplan plan --force`",
 }
+"""The faults for which plan.json is left alone, and what the user should do about each."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,8 @@ class PlanOutcome:
     """The plan to build from, and how the stored one was found."""
 
     plan: Plan
+    problems: tuple[PlanProblem, ...] = ()
+    """What the user must mend. A build warns of them, and `check` fails on them."""
     reused: bool = False
     """Whether the stored plan fits today's files, and was used."""
     current: bool = False
@@ -84,7 +97,7 @@ def current_plan(
     if planning.author is Planner.HEURISTIC:
         return planning.amend_heuristic_plan(stored)
     if planning.author is Planner.MODEL:
-        return planning.fit_model_plan()
+        return planning.fit_model_plan(stored)
     return planning.follow_handwritten_plan(stored)
 
 
@@ -92,132 +105,129 @@ class _Planning:
     """The steps of `current_plan`, and what they share.
 
     `claims` are the pages of the settings. They are laid over a plan and never stored in it, so that
-    taking one out of the settings undoes it.
+    taking one out of the settings undoes it. `earlier` holds what is still valid of the stored plan.
     """
 
-    def __init__(
-        self,
-        analysis: Analysis,
-        settings: Settings,
-        file: PlanFile,
-        dry_run: bool,
-    ) -> None:
-        inventory = analysis.inventory
-        self.analysis, self.inventory, self.settings = analysis, inventory, settings
-        self.file, self.dry_run = file, dry_run
+    def __init__(self, analysis: Analysis, settings: Settings, file: PlanFile, dry_run: bool) -> None:
+        self.analysis = analysis
+        self.settings = settings
+        self.file = file
+        self.dry_run = dry_run
         self.survey = take_survey(analysis)
         self.fingerprint = fingerprint(self.survey, settings)
-        asked = msgspec.to_builtins(settings.pages)
-        self.claims = validate_pages(asked, inventory, origin=_SETTING, level=logging.WARNING).pages
         self.author = self._find_author()
         self.protected = self.author is Planner.MANUAL or file.fault in _NEXT_STEPS
+
+        # The steps fill these in, for the outcome.
+        self.problems: list[PlanProblem] = []
         self.request: Request | None = None
         self.failed = False
+        self.unsaved = False
 
-        entries = file.plan.entries if file.plan else []
-        self.earlier = validate_pages(entries, inventory, origin=SHOWN_PATH, level=logging.DEBUG)
+        from_settings = validate_pages(msgspec.to_builtins(settings.pages), analysis.inventory)
+        self._report(_SETTING, from_settings.problems)
+        self.claims = from_settings.pages
+
+        self.earlier = Validated()
         self.kept_back: set[str] = set()
-        if file.plan and file.plan.planner is not Planner.MANUAL:
-            self._withdraw_kept_back(entries)
+        if file.plan:
+            valid = validate_pages(file.plan.entries, analysis.inventory)
+            self.earlier = replace(valid, pages=in_reading_order(valid.pages, file.plan.predecessors))
+            if file.plan.planner is not Planner.MANUAL:
+                self._withdraw_kept_back(file.plan)
 
     def needs_model(self, force: bool) -> bool:
-        """True if some file is in want of a page by the model, or the model's plan is to be amended."""
+        """True if the model's plan is out of date, or if a new one is allowed and has files to place."""
         if self.author is Planner.MODEL and not force:
             return not self._is_stored(self._fitted_model_pages())
         return (force or not self.protected) and bool(fitting.homeless_files(self.claims, self.survey))
 
     def ask_model(self, client: Client, force: bool) -> PlanOutcome | None:
         """Have the model write a plan or amend its own. Return None in a dry run, or if it gives none."""
-        from mkdocs_repoplan.planning.asking import Question
-
         is_amendment = self.author is Planner.MODEL and not force
-        pages = self._settled_pages() if is_amendment else []
-        question = Question(self.analysis, self.survey, self.settings, self.claims, pages)
-        if question.files and self.dry_run:
-            self.request = question.request()
+        pages = self._model_pages(client, self._settled_pages() if is_amendment else [], force)
+        if pages is None:
             return None
-        if question.files:
-            log.info("Asking %s for the pages of %d source files.", client.model, len(question.files))
-            try:
-                pages = client.ask(question.request(), question.accept, fresh=force)
-            except (BadReply, BudgetSpent, CallFailed, ModelError) as error:
-                # A cap that is reached is what the user asked for.
-                self.failed = not isinstance(error, BudgetSpent)
-                level = logging.WARNING if self.failed else logging.INFO
-                log.log(
-                    level, "The model gave no plan, so the stored or the heuristic one is used: %s", error
-                )
-                return None
-        pages = fitting.with_standard_pages(fitting.without_empty(pages, self.earlier.lost), self.survey)
+        pages = fitting.without_empty(pages, self.earlier.missing_files)
+        pages = fitting.with_standard_pages(pages, self.survey)
         if not is_amendment:
             pages = fitting.with_lasting_slugs(pages, self.earlier.pages, self.claims)
+        arranged = arrange(fitting.completed(pages, self.survey, self.claims))
         # A model's impossible parents are no fault of the user's, unlike those of the settings.
-        pages = fitting.completed(pages, self.survey, self.claims)
-        pages = arrange(pages, origin="The model's plan", level=logging.INFO).pages
-        back_up = not is_amendment and self.author is not Planner.HEURISTIC
-        unsaved = self._fails_to_save(Planner.MODEL, pages, back_up=back_up)
-        return replace(self._outcome(Planner.MODEL, self._with_settings(pages)), unsaved=unsaved)
+        self._report("The model's plan", arranged.problems, must_be_mended=False)
+        if is_amendment:
+            pages = self.file.as_read_back(arranged.pages)
+            self._save_amendment(Planner.MODEL, pages)
+        else:
+            pages = arranged.pages
+            self._save_new_plan(Planner.MODEL, pages)
+        return self._outcome(Planner.MODEL, self._with_settings(pages))
 
     def plan_afresh(self, force: bool) -> PlanOutcome:
         """Make the heuristic plan, and store it unless the file holds what must be left alone."""
         pages = self._heuristic_pages()
-        outcome = self._outcome(Planner.HEURISTIC, self._with_settings(pages))
-        if self.file.fault in _NEXT_STEPS and not force:
-            fault, step = self.file.fault.value, _NEXT_STEPS[self.file.fault]
-            log.warning("%s: it %s, so it is left as it is and not used. %s.", SHOWN_PATH, fault, step)
-            return outcome
-        unsaved = self._fails_to_save(Planner.HEURISTIC, pages, back_up=self.author is not Planner.HEURISTIC)
-        if self.file.fault is Unusable.CORRUPT and (unsaved or self.dry_run):
-            log.info("%s %s and is not used.", SHOWN_PATH, self.file.describe_fault())
-        return replace(outcome, unsaved=unsaved)
+        fault = self.file.fault
+        if fault in _NEXT_STEPS and not force:
+            self._report(
+                SHOWN_PATH, [f"it {fault.value}, so it is left as it is and not used. {_NEXT_STEPS[fault]}"]
+            )
+        else:
+            self._save_new_plan(Planner.HEURISTIC, pages)
+            if fault is Unusable.CORRUPT and (self.unsaved or self.dry_run):
+                log.info("%s %s and is not used.", SHOWN_PATH, self.file.describe_fault())
+        return self._outcome(Planner.HEURISTIC, self._with_settings(pages))
 
     def amend_heuristic_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Reuse our own plan, or store it with the pages whose files have changed planned again."""
+        is_version_1 = bool(stored.fingerprint)
         if stored.fingerprint == self.fingerprint:
             pages = fitting.with_todays_standard_files(self.earlier.pages, self.survey)
-        elif stored.fingerprint:
+        elif is_version_1:
             # Version 1 does not tell the pages of the settings from the planner's, so only its order stays.
-            pages = _in_order(in_stored_order(self._heuristic_pages(), self.earlier.pages, self.survey))
+            pages = arrange(in_stored_order(self._heuristic_pages(), self.earlier.pages, self.survey)).pages
         else:
-            pages = _in_order(amended_pages(self.earlier, self.survey, self.claims, self._heuristic_pages))
+            pages = arrange(
+                amended_pages(self.earlier, self.survey, self.claims, self._heuristic_pages)
+            ).pages
+        pages = self.file.as_read_back(pages)
         shown = self._with_settings(pages)
-        fits = self._is_stored(pages) or (bool(stored.fingerprint) and self._is_stored(shown))
-        unsaved = (not fits or bool(stored.unchecked_files)) and self._fails_to_save(Planner.HEURISTIC, pages)
-        return replace(self._outcome(Planner.HEURISTIC, shown, fits=fits), unsaved=unsaved)
+        fits = self._is_stored(pages) or (is_version_1 and self._is_stored(shown))
+        if not fits or stored.unchecked_files:
+            self._save_amendment(Planner.HEURISTIC, pages)
+        return self._outcome(Planner.HEURISTIC, shown, fits=fits)
 
-    def fit_model_plan(self) -> PlanOutcome:
+    def fit_model_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Use a model's plan with no call. New files are placed in memory, and left for the model."""
-        pages = self._fitted_model_pages()
-        fits, unsaved = self._is_stored(pages), False
-        if self.kept_back or (fits and self.file.plan and self.file.plan.unchecked_files):
-            unsaved = self._fails_to_save(Planner.MODEL, pages)
+        pages = self.file.as_read_back(self._fitted_model_pages())
+        fits = self._is_stored(pages)
+        if self.kept_back or (fits and stored.unchecked_files):
+            self._save_amendment(Planner.MODEL, pages)
         elif not fits:
             _log_out_of_date("With a model, `repoplan plan` amends it")
-        return replace(self._outcome(Planner.MODEL, self._with_settings(pages), fits=fits), unsaved=unsaved)
+        return self._outcome(Planner.MODEL, self._with_settings(pages), fits=fits)
 
     def follow_handwritten_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Use a plan that a person wrote or edited. It is completed in memory, and never stored."""
         is_manual = stored.planner is Planner.MANUAL
-        level = logging.INFO if stored.planner is Planner.MODEL else logging.WARNING
-        for problem in self.earlier.problems:
-            log.log(level, "%s: %s.", SHOWN_PATH, problem)
-        pages = self.earlier.pages
-        if not is_manual:
-            pages = fitting.with_todays_standard_files(pages, self.survey)
-        written = fitting.with_claims(pages, self.claims)
-        pages = (
-            self._with_overview(written)
-            if is_manual
-            else fitting.completed(written, self.survey, self.claims)
-        )
-        fits = stored.fingerprint == self.fingerprint or (not is_manual and pages == written)
-        if not fits and not is_manual:
-            _log_out_of_date("As it was edited by hand, only `repoplan plan --force` replaces it")
-        _log_files_without_page(fitting.homeless_files(pages, self.survey))
-        if any(claim.parent for claim in self.claims):
-            arranged = arrange(pages, origin=f"{_SETTING} or {SHOWN_PATH}", level=logging.WARNING)
+        # In a model's plan that someone has edited, a fault may well be the model's.
+        must_be_mended = stored.planner is not Planner.MODEL
+        self._report(SHOWN_PATH, self.earlier.problems, must_be_mended=must_be_mended)
+        fits = stored.fingerprint == self.fingerprint
+        if is_manual:
+            pages = self._with_overview(fitting.with_claims(self.earlier.pages, self.claims))
         else:
-            arranged = arrange(pages, origin=SHOWN_PATH, level=level)
+            written = fitting.with_todays_standard_files(self.earlier.pages, self.survey)
+            written = fitting.with_claims(written, self.claims)
+            pages = fitting.completed(written, self.survey, self.claims)
+            fits = fits or pages == written
+            if not fits:
+                _log_out_of_date("As it was edited by hand, only `repoplan plan --force` replaces it")
+        _log_files_without_page(fitting.homeless_files(pages, self.survey))
+        arranged = arrange(pages)
+        if any(claim.parent for claim in self.claims):
+            self._report(f"{_SETTING} or {SHOWN_PATH}", arranged.problems)
+        else:
+            self._report(SHOWN_PATH, arranged.problems, must_be_mended=must_be_mended)
         current = (fits or is_manual) and not self.earlier.problems and not arranged.problems
         return replace(self._outcome(stored.planner, arranged.pages, fits=fits), current=current)
 
@@ -226,71 +236,127 @@ class _Planning:
         stored = self.file.plan
         if stored is None:
             return None
-        is_typed = any(path not in self.survey.sources for path in stored.unchecked_files)
-        return Planner.MANUAL if stored.edited or is_typed else stored.planner
+        has_typed_path = any(path not in self.survey.sources for path in stored.unchecked_files)
+        return Planner.MANUAL if stored.edited or has_typed_path else stored.planner
 
-    def _withdraw_kept_back(self, entries: Sequence[object]) -> None:
-        lost = [path for paths in self.earlier.lost.values() for path in paths]
-        self.kept_back = kept_back_among(lost, self.inventory)
-        if self.kept_back:
-            slugs = {claim.slug for claim in self.claims} | {claim.parent or "" for claim in self.claims}
-            slugs |= {slug.strip().lower() for slug in self.settings.hide}
-            self.earlier = without_words_from(
-                self.kept_back, self.earlier, self.survey, entries=entries, slugs_in_settings=slugs
-            )
-            log.info("Pages of %s that held files which are kept back are named afresh.", SHOWN_PATH)
+    def _withdraw_kept_back(self, stored: StoredPlan) -> None:
+        """Find the stored files that the user has since kept back, and take their words out of `earlier`."""
+        inventory = self.analysis.inventory
+        missing = [path for paths in self.earlier.missing_files.values() for path in paths]
+        self.kept_back = kept_back_among(missing, inventory)
+        if not self.kept_back:
+            return
+        slugs = {claim.slug for claim in self.claims} | {claim.parent or "" for claim in self.claims}
+        slugs |= {slug.strip().lower() for slug in self.settings.hide}
+        self.earlier = without_words_from(
+            self.kept_back,
+            PrivateWords(self.kept_back, inventory),
+            self.earlier,
+            self.survey,
+            entries=stored.entries,
+            slugs_in_settings=slugs,
+        )
+        log.info("Pages of %s that held files which are kept back are named afresh.", SHOWN_PATH)
+
+    def _model_pages(
+        self, client: Client, existing: list[PlannedPage], force: bool
+    ) -> list[PlannedPage] | None:
+        """Return `existing` with the model's pages for the other files. None in a dry run or on a failure."""
+        from mkdocs_repoplan.planning.asking import Question
+
+        question = Question(self.analysis, self.survey, self.settings, self.claims, existing)
+        if not question.files:
+            return existing
+        if self.dry_run:
+            self.request = question.request()
+            return None
+        log.info("Asking %s for the pages of %d source files.", client.model, len(question.files))
+        try:
+            return client.ask(question.request(), question.accept, fresh=force)
+        except (BadReply, BudgetSpent, CallFailed, ModelError) as error:
+            # A cap that is reached is what the user asked for.
+            self.failed = not isinstance(error, BudgetSpent)
+            level = logging.WARNING if self.failed else logging.INFO
+            log.log(level, "The model gave no plan, so the stored or the heuristic one is used: %s", error)
+            return None
 
     def _heuristic_pages(self) -> list[PlannedPage]:
+        """Return a whole new heuristic plan, with the slugs of the stored one where pages match."""
         # A server stores no plan, and would otherwise make the same one after each save.
         made = recall((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
-        return _in_order(fitting.with_lasting_slugs(list(made), self.earlier.pages, self.claims))
+        return arrange(fitting.with_lasting_slugs(list(made), self.earlier.pages, self.claims)).pages
 
     def _settled_pages(self) -> list[PlannedPage]:
+        """Return the stored pages with those moved, renamed and new files whose place is obvious."""
         pages = fitting.with_todays_standard_files(self.earlier.pages, self.survey)
-        return fitting.settled(pages, self.earlier.lost, self.survey, self.claims)
+        return fitting.settled(pages, self.earlier.missing_files, self.survey, self.claims)
 
     def _fitted_model_pages(self) -> list[PlannedPage]:
         """Return the model's pages with every amendment that needs no call."""
-        pages = fitting.without_empty(self._settled_pages(), self.earlier.lost)
-        return _in_order(fitting.with_standard_pages(pages, self.survey))
+        pages = fitting.without_empty(self._settled_pages(), self.earlier.missing_files)
+        return arrange(fitting.with_standard_pages(pages, self.survey)).pages
 
     def _with_overview(self, pages: list[PlannedPage]) -> list[PlannedPage]:
-        if any(page.slug == "overview" for page in pages):
+        if any(page.kind is PageKind.OVERVIEW for page in pages):
             return pages
         return [opening_pages(self.survey)[0], *pages]
 
     def _with_settings(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
-        pages = fitting.completed(fitting.with_claims(pages, self.claims), self.survey, self.claims)
-        return arrange(pages, origin=_SETTING, level=logging.WARNING).pages
+        """Lay the pages of the settings over a plan, and add whatever it then lacks."""
+        arranged = arrange(
+            fitting.completed(fitting.with_claims(pages, self.claims), self.survey, self.claims)
+        )
+        self._report(_SETTING, arranged.problems)
+        return arranged.pages
 
     def _is_stored(self, pages: Sequence[PlannedPage]) -> bool:
-        """True if these pages hold every source file, and plan.json has them already."""
+        """True if these pages hold every source file, and plan.json has them already.
+
+        Their order does not count: no amendment moves a page, but a merge may leave one out of place.
+        """
         if self.earlier.problems or fitting.homeless_files([*pages, *self.claims], self.survey):
             return False
-        return fitting.as_stored(pages, self.survey) == fitting.as_stored(self.earlier.pages, self.survey)
+        return set(fitting.as_stored(pages, self.survey)) == set(
+            fitting.as_stored(self.earlier.pages, self.survey)
+        )
 
-    def _fails_to_save(
-        self, planner: Planner, pages: Sequence[PlannedPage], *, back_up: bool = False
-    ) -> bool:
-        """Store pages, unless this is a dry run. Return True if that was tried in vain."""
-        if self.dry_run:
-            return False
-        return not self.file.save(planner, fitting.as_stored(pages, self.survey), back_up=back_up)
+    def _save_new_plan(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
+        """Replace plan.json. Anything in it but a heuristic plan is set aside first."""
+        if not self.dry_run:
+            stored = fitting.as_stored(pages, self.survey)
+            self.unsaved = not self.file.replace(
+                planner, stored, back_up=self.author is not Planner.HEURISTIC
+            )
+
+    def _save_amendment(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
+        if not self.dry_run:
+            self.unsaved = not self.file.amend(planner, fitting.as_stored(pages, self.survey))
+
+    def _report(self, where: str, problems: Sequence[str], *, must_be_mended: bool = True) -> None:
+        """Add problems to the outcome. Those that are no fault of the user's are only logged."""
+        for clause in problems:
+            problem = PlanProblem(where, f"{clause}.")
+            if must_be_mended:
+                self.problems.append(problem)
+            else:
+                log.info("%s", problem)
 
     def _outcome(self, planner: Planner, pages: Sequence[PlannedPage], *, fits: bool = False) -> PlanOutcome:
-        plan = Plan(planner, self.fingerprint, tuple(fitting.without_hidden(pages, self.settings.hide)))
+        """Return the outcome for these pages. `fits` says that the stored plan needed no change."""
+        shown = fitting.without_hidden(pages, self.settings.hide)
+        self.problems += fitting.unknown_hidden_slugs(pages, self.settings.hide)
+        for problem in self.problems:
+            log.warning("%s", problem)
         return PlanOutcome(
-            plan,
+            Plan(planner, self.fingerprint, tuple(shown), frozenset(self.kept_back)),
+            problems=tuple(self.problems),
             reused=fits and not self.request,
             current=fits,
             protected=self.protected,
+            unsaved=self.unsaved,
             request=self.request,
             failed=self.failed,
         )
-
-
-def _in_order(pages: Sequence[PlannedPage]) -> list[PlannedPage]:
-    return arrange(pages, origin=SHOWN_PATH, level=logging.DEBUG).pages
 
 
 def _log_out_of_date(next_step: str) -> None:

@@ -1,4 +1,8 @@
-"""The one validation of pages, whoever wrote them, and the choice of a page's evidence."""
+"""Turns parsed JSON into pages that are safe to build, whoever wrote it: a person, a model or a planner.
+
+Nothing here raises or logs. What cannot be used is dropped, and the result says what and why, so that the
+caller can decide whether the user must hear of it.
+"""
 
 import difflib
 import fnmatch
@@ -7,87 +11,89 @@ import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields, replace
-from itertools import islice
+from dataclasses import dataclass, field, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.checksums import is_stock_purpose_as_written
+from mkdocs_repoplan.planning.model import COMPONENT_KINDS, STANDARD_SLUGS, PageKind, PlannedPage
 from mkdocs_repoplan.planning.survey import weight_of
 from mkdocs_repoplan.planning.titles import capitalized
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory, Role
-
-log = logging.getLogger(__name__)
 
 MAX_EVIDENCE_FILES = 24
 MAX_PAGES = 500
 """Each page holds the whole navigation, so the time of a build grows by the square of this."""
 MAX_LEVELS = 20
-_KEYS = [key.name for key in fields(PlannedPage)]
+_KEYS = ("slug", "title", "purpose", "files", "parent", "kind")
 _SLUG = re.compile(r"[a-z0-9-]{1,100}")
+
+# Version 1 of plan.json records neither a page's kind nor whether its purpose is a stock one. Only the
+# sentences of the release that wrote it can tell, so these stay as they are if the planner's change.
+_V1_REMAINDER_ENDING = "that belongs to no other page."
+_V1_STOCK_PURPOSE = re.compile(
+    r"The code in \S+( and the files|, with its|\.$)|What the project is for and where to start reading\.$"
+)
 
 
 @dataclass(frozen=True)
 class Validated:
     """The pages that may be used, and what had to be dropped."""
 
-    pages: list[PlannedPage]
-    problems: list[str]
-    breadths: dict[tuple[str, str], int] = field(default_factory=dict)
+    pages: list[PlannedPage] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    """What was dropped and why, each as a clause for the user."""
+    match_sizes: dict[tuple[str, str], int] = field(default_factory=dict)
     """By slug and file, the size of the smallest folder or pattern that names it there; 1 for its path."""
-    lost: dict[str, list[str]] = field(default_factory=dict)
+    missing_files: dict[str, list[str]] = field(default_factory=dict)
     """By slug, the paths that name no file."""
 
 
-def validate_pages(entries: Iterable[object], inventory: Inventory, *, origin: str, level: int) -> Validated:
-    """Turn parsed JSON into pages, and log each drop at `level` as a fault of `origin`."""
-    pages: dict[str, PlannedPage] = {}
-    problems: list[str] = []
-    valid = Validated([], problems)
-    for number, typed in enumerate(entries, 1):
+def validate_pages(entries: Iterable[object], inventory: Inventory) -> Validated:
+    """Turn parsed JSON into pages, with folders and patterns expanded. `arrange` checks their parents."""
+    result = Validated()
+    slugs = set()
+    for number, parsed in enumerate(entries, 1):
         if number > MAX_PAGES:
-            problems.append(f"dropped the pages after the first {MAX_PAGES}: a wiki can have no more")
+            result.problems.append(f"dropped the pages after the first {MAX_PAGES}: a wiki can have no more")
             break
-        entry = {key.strip().lower(): typed[key] for key in typed} if isinstance(typed, dict) else None
-        if entry is None:
-            problems.append(f"dropped page {number}: it must be an object with a slug")
-        elif not isinstance(slug := entry.get("slug"), str) or not _SLUG.fullmatch(slug):
-            problems.append(f"dropped page {slug!r}: a slug is 1 to 100 of the characters a-z, 0-9 and -")
-        elif slug in pages:
-            problems.append(f"dropped the second page {slug!r}: each page needs a slug of its own")
-        else:
-            problems += (
-                f"ignored {key!r} of page {slug!r}: it may be a slip for {close!r}"
-                for key in entry
-                if key not in _KEYS
-                for close in difflib.get_close_matches(key, [k for k in _KEYS if k not in entry], 1, 0.75)
+        if not isinstance(parsed, dict):
+            result.problems.append(f"dropped page {number}: it must be an object with a slug")
+            continue
+        entry = {key.strip().lower(): value for key, value in parsed.items()}
+        slug = entry.get("slug")
+        if not isinstance(slug, str) or not _SLUG.fullmatch(slug):
+            result.problems.append(
+                f"dropped page {slug!r}: a slug is 1 to 100 of the characters a-z, 0-9 and -"
             )
-            files = _files(slug, entry.get("files"), inventory, valid)
-            title, purpose, parent = (_line(entry.get(key)) for key in ("title", "purpose", "parent"))
-            pages[slug] = PlannedPage(slug, title, purpose, files, parent or None)
-    for problem in problems:
-        log.log(level, "%s: %s.", origin, problem)
-    return replace(valid, pages=list(pages.values()))
+        elif slug in slugs:
+            result.problems.append(f"dropped the second page {slug!r}: each page needs a slug of its own")
+        else:
+            slugs.add(slug)
+            result.problems.extend(_misspelt_keys(slug, entry))
+            files = _expand_files(slug, entry.get("files"), inventory, result)
+            result.pages.append(_read_page(slug, entry, files))
+    return result
 
 
-def arrange(pages: Sequence[PlannedPage], *, origin: str, level: int) -> Validated:
+def arrange(pages: Sequence[PlannedPage]) -> Validated:
     """Title every page and put it after its parent. Missing and circular parents are dropped."""
+    result = Validated()
     parents = {page.slug: page.parent for page in pages}
     children = defaultdict(list)
-    problems = []
     for page in pages:
-        if page.parent and (reason := _why_no_parent(page.slug, parents)):
-            problems.append(f"dropped the parent {page.parent!r} of page {page.slug!r}: {reason}")
-            log.log(level, "%s: %s.", origin, problems[-1])
+        if page.parent and (reason := _why_parent_is_invalid(page.slug, parents)):
+            result.problems.append(f"dropped the parent {page.parent!r} of page {page.slug!r}: {reason}")
             parents[page.slug] = None
         title = page.title or capitalized(page.slug.removeprefix("component-").replace("-", " "))
         children[parents[page.slug]].append(replace(page, title=title, parent=parents[page.slug]))
-    ordered, waiting = [], children[None][::-1]
-    while waiting:
-        ordered.append(waiting.pop())
-        waiting += children[ordered[-1].slug][::-1]
-    return Validated(ordered, problems)
+    stack = children[None][::-1]
+    while stack:
+        page = stack.pop()
+        result.pages.append(page)
+        stack += reversed(children[page.slug])
+    return result
 
 
 @contextmanager
@@ -123,51 +129,88 @@ def evidence_files(page: PlannedPage, inventory: Inventory, graph: Graph) -> lis
         return -weight_of(inventory.files[path], graph) * (4 + min(links, 12)), -inventory.files[path].lines
 
     files = [path for path in page.files if inventory.files[path].lines]
-    # The pages about the whole project list their files best first already.
-    return (sorted(files, key=rank) if page.is_component else files)[:MAX_EVIDENCE_FILES] or _anchor(
-        inventory
+    # The standard pages list their files best first already.
+    if page.is_component:
+        files.sort(key=rank)
+    return files[:MAX_EVIDENCE_FILES] or _readme(inventory)
+
+
+def _read_page(slug: str, entry: Mapping[str, object], files: tuple[str, ...]) -> PlannedPage:
+    purpose = _one_line(entry.get("purpose"))
+    has_stock_purpose = is_stock_purpose_as_written(entry)
+    if has_stock_purpose is None:
+        has_stock_purpose = purpose.endswith(_V1_REMAINDER_ENDING) or bool(_V1_STOCK_PURPOSE.match(purpose))
+    return PlannedPage(
+        slug=slug,
+        title=_one_line(entry.get("title")),
+        purpose=purpose,
+        files=files,
+        parent=_one_line(entry.get("parent")) or None,
+        kind=_kind_of(slug, _one_line(entry.get("kind")).lower(), purpose),
+        has_stock_purpose=has_stock_purpose,
     )
 
 
-def _anchor(inventory: Inventory) -> list[str]:
+def _kind_of(slug: str, stated_kind: str, purpose: str) -> PageKind:
+    """Return a page's kind. A reserved slug decides it, and no other page can be a standard one."""
+    if slug in STANDARD_SLUGS:
+        return PageKind(slug)
+    if stated_kind in COMPONENT_KINDS:
+        return PageKind(stated_kind)
+    return PageKind.REMAINDER if purpose.endswith(_V1_REMAINDER_ENDING) else PageKind.COMPONENT
+
+
+def _misspelt_keys(slug: str, entry: Mapping[str, object]) -> list[str]:
+    """Return a problem for each unknown key that resembles a missing one. Other keys are the user's own."""
+    missing = [key for key in _KEYS if key not in entry]
+    problems = []
+    for key in entry:
+        if key not in _KEYS and (close := difflib.get_close_matches(key, missing, n=1, cutoff=0.75)):
+            problems.append(f"ignored {key!r} of page {slug!r}: it may be a slip for {close[0]!r}")
+    return problems
+
+
+def _readme(inventory: Inventory) -> list[str]:
+    """Return the README, if there is one, as what a page with no other file can cite."""
     return [inventory.documents[DocumentKind.README]] if DocumentKind.README in inventory.documents else []
 
 
-def _line(value: object) -> str:
+def _one_line(value: object) -> str:
+    """Return a JSON string or number as one line of text, and any other value as empty."""
+    if not isinstance(value, str | int | float):
+        return ""
     # JSON can spell half a surrogate pair, which no page could be saved with.
-    text = str(value).encode(errors="replace").decode() if isinstance(value, str | int | float) else ""
-    return " ".join(text.split())
+    return " ".join(str(value).encode(errors="replace").decode().split())
 
 
-def _why_no_parent(slug: str, parents: dict[str, str | None]) -> str | None:
-    ancestors = list(islice(_ancestors(slug, parents), MAX_LEVELS))
+def _why_parent_is_invalid(slug: str, parents: Mapping[str, str | None]) -> str | None:
     if parents[slug] not in parents:
         return "no page has that slug"
+    ancestors: list[str] = []
+    parent = parents[slug]
+    while parent and len(ancestors) < MAX_LEVELS:
+        ancestors.append(parent)
+        parent = parents.get(parent)
     if slug in ancestors:
         return "it leads in a circle"
+    # A repeated ancestor is a circle further up, which is cut when its own pages are checked.
     return f"pages nest at most {MAX_LEVELS} deep" if len(set(ancestors)) == MAX_LEVELS else None
 
 
-def _ancestors(slug: str, parents: dict[str, str | None]) -> Iterator[str]:
-    for _ in parents:
-        if not (slug := parents.get(slug) or ""):
-            return
-        yield slug
-
-
-def _files(slug: str, listed: object, inventory: Inventory, valid: Validated) -> tuple[str, ...]:
+def _expand_files(slug: str, listed: object, inventory: Inventory, result: Validated) -> tuple[str, ...]:
+    """Return the files that a page's `files` name, and record in `result` what each item matched."""
     if not listed:
         return ()
     files = []
     for typed in listed if isinstance(listed, list | tuple) else [listed]:
-        found = _expand(typed, inventory) if isinstance(typed, str) else []
+        found = _matching_files(typed, inventory) if isinstance(typed, str) else []
         if not found:
-            valid.problems.append(f"dropped {typed!r} from page {slug!r}: {_why_unusable(typed, inventory)}")
-            valid.lost.setdefault(slug, []).append(str(typed))
+            result.problems.append(f"dropped {typed!r} from page {slug!r}: {_why_unusable(typed, inventory)}")
+            result.missing_files.setdefault(slug, []).append(str(typed))
         for path in found:
-            valid.breadths[slug, path] = min(len(found), valid.breadths.get((slug, path), len(found)))
+            result.match_sizes[slug, path] = min(len(found), result.match_sizes.get((slug, path), len(found)))
         files += found
-    return tuple(dict.fromkeys(files or _anchor(inventory)))
+    return tuple(dict.fromkeys(files or _readme(inventory)))
 
 
 def _normalized(typed: str) -> str:
@@ -179,22 +222,30 @@ def _composed(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
-def _expand(typed: str, inventory: Inventory) -> list[str]:
-    """Return the files that a path, folder or pattern names. Only the inventory is asked, never the disk."""
+def _matching_files(typed: str, inventory: Inventory) -> list[str]:
+    """Return the files that a path, folder or pattern names: its source files, if it names any.
+
+    Only the inventory is asked, never the disk.
+    """
     if typed in inventory.files:
         return [typed]
-    if (path := _normalized(typed)) in inventory.files:
+    path = _normalized(typed)
+    if path in inventory.files:
         return [path]
     prefix = "" if path == "." and typed.strip() else path + "/"
-    found = [file for file in inventory.files if f"{_composed(file)}/".startswith(prefix)] or [
-        file
-        for file in inventory.files
-        if any(fnmatch.fnmatchcase(_composed(file), pattern) for pattern in (path, path.replace("**/", "")))
-    ]
+    found = [file for file in inventory.files if f"{_composed(file)}/".startswith(prefix)]
+    if not found:
+        found = [file for file in inventory.files if _matches_pattern(_composed(file), path)]
     return [file for file in found if inventory.files[file].role is Role.SOURCE] or found
 
 
+def _matches_pattern(path: str, pattern: str) -> bool:
+    # `**/` may stand for no folder at all, which fnmatch does not know.
+    return fnmatch.fnmatchcase(path, pattern) or fnmatch.fnmatchcase(path, pattern.replace("**/", ""))
+
+
 def _why_unusable(typed: object, inventory: Inventory) -> str:
+    """Explain why an item of `files` names no file."""
     if not isinstance(typed, str):
         return "a path must be text"
     if re.search(r"[\x08-\r]", typed):
@@ -202,10 +253,10 @@ def _why_unusable(typed: object, inventory: Inventory) -> str:
     path = _normalized(typed)
     if re.match(r"/|\.\.(/|$)|[A-Za-z]:/", path):
         return "it leaves the repository; give a path from the repository's root"
-    if reason := next((skipped.reason for skipped in inventory.skipped if skipped.path == path), None):
-        return f"that file is left out ({reason})"
-    if other := next(
-        (file for file in inventory.files if f"{file}/".lower().startswith(f"{path}/".lower())), None
-    ):
-        return f"the repository spells it {other[: len(path)]!r}"
+    for skipped in inventory.skipped:
+        if skipped.path == path:
+            return f"that file is left out ({skipped.reason})"
+    for file in inventory.files:
+        if f"{file}/".lower().startswith(f"{path}/".lower()):
+            return f"the repository spells it {file[: len(path)]!r}"
     return "there is no such file; `repoplan scan` lists them all"

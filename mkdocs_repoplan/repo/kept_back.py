@@ -1,9 +1,58 @@
-"""Tells which of the paths in stored state the user has kept back since, rather than deleted."""
+"""Tells which paths in stored state the user has since kept back, and which words would give them away."""
 
+import posixpath
+import re
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
-from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.repo.text import decode
+
+_MAX_BYTES_READ = 2_000_000
+_WORD = re.compile(r"[A-Z]{3,}(?![a-z])|[^\W\d_][^\W\d_A-Z]{2,}")
+"""A word of three letters or more, also inside a name such as `falcon_bid` or `FalconBid`."""
+_DEFINED_NAME = re.compile(
+    r"\b(?:class|def|enum|fn|fun|func|function|interface|module|record|struct|trait|type) +(\w+)"
+    r"|^(?:export )?(?:const |let |var )?(\w+) *[:=]"
+    r"|\b(\w+)\([^()\n]{0,200}\)[^(){};\n]{0,100}\s?\{",
+    re.MULTILINE,
+)
+"""A name after a keyword, one assigned at the top level, or that of a method with a body in braces."""
+_FILLER_WORDS = frozenset(
+    {"all", "and", "are", "for", "from", "has", "into", "not", "that", "the", "this", "use", "when", "with"}
+)
+
+
+class PrivateWords:
+    """The words that only some kept-back files have in their paths, or in the names that they define.
+
+    A model sees those paths and names even when it writes about other files: "Totals, used by Falcon."
+    A word is no secret if the remaining code, documents or paths have it too. Finding that out reads
+    the whole repository, so it is done only once a text has a candidate.
+    """
+
+    def __init__(self, kept_back: Iterable[str], inventory: Inventory) -> None:
+        self._inventory = inventory
+        self._candidates: set[str] = set()
+        for path in kept_back:
+            self._candidates |= _words(posixpath.splitext(path)[0])
+            self._candidates |= _words(" ".join(_defined_names(path, inventory.root)))
+
+    def occur_in(self, text: str) -> bool:
+        """True if the text has one of the words, in any letter case, singular or plural."""
+        found = _words(text) & self._candidates
+        return bool(found) and not found <= self._public_words
+
+    @cached_property
+    def _public_words(self) -> set[str]:
+        words = _words(" ".join(self._inventory.files))
+        # Settings do not count, as mkdocs.yml, conf.py or .gitignore names the very file that it keeps back.
+        for file in self._inventory.with_role(Role.SOURCE, Role.TEST, Role.EXAMPLE, Role.DOC):
+            if posixpath.basename(file.path) != "conf.py":
+                words |= _words(decode(self._inventory.content(file.path)))
+        return words
 
 
 def kept_back_among(paths: Iterable[str], inventory: Inventory) -> set[str]:
@@ -19,6 +68,24 @@ def kept_back_among(paths: Iterable[str], inventory: Inventory) -> set[str]:
         if inventory.is_excluded(path) or (entry.kept_back if entry else _is_on_disk(inventory.root / path)):
             kept_back.add(path)
     return kept_back
+
+
+def _words(text: str) -> set[str]:
+    """Return the words of a text in lower case, without a plural's s."""
+    words = {word.lower() for word in set(_WORD.findall(text))} - _FILLER_WORDS
+    return {word.removesuffix("s") for word in words}
+
+
+def _defined_names(path: str, root: Path) -> list[str]:
+    """Return the names that a file seems to define. No kept-back file is parsed, so a pattern must do."""
+    text = ""
+    # The path comes from stored state, which may be a stranger's and lead anywhere.
+    with suppress(OSError, ValueError, RuntimeError):
+        file = (root / path).resolve()
+        if file.is_relative_to(root.resolve()) and file.is_file():
+            with file.open("rb") as stream:
+                text = decode(stream.read(_MAX_BYTES_READ))
+    return ["".join(groups) for groups in _DEFINED_NAME.findall(text)]
 
 
 def _is_on_disk(file: Path) -> bool:

@@ -11,6 +11,7 @@ from mkdocs_repoplan.pages.anchors import Anchor, anchor_id, anchor_of, locate
 from mkdocs_repoplan.pages.citations import Problem
 from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
+from mkdocs_repoplan.repo.mergeable_json import scattered_items
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.site.handwritten import CodeLink
 from mkdocs_repoplan.state import STATE_FOLDER, State
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 ACCEPTED_FILE = "accepted.json"
 _VERSION = 2
+_SLOTS = 2000
+"""The blank lines that keep entries apart. Two branches that each add one conflict once in so many."""
 _ACCEPT = "`repoplan check --accept`"
 
 
@@ -31,15 +34,16 @@ class _AcceptedV1(_Versioned):
 
 
 class _Entry(msgspec.Struct):
-    """A list keeps the hashes away from the lines of the next entry, so git merges changes to both."""
-
     hashes: tuple[str, str]
     """Of the text, and of the tokens."""
 
 
 class _Accepted(_Versioned):
-    code: dict[str, _Entry]
-    """Each cited symbol or file, by its id. Pages are not named, so they may move freely."""
+    code: dict[str, _Entry | None]
+    """Each cited symbol or file, by its id. Pages are not named, so they may move freely.
+
+    The first entry is an empty placeholder, so that every real one can start with a comma.
+    """
 
 
 def accept_links(
@@ -95,8 +99,12 @@ def _is_same_code(one: Anchor, other: Anchor) -> bool:
 
 
 def _encode(anchors: Mapping[str, Anchor]) -> bytes:
-    code = {id: _Entry((anchors[id].hash, anchors[id].token_hash)) for id in sorted(anchors)}
-    return msgspec.json.format(msgspec.json.encode(_Accepted(_VERSION, code)), indent=2) + b"\n"
+    entries = {}
+    for id, anchor in anchors.items():
+        entry = _Entry((anchor.hash, anchor.token_hash))
+        entries[id] = f"{msgspec.json.encode(id).decode()}: {msgspec.json.encode(entry).decode()}"
+    lines = scattered_items(entries, slots=_SLOTS, margin="    ")
+    return f'{{\n  "version": {_VERSION},\n  "code": {{\n    "": null\n{lines}  }}\n}}\n'.encode()
 
 
 def _read(state: State) -> dict[str, Anchor] | Problem | None:
@@ -110,7 +118,11 @@ def _read(state: State) -> dict[str, Anchor] | Problem | None:
             return {id: Anchor(id, hash) for id, hash in msgspec.convert(document, _AcceptedV1).code.items()}
         if version == _VERSION:
             code = msgspec.convert(document, _Accepted).code
-            return {id: Anchor(id, entry.hashes[0], token_hash=entry.hashes[1]) for id, entry in code.items()}
+            return {
+                id: Anchor(id, entry.hashes[0], token_hash=entry.hashes[1])
+                for id, entry in code.items()
+                if entry
+            }
         fault = "is from a newer mkdocs-repoplan. Upgrade"
     except (ValueError, msgspec.ValidationError) as error:
         fault = f"cannot be read ({error}). Restore it from git, or delete it and run {_ACCEPT}"

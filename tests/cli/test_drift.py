@@ -70,7 +70,7 @@ def test_the_first_format_is_read_and_then_replaced(root, problems):
     file = root / ".repoplan/accepted.json"
     file.write_bytes(("\ufeff" + VERSION_1.replace("\n", "\r\n")).encode())
     assert problems() == problems("--accept") == []
-    assert file.read_text() == (FORMATS / "accepted_v2.json").read_text("utf-8")
+    assert file.read_text() == (FORMATS / "accepted_v2_scattered.json").read_text("utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

@@ -125,6 +125,41 @@ def test_two_new_pages_of_a_model_merge(team):
     assert (team.homes()["mail.py"], team.homes()["web.py"]) == ("mail", "web")
 
 
+def package(name):
+    return {f"{name}/{module}.py": function(f"{name}_{module}") for module in "ab"}
+
+
+@with_each_planner
+def test_two_new_pages_that_are_read_side_by_side_merge(team, model):
+    team.run("plan", model=model)
+    team.pages = [{"slug": slug, "title": slug.title(), "files": [f"{slug}/"]} for slug in ("tax", "user")]
+    team.merge(package("tax"), package("user"), "plan", model=model)
+    team.run("plan --check")
+    pages = json.loads(team.run("plan --json", model=model).stdout)["pages"]
+    assert [page["title"] for page in pages[-2:]] == ["Tax", "User"]
+    assert (team.git("status", "--porcelain"), team.server.requests) == ("", [])
+    team.write({"tax/later.py": function("later")})
+    team.run("plan", model=model)
+    assert team.homes()["tax/later.py"] == team.homes()["tax/a.py"]
+
+
+def test_a_new_page_merges_with_the_removal_of_the_page_before_it(team):
+    team.write({"CHANGELOG.md": "# Changes\n", **package("audit")})
+    team.run("plan")
+    team.merge(package("tax"), {"stock/order.py": None, "stock/shelf.py": None}, "plan")
+    team.run("plan --check")
+    pages = json.loads(team.run("plan --json").stdout)["pages"]
+    assert [page["title"] for page in pages[-2:]] == ["Tax", "Changelog"]
+
+
+def test_new_links_that_sort_side_by_side_merge(team):
+    team.run("check --accept")
+    ours, theirs = {"docs/a.md": "[A](code:stock/shelf.py)\n"}, {"docs/b.md": "[B](code:shelf)\n"}
+    team.merge(ours, theirs, "check --accept")
+    team.run("check")
+    assert "stock/shelf.py" in json.loads(team.read(".repoplan/accepted.json"))["code"]
+
+
 SAME_PAGE = {"stock/x.py": function("x")}, {"stock/y.py": function("y")}
 
 
@@ -279,6 +314,35 @@ def test_prose_that_only_names_code_which_is_kept_back_is_withdrawn(team):
     exclude(team)
     team.run("build -d ../site")
     assert "bluebird" not in team.text_in(".repoplan")
+
+
+@pytest.mark.parametrize("keep_back", [exclude, ignore])
+@pytest.mark.parametrize("name", ["Bluebird", "takeovers"])
+@pytest.mark.parametrize("key", ["slug", "title", "purpose"])
+def test_another_page_loses_only_the_words_that_name_what_is_kept_back(team, keep_back, name, key):
+    team.write({"billing/bluebird.py": function("price_takeover")})
+    goods = MODEL_PAGES[1] | {"purpose": "Keeps goods for billing."}
+    team.pages = [MODEL_PAGES[0], goods | {key: f"for-{name.lower()}" if key == "slug" else f"For {name}"}]
+    team.run("plan", model=True)
+    keep_back(team)
+    page = json.loads(team.run("plan --json").stdout)["pages"][-1]
+    assert [other for other in ("slug", "title", "purpose") if page[other] != goods[other]] == [key]
+    assert name.lower() not in team.text_in(".repoplan")
+    team.run("plan --check")
+
+
+@pytest.mark.parametrize("plan_first", [False, True])
+def test_prose_that_names_a_kept_back_file_in_plain_words_is_withdrawn(team, plan_first):
+    team.write({"billing/bluebird.py": function("bluebird")})
+    team.run("plan", model=True)
+    team.server.answer = {"paragraphs": [{"text": "It serves the Bluebird deal.", "evidence": ["E1"]}]}
+    team.run("write", model=True)
+    assert "bluebird" in team.text_in(".repoplan/prose/goods")
+    exclude(team)
+    if plan_first:
+        team.run("plan")
+    team.run("build -d ../site")
+    assert "bluebird" not in team.text_in(".repoplan") + team.text_in("../site")
 
 
 def test_a_plan_that_may_not_be_rewritten_is_cleaned_in_memory(secretive):

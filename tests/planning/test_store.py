@@ -96,12 +96,12 @@ def test_corrupt_plans_are_set_aside_and_planned_again(shop, plan, caplog):
         (b'{"version": 3, "pages": {}}', "newer version"),
     ],
 )
-def test_a_conflicted_or_newer_plan_is_untouched_with_a_warning(shop, plan, caplog, content, cause):
+def test_a_conflicted_or_newer_plan_is_untouched_and_reported(shop, plan, content, cause):
     store(shop, content)
     outcome = plan(shop)
     assert (outcome.plan.pages[0].slug, outcome.current) == ("overview", False)
     assert stored(shop).read_bytes() == content
-    assert [cause in message for message in warnings(caplog)] == [True]
+    assert [cause in problem.message for problem in outcome.problems] == [True]
     plan(shop, force=True)
     assert plan(shop).reused
     assert backups(shop) == [content]
@@ -148,6 +148,8 @@ HAND_EDITS = {
     "purpose": lambda pages: pages[0].update(purpose="Mine."),
     "parent": lambda pages: pages[4].update(parent="component-billing"),
     "slug": lambda pages: pages[4].update(slug="stock"),
+    "kind": lambda pages: pages[4].update(kind="remainder"),
+    "after": lambda pages: pages[3].update(after="component-stock"),
     "own key": lambda pages: pages[3].update(note="Ask Zoë."),
     "removed file": lambda pages: pages[3]["files"].pop(),
     "moved file": lambda pages: pages[4]["files"].append(pages[3]["files"].pop()),
@@ -170,6 +172,28 @@ def test_no_kind_of_hand_edit_is_overwritten(shop, plan, edit):
     (shop / "mail.py").write_text("x = 1\n")
     assert plan(shop).protected
     assert stored(shop).read_bytes() == edited
+
+
+def test_added_pages_keep_their_place_and_the_main_list_stays(shop, plan):
+    plan(shop)
+    before = json.loads(stored(shop).read_text())["pages"]
+    for folder in ("web", "mail", "audit"):
+        (shop / folder).mkdir()
+        for name in "ab":
+            (shop / folder / f"{name}.py").write_text("def run(): ...\n")
+        unsaved = plan(shop, dry_run=True).plan
+        assert unsaved == plan(shop).plan == plan(shop).plan
+    assert json.loads(stored(shop).read_text())["pages"][: len(before)] == before
+    assert [page.title for page in unsaved.pages[3:]] == ["Audit", "Billing", "Mail", "Stock", "Web"]
+    plan(shop, force=True)
+    assert '"after"' not in stored(shop).read_text()
+
+
+def test_a_purpose_that_was_edited_is_no_stock_one(shop, pages):
+    pages(shop)
+    assert pages(shop)["component-stock"].has_stock_purpose
+    store(shop, stored(shop).read_bytes().replace(b"The code in stock/.", b"The code in store."))
+    assert not pages(shop)["component-stock"].has_stock_purpose
 
 
 def test_a_comment_is_a_hand_edit(shop, plan):
@@ -287,6 +311,6 @@ def test_hidden_pages_stay_hidden_and_their_children_move_up(shop, pages, caplog
     assert not warnings(caplog)
 
 
-def test_hiding_an_unknown_page_suggests_the_right_slug(shop, plan, caplog):
-    plan(shop, hide=("stock",))
-    assert ["Did you mean 'component-stock'?" in message for message in warnings(caplog)] == [True]
+def test_hiding_an_unknown_page_suggests_the_right_slug(shop, plan):
+    [problem] = plan(shop, hide=("stock",)).problems
+    assert "Did you mean 'component-stock'?" in problem.message

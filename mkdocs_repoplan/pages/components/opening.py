@@ -19,8 +19,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import files_under
 from mkdocs_repoplan.pages.model import Block, Citation, Line, Paragraph, Prose
 from mkdocs_repoplan.pages.sections import first_sentence, quote, summarise
-from mkdocs_repoplan.planning.heuristic import has_stock_purpose, is_remainder
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
 _READMES = [
     name + end for name in ("README", "Readme", "readme") for end in (".md", ".rst", ".adoc", ".txt", "")
@@ -48,14 +47,14 @@ def opening(component: Component) -> Opening | None:
     """Return the words of the package, its README or manifest, its main module or piece, or the manual."""
     page, homes = component.page, component.context.page_by_file
     # The package's words are about the whole, not about what the other pages have left of it.
-    if is_remainder(page) and len(page.files) < len(homes):
+    if page.kind is PageKind.REMAINDER and len(page.files) < len(homes):
         return None
     return next(_openings(component), None)
 
 
 def tagline(page: PlannedPage, context: PageContext) -> Line:
     """Return one sentence on a page: a purpose that someone wrote, else the authors' first."""
-    if page.purpose and not has_stock_purpose(page):
+    if page.purpose and not page.has_stock_purpose:
         return (page.purpose,)
     found = opening(Component(page, context))
     return found.sentence if found else ()

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import logging
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from msgspec import structs
@@ -18,6 +21,7 @@ from mkdocs_repoplan.pages.model import Citation, Explanation, Page, Section, St
 from mkdocs_repoplan.pages.prose.checking import line_of, names_in, unknown_names
 from mkdocs_repoplan.pages.prose.store import FROM_OPENINGS, VERSION, Claim, Entry, Store
 from mkdocs_repoplan.pages.prose.topics import Angle, Topic, topics_of
+from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 if TYPE_CHECKING:
@@ -50,7 +54,7 @@ def explain(
 ) -> Explained:
     """Add the stored prose to the pages. With a client, first write what is missing or stale."""
     store = Store(state)
-    store.withdraw_kept_back(context.inventory, dry_run=dry_run)
+    store.withdraw_kept_back(context, dry_run=dry_run)
     result = Explained(tuple(pages), unreadable=list(store.faults.values()))
     for fault in result.unreadable:
         log.warning("%s", fault)
@@ -87,7 +91,7 @@ def explain(
 def accept_stale(pages: Iterable[Page], context: PageContext, state: State) -> None:
     """Record that each stale section still fits its code, as someone who has read both says."""
     store = Store(state)
-    store.withdraw_kept_back(context.inventory, dry_run=True)
+    store.withdraw_kept_back(context, dry_run=True)
     if not store.entries:
         return
     for topic, name in store.assign(topics_of(pages, context), context):
@@ -188,14 +192,19 @@ def _write(
             result.dropped += question.dropped or 0
 
 
-def _files_read(topic: Topic, claims: Iterable[Claim], context: PageContext) -> tuple[str, ...]:
-    """Return the files of the excerpts, and those of the callers and callees that the prose names."""
+def _files_read(topic: Topic, claims: Sequence[Claim], context: PageContext) -> tuple[str, ...]:
+    """Return the files of the excerpts, and those that the prose names, or whose definitions it names."""
     paths = {excerpt.citation.path for excerpt in topic.excerpts}
     for claim in claims:
         for name in names_in(claim.text):
             homes = {symbol.path for symbol in context.graph.matching(name)}
             if len(homes) == 1:
                 paths |= homes
+    words = set(re.findall(r"\w+", " ".join(claim.text for claim in claims).lower()))
+    sources = [file.path for file in context.inventory.with_role(Role.SOURCE)]
+    stems = {path: PurePosixPath(path).stem.lower() for path in sources}
+    stem_counts = Counter(stems.values())
+    paths.update(path for path, stem in stems.items() if stem in words and stem_counts[stem] == 1)
     return tuple(sorted(paths))
 
 

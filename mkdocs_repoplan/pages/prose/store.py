@@ -15,9 +15,8 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.prose.checking import fault_in
 from mkdocs_repoplan.pages.prose.topics import Angle, Topic
-from mkdocs_repoplan.repo.kept_back import kept_back_among
+from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
-from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 log = logging.getLogger(__name__)
@@ -79,11 +78,20 @@ class Store:
         self.entries[name] = entry
         return self._state.write(name, msgspec.json.format(msgspec.json.encode(entry), indent=2) + b"\n")
 
-    def withdraw_kept_back(self, inventory: Inventory, *, dry_run: bool) -> None:
-        """Drop the sections that were written from a file that is kept back. Their files go to the cache."""
+    def withdraw_kept_back(self, context: PageContext, *, dry_run: bool) -> None:
+        """Drop the sections that were written from a kept-back file, or that name what only such files had.
+
+        Their files go to the cache.
+        """
         paths = {path for entry in self.entries.values() for path in entry.paths}
-        kept_back = kept_back_among(paths, inventory)
-        withdrawn = {name for name, entry in self.entries.items() if entry.paths & kept_back}
+        kept_back = kept_back_among(paths, context.inventory) | context.plan.kept_back
+        if not kept_back:
+            return
+        private_words = PrivateWords(kept_back, context.inventory)
+        withdrawn = set()
+        for name, entry in self.entries.items():
+            if entry.paths & kept_back or any(private_words.occur_in(each.text) for each in entry.paragraphs):
+                withdrawn.add(name)
         if any(self.entries[name].section == Angle.OPENING for name in withdrawn):
             withdrawn |= {name for name, entry in self.entries.items() if entry.section in FROM_OPENINGS}
         for name in withdrawn:

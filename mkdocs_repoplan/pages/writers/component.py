@@ -26,7 +26,6 @@ from mkdocs_repoplan.pages.model import (
     Section,
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
-from mkdocs_repoplan.planning.heuristic import has_stock_purpose
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.parts import module_name
 from mkdocs_repoplan.repo.model import File
@@ -55,7 +54,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
 
 def shown_purpose(page: PlannedPage, sections: list[Section]) -> str:
     """Return the plan's purpose, unless it is a stock sentence and the page opens with something better."""
-    return "" if has_stock_purpose(page) and sections and sections[0].key == "about" else page.purpose
+    return "" if page.has_stock_purpose and sections and sections[0].key == "about" else page.purpose
 
 
 def _about(component: Component, words: Opening | None) -> list[Section]:

@@ -30,8 +30,7 @@ from mkdocs_repoplan.pages.model import (
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, quote
 from mkdocs_repoplan.pages.wording import Wording
-from mkdocs_repoplan.planning.heuristic import is_remainder
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
 MAX_PARTS = 5
 """How many component pages the reading order names."""
@@ -171,7 +170,7 @@ def _reading_order(
     """Go from running the project, through the parts that hold its ideas, to changing it."""
     held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
     for idea in ideas:
-        if (home := context.page_by_file.get(idea.symbol.path)) and not is_remainder(home):
+        if (home := context.page_by_file.get(idea.symbol.path)) and home.kind is not PageKind.REMAINDER:
             held[home].append(idea.symbol)
     shown = example.symbols if example else ()
     pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
