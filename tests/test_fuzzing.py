@@ -17,7 +17,7 @@ from mkdocs_repoplan.changes.oracles.failure_parser import plain_output, read_fa
 from mkdocs_repoplan.changes.oracles.paths import ProjectPaths
 from mkdocs_repoplan.errors import BadReply, RepoplanError
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
-from mkdocs_repoplan.languages.parsing import read_facts
+from mkdocs_repoplan.languages.parser import read_facts
 from mkdocs_repoplan.llm.replies import extract_json
 from mkdocs_repoplan.markup import read_document, render_doc, summary
 from mkdocs_repoplan.planning.document import Unusable, decode_plan, why_corrupt

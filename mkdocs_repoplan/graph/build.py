@@ -120,7 +120,7 @@ def _facts(
 
 
 def _parse(inventory: Inventory, file: File) -> PackedFacts:
-    from mkdocs_repoplan.languages.parsing import read_facts
+    from mkdocs_repoplan.languages.parser import read_facts
 
     language = language_named(file.language)
     try:

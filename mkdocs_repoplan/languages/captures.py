@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
-from mkdocs_repoplan.languages import nesting
-from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages import scope_captures
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, start_draft
 from mkdocs_repoplan.languages.expressions import (
     Element,
     Expr,
@@ -23,27 +23,26 @@ from mkdocs_repoplan.languages.expressions import (
 )
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.languages.language import Parts
-from mkdocs_repoplan.languages.nesting import captured, new_draft, show_in_class_body
-from mkdocs_repoplan.languages.reader import Reader, is_small
+from mkdocs_repoplan.languages.reader import Captures, Reader, is_small
+from mkdocs_repoplan.languages.scope_captures import add_draft, captured, show_in_class_body
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import children, text
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Handler: TypeAlias = "Callable[[Reader, Node, Parts], object]"
+Handler: TypeAlias = "Callable[[Reader, Node, Captures], object]"
 
 
-def binding(reader: Reader, node: Node, parts: Parts) -> None:
+def binding(reader: Reader, node: Node, captures: Captures) -> None:
     """`@binding` gives each `@name` a `@type`, a `@value`, or an element of `@iterable`."""
     if node.id in reader.claimed:
         return
     outer = reader.scope
-    names = parts["name"]
-    source = captured(parts, "value") or captured(parts, "iterable")
+    names = captures["name"]
+    source = captured(captures, "value") or captured(captures, "iterable")
     hidden = range(node.start_byte, max((source or names[-1]).end_byte, names[-1].end_byte))
-    defines = outer.holds is not Holds.LOCALS and "iterable" not in parts and "local" not in parts
+    defines = outer.holds is not Holds.LOCALS and "iterable" not in captures and "local" not in captures
     drafts = {}
     if defines:
         for target, _ in (pair for name in names for pair in reader.targets(name, None)):
@@ -54,9 +53,9 @@ def binding(reader: Reader, node: Node, parts: Parts) -> None:
         scope.draft = next(iter(drafts.values()))
         scope.prefix = scope.owner = scope.draft.qualname
 
-    declared = reader.instance(captured(parts, "type"))
+    declared = reader.instance_of(captured(captures, "type"))
     value = declared or reader.read(source)
-    if value is not None and declared is None and "iterable" in parts:
+    if value is not None and declared is None and "iterable" in captures:
         value = Element(value)
     if declared is not None and source is not None:
         reader.expected[source.id] = declared
@@ -70,70 +69,74 @@ def binding(reader: Reader, node: Node, parts: Parts) -> None:
             _field(reader, target, node, part, declared=declared is not None)
 
 
-def assignment(reader: Reader, node: Node, parts: Parts) -> None:
+def assignment(reader: Reader, node: Node, captures: Captures) -> None:
     """`@assignment` sets `@name` to `@value` without declaring it; only `this.x` is of interest."""
     if node.id not in reader.claimed:
-        _field(reader, parts["name"][0], node, reader.read(parts["value"][0]), declared=False)
+        _field(reader, captures["name"][0], node, reader.read(captures["value"][0]), declared=False)
 
 
-def narrowing(reader: Reader, node: Node, parts: Parts) -> None:
+def narrowing(reader: Reader, node: Node, captures: Captures) -> None:
     """Inside `@narrowed`, the variable `@name` is known to be of `@type`."""
-    reader.narrow(text(parts["name"][0]), reader.instance(parts["type"][0]), node.start_byte, node.end_byte)
+    reader.narrow(
+        text(captures["name"][0]), reader.instance_of(captures["type"][0]), node.start_byte, node.end_byte
+    )
 
 
-def parameter(reader: Reader, node: Node, parts: Parts) -> None:
+def parameter(reader: Reader, node: Node, captures: Captures) -> None:
     """`@parameter` with `@name` and perhaps `@type`. `@variadic`, `@keywords` and `@rest` take many."""
     scope = reader.scope
-    draft, declared = scope.draft, reader.instance(captured(parts, "type"))
+    draft, declared = scope.draft, reader.instance_of(captured(captures, "type"))
     if draft is None or scope.holds is Holds.VARIABLES:
         return
-    for name in parts.get("name", [None]):
+    for name in captures.get("name", [None]):
         value = declared
         if draft.receiver is not None:
             value, draft.receiver, draft.self_type = draft.receiver, None, _unwrapped(declared)
         else:
             if value is None and scope.expected is not None:
                 value = Parameter(scope.expected, len(draft.parameters))
-            draft.parameters.append(value and Element(value) if "rest" in parts else value)
-        if "variadic" in parts or "keywords" in parts:
+            draft.parameters.append(value and Element(value) if "rest" in captures else value)
+        if "variadic" in captures or "keywords" in captures:
             value = (
-                holding(Form.SEQUENCE, value) if "variadic" in parts else holding(Form.MAPPING, None, value)
+                holding(Form.SEQUENCE, value)
+                if "variadic" in captures
+                else holding(Form.MAPPING, None, value)
             )
         for target, part in reader.targets(name, value) if name else ():
             reader.bind(text(target), part, range(node.start_byte, scope.body), declared=declared is not None)
 
 
-def type_parameter(reader: Reader, node: Node, parts: Parts) -> None:
+def type_parameter(reader: Reader, node: Node, captures: Captures) -> None:
     """`@type_parameter`, with `@name` and perhaps the `@type` that bounds it."""
-    name = text(parts["name"][0])
-    reader.settle(parts["name"][0])
+    name = text(captures["name"][0])
+    reader.mark_read(captures["name"][0])
     reader.bind(name, TypeParameter(name))
-    if bound := any_of(reader.type(option) for option in parts.get("type", ())):
+    if bound := any_of(reader.read_type(option) for option in captures.get("type", ())):
         reader.bind(name, TypeParameter(name, bound))
     draft = reader.scope.draft
     if draft is not None and name not in draft.type_parameters:
         draft.type_parameters.append(name)
 
 
-def base(reader: Reader, node: Node, parts: Parts) -> None:
+def base(reader: Reader, node: Node, captures: Captures) -> None:
     """`@base` is a type that the enclosing class or extension inherits from."""
-    base, scope = reader.type(node), reader.scope
+    base, scope = reader.read_type(node), reader.scope
     if base is not None and scope.draft is not None:
         scope.draft.bases.append(base)
 
 
-def result(reader: Reader, node: Node, parts: Parts) -> None:
+def result(reader: Reader, node: Node, captures: Captures) -> None:
     """`@result` is the enclosing function's declared result type, or what a type alias stands for."""
     draft = reader.scope.draft
     if draft is not None:
-        written = reader.type(node)
+        written = reader.read_type(node)
         if written is not None and written == draft.self_type:
             draft.declared = reader.this()  # def copy(self: T) -> T
         else:
             draft.declared = written if draft.kind is Kind.TYPE else written and Instance(written)
 
 
-def returned(reader: Reader, node: Node, parts: Parts) -> None:
+def returned(reader: Reader, node: Node, captures: Captures) -> None:
     """`@return` and `@yield` are values that the enclosing function hands out."""
     draft = reader.scope.draft
     if draft is None:
@@ -141,42 +144,42 @@ def returned(reader: Reader, node: Node, parts: Parts) -> None:
     reader.expected[node.id] = draft.declared
     if draft.declared is None and reader.language.infers_results:
         value = reader.read(node)
-        _assign(draft, holding(Form.SEQUENCE, value) if "yield" in parts else value)
+        _assign(draft, holding(Form.SEQUENCE, value) if "yield" in captures else value)
 
 
-def callback(reader: Reader, node: Node, parts: Parts) -> None:
+def callback(reader: Reader, node: Node, captures: Captures) -> None:
     """`@callback` is a function passed to `@callee`, whose parameter types it takes over."""
-    callee = reader.read(parts["callee"][0])
+    callee = reader.read(captures["callee"][0])
     if callee is not None and is_small(callee):
         reader.expected[node.id] = Parameter(callee, children(node.parent).index(node))
 
 
-def statement(reader: Reader, node: Node, parts: Parts) -> None:
+def statement(reader: Reader, node: Node, captures: Captures) -> None:
     """`@statement` is read by the language's own function for that type of node."""
     reader.language.statements[node.type](reader, node)
 
 
-def package(reader: Reader, node: Node, parts: Parts) -> None:
+def package(reader: Reader, node: Node, captures: Captures) -> None:
     """`@package` names the namespace that the whole file belongs to."""
     reader.package = "".join(text(node).split()).replace("\\", ".")
 
 
-def call(reader: Reader, node: Node, parts: Parts) -> None:
+def call(reader: Reader, node: Node, captures: Captures) -> None:
     """`@call` is called without the syntax of a call: a decorator, a component, a raised class."""
-    reader.refer(reader.read(node), node, Usage.CALL)
+    reader.add_reference(reader.read(node), node, Usage.CALL)
 
 
-def ignore(reader: Reader, node: Node, parts: Parts) -> None:
+def ignore(reader: Reader, node: Node, captures: Captures) -> None:
     """`@ignore` looks like a reference but is none."""
-    reader.settle(node)
+    reader.mark_read(node)
 
 
-def _variable(reader: Reader, target: Node, node: Node, hidden: range) -> Draft:
+def _variable(reader: Reader, target: Node, node: Node, hidden: range) -> DefinitionDraft:
     scope, name = reader.scope, text(target)
     kind = Kind.FIELD if scope.holds is Holds.FIELDS else Kind.VARIABLE
     if kind is Kind.FIELD:
         show_in_class_body(reader, name, hidden)
-    return new_draft(reader, scope.qualify(name), kind, node, None)
+    return add_draft(reader, scope.qualify(name), kind, node, None)
 
 
 def _field(reader: Reader, target: Node, node: Node, value: Expr | None, *, declared: bool) -> None:
@@ -185,10 +188,10 @@ def _field(reader: Reader, target: Node, node: Node, value: Expr | None, *, decl
         qualname = f"{member.of.scope}.{member.name}"
         drafts = reader.drafts[qualname]
         if not drafts:
-            drafts.append(sketch(reader.language, qualname, Kind.FIELD, node, None))
+            drafts.append(start_draft(reader.language, qualname, Kind.FIELD, node, None))
             drafts[0].public = not member.name.startswith(("_", "#", "@"))
         elif not drafts[-1].assigned:
-            drafts.append(Draft(qualname, member.name, Kind.FIELD, 0, 0, public=False))
+            drafts.append(DefinitionDraft(qualname, member.name, Kind.FIELD, 0, 0, public=False))
         drafts[-1].assigned = True
         _assign(drafts[-1], value, declared=declared)
 
@@ -202,7 +205,7 @@ def _unwrapped(declared: Expr | None) -> Expr | None:
     )
 
 
-def _assign(draft: Draft, value: Expr | None, *, declared: bool = False) -> None:
+def _assign(draft: DefinitionDraft, value: Expr | None, *, declared: bool = False) -> None:
     if declared:
         draft.declared = value
     elif value is not None and value not in draft.inferred and is_small(value):
@@ -215,11 +218,11 @@ HANDLERS: dict[str, Handler] = {
     "return": returned,
     "yield": returned,
     "callback": callback,
-    **dict.fromkeys(nesting.KINDS, nesting.definition),
-    "extension": nesting.extension,
-    "scope.function": nesting.unnamed_function,
-    "scope": nesting.block,
-    "branch": nesting.branch,
+    **dict.fromkeys(scope_captures.KINDS, scope_captures.definition),
+    "extension": scope_captures.extension,
+    "scope.function": scope_captures.unnamed_function,
+    "scope": scope_captures.block,
+    "branch": scope_captures.branch,
     "package": package,
     "statement": statement,
     "type_parameter": type_parameter,

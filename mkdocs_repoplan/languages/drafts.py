@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import TYPE_CHECKING
@@ -18,14 +18,12 @@ from mkdocs_repoplan.languages.syntax import comment_text, comments_above, first
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from mkdocs_repoplan.languages.language import Language
-
 MAX_SIGNATURE = 300
 MAX_OPTIONS = 6
 
 
 @dataclass(slots=True)
-class Draft:
+class DefinitionDraft:
     """A definition that is still being filled in."""
 
     qualname: str
@@ -56,7 +54,34 @@ class Draft:
     overload: Overload | None = None
 
 
-def sketch(language: Language, qualname: str, kind: Kind, node: Node, body: Node | None) -> Draft:
+@dataclass(frozen=True, kw_only=True, eq=False)
+class DefinitionRules:
+    """The part of a `Language` that says where a definition's decorators and documentation stand."""
+
+    wrappers: frozenset[str] = frozenset()
+    """Node types that belong to the one definition inside them, such as `export ...`."""
+    decorators: frozenset[str] = frozenset()
+    """The node types of decorators, annotations and attributes."""
+    decorators_precede: bool = False
+    """Whether the grammar puts decorators beside a definition, rather than inside it or its wrapper."""
+    doc: Callable[[Node], str] | None = None
+    """Returns the documentation of a definition or of the root. By default it is the comment above."""
+    refine: Callable[[DefinitionDraft, Node], None] | None = None
+    """Corrects a new draft: whether it is public, a property, a stub."""
+
+
+def placeholder_draft(kind: Kind, *, local: bool = False) -> DefinitionDraft:
+    """Return a draft that becomes no definition, for a scope such as a lambda's.
+
+    It takes the parameters and results inside that scope, which would otherwise go to the definition
+    around it.
+    """
+    return DefinitionDraft("", "", kind, 0, 0, local=local)
+
+
+def start_draft(
+    language: DefinitionRules, qualname: str, kind: Kind, node: Node, body: Node | None
+) -> DefinitionDraft:
     """Start a draft with what can be seen of `node`: its lines, signature, decorators and documentation."""
     outer = node
     while (parent := outer.parent) is not None and parent.type in language.wrappers:
@@ -64,7 +89,7 @@ def sketch(language: Language, qualname: str, kind: Kind, node: Node, body: Node
             break
         outer = parent
     marks = _decorators(language, node, outer) if language.decorators else []
-    return Draft(
+    return DefinitionDraft(
         qualname,
         qualname.rpartition(".")[2],
         kind,
@@ -76,7 +101,7 @@ def sketch(language: Language, qualname: str, kind: Kind, node: Node, body: Node
     )
 
 
-def _decorators(language: Language, node: Node, outer: Node) -> list[Node]:
+def _decorators(language: DefinitionRules, node: Node, outer: Node) -> list[Node]:
     """Grammars put decorators before a definition, in its wrapper, inside it, or among its modifiers."""
     inside = outer.children if outer is node else [*outer.children, *node.children]
     inside += [mark for child in inside if child.type == "modifiers" for mark in child.children]
@@ -116,14 +141,14 @@ def _without_comments(node: Node, source: bytes, offset: int) -> bytes:
     return b"\n".join(lines)
 
 
-def _rank(draft: Draft) -> tuple[object, ...]:
+def _rank(draft: DefinitionDraft) -> tuple[object, ...]:
     """Of several drafts with one name, the greatest gives the symbol its lines."""
     holds_code = draft.kind not in (Kind.FIELD, Kind.VARIABLE, Kind.TYPE, Kind.MODULE)
     size = draft.end - draft.start if holds_code and draft.kind is not Kind.PROPERTY else 0
     return not draft.local, not draft.assigned, holds_code, not draft.stub, size, -draft.start
 
 
-def _joined(name: str, drafts: Iterable[Draft]) -> Expr | None:
+def _joined(name: str, drafts: Iterable[DefinitionDraft]) -> Expr | None:
     drafts = list(drafts)
     implemented = [draft for draft in drafts if not draft.stub]
     declared = any_of(d.declared for d in implemented) or any_of(d.declared for d in drafts)
@@ -139,7 +164,7 @@ def _guessed(name: str, values: list[Expr]) -> Expr | None:
     return any_of(list(dict.fromkeys(values))[:MAX_OPTIONS])
 
 
-def finish(drafts: list[Draft], published: bool) -> tuple[Definition, Declaration]:
+def merge_drafts(drafts: list[DefinitionDraft], published: bool) -> tuple[Definition, Declaration]:
     """Merge the overloads, accessors and assignments of one name."""
     main = drafts[0]
     parameters, bases, doc = main.parameters, main.bases, main.doc

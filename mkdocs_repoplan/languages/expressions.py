@@ -1,6 +1,6 @@
 """Expressions in a form that all languages share: just enough to work out what a name refers to.
 
-Local variables are already replaced by their values, so an expression needs no context but its
+LocalBinding variables are already replaced by their values, so an expression needs no context but its
 file. A plain string is a name looked up from the top of that file; None is anything unknown.
 """
 
@@ -38,11 +38,11 @@ AS_VALUE, AS_TYPE, AS_METHOD = -1, -2, -3
 """What a name that is not called stands for. For one that is, its `arity` counts the arguments."""
 
 
-class _Node(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
+class _Expression(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
     pass
 
 
-class Within(_Node, frozen=True, tag=0):
+class Within(_Expression, frozen=True, tag=0):
     """A name looked up from inside a definition, and then outward."""
 
     scope: str
@@ -51,19 +51,19 @@ class Within(_Node, frozen=True, tag=0):
     arity: int | None = None
 
 
-class Own(_Node, frozen=True, tag=1):
+class Own(_Expression, frozen=True, tag=1):
     """A definition of this file. If it is no function, the type that has its members."""
 
     qualname: str
 
 
-class Module(_Node, frozen=True, tag=2):
+class Module(_Expression, frozen=True, tag=2):
     """What an import statement names, for the language's import rules to find."""
 
     specifier: str
 
 
-class Member(_Node, frozen=True, tag=3):
+class Member(_Expression, frozen=True, tag=3):
     """`of.name`."""
 
     of: Expr | None
@@ -72,84 +72,84 @@ class Member(_Node, frozen=True, tag=3):
     """Set where the language tells members of one name apart by how they are used."""
 
 
-class Call(_Node, frozen=True, tag=4):
+class Call(_Expression, frozen=True, tag=4):
     """The result of calling `of`."""
 
     of: Expr
 
 
-class Instance(_Node, frozen=True, tag=5):
+class Instance(_Expression, frozen=True, tag=5):
     """A value of the type `of`."""
 
     of: Expr
 
 
-class TypeOf(_Node, frozen=True, tag=6):
+class TypeOf(_Expression, frozen=True, tag=6):
     """The type of the value `of`."""
 
     of: Expr
 
 
-class Element(_Node, frozen=True, tag=7):
+class Element(_Expression, frozen=True, tag=7):
     """What a loop over `of` yields."""
 
     of: Expr
 
 
-class Pick(_Node, frozen=True, tag=8):
+class Pick(_Expression, frozen=True, tag=8):
     """One part of `of` when it is unpacked."""
 
     of: Expr
     index: int
 
 
-class Subscript(_Node, frozen=True, tag=9):
+class Subscript(_Expression, frozen=True, tag=9):
     """A type with its type arguments, or an item of a container."""
 
     of: Expr
     arguments: tuple[Expr | None, ...] = ()
 
 
-class Builtin(_Node, frozen=True, tag=10):
+class Builtin(_Expression, frozen=True, tag=10):
     """A type that the language's syntax spells, such as `[]T`."""
 
     form: Form
     arguments: tuple[Expr | None, ...] = ()
 
 
-class AnyOf(_Node, frozen=True, tag=11):
+class AnyOf(_Expression, frozen=True, tag=11):
     """One of several values or types."""
 
     options: tuple[Expr, ...]
 
 
-class Fallback(_Node, frozen=True, tag=12):
+class Fallback(_Expression, frozen=True, tag=12):
     """`of`, or `otherwise` where nothing is known about `of`."""
 
     of: Expr
     otherwise: Expr
 
 
-class TypeParameter(_Node, frozen=True, tag=13):
+class TypeParameter(_Expression, frozen=True, tag=13):
     """The `T` of a generic definition."""
 
     name: str
     bound: Expr | None = None
 
 
-class This(_Node, frozen=True, tag=14):
+class This(_Expression, frozen=True, tag=14):
     """The receiver inside the class or extension `scope`."""
 
     scope: str
 
 
-class Super(_Node, frozen=True, tag=15):
+class Super(_Expression, frozen=True, tag=15):
     """The receiver, without the members of `scope` itself."""
 
     scope: str
 
 
-class Parameter(_Node, frozen=True, tag=16):
+class Parameter(_Expression, frozen=True, tag=16):
     """A value of the type that the function `of` declares for a parameter."""
 
     of: Expr

@@ -7,7 +7,7 @@ late. In the rare file where that matters, a second pass leaves those reads unre
 
 from collections import defaultdict
 
-from mkdocs_repoplan.languages.scopes import Scope
+from mkdocs_repoplan.languages.scopes import LexicalScope
 
 
 class Hoisting:
@@ -16,18 +16,18 @@ class Hoisting:
     def __init__(self) -> None:
         self.early_reads: dict[int, str] = {}
         """The name at each byte where a variable was read above its binding."""
-        self._outer_reads: dict[str, list[tuple[Scope, int]]] = defaultdict(list)
-        self._declared_outer: dict[str, list[Scope]] = defaultdict(list)
+        self._outer_reads: dict[str, list[tuple[LexicalScope, int]]] = defaultdict(list)
+        self._declared_outer: dict[str, list[LexicalScope]] = defaultdict(list)
 
-    def note_outer_read(self, name: str, scope: Scope, byte: int) -> None:
+    def note_outer_read(self, name: str, scope: LexicalScope, byte: int) -> None:
         """Note that no local variable was found for the name at this byte."""
         self._outer_reads[name].append((scope, byte))
 
-    def declare_outer(self, name: str, scope: Scope) -> None:
+    def declare_outer(self, name: str, scope: LexicalScope) -> None:
         """Note a `global` statement, after which an assignment makes no local variable."""
         self._declared_outer[name].append(scope)
 
-    def note_variable(self, name: str, scope: Scope, byte: int) -> None:
+    def note_variable(self, name: str, scope: LexicalScope, byte: int) -> None:
         """Note that the statement at this byte binds a variable in `scope`."""
         if scope.parent is None:
             return
@@ -43,7 +43,7 @@ class Hoisting:
                 self.early_reads[read_at] = name
 
 
-def _is_inside(inner: Scope | None, outer: Scope) -> bool:
+def _is_inside(inner: LexicalScope | None, outer: LexicalScope) -> bool:
     while inner is not None and inner is not outer:
         inner = inner.parent
     return inner is outer

@@ -4,29 +4,17 @@ from __future__ import annotations
 
 import functools
 import importlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.expressions import Expr, Form
+from mkdocs_repoplan.languages.expressions import Form
+from mkdocs_repoplan.languages.reader import ReadingRules
 
 if TYPE_CHECKING:
-    from tree_sitter import Node
-
-    from mkdocs_repoplan.languages.drafts import Draft
-    from mkdocs_repoplan.languages.reader import Reader
     from mkdocs_repoplan.repo.model import Inventory
-
-Shape: TypeAlias = "Callable[[Reader, Node], Expr | None]"
-"""Turns one type of syntax node into an expression."""
-Pattern: TypeAlias = "Callable[[Reader, Node, Expr | None], Iterable[tuple[Node, Expr | None]]]"
-"""Splits the target of an assignment into smaller targets, each with its part of the value."""
-
-
-Parts: TypeAlias = "dict[str, list[Node]]"
-"""The nodes of one match, by capture name."""
 
 
 class ExtractionError(Exception):
@@ -78,49 +66,16 @@ class Modules:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Language:
+class Language(ReadingRules):
     """A grammar, a query, and the rules that the query cannot state."""
 
     family: str
     """Languages of one family can import each other, and share their `modules`."""
-    grammar: Callable[[], object]
-    queries: tuple[Path, ...]
     modules: type[Modules] = Modules
     settings: tuple[str, ...] = ()
     """Patterns for the names of the files whose content `modules` reads."""
     extract: Callable[[str], tuple[str, Language]] | None = None
     """For a file that embeds code: blanks all else, keeping the lines, and says what the code is."""
-
-    # Reading a file.
-    shapes: Mapping[str, Shape] = field(default_factory=dict)
-    patterns: Mapping[str, Pattern] = field(default_factory=dict)
-    names: frozenset[str] = frozenset({"identifier"})
-    """The node types that an assignment's or parameter's target can name."""
-    statements: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
-    """Readers for the nodes captured as `@statement`, chiefly imports."""
-    expand: Callable[[Node], Iterable[Parts]] | None = None
-    """Returns the matches that a node captured as `@expand` stands for, where no query can state them."""
-    spelling: Callable[[Node], str] | None = None
-    """Returns the name, with dots, that a definition's `@name` or `@owner` spells."""
-    wrappers: frozenset[str] = frozenset()
-    """Node types that belong to the one definition inside them, such as `export ...`."""
-    decorators: frozenset[str] = frozenset()
-    decorators_precede: bool = False
-    """Whether the grammar puts decorators beside a definition, rather than inside it or its wrapper."""
-    doc: Callable[[Node], str] | None = None
-    """Returns a definition's or the root's documentation; by default, the comment above it."""
-    refine: Callable[[Draft, Node], None] | None = None
-    """Corrects a new definition: whether it is public, a property, a stub."""
-    implicit_this: bool = False
-    """Whether a bare name inside a class can mean one of its members."""
-    class_body_scope: bool = False
-    """Whether the statements of a class body, but not its methods, see its members by their bare names."""
-    hoists_variables: bool = False
-    """Whether a local variable hides an outer name even above the line that binds it."""
-    implicit_fields: bool = False
-    """Whether assigning to `this.x` defines a field."""
-    infers_results: bool = False
-    """Whether a function without a declared result type returns what its `@return`s say."""
 
     # Resolving references.
     generics: Mapping[str, Form] = field(default_factory=dict)

@@ -24,14 +24,14 @@ _KEYED = frozenset(
 """The JavaScript and TypeScript nodes that open with a property's name, which may be in quotes."""
 
 
-class Word(NamedTuple):
+class TokenText(NamedTuple):
     """The text of a token, and the line on which it starts."""
 
     text: str
     line: int
 
 
-def normalized(node: Node) -> list[Node | Word] | None:
+def normalized(node: Node) -> list[Node | TokenText] | None:
     """Return the words of a leaf or a string, or None for any other node.
 
     The code inside an f-string stays a node, for the caller to take apart.
@@ -42,16 +42,20 @@ def normalized(node: Node) -> list[Node | Word] | None:
         return _python_strings(children(node))
     if _is_javascript_string(node):
         content = _with_plain_escapes(_source(node)[1:-1])
-        return [Word('"', first_line(node)), Word(content, first_line(node)), Word('"', last_line(node))]
+        return [
+            TokenText('"', first_line(node)),
+            TokenText(content, first_line(node)),
+            TokenText('"', last_line(node)),
+        ]
     if node.type == "jsx_text":
         lines = enumerate(_source(node).split("\n"), first_line(node))
-        return [Word(word, number) for number, line in lines for word in line.split()]
+        return [TokenText(word, number) for number, line in lines for word in line.split()]
     if node.child_count and not node.type.endswith(_READ_WHOLE):
         return None
-    return [Word(_leaf(node), first_line(node))]
+    return [TokenText(_leaf(node), first_line(node))]
 
 
-def unquoted_key(node: Node, parent: Node) -> Word | None:
+def unquoted_key(node: Node, parent: Node) -> TokenText | None:
     """Return `k` for the key of JavaScript's `{'k': 1}`, which means the same without its quotes."""
     if parent.type not in _KEYED or not _is_javascript_string(node):
         return None
@@ -59,7 +63,7 @@ def unquoted_key(node: Node, parent: Node) -> Word | None:
     is_value = node == parent.child_by_field_name("value")
     if is_value or not name.replace("$", "_").isidentifier():
         return None
-    return Word(name, first_line(node))
+    return TokenText(name, first_line(node))
 
 
 def is_python_string(node: Node) -> bool:
@@ -101,9 +105,9 @@ def _number(source: str, *, keeps_point: bool) -> str:
     return number + found["imaginary"]
 
 
-def _python_strings(strings: list[Node]) -> list[Node | Word]:
+def _python_strings(strings: list[Node]) -> list[Node | TokenText]:
     """Spell adjacent strings as one, since a formatter joins them where they fit on a line."""
-    parts: list[Node | Word] = []
+    parts: list[Node | TokenText] = []
     prefixes: set[str] = set()
     for string in strings:
         prefix = _source(string.children[0]).rstrip("'\"").lower()
@@ -113,16 +117,16 @@ def _python_strings(strings: list[Node]) -> list[Node | Word]:
                 parts.append(part)
                 continue
             content = _python_content(_source(part), prefix)
-            if parts and isinstance(parts[-1], Word):
-                parts[-1] = Word(parts[-1].text + content, parts[-1].line)
+            if parts and isinstance(parts[-1], TokenText):
+                parts[-1] = TokenText(parts[-1].text + content, parts[-1].line)
             else:
-                parts.append(Word(content, first_line(part)))
+                parts.append(TokenText(content, first_line(part)))
     # `u` means nothing, and what `r` and `f` mean shows in the parts.
     kept = prefixes - {"u", "r"}
-    if all(isinstance(part, Word) for part in parts):
+    if all(isinstance(part, TokenText) for part in parts):
         kept.discard("f")
-    opening = Word("".join(sorted(kept)) + '"', first_line(strings[0]))
-    return [opening, *parts, Word('"', last_line(strings[-1]))]
+    opening = TokenText("".join(sorted(kept)) + '"', first_line(strings[0]))
+    return [opening, *parts, TokenText('"', last_line(strings[-1]))]
 
 
 def _python_content(content: str, prefix: str) -> str:

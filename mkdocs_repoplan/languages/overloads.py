@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.drafts import sketch
+from mkdocs_repoplan.languages.drafts import start_draft
 from mkdocs_repoplan.languages.expressions import (
     AS_TYPE,
     AS_VALUE,
@@ -34,13 +34,13 @@ _ANONYMOUS = re.compile(r"\b(?:new|object)\b(?: ?:? ?\w+)?")
 
 def name(reader: Reader, node: Node) -> Expr | None:
     """`x`, as a type or as a value."""
-    return bare(reader, node, AS_TYPE if reader.in_type else AS_VALUE)
+    return bare_name(reader, node, AS_TYPE if reader.in_type else AS_VALUE)
 
 
-def bare(reader: Reader, node: Node, arity: int) -> Expr | None:
+def bare_name(reader: Reader, node: Node, arity: int) -> Expr | None:
     """Return what a name means here, and note the reference."""
     if reader.scope.find(text(node), reader.position):
-        return reader.name(text(node), node)
+        return reader.look_up(text(node), node)
     return nonlocal_name(reader, node, arity)
 
 
@@ -62,8 +62,8 @@ def access(reader: Reader, of: Expr | None, label: Node, arity: int | None = Non
 
 
 def _noted(reader: Reader, expr: Expr, node: Node) -> Expr:
-    reader.settle(node, expr)
-    reader.refer(expr, node)
+    reader.mark_read(node, expr)
+    reader.add_reference(expr, node)
     return expr
 
 
@@ -71,11 +71,11 @@ def import_path(reader: Reader, node: Node, path: str, renamed: str = "") -> Non
     """Import what a dotted path names, or with the new name `*`, all that is in it."""
     names = "".join(path.split()).split(".")
     target = dotted(Module(""), names)
-    reader.refer(target, node, Usage.IMPORT)
-    reader.alias(renamed or names[-1], target)
+    reader.add_reference(target, node, Usage.IMPORT)
+    reader.add_alias(renamed or names[-1], target)
 
 
-def declare(
+def declare_parameters(
     reader: Reader, types: Sequence[str], *, optional: int = 0, variadic: bool = False, virtual: bool = True
 ) -> None:
     """Give the function being read its parameter list."""
@@ -97,7 +97,7 @@ def anonymous_class(reader: Reader, body: Node, bases: Sequence[Expr | None]) ->
     node = body.parent or body
     words = _ANONYMOUS.search(text(node))
     qualname = reader.scope.qualify(words[0] if words else "object")
-    draft = sketch(reader.language, qualname, Kind.CLASS, node, body)
+    draft = start_draft(reader.language, qualname, Kind.CLASS, node, body)
     draft.local, draft.bases = True, [base for base in bases if base]
     reader.drafts[qualname].append(draft)
     scope = reader.scope = reader.scope.inner(body.end_byte, Holds.FIELDS)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec.msgpack import encode
 
-from mkdocs_repoplan.languages.drafts import Draft, finish
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, DefinitionRules, merge_drafts
 from mkdocs_repoplan.languages.expressions import LITERAL, Expr, Fallback, Instance, Member, This, Within
 from mkdocs_repoplan.languages.facts import (
     WILDCARD,
@@ -21,13 +23,11 @@ from mkdocs_repoplan.languages.facts import (
     Usage,
 )
 from mkdocs_repoplan.languages.hoisting import Hoisting
-from mkdocs_repoplan.languages.scopes import Holds, Local, Scope, value_at
+from mkdocs_repoplan.languages.scopes import Holds, LexicalScope, LocalBinding, value_at
 from mkdocs_repoplan.languages.syntax import children
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Tree
-
-    from mkdocs_repoplan.languages.language import Language
 
 MAX_DEPTH = 60
 """Of a chain such as `a.b().c()`. Further links start from an unknown value."""
@@ -36,15 +36,57 @@ MAX_VALUE_BYTES = 700
 NOWHERE = range(0)
 
 
+Shape: TypeAlias = "Callable[[Reader, Node], Expr | None]"
+"""Turns one type of syntax node into an expression."""
+Pattern: TypeAlias = "Callable[[Reader, Node, Expr | None], Iterable[tuple[Node, Expr | None]]]"
+"""Splits the target of an assignment into smaller targets, each with its part of the value."""
+
+
+Captures: TypeAlias = "dict[str, list[Node]]"
+"""The nodes of one match, by capture name."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ReadingRules(DefinitionRules):
+    """The part of a `Language` that says how to read one file. Its functions call back into the `Reader`."""
+
+    grammar: Callable[[], object]
+    """The `language` function of a tree-sitter grammar's package."""
+    queries: tuple[Path, ...]
+    """The `.scm` files that, joined, make up the query."""
+    shapes: Mapping[str, Shape] = field(default_factory=dict)
+    """By node type. A node of any other type is an unknown value."""
+    patterns: Mapping[str, Pattern] = field(default_factory=dict)
+    """By node type, for targets such as `a, b` or `{ a, b }`."""
+    names: frozenset[str] = frozenset({"identifier"})
+    """The node types that are a plain name in the target of an assignment or in a parameter."""
+    statements: Mapping[str, Callable[[Reader, Node], None]] = field(default_factory=dict)
+    """By node type, the functions that read a node captured as `@statement`, chiefly imports."""
+    expand: Callable[[Node], Iterable[Captures]] | None = None
+    """Returns the matches that a node captured as `@expand` stands for, where no query can state them."""
+    spelling: Callable[[Node], str] | None = None
+    """Returns the name, with dots, that a definition's `@name` or `@owner` spells."""
+    implicit_this: bool = False
+    """Whether a bare name inside a class can mean one of its members."""
+    class_body_scope: bool = False
+    """Whether the statements of a class body, but not its methods, see its members by their bare names."""
+    hoists_variables: bool = False
+    """Whether a local variable hides an outer name even above the line that binds it."""
+    implicit_fields: bool = False
+    """Whether assigning to `this.x` defines a field."""
+    infers_results: bool = False
+    """Whether a function without a declared result type returns what its `@return`s say."""
+
+
 class Reader:
     """Collects a file's facts while its captures are visited from the first byte to the last."""
 
-    def __init__(self, language: Language, end: int, early_reads: Container[int] = ()) -> None:
+    def __init__(self, language: ReadingRules, end: int, early_reads: Container[int] = ()) -> None:
         """`early_reads` are the bytes at which an earlier pass found a variable read above its binding."""
         self.language = language
         self.hoisting = Hoisting()
         self._early_reads = early_reads
-        self.scope = self._file_scope = Scope(None, end + 1, Holds.VARIABLES)
+        self.scope = self._file_scope = LexicalScope(None, end + 1, Holds.VARIABLES)
         self.position = 0
         self.branch_ends = [end + 1]
         self.in_type = False
@@ -52,9 +94,9 @@ class Reader:
         self.package = ""
         self.exports: list[str] | None = None
         """The names that a wildcard import takes, if the file lists them."""
-        self.published: set[str] = set()
+        self.made_public: set[str] = set()
         """Top-level names that a later statement makes public."""
-        self.drafts: dict[str, list[Draft]] = defaultdict(list)
+        self.drafts: dict[str, list[DefinitionDraft]] = defaultdict(list)
         self.extensions: list[tuple[str, Expr, list[Expr]]] = []
         self.fragments: list[Tree] = []
         """Kept alive, because a freed node's id could come up again."""
@@ -65,7 +107,7 @@ class Reader:
         self.definition_starts: list[int] = []
         self._aliases: list[Alias] = []
         self._references: tuple[dict[Expr, dict[str, int]], ...] = tuple({} for _ in Usage)
-        self.known: dict[int, Expr | None] = {}
+        self.expressions: dict[int, Expr | None] = {}
         """What each node that was read turned out to be, by its id."""
         self._shapes = language.shapes
         self._depth = 0
@@ -75,37 +117,37 @@ class Reader:
         if node is None:
             return None
         key = node.id
-        if key in self.known:
-            return self.known[key]
+        if key in self.expressions:
+            return self.expressions[key]
         shape = self._shapes.get(node.type)
         if shape is None or self._depth > MAX_DEPTH:
             return None
         self._depth += 1
-        expr = self.known[key] = shape(self, node)
+        expr = self.expressions[key] = shape(self, node)
         self._depth -= 1
         return expr
 
-    def field(self, node: Node, name: str) -> Expr | None:
+    def read_field(self, node: Node, name: str) -> Expr | None:
         """Read a node's child by its field name."""
         return self.read(node.child_by_field_name(name))
 
-    def type(self, node: Node | None) -> Expr | None:
+    def read_type(self, node: Node | None) -> Expr | None:
         """Read a node that stands for a type."""
         outer, self.in_type = self.in_type, True
         expr = self.read(node)
         self.in_type = outer
         return expr
 
-    def instance(self, node: Node | None) -> Expr | None:
+    def instance_of(self, node: Node | None) -> Expr | None:
         """Return a value of the type that a node stands for."""
-        expr = self.type(node)
+        expr = self.read_type(node)
         return expr and Instance(expr)
 
-    def settle(self, node: Node, expr: Expr | None = None) -> None:
+    def mark_read(self, node: Node, expr: Expr | None = None) -> None:
         """Fix what a node reads as; by default nothing, so that it is no reference."""
-        self.known[node.id] = expr
+        self.expressions[node.id] = expr
 
-    def name(self, name: str, node: Node) -> Expr | None:
+    def look_up(self, name: str, node: Node) -> Expr | None:
         """Return what a name means here, noting the reference unless it is a local variable."""
         scope = self.scope
         local = scope.find(name, self.position)
@@ -122,14 +164,14 @@ class Reader:
             expr = local.value if local.previous is None else value_at(local, self.position)
             if not local.alias:
                 return expr
-        self.refer(expr, node)
+        self.add_reference(expr, node)
         return expr
 
     def this(self) -> This | None:
         """Return the receiver of the method being read."""
         return None if self.scope.this is None else This(self.scope.this)
 
-    def refer(self, target: Expr | None, node: Node, usage: Usage = Usage.USE) -> None:
+    def add_reference(self, target: Expr | None, node: Node, usage: Usage = Usage.USE) -> None:
         """Note a reference."""
         if target is None:
             return
@@ -139,7 +181,7 @@ class Reader:
         elif self.scope.owner not in lines:
             lines[self.scope.owner] = node.start_point[0] + 1
 
-    def alias(self, name: str, target: Expr, *, public: bool = False) -> None:
+    def add_alias(self, name: str, target: Expr, *, public: bool = False) -> None:
         """Give a name to something imported or exported. The name `*` takes all of its names."""
         scope = self.scope
         if name == WILDCARD:
@@ -157,7 +199,7 @@ class Reader:
         *,
         declared: bool = False,
         alias: bool = False,
-    ) -> Local:
+    ) -> LocalBinding:
         """Give a local name a value from here on."""
         previous = self.scope.names.get(name)
         typed = value if declared else previous.declared if previous else None
@@ -165,7 +207,9 @@ class Reader:
             value = Fallback(value, typed) if value else typed
         if value is not None and value is not LITERAL and not is_small(value):
             value = None
-        local = self.scope.names[name] = Local(value, hidden, self.branch_ends[-1], previous, typed, alias)
+        local = self.scope.names[name] = LocalBinding(
+            value, hidden, self.branch_ends[-1], previous, typed, alias
+        )
         return local
 
     def narrow(self, name: str, value: Expr | None, start: int, end: int | None) -> None:
@@ -177,7 +221,7 @@ class Reader:
     def targets(self, node: Node, value: Expr | None) -> Iterable[tuple[Node, Expr | None]]:
         """Return each name in the target of an assignment, with its part of the value."""
         if node.type in self.language.names:
-            self.known[node.id] = None
+            self.expressions[node.id] = None
             return ((node, value),)
         return self._unpacked(node, value)
 
@@ -186,7 +230,7 @@ class Reader:
         while pending:
             node, value = pending.pop()
             if node.type in self.language.names:
-                self.settle(node)
+                self.mark_read(node)
                 yield node, value
             elif pattern := self.language.patterns.get(node.type):
                 pending += reversed(list(pattern(self, node, value)))
@@ -202,10 +246,12 @@ class Reader:
 
     def facts(self, doc: str) -> Facts:
         """Return everything that was read."""
-        finished = [finish(drafts, qualname in self.published) for qualname, drafts in self.drafts.items()]
+        finished = [
+            merge_drafts(drafts, qualname in self.made_public) for qualname, drafts in self.drafts.items()
+        ]
         finished.sort(key=lambda pair: (pair[0].start, -pair[0].end))
         aliases = (
-            Alias(a.scope, a.name, a.target, True) if not a.scope and a.name in self.published else a
+            Alias(a.scope, a.name, a.target, True) if not a.scope and a.name in self.made_public else a
             for a in self._aliases
         )
         return Facts(

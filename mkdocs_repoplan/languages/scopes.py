@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import Expr, any_of
 
 
@@ -19,7 +19,7 @@ class Holds(Enum):
 
 
 @dataclass(slots=True)
-class Local:
+class LocalBinding:
     """One binding of a local name."""
 
     value: Expr | None
@@ -27,7 +27,7 @@ class Local:
     """The bytes of the binding itself, where the name still has its earlier value."""
     sure_until: int
     """After this byte the binding may not have run, as its branch has ended."""
-    previous: Local | None = None
+    previous: LocalBinding | None = None
     declared: Expr | None = None
     alias: bool = False
     """The name is the thing itself, not a variable holding it, so a mention is a reference."""
@@ -38,10 +38,10 @@ class Local:
 
 
 @dataclass(slots=True)
-class Scope:
+class LexicalScope:
     """A stretch of the file in which names can be bound."""
 
-    parent: Scope | None
+    parent: LexicalScope | None
     end: int
     holds: Holds
     prefix: str = ""
@@ -52,24 +52,26 @@ class Scope:
     within: str | None = None
     """Where the search for a name that is not local starts; None for the top of the file."""
     body: int = 0
-    draft: Draft | None = None
+    draft: DefinitionDraft | None = None
     """What parameters, results and bases here belong to."""
     is_function: bool = False
     expected: Expr | None = None
     """The function type that this function is passed or assigned as."""
-    names: dict[str, Local] = field(default_factory=dict)
+    names: dict[str, LocalBinding] = field(default_factory=dict)
 
-    def inner(self, end: int, holds: Holds) -> Scope:
+    def inner(self, end: int, holds: Holds) -> LexicalScope:
         """Return a scope inside this one."""
-        return Scope(self, end, holds, self.prefix, self.owner, self.this, self.within, draft=self.draft)
+        return LexicalScope(
+            self, end, holds, self.prefix, self.owner, self.this, self.within, draft=self.draft
+        )
 
     def qualify(self, name: str) -> str:
         """Return the qualified name of something defined here."""
         return f"{self.prefix}.{name}" if self.prefix else name
 
-    def find(self, name: str, position: int) -> Local | None:
+    def find(self, name: str, position: int) -> LocalBinding | None:
         """Return the latest binding of a name that is visible at a byte."""
-        scope: Scope | None = self
+        scope: LexicalScope | None = self
         in_function = False
         while scope is not None:
             local = scope.names.get(name)
@@ -82,7 +84,7 @@ class Scope:
         return None
 
 
-def value_at(local: Local, position: int) -> Expr | None:
+def value_at(local: LocalBinding, position: int) -> Expr | None:
     """Return what a local may hold at a byte: its latest value, and earlier ones if that sat in a branch."""
     if position < local.sure_until:
         return local.value

@@ -30,8 +30,7 @@ from mkdocs_repoplan.languages.syntax import children, text
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from mkdocs_repoplan.languages.language import Pattern, Shape
-    from mkdocs_repoplan.languages.reader import Reader
+    from mkdocs_repoplan.languages.reader import Pattern, Reader, Shape
 
 MAX_ITEMS = 6
 
@@ -46,7 +45,7 @@ def child(node: Node, which: str | int) -> Node | None:
 
 def name(reader: Reader, node: Node) -> Expr | None:
     """`x`."""
-    return reader.name(text(node), node)
+    return reader.look_up(text(node), node)
 
 
 def literal(reader: Reader, node: Node) -> Expr:
@@ -70,7 +69,7 @@ def this_type(reader: Reader, node: Node) -> Expr | None:
     return receiver and TypeOf(receiver)
 
 
-def parent(reader: Reader, node: Node) -> Expr | None:
+def super_(reader: Reader, node: Node) -> Expr | None:
     """`super`."""
     receiver = reader.this()
     return receiver and Super(receiver.scope)
@@ -83,14 +82,14 @@ def access(reader: Reader, of: Expr | None, label: Node | None) -> Expr | None:
     if of is not None and type(of) is Member and of.of is None:
         of = None
     expr = Member(of, text(label))
-    reader.settle(label)
-    reader.refer(expr, label)
+    reader.mark_read(label)
+    reader.add_reference(expr, label)
     return expr
 
 
 def invoke(reader: Reader, callee: Expr | None, node: Node) -> Expr | None:
     """Return the result of calling `callee`, and note the call at `node`."""
-    reader.refer(callee, node, Usage.CALL)
+    reader.add_reference(callee, node, Usage.CALL)
     return None if callee is None or (type(callee) is Member and callee.of is None) else Call(callee)
 
 
@@ -120,21 +119,21 @@ def construct(type_: str | int) -> Shape:
     """`new Type(...)`."""
 
     def shape(reader: Reader, node: Node) -> Expr | None:
-        made = reader.type(child(node, type_))
-        reader.refer(made.of if isinstance(made, Subscript) else made, node, Usage.CALL)
+        made = reader.read_type(child(node, type_))
+        reader.add_reference(made.of if isinstance(made, Subscript) else made, node, Usage.CALL)
         return made and Instance(made)
 
     return shape
 
 
-def inner(which: str | int = 0) -> Shape:
+def same_as(which: str | int = 0) -> Shape:
     """Syntax that leaves a value or type as it is: parentheses, `await`, a pointer."""
     return lambda reader, node: reader.read(child(node, which))
 
 
 def cast(type_: str | int) -> Shape:
     """`x as Type`."""
-    return lambda reader, node: reader.instance(child(node, type_))
+    return lambda reader, node: reader.instance_of(child(node, type_))
 
 
 def either(*options: str | int) -> Shape:
@@ -152,7 +151,7 @@ def generic(of: str | int, arguments: str | int) -> Shape:
 
     def shape(reader: Reader, node: Node) -> Expr | None:
         base = reader.read(child(node, of))
-        return base and Subscript(base, tuple(map(reader.type, children(child(node, arguments)))))
+        return base and Subscript(base, tuple(map(reader.read_type, children(child(node, arguments)))))
 
     return shape
 
@@ -182,7 +181,7 @@ def builtin(form: Form, *arguments: str | int) -> Shape:
 
     def shape(reader: Reader, node: Node) -> Expr:
         nodes = [child(node, argument) for argument in arguments] or children(node)
-        return Builtin(form, tuple(map(reader.type, nodes)))
+        return Builtin(form, tuple(map(reader.read_type, nodes)))
 
     return shape
 
@@ -205,6 +204,6 @@ def unpack(reader: Reader, node: Node, value: Expr | None) -> Iterator[tuple[Nod
         yield target, value and Pick(value, index)
 
 
-def whole(which: str | int = 0) -> Pattern:
+def whole_value(which: str | int = 0) -> Pattern:
     """A pattern that hands the whole value to one child, such as `mut x`."""
     return lambda reader, node, value: [(target, value)] if (target := child(node, which)) else []

@@ -37,10 +37,10 @@ def tokens_by_line(root: Node) -> dict[int, list[Token]]:
     """Return the tokens of a syntax tree, by the line on which each starts."""
     found = defaultdict(list)
     # A stack, as a tree may be deeper than Python lets a function recurse.
-    pending: list[tuple[Node | literals.Word, int]] = [(root, 0)]
+    pending: list[tuple[Node | literals.TokenText, int]] = [(root, 0)]
     while pending:
         item, depth = pending.pop()
-        if isinstance(item, literals.Word):
+        if isinstance(item, literals.TokenText):
             if item.text:
                 found[item.line].append(Token(item.text, depth))
         elif (spelled := literals.normalized(item)) is not None:
@@ -50,18 +50,18 @@ def tokens_by_line(root: Node) -> dict[int, list[Token]]:
     return found
 
 
-def _parts(node: Node, depth: int) -> list[tuple[Node | literals.Word, int]]:
+def _parts(node: Node, depth: int) -> list[tuple[Node | literals.TokenText, int]]:
     """Return the children that count, each with its depth, and with parentheses around operations."""
-    parts: list[tuple[Node | literals.Word, int]] = []
+    parts: list[tuple[Node | literals.TokenText, int]] = []
     body = node.child_by_field_name("body")
     for written in layout.significant_children(node):
         child = layout.unwrapped(written, node)
         is_body = written == body or child.type.endswith(("block", "_body"))
         child_depth = depth + 1 if is_body else depth
         if layout.needs_parentheses(child, written, node):
-            parts.append((literals.Word("(", first_line(child)), child_depth))
+            parts.append((literals.TokenText("(", first_line(child)), child_depth))
             parts.append((child, child_depth))
-            parts.append((literals.Word(")", last_code_line(child)), child_depth))
+            parts.append((literals.TokenText(")", last_code_line(child)), child_depth))
         elif key := literals.unquoted_key(child, node):
             parts.append((key, child_depth))
         else:

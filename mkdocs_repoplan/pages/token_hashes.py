@@ -33,7 +33,7 @@ class TokenizedFile:
     """The tokens of one file, each with its line."""
 
     def __init__(self, text: str, language: Language) -> None:
-        from mkdocs_repoplan.languages.parsing import parse
+        from mkdocs_repoplan.languages.parser import parse
 
         code, language = language.extract(text) if language.extract else (text, language)
         self._text_lines = code.split("\n")

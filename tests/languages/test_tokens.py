@@ -3,7 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.languages.language import language_named
-from mkdocs_repoplan.languages.parsing import parse
+from mkdocs_repoplan.languages.parser import parse
 from mkdocs_repoplan.languages.tokens import tokens_by_line
 
 REFORMATTED = {

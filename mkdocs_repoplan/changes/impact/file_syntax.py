@@ -109,7 +109,7 @@ class FileSyntax:
 
     def facts(self) -> Facts | None:
         """Read what the file imports and exports."""
-        from mkdocs_repoplan.languages.parsing import read_facts
+        from mkdocs_repoplan.languages.parser import read_facts
 
         return read_facts("\n".join(self.lines), self._language) if self._language else None
 
@@ -148,7 +148,7 @@ class FileSyntax:
         return self._root if root and root.has_error else root
 
     def _parse(self, lines: list[str]) -> Node | None:
-        from mkdocs_repoplan.languages.parsing import parse
+        from mkdocs_repoplan.languages.parser import parse
 
         source = "\n".join(lines).encode(errors="replace")
         return parse(source, self._language) if self._language else None

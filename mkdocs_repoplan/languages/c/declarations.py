@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages.c.shapes import RECORDS
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
-from mkdocs_repoplan.languages.language import Parts
+from mkdocs_repoplan.languages.reader import Captures
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
 
@@ -18,7 +18,7 @@ _LEVELS = (*_FILE_LEVEL, "field_declaration_list", "compound_statement")
 _TEMPLATE_ARGUMENTS = re.compile(r"<.*>", re.DOTALL)
 
 
-def expand(node: Node) -> Iterator[Parts]:
+def expand(node: Node) -> Iterator[Captures]:
     """Yield the definitions and bindings that a node makes."""
     if node.type in RECORDS:
         return _record(node)
@@ -29,7 +29,7 @@ def expand(node: Node) -> Iterator[Parts]:
     return _typedef(node) if node.type == "type_definition" else _declaration(node)
 
 
-def _match(role: str, node: Node, **parts: Node | None) -> Parts:
+def _match(role: str, node: Node, **parts: Node | None) -> Captures:
     return {role: [node]} | {name: [part] for name, part in parts.items() if part}
 
 
@@ -54,7 +54,7 @@ def _level(node: Node) -> Node:
     return node
 
 
-def _definition(kind: Kind, node: Node, name: Node, **parts: Node | None) -> Parts:
+def _definition(kind: Kind, node: Node, name: Node, **parts: Node | None) -> Captures:
     """`A::B::name` belongs to the owner `A::B`, which the whole qualified name stands for."""
     owner = name if name.type == "qualified_identifier" and child(name, "scope") else None
     while name.type in ("qualified_identifier", "template_type", "template_function"):
@@ -62,7 +62,7 @@ def _definition(kind: Kind, node: Node, name: Node, **parts: Node | None) -> Par
     return _match(f"definition.{kind}", node, name=name, owner=owner, **parts)
 
 
-def _record(node: Node) -> Iterator[Parts]:
+def _record(node: Node) -> Iterator[Captures]:
     name, body = child(node, "name"), child(node, "body")
     if name and body:
         yield _definition(Kind.ENUM if node.type == "enum_specifier" else Kind.CLASS, node, name)
@@ -72,7 +72,7 @@ def _record(node: Node) -> Iterator[Parts]:
             yield _match("scope", node)  # Its fields are no variables of the scope around it.
 
 
-def _constant(node: Node) -> Iterator[Parts]:
+def _constant(node: Node) -> Iterator[Captures]:
     name = child(node, "name")
     if name is None:
         return
@@ -110,7 +110,7 @@ def _is_guard(macro: Node, name: Node) -> bool:
     return tested is not None and text(name) in text(tested) and text(child(macro, "value")).strip() == ""
 
 
-def _typedef(node: Node) -> Iterator[Parts]:
+def _typedef(node: Node) -> Iterator[Captures]:
     type_ = child(node, "type")
     tag = child(type_, "name") if type_ and type_.type in RECORDS else None
     body = child(type_, "body") if type_ else None
@@ -132,7 +132,7 @@ def _typedef(node: Node) -> Iterator[Parts]:
                 yield _match("result", type_, at=declarator)
 
 
-def _implementation(node: Node) -> Iterator[Parts]:
+def _implementation(node: Node) -> Iterator[Captures]:
     name, function = _declared(child(node, "declarator"))
     type_, body = child(node, "type"), child(node, "body")
     if _level(node).type == "compound_statement":
@@ -145,14 +145,14 @@ def _implementation(node: Node) -> Iterator[Parts]:
         yield _match("scope.function", node)
 
 
-def _function(node: Node, name: Node, declarator: Node, stub: Node | None) -> Iterator[Parts]:
+def _function(node: Node, name: Node, declarator: Node, stub: Node | None) -> Iterator[Captures]:
     yield _definition(Kind.FUNCTION, node, name, stub=stub)
     trailing = [child(part, 0) for part in children(declarator) if part.type == "trailing_return_type"]
     if result := (trailing[0] if trailing else child(node, "type")):
         yield _match("result", result)
 
 
-def _declaration(node: Node) -> Iterator[Parts]:
+def _declaration(node: Node) -> Iterator[Captures]:
     type_, level = child(node, "type"), _level(node).type
     if node.type.endswith("parameter_declaration"):
         if name := _declared(child(node, "declarator"))[0]:
@@ -213,7 +213,7 @@ def spelling(node: Node) -> str:
     return text(node).replace("::", ".")
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Hide what is `static`, in a namespace without a name, a macro, or a private member."""
     marks = {text(mark) for mark in node.children if mark.type == "storage_class_specifier"}
     level = _level(node)

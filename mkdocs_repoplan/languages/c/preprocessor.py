@@ -99,8 +99,8 @@ def _left_open(code: str) -> int:
 def include(reader: Reader, node: Node) -> None:
     """`#include "a.h"` and `#include <a.h>`. The specifier keeps its marks."""
     module = Module(text(node.child_by_field_name("path")).strip())
-    reader.refer(module, node, Usage.IMPORT)
-    reader.alias(INCLUDED, module)
+    reader.add_reference(module, node, Usage.IMPORT)
+    reader.add_alias(INCLUDED, module)
 
 
 class Headers(Modules):

@@ -4,8 +4,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.expressions import Expr, Own
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.syntax import text
 
 RECORDS = ("struct_specifier", "union_specifier", "enum_specifier", "class_specifier")
@@ -15,7 +14,7 @@ def _record(reader: Reader, node: Node) -> Expr | None:
     name = node.child_by_field_name("name")
     if name is not None and node.child_by_field_name("body"):
         qualname = reader.scope.qualify(text(name))
-        return Own(qualname) if qualname in reader.drafts else reader.name(text(name), name)
+        return Own(qualname) if qualname in reader.drafts else reader.look_up(text(name), name)
     return reader.read(name)
 
 
@@ -27,10 +26,10 @@ SHAPES: dict[str, Shape] = {
     "cast_expression": shapes.cast("type"),
     "compound_literal_expression": shapes.cast("type"),
     "conditional_expression": shapes.either("consequence", "alternative"),
-    "parenthesized_expression": shapes.inner(),
-    "pointer_expression": shapes.inner("argument"),
-    "subscript_expression": shapes.inner("argument"),
-    "type_descriptor": shapes.inner("type"),
+    "parenthesized_expression": shapes.same_as(),
+    "pointer_expression": shapes.same_as("argument"),
+    "subscript_expression": shapes.same_as("argument"),
+    "type_descriptor": shapes.same_as("type"),
     "primitive_type": shapes.primitive,
     "sized_type_specifier": shapes.primitive,
     **dict.fromkeys(RECORDS, _record),

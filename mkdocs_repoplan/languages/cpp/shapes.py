@@ -20,8 +20,7 @@ from mkdocs_repoplan.languages.expressions import (
     last_name,
 )
 from mkdocs_repoplan.languages.facts import WILDCARD, Usage
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.reader import Reader, is_small
+from mkdocs_repoplan.languages.reader import Reader, Shape, is_small
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
 
@@ -37,7 +36,7 @@ _MAKERS = ("make_unique", "make_shared")
 
 
 def _arguments(reader: Reader, node: Node) -> tuple[Expr | None, ...]:
-    return tuple(map(reader.type, children(child(node, "arguments"))))
+    return tuple(map(reader.read_type, children(child(node, "arguments"))))
 
 
 def _template(reader: Reader, of: Expr | None, node: Node) -> Expr | None:
@@ -51,12 +50,12 @@ def _template(reader: Reader, of: Expr | None, node: Node) -> Expr | None:
 def _member(reader: Reader, of: Expr | None, label: Node | None) -> Expr | None:
     """Return `of::label`, where the label can be qualified itself or have template arguments."""
     while label is not None and label.type in ("qualified_identifier", "dependent_name"):
-        reader.settle(label)
+        reader.mark_read(label)
         if scope := child(label, "scope"):
             of = _member(reader, of, scope)
         label = child(label, -1)
     if label is not None and label.type.startswith("template_"):
-        reader.settle(label)
+        reader.mark_read(label)
         return _template(reader, shapes.access(reader, of, child(label, "name")), label)
     return shapes.access(reader, of, label)
 
@@ -68,7 +67,7 @@ def _qualified(reader: Reader, node: Node) -> Expr | None:
         return _member(reader, of, label)
     # The name of something that is defined outside its class stands for that class.
     while label is not None and label.type == "qualified_identifier":
-        reader.settle(label)
+        reader.mark_read(label)
         of, label = _member(reader, of, child(label, "scope")), child(label, "name")
     return of
 
@@ -78,7 +77,7 @@ def _is_defined_by(around: Node, name: Node) -> bool:
 
 
 def _field(reader: Reader, node: Node) -> Expr | None:
-    of = reader.field(node, "argument")
+    of = reader.read_field(node, "argument")
     if of is not None and text(child(node, "operator")) == "->":
         of = _or_itself(Call(of), of)
     label = child(node, "field")
@@ -88,7 +87,7 @@ def _field(reader: Reader, node: Node) -> Expr | None:
 
 
 def _item(reader: Reader, node: Node) -> Expr | None:
-    of = reader.field(node, "argument")
+    of = reader.read_field(node, "argument")
     return of and _or_itself(Subscript(of), of)
 
 
@@ -103,7 +102,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if label and label.type == "template_function" and text(child(label, "name")) in _CASTS + _MAKERS:
         made = next(iter(_arguments(reader, label)), None)
         if text(child(label, "name")) in _MAKERS:
-            reader.refer(made, node, Usage.CALL)
+            reader.add_reference(made, node, Usage.CALL)
         return made and Instance(made)
     return shapes.invoke(reader, reader.read(function), shapes.name_in(function))
 
@@ -111,14 +110,14 @@ def _call(reader: Reader, node: Node) -> Expr | None:
 def _using(reader: Reader, node: Node) -> None:
     target = reader.read(child(node, -1))
     if target is not None and any(word.type == "namespace" for word in node.children):
-        reader.alias(WILDCARD, target)
+        reader.add_alias(WILDCARD, target)
     elif type(target) is Member and node.parent and node.parent.type != "field_declaration_list":
-        reader.alias(target.name, target)
+        reader.add_alias(target.name, target)
 
 
 def _namespace_alias(reader: Reader, node: Node) -> None:
     first, *rest = text(child(node, -1)).strip(":").split("::")
-    if target := reader.name(first, node):
+    if target := reader.look_up(first, node):
         reader.bind(text(child(node, "name")), dotted(target, rest), alias=True)
 
 
@@ -133,8 +132,8 @@ SHAPES: dict[str, Shape] = {
     "namespace_identifier": shapes.name,
     "this": shapes.this,
     "qualified_identifier": _qualified,
-    "template_type": lambda reader, node: _template(reader, reader.field(node, "name"), node),
-    "template_function": shapes.inner("name"),
+    "template_type": lambda reader, node: _template(reader, reader.read_field(node, "name"), node),
+    "template_function": shapes.same_as("name"),
     "field_expression": _field,
     "subscript_expression": _item,
     "call_expression": _call,

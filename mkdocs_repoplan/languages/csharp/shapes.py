@@ -14,8 +14,8 @@ from mkdocs_repoplan.languages.expressions import (
     any_of,
 )
 from mkdocs_repoplan.languages.facts import Usage
-from mkdocs_repoplan.languages.language import Gives, Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.language import Gives
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.syntax import children, text
 
 _FORMS = {
@@ -39,27 +39,27 @@ def _label(node: Node) -> Node:
 
 
 def _with_arguments(reader: Reader, of: Expr | None, name: Node) -> Expr | None:
-    reader.settle(name, of)
+    reader.mark_read(name, of)
     if of is None or name.type != "generic_name":
         return of
-    arguments = tuple(map(reader.type, children(shapes.child(name, -1))))
+    arguments = tuple(map(reader.read_type, children(shapes.child(name, -1))))
     return Subscript(of, (*arguments, None) if text(_label(name)) == "Action" else arguments)
 
 
 def _generic(reader: Reader, node: Node) -> Expr | None:
-    return _with_arguments(reader, overloads.bare(reader, _label(node), AS_TYPE), node)
+    return _with_arguments(reader, overloads.bare_name(reader, _label(node), AS_TYPE), node)
 
 
 def _qualified(reader: Reader, node: Node) -> Expr | None:
     of, *_, name = children(node)
-    holder = Module("") if text(of) == "global" else reader.type(of)
+    holder = Module("") if text(of) == "global" else reader.read_type(of)
     return _with_arguments(reader, overloads.access(reader, holder, _label(name), AS_TYPE), name)
 
 
 def _member(reader: Reader, node: Node, arity: int | None = None) -> Expr | None:
     name = shapes.child(node, "name") or node
     member = overloads.access(reader, _receiver(reader, node), _label(name), arity)
-    reader.settle(name, member)
+    reader.mark_read(name, member)
     return member
 
 
@@ -68,7 +68,7 @@ def _receiver(reader: Reader, node: Node) -> Expr | None:
         return reader.read(node.child(0))
     while (parent := node.parent) is not None:  # The `.b` of `a?.b.c()` lies deep in what follows `a?`.
         if parent.type == "conditional_access_expression" and node != shapes.child(parent, "condition"):
-            return reader.field(parent, "condition")
+            return reader.read_field(parent, "condition")
         node = parent
     return None
 
@@ -77,12 +77,12 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     callee = shapes.child(node, "function") or node
     arity = len(children(shapes.child(node, "arguments")))
     if callee.type in ("identifier", "generic_name"):
-        target = overloads.bare(reader, _label(callee), arity)
+        target = overloads.bare_name(reader, _label(callee), arity)
     elif callee.type in ("member_access_expression", "member_binding_expression"):
         target = _member(reader, callee, arity)
     else:
         return None
-    reader.settle(callee, target)
+    reader.mark_read(callee, target)
     if type(target) is Member and target.name == "ConfigureAwait":
         return target.of
     return shapes.invoke(reader, target, shapes.name_in(callee))
@@ -95,8 +95,8 @@ def _implicit_new(reader: Reader, node: Node) -> Expr | None:
         holder = holder.parent
     if holder is None or holder.type not in ("variable_declaration", "property_declaration"):
         return None
-    made = reader.type(shapes.child(holder, "type"))
-    reader.refer(made.of if isinstance(made, Subscript) else made, node, Usage.CALL)
+    made = reader.read_type(shapes.child(holder, "type"))
+    reader.add_reference(made.of if isinstance(made, Subscript) else made, node, Usage.CALL)
     return made and Instance(made)
 
 
@@ -120,11 +120,11 @@ SHAPES: dict[str, Shape] = {
     "predefined_type": shapes.primitive,
     "string_literal": shapes.literal,
     "this": shapes.this,
-    "base": shapes.parent,
+    "base": shapes.super_,
     **dict.fromkeys(("qualified_name", "alias_qualified_name"), _qualified),
     **dict.fromkeys(("member_access_expression", "member_binding_expression"), _member),
-    **dict.fromkeys(("nullable_type", "ref_type", "conditional_access_expression"), shapes.inner(-1)),
+    **dict.fromkeys(("nullable_type", "ref_type", "conditional_access_expression"), shapes.same_as(-1)),
     **dict.fromkeys(
-        ("parenthesized_expression", "await_expression", "postfix_unary_expression"), shapes.inner()
+        ("parenthesized_expression", "await_expression", "postfix_unary_expression"), shapes.same_as()
     ),
 }

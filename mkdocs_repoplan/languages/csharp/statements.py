@@ -7,7 +7,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages import overloads, shapes
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import Own, Subscript
 from mkdocs_repoplan.languages.facts import WILDCARD, Usage
 from mkdocs_repoplan.languages.reader import Reader
@@ -39,24 +39,24 @@ def _parameters(reader: Reader, node: Node) -> None:
     optional = sum(any(part.type == "=" for part in parameter.children) for parameter in parameters)
     if parameters and "this" in _modifiers(parameters[0]):
         optional += 1  # As the receiver, it is no argument.
-        if extended := reader.type(shapes.child(parameters[0], "type")):
+        if extended := reader.read_type(shapes.child(parameters[0], "type")):
             reader.extensions.append((reader.scope.prefix, extended, []))
     virtual = not _modifiers(node.parent) & {"static", "private", "new"}
-    overloads.declare(reader, types, optional=optional, variadic=rest is not None, virtual=virtual)
+    overloads.declare_parameters(reader, types, optional=optional, variadic=rest is not None, virtual=virtual)
 
 
 def _delegation(reader: Reader, node: Node) -> None:
     """`: this(...)` and `: base(...)` call a class, as `new` does."""
     holder = reader.scope.parent and reader.scope.parent.draft
     if holder and any(part.type == "this" for part in node.children):
-        reader.refer(Own(holder.qualname), node, Usage.CALL)
+        reader.add_reference(Own(holder.qualname), node, Usage.CALL)
     elif holder and holder.bases:
         base = holder.bases[0]
-        reader.refer(base.of if isinstance(base, Subscript) else base, node, Usage.CALL)
+        reader.add_reference(base.of if isinstance(base, Subscript) else base, node, Usage.CALL)
 
 
 def _type(reader: Reader, node: Node) -> None:
-    reader.type(node)
+    reader.read_type(node)
 
 
 def _is_public(node: Node) -> bool:
@@ -71,7 +71,7 @@ def _is_public(node: Node) -> bool:
     return True
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Apply the modifiers, and reduce XML documentation to its prose."""
     draft.public = _is_public(node)
     if "<" in draft.doc:

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.syntax import (
     children,
@@ -33,7 +33,7 @@ def doc_comment(node: Node) -> str:
     return comment_text(comments_above(node) or trailing)
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Note whether a name is exported, and what a method must look like to satisfy an interface."""
     draft.public = draft.name[:1].isupper()
     if node.type in _KEYWORDS:

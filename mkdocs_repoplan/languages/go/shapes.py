@@ -17,8 +17,7 @@ from mkdocs_repoplan.languages.expressions import (
     Subscript,
 )
 from mkdocs_repoplan.languages.go.definitions import listed_types
-from mkdocs_repoplan.languages.language import Pattern, Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Pattern, Reader, Shape
 from mkdocs_repoplan.languages.syntax import children, text
 
 _SEQUENCES = ("slice_type", "array_type", "implicit_length_array_type")
@@ -35,19 +34,19 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if callee not in ("new", "make", "append", *_MEMOISERS):
         return result
     first = shapes.child(node.child_by_field_name("arguments") or node, 0)
-    return reader.instance(first) if callee in ("new", "make") else reader.read(first)
+    return reader.instance_of(first) if callee in ("new", "make") else reader.read(first)
 
 
 def _conversion(reader: Reader, node: Node) -> Expr | None:
     """`[]T(x)`; but to the parser `Generic[T](x)` and `handlers[i](x)` look the same."""
-    written = reader.field(node, "type")
+    written = reader.read_field(node, "type")
     if isinstance(written, Subscript):
         shapes.invoke(reader, written.of, node)
     return written and Call(written)
 
 
 def _unary(reader: Reader, node: Node) -> Expr | None:
-    operand = reader.field(node, "operand")
+    operand = reader.read_field(node, "operand")
     return operand and Element(operand) if text(node.child_by_field_name("operator")) == "<-" else operand
 
 
@@ -55,7 +54,7 @@ def _literal(reader: Reader, node: Node) -> Expr | None:
     """The braces of `T{Field: x}`. Inside another literal, the type may be left out."""
     around = node.parent or node
     written = around.child_by_field_name("type")
-    value = reader.instance(written)
+    value = reader.instance_of(written)
     if written is None:
         while around.type != "literal_value" and around.parent:
             around = around.parent
@@ -69,13 +68,13 @@ def _literal(reader: Reader, node: Node) -> Expr | None:
 
 
 def _results(reader: Reader, node: Node) -> Expr | None:
-    types = tuple(map(reader.type, listed_types(node)))
+    types = tuple(map(reader.read_type, listed_types(node)))
     return types[0] if len(types) == 1 else Builtin(Form.ROW, types)
 
 
 def _function_type(reader: Reader, node: Node) -> Expr:
     """Go spells out every parameter's type, so only the result is of use."""
-    return Builtin(Form.FUNCTION, (reader.field(node, "result"),))
+    return Builtin(Form.FUNCTION, (reader.read_field(node, "result"),))
 
 
 def _values(reader: Reader, node: Node) -> Expr | None:
@@ -91,7 +90,7 @@ def _targets(reader: Reader, node: Node, value: Expr | None) -> Iterator[tuple[N
     sources = children(source) if source and source.type == "expression_list" else [source]
     for index, name in enumerate(names):
         if text(name) == "_" or not name.is_named:
-            reader.settle(name)
+            reader.mark_read(name)
         elif value is None or statement.child_by_field_name("type"):
             yield name, value
         elif statement.type == "range_clause":
@@ -111,7 +110,7 @@ SHAPES: dict[str, Shape] = {
     "type_conversion_expression": _conversion,
     "type_assertion_expression": shapes.cast("type"),
     "index_expression": shapes.item("operand"),
-    "slice_expression": shapes.inner("operand"),
+    "slice_expression": shapes.same_as("operand"),
     "unary_expression": _unary,
     "composite_literal": shapes.cast("type"),
     "literal_value": _literal,
@@ -125,7 +124,7 @@ SHAPES: dict[str, Shape] = {
     "parameter_list": _results,
     **dict.fromkeys(("type_elem", "type_constraint"), shapes.either()),
     **dict.fromkeys(
-        ("pointer_type", "negated_type", "parenthesized_type", "parenthesized_expression"), shapes.inner()
+        ("pointer_type", "negated_type", "parenthesized_type", "parenthesized_expression"), shapes.same_as()
     ),
     **dict.fromkeys(("interpreted_string_literal", "raw_string_literal", "int_literal"), shapes.literal),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.drafts import sketch
+from mkdocs_repoplan.languages.drafts import start_draft
 from mkdocs_repoplan.languages.expressions import Form, Instance, Module, holding, last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Usage
 from mkdocs_repoplan.languages.go.modules import FOLDER
@@ -15,20 +15,20 @@ from mkdocs_repoplan.languages.syntax import children, text
 
 def _import(reader: Reader, node: Node) -> None:
     path, name = text(node.child_by_field_name("path")).strip('"`'), text(node.child_by_field_name("name"))
-    reader.refer(Module(path), node, Usage.IMPORT)
+    reader.add_reference(Module(path), node, Usage.IMPORT)
     if not name:
         # Only the package itself says what it is called here; its path may end in `v2` or `go-yaml`.
-        reader.alias(WILDCARD, Module(FOLDER + path))
+        reader.add_alias(WILDCARD, Module(FOLDER + path))
     elif name != "_":
-        reader.alias(WILDCARD if name == "." else name, Module(path))
+        reader.add_alias(WILDCARD if name == "." else name, Module(path))
 
 
 def _embedded(reader: Reader, node: Node) -> None:
     """An embedded type lends the struct its members, and is a field named after it."""
-    written, scope = reader.type(node.child_by_field_name("type")), reader.scope
+    written, scope = reader.read_type(node.child_by_field_name("type")), reader.scope
     if written is not None and scope.draft is not None and (name := last_name(written)):
         scope.draft.bases.append(written)
-        field = sketch(reader.language, scope.qualify(name), Kind.FIELD, node, None)
+        field = start_draft(reader.language, scope.qualify(name), Kind.FIELD, node, None)
         field.declared, field.public, field.local = Instance(written), name[0].isupper(), scope.draft.local
         reader.drafts[field.qualname].append(field)
 
@@ -45,7 +45,7 @@ def _parameters(reader: Reader, node: Node) -> None:
             for name in declaration.children_by_field_name("name"):
                 reader.bind(text(name), value, hidden)
             continue
-        declared = reader.instance(written)
+        declared = reader.instance_of(written)
         if declaration.type == "variadic_parameter_declaration":
             declared = holding(Form.SEQUENCE, declared)
         for name in declaration.children_by_field_name("name"):
@@ -57,8 +57,8 @@ def _case(reader: Reader, node: Node) -> None:
     switch = node.parent or node
     if name := text(switch.child_by_field_name("alias")):
         types = [each for each in node.children_by_field_name("type") if each.is_named]
-        values = [reader.instance(each) for each in types]
-        reader.bind(name, values[0] if len(values) == 1 else reader.field(switch, "value"))
+        values = [reader.instance_of(each) for each in types]
+        reader.bind(name, values[0] if len(values) == 1 else reader.read_field(switch, "value"))
 
 
 STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {

@@ -17,37 +17,36 @@ from mkdocs_repoplan.languages.expressions import (
     last_name,
 )
 from mkdocs_repoplan.languages.java.library import WITHOUT_RESULT
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.syntax import children, text
 
 
 def _type_name(reader: Reader, node: Node) -> Expr | None:
-    return None if text(node) == "var" else overloads.bare(reader, node, AS_TYPE)
+    return None if text(node) == "var" else overloads.bare_name(reader, node, AS_TYPE)
 
 
 def _scoped_type(reader: Reader, node: Node) -> Expr:
     of, *_, label = children(node)
-    return overloads.access(reader, reader.type(of), label, AS_TYPE)
+    return overloads.access(reader, reader.read_type(of), label, AS_TYPE)
 
 
 def _generic(reader: Reader, node: Node) -> Expr | None:
-    of = reader.type(shapes.child(node, 0))
-    arguments = tuple(map(reader.type, children(shapes.child(node, -1))))
+    of = reader.read_type(shapes.child(node, 0))
+    arguments = tuple(map(reader.read_type, children(shapes.child(node, -1))))
     if of is None or not arguments:
         return of
     return Subscript(of, (*arguments, None) if last_name(of) in WITHOUT_RESULT else arguments)
 
 
 def _array(reader: Reader, node: Node) -> Expr | None:
-    written = reader.type(shapes.child(node, "element"))
+    written = reader.read_type(shapes.child(node, "element"))
     for _ in range(text(shapes.child(node, "dimensions")).count("[")):
         written = Builtin(Form.SEQUENCE, (written,))
     return written
 
 
 def _field(reader: Reader, node: Node) -> Expr | None:
-    of, label = reader.field(node, "object"), shapes.child(node, "field") or node
+    of, label = reader.read_field(node, "object"), shapes.child(node, "field") or node
     return of and Instance(of) if label.type == "this" else overloads.access(reader, of, label)
 
 
@@ -96,11 +95,11 @@ SHAPES: dict[str, Shape] = {
     "array_access": shapes.item("array"),
     "cast_expression": shapes.cast("type"),
     "ternary_expression": shapes.either("consequence", "alternative"),
-    "assignment_expression": shapes.inner("left"),
+    "assignment_expression": shapes.same_as("left"),
     "catch_type": shapes.either(),
     "this": shapes.this,
-    "super": shapes.parent,
-    **dict.fromkeys(("parenthesized_expression", "annotated_type", "wildcard"), shapes.inner(-1)),
+    "super": shapes.super_,
+    **dict.fromkeys(("parenthesized_expression", "annotated_type", "wildcard"), shapes.same_as(-1)),
     **dict.fromkeys(("string_literal", "class_literal"), shapes.literal),
     **dict.fromkeys(("integral_type", "floating_point_type", "boolean_type"), shapes.primitive),
 }

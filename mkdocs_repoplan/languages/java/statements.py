@@ -7,7 +7,7 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages import overloads, shapes
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import Instance, Own, Subscript
 from mkdocs_repoplan.languages.facts import WILDCARD, Overload, Usage
 from mkdocs_repoplan.languages.kinds import Kind
@@ -40,32 +40,32 @@ def _parameters(reader: Reader, node: Node) -> None:
     variadic = any(each.type == "spread_parameter" for each in parameters)
     is_method = node.parent is not None and node.parent.type == "method_declaration"
     virtual = is_method and not _modifiers(node.parent) & {"static", "private"}
-    overloads.declare(reader, types, variadic=variadic, virtual=virtual)
+    overloads.declare_parameters(reader, types, variadic=variadic, virtual=virtual)
 
 
 def _component(reader: Reader, node: Node) -> None:
     """A record's component is both a field and the method that returns it."""
     if draft := reader.scope.draft:
-        draft.declared = reader.instance(shapes.child(node, "type"))
+        draft.declared = reader.instance_of(shapes.child(node, "type"))
         reader.drafts[draft.qualname].append(replace(draft, kind=Kind.FIELD))
-        overloads.declare(reader, ())
+        overloads.declare_parameters(reader, ())
 
 
 def _anonymous_class(reader: Reader, body: Node) -> None:
-    overloads.anonymous_class(reader, body, [reader.type(shapes.child(body.parent or body, "type"))])
+    overloads.anonymous_class(reader, body, [reader.read_type(shapes.child(body.parent or body, "type"))])
 
 
 def _delegation(reader: Reader, node: Node) -> None:
     """`this(...)` and `super(...)` call a class, as `new` does."""
     if text(shapes.child(node, "constructor")) == "this":
-        reader.refer(Own(reader.scope.this or ""), node, Usage.CALL)
+        reader.add_reference(Own(reader.scope.this or ""), node, Usage.CALL)
         return
     around: Node | None = node
     while around is not None and around.type != "class_declaration":
         around = around.parent
     if superclass := around and shapes.child(around, "superclass"):
-        base = reader.type(shapes.child(superclass, -1))
-        reader.refer(base.of if isinstance(base, Subscript) else base, node, Usage.CALL)
+        base = reader.read_type(shapes.child(superclass, -1))
+        reader.add_reference(base.of if isinstance(base, Subscript) else base, node, Usage.CALL)
 
 
 def _is_public(node: Node) -> bool:
@@ -79,7 +79,7 @@ def _is_public(node: Node) -> bool:
     return True
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Apply the modifiers, and take the markup out of the documentation."""
     draft.public = _is_public(node)
     draft.doc = _INLINE_TAG.sub(r"`\1`", _PARAGRAPH.sub("", draft.doc)).strip()
@@ -89,7 +89,7 @@ def refine(draft: Draft, node: Node) -> None:
         draft.overload = Overload((), 0, 0, virtual=False)
 
 
-def join_enum(constant: Draft) -> None:
+def join_enum(constant: DefinitionDraft) -> None:
     """Make a constant a value of its enum, or a subclass if it has a body."""
     enum = Own(constant.qualname.rpartition(".")[0])
     if constant.kind is Kind.CLASS:

@@ -14,8 +14,7 @@ from mkdocs_repoplan.languages.expressions import (
     This,
     any_of,
 )
-from mkdocs_repoplan.languages.language import Pattern, Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Pattern, Reader, Shape
 from mkdocs_repoplan.languages.syntax import children, text
 
 _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
@@ -23,18 +22,18 @@ _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
 
 def _user_type(reader: Reader, node: Node) -> Expr | None:
     first, *rest = children(node)
-    written = overloads.bare(reader, first, AS_TYPE)
+    written = overloads.bare_name(reader, first, AS_TYPE)
     for part in rest:
         if part.type == "identifier":
             written = overloads.access(reader, written, part, AS_TYPE)
         else:
-            written = written and Subscript(written, tuple(map(reader.type, children(part))))
+            written = written and Subscript(written, tuple(map(reader.read_type, children(part))))
     return written
 
 
 def _function_type(reader: Reader, node: Node) -> Expr:
     parameters = children(shapes.child(node, -2))
-    return Builtin(Form.FUNCTION, tuple(map(reader.type, (*parameters, shapes.child(node, -1)))))
+    return Builtin(Form.FUNCTION, tuple(map(reader.read_type, (*parameters, shapes.child(node, -1)))))
 
 
 def _navigation(reader: Reader, node: Node, arity: int | None = None) -> Expr:
@@ -47,7 +46,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     # The grammar reads `f(a) { }` as two calls, and `!f()` as a call of `!f`.
     callee, *rest = children(node)
     if callee.type == "call_expression" and rest[0].type == "annotated_lambda":
-        reader.settle(callee)
+        reader.mark_read(callee)
         callee, *rest = children(callee) + rest
     while callee.type == "unary_expression" and (operand := shapes.child(callee, "argument")):
         callee = operand
@@ -55,12 +54,12 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         len(children(p)) if p.type == "value_arguments" else p.type == "annotated_lambda" for p in rest
     )
     if callee.type == "identifier":
-        target = overloads.bare(reader, callee, arity)
+        target = overloads.bare_name(reader, callee, arity)
     elif callee.type == "navigation_expression":
         target = _navigation(reader, callee, arity)
     else:
         return None
-    reader.settle(callee, target)
+    reader.mark_read(callee, target)
     result = shapes.invoke(reader, target, shapes.name_in(callee))
     return target.of if type(target) is Member and target.name in _RETURN_RECEIVER else result
 
@@ -75,7 +74,7 @@ def _callable_reference(reader: Reader, node: Node) -> None:
     if len(parts) > 1:
         overloads.access(reader, reader.read(parts[0]), parts[-1], AS_METHOD)
     elif parts and node.children[0].type == "::":
-        overloads.bare(reader, parts[0], AS_METHOD)
+        overloads.bare_name(reader, parts[0], AS_METHOD)
 
 
 def _this(reader: Reader, node: Node) -> Expr | None:
@@ -88,7 +87,7 @@ def _this(reader: Reader, node: Node) -> Expr | None:
 
 def _super(reader: Reader, node: Node) -> Expr | None:
     chosen = shapes.child(node, 0)
-    return reader.instance(chosen) if chosen else shapes.parent(reader, node)
+    return reader.instance_of(chosen) if chosen else shapes.super_(reader, node)
 
 
 def _binary(reader: Reader, node: Node) -> Expr | None:
@@ -112,10 +111,10 @@ SHAPES: dict[str, Shape] = {
     "string_literal": shapes.literal,
     **dict.fromkeys(
         ("parenthesized_expression", "unary_expression", "nullable_type", "type_projection", "parameter"),
-        shapes.inner(-1),
+        shapes.same_as(-1),
     ),
 }
 PATTERNS: dict[str, Pattern] = {
     "multi_variable_declaration": shapes.unpack,
-    "variable_declaration": shapes.whole(),
+    "variable_declaration": shapes.whole_value(),
 }

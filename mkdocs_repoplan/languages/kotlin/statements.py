@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages import overloads, shapes
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import Form, Member, Parameter, holding, last_name
 from mkdocs_repoplan.languages.facts import WILDCARD
 from mkdocs_repoplan.languages.java.statements import join_enum
@@ -32,7 +32,7 @@ def _modifiers(node: Node | None) -> set[str]:
 
 def _parameters(reader: Reader, node: Node) -> None:
     parts, function = node.children, node.parent or node
-    overloads.declare(
+    overloads.declare_parameters(
         reader,
         [text(shapes.child(part, -1)) for part in parts if part.type == "parameter"],
         optional=sum(part.type == "=" for part in parts),
@@ -54,7 +54,7 @@ def _class_parameter(reader: Reader, node: Node) -> None:
     """A parameter that is no property is seen only by initialisers."""
     if not any(part.type in ("val", "var") for part in node.children):
         name, written, *_ = (part for part in children(node) if part.type != "modifiers")
-        reader.bind(text(name), reader.instance(written)).class_level = True
+        reader.bind(text(name), reader.instance_of(written)).class_level = True
 
 
 def _lambda(reader: Reader, node: Node) -> None:
@@ -75,7 +75,9 @@ def _lambda(reader: Reader, node: Node) -> None:
 
 
 def _object(reader: Reader, body: Node) -> None:
-    overloads.anonymous_class(reader, body, [reader.type(base) for base in _bases(body.prev_named_sibling)])
+    overloads.anonymous_class(
+        reader, body, [reader.read_type(base) for base in _bases(body.prev_named_sibling)]
+    )
 
 
 def _bases(specifiers: Node | None) -> list[Node | None]:
@@ -83,7 +85,7 @@ def _bases(specifiers: Node | None) -> list[Node | None]:
     return [each if each.type == "user_type" else shapes.child(each, 0) for each in written]
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Apply the modifiers of a definition and of those around it, and give an enum's entry its type."""
     if node.type == "enum_entry":
         join_enum(draft)

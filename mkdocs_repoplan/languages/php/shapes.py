@@ -4,8 +4,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.expressions import Expr, Member, Module, any_of
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
@@ -20,7 +19,7 @@ def _name(reader: Reader, node: Node) -> Expr | None:
     name = text(node)
     if name.lower() in ("self", "static"):
         return shapes.this_type(reader, node)
-    return _parent(reader, node) if name.lower() == "parent" else reader.name(name, node)
+    return _parent(reader, node) if name.lower() == "parent" else reader.look_up(name, node)
 
 
 def _parent(reader: Reader, node: Node) -> Expr | None:
@@ -28,7 +27,7 @@ def _parent(reader: Reader, node: Node) -> Expr | None:
     while node.parent is not None and node.type not in ("class_declaration", "anonymous_class"):
         node = node.parent
     bases = [child(clause, 0) for clause in node.children if clause.type == "base_clause"]
-    return reader.type(bases[0]) if bases and text(bases[0]).lower() != "parent" else None
+    return reader.read_type(bases[0]) if bases and text(bases[0]).lower() != "parent" else None
 
 
 def _qualified(reader: Reader, node: Node) -> Expr:
@@ -41,9 +40,9 @@ def _qualified(reader: Reader, node: Node) -> Expr:
     else:
         start = []
     expr = in_namespace([*start, *rest])
-    reader.refer(expr, node)
+    reader.add_reference(expr, node)
     for part in children(node):
-        reader.settle(part)
+        reader.mark_read(part)
     return expr
 
 
@@ -59,16 +58,16 @@ def _variable(reader: Reader, node: Node) -> Expr | None:
     name = text(node)
     if name == "$this":
         return reader.this()
-    return reader.name(name, node) if reader.scope.find(name, reader.position) else None
+    return reader.look_up(name, node) if reader.scope.find(name, reader.position) else None
 
 
 def _property(reader: Reader, node: Node) -> Expr | None:
-    of, label = reader.field(node, "object"), child(node, "name")
+    of, label = reader.read_field(node, "object"), child(node, "name")
     if label is None or label.type != "name":
         return None
     expr = Member(of, f"${text(label)}")
-    reader.settle(label)
-    reader.refer(expr, label)
+    reader.mark_read(label)
+    reader.add_reference(expr, label)
     return expr
 
 
@@ -91,7 +90,7 @@ def _constant(reader: Reader, node: Node) -> Expr | None:
 
 def _coalesced(reader: Reader, node: Node) -> Expr | None:
     is_choice = text(child(node, "operator")) == "??"
-    return any_of((reader.field(node, "left"), reader.field(node, "right"))) if is_choice else None
+    return any_of((reader.read_field(node, "left"), reader.read_field(node, "right"))) if is_choice else None
 
 
 SHAPES: dict[str, Shape] = {
@@ -108,14 +107,14 @@ SHAPES: dict[str, Shape] = {
     "nullsafe_member_call_expression": _method_call,
     "scoped_call_expression": _method_call,
     "function_call_expression": lambda reader, node: _invoke(
-        reader, reader.field(node, "function"), node, node
+        reader, reader.read_field(node, "function"), node, node
     ),
     "object_creation_expression": shapes.construct(0),
-    "assignment_expression": shapes.inner("right"),
+    "assignment_expression": shapes.same_as("right"),
     "binary_expression": _coalesced,
     "conditional_expression": shapes.either("body", "alternative"),
     "primitive_type": shapes.primitive,
     **dict.fromkeys(("union_type", "intersection_type", "type_list"), shapes.either()),
-    **dict.fromkeys(("named_type", "optional_type", "parenthesized_expression"), shapes.inner()),
-    "clone_expression": shapes.inner(),
+    **dict.fromkeys(("named_type", "optional_type", "parenthesized_expression"), shapes.same_as()),
+    "clone_expression": shapes.same_as(),
 }

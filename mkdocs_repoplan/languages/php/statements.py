@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, start_draft
 from mkdocs_repoplan.languages.expressions import Element, Member, Module, This
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.kinds import Kind
@@ -36,7 +36,7 @@ def spelling(node: Node) -> str:
     return text(node).replace("\\", ".")
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Hide private members."""
     draft.public = not any(n.type == "visibility_modifier" and text(n) == "private" for n in node.children)
 
@@ -46,34 +46,34 @@ def _use(reader: Reader, node: Node) -> None:
     prefix = text(child(node, 0)).split("\\") if group else []
     for clause in children(group or node):
         target = in_namespace(prefix + text(child(clause, 0)).split("\\"))
-        reader.refer(target, clause, Usage.IMPORT)
+        reader.add_reference(target, clause, Usage.IMPORT)
         reader.bind(text(child(clause, "alias")) or target.name, target, alias=True)
 
 
 def _require(reader: Reader, node: Node) -> None:
     if found := _PATH.fullmatch(text(child(node, 0))):
         folder = ".." if found[1] == "dirname(__DIR__)" else "."
-        reader.refer(Module(f"{folder}/{found[3]}"), node, Usage.IMPORT)
+        reader.add_reference(Module(f"{folder}/{found[3]}"), node, Usage.IMPORT)
 
 
 def _traits(reader: Reader, node: Node) -> None:
     """A trait's methods come before those of the parent class."""
     if reader.scope.draft is not None:
-        reader.scope.draft.bases[:0] = filter(None, map(reader.type, children(node)))
+        reader.scope.draft.bases[:0] = filter(None, map(reader.read_type, children(node)))
 
 
 def _promoted(reader: Reader, node: Node) -> None:
     if reader.scope.this is not None:
         qualname = f"{reader.scope.this}.{text(child(node, 'name')).lstrip('&')}"
-        draft = sketch(reader.language, qualname, Kind.FIELD, node, None)
-        draft.declared = reader.instance(child(node, "type"))
+        draft = start_draft(reader.language, qualname, Kind.FIELD, node, None)
+        draft.declared = reader.instance_of(child(node, "type"))
         refine(draft, node)
         reader.drafts[qualname].append(draft)
 
 
 def _set_property(reader: Reader, node: Node) -> None:
     """A property without a type holds what its class assigns to it."""
-    target, value = reader.field(node, "left"), reader.field(node, "right")
+    target, value = reader.read_field(node, "left"), reader.read_field(node, "right")
     if type(target) is Member and type(target.of) is This and value is not None and is_small(value):
         for draft in reader.drafts.get(f"{target.of.scope}.{target.name}", ()):
             draft.inferred.append(value)
@@ -88,7 +88,7 @@ def _foreach(reader: Reader, node: Node) -> None:
 
 def _instanceof(reader: Reader, node: Node) -> None:
     """In the body of `if ($x instanceof T && ...)`, `$x` is a `T`."""
-    value, test = reader.instance(child(node, "right")), node
+    value, test = reader.instance_of(child(node, "right")), node
     while test.parent and text(child(test.parent, "operator")) == "&&":
         test = test.parent
     statement = test.parent and test.parent.parent

@@ -5,7 +5,7 @@ import re
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.drafts import Draft
+from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import This, TypeOf
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.syntax import comment_text, comments_above, text
@@ -39,7 +39,7 @@ def _string(statement: Node | None) -> str:
     return inspect.cleandoc(content).strip()
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Apply the conventions for private names, and the decorators that change what a function is."""
     draft.public = not draft.name.startswith("_") or draft.name.endswith("__")
     marks = [mark.rpartition(".")[2].lstrip("@") for mark in draft.decorators]

@@ -27,12 +27,12 @@ def signature(reader: Reader, colon: Node) -> None:
         own = renamed[1] if (renamed := _RENAMED.search(mark)) else draft.name
         inner, reader.scope = reader.scope, reader.scope.parent or reader.scope
         for name in (own, AUTOUSE) if _AUTOMATIC.search(mark) else (own,):
-            reader.alias(FIXTURE + name, Member(Own(around), draft.name) if around else draft.name)
+            reader.add_alias(FIXTURE + name, Member(Own(around), draft.name) if around else draft.name)
         reader.scope = inner
     holders = reader.drafts.get(around, [])
     marks = " ".join(each for marked in (*holders, draft) for each in marked.decorators)
     for name in () if mark else (AUTOUSE, *_words(_USED, marks)):
-        reader.refer(Within(around, FIXTURE + name), function)
+        reader.add_reference(Within(around, FIXTURE + name), function)
 
     given = _words(_PARAMETRIZED, marks)
     parameters = children(function.child_by_field_name("parameters"))
@@ -42,7 +42,7 @@ def signature(reader: Reader, colon: Node) -> None:
             continue
         # A fixture that asks for its own name means the one that it overrides.
         fixture = Within(draft.qualname if name == own else around, FIXTURE + name)
-        reader.refer(fixture, label)
+        reader.add_reference(fixture, label)
         if parameter.type == "identifier":
             reader.bind(name, Call(fixture))
 
@@ -57,7 +57,7 @@ def yielded(reader: Reader, node: Node) -> None:
 def plugins(reader: Reader, node: Node) -> None:
     """`pytest_plugins = [...]` names modules whose fixtures count as this file's."""
     for name in re.findall(r"""["']([\w.]+)["']""", text(node)):
-        reader.alias(PLUGINS, Module(name))
+        reader.add_alias(PLUGINS, Module(name))
 
 
 def _mark(reader: Reader) -> str | None:

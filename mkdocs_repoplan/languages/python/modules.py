@@ -100,7 +100,7 @@ class PythonModules(Modules):
         """Yield the folders around the importer that are in no package, then those of other projects."""
         yield from self._around(posixpath.dirname(importer))
         others = self._tops.get(top, [])
-        # Parts of one namespace package may lie in several projects; two real packages are ambiguous.
+        # Captures of one namespace package may lie in several projects; two real packages are ambiguous.
         if sum(self._modules[posixpath.join(folder, top)].file is not None for folder in others) <= 1:
             yield from others
 

@@ -21,10 +21,9 @@ from mkdocs_repoplan.languages.expressions import (
     holding,
     last_name,
 )
-from mkdocs_repoplan.languages.language import Pattern, Shape
-from mkdocs_repoplan.languages.parsing import parse_fragment
-from mkdocs_repoplan.languages.python.lazy import IMPORTERS, imported_by_call
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.parser import parse_fragment
+from mkdocs_repoplan.languages.python.dynamic_imports import IMPORTERS, imported_by_call
+from mkdocs_repoplan.languages.reader import Pattern, Reader, Shape
 from mkdocs_repoplan.languages.syntax import children, text
 
 _FORMS = {
@@ -55,11 +54,11 @@ _RUN_BY = {
 
 def _name(reader: Reader, node: Node) -> Expr | None:
     name = text(node)
-    return shapes.this_type(reader, node) if name == "Self" else reader.name(name, node)
+    return shapes.this_type(reader, node) if name == "Self" else reader.look_up(name, node)
 
 
 def _attribute(reader: Reader, node: Node) -> Expr | None:
-    expr = shapes.access(reader, reader.field(node, "object"), node.child_by_field_name("attribute"))
+    expr = shapes.access(reader, reader.read_field(node, "object"), node.child_by_field_name("attribute"))
     if type(expr) is Member:
         if expr.name == "__class__":
             return expr.of and TypeOf(expr.of)
@@ -78,7 +77,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if name in _RUN_BY and type(callee) is not Member:
         for argument in children(node.child_by_field_name("arguments"))[:1]:
             for method in _RUN_BY[name] if (value := reader.read(argument)) else ():
-                reader.refer(Member(value, method), argument)
+                reader.add_reference(Member(value, method), argument)
     if name not in _SPECIAL:
         return result
     arguments = children(node.child_by_field_name("arguments"))
@@ -89,7 +88,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if function.type != "identifier" or isinstance(callee, Member):
         return result
     if name == "super":
-        return shapes.parent(reader, node)
+        return shapes.super_(reader, node)
     if name == "isinstance":
         _narrow(reader, node, arguments)
     values = [reader.read(argument) for argument in arguments]
@@ -111,13 +110,13 @@ def _call(reader: Reader, node: Node) -> Expr | None:
 
 def _typing_call(reader: Reader, name: str, arguments: list[Node]) -> Expr | None:
     if name == "cast":
-        return reader.instance(arguments[0])
+        return reader.instance_of(arguments[0])
     if name == "NewType":
-        return reader.type(arguments[1])
+        return reader.read_type(arguments[1])
     bounds = (
         a.child_by_field_name("value") for a in arguments if text(a.child_by_field_name("name")) == "bound"
     )
-    return TypeParameter(text(arguments[0]).strip("'\""), reader.type(next(bounds, None)))
+    return TypeParameter(text(arguments[0]).strip("'\""), reader.read_type(next(bounds, None)))
 
 
 def _narrow(reader: Reader, call: Node, arguments: list[Node]) -> None:
@@ -146,7 +145,7 @@ def _narrow(reader: Reader, call: Node, arguments: list[Node]) -> None:
     else:
         until = test.end_byte
     options = children(arguments[1]) if arguments[1].type == "tuple" else arguments[1:]
-    reader.narrow(name, any_of(map(reader.instance, options)), hidden_until, until)
+    reader.narrow(name, any_of(map(reader.instance_of, options)), hidden_until, until)
 
 
 def _item_method(subscript: Node) -> str:
@@ -165,16 +164,16 @@ def _subscript(reader: Reader, node: Node) -> Expr | None:
     if of is None or name == "Literal":
         return of and LITERAL.of
     if not reader.in_type and (type(of) is This or not (name in GENERICS or name[:1].isupper())):
-        reader.refer(Member(of, _item_method(node)), node)
+        reader.add_reference(Member(of, _item_method(node)), node)
         if rest and rest[0].type == "integer" and text(rest[0]).isdecimal() and len(text(rest[0])) < 3:
             return Pick(of, int(text(rest[0])))
         return of if rest and rest[0].type == "slice" else Subscript(of)
     form = GENERICS.get(name)
     if form is Form.ROW and text(rest[-1]) == "...":
-        return Builtin(Form.SEQUENCE, (reader.type(rest[0]),))
+        return Builtin(Form.SEQUENCE, (reader.read_type(rest[0]),))
     if not (reader.in_type or form):
         return Subscript(of, tuple(map(reader.read, rest)))
-    return Subscript(of, tuple(map(reader.type, rest[:1] if form is Form.SAME else rest)))
+    return Subscript(of, tuple(map(reader.read_type, rest[:1] if form is Form.SAME else rest)))
 
 
 def _string(reader: Reader, node: Node) -> Expr | None:
@@ -195,7 +194,7 @@ def _operator(reader: Reader, node: Node) -> Expr | None:
 
 
 def _dictionary(reader: Reader, node: Node) -> Expr:
-    values = any_of(reader.field(pair, "value") for pair in children(node)[: shapes.MAX_ITEMS])
+    values = any_of(reader.read_field(pair, "value") for pair in children(node)[: shapes.MAX_ITEMS])
     return LITERAL if values == LITERAL else holding(Form.MAPPING, None, values)
 
 
@@ -228,8 +227,8 @@ SHAPES: dict[str, Shape] = {
     "union_type": _operator,
     "boolean_operator": shapes.either("left", "right"),
     "conditional_expression": shapes.either(0, 2),
-    "assignment": shapes.inner("right"),
-    "named_expression": shapes.inner("value"),
+    "assignment": shapes.same_as("right"),
+    "named_expression": shapes.same_as("value"),
     "dictionary": _dictionary,
     "list": _list,
     **dict.fromkeys(
@@ -239,10 +238,10 @@ SHAPES: dict[str, Shape] = {
     "set": shapes.sequence,
     "tuple": shapes.row,
     "expression_list": shapes.row,
-    **dict.fromkeys(("type", "parenthesized_expression", "await"), shapes.inner()),
+    **dict.fromkeys(("type", "parenthesized_expression", "await"), shapes.same_as()),
     **dict.fromkeys(("integer", "float", "true", "false", "concatenated_string"), shapes.literal),
 }
 PATTERNS: dict[str, Pattern] = {
     **dict.fromkeys(("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"), shapes.unpack),
-    "as_pattern_target": shapes.whole(),
+    "as_pattern_target": shapes.whole_value(),
 }

@@ -57,20 +57,20 @@ def _dotted(node: Node | None) -> str:
 
 def _import(reader: Reader, node: Node) -> None:
     for name, renamed in _imported(node):
-        reader.refer(Module(name), node, Usage.IMPORT)
+        reader.add_reference(Module(name), node, Usage.IMPORT)
         top = name.partition(".")[0]
-        reader.alias(renamed or top, Module(name if renamed else top), public=True)
+        reader.add_alias(renamed or top, Module(name if renamed else top), public=True)
 
 
 def _import_from(reader: Reader, node: Node) -> None:
     module = Module(_dotted(node.child_by_field_name("module_name")))
     names = _imported(node)
     if not names:
-        reader.refer(module, node, Usage.IMPORT)
-        reader.alias(WILDCARD, module, public=True)
+        reader.add_reference(module, node, Usage.IMPORT)
+        reader.add_alias(WILDCARD, module, public=True)
     for name, renamed in names:
-        reader.refer(Member(module, name), node, Usage.IMPORT)
-        reader.alias(renamed or name, Member(module, name), public=not (renamed or name).startswith("_"))
+        reader.add_reference(Member(module, name), node, Usage.IMPORT)
+        reader.add_alias(renamed or name, Member(module, name), public=not (renamed or name).startswith("_"))
 
 
 def _global(reader: Reader, node: Node) -> None:
@@ -84,7 +84,7 @@ def _as_pattern(reader: Reader, node: Node) -> None:
     around = node.parent or node
     value: Expr | None = None
     if around.type.startswith("except"):
-        value = any_of(map(reader.instance, children(source) if source.type == "tuple" else [source]))
+        value = any_of(map(reader.instance_of, children(source) if source.type == "tuple" else [source]))
     elif source.type == "case_pattern":
         value = _matched(reader, source)
     elif manager := reader.read(source):
@@ -100,8 +100,8 @@ def _with_item(reader: Reader, node: Node) -> None:
     value, statement = children(node)[0], node.parent and node.parent.parent
     prefix = "__a" if statement is not None and statement.children[0].type == "async" else "__"
     if manager := reader.read(children(value)[0] if value.type == "as_pattern" else value):
-        reader.refer(Member(manager, f"{prefix}enter__"), node)
-        reader.refer(Member(manager, f"{prefix}exit__"), node)
+        reader.add_reference(Member(manager, f"{prefix}enter__"), node)
+        reader.add_reference(Member(manager, f"{prefix}exit__"), node)
 
 
 def _in(reader: Reader, node: Node) -> None:
@@ -109,7 +109,7 @@ def _in(reader: Reader, node: Node) -> None:
     around, operand = node.parent or node, node.next_named_sibling
     if operand and (held := reader.read(operand)):
         method = "__aiter__" if around.children[0].type == "async" else "__iter__"
-        reader.refer(
+        reader.add_reference(
             Member(held, "__contains__" if around.type == "comparison_operator" else method), operand
         )
 
@@ -122,7 +122,7 @@ def _operator(reader: Reader, node: Node) -> None:
         operand = node.prev_named_sibling
     left = reader.read(operand)
     for method in _OPERATORS.get(node.type, "").split() if left and left != LITERAL else ():
-        reader.refer(Member(left, f"__{method}__"), node)
+        reader.add_reference(Member(left, f"__{method}__"), node)
 
 
 def _case_pattern(reader: Reader, node: Node) -> None:
@@ -141,10 +141,10 @@ def _case_pattern(reader: Reader, node: Node) -> None:
             if len(names) == 1 and pattern.type != "class_pattern":
                 reader.bind(text(names[0]), None)
             elif names:
-                expr = reader.name(text(names[0]), node)
+                expr = reader.look_up(text(names[0]), node)
                 for label in names[1:]:
                     expr = Member(expr, text(label))
-                    reader.refer(expr, label)
+                    reader.add_reference(expr, label)
 
 
 def _matched(reader: Reader, pattern: Node) -> Expr | None:
@@ -152,7 +152,7 @@ def _matched(reader: Reader, pattern: Node) -> Expr | None:
     parts = children(pattern)
     if pattern.type == "class_pattern":
         first, *rest = children(parts[0])
-        root = reader.name(text(first), first)
+        root = reader.look_up(text(first), first)
         return root and Instance(dotted(root, map(text, rest)))
     if pattern.type in ("case_pattern", "union_pattern", "as_pattern"):
         return any_of(_matched(reader, part) for part in parts)
@@ -163,7 +163,7 @@ def _type_parameters(reader: Reader, node: Node) -> None:
     for parameter in children(node):
         inner = children(parameter)[0]
         name, *bound = children(inner) if inner.type == "constrained_type" else [inner]
-        reader.bind(text(name), TypeParameter(text(name), reader.type(bound[0]) if bound else None))
+        reader.bind(text(name), TypeParameter(text(name), reader.read_type(bound[0]) if bound else None))
         if reader.scope.draft is not None:
             reader.scope.draft.type_parameters.append(text(name))
 
@@ -173,9 +173,9 @@ def _assignment(reader: Reader, node: Node) -> None:
     if annotation is None or not text(annotation).endswith("TypeAlias"):
         _exports(reader, node)
         return
-    reader.settle(annotation)  # It says that the value is a type, and is not the type of the value.
+    reader.mark_read(annotation)  # It says that the value is a type, and is not the type of the value.
     if value is not None and value.type == "string":
-        reader.type(value)
+        reader.read_type(value)
 
 
 def _exports(reader: Reader, node: Node) -> None:
@@ -188,7 +188,7 @@ def _exports(reader: Reader, node: Node) -> None:
         and all(i.type == "string" for i in items)
     ):
         names = [text(item).strip("'\"") for item in items]
-        reader.published.update(names)
+        reader.made_public.update(names)
         if node.type == "assignment":
             reader.exports = names
         elif reader.exports is not None:

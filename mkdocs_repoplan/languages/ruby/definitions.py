@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, start_draft
 from mkdocs_repoplan.languages.expressions import Expr, Member, Module, Own, This, Within, dotted
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.languages.language import Parts
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Captures, Reader
 from mkdocs_repoplan.languages.ruby.shapes import changes_self
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.shapes import child
@@ -20,7 +19,7 @@ _MIXES = ("include", "extend", "prepend")
 _VISIBILITIES = ("public", "protected", "private")
 
 
-def expand(node: Node) -> Iterator[Parts]:
+def expand(node: Node) -> Iterator[Captures]:
     """Find what a method returns and what `self` is in a block; tell a mixin from a mere namespace."""
     if node.type in ("method", "singleton_method", "return"):
         body = child(node, 0 if node.type == "return" else "body")
@@ -53,7 +52,7 @@ def doc(node: Node) -> str:
     return comment_text(comments_above(node))
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Apply `private` and `protected`, whether they stand above a method or in front of it."""
     around = node.parent
     if around is None or draft.kind not in (Kind.METHOD, Kind.FUNCTION):
@@ -79,7 +78,7 @@ def _declaring_call(reader: Reader, node: Node) -> None:
             _inherit(reader, argument)
     elif name.startswith("attr_"):
         for symbol in symbols if scope.holds is Holds.FIELDS else ():
-            draft = sketch(reader.language, scope.qualify(spelling(symbol)), Kind.METHOD, node, None)
+            draft = start_draft(reader.language, scope.qualify(spelling(symbol)), Kind.METHOD, node, None)
             draft.inferred.append(Member(This(scope.prefix), f"@{draft.name}"))
             refine(draft, node)
             reader.drafts[draft.qualname].append(draft)
@@ -89,7 +88,9 @@ def _declaring_call(reader: Reader, node: Node) -> None:
                 draft.public = False
     elif arguments and arguments[-1].type == "string" and arguments[-1].named_child_count == 1:
         feature = text(child(arguments[-1], 0))
-        reader.refer(Module(f"./{feature}" if name == "require_relative" else feature), node, Usage.IMPORT)
+        reader.add_reference(
+            Module(f"./{feature}" if name == "require_relative" else feature), node, Usage.IMPORT
+        )
 
 
 def _inherit(reader: Reader, node: Node) -> None:
@@ -113,7 +114,7 @@ def _bind_names(reader: Reader, node: Node) -> None:
     while pending:
         item = pending.pop()
         if item.type in ("identifier", "hash_key_symbol"):
-            reader.settle(item)
+            reader.mark_read(item)
             reader.bind(text(item), None)
         else:
             pending += children(item)[
@@ -123,7 +124,7 @@ def _bind_names(reader: Reader, node: Node) -> None:
 
 def _alias(reader: Reader, node: Node) -> None:
     for name in children(node):
-        reader.settle(name)
+        reader.mark_read(name)
 
 
 STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {

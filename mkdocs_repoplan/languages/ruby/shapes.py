@@ -7,8 +7,7 @@ from tree_sitter import Node
 from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.expressions import Expr, Instance, Member, Module, Own, This, TypeOf
 from mkdocs_repoplan.languages.facts import Usage
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import text
@@ -26,7 +25,7 @@ def _self(reader: Reader, node: Node) -> Expr | None:
 def _bare(reader: Reader, node: Node) -> Expr | None:
     """A call without a receiver goes to `self`, and never to a class around that."""
     name, this = text(node), _self(reader, node)
-    reader.settle(node)
+    reader.mark_read(node)
     if this is None:
         local = reader.scope.find(name, reader.position)
         return shapes.invoke(reader, local.value if local and local.alias else name, node)
@@ -36,7 +35,7 @@ def _bare(reader: Reader, node: Node) -> Expr | None:
 def _send(reader: Reader, receiver: Expr | None, name: str, node: Node) -> Expr | None:
     if receiver is not None and name == "new":
         made = TypeOf(receiver) if type(receiver) is This else receiver
-        reader.refer(made, node, Usage.CALL)
+        reader.add_reference(made, node, Usage.CALL)
         return Instance(made)
     if name == "class":
         return receiver and TypeOf(receiver)
@@ -48,7 +47,7 @@ def _send(reader: Reader, receiver: Expr | None, name: str, node: Node) -> Expr 
 
 def _identifier(reader: Reader, node: Node) -> Expr | None:
     local = reader.scope.find(text(node), reader.position)
-    return reader.name(text(node), node) if local and not local.alias else _bare(reader, node)
+    return reader.look_up(text(node), node) if local and not local.alias else _bare(reader, node)
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
@@ -57,7 +56,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         return reader.read(method)
     if receiver is None:
         return _bare(reader, method)
-    reader.settle(method)
+    reader.mark_read(method)
     around = node.parent
     is_set = around is not None and around.type == "assignment" and child(around, "left") == node
     return _send(reader, reader.read(receiver), text(method) + "=" * is_set, method)
@@ -73,7 +72,7 @@ def changes_self(block: Node) -> bool:
 
 def _super(reader: Reader, node: Node) -> Expr | None:
     """`super` calls the ancestors' method of the same name."""
-    of = shapes.parent(reader, node)
+    of = shapes.super_(reader, node)
     return of and shapes.invoke(reader, Member(of, reader.scope.owner.rpartition(".")[2]), node)
 
 
@@ -94,9 +93,9 @@ SHAPES: dict[str, Shape] = {
     "call": _call,
     "self": _self,
     "super": _super,
-    "assignment": shapes.inner("right"),
-    "operator_assignment": shapes.inner("left"),
-    "parenthesized_statements": shapes.inner(-1),
+    "assignment": shapes.same_as("right"),
+    "operator_assignment": shapes.same_as("left"),
+    "parenthesized_statements": shapes.same_as(-1),
     "conditional": shapes.either("consequence", "alternative"),
     "right_assignment_list": shapes.row,
     **dict.fromkeys(

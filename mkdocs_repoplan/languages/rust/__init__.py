@@ -5,7 +5,7 @@ from pathlib import Path
 import tree_sitter_rust
 
 from mkdocs_repoplan.languages.language import Language
-from mkdocs_repoplan.languages.rust import imports, items, patterns, standard
+from mkdocs_repoplan.languages.rust import imports, items, library, patterns
 from mkdocs_repoplan.languages.rust.modules import RustModules
 from mkdocs_repoplan.languages.rust.shapes import SHAPES
 
@@ -23,9 +23,9 @@ LANGUAGE = Language(
     decorators_precede=True,
     doc=items.doc_comment,
     refine=items.refine,
-    generics=standard.GENERICS,
-    container_methods=standard.METHODS,
-    folds=standard.FOLDS,
+    generics=library.GENERICS,
+    container_methods=library.METHODS,
+    folds=library.FOLDS,
     iterator_method="next",
     extends_types=True,
     wildcards_take_private=True,

@@ -27,7 +27,7 @@ def visibility(node: Node) -> str:
 def _segments(reader: Reader, node: Node | None) -> list[str]:
     names: list[str] = []
     while node is not None:
-        reader.settle(node)
+        reader.mark_read(node)
         names.insert(0, text(node.child_by_field_name("name") or node))
         node = node.child_by_field_name("path")
     return names
@@ -66,11 +66,11 @@ def _use(reader: Reader, node: Node) -> None:
         target = _target(reader, names, bound) if names else None
         if target is None:
             continue
-        reader.refer(target, leaf, Usage.IMPORT)
+        reader.add_reference(target, leaf, Usage.IMPORT)
         if bound == WILDCARD and scope.holds is Holds.LOCALS and scope.prefix:
             scope.within = scope.prefix  # Other functions must not see these names.
         if bound != "_":
-            reader.alias(bound, target, public=bool(shown) if bound == WILDCARD else shown == "pub")
+            reader.add_alias(bound, target, public=bool(shown) if bound == WILDCARD else shown == "pub")
 
 
 def _module(reader: Reader, node: Node) -> None:
@@ -85,15 +85,15 @@ def _module(reader: Reader, node: Node) -> None:
         before = before.prev_named_sibling
     specifiers = [FILE + posixpath.join(*around, file) for file in files]
     for specifier in specifiers or ["::".join(["self", *around, name.removeprefix("r#")])]:
-        reader.refer(Module(specifier), node, Usage.IMPORT)
-        reader.alias(name, Module(specifier), public=visibility(node) == "pub")
+        reader.add_reference(Module(specifier), node, Usage.IMPORT)
+        reader.add_alias(name, Module(specifier), public=visibility(node) == "pub")
 
 
 def _extern_crate(reader: Reader, node: Node) -> None:
     name = text(node.child_by_field_name("name"))
     crate = Module("crate" if name == "self" else name)
-    reader.refer(crate, node, Usage.IMPORT)
-    reader.alias(text(node.child_by_field_name("alias")) or name, crate, public=visibility(node) == "pub")
+    reader.add_reference(crate, node, Usage.IMPORT)
+    reader.add_alias(text(node.child_by_field_name("alias")) or name, crate, public=visibility(node) == "pub")
 
 
 STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {

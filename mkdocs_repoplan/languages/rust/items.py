@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from tree_sitter import Node
 
-from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, placeholder_draft, start_draft
 from mkdocs_repoplan.languages.expressions import (
     Builtin,
     Form,
@@ -20,8 +20,8 @@ from mkdocs_repoplan.languages.expressions import (
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.reader import Reader
 from mkdocs_repoplan.languages.rust.imports import visibility
+from mkdocs_repoplan.languages.rust.library import GENERICS
 from mkdocs_repoplan.languages.rust.paths import item_named
-from mkdocs_repoplan.languages.rust.standard import GENERICS
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import children, comment_text, comments_above, is_comment, text
 
@@ -36,7 +36,7 @@ def doc_comment(node: Node) -> str:
     return comment_text(comments)
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """Public is what is `pub`, an exported macro, or part of a trait or an enum."""
     holder = node.parent.parent if node.parent else None
     is_open = holder is not None and (
@@ -66,7 +66,9 @@ def _generics(reader: Reader, node: Node) -> None:
     for name, written in sorted(bounds.items(), key=lambda pair: any("(" in text(each) for each in pair[1])):
         local = reader.scope.find(name, reader.position)
         if local is not None and isinstance(local.value, TypeParameter):
-            reader.bind(name, TypeParameter(name, any_of([local.value.bound, *map(reader.type, written)])))
+            reader.bind(
+                name, TypeParameter(name, any_of([local.value.bound, *map(reader.read_type, written)]))
+            )
 
 
 def _trait(reader: Reader, node: Node) -> None:
@@ -77,12 +79,12 @@ def _trait(reader: Reader, node: Node) -> None:
 def _impl(reader: Reader, node: Node) -> None:
     """Open an extension whose `self` has the bounds of this `impl`, as a struct seldom states any."""
     scope = reader.scope = reader.scope.inner(node.end_byte, Holds.FIELDS)
-    scope.draft = Draft(
-        "", "", Kind.CLASS, 0, 0, local=scope.parent is not None and scope.parent.holds is Holds.LOCALS
+    scope.draft = placeholder_draft(
+        Kind.CLASS, local=scope.parent is not None and scope.parent.holds is Holds.LOCALS
     )
     _generics(reader, node)
     written = node.child_by_field_name("type")
-    target = reader.type(written)
+    target = reader.read_type(written)
     named = target.of if isinstance(target, Subscript) else target
     name = last_name(named) or "".join(filter(str.isalnum, text(written))) or "_"
     if isinstance(named, Member) and (module := last_name(named.of)):
@@ -90,7 +92,7 @@ def _impl(reader: Reader, node: Node) -> None:
     scope.prefix = scope.this = scope.qualify(name)
     reader.bind("Self", target, alias=True)
     reader.bind("self", target and Instance(target))
-    trait = reader.type(node.child_by_field_name("trait"))
+    trait = reader.read_type(node.child_by_field_name("trait"))
     is_wrapper = isinstance(target, Subscript) and GENERICS.get(last_name(target)) is Form.SAME
     if named is not None and not is_wrapper:
         is_implemented = trait is not None and all(child.type != "!" for child in node.children)
@@ -103,10 +105,10 @@ def _variant(reader: Reader, node: Node) -> None:
     if scope.this is None or (body is not None and body.type == "field_declaration_list"):
         return
     enum = Own(scope.this)
-    fields = tuple(map(reader.type, body.children_by_field_name("type"))) if body else ()
+    fields = tuple(map(reader.read_type, body.children_by_field_name("type"))) if body else ()
     name = node.child_by_field_name("name") or node
-    reader.settle(name)
-    variant = sketch(reader.language, scope.qualify(text(name)), Kind.FIELD, node, None)
+    reader.mark_read(name)
+    variant = start_draft(reader.language, scope.qualify(text(name)), Kind.FIELD, node, None)
     variant.declared = Instance(Builtin(Form.FUNCTION, (*fields, enum)) if body else enum)
     reader.drafts[variant.qualname].append(variant)
 
@@ -117,7 +119,7 @@ def _macro(reader: Reader, node: Node) -> None:
     if scope.draft is not None and scope.parent is not None:
         reader.scope = scope.parent
         if macro := item_named(reader, scope.draft.name):
-            reader.alias(f"{scope.draft.name}!", macro)
+            reader.add_alias(f"{scope.draft.name}!", macro)
         reader.scope = scope
 
 

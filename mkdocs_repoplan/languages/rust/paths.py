@@ -6,7 +6,7 @@ from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.expressions import Expr, Module, Own, TypeParameter, Within
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.reader import Reader
-from mkdocs_repoplan.languages.scopes import Scope
+from mkdocs_repoplan.languages.scopes import LexicalScope
 from mkdocs_repoplan.languages.syntax import text
 
 KEYWORDS = ("crate", "self", "super")
@@ -15,7 +15,7 @@ KEYWORDS = ("crate", "self", "super")
 def inline_modules(reader: Reader) -> list[str]:
     """Return the qualified names of the `mod name { ... }` blocks around this place, outermost first."""
     found: dict[str, None] = {}
-    scope: Scope | None = reader.scope
+    scope: LexicalScope | None = reader.scope
     while scope is not None:
         if scope.draft is not None and scope.draft.kind is Kind.MODULE:
             found[scope.draft.qualname] = None
@@ -50,7 +50,7 @@ def type_name(reader: Reader, node: Node) -> Expr | None:
         return shapes.this_type(reader, node)
     expr = item_named(reader, name)
     if not isinstance(expr, TypeParameter):
-        reader.refer(expr, node)
+        reader.add_reference(expr, node)
     return expr
 
 
@@ -64,5 +64,5 @@ def path(reader: Reader, node: Node) -> Expr | None:
     if prefix.type in KEYWORDS:
         of: Expr | None = relative(reader, [prefix.type])
     else:
-        of = type_name(reader, prefix) if prefix.type == "identifier" else reader.type(prefix)
+        of = type_name(reader, prefix) if prefix.type == "identifier" else reader.read_type(prefix)
     return of and shapes.access(reader, of, name)

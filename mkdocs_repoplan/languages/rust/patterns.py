@@ -7,11 +7,10 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes
 from mkdocs_repoplan.languages.expressions import Element, Expr, Instance, Member, Parameter, Pick, any_of
-from mkdocs_repoplan.languages.language import Pattern
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Pattern, Reader
 from mkdocs_repoplan.languages.syntax import children, text
 
-_Parts = Iterator[tuple[Node, Expr | None]]
+_Targets = Iterator[tuple[Node, Expr | None]]
 
 
 def _places(node: Node) -> Iterator[tuple[int | None, Node]]:
@@ -27,12 +26,12 @@ def _places(node: Node) -> Iterator[tuple[int | None, Node]]:
             yield index, item
 
 
-def _tuple(reader: Reader, node: Node, value: Expr | None) -> _Parts:
+def _tuple(reader: Reader, node: Node, value: Expr | None) -> _Targets:
     for index, item in _places(node):
         yield item, None if index is None or value is None else Pick(value, index)
 
 
-def _tuple_struct(reader: Reader, node: Node, value: Expr | None) -> _Parts:
+def _tuple_struct(reader: Reader, node: Node, value: Expr | None) -> _Targets:
     name = node.child_by_field_name("type")
     made = reader.read(name)
     for index, item in _places(node):
@@ -47,26 +46,26 @@ def _tuple_struct(reader: Reader, node: Node, value: Expr | None) -> _Parts:
             )  # A variant or a struct.
 
 
-def _struct(reader: Reader, node: Node, value: Expr | None) -> _Parts:
-    made = reader.instance(node.child_by_field_name("type"))
+def _struct(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    made = reader.instance_of(node.child_by_field_name("type"))
     for field in children(node):
         if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
             part = made and Member(made, text(name))
-            reader.refer(part, name)
+            reader.add_reference(part, name)
             yield field.child_by_field_name("pattern") or name, part
 
 
-def _slice(reader: Reader, node: Node, value: Expr | None) -> _Parts:
+def _slice(reader: Reader, node: Node, value: Expr | None) -> _Targets:
     for item in children(node):
         yield item, value if text(item).endswith("..") else value and Element(value)
 
 
-def _same(reader: Reader, node: Node, value: Expr | None) -> _Parts:
+def _same(reader: Reader, node: Node, value: Expr | None) -> _Targets:
     guard = node.child_by_field_name("condition")
     return ((item, value) for item in children(node) if item != guard)
 
 
-def _without_constants(split: Callable[[Reader, Node, Expr | None], _Parts]) -> Pattern:
+def _without_constants(split: Callable[[Reader, Node, Expr | None], _Targets]) -> Pattern:
     """A capitalised name, such as `None`, is compared with the value and binds nothing."""
     return lambda reader, node, value: [
         (item, part)
@@ -91,14 +90,16 @@ def _bind(
 def _let(reader: Reader, node: Node) -> None:
     written = node.child_by_field_name("type")
     is_complete = written is not None and not re.search(r"\b_\b", text(written))
-    _bind(reader, node, reader.instance(written) if is_complete else reader.field(node, "value"), node)
+    _bind(
+        reader, node, reader.instance_of(written) if is_complete else reader.read_field(node, "value"), node
+    )
 
 
 def _let_condition(reader: Reader, node: Node) -> None:
     around = node.parent or node
     if around.type == "let_chain":
         around = around.parent or around
-    _bind(reader, node, reader.field(node, "value"), node, around.child_by_field_name("consequence"))
+    _bind(reader, node, reader.read_field(node, "value"), node, around.child_by_field_name("consequence"))
 
 
 def _for(reader: Reader, node: Node) -> None:
@@ -107,7 +108,7 @@ def _for(reader: Reader, node: Node) -> None:
 
 def _arm(reader: Reader, node: Node) -> None:
     match = node.parent.parent if node.parent else None
-    _bind(reader, node, match and reader.field(match, "value"), None)
+    _bind(reader, node, match and reader.read_field(match, "value"), None)
 
 
 _SPLITS = {

@@ -18,11 +18,10 @@ from mkdocs_repoplan.languages.expressions import (
     last_name,
 )
 from mkdocs_repoplan.languages.facts import Usage
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.parsing import parse_fragment
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.parser import parse_fragment
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.rust import paths
-from mkdocs_repoplan.languages.rust.standard import GENERICS
+from mkdocs_repoplan.languages.rust.library import GENERICS
 from mkdocs_repoplan.languages.syntax import children, text
 
 _MAX_VEC_BYTES = 500
@@ -34,7 +33,7 @@ def _name(reader: Reader, node: Node) -> Expr | None:
 
 
 def _field(reader: Reader, node: Node) -> Expr | None:
-    of, label = reader.field(node, "value"), node.child_by_field_name("field")
+    of, label = reader.read_field(node, "value"), node.child_by_field_name("field")
     if label is not None and label.type == "integer_literal":
         return Pick(of, int(text(label))) if of and text(label).isdecimal() and len(text(label)) < 3 else None
     return shapes.access(reader, of, label)
@@ -68,13 +67,13 @@ def _struct(reader: Reader, node: Node) -> Expr | None:
     for field in children(node.child_by_field_name("body")):
         is_short = field.type == "shorthand_field_initializer"
         if made and (label := shapes.child(field, -1) if is_short else field.child_by_field_name("field")):
-            reader.refer(Member(made, text(label)), label)
+            reader.add_reference(Member(made, text(label)), label)
     return made
 
 
 def _macro(reader: Reader, node: Node) -> Expr | None:
     name, tokens = text(node.child_by_field_name("macro")), node.children[-1]
-    reader.refer(paths.item_named(reader, f"{name}!"), node, Usage.CALL)
+    reader.add_reference(paths.item_named(reader, f"{name}!"), node, Usage.CALL)
     if name != "vec" or tokens.end_byte - tokens.start_byte > _MAX_VEC_BYTES:
         return None
     statement = shapes.child(parse_fragment(reader, f"[{text(tokens)[1:-1]}];", tokens), 0)
@@ -95,31 +94,33 @@ def _block(reader: Reader, node: Node) -> Expr | None:
 def _if(reader: Reader, node: Node) -> Expr | None:
     condition = node.child_by_field_name("condition")
     binds = condition is None or condition.type in ("let_condition", "let_chain")
-    return (None if binds else reader.field(node, "consequence")) or reader.field(node, "alternative")
+    return (None if binds else reader.read_field(node, "consequence")) or reader.read_field(
+        node, "alternative"
+    )
 
 
 def _match(reader: Reader, node: Node) -> Expr | None:
     arms = children(node.child_by_field_name("body"))
     if len(arms) <= shapes.MAX_ITEMS and any(_UNWRAPS.fullmatch(text(arm)) for arm in arms):
-        return (value := reader.field(node, "value")) and Element(value)
+        return (value := reader.read_field(node, "value")) and Element(value)
     return None
 
 
 def _generic(reader: Reader, node: Node) -> Expr | None:
-    base = reader.field(node, "type")
+    base = reader.read_field(node, "type")
     arguments = [a for a in children(node.child_by_field_name("type_arguments")) if a.type != "lifetime"]
-    return Subscript(base, tuple(map(reader.type, arguments))) if base and arguments else base
+    return Subscript(base, tuple(map(reader.read_type, arguments))) if base and arguments else base
 
 
 def _function_type(reader: Reader, node: Node) -> Expr:
     """`fn(A) -> B` and `Fn(A) -> B`."""
     types = [*children(node.child_by_field_name("parameters")), node.child_by_field_name("return_type")]
-    return Builtin(Form.FUNCTION, tuple(map(reader.type, types)))
+    return Builtin(Form.FUNCTION, tuple(map(reader.read_type, types)))
 
 
 def _fields(reader: Reader, node: Node) -> Expr:
     """The `(A, B)` of a tuple struct."""
-    return Builtin(Form.ROW, tuple(map(reader.type, node.children_by_field_name("type"))))
+    return Builtin(Form.ROW, tuple(map(reader.read_type, node.children_by_field_name("type"))))
 
 
 SHAPES: dict[str, Shape] = {
@@ -129,13 +130,13 @@ SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("scoped_identifier", "scoped_type_identifier"), paths.path),
     "field_expression": _field,
     "call_expression": _call,
-    "generic_function": shapes.inner("function"),
+    "generic_function": shapes.same_as("function"),
     "struct_expression": _struct,
     "macro_invocation": _macro,
     "index_expression": _index,
     "try_expression": shapes.element(0),
     "type_cast_expression": shapes.cast("type"),
-    "reference_expression": shapes.inner("value"),
+    "reference_expression": shapes.same_as("value"),
     "tuple_expression": shapes.row,
     "array_expression": shapes.sequence,
     "block": _block,
@@ -143,18 +144,19 @@ SHAPES: dict[str, Shape] = {
     "match_expression": _match,
     **dict.fromkeys(
         ("parenthesized_expression", "unary_expression", "await_expression", "unsafe_block", "else_clause"),
-        shapes.inner(),
+        shapes.same_as(),
     ),
-    **dict.fromkeys(("shorthand_field_initializer", "bracketed_type"), shapes.inner(-1)),
+    **dict.fromkeys(("shorthand_field_initializer", "bracketed_type"), shapes.same_as(-1)),
     **dict.fromkeys(("string_literal", "raw_string_literal", "integer_literal"), shapes.literal),
     "primitive_type": shapes.primitive,
     **dict.fromkeys(("generic_type", "generic_type_with_turbofish"), _generic),
     **dict.fromkeys(
-        ("reference_type", "pointer_type", "type_binding", "higher_ranked_trait_bound"), shapes.inner("type")
+        ("reference_type", "pointer_type", "type_binding", "higher_ranked_trait_bound"),
+        shapes.same_as("type"),
     ),
-    **dict.fromkeys(("dynamic_type", "abstract_type"), shapes.inner("trait")),
+    **dict.fromkeys(("dynamic_type", "abstract_type"), shapes.same_as("trait")),
     **dict.fromkeys(("trait_bounds", "bounded_type"), shapes.either()),
-    "qualified_type": shapes.inner("alias"),
+    "qualified_type": shapes.same_as("alias"),
     "array_type": shapes.builtin(Form.SEQUENCE, "element"),
     "tuple_type": shapes.builtin(Form.ROW),
     "function_type": _function_type,

@@ -23,14 +23,14 @@ def _specifiers(reader: Reader, clause: Node) -> Iterator[tuple[str, str]]:
     for specifier in children(clause):
         if name := specifier.child_by_field_name("name"):
             renamed = specifier.child_by_field_name("alias") or name
-            reader.settle(name)
-            reader.settle(renamed)
+            reader.mark_read(name)
+            reader.mark_read(renamed)
             yield text(name).strip("'\""), text(renamed).strip("'\"")
 
 
 def _take(reader: Reader, node: Node, name: str, target: Expr, *, public: bool = False) -> None:
-    reader.refer(target, node, Usage.IMPORT)
-    reader.alias(name, target, public=public)
+    reader.add_reference(target, node, Usage.IMPORT)
+    reader.add_alias(name, target, public=public)
 
 
 def import_statement(reader: Reader, node: Node) -> None:
@@ -40,7 +40,7 @@ def import_statement(reader: Reader, node: Node) -> None:
     if (specifier := string(source)) is None:
         return
     module = Module(specifier)
-    reader.refer(module, node, Usage.IMPORT)
+    reader.add_reference(module, node, Usage.IMPORT)
     for part in children(clause):
         if part.type == "named_imports":
             for name, renamed in _specifiers(reader, part):
@@ -48,7 +48,7 @@ def import_statement(reader: Reader, node: Node) -> None:
                 # The file may export something else under this name.
                 reader.bind(renamed, Member(module, name), alias=True)
         elif part.type == "identifier":
-            reader.settle(part)
+            reader.mark_read(part)
             _take(
                 reader,
                 node,
@@ -56,8 +56,8 @@ def import_statement(reader: Reader, node: Node) -> None:
                 Member(module, "default" if clause.type == "import_clause" else WHOLE),
             )
         elif part.type == "namespace_import":
-            reader.settle(children(part)[0])
-            reader.alias(text(children(part)[0]), module)
+            reader.mark_read(children(part)[0])
+            reader.add_alias(text(children(part)[0]), module)
 
 
 def export_statement(reader: Reader, node: Node) -> None:
@@ -87,16 +87,16 @@ def _export(reader: Reader, name: str, target: Expr) -> None:
     while reader.scope.holds is not Holds.VARIABLES and reader.scope.parent is not None:
         reader.scope = reader.scope.parent
     if isinstance(target, str):
-        reader.published.add(reader.scope.qualify(target))
+        reader.made_public.add(reader.scope.qualify(target))
     if target != name:
-        reader.alias(name, target, public=True)
+        reader.add_alias(name, target, public=True)
     reader.scope = scope
 
 
 def _export_whole(reader: Reader, target: Expr) -> None:
     _export(reader, WHOLE, target)
     _export(reader, "default", target)
-    reader.alias(WILDCARD, target, public=True)
+    reader.add_alias(WILDCARD, target, public=True)
 
 
 def required(node: Node | None) -> Expr | None:
@@ -145,7 +145,7 @@ def commonjs_export(reader: Reader, node: Node, name: str | None) -> None:
                 _export(reader, key, target)
         for spread in (each for each in children(value) if each.type == "spread_element"):
             if target := reader.read(child(spread, 0)):
-                reader.alias(WILDCARD, target, public=True)
+                reader.add_alias(WILDCARD, target, public=True)
                 _export(reader, WHOLE, Module(ITSELF))  # Or the spread module would stand for this one.
         return
     if value.type in _DEFINITIONS:

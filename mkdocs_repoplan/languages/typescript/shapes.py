@@ -22,11 +22,10 @@ from mkdocs_repoplan.languages.expressions import (
 )
 from mkdocs_repoplan.languages.facts import Usage
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.languages.language import Shape
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Reader, Shape
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import children, text
-from mkdocs_repoplan.languages.typescript import lazy
+from mkdocs_repoplan.languages.typescript import dynamic_imports
 from mkdocs_repoplan.languages.typescript.modules import ITSELF, WHOLE
 
 _FORMS = {
@@ -75,15 +74,15 @@ def _name(reader: Reader, node: Node) -> Expr | None:
     name = text(node)
     if name == "exports" and reader.scope.find(name, reader.position) is None:
         return Module(ITSELF)
-    return reader.name(name, node)
+    return reader.look_up(name, node)
 
 
 def _this(reader: Reader, node: Node) -> Expr | None:
-    return reader.name("this", node) if reader.scope.find("this", reader.position) else reader.this()
+    return reader.look_up("this", node) if reader.scope.find("this", reader.position) else reader.this()
 
 
 def _member(reader: Reader, node: Node) -> Expr | None:
-    of, label = reader.field(node, "object"), node.child_by_field_name("property")
+    of, label = reader.read_field(node, "object"), node.child_by_field_name("property")
     name = text(label)
     if name == "prototype":
         return of and Instance(of)
@@ -94,14 +93,14 @@ def _member(reader: Reader, node: Node) -> Expr | None:
 
 def _call(reader: Reader, node: Node) -> Expr | None:
     if module := loaded(node):
-        reader.refer(module, node, Usage.IMPORT)
-        if type(module) is Module and lazy.is_returned(node):
-            reader.refer(Member(module, "default"), node)
+        reader.add_reference(module, node, Usage.IMPORT)
+        if type(module) is Module and dynamic_imports.is_returned(node):
+            reader.add_reference(Member(module, "default"), node)
         return module
     function = node.child_by_field_name("function") or node
     callee = reader.read(function)
     result = shapes.invoke(reader, callee, shapes.name_in(function))
-    if component := lazy.lazy_component(reader, callee, node):
+    if component := dynamic_imports.lazy_component(reader, callee, node):
         return component
     if type(callee) is not Member or callee.of is None:
         return result
@@ -129,12 +128,12 @@ def _standard(name: str, argument: Expr) -> Expr | None:
 
 
 def _applied(reader: Reader, node: Node, field: str) -> Expr | None:
-    of, arguments = reader.field(node, field), children(node.child_by_field_name("type_arguments"))
-    return Subscript(of, tuple(map(reader.type, arguments))) if of and arguments else of
+    of, arguments = reader.read_field(node, field), children(node.child_by_field_name("type_arguments"))
+    return Subscript(of, tuple(map(reader.read_type, arguments))) if of and arguments else of
 
 
 def _new(reader: Reader, node: Node) -> Expr | None:
-    reader.refer(reader.field(node, "constructor"), node, Usage.CALL)
+    reader.add_reference(reader.read_field(node, "constructor"), node, Usage.CALL)
     made = _applied(reader, node, "constructor")
     return made and Instance(made)
 
@@ -149,7 +148,7 @@ def _generic(reader: Reader, node: Node) -> Expr | None:
 
 
 def _subscript(reader: Reader, node: Node) -> Expr | None:
-    of, index = reader.field(node, "object"), node.child_by_field_name("index")
+    of, index = reader.read_field(node, "object"), node.child_by_field_name("index")
     if of is None or index is None:
         return None
     if index.type == "number" and text(index).isdecimal() and len(text(index)) < 3:
@@ -160,7 +159,7 @@ def _subscript(reader: Reader, node: Node) -> Expr | None:
 
 def _lookup_type(reader: Reader, node: Node) -> Expr | None:
     """`T["key"]` and `T[number]`."""
-    of, key = reader.instance(shapes.child(node, 0)), string(shapes.child(children(node)[-1], 0))
+    of, key = reader.instance_of(shapes.child(node, 0)), string(shapes.child(children(node)[-1], 0))
     return of and TypeOf(Member(of, key) if key else Subscript(of))
 
 
@@ -171,26 +170,26 @@ def _type_query(reader: Reader, node: Node) -> Expr | None:
 
 def _cast(reader: Reader, node: Node) -> Expr | None:
     value, *written = children(node)
-    return reader.instance(written[0]) if written else reader.read(value)  # The latter is `as const`.
+    return reader.instance_of(written[0]) if written else reader.read(value)  # The latter is `as const`.
 
 
 def _binary(reader: Reader, node: Node) -> Expr | None:
     operator = text(node.child_by_field_name("operator"))
     if operator in ("||", "??"):
-        return any_of((reader.field(node, "left"), reader.field(node, "right")))
-    return reader.field(node, "right") if operator == "&&" else None
+        return any_of((reader.read_field(node, "left"), reader.read_field(node, "right")))
+    return reader.read_field(node, "right") if operator == "&&" else None
 
 
 def _function_type(reader: Reader, node: Node) -> Expr:
     parameters = children(node.child_by_field_name("parameters"))
     parts = [*(each.child_by_field_name("type") for each in parameters), children(node)[-1]]
-    return Builtin(Form.FUNCTION, tuple(map(reader.type, parts)))
+    return Builtin(Form.FUNCTION, tuple(map(reader.read_type, parts)))
 
 
 def _object_type(reader: Reader, node: Node) -> Expr | None:
     members = children(node)
     if len(members) == 1 and members[0].type == "index_signature":
-        return Builtin(Form.MAPPING, (None, reader.type(members[0].child_by_field_name("type"))))
+        return Builtin(Form.MAPPING, (None, reader.read_type(members[0].child_by_field_name("type"))))
     return Own(reader.scope.prefix) if aliased_type(node) else None
 
 
@@ -208,7 +207,7 @@ def _object(reader: Reader, node: Node) -> Expr | None:
     reader.scope = scope.inner(node.end_byte, Holds.VARIABLES)
     for name, value in properties(node):
         if target := reader.read(value):
-            reader.alias(name, target, public=True)
+            reader.add_alias(name, target, public=True)
     reader.scope = scope
     return Instance(Own(scope.prefix))
 
@@ -236,7 +235,7 @@ def properties(literal: Node) -> list[tuple[str, Node]]:
 SHAPES: dict[str, Shape] = {
     "identifier": _name,
     "this": _this,
-    "super": shapes.parent,
+    "super": shapes.super_,
     "member_expression": _member,
     "call_expression": _call,
     "new_expression": _new,
@@ -244,7 +243,7 @@ SHAPES: dict[str, Shape] = {
     "binary_expression": _binary,
     "ternary_expression": shapes.either("consequence", "alternative"),
     "as_expression": _cast,
-    "type_assertion": lambda reader, node: reader.instance(shapes.child(children(node)[0], 0)),
+    "type_assertion": lambda reader, node: reader.instance_of(shapes.child(children(node)[0], 0)),
     "array": shapes.sequence,
     "spread_element": shapes.element(0),
     "object": _object,
@@ -257,17 +256,17 @@ SHAPES: dict[str, Shape] = {
     "object_type": _object_type,
     "array_type": shapes.builtin(Form.SEQUENCE),
     "tuple_type": shapes.builtin(Form.ROW),
-    **dict.fromkeys(("required_parameter", "optional_parameter"), shapes.inner("type")),  # In a tuple type.
+    **dict.fromkeys(("required_parameter", "optional_parameter"), shapes.same_as("type")),  # In a tuple type.
     **dict.fromkeys(("type_identifier", "shorthand_property_identifier"), shapes.name),
     **dict.fromkeys(("nested_type_identifier", "nested_identifier"), shapes.member(0, 1)),
     **dict.fromkeys(("union_type", "intersection_type"), shapes.either()),
-    **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), shapes.inner("right")),
+    **dict.fromkeys(("assignment_expression", "augmented_assignment_expression"), shapes.same_as("right")),
     **dict.fromkeys(("string", "template_string", "number", "regex", "true", "false"), shapes.literal),
     **dict.fromkeys(
         """parenthesized_expression await_expression non_null_expression satisfies_expression
         instantiation_expression type_annotation parenthesized_type readonly_type optional_type
         constraint""".split(),  # noqa: SIM905
-        shapes.inner(),
+        shapes.same_as(),
     ),
     "predefined_type": lambda reader, node: (
         None if text(node) in ("any", "unknown", "object") else shapes.primitive(reader, node)

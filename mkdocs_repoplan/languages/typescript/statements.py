@@ -6,14 +6,13 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes
-from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, placeholder_draft, start_draft
 from mkdocs_repoplan.languages.expressions import Expr, Instance, Member, Module, Own, Pick, TypeOf, any_of
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.languages.language import Pattern
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Pattern, Reader
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.syntax import children, text
-from mkdocs_repoplan.languages.typescript import imports, lazy
+from mkdocs_repoplan.languages.typescript import dynamic_imports, imports
 from mkdocs_repoplan.languages.typescript.shapes import FUNCTIONS, aliased_type
 
 WRAPPERS = frozenset(
@@ -23,7 +22,7 @@ WRAPPERS = frozenset(
 _Targets = Iterator[tuple[Node, Expr | None]]
 
 
-def refine(draft: Draft, node: Node) -> None:
+def refine(draft: DefinitionDraft, node: Node) -> None:
     """A top-level definition is public if it is exported, and a member unless it is marked otherwise."""
     if draft.kind in (Kind.METHOD, Kind.FIELD):
         marks = {part.type: part for part in node.children}
@@ -49,7 +48,7 @@ def _block(reader: Reader, node: Node) -> None:
 def _apart(reader: Reader, node: Node) -> None:
     """Keep the members, parameters and result inside a node from the definition around it."""
     reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
-    reader.scope.draft = Draft("", "", Kind.FUNCTION, 0, 0)
+    reader.scope.draft = placeholder_draft(Kind.FUNCTION)
 
 
 def _object_type(reader: Reader, node: Node) -> None:
@@ -62,7 +61,7 @@ def _returned_object(reader: Reader, node: Node) -> None:
     factory = reader.scope.draft
     if factory is not None and factory.qualname:
         reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
-        reader.scope.draft = Draft("", "", Kind.VARIABLE, 0, 0, local=factory.local)
+        reader.scope.draft = placeholder_draft(Kind.VARIABLE, local=factory.local)
 
 
 def _arrow(reader: Reader, node: Node) -> None:
@@ -91,10 +90,10 @@ def _parameters(reader: Reader, node: Node) -> None:
     for parameter in children(node) if scope.draft.name == "constructor" else ():
         if any(part.type in ("accessibility_modifier", "readonly") for part in parameter.children):
             qualname = f"{scope.this}.{text(parameter.child_by_field_name('pattern'))}"
-            field = sketch(reader.language, qualname, Kind.FIELD, parameter, None)
+            field = start_draft(reader.language, qualname, Kind.FIELD, parameter, None)
             refine(field, parameter)
             written, value = (parameter.child_by_field_name(part) for part in ("type", "value"))
-            field.declared, field.local = reader.instance(written) or reader.read(value), scope.draft.local
+            field.declared, field.local = reader.instance_of(written) or reader.read(value), scope.draft.local
             reader.drafts[qualname].append(field)
 
 
@@ -121,9 +120,9 @@ def _add_method(reader: Reader, holder: str, left: Node, right: Node) -> None:
     if not variables or (here.parent is not None and here.prefix.rpartition(".")[0] != holder):
         return
     variables[0].declared = variables[0].declared or any_of((itself, *variables[0].inferred))
-    if original := reader.field(right, "left"):  # res.set = res.header = function () {}
+    if original := reader.read_field(right, "left"):  # res.set = res.header = function () {}
         reader.scope = replace(here, holds=Holds.VARIABLES, prefix=holder)
-        reader.alias(text(left.child_by_field_name("property")), original, public=True)
+        reader.add_alias(text(left.child_by_field_name("property")), original, public=True)
         reader.scope = here
 
 
@@ -150,7 +149,7 @@ def _object_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
         target = part.child_by_field_name("value") or key
         if type(value) is Module and part.type != "rest_pattern":
             # Taking a name out of a loaded module is its use, as later mentions are of a local variable.
-            reader.refer(Member(value, text(key)), key)
+            reader.add_reference(Member(value, text(key)), key)
         yield target, value if part.type == "rest_pattern" else value and Member(value, text(key))
 
 
@@ -164,7 +163,7 @@ def _array_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
 
 def _declarator(reader: Reader, node: Node, value: Expr | None) -> _Targets:
     pattern, source = children(node)[0], node.child_by_field_name("value")
-    promises = lazy.awaited_together(source) if pattern.type == "array_pattern" else []
+    promises = dynamic_imports.awaited_together(source) if pattern.type == "array_pattern" else []
     if promises and len(promises) == len(children(pattern)) and not node.child_by_field_name("type"):
         for target, promise in zip(children(pattern), promises, strict=True):
             yield target, reader.read(promise) if value and target.type != "rest_pattern" else None
@@ -199,8 +198,8 @@ STATEMENTS: dict[str, Callable[[Reader, Node], None]] = {
 PATTERNS: dict[str, Pattern] = {
     "object_pattern": _object_pattern,
     "array_pattern": _array_pattern,
-    "assignment_pattern": shapes.whole("left"),
-    "rest_pattern": shapes.whole(),
+    "assignment_pattern": shapes.whole_value("left"),
+    "rest_pattern": shapes.whole_value(),
     "variable_declarator": _declarator,
     "export_statement": _default_export,
     "assignment_expression": _commonjs_export,

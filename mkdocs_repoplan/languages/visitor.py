@@ -8,9 +8,8 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.captures import HANDLERS, Handler
-from mkdocs_repoplan.languages.language import Language, Parts
-from mkdocs_repoplan.languages.nesting import definition
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.reader import Captures, Reader, ReadingRules
+from mkdocs_repoplan.languages.scope_captures import definition
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -18,40 +17,42 @@ if TYPE_CHECKING:
 _ORDER = {name: number for number, name in enumerate(HANDLERS)}
 
 
-def _expanded(language: Language, matches: Iterable[tuple[int, Parts]]) -> Iterator[tuple[int, Parts]]:
+def _expanded(
+    language: ReadingRules, matches: Iterable[tuple[int, Captures]]
+) -> Iterator[tuple[int, Captures]]:
     """Replace each `@expand` by its matches, which get a pattern number from their main capture."""
-    for pattern, parts in matches:
-        if language.expand and "expand" in parts:
-            for each in language.expand(parts["expand"][0]):
+    for pattern, captures in matches:
+        if language.expand and "expand" in captures:
+            for each in language.expand(captures["expand"][0]):
                 yield ~next(_ORDER[name] for name in each if name in HANDLERS), each
         else:
-            yield pattern, parts
+            yield pattern, captures
 
 
-class Visit:
+class MatchVisitor:
     """One pass over a file's matches."""
 
-    def __init__(self, reader: Reader, matches: Iterable[tuple[int, Parts]]) -> None:
+    def __init__(self, reader: Reader, matches: Iterable[tuple[int, Captures]]) -> None:
         self.reader = reader
-        self._events: list[tuple[int, int, int, int, int, Handler, Node, Parts]] = []
+        self._events: list[tuple[int, int, int, int, int, Handler, Node, Captures]] = []
         self._references: list[Node] = []
         roles: dict[int, tuple[str, int, Handler]] = {}
-        for number, (pattern, parts) in enumerate(
+        for number, (pattern, captures) in enumerate(
             _expanded(reader.language, matches) if reader.language.expand else matches
         ):
-            if "reference" in parts:  # Two matches in three, so they take a shorter way.
-                self._references += parts["reference"]
+            if "reference" in captures:  # Two matches in three, so they take a shorter way.
+                self._references += captures["reference"]
                 continue
             role = roles.get(pattern)
             if role is None:
-                name = next(name for name in parts if name in HANDLERS)
+                name = next(name for name in captures if name in HANDLERS)
                 role = roles[pattern] = (name, _ORDER[name], HANDLERS[name])
             name, order, handler = role
-            node = parts[name][0]
-            start, end = (parts["at"][0] if "at" in parts else node).byte_range
+            node = captures[name][0]
+            start, end = (captures["at"][0] if "at" in captures else node).byte_range
             if handler is definition:
                 reader.definition_starts.append(node.start_byte)
-            self._events.append((start, -end, order, pattern, number, handler, node, parts))
+            self._events.append((start, -end, order, pattern, number, handler, node, captures))
         self._events.sort()
         self._references.sort(key=attrgetter("start_byte"))
         self._references.reverse()
@@ -59,15 +60,15 @@ class Visit:
 
     def run(self) -> None:
         """Hand every match to its handler. A `@reference` is read after all else that starts there."""
-        for position, _, _, _, _, handler, node, parts in self._events:
+        for position, _, _, _, _, handler, node, captures in self._events:
             if self._references and self._references[-1].start_byte < position:
                 self._read_references(position)
             self._move_to(position)
-            handler(self.reader, node, parts)
+            handler(self.reader, node, captures)
         self._read_references(sys.maxsize)
 
     def _read_references(self, before: int) -> None:
-        pending, reader, known = self._references, self.reader, self.reader.known
+        pending, reader, known = self._references, self.reader, self.reader.expressions
         while pending and (position := pending[-1].start_byte) < before:
             node = pending.pop()
             if node.id not in known:

@@ -25,10 +25,10 @@ def imported_by_call(reader: Reader, importer: str, call: Node) -> Expr | None:
     if importer == "import_string":
         module, _, attribute = name.replace(":", ".").rpartition(".")
         target: Expr = Member(Module(module), attribute) if module else Module(attribute)
-        reader.refer(target, call)
+        reader.add_reference(target, call)
     else:
         target = Module(name)
-    reader.refer(target, call, Usage.IMPORT)
+    reader.add_reference(target, call, Usage.IMPORT)
     if importer == "__import__" and len(arguments) == 1:
         # Like `import a.b`, it gives the outermost package.
         return Module(name.partition(".")[0])

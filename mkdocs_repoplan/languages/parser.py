@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import tree_sitter
 
 from mkdocs_repoplan.languages.facts import Facts, Outline
-from mkdocs_repoplan.languages.language import Language, Parts
-from mkdocs_repoplan.languages.reader import Reader
+from mkdocs_repoplan.languages.language import Language
+from mkdocs_repoplan.languages.reader import Captures, Reader, ReadingRules
 from mkdocs_repoplan.languages.recovery import without_broken_definitions
 from mkdocs_repoplan.languages.syntax import file_comment
-from mkdocs_repoplan.languages.visit import Visit
+from mkdocs_repoplan.languages.visitor import MatchVisitor
 
 MAX_NESTING = 200
 MAX_NODES = 500_000
@@ -27,7 +27,7 @@ def read_facts(text: str, language: Language) -> Facts:
     if language.extract:
         text, language = language.extract(text)
     source = text.encode(errors="replace")
-    parser = _tools(language)[0]
+    parser = _parser_and_query(language)[0]
     if _nests_too_deeply(source):
         return Facts(Outline(unparsed=f"brackets nest more than {MAX_NESTING} deep"))
     if source.count(b"/*", source.rfind(b"*/") + 1) > MAX_OPEN_COMMENTS and _parses(parser, b"/**/"):
@@ -55,22 +55,22 @@ def parse(source: bytes, language: Language) -> tree_sitter.Node:
 
 def _read(root: tree_sitter.Node, source: bytes, language: Language) -> Facts:
     reader = Reader(language, root.end_byte)
-    Visit(reader, _matches(root, source + b";", language)).run()
+    MatchVisitor(reader, _matches(root, source + b";", language)).run()
     if mistaken := reader.mistaken_reads():
         reader = Reader(language, root.end_byte, mistaken)
-        Visit(reader, _matches(root, source + b";", language)).run()
+        MatchVisitor(reader, _matches(root, source + b";", language)).run()
     return reader.facts((language.doc or file_comment)(root))
 
 
-def _matches(root: tree_sitter.Node, source: bytes, language: Language) -> Iterator[tuple[int, Parts]]:
+def _matches(root: tree_sitter.Node, source: bytes, language: Language) -> Iterator[tuple[int, Captures]]:
     """Run the query, also inside each `@embedded` node: brackets around tokens that may be code."""
-    parser, query = _tools(language)
-    for pattern, parts in tree_sitter.QueryCursor(query).matches(root):
-        if "embedded" not in parts:
-            yield pattern, parts
+    parser, query = _parser_and_query(language)
+    for pattern, captures in tree_sitter.QueryCursor(query).matches(root):
+        if "embedded" not in captures:
+            yield pattern, captures
             continue
         # Parsed in place, so that lines and scopes fit, and ended by the `;` at the end of `source`.
-        node = parts["embedded"][0]
+        node = captures["embedded"][0]
         first, last = node.children[1], node.children[-2]
         if node.children[0].type != "{":
             first = last = node
@@ -93,13 +93,13 @@ def _starts(facts: Facts) -> set[tuple[str, int]]:
 
 def parse_fragment(reader: Reader, code: str, place: tree_sitter.Node) -> tree_sitter.Node:
     """Parse code that a string or macro at `place` holds, as if it stood on the same line."""
-    tree = _tools(reader.language)[0].parse(b"\n" * place.start_point[0] + code.encode())
+    tree = _parser_and_query(reader.language)[0].parse(b"\n" * place.start_point[0] + code.encode())
     reader.fragments.append(tree)
     return tree.root_node
 
 
 @functools.cache
-def _tools(language: Language) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+def _parser_and_query(language: ReadingRules) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
     grammar = tree_sitter.Language(language.grammar())
     query = "\n".join(file.read_text(encoding="utf-8") for file in language.queries)
     return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, query)

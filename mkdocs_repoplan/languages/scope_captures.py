@@ -5,16 +5,15 @@ from __future__ import annotations
 import bisect
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.drafts import Draft, sketch
+from mkdocs_repoplan.languages.drafts import DefinitionDraft, placeholder_draft, start_draft
 from mkdocs_repoplan.languages.expressions import (
     Member,
     Own,
     last_name,
 )
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.languages.language import Parts
-from mkdocs_repoplan.languages.reader import Reader
-from mkdocs_repoplan.languages.scopes import Holds, Scope
+from mkdocs_repoplan.languages.reader import Captures, Reader
+from mkdocs_repoplan.languages.scopes import Holds, LexicalScope
 from mkdocs_repoplan.languages.syntax import text
 
 if TYPE_CHECKING:
@@ -23,36 +22,36 @@ if TYPE_CHECKING:
 KINDS = {f"definition.{kind}": kind for kind in Kind}
 
 
-def captured(parts: Parts, name: str) -> Node | None:
+def captured(captures: Captures, name: str) -> Node | None:
     """Return the first node of a match that has this capture name."""
-    return parts[name][0] if name in parts else None
+    return captures[name][0] if name in captures else None
 
 
-def definition(reader: Reader, node: Node, parts: Parts) -> None:
+def definition(reader: Reader, node: Node, captures: Captures) -> None:
     """`@definition.KIND` with `@name`, and perhaps `@body`, `@function`, `@owner`, `@type`, `@stub`."""
-    if node.id in reader.claimed or parts["name"][0].is_missing:
+    if node.id in reader.claimed or captures["name"][0].is_missing:
         return
-    kind = next(KINDS[name] for name in parts if name in KINDS)
-    name_node, function = parts["name"][0], captured(parts, "function") or node
-    body = captured(parts, "body") or function.child_by_field_name("body")
-    reader.settle(name_node)
-    if "owner" in parts:
-        extension(reader, node, parts)
+    kind = next(KINDS[name] for name in captures if name in KINDS)
+    name_node, function = captures["name"][0], captured(captures, "function") or node
+    body = captured(captures, "body") or function.child_by_field_name("body")
+    reader.mark_read(name_node)
+    if "owner" in captures:
+        extension(reader, node, captures)
     outer = reader.scope
     if kind is Kind.METHOD and outer.holds is not Holds.FIELDS and not _opens_variable(outer):
-        unnamed_function(reader, function, parts)  # It belongs to an object or class that has no name.
+        unnamed_function(reader, function, captures)  # It belongs to an object or class that has no name.
         return
     if kind is Kind.FUNCTION and outer.holds is Holds.FIELDS:
         kind = Kind.METHOD
     reader.claimed.update((node.id, function.id))
     name = (reader.language.spelling or text)(name_node).strip("'\"`")
-    draft = new_draft(reader, outer.qualify(name), kind, node, body, stub="stub" in parts)
+    draft = add_draft(reader, outer.qualify(name), kind, node, body, stub="stub" in captures)
     if outer.holds is Holds.LOCALS and kind is not Kind.METHOD:
         reader.bind(name, Own(draft.qualname), alias=True)
     elif outer.holds is Holds.FIELDS:
         show_in_class_body(reader, name, range(node.start_byte, node.end_byte))
     if function is not node:
-        reader.settle(function, Own(draft.qualname))
+        reader.mark_read(function, Own(draft.qualname))
 
     holds = Holds.FIELDS if kind in CLASSES or kind is Kind.TYPE else Holds.LOCALS
     scope = reader.scope = outer.inner(node.end_byte, Holds.VARIABLES if kind is Kind.MODULE else holds)
@@ -60,7 +59,7 @@ def definition(reader: Reader, node: Node, parts: Parts) -> None:
     scope.draft, scope.body = draft, body.start_byte if body else 0
     scope.is_function = kind in CALLABLES
     if scope.is_function:
-        scope.expected = reader.expected.get(function.id) or reader.instance(captured(parts, "type"))
+        scope.expected = reader.expected.get(function.id) or reader.instance_of(captured(captures, "type"))
         if _has_definitions(reader, node):
             scope.within = draft.qualname
         if kind is Kind.METHOD and outer.holds is not Holds.FIELDS:
@@ -73,52 +72,52 @@ def definition(reader: Reader, node: Node, parts: Parts) -> None:
             scope.within = draft.qualname
 
 
-def extension(reader: Reader, node: Node, parts: Parts) -> None:
+def extension(reader: Reader, node: Node, captures: Captures) -> None:
     """`@extension` adds the members inside it to the type `@owner`."""
-    owner = parts["owner"][0]
-    target = reader.type(owner)
+    owner = captures["owner"][0]
+    target = reader.read_type(owner)
     name = last_name(target) or "".join(filter(str.isidentifier, text(owner))) or "_"
     if reader.language.spelling:
         name = reader.language.spelling(owner)
     scope = reader.scope = reader.scope.inner(node.end_byte, Holds.FIELDS)
     scope.prefix = scope.this = scope.qualify(name)
-    scope.draft = Draft(scope.prefix, name, Kind.CLASS, 0, 0)
+    scope.draft = DefinitionDraft(scope.prefix, name, Kind.CLASS, 0, 0)
     if reader.language.implicit_this:
         scope.within, scope.body = scope.prefix, owner.end_byte
     if target is not None:
         reader.extensions.append((scope.prefix, target, scope.draft.bases))
 
 
-def unnamed_function(reader: Reader, node: Node, parts: Parts) -> None:
+def unnamed_function(reader: Reader, node: Node, captures: Captures) -> None:
     """`@scope.function` is a function without a name. With `@unbound`, it has a `this` of its own."""
     if node.id in reader.claimed:
         return
     reader.claimed.add(node.id)
     scope = reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
     scope.is_function, scope.expected = True, reader.expected.get(node.id)
-    scope.draft = Draft("", "", Kind.FUNCTION, 0, 0)
-    if "unbound" in parts:
+    scope.draft = placeholder_draft(Kind.FUNCTION)
+    if "unbound" in captures:
         scope.this = None
     if scope.within is None and _has_definitions(reader, node):
         scope.within = scope.prefix
 
 
-def block(reader: Reader, node: Node, parts: Parts) -> None:
+def block(reader: Reader, node: Node, captures: Captures) -> None:
     """`@scope` holds names of its own."""
     reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
 
 
-def branch(reader: Reader, node: Node, parts: Parts) -> None:
+def branch(reader: Reader, node: Node, captures: Captures) -> None:
     """`@branch` may not run, so after it a name assigned inside may still have its old value."""
     reader.branch_ends.append(node.end_byte)
 
 
-def new_draft(
+def add_draft(
     reader: Reader, qualname: str, kind: Kind, node: Node, body: Node | None, *, stub: bool = False
-) -> Draft:
+) -> DefinitionDraft:
     """Start a definition in the current scope."""
     scope = reader.scope
-    draft = sketch(reader.language, qualname, kind, node, body)
+    draft = start_draft(reader.language, qualname, kind, node, body)
     draft.stub = stub
     in_local = scope.draft is not None and scope.draft.local
     draft.local = in_local or (scope.holds is Holds.LOCALS and not _opens_variable(scope))
@@ -140,5 +139,5 @@ def _has_definitions(reader: Reader, node: Node) -> bool:
     return following < len(reader.definition_starts) and reader.definition_starts[following] < node.end_byte
 
 
-def _opens_variable(scope: Scope) -> bool:
+def _opens_variable(scope: LexicalScope) -> bool:
     return scope.draft is not None and scope.draft.kind in (Kind.VARIABLE, Kind.FIELD)
