@@ -12,7 +12,8 @@ from pathlib import Path
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pipeline import Project, Run
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.state import State
 
 MIN_FOUND = 7

@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 from mkdocs_repoplan.repo.model import Role
 
 COLUMNS = ("Repository", "Commit", "Language", "Source files", "Not parsed", "Pages", "Strict build")

@@ -14,6 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.impact import Level, Version, classify, impacted_by
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
@@ -74,7 +75,7 @@ def make_real_edit(root: Path, target: str, id: str) -> None:
 
 def look(root: Path) -> Version:
     inventory = take_inventory(root)
-    return Version(inventory, build_graph(inventory, State(root / ".repoplan")))
+    return Version(inventory, build_graph(inventory, Cache(State(root / ".repoplan"))))
 
 
 def follow(

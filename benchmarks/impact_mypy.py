@@ -19,6 +19,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.impact import Level, Version, classify, impacted_by, version_at
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.languages.kinds import CLASSES
@@ -65,8 +66,8 @@ def errors(root: Path, paths: list[str]) -> set[tuple[str, int, str]]:
 def direct_lines(root: Path) -> tuple[int, set[tuple[str, int]]]:
     """Return the number of directly affected blocks, and their lines."""
     state, inventory = State(root / ".repoplan"), take_inventory(root)
-    now = Version(inventory, build_graph(inventory, state))
-    before = version_at("HEAD", now, state)
+    now = Version(inventory, build_graph(inventory, Cache(state)))
+    before = version_at("HEAD", now, Cache(state))
     direct = [e for e in impacted_by(classify(before, now), before, now, depth=1) if e.level is Level.DIRECT]
     return len(direct), {
         (e.path, line)

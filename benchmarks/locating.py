@@ -25,9 +25,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.localization import Confidence, locate
 from mkdocs_repoplan.graph.build import build_graph
-from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.state import State
@@ -134,14 +134,13 @@ def main() -> int:
     for tasks in versions.values():
         folder = unpack(tasks, given.sympy, given.django, given.work)
         inventory = take_inventory(folder)
-        graph = build_graph(inventory, State(given.work / "state" / folder.name))
+        graph = build_graph(inventory, Cache(State(given.work / "state" / folder.name)))
         started = time.process_time()
         search = plain_search(inventory)
         plain, halfway = [search(task.text) for task in tasks], time.process_time()
-        with Memo().in_use():
-            for task, paths in zip(tasks, plain, strict=True):
-                found = locate(task.text, inventory, graph)
-                results.append(Result(task, found.candidates, paths, found.confidence))
+        for task, paths in zip(tasks, plain, strict=True):
+            found = locate(task.text, inventory, graph)
+            results.append(Result(task, found.candidates, paths, found.confidence))
         ratio = (time.process_time() - halfway) / (halfway - started)
         print(f"{folder.name}: {len(tasks)} issues, in {ratio:.1f} times BM25's time", file=sys.stderr)
     print("| Issues | Count | First | In five | BM25 first | BM25 in five | High | Medium | Low |")

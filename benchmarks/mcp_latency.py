@@ -21,7 +21,8 @@ from mcp import Client, StdioServerParameters
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 
 def documented_symbols(root: Path, count: int) -> list[Symbol]:

@@ -128,14 +128,6 @@ class State:
         """Make the cache's folder if there is none, and say whether there is one now."""
         return self.read_cache(".gitignore") == IGNORE_ALL or self._store(_IGNORE_FILE, IGNORE_ALL)
 
-    def cache_identity(self) -> bytes:
-        """Return what tells this cache from any other. No clone, copy or archive can choose it."""
-        try:
-            status = self._locate(_IGNORE_FILE).stat()
-        except OSError:
-            return b""
-        return b"%d %d" % (status.st_ino, status.st_ctime_ns)
-
     def _locate(self, name: str) -> Path:
         """Return the path of a stored file. Raises OSError if a symbolic link is on the way to it."""
         # A stranger's repository could hold a link here that leads to the user's own files.

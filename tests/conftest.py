@@ -131,12 +131,13 @@ def graph_of(make_repo, tmp_path):
     """Build the graph of `{path: text}`. Each text is dedented and loses its first, empty line."""
 
     def build(files):
+        from mkdocs_repoplan.cache import Cache
         from mkdocs_repoplan.graph.build import build_graph
         from mkdocs_repoplan.repo.inventory import take_inventory
         from mkdocs_repoplan.state import State
 
         tidy = {p: dedent(t).removeprefix("\n") if isinstance(t, str) else t for p, t in files.items()}
-        graph = build_graph(take_inventory(make_repo(tidy, commit=False)), State(tmp_path / "state"))
+        graph = build_graph(take_inventory(make_repo(tidy, commit=False)), Cache(State(tmp_path / "state")))
         assert not [reason for reason in graph.unparsed.values() if reason.startswith("unexpected")]
         return Mapped(graph)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.edits import replace_block
 from mkdocs_repoplan.errors import BadReply, SettingsError
 from mkdocs_repoplan.graph.build import build_graph
@@ -41,7 +42,7 @@ def test_a_repository_reads_the_same(make_repo, form):
     def read(name, save):
         root = make_repo({path: save(text) for path, text in FILES.items()}, name=name, commit=False)
         inventory = take_inventory(root)
-        graph = build_graph(inventory, State(root / ".repoplan"))
+        graph = build_graph(inventory, Cache(State(root / ".repoplan")))
         parts = read_document("README.md", inventory.text("README.md")).parts
         return (
             [replace(file, digest="", size=0) for file in inventory.files.values()],

@@ -3,8 +3,8 @@
 import pytest
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pipeline import open_project
 from mkdocs_repoplan.plugin.watching import Watcher
+from mkdocs_repoplan.project import open_project
 
 FILES = {
     ".gitignore": "*.log\nlook/\nlocal/\n",

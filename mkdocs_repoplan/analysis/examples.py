@@ -21,7 +21,6 @@ from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.markup import BlockKind, Document
 from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
-from mkdocs_repoplan.results import stored
 
 MAX_LINES = 25
 MAX_FIRST_LINES = 70
@@ -127,7 +126,7 @@ class ExampleIndex:
         self.guides = [file.path for file in guides(inventory)][:_MAX_GUIDES]
         self.names = SnippetResolver(graph, inventory)
         self.lines = cache(lambda path: source_lines(inventory, path))
-        self.snippets = cache(lambda path: _snippets(inventory.text(path), path))
+        self.snippets = cache(lambda path: inventory.cache.stored(_snippets, inventory.text(path), path))
         self.example = cache(self._resolve)
 
     def runs_program(self, snippet: Snippet) -> bool:
@@ -229,7 +228,6 @@ class ExampleIndex:
         return by_word
 
 
-@stored
 def _snippets(text: str, path: str) -> tuple[Snippet, ...]:
     return tuple(snippets_in(text, path))
 

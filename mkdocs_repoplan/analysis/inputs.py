@@ -29,4 +29,4 @@ class AnalysisInputs:
 
     def document(self, path: str) -> Document:
         """Parse one of the repository's documents."""
-        return read_document(path, self.inventory.text(path))
+        return self.inventory.cache.memo.call(read_document, path, self.inventory.text(path))

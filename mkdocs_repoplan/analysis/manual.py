@@ -44,7 +44,8 @@ def opening_paragraph(chapter: File, inventory: Inventory) -> markup.Block | Non
         return None
     start, end = top.count("\n", 0, found.start(1)) + 1, top.count("\n", 0, found.end(1)) + 1
     # Python's docstrings are the ones that may be reStructuredText.
-    blocks = markup.render_doc(found[1], "python" if chapter.path.endswith((".rst", ".txt")) else "markdown")
+    language = "python" if chapter.path.endswith((".rst", ".txt")) else "markdown"
+    blocks = inventory.cache.stored(markup.render_doc, found[1], language)
     return replace(blocks[0], start=start, end=end) if len(blocks) == 1 else None
 
 

@@ -65,7 +65,7 @@ def command(
     client_for = partial(required_client, settings.llm)
     seed = _seed(task, plan, diff, issue, run.inventory)
     if dry_run:
-        report = preview(seed, Version(run.inventory, run.graph), project.state)
+        report = preview(seed, Version(run.inventory, run.graph), run.cache)
     else:
         client_for(project.state)  # Fails before there is a branch.
         keys = [name for name in [settings.llm.api_key_env] if name]
@@ -75,7 +75,7 @@ def command(
         )
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            report = apply(seed, options, run.inventory, project.state, client_for)
+            report = apply(seed, options, run.inventory, run.cache, client_for)
         finally:
             signal.signal(signal.SIGTERM, handler)
     if as_json:

@@ -15,7 +15,7 @@ from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model, wit
 from mkdocs_repoplan.cli.project import config_option, untrusted_project
 from mkdocs_repoplan.cli.site import build_site
 from mkdocs_repoplan.cli.site_folder import claim_default_folder, claim_folder
-from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.project import Project
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 

@@ -52,7 +52,7 @@ def command(
     if rev is None:
         changes = [assumed_change(_find(symbol or "", run))]
     else:
-        changes, before = changes_since(rev, now, project.state)
+        changes, before = changes_since(rev, now, run.cache)
     pages = partial(pages_about, run.inventory, project.settings, project.state, lambda: run.planned.plan)
     report = assess(changes, before, now, pages, depth)
     if as_json:

@@ -16,7 +16,8 @@ from mkdocs_repoplan.maps.atlas import Atlas
 from mkdocs_repoplan.maps.settings import with_default_model, with_map_file
 from mkdocs_repoplan.maps.store import Problem, apply, compare, follow_moves, mistyped
 from mkdocs_repoplan.pages.spending import spent
-from mkdocs_repoplan.pipeline import Project, Run
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.state import takes_files
 
 

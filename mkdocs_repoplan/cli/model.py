@@ -14,7 +14,7 @@ from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import Client, needs_trust, open_client, with_environment, with_setting
 from mkdocs_repoplan.llm.endpoint import find_endpoint
-from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)

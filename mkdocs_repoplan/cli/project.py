@@ -15,7 +15,7 @@ from msgspec import structs
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import SettingsError
-from mkdocs_repoplan.pipeline import Project, open_project
+from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.exclusion import Exclusion, read_patterns, relocated
 from mkdocs_repoplan.repo.git import find_root, find_work_tree
 from mkdocs_repoplan.repo.listing import take_listing

@@ -11,7 +11,7 @@ from msgspec import structs
 from mkdocs_repoplan.cli.build import wiki_options
 from mkdocs_repoplan.cli.site import serve_site
 from mkdocs_repoplan.errors import SettingsError
-from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.project import Project
 
 
 def _address(context: click.Context, option: click.Parameter, text: str) -> tuple[str, int]:

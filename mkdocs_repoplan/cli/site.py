@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from mkdocs_repoplan.cli.site_folder import replacing_site
 from mkdocs_repoplan.markup import read_document
-from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepoplanError, SettingsError
-from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.output_folder import SITE, read_manifest, update_folder
 from mkdocs_repoplan.state import IGNORE_ALL, write_atomically
 

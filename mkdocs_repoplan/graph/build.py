@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 
 import msgspec
 
+from mkdocs_repoplan.cache import Cache, Memo
 from mkdocs_repoplan.graph import store, workers
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.resolution.answers import name_set
@@ -24,9 +25,7 @@ from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
-from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.repo.model import File, Inventory, Role
-from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)
 
@@ -37,15 +36,15 @@ _FRAMES_PER_REEXPORT = 10
 _CODE = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
 
 
-def build_graph(inventory: Inventory, state: State) -> Graph:
+def build_graph(inventory: Inventory, cache: Cache) -> Graph:
     """Return the graph of a repository's code, and cache what was learned."""
     with bulk_work():
         # A server reads and writes the cache for its first build only.
-        kept: list[Snapshot] = recall((Snapshot, state.folder), list)
-        earlier = kept[0] if kept else store.load(state)
+        kept: list[Snapshot] = cache.memo.get(Snapshot, list)
+        earlier = kept[0] if kept else store.load(cache)
         graph, snapshot = update_graph(inventory, earlier)
         if not kept and snapshot != earlier:
-            store.save(state, snapshot)
+            store.save(cache, snapshot)
         kept[:] = [snapshot]
     return graph
 
@@ -55,10 +54,11 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
     files = [file for file in inventory.files.values() if language_named(file.language) and _is_read(file)]
     keys = {file.path: f"{file.language} {file.digest}" for file in files}
     facts = _facts(inventory, files, keys, earlier)
-    outlines = {path: facts[key].outline() for path, key in keys.items()}
+    memo = inventory.cache.memo
+    outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
     layout = _layout(inventory, outlines)
 
-    kept = _kept_links(earlier, keys, facts) if layout == earlier.layout else {}
+    kept = _kept_links(earlier, keys, facts, memo) if layout == earlier.layout else {}
     packed = {path: earlier.links[path] for path in kept}
     links = dict(kept)
     implicit = earlier.implicit if keys else []
@@ -71,7 +71,7 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
         )
         with _recursion_limit(sys.getrecursionlimit() + _FRAMES_PER_REEXPORT * len(keys)):
             packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
-            links.update((path, store.unpack_links(packed[path])) for path in stale)
+            links.update((path, memo.call(store.unpack_links, packed[path])) for path in stale)
             if not kept or any(index.units[path].language.structural for path in stale):
                 implicit = list(implementations(resolver, links))
     links = {path: links[path] for path in keys}  # The order of a clean run.
@@ -153,7 +153,7 @@ def _layout(inventory: Inventory, outlines: Mapping[str, Outline]) -> str:
 
 
 def _kept_links(
-    earlier: Snapshot, keys: Mapping[str, str], facts: Mapping[str, PackedFacts]
+    earlier: Snapshot, keys: Mapping[str, str], facts: Mapping[str, PackedFacts], memo: Memo
 ) -> dict[str, FileLinks]:
     """Return the links of the unchanged files that looked up no name whose meaning may have changed."""
     edited = {path for path, key in keys.items() if earlier.keys[path] != key}
@@ -166,7 +166,7 @@ def _kept_links(
         changed |= name_set(
             name for name in before.keys() | after.keys() if before.get(name) != after.get(name)
         )
-    links = {path: store.unpack_links(earlier.links[path]) for path in keys if path not in edited}
+    links = {path: memo.call(store.unpack_links, earlier.links[path]) for path in keys if path not in edited}
     return {path: each for path, each in links.items() if not int.from_bytes(each.names) & changed}
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from mkdocs_repoplan.graph.words import singular
 from mkdocs_repoplan.repo.documents import document_kind
 from mkdocs_repoplan.repo.model import DocumentKind, File, Inventory, Role
-from mkdocs_repoplan.results import stored
 
 MAX_BYTES = 1_000_000
 """Of a longer manual, what a newcomer would read first is enough."""
@@ -36,13 +35,12 @@ def mentions(inventory: Inventory, comments: Iterable[str]) -> tuple[dict[str, f
     topics: dict[str, float] = defaultdict(float)
     examples = "\n".join(code for comment in comments for code in comment.split("```")[1::2])
     for text, weight in (*_openings(inventory), (examples[:MAX_BYTES], 2)):
-        for totals, found in zip((names, topics), _counts(text), strict=True):
+        for totals, found in zip((names, topics), inventory.cache.stored(_counts, text), strict=True):
             for name, count in found.items():
                 totals[name] += weight * math.sqrt(count)
     return names, topics
 
 
-@stored
 def _counts(text: str) -> tuple[dict[str, int], dict[str, int]]:
     headings = " ".join(map("".join, _HEADING.findall(text))).lower()
     return Counter(_code_names(text)), Counter(singular(word) for word in _WORD.findall(headings))

@@ -1,20 +1,13 @@
 """The cache of facts, by content hash, and of each file's edges."""
 
-import functools
-import hashlib
-import importlib.util
-import zlib
-from pathlib import Path
-
 import msgspec
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.model import Edge
 from mkdocs_repoplan.graph.resolution.linker import FileLinks
 from mkdocs_repoplan.languages.facts import Facts, Interface, Outline, Reference
-from mkdocs_repoplan.memo import recall, remembered
-from mkdocs_repoplan.state import State
 
-CACHE_FILE = "graph.msgpack"
+_CACHE_NAME = "graph"
 
 _outline = msgspec.msgpack.Decoder(Outline)
 _interface = msgspec.msgpack.Decoder(Interface)
@@ -30,7 +23,7 @@ class PackedFacts(msgspec.Struct, frozen=True, array_like=True):
     packed_references: bytes
 
     def outline(self) -> Outline:
-        return recall((Outline, self.packed_outline), lambda: _outline.decode(self.packed_outline))
+        return _outline.decode(self.packed_outline)
 
     def interface(self) -> Interface:
         return _interface.decode(self.packed_interface)
@@ -44,7 +37,6 @@ def pack(facts: Facts) -> PackedFacts:
     return PackedFacts(*map(msgspec.msgpack.encode, (facts.outline, facts.interface, facts.references)))
 
 
-@remembered
 def unpack_links(packed: bytes) -> FileLinks:
     """Decode a file's links."""
     return _links.decode(packed)
@@ -63,34 +55,11 @@ class Snapshot(msgspec.Struct, frozen=True):
     """The edges that belong to no one file: types that implement an interface without saying so."""
 
 
-def load(state: State) -> Snapshot:
-    """Return the cached snapshot; an empty one if it is missing, damaged or from other code."""
-    content = memoryview(state.read_cache(CACHE_FILE) or b"")
-    header, body = content[:36], content[36:]
-    return msgspec.msgpack.decode(body, type=Snapshot) if header == _header(body) else Snapshot()
+def load(cache: Cache) -> Snapshot:
+    """Return the cached snapshot, or an empty one. It needs no key, as it names the content that it is of."""
+    return cache.load(_CACHE_NAME, Snapshot) or Snapshot()
 
 
-def save(state: State, snapshot: Snapshot) -> None:
+def save(cache: Cache, snapshot: Snapshot) -> None:
     """Cache a snapshot."""
-    body = msgspec.msgpack.encode(snapshot)
-    state.write_cache(CACHE_FILE, _header(body) + body)
-
-
-def _header(body: bytes | memoryview) -> bytes:
-    return code_version("repo", "languages", "graph") + zlib.crc32(body).to_bytes(4)
-
-
-@functools.cache
-def code_version(*layers: str) -> bytes:
-    """A cache's version is a digest of the code and the installed grammars, so it cannot be forgotten."""
-    package = Path(__file__).parent.parent
-    digest = hashlib.sha256()
-    for layer in layers:
-        for file in sorted((package / layer).rglob("*")):
-            if file.suffix in (".py", ".scm"):
-                digest.update(file.read_bytes())
-    spec = importlib.util.find_spec("tree_sitter")
-    installed = Path(spec.origin).parent.parent.glob("tree_sitter*") if spec and spec.origin else ()
-    for folder in sorted(installed):
-        digest.update(f"{folder.name} {folder.stat().st_mtime_ns}".encode())
-    return digest.digest()
+    cache.save(_CACHE_NAME, snapshot)

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from mkdocs_repoplan.console import track
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.progress import track
 
 log = logging.getLogger(__name__)
 

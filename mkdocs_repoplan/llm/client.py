@@ -22,6 +22,7 @@ from dataclasses import astuple, dataclass, replace
 from typing import TypeVar
 
 from mkdocs_repoplan.config import LlmSettings
+from mkdocs_repoplan.console import track
 from mkdocs_repoplan.errors import (
     MODEL_FAILURES,
     BadReply,
@@ -43,7 +44,6 @@ from mkdocs_repoplan.llm.provider import (
 from mkdocs_repoplan.llm.replies import match_enums, read_reply
 from mkdocs_repoplan.llm.reply_cache import CachedReply, ReplyCache
 from mkdocs_repoplan.llm.tokens import may_fill_context, prompt_was_cut
-from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)

@@ -12,7 +12,6 @@ from mkdocs_repoplan.markup.doc_layout import doc_markdown
 from mkdocs_repoplan.markup.markdown import inline_html, markdown_blocks, new_parser
 from mkdocs_repoplan.markup.model import Block, BlockKind
 from mkdocs_repoplan.markup.safe_html import MAX_MARKUP, listing, make_block, sanitise, text_of
-from mkdocs_repoplan.results import stored
 
 _PARSER = new_parser(html=False)
 _BOILERPLATE = re.compile(
@@ -38,7 +37,6 @@ _ABBREVIATION = re.compile(
 )
 
 
-@stored
 def render_doc(doc: str, language: str) -> tuple[Block, ...]:
     """Return a doc comment's blocks. Each has the lines of the whole comment, counted from its first."""
     last = doc.count("\n") + 1

@@ -9,7 +9,6 @@ from mkdocs_repoplan.markup.asciidoc import asciidoc_as_markdown
 from mkdocs_repoplan.markup.markdown import read_markdown
 from mkdocs_repoplan.markup.model import Document
 from mkdocs_repoplan.markup.outline import assemble
-from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.repo.text import with_line_feeds
 
 log = logging.getLogger(__name__)
@@ -20,7 +19,6 @@ _MARKDOWN = {".md", ".markdown", ".mdx", ".mdown", ".mkd"}
 _RST_SIGN = re.compile(r"^\.\. [\w|]|\w::\n\n |:\w+:`|`_\b|^(~{5,}|\*{5,})\n\n", re.M)
 
 
-@remembered
 def read_document(path: str, text: str) -> Document:
     """Split a file into parts and blocks. Plain text is read as the markup that it resembles."""
     text = with_line_feeds(text)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import nh3
 
 from mkdocs_repoplan.markup.model import Block, BlockKind
-from mkdocs_repoplan.memo import remembered
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -93,7 +92,6 @@ def listing(code: str, language: str = "") -> str:
     return f'<pre><code class="language-{escape(language)}">{escape(code)}</code></pre>'
 
 
-@remembered
 def highlight(code: str, language: str) -> str:
     """Return code as the HTML that Material styles, coloured if Pygments knows the language."""
     code = code.strip("\n")

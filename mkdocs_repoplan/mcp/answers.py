@@ -163,7 +163,7 @@ def impact(view: View, name: str, diff: str) -> list[str]:
     run = view.run
     before = now = Version(run.inventory, run.graph)
     if diff:
-        changes, before = changes_since(diff, now, run.project.state)
+        changes, before = changes_since(diff, now, run.cache)
     else:
         changes = [assumed_change(find_symbol(view, name))]
     if not changes:

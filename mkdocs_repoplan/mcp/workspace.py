@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.analysis.search_index import SearchIndex
-from mkdocs_repoplan.memo import Memo
+from mkdocs_repoplan.cache import Memo
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pipeline import Project, Run
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import Project
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.site.export.plain import PlainPages
@@ -61,7 +62,7 @@ class Workspace:
 
     @contextmanager
     def current(self) -> Iterator[View]:
-        with self._lock, self._memo.in_use():
+        with self._lock:
             if self._has_changed and self._has_changed():
                 self._view = None
             self._view = self._view or self._look()
@@ -72,4 +73,4 @@ class Workspace:
         if not self._has_changed or (project.settings, project.outputs) != (before.settings, before.outputs):
             self._project, self._has_changed = project, self._watch(project)
         self._memo.next_build()
-        return View(Run(project.in_progress(), dry_run=True, use_model=False), self._index)
+        return View(Run(project.in_progress(), dry_run=True, use_model=False, memo=self._memo), self._index)

@@ -25,7 +25,6 @@ import msgspec
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
-from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.planning import fitting
 from mkdocs_repoplan.planning.added_pages import in_reading_order
 from mkdocs_repoplan.planning.amendment import amended_pages, in_stored_order
@@ -283,7 +282,8 @@ class _Planning:
     def _heuristic_pages(self) -> list[PlannedPage]:
         """Return a whole new heuristic plan, with the slugs of the stored one where pages match."""
         # A server stores no plan, and would otherwise make the same one after each save.
-        made = recall((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
+        memo = self.analysis.inventory.cache.memo
+        made = memo.get((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
         return arrange(fitting.with_lasting_slugs(list(made), self.earlier.pages, self.claims)).pages
 
     def _settled_pages(self) -> list[PlannedPage]:

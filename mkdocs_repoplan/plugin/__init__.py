@@ -1,7 +1,7 @@
 """The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,8 +21,7 @@ from pathspec import GitIgnoreSpec
 from mkdocs_repoplan.config import KEEPING_BACK, parse_settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import with_environment
-from mkdocs_repoplan.memo import Memo
-from mkdocs_repoplan.pipeline import Project, Run, open_project
+from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
 from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
@@ -32,10 +31,10 @@ from mkdocs_repoplan.plugin.reporting import log, reported
 from mkdocs_repoplan.plugin.search import reuse_entries, searches_from_disk
 from mkdocs_repoplan.plugin.serving import Serving
 from mkdocs_repoplan.plugin.translations import Translations
+from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
-from mkdocs_repoplan.results import Results
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, WORKER
 
 
@@ -96,8 +95,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         _add_assets(config)
 
     def _plan(self, config: MkDocsConfig) -> None:
-        self._memo = self._serving.memo if self._serving else Memo()
-        with reported(), self._memo.in_use():
+        with reported():
             project = self.project or self._open_project(config)
             if self._is_deploying:
                 # What is stored is of the files on disk, so a deployment leaves it alone.
@@ -106,9 +104,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 )
             if self._serving:
                 project = self._serving.begin_build(project, config)
-            self.run = Run(project)
-            self._results = Results(project.state, self.run.inventory.commit)
-        with self._at_work():
+            self.run = Run(project, memo=self._serving.memo if self._serving else None)
+            self.run.cache.open_results(self.run.inventory.commit)
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
@@ -129,13 +126,13 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     # After plugins that add pages, and before those that lay out the navigation or translate the site.
     @event_priority(-60)
     def _reserve_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        with self._at_work():
+        with reported():
             self._unfinished.append(MkDocsBuild(self.run, files, config, self._generated))
 
     # After literate-nav has made `nav`, and mkdocs-static-i18n has given each page its address.
     @event_priority(-110)
     def _write_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        with self._at_work():
+        with reported():
             expire_citing_pages(files)
             self._build.write_pages(files, first=self._unfinished[0])
             if not self._is_translated:
@@ -167,26 +164,26 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     # Before other plugins read the HTML.
     @event_priority(90)
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        with self._at_work():
+        with reported():
             return self._build.finish_page(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._serving:
             self._serving.keep_templates(env)
-        reuse_entries(config, self._results)
-        with self._at_work():
+        reuse_entries(config, self.run.cache)
+        with reported():
             self._build.link_reference()
 
     # Before other plugins read or minify the whole page.
     @event_priority(90)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        with self._at_work():
+        with reported():
             return self._build.finish_output(output, page)
 
     # After search has written its index, and before the offline plugin copies it.
     @event_priority(-40)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
-        with self._at_work():
+        with reported():
             if not (self._serving or self._is_translated):
                 self._build.write_copies()
             self._build.wiki.write_assets(Path(config.site_dir))
@@ -199,10 +196,10 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         build = self._unfinished.pop()
         if self._unfinished:
             return
-        with self._at_work():
+        with reported():
             if self._is_translated:
                 build.index_symbols()
-            self._results.save()
+            self.run.cache.save_results()
         self._end_build()
         log.info("%s", self.summary)
 
@@ -216,11 +213,6 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._unfinished.clear()
         self._is_translated = False
         self._cleanup.close()
-
-    @contextmanager
-    def _at_work(self) -> Iterator[None]:
-        with reported(), self._memo.in_use(), self._results.in_use():
-            yield
 
     def _open_project(self, config: MkDocsConfig) -> Project:
         base = Path(config.config_file_path).parent if config.config_file_path else Path.cwd()

@@ -11,6 +11,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
+from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Run
@@ -20,7 +21,6 @@ from mkdocs_repoplan.plugin.notes import exported_copies, find_notes
 from mkdocs_repoplan.plugin.reference import Reference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.plugin.translations import Translations
-from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.site.build import WikiBuild

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from mkdocs.exceptions import PluginError
 
-from mkdocs_repoplan.pipeline import reported_to
+from mkdocs_repoplan.console import reported_to
 
 log = logging.getLogger("mkdocs.plugins.repoplan")
 

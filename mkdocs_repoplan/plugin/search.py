@@ -14,6 +14,7 @@ from urllib.parse import quote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES
@@ -22,7 +23,6 @@ from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.model import Plan
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.results import Results
 from mkdocs_repoplan.site.page_size import parts_of
 
 # In Material, this puts the page that defines a name above those that only mention it.
@@ -47,13 +47,13 @@ def searches_from_disk(config: MkDocsConfig) -> bool:
     return config.theme.name == "material" and not config.use_directory_urls
 
 
-def reuse_entries(config: MkDocsConfig, results: Results) -> None:
+def reuse_entries(config: MkDocsConfig, cache: Cache) -> None:
     """Have the search plugin take an unchanged page's entries from the last build."""
     for name in {"search", "material/search"}.intersection(config.plugins):
-        _reuse_entries(config.plugins[name], results)
+        _reuse_entries(config.plugins[name], cache)
 
 
-def _reuse_entries(search: Any, results: Results) -> None:
+def _reuse_entries(search: Any, cache: Cache) -> None:
     index = getattr(search, "search_index", None)
     # Material's name for the list, and MkDocs' own.
     entries = getattr(index, "entries", getattr(index, "_entries", None))
@@ -63,12 +63,12 @@ def _reuse_entries(search: Any, results: Results) -> None:
 
     def add_or_reuse(page: Page) -> None:
         key = "search", settings, page.url, page.title, page.content, page.meta, str(page.toc)
-        if (known := results.get(key, list[dict[str, Any]])) is not None:
+        if (known := cache.get(key, list[dict[str, Any]])) is not None:
             entries.extend(known)
         else:
             start = len(entries)
             add(page)
-            results.put(key, entries[start:])
+            cache.put(key, entries[start:])
 
     index.add_entry_from_context = add_or_reuse
 

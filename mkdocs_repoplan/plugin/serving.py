@@ -17,11 +17,11 @@ from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils.yaml import yaml_load
 from msgspec import structs
 
+from mkdocs_repoplan.cache import Memo
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.memo import Memo
-from mkdocs_repoplan.pipeline import Project
 from mkdocs_repoplan.plugin.reporting import log
 from mkdocs_repoplan.plugin.watching import Watcher
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import Scope
 
 

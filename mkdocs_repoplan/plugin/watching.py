@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.pipeline import Project
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.git import GitError, run_git
 from mkdocs_repoplan.repo.listing import take_listing
 

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.repo.c_headers import CppFolders
 from mkdocs_repoplan.repo.documents import find_documents
 from mkdocs_repoplan.repo.exclusion import Exclusion
@@ -48,6 +49,7 @@ def take_inventory(
     *,
     exclusions: Sequence[Exclusion] = (),
     scope: Scope = Scope.WORKING_TREE,
+    cache: Cache | None = None,
 ) -> Inventory:
     """Return what the repository at `root` holds. The other arguments are those of `take_listing`."""
     root = root.resolve()
@@ -99,6 +101,7 @@ def take_inventory(
         contents=contents,
         committed_images=reader.committed_images,
         exclusions=tuple(listing.exclusions),
+        cache=cache or Cache(),
     )
     return replace(inventory, manifests=read_manifests(inventory))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.remote import Remote
 from mkdocs_repoplan.repo.text import as_text
@@ -132,6 +133,8 @@ class Inventory:
     """In the scope `COMMITTED`, the bytes of each picture that is not on disk as it was committed."""
     exclusions: tuple[Exclusion, ...] = field(default=(), repr=False, compare=False)
     """The rules by which files were kept back."""
+    cache: Cache = field(default_factory=Cache, repr=False, compare=False)
+    """The run's cache, for what later stages work out from the files' content."""
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out the rules, which are closures. A worker process gets an inventory only to read files."""
@@ -150,7 +153,7 @@ class Inventory:
 
     def text(self, path: str) -> str:
         """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
-        return as_text(self.content(path), path)
+        return self.cache.memo.call(as_text, self.content(path), path)
 
     def with_role(self, *roles: Role) -> list[File]:
         """Return the files that have one of these roles."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
 
-from mkdocs_repoplan.progress import track
+from mkdocs_repoplan.console import track
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.site.links import (

@@ -74,7 +74,7 @@ class WikiBuild:
         for a page of the wiki.
         """
         self._inputs = inputs
-        self._renderer = open_renderer(inputs.templates)
+        self._renderer = open_renderer(inputs.templates, inputs.inventory.cache.memo)
         self._rendered: list[Page] = []
         self._reported: set[str] = set()
         self._published_sources = 0

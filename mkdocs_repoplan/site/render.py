@@ -91,7 +91,7 @@ class Draft:
 
     def lay_out(self, node: Diagram | CallSequence) -> Drawing:
         """Return where a diagram's boxes and arrows go."""
-        return diagrams.lay_out(node)
+        return self.links.site.inventory.cache.memo.call(diagrams.lay_out, node)
 
     def hold(self, value: object) -> Markup:
         """Return the Markdown that stands for a value until `fill`."""

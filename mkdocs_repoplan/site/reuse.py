@@ -7,9 +7,8 @@ from typing import Any, TypeVar, cast
 from jinja2 import FileSystemLoader
 from msgspec import Struct
 
-from mkdocs_repoplan.memo import recall
+from mkdocs_repoplan.cache import Memo
 from mkdocs_repoplan.pages.model import Citation, Page
-from mkdocs_repoplan.results import keep, look_up
 from mkdocs_repoplan.site.links import Links
 from mkdocs_repoplan.site.render import Draft, Held, Renderer
 
@@ -23,12 +22,12 @@ class _Answer(Struct, frozen=True, array_like=True, gc=False):
     url: str | None
 
 
-def open_renderer(overrides: Path | None) -> Renderer:
+def open_renderer(overrides: Path | None, memo: Memo) -> Renderer:
     """Return the templates of a build. A server keeps them until one is edited."""
     names = FileSystemLoader(overrides, followlinks=True).list_templates() if overrides else []
-    files = [Path(overrides or "", name) for name in names]
-    texts = tuple((file, file.read_bytes()) for file in files if file.is_file())
-    return recall((Renderer, overrides, texts), lambda: _ReusingRenderer(overrides, texts))
+    files = {name: Path(overrides or "", name) for name in names}
+    texts = tuple((name, file.read_bytes()) for name, file in files.items() if file.is_file())
+    return memo.get((Renderer, overrides, texts), lambda: _ReusingRenderer(overrides, texts))
 
 
 class _ReusingRenderer(Renderer):
@@ -49,10 +48,11 @@ class _ReusingRenderer(Renderer):
 def rendered(key: object, links: Links, kind: Any, render: Callable[[Links], _Text]) -> _Text:
     """Return what `render` gave for this key, if each link that it asked for leads where it did."""
     key = key, links.here, links.site.documents, links.site.publish_source
-    kept = look_up(key, tuple[kind, list[_Answer]])
+    cache = links.site.inventory.cache
+    kept = cache.get(key, tuple[kind, list[_Answer]])
     if not (kept and _still_hold(kept[1], links)):
         noting = _NotingLinks(links)
-        kept = keep(key, (render(cast(Links, noting)), list(noting.answers)))
+        kept = cache.put(key, (render(cast(Links, noting)), list(noting.answers)))
     return cast(_Text, kept[0])
 
 

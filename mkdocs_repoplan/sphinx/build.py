@@ -17,9 +17,9 @@ from sphinx.environment import BuildEnvironment
 
 from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pipeline import Project, Run
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.text import read_text
-from mkdocs_repoplan.results import Results
 from mkdocs_repoplan.site.build import WikiBuild, remove_assets_and_copies
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, page_path
 from mkdocs_repoplan.site.render import Draft
@@ -58,13 +58,12 @@ class SphinxBuild:
         self.is_website = is_html and builder.name not in ("json", "pickle")
         """False for formats such as LaTeX and EPUB, which get plain nodes and no assets."""
         self._is_one_page = isinstance(builder, SingleFileHTMLBuilder)
-        self._results = Results(project.state, self.run.inventory.commit)
-        with self._results.in_use():
-            own_files = own_documents(app)
-            self.wiki = self._start_wiki(own_files)
-            self._rendered = {page_path(page.slug): self._render(page) for page in self.wiki.pages}
-            self.wiki.verify()
-            self._add_documents(own_files)
+        self.run.cache.open_results(self.run.inventory.commit)
+        own_files = own_documents(app)
+        self.wiki = self._start_wiki(own_files)
+        self._rendered = {page_path(page.slug): self._render(page) for page in self.wiki.pages}
+        self.wiki.verify()
+        self._add_documents(own_files)
 
     def _start_wiki(self, own_files: Mapping[str, Path]) -> WikiBuild:
         """Settle the pages and their URLs. A document that is named like one of them holds notes for it."""
@@ -123,11 +122,11 @@ class SphinxBuild:
         """Write the pages' Markdown copies, and the files that citations lead to."""
         if error:
             return
-        with reported(), self._results.in_use():
+        with reported():
             if self.is_website:
                 self.wiki.write_copies(Path(app.outdir), app.config.project, app.config.html_baseurl)
                 self.wiki.write_assets(Path(app.outdir))
-                self._results.save()
+                self.run.cache.save_results()
             log.info("%s", self.wiki.summary())
 
     def _url(self, docname: str) -> str:

@@ -11,8 +11,9 @@ from sphinx.application import Sphinx
 from sphinx.util.logging import getLogger
 
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.console import reported_to
 from mkdocs_repoplan.llm import with_environment
-from mkdocs_repoplan.pipeline import Project, open_project, reported_to
+from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.site_config.sphinx_file import PREFIX, keeps_state_beside, parse_sphinx_settings
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_sphinx
 

@@ -14,7 +14,6 @@ from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.languages.syntax import children, first_line, last_line, text
-from mkdocs_repoplan.memo import recall
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.repo.text import searchable
 from mkdocs_repoplan.surfaces.model import Place
@@ -71,7 +70,8 @@ class Source:
         assert language
         content = self.codebase.inventory.text(self.path).encode(errors="replace")
         parser = tree_sitter.Parser(tree_sitter.Language(language.grammar()))
-        return content, recall(("tree", self.language, content), lambda: parser.parse(content)).root_node
+        memo = self.codebase.inventory.cache.memo
+        return content, memo.get(("tree", self.language, content), lambda: parser.parse(content)).root_node
 
     @cached_property
     def lines(self) -> list[str]:

@@ -5,6 +5,7 @@ from textwrap import dedent
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes import impact
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
@@ -40,7 +41,7 @@ def edit(make_repo, tmp_path):
 
     def version(name, files):
         inventory = take_inventory(make_repo(files, name=name, commit=False))
-        return impact.Version(inventory, build_graph(inventory, State(tmp_path / "state")))
+        return impact.Version(inventory, build_graph(inventory, Cache(State(tmp_path / "state"))))
 
     def compare(files, edits):
         old = {path: dedent(text).removeprefix("\n") for path, text in files.items()}
@@ -239,8 +240,8 @@ def test_a_go_type_and_an_interface_that_no_longer_fit_affect_each_other(make_re
     code = "package a\ntype I interface {\n\tF(a int)\n}\ntype P struct{}\nfunc (p P) F(a int) {\n}\n"
     root, state = make_repo({"go.mod": "module a\n", "a.go": code}), State(tmp_path / "state")
     (root / "a.go").write_text(code.replace(*how))
-    now = impact.Version(inventory := take_inventory(root), build_graph(inventory, state))
-    found = impact.impacted_by(*impact.changes_since("HEAD", now, state), now)
+    now = impact.Version(inventory := take_inventory(root), build_graph(inventory, Cache(state)))
+    found = impact.impacted_by(*impact.changes_since("HEAD", now, Cache(state)), now)
     assert {each.id.removeprefix("a.go::") for each in found if each.level == "direct"} == direct
 
 

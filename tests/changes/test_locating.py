@@ -5,10 +5,10 @@ from textwrap import dedent
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.localization import Confidence, locate
 from mkdocs_repoplan.changes.localization.issue import MAX_CHARACTERS, parse_issue
 from mkdocs_repoplan.graph.build import build_graph
-from mkdocs_repoplan.memo import Memo
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
 
@@ -77,7 +77,7 @@ def finder(make_repo, tmp_path):
         inventory = take_inventory(
             make_repo({p: dedent(t) for p, t in files.items()}, name=name, commit=False)
         )
-        graph = build_graph(inventory, State(tmp_path / "state"))
+        graph = build_graph(inventory, Cache(State(tmp_path / "state")))
 
         def find(text):
             found = locate(text, inventory, graph)
@@ -344,7 +344,6 @@ def test_one_endless_line_is_read(find, unit):
 
 def test_a_server_gets_the_same_answers_and_sees_edits(find, finder):
     alone = find(INSTALLED)
-    with Memo().in_use():
-        assert find(INSTALLED) == find(INSTALLED) == alone
-        edit = {"src/shop/shipping.py": "def estimate(parcel):\n    # zeppelin\n    pass\n"}
-        assert finder(SHOP | edit, "edited")("No zeppelin").candidates[0] == "src/shop/shipping.py"
+    assert find(INSTALLED) == find(INSTALLED) == alone
+    edit = {"src/shop/shipping.py": "def estimate(parcel):\n    # zeppelin\n    pass\n"}
+    assert finder(SHOP | edit, "edited")("No zeppelin").candidates[0] == "src/shop/shipping.py"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.maps import directory_map
 from mkdocs_repoplan.repo.inventory import take_inventory
@@ -68,7 +69,7 @@ def test_without_a_model_maps_hold_the_authors_words_and_the_graph(root, repopla
     assert ": Holds goods.\n  concepts: buy\n  exports: Cart\n  uses: pay/card.py\n" in found["shop"]
     assert ": charge: Take the money.\n  concepts: sign\n  exports: charge\n" in found["shop/pay"]
     assert take_inventory(root) == before
-    graph = build_graph(before, State(tmp_path / "state"))
+    graph = build_graph(before, Cache(State(tmp_path / "state")))
     assert directory_map("./shop/", before, graph) == found["shop"]
     assert directory_map("tests", before, graph) is None
 

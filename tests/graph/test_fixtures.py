@@ -89,11 +89,12 @@ def test_tests_are_reached_through_fixtures(graph_of, tmp_path):
 
 
 def test_a_fixture_that_is_added_later_is_found(graph_of, tmp_path):
+    from mkdocs_repoplan.cache import Cache
     from mkdocs_repoplan.graph.build import build_graph
     from mkdocs_repoplan.state import State
 
     graph_of(FILES)
     conftest = tmp_path / "repo/conftest.py"
     conftest.write_text(conftest.read_text().replace("def plain", "@pytest.fixture\ndef plain"))
-    graph = build_graph(take_inventory(conftest.parent), State(tmp_path / "state"))
+    graph = build_graph(take_inventory(conftest.parent), Cache(State(tmp_path / "state")))
     assert "shop.py::Cart.add" in {e.target for e in graph.edges if e.source.endswith("::test_plain")}

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph import build, workers
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.graph.resolution import lineage, names
@@ -123,8 +124,8 @@ def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, pattern
     for step in range(40):
         edit(rng, root, pattern, files)
         inventory = take_inventory(root)
-        updated = build_graph(inventory, State(tmp_path / "kept"))
-        assert updated == build_graph(inventory, State(tmp_path / f"clean{step}")), f"step {step}"
+        updated = build_graph(inventory, Cache(State(tmp_path / "kept")))
+        assert updated == build_graph(inventory, Cache(State(tmp_path / f"clean{step}"))), f"step {step}"
         across_files += sum(
             updated.symbols[e.source].path != updated.symbols[e.target].path for e in updated.edges
         )
@@ -142,8 +143,8 @@ def test_the_tables_for_large_repositories_change_no_result(make_repo, tmp_path,
         with monkeypatch.context() as patch:
             patch.setattr(lineage, "_MIN_SKIP", 1)
             patch.setattr(names, "_FEW_WILDCARDS", 0)
-            with_tables = build_graph(inventory, State(tmp_path / "kept"))
-        assert with_tables == build_graph(inventory, State(tmp_path / f"clean{step}")), f"step {step}"
+            with_tables = build_graph(inventory, Cache(State(tmp_path / "kept")))
+        assert with_tables == build_graph(inventory, Cache(State(tmp_path / f"clean{step}"))), f"step {step}"
 
 
 @pytest.fixture
@@ -168,15 +169,15 @@ FILES = {
 
 def test_only_what_an_edit_can_affect_is_done_again(make_repo, tmp_path, work_done):
     root, state = make_repo(FILES), State(tmp_path / "state")
-    build_graph(take_inventory(root), state)
+    build_graph(take_inventory(root), Cache(state))
     (root / "a.py").write_text("\n\n" + FILES["a.py"])
-    build_graph(take_inventory(root), state)
+    build_graph(take_inventory(root), Cache(state))
     assert work_done == {"Parsing": ["a.py"], "Resolving": ["a.py"]}
     (root / "a.py").write_text(FILES["a.py"].replace("run", "walk"))
-    build_graph(take_inventory(root), state)
+    build_graph(take_inventory(root), Cache(state))
     assert work_done == {"Parsing": ["a.py"], "Resolving": ["a.py", "b.py"]}
     (root / "c.py").rename(root / "d.py")
-    build_graph(take_inventory(root), state)
+    build_graph(take_inventory(root), Cache(state))
     assert work_done["Parsing"] == []
 
 
@@ -185,17 +186,17 @@ def test_only_what_an_edit_can_affect_is_done_again(make_repo, tmp_path, work_do
 )
 def test_a_damaged_cache_changes_no_result(make_repo, tmp_path, damage):
     inventory, state = take_inventory(make_repo(FILES)), State(tmp_path / "state")
-    clean = build_graph(inventory, state)
+    clean = build_graph(inventory, Cache(state))
     cache = tmp_path / "state/cache/graph.msgpack"
     cache.write_bytes(damage(cache.read_bytes()))
-    assert build_graph(inventory, state) == clean
+    assert build_graph(inventory, Cache(state)) == clean
 
 
 @pytest.mark.parametrize("forks", [True, False])
 def test_workers_give_the_graph_of_one_process(make_repo, tmp_path, monkeypatch, forks):
     inventory = take_inventory(make_repo(FILES))
-    alone = build_graph(inventory, State(tmp_path / "one"))
+    alone = build_graph(inventory, Cache(State(tmp_path / "one")))
     monkeypatch.setattr(build, "PARALLEL_BYTES", 0)
     if not forks:
         monkeypatch.setattr(workers, "can_share_memory", lambda: False)
-    assert build_graph(inventory, State(tmp_path / "many")) == alone
+    assert build_graph(inventory, Cache(State(tmp_path / "many"))) == alone

@@ -2,6 +2,7 @@
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.graph.resolution.answers import MAX_DEPTH
 from mkdocs_repoplan.graph.resolution.structural import MANY
@@ -28,11 +29,11 @@ def test_an_update_at_the_end_of_a_deep_hierarchy_equals_a_clean_run(make_repo, 
     levels = "".join(f"class L{n}(L{n - 1}): ...\n" for n in range(1, DEPTH))
     user = f"from levels import L{DEPTH - 1}\ndef use(): L{DEPTH - 1}().run()\n"
     root = make_repo({"levels.py": "class L0:\n    def run(self): ...\n" + levels, "z.py": user})
-    build_graph(take_inventory(root), State(tmp_path / "kept"))
+    build_graph(take_inventory(root), Cache(State(tmp_path / "kept")))
     (root / "z.py").write_text("\n" + user)
-    updated = build_graph(take_inventory(root), State(tmp_path / "kept"))
+    updated = build_graph(take_inventory(root), Cache(State(tmp_path / "kept")))
     assert "levels.py::L0.run" in {edge.target for edge in updated.edges if edge.source == "z.py::use"}
-    assert updated == build_graph(take_inventory(root), State(tmp_path / "clean"))
+    assert updated == build_graph(take_inventory(root), Cache(State(tmp_path / "clean")))
 
 
 def test_type_arguments_and_overloads_pass_down_a_deep_hierarchy(graph_of):

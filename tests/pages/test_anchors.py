@@ -5,7 +5,8 @@ import pytest
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.anchors import Fate, anchor_of, locate
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 PAY = "def pay(sum):\n    if sum:\n        send(sum)\n    return sum\n"
 NESTED = "class Till:\n" + "".join(f"    {line}\n" for line in PAY.splitlines())

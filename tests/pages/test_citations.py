@@ -2,10 +2,10 @@
 
 import pytest
 
+from mkdocs_repoplan.check import check
 from mkdocs_repoplan.cli.project import own_project
 from mkdocs_repoplan.pages.citations import verify
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.pipeline import check
 from mkdocs_repoplan.repo.inventory import take_inventory
 
 CART = "import os\n\n\nclass Cart:\n    def total(self):\n        return 0\n"

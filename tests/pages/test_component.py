@@ -2,9 +2,11 @@
 
 import pytest
 
+from mkdocs_repoplan.check import check
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.model import Diagram
-from mkdocs_repoplan.pipeline import Run, check, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 LICENCE = '"""Copyright 2020 The Shop Authors. All rights reserved."""\n'
 

@@ -8,7 +8,8 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.describing import describe
 from mkdocs_repoplan.pages.writers import overview
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 USE = "from shop import Till\ntill = Till()\ntill.ring(3)"
 SHOP = {

@@ -9,7 +9,8 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows import flow_section
 from mkdocs_repoplan.pages.model import Citation, Code
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 WORK = "    total = 0\n" * 30
 

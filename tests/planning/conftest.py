@@ -3,6 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.llm import open_client
@@ -19,7 +20,7 @@ def plan():
     def run(root, *, force=False, dry_run=False, writable=True, **settings):
         state = State(root / ".repoplan", writable)
         inventory = take_inventory(root)
-        graph = build_graph(inventory, state)
+        graph = build_graph(inventory, Cache(state))
         settings = Settings(**settings)
         return current_plan(
             Analysis(inventory, graph, find_surfaces(inventory, graph)),

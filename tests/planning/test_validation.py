@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.planning.validation import MAX_EVIDENCE_FILES, arrange, evidence_files, validate_pages
@@ -114,7 +115,7 @@ def test_evidence_is_capped_and_best_first_while_membership_is_whole(make_repo):
     files = {f"m{number:02}.py": "x = 1\n" for number in range(30)}
     root = make_repo(files | {"z.py": "class Main: ...\n", "empty.py": "", "README.md": "# A\n"})
     inventory = take_inventory(root)
-    graph = build_graph(inventory, State(root / ".repoplan"))
+    graph = build_graph(inventory, Cache(State(root / ".repoplan")))
     [page] = validate_pages([{"slug": "a", "files": ["."]}], inventory).pages
     evidence = evidence_files(page, inventory, graph)
     assert (len(page.files), len(evidence), evidence[0]) == (32, MAX_EVIDENCE_FILES, "z.py")

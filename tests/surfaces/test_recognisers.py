@@ -4,7 +4,8 @@ import pytest
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.citations import citations_in, verify_pages
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.coverage import coverage_gaps, is_in_tests
 from mkdocs_repoplan.changes.edit_loop.guards import may_stop_tests
 from mkdocs_repoplan.changes.edit_loop.journal import Journal, OracleCheck, Outcome
@@ -24,7 +25,6 @@ from mkdocs_repoplan.changes.oracles import (
 from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.repo.secrets import mask
-from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)
 
@@ -91,7 +91,7 @@ class Oracles:
         """Return, by command, why a run without new failures has still not checked the changed code."""
         if not any(run.tests_skipped or run.failures or run.missed_hook for run in runs):
             return {}
-        changes, before = changes_since(journal.base, now, State(tree.store))
+        changes, before = changes_since(journal.base, now, Cache())
         changes = [change for change in changes if not is_in_tests(change, now)]
         doubts: dict[str, str] = {}
         for gap in coverage_gaps(changes, before, now, runs):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop import obligations
 from mkdocs_repoplan.changes.edit_loop.checks import Oracles, RunStopped
 from mkdocs_repoplan.changes.edit_loop.edits import create_file, replace_block
@@ -34,7 +35,6 @@ from mkdocs_repoplan.llm import Client, ModelUsage, prompt
 from mkdocs_repoplan.repo.exclusion import EXCLUDED, Exclusion
 from mkdocs_repoplan.repo.git import run_git
 from mkdocs_repoplan.repo.inventory import take_inventory
-from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)
 
@@ -134,7 +134,7 @@ class EditLoop:
                 )
         self._now = now = self._look()
         if journal.head != tree.head:
-            before = version_at(journal.head, now, State(tree.store))
+            before = version_at(journal.head, now, Cache())
             changes = classify(before, now)
             journal.queue = list(obligations.moved(journal.queue, changes, before, now))
             steps, affected = by_hand(changes, before, now, len(journal.steps) + 1)

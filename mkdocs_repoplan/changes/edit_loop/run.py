@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.journal import Journal
 from mkdocs_repoplan.changes.edit_loop.loop import EditLoop, LoopOptions
 from mkdocs_repoplan.changes.edit_loop.obligations import in_order, merged
@@ -21,11 +22,11 @@ from mkdocs_repoplan.state import State
 log = logging.getLogger(__name__)
 
 
-def preview(seed: Seed, now: Version, state: State) -> ApplyReport:
+def preview(seed: Seed, now: Version, cache: Cache) -> ApplyReport:
     """Return the first obligations, as the user's files give them. Nothing is run."""
     journal = Journal(base="", head="", queue=seed.obligations(now))
     if seed.base:
-        before = version_at(seed.base, now, state)
+        before = version_at(seed.base, now, cache)
         journal.steps, journal.queue = by_hand(classify(before, now), before, now, 1)
     journal.queue = in_order(merged(journal.queue), now)
     return ApplyReport(seed.title, journal)
@@ -35,7 +36,7 @@ def apply(
     seed: Seed,
     options: LoopOptions,
     inventory: Inventory,
-    state: State,
+    cache: Cache,
     client_for: Callable[[State], Client],
 ) -> ApplyReport:
     """Start the run of a seed, or go on with it."""
@@ -47,7 +48,7 @@ def apply(
         # Replies are kept with the branch, so that deleting it gives a fresh start.
         client = client_for(State(tree.store))
         try:
-            loop = EditLoop(seed, options, tree, client, store.load(state))
+            loop = EditLoop(seed, options, tree, client, store.load(cache))
             journal = loop.run()
         except RepoplanError:
             if not tree.resumed and not client.usage.calls:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.impact.classifier import classify
 from mkdocs_repoplan.changes.impact.git_objects import (
     LINK,
@@ -35,17 +36,17 @@ from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
 from mkdocs_repoplan.repo.text import as_text, decode, with_line_feeds
-from mkdocs_repoplan.state import STATE_FOLDER, State
+from mkdocs_repoplan.state import STATE_FOLDER
 
 _RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)", re.DOTALL)
 
 
-def version_at(rev: str, now: Version, state: State) -> Version:
+def version_at(rev: str, now: Version, cache: Cache) -> Version:
     """Return the repository as it was at `rev`. Only the files that differ from `now` are read and parsed."""
-    return _linked(_outlined(rev, now), now, state)
+    return _linked(_outlined(rev, now), now, cache)
 
 
-def changes_since(rev: str, now: Version, state: State) -> tuple[list[Change], Version]:
+def changes_since(rev: str, now: Version, cache: Cache) -> tuple[list[Change], Version]:
     """Return the changes since `rev`, and as much of that version as following them needs.
 
     With a file added, the whole earlier graph would be resolved anew. Only a loss has users to look up there.
@@ -53,7 +54,7 @@ def changes_since(rev: str, now: Version, state: State) -> tuple[list[Change], V
     past = _outlined(rev, now)
     changes = classify(past, now)
     has_loss = any(_may_lose_edges(change, now) for change in changes if change.path not in past.unread)
-    return changes, _linked(past, now, state) if has_loss else past
+    return changes, _linked(past, now, cache) if has_loss else past
 
 
 def _may_lose_edges(change: Change, now: Version) -> bool:
@@ -118,12 +119,12 @@ def _roles_in(paths: Collection[str], today: Inventory) -> Roles:
     return Roles(paths, own_folders(paths, lambda path: today.text(path) if path in today.files else ""))
 
 
-def _linked(past: Version, now: Version, state: State) -> Version:
+def _linked(past: Version, now: Version, cache: Cache) -> Version:
     if past.inventory.files == now.inventory.files:
         return replace(now, unread=past.unread)
     inventory = replace(past.inventory, manifests=read_manifests(past.inventory))
     with bulk_work():
-        return replace(past, inventory=inventory, graph=update_graph(inventory, store.load(state))[0])
+        return replace(past, inventory=inventory, graph=update_graph(inventory, store.load(cache))[0])
 
 
 def commit_named(rev: str, today: Inventory) -> str:

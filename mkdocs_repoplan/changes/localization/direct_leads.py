@@ -9,7 +9,6 @@ from urllib.parse import unquote
 from mkdocs_repoplan.changes.localization.files import SearchedFiles
 from mkdocs_repoplan.changes.localization.issue import Frame, ParsedIssue
 from mkdocs_repoplan.changes.localization.model import Clue, Lead
-from mkdocs_repoplan.memo import remembered
 
 _MAX_FRAMES, _MAX_SHARING = 10, 3
 _PATH = re.compile(r"([\w./@+~-]++)(?:(?:#L|#lines-|:|\(|,? line )(\d{1,7}+))?")
@@ -68,7 +67,7 @@ def quote_leads(report: ParsedIssue, sources: SearchedFiles) -> Iterator[Lead]:
     pasted = {code for line in report.text.split("\n") if len(code := line.lstrip("+- \t")) >= _MIN_CODE}
     found: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for path, text in sources.texts.items():
-        for number, phrase in _phrases(text):
+        for number, phrase in sources.inventory.cache.memo.call(_phrases, text):
             if phrase[:2] in pairs and f" {' '.join(phrase)} " in said:
                 found["message", " ".join(phrase)].setdefault(path, number)
         for number, line in enumerate(text.split("\n"), 1):
@@ -82,7 +81,6 @@ def quote_leads(report: ParsedIssue, sources: SearchedFiles) -> Iterator[Lead]:
             )
 
 
-@remembered
 def _phrases(text: str) -> list[tuple[int, tuple[str, ...]]]:
     """Return the runs of words that a file's strings have between their placeholders, with their lines."""
     phrases = []

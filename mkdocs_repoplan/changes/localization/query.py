@@ -13,7 +13,6 @@ from typing import TypeVar
 
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue
 from mkdocs_repoplan.graph.words import lower_words
-from mkdocs_repoplan.memo import remembered
 
 _Key = TypeVar("_Key")
 
@@ -50,7 +49,6 @@ def whole_terms(text: str) -> list[str]:
     return list(dict.fromkeys(term for token in _TOKEN.findall(text) for term in terms_of(token)[-1:]))
 
 
-@remembered
 def count_terms(text: str) -> Counter[str]:
     """Count a text's terms."""
     counts: Counter[str] = Counter()

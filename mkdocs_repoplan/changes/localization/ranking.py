@@ -26,7 +26,10 @@ def locate(text: str, inventory: Inventory, graph: Graph) -> Localization:
     """Return the likely places of the issue `text`, whose first line is its title."""
     report = parse_issue(text)
     sources = SearchedFiles(inventory, graph, report.title)
-    counts = {path: count_terms(f"{path}\n{content}") for path, content in sources.texts.items()}
+    counts = {
+        path: inventory.cache.memo.call(count_terms, f"{path}\n{content}")
+        for path, content in sources.texts.items()
+    }
     query = query_of(report, counts)
     leads = _leads(report, sources, query)
     fits = query.scores(counts)

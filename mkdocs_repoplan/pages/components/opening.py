@@ -63,7 +63,8 @@ def tagline(page: PlannedPage, context: PageContext) -> Line:
 def doc_opening(symbol: Symbol, context: PageContext) -> list[markup.Block]:
     """Return a doc's first whole blocks, up to its first heading or parameter."""
     taken: list[markup.Block] = []
-    for block in markup.render_doc(symbol.doc, context.inventory.files[symbol.path].language):
+    language = context.inventory.files[symbol.path].language
+    for block in context.inventory.cache.stored(markup.render_doc, symbol.doc, language):
         if block.kind is BlockKind.DECORATION or (not taken and block.kind is not BlockKind.PARAGRAPH):
             continue
         is_full = sum(len(block.text) for block in taken) >= _ENOUGH

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Page, Section
@@ -20,7 +21,6 @@ from mkdocs_repoplan.pages.writers import (
     routes,
 )
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.repo.model import Role
 
 _WRITERS: dict[str, Callable[[PlannedPage, PageContext], list[Section]]] = {

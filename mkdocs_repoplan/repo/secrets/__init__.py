@@ -9,7 +9,6 @@ code inside strings and documents, and pasted text. Its time grows in step with 
 import re
 from collections.abc import Iterable, Iterator
 
-from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.repo.secrets.assignments import find_assigned, is_secret_value
 from mkdocs_repoplan.repo.secrets.commands import find_in_commands
 from mkdocs_repoplan.repo.secrets.files import is_secret_file
@@ -25,7 +24,6 @@ __all__ = ["MASK", "find_secrets", "is_secret_file", "is_secret_value", "mask", 
 _LINE_CONTENT = re.compile(r"\S(?:.*\S)?")
 
 
-@remembered
 def mask(text: str, path: str = "") -> str:
     """Replace each secret with `MASK`. Every line keeps its number.
 

@@ -2,7 +2,6 @@
 
 import logging
 
-from mkdocs_repoplan.memo import remembered
 from mkdocs_repoplan.pages.model import CallSequence, Diagram
 from mkdocs_repoplan.site.diagrams.geometry import Drawing
 from mkdocs_repoplan.site.diagrams.layers import layered_drawings
@@ -16,7 +15,6 @@ log = logging.getLogger(__name__)
 _WIDTH = 750
 
 
-@remembered
 def lay_out(node: Diagram | CallSequence) -> Drawing:
     """Return the roomiest drawing that fits a page's column, else the narrowest."""
     if not node.boxes:

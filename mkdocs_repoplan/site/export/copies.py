@@ -11,8 +11,8 @@ from urllib.parse import unquote
 
 import msgspec
 
+from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.progress import track
 from mkdocs_repoplan.site.export.markdown import MarkdownWriter
 from mkdocs_repoplan.site.export.syntax import escape
 from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path

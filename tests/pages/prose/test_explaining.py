@@ -13,7 +13,8 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Code, Explanation
 from mkdocs_repoplan.pages.prose import explain
 from mkdocs_repoplan.pages.writers import write_pages
-from mkdocs_repoplan.pipeline import Run, open_project
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 CART = '''class Cart:
     """Holds what a customer wants."""

@@ -1,0 +1,252 @@
+"""The cache: work that need not be done twice. Deleting it changes no result.
+
+A `Cache` belongs to one run, and keeps values in three ways:
+
+- `load` and `save` keep one large value in a file of its own, such as the parsed and resolved source files.
+- `get`, `put` and `stored` keep many small values, such as rendered pages, in one file. Only a site's build
+  opens that file, and it keeps only what that build used.
+- `memo` keeps values in memory. A server hands the same `Memo` to each of its runs.
+
+**Keys.** A key is any value whose `repr` states all the content and settings that a result depends on. The
+versions of our code, of Python and of the grammars are added here. No key holds an inode, a time or the path
+of the checkout, so a cache stays valid in another clone and after another install.
+
+**Trust.** The cache holds HTML that goes into the site as it is, and it lies inside a repository that may
+be a stranger's. Anyone can work out a key, so a key proves nothing about who wrote a file. A file is used
+only if something outside the repository vouches for it:
+
+1. Its seal is an HMAC under this user's secret, which lies in the user's own cache folder. This covers every
+   clone and copy on one machine. Neither a clone nor an archive can bring such a seal along.
+2. Or a CI job restored it. Such a job starts on a new machine, which has no secret yet, so the evidence is
+   how the file got there: the environment says that this is CI, the project is a clone, and git did not
+   deliver anything in the cache's folder. `project.was_restored_in_ci` checks that.
+
+"Git does not track it" would not be enough by itself: an archive may bring a `.git` folder of its own, or be
+unpacked inside another checkout. The one case that stays open is a CI job that unpacks an archive with its
+own `.git`, which looks just like a clone. Such a job must delete `.repoplan/cache`, or set `CI=false`.
+
+A model's replies lie in the same folder but are not kept here (see `llm/cache.py`). They were paid for, so
+they outlast every version, and they need no seal, as they are checked like any other text from a model.
+"""
+
+import functools
+import hashlib
+import hmac
+import os
+import secrets
+import sys
+import tempfile
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, TypeVarTuple, cast, get_type_hints
+
+import msgspec
+from platformdirs import user_cache_path
+
+from mkdocs_repoplan.state import State
+from mkdocs_repoplan.templating import TEMPLATES
+
+_Value = TypeVar("_Value")
+_Arguments = TypeVarTuple("_Arguments")
+
+_RESULTS = "results"
+_DIGEST_BYTES = 32
+_KEPT_BUILDS = 20
+"""A server keeps an unused value for this many builds, so that undoing an edit finds it again."""
+_INSTALLERS = ("pip-", "setuptools-", "uv-", "wheel-")
+"""These differ from one install to the next, and take no part in a build."""
+
+
+@dataclass(slots=True)
+class _MemoEntry:
+    value: Any
+    last_used: int
+
+
+class Memo:
+    """Values in memory, by their inputs. They are shared, so callers must not change them."""
+
+    def __init__(self) -> None:
+        self._entries: dict[Hashable, _MemoEntry] = {}
+        self._builds = 0
+
+    def get(self, key: Hashable, make: Callable[[], _Value]) -> _Value:
+        """Return what `make` gave for this key before, else call it."""
+        entry = self._entries.get(key)
+        if entry is None:
+            entry = self._entries[key] = _MemoEntry(make(), self._builds)
+        entry.last_used = self._builds
+        return cast(_Value, entry.value)
+
+    def call(self, function: Callable[[*_Arguments], _Value], *arguments: *_Arguments) -> _Value:
+        """Call a pure function, unless it has had these arguments before. They must be hashable."""
+        return self.get((function, arguments), lambda: function(*arguments))
+
+    def next_build(self) -> None:
+        """Count a server's build, and from time to time drop the values that recent builds did not use."""
+        self._builds += 1
+        if self._builds % _KEPT_BUILDS == 0:
+            oldest = self._builds - _KEPT_BUILDS
+            self._entries = {key: entry for key, entry in self._entries.items() if entry.last_used >= oldest}
+
+
+class Cache:
+    """One run's access to the cache. With no `state`, nothing is read from disk or written to it."""
+
+    def __init__(
+        self,
+        state: State | None = None,
+        memo: Memo | None = None,
+        *,
+        checkout: Path | None = None,
+        was_restored: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """`checkout` is the top of the repository. `was_restored` vouches for files with another's seal."""
+        self._state = state
+        self.memo = memo or Memo()
+        self._checkout = checkout
+        self._was_restored = functools.cache(was_restored)
+        self._commit = self._placeholder = b""
+        self._earlier_results: dict[bytes, bytes] = {}
+        self._used_results: dict[bytes, bytes] = {}
+
+    def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
+        """A worker process starts with an empty cache of its own."""
+        return Cache, ()
+
+    def load(self, name: str, kind: type[_Value], key: object = None) -> _Value | None:
+        """Return what `save` stored under this name and key. None if it is missing, damaged or untrusted."""
+        content = memoryview((self._state and self._state.read_cache(f"{name}.msgpack")) or b"")
+        checksum = content[:_DIGEST_BYTES]
+        seal = content[_DIGEST_BYTES : 2 * _DIGEST_BYTES]
+        body = content[2 * _DIGEST_BYTES :]
+        if not body or checksum != _checksum(name, key, body):
+            return None
+        if seal != self._seal(bytes(checksum)) and not self._was_restored():
+            return None
+        return msgspec.msgpack.decode(body, type=kind)
+
+    def save(self, name: str, value: object, key: object = None) -> None:
+        """Store a value in a file of its own, in place of whatever had that name."""
+        if self._state:
+            body = msgspec.msgpack.encode(value)
+            checksum = _checksum(name, key, body)
+            self._state.write_cache(f"{name}.msgpack", checksum + self._seal(checksum) + body)
+
+    def open_results(self, commit: str | None) -> None:
+        """Read the small values that the last build stored.
+
+        Links to a forge name the commit. A placeholder stands for it in keys and values, so that a new
+        commit costs no rendering. Both have the same length, as packed strings state their lengths.
+        """
+        if commit:
+            self._commit = f"/{commit}/".encode()
+            self._placeholder = f"/{_version().hex()[: len(commit)]}/".encode()
+        self._earlier_results = self.load(_RESULTS, dict[bytes, bytes], _releases()) or {}
+        self._used_results = {}
+
+    def save_results(self) -> None:
+        """Store the small values that this build used, and drop the rest."""
+        if self._used_results != self._earlier_results:
+            # Themes, Markdown extensions and lexers all shape these, so any installed release counts.
+            self.save(_RESULTS, self._used_results, _releases())
+
+    def get(self, key: object, kind: type[_Value]) -> _Value | None:
+        """Return what this build or the last one `put` under a key."""
+        digest = self._result_digest(key)
+        packed = self._used_results.get(digest) or self._earlier_results.get(digest)
+        if packed is None:
+            return None
+        self._used_results[digest] = packed
+        if self._commit:
+            packed = packed.replace(self._placeholder, self._commit)
+        return msgspec.msgpack.decode(packed, type=kind)
+
+    def put(self, key: object, value: _Value) -> _Value:
+        """Keep a small value for the next build, and return it. One that cannot be packed is not kept."""
+        with suppress(UnicodeEncodeError, TypeError):
+            self._used_results[self._result_digest(key)] = self._without_commit(msgspec.msgpack.encode(value))
+        return value
+
+    def stored(self, function: Callable[[*_Arguments], _Value], *arguments: *_Arguments) -> _Value:
+        """Call a pure function, unless `get` has its result. Its annotation says how to unpack that."""
+        key = function.__module__, function.__qualname__, arguments
+        known = self.get(key, _return_type(function))
+        return self.put(key, function(*arguments)) if known is None else cast(_Value, known)
+
+    def _result_digest(self, key: object) -> bytes:
+        return hashlib.sha256(self._without_commit(repr(key).encode())).digest()
+
+    def _without_commit(self, content: bytes) -> bytes:
+        return content.replace(self._commit, self._placeholder) if self._commit else content
+
+    def _seal(self, checksum: bytes) -> bytes:
+        return hmac.digest(self._secret, checksum, "sha256")
+
+    @functools.cached_property
+    def _secret(self) -> bytes:
+        """The user's secret, made on first use. Where it cannot be kept, no later run accepts our seal."""
+        fresh = secrets.token_bytes(_DIGEST_BYTES)
+        file = user_cache_path("repoplan", appauthor=False).resolve() / "cache-secret"
+        # Some CI jobs move the user's cache folder into the checkout, which could then bring a secret along.
+        if self._checkout and file.is_relative_to(self._checkout):
+            return fresh
+        with suppress(OSError):
+            if len(known := file.read_bytes()) == _DIGEST_BYTES:
+                return known
+        with suppress(OSError):
+            _write_privately(file, fresh)
+        return fresh
+
+
+def _write_privately(file: Path, content: bytes) -> None:
+    """Write a file atomically, so that only its owner can read it."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.write(content)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _checksum(name: str, key: object, body: bytes | memoryview) -> bytes:
+    """Return a digest that changes with the version, with the key, and with any damage to the body."""
+    digest = hashlib.sha256(_version())
+    digest.update(hashlib.sha256(repr((name, key)).encode()).digest())
+    digest.update(body)
+    return digest.digest()
+
+
+@functools.cache
+def _return_type(function: Callable[..., object]) -> Any:
+    return get_type_hints(function)["return"]
+
+
+@functools.cache
+def _version() -> bytes:
+    """Return a digest of Python's version, the grammars' and our own files. Nobody has to raise it."""
+    grammars = [release for release in _releases() if release.startswith("tree_sitter")]
+    digest = hashlib.sha256(repr((sys.version_info[:3], grammars)).encode())
+    for top in (Path(__file__).parent, TEMPLATES):
+        for folder, subfolders, names in os.walk(top):
+            # A wheel has the templates inside the package, where they would count twice.
+            subfolders[:] = sorted(
+                name for name in subfolders if name != "__pycache__" and Path(folder, name) != TEMPLATES
+            )
+            for name in sorted(names):
+                if not name.startswith("."):
+                    digest.update(name.encode() + Path(folder, name).read_bytes())
+    return digest.digest()
+
+
+@functools.cache
+def _releases() -> tuple[str, ...]:
+    """Return the name and version of each installed distribution, such as `mkdocs-1.6.1`."""
+    found: set[str] = set()
+    for folder in filter(os.path.isdir, sys.path):
+        found.update(entry.stem.lower() for entry in Path(folder).glob("*.dist-info"))
+    return tuple(sorted(release for release in found if not release.startswith(_INSTALLERS)))
