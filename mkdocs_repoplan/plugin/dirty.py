@@ -33,5 +33,6 @@ def expire_citing_pages(files: Files) -> None:
 
 
 def _expire(file: File) -> None:
+    """Set the time of a built page to 1970."""
     if Path(file.abs_dest_path).is_file():
         os.utime(file.abs_dest_path, (0, 0))

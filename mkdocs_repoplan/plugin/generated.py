@@ -10,7 +10,8 @@ class GeneratedFiles:
     """The files that one build adds to the site."""
 
     def __init__(self, config: MkDocsConfig, folder: Path) -> None:
-        self._config, self._folder = config, folder
+        self._config = config
+        self._folder = folder
 
     def create(self, name: str, content: str = "") -> File:
         """Return a new file that MkDocs takes for `name` in `docs_dir`, and leaves out of the navigation."""

@@ -2,13 +2,13 @@
 
 import html
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation, Section
-from mkdocs.structure.pages import Page as SitePage
+from mkdocs.structure.pages import Page as MkDocsPage
 
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.plugin.placing import FOLDER, STAND_IN
@@ -25,32 +25,26 @@ def name_pages(files: Files, titles: Mapping[str, str]) -> None:
 def add_to_navigation(
     nav: Navigation, title: str, pages: Sequence[Page], files: Mapping[str, File], home: File | None
 ) -> None:
-    """Add those `pages` that the user has not placed, as the planned tree. `files` has theirs by slug."""
+    """Add those `pages` that the user has not placed, as the planned tree.
+
+    They go where the navigation names the wiki's folder, else into the user's section for the wiki, else
+    into a new last section called `title`. `files` has their files by slug. `home` is a generated home page.
+    """
     placed = {page.file.src_uri for page in nav.pages}
-    children: dict[str | None, list[Page]] = defaultdict(list)
-    for page in pages:
-        children[page.parent].append(page)
-
-    def items(parent: str | None) -> Iterator[StructureItem]:
-        for page in children[parent]:
-            file = files[page.slug]
-            own: list[StructureItem] = [file.page] if file.page and file.src_uri not in placed else []
-            below = list(items(page.slug))
-            yield from [Section(_as_text(page.title), own + below)] if below else own
-
     if home and home.page and home.src_uri not in placed:
         nav.items.insert(0, home.page)
         nav.homepage = home.page
-    wiki = list(items(None))
+    wiki = _wiki_items(pages, files, placed)
     if STAND_IN in placed:
-        nav.items = _in_place(nav.items, wiki, _as_text(title), None)
+        nav.items = _replace_stand_ins(nav.items, wiki, _as_text(title), None)
     elif section := _wiki_section(nav, title):
         section.children += wiki
     elif wiki:
         nav.items.append(Section(_as_text(title), wiki))
-    nav.pages = list(_adopt(nav.items, None))
+    nav.pages = list(_set_parents(nav.items, None))
     for before, after in pairwise(nav.pages):
-        before.next_page, after.previous_page = after, before
+        before.next_page = after
+        after.previous_page = before
 
 
 def restore_items(nav: Navigation, items: Sequence[StructureItem]) -> None:
@@ -61,16 +55,42 @@ def restore_items(nav: Navigation, items: Sequence[StructureItem]) -> None:
             nav.items.insert(0 if item is nav.homepage else len(nav.items), item)
 
 
-def _in_place(
+def _wiki_items(
+    pages: Sequence[Page], files: Mapping[str, File], placed: Container[str]
+) -> list[StructureItem]:
+    """Return the tree of pages whose paths are not in `placed`. A page with children opens a section."""
+    children: dict[str | None, list[Page]] = defaultdict(list)
+    for page in pages:
+        children[page.parent].append(page)
+
+    def items_under(parent: str | None) -> list[StructureItem]:
+        items: list[StructureItem] = []
+        for page in children[parent]:
+            file = files[page.slug]
+            own: list[StructureItem] = [file.page] if file.page and file.src_uri not in placed else []
+            if below := items_under(page.slug):
+                items.append(Section(_as_text(page.title), own + below))
+            else:
+                items += own
+        return items
+
+    return items_under(None)
+
+
+def _replace_stand_ins(
     items: Sequence[StructureItem], wiki: list[StructureItem], title: str, parent: Section | None
 ) -> list[StructureItem]:
-    """Move the contents of `wiki` to where the first stand-in is, and drop the other stand-ins."""
+    """Return `items` with the wiki in place of the first stand-in, and without the other stand-ins.
+
+    `wiki` is emptied once it is placed. Sections that are left empty are dropped.
+    """
     kept: list[StructureItem] = []
     for item in items:
         if isinstance(item, Section):
-            item.children = _in_place(item.children, wiki, title, item)
-            kept += [item] if item.children else []
-        elif not (isinstance(item, SitePage) and item.file.src_uri == STAND_IN):
+            item.children = _replace_stand_ins(item.children, wiki, title, item)
+            if item.children:
+                kept.append(item)
+        elif not (isinstance(item, MkDocsPage) and item.file.src_uri == STAND_IN):
             kept.append(item)
         elif wiki:
             kept += wiki if parent else [Section(title, wiki.copy())]
@@ -84,26 +104,27 @@ def _in_place(
 def _wiki_section(nav: Navigation, title: str) -> Section | None:
     """Return the top section that has the wiki's title, else one that its overview opens."""
     sections = [item for item in nav.items if isinstance(item, Section)]
-    opened = (
-        section
-        for section in sections
-        for first in section.children[:1]
-        if isinstance(first, SitePage) and first.file.dest_uri == f"{FOLDER}/index.html"
-    )
-    return next((section for section in sections if section.title == title), None) or next(opened, None)
+    for section in sections:
+        if section.title == title:
+            return section
+    for section in sections:
+        first = section.children[0] if section.children else None
+        if isinstance(first, MkDocsPage) and first.file.dest_uri == f"{FOLDER}/index.html":
+            return section
+    return None
 
 
-def _adopt(items: Sequence[StructureItem], parent: Section | None) -> Iterator[SitePage]:
+def _set_parents(items: Sequence[StructureItem], parent: Section | None) -> Iterator[MkDocsPage]:
     """Set each item's parent, and yield the pages in reading order."""
     for item in items:
         item.parent = parent
-        if isinstance(item, SitePage):
+        if isinstance(item, MkDocsPage):
             yield item
         if isinstance(item, Section):
-            yield from _adopt(item.children, item)
+            yield from _set_parents(item.children, item)
 
 
 def _as_text(title: str) -> str:
-    # Themes print a title as HTML, and the macros plugin runs it as a template. Material unescapes it
-    # again for <title>, where an invisible word joiner keeps `<` from opening a tag.
+    """Escape a title, since themes print it as HTML and the macros plugin runs it as a template."""
+    # Material unescapes it again for <title>, where an invisible word joiner keeps `<` from opening a tag.
     return html.escape(title.replace("<", "<\N{WORD JOINER}")).replace("{", "&#123;")

@@ -26,7 +26,9 @@ class Notes:
     """That file and its translations."""
     front_matter: str
     markdown: str
+    """Empty if the file only takes the page's place, being of another language or from an export."""
     has_title: bool
+    """Whether it names the page, in its front matter or in an opening heading."""
 
 
 def find_notes(slugs: Iterable[str], files: Files, config: MkDocsConfig) -> dict[str, Notes]:
@@ -39,9 +41,8 @@ def find_notes(slugs: Iterable[str], files: Files, config: MkDocsConfig) -> dict
     copies = exported_copies(config)
     found = {}
     for slug in slugs:
-        names = [page_path(slug), "wiki/overview"] if slug == "overview" else [page_path(slug)]
-        places = (File.generated(config, f"{name}.md", content="").dest_uri.lower() for name in names)
-        candidates = next((versions[place] for place in places if place in versions), [])
+        places = (place for place in _places_for(slug, config) if place in versions)
+        candidates = versions.get(next(places, ""))
         if not candidates:
             continue
         shown = list(translations.by_place(candidates).values())
@@ -51,7 +52,7 @@ def find_notes(slugs: Iterable[str], files: Files, config: MkDocsConfig) -> dict
         if shown and file.src_uri not in copies:
             found[slug] = _read(file, same)
         else:
-            found[slug] = Notes(file, same, "", "", False)
+            found[slug] = Notes(file, same, front_matter="", markdown="", has_title=False)
     return found
 
 
@@ -60,10 +61,17 @@ def exported_copies(config: MkDocsConfig) -> set[str]:
     return {f"wiki/{name}" for name in exported(Path(config.docs_dir, "wiki"))}
 
 
+def _places_for(slug: str, config: MkDocsConfig) -> list[str]:
+    """Return the destinations, in lower case, at which a hand-written file counts as notes for a page."""
+    names = [page_path(slug), "wiki/overview"] if slug == "overview" else [page_path(slug)]
+    return [File.generated(config, f"{name}.md", content="").dest_uri.lower() for name in names]
+
+
 def _read(file: File, versions: tuple[File, ...]) -> Notes:
     try:
         markdown, meta = get_data(file.content_string)
     except (OSError, UnicodeError) as error:
         raise SettingsError(f"Cannot read {file.src_uri} ({error}). Save it as UTF-8.") from None
     front_matter = f"---\n{yaml.safe_dump(meta)}---\n" if meta else ""
-    return Notes(file, versions, front_matter, markdown, "title" in meta or bool(split_title(markdown)[0]))
+    heading, _ = split_title(markdown)
+    return Notes(file, versions, front_matter, markdown, has_title="title" in meta or bool(heading))

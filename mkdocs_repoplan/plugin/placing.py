@@ -37,6 +37,7 @@ def hold_place(config: MkDocsConfig, files: Files, ours: Collection[str], genera
 
 
 def _with_stand_in(entry: object, ours: Collection[str]) -> object:
+    """Return an entry of the `nav` setting, with the stand-in wherever it names the whole wiki."""
     match entry:
         case str() if _is_folder(entry):
             return STAND_IN
@@ -49,12 +50,14 @@ def _with_stand_in(entry: object, ours: Collection[str]) -> object:
                 for title, below in entry.items()
             }
         case list():
+            # A wildcard may list the home page after others. It goes first.
             home = {None: "index.md"}
             return [_with_stand_in(item, ours) for item in sorted(entry, key=lambda item: item != home)]
     return entry
 
 
 def _is_folder(entry: object) -> bool:
+    """Tell whether an entry of `nav` is the wiki's folder, or a wildcard for all that is in it."""
     return isinstance(entry, str) and posixpath.normpath(entry) in (FOLDER, f"{FOLDER}/*", f"{FOLDER}/*.md")
 
 
@@ -65,5 +68,8 @@ def _awesome_paths(files: Files, filename: str) -> Iterator[str]:
         if name == filename and file.abs_src_path:
             text = re.sub(r"(^|\s)#.*", "", read_text(Path(file.abs_src_path)))
             words = re.findall(r"""[^\s"':,\[\]{}]+""", text)
-            for word in words if "nav" in words else ["*"]:
+            if "nav" not in words:
+                # Without that key, awesome-nav lists the whole folder.
+                words = ["*"]
+            for word in words:
                 yield posixpath.normpath(posixpath.join(folder, word))

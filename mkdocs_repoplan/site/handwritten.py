@@ -20,9 +20,10 @@ from mkdocs_repoplan.site.code_links.html import links_in_html
 
 @dataclass(frozen=True, slots=True)
 class CodeLink:
-    """A `code:` link that leads somewhere."""
+    """A `code:` link whose target was found."""
 
     where: str
+    """The file and line at which it is written."""
     citation: Citation
 
 
@@ -34,14 +35,19 @@ def resolve(typed: str, where: str, inventory: Inventory, graph: Graph) -> Citat
         citation = cite_file(file) if file else cite_symbol(graph.find(typed))
     except SymbolError as error:
         return Problem("code-link", where, str(error))
-    return next(iter(verify([(where, citation)], inventory)), citation)
+    problems = verify([(where, citation)], inventory)
+    return problems[0] if problems else citation
 
 
 def cite_code_links(
     page: str, where: str, inventory: Inventory, graph: Graph, show: Callable[[Citation, str], str]
 ) -> tuple[str, list[Problem]]:
-    """Turn the `code:` links in a page's HTML into citations. One that fails is left as marked text."""
-    pieces, problems, position = [], [], 0
+    """Turn the `code:` links in a page's HTML into citations. One that fails is left as marked text.
+
+    `show` makes the HTML of a citation, given the HTML that stood inside the link.
+    """
+    pieces, problems = [], []
+    position = 0
     for link in links_in_html(page):
         found = resolve(link.target, where, inventory, graph)
         pieces.append(page[position : link.start])
@@ -82,7 +88,8 @@ def split_title(markdown: str) -> tuple[str, str]:
     first = next((token for token in MarkdownIt().parse(markdown) if token.type != "html_block"), None)
     if not (first and first.tag == "h1" and first.map):
         return "", markdown
-    lines, (start, end) = markdown.split("\n"), first.map
+    lines = markdown.split("\n")
+    start, end = first.map
     return "\n".join(lines[start:end]), "\n".join(lines[:start] + lines[end:])
 
 

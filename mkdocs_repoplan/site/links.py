@@ -1,4 +1,8 @@
-"""The one place where slugs and paths become URLs."""
+"""The one place where slugs and paths become URLs.
+
+Asking for a link also records, in the `Site`, what it leads to. At the end of a build, `assets` publishes
+just those files and lines. So a file that no page refers to never reaches the site.
+"""
 
 import bisect
 import hashlib
@@ -21,6 +25,7 @@ STYLESHEET = f"{ASSETS}/repoplan.css"
 SCRIPT = f"{ASSETS}/repoplan.js"
 WORKER = f"{ASSETS}/worker.js"
 WITHHELD = f"{ASSETS}/withheld.html"
+"""Where citations lead in a site that publishes no source and has no forge."""
 
 
 @dataclass(frozen=True)
@@ -38,16 +43,16 @@ class Site:
     cited: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
     """The first and last line of each citation, by path. Grows as links are made."""
     sources: set[str] = field(default_factory=set)
-    """Likewise the files that some link leads to inside the site."""
+    """The files whose source page some link leads to. Grows in the same way."""
     images: set[str] = field(default_factory=set)
-    """Likewise the pictures."""
-    _cuts: dict[str, Sequence[int]] = field(default_factory=dict)
+    """The pictures that some page shows. Grows in the same way."""
+    _first_lines: dict[str, Sequence[int]] = field(default_factory=dict)
 
     def first_lines(self, path: str) -> Sequence[int]:
         """Return the number of the line at which each of a file's source pages starts."""
-        if path not in self._cuts:
-            self._cuts[path] = source_page_starts(self.inventory, path)
-        return self._cuts[path]
+        if path not in self._first_lines:
+            self._first_lines[path] = source_page_starts(self.inventory, path)
+        return self._first_lines[path]
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,12 @@ class Links:
 
     site: Site
     here: str
+    """The URL of the page that the links stand on."""
 
     def to(self, url: str) -> str:
-        """Return the way to a URL of the site."""
-        return ("../" * self.here.removeprefix("./").count("/") + url.removeprefix("./")) or "./"
+        """Make a URL of the site relative: from `wiki/cart/`, `assets/a.css` is `../../assets/a.css`."""
+        depth = self.here.removeprefix("./").count("/")
+        return ("../" * depth + url.removeprefix("./")) or "./"
 
     def page(self, slug: str) -> str:
         return self.to(self.site.pages[slug])
@@ -72,7 +79,7 @@ class Links:
         return at_forge or self._source(citation.path, f"#L{citation.start}-L{citation.end}", citation.start)
 
     def file(self, path: str, fragment: str = "") -> str | None:
-        """Lead to where a file is best read, if it may be read at all."""
+        """Lead to the page that shows a file, else to the forge, else to its source, if it is known."""
         anchor = f"#{quote(fragment)}" if fragment else ""
         if path in self.site.documents:
             return self.to(self.site.documents[path]) + anchor
@@ -104,6 +111,7 @@ class Links:
         return self.to(image_url(path))
 
     def _source(self, path: str, fragment: str = "", line: int = 1) -> str:
+        """Lead to the source page that holds `line` of a file."""
         self.site.sources.add(path)
         if not self.site.publish_source:
             return self.to(WITHHELD)
@@ -113,6 +121,7 @@ class Links:
 
 def page_path(slug: str) -> str:
     """Return a page's place in the site, without a suffix."""
+    # The overview is the folder's front page, so a page that is really called `index` must give way.
     return "wiki/" + {"overview": "index", "index": "index_"}.get(slug, portable(slug))
 
 
@@ -122,7 +131,10 @@ def source_url(path: str, part: int = 1) -> str:
 
 
 def preview_url(path: str) -> str:
-    """Return where the site keeps a file's cited lines. preview.js works it out alike; files may share it."""
+    """Return the script that holds a file's cited lines. preview.js computes the same name.
+
+    The name is a short checksum, so several files may share one script.
+    """
     return f"{ASSETS}/lines/{zlib.adler32(path.encode(errors='replace')):x}.js"
 
 
@@ -133,6 +145,9 @@ def image_url(path: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _plain_name(path: str) -> str:
-    # Servers, URLs and file systems each mangle other names: dots, `#`, letter case, length.
+    """Return a file name that is unique to a path, such as `cart-py-1a2b3c4d5e6f`.
+
+    Servers, URLs and file systems each mangle other names, over dots, `#`, letter case or length.
+    """
     name = re.sub(r"[^a-z0-9]+", "-", posixpath.basename(path).lower()).strip("-")[:40] or "file"
     return f"{name}-{hashlib.sha256(path.encode(errors='surrogatepass')).hexdigest()[:12]}"

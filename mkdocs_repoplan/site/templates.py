@@ -27,7 +27,10 @@ log = logging.getLogger(__name__)
 
 
 def environment(overrides: Path | None, finalize: Callable[..., Any] | None = None) -> Environment:
-    """Return the templates. `repoplan/NAME` is always our own, so that it can be extended."""
+    """Return the templates. `repoplan/NAME` is always our own, so that it can be extended.
+
+    `overrides` is the folder of the user's templates. `finalize` is applied to each value that is printed.
+    """
     ours = FileSystemLoader(TEMPLATES)
     theirs = [FunctionLoader(partial(_load_override, overrides))] if overrides else []
     loader = ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})])
@@ -47,11 +50,11 @@ def report_idle_templates(overrides: Path, slugs: Iterable[str]) -> None:
     used = "".join(decode((overrides / name).read_bytes()) for name in theirs if name.endswith(".jinja"))
     for name in theirs:
         is_hidden = name.startswith(".") or "/." in name
-        if name not in known and not is_hidden and name not in used:
-            near = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0.5)
-            log.info(
-                "The template %s overrides nothing.%s", name, f" Did you mean {near[0]}?" if near else ""
-            )
+        if name in known or is_hidden or name in used:
+            continue
+        near = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0.5)
+        hint = f" Did you mean {near[0]}?" if near else ""
+        log.info("The template %s overrides nothing.%s", name, hint)
 
 
 @contextmanager

@@ -1,4 +1,9 @@
-"""The Sphinx extension: adds the wiki's pages to a project, and never writes to its source folder."""
+"""The Sphinx extension: adds the wiki's pages to a project, and never writes to its source folder.
+
+`build` renders the pages when the builder starts. Sphinx reads an empty document for each (`stubs`),
+into which `doctree` puts the page. `toctrees` adds them to the navigation, and `citations` handles the
+citations in the user's own documents. `project` reads the settings.
+"""
 
 from importlib.metadata import version
 
@@ -16,6 +21,7 @@ from mkdocs_repoplan.sphinx.toctrees import Toctrees
 __all__ = ["setup"]
 
 _BEFORE_SPHINX, _AFTER_OTHERS = 400, 800
+"""Priorities of event handlers. Lower ones run first, and the default is 500."""
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
@@ -28,14 +34,16 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", _leave_out_maps)
     # Others, such as autosummary, make source files at this event.
     app.connect("builder-inited", _start, _AFTER_OTHERS)
-    return {"version": version("mkdocs-repoplan"), "env_version": 1, "parallel_read_safe": True}
+    return {"version": version("mkdocs-repoplan"), "env_version": 2, "parallel_read_safe": True}
 
 
 def _leave_out_maps(app: Sphinx, config: Config) -> None:
+    """Keep the directory maps, which are Markdown files, from becoming pages."""
     config.exclude_patterns = [*config.exclude_patterns, MAP_NAME, f"**/{MAP_NAME}"]
 
 
 def _start(app: Sphinx) -> None:
+    """Render the wiki, and connect the handlers that need it."""
     with reported():
         build = SphinxBuild(app, open_sphinx_project(app))
     toctrees, citations = Toctrees(app, build), Citations(build)

@@ -1,4 +1,9 @@
-"""Citations in hand-written pages: the `repoplan` role, and links to `code:TARGET`."""
+"""Citations in hand-written pages: the `repoplan` role, and links to `code:TARGET`.
+
+Sphinx reads a document only when it has changed, but the code that it cites may change at any time.
+So reading only marks each citation (`note`). Every build then looks all of them up (`update`), and Sphinx
+writes again those documents in which a result differs (`show`).
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -20,6 +25,7 @@ from mkdocs_repoplan.sphinx.doctree import raw
 from mkdocs_repoplan.sphinx.project import log
 
 _TARGET = "repoplan_target"
+"""The attribute that marks a node as the text of a citation."""
 
 
 class CitationRole(ReferenceRole):
@@ -33,16 +39,16 @@ class CitationRole(ReferenceRole):
 
 
 @dataclass(frozen=True)
-class _Cited:
+class _NotedCitation:
     target: str
     where: str
     shown: str = ""
-    """What the last build made of it."""
+    """The HTML that the last build made of it, kept only to notice a change."""
 
 
-def _cited(env: BuildEnvironment) -> dict[str, list[_Cited]]:
+def _noted_citations(env: BuildEnvironment) -> dict[str, list[_NotedCitation]]:
     """Return each document's citations. Sphinx keeps them from build to build."""
-    cited: dict[str, list[_Cited]] = vars(env).setdefault("repoplan_citations", {})
+    cited: dict[str, list[_NotedCitation]] = vars(env).setdefault("repoplan_citations", {})
     return cited
 
 
@@ -55,10 +61,10 @@ class Citations:
 
     def note(self, app: Sphinx, doctree: nodes.document) -> None:
         """Record a document's citations, and leave their text marked for `show`."""
-        cited = _cited(app.env)[app.env.docname] = []
+        cited = _noted_citations(app.env)[app.env.docname] = []
         for link in [*doctree.findall(nodes.reference), *doctree.findall(pending_xref)]:
             if (target := cited_target(link)) is not None:
-                cited.append(_Cited(target, get_node_location(link) or app.env.docname))
+                cited.append(_NotedCitation(target, get_node_location(link) or app.env.docname))
                 marked = nodes.inline("", "", *link.children)
                 marked[_TARGET] = cited[-1].target
                 link.replace_self(marked)
@@ -67,12 +73,14 @@ class Citations:
         self, app: Sphinx, env: BuildEnvironment, names: Iterable[str], other: BuildEnvironment
     ) -> None:
         """Take over what a parallel reader has recorded."""
-        _cited(env).update({name: _cited(other)[name] for name in names})
+        _noted_citations(env).update({name: _noted_citations(other)[name] for name in names})
 
     def update(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
         """Warn of citations that fail, and return the documents in which one has changed."""
-        before = _cited(env)
-        now = {name: [self._look_up(app, name, c) for c in before[name]] for name in sorted(env.found_docs)}
+        before = _noted_citations(env)
+        now = {}
+        for name in sorted(env.found_docs):
+            now[name] = [self._look_up(app, name, cited) for cited in before[name]]
         vars(env)["repoplan_citations"] = now
         return [name for name in now if now[name] != before[name]]
 
@@ -81,7 +89,8 @@ class Citations:
         for marked in list(doctree.findall(nodes.inline)):
             if not (citation := self._found.get(marked.get(_TARGET))):
                 continue
-            draft, text = self._build.blank(docname), marked.children[:]
+            draft = self._build.blank(docname)
+            text = marked.children[:]
             if self._build.is_website:
                 opening, _, closing = draft.cite(citation, "\0").partition("\0")
                 marked.replace_self([*raw(opening), *text, *raw(closing)])
@@ -90,7 +99,8 @@ class Citations:
                 place = nodes.reference("", citation.place, refuri=url) if "://" in url else None
                 marked.extend([nodes.Text(" ("), place or nodes.Text(citation.place), nodes.Text(")")])
 
-    def _look_up(self, app: Sphinx, docname: str, cited: _Cited) -> _Cited:
+    def _look_up(self, app: Sphinx, docname: str, cited: _NotedCitation) -> _NotedCitation:
+        """Resolve a citation, and return it with what it shows in this build."""
         found = resolve(cited.target, cited.where, self._build.run.inventory, self._build.run.graph)
         if isinstance(found, Problem):
             log.warning("%s", found.message, location=cited.where, type="repoplan", subtype="code")

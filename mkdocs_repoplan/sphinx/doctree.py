@@ -1,4 +1,9 @@
-"""Turns a drafted page into docutils' nodes: sections of our HTML, or plain nodes for other formats."""
+"""Turns a drafted page into docutils' nodes: sections of our HTML, or plain nodes for other formats.
+
+Sphinx needs real sections for its tables of contents and its search. So a page is cut at its headings
+(`split_at_headings`), and the parts are nested by their levels (`nest_sections`). The HTML inside each is
+passed on as it is for a website (`raw_nodes`), and is converted for LaTeX or a manual page (`plain_nodes`).
+"""
 
 import re
 from collections import Counter
@@ -22,6 +27,7 @@ OWN_TEXT = "<!--repoplan-own-text-->"
 _MARKDOWN = MarkdownIt().enable("table")
 _MARKS: dict[str, type[nodes.TextElement]] = {"em": nodes.emphasis, "i": nodes.emphasis}
 _MARKS |= dict.fromkeys(("strong", "b", "th", "summary", "dt", "h1", "h2", "h3", "h4"), nodes.strong)
+"""The node for each tag that emphasises its text."""
 _INLINE = {"a", "abbr", "b", "br", "code", "del", "em", "i", "img", "kbd", "span", "strong", "sub", "sup"}
 _INLINE |= {"td", "th"}
 
@@ -36,12 +42,16 @@ class Part:
     html: str
 
 
-def split(draft: Draft, title: str, mend: Callable[[str], str]) -> list[Part]:
-    """Convert a draft. The first part is the page's own, and bears `title` if the template prints none."""
+def split(draft: Draft, title: str, cite_links: Callable[[str], str]) -> list[Part]:
+    """Convert a draft to HTML, with a part for each heading that is not inside a list or a quote.
+
+    The first part is the page's own, and bears `title` if the template prints none. `cite_links` is applied
+    to the HTML before the placeholders are filled, so it sees only the template's own text.
+    """
     tokens = _MARKDOWN.parse(draft.markdown)
 
     def html(start: int, end: int) -> str:
-        return draft.fill(mend(_MARKDOWN.renderer.render(tokens[start:end], _MARKDOWN.options, {})))
+        return draft.fill(cite_links(_MARKDOWN.renderer.render(tokens[start:end], _MARKDOWN.options, {})))
 
     starts = [n for n, token in enumerate(tokens) if token.type == "heading_open" and token.level == 0]
     ends = [*starts, len(tokens)]
@@ -49,6 +59,7 @@ def split(draft: Draft, title: str, mend: Callable[[str], str]) -> list[Part]:
     parts = [] if has_title else [Part(1, "top", title, html(0, ends[0]))]
     seen: Counter[str] = Counter()
     for start, end in zip(starts, ends[1:], strict=True):
+        # A heading is three tokens: its opening, its text and its closing.
         id = draft.anchor(re.sub(r"\W+", "-", tokens[start + 1].content.lower()).strip("-")) or "section"
         text = unescape(re.sub("<[^>]*>", "", html(start + 1, start + 2)))
         level = max(int(tokens[start].tag[1]), 2) if parts else 1
@@ -70,14 +81,17 @@ def take_own(doctree: nodes.document) -> nodes.section:
 
 def nest(parts: list[Part], convert: Callable[[str], list[nodes.Node]], own: nodes.section) -> nodes.section:
     """Return the page's section, with the others inside it. It takes the title and the text of `own`."""
+    # The sections that are still open, with their levels. The first is the page's.
     outer: list[tuple[int, nodes.section]] = []
     own_title = own.pop(0) if own.children and isinstance(own[0], nodes.title) else None
     for part in parts:
         # Sphinx's search shows a title as HTML, where an invisible word joiner keeps `<` from opening a tag.
         title: nodes.Node = nodes.title("", part.title.replace("<", "<\N{WORD JOINER}"))
-        before, here, after = part.html.partition(OWN_TEXT)
-        section = nodes.section("", (not outer and own_title) or title, *convert(before), ids=[part.id])
-        if here:
+        if own_title and not outer:
+            title = own_title
+        before, own_text_mark, after = part.html.partition(OWN_TEXT)
+        section = nodes.section("", title, *convert(before), ids=[part.id])
+        if own_text_mark:
             section.extend([*own.children, *convert(after)])
         if not outer:
             section.update_basic_atts(own)
@@ -111,6 +125,7 @@ def plain(html: str, docnames: Container[str]) -> list[nodes.Node]:
 
 
 def _blocks(parent: Tag, docnames: Container[str]) -> Iterator[nodes.Node]:
+    """Convert the children of a tag. Text and inline tags between two blocks become a paragraph."""
     line: list[nodes.Node] = []
     for child in parent.children:
         if not isinstance(child, Tag) or child.name in _INLINE:
@@ -122,12 +137,7 @@ def _blocks(parent: Tag, docnames: Container[str]) -> Iterator[nodes.Node]:
             code = child.get_text().rstrip()
             yield nodes.literal_block(code, code, language="text")
         elif child.name in ("ul", "ol", "table"):
-            rows = child.select(":scope > li, :scope > tr, :scope > * > tr")
-            if items := [nodes.list_item("", *_blocks(row, docnames)) for row in rows]:
-                numbered = nodes.enumerated_list(enumtype="arabic", prefix="", suffix=".")
-                listing = numbered if child.name == "ol" else nodes.bullet_list(bullet="*")
-                listing.extend(items)
-                yield listing
+            yield from _list(child, docnames)
         elif child.name in _MARKS:
             yield from _paragraph(_inline(child, docnames))
         else:
@@ -135,15 +145,31 @@ def _blocks(parent: Tag, docnames: Container[str]) -> Iterator[nodes.Node]:
     yield from _paragraph(line)
 
 
+def _list(tag: Tag, docnames: Container[str]) -> Iterator[nodes.Node]:
+    """Yield a list of the items of a list, or of the rows of a table, unless there are none."""
+    rows = tag.select(":scope > li, :scope > tr, :scope > * > tr")
+    if not rows:
+        return
+    items = [nodes.list_item("", *_blocks(row, docnames)) for row in rows]
+    if tag.name == "ol":
+        yield nodes.enumerated_list("", *items, enumtype="arabic", prefix="", suffix=".")
+    else:
+        yield nodes.bullet_list("", *items, bullet="*")
+
+
 def _paragraph(line: list[nodes.Node]) -> Iterator[nodes.Node]:
+    """Yield a paragraph of these nodes, unless they are blank."""
     paragraph = nodes.paragraph("", "", *line)
-    if texts := paragraph.astext().strip() and list(paragraph.findall(nodes.Text)):
-        # In a manual page, a line that starts with a space is a break.
-        texts[0].parent.replace(texts[0], nodes.Text(texts[0].lstrip()))
-        yield paragraph
+    if not paragraph.astext().strip():
+        return
+    # In a manual page, a line that starts with a space is a break.
+    first = next(paragraph.findall(nodes.Text))
+    first.parent.replace(first, nodes.Text(first.lstrip()))
+    yield paragraph
 
 
 def _inline(element: object, docnames: Container[str]) -> list[nodes.Node]:
+    """Convert text or an inline tag. A link is kept if it leads to the web or to one of `docnames`."""
     if not isinstance(element, Tag):
         return [nodes.Text(re.sub(r"\s+", " ", element))] if type(element) is NavigableString else []
     if element.name in ("br", "img"):

@@ -28,6 +28,8 @@ class StubParser(Parser):
 
 
 class _ProjectWithStubs(Project):
+    """Sphinx's list of documents, with ours added although they lie outside the source folder."""
+
     stubs: Mapping[str, Path]
 
     def discover(self, exclude_paths: Iterable[str] = (), include_paths: Iterable[str] = ("**",)) -> set[str]:
@@ -50,7 +52,7 @@ def own_documents(app: Sphinx) -> dict[str, Path]:
 
 
 def add_stubs(app: Sphinx, digests: Mapping[str, str]) -> set[str]:
-    """Add these documents to the project, and return the names of those that were ours and are no more."""
+    """Add a stub for each document name, holding its digest. Remove other stubs, and return their names."""
     folder = Path(app.doctreedir, "repoplan")
     # The doctrees may lie inside the source folder, where a stub must not be found a second time.
     project = _ProjectWithStubs(

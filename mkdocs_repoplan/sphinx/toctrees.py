@@ -1,4 +1,8 @@
-"""Lists each page of the wiki in its parent's toctree, unless the user has placed it."""
+"""Lists each page of the wiki in its parent's toctree, unless the user has placed it.
+
+Which pages the user has placed is known only once all documents are read. So `join` adds what is known
+when it reads a parent, and `update` has those parents read again for which that proves wrong.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -15,10 +19,13 @@ from mkdocs_repoplan.sphinx.build import SphinxBuild
 
 _HOME = page_path("overview")
 _Entry = tuple[str | None, str]
+"""An entry of a toctree: a title, or None for the document's own, and the name of the document."""
 
 
 @dataclass(frozen=True)
 class _Listed:
+    """What the toctrees of one document list."""
+
     by_user: frozenset[str]
     by_us: tuple[_Entry, ...] = ()
 
@@ -35,12 +42,16 @@ class Toctrees:
     def __init__(self, app: Sphinx, build: SphinxBuild) -> None:
         self._children: dict[str, list[_Entry]] = defaultdict(list)
         self._menu = [(page.slug, page.title, page.parent) for page in build.wiki.pages]
-        root, names = app.config.root_doc, [page_path(page.slug) for page in build.wiki.pages]
-        for page, name in zip(build.wiki.pages, names, strict=True):
-            if name == _HOME and name != root:
+        root = app.config.root_doc
+        has_overview = any(page_path(page.slug) == _HOME for page in build.wiki.pages)
+        top = _HOME if has_overview else root
+        for page in build.wiki.pages:
+            name = page_path(page.slug)
+            if name == root:
+                continue
+            if name == _HOME:
                 self._children[root].append((build.run.project.settings.section, name))
-            elif name != root:
-                top = _HOME if _HOME in names else root
+            else:
                 self._children[page_path(page.parent) if page.parent else top].append((None, name))
 
     def note(self, app: Sphinx, doctree: nodes.document) -> None:
@@ -49,7 +60,10 @@ class Toctrees:
         _listed(app.env)[app.env.docname] = _Listed(frozenset(names))
 
     def join(self, app: Sphinx, doctree: nodes.document) -> None:
-        """Add a document's children: after the user's last toctree and as visible, else out of sight."""
+        """Add a toctree of a document's children, after the user's last one and as visible as that.
+
+        In a document that has none, ours is hidden, and shows only in the theme's navigation.
+        """
         name, listed = app.env.docname, _listed(app.env)
         if not (entries := self._wanted(app.env, name)):
             return
@@ -76,7 +90,7 @@ class Toctrees:
         _listed(env).update({name: _listed(other)[name] for name in names})
 
     def update(self, app: Sphinx, env: BuildEnvironment) -> list[str]:
-        """Read again the documents whose children are known only now that all are read."""
+        """Read again each document whose toctree has proved wrong. Return the documents to write again."""
         listed = _listed(env)
         stale = [name for name in sorted(env.found_docs) if listed[name].by_us != self._wanted(env, name)]
         # What is wrong in them has been said when they were first read.
@@ -85,12 +99,17 @@ class Toctrees:
                 app.events.emit("env-purge-doc", env, name)
                 env.clear_doc(name)
                 app.builder.read_doc(name)
-        before, vars(env)["repoplan_menu"] = vars(env).get("repoplan_menu"), self._menu
+        before = vars(env).get("repoplan_menu")
+        vars(env)["repoplan_menu"] = self._menu
         # Sphinx would leave links to vanished pages in the sidebars of those that have not changed.
         return sorted(env.found_docs) if stale or before != self._menu else []
 
     def _wanted(self, env: BuildEnvironment, parent: str) -> tuple[_Entry, ...]:
+        """Return the children of a document that no toctree of the user's lists."""
         if parent not in self._children:
             return ()
-        placed = {name for doc, its in _listed(env).items() if doc in env.found_docs for name in its.by_user}
+        placed: set[str] = set()
+        for name, listed in _listed(env).items():
+            if name in env.found_docs:
+                placed |= listed.by_user
         return tuple(entry for entry in self._children[parent] if entry[1] not in placed)
