@@ -26,7 +26,7 @@ def command(repo: Path | None, config_file: Path | None) -> None:
         raise RepoplanError(f"The agent started this in {Path.cwd()}. Name the repository: repoplan mcp REPO")
     from mkdocs_repoplan.mcp.server import make_server
     from mkdocs_repoplan.mcp.workspace import Workspace
-    from mkdocs_repoplan.plugin.watching import Watcher
+    from mkdocs_repoplan.plugin.watcher import Watcher
 
     workspace = Workspace(
         lambda: untrusted_project(repo, config_file), lambda project: Watcher(project).has_changed

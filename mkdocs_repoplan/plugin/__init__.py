@@ -25,11 +25,11 @@ from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
 from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
+from mkdocs_repoplan.plugin.logs import log, reported
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
-from mkdocs_repoplan.plugin.placing import STAND_IN, hold_place
-from mkdocs_repoplan.plugin.reporting import log, reported
 from mkdocs_repoplan.plugin.search import reuse_entries, searches_from_disk
-from mkdocs_repoplan.plugin.serving import Serving
+from mkdocs_repoplan.plugin.server import ServerSession
+from mkdocs_repoplan.plugin.stand_in import STAND_IN, add_stand_in
 from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.model import Scope
@@ -47,7 +47,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """The stages of the current build, from `on_config` on."""
     summary = ""
     """One line about the last build."""
-    _serving: Serving | None = None
+    _server: ServerSession | None = None
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -72,22 +72,22 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_deploying = command == "gh-deploy"
-        self._serving = Serving(dirty=dirty) if command == "serve" else None
+        self._server = ServerSession(dirty=dirty) if command == "serve" else None
 
     # After plugins that hand the server's own builder back to it.
     @event_priority(-110)
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
-        if not self._serving:
+        if not self._server:
             # `mkdocs serve --clean` starts as a plain build.
-            self._serving = Serving()
-            self._serving.begin_build(self.run.project, config)
-        self._serving.attach(server)
+            self._server = ServerSession()
+            self._server.begin_build(self.run.project, config)
+        self._server.attach(server)
 
     def on_shutdown(self) -> None:
         self._end_build()
-        if self._serving:
-            self._serving.stop()
-        self._serving = None
+        if self._server:
+            self._server.stop()
+        self._server = None
 
     def on_config(self, config: MkDocsConfig) -> None:
         if not self._unfinished:
@@ -102,9 +102,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 project = replace(
                     project, scope=Scope.COMMITTED, state=replace(project.state, writable=False)
                 )
-            if self._serving:
-                project = self._serving.begin_build(project, config)
-            self.run = Run(project, memo=self._serving.memo if self._serving else None)
+            if self._server:
+                project = self._server.begin_build(project, config)
+            self.run = Run(project, memo=self._server.memo if self._server else None)
             self.run.cache.open_results(self.run.inventory.commit)
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
 
@@ -115,7 +115,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._end_build()
         with reported():
             # MkDocs empties the folder next. A server's is its own, and so is the one of `repoplan build`.
-            if not (self._serving or self.project):
+            if not (self._server or self.project):
                 self._cleanup.enter_context(self.run.project.state.locked(Path(config.site_dir).resolve()))
             sources = self._cleanup.enter_context(TemporaryDirectory(prefix="repoplan-pages-"))
             self._generated = GeneratedFiles(config, Path(sources))
@@ -137,7 +137,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._build.write_pages(files, first=self._unfinished[0])
             if not self._is_translated:
                 remove_last_wiki(Path(config.site_dir))
-            hold_place(config, files, self._build.generated, self._generated)
+            add_stand_in(config, files, self._build.generated, self._generated)
 
     on_files = CombinedEvent(_reserve_pages, _write_pages)
 
@@ -168,8 +168,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return self._build.finish_page(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self._serving:
-            self._serving.keep_templates(env)
+        if self._server:
+            self._server.keep_templates(env)
         reuse_entries(config, self.run.cache)
         with reported():
             self._build.link_reference()
@@ -184,7 +184,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-40)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
         with reported():
-            if not (self._serving or self._is_translated):
+            if not (self._server or self._is_translated):
                 self._build.write_copies()
             self._build.wiki.write_assets(Path(config.site_dir))
             self.summary = self._build.wiki.summary()

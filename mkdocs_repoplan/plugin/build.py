@@ -16,16 +16,16 @@ from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
-from mkdocs_repoplan.plugin.instant import fit_diagrams
+from mkdocs_repoplan.plugin.instant_navigation import with_xlink_hrefs
 from mkdocs_repoplan.plugin.notes import exported_copies, find_notes
-from mkdocs_repoplan.plugin.reference import Reference
+from mkdocs_repoplan.plugin.reference import ApiReference
 from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
 from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.site.build import WikiBuild
 from mkdocs_repoplan.site.links import WORKER, page_path
-from mkdocs_repoplan.site.render import Draft
+from mkdocs_repoplan.site.render import PageDraft
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +50,7 @@ class MkDocsBuild:
         self._site_files = files
         self._generated = generated
         self._translations = Translations(config)
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, PageDraft] = {}
         self.titles: dict[str, str] = {}
         """The title of each page that the user has not given one, by path."""
 
@@ -99,7 +99,7 @@ class MkDocsBuild:
         if name not in self._drafts:
             return html
         self._hide_from_date_plugins(page)
-        content = fit_diagrams(draft.finish(html), self._config)
+        content = with_xlink_hrefs(draft.finish(html), self._config)
         return self._fill_headings(content, page, draft)
 
     def finish_output(self, html: str, page: MkDocsPage) -> str:
@@ -113,7 +113,7 @@ class MkDocsBuild:
 
     def link_reference(self) -> None:
         """Lead from cited symbols to their mkdocstrings entries, once all pages are converted."""
-        reference = Reference(self._config, self._run.inventory)
+        reference = ApiReference(self._config, self._run.inventory)
         if not reference.urls:
             return
         for file in self._site_files:
@@ -138,7 +138,7 @@ class MkDocsBuild:
             # That plugin would announce it again and again. It passes over drafts.
             page.meta["draft"] = True
 
-    def _fill_headings(self, content: str, page: MkDocsPage, draft: Draft) -> str:
+    def _fill_headings(self, content: str, page: MkDocsPage, draft: PageDraft) -> str:
         """Replace the placeholders in what MkDocs has noted of the page's headings. Return the content."""
         for entry in _toc_entries(page.toc):
             entry.title = draft.fill(entry.title)

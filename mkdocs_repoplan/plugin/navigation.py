@@ -11,7 +11,7 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page as MkDocsPage
 
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.plugin.placing import FOLDER, STAND_IN
+from mkdocs_repoplan.plugin.stand_in import FOLDER, STAND_IN
 
 
 def name_pages(files: Files, titles: Mapping[str, str]) -> None:

@@ -16,7 +16,7 @@ _NAMED_CITATION = re.compile(
 )
 
 
-class Reference:
+class ApiReference:
     """The entries of the site's own reference. It is complete once all pages are converted."""
 
     def __init__(self, config: MkDocsConfig, inventory: Inventory) -> None:

@@ -34,8 +34,8 @@ from mkdocs_repoplan.site.handwritten import cite_code_links
 from mkdocs_repoplan.site.links import ASSETS, Links, Site
 from mkdocs_repoplan.site.page_size import split_heavy_pages
 from mkdocs_repoplan.site.redaction import without_source
-from mkdocs_repoplan.site.render import Draft
-from mkdocs_repoplan.site.reuse import open_renderer
+from mkdocs_repoplan.site.render import PageDraft
+from mkdocs_repoplan.site.render_cache import open_renderer
 from mkdocs_repoplan.site.templates import report_idle_templates
 from mkdocs_repoplan.state import State
 
@@ -99,16 +99,16 @@ class WikiBuild:
         shared = other.site
         self.site = replace(self.site, cited=shared.cited, sources=shared.sources, images=shared.images)
 
-    def render(self, page: Page, url: str, notes: str = "") -> Draft:
+    def render(self, page: Page, url: str, notes: str = "") -> PageDraft:
         """Draft the page that is built to `url`. `notes` is the user's own Markdown for it."""
         self._rendered.append(page)
         return self._renderer.page(page, Links(self.site, url), notes)
 
-    def render_home(self, site_name: str, url: str) -> Draft:
+    def render_home(self, site_name: str, url: str) -> PageDraft:
         """Draft a home page for a site that has none."""
         return self._renderer.home(site_name, self.pages, Links(self.site, url))
 
-    def blank(self, url: str) -> Draft:
+    def blank(self, url: str) -> PageDraft:
         """Return an empty draft, which can show citations on the hand-written page at `url`."""
         return self._renderer.blank(Links(self.site, url))
 
@@ -117,7 +117,9 @@ class WikiBuild:
         for problem in verify_pages(self._rendered, self._inputs.inventory):
             log.warning("%s", problem)
 
-    def cite_code_links(self, html: str, where: str, draft: Draft, *, is_second_pass: bool = False) -> str:
+    def cite_code_links(
+        self, html: str, where: str, draft: PageDraft, *, is_second_pass: bool = False
+    ) -> str:
         """Turn the `code:` links in a page's HTML into citations, and warn of those that fail.
 
         A second pass is over text that may be copied from other pages. It repeats no earlier warning.

@@ -25,21 +25,21 @@ _SLOTS = 2000
 _ACCEPT = "`repoplan check --accept`"
 
 
-class _Versioned(msgspec.Struct):
+class _AcceptedVersion(msgspec.Struct):
     version: int
 
 
-class _AcceptedV1(_Versioned):
+class _AcceptedV1(_AcceptedVersion):
     code: dict[str, str]
 
 
-class _Entry(msgspec.Struct):
+class _AcceptedCode(msgspec.Struct):
     hashes: tuple[str, str]
     """Of the text, and of the tokens."""
 
 
-class _Accepted(_Versioned):
-    code: dict[str, _Entry | None]
+class _Accepted(_AcceptedVersion):
+    code: dict[str, _AcceptedCode | None]
     """Each cited symbol or file, by its id. Pages are not named, so they may move freely.
 
     The first entry is an empty placeholder, so that every real one can start with a comma.
@@ -101,7 +101,7 @@ def _is_same_code(one: Anchor, other: Anchor) -> bool:
 def _encode(anchors: Mapping[str, Anchor]) -> bytes:
     entries = {}
     for id, anchor in anchors.items():
-        entry = _Entry((anchor.hash, anchor.token_hash))
+        entry = _AcceptedCode((anchor.hash, anchor.token_hash))
         entries[id] = f"{msgspec.json.encode(id).decode()}: {msgspec.json.encode(entry).decode()}"
     lines = scattered_items(entries, slots=_SLOTS, margin="    ")
     return f'{{\n  "version": {_VERSION},\n  "code": {{\n    "": null\n{lines}  }}\n}}\n'.encode()
@@ -113,7 +113,7 @@ def _read(state: State) -> dict[str, Anchor] | Problem | None:
         return None
     try:
         document = parse_json(content)
-        version = msgspec.convert(document, _Versioned).version
+        version = msgspec.convert(document, _AcceptedVersion).version
         if version < _VERSION:
             return {id: Anchor(id, hash) for id, hash in msgspec.convert(document, _AcceptedV1).code.items()}
         if version == _VERSION:

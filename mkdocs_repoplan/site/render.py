@@ -43,7 +43,7 @@ _PLACEHOLDER = re.compile(rf'<p>({_TOKEN})</p>|(\bid="|href="#)([^"\s]*?{_TOKEN}
 
 
 @dataclass(frozen=True, slots=True)
-class Held:
+class HeldValue:
     """What a placeholder stands for."""
 
     html: str
@@ -51,7 +51,7 @@ class Held:
     anchor: str
 
 
-class Draft:
+class PageDraft:
     """One page between Markdown and HTML."""
 
     def __init__(
@@ -62,7 +62,7 @@ class Draft:
         self.page = page
         self._macros = macros
         self._headings = heading_anchors(page) if page else set()
-        self.held: dict[str, Held] = {}
+        self.held: dict[str, HeldValue] = {}
         self._anchors = Counter(map(_slug, taken))
 
     def html(self, value: object) -> Markup:
@@ -99,10 +99,10 @@ class Draft:
             anchor = _slug(value.text)
             repeats = self._anchors[anchor]
             self._anchors[anchor] += 1
-            held = Held(str(escape(value.text)), False, f"{anchor}-{repeats}" if repeats else anchor)
+            held = HeldValue(str(escape(value.text)), False, f"{anchor}-{repeats}" if repeats else anchor)
             return Markup(f"{'#' * min(value.level, 6)} {self._token(held)}")
         anchor = _slug(value) if isinstance(value, str) else ""
-        return Markup(self._token(Held(str(self.html(value)), isinstance(value, Block), anchor)))
+        return Markup(self._token(HeldValue(str(self.html(value)), isinstance(value, Block), anchor)))
 
     def finish(self, converted: str) -> str:
         """Return the page's content, given the HTML that was made from `markdown`."""
@@ -131,7 +131,7 @@ class Draft:
         opening = rf'<h\d id="{re.escape(id)}">'
         return re.sub(opening, lambda found: found[0] + str(self._macros.anchor(alias)), content, count=1)
 
-    def _token(self, held: Held) -> str:
+    def _token(self, held: HeldValue) -> str:
         # Made from the content, so no text can guess one and every build has the same.
         digest = hashlib.sha256(repr(held).encode()).hexdigest()
         token = f"repoplan{digest[:20]}x"
@@ -149,23 +149,23 @@ class Renderer:
         with template_errors(overrides):
             self._macros = self._plain.get_template("blocks.html.jinja").module
 
-    def blank(self, links: Links) -> Draft:
+    def blank(self, links: Links) -> PageDraft:
         """Start a page that has no Markdown of ours."""
-        return Draft(self._macros, links)
+        return PageDraft(self._macros, links)
 
-    def page(self, page: Page, links: Links, notes: str = "") -> Draft:
+    def page(self, page: Page, links: Links, notes: str = "") -> PageDraft:
         """Draft a page of the wiki. `notes` is the user's own Markdown for it, which is not held back."""
         templates = [f"pages/{page.slug}.md.jinja", "page.md.jinja"]
         title, text = split_title(notes) if notes else ("", "")
         taken = [*(() if title else (page.title,)), *(headings_in(notes) if notes else ())]
-        draft = Draft(self._macros, links, page, taken)
+        draft = PageDraft(self._macros, links, page, taken)
         self._write(draft, templates, page=page, own_title=Markup(title), notes=Markup(text))
         if text not in draft.markdown:
             # The user's template has no place for it.
             draft.markdown += f"\n\n{text}"
         return draft
 
-    def home(self, name: str, pages: Sequence[Page], links: Links) -> Draft:
+    def home(self, name: str, pages: Sequence[Page], links: Links) -> PageDraft:
         """Draft a home page for a site that has none."""
         entries = tuple(page_entry(page) for page in pages if page.parent is None)
         return self._write(self.blank(links), ["home.md.jinja"], site_name=name, contents=Bullets(entries))
@@ -181,7 +181,7 @@ class Renderer:
         with template_errors(self._overrides):
             return "\n".join(self._plain.loader.get_source(self._plain, name)[0] for name in names)
 
-    def _write(self, draft: Draft, templates: list[str], **values: object) -> Draft:
+    def _write(self, draft: PageDraft, templates: list[str], **values: object) -> PageDraft:
         with template_errors(self._overrides):
             draft.markdown = self._markdown.select_template(templates).render(values, _draft=draft)
         return draft

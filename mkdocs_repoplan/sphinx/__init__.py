@@ -13,7 +13,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.sphinx.build import SphinxBuild
-from mkdocs_repoplan.sphinx.citing import CitationRole, Citations
+from mkdocs_repoplan.sphinx.citations import CitationRole, CitationTracker
 from mkdocs_repoplan.sphinx.project import declare_settings, open_sphinx_project, reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, StubParser
 from mkdocs_repoplan.sphinx.toctrees import Toctrees
@@ -46,7 +46,7 @@ def _start(app: Sphinx) -> None:
     """Render the wiki, and connect the handlers that need it."""
     with reported():
         build = SphinxBuild(app, open_sphinx_project(app))
-    toctrees, citations = Toctrees(app, build), Citations(build)
+    toctrees, citations = Toctrees(app, build), CitationTracker(build)
     # Sphinx collects titles and toctrees at this event, so ours must be there by then.
     for handler in (toctrees.note, citations.note, build.fill, toctrees.join):
         app.connect("doctree-read", handler, _BEFORE_SPHINX)

@@ -22,8 +22,16 @@ from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.site.build import WikiBuild, remove_assets_and_copies
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, page_path
-from mkdocs_repoplan.site.render import Draft
-from mkdocs_repoplan.sphinx.doctree import OWN_TEXT, Part, nest, plain, raw, split, take_own
+from mkdocs_repoplan.site.render import PageDraft
+from mkdocs_repoplan.sphinx.doctree import (
+    OWN_TEXT,
+    PagePart,
+    nest_sections,
+    plain_nodes,
+    raw_nodes,
+    split_at_headings,
+    take_own_text,
+)
 from mkdocs_repoplan.sphinx.project import reported
 from mkdocs_repoplan.sphinx.stubs import SUFFIX, add_stubs, own_documents
 from mkdocs_repoplan.state import write_atomically
@@ -43,7 +51,7 @@ class _RenderedPage:
     """The HTML of a page: its parts, between the two halves of the element that frames it."""
 
     opening: str
-    parts: list[Part]
+    parts: list[PagePart]
     closing: str
 
 
@@ -88,7 +96,7 @@ class SphinxBuild:
         if self.is_website:
             self._prepare_output(vanished)
 
-    def blank(self, docname: str) -> Draft:
+    def blank(self, docname: str) -> PageDraft:
         """Return what shows citations on one of the user's pages."""
         return self.wiki.blank(self._base_url(docname))
 
@@ -103,13 +111,15 @@ class SphinxBuild:
         page = self._rendered.get(app.env.docname)
         if page is None:
             return
-        own = take_own(doctree)
+        own = take_own_text(doctree)
         # An id that the user's text has taken stays theirs.
         parts = [replace(part, id=f"{part.id}-1") if part.id in doctree.ids else part for part in page.parts]
         if self.is_website:
-            doctree.extend([*raw(page.opening), nest(parts, raw, own), *raw(page.closing)])
+            doctree.extend(
+                [*raw_nodes(page.opening), nest_sections(parts, raw_nodes, own), *raw_nodes(page.closing)]
+            )
         else:
-            doctree.append(nest(parts, partial(plain, docnames=app.env.found_docs), own))
+            doctree.append(nest_sections(parts, partial(plain_nodes, docnames=app.env.found_docs), own))
 
     def hide_source_links(
         self, app: Sphinx, name: str, template: str, context: dict[str, Any], _: Any
@@ -143,7 +153,9 @@ class SphinxBuild:
     def _render(self, page: Page) -> _RenderedPage:
         name = page_path(page.slug)
         draft = self.wiki.render(page, self._base_url(name), OWN_TEXT)
-        parts = split(draft, page.title, lambda html: self.wiki.cite_code_links(html, name, draft))
+        parts = split_at_headings(
+            draft, page.title, lambda html: self.wiki.cite_code_links(html, name, draft)
+        )
         if self._is_one_page:
             parts = [_on_one_page(part, page.slug) for part in parts]
         opening, _, closing = draft.finish("\0").partition("\0")
@@ -163,7 +175,7 @@ class SphinxBuild:
         self._app.add_js_file(f"../{SCRIPT}", loading_method="defer")
 
 
-def _on_one_page(part: Part, slug: str) -> Part:
+def _on_one_page(part: PagePart, slug: str) -> PagePart:
     """Keep the ids of different pages apart. A link to another page's heading leads to that page."""
     html = re.sub(r'(<a [^<>]*?href="#)', lambda link: f"{link[1]}{slug}--", part.html)
     html = re.sub(r'(<a [^<>]*?href="[^"#]*#document-[^"#]*)#[^"]*', r"\1", html)

@@ -19,7 +19,7 @@ from docutils import nodes
 from markdown_it import MarkdownIt
 from sphinx.addnodes import pending_xref
 
-from mkdocs_repoplan.site.render import Draft
+from mkdocs_repoplan.site.render import PageDraft
 
 OWN_TEXT = "<!--repoplan-own-text-->"
 """Holds the place of the user's text, which Sphinx has yet to read when a page is drafted."""
@@ -33,7 +33,7 @@ _INLINE |= {"td", "th"}
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class PagePart:
     """A heading, and the HTML up to the next one."""
 
     level: int
@@ -42,7 +42,7 @@ class Part:
     html: str
 
 
-def split(draft: Draft, title: str, cite_links: Callable[[str], str]) -> list[Part]:
+def split_at_headings(draft: PageDraft, title: str, cite_links: Callable[[str], str]) -> list[PagePart]:
     """Convert a draft to HTML, with a part for each heading that is not inside a list or a quote.
 
     The first part is the page's own, and bears `title` if the template prints none. `cite_links` is applied
@@ -56,19 +56,19 @@ def split(draft: Draft, title: str, cite_links: Callable[[str], str]) -> list[Pa
     starts = [n for n, token in enumerate(tokens) if token.type == "heading_open" and token.level == 0]
     ends = [*starts, len(tokens)]
     has_title = starts[:1] == [0] and tokens[0].tag == "h1"
-    parts = [] if has_title else [Part(1, "top", title, html(0, ends[0]))]
+    parts = [] if has_title else [PagePart(1, "top", title, html(0, ends[0]))]
     seen: Counter[str] = Counter()
     for start, end in zip(starts, ends[1:], strict=True):
         # A heading is three tokens: its opening, its text and its closing.
         id = draft.anchor(re.sub(r"\W+", "-", tokens[start + 1].content.lower()).strip("-")) or "section"
         text = unescape(re.sub("<[^>]*>", "", html(start + 1, start + 2)))
         level = max(int(tokens[start].tag[1]), 2) if parts else 1
-        parts.append(Part(level, f"{id}_{seen[id]}" if seen[id] else id, text, html(start + 3, end)))
+        parts.append(PagePart(level, f"{id}_{seen[id]}" if seen[id] else id, text, html(start + 3, end)))
         seen[id] += 1
     return parts
 
 
-def take_own(doctree: nodes.document) -> nodes.section:
+def take_own_text(doctree: nodes.document) -> nodes.section:
     """Take the user's text out of a document, as one section. It has a title if the text opens with one."""
     unseen = nodes.Invisible | nodes.docinfo | nodes.meta
     text = list(dropwhile(lambda node: isinstance(node, unseen), doctree.children))
@@ -79,7 +79,9 @@ def take_own(doctree: nodes.document) -> nodes.section:
     return own
 
 
-def nest(parts: list[Part], convert: Callable[[str], list[nodes.Node]], own: nodes.section) -> nodes.section:
+def nest_sections(
+    parts: list[PagePart], convert: Callable[[str], list[nodes.Node]], own: nodes.section
+) -> nodes.section:
     """Return the page's section, with the others inside it. It takes the title and the text of `own`."""
     # The sections that are still open, with their levels. The first is the page's.
     outer: list[tuple[int, nodes.section]] = []
@@ -103,12 +105,12 @@ def nest(parts: list[Part], convert: Callable[[str], list[nodes.Node]], own: nod
     return outer[0][1]
 
 
-def raw(html: str) -> list[nodes.Node]:
+def raw_nodes(html: str) -> list[nodes.Node]:
     """Pass HTML on, with the class by which themes know a table."""
     return [nodes.raw("", html.replace("<table>", '<table class="docutils">'), format="html")]
 
 
-def plain(html: str, docnames: Container[str]) -> list[nodes.Node]:
+def plain_nodes(html: str, docnames: Container[str]) -> list[nodes.Node]:
     """Say the same without HTML. A diagram is its list of arrows, and a table a list of its rows."""
     soup = BeautifulSoup(html, "html.parser")
     for drawn in soup.select("svg, button, script, style, .repoplan-diagram summary"):

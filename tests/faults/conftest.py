@@ -72,7 +72,7 @@ def ask_as_an_agent():
     from mkdocs_repoplan.cli.project import untrusted_project
     from mkdocs_repoplan.mcp import answers
     from mkdocs_repoplan.mcp.workspace import Workspace
-    from mkdocs_repoplan.plugin.watching import Watcher
+    from mkdocs_repoplan.plugin.watcher import Watcher
 
     workspace = Workspace(lambda: untrusted_project(None, None), lambda project: Watcher(project).has_changed)
     with workspace.current() as view:

@@ -16,7 +16,7 @@ from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.site.export.markdown import MarkdownWriter
 from mkdocs_repoplan.site.export.syntax import escape
 from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path
-from mkdocs_repoplan.site.reuse import rendered
+from mkdocs_repoplan.site.render_cache import rendered
 from mkdocs_repoplan.site.templates import environment
 from mkdocs_repoplan.state import write_atomically
 

@@ -45,7 +45,7 @@ _SPACES = re.compile(r"[\t \n]+")
 
 
 @dataclass(frozen=True, slots=True)
-class _Link:
+class _ResolvedLink:
     text: str
     url: str | None
     is_code: bool = False
@@ -56,9 +56,9 @@ class _Bold:
     text: str
 
 
-_Span = Code | _Link | _Bold | Tag
+_Span = Code | _ResolvedLink | _Bold | Tag
 """A part of a line that has markup of its own. A `Tag` is from the authors' text."""
-_Parts = Iterable[Inline | _Link | _Bold]
+_Parts = Iterable[Inline | _ResolvedLink | _Bold]
 
 
 class MarkdownWriter:
@@ -160,17 +160,17 @@ class MarkdownWriter:
         for arrow in diagram.arrows:
             verb = self._labels.verbs[arrow.stroke]
             detail = f" ({arrow.label})" if arrow.label and arrow.label != verb else ""
-            proof = _Link(arrow.proof.place, self._links.citation(arrow.proof))
+            proof = _ResolvedLink(arrow.proof.place, self._links.citation(arrow.proof))
             lines.append([boxes[arrow.source], f" {verb} ", boxes[arrow.target], f"{detail}, ", proof])
         connected = {key for arrow in diagram.arrows for key in (arrow.source, arrow.target)}
         lines.extend([link] for key, link in boxes.items() if key not in connected)
         listed = _list(map(self._line, lines), numbered=isinstance(diagram, CallSequence))
         return _join_blocks([caption, image, listed])
 
-    def _box_link(self, box: Box) -> _Link:
+    def _box_link(self, box: Box) -> _ResolvedLink:
         if isinstance(box.link, PageLink):
-            return _Link(box.label, self._links.page(box.link.slug))
-        return _Link(box.label, self._links.citation(box.link))
+            return _ResolvedLink(box.label, self._links.page(box.link.slug))
+        return _ResolvedLink(box.label, self._links.citation(box.link))
 
     def _line(self, parts: _Parts, *, in_table: bool = False) -> str:
         """Write running text. How a character is escaped depends on its neighbours, and on its place."""
@@ -196,13 +196,13 @@ class MarkdownWriter:
         for part in parts:
             match part:
                 case Citation():
-                    yield _Link(
+                    yield _ResolvedLink(
                         part.label or part.place, self._links.citation(part), is_code=bool(part.label)
                     )
                 case PageLink():
-                    yield _Link(part.text, self._links.page(part.slug))
+                    yield _ResolvedLink(part.text, self._links.page(part.slug))
                 case FileLink():
-                    yield _Link(part.text, self._links.file(part.path))
+                    yield _ResolvedLink(part.text, self._links.file(part.path))
                 case Prose():
                     yield from split_inline(relink(part, self._links, self._anchors))
                 case _:
@@ -212,9 +212,9 @@ class MarkdownWriter:
         match span:
             case Code():
                 return code_span(without_controls(span.text), in_table=in_table, text_before=text_before)
-            case _Link(is_code=True):
+            case _ResolvedLink(is_code=True):
                 return self._file.link(self._span(Code(span.text), in_table, text_before), span.url)
-            case _Link():
+            case _ResolvedLink():
                 return self._file.link(_escape_text(span.text), span.url)
             case _Bold():
                 text = self._line([span.text])

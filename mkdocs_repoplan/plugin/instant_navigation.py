@@ -13,7 +13,7 @@ _DRAWING = re.compile(r"<svg\b.*?</svg>", re.DOTALL)
 _HREF = re.compile(r'(<a\b[^<>]*?\s)href="')
 
 
-def fit_diagrams(html: str, config: MkDocsConfig) -> str:
+def with_xlink_hrefs(html: str, config: MkDocsConfig) -> str:
     """Return a page's content, with `xlink:href` in its drawings if the site navigates instantly."""
     if "navigation.instant" not in (config.theme.get("features") or ()):
         return html

@@ -21,7 +21,7 @@ from mkdocs_repoplan.site.code_links.html import SCHEME
 from mkdocs_repoplan.site.code_links.sphinx_pages import cited_target
 from mkdocs_repoplan.site.handwritten import resolve
 from mkdocs_repoplan.sphinx.build import SphinxBuild
-from mkdocs_repoplan.sphinx.doctree import raw
+from mkdocs_repoplan.sphinx.doctree import raw_nodes
 from mkdocs_repoplan.sphinx.project import log
 
 _TARGET = "repoplan_target"
@@ -52,7 +52,7 @@ def _noted_citations(env: BuildEnvironment) -> dict[str, list[_NotedCitation]]:
     return cited
 
 
-class Citations:
+class CitationTracker:
     """Looks up every citation in every build, since code changes under pages that do not."""
 
     def __init__(self, build: SphinxBuild) -> None:
@@ -93,7 +93,7 @@ class Citations:
             text = marked.children[:]
             if self._build.is_website:
                 opening, _, closing = draft.cite(citation, "\0").partition("\0")
-                marked.replace_self([*raw(opening), *text, *raw(closing)])
+                marked.replace_self([*raw_nodes(opening), *text, *raw_nodes(closing)])
             else:
                 url = draft.links.citation(citation)
                 place = nodes.reference("", citation.place, refuri=url) if "://" in url else None

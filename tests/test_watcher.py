@@ -3,7 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.plugin.watching import Watcher
+from mkdocs_repoplan.plugin.watcher import Watcher
 from mkdocs_repoplan.project import open_project
 
 FILES = {

@@ -20,7 +20,9 @@ FOLDER = "wiki"
 STAND_IN = f"{FOLDER}/repoplan-contents.md"
 
 
-def hold_place(config: MkDocsConfig, files: Files, ours: Collection[str], generated: GeneratedFiles) -> None:
+def add_stand_in(
+    config: MkDocsConfig, files: Files, ours: Collection[str], generated: GeneratedFiles
+) -> None:
     """Add the stand-in where the navigation names the whole wiki. `ours` has the generated pages' paths."""
     if "awesome-nav" in config.plugins:
         # It sees only the files that must be in the navigation, and reports those that it leaves out.

@@ -19,13 +19,13 @@ from msgspec import structs
 
 from mkdocs_repoplan.cache import Memo
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.plugin.reporting import log
-from mkdocs_repoplan.plugin.watching import Watcher
+from mkdocs_repoplan.plugin.logs import log
+from mkdocs_repoplan.plugin.watcher import Watcher
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import Scope
 
 
-class Serving:
+class ServerSession:
     """One run of `mkdocs serve` or `repoplan serve`."""
 
     def __init__(self, *, dirty: bool = False) -> None:

@@ -10,10 +10,10 @@ from msgspec import Struct
 from mkdocs_repoplan.cache import Memo
 from mkdocs_repoplan.pages.model import Citation, Page
 from mkdocs_repoplan.site.links import Links
-from mkdocs_repoplan.site.render import Draft, Held, Renderer
+from mkdocs_repoplan.site.render import HeldValue, PageDraft, Renderer
 
 _Text = TypeVar("_Text")
-_KeptDraft = tuple[str, dict[str, Held]]
+_KeptDraft = tuple[str, dict[str, HeldValue]]
 
 
 class _Answer(Struct, frozen=True, array_like=True, gc=False):
@@ -35,12 +35,12 @@ class _ReusingRenderer(Renderer):
         super().__init__(overrides)
         self._texts = texts
 
-    def page(self, page: Page, links: Links, notes: str = "") -> Draft:
+    def page(self, page: Page, links: Links, notes: str = "") -> PageDraft:
         def render(noting: Links) -> _KeptDraft:
             made = Renderer.page(self, page, noting, notes)
             return made.markdown, made.held
 
-        draft = Draft(self._macros, links, page)
+        draft = PageDraft(self._macros, links, page)
         draft.markdown, draft.held = rendered(("draft", page, notes, self._texts), links, _KeptDraft, render)
         return draft
 
