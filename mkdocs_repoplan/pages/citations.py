@@ -39,26 +39,29 @@ def cite_edge(graph: Graph, edge: Edge, label: str = "") -> Citation:
 
 
 def citations_in(node: object) -> Iterator[Citation]:
-    """Yield every citation in any part of a page, or in a tuple of such parts."""
+    """Yield every citation in a page record or a tuple of records, in reading order."""
     # A stack, as a generator for each word of each page takes several times as long.
-    ahead = [node]
-    while ahead:
-        node = ahead.pop()
+    pending = [node]
+    while pending:
+        node = pending.pop()
         if isinstance(node, Citation):
             yield node
         elif isinstance(node, tuple):
-            ahead += reversed(node)
+            pending += reversed(node)
         elif fields := getattr(node, "__dataclass_fields__", None):
-            ahead += [getattr(node, name) for name in reversed(fields)]
+            pending += [getattr(node, name) for name in reversed(fields)]
 
 
 def verify_pages(pages: Iterable[Page], inventory: Inventory) -> list[Problem]:
-    """Return the citations of these pages that fail."""
+    """Return a problem for each citation on these pages that does not match the files."""
     return verify(((f"page {page.slug}", cited) for page in pages for cited in citations_in(page)), inventory)
 
 
 def verify(citations: Iterable[tuple[str, Citation]], inventory: Inventory) -> list[Problem]:
-    """Hold citations, each with the place where it stands, against the files as they are now."""
+    """Check citations against the files as they are now, reading each file once.
+
+    Each citation comes with the place where it stands, such as `page overview`, for the message.
+    """
     by_path: dict[str, dict[tuple[str, Citation], None]] = defaultdict(dict)
     for where, citation in citations:
         by_path[citation.path][where, citation] = None
@@ -72,6 +75,7 @@ def verify(citations: Iterable[tuple[str, Citation]], inventory: Inventory) -> l
 
 
 def _fault(citation: Citation, lines: list[str]) -> str | None:
+    """Say why a citation does not match the lines of its file, or return None if it does."""
     if not lines:
         return "names a file that is missing, empty or left out"
     if not 1 <= citation.start <= citation.end <= len(lines):

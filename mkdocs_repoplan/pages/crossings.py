@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_repoplan.analysis.model import Analysis
@@ -16,6 +16,25 @@ from mkdocs_repoplan.pages.model import Citation
 
 
 @dataclass(frozen=True, slots=True)
+class _CrossingWeights:
+    """The tuned numbers that rank what one part uses from another."""
+
+    call: float = 3
+    """A call or inheritance ties two parts most."""
+    mention: float = 0.3
+    """A reference, such as a type annotation, runs nothing."""
+    slight: float = 0.05
+    """Errors, helpers and the mention of an alias are used everywhere, and say little about the design."""
+    unranked: float = 0.5
+    """Added to each symbol's importance, so that one of no importance still counts by its uses."""
+    scale: int = 10
+    """A crossing's weight is rounded up to a whole number after this factor, so that near ties are ties."""
+
+
+_WEIGHTS = _CrossingWeights()
+
+
+@dataclass(frozen=True, slots=True)
 class Crossing:
     """What one part takes from another."""
 
@@ -24,6 +43,7 @@ class Crossing:
     proof: Citation
     """A line that uses the first of them."""
     weight: int
+    """How strongly the two parts are tied. Many symbols count for more than many uses of one."""
 
 
 Crossings = Mapping[tuple[str, str], Crossing]
@@ -31,38 +51,49 @@ Crossings = Mapping[tuple[str, str], Crossing]
 
 
 def find_crossings(part_of: Mapping[str, str], users: Container[str], analysis: Analysis) -> Crossings:
-    """Return what each part uses of each other one. Only the files in `users` are read for their uses."""
-    graph, scores = analysis.graph, analysis.importance.scores
+    """Return what each part uses of each other one.
+
+    `part_of` gives the part of each file. Only the files in `users` are read for what they use.
+    """
+    graph = analysis.graph
     edges: dict[tuple[str, str], list[Edge]] = defaultdict(list)
     for path, user in part_of.items():
-        for edge in analysis.dependencies_of(path) if path in users else ():
-            target = graph.symbols[edge.target].path
-            if part_of.get(target, user) != user:
-                edges[user, part_of[target]].append(edge)
-    found = {}
-    owner_of = functools.cache(lambda id: outermost(graph, id))
+        if path not in users:
+            continue
+        for edge in analysis.dependencies_of(path):
+            used = part_of.get(graph.symbols[edge.target].path)
+            if used is not None and used != user:
+                edges[user, used].append(edge)
+
+    top_level = functools.cache(lambda id: outermost(graph, id))
     is_minor = functools.cache(
         lambda id: is_error_like(graph.symbols[id]) or is_memory_helper(graph.symbols[id])
     )
-    for pair, crossing in edges.items():
-        owners = {edge.target: owner_of(edge.target) for edge in crossing}
-        uses: dict[Symbol, float] = defaultdict(float)
-        for edge in crossing:
-            # A mention ties two parts less than a call does; that of an alias, or raising an error, least.
-            owner, is_mention = owners[edge.target], edge.relation is Relation.USES
-            is_alias = is_mention and owner.kind in (Kind.VARIABLE, Kind.TYPE)
-            is_slight = is_alias or is_minor(owner.id)
-            uses[owner] += 0.05 if is_slight else 0.3 if is_mention else 3
-        weights = {
-            symbol: math.sqrt(used) * (0.5 + scores.get(symbol.id, 0)) for symbol, used in uses.items()
-        }
-        symbols = sorted(weights, key=lambda symbol: (-weights[symbol], symbol.id))
-        proofs = (edge for edge in crossing if owners[edge.target] is symbols[0])
-        # A call says more than a mention, and a reader recognises the name itself before a member's.
-        proof = min(proofs, key=lambda e: (e.relation is Relation.USES, e.target != symbols[0].id))
-        found[pair] = Crossing(
-            tuple(symbols),
-            cite_edge(graph, proof),
-            math.ceil(10 * sum(map(math.sqrt, uses.values()))),
-        )
-    return found
+    return {pair: _crossing(edges[pair], top_level, is_minor, analysis) for pair in edges}
+
+
+def _crossing(
+    edges: Sequence[Edge],
+    top_level: Callable[[str], Symbol],
+    is_minor: Callable[[str], bool],
+    analysis: Analysis,
+) -> Crossing:
+    """Sum up the edges from one part to another, by the top-level symbols that they reach."""
+    uses: dict[Symbol, float] = defaultdict(float)
+    for edge in edges:
+        symbol = top_level(edge.target)
+        is_mention = edge.relation is Relation.USES
+        if (is_mention and symbol.kind in (Kind.VARIABLE, Kind.TYPE)) or is_minor(symbol.id):
+            uses[symbol] += _WEIGHTS.slight
+        else:
+            uses[symbol] += _WEIGHTS.mention if is_mention else _WEIGHTS.call
+
+    def weight_of(symbol: Symbol) -> float:
+        return math.sqrt(uses[symbol]) * (_WEIGHTS.unranked + analysis.importance.scores.get(symbol.id, 0))
+
+    symbols = sorted(uses, key=lambda symbol: (-weight_of(symbol), symbol.id))
+    proofs = (edge for edge in edges if top_level(edge.target) is symbols[0])
+    # A call says more than a mention, and a reader recognises the name itself before a member's.
+    proof = min(proofs, key=lambda edge: (edge.relation is Relation.USES, edge.target != symbols[0].id))
+    weight = math.ceil(_WEIGHTS.scale * sum(map(math.sqrt, uses.values())))
+    return Crossing(tuple(symbols), cite_edge(analysis.graph, proof), weight)

@@ -1,4 +1,7 @@
-"""Finds the documents of the repository that the site already shows in pages of its own."""
+"""Finds the hosted documents: those of the repository that the site already shows in pages of its own.
+
+If `docs/changes.md` includes `CHANGELOG.md`, the wiki links to that page and does not repeat the text.
+"""
 
 import re
 from collections.abc import Container, Iterable
@@ -33,30 +36,37 @@ class SitePage:
 
 
 def hosted_documents(pages: Iterable[SitePage], inventory: Inventory) -> dict[str, str]:
-    """Return the URL of the site's page for each file that it shows, or whose topic it is named after."""
+    """Return the URL of the site's page for each hosted document, by the document's path.
+
+    Besides what `included_documents` finds, a page such as `contributing.md` stands for the standard document
+    on that topic, whatever its text.
+    """
     pages = list(pages)
-    alike: dict[str, str] = {}
+    by_topic: dict[str, str] = {}
     for page in pages:
         topic = document_kind(page.file.name)
         if topic and topic in inventory.documents and page.file.stem.lower() not in _VAGUE_NAMES:
-            alike.setdefault(inventory.documents[topic], page.url)
-    return alike | included_documents(pages, inventory)
+            by_topic.setdefault(inventory.documents[topic], page.url)
+    return by_topic | included_documents(pages, inventory)
 
 
 def included_documents(pages: Iterable[SitePage], inventory: Inventory) -> dict[str, str]:
-    """Return the URL of the page for each file that is one, or is linked, copied or included in one."""
+    """Return the URL of the page for each file whose text the site shows.
+
+    The page may be the file itself, a symbolic link to it or a copy of it, or may include it.
+    """
     root = inventory.root.resolve()
     copies = {inventory.text(path).strip(): path for path in inventory.documents.values()}
-    exact: dict[str, str] = {}
+    urls: dict[str, str] = {}
     for page in pages:
         names = [match[match.lastindex or 0].strip() for match in _INCLUDE.finditer(page.text)]
         included = [folder / name for name in names for folder in page.file.parents]
         for file in map(Path.resolve, (page.file, *included)):
             if file.is_relative_to(root) and (path := file.relative_to(root).as_posix()) in inventory.files:
-                exact.setdefault(path, page.url)
+                urls.setdefault(path, page.url)
         if original := copies.get(page.text.strip()):
-            exact.setdefault(original, page.url)
-    return exact
+            urls.setdefault(original, page.url)
+    return urls
 
 
 def without_self_link(page: Page, in_own_text: Container[str]) -> Page:

@@ -1,4 +1,12 @@
-"""A page as data. It holds no URL, so that any host can show it."""
+"""A page as data. It holds no URL, so that any host can show it.
+
+A `Page` has `Section`s, a section has `Block`s such as paragraphs and tables, and their text is a `Line`: a
+tuple of strings, code, links and citations. A string is always plain text, and is escaped when it is shown.
+
+    Paragraph(("Start with ", Citation("cart.py", 1, 20, "Cart", label="Cart"), "."))
+
+In HTML, a record is shown by the macro of templates/blocks.html.jinja that has its name in lower case.
+"""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -103,7 +111,7 @@ class Folded:
 
 
 class Stroke(StrEnum):
-    """What an arrow stands for."""
+    """What an arrow stands for, which decides how it is drawn."""
 
     DEPENDS = "depends"
     CALLS = "calls"
@@ -127,7 +135,7 @@ class Box:
 
 @dataclass(frozen=True, slots=True)
 class Arrow:
-    """A certain edge between the keys of two boxes, with a line that proves it."""
+    """A proved edge between the keys of two boxes, with the line that proves it."""
 
     source: str
     target: str
@@ -138,7 +146,7 @@ class Arrow:
 
 @dataclass(frozen=True, slots=True)
 class Diagram:
-    """Boxes and arrows, laid out in layers. A base comes before its heirs, a user before what it uses."""
+    """Boxes and arrows in layers. A base comes before its subclasses, and a user before what it uses."""
 
     title: str
     boxes: tuple[Box, ...]
@@ -171,7 +179,7 @@ class Explanation:
 
     statements: tuple[Statement, ...]
     stale: bool = False
-    """The code has changed since."""
+    """Whether the cited code has changed since the text was written."""
 
 
 Block = Heading | Paragraph | Explanation | Prose | Table | Bullets | Sample | Folded | Diagram | CallSequence

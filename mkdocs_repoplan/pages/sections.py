@@ -1,4 +1,4 @@
-"""The sections that several kinds of page have."""
+"""The sections, tables and quotations that several kinds of page have."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -36,31 +36,38 @@ def quote(blocks: Iterable[markup.Block], path: str) -> tuple[Prose, ...]:
 
 
 def quote_parts(parts: Sequence[markup.Part], path: str, last_line: int) -> list[Section]:
-    """Return a document's parts up to a line: a section for each main heading, with its subheadings."""
-    top = min((part.level for part in parts[1:] if part.level), default=0)
+    """Quote a document up to a line, with a section for each main heading and its subheadings.
+
+    The main headings are the highest after the first, which may be the title of the whole document.
+    """
+    main_level = min((part.level for part in parts[1:] if part.level), default=0)
     groups: list[list[markup.Part]] = []
     for part in parts:
-        if not groups or part.level <= top:
+        if not groups or part.level <= main_level:
             groups.append([])
         groups[-1].append(part)
+
     sections = []
-    for first, *rest in groups:
-        # A heading above all others is the document's title, and the page has its own.
-        heading = Heading(first.title) if top and first.level >= top else None
+    for group in groups:
+        first = group[0]
         blocks: list[Block] = []
-        for part in (first, *rest):
+        ends = []
+        for part in group:
             if part is not first:
-                blocks.append(Heading(part.title, part.level - top + 2))
-            blocks += quote((block for block in part.blocks if block.start <= last_line), path)
-        shown = [block.end for part in (first, *rest) for block in part.blocks if block.start <= last_line]
-        if blocks and shown:
-            source = Citation(path, first.start, max(shown))
+                blocks.append(Heading(part.title, part.level - main_level + 2))
+            shown = [block for block in part.blocks if block.start <= last_line]
+            blocks += quote(shown, path)
+            ends += [block.end for block in shown]
+        if blocks and ends:
+            # A heading above all others is the document's title, and the page has its own.
+            heading = Heading(first.title) if main_level and first.level >= main_level else None
+            source = Citation(path, first.start, max(ends))
             sections.append(Section(f"quote:{first.title}", heading, tuple(blocks), (source,)))
     return sections
 
 
 def quote_readme(title: str, context: PageContext) -> list[Section]:
-    """Return the README's first section whose title holds a pattern."""
+    """Quote the README's first section whose title matches a regular expression."""
     readme = context.analysis.readme
     if readme is None or not (parts := readme.section(title)):
         return []
@@ -81,7 +88,7 @@ def page_entry(page: PlannedPage | Page) -> Line:
 
 
 def page_list(pages: Sequence[PlannedPage], context: PageContext) -> list[Section]:
-    """Return a section that leads to other pages."""
+    """Return a section that links to these pages, or none if there are no pages."""
     if not pages:
         return []
     files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in context.main_files(page)[:1])
@@ -107,7 +114,7 @@ def file_list(files: Sequence[File], context: PageContext) -> list[Section]:
 
 
 def summarise(symbol: Symbol | None, context: PageContext) -> Line:
-    """Return the opening of a symbol's documentation, if it has any."""
+    """Return the first sentence of a symbol's documentation, if it has any."""
     # A banner, or a comment that repeats the name, marks a place in the file and explains nothing.
     if not symbol or symbol.doc in symbol.name or _BANNER.match(symbol.doc):
         return ()
@@ -115,18 +122,24 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
 
 
 def first_sentence(text: str, path: str, language: str = "") -> Line:
-    """Return the opening of the authors' text, with a full stop so that ours can follow it."""
+    """Return the first sentence of the authors' text, with a full stop so that ours can follow it."""
     html = markup.summary(text, language)
-    is_open = html[-1:].isalnum() or html.endswith(("</code>", "]"))
-    return (Prose(html + "." * is_open, path),) if html else ()
+    if not html:
+        return ()
+    if html[-1].isalnum() or html.endswith(("</code>", "]")):
+        html += "."
+    return (Prose(html, path),)
 
 
 def shortest_end(path: str, paths: Sequence[str]) -> str:
-    """Return the shortest end of a path that tells it from the others."""
+    """Return the shortest end of a path that tells it from the others: `a/x.py` beside `src/b/x.py`."""
     parts = path.split("/")
-    rivals = [f"/{other}" for other in paths if other.endswith(parts[-1]) and other != path]
-    ends = ("/".join(parts[-count:]) for count in range(1, len(parts)))
-    return next((end for end in ends if not any(rival.endswith(f"/{end}") for rival in rivals)), path)
+    similar = [f"/{other}" for other in paths if other.endswith(parts[-1]) and other != path]
+    for length in range(1, len(parts)):
+        end = "/".join(parts[-length:])
+        if not any(other.endswith(f"/{end}") for other in similar):
+            return end
+    return path
 
 
 def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:

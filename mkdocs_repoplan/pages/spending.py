@@ -1,4 +1,4 @@
-"""Tells what a run asked of its model, and what is left undone, in the same words for every host."""
+"""Reports a run's use of the model, and the prose that is left undone, in the same words for every host."""
 
 import logging
 
@@ -19,7 +19,7 @@ def spent(client: Client) -> str:
 
 
 def report_prose(explained: Explained) -> bool:
-    """Log what is unwritten, dropped or stale, a line for each. Say whether a call has failed."""
+    """Log how much prose is unwritten, dropped or stale. Return True if a call to the model failed."""
     # A cap that is reached is what the user asked for.
     capped = [error for error in explained.failures if isinstance(error, BudgetSpent)]
     failed = [error for error in explained.failures if not isinstance(error, BudgetSpent)]
@@ -36,7 +36,7 @@ def report_prose(explained: Explained) -> bool:
 
 
 def report_unsaved(client: Client | None, state: State) -> None:
-    """Say so if something was paid for and is not in the committed state."""
+    """Tell the user if the model's text was paid for but could not be stored in the committed state."""
     if client and client.usage.calls and state.lost:
         log.info(
             "This build did not store what the model wrote, so at most %s holds it. To keep it, run "

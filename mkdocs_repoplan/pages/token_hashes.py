@@ -1,7 +1,10 @@
 """Hashes code by its tokens, and finds a passage by that hash after its comments or layout have changed.
 
-A hash opens with two short marks. That of the longest word rules out most files before they are
-parsed, and that of the first token rules out most places in a file before they are hashed.
+A hash has three parts, of which the first two, the marks, only speed up the search:
+
+    4 digits   a checksum of the longest identifier: a file without such a word is not even parsed
+    4 digits   a checksum of the first token: a place that starts otherwise is not hashed
+    12 digits  the SHA-256 of all the tokens, with their relative depths
 """
 
 import hashlib
@@ -76,12 +79,14 @@ class TokenizedFile:
     # a passage that was cut between brackets, whose lines a formatter has joined since.
 
     def _may_start(self, index: int) -> bool:
+        """Say whether a passage can start at this token."""
         if index == 0 or self._lines[index - 1] < self._lines[index]:
             return True
         before, first = self._tokens[index - 1].text, self._tokens[index].text
         return before in _OPENING_BRACKETS or first in _CLOSING_BRACKETS
 
     def _may_stop(self, index: int) -> bool:
+        """Say whether a passage can end just before this token."""
         if index == len(self._tokens) or self._lines[index - 1] < self._lines[index]:
             return True
         last, after = self._tokens[index - 1].text, self._tokens[index].text
@@ -121,10 +126,12 @@ def may_hold(content: bytes, token_hash: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _word_marks(content: bytes) -> frozenset[str]:
+    """Return the mark of every word in a file."""
     return frozenset(map(_mark, set(_WORD.findall(text_to_hash(content)))))
 
 
 def _hash(tokens: Sequence[Token]) -> str:
+    """Return the two marks and the digest of these tokens, or nothing if none of them is a word."""
     words = [token.text for token in tokens if token.text.isidentifier()]
     if not words:
         return ""
@@ -133,4 +140,5 @@ def _hash(tokens: Sequence[Token]) -> str:
 
 
 def _mark(text: str) -> str:
+    """Return a checksum of four hexadecimal digits."""
     return f"{zlib.crc32(text.encode()) & 0xFFFF:04x}"

@@ -1,7 +1,5 @@
 """The pages that show one of the project's own documents: changelog, contributing, security."""
 
-from itertools import takewhile
-
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
@@ -32,9 +30,13 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
 
     limit = _CHANGELOG_LINES if page.slug == DocumentKind.CHANGELOG else _DOCUMENT_LINES
     parts = context.analysis.document(path).parts
-    # Finish the release that the limit falls in, unless that one is very long too.
-    top = min((part.level for part in parts[1:]), default=0)
-    shown = list(takewhile(lambda p: p.start <= (limit if p.level <= top else 2 * limit), parts))
+    # A main section, such as a release, is finished if it starts within the limit, up to twice that limit.
+    main_level = min((part.level for part in parts[1:]), default=0)
+    shown = []
+    for part in parts:
+        if part.start > (limit if part.level <= main_level else 2 * limit):
+            break
+        shown.append(part)
     sections = quote_parts(shown, path, 2 * limit)
     end = sections[-1].sources[0].end if sections else 0
     if len(shown) < len(parts) or any(block.start > 2 * limit for part in shown for block in part.blocks):
