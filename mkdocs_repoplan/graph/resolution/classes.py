@@ -5,19 +5,16 @@ from __future__ import annotations
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from mkdocs_repoplan.graph.resolution.answers import bit
-from mkdocs_repoplan.graph.resolution.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.resolution.answers import name_bit
+from mkdocs_repoplan.graph.resolution.evaluator import Evaluator
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit, nearest, qualified
 from mkdocs_repoplan.graph.resolution.lineage import Lineage, linearized
-from mkdocs_repoplan.graph.resolution.names import nearest
-from mkdocs_repoplan.graph.resolution.values import Object, Type, Values, Variable, instances
+from mkdocs_repoplan.graph.resolution.values import Object, Type, TypeVariable, Values, instances
 from mkdocs_repoplan.languages.expressions import AS_METHOD, AS_TYPE, AS_VALUE, Expr, Subscript
 from mkdocs_repoplan.languages.facts import Extension, Overload
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
-
-if TYPE_CHECKING:
-    from mkdocs_repoplan.graph.resolution.resolver import Resolver
 
 
 class Inherited(NamedTuple):
@@ -38,6 +35,10 @@ def accepting(entity: Entity, arity: int) -> list[Overload]:
 
 
 def _fits(entity: Entity, arity: int) -> bool:
+    """Say whether a member suits the way in which its name is used.
+
+    `arity` is the number of a call's arguments, or else `AS_VALUE`, `AS_TYPE` or `AS_METHOD`.
+    """
     if entity.kind in CLASSES or entity.kind is Kind.TYPE:
         return True
     if arity == AS_VALUE:
@@ -45,20 +46,27 @@ def _fits(entity: Entity, arity: int) -> bool:
     return arity != AS_TYPE and bool(accepting(entity, arity))
 
 
-class Classes:
-    """The resolver's knowledge of class hierarchies."""
+class ClassHierarchy:
+    """Finds the bases and the members of classes.
 
-    def __init__(self, resolver: Resolver) -> None:
-        self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
+    A public method with a private one of the same name caches the answers that the private one computes.
+    """
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator, self.index, self.answers = evaluator, evaluator.index, evaluator.answers
         self._inherited_overloads: dict[tuple[Lineage, str, int], _Overloads] = {}
 
     def member(
-        self, cls: Entity, name: str, *, skip: bool = False, arity: int | None = None
+        self, cls: Entity, name: str, *, is_super: bool = False, arity: int | None = None
     ) -> tuple[Inherited, ...]:
-        """Return the first definition of a name along a class's ancestors, with `skip` not in itself."""
+        """Return the first definition of a name in a class or its ancestors.
+
+        With `is_super`, the class itself is passed over. With `arity`, the overloads that fit are returned,
+        which may come from several classes.
+        """
         if arity is not None:
-            return self.memory.recall(self._overloaded, cls, name, skip, arity)
-        return self.memory.recall(self._member, cls, name, skip)
+            return self.answers.recall(self._overloaded, cls, name, is_super, arity)
+        return self.answers.recall(self._member, cls, name, is_super)
 
     def overridden(self, base: Entity, method: Entity) -> list[Entity]:
         """Return what a subclass's method overrides in `base` or its ancestors."""
@@ -75,39 +83,47 @@ class Classes:
 
     def bases(self, cls: Entity) -> tuple[Object, ...]:
         """Return the direct bases that the repository defines."""
-        return self.memory.recall(self._bases, cls)
+        return self.answers.recall(self._bases, cls)
 
     def ancestors(self, cls: Entity) -> Iterator[Object]:
         """Yield all ancestors in the order in which they are searched."""
-        for lineage in self.memory.recall(self._lineage, cls):
+        for lineage in self.answers.recall(self._lineage, cls):
             yield from lineage
 
     def extensions(self, cls: Entity) -> _Extensions:
         """Return the places outside a class's body that add members or bases to it."""
         if not cls.unit.language.extends_types:
             return ()
-        by_class = self.memory.recall(self._extensions, cls.unit.family, cls.name)
+        by_class = self.answers.recall(self._extensions, cls.unit.family, cls.name)
         return by_class[0].get(cls, ()) if by_class else ()
 
     def context(self, value: Object) -> dict[str, Values]:
         """Return the value of each type parameter of an object's class."""
-        names = self.memory.recall(self._type_parameters, value.cls) if value.arguments else ()
+        names = self.answers.recall(self._type_parameters, value.cls) if value.arguments else ()
         return dict(zip(names, value.arguments, strict=False))
 
     def own(self, cls: Entity, name: str, arity: int | None = None) -> tuple[Entity, ...]:
-        """Return a class's own member, wherever it is written."""
+        """Return a class's own members of a name: in its body, in its other parts, or in its extensions."""
         unit, qualname = cls.unit, f"{cls.qualname}.{name}"
         found = [unit.entities[qualname]] if qualname in unit.entities else []
         if found and found[0].kind is Kind.FIELD and unit.namespace is None:
             # In Rust, a method in another file may have the name of a field.
             added = (other.entities.get(f"{each.scope}.{name}") for other, each in self.extensions(cls))
-            return (*found, *{entity: 0 for entity in added if entity and entity.kind is Kind.METHOD})
-        if (
-            found
-            and not found[0].declaration.stub
-            and (arity is None or (_fits(found[0], arity) and not unit.language.reopens_classes))
-        ):
-            return tuple(found)
+            methods = [entity for entity in added if entity and entity.kind is Kind.METHOD]
+            return (*found, *dict.fromkeys(methods))
+        # The class's own file has the answer, unless that is a stub or other files may add overloads.
+        if found and not found[0].declaration.stub:
+            if arity is None:
+                return tuple(found)
+            if _fits(found[0], arity) and not unit.language.reopens_classes:
+                return tuple(found)
+        return self._own_in_any_file(cls, name, arity, found)
+
+    def _own_in_any_file(
+        self, cls: Entity, name: str, arity: int | None, found: list[Entity]
+    ) -> tuple[Entity, ...]:
+        """Add the members from a class's other parts and extensions to `found`, and choose among them all."""
+        unit, qualname = cls.unit, f"{cls.qualname}.{name}"
         if unit.namespace is not None:
             found += self.index.families[unit.family].shared.get(qualified(unit.namespace, qualname), ())
         for other, extension in self.extensions(cls):
@@ -123,15 +139,17 @@ class Classes:
         beside = [e for e in found if e.declaration.overloads and posixpath.dirname(e.unit.path) == folder]
         if len(beside) > 1 and unit.language.reopens_classes:
             return tuple(beside)  # Overloads in several parts of a class: the nearest is no likelier.
-        return (nearest(found, unit) or tuple(found)) if len(found) > 1 else tuple(found)
+        if len(found) > 1:
+            return nearest(found, unit) or tuple(found)
+        return tuple(found)
 
     def objects(self, unit: Unit, type_: Expr) -> list[Object]:
         """Return an instance of each class that a type expression names."""
-        return [value for value in instances(self.resolver.evaluate(unit, type_)) if type(value) is Object]
+        return [value for value in instances(self.evaluator.evaluate(unit, type_)) if type(value) is Object]
 
-    def _member(self, cls: Entity, name: str, skip: bool) -> tuple[Inherited, ...]:
-        self.memory.names |= bit(name) | bit(cls.name)
-        if not skip and (found := self.own(cls, name)):
+    def _member(self, cls: Entity, name: str, is_super: bool) -> tuple[Inherited, ...]:
+        self.answers.looked_up |= name_bit(name) | name_bit(cls.name)
+        if not is_super and (found := self.own(cls, name)):
             return tuple(Inherited(entity, Object(cls)) for entity in found)
         for link in self._links_with(cls, name):
             for ancestor in link.classes:
@@ -141,7 +159,7 @@ class Classes:
 
     def _links_with(self, cls: Entity, name: str) -> Iterator[Lineage]:
         """Yield the parts of a class's lineage that may have a member of this name."""
-        for lineage in self.memory.recall(self._lineage, cls):
+        for lineage in self.answers.recall(self._lineage, cls):
             yield from lineage.links_with(name, self._member_names)
 
     def _member_names(self, cls: Entity) -> Iterator[str]:
@@ -155,11 +173,14 @@ class Classes:
             yield from other.names_in.get(extension.scope, ())
             yield extension.scope.rpartition(".")[2]
 
-    def _overloaded(self, cls: Entity, name: str, skip: bool, arity: int) -> tuple[Inherited, ...]:
-        """A method hides only the inherited ones that have its parameters, so several may remain."""
-        self.memory.names |= bit(name) | bit(cls.name)
+    def _overloaded(self, cls: Entity, name: str, is_super: bool, arity: int) -> tuple[Inherited, ...]:
+        """Return the overloads of a name that a class has or inherits.
+
+        A method hides only the inherited ones that have its parameters, so several may remain.
+        """
+        self.answers.looked_up |= name_bit(name) | name_bit(cls.name)
         visible = self._overloads_of_ancestors(cls, name, arity)
-        if not skip:
+        if not is_super:
             visible = self._overlaid(Object(cls), name, arity, visible)
         if not visible:
             return ()
@@ -198,7 +219,7 @@ class Classes:
         return visible
 
     def _bases(self, cls: Entity) -> tuple[Object, ...]:
-        self.memory.names |= bit(cls.name)
+        self.answers.looked_up |= name_bit(cls.name)
         parts = [cls]
         if cls.unit.namespace is not None and cls.unit.language.reopens_classes:
             parts = self.index.families[cls.unit.family].shared.get(
@@ -211,13 +232,13 @@ class Classes:
 
     def _lineage(self, cls: Entity) -> tuple[Lineage, ...]:
         """Return a class's ancestors, or nothing if it has none."""
-        # Recursion would do this too, but `Memory` gives up at a depth that a hierarchy may exceed.
+        # Recursion would do this too, but `AnswerCache` gives up at a depth that a hierarchy may exceed.
         for ancestor in self._ancestors_to_work_out(cls):
-            self.memory.recall(self._lineage, ancestor)
+            self.answers.recall(self._lineage, ancestor)
         lines = []
         for base in self.bases(cls):
             context = self.context(base)
-            further = self.memory.recall(self._lineage, base.cls)
+            further = self.answers.recall(self._lineage, base.cls)
             lines.append(Lineage((base,), further[0].with_arguments(context) if further else None))
         if len(lines) < 2:
             return tuple(lines)
@@ -234,7 +255,7 @@ class Classes:
                 path.pop()
                 if current is not cls:
                     yield current
-            elif base.cls not in seen and not self.memory.was_asked(self._lineage, base.cls):
+            elif base.cls not in seen and not self.answers.was_asked(self._lineage, base.cls):
                 seen.add(base.cls)
                 path.append((base.cls, iter(self.bases(base.cls))))
 
@@ -252,7 +273,7 @@ class Classes:
         return Lineage(tuple(known[entity] for entity in order))
 
     def _by_depth(self, cls: Entity) -> list[Entity]:
-        """Of Go's embedded types, the shallowest one wins."""
+        """Return a Go type and those that it embeds, breadth first, as the shallowest member wins."""
         order, seen = [cls], {cls}
         for each in order:
             new = [base.cls for base in self.bases(each) if base.cls not in seen]
@@ -261,23 +282,34 @@ class Classes:
         return order
 
     def _extensions(self, family: str, name: str) -> tuple[dict[Entity, _Extensions]]:
-        """Sort the extensions of all classes of one name at once, as every package may have such a class."""
-        self.memory.names |= bit(name)
+        """Return the extensions of each class of one name.
+
+        They are sorted out all at once, as every package may have such a class, and each would try them all.
+        """
+        self.answers.looked_up |= name_bit(name)
         found = defaultdict(list)
         for unit, extension in self.index.families[family].extensions.get(name, ()):
-            targets = (*self.resolver.receivers(unit, extension.scope), *self.objects(unit, extension.target))
+            targets = (
+                *self.evaluator.receivers(unit, extension.scope),
+                *self.objects(unit, extension.target),
+            )
             for cls in {target.cls for target in targets}:
                 found[cls].append((unit, extension))
         return ({cls: tuple(extensions) for cls, extensions in found.items()},)
 
     def _type_parameters(self, cls: Entity) -> tuple[str, ...]:
-        """Where a class declares none, they are those in its bases, as in `class Box(Generic[T])`."""
+        """Return the names of a class's type parameters.
+
+        Where it declares none, they are those in its bases, as in `class Box(Generic[T])`.
+        """
         if cls.declaration.type_parameters or cls.kind is Kind.TYPE:
             return cls.declaration.type_parameters
-        arguments = [
-            a for base in cls.declaration.bases if isinstance(base, Subscript) for a in base.arguments
-        ]
-        types = [value for argument in arguments for value in self.resolver.evaluate(cls.unit, argument)]
-        return tuple(
-            {t.instance.name: 0 for t in types if isinstance(t, Type) and isinstance(t.instance, Variable)}
-        )
+        names = []
+        for base in cls.declaration.bases:
+            if not isinstance(base, Subscript):
+                continue
+            for argument in base.arguments:
+                for value in self.evaluator.evaluate(cls.unit, argument):
+                    if isinstance(value, Type) and isinstance(value.instance, TypeVariable):
+                        names.append(value.instance.name)
+        return tuple(dict.fromkeys(names))

@@ -5,7 +5,7 @@ from mkdocs_repoplan.languages.expressions import Form
 from mkdocs_repoplan.languages.language import Gives, Language
 
 
-def built(language: Language, form: Form, arguments: tuple[Values, ...]) -> Values:
+def generic_type(language: Language, form: Form, arguments: tuple[Values, ...]) -> Values:
     """Return the type that a built-in generic makes of its type arguments."""
     if form is Form.OPAQUE or not arguments:
         return OUTSIDE
@@ -35,9 +35,10 @@ def element(container: Container) -> Values:
 
 def pick(container: Container, index: int) -> Values:
     """Return one part of an unpacked container."""
-    return (
-        merged(*container.parts[index : index + 1] or [()]) if container.form is Form.ROW else item(container)
-    )
+    if container.form is not Form.ROW:
+        return item(container)
+    parts = container.parts[index : index + 1]
+    return merged(parts[0]) if parts else ()
 
 
 def method(container: Container, name: str) -> Values:
@@ -66,9 +67,11 @@ def method(container: Container, name: str) -> Values:
 
 
 def _sequence(like: Container, content: Values) -> Values:
+    """Return a sequence that holds `content`, in the language of another container."""
     return (Container(like.language, Form.SEQUENCE, (content,)),)
 
 
 def _pair(container: Container) -> Values:
+    """Return the tuple of a key and an item. The key of a sequence is a number."""
     key = container.parts[0] if container.form is Form.MAPPING else OUTSIDE
     return (Container(container.language, Form.ROW, (key, item(container))),)

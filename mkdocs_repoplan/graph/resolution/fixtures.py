@@ -1,62 +1,79 @@
 """Finds a fixture where pytest does: in the test's class, its file, and each conftest.py above it."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
-
-from mkdocs_repoplan.graph.resolution.answers import bit
+from mkdocs_repoplan.graph.resolution.answers import name_bit
+from mkdocs_repoplan.graph.resolution.classes import ClassHierarchy
+from mkdocs_repoplan.graph.resolution.evaluator import Evaluator, Found
 from mkdocs_repoplan.graph.resolution.index import Entity, Unit
 from mkdocs_repoplan.graph.resolution.values import Namespace
 from mkdocs_repoplan.languages.expressions import Expr, Module
 from mkdocs_repoplan.languages.facts import AUTOUSE, FIXTURE, PLUGINS
 
-if TYPE_CHECKING:
-    from mkdocs_repoplan.graph.resolution.resolver import Resolver
 
+class FixtureLookup:
+    """Looks up the aliases that the Python parser makes for fixtures, whose names start with `FIXTURE`."""
 
-def fixtures_named(resolver: Resolver, unit: Unit, scope: str, name: str) -> tuple[Entity, ...]:
-    """Return the nearest fixture of a name, or all automatic ones. One that is `scope` itself is left out."""
-    asker = unit.entities.get(scope)
-    found = (
-        fixture
-        for place in _places(resolver, unit, scope)
-        for fixture in _offered(resolver, *place, name)
-        if fixture is not asker
-    )
-    if name == FIXTURE + AUTOUSE:
-        return tuple(dict.fromkeys(found))
-    return (nearest,) if (nearest := next(found, None)) else ()
+    def __init__(
+        self, evaluator: Evaluator, classes: ClassHierarchy, in_scope: Callable[[Unit, str, str], Found]
+    ) -> None:
+        self._evaluator = evaluator
+        self._classes = classes
+        self._in_scope = in_scope
 
+    def named(self, unit: Unit, scope: str, name: str) -> tuple[Entity, ...]:
+        """Return the nearest fixture of a name, or all `autouse` ones.
 
-def _places(resolver: Resolver, unit: Unit, scope: str) -> Iterator[tuple[Unit, str]]:
-    while scope:
-        resolver.memory.names |= bit(scope.rpartition(".")[2])
-        yield unit, scope
-        if holder := unit.entities.get(scope):
-            yield from ((base.cls.unit, base.cls.qualname) for base in resolver.classes.ancestors(holder))
-        scope = scope.rpartition(".")[0]
-    levels = () if unit.is_product else range(1, unit.path.count("/") + 2)
-    files = [unit, *(each for n in levels for each in _files(resolver, unit, Module("." * n + "conftest")))]
-    yield from ((file, "") for file in files)
-    resolver.memory.names |= bit(PLUGINS)
-    for file in files:
-        for alias in file.aliases.get(PLUGINS, ()):
-            yield from ((plugin, "") for plugin in _files(resolver, file, alias.target))
+        A fixture that asks for its own name means the one that it overrides, so `scope` itself is left out.
+        """
+        asker = unit.entities.get(scope)
+        found: dict[Entity, None] = {}
+        for file, holder in self._search_path(unit, scope):
+            for fixture in self._offered(file, holder, name):
+                if fixture is asker:
+                    continue
+                if name != FIXTURE + AUTOUSE:
+                    return (fixture,)
+                found[fixture] = None
+        return tuple(found)
 
+    def _search_path(self, unit: Unit, scope: str) -> Iterator[tuple[Unit, str]]:
+        """Yield each file and scope in which pytest looks, the nearest first and plugins last."""
+        answers = self._evaluator.answers
+        while scope:
+            answers.looked_up |= name_bit(scope.rpartition(".")[2])
+            yield unit, scope
+            if holder := unit.entities.get(scope):
+                for base in self._classes.ancestors(holder):
+                    yield base.cls.unit, base.cls.qualname
+            scope = scope.rpartition(".")[0]
+        files = [unit]
+        if not unit.is_product:
+            for level in range(1, unit.path.count("/") + 2):
+                files += self._files(unit, Module("." * level + "conftest"))
+        for file in files:
+            yield file, ""
+        answers.looked_up |= name_bit(PLUGINS)
+        for file in files:
+            for alias in file.aliases.get(PLUGINS, ()):
+                for plugin in self._files(file, alias.target):
+                    yield plugin, ""
 
-def _files(resolver: Resolver, unit: Unit, module: Expr) -> list[Unit]:
-    paths = (value.space.file for value in resolver.evaluate(unit, module) if type(value) is Namespace)
-    return [resolver.index.units[path] for path in paths if path in resolver.index.units]
+    def _files(self, unit: Unit, module: Expr) -> list[Unit]:
+        """Return the parsed files that an import of `module` leads to."""
+        units = self._evaluator.index.units
+        values = self._evaluator.evaluate(unit, module)
+        paths = [value.space.file for value in values if type(value) is Namespace]
+        return [units[path] for path in paths if path in units]
 
-
-def _offered(resolver: Resolver, unit: Unit, scope: str, name: str) -> list[Entity]:
-    """Return the fixtures that a file or class defines under a name, or imports."""
-    found = resolver.names.in_scope(unit, scope, name)
-    if not found and not scope:
-        found = tuple(
+    def _offered(self, unit: Unit, scope: str, name: str) -> list[Entity]:
+        """Return the fixtures that a file or class defines under a name, or imports."""
+        found = self._in_scope(unit, scope, name)
+        if found or scope:
+            return [each for each in found if type(each) is Entity]
+        # An import brings in the plain name, which is a fixture if its own file says so.
+        return [
             each
-            for each in resolver.names.in_scope(unit, "", name.removeprefix(FIXTURE))
-            if type(each) is Entity and each in resolver.names.in_scope(each.unit, "", FIXTURE + each.name)
-        )
-    return [each for each in found if type(each) is Entity]
+            for each in self._in_scope(unit, "", name.removeprefix(FIXTURE))
+            if type(each) is Entity and each in self._in_scope(each.unit, "", FIXTURE + each.name)
+        ]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import Alias, Declaration, Extension, Interface, Outline
-from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.language import Language, Modules, language_named
 from mkdocs_repoplan.repo.model import Inventory, Role
 
@@ -19,6 +20,7 @@ def qualified(scope: str, name: str) -> str:
 
 
 def _names_by_scope(qualnames: Iterable[str]) -> dict[str, list[str]]:
+    """Group qualified names by their scope: `A.x` and `A.y` give `{"A": ["x", "y"]}`."""
     found = defaultdict(list)
     for qualname in qualnames:
         scope, _, name = qualname.rpartition(".")
@@ -39,14 +41,16 @@ class Entity:
 
 
 class Unit:
-    """One parsed file. Its interface is loaded when it is first needed."""
+    """One parsed file, as in "compilation unit". Its interface is decoded when it is first needed."""
 
     def __init__(self, index: Index, path: str, language: Language, outline: Outline) -> None:
         self.path, self.language, self.outline = path, language, outline
         self.family = language.family
         self.modules = index.modules(language)
         self.namespace = self.modules.namespace(path, outline.package)
+        """The package that it shares with other files, as in Java or Go. None if it is its own module."""
         self.is_product = index.inventory.files[path].role not in (Role.TEST, Role.EXAMPLE)
+        """False for tests and examples, whose definitions the rest of the code cannot use."""
         self._load = index.load
 
     @cached_property
@@ -154,3 +158,34 @@ class Index:
         if language.family not in self.families:
             self.families[language.family] = Family(language.modules(self.inventory))
         return self.families[language.family].modules
+
+
+def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] = ()) -> tuple[Entity, ...]:
+    """Choose among definitions that share a full name, as a linker or a class path would.
+
+    Of those that `asker` can see, an implementation beats a stub, then its own file beats others, and then
+    the longest shared path wins. `included` are the files whose text it includes.
+    """
+    usable = [
+        e
+        for e in entities
+        if e.unit is asker
+        or e.declaration.public
+        or not e.unit.language.private_to_file
+        or e.unit in included
+    ]
+    if asker.is_product:
+        usable = [entity for entity in usable if entity.unit.is_product]
+    if len(usable) < 2:
+        return tuple(usable)
+
+    def closeness(entity: Entity) -> tuple[bool, bool, int]:
+        shared = posixpath.commonpath([entity.unit.path, asker.path])
+        return not entity.declaration.stub, entity.unit is asker, len(shared)
+
+    best = max(map(closeness, usable))
+    chosen = tuple(entity for entity in usable if closeness(entity) == best)
+    if asker.language.reopens_classes and all(entity.kind in CLASSES for entity in chosen):
+        # Each part of one class leads to all its members. The file named after it stands for it.
+        return (min(chosen, key=lambda e: (f"/{e.name}." not in f"/{e.unit.path}", len(e.unit.path), e.id)),)
+    return chosen

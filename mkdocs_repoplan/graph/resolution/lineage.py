@@ -6,7 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from mkdocs_repoplan.graph.resolution.index import Entity
-from mkdocs_repoplan.graph.resolution.values import Object, Values, Variable, filled, filled_object, variables
+from mkdocs_repoplan.graph.resolution.values import (
+    Object,
+    TypeVariable,
+    Values,
+    substituted,
+    substituted_object,
+    variables,
+)
 
 _MIN_SKIP = 4
 """Fewer links than this are walked faster than the names of their members are collected."""
@@ -27,7 +34,7 @@ class Lineage:
     def __init__(self, classes: tuple[Object, ...], rest: Lineage | None = None) -> None:
         self.classes, self.rest = classes, rest
         self._height: int = rest._height + 1 if rest else 1
-        self._variables: frozenset[Variable] = frozenset(variables(classes)).union(
+        self._variables: frozenset[TypeVariable] = frozenset(variables(classes)).union(
             rest._variables if rest else ()
         )
         self._names: set[str] | None = None
@@ -71,11 +78,11 @@ class Lineage:
         """Return the lineage with type parameters filled in. The links that do not change are shared."""
         changed = []
         link: Lineage | None = self
-        while link and any(filled((each,), context) != (each,) for each in link._variables):
+        while link and any(substituted((each,), context) != (each,) for each in link._variables):
             changed.append(link)
             link = link.rest
         for old in reversed(changed):
-            link = Lineage(tuple(filled_object(each, context) for each in old.classes), link)
+            link = Lineage(tuple(substituted_object(each, context) for each in old.classes), link)
         return link or self
 
 

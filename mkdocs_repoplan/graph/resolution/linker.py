@@ -1,4 +1,8 @@
-"""Turns one file's references into edges."""
+"""Turns one file's references into edges.
+
+An edge is certain if the resolver proved it. It is a guess if the text allows several targets, if the callee
+is held in a field or parameter that may be given another, or if only the method's name matches.
+"""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +10,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from mkdocs_repoplan.graph.model import Edge, Relation
-from mkdocs_repoplan.graph.resolution.answers import BITS, bit
+from mkdocs_repoplan.graph.resolution.answers import BITS, name_bit
 from mkdocs_repoplan.graph.resolution.index import Entity, Unit
 from mkdocs_repoplan.graph.resolution.names import entities
 from mkdocs_repoplan.graph.resolution.resolver import Resolver
@@ -16,8 +20,8 @@ from mkdocs_repoplan.graph.resolution.values import (
     Namespace,
     Object,
     Type,
+    TypeVariable,
     Values,
-    Variable,
     concrete,
 )
 from mkdocs_repoplan.languages.expressions import Expr, Member, Subscript, This, TypeOf
@@ -25,6 +29,7 @@ from mkdocs_repoplan.languages.facts import WILDCARD, Reference, Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
 MAX_GUESSES = 2
+"""A call on an unknown receiver is guessed only if at most so many methods have its name."""
 _DISTINCTIVE = re.compile(r"[a-z0-9](?:_[a-z]|[A-Z])")
 """A name of several words. Single words such as `get` are too often some outside object's method."""
 
@@ -40,12 +45,12 @@ class FileLinks(Struct, frozen=True, array_like=True):
     prototypes: dict[str, str]
     """For the ids of the definitions that an included file announces, the id of that announcement."""
     names: bytes
-    """The names that this depends on."""
+    """The names that were looked up for all this, as a Bloom filter (see `answers.BITS`)."""
 
 
 def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> FileLinks:
     """Resolve everything that a file mentions."""
-    resolver.memory.names, resolver.recent = 0, {}
+    resolver.answers.looked_up, resolver.recent = 0, {}
     linker = _Linker(resolver, unit)
     linker.inheritance()
     imports = []
@@ -54,6 +59,7 @@ def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Fil
             imports.append(reference)
         else:
             linker.reference(reference)
+    # Imports come last, as that of a package leads only to the files that the other references reached.
     for reference in imports:
         linker.imported(reference.target, min(reference.lines.values()))
     parents = {
@@ -63,19 +69,27 @@ def link(resolver: Resolver, unit: Unit, references: Iterable[Reference]) -> Fil
         if receiver.cls.unit is not unit
     }
     exports, prototypes = linker.exports(), linker.prototypes()
-    return FileLinks(linker.edges(), parents, exports, prototypes, resolver.memory.names.to_bytes(BITS // 8))
+    return FileLinks(
+        linker.edges(), parents, exports, prototypes, resolver.answers.looked_up.to_bytes(BITS // 8)
+    )
 
 
 class _Linker:
+    """Collects the edges that leave one file."""
+
     def __init__(self, resolver: Resolver, unit: Unit) -> None:
         self.resolver, self.unit = resolver, unit
         self._edges: dict[tuple[str, str, Relation], tuple[bool, int]] = {}
+        """For each edge, whether it is a guess, and its line. A certain one wins, and then the first."""
         self._reached: set[str] = set()
+        """The files that hold something which this one uses."""
 
     def edges(self) -> list[Edge]:
         """Return the edges by line. A use is left out where a closer relation says the same."""
         closer = {
-            key[:2] for key, (guess, _) in self._edges.items() if key[2] is not Relation.USES and not guess
+            (source, target)
+            for (source, target, relation), (guess, _) in self._edges.items()
+            if relation is not Relation.USES and not guess
         }
         found = [
             Edge(source, target, relation, line, not guess)
@@ -103,7 +117,9 @@ class _Linker:
         for entity, relation, guess in reached:
             self._reached.add(entity.unit.path)
             ends.append((entity.id, relation, guess))
-        for owner, line in reference.lines.items() if ends else ():
+        if not ends:
+            return
+        for owner, line in reference.lines.items():
             source = f"{self.unit.path}::{owner}" if owner else self.unit.path
             for id, relation, guess in ends:
                 self._add(source, id, relation, line, guess=guess)
@@ -111,6 +127,10 @@ class _Linker:
     def _calls(
         self, target: Expr, named: list[Entity], values: Values
     ) -> list[tuple[Entity, Relation, bool]]:
+        """Return each definition that a call of `target` runs, with `CALLS` and whether that is a guess.
+
+        `named` are the definitions that `target` names, and `values` what it may be.
+        """
         language = self.unit.language
         called = []
         for value in self.resolver.callables(self.unit, values):
@@ -118,30 +138,36 @@ class _Linker:
                 called.append(value.entity)
             elif type(value) is Type and not language.types_convert:
                 called += [each.cls for each in concrete((value.instance,)) if type(each) is Object]
-            elif type(value) is Object and value.skip:
+            elif type(value) is Object and value.is_super:
                 called += [base.cls for base in self.resolver.classes.bases(value.cls)[:1]]
         called = called or [e for e in named if e.kind is Kind.PROPERTY or language.calls_variables]
-        # A field or parameter that holds a function or class is there to be given another one.
-        is_fixed = (
-            len(values) == 1
-            and (
-                type(values[0]) in (Object, Namespace, Variable)
-                or (type(target) is TypeOf and type(target.of) is This)
-                or any(entity.kind in (Kind.VARIABLE, Kind.TYPE) for entity in named)
-                or (type(target) is Subscript and bool(target.arguments))
-            )
-            if called and called != named
-            else True
+        is_fixed = not called or called == named or self._is_fixed(target, named, values)
+        edges = []
+        for entity in called:
+            is_certain = (is_fixed or entity in named) and not self._is_ambiguous(entity, called)
+            edges.append((entity, Relation.CALLS, not is_certain))
+        return edges
+
+    @staticmethod
+    def _is_fixed(target: Expr, named: list[Entity], values: Values) -> bool:
+        """Say whether a call that does not name its callee must still run that very one.
+
+        That holds for a callable object, a variable or type alias, `type(self)()` and `Box[int]()`. It does
+        not for a field or parameter that holds a function or class, which is there to be given another one.
+        """
+        return len(values) == 1 and (
+            type(values[0]) in (Object, Namespace, TypeVariable)
+            or (type(target) is TypeOf and type(target.of) is This)
+            or any(entity.kind in (Kind.VARIABLE, Kind.TYPE) for entity in named)
+            or (type(target) is Subscript and bool(target.arguments))
         )
-        return [
-            (e, Relation.CALLS, not (is_fixed or e in named) or self._is_ambiguous(e, called)) for e in called
-        ]
 
     @staticmethod
     def _is_ambiguous(entity: Entity, among: list[Entity]) -> bool:
-        """Where several files define one full name, the build picks one, and the text does not say which.
+        """Say whether the text leaves it open which of several definitions is meant.
 
-        Nor does it among overloads of several classes, as the types of arguments are not compared.
+        Where several files define one full name, the build picks one. Among overloads from several classes,
+        the types of the arguments decide, and those are not compared.
         """
         if entity.declaration.overloads and len(set(among)) > 1:
             return True
@@ -152,9 +178,10 @@ class _Linker:
         )
 
     def _guesses(self, name: str) -> list[str]:
+        """Return the ids of the methods that a call on an unknown receiver may mean, by its name alone."""
         if not _DISTINCTIVE.search(name):
             return []
-        self.resolver.memory.names |= bit(name)
+        self.resolver.answers.looked_up |= name_bit(name)
         candidates = self.resolver.index.families[self.unit.family].methods.get(name, [])
         return candidates if len(candidates) <= MAX_GUESSES else []
 
@@ -172,16 +199,23 @@ class _Linker:
             for entity in entities(found):
                 self._add(unit.path, entity.id, Relation.USES, line)
         paths = paths or [entity.unit.path for entity in entities(found)]
-        for value in () if paths else values:
-            if type(value) is Namespace and value.space.file:
-                paths.append(value.space.file)
-            elif type(value) is Namespace:
-                resolver.memory.names |= bit(value.space.name.rpartition(".")[2])
-                members = resolver.index.families[unit.family].namespaces.get(value.space.name, ())
-                paths += [member.path for member in members if member.path in self._reached]
-        for path in paths:
+        for path in paths or self._files_of(values):
             if path != unit.path and path in resolver.index.inventory.files:
                 self._add(unit.path, path, Relation.IMPORTS, line)
+
+    def _files_of(self, imported: Values) -> list[str]:
+        """Return the file of each imported module, and the files of each package that this file uses."""
+        paths = []
+        for value in imported:
+            if type(value) is not Namespace:
+                continue
+            if value.space.file:
+                paths.append(value.space.file)
+            else:
+                self.resolver.answers.looked_up |= name_bit(value.space.name.rpartition(".")[2])
+                members = self.resolver.index.families[self.unit.family].namespaces.get(value.space.name, ())
+                paths += [member.path for member in members if member.path in self._reached]
+        return paths
 
     def inheritance(self) -> None:
         """Add the edges from classes to their bases, and from methods to those that they override."""
@@ -202,7 +236,9 @@ class _Linker:
     def prototypes(self) -> dict[str, str]:
         """Return the prototype of each definition that has one, and add an edge to it."""
         unit, found = self.unit, {}
-        for definition in unit.outline.definitions if unit.language.includes_text else ():
+        if not unit.language.includes_text:
+            return {}
+        for definition in unit.outline.definitions:
             entity = unit.entities[definition.qualname]
             if prototype := self.resolver.names.prototype(entity):
                 found[entity.id] = prototype.id
@@ -217,5 +253,5 @@ class _Linker:
         return {
             name: entity.id
             for name in (names if listed is None else listed)
-            for entity in entities(self.resolver.names.free(unit, None, name))[:1]
+            for entity in entities(self.resolver.names.unqualified(unit, None, name))[:1]
         }

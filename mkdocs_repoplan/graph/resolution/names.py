@@ -1,39 +1,43 @@
-"""Finds what a name refers to: in scopes, through imports, and in namespaces."""
+"""Finds what a name refers to: in scopes, through imports, and in namespaces.
+
+An unqualified name is searched from the inside out, and the first place that has it wins:
+
+1. each definition around it, and the members of a class where the language lets `this.` be left out;
+2. what its file defines or imports;
+3. the packages that the file sees without an import;
+4. the file's wildcard imports, the latest first.
+
+An import is followed through all re-exports, to the definition at their end.
+"""
 
 from __future__ import annotations
 
-import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Container, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from mkdocs_repoplan.graph.resolution.answers import Memory, bit
-from mkdocs_repoplan.graph.resolution.fixtures import fixtures_named
-from mkdocs_repoplan.graph.resolution.index import Entity, Unit, qualified
+from mkdocs_repoplan.graph.resolution.answers import AnswerCache, name_bit
+from mkdocs_repoplan.graph.resolution.classes import ClassHierarchy
+from mkdocs_repoplan.graph.resolution.evaluator import Evaluator, Found
+from mkdocs_repoplan.graph.resolution.fixtures import FixtureLookup
+from mkdocs_repoplan.graph.resolution.index import Entity, Unit, nearest, qualified
 from mkdocs_repoplan.graph.resolution.values import FOREIGN, OUTSIDE, Namespace, Object, Type, Value, Values
 from mkdocs_repoplan.languages.expressions import Expr, Member, Module, Within
 from mkdocs_repoplan.languages.facts import FIXTURE, INCLUDED, WILDCARD
-from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.language import Space
-
-if TYPE_CHECKING:
-    from mkdocs_repoplan.graph.resolution.resolver import Resolver
-
-Found: TypeAlias = tuple[Entity | Value, ...]
-"""Definitions; or values, for what has no definition, such as a module."""
 
 _FEW_WILDCARDS = 16
 """So many wildcard imports are tried one by one. For more, a table of their names is worth its cost."""
 
 
-class _Search:
+class _ImportSearch:
     """One look-up's way through imports. It ends cycles, and shares all other results with later look-ups.
 
     Without that sharing, each file on a chain of re-exports would follow the chain to its end again.
     """
 
-    def __init__(self, memory: Memory) -> None:
-        self._memory = memory
+    def __init__(self, answers: AnswerCache) -> None:
+        self._answers = answers
         self._taken: dict[Hashable, None] = {}
         """The steps that must not be taken again, in the order in which they were begun."""
         self._refusals = 0
@@ -55,108 +59,85 @@ class _Search:
                 self._taken.popitem()
             return found, self._refusals == refusals
 
-        return self._memory.step(key, compute)
+        return self._answers.step(key, compute)
 
 
-def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] = ()) -> tuple[Entity, ...]:
-    """Choose among definitions that share a full name, as a linker or a class path would."""
-    usable = [
-        e
-        for e in entities
-        if e.unit is asker
-        or e.declaration.public
-        or not e.unit.language.private_to_file
-        or e.unit in included
-    ]
-    if asker.is_product:
-        usable = [entity for entity in usable if entity.unit.is_product]
-    if len(usable) < 2:
-        return tuple(usable)
+class NameLookup:
+    """Looks up the names that follow no object: unqualified ones, and those inside a module or package.
 
-    def closeness(entity: Entity) -> tuple[bool, bool, int]:
-        shared = posixpath.commonpath([entity.unit.path, asker.path])
-        return not entity.declaration.stub, entity.unit is asker, len(shared)
+    The public methods cache their answers. The private ones of the same name do the work.
+    """
 
-    best = max(map(closeness, usable))
-    chosen = tuple(entity for entity in usable if closeness(entity) == best)
-    if asker.language.reopens_classes and all(entity.kind in CLASSES for entity in chosen):
-        # Each part of one class leads to all its members. The file named after it stands for it.
-        return (min(chosen, key=lambda e: (f"/{e.name}." not in f"/{e.unit.path}", len(e.unit.path), e.id)),)
-    return chosen
+    def __init__(self, evaluator: Evaluator, classes: ClassHierarchy) -> None:
+        self.evaluator, self.index, self.answers = evaluator, evaluator.index, evaluator.answers
+        self.classes = classes
+        self._fixtures = FixtureLookup(evaluator, classes, self.in_scope)
 
-
-class Names:
-    """The resolver's look-ups that involve no object."""
-
-    def __init__(self, resolver: Resolver) -> None:
-        self.resolver, self.index, self.memory = resolver, resolver.index, resolver.memory
-
-    def free(
+    def unqualified(
         self, unit: Unit, scope: str | None, name: str, wildcards: bool = True, arity: int | None = None
     ) -> Found:
         """Look a name up from inside a definition, or from the top of a file if `scope` is None."""
-        if self.memory.depth == 0:  # The file being linked keeps its own answers.
-            return self._free(unit, scope, name, wildcards, arity)
-        return self.memory.recall(self._free, unit, scope, name, wildcards, arity)
+        if self.answers.depth == 0:  # The file being linked keeps its own answers.
+            return self._unqualified(unit, scope, name, wildcards, arity)
+        return self.answers.recall(self._unqualified, unit, scope, name, wildcards, arity)
 
     def inside(self, namespace: Namespace, name: str, asker: Unit) -> Found:
         """Look a name up in a module or package."""
         sees_all = namespace.space.file is not None
-        return self.memory.recall(self._inside, namespace, name, None if sees_all else asker)
+        return self.answers.recall(self._inside, namespace, name, None if sees_all else asker)
 
     def in_scope(self, unit: Unit, scope: str, name: str) -> Found:
         """Look a name up in a namespace that is written inside a file."""
-        return self.memory.recall(self._in_scope, unit, scope, name)
+        return self.answers.recall(self._in_scope, unit, scope, name)
 
     def prototype(self, entity: Entity) -> Entity | None:
         """Return the stub that announces a definition, in a file that its own file includes."""
         unit = entity.unit
         if entity.declaration.stub or not entity.declaration.public:
             return None
-        self.memory.names |= bit(entity.name)
-        (included,) = self.memory.recall(self._included, unit)
+        self.answers.looked_up |= name_bit(entity.name)
+        (included,) = self.answers.recall(self._included, unit)
         namesakes = self.index.families[unit.family].shared.get(entity.qualname, ())
         return next((e for e in namesakes if e.declaration.stub and e.unit in included), None)
 
-    def _free(self, unit: Unit, scope: str | None, name: str, wildcards: bool, arity: int | None) -> Found:
-        self.memory.names |= bit(name)
+    def _unqualified(
+        self, unit: Unit, scope: str | None, name: str, wildcards: bool, arity: int | None
+    ) -> Found:
+        self.answers.looked_up |= name_bit(name)
         if name.startswith(FIXTURE):
-            return fixtures_named(self.resolver, unit, scope or "", name)
-        package = unit.outline.package
+            return self._fixtures.named(unit, scope or "", name)
         if scope:
             return self._in_definition(unit, scope, name, wildcards, arity)
-        found = self._written(unit, "", name, _Search(self.memory))
+        found = self._defined_or_imported(unit, "", name, _ImportSearch(self.answers))
         if not found and scope is not None and name in unit.entities:
             found = (unit.entities[name],)  # Defined further down in the same unnamed function.
-        for space in () if found else unit.modules.around(unit.path, package):
+        if found:
+            return found
+        for space in unit.modules.around(unit.path, unit.outline.package):
             if found := self._inside(Namespace(unit.family, space), name, unit):
-                break
-        return found or (
-            self._by_wildcard(unit, "", name, _Search(self.memory), outside=False) if wildcards else ()
-        )
+                return found
+        if wildcards:
+            return self._by_wildcard(unit, "", name, _ImportSearch(self.answers), outside=False)
+        return ()
 
     def _in_definition(self, unit: Unit, scope: str, name: str, wildcards: bool, arity: int | None) -> Found:
-        self.memory.names |= bit(scope.rpartition(".")[2])
+        """Look a name up in the definition `scope`, and then in those around it."""
+        self.answers.looked_up |= name_bit(scope.rpartition(".")[2])
         holder = unit.entities.get(scope)
         found: Found = ()
         is_module = holder is not None and holder.kind is Kind.MODULE
         if holder is not None and (is_module or holder.kind in CALLABLES):
             inner = unit.entities.get(f"{scope}.{name}")
-            found = self._written(unit, scope, name, _Search(self.memory)) or ((inner,) if inner else ())
+            found = self._defined_or_imported(unit, scope, name, _ImportSearch(self.answers)) or (
+                (inner,) if inner else ()
+            )
         elif unit.language.implicit_this:
-            for receiver in self.resolver.receivers(unit, scope):
-                members = self.resolver.classes.member(receiver.cls, name, arity=arity)
-                found += tuple(each.entity for each in members)
-            if unit.language.includes_text:  # The name of a class is not that of its constructor.
-                found = tuple(e for e in entities(found) if e.qualname.split(".")[-2:] != [name, name])
-        if (
-            not found
-            and unit.namespace is not None
-            and (is_module or (holder is None and scope not in unit.extensions))
-        ):
+            found = self._members_of_this(unit, scope, name, arity)
+        is_namespace = is_module or (holder is None and scope not in unit.extensions)
+        if not found and is_namespace and unit.namespace is not None:
             found = self._inside(Namespace(unit.family, Space(qualified(unit.namespace, scope))), name, unit)
         if not found and wildcards:
-            found = self._by_wildcard(unit, scope, name, _Search(self.memory), outside=False)
+            found = self._by_wildcard(unit, scope, name, _ImportSearch(self.answers), outside=False)
         if found:
             return found
         if is_module and not unit.language.inherits_scope:
@@ -164,18 +145,29 @@ class Names:
             return tuple(
                 f for space in around for f in self._inside(Namespace(unit.family, space), name, unit)
             )
-        return self.free(unit, scope.rpartition(".")[0], name, wildcards, arity)
+        return self.unqualified(unit, scope.rpartition(".")[0], name, wildcards, arity)
 
-    def _in_scope(self, unit: Unit, scope: str, name: str, search: _Search | None = None) -> Found:
-        search = search or _Search(self.memory)
-        self.memory.names |= bit(name)
-        found = self._written(unit, scope, name, search, public=unit.language.explicit_exports and not scope)
+    def _members_of_this(self, unit: Unit, scope: str, name: str, arity: int | None) -> Found:
+        """Return the members that a bare name means inside a class, as if it were `this.name`."""
+        found: list[Entity] = []
+        for receiver in self.evaluator.receivers(unit, scope):
+            found += [each.entity for each in self.classes.member(receiver.cls, name, arity=arity)]
+        if unit.language.includes_text:  # In C++, the name of a class does not mean its constructor.
+            found = [entity for entity in found if entity.qualname.split(".")[-2:] != [name, name]]
+        return tuple(found)
+
+    def _in_scope(self, unit: Unit, scope: str, name: str, search: _ImportSearch | None = None) -> Found:
+        search = search or _ImportSearch(self.answers)
+        self.answers.looked_up |= name_bit(name)
+        found = self._defined_or_imported(
+            unit, scope, name, search, public=unit.language.explicit_exports and not scope
+        )
         return found or self._by_wildcard(unit, scope, name, search, outside=True)
 
     def _inside(
-        self, namespace: Namespace, name: str, asker: Unit | None, search: _Search | None = None
+        self, namespace: Namespace, name: str, asker: Unit | None, search: _ImportSearch | None = None
     ) -> Found:
-        self.memory.names |= bit(name)
+        self.answers.looked_up |= name_bit(name)
         space, family = namespace.space, self.index.families[namespace.family]
         found: Found = ()
         if space.file in self.index.units:
@@ -191,9 +183,13 @@ class Names:
         return found
 
     def _visible(self, entities: list[Entity], asker: Unit) -> Found:
+        """Choose the definitions of one full name that a file can use.
+
+        In C, that takes an included file which has the definition, or a prototype that announces it.
+        """
         if not entities or not asker.language.includes_text:
             return nearest(entities, asker)
-        (included,) = self.memory.recall(self._included, asker)
+        (included,) = self.answers.recall(self._included, asker)
         seen = [entity for entity in entities if entity.unit in included]
         if seen and all(entity.declaration.stub for entity in seen):
             seen = [entity for entity in entities if entity in seen or not entity.declaration.stub]
@@ -201,19 +197,21 @@ class Names:
 
     def _included(self, unit: Unit) -> tuple[set[Unit]]:
         """Return a file and all that it includes, however indirectly."""
-        self.memory.names |= bit(INCLUDED)
+        self.answers.looked_up |= name_bit(INCLUDED)
         found, pending = {unit}, [unit]
         while pending:
             includer = pending.pop()
             for alias in includer.aliases.get(INCLUDED, ()):
-                for value in self.resolver.evaluate(includer, alias.target):
+                for value in self.evaluator.evaluate(includer, alias.target):
                     other = self.index.units.get(value.space.file or "") if type(value) is Namespace else None
                     if other is not None and other not in found:
                         found.add(other)
                         pending.append(other)
         return (found,)
 
-    def _written(self, unit: Unit, scope: str, name: str, search: _Search, *, public: bool = False) -> Found:
+    def _defined_or_imported(
+        self, unit: Unit, scope: str, name: str, search: _ImportSearch, *, public: bool = False
+    ) -> Found:
         """Return what a scope defines or imports under a name."""
         qualname = qualified(scope, name)
         defined: Found = ()
@@ -236,29 +234,31 @@ class Names:
 
         return search.step((unit, qualname, public), follow_aliases, repeatable=True)
 
-    def _follow(self, unit: Unit, target: Expr, search: _Search) -> Found:
+    def _follow(self, unit: Unit, target: Expr, search: _ImportSearch) -> Found:
         """Return what an alias stands for, keeping the definition at the end of a chain of re-exports."""
         found: Found = ()
         if isinstance(target, Member) and target.of is not None:
-            holders = self.resolver.evaluate(unit, target.of)
+            holders = self.evaluator.evaluate(unit, target.of)
             for holder in holders:
                 if isinstance(holder, Namespace):
                     found += self._inside(holder, target.name, unit, search)
                 else:
-                    found += self.resolver.select(unit, holder, target.name)[0]
+                    found += self.evaluator.select(unit, holder, target.name)[0]
             # A library can add to any shared namespace, and its name still hides those further out.
             return found or ((FOREIGN,) if FOREIGN in holders or unit.namespace is not None else ())
         if isinstance(target, str | Within):
             name = target if isinstance(target, str) else target.name
-            self.memory.names |= bit(name)
+            self.answers.looked_up |= name_bit(name)
             if isinstance(target, str) and (name in unit.entities or name in unit.aliases):
-                return self._written(unit, "", name, search)
-            return self.free(unit, None if isinstance(target, str) else target.scope, name)
-        return self.resolver.evaluate(unit, target)
+                return self._defined_or_imported(unit, "", name, search)
+            return self.unqualified(unit, None if isinstance(target, str) else target.scope, name)
+        return self.evaluator.evaluate(unit, target)
 
-    def _by_wildcard(self, unit: Unit, scope: str, name: str, search: _Search, *, outside: bool) -> Found:
+    def _by_wildcard(
+        self, unit: Unit, scope: str, name: str, search: _ImportSearch, *, outside: bool
+    ) -> Found:
         """Search what a scope imports wholesale, latest first. From outside, only re-exports count."""
-        self.memory.names |= bit(WILDCARD)
+        self.answers.looked_up |= name_bit(WILDCARD)
         wildcards = unit.aliases.get(qualified(scope, WILDCARD))
         if not wildcards:
             return ()
@@ -266,8 +266,9 @@ class Names:
         def look_in_sources() -> Found:
             for position in reversed(self._wildcards_with(unit, scope, name)):
                 alias = wildcards[position]
-                if alias.public if outside else not unit.language.explicit_exports:
-                    for source in self.memory.recall(self._wildcard_sources, unit, alias.target):
+                is_visible = alias.public if outside else not unit.language.explicit_exports
+                if is_visible:
+                    for source in self.answers.recall(self._wildcard_sources, unit, alias.target):
                         if found := self._exported(source, name, unit, search):
                             return found
             return ()
@@ -278,8 +279,8 @@ class Names:
         """Return the positions, among a scope's wildcard imports, of those that may bring a name in."""
         count = len(unit.aliases[qualified(scope, WILDCARD)])
         if count > _FEW_WILDCARDS:
-            self.memory.names |= bit(name)
-            for table in self.memory.recall(self._wildcard_table, unit, scope):
+            self.answers.looked_up |= name_bit(name)
+            for table in self.answers.recall(self._wildcard_table, unit, scope):
                 return sorted([*table.get(name, ()), *table.get(WILDCARD, ())])
         return range(count)
 
@@ -294,7 +295,7 @@ class Names:
 
     def _offered(self, unit: Unit, target: Expr) -> set[str]:
         """Return at least the names that `_exported` finds in an import; with `*`, if that is not known."""
-        sources = self.resolver.evaluate(unit, target) if type(target) is Module else ()
+        sources = self.evaluator.evaluate(unit, target) if type(target) is Module else ()
         match sources:
             case [Namespace(space=Space(file=str(path)))] if path in self.index.units:
                 source = self.index.units[path]
@@ -304,9 +305,10 @@ class Names:
         return set() if sources == OUTSIDE else {WILDCARD}
 
     def _wildcard_sources(self, unit: Unit, target: Expr) -> Values:
-        return self.resolver.evaluate(unit, target)
+        """Evaluate a wildcard import. It is a method of its own, as cached answers are keyed by its name."""
+        return self.evaluator.evaluate(unit, target)
 
-    def _exported(self, source: Value, name: str, asker: Unit, search: _Search) -> Found:
+    def _exported(self, source: Value, name: str, asker: Unit, search: _ImportSearch) -> Found:
         """Return what a wildcard import of `source` brings in under a name."""
         match source:
             case Namespace(space=Space(file=str(path))) if path in self.index.units:
@@ -316,12 +318,12 @@ class Names:
             case Namespace():
                 return self._inside(source, name, asker, search)
             case _:
-                return self.resolver.select(asker, source, name)[0]
+                return self.evaluator.select(asker, source, name)[0]
         listed = unit.interface.exports
         if listed is not None and name not in listed:
             return ()
         public = listed is None and not unit.language.wildcards_take_private
-        found = self._written(unit, scope, name, search, public=public)
+        found = self._defined_or_imported(unit, scope, name, search, public=public)
         found = found or self._by_wildcard(unit, scope, name, search, outside=public)
         if not found and listed is not None and isinstance(source, Namespace):
             return self._inside(source, name, asker, search)

@@ -1,13 +1,17 @@
-"""Works out what an expression is, by scope, import and type. One resolver serves every language."""
+"""Evaluates expressions to the values that they may have, by scope, import and type.
+
+`_RULES`, at the end, has the method for each kind of expression. The package's opening has an example.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 from mkdocs_repoplan.graph.resolution import containers
-from mkdocs_repoplan.graph.resolution.answers import Memory, bit
-from mkdocs_repoplan.graph.resolution.classes import Classes, accepting
+from mkdocs_repoplan.graph.resolution.answers import AnswerCache, name_bit
+from mkdocs_repoplan.graph.resolution.classes import ClassHierarchy, accepting
+from mkdocs_repoplan.graph.resolution.evaluator import Found
 from mkdocs_repoplan.graph.resolution.index import Entity, Index, Unit, qualified
-from mkdocs_repoplan.graph.resolution.names import Found, Names
+from mkdocs_repoplan.graph.resolution.names import NameLookup
 from mkdocs_repoplan.graph.resolution.values import (
     FOREIGN,
     OUTSIDE,
@@ -17,13 +21,13 @@ from mkdocs_repoplan.graph.resolution.values import (
     Namespace,
     Object,
     Type,
+    TypeVariable,
     Value,
     Values,
-    Variable,
     concrete,
-    filled,
     instances,
     merged,
+    substituted,
     types_of,
 )
 from mkdocs_repoplan.languages import expressions as ex
@@ -37,10 +41,12 @@ class Resolver:
     """Evaluates expressions to the things that they may be. An empty answer means unknown."""
 
     def __init__(self, index: Index) -> None:
-        self.index, self.memory = index, Memory()
-        self.names, self.classes = Names(self), Classes(self)
+        self.index = index
+        self.answers = AnswerCache()
+        self.classes = ClassHierarchy(self)
+        self.names = NameLookup(self, self.classes)
         self.recent: dict[ex.Expr, tuple[Found, Values]] = {}
-        """The member accesses of the file being linked; their names are already in `memory.names`."""
+        """What `resolve` gave for the file being linked. The names are already in `answers.looked_up`."""
 
     def evaluate(self, unit: Unit, expr: ex.Expr | None) -> Values:
         """Return what an expression of a file may be."""
@@ -48,7 +54,7 @@ class Resolver:
 
     def resolve(self, unit: Unit, expr: ex.Expr) -> tuple[Found, Values]:
         """Return the definitions that an expression names, if it is a name, and what it may be."""
-        at_top = self.memory.is_at_top
+        at_top = self.answers.is_at_top
         if at_top and expr in self.recent:
             return self.recent[expr]
         found: Found = ()
@@ -59,10 +65,10 @@ class Resolver:
                 found, values = found + named, values + selected
             values = merged(values)
         elif isinstance(expr, str | ex.Within):
-            where = (
-                (None, expr) if isinstance(expr, str) else (expr.scope, expr.name, expr.wildcards, expr.arity)
-            )
-            found = self.names.free(unit, *where)
+            if isinstance(expr, str):
+                found = self.names.unqualified(unit, None, expr)
+            else:
+                found = self.names.unqualified(unit, expr.scope, expr.name, expr.wildcards, expr.arity)
             values = self._values(found) if found else OUTSIDE
             if type(expr) is ex.Within and unit.language.implicit_this:
                 values = self._inherited(unit, expr, found) or values
@@ -75,9 +81,15 @@ class Resolver:
         return found, values
 
     def _inherited(self, unit: Unit, expr: ex.Within, found: Found) -> Values:
-        """A bare name that a base class supplies has the type arguments that `this.name` would have."""
-        if found and type(first := found[0]) is Entity and not first.qualname.startswith(f"{expr.scope}."):
-            for receiver in self.receivers(unit, expr.scope) if expr.scope else ():
+        """Return the values of a bare name that a base class supplies, or nothing for any other name.
+
+        They have the type arguments filled in, as those of `this.name` would.
+        """
+        if not found or not expr.scope:
+            return ()
+        first = found[0]
+        if type(first) is Entity and not first.qualname.startswith(f"{expr.scope}."):
+            for receiver in self.receivers(unit, expr.scope):
                 named, selected = self._member_of(receiver, expr.name, receiver, expr.arity)
                 if named == found:
                     return selected
@@ -101,24 +113,24 @@ class Resolver:
             if type(each) is Object:
                 named, selected = self._member_of(each, name, this, arity)
                 if type(receiver) is Type and name == unit.language.constructor and not named:
-                    selected = (receiver,)
+                    selected = (receiver,)  # As in Ruby, `Cart.new` is as good as the class itself.
                 found, values = found + named, values + selected
             elif type(each) is Function and (inner := self.classes.own(each.entity, name)):
-                self.memory.names |= bit(name)
+                self.answers.looked_up |= name_bit(name)
                 found, values = found + inner, values + self._values(inner)
             elif type(each) is Function:
-                self.memory.names |= bit(name) | bit(each.entity.name)
-            elif each is not this:
+                self.answers.looked_up |= name_bit(name) | name_bit(each.entity.name)
+            elif each is not this:  # The bound of a type variable.
                 named, selected = self.select(unit, each, name, arity)
                 found, values = found + named, values + selected
         return found, values
 
     def receivers(self, unit: Unit, scope: str) -> tuple[Object, ...]:
         """Return what `this` is inside a class or an extension."""
-        return self.memory.recall(self._receivers, unit, scope)
+        return self.answers.recall(self._receivers, unit, scope)
 
     def _receivers(self, unit: Unit, scope: str) -> tuple[Object, ...]:
-        self.memory.names |= bit(scope.rpartition(".")[2])
+        self.answers.looked_up |= name_bit(scope.rpartition(".")[2])
         if scope in unit.entities:
             return (Object(unit.entities[scope]),)
         targets = self.evaluate(unit, unit.extensions[scope].target) if scope in unit.extensions else ()
@@ -127,49 +139,60 @@ class Resolver:
     def _member_of(
         self, value: Object, name: str, this: Value, arity: int | None = None
     ) -> tuple[Found, Values]:
+        """Return the definitions of an object's member, and its values with the type arguments filled in.
+
+        `this` is the receiver as it was written, which stands for `Self` in the member's type.
+        """
         cls = value.cls
         if cls.kind in (Kind.MODULE, Kind.VARIABLE):  # The latter holds an object literal.
             found = self.names.in_scope(cls.unit, cls.qualname, name)
             if found or (cls.kind is Kind.MODULE and not cls.declaration.bases):
                 return found, self._values(found)
-        members = self.classes.member(cls, name, skip=value.skip, arity=arity)
+        members = self.classes.member(cls, name, is_super=value.is_super, arity=arity)
         values: Values = ()
         for entity, holder in members:
             context = self.classes.context(value)
             if holder.arguments:
-                context = {key: filled(each, context) for key, each in self.classes.context(holder).items()}
-            context[SELF] = (Object(cls) if value.skip else this,)
+                context = {
+                    key: substituted(each, context) for key, each in self.classes.context(holder).items()
+                }
+            context[SELF] = (Object(cls) if value.is_super else this,)
             if entity.declaration.value is not None or entity.kind not in _RUNNABLE:
                 held = self._holds(entity)
                 if not held and entity.kind is Kind.FIELD:
-                    held = self._member_of(Object(holder.cls, skip=True), name, this)[1]
-                values += filled(held, context)
+                    held = self._member_of(Object(holder.cls, is_super=True), name, this)[1]
+                values += substituted(held, context)
             if entity.kind in _RUNNABLE:
                 values += (Function(entity, tuple(context.items())),)
         return tuple([member.entity for member in members]), values
 
     def _values(self, found: Found) -> Values:
+        """Return the values of what a look-up found."""
         values: Values = ()
         for each in found:
             if isinstance(each, Entity):
-                values += self._holds(each) + ((Function(each),) if each.kind in _RUNNABLE else ())
+                values += self._holds(each)
+                if each.kind in _RUNNABLE:
+                    values += (Function(each),)
             else:
                 values += (each,)
         return values
 
     def _holds(self, entity: Entity) -> Values:
-        """Return what a definition stands for, apart from being callable."""
+        """Return the namespace, type or stored value that a definition stands for. A function has none."""
         unit = entity.unit
         if entity.kind is Kind.MODULE and unit.namespace is not None:
             return (Namespace(unit.family, Space(qualified(unit.namespace, entity.qualname))),)
         if entity.kind in CLASSES or entity.kind is Kind.MODULE:
             return (Type(Object(entity)),)
-        return () if entity.declaration.value is None else self.memory.recall(self._stored, entity)
+        return () if entity.declaration.value is None else self.answers.recall(self._stored, entity)
 
     def _stored(self, entity: Entity) -> Values:
+        """Return what a variable, field or type alias is declared to hold."""
         return self.evaluate(entity.unit, entity.declaration.value)
 
     def _returned(self, entity: Entity, arity: int | None = None) -> Values:
+        """Return what a function may return; with `arity`, only from the overloads that take so many."""
         if arity is not None and (overloads := accepting(entity, arity)):
             return self.evaluate(entity.unit, ex.any_of(overload.returns for overload in overloads))
         return self.evaluate(entity.unit, entity.declaration.returns)
@@ -178,16 +201,18 @@ class Resolver:
         return self.resolve(unit, expr)[1]
 
     def _own(self, unit: Unit, expr: ex.Own) -> Values:
-        self.memory.names |= bit(ex.last_name(expr))
+        """Evaluate a definition of this very file, which takes no look-up."""
+        self.answers.looked_up |= name_bit(ex.last_name(expr))
         entity = unit.entities.get(expr.qualname)
         if entity is None:
             return ()
         return (Function(entity),) if entity.kind in _RUNNABLE else (Type(Object(entity)),)
 
     def _module(self, unit: Unit, expr: ex.Module) -> Values:
-        return self.memory.recall(self._located, unit, expr.specifier)
+        return self.answers.recall(self._located, unit, expr.specifier)
 
     def _located(self, unit: Unit, specifier: str) -> Values:
+        """Return the module that an import names, or `OUTSIDE` if the repository does not have it."""
         space = unit.modules.locate(specifier, unit.path)
         return (Namespace(unit.family, space),) if space else OUTSIDE
 
@@ -207,38 +232,46 @@ class Resolver:
         return found
 
     def _result(self, callee: Value, arity: int | None = None) -> Values:
+        """Return what a call of one value gives."""
         match callee:
             case Function() if callee.entity.declaration.returns is not None:
-                returned = self.memory.recall(self._returned, callee.entity, arity)
-                return filled(returned, dict(callee.context)) if callee.context else returned
+                returned = self.answers.recall(self._returned, callee.entity, arity)
+                return substituted(returned, dict(callee.context)) if callee.context else returned
             case Type():
                 return (callee.instance,)
             case Container(form=ex.Form.FUNCTION):
                 return callee.parts[-1]
             case Object() if callee.cls.declaration.returns is not None:
-                return filled(self.memory.recall(self._returned, callee.cls), self.classes.context(callee))
+                return substituted(
+                    self.answers.recall(self._returned, callee.cls), self.classes.context(callee)
+                )
         return OUTSIDE if callee is FOREIGN else ()
 
     def _parameter(self, unit: Unit, expr: ex.Parameter) -> Values:
+        """Evaluate a parameter of a function, by its declared type. That is how a callback gets its types."""
         found: list[Value] = []
         for callee in concrete(self.evaluate(unit, expr.of)):
             if type(callee) is Container and callee.form is ex.Form.FUNCTION:
-                found += callee.parts[expr.index] if expr.index < len(callee.parts) - 1 else ()
+                if expr.index < len(callee.parts) - 1:  # The last part is the result.
+                    found += callee.parts[expr.index]
             elif isinstance(callee, Function | Object):
                 if isinstance(callee, Function):
                     entity, context = callee.entity, dict(callee.context)
                 else:
                     entity, context = callee.cls, self.classes.context(callee)
                 declared = entity.declaration.parameters
-                if declared and (expr.index < len(declared) or type(declared[-1]) is ex.Element):
+                is_variadic = bool(declared) and type(declared[-1]) is ex.Element
+                if expr.index < len(declared) or is_variadic:
                     index = min(expr.index, len(declared) - 1)
-                    found += filled(self.memory.recall(self._declared, entity, index), context)
+                    found += substituted(self.answers.recall(self._declared, entity, index), context)
         return merged(found)
 
     def _declared(self, entity: Entity, index: int) -> Values:
+        """Return the values that the parameter at `index` is declared to take."""
         return self.evaluate(entity.unit, entity.declaration.parameters[index])
 
     def _instance(self, unit: Unit, expr: ex.Instance) -> Values:
+        """Return an instance of each type. In JavaScript, a function is a type too."""
         values = self.evaluate(unit, expr.of)
         if unit.language.functions_construct:
             return instances(values) + tuple(Object(v.entity) for v in values if type(v) is Function)
@@ -250,7 +283,11 @@ class Resolver:
     def _contents(
         self, unit: Unit, values: Values, method: str, take: Callable[[Container], Values]
     ) -> Values:
-        """Take from each container. An object is asked by its `method`, or as the container it extends."""
+        """Return what `take` gets from each container among the values.
+
+        For an object, the containers are those that its `method`, such as `__iter__`, returns, or else those
+        that its class extends. The result of `__getitem__` is itself the item.
+        """
         found: list[Value] = []
         for value in concrete(values):
             if type(value) is Container:
@@ -260,7 +297,7 @@ class Resolver:
                 results = tuple(result for callee in callees for result in self._result(callee))
                 if not callees:
                     bases = [b for base in value.cls.declaration.bases for b in self._base(value.cls, base)]
-                    results = filled(tuple(bases), self.classes.context(value))
+                    results = substituted(tuple(bases), self.classes.context(value))
                 elif method == unit.language.item_method:
                     found += results
                     continue
@@ -268,30 +305,34 @@ class Resolver:
         return merged(found)
 
     def _base(self, cls: Entity, base: ex.Expr) -> Values:
-        return self.memory.recall(self._instance, cls.unit, ex.Instance(base))
+        """Return an instance of a class's base, which may be a built-in container."""
+        return self.answers.recall(self._instance, cls.unit, ex.Instance(base))
 
     def _element(self, unit: Unit, expr: ex.Element) -> Values:
+        """Evaluate the variable of a loop."""
         return self._contents(
             unit, self.evaluate(unit, expr.of), unit.language.iterator_method, containers.element
         )
 
     def _pick(self, unit: Unit, expr: ex.Pick) -> Values:
+        """Evaluate one target of an unpacking, such as `b` in `a, b = pair`."""
         values = self.evaluate(unit, expr.of)
         return self._contents(
             unit, values, unit.language.item_method, lambda c: containers.pick(c, expr.index)
         )
 
     def _subscript(self, unit: Unit, expr: ex.Subscript) -> Values:
+        """Evaluate `of[arguments]`, which is either a generic type or an item of a container."""
         named, values = self.resolve(unit, expr.of)
         if not values:
             return ()
         arguments = tuple(self.evaluate(unit, argument) for argument in expr.arguments)
-        if values == OUTSIDE:
+        if values == OUTSIDE:  # Perhaps a container of the standard library, such as `list[Item]`.
             form = unit.language.generics.get(ex.last_name(expr.of), ex.Form.OPAQUE)
-            return containers.built(unit.language, form, arguments)
+            return containers.generic_type(unit.language, form, arguments)
         given = tuple(map(instances, arguments))
         if named and type(alias := named[0]) is Entity and alias.kind is Kind.TYPE:
-            return filled(values, dict(zip(alias.declaration.type_parameters, given, strict=False)))
+            return substituted(values, dict(zip(alias.declaration.type_parameters, given, strict=False)))
         found: list[Value] = []
         for value in values:
             if type(value) is Type and type(value.instance) is Object:
@@ -302,7 +343,7 @@ class Resolver:
         return merged((*found, *self._contents(unit, values, unit.language.item_method, containers.item)))
 
     def _builtin(self, unit: Unit, expr: ex.Builtin) -> Values:
-        return containers.built(
+        return containers.generic_type(
             unit.language, expr.form, tuple(self.evaluate(unit, a) for a in expr.arguments)
         )
 
@@ -313,14 +354,14 @@ class Resolver:
         return self.evaluate(unit, expr.of) or self.evaluate(unit, expr.otherwise)
 
     def _type_parameter(self, unit: Unit, expr: ex.TypeParameter) -> Values:
-        return (Type(Variable(expr.name, instances(self.evaluate(unit, expr.bound)))),)
+        return (Type(TypeVariable(expr.name, instances(self.evaluate(unit, expr.bound)))),)
 
     def _this(self, unit: Unit, expr: ex.This) -> Values:
         receivers = self.receivers(unit, expr.scope)
-        return (Variable(SELF, receivers),) if receivers else ()
+        return (TypeVariable(SELF, receivers),) if receivers else ()
 
     def _super(self, unit: Unit, expr: ex.Super) -> Values:
-        return tuple(Object(receiver.cls, skip=True) for receiver in self.receivers(unit, expr.scope))
+        return tuple(Object(receiver.cls, is_super=True) for receiver in self.receivers(unit, expr.scope))
 
 
 _RULES: dict[type, Callable[[Resolver, Unit, Any], Values]] = {

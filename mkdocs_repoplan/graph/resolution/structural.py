@@ -19,7 +19,7 @@ from mkdocs_repoplan.languages.kinds import Kind
 MANY = 20
 """More equal interfaces, fitting types or packages in one definition than this are too many to pair off."""
 
-_Demand = tuple[str, str, str | None]
+_MethodKey = tuple[str, str, str | None]
 _MethodSets = Mapping[Entity, Mapping[str, Entity]]
 _Package = str | None
 
@@ -91,20 +91,20 @@ class _Packages:
 
 def _implementers(methods: _MethodSets, packages: _Packages) -> dict[Entity, list[Entity]]:
     """Return the types that count as implementing each interface, in the order of `methods`."""
-    demands = {cls: frozenset(map(_demand, own.values())) for cls, own in methods.items() if own}
-    equal_interfaces: dict[frozenset[_Demand], list[Entity]] = defaultdict(list)
-    types_with: dict[_Demand, list[Entity]] = defaultdict(list)
-    for cls, own in demands.items():
+    method_keys = {cls: frozenset(map(_method_key, own.values())) for cls, own in methods.items() if own}
+    equal_interfaces: dict[frozenset[_MethodKey], list[Entity]] = defaultdict(list)
+    types_with: dict[_MethodKey, list[Entity]] = defaultdict(list)
+    for cls, own in method_keys.items():
         if cls.kind is Kind.INTERFACE:
             equal_interfaces[own].append(cls)
         else:
-            for demand in own:
-                types_with[demand].append(cls)
+            for key in own:
+                types_with[key].append(cls)
 
     found = {}
     for wanted, interfaces in equal_interfaces.items():
-        candidates = min((types_with[demand] for demand in wanted), key=len)
-        types = [cls for cls in candidates if wanted <= demands[cls]]
+        candidates = min((types_with[key] for key in wanted), key=len)
+        types = [cls for cls in candidates if wanted <= method_keys[cls]]
         if len(interfaces) > MANY and len(types) > MANY:
             found.update(_paired_by_package(interfaces, types, packages))
         else:
@@ -127,8 +127,11 @@ def _paired_by_package(
     return found
 
 
-def _demand(method: Entity) -> _Demand:
-    """Two methods match if this is equal. One that is not exported matches only in its own package."""
+def _method_key(method: Entity) -> _MethodKey:
+    """Return what must be equal for two methods to match.
+
+    A method that is not exported matches only in its own package.
+    """
     return (
         method.name,
         method.declaration.contract,
@@ -137,6 +140,7 @@ def _demand(method: Entity) -> _Demand:
 
 
 def _method_sets(resolver: Resolver, units: list[Unit]) -> dict[Entity, dict[str, Entity]]:
+    """Return the methods of each type and interface by name, with those of the types that it embeds."""
     own: dict[Entity, dict[str, Entity]] = defaultdict(dict)
     for unit in units:
         for entity in unit.entities.values():
@@ -145,11 +149,11 @@ def _method_sets(resolver: Resolver, units: list[Unit]) -> dict[Entity, dict[str
                     own[receiver.cls][entity.name] = entity
             elif entity.declaration.bases:
                 own.setdefault(entity, {})
-    return {
-        cls: {
-            name: method
-            for holder in (*(ancestor.cls for ancestor in reversed([*resolver.classes.ancestors(cls)])), cls)
-            for name, method in own.get(holder, {}).items()
-        }
-        for cls in own
-    }
+    method_sets = {}
+    for cls in own:
+        methods: dict[str, Entity] = {}
+        # The nearest comes last, and so replaces the others.
+        for ancestor in reversed(list(resolver.classes.ancestors(cls))):
+            methods.update(own.get(ancestor.cls, {}))
+        method_sets[cls] = methods | own[cls]
+    return method_sets

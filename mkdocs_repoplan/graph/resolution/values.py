@@ -1,4 +1,8 @@
-"""What an expression can turn out to be."""
+"""What an expression can turn out to be.
+
+An expression evaluates to a tuple of values, of which it may be any one. The empty tuple means "unknown",
+and `OUTSIDE` means "known to be defined outside the repository". Only the first allows a guess by name.
+"""
 
 from __future__ import annotations
 
@@ -14,10 +18,12 @@ from mkdocs_repoplan.languages.language import Language, Space
 MAX_VALUES = 12
 """An expression that could be more things than this is treated as unknown."""
 SELF = "Self"
+"""The name of the type variable that stands for the receiver's own class."""
+_MAX_NESTING = 4
 
 
 class _Value(Struct, frozen=True, gc=False):
-    pass
+    """Values are hashable, and so can be part of a cached question."""
 
 
 class Foreign(_Value, frozen=True):
@@ -32,11 +38,14 @@ class Namespace(_Value, frozen=True):
 
 
 class Object(_Value, frozen=True):
-    """An instance of a class. With `skip`, it is `super`: the search for members starts after that class."""
+    """An instance of a class, with its type arguments.
+
+    With `is_super`, the search for members starts after that class.
+    """
 
     cls: Entity
     arguments: tuple[Values, ...] = ()
-    skip: bool = False
+    is_super: bool = False
 
 
 class Type(_Value, frozen=True):
@@ -45,7 +54,7 @@ class Type(_Value, frozen=True):
     instance: Value
 
 
-class Variable(_Value, frozen=True):
+class TypeVariable(_Value, frozen=True):
     """A value whose type is a type parameter or `Self`. Until that is filled in, it is one of `bound`."""
 
     name: str
@@ -67,7 +76,7 @@ class Container(_Value, frozen=True):
     parts: tuple[Values, ...]
 
 
-Value: TypeAlias = Foreign | Namespace | Object | Type | Variable | Function | Container
+Value: TypeAlias = Foreign | Namespace | Object | Type | TypeVariable | Function | Container
 Values: TypeAlias = tuple[Value, ...]
 
 FOREIGN = Foreign()
@@ -93,46 +102,52 @@ def types_of(values: Values) -> Values:
 
 
 def concrete(values: Values) -> Values:
-    """Replace values of a type parameter by what bounds it."""
+    """Replace each type variable by the values that bound it."""
     for value in values:
-        if type(value) is Variable:
-            return tuple(
-                [v for each in values for v in (concrete(each.bound) if type(each) is Variable else (each,))]
-            )
-    return values
+        if type(value) is TypeVariable:
+            break
+    else:
+        return values  # By far the commonest case, which needs no copy.
+    found: list[Value] = []
+    for value in values:
+        if type(value) is TypeVariable:
+            found += concrete(value.bound)
+        else:
+            found.append(value)
+    return tuple(found)
 
 
-def filled(values: Values, context: Mapping[str, Values], depth: int = 0) -> Values:
+def substituted(values: Values, context: Mapping[str, Values], depth: int = 0) -> Values:
     """Fill in type parameters. Deeply nested arguments are dropped, so that recursive types stay finite."""
-    if depth > 4:
+    if depth > _MAX_NESTING:
         return ()
     found: list[Value] = []
     for value in values:
         match value:
-            case Variable():
+            case TypeVariable():
                 found += context.get(value.name) or (value,)
             case Object() if value.arguments:
-                found.append(filled_object(value, context, depth))
+                found.append(substituted_object(value, context, depth))
             case Container():
-                parts = tuple(filled(part, context, depth + 1) for part in value.parts)
+                parts = tuple(substituted(part, context, depth + 1) for part in value.parts)
                 found.append(Container(value.language, value.form, parts))
             case Type():
-                found += types_of(filled((value.instance,), context, depth + 1))
+                found += types_of(substituted((value.instance,), context, depth + 1))
             case _:
                 found.append(value)
     return merged(found)
 
 
-def filled_object(value: Object, context: Mapping[str, Values], depth: int = 0) -> Object:
+def substituted_object(value: Object, context: Mapping[str, Values], depth: int = 0) -> Object:
     """Fill in the type parameters among an object's type arguments."""
-    return Object(value.cls, tuple(filled(argument, context, depth + 1) for argument in value.arguments))
+    return Object(value.cls, tuple(substituted(argument, context, depth + 1) for argument in value.arguments))
 
 
-def variables(values: Values) -> Iterator[Variable]:
-    """Yield the type parameters that `filled` would replace."""
+def variables(values: Values) -> Iterator[TypeVariable]:
+    """Yield the type parameters that `substituted` would replace."""
     for value in values:
         match value:
-            case Variable():
+            case TypeVariable():
                 yield value
             case Object(arguments=parts) | Container(parts=parts):
                 for part in parts:
