@@ -1,4 +1,11 @@
-"""The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/."""
+"""The MkDocs plugin: plans in `on_config`, adds pages in `on_files`, and never writes to docs/.
+
+This module only says at which of MkDocs' events each step happens, and with what priority beside other
+plugins (higher runs first). The steps are in `build`, and those that Sphinx shares in `site.build`.
+
+mkdocs-static-i18n builds each further language from within `on_post_build` of the first. So builds can
+nest, and all events but the planning come once for each language.
+"""
 
 from collections.abc import Mapping
 from contextlib import ExitStack
@@ -54,12 +61,15 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._unfinished: list[MkDocsBuild] = []
         """The wiki of each build under way. A plugin may build further languages at the end of the first."""
         self._is_translated = False
+        """True from when a further language is started."""
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """Read the options with our own parser, which Sphinx and the commands use too."""
         # MkDocs reuses a plugin that has `on_startup` for every configuration that it loads.
-        self.project, self._is_deploying = None, False
+        self.project = None
+        self._is_deploying = False
         self._end_build()
         try:
             self._settings = parse_settings(options, Path(config_file_path or "mkdocs.yml").name)
@@ -95,6 +105,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         _add_assets(config)
 
     def _plan(self, config: MkDocsConfig) -> None:
+        """Start this build's run, and take it as far as the plan."""
         with reported():
             project = self.project or self._open_project(config)
             if self._is_deploying:
@@ -109,6 +120,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """Lock the site's folder, and make the temporary one for our Markdown. All languages share both."""
         if self._unfinished:
             self._is_translated = True
             return
@@ -207,26 +219,29 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     @property
     def _build(self) -> MkDocsBuild:
+        """The wiki of the language that is being built."""
         return self._unfinished[-1]
 
     def _end_build(self) -> None:
+        """Release the lock and remove the temporary folder, whether or not the build has succeeded."""
         self._unfinished.clear()
         self._is_translated = False
         self._cleanup.close()
 
     def _open_project(self, config: MkDocsConfig) -> Project:
+        """Open the repository around mkdocs.yml, without the pages that the site leaves out."""
         base = Path(config.config_file_path).parent if config.config_file_path else Path.cwd()
         outputs = [Path(config.site_dir)]
         settings = structs.replace(self._settings, llm=with_environment(self._settings.llm))
         docs = Path(config.docs_dir)
         project = open_project(base, settings, repo_url=config.repo_url, outputs=outputs, docs=docs)
-        excluded, drafts = _lines(config.exclude_docs), _lines(config.draft_docs)
+        excluded, drafts = _pattern_lines(config.exclude_docs), _pattern_lines(config.draft_docs)
         plugins = {name: dict(plugin.config or {}) for name, plugin in config.plugins.items()}
         unpublished = left_out_by_mkdocs(project.root, docs.resolve(), excluded, drafts, plugins)
         return replace(project, unpublished=tuple(unpublished))
 
 
-def _lines(spec: GitIgnoreSpec | None) -> list[str]:
+def _pattern_lines(spec: GitIgnoreSpec | None) -> list[str]:
     """Return the lines from which MkDocs made `exclude_docs` or `draft_docs`."""
     return [str(getattr(pattern, "pattern", None) or "") for pattern in spec.patterns] if spec else []
 
@@ -238,6 +253,7 @@ def _lacks_a_value(options: Mapping[str, object]) -> bool:
 
 
 def _add_assets(config: MkDocsConfig) -> None:
+    """Have the theme load our stylesheet and scripts."""
     if STYLESHEET not in config.extra_css:
         # First, so that the user's styles win.
         config.extra_css.insert(0, STYLESHEET)

@@ -28,12 +28,12 @@ from mkdocs_repoplan.site.page_size import parts_of
 # In Material, this puts the page that defines a name above those that only mention it.
 _BOOST = 4
 _FULL_CHARACTERS = 750_000
-"""A browser needs about a second for each half million characters of the index, on every page."""
+"""The budget for full entries. A browser needs a second for each half million characters, on every page."""
 
 
 @dataclass(frozen=True, slots=True)
-class _Name:
-    """An outermost name. Its members are only words in its text, to keep the index small."""
+class _SymbolEntry:
+    """The entry for a top-level symbol. Its members are only words in its text, to keep the index small."""
 
     path: str
     title: str
@@ -54,6 +54,7 @@ def reuse_entries(config: MkDocsConfig, cache: Cache) -> None:
 
 
 def _reuse_entries(search: Any, cache: Cache) -> None:
+    """Wrap the method by which the plugin parses a page into entries, if it has the one that we know."""
     index = getattr(search, "search_index", None)
     # Material's name for the list, and MkDocs' own.
     entries = getattr(index, "entries", getattr(index, "_entries", None))
@@ -82,12 +83,13 @@ def add_symbols(config: MkDocsConfig, run: Run, pages: Sequence[model.Page], url
     # A `--dirty` build keeps the entries of the last one.
     entries = [entry for entry in index["docs"] if "#code:" not in entry["location"]]
     indexed = {entry["location"].partition("#")[0] for entry in entries}
-    homes = _homes(run.planned.plan, [page for page in pages if urls[page.slug] in indexed])
-    sources = [file.path for file in run.inventory.with_role(Role.SOURCE) if file.path in homes]
-    names = [name for path in sources for name in _names(run.graph, path)]
-    for name in _within_budget(names, run.graph):
-        location = f"{urls[homes[name.path]]}#code:{quote(name.path)}::{quote(name.title)}"
-        title, text = escape(name.title or name.path), escape(name.text)
+    slugs = _page_of_each_file(run.planned.plan, [page for page in pages if urls[page.slug] in indexed])
+    sources = [file.path for file in run.inventory.with_role(Role.SOURCE) if file.path in slugs]
+    symbols = [entry for path in sources for entry in _symbol_entries(run.graph, path)]
+    for symbol in _within_budget(symbols, run.graph):
+        # search.js reads this fragment, and scrolls to the symbol's citation.
+        location = f"{urls[slugs[symbol.path]]}#code:{quote(symbol.path)}::{quote(symbol.title)}"
+        title, text = escape(symbol.title or symbol.path), escape(symbol.text)
         entries.append({"location": location, "title": title, "text": text, "boost": _BOOST})
     # A prebuilt `index` would lack our entries; without one, the browser builds it.
     text = json.dumps({"config": index["config"], "docs": entries}, separators=(",", ":"))
@@ -96,21 +98,28 @@ def add_symbols(config: MkDocsConfig, run: Run, pages: Sequence[model.Page], url
         file.with_suffix(".js").write_text(f"var __index = {text}", encoding="utf-8")
 
 
-def _homes(plan: Plan, pages: Sequence[model.Page]) -> dict[str, str]:
+def _page_of_each_file(plan: Plan, pages: Sequence[model.Page]) -> dict[str, str]:
     """Return the slug of the page that tells of each file."""
     shown = {page.slug: page for page in pages}
-    homes: dict[str, str] = {}
-    # A file's home is its first component page. Only a file with none is found on another kind of page.
+    slugs: dict[str, str] = {}
+    # A file belongs to its first component page. Only a file with none is found on another kind of page.
     for planned in sorted(plan.pages, key=lambda page: not page.is_component):
-        if planned.slug in shown:
-            parts = parts_of(planned.slug, shown)
-            citing = {c.path: part.slug for part in parts[::-1] if parts[1:] for c in citations_in(part)}
-            for path in planned.files:
-                homes.setdefault(path, citing.get(path, planned.slug))
-    return homes
+        if planned.slug not in shown:
+            continue
+        # If the page was split, a file belongs to the first part that cites it.
+        first_citing: dict[str, str] = {}
+        parts = parts_of(planned.slug, shown)
+        if len(parts) > 1:
+            for part in parts:
+                for citation in citations_in(part):
+                    first_citing.setdefault(citation.path, part.slug)
+        for path in planned.files:
+            slugs.setdefault(path, first_citing.get(path, planned.slug))
+    return slugs
 
 
-def _names(graph: Graph, path: str) -> Iterator[_Name]:
+def _symbol_entries(graph: Graph, path: str) -> Iterator[_SymbolEntry]:
+    """Yield an entry for each public top-level symbol of a file."""
     groups: dict[str, list[Symbol]] = defaultdict(list)
     for symbol in without_tests(graph, path):
         holder = graph.symbols.get(symbol.parent or path)
@@ -121,17 +130,17 @@ def _names(graph: Graph, path: str) -> Iterator[_Name]:
         members = [symbol for symbol in symbols if symbol.qualname != name]
         # The index splits words at spaces, so `Client.send` and `send` are different words.
         parts = (path, " ".join(m.name for m in members), " ".join(m.qualname for m in members))
-        yield _Name(path, name, " · ".join(filter(None, parts)), symbols)
+        yield _SymbolEntry(path, name, " · ".join(filter(None, parts)), symbols)
 
 
-def _within_budget(names: list[_Name], graph: Graph) -> list[_Name]:
-    """Keep the most used names as they are. The others lose their members, and share an entry by file."""
-    if sum(len(name.text) for name in names) <= _FULL_CHARACTERS:
-        return names
+def _within_budget(entries: list[_SymbolEntry], graph: Graph) -> list[_SymbolEntry]:
+    """Keep the entries of the most used symbols. The others lose their members, and share one by file."""
+    if sum(len(entry.text) for entry in entries) <= _FULL_CHARACTERS:
+        return entries
     uses = Counter(edge.target for edge in graph.edges if edge.relation is not Relation.CONTAINS)
-    ranked = sorted(names, key=lambda name: -sum(uses[symbol.id] for symbol in name.symbols))
-    kept = bisect(list(accumulate(len(name.text) for name in ranked)), _FULL_CHARACTERS)
-    rest = defaultdict(list)
-    for name in ranked[kept:]:
-        rest[name.path].append(name.title)
-    return ranked[:kept] + [_Name(path, "", " ".join(titles)) for path, titles in rest.items()]
+    ranked = sorted(entries, key=lambda entry: -sum(uses[symbol.id] for symbol in entry.symbols))
+    kept = bisect(list(accumulate(len(entry.text) for entry in ranked)), _FULL_CHARACTERS)
+    other_titles = defaultdict(list)
+    for entry in ranked[kept:]:
+        other_titles[entry.path].append(entry.title)
+    return ranked[:kept] + [_SymbolEntry(path, "", " ".join(titles)) for path, titles in other_titles.items()]

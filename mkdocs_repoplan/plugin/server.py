@@ -24,6 +24,9 @@ from mkdocs_repoplan.plugin.watcher import Watcher
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import Scope
 
+_RARE_COLLECTIONS = (200_000, 20, 100)
+"""Thresholds for the three generations of the garbage collector."""
+
 
 class ServerSession:
     """One run of `mkdocs serve` or `repoplan serve`."""
@@ -33,9 +36,9 @@ class ServerSession:
         self._dirty = dirty
         self._watcher: Watcher | None = None
         self._compiled = _CompiledTemplates()
-        # The collector would go through the graph and the memo several times in each build.
+        # The garbage collector would go through the graph and the memo several times in each build.
         self._thresholds = gc.get_threshold()
-        gc.set_threshold(200_000, 20, 100)
+        gc.set_threshold(*_RARE_COLLECTIONS)
 
     def begin_build(self, project: Project, config: MkDocsConfig) -> Project:
         """Return the project as a server builds it: it writes only to the cache, and spends only if asked."""
@@ -82,7 +85,10 @@ class ServerSession:
         env.bytecode_cache = env.bytecode_cache or self._compiled
 
     def _build_or_restore(self, build: Callable[[], None], site: Path) -> None:
-        """After a failure MkDocs would have emptied the site, and would answer no request."""
+        """Build the site, and put the last good one back if that fails.
+
+        After a failure MkDocs would have emptied the site, and would answer no request.
+        """
         with tempfile.TemporaryDirectory(prefix="repoplan-", dir=site.parent) as aside:
             last = Path(aside, "site")
             if not self._dirty:
@@ -102,6 +108,8 @@ class ServerSession:
 
 
 class _CompiledTemplates(BytecodeCache):
+    """Keeps the theme's compiled templates in memory. MkDocs makes a new environment for each build."""
+
     def __init__(self) -> None:
         self._code: dict[tuple[str, str], Any] = {}
 

@@ -1,13 +1,18 @@
 """Notices when something that a build reads has changed.
 
 It polls, which also works on shared and mounted folders and needs no watch on what git ignores.
+
+A check is cheap: it compares the *stamp* (times and size) of each known file and folder with the last one.
+Asking git for the list of files is costly, so that is done only when a folder or a .gitignore has changed,
+and now and then in any case. Pauses grow with the time that this takes, so a large repository is polled
+less often.
 """
 
 import contextlib
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepoplanError
@@ -16,15 +21,17 @@ from mkdocs_repoplan.repo.git import GitError, run_git
 from mkdocs_repoplan.repo.listing import take_listing
 
 # A pause is this many times as long as the work before it, which bounds the share of a core.
-_PAUSE_PER_GLANCE, _PAUSE_PER_LISTING = 120, 400
+_PAUSE_PER_CHECK, _PAUSE_PER_LISTING = 120, 400
 _SHORTEST_PAUSE, _LONGEST_PAUSE, _SHORTEST_LISTING_PAUSE = 0.2, 15, 10
-_SETTLING_PAUSE, _SETTLING_LOOKS = 0.05, 20
+# After a change, wait until a check finds no more, for at most this many checks. All times are in seconds.
+_SETTLING_PAUSE, _SETTLING_CHECKS = 0.05, 20
 
 _Stamps = dict[str, tuple[int, ...] | None]
+"""The stamp of each path, or None if it does not exist."""
 
 
 class Watcher:
-    """Glances at the times of known files and folders, and asks git only when a folder has changed."""
+    """Watches the files of a project, its state, its templates, and the commits that links name."""
 
     def __init__(self, project: Project, ignored: Sequence[Path] = ()) -> None:
         """`ignored` are files and folders that someone else watches."""
@@ -33,10 +40,12 @@ class Watcher:
         self._stopped = threading.Event()
         self._files: _Stamps = {}
         self._folders: _Stamps = {}
-        self._head, self._next_listing = "", 0.0
+        self._commits = ""
+        """Those of HEAD and of the remote branches, which decide where links to the forge lead."""
+        self._next_listing = 0.0
         # Twice, as the first finds the folders, whose times must be taken before they are listed.
-        self._list()
-        self._list()
+        self._relist()
+        self._relist()
 
     def start(self, on_change: Callable[[], None], other_change: Callable[[], bool]) -> None:
         """Report each change since this was made, from a thread that also polls `other_change`."""
@@ -48,64 +57,88 @@ class Watcher:
 
     def has_changed(self) -> bool:
         """Say whether anything differs from the last look."""
-        before = self._files, self._head
-        rules = {file: stamp for file, stamp in self._files.items() if file.endswith(".gitignore")}
-        lists = self._folders | rules
+        before = self._files, self._commits
+        ignore_files = {file: stamp for file, stamp in self._files.items() if file.endswith(".gitignore")}
+        decide_listing = self._folders | ignore_files
         # Now and then in any case: a push, or a file deep in empty folders, shows in none of the times.
-        if _stamps(lists) != lists or time.monotonic() > self._next_listing:
+        if _stamps(decide_listing) != decide_listing or time.monotonic() > self._next_listing:
             # A folder may vanish while it is read. What lasts, the next build reports.
             with contextlib.suppress(RepoplanError, OSError):
-                self._list()
+                self._relist()
         else:
             self._files = _stamps(self._files)
-        return (self._files, self._head) != before
+        return (self._files, self._commits) != before
 
     def _poll(self, on_change: Callable[[], None], other_change: Callable[[], bool]) -> None:
-        pause, usual = _SHORTEST_PAUSE, 0.0
+        pause = _SHORTEST_PAUSE
+        usual_cost = 0.0  # A running average of the processor time that a check takes.
         while not self._stopped.wait(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
             started = time.thread_time()
             if other_change() or self.has_changed():
                 # A save or a switch of branch takes several steps, which deserve one build.
-                for _ in range(_SETTLING_LOOKS):
+                for _ in range(_SETTLING_CHECKS):
                     if self._stopped.wait(_SETTLING_PAUSE) or not self.has_changed():
                         break
                 on_change()
             else:
-                usual += (time.thread_time() - started - usual) / 4
-            pause = usual * _PAUSE_PER_GLANCE
+                usual_cost += (time.thread_time() - started - usual_cost) / 4
+            pause = usual_cost * _PAUSE_PER_CHECK
 
-    def _list(self) -> None:
-        project, started = self.project, time.monotonic()
+    def _relist(self) -> None:
+        """Find out afresh which files and folders to watch, and take the stamps of the files."""
+        project = self.project
+        started = time.monotonic()
+        # Taken first, so that a file which is added during the listing shows in the next check.
         known = _stamps(self._folders)
-        exclude = project.settings.exclude
-        paths = take_listing(project.root, exclude, project.outputs, exclusions=project.exclusions).paths
-        files = [f"{project.root}{os.sep}{path.replace('/', os.sep)}" for path in paths]
-        files = [file for file in files if not f"{file}{os.sep}".startswith(self._ignored)]
-        folders = {str(project.root), *(file.rpartition(os.sep)[0] for file in files)}
-        for folder in list(folders):
-            while folder != str(project.root) and (folder := str(Path(folder).parent)) not in folders:
-                folders.add(folder)
-        for top in filter(None, (project.state.folder, project.templates)):
-            for folder, inner, names in os.walk(top):
-                if folder == str(project.state.folder):
-                    inner[:] = set(inner) - {"cache", "site"}
-                folders.add(folder)
-                files += (f"{folder}{os.sep}{name}" for name in names if not name.startswith("."))
+        files = self._repository_files()
+        folders = _folders_above(files, str(project.root))
+        for folder, names in _state_and_templates(project):
+            folders.add(folder)
+            files += (f"{folder}{os.sep}{name}" for name in names if not name.startswith("."))
         # A folder with nothing to read in it may get a file next.
         folders.update(*map(_subfolders, list(folders)))
         try:
             # Git makes a lock file in its own folder for each commit and switch.
-            asked = run_git(project.root, "rev-parse", "--absolute-git-dir", "HEAD", "--remotes")
-            git_folder, _, self._head = asked.partition("\n")
+            answer = run_git(project.root, "rev-parse", "--absolute-git-dir", "HEAD", "--remotes")
+            git_folder, _, self._commits = answer.partition("\n")
             folders.add(git_folder)
         except GitError:
-            self._head = ""
+            self._commits = ""
         folders.add(str(project.state.folder))
         # A new folder gets a stamp that none has, so it is listed once more: it may still be filling.
         self._folders = {folder: known.get(folder, ()) for folder in folders}
         self._files = _stamps(files)
         now = time.monotonic()
         self._next_listing = now + max((now - started) * _PAUSE_PER_LISTING, _SHORTEST_LISTING_PAUSE)
+
+    def _repository_files(self) -> list[str]:
+        """Return the absolute path of each file that a build may read and that nobody else watches."""
+        project = self.project
+        exclude = project.settings.exclude
+        paths = take_listing(project.root, exclude, project.outputs, exclusions=project.exclusions).paths
+        files = [f"{project.root}{os.sep}{path.replace('/', os.sep)}" for path in paths]
+        return [file for file in files if not f"{file}{os.sep}".startswith(self._ignored)]
+
+
+def _folders_above(files: Iterable[str], root: str) -> set[str]:
+    """Return the root, and every folder between it and one of the files."""
+    folders = {root}
+    for file in files:
+        folder = file.rpartition(os.sep)[0]
+        while folder not in folders:
+            folders.add(folder)
+            folder = str(Path(folder).parent)
+    return folders
+
+
+def _state_and_templates(project: Project) -> Iterator[tuple[str, list[str]]]:
+    """Yield each folder of the state and of the user's templates, with the names of its files."""
+    for top in filter(None, (project.state.folder, project.templates)):
+        for folder, inner, names in os.walk(top):
+            if folder == str(project.state.folder):
+                # Builds write these themselves.
+                inner[:] = set(inner) - {"cache", "site"}
+            yield folder, names
 
 
 def _subfolders(folder: str) -> list[str]:

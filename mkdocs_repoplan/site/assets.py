@@ -31,6 +31,7 @@ from mkdocs_repoplan.site.templates import environment
 log = logging.getLogger(__name__)
 
 _PREVIEW_LINES = 200
+"""The most lines of one citation that its preview shows."""
 
 
 def bundles(site: Site) -> dict[str, tuple[str, ...]]:
@@ -75,7 +76,7 @@ def pictures(site: Site) -> Iterator[tuple[str, bytes]]:
 
 
 def _without_scripts(svg: bytes) -> bytes:
-    """Opened by itself, an SVG would run its scripts. As an image inside one of ours, it cannot."""
+    """Wrap an SVG as an image inside one of ours. Opened by itself, it would run its scripts."""
     # Only the root's size is read, and HTML's parser forgives a broken picture.
     with warnings.catch_warnings(action="ignore", category=XMLParsedAsHTMLWarning):
         root = BeautifulSoup(decode(svg), "html.parser").svg
@@ -85,13 +86,16 @@ def _without_scripts(svg: bytes) -> bytes:
 
 def _previewed(lines: list[str], ranges: Iterable[tuple[int, int]]) -> dict[int, str]:
     """Return the lines that previews show, by number: the start of a long range, and nothing uncited."""
-    shown = set[int]().union(*(range(start, end + 1)[:_PREVIEW_LINES] for start, end in ranges))
+    shown: set[int] = set()
+    for start, end in ranges:
+        shown.update(range(start, end + 1)[:_PREVIEW_LINES])
     return {number: lines[number - 1] for number in sorted(shown) if 1 <= number <= len(lines)}
 
 
 def _source_pages(site: Site, renderer: Renderer, path: str, lines: list[str]) -> Iterator[tuple[str, str]]:
     """Yield the URL and the HTML of each part of a file."""
     bounds = pairwise([*site.first_lines(path), len(lines) + 1])
+    # The numbers of the lines on each source page, by its URL.
     parts = {source_url(path, number): range(*bound) for number, bound in enumerate(bounds, 1)}
     escaped = escaped_source(lines).split("\n")
     for url, own in parts.items():
@@ -109,6 +113,7 @@ def _source_pages(site: Site, renderer: Renderer, path: str, lines: list[str]) -
 
 
 def _source_page(links: Links, renderer: Renderer, **values: object) -> str:
+    """Render source.html.jinja for the URL that `links` stand on."""
     urls = {"home": links.to("index.html"), "style": links.to(STYLESHEET), "script": links.to(SCRIPT)}
     return renderer.asset("source.html.jinja", **urls, **values)
 

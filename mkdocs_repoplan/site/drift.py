@@ -1,4 +1,9 @@
-"""Remembers the code that hand-written pages cite, and tells when it no longer reads as it did."""
+"""Remembers the code that hand-written pages cite, and tells when it no longer reads as it did.
+
+`repoplan check --accept` stores two hashes of each cited symbol or file in accepted.json: one of its text,
+and one of its tokens, which comments and layout do not change. A later `check` reports a link as drifted
+if both differ. A symbol that has only moved is recognised at its new place.
+"""
 
 import logging
 from collections.abc import Mapping, Sequence
@@ -26,6 +31,8 @@ _ACCEPT = "`repoplan check --accept`"
 
 
 class _AcceptedVersion(msgspec.Struct):
+    """What every version of the file has, read first to tell which one it is."""
+
     version: int
 
 
@@ -77,11 +84,13 @@ def drifted_links(
         if links:
             log.info("To hear when the code behind %s changes, run %s.", count(len(links), "link"), _ACCEPT)
         return []
+    # What was accepted under an id that is gone counts for the symbol that has its code today.
     moved = {}
     for id, anchor in accepted.items():
         if id not in graph.symbols and (now := locate(anchor, graph, inventory).citation):
             moved[anchor_id(now)] = anchor
-    known, problems = moved | accepted, []
+    known = moved | accepted
+    problems = []
     for link in links:
         anchor = anchor_of(link.citation, graph, inventory)
         if anchor.id not in known:
@@ -99,6 +108,7 @@ def _is_same_code(one: Anchor, other: Anchor) -> bool:
 
 
 def _encode(anchors: Mapping[str, Anchor]) -> bytes:
+    """Return the file's content, laid out so that git can merge what two branches have added."""
     entries = {}
     for id, anchor in anchors.items():
         entry = _AcceptedCode((anchor.hash, anchor.token_hash))
@@ -108,6 +118,7 @@ def _encode(anchors: Mapping[str, Anchor]) -> bytes:
 
 
 def _read(state: State) -> dict[str, Anchor] | Problem | None:
+    """Return the accepted code by id, a problem if the file cannot be read, or None if there is none."""
     content = state.read(ACCEPTED_FILE)
     if content is None:
         return None

@@ -1,7 +1,15 @@
-"""Turns pages into Markdown whose foreign text is held back, and fills that in once it is HTML.
+"""Renders a page as Markdown with placeholders, and fills those in once the host has made it HTML.
 
-Markdown extensions and macro plugins act on all that they see, code fences too. So a value that a
-page template prints becomes a placeholder, and only the template's own text passes through them.
+Markdown extensions and macro plugins act on all that they see, code fences too, so the repository's text
+must not pass through them. Yet the template's own text must, and headings must reach the host's table of
+contents. So each value that a page template prints is *held* back, and a token stands in its place:
+
+    template    # {{ page.title }}
+    Markdown    # repoplan1f0c…x                                 (`PageDraft.markdown`)
+    host        <h1 id="repoplan1f0c…x">repoplan1f0c…x</h1>
+    finished    <h1 id="the-cart">The cart</h1>                  (`PageDraft.fill`)
+
+The HTML of each value comes from the macros in templates/blocks.html.jinja.
 """
 
 import hashlib
@@ -38,8 +46,12 @@ from mkdocs_repoplan.site.links import Links
 from mkdocs_repoplan.site.templates import environment, template_errors
 
 _TOKEN = "repoplan[0-9a-f]{20}x"
-# Python-Markdown makes a heading's id from its text, and numbers the repeats.
-_PLACEHOLDER = re.compile(rf'<p>({_TOKEN})</p>|(\bid="|href="#)([^"\s]*?{_TOKEN}[^"]*)|({_TOKEN})')
+_PLACEHOLDER = re.compile(
+    rf"<p>(?P<alone>{_TOKEN})</p>"
+    # Python-Markdown makes a heading's id from its text, and numbers the repeats.
+    rf'|(?P<attribute>\bid="|href="#)(?P<id>[^"\s]*?{_TOKEN}[^"]*)'
+    rf"|(?P<inline>{_TOKEN})"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,22 +60,26 @@ class HeldValue:
 
     html: str
     is_block: bool
+    """True if the HTML must not stand inside a paragraph."""
     anchor: str
+    """What takes the placeholder's place in the id of a heading."""
 
 
 class PageDraft:
-    """One page between Markdown and HTML."""
+    """One page between Markdown and HTML. The macros get it as `draft`, and call back into it."""
 
     def __init__(
         self, macros: Any, links: Links, page: Page | None = None, taken: Sequence[str] = ()
     ) -> None:
+        """`taken` has the text of headings that are not the page's own, whose ids must not be used again."""
         self.links = links
         self.markdown = ""
         self.page = page
         self._macros = macros
         self._headings = heading_anchors(page) if page else set()
         self.held: dict[str, HeldValue] = {}
-        self._anchors = Counter(map(_slug, taken))
+        """What each token stands for."""
+        self._anchors = Counter(map(_heading_id, taken))
 
     def html(self, value: object) -> Markup:
         """Show any part of a page, with the macro of blocks.html.jinja that is named after its type."""
@@ -96,12 +112,12 @@ class PageDraft:
     def hold(self, value: object) -> Markup:
         """Return the Markdown that stands for a value until `fill`."""
         if isinstance(value, Heading):
-            anchor = _slug(value.text)
+            anchor = _heading_id(value.text)
             repeats = self._anchors[anchor]
             self._anchors[anchor] += 1
             held = HeldValue(str(escape(value.text)), False, f"{anchor}-{repeats}" if repeats else anchor)
             return Markup(f"{'#' * min(value.level, 6)} {self._token(held)}")
-        anchor = _slug(value) if isinstance(value, str) else ""
+        anchor = _heading_id(value) if isinstance(value, str) else ""
         return Markup(self._token(HeldValue(str(self.html(value)), isinstance(value, Block), anchor)))
 
     def finish(self, converted: str) -> str:
@@ -113,12 +129,12 @@ class PageDraft:
         """Put the held text in place of its placeholders, in one pass so that it stays text."""
 
         def replace(match: re.Match[str]) -> str:
-            if match[2]:
-                return match[2] + html.escape(self.anchor(match[3]))
-            held = self.held.get(match[1] or match[4])
+            if match["attribute"]:
+                return match["attribute"] + html.escape(self.anchor(match["id"]))
+            held = self.held.get(match["alone"] or match["inline"])
             if held is None:
                 return match[0]
-            return f"<p>{held.html}</p>" if match[1] and not held.is_block else held.html
+            return f"<p>{held.html}</p>" if match["alone"] and not held.is_block else held.html
 
         return _PLACEHOLDER.sub(replace, converted)
 
@@ -132,7 +148,7 @@ class PageDraft:
         return re.sub(opening, lambda found: found[0] + str(self._macros.anchor(alias)), content, count=1)
 
     def _token(self, held: HeldValue) -> str:
-        # Made from the content, so no text can guess one and every build has the same.
+        """Register a value. Its token is a hash, so no text can hold its own, and every build agrees."""
         digest = hashlib.sha256(repr(held).encode()).hexdigest()
         token = f"repoplan{digest[:20]}x"
         self.held[token] = held
@@ -157,7 +173,9 @@ class Renderer:
         """Draft a page of the wiki. `notes` is the user's own Markdown for it, which is not held back."""
         templates = [f"pages/{page.slug}.md.jinja", "page.md.jinja"]
         title, text = split_title(notes) if notes else ("", "")
-        taken = [*(() if title else (page.title,)), *(headings_in(notes) if notes else ())]
+        taken = headings_in(notes) if notes else []
+        if not title:
+            taken.append(page.title)
         draft = PageDraft(self._macros, links, page, taken)
         self._write(draft, templates, page=page, own_title=Markup(title), notes=Markup(text))
         if text not in draft.markdown:
@@ -182,6 +200,7 @@ class Renderer:
             return "\n".join(self._plain.loader.get_source(self._plain, name)[0] for name in names)
 
     def _write(self, draft: PageDraft, templates: list[str], **values: object) -> PageDraft:
+        """Give a draft the Markdown of the first of these templates that exists."""
         with template_errors(self._overrides):
             draft.markdown = self._markdown.select_template(templates).render(values, _draft=draft)
         return draft
@@ -190,7 +209,7 @@ class Renderer:
 def heading_anchors(page: Page) -> set[str]:
     """Return the ids that the headings of a page's sections get."""
     parts = (part for section in page.sections for part in (section.heading, *section.blocks))
-    return {_slug(part.text) for part in parts if isinstance(part, Heading)}
+    return {_heading_id(part.text) for part in parts if isinstance(part, Heading)}
 
 
 def relink(prose: Prose, links: Links, anchors: Container[str]) -> str:
@@ -199,10 +218,10 @@ def relink(prose: Prose, links: Links, anchors: Container[str]) -> str:
     def locate(path: str, fragment: str, is_image: bool) -> str | None:
         if is_image:
             return links.image(path)
-        if path == prose.path and fragment and _slug(fragment) in anchors:
-            return f"#{_slug(fragment)}"
+        if path == prose.path and fragment and _heading_id(fragment) in anchors:
+            return f"#{_heading_id(fragment)}"
         if path in links.site.documents:
-            return links.file(path, _slug(fragment) if fragment else "")
+            return links.file(path, _heading_id(fragment) if fragment else "")
         return links.file(path, fragment) or links.folder(path)
 
     return repair_links(prose.html, prose.path, locate)
@@ -210,9 +229,11 @@ def relink(prose: Prose, links: Links, anchors: Container[str]) -> str:
 
 @pass_context
 def _hold(context: Context, value: object) -> object:
+    """Swap a value that a template prints for its placeholder. This is Jinja's `finalize` hook."""
     # Markup is the template's own text, such as what `super()` gives.
     return value if isinstance(value, Markup | Undefined) else context["_draft"].hold(value)
 
 
-def _slug(text: str) -> str:
+def _heading_id(text: str) -> str:
+    """Return the id of a heading with this text, much as forges make it: `the-cart` for "The cart!"."""
     return re.sub(r"[^\w-]", "", "-".join(text.lower().split())) or "section"

@@ -1,4 +1,10 @@
-"""Renders again only those pages that a change affects."""
+"""Renders again only those pages that a change affects.
+
+A page's text depends on its records, and also on where its links lead, which may change with any other
+page or with the commit. So the cache keeps, beside the text, each call that rendering made to `Links`
+and the URL that it got. The text is reused if the same calls still give the same URLs. Making those calls
+also tells the `Site` which sources to publish, just as rendering would.
+"""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,11 +18,13 @@ from mkdocs_repoplan.pages.model import Citation, Page
 from mkdocs_repoplan.site.links import Links
 from mkdocs_repoplan.site.render import HeldValue, PageDraft, Renderer
 
-_Text = TypeVar("_Text")
-_KeptDraft = tuple[str, dict[str, HeldValue]]
+_Result = TypeVar("_Result")
+_CachedDraft = tuple[str, dict[str, HeldValue]]
 
 
-class _Answer(Struct, frozen=True, array_like=True, gc=False):
+class _LinkCall(Struct, frozen=True, array_like=True, gc=False):
+    """A call of a method of `Links`, with its result."""
+
     method: str
     arguments: tuple[Citation | str, ...]
     url: str | None
@@ -26,52 +34,65 @@ def open_renderer(overrides: Path | None, memo: Memo) -> Renderer:
     """Return the templates of a build. A server keeps them until one is edited."""
     names = FileSystemLoader(overrides, followlinks=True).list_templates() if overrides else []
     files = {name: Path(overrides or "", name) for name in names}
-    texts = tuple((name, file.read_bytes()) for name, file in files.items() if file.is_file())
-    return memo.get((Renderer, overrides, texts), lambda: _ReusingRenderer(overrides, texts))
+    template_texts = tuple((name, file.read_bytes()) for name, file in files.items() if file.is_file())
+    return memo.get(
+        (Renderer, overrides, template_texts), lambda: _CachingRenderer(overrides, template_texts)
+    )
 
 
-class _ReusingRenderer(Renderer):
-    def __init__(self, overrides: Path | None, texts: object) -> None:
+class _CachingRenderer(Renderer):
+    """Takes drafts from the cache. The text of the user's templates is a part of the key."""
+
+    def __init__(self, overrides: Path | None, template_texts: object) -> None:
         super().__init__(overrides)
-        self._texts = texts
+        self._template_texts = template_texts
 
     def page(self, page: Page, links: Links, notes: str = "") -> PageDraft:
-        def render(noting: Links) -> _KeptDraft:
-            made = Renderer.page(self, page, noting, notes)
+        def render(recording: Links) -> _CachedDraft:
+            made = Renderer.page(self, page, recording, notes)
             return made.markdown, made.held
 
         draft = PageDraft(self._macros, links, page)
-        draft.markdown, draft.held = rendered(("draft", page, notes, self._texts), links, _KeptDraft, render)
+        draft.markdown, draft.held = cached_render(
+            ("draft", page, notes, self._template_texts), links, _CachedDraft, render
+        )
         return draft
 
 
-def rendered(key: object, links: Links, kind: Any, render: Callable[[Links], _Text]) -> _Text:
-    """Return what `render` gave for this key, if each link that it asked for leads where it did."""
+def cached_render(key: object, links: Links, kind: Any, render: Callable[[Links], _Result]) -> _Result:
+    """Return `render(links)`, from the cache if possible. `kind` is the type of its result."""
     key = key, links.here, links.site.documents, links.site.publish_source
     cache = links.site.inventory.cache
-    kept = cache.get(key, tuple[kind, list[_Answer]])
-    if not (kept and _still_hold(kept[1], links)):
-        noting = _NotingLinks(links)
-        kept = cache.put(key, (render(cast(Links, noting)), list(noting.answers)))
-    return cast(_Text, kept[0])
+    cached = cache.get(key, tuple[kind, list[_LinkCall]])
+    if cached:
+        result, calls = cached
+        if _lead_to_same_urls(calls, links):
+            return cast(_Result, result)
+    recording = _RecordingLinks(links)
+    result = render(cast(Links, recording))
+    cache.put(key, (result, list(recording.calls)))
+    return result
 
 
-def _still_hold(answers: list[_Answer], links: Links) -> bool:
-    """Ask for each link again, which also tells the site what it has to publish."""
-    return all(getattr(links, answer.method)(*answer.arguments) == answer.url for answer in answers)
+def _lead_to_same_urls(calls: list[_LinkCall], links: Links) -> bool:
+    return all(getattr(links, call.method)(*call.arguments) == call.url for call in calls)
 
 
-class _NotingLinks:
+class _RecordingLinks:
+    """Stands in for `Links`, and records each distinct call in order."""
+
     def __init__(self, links: Links) -> None:
-        self._links, self.site, self.here = links, links.site, links.here
-        self.answers: dict[_Answer, None] = {}
+        self._links = links
+        self.site = links.site
+        self.here = links.here
+        self.calls: dict[_LinkCall, None] = {}
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         ask = getattr(self._links, method)
 
-        def noted(*arguments: Citation | str) -> object:
+        def record(*arguments: Citation | str) -> object:
             url = ask(*arguments)
-            self.answers[_Answer(method, arguments, url)] = None
+            self.calls[_LinkCall(method, arguments, url)] = None
             return url
 
-        return noted
+        return record

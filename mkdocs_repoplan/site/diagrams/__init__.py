@@ -1,4 +1,8 @@
-"""Gives diagrams their geometry. templates/diagram.html.jinja draws it."""
+"""Works out where the boxes and arrows of a diagram go. templates/diagram.html.jinja draws them as SVG.
+
+`layers` lays out a `Diagram` with Graphviz, and `sequence` lays out a `CallSequence` by itself. Each
+yields ever narrower drawings, and `lay_out` takes the first that fits the page.
+"""
 
 import logging
 
@@ -12,7 +16,7 @@ __all__ = ["lay_out"]
 log = logging.getLogger(__name__)
 
 # Shrunk by a tenth at most, this fills Material's column of 690 pixels.
-_WIDTH = 750
+_MAX_WIDTH = 750
 
 
 def lay_out(node: Diagram | CallSequence) -> Drawing:
@@ -20,8 +24,9 @@ def lay_out(node: Diagram | CallSequence) -> Drawing:
     if not node.boxes:
         return Drawing((), ())
     tried = []
-    for drawing in layered_drawings(node) if isinstance(node, Diagram) else sequence_drawings(node):
-        if drawing.frame.width <= _WIDTH:
+    drawings = layered_drawings(node) if isinstance(node, Diagram) else sequence_drawings(node)
+    for drawing in drawings:
+        if drawing.frame.width <= _MAX_WIDTH:
             return drawing
         tried.append(drawing)
     if not tried:

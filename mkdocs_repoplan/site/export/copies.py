@@ -16,7 +16,7 @@ from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.site.export.markdown import MarkdownWriter
 from mkdocs_repoplan.site.export.syntax import escape
 from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path
-from mkdocs_repoplan.site.render_cache import rendered
+from mkdocs_repoplan.site.render_cache import cached_render
 from mkdocs_repoplan.site.templates import environment
 from mkdocs_repoplan.state import write_atomically
 
@@ -24,10 +24,13 @@ log = logging.getLogger(__name__)
 
 _INDEX = "llms.txt"
 _RECORD = f"{ASSETS}/copies-v1.json"
+"""Lists the files that we wrote, with their digests, so that no other file is ever removed."""
 
 
 @dataclass(frozen=True)
 class _CopyLinks(Links):
+    """Makes links absolute where the site's address is known, since a copy is often read elsewhere."""
+
     site_url: str
 
     def to(self, url: str) -> str:
@@ -37,13 +40,15 @@ class _CopyLinks(Links):
 def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, site_url: str) -> None:
     """Write where the site has no file yet. Call this before `write_assets`, as copies link to those."""
     urls = {page.slug: _copy_url(site.pages[page.slug], page.slug) for page in pages}
-    site, templates = replace(site, pages={**site.pages, **urls}), environment(None)
+    # Copies link to each other, not to the pages.
+    site = replace(site, pages={**site.pages, **urls})
+    templates = environment(None)
 
     def copy(page: Page) -> str:
         def write(links: Links) -> str:
             return MarkdownWriter(links, templates).page(page)
 
-        return rendered(("copy", page), _CopyLinks(site, urls[page.slug], site_url), str, write)
+        return cached_render(("copy", page), _CopyLinks(site, urls[page.slug], site_url), str, write)
 
     texts = {urls[page.slug]: copy(page) for page in track(pages, "Copying pages")}
     texts[_INDEX] = templates.get_template("export/llms.txt.jinja").render(
@@ -69,11 +74,15 @@ def remove_copies(folder: Path) -> None:
 
 
 def _copy_url(url: str, slug: str) -> str:
-    # In a site of one page, ours are fragments.
-    return f"{page_path(slug)}.md" if "#" in url else f"{url}{'index.html' * url.endswith('/')}.md"
+    """Return where the copy of the page at `url` goes: at its address with `.md` added."""
+    if "#" in url:
+        # In a site of one page, ours are fragments.
+        return f"{page_path(slug)}.md"
+    return f"{url}index.html.md" if url.endswith("/") else f"{url}.md"
 
 
 def _line(text: str) -> str:
+    """Make text safe as a part of one line of Markdown."""
     return escape(" ".join(text.split()))
 
 
