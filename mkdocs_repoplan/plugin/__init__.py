@@ -236,7 +236,10 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         docs = Path(config.docs_dir)
         project = open_project(base, settings, repo_url=config.repo_url, outputs=outputs, docs=docs)
         excluded, drafts = _pattern_lines(config.exclude_docs), _pattern_lines(config.draft_docs)
-        plugins = {name: dict(plugin.config or {}) for name, plugin in config.plugins.items()}
+        # A hook is among the plugins too, but is a module without options.
+        plugins = {
+            name: dict(getattr(plugin, "config", None) or {}) for name, plugin in config.plugins.items()
+        }
         unpublished = left_out_by_mkdocs(project.root, docs.resolve(), excluded, drafts, plugins)
         return replace(project, unpublished=tuple(unpublished))
 
