@@ -121,7 +121,9 @@ def test_accepted_code_is_still_watched(root, stored, name):
 def test_a_map_keeps_all_words_of_the_model(root, stored):
     stored("map_v1.txt")
     found = document.read(root, "shop")
-    words = [(w.about, w.summary, w.detail) for w in (found.words, found.file_words["cart.py"])]
+    words = [
+        (w.content_hash, w.summary, w.detail) for w in (found.description, found.file_descriptions["cart.py"])
+    ]
     assert words[0] == ("998b91db", "Role of shop", "2 parts.")
     assert words[1] == ("ccae0692", "Purpose of shop/cart.py", "money, orders")
 

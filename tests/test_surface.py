@@ -25,7 +25,7 @@ from mkdocs_repoplan.config import LlmSettings, PageSetting, Settings
 from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.llm import with_environment
-from mkdocs_repoplan.maps.document import Fault
+from mkdocs_repoplan.maps.document import MapFault
 from mkdocs_repoplan.mcp.server import make_server
 from mkdocs_repoplan.planning.model import PageKind, Planner
 from mkdocs_repoplan.repo.model import Role
@@ -67,7 +67,7 @@ CHOICES = {
     "fix-plan confidence": Confidence,
     "apply status": Status,
     "apply outcome": Outcome,
-    "map kind": Fault,
+    "map kind": MapFault,
 }
 
 

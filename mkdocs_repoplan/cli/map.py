@@ -11,10 +11,10 @@ from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.llm import Client, ModelUsage, open_client
-from mkdocs_repoplan.maps.asking import describe
-from mkdocs_repoplan.maps.atlas import Atlas
+from mkdocs_repoplan.maps.builder import MapBuilder
+from mkdocs_repoplan.maps.descriptions import describe
 from mkdocs_repoplan.maps.settings import with_default_model, with_map_file
-from mkdocs_repoplan.maps.store import Problem, apply, compare, follow_moves, mistyped
+from mkdocs_repoplan.maps.store import MapProblem, compare, follow_moves, unknown_paths, write_changes
 from mkdocs_repoplan.pages.spending import spent
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import Project
@@ -64,18 +64,18 @@ def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
     if fix:
         _update(project, llm, as_json, named=())
         return
-    changes = compare(_atlas(project))
+    changes = compare(_builder(project))
     problems = changes.problems
     advice = "" if problems == changes.obstacles else " Run `repoplan map validate --fix`."
     verdict = f"{count(len(problems), 'problem')}.{advice}"
     _report(problems, verdict if problems else "The maps are up to date.", {}, as_json)
 
 
-def _atlas(project: Project) -> Atlas:
+def _builder(project: Project) -> MapBuilder:
     run = Run(project.in_progress(), use_model=False)
-    atlas = Atlas(run.inventory, run.graph)
-    follow_moves(atlas)
-    return atlas
+    builder = MapBuilder(run.inventory, run.graph)
+    follow_moves(builder)
+    return builder
 
 
 def _client(project: Project, flags: ModelFlags) -> Client | None:
@@ -96,14 +96,14 @@ def _update(
     if client and not takes_files(project.root):
         raise click.ClickException(f"{project.root} cannot be written, so the model's words would be lost.")
     with project.state.locked(project.root):
-        atlas = _atlas(project)
-        unknown = mistyped(atlas, named or ())
-        failed = describe(atlas, client, again=again, named=named) if client else []
-        changes = compare(atlas)
-        apply(atlas, changes, project.state.drafts())
-    done = f"Wrote {len(changes.texts)} of {count(len(atlas.files), 'map')}, removed {len(changes.orphans)}"
+        builder = _builder(project)
+        unknown = unknown_paths(builder, named or ())
+        failed = describe(builder, client, again=again, named=named) if client else []
+        changes = compare(builder)
+        write_changes(builder, changes, project.state.drafts())
+    done = f"Wrote {len(changes.texts)} of {count(len(builder.files), 'map')}, removed {len(changes.orphans)}"
     paths = {"written": list(changes.texts), "removed": changes.orphans, "failed": failed}
-    result = {"maps": len(atlas.files), **paths, **asdict(client.usage if client else ModelUsage())}
+    result = {"maps": len(builder.files), **paths, **asdict(client.usage if client else ModelUsage())}
     verdict = f"{done}, in {spent(client)}." if client else f"{done}, with no model."
     _report(changes.obstacles, verdict, result, as_json)
     if unknown:
@@ -114,7 +114,7 @@ def _update(
         raise click.exceptions.Exit(1)
 
 
-def _report(problems: list[Problem], verdict: str, result: dict[str, object], as_json: bool) -> None:
+def _report(problems: list[MapProblem], verdict: str, result: dict[str, object], as_json: bool) -> None:
     if as_json:
         print_json(result | {"problems": [asdict(problem) for problem in problems]})
     else:

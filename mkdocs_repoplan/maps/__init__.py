@@ -1,7 +1,12 @@
-"""Directory maps: a small file in each source folder that tells a coding agent which file to open."""
+"""Directory maps: a small file in each source folder that tells a coding agent which file to open.
+
+`builder.py` works out each map from the graph and the authors' comments (`facts.py`). If a model is
+configured, `descriptions.py` has it describe the files and folders. `store.py` compares the result with the
+maps on disk and writes those that differ, in the format of `document.py`.
+"""
 
 from mkdocs_repoplan.graph.model import Graph
-from mkdocs_repoplan.maps.atlas import Atlas
+from mkdocs_repoplan.maps.builder import MapBuilder
 from mkdocs_repoplan.maps.document import render
 from mkdocs_repoplan.repo.model import Inventory
 
@@ -10,6 +15,6 @@ __all__ = ["directory_map"]
 
 def directory_map(directory: str, inventory: Inventory, graph: Graph) -> str | None:
     """Return the map that a folder should have now, if any. Nothing is written and no model is called."""
-    atlas = Atlas(inventory, graph)
+    builder = MapBuilder(inventory, graph)
     folder = "/".join(part for part in directory.split("/") if part not in ("", "."))
-    return render(atlas.map_of(folder)) if folder in atlas.files else None
+    return render(builder.map_of(folder)) if folder in builder.files else None

@@ -1,4 +1,16 @@
-"""The `.pi-map.md` format: its records, and the way to and from its text."""
+"""The `.pi-map.md` format: its records, and how they are written and read back.
+
+    <!-- repoplan map v1: the authors' words, unless marked -->
+    # shop/
+    role: Sells things.
+
+    - cart.py #ccae0692 (model): Holds what is about to be bought
+      concepts: money, orders
+      exports: Cart
+      uses: money.py
+
+The map is the only store of a model's descriptions. The hash after `#` tells whether one still fits its file.
+"""
 
 import functools
 import hashlib
@@ -23,110 +35,116 @@ _HEADER = re.compile(rf"{_OPENING}(\d{{1,9}})\b", re.M)
 _CONFLICT = re.compile(r"^(<{7}|>{7})", re.M)
 _TITLE = re.compile(r"^# (\S+)/$", re.M)
 _ENTRY = re.compile(r"^- ([^\s:]+).*(?:\n  .*)*", re.M)
-_FILE_WORDS = re.compile(r"^- (\S+) #(\w+) \(model\): (.+)(?:\n  concepts: (.+))?", re.M)
-_FOLDER_WORDS = re.compile(r"^role \(model #(\w+).*?\): (.+)\narchitecture \(model\): (.+)", re.M)
+_FILE_DESCRIPTION = re.compile(r"^- (\S+) #(\w+) \(model\): (.+)(?:\n  concepts: (.+))?", re.M)
+_FOLDER_DESCRIPTION = re.compile(r"^role \(model #(\w+).*?\): (.+)\narchitecture \(model\): (.+)", re.M)
 
 
-class Voice(StrEnum):
-    """Whose words a text is."""
+class Origin(StrEnum):
+    """Who wrote a description."""
 
     MODEL = "model"
     AUTHORS = "authors"
 
 
 @dataclass(frozen=True)
-class Words:
+class Description:
     """A file's purpose and concepts, or a folder's role and architecture."""
 
     summary: str = ""
     detail: str = ""
-    voice: Voice = Voice.AUTHORS
-    about: str = ""
-    """The hash of what they describe."""
+    origin: Origin = Origin.AUTHORS
+    content_hash: str = ""
+    """The `digest` of the file's text or the folder's outline that is described."""
 
 
 @dataclass(frozen=True)
-class Entry:
+class MapEntry:
     """A file, or a subfolder, whose name ends in a slash."""
 
     name: str
-    words: Words = Words()
+    description: Description = Description()
     exports: str = ""
     uses: str = ""
-    mark: str = ""
+    skip_reason: str = ""
     """Why a file is not described."""
 
 
 @dataclass(frozen=True)
-class Map:
-    """All that is said of one folder. The root's path is empty."""
+class DirectoryMap:
+    """The content of one folder's map. The root's path is empty."""
 
     folder: str
-    words: Words
+    description: Description
     is_outdated: bool
-    entries: tuple[Entry, ...]
+    """Whether the folder has changed since a model described it."""
+    entries: tuple[MapEntry, ...]
     unmapped: str
+    """The subfolders without a map, such as those of tests."""
 
 
-class Fault(StrEnum):
+class MapFault(StrEnum):
     """What is wrong with a map or an entry."""
 
     MISSING = "missing"
     STALE = "stale"
     ORPHANED = "orphaned"
     FOREIGN = "foreign"
+    """Something that we did not write has the map's name."""
     NEWER = "newer"
+    """The map is in a later version of the format."""
     CONFLICTED = "conflicted"
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredMap:
     """A map as found on disk."""
 
     text: str = ""
-    obstacle: Fault | None = None
+    obstacle: MapFault | None = None
     """Why the file must be left as it is."""
     folder: str | None = None
-    words: Words | None = None
-    file_words: Mapping[str, Words] = field(default_factory=dict)
-    """Like `words`, only a model's: the authors' can be had again."""
+    """The folder that its title names."""
+    description: Description | None = None
+    """A model's description of the folder."""
+    file_descriptions: Mapping[str, Description] = field(default_factory=dict)
+    """A model's descriptions by file name. The authors' are not read back, as the code has them."""
 
 
-def render(content: Map) -> str:
+def render(content: DirectoryMap) -> str:
     """Return a map's text."""
-    return _template().render(map=content, version=VERSION, spell=spell)
+    return _template().render(map=content, version=VERSION, escape_name=escape_name)
 
 
-def read(root: Path, folder: str) -> Stored:
+def read(root: Path, folder: str) -> StoredMap:
     """Return a folder's stored map. Its text is empty where there is none."""
     file = root / folder / MAP_NAME
     if file.is_symlink() or file.parent.resolve() != file.parent or (file.exists() and not file.is_file()):
-        return Stored(obstacle=Fault.FOREIGN)
+        return StoredMap(obstacle=MapFault.FOREIGN)
     if not file.exists():
-        return Stored()
+        return StoredMap()
     saved = decode(file.read_bytes())
     lines = saved.strip().splitlines()
     text = "".join(f"{line.rstrip()}\n" for line in lines)
     if _OPENING.startswith(text.strip()):
-        return Stored()  # Emptied or cut short, it holds nobody's words.
+        return StoredMap()  # Emptied, or cut short within its header, so nothing in it can be lost.
     whole_lines = _without_cut_sentence(text, saved)
-    role = _FOLDER_WORDS.search(whole_lines)
-    words = Words(role[2], role[3], Voice.MODEL, role[1]) if role else None
+    role = _FOLDER_DESCRIPTION.search(whole_lines)
+    description = Description(role[2], role[3], Origin.MODEL, role[1]) if role else None
     if _CONFLICT.search(text):
-        # The map above quotes the role, and would be paid for again without it.
-        return Stored(obstacle=Fault.CONFLICTED, words=words)
+        # The parent's outline quotes the role. Without it, the parent would need a new call.
+        return StoredMap(obstacle=MapFault.CONFLICTED, description=description)
     if not (header := _HEADER.match(text)):
-        return Stored(obstacle=Fault.FOREIGN)
+        return StoredMap(obstacle=MapFault.FOREIGN)
     if int(header[1]) > VERSION:
-        return Stored(obstacle=Fault.NEWER)
+        return StoredMap(obstacle=MapFault.NEWER)
     title = _TITLE.search(text)
-    return Stored(
+    return StoredMap(
         text,
         folder=("" if title[1] == "." else unquote(title[1])) if title else None,
-        words=words,
-        file_words={
-            unquote(name): Words(purpose, concepts, Voice.MODEL, about)
-            for name, about, purpose, concepts in _FILE_WORDS.findall(whole_lines)
+        description=description,
+        file_descriptions={
+            unquote(name): Description(purpose, concepts, Origin.MODEL, content_hash)
+            for name, content_hash, purpose, concepts in _FILE_DESCRIPTION.findall(whole_lines)
         },
     )
 
@@ -151,13 +169,13 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
-def spell(name: str) -> str:
+def escape_name(name: str) -> str:
     """Percent-encode whatever in a name could be taken for the format's own punctuation."""
     return re.sub(r"[^\w./@$+=\[\]-]", lambda found: quote(found[0], safe=""), name)
 
 
 def one_line(text: str, width: int) -> str:
-    """Fit anyone's text into a part of one line, from where it can begin no entry."""
+    """Make any text one printable line of at most `width` characters, so that it cannot forge an entry."""
     text = " ".join("".join(c if c.isprintable() else " " for c in text[: width * 4]).split())
     short = textwrap.shorten(text, width, placeholder="…")
     return text[:width].rstrip() if short == "…" else short  # Some scripts have no spaces.

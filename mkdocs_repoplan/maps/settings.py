@@ -54,5 +54,5 @@ def with_map_file(settings: LlmSettings, root: Path) -> LlmSettings:
 
 def with_default_model(settings: LlmSettings) -> LlmSettings:
     """Choose a cheap model where OpenAI itself is asked for, and no model is named."""
-    is_open = settings.provider == "openai" and not (settings.model or settings.base_url)
-    return structs.replace(settings, model=_OPENAI_MODEL) if is_open else settings
+    lacks_model = settings.provider == "openai" and not (settings.model or settings.base_url)
+    return structs.replace(settings, model=_OPENAI_MODEL) if lacks_model else settings

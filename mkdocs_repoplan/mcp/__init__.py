@@ -1,1 +1,5 @@
-"""Offers what is known of a repository to coding agents, over the Model Context Protocol."""
+"""Offers what is known of a repository to coding agents, over the Model Context Protocol.
+
+`server.py` declares the tools. Each takes a current view of the repository from `workspace.py`, finds what
+the agent named with `lookup.py`, and has `answers.py` write the reply.
+"""

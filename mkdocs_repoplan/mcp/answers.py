@@ -1,4 +1,7 @@
-"""Words each tool's answer as short, cited lines."""
+"""Writes each tool's answer as short lines that cite their source.
+
+There is one public function for each tool in `server.py`. Those that return a list leave paging to `fit`.
+"""
 
 import posixpath
 import re
@@ -26,8 +29,15 @@ from mkdocs_repoplan.mcp.workspace import View
 from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.model import source_lines
 
-_NOTE_TOKENS, _LONG_LINES = 25, 120
-_EXCERPT, _CONTEXT_HITS, _NEIGHBOURS = 160, 20, 3
+_NOTE_TOKENS = 25
+"""Room for the closing note that says what was cut."""
+_LONG_LINES = 120
+"""A class or file of more lines begins with a list of its members."""
+_EXCERPT_WIDTH = 160
+_CONTEXT_HITS = 20
+_LEAST_SOURCE_LINES = 5
+"""A hit of which fewer lines would fit is only named."""
+_NAMED_SYMBOLS = 3
 _PLAN_CITATION = re.compile(r"`([^`]+):(\d+)(?:-(\d+))?`")
 _NO_MATCH = "Nothing matches. Try other words, or a part of a name."
 
@@ -37,13 +47,14 @@ def fit(lines: Sequence[str], max_tokens: int, offset: int = 0) -> str:
     if offset and offset >= len(lines):
         raise RepoplanError(f"The answer has only {len(lines)} lines. Give a smaller offset.")
     room = max_tokens - _NOTE_TOKENS
-    kept = _within(lines[offset:], room) or [_clip(lines[offset], room // 2)]
+    kept = _lines_within(lines[offset:], room) or [_clip(lines[offset], room // 2)]
     if (end := offset + len(kept)) < len(lines):
         kept.append(f"[{len(lines) - end} more lines cut; go on with offset={end}]")
     return "\n".join(kept)
 
 
 def search(view: View, query: str, path: str, limit: int) -> str:
+    """Return the best hits, each with the line of its source that has the most words of the query."""
     hits, words = view.index.search(query, known_path(view, path)), set(lower_words(query))
     lines = []
     for hit in hits[:limit]:
@@ -51,27 +62,29 @@ def search(view: View, query: str, path: str, limit: int) -> str:
         lines.append(_title(hit.symbol or hit))
         if source:
             best = max(range(len(source)), key=lambda n: len(words.intersection(lower_words(source[n]))))
-            lines.append(f"  {hit.start + best}: {_clip(source[best].strip(), _EXCERPT)}")
+            lines.append(f"  {hit.start + best}: {_clip(source[best].strip(), _EXCERPT_WIDTH)}")
     if hits[limit:]:
         lines.append("[weaker matches cut; raise limit or give a path]")
     return "\n".join(lines) or _NO_MATCH
 
 
 def symbol(view: View, name: str) -> list[str]:
+    """Return the source of a symbol or a cited passage. A class's related types come first."""
     if passage := find_passage(view, name):
-        return [_title(passage), *_numbered(view, passage)]
+        return [_title(passage), *_numbered_source(view, passage)]
     graph, found = view.run.graph, find_symbol(view, name)
     lines = [_title(found)]
     for label, routes in ("Based on", queries.ancestors), ("Extended by", queries.descendants):
-        lines += _some(label, [graph.symbols[route.id] for route in routes(graph, found.id)])
+        lines += _first_few(label, [graph.symbols[route.id] for route in routes(graph, found.id)])
     lines += [f"Also declared at {found.path}:L{start}-L{end}" for start, end in found.also]
-    source, members = _numbered(view, found), graph.members(found.id)
+    source, members = _numbered_source(view, found), graph.members(found.id)
     if members and found.kind not in CALLABLES and len(source) > _LONG_LINES:
         lines += ["Members:", *(f"  {_title(member)}" for member in members), "Source:"]
     return lines + source
 
 
 def calls(view: View, name: str, direction: str) -> list[str]:
+    """Return the callees of a symbol, its callers and other uses, or both."""
     graph, inventory, found = view.run.graph, view.run.inventory, find_symbol(view, name)
 
     def listed(label: str, edges: list[Edge], *, inward: bool) -> list[str]:
@@ -97,23 +110,29 @@ def calls(view: View, name: str, direction: str) -> list[str]:
 
 
 def directory_map(view: View, path: str) -> list[str]:
+    """Return a folder's current map. For a folder without source files, list what it holds."""
     from mkdocs_repoplan import maps
 
     inventory, folder = view.run.inventory, known_path(view, path)
     folder = posixpath.dirname(folder) if folder in inventory.files else folder
     if text := maps.directory_map(folder, inventory, view.run.graph):
         return text.splitlines()
-    prefix = folder and f"{folder}/"
-    inside = (name.removeprefix(prefix).partition("/") for name in inventory.files if name.startswith(prefix))
-    entries = dict.fromkeys(prefix + name + slash for name, slash, _ in inside)
+    prefix = f"{folder}/" if folder else ""
+    entries: dict[str, None] = {}
+    for file in inventory.files:
+        if file.startswith(prefix):
+            name, slash, _ = file.removeprefix(prefix).partition("/")
+            entries[prefix + name + slash] = None
     return [f"{folder or '.'} has no source files to map. It holds:", *entries]
 
 
 def wiki(view: View, page: str) -> list[str]:
+    """Return a page, by its slug or title, as Markdown. With no name, return the outline of all pages."""
+
     def outline(parent: str | None, indent: str) -> Iterator[str]:
         for each in view.pages.values():
             if each.parent == parent:
-                yield f"{indent}{each.slug}: {each.title}. {_clip(each.purpose, _EXCERPT)}".rstrip()
+                yield f"{indent}{each.slug}: {each.title}. {_clip(each.purpose, _EXCERPT_WIDTH)}".rstrip()
                 yield from outline(each.slug, f"{indent}  ")
 
     if not (slug := page.strip().lower().removesuffix(".md")):
@@ -138,23 +157,25 @@ def task_context(view: View, task: str, max_tokens: int) -> str:
         head = [_title(hit.symbol or hit)]
         if hit.symbol:
             callers = dict.fromkeys(edge.source for edge in queries.callers(graph, hit.symbol.id))
-            head += _some("Called by", source_first(view, [graph.symbols[id] for id in callers]))
+            head += _first_few("Called by", source_first(view, [graph.symbols[id] for id in callers]))
+        # Source gets four fifths of the budget, and no single hit more than a quarter.
         left = max_tokens * 4 // 5 - count_tokens("\n".join(lines + head)) - _NOTE_TOKENS
-        source = _numbered(view, hit)
-        kept = _within(source, min(left, max_tokens // 4))
-        if not kept or len(kept) < min(len(source), 5):
+        source = _numbered_source(view, hit)
+        kept = _lines_within(source, min(left, max_tokens // 4))
+        if not kept or len(kept) < min(len(source), _LEAST_SOURCE_LINES):
             others.append(head[0])
             continue
         rest = [f"[cut: {hit.path}:L{hit.start + len(kept)}-L{hit.end}]"] if source != kept else []
         lines += [*head, *kept, *rest, ""]
         shown.append((hit.path, range(hit.start, hit.start + len(kept))))
     if others:
-        named = _within(others, max_tokens - count_tokens("\n".join(lines)) - _NOTE_TOKENS)
+        named = _lines_within(others, max_tokens - count_tokens("\n".join(lines)) - _NOTE_TOKENS)
         lines += [f"[source of {len(others)} more matches cut; the best {len(named)} follow]", *named]
     return "\n".join(lines).rstrip() or _NO_MATCH
 
 
 def impact(view: View, name: str, diff: str) -> list[str]:
+    """Return what may break if the symbol `name` changes, or by the edits since the revision `diff`."""
     from mkdocs_repoplan.changes.impact.pages import pages_about
     from mkdocs_repoplan.changes.impact.report import assess
 
@@ -198,6 +219,7 @@ def impact(view: View, name: str, diff: str) -> list[str]:
 
 
 def fix_plan(view: View, text: str) -> list[str]:
+    """Return the likely places of an issue's cause, with citations written as the other tools write them."""
     from mkdocs_repoplan.changes.fix_plan import read_issue
     from mkdocs_repoplan.changes.fix_plan.planner import plan_fix
     from mkdocs_repoplan.changes.github import is_reference
@@ -214,24 +236,29 @@ def fix_plan(view: View, text: str) -> list[str]:
 
 
 def _title(place: Symbol | Hit) -> str:
+    """Return a citation such as `shop/cart.py:L3-L9`, with the kind and name if it is of a symbol."""
     cited = f"{place.path}:L{place.start}-L{place.end}"
     return f"{cited} {place.kind} {place.qualname}" if isinstance(place, Symbol) else cited
 
 
-def _some(label: str, symbols: list[Symbol]) -> list[str]:
-    more = f"; {len(symbols) - _NEIGHBOURS} more" if symbols[_NEIGHBOURS:] else ""
-    return [f"{label}: {'; '.join(map(_title, symbols[:_NEIGHBOURS]))}{more}"] if symbols else []
+def _first_few(label: str, symbols: list[Symbol]) -> list[str]:
+    """Return one labelled line that names the first few symbols, or no line if there are none."""
+    more = f"; {len(symbols) - _NAMED_SYMBOLS} more" if symbols[_NAMED_SYMBOLS:] else ""
+    return [f"{label}: {'; '.join(map(_title, symbols[:_NAMED_SYMBOLS]))}{more}"] if symbols else []
 
 
-def _numbered(view: View, place: Symbol | Hit) -> list[str]:
+def _numbered_source(view: View, place: Symbol | Hit) -> list[str]:
+    """Return the source lines of a place, each after its number."""
     source = source_lines(view.run.inventory, place.path)[place.start - 1 : place.end]
     return [f"{number}: {line}" for number, line in enumerate(source, place.start)]
 
 
-def _within(lines: Sequence[str], tokens: int) -> list[str]:
+def _lines_within(lines: Sequence[str], tokens: int) -> list[str]:
+    """Return as many of the first lines as fit into `tokens`."""
     kept = []
     for line in lines:
-        if (tokens := tokens - count_tokens(f"{line}\n")) < 0:
+        tokens -= count_tokens(f"{line}\n")
+        if tokens < 0:
             break
         kept.append(line)
     return kept

@@ -12,7 +12,7 @@ from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.mcp.workspace import View
 
 _CANDIDATES = 20
-# What follows the lines, in an answer that is quoted back, is passed over.
+# An agent may paste a whole line of an earlier answer, so text after the line numbers is ignored.
 _CITATION = re.compile(r"(.+?)[:#]L?(\d{1,9})(?:-L?(\d{1,9}))?(?: .*)?")
 
 
@@ -21,19 +21,12 @@ def is_test(view: View, id: str) -> bool:
 
 
 def find_passage(view: View, name: str) -> Hit | None:
-    """Return the lines that a citation names, or all those of a file without code."""
-    files, cited = view.run.inventory.files, _CITATION.fullmatch(name.strip())
+    """Return the lines that a citation names, or all lines of a file without code. Else return None."""
+    files = view.run.inventory.files
+    cited = _CITATION.fullmatch(name.strip())
     path = _relative(view, cited[1] if cited else name)
     if cited and path not in files:
-        # A map names files without their folder.
-        if len(paths := [each for each in files if each.endswith(f"/{path}")]) != 1:
-            hint = (
-                f" Did you mean {', '.join(paths[:_CANDIDATES])}?"
-                if paths
-                else did_you_mean(path, list(files))
-            )
-            raise RepoplanError(f"No file is read at {path!r}.{hint} Give a path from the repository's root.")
-        path = paths[0]
+        path = _complete_path(path, list(files))
     if not cited and (path not in files or path in view.run.graph.symbols):
         return None
     length = files[path].lines
@@ -43,7 +36,17 @@ def find_passage(view: View, name: str) -> Hit | None:
     return Hit(path, start, min(end, length), None, 0)
 
 
+def _complete_path(ending: str, paths: list[str]) -> str:
+    """Return the one path that ends like this. Agents copy names from maps, which leave out the folder."""
+    matches = [path for path in paths if path.endswith(f"/{ending}")]
+    if len(matches) == 1:
+        return matches[0]
+    hint = f" Did you mean {', '.join(matches[:_CANDIDATES])}?" if matches else did_you_mean(ending, paths)
+    raise RepoplanError(f"No file is read at {ending!r}.{hint} Give a path from the repository's root.")
+
+
 def find_symbol(view: View, name: str) -> Symbol:
+    """Return the one symbol that a name, id, path or citation means. The error lists any candidates."""
     graph, typed = view.run.graph, _relative(view, name.strip().removesuffix("()"))
     if place := find_passage(view, name):
         if place.path not in graph.symbols:
@@ -62,15 +65,18 @@ def find_symbol(view: View, name: str) -> Symbol:
 
 
 def source_first(view: View, symbols: list[Symbol]) -> list[Symbol]:
+    """Sort symbols so that those in tests come last."""
     return sorted(symbols, key=lambda symbol: is_test(view, symbol.id))
 
 
 def _relative(view: View, typed: str) -> str:
+    """Normalise a typed path, absolute or with backslashes, to one from the repository's root."""
     root = f"{view.run.project.root.as_posix()}/"
     return posixpath.normpath(f"{typed.strip()}/".replace("\\", "/").removeprefix(root).strip("/"))
 
 
 def known_path(view: View, typed: str) -> str:
+    """Return the file or folder that an agent typed, which must be in the inventory. The root is empty."""
     path, files = _relative(view, typed), view.run.inventory.files
     if path == ".":
         return ""
@@ -81,5 +87,6 @@ def known_path(view: View, typed: str) -> str:
 
 
 def did_you_mean(typed: str, known: list[str]) -> str:
+    """Return a sentence, with a space before it, that suggests close matches. Empty if there are none."""
     close = difflib.get_close_matches(typed, known)
     return f" Did you mean {', '.join(close)}?" if close else ""

@@ -1,4 +1,4 @@
-"""The tools as agents see them. Their names and arguments are public."""
+"""The tools as agents see them. Their names and arguments are public, and their docstrings go to agents."""
 
 import inspect
 from collections.abc import Iterator

@@ -48,29 +48,36 @@ class View:
 
 
 class Workspace:
-    """Hands out a current view, to one question at a time."""
+    """Hands out a view of the repository to one tool call at a time, and renews it after any edit."""
 
     def __init__(
         self, open_project: Callable[[], Project], watch: Callable[[Project], Callable[[], bool]]
     ) -> None:
         """`watch` returns a function that says whether anything has changed since it was last called."""
-        self._open, self._watch = open_project, watch
+        self._open = open_project
+        self._watch = watch
         self._project = open_project()
         self._has_changed: Callable[[], bool] | None = None
         self._view: View | None = None
-        self._index, self._memo, self._lock = SearchIndex(), Memo(), threading.Lock()
+        self._index = SearchIndex()
+        self._memo = Memo()
+        self._lock = threading.Lock()
 
     @contextmanager
     def current(self) -> Iterator[View]:
+        """Yield a view of the files as they are, and hold other calls back meanwhile."""
         with self._lock:
             if self._has_changed and self._has_changed():
                 self._view = None
-            self._view = self._view or self._look()
+            self._view = self._view or self._new_view()
             yield self._view
 
-    def _look(self) -> View:
-        project, before = self._open(), self._project
+    def _new_view(self) -> View:
+        """Read the settings again and start a new run. If they have changed, watch by the new ones."""
+        before = self._project
+        project = self._open()
         if not self._has_changed or (project.settings, project.outputs) != (before.settings, before.outputs):
-            self._project, self._has_changed = project, self._watch(project)
+            self._project = project
+            self._has_changed = self._watch(project)
         self._memo.next_build()
         return View(Run(project.in_progress(), dry_run=True, use_model=False, memo=self._memo), self._index)
