@@ -1,4 +1,17 @@
-"""What each capture name means. These names are all that the queries of different languages share."""
+"""The handler of each capture name. These names are all that the queries of different languages share.
+
+Each pattern of a query has one main capture, a key of `HANDLERS`, and others for its parts:
+
+    (assignment left: (_) @name right: (_) @value) @binding
+
+A handler gets the reader, the node of the main capture, and all captures of the match. Those that open a
+scope are in `scope_captures.py`. Four captures have no handler:
+
+- `@reference` is an expression to read for the references in it.
+- `@at` moves a match to the position of another node, where the order of the text would mislead.
+- `@expand` is a node whose matches `Language.expand` computes.
+- `@embedded` holds code that is parsed again, such as the arguments of a Rust macro.
+"""
 
 from __future__ import annotations
 
@@ -35,44 +48,60 @@ Handler: TypeAlias = "Callable[[Reader, Node, Captures], object]"
 
 
 def binding(reader: Reader, node: Node, captures: Captures) -> None:
-    """`@binding` gives each `@name` a `@type`, a `@value`, or an element of `@iterable`."""
+    """`@binding` gives each `@name` a `@type`, a `@value`, or an element of `@iterable`.
+
+    Outside functions, that defines a variable or a field. Inside one, in a loop or with `@local`, it
+    only binds a local name.
+    """
     if node.id in reader.claimed:
         return
-    outer = reader.scope
     names = captures["name"]
     source = captured(captures, "value") or captured(captures, "iterable")
     hidden = range(node.start_byte, max((source or names[-1]).end_byte, names[-1].end_byte))
-    defines = outer.holds is not Holds.LOCALS and "iterable" not in captures and "local" not in captures
+    is_local = reader.scope.holds is Holds.LOCALS or "iterable" in captures or "local" in captures
+    drafts = {} if is_local else _define_variables(reader, node, names, hidden)
+
+    declared = reader.instance_of(captured(captures, "type"))
+    is_declared = declared is not None
+    value = declared or reader.read(source)
+    if value is not None and not is_declared and "iterable" in captures:
+        value = Element(value)
+    if is_declared and source is not None:
+        reader.expected[source.id] = declared
+    for name in names:
+        for target, part in reader.targets(name, value):
+            if target.id in drafts:
+                _assign(drafts[target.id], part, declared=is_declared)
+            elif target.type in reader.language.names:
+                reader.hoisting.note_variable(text(target), reader.scope, node.start_byte)
+                reader.bind(text(target), part, hidden, declared=is_declared)
+            else:
+                _assign_field(reader, target, node, part, declared=is_declared)
+
+
+def _define_variables(
+    reader: Reader, node: Node, names: list[Node], hidden: range
+) -> dict[int, DefinitionDraft]:
+    """Start a draft for each name that a binding defines, and return them by the id of the name's node.
+
+    If there is just one, open its scope, so that the references in the value belong to it.
+    """
     drafts = {}
-    if defines:
-        for target, _ in (pair for name in names for pair in reader.targets(name, None)):
+    for name in names:
+        for target, _ in reader.targets(name, None):
             if target.type in reader.language.names:
                 drafts[target.id] = _variable(reader, target, node, hidden)
     if len(drafts) == 1:
-        scope = reader.scope = outer.inner(node.end_byte, Holds.LOCALS)
+        scope = reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
         scope.draft = next(iter(drafts.values()))
         scope.prefix = scope.owner = scope.draft.qualname
-
-    declared = reader.instance_of(captured(captures, "type"))
-    value = declared or reader.read(source)
-    if value is not None and declared is None and "iterable" in captures:
-        value = Element(value)
-    if declared is not None and source is not None:
-        reader.expected[source.id] = declared
-    for target, part in (pair for name in names for pair in reader.targets(name, value)):
-        if target.id in drafts:
-            _assign(drafts[target.id], part, declared=declared is not None)
-        elif target.type in reader.language.names:
-            reader.hoisting.note_variable(text(target), reader.scope, node.start_byte)
-            reader.bind(text(target), part, hidden, declared=declared is not None)
-        else:
-            _field(reader, target, node, part, declared=declared is not None)
+    return drafts
 
 
 def assignment(reader: Reader, node: Node, captures: Captures) -> None:
     """`@assignment` sets `@name` to `@value` without declaring it; only `this.x` is of interest."""
     if node.id not in reader.claimed:
-        _field(reader, captures["name"][0], node, reader.read(captures["value"][0]), declared=False)
+        _assign_field(reader, captures["name"][0], node, reader.read(captures["value"][0]), declared=False)
 
 
 def narrowing(reader: Reader, node: Node, captures: Captures) -> None:
@@ -83,7 +112,11 @@ def narrowing(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 def parameter(reader: Reader, node: Node, captures: Captures) -> None:
-    """`@parameter` with `@name` and perhaps `@type`. `@variadic`, `@keywords` and `@rest` take many."""
+    """`@parameter`, with `@name` and perhaps `@type`, binds a name and adds to the function's parameters.
+
+    With `@variadic` (`*args: T`) or `@keywords` (`**options: T`), the type is that of one argument. With
+    `@rest` (`...items: T[]`), it is that of the whole list.
+    """
     scope = reader.scope
     draft, declared = scope.draft, reader.instance_of(captured(captures, "type"))
     if draft is None or scope.holds is Holds.VARIABLES:
@@ -91,17 +124,18 @@ def parameter(reader: Reader, node: Node, captures: Captures) -> None:
     for name in captures.get("name", [None]):
         value = declared
         if draft.receiver is not None:
-            value, draft.receiver, draft.self_type = draft.receiver, None, _unwrapped(declared)
+            # The first parameter is the receiver, such as Python's `self`, and takes no argument.
+            value = draft.receiver
+            draft.receiver = None
+            draft.self_type = _unwrapped(declared)
         else:
             if value is None and scope.expected is not None:
                 value = Parameter(scope.expected, len(draft.parameters))
             draft.parameters.append(value and Element(value) if "rest" in captures else value)
-        if "variadic" in captures or "keywords" in captures:
-            value = (
-                holding(Form.SEQUENCE, value)
-                if "variadic" in captures
-                else holding(Form.MAPPING, None, value)
-            )
+        if "variadic" in captures:
+            value = holding(Form.SEQUENCE, value)
+        elif "keywords" in captures:
+            value = holding(Form.MAPPING, None, value)
         for target, part in reader.targets(name, value) if name else ():
             reader.bind(text(target), part, range(node.start_byte, scope.body), declared=declared is not None)
 
@@ -175,6 +209,7 @@ def ignore(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 def _variable(reader: Reader, target: Node, node: Node, hidden: range) -> DefinitionDraft:
+    """Start the draft of a variable, or inside a class of a field."""
     scope, name = reader.scope, text(target)
     kind = Kind.FIELD if scope.holds is Holds.FIELDS else Kind.VARIABLE
     if kind is Kind.FIELD:
@@ -182,7 +217,8 @@ def _variable(reader: Reader, target: Node, node: Node, hidden: range) -> Defini
     return add_draft(reader, scope.qualify(name), kind, node, None)
 
 
-def _field(reader: Reader, target: Node, node: Node, value: Expr | None, *, declared: bool) -> None:
+def _assign_field(reader: Reader, target: Node, node: Node, value: Expr | None, *, declared: bool) -> None:
+    """Record `this.x = value`, in a language where that defines a field. Other targets are only read."""
     member = reader.read(target)
     if reader.language.implicit_fields and isinstance(member, Member) and isinstance(member.of, This):
         qualname = f"{member.of.scope}.{member.name}"
@@ -206,6 +242,7 @@ def _unwrapped(declared: Expr | None) -> Expr | None:
 
 
 def _assign(draft: DefinitionDraft, value: Expr | None, *, declared: bool = False) -> None:
+    """Give a draft its declared type, or one more value that it may have."""
     if declared:
         draft.declared = value
     elif value is not None and value not in draft.inferred and is_small(value):

@@ -1,4 +1,9 @@
-"""Definitions while their file is being read, and how those of one name become one."""
+"""Definitions while their file is being read, and how those of one name become one.
+
+A name can be defined several times: by overloads, by a getter and a setter, in two branches of an `if`,
+or by each `self.x = ...`. Each time makes a draft. The graph has one symbol for the name, so
+`merge_drafts` takes its lines from the main draft and its possible values from all of them.
+"""
 
 from __future__ import annotations
 
@@ -19,12 +24,16 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 MAX_SIGNATURE = 300
+"""The characters that are kept of a signature or a decorator."""
 MAX_OPTIONS = 6
+"""The possible values that are kept for one name. The resolver follows each of them."""
+_VALUE_KINDS = frozenset({Kind.FIELD, Kind.VARIABLE, Kind.PROPERTY, Kind.TYPE})
+"""The kinds of definition that have a value, rather than a result."""
 
 
 @dataclass(slots=True)
 class DefinitionDraft:
-    """A definition that is still being filled in."""
+    """A definition that is still being filled in. `facts.Declaration` explains the fields that it shares."""
 
     qualname: str
     name: str
@@ -86,23 +95,25 @@ def start_draft(
     outer = node
     while (parent := outer.parent) is not None and parent.type in language.wrappers:
         if sum(child.type == outer.type for child in parent.children) > 1:
-            break
+            break  # It holds several definitions, as in `const a = 1, b = 2`.
         outer = parent
-    marks = _decorators(language, node, outer) if language.decorators else []
+    decorators = _decorators(language, node, outer) if language.decorators else []
+    first = decorators[0] if decorators and decorators[0].start_byte < outer.start_byte else outer
+    doc = language.doc(node) if language.doc else comment_text(comments_above(outer, language.decorators))
     return DefinitionDraft(
-        qualname,
-        qualname.rpartition(".")[2],
-        kind,
-        first_line(marks[0] if marks and marks[0].start_byte < outer.start_byte else outer),
-        last_code_line(outer),
-        _signature(node, body, marks),
-        language.doc(node) if language.doc else comment_text(comments_above(outer, language.decorators)),
-        tuple(" ".join(text(mark).split())[:MAX_SIGNATURE] for mark in marks),
+        qualname=qualname,
+        name=qualname.rpartition(".")[2],
+        kind=kind,
+        start=first_line(first),
+        end=last_code_line(outer),
+        signature=_signature(node, body, decorators),
+        doc=doc,
+        decorators=tuple(" ".join(text(each).split())[:MAX_SIGNATURE] for each in decorators),
     )
 
 
 def _decorators(language: DefinitionRules, node: Node, outer: Node) -> list[Node]:
-    """Grammars put decorators before a definition, in its wrapper, inside it, or among its modifiers."""
+    """Return a definition's decorators: before it, in its wrapper `outer`, inside it or in its modifiers."""
     inside = outer.children if outer is node else [*outer.children, *node.children]
     inside += [mark for child in inside if child.type == "modifiers" for mark in child.children]
     marks = [child for child in inside if child.type in language.decorators]
@@ -115,6 +126,7 @@ def _decorators(language: DefinitionRules, node: Node, outer: Node) -> list[Node
 
 
 def _signature(node: Node, body: Node | None, marks: list[Node]) -> str:
+    """Return the text between a definition's decorators and its body, on one line and cut to length."""
     offset = node.start_byte
     end = (body.start_byte if body else node.end_byte) - offset
     start = max((mark.end_byte - offset for mark in marks if mark.end_byte - offset < end), default=0)
@@ -129,7 +141,7 @@ def _signature(node: Node, body: Node | None, marks: list[Node]) -> str:
 
 
 def _without_comments(node: Node, source: bytes, offset: int) -> bytes:
-    """A line comment would swallow the rest of a signature once that stands on one line."""
+    """Drop the comment at the end of each line, which would swallow the rest once the lines are joined."""
     if b"#" not in source and b"//" not in source:
         return source
     lines = []
@@ -142,21 +154,30 @@ def _without_comments(node: Node, source: bytes, offset: int) -> bytes:
 
 
 def _rank(draft: DefinitionDraft) -> tuple[object, ...]:
-    """Of several drafts with one name, the greatest gives the symbol its lines."""
+    """Return the key by which the main draft of a name is the greatest. That one gives the symbol its lines.
+
+    In this order, it prefers one outside functions, a declaration to an assignment, a function or class
+    to a variable, an implementation to a stub, the longer, and the earlier.
+    """
     holds_code = draft.kind not in (Kind.FIELD, Kind.VARIABLE, Kind.TYPE, Kind.MODULE)
     size = draft.end - draft.start if holds_code and draft.kind is not Kind.PROPERTY else 0
     return not draft.local, not draft.assigned, holds_code, not draft.stub, size, -draft.start
 
 
-def _joined(name: str, drafts: Iterable[DefinitionDraft]) -> Expr | None:
+def _merged_value(name: str, drafts: Iterable[DefinitionDraft]) -> Expr | None:
+    """Return the value or result of several drafts: by their declared types if any, else as inferred."""
     drafts = list(drafts)
     implemented = [draft for draft in drafts if not draft.stub]
     declared = any_of(d.declared for d in implemented) or any_of(d.declared for d in drafts)
-    return declared or _guessed(name, [value for draft in drafts for value in draft.inferred])
+    return declared or _inferred_value(name, [value for draft in drafts for value in draft.inferred])
 
 
-def _guessed(name: str, values: list[Expr]) -> Expr | None:
-    """Join values, without those like `self.x = self.x.copy()`: a cycle would cost all that is known."""
+def _inferred_value(name: str, values: list[Expr]) -> Expr | None:
+    """Join the values that are assigned to `name`, or returned by it.
+
+    Those that mention the name itself, as in `self.x = self.x.copy()`, are left out where others say
+    something: the resolver would meet a cycle, and lose the other values too.
+    """
     if len(values) > 1:
         mention = encode(name)
         plain = [value for value in values if mention not in encode(value)]
@@ -164,47 +185,46 @@ def _guessed(name: str, values: list[Expr]) -> Expr | None:
     return any_of(list(dict.fromkeys(values))[:MAX_OPTIONS])
 
 
-def merge_drafts(drafts: list[DefinitionDraft], published: bool) -> tuple[Definition, Declaration]:
-    """Merge the overloads, accessors and assignments of one name."""
+def merge_drafts(drafts: list[DefinitionDraft], made_public: bool) -> tuple[Definition, Declaration]:
+    """Merge the drafts of one name. `made_public` says that a statement such as `__all__` exports it."""
     main = drafts[0]
-    parameters, bases, doc = main.parameters, main.bases, main.doc
     also: tuple[tuple[int, int], ...] = ()
-    if len(drafts) == 1:
-        result = main.declared or (_guessed(main.name, main.inferred) if main.inferred else None)
-        value, returns = (result, None) if main.kind in _HOLDERS else (None, result)
+    if len(drafts) == 1:  # Nearly every name, so it takes a shorter way to the same result.
+        result = main.declared or (_inferred_value(main.name, main.inferred) if main.inferred else None)
+        value, returns = (result, None) if main.kind in _VALUE_KINDS else (None, result)
+        parameters = main.parameters
+        bases = main.bases
+        doc = main.doc
         public = main.public
     else:
         main = max(drafts, key=_rank)
-        value = _joined(main.name, (d for d in drafts if d.kind in _HOLDERS))
-        returns = _joined(main.name, (d for d in drafts if d.kind not in _HOLDERS))
-        parameters = [
-            any_of(options[:MAX_OPTIONS]) for options in zip_longest(*(d.parameters for d in drafts))
-        ]
+        value = _merged_value(main.name, (d for d in drafts if d.kind in _VALUE_KINDS))
+        returns = _merged_value(main.name, (d for d in drafts if d.kind not in _VALUE_KINDS))
+        by_position = zip_longest(*(draft.parameters for draft in drafts))
+        parameters = [any_of(options[:MAX_OPTIONS]) for options in by_position]
         bases = [base for draft in drafts for base in draft.bases]
         doc = main.doc or next((draft.doc for draft in drafts if draft.doc), "")
         also = tuple((d.start, d.end) for d in drafts if d is not main and not d.assigned)
         public = any(draft.public for draft in drafts)
-    public = (public or published) and not main.local
-    has_types = main.kind in CALLABLES or returns is not None
-    return (
-        Definition(
-            main.qualname, main.kind, main.start, main.end, doc, main.signature, public, main.decorators, also
-        ),
-        Declaration(
-            main.qualname,
-            main.kind,
-            public,
-            main.local,
-            main.stub,
-            value,
-            returns,
-            tuple(parameters) if has_types and any(parameters) else (),
-            tuple(bases),
-            tuple(main.type_parameters),
-            main.contract,
-            tuple(replace(d.overload, returns=_joined(d.name, [d])) for d in drafts if d.overload),
+    public = (public or made_public) and not main.local
+    is_callable = main.kind in CALLABLES or returns is not None
+    definition = Definition(
+        main.qualname, main.kind, main.start, main.end, doc, main.signature, public, main.decorators, also
+    )
+    declaration = Declaration(
+        qualname=main.qualname,
+        kind=main.kind,
+        public=public,
+        local=main.local,
+        stub=main.stub,
+        value=value,
+        returns=returns,
+        parameters=tuple(parameters) if is_callable and any(parameters) else (),
+        bases=tuple(bases),
+        type_parameters=tuple(main.type_parameters),
+        contract=main.contract,
+        overloads=tuple(
+            replace(d.overload, returns=_merged_value(d.name, [d])) for d in drafts if d.overload
         ),
     )
-
-
-_HOLDERS = frozenset({Kind.FIELD, Kind.VARIABLE, Kind.PROPERTY, Kind.TYPE})
+    return definition, declaration

@@ -35,15 +35,21 @@ class Form(IntEnum):
 
 
 AS_VALUE, AS_TYPE, AS_METHOD = -1, -2, -3
-"""What a name that is not called stands for. For one that is, its `arity` counts the arguments."""
+"""Values of `arity` for a name that is not called: it is a value, a type, or a method as in `A::go`.
+
+For a name that is called, `arity` is the number of arguments.
+"""
 
 
 class _Expression(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
-    pass
+    """The base of all expressions. They are hashable, and cached as arrays that open with their tag."""
 
 
 class Within(_Expression, frozen=True, tag=0):
-    """A name looked up from inside a definition, and then outward."""
+    """A name that is looked up inside the definition `scope`, and then outward.
+
+    Without `wildcards`, wildcard imports are not searched. For `arity`, see `AS_VALUE`.
+    """
 
     scope: str
     name: str
@@ -97,7 +103,7 @@ class Element(_Expression, frozen=True, tag=7):
 
 
 class Pick(_Expression, frozen=True, tag=8):
-    """One part of `of` when it is unpacked."""
+    """The item of `of` at a fixed place, as in `a, b = of` or `of[1]`."""
 
     of: Expr
     index: int
@@ -178,6 +184,7 @@ Expr: TypeAlias = (
 )
 
 LITERAL = Instance(Builtin(Form.OPAQUE))
+"""A number, a string or the like. Unlike None, it is known to be nothing that the repository defines."""
 
 
 def any_of(options: Iterable[Expr | None]) -> Expr | None:

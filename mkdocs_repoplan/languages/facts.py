@@ -1,4 +1,8 @@
-"""What one file says, read without a look at any other."""
+"""The records of what one file says, read without a look at any other.
+
+They come in three parts, which change at different times: the `Outline` for showing the file, the
+`Interface` on which other files depend, and the file's own references.
+"""
 
 from enum import IntEnum
 
@@ -23,7 +27,7 @@ class Usage(IntEnum):
 
 
 class Definition(Struct, frozen=True, array_like=True, gc=False):
-    """A definition as a reader of the file sees it."""
+    """What pages show of a definition: its lines, signature and documentation."""
 
     qualname: str
     kind: Kind
@@ -44,6 +48,7 @@ class Overload(Struct, frozen=True, array_like=True, gc=False):
     """The simple name of each parameter's type; empty for a type parameter."""
     fewest: int
     most: int
+    """The fewest and the most arguments that a call may pass."""
     virtual: bool
     """Whether it can override or be overridden."""
     returns: Expr | None = None
@@ -69,6 +74,7 @@ class Declaration(Struct, frozen=True, array_like=True, gc=False):
     """What it holds; for a type alias, the type."""
     returns: Expr | None
     parameters: tuple[Expr | None, ...]
+    """A value of each parameter's type. It is empty if none is known."""
     bases: tuple[Expr, ...]
     type_parameters: tuple[str, ...]
     contract: str

@@ -1,4 +1,4 @@
-"""What a language's folder declares. docs/languages.md explains how to write one."""
+"""The record that each language's folder declares, and the base class for its import rules."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ class ExtractionError(Exception):
 
 
 class Gives(Enum):
-    """What a method of a built-in container returns."""
+    """What a method of a built-in container returns: `get` an element, `copy` the same container."""
 
     ELEMENT = auto()
     SAME = auto()
@@ -43,7 +43,12 @@ class Space:
 
 
 class Modules:
-    """A language's import rules. These defaults suit one whose imports name dotted namespaces."""
+    """A language's import rules: which file or namespace an import names.
+
+    The defaults suit a language whose imports name dotted namespaces, such as Java. Answers may depend
+    only on the repository's paths and on the files that `Language.settings` names, since a change to any
+    other file does not make the graph ask again.
+    """
 
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
@@ -67,7 +72,7 @@ class Modules:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language(ReadingRules):
-    """A grammar, a query, and the rules that the query cannot state."""
+    """All that we know of one language: how to read a file (the base class), and how names resolve."""
 
     family: str
     """Languages of one family can import each other, and share their `modules`."""

@@ -20,6 +20,7 @@ _MEMBER_LISTS = re.compile(r"(_body|(variant|declaration|enumerator)_list|^objec
 _BARE_NAME = re.compile(rb"[\w$]+")
 _PARENTHESIZED = frozenset({"parenthesized_expression", "parenthesized_type"})
 _BINARY = frozenset({"binary_expression", "binary_operator", "boolean_operator", "union_type"})
+_CASTS = frozenset({"as_expression", "satisfies_expression"})
 _COMMA_OPERATORS = frozenset({"sequence_expression", "comma_expression"})
 _OPERATIONS = frozenset(
     _BINARY
@@ -87,8 +88,13 @@ def needs_parentheses(node: Node, written: Node, parent: Node) -> bool:
         return False
     if _TAKES_ANY_EXPRESSION.fullmatch(parent.type):
         return False
+    # The grammar reads `await f<T>(x)` as a call of `await f`, and `await x as T` as `await (x as T)`.
+    if node.type == "await_expression" and parent.type in _CASTS:
+        return False
     if node.type == "await_expression" and parent.type == "call_expression":
-        return is_parenthesized  # The grammar reads `await f<T>(x)` as a call of `await f`.
+        return is_parenthesized
+    if node.type in _CASTS and parent.type == "await_expression":
+        return is_parenthesized
     if node.type in _CHAINS:
         return parent.type == "new_expression" or (parent.type in _CHAINS and b"?." in (node.text or b""))
     return not _continues_chain(node, written, parent)

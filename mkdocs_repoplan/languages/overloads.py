@@ -1,4 +1,7 @@
-"""What Java, Kotlin and C# share: a name means one thing as a type, another as a value, another if called."""
+"""Shapes for Java, Kotlin and C#, where one name can be a type, a value and several methods at once.
+
+Each expression made here carries an `arity`, by which the resolver chooses among them.
+"""
 
 from __future__ import annotations
 
@@ -49,7 +52,7 @@ def nonlocal_name(reader: Reader, node: Node, arity: int) -> Expr:
     scope = reader.scope
     if scope.holds is Holds.FIELDS and reader.position < scope.body and arity == AS_TYPE:
         scope = scope.parent or scope  # A class's bases are looked up outside it.
-    return _noted(reader, Within(scope.within or "", text(node), arity=arity), node)
+    return _referenced(reader, Within(scope.within or "", text(node), arity=arity), node)
 
 
 def access(reader: Reader, of: Expr | None, label: Node, arity: int | None = None) -> Expr:
@@ -58,10 +61,11 @@ def access(reader: Reader, of: Expr | None, label: Node, arity: int | None = Non
         of = None
     if arity is None:
         arity = AS_TYPE if reader.in_type else AS_VALUE
-    return _noted(reader, Member(of, text(label), arity), label)
+    return _referenced(reader, Member(of, text(label), arity), label)
 
 
-def _noted(reader: Reader, expr: Expr, node: Node) -> Expr:
+def _referenced(reader: Reader, expr: Expr, node: Node) -> Expr:
+    """Record that a node refers to `expr`, and return that."""
     reader.mark_read(node, expr)
     reader.add_reference(expr, node)
     return expr
@@ -86,7 +90,10 @@ def declare_parameters(
 
 
 def _erased(reader: Reader, written: str) -> str:
-    """In lower case, as `int` and `Int` or `string` and `String` are one type."""
+    """Return a type's simple name without type arguments, or nothing for a type parameter.
+
+    It is in lower case, as `int` and `Int` or `string` and `String` are one type.
+    """
     simple = _ERASED.sub("", written)
     local = reader.scope.find(simple.rstrip("[]"), reader.position)
     return "" if local and type(local.value) is TypeParameter else simple.lower()

@@ -1,4 +1,8 @@
-"""The state of reading one file, and what a language's shapes and statements can ask of it."""
+"""The state of reading one file, and what handlers, shapes and statements can ask of it.
+
+A file is read once, from top to bottom. Local variables never reach the facts: a mention of one is
+replaced by its value at that point, so `x = A(); x.run()` is recorded as a call of `A().run`.
+"""
 
 from __future__ import annotations
 
@@ -88,7 +92,9 @@ class Reader:
         self._early_reads = early_reads
         self.scope = self._file_scope = LexicalScope(None, end + 1, Holds.VARIABLES)
         self.position = 0
+        """The byte at which the current match starts."""
         self.branch_ends = [end + 1]
+        """The byte at which each open `@branch` ends, the innermost last."""
         self.in_type = False
         """Whether the node being read stands where a type is expected."""
         self.package = ""
@@ -97,14 +103,17 @@ class Reader:
         self.made_public: set[str] = set()
         """Top-level names that a later statement makes public."""
         self.drafts: dict[str, list[DefinitionDraft]] = defaultdict(list)
+        """By qualified name."""
         self.extensions: list[tuple[str, Expr, list[Expr]]] = []
+        """The scope, target and bases of each `Extension`. Later matches may add to the bases."""
         self.fragments: list[Tree] = []
-        """Kept alive, because a freed node's id could come up again."""
+        """The trees of code in strings and macros, kept alive because a freed node's id can come up again."""
         self.claimed: set[int] = set()
         """The nodes that became a definition or function, which no weaker pattern may take again."""
         self.expected: dict[int, Expr | None] = {}
         """The function type that a node is passed, assigned or returned as."""
         self.definition_starts: list[int] = []
+        """The first byte of every definition in the file, in order. It is known before the pass starts."""
         self._aliases: list[Alias] = []
         self._references: tuple[dict[Expr, dict[str, int]], ...] = tuple({} for _ in Usage)
         self.expressions: dict[int, Expr | None] = {}
@@ -113,7 +122,11 @@ class Reader:
         self._depth = 0
 
     def read(self, node: Node | None) -> Expr | None:
-        """Return a node as an expression, noting the references in it."""
+        """Return the expression that a node stands for, or None if it is unknown.
+
+        This runs the node's shape, which records the references in it. The result is remembered, so a
+        node that several matches cover counts once.
+        """
         if node is None:
             return None
         key = node.id
@@ -139,16 +152,16 @@ class Reader:
         return expr
 
     def instance_of(self, node: Node | None) -> Expr | None:
-        """Return a value of the type that a node stands for."""
+        """Return a value of the type that a node names, such as an annotation."""
         expr = self.read_type(node)
         return expr and Instance(expr)
 
     def mark_read(self, node: Node, expr: Expr | None = None) -> None:
-        """Fix what a node reads as; by default nothing, so that it is no reference."""
+        """Set what `read` returns for a node, so that its shape does not run and it is no reference."""
         self.expressions[node.id] = expr
 
     def look_up(self, name: str, node: Node) -> Expr | None:
-        """Return what a name means here, noting the reference unless it is a local variable."""
+        """Return what a name means here, and record a reference unless it is a local variable."""
         scope = self.scope
         local = scope.find(name, self.position)
         is_outer = local is None or local is self._file_scope.names.get(name)
@@ -172,7 +185,7 @@ class Reader:
         return None if self.scope.this is None else This(self.scope.this)
 
     def add_reference(self, target: Expr | None, node: Node, usage: Usage = Usage.USE) -> None:
-        """Note a reference."""
+        """Record that the current definition mentions `target`. Only its first line to do so is kept."""
         if target is None:
             return
         lines = self._references[usage].get(target)
@@ -200,7 +213,12 @@ class Reader:
         declared: bool = False,
         alias: bool = False,
     ) -> LocalBinding:
-        """Give a local name a value from here on."""
+        """Give a local name a value from here on.
+
+        Within the bytes `hidden`, the name keeps its earlier value, as on the right of `x = x.next`. With
+        `declared`, the value comes from a written type, on which later assignments fall back. With
+        `alias`, the name is an import or a nested definition, so mentioning it is a reference.
+        """
         previous = self.scope.names.get(name)
         typed = value if declared else previous.declared if previous else None
         if typed and not declared:
@@ -226,6 +244,7 @@ class Reader:
         return self._unpacked(node, value)
 
     def _unpacked(self, node: Node, value: Expr | None) -> Iterator[tuple[Node, Expr | None]]:
+        """Split a target such as `a, (b, c)` by the language's patterns, from left to right."""
         pending = [(node, value)]
         while pending:
             node, value = pending.pop()
@@ -245,29 +264,25 @@ class Reader:
         return {byte for byte, name in self.hoisting.early_reads.items() if name in outer_names}
 
     def facts(self, doc: str) -> Facts:
-        """Return everything that was read."""
-        finished = [
-            merge_drafts(drafts, qualname in self.made_public) for qualname, drafts in self.drafts.items()
-        ]
-        finished.sort(key=lambda pair: (pair[0].start, -pair[0].end))
-        aliases = (
-            Alias(a.scope, a.name, a.target, True) if not a.scope and a.name in self.made_public else a
-            for a in self._aliases
+        """Return everything that was read. `doc` is the file's own documentation."""
+        merged = [merge_drafts(drafts, name in self.made_public) for name, drafts in self.drafts.items()]
+        merged.sort(key=lambda pair: (pair[0].start, -pair[0].end))
+        aliases = []
+        for alias in self._aliases:
+            is_made_public = not alias.scope and alias.name in self.made_public
+            aliases.append(Alias(alias.scope, alias.name, alias.target, alias.public or is_made_public))
+        extensions = [Extension(scope, target, tuple(bases)) for scope, target, bases in self.extensions]
+        interface = Interface(
+            declarations=tuple(declaration for _, declaration in merged),
+            aliases=tuple(dict.fromkeys(aliases)),
+            extensions=tuple(dict.fromkeys(extensions)),
+            exports=None if self.exports is None else tuple(self.exports),
         )
-        return Facts(
-            Outline(doc, self.package, tuple(definition for definition, _ in finished)),
-            Interface(
-                tuple(declaration for _, declaration in finished),
-                tuple(dict.fromkeys(aliases)),
-                tuple(
-                    dict.fromkeys(Extension(s, target, tuple(bases)) for s, target, bases in self.extensions)
-                ),
-                None if self.exports is None else tuple(self.exports),
-            ),
-            tuple(self._worth_resolving()),
-        )
+        outline = Outline(doc, self.package, tuple(definition for definition, _ in merged))
+        return Facts(outline, interface, tuple(self._worth_resolving()))
 
     def _worth_resolving(self) -> Iterator[Reference]:
+        """Yield the references, without the uses that could add nothing to the graph."""
         calls = self._references[Usage.CALL]
         for usage in Usage:
             for target, lines in self._references[usage].items():
@@ -281,12 +296,12 @@ class Reader:
 
 
 def is_small(value: Expr) -> bool:
-    """Say whether a value is worth keeping."""
+    """Say whether a value is small enough to keep. See `MAX_VALUE_BYTES`."""
     return len(encode(value)) <= MAX_VALUE_BYTES
 
 
 def _without_wildcards(target: Expr) -> Expr:
-    """Finding what a wildcard import names must not depend on that same import."""
+    """Mark a wildcard import's target as not to be looked up through wildcard imports, such as itself."""
     match target:
         case str():
             return Within("", target, wildcards=False)

@@ -33,7 +33,7 @@ def without_broken_definitions(source: bytes, parses: Callable[[bytes], bool]) -
             broken += 1
             if broken > MAX_BROKEN:
                 return None
-            first, last = _culprit(lines, start, end, lambda text, prefix=prefix: parses(prefix + text))
+            first, last = _broken_block(lines, start, end, lambda text, prefix=prefix: parses(prefix + text))
             lines[first:last] = [b"\n"] * (last - first)
     repaired = b"".join(frame.get(number, line) for number, line in enumerate(lines))
     return repaired if broken and parses(repaired) else None
@@ -47,16 +47,21 @@ def _flat_namespaces(lines: list[bytes]) -> list[int]:
     return openers + [number for number, line in enumerate(lines) if _CLOSER.match(line)][-len(openers) :]
 
 
-def _culprit(lines: list[bytes], start: int, end: int, parses: Callable[..., bool]) -> tuple[int, int]:
-    """Return the smallest block without which the lines from `start` to `end` parse."""
-    budget = MAX_TRIAL_BYTES // (sum(map(len, lines[start:end])) or 1)
+def _broken_block(lines: list[bytes], start: int, end: int, parses: Callable[..., bool]) -> tuple[int, int]:
+    """Return the smallest block without which the lines from `start` to `end` parse.
+
+    Each round tries leaving out the blocks one level further in, and goes on inside the one that helps.
+    """
+    trials_left = MAX_TRIAL_BYTES // (sum(map(len, lines[start:end])) or 1)
     found = (start, end)
     while True:
         indent = _indent(lines[found[0]])
         inner = [n for n in range(*found) if lines[n].strip() and _indent(lines[n]) > indent]
-        for first, last in _blocks(lines, inner[0], inner[-1] + 1) if inner else ():
-            budget -= 1
-            if budget < 0:
+        if not inner:
+            return found
+        for first, last in _blocks(lines, inner[0], inner[-1] + 1):
+            trials_left -= 1
+            if trials_left < 0:
                 return found
             if _indent(lines[first]) > indent and parses(b"".join(lines[start:first] + lines[last:end])):
                 found = (first, last)
@@ -67,15 +72,18 @@ def _culprit(lines: list[bytes], start: int, end: int, parses: Callable[..., boo
 
 def _blocks(lines: list[bytes], start: int, end: int) -> list[tuple[int, int]]:
     """Split lines at each statement that is indented like the first. Comments and decorators go with it."""
-    indent, starts, led = _indent(lines[start]), [start], True
-    quotes = 0
+    indent = _indent(lines[start])
+    starts = [start]
+    is_started = True  # By a comment or decorator above the statement, or as the first block.
+    triple_quotes = 0
     for number in range(start, end):
         line = lines[number].strip()
-        if line and _indent(lines[number]) <= indent and not _CONTINUES.match(line) and quotes % 2 == 0:
-            if not led:
+        in_string = triple_quotes % 2 == 1
+        if line and _indent(lines[number]) <= indent and not _CONTINUES.match(line) and not in_string:
+            if not is_started:
                 starts.append(number)
-            led = bool(_LEADS.match(line))
-        quotes += line.count(b'"""')
+            is_started = bool(_LEADS.match(line))
+        triple_quotes += line.count(b'"""')
     return list(pairwise([*starts, end]))
 
 

@@ -28,11 +28,17 @@ def captured(captures: Captures, name: str) -> Node | None:
 
 
 def definition(reader: Reader, node: Node, captures: Captures) -> None:
-    """`@definition.KIND` with `@name`, and perhaps `@body`, `@function`, `@owner`, `@type`, `@stub`."""
-    if node.id in reader.claimed or captures["name"][0].is_missing:
+    """`@definition.KIND` with `@name` starts a draft, and opens its scope.
+
+    `@body` ends the signature. `@function` is the function in `const f = () => {}`, and `@type` its
+    declared type. `@owner` is the type of a method that stands outside it, as in Go. `@stub` marks
+    a declaration whose implementation is elsewhere.
+    """
+    name_node = captures["name"][0]
+    if node.id in reader.claimed or name_node.is_missing:
         return
     kind = next(KINDS[name] for name in captures if name in KINDS)
-    name_node, function = captures["name"][0], captured(captures, "function") or node
+    function = captured(captures, "function") or node
     body = captured(captures, "body") or function.child_by_field_name("body")
     reader.mark_read(name_node)
     if "owner" in captures:
@@ -53,23 +59,37 @@ def definition(reader: Reader, node: Node, captures: Captures) -> None:
     if function is not node:
         reader.mark_read(function, Own(draft.qualname))
 
-    holds = Holds.FIELDS if kind in CLASSES or kind is Kind.TYPE else Holds.LOCALS
-    scope = reader.scope = outer.inner(node.end_byte, Holds.VARIABLES if kind is Kind.MODULE else holds)
-    scope.prefix = scope.owner = draft.qualname
-    scope.draft, scope.body = draft, body.start_byte if body else 0
-    scope.is_function = kind in CALLABLES
+    scope = _open_scope(reader, draft, kind, node, body)
     if scope.is_function:
         scope.expected = reader.expected.get(function.id) or reader.instance_of(captured(captures, "type"))
         if _has_definitions(reader, node):
             scope.within = draft.qualname
         if kind is Kind.METHOD and outer.holds is not Holds.FIELDS:
-            scope.this = outer.prefix
-    elif kind is Kind.MODULE:
-        scope.within = draft.qualname
+            scope.this = outer.prefix  # The variable that holds the object with this method.
+
+
+def _open_scope(
+    reader: Reader, draft: DefinitionDraft, kind: Kind, node: Node, body: Node | None
+) -> LexicalScope:
+    """Make the inside of a definition the current scope. `kind` is as captured, before any `refine`."""
+    if kind is Kind.MODULE:
+        holds = Holds.VARIABLES
+    elif kind in CLASSES or kind is Kind.TYPE:
+        holds = Holds.FIELDS
     else:
+        holds = Holds.LOCALS
+    scope = reader.scope = reader.scope.inner(node.end_byte, holds)
+    scope.prefix = scope.owner = draft.qualname
+    scope.draft = draft
+    scope.body = body.start_byte if body else 0
+    scope.is_function = kind in CALLABLES
+    if kind is Kind.MODULE:
+        scope.within = draft.qualname
+    elif not scope.is_function:
         scope.this = draft.qualname
         if reader.language.implicit_this:
             scope.within = draft.qualname
+    return scope
 
 
 def extension(reader: Reader, node: Node, captures: Captures) -> None:
@@ -103,7 +123,7 @@ def unnamed_function(reader: Reader, node: Node, captures: Captures) -> None:
 
 
 def block(reader: Reader, node: Node, captures: Captures) -> None:
-    """`@scope` holds names of its own."""
+    """`@scope` is a block whose local names end with it."""
     reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
 
 
@@ -135,9 +155,11 @@ def show_in_class_body(reader: Reader, name: str, hidden: range) -> None:
 
 
 def _has_definitions(reader: Reader, node: Node) -> bool:
+    """Say whether another definition starts inside a node."""
     following = bisect.bisect_right(reader.definition_starts, node.start_byte)
     return following < len(reader.definition_starts) and reader.definition_starts[following] < node.end_byte
 
 
 def _opens_variable(scope: LexicalScope) -> bool:
+    """Say whether a scope is the value of a variable or field, as in `const api = { get() {} }`."""
     return scope.draft is not None and scope.draft.kind in (Kind.VARIABLE, Kind.FIELD)

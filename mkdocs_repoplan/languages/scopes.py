@@ -9,9 +9,12 @@ from enum import Enum, auto
 from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import Expr, any_of
 
+MAX_BRANCH_VALUES = 4
+"""The possible values that are kept for a variable that several branches assign."""
+
 
 class Holds(Enum):
-    """What a name that is bound in a scope becomes."""
+    """What a name that is bound in a scope becomes: a top-level variable, a field, or a local name."""
 
     VARIABLES = auto()
     FIELDS = auto()
@@ -28,7 +31,9 @@ class LocalBinding:
     sure_until: int
     """After this byte the binding may not have run, as its branch has ended."""
     previous: LocalBinding | None = None
+    """The binding of the same name that this one replaced in its scope."""
     declared: Expr | None = None
+    """A value of the variable's written type, if it has one."""
     alias: bool = False
     """The name is the thing itself, not a variable holding it, so a mention is a reference."""
     expires: int = sys.maxsize
@@ -49,9 +54,11 @@ class LexicalScope:
     owner: str = ""
     """The definition to which references here belong."""
     this: str | None = None
+    """The qualified name of the type that `this` or `self` is an instance of."""
     within: str | None = None
     """Where the search for a name that is not local starts; None for the top of the file."""
     body: int = 0
+    """The byte at which the definition's body starts, after its signature."""
     draft: DefinitionDraft | None = None
     """What parameters, results and bases here belong to."""
     is_function: bool = False
@@ -89,7 +96,7 @@ def value_at(local: LocalBinding, position: int) -> Expr | None:
     if position < local.sure_until:
         return local.value
     values = [local.value]
-    while local.previous is not None and position >= local.sure_until and len(values) < 4:
+    while local.previous is not None and position >= local.sure_until and len(values) < MAX_BRANCH_VALUES:
         local = local.previous
         if position < local.expires:
             values.append(local.value)

@@ -1,6 +1,11 @@
-"""The shapes and patterns that most languages' expressions are made of.
+"""Ready-made shapes and patterns, from which each language builds its tables.
 
-A child is named by its field, or by its place among the named children.
+A shape turns one type of syntax node into an expression. Some functions here are shapes, such as `name`.
+Others make one, given which children to read, by field name or by place among the named children:
+
+    SHAPES = {"identifier": name, "selector_expression": member("operand", "field")}
+
+A docstring that is only code shows the syntax that the shape reads.
 """
 
 from __future__ import annotations
@@ -33,6 +38,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.languages.reader import Pattern, Reader, Shape
 
 MAX_ITEMS = 6
+"""The items of a list or tuple that are read to learn what it holds."""
 
 
 def child(node: Node, which: str | int) -> Node | None:
@@ -41,6 +47,17 @@ def child(node: Node, which: str | int) -> Node | None:
         return node.child_by_field_name(which)
     named = children(node)
     return named[which] if -len(named) <= which < len(named) else None
+
+
+def small_index(node: Node) -> int | None:
+    """Return the number that a node spells, if it could be a place in a tuple: one or two digits."""
+    digits = text(node)
+    return int(digits) if digits.isdecimal() and len(digits) < 3 else None
+
+
+def first_argument(call: Node) -> Node | None:
+    """Return the first node in a call's `arguments`."""
+    return child(call.child_by_field_name("arguments") or call, 0)
 
 
 def name(reader: Reader, node: Node) -> Expr | None:
@@ -76,7 +93,7 @@ def super_(reader: Reader, node: Node) -> Expr | None:
 
 
 def access(reader: Reader, of: Expr | None, label: Node | None) -> Expr | None:
-    """Return the member of `of` that a node names, and note the reference."""
+    """Return `of.label`, and record the reference. Of a chain on an unknown value, one link is kept."""
     if label is None:
         return None
     if of is not None and type(of) is Member and of.of is None:
@@ -109,7 +126,7 @@ def call(callee: str | int) -> Shape:
 
 
 def name_in(callee: Node) -> Node:
-    """Return the part of a callee that names it, as a chain of calls can span many lines."""
+    """Return the node whose line a call is cited at: the last name, where a chain spans several lines."""
     if callee.start_point[0] == callee.end_point[0]:
         return callee
     return child(callee, -1) or callee

@@ -1,11 +1,16 @@
-"""Hands a file's matches to their captures, in the order of the text."""
+"""Hands a file's matches to their handlers, in the order of the text.
+
+A query yields matches in no useful order, but a name's meaning depends on what was bound above it. So
+they are sorted by their first byte, outer nodes first. A handler opens a scope, and the visitor closes it
+once the position has passed its end.
+"""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from mkdocs_repoplan.languages.captures import HANDLERS, Handler
 from mkdocs_repoplan.languages.reader import Captures, Reader, ReadingRules
@@ -16,11 +21,17 @@ if TYPE_CHECKING:
 
 _ORDER = {name: number for number, name in enumerate(HANDLERS)}
 
+_Event: TypeAlias = "tuple[int, int, int, int, int, Handler, Node, Captures]"
+"""A match, after its sort key: start, negated end, and the order of its capture, its pattern and itself.
+
+It is a plain tuple because one is made for each match of every file.
+"""
+
 
 def _expanded(
     language: ReadingRules, matches: Iterable[tuple[int, Captures]]
 ) -> Iterator[tuple[int, Captures]]:
-    """Replace each `@expand` by its matches, which get a pattern number from their main capture."""
+    """Replace each `@expand` by its matches, with negative pattern numbers from their main captures."""
     for pattern, captures in matches:
         if language.expand and "expand" in captures:
             for each in language.expand(captures["expand"][0]):
@@ -34,12 +45,14 @@ class MatchVisitor:
 
     def __init__(self, reader: Reader, matches: Iterable[tuple[int, Captures]]) -> None:
         self.reader = reader
-        self._events: list[tuple[int, int, int, int, int, Handler, Node, Captures]] = []
+        self._events: list[_Event] = []
         self._references: list[Node] = []
+        """The `@reference` nodes that are still to be read, the next one last."""
+        if reader.language.expand:
+            matches = _expanded(reader.language, matches)
+        # The main capture of each pattern, with its order and handler.
         roles: dict[int, tuple[str, int, Handler]] = {}
-        for number, (pattern, captures) in enumerate(
-            _expanded(reader.language, matches) if reader.language.expand else matches
-        ):
+        for number, (pattern, captures) in enumerate(matches):
             if "reference" in captures:  # Two matches in three, so they take a shorter way.
                 self._references += captures["reference"]
                 continue
@@ -68,6 +81,7 @@ class MatchVisitor:
         self._read_references(sys.maxsize)
 
     def _read_references(self, before: int) -> None:
+        """Read the references that start before this byte, unless a handler or an outer one has done so."""
         pending, reader, known = self._references, self.reader, self.reader.expressions
         while pending and (position := pending[-1].start_byte) < before:
             node = pending.pop()
@@ -78,6 +92,7 @@ class MatchVisitor:
                 reader.read(node)
 
     def _move_to(self, position: int) -> None:
+        """Advance to a byte, and close the scopes and branches that have ended there."""
         reader = self.reader
         reader.position = position
         while reader.scope.end <= position and reader.scope.parent is not None:

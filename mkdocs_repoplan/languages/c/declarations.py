@@ -1,4 +1,9 @@
-"""What a declaration of C or C++ declares. Declarators nest without limit, so no query can say."""
+"""What a declaration of C or C++ declares.
+
+Declarators nest without limit, as in `int *(*table[4])(void)`, so no query can find the name in one. The
+query captures each whole declaration as `@expand`, and the functions here return the matches that a query
+would have: `@definition.function`, `@binding` and so on.
+"""
 
 import functools
 import re
@@ -30,6 +35,7 @@ def expand(node: Node) -> Iterator[Captures]:
 
 
 def _match(role: str, node: Node, **parts: Node | None) -> Captures:
+    """Return a match with `role` as its main capture, and those of the other captures that have a node."""
     return {role: [node]} | {name: [part] for name, part in parts.items() if part}
 
 
@@ -49,8 +55,10 @@ def _declared(declarator: Node | None) -> tuple[Node | None, Node | None]:
 
 def _level(node: Node) -> Node:
     """Return the file, namespace, class body or block that a node stands in."""
-    while node.parent is not None and (node := node.parent).type not in _LEVELS:
-        pass
+    while (parent := node.parent) is not None:
+        node = parent
+        if node.type in _LEVELS:
+            break
     return node
 
 
@@ -63,6 +71,7 @@ def _definition(kind: Kind, node: Node, name: Node, **parts: Node | None) -> Cap
 
 
 def _record(node: Node) -> Iterator[Captures]:
+    """A struct, union, class or enum that has a body."""
     name, body = child(node, "name"), child(node, "body")
     if name and body:
         yield _definition(Kind.ENUM if node.type == "enum_specifier" else Kind.CLASS, node, name)
@@ -73,6 +82,7 @@ def _record(node: Node) -> Iterator[Captures]:
 
 
 def _constant(node: Node) -> Iterator[Captures]:
+    """An enum's constant, or a `#define` outside functions that is no include guard."""
     name = child(node, "name")
     if name is None:
         return
@@ -105,12 +115,14 @@ def _following(node: Node) -> Node:
 
 
 def _is_guard(macro: Node, name: Node) -> bool:
+    """True for the `#define X` of `#ifndef X`."""
     around = macro.parent
     tested = around and (child(around, "name") or child(around, "condition"))
     return tested is not None and text(name) in text(tested) and text(child(macro, "value")).strip() == ""
 
 
 def _typedef(node: Node) -> Iterator[Captures]:
+    """A `typedef`. It names a struct that has no tag, or else defines an alias."""
     type_ = child(node, "type")
     tag = child(type_, "name") if type_ and type_.type in RECORDS else None
     body = child(type_, "body") if type_ else None
@@ -133,6 +145,7 @@ def _typedef(node: Node) -> Iterator[Captures]:
 
 
 def _implementation(node: Node) -> Iterator[Captures]:
+    """What the grammar takes for a function with a body, which may also be a macro's."""
     name, function = _declared(child(node, "declarator"))
     type_, body = child(node, "type"), child(node, "body")
     if _level(node).type == "compound_statement":
@@ -146,6 +159,7 @@ def _implementation(node: Node) -> Iterator[Captures]:
 
 
 def _function(node: Node, name: Node, declarator: Node, stub: Node | None) -> Iterator[Captures]:
+    """A function's definition and its result type. `stub` is its node if it is only a prototype."""
     yield _definition(Kind.FUNCTION, node, name, stub=stub)
     trailing = [child(part, 0) for part in children(declarator) if part.type == "trailing_return_type"]
     if result := (trailing[0] if trailing else child(node, "type")):
@@ -153,38 +167,46 @@ def _function(node: Node, name: Node, declarator: Node, stub: Node | None) -> It
 
 
 def _declaration(node: Node) -> Iterator[Captures]:
-    type_, level = child(node, "type"), _level(node).type
+    """A declaration of a parameter, or of any number of variables, fields and prototypes."""
     if node.type.endswith("parameter_declaration"):
-        if name := _declared(child(node, "declarator"))[0]:
-            yield _match("scope", node) if _is_of_pointer(node) else _match("ignore", name)
-            yield _match("binding", node, name=name, type=type_, local=node)
+        yield from _parameter(node)
         return
+    type_, level = child(node, "type"), _level(node).type
+    in_function = level == "compound_statement"
     is_friend = node.parent is not None and node.parent.type == "friend_declaration"
     variables = []
     for declarator in node.children_by_field_name("declarator"):
         name, function = _declared(declarator)
         if name is None:
             continue
-        if is_friend or (type_ is None and level in _FILE_LEVEL and name.type == "identifier"):
+        is_macro_call = type_ is None and level in _FILE_LEVEL and name.type == "identifier"
+        if is_friend or is_macro_call:
             yield _match("scope", node)
-        elif function and level != "compound_statement":
+        elif function and not in_function:
             yield from _function(node, name, function, node)
         elif function and type_ and type_.type == "primitive_type":
-            yield _match("ignore", name)
-        elif type_ and type_.type == "placeholder_type_specifier":
+            yield _match("ignore", name)  # A prototype inside a function.
+        elif type_ and type_.type == "placeholder_type_specifier":  # `auto`
             value = child(declarator, "value") or child(node, "value")
-            yield _match(
-                "binding", node, name=name, value=value, iterable=child(node, "right"), at=declarator
-            )
+            iterable = child(node, "right")
+            yield _match("binding", node, name=name, value=value, iterable=iterable, at=declarator)
         elif name.type != "qualified_identifier":
             variables.append(name)
-        if type_ and level == "compound_statement" and _constructs(declarator):
+        if type_ and in_function and _constructs(declarator):
             yield _match("call", type_)
     if variables:
         # A pointer to a function is no value of that function's result type.
         is_typed = not any(name.parent and text(name.parent.parent).startswith("(*") for name in variables)
         at = variables[0] if type_ and child(type_, "body") else None
         yield _match("binding", node, type=type_ if is_typed else None, at=at) | {"name": variables}
+
+
+def _parameter(node: Node) -> Iterator[Captures]:
+    """A parameter, which binds a local name if it has one."""
+    name, _ = _declared(child(node, "declarator"))
+    if name:
+        yield _match("scope", node) if _is_of_pointer(node) else _match("ignore", name)
+        yield _match("binding", node, name=name, type=child(node, "type"), local=node)
 
 
 def _is_of_pointer(parameter: Node) -> bool:
@@ -231,6 +253,7 @@ def refine(draft: DefinitionDraft, node: Node) -> None:
 
 @functools.lru_cache(maxsize=4)
 def _access(body: Node) -> list[tuple[int, bool]]:
+    """Return the byte at which each section of a class starts, and whether it is other than private."""
     labels = [(n.start_byte, text(n) != "private") for n in body.children if n.type == "access_specifier"]
     return [(0, body.parent is None or body.parent.type != "class_specifier"), *labels]
 

@@ -41,6 +41,8 @@ _OPEN_END = re.compile(r"(?:[,(=&|]|\)\s*:|\belse)\Z")
 _LONG_MACRO = re.compile(r"#[ \t]*define(?:.*\\\r?\n)+.*")
 _BLOCK_COMMENT = re.compile(r"/\*(?:(?!/\*).)*?\*/", re.DOTALL)
 _DOXYGEN = re.compile(r"(?<=/[*/])!")
+_LOOK_BEHIND = 400
+"""The characters before an `#if` that are searched for an unfinished statement."""
 
 
 def preprocessed(source: str) -> str:
@@ -52,38 +54,49 @@ def preprocessed(source: str) -> str:
 
 
 def _remainder(found: re.Match[str]) -> str:
+    """Return what stays of a match of `_ANNOTATION`: all but the macro, with as many lines."""
     kept = found["kept"] or found["before"] or found["head"] or ""
     return kept + "\n" * (found[0].count("\n") - kept.count("\n"))
 
 
 def _continuations(comment: re.Match[str]) -> str:
-    """The grammars end a macro at a comment, and would read the rest of it as code."""
+    """Replace a comment inside a macro by its line breaks, as the grammars would end the macro there."""
     return "\\\n" * comment[0].count("\n")
 
 
 def _without_partial_conditionals(source: str) -> str:
     """Keep just one branch of each `#if` that holds a mere part of a statement."""
     code = _NOT_CODE.sub(lambda found: " " * len(found[0]), source)
-    opened: list[list[re.Match[str]]] = []
+    open_conditionals: list[list[re.Match[str]]] = []
     result = list(source)
     for directive in _CONDITIONAL.finditer(code):
         if directive[1].startswith("if"):
-            opened.append([])
-        if opened:
-            opened[-1].append(directive)
-        if opened and directive[1] == "endif":
-            first, second, *rest = opened.pop()
-            before = _DIRECTIVE.sub("", code[max(first.start() - 400, 0) : first.start()]).rstrip()
-            branch = _DIRECTIVE.sub("", code[first.end() : second.start()]).rstrip()
-            is_whole = not _left_open(branch) and not _OPEN_END.search(branch[-5:])
-            if not is_whole or (branch and _OPEN_END.search(before[-5:])):
-                dropped = [first.span(), (second.start(), directive.end())]
-                otherwise = code[second.end() : directive.start()]
-                if len(rest) == 1 and _IF_DEFINED.match(first[0]) and _renames(otherwise, branch):
-                    dropped = [(first.start(), second.end()), directive.span()]
-                for start, end in dropped:
-                    result[start:end] = re.sub(".", " ", source[start:end])
+            open_conditionals.append([])
+        if not open_conditionals:
+            continue
+        open_conditionals[-1].append(directive)
+        if directive[1] == "endif":
+            for start, end in _spans_to_blank(code, open_conditionals.pop()):
+                result[start:end] = re.sub(".", " ", source[start:end])
     return "".join(result)
+
+
+def _spans_to_blank(code: str, directives: list[re.Match[str]]) -> list[tuple[int, int]]:
+    """Return what to drop of one conditional, given its directives from `#if` to `#endif`.
+
+    That is nothing if the grammar can follow it, and otherwise all but one branch, usually the first.
+    """
+    first, second, last = directives[0], directives[1], directives[-1]
+    before = _DIRECTIVE.sub("", code[max(first.start() - _LOOK_BEHIND, 0) : first.start()]).rstrip()
+    branch = _DIRECTIVE.sub("", code[first.end() : second.start()]).rstrip()
+    ends_whole = not _left_open(branch) and not _OPEN_END.search(branch[-5:])
+    starts_inside_statement = branch and _OPEN_END.search(before[-5:])
+    if ends_whole and not starts_inside_statement:
+        return []
+    otherwise = code[second.end() : last.start()]
+    if len(directives) == 3 and _IF_DEFINED.match(first[0]) and _renames(otherwise, branch):
+        return [(first.start(), second.end()), last.span()]  # The `#else` has the usual name.
+    return [first.span(), (second.start(), last.end())]
 
 
 def _renames(branch: str, other: str) -> bool:
@@ -93,6 +106,7 @@ def _renames(branch: str, other: str) -> bool:
 
 
 def _left_open(code: str) -> int:
+    """Return how many more braces the code opens than it closes."""
     return code.count("{") - code.count("}")
 
 

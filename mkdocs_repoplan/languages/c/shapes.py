@@ -11,6 +11,7 @@ RECORDS = ("struct_specifier", "union_specifier", "enum_specifier", "class_speci
 
 
 def _record(reader: Reader, node: Node) -> Expr | None:
+    """`struct Name` as a type, whether it is defined on the spot or elsewhere."""
     name = node.child_by_field_name("name")
     if name is not None and node.child_by_field_name("body"):
         qualname = reader.scope.qualify(text(name))

@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 ; This adds to the query of C.
 [(class_specifier) (optional_parameter_declaration) (for_range_loop)] @expand
 (namespace_definition name: (_) @name) @definition.module

@@ -36,6 +36,7 @@ _MAKERS = ("make_unique", "make_shared")
 
 
 def _arguments(reader: Reader, node: Node) -> tuple[Expr | None, ...]:
+    """Read the template arguments of a node."""
     return tuple(map(reader.read_type, children(child(node, "arguments"))))
 
 
@@ -61,6 +62,7 @@ def _member(reader: Reader, of: Expr | None, label: Node | None) -> Expr | None:
 
 
 def _qualified(reader: Reader, node: Node) -> Expr | None:
+    """`a::b::c`."""
     scope, label = child(node, "scope"), child(node, "name")
     of = reader.read(scope) if scope else Module("")
     if node.parent is None or not _is_defined_by(node.parent, node):
@@ -73,10 +75,12 @@ def _qualified(reader: Reader, node: Node) -> Expr | None:
 
 
 def _is_defined_by(around: Node, name: Node) -> bool:
+    """Say whether `name` is what the node around it defines, as in `void Cart::add() {}`."""
     return child(around, "declarator") == name or (around.type in RECORDS and bool(child(around, "body")))
 
 
 def _field(reader: Reader, node: Node) -> Expr | None:
+    """`a.b` and `a->b`, where `a` may be a smart pointer."""
     of = reader.read_field(node, "argument")
     if of is not None and text(child(node, "operator")) == "->":
         of = _or_itself(Call(of), of)
@@ -92,11 +96,15 @@ def _item(reader: Reader, node: Node) -> Expr | None:
 
 
 def _or_itself(content: Expr, pointer: Expr) -> Expr:
-    """A plain pointer stands for what it points to. This doubles an expression, so long ones are spared."""
+    """Return `content`, or else `pointer`, as a plain pointer stands for what it points to.
+
+    That doubles the size of an expression, so a long one gets no fallback.
+    """
     return Fallback(content, pointer) if is_small(pointer) else content
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`f(...)`, including `static_cast<T>(x)` and `make_unique<T>()`, which give a `T`."""
     function = child(node, "function") or node
     label = child(function, "name") if function.type == "qualified_identifier" else function
     if label and label.type == "template_function" and text(child(label, "name")) in _CASTS + _MAKERS:
@@ -108,6 +116,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
 
 
 def _using(reader: Reader, node: Node) -> None:
+    """`using namespace a;` and `using a::b;`."""
     target = reader.read(child(node, -1))
     if target is not None and any(word.type == "namespace" for word in node.children):
         reader.add_alias(WILDCARD, target)
@@ -122,7 +131,7 @@ def _namespace_alias(reader: Reader, node: Node) -> None:
 
 
 def _type_parameters(reader: Reader, node: Node) -> None:
-    """They hide outer names until the end of their template."""
+    """Bind a template's type parameters, which hide outer names until its end."""
     for parameter in children(child(node, "parameters")):
         if "type_parameter" in parameter.type and (name := text(child(parameter, 0))):
             reader.bind(name, TypeParameter(name)).expires = node.end_byte

@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (file_scoped_namespace_declaration name: (_) @package)
 (namespace_declaration name: (_) @name) @definition.module
 [(using_directive) (constructor_initializer)] @statement

@@ -39,6 +39,7 @@ def _label(node: Node) -> Node:
 
 
 def _with_arguments(reader: Reader, of: Expr | None, name: Node) -> Expr | None:
+    """Return `of` with the type arguments in `name`. An `Action` gets an unknown result type too."""
     reader.mark_read(name, of)
     if of is None or name.type != "generic_name":
         return of
@@ -64,6 +65,7 @@ def _member(reader: Reader, node: Node, arity: int | None = None) -> Expr | None
 
 
 def _receiver(reader: Reader, node: Node) -> Expr | None:
+    """Read the `a` of `a.b` or of `a?.b`."""
     if node.type == "member_access_expression":
         return reader.read(node.child(0))
     while (parent := node.parent) is not None:  # The `.b` of `a?.b.c()` lies deep in what follows `a?`.
@@ -74,6 +76,7 @@ def _receiver(reader: Reader, node: Node) -> Expr | None:
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`f(...)`. A task's `ConfigureAwait` stands for the task."""
     callee = shapes.child(node, "function") or node
     arity = len(children(shapes.child(node, "arguments")))
     if callee.type in ("identifier", "generic_name"):
@@ -101,6 +104,7 @@ def _implicit_new(reader: Reader, node: Node) -> Expr | None:
 
 
 def _binary(reader: Reader, node: Node) -> Expr | None:
+    """`a ?? b` is either side."""
     is_fallback = text(shapes.child(node, "operator")) == "??"
     return any_of(map(reader.read, children(node))) if is_fallback else None
 

@@ -33,9 +33,12 @@ def _modifiers(node: Node | None) -> set[str]:
 
 
 def _parameters(reader: Reader, node: Node) -> None:
+    """Record a method's parameter types. A `this` parameter makes it an extension method of that type."""
     parameters = [part for part in children(node) if part.type == "parameter"]
     rest = shapes.child(node, "type")  # The grammar gives `params T[] name` no node of its own.
-    types = [text(shapes.child(parameter, "type")) for parameter in parameters] + [text(rest)] * bool(rest)
+    types = [text(shapes.child(parameter, "type")) for parameter in parameters]
+    if rest:
+        types.append(text(rest))
     optional = sum(any(part.type == "=" for part in parameter.children) for parameter in parameters)
     if parameters and "this" in _modifiers(parameters[0]):
         optional += 1  # As the receiver, it is no argument.
@@ -56,6 +59,7 @@ def _delegation(reader: Reader, node: Node) -> None:
 
 
 def _type(reader: Reader, node: Node) -> None:
+    """Read a name that the query knows to be a type."""
     reader.read_type(node)
 
 

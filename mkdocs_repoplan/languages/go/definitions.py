@@ -55,17 +55,19 @@ def listed_types(node: Node | None) -> list[Node]:
 
 
 def _contract(function: Node) -> str:
+    """Return a function's parameter and result types as text, such as `([]byte)(int,error)`."""
     lists = (listed_types(function.child_by_field_name(field)) for field in ("parameters", "result"))
     return "".join(f"({','.join(map(_listed, types))})" for types in lists)
 
 
 def _listed(node: Node) -> str:
+    """Spell a type in a list of parameters, with the dots of a variadic one."""
     is_variadic = node.parent is not None and node.parent.type == "variadic_parameter_declaration"
-    return "..." * is_variadic + _spelling(node)
+    return f"...{_spelling(node)}" if is_variadic else _spelling(node)
 
 
 def _spelling(node: Node) -> str:
-    """Spell a type as every package would."""
+    """Spell a type in the same way in every package: without its package's name, spaces or synonyms."""
     if node.type == "function_type":
         return f"func{_contract(node)}"
     if node.type == "qualified_type":

@@ -52,6 +52,7 @@ class GoModules(Modules):
         return [Space(f"{_level(posixpath.dirname(f'/{path}'))}.{package}")]
 
     def _folder(self, imported: str, importer: str) -> str | None:
+        """Return the folder of an import path: by the longest module path, in `replace` or in a go.mod."""
         home = posixpath.dirname(importer)
         if imported.startswith("."):
             return posixpath.normpath(posixpath.join(home, imported))
@@ -69,5 +70,5 @@ class GoModules(Modules):
 
 
 def _level(folder: str) -> str:
-    """A dot would start another level of the namespace."""
+    """Return a folder as one level of a namespace, in which a dot would start another."""
     return folder.replace(".", "\0")

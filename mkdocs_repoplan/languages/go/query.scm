@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (package_clause (package_identifier) @package)
 (function_declaration name: (identifier) @name) @definition.function
 (method_declaration

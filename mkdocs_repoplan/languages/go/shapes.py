@@ -26,6 +26,7 @@ _MEMOISERS = (Member("sync", "OnceValue"), Member("sync", "OnceValues"))
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`f(...)`, including `new(T)`, `make(T)` and `append(s, ...)`."""
     function = node.child_by_field_name("function") or node
     callee = reader.read(function)
     if isinstance(callee, Subscript) and function.type != "identifier":
@@ -33,7 +34,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     result = shapes.invoke(reader, callee, shapes.name_in(function))
     if callee not in ("new", "make", "append", *_MEMOISERS):
         return result
-    first = shapes.child(node.child_by_field_name("arguments") or node, 0)
+    first = shapes.first_argument(node)
     return reader.instance_of(first) if callee in ("new", "make") else reader.read(first)
 
 
@@ -46,6 +47,7 @@ def _conversion(reader: Reader, node: Node) -> Expr | None:
 
 
 def _unary(reader: Reader, node: Node) -> Expr | None:
+    """`<-channel` is one of its elements. `&x` and `*x` stand for `x`."""
     operand = reader.read_field(node, "operand")
     return operand and Element(operand) if text(node.child_by_field_name("operator")) == "<-" else operand
 
@@ -68,6 +70,7 @@ def _literal(reader: Reader, node: Node) -> Expr | None:
 
 
 def _results(reader: Reader, node: Node) -> Expr | None:
+    """A function's result types: one type, or a tuple of several."""
     types = tuple(map(reader.read_type, listed_types(node)))
     return types[0] if len(types) == 1 else Builtin(Form.ROW, types)
 

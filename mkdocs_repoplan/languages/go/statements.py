@@ -24,7 +24,7 @@ def _import(reader: Reader, node: Node) -> None:
 
 
 def _embedded(reader: Reader, node: Node) -> None:
-    """An embedded type lends the struct its members, and is a field named after it."""
+    """An embedded type gives the struct its members, as a base does, and is a field named after it."""
     written, scope = reader.read_type(node.child_by_field_name("type")), reader.scope
     if written is not None and scope.draft is not None and (name := last_name(written)):
         scope.draft.bases.append(written)

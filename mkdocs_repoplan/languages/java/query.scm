@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (package_declaration [(identifier) (scoped_identifier)] @package)
 [(import_declaration) (explicit_constructor_invocation)] @statement
 

@@ -46,11 +46,13 @@ def _array(reader: Reader, node: Node) -> Expr | None:
 
 
 def _field(reader: Reader, node: Node) -> Expr | None:
+    """`a.b`, and `Outer.this`."""
     of, label = reader.read_field(node, "object"), shapes.child(node, "field") or node
     return of and Instance(of) if label.type == "this" else overloads.access(reader, of, label)
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`a.f(...)`, including `List.of(x)` and an enum's `values()` and `valueOf(name)`."""
     receiver, label = shapes.child(node, "object"), shapes.child(node, "name") or node
     arity = len(children(shapes.child(node, "arguments")))
     if receiver is None:
@@ -65,7 +67,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         return result
     match last_name(of), text(label), arity:
         case ("List" | "Set" | "Optional", "of", _):
-            first = reader.read(shapes.child(shapes.child(node, "arguments") or node, 0))
+            first = reader.read(shapes.first_argument(node))
             return any_of((result, first and holding(Form.SEQUENCE, first)))
         # Every enum has these two without declaring them.
         case (name, "values", 0) if name[:1].isupper():
@@ -76,6 +78,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
 
 
 def _method_reference(reader: Reader, node: Node) -> None:
+    """`A::go` uses the method. Its own value is unknown."""
     of = reader.read(shapes.child(node, 0))
     if node.children[-1].type == "identifier":
         overloads.access(reader, of, node.children[-1], AS_METHOD)

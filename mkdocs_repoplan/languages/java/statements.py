@@ -30,6 +30,7 @@ def _modifiers(node: Node | None) -> set[str]:
 
 
 def _parameters(reader: Reader, node: Node) -> None:
+    """Record a method's parameter types, by which its overloads are told apart."""
     parameters = [each for each in children(node) if each.type != "receiver_parameter"]
     types = [
         text(shapes.child(each, -2)) + "[]"

@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (package_header (qualified_identifier) @package)
 (source_file (import) @statement)
 

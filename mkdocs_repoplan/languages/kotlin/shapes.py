@@ -21,6 +21,7 @@ _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
 
 
 def _user_type(reader: Reader, node: Node) -> Expr | None:
+    """`a.B<C>.D`."""
     first, *rest = children(node)
     written = overloads.bare_name(reader, first, AS_TYPE)
     for part in rest:
@@ -37,6 +38,7 @@ def _function_type(reader: Reader, node: Node) -> Expr:
 
 
 def _navigation(reader: Reader, node: Node, arity: int | None = None) -> Expr:
+    """`a.b` and `a::b`."""
     of, *_, label = children(node)
     is_reference = any(part.type == "::" for part in node.children)
     return overloads.access(reader, reader.read(of), label, AS_METHOD if is_reference else arity)
@@ -50,9 +52,12 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         callee, *rest = children(callee) + rest
     while callee.type == "unary_expression" and (operand := shapes.child(callee, "argument")):
         callee = operand
-    arity = sum(
-        len(children(p)) if p.type == "value_arguments" else p.type == "annotated_lambda" for p in rest
-    )
+    arity = 0
+    for part in rest:
+        if part.type == "value_arguments":
+            arity += len(children(part))
+        elif part.type == "annotated_lambda":
+            arity += 1
     if callee.type == "identifier":
         target = overloads.bare_name(reader, callee, arity)
     elif callee.type == "navigation_expression":
@@ -65,6 +70,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
 
 
 def _infix(reader: Reader, node: Node) -> Expr | None:
+    """`a to b` calls the method `to` of `a`."""
     left, label, *_ = children(node)
     return shapes.invoke(reader, overloads.access(reader, reader.read(left), label, 1), label)
 
@@ -91,6 +97,7 @@ def _super(reader: Reader, node: Node) -> Expr | None:
 
 
 def _binary(reader: Reader, node: Node) -> Expr | None:
+    """`a ?: b` is either side."""
     is_elvis = text(shapes.child(node, "operator")) == "?:"
     return any_of(map(reader.read, children(node))) if is_elvis else None
 

@@ -31,6 +31,7 @@ def _modifiers(node: Node | None) -> set[str]:
 
 
 def _parameters(reader: Reader, node: Node) -> None:
+    """Record a function's parameter types, by which its overloads are told apart."""
     parts, function = node.children, node.parent or node
     overloads.declare_parameters(
         reader,
@@ -75,12 +76,14 @@ def _lambda(reader: Reader, node: Node) -> None:
 
 
 def _object(reader: Reader, body: Node) -> None:
+    """The body of `object : Base { ... }`."""
     overloads.anonymous_class(
         reader, body, [reader.read_type(base) for base in _bases(body.prev_named_sibling)]
     )
 
 
 def _bases(specifiers: Node | None) -> list[Node | None]:
+    """Return the types in a list of supertypes, without their constructors' arguments."""
     written = (children(specifier)[0] for specifier in children(specifiers))
     return [each if each.type == "user_type" else shapes.child(each, 0) for each in written]
 

@@ -34,6 +34,7 @@ class _Notebook(msgspec.Struct):
 
 
 def _code(text: str) -> tuple[str, Language]:
+    """Return Python with each line of a code cell at its line in the file. Magics become `pass`."""
     lines = text.split("\n")
     # Jupyter saves each line of a cell on a line of its own. Pairing it with its number outlasts decoding.
     numbered = (
@@ -55,6 +56,7 @@ def _code(text: str) -> tuple[str, Language]:
 
 
 def _lines(cell: _Cell) -> list[tuple[int, str]]:
+    """Return a code cell's lines with their numbers, or none if a magic names another language."""
     lines = [(item[0], item[1].rstrip("\r\n")) for item in cell.source if isinstance(item, tuple)]
     if len(lines) < len(cell.source) or any("\n" in line for _, line in lines):
         raise ExtractionError("its code is not saved line by line, so no line of it can be cited")

@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (namespace_definition name: (namespace_name) @package !body)
 (namespace_definition name: (namespace_name) @name body: (compound_statement)) @definition.module
 (class_declaration name: (name) @name) @definition.class

@@ -31,6 +31,7 @@ def _parent(reader: Reader, node: Node) -> Expr | None:
 
 
 def _qualified(reader: Reader, node: Node) -> Expr:
+    """`A\\B`: from the root after a backslash, else through a `use` or from the current namespace."""
     first, *rest = text(node).split("\\")
     local = reader.scope.find(first, reader.position)
     if local and type(used := local.value) is Member and type(used.of) is Module:
@@ -79,16 +80,18 @@ def _method_call(reader: Reader, node: Node) -> Expr | None:
 
 
 def _invoke(reader: Reader, callee: Expr | None, call: Node, place: Node) -> Expr | None:
-    """`f(...)` makes a closure, and calls nothing."""
+    """Record a call at `place`, unless it is the literal `f(...)`, which only makes a closure."""
     return None if text(child(call, "arguments")) == "(...)" else shapes.invoke(reader, callee, place)
 
 
 def _constant(reader: Reader, node: Node) -> Expr | None:
+    """`A::B`, and `A::class`, which stands for the class."""
     of, label = reader.read(child(node, 0)), child(node, 1)
     return of if text(label) == "class" else shapes.access(reader, of, label)
 
 
 def _coalesced(reader: Reader, node: Node) -> Expr | None:
+    """`a ?? b` is either side."""
     is_choice = text(child(node, "operator")) == "??"
     return any_of((reader.read_field(node, "left"), reader.read_field(node, "right"))) if is_choice else None
 

@@ -42,6 +42,7 @@ def refine(draft: DefinitionDraft, node: Node) -> None:
 
 
 def _use(reader: Reader, node: Node) -> None:
+    """`use A\\B as C;` and `use A\\{B, C};`."""
     group = child(node, "body")
     prefix = text(child(node, 0)).split("\\") if group else []
     for clause in children(group or node):
@@ -51,6 +52,7 @@ def _use(reader: Reader, node: Node) -> None:
 
 
 def _require(reader: Reader, node: Node) -> None:
+    """`require` or `include` of a path that is written out, perhaps after `__DIR__`."""
     if found := _PATH.fullmatch(text(child(node, 0))):
         folder = ".." if found[1] == "dirname(__DIR__)" else "."
         reader.add_reference(Module(f"{folder}/{found[3]}"), node, Usage.IMPORT)
@@ -63,6 +65,7 @@ def _traits(reader: Reader, node: Node) -> None:
 
 
 def _promoted(reader: Reader, node: Node) -> None:
+    """`__construct(private T $x)` declares a property."""
     if reader.scope.this is not None:
         qualname = f"{reader.scope.this}.{text(child(node, 'name')).lstrip('&')}"
         draft = start_draft(reader.language, qualname, Kind.FIELD, node, None)

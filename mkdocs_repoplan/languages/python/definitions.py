@@ -29,6 +29,7 @@ def docstring(node: Node) -> str:
 
 
 def _string(statement: Node | None) -> str:
+    """Return the cleaned text of a statement that is only a string, or else nothing."""
     string = statement.child(0) if statement and statement.type == "expression_statement" else None
     if string is None or string.type != "string":
         return ""

@@ -59,6 +59,7 @@ class PythonModules(Modules):
         return next((space for space in spaces if space.file), spaces[0] if spaces else None)
 
     def _candidates(self, specifier: str, importer: str) -> list[Space]:
+        """Return the modules that an import may name, in the order in which Python would try them."""
         name = specifier.lstrip(".")
         relative = name.replace(".", "/")
         if dots := len(specifier) - len(name):
@@ -105,6 +106,7 @@ class PythonModules(Modules):
             yield from others
 
     def _around(self, folder: str) -> list[str]:
+        """Return the likely entries of `sys.path` at and above a folder, nearest first."""
         if folder not in self._paths:
             own = (
                 [folder, posixpath.join(folder, "src")]
@@ -115,6 +117,7 @@ class PythonModules(Modules):
         return self._paths[folder]
 
     def _root_package(self) -> str | None:
+        """Return the `__init__.py` of a repository that is itself a package."""
         return "__init__.py" if "__init__.py" in self.inventory.files else None
 
     def _is_package(self, folder: str) -> bool:
@@ -122,6 +125,7 @@ class PythonModules(Modules):
         return space is not None and space.file is not None and space.file.startswith(f"{folder}/")
 
     def _in_package(self, folder: str) -> bool:
+        """Say whether a folder is a package or lies in one, below the nearest project's root."""
         while folder and folder not in self._roots:
             if self._is_package(folder):
                 return True

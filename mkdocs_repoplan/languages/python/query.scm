@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (class_definition name: (identifier) @name) @definition.class
 (function_definition name: (identifier) @name) @definition.function
 ; Decorators belong to what they decorate.

@@ -40,10 +40,14 @@ _FORMS = {
 }
 GENERICS = {name: form for form, names in _FORMS.items() for name in names.split()}
 _SAME_ELEMENTS = frozenset({"list", "tuple", "set", "frozenset", "sorted", "reversed", "iter"})
+"""The built-in functions that return the elements of their argument, in another container."""
 _TYPING = frozenset({"cast", "TypeVar", "NewType"})
 _CHOOSERS = frozenset({"next", "min", "max"})
 _OTHERS = frozenset({"super", "type", "enumerate", "zip", "filter", "isinstance"})
 _SPECIAL = _SAME_ELEMENTS | _TYPING | _CHOOSERS | _OTHERS
+"""The functions whose result depends on their arguments in a way that we know."""
+_MAX_QUOTED_TYPE = 500
+"""The characters of an annotation in quotes that is still parsed."""
 _RUN_BY = {
     **{name: (f"__{name}__",) for name in ("len", "str", "repr", "bytes", "int", "bool", "hash", "next")},
     **dict.fromkeys(_SAME_ELEMENTS - {"reversed"}, ("__iter__",)),
@@ -68,6 +72,7 @@ def _attribute(reader: Reader, node: Node) -> Expr | None:
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`f(...)`, where `f` may be a function of the standard library whose result we know."""
     function = node.child_by_field_name("function") or node
     callee = reader.read(function)
     result = shapes.invoke(reader, callee, shapes.name_in(function))
@@ -75,22 +80,34 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if name in IMPORTERS:
         return imported_by_call(reader, name, node) or result
     if name in _RUN_BY and type(callee) is not Member:
-        for argument in children(node.child_by_field_name("arguments"))[:1]:
-            for method in _RUN_BY[name] if (value := reader.read(argument)) else ():
-                reader.add_reference(Member(value, method), argument)
+        _refer_to_special_methods(reader, name, node)
     if name not in _SPECIAL:
         return result
     arguments = children(node.child_by_field_name("arguments"))
     if name in _TYPING:
-        typing = function.type == "identifier" or re.match(r"_?(t|tp|typing\w*)\.", text(function))
-        is_complete = len(arguments) > (name != "TypeVar")
-        return _typing_call(reader, name, arguments) if typing and is_complete else result
+        is_from_typing = function.type == "identifier" or re.match(r"_?(t|tp|typing\w*)\.", text(function))
+        is_complete = len(arguments) >= (1 if name == "TypeVar" else 2)
+        return _typing_call(reader, name, arguments) if is_from_typing and is_complete else result
     if function.type != "identifier" or isinstance(callee, Member):
         return result
+    return _builtin_call(reader, name, node, arguments)
+
+
+def _refer_to_special_methods(reader: Reader, builtin: str, call: Node) -> None:
+    """Record that `len(x)` uses `x.__len__`, and so on."""
+    arguments = children(call.child_by_field_name("arguments"))
+    value = reader.read(arguments[0]) if arguments else None
+    if value:
+        for method in _RUN_BY[builtin]:
+            reader.add_reference(Member(value, method), arguments[0])
+
+
+def _builtin_call(reader: Reader, name: str, call: Node, arguments: list[Node]) -> Expr | None:
+    """Return the result of a built-in function such as `sorted`, `zip` or `next`."""
     if name == "super":
-        return shapes.super_(reader, node)
+        return shapes.super_(reader, call)
     if name == "isinstance":
-        _narrow(reader, node, arguments)
+        _narrow(reader, call, arguments)
     values = [reader.read(argument) for argument in arguments]
     if name == "filter":
         values = values[1:]
@@ -101,14 +118,15 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     if name == "type":
         return TypeOf(values[0]) if len(values) == 1 else None
     elements = [value and Element(value) for value in values]
-    if name in ("enumerate", "zip"):
-        return holding(
-            Form.SEQUENCE, holding(Form.ROW, *(elements if name == "zip" else (None, elements[0])))
-        )
+    if name == "zip":
+        return holding(Form.SEQUENCE, holding(Form.ROW, *elements))
+    if name == "enumerate":
+        return holding(Form.SEQUENCE, holding(Form.ROW, None, elements[0]))
     return elements[0] if name in _CHOOSERS else holding(Form.SEQUENCE, elements[0])
 
 
 def _typing_call(reader: Reader, name: str, arguments: list[Node]) -> Expr | None:
+    """Return the result of `cast`, `NewType` or `TypeVar`."""
     if name == "cast":
         return reader.instance_of(arguments[0])
     if name == "NewType":
@@ -149,6 +167,7 @@ def _narrow(reader: Reader, call: Node, arguments: list[Node]) -> None:
 
 
 def _item_method(subscript: Node) -> str:
+    """Return the special method that `x[i]` runs, by whether it is read, assigned or deleted."""
     around = subscript.parent or subscript
     if around.type == "assignment" and around.children[0] == subscript:
         return "__setitem__"
@@ -156,6 +175,7 @@ def _item_method(subscript: Node) -> str:
 
 
 def _subscript(reader: Reader, node: Node) -> Expr | None:
+    """`x[i]` as an item of a container, or `List[T]` as a type. A capital letter suggests a type."""
     base, *rest = children(node)
     of = reader.read(base)
     if node.type == "generic_type":
@@ -165,8 +185,8 @@ def _subscript(reader: Reader, node: Node) -> Expr | None:
         return of and LITERAL.of
     if not reader.in_type and (type(of) is This or not (name in GENERICS or name[:1].isupper())):
         reader.add_reference(Member(of, _item_method(node)), node)
-        if rest and rest[0].type == "integer" and text(rest[0]).isdecimal() and len(text(rest[0])) < 3:
-            return Pick(of, int(text(rest[0])))
+        if rest and rest[0].type == "integer" and (index := shapes.small_index(rest[0])) is not None:
+            return Pick(of, index)
         return of if rest and rest[0].type == "slice" else Subscript(of)
     form = GENERICS.get(name)
     if form is Form.ROW and text(rest[-1]) == "...":
@@ -181,13 +201,14 @@ def _string(reader: Reader, node: Node) -> Expr | None:
     if not reader.in_type:
         return LITERAL
     content = text(node).strip("'\"").strip()
-    if len(content) > 500:
+    if len(content) > _MAX_QUOTED_TYPE:
         return None
     fragment = parse_fragment(reader, content, node)
     return reader.read(shapes.child(fragment.children[0], 0)) if fragment.children else None
 
 
 def _operator(reader: Reader, node: Node) -> Expr | None:
+    """`A | B`. The result of any other operator is unknown."""
     if node.type == "union_type" or text(node.child_by_field_name("operator")) == "|":
         return any_of(map(reader.read, children(node)))
     return None
@@ -212,6 +233,7 @@ def _comprehension(reader: Reader, node: Node) -> Expr | None:
 
 
 def _list(reader: Reader, node: Node) -> Expr:
+    """`[a, b]`. In a type it is the parameters of a `Callable`, which are not followed."""
     return LITERAL if reader.in_type else shapes.sequence(reader, node)
 
 

@@ -41,6 +41,7 @@ _OPERATORS = {
     "<<": "lshift",
     ">>": "rshift",
 }
+"""The special methods that each operator may run, without their underscores."""
 
 
 def _imported(node: Node) -> list[tuple[str, str]]:
@@ -52,6 +53,7 @@ def _imported(node: Node) -> list[tuple[str, str]]:
 
 
 def _dotted(node: Node | None) -> str:
+    """Return a dotted name without the spaces and line continuations in it."""
     return "".join(text(node).replace("\\", "").split())
 
 
@@ -121,8 +123,9 @@ def _operator(reader: Reader, node: Node) -> None:
     else:
         operand = node.prev_named_sibling
     left = reader.read(operand)
-    for method in _OPERATORS.get(node.type, "").split() if left and left != LITERAL else ():
-        reader.add_reference(Member(left, f"__{method}__"), node)
+    if left and left != LITERAL:
+        for method in _OPERATORS.get(node.type, "").split():
+            reader.add_reference(Member(left, f"__{method}__"), node)
 
 
 def _case_pattern(reader: Reader, node: Node) -> None:
@@ -160,6 +163,7 @@ def _matched(reader: Reader, pattern: Node) -> Expr | None:
 
 
 def _type_parameters(reader: Reader, node: Node) -> None:
+    """The `[T: Bound]` of a generic class or function."""
     for parameter in children(node):
         inner = children(parameter)[0]
         name, *bound = children(inner) if inner.type == "constrained_type" else [inner]
@@ -169,6 +173,7 @@ def _type_parameters(reader: Reader, node: Node) -> None:
 
 
 def _assignment(reader: Reader, node: Node) -> None:
+    """`X: TypeAlias = ...` or `__all__ = ...`, the two assignments that the query captures as statements."""
     annotation, value = node.child_by_field_name("type"), node.child_by_field_name("right")
     if annotation is None or not text(annotation).endswith("TypeAlias"):
         _exports(reader, node)

@@ -20,20 +20,28 @@ _VISIBILITIES = ("public", "protected", "private")
 
 
 def expand(node: Node) -> Iterator[Captures]:
-    """Find what a method returns and what `self` is in a block; tell a mixin from a mere namespace."""
+    """Yield the matches for a method or a `return`, a module, or a block."""
     if node.type in ("method", "singleton_method", "return"):
+        # A method returns its last statement. What `return a, b` gives is not followed.
         body = child(node, 0 if node.type == "return" else "body")
         values = children(body) if body and body.type in ("body_statement", "argument_list") else [body]
         if values and values[-1] and (node.type != "return" or len(values) == 1):
             yield {"return": [values[-1]]}
-    elif node.type != "module":
-        yield {"scope.function": [node]} | ({"unbound": [node]} if changes_self(node) else {})
-    elif name := child(node, "name"):
-        is_mixin = any(
-            item.type == "method" or text(child(item, "method")).startswith((*_MIXES, "attr_", "private"))
-            for item in children(child(node, "body"))
-        )
-        yield {"definition.interface" if is_mixin else "definition.module": [node], "name": [name]}
+    elif node.type == "module":
+        if name := child(node, "name"):
+            yield {"definition.interface" if _is_mixin(node) else "definition.module": [node], "name": [name]}
+    elif changes_self(node):
+        yield {"scope.function": [node], "unbound": [node]}
+    else:
+        yield {"scope.function": [node]}
+
+
+def _is_mixin(module: Node) -> bool:
+    """True for a module with instance methods, as opposed to a mere namespace."""
+    return any(
+        item.type == "method" or text(child(item, "method")).startswith((*_MIXES, "attr_", "private"))
+        for item in children(child(module, "body"))
+    )
 
 
 def spelling(node: Node) -> str:
@@ -66,11 +74,13 @@ def refine(draft: DefinitionDraft, node: Node) -> None:
 
 @functools.lru_cache(maxsize=4)
 def _visibilities(body: Node) -> list[tuple[int, str]]:
+    """Return each bare `public`, `protected` and `private` in a class's body, with its first byte."""
     words = ((item.start_byte, text(item)) for item in body.children if item.type == "identifier")
     return [(start, word) for start, word in words if word in _VISIBILITIES]
 
 
 def _declaring_call(reader: Reader, node: Node) -> None:
+    """`include A`, `attr_reader :a`, `private :a` or `require "a"`."""
     name, arguments, scope = text(child(node, "method")), children(child(node, "arguments")), reader.scope
     symbols = [item for item in arguments if item.type == "simple_symbol"]
     if name in _MIXES:
@@ -116,13 +126,14 @@ def _bind_names(reader: Reader, node: Node) -> None:
         if item.type in ("identifier", "hash_key_symbol"):
             reader.mark_read(item)
             reader.bind(text(item), None)
+        elif item.type in ("optional_parameter", "keyword_parameter"):
+            pending += children(item)[:1]  # The rest is its default value.
         else:
-            pending += children(item)[
-                : 1 if item.type in ("optional_parameter", "keyword_parameter") else None
-            ]
+            pending += children(item)
 
 
 def _alias(reader: Reader, node: Node) -> None:
+    """`alias a b` and `undef a` name methods without calling them."""
     for name in children(node):
         reader.mark_read(name)
 

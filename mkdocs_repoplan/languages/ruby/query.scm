@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (class name: (_) @name) @definition.class
 [(module) (block) (do_block) (method) (singleton_method) (return)] @expand
 (method name: (_) @name) @definition.function

@@ -16,13 +16,14 @@ _CHANGES_SELF = re.compile(r"(?:instance|class|module)_(?:eval|exec)")
 
 
 def _self(reader: Reader, node: Node) -> Expr | None:
+    """`self`: the module itself in a namespace, and otherwise the receiver."""
     scope = reader.scope
     while scope.holds is Holds.LOCALS and scope.parent is not None:
         scope = scope.parent
     return Own(scope.prefix) if scope.holds is Holds.VARIABLES and scope.prefix else reader.this()
 
 
-def _bare(reader: Reader, node: Node) -> Expr | None:
+def _call_without_receiver(reader: Reader, node: Node) -> Expr | None:
     """A call without a receiver goes to `self`, and never to a class around that."""
     name, this = text(node), _self(reader, node)
     reader.mark_read(node)
@@ -33,6 +34,7 @@ def _bare(reader: Reader, node: Node) -> Expr | None:
 
 
 def _send(reader: Reader, receiver: Expr | None, name: str, node: Node) -> Expr | None:
+    """Return the result of `receiver.name`, and record the call. `new` makes an instance."""
     if receiver is not None and name == "new":
         made = TypeOf(receiver) if type(receiver) is This else receiver
         reader.add_reference(made, node, Usage.CALL)
@@ -46,20 +48,27 @@ def _send(reader: Reader, receiver: Expr | None, name: str, node: Node) -> Expr 
 
 
 def _identifier(reader: Reader, node: Node) -> Expr | None:
+    """A bare name is a local variable if one is bound, and otherwise a call."""
     local = reader.scope.find(text(node), reader.position)
-    return reader.look_up(text(node), node) if local and not local.alias else _bare(reader, node)
+    return (
+        reader.look_up(text(node), node)
+        if local and not local.alias
+        else _call_without_receiver(reader, node)
+    )
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`a.b(...)`. On the left of an assignment it calls the setter `b=`."""
     receiver, method = child(node, "receiver"), child(node, "method")
     if method is None or method.type == "super":
         return reader.read(method)
     if receiver is None:
-        return _bare(reader, method)
+        return _call_without_receiver(reader, method)
     reader.mark_read(method)
     around = node.parent
     is_set = around is not None and around.type == "assignment" and child(around, "left") == node
-    return _send(reader, reader.read(receiver), text(method) + "=" * is_set, method)
+    name = f"{text(method)}=" if is_set else text(method)
+    return _send(reader, reader.read(receiver), name, method)
 
 
 def changes_self(block: Node) -> bool:

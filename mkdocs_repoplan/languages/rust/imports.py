@@ -25,6 +25,7 @@ def visibility(node: Node) -> str:
 
 
 def _segments(reader: Reader, node: Node | None) -> list[str]:
+    """Return the names in a path such as `a::b::c`, and keep them from being read as references."""
     names: list[str] = []
     while node is not None:
         reader.mark_read(node)
@@ -50,6 +51,7 @@ def _leaves(reader: Reader, node: Node, prefix: list[str]) -> Iterator[tuple[Nod
 
 
 def _target(reader: Reader, names: list[str], bound: str) -> Expr | None:
+    """Return what the path `names` means in a `use` that binds the name `bound`."""
     if bound in names[:-1] or names == [bound]:
         # In `use parse::parse`, looking the module up by name would run into this very import.
         end = names.index(bound) + 1
@@ -61,6 +63,7 @@ def _target(reader: Reader, names: list[str], bound: str) -> Expr | None:
 
 
 def _use(reader: Reader, node: Node) -> None:
+    """`use a::{b, c as d, e::*};`."""
     scope, shown = reader.scope, visibility(node)
     for leaf, names, bound in _leaves(reader, node.child_by_field_name("argument") or node, []):
         target = _target(reader, names, bound) if names else None
@@ -74,6 +77,7 @@ def _use(reader: Reader, node: Node) -> None:
 
 
 def _module(reader: Reader, node: Node) -> None:
+    """`mod name;` imports the file of that name, or the files that its `#[path]` attributes give."""
     if node.child_by_field_name("body"):
         return
     name = text(node.child_by_field_name("name"))

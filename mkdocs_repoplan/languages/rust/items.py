@@ -72,6 +72,7 @@ def _generics(reader: Reader, node: Node) -> None:
 
 
 def _trait(reader: Reader, node: Node) -> None:
+    """Inside a trait, bind `self` and the type parameters."""
     reader.bind("self", reader.this())
     _generics(reader, node)
 

@@ -80,6 +80,7 @@ class RustModules(Modules):
         return [Space(_CRATES + self._package(path))]
 
     def _space(self, path: str) -> Space | None:
+        """Return the module that a file is, or None if there is no such file."""
         if path not in self.inventory.files:
             return None
         folder, name = posixpath.split(path)
@@ -94,6 +95,7 @@ class RustModules(Modules):
         return Space(folder, next((path for path in options if path in self.inventory.files), None))
 
     def _crate(self, path: str) -> Space | None:
+        """Return the root module of the crate that a file belongs to."""
         folder = posixpath.dirname(path)
         if path in self._roots.get(folder, ()):
             return self._space(path)
@@ -102,6 +104,7 @@ class RustModules(Modules):
         return self._module(folder)
 
     def _package(self, path: str) -> str:
+        """Return the folder of the nearest Cargo.toml above a file."""
         return next((folder for folder in _above(path) if folder in self._manifests), "")
 
     def _library(self, folder: str) -> tuple[str, str]:
@@ -116,20 +119,29 @@ class RustModules(Modules):
         yield self._library(folder)
         manifest = self._manifests[folder]
         above = _above(posixpath.join(folder, "Cargo.toml"))
-        top = next((each for each in above if "workspace" in self._manifests.get(each, {})), folder)
-        shared = _table(self._manifests[top], "workspace", "dependencies")
-        patched = _table(self._manifests[top], "patch", "crates-io")
+        workspace = next((each for each in above if "workspace" in self._manifests.get(each, {})), folder)
         for section in (manifest, *_tables(list(_table(manifest, "target").values()))):
             for kind in ("dependencies", "dev-dependencies", "build-dependencies"):
                 for key in _table(section, kind):
-                    entry, base = _table(section, kind, key), folder
-                    if entry.get("workspace"):
-                        entry, base = _table(shared, key), top
-                    if "path" not in entry:
-                        entry, base = entry | _table(patched, str(entry.get("package", key))), top
-                    if "path" in entry:
-                        name, file = self._library(_joined(base, entry["path"]))
-                        yield key.replace("-", "_") if "package" in entry else name, file
+                    if crate := self._dependency(key, _table(section, kind, key), folder, workspace):
+                        yield crate
+
+    def _dependency(
+        self, key: str, entry: dict[str, Any], folder: str, workspace: str
+    ) -> tuple[str, str] | None:
+        """Return a dependency's name and first file, if it, the workspace or a `[patch]` gives it a path."""
+        if entry.get("workspace"):
+            entry = _table(self._manifests[workspace], "workspace", "dependencies", key)
+            folder = workspace
+        if "path" not in entry:
+            package = str(entry.get("package", key))
+            entry = entry | _table(self._manifests[workspace], "patch", "crates-io", package)
+            folder = workspace
+        if "path" not in entry:
+            return None
+        name, file = self._library(_joined(folder, entry["path"]))
+        is_renamed = "package" in entry
+        return key.replace("-", "_") if is_renamed else name, file
 
 
 def _manifest(source: str) -> dict[str, Any]:
@@ -140,16 +152,19 @@ def _manifest(source: str) -> dict[str, Any]:
 
 
 def _table(value: object, *keys: str) -> dict[str, Any]:
+    """Return the TOML table under these keys, or an empty one."""
     for key in keys:
         value = _table(value).get(key)
     return value if isinstance(value, dict) else {}
 
 
 def _tables(value: object) -> list[dict[str, Any]]:
+    """Return a TOML table, or an array of them, as a list."""
     return [_table(each) for each in (value if isinstance(value, list) else [value])]
 
 
 def _above(path: str) -> Iterator[str]:
+    """Yield the folders above a path, nearest first."""
     while path:
         path = posixpath.dirname(path)
         yield path

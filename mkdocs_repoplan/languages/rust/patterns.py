@@ -32,6 +32,7 @@ def _tuple(reader: Reader, node: Node, value: Expr | None) -> _Targets:
 
 
 def _tuple_struct(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`Some(x)`, or `Name(a, b)` for a variant or a tuple struct."""
     name = node.child_by_field_name("type")
     made = reader.read(name)
     for index, item in _places(node):
@@ -40,13 +41,12 @@ def _tuple_struct(reader: Reader, node: Node, value: Expr | None) -> _Targets:
         elif made is None or index is None:
             yield item, None
         else:
-            yield (
-                item,
-                any_of((Parameter(made, index), Pick(Instance(made), index))),
-            )  # A variant or a struct.
+            # A variant is a function of its fields, and a struct is a tuple of them.
+            yield item, any_of((Parameter(made, index), Pick(Instance(made), index)))
 
 
 def _struct(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`Name { a, b: c }`."""
     made = reader.instance_of(node.child_by_field_name("type"))
     for field in children(node):
         if field.type == "field_pattern" and (name := field.child_by_field_name("name")):
@@ -56,11 +56,13 @@ def _struct(reader: Reader, node: Node, value: Expr | None) -> _Targets:
 
 
 def _slice(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`[first, rest @ ..]`."""
     for item in children(node):
         yield item, value if text(item).endswith("..") else value and Element(value)
 
 
 def _same(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """A pattern whose parts all get the whole value, such as `A | B`, `x @ A` or `&x`."""
     guard = node.child_by_field_name("condition")
     return ((item, value) for item in children(node) if item != guard)
 
@@ -88,6 +90,7 @@ def _bind(
 
 
 def _let(reader: Reader, node: Node) -> None:
+    """`let pattern: Type = value;`. A type with a `_` in it says less than the value does."""
     written = node.child_by_field_name("type")
     is_complete = written is not None and not re.search(r"\b_\b", text(written))
     _bind(
@@ -96,6 +99,7 @@ def _let(reader: Reader, node: Node) -> None:
 
 
 def _let_condition(reader: Reader, node: Node) -> None:
+    """`if let pattern = value`, whose names end with the block that follows."""
     around = node.parent or node
     if around.type == "let_chain":
         around = around.parent or around

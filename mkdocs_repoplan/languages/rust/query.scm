@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 (mod_item name: (_) @name body: (_)) @definition.module
 (struct_item name: (_) @name) @definition.class
 (union_item name: (_) @name) @definition.class

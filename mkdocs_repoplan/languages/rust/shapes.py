@@ -35,11 +35,13 @@ def _name(reader: Reader, node: Node) -> Expr | None:
 def _field(reader: Reader, node: Node) -> Expr | None:
     of, label = reader.read_field(node, "value"), node.child_by_field_name("field")
     if label is not None and label.type == "integer_literal":
-        return Pick(of, int(text(label))) if of and text(label).isdecimal() and len(text(label)) < 3 else None
+        place = shapes.small_index(label)
+        return Pick(of, place) if of and place is not None else None
     return shapes.access(reader, of, label)
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`f(...)`, including `clone`, `default`, `Some(x)` and the constructors of the standard wrappers."""
     function = node.child_by_field_name("function") or node
     if function.type == "generic_function":
         function = function.child_by_field_name("function") or function
@@ -52,7 +54,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     # `Default` is mostly derived, and the standard wrappers have no definition here to say what they return.
     form = GENERICS.get(last_name(owner)) if name in ("new", "clone", "pin", "from") else None
     if name in ("Some", "Ok") or form is not None:
-        first = reader.read(shapes.child(node.child_by_field_name("arguments") or node, 0))
+        first = reader.read(shapes.first_argument(node))
         if first is not None and (form is Form.SAME or name == "clone"):
             return first
         if first is not None and name != "from":
@@ -63,6 +65,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
 
 
 def _struct(reader: Reader, node: Node) -> Expr | None:
+    """`Name { a, b: c }`, which uses each field that it names."""
     made = shapes.construct("name")(reader, node)
     for field in children(node.child_by_field_name("body")):
         is_short = field.type == "shorthand_field_initializer"
@@ -72,6 +75,7 @@ def _struct(reader: Reader, node: Node) -> Expr | None:
 
 
 def _macro(reader: Reader, node: Node) -> Expr | None:
+    """`name!(...)`. Only the value of a short `vec![...]` is known."""
     name, tokens = text(node.child_by_field_name("macro")), node.children[-1]
     reader.add_reference(paths.item_named(reader, f"{name}!"), node, Usage.CALL)
     if name != "vec" or tokens.end_byte - tokens.start_byte > _MAX_VEC_BYTES:
@@ -100,6 +104,7 @@ def _if(reader: Reader, node: Node) -> Expr | None:
 
 
 def _match(reader: Reader, node: Node) -> Expr | None:
+    """A `match` with an arm such as `Ok(x) => x` gives the content of its value."""
     arms = children(node.child_by_field_name("body"))
     if len(arms) <= shapes.MAX_ITEMS and any(_UNWRAPS.fullmatch(text(arm)) for arm in arms):
         return (value := reader.read_field(node, "value")) and Element(value)

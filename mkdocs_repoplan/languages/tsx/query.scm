@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 ; A name in lower case is an HTML element.
 ([(jsx_opening_element name: (identifier) @ignore) (jsx_self_closing_element name: (identifier) @ignore)]
   (#match? @ignore "^[a-z]"))

@@ -1,4 +1,8 @@
-"""Imports and exports, of ES modules and of CommonJS."""
+"""Imports and exports, of ES modules and of CommonJS.
+
+Each becomes an alias. An export is a public alias of the file, and `module.exports = x` is one with the
+special name `WHOLE`, which is what `require` asks for.
+"""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +32,8 @@ def _specifiers(reader: Reader, clause: Node) -> Iterator[tuple[str, str]]:
             yield text(name).strip("'\""), text(renamed).strip("'\"")
 
 
-def _take(reader: Reader, node: Node, name: str, target: Expr, *, public: bool = False) -> None:
+def _import_as(reader: Reader, node: Node, name: str, target: Expr, *, public: bool = False) -> None:
+    """Record an import of `target`, and give it a name in this file."""
     reader.add_reference(target, node, Usage.IMPORT)
     reader.add_alias(name, target, public=public)
 
@@ -44,12 +49,12 @@ def import_statement(reader: Reader, node: Node) -> None:
     for part in children(clause):
         if part.type == "named_imports":
             for name, renamed in _specifiers(reader, part):
-                _take(reader, node, renamed, Member(module, name))
+                _import_as(reader, node, renamed, Member(module, name))
                 # The file may export something else under this name.
                 reader.bind(renamed, Member(module, name), alias=True)
         elif part.type == "identifier":
             reader.mark_read(part)
-            _take(
+            _import_as(
                 reader,
                 node,
                 text(part),
@@ -69,10 +74,10 @@ def export_statement(reader: Reader, node: Node) -> None:
         if specifier is None:
             _export(reader, renamed, name)
         else:
-            _take(reader, node, renamed, Member(Module(specifier), name), public=True)
+            _import_as(reader, node, renamed, Member(Module(specifier), name), public=True)
     if specifier is not None and not pairs:
         label = child(parts["namespace_export"], 0) if "namespace_export" in parts else None
-        _take(reader, node, text(label) or WILDCARD, Module(specifier), public=True)
+        _import_as(reader, node, text(label) or WILDCARD, Module(specifier), public=True)
     elif "default" in parts:
         declaration = node.child_by_field_name("declaration")
         name_node = declaration.child_by_field_name("name") if declaration else parts.get("identifier")
@@ -83,6 +88,7 @@ def export_statement(reader: Reader, node: Node) -> None:
 
 
 def _export(reader: Reader, name: str, target: Expr) -> None:
+    """Export `target` under a name. A target that is one of the file's own names becomes public."""
     scope = reader.scope  # CommonJS exports from anywhere, even from inside a function.
     while reader.scope.holds is not Holds.VARIABLES and reader.scope.parent is not None:
         reader.scope = reader.scope.parent
@@ -94,6 +100,7 @@ def _export(reader: Reader, name: str, target: Expr) -> None:
 
 
 def _export_whole(reader: Reader, target: Expr) -> None:
+    """`module.exports = target`: it is the default export too, and its members are exported."""
     _export(reader, WHOLE, target)
     _export(reader, "default", target)
     reader.add_alias(WILDCARD, target, public=True)
@@ -112,7 +119,7 @@ def declarator(reader: Reader, node: Node) -> None:
     """`const a = require("x")` is an import, not a variable."""
     if module := required(node.child_by_field_name("value")):
         for name, target in reader.targets(children(node)[0], module):
-            _take(reader, node, text(name), target or module)
+            _import_as(reader, node, text(name), target or module)
             # `exports.a = ...` defines another `a`, which the file itself does not mean by that name.
             if reader.scope.parent is None and f"exports.{text(name)}" in text(
                 node.parent and node.parent.parent
@@ -140,24 +147,9 @@ def commonjs_export(reader: Reader, node: Node, name: str | None) -> None:
     while around is not None and around.type == "assignment_expression":
         around = around.parent
     if name is None and value.type == "object" and around and around.type != "variable_declarator":
-        for key, each in properties(value):
-            if target := reader.read(each):
-                _export(reader, key, target)
-        for spread in (each for each in children(value) if each.type == "spread_element"):
-            if target := reader.read(child(spread, 0)):
-                reader.add_alias(WILDCARD, target, public=True)
-                _export(reader, WHOLE, Module(ITSELF))  # Or the spread module would stand for this one.
+        _export_properties(reader, value)
         return
-    if value.type in _DEFINITIONS:
-        target = name or text(value.child_by_field_name("name")) or "exports"
-    elif defines_variable(node) and reader.scope.holds is Holds.VARIABLES:
-        target = name or "exports"
-    elif around is not None and around.type == "variable_declarator":
-        target = text(around.child_by_field_name("name"))  # var app = module.exports = {}
-    elif value.type == "assignment_expression" and (inner := is_export(value)):
-        target = inner[1] or Member(Module(ITSELF), WHOLE)
-    else:
-        target = reader.read(value)
+    target = _exported_value(reader, node, name, around)
     if target is None:
         return
     if name is None:
@@ -166,3 +158,28 @@ def commonjs_export(reader: Reader, node: Node, name: str | None) -> None:
     _export(reader, name, target)
     # What `require` returns has this name too, even if `module.exports` is a function.
     _export(reader, WHOLE, Module(ITSELF))
+
+
+def _export_properties(reader: Reader, literal: Node) -> None:
+    """`module.exports = { a, b: c, ...d }`."""
+    for key, value in properties(literal):
+        if target := reader.read(value):
+            _export(reader, key, target)
+    for spread in children(literal):
+        if spread.type == "spread_element" and (target := reader.read(child(spread, 0))):
+            reader.add_alias(WILDCARD, target, public=True)
+            _export(reader, WHOLE, Module(ITSELF))  # Or the spread module would stand for this one.
+
+
+def _exported_value(reader: Reader, assignment: Node, name: str | None, around: Node | None) -> Expr | None:
+    """Return what a CommonJS export stands for. `around` holds the whole chain of `a = b = value`."""
+    value = children(assignment)[-1]
+    if value.type in _DEFINITIONS:
+        return name or text(value.child_by_field_name("name")) or "exports"
+    if defines_variable(assignment) and reader.scope.holds is Holds.VARIABLES:
+        return name or "exports"
+    if around is not None and around.type == "variable_declarator":
+        return text(around.child_by_field_name("name"))  # var app = module.exports = {}
+    if value.type == "assignment_expression" and (inner := is_export(value)):
+        return inner[1] or Member(Module(ITSELF), WHOLE)
+    return reader.read(value)

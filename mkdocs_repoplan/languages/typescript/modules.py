@@ -65,12 +65,14 @@ class NodeModules(Modules):
         return (None if is_folder else self._file(path)) or self._entry(path)
 
     def _file(self, path: str) -> str | None:
+        """Return the file that a path names, trying each suffix, and `a.ts` for `a.js`."""
         stem, suffix = posixpath.splitext(path)
         candidates = [stem + source for source in _SOURCES.get(suffix, ())]
         candidates += [path, *(path + each for each in _SUFFIXES), f"{stem}.d.ts" if suffix == ".js" else ""]
         return next((each for each in candidates if each in self.inventory.files), None)
 
     def _entry(self, folder: str) -> str | None:
+        """Return the file that importing a folder gives: by its package.json, or its index file."""
         package = self._json(folder, "package.json")
         targets = _strings([package.get(field) for field in ("source", "module", "main", "types")])
         found = _first(self._source(folder, target) for target in targets)
@@ -97,6 +99,7 @@ class NodeModules(Modules):
         return _first(self._file(each) or self._file(_join(each, "index")) for each in candidates)
 
     def _configured(self, name: str, folder: str) -> Iterator[str | None]:
+        """Yield what a name gives by each rule in tsconfig's `paths` and `baseUrl`, or None for a miss."""
         for options in self._projects(folder):
             base = options.get("baseUrl", options.get("pathsFrom", ""))
             for target in _mapped(options.get("paths"), name):
@@ -105,6 +108,7 @@ class NodeModules(Modules):
                 yield self._module(base, name)
 
     def _packaged(self, name: str, folder: str) -> Iterator[str | None]:
+        """Yield what a name gives as a `#private` import or as one of the repository's own packages."""
         home = next((f for f in _upward(folder) if _join(f, "package.json") in self.inventory.files), "")
         if name.startswith("#"):
             for target in _mapped(self._json(home, "package.json").get("imports"), name):
@@ -132,6 +136,7 @@ class NodeModules(Modules):
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:
+        """The folders of the repository's packages, by the name in their package.json."""
         found = defaultdict(list)
         for folder, file in map(posixpath.split, sorted(self.inventory.files)):
             if file == "package.json" and isinstance(name := self._json(folder, file).get("name"), str):
@@ -174,6 +179,7 @@ class NodeModules(Modules):
         return options
 
     def _json(self, *parts: str) -> dict[str, Any]:
+        """Return the object in a JSON file, or an empty one if it is missing or broken."""
         path = _join(*parts)
         if path not in self._documents:
             document = None
@@ -193,6 +199,7 @@ def _join(*parts: str) -> str:
 
 
 def _upward(folder: str) -> Iterator[str]:
+    """Yield a folder and those above it, up to the root."""
     return (_join(str(each)) for each in PurePosixPath(folder, "_").parents)
 
 

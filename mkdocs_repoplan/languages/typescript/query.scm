@@ -1,3 +1,5 @@
+; languages/captures.py explains the capture names.
+
 ; Of several definitions that match one node, the first here counts.
 [(class_declaration name: (_) @name) (abstract_class_declaration name: (_) @name)] @definition.class
 (interface_declaration name: (_) @name) @definition.interface

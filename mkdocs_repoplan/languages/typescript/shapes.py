@@ -56,7 +56,7 @@ def loaded(node: Node | None) -> Expr | None:
     keyword = text(function)
     if keyword not in ("require", "import"):
         return None
-    specifier = string(shapes.child(node.child_by_field_name("arguments") or node, 0))
+    specifier = string(shapes.first_argument(node))
     if specifier is None:
         return None
     return Module(specifier) if keyword == "import" else Member(Module(specifier), WHOLE)
@@ -78,10 +78,12 @@ def _name(reader: Reader, node: Node) -> Expr | None:
 
 
 def _this(reader: Reader, node: Node) -> Expr | None:
+    """`this`, which a parameter of that name may give another type."""
     return reader.look_up("this", node) if reader.scope.find("this", reader.position) else reader.this()
 
 
 def _member(reader: Reader, node: Node) -> Expr | None:
+    """`a.b`. `A.prototype` counts as an instance of `A`, and `module.exports` as the file itself."""
     of, label = reader.read_field(node, "object"), node.child_by_field_name("property")
     name = text(label)
     if name == "prototype":
@@ -92,6 +94,7 @@ def _member(reader: Reader, node: Node) -> Expr | None:
 
 
 def _call(reader: Reader, node: Node) -> Expr | None:
+    """`f(...)`, including `require`, `import()`, `f.call(this)` and the functions of `Object` and `Array`."""
     if module := loaded(node):
         reader.add_reference(module, node, Usage.IMPORT)
         if type(module) is Module and dynamic_imports.is_returned(node):
@@ -106,11 +109,11 @@ def _call(reader: Reader, node: Node) -> Expr | None:
         return result
     if callee.name in ("call", "apply", "bind"):
         # Any object may have methods of these names; those of a function are given a receiver.
-        receiver = shapes.child(node.child_by_field_name("arguments") or node, 0)
+        receiver = shapes.first_argument(node)
         if receiver is not None and receiver.type in ("this", "null", "undefined"):
             return callee.of if callee.name == "bind" else shapes.invoke(reader, callee.of, function)
     elif last_name(callee.of) in ("Object", "Array"):
-        first = reader.read(shapes.child(node.child_by_field_name("arguments") or node, 0))
+        first = reader.read(shapes.first_argument(node))
         return (first and _standard(callee.name, first)) or result
     return result
 
@@ -128,6 +131,7 @@ def _standard(name: str, argument: Expr) -> Expr | None:
 
 
 def _applied(reader: Reader, node: Node, field: str) -> Expr | None:
+    """Read the child in `field`, with the node's type arguments if it has any."""
     of, arguments = reader.read_field(node, field), children(node.child_by_field_name("type_arguments"))
     return Subscript(of, tuple(map(reader.read_type, arguments))) if of and arguments else of
 
@@ -139,6 +143,7 @@ def _new(reader: Reader, node: Node) -> Expr | None:
 
 
 def _generic(reader: Reader, node: Node) -> Expr | None:
+    """`A<B>`, including the utility types `ReturnType` and `InstanceType`."""
     match applied := _applied(reader, node, "name"):
         case Subscript(of, (argument,)) if argument and last_name(of) == "ReturnType":
             return TypeOf(Call(Instance(argument)))
@@ -148,11 +153,12 @@ def _generic(reader: Reader, node: Node) -> Expr | None:
 
 
 def _subscript(reader: Reader, node: Node) -> Expr | None:
+    """`a[0]`, `a["key"]` and `a[i]`."""
     of, index = reader.read_field(node, "object"), node.child_by_field_name("index")
     if of is None or index is None:
         return None
-    if index.type == "number" and text(index).isdecimal() and len(text(index)) < 3:
-        return Pick(of, int(text(index)))
+    if index.type == "number" and (place := shapes.small_index(index)) is not None:
+        return Pick(of, place)
     key = string(index)
     return any_of((Member(of, key) if key else None, Subscript(of)))
 
@@ -164,6 +170,7 @@ def _lookup_type(reader: Reader, node: Node) -> Expr | None:
 
 
 def _type_query(reader: Reader, node: Node) -> Expr | None:
+    """`typeof x`, as a type."""
     value = reader.read(shapes.child(node, 0))
     return value and TypeOf(value)
 
@@ -174,6 +181,7 @@ def _cast(reader: Reader, node: Node) -> Expr | None:
 
 
 def _binary(reader: Reader, node: Node) -> Expr | None:
+    """`a || b` and `a ?? b` are either side, and `a && b` is `b`."""
     operator = text(node.child_by_field_name("operator"))
     if operator in ("||", "??"):
         return any_of((reader.read_field(node, "left"), reader.read_field(node, "right")))
@@ -187,6 +195,7 @@ def _function_type(reader: Reader, node: Node) -> Expr:
 
 
 def _object_type(reader: Reader, node: Node) -> Expr | None:
+    """`{ [key: string]: T }` is a mapping. Any other object type is known only through its alias."""
     members = children(node)
     if len(members) == 1 and members[0].type == "index_signature":
         return Builtin(Form.MAPPING, (None, reader.read_type(members[0].child_by_field_name("type"))))
@@ -213,6 +222,7 @@ def _object(reader: Reader, node: Node) -> Expr | None:
 
 
 def _is_frozen(node: Node) -> bool:
+    """True for a call of `Object.freeze`, or its arguments."""
     call = node.parent if node.type == "arguments" else node
     return call is not None and text(call.child_by_field_name("function")) == "Object.freeze"
 

@@ -39,21 +39,23 @@ def refine(draft: DefinitionDraft, node: Node) -> None:
 
 
 def _block(reader: Reader, node: Node) -> None:
+    """`{ ... }` is a scope and may not run, unless it is the body of a namespace."""
     draft = reader.scope.draft
     if draft is None or draft.kind is not Kind.MODULE or reader.scope.body != node.start_byte:
         reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
         reader.branch_ends.append(node.end_byte)
 
 
-def _apart(reader: Reader, node: Node) -> None:
+def _open_placeholder(reader: Reader, node: Node) -> None:
     """Keep the members, parameters and result inside a node from the definition around it."""
     reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
     reader.scope.draft = placeholder_draft(Kind.FUNCTION)
 
 
 def _object_type(reader: Reader, node: Node) -> None:
+    """The members of `{ a: T }` are definitions only where a type alias names it."""
     if not aliased_type(node):
-        _apart(reader, node)
+        _open_placeholder(reader, node)
 
 
 def _returned_object(reader: Reader, node: Node) -> None:
@@ -73,7 +75,7 @@ def _call_signature(reader: Reader, node: Node) -> None:
     """An interface is called as its first signature says."""
     draft = reader.scope.draft
     if draft is None or draft.kind is not Kind.INTERFACE or draft.parameters or draft.declared:
-        _apart(reader, node)
+        _open_placeholder(reader, node)
     else:
         reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
 
@@ -87,7 +89,9 @@ def _parameters(reader: Reader, node: Node) -> None:
         reader.bind(text(label), Own(scope.draft.qualname) if scope.draft.qualname else None, alias=True)
     if scope.draft.kind is Kind.FUNCTION and function.type in ("function_declaration", "function_expression"):
         scope.this = scope.prefix if scope.draft.name[:1].isupper() else None
-    for parameter in children(node) if scope.draft.name == "constructor" else ():
+    if scope.draft.name != "constructor":
+        return
+    for parameter in children(node):
         if any(part.type in ("accessibility_modifier", "readonly") for part in parameter.children):
             qualname = f"{scope.this}.{text(parameter.child_by_field_name('pattern'))}"
             field = start_draft(reader.language, qualname, Kind.FIELD, parameter, None)
@@ -98,6 +102,7 @@ def _parameters(reader: Reader, node: Node) -> None:
 
 
 def _assignment(reader: Reader, node: Node) -> None:
+    """Any `a = b`: a variable's new value, a CommonJS export, a method or a prototype."""
     left, right = children(node)[0], children(node)[-1]
     if left.type == "identifier":
         _reassign(reader, text(left), node, right)
@@ -144,6 +149,7 @@ def _reassign(reader: Reader, name: str, node: Node, value: Node) -> None:
 
 
 def _object_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`{ a, b: c, ...rest } = value`."""
     for part in children(node):
         key = part.child_by_field_name("key") or part.child_by_field_name("left") or part
         target = part.child_by_field_name("value") or key
@@ -154,14 +160,17 @@ def _object_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
 
 
 def _array_pattern(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`[a, , b, ...rest] = value`."""
     index = 0  # Commas are counted, since `[, b]` leaves a hole.
     for part in node.children:
-        index += part.type == ","
-        if part.is_named and not part.is_extra:
+        if part.type == ",":
+            index += 1
+        elif part.is_named and not part.is_extra:
             yield part, value if part.type == "rest_pattern" else value and Pick(value, index)
 
 
 def _declarator(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`const pattern = value`, unless it is a `require`. Each result of `Promise.all` keeps its own value."""
     pattern, source = children(node)[0], node.child_by_field_name("value")
     promises = dynamic_imports.awaited_together(source) if pattern.type == "array_pattern" else []
     if promises and len(promises) == len(children(pattern)) and not node.child_by_field_name("type"):
@@ -172,11 +181,13 @@ def _declarator(reader: Reader, node: Node, value: Expr | None) -> _Targets:
 
 
 def _default_export(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`export default value` defines a variable named `default`, unless the value has a name."""
     if children(node)[-1].type != "identifier":
         yield from ((part, value) for part in node.children if part.type == "default")
 
 
 def _commonjs_export(reader: Reader, node: Node, value: Expr | None) -> _Targets:
+    """`exports.name = value` at the top of a file defines the variable `name`."""
     at_top = node.parent and node.parent.parent and node.parent.parent.type == "program"
     if at_top and imports.defines_variable(node):
         yield children(children(node)[0])[-1], value

@@ -16,6 +16,7 @@ _DATA = re.compile(r"""\btype\s*=\s*["']?[\w/+]*(?:json|template|importmap)""", 
 
 
 def _scripts(text: str) -> tuple[str, Language]:
+    """Return the code of the `<script>` blocks at its own lines, and the language that it is in."""
     code, end, language = [], 0, javascript.LANGUAGE
     for block in _BLOCK.finditer(text):
         if block[2] and not _DATA.search(block[1]):
