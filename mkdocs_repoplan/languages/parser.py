@@ -1,4 +1,4 @@
-"""From a file's text to its facts."""
+"""Parses a file and runs its language's query over it, within limits on the time that one file can take."""
 
 import functools
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from mkdocs_repoplan.languages.syntax import file_comment
 from mkdocs_repoplan.languages.visitor import MatchVisitor
 
 MAX_NESTING = 200
+"""Of brackets. It is checked on the text, before the parser runs."""
 MAX_NODES = 500_000
 MAX_TREE_DEPTH = 12_000
 """A query takes time by the square of this. Each link of a chain such as `a + b + c` is a level."""
@@ -23,7 +24,7 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 
 
 def read_facts(text: str, language: Language) -> Facts:
-    """Return what a file defines and mentions."""
+    """Return what a file defines and mentions. For a file past a limit, `outline.unparsed` says why not."""
     if language.extract:
         text, language = language.extract(text)
     source = text.encode(errors="replace")
@@ -54,17 +55,18 @@ def parse(source: bytes, language: Language) -> tree_sitter.Node:
 
 
 def _read(root: tree_sitter.Node, source: bytes, language: Language) -> Facts:
+    """Read a tree's facts, in a second pass too if the first misread a variable (see `hoisting.py`)."""
     reader = Reader(language, root.end_byte)
-    MatchVisitor(reader, _matches(root, source + b";", language)).run()
+    MatchVisitor(reader, _matches(reader, root, source + b";")).run()
     if mistaken := reader.mistaken_reads():
         reader = Reader(language, root.end_byte, mistaken)
-        MatchVisitor(reader, _matches(root, source + b";", language)).run()
+        MatchVisitor(reader, _matches(reader, root, source + b";")).run()
     return reader.facts((language.doc or file_comment)(root))
 
 
-def _matches(root: tree_sitter.Node, source: bytes, language: Language) -> Iterator[tuple[int, Captures]]:
+def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> Iterator[tuple[int, Captures]]:
     """Run the query, also inside each `@embedded` node: brackets around tokens that may be code."""
-    parser, query = _parser_and_query(language)
+    parser, query = _parser_and_query(reader.language)
     for pattern, captures in tree_sitter.QueryCursor(query).matches(root):
         if "embedded" not in captures:
             yield pattern, captures
@@ -78,9 +80,10 @@ def _matches(root: tree_sitter.Node, source: bytes, language: Language) -> Itera
             tree_sitter.Range(first.start_point, last.end_point, first.start_byte, last.end_byte),
             tree_sitter.Range(last.end_point, last.end_point, len(source) - 1, len(source)),
         ]
-        inner = tree_sitter.Parser(parser.language, included_ranges=ranges).parse(source).root_node
-        if not inner.has_error:
-            yield from _matches(inner, source, language)
+        inner = tree_sitter.Parser(parser.language, included_ranges=ranges).parse(source)
+        if not inner.root_node.has_error:
+            reader.fragments.append(inner)
+            yield from _matches(reader, inner.root_node, source)
 
 
 def _parses(parser: tree_sitter.Parser, source: bytes) -> bool:
@@ -88,6 +91,7 @@ def _parses(parser: tree_sitter.Parser, source: bytes) -> bool:
 
 
 def _starts(facts: Facts) -> set[tuple[str, int]]:
+    """Return the name and first line of each definition."""
     return {(definition.qualname, definition.start) for definition in facts.outline.definitions}
 
 
@@ -100,6 +104,7 @@ def parse_fragment(reader: Reader, code: str, place: tree_sitter.Node) -> tree_s
 
 @functools.cache
 def _parser_and_query(language: ReadingRules) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+    """Return a language's parser and compiled query, which is too slow to compile for each file."""
     grammar = tree_sitter.Language(language.grammar())
     query = "\n".join(file.read_text(encoding="utf-8") for file in language.queries)
     return tree_sitter.Parser(grammar), tree_sitter.Query(grammar, query)
@@ -116,6 +121,7 @@ def _is_too_deep(root: tree_sitter.Node) -> bool:
 
 
 def _nests_too_deeply(source: bytes) -> bool:
+    """Say whether brackets nest past the limit. Each round removes the innermost pairs."""
     brackets = source.translate(_AS_PARENTHESES, _NOT_BRACKETS)
     for _ in range(MAX_NESTING):
         if b"()" not in brackets:

@@ -1,5 +1,8 @@
 import pytest
 
+from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.languages.parser import read_facts
+
 SHOP = """
     pub struct Item { pub next: Option<Box<Item>> }
     pub struct Other;
@@ -236,3 +239,10 @@ def test_a_vec_holds_what_its_macro_lists(graph_of):
     source = "struct A;\nimpl A { fn go(&self) {} }\nfn run(a: A) { let all = vec![a]; all[0].go() }\n"
     found = graph_of({"Cargo.toml": '[package]\nname = "a"\n', "src/lib.rs": source})
     assert found.targets("run") == {"A.go"}
+
+
+def test_code_in_macros_gives_the_same_facts_every_time():
+    body = "let v = vec![A::new(c), B::new(d)]; v[0].go();"
+    source = "".join(f"fn f{number}() {{ {body} }}\n" for number in range(300))
+    first, *others = (read_facts(source, language_named("rust")) for _ in range(5))
+    assert all(facts == first for facts in others)
