@@ -10,15 +10,15 @@ from mkdocs_repoplan.graph.model import Graph, Relation
 def file_needs(graph: Graph, paths: Iterable[str]) -> dict[str, set[str]]:
     """Return, for each of these files, the others among them that it is proved to depend on."""
     needs: dict[str, set[str]] = {path: set() for path in paths}
-    homes = {id: symbol.path for id, symbol in graph.symbols.items() if symbol.path in needs}
+    path_of = {id: symbol.path for id, symbol in graph.symbols.items() if symbol.path in needs}
     for edge in graph.edges:
         if (
-            edge.source in homes
-            and edge.target in homes
+            edge.source in path_of
+            and edge.target in path_of
             and edge.certain
             and edge.relation is not Relation.CONTAINS
         ):
-            needs[homes[edge.source]].add(homes[edge.target])
+            needs[path_of[edge.source]].add(path_of[edge.target])
     return {path: needed - {path} for path, needed in needs.items()}
 
 
@@ -30,29 +30,33 @@ def communities(needs: Mapping[str, Collection[str]], apart: Collection[str] = (
     """
     links: dict[str, Counter[str]] = defaultdict(Counter)
     for name, needed in needs.items():
-        for other in (other for other in needed if other in needs and other != name):
-            links[name][other] += 1
-            links[other][name] += 1
+        for other in needed:
+            if other in needs and other != name:
+                links[name][other] += 1
+                links[other][name] += 1
     degrees = {name: others.total() for name, others in links.items()}
     total = sum(degrees.values())
     groups = {name: [name] for name in needs}
     pinned = set(apart)
 
-    def offer(a: str, b: str) -> tuple[int, str, str]:
+    def merge_cost(a: str, b: str) -> tuple[int, str, str]:
+        """Return how much merging two groups would lower the modularity, scaled, and their names."""
         return degrees[a] * degrees[b] - links[a][b] * total, min(a, b), max(a, b)
 
-    offers = sorted(offer(a, b) for a in links for b in links[a] if a < b)
-    while offers and offers[0][0] < 0:
-        _, a, b = best = heapq.heappop(offers)
-        if a not in groups or b not in groups or best != offer(a, b) or {a, b} <= pinned:
+    heap = sorted(merge_cost(a, b) for a in links for b in links[a] if a < b)
+    while heap and heap[0][0] < 0:
+        _, a, b = best = heapq.heappop(heap)
+        # An entry is stale if either group was merged since it was pushed.
+        if a not in groups or b not in groups or best != merge_cost(a, b) or {a, b} <= pinned:
             continue
         groups[a] += groups.pop(b)
         degrees[a] += degrees[b]
-        pinned |= {a} if b in pinned else set()
+        if b in pinned:
+            pinned.add(a)
         for other, count in links.pop(b).items():
             del links[other][b]
             if other != a:
                 links[a][other] = links[other][a] = links[a][other] + count
         for other in links[a]:
-            heapq.heappush(offers, offer(a, other))
+            heapq.heappush(heap, merge_cost(a, other))
     return sorted(map(sorted, groups.values()), key=lambda group: (-len(group), group))

@@ -11,6 +11,7 @@ from mkdocs_repoplan.languages.kinds import Kind
 
 
 def _escaped(error: UnicodeError) -> tuple[str, int]:
+    """A codec error handler that writes what is not ASCII as JSON's `\\uXXXX` escapes."""
     assert isinstance(error, UnicodeEncodeError)
     return json.dumps(error.object[error.start : error.end])[1:-1], error.end
 
@@ -18,7 +19,7 @@ def _escaped(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("repoplan.json", _escaped)
 
 
-class _Node(Struct, gc=False):
+class _ExportedNode(Struct, gc=False):
     id: str
     kind: Kind
     name: str
@@ -27,7 +28,7 @@ class _Node(Struct, gc=False):
     end: int
 
 
-class _Link(Struct, gc=False):
+class _ExportedEdge(Struct, gc=False):
     source: str
     target: str
     relation: Relation
@@ -42,8 +43,10 @@ def node_link_json(graph: Graph) -> bytes:
             "directed": True,
             "multigraph": True,
             "graph": {},
-            "nodes": [_Node(s.id, s.kind, s.name, s.path, s.start, s.end) for s in graph.symbols.values()],
-            "edges": [_Link(e.source, e.target, e.relation, e.line, e.certain) for e in graph.edges],
+            "nodes": [
+                _ExportedNode(s.id, s.kind, s.name, s.path, s.start, s.end) for s in graph.symbols.values()
+            ],
+            "edges": [_ExportedEdge(e.source, e.target, e.relation, e.line, e.certain) for e in graph.edges],
             "unparsed": [{"path": path, "reason": reason} for path, reason in graph.unparsed.items()],
         }
     )

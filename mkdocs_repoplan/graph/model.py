@@ -27,7 +27,7 @@ class Relation(StrEnum):
     USES = "uses"
 
 
-_LINEAGE = frozenset({Relation.INHERITS, Relation.OVERRIDES})
+_INHERITANCE = frozenset({Relation.INHERITS, Relation.OVERRIDES})
 
 
 class Symbol(Struct, frozen=True, gc=False):
@@ -66,6 +66,7 @@ class Edge(Struct, frozen=True, gc=False, array_like=True):
     relation: Relation
     line: int
     certain: bool = True
+    """False for a guess, such as a call that was matched by the method's name alone."""
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,8 @@ class Graph:
 
     def incoming(self, id: str, *relations: Relation) -> list[Edge]:
         """Return the certain edges of these relations that reach a symbol."""
-        # A base class may have thousands of users, which a walk through its heirs need not pass.
-        edges = self._by_base if _LINEAGE.issuperset(relations) else self._by_target
+        # A base class may have thousands of users, which a walk through its subclasses need not pass.
+        edges = self._by_base if _INHERITANCE.issuperset(relations) else self._by_target
         return [e for e in edges.get(id, ()) if e.certain and e.relation in relations]
 
     def guessed(self, id: str) -> list[Edge]:
@@ -112,7 +113,10 @@ class Graph:
         return [edge for edge in self._by_target.get(id, ()) if not edge.certain]
 
     def matching(self, typed: str) -> list[Symbol]:
-        """Return the symbols whose id ends in `typed`, taken in whole names."""
+        """Return the symbols whose id ends in `typed`.
+
+        Only whole names count: `Cart.add` fits `shop.py::Cart.add`, and `art.add` does not.
+        """
         if typed in self.symbols:
             return [self.symbols[typed]]
         tails = tuple(separator + typed for separator in ("/", "::", "."))
@@ -155,10 +159,11 @@ class Graph:
 
     @cached_property
     def _by_base(self) -> dict[str, list[Edge]]:
-        return _grouped([edge for edge in self.edges if edge.relation in _LINEAGE], "target")
+        return _grouped([edge for edge in self.edges if edge.relation in _INHERITANCE], "target")
 
 
 def _grouped(records: Iterable[T], attribute: str) -> dict[str, list[T]]:
+    """Group records by the value of one attribute, keeping their order."""
     groups = defaultdict(list)
     for record in records:
         groups[getattr(record, attribute)].append(record)

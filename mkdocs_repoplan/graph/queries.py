@@ -18,12 +18,16 @@ _TEST_NAME = re.compile(r"test|(Test|Benchmark|Example|Fuzz)(?![a-z])")
 _TEST_MARK = re.compile(r"\W*([\w.:]+[.:])?(\w*Test|(rs)?test|test_case|TestCase|TestMethod|Fact|Theory)\b")
 _FIXTURE_MARK = re.compile(r"@(\w+\.)*fixture\b")
 _ANONYMOUS_TESTS = re.compile(r"\.[cm]?[jt]sx?$")
+"""JavaScript's tests are callbacks without a name, so a function that has one is a helper."""
 _TEST_BUILD = re.compile(r"\bcfg\((all\()?test\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Reached:
-    """A shortest way to a symbol. An edge keeps its own direction, whichever way it was followed."""
+    """A symbol that a search found, and a shortest path to it.
+
+    An edge keeps its own direction, whichever way it was followed.
+    """
 
     id: str
     edges: EdgePath = NO_EDGES
@@ -61,10 +65,10 @@ def unvisited_bases(
     if not graph.outgoing(method, Relation.OVERRIDES, Relation.INHERITS):
         return []  # As for most functions, which are spared the setting up of a search.
 
-    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
-        return ((base, edge) for base, edge in _steps_up(graph, route) if base not in visited)
+    def steps(reached: Reached) -> Iterator[tuple[str, Edge]]:
+        return ((base, edge) for base, edge in _steps_up(graph, reached) if base not in visited)
 
-    bases = list(_spread([method], steps, start))[1:]
+    bases = list(_breadth_first([method], steps, start))[1:]
     visited.update(base.id for base in bases)
     return bases
 
@@ -72,19 +76,19 @@ def unvisited_bases(
 def classes_built_by(graph: Graph, constructor: Symbol, start: EdgePath = NO_EDGES) -> list[Reached]:
     """Return a constructor's class and the subclasses that inherit it. `start` leads to that class."""
 
-    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
-        return ((cls, edge) for cls, edge in _steps_down(graph, route) if not _own_constructors(graph, cls))
+    def steps(reached: Reached) -> Iterator[tuple[str, Edge]]:
+        return ((cls, edge) for cls, edge in _steps_down(graph, reached) if not _own_constructors(graph, cls))
 
-    own_class, *subclasses = _spread([constructor.parent or constructor.id], steps, start)
+    own_class, *subclasses = _breadth_first([constructor.parent or constructor.id], steps, start)
     built = {own_class.id: own_class}
-    for route in subclasses:
-        bases = graph.outgoing(route.id, Relation.INHERITS)
+    for reached in subclasses:
+        bases = graph.outgoing(reached.id, Relation.INHERITS)
         if len(bases) == 1:
             inherits_it = bases[0].target in built
         else:
-            inherits_it = constructor in constructors(graph, route.id)
+            inherits_it = constructor in constructors(graph, reached.id)
         if inherits_it:
-            built[route.id] = route
+            built[reached.id] = reached
     return list(built.values())
 
 
@@ -97,7 +101,7 @@ def callees(graph: Graph, id: str) -> list[Edge]:
 def ancestors(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached]:
     """Return a class's bases, or the methods that a method overrides, nearest first.
 
-    The edges of each route continue `start`.
+    The edges of each result continue `start`.
     """
     return list(_with_ancestors(graph, id, start))[1:]
 
@@ -105,41 +109,43 @@ def ancestors(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached
 def descendants(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached]:
     """Return a class's subclasses and implementations, or a method's overrides, nearest first.
 
-    The edges of each route continue `start`.
+    The edges of each result continue `start`.
     """
-    return list(_spread([id], partial(_steps_down, graph), start))[1:]
+    return list(_breadth_first([id], partial(_steps_down, graph), start))[1:]
 
 
 def _with_ancestors(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> Iterator[Reached]:
-    return _spread([id], partial(_steps_up, graph), start)
+    return _breadth_first([id], partial(_steps_up, graph), start)
 
 
-def _steps_up(graph: Graph, route: Reached) -> Iterator[tuple[str, Edge]]:
-    return ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.INHERITS, Relation.OVERRIDES))
+def _steps_up(graph: Graph, reached: Reached) -> Iterator[tuple[str, Edge]]:
+    """Yield the direct bases of a class, or what a method directly overrides, with the edge to each."""
+    return ((edge.target, edge) for edge in graph.outgoing(reached.id, Relation.INHERITS, Relation.OVERRIDES))
 
 
-def _steps_down(graph: Graph, route: Reached) -> Iterator[tuple[str, Edge]]:
-    return ((edge.source, edge) for edge in graph.incoming(route.id, Relation.INHERITS, Relation.OVERRIDES))
+def _steps_down(graph: Graph, reached: Reached) -> Iterator[tuple[str, Edge]]:
+    """Yield the direct subclasses of a class, or overrides of a method, with the edge from each."""
+    return ((edge.source, edge) for edge in graph.incoming(reached.id, Relation.INHERITS, Relation.OVERRIDES))
 
 
 def reachable_from(graph: Graph, *entries: str) -> Iterator[Reached]:
     """Yield the entry points and all that they can run, nearest first.
 
-    Besides calls, a route goes from a method to its overrides (an `overrides` edge), and from a class
+    Besides calls, the search goes from a method to its overrides (an `overrides` edge), and from a class
     to its constructor or a function to those inside it (a `contains` edge).
     """
 
-    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
-        symbol = graph.symbols[route.id]
-        yield from ((edge.target, edge) for edge in graph.outgoing(route.id, Relation.CALLS))
-        is_super_call = route.edges and _is_super_call(graph, route.edges.last)
+    def steps(reached: Reached) -> Iterator[tuple[str, Edge]]:
+        symbol = graph.symbols[reached.id]
+        yield from ((edge.target, edge) for edge in graph.outgoing(reached.id, Relation.CALLS))
+        is_super_call = reached.edges and _is_super_call(graph, reached.edges.last)
         if not is_super_call and not is_constructor(graph, symbol):
-            yield from ((edge.source, edge) for edge in graph.incoming(route.id, Relation.OVERRIDES))
+            yield from ((edge.source, edge) for edge in graph.incoming(reached.id, Relation.OVERRIDES))
         if symbol.kind is not Kind.FILE:
-            run = constructors(graph, route.id) if symbol.kind in CLASSES else graph.members(route.id)
+            run = constructors(graph, reached.id) if symbol.kind in CLASSES else graph.members(reached.id)
             yield from ((s.id, edge) for s in run for edge in graph.incoming(s.id, Relation.CONTAINS))
 
-    return _spread(entries, steps)
+    return _breadth_first(entries, steps)
 
 
 def tests_reaching(
@@ -152,19 +158,21 @@ def tests_reaching(
 
     visited_bases: set[str] = set()
 
-    def steps(route: Reached) -> Iterator[tuple[str, Edge]]:
-        if len(route.edges) == max_steps:
+    def steps(reached: Reached) -> Iterator[tuple[str, Edge]]:
+        if len(reached.edges) == max_steps:
             return iter(())
-        symbol = graph.symbols[route.id]
-        edges = callers(graph, route.id, visited_bases)
-        edges += graph.incoming(route.id, Relation.USES, Relation.INHERITS)
+        symbol = graph.symbols[reached.id]
+        edges = callers(graph, reached.id, visited_bases)
+        edges += graph.incoming(reached.id, Relation.USES, Relation.INHERITS)
         edges = [edge for edge in edges if not marks_member(graph, edge)]
+        # An inner function runs with the one around it, and a set-up method with the tests of its class.
         holder = graph.symbols.get(symbol.parent or "")
         if holder and (holder.kind in CALLABLES or (not edges and is_set_up(symbol, holder))):
-            edges += graph.incoming(route.id, Relation.CONTAINS)
+            edges += graph.incoming(reached.id, Relation.CONTAINS)
         return ((edge.source, edge) for edge in edges)
 
     def is_set_up(symbol: Symbol, holder: Symbol) -> bool:
+        """Say whether a symbol is a member of a test class that is no test, and that nothing calls."""
         is_helper = holder.kind in CLASSES and not is_test(symbol) and is_test(holder)
         return is_helper and not callers(graph, symbol.id)
 
@@ -173,11 +181,15 @@ def tests_reaching(
             return False
         if symbol.kind is Kind.FILE:
             defined = graph.defined_in(symbol.path)
-            return not symbol.name.startswith(("conftest.", "__init__.")) and not any(map(_is_case, defined))
-        return any(map(_is_case, graph.members(symbol.id))) if symbol.kind in CLASSES else _is_case(symbol)
+            return not symbol.name.startswith(("conftest.", "__init__.")) and not any(
+                map(_is_test_case, defined)
+            )
+        if symbol.kind in CLASSES:
+            return any(map(_is_test_case, graph.members(symbol.id)))
+        return _is_test_case(symbol)
 
     starts = [inner for id in ids for inner in with_members(graph, id)]
-    return (route for route in _spread(starts, steps) if is_test(graph.symbols[route.id]))
+    return (reached for reached in _breadth_first(starts, steps) if is_test(graph.symbols[reached.id]))
 
 
 def marks_member(graph: Graph, edge: Edge) -> bool:
@@ -197,15 +209,17 @@ def without_tests(graph: Graph, path: str) -> list[Symbol]:
 
 
 def _is_inline_test(graph: Graph, symbol: Symbol) -> bool:
+    """Say whether a symbol, or one around it, has a Rust attribute such as `#[cfg(test)]` or `#[test]`."""
     for mark in symbol.decorators:
         if mark.startswith("#") and (_TEST_BUILD.search(mark) or _TEST_MARK.match(mark)):
             return True
-    return symbol.parent not in (None, symbol.path) and _is_inline_test(
-        graph, graph.symbols[symbol.parent or ""]
-    )
+    if symbol.parent is None or symbol.parent == symbol.path:
+        return False
+    return _is_inline_test(graph, graph.symbols[symbol.parent])
 
 
-def _is_case(symbol: Symbol) -> bool:
+def _is_test_case(symbol: Symbol) -> bool:
+    """Say whether a test runner would run a function, by its name or its decorators."""
     if symbol.kind not in CALLABLES or _ANONYMOUS_TESTS.search(symbol.path):
         return False
     if any(map(_FIXTURE_MARK.match, symbol.decorators)):
@@ -223,8 +237,8 @@ def is_constructor(graph: Graph, symbol: Symbol) -> bool:
 
 def constructors(graph: Graph, cls: str) -> list[Symbol]:
     """Return a class's own constructors, or else those of the nearest base that has any."""
-    for route in _with_ancestors(graph, cls):
-        if found := _own_constructors(graph, route.id):
+    for reached in _with_ancestors(graph, cls):
+        if found := _own_constructors(graph, reached.id):
             return found
     return []
 
@@ -234,7 +248,7 @@ def _own_constructors(graph: Graph, cls: str) -> list[Symbol]:
 
 
 def _is_super_call(graph: Graph, edge: Edge) -> bool:
-    """A method that calls the one it overrides means that very one, and none of the other overrides."""
+    """Say whether a method calls one that it overrides. That runs the very one, and no other override."""
     return (
         edge.relation is Relation.CALLS
         and graph.symbols[edge.source].name == graph.symbols[edge.target].name
@@ -250,15 +264,19 @@ def with_members(graph: Graph, id: str) -> Iterator[str]:
         yield from with_members(graph, member.id)
 
 
-def _spread(
+def _breadth_first(
     starts: Iterable[str], steps: Callable[[Reached], Iterable[tuple[str, Edge]]], before: EdgePath = NO_EDGES
 ) -> Iterator[Reached]:
-    """Search breadth first, and only as far as the caller reads."""
+    """Yield the starts and all that `steps` leads to, nearest first, and only as far as the caller reads.
+
+    `steps` gives the neighbours of a symbol, each with its edge. Every path begins with `before`.
+    """
     queue = deque(Reached(id, before) for id in dict.fromkeys(starts))
-    seen = {route.id for route in queue}
+    seen = {reached.id for reached in queue}
     while queue:
-        yield (route := queue.popleft())
-        for id, edge in steps(route):
+        reached = queue.popleft()
+        yield reached
+        for id, edge in steps(reached):
             if id not in seen:
                 seen.add(id)
-                queue.append(Reached(id, route.edges.then(edge)))
+                queue.append(Reached(id, reached.edges.then(edge)))

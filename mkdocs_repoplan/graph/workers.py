@@ -18,12 +18,16 @@ _Result = TypeVar("_Result")
 
 MAX_WORKERS = 8
 _work: Callable[[Any], Any]
+"""In a worker process, the function to run. It is handed over once, as it may hold the whole index."""
 
 
 def each(
     work: Callable[[_Item], _Result], items: Sequence[_Item], label: str, *, heavy: bool
 ) -> list[_Result]:
-    """Return `work(item)` for every item. Where processes are not forked, `work` must be picklable."""
+    """Return `work(item)` for every item, in order, with a progress bar called `label`.
+
+    Only `heavy` work is worth starting processes for. Where they are not forked, `work` must be picklable.
+    """
     workers = min(_cores(), MAX_WORKERS) if heavy else 1
     results = _in_parallel(work, items, workers) if workers > 1 else map(work, items)
     return list(track(results, label, len(items)))
@@ -41,6 +45,7 @@ def _cores() -> int:
 
 
 def _in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item], workers: int) -> Iterator[_Result]:
+    """Yield the results from a pool. If a worker is killed, do the rest with a single one."""
     from concurrent.futures import BrokenExecutor
 
     done = 0
@@ -59,6 +64,7 @@ def _in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item], worke
 
 
 def _in_pool(work: Callable[[_Item], _Result], items: Sequence[_Item], workers: int) -> Iterator[_Result]:
+    """Yield the results from one pool of processes, or from this process if no pool can be made."""
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
@@ -70,7 +76,7 @@ def _in_pool(work: Callable[[_Item], _Result], items: Sequence[_Item], workers: 
         yield from map(work, items)
         return
     try:
-        with _interrupts_put_off():
+        with _interrupts_blocked():
             results = pool.map(_run, items, chunksize=max(1, min(32, len(items) // (8 * workers))))
         yield from results
     finally:
@@ -78,8 +84,8 @@ def _in_pool(work: Callable[[_Item], _Result], items: Sequence[_Item], workers: 
 
 
 @contextmanager
-def _interrupts_put_off() -> Iterator[None]:
-    """A worker that is just starting would answer Ctrl-C with a traceback."""
+def _interrupts_blocked() -> Iterator[None]:
+    """Hold Ctrl-C back while workers start, as they would answer it with a traceback."""
     if sys.platform == "win32":
         yield
         return
@@ -91,6 +97,7 @@ def _interrupts_put_off() -> Iterator[None]:
 
 
 def _start(work: Callable[[Any], Any]) -> None:
+    """Set up a worker process, so that it ignores Ctrl-C and ends when its parent does."""
     import multiprocessing
     import threading
 
