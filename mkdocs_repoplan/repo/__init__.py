@@ -1,1 +1,15 @@
-"""What a repository holds: its files, manifests, git state and forge."""
+"""What a repository holds: its files, manifests, git state and forge.
+
+The main result is an `Inventory` (see `model`), which `inventory.take_inventory` makes in three steps:
+
+1. `listing` asks `git` for the paths, and takes out our own output and what the user keeps back
+   (`exclusion`, `site_config/`).
+2. Each file is read once, and gets a language (`filetypes`) and a role (`roles`), or a reason to be skipped.
+3. `documents` finds the README and its like, and `manifests/` reads what the packages say about themselves.
+
+Later stages read files through the inventory, which decodes them (`text`) and masks their secrets
+(`secrets/`). Beside it, `tasks/` finds the commands that developers run, `forge` links to lines on GitHub and
+its like, and `output_folder` writes into a folder without harming the user's files there.
+
+No code of the repository is ever run.
+"""

@@ -48,7 +48,7 @@ class CppFolders:
                 for folder in PurePosixPath(path).parents:
                     self._cpp_lead[folder] += -1 if path.endswith(".c") else 1
 
-    def hold(self, path: str) -> bool:
+    def is_cpp_header(self, path: str) -> bool:
         """True if this is a `.h` file among C++ sources."""
         if not path.endswith((".h", ".H")):
             return False

@@ -21,7 +21,8 @@ _NAMES = {
     DocumentKind.SECURITY: ("security", "securitypolicy"),
     DocumentKind.CONTRIBUTING: ("contributing", "contribute", "contribution", "contributionguide", "hacking"),
 }
-_TOPICS = {name: topic for topic, names in _NAMES.items() for name in names}
+_KINDS = {name: kind for kind, names in _NAMES.items() for name in names}
+# Best markup first.
 _MARKUPS = (
     "md",
     "markdown",
@@ -37,46 +38,59 @@ _MARKUPS = (
     "txt",
     "",
 )
+# Such as `01-release_notes.en.md`. The groups are the name proper and the markup.
 _NAME = re.compile(rf"(?:\d+[-_.])?([a-z_ -]+?)(?:[._-]en(?:[-_]us)?)?(?:\.({'|'.join(_MARKUPS)}))?")
+# The root, a forge's folder, or the upper levels of a manual.
 _FOLDER = re.compile(r"|\.(github|gitlab|gitea|forgejo)|(docs?|documentation)(/[^/]+){0,2}")
 # Deep in a manual, these are as likely to be about a feature of the product.
 _AMBIGUOUS = frozenset({"readme", "security", "history", "news", "changes"})
+# Folders of a manual that are still about the whole project.
 _MANUAL_ROOTS = frozenset({"source", "src", "en", "docs", "content", "about", "community", "project"})
 
 
 def document_kind(name: str) -> DocumentKind | None:
-    """Return the topic that a file's name (no folder) announces."""
-    return _TOPICS.get(_split(name)[0])
+    """Return the kind of document that a file's name (no folder) announces."""
+    return _KINDS.get(_stem_and_markup(name)[0])
 
 
 def find_documents(files: Mapping[str, File], links: Mapping[str, str]) -> dict[DocumentKind, str]:
-    """Return the best file for each topic. `links` maps symbolic links to the files that they name."""
+    """Return the best file of each kind: the shallowest, then the one with the best name and markup.
+
+    `links` maps symbolic links to their targets. A link is judged by its own name, and gives its target.
+    """
     candidates = []
     for path in (*files, *links):
         folder, _, name = path.lower().rpartition("/")
         if not _FOLDER.fullmatch(folder):
             continue
-        stem, markup = _split(name)
-        if stem == "index" and "/" in folder:
+        stem, markup = _stem_and_markup(name)
+        if stem == "index" and "/" in folder:  # docs/install/index.md stands for docs/install.md.
             folder, _, stem = folder.rpartition("/")
-        topic, file = _TOPICS.get(stem), files.get(links.get(path, path))
-        if not topic or not file or not file.lines or (not markup and file.language != "text"):
+        kind = _KINDS.get(stem)
+        file = files.get(links.get(path, path))
+        if not kind or not file or not file.lines:
             continue
-        if stem in _AMBIGUOUS and not _MANUAL_ROOTS.issuperset(folder.split("/")[1:]):
-            continue
-        # `docs/frameworks/vue/install.md` is about one part of the project.
-        if (
-            topic is DocumentKind.INSTALLATION
-            and folder.count("/") > 1
-            and _MANUAL_ROOTS.isdisjoint(folder.split("/")[1:])
-        ):
-            continue
-        rank = (folder.count("/"), folder, _NAMES[topic].index(stem), _MARKUPS.index(markup))
-        candidates.append((rank, file.path, topic))
-    best = {topic: path for _, path, topic in sorted(candidates, reverse=True)}
-    return {topic: best[topic] for topic in DocumentKind if topic in best}
+        is_script = not markup and file.language != "text"
+        if not is_script and _is_about_whole_project(kind, stem, folder):
+            rank = (folder.count("/"), folder, _NAMES[kind].index(stem), _MARKUPS.index(markup))
+            candidates.append((rank, file.path, kind))
+    best: dict[DocumentKind, str] = {}
+    for _, path, kind in sorted(candidates):
+        best.setdefault(kind, path)
+    return {kind: best[kind] for kind in DocumentKind if kind in best}
 
 
-def _split(name: str) -> tuple[str, str]:
+def _is_about_whole_project(kind: DocumentKind, stem: str, folder: str) -> bool:
+    """False for a page on one part, such as `docs/api/history.md` or `docs/frameworks/vue/install.md`."""
+    subfolders = folder.split("/")[1:]
+    if stem in _AMBIGUOUS:
+        return _MANUAL_ROOTS.issuperset(subfolders)
+    if kind is DocumentKind.INSTALLATION and len(subfolders) > 1:
+        return not _MANUAL_ROOTS.isdisjoint(subfolders)
+    return True
+
+
+def _stem_and_markup(name: str) -> tuple[str, str]:
+    """Split `01-Release_Notes.en.md` into `releasenotes` and `md`. Both are empty for other kinds of name."""
     match = _NAME.fullmatch(name.lower())
     return (re.sub("[-_ ]", "", match[1]), match[2] or "") if match else ("", "")

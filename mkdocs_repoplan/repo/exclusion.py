@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.git import path_prefix
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -32,7 +33,7 @@ _TYPO_SIMILARITY = 0.83
 
 @dataclass(frozen=True)
 class Exclusion:
-    """A rule by which the user keeps files back, other than the project's own `exclude`."""
+    """A rule by which the user keeps files back, such as `exclude` or MkDocs' `draft_docs`."""
 
     reason: str
     """Shown for each file that it leaves out. It names the setting and its file."""
@@ -82,7 +83,7 @@ def read_patterns(patterns: Iterable[str], paths: Sequence[str], root: Path) -> 
 def relocated(matches: Callable[[str], bool], base: Path, root: Path) -> Callable[[str], bool]:
     """Turn a test of paths below the folder `base` into one of paths below `root`."""
     if root.is_relative_to(base):
-        above = "".join(f"{part}/" for part in root.relative_to(base).parts)
+        above = path_prefix(root, base)
         return lambda path: matches(above + path)
     if base.is_relative_to(root):
         below = f"{base.relative_to(root).as_posix()}/"
@@ -109,6 +110,7 @@ def is_pattern(line: str) -> bool:
 
 
 def _with_plain_separators(pattern: str) -> str:
+    """Turn Windows' backslashes into slashes, and a leading `./` into the `/` that gitignore expects."""
     # No letter needs an escape, so a backslash before one, or at the end, separates folders.
     pattern = re.sub(r"\\(?=[\w.]|$)", "/", pattern)
     return re.sub(r"^(!?)\./", r"\1/", pattern)
@@ -153,6 +155,7 @@ def _expand_braces(text: str) -> list[str]:
 
 
 def _first_matching_reading(pattern: str, paths: Sequence[str], root: Path) -> str | None:
+    """Return the likeliest reading of a pattern that matches a path in any letter case, if one does."""
     for reading in dict.fromkeys(_readings(pattern.strip(), root)):
         if reading.strip("*/") and _matches_any(_in_any_case(reading), paths):
             return reading
@@ -185,6 +188,8 @@ def _readings(pattern: str, root: Path) -> Iterator[str]:
 
 
 def _in_any_case(pattern: str) -> str:
+    """Turn `ab/` into `[aA][bB]/`, since gitignore syntax has no flag for that."""
+
     def both_cases(found: re.Match[str]) -> str:
         return f"[{found[1].lower()}{found[1].upper()}]" if found[1] else found[0]
 

@@ -30,6 +30,7 @@ class _LinkStyle:
     repository: str
     """A pattern for the repository's part of the path of any of its pages."""
     file: str
+    """What stands between the repository and the commit in the address of a file."""
     plain: str | None
     """The query that shows a rendered file, such as Markdown, as numbered lines, if there is one."""
     line: str = "#L{start}"
@@ -125,7 +126,8 @@ def find_forge(
         log.info("The commit is not pushed yet, so citations lead into the site.")
         return None
     hint = _repository_at(repo_url or "", settings.forge_kind)
-    for address in [named] if named else _addresses_with_commit(inventory, hint):
+    addresses = [named] if named else _addresses_with_commit(inventory, hint)
+    for address in addresses:
         if style := _style_of(address, settings.forge_kind):
             return Forge(address.url, style, inventory)
     if repo_url or inventory.remote:
@@ -137,6 +139,7 @@ def find_forge(
 
 
 def _named_address(settings: Settings) -> Address | None:
+    """Return the repository that the setting `forge_url` names, if it is set. Stop if it names none."""
     if not settings.forge_url:
         return None
     if address := _repository_at(settings.forge_url, settings.forge_kind):
@@ -159,7 +162,7 @@ def _addresses_with_commit(inventory: Inventory, hint: Address | None) -> Iterat
     """Yield the web addresses of the remotes that have the commit, best first.
 
     The address from `repo_url` chooses among them, and supplies the web host of an ssh remote. It is taken
-    on trust only where no remote has an address to hold against it.
+    on trust only where no remote has an address to compare it with.
     """
     addresses = [remote.address for remote in inventory.remotes if remote.address and remote.has_commit]
     has_addresses = any(remote.address for remote in inventory.remotes)
@@ -178,7 +181,10 @@ def _repository_at(url: str, kind: str | None) -> Address | None:
 
 
 def _style_of(address: Address, kind: str | None) -> _LinkStyle | None:
-    """Tell a forge by the user's word, by the CI that runs the build, or by its name in the host's."""
+    """Return the kind of forge at an address, or None if there is no telling.
+
+    The setting `forge_kind` decides first, then the CI that runs the build, then the host's name.
+    """
     host = address.host.partition(":")[0]
     if _PAGES_HOST.search(host):
         return None

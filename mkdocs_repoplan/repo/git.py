@@ -41,7 +41,9 @@ class Head:
     blobs: Mapping[str, str] = field(default_factory=dict)
     """The object id of each file below the folder."""
     prefix: str = ""
+    """The folder's place in its repository: empty, or ending in a slash."""
     remote: str | None = None
+    """The https address of the first remote."""
     remotes: tuple[Remote, ...] = ()
 
 
@@ -67,7 +69,8 @@ def run_git(folder: Path, *arguments: str) -> str:
 
 
 def git_bytes(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
-    """Return what a git command prints, less one final newline."""
+    """Return what a git command prints, less one final newline, or raise `GitError`."""
+    # GitPython can add to the environment but not take from it, so these are removed for the call.
     inherited = {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}
     try:
         # GitPython fails on import where there is no git.
@@ -99,11 +102,23 @@ def find_root(folder: Path) -> Path:
 
 
 def find_work_tree(folder: Path) -> Path | None:
-    """Return the top of the work tree around a resolved folder. One that ignores it does not count."""
+    """Return the top of the work tree around a resolved folder.
+
+    A repository that ignores the folder does not count, such as a home folder that is kept in git.
+    """
     top = next((above for above in (folder, *folder.parents) if os.path.lexists(above / ".git")), None)
-    if top and top != folder and _ask(top, "check-ignore", "--", f"./{folder.relative_to(top).as_posix()}"):
+    if (
+        top
+        and top != folder
+        and _try_git(top, "check-ignore", "--", f"./{folder.relative_to(top).as_posix()}")
+    ):
         return None
     return top
+
+
+def path_prefix(folder: Path, top: Path) -> str:
+    """Return what turns a path below `folder` into one below `top`: `a/b/`, or nothing if they are one."""
+    return "".join(f"{part}/" for part in folder.relative_to(top).parts)
 
 
 def require_readable(folder: Path) -> None:
@@ -135,13 +150,13 @@ def read_index_file(folder: Path, top: Path) -> set[str]:
             paths = [os.fsdecode(path) for path in repository.open_index()]
     except Exception as error:  # Dulwich has no common base for the ways in which a repository is damaged.
         raise GitError(f"its index cannot be read ({error})") from None
-    prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
+    prefix = path_prefix(folder, top)
     return {path.removeprefix(prefix) for path in paths if path.startswith(prefix)}
 
 
 def list_commit(folder: Path) -> tuple[dict[str, Blob], set[str]] | None:
     """Return the files and the submodules that the checked-out commit has below a folder, if there is one."""
-    if not _ask(folder, "rev-parse", "--verify", "HEAD"):
+    if not _try_git(folder, "rev-parse", "--verify", "HEAD"):
         return None
     files, submodules = {}, set()
     for entry in run_git(folder, "ls-tree", "-rlz", "HEAD").split("\0")[:-1]:
@@ -162,15 +177,17 @@ def list_untracked(folder: Path) -> list[str]:
 
 def read_head(folder: Path, top: Path) -> Head:
     """Describe the checked-out commit. A repository with no commit has only a remote."""
-    prefix = "".join(f"{part}/" for part in folder.relative_to(top).parts)
+    prefix = path_prefix(folder, top)
     urls = _remote_urls(folder)
     remote = web_address(next(iter(urls.values()), ""))
-    names = _ask(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").split()
+    names = _try_git(folder, "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").split()
     if not names:
         return Head(prefix=prefix, remote=remote)
     commit, branch = names[:2]
-    entries = (entry.partition("\t") for entry in _ask(folder, "ls-tree", "-rz", commit).split("\0"))
-    blobs = {path: about.rpartition(" ")[2] for about, _, path in entries}
+    blobs = {}
+    for entry in _try_git(folder, "ls-tree", "-rz", commit).split("\0"):
+        mode_type_and_id, _, path = entry.partition("\t")
+        blobs[path] = mode_type_and_id.rpartition(" ")[2]
     having = _remotes_with_commit(folder, list(urls), commit, is_detached=branch == "HEAD")
     remotes = tuple(Remote(parse_address(url), name in having) for name, url in urls.items())
     return Head(commit, blobs, prefix, remote, remotes)
@@ -179,19 +196,19 @@ def read_head(folder: Path, top: Path) -> Head:
 def was_tracked(folder: Path, path: str) -> bool:
     """Say whether the index or the history has a file or folder at this path."""
     questions = ("ls-files",), ("rev-list", "--max-count=1", "HEAD")
-    return any(_ask(folder, "--literal-pathspecs", *question, "--", path) for question in questions)
+    return any(_try_git(folder, "--literal-pathspecs", *question, "--", path) for question in questions)
 
 
 def default_branch(folder: Path) -> str:
     """Return the remote's main branch where git knows it, else the current one, else nothing."""
-    remote = _ask(folder, "symbolic-ref", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
-    return remote or _ask(folder, "branch", "--show-current")
+    remote = _try_git(folder, "symbolic-ref", "refs/remotes/origin/HEAD").removeprefix("refs/remotes/origin/")
+    return remote or _try_git(folder, "branch", "--show-current")
 
 
 def _remote_urls(folder: Path) -> dict[str, str]:
     """Return each remote's URL by its name, with `origin` first."""
     urls = {}
-    for line in _ask(folder, "remote", "--verbose").splitlines():
+    for line in _try_git(folder, "remote", "--verbose").splitlines():
         name, _, rest = line.partition("\t")
         url, is_fetch, _ = rest.partition(" (fetch)")
         if is_fetch:
@@ -206,10 +223,10 @@ def _remotes_with_commit(folder: Path, names: list[str], commit: str, *, is_deta
     from the first remote, unless the commit was made here.
     """
     outside = ("rev-list", "--max-count=1", commit, "--not")
-    having = [name for name in names if not _ask(folder, *outside, f"--remotes={name}/*", "--")]
+    having = [name for name in names if not _try_git(folder, *outside, f"--remotes={name}/*", "--")]
     if having or not names:
         return having
-    knows_no_branch = not _ask(folder, "for-each-ref", "--count=1", "refs/remotes")
+    knows_no_branch = not _try_git(folder, "for-each-ref", "--count=1", "refs/remotes")
     if knows_no_branch or (is_detached and not _was_made_here(folder, commit)):
         return names[:1]
     return []
@@ -217,12 +234,14 @@ def _remotes_with_commit(folder: Path, names: list[str], commit: str, *, is_deta
 
 def _was_made_here(folder: Path, commit: str) -> bool:
     """Say whether the reflog shows a commit, merge or the like that resulted in this commit."""
-    entries = _ask(folder, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+    entries = _try_git(
+        folder, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--"
+    )
     return any(entry.startswith(commit) and _MAKES_COMMIT.search(entry) for entry in entries.splitlines())
 
 
-def _ask(folder: Path, *arguments: str) -> str:
-    """Run a command whose failure means "none"."""
+def _try_git(folder: Path, *arguments: str) -> str:
+    """Return what a git command prints, or an empty string if it fails, as many do with no commit yet."""
     try:
         return run_git(folder, *arguments)
     except GitError:

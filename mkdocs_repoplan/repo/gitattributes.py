@@ -9,7 +9,7 @@ from mkdocs_repoplan.repo.model import Role
 log = logging.getLogger(__name__)
 
 MAX_STARS = 6
-"""Matching a pattern takes time by the power of this."""
+"""The most wildcards in a pattern, as the time to match one grows exponentially with their number."""
 _ROLES = {"vendored": Role.VENDORED, "generated": Role.GENERATED, "documentation": Role.DOC}
 _ATTRIBUTE = re.compile(rf"(?<=\s)([-!]?)linguist-({'|'.join(_ROLES)})(?:=(\w+))?(?!\S)")
 
@@ -17,6 +17,7 @@ _ATTRIBUTE = re.compile(rf"(?<=\s)([-!]?)linguist-({'|'.join(_ROLES)})(?:=(\w+))
 def stated_roles(attribute_files: Mapping[str, str], paths: list[str]) -> dict[str, dict[Role, bool]]:
     """Return the roles that are affirmed or denied for each path, given the text of each .gitattributes."""
     stated: dict[str, dict[Role, bool]] = {}
+    # As in git, a deeper file overrules those above it, and a later line overrules an earlier one.
     for file in sorted(attribute_files, key=len):
         folder = file.removesuffix(".gitattributes")
         for line in attribute_files[file].split("\n"):
@@ -27,6 +28,7 @@ def stated_roles(attribute_files: Mapping[str, str], paths: list[str]) -> dict[s
 
 
 def _matching(pattern: str, folder: str, paths: list[str]) -> list[str]:
+    """Return the paths that a pattern in this folder's .gitattributes matches. A bad one matches none."""
     from pathspec import GitIgnoreSpec
 
     if len(re.findall(r"\*+", pattern)) > MAX_STARS:

@@ -29,17 +29,36 @@ log = logging.getLogger(__name__)
 
 MAX_BYTES = 2_000_000
 _HELD_DATA_BYTES = 50_000
+"""Larger data and vendored files are not kept in memory, but read again if they are needed."""
 _MINIFIED_LINE = 300
+"""A script or style sheet whose lines are longer than this on average was not written by hand."""
+_MINIFIED_BYTES = 2000
+"""A smaller file has too few lines for their average to tell."""
+_BINARY_PROBE_BYTES = 8000
+"""How far git looks for a zero byte, which makes a file binary."""
 _MINIFIED_NAME = re.compile(r"[.-]min\.([cm]?js|css)$|\.([cm]?js|css)\.map$")
 _UNUSABLE_NAME = re.compile("[\x00-\x1f\x7f\ud800-\udfff]")
-_IMAGE = "image"
 _TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
-_LINK = "symbolic link to "
 _LFS_POINTER = b"version https://git-lfs."
 
 
 class _SkipFile(Exception):
     """A file is skipped, for the reason given."""
+
+
+class _SkipImage(_SkipFile):
+    """A picture is not read as text, but a document may show it."""
+
+    def __init__(self) -> None:
+        super().__init__("image")
+
+
+class _SkipLink(_SkipFile):
+    """A symbolic link to another listed file, which is read under its own path."""
+
+    def __init__(self, target: str) -> None:
+        super().__init__(f"symbolic link to {target}")
+        self.target = target
 
 
 def take_inventory(
@@ -61,8 +80,11 @@ def take_inventory(
     reader = _FileReader(root, frozenset(paths), listing.blobs)
     roles = Roles(reader.paths, own_folders(reader.paths, reader.text))
     cpp_folders = CppFolders(paths)
-    stated = stated_roles({p: reader.text(p) for p in sorted(paths) if p.endswith(".gitattributes")}, paths)
-    files, contents, skipped = {}, {}, listing.skipped
+    attribute_files = {path: reader.text(path) for path in paths if path.endswith(".gitattributes")}
+    stated = stated_roles(attribute_files, paths)
+    files: dict[str, File] = {}
+    contents: dict[str, bytes] = {}
+    unread: dict[str, _SkipFile] = {}
     for path in paths:
         name = path.rpartition("/")[2]
         try:
@@ -71,9 +93,9 @@ def take_inventory(
             language = language_of(name, text)
             lines = _count_lines(text, language)
         except _SkipFile as reason:
-            skipped.append(Skipped(path, str(reason)))
+            unread[path] = reason.with_traceback(None)  # The traceback would keep the content in memory.
             continue
-        if language == "c" and cpp_folders.hold(path):
+        if language == "c" and cpp_folders.is_cpp_header(path):
             language = "cpp"
         role = roles.of(path, language, text, stated.get(path, {}))
         digest = blob_id(content, "sha1")
@@ -85,15 +107,14 @@ def take_inventory(
         is_bulk = role in (Role.OTHER, Role.VENDORED) and len(content) > _HELD_DATA_BYTES
         if not is_bulk or path in reader.from_commit:
             contents[digest] = content
-    links = {
-        entry.path: entry.reason.removeprefix(_LINK) for entry in skipped if entry.reason.startswith(_LINK)
-    }
+    skipped = listing.skipped + [Skipped(path, str(reason)) for path, reason in unread.items()]
+    links = {path: reason.target for path, reason in unread.items() if isinstance(reason, _SkipLink)}
     inventory = Inventory(
         root,
         files,
         skipped=tuple(sorted(map(_printable, skipped), key=lambda entry: entry.path)),
         documents=find_documents(files, links),
-        images=frozenset(entry.path for entry in skipped if entry.reason == _IMAGE),
+        images=frozenset(path for path, reason in unread.items() if isinstance(reason, _SkipImage)),
         commit=head.commit,
         remote=head.remote,
         prefix=head.prefix,
@@ -121,7 +142,7 @@ class _FileReader:
 
     def read(self, path: str) -> bytes:
         """Return a file's bytes, or raise the reason to leave it out."""
-        folder, _, name = path.rpartition("/")
+        name = path.rpartition("/")[2]
         extension = extension_of(name)
         if not path.isprintable() and _UNUSABLE_NAME.search(path):
             raise _SkipFile("its name is not printable UTF-8")
@@ -135,16 +156,20 @@ class _FileReader:
         blob = self._blobs.get(path)
         if blob and not self._is_on_disk(path, blob):
             return self._read_blob(path, blob, is_image)
+        return self._read_from_disk(path, is_image)
+
+    def _read_from_disk(self, path: str, is_image: bool) -> bytes:
+        """Return a regular file's bytes, or raise the reason to leave it out."""
         try:
             status = os.lstat(self._root + path)
-            if not self._is_real(folder):
+            if not self._is_real(path.rpartition("/")[0]):
                 raise _SkipFile("behind a symbolic link")
             if stat.S_ISLNK(status.st_mode):
-                raise _SkipFile(self._describe_link(path))
+                raise self._reason_for_link(path)
             if not stat.S_ISREG(status.st_mode):
                 raise _SkipFile("not a readable regular file")
             if is_image:
-                raise _SkipFile(_IMAGE)
+                raise _SkipImage
             if status.st_size > MAX_BYTES:
                 raise _SkipFile(_TOO_LARGE)
             with open(self._root + path, "rb", buffering=0) as file:  # noqa: PTH123
@@ -176,6 +201,7 @@ class _FileReader:
         return _is_blob(blob.id, content, blob_id(content, "sha1"))
 
     def _read_blob(self, path: str, blob: Blob, is_image: bool) -> bytes:
+        """Return a file's bytes as they were committed, or raise the reason to leave it out."""
         if blob.is_link:
             raise _SkipFile("symbolic link")
         if blob.size > MAX_BYTES and not is_image:
@@ -191,7 +217,7 @@ class _FileReader:
             self.committed_images[path] = content
         elif not self._has_lfs_object(path, content):
             raise _SkipFile("Git LFS pointer")
-        raise _SkipFile(_IMAGE)
+        raise _SkipImage
 
     def _has_lfs_object(self, path: str, pointer: bytes) -> bool:
         """Say whether the file on disk is the one that a Git LFS pointer stands for."""
@@ -201,34 +227,45 @@ class _FileReader:
         return hashlib.sha256(file.read_bytes()).hexdigest().encode() in pointer
 
     def _is_real_folder(self, folder: str) -> bool:
+        """True if neither a folder nor any above it is a symbolic link, which could lead out of the root."""
         parent, _, name = folder.rpartition("/")
         if not folder:
             return True
         return name != ".." and self._is_real(parent) and not os.path.islink(self._root + folder)  # noqa: PTH114
 
-    def _describe_link(self, path: str) -> str:
+    def _reason_for_link(self, path: str) -> _SkipFile:
+        """Return why a symbolic link is skipped. Its target is named only if that is a listed file."""
         target = os.path.realpath(self._root + path)
         if not (target + os.sep).startswith(self._root):
-            return "symbolic link that leaves the repository"
+            return _SkipFile("symbolic link that leaves the repository")
         target = target.removeprefix(self._root).replace(os.sep, "/")
-        return _LINK + target if target in self.paths and target != path else "symbolic link"
+        return _SkipLink(target) if target in self.paths and target != path else _SkipFile("symbolic link")
 
 
 def _count_lines(content: bytes, language: str) -> int:
     """Count lines as git does, or raise the reason why these bytes are no text for people."""
-    if b"\0" in content[:8000]:
+    if _is_binary(content):
         raise _SkipFile("binary")
     if content.startswith(_LFS_POINTER):
         raise _SkipFile("Git LFS pointer")
-    lines = content.count(b"\n") + (content[-1:] not in b"\n")
-    if language in ("javascript", "css") and len(content) > max(lines * _MINIFIED_LINE, 2000):
+    lines = content.count(b"\n")
+    if content and not content.endswith(b"\n"):
+        lines += 1
+    if language in ("javascript", "css") and len(content) > max(lines * _MINIFIED_LINE, _MINIFIED_BYTES):
         raise _SkipFile("minified")
     return lines
 
 
+def _is_binary(content: bytes) -> bool:
+    return b"\0" in content[:_BINARY_PROBE_BYTES]
+
+
 def _has_gits_lines(text: bytes, content: bytes) -> bool:
-    """A forge numbers no lines of a file in UTF-16, and not those that end in CR alone."""
-    return text is content or (text.count(b"\n") == content.count(b"\n") and b"\0" not in content[:8000])
+    """True if a forge numbers the lines of the stored `content` as we number those of the decoded `text`.
+
+    It does not for a file in UTF-16, which it takes for binary, or one whose lines end in CR alone.
+    """
+    return text is content or (text.count(b"\n") == content.count(b"\n") and not _is_binary(content))
 
 
 def blob_id(content: bytes, algorithm: str) -> str:
@@ -239,14 +276,20 @@ def blob_id(content: bytes, algorithm: str) -> str:
 
 
 def _is_blob(blob: str | None, content: bytes, sha1: str) -> bool:
-    """Compare content with a committed blob. Asking git would run the repository's own filters."""
-    if blob is None or blob == sha1:
-        return blob is not None
+    """True if content, whose blob id is `sha1`, equals a committed blob, apart from CRLF line ends.
+
+    The ids are computed here, since asking git would run the repository's own filters.
+    """
+    if blob is None:
+        return False
+    if blob == sha1:
+        return True
     algorithm = "sha1" if len(blob) == len(sha1) else "sha256"
     return any(blob_id(form, algorithm) == blob for form in (content, content.replace(b"\r\n", b"\n")))
 
 
 def _printable(entry: Skipped) -> Skipped:
+    """Spell out control characters and stray bytes in an entry, so that it can be printed and stored."""
     if (entry.path + entry.reason).isprintable():
         return entry
 

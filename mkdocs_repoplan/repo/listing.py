@@ -1,12 +1,23 @@
-"""Lists the paths of a repository without reading its files."""
+"""Lists the paths of a repository without reading its files.
+
+Git gives the list where it can, submodules included. Otherwise the folder is walked, obeying .gitignore.
+A path can then leave the list in two ways:
+
+- It is *skipped*, and shown to the user with a reason. That is for what the user keeps back, and for
+  installed packages and other repositories.
+- It is *dropped* without a trace. That is for our own output and what other tools build, since even naming
+  it would make a second build differ from the first.
+"""
 
 import logging
+import operator
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +30,7 @@ from mkdocs_repoplan.repo.git import (
     list_commit,
     list_index,
     list_untracked,
+    path_prefix,
     read_index_file,
     run_git,
 )
@@ -33,8 +45,6 @@ log = logging.getLogger(__name__)
 
 MAP_NAME = ".pi-map.md"
 MAX_FOLDERS = 100
-UNTRACKED = "not added to git"
-"""The reason for skipping a file that lies outside the scope."""
 
 # What building, or running the code, leaves behind. Even naming it would make the next build differ.
 _TRACES = frozenset(
@@ -80,13 +90,16 @@ class Listing:
         else:
             self.skipped = [skipped for skipped in self.skipped if not unwanted(skipped.path)]
 
-    def keep_back(self, exclusion: Exclusion) -> None:
+    def keep_back(self, exclusion: Exclusion, *, untracked: bool = False) -> None:
         """Take out the paths that the user has not released."""
         dropped = self._take_out(exclusion.matches)
-        self.skipped += (Skipped(path, exclusion.reason, kept_back=True) for path in dropped)
+        self.skipped += (
+            Skipped(path, exclusion.reason, kept_back=True, untracked=untracked) for path in dropped
+        )
         self.exclusions.append(exclusion)
 
     def _take_out(self, unwanted: Callable[[str], object]) -> set[str]:
+        """Remove the unwanted paths from both sets, and return them."""
         dropped = set(filter(unwanted, self.tracked | self.untracked))
         self.tracked -= dropped
         self.untracked -= dropped
@@ -151,6 +164,7 @@ def folders_with_maps(root: Path) -> set[str]:
 
 
 def _drop_traces(listing: Listing, root: Path, outputs: Sequence[Path]) -> None:
+    """Drop our state, the `outputs` folders, and every site or export that a command of ours wrote."""
     folders = ((root / output).resolve() for output in outputs)
     ours = tuple(f"{folder.relative_to(root).as_posix()}/" for folder in folders if root in folder.parents)
     listing.drop(lambda path: f"{path}/".startswith(ours) or not _TRACES.isdisjoint(path.split("/")))
@@ -183,17 +197,20 @@ def _drop_output(listing: Listing, root: Path, prefix: str, output: Output) -> N
 
 
 def _keep_back_untracked(listing: Listing, scope: Scope) -> None:
+    """Skip the files that lie outside the scope, and note how many they are."""
     number = len(listing.untracked)
     files = "1 file" if number == 1 else f"{number} files"
     if scope is Scope.COMMITTED:
         listing.notes.append(f"The wiki is made from the last commit, which leaves out {files}.")
     else:
         listing.notes.append(f"The wiki leaves out {files} that git does not track. `git add` lets one in.")
-    listing.keep_back(Exclusion(UNTRACKED, frozenset(listing.untracked).__contains__))
+    listing.keep_back(
+        Exclusion("not added to git", frozenset(listing.untracked).__contains__), untracked=True
+    )
 
 
 def _add_folder(listing: Listing, folder: Path, prefix: str, scope: Scope) -> None:
-    """Add the files of the root, or of the submodule at `prefix`."""
+    """Add the files of the root, or of the submodule at `prefix`, and then those of its submodules."""
     top = find_work_tree(folder)
     tracked: set[str] = set()
     submodules: set[str] = set()
@@ -238,22 +255,13 @@ def _tracked_without_git(folder: Path, top: Path, scope: Scope, refusal: GitErro
 
 def _add_untracked(listing: Listing, paths: list[str], tracked_folders: set[str], prefix: str) -> None:
     """Add untracked files, except for what tools have built or installed."""
-    built, foreign = set(), {}
-    # A site of ours may hold the user's files too, and its manifest tells them apart.
-    our_sites = {path.rpartition("/")[0] for path in paths if path.endswith(f"/{SITE.manifest_name}")}
-    not_built = {"", *tracked_folders, *our_sites}
+    foreign: dict[str, str] = {}  # The reason for skipping each folder of others' code.
     for path in paths:
-        parts = path.split("/")
-        if parts[-1] in _OUTPUT_MARKS and "/".join(parts[:-1]) not in not_built:
-            built.add(path.removesuffix(parts[-1]))
-        for depth, part in enumerate(parts):
-            if part in _INSTALL_FOLDERS or (depth and part in _INSTALL_MARKS):
-                foreign["/".join(parts[: depth + (part in _INSTALL_FOLDERS)]) + "/"] = _INSTALLED
-                break
-        else:
-            if not parts[-1]:
-                foreign[path] = "another git repository"
-    left_out = (*built, *foreign)
+        if installation := _installation_around(path):
+            foreign[installation] = _INSTALLED
+        elif not path.rpartition("/")[2]:  # Git names only the folder of a nested repository.
+            foreign[path] = "another git repository"
+    left_out = (*_built_folders(paths, tracked_folders), *foreign)
     listing.untracked.update(
         prefix + path
         for path in paths
@@ -266,12 +274,39 @@ def _add_untracked(listing: Listing, paths: list[str], tracked_folders: set[str]
     )
 
 
-# The rules of one .gitignore, after a function that gives a path as that file sees it.
+def _built_folders(untracked: list[str], tracked_folders: set[str]) -> set[str]:
+    """Return the folders, each ending in a slash, that hold a built site or a cache and no tracked file."""
+    # A site of ours may hold the user's files too, and its manifest tells them apart.
+    our_sites = {path.rpartition("/")[0] for path in untracked if path.endswith(f"/{SITE.manifest_name}")}
+    not_built = {"", *tracked_folders, *our_sites}
+    built = set()
+    for path in untracked:
+        folder, _, name = path.rpartition("/")
+        if name in _OUTPUT_MARKS and folder not in not_built:
+            built.add(f"{folder}/")
+    return built
+
+
+def _installation_around(path: str) -> str | None:
+    """Return the folder of installed packages that a path gives away, such as `node_modules/` or `.venv/`."""
+    parts = path.split("/")
+    for depth, part in enumerate(parts):
+        if part in _INSTALL_FOLDERS:
+            return "/".join(parts[: depth + 1]) + "/"
+        if part in _INSTALL_MARKS and depth > 0:
+            return "/".join(parts[:depth]) + "/"
+    return None
+
+
+# Ignore files, nearest first. Each is a function that makes a path relative to that file, and its patterns.
 _Rules = list[tuple[Callable[[str], str], "GitIgnoreSpec"]]
 
 
 def _walk(folder: Path, prefix: str, rules: _Rules) -> Iterator[str]:
-    """Yield what `git ls-files --others` would, but only the telltale entry of installed packages."""
+    """Yield what `git ls-files --others` would, for a folder where git cannot be asked.
+
+    Installed packages are not entered. One path stands for them, which `_installation_around` recognises.
+    """
     rules = [(lambda path: path.removeprefix(prefix), _read_rules(folder / ".gitignore")), *rules]
     try:
         entries = list(os.scandir(folder))
@@ -283,10 +318,8 @@ def _walk(folder: Path, prefix: str, rules: _Rules) -> Iterator[str]:
         return
     for entry in entries:
         is_folder = entry.is_dir(follow_symlinks=False)
-        path = prefix + entry.name + "/" * is_folder
-        verdicts = (spec.check_file(locate(path)).include for locate, spec in rules)
-        is_ignored = next((verdict for verdict in verdicts if verdict is not None), False)
-        if is_ignored or (is_folder and entry.name in _TRACES):
+        path = f"{prefix}{entry.name}/" if is_folder else prefix + entry.name
+        if _is_ignored(path, rules) or (is_folder and entry.name in _TRACES):
             continue
         if is_folder and path.count("/") > MAX_FOLDERS:
             yield f"{path}*"  # With a slash at its end, it would pass for another repository.
@@ -296,16 +329,27 @@ def _walk(folder: Path, prefix: str, rules: _Rules) -> Iterator[str]:
             yield path
 
 
+def _is_ignored(path: str, rules: _Rules) -> bool:
+    """True if git would ignore a path. The nearest ignore file that has a pattern for it decides."""
+    for make_relative, spec in rules:
+        verdict = spec.check_file(make_relative(path)).include
+        if verdict is not None:
+            return verdict
+    return False
+
+
 def _inherited_rules(folder: Path, top: Path) -> _Rules:
     """Return the ignore rules that reach a folder from the repository around it, nearest first."""
     files = [(above, ".gitignore") for above in folder.parents if above.is_relative_to(top)]
-    return [
-        ("".join(f"{part}/" for part in folder.relative_to(base).parts).__add__, _read_rules(base / name))
-        for base, name in [*files, (top, ".git/info/exclude")]
-    ]
+    rules: _Rules = []
+    for base, name in [*files, (top, ".git/info/exclude")]:
+        add_prefix = partial(operator.add, path_prefix(folder, base))
+        rules.append((add_prefix, _read_rules(base / name)))
+    return rules
 
 
 def _read_rules(file: Path) -> "GitIgnoreSpec":
+    """Return the patterns of an ignore file, and none if it is missing or unreadable."""
     try:
         lines = decode(file.read_bytes()).splitlines() if file.is_file() else []
     except OSError:

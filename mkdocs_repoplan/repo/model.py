@@ -74,6 +74,8 @@ class Skipped:
     reason: str
     kept_back: bool = False
     """True where the user has not released the file: a setting excludes it, or git does not track it."""
+    untracked: bool = False
+    """True where the only reason is that git does not track it, so a fresh clone would lack it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,4 +174,5 @@ def source_lines(inventory: Inventory, path: str) -> list[str]:
 def folders_above(path: str) -> Iterator[str]:
     """Yield the folders around a path, from the nearest to the root, which is empty."""
     while path:
-        yield (path := posixpath.dirname(path))
+        path = posixpath.dirname(path)
+        yield path

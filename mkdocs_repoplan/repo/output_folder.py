@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Output:
-    """A kind of output."""
+    """What one command writes into a folder: a site or an export."""
 
     command: str
     manifest_name: str
@@ -50,10 +50,13 @@ class OutputManifest(msgspec.Struct, frozen=True, omit_defaults=True):
     """While the folder is being updated, the digests of the files that are being replaced."""
 
     def wrote(self, name: str, digest: str | None) -> bool:
+        """True if we wrote a file with this path and digest, in the last run or in one that was cut short."""
         return digest is not None and digest in (self.files.get(name), self.former.get(name))
 
 
 class _AnyManifest(msgspec.Struct):
+    """The part of a manifest that every version has."""
+
     files: dict[str, object]
 
 
@@ -104,6 +107,7 @@ def update_folder(
     """Replace our files in a resolved folder with `files`. If that would lose anything, change nothing.
 
     Each file is given as its content, or as a finished file on the same disk, which is moved into place.
+    `drafts` is the folder for temporary files, as in `write_atomically`.
     """
     manifest = read_manifest(output, folder)
     wanted = {name: _digest(files[name]) for name in sorted(files)}
@@ -126,6 +130,10 @@ def update_folder(
 def _refuse_loss(
     output: Output, folder: Path, manifest: OutputManifest, present: dict[str, str], wanted: dict[str, str]
 ) -> None:
+    """Stop if a file that would be replaced or removed is not as we wrote it, nor as we would write it.
+
+    `present` and `wanted` give the digests of what is in the folder, and of what is to be written.
+    """
     in_the_way = []
     for name, digest in present.items():
         if digest != _NOT_A_FILE and (digest == wanted.get(name) or manifest.wrote(name, digest)):
@@ -145,6 +153,7 @@ def _write_manifest(output: Output, folder: Path, manifest: OutputManifest, draf
 
 
 def _put(content: bytes | Path, file: Path, drafts: Path | None) -> None:
+    """Write bytes to a file, or move a finished file into its place."""
     if isinstance(content, bytes):
         write_atomically(file, content, drafts)
     else:

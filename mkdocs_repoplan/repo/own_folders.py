@@ -57,8 +57,8 @@ def own_folders(paths: Collection[str], read: _Read) -> frozenset[str]:
             *_mvc_namespaces(names),
             *_feature_modules(names),
             *_installed_django_apps(paths, read),
-            *_python_namesakes(names, read),
-            *_vendors_as_a_subject(names),
+            *_packages_named_after_project(names, read),
+            *_vendor_folders_about_sellers(names),
         ]
     )
 
@@ -77,7 +77,7 @@ def _route_segments(names: _Names, read: _Read) -> Iterator[str]:
 
 
 def _mvc_namespaces(names: _Names) -> Iterator[str]:
-    """Rails and Laravel load each folder of controllers or models as a namespace."""
+    """Yield the folders that Rails or Laravel loads as namespaces of controllers or models."""
     for folder in names:
         layer = _MVC_FOLDER.match(folder)
         if layer and not _MVC_MANIFESTS.isdisjoint(names.get(layer["project"].rstrip("/"), ())):
@@ -85,7 +85,7 @@ def _mvc_namespaces(names: _Names) -> Iterator[str]:
 
 
 def _feature_modules(names: _Names) -> Iterator[str]:
-    """NestJS and Angular name a feature's files after its folder, as in `tests/tests.controller.ts`."""
+    """Yield the features of NestJS and Angular, known by a file such as `tests/tests.controller.ts`."""
     for folder, files in names.items():
         name = folder.rpartition("/")[2]
         is_feature = f"{name}.controller.ts" in files or f"{name}.component.ts" in files
@@ -94,7 +94,7 @@ def _feature_modules(names: _Names) -> Iterator[str]:
 
 
 def _folders_between(prefix: str, folder: str) -> Iterator[str]:
-    """Yield `folder` and those above it up to `prefix`. Names such as `__tests__` are never a subject."""
+    """Yield `folder` and those above it up to `prefix`. Names such as `__tests__` keep their meaning."""
     for each in (folder, *folders_above(folder)):
         if each.startswith(prefix) and not posixpath.basename(each).startswith("_"):
             yield each
@@ -111,7 +111,7 @@ def _installed_django_apps(paths: Collection[str], read: _Read) -> Iterator[str]
                 yield posixpath.join(base, app.replace(".", "/"))
 
 
-def _python_namesakes(names: _Names, read: _Read) -> Iterator[str]:
+def _packages_named_after_project(names: _Names, read: _Read) -> Iterator[str]:
     """Yield the package that bears the project's name, such as `query_profiling/` of query-profiling."""
     for manifest in _PYTHON_MANIFESTS:
         for project in _PYTHON_PROJECT_NAME.findall(read(manifest)):
@@ -121,24 +121,25 @@ def _python_namesakes(names: _Names, read: _Read) -> Iterator[str]:
                 yield package
 
 
-def _vendors_as_a_subject(names: _Names) -> Iterator[str]:
+def _vendor_folders_about_sellers(names: _Names) -> Iterator[str]:
     """Yield the folders called `vendor` that are about sellers, and hold no copies of other projects."""
     for folder in set(_vendor_folders(names)):
         files = names.get(folder, ())
         parent = posixpath.basename(posixpath.dirname(folder)).lower()
         is_django_app = len(_DJANGO_APP_FILES.intersection(files)) > 1
         is_workspace_member = parent in ("apps", "packages") and "package.json" in files
-        has_namesake = any(
+        has_vendor_code = any(
             _NAMED_AFTER_VENDOR.match(name) and language_of(name, b"") in PROGRAM_LANGUAGES for name in files
         )
         # A package manager puts its copies beside the manifest, also in a project called `api`.
         siblings = names.get(posixpath.dirname(folder), ())
         is_in_layer = parent in _LAYERS and _VENDORING_MANIFESTS.isdisjoint(siblings)
-        if is_django_app or is_workspace_member or has_namesake or is_in_layer:
+        if is_django_app or is_workspace_member or has_vendor_code or is_in_layer:
             yield folder
 
 
 def _vendor_folders(names: _Names) -> Iterator[str]:
+    """Yield each folder called `vendor`, also one that holds only folders. Some come more than once."""
     for folder in names:
         for vendor in re.finditer(r"(?:^|/)[Vv]endor(?=/|$)", folder):
             yield folder[: vendor.end()]

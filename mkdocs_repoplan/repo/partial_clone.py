@@ -11,6 +11,7 @@ from mkdocs_repoplan.repo.git import GitError, git_bytes, run_git
 log = logging.getLogger(__name__)
 
 _PROMISOR = re.compile(r"remote\..*\.promisor|extensions\.partialclone")
+# Settings by which a repository can make a fetch run a program.
 _PROGRAM = re.compile(
     r"core\.(?:sshcommand|gitproxy|askpass|alternaterefscommand)|credential\.(?:.*\.)?helper"
     r"|remote\..*\.(?:uploadpack|vcs)"
@@ -23,6 +24,7 @@ def fetch_missing(folder: Path, commit: str) -> None:
     settings = _settings(folder)
     if not any(_PROMISOR.fullmatch(name) for _, name in settings):
         return
+    # The comparison is run offline first, to learn whether anything is missing, and then online.
     # To count changed lines, git needs both versions, and it asks for all that it lacks at once.
     comparison = "diff-tree", "-r", "--shortstat", "--no-textconv", "--no-ext-diff", commit, "HEAD", "--"
     try:

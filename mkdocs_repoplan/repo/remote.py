@@ -42,6 +42,7 @@ class Address:
 
     @property
     def is_public_forge(self) -> bool:
+        """True for github.com and its like, as opposed to a server of the user's own."""
         return bool(_PUBLIC_HOST.fullmatch(self.host))
 
     def is_shown_at(self, web: "Address") -> bool:
@@ -72,7 +73,9 @@ def parse_address(url: str) -> Address | None:
     if not match:
         return None
     parts = match.groupdict()
-    scheme, host, port = parts.get("scheme", "ssh").lower(), parts["host"].lower(), parts.get("port")
+    scheme = parts.get("scheme", "ssh").lower()
+    host = parts["host"].lower()
+    port = parts.get("port")
     path = quote(unquote(parts["path"].strip("/").removesuffix(".git")), errors="replace")
     if not path:
         return None

@@ -11,8 +11,8 @@ MAX_VALUES = 200_000
 def check_limits(events: Iterable[yaml.Event]) -> None:
     """Raise a `ValueError` if what `yaml.parse` yields is too deep, or too large with aliases spelt out."""
     total = 0
-    opened: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
+    opened: list[tuple[str | None, int]] = []  # Each open collection's anchor, and the total at its start.
+    sizes: dict[str | None, int] = {}  # How many values an alias of each anchor stands for.
     for event in events:
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, total))

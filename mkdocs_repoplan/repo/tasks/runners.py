@@ -5,7 +5,6 @@ import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from mkdocs_repoplan.repo.listing import UNTRACKED
 from mkdocs_repoplan.repo.manifests.data_nodes import line_at, parse_json, parse_toml
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
@@ -33,7 +32,7 @@ def has_file(inventory: Inventory, path: str) -> bool:
     """Say whether a file is there, even one that is too large or too dull to be read."""
     if path in inventory.files:
         return True
-    return any(skipped.path == path and skipped.reason != UNTRACKED for skipped in inventory.skipped)
+    return any(skipped.path == path and not skipped.untracked for skipped in inventory.skipped)
 
 
 def node_manager(inventory: Inventory) -> str:
