@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from mkdocs_repoplan.changes.impact import Version, assumed_change, changes_since
-from mkdocs_repoplan.changes.impact.finding import symbols_named
+from mkdocs_repoplan.changes.impact.lookup import symbols_named
 from mkdocs_repoplan.changes.impact.pages import pages_about
 from mkdocs_repoplan.changes.impact.report import assess, render, report_json
 from mkdocs_repoplan.cli.output import json_option, printable

@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from mkdocs_repoplan.analysis.search_index import Hit
-from mkdocs_repoplan.changes.impact.finding import symbols_named
+from mkdocs_repoplan.changes.impact.lookup import symbols_named
 from mkdocs_repoplan.errors import RepoplanError, SymbolError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Symbol

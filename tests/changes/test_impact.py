@@ -474,7 +474,9 @@ def test_every_language_tells_the_kinds_apart(edit, rewrite, kind, level):
 
 def test_a_block_is_a_method_rather_than_the_field_it_sets_or_else_a_statement(edit):
     now = edit(SHOP | SHAPES, {}).after
-    assert impact.block_at(now, "shapes.py", 7) == impact.Block(
+    assert impact.block_at(now, "shapes.py", 7) == impact.SourceBlock(
         "shapes.py::Shape.__init__", "shapes.py", 6, 7
     )
-    assert impact.block_at(now, "shop/cart.py", 10) == impact.Block("shop/cart.py", "shop/cart.py", 9, 11)
+    assert impact.block_at(now, "shop/cart.py", 10) == impact.SourceBlock(
+        "shop/cart.py", "shop/cart.py", 9, 11
+    )

@@ -1,4 +1,27 @@
-"""What an edit changed, and what else may have to follow it."""
+"""Change impact analysis: what an edit changed, and what else may have to change with it.
+
+It compares two `Version`s of a repository, each an inventory of files with its code graph, in four steps:
+
+1. `history` rebuilds the earlier version from git's objects. Only the files that differ are parsed.
+2. `classifier` compares the definitions in those files token by token, so that comments and layout do not
+   count, and gives each difference a `ChangeKind`. `renames` first pairs deleted with added definitions.
+3. `propagation` follows each change through the graph. The first step depends on the kind of change, by the
+   table in `rules`. Further steps go from each affected block to its own users.
+4. `affected_tests` picks the tests that can run the changed code.
+
+For example, if `price` gains a parameter, `total` calls `price`, and `invoice` calls `total`:
+
+    Change    price    SIGNATURE
+    Impacted  total    DIRECT     it has to pass the argument
+    Impacted  invoice  INDIRECT   it has to change only if `total` does
+
+Had only the body of `price` changed, `total` would be INDIRECT and `invoice` POTENTIAL. Each `Impacted`
+carries the chain of graph edges that leads to it, which is the proof. The rules follow CodePlan (Bairi and
+others, 2024).
+
+`repoplan impact` prints all of this through `report`. The edit loop asks only for the first step, after each
+edit.
+"""
 
 from mkdocs_repoplan.changes.impact.affected_tests import tests_for
 from mkdocs_repoplan.changes.impact.classifier import assumed_change, classify

@@ -13,12 +13,15 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 def tests_for(
     changes: Sequence[Change], before: Version, after: Version, impacted: Sequence[Impacted] | None = None
 ) -> list[ReachedTest]:
-    """Return the tests that are changed or can run what is, nearest first. `impacted` saves work."""
+    """Return the tests that are changed or can run changed code, nearest first.
+
+    Pass `impacted` if `impacted_by` has already been called for these changes.
+    """
     graph = after.graph
     if impacted is None:
         impacted = impacted_by(changes, before, after, depth=1)
     changed = [c.id for c in changes if c.id in graph.symbols and c.kind is not ChangeKind.IMPORT]
-    affected = [each.id for each in impacted if each.via is None and _can_fail(each, graph)]
+    affected = [block.id for block in impacted if block.via is None and _can_fail(block, graph)]
     tests = (graph.symbols[route.id] for route in tests_reaching(graph, after.inventory, *changed, *affected))
     return [
         ReachedTest(test.id, test.path, test.start, _pytest_id(test, graph))
@@ -28,31 +31,36 @@ def tests_for(
     ]
 
 
-def _can_fail(each: Impacted, graph: Graph) -> bool:
-    """Tell what runs a change from a mere relative, and from a file that only has its name."""
-    last = each.chain.last
-    if each.id == each.path and each.change.kind is ChangeKind.ASSUMED and graph.members(each.id):
+def _can_fail(block: Impacted, graph: Graph) -> bool:
+    """True if an affected block runs the changed code, so that its tests may notice the change.
+
+    That leaves out a class that is only related to it, and a file that only imports a symbol that may change.
+    """
+    last = block.chain.last
+    if block.id == block.path and block.change.kind is ChangeKind.ASSUMED and graph.members(block.id):
         return False
-    if each.level is Level.POTENTIAL:
+    if block.level is Level.POTENTIAL:
         return not last.certain or last.relation is Relation.IMPORTS
     return not marks_member(graph, last)
 
 
 def _pytest_id(test: Symbol, graph: Graph) -> str | None:
+    """Return the argument with which pytest runs a test, or None if pytest would not collect it."""
     if not test.path.endswith(".py"):
         return None
     cls = test if test.kind in CLASSES else graph.symbols[test.parent or test.id]
     if cls.kind in CLASSES and not _is_collected(cls):
         # A mixin's tests run under the name of a class that inherits them.
-        successors = (graph.symbols[route.id] for route in descendants(graph, cls.id))
-        successor = next(filter(_is_collected, successors), None)
-        return _node(successor, test.id.removeprefix(cls.id)) if successor else None
-    return _node(test)
+        subclasses = (graph.symbols[route.id] for route in descendants(graph, cls.id))
+        subclass = next(filter(_is_collected, subclasses), None)
+        return _pytest_node_id(subclass, test.id.removeprefix(cls.id)) if subclass else None
+    return _pytest_node_id(test)
 
 
 def _is_collected(cls: Symbol) -> bool:
+    """True for a class that pytest collects: one named `Test...`, or one with a base such as `TestCase`."""
     return cls.name.startswith("Test") or "Test" in cls.signature.partition("(")[2]
 
 
-def _node(symbol: Symbol, member: str = "") -> str:
+def _pytest_node_id(symbol: Symbol, member: str = "") -> str:
     return f"{symbol.path}::{(symbol.qualname + member).replace('.', '::')}"

@@ -23,6 +23,7 @@ def renumbered(path: str, before: Version, after: Version) -> list[Symbol]:
 
 
 def _numbers(version: Version, path: str) -> Iterator[tuple[str, _Number]]:
+    """Yield the id and the number of each constant in a file that is numbered by its place."""
     language = version.inventory.files[path].language
     if language == "go":
         yield from _iota_numbers(version, path)

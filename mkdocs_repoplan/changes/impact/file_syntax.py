@@ -44,7 +44,10 @@ def lines_of(symbol: Symbol) -> list[int]:
 
 
 def sort_unordered_runs(parts: Iterable[tuple[bool, _Part]]) -> list[_Part]:
-    """Return the parts, with each run of those whose order is free sorted."""
+    """Return the parts in a form that can be compared: each run of parts flagged True is sorted.
+
+    The flag marks those whose order means nothing, such as imports and function definitions.
+    """
     runs = ((is_free, [part for _, part in run]) for is_free, run in groupby(parts, lambda each: each[0]))
     return [part for is_free, run in runs for part in (sorted(run) if is_free else run)]
 
@@ -63,8 +66,12 @@ class FileSyntax:
         return with_relative_depths([token for line in lines for token in self._tokens.get(line, ())])
 
     def outline(self, kept: Container[str]) -> dict[TopLevelStatement, tuple[Token, ...]]:
-        """Return the tokens of each statement. A definition in it is one token if it is `kept`, else none."""
-        marks = {
+        """Return the tokens of each top-level statement, without the insides of definitions.
+
+        A definition whose name is in `kept` becomes a single token, so that its place can be compared. Any
+        other is left out, as it is reported as added or deleted.
+        """
+        placeholders = {
             start: (symbol.kind is not Kind.VARIABLE, Token(symbol.qualname, self._depth_at(start)))
             for symbol in reversed(self._symbols)
             if symbol.qualname in kept and symbol.parent == symbol.path
@@ -74,8 +81,8 @@ class FileSyntax:
         for statement in self.statements:
             parts = []
             for line in range(statement.start, statement.end + 1):
-                if line in marks:
-                    parts.append(marks[line])
+                if line in placeholders:
+                    parts.append(placeholders[line])
                 elif line in self._module_level:
                     parts += ((False, token) for token in self._tokens.get(line, ()))
             if not all(is_hoisted for is_hoisted, _ in parts):
@@ -122,8 +129,8 @@ class FileSyntax:
     def module_level_lines(self) -> list[int]:
         """The lines outside any definition."""
         spans = (span for symbol in self._symbols for span in ((symbol.start, symbol.end), *symbol.also))
-        taken = (range(start, end + 1) for start, end in spans)
-        return sorted(set(range(1, len(self.lines) + 1)).difference(*taken))
+        defined = (range(start, end + 1) for start, end in spans)
+        return sorted(set(range(1, len(self.lines) + 1)).difference(*defined))
 
     @cached_property
     def statements(self) -> list[TopLevelStatement]:
@@ -139,7 +146,10 @@ class FileSyntax:
 
     @cached_property
     def _skeleton(self) -> Node | None:
-        """The tree without classes and functions. Hundreds of files may import what has changed."""
+        """The syntax tree with top-level classes and functions blanked out.
+
+        It is much quicker to parse than the whole file, and hundreds of files may import what has changed.
+        """
         lines = list(self.lines)
         for symbol in self._symbols:
             if symbol.kind in CLASSES | CALLABLES and self.lines[symbol.start - 1][:1].strip():
@@ -157,9 +167,11 @@ class FileSyntax:
         return next((token.depth for token in self._tokens.get(line, ())), 0)
 
     def _tree_at(self, line: int) -> Node | None:
+        """Return the cheapest syntax tree that has this line."""
         return self._skeleton if line in self._module_level else self._root
 
     def _is_mentioned(self, word: re.Pattern[str], line: int) -> bool:
+        """True if a word is a whole token on a line, and not part of a comment or of a longer string."""
         text = self.lines[line - 1]
         for found in word.finditer(text):
             root = self._tree_at(line)
@@ -182,5 +194,6 @@ class FileSyntax:
 
 
 def _is_import(node: Node) -> bool:
-    passes_on = node.type == "export_statement" and node.child_by_field_name("source") is not None
-    return passes_on or bool(_IMPORT.search(node.type))
+    """True for an import, and for JavaScript's `export ... from`."""
+    is_reexport = node.type == "export_statement" and node.child_by_field_name("source") is not None
+    return is_reexport or bool(_IMPORT.search(node.type))

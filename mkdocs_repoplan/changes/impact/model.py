@@ -1,4 +1,4 @@
-"""The records of a change and of what it reaches."""
+"""The records of impact analysis: changes, the blocks that they affect, and the tests to run."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -21,13 +21,17 @@ class ChangeKind(StrEnum):
     RENAMED = "renamed"
     """Also moved to another file."""
     ASSUMED = "assumed"
-    """Any change at all, for the question what would follow from one."""
+    """No real edit: it stands for any change, when the user asks what depends on a symbol."""
     UNPARSED = "unparsed"
     """A file whose definitions are unknown, so nothing finer can be said."""
 
 
 class Level(StrEnum):
-    """How surely code has to follow a change, surest first."""
+    """How sure it is that a block has to change too, surest first.
+
+    DIRECT code depends on the very declaration that changed. INDIRECT code runs the changed code, or uses
+    DIRECT code. POTENTIAL code is tied to it by a guessed edge, by inheritance alone, or from further away.
+    """
 
     DIRECT = "direct"
     INDIRECT = "indirect"
@@ -36,7 +40,7 @@ class Level(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """One changed block, at today's lines. Something deleted keeps the lines that it had."""
+    """One changed block. Its lines are those of the new version, or of the old one if it was deleted."""
 
     kind: ChangeKind
     id: str
@@ -63,13 +67,14 @@ class SourceBlock:
 
 @dataclass(frozen=True, slots=True)
 class Impacted:
-    """A block that may have to follow a change, at today's lines."""
+    """A block that may have to change because of `change`, with its lines in the new version."""
 
     id: str
     path: str
     start: int
     end: int
     line: int
+    """Where in the block the dependency is."""
     level: Level
     reason: str
     chain: EdgePath

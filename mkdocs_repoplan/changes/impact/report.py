@@ -26,7 +26,7 @@ _MAX_INDENTATION = MAX_ROWS
 
 @dataclass(frozen=True)
 class ImpactReport:
-    """Changes, and all that follows from them."""
+    """Changes, the blocks that they affect, the tests to run and the slugs of the wiki pages to reread."""
 
     changes: Sequence[Change]
     impacted: Sequence[Impacted]
@@ -35,9 +35,11 @@ class ImpactReport:
 
 
 class _Row(NamedTuple):
+    """One line of the printed tree."""
+
     block: Impacted
     ends: tuple[bool, ...]
-    """For the row and each one above it in the tree, outermost first: whether it is the last of its kind."""
+    """For the row and each one above it in the tree, outermost first: whether it is the last sibling."""
 
 
 class _ChainWriter:
@@ -111,10 +113,11 @@ def report_json(report: ImpactReport) -> str:
         "chains": chains.parts,
     }
     text = msgspec.json.format(msgspec.json.encode(document)).decode()
-    return text if text.isascii() else re.sub(r"[^\0-~]+", _escaped, text)
+    return text if text.isascii() else re.sub(r"[^\0-~]+", _json_escape, text)
 
 
-def _escaped(found: re.Match[str]) -> str:
+def _json_escape(found: re.Match[str]) -> str:
+    """Write characters as JSON escapes, with surrogate pairs where they need them."""
     return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
 
 
@@ -128,19 +131,27 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
         return list(Level).index(each.level), each.id in tests, each.via is not None, len(each.chain)
 
     ranked = sorted(report.impacted, key=rank)
-    caused: dict[Change, list[Impacted]] = defaultdict(list)
+    blocks_by_change: dict[Change, list[Impacted]] = defaultdict(list)
     for each in ranked[:limit]:
-        caused[each.change].append(each)
+        blocks_by_change[each.change].append(each)
     new_files = {change.id for change in report.changes if change.kind is ChangeKind.ADDED}
-    # That a file is new says as much of its definitions.
-    listed = [c for c in report.changes if whole or c in caused or c.id == c.path or c.path not in new_files]
-    chosen = set(sorted(listed, key=lambda c: (c not in caused, c.kind is ChangeKind.UNPARSED))[:limit])
+    # A new file's definitions are listed only if they affect something.
+    listed = [
+        c
+        for c in report.changes
+        if whole or c in blocks_by_change or c.id == c.path or c.path not in new_files
+    ]
+    chosen = set(
+        sorted(listed, key=lambda c: (c not in blocks_by_change, c.kind is ChangeKind.UNPARSED))[:limit]
+    )
     levels = Counter(each.level for each in ranked)
     environment = make_environment("impact")
-    environment.filters.update(count=count, code=_code, worded=_worded)
+    environment.filters.update(count=count, code=_code_span, worded=_with_code_span)
     return environment.get_template("report.md.jinja" if markdown else "tree.txt.jinja").render(
         report=report,
-        trees=[(change, list(_tree(caused[change]))) for change in report.changes if change in chosen],
+        trees=[
+            (change, list(_tree(blocks_by_change[change]))) for change in report.changes if change in chosen
+        ],
         levels=", ".join(f"{levels[level]} {level}" for level in Level if levels[level]),
         rest=Counter(each.path for each in ranked[len(ranked[:limit]) :]),
         tests=report.tests[: None if whole else _MAX_TESTS],
@@ -149,6 +160,7 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
 
 
 def _tree(blocks: list[Impacted]) -> Iterator[_Row]:
+    """Yield the blocks depth first, each below the block through which it is affected."""
     shown = {each.id for each in blocks}
     below = defaultdict(list)
     for each in blocks:
@@ -160,16 +172,18 @@ def _tree(blocks: list[Impacted]) -> Iterator[_Row]:
 
 
 def _rows(blocks: list[Impacted], above: tuple[bool, ...]) -> list[_Row]:
+    """Return the rows of some siblings in reverse, ready to be pushed on a stack."""
     above = above[: _MAX_INDENTATION - 1]
     return [_Row(each, (*above, each is blocks[-1])) for each in reversed(blocks)]
 
 
-def _code(text: str) -> str:
+def _code_span(text: str) -> str:
     """Put text in a code span, where it can neither format nor mention anyone."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     space = " " * ("`" in text)
     return f"{fence}{space}{' '.join(text.split())}{space}{fence}"
 
 
-def _worded(reason: str) -> str:
-    return re.sub(r"([a-z ]+ )(.+)", lambda found: found[1] + _code(found[2]), reason, count=1)
+def _with_code_span(reason: str) -> str:
+    """Mark the name in a reason such as "calls total" as code."""
+    return re.sub(r"([a-z ]+ )(.+)", lambda found: found[1] + _code_span(found[2]), reason, count=1)

@@ -1,4 +1,17 @@
-"""What each kind of change affects at first hand."""
+"""The first step of impact: which symbols each kind of change affects, and how surely.
+
+| Change                         | Affects                                                                |
+|--------------------------------|------------------------------------------------------------------------|
+| Body                           | Its users, INDIRECT                                                    |
+| Signature, field, declaration, | Its users, DIRECT. Overrides, subclasses and bases that must agree     |
+| rename                         | with it. For a field, the code that constructs its class               |
+| Deletion, assumed change       | The same, and the users of its members                                 |
+| Addition                       | Whatever resolves to it, and related classes, which may have to add it |
+| Unparsed file, top-level code  | The file's importers, POTENTIAL                                        |
+
+A "user" calls, uses, extends or imports a symbol. Changed imports need the file's text, and are handled in
+`propagation`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +38,7 @@ _OPERATOR = re.compile(r"__\w+__$|operator\b|\W+$")
 
 
 class Dependent(NamedTuple):
-    """A way from a symbol to one that depends on it."""
+    """A symbol that depends on another, with the edges that show it."""
 
     id: str
     edges: EdgePath
@@ -33,25 +46,32 @@ class Dependent(NamedTuple):
 
 
 def affected(change: Change, symbol: Symbol, graph: Graph) -> Iterator[Dependent]:
-    """Yield what a change affects, in the graph that holds its `symbol`."""
-    kind, id = change.kind, symbol.id
-    if kind is ChangeKind.UNPARSED or (symbol.kind is Kind.FILE and kind is ChangeKind.BODY):
-        yield from users(graph, id, Level.POTENTIAL)
+    """Yield what a change affects in one step. `graph` is the version that has the changed `symbol`."""
+    kind = change.kind
+    is_file = symbol.kind is Kind.FILE
+    if kind is ChangeKind.UNPARSED or (is_file and kind is ChangeKind.BODY):
+        yield from users(graph, symbol.id, Level.POTENTIAL)
     elif kind is ChangeKind.BODY:
-        yield from users(graph, id, Level.INDIRECT)
+        yield from users(graph, symbol.id, Level.INDIRECT)
     elif kind is ChangeKind.ADDED:
-        yield from _addition(graph, symbol)
+        yield from _affected_by_addition(graph, symbol)
     elif kind is not ChangeKind.IMPORT:
-        yield from users(graph, id, Level.DIRECT)
-        yield from _relatives(graph, symbol, ChangeKind.DELETED is kind)
-        is_file = symbol.kind is Kind.FILE
-        if kind in (ChangeKind.DELETED, ChangeKind.ASSUMED) or is_file:
-            level = Level.DIRECT if is_file or kind is ChangeKind.DELETED else Level.INDIRECT
-            inside = dict.fromkeys(with_members(graph, id))
-            visited_bases: set[str] = set()
-            for member in list(inside)[1:]:
-                links = users(graph, member, level, _held(graph, member, id), visited_bases)
-                yield from (link for link in links if link.id not in inside)
+        yield from users(graph, symbol.id, Level.DIRECT)
+        yield from _related_declarations(graph, symbol, is_deleted=kind is ChangeKind.DELETED)
+        if is_file or kind is ChangeKind.DELETED:
+            yield from _users_of_members(graph, symbol.id, Level.DIRECT)
+        elif kind is ChangeKind.ASSUMED:
+            yield from _users_of_members(graph, symbol.id, Level.INDIRECT)
+
+
+def _users_of_members(graph: Graph, id: str, level: Level) -> Iterator[Dependent]:
+    """Yield the code outside a class or file that uses something inside it."""
+    inside = dict.fromkeys(with_members(graph, id))
+    visited_bases: set[str] = set()
+    for member in list(inside)[1:]:
+        for user in users(graph, member, level, _containment(graph, member, id), visited_bases):
+            if user.id not in inside:
+                yield user
 
 
 def users(
@@ -70,18 +90,18 @@ def users(
     if symbol.kind not in CALLABLES or not symbol.parent:
         return
     if is_constructor(graph, symbol):
-        for cls in classes_built_by(graph, symbol, _held(graph, id, symbol.parent, start)):
-            yield from _links(cls.edges, graph.incoming(cls.id, Relation.CALLS), level)
+        for cls in classes_built_by(graph, symbol, _containment(graph, id, symbol.parent, start)):
+            yield from _sources_of(cls.edges, graph.incoming(cls.id, Relation.CALLS), level)
         return
     bases = unvisited_bases(graph, id, set() if visited_bases is None else visited_bases, start)
     for base in bases:
         # Properties and special methods are run without a call.
-        yield from _links(base.edges, graph.incoming(base.id, Relation.USES), level)
+        yield from _sources_of(base.edges, graph.incoming(base.id, Relation.USES), level)
     for base in bases:
-        yield from _links(base.edges, virtual_calls(graph, base.id), level)
+        yield from _sources_of(base.edges, virtual_calls(graph, base.id), level)
 
 
-def _relatives(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Dependent]:
+def _related_declarations(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Dependent]:
     """Yield what must agree with a declaration without using it."""
     parent = graph.symbols[symbol.parent or symbol.id]
     if not is_constructor(graph, symbol):
@@ -91,69 +111,75 @@ def _relatives(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Depen
     if parent.kind not in CLASSES:
         return
     if symbol.kind is Kind.FIELD:
-        yield from _builders(graph, symbol, parent)
+        yield from _initializers(graph, symbol, parent)
     if symbol.kind is Kind.FIELD or is_constructor(graph, symbol):
-        yield from _family(graph, symbol, parent, Level.POTENTIAL)
+        yield from _related_classes(graph, symbol, parent, Level.POTENTIAL)
     elif _OPERATOR.match(symbol.name):
         # Syntax and built-in functions can call these wherever an instance goes.
-        for cls in _classes(graph, symbol):
+        for cls in _class_and_subclasses(graph, symbol):
             yield from users(graph, cls.id, Level.POTENTIAL, cls.edges)
 
 
-def _addition(graph: Graph, symbol: Symbol) -> Iterator[Dependent]:
+def _affected_by_addition(graph: Graph, symbol: Symbol) -> Iterator[Dependent]:
+    """Yield what already resolves to a new symbol, and the classes that may have to add or fill it."""
     parent = graph.symbols[symbol.parent or symbol.id]
     if symbol.kind is not Kind.FILE:
         yield from users(graph, symbol.id, Level.DIRECT if is_constructor(graph, symbol) else Level.INDIRECT)
     if parent.kind in CLASSES:
-        is_demand = parent.kind is Kind.INTERFACE or any(
+        is_abstract = parent.kind is Kind.INTERFACE or any(
             "abstract" in words for words in (*symbol.decorators, symbol.signature.partition(symbol.name)[0])
         )
-        yield from _family(graph, symbol, parent, Level.DIRECT if is_demand else Level.POTENTIAL)
+        yield from _related_classes(graph, symbol, parent, Level.DIRECT if is_abstract else Level.POTENTIAL)
         if symbol.kind is Kind.FIELD:
-            yield from _builders(graph, symbol, parent)
+            yield from _initializers(graph, symbol, parent)
         if symbol.kind is Kind.FIELD and parent.kind is Kind.ENUM:
             # A match over the other variants may have to cover it.
-            yield from users(graph, parent.id, Level.POTENTIAL, _held(graph, symbol.id, parent.id))
+            yield from users(graph, parent.id, Level.POTENTIAL, _containment(graph, symbol.id, parent.id))
 
 
-def _family(graph: Graph, member: Symbol, cls: Symbol, successors: Level) -> Iterator[Dependent]:
-    """Yield the sub- and superclasses of a member's class. For a field, one of its name stands in."""
-    held = _held(graph, member.id, cls.id)
-    subclasses, bases = descendants(graph, cls.id, held), ancestors(graph, cls.id, held)
-    for routes, level in ((subclasses, successors), (bases, Level.POTENTIAL)):
+def _related_classes(graph: Graph, member: Symbol, cls: Symbol, subclass_level: Level) -> Iterator[Dependent]:
+    """Yield the subclasses and bases of a member's class that lack a member of that name.
+
+    Where one has a field of that name, the field is yielded instead.
+    """
+    to_class = _containment(graph, member.id, cls.id)
+    subclasses, bases = descendants(graph, cls.id, to_class), ancestors(graph, cls.id, to_class)
+    for routes, level in ((subclasses, subclass_level), (bases, Level.POTENTIAL)):
         for route in routes:
-            twin = graph.symbols.get(f"{route.id}.{member.name}")
-            if twin and member.kind is Kind.FIELD:
-                yield Dependent(twin.id, _held(graph, twin.id, route.id, route.edges), Level.INDIRECT)
-            elif not twin:
+            namesake = graph.symbols.get(f"{route.id}.{member.name}")
+            if namesake and member.kind is Kind.FIELD:
+                yield Dependent(
+                    namesake.id, _containment(graph, namesake.id, route.id, route.edges), Level.INDIRECT
+                )
+            elif not namesake:
                 yield Dependent(route.id, route.edges, level)
 
 
-def _builders(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Dependent]:
-    """Yield what fills a field: the constructors or, in a record that has none, whoever makes one."""
-    held = _held(graph, field.id, cls.id)
+def _initializers(graph: Graph, field: Symbol, cls: Symbol) -> Iterator[Dependent]:
+    """Yield what sets a field: its class's constructors or, if there is none, whoever calls the class."""
+    to_class = _containment(graph, field.id, cls.id)
     own = [each for each in constructors(graph, cls.id) if each.name != "__post_init__"]
     for each in own:
         if each.parent == cls.id and not each.start <= field.start <= each.end:
-            yield Dependent(each.id, _held(graph, each.id, cls.id, held), Level.INDIRECT)
-    for record in () if own else _classes(graph, field):
-        yield from _links(record.edges, graph.incoming(record.id, Relation.CALLS), Level.DIRECT)
+            yield Dependent(each.id, _containment(graph, each.id, cls.id, to_class), Level.INDIRECT)
+    for built in () if own else _class_and_subclasses(graph, field):
+        yield from _sources_of(built.edges, graph.incoming(built.id, Relation.CALLS), Level.DIRECT)
     if cls.path.endswith(".go"):  # The graph does not tell `T{1, 2}` from other uses of `T`.
-        yield from _links(held, graph.incoming(cls.id, Relation.USES), Level.POTENTIAL)
+        yield from _sources_of(to_class, graph.incoming(cls.id, Relation.USES), Level.POTENTIAL)
 
 
-def _classes(graph: Graph, member: Symbol) -> list[Reached]:
+def _class_and_subclasses(graph: Graph, member: Symbol) -> list[Reached]:
     """Return the way from a member to its class, and to each subclass."""
     cls = member.parent or member.id
-    held = _held(graph, member.id, cls)
-    return [Reached(cls, held), *descendants(graph, cls, held)]
+    to_class = _containment(graph, member.id, cls)
+    return [Reached(cls, to_class), *descendants(graph, cls, to_class)]
 
 
-def _held(graph: Graph, member: str, parent: str, start: EdgePath = NO_EDGES) -> EdgePath:
-    """Continue a chain with the step between a member and what holds it."""
+def _containment(graph: Graph, member: str, parent: str, start: EdgePath = NO_EDGES) -> EdgePath:
+    """Continue a chain with the edge between a member and its parent."""
     return start.then(Edge(parent, member, Relation.CONTAINS, graph.symbols[member].start))
 
 
-def _links(start: EdgePath, edges: list[Edge], level: Level) -> Iterator[Dependent]:
-    """Yield a link to the source of each edge. `start` leads to their target."""
+def _sources_of(start: EdgePath, edges: list[Edge], level: Level) -> Iterator[Dependent]:
+    """Yield the source of each edge as a dependent. `start` is the chain that leads to their target."""
     return (Dependent(edge.source, start.then(edge), level) for edge in edges)

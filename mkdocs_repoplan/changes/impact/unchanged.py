@@ -25,17 +25,18 @@ _INDEX_ENTRY = re.compile(
 
 
 @dataclass(frozen=True)
-class _Indexed:
+class _IndexEntry:
     """What git noted when it last looked at a file."""
 
     blob: str
-    is_overlooked: bool
+    is_assumed_unchanged: bool
     """Outside a sparse checkout, or marked with `--assume-unchanged` or `--skip-worktree`."""
     seconds: int
     nanoseconds: int
     size: int
 
-    def fits(self, status: os.stat_result) -> bool:
+    def matches(self, status: os.stat_result) -> bool:
+        """True if a file has the time and size that git recorded, so that git would not read it again."""
         seconds, nanoseconds = divmod(status.st_mtime_ns, _NANOSECONDS)
         # Some builds of git store no nanoseconds, and all store 32 bits of the size.
         is_same_time = seconds == self.seconds and self.nanoseconds in (0, nanoseconds)
@@ -51,13 +52,14 @@ def unchanged_paths(root: Path, entries: Iterable[TreeEntry]) -> set[str]:
 
 
 def _unchanged_in(root: Path, folder: Path, batch: Sequence[TreeEntry]) -> Iterator[TreeEntry]:
+    """Yield the unchanged entries of one batch. `folder` is the project or submodule that they belong to."""
     names = [entry.name for entry in batch]
     index, filters = _read_index(folder, names), _read_filters(folder, names)
     converted, in_lfs = [], []
     for entry in batch:
         file, indexed = folder / entry.name, index.get(entry.name)
         is_staged_alike = indexed is not None and indexed.blob == entry.blob
-        if indexed and indexed.is_overlooked and (is_staged_alike or not os.path.lexists(file)):
+        if indexed and indexed.is_assumed_unchanged and (is_staged_alike or not os.path.lexists(file)):
             yield entry
         elif file.is_symlink():
             # `Path.readlink` would drop a final slash or a `./` from the target.
@@ -67,7 +69,7 @@ def _unchanged_in(root: Path, folder: Path, batch: Sequence[TreeEntry]) -> Itera
             continue
         elif entry.name not in filters:
             converted.append(entry)
-        elif indexed and is_staged_alike and indexed.fits(file.stat()):
+        elif indexed and is_staged_alike and indexed.matches(file.stat()):
             yield entry
         elif filters[entry.name] == "lfs":
             in_lfs.append(entry)
@@ -76,7 +78,7 @@ def _unchanged_in(root: Path, folder: Path, batch: Sequence[TreeEntry]) -> Itera
     yield from _same_once_converted(folder, converted)
     pointers = read_blobs(root, in_lfs, _MAX_POINTER_BYTES)
     for entry in in_lfs:
-        if _fits_pointer(folder / entry.name, pointers.get(entry.path, b""), entry):
+        if _matches_lfs_pointer(folder / entry.name, pointers.get(entry.path, b""), entry):
             yield entry
 
 
@@ -91,7 +93,7 @@ def _same_once_converted(folder: Path, entries: Sequence[TreeEntry]) -> Iterator
         entries = [entry for entry in entries if entry not in same]
 
 
-def _fits_pointer(file: Path, pointer: bytes, entry: TreeEntry) -> bool:
+def _matches_lfs_pointer(file: Path, pointer: bytes, entry: TreeEntry) -> bool:
     """True if a file is what the pointer stands for, or is itself the committed blob."""
     if pointer.startswith(LFS_POINTER) and file.stat().st_size != len(pointer):
         with file.open("rb") as content:
@@ -100,14 +102,18 @@ def _fits_pointer(file: Path, pointer: bytes, entry: TreeEntry) -> bool:
 
 
 def _is_blob(content: bytes, entry: TreeEntry) -> bool:
+    """True if git would give these bytes the entry's object id."""
     return blob_id(content, "sha1" if len(entry.blob) == 40 else "sha256") == entry.blob
 
 
-def _read_index(folder: Path, names: Sequence[str]) -> dict[str, _Indexed]:
+def _read_index(folder: Path, names: Sequence[str]) -> dict[str, _IndexEntry]:
+    """Return what git's index records of these files, by name."""
     listing = run_git(folder, "--literal-pathspecs", "ls-files", "-svz", "--debug", "--", *names)
     index = {}
     for tag, blob, name, seconds, nanoseconds, size in _INDEX_ENTRY.findall(listing):
-        index[name] = _Indexed(blob, tag == "S" or tag.islower(), int(seconds), int(nanoseconds), int(size))
+        index[name] = _IndexEntry(
+            blob, tag == "S" or tag.islower(), int(seconds), int(nanoseconds), int(size)
+        )
     return index
 
 

@@ -12,7 +12,7 @@ def symbols_named(typed: str, inventory: Inventory, graph: Graph) -> list[Symbol
         return found
     dotted = typed.replace("::", ".")
     *outer, last = dotted.split(".")
-    holders = set(lower_words(" ".join(outer))).difference(lower_words(" ".join(project_names(inventory))))
-    found = [each for each in graph.matching(last) if holders.issubset(lower_words(each.id))]
+    qualifiers = set(lower_words(" ".join(outer))).difference(lower_words(" ".join(project_names(inventory))))
+    found = [each for each in graph.matching(last) if qualifiers.issubset(lower_words(each.id))]
     # `shop.total` is the function, however many classes have such a method.
     return [each for each in found if dotted.endswith(f".{each.qualname}")] or found
