@@ -1,4 +1,4 @@
-"""Asks a model for the cause and the change, and refuses what the evidence does not bear."""
+"""Asks a model for an issue's cause and the steps that fix it, and refuses claims without evidence."""
 
 import builtins
 import keyword
@@ -35,7 +35,7 @@ class CitedText:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """What a model makes of an issue."""
+    """A model's reply: the cause of an issue and how to fix it. `new_names` is what the fix would define."""
 
     cause: tuple[CitedText, ...]
     steps: tuple[CitedText, ...]
@@ -52,61 +52,73 @@ def diagnose(
 ) -> Diagnosis:
     """Return an answer that cites only these places, by their ids, and names only code that exists."""
     cited = [Citation(place.path, place.start, place.end) for place in places.values()]
-    said = {*re.findall(r"\w+", "\n".join((issue.title, issue.body, *issue.feedback)))}
-    said |= {*dir(builtins), *keyword.kwlist}
+    issue_words = {*re.findall(r"\w+", "\n".join((issue.title, issue.body, *issue.feedback)))}
+    issue_words |= {*dir(builtins), *keyword.kwlist}
 
     def fault(text: str, new_names: Sequence[str] = ()) -> str | None:
-        known = said.union(re.findall(r"\w+", " ".join(new_names)))
+        """Say what is wrong with a text. It may name code that exists, or is in the issue or `new_names`."""
+        known = issue_words.union(re.findall(r"\w+", " ".join(new_names)))
         unknown = unknown_names(text, cited, graph, inventory)
         unknown = [name for name in unknown if "/" in name or not known.issuperset(re.findall(r"\w+", name))]
-        return fault_in(text) or (
-            f"names {', '.join(unknown)}, which the code does not have" if unknown else None
-        )
+        if found := fault_in(text):
+            return found
+        return f"names {', '.join(unknown)}, which the code does not have" if unknown else None
 
     def accept(reply: object) -> Diagnosis:
-        answer = _read(reply)
-        faults = [] if answer.cause and answer.steps else ["The plan needs a cause and a step."]
-        if found := fault(answer.summary, answer.new_names):
+        diagnosis = _read_diagnosis(reply)
+        faults = [] if diagnosis.cause and diagnosis.steps else ["The plan needs a cause and a step."]
+        if found := fault(diagnosis.summary, diagnosis.new_names):
             faults.append(f"The summary {found}.")
-        for label, claims, new in ("Cause", answer.cause, ()), ("Step", answer.steps, answer.new_names):
+        for label, claims, new in (
+            ("Cause", diagnosis.cause, ()),
+            ("Step", diagnosis.steps, diagnosis.new_names),
+        ):
             for number, claim in enumerate(claims, 1):
-                if found := fault(claim.text, new) if claim.evidence in places else "cites no evidence":
+                found = fault(claim.text, new) if claim.evidence in places else "cites no evidence"
+                if found:
                     faults.append(f"{label} {number} {found}.")
         if faults:
             raise BadReply(" ".join(faults))
 
-        def sound(texts: Sequence[str]) -> tuple[str, ...]:
-            """A plan stands without one of these, so a fault here is not worth another call."""
-            judged = {text: fault(text, answer.new_names) for text in map(tidy, texts[:_MAX_ITEMS]) if text}
+        def valid_remarks(texts: Sequence[str]) -> tuple[str, ...]:
+            """Drop the faulty remarks. A plan can do without one, so that is not worth another call."""
+            judged = {
+                text: fault(text, diagnosis.new_names) for text in map(tidy, texts[:_MAX_ITEMS]) if text
+            }
             for found in filter(None, judged.values()):
                 log.info("One of the model's remarks is left out: it %s.", found)
             return tuple(text for text, found in judged.items() if not found)
 
         return replace(
-            answer, tests=sound(answer.tests), wont_do=sound(answer.wont_do), risks=sound(answer.risks)
+            diagnosis,
+            tests=valid_remarks(diagnosis.tests),
+            wont_do=valid_remarks(diagnosis.wont_do),
+            risks=valid_remarks(diagnosis.risks),
         )
 
     sources = {id: dedent(source_of(lines, inventory)) for id, lines in zip(places, cited, strict=True)}
     return client.ask(_request(issue, places, sources, client), accept)
 
 
-def _read(reply: object) -> Diagnosis:
+def _read_diagnosis(reply: object) -> Diagnosis:
+    """Convert a reply, tidy its texts and drop repeated ones."""
     try:
-        answer = msgspec.convert(reply, Diagnosis)
+        diagnosis = msgspec.convert(reply, Diagnosis)
     except msgspec.ValidationError as error:
         raise BadReply(f"The JSON does not follow the schema: {error}.") from error
     cause, steps = (
         tuple(dict.fromkeys(CitedText(claim.evidence, tidy(claim.text)) for claim in claims))
-        for claims in (answer.cause[:_MAX_ITEMS], answer.steps)
+        for claims in (diagnosis.cause[:_MAX_ITEMS], diagnosis.steps)
     )
     if steps[_MAX_STEPS:]:
         raise BadReply(f"A plan has at most {_MAX_STEPS} steps.")
-    return replace(answer, summary=tidy(answer.summary), cause=cause, steps=steps)
+    return replace(diagnosis, summary=tidy(diagnosis.summary), cause=cause, steps=steps)
 
 
 def _request(
     issue: Issue, places: dict[str, FaultLocation], sources: dict[str, str], client: llm.Client
 ) -> llm.Request:
+    """Build the request. The issue and the source of each place are cut to fit the model's input limit."""
     system = llm.prompt("fix_system.jinja", settings=client.settings)
     budget = client.settings.max_input_tokens - llm.count_tokens(system)
     texts = dict.fromkeys(places, "")

@@ -31,7 +31,7 @@ _SECTIONS = {
 _FIELDS = {"summary": "summary", "estimated scope": "scope", "confidence": "confidence"}
 _VERSION = re.compile(r"^<!-- fix plan, version (\d{1,9}) -->", re.M)
 _LINES = r":L?(?P<start>\d{1,9})(?:-L?(?P<end>\d{1,9}))?"
-_OWN_PLACE = re.compile(rf" \((?:`(?P<name>[^`]+)` in )?`(?P<path>[^`]+?)(?:{_LINES}|(?<=\w)\.\w+)`\)$")
+_PLACE_AT_END = re.compile(rf" \((?:`(?P<name>[^`]+)` in )?`(?P<path>[^`]+?)(?:{_LINES}|(?<=\w)\.\w+)`\)$")
 _ANY_PLACE = re.compile(rf"`(?P<path>[^`\s]+?){_LINES}`")
 _FILE = re.compile(rf"`(?P<path>[^`]+?)(?:{_LINES})?`(?: - |: | |$)(?P<reason>.*)")
 
@@ -42,8 +42,12 @@ def _template() -> "Template":
 
 
 def cite(path: str, start: int | None = None, end: int | None = None) -> str:
-    """Return a place as a code span."""
-    return f"`{path}{f':{start}' if start else ''}{f'-{end}' if start and end and end != start else ''}`"
+    """Return a place as a code span: `path`, `path:3` or `path:3-9`."""
+    if not start:
+        return f"`{path}`"
+    if not end or end == start:
+        return f"`{path}:{start}`"
+    return f"`{path}:{start}-{end}`"
 
 
 def render(plan: FixPlan) -> str:
@@ -52,7 +56,11 @@ def render(plan: FixPlan) -> str:
 
 
 def read_plan(text: str, where: str) -> FixPlan:
-    """Read either form of a plan. Of Markdown, only what a reader sees counts. `where` is for messages."""
+    """Read a plan from Markdown or JSON. `where` names the source in error messages.
+
+    Of Markdown, only what a reader sees counts, so that nothing can be hidden from the person who approves
+    it.
+    """
     if len(text) > _MAX_PLAN:
         raise RepoplanError(f"{where} is too long for a plan: it has over {_MAX_PLAN:,} characters.")
     text = text.strip()
@@ -84,25 +92,30 @@ def read_plan(text: str, where: str) -> FixPlan:
 
 
 def _markdown_fields(text: str) -> dict[str, Any]:
+    """Return the fields of a `FixPlan` that the Markdown gives. Sections with other headings are ignored."""
     lists: dict[str, list[str]] = defaultdict(list)
     fields: dict[str, Any] = {"version": max(map(int, _VERSION.findall(text)), default=VERSION)}
     section = "notes"
     for is_heading, line in _blocks(text):
         label, _, value = line.partition(":")
         if is_heading and (title := re.search(r"Fix Plan(?: for Issue `?#(\d{1,12}))?", line, re.I)):
-            fields["issue"], section = title[1] and int(title[1]), "notes"
+            fields["issue"] = int(title[1]) if title[1] else None
+            section = "notes"
         elif is_heading or label == "Next Steps":
             section = _SECTIONS.get(re.sub("[^a-z]", "", line.lower()), "")
         elif section == "notes" and (name := _FIELDS.get(label.lower())) and name not in fields:
             fields[name] = inert(value)
         elif section:
             lists[section].append(line)
-    steps, files = lists.pop("will_do", []), map(_FILE.match, lists.pop("files", []))
+    steps = lists.pop("will_do", [])
+    files = map(_FILE.match, lists.pop("files", []))
     return {
         **fields,
         **lists,
-        "will_do": [_step(line) for line in steps],
-        "files": [PlannedFile(found["path"], *_lines(found), found["reason"]) for found in files if found],
+        "will_do": [_read_step(line) for line in steps],
+        "files": [
+            PlannedFile(found["path"], *_line_range(found), found["reason"]) for found in files if found
+        ],
     }
 
 
@@ -117,29 +130,32 @@ def _blocks(text: str) -> Iterator[tuple[bool, str]]:
             # A browser lets a comment that its block leaves open run on.
             is_commented |= token.content.rfind("<!--") > token.content.rfind("-->")
         elif token.type == "inline" and not is_commented:
-            line = inert(re.sub(r"^\[[ xX]?\]", "", "".join(_visible(token))))
+            line = inert(re.sub(r"^\[[ xX]?\]", "", "".join(_visible_text(token))))
             if line:
                 yield before.tag in ("h1", "h2", "h3"), line
 
 
-def _visible(inline: "Token") -> Iterator[str]:
+def _visible_text(inline: "Token") -> Iterator[str]:
+    """Yield a paragraph's text and code spans, without HTML, link targets and what is struck through."""
     struck = 0
     for token in inline.children or ():
-        struck += token.nesting if token.tag == "s" else 0
+        if token.tag == "s":
+            struck += token.nesting
         if not struck:
             shown = {"text": token.content, "code_inline": f"`{token.content}`"}
             yield " " if token.tag == "br" else shown.get(token.type, "")
 
 
-def _step(line: str) -> PlanStep:
-    if found := _OWN_PLACE.search(line):
+def _read_step(line: str) -> PlanStep:
+    """Read a step. Its place is the one in brackets at its end, as `render` writes it, or any `path:line`."""
+    if found := _PLACE_AT_END.search(line):
         path = found["path"] if found["start"] else line[found.start("path") : -2]
         return PlanStep(
-            line[: found.start()], path, *_lines(found), found["name"] and f"{path}::{found['name']}"
+            line[: found.start()], path, *_line_range(found), found["name"] and f"{path}::{found['name']}"
         )
     found = _ANY_PLACE.search(line)
-    return PlanStep(line, found["path"], *_lines(found)) if found else PlanStep(line)
+    return PlanStep(line, found["path"], *_line_range(found)) if found else PlanStep(line)
 
 
-def _lines(found: re.Match[str]) -> tuple[int | None, int | None]:
+def _line_range(found: re.Match[str]) -> tuple[int | None, int | None]:
     return (int(found["start"]), int(found["end"] or found["start"])) if found["start"] else (None, None)

@@ -17,7 +17,7 @@ _CODE = 200
 
 
 def read_issue(text: str, where: str) -> Issue:
-    """The first line with a word in it is the title. `where` is for messages."""
+    """Split text into an issue. Its first line with a word is the title. `where` is for error messages."""
     if "\0" in text:
         raise RepoplanError(f"{where} is not text. Save the issue as UTF-8 text or Markdown.")
     text = "\n".join(text.splitlines())

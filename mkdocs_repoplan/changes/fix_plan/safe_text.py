@@ -22,24 +22,33 @@ def clean_pasted_text(text: str) -> str:
 
 
 def inert(text: str, limit: int | None = None) -> str:
-    """Return text as one line of Markdown that shows all of it and does nothing, with secrets masked."""
-    line = mask(_SELECTORS.sub("", "".join(filter(str.isprintable, " ".join(mask(text).split())))))
+    """Return text as one line of Markdown that has no effect but to be read, with secrets masked.
+
+    It cannot mention anyone, link, hide words or start a block: a word that could is put in a code span.
+    Secrets are masked again after each step that joins or drops characters, as that may bring one to light.
+    """
+    line = " ".join(mask(text).split())
+    line = mask(_SELECTORS.sub("", "".join(filter(str.isprintable, line))))
     if limit and len(line) > limit:
         line = line[: limit - len("` ...")].rsplit(" ", 1)[0]
-        line += "` ..." if line.count("`") % 2 else " ..."
+        is_in_span = line.count("`") % 2 == 1
+        line += "` ..." if is_in_span else " ..."
+    # Plain text is at the even indexes, and the content of code spans at the odd ones.
     parts = _SPAN.split(re.sub("`+", "`", line))
     parts[-1] = parts[-1].replace("`", "'")
     parts[1::2] = [f"`{span.strip()}`" if span.strip() else " " for span in parts[1::2]]
     parts[::2] = [re.sub(r"\S+", _quoted, part) for part in parts[::2]]
     line = " ".join("".join(parts).split())
-    if _BLOCK_START.match(first := re.split("[ `]", line)[0]):
-        line = f"`{first}`{line.removeprefix(first)}"
+    first_word = re.split("[ `]", line)[0]
+    if _BLOCK_START.match(first_word):
+        line = f"`{first_word}`{line.removeprefix(first_word)}"
     line = mask(_MARKER.sub("< ", line.replace("``", "")))
     # The backticks may have taken it past the limit. A second pass adds none.
     return inert(line, limit) if limit and len(line) > limit else line
 
 
 def _quoted(word: re.Match[str]) -> str:
+    """Put a word in a code span if Markdown or GitHub would act on it. Punctuation stays outside."""
     if not _ACTIVE.search(word[0]):
         return word[0]
     core = word[0].lstrip("(\"'")

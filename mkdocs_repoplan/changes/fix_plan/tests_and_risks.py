@@ -1,4 +1,4 @@
-"""What a change to some places would reach: the tests to run, and the code that may have to follow."""
+"""The parts of a fix plan that come from the graph: the tests to run, and the code that may be affected."""
 
 import posixpath
 import re
@@ -17,8 +17,8 @@ from mkdocs_repoplan.repo.tasks import read_tasks
 from mkdocs_repoplan.repo.tasks.defaults import default_tasks
 from mkdocs_repoplan.repo.tasks.model import Goal
 
-_NAMED = 3
-_SCRIPTS = ("javascript", "typescript", "tsx", "vue", "svelte")
+_MAX_NAMED = 3
+_JAVASCRIPT_LANGUAGES = ("javascript", "typescript", "tsx", "vue", "svelte")
 
 
 def nearest_tests(places: Sequence[FaultLocation], title: str, now: Version) -> list[ReachedTest]:
@@ -37,7 +37,7 @@ def nearest_tests(places: Sequence[FaultLocation], title: str, now: Version) -> 
     )
 
 
-def home_of_test(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) -> str | None:
+def file_for_new_test(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) -> str | None:
     """Return the file in which a new test of this place belongs."""
     own = [file.path for file in now.inventory.with_role(Role.TEST) if _is_named_after(file.path, place.path)]
     if len(own) == 1 and is_quotable(own[0]):
@@ -45,15 +45,15 @@ def home_of_test(place: FaultLocation, tests: Sequence[ReachedTest], now: Versio
     return tests[0].path if tests else None
 
 
-def testing(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) -> Iterator[str]:
-    """Say what to run."""
-    named = _some([f"`{test.pytest or test.id}`" for test in tests])
+def testing_advice(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) -> Iterator[str]:
+    """Yield the sentences that say which tests to run, and the command for the whole suite."""
+    named = _first_few([f"`{test.pytest or test.id}`" for test in tests])
     yield (
         f"Run the tests that can reach this code: {named}" if tests else "No test is known to reach this code"
     )
     tasks = (*read_tasks(now.inventory), *default_tasks(now.inventory))
     # A Python project may have a package.json for its pages' scripts, and the other way round.
-    is_script = now.inventory.files[place.path].language in _SCRIPTS
+    is_script = now.inventory.files[place.path].language in _JAVASCRIPT_LANGUAGES
     suite = min(
         (task for task in tasks if task.goal is Goal.TEST),
         key=lambda task: ((task.path == "package.json") != is_script, "test" not in task.command),
@@ -63,7 +63,7 @@ def testing(place: FaultLocation, tests: Sequence[ReachedTest], now: Version) ->
 
 
 def risks(places: Sequence[FaultLocation], now: Version) -> Iterator[str]:
-    """Say what depends on each place, outside the tests."""
+    """Yield a sentence for each place that code outside the tests depends on, or that is public."""
     symbols = now.graph.symbols
     for symbol in (symbols[id] for id in dict.fromkeys(place.symbol for place in places) if id):
         found = impacted_by([assumed_change(symbol)], now, now)
@@ -75,12 +75,13 @@ def risks(places: Sequence[FaultLocation], now: Version) -> Iterator[str]:
         ]
         if users:
             reached = f"{count(len(found), 'place')} outside the tests"
-            yield f"A change to `{symbol.qualname}` may affect {reached}, starting with {_some(users)}"
+            yield f"A change to `{symbol.qualname}` may affect {reached}, starting with {_first_few(users)}"
         elif symbol.public:
             yield f"`{symbol.qualname}` is public, so code outside the repository may depend on it"
 
 
 def _is_named_after(test: str, source: str) -> bool:
+    """True for a test file such as `test_cart.py` for `cart.py`. An index file goes by its folder's name."""
     folder, name = posixpath.split(source)
     stem = name.partition(".")[0]
     if stem in PACKAGE_STEMS and posixpath.dirname(test) != folder:
@@ -91,5 +92,7 @@ def _is_named_after(test: str, source: str) -> bool:
     return re.fullmatch(pattern, posixpath.basename(test), re.I) is not None
 
 
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED} more" if names[_NAMED:] else "")
+def _first_few(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MAX_NAMED]) + (
+        f" and {len(names) - _MAX_NAMED} more" if names[_MAX_NAMED:] else ""
+    )
