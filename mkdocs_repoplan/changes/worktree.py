@@ -37,8 +37,8 @@ _IDENTITY = ("-c", "user.name=repoplan", "-c", "user.email=repoplan@localhost")
 _BY_PRODUCTS = frozenset({STATE_FOLDER, "__pycache__", "node_modules", ".venv", "site-packages"})
 
 
-class _Record(msgspec.Struct, frozen=True):
-    """Says that a branch is ours."""
+class _BranchRecord(msgspec.Struct, frozen=True):
+    """Marks a branch as made by repoplan, so that a branch of the user's is never resumed. It is stored."""
 
     branch: str
     base: str
@@ -52,10 +52,12 @@ class Worktree:
     original: Path
     """The top of the user's work tree."""
     top: Path
+    """The top of this worktree."""
     folder: Path
     """The counterpart of the project's root."""
     branch: str
     base: str
+    """The commit at which the branch was made."""
     store: Path
     """A folder for this branch's records, inside the git directory."""
     resumed: bool
@@ -74,7 +76,7 @@ class Worktree:
         # Unlike `git diff`, this can be kept from refreshing the user's index.
         status = _git(self.original, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
         paths = sorted(
-            {entry[3:] for entry in status.split("\0") if entry and not _is_private(entry[:2], entry[3:])}
+            {entry[3:] for entry in status.split("\0") if entry and not _is_left_behind(entry[:2], entry[3:])}
         )
         for path in paths:
             if (self.top / path).is_symlink() or (self.top / path).is_file():
@@ -102,7 +104,7 @@ class Worktree:
         """Commit these files of the project, and so nothing that a command left behind."""
         _git(self.folder, "update-index", "--add", "--", *paths)
         if _git(self.top, "diff", "--cached", "--name-only"):
-            known = all(_ask(self.top, "config", f"user.{key}") for key in ("name", "email"))
+            known = all(_git_or_empty(self.top, "config", f"user.{key}") for key in ("name", "email"))
             message = message.replace("\0", "").strip()
             _git(self.top, *(() if known else _IDENTITY), "commit", "--cleanup=whitespace", "-m", message)
 
@@ -122,7 +124,7 @@ class Worktree:
 
     @contextmanager
     def at(self, commit: str) -> Iterator[None]:
-        """Show another commit for a while."""
+        """Check out a commit, detached, for the length of a `with` block, and then the branch again."""
         fetch_missing(self.top, commit)
         try:
             _git(self.top, "checkout", "--force", "--detach", commit, "--")
@@ -135,11 +137,14 @@ class Worktree:
 
 @contextmanager
 def open_worktree(root: Path, name: str) -> Iterator[Worktree]:
-    """Check out the branch of an earlier run of this name, or else a new one at HEAD. Only it is left."""
+    """Check out the branch of an earlier run of this name, or else a new one at HEAD.
+
+    The folder is removed at the end of the `with` block. The branch and its `store` remain.
+    """
     root = root.resolve()
     require_readable(root)
     original = find_work_tree(root)
-    if not original or not (head := _ask(original, "rev-parse", "--verify", "HEAD^{commit}")):
+    if not original or not (head := _git_or_empty(original, "rev-parse", "--verify", "HEAD^{commit}")):
         step = "Commit the files" if original else "Run `git init` and commit the files"
         raise RepositoryError(f"A change needs a git commit to start from, and {root} has none. {step}.")
     slug = "-".join(re.findall(r"[a-z0-9]+", name.lower()))[:60].strip("-") or "change"
@@ -149,14 +154,14 @@ def open_worktree(root: Path, name: str) -> Iterator[Worktree]:
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(records / f"{key}.lock", timeout=0))
-            record, resumed = _claim(original, records / f"{key}.json", slug, head)
+            record, resumed = _find_or_name_branch(original, records / f"{key}.json", slug, head)
             place = _digest(f"{records}/{key}/{record.branch}")
             top = cache / "worktrees" / place / original.name
             store, folder = records / place, top / root.relative_to(original)
             # We hold the lock, so these are from a run that was killed.
-            _discard(original, top)
+            _remove_worktree(original, top)
             (records.parent / f"refs/heads/{record.branch}.lock").unlink(missing_ok=True)
-            stack.callback(_discard, original, top)
+            stack.callback(_remove_worktree, original, top)
             top.mkdir(parents=True)
             if not resumed:
                 # The branch comes last, so that no kill leaves it without its record or with an old journal.
@@ -174,41 +179,43 @@ def open_worktree(root: Path, name: str) -> Iterator[Worktree]:
         yield Worktree(original, top, folder, record.branch, record.base, store, resumed)
 
 
-def _claim(original: Path, file: Path, slug: str, head: str) -> tuple[_Record, bool]:
-    """Return our branch, and whether it is there already."""
+def _find_or_name_branch(original: Path, file: Path, slug: str, head: str) -> tuple[_BranchRecord, bool]:
+    """Return the branch recorded in `file` if it still exists, else a free name, and whether it exists."""
     taken = _git(original, "for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").lower().split()
     with suppress(FileNotFoundError, msgspec.DecodeError):
         stored = msgspec.json.decode(file.read_bytes(), type=dict)
         if stored.get("version", _VERSION) != _VERSION:
             raise RepositoryError(f"{file} is from a newer repoplan. Upgrade, or delete it to start anew.")
-        record = msgspec.convert(stored, _Record)
+        record = msgspec.convert(stored, _BranchRecord)
         if record.branch in taken:
             return record, True
     # Git cannot keep a branch `a/b` beside a branch `a`.
     stem = f"repoplan{'-' if 'repoplan' in taken else '/'}{slug}"
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
     branch = next(name for name in names if not any(f"{other}/".startswith(f"{name}/") for other in taken))
-    return _Record(branch, head), False
+    return _BranchRecord(branch, head), False
 
 
 def _fill_lfs_files(top: Path) -> None:
     """Replace Git LFS pointers by the contents that this clone has downloaded. The others stay pointers."""
-    if _ask(top, "ls-files", "--", ":(attr:filter=lfs)"):
-        _ask(top, "lfs", "checkout")
+    if _git_or_empty(top, "ls-files", "--", ":(attr:filter=lfs)"):
+        _git_or_empty(top, "lfs", "checkout")
 
 
-def _discard(original: Path, top: Path) -> None:
+def _remove_worktree(original: Path, top: Path) -> None:
+    """Delete a worktree's folder and git's record of it, as far as that is possible."""
     shutil.rmtree(top, ignore_errors=True)
     with suppress(OSError):
         # What a container wrote as root cannot be deleted, and must not stand in the way of the next start.
         top.rename(top.with_name(f"left-{uuid.uuid4().hex}"))
     # `git worktree prune` would also forget the user's own worktrees on a disk that is not mounted.
-    _ask(original, "worktree", "remove", "--force", "--force", str(top))
+    _git_or_empty(original, "worktree", "remove", "--force", "--force", str(top))
     with suppress(OSError):
         top.parent.rmdir()
 
 
-def _is_private(status: str, path: str) -> bool:
+def _is_left_behind(status: str, path: str) -> bool:
+    """True for an untracked file that is kept off the branch: a secret, a cache or an installed package."""
     return status == "??" and (is_secret_file(path) or not _BY_PRODUCTS.isdisjoint(path.split("/")))
 
 
@@ -217,13 +224,15 @@ def _digest(text: str) -> str:
 
 
 def _git(folder: Path, *arguments: str) -> str:
+    """Run git without hooks, signing or housekeeping."""
     try:
         return run_git(folder, *(word for setting in _SETTINGS for word in ("-c", setting)), *arguments)
     except GitError as error:
         raise RepositoryError(f"Git failed in {folder}: {error}. Mend that, and run again.") from None
 
 
-def _ask(folder: Path, *arguments: str) -> str:
+def _git_or_empty(folder: Path, *arguments: str) -> str:
+    """Run git, and return "" if it fails."""
     with suppress(RepositoryError):
         return _git(folder, *arguments)
     return ""

@@ -30,12 +30,12 @@ log = logging.getLogger(__name__)
 
 
 class RunStopped(Exception):
-    """The run ends before its work does, for the reason given."""
+    """The run ends with work left. The message is the reason, for the report."""
 
 
 @dataclass(frozen=True)
 class Oracles:
-    """The user's commands."""
+    """The commands that check the code, and the one that prepares the worktree for them."""
 
     commands: tuple[str, ...]
     setup: str | None
@@ -43,8 +43,11 @@ class Oracles:
     hidden: Sequence[str] = ()
     """The variables that hold keys."""
 
-    def begin(self, journal: Journal, tree: Worktree, *, is_edited: bool) -> None:
-        """Record what failed before the change, unless that is known."""
+    def record_baseline(self, journal: Journal, tree: Worktree, *, is_edited: bool) -> None:
+        """Run each oracle on the code before the change, unless the journal has that run.
+
+        `is_edited` says that the branch starts with the user's own edits, which may add an oracle's script.
+        """
         if journal.setup != self.setup:
             journal.setup, journal.baseline = self.setup, {}
         # What kept an oracle from checking the code may have been mended outside the repository since.
@@ -157,6 +160,7 @@ def _compare(after: OracleRun, journal: Journal, tree: Worktree) -> OracleCheck:
 
 
 def _visible_edits(journal: Journal, tree: Worktree) -> VisibleEdits:
+    """Return what the branch's diff shows of tests being added, removed or rewritten."""
     lines = tree.diff(journal.base, "--patch", "--unified=0").split("\n")
     rewritten = []
     for step in journal.steps:

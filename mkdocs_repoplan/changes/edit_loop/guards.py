@@ -1,4 +1,7 @@
-"""Judges an edit by its text: whether it can get out of its block, goes in a circle or blunts a check."""
+"""Checks on the text of an edit: whether callers may notice it, it goes in a circle, or it weakens a test.
+
+They match patterns, for all languages at once, and so miss an assertion that is weakened but not removed.
+"""
 
 import re
 from collections import Counter
@@ -7,12 +10,16 @@ from collections.abc import Iterator, Sequence
 from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
 from mkdocs_repoplan.errors import BadReply
 
+MAX_EDITS_OF_A_BLOCK = 6
+
 _LOGGING = re.compile(
     r"(?:(?:self|this)\.)?_?(?:log(?:ger|ging)?|slog|console)\.(?:trace|debug|info|log|print|warn|error)\w*\(.*\);?"
     r"|(?:\w+::)?(?:trace|debug|info|warn|error)!\(.*\);",
     re.IGNORECASE,
 )
 _COMMENT = re.compile(r"(?:# |//).*|")
+# Rust's `#[...]` and Go's `//go:` are no comments.
+_COMMENT_LINE = re.compile(r"^[ \t]*(?:#(?!\[)|//(?!go:)).*", re.M)
 _RAISING = re.compile(r"\b(?:raise|throw|panic|yield)\b")
 _TEST = re.compile(
     r"\b(?:def test|func Test)|\b(?:it|test)(?:\.each)?\s*\(|[@\[](?:\w+::)?(?:[Tt]est|Fact)\b"
@@ -33,13 +40,19 @@ _SILENCE = re.compile(
 )
 
 
-def may_escape(before: str, after: str, *, is_claimed: bool) -> bool:
-    """Say whether callers may notice an edit of a body. Unless claimed, only what it raises counts."""
+def may_affect_callers(before: str, after: str, *, is_claimed: bool) -> bool:
+    """Say whether callers may notice an edit of a function's body.
+
+    If the edit `is_claimed` to affect them, any changed line counts but comments and logging. Otherwise only
+    a changed line that raises or yields does.
+    """
     old, new = (Counter(map(str.rstrip, text.split("\n"))) for text in (before, after))
     changed = [line.strip() for line in (old - new) + (new - old)]
-    acting = [line for line in changed if not (_LOGGING.fullmatch(line) or _COMMENT.fullmatch(line))]
-    # Where no line differs, their order does.
-    return bool(acting or not changed) if is_claimed else any(map(_RAISING.search, acting))
+    effective = [line for line in changed if not (_LOGGING.fullmatch(line) or _COMMENT.fullmatch(line))]
+    if is_claimed:
+        # If no line differs, their order does.
+        return bool(effective) or not changed
+    return any(map(_RAISING.search, effective))
 
 
 def has_skip(code: str) -> bool:
@@ -52,7 +65,14 @@ def may_stop_tests(before: str, after: str) -> bool:
     return len(_SKIP.findall(after)) > len(_SKIP.findall(before)) or bool(_CASES.search(before))
 
 
-def refuse_circle(id: str, after: str, steps: Sequence[Step]) -> None:
+def refuse_endless_edits(block: Obligation, steps: Sequence[Step]) -> None:
+    """Raise `BadReply` if a definition has been edited too often. Top-level statements share an id."""
+    edits = [step for step in steps if step.is_edit and step.id == block.id]
+    if block.id != block.path and len(edits) >= MAX_EDITS_OF_A_BLOCK:
+        raise BadReply(f"The block has been edited {len(edits)} times, which looks like a loop.")
+
+
+def refuse_reversal(id: str, after: str, steps: Sequence[Step]) -> None:
     """Refuse an earlier state of a block. Only an edit that merely followed another may be undone, once."""
     for step in steps:
         if step.is_edit and step.id == id:
@@ -66,21 +86,29 @@ def refuse_circle(id: str, after: str, steps: Sequence[Step]) -> None:
 
 
 def cautions(obligation: Obligation, before: str, after: str, *, is_test: bool) -> Iterator[str]:
-    """Yield what a reviewer must know of an edit, and refuse a weaker test that nobody asked for."""
-
-    def growth(pattern: re.Pattern[str]) -> int:
-        texts = (re.sub(r"(?m)^[ \t]*(?:#(?!\[)|//(?!go:)).*", "", text) for text in (before, after))
-        old, new = (len(pattern.findall(text)) for text in texts)
-        return new - old
-
-    weakenings = {"removes a test": -growth(_TEST), "removes an assertion": -growth(_ASSERTION)}
-    weakenings["skips a test"] = growth(_SKIP)
-    if is_test and (what := next((what for what, count in weakenings.items() if count > 0), None)):
+    """Yield what a reviewer must know of an edit. Raise `BadReply` if it weakens a test unasked."""
+    answers_failure = obligation.priority is Priority.FAILURE
+    weakening = _weakening(before, after) if is_test else None
+    if weakening:
         # A new test may have its reasons to be skipped, unless it is the answer to a failure.
-        if not obligation.may_drop_tests and (before or obligation.priority is Priority.FAILURE):
-            raise BadReply(f"The edit {what}. Adapt the test, or keep it and mend the code that it tests.")
-        yield what
-    elif is_test and before and obligation.priority is Priority.FAILURE:
+        if not obligation.may_drop_tests and (before or answers_failure):
+            raise BadReply(
+                f"The edit {weakening}. Adapt the test, or keep it and mend the code that it tests."
+            )
+        yield weakening
+    elif is_test and before and answers_failure:
         yield "changes a test that failed"
     if len(_SILENCE.findall(after)) > len(_SILENCE.findall(before)):
         yield "silences a check"
+
+
+def _weakening(before: str, after: str) -> str | None:
+    """Say how an edit makes test code check less, if it does. Commenting out counts as removing."""
+    old, new = _COMMENT_LINE.sub("", before), _COMMENT_LINE.sub("", after)
+    if len(_TEST.findall(new)) < len(_TEST.findall(old)):
+        return "removes a test"
+    if len(_ASSERTION.findall(new)) < len(_ASSERTION.findall(old)):
+        return "removes an assertion"
+    if len(_SKIP.findall(new)) > len(_SKIP.findall(old)):
+        return "skips a test"
+    return None

@@ -1,4 +1,4 @@
-"""Puts the secrets back into the lines that a model wrote, which saw only masks in their place.
+"""Restores the secrets in lines that a model wrote. The model saw only masks in their place.
 
 A mask is matched to its secret by what stands around it. Where that leaves a doubt the edit is refused, so
 that neither the mask nor the wrong secret is ever written into a file.
@@ -18,7 +18,7 @@ _HOST = re.compile(r"(?:@[\w.-]*)?")
 _SAMPLE_SECRET = "s4mpl3-v4lu3"
 
 
-class _Context(NamedTuple):
+class _MaskContext(NamedTuple):
     """What stands around a mask."""
 
     name: str
@@ -37,18 +37,23 @@ class HiddenSecrets:
         self._values = _masked_values(self._text, path)[start - 1 : end]
 
     def restore(self, written: Mapping[int, str], repeated: Collection[int]) -> dict[int, str]:
-        """Return the `written` lines with each mask replaced. The block keeps its `repeated` lines."""
+        """Return the `written` lines, by their numbers in the reply, with each mask replaced by its secret.
+
+        `repeated` has the numbers of the old lines that the reply keeps as they are. Several secrets with one
+        context are handed out in their old order, but only if the reply has exactly as many masks with that
+        context.
+        """
         everything = range(len(self.shown))
         rewritten = self._by_context([number for number in everything if number not in repeated])
         known = self._by_context(sorted(repeated)) | rewritten
         uses = Counter(context for line in written.values() for context in _contexts(line))
-        seen: Counter[_Context] = Counter()
+        seen: Counter[_MaskContext] = Counter()
         restored = {}
         for number, line in written.items():
             first, *rests = line.split(MASK)
             parts = [first]
             for context, rest in zip(_contexts(line), rests, strict=True):
-                values = known.get(context) or _renamed(context, rewritten, uses)
+                values = known.get(context) or _secrets_of_renamed(context, rewritten, uses)
                 if len(set(values)) == 1:
                     value = values[0]
                 elif context in rewritten and len(values) == uses[context]:
@@ -77,7 +82,8 @@ class HiddenSecrets:
             if masked_after[secret] < masked_before[secret] and after.count(secret) > before.count(secret):
                 raise BadReply(f"Keep the lines around {MASK} as they are.")
 
-    def _by_context(self, numbers: Sequence[int]) -> dict[_Context, list[str]]:
+    def _by_context(self, numbers: Sequence[int]) -> dict[_MaskContext, list[str]]:
+        """Return the secrets on these lines of the block, grouped by the context of their masks."""
         found = defaultdict(list)
         for number in numbers:
             for context, value in zip(_contexts(self.shown[number]), self._values[number], strict=True):
@@ -104,21 +110,22 @@ def _masked_values(text: str, path: str) -> list[list[str]]:
     return values
 
 
-def _contexts(line: str) -> list[_Context]:
+def _contexts(line: str) -> list[_MaskContext]:
+    """Return the context of each mask on a line."""
     contexts = []
     for found in re.finditer(MASK, line):
         before = line[max(0, found.start() - _CONTEXT_LENGTH) : found.start()]
         joined = re.split(r"""[\s"'`]""", before)[-1]
         names = re.findall(r"\w+", before.removesuffix(joined).replace(MASK, ""))
         host = _HOST.match(line, found.end())
-        contexts.append(_Context(names[-1] if names else "", joined + (host[0] if host else "")))
+        contexts.append(_MaskContext(names[-1] if names else "", joined + (host[0] if host else "")))
     return contexts
 
 
-def _renamed(
-    context: _Context, rewritten: Mapping[_Context, list[str]], uses: Counter[_Context]
+def _secrets_of_renamed(
+    context: _MaskContext, rewritten: Mapping[_MaskContext, list[str]], uses: Counter[_MaskContext]
 ) -> list[str]:
-    """Return the secrets whose own name is gone from the block, and which may thus have taken this one."""
+    """Return the secrets that a mask under a new name may stand for: those whose old name is gone."""
     values = []
     for old, secrets in rewritten.items():
         if old.address == context.address and not uses[old]:

@@ -38,20 +38,31 @@ def add_imports(lines: list[str], imports: Sequence[str], language: str, ending:
             continue
         opening = "<?php " if language == "php" else ""
         given = parse(opening + statement + "\n", "typescript" if language in ("vue", "svelte") else language)
-        for node in _code(given)[bool(opening) :] if given else ():
+        nodes = _statements(given) if given else []
+        for node in nodes[1:] if opening else nodes:
             if not _IMPORT.match(_text(node)) or MASK in statement:
                 raise BadReply(f"`{statement}` is not an import. Give whole import statements only.")
-            lines = _add(lines, _text(node), _body(parse("".join(lines), language) or root), ending)
+            lines = _add_import(
+                lines, _text(node), _top_level_nodes(parse("".join(lines), language) or root), ending
+            )
     return lines
 
 
-def _add(lines: list[str], statement: str, nodes: list[Node], ending: str) -> list[str]:
-    had = {name for node in nodes if _is_import(node) for name in _bindings(_text(node))}
-    if _bindings(statement) <= had:
+def _add_import(lines: list[str], statement: str, nodes: list[Node], ending: str) -> list[str]:
+    """Add an import statement, less the names that the file's top-level `nodes` already import."""
+    imported = {name for node in nodes if _is_import(node) for name in _bindings(_text(node))}
+    if _bindings(statement) <= imported:
         return lines
-    if _bindings(statement) & had and (parts := _split(statement)):
+    if _bindings(statement) & imported and (parts := _split_names(statement)):
         before, names, after = parts
-        statement = before + ", ".join(n for n in names if not _bindings(before + n + after) <= had) + after
+        statement = (
+            before + ", ".join(n for n in names if not _bindings(before + n + after) <= imported) + after
+        )
+    return _insert_import(lines, statement, nodes, ending)
+
+
+def _insert_import(lines: list[str], statement: str, nodes: list[Node], ending: str) -> list[str]:
+    """Insert an import after the file's first run of imports, else below its header, else at its top."""
     leading = list(takewhile(lambda node: _is_comment(node) or _HEADER.match(_text(node)), nodes))
     header = [node for node in leading if _HEADER.match(_text(node))]
     rest = dropwhile(lambda node: not _is_import(node), (node for node in nodes if not _is_comment(node)))
@@ -68,8 +79,11 @@ def _add(lines: list[str], statement: str, nodes: list[Node], ending: str) -> li
 
 
 def _add_to_go(lines: list[str], spec: str, ending: str) -> list[str]:
+    """Add one package, such as `"fmt"`, to a Go file's last import group, or in a statement of its own."""
     root = parse("".join(lines), "go")
-    nodes = [n for n in (_code(root) if root else []) if n.type in ("package_clause", "import_declaration")]
+    nodes = [
+        n for n in (_statements(root) if root else []) if n.type in ("package_clause", "import_declaration")
+    ]
     if not nodes or any(found[0] == spec for node in nodes for found in _GO_SPEC.finditer(_text(node))):
         return lines
     last = nodes[-1]
@@ -80,18 +94,24 @@ def _add_to_go(lines: list[str], spec: str, ending: str) -> list[str]:
     # Sorted as gofmt would, among the standard packages or among the others.
     paths = {row: lines[row].split('"')[1] for row in rows}
     path = spec.split('"')[1]
-    alike = [row for row in rows if ("." in paths[row].split("/")[0]) == ("." in path.split("/")[0])] or rows
+    alike = [row for row in rows if _is_go_standard(paths[row]) == _is_go_standard(path)] or rows
     row = next((row for row in alike if paths[row] > path), alike[-1] + 1)
     return _inserted(lines, row, [f"\t{spec}{ending}"])
 
 
+def _is_go_standard(path: str) -> bool:
+    """True for a package of Go's standard library, whose path does not start with a host."""
+    return "." not in path.split("/")[0]
+
+
 def _inserted(lines: list[str], row: int, new: list[str], gap: str = "") -> list[str]:
-    crowded = gap and "".join(lines[row : row + 1]).strip()
-    return [*lines[:row], *new, *([gap] if crowded else []), *lines[row:]]
+    """Return the lines with `new` inserted at an index. `gap` follows, unless a blank line does."""
+    needs_gap = gap and "".join(lines[row : row + 1]).strip()
+    return [*lines[:row], *new, *([gap] if needs_gap else []), *lines[row:]]
 
 
-def _split(statement: str) -> tuple[str, list[str], str] | None:
-    """Split around the innermost list of names."""
+def _split_names(statement: str) -> tuple[str, list[str], str] | None:
+    """Split an import around its list of names: `from a import b, c` has the names `b` and `c`."""
     found = _NAMES.fullmatch(" ".join(re.sub(r"(?m)\s(?:#|//).*", "", statement).split()))
     if not found:
         return None
@@ -103,7 +123,7 @@ def _bindings(statement: str) -> set[str]:
     """Return one key for each name that a statement imports, however it is spelt."""
     if found := re.fullmatch(r"import (\w+), *(\{.*\})(.*)", statement, re.DOTALL):
         return _bindings(f"import {found[1]}{found[3]}") | _bindings(f"import {found[2]}{found[3]}")
-    if not (parts := _split(statement)):
+    if not (parts := _split_names(statement)):
         return {re.sub(r"""\btype\b|^pub\b|[\s"';]""", "", statement)}
     before, names, after = parts
     if not after:
@@ -111,13 +131,14 @@ def _bindings(statement: str) -> set[str]:
     return {key for name in names for key in _bindings(f"{before[:-1]} {name} {after[1:]}")}
 
 
-def _body(root: Node) -> list[Node]:
+def _top_level_nodes(root: Node) -> list[Node]:
     """Return the top-level nodes, or those inside a C header's guard."""
-    code = _code(root)
+    code = _statements(root)
     return code[0].named_children[1:] if [n.type for n in code] == ["preproc_ifdef"] else root.named_children
 
 
-def _code(root: Node) -> list[Node]:
+def _statements(root: Node) -> list[Node]:
+    """Return the top-level nodes that are not comments."""
     return [node for node in root.named_children if not _is_comment(node)]
 
 
@@ -135,4 +156,5 @@ def _text(node: Node) -> str:
 
 def _below(node: Node) -> int:
     """Return the index of the line after a node, which may or may not hold its line's ending."""
-    return node.end_point[0] + bool(node.end_point[1])
+    row, column = node.end_point
+    return row + 1 if column else row

@@ -37,7 +37,12 @@ class Obligation(Struct, frozen=True):
     causes: tuple[int, ...] = ()
     """The numbers of the steps that led here."""
     may_drop_tests: bool = False
-    """Whether the task, or the deletion of what is tested, can justify that."""
+    """Whether an edit may remove or skip tests: the task asks for it, or the tested code was deleted."""
+
+    @property
+    def key(self) -> tuple[str, int]:
+        """Identifies the block. One that is no definition has its file's id, so its line is added."""
+        return self.id, self.start if self.id == self.path else 0
 
 
 class Outcome(StrEnum):
@@ -50,7 +55,7 @@ class Outcome(StrEnum):
 
 
 class Step(Struct, frozen=True):
-    """One answer of the model's, or one block that the user has changed."""
+    """One turn of the loop: the model's answer about a block, or a block that the user changed by hand."""
 
     number: int
     obligation: Obligation
@@ -73,7 +78,7 @@ class Step(Struct, frozen=True):
 
 
 class OracleCheck(Struct, frozen=True):
-    """What one oracle said of the change."""
+    """One oracle's run on the branch, compared with its run before the change."""
 
     command: str
     new: tuple[Failure, ...] = ()
@@ -84,7 +89,7 @@ class OracleCheck(Struct, frozen=True):
     unseen_tests: int = 0
     """How many of the tests that the change adds are missing from a runner's count."""
     doubt: str = ""
-    """Why the oracle checked the code neither before nor after the change, which no edit is asked to mend."""
+    """Why the oracle has not checked the change, for a cause that the user must mend, not the model."""
 
 
 class Round(Struct, frozen=True):
@@ -100,7 +105,7 @@ class Round(Struct, frozen=True):
 
 
 class Journal(Struct, kw_only=True):
-    """The state of a run."""
+    """The state of a run. Its fields, and those of the records in it, are a stored format."""
 
     version: int = VERSION
     base: str
@@ -113,6 +118,7 @@ class Journal(Struct, kw_only=True):
     steps: list[Step] = []
     rounds: list[Round] = []
     baseline: dict[str, OracleRun] = {}
+    """For each oracle's command, its run on `base`."""
     setup: str | None = None
     """The command with which the worktree and the baseline were prepared."""
     calls: int = 0
@@ -131,7 +137,7 @@ class Journal(Struct, kw_only=True):
     @property
     def refused(self) -> list[Step]:
         """The steps that got no usable answer, unless a later one about their block did."""
-        last = {(s.id, s.obligation.start * (s.id == s.obligation.path)): s for s in self.steps}
+        last = {step.obligation.key: step for step in self.steps}
         return [step for step in last.values() if step.outcome is Outcome.REFUSED]
 
 

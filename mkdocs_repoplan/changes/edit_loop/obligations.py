@@ -1,4 +1,4 @@
-"""Turns a task, a plan, a change or a failure into obligations, and keeps them in order."""
+"""Makes obligations from a task, a plan, a change or a failure, and keeps the queue of them in order."""
 
 import difflib
 import logging
@@ -33,9 +33,10 @@ MAX_POSSIBLE = 10
 """Of the blocks that one edit only perhaps affects, the rest are left to the oracles."""
 DEPENDENCE = (Relation.CALLS, Relation.USES, Relation.INHERITS, Relation.OVERRIDES)
 _MAX_REASONS = 8
+_RULER = re.compile(r"(?:[_=-] ?){20,}")
 
 
-def oblige(
+def obligation_for(
     block: SourceBlock, priority: Priority, reason: str, causes: Iterable[int] = (), line: int | None = None
 ) -> Obligation:
     """Return the obligation to look at a block."""
@@ -68,7 +69,7 @@ def from_task(task: str, version: Version, most: int = MAX_SEEDS) -> list[Obliga
     if not places:
         raise RepoplanError(f"No code fits {cut(task, 30)!r}. Name a file or a definition in it.")
     return [
-        oblige(
+        obligation_for(
             SourceBlock(place.symbol or place.path, place.path, place.start, place.end),
             Priority.SEED,
             " ".join(("The task may be about this block.", *place.evidence[:2])),
@@ -80,35 +81,45 @@ def from_task(task: str, version: Version, most: int = MAX_SEEDS) -> list[Obliga
 def from_plan(plan: FixPlan, version: Version) -> Iterator[Obligation]:
     """Yield the place of each step. A definition is found by its name, since its lines may have moved."""
     for step in plan.will_do:
-        reason, line = f"The plan says: {step.text}", None
+        line = None
         if step.symbol and step.symbol != step.path and step.symbol in version.graph.symbols:
             block = block_of(version, step.symbol)
         elif step.path is None or step.symbol not in (None, step.path):
+            # The step names no place, or a definition that is gone, so its words are searched for.
             [found] = from_task(f"{step.text} {step.symbol or plan.summary}", version, 1)
             block = SourceBlock(found.id, found.path, found.start, found.end)
         else:
-            lines = file.lines if (file := version.inventory.files.get(step.path)) else 0
-            block, line = SourceBlock(step.path, step.path, 1, lines), lines
-            if step.start and 0 < step.start <= lines:
-                first = block_at(version, step.path, step.start)
-                last = block_at(version, step.path, max(step.start, min(step.end or 0, lines)))
-                span = min(first.start, last.start), max(first.end, last.end)
-                block, line = (
-                    SourceBlock(first.id if first == last else step.path, step.path, *span),
-                    step.start,
-                )
-        yield oblige(block, Priority.SEED, reason, line=line)
+            block, line = _block_around(version, step.path, step.start, step.end)
+        yield obligation_for(block, Priority.SEED, f"The plan says: {step.text}", line=line)
+
+
+def _block_around(version: Version, path: str, start: int | None, end: int | None) -> tuple[SourceBlock, int]:
+    """Widen some lines to whole blocks, and return those with the line that matters most.
+
+    Without valid lines, that is the whole file and its last line. The file need not exist yet.
+    """
+    file = version.inventory.files.get(path)
+    length = file.lines if file else 0
+    if not start or not 0 < start <= length:
+        return SourceBlock(path, path, 1, length), length
+    first = block_at(version, path, start)
+    last = block_at(version, path, max(start, min(end or 0, length)))
+    id = first.id if first == last else path
+    return SourceBlock(id, path, min(first.start, last.start), max(first.end, last.end)), start
 
 
 def from_changes(changes: Mapping[Change, int], before: Version, after: Version) -> list[Obligation]:
-    """Return what changes, each with its step, affect at first hand. The rest follows if these change."""
+    """Return the blocks that changes affect in one step. `changes` maps each to the step that made it.
+
+    Blocks further away are queued only if one of these is then edited.
+    """
     found = []
     for each in impacted_by(list(changes), before, after, depth=1):
         if after.inventory.files[each.path].role not in (Role.GENERATED, Role.VENDORED):
             priority = Priority.DIRECT if each.level is Level.DIRECT else Priority.POSSIBLE
             reason = f"It {each.reason}, and {each.change.description}."
             block = SourceBlock(each.id, each.path, each.start, each.end)
-            obligation = oblige(block, priority, reason, [changes[each.change]], each.line)
+            obligation = obligation_for(block, priority, reason, [changes[each.change]], each.line)
             found.append(structs.replace(obligation, may_drop_tests=each.change.kind is ChangeKind.DELETED))
     kept = sum(each.priority is Priority.DIRECT for each in found) + MAX_POSSIBLE
     if found[kept:]:
@@ -119,32 +130,47 @@ def from_changes(changes: Mapping[Change, int], before: Version, after: Version)
 def from_failure(
     failure: Failure, command: str, version: Version, steps: Sequence[Step]
 ) -> Obligation | None:
-    """Return the block in which a failure shows, else that of the edit which it most likely follows from."""
-    said = re.sub(r"(?:[_=-] ?){20,}", "", f"{failure.test} {failure.message}\n{failure.detail}").strip()
+    """Return the block in which a failure shows or, if it names none, the edit that probably caused it."""
+    output = _RULER.sub("", f"{failure.test} {failure.message}\n{failure.detail}").strip()
+    reason = f"`{command}` now fails: {cut(output, 500)}"
     places = [(path, line) for path, line in ((failure.path, failure.line), *failure.frames) if path]
     edits = [step for step in steps if step.is_edit]
-    named = {*re.findall(r"\w+", said), *(path for path, _ in places)}
-    suspects = [s for s in edits if {re.split(r"[.:]", s.id)[-1], s.obligation.path} & named]
-    # The latest attempt is among them, so that the model does not make it again.
-    attempts = [s for s in edits if s.obligation.priority is Priority.FAILURE and s.outcome is Outcome.EDITED]
-    causes = sorted({step.number for step in (suspects[-3:] or edits[:1] + edits[-2:]) + attempts[-1:]})
-    reason = f"`{command}` now fails: {cut(said, 500)}"
+    suspects = _edits_named_in(output, {path for path, _ in places}, edits)
+    causes = _causes_to_show(suspects, edits)
     for path, line in places:
         file = version.inventory.files.get(path)
         if file and file.role not in (Role.GENERATED, Role.VENDORED):
             line = max(1, min(line, file.lines))
-            return oblige(block_at(version, path, line), Priority.FAILURE, reason, causes, line)
+            return obligation_for(block_at(version, path, line), Priority.FAILURE, reason, causes, line)
     for step in reversed(suspects or edits):
         if step.id in version.graph.symbols:
-            return oblige(block_of(version, step.id), Priority.FAILURE, reason, causes)
+            return obligation_for(block_of(version, step.id), Priority.FAILURE, reason, causes)
     return None
 
 
-def merged(obligations: Iterable[Obligation]) -> list[Obligation]:
+def _edits_named_in(output: str, paths: set[str], edits: Sequence[Step]) -> list[Step]:
+    """Return the edits whose definition a failure's output names, or whose file is among its `paths`."""
+    named = {*re.findall(r"\w+", output), *paths}
+    return [
+        step for step in edits if re.split(r"[.:]", step.id)[-1] in named or step.obligation.path in named
+    ]
+
+
+def _causes_to_show(suspects: list[Step], edits: list[Step]) -> list[int]:
+    """Return the numbers of the steps that the model sees with a failure."""
+    # With no suspect, the first edit is the change itself, and the last two are the newest.
+    shown = suspects[-3:] or edits[:1] + edits[-2:]
+    # The latest attempt at a failure is shown too, so that the model does not repeat it.
+    attempts = [s for s in edits if s.obligation.priority is Priority.FAILURE and s.outcome is Outcome.EDITED]
+    return sorted({step.number for step in shown + attempts[-1:]})
+
+
+def merge_by_block(obligations: Iterable[Obligation]) -> list[Obligation]:
     """Return one obligation for each block, with all of its reasons."""
     found: dict[tuple[str, int, int], Obligation] = {}
     for new in obligations:
-        old = found.get(key := (new.path, new.start, new.end), new)
+        key = new.path, new.start, new.end
+        old = found.get(key, new)
         found[key] = structs.replace(
             old,
             priority=min(old.priority, new.priority),
@@ -155,7 +181,7 @@ def merged(obligations: Iterable[Obligation]) -> list[Obligation]:
     return list(found.values())
 
 
-def in_order(queue: Sequence[Obligation], version: Version) -> list[Obligation]:
+def by_urgency(queue: Sequence[Obligation], version: Version) -> list[Obligation]:
     """Sort by priority, source before tests, and a block before those that depend on it."""
     waiting = {each.id for each in queue}
 
@@ -166,7 +192,7 @@ def in_order(queue: Sequence[Obligation], version: Version) -> list[Obligation]:
     return sorted(queue, key=rank)
 
 
-def moved(
+def relocate(
     queue: Iterable[Obligation], changes: Sequence[Change], before: Version, after: Version
 ) -> Iterator[Obligation]:
     """Yield obligations at the lines that their blocks have after an edit, unless they are gone."""
@@ -183,14 +209,23 @@ def moved(
             line = min(each.line - each.start + new.start, new.end)
             yield structs.replace(each, id=id, path=new.path, start=new.start, end=new.end, line=line)
         elif now and (id == each.path or id in after.graph.symbols):
-            texts = before.text(each.path).split("\n"), after.text(each.path).split("\n")
-            lines = [
-                n + 1
-                for kind, i, j, k, m in difflib.SequenceMatcher(None, *texts, autojunk=False).get_opcodes()
-                if i < each.end and j >= each.start
-                for n in range(k, min(m, now.lines))
-                if kind != "equal" or each.start <= n - k + i + 1 <= each.end
-            ]
+            lines = _lines_after_edit(each, before, after)
             if lines:
                 line = min(each.line - each.start + lines[0], lines[-1])
                 yield structs.replace(each, id=id, start=lines[0], end=lines[-1], line=line)
+
+
+def _lines_after_edit(block: Obligation, before: Version, after: Version) -> list[int]:
+    """Return the lines that a block's lines have become, by a diff of its file."""
+    old_text, new_text = before.text(block.path).split("\n"), after.text(block.path).split("\n")
+    length = after.inventory.files[block.path].lines
+    opcodes = difflib.SequenceMatcher(None, old_text, new_text, autojunk=False).get_opcodes()
+    lines = []
+    for tag, old_start, old_end, new_start, new_end in opcodes:
+        if old_start >= block.end or old_end < block.start:
+            continue
+        for index in range(new_start, min(new_end, length)):
+            old_line = index - new_start + old_start + 1
+            if tag != "equal" or block.start <= old_line <= block.end:
+                lines.append(index + 1)
+    return lines

@@ -24,33 +24,53 @@ _ELISION = re.compile(
 
 
 def reply_lines(shown: list[str], reply: str, *, prose: bool) -> list[str]:
-    """Return a reply's lines, with no fence, between the blank lines that the block had."""
-    lines = _trimmed(reply.removeprefix("\ufeff").replace("\r\n", "\n").split("\n"))
+    """Return a reply's lines without a code fence, and with the blank lines that were around the block.
+
+    `shown` is the block as the model saw it. In `prose`, such as Markdown, fences and "..." may be content.
+    """
     if "\0" in reply:
         raise BadReply("The code holds a NUL character.")
-    if not any(_FENCE.fullmatch(line) for line in (shown if prose else shown[:1])):
-        if len(lines) > 1 and _FENCE.fullmatch(lines[0].strip()) and _FENCE.fullmatch(lines[-1].strip()):
-            lines = _trimmed(lines[1:-1])
-        # In Go and JavaScript, a pair of fences even parses.
-        elif not prose and any(line.startswith("```") for line in lines[:1] + lines[-1:]):
-            raise BadReply("Give only the code, with no fence or words around it.")
-    known = {line.strip() for line in shown}
-    lost = known - {line.strip() for line in lines} - {"", "pass"}
-    for line in () if prose else lines:
-        bare = line.strip() in ("...", "…") and lost
-        if line.strip() not in known and (bare or _ELISION.search(line)):
-            raise BadReply(f"`{line.strip()}` stands for code that is left out. Write the whole block.")
+    lines = _trimmed(reply.removeprefix("\ufeff").replace("\r\n", "\n").split("\n"))
+    has_own_fence = any(_FENCE.fullmatch(line) for line in (shown if prose else shown[:1]))
+    if not has_own_fence:
+        lines = _without_fence(lines, prose=prose)
+    if not prose:
+        _refuse_elision(shown, lines)
+    if not lines:
+        return []
     filled = [number for number, line in enumerate(shown) if line.strip()]
     if filled:
-        return [*shown[: filled[0]], *lines, *shown[filled[-1] + 1 :]] if lines else []
+        return [*shown[: filled[0]], *lines, *shown[filled[-1] + 1 :]]
     # New code has no blank lines to copy, so it keeps its own.
-    before, after = re.match(r"\n*", reply), reply[len(reply.rstrip()) :]
-    return [""] * len(before[0] if before else "") + lines + [""] * (after.count("\n") - 1) if lines else []
+    blanks_before = len(reply) - len(reply.lstrip("\n"))
+    blanks_after = reply[len(reply.rstrip()) :].count("\n") - 1
+    return [""] * blanks_before + lines + [""] * blanks_after
 
 
-def shifts(shown: list[str], lines: list[str]) -> list[list[str]]:
+def _without_fence(lines: list[str], *, prose: bool) -> list[str]:
+    """Remove a fence around the whole reply. Refuse code with a fence at only one end."""
+    if len(lines) > 1 and _FENCE.fullmatch(lines[0].strip()) and _FENCE.fullmatch(lines[-1].strip()):
+        return _trimmed(lines[1:-1])
+    # The syntax check would miss it: in Go and JavaScript, a pair of fences parses.
+    if not prose and any(line.startswith("```") for line in lines[:1] + lines[-1:]):
+        raise BadReply("Give only the code, with no fence or words around it.")
+    return lines
+
+
+def _refuse_elision(shown: list[str], lines: list[str]) -> None:
+    """Raise `BadReply` for a new line such as `# rest unchanged`, or a `...` that takes the place of code."""
+    known = {line.strip() for line in shown}
+    lost = known - {line.strip() for line in lines} - {"", "pass"}
+    for line in lines:
+        replaces_code = line.strip() in ("...", "…") and lost
+        if line.strip() not in known and (replaces_code or _ELISION.search(line)):
+            raise BadReply(f"`{line.strip()}` stands for code that is left out. Write the whole block.")
+
+
+def indentations(shown: list[str], lines: list[str]) -> list[list[str]]:
     """Return the ways to put lines at the block's indentation, the likeliest first."""
-    if not (old := _trimmed(shown)) or not _trimmed(lines):
+    old = _trimmed(shown)
+    if not old or not _trimmed(lines):
         return [lines]
     if any(line[:1] == "\t" for line in old) and not any(line[:1] == "\t" for line in lines):
         lines = [line if line in old else re.sub(r"^( {4})+", _tabs, line) for line in lines]
@@ -69,11 +89,21 @@ def shifts(shown: list[str], lines: list[str]) -> list[list[str]]:
     # Either all lines moved, or the reply was stripped and only its first line did.
     ways = [[*head, *map(shifted, lines[first + 1 :])], [*head, *lines[first + 1 :]]]
     depths = set(map(_indent, old))
-    return sorted(ways, key=lambda way: -sum((line in old) + (_indent(line) in depths) for line in way))
+
+    def likeness(way: list[str]) -> int:
+        repeated = sum(line in old for line in way)
+        at_known_depth = sum(_indent(line) in depths for line in way)
+        return repeated + at_known_depth
+
+    return sorted(ways, key=likeness, reverse=True)
 
 
-def merge(real: list[str], secrets: HiddenSecrets, new: list[str], ending: str) -> list[str]:
-    """Return the block's new lines. Those that the model repeated keep their bytes, and so do secrets."""
+def merge_lines(real: list[str], secrets: HiddenSecrets, new: list[str], ending: str) -> list[str]:
+    """Return the block's new lines, with their endings and with secrets restored.
+
+    `real` is the block as it is in the file. A line that the model repeated is copied from there, byte for
+    byte.
+    """
     kept = {
         match.b + step: match.a + step
         for match in SequenceMatcher(None, secrets.shown, new, autojunk=False).get_matching_blocks()
@@ -85,6 +115,7 @@ def merge(real: list[str], secrets: HiddenSecrets, new: list[str], ending: str) 
 
 
 def _trimmed(lines: list[str]) -> list[str]:
+    """Return the lines without the blank ones at either end."""
     filled = [number for number, line in enumerate(lines) if line.strip()]
     return lines[filled[0] : filled[-1] + 1] if filled else []
 

@@ -61,29 +61,30 @@ class ApplyReport:
 
     @property
     def is_checked(self) -> bool:
-        """Whether today's oracles have seen the last commit."""
-        return any(
-            last.commit == self.journal.head
-            # A setup that fails is a round without the oracles.
-            and (last.failures or tuple(check.command for check in last.checks) == self.oracles)
-            for last in self.journal.rounds[-1:]
-            if self.oracles
-        )
+        """Whether the oracles of this command line have run on the last commit."""
+        if not self.oracles or not self.journal.rounds:
+            return False
+        last = self.journal.rounds[-1]
+        if last.commit != self.journal.head:
+            return False
+        # A round in which the setup failed has that failure in place of the oracles' checks.
+        return bool(last.failures) or tuple(check.command for check in last.checks) == self.oracles
 
     @property
     def checks(self) -> tuple[OracleCheck, ...]:
-        """What they said of it."""
+        """What the oracles said of the last commit, if they have run on it."""
         return self.journal.rounds[-1].checks if self.is_checked else ()
 
     @property
     def open(self) -> list[ReportItem]:
+        """All that keeps the run from being a success."""
         journal = self.journal
-        items = [_failed(failure) for check in self.checks for failure in check.new]
+        items = [_failure_item(failure) for check in self.checks for failure in check.new]
         items += [ReportItem(None, None, None, check.doubt) for check in self.checks if check.doubt]
-        items += [_waiting(each, " ".join(each.reasons)) for each in journal.queue]
+        items += [_obligation_item(each, " ".join(each.reasons)) for each in journal.queue]
         # A failure that got no usable edit may have been mended elsewhere since.
         refused = [s for s in journal.refused if items or s.obligation.priority is not Priority.FAILURE]
-        items += [_waiting(step.obligation, f"No usable edit. {step.reason}") for step in refused]
+        items += [_obligation_item(step.obligation, f"No usable edit. {step.reason}") for step in refused]
         return items or ([ReportItem(None, None, None, self.ending)] if self.ending else [])
 
     @property
@@ -93,24 +94,25 @@ class ApplyReport:
 
     @property
     def old_failures(self) -> list[ReportItem]:
-        return [_failed(failure) for check in self.checks for failure in check.old]
+        return [_failure_item(failure) for check in self.checks for failure in check.old]
 
     @property
     def cautions(self) -> list[str]:
-        noted = [f"Step {s.number} {each}: `{s.id}`." for s in self.journal.steps for each in s.cautions]
+        """What a reviewer should look at, even after a success."""
+        notes = [f"Step {s.number} {each}: `{s.id}`." for s in self.journal.steps for each in s.cautions]
         for check in self.checks:
             command = mask(check.command)
             if check.fewer_tests:
-                noted.append(f"`{command}` passes {count(check.fewer_tests, 'test')} fewer than before.")
+                notes.append(f"`{command}` passes {count(check.fewer_tests, 'test')} fewer than before.")
             if check.unseen_tests:
                 unseen = count(check.unseen_tests, "test")
-                noted.append(
+                notes.append(
                     f"`{command}` counts {unseen} fewer than the change adds, and does not name them."
                 )
-        return noted
+        return notes
 
     def markdown(self) -> str:
-        """Return the report. No word of the model's, the task's or an oracle's can act in it."""
+        """Return the report. Text from the model, the task or an oracle cannot act as markup in it."""
         template = environment(None).get_template("applying/report.md.jinja")
         edits = [step for step in self.journal.steps if step.is_edit]
         return template.render(report=self, journal=self.journal, edits=edits, inert=inert, count=count)
@@ -121,9 +123,9 @@ class ApplyReport:
         return {
             "status": self.status,
             "branch": self.branch,
-            "steps": [_step(step) for step in journal.asked],
+            "steps": [_step_data(step) for step in journal.asked],
             "open": [vars(item) for item in self.open],
-            "by_hand": [_step(step) for step in journal.steps if step.outcome is Outcome.BY_HAND],
+            "by_hand": [_step_data(step) for step in journal.steps if step.outcome is Outcome.BY_HAND],
             "old_failures": [vars(item) for item in self.old_failures],
             "cautions": self.cautions,
             "stopped": journal.stopped or None,
@@ -135,15 +137,15 @@ class ApplyReport:
         }
 
 
-def _failed(failure: Failure) -> ReportItem:
+def _failure_item(failure: Failure) -> ReportItem:
     return ReportItem(failure.test or None, failure.path, failure.line or None, failure.message)
 
 
-def _waiting(obligation: Obligation, reason: str) -> ReportItem:
+def _obligation_item(obligation: Obligation, reason: str) -> ReportItem:
     return ReportItem(obligation.id, obligation.path, obligation.line, mask(reason))
 
 
-def _step(step: Step) -> dict[str, object]:
+def _step_data(step: Step) -> dict[str, object]:
     block = step.obligation
     place = {"id": block.id, "path": block.path, "start": block.start, "end": block.end}
     why = {"causes": block.causes, "because": [*map(mask, block.reasons)], "reason": step.reason}

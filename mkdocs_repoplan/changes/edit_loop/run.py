@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.journal import Journal
 from mkdocs_repoplan.changes.edit_loop.loop import EditLoop, LoopOptions
-from mkdocs_repoplan.changes.edit_loop.obligations import in_order, merged
+from mkdocs_repoplan.changes.edit_loop.obligations import by_urgency, merge_by_block
 from mkdocs_repoplan.changes.edit_loop.report import ApplyReport
-from mkdocs_repoplan.changes.edit_loop.seeds import Seed, by_hand
+from mkdocs_repoplan.changes.edit_loop.seeds import Seed, manual_steps
 from mkdocs_repoplan.changes.impact import Version, classify, version_at
 from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.errors import RepoplanError
@@ -23,12 +23,12 @@ log = logging.getLogger(__name__)
 
 
 def preview(seed: Seed, now: Version, cache: Cache) -> ApplyReport:
-    """Return the first obligations, as the user's files give them. Nothing is run."""
+    """Return the report of a dry run: the first obligations, from the user's files. Nothing is run."""
     journal = Journal(base="", head="", queue=seed.obligations(now))
     if seed.base:
         before = version_at(seed.base, now, cache)
-        journal.steps, journal.queue = by_hand(classify(before, now), before, now, 1)
-    journal.queue = in_order(merged(journal.queue), now)
+        journal.steps, journal.queue = manual_steps(classify(before, now), before, now, 1)
+    journal.queue = by_urgency(merge_by_block(journal.queue), now)
     return ApplyReport(seed.title, journal)
 
 
@@ -39,7 +39,7 @@ def apply(
     cache: Cache,
     client_for: Callable[[State], Client],
 ) -> ApplyReport:
-    """Start the run of a seed, or go on with it."""
+    """Start the run of a seed, or resume it. If it fails before any call, a new branch is deleted again."""
     root = inventory.root
     with ExitStack() as afterwards, open_worktree(root, seed.name(inventory)) as tree:
         log.info("%s the branch %s.", "Going on with" if tree.resumed else "Working on", tree.branch)

@@ -6,9 +6,15 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
-from mkdocs_repoplan.changes.edit_loop.guards import may_escape
+from mkdocs_repoplan.changes.edit_loop.guards import may_affect_callers
 from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
-from mkdocs_repoplan.changes.edit_loop.obligations import from_changes, from_plan, from_task, oblige, text_of
+from mkdocs_repoplan.changes.edit_loop.obligations import (
+    from_changes,
+    from_plan,
+    from_task,
+    obligation_for,
+    text_of,
+)
 from mkdocs_repoplan.changes.fix_plan import FixPlan
 from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version
 from mkdocs_repoplan.errors import RepoplanError
@@ -21,7 +27,7 @@ _REMOVAL = re.compile(r"\b(?:remov|delet|drop|skip|disabl|replac|rewrit)", re.IG
 
 @dataclass(frozen=True)
 class Seed:
-    """With neither a plan nor a base, the title is the task."""
+    """What the user asked for: a `plan`, their own edits since `base`, or else the task in `title`."""
 
     title: str
     plan: FixPlan | None = None
@@ -30,12 +36,12 @@ class Seed:
 
     @property
     def task(self) -> str:
-        """What the model is told."""
+        """The description of the change that the model gets with every block."""
         return prompt("apply_task.jinja", seed=self)
 
     def name(self, inventory: Inventory) -> str:
-        """Return the run's name, by which it is resumed. It stays as long as the seed and the code do."""
-        # A new file of another kind may be this command's own report.
+        """Return the run's name, by which it is resumed. It changes with the seed and the starting code."""
+        # Untracked files count only if they are code: any other may be this command's own saved report.
         edited = [(f.path, f.digest) for f in inventory.files.values() if f.tracked or f.role in _CODE]
         identity = self.title, self.plan, self.base, inventory.commit, edited if self.base else []
         words = f"issue {self.plan.issue}" if self.plan and self.plan.issue else self.title[:40]
@@ -48,25 +54,34 @@ class Seed:
         if self.base:
             return []
         found = from_plan(self.plan, version) if self.plan else from_task(self.title, version)
-        words = (
-            " ".join([self.title, *(step.text for step in self.plan.will_do)]) if self.plan else self.title
-        )
-        return [structs.replace(each, may_drop_tests=bool(_REMOVAL.search(words))) for each in found]
+        steps = self.plan.will_do if self.plan else ()
+        words = " ".join([self.title, *(step.text for step in steps)])
+        asks_for_removal = bool(_REMOVAL.search(words))
+        return [structs.replace(each, may_drop_tests=asks_for_removal) for each in found]
 
 
-def by_hand(
+def manual_steps(
     changes: list[Change], before: Version, after: Version, first: int
 ) -> tuple[list[Step], list[Obligation]]:
     """Return the user's changes as steps, numbered from `first`, and what they affect."""
-    steps, spreading = [], {}
+    steps, noticeable = [], {}
     for number, change in enumerate(changes, first):
         block = SourceBlock(change.id, change.path, change.start, change.end)
         old = before.graph.symbols.get(change.old_id or change.id)
-        was = text_of(before, old.path, old.start, old.end) if old and old.id != old.path else ""
+        old_text = text_of(before, old.path, old.start, old.end) if old and old.id != old.path else ""
         has_text = change.kind not in (ChangeKind.DELETED, ChangeKind.UNPARSED)
-        now = text_of(after, block.path, block.start, block.end) if has_text else ""
+        new_text = text_of(after, block.path, block.start, block.end) if has_text else ""
         reason = f"By hand, {change.description}."
-        steps.append(Step(number, oblige(block, Priority.SEED, reason), Outcome.BY_HAND, reason, was, now))
-        if change.kind is not ChangeKind.BODY or may_escape(was, now, is_claimed=True):
-            spreading[change] = number
-    return steps, from_changes(spreading, before, after)
+        steps.append(
+            Step(
+                number,
+                obligation_for(block, Priority.SEED, reason),
+                Outcome.BY_HAND,
+                reason,
+                old_text,
+                new_text,
+            )
+        )
+        if change.kind is not ChangeKind.BODY or may_affect_callers(old_text, new_text, is_claimed=True):
+            noticeable[change] = number
+    return steps, from_changes(noticeable, before, after)

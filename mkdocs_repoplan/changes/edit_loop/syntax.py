@@ -24,16 +24,20 @@ _STRICT: dict[str, Callable[[str], object]] = {
 
 
 def check_syntax(path: str, language: str, before: str, after: str) -> None:
-    """Raise `BadReply` if a file has more syntax errors than it had."""
+    """Raise `BadReply` if a file has more syntax errors than it had.
+
+    A strict parser decides where there is one, and the file passed it before. Otherwise tree-sitter's errors
+    are counted, so that a file that was broken already can still be edited.
+    """
     problem = _strict_problem(language, after)
     if language in _STRICT and not problem:
         return
     if not problem or (before and _strict_problem(language, before)):
         errors = _error_lines(after, language)
-        more = len(errors) > len(_error_lines(before, language))
-        problem = f"syntax error at line {', '.join(map(str, sorted(set(errors))[:5]))}" if more else ""
-    if problem:
-        raise BadReply(f"With this edit, {path} would not parse: {mask(problem)}. Write the whole block.")
+        if len(errors) <= len(_error_lines(before, language)):
+            return
+        problem = f"syntax error at line {', '.join(map(str, sorted(set(errors))[:5]))}"
+    raise BadReply(f"With this edit, {path} would not parse: {mask(problem)}. Write the whole block.")
 
 
 def parse(text: str, name: str) -> tree_sitter.Node | None:
@@ -47,6 +51,7 @@ def parse(text: str, name: str) -> tree_sitter.Node | None:
 
 
 def _strict_problem(language: str, text: str) -> str:
+    """Return the error of the language's strict parser, or "" if it has none or finds none."""
     try:
         with warnings.catch_warnings(action="ignore"):
             _STRICT.get(language, str)(text)
@@ -56,6 +61,7 @@ def _strict_problem(language: str, text: str) -> str:
 
 
 def _error_lines(text: str, language: str) -> list[int]:
+    """Return the line of each error in tree-sitter's tree."""
     root = parse(text, language)
     lines, nodes = [], [root] if root and root.has_error else []
     while nodes:

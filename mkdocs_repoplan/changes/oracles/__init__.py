@@ -1,4 +1,13 @@
-"""Runs the user's build, checks and tests in a worktree, and says which of their failures are new."""
+"""Runs oracles in a worktree, and says which of their failures are new.
+
+An oracle is a command of the user's that checks the code: a build, a type checker, a linter or a test suite.
+Each runs once on the code before the change, the baseline, and again on the branch.
+
+- `runner` runs it, through `shell`, after `redirection` has pointed it at the worktree's code.
+- `failure_parser` and `tally` read the failures and the counts of tests from its output.
+- `doubts` and `canary` find out when it has not really checked the code.
+- `verdicts` and `lost_tests` compare the two runs.
+"""
 
 from mkdocs_repoplan.changes.oracles.canary import broken_imports
 from mkdocs_repoplan.changes.oracles.lost_tests import VisibleEdits, lost_tests

@@ -64,7 +64,7 @@ _CRASH = re.compile(
 
 
 def doubt_about_pass(command: str, output: str, tally: RunnerTally) -> str:
-    """Return why a run that passed shows nothing, as the predicate of a sentence, or else nothing."""
+    """Return why a run that passed proves nothing, such as "ran no test", or "" if it can be trusted."""
     if tally.has_runner and not tally.passed:
         return "passed no test: all were skipped" if tally.skipped else "ran no test"
     if _TEST_COMMAND.search(command) and not output.strip():
@@ -77,7 +77,7 @@ def doubt_about_pass(command: str, output: str, tally: RunnerTally) -> str:
 def doubt_about_failure(
     command: str, output: str, tally: RunnerTally, failures: Sequence[Failure], places: ProjectPaths
 ) -> str:
-    """Return why a failed run may hide further failures, as the predicate of a sentence, or else nothing."""
+    """Return why a failed run may hide further failures, such as "crashed", or "" if it listed them all."""
     if _NOT_LOADED.search(output) or any(_failed_at_import(failure, places) for failure in failures):
         return "could not load the code or its tests"
     # `go vet` prints its findings in the form in which `go build` prints errors.

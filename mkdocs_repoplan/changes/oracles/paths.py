@@ -20,7 +20,7 @@ _FRAME = re.compile(
 
 
 class ProjectPaths:
-    """The files of a project, found by any spelling."""
+    """Finds the project's files by the paths that tools print: absolute, relative or just a name."""
 
     def __init__(self, folder: Path, paths: Iterable[str]) -> None:
         self._folder = folder
@@ -31,7 +31,10 @@ class ProjectPaths:
         self._lines: dict[str, list[str]] = {}
 
     def find(self, printed: str, package: str = "") -> str | None:
-        """Return the file that a text ends in. `package` decides between files of one name."""
+        """Return the file that a printed path means. Words before the path are skipped.
+
+        `package` is a Go package, which decides between files of one name.
+        """
         words = printed.strip().replace("\\", "/").split(" ")
         for first in range(len(words)):
             path = posixpath.normpath(" ".join(words[first:]))
@@ -40,7 +43,7 @@ class ProjectPaths:
         return None
 
     def within(self, text: str, package: str = "") -> list[Frame]:
-        """Return the places that a text names, in its order."""
+        """Return the file and line of each of the project's stack frames in a text, in the text's order."""
         found = ((self.find(m[1] or m[3], package), int((m[2] or m[4])[:9])) for m in _FRAME.finditer(text))
         return [(path, line) for path, line in found if path]
 
@@ -54,6 +57,7 @@ class ProjectPaths:
         return self._lines[path]
 
     def _find(self, path: str, package: str) -> str | None:
+        """Return the one project file that fits a normalised path. Installed packages never do."""
         named = self._by_name.get(posixpath.basename(path), [])
         if path.lower().startswith(self._prefix):
             return next((one for one in named if one == path[len(self._prefix) :]), None)

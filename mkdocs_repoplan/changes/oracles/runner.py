@@ -20,7 +20,12 @@ from mkdocs_repoplan.changes.oracles.doubts import doubt_about_failure, doubt_ab
 from mkdocs_repoplan.changes.oracles.failure_parser import plain_output, read_failures
 from mkdocs_repoplan.changes.oracles.paths import ProjectPaths
 from mkdocs_repoplan.changes.oracles.redirection import redirect
-from mkdocs_repoplan.changes.oracles.shell import LAST_PART_FAILED, naming_tests, shell_call, skipped_a_part
+from mkdocs_repoplan.changes.oracles.shell import (
+    LAST_PART_FAILED,
+    shell_call,
+    skipped_a_part,
+    variables_to_list_tests,
+)
 from mkdocs_repoplan.changes.oracles.tally import RunnerTally
 from mkdocs_repoplan.changes.oracles.verdicts import Failure, OracleRun
 from mkdocs_repoplan.changes.worktree import Worktree
@@ -33,6 +38,7 @@ MAX_READ = 4_000_000
 """Of more bytes than this, the middle is dropped."""
 _GAP = "\n[repoplan dropped output here]\n"
 MAX_KEPT = 8_000
+"""The characters of output that are stored in the journal."""
 _WITHHELD = re.compile(
     r"REPOPLAN_LLM_.*|(?:GH|GITHUB)_\w*TOKEN|GIT_(?:DIR|WORK_TREE|INDEX_FILE)"
     r"|ACTIONS_.*|GITHUB_(?:ENV|OUTPUT|PATH|STATE|STEP_SUMMARY)"
@@ -71,7 +77,7 @@ class SetupFailed(SettingsError):
 
 
 @dataclass(frozen=True)
-class _Ended:
+class _Execution:
     """How a command ended."""
 
     status: int | None
@@ -88,79 +94,90 @@ class _Ended:
 def prepare(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> None:
     """Run the command that installs what the oracles need, as on a fresh checkout."""
     worktree.clean()
-    ended = _run(command, worktree, timeout, hide, borrow=False)
-    if ended.status != 0:
-        ending = _ending(command, ended.status, timeout)
-        error = SetupFailed(f"{ending} Mend `--setup`.\n{ended.output[-2000:]}".strip())
-        error.failures = tuple(one for one in read_failures(ended.output, _places(worktree)) if one.path)
+    execution = _run(command, worktree, timeout, hide, borrow=False)
+    if execution.status != 0:
+        ending = _exit_sentence(command, execution.status, timeout)
+        error = SetupFailed(f"{ending} Mend `--setup`.\n{execution.output[-2000:]}".strip())
+        error.failures = tuple(
+            one for one in read_failures(execution.output, _project_paths(worktree)) if one.path
+        )
         raise error
 
 
 def run_oracle(command: str, worktree: Worktree, timeout: float, hide: Collection[str] = ()) -> OracleRun:
     """Run an oracle on the worktree's last commit. `hide` names more variables that hold keys."""
-    ended = _run(command, worktree, timeout, hide, borrow=True)
-    verdict = _verdict(command, ended, worktree, timeout)
-    fixes = (fix for file, content in ended.written.items() for fix in _fixes(file, content, worktree))
-    return structs.replace(verdict, failures=(*verdict.failures, *fixes))
+    execution = _run(command, worktree, timeout, hide, borrow=True)
+    run = _judge(command, execution, worktree, timeout)
+    fixes = (
+        fix
+        for file, content in execution.written.items()
+        for fix in _rewrites_as_failures(file, content, worktree)
+    )
+    return structs.replace(run, failures=(*run.failures, *fixes))
 
 
-def _fixes(file: Path, written: bytes, worktree: Worktree) -> Iterator[Failure]:
-    """Yield what an oracle rewrote as failures: it may have passed only thanks to what the branch lacks."""
+def _rewrites_as_failures(file: Path, written: bytes, worktree: Worktree) -> Iterator[Failure]:
+    """Yield a failure for each passage of a tracked file that an oracle rewrote.
+
+    A command such as `ruff check --fix` may pass only thanks to its own fix, which is not on the branch.
+    """
     path = Path(os.path.relpath(file, worktree.folder)).as_posix()
     content = file.read_bytes() if file.is_file() else b""
     if b"\0" in content or file.is_symlink() or is_secret_file(path):
         yield Failure(path, 1, "The command rewrites this file.")
         return
     old, new = (mask(decode(each), path).split("\n") for each in (content, written))
-    for kind, i, j, k, m in difflib.SequenceMatcher(None, old, new).get_opcodes():
+    for kind, old_start, old_end, new_start, new_end in difflib.SequenceMatcher(None, old, new).get_opcodes():
         if kind != "equal":
             # The new text stays out of the message, by which failures are compared, as it may hold a date.
-            what = f"rewrites `{old[i].strip()[:200]}`" if i < j else "adds lines here"
-            change = [*(f"-{line}" for line in old[i:j]), *(f"+{line}" for line in new[k:m])]
+            what = f"rewrites `{old[old_start].strip()[:200]}`" if old_start < old_end else "adds lines here"
+            change = [
+                *(f"-{line}" for line in old[old_start:old_end]),
+                *(f"+{line}" for line in new[new_start:new_end]),
+            ]
             detail = "\n".join(change)[:MAX_KEPT]
-            yield Failure(path, i + 1, f"The command {what}, and the branch lacks that fix.", detail=detail)
+            yield Failure(
+                path, old_start + 1, f"The command {what}, and the branch lacks that fix.", detail=detail
+            )
 
 
-def _places(worktree: Worktree) -> ProjectPaths:
+def _project_paths(worktree: Worktree) -> ProjectPaths:
     return ProjectPaths(worktree.folder, list_index(worktree.folder)[0])
 
 
-def _verdict(command: str, ended: _Ended, worktree: Worktree, timeout: float) -> OracleRun:
-    status, output, tally = ended.status, ended.output, ended.tally
-    kept = output if len(output) <= MAX_KEPT else f"{output[:1000]}\n[...]\n{output[1007 - MAX_KEPT :]}"
+def _judge(command: str, execution: _Execution, worktree: Worktree, timeout: float) -> OracleRun:
+    """Decide whether a command passed, read its failures, and note any reason not to trust it."""
+    status, output, tally = execution.status, execution.output, execution.tally
     # The status of `pytets; echo done` is that of `echo`, and so is that of `pytest; echo done`.
-    missed = "||" not in command and any(name in command.split() for name in _MISSING.findall(output))
-    passed = status == 0 and not (missed or tally.failed or _ERRORS_FOUND.search(output))
+    lacks_program = "||" not in command and any(name in command.split() for name in _MISSING.findall(output))
+    passed = status == 0 and not (lacks_program or tally.failed or _ERRORS_FOUND.search(output))
     failures: list[Failure] = []
     if passed:
-        doubt = _doubting(command, doubt_about_pass(command, output, tally))
+        doubt = _doubt_sentence(command, doubt_about_pass(command, output, tally))
     else:
-        places = _places(worktree)
-        failures = read_failures(output, places)
-        refusal = None if any(one.path for one in failures) else _CANNOT_START.search(output)
-        if missed or refusal or status in (_NOT_EXECUTABLE, _NOT_FOUND):
-            reason = refusal[0] if refusal else output.strip().rpartition("\n")[2] or f"exit status {status}"
-            raise SettingsError(
-                f"The oracle `{mask(command)}` cannot run in {worktree.folder}: {reason.rstrip('.')}. "
-                "Correct the command, or install what it needs with `--setup`."
-            )
-        ending = _ending(command, status, timeout)
-        if status is None or status < 0 or status in _SIGNALLED or not (failures or kept == output != ""):
+        paths = _project_paths(worktree)
+        failures = read_failures(output, paths)
+        _require_started(command, execution, failures, worktree, lacks_program=lacks_program)
+        ending = _exit_sentence(command, status, timeout)
+        was_killed = status is None or status < 0 or status in _SIGNALLED
+        # Without failures, two runs can be compared only by their whole output.
+        is_comparable = bool(failures) or 0 < len(output) <= MAX_KEPT
+        if was_killed or not is_comparable:
             doubt = ending
         elif _GAP in output:
-            doubt = _doubting(command, "printed too much to compare")
-        elif ended.skipped_a_part:
-            doubt = _doubting(command, "failed before `&&` and left out the rest")
+            doubt = _doubt_sentence(command, "printed too much to compare")
+        elif execution.skipped_a_part:
+            doubt = _doubt_sentence(command, "failed before `&&` and left out the rest")
         else:
-            doubt = _doubting(command, doubt_about_failure(command, output, tally, failures, places))
-        if not failures or doubt == ending:
-            failures.append(Failure(None, 0, ending, detail=kept))
+            doubt = _doubt_sentence(command, doubt_about_failure(command, output, tally, failures, paths))
+        if was_killed or not failures:
+            failures.append(Failure(None, 0, ending, detail=_shortened(output)))
     return OracleRun(
         command,
         passed,
         timed_out=status is None,
         failures=tuple(failures),
-        output=kept,
+        output=_shortened(output),
         status=status or 0,
         doubt=doubt,
         tests_passed=tally.passed,
@@ -169,20 +186,47 @@ def _verdict(command: str, ended: _Ended, worktree: Worktree, timeout: float) ->
         test_names=dict(tally.names),
         passed_in={name: sorted(files) for name, files in tally.passed_in.items()},
         skipped=tuple(sorted(tally.skipped_names)),
-        missed_hook=ended.missed_hook,
+        missed_hook=execution.missed_hook,
     )
 
 
-def _doubting(command: str, reason: str) -> str:
+def _require_started(
+    command: str, execution: _Execution, failures: list[Failure], worktree: Worktree, *, lacks_program: bool
+) -> None:
+    """Raise `SettingsError` if a failed command never got to check anything, as after a typo."""
+    refusal = None if any(failure.path for failure in failures) else _CANNOT_START.search(execution.output)
+    if lacks_program or refusal or execution.status in (_NOT_EXECUTABLE, _NOT_FOUND):
+        last_line = execution.output.strip().rpartition("\n")[2]
+        reason = refusal[0] if refusal else last_line or f"exit status {execution.status}"
+        raise SettingsError(
+            f"The oracle `{mask(command)}` cannot run in {worktree.folder}: {reason.rstrip('.')}. "
+            "Correct the command, or install what it needs with `--setup`."
+        )
+
+
+def _shortened(output: str) -> str:
+    """Cut output to `MAX_KEPT` characters. Most of that is its end, where tools sum up."""
+    if len(output) <= MAX_KEPT:
+        return output
+    head = f"{output[:1000]}\n[...]\n"
+    return head + output[len(head) - MAX_KEPT :]
+
+
+def _doubt_sentence(command: str, reason: str) -> str:
+    """Make a sentence of a reason from `doubts`. No reason gives ""."""
     return reason and f"`{mask(command)}` {reason}, so it cannot show that the change is sound."
 
 
-def _ending(command: str, status: int | None, timeout: float) -> str:
+def _exit_sentence(command: str, status: int | None, timeout: float) -> str:
     how = f"did not end within {timeout:g} seconds" if status is None else f"exited with {status}"
     return f"`{mask(command)}` {how}."
 
 
-def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str], borrow: bool) -> _Ended:
+def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str], borrow: bool) -> _Execution:
+    """Run a command in the worktree, without keys in its environment, and undo what it did to tracked files.
+
+    With `borrow`, it may use what is installed only in the user's checkout, such as `node_modules`.
+    """
     environment = {k: v for k, v in os.environ.items() if k not in hide and not _WITHHELD.fullmatch(k)}
     head, tally = worktree.head, RunnerTally()
     hook_mark = worktree.store / "hook-loaded"
@@ -194,7 +238,7 @@ def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str]
 
     try:
         line, environment = redirect(command, environment | _UNATTENDED, worktree, borrow)
-        environment |= naming_tests(environment)
+        environment |= variables_to_list_tests(environment)
         started = time.time()
         status, content = _execute(line, str(worktree.folder), environment, timeout, count)
         _outlast_second(started)
@@ -209,10 +253,11 @@ def _run(command: str, worktree: Worktree, timeout: float, hide: Collection[str]
     if not tally.passed and "\nPASSED " in output:  # pytest prints no counts with `-qq`.
         tally.passed = tally.names.total()
     missed_hook = bool(_ISOLATED_PYTHON.search(command)) or (tally.is_python and not hook_mark.exists())
-    return _Ended(status, output, tally, is_cut_short, written, missed_hook)
+    return _Execution(status, output, tally, is_cut_short, written, missed_hook)
 
 
 def _masked(text: str, hide: Collection[str]) -> str:
+    """Mask secrets in output: those of known formats, and the values of variables that hold keys."""
     for name, value in os.environ.items():
         if len(value) >= 8 and (name in hide or _SECRET_NAME.search(name)):
             text = text.replace(value, MASK)
@@ -220,7 +265,11 @@ def _masked(text: str, hide: Collection[str]) -> str:
 
 
 def _outlast_second(started: float) -> None:
-    """Python and mypy know a file by its size and its second, so the next edit must fall in a later one."""
+    """Sleep until the second in which a command started is over.
+
+    The caches of Python and mypy know a file by its size and the second of its last change. An edit of the
+    same size within that second would go unnoticed in the next run.
+    """
     time.sleep(min(1.02, max(0, int(started) + 1.02 - time.time())))
 
 
@@ -251,7 +300,7 @@ def _execute(
 
     reader = threading.Thread(target=collect, daemon=True)
     status = None
-    with _ended(process.pid), suppress(subprocess.TimeoutExpired):
+    with _killing_group_afterwards(process.pid), suppress(subprocess.TimeoutExpired):
         reader.start()
         status = process.wait(timeout)
     process.wait()
@@ -270,7 +319,7 @@ def _drop_middle(content: bytearray) -> bytes:
 
 
 @contextmanager
-def _ended(leader: int) -> Iterator[None]:
+def _killing_group_afterwards(leader: int) -> Iterator[None]:
     """End a process group afterwards, even after a normal end: a test may have left a server running."""
     if sys.platform == "win32":
         try:

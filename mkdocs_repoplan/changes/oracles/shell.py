@@ -1,4 +1,4 @@
-"""Words a command for the shell so that it hides no failure, and has test runners name their tests."""
+"""Prepares a command so that the shell hides no failure, and test runners list the tests that pass."""
 
 import re
 import shlex
@@ -32,11 +32,11 @@ def shell_call(line: str) -> tuple[str | None, list[str] | str]:
     is_pipeline = ("|" in words or "|&" in words) and "!" not in words
     if sys.platform == "win32":
         if is_pipeline:
-            raise _hidden_status(line)
+            raise _pipeline_error(line)
         return None, line
     bash = shutil.which("bash")
     if is_pipeline and not bash and not _sh_has_pipefail():
-        raise _hidden_status(line)
+        raise _pipeline_error(line)
     if bash and "&&" in words:
         line = f"trap 'echo \"{LAST_PART_FAILED.strip()}\" >&2' ERR; {line}"
     options = ["-o", "pipefail"] if is_pipeline else []
@@ -52,7 +52,7 @@ def skipped_a_part(command: str, raw_output: str) -> bool:
     return "&&" in words and LAST_PART_FAILED not in raw_output
 
 
-def naming_tests(environment: Mapping[str, str]) -> dict[str, str]:
+def variables_to_list_tests(environment: Mapping[str, str]) -> dict[str, str]:
     """Return the variables that make pytest and `go test` list the tests that pass. The user's flags win."""
     go_flags = environment.get("GOFLAGS") or _stored_go_flags(environment)
     return {
@@ -85,7 +85,7 @@ def _sh_has_pipefail() -> bool:
     return subprocess.run([_SH, "-c", "set -o pipefail"], capture_output=True).returncode == 0
 
 
-def _hidden_status(line: str) -> SettingsError:
+def _pipeline_error(line: str) -> SettingsError:
     return SettingsError(
         f"This system's shell would hide a failure inside the pipeline `{mask(line)}`. "
         "Give the command without the pipe."

@@ -104,6 +104,7 @@ class RunnerTally:
             self.is_python = True
 
     def _count(self, word: str, number: int) -> None:
+        """Add a number from a summary, under the word that the runner uses for those tests."""
         self.has_runner = True
         if word in _PASSED_WORDS:
             self.passed += number
@@ -123,6 +124,7 @@ class RunnerTally:
             self._add_run(int(ran), int(failures) + int(errors), int(skipped))
 
     def _add_run(self, ran: int, failed: int, skipped: int) -> None:
+        """Count a summary that gives a total, and not the number that passed."""
         # unittest counts each failed subtest, so there may be more failures than tests.
         self._count("passed", max(0, ran - failed - skipped))
         self._count("failed", failed)

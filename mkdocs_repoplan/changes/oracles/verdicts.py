@@ -6,7 +6,7 @@ from collections import Counter
 from msgspec import Struct
 
 # What differs between two runs of the same code, or when lines move. Other numbers are part of the error.
-_PASSING = re.compile(
+_VOLATILE = re.compile(
     r"""0x[0-9a-f]{5,} | @[0-9a-f]{6,8}\b | \b\d+(?:\.\d+)?\s?(?:[mµn]?s|sec(?:ond)?s?)\b | \(cached\)
       | \blines?\ \d+ | (?<=[a-z]):\d+(?::\d+)?\b | \b(?:\d{4}-\d\d-\d\d[T\ ])?\d+:\d\d:\d\d[.\d]*
       | (?<=\ \ )\d+:\d+\b | \bid='?\d+
@@ -27,11 +27,11 @@ class Failure(Struct, frozen=True):
     detail: str = ""
     """What the tool printed about it."""
     source: str = ""
-    """The text of its line, which tells it from a like error elsewhere in the file."""
+    """The text of its line, which tells it from the same error elsewhere in the file."""
 
 
 class OracleRun(Struct, frozen=True):
-    """One run of one oracle. If it did not pass, it has a failure."""
+    """The result of running one oracle once. If it did not pass, it has at least one failure."""
 
     command: str
     passed: bool
@@ -61,8 +61,12 @@ class OracleRun(Struct, frozen=True):
 
 
 def new_failures(before: OracleRun, after: OracleRun) -> list[Failure]:
-    """Return the failures that the change answers for, or else the reason why the run cannot show them."""
-    if new := _split(before, after)[0]:
+    """Return the failures that the change brought.
+
+    If there are none but the run cannot be trusted, or fails in another way, the reason is returned as a
+    failure.
+    """
+    if new := _new_and_old(before, after)[0]:
         return new
     if after.doubt:
         return [Failure(None, 0, after.doubt, detail=after.output[-2000:])]
@@ -78,23 +82,28 @@ def new_failures(before: OracleRun, after: OracleRun) -> list[Failure]:
 
 
 def old_failures(before: OracleRun, after: OracleRun) -> list[Failure]:
-    """Return the failures that were there before the change, at today's lines."""
-    return _split(before, after)[1]
+    """Return the failures that were there before the change, with the lines that they have after it."""
+    return _new_and_old(before, after)[1]
 
 
-def _split(before: OracleRun, after: OracleRun) -> tuple[list[Failure], list[Failure]]:
-    """Pair each failure with at most one of before, preferring one on a line of the same text."""
-    spare = Counter(map(_identity, (one for one in before.failures if one.message != before.doubt)))
+def _new_and_old(before: OracleRun, after: OracleRun) -> tuple[list[Failure], list[Failure]]:
+    """Split the failures of `after` into new and old.
+
+    Each failure of the baseline excuses one failure, so a second copy of an old error is new. Those on a line
+    with the same text as before are matched first.
+    """
+    unmatched = Counter(map(_identity, (one for one in before.failures if one.message != before.doubt)))
     lines = {(_identity(failure), failure.source) for failure in before.failures}
     new: list[Failure] = []
     old: list[Failure] = []
     for failure in sorted(after.failures, key=lambda one: (_identity(one), one.source) not in lines):
-        spare[_identity(failure)] -= 1
-        (old if spare[_identity(failure)] >= 0 else new).append(failure)
+        unmatched[_identity(failure)] -= 1
+        (old if unmatched[_identity(failure)] >= 0 else new).append(failure)
     return new, old
 
 
 def _identity(failure: Failure) -> tuple[str | None, str, str]:
+    """Return what a failure is compared by: its file, its test, and its message without times and lines."""
     # Where nothing was understood, all that can be compared is the output.
     text = failure.message if failure.path or failure.test else failure.message + failure.detail
-    return failure.path, failure.test, " ".join(_PASSING.sub("", text).split())
+    return failure.path, failure.test, " ".join(_VOLATILE.sub("", text).split())

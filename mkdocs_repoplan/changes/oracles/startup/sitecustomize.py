@@ -1,6 +1,7 @@
-"""Starts with every Python that an oracle runs, and turns installs of the checkout to the worktree.
+"""An import hook that makes an install of the user's checkout import from the worktree instead.
 
-It runs in the user's interpreter, so it needs nothing but the standard library of Python 3.7.
+Its folder is put on `PYTHONPATH`, so every Python that an oracle starts runs it first. That is the user's
+interpreter, so it may need nothing but the standard library of Python 3.7.
 """
 
 from __future__ import annotations
@@ -19,7 +20,8 @@ _PREFIXES = tuple(os.path.realpath(prefix) + os.sep for prefix in (sys.prefix, s
 _INSTALLED = (_WORKTREE, *(prefix for prefix in _PREFIXES if not _ORIGINAL.startswith(prefix)))
 
 
-def _moved(path: str) -> str:
+def _in_worktree(path: str) -> str:
+    """Return the worktree's counterpart of a path in the checkout, or the path itself if there is none."""
     real = os.path.realpath(path) + os.sep
     if not real.startswith(_ORIGINAL) or real.startswith(_INSTALLED):
         return path
@@ -46,8 +48,11 @@ def _installed_from(site: str) -> list[str]:
     return folders
 
 
-class _Finder:
-    """Corrects what import hooks and trees of links find, which the search path does not show."""
+class _WorktreeFinder:
+    """Asks the other finders for a module, and redirects an answer that lies in the checkout.
+
+    Rewriting `sys.path` is not enough, since editable installs also use import hooks and trees of links.
+    """
 
     def __init__(self) -> None:
         self._asking: set[str] = set()
@@ -65,8 +70,8 @@ class _Finder:
             spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
         finally:
             self._asking.discard(name)
-        if spec and spec.has_location and spec.origin and _moved(spec.origin) != spec.origin:
-            return spec_from_file_location(name, _moved(spec.origin))
+        if spec and spec.has_location and spec.origin and _in_worktree(spec.origin) != spec.origin:
+            return spec_from_file_location(name, _in_worktree(spec.origin))
         if spec and spec.has_location and spec.origin and (source := self._source_of_copy(spec.origin)):
             # What the build added, such as a compiled module, is in the copy alone.
             folders = spec.submodule_search_locations
@@ -74,8 +79,8 @@ class _Finder:
             return spec_from_file_location(name, source, submodule_search_locations=folders)
         if spec and not spec.has_location and spec.submodule_search_locations:
             folders = list(spec.submodule_search_locations)
-            if list(map(_moved, folders)) != folders:
-                spec.submodule_search_locations = list(map(_moved, folders))
+            if list(map(_in_worktree, folders)) != folders:
+                spec.submodule_search_locations = list(map(_in_worktree, folders))
         return spec
 
     def _source_of_copy(self, origin: str) -> str | None:
@@ -90,15 +95,16 @@ class _Finder:
         for project in self._copied[site]:
             for layout in ("src", "lib", "python", ""):
                 original = os.path.join(project, layout, inner)  # noqa: PTH118
-                if _moved(original) != original:
-                    return _moved(original)
+                if _in_worktree(original) != original:
+                    return _in_worktree(original)
         return None
 
 
 def _start() -> None:
+    """Redirect the search path, install the finder, and run any `sitecustomize` that this one hides."""
     here = os.path.dirname(__file__)  # noqa: PTH120
-    sys.path[:] = [_moved(entry) for entry in sys.path if entry != here]
-    sys.meta_path.insert(0, _Finder())  # type: ignore[arg-type]
+    sys.path[:] = [_in_worktree(entry) for entry in sys.path if entry != here]
+    sys.meta_path.insert(0, _WorktreeFinder())  # type: ignore[arg-type]
     # This file hides the interpreter's own.
     hidden = PathFinder.find_spec("sitecustomize")
     if hidden and hidden.loader:
