@@ -33,7 +33,14 @@ from mkdocs_repoplan.changes.edit_loop.prompts import Action, EditReply, fit_to_
 from mkdocs_repoplan.changes.edit_loop.seeds import Seed, manual_steps
 from mkdocs_repoplan.changes.impact import ChangeKind, Version, classify, version_at
 from mkdocs_repoplan.changes.worktree import Worktree
-from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError, RepoplanError
+from mkdocs_repoplan.errors import (
+    BadReply,
+    BudgetSpent,
+    CallFailed,
+    ModelError,
+    RepoplanError,
+    TokenBudgetSpent,
+)
 from mkdocs_repoplan.graph.build import bulk_work, update_graph
 from mkdocs_repoplan.graph.store import Snapshot
 from mkdocs_repoplan.llm import Client, ModelUsage, prompt
@@ -266,7 +273,7 @@ class EditLoop:
             self._failed_calls[first.key] = str(failure)
             return
         except BudgetSpent as error:
-            if self._client.settings == self._settings or "max_calls" in str(error):
+            if self._client.settings == self._settings or not isinstance(error, TokenBudgetSpent):
                 raise RunStopped(str(error)) from None
             raise RunStopped(
                 f"A call could pass --max-tokens ({self._options.max_tokens}). Raise that."

@@ -17,17 +17,18 @@ def pages_about(
     """Return the slugs of the pages that have one of these files. `plan` is called if the cache is stale."""
     if not paths:
         return []
-    content = state.read(PLAN_FILE) or b""
-    pages = _planned(content, inventory, settings, plan)
+    plan_file = state.read(PLAN_FILE) or b""
+    pages = _planned_pages(plan_file, inventory, settings, plan)
     wanted = set(paths)
     return [page.slug for page in pages if not wanted.isdisjoint(page.files)]
 
 
-def _planned(
-    content: bytes, inventory: Inventory, settings: Settings, plan: Callable[[], Plan]
+def _planned_pages(
+    plan_file: bytes, inventory: Inventory, settings: Settings, plan: Callable[[], Plan]
 ) -> tuple[PlannedPage, ...]:
+    """Return the plan's pages, from the cache while the files, the settings and plan.json are the same."""
     files = [(file.path, file.role, file.digest) for file in inventory.files.values()]
-    key = files, settings.pages, settings.hide, content
+    key = files, settings.pages, settings.hide, plan_file
     pages = inventory.cache.load(_CACHE_NAME, tuple[PlannedPage, ...], key)
     if pages is None:
         pages = plan().pages

@@ -107,6 +107,7 @@ class _ChangeSet:
             elif symbol.kind is Kind.METHOD and change.kind is not ChangeKind.BODY:
                 yield from self._broken_implementations(symbol, change)
         elif change.id in self.before.graph.symbols:
+            # A file that has left the graph, as when it cannot be parsed any more.
             for dependent in users(self.before.graph, change.id, Level.DIRECT):
                 yield from self._stale_blocks(dependent, change)
 
@@ -167,9 +168,8 @@ class _ChangeSet:
         if new_target is None:
             if any(self.after.graph.symbols[id].name == old_target.name for id in targets):
                 # The name resolves to something else, which may be meant to replace it.
-                dependent = dependent._replace(
-                    level=max(dependent.level, Level.INDIRECT, key=_RANK.__getitem__)
-                )
+                less_sure = max(dependent.level, Level.INDIRECT, key=_RANK.__getitem__)
+                dependent = dependent._replace(level=less_sure)
         elif new_target.id in targets and not is_through_kept:
             return
         lines = self._new_lines(old, symbol, edge.line, old_target.name)
@@ -212,10 +212,8 @@ class _ChangeSet:
             )
             other = namesake or (new_graph.symbols.get(route.id) if must_implement else None)
             if other and route.id not in related:
-                dependent, why = (
-                    Dependent(other.id, route.edges, Level.DIRECT),
-                    f"no longer fits {method.qualname}",
-                )
+                dependent = Dependent(other.id, route.edges, Level.DIRECT)
+                why = f"no longer fits {method.qualname}"
                 yield from self._blocks_at(other, [other.start], dependent, change, None, why)
 
     def _users_of_variables(self, change: Change) -> Iterator[Impacted]:
@@ -232,12 +230,10 @@ class _ChangeSet:
         """Yield the blocks of a file that use a name whose import was changed or removed."""
         if name == WILDCARD or f"{change.path}::{name}" in self.after.graph.symbols:
             return
-        code, unqualified = self.after.code(change.path), re.compile(rf"(?<![.\w]){re.escape(name)}")
-        lines = [
-            n
-            for n in code.mentions(name, range(1, len(code.lines) + 1))
-            if unqualified.search(code.lines[n - 1])
-        ]
+        code = self.after.code(change.path)
+        unqualified = re.compile(rf"(?<![.\w]){re.escape(name)}")
+        mentions = code.mentions(name, range(1, len(code.lines) + 1))
+        lines = [line for line in mentions if unqualified.search(code.lines[line - 1])]
         blocks = {line: block_at(self.after, change.path, line) for line in lines}
         importing = {block for line, block in blocks.items() if code.imports_at(line)}
         for line, block in blocks.items():
