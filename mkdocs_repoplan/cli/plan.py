@@ -58,7 +58,7 @@ def command(
 
 def _print_prompt(run: Run, *, err: bool) -> None:
     from mkdocs_repoplan.llm import count_tokens
-    from mkdocs_repoplan.planning.asking import plan_request
+    from mkdocs_repoplan.planning.model_planner import plan_request
 
     due = run.planned.request
     request = due or plan_request(run.analysis, run.project.settings)

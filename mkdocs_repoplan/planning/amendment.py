@@ -8,7 +8,7 @@ loses a file, together with the pages that it trades files with.
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from mkdocs_repoplan.planning import fitting
+from mkdocs_repoplan.planning import adjustments
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.validation import Validated
@@ -31,8 +31,8 @@ def amended_pages(
         pages = _replaced(pages, fresh, _with_dependent_pages(outdated, pages, fresh))
         # Children come after their parents, so a section that has lost them all is met last.
         for page in pages[::-1]:
-            pages = fitting.without_empty(pages, [page.slug])
-    return fitting.with_standard_pages(pages, survey)
+            pages = adjustments.without_empty(pages, [page.slug])
+    return adjustments.with_standard_pages(pages, survey)
 
 
 def in_stored_order(
@@ -41,12 +41,12 @@ def in_stored_order(
     """Return a fresh plan in which the pages that the stored one has too keep their places."""
     components = [page for page in fresh if page.is_component]
     pages = _replaced(stored, components, {page.slug for page in (*stored, *fresh)})
-    return fitting.with_standard_pages(pages, survey)
+    return adjustments.with_standard_pages(pages, survey)
 
 
 def _misplaced_files(pages: Sequence[PlannedPage], survey: Survey, claims: Sequence[PlannedPage]) -> set[str]:
     """Return the files that need a page and have none or several, and those that have one and need none."""
-    wanted = set(fitting.homeless_files(claims, survey))
+    wanted = set(adjustments.unassigned_files(claims, survey))
     homes = Counter(path for page in pages for path in page.files)
     return {path for path in wanted if homes[path] != 1} | (homes.keys() - wanted)
 

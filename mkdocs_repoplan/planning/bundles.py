@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from mkdocs_repoplan.graph.words import split_words
 from mkdocs_repoplan.planning.folders import Folder
-from mkdocs_repoplan.planning.parts import Part
+from mkdocs_repoplan.planning.parts import CodePart
 
 _PACKAGES_PER_PAGE = 12
 _FULL_PAGES = 30
 """If the packages would fill more pages than this, each page takes more of them."""
 
 
-def bundle_packages(packages: Sequence[Folder]) -> list[Part]:
+def bundle_packages(packages: Sequence[Folder]) -> list[CodePart]:
     """Return pages that together hold these packages.
 
     A family such as `plugin-*` gets a page, or several if it is large. The others follow in
@@ -44,7 +44,8 @@ def _families(packages: Sequence[Folder]) -> dict[str, list[Folder]]:
     return families
 
 
-def _alphabetical_runs(packages: Sequence[Folder], page_size: int) -> list[Part]:
+def _alphabetical_runs(packages: Sequence[Folder], page_size: int) -> list[CodePart]:
+    """Split packages evenly into pages with names such as "auth to cache"."""
     ordered = sorted(packages, key=lambda package: (package.name.lower(), package.path))
     pages = math.ceil(len(ordered) / page_size)
     parts = []
@@ -55,6 +56,6 @@ def _alphabetical_runs(packages: Sequence[Folder], page_size: int) -> list[Part]
     return parts
 
 
-def _bundle(name: str, packages: Sequence[Folder]) -> Part:
+def _bundle(name: str, packages: Sequence[Folder]) -> CodePart:
     files = [path for package in packages for path in package.all_files]
-    return Part(packages[0].path, name, files, packages=[package.name for package in packages])
+    return CodePart(packages[0].path, name, files, packages=[package.name for package in packages])

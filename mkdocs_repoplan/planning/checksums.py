@@ -30,7 +30,7 @@ class _Written(msgspec.Struct, omit_defaults=True, kw_only=True):
     """Last, so that a page ends with a line that no other page has."""
 
 
-class _Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     """A page exactly as we write it. An entry of any other shape was typed by a person."""
 
     slug: str
@@ -75,7 +75,7 @@ def entry_with_checksums(
     page: PlannedPage, *, before: str | None = None, after: str | UnsetType | None = UNSET
 ) -> dict[str, Any]:
     """Return a page as plan.json holds it."""
-    entry = _Entry(
+    entry = _PageEntry(
         slug=page.slug,
         kind=page.kind.value,
         title=page.title,
@@ -92,7 +92,7 @@ def entry_with_checksums(
 def compare_with_written(parsed: Sequence[object]) -> Comparison:
     """Check parsed pages against their checksums. A formatter or another line ending changes nothing."""
     try:
-        entries = msgspec.convert(parsed, list[_Entry])
+        entries = msgspec.convert(parsed, list[_PageEntry])
     except msgspec.ValidationError:
         return Comparison(edited=True)
     if not _is_in_written_order(entries):
@@ -121,14 +121,14 @@ def is_stock_purpose_as_written(parsed: object) -> bool | None:
     return entry.written.stock_purpose and entry.has_checksum("purpose", entry.purpose)
 
 
-def _as_entry(parsed: object) -> _Entry | None:
+def _as_entry(parsed: object) -> _PageEntry | None:
     try:
-        return msgspec.convert(parsed, _Entry)
+        return msgspec.convert(parsed, _PageEntry)
     except msgspec.ValidationError:
         return None
 
 
-def _is_in_written_order(entries: Sequence[_Entry]) -> bool:
+def _is_in_written_order(entries: Sequence[_PageEntry]) -> bool:
     """True if no page of the main list is missing or was moved."""
     places = {entry.slug: place for place, entry in enumerate(entries)}
     for place, entry in enumerate(entries):
@@ -137,7 +137,7 @@ def _is_in_written_order(entries: Sequence[_Entry]) -> bool:
     return PageKind.OVERVIEW in places
 
 
-def _has_changed_values(entry: _Entry) -> bool:
+def _has_changed_values(entry: _PageEntry) -> bool:
     """True if a value was removed, or one other than a file was changed."""
     values = entry.values()
     if len(values) < len(set(entry.written.checksums)):
@@ -146,7 +146,7 @@ def _has_changed_values(entry: _Entry) -> bool:
 
 
 def _came_by_merge(
-    unchecked: set[str], entry: _Entry, entries: Sequence[_Entry], page_counts: Counter[str]
+    unchecked: set[str], entry: _PageEntry, entries: Sequence[_PageEntry], page_counts: Counter[str]
 ) -> bool:
     """True if a resolved conflict explains these files of a page, which have no checksum.
 

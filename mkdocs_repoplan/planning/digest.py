@@ -1,4 +1,8 @@
-"""The graph in a few lines, for a planner or a reader who cannot take in all of it."""
+"""The graph in a few lines, for a planner or a reader who cannot take in all of it.
+
+graphify is another tool that makes a graph of a repository. If its output is there, what it finds central
+is added to the planner's prompt.
+"""
 
 import logging
 import os
@@ -42,22 +46,22 @@ class Digest:
     files: tuple[str, ...] = ()
 
 
-class _Node(Struct):
+class _GraphifyNode(Struct):
     id: str | int
     label: str | None = None
     source_file: str | None = None
 
 
-class _Link(Struct):
+class _GraphifyLink(Struct):
     source: str | int
     target: str | int
     relation: str | None = None
 
 
-class _NodeLinks(Struct):
-    nodes: list[_Node]
-    links: list[_Link] = []
-    edges: list[_Link] = []
+class _GraphifyGraph(Struct):
+    nodes: list[_GraphifyNode]
+    links: list[_GraphifyLink] = []
+    edges: list[_GraphifyLink] = []
     """What newer versions of NetworkX call the links."""
 
 
@@ -78,18 +82,19 @@ def own_digest(graph: Graph, inventory: Inventory, importance: Importance) -> Di
 def planner_digest(graph: Graph, inventory: Inventory, importance: Importance) -> Digest:
     """Return our digest, joined by that of graphify's graph where the repository has one."""
     ours, theirs = own_digest(graph, inventory, importance), graphify_digest(inventory)
-    return Digest(_in_turns(ours.concepts, theirs.concepts), _in_turns(ours.files, theirs.files))
+    return Digest(_interleaved(ours.concepts, theirs.concepts), _interleaved(ours.files, theirs.files))
 
 
 def graphify_digest(inventory: Inventory) -> Digest:
     """Return graphify's most connected nodes and most imported files, or nothing if its file is unusable."""
     data = _read_graphify(inventory)
     # A node of a file that is gone, excluded or secret must not reach a model.
-    nodes = {
-        node.id: Concept(" ".join(mask(node.label or str(node.id)).split())[:100], path)
-        for node in data.nodes
-        if (path := _relative(node.source_file or "", inventory)) in inventory.files
-    }
+    nodes = {}
+    for node in data.nodes:
+        path = _relative(node.source_file or "", inventory)
+        if path in inventory.files:
+            label = " ".join(mask(node.label or str(node.id)).split())
+            nodes[node.id] = Concept(label[:100], path)
     links = data.links or data.edges
     degrees = Counter(nodes[id] for link in links for id in (link.source, link.target) if id in nodes)
     imports = Counter(
@@ -103,26 +108,28 @@ def graphify_digest(inventory: Inventory) -> Digest:
     )
 
 
-def _read_graphify(inventory: Inventory) -> _NodeLinks:
+def _read_graphify(inventory: Inventory) -> _GraphifyGraph:
+    """Return graphify's graph, or an empty one if its file is missing or unusable."""
     file = inventory.root / GRAPHIFY_FILE
     try:
         if not file.is_file():
-            return _NodeLinks([])
+            return _GraphifyGraph([])
         if not file.resolve().is_relative_to(inventory.root):
             raise ValueError("it is a link that leaves the repository")
         if file.stat().st_size > MAX_GRAPHIFY_BYTES:
             raise ValueError(f"it is larger than {MAX_GRAPHIFY_BYTES // 10**6} MB")
-        return msgspec.json.decode(decode(file.read_bytes()), type=_NodeLinks)
+        return msgspec.json.decode(decode(file.read_bytes()), type=_GraphifyGraph)
     except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
         log.info("%s is not used: %s.", GRAPHIFY_FILE, error)
-        return _NodeLinks([])
+        return _GraphifyGraph([])
 
 
 def _relative(path: str, inventory: Inventory) -> str:
+    """Return a path of graphify's, which may be absolute or from Windows, as the inventory spells it."""
     return path.removeprefix(f"{inventory.root}{os.sep}").replace("\\", "/").removeprefix("./")
 
 
-def _in_turns(ours: Iterable[T], theirs: Iterable[T]) -> tuple[T, ...]:
-    return tuple(
-        dict.fromkeys(item for pair in zip_longest(ours, theirs) for item in pair if item is not None)
-    )
+def _interleaved(ours: Iterable[T], theirs: Iterable[T]) -> tuple[T, ...]:
+    """Take items from the two in turns, and leave out repeats."""
+    items = [item for pair in zip_longest(ours, theirs) for item in pair if item is not None]
+    return tuple(dict.fromkeys(items))

@@ -1,4 +1,8 @@
-"""The tree of source folders, without the levels that only a language's conventions put there."""
+"""The tree of source folders, without the levels that only a language's conventions put there.
+
+`src/main/java/com/example/shop/cart/` becomes `cart` directly below the project, and `include/db/` and
+`src/db/` become one folder. A folder that stands for several keeps the path of one of them.
+"""
 
 import posixpath
 import re
@@ -22,6 +26,7 @@ class Folder:
     files: tuple[str, ...]
     folders: tuple["Folder", ...]
     weight: int
+    """Of all files at every depth."""
     is_package: bool
     """Whether it has a manifest of its own."""
 
@@ -32,12 +37,11 @@ class Folder:
 
     @property
     def is_wrapper(self) -> bool:
-        """Whether its name says only that code is inside."""
+        """True for a folder such as `src/` or `lib/`, whose name says only that code is inside."""
         # Go keeps most of a program in `internal`; elsewhere that name sets details apart from the API.
-        hides = self.name == "internal" and any(path.endswith(".go") for path in self.all_files)
-        return not self.is_package and (
-            hides or self.name.lower() in _WRAPPERS or bool(_JVM_ROOT.search(self.path))
-        )
+        is_go_internal = self.name == "internal" and any(path.endswith(".go") for path in self.all_files)
+        has_wrapper_name = self.name.lower() in _WRAPPERS or bool(_JVM_ROOT.search(self.path))
+        return not self.is_package and (is_go_internal or has_wrapper_name)
 
     @cached_property
     def all_files(self) -> tuple[str, ...]:
@@ -66,16 +70,22 @@ def _merged(folders: Iterable[Folder]) -> list[Folder]:
 
 
 def _folder(path: str, paths: list[str], survey: Survey, packages: Collection[str]) -> Folder:
-    prefix = path and path + "/"
+    """Return the simplified tree of the folder at `path`, given all files below it."""
+    prefix = f"{path}/" if path else ""
     files: list[str] = []
-    below: dict[str, list[str]] = defaultdict(list)
+    paths_by_subfolder: dict[str, list[str]] = defaultdict(list)
     for file in paths:
         name, slash, _ = file.removeprefix(prefix).partition("/")
-        (below[prefix + name] if slash else files).append(file)
+        if slash:
+            paths_by_subfolder[prefix + name].append(file)
+        else:
+            files.append(file)
     folders: list[Folder] = []
-    for child in (_folder(name, members, survey, packages) for name, members in below.items()):
+    for subfolder, members in paths_by_subfolder.items():
+        child = _folder(subfolder, members, survey, packages)
         # At the root, the files of a wrapper stay apart from the scripts that lie beside it.
-        if child.is_wrapper and (path or not child.files or any(f.is_package for f in child.folders)):
+        stays_apart = not path and child.files and not any(each.is_package for each in child.folders)
+        if child.is_wrapper and not stays_apart:
             files += child.files
             folders += child.folders
         else:
@@ -87,17 +97,21 @@ def _folder(path: str, paths: list[str], survey: Survey, packages: Collection[st
             folders = _merged([*(folder for folder in folders if folder is not inner), *inner.folders])
             files += inner.files
     weight = sum(survey.sources[file].weight for file in paths)
-    folder = Folder(path, tuple(files), tuple(folders), weight, path in packages)
-    # Ruby keeps `shop.rb` beside `shop/`, as its door.
-    beside = [file for file in files if not folders or posixpath.splitext(file)[0] != folders[0].path]
-    if (
-        not path
-        or len(folders) != 1
-        or folders[0].is_package
-        or any(survey.sources[f].weight for f in beside)
-    ):
+    return _joined_with_only_child(
+        Folder(path, tuple(files), tuple(folders), weight, path in packages), survey
+    )
+
+
+def _joined_with_only_child(folder: Folder, survey: Survey) -> Folder:
+    """Make one level of a folder and its only subfolder, unless the folder has code of its own."""
+    if not folder.path or len(folder.folders) != 1 or folder.folders[0].is_package:
+        return folder
+    child = folder.folders[0]
+    # Ruby keeps `shop.rb` beside `shop/`, as its index file.
+    own_files = [file for file in folder.files if posixpath.splitext(file)[0] != child.path]
+    if any(survey.sources[file].weight for file in own_files):
         return folder
     # `com/example/shop` is called shop, but a package keeps its own name, and so does `api/v1`.
-    only = folders[0]
-    named = only if not folder.is_package and (folder.is_wrapper or _JVM_PACKAGE.search(prefix)) else folder
-    return replace(named, files=(*files, *only.files), folders=only.folders)
+    is_convention = folder.is_wrapper or _JVM_PACKAGE.search(f"{folder.path}/")
+    named = child if is_convention and not folder.is_package else folder
+    return replace(named, files=(*folder.files, *child.files), folders=child.folders)

@@ -1,4 +1,4 @@
-"""A part of the code, and what the name of a module or folder says about its place in the design."""
+"""A part of the code that gets a page, and what the name of a module or folder says about its role."""
 
 import posixpath
 import re
@@ -9,23 +9,24 @@ from functools import lru_cache
 from mkdocs_repoplan.graph.words import singular, split_words
 from mkdocs_repoplan.planning.folders import Folder
 
-FOUNDATIONS = frozenset({"base", "core", "main"})
-_ODDMENTS = frozenset({"common", "constants", "helpers", "misc", "types", "typing", "util", "utils"})
-_DETAILS = frozenset({"detail", "details", "impl", "internal", "internals", "private"})
-_PERIPHERY = re.compile("contrib|docs|errors|exceptions?|scripts|test|testing|tools")
-_VARIANTS = frozenset({"abstract", "base", "default", "i", "impl", "interface", "real", "trait"})
-_INLINE_HALF = re.compile(r"[-_]inl$")
+CORE_NAMES = frozenset({"base", "core", "main"})
+"""The names of a module that the rest of its folder builds on."""
+_GENERIC_NAMES = frozenset({"common", "constants", "helpers", "misc", "types", "typing", "util", "utils"})
+_INTERNAL_NAMES = frozenset({"detail", "details", "impl", "internal", "internals", "private"})
+_PERIPHERAL_NAME = re.compile("contrib|docs|errors|exceptions?|scripts|test|testing|tools")
+_VARIANT_WORDS = frozenset({"abstract", "base", "default", "i", "impl", "interface", "real", "trait"})
+_INLINE_SUFFIX = re.compile(r"[-_]inl$")
 
 
 @dataclass(eq=False)
-class Part:
-    """What becomes one component page."""
+class CodePart:
+    """The files that become one component page. Parts compare by identity, as they grow while in use."""
 
     path: str
     """The folder or the file that it is named after."""
     name: str
     files: list[str]
-    parts: list["Part"] = field(default_factory=list)
+    children: list["CodePart"] = field(default_factory=list)
     is_remainder: bool = False
     """Whether it holds what is left of a folder whose other parts stand beside it."""
     packages: list[str] = field(default_factory=list)
@@ -33,35 +34,38 @@ class Part:
 
     @property
     def is_module(self) -> bool:
-        """Whether it is named after a file."""
+        """True if it is named after a file rather than a folder."""
         return self.path in self.files
 
     @property
     def is_peripheral(self) -> bool:
-        """Whether its name marks it as nothing to read first."""
-        return _plain(self.name) in _ODDMENTS | _DETAILS or bool(_PERIPHERY.fullmatch(_plain(self.name)))
+        """True for a part such as `utils`, `internal` or `scripts`, which is nothing to read first."""
+        name = _normalized(self.name)
+        return name in _GENERIC_NAMES or name in _INTERNAL_NAMES or bool(_PERIPHERAL_NAME.fullmatch(name))
 
-    def walk(self) -> Iterator["Part"]:
+    def walk(self) -> Iterator["CodePart"]:
         """Yield this part and all below it, in reading order."""
         yield self
-        for part in self.parts:
-            yield from part.walk()
+        for child in self.children:
+            yield from child.walk()
 
-    def is_foundation_of(self, folder: Folder) -> bool:
-        return self.name in FOUNDATIONS or terms(folder.name) <= terms(self.name)
+    def is_core_of(self, folder: Folder) -> bool:
+        """True for `auth/base.py`, and for `auth/auth_manager.py`, which repeats its folder's name."""
+        return self.name in CORE_NAMES or terms(folder.name) <= terms(self.name)
 
-    def is_variant_of(self, other: "Part") -> bool:
-        """Say whether it is the interface or the implementation of another, by name."""
-        return terms(self.name) - terms(other.name) <= _VARIANTS
+    def is_variant_of(self, other: "CodePart") -> bool:
+        """True if its name only adds a word such as "interface" or "impl" to the other's."""
+        return terms(self.name) - terms(other.name) <= _VARIANT_WORDS
 
-    def is_named_after(self, other: "Part") -> bool:
-        return (terms(other.name) - FOUNDATIONS or terms(other.name)) <= terms(self.name)
+    def is_named_after(self, other: "CodePart") -> bool:
+        """True if its name has all the telling words of the other's, as `cart_item` has of `cart_base`."""
+        return (terms(other.name) - CORE_NAMES or terms(other.name)) <= terms(self.name)
 
 
 @lru_cache(maxsize=100_000)
 def module_name(path: str) -> str:
-    """Return the name that a file shares with its header, its typings and its inline half."""
-    return _INLINE_HALF.sub("", posixpath.basename(path).lstrip(".").partition(".")[0])
+    """Return the name that the files of one module share: `cart` for cart.cc, cart-inl.h and cart.d.ts."""
+    return _INLINE_SUFFIX.sub("", posixpath.basename(path).lstrip(".").partition(".")[0])
 
 
 @lru_cache(maxsize=10_000)
@@ -70,21 +74,21 @@ def terms(name: str) -> frozenset[str]:
     return frozenset(singular(word.lower()) for word in split_words(name))
 
 
-def is_oddment(name: str) -> bool:
-    """Say whether a name tells of no feature."""
-    return _plain(name) in _ODDMENTS
+def is_generic_name(name: str) -> bool:
+    """True for a name such as `utils` or `types`, which says nothing about a feature."""
+    return _normalized(name) in _GENERIC_NAMES
 
 
-def is_detail(folder: Folder) -> bool:
-    """Say whether a folder's authors ask the reader to look away."""
-    return _plain(folder.name) in _DETAILS and not (folder.is_wrapper or folder.is_package)
+def is_internal(folder: Folder) -> bool:
+    """True for a folder such as `internal/` or `impl/`, whose name marks it as private."""
+    return _normalized(folder.name) in _INTERNAL_NAMES and not (folder.is_wrapper or folder.is_package)
 
 
-def details(folder: Folder) -> Iterator[str]:
-    """Yield the files in folders of details, at every depth."""
+def internal_files(folder: Folder) -> Iterator[str]:
+    """Yield the files in the internal folders below this one, at every depth."""
     for child in folder.folders:
-        yield from child.all_files if is_detail(child) else details(child)
+        yield from child.all_files if is_internal(child) else internal_files(child)
 
 
-def _plain(name: str) -> str:
+def _normalized(name: str) -> str:
     return name.strip("_").lower()

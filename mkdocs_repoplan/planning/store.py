@@ -25,7 +25,7 @@ import msgspec
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
-from mkdocs_repoplan.planning import fitting
+from mkdocs_repoplan.planning import adjustments
 from mkdocs_repoplan.planning.added_pages import in_reading_order
 from mkdocs_repoplan.planning.amendment import amended_pages, in_stored_order
 from mkdocs_repoplan.planning.document import StoredPlan, Unusable
@@ -139,19 +139,19 @@ class _Planning:
         """True if the model's plan is out of date, or if a new one is allowed and has files to place."""
         if self.author is Planner.MODEL and not force:
             return not self._is_stored(self._fitted_model_pages())
-        return (force or not self.protected) and bool(fitting.homeless_files(self.claims, self.survey))
+        return (force or not self.protected) and bool(adjustments.unassigned_files(self.claims, self.survey))
 
     def ask_model(self, client: Client, force: bool) -> PlanOutcome | None:
         """Have the model write a plan or amend its own. Return None in a dry run, or if it gives none."""
         is_amendment = self.author is Planner.MODEL and not force
-        pages = self._model_pages(client, self._settled_pages() if is_amendment else [], force)
+        pages = self._model_pages(client, self._pages_with_obvious_files() if is_amendment else [], force)
         if pages is None:
             return None
-        pages = fitting.without_empty(pages, self.earlier.missing_files)
-        pages = fitting.with_standard_pages(pages, self.survey)
+        pages = adjustments.without_empty(pages, self.earlier.missing_files)
+        pages = adjustments.with_standard_pages(pages, self.survey)
         if not is_amendment:
-            pages = fitting.with_lasting_slugs(pages, self.earlier.pages, self.claims)
-        arranged = arrange(fitting.completed(pages, self.survey, self.claims))
+            pages = adjustments.with_stable_slugs(pages, self.earlier.pages, self.claims)
+        arranged = arrange(adjustments.completed(pages, self.survey, self.claims))
         # A model's impossible parents are no fault of the user's, unlike those of the settings.
         self._report("The model's plan", arranged.problems, must_be_mended=False)
         if is_amendment:
@@ -180,7 +180,7 @@ class _Planning:
         """Reuse our own plan, or store it with the pages whose files have changed planned again."""
         is_version_1 = bool(stored.fingerprint)
         if stored.fingerprint == self.fingerprint:
-            pages = fitting.with_todays_standard_files(self.earlier.pages, self.survey)
+            pages = adjustments.with_todays_standard_files(self.earlier.pages, self.survey)
         elif is_version_1:
             # Version 1 does not tell the pages of the settings from the planner's, so only its order stays.
             pages = arrange(in_stored_order(self._heuristic_pages(), self.earlier.pages, self.survey)).pages
@@ -213,15 +213,15 @@ class _Planning:
         self._report(SHOWN_PATH, self.earlier.problems, must_be_mended=must_be_mended)
         fits = stored.fingerprint == self.fingerprint
         if is_manual:
-            pages = self._with_overview(fitting.with_claims(self.earlier.pages, self.claims))
+            pages = self._with_overview(adjustments.with_claims(self.earlier.pages, self.claims))
         else:
-            written = fitting.with_todays_standard_files(self.earlier.pages, self.survey)
-            written = fitting.with_claims(written, self.claims)
-            pages = fitting.completed(written, self.survey, self.claims)
+            written = adjustments.with_todays_standard_files(self.earlier.pages, self.survey)
+            written = adjustments.with_claims(written, self.claims)
+            pages = adjustments.completed(written, self.survey, self.claims)
             fits = fits or pages == written
             if not fits:
                 _log_out_of_date("As it was edited by hand, only `repoplan plan --force` replaces it")
-        _log_files_without_page(fitting.homeless_files(pages, self.survey))
+        _log_files_without_page(adjustments.unassigned_files(pages, self.survey))
         arranged = arrange(pages)
         if any(claim.parent for claim in self.claims):
             self._report(f"{_SETTING} or {SHOWN_PATH}", arranged.problems)
@@ -261,9 +261,9 @@ class _Planning:
         self, client: Client, existing: list[PlannedPage], force: bool
     ) -> list[PlannedPage] | None:
         """Return `existing` with the model's pages for the other files. None in a dry run or on a failure."""
-        from mkdocs_repoplan.planning.asking import Question
+        from mkdocs_repoplan.planning.model_planner import PlanQuestion
 
-        question = Question(self.analysis, self.survey, self.settings, self.claims, existing)
+        question = PlanQuestion(self.analysis, self.survey, self.settings, self.claims, existing)
         if not question.files:
             return existing
         if self.dry_run:
@@ -284,17 +284,17 @@ class _Planning:
         # A server stores no plan, and would otherwise make the same one after each save.
         memo = self.analysis.inventory.cache.memo
         made = memo.get((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
-        return arrange(fitting.with_lasting_slugs(list(made), self.earlier.pages, self.claims)).pages
+        return arrange(adjustments.with_stable_slugs(list(made), self.earlier.pages, self.claims)).pages
 
-    def _settled_pages(self) -> list[PlannedPage]:
+    def _pages_with_obvious_files(self) -> list[PlannedPage]:
         """Return the stored pages with those moved, renamed and new files whose place is obvious."""
-        pages = fitting.with_todays_standard_files(self.earlier.pages, self.survey)
-        return fitting.settled(pages, self.earlier.missing_files, self.survey, self.claims)
+        pages = adjustments.with_todays_standard_files(self.earlier.pages, self.survey)
+        return adjustments.with_obvious_files(pages, self.earlier.missing_files, self.survey, self.claims)
 
     def _fitted_model_pages(self) -> list[PlannedPage]:
         """Return the model's pages with every amendment that needs no call."""
-        pages = fitting.without_empty(self._settled_pages(), self.earlier.missing_files)
-        return arrange(fitting.with_standard_pages(pages, self.survey)).pages
+        pages = adjustments.without_empty(self._pages_with_obvious_files(), self.earlier.missing_files)
+        return arrange(adjustments.with_standard_pages(pages, self.survey)).pages
 
     def _with_overview(self, pages: list[PlannedPage]) -> list[PlannedPage]:
         if any(page.kind is PageKind.OVERVIEW for page in pages):
@@ -304,7 +304,7 @@ class _Planning:
     def _with_settings(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
         """Lay the pages of the settings over a plan, and add whatever it then lacks."""
         arranged = arrange(
-            fitting.completed(fitting.with_claims(pages, self.claims), self.survey, self.claims)
+            adjustments.completed(adjustments.with_claims(pages, self.claims), self.survey, self.claims)
         )
         self._report(_SETTING, arranged.problems)
         return arranged.pages
@@ -314,23 +314,23 @@ class _Planning:
 
         Their order does not count: no amendment moves a page, but a merge may leave one out of place.
         """
-        if self.earlier.problems or fitting.homeless_files([*pages, *self.claims], self.survey):
+        if self.earlier.problems or adjustments.unassigned_files([*pages, *self.claims], self.survey):
             return False
-        return set(fitting.as_stored(pages, self.survey)) == set(
-            fitting.as_stored(self.earlier.pages, self.survey)
+        return set(adjustments.as_stored(pages, self.survey)) == set(
+            adjustments.as_stored(self.earlier.pages, self.survey)
         )
 
     def _save_new_plan(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
         """Replace plan.json. Anything in it but a heuristic plan is set aside first."""
         if not self.dry_run:
-            stored = fitting.as_stored(pages, self.survey)
+            stored = adjustments.as_stored(pages, self.survey)
             self.unsaved = not self.file.replace(
                 planner, stored, back_up=self.author is not Planner.HEURISTIC
             )
 
     def _save_amendment(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
         if not self.dry_run:
-            self.unsaved = not self.file.amend(planner, fitting.as_stored(pages, self.survey))
+            self.unsaved = not self.file.amend(planner, adjustments.as_stored(pages, self.survey))
 
     def _report(self, where: str, problems: Sequence[str], *, must_be_mended: bool = True) -> None:
         """Add problems to the outcome. Those that are no fault of the user's are only logged."""
@@ -343,8 +343,8 @@ class _Planning:
 
     def _outcome(self, planner: Planner, pages: Sequence[PlannedPage], *, fits: bool = False) -> PlanOutcome:
         """Return the outcome for these pages. `fits` says that the stored plan needed no change."""
-        shown = fitting.without_hidden(pages, self.settings.hide)
-        self.problems += fitting.unknown_hidden_slugs(pages, self.settings.hide)
+        shown = adjustments.without_hidden(pages, self.settings.hide)
+        self.problems += adjustments.unknown_hidden_slugs(pages, self.settings.hide)
         for problem in self.problems:
             log.warning("%s", problem)
         return PlanOutcome(

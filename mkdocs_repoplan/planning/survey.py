@@ -21,20 +21,24 @@ _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
     re.I,
 )
-_WEIGHTY = CLASSES | CALLABLES
+_COUNTED_KINDS = CLASSES | CALLABLES
+"""The top-level definitions that add 1 each to a file's weight."""
 _CLASS_SIZES = ((24, 20), (8, 8), (3, 3), (0, 0))
-"""From how many methods on a class weighs how much more."""
+"""Pairs of a least number of methods, and the weight that a class with so many adds."""
 _UNPARSED_SIZES = ((400, 24), (100, 8), (0, 2))
-"""From how many lines on a file whose definitions are unknown weighs how much."""
-_SEVERAL = 5
-_TAUGHT_TYPES = 2
+"""Pairs of a least number of lines, and the weight of such a file whose definitions are unknown."""
+_FEATURED_EXPORTS = 5
+"""A file is featured if the package's index file exports so many of its classes and functions."""
+_README_TYPES = 2
+"""How many of the types in the README's listings count. The rest are mostly incidental."""
+_MAIN_TYPES = 3
 _RUN_SCRIPT = re.compile(r"\b(?:python3?|node|ruby|php|bash|sh|run) (?:\./)?([\w/-]+\.\w+)")
 _FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
 
 
-class Source(Struct, frozen=True):
-    """A source file, without its text or its lines."""
+class SourceSummary(Struct, frozen=True):
+    """What a planner knows of a source file: its top-level names, its weight and its dependencies."""
 
     types: tuple[str, ...]
     functions: tuple[str, ...]
@@ -46,15 +50,18 @@ class Source(Struct, frozen=True):
     main_types: tuple[tuple[int, str], ...] = ()
     """Its largest public classes, each with the weight of its size."""
     is_featured: bool = False
-    """Whether a document is named after it, or the package's entry file passes on several of its names."""
-    is_taught: bool = False
-    """Whether the README's listings run it, or turn on one of its types."""
+    """Whether a document is named after it, or the package's index file exports several of its names."""
+    is_used_in_readme: bool = msgspec.field(default=False, name="is_taught")
+    """Whether the README's listings run it, or use one of its types more than nearly any other.
+
+    Its encoded name is part of the fingerprint that version 1 of plan.json stores.
+    """
 
 
 class Survey(Struct, frozen=True):
     """A repository as planners see it."""
 
-    sources: dict[str, Source]
+    sources: dict[str, SourceSummary]
     tests: tuple[str, ...]
     examples: tuple[str, ...]
     automation: tuple[str, ...]
@@ -76,12 +83,13 @@ def take_survey(analysis: Analysis) -> Survey:
     needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
     readme = inventory.documents.get(DocumentKind.README)
     text = inventory.text(readme) if readme else ""
-    prose, listings = _FENCE.sub("", text), "\n".join(found[0] for found in _FENCE.finditer(text))
-    sources = {path: _source(path, inventory, graph, needs[path]) for path in needs}
+    prose = _FENCE.sub("", text)
+    listings = "\n".join(found[0] for found in _FENCE.finditer(text))
+    sources = {path: _summarize(path, inventory, graph, needs[path]) for path in needs}
     for path in _featured(inventory, graph):
         sources[path] = structs.replace(sources[path], is_featured=True)
-    for path in _taught(listings, sources):
-        sources[path] = structs.replace(sources[path], is_taught=True)
+    for path in _used_in_listings(listings, sources):
+        sources[path] = structs.replace(sources[path], is_used_in_readme=True)
     return Survey(
         sources=sources,
         tests=tuple(file.path for file in inventory.with_role(Role.TEST)),
@@ -111,10 +119,12 @@ def weight_of(file: File, graph: Graph) -> int:
     """Return how much a file defines. Sizes count in coarse steps, so that an edit seldom changes it."""
     symbols = without_tests(graph, file.path)
     if not symbols and file.path in graph.unparsed:
-        return next(weight for least, weight in _UNPARSED_SIZES if file.lines >= least)
-    large = sum(_class_weights(symbols).values())
-    top = sum(s.kind in _WEIGHTY and _is_top_level(s.parent, graph) for s in symbols)
-    return large + top + bool(symbols)
+        return _weight_for_size(file.lines, _UNPARSED_SIZES)
+    if not symbols:
+        return 0
+    top_level = [each for each in symbols if each.kind in _COUNTED_KINDS and _is_top_level(each, graph)]
+    # A file that defines only variables still weighs 1.
+    return 1 + len(top_level) + sum(_class_weights(symbols).values())
 
 
 def most_central(survey: Survey) -> list[str]:
@@ -128,14 +138,19 @@ def most_central(survey: Survey) -> list[str]:
     return sorted(survey.sources, key=rank)
 
 
-def _is_top_level(parent: str | None, graph: Graph) -> bool:
-    holder = graph.symbols.get(parent or "")
+def _is_top_level(symbol: Symbol, graph: Graph) -> bool:
+    holder = graph.symbols.get(symbol.parent or "")
     return holder is not None and holder.kind in (Kind.FILE, Kind.MODULE)
 
 
 def _class_weights(symbols: Sequence[Symbol]) -> dict[str | None, int]:
-    methods = Counter(s.parent for s in symbols if s.kind in (Kind.METHOD, Kind.PROPERTY))
-    return {id: next(bonus for least, bonus in _CLASS_SIZES if n >= least) for id, n in methods.items()}
+    """Return by id the weight that each class with methods adds for its size."""
+    methods = Counter(symbol.parent for symbol in symbols if symbol.kind in (Kind.METHOD, Kind.PROPERTY))
+    return {id: _weight_for_size(count, _CLASS_SIZES) for id, count in methods.items()}
+
+
+def _weight_for_size(size: int, steps: Sequence[tuple[int, int]]) -> int:
+    return next(weight for least, weight in steps if size >= least)
 
 
 def _featured(inventory: Inventory, graph: Graph) -> set[str]:
@@ -145,37 +160,45 @@ def _featured(inventory: Inventory, graph: Graph) -> set[str]:
         return re.sub(r"[-_]|s$", "", PurePosixPath(file.path).stem.lower())
 
     sources = inventory.with_role(Role.SOURCE)
-    subjects = {subject(file) for file in inventory.with_role(Role.DOC)}
-    doors = [file.path for file in sources if file.path in graph.exports]
-    outermost = min((path.count("/") for path in doors), default=0)
-    offered = {id for path in doors if path.count("/") == outermost for id in graph.exports[path].values()}
-    offers = Counter(s.path for id in offered if (s := graph.symbols.get(id)) and s.kind in _WEIGHTY)
-    return {file.path for file in sources if subject(file) in subjects or offers[file.path] >= _SEVERAL}
+    documented = {subject(file) for file in inventory.with_role(Role.DOC)}
+    index_files = [file.path for file in sources if file.path in graph.exports]
+    outermost = min((path.count("/") for path in index_files), default=0)
+    exported: set[str] = set()
+    for path in index_files:
+        if path.count("/") == outermost:
+            exported.update(graph.exports[path].values())
+    symbols = [graph.symbols[id] for id in exported if id in graph.symbols]
+    exports = Counter(symbol.path for symbol in symbols if symbol.kind in _COUNTED_KINDS)
+    return {
+        file.path
+        for file in sources
+        if subject(file) in documented or exports[file.path] >= _FEATURED_EXPORTS
+    }
 
 
-def _taught(listings: str, sources: Mapping[str, Source]) -> set[str]:
-    """Return the scripts that these listings run, and the homes of the few types that they use most."""
+def _used_in_listings(listings: str, sources: Mapping[str, SourceSummary]) -> set[str]:
+    """Return the scripts that these listings run, and the files of the few types that they use most."""
     uses = Counter(re.findall(r"\b[A-Z]\w+(?=[()<]|\.\w|::)", listings))
-    homes = [(name, path) for path, source in sources.items() for name in source.types if name in uses]
-    commonest = sorted({name for name, _ in homes}, key=lambda name: (-uses[name], name))[:_TAUGHT_TYPES]
+    defined = [(name, path) for path, source in sources.items() for name in source.types if name in uses]
+    commonest = sorted({name for name, _ in defined}, key=lambda name: (-uses[name], name))[:_README_TYPES]
     scripts = sources.keys() & _RUN_SCRIPT.findall(listings)
-    return scripts | {path for name, path in homes if name in commonest}
+    return scripts | {path for name, path in defined if name in commonest}
 
 
-def _source(path: str, inventory: Inventory, graph: Graph, needs: set[str]) -> Source:
+def _summarize(path: str, inventory: Inventory, graph: Graph, needs: set[str]) -> SourceSummary:
     symbols = without_tests(graph, path)
-    top = [symbol for symbol in symbols if _is_top_level(symbol.parent, graph)]
+    top = [symbol for symbol in symbols if _is_top_level(symbol, graph)]
     sizes = _class_weights(symbols)
     classes = sorted((-sizes[s.id], s.name) for s in top if s.public and s.id in sizes)
 
     def names(*kinds: Kind) -> tuple[str, ...]:
         return tuple(sorted({symbol.name for symbol in top if symbol.kind in kinds}))
 
-    return Source(
+    return SourceSummary(
         types=names(*CLASSES, Kind.TYPE),
         functions=names(*CALLABLES),
         variables=names(Kind.VARIABLE),
         weight=weight_of(inventory.files[path], graph),
         needs=tuple(sorted(needs)),
-        main_types=tuple((-size, name) for size, name in classes[:3]),
+        main_types=tuple((-size, name) for size, name in classes[:_MAIN_TYPES]),
     )

@@ -1,9 +1,13 @@
-"""Turns the names of files and folders into titles, spelt as the project spells them, and into slugs."""
+"""Turns the names of files and folders into titles, spelt as the project spells them, and into slugs.
+
+A file's name has often lost its capitals and spaces, but the project's class names still have them. With a
+class `HTTPAdapter` in the code, `httpadapter.py` becomes "HTTP adapter".
+"""
 
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from anyascii import anyascii
 
@@ -14,55 +18,63 @@ from mkdocs_repoplan.planning.survey import Survey
 _ACRONYMS = """ANSI API AST AWS CI CLI CPU CSS CSV DB DNS DOM FS FTP GPU GUI HTML HTTP IO JS JSON JSX JVM
 JWT LLM LSP ORM OS PDF RPC SDK SMTP SQL SSH SSL SVG TCP TLS TOML TUI UDP UI URI URL VCS WS XML YAML"""
 _MAX_TITLE = 32
-_PLAIN = frozenset({"config", "core", "helpers", "main", "testing", "tools", "utils"})
+_MAX_SLUG = 60
+_COMMON_WORDS = frozenset({"config", "core", "helpers", "main", "testing", "tools", "utils"})
 """Words that every programmer understands, though the code may never use them."""
+_SHOWN_AS_IS = re.compile("^I[A-Z][a-z]|[a-z][A-Z]$")
+"""Names such as `IRepository` and `ReactiveX`, which would split into a word and a stray letter."""
 
 
 def vocabulary(survey: Survey) -> dict[str, str]:
     """Return how a title spells each lower-case word, or two run together, that the code's names use."""
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
     pairs: dict[str, tuple[str, str]] = {}
+    function_words = {}
     for source in survey.sources.values():
-        for words in (split_words(name) for name in source.types if "_" not in name.strip("_")):
+        for name in source.types:
+            # Capitals mean nothing in a name such as `MAX_SIZE`.
+            if "_" in name.strip("_"):
+                continue
+            words = split_words(name)
             for word in words:
-                spellings[word.lower()][word if word[:2].isupper() and len(word) > 1 else word.lower()] += 1
-            pairs |= {(a + b).lower(): (a.lower(), b.lower()) for a, b in itertools.pairwise(words)}
-    known = {word: counts.most_common(1)[0][0] for word, counts in spellings.items()}
-    known |= {acronym.lower(): acronym for acronym in _ACRONYMS.split()}
-    functions = (name for source in survey.sources.values() for name in source.functions)
-    plain = {word.lower(): word.lower() for name in functions for word in split_words(name)}
+                counts[word.lower()][word if _is_acronym(word) else word.lower()] += 1
+            for first, second in itertools.pairwise(words):
+                pairs[(first + second).lower()] = first.lower(), second.lower()
+        for name in source.functions:
+            for word in split_words(name):
+                function_words[word.lower()] = word.lower()
+    type_words = {word: spellings.most_common(1)[0][0] for word, spellings in counts.items()}
+    type_words |= {acronym.lower(): acronym for acronym in _ACRONYMS.split()}
+    compounds = {}
+    for word, (first, second) in pairs.items():
+        if len(second) > 2:
+            compounds[word] = _compound(first, second, type_words)
+    plurals = {word + "s": spelling + "s" for word, spelling in compounds.items()}
+    return function_words | plurals | compounds | type_words
 
-    def joined(a: str, b: str) -> str:
-        # An initial, or an acronym at the end, makes a proper name: JUnit, MySQL.
-        is_name = len(a) == 1 or known[b].isupper()
-        return capitalized(known[a]) + capitalized(known[b]) if is_name else f"{known[a]} {known[b]}"
 
-    compounds = {word: joined(a, b) for word, (a, b) in pairs.items() if len(b) > 2}
-    return plain | {word + "s": each + "s" for word, each in compounds.items()} | compounds | known
+def title_for(name: str, main_types: Sequence[str], spellings: Mapping[str, str]) -> str:
+    """Return a title for a file or folder, with the help of its main types where the name says little.
 
-
-def subject(name: str, types: Sequence[str], known: dict[str, str]) -> str:
-    """Return a title for code of that name, with the help of its main types where the name says little."""
-    title = capitalized(phrase(name, known))
+    An abbreviation gives way to the class that it stands for: `ctx` with `AppContext` is "App context".
+    A word that the code never uses is followed by the classes: "Globals (Proxy, Stack)".
+    """
+    title = capitalized(_phrase(name, spellings))
     words = [word.lower() for word in split_words(title)]
-    if not types or len(words) != 1 or title.isupper():
+    if not main_types or len(words) != 1 or title.isupper():
         return title
     word = words[0]
     is_abbreviation = not re.search("[aeiouy]", word)
-    if is_abbreviation and re.search(rf"\b{'[a-z]*'.join(word)}", phrase(types[0], {}), re.I):
-        return capitalized(phrase(types[0], known))
-    if any(other.startswith(singular(word)[:5]) for other in [*known, *_PLAIN]):
+    if is_abbreviation and re.search(rf"\b{'[a-z]*'.join(word)}", _phrase(main_types[0], {}), re.I):
+        return capitalized(_phrase(main_types[0], spellings))
+    stem = singular(word)[:5]
+    if any(known.startswith(stem) for known in [*spellings, *_COMMON_WORDS]):
         return title
-    longer = (f"{title} ({', '.join(types[:count])})" for count in (2, 1))
-    return next((each for each in longer if len(each) <= _MAX_TITLE), title)
-
-
-def phrase(name: str, known: dict[str, str]) -> str:
-    """Return a name as words for the middle of a sentence: `_urlparse` is "URL parse"."""
-    words = split_words(name)
-    if not words or re.search("^I[A-Z][a-z]|[a-z][A-Z]$", name):
-        return name
-    return " ".join(_spelt(word, known) for word in words)
+    for count in (2, 1):
+        longer = f"{title} ({', '.join(main_types[:count])})"
+        if len(longer) <= _MAX_TITLE:
+            return longer
+    return title
 
 
 def capitalized(text: str) -> str:
@@ -73,7 +85,7 @@ def capitalized(text: str) -> str:
 def slugify(name: str) -> str:
     """Return a name in the letters that a slug may have. One in another script is transliterated."""
     words = split_words(anyascii(name.lower()).lower())
-    return "-".join(words)[:60].strip("-") or "code"
+    return "-".join(words)[:_MAX_SLUG].strip("-") or "code"
 
 
 def unused_slug(slug: str, taken: Container[str]) -> str:
@@ -82,24 +94,57 @@ def unused_slug(slug: str, taken: Container[str]) -> str:
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
-def _spelt(word: str, known: dict[str, str]) -> str:
-    lower = word.lower()
-    if len(word) > 1 and word[:2].isupper():
+def _is_acronym(word: str) -> bool:
+    return len(word) > 1 and word[:2].isupper()
+
+
+def _compound(first: str, second: str, spellings: Mapping[str, str]) -> str:
+    """Spell two adjacent words of a class name. An initial or a final acronym makes one: JUnit, MySQL."""
+    if len(first) == 1 or spellings[second].isupper():
+        return capitalized(spellings[first]) + capitalized(spellings[second])
+    return f"{spellings[first]} {spellings[second]}"
+
+
+def _phrase(name: str, spellings: Mapping[str, str]) -> str:
+    """Return a name as words for the middle of a sentence: `_urlparse` is "URL parse"."""
+    words = split_words(name)
+    if not words or _SHOWN_AS_IS.search(name):
+        return name
+    return " ".join(_spell(word, spellings) for word in words)
+
+
+def _spell(word: str, spellings: Mapping[str, str]) -> str:
+    """Return one word of a name as a title spells it, which may be as several words."""
+    if _is_acronym(word):
         return word
-    known_singular = known.get(singular(lower), "")
-    if lower.endswith("s") and known_singular.isupper() and not known.get(lower, "").isupper():
+    lower = word.lower()
+    known_singular = spellings.get(singular(lower), "")
+    if lower.endswith("s") and known_singular.isupper() and not spellings.get(lower, "").isupper():
         return known_singular + "s"
-    for cut in range(3, len(lower) - 3) if known.get(lower, lower) == lower else ():
-        if known.get(lower[:cut], "").isupper() and lower[cut:] in known:
-            return f"{known[lower[:cut]]} {known[lower[cut:]]}"
-    if lower in known:
-        return known[lower]
+    if spellings.get(lower, lower) == lower and (split := _split_after_acronym(lower, spellings)):
+        return split
+    if lower in spellings:
+        return spellings[lower]
     if known_singular:
         return known_singular + "s"
-    for cut in range(4, len(lower) - 3):
-        head, tail = lower[:cut], lower[cut:]
+    return _split_into_known_words(lower, spellings) or lower
+
+
+def _split_after_acronym(word: str, spellings: Mapping[str, str]) -> str | None:
+    """Return "URL parse" for `urlparse`. Shorter halves would match by chance."""
+    for cut in range(3, len(word) - 3):
+        head, tail = word[:cut], word[cut:]
+        if spellings.get(head, "").isupper() and tail in spellings:
+            return f"{spellings[head]} {spellings[tail]}"
+    return None
+
+
+def _split_into_known_words(word: str, spellings: Mapping[str, str]) -> str | None:
+    """Return "shell completion" for `shellcompletion`, if both halves are known and not too short."""
+    for cut in range(4, len(word) - 3):
+        head, tail = word[:cut], word[cut:]
         # A short word and a plural are too often the two ends of one long word.
-        is_word = tail in known or tail in _PLAIN or (cut > 4 and singular(tail) in known)
-        if head in known and is_word:
-            return f"{known[head]} {_spelt(tail, known)}"
-    return lower
+        is_word = tail in spellings or tail in _COMMON_WORDS or (cut > 4 and singular(tail) in spellings)
+        if head in spellings and is_word:
+            return f"{spellings[head]} {_spell(tail, spellings)}"
+    return None

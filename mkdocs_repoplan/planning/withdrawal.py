@@ -17,7 +17,7 @@ from mkdocs_repoplan.planning.checksums import is_typed_by_hand
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import PlannedPage, with_purpose_of
 from mkdocs_repoplan.planning.survey import Survey
-from mkdocs_repoplan.planning.titles import slugify, subject, unused_slug, vocabulary
+from mkdocs_repoplan.planning.titles import slugify, title_for, unused_slug, vocabulary
 from mkdocs_repoplan.planning.validation import Validated
 from mkdocs_repoplan.repo.kept_back import PrivateWords
 
@@ -126,7 +126,7 @@ def _named_after_files(
     largest = max(files, key=lambda path: survey.sources[path].weight)
     place = f"{folder}/" if folder else largest
     name = posixpath.basename(folder or posixpath.splitext(largest)[0])
-    title = subject(name, [], vocabulary(survey))
+    title = title_for(name, [], vocabulary(survey))
     return replace(
         page,
         slug=f"component-{slugify(title)}",

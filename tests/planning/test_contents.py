@@ -3,11 +3,11 @@
 import pytest
 
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.survey import Source, Survey
+from mkdocs_repoplan.planning.survey import SourceSummary, Survey
 
 
 def components(weights, needs=None, manifests=None):
-    sources = {p: Source((), (), (), w, (needs or {}).get(p, ())) for p, w in sorted(weights.items())}
+    sources = {p: SourceSummary((), (), (), w, (needs or {}).get(p, ())) for p, w in sorted(weights.items())}
     pages = plan_pages(Survey(sources, (), (), (), manifests or {}, {}, ()))
     return [page for page in pages if page.is_component]
 
@@ -105,7 +105,7 @@ def test_what_the_readme_teaches_gets_a_page_and_comes_first(make_repo, pages):
 
 
 def test_a_long_word_is_not_taken_for_two_short_ones():
-    source = Source((), ("temp", "late"), (), 20, ())
+    source = SourceSummary((), ("temp", "late"), (), 20, ())
     pages = plan_pages(Survey({"templates.py": source}, (), (), (), {}, {}, ()))
     assert pages[-1].title == "Templates"
 

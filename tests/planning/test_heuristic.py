@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.survey import Source, Survey
+from mkdocs_repoplan.planning.survey import SourceSummary, Survey
 
 TINY = "def run():\n    return 1\n"
 
@@ -13,7 +13,7 @@ def module(name="Thing", classes=5, imports=""):
 
 
 def survey_of(weights, manifests=()):
-    sources = {path: Source((), (), (), weight, ()) for path, weight in sorted(weights.items())}
+    sources = {path: SourceSummary((), (), (), weight, ()) for path, weight in sorted(weights.items())}
     return Survey(sources, (), (), (), dict.fromkeys(manifests, ""), {}, ())
 
 
