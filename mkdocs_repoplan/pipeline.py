@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.llm import Client
     from mkdocs_repoplan.pages.model import Page
-    from mkdocs_repoplan.pages.prose import Explained
+    from mkdocs_repoplan.pages.prose import ProseResult
+    from mkdocs_repoplan.pages.wording import Wording
     from mkdocs_repoplan.planning.store import PlanOutcome
     from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.repo.model import Inventory
@@ -101,13 +102,19 @@ class Run:
         with self._model_lock():
             return current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
 
-    def explained(self, hosted: Container[str] = ()) -> Explained:
+    @cached_property
+    def wording(self) -> Wording:
+        from mkdocs_repoplan.pages.wording import Wording
+
+        return Wording(self.project.templates)
+
+    def explained(self, hosted: Container[str] = ()) -> ProseResult:
         """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
         from mkdocs_repoplan.pages.context import PageContext
         from mkdocs_repoplan.pages.prose import explain
         from mkdocs_repoplan.pages.writers import write_pages
 
-        context = PageContext(self.planned.plan, self.analysis, hosted)
+        context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)
         pages = write_pages(context)
         with self._model_lock():
             return explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
@@ -118,7 +125,7 @@ class Run:
         from mkdocs_repoplan.pages.prose import accept_stale
         from mkdocs_repoplan.pages.writers import write_pages
 
-        context = PageContext(self.planned.plan, self.analysis)
+        context = PageContext(self.planned.plan, self.analysis, wording=self.wording)
         accept_stale(write_pages(context), context, replace(self.project.state, writable=True))
 
     def pages(self) -> tuple[Page, ...]:
@@ -134,6 +141,7 @@ class Run:
             settings=project.settings,
             state=project.state,
             templates=project.templates,
+            wording=self.wording,
             repo_url=project.repo_url,
             inventory=self.inventory,
             graph=self.graph,

@@ -13,7 +13,7 @@ from mkdocs_repoplan.changes.fix_plan import read_plan, render
 from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.maps import document
-from mkdocs_repoplan.pages.prose.store import Store
+from mkdocs_repoplan.pages.prose.store import ProseStore
 from mkdocs_repoplan.planning.document import decode_plan
 from mkdocs_repoplan.repo.output_folder import SITE, unchanged_files
 from mkdocs_repoplan.site.export.copies import remove_copies
@@ -92,7 +92,7 @@ def test_prose_a_journal_and_a_fix_plan_open_whole(root, stored, tmp_path):
     stored("prose_v1.json")
     (tmp_path / "journal.json").write_text(SAMPLES["journal_v1.json"], "utf-8")
     read = {
-        "prose_v1.json": Store(State(root / ".repoplan")).entries["prose/overview/opening.json"],
+        "prose_v1.json": ProseStore(State(root / ".repoplan")).entries["prose/overview/opening.json"],
         "journal_v1.json": load_journal(tmp_path / "journal.json", "branch"),
         "fix_plan_v1.json": read_plan(SAMPLES["fix_plan_v1.json"], "plan.json"),
     }

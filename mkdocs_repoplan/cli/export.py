@@ -7,7 +7,7 @@ import click
 
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.cli.site import site_name
-from mkdocs_repoplan.pages.spending import report_prose
+from mkdocs_repoplan.pages.usage import report_prose
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.site.export.folder import store

@@ -15,7 +15,7 @@ from mkdocs_repoplan.maps.builder import MapBuilder
 from mkdocs_repoplan.maps.descriptions import describe
 from mkdocs_repoplan.maps.settings import with_default_model, with_map_file
 from mkdocs_repoplan.maps.store import MapProblem, compare, follow_moves, unknown_paths, write_changes
-from mkdocs_repoplan.pages.spending import spent
+from mkdocs_repoplan.pages.usage import spent
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.state import takes_files

@@ -9,7 +9,7 @@ from mkdocs_repoplan.cli.model import ModelFlags, model_options, required_client
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
 from mkdocs_repoplan.cli.project import config_option, own_project
 from mkdocs_repoplan.llm import Client, ModelUsage, Request, count_tokens
-from mkdocs_repoplan.pages.spending import report_prose, spent
+from mkdocs_repoplan.pages.usage import report_prose, spent
 from mkdocs_repoplan.pipeline import Run
 
 

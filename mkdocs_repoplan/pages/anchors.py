@@ -49,7 +49,7 @@ class Anchor(Struct, frozen=True, order=True, omit_defaults=True):
         return self.id.partition("::")[0]
 
 
-class Fate(StrEnum):
+class AnchorStatus(StrEnum):
     """What has become of anchored code."""
 
     SAME = "same"
@@ -59,10 +59,10 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Located:
+class AnchorMatch:
     """What has become of anchored code and, unless it is gone, where it is today."""
 
-    fate: Fate
+    status: AnchorStatus
     citation: Citation | None = None
 
 
@@ -84,7 +84,7 @@ def anchor_of(cited: Symbol | Citation, graph: Graph, inventory: Inventory) -> A
     return anchor
 
 
-def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
+def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> AnchorMatch:
     """Find anchored code in today's files.
 
     Code that still has its id is looked for only there. Otherwise any definition of that name, or any file of
@@ -101,12 +101,16 @@ def locate(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
         places, same_name = _moved_candidates(anchor.id, graph, inventory)
     for place in places:
         if _text_hash_at(place, inventory) == anchor.hash:
-            return Located(Fate.SAME, place)
+            return AnchorMatch(AnchorStatus.SAME, place)
     for place in places:
         is_candidate = may_hold(inventory.content(place.path), anchor.token_hash)
         if is_candidate and _token_hash_at(place, graph, inventory) == anchor.token_hash:
-            return Located(Fate.SAME, place)
-    return Located(Fate.CHANGED, same_name[0]) if len(same_name) == 1 else Located(Fate.GONE)
+            return AnchorMatch(AnchorStatus.SAME, place)
+    return (
+        AnchorMatch(AnchorStatus.CHANGED, same_name[0])
+        if len(same_name) == 1
+        else AnchorMatch(AnchorStatus.GONE)
+    )
 
 
 def _moved_candidates(id: str, graph: Graph, inventory: Inventory) -> tuple[list[Citation], list[Citation]]:
@@ -125,7 +129,7 @@ def _moved_candidates(id: str, graph: Graph, inventory: Inventory) -> tuple[list
     return same_name + places, same_name
 
 
-def _locate_passage(anchor: Anchor, graph: Graph, inventory: Inventory) -> Located:
+def _locate_passage(anchor: Anchor, graph: Graph, inventory: Inventory) -> AnchorMatch:
     """Search for a passage in its own file first, and then in the others of that type.
 
     A changed passage has no name to find it by. It is placed where its first line still stands if that is
@@ -137,14 +141,16 @@ def _locate_passage(anchor: Anchor, graph: Graph, inventory: Inventory) -> Locat
         for index in _line_indexes_by_mark(inventory.content(file.path)).get(anchor.hash[:_MARK_LENGTH], ()):
             place = Citation(file.path, index + 1, min(index + anchor.lines, file.lines))
             if _text_hash_at(place, inventory) == anchor.hash:
-                return Located(Fate.SAME, place)
+                return AnchorMatch(AnchorStatus.SAME, place)
             if file is own_file:
                 same_first_line.append(place)
         if reformatted := _find_tokens(anchor, file.path, graph, inventory):
-            return Located(Fate.SAME, reformatted)
+            return AnchorMatch(AnchorStatus.SAME, reformatted)
     if not own_file or not own_file.lines:
-        return Located(Fate.GONE)
-    return Located(Fate.CHANGED, same_first_line[0] if len(same_first_line) == 1 else cite_file(own_file))
+        return AnchorMatch(AnchorStatus.GONE)
+    return AnchorMatch(
+        AnchorStatus.CHANGED, same_first_line[0] if len(same_first_line) == 1 else cite_file(own_file)
+    )
 
 
 def _find_tokens(anchor: Anchor, path: str, graph: Graph, inventory: Inventory) -> Citation | None:

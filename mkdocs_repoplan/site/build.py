@@ -23,8 +23,9 @@ from mkdocs_repoplan.pages.citations import citations_in, verify_pages
 from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.pages.prose import Explained
-from mkdocs_repoplan.pages.spending import report_prose, report_unsaved, spent
+from mkdocs_repoplan.pages.prose import ProseResult
+from mkdocs_repoplan.pages.usage import report_prose, report_unsaved, spent
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.store import PlanOutcome
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.model import Inventory
@@ -50,12 +51,13 @@ class BuildInputs:
     state: State
     templates: Path | None
     """The folder of the user's templates."""
+    wording: Wording
     repo_url: str | None
     inventory: Inventory
     graph: Graph
     planned: PlanOutcome
     client: Client | None
-    write_pages: Callable[[Container[str]], Explained]
+    write_pages: Callable[[Container[str]], ProseResult]
     """Writes the planned pages. They link to the given documents, and do not print them."""
 
 
@@ -171,8 +173,10 @@ class WikiBuild:
         written = inputs.write_pages(self.hosted)
         report_prose(written)
         if inputs.settings.publish_source:
-            return split_heavy_pages(written.pages)
-        return split_heavy_pages(without_source(page, inputs.inventory) for page in written.pages)
+            return split_heavy_pages(written.pages, inputs.wording)
+        return split_heavy_pages(
+            (without_source(page, inputs.inventory) for page in written.pages), inputs.wording
+        )
 
 
 def remove_assets_and_copies(folder: Path) -> None:

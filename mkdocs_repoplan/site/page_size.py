@@ -22,12 +22,12 @@ from mkdocs_repoplan.pages.model import (
     Heading,
     Page,
     PageLink,
-    Paragraph,
     Prose,
     Sample,
     Section,
     Table,
 )
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.repo.model import Inventory, source_lines
 
 _Part = TypeVar("_Part")
@@ -52,7 +52,6 @@ _PROSE_LINK_BYTES = 150
 """What a link in the authors' text may grow by when it is pointed at the forge."""
 _HIGHLIGHT_FACTOR = 10
 """Each token of a sample gets an element for its colour."""
-_TOO_LONG = Paragraph(("A passage is too long to show here. It is in the sources.",))
 
 
 def escaped_source(lines: list[str]) -> str:
@@ -94,7 +93,7 @@ def _cut_lines(lines: list[str]) -> list[int]:
     return [start + 1 for start in starts]
 
 
-def split_heavy_pages(pages: Iterable[Page]) -> Iterator[Page]:
+def split_heavy_pages(pages: Iterable[Page], wording: Wording) -> Iterator[Page]:
     """Yield the pages. A heavy page `api` goes on in its children `api_2`, `api_3` and so on.
 
     A planned slug holds no underscore, so these cannot clash with one.
@@ -103,13 +102,15 @@ def split_heavy_pages(pages: Iterable[Page]) -> Iterator[Page]:
         if _estimate_bytes(page.sections) <= _CONTENT_BYTES:
             yield page
             continue
-        first, *rest = _group_by_page([part for section in page.sections for part in _split_section(section)])
-        parts = [replace(page, sections=first)] + [
-            Page(f"{page.slug}_{number}", f"{page.title}, part {number}", "", page.slug, sections)
-            for number, sections in enumerate(rest, 2)
-        ]
+        first, *rest = _group_by_page(
+            [part for section in page.sections for part in _split_section(section, wording)]
+        )
+        parts = [replace(page, sections=first)]
+        for number, sections in enumerate(rest, 2):
+            title = wording.text("long_page.part_title", title=page.title, number=number)
+            parts.append(Page(f"{page.slug}_{number}", title, "", page.slug, sections))
         for part, following in pairwise(parts):
-            onward = Paragraph(("Continued in ", PageLink(following.slug, following.title), "."))
+            onward = wording.paragraph("long_page.continued", page=PageLink(following.slug, following.title))
             yield replace(part, sections=(*part.sections, Section("continued", None, (onward,), ())))
         yield parts[-1]
 
@@ -122,24 +123,24 @@ def parts_of(slug: str, pages: Mapping[str, Page]) -> list[Page]:
     return parts
 
 
-def _split_section(section: Section) -> list[Section]:
+def _split_section(section: Section, wording: Wording) -> list[Section]:
     """Split a section into parts that each fit a page. Each repeats the heading and the sources."""
-    blocks = [piece for block in section.blocks for piece in _split_block(block)]
+    blocks = [piece for block in section.blocks for piece in _split_block(block, wording)]
     return [replace(section, blocks=group) for group in _group_by_page(blocks)]
 
 
-def _split_block(block: Block) -> Sequence[Block]:
+def _split_block(block: Block, wording: Wording) -> Sequence[Block]:
     """Split a block into blocks that each fit a page. One that cannot be split gives way to a notice."""
     if _estimate_bytes(block) <= _CONTENT_BYTES:
         return [block]
     match block:
         case Folded():
-            return [piece for inner in block.blocks for piece in _split_block(inner)]
+            return [piece for inner in block.blocks for piece in _split_block(inner, wording)]
         case Table():
             return [replace(block, rows=rows) for rows in _group_by_page(block.rows)]
         case Bullets():
             return [replace(block, items=items) for items in _group_by_page(block.items)]
-    return [_TOO_LONG]
+    return [wording.paragraph("long_page.too_long")]
 
 
 def _group_by_page(parts: Sequence[_Part]) -> list[tuple[_Part, ...]]:

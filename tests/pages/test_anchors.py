@@ -3,7 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pages.anchors import Fate, anchor_of, locate
+from mkdocs_repoplan.pages.anchors import AnchorStatus, anchor_of, locate
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
@@ -19,31 +19,31 @@ def look(root):
 
 
 @pytest.mark.parametrize(
-    ("cited", "after", "fate", "place"),
+    ("cited", "after", "status", "place"),
     [
-        (FUNCTION, {"a.py": "import os\n\n" + PAY}, Fate.SAME, "a.py:L3-L6"),
-        (FUNCTION, {"a.py": "\ufeff" + PAY.replace("\n", " \r\n")}, Fate.SAME, "a.py:L1-L4"),
-        (FUNCTION, {"a.py": NESTED}, Fate.SAME, "a.py:L2-L5"),
-        (FUNCTION, {"b.py": "def pay(): ...\n", "c.py": PAY}, Fate.SAME, "c.py:L1-L4"),
-        (FUNCTION, {"a.py": PAY.replace("    return", "        return")}, Fate.CHANGED, "a.py:L1-L4"),
-        (FUNCTION, {"a.py": PAY + "    log()\n", "b.py": PAY}, Fate.CHANGED, "a.py:L1-L5"),
-        (FUNCTION, {"b.py": "def pay(): ...\n"}, Fate.CHANGED, "b.py:L1-L1"),
-        (FUNCTION, {"a.py": PAY.replace("pay", "settle")}, Fate.GONE, None),
-        (FILE, {"b.py": PAY}, Fate.SAME, "b.py:L1-L4"),
-        (FILE, {"a.py": PAY + "pay(1)\n"}, Fate.CHANGED, "a.py:L1-L5"),
-        (FILE, {"a.py": ""}, Fate.GONE, None),
-        (PASSAGE, {"guide.md": "New.\n" + GUIDE + "More.\n"}, Fate.SAME, "guide.md:L4-L5"),
-        (PASSAGE, {"guide.md": "# Shop\n", "more.md": GUIDE}, Fate.SAME, "more.md:L3-L4"),
-        (PASSAGE, {"guide.md": GUIDE.replace("card", "cash")}, Fate.CHANGED, "guide.md:L3-L4"),
-        (PASSAGE, {"a.py": PAY}, Fate.GONE, None),
+        (FUNCTION, {"a.py": "import os\n\n" + PAY}, AnchorStatus.SAME, "a.py:L3-L6"),
+        (FUNCTION, {"a.py": "\ufeff" + PAY.replace("\n", " \r\n")}, AnchorStatus.SAME, "a.py:L1-L4"),
+        (FUNCTION, {"a.py": NESTED}, AnchorStatus.SAME, "a.py:L2-L5"),
+        (FUNCTION, {"b.py": "def pay(): ...\n", "c.py": PAY}, AnchorStatus.SAME, "c.py:L1-L4"),
+        (FUNCTION, {"a.py": PAY.replace("    return", "        return")}, AnchorStatus.CHANGED, "a.py:L1-L4"),
+        (FUNCTION, {"a.py": PAY + "    log()\n", "b.py": PAY}, AnchorStatus.CHANGED, "a.py:L1-L5"),
+        (FUNCTION, {"b.py": "def pay(): ...\n"}, AnchorStatus.CHANGED, "b.py:L1-L1"),
+        (FUNCTION, {"a.py": PAY.replace("pay", "settle")}, AnchorStatus.GONE, None),
+        (FILE, {"b.py": PAY}, AnchorStatus.SAME, "b.py:L1-L4"),
+        (FILE, {"a.py": PAY + "pay(1)\n"}, AnchorStatus.CHANGED, "a.py:L1-L5"),
+        (FILE, {"a.py": ""}, AnchorStatus.GONE, None),
+        (PASSAGE, {"guide.md": "New.\n" + GUIDE + "More.\n"}, AnchorStatus.SAME, "guide.md:L4-L5"),
+        (PASSAGE, {"guide.md": "# Shop\n", "more.md": GUIDE}, AnchorStatus.SAME, "more.md:L3-L4"),
+        (PASSAGE, {"guide.md": GUIDE.replace("card", "cash")}, AnchorStatus.CHANGED, "guide.md:L3-L4"),
+        (PASSAGE, {"a.py": PAY}, AnchorStatus.GONE, None),
     ],
 )
-def test_an_anchor_tells_where_its_code_is_and_whether_it_changed(make_repo, cited, after, fate, place):
+def test_an_anchor_tells_where_its_code_is_and_whether_it_changed(make_repo, cited, after, status, place):
     before = look(make_repo({"a.py": PAY, "guide.md": GUIDE}, name="before", commit=False))
     anchor = anchor_of(cited, before.graph, before.inventory)
     now = look(make_repo(after, name="after", commit=False))
     found = locate(anchor, now.graph, now.inventory)
-    assert (found.fate, found.citation and found.citation.place) == (fate, place)
+    assert (found.status, found.citation and found.citation.place) == (status, place)
 
 
 BILL = "def bill(a, b):\n    net = add(a, b)\n    tax = net * 2\n    log('sent')\n    return net + tax\n"
@@ -52,29 +52,29 @@ GO = "package a\n\nfunc Bill(a int) int {\n\treturn a\n}\n"
 
 
 @pytest.mark.parametrize(
-    ("path", "text", "old", "new", "fate"),
+    ("path", "text", "old", "new", "status"),
     [
-        ("a.py", BILL, "    tax =", "    # Doubled.\n\n    tax =", Fate.SAME),
-        ("a.py", BILL, "add(a, b)", "add(\n        a,\n        b,\n    )", Fate.SAME),
-        ("a.py", BILL, "net * 2", "(\n        net\n        * 2\n    )", Fate.SAME),
-        ("a.py", BILL, "'", '"', Fate.SAME),
-        ("a.py", BILL, "    ", "\t", Fate.SAME),
-        ("a.py", BILL, "'sent'", "'# sent'", Fate.CHANGED),
-        ("a.py", BILL, "net * 2", "(net * 2,)", Fate.CHANGED),
-        ("a.py", BILL, "log('sent')", "log('sent').flush()", Fate.CHANGED),
-        ("a.py", BILL, "    net =", "    gross, net =", Fate.CHANGED),
-        ("a.js", SCRIPT, ";\n", " // Fine.\n", Fate.SAME),
-        ("a.js", SCRIPT, "add(a, b)", "add(b, a)", Fate.CHANGED),
-        ("a.go", GO, "\treturn a", "\t/* As it is. */ return a", Fate.SAME),
-        ("a.yml", "a:\n  b: 1\n  c: 2\nd: 3\ne: 4\n", "  c", "c", Fate.CHANGED),
+        ("a.py", BILL, "    tax =", "    # Doubled.\n\n    tax =", AnchorStatus.SAME),
+        ("a.py", BILL, "add(a, b)", "add(\n        a,\n        b,\n    )", AnchorStatus.SAME),
+        ("a.py", BILL, "net * 2", "(\n        net\n        * 2\n    )", AnchorStatus.SAME),
+        ("a.py", BILL, "'", '"', AnchorStatus.SAME),
+        ("a.py", BILL, "    ", "\t", AnchorStatus.SAME),
+        ("a.py", BILL, "'sent'", "'# sent'", AnchorStatus.CHANGED),
+        ("a.py", BILL, "net * 2", "(net * 2,)", AnchorStatus.CHANGED),
+        ("a.py", BILL, "log('sent')", "log('sent').flush()", AnchorStatus.CHANGED),
+        ("a.py", BILL, "    net =", "    gross, net =", AnchorStatus.CHANGED),
+        ("a.js", SCRIPT, ";\n", " // Fine.\n", AnchorStatus.SAME),
+        ("a.js", SCRIPT, "add(a, b)", "add(b, a)", AnchorStatus.CHANGED),
+        ("a.go", GO, "\treturn a", "\t/* As it is. */ return a", AnchorStatus.SAME),
+        ("a.yml", "a:\n  b: 1\n  c: 2\nd: 3\ne: 4\n", "  c", "c", AnchorStatus.CHANGED),
     ],
 )
-def test_code_is_compared_without_comments_and_layout(make_repo, path, text, old, new, fate):
+def test_code_is_compared_without_comments_and_layout(make_repo, path, text, old, new, status):
     before = look(make_repo({path: text}, name="before", commit=False))
     after = look(make_repo({path: text.replace(old, new)}, name="after", commit=False))
     for cited in (Citation(path, 1, 5), Citation(path, 2, 4), *before.graph.defined_in(path)):
         anchor = anchor_of(cited, before.graph, before.inventory)
-        assert locate(anchor, after.graph, after.inventory).fate is fate, cited
+        assert locate(anchor, after.graph, after.inventory).status is status, cited
 
 
 def test_a_passage_is_followed_to_another_file_after_its_comments_changed(make_repo):

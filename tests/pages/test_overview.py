@@ -6,7 +6,7 @@ from mkdocs_repoplan.analysis.examples import example_for
 from mkdocs_repoplan.analysis.key_concepts import find_key_concepts
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.describing import describe
+from mkdocs_repoplan.pages.descriptions import describe
 from mkdocs_repoplan.pages.writers import overview
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project

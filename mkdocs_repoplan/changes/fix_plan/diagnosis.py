@@ -16,7 +16,7 @@ from mkdocs_repoplan.changes.localization import Confidence, FaultLocation
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.pages.prose.checking import fault_in, source_of, tidy, unknown_names
+from mkdocs_repoplan.pages.prose.checks import cited_text, find_fault, tidy, unknown_names
 from mkdocs_repoplan.repo.model import Inventory
 
 log = logging.getLogger(__name__)
@@ -60,7 +60,7 @@ def diagnose(
         known = issue_words.union(re.findall(r"\w+", " ".join(new_names)))
         unknown = unknown_names(text, cited, graph, inventory)
         unknown = [name for name in unknown if "/" in name or not known.issuperset(re.findall(r"\w+", name))]
-        if found := fault_in(text):
+        if found := find_fault(text):
             return found
         return f"names {', '.join(unknown)}, which the code does not have" if unknown else None
 
@@ -96,7 +96,7 @@ def diagnose(
             risks=valid_remarks(diagnosis.risks),
         )
 
-    sources = {id: dedent(source_of(lines, inventory)) for id, lines in zip(places, cited, strict=True)}
+    sources = {id: dedent(cited_text(lines, inventory)) for id, lines in zip(places, cited, strict=True)}
     return client.ask(_request(issue, places, sources, client), accept)
 
 

@@ -1,4 +1,9 @@
-"""The files under `.repoplan/prose/`, one to a section, and which section each belongs to today."""
+"""The files under `.repoplan/prose/`, one to a section, and which section each belongs to today.
+
+A file is named after the page and section that it was written for, such as `prose/cart/opening.json`. The
+plan may later rename the page or move the code, so files are matched to topics by what they hold. The fields
+of these records are a stored format, and keep their names.
+"""
 
 import logging
 import re
@@ -13,8 +18,8 @@ from mkdocs_repoplan.pages.anchors import Anchor, locate
 from mkdocs_repoplan.pages.citations import Problem
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.filenames import portable
-from mkdocs_repoplan.pages.prose.checking import fault_in
-from mkdocs_repoplan.pages.prose.topics import Angle, Topic
+from mkdocs_repoplan.pages.prose.checks import find_fault
+from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind
 from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 from mkdocs_repoplan.state import STATE_FOLDER, State
@@ -22,18 +27,18 @@ from mkdocs_repoplan.state import STATE_FOLDER, State
 log = logging.getLogger(__name__)
 
 VERSION = 1
-FROM_OPENINGS = (Angle.LAYERS, Angle.OVERVIEW)
+FROM_OPENINGS = (TopicKind.LAYERS, TopicKind.OVERVIEW)
 """The sections that are written from the prose of the components' openings."""
 
 
-class Claim(Struct, frozen=True):
+class StoredParagraph(Struct, frozen=True):
     """A paragraph, and the code that it rests on."""
 
     text: str
     cites: tuple[Anchor, ...]
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class StoredSection(Struct, frozen=True, omit_defaults=True):
     """What was written about one section."""
 
     version: int
@@ -42,7 +47,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     subject: Anchor
     style: str
     """A digest of the language, audience and instructions."""
-    paragraphs: tuple[Claim, ...]
+    paragraphs: tuple[StoredParagraph, ...]
     fruitless: tuple[Anchor, ...] = ()
     """The evidence of the last call, if none of its paragraphs was kept."""
     read: tuple[str, ...] = ()
@@ -51,29 +56,29 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     @property
     def paths(self) -> set[str]:
         """Every file that the prose may have come from."""
-        cited = [anchor for claim in self.paragraphs for anchor in claim.cites]
+        cited = [anchor for paragraph in self.paragraphs for anchor in paragraph.cites]
         return {anchor.path for anchor in (self.subject, *cited, *self.fruitless)} | set(self.read)
 
 
-class _Versioned(Struct):
+class _ProseVersion(Struct):
     version: int
 
 
-class Store:
-    """The stored prose, by the name of each file."""
+class ProseStore:
+    """The stored prose. `entries` and `faults` go by the path of each file within the state folder."""
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, StoredSection] = {}
         self.faults: dict[str, Problem] = {}
         for file in sorted(state.folder.glob("prose/*/*.json")):
             name = file.relative_to(state.folder).as_posix()
             try:
                 self.entries[name] = _parse(state.read(name) or b"")
             except (ValueError, msgspec.ValidationError) as error:
-                self.faults[name] = Problem("prose", f"{STATE_FOLDER}/{name}", _advice(error))
+                self.faults[name] = Problem("prose", f"{STATE_FOLDER}/{name}", _unreadable_message(error))
 
-    def save(self, name: str, entry: Entry) -> bool:
+    def save(self, name: str, entry: StoredSection) -> bool:
         """Replace one file whole, and say whether it could be written."""
         self.entries[name] = entry
         return self._state.write(name, msgspec.json.format(msgspec.json.encode(entry), indent=2) + b"\n")
@@ -92,7 +97,7 @@ class Store:
         for name, entry in self.entries.items():
             if entry.paths & kept_back or any(private_words.occur_in(each.text) for each in entry.paragraphs):
                 withdrawn.add(name)
-        if any(self.entries[name].section == Angle.OPENING for name in withdrawn):
+        if any(self.entries[name].section == TopicKind.OPENING for name in withdrawn):
             withdrawn |= {name for name, entry in self.entries.items() if entry.section in FROM_OPENINGS}
         for name in withdrawn:
             del self.entries[name]
@@ -105,69 +110,83 @@ class Store:
                 plural.count(len(withdrawn), "section"),
             )
 
-    def follow_page(self, name: str, topic: Topic, slugs: Iterable[str]) -> None:
+    def follow_page(self, name: str, topic: ProseTopic, slugs: Iterable[str]) -> None:
         """Move a file out of the folder of a slug that is gone, as a slug may name code that is kept back."""
         folder = name.split("/")[1]
-        if folder != _safe(topic.page.slug) and folder not in map(_safe, slugs):
+        if folder != _file_stem(topic.page.slug) and folder not in map(_file_stem, slugs):
             new_name = _unused_name(topic, self.entries.keys() | self.faults.keys())
             if self.save(new_name, self.entries[name]):
                 self._state.remove(name)
 
-    def assign(self, topics: Sequence[Topic], context: PageContext) -> list[tuple[Topic, str]]:
-        """Give each topic the name of its file. One whose file cannot be read is left out."""
-        homes = {}
+    def assign(self, topics: Sequence[ProseTopic], context: PageContext) -> list[tuple[ProseTopic, str]]:
+        """Give each topic the name of its file, which is a new name if nothing is stored for it.
+
+        A topic whose file cannot be read is left out, so that the file is not written over.
+        """
+        names = self._match(topics, context)
+        taken = set(self.entries)
+        assigned = []
+        for index, topic in enumerate(topics):
+            name = names.get(index) or _unused_name(topic, taken)
+            taken.add(name)
+            if name not in self.faults:
+                assigned.append((topic, name))
+        return assigned
+
+    def _match(self, topics: Sequence[ProseTopic], context: PageContext) -> dict[int, str]:
+        """Return the stored file of each topic that has one, by the topic's index. None is used twice."""
+        subject_page = {}
+        unmatched: dict[str, list[str]] = {}
         for name, entry in self.entries.items():
             place = locate(entry.subject, context.graph, context.inventory).citation
-            home = context.page_by_file.get(place.path) if place else None
-            homes[name] = home.slug if home else None
+            page = context.page_by_file.get(place.path) if place else None
+            subject_page[name] = page.slug if page else None
+            unmatched.setdefault(entry.section, []).append(name)
 
-        # Prose stays where both its page and its subject are, else follows its subject, else stays put.
+        # Best is the page that it was written for if its subject is still there, then the page that has
+        # its subject today, and last the page that it was written for.
         rules: list[Callable[[str, str], bool]] = [
-            lambda name, slug: self.entries[name].page == slug == homes[name],
-            lambda name, slug: homes[name] == slug,
+            lambda name, slug: self.entries[name].page == slug == subject_page[name],
+            lambda name, slug: subject_page[name] == slug,
             lambda name, slug: self.entries[name].page == slug,
         ]
-        free: dict[str, list[str]] = {}
-        for name, entry in self.entries.items():
-            free.setdefault(entry.section, []).append(name)
         found: dict[int, str] = {}
-        for rule in rules:
+        for fits in rules:
             for index, topic in enumerate(topics):
-                names = free.get(topic.name, [])
-                if index not in found and (fitting := [n for n in names if rule(n, topic.page.slug)]):
+                if index in found:
+                    continue
+                candidates = unmatched.get(topic.name, [])
+                if fitting := [name for name in candidates if fits(name, topic.page.slug)]:
                     found[index] = fitting[0]
-                    names.remove(fitting[0])
-
-        taken = set(self.entries)
-        for index, topic in enumerate(topics):
-            if index not in found:
-                found[index] = _unused_name(topic, taken)
-                taken.add(found[index])
-        return [(topic, found[n]) for n, topic in enumerate(topics) if found[n] not in self.faults]
+                    candidates.remove(fitting[0])
+        return found
 
 
-def _unused_name(topic: Topic, taken: Container[str]) -> str:
-    stem = f"prose/{_safe(topic.page.slug)}/{_safe(topic.name)}"
+def _unused_name(topic: ProseTopic, taken: Container[str]) -> str:
+    """Return a name for a topic's file, numbered if the plain one is taken."""
+    stem = f"prose/{_file_stem(topic.page.slug)}/{_file_stem(topic.name)}"
     candidates = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in count(1))
     return next(name for name in candidates if name not in taken)
 
 
-def _safe(name: str) -> str:
+def _file_stem(name: str) -> str:
+    """Reduce a slug or a section key to a name that every file system can hold."""
     return portable(re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:100] or "section")
 
 
-def _parse(content: bytes) -> Entry:
+def _parse(content: bytes) -> StoredSection:
+    """Read a stored file, or raise an error that says why not. People may edit these, so it is checked."""
     if has_merge_conflicts(content):
         raise ValueError("it holds a merge conflict, of which either side may be kept")
     document = parse_json(content)
-    if (version := msgspec.convert(document, _Versioned).version) != VERSION:
+    if (version := msgspec.convert(document, _ProseVersion).version) != VERSION:
         raise ValueError(f"its format is version {version}, which needs another release of repoplan")
-    entry = msgspec.convert(document, Entry)
-    for number, claim in enumerate(entry.paragraphs, 1):
-        if fault := fault_in(claim.text) if claim.cites else "cites nothing":
+    entry = msgspec.convert(document, StoredSection)
+    for number, paragraph in enumerate(entry.paragraphs, 1):
+        if fault := find_fault(paragraph.text) if paragraph.cites else "cites nothing":
             raise ValueError(f"paragraph {number} {fault}")
     return entry
 
 
-def _advice(error: Exception) -> str:
+def _unreadable_message(error: Exception) -> str:
     return f"Left as it is and not shown: {error}. Mend the file, or delete it to have it rewritten."

@@ -19,7 +19,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import CallSequence, Citation, Page, Section
-from mkdocs_repoplan.pages.prose.checking import source_of
+from mkdocs_repoplan.pages.prose.checks import cited_text
 from mkdocs_repoplan.repo.model import Role
 
 MAX_EXCERPTS = 8
@@ -30,7 +30,7 @@ _CONTEXT_LINES = 3
 """Lines shown on either side of a call."""
 
 
-class Angle(StrEnum):
+class TopicKind(StrEnum):
     """The question that a section answers."""
 
     OPENING = "opening"
@@ -53,13 +53,13 @@ class Excerpt:
 
 
 @dataclass(frozen=True, slots=True)
-class Topic:
+class ProseTopic:
     """A section to explain."""
 
     page: Page
     key: str
     """The section's key; empty for an opening that the page lacks."""
-    angle: Angle
+    kind: TopicKind
     subject: Symbol
     """The definition that the prose follows to another page."""
     excerpts: tuple[Excerpt, ...]
@@ -67,14 +67,14 @@ class Topic:
     @property
     def name(self) -> str:
         """What the topic is stored as, unique within its page."""
-        return self.key if self.angle is Angle.FLOW else self.angle.value
+        return self.key if self.kind is TopicKind.FLOW else self.kind.value
 
 
-def topics_of(pages: Iterable[Page], context: PageContext) -> list[Topic]:
+def choose_topics(pages: Iterable[Page], context: PageContext) -> list[ProseTopic]:
     """Return the topics of the component pages, and then those of the architecture page and the overview."""
     by_slug = {page.slug: page for page in pages}
     uses_as_caller: Counter[Symbol] = Counter()
-    topics: list[Topic] = []
+    topics: list[ProseTopic] = []
     for planned in context.plan.pages:
         if planned.is_component and planned.slug in by_slug:
             topics += _component_topics(by_slug[planned.slug], set(planned.files), uses_as_caller, context)
@@ -82,23 +82,23 @@ def topics_of(pages: Iterable[Page], context: PageContext) -> list[Topic]:
     # The layers and the overview are explained from one excerpt per component, the most important first.
     scores = context.importance.scores
     weights = {p.slug: sum(scores.get(path, 0) for path in p.files) for p in context.plan.pages}
-    openings = sorted((t for t in topics if t.angle is Angle.OPENING), key=lambda t: -weights[t.page.slug])
+    openings = sorted((t for t in topics if t.kind is TopicKind.OPENING), key=lambda t: -weights[t.page.slug])
     parts = [replace(_declaration_excerpt(t.subject, context), page=t.page.slug) for t in openings]
     if page := by_slug.get("architecture"):
         for section in {section.key: section for section in reversed(page.sections)}.values():
             if section.key.startswith("flow:"):
                 steps = [_body_excerpt(symbol, context) for symbol in _symbols_on_calls(section, context)]
-                topics += _topic(page, section.key, Angle.FLOW, steps)
+                topics += _topic(page, section.key, TopicKind.FLOW, steps)
             elif section.key == "parts" and parts[1:]:
-                topics += _topic(page, section.key, Angle.LAYERS, parts)
+                topics += _topic(page, section.key, TopicKind.LAYERS, parts)
     if page := by_slug.get("overview"):
-        topics += _topic(page, _opening_key(page), Angle.OVERVIEW, parts)
+        topics += _topic(page, _opening_key(page), TopicKind.OVERVIEW, parts)
     return topics
 
 
 def _component_topics(
     page: Page, files: set[str], uses_as_caller: Counter[Symbol], context: PageContext
-) -> Iterator[Topic]:
+) -> Iterator[ProseTopic]:
     """Yield the topics of one component page. `uses_as_caller` is counted across all pages."""
     sections = {section.key: section for section in page.sections}
     symbols = _cited_symbols(sections["symbols"].sources, context) if "symbols" in sections else []
@@ -108,7 +108,7 @@ def _component_topics(
         whole = [
             _body_excerpt(symbol, context) for path in paths if (symbol := context.graph.symbols.get(path))
         ]
-        yield from _topic(page, _opening_key(page), Angle.OPENING, whole)
+        yield from _topic(page, _opening_key(page), TopicKind.OPENING, whole)
         return
     start, *others = symbols
     main = [
@@ -116,11 +116,11 @@ def _component_topics(
         *_method_excerpts(start, 5, context),
         *(_declaration_excerpt(s, context) for s in others[:2]),
     ]
-    yield from _topic(page, _opening_key(page), Angle.OPENING, main)
+    yield from _topic(page, _opening_key(page), TopicKind.OPENING, main)
     if others:
         heads = [_body_excerpt(symbol, context) for symbol in others]
         bodies = [method for symbol in others for method in _method_excerpts(symbol, 1, context)]
-        yield from _topic(page, "symbols", Angle.PIECES, heads + bodies)
+        yield from _topic(page, "symbols", TopicKind.PIECES, heads + bodies)
     if section := sections.get("calls"):
         own = [
             _body_excerpt(symbol, context)
@@ -129,21 +129,21 @@ def _component_topics(
         ]
         if own:
             steps = [*own, *_call_sites(section.sources[::-1], uses_as_caller, context)]
-            yield from _topic(page, "calls", Angle.CALLS, steps)
+            yield from _topic(page, "calls", TopicKind.CALLS, steps)
     uses = _call_sites(citations_in(sections.get("changing")), uses_as_caller, context)
     if uses:
         heads = [_declaration_excerpt(symbol, context) for symbol in symbols[:2]]
-        yield from _topic(page, "changing", Angle.CHANGING, heads + uses)
+        yield from _topic(page, "changing", TopicKind.CHANGING, heads + uses)
 
 
-def _topic(page: Page, key: str, angle: Angle, excerpts: list[Excerpt]) -> list[Topic]:
+def _topic(page: Page, key: str, kind: TopicKind, excerpts: list[Excerpt]) -> list[ProseTopic]:
     """Return a topic about the first excerpt, or none if there is no excerpt.
 
     Repeats are dropped, and so is a part of a definition that another excerpt shows whole.
     """
     bodies = {excerpt.symbol for excerpt in excerpts if excerpt.citation.symbol}
     kept = list(dict.fromkeys(e for e in excerpts if e.citation.symbol or e.symbol not in bodies))
-    return [Topic(page, key, angle, kept[0].symbol, tuple(kept[:MAX_EXCERPTS]))] if kept else []
+    return [ProseTopic(page, key, kind, kept[0].symbol, tuple(kept[:MAX_EXCERPTS]))] if kept else []
 
 
 def _opening_key(page: Page) -> str:
@@ -167,7 +167,7 @@ def _body_excerpt(symbol: Symbol, context: PageContext) -> Excerpt:
             starts += [start for start, _ in overloads if symbol.start < start <= symbol.end]
     if not starts:
         return Excerpt(symbol, cite_symbol(symbol))
-    declaration = source_of(Citation(symbol.path, symbol.start, min(starts) - 1), context.inventory).rstrip()
+    declaration = cited_text(Citation(symbol.path, symbol.start, min(starts) - 1), context.inventory).rstrip()
     return Excerpt(symbol, Citation(symbol.path, symbol.start, symbol.start + declaration.count("\n")))
 
 
@@ -176,7 +176,7 @@ def _declaration_excerpt(symbol: Symbol, context: PageContext) -> Excerpt:
     calls = [edge.line for edge in context.graph.outgoing(symbol.id, Relation.CALLS)]
     if symbol.kind in CALLABLES and calls:
         opening = Citation(symbol.path, symbol.start, min(calls) - 1)
-        if opening.end >= opening.start and symbol.name in source_of(opening, context.inventory):
+        if opening.end >= opening.start and symbol.name in cited_text(opening, context.inventory):
             return Excerpt(symbol, opening)
     return _body_excerpt(symbol, context)
 
@@ -217,10 +217,10 @@ def _call_sites(
 
 def _passage(caller: Symbol, line: int, context: PageContext) -> Citation:
     """Return the lines around a call: enough of them to tell it from a twin elsewhere in the file."""
-    whole = source_of(cite_file(context.inventory.files[caller.path]), context.inventory)
+    whole = cited_text(cite_file(context.inventory.files[caller.path]), context.inventory)
     for reach in (_CONTEXT_LINES, 3 * _CONTEXT_LINES, 9 * _CONTEXT_LINES):
         passage = Citation(caller.path, max(caller.start, line - reach), min(caller.end, line + reach))
-        if whole.count(source_of(passage, context.inventory)) == 1:
+        if whole.count(cited_text(passage, context.inventory)) == 1:
             return passage
     return cite_symbol(caller)
 

@@ -1,9 +1,9 @@
 """The page on the command line."""
 
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.declared import cite_place, code_cell, first_paragraph, symbol_cell
 from mkdocs_repoplan.pages.model import Block, Heading, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.pages.table_cells import cite_place, code_cell, first_paragraph, symbol_cell
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.surfaces.model import Command
 

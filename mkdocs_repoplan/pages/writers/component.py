@@ -7,11 +7,11 @@ from mkdocs_repoplan.analysis.examples import example_for
 from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
-from mkdocs_repoplan.pages.components.changing import changing_it
+from mkdocs_repoplan.pages.components.change_notes import changing_it
 from mkdocs_repoplan.pages.components.manual import chapters
 from mkdocs_repoplan.pages.components.model import Component, named, names
 from mkdocs_repoplan.pages.components.opening import Opening, opening, tagline
-from mkdocs_repoplan.pages.components.pieces import piece_sections, where_to_start
+from mkdocs_repoplan.pages.components.symbols import piece_sections, where_to_start
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import crossings_among, files_under, map_of
 from mkdocs_repoplan.pages.flows import how_a_call_gets_to

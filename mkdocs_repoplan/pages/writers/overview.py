@@ -17,7 +17,7 @@ from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import crossings_among, files_under, parts, system_map
-from mkdocs_repoplan.pages.describing import describe
+from mkdocs_repoplan.pages.descriptions import describe
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,

@@ -5,7 +5,7 @@ import logging
 from mkdocs_repoplan.errors import BudgetSpent, ModelError
 from mkdocs_repoplan.llm import Client
 from mkdocs_repoplan.pages.plural import count
-from mkdocs_repoplan.pages.prose import Explained
+from mkdocs_repoplan.pages.prose import ProseResult
 from mkdocs_repoplan.state import State
 
 log = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ def spent(client: Client) -> str:
     return f"{count(usage.calls, 'call')} to {client.model}{tokens}"
 
 
-def report_prose(explained: Explained) -> bool:
+def report_prose(explained: ProseResult) -> bool:
     """Log how much prose is unwritten, dropped or stale. Return True if a call to the model failed."""
     # A cap that is reached is what the user asked for.
     capped = [error for error in explained.failures if isinstance(error, BudgetSpent)]

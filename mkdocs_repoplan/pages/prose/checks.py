@@ -1,6 +1,6 @@
 """Checks a model's paragraph before it is shown, and turns it into a line of a page.
 
-There are two checks, and neither calls a model. `fault_in` looks at the text alone: it refuses line
+There are two checks, and neither calls a model. `find_fault` looks at the text alone: it refuses line
 numbers, diagrams and the like. `unknown_names` looks for invented code: each path and identifier that
 the paragraph mentions must be in the repository. Neither can tell whether a sentence about real code is true.
 """
@@ -51,7 +51,7 @@ def tidy(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
-def fault_in(text: str) -> str | None:
+def find_fault(text: str) -> str | None:
     """Say what is wrong with a paragraph, whatever the code is like."""
     if len(text) > MAX_LENGTH:
         return "is too long"
@@ -60,7 +60,7 @@ def fault_in(text: str) -> str | None:
     return next((fault for fault, pattern in _FORBIDDEN.items() if pattern.search(text)), None)
 
 
-def source_of(citation: Citation, inventory: Inventory) -> str:
+def cited_text(citation: Citation, inventory: Inventory) -> str:
     """Return the cited lines, with secrets masked."""
     lines = _lines(inventory.content(citation.path), citation.path)
     return "\n".join(lines[citation.start - 1 : citation.end])
@@ -73,7 +73,7 @@ def _lines(content: bytes, path: str) -> list[str]:
 
 def unknown_names(text: str, cited: Sequence[Citation], graph: Graph, inventory: Inventory) -> list[str]:
     """Return the code that a paragraph names, and that is neither in the graph nor in the cited lines."""
-    source = "\n".join(source_of(citation, inventory) for citation in cited)
+    source = "\n".join(cited_text(citation, inventory) for citation in cited)
     paths = []
     for path in _PATH.findall(text):
         if path not in source and not any(f"/{file}".endswith(f"/{path}") for file in inventory.files):
@@ -140,7 +140,7 @@ def _has_member(owner: Symbol, member: str, graph: Graph, inventory: Inventory) 
         if any(known.name == member for known in graph.members(symbol.id)):
             return True
         if re.search(
-            rf"(\bself\.|\bthis\.|@|^\s*){member}\b", source_of(cite_symbol(symbol), inventory), re.M
+            rf"(\bself\.|\bthis\.|@|^\s*){member}\b", cited_text(cite_symbol(symbol), inventory), re.M
         ):
             return True
         bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
@@ -153,7 +153,7 @@ def _occurs(name: str, text: str) -> bool:
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
 
 
-def line_of(text: str, cited: Sequence[Citation], graph: Graph) -> Line:
+def paragraph_line(text: str, cited: Sequence[Citation], graph: Graph) -> Line:
     """Return a paragraph as text and code, with a citation wherever a span can mean only one definition."""
     parts = _CODE_SPAN.split(text)
     return tuple(

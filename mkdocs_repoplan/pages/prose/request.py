@@ -20,8 +20,8 @@ from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.pages.prose.checking import fault_in, names_in, source_of, tidy, unknown_names
-from mkdocs_repoplan.pages.prose.topics import Excerpt, Topic
+from mkdocs_repoplan.pages.prose.checks import cited_text, find_fault, names_in, tidy, unknown_names
+from mkdocs_repoplan.pages.prose.topics import Excerpt, ProseTopic
 from mkdocs_repoplan.repo.model import Role
 
 Shape = TypeVar("Shape")
@@ -73,10 +73,10 @@ class _SupportVerdict(msgspec.Struct):
 
 
 @dataclass
-class Question:
+class ProseRequest:
     """The request for one topic, and what has come of it."""
 
-    topic: Topic
+    topic: ProseTopic
     context: PageContext
     settings: LlmSettings
     openings: Mapping[str, str]
@@ -144,7 +144,7 @@ class Question:
         given = {f"E{str(id).strip('[] ').upper().removeprefix('E')}" for id in paragraph.evidence}
         if not given & self._items.keys():
             return "cites no evidence"
-        if fault := fault_in(text):
+        if fault := find_fault(text):
             return fault
         # Small models miscount their evidence, so a paragraph also rests on whatever its names come from.
         named = names_in(text)
@@ -190,7 +190,7 @@ class Question:
         inner = [symbol, *graph.members(symbol.id)]
         callers = [e.source for e in graph.incoming(symbol.id, Relation.CALLS)]
         callees = [e.target for s in inner for e in graph.outgoing(s.id, Relation.CALLS)]
-        text = dedent(source_of(excerpt.citation, self.context.inventory)).strip()
+        text = dedent(cited_text(excerpt.citation, self.context.inventory)).strip()
         explained = llm.cut(self.openings.get(excerpt.page, ""), self.settings.max_input_tokens // 24)
         return _EvidenceItem(
             id,

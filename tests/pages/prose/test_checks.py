@@ -1,16 +1,16 @@
 import pytest
 
-from mkdocs_repoplan.pages.prose.checking import fault_in
+from mkdocs_repoplan.pages.prose.checks import find_fault
 
 
 @pytest.mark.parametrize("text", ["Called by: main", "Calls: fine_for, due", "<code>def due(loan):</code>"])
 def test_an_echo_of_the_prompt_is_refused(text):
-    assert fault_in(text) == "only repeats the evidence"
+    assert find_fault(text) == "only repeats the evidence"
 
 
 @pytest.mark.parametrize("text", ["Calls go through `send`.", "It wraps each span in `<code>`."])
 def test_a_sentence_with_the_prompts_words_passes(text):
-    assert fault_in(text) is None
+    assert find_fault(text) is None
 
 
 @pytest.mark.parametrize(
@@ -23,4 +23,4 @@ def test_a_sentence_with_the_prompts_words_passes(text):
     ],
 )
 def test_a_paragraph_is_a_statement_in_words(text, fault):
-    assert fault_in(text) == fault
+    assert find_fault(text) == fault
