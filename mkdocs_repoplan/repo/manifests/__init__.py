@@ -1,15 +1,21 @@
-"""Reads what packages say about themselves. No manifest is ever run."""
+"""Reads what packages say about themselves. No manifest is ever run.
+
+Each ecosystem has a module whose readers turn one file into a `Manifest`. Pages cite every value, so the
+readers parse with `data_nodes` and `xml_nodes`, which keep line numbers. To add a kind of manifest, write a
+reader, list it in `_READERS`, and see that `roles` gives the file the role `MANIFEST`.
+"""
 
 import logging
 import posixpath
 from collections.abc import Callable
 
 from mkdocs_repoplan.repo.manifests import cargo, composer, dotnet, gem, go, jvm, npm, python
-from mkdocs_repoplan.repo.model import Inventory, Manifest, Role
+from mkdocs_repoplan.repo.model import File, Inventory, Manifest, Role
 
 log = logging.getLogger(__name__)
 
 MAX_BYTES = 300_000
+# By name or extension. Of several manifests in one folder, the earlier kind is the main one.
 _READERS: dict[str, Callable[[Inventory, str], Manifest]] = {
     "pyproject.toml": python.read_pyproject,
     "setup.cfg": python.read_setup_cfg,
@@ -29,30 +35,44 @@ _READERS: dict[str, Callable[[Inventory, str], Manifest]] = {
 
 def read_manifests(inventory: Inventory) -> tuple[Manifest, ...]:
     """Return the manifests that say something, shallowest first, and a folder's main one before the rest."""
-    found = []
+    manifests = []
     for file in inventory.with_role(Role.MANIFEST):
-        folder, _, name = file.path.rpartition("/")
-        kind = name.lower() if name.lower() in _READERS else posixpath.splitext(name.lower())[1]
-        if kind not in _READERS:
-            continue
-        if file.size > MAX_BYTES:
-            log.info("%s is larger than %d KB, so its facts are left out.", file.path, MAX_BYTES // 1000)
-            continue
-        try:
-            manifest = _READERS[kind](inventory, file.path)
-        except Exception as error:  # Each parser has errors of its own, and any value may have any type.
-            log.info("%s cannot be read as a manifest, so its facts are left out: %s", file.path, error)
-            continue
-        if manifest != Manifest(manifest.path, manifest.ecosystem, private=manifest.private):
-            order = list(_READERS).index(kind)
-            found.append(
-                ((file.path.count("/"), folder, not manifest.name, manifest.private, order), manifest)
-            )
-    manifests = [manifest for _, manifest in sorted(found, key=lambda pair: pair[0])]
+        manifest = _read(inventory, file)
+        if manifest and manifest != Manifest(manifest.path, manifest.ecosystem, private=manifest.private):
+            manifests.append(manifest)
+    manifests.sort(key=_order)
     # Beside a package's own list of dependencies, requirements.txt is what its developers need.
-    declared = {
-        f"{manifest.path.rpartition('/')[0]}/requirements.txt".lstrip("/")
+    for_developers = {
+        posixpath.join(posixpath.dirname(manifest.path), "requirements.txt")
         for manifest in manifests
         if manifest.ecosystem == "python" and manifest.name and manifest.dependencies
     }
-    return tuple(manifest for manifest in manifests if manifest.path not in declared)
+    return tuple(manifest for manifest in manifests if manifest.path not in for_developers)
+
+
+def _read(inventory: Inventory, file: File) -> Manifest | None:
+    """Read one file. Return None if it has no reader, or, with a line in the log, if it cannot be read."""
+    reader = _READERS.get(_kind_of(file.path))
+    if not reader:
+        return None
+    if file.size > MAX_BYTES:
+        log.info("%s is larger than %d KB, so its facts are left out.", file.path, MAX_BYTES // 1000)
+        return None
+    try:
+        return reader(inventory, file.path)
+    except Exception as error:  # Each parser has errors of its own, and any value may have any type.
+        log.info("%s cannot be read as a manifest, so its facts are left out: %s", file.path, error)
+        return None
+
+
+def _kind_of(path: str) -> str:
+    """Return the key under which `_READERS` would have a file: its name, or else its extension."""
+    name = posixpath.basename(path).lower()
+    return name if name in _READERS else posixpath.splitext(name)[1]
+
+
+def _order(manifest: Manifest) -> tuple[int, str, bool, bool, int]:
+    """Sort by depth and folder. Within a folder, a named and published package comes first."""
+    path = manifest.path
+    kind = list(_READERS).index(_kind_of(path))
+    return path.count("/"), posixpath.dirname(path), not manifest.name, manifest.private, kind

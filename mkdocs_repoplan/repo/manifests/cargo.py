@@ -13,6 +13,7 @@ def read(inventory: Inventory, path: str) -> Manifest:
     package = document["package"] or document["workspace"]["package"]
 
     def resolve(node: DataNode, table: str) -> DataNode:
+        """Follow `workspace = true` to the value in this table of the workspace."""
         return workspace[table][node.key[-1]] if node["workspace"].value else node
 
     def version(node: DataNode) -> str:
@@ -40,6 +41,7 @@ def read(inventory: Inventory, path: str) -> Manifest:
 
 
 def _find_workspace(inventory: Inventory, path: str) -> DataNode | None:
+    """Return the `[workspace]` table of the nearest Cargo.toml above a crate that has one."""
     workspaces = (parse_toml(text)["workspace"] for text in texts_above(inventory, path, "Cargo.toml"))
     return next(filter(None, workspaces), None)
 
@@ -48,16 +50,17 @@ def _programs(inventory: Inventory, folder: str, document: DataNode) -> tuple[Ma
     """Return the declared binaries, and those that Cargo finds by their place."""
     name = document["package"]["name"]
     place = re.compile(rf"{re.escape(folder)}(src/(?:main|bin/([^/]+?)(?:/main)?)\.rs)")
-    found = {match[2] or name.text: match[1] for match in map(place.fullmatch, inventory.files) if match}
-    programs = [
-        ManifestEntry(
-            row["name"],
-            row.get("path") or found.get(row["name"], "src/main.rs"),
-            document["bin"].line_of(row["name"]),
-        )
-        for row in document["bin"].value or ()
-    ]
+    by_place = {}  # The file of each binary, by its name.
+    for path in inventory.files:
+        if match := place.fullmatch(path):
+            by_place[match[2] or name.text] = match[1]
+    programs = []
+    for row in document["bin"].value or ():
+        file = row.get("path") or by_place.get(row["name"], "src/main.rs")
+        programs.append(ManifestEntry(row["name"], file, document["bin"].line_of(row["name"])))
     if name and document["package"]["autobins"].value is not False:
-        taken = {text for program in programs for text in (program.name, program.value)}
-        programs += (ManifestEntry(*pair, name.line) for pair in found.items() if taken.isdisjoint(pair))
+        declared = {program.name for program in programs} | {program.value for program in programs}
+        for binary, file in by_place.items():
+            if binary not in declared and file not in declared:
+                programs.append(ManifestEntry(binary, file, name.line))
     return tuple(programs)

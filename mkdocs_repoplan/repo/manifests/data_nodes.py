@@ -1,4 +1,11 @@
-"""TOML and JSON data that remembers the line of each key, which the standard parsers forget."""
+"""TOML and JSON data that remembers the line of each key, which the standard parsers forget.
+
+The standard parser gives the values, and a second pass with a pattern notes where each key stands:
+
+    document = parse_toml(text)
+    document["project"]["name"].text  # "shop", or "" if a key is missing
+    document["project"]["name"].line  # 2
+"""
 
 import json
 import posixpath
@@ -11,9 +18,10 @@ from typing import Any
 from mkdocs_repoplan.repo.model import Inventory, ManifestEntry, folders_above
 
 Key = tuple[str, ...]
+"""The names that lead to a value, such as `("tool", "ruff")`."""
 
 MAX_KEY_PARTS = 100
-"""The memory that tomllib takes grows by the square of this."""
+"""The most parts of a dotted key, as the memory that tomllib takes grows by their square."""
 _NAME = r"""[\w-]++|"[^"\n]*"|'[^'\n]*'"""
 _DOTTED = rf"(?:{_NAME})(?:[ \t]*\.[ \t]*(?:{_NAME}))*"
 _TOML_TOKEN = re.compile(
@@ -22,7 +30,7 @@ _TOML_TOKEN = re.compile(
     re.MULTILINE,
 )
 _DEEP_KEY = re.compile(rf"(?:^|[\[{{,])(?:[ \t]*+(?:{_NAME})[ \t]*\.){{{MAX_KEY_PARTS}}}", re.MULTILINE)
-_JSON_TOKEN = re.compile(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}]|\n')
+_JSON_TOKEN = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*")(?P<colon>\s*:)?|[{}]|\n')
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,7 @@ class DataNode:
     def entries(
         self, describe: Callable[["DataNode"], str] = lambda node: node.text
     ) -> tuple[ManifestEntry, ...]:
-        """Return a table's rows."""
+        """Return a table's rows as entries. `describe` makes the text of each value."""
         return tuple(ManifestEntry(name, describe(node), node.line) for name, node in self.items())
 
     def line_of(self, string: str, start: int = 0) -> int:
@@ -79,7 +87,7 @@ def listed(node: DataNode) -> str:
 
 
 def parse_toml(text: str) -> DataNode:
-    """Parse TOML."""
+    """Parse TOML, noting the first line that names each key. Raises `ValueError` if it is malformed."""
     if _DEEP_KEY.search(text):
         raise ValueError(f"a key has more than {MAX_KEY_PARTS} parts")
     data = tomllib.loads(text)
@@ -89,7 +97,10 @@ def parse_toml(text: str) -> DataNode:
     for token in _TOML_TOKEN.finditer(text):
         if dotted := token["table"] or token["key"]:
             key = tuple(name.strip("\"'") for name in re.findall(_NAME, dotted))
-            table, key = (key, key) if token["table"] else (table, table + key)
+            if token["table"]:
+                table = key
+            else:
+                key = table + key
             for length in range(len(key)):
                 lines.setdefault(key[: length + 1], line)
         line += token[0].count("\n")
@@ -97,18 +108,18 @@ def parse_toml(text: str) -> DataNode:
 
 
 def parse_json(text: str) -> DataNode:
-    """Parse JSON."""
+    """Parse JSON, noting the line of each key. Raises `ValueError` if it is malformed."""
     data = json.loads(text)
     lines: dict[Key, int] = {}
-    key: list[str] = []
+    key: list[str] = []  # The latest key of each object that is open.
     line = 1
     for token in _JSON_TOKEN.finditer(text):
         if token[0] == "{":
             key.append("")
         elif token[0] == "}":
             key.pop()
-        elif token[2]:
-            key[-1] = json.loads(token[1])
+        elif token["colon"]:
+            key[-1] = json.loads(token["string"])
             lines[tuple(key)] = line
         line += token[0].count("\n")
     return DataNode(data, (), lines, text.split("\n"))

@@ -12,12 +12,13 @@ _LITERAL = re.compile(r"""(?:"([^"#]*)"|'([^']*)'|%[qw][{(\[]([^})\]]*).)(?:\.fr
 
 
 def read(inventory: Inventory, path: str) -> Manifest:
-    """Read a gem. Where its executables are computed, they are the files in its `bindir`."""
+    """Read a gem. Only statements of one line are understood, such as `spec.name = "shop"`."""
     stated: dict[str, ManifestEntry] = {}
     dependencies = []
     for number, line in enumerate(inventory.text(path).split("\n"), 1):
         if statement := _STATEMENT.match(line):
-            name, values = statement[1], _literals(statement[2].removeprefix("["))
+            name = statement[1]
+            values = _literals(statement[2].removeprefix("["))
             stated.setdefault(name, ManifestEntry(name, ", ".join(values), number))
             if name in ("add_dependency", "add_runtime_dependency") and values:
                 dependencies.append(ManifestEntry(values[0], ", ".join(values[1:]), number))
@@ -25,11 +26,8 @@ def read(inventory: Inventory, path: str) -> Manifest:
     def value(name: str) -> str:
         return stated[name].value if name in stated else ""
 
-    bindir, ruby = value("bindir") or "bin", stated.get("required_ruby_version")
-    programs = value("executables").replace(",", " ").split()
-    if value("bindir") and not programs:
-        folder = f"{prefix_of(path)}{bindir}/"
-        programs = [posixpath.basename(file) for file in inventory.files if prefix_of(file) == folder]
+    ruby = stated.get("required_ruby_version")
+    executables = stated.get("executables")
     return Manifest(
         path,
         "gem",
@@ -37,12 +35,20 @@ def read(inventory: Inventory, path: str) -> Manifest:
         description=value("summary") or value("description"),
         runtime=ManifestEntry("Ruby", ruby.value, ruby.line) if ruby and ruby.value else None,
         dependencies=tuple(dependencies),
-        programs=tuple(
-            ManifestEntry(name, f"{bindir}/{name}", stated["executables"].line) for name in programs
-        )
-        if "executables" in stated
-        else (),
+        programs=_programs(inventory, prefix_of(path), executables, value("bindir")) if executables else (),
     )
+
+
+def _programs(
+    inventory: Inventory, folder: str, executables: ManifestEntry, bindir: str
+) -> tuple[ManifestEntry, ...]:
+    """Return a gem's executables. Where the gemspec computes them, they are the files in its `bindir`."""
+    names = executables.value.replace(",", " ").split()
+    if bindir and not names:
+        names = [
+            posixpath.basename(file) for file in inventory.files if prefix_of(file) == f"{folder}{bindir}/"
+        ]
+    return tuple(ManifestEntry(name, f"{bindir or 'bin'}/{name}", executables.line) for name in names)
 
 
 def _literals(code: str) -> list[str]:

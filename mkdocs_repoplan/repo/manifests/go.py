@@ -10,7 +10,10 @@ _MAIN_PACKAGE = re.compile(r"^package main\b", re.MULTILINE)
 
 def read(inventory: Inventory, path: str) -> Manifest:
     """Read a module, without its indirect dependencies."""
-    module, runtime, dependencies = ManifestEntry("", "", 1), None, []
+    module = ManifestEntry("", "", 1)
+    runtime = None
+    dependencies = []
+    # Inside `require ( ... )`, this holds `require`, so that each line reads as a directive of its own.
     block: list[str] = []
     for number, line in enumerate(inventory.text(path).split("\n"), 1):
         code, _, comment = line.partition("//")
@@ -35,9 +38,9 @@ def _programs(inventory: Inventory, folder: str, module: ManifestEntry) -> tuple
     """Return the commands in the usual places. go.mod does not list them, so they get the module's line."""
     place = re.compile(rf"{re.escape(folder)}(main\.go|cmd/([^/]+)/(?:main|\2)\.go)")
     own_name = re.sub(r"/v\d+$", "", module.name).rpartition("/")[2]
-    programs = {
-        match[2] or own_name: match[1]
-        for file in inventory.with_role(Role.SOURCE)
-        if (match := place.fullmatch(file.path)) and _MAIN_PACKAGE.search(inventory.text(file.path))
-    }
+    programs = {}
+    for file in inventory.with_role(Role.SOURCE):
+        match = place.fullmatch(file.path)
+        if match and _MAIN_PACKAGE.search(inventory.text(file.path)):
+            programs[match[2] or own_name] = match[1]
     return tuple(ManifestEntry(name, file, module.line) for name, file in programs.items())

@@ -8,10 +8,12 @@ from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 _JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.version")
 _COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*')|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
+# The groups are: `group:name` and a version, or a project's path, or an alias of the version catalog.
 _DEPENDENCY = re.compile(
     r"\b(?:api|implementation|compile|runtimeOnly)[\s(]+"
     r"""(?:["']([^"':\s]+:[^"':\s]+):?([^"'\s]*)["']|project\(["']([^"']+)|libs\.(?!bundles\.)([\w.]+))"""
 )
+# `group: "a", name: "b", version: "1"`, which is rewritten to "a:b:1" before dependencies are read.
 _NAMED_PARTS = re.compile(
     r"""\bgroup *[:=] *["'](\S+?)["'], *name *[:=] *["'](\S+?)["'](?:, *version *[:=] *["'](\S+?)["'])?"""
 )
@@ -24,86 +26,112 @@ _JAVA = re.compile(
 def read_pom(inventory: Inventory, path: str) -> Manifest:
     """Read a Maven project, with the properties and managed versions of its parents in the folders above."""
     project = parse_xml(inventory.text(path))["project"]
-    lineage = [project]
-    for parent in (parse_xml(text)["project"] for text in texts_above(inventory, path, "pom.xml")):
-        if parent.tag and parent["artifactId"].text == lineage[-1]["parent"]["artifactId"].text:
-            lineage.append(parent)
-    properties = {row.tag: row.text for pom in reversed(lineage) for row in pom["properties"].children}
-    for tag in ("groupId", "artifactId", "version"):
-        properties[f"project.{tag}"] = project[tag].text or project["parent"][tag].text
-        properties[f"project.parent.{tag}"] = project["parent"][tag].text
+    lineage = _with_parents(project, inventory, path)
+    properties = _properties(lineage)
 
     def expand(text: str) -> str:
+        """Fill in each known `${property}`, and put the text on one line."""
         return " ".join(re.sub(r"\$\{([^}]+)\}", lambda name: properties.get(name[1], name[0]), text).split())
 
     def coordinates(row: XmlElement) -> str:
         return f"{expand(row['groupId'].text)}:{expand(row['artifactId'].text)}"
 
-    managed = {
-        coordinates(row): row["version"].text
-        for pom in reversed(lineage)
-        for row in pom["dependencyManagement"]["dependencies"].children
-    }
+    managed_versions = {}
+    for pom in reversed(lineage):
+        for row in pom["dependencyManagement"]["dependencies"].children:
+            managed_versions[coordinates(row)] = row["version"].text
 
-    def dependencies(optional: bool) -> tuple[ManifestEntry, ...]:
-        return tuple(
-            ManifestEntry(
-                coordinates(row),
-                expand(row["version"].text or managed.get(coordinates(row), "")),
-                row["artifactId"].line,
-            )
-            for row in project["dependencies"].children
-            if expand(row["scope"].text) in ("", "compile", "runtime")
-            and (expand(row["optional"].text) == "true") == optional
-        )
+    required: list[ManifestEntry] = []
+    optional: list[ManifestEntry] = []
+    for row in project["dependencies"].children:
+        if expand(row["scope"].text) not in ("", "compile", "runtime"):
+            continue
+        version = expand(row["version"].text or managed_versions.get(coordinates(row), ""))
+        entry = ManifestEntry(coordinates(row), version, row["artifactId"].line)
+        if expand(row["optional"].text) == "true":
+            optional.append(entry)
+        else:
+            required.append(entry)
 
-    java = next((row for name in _JAVA_PROPERTIES if (row := project["properties"][name]).text), None)
+    java_rows = (project["properties"][name] for name in _JAVA_PROPERTIES)
+    java = next((row for row in java_rows if row.text), None)
     return Manifest(
         path,
         "maven",
         name=expand(project["artifactId"].text),
         description=expand(project["description"].text),
         runtime=ManifestEntry("Java", expand(java.text), java.line) if java else None,
-        dependencies=dependencies(optional=False),
-        extras=dependencies(optional=True),
+        dependencies=tuple(required),
+        extras=tuple(optional),
     )
+
+
+def _with_parents(project: XmlElement, inventory: Inventory, path: str) -> list[XmlElement]:
+    """Return a project, its parent, and so on, as far as they lie in the folders above it."""
+    lineage = [project]
+    for text in texts_above(inventory, path, "pom.xml"):
+        above = parse_xml(text)["project"]
+        if above.tag and above["artifactId"].text == lineage[-1]["parent"]["artifactId"].text:
+            lineage.append(above)
+    return lineage
+
+
+def _properties(lineage: list[XmlElement]) -> dict[str, str]:
+    """Return what `${...}` can name in the first project. Its own properties overrule its parents'."""
+    properties: dict[str, str] = {}
+    for pom in reversed(lineage):
+        properties |= {row.tag: row.text for row in pom["properties"].children}
+    project = lineage[0]
+    for tag in ("groupId", "artifactId", "version"):
+        properties[f"project.{tag}"] = project[tag].text or project["parent"][tag].text
+        properties[f"project.parent.{tag}"] = project["parent"][tag].text
+    return properties
 
 
 def read_gradle(inventory: Inventory, path: str) -> Manifest:
     """Read a Groovy or Kotlin build script, with its settings file and version catalog."""
     script = _NAMED_PARTS.sub(r'"\1:\2:\3"', _without_comments(inventory.text(path)))
-    folder = prefix_of(path)
-    settings = (f"{folder}settings.gradle{suffix}" for suffix in ("", ".kts"))
-    settings_text = "".join(
-        _without_comments(inventory.text(file)) for file in settings if file in inventory.files
-    )
-    stated_name = _assignment(r"rootProject\.name", settings_text)
-    name = stated_name[1] if stated_name else folder.rstrip("/").rpartition("/")[2]
+    name = _gradle_name(inventory, prefix_of(path))
     catalog = parse_toml(next(texts_above(inventory, path, "gradle/libs.versions.toml"), ""))
     dependencies = []
     for match in _DEPENDENCY.finditer(script):
-        library, version = _look_up(catalog, match[4]) if match[4] else (match[1] or match[3], match[2] or "")
-        dependencies.append(ManifestEntry(library, version, line_at(script, match.start())))
+        library, version, project, alias = match.groups("")
+        if alias:
+            library, version = _look_up(catalog, alias)
+        dependencies.append(ManifestEntry(library or project, version, line_at(script, match.start())))
+    runtime = None
+    if java := _JAVA.search(script):
+        runtime = ManifestEntry("Java", java[1].replace("_", "."), line_at(script, java.start()))
     description = _assignment(r"(?m)^[ \t]*description", script)
-    main, java = _assignment(r"mainClass(?:Name)?", script), _JAVA.search(script)
+    main = _assignment(r"mainClass(?:Name)?", script)
     return Manifest(
         path,
         "gradle",
         name=name,
         description=description[1] if description else "",
-        runtime=ManifestEntry("Java", java[1].replace("_", "."), line_at(script, java.start()))
-        if java
-        else None,
+        runtime=runtime,
         dependencies=tuple(dependencies),
         programs=(ManifestEntry(name or "run", main[1], line_at(script, main.start())),) if main else (),
     )
 
 
+def _gradle_name(inventory: Inventory, folder: str) -> str:
+    """Return the name that the settings file in a project's folder gives it, or else the folder's own."""
+    settings = ""
+    for path in (f"{folder}settings.gradle", f"{folder}settings.gradle.kts"):
+        if path in inventory.files:
+            settings += _without_comments(inventory.text(path))
+    stated = _assignment(r"rootProject\.name", settings)
+    return stated[1] if stated else folder.rstrip("/").rpartition("/")[2]
+
+
 def _without_comments(script: str) -> str:
+    """Remove a script's comments, keeping every line's number."""
     return _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), script)
 
 
 def _assignment(name: str, script: str) -> re.Match[str] | None:
+    """Find `name = "value"` or `name.set("value")`, where `name` is a pattern. The value is group 1."""
     return re.search(rf"""{name}(?:\.set)?[ \t=(]+["'](.+?)["'][ \t);}}]*(?:\n|$)""", script)
 
 

@@ -75,48 +75,66 @@ def read_setup_cfg(inventory: Inventory, path: str) -> Manifest:
 def read_setup_py(inventory: Inventory, path: str) -> Manifest:
     """Read those arguments of `setup()` that are literals, or names bound to literals."""
     with warnings.catch_warnings(action="ignore"):
-        nodes = list(ast.walk(ast.parse(inventory.text(path))))
-    assigned = {
-        node.targets[0].id: node.value
-        for node in reversed(nodes)
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-    }
+        script = _SetupScript(ast.parse(inventory.text(path)))
+    arguments = script.arguments()
+    extras = script.table(arguments.get("extras_require"))
+    entry_points = script.table(arguments.get("entry_points"))
+    return _from_setuptools(path, script.lines(arguments), script.lines(extras), script.lines(entry_points))
 
-    def follow(node: ast.expr | None) -> ast.expr | None:
-        return assigned.get(node.id) if isinstance(node, ast.Name) else node
 
-    def strings(node: ast.expr | None) -> _Lines:
-        match follow(node):
+class _SetupScript:
+    """Reads the literal values of a setup.py from its syntax tree."""
+
+    def __init__(self, tree: ast.Module) -> None:
+        self._nodes = list(ast.walk(tree))
+        self._assigned: dict[str, ast.expr] = {}
+        for node in self._nodes:
+            if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+                self._assigned.setdefault(node.targets[0].id, node.value)
+
+    def arguments(self) -> dict[str, ast.expr]:
+        """Return the keyword arguments of the first call of `setup`, with those that `**` passes."""
+        for node in self._nodes:
+            if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "setup":
+                arguments = self.table(node)
+                return arguments | self.table(arguments.get("**"))
+        return {}
+
+    def table(self, node: ast.expr | None) -> dict[str, ast.expr]:
+        """Return the values of a dictionary, or the keyword arguments of a call, by name."""
+        rows = {}
+        match self._follow(node):
+            case ast.Dict(keys=keys, values=values):
+                for key, value in zip(keys, values, strict=True):
+                    for name, _ in self._strings(key):
+                        rows[name] = value
+            case ast.Call(keywords=keywords):
+                rows = {keyword.arg or "**": keyword.value for keyword in keywords}
+        return rows
+
+    def lines(self, table: dict[str, ast.expr]) -> dict[str, _Lines]:
+        """Give a table the form that setup.cfg has. An empty first string holds the line of each value."""
+        return {name: [("", value.lineno), *self._strings(value)] for name, value in table.items()}
+
+    def _strings(self, node: ast.expr | None) -> _Lines:
+        """Return each line of a string, or of the strings in a list. Of a sum, only one side is read."""
+        match self._follow(node):
             case ast.Constant(value=str(text), lineno=first, end_lineno=int(last)):
                 return [(line.strip(), min(first + i, last)) for i, line in enumerate(text.split("\n"))]
             case ast.List(elts=items) | ast.Tuple(elts=items):
-                # Lists that name lists could multiply without end.
-                texts = (item for item in items if isinstance(follow(item), ast.Constant))
-                return [string for item in texts for string in strings(item)]
+                strings = []
+                for item in items:
+                    # Lists that name lists could multiply without end.
+                    if isinstance(self._follow(item), ast.Constant):
+                        strings += self._strings(item)
+                return strings
             case ast.BinOp(left=ast.List() as part, op=ast.Add()) | ast.BinOp(left=part, right=ast.List()):
-                return strings(part)
+                return self._strings(part)
         return []
 
-    def table(node: ast.expr | None) -> dict[str, ast.expr]:
-        match follow(node):
-            case ast.Dict(keys=keys, values=values):
-                return {
-                    name: value for key, value in zip(keys, values, strict=True) for name, _ in strings(key)
-                }
-            case ast.Call(keywords=keywords):
-                return {keyword.arg or "**": keyword.value for keyword in keywords}
-        return {}
-
-    def lines(rows: dict[str, ast.expr]) -> dict[str, _Lines]:
-        return {name: [("", value.lineno), *strings(value)] for name, value in rows.items()}
-
-    calls = (node for node in nodes if isinstance(node, ast.Call))
-    arguments = table(
-        next((call for call in calls if ast.unparse(call.func).split(".")[-1] == "setup"), None)
-    )
-    arguments |= table(arguments.get("**"))
-    extras, entry_points = table(arguments.get("extras_require")), table(arguments.get("entry_points"))
-    return _from_setuptools(path, lines(arguments), lines(extras), lines(entry_points))
+    def _follow(self, node: ast.expr | None) -> ast.expr | None:
+        """Return what was assigned to a name, and any other expression as it is."""
+        return self._assigned.get(node.id) if isinstance(node, ast.Name) else node
 
 
 def read_requirements(inventory: Inventory, path: str) -> Manifest:
@@ -128,13 +146,19 @@ def read_requirements(inventory: Inventory, path: str) -> Manifest:
 def _from_setuptools(
     path: str, options: dict[str, _Lines], extras: dict[str, _Lines], entry_points: dict[str, _Lines]
 ) -> Manifest:
+    """Make a manifest of setuptools' settings, whether they come from setup.cfg or setup.py."""
+
     def joined(values: _Lines, separator: str = " ") -> str:
+        """Join a setting's lines, but for those that only say where setuptools finds the value."""
         return separator.join(text for text, _ in values if text and not text.startswith(("file:", "attr:")))
 
     python = options.get("python_requires", [])
-    scripts = [
-        (text.partition("="), line) for group in _SCRIPT_GROUPS for text, line in entry_points.get(group, [])
-    ]
+    programs = []
+    for group in _SCRIPT_GROUPS:
+        for text, line in entry_points.get(group, []):
+            name, _, target = text.partition("=")
+            if target:
+                programs.append(ManifestEntry(name.strip(), target.strip(), line))
     return Manifest(
         path,
         "python",
@@ -145,22 +169,23 @@ def _from_setuptools(
         extras=tuple(
             ManifestEntry(name, joined(values, ", "), values[0][1]) for name, values in extras.items()
         ),
-        programs=tuple(
-            ManifestEntry(name.strip(), target.strip(), line) for (name, _, target), line in scripts if target
-        ),
+        programs=tuple(programs),
         private=_PRIVATE in joined(options.get("classifiers", [])),
     )
 
 
 def _requirements(lines: Iterable[tuple[str, int]]) -> tuple[ManifestEntry, ...]:
-    return tuple(
-        ManifestEntry(match[1], match[2], line)
-        for text, line in lines
-        if (match := _REQUIREMENT.fullmatch(re.split(r"\s(?:#|--|\\$)", text)[0].strip()))
-    )
+    """Split each line such as `click>=8  # why` into name and version range. Other lines are passed over."""
+    entries = []
+    for text, line in lines:
+        without_comment_or_options = re.split(r"\s(?:#|--|\\$)", text)[0].strip()
+        if match := _REQUIREMENT.fullmatch(without_comment_or_options):
+            entries.append(ManifestEntry(match[1], match[2], line))
+    return tuple(entries)
 
 
 def _command(node: DataNode) -> str:
+    """Return what a task or script runs. A bare list holds several commands, and one under a key, words."""
     command = node["cmd"] or node["shell"] or node["call"] or node["callable"] or node["reference"] or node
     if isinstance(command.value, list) and all(isinstance(word, str) for word in command.value):
         return (" && " if command is node else " ").join(command.value)

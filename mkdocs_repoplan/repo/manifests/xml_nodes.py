@@ -7,7 +7,7 @@ from xml.parsers import expat
 
 @dataclass
 class XmlElement:
-    """Looking up a missing child gives an element without a tag."""
+    """An element of a parsed file. Looking up a missing child gives an empty element, so lookups chain."""
 
     tag: str = ""
     line: int = 1

@@ -4,6 +4,17 @@ A file is masked once, as it is read, so that pages, search, exports, maps and p
 characters of a value are replaced: quotes, names and line breaks stay, and code parses as it did before.
 The work is done by patterns with a bounded reach, not by parsers, because it covers every kind of file,
 code inside strings and documents, and pasted text. Its time grows in step with the text.
+
+| Known by | Example | Module |
+|---|---|---|
+| Its format | `ghp_...`, `amqp://user:x@host` | `formats` |
+| The name beside it | `DB_PASSWORD = "x"` | `assignments` |
+| The program that takes it | `sshpass -p x` | `commands` |
+| What the file says of it | `sensitive = true` | `terraform`, `kubernetes`, `notebooks` |
+
+Most of the package serves the second row. `mentions` finds the names that `names` holds suspect. `quoted` and
+`unquoted` propose the text that may be each name's value, and `values` tells a secret from a placeholder, a
+label or a path. `syntax` knows where a file's strings and comments are.
 """
 
 import re
@@ -50,6 +61,7 @@ def find_secrets(text: str, path: str = "") -> list[Span]:
 
 
 def _find(source: SourceText) -> Iterator[Span]:
+    """Yield every finder's spans, which may overlap. A translation's `password` is only ever a label."""
     yield from find_formats(source.text)
     if source.syntax is not Syntax.TRANSLATION:
         yield from find_assigned(source)
@@ -66,11 +78,16 @@ def _tidied(text: str, spans: Iterable[Span]) -> list[Span]:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:
             joined.append((start, end))
-    return [line.span() for span in joined for line in _LINE_CONTENT.finditer(text, *span)]
+    lines: list[Span] = []
+    for start, end in joined:
+        lines += (line.span() for line in _LINE_CONTENT.finditer(text, start, end))
+    return lines
 
 
 def _replaced(text: str, spans: Iterable[Span]) -> str:
-    kept, position = [], 0
+    """Put `MASK` in the place of each span. The spans are in order and do not overlap."""
+    kept = []
+    position = 0
     for start, end in spans:
         kept.append(text[position:start])
         position = end

@@ -100,7 +100,7 @@ def _suspicion(mention: Mention) -> Suspicion:
 
 
 def _as_setting(name: str, suspicion: Suspicion) -> Suspicion:
-    """A setting that is called a token or a key is not that of a lexer or a mapping."""
+    """Raise a name's suspicion, given that it names a setting and so no lexer's token or mapping's key."""
     if suspicion not in (Suspicion.TOKEN, Suspicion.CREDENTIAL):
         return suspicion
     is_certain = name.isupper() and name.endswith(("TOKEN", "PASS", "PW"))

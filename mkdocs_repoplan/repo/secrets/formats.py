@@ -85,6 +85,7 @@ def find_formats(text: str) -> Iterator[Span]:
 
 
 def _private_keys(text: str) -> Iterator[Span]:
+    """Yield the lines of base64 in each PEM block of a private key. The last of them may be short."""
     for block in _KEY_BLOCK.finditer(text):
         lines = [line.span() for line in _KEY_LINE.finditer(text, *block.span("body"))]
         yield from lines

@@ -81,8 +81,11 @@ class Mention:
 def find_mentions(source: SourceText) -> Iterator[Mention]:
     """Yield the suspect names. Only the words around a stem are looked at, which is far faster than all."""
     text = source.text
-    ends = {found.end() for pattern in _NAME_ENDS for found in pattern.finditer(source.lowered)}
+    ends: set[int] = set()
+    for pattern in _NAME_ENDS:
+        ends.update(found.end() for found in pattern.finditer(source.lowered))
     for end in ends:
+        # A pattern cannot match backwards, so the name's start is found in the reversed text.
         backwards = _NAME_CHARACTERS.match(text[max(0, end - _LONGEST_NAME) : end][::-1])
         start = end - (backwards.end() if backwards else 0)
         if text.endswith("\\", 0, start):  # The `n` of an escaped line break is no part of the name.
@@ -96,6 +99,7 @@ def find_mentions(source: SourceText) -> Iterator[Mention]:
 
 
 def _is_only_a_name(text: str, passage: Passage, start: int, end: int) -> bool:
+    """True if a string holds nothing but the name, as a key or an option's declaration does."""
     closing = QUOTED_NAME_CLOSING.match(text, end)
     if not passage.quote or not closing or closing.end() != passage.end + 1:
         return False

@@ -57,6 +57,7 @@ _PASSWORD_WORDS = word_set("""
     pw pwd dbpw dbpwd rootpw bindpw dbpass sshpass storepass keypass requirepass masterauth authtoken
     accesstoken apitoken accesskey privatekey
 """)
+_AMBIGUOUS_WORDS = word_set("salt pepper credential credentials auth authorization passwords secrets")
 _ACCOUNTS = word_set("""
     db database user admin root smtp mail email ftp sftp ssh redis mysql pg postgres mongo rabbitmq mq ldap
     proxy auth login key keystore store wifi default
@@ -118,39 +119,41 @@ def _holds_secret_word(words: list[str]) -> bool:
 
 
 def _by_last_words(before: str, last: str, *, is_constant: bool) -> Suspicion | None:
+    """Judge a name by its `last` word and the one `before` it. `is_constant` says that it is in capitals."""
     if last.endswith(_PASSWORD_ENDINGS) or last in _PASSWORD_WORDS:
         return Suspicion.PASSWORD
     if last == "pass":
         return Suspicion.PASSWORD if before in _ACCOUNTS else Suspicion.TOKEN
     if last.endswith("token"):
-        if before in _SECRET_TOKENS:
-            return Suspicion.PASSWORD
-        if before in _LEXER_TOKENS:
-            return Suspicion.KEY
-        return Suspicion.CREDENTIAL if is_constant else Suspicion.TOKEN
+        return _of_token(before, is_constant=is_constant)
     if last == "pin":
         return Suspicion.PASSWORD if before in _ACCOUNTS else None
     if last == "pat":  # A personal access token, or a pattern.
         return Suspicion.TOKEN if before in ("github", "gh", "gitlab", "azure", "devops") else None
     if last == "key":
-        if before in _PUBLIC_KEYS:
-            return None
-        if before in _SECRET_KEYS:
-            return Suspicion.PASSWORD
-        return Suspicion.TOKEN if before and is_constant else Suspicion.KEY
-    if last in (
-        "salt",
-        "pepper",
-        "credential",
-        "credentials",
-        "auth",
-        "authorization",
-        "passwords",
-        "secrets",
-    ):
+        return _of_key(before, is_constant=is_constant)
+    if last in _AMBIGUOUS_WORDS:
         return Suspicion.TOKEN
     if last in ("keys", "tokens"):
         return Suspicion.TOKEN if before in _SECRET_KEYS else None
     if last == "sig" or (last == "hash" and before == "password"):
         return Suspicion.KEY
     return None
+
+
+def _of_token(before: str, *, is_constant: bool) -> Suspicion:
+    """Judge a name that ends in `token` by the word before: `api_token` is secret, `eos_token` is not."""
+    if before in _SECRET_TOKENS:
+        return Suspicion.PASSWORD
+    if before in _LEXER_TOKENS:
+        return Suspicion.KEY
+    return Suspicion.CREDENTIAL if is_constant else Suspicion.TOKEN
+
+
+def _of_key(before: str, *, is_constant: bool) -> Suspicion | None:
+    """Judge a name that ends in `key` by the word before: `signing_key` is secret, `cache_key` is not."""
+    if before in _PUBLIC_KEYS:
+        return None
+    if before in _SECRET_KEYS:
+        return Suspicion.PASSWORD
+    return Suspicion.TOKEN if before and is_constant else Suspicion.KEY

@@ -102,6 +102,7 @@ def is_directive(mention: Mention) -> bool:
 
 
 def _is_setter(mention: Mention) -> bool:
+    """True for a call whose argument is the secret, such as `setPassword("x")` or `SecretStr("x")`."""
     is_call = mention.is_followed_by("(") and mention.suspicion is not Suspicion.KEY
     return is_call and bool(_SETTER.search(mention.name))
 

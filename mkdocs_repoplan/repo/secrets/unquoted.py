@@ -71,14 +71,14 @@ def unquoted_values(mention: Mention) -> Iterator[Span]:
 
 
 def _element_text(mention: Mention) -> Iterator[Span]:
-    """`<password>x</password>` and `<entry key="password">x</entry>`."""
+    """Yield the `x` of `<password>x</password>` and `<entry key="password">x</entry>`."""
     is_named = mention.source.language == "xml" and mention.before.endswith(('key="', 'name="', "<key>"))
     if (is_named or mention.before.endswith("<")) and (found := mention.match(_ELEMENT_TEXT)):
         yield found.span("value")
 
 
 def _inline_value(mention: Mention) -> Iterator[Span]:
-    """`PASSWORD=x` in a command line, a query or a connection string, `${PASSWORD:-x}`, and curl's `-H`."""
+    """Yield the `x` of `PASSWORD=x` inside a longer line, of `${PASSWORD:-x}`, and of `-H "Token: x"`."""
     if mention.before.endswith("${"):
         if default := mention.match(_SHELL_DEFAULT):
             yield default.span("value")
@@ -95,7 +95,7 @@ def _inline_value(mention: Mention) -> Iterator[Span]:
 
 
 def _is_in_connection_string(mention: Mention) -> bool:
-    """There a value runs to the next semicolon, whatever it holds."""
+    """True for the name in `Server=db;Password=x;`, where a value runs to the next semicolon."""
     if mention.name.isupper() and mention.name not in ("PWD", "PASSWORD"):
         return False
     if mention.match(_CONNECTION_STRING_GOES_ON):
@@ -112,7 +112,7 @@ def _is_keyword_argument(mention: Mention, value: str) -> bool:
 
 
 def _option_value(mention: Mention) -> Iterator[Span]:
-    """`--password x`, also as two items of a list."""
+    """Yield the `x` of `--password x`, also as two items of a list."""
     found = None
     if separator := mention.match(_NEXT_IN_LIST):
         found = mention.string_at(separator.end()) if _is_in_list(mention) else None
@@ -142,7 +142,7 @@ def _is_usage(mention: Mention, word: str) -> bool:
 
 
 def _setting_value(mention: Mention) -> Iterator[Span]:
-    """`password: x` and `password = x`, where the value is the rest of the line."""
+    """Yield the `x` of `password: x` and `password = x`, where the value is the rest of the line."""
     pattern = _setting_pattern(mention)
     if not pattern or not (found := mention.match(pattern)):
         return
@@ -159,6 +159,7 @@ def _setting_value(mention: Mention) -> Iterator[Span]:
 
 
 def _setting_pattern(mention: Mention) -> re.Pattern[str] | None:
+    """Return the pattern for the value after a name, or None if the name is no key of a setting here."""
     language = mention.source.language
     if language == "yaml" and mention.before.endswith("name: ") and "{" in mention.before:
         return _YAML_FLOW_PAIR
@@ -174,7 +175,7 @@ def _setting_pattern(mention: Mention) -> re.Pattern[str] | None:
 
 
 def _yaml_value_below(mention: Mention) -> Iterator[Span]:
-    """A block or a `default:` below a key, and the `value:` beside `name: PASSWORD`."""
+    """Yield a block or a `default:` below a key, and the `value:` beside `name: PASSWORD`."""
     if pair := _YAML_NAME_KEY.fullmatch(mention.before):
         yield from _yaml_value_above(mention)
         lines = _yaml_siblings(mention, len(pair["indent"]))
@@ -197,7 +198,7 @@ def _yaml_value_below(mention: Mention) -> Iterator[Span]:
 
 
 def _yaml_value_above(mention: Mention) -> Iterator[Span]:
-    """The `value:` that opens a list's item whose second key is the name."""
+    """Yield the `value:` that opens a list's item whose second key is the name."""
     if "-" not in mention.before:
         line_start = mention.start - len(mention.before)
         found = _YAML_ITEM_WITH_VALUE.search(mention.source.text, max(0, line_start - 500), line_start)

@@ -18,6 +18,7 @@ _USUAL_NAMES = (*CONFIG_NAMES, CONFIG_NAME)
 # Also variants such as mkdocs.public.yml, which their owners name with -f.
 _ANY_NAME = ("mkdocs*.yml", "mkdocs*.yaml", "properdocs.yml", "properdocs.yaml", CONFIG_NAME)
 _MANUAL_FOLDERS = ("doc", "docs")
+# Also in UTF-16, since a file that cannot be read is not decoded.
 _NAMES_US = re.compile(rb"repoplan|r\0e\0p\0o\0p\0l\0a\0n")
 _SEARCHED_BYTES = 1_000_000
 
@@ -58,6 +59,7 @@ def own_site(configs: list[SiteConfig], top: Path) -> SiteConfig | None:
     inside = [config for config in configs if config.path.is_relative_to(top)]
     usual = [config for config in inside if config.path.name in _USUAL_NAMES]
     ours = [config for config in usual if config.has_plugin and documented_root(config) == top]
+    # Where both hosts have our plugin, MkDocs' settings count.
     ours = [config for config in ours if isinstance(config, MkDocsFile)] or ours
     found = ours or [config for config in usual if not config.has_plugin and _is_manual(config.path, top)]
     if len(found) > 1 and len(found[0].path.parts) == len(found[1].path.parts):
@@ -68,10 +70,15 @@ def own_site(configs: list[SiteConfig], top: Path) -> SiteConfig | None:
 
 
 def _candidates(folder: Path, top: Path | None) -> Iterator[Path]:
+    """Yield the paths where a configuration may be. Some do not exist, and some come twice.
+
+    `top` is the git work tree around `folder`, if there is one.
+    """
     start = top or folder
     yield from (start / path for path in find_files(start, _ANY_NAME))
     # Git may ignore a configuration. Without git, the folder may be part of a larger project.
-    for above in [start] if top else [folder, *folder.parents[:-1]]:
+    places = [start] if top else [folder, *folder.parents[:-1]]
+    for above in places:
         for name in _USUAL_NAMES:
             yield from (above / inner / name for inner in ("", *_MANUAL_FOLDERS))
     for name in CONFIG_NAMES:
@@ -79,11 +86,13 @@ def _candidates(folder: Path, top: Path | None) -> Iterator[Path]:
 
 
 def _is_manual(path: Path, top: Path) -> bool:
+    """True for a mkdocs.yml in `doc/` or `docs/` at the top of the repository."""
     folder = path.parent
     return path.name in CONFIG_NAMES and folder.parent == top and folder.name.lower() in _MANUAL_FOLDERS
 
 
 def _names_us(path: Path) -> bool:
+    """True if the word `repoplan` stands anywhere in a file."""
     with suppress(OSError), path.open("rb") as file:
         return bool(_NAMES_US.search(file.read(_SEARCHED_BYTES)))
     return False

@@ -105,12 +105,14 @@ class MkDocsFile:
         return left_out_by_mkdocs(root, docs, excluded, drafts, self.plugins())
 
     def quoted_variables(self) -> list[str]:
-        """Return the variables that are set, and are read into a setting which a message may quote."""
+        """Return the environment variables whose values reach a setting that our messages may quote."""
         names = []
         for key, value in self._options():
-            if _name(key) in KEEPING_BACK and _name(key) != "publish_source":
-                tags = (item for item in _items(value) if isinstance(item, _Tagged))
-                names += [name for tag in tags for name in tag.variables() if name in os.environ]
+            if _name(key) not in KEEPING_BACK or _name(key) == "publish_source":
+                continue
+            for item in _items(value):
+                if isinstance(item, _Tagged):
+                    names += [name for name in item.variables() if name in os.environ]
         return names
 
     def plugins(self) -> dict[object, object]:
@@ -129,31 +131,39 @@ class MkDocsFile:
     def markdown_extensions(self) -> dict[str, dict[object, object]]:
         """Return each Markdown extension's options. A `!relative` path is given as it is typed."""
         declared = self.values.get("markdown_extensions")
-        extensions = {}
+        extensions: dict[str, dict[object, object]] = {}
         for entry in _items(declared):
-            named = entry if isinstance(entry, dict) else {entry: None} if isinstance(entry, str) else {}
-            for name in _text_keys(named):
-                options = named[name]
-                pairs = options.items() if isinstance(options, dict) else ()
-                extensions[name] = {key: _with_paths(value) for key, value in pairs}
+            if isinstance(entry, str):
+                extensions[entry] = {}
+            elif isinstance(entry, dict):
+                for name in _text_keys(entry):
+                    pairs = entry[name].items() if isinstance(entry[name], dict) else ()
+                    extensions[name] = {key: _with_paths(value) for key, value in pairs}
         return extensions
 
     def settings(self) -> Settings:
         """Return what stands under `repoplan:`."""
         plugins = self.plugins()
+        self._refuse_misplaced_settings(plugins)
         options = plugins.get("repoplan")
-        # MkDocs would refuse these. Passing over them would publish what the settings exclude.
-        for name in _text_keys(self.values) + [name for name in _text_keys(plugins) if name != "repoplan"]:
-            is_misspelt = name != "plugins" and name.lower() in ("plugin", "plugins")
-            if _OUR_NAME.fullmatch(name) or (is_misspelt and not plugins):
-                raise SettingsError(f"{self.path}: `{name}` is not read. Put `- repoplan` under `plugins:`.")
         if isinstance(options, _Tagged):
-            raise self._unknown("repoplan", options)
+            raise self._unknown_value_error("repoplan", options)
         if isinstance(options, dict):
             options = {key: self._evaluated(key, value) for key, value in self._options()}
         return parse_settings(self._without_tags(options), str(self.path))
 
+    def _refuse_misplaced_settings(self, plugins: dict[object, object]) -> None:
+        """Stop if our name or `plugins` is misspelt, or our settings stand at the top level.
+
+        Passing over them would publish what they exclude.
+        """
+        for name in _text_keys(self.values) + [name for name in _text_keys(plugins) if name != "repoplan"]:
+            is_misspelt = name != "plugins" and name.lower() in ("plugin", "plugins")
+            if _OUR_NAME.fullmatch(name) or (is_misspelt and not plugins):
+                raise SettingsError(f"{self.path}: `{name}` is not read. Put `- repoplan` under `plugins:`.")
+
     def _options(self) -> list[tuple[object, object]]:
+        """Return the keys and values under `repoplan:`, with their tags not evaluated."""
         options = self.plugins().get("repoplan")
         # MkDocs gives every plugin the switch `enabled`.
         return [pair for pair in options.items() if pair[0] != "enabled"] if isinstance(options, dict) else []
@@ -165,26 +175,30 @@ class MkDocsFile:
         items = []
         for item in _items(value):
             if isinstance(item, _Tagged) and not item.is_known():
-                raise self._unknown(f"repoplan.{_name(key)}", item)
+                raise self._unknown_value_error(f"repoplan.{_name(key)}", item)
             items.append(item.value() if isinstance(item, _Tagged) else item)
         return items if isinstance(value, list) else items[0]
 
     def _evaluated_text(self, key: str) -> str:
+        """Return a top-level value with any `!ENV` evaluated, or an empty string if it is no text."""
         value = self.values.get(key)
         value = value.value() if isinstance(value, _Tagged) else value
         return value if isinstance(value, str) else ""
 
-    def _unknown(self, setting: str, tagged: _Tagged) -> SettingsError:
+    def _unknown_value_error(self, setting: str, tagged: _Tagged) -> SettingsError:
+        """Return the error for a setting that keeps something back, but whose tag has no known value."""
         if setting != "repoplan" and (names := tagged.variables()):
             cause = f"comes from the variable {names[0]}, which is unset or empty"
             step = f"Set it, or give a default: `!ENV [{names[0]}, DEFAULT]`"
         else:
-            cause, step = f"has the tag {tagged.tag}, which this command does not evaluate", "Write it out"
+            cause = f"has the tag {tagged.tag}, which this command does not evaluate"
+            step = "Write it out"
         return SettingsError(
             f"{self.path}: `{setting}` {cause}, so there is no telling what you keep back. {step}."
         )
 
     def _without_tags(self, value: object, depth: int = 4) -> object:
+        """Replace each tag that is left in the settings with None, and say so in the log."""
         # Aliases can make a value endless, but no setting lies deeper than `pages[0].files[0]`.
         if isinstance(value, _Tagged):
             log.info("%s: a setting with the tag %s counts as unset here.", self.path, value.tag)
@@ -202,6 +216,7 @@ def _name(key: object) -> str:
 
 
 def _items(value: object) -> list[object]:
+    """Return a list as it is, and any other value as a list of one."""
     return value if isinstance(value, list) else [value]
 
 
@@ -229,18 +244,22 @@ def find_mkdocs_file(start: Path, top: Path | None) -> Path | None:
 
 def read_mkdocs_file(path: Path, within: Path | None = None) -> MkDocsFile:
     """Read a configuration. With `within`, what it inherits must lie in that folder."""
-    values, current, seen = _load(path), path, {path.resolve()}
+    values = _load(path)
+    current = path
+    seen = {path.resolve()}
     while isinstance(name := values.pop("INHERIT", None), str):
         is_file = os.path.isfile(current.parent / name)  # noqa: PTH113 (pathlib raises for a long name)
         parent = (current.parent / name).resolve() if is_file else None
         if not parent or parent in seen or (within and not parent.is_relative_to(within)):
             raise SettingsError(f"{current}: `INHERIT: {name}` must name another file of this repository.")
         seen.add(parent)
-        values, current = _merge(_load(parent), values), parent
+        values = _merge(_load(parent), values)
+        current = parent
     return MkDocsFile(path, values)
 
 
 def _merge(parent: dict[object, object], child: dict[object, object], depth: int = 3) -> dict[object, object]:
+    """Lay a file over the one that it inherits from. Mappings merge, and all else is replaced."""
     merged = parent | child
     for key, value in child.items():
         if depth and isinstance(value, dict) and isinstance(inherited := parent.get(key), dict):
@@ -249,6 +268,7 @@ def _merge(parent: dict[object, object], child: dict[object, object], depth: int
 
 
 def _load(path: Path) -> dict[object, object]:
+    """Parse one file, or raise a `SettingsError` that says what is wrong with it and where."""
     if path.stat().st_size > _MAX_BYTES:
         raise SettingsError(f"{path} is larger than 1 MB. Name a smaller configuration with -f.")
     content = path.read_bytes()
@@ -276,6 +296,8 @@ def _text_keys(values: Mapping[object, object]) -> list[str]:
 
 
 def _refuse_no_break_spaces(path: Path, content: bytes) -> None:
-    if found := _NO_BREAK_SPACE.search(text := decode(content)):
+    """Stop if a no-break space indents a line or follows a key, which YAML's own errors never explain."""
+    text = decode(content)
+    if found := _NO_BREAK_SPACE.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise SettingsError(f"{path}:{line}: this line has a no-break space. Type a plain space instead.")

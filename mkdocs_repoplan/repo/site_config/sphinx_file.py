@@ -59,7 +59,9 @@ class SphinxFile:
     has_plugin: bool
     """Whether it names our extension."""
     _values: dict[str, list[object]] = field(default_factory=dict)
+    """The values that each name may hold."""
     _sizes: dict[str, int] = field(default_factory=dict)
+    """Roughly how large each name's value is, to keep it within `_MAX_VALUE_SIZE`."""
 
     def repo(self) -> str | None:
         """Return the setting `repo` alone, which is needed to tell whether the others matter."""
@@ -88,18 +90,23 @@ class SphinxFile:
         excluded, included = self._texts("exclude_patterns"), self._texts("include_patterns")
         rules = left_out_by_sphinx(root, source, excluded, included or ["**"])
         if self.has_plugin:
-            # As a rule, so that it stops only the commands that make a wiki.
+            # The check is made an exclusion, since only the commands that make a wiki apply those.
             rules.append(pages_rule(root, source, "", self._require_literal_patterns))
         return rules
 
     def _require_literal_patterns(self, path: str) -> bool:
+        """Match no path, but stop if the site's patterns are computed."""
         self._known("exclude_patterns")
         self._known("include_patterns")
         return False
 
     def _texts(self, name: str) -> list[str]:
-        lists = (value for value in self._values.get(name, []) if isinstance(value, list))
-        return [item for items in lists for item in items if isinstance(item, str)]
+        """Return the strings of every list that a name may hold."""
+        texts = []
+        for value in self._values.get(name, []):
+            if isinstance(value, list):
+                texts += [item for item in value if isinstance(item, str)]
+        return texts
 
     def _known(self, name: str) -> list[object]:
         """Return the values that a name may have, or stop if one of them is computed."""
@@ -114,6 +121,7 @@ class SphinxFile:
         return possible
 
     def _strictest(self, name: str) -> object:
+        """Return the value of a setting that keeps back all that any of its possible values would."""
         possible = self._known(name)
         if len(possible) == 1:
             return possible[0]
@@ -154,9 +162,7 @@ class SphinxFile:
                 args=arguments,
             ) if self._is_setting(name) or isinstance(self._values.get(name, [None])[0], list):
                 if method in ("append", "insert", "extend") and arguments:
-                    gained = self._literal(name, arguments[-1])
-                    is_whole = method == "extend" or isinstance(gained, _Computed)
-                    yield name, gained if is_whole else [gained]
+                    yield name, self._added_items(name, method, arguments[-1])
                 elif method not in (*_READING_METHODS, "remove", "sort"):
                     yield name, computed
             case ast.Name(id=name, ctx=ast.Store()) | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):
@@ -170,7 +176,13 @@ class SphinxFile:
                 for child in ast.iter_child_nodes(node):
                     yield from self._changes(child)
 
+    def _added_items(self, name: str, method: str, argument: ast.expr) -> object:
+        """Return the list of items that `append`, `insert` or `extend` adds, or that it is computed."""
+        value = self._literal(name, argument)
+        return value if method == "extend" or isinstance(value, _Computed) else [value]
+
     def _is_setting(self, name: str) -> bool:
+        """True for a name of conf.py that we read."""
         return name.startswith(PREFIX) or name in ("exclude_patterns", "include_patterns")
 
     def _may_set_any_name(self, node: ast.AST) -> bool:
@@ -185,11 +197,12 @@ class SphinxFile:
         return False
 
     def _literal(self, name: str, expression: ast.expr) -> object:
-        """Return the value of an expression that goes into `name`, if it is made of literals."""
+        """Return the value of an expression that goes into `name`, or `_Computed` if it is no literal."""
         size = 0
         for node in ast.walk(expression):
             size += self._sizes.get(node.id, 1) if isinstance(node, ast.Name) else 1
-            size += len(node.value) if isinstance(node, ast.Constant) and isinstance(node.value, str) else 0
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                size += len(node.value)
         try:
             if size <= _MAX_VALUE_SIZE:
                 self._sizes[name] = max(size, self._sizes.get(name, 0))

@@ -98,6 +98,7 @@ def _is_draft(file: Path) -> bool:
 
 
 def _exclude_plugin_matcher(options: object) -> Callable[[str], bool]:
+    """Return a test for the paths that the plugin mkdocs-exclude leaves out, given its options."""
     expressions = []
     for key, translate in (("glob", fnmatch.translate), ("regex", str)):
         value = options.get(key) if isinstance(options, dict) else None
@@ -114,6 +115,7 @@ def _sphinx_matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
 
 
 def _sphinx_expression(found: re.Match[str]) -> str:
+    """Translate one wildcard, character class or plain character of a Sphinx pattern to a regex."""
     piece = found[0]
     if piece.startswith("[") and len(piece) > 2:
         is_negated = piece.startswith("[!")
@@ -123,6 +125,7 @@ def _sphinx_expression(found: re.Match[str]) -> str:
 
 
 def _any_of(expressions: Sequence[str]) -> Callable[[str], bool]:
+    """Return a test that is true for a path whose start matches any of these regular expressions."""
     compiled = []
     for expression in expressions:
         # The site's own build reports a malformed one.

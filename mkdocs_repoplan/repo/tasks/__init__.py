@@ -1,4 +1,9 @@
-"""Finds the commands that a project's developers run. None is ever run here."""
+"""Finds the commands that a project's developers run. None is ever run here.
+
+A task has one of three sources: a task runner such as make or npm (`runners`), a CI file (`ci`), or the
+standard commands of an ecosystem, such as `cargo test` (`defaults`). The words of its name tell its goal
+(`model`), and a command with no known goal is left out.
+"""
 
 import logging
 import re

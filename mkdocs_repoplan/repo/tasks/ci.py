@@ -10,9 +10,11 @@ from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
 from mkdocs_repoplan.repo.tasks.yaml_nodes import fields, items, parse_yaml, scalar
 
 _SCRIPT_KEYS = ("install", "before_script", "script", "run")
+# A line, with those that a backslash joins to it.
 _LINE = re.compile(r"^(?:.*\\\n)*.*", re.M)
 _COMPOUND = re.compile(r"^[ \t]*(?:if|for|while|case|cd|pushd)\s|<<", re.M)
 """In such a script, a line does not work by itself."""
+# Lines that need CI's variables or another system, and those that only prepare the machine or print.
 _NOT_A_TASK = re.compile(
     r"[$`|<>%]|\s\.\./|\bstart\b|\.(?:bat|cmd)\b|\s-fuzz=|"
     r"^(?:\W\s|#|(?:echo|printf|export|set|sudo|apt|apt-get|apk|brew|choco|curl|wget|git|gh|"
@@ -47,11 +49,14 @@ def read_workflow(path: str, text: str) -> Workflow:
     """Read the commands that a developer could type as they stand."""
     root = parse_yaml(text)
     top = fields(root)
-    tasks = (task for script in _scripts(root, set()) for task in _script_tasks(script, path))
+    tasks: list[Task] = []
+    for script in _scripts(root, set()):
+        tasks += _script_tasks(script, path)
     return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(tasks))
 
 
 def _triggers(events: yaml.Node | None) -> Iterator[str]:
+    """Yield what starts a GitHub workflow, given its `on`, which is a mapping, a list or one event."""
     for event in fields(events) or map(scalar, items(events)):
         filters = fields(fields(events).get(event))
         if event == "push" and "tags" in filters:
@@ -70,31 +75,55 @@ def _scripts(node: yaml.Node | None, seen: set[int]) -> Iterator[yaml.ScalarNode
     is_elsewhere = scalar((defaults | found).get("working-directory")).strip("./")
     if is_elsewhere or "sh" not in (scalar(found.get("shell")) or "sh"):
         return
-    scripts = [s for key in _SCRIPT_KEYS for s in items(found.get(key)) if isinstance(s, yaml.ScalarNode)]
-    for script in scripts:
-        yield script
-        if "run" not in found and script.value.startswith("cd "):
-            break
-    children = [child for key, child in found.items() if key not in ("with", "env", "matrix")]
-    for child in children if isinstance(node, yaml.MappingNode) else items(node):
+    yield from _own_scripts(found)
+    if isinstance(node, yaml.MappingNode):
+        children = [child for key, child in found.items() if key not in ("with", "env", "matrix")]
+    else:
+        children = items(node)
+    for child in children:
         yield from _scripts(child, seen)
 
 
+def _own_scripts(job: dict[str, yaml.Node]) -> Iterator[yaml.ScalarNode]:
+    """Yield the scripts directly under one job or step, until one of them leaves the root."""
+    for key in _SCRIPT_KEYS:
+        for script in items(job.get(key)):
+            if not isinstance(script, yaml.ScalarNode):
+                continue
+            yield script
+            # The items of GitLab's `script` share one shell, while each `run` gets its own.
+            if "run" not in job and script.value.startswith("cd "):
+                return
+
+
 def _script_tasks(script: yaml.ScalarNode, path: str) -> Iterator[Task]:
+    """Yield a task for each line of a script that works by itself and has a known goal."""
     if _COMPOUND.search(script.value):
         return
-    first = script.start_mark.line + 1 + (script.style in ("|", ">"))
     for line in _LINE.finditer(script.value):
         command = " ".join(line[0].replace("\\\n", " ").partition(" #")[0].split())
         if not _NOT_A_TASK.search(command) and (goal := _goal(command)):
-            start = first + script.value.count("\n", 0, line.start())
-            end = start + line[0].count("\n")
-            if script.style != "|":
-                start, end = first, max(first, script.end_mark.line + (script.end_mark.column > 0))
-            yield Task(goal, command, path, start, end)
+            yield Task(goal, command, path, *_lines_in_file(script, line))
+
+
+def _lines_in_file(script: yaml.ScalarNode, line: re.Match[str]) -> tuple[int, int]:
+    """Return the first and last line of the file that hold one line of a script.
+
+    Only a literal block (`|`) keeps the file's line breaks. For any other style, these span the whole script.
+    """
+    first = script.start_mark.line + 1
+    if script.style in ("|", ">"):
+        first += 1  # A block starts below its sign.
+    if script.style == "|":
+        start = first + script.value.count("\n", 0, line.start())
+        return start, start + line[0].count("\n")
+    end = script.end_mark
+    last = end.line + 1 if end.column > 0 else end.line
+    return first, max(first, last)
 
 
 def _goal(command: str) -> Goal | None:
+    """Return what a command line is for. Installing the project is setup; installing a tool is no task."""
     if _INSTALLS.search(command):
         return Goal.SETUP if _INSTALLS_PROJECT.search(command) else None
     if re.search(r"\binstall\b", command):

@@ -40,7 +40,7 @@ _DEFAULTS: tuple[tuple[str, str, dict[Goal, str]], ...] = (
 
 
 def default_tasks(inventory: Inventory) -> Iterator[Task]:
-    """Yield the usual commands; of each file's, only the first for a goal."""
+    """Yield the standard commands that apply. Each file gives at most one command for a goal."""
     top = [path for path in inventory.files if "/" not in path]
     tools = {
         "mvn": "./mvnw" if has_file(inventory, "mvnw") else "mvn",
@@ -50,8 +50,12 @@ def default_tasks(inventory: Inventory) -> Iterator[Task]:
     done = set()
     for name, proof, commands in _DEFAULTS:
         for path in filter(re.compile(name).fullmatch, top):
-            if found := re.search(proof, text := inventory.text(path), re.M):
-                line = line_at(text, found.end() - 1)
-                for goal in (goal for goal in commands if (path, goal) not in done):
+            text = inventory.text(path)
+            found = re.search(proof, text, re.M)
+            if not found:
+                continue
+            line = line_at(text, found.end() - 1)
+            for goal, command in commands.items():
+                if (path, goal) not in done:
                     done.add((path, goal))
-                    yield Task(goal, commands[goal].format(path=path, **tools), path, line, line)
+                    yield Task(goal, command.format(path=path, **tools), path, line, line)

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, auto
 
 
 class Goal(Enum):
     """What a command is for, in the order in which a newcomer needs them."""
 
-    SETUP = "Setting up"
-    BUILD = "Building and running"
-    TEST = "Testing"
-    LINT = "Linting and formatting"
-    DOCS = "Building the documentation"
-    RELEASE = "Releasing"
+    SETUP = auto()
+    BUILD = auto()
+    TEST = auto()
+    LINT = auto()
+    DOCS = auto()
+    RELEASE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,20 +44,23 @@ _PATTERNS = {goal: re.compile(words.replace(" ", "|")) for goal, words in _WORDS
 
 
 def goal_of(name: str, body: str = "") -> Goal | None:
-    """Return what a task's name or a command line is for. Only its body tells what `check` checks."""
+    """Return what a task's name or a command line is for, or None if its words do not say.
+
+    A task called `check` or `verify` may lint or test, so for those the `body` that it runs decides.
+    """
     if name in ("check", "verify"):
         # There, `tests` is mostly a folder that a linter is given.
         goals = {*_goals(body.replace("tests", ""))}
         return Goal.LINT if Goal.LINT in goals and Goal.TEST not in goals else Goal.TEST
     if re.search(r"(^| )sync$", name):
         return Goal.SETUP
-    return (
-        None
-        if re.search(r"\b(update|upgrade|watch|show|view|open|clean)\b", name)
-        else next(_goals(name), None)
-    )
+    # `clean-docs` and `test:watch` are variants that a newcomer does not need.
+    if re.search(r"\b(update|upgrade|watch|show|view|open|clean)\b", name):
+        return None
+    return next(_goals(name), None)
 
 
 def _goals(text: str) -> Iterator[Goal]:
+    """Yield each goal that a word of the text stands for, in the order of `_WORDS`."""
     words = [word.lower() for word in re.findall(r"[A-Z]?[a-z\d]+", text.replace("pre-commit", "precommit"))]
     return (goal for goal, pattern in _PATTERNS.items() if any(map(pattern.fullmatch, words)))

@@ -29,7 +29,7 @@ _NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun",
 
 
 def has_file(inventory: Inventory, path: str) -> bool:
-    """Say whether a file is there, even one that is too large or too dull to be read."""
+    """True if the repository has a file, even one that the inventory skips, such as a large lock file."""
     if path in inventory.files:
         return True
     return any(skipped.path == path and not skipped.untracked for skipped in inventory.skipped)
@@ -43,46 +43,60 @@ def node_manager(inventory: Inventory) -> str:
     return named[1] if named else next(locked, "npm")
 
 
-def _task(runner: str, name: str, path: str, start: int, end: int, runs: str = "") -> Iterator[Task]:
+def _task_if_known(runner: str, name: str, path: str, start: int, end: int, runs: str = "") -> Iterator[Task]:
+    """Yield the task `runner name` if its name tells a goal, and otherwise nothing."""
     if goal := goal_of(name, runs):
         yield Task(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs)
 
 
-def _matches(runner: str, pattern: str, inventory: Inventory, path: str) -> Iterator[Task]:
+def _tasks_by_pattern(runner: str, pattern: str, inventory: Inventory, path: str) -> Iterator[Task]:
+    """Yield the tasks that a pattern with the groups `name` and `body` finds in a file.
+
+    A match with no name is tox's `[testenv]`, which the bare command runs.
+    """
     text = inventory.text(path)
     for found in re.finditer(pattern, text, re.M):
         lines = line_at(text, found.start()), line_at(text, found.end())
         runs = (found["body"] or "").strip().lstrip("@")
         if found["name"]:
-            yield from _task(runner, found["name"], path, *lines, runs)
+            yield from _task_if_known(runner, found["name"], path, *lines, runs)
         else:
             yield Task(Goal.TEST, runner.split()[0], path, *lines, runs)
 
 
 def _taskfile(inventory: Inventory, path: str) -> Iterator[Task]:
+    """Yield the public tasks of a Taskfile.yml."""
     for name, task in fields(fields(parse_yaml(inventory.text(path))).get("tasks")).items():
         if scalar(fields(task).get("internal")) != "true":
             commands = [scalar(command) for command in items(fields(task).get("cmds", task))]
             line = task.start_mark.line + 1
-            yield from _task("task", name, path, line, line, " && ".join(commands) if all(commands) else "")
+            yield from _task_if_known(
+                "task", name, path, line, line, " && ".join(commands) if all(commands) else ""
+            )
 
 
 def _pre_commit(inventory: Inventory, path: str) -> Iterator[Task]:
-    repos = items(fields(parse_yaml(inventory.text(path))).get("repos"))
-    hooks = (scalar(fields(hook).get("id")) for repo in repos for hook in items(fields(repo).get("hooks")))
+    """Yield one task that runs all of pre-commit's hooks, and names them."""
+    hooks: list[str] = []
+    for repo in items(fields(parse_yaml(inventory.text(path))).get("repos")):
+        hooks += (scalar(fields(hook).get("id")) for hook in items(fields(repo).get("hooks")))
     if names := ", ".join(dict.fromkeys(hooks)):
         yield Task(Goal.LINT, "pre-commit run --all-files", path, 1, inventory.files[path].lines, names)
 
 
 def _json_scripts(inventory: Inventory, path: str) -> Iterator[Task]:
+    """Yield the `scripts` of package.json or composer.json."""
     runner = node_manager(inventory) if path == "package.json" else "composer"
     for script in parse_json(inventory.text(path))["scripts"].entries():
-        # Hooks run by themselves.
+        # Hooks such as `pretest` run by themselves, but `prettier` is no hook.
         if not re.match("pre(?!tt)|post", script.name):
-            yield from _task(f"{runner} run", script.name, path, script.line, script.line, script.value)
+            yield from _task_if_known(
+                f"{runner} run", script.name, path, script.line, script.line, script.value
+            )
 
 
 def _pyproject(inventory: Inventory, path: str) -> Iterator[Task]:
+    """Yield the tasks of the runners that are configured below `[tool]`."""
     tool = parse_toml(inventory.text(path))["tool"]
     if base := tool["tox"]["env_run_base"]:
         yield Task(Goal.TEST, "tox", path, base.line, base.line)
@@ -91,10 +105,11 @@ def _pyproject(inventory: Inventory, path: str) -> Iterator[Task]:
         for key in keys.split():
             table = table[key]
         for name, task in table.items():
-            yield from _task(runner, name, path, task.line, task.line, task.text or task["cmd"].text)
+            yield from _task_if_known(runner, name, path, task.line, task.line, task.text or task["cmd"].text)
 
 
 def _script(inventory: Inventory, path: str) -> Iterator[Task]:
+    """Yield a script such as `scripts/test.sh`, if it has a `#!` line and its name tells a goal."""
     stem = path.rpartition("/")[2].partition(".")[0]
     text = inventory.text(path)
     goal = Goal.SETUP if stem == "install" and "." not in path else goal_of(stem, text)
@@ -103,14 +118,14 @@ def _script(inventory: Inventory, path: str) -> Iterator[Task]:
 
 
 READERS: dict[str, Reader] = {
-    r"(gnu)?makefile": partial(_matches, "make", _MAKE),
-    r"\.?justfile": partial(_matches, "just", _JUST),
+    r"(gnu)?makefile": partial(_tasks_by_pattern, "make", _MAKE),
+    r"\.?justfile": partial(_tasks_by_pattern, "just", _JUST),
     r"taskfile(\.dist)?\.ya?ml": _taskfile,
     r"(package|composer)\.json": _json_scripts,
-    r"rakefile": partial(_matches, "rake", _RAKE),
+    r"rakefile": partial(_tasks_by_pattern, "rake", _RAKE),
     r"(scripts?|bin|hack)/[a-z]+(\.\w+)?": _script,
-    r"noxfile\.py": partial(_matches, "nox -s", _NOX),
-    r"tox\.ini": partial(_matches, "tox -e", _TOX),
+    r"noxfile\.py": partial(_tasks_by_pattern, "nox -s", _NOX),
+    r"tox\.ini": partial(_tasks_by_pattern, "tox -e", _TOX),
     r"pyproject\.toml": _pyproject,
     r"\.pre-commit-config\.ya?ml": _pre_commit,
 }

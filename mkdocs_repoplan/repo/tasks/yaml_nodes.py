@@ -21,7 +21,9 @@ def fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
 
 def items(node: yaml.Node | None) -> list[yaml.Node]:
     """Return a list's items. A lone value counts as a list of one."""
-    return node.value if isinstance(node, yaml.SequenceNode) else [node] if node else []
+    if isinstance(node, yaml.SequenceNode):
+        return list(node.value)
+    return [node] if node else []
 
 
 def scalar(node: yaml.Node | None) -> str:
