@@ -1,4 +1,4 @@
-"""What the user sees while work goes on: progress bars, and our log inside a host's."""
+"""What the user sees while work goes on: progress bars, counts in messages, and our log inside a host's."""
 
 import logging
 import sys
@@ -9,6 +9,11 @@ from typing import TypeVar
 from mkdocs_repoplan.errors import RepoplanError
 
 T = TypeVar("T")
+
+
+def count(number: int, noun: str) -> str:
+    """Return `1 file` or `2 files`."""
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def track(items: Iterable[T], label: str, total: int | None = None) -> Iterable[T]:

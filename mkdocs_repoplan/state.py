@@ -4,6 +4,7 @@ import errno
 import hashlib
 import logging
 import os
+import re
 import tempfile
 import uuid
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 STATE_FOLDER = ".repoplan"
 IGNORE_ALL = b"*\n"
 """The .gitignore by which a folder hides itself."""
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _IGNORE_FILE = "cache/.gitignore"
 
 
@@ -150,3 +152,8 @@ class State:
             self._warned = True
             return False
         return True
+
+
+def portable(stem: str) -> str:
+    """Return a name for a file or folder that every system can store: Windows reserves `con` and the like."""
+    return f"{stem}_" if _WINDOWS_DEVICE.fullmatch(stem) else stem

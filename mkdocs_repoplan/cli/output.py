@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 import click
 
-from mkdocs_repoplan.pages.plural import count as count
+from mkdocs_repoplan.console import count as count
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

@@ -11,6 +11,7 @@ from functools import partial
 
 from mkdocs_repoplan.analysis.search_index import Hit
 from mkdocs_repoplan.changes.impact import Level, Version, assumed_change, changes_since
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
@@ -26,7 +27,6 @@ from mkdocs_repoplan.mcp.lookup import (
     source_first,
 )
 from mkdocs_repoplan.mcp.workspace import View
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.model import source_lines
 
 _NOTE_TOKENS = 25

@@ -2,9 +2,9 @@
 
 import logging
 
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.errors import BudgetSpent, ModelError
 from mkdocs_repoplan.llm import Client
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.pages.prose import ProseResult
 from mkdocs_repoplan.state import State
 

@@ -17,12 +17,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.llm import Client
 from mkdocs_repoplan.pages.citations import citations_in, verify_pages
 from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.pages.prose import ProseResult
 from mkdocs_repoplan.pages.usage import report_prose, report_unsaved, spent
 from mkdocs_repoplan.pages.wording import Wording

@@ -10,11 +10,11 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.anchors import Anchor, anchor_id, anchor_of, locate
 from mkdocs_repoplan.pages.citations import Problem
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 from mkdocs_repoplan.repo.mergeable_json import scattered_items
 from mkdocs_repoplan.repo.model import Inventory

@@ -14,11 +14,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote
 
-from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.forge import Forge
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.site.page_size import source_page_starts
+from mkdocs_repoplan.state import portable
 
 ASSETS = "assets/repoplan"
 STYLESHEET = f"{ASSETS}/repoplan.css"

@@ -13,7 +13,7 @@ from mkdocs_repoplan.changes.edit_loop.journal import (
 )
 from mkdocs_repoplan.changes.fix_plan.safe_text import inert
 from mkdocs_repoplan.changes.oracles import Failure
-from mkdocs_repoplan.pages.plural import count
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.repo.secrets import mask
 from mkdocs_repoplan.site.templates import environment
 

@@ -15,12 +15,12 @@ from mkdocs_repoplan.changes.fix_plan.model import FixPlan, Issue, PlannedFile, 
 from mkdocs_repoplan.changes.fix_plan.safe_text import clean_pasted_text, inert, is_quotable
 from mkdocs_repoplan.changes.impact import Version
 from mkdocs_repoplan.changes.localization import Confidence, FaultLocation
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.pages.citations import verify
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.model import Inventory
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from mkdocs_repoplan.changes.fix_plan.document import cite
 from mkdocs_repoplan.changes.fix_plan.safe_text import is_quotable
 from mkdocs_repoplan.changes.impact import Level, ReachedTest, Version, assumed_change, impacted_by, tests_for
 from mkdocs_repoplan.changes.localization import FaultLocation
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.graph.conventions import PACKAGE_STEMS
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import lower_words
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.repo.tasks import read_tasks
 from mkdocs_repoplan.repo.tasks.defaults import default_tasks

@@ -12,8 +12,8 @@ from mkdocs_repoplan.changes.impact.affected_tests import tests_for
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level, ReachedTest
 from mkdocs_repoplan.changes.impact.propagation import impacted_by
 from mkdocs_repoplan.changes.impact.version import Version
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.graph.edge_path import EdgePath
-from mkdocs_repoplan.pages.plural import count
 from mkdocs_repoplan.templating import make_environment
 
 MAX_ROWS = 50

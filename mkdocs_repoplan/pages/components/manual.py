@@ -9,15 +9,16 @@ _MAX_CHAPTERS = 3
 
 
 def chapters(component: Component) -> list[File]:
-    """Return the documents that are named after a page, or else after its first piece or that one's file."""
-    start, subjects = component.start, component.context.chapters_by_subject
+    """Return the documents that are named after a page, or else after its main symbol or that one's file."""
+    if not component.files:
+        return []
+    # Of a title such as "Core: Routing (api)", only "Routing" names the subject.
     names = [component.page.title.rpartition(": ")[2].partition(" (")[0].removesuffix(" code")]
-    names += [start.name, module_name(start.path)] if start else []
-    found = next(filter(None, (subjects.get(terms(name)) for name in names)), ())
-    # A package's own manual says nothing about the packages beside it.
-    own = (
-        file
-        for file in found
-        if component.files and component.files[0].path.startswith(documented_folder(file))
-    )
-    return list(own)[:_MAX_CHAPTERS]
+    if start := component.start:
+        names += [start.name, module_name(start.path)]
+    for name in names:
+        if found := component.context.chapters_by_subject.get(terms(name)):
+            # A package's own manual says nothing about the packages beside it.
+            own = [file for file in found if component.files[0].path.startswith(documented_folder(file))]
+            return own[:_MAX_CHAPTERS]
+    return []

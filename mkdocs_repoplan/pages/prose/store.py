@@ -5,24 +5,23 @@ plan may later rename the page or move the code, so files are matched to topics 
 of these records are a stored format, and keep their names.
 """
 
+import itertools
 import logging
 import re
 from collections.abc import Callable, Container, Iterable, Sequence
-from itertools import count
 
 import msgspec
 from msgspec import Struct
 
-from mkdocs_repoplan.pages import plural
+from mkdocs_repoplan.console import count
 from mkdocs_repoplan.pages.anchors import Anchor, locate
 from mkdocs_repoplan.pages.citations import Problem
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.prose.checks import find_fault
 from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind
 from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
-from mkdocs_repoplan.state import STATE_FOLDER, State
+from mkdocs_repoplan.state import STATE_FOLDER, State, portable
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +106,7 @@ class ProseStore:
         if withdrawn:
             log.info(
                 "Left out %s of prose, written from files that are kept back.",
-                plural.count(len(withdrawn), "section"),
+                count(len(withdrawn), "section"),
             )
 
     def follow_page(self, name: str, topic: ProseTopic, slugs: Iterable[str]) -> None:
@@ -165,7 +164,7 @@ class ProseStore:
 def _unused_name(topic: ProseTopic, taken: Container[str]) -> str:
     """Return a name for a topic's file, numbered if the plain one is taken."""
     stem = f"prose/{_file_stem(topic.page.slug)}/{_file_stem(topic.name)}"
-    candidates = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in count(1))
+    candidates = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in itertools.count(1))
     return next(name for name in candidates if name not in taken)
 
 

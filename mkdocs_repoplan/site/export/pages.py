@@ -11,7 +11,6 @@ from markupsafe import Markup
 
 from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.pages.citations import verify_pages
-from mkdocs_repoplan.pages.filenames import portable
 from mkdocs_repoplan.pages.model import CallSequence, Diagram, Page
 from mkdocs_repoplan.repo.forge import Forge
 from mkdocs_repoplan.repo.model import Inventory, source_lines
@@ -22,6 +21,7 @@ from mkdocs_repoplan.site.export.syntax import without_controls
 from mkdocs_repoplan.site.links import Links, Site, image_url, source_url
 from mkdocs_repoplan.site.redaction import without_source
 from mkdocs_repoplan.site.templates import environment
+from mkdocs_repoplan.state import portable
 
 # Hosts take a file of such a name for the folder's front page.
 _FRONT_PAGES = ("index", "readme", "home")
