@@ -15,7 +15,7 @@ from mkdocs_repoplan.languages.syntax import children, is_comment
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_TUPLES = re.compile(r"tuple|^(expression_list|pattern_list|subscript)$")
+_TUPLES = re.compile(r"tuple(?!_struct)|^(expression_list|pattern_list|subscript)$")
 _MEMBER_LISTS = re.compile(r"(_body|(variant|declaration|enumerator)_list|^object(_type)?)$")
 _BARE_NAME = re.compile(rb"[\w$]+")
 _PARENTHESIZED = frozenset({"parenthesized_expression", "parenthesized_type"})

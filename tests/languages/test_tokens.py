@@ -32,6 +32,7 @@ REFORMATTED = {
     "go": [("func f() { if (a > 0XFF) { g(1E3) } }", "func f() {\n\tif a > 0xFF {\n\t\tg(1e3)\n\t}\n}")],
     "rust": [
         ("fn f() { g(|x| x + 1) }", "fn f() { g(|x| {\n x + 1\n }) }"),
+        ("fn f() { let Some(a) = b; }", "fn f() { let Some(\n a,\n) = b; }"),
         (
             "fn f() { match a { A => b(), B => return } }",
             "fn f() { match a { A => { b() } B => { return; } } }",
