@@ -1,9 +1,17 @@
-"""Rewrites the layout of a doc comment (sections, tags, fields, examples) as Markdown."""
+"""Rewrites the layout of a doc comment (sections, tags, fields, examples) as Markdown.
+
+A comment is read from the top, one block at a time, and the first line of a block tells what it is. These
+all become the list item "`price`: In cents.":
+
+    :param price: In cents.         @param price In cents.          Args:
+                                                                        price: In cents.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from html import unescape
 from textwrap import dedent, indent
+from typing import NamedTuple
 
 from mkdocs_repoplan.markup.doc_inline import code_span, inline_markdown
 from mkdocs_repoplan.markup.sphinx_markup import (
@@ -13,10 +21,8 @@ from mkdocs_repoplan.markup.sphinx_markup import (
     note_title,
 )
 
-_Chunk = tuple[bool, str]
-"""Whether some Markdown is an item of a parameter list, and the Markdown."""
-
 _MAX_DEPTH = 6
+"""Blocks inside blocks are read so deep. Below that, their text is left as it is."""
 _PARAMETER_SECTION = re.compile(
     r"(?:keyword |other |type )?(?:arg(?:ument)?s|param(?:eter)?s)|attributes|(?:return|yield|raise|throw)s?",
     re.I,
@@ -59,16 +65,21 @@ _DIRECTIVE = re.compile(r"\.\. (?:([\w:-]+?) ?::(?!\S))? *(.*)")
 _PROSE_END = re.compile(
     rf"\s*$| *(?:```|~~~ *\w*$|>>> |\.\. [\w-]+::|{_FIELD.pattern}|{_TAG.pattern}|(?i:{_SECTION.pattern}):$)"
 )
+# A tag's type: JSDoc's `{string}`, YARD's `[String]`, or PHP's word before a `$name`.
 _TYPE = re.compile(r"^(?:\{(?!@)(?:[^{}]|\{[^{}]*\})*\}|\[[A-Z][^\[\]]*\]|\S+(?= +\$))\s*")
 _ITEM = re.compile(r" *(?:[-*+]|\d+[.)]) ")
 _RUST_ATTRIBUTES = re.compile(r"$|rust|ignore|no_run|should_panic|compile_fail|edition")
+_RULE = re.compile(r"([-=~^*#])\1{2,}")
+_BLANK = r"\s*$"
 _CODE = r"((?:(?!<pre|<code|[@\\]code).)*?)"
+# `<pre>{@code ...}</pre>`, `<pre><code>`, a `<code>` of several lines, and Doxygen's `@code`.
 _LISTING = re.compile(
     rf"<pre\b[^<>]*>\s*+(?:\{{@code{_CODE}\}}\s*|(?:<code\b[^<>]*>)?{_CODE}(?:</code>\s*)?)</pre>"
     rf"|<code\b[^<>]*> *\n{_CODE}</code>|^[@\\]code\S*+{_CODE}[@\\]endcode",
     re.S | re.M,
 )
-_MARKUP = [
+# Block-level HTML and XML, and the tags, list items or blank lines that replace it.
+_BLOCK_TAGS = [
     (r'<(?:type)?(param|exception) \w+="([^"]*)">\s*', r"\n@\1 \2 "),
     (r"<(returns|remarks)>\s*", r"\n@\1 "),
     (r"\s?<(?:li|item|dt)>\s*", r"\n- "),
@@ -86,29 +97,44 @@ _MARKUP = [
 ]
 
 
-def doc_markdown(doc: str, language: str) -> Iterator[_Chunk]:
+class Chunk(NamedTuple):
+    """One block of a doc comment, as Markdown."""
+
+    markdown: str
+    is_parameter: bool = False
+    """Whether it is an item of the list of arguments, results and errors."""
+
+
+def doc_markdown(doc: str, language: str) -> Iterator[Chunk]:
     """Yield a doc comment's paragraphs, listings and parameters, reading no further than asked."""
     if language not in ("python", "rust", "go"):
         doc = _without_block_tags(doc, language)
-    return (chunk for chunk in _chunks(doc.expandtabs(4).split("\n"), language, 0) if chunk[1])
+    reader = _CommentReader(doc.expandtabs(4).split("\n"), language)
+    return (chunk for chunk in reader.chunks() if chunk.markdown)
 
 
 def _without_block_tags(doc: str, language: str) -> str:
     """Turn the HTML of Javadoc and the XML of C# into blank lines, fences and `@` tags."""
     if "<" not in doc and "endcode" not in doc:
         return doc
-    doc = _LISTING.sub(
-        lambda m: f"\n\n{_fenced(m[1] or m[4] or unescape(m[2] or m[3] or ''), language)}\n\n", doc
-    )
+
+    def fenced_listing(found: re.Match[str]) -> str:
+        code_tag, pre_html, code_html, doxygen = found.groups()
+        code = code_tag or doxygen or unescape(pre_html or code_html or "")
+        return f"\n\n{_fenced(code, language)}\n\n"
+
+    doc = _LISTING.sub(fenced_listing, doc)
+    # The pieces are prose and code in turns, and only the prose is rewritten.
     pieces = re.split(r"(```.*?```|`[^`\n]+`|\{@code [^{}]*\})", doc, flags=re.S)
     # In HTML and XML, indentation marks no code.
     unindent = [(r"\n[ \t]+", r"\n")] if language in ("java", "csharp") else []
-    for pattern, replacement in (*unindent, *_MARKUP):
+    for pattern, replacement in (*unindent, *_BLOCK_TAGS):
         pieces[::2] = [re.sub(pattern, replacement, piece) for piece in pieces[::2]]
     return "".join(pieces)
 
 
 def _fenced(code: str, language: str) -> str:
+    """Return code in a fence that is longer than any run of backticks in it."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return "\n".join((fence + language, dedent(code).strip("\n").rstrip(), fence))
 
@@ -123,106 +149,167 @@ def _until(lines: Sequence[str], start: int, pattern: str | re.Pattern[str]) -> 
     return next((index for index in range(start, len(lines)) if matches(lines[index])), len(lines))
 
 
-def _chunks(lines: Sequence[str], language: str, depth: int) -> Iterator[_Chunk]:
-    def nested(body: Sequence[str], first: str = "") -> str:
-        text = "\n".join((first, dedent("\n".join(body))))
-        if depth == _MAX_DEPTH:
-            return text
-        return "\n\n".join(chunk for _, chunk in _chunks(text.split("\n"), language, depth + 1))
+_ReadBlock = tuple[list[Chunk], int]
+"""What a block becomes, and the index of the line after it."""
 
-    is_python = language == "python"
-    start, follows_list = 0, False
-    while start < len(lines):
-        line, end = lines[start].strip(), start + 1
-        if not line:
+
+class _CommentReader:
+    """Reads the blocks of a comment, or of the body of one of its blocks."""
+
+    def __init__(self, lines: Sequence[str], language: str, depth: int = 0) -> None:
+        self._lines = lines
+        self._language = language
+        self._depth = depth
+
+    def chunks(self) -> Iterator[Chunk]:
+        """Yield the Markdown of each block. That of a tag which is not shown is empty."""
+        lines = self._lines
+        start = 0
+        follows_list = False
+        while start < len(lines):
+            if not lines[start].strip():
+                start += 1
+                continue
+            # Indented text below a list item goes on with the item, and is no code.
+            in_list = bool(_ITEM.match(lines[start].strip()) or (follows_list and _margin(lines[start])))
+            chunks, end = self._block(start, in_list=in_list)
+            yield from chunks
+            follows_list = in_list and not lines[min(end, len(lines)) - 1].endswith("::")
             start = end
-            continue
-        margin, following = _margin(lines[start]), lines[end] if end < len(lines) else ""
-        in_list = bool(_ITEM.match(line) or (follows_list and margin))
-        outdented = rf" {{0,{margin}}}\S"
-        if fence := _FENCE.match(lines[start]):
-            end = _until(lines, end, rf" *{fence[2]}+ *$") + 1
-            yield False, indent(_example(lines[start + 1 : end - 1], fence[3], language), fence[1][:3])
-        elif line.startswith(">>> "):
-            end = _until(lines, end, r"\s*$")
-            yield False, _fenced("\n".join(lines[start:end]), "pycon")
-        elif not in_list and _is_indented_code(lines[start], language):
-            end = _until(lines, end, rf" {{0,{margin - 1}}}\S")
-            yield False, _fenced("\n".join(lines[start:end]), language)
-        elif is_python and (directive := _DIRECTIVE.match(line)):
-            end = _until(lines, end, outdented)
-            name, body = directive[1] or "", lines[start + 1 : end]
-            body = body[_until(body, 0, r"(?! *:[\w-]+:(?!\S))") :]
-            if name in CODE_DIRECTIVES:
-                yield False, _fenced("\n".join(body) or directive[2], directive[2].partition(" ")[0])
-            elif name in NOTE_TITLES:
-                title, rest = note_title(name, directive[2])
-                yield False, f'!!! {name} "{title}"\n{indent(nested(body, rest), "    ")}'
-            elif name and name not in UNSEEN_DIRECTIVES:
-                yield False, nested(body)
-        elif field := _FIELD.match(line):
-            end = _until(lines, end, outdented)
+
+    def _block(self, start: int, *, in_list: bool) -> _ReadBlock:
+        """Read the block that starts at this line, whatever its kind."""
+        line = self._lines[start].strip()
+        if listing := self._listing(start, in_list=in_list):
+            return listing
+        if self._language == "python" and (directive := _DIRECTIVE.match(line)):
+            return self._directive(start, name=directive[1] or "", argument=directive[2])
+        if field := _FIELD.match(line):
+            end = self._end_of_indented(start)
+            # `:param int count:` gives a type before the name.
             name = "".join((field[2] or "").split()[-1:])
-            yield _tag(field[1], " ".join((name, field[3], *lines[start + 1 : end])), language)
-        elif tag := _TAG.match(line):
-            end = _until(lines, end, rf" *{_TAG.pattern}" + ("" if tag[1] == "example" else r"|\s*$| *```"))
-            body = lines[start + 1 : end]
-            if tag[1] == "example":
-                text = "\n".join((tag[2], *body))
-                yield False, nested(body, tag[2]) if "```" in text else _fenced(text, language)
-            elif tag[1].lower() in _PROSE_TAGS:
-                is_name = tag[1] in ("file", "module") and " " not in tag[2]
-                yield False, nested(body, "" if is_name else tag[2])
-            elif not tag[2] and not _is_shown(tag[1]):
-                end = start + 1  # A bare marker, such as `@experimental`, owns none of the prose below it.
-            else:
-                yield _tag(tag[1], " ".join((tag[2], *body)), language)
-        elif section := _section(lines, start):
+            text = " ".join((name, field[3], *self._lines[start + 1 : end]))
+            return [_tag_chunk(field[1], text, self._language)], end
+        if tag := _TAG.match(line):
+            return self._tag(start, name=tag[1], argument=tag[2])
+        if section := _find_section(self._lines, start):
             title, body, end = section
-            if _PARAMETER_SECTION.fullmatch(title):
-                yield from _entries(title, body, language)
-            else:
-                is_code = title.lower().startswith(("example", "usage")) and _is_bare_code(body)
-                yield (
-                    False,
-                    f"# {title}\n\n{_fenced(chr(10).join(body), language) if is_code else nested(body)}",
-                )
-        elif re.fullmatch(r"([-=~^*#])\1{2,}", line):
-            pass
+            return self._section(title, body), end
+        if _RULE.fullmatch(line):
+            return [], start + 1
+        return self._paragraph(start, in_list=in_list)
+
+    def _listing(self, start: int, *, in_list: bool) -> _ReadBlock | None:
+        """Read fenced code, a doctest or indented code. Return None for any other block."""
+        lines = self._lines
+        if fence := _FENCE.match(lines[start]):
+            margin, marker, info = fence.groups()
+            closing = _until(lines, start + 1, rf" *{marker}+ *$")
+            example = _example(lines[start + 1 : closing], info, self._language)
+            return [Chunk(indent(example, margin[:3]))], closing + 1
+        if lines[start].strip().startswith(">>> "):
+            end = _until(lines, start + 1, _BLANK)
+            return [Chunk(_fenced("\n".join(lines[start:end]), "pycon"))], end
+        if not in_list and _is_indented_code(lines[start], self._language):
+            end = _until(lines, start + 1, rf" {{0,{_margin(lines[start]) - 1}}}\S")
+            return [Chunk(_fenced("\n".join(lines[start:end]), self._language))], end
+        return None
+
+    def _directive(self, start: int, name: str, argument: str) -> _ReadBlock:
+        """Read reStructuredText's `.. name:: argument`. With no name it is a comment."""
+        end = self._end_of_indented(start)
+        body = self._lines[start + 1 : end]
+        first_after_options = _until(body, 0, r"(?! *:[\w-]+:(?!\S))")
+        body = body[first_after_options:]
+        if name in CODE_DIRECTIVES:
+            return [Chunk(_fenced("\n".join(body) or argument, argument.partition(" ")[0]))], end
+        if name in NOTE_TITLES:
+            title, rest = note_title(name, argument)
+            return [Chunk(f'!!! {name} "{title}"\n{indent(self._nested(body, rest), "    ")}')], end
+        if name and name not in UNSEEN_DIRECTIVES:
+            return [Chunk(self._nested(body))], end
+        return [], end
+
+    def _tag(self, start: int, name: str, argument: str) -> _ReadBlock:
+        """Read `@name argument`. An example runs up to the next tag, and any other only to a blank line."""
+        next_tag = rf" *{_TAG.pattern}"
+        end = _until(self._lines, start + 1, next_tag if name == "example" else rf"{next_tag}|{_BLANK}| *```")
+        body = self._lines[start + 1 : end]
+        if name == "example":
+            text = "\n".join((argument, *body))
+            return [
+                Chunk(self._nested(body, argument) if "```" in text else _fenced(text, self._language))
+            ], end
+        if name.lower() in _PROSE_TAGS:
+            is_file_name = name in ("file", "module") and " " not in argument
+            return [Chunk(self._nested(body, "" if is_file_name else argument))], end
+        if not argument and not _is_shown(name):
+            # A bare marker, such as `@experimental`, owns none of the prose below it.
+            return [], start + 1
+        return [_tag_chunk(name, " ".join((argument, *body)), self._language)], end
+
+    def _section(self, title: str, body: Sequence[str]) -> list[Chunk]:
+        """Return the chunks of a section in the style of NumPy or Google."""
+        if _PARAMETER_SECTION.fullmatch(title):
+            return list(_parameter_entries(title, body, self._language))
+        if title.lower().startswith(("example", "usage")) and _is_bare_code(body):
+            content = _fenced("\n".join(body), self._language)
         else:
-            # Go starts code with no blank line before it.
-            is_go_prose = language == "go" and not _ITEM.match(line) and not _ITEM.match(following)
-            end = _until(lines, end, _PROSE_END.pattern + (r"| {4}" if is_go_prose else ""))
-            text = "\n".join(lines[start:end]).rstrip()
-            if is_python and text.endswith("::"):
-                text = text[:-2] if text[-3:-2].isspace() or text == "::" else text[:-1]
-            yield False, inline_markdown(text if in_list else text.lstrip(), language)
-        follows_list = in_list and not lines[min(end, len(lines)) - 1].endswith("::")
-        start = end
+            content = self._nested(body)
+        return [Chunk(f"# {title}\n\n{content}")]
+
+    def _paragraph(self, start: int, *, in_list: bool) -> _ReadBlock:
+        """Read prose or a list, up to a blank line or the start of another kind of block."""
+        lines = self._lines
+        following = lines[start + 1] if start + 1 < len(lines) else ""
+        ending = _PROSE_END.pattern
+        # Go starts code with no blank line before it.
+        if self._language == "go" and not _ITEM.match(lines[start].strip()) and not _ITEM.match(following):
+            ending += r"| {4}"
+        end = _until(lines, start + 1, ending)
+        text = "\n".join(lines[start:end]).rstrip()
+        if self._language == "python" and text.endswith("::"):
+            # This announces a listing. `Like so::` shows one colon, and `Like so ::` none.
+            text = text[:-2] if text[-3:-2].isspace() or text == "::" else text[:-1]
+        return [Chunk(inline_markdown(text if in_list else text.lstrip(), self._language))], end
+
+    def _nested(self, body: Sequence[str], first_line: str = "") -> str:
+        """Return the Markdown of the blocks inside another."""
+        text = "\n".join((first_line, dedent("\n".join(body))))
+        if self._depth == _MAX_DEPTH:
+            return text
+        reader = _CommentReader(text.split("\n"), self._language, self._depth + 1)
+        return "\n\n".join(chunk.markdown for chunk in reader.chunks())
+
+    def _end_of_indented(self, start: int) -> int:
+        """Return the index of the next line that is indented no further than this one."""
+        return _until(self._lines, start + 1, rf" {{0,{_margin(self._lines[start])}}}\S")
 
 
 def _is_indented_code(line: str, language: str) -> bool:
-    return _margin(line) >= (2 if language in ("python", "go", "ruby") else 4) and not (
-        _TAG.match(line.lstrip()) or _FIELD.match(line.lstrip())
-    )
+    least_margin = 2 if language in ("python", "go", "ruby") else 4
+    return _margin(line) >= least_margin and not (_TAG.match(line.lstrip()) or _FIELD.match(line.lstrip()))
 
 
 def _is_bare_code(body: Sequence[str]) -> bool:
+    """True if the body of an example starts like code, and has neither sentences nor marked listings."""
     text = "\n".join(body).strip()
-    return bool(re.match(r"[^\n`]*[(={]|\$ |import |from ", text)) and not re.search(
-        r">>>|```|::\n|\.\n", text
-    )
+    starts_like_code = re.match(r"[^\n`]*[(={]|\$ |import |from ", text)
+    return bool(starts_like_code) and not re.search(r">>>|```|::\n|\.\n", text)
 
 
 def _example(code: Sequence[str], info: str, language: str) -> str:
+    """Return a fenced listing. In Rust, the lines that rustdoc hides behind `#` are left out."""
     if language == "rust" and _RUST_ATTRIBUTES.match(info):
-        code, info = [line for line in code if not re.match(r"\s*#( |$)", line)], "rust"
+        code = [line for line in code if not re.match(r"\s*#( |$)", line)]
+        info = "rust"
     return _fenced("\n".join(code), info or language)
 
 
-def _section(lines: Sequence[str], start: int) -> tuple[str, Sequence[str], int] | None:
+def _find_section(lines: Sequence[str], start: int) -> tuple[str, Sequence[str], int] | None:
     """Return the title, body and end of a section in the style of NumPy or Google."""
-    title, below = lines[start].strip(), start + 1
+    title = lines[start].strip()
+    below = start + 1
     if not _SECTION.fullmatch(title.removesuffix(":")) or below == len(lines):
         return None
     if re.fullmatch(r" *-{3,} *", lines[below]):
@@ -230,41 +317,44 @@ def _section(lines: Sequence[str], start: int) -> tuple[str, Sequence[str], int]
         end = underline - 1 if underline < len(lines) else underline
         return title, lines[below + 1 : end], max(end, below + 1)
     end = _until(lines, below, rf" {{0,{_margin(lines[start])}}}(?![-*] )\S")
-    return (
-        (title[:-1], lines[below:end], end)
-        if title[-1] == ":" and "".join(lines[below:end]).strip()
-        else None
-    )
+    if title.endswith(":") and "".join(lines[below:end]).strip():
+        return title[:-1], lines[below:end], end
+    return None
 
 
-def _entries(title: str, body: Sequence[str], language: str) -> Iterator[_Chunk]:
+def _parameter_entries(title: str, body: Sequence[str], language: str) -> Iterator[Chunk]:
+    """Yield a list item for each entry of a section such as `Args`, and one for all of `Returns`."""
     text = dedent("\n".join(body)).strip()
-    if title[:5].lower() in ("retur", "yield"):
-        yield _tag(title, re.sub(r"\A(.*)\n +", r"\1: ", text), language)
+    if title.lower().startswith(("return", "yield")):
+        yield _tag_chunk(title, re.sub(r"\A(.*)\n +", r"\1: ", text), language)
         return
     for entry in re.split(r"\n(?=\S)", text):
         head, _, more = entry.partition("\n")
         named = re.fullmatch(r"([*\w., ]*\w)(?: \(.*?\))?(?: : .*|:(.*))?", head)
-        said = f"{code_span(named[1])}: {named[2] or ''}" if named else re.sub(r"^[-*] ", "", head)
-        yield True, "- " + inline_markdown(" ".join(f"{said} {more}".split()), language)
+        description = f"{code_span(named[1])}: {named[2] or ''}" if named else re.sub(r"^[-*] ", "", head)
+        yield Chunk(
+            "- " + inline_markdown(" ".join(f"{description} {more}".split()), language), is_parameter=True
+        )
 
 
 def _is_shown(tag: str) -> bool:
+    """True for a tag that `_tag_chunk` shows to the reader."""
     return tag in _NAMING_TAGS or tag in _NOTE_TAGS or tag.removesuffix("s") in _RESULT_TAGS
 
 
-def _tag(tag: str, text: str, language: str) -> _Chunk:
+def _tag_chunk(tag: str, text: str, language: str) -> Chunk:
     """Return what a field or `@` tag says. Those for tools, such as `@internal`, say nothing."""
-    tag, text = tag.lower(), " ".join(text.split())
+    tag = tag.lower()
+    text = " ".join(text.split())
     if tag in _NAMING_TAGS:
-        name, _, said = _TYPE.sub("", text).partition(" ")
-        said = inline_markdown(_TYPE.sub("", said).removeprefix("- "), language)
+        name, _, description = _TYPE.sub("", text).partition(" ")
+        description = inline_markdown(_TYPE.sub("", description).removeprefix("- "), language)
         name = code_span(name.strip("[]").partition("=")[0].replace("\\", ""))
-        return True, f"- {name}: {said}".removesuffix(": ")
+        return Chunk(f"- {name}: {description}".removesuffix(": "), is_parameter=True)
     if title := _RESULT_TAGS.get(tag.removesuffix("s")):
         if typed := _TYPE.match(text):
             text = f"{code_span(typed[0].strip()[1:-1])} {text[typed.end() :]}"
-        return True, f"- {title}: {inline_markdown(text, language)}"
+        return Chunk(f"- {title}: {inline_markdown(text, language)}", is_parameter=True)
     if tag in _NOTE_TAGS:
-        return False, f"> **{_NOTE_TAGS[tag]}** {inline_markdown(text, language)}"
-    return False, ""
+        return Chunk(f"> **{_NOTE_TAGS[tag]}** {inline_markdown(text, language)}")
+    return Chunk("")

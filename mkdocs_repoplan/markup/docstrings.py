@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache
 from html import escape
 from itertools import groupby
-from operator import itemgetter
 
 from mkdocs_repoplan.markup.doc_layout import doc_markdown
 from mkdocs_repoplan.markup.markdown import inline_html, markdown_blocks, new_parser
@@ -14,6 +13,7 @@ from mkdocs_repoplan.markup.model import Block, BlockKind
 from mkdocs_repoplan.markup.safe_html import MAX_MARKUP, listing, make_block, sanitise, text_of
 
 _PARSER = new_parser(html=False)
+# Licence headers, and comments that are meant for linters and other tools.
 _BOILERPLATE = re.compile(
     r"\W{0,100}(?:copyright\b.{0,12}(?:\d{4}|\(c\)|©)|copyright (?-i:[A-Z])|"
     r"\(c\) \d|©|spdx-|licensed (?:to|under)|"
@@ -25,7 +25,9 @@ _BOILERPLATE = re.compile(
     r"type: ignore|go:[a-z]|(?<=\+)build |code generated .{0,200}do not edit|(?-i:TODO|FIXME)\b)",
     re.I,
 )
+# Text with no character that any language's markup gives a meaning.
 _PLAIN = re.compile(r"(?!\d+[.)] )[^\W_](?:[^`*+<\[\\&{@~_\n]|\n(?=\w)|(?<=[^\W_])_)*")
+# The start of a listing, heading, note, table, list or badge, or of a line of code.
 _NOT_PROSE = re.compile(
     r" *(?:```|~~~|#+ |!!! |> |\||[-*+] |\d+[.)] |\[?!\[|\[[^\]]+\]: |\w+ \.\.\.$"
     r"|[\w.]+ = |assert [^\n]*[=(]|from [\w.]+ import |import [\w.]+$)"
@@ -42,14 +44,16 @@ def render_doc(doc: str, language: str) -> tuple[Block, ...]:
     last = doc.count("\n") + 1
     if len(doc) > MAX_MARKUP:
         return tuple(filter(None, [make_block(listing(doc), 1, last)]))
-    return tuple(
-        replace(block, start=1, end=last, kind=BlockKind.PARAMETERS if is_parameters else block.kind)
-        for is_parameters, run in groupby(doc_markdown(doc, language), key=itemgetter(0))
-        for block in markdown_blocks(
-            ("\n" if is_parameters else "\n\n").join(text for _, text in run), _PARSER
-        )
-        if not (block.kind is BlockKind.PARAGRAPH and _BOILERPLATE.match(block.text))
-    )
+    blocks = []
+    for is_parameter, chunks in groupby(doc_markdown(doc, language), key=lambda chunk: chunk.is_parameter):
+        # Parameters in a row make one list.
+        markdown = ("\n" if is_parameter else "\n\n").join(chunk.markdown for chunk in chunks)
+        for block in markdown_blocks(markdown, _PARSER):
+            if block.kind is BlockKind.PARAGRAPH and _BOILERPLATE.match(block.text):
+                continue
+            kind = BlockKind.PARAMETERS if is_parameter else block.kind
+            blocks.append(replace(block, start=1, end=last, kind=kind))
+    return tuple(blocks)
 
 
 @lru_cache(maxsize=4096)
@@ -65,7 +69,9 @@ def summary(doc: str, language: str) -> str:
         html = inline_html(" ".join(paragraph.split()), _PARSER).replace("&quot;", '"')
         # With raw HTML off, only links and images carry anything of the author's into a tag.
         sentence = _first_sentence(sanitise(html) if "<a " in html or "<img" in html else html)
-        return sanitise(sentence) if sentence.count("<") != 2 * sentence.count("</") else sentence
+        # The sentence may end inside an element, which sanitising closes.
+        has_unclosed_tag = sentence.count("<") != 2 * sentence.count("</")
+        return sanitise(sentence) if has_unclosed_tag else sentence
     return ""
 
 
@@ -75,9 +81,10 @@ def plain_summary(doc: str, language: str) -> str:
 
 
 def _paragraphs(doc: str, language: str) -> Iterator[str]:
+    """Yield a comment's prose up to its parameters or examples, and then its title, if it has one."""
     title = ""
-    for is_parameters, markdown in doc_markdown(doc, language):
-        if is_parameters or re.match(r"(?i)#+ (examples?|usage)\b", markdown):
+    for markdown, is_parameter in doc_markdown(doc, language):
+        if is_parameter or re.match(r"(?i)#+ (examples?|usage)\b", markdown):
             break
         if heading := re.fullmatch(r"#+ (.*)|(.*)\n[-=~^*#]{3,}", markdown):
             title = title or heading[1] or heading[2]
@@ -88,14 +95,16 @@ def _paragraphs(doc: str, language: str) -> Iterator[str]:
 
 
 def _first_sentence(html: str) -> str:
-    depth = 0
+    """Cut HTML after the first full stop that is in no code, tag or parentheses and ends no abbreviation."""
+    open_parentheses = 0
     for found in _SENTENCE_END.finditer(html):
-        depth = max(0, depth + (found[0] == "(") - (found[0] == ")"))
-        if (
-            found[1]
-            and not depth
-            and not _ABBREVIATION.search(html, max(0, found.start() - 8), found.start())
-        ):
-            return html[: found.end()]
+        if found[0] == "(":
+            open_parentheses += 1
+        elif found[0] == ")":
+            open_parentheses = max(0, open_parentheses - 1)
+        elif found[1] and not open_parentheses:
+            stop = found.start()
+            if not _ABBREVIATION.search(html, max(0, stop - 8), stop):
+                return html[: found.end()]
     # What a colon announces is not shown.
     return html[:-1] + "." if html.endswith(":") else html

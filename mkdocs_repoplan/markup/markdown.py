@@ -1,4 +1,9 @@
-"""Reads Markdown as forges and MkDocs show it."""
+"""Reads Markdown as forges and MkDocs show it.
+
+Front matter, admonitions, alerts and task lists have small rules of our own, as mdit-py-plugins would
+lose text. Its front matter takes any document that starts with a rule, and knows no TOML. Its admonitions
+know no `=== "Tab"`, and end at two blank lines. Its task lists make an `<input>`, which is sanitised away.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +16,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
 from mkdocs_repoplan.markup.model import Block
-from mkdocs_repoplan.markup.outline import Heading, Piece
+from mkdocs_repoplan.markup.outline import LazyBlock, OutlineHeading
 from mkdocs_repoplan.markup.safe_html import (
     MAX_MARKUP,
     TAGS,
@@ -35,17 +40,25 @@ _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
 def _admonition(state: StateBlock, start: int, limit: int, silent: bool) -> bool:
-    """Read MkDocs' `!!! note "Title"` and the indented lines below it."""
+    """Read MkDocs' `!!! note "Title"` and the indented lines below it.
+
+    This is a block rule of markdown-it: it says whether line `start` opens such a block, and unless
+    `silent`, pushes its tokens.
+    """
     opening = _ADMONITION.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
     if not opening or not (opening[1] or opening[2]) or state.sCount[start] - state.blkIndent >= 4:
         return False
     if silent:
         return True
     token = state.push("note_open", "div", 1)
-    token.content = open_note(opening[1], opening[1].capitalize() if opening[2] is None else opening[2])
-    indent, state.blkIndent, state.line = state.blkIndent, state.sCount[start] + 4, start + 1
+    style, title = opening.groups()
+    token.content = open_note(style, style.capitalize() if title is None else title)
+    outer_indent = state.blkIndent
+    state.blkIndent = state.sCount[start] + 4
+    state.line = start + 1
     state.md.block.tokenize(state, start + 1, limit)
-    state.blkIndent, token.map = indent, [start, state.line]
+    state.blkIndent = outer_indent
+    token.map = [start, state.line]
     state.push("note_close", "div", -1)
     return True
 
@@ -62,6 +75,7 @@ def new_parser(*, html: bool) -> MarkdownIt:
 
 
 def _fence(token: Token) -> str:
+    """Render a fenced block as a listing, or as reStructuredText if it is MyST's `eval-rst`."""
     language = re.search(r"\w[\w+#-]*", token.info)
     if language and language[0] in ("eval_rst", "eval-rst"):
         from mkdocs_repoplan.markup.rst_html import rst_html
@@ -79,29 +93,30 @@ def _inline_tag(tag: str) -> str:
 _PARSER = new_parser(html=True)
 
 
-def read_markdown(text: str, parser: MarkdownIt = _PARSER) -> Iterator[Heading | Piece]:
+def read_markdown(text: str, parser: MarkdownIt = _PARSER) -> Iterator[OutlineHeading | LazyBlock]:
     """Yield a text's headings and top-level blocks."""
     text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), text)
     references: dict[str, Any] = {}
-    for tokens in _top_level(parser.parse(text, references)):
+    for tokens in _top_level_blocks(parser.parse(text, references)):
         first = tokens[0]
         spans = [token.map for token in tokens if token.map]
-        start, end = spans[0][0] + 1, max(span[1] for span in spans)
+        start = spans[0][0] + 1
+        end = max(span[1] for span in spans)
         render = partial(_html, parser, tokens, references)
         if first.type == "heading_open":
             title = re.sub(r" \{[:#][^{}]*\}$", "", text_of(sanitise(render())))
-            yield Heading(title, int(first.tag[1]), start, end)
+            yield OutlineHeading(title, int(first.tag[1]), start, end)
         elif level := _html_heading_level(first):
-            yield Heading(text_of(sanitise(first.content)), level, start, end)
+            yield OutlineHeading(text_of(sanitise(first.content)), level, start, end)
         else:
-            yield Piece(start, end, render)
+            yield LazyBlock(start, end, render)
 
 
 def markdown_blocks(text: str, parser: MarkdownIt) -> Iterator[Block]:
     """Yield every block of a short text, with headings as bold lines."""
-    for piece in read_markdown(text, parser):
-        html = f"<h4>{escape(piece.title)}</h4>" if isinstance(piece, Heading) else piece.render()
-        if block := make_block(html, piece.start, piece.end):
+    for item in read_markdown(text, parser):
+        html = f"<h4>{escape(item.title)}</h4>" if isinstance(item, OutlineHeading) else item.render()
+        if block := make_block(html, item.start, item.end):
             yield block
 
 
@@ -111,13 +126,14 @@ def inline_html(text: str, parser: MarkdownIt) -> str:
 
 
 def _html_heading_level(token: Token) -> int:
+    """Return the level of a block that is one raw `<h1>` to `<h6>` and nothing else, or else 0."""
     if token.type != "html_block" or len(token.content) > 2000:
         return 0
     heading = _HTML_HEADING.fullmatch(token.content.strip())
     return int(heading[1]) if heading and "</h" not in heading[2] else 0
 
 
-def _top_level(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+def _top_level_blocks(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """Group tokens by block. Raw `<details>` and `<table>` hold the blocks up to their end or a heading."""
     group: list[Token] = []
     unclosed = 0
@@ -127,7 +143,8 @@ def _top_level(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             group, unclosed = [], 0
         group.append(token)
         if token.type == "html_block" and token.level == 0:
-            unclosed += sum(-1 if end else 1 for end in re.findall("<(/?)(?:details|table)", token.content))
+            for slash in re.findall("<(/?)(?:details|table)", token.content):
+                unclosed += -1 if slash else 1
         if token.level == 0 and token.nesting <= 0 and unclosed <= 0:
             yield group
             group, unclosed = [], 0
@@ -136,10 +153,8 @@ def _top_level(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 
 
 def _html(parser: MarkdownIt, tokens: Sequence[Token], references: dict[str, Any]) -> str:
-    if len(tokens) > 2 and tokens[0].type == "blockquote_open" and (alert := _ALERT.match(tokens[2].content)):
-        opening = Token("note_open", "div", 1, content=open_note(alert[1], alert[1].capitalize()))
-        first = tokens[2].copy(content=tokens[2].content[alert.end() :])
-        tokens = [opening, tokens[1], first, *tokens[3:-1], Token("note_close", "div", -1)]
+    """Parse the text inside one block's tokens, and return the block's unsanitised HTML."""
+    tokens = _with_alert_as_note(tokens)
     for index, token in enumerate(tokens):
         if token.type == "html_block" and len(token.content) > MAX_MARKUP:
             token.type = "code_block"
@@ -147,10 +162,23 @@ def _html(parser: MarkdownIt, tokens: Sequence[Token], references: dict[str, Any
             text = token.content
             if "]({" in text:
                 text = _TEMPLATED_LINK.sub(lambda found: found["code"] or found["text"], text)
-            if index > 1 and tokens[index - 2].type == "list_item_open" and text[:4] in _TASKS:
+            starts_list_item = index > 1 and tokens[index - 2].type == "list_item_open"
+            if starts_list_item and text[:4] in _TASKS:
                 text = _TASKS[text[:4]] + text[4:]
             if len(text) > MAX_MARKUP:
                 token.children = [Token("text", "", 0, content=text)]
             else:
                 token.children = parser.inline.parse(text, parser, references, [])
     return str(parser.renderer.render(tokens, parser.options, references)).replace("<p></p>", "")
+
+
+def _with_alert_as_note(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Turn a quotation that starts with GitHub's `[!NOTE]` or the like into an admonition."""
+    alert = (
+        _ALERT.match(tokens[2].content) if len(tokens) > 2 and tokens[0].type == "blockquote_open" else None
+    )
+    if not alert:
+        return tokens
+    opening = Token("note_open", "div", 1, content=open_note(alert[1], alert[1].capitalize()))
+    text = tokens[2].copy(content=tokens[2].content[alert.end() :])
+    return [opening, tokens[1], text, *tokens[3:-1], Token("note_close", "div", -1)]

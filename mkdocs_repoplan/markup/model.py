@@ -1,4 +1,4 @@
-"""A document as parts and blocks that know their lines."""
+"""A document as parts and blocks. Their `start` and `end` are lines of the file, from 1 and inclusive."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -7,18 +7,24 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import takewhile
 
-_ABOUT = re.compile(r"\W*(about|overview|introduction|description|summary|synopsis|what(?: is|'s))\b", re.I)
-_CHORE = re.compile(
+_ABOUT_TITLE = re.compile(
+    r"\W*(about|overview|introduction|description|summary|synopsis|what(?: is|'s))\b", re.I
+)
+_PRACTICAL_TITLE = re.compile(
     r"\W*(install(ing|ation)?|licen[cs]e|sponsors?|contribut\w+|donate|usage|getting started|quick ?start|"
     r"requirements|support|news|releases|changes|changelog|authors|building|setup|documentation)\W*",
     re.I,
 )
-_ASIDE = re.compile(
+_ANNOUNCEMENT = re.compile(
     r"\W*(note|warning|important|notice|attention|update|new)\s*[:!]|.{0,60}\b(to announce|now available)\b",
     re.I,
 )
-_SLOGAN = 40
+_MAX_SLOGAN = 40
+"""Prose with fewer characters is a slogan or a greeting, and does not say what the project is."""
 _ENOUGH_INTRODUCTION = 300
+_TOP_PARTS = 4
+"""Only so many parts may open a document without a title such as "About"."""
+_PARTS_SEARCHED_FOR_ABOUT = 10
 
 
 class BlockKind(StrEnum):
@@ -75,14 +81,23 @@ class Document:
     parts: tuple[Part, ...]
 
     def introduction(self) -> tuple[Block, ...]:
-        """Return the first prose that says what the project is."""
-        about = [part for part in self.parts[:10] if _ABOUT.match(part.title)]
-        top = list(takewhile(lambda part: not _CHORE.fullmatch(part.title), self.parts[:4]))
+        """Return the first prose that says what the project is.
+
+        It is sought under the main title, then in a part called "About" or the like, then in any other
+        part before the first practical one, such as "Installation".
+        """
+        about = [part for part in self.parts[:_PARTS_SEARCHED_FOR_ABOUT] if _ABOUT_TITLE.match(part.title)]
+        top = list(
+            takewhile(lambda part: not _PRACTICAL_TITLE.fullmatch(part.title), self.parts[:_TOP_PARTS])
+        )
         leading = [part for part in top if part.level < 2 or part is self.parts[0]]
-        candidates = [prose for part in (*leading, *about, *top) if (prose := _opening_prose(part.blocks))]
-        # A slogan or a greeting serves only where nothing says more.
-        telling = (prose for prose in candidates if sum(len(block.text) for block in prose) >= _SLOGAN)
-        return next(telling, candidates[0] if candidates else ())
+        slogan: tuple[Block, ...] = ()
+        for part in (*leading, *about, *top):
+            prose = _opening_prose(part.blocks)
+            if sum(len(block.text) for block in prose) >= _MAX_SLOGAN:
+                return prose
+            slogan = slogan or prose
+        return slogan
 
     def section(self, pattern: str | re.Pattern[str]) -> tuple[Part, ...]:
         """Return the first part whose title holds the pattern (a string ignores case), with its subparts."""
@@ -98,17 +113,18 @@ class Document:
 
 
 def _opening_prose(blocks: Sequence[Block]) -> tuple[Block, ...]:
+    """Return the first run of paragraphs, passing over badges and announcements."""
     content = [block for block in blocks if block.kind is not BlockKind.DECORATION]
     found: list[Block] = []
     for block, following in zip(content, [*content[1:], None], strict=False):
         is_slogan = block is content[0] and block.html.startswith("<blockquote")
-        if not (block.kind is BlockKind.PARAGRAPH or is_slogan) or _ASIDE.match(block.text):
+        if not (block.kind is BlockKind.PARAGRAPH or is_slogan) or _ANNOUNCEMENT.match(block.text):
             if found:
                 break
             continue
         if block.text.endswith(":"):
             # A lead-in makes no sense without what it announces.
-            if not found or len(found[0].text) < _SLOGAN:
+            if not found or len(found[0].text) < _MAX_SLOGAN:
                 found += [block, following] if following else [block]
             break
         found.append(block)

@@ -9,7 +9,7 @@ from mkdocs_repoplan.markup.safe_html import make_block
 
 
 @dataclass(frozen=True)
-class Heading:
+class OutlineHeading:
     """A title in plain text, with its lines."""
 
     title: str
@@ -19,31 +19,34 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Piece:
-    """A top-level block's lines, and the way to its unsanitised HTML."""
+class LazyBlock:
+    """A top-level block's lines, and a function that returns its unsanitised HTML."""
 
     start: int
     end: int
     render: Callable[[], str]
 
 
-def assemble(outline: Iterable[Heading | Piece], lines: Sequence[str]) -> Iterator[Part]:
-    """Put each piece under its heading, with no blank line at the end of any range."""
-    groups: list[tuple[Heading, list[Piece]]] = []
+def group_into_parts(outline: Iterable[OutlineHeading | LazyBlock], lines: Sequence[str]) -> Iterator[Part]:
+    """Put each block under its heading, with no blank line at the end of any range."""
+    groups: list[tuple[OutlineHeading, list[LazyBlock]]] = []
     for item in outline:
-        if isinstance(item, Heading):
+        if isinstance(item, OutlineHeading):
             groups.append((item, []))
             continue
         if not groups:
-            groups.append((Heading("", 0, item.start, item.start), []))
+            groups.append((OutlineHeading("", 0, item.start, item.start), []))
         end = min(item.end, len(lines))
         while end > item.start and not lines[end - 1].strip():
             end -= 1
-        groups[-1][1].append(Piece(item.start, end, item.render))
-    for heading, pieces in groups:
-        end = pieces[-1].end if pieces else heading.end
-        yield Part(heading.title, heading.level, heading.start, end, partial(_blocks, pieces))
+        groups[-1][1].append(LazyBlock(item.start, end, item.render))
+    for heading, blocks in groups:
+        end = blocks[-1].end if blocks else heading.end
+        yield Part(heading.title, heading.level, heading.start, end, partial(_render, blocks))
 
 
-def _blocks(pieces: Iterable[Piece]) -> Iterator[Block]:
-    return filter(None, (make_block(piece.render(), piece.start, piece.end) for piece in pieces))
+def _render(lazy_blocks: Iterable[LazyBlock]) -> Iterator[Block]:
+    """Render and sanitise blocks, leaving out those that show nothing."""
+    for lazy in lazy_blocks:
+        if block := make_block(lazy.render(), lazy.start, lazy.end):
+            yield block

@@ -1,4 +1,8 @@
-"""Finds the headings and blocks of reStructuredText itself, as docutils is slow and vague on lines."""
+"""Splits reStructuredText into headings and top-level blocks.
+
+Docutils could do that, but it is slow on a long document and vague about lines. So it only renders the
+blocks that are shown, one at a time (see `rst_html`).
+"""
 
 import re
 from collections import defaultdict
@@ -6,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from textwrap import dedent
 
-from mkdocs_repoplan.markup.outline import Heading, Piece
+from mkdocs_repoplan.markup.outline import LazyBlock, OutlineHeading
 from mkdocs_repoplan.markup.rst_html import rst_html
 from mkdocs_repoplan.markup.safe_html import listing, sanitise, text_of
 
@@ -16,40 +20,59 @@ _BORDER = re.compile(r"=+( +=+)+")
 _DEFINITION = re.compile(r"^\.\. (?:_`?([^`\n]+?)`?:(?=\s)|\|([^|\n]+)\| ).*(?:\n[ \t]+\S.*)*", re.M)
 
 
-def read_rst(source: Sequence[str]) -> Iterator[Heading | Piece]:
+def read_rst(source: Sequence[str]) -> Iterator[OutlineHeading | LazyBlock]:
     """Yield a document's headings and top-level blocks."""
+    # The two blank lines let any line look ahead for a title.
     lines = [line.expandtabs().rstrip() for line in source] + ["", ""]
-    definitions: defaultdict[str, str] = defaultdict(str)
-    for found in _DEFINITION.finditer("\n".join(lines)):
-        # A badge is a substitution and a link target of one name.
-        definitions[(found[1] or found[2]).lower()] += f"{found[0]}\n"
+    definitions = _definitions(lines)
+    # A heading's level is the order in which its style (character, and overline or not) first appears.
     styles: list[tuple[str, int]] = []
-    start, is_literal, language = 0, False, ""
+    follows_double_colon = False
+    language = ""
+    start = 0
     while start < len(source):
         if not lines[start]:
             start += 1
             continue
         if height := _title_height(lines, start):
-            end, title = start + height, lines[start + height - 2].strip()
-            if (style := (lines[end - 1][0], height)) not in styles:
+            end = start + height
+            style = (lines[end - 1][0], height)
+            if style not in styles:
                 styles.append(style)
-            if re.search(r"[`*|\\]|_\b", title):
-                title = text_of(sanitise(_html(f"\\ {title}", definitions)))
-            yield Heading(title, styles.index(style) + 1, start + 1, end)
+            title = _plain_title(lines[end - 2].strip(), definitions)
+            yield OutlineHeading(title, styles.index(style) + 1, start + 1, end)
         else:
             end = _block_end(lines, start)
             text = dedent("\n".join(lines[start:end])).strip("\n")
             if text.startswith(".. highlight::"):
                 language = text.partition("\n")[0].partition("::")[2].strip()
-            elif is_literal and lines[start][0] == " ":
-                yield Piece(start + 1, end, partial(listing, text, language))
+            elif follows_double_colon and lines[start][0] == " ":
+                yield LazyBlock(start + 1, end, partial(listing, text, language))
             elif not text.startswith((".. _", ".. |")):
-                yield Piece(start + 1, end, partial(_html, text, definitions))
-            is_literal = text.endswith("::") and not text.startswith("..")
+                yield LazyBlock(start + 1, end, partial(_html, text, definitions))
+            follows_double_colon = text.endswith("::") and not text.startswith("..")
         start = end
 
 
+def _definitions(lines: Sequence[str]) -> dict[str, str]:
+    """Return the source of each link target and substitution, by its name in lower case."""
+    definitions: defaultdict[str, str] = defaultdict(str)
+    for found in _DEFINITION.finditer("\n".join(lines)):
+        # A badge is a substitution and a link target of one name.
+        definitions[(found[1] or found[2]).lower()] += f"{found[0]}\n"
+    return definitions
+
+
+def _plain_title(title: str, definitions: Mapping[str, str]) -> str:
+    """Return a title without its inline markup."""
+    if not re.search(r"[`*|\\]|_\b", title):
+        return title
+    # The escaped space keeps a title such as `1. Setup` from being read as a list.
+    return text_of(sanitise(_html(f"\\ {title}", definitions)))
+
+
 def _title_height(lines: Sequence[str], start: int) -> int:
+    """Return 3 for a title with an overline, 2 for one with only an underline, and 0 for no title."""
     first, second, third = lines[start : start + 3]
     if _RULE.fullmatch(first):
         return 3 if second and third == first else 0
@@ -57,8 +80,14 @@ def _title_height(lines: Sequence[str], start: int) -> int:
 
 
 def _block_end(lines: Sequence[str], start: int) -> int:
+    """Return the index of the line after the block that starts here.
+
+    A paragraph ends at a blank line, and a simple table at a border before one. A list, a directive or
+    a definition goes on over blank lines, up to the next line at the margin.
+    """
     first = lines[start]
-    is_list, is_table = _ITEM.match(first), _BORDER.fullmatch(first)
+    is_list = _ITEM.match(first)
+    is_table = _BORDER.fullmatch(first)
     is_explicit = first.startswith("..")
     holds_indented = is_list or is_explicit or first[0] == " " or lines[start + 1].startswith(" ")
     for end in range(start + 1, len(lines)):

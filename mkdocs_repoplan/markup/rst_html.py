@@ -27,6 +27,8 @@ _DIRECTIVE = re.compile(
     re.I,
 )
 _RENAMED = "repoplan:: "
+_TIGHT_CONTAINERS = (nodes.list_item, nodes.entry)
+"""A lone paragraph in one of these needs no `<p>`."""
 _TAGS = {
     "paragraph": "p",
     "emphasis": "em",
@@ -49,18 +51,16 @@ _TAGS = {
 }
 
 
-class _AnyDirective(Directive):
+class _HarmlessDirective(Directive):
     """Stands in for every directive, whose name comes as the first word of the content."""
 
     has_content = True
 
     def run(self) -> list[nodes.Node]:
         name, _, argument = self.content[0].partition("::")
-        name, argument, body = name.strip().lower(), argument.strip(), self.block_text.split("\n")[1:]
-        while body and re.match(r"\s+:[\w-]+:(\s|$)", body[0]):
-            del body[0]
-        margin = min((len(line) - len(line.lstrip()) for line in body if line.strip()), default=0)
-        body = [line[margin:] for line in body]
+        name = name.strip().lower()
+        argument = argument.strip()
+        body = self._body()
         if name in UNSEEN_DIRECTIVES or name.startswith("auto"):
             return []
         if name in CODE_DIRECTIVES:
@@ -68,7 +68,8 @@ class _AnyDirective(Directive):
         box: nodes.Element = nodes.container()
         if name in NOTE_TITLES:
             title, argument = note_title(name, argument)
-            box, body = nodes.admonition(style=name, heading=title.replace("`", "")), [argument, *body]
+            box = nodes.admonition(style=name, heading=title.replace("`", ""))
+            body = [argument, *body]
         elif name == "figure":
             box += nodes.image(uri=argument)
         elif argument and name not in ("only", "container", "class", "rst-class"):
@@ -76,14 +77,24 @@ class _AnyDirective(Directive):
         self.state.nested_parse(StringList(body, ""), 0, box)
         return [box]
 
+    def _body(self) -> list[str]:
+        """Return the lines below the directive and its options, without their common margin."""
+        body = self.block_text.split("\n")[1:]
+        while body and re.match(r"\s+:[\w-]+:(\s|$)", body[0]):
+            del body[0]
+        margin = min((len(line) - len(line.lstrip()) for line in body if line.strip()), default=0)
+        return [line[margin:] for line in body]
+
 
 def _role(source: str, content: str, role: str, line: int) -> tuple[list[nodes.Node], list[nodes.Node]]:
+    """Stand in for docutils' lookup of roles, which is global too. Return nodes, and no messages."""
     text, is_code = role_text(role, utils.unescape(content))
     return [nodes.literal(source, text) if is_code or not role else nodes.Text(text)], []
 
 
 @cache
 def _settings() -> Any:
+    """Return settings under which docutils reads no file, passes no raw HTML and never stops for a fault."""
     settings = frontend.get_default_settings(Parser, Reader)
     settings.report_level = settings.halt_level = 5
     settings.file_insertion_enabled = settings.raw_enabled = False
@@ -96,7 +107,7 @@ def rst_html(text: str, definitions: str) -> str:
     source = _DIRECTIVE.sub(rf"\1{_RENAMED}\2", f"{text}\n\n{definitions}")
     if len(source) > MAX_MARKUP or max(map(len, source.split("\n"))) > _settings().line_length_limit:
         return listing(text)
-    directives.register_directive("repoplan", _AnyDirective)
+    directives.register_directive("repoplan", _HarmlessDirective)
     inliner: Any = states.Inliner()
     inliner.interpreted = _role
     parser, document = Parser(inliner=inliner), utils.new_document("", _settings())
@@ -110,6 +121,7 @@ def rst_html(text: str, definitions: str) -> str:
 
 
 def _html(node: nodes.Node) -> str:
+    """Render a node with the few tags that `sanitise` keeps. Docutils' own writer adds far more."""
     if not isinstance(node, nodes.Element):
         return escape(node.astext().replace(_RENAMED, ""))
     match node:
@@ -126,7 +138,11 @@ def _html(node: nodes.Node) -> str:
             return f'<img src="{escape(node["uri"])}" alt="{escape(node.get("alt", ""))}">'
         case nodes.transition():
             return "<hr>"
-    inside = "".join(map(_html, node.children))
+    return _wrapped(node, "".join(map(_html, node.children)))
+
+
+def _wrapped(node: nodes.Element, inside: str) -> str:
+    """Put the HTML of a node's children inside the node's own tag, if it has one."""
     match node:
         case nodes.reference() if "refuri" in node:
             return f'<a href="{escape(node["refuri"])}">{inside}</a>'
@@ -136,9 +152,7 @@ def _html(node: nodes.Node) -> str:
             cell = "th" if isinstance(node.parent.parent, nodes.thead) else "td"
             spans = f'colspan="{node.get("morecols", 0) + 1}" rowspan="{node.get("morerows", 0) + 1}"'
             return f"<{cell} {spans}>{inside}</{cell}>"
-        case nodes.paragraph() if len(node.parent) == 1 and isinstance(
-            node.parent, nodes.list_item | nodes.entry
-        ):
+        case nodes.paragraph() if len(node.parent) == 1 and isinstance(node.parent, _TIGHT_CONTAINERS):
             return inside
     tag = _TAGS.get(type(node).__name__)
     return f"<{tag}>{inside}</{tag}>" if tag else inside

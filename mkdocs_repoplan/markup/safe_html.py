@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 MAX_MARKUP = 50_000
 """Characters in a paragraph or listing. Parsers are quadratic at worst, so more is shown as typed."""
 
+_TOC_SHARE_OF_ANCHORS = 0.8
+"""So many of the links in a table of contents lead to the same page. The rest may name other files."""
+_TOC_LETTERS_PER_LINK = 5
+"""A list with more text outside its links explains them, and is content."""
+_LINK_BAR_LETTERS = 20
+"""A bar of links has at most a short label, such as "Translations:"."""
+
 _TAG_NAMES = (
     "a abbr b blockquote br caption cite code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img ins kbd "
     "li mark ol p pre q s samp small span strong sub summary sup table tbody td tfoot th thead tr tt u ul var"
@@ -32,6 +39,7 @@ _BREAK = re.compile(r"</?(?:br|p|div|li|t[dh]|d[dt]|h\d|summary)\b[^<>]*>")
 _LISTING = re.compile(r'<pre>(?:<code(?: class="language-([^"]*)")?>)?([^<]*)(?:</code>)?</pre>')
 _LINK = re.compile(r"<a href.*?</a>", re.S)
 _HEADING = re.compile(r"<h\d>(.*?)</h\d>", re.S)
+# Links, code and tags are matched first, so that a URL inside them is passed over.
 _BARE_URL = re.compile(
     r"<(a|code|pre)\b.*?</\1>|<[^<>]*>|(https?://(?:(?!&[lg]t;)[^\s<\"()]|\(\w*\))+(?<![.,:;!?'\]]))", re.S
 )
@@ -48,7 +56,8 @@ _KINDS = {
 _OPENING = re.compile(r'<(div class="admonition|\w+)')
 
 
-def _attribute(tag: str, name: str, value: str) -> str | None:
+def _safe_attribute(tag: str, name: str, value: str) -> str | None:
+    """Return the value that an allowed attribute keeps, or None to drop it: only our own classes stay."""
     if name == "class":
         return value if _CLASSES[tag].fullmatch(value) else None
     # With no angle bracket in a value, every `<` of the result opens a tag, and patterns can read it.
@@ -70,7 +79,7 @@ sanitise = nh3.Cleaner(
         "th": {"colspan", "rowspan"},
         **{tag: {"class"} for tag in _CLASSES},
     },
-    attribute_filter=_attribute,
+    attribute_filter=_safe_attribute,
     url_schemes={"http", "https", "mailto"},
     link_rel=None,
 ).clean
@@ -119,18 +128,20 @@ def _lexer(language: str) -> "Lexer | None":
         return None
 
 
-def make_block(html: str, start: int, end: int, kind: BlockKind | None = None) -> Block | None:
+def make_block(html: str, start: int, end: int) -> Block | None:
     """Turn untrusted HTML into a block, or into nothing if it shows nothing."""
     html = sanitise(html).strip()
     if code := _LISTING.fullmatch(html):
-        text, language = unescape(code[2]).strip("\n"), (code[1] or "").lower()
+        text = unescape(code[2]).strip("\n")
+        language = (code[1] or "").lower()
         return Block(BlockKind.CODE, start, end, highlight(text, language), text, language) if text else None
     text = text_of(html)
     if not (text or "<img" in html or "<hr" in html):
         return None
+    # Bare text or inline HTML needs a paragraph around it.
     if not re.match(r"<(p|div|[uod]l|table|blockquote|details|pre|h[\dr])\b", html):
         html = sanitise(f"<p>{html}</p>").replace("<p></p>", "")
-    kind = kind or _kind(html, text)
+    kind = _kind(html, text)
     # Only the page makes headings, so that its outline stays its own.
     html = _HEADING.sub(r"<p><strong>\1</strong></p>", html)
     html = _BARE_URL.sub(lambda url: f'<a href="{url[2]}">{url[2]}</a>' if url[2] else url[0], html)
@@ -139,18 +150,27 @@ def make_block(html: str, start: int, end: int, kind: BlockKind | None = None) -
 
 
 def _kind(html: str, text: str) -> BlockKind:
+    """Tell what a sanitised block is, from its first tag and from how much of it is links."""
     opening = _OPENING.match(html)
     kind = _KINDS.get(opening[1] if opening else "", BlockKind.OTHER)
-    unlinked = text_of(_LINK.sub("", html))
-    letters, links = sum(map(str.isalpha, unlinked)), html.count("<a href")
-    if kind is BlockKind.LIST:
-        is_decoration = links > 1 and html.count('<a href="#') >= 0.8 * links and letters < 5 * links
-    elif links > 2 and kind is BlockKind.PARAGRAPH:
-        is_decoration = letters < 20 and (not letters or bool(re.search("[|·•/]", unlinked)))
-    else:
-        is_decoration = not letters and ("<img" in html or links > 1 or not text)
-    if is_decoration or text in ("[TOC]", "[[TOC]]"):
+    if _is_decoration(kind, html, text):
         return BlockKind.DECORATION
+    # A paragraph of nothing but links and headings is no prose to quote.
     if kind is BlockKind.PARAGRAPH and not text_of(_HEADING.sub("", _LINK.sub("", html))):
         return BlockKind.OTHER
     return kind
+
+
+def _is_decoration(kind: BlockKind, html: str, text: str) -> bool:
+    """True for a table of contents, a bar of links, a row of badges, a logo or a rule."""
+    if text in ("[TOC]", "[[TOC]]"):
+        return True
+    unlinked = text_of(_LINK.sub("", html))
+    letters = sum(map(str.isalpha, unlinked))
+    links = html.count("<a href")
+    if kind is BlockKind.LIST:
+        leads_within_page = html.count('<a href="#') >= _TOC_SHARE_OF_ANCHORS * links
+        return links > 1 and leads_within_page and letters < _TOC_LETTERS_PER_LINK * links
+    if links > 2 and kind is BlockKind.PARAGRAPH:
+        return letters < _LINK_BAR_LETTERS and (not letters or bool(re.search("[|·•/]", unlinked)))
+    return not letters and ("<img" in html or links > 1 or not text)

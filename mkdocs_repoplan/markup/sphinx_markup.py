@@ -22,8 +22,9 @@ _NUMBERED_ROLES = {"pep": "PEP ", "rfc": "RFC ", "issue": "#", "pr": "#", "ticke
 
 
 def role_text(role: str, content: str) -> tuple[str, bool]:
-    """Return what a role shows, and whether that is code."""
-    role, content = role.rpartition(":")[2].lower(), " ".join(content.split())
+    """Return what a role shows, and whether that is code: `Cart` for ``:class:`~shop.Cart` ``."""
+    role = role.rpartition(":")[2].lower()
+    content = " ".join(content.split())
     is_code = role not in _PROSE_ROLES and role not in _NUMBERED_ROLES
     if titled := re.fullmatch(r"([^<]+) <[^<>]+>", content):
         return titled[1], is_code
