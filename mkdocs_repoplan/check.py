@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from mkdocs_repoplan.pages.citations import Problem, verify_pages
 from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.planning.validation import collected_faults
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.site.drift import accept_links, drifted_links
 from mkdocs_repoplan.site.handwritten import find_code_links
@@ -12,15 +11,15 @@ from mkdocs_repoplan.site.handwritten import find_code_links
 
 def check(project: Project, *, accept: bool = False) -> list[Problem]:
     """Return what is wrong in the plan or any page. `accept` first records the cited code as it is now."""
-    run = Run(project, dry_run=True, use_model=False)
-    with collected_faults() as faults:
-        if accept:
-            run.accept_stale_prose()
-        wiki = run.explained()
+    run = Run(project, dry_run=True, use_model=False, warn_of_plan_problems=False)
+    if accept:
+        run.accept_stale_prose()
+    wiki = run.explained()
     links, broken = find_code_links(project.configs, run.inventory, run.graph)
     if accept:
         drifted = accept_links(links, run.inventory, run.graph, replace(project.state, writable=True))
     else:
         drifted = drifted_links(links, run.inventory, run.graph, project.state)
-    problems = [Problem("plan", *fault) for fault in faults] + verify_pages(wiki.pages, run.inventory)
+    problems = [Problem("plan", each.where, each.message) for each in run.planned.problems]
+    problems += verify_pages(wiki.pages, run.inventory)
     return problems + wiki.unreadable + wiki.stale + broken + drifted

@@ -46,6 +46,8 @@ class Run:
     use_model: bool = True
     memo: Memo | None = None
     """What a server keeps in memory from its earlier runs."""
+    warn_of_plan_problems: bool = True
+    """False leaves `planned.problems` to a caller that reports them in its own way."""
 
     @cached_property
     def cache(self) -> Cache:
@@ -100,7 +102,11 @@ class Run:
 
         inputs = self.analysis, self.project.settings, self.project.state
         with self._model_lock():
-            return current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
+            outcome = current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
+        if self.warn_of_plan_problems:
+            for problem in outcome.problems:
+                log.warning("%s", problem)
+        return outcome
 
     @cached_property
     def wording(self) -> Wording:

@@ -59,7 +59,7 @@ class PlanOutcome:
 
     plan: Plan
     problems: tuple[PlanProblem, ...] = ()
-    """What the user must mend. A build warns of them, and `check` fails on them."""
+    """What the user must mend. None has been logged: a build warns of them, and `check` fails on them."""
     reused: bool = False
     """Whether the stored plan fits today's files, and was used."""
     current: bool = False
@@ -345,8 +345,6 @@ class _Planning:
         """Return the outcome for these pages. `fits` says that the stored plan needed no change."""
         shown = adjustments.without_hidden(pages, self.settings.hide)
         self.problems += adjustments.unknown_hidden_slugs(pages, self.settings.hide)
-        for problem in self.problems:
-            log.warning("%s", problem)
         return PlanOutcome(
             Plan(planner, self.fingerprint, tuple(shown), frozenset(self.kept_back)),
             problems=tuple(self.problems),

@@ -6,13 +6,11 @@ caller can decide whether the user must hear of it.
 
 import difflib
 import fnmatch
-import logging
 import posixpath
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation
@@ -94,29 +92,6 @@ def arrange(pages: Sequence[PlannedPage]) -> Validated:
         result.pages.append(page)
         stack += reversed(children[page.slug])
     return result
-
-
-@contextmanager
-def collected_faults() -> Iterator[list[tuple[str, str]]]:
-    """Yield a list that takes the warnings of planning, each worded `place: fault`, instead of the log."""
-    faults: list[tuple[str, str]] = []
-    logger = logging.getLogger(__package__)
-
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.levelno >= logging.WARNING:
-                place, _, fault = record.getMessage().partition(": ")
-                faults.append((place, fault))
-            elif logger.parent:
-                logger.parent.handle(record)
-
-    logger.addHandler(collector := Collector())
-    logger.propagate = False
-    try:
-        yield faults
-    finally:
-        logger.removeHandler(collector)
-        logger.propagate = True
 
 
 def evidence_files(page: PlannedPage, inventory: Inventory, graph: Graph) -> list[str]:

@@ -1,5 +1,7 @@
 """Plans real repositories."""
 
+import logging
+
 import pytest
 
 from mkdocs_repoplan.analysis.model import Analysis
@@ -15,14 +17,14 @@ from mkdocs_repoplan.surfaces.find import find_surfaces
 
 @pytest.fixture
 def plan():
-    """Plan a folder as it is now, and return the outcome."""
+    """Plan a folder as it is now, and return the outcome. Its problems are logged, as in a build."""
 
     def run(root, *, force=False, dry_run=False, writable=True, **settings):
         state = State(root / ".repoplan", writable)
         inventory = take_inventory(root)
         graph = build_graph(inventory, Cache(state))
         settings = Settings(**settings)
-        return current_plan(
+        outcome = current_plan(
             Analysis(inventory, graph, find_surfaces(inventory, graph)),
             settings,
             state,
@@ -30,6 +32,9 @@ def plan():
             dry_run=dry_run,
             client=open_client(settings.llm, state),
         )
+        for problem in outcome.problems:
+            logging.getLogger("mkdocs_repoplan").warning("%s", problem)
+        return outcome
 
     return run
 

@@ -20,20 +20,22 @@ from mkdocs_repoplan.pages.writers import (
     overview,
     routes,
 )
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Role
 
-_WRITERS: dict[str, Callable[[PlannedPage, PageContext], list[Section]]] = {
-    "overview": overview.write,
-    "installation": installation.write,
-    "architecture": architecture.write,
-    "commands": commands.write,
-    "configuration": configuration.write,
-    "routes": routes.write,
-    "development": development.write,
-    "changelog": document.write,
-    "contributing": document.write,
-    "security": document.write,
+_WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = {
+    PageKind.OVERVIEW: overview.write,
+    PageKind.INSTALLATION: installation.write,
+    PageKind.ARCHITECTURE: architecture.write,
+    PageKind.COMPONENT: component.write,
+    PageKind.REMAINDER: component.write,
+    PageKind.COMMANDS: commands.write,
+    PageKind.CONFIGURATION: configuration.write,
+    PageKind.ROUTES: routes.write,
+    PageKind.DEVELOPMENT: development.write,
+    PageKind.CHANGELOG: document.write,
+    PageKind.CONTRIBUTING: document.write,
+    PageKind.SECURITY: document.write,
 }
 
 
@@ -43,7 +45,7 @@ def write_pages(context: PageContext) -> tuple[Page, ...]:
 
 
 def _write(page: PlannedPage, context: PageContext) -> Page:
-    sections = _WRITERS.get(page.slug, component.write)(page, context)
+    sections = _WRITERS[page.kind](page, context)
     if not any(section.key == "pages" for section in sections):
         sections += page_list(context.children(page.slug), context)
 

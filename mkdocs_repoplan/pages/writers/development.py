@@ -15,7 +15,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Line, PageLink, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote_readme
 from mkdocs_repoplan.pages.wording import Wording
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
 from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.repo.tasks import read_tasks, read_workflows
@@ -60,7 +60,7 @@ def _task_name(command: str) -> str:
 def _contributing(context: PageContext) -> list[Section]:
     """Link to the page of the contributing guide, if the plan has one."""
     for page in context.plan.pages:
-        if page.slug == "contributing" and (files := context.citable(page.files)):
+        if page.kind is PageKind.CONTRIBUTING and (files := context.citable(page.files)):
             line = context.wording.line("development.contributing", page=PageLink(page.slug, page.title))
             return [Section("contributing", None, (Paragraph(line),), (cite_file(files[0]),))]
     return []

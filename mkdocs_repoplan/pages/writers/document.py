@@ -5,7 +5,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
 from mkdocs_repoplan.pages.model import Citation, FileLink, Section
 from mkdocs_repoplan.pages.sections import quote_parts
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import DocumentKind
 
 _CHANGELOG_LINES = 200
@@ -28,7 +28,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         link = context.wording.paragraph("document.hosted", page=FileLink(path, page.title))
         return [Section(HOSTED, None, (link,), (cite_file(file),))]
 
-    limit = _CHANGELOG_LINES if page.slug == DocumentKind.CHANGELOG else _DOCUMENT_LINES
+    limit = _CHANGELOG_LINES if page.kind is PageKind.CHANGELOG else _DOCUMENT_LINES
     parts = context.analysis.document(path).parts
     # A main section, such as a release, is finished if it starts within the limit, up to twice that limit.
     main_level = min((part.level for part in parts[1:]), default=0)
