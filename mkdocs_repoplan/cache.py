@@ -16,7 +16,8 @@ be a stranger's. Anyone can work out a key, so a key proves nothing about who wr
 only if something outside the repository vouches for it:
 
 1. Its seal is an HMAC under this user's secret, which lies in the user's own cache folder. This covers every
-   clone and copy on one machine. Neither a clone nor an archive can bring such a seal along.
+   clone and copy on one machine, and no stranger can make such a seal. A container that loses that folder
+   after each run starts with a cold cache, unless the next rule holds.
 2. Or a CI job restored it. Such a job starts on a new machine, which has no secret yet, so the evidence is
    how the file got there: the environment says that this is CI, the project is a clone, and git did not
    deliver anything in the cache's folder. `project.was_restored_in_ci` checks that.
@@ -25,8 +26,8 @@ only if something outside the repository vouches for it:
 unpacked inside another checkout. The one case that stays open is a CI job that unpacks an archive with its
 own `.git`, which looks just like a clone. Such a job must delete `.repoplan/cache`, or set `CI=false`.
 
-A model's replies lie in the same folder but are not kept here (see `llm/cache.py`). They were paid for, so
-they outlast every version, and they need no seal, as they are checked like any other text from a model.
+A model's replies lie in the same folder, but `llm/reply_cache.py` keeps them. They were paid for, so they
+outlast every version, and they need no seal, as they are checked like any other text from a model.
 """
 
 import functools

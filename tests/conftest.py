@@ -144,10 +144,26 @@ def graph_of(make_repo, tmp_path):
     return build
 
 
+def _user_cache_folder(tmp_path_factory):
+    """Make a user's cache folder. All have one secret, so a test can use what a shared fixture cached."""
+    folder = tmp_path_factory.mktemp("cache")
+    (folder / "repoplan").mkdir()
+    (folder / "repoplan/cache-secret").write_bytes(bytes(32))
+    return str(folder)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def own_cache_folder(tmp_path_factory):
+    """Keep the developer's cache folder out of the fixtures that several tests share."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", _user_cache_folder(tmp_path_factory))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path_factory):
     """Keep the developer's own model, keys, forge and cache folder out of every test."""
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("XDG_CACHE_HOME", _user_cache_folder(tmp_path_factory))
     for name in list(os.environ):
         if name.startswith(("REPOPLAN_LLM_", "GITHUB_", "GH_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
