@@ -4,6 +4,7 @@ import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from posixpath import basename, dirname, join
 
 from mkdocs_repoplan.graph.conventions import is_entry_file
@@ -21,7 +22,7 @@ from mkdocs_repoplan.maps.document import (
     read,
 )
 from mkdocs_repoplan.markup import plain_summary, read_document
-from mkdocs_repoplan.repo.model import Inventory, Role, folders_above
+from mkdocs_repoplan.repo.model import Inventory, Role, Unreadable, folders_above
 
 _LARGE = 50_000
 """A generated or binary file of more bytes is marked, to warn an agent off opening it."""
@@ -175,12 +176,11 @@ class MapBuilder:
     def _unread(self, folder: str) -> Iterator[MapEntry]:
         """Yield an entry for each large or minified file that was skipped, so that an agent avoids it."""
         for skipped in self.inventory.skipped:
-            if dirname(skipped.path) == folder and not skipped.path.endswith("/"):
-                file, reason = self.inventory.root / skipped.path, skipped.reason
-                is_binary = reason in ("binary", "image") and file.is_file() and not file.is_symlink()
-                is_large = is_binary and file.stat().st_size > _LARGE
-                if is_large or reason.startswith(("minified", "larger than")):
-                    yield MapEntry(file.name, skip_reason=reason)
+            if not skipped.unreadable or dirname(skipped.path) != folder:
+                continue
+            file = self.inventory.root / skipped.path
+            if skipped.unreadable is not Unreadable.BINARY or _is_large_file(file):
+                yield MapEntry(file.name, skip_reason=skipped.reason)
 
     @functools.cached_property
     def _readmes(self) -> dict[str, str]:
@@ -197,3 +197,7 @@ class MapBuilder:
             if slash:
                 found[folder].add(name + slash)
         return found
+
+
+def _is_large_file(file: Path) -> bool:
+    return file.is_file() and not file.is_symlink() and file.stat().st_size > _LARGE

@@ -19,7 +19,7 @@ from mkdocs_repoplan.repo.git import Blob, GitError, Head, read_head
 from mkdocs_repoplan.repo.gitattributes import stated_roles
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
-from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped
+from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped, Unreadable
 from mkdocs_repoplan.repo.own_folders import own_folders
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_secret_file
@@ -45,12 +45,16 @@ _LFS_POINTER = b"version https://git-lfs."
 class _SkipFile(Exception):
     """A file is skipped, for the reason given."""
 
+    def __init__(self, reason: str, unreadable: Unreadable | None = None) -> None:
+        super().__init__(reason)
+        self.unreadable = unreadable
+
 
 class _SkipImage(_SkipFile):
     """A picture is not read as text, but a document may show it."""
 
     def __init__(self) -> None:
-        super().__init__("image")
+        super().__init__("image", Unreadable.BINARY)
 
 
 class _SkipLink(_SkipFile):
@@ -107,7 +111,9 @@ def take_inventory(
         is_bulk = role in (Role.OTHER, Role.VENDORED) and len(content) > _HELD_DATA_BYTES
         if not is_bulk or path in reader.from_commit:
             contents[digest] = content
-    skipped = listing.skipped + [Skipped(path, str(reason)) for path, reason in unread.items()]
+    skipped = listing.skipped + [
+        Skipped(path, str(reason), unreadable=reason.unreadable) for path, reason in unread.items()
+    ]
     links = {path: reason.target for path, reason in unread.items() if isinstance(reason, _SkipLink)}
     inventory = Inventory(
         root,
@@ -147,11 +153,11 @@ class _FileReader:
         if not path.isprintable() and _UNUSABLE_NAME.search(path):
             raise _SkipFile("its name is not printable UTF-8")
         if extension in BINARY_EXTENSIONS:
-            raise _SkipFile("binary")
+            raise _SkipFile("binary", Unreadable.BINARY)
         if is_secret_file(path):
             raise _SkipFile("may hold secrets")
         if _MINIFIED_NAME.search(name):
-            raise _SkipFile("minified")
+            raise _SkipFile("minified", Unreadable.MINIFIED)
         is_image = extension in IMAGE_EXTENSIONS
         blob = self._blobs.get(path)
         if blob and not self._is_on_disk(path, blob):
@@ -171,7 +177,7 @@ class _FileReader:
             if is_image:
                 raise _SkipImage
             if status.st_size > MAX_BYTES:
-                raise _SkipFile(_TOO_LARGE)
+                raise _SkipFile(_TOO_LARGE, Unreadable.TOO_LARGE)
             with open(self._root + path, "rb", buffering=0) as file:  # noqa: PTH123
                 return file.readall()
         except (FileNotFoundError, NotADirectoryError):
@@ -205,7 +211,7 @@ class _FileReader:
         if blob.is_link:
             raise _SkipFile("symbolic link")
         if blob.size > MAX_BYTES and not is_image:
-            raise _SkipFile(_TOO_LARGE)
+            raise _SkipFile(_TOO_LARGE, Unreadable.TOO_LARGE)
         try:
             content = blob.read()
         except GitError:
@@ -245,14 +251,14 @@ class _FileReader:
 def _count_lines(content: bytes, language: str) -> int:
     """Count lines as git does, or raise the reason why these bytes are no text for people."""
     if _is_binary(content):
-        raise _SkipFile("binary")
+        raise _SkipFile("binary", Unreadable.BINARY)
     if content.startswith(_LFS_POINTER):
         raise _SkipFile("Git LFS pointer")
     lines = content.count(b"\n")
     if content and not content.endswith(b"\n"):
         lines += 1
     if language in ("javascript", "css") and len(content) > max(lines * _MINIFIED_LINE, _MINIFIED_BYTES):
-        raise _SkipFile("minified")
+        raise _SkipFile("minified", Unreadable.MINIFIED)
     return lines
 
 

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from pathlib import Path
 
 from mkdocs_repoplan.cache import Cache
@@ -66,6 +66,15 @@ class File:
     """Whether the built commit holds these very lines."""
 
 
+class Unreadable(Enum):
+    """What it is about a file's content that keeps it from being read as text."""
+
+    BINARY = auto()
+    """That includes pictures."""
+    MINIFIED = auto()
+    TOO_LARGE = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     """A file that is left out."""
@@ -76,6 +85,8 @@ class Skipped:
     """True where the user has not released the file: a setting excludes it, or git does not track it."""
     untracked: bool = False
     """True where the only reason is that git does not track it, so a fresh clone would lack it."""
+    unreadable: Unreadable | None = None
+    """Set where the content is the reason."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ from mkdocs_repoplan.changes.fix_plan.safe_text import clean_pasted_text, inert,
 from mkdocs_repoplan.changes.impact import Version
 from mkdocs_repoplan.changes.localization import Confidence, FaultLocation
 from mkdocs_repoplan.console import count
-from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
+from mkdocs_repoplan.errors import MODEL_FAILURES
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.pages.citations import verify
@@ -72,7 +72,7 @@ def plan_fix(issue: Issue, inventory: Inventory, graph: Graph, client: "Client |
         try:
             diagnosis = diagnose(issue, numbered, inventory, graph, client)
             plan, changed = _plan_from_diagnosis(diagnosis, numbered, confidence)
-        except (BadReply, BudgetSpent, CallFailed, ModelError) as error:
+        except MODEL_FAILURES as error:
             log.warning("The plan is made without the model. %s", error)
             plan = structs.replace(plan, notes=(*plan.notes, "The model gave no usable answer."))
     feedback = [f"Feedback: {_quote(comment, inventory)}" for comment in issue.feedback[-_MAX_COMMENTS:]]
