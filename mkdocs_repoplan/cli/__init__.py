@@ -1,4 +1,12 @@
-"""The `repoplan` command. Each subcommand is a module here, imported only when it is called."""
+"""The `repoplan` command. Each subcommand is a module here, imported only when it is called.
+
+A command is a thin adapter: it opens the project (`project_discovery`), hands it to the pipeline, and prints
+the result (`output`). `group` turns a `RepoplanError` into a message and an exit code. The other modules that
+are no commands serve a few of them: `llm_flags` those that can call a model, `clone`, `site` and
+`site_folder` serve `build`, and `plugin_entry` and `hosting` serve `init`.
+
+This module imports next to nothing, so that `repoplan --help` answers at once.
+"""
 
 import sys
 
@@ -42,7 +50,7 @@ def main() -> None:
         return
     import gc
 
-    # A graph is millions of lasting objects, which the collector would otherwise go through again and again.
+    # A graph is millions of long-lived objects, which the garbage collector would scan again and again.
     gc.set_threshold(200_000, 20, 100)
 
     try:

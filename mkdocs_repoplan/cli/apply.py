@@ -56,23 +56,26 @@ def command(
     **limits: int,
 ) -> None:
     """Have a model carry a change through the code, on a new branch. The same command again resumes."""
-    if sum(each is not None for each in (task, plan, diff, issue)) != 1:
+    given = [each for each in (task, plan, diff, issue) if each is not None]
+    if len(given) != 1:
         raise click.UsageError("Give exactly one of TASK, --plan, --diff and --issue.")
     if any(each is not None and not each.strip() for each in (task, diff, issue, setup, *oracles)):
         raise click.UsageError("An argument is empty. Give it a value, or leave it out.")
     project = with_model(own_project(config_file).in_progress(), llm, ask=not dry_run)
-    run, settings = Run(project, use_model=False), project.settings
+    run = Run(project, use_model=False)
+    settings = project.settings
     client_for = partial(required_client, settings.llm)
     seed = _seed(task, plan, diff, issue, run.inventory)
     if dry_run:
         report = preview(seed, Version(run.inventory, run.graph), run.cache)
     else:
         client_for(project.state)  # Fails before there is a branch.
-        keys = [name for name in [settings.llm.api_key_env] if name]
+        keys = [settings.llm.api_key_env] if settings.llm.api_key_env else []
         commands = Oracles(tuple(dict.fromkeys(oracles)), setup, oracle_timeout, keys)
         options = LoopOptions(
             commands, is_excluded=run.inventory.is_excluded, outputs=project.outputs, **limits
         )
+        # SIGTERM then acts like Ctrl-C, after which the run can be resumed.
         handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
             report = apply(seed, options, run.inventory, run.cache, client_for)
@@ -89,6 +92,7 @@ def command(
 def _seed(
     task: str | None, file: BinaryIO | None, diff: str | None, issue: str | None, inventory: Inventory
 ) -> Seed:
+    """Return what starts the change, from whichever of the four arguments was given."""
     if task:
         return Seed(mask(task.strip().encode(errors="replace").decode()))
     if diff:

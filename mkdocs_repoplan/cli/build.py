@@ -21,7 +21,10 @@ _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=
 
 
 def wiki_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command REPO and the flags about its wiki, which reach it as a function that opens it."""
+    """Give a command REPO and the flags about its wiki, which reach it as a function that opens it.
+
+    It is a function because `serve` opens the project anew for each build, to follow changed settings.
+    """
 
     @click.argument("repo", required=False, type=click.Path(readable=False))
     @click.option("--templates", type=_FOLDER, help="A folder of templates that override ours.")
@@ -51,7 +54,10 @@ def wiki_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _folder_of(repo: str) -> Path:
-    if (remote := parse_remote(repo)) and (remote.login or "://" in repo or not Path(repo).exists()):
+    """Return the folder that the argument REPO names, cloning it first if it is a URL."""
+    remote = parse_remote(repo)
+    # `host:path` may also be the name of a folder, which then comes first.
+    if remote and (remote.login or "://" in repo or not Path(repo).exists()):
         return local_copy(remote)
     if ":" in repo and not Path(repo).exists():
         raise click.BadParameter(

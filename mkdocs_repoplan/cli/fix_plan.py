@@ -45,6 +45,7 @@ def command(source: str, post: bool, llm: ModelFlags, config_file: Path | None, 
 
 
 def _read(source: str) -> Issue:
+    """Read an issue from a file, or from standard input if `source` is `-`."""
     where = "Standard input" if source == "-" else source
     if source != "-" and not Path(source).exists():
         raise click.UsageError(f"There is no file {source!r}. Give a file, -, or an issue's number or URL.")

@@ -24,6 +24,7 @@ def command(config_file: Path | None, as_json: bool) -> None:
 
 
 def _print_digest(run: Run) -> None:
+    """Print the graph's size, and a table for each of its highlights."""
     from mkdocs_repoplan.graph.importance import rank_symbols
     from mkdocs_repoplan.planning.digest import own_digest
 

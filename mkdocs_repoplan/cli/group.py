@@ -10,7 +10,9 @@ from mkdocs_repoplan.cli.output import printable, terminal
 from mkdocs_repoplan.errors import RepoplanError
 
 
-class _Commands(click.Group):
+class _LazyGroup(click.Group):
+    """A group that imports a command's module only when the command is called."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -19,9 +21,8 @@ class _Commands(click.Group):
             if not ctx.resilient_parsing and (close := difflib.get_close_matches(cmd_name, COMMANDS, n=1)):
                 ctx.fail(f"No such command {cmd_name!r}. Did you mean {close[0]!r}?")
             return None
-        command: click.Command = importlib.import_module(
-            f".{cmd_name.replace('-', '_')}", __package__
-        ).command
+        module = importlib.import_module(f".{cmd_name.replace('-', '_')}", __package__)
+        command: click.Command = module.command
         return command
 
     def get_help(self, ctx: click.Context) -> str:
@@ -40,7 +41,7 @@ class _Commands(click.Group):
             raise click.ClickException(printable(message)) from error
 
 
-@click.group("repoplan", cls=_Commands, context_settings={"help_option_names": HELP_FLAGS})
+@click.group("repoplan", cls=_LazyGroup, context_settings={"help_option_names": HELP_FLAGS})
 @click.version_option(package_name="mkdocs-repoplan")
 def group() -> None:
     """The parent of all commands."""

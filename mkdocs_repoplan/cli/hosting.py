@@ -53,6 +53,7 @@ def add_hosting(config: Path, *, readthedocs: bool, github_pages: bool, continue
 
 
 def _add_host(file: Path, theirs: Iterable[Path], values: dict[str, str]) -> None:
+    """Write a host's file, unless it exists or one of `theirs`, the user's files, does the same job."""
     existing = file if file.exists() else min(theirs, default=None)
     if existing:
         click.echo(
@@ -64,6 +65,7 @@ def _add_host(file: Path, theirs: Iterable[Path], values: dict[str, str]) -> Non
 
 
 def _add_requirements(file: Path) -> None:
+    """Write the requirements file that installs us, or tell the user what an existing one lacks."""
     address = _installed_from()
     # Never the bare name: on a package index, it is not ours.
     requirement = f"{_DISTRIBUTION} @ {address or _PLACEHOLDER}"
@@ -74,8 +76,9 @@ def _add_requirements(file: Path) -> None:
     if not ours:
         click.echo(f"Left {file} as it is. Add this line to it: {requirement}")
     if not address and (not ours or _PLACEHOLDER in lines[ours[0] - 1]):
+        number = ours[0] if ours else len(lines) + 1
         click.echo(
-            f"{file}:{ours[0] if ours else len(lines) + 1}: replace {_PLACEHOLDER} with a git URL or the URL "
+            f"{file}:{number}: replace {_PLACEHOLDER} with a git URL or the URL "
             f"of a wheel. This copy of {_DISTRIBUTION} did not come from an address that a host can reach."
         )
 
@@ -100,6 +103,7 @@ def _installed_from() -> str | None:
 
 
 def _write(file: Path, template: str, **values: str | None) -> None:
+    """Write a file from one of the templates in `hosting/`, and say so."""
     text = environment(None).get_template(f"hosting/{template}.jinja").render(values)
     write_atomically(file, f"{text}\n".encode())
     click.echo(f"Wrote {file}.")

@@ -62,16 +62,20 @@ def command(
 
 
 def _find(typed: str, run: Run) -> Symbol:
-    """A file may also be named as the shell completes it, from the current folder, and with a line."""
+    """Return the symbol that the user typed, such as `Client.send`, `api.py::Client` or `api.py:120`.
+
+    A path may start at the current folder, as the shell completes it. With a line, the symbol there is meant.
+    """
     graph, root = run.graph, run.project.root
     path, mark, name = typed.strip().removesuffix("()").partition("::")
-    cited = re.fullmatch(r"(.+):(\d{1,9})", path)
-    path = cited[1] if cited else path
+    line = None
+    if with_line := re.fullmatch(r"(.+):(\d{1,9})", path):
+        path, line = with_line[1], int(with_line[2])
     file = (Path.cwd() / path).resolve()
     if file.is_relative_to(root) and file.relative_to(root).as_posix() in graph.symbols:
         path = file.relative_to(root).as_posix()
-    if cited:
-        whole, line = graph.find(path), int(cited[2])
+    if line is not None:
+        whole = graph.find(path)
         if not whole.start <= line <= whole.end:
             raise SymbolError(f"{whole.id} has no line {line}. Give one from {whole.start} to {whole.end}.")
         return graph.symbol_at(whole.path, line)

@@ -63,6 +63,7 @@ def _start_site(path: Path | None, *, readthedocs: bool) -> Path:
     head.append(f"site_name: {name}")
     if readthedocs:
         head.append(_CANONICAL_URL)
+    # MkDocs empties its output folder, so that must not be one that exists.
     site = "site"
     while os.path.lexists(path.parent / site):
         site = f"_{site}"
@@ -75,6 +76,7 @@ def _start_site(path: Path | None, *, readthedocs: bool) -> Path:
 
 
 def _add_plugin(file: MkDocsFile) -> None:
+    """Add our entry to a configuration, keeping the file's layout, encoding and permissions."""
     text, encoding = _read_text(file.path)
     edited = with_plugin(text, file.values.get("plugins"))
     if edited is None:

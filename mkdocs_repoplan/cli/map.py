@@ -30,6 +30,7 @@ def command() -> None:
 
 
 def _subcommand(function: Callable[..., None]) -> click.Command:
+    """Make a function a command below `map`, with the options that all of them share."""
     return command.command()(model_options(config_option(json_option(function))))
 
 
@@ -72,6 +73,7 @@ def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
 
 
 def _builder(project: Project) -> MapBuilder:
+    """Return the builder of the working tree's maps, with stored descriptions following moved files."""
     run = Run(project.in_progress(), use_model=False)
     builder = MapBuilder(run.inventory, run.graph)
     follow_moves(builder)
@@ -79,6 +81,7 @@ def _builder(project: Project) -> MapBuilder:
 
 
 def _client(project: Project, flags: ModelFlags) -> Client | None:
+    """Return a client if a model is configured, in the settings, .pi-project-map.json or the flags."""
     settings = structs.replace(project.settings, llm=with_map_file(project.settings.llm, project.root))
     chosen = with_model(replace(project, settings=settings), flags).settings.llm
     return open_client(with_default_model(chosen), project.state)
@@ -92,6 +95,11 @@ def _update(
     again: bool = False,
     named: Collection[str] | None = None,
 ) -> None:
+    """Write the maps, print what was done, and exit 1 if anything failed.
+
+    A model describes what lacks a description, or everything with `again`. If paths are `named`, it
+    describes other files only where they have changed.
+    """
     client = _client(project, flags)
     if client and not takes_files(project.root):
         raise click.ClickException(f"{project.root} cannot be written, so the model's words would be lost.")
@@ -115,6 +123,7 @@ def _update(
 
 
 def _report(problems: list[MapProblem], verdict: str, result: dict[str, object], as_json: bool) -> None:
+    """Print the problems, with `verdict` for people or `result` for programs. Exit 1 if there are any."""
     if as_json:
         print_json(result | {"problems": [asdict(problem) for problem in problems]})
     else:

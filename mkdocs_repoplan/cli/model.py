@@ -1,4 +1,8 @@
-"""The flags that choose a model, and what a repository's own file may not choose alone."""
+"""The `--llm-*` flags, and the consent that a repository's own model settings need.
+
+The environment overrules a settings file, and the flags overrule both. The file comes with the repository and
+may be a stranger's, so by itself it can neither run a program nor send code or a key to a server of its own.
+"""
 
 import functools
 import logging
@@ -37,7 +41,10 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def gathered(**arguments: Any) -> None:
-        flags = {name: value for name in _FLAGS if (value := arguments.pop(f"llm_{name}"))}
+        flags = {}
+        for name in _FLAGS:
+            if value := arguments.pop(f"llm_{name}"):
+                flags[name] = value
         command(llm=flags, **arguments)
 
     for name, (metavar, help) in reversed(_FLAGS.items()):
@@ -46,7 +53,10 @@ def model_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def with_model(project: Project, flags: ModelFlags, *, ask: bool = True) -> Project:
-    """Lay the environment, and then the flags, over the file's model. `ask` says that it may be called."""
+    """Return the project with the environment, and then the flags, applied to its model settings.
+
+    `ask` says that the model may be called, so that the file's own choices need the user's consent.
+    """
     settings = with_environment(project.settings.llm)
     for name, value in flags.items():
         settings = with_setting(settings, name, value, _flag(name))
@@ -80,6 +90,7 @@ def _require_consent(settings: LlmSettings, flags: ModelFlags) -> None:
     """Refuse to run a program, or to send anything away, on the word of the repository's file alone."""
 
     def refuse_unless_given(name: str, deed: str) -> None:
+        """Stop unless the user gave a setting as a flag or a variable. `deed` is what it would cause."""
         variable = f"REPOPLAN_LLM_{name.upper().removesuffix('_ENV')}"
         if name not in flags and not os.environ.get(variable, "").strip():
             raise SettingsError(
@@ -90,9 +101,10 @@ def _require_consent(settings: LlmSettings, flags: ModelFlags) -> None:
     provider = settings.provider or ("command" if settings.command else "openai")
     is_server = provider in ("openai", "anthropic")
     if deed := needs_trust(settings):
-        refuse_unless_given(
-            "base_url" if is_server else "command" if provider == "command" else "provider", deed
-        )
+        if is_server:
+            refuse_unless_given("base_url", deed)
+        else:
+            refuse_unless_given("command" if provider == "command" else "provider", deed)
     if is_server and settings.api_key_env:
         endpoint = find_endpoint(settings)
         usual = find_endpoint(structs.replace(settings, api_key_env=None)).key_variable

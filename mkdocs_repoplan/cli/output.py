@@ -34,7 +34,9 @@ def print_table(rows: Sequence[Sequence[str]]) -> None:
     click.echo(printable("".join(lines)), nl=False)
 
 
-class _Formatter(logging.Formatter):
+class _LogFormatter(logging.Formatter):
+    """Prints a message bare, but for a label before warnings and errors."""
+
     def format(self, record: logging.LogRecord) -> str:
         label = f"{record.levelname.title()}: " if record.levelno >= logging.WARNING else ""
         return printable(label + record.getMessage())
@@ -49,7 +51,7 @@ def terminal() -> Iterator[None]:
             encoding="utf-8" if sys.platform == "win32" else None, errors="backslashreplace"
         )
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter())
+    handler.setFormatter(_LogFormatter())
     for name in ("mkdocs_repoplan", "mkdocs.plugins.repoplan"):
         logging.getLogger(name).setLevel(logging.INFO)
     logging.root.addHandler(handler)

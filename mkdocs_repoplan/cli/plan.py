@@ -32,11 +32,12 @@ def command(
     project = replace(project, state=replace(project.state, writable=True))
     run = Run(project, force=force, dry_run=dry_run or check, use_model=not check)
     outcome = run.planned
-    if dry_run and run.client:
+    shows_prompt = dry_run and run.client is not None
+    if shows_prompt:
         _print_prompt(run, err=as_json)
     if as_json:
         print_json({**plan_document(outcome.plan), "reused": outcome.reused})
-    elif not check and not (dry_run and run.client):
+    elif not check and not shows_prompt:
         _print_pages(outcome.plan)
     stored = project.state.folder / PLAN_FILE
     if outcome.unsaved:
@@ -57,18 +58,23 @@ def command(
 
 
 def _print_prompt(run: Run, *, err: bool) -> None:
+    """Print what a model would be asked, on stderr if `err`, and an estimate of its tokens."""
     from mkdocs_repoplan.llm import count_tokens
     from mkdocs_repoplan.planning.model_planner import plan_request
 
     due = run.planned.request
     request = due or plan_request(run.analysis, run.project.settings)
-    click.echo(text := f"{request.system}\n{request.prompt}", err=err)
+    text = f"{request.system}\n{request.prompt}"
+    click.echo(text, err=err)
     call = "1 call" if due else "No call is needed; --force would make one"
     click.echo(f"{call} with about {count_tokens(text):,} input tokens.", err=True)
 
 
 def _print_pages(plan: Plan) -> None:
+    """Print a row for each page, indented below its parent."""
     depths: dict[str | None, int] = {}
+    rows = []
     for page in plan.pages:
         depths[page.slug] = depths.get(page.parent, -1) + 1
-    print_table([("  " * depths[p.slug] + p.slug, p.title, count(len(p.files), "file")) for p in plan.pages])
+        rows.append(("  " * depths[page.slug] + page.slug, page.title, count(len(page.files), "file")))
+    print_table(rows)

@@ -34,7 +34,7 @@ def has_keys(text: str) -> bool:
 
 
 def with_plugin(text: str, effective: object) -> str | None:
-    """Return a configuration that has keys with our entry added, or None if there is no safe place for it.
+    """Return the text with our entry added, or None if there is no safe place for it.
 
     `effective` is the value that `plugins` has once `INHERIT` is followed.
     """
@@ -64,6 +64,7 @@ def _edits(text: str, root: MappingNode, effective: object) -> Iterator[str]:
 
 
 def _add_key(text: str, root: MappingNode, effective: object) -> Iterator[str]:
+    """Yield the ways to add `plugins` itself, to a file that lacks the key."""
     if effective is None:
         # Naming any plugin turns the implicit search off, so it is listed too.
         lines, inline = ["  - search", f"  - {_NAME}"], f'["search", "{_NAME}"]'
@@ -79,6 +80,7 @@ def _add_key(text: str, root: MappingNode, effective: object) -> Iterator[str]:
 
 
 def _replace_null(text: str, root: MappingNode, null: Node) -> str:
+    """Give an empty `plugins:` the list of search and our plugin."""
     start, end = null.start_mark.index, null.end_mark.index
     if root.flow_style:
         return f'{text[:start]} ["search", "{_NAME}"]{text[end:]}'
@@ -88,6 +90,7 @@ def _replace_null(text: str, root: MappingNode, null: Node) -> str:
 
 
 def _add_to_flow(text: str, collection: CollectionNode, entry: str) -> str:
+    """Append an entry to a list or mapping that is written in brackets."""
     if collection.value:
         index, addition = _last_child(collection).end_mark.index, f", {entry}"
     else:
@@ -96,6 +99,7 @@ def _add_to_flow(text: str, collection: CollectionNode, entry: str) -> str:
 
 
 def _add_to_block(text: str, collection: CollectionNode, lines: list[str], end: int) -> Iterator[str]:
+    """Yield the text with lines added to an indented list or mapping: at `end`, or before its last entry."""
     last_entry_line, column = _last_entry(text, collection)
     yield _insert_lines(text, end, column, lines)
     # A block scalar that ends the file without a line break would gain one from any line after it.
@@ -117,6 +121,7 @@ def _last_entry(text: str, collection: CollectionNode) -> tuple[int, int]:
 
 
 def _insert_lines(text: str, index: int, column: int, lines: list[str]) -> str:
+    """Insert lines at an offset, indented to a column and with the line breaks that the file uses."""
     first_break = _LINE_BREAK.search(text)
     newline = first_break[0] if first_break else "\n"
     addition = "".join(" " * column + line + newline for line in lines)
@@ -155,6 +160,7 @@ def _value_of(mapping: MappingNode, name: str) -> Node | None:
 
 
 def _adds_only_our_entry(before: MappingNode, edited: str) -> bool:
+    """True if the edited text parses as before, but for our entry and perhaps `search` in `plugins`."""
     try:
         after = yaml.compose(edited, _AsWritten)
     except yaml.YAMLError:
@@ -167,6 +173,7 @@ def _adds_only_our_entry(before: MappingNode, edited: str) -> bool:
 
 
 def _other_settings(root: MappingNode) -> list[object]:
+    """Return the outline of everything but `plugins`."""
     return [(_outline(key), _outline(value)) for key, value in root.value if key.value != "plugins"]
 
 

@@ -63,7 +63,7 @@ def own_project(config_file: Path | None) -> Project:
     if not project.root.is_relative_to(top):
         # A site may be kept apart from its code, but the user must see what a command reads and writes.
         log.info("Working on %s, which the setting `repo` names.", project.root)
-    return _bound_by(project, _other_sites(project, found, around))
+    return _restricted_by(project, _other_sites(project, found, around))
 
 
 def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
@@ -84,10 +84,14 @@ def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
     others = _other_sites(project, found, around)
     for config in others:
         _refuse_variables(config)
-    return _bound_by(project, others)
+    return _restricted_by(project, others)
 
 
 def _find_config(start: Path, top: Path, around: list[SiteConfig], within: Path | None) -> SiteConfig | None:
+    """Return the nearest mkdocs.yml from `start` up to `top`, else the repository's own site among `around`.
+
+    With `within`, neither a link nor `INHERIT` may lead out of that folder.
+    """
     if nearest := find_mkdocs_file(start, top):
         if within and not nearest.resolve().is_relative_to(within):
             raise SettingsError(f"{nearest} is a link that leaves {within}. To use it, name it with -f.")
@@ -98,7 +102,7 @@ def _find_config(start: Path, top: Path, around: list[SiteConfig], within: Path 
 
 
 def _refuse_variables(config: SiteConfig) -> None:
-    """Messages quote some settings, so a stranger's file could have any secret variable printed."""
+    """Stop if a file reads the environment into a setting that messages quote, which could print a secret."""
     if isinstance(config, MkDocsFile) and (quoted := config.quoted_variables()):
         raise SettingsError(
             f"{config.path} takes what it keeps back from the variable {quoted[0]}. This command lets no "
@@ -107,6 +111,7 @@ def _refuse_variables(config: SiteConfig) -> None:
 
 
 def _open_untrusted(config: SiteConfig, top: Path) -> Project:
+    """Open the project that a stranger's configuration describes, without its templates and within `top`."""
     settings = config.settings()
     root = (config.path.parent / settings.repo).resolve() if settings.repo else top
     if not root.is_relative_to(top):
@@ -128,6 +133,7 @@ def _open_untrusted(config: SiteConfig, top: Path) -> Project:
 
 
 def _open(config: SiteConfig, settings: Settings) -> Project:
+    """Open the project of one configuration, with its site's folders and unpublished pages."""
     base = config.path.parent
     if isinstance(config, SphinxFile):
         project = open_project(base, settings, has_config=keeps_state_beside(base))
@@ -142,7 +148,8 @@ def _other_sites(project: Project, own: SiteConfig | None, around: list[SiteConf
     root = project.root
     others = [config for config in around if not (own and config.path == own.path)]
     if own and own.has_plugin:
-        # The wiki must equal that site's own. Only a twin, such as a conf.py beside a mkdocs.yml, counts too.
+        # The wiki must equal the one in that site. So only another site of the very same folder counts too,
+        # such as a conf.py beside a mkdocs.yml.
         is_nearest = own.path == find_mkdocs_file(Path.cwd(), root) or own.path.parent == root
         if is_nearest and isinstance(own, MkDocsFile):
             others = [config for config in others if isinstance(config, SphinxFile)]
@@ -151,10 +158,11 @@ def _other_sites(project: Project, own: SiteConfig | None, around: list[SiteConf
 
 
 def _overlap(one: Path, other: Path) -> bool:
+    """True if one folder is the other, or lies inside it."""
     return one.is_relative_to(other) or other.is_relative_to(one)
 
 
-def _bound_by(project: Project, others: list[SiteConfig]) -> Project:
+def _restricted_by(project: Project, others: list[SiteConfig]) -> Project:
     """Add what other configurations keep back: files, source text and unpublished pages."""
     for config in others:
         project = replace(project, unpublished=(*project.unpublished, *config.unpublished(project.root)))
@@ -181,7 +189,9 @@ def _exclusions_of(
     bases = [base for base in bases if base.is_dir()]
     if not (settings.exclude and bases):
         return
-    paths = [path for base in bases for path in take_listing(base).paths]
+    paths = []
+    for base in bases:
+        paths += take_listing(base).paths
     matches = read_patterns(settings.exclude, paths, bases[0]).matcher()
     for base in bases:
         if base in root.parents and matches(f"{root.relative_to(base).as_posix()}/"):

@@ -15,6 +15,7 @@ from mkdocs_repoplan.project import Project
 
 
 def _address(context: click.Context, option: click.Parameter, text: str) -> tuple[str, int]:
+    """Parse the value of `--dev-addr` into host and port. A pasted URL will do too."""
     host, _, port = text.strip().lower().removeprefix("http://").rstrip("/").rpartition(":")
     if not port.isdecimal() or int(port) > 65535:
         raise click.BadParameter(f"{text!r} has no port from 0 to 65535. Write it like 127.0.0.1:8000.")
@@ -49,7 +50,7 @@ def command(open_project: Callable[[], Project], address: tuple[str, int], llm_o
 
 
 def _free_port(host: str, port: int) -> int:
-    """Try the address now, not after a long first build."""
+    """Return the port to listen on, which the system picks for 0. A busy one fails before the first build."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.create_server((host, port), family=family) as probe:

@@ -28,7 +28,8 @@ def site_name(inventory: Inventory, default: str = "Wiki") -> str:
     names = (manifest.name for manifest in inventory.manifests if "/" not in manifest.path)
     # A Go module is named by its address, which may end in its major version.
     # The root of a workspace takes a suffix, which leaves the plain name to its main package.
-    name = re.sub(r"(/v\d+|-parent|-root|-monorepo)$", "", next(filter(None, names), "")).rpartition("/")[2]
+    name = next(filter(None, names), "")
+    name = re.sub(r"(/v\d+|-parent|-root|-monorepo)$", "", name).rpartition("/")[2]
     if not name and (readme := inventory.documents.get(DocumentKind.README)):
         parts = read_document(readme, inventory.text(readme)).parts
         name = next((part.title for part in parts[:2] if part.level), "")
@@ -40,7 +41,8 @@ def build_site(project: Project, folder: Path, *, strict: bool) -> None:
     from mkdocs.commands.build import build
 
     with replacing_site(folder, project) as new:
-        (no_docs := new.with_name("docs")).mkdir()
+        no_docs = new.with_name("docs")  # MkDocs insists on a folder of pages.
+        no_docs.mkdir()
         build(_configure(project, new, str(no_docs), strict=strict))
 
 
@@ -52,7 +54,7 @@ def serve_site(open_project: Callable[[], Project], host: str, port: int) -> Non
     def rebuild() -> None:
         build(_configure(open_project(), folder, no_docs), serve_url=server.url)
 
-    # Being told to end is as Ctrl-C, so that the temporary site is removed.
+    # SIGTERM acts like Ctrl-C, so that the temporary site is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         contextlib.suppress(KeyboardInterrupt),
@@ -68,7 +70,7 @@ def serve_site(open_project: Callable[[], Project], host: str, port: int) -> Non
             # The server makes pages reload only if it watches something itself.
             server.watch(no_docs)
             config.plugins.on_serve(server, config=config, builder=rebuild)
-            # For its line with the address, which comes once it listens.
+            # Show the server's line with the address, but not the one that names our temporary folder.
             logging.getLogger("mkdocs.livereload").setLevel(logging.INFO)
             logging.getLogger("mkdocs.livereload").addFilter(lambda line: "Watching paths" not in line.msg)
             server.serve()  # type: ignore[no-untyped-call]
@@ -78,6 +80,7 @@ def serve_site(open_project: Callable[[], Project], host: str, port: int) -> Non
 
 
 def _configure(project: Project, folder: Path, no_docs: str, *, strict: bool = False) -> "MkDocsConfig":
+    """Return MkDocs' configuration for the wiki alone, built into `folder`. `no_docs` is an empty folder."""
     from mkdocs.config import load_config
 
     from mkdocs_repoplan.plugin import RepoplanPlugin

@@ -14,7 +14,7 @@ from mkdocs_repoplan.state import IGNORE_ALL, write_atomically
 
 log = logging.getLogger(__name__)
 
-_WORKSHOP = ".repoplan-unfinished"
+_STAGING = ".repoplan-unfinished"
 
 
 def claim_default_folder(project: Project) -> Path:
@@ -35,7 +35,7 @@ def claim_folder(folder: Path, project: Project) -> Path:
     """Return a folder for the site, resolved and created, or stop before any work if it will not do."""
     folder = folder.resolve()
     _refuse_unless_ours(folder, project)
-    read_manifest(SITE, folder)
+    read_manifest(SITE, folder)  # This raises for a damaged one.
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
@@ -44,13 +44,13 @@ def claim_folder(folder: Path, project: Project) -> Path:
 def replacing_site(folder: Path, project: Project) -> Iterator[Path]:
     """Yield an empty folder whose content replaces our files in `folder`, unless the enclosed work fails."""
     # Inside, as the site's folder may be a mount, and files can only be renamed within one disk.
-    workshop = folder / _WORKSHOP
-    new = workshop / "new"
+    staging = folder / _STAGING
+    new = staging / "new"
     with project.state.locked(folder):
-        _clear(workshop)
+        _clear(staging)
         try:
-            workshop.mkdir()
-            write_atomically(workshop / ".gitignore", IGNORE_ALL, project.state.drafts())
+            staging.mkdir()
+            write_atomically(staging / ".gitignore", IGNORE_ALL, project.state.drafts())
             new.mkdir()
             yield new
             files = {file.relative_to(new).as_posix(): file for file in new.rglob("*") if file.is_file()}
@@ -59,26 +59,27 @@ def replacing_site(folder: Path, project: Project) -> Iterator[Path]:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
             raise RepoplanError(f"The site in {folder} could not be replaced. {cause}.") from error
         finally:
-            _clear(workshop)
+            _clear(staging)
 
 
-def _clear(workshop: Path) -> None:
-    """Remove its .gitignore last, so that a kill shows git nothing."""
-    if not workshop.is_symlink():
-        for folder in (workshop / "new", workshop):
+def _clear(staging: Path) -> None:
+    """Remove the staging folder. Its .gitignore goes last, so that git sees nothing if we are killed."""
+    if not staging.is_symlink():
+        for folder in (staging / "new", staging):
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def _refuse_unless_ours(folder: Path, project: Project) -> None:
+    """Stop unless a folder is new, empty or an earlier site of ours, and has no other job."""
     if project.root.is_relative_to(folder):
         raise SettingsError(f"{folder} holds the repository itself. Name a new or empty folder with -d.")
     if ".git" in folder.parts or folder == project.state.folder or folder == project.docs:
         raise SettingsError(f"{folder} is kept for git, the plan or your own pages. Name another with -d.")
-    if folder.exists() and _visible(folder) and not (folder / SITE.manifest_name).is_file():
+    if folder.exists() and _has_visible_files(folder) and not (folder / SITE.manifest_name).is_file():
         raise SettingsError(
             f"{folder} holds files that `repoplan build` did not write. Name a new or empty folder with -d."
         )
 
 
-def _visible(folder: Path) -> set[str]:
-    return {entry.name for entry in folder.iterdir() if not entry.name.startswith(".")}
+def _has_visible_files(folder: Path) -> bool:
+    return any(not entry.name.startswith(".") for entry in folder.iterdir())

@@ -58,6 +58,7 @@ def command(dry_run: bool, llm: ModelFlags, config_file: Path | None, as_json: b
 
 
 def _estimate(client: Client, requests: list[Request | None]) -> ModelUsage:
+    """Return the most that these requests would use. Those with a cached reply are free."""
     due = [request for request in requests if request and not client.is_cached(request)]
     size = sum(count_tokens(request.system + request.prompt) for request in due)
     return ModelUsage(len(due), size, sum(request.max_output_tokens for request in due))

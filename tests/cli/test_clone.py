@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from mkdocs_repoplan.cli.clone import Remote, local_copy, parse_remote
+from mkdocs_repoplan.cli.clone import CloneUrl, local_copy, parse_remote
 from mkdocs_repoplan.errors import RepositoryError
 
 
@@ -99,11 +99,14 @@ def test_ssh_goes_through_the_users_own_command(bare, monkeypatch, form):
 @pytest.mark.parametrize(
     ("typed", "remote"),
     [
-        (" HTTPS://host.invalid/a/b/?token=x#readme\n", Remote("https://host.invalid/a/b")),
-        ("git+https://token@host.invalid:8443/a/b.git", Remote("https://host.invalid:8443/a/b.git", "token")),
-        ("https://host.invalid:8443/@team/b", Remote("https://host.invalid:8443/@team/b")),
-        ("ssh://git:password@host.invalid:22/a", Remote("ssh://git@host.invalid:22/a")),
-        ("alias:a/b", Remote("alias:a/b")),
+        (" HTTPS://host.invalid/a/b/?token=x#readme\n", CloneUrl("https://host.invalid/a/b")),
+        (
+            "git+https://token@host.invalid:8443/a/b.git",
+            CloneUrl("https://host.invalid:8443/a/b.git", "token"),
+        ),
+        ("https://host.invalid:8443/@team/b", CloneUrl("https://host.invalid:8443/@team/b")),
+        ("ssh://git:password@host.invalid:22/a", CloneUrl("ssh://git@host.invalid:22/a")),
+        ("alias:a/b", CloneUrl("alias:a/b")),
         *((text, None) for text in ("ext::true", "--upload-pack=true:x", "ssh://-oOption/a", "host:-option")),
         *((text, None) for text in ("ftp://host.invalid/a", "C:\\code", "C:/code", "../a:b", "shop")),
     ],
