@@ -1,11 +1,24 @@
-"""Builds the graph, parsing only changed files and resolving only what they can affect."""
+"""Builds the graph, parsing only changed files and resolving only what they can affect.
+
+A build has three steps: parse each file into facts, link each file's references into edges, and assemble
+those into a `Graph`. A `Snapshot` keeps the results of the first two, and the next build reuses them:
+
+- A file's facts depend on its content alone, so they are kept under its digest.
+- A file's links depend on other files, but only through the names that were looked up for it, which the
+  resolver records. For each edited file, the declarations before and after are compared name by name. A file
+  is linked again if it was edited, or if it looked up a name whose meaning changed. Declarations hold no
+  lines and no bodies, so most edits link only the edited file.
+- Imports are resolved by the *layout*: which files exist, their packages, and settings such as
+  `tsconfig.json`. If the layout changes, every file is linked again.
+
+The result always equals that of a clean build. tests/graph/test_incremental.py checks that with random edits.
+"""
 
 import contextlib
 import fnmatch
 import functools
 import gc
 import hashlib
-import logging
 import posixpath
 import sys
 from collections.abc import Iterator, Mapping
@@ -27,13 +40,13 @@ from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 
-log = logging.getLogger(__name__)
-
 PARALLEL_BYTES = 400_000
 """Less source than this is parsed faster than workers start."""
+_PARALLEL_LINK_FACTOR = 8
+"""Linking is quicker than parsing, so it takes this much more source before workers pay."""
 _FRAMES_PER_REEXPORT = 10
 """A name is followed through imports by recursion, and may pass through every file."""
-_CODE = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
+_CODE_ROLES = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
 
 
 def build_graph(inventory: Inventory, cache: Cache) -> Graph:
@@ -53,10 +66,10 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
     """Return the graph, reusing what still holds of an earlier snapshot, and the new snapshot."""
     files = [file for file in inventory.files.values() if language_named(file.language) and _is_read(file)]
     keys = {file.path: f"{file.language} {file.digest}" for file in files}
-    facts = _facts(inventory, files, keys, earlier)
+    facts = _current_facts(inventory, files, keys, earlier)
     memo = inventory.cache.memo
     outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
-    layout = _layout(inventory, outlines)
+    layout = _layout_digest(inventory, outlines)
 
     kept = _kept_links(earlier, keys, facts, memo) if layout == earlier.layout else {}
     packed = {path: earlier.links[path] for path in kept}
@@ -66,9 +79,8 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
         index = Index(inventory, outlines, lambda path: facts[keys[path]].interface())
         resolver = Resolver(index)
         work = functools.partial(_link, resolver, {path: facts[keys[path]] for path in stale})
-        heavy = (
-            workers.can_share_memory() and sum(inventory.files[p].size for p in stale) > 8 * PARALLEL_BYTES
-        )
+        stale_bytes = sum(inventory.files[path].size for path in stale)
+        heavy = workers.can_share_memory() and stale_bytes > _PARALLEL_LINK_FACTOR * PARALLEL_BYTES
         with _recursion_limit(sys.getrecursionlimit() + _FRAMES_PER_REEXPORT * len(keys)):
             packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
             links.update((path, memo.call(store.unpack_links, packed[path])) for path in stale)
@@ -79,13 +91,16 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
 
 
 def _is_read(file: File) -> bool:
-    """Generated code is called by the rest; vendored code is as foreign as an installed library."""
+    """Say whether a file is parsed. Generated code is, as the rest calls it; vendored code is not."""
     return file.role is not Role.VENDORED
 
 
 @contextlib.contextmanager
 def bulk_work() -> Iterator[None]:
-    """Millions of small lasting objects make the cycle collector cost more than the work itself."""
+    """Turn the cycle collector off, and allow deep recursion.
+
+    A graph is millions of small objects that last, so collecting would cost more than the work itself.
+    """
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -109,9 +124,10 @@ def _recursion_limit(at_least: int) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def _facts(
+def _current_facts(
     inventory: Inventory, files: list[File], keys: Mapping[str, str], earlier: Snapshot
 ) -> dict[str, PackedFacts]:
+    """Return the facts of all files by their keys, parsing those that the snapshot lacks."""
     new = {keys[file.path]: file for file in files if keys[file.path] not in earlier.facts}
     heavy = sum(file.size for file in new.values()) > PARALLEL_BYTES and len(new) > 1
     parsed = workers.each(functools.partial(_parse, inventory), list(new.values()), "Parsing", heavy=heavy)
@@ -120,6 +136,7 @@ def _facts(
 
 
 def _parse(inventory: Inventory, file: File) -> PackedFacts:
+    """Return a file's facts. If it cannot be parsed, they hold only the reason."""
     from mkdocs_repoplan.languages.parser import read_facts
 
     language = language_named(file.language)
@@ -134,21 +151,24 @@ def _parse(inventory: Inventory, file: File) -> PackedFacts:
 
 
 def _link(resolver: Resolver, facts: Mapping[str, PackedFacts], path: str) -> bytes:
+    """Return a file's links, encoded, which is how they leave a worker and are cached."""
     return msgspec.msgpack.encode(link(resolver, resolver.index.units[path], facts[path].references()))
 
 
-def _layout(inventory: Inventory, outlines: Mapping[str, Outline]) -> str:
+def _layout_digest(inventory: Inventory, outlines: Mapping[str, Outline]) -> str:
+    """Return a digest of all that the import rules read: paths, roles, packages and settings files."""
     languages = {language_named(inventory.files[path].language) for path in outlines}
     patterns = {pattern for language in languages if language for pattern in language.settings}
     names = {posixpath.basename(path) for path in inventory.files}
     settings = {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
-    described = [
-        (path, file.role, outlines[path].package if path in outlines else file.digest * is_setting)
-        for path, file in inventory.files.items()
-        if (is_setting := posixpath.basename(path) in settings)
-        or path in outlines
-        or file.role is not Role.DOC
-    ]
+    described = []
+    for path, file in inventory.files.items():
+        if path in outlines:
+            described.append((path, file.role, outlines[path].package))
+        elif posixpath.basename(path) in settings:
+            described.append((path, file.role, file.digest))
+        elif file.role is not Role.DOC:
+            described.append((path, file.role, ""))
     return hashlib.sha256(msgspec.msgpack.encode(described)).hexdigest()
 
 
@@ -159,10 +179,8 @@ def _kept_links(
     edited = {path for path, key in keys.items() if earlier.keys[path] != key}
     changed = 0
     for path in edited:
-        before, after = (
-            _meanings(earlier.facts[earlier.keys[path]].interface()),
-            _meanings(facts[keys[path]].interface()),
-        )
+        before = _meanings(earlier.facts[earlier.keys[path]].interface())
+        after = _meanings(facts[keys[path]].interface())
         changed |= name_set(
             name for name in before.keys() | after.keys() if before.get(name) != after.get(name)
         )
@@ -191,6 +209,7 @@ def _assemble(
     links: Mapping[str, FileLinks],
     implicit: list[Edge],
 ) -> Graph:
+    """Join the files' definitions and links into one graph, with the `implicit` edges of Go's interfaces."""
     symbols: dict[str, Symbol] = {}
     edges: list[Edge] = []
     unparsed: dict[str, str] = {}
@@ -199,35 +218,18 @@ def _assemble(
     }
     for path, file in inventory.files.items():
         outline = outlines.get(path)
-        if outline is None and file.role not in _CODE and path not in imported:
+        if outline is None and file.role not in _CODE_ROLES and path not in imported:
             continue
         name, doc = posixpath.basename(path), outline.doc if outline else ""
         symbols[path] = Symbol(path, Kind.FILE, name, path, 1, max(file.lines, 1), None, doc)
         if outline is None or outline.unparsed:
             unparsed[path] = outline.unparsed if outline else f"no parser for {file.language}"
             continue
-        parents = links[path].parents
-        ids = {definition.qualname: f"{path}::{definition.qualname}" for definition in outline.definitions}
-        for d in outline.definitions:
-            scope, _, name = d.qualname.rpartition(".")
-            id, holder = ids[d.qualname], ids.get(scope, path)
-            parent = parents.get(scope, holder)
-            symbols[id] = Symbol(
-                id,
-                d.kind,
-                name,
-                path,
-                d.start,
-                d.end,
-                parent,
-                d.doc,
-                d.signature,
-                d.public,
-                d.decorators,
-                d.also,
-            )
-            edges.append(Edge(holder, id, Relation.CONTAINS, d.start))
+        for symbol, contains in _definitions(path, outline, links[path].parents):
+            symbols[symbol.id] = symbol
+            edges.append(contains)
         edges += links[path].edges
+    # In C, the prototype in a header has the doc comment, and says whether a function is public.
     for each in links.values():
         for id, stub in each.prototypes.items():
             doc = symbols[id].doc or symbols[stub].doc
@@ -238,3 +240,29 @@ def _assemble(
         unparsed,
         {path: each.exports for path, each in links.items() if each.exports},
     )
+
+
+def _definitions(path: str, outline: Outline, parents: Mapping[str, str]) -> Iterator[tuple[Symbol, Edge]]:
+    """Yield a file's symbols, each with the `contains` edge from what is written around it.
+
+    That is also its parent, unless `parents` says that its scope extends a type of another file.
+    """
+    ids = {definition.qualname: f"{path}::{definition.qualname}" for definition in outline.definitions}
+    for definition in outline.definitions:
+        scope, _, name = definition.qualname.rpartition(".")
+        holder = ids.get(scope, path)
+        symbol = Symbol(
+            ids[definition.qualname],
+            definition.kind,
+            name,
+            path,
+            definition.start,
+            definition.end,
+            parents.get(scope, holder),
+            definition.doc,
+            definition.signature,
+            definition.public,
+            definition.decorators,
+            definition.also,
+        )
+        yield symbol, Edge(holder, symbol.id, Relation.CONTAINS, definition.start)

@@ -11,10 +11,23 @@ from mkdocs_repoplan.repo.model import DocumentKind, File, Inventory, Role
 
 MAX_BYTES = 1_000_000
 """Of a longer manual, what a newcomer would read first is enough."""
+
+
+class DocumentWeights:
+    """How much a mention counts, by the document that it is in."""
+
+    README = 4
+    """What the authors want everyone to read."""
+    FIRST_STEPS = 3
+    """A tutorial or an overview, where an ordinary document weighs 1. Both weigh less in deeper folders."""
+    DOCSTRING_EXAMPLES = 2
+    """The examples in all doc comments together, which for some libraries are the manual."""
+
+
 _OPENING = 12_000
 """How many characters are read of an ordinary document. The README and first steps get more."""
 _FIRST_STEPS = re.compile(r"intro|tutorial|quick|start|overview|guide|usage|basic|concept|topic|architecture")
-_RECORDS = re.compile(
+_NOT_A_GUIDE = re.compile(
     r"release|change|migrat|upgrad|deprecat|licen[cs]e|conduct|contribut|^\.|benchmark|agents\.|claude\."
 )
 _ADDRESS = re.compile(r"://[^\s)>]+")
@@ -32,21 +45,23 @@ def mentions(inventory: Inventory, comments: Iterable[str]) -> tuple[dict[str, f
     A name keeps the word before its dot. The examples in doc comments count as one more guide.
     """
     names: dict[str, float] = defaultdict(float)
-    topics: dict[str, float] = defaultdict(float)
+    heading_words: dict[str, float] = defaultdict(float)
     examples = "\n".join(code for comment in comments for code in comment.split("```")[1::2])
-    for text, weight in (*_openings(inventory), (examples[:MAX_BYTES], 2)):
-        for totals, found in zip((names, topics), inventory.cache.stored(_counts, text), strict=True):
+    for text, weight in (*_openings(inventory), (examples[:MAX_BYTES], DocumentWeights.DOCSTRING_EXAMPLES)):
+        for totals, found in zip((names, heading_words), inventory.cache.stored(_counts, text), strict=True):
             for name, count in found.items():
                 totals[name] += weight * math.sqrt(count)
-    return names, topics
+    return names, heading_words
 
 
 def _counts(text: str) -> tuple[dict[str, int], dict[str, int]]:
+    """Count the names that a document writes as code, and the words of its headings."""
     headings = " ".join(map("".join, _HEADING.findall(text))).lower()
     return Counter(_code_names(text)), Counter(singular(word) for word in _WORD.findall(headings))
 
 
 def _openings(inventory: Inventory) -> Iterator[tuple[str, float]]:
+    """Yield the start of each guide with its weight, until about `MAX_BYTES` are used up."""
     room = MAX_BYTES
     for file, weight in guides(inventory).items():
         if room > 0:
@@ -56,6 +71,7 @@ def _openings(inventory: Inventory) -> Iterator[tuple[str, float]]:
 
 
 def _code_names(text: str) -> Iterator[str]:
+    """Yield the names that look like code: `a.b.c` gives `a`, `a.b` and `b.c`, and `f().x` gives `_.x`."""
     for chain in _CODE_NAME.findall(_ADDRESS.sub("", text)):
         first, *rest = parts = chain.replace("::", ".").split(".")
         if first:
@@ -76,9 +92,11 @@ def guides(inventory: Inventory) -> dict[File, float]:
 
 
 def _weight(file: File, inventory: Inventory) -> float:
+    """Return a document's weight, which is 0 for a changelog, a licence and the like."""
     path = file.path.lower()
     if file.path == inventory.documents.get(DocumentKind.README):
-        return 4
-    if _RECORDS.search(path) or document_kind(path.rpartition("/")[2]) not in (None, DocumentKind.README):
+        return DocumentWeights.README
+    if _NOT_A_GUIDE.search(path) or document_kind(path.rpartition("/")[2]) not in (None, DocumentKind.README):
         return 0
-    return (3 if _FIRST_STEPS.search(path) else 1) / math.sqrt(max(1, path.count("/")))
+    weight = DocumentWeights.FIRST_STEPS if _FIRST_STEPS.search(path) else 1
+    return weight / math.sqrt(max(1, path.count("/")))

@@ -1,9 +1,10 @@
-"""The files that are searched, and the ways from a path or a line in an issue to a place in them."""
+"""The files that are searched, and which of them a path in an issue means."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
@@ -16,7 +17,6 @@ _TOPICS = {
     Role.MANIFEST: re.compile(r"\b(?:dependenc|requirement|install|packaging|bump)", re.I),
     Role.CI: re.compile(r"\b(?:CI|workflows?)\b"),
 }
-_ON_TOPIC, _OFF_TOPIC = 0.75, 0.25
 _INSTALLED = re.compile(r"^(?:.*/)?(?:(?:site|dist)-packages(?:/[^/]+\.egg)?|lib/python[\d.]+)/")
 _COMPILED = re.compile(r"\.(?:[cm]?[jt]sx?)$|(?<=\.py)c$")
 
@@ -38,7 +38,7 @@ class SearchedFiles:
         """Return how much a file's evidence counts. Tests and documents are mentioned more than mended."""
         if self.inventory.files[path].role is Role.SOURCE:
             return 1
-        return _ON_TOPIC if path in self.texts else _OFF_TOPIC
+        return LocalizationWeights.ON_TOPIC_FILE if path in self.texts else LocalizationWeights.OFF_TOPIC_FILE
 
     def lines(self, path: str) -> list[str]:
         """Return the lines of any file of the repository."""
@@ -59,8 +59,8 @@ class SearchedFiles:
         fits = {}
         for path in self._by_name.get(parts[-1], ()):
             if "." not in parts[-1] and bool(_COMPILED.search(path)) != bool(_COMPILED.search(typed)):
-                continue
-            shared = sum(1 for _ in _shared_end(parts, _parts(path)))
+                continue  # One is a script without its suffix, and the other a file that has none.
+            shared = _shared_end(parts, _parts(path))
             is_whole = shared == path.count("/") + 1
             has_function = any(symbol.name == function for symbol in self.graph.defined_in(path))
             # Every project has a `utils.py`, so a name alone does not make another's file ours.
@@ -72,11 +72,15 @@ class SearchedFiles:
 
 
 def _parts(path: str) -> list[str]:
+    """Split a path in lower case, without `.`, `..` and the suffixes that compiling changes."""
     return [part for part in _COMPILED.sub("", path).lower().split("/") if part.strip(".")]
 
 
-def _shared_end(ones: list[str], others: list[str]) -> Iterator[str]:
+def _shared_end(ones: list[str], others: list[str]) -> int:
+    """Return how many parts two paths have in common at their ends."""
+    shared = 0
     for one, other in zip(reversed(ones), reversed(others), strict=False):
         if one != other:
-            return
-        yield one
+            break
+        shared += 1
+    return shared

@@ -11,12 +11,12 @@ _MAX_LINE = 500
 _PATH, _LINE = r"(?P<path>[^\s:()]++)", r"(?P<line>\d{1,7}+)"
 _DRIVE = re.compile(r"\b(?:[A-Za-z]|file|webpack):/++")
 # Python's tracebacks end with the innermost call. Besides the interpreter's form: IPython's and pytest's.
-_INWARD = (
+_INNERMOST_LAST = (
     re.compile(rf'File "(?P<path>[^"]++)"(?:, line {_LINE})?,?(?: in (?P<name>[\w<>.]++))?'),
     re.compile(rf"^(?:File )?{_PATH}(?::{_LINE}[,:])? in (?P<name>[\w<>.]++)(?:\(|$)"),
 )
 # The others start with it: the JVM's, C#'s, JavaScript's and Rust's, Ruby's, PHP's, Go's, a Rust panic.
-_OUTWARD = (
+_INNERMOST_FIRST = (
     re.compile(rf"^at (?:[\w.@-]*+/)*+(?P<name>[\w$.<>-]++)\((?P<source>[\w$.-]++):{_LINE}\)"),
     re.compile(rf"^at (?P<name>[^( ]++)\([^)]*+\) in (?P<path>[^:]++):line {_LINE}"),
     re.compile(rf"^at (?:(?:async |new )?(?P<name>[\w$.<>#]++) [^(]*+\()?(?P<path>[^:]++):{_LINE}:\d"),
@@ -66,16 +66,23 @@ def parse_issue(text: str) -> ParsedIssue:
         text = f"{text[: MAX_CHARACTERS // 2]}\n{text[-MAX_CHARACTERS // 2 :]}"
     lines = text.split("\n")
     kept: list[str] = []
-    inward: list[Frame] = []
-    outward: list[Frame] = []
+    innermost_last: list[Frame] = []
+    innermost_first: list[Frame] = []
     for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         plain = _DRIVE.sub("/", unquote(line[:_MAX_LINE]).replace("\\", "/"))
-        found = next(filter(None, (pattern.search(plain) for pattern in (*_INWARD, *_OUTWARD))), None)
+        found = next(
+            filter(None, (pattern.search(plain) for pattern in (*_INNERMOST_LAST, *_INNERMOST_FIRST))), None
+        )
         if found and (frame := _frame(found, above, below)):
-            (inward if found.re in _INWARD else outward).append(frame)
-        elif not (inward and inward[-1].code == line and not _is_error(line)):
+            if found.re in _INNERMOST_LAST:
+                innermost_last.append(frame)
+            else:
+                innermost_first.append(frame)
+            continue
+        is_code_of_frame = innermost_last and innermost_last[-1].code == line and not _is_error(line)
+        if not is_code_of_frame:
             kept.append(line)
-    frames = tuple(dict.fromkeys((*reversed(inward), *outward)))
+    frames = tuple(dict.fromkeys((*reversed(innermost_last), *innermost_first)))
     return ParsedIssue(_as_code(lines[0][:_MAX_LINE]), _as_code("\n".join(kept)), frames)
 
 
@@ -91,15 +98,17 @@ def _without_comments(text: str) -> str:
 
 
 def _is_error(line: str) -> bool:
+    """Say whether a line is an exception's message, such as `ValueError: no items`."""
     return bool(re.match(r"[\w.]++: ", line))
 
 
 def _frame(found: re.Match[str], above: str, below: str) -> Frame | None:
+    """Make a frame of a matched line, with the help of the lines around it. None if it names no file."""
     parts = found.groupdict("")
     path, name = parts.get("path", ""), parts.get("name", "")
     if source := parts.get("source"):
         path = "/".join([*name.split(".")[:-2], source])
-    if not name and found.re in _OUTWARD:
+    if not name and found.re in _INNERMOST_FIRST:
         named = _NAME_ABOVE.match(_GENERATED_PART.sub("", above[:_MAX_LINE]))
         name = named[1] if named else ""
     frame = Frame(path, int(parts["line"] or 0) or None, re.split(r"[.# ]", name)[-1], below)

@@ -1,4 +1,4 @@
-"""Divides a file into places, and picks those that the evidence is about."""
+"""Divides a file into locations, and picks those that the evidence is about."""
 
 import heapq
 from collections import Counter, defaultdict
@@ -7,24 +7,28 @@ from dataclasses import replace
 from itertools import groupby
 
 from mkdocs_repoplan.changes.localization.files import SearchedFiles
-from mkdocs_repoplan.changes.localization.model import Clue, FaultLocation, Lead, total_weight
+from mkdocs_repoplan.changes.localization.model import FaultLocation, Lead, LeadKind, total_weight
 from mkdocs_repoplan.changes.localization.query import Query, count_terms
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.languages.kinds import Kind
 
-_PLACES_PER_FILE, _MAX_LEADS, _MAX_WORDS = 3, 4, 5
+_LOCATIONS_PER_FILE = 3
+# How much evidence is shown for one location.
+_MAX_LEADS = 4
+_MAX_WORDS = 5
 _PASSAGE_LINES = 20
 _COMMENT_MARKS = ("//", "/*", "*", "#")
 
 
-def places_in(path: str, sources: SearchedFiles) -> Iterator[tuple[FaultLocation, Counter[str]]]:
+def locations_in(path: str, files: SearchedFiles) -> Iterator[tuple[FaultLocation, Counter[str]]]:
     """Yield a file's definitions, the innermost first, then the passages between them, with their terms."""
-    graph, lines = sources.graph, sources.lines(path)
-    wanted = {symbol.id for symbol in sources.definitions(path)}
+    graph, lines = files.graph, files.lines(path)
+    wanted = {symbol.id for symbol in files.definitions(path)}
     for symbol in sorted(graph.defined_in(path), key=lambda symbol: symbol.end - symbol.start):
         above = symbol.start - 1
         while above and lines[above - 1].lstrip().startswith(_COMMENT_MARKS):
             above -= 1
+        # A definition takes the comments above it. Its lines are blanked, so that each counts once.
         own = lines[above : symbol.end]
         lines[above : symbol.end] = [""] * len(own)
         if symbol.id in wanted:
@@ -36,38 +40,47 @@ def places_in(path: str, sources: SearchedFiles) -> Iterator[tuple[FaultLocation
         yield FaultLocation(path, start, end, None), count_terms("\n".join(lines[start - 1 : end]))
 
 
-def best_places(
+def best_locations(
     terms: Mapping[FaultLocation, Counter[str]],
     fits: Mapping[FaultLocation, float],
     leads: Sequence[Lead],
     query: Query,
     graph: Graph,
 ) -> Iterator[FaultLocation]:
-    """Yield the best of one file's places, with their evidence, each scored as a share of the best."""
-    own: dict[FaultLocation | None, list[Lead]] = defaultdict(list)
+    """Yield the best of one file's locations, with their evidence, scored as shares of the best."""
+    # The leads of each location, and under None those that are about the whole file.
+    leads_at: dict[FaultLocation | None, list[Lead]] = defaultdict(list)
     for lead in leads:
-        own[next((place for place in terms if place.start <= (lead.line or 0) <= place.end), None)].append(
-            lead
+        innermost = next(
+            (location for location in terms if location.start <= (lead.line or 0) <= location.end), None
         )
-    # Who names a class often means one of its methods, and the words tell which.
-    named = {p.symbol: [lead for lead in each if lead.clue is Clue.NAME] for p, each in own.items() if p}
-    for place in terms:
-        if place in fits and place.symbol and (symbol := graph.symbols[place.symbol]).kind is Kind.METHOD:
-            own[place] += (
-                replace(lead, strength=lead.strength * fits[place]) for lead in named.get(symbol.parent, ())
-            )
-    scores = {place: fits.get(place, 0) + total_weight(own[place]) for place in terms}
-    best = heapq.nlargest(_PLACES_PER_FILE, filter(scores.get, terms), key=scores.__getitem__)
-    for place in best:
-        evidence = _sentences([*own[place], *own[None]])
-        if words := query.shared(terms[place])[:_MAX_WORDS]:
+        leads_at[innermost].append(lead)
+    # An issue that names a class often means one of its methods, and the words tell which.
+    name_leads = {}
+    for location, own in leads_at.items():
+        if location:
+            name_leads[location.symbol] = [lead for lead in own if lead.kind is LeadKind.NAME]
+    for location in terms:
+        if (
+            location in fits
+            and location.symbol
+            and (symbol := graph.symbols[location.symbol]).kind is Kind.METHOD
+        ):
+            for lead in name_leads.get(symbol.parent, ()):
+                leads_at[location].append(replace(lead, strength=lead.strength * fits[location]))
+
+    scores = {location: fits.get(location, 0) + total_weight(leads_at[location]) for location in terms}
+    best = heapq.nlargest(_LOCATIONS_PER_FILE, filter(scores.get, terms), key=scores.__getitem__)
+    for location in best:
+        evidence = _sentences([*leads_at[location], *leads_at[None]])
+        if words := query.shared(terms[location])[:_MAX_WORDS]:
             evidence += (f"It shares words with the issue: `{'`, `'.join(words)}`.",)
-        yield replace(place, score=scores[place] / scores[best[0]], evidence=evidence)
-    if terms and own[None] and not best:
-        yield FaultLocation(
-            leads[0].path, 1, max(place.end for place in terms), None, 1, _sentences(own[None])
-        )
+        yield replace(location, score=scores[location] / scores[best[0]], evidence=evidence)
+    if terms and leads_at[None] and not best:  # Nothing singles out a part, so the whole file is offered.
+        last_line = max(location.end for location in terms)
+        yield FaultLocation(leads[0].path, 1, last_line, None, 1, _sentences(leads_at[None]))
 
 
 def _sentences(leads: Sequence[Lead]) -> tuple[str, ...]:
+    """Return the different sentences of the first few leads."""
     return tuple(dict.fromkeys(lead.evidence for lead in leads))[:_MAX_LEADS]

@@ -1,9 +1,11 @@
-"""The records of a search for an issue's place, and what its evidence weighs."""
+"""The records of fault localization: the leads, and the locations that they point to."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+
+from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 
 
 class Confidence(StrEnum):
@@ -14,41 +16,49 @@ class Confidence(StrEnum):
     LOW = "Low"
 
 
-class Clue(Enum):
+class LeadKind(Enum):
     """A kind of evidence."""
 
     FRAME = auto()
+    """A traceback passes through the code."""
     PATH = auto()
+    """The issue gives the file's path, or links to it."""
     NAME = auto()
+    """The issue names the definition."""
     QUOTE = auto()
+    """The issue repeats a message or a line of the code."""
     GRAPH = auto()
+    """A definition that the issue names calls, extends or overrides the code."""
 
 
 @dataclass(frozen=True, slots=True)
 class Lead:
     """One reason to look at a file, or at a line in it."""
 
-    clue: Clue
+    kind: LeadKind
     strength: float
     """From 0 to 1."""
     path: str
     line: int | None
     """None where it is about the whole file."""
     evidence: str
+    """The sentence that tells the user of it."""
 
     @property
     def weight(self) -> float:
-        """Where the best fit of words weighs 1. A message shows where a fault is noticed, not its cause."""
-        return self.strength * (0.5 if self.clue in (Clue.QUOTE, Clue.GRAPH) else 1)
+        """What it adds to a file's score, if it is the best lead of its kind."""
+        if self.kind in (LeadKind.QUOTE, LeadKind.GRAPH):
+            return self.strength * LocalizationWeights.INDIRECT_LEAD
+        return self.strength
 
 
 def total_weight(leads: Iterable[Lead]) -> float:
-    """Add up leads. Of one kind, each counts half as much as the one before, so agreeing kinds win."""
+    """Add up leads. Each further one of a kind counts less, so that different kinds that agree win."""
     total = 0.0
-    earlier: Counter[Clue] = Counter()
+    earlier: Counter[LeadKind] = Counter()
     for lead in sorted(leads, key=lambda lead: -lead.weight):
-        total += lead.weight * 0.5 ** earlier[lead.clue]
-        earlier[lead.clue] += 1
+        total += lead.weight * LocalizationWeights.REPEATED_LEAD ** earlier[lead.kind]
+        earlier[lead.kind] += 1
     return total
 
 

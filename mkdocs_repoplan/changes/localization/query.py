@@ -1,6 +1,7 @@
-"""Ranks texts by the words that they share with an issue (BM25).
+"""Turns an issue's words into weighted terms, by which texts are ranked.
 
-An index would cost more to build than one issue costs to answer, so the words are counted as they are needed.
+A *term* is the stem of a word. A name of several words also gives a term for the whole, so that
+`merge_rows` fits `mergeRows` better than it fits a text that has both words apart.
 """
 
 import functools
@@ -11,22 +12,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+from mkdocs_repoplan.analysis import bm25
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue
+from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.words import lower_words
 
 _Key = TypeVar("_Key")
 
-_FEW_FILES = 100
-_TITLE_WEIGHT = 3
-_GOOD_FIT = 4
-"""About the score of two rare words of the title."""
-_SATURATION, _LENGTH_SHARE = 1.2, 0.5
 _TOKEN = re.compile(r"\w{2,80}")
 _ADDRESS = re.compile(r"https?://\S++")
 _ENDING = re.compile(
     r"(?<=\w{3})(?:ations?|ate[sd]?|ating|ions?|ings?|(?<=\w{4})ers?|ie[sd]|e[sd]?|(?<!s)s|y)$"
 )
-_FILLER = frozenset(
+_STOP_WORDS = frozenset(
     """a about after also am an and any are as at be because been but by can could did do does doesn don for
     from had has have here how however i if in into is isn it its just like ll me more my no not now of on one
     only or other our out please see seems should so some such than thanks that the their them then there
@@ -39,7 +37,7 @@ _FILLER = frozenset(
 def terms_of(token: str) -> tuple[str, ...]:
     """Return the stems of a name's words and, if it has several, the whole name."""
     words = lower_words(token)
-    stems = [_ENDING.sub("", word) for word in words if len(word) > 1 and word not in _FILLER]
+    stems = [_ENDING.sub("", word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
     terms = (*stems, _ENDING.sub("", "".join(words))) if len(words) > 1 else stems
     return tuple(term for term in terms if not term.isdigit())
 
@@ -71,20 +69,14 @@ class Query:
 
     def scores(self, texts: Mapping[_Key, Counter[str]]) -> dict[_Key, float]:
         """Return how well each text fits, as a share of the best fit, or of a good one if none is good."""
-        lengths = {key: counts.total() for key, counts in texts.items()}
-        usual = max(sum(lengths.values()), 1) / max(len(texts), 1)
-        scores = {}
-        for key, counts in texts.items():
-            half = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * lengths[key] / usual)
-            shared = self.weights.keys() & counts.keys()
-            scores[key] = math.fsum(self.weights[t] * counts[t] / (counts[t] + half) for t in shared)
-        best = max([_GOOD_FIT, *scores.values()])
+        scores = bm25.scores(self.weights, texts)
+        best = max([LocalizationWeights.GOOD_FIT, *scores.values()])
         return {key: score / best for key, score in scores.items() if score}
 
     def rarity(self, name: str) -> float:
         """Return the rarity of a whole name. One that two files have is rare even if there are only three."""
         held = self.holders["".join(terms_of(name)[-1:])]
-        return _rarity(held, max(self.files, _FEW_FILES)) if held else 0
+        return bm25.rarity(held, max(self.files, LocalizationWeights.FEW_FILES)) if held else 0
 
     def shared(self, counts: Counter[str]) -> list[str]:
         """Return the issue's words that a text has, the most telling first."""
@@ -92,20 +84,18 @@ class Query:
         return list(dict.fromkeys(self.spellings[term] for term in terms))
 
 
-def _rarity(held: int, files: int) -> float:
-    """From 1 for a term that one file has, to nearly 0 for one that all have."""
-    return math.log((files + 1) / held, files + 1)
-
-
-def query_of(report: ParsedIssue, files: Mapping[_Key, Counter[str]]) -> Query:
+def query_of(issue: ParsedIssue, files: Mapping[_Key, Counter[str]]) -> Query:
     """Weigh an issue's terms against those of the files."""
-    text = _ADDRESS.sub("", report.text)
-    title, counts = count_terms(report.title), count_terms(text)
+    text = _ADDRESS.sub("", issue.text)
+    title, counts = count_terms(issue.title), count_terms(text)
     holders = Counter(term for each in files.values() for term in counts.keys() & each.keys())
-    rarities = {term: _rarity(held, len(files)) for term, held in holders.items()}
-    weights = {
-        term: (1 + math.log(counts[term]) + _TITLE_WEIGHT * (term in title)) * rarity
-        for term, rarity in rarities.items()
-    }
+    rarities = {term: bm25.rarity(held, len(files)) for term, held in holders.items()}
+    weights = {}
+    for term, rarity in rarities.items():
+        emphasis = 1 + math.log(counts[term])
+        if term in title:
+            emphasis += LocalizationWeights.TITLE
+        weights[term] = emphasis * rarity
+    # The shortest word comes last, and so is the one that is kept for a term.
     tokens = sorted(dict.fromkeys(_TOKEN.findall(text)), key=len, reverse=True)
     return Query(weights, holders, len(files), {term: token for token in tokens for term in terms_of(token)})

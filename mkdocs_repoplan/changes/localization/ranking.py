@@ -1,101 +1,116 @@
-"""Adds up the evidence for each file, and says how sure the result is."""
+"""Adds up the evidence for each file, and says how sure the result is.
+
+All files are first scored by their words, their paths and their leads. A long file may hold all the issue's
+words by chance, so the best files are then split into locations, and each gains the fit of its best one.
+"""
 
 import heapq
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from mkdocs_repoplan.changes.localization.direct_leads import frame_leads, path_leads, quote_leads
 from mkdocs_repoplan.changes.localization.files import SearchedFiles
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue, parse_issue
-from mkdocs_repoplan.changes.localization.locations import best_places, places_in
-from mkdocs_repoplan.changes.localization.model import Clue, Confidence, Lead, Localization, total_weight
+from mkdocs_repoplan.changes.localization.locations import best_locations, locations_in
+from mkdocs_repoplan.changes.localization.model import Confidence, Lead, LeadKind, Localization, total_weight
 from mkdocs_repoplan.changes.localization.name_leads import name_leads
 from mkdocs_repoplan.changes.localization.query import Query, count_terms, query_of, whole_terms
+from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 
-_PATH_WEIGHT = 0.5
-_MAX_FILES, _MAX_PLACES = 30, 10
-_STRONG_LEAD, _FAIR_LEAD = 0.5, 0.4
-_CLEAR_MARGIN, _SOME_MARGIN = 0.25, 0.1
-_MIN_TITLE_WORDS, _MOST_OF_TITLE = 3, 0.6
+_MAX_FILES = 30
+_MAX_LOCATIONS = 10
 
 
 def locate(text: str, inventory: Inventory, graph: Graph) -> Localization:
-    """Return the likely places of the issue `text`, whose first line is its title."""
-    report = parse_issue(text)
-    sources = SearchedFiles(inventory, graph, report.title)
-    counts = {
+    """Return the likely locations of the issue `text`, whose first line is its title."""
+    issue = parse_issue(text)
+    files = SearchedFiles(inventory, graph, issue.title)
+    file_terms = {
         path: inventory.cache.memo.call(count_terms, f"{path}\n{content}")
-        for path, content in sources.texts.items()
+        for path, content in files.texts.items()
     }
-    query = query_of(report, counts)
-    leads = _leads(report, sources, query)
-    fits = query.scores(counts)
-    path_fits = query.scores({path: count_terms(path.rpartition(".")[0]) for path in counts})
-    rough = {
-        path: sources.weight(path)
-        * (fits.get(path, 0) + _PATH_WEIGHT * path_fits.get(path, 0) + total_weight(leads[path]))
-        for path in sorted({*fits, *leads})
-    }
+    file_query = query_of(issue, file_terms)
+    leads = _leads(issue, files, file_query)
+    rough_scores = _rough_scores(files, file_terms, file_query, leads)
 
-    # A long file may hold all the words by chance, so the best files are ranked again by their best place.
-    terms = {path: dict(places_in(path, sources)) for path in _best(rough)}
-    together = {place: each for places in terms.values() for place, each in places.items()}
-    closer = query_of(report, together)
-    place_fits = closer.scores(together)
-    scores = {
-        path: rough[path] + sources.weight(path) * max(place_fits.get(place, 0) for place in places)
-        for path, places in terms.items()
-        if places
-    }
+    locations = {path: dict(locations_in(path, files)) for path in _best(rough_scores)}
+    location_terms = {location: terms for each in locations.values() for location, terms in each.items()}
+    location_query = query_of(issue, location_terms)
+    fits = location_query.scores(location_terms)
+    scores = {}
+    for path, in_file in locations.items():
+        if in_file:
+            best_fit = max(fits.get(location, 0) for location in in_file)
+            scores[path] = rough_scores[path] + files.weight(path) * best_fit
+
     paths = _best(scores)
-    found = [
-        replace(place, score=place.score * scores[path])
-        for path in paths[:_MAX_PLACES]
-        for place in best_places(terms[path], place_fits, leads[path], closer, graph)
-    ]
+    found = []
+    for path in paths[:_MAX_LOCATIONS]:
+        for location in best_locations(locations[path], fits, leads[path], location_query, graph):
+            found.append(replace(location, score=location.score * scores[path]))
     if not found:
         return Localization((), paths, Confidence.LOW)
+    best = heapq.nlargest(_MAX_LOCATIONS, found, key=lambda location: location.score)
+
     first, *others = paths
-    direct = [lead.strength for lead in leads[first] if lead.clue is not Clue.GRAPH]
+    direct = [lead.strength for lead in leads[first] if lead.kind is not LeadKind.GRAPH]
     confidence = _confidence(
-        sources.weight(first) * max(direct, default=0),
-        1 - scores[others[0]] / scores[first] if others else 1,
-        [term in counts.get(first, ()) for term in whole_terms(report.title)],
+        strongest=files.weight(first) * max(direct, default=0),
+        margin=1 - scores[others[0]] / scores[first] if others else 1,
+        title_found=[term in file_terms.get(first, ()) for term in whole_terms(issue.title)],
     )
     if confidence is Confidence.HIGH and _caller_may_be_at_fault(first, leads):
         confidence = Confidence.MEDIUM
-    return Localization(tuple(heapq.nlargest(_MAX_PLACES, found, key=lambda p: p.score)), paths, confidence)
+    return Localization(tuple(best), paths, confidence)
 
 
-def _leads(report: ParsedIssue, sources: SearchedFiles, query: Query) -> dict[str, list[Lead]]:
-    """Return each file's leads, the weightiest first."""
-    found = (*frame_leads(report, sources), *path_leads(report, sources), *quote_leads(report, sources))
+def _rough_scores(
+    files: SearchedFiles, terms: Mapping[str, Counter[str]], query: Query, leads: Mapping[str, list[Lead]]
+) -> dict[str, float]:
+    """Score each file that shares a word with the issue or has a lead."""
+    fits = query.scores(terms)
+    path_fits = query.scores({path: count_terms(path.rpartition(".")[0]) for path in terms})
+    scores = {}
+    for path in sorted({*fits, *leads}):
+        words = fits.get(path, 0) + LocalizationWeights.PATH_FIT * path_fits.get(path, 0)
+        scores[path] = files.weight(path) * (words + total_weight(leads.get(path, ())))
+    return scores
+
+
+def _leads(issue: ParsedIssue, files: SearchedFiles, query: Query) -> dict[str, list[Lead]]:
+    """Return each file's leads, the weightiest first. Any other path gives an empty list."""
+    found = (*frame_leads(issue, files), *path_leads(issue, files), *quote_leads(issue, files))
     leads = defaultdict(list)
-    for lead in sorted((*found, *name_leads(report, sources, query)), key=lambda lead: -lead.weight):
+    for lead in sorted((*found, *name_leads(issue, files, query)), key=lambda lead: -lead.weight):
         leads[lead.path].append(lead)
     return leads
 
 
 def _best(scores: Mapping[str, float]) -> tuple[str, ...]:
+    """Return the paths with the highest scores, best first."""
     return tuple(heapq.nlargest(_MAX_FILES, scores, key=scores.__getitem__))
 
 
 def _caller_may_be_at_fault(path: str, leads: Mapping[str, Sequence[Lead]]) -> bool:
     """Say whether the issue shows only that a file raised the error, when called from another of ours."""
-    frames = [lead for each in leads.values() for lead in each if lead.clue is Clue.FRAME]
+    frames = [lead for each in leads.values() for lead in each if lead.kind is LeadKind.FRAME]
     innermost = {lead.path for lead in heapq.nlargest(2, frames, key=lambda lead: lead.strength)}
-    is_named = any(e.clue in (Clue.NAME, Clue.PATH) and e.strength >= _FAIR_LEAD for e in leads[path])
+    is_named = any(
+        e.kind in (LeadKind.NAME, LeadKind.PATH) and e.strength >= LocalizationWeights.FAIR_LEAD
+        for e in leads[path]
+    )
     return path in innermost and len(innermost) > 1 and not is_named
 
 
 def _confidence(strongest: float, margin: float, title_found: Sequence[bool]) -> Confidence:
     """Rate the first file by its strongest direct lead, its margin over the next, and the title's words."""
-    if strongest >= _STRONG_LEAD:
-        return Confidence.HIGH if margin >= _CLEAR_MARGIN else Confidence.MEDIUM
-    if strongest >= _FAIR_LEAD and margin >= _CLEAR_MARGIN:
+    weights = LocalizationWeights
+    if strongest >= weights.STRONG_LEAD:
+        return Confidence.HIGH if margin >= weights.CLEAR_MARGIN else Confidence.MEDIUM
+    if strongest >= weights.FAIR_LEAD and margin >= weights.CLEAR_MARGIN:
         return Confidence.MEDIUM
-    is_about_it = sum(title_found) >= max(_MIN_TITLE_WORDS, _MOST_OF_TITLE * len(title_found))
-    return Confidence.MEDIUM if is_about_it and margin >= _SOME_MARGIN else Confidence.LOW
+    has_title = sum(title_found) >= max(weights.MIN_TITLE_WORDS, weights.MIN_TITLE_SHARE * len(title_found))
+    return Confidence.MEDIUM if has_title and margin >= weights.SOME_MARGIN else Confidence.LOW
