@@ -11,8 +11,8 @@ import click
 from msgspec import structs
 
 from mkdocs_repoplan.cli.clone import local_copy, parse_remote
-from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model, without_own_model
-from mkdocs_repoplan.cli.project import config_option, untrusted_project
+from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, with_model, without_own_model
+from mkdocs_repoplan.cli.project_discovery import config_option, untrusted_project
 from mkdocs_repoplan.cli.site import build_site
 from mkdocs_repoplan.cli.site_folder import claim_default_folder, claim_folder
 from mkdocs_repoplan.project import Project

@@ -6,7 +6,7 @@ import click
 
 from mkdocs_repoplan.check import check
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 
 
 @click.command("check")

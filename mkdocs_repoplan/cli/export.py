@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.cli.site import site_name
 from mkdocs_repoplan.pages.usage import report_prose
 from mkdocs_repoplan.pipeline import Run

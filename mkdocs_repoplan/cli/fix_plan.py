@@ -8,9 +8,9 @@ import msgspec
 from mkdocs_repoplan.changes.fix_plan import Issue, read_issue, render
 from mkdocs_repoplan.changes.fix_plan.planner import plan_fix
 from mkdocs_repoplan.changes.github import is_reference, open_issue
-from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
+from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import json_option, print_json
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.repo.text import decode

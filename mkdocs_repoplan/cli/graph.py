@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from mkdocs_repoplan.cli.output import count, json_option, print_table
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.graph.export import node_link_json
 from mkdocs_repoplan.pipeline import Run
 

@@ -11,7 +11,7 @@ from mkdocs_repoplan.changes.impact.lookup import symbols_named
 from mkdocs_repoplan.changes.impact.pages import pages_about
 from mkdocs_repoplan.changes.impact.report import assess, render, report_json
 from mkdocs_repoplan.cli.output import json_option, printable
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.errors import SymbolError
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pipeline import Run

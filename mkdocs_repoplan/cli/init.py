@@ -10,7 +10,7 @@ import yaml
 
 from mkdocs_repoplan.cli.hosting import add_hosting
 from mkdocs_repoplan.cli.plugin_entry import has_keys, with_plugin
-from mkdocs_repoplan.cli.project import nearest_config, own_project
+from mkdocs_repoplan.cli.project_discovery import nearest_config, own_project
 from mkdocs_repoplan.cli.site import STARTER, site_name
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Run

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 from msgspec import structs
 
-from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
+from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.llm import Client, ModelUsage, open_client
 from mkdocs_repoplan.maps.builder import MapBuilder
 from mkdocs_repoplan.maps.descriptions import describe

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mkdocs_repoplan.cli.project import config_option, untrusted_project
+from mkdocs_repoplan.cli.project_discovery import config_option, untrusted_project
 from mkdocs_repoplan.errors import RepoplanError
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from mkdocs_repoplan.cli.model import ModelFlags, model_options, with_model
+from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, print_table
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.document import plan_document
 from mkdocs_repoplan.planning.model import Plan, Planner

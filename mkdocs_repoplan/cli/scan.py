@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from mkdocs_repoplan.cli.output import count, json_option, print_json, print_table
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.listing import take_listing

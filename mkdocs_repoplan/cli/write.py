@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from mkdocs_repoplan.cli.model import ModelFlags, model_options, required_client, with_model
+from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, required_client, with_model
 from mkdocs_repoplan.cli.output import count, json_option, print_json, printable
-from mkdocs_repoplan.cli.project import config_option, own_project
+from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.llm import Client, ModelUsage, Request, count_tokens
 from mkdocs_repoplan.pages.usage import report_prose, spent
 from mkdocs_repoplan.pipeline import Run

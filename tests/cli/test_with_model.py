@@ -8,8 +8,8 @@ import threading
 
 import pytest
 
-from mkdocs_repoplan.cli.model import with_model
-from mkdocs_repoplan.cli.project import own_project
+from mkdocs_repoplan.cli.llm_flags import with_model
+from mkdocs_repoplan.cli.project_discovery import own_project
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.pipeline import Run
 

@@ -69,7 +69,7 @@ def answer(request):
 
 def ask_as_an_agent():
     """What the MCP server does for a question. Its SDK alone would take a second to import."""
-    from mkdocs_repoplan.cli.project import untrusted_project
+    from mkdocs_repoplan.cli.project_discovery import untrusted_project
     from mkdocs_repoplan.mcp import answers
     from mkdocs_repoplan.mcp.workspace import Workspace
     from mkdocs_repoplan.plugin.watcher import Watcher

@@ -3,7 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.check import check
-from mkdocs_repoplan.cli.project import own_project
+from mkdocs_repoplan.cli.project_discovery import own_project
 from mkdocs_repoplan.pages.citations import verify
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.inventory import take_inventory
