@@ -1,4 +1,8 @@
-"""Gives each planned page its content. There is a module for each kind of page."""
+"""Gives each planned page its content.
+
+There is a module for each kind of page, with a function `write(page, context)` that returns its sections. To
+add a kind, write such a module, enter it in `_WRITERS`, and put its words into templates/wording.yml.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -45,26 +49,29 @@ def write_pages(context: PageContext) -> tuple[Page, ...]:
 
 
 def _write(page: PlannedPage, context: PageContext) -> Page:
+    """Run a page's writer, and add what every page has: links to its children, and citations of its files."""
     sections = _WRITERS[page.kind](page, context)
     if not any(section.key == "pages" for section in sections):
         sections += page_list(context.children(page.slug), context)
 
-    # Whatever its kind, a page cites the source files that have no other, and something in any case.
-    files = context.citable(page.files)
-    cited = {citation.path for citation in citations_in(tuple(sections))}
-    uncited = any(
-        f.role is Role.SOURCE and f.path not in cited and f.path not in context.page_by_file for f in files
-    )
-    listed = any(section.key == "files" for section in sections)
-    if not listed and (page.is_component or uncited or not cited):
-        sections += file_list(files, context)
-    if not (cited or files):
-        anchors = context.citable([*context.inventory.documents.values(), *context.inventory.files])
-        sections.append(Section("anchor", None, (), tuple(map(cite_file, anchors[:1]))))
-
+    sections += _missing_citations(page, sections, context)
     shown = document.path_for(page, context)
     purpose = component.shown_purpose(page, sections)
     return Page(page.slug, page.title, purpose, page.parent, tuple(_uniquely_keyed(sections)), shown)
+
+
+def _missing_citations(page: PlannedPage, sections: list[Section], context: PageContext) -> list[Section]:
+    """Return what a page still needs so that it cites something, and no source file goes uncited."""
+    files = context.citable(page.files)
+    cited = {citation.path for citation in citations_in(tuple(sections))}
+    if not cited and not files:
+        fallback = context.citable([*context.inventory.documents.values(), *context.inventory.files])
+        return [Section("anchor", None, (), tuple(map(cite_file, fallback[:1])))]
+    if any(section.key == "files" for section in sections):
+        return []
+    sources = [file.path for file in files if file.role is Role.SOURCE]
+    has_orphans = any(path not in cited and path not in context.page_by_file for path in sources)
+    return file_list(files, context) if page.is_component or has_orphans or not cited else []
 
 
 def _uniquely_keyed(sections: list[Section]) -> Iterator[Section]:
@@ -72,6 +79,7 @@ def _uniquely_keyed(sections: list[Section]) -> Iterator[Section]:
     seen = Counter[str]()
     for section in sections:
         seen[section.key] += 1
-        yield (
-            section if seen[section.key] == 1 else replace(section, key=f"{section.key}#{seen[section.key]}")
-        )
+        if seen[section.key] == 1:
+            yield section
+        else:
+            yield replace(section, key=f"{section.key}#{seen[section.key]}")
