@@ -3,6 +3,9 @@
 from dataclasses import replace
 
 from mkdocs_repoplan.pages.citations import Problem, verify_pages
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.prose import accept_stale
+from mkdocs_repoplan.pages.writers import write_pages
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.site.drift import accept_links, drifted_links
@@ -13,7 +16,7 @@ def check(project: Project, *, accept: bool = False) -> list[Problem]:
     """Return what is wrong in the plan or any page. `accept` first records the cited code as it is now."""
     run = Run(project, dry_run=True, use_model=False, warn_of_plan_problems=False)
     if accept:
-        run.accept_stale_prose()
+        _accept_stale_prose(run)
     wiki = run.explained()
     links, broken = find_code_links(project.configs, run.inventory, run.graph)
     if accept:
@@ -23,3 +26,9 @@ def check(project: Project, *, accept: bool = False) -> list[Problem]:
     problems = [Problem("plan", each.where, each.message) for each in run.planned.problems]
     problems += verify_pages(wiki.pages, run.inventory)
     return problems + wiki.unreadable + wiki.stale + broken + drifted
+
+
+def _accept_stale_prose(run: Run) -> None:
+    """Record that the stale sections still fit their code. `write_state` does not hold this back."""
+    context = PageContext(run.planned.plan, run.analysis, wording=run.wording)
+    accept_stale(write_pages(context), context, replace(run.project.state, writable=True))

@@ -11,7 +11,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Container
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -124,15 +124,6 @@ class Run:
         pages = write_pages(context)
         with self._model_lock():
             return explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
-
-    def accept_stale_prose(self) -> None:
-        """Record that the stale sections still fit their code. `write_state` does not hold this back."""
-        from mkdocs_repoplan.pages.context import PageContext
-        from mkdocs_repoplan.pages.prose import accept_stale
-        from mkdocs_repoplan.pages.writers import write_pages
-
-        context = PageContext(self.planned.plan, self.analysis, wording=self.wording)
-        accept_stale(write_pages(context), context, replace(self.project.state, writable=True))
 
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""
