@@ -96,6 +96,7 @@ def _result(test: Symbol, run: OracleRun, version: Version) -> _Result:
 
 
 def _is_listed_as_passed(test: Symbol, run: OracleRun, version: Version) -> bool:
+    """True if a run names a test as passed. Where it gives files, a namesake elsewhere does not count."""
     if test.kind is Kind.FILE:
         text = version.text(test.path)
         return any(title in text for title in run.test_names)
@@ -110,6 +111,7 @@ def _is_listed_as_passed(test: Symbol, run: OracleRun, version: Version) -> bool
 
 
 def _has_failed(test: Symbol, run: OracleRun) -> bool:
+    """True if one of a run's failures is of this test."""
     for failure in run.failures:
         if test.kind is Kind.FILE:
             if failure.test and any(path == test.path for path, _ in failure.frames):

@@ -81,13 +81,14 @@ class Api:
         raise GitHubError(f"{httpx.URL(url).path} has over {_MOST_PAGES} pages. Go on in a new issue.")
 
     def _request(self, method: str, url: str, body: str | None) -> httpx.Response:
+        """Return a successful response, after any redirects, short rate limits and retries."""
         # A POST that failed may have been carried out all the same. One that was turned away was not.
-        repeats = 0 if method == "POST" else 2
+        retries = 0 if method == "POST" else 2
         for attempt in range(1, _ATTEMPTS + 1):
             try:
                 response = self._send(method, url, body)
             except http.Unreachable as error:
-                if attempt > repeats:
+                if attempt > retries:
                     raise GitHubError(
                         f"{self._url.host} cannot be reached: {quote(str(error), self._token)}. "
                         "Check the network, HTTPS_PROXY and GITHUB_API_URL."
@@ -106,18 +107,19 @@ class Api:
                     )
                 log.info("GitHub's rate limit is reached; waiting %d s.", wait)
                 time.sleep(wait)
-            elif response.is_server_error and attempt <= repeats:
+            elif response.is_server_error and attempt <= retries:
                 time.sleep(attempt / 2)
             else:
                 break
         advice = _ADVICE.get(response.status_code, "Try again later.")
         raise GitHubError(
             f"{self._url.host} answered {response.status_code} to {method} {response.url.path}: "
-            f"{quote(_reason(response), self._token)}. {advice}",
+            f"{quote(_error_message(response), self._token)}. {advice}",
             response.status_code,
         )
 
     def _send(self, method: str, url: str, body: str | None) -> httpx.Response:
+        """Make one request. Any server but our own is refused, so that it never sees the token."""
         own = self._url
         headers = _HEADERS | ({"Authorization": f"Bearer {self._token}"} if self._token else {})
         try:
@@ -136,6 +138,7 @@ class Api:
             raise SettingsError(f"{own.host}: {cause}. Check HTTPS_PROXY and SSL_CERT_FILE.") from None
 
     def _read(self, response: httpx.Response, shape: type[T]) -> T:
+        """Convert a response to the expected record."""
         try:
             return msgspec.convert(response.json(), shape)
         except (ValueError, msgspec.ValidationError):
@@ -145,6 +148,7 @@ class Api:
 
 
 def _address(variable: str, default: str) -> httpx.URL:
+    """Return the URL in an environment variable, or the default. One with credentials is refused."""
     with suppress(httpx.InvalidURL):
         url = httpx.URL(os.environ.get(variable, "").strip() or default)
         if url.scheme in ("http", "https") and url.host and not url.userinfo:
@@ -165,9 +169,10 @@ def _rate_limit(response: httpx.Response, attempt: int) -> int | None:
     return 30 << attempt if response.status_code == 429 or "rate limit" in response.text else None
 
 
-def _reason(response: httpx.Response) -> str:
+def _error_message(response: httpx.Response) -> str:
+    """Return GitHub's own explanation of an error, else the text of the HTTP status."""
     with suppress(ValueError):
         match response.json():
-            case {"errors": [{"message": str(said)} | str(said), *_]} | {"message": str(said)}:
-                return said
+            case {"errors": [{"message": str(message)} | str(message), *_]} | {"message": str(message)}:
+                return message
     return response.reason_phrase

@@ -293,6 +293,7 @@ class _FileImports(NamedTuple):
 
 
 def _imports(code: FileSyntax, outline: _Outline) -> _FileImports:
+    """Return what a file imports, in a form that can be compared."""
     words = {token.text for statement, tokens in outline.items() if statement.is_import for token in tokens}
     modifiers = words & {"__future__", "type", "pub", "static"}
     facts = code.facts()

@@ -17,7 +17,7 @@ class Version:
     inventory: Inventory
     graph: Graph
     unread: tuple[str, ...] = ()
-    """Paths that differ from today's but that no inventory reads, such as pictures."""
+    """Paths that differ from the working tree but that no inventory reads, such as pictures."""
     _codes: dict[str, FileSyntax] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def text(self, path: str) -> str:

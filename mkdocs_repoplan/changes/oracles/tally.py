@@ -152,6 +152,7 @@ class RunnerTally:
                 self.names[package] += 1
 
     def _add_names(self, output: str) -> None:
+        """Count the tests that the output names as passed."""
         named: Counter[str] = Counter()
         for pattern in _PASSED_NAMES:
             # A union, as pytest may name a test in both of its ways.

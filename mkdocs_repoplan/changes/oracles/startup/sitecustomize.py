@@ -59,6 +59,7 @@ class _WorktreeFinder:
         self._copied: dict[str, list[str]] = {}
 
     def find_spec(self, name: str, path: list[str] | None = None, target: None = None) -> ModuleSpec | None:
+        """Find a module as Python would, in the worktree if it is ours. Also note a test runner's start."""
         if name in self._asking:  # This finder is among those that it asks.
             return None
         if name in ("_pytest", "unittest") and _HOOK_MARK:
