@@ -26,37 +26,23 @@ markdown_extensions:
 
 nav:
   - Start: index.md
-  - Make a wiki:
+  - The wiki:
       - reading.md
-      - planning.md
+      - customising.md
+      - privacy.md
+      - publishing.md
       - models.md
-      - prose.md
-      - neighbours.md
-      - templates.md
-  - Publish it:
-      - serving.md
-      - hosting.md
-      - sphinx.md
-      - export.md
-  - Guide an agent:
-      - maps.md
-      - mcp.md
-      - pi.md
-  - Change the code:
+  - Agents and changes:
+      - agents.md
       - impact.md
       - fix-plans.md
       - apply.md
-      - github.md
   - Reference:
       - commands.md
       - settings.md
-      - pages.md
-      - recognisers.md
-      - inventory.md
       - languages.md
-  - limits.md
-  - architecture.md
-  - benchmarks.md
+      - benchmarks.md
+  - contributing.md
 
 plugins:
   - search

@@ -1,4 +1,4 @@
-"""Builds the wikis of repositories that pass the limits in docs/limits.md, under a cap on memory and time.
+"""Builds the wikis of repositories that pass the limits in docs/languages.md, under a cap on memory and time.
 
 Usage: scripts/run python scripts/try_limits.py [WORD...], where words choose the cases by name. Linux only.
 """

@@ -1,4 +1,4 @@
-"""Past each limit of docs/limits.md, input is skipped or refused with the reason."""
+"""Past each limit of docs/languages.md, input is skipped or refused with the reason."""
 
 import logging
 

@@ -1,4 +1,4 @@
-"""What users' files and scripts may rely on is listed in surface.txt, and can only grow."""
+"""What users' files and scripts may rely on is listed in surface.txt, and named in the manual."""
 
 import asyncio
 import json
@@ -128,7 +128,9 @@ def pages():
         used = {f"{node.node.name}.{node.attr}" for node in tree.find_all(nodes.Getattr)} - {"loop.last"}
         yield f"{name} variables", used | meta.find_undeclared_variables(tree)
         yield f"{name} blocks", [block.name for block in tree.find_all(nodes.Block)]
-    yield "HTML", found_in(r"\b(?:repoplan|data)-[a-z-]*[a-z]", "templates/*.jinja")
+    # The other classes and attributes are for our own styles and scripts.
+    marks = r"\b(?:repoplan|data)-[a-z-]*[a-z]"
+    yield "HTML", set(found_in(marks, "templates/*.jinja")) & set(found_in(marks, "docs/*.md"))
 
 
 def tools():
@@ -175,4 +177,16 @@ def test_nothing_public_goes_and_nothing_comes_by_accident(make_repo, model_serv
     )
     gone, new = ("\n".join(sorted(lines)) for lines in (spelt(listed()) - found, found - spelt(listed())))
     assert not gone, f"Users may rely on these. Put them back:\n{gone}"
-    assert not new, f"If these are meant to stay for good, add them to surface.txt:\n{new}"
+    assert not new, f"Name these in the manual, and add them to surface.txt:\n{new}"
+
+
+def test_the_manual_names_all_that_is_public():
+    manual = "\n".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md")).lower()
+    missing = []
+    for subject, names in listed():
+        for name in names:
+            # The manual gives the prefixes of Sphinx's settings and of a workflow's variables once.
+            word = re.sub(r"^(repoplan_(?=[a-z])|vars\.|secrets\.)", "", name).lower()
+            if not re.search(rf"(?<![\w-]){re.escape(word)}(?![\w-])", manual):
+                missing.append(f"{subject}: {name}")
+    assert not missing

@@ -107,7 +107,7 @@ def test_the_manifest_the_skill_and_the_manual_agree_with_the_extension():
     tools = re.compile(r"project_map_[a-z]+")
     registered = set(tools.findall((PACKAGE / extension).read_text()))
     assert set(tools.findall(skill)) == registered
-    assert set(tools.findall((PACKAGE.parents[1] / "docs/pi.md").read_text())) == registered
+    assert set(tools.findall((PACKAGE.parents[1] / "docs/agents.md").read_text())) == registered
     source = "".join(file.read_text() for file in PACKAGE.glob("src/*.ts"))
     assert set(re.findall(r'from "(?!node:|\.)(.+)";', source)) == set(manifest["peerDependencies"])
 
