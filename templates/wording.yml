@@ -74,6 +74,14 @@ development:
     heading: Continuous integration
     columns: {workflow: Workflow, triggers: Started by, goals: Has commands for}
     goals: {setup: setup, build: build, test: test, lint: lint, docs: docs, release: release}
+    triggers:
+      push: a push
+      tag: a pushed tag
+      pull_request: a pull request
+      release: a release
+      schedule: a schedule
+      manual: a manual start
+      workflow: another workflow
 
 overview:
   features: Features

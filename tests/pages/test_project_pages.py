@@ -4,6 +4,7 @@ import pytest
 
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.tasks import read_tasks, read_workflows
+from mkdocs_repoplan.repo.tasks.ci import Trigger
 
 PYPROJECT = '[build-system]\nrequires = ["hatchling"]\n[project]\nname = "shop"\n'
 WORKFLOW = """\
@@ -32,7 +33,7 @@ jobs:
 
 def test_ci_gives_only_the_commands_that_work_as_typed_in_the_root(make_repo):
     [workflow] = read_workflows(take_inventory(make_repo({".github/workflows/all.yml": WORKFLOW})))
-    assert workflow.triggers == ("a pushed tag",)
+    assert workflow.triggers == (Trigger.TAG,)
     assert [(c.goal.name, c.command, c.start, c.end) for c in workflow.tasks] == [
         ("SETUP", "pip install -e .", 7, 7),
         ("TEST", "pytest --cov", 10, 11),

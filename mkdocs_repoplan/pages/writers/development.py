@@ -181,7 +181,10 @@ def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Sect
         goals = [goal for goal in Goal if _with_goal(workflow.tasks, goal)]
         names = [wording.text(f"development.ci.goals.{goal.name.lower()}") for goal in goals]
         link = cite_file(file, posixpath.basename(file.path))
-        rows.append(((link,), _comma_list(workflow.triggers), _comma_list(names)))
+        triggers = [
+            wording.text(f"development.ci.triggers.{each.name.lower()}") for each in workflow.triggers
+        ]
+        rows.append(((link,), _comma_list(triggers), _comma_list(names)))
     table = make_table(wording.columns("development.ci"), rows)
     sources = tuple(map(cite_file, files[:MAX_SOURCES]))
     return [Section("ci", wording.heading("development.ci.heading"), (table,), sources)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import yaml
 
@@ -25,14 +26,28 @@ _INSTALLS = re.compile(
     r"(?:install|ci|i|add|get)\b"
 )
 _INSTALLS_PROJECT = re.compile(r" (?:-[re] |\.(?:$|[\[ ]))|^(?!pip|cargo)\w+ (?:install|ci)(?: --\S+)*$")
+
+
+class Trigger(Enum):
+    """What starts a workflow."""
+
+    PUSH = auto()
+    TAG = auto()
+    PULL_REQUEST = auto()
+    RELEASE = auto()
+    SCHEDULE = auto()
+    MANUAL = auto()
+    WORKFLOW = auto()
+
+
 _EVENTS = {
-    "push": "a push",
-    "pull_request": "a pull request",
-    "pull_request_target": "a pull request",
-    "release": "a release",
-    "schedule": "a schedule",
-    "workflow_dispatch": "a manual start",
-    "workflow_call": "another workflow",
+    "push": Trigger.PUSH,
+    "pull_request": Trigger.PULL_REQUEST,
+    "pull_request_target": Trigger.PULL_REQUEST,
+    "release": Trigger.RELEASE,
+    "schedule": Trigger.SCHEDULE,
+    "workflow_dispatch": Trigger.MANUAL,
+    "workflow_call": Trigger.WORKFLOW,
 }
 
 
@@ -41,7 +56,7 @@ class Workflow:
     """A CI file."""
 
     path: str
-    triggers: tuple[str, ...]
+    triggers: tuple[Trigger, ...]
     tasks: tuple[Task, ...]
 
 
@@ -55,12 +70,12 @@ def read_workflow(path: str, text: str) -> Workflow:
     return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(tasks))
 
 
-def _triggers(events: yaml.Node | None) -> Iterator[str]:
+def _triggers(events: yaml.Node | None) -> Iterator[Trigger]:
     """Yield what starts a GitHub workflow, given its `on`, which is a mapping, a list or one event."""
     for event in fields(events) or map(scalar, items(events)):
         filters = fields(fields(events).get(event))
         if event == "push" and "tags" in filters:
-            yield "a pushed tag"
+            yield Trigger.TAG
         if event in _EVENTS and ("tags" not in filters or "branches" in filters):
             yield _EVENTS[event]
 
