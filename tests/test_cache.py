@@ -190,9 +190,11 @@ def test_a_cache_copied_into_a_fresh_clone_is_used(
     if in_ci:
         new_machine(ci=True)
     rendered.clear()
-    monkeypatch.setattr("mkdocs_repoplan.languages.parsing.read_facts", lambda *_: pytest.fail("parsed"))
+    graph = root / ".repoplan/cache/graph.msgpack"
+    os.utime(graph, (1, 1))
     assert contents(build_site(root, options).folder) == first
     assert not rendered
+    assert graph.stat().st_mtime == 1, "a graph that was built again would have been stored again"
 
 
 def test_the_version_is_the_same_after_a_fresh_install(tmp_path):
