@@ -7,4 +7,6 @@ Nothing here knows the plan or the pages, so both the planner and the page write
 - entry_points.py finds where the program is started;
 - tracer.py follows the main chain of calls from each, with the scores of call_steps.py;
 - key_concepts.py chooses the definitions that the overview presents.
+
+Text search stands apart from `Analysis`: search_index.py serves many queries, and bm25.py a single one.
 """

@@ -9,30 +9,55 @@ Building the index reads every file, and an update only the changed ones. To ran
 import math
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
-from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.graph.words import lower_words, split_words
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 
-_WEIGHTS = {Role.SOURCE: 1.0, Role.DOC: 0.7, Role.EXAMPLE: 0.6, Role.MANIFEST: 0.6, Role.TEST: 0.5}
-_LEAST_WEIGHT = 0.4
+
+class SearchWeights:
+    """The tuned numbers of the search. All but `COLUMNS` act on the BM25 score as factors."""
+
+    COLUMNS = (8, 2, 2, 1)
+    """A word in a row's name, id, docstring and body. Most queries are for a name."""
+    BY_ROLE: Mapping[Role, float] = {
+        Role.SOURCE: 1.0,
+        Role.DOC: 0.7,
+        Role.EXAMPLE: 0.6,
+        Role.MANIFEST: 0.6,
+        Role.TEST: 0.5,
+    }
+    """Tests and documents repeat the words of the code, and would crowd it out."""
+    OTHER_ROLE = 0.4
+    """Any other file is seldom what a question about the code is after."""
+    NAMED_FILE = 3
+    """The start of a file whose path ends in the query."""
+    NAMED_SYMBOL = 1
+    """The bonus for a definition whose name is the query."""
+    PARTLY_NAMED = 1 / 3
+    """The bonus if the query has all the words of the name, and in proportion for fewer."""
+    USERS = 1 / 20
+    """The bonus for the logarithm of a definition's users. It is small, so that it mostly breaks ties."""
+    VALUE = 0.7
+    """A field or variable is so short that BM25 overrates it."""
+
+
 _PASSAGE_LINES = 40
 _CANDIDATES = 200
 # Scoring costs time for each passage that holds a word, and the commonest words tell the least.
 _MAX_WORDS, _MAX_SCORED = 64, 25_000
-_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2}))")
-_FILLER = re.compile("an?|and|are|be|by|do|does|for|how|i|in|is|it|of|on|or|that|the|this|to|we|what|with")
+_STOP_WORD = re.compile("an?|and|are|be|by|do|does|for|how|i|in|is|it|of|on|or|that|the|this|to|we|what|with")
 _SCHEMA = """
 CREATE VIRTUAL TABLE words USING fts5(name, place, doc, body, tokenize='porter unicode61');
 CREATE TABLE passages(number INTEGER PRIMARY KEY, path, first, last, id, weight);
 CREATE INDEX by_path ON passages(path);
 """
-_BEST = """
-SELECT path, first, last, id, -bm25(words, 8, 2, 2, 1) * weight AS score
+_BEST = f"""
+SELECT path, first, last, id, -bm25(words, {", ".join(map(str, SearchWeights.COLUMNS))}) * weight AS score
 FROM words CROSS JOIN passages ON number = words.rowid
 WHERE words MATCH :words AND substr(path || '/', 1, length(:under)) = :under
 ORDER BY score DESC, path, first LIMIT :limit
@@ -72,15 +97,15 @@ class SearchIndex:
                     added = database.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", place)
                     database.execute(
                         "INSERT INTO words(rowid, name, place, doc, body) VALUES (?, ?, ?, ?, ?)",
-                        [added.lastrowid, *(_HUMP.sub(" ", text) for text in texts)],
+                        [added.lastrowid, *(" ".join(split_words(text)) for text in texts)],
                     )
         self._files, self._graph = files, graph
 
     def search(self, query: str, under: str = "") -> list[Hit]:
         """Return up to 200 hits as of the last update, best first. `under` is a folder or a file."""
         words = lower_words(query)
-        wanted = [word for word in words if not _FILLER.fullmatch(word)] or words
-        if not (terms := self._telling(wanted)):
+        wanted = [word for word in words if not _STOP_WORD.fullmatch(word)] or words
+        if not (terms := self._rarest(wanted)):
             return []
         values = {"words": " OR ".join(terms), "under": under and f"{under}/", "limit": _CANDIDATES}
         hits = [
@@ -90,7 +115,7 @@ class SearchIndex:
         hits = [replace(hit, score=hit.score * self._boost(hit, words)) for hit in hits]
         return sorted(hits, key=lambda hit: -hit.score)
 
-    def _telling(self, words: list[str]) -> list[str]:
+    def _rarest(self, words: list[str]) -> list[str]:
         """Return the rarest words, quoted so that none is taken for an operator."""
         terms = [f'"{word}"' for word in dict.fromkeys(words)][:_MAX_WORDS]
         count = "SELECT count(*) FROM words WHERE words MATCH ?"
@@ -104,31 +129,31 @@ class SearchIndex:
         return kept
 
     def _boost(self, hit: Hit, words: list[str]) -> float:
-        """Favour what the query names, and what much else depends on."""
-        if (symbol := hit.symbol) is None:
-            return (
-                3
-                if hit.start <= _PASSAGE_LINES and lower_words(hit.path)[-max(len(words), 2) :] == words
-                else 1
-            )
+        """Return a factor that favours what the query names, and what much else depends on."""
+        weights, symbol = SearchWeights, hit.symbol
+        if symbol is None:
+            names_file = lower_words(hit.path)[-max(len(words), 2) :] == words
+            return weights.NAMED_FILE if names_file and hit.start <= _PASSAGE_LINES else 1
         name = lower_words(symbol.name)
-        is_named = "".join(words) in ("".join(name), "".join(lower_words(symbol.qualname)))
-        share = sum(word in words for word in name) / max(len(name), 2)
+        boost = 1.0
+        if "".join(words) in ("".join(name), "".join(lower_words(symbol.qualname))):
+            boost += weights.NAMED_SYMBOL
+        boost += weights.PARTLY_NAMED * sum(word in words for word in name) / max(len(name), 2)
         users = len(self._graph.incoming(symbol.id, Relation.CALLS, Relation.USES, Relation.INHERITS))
-        is_value = symbol.kind in (Kind.FIELD, Kind.VARIABLE)
-        return (1 + is_named + share / 3) * (1 + math.log1p(users) / 20) * (0.7 if is_value else 1)
+        boost *= 1 + weights.USERS * math.log1p(users)
+        return boost * weights.VALUE if symbol.kind in (Kind.FIELD, Kind.VARIABLE) else boost
 
 
 def _passages(
     file: File, inventory: Inventory, graph: Graph
 ) -> Iterator[tuple[tuple[str, int, int, str, float], tuple[str, ...]]]:
     """Yield a file's rows. Each line belongs to the innermost definition around it, or else to a passage."""
-    path, weight = file.path, _WEIGHTS.get(file.role, _LEAST_WEIGHT)
+    path, weight = file.path, SearchWeights.BY_ROLE.get(file.role, SearchWeights.OTHER_ROLE)
     lines = [] if file.role in (Role.VENDORED, Role.GENERATED) else inventory.text(path).split("\n")
     for symbol in sorted(graph.defined_in(path), key=lambda symbol: symbol.end - symbol.start):
         own = lines[symbol.start - 1 : symbol.end]
         lines[symbol.start - 1 : symbol.end] = [""] * len(own)
-        own_weight = _WEIGHTS[Role.TEST] if is_test_code(graph, inventory, symbol) else weight
+        own_weight = SearchWeights.BY_ROLE[Role.TEST] if is_test_code(graph, inventory, symbol) else weight
         names = f"{symbol.name} {''.join(lower_words(symbol.name))}"
         yield (
             (path, symbol.start, symbol.end, symbol.id, own_weight),

@@ -7,6 +7,9 @@ helpers, are then discounted.
 
 A definition's *owner* is the top-level definition around it, or else itself. What is known of a method also
 counts for its owner, and a file scores by its top-level definitions.
+
+Any edit moves these scores a little. The planner, whose plan should outlast edits, therefore orders files by
+a coarser measure of its own (`planning.survey`).
 """
 
 import math

@@ -10,7 +10,6 @@ import re
 
 # In order: the plural of an acronym (`URLs`), an acronym (`HTTP2`), an ordinary word.
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
-_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2}))")
 
 
 def split_words(text: str) -> list[str]:
@@ -20,7 +19,7 @@ def split_words(text: str) -> list[str]:
 
 def lower_words(text: str) -> list[str]:
     """Return the words of a name or a text, in lower case."""
-    return re.findall(r"[^\W_]+", _HUMP.sub(" ", text).lower())
+    return [word.lower() for word in split_words(text)]
 
 
 def squashed(name: str) -> str:

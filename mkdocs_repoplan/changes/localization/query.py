@@ -21,6 +21,7 @@ _Key = TypeVar("_Key")
 
 _TOKEN = re.compile(r"\w{2,80}")
 _ADDRESS = re.compile(r"https?://\S++")
+# The ranking was tuned with these endings. A Snowball stemmer ranks about as well, but not the same.
 _ENDING = re.compile(
     r"(?<=\w{3})(?:ations?|ate[sd]?|ating|ions?|ings?|(?<=\w{4})ers?|ie[sd]|e[sd]?|(?<!s)s|y)$"
 )
