@@ -62,8 +62,8 @@ class CallSteps:
     def _leaving(self, id: str) -> dict[Edge, float]:
         """Return the steps from a function with their gains, the best first."""
         here = self._graph.symbols[id]
-        if heirs := self.implementations(id):
-            return {heirs[0]: 0.2}
+        if subtypes := self.implementations(id):
+            return {subtypes[0]: 0.2}
         gains = {edge: self._gain(here, edge) for edge in (*self.calls(id), *self._stored_twins(here))}
         weighed = [edge for edge in gains if gains[edge] > MINOR and edge.source == id]
         last_line = max((edge.line for edge in weighed), default=0)
@@ -110,8 +110,8 @@ class CallSteps:
 
     def _count_behind(self, id: str, depth: int) -> float:
         """Add up the lines that a function runs. What others call too counts for its share."""
-        if heirs := self.implementations(id):
-            return max(20, self._behind(heirs[0].source, depth - 1) if depth else 0)
+        if subtypes := self.implementations(id):
+            return max(20, self._behind(subtypes[0].source, depth - 1) if depth else 0)
         symbol = self._graph.symbols[id]
         called = (edge.target for edge in self.calls(id)) if depth else ()
         shares = (self._behind(each, depth - 1) / max(1, self._users(each)) for each in called)
@@ -128,10 +128,10 @@ class CallSteps:
             return []
 
         def typical(override: Edge) -> float:
-            heir = self._graph.symbols[override.source]
-            is_near = heir.path.startswith(posixpath.dirname(base.path))
-            is_topical = self._is_topical(posixpath.basename(heir.path).partition(".")[0])
-            return self._scores.get(heir.parent or "", 0) * (1 + is_near) * (1 + 3 * is_topical)
+            subtype = self._graph.symbols[override.source]
+            is_near = subtype.path.startswith(posixpath.dirname(base.path))
+            is_topical = self._is_topical(posixpath.basename(subtype.path).partition(".")[0])
+            return self._scores.get(subtype.parent or "", 0) * (1 + is_near) * (1 + 3 * is_topical)
 
         overrides = (e for e in self._graph.incoming(id, Relation.OVERRIDES) if e.source in self._scores)
         return sorted(overrides, key=typical, reverse=True)

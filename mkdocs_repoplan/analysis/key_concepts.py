@@ -22,7 +22,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 MIN_IDEAS = 5
 MAX_IDEAS = 10
 MAX_SYMBOLS = 30
-"""The ideas, their kin and members, and the runners-up together."""
+"""The ideas, their relatives and members, and the runners-up together."""
 _MAX_CANDIDATES = 120
 _MAX_EXTRAS = 3
 _MAX_FURTHER = 6
@@ -46,8 +46,8 @@ class KeyConcept:
     """A central definition."""
 
     symbol: Symbol
-    kin: tuple[Symbol, ...]
-    """Its twins, bases and heirs or, for a function, its neighbours. They would only repeat its row."""
+    relatives: tuple[Symbol, ...]
+    """Its twins, bases and subtypes or, for a function, its neighbours. They would only repeat its row."""
     members: tuple[Symbol, ...]
 
 
@@ -92,8 +92,8 @@ def find_key_concepts(
         return symbol.name[0] != "_"
 
     def worth_of(family: Sequence[Symbol]) -> float:
-        head, *kin = family
-        return (score(head) + sum(map(score, kin[:2])) / 10) * (1 if is_taught(head) else 0.85)
+        head, *relatives = family
+        return (score(head) + sum(map(score, relatives[:2])) / 10) * (1 if is_taught(head) else 0.85)
 
     candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not is_error_like(s)]
     candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
@@ -106,9 +106,9 @@ def find_key_concepts(
 
     heads = {head.id for head, *_ in chosen}
     offers = []
-    for head, *kin in chosen:
+    for head, *relatives in chosen:
         # Only what the documents name is news: the rest is how the idea is built.
-        news = [s for s in kin if is_taught(s) or _is_face(s, head, analysis)]
+        news = [s for s in relatives if is_taught(s) or _is_face(s, head, analysis)]
         methods = [s for s in members_of(analysis.graph, head).values() if is_operation(s, head, analysis)]
         methods = [s for s in methods if s.parent not in heads - {head.id}]
         methods = [s for s in methods if is_taught(s)] or methods
@@ -169,8 +169,8 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
 
     @cache
     def is_common(base: str) -> bool:
-        heirs = analysis.graph.incoming(base, Relation.INHERITS)
-        return sum(edge.source in analysis.importance.scores for edge in heirs) >= _MANY
+        subtypes = analysis.graph.incoming(base, Relation.INHERITS)
+        return sum(edge.source in analysis.importance.scores for edge in subtypes) >= _MANY
 
     def is_substantial(cls: Symbol) -> bool:
         return sum(is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
@@ -179,12 +179,12 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
         shorter, longer = sorted((_stem(head), _stem(other)), key=len)
         if other in candidates[:_LEADING] and other.kind in CLASSES and shorter not in longer:
             return False  # A shared interface must not hide one of the main classes.
-        for base, heir in ((head, other), (other, head)):
-            if base.id in bases(heir.id):
+        for base, subtype in ((head, other), (other, head)):
+            if base.id in bases(subtype.id):
                 # Both keep a row only where the base is known in its own right, and each offers much.
                 is_known = base is head or analysis.importance.named.get(base.id, 0) >= 1
-                is_variant = _stem(base) == _stem(heir) or _is_face(base, heir, analysis)
-                return is_variant or not (is_known and is_substantial(base) and is_substantial(heir))
+                is_variant = _stem(base) == _stem(subtype) or _is_face(base, subtype, analysis)
+                return is_variant or not (is_known and is_substantial(base) and is_substantial(subtype))
         are_neighbours = posixpath.dirname(head.path) == posixpath.dirname(other.path)
         if _stem(head) == _stem(other) and (head.kind in CALLABLES) == (other.kind in CALLABLES):
             return are_neighbours
@@ -209,8 +209,8 @@ def _stem(symbol: Symbol) -> str:
 
 def _is_face(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
     """Say whether a definition is the base that `head` shares with its alternatives."""
-    heirs = [route.id for route in descendants(analysis.graph, symbol.id)]
-    return head.id in heirs and sum(id in analysis.importance.scores for id in heirs) > 3
+    subtypes = [route.id for route in descendants(analysis.graph, symbol.id)]
+    return head.id in subtypes and sum(id in analysis.importance.scores for id in subtypes) > 3
 
 
 def is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:

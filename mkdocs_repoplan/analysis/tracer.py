@@ -85,8 +85,8 @@ class Tracer:
         def leads_on(entry: EntryPoint) -> bool:
             # A method that many implement is one for users to write, and not for them to call.
             id = entry.symbol.id
-            heirs = self._inputs.graph.incoming(id, Relation.OVERRIDES)
-            return bool(self._steps.calls(id) or (self._steps.implementations(id) and len(heirs) <= 3))
+            subtypes = self._inputs.graph.incoming(id, Relation.OVERRIDES)
+            return bool(self._steps.calls(id) or (self._steps.implementations(id) and len(subtypes) <= 3))
 
         kinds = (filter(leads_on, kind) for kind in self._candidates)
         return [e for kind in kinds for e in sorted(kind, key=self._promise, reverse=True)[:_MAX_TRIED]]

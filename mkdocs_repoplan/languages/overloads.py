@@ -41,7 +41,11 @@ def name(reader: Reader, node: Node) -> Expr | None:
 
 
 def bare_name(reader: Reader, node: Node, arity: int) -> Expr | None:
-    """Return what a name means here, and note the reference."""
+    """Return the expression for a name without a dot: a local variable, else a reference for the resolver.
+
+    `arity` is the number of arguments if the name is called. Otherwise it is `AS_VALUE`, `AS_TYPE` or
+    `AS_METHOD`. The resolver chooses among definitions of the same name by it.
+    """
     if reader.scope.find(text(node), reader.position):
         return reader.look_up(text(node), node)
     return nonlocal_name(reader, node, arity)

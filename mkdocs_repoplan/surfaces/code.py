@@ -25,7 +25,7 @@ _FUNCTION = re.compile(r"(function|method)_(definition|declaration|item|expressi
 _STRING = re.compile(r"""[rRuUfF]?#*("{3}|'{3}|["'`])(.*)\1#*""", re.S)
 _NAME = re.compile(r"[&*]?[\w$]+((\.|::)[\w$]+)*")
 _MAX_STEPS = 8
-_Bindings = dict["Expr | None", list[tuple[int, "Expr"]]]
+_Bindings = dict["CodeNode | None", list[tuple[int, "CodeNode"]]]
 """For each function, or None for the file: from which byte on a name has which value."""
 
 
@@ -77,18 +77,18 @@ class Source:
     def lines(self) -> list[str]:
         return self._parsed[0].decode().split("\n")
 
-    def find(self, pattern: str) -> Iterator[tuple[re.Match[bytes], Expr]]:
+    def find(self, pattern: str) -> Iterator[tuple[re.Match[bytes], CodeNode]]:
         """Yield the matches that start in code, not in a comment, string or inline test, with that token."""
         content, root = self._parsed
         for match in re.finditer(pattern.encode(), content):
             node = root.descendant_for_byte_range(match.start(), match.start() + 1)
             if node and node.start_byte == match.start() and not re.search("comment|string", node.type):
-                token = Expr(self, node)
+                token = CodeNode(self, node)
                 if self.language != "rust" or not token.is_in_test:
                     yield match, token
 
     @property
-    def default_export(self) -> Expr | None:
+    def default_export(self) -> CodeNode | None:
         found = (token for _, token in self.find(r"export default\b|module\.exports\s*=[^=]"))
         values = (outer.part("value", "right") for token in found for outer in token.ancestors())
         return next(filter(None, values), None)
@@ -108,11 +108,11 @@ class Source:
                     found.setdefault(next(token.functions, None), []).append((binding.node.end_byte, value))
         return self._bindings[name]
 
-    def token_at(self, offset: int) -> Expr | None:
+    def token_at(self, offset: int) -> CodeNode | None:
         node = self._parsed[1].descendant_for_byte_range(offset, offset + 1)
-        return Expr(self, node) if node else None
+        return CodeNode(self, node) if node else None
 
-    def calls(self, names: str) -> Iterator[Expr]:
+    def calls(self, names: str) -> Iterator[CodeNode]:
         """Yield the calls of whatever has a name that fits the pattern."""
         for _, token in self.find(rf"(?:{names})(?=\s*[(<{{])"):
             call = next((outer for outer in token.ancestors() if outer.is_call), None)
@@ -121,8 +121,8 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Expr:
-    """A piece of code."""
+class CodeNode:
+    """A syntax node with its file, which answers the same questions in every grammar."""
 
     source: Source = field(repr=False)
     node: tree_sitter.Node
@@ -138,32 +138,32 @@ class Expr:
         return Place(self.source.path, start, last_line(self.node))
 
     @property
-    def parts(self) -> list[Expr]:
-        return [Expr(self.source, child) for child in children(self.node)]
+    def parts(self) -> list[CodeNode]:
+        return [CodeNode(self.source, child) for child in children(self.node)]
 
-    def part(self, *fields: str) -> Expr | None:
+    def part(self, *fields: str) -> CodeNode | None:
         """Return the first of these fields that it has, without the wrappers that mean nothing here."""
         node = next(filter(None, map(self.node.child_by_field_name, fields)), None)
-        return Expr(self.source, node).bare if node else None
+        return CodeNode(self.source, node).bare if node else None
 
     @property
-    def bare(self) -> Expr:
+    def bare(self) -> CodeNode:
         wrappers = ("expression_list", "literal_element", "unary_expression", "parenthesized_expression")
         wraps = self.node.type in wrappers and self.parts and not self.text.startswith(("-", "!"))
         return self.parts[0].bare if wraps else self
 
-    def ancestors(self) -> Iterator[Expr]:
+    def ancestors(self) -> Iterator[CodeNode]:
         node = self.node
         while node.parent:
             node = node.parent
-            yield Expr(self.source, node)
+            yield CodeNode(self.source, node)
 
     @property
     def is_call(self) -> bool:
         return bool(_CALL.fullmatch(self.node.type))
 
     @property
-    def callee(self) -> Expr:
+    def callee(self) -> CodeNode:
         return self.part("function", "constructor", "type", "name") or self
 
     @property
@@ -172,21 +172,21 @@ class Expr:
         return re.split(r"[.:\s&*]", (self.callee if self.is_call else self).text[-100:])[-1]
 
     @property
-    def receiver(self) -> Expr | None:
+    def receiver(self) -> CodeNode | None:
         """What stands before the last dot."""
         return (self.callee if self.is_call else self).part("object", "operand", "value")
 
     @property
-    def arguments(self) -> list[Expr]:
+    def arguments(self) -> list[CodeNode]:
         """A call's positional arguments."""
         return [part.bare for part in self._given if part.node.type != "keyword_argument"]
 
     @property
-    def _given(self) -> list[Expr]:
+    def _given(self) -> list[CodeNode]:
         given = self.part("arguments", "body") if self.is_call else None
         return given.parts if given else []
 
-    def argument(self, position: int | None, *keywords: str) -> Expr | None:
+    def argument(self, position: int | None, *keywords: str) -> CodeNode | None:
         """Return what a call is given under one of these keywords, or else at this position."""
         for part in self._given:
             if part.node.type in ("keyword_argument", "keyed_element") and part.parts[0].text in keywords:
@@ -211,7 +211,7 @@ class Expr:
         return re.sub(r"\\\n\s*|\\(['\"])", r"\1", literal[2])
 
     @property
-    def origin(self) -> Expr:
+    def origin(self) -> CodeNode:
         """The value, parameter or definition that a name leads to; for anything else, itself."""
         current = self
         for _ in range(_MAX_STEPS):
@@ -222,7 +222,7 @@ class Expr:
             current = found
         return current
 
-    def _bound(self) -> Expr | None:
+    def _bound(self) -> CodeNode | None:
         """Return what was last assigned to the name in the nearest scope of this file."""
         scopes = [*self.functions, None]
         for scope in scopes:
@@ -233,11 +233,11 @@ class Expr:
         return None
 
     @property
-    def functions(self) -> Iterator[Expr]:
+    def functions(self) -> Iterator[CodeNode]:
         """The functions around it, from the inside out."""
         return (outer for outer in self.ancestors() if _FUNCTION.match(outer.node.type))
 
-    def _imported(self) -> Expr | None:
+    def _imported(self) -> CodeNode | None:
         symbol = self.symbol
         if not symbol or not (source := self.source.codebase.sources.get(symbol.path)):
             return None
@@ -248,7 +248,7 @@ class Expr:
                     return definition.part("right", "value") or definition
         return None
 
-    def _default_export(self) -> Expr | None:
+    def _default_export(self) -> CodeNode | None:
         """Return what `require(file)` or the name of a default import stands for."""
         if self.source.language not in SCRIPTS:
             return None
@@ -301,7 +301,7 @@ class Expr:
         return symbol.id if symbol and runs else None
 
     @property
-    def decorated(self) -> Expr | None:
+    def decorated(self) -> CodeNode | None:
         """The Python definition that it decorates."""
         parent = next(self.ancestors())
         return next(parent.ancestors()).part("definition") if parent.node.type == "decorator" else None

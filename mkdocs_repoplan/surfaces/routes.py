@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.surfaces.code import SCRIPTS, Codebase, Expr
+from mkdocs_repoplan.surfaces.code import SCRIPTS, Codebase, CodeNode
 from mkdocs_repoplan.surfaces.file_routes import file_routes
 from mkdocs_repoplan.surfaces.model import Place, Route
 
@@ -39,7 +39,7 @@ class _Routers:
     prefixes: dict[Hashable, str] = field(default_factory=dict)
     roots: set[Hashable] = field(default_factory=set)
 
-    def locate(self, expr: Expr | None, depth: int = 0) -> _Spot | None:
+    def locate(self, expr: CodeNode | None, depth: int = 0) -> _Spot | None:
         """Return the router that an expression is proved to be."""
         if expr is None or depth > 100:
             return None
@@ -89,9 +89,13 @@ def find_routes(codebase: Codebase) -> tuple[Route, ...]:
 
 
 def _registered(codebase: Codebase, routers: _Routers) -> Iterator[_Found]:
-    """Flask, FastAPI, Express, Hono and gin: methods of an object that is proved to be a router."""
+    """Yield the routes of Flask, FastAPI, Express, Hono and gin, and note in `routers` what is mounted where.
+
+    A route is a call on an object that is proved to be a router. Only the files that name a framework, and
+    those that import such a file, are searched.
+    """
     languages = ("python", "go", *SCRIPTS)
-    users = {source.path for source in codebase.mentioning(languages, *_FRAMEWORKS[:2], *_imports())}
+    users = {source.path for source in codebase.mentioning(languages, "flask", "fastapi", *_imports())}
     imports = [edge for path in users for edge in codebase.graph.incoming(path, Relation.IMPORTS)]
     imported = {edge.target for edge in imports if edge.source in codebase.sources}
     users |= {edge.source for edge in imports}
@@ -120,7 +124,7 @@ def _imports() -> list[str]:
     return ["quart ", 'gin-gonic/gin"', *(q + name for q in "'\"" for name in (f"express{q}", "hono"))]
 
 
-def _mount(call: Expr, spot: _Spot, routers: _Routers) -> None:
+def _mount(call: CodeNode, spot: _Spot, routers: _Routers) -> None:
     prefix = call.argument(None, "prefix", "url_prefix")
     if call.source.language in SCRIPTS and call.arguments[1:]:
         first = call.arguments[0]
@@ -130,7 +134,7 @@ def _mount(call: Expr, spot: _Spot, routers: _Routers) -> None:
         routers.mounts[child.router].append(_Spot(spot.router, _join(spot.path, _path(prefix)), replaces))
 
 
-def _route(call: Expr, spot: _Spot) -> Iterator[_Found]:
+def _route(call: CodeNode, spot: _Spot) -> Iterator[_Found]:
     path, target = call.argument(0, "path", "rule"), call.argument(-1, "view_func", "endpoint")
     if definition := call.decorated:
         handler: str | None = definition.holders[0].id
@@ -147,12 +151,12 @@ def _route(call: Expr, spot: _Spot) -> Iterator[_Found]:
         yield method.upper(), replace(spot, path=_join(spot.path, _path(path))), call.place, handler
 
 
-def _is_stem(call: Expr) -> bool:
+def _is_stem(call: CodeNode) -> bool:
     """Say whether this is Express' `route(path)`, whose methods take no path."""
     return call.is_call and call.name == "route" and len(call.arguments) == 1
 
 
-def _follows_stem(call: Expr | None) -> bool:
+def _follows_stem(call: CodeNode | None) -> bool:
     while call and call.is_call and not _is_stem(call):
         call = call.receiver
     return bool(call and _is_stem(call))
@@ -167,7 +171,7 @@ def _django(codebase: Codebase, routers: _Routers) -> Iterator[_Found]:
         fitting = [source.path for source in sources if f"/{source.path}".endswith(tails)]
         return fitting[0] if len(fitting) == 1 else None
 
-    def pattern(call: Expr) -> str:
+    def pattern(call: CodeNode) -> str:
         written = _path(call.argument(0, "route"))
         return written if call.name == "path" else written.removeprefix("^").removesuffix("$")
 
@@ -213,7 +217,7 @@ def _mappings(symbol: Symbol) -> Iterator[tuple[str, str]]:
         yield from ((method.upper(), path) for method in methods for path in paths or [""])
 
 
-def _path(expr: Expr | None) -> str:
+def _path(expr: CodeNode | None) -> str:
     if expr is None:
         return ""
     return _UNKNOWN if (path := expr.string) is None else path

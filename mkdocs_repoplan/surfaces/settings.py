@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_repoplan.graph.queries import ancestors
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.secrets import MASK, is_secret_value
-from mkdocs_repoplan.surfaces.code import SCRIPTS, Codebase, Expr
+from mkdocs_repoplan.surfaces.code import SCRIPTS, Codebase, CodeNode
 from mkdocs_repoplan.surfaces.model import Place, Setting
 
 _KEY = r"""\s*(?:["'](?P<name>[A-Za-z_]\w*)["']|(?P<constant>[A-Za-z_][\w.]*))\s*"""
@@ -67,7 +67,7 @@ def _variables(codebase: Codebase) -> Iterator[Setting]:
                     yield Setting(name, token.place, default, reader=token.holders[0].id)
 
 
-def _is_of_os(environ: Expr) -> bool:
+def _is_of_os(environ: CodeNode) -> bool:
     whole = next(environ.ancestors()).text
     return whole.endswith("os.environ") or any(environ.source.find(r"from os import .*\benviron\b"))
 

@@ -7,6 +7,10 @@ Each runs once on the code before the change, the baseline, and again on the bra
 - `failure_parser` and `tally` read the failures and the counts of tests from its output.
 - `doubts` and `canary` find out when it has not really checked the code.
 - `verdicts` and `lost_tests` compare the two runs.
+
+To support another test runner, teach `failure_parser` its failures, `tally` its summary line, `doubts` its
+command, `lost_tests` how its tests are written, and `paths` where its ecosystem installs libraries. Put a
+sample of its real output in tests/changes/oracle_output/.
 """
 
 from mkdocs_repoplan.changes.oracles.canary import broken_imports

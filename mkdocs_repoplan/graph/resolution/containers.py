@@ -1,6 +1,13 @@
 """What the built-in containers of any language give when they are indexed, looped over or asked."""
 
-from mkdocs_repoplan.graph.resolution.values import OUTSIDE, Container, Values, instances, merged, types_of
+from mkdocs_repoplan.graph.resolution.values import (
+    OUTSIDE,
+    Container,
+    Values,
+    capped_union,
+    instances,
+    types_of,
+)
 from mkdocs_repoplan.languages.expressions import Form
 from mkdocs_repoplan.languages.language import Gives, Language
 
@@ -12,7 +19,7 @@ def generic_type(language: Language, form: Form, arguments: tuple[Values, ...]) 
     if form is Form.SAME:
         return arguments[0]
     if form is Form.ANY:
-        return merged(value for argument in arguments for value in argument)
+        return capped_union(value for argument in arguments for value in argument)
     if form is Form.CLASS:
         return types_of(arguments[0])
     parts = tuple(map(instances, arguments[:1] if form is Form.SEQUENCE else arguments))
@@ -22,7 +29,7 @@ def generic_type(language: Language, form: Form, arguments: tuple[Values, ...]) 
 def item(container: Container) -> Values:
     """Return `container[key]`."""
     if container.form is Form.ROW:
-        return merged(value for part in container.parts for value in part)
+        return capped_union(value for part in container.parts for value in part)
     return () if container.form is Form.FUNCTION else container.parts[-1]
 
 
@@ -38,7 +45,7 @@ def pick(container: Container, index: int) -> Values:
     if container.form is not Form.ROW:
         return item(container)
     parts = container.parts[index : index + 1]
-    return merged(parts[0]) if parts else ()
+    return capped_union(parts[0]) if parts else ()
 
 
 def method(container: Container, name: str) -> Values:

@@ -60,7 +60,10 @@ class FixtureLookup:
                     yield plugin, ""
 
     def _files(self, unit: Unit, module: Expr) -> list[Unit]:
-        """Return the parsed files that an import of `module` leads to."""
+        """Return the parsed files that an import of `module` leads to, such as those of `pytest_plugins`.
+
+        A `Unit` is a parsed file. An import evaluates to namespaces, of which only some are one file.
+        """
         units = self._evaluator.index.units
         values = self._evaluator.evaluate(unit, module)
         paths = [value.space.file for value in values if type(value) is Namespace]

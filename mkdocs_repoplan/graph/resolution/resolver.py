@@ -24,9 +24,9 @@ from mkdocs_repoplan.graph.resolution.values import (
     TypeVariable,
     Value,
     Values,
+    capped_union,
     concrete,
     instances,
-    merged,
     substituted,
     types_of,
 )
@@ -63,7 +63,7 @@ class Resolver:
             for receiver in self.evaluate(unit, expr.of):
                 named, selected = self.select(unit, receiver, expr.name, expr.arity)
                 found, values = found + named, values + selected
-            values = merged(values)
+            values = capped_union(values)
         elif isinstance(expr, str | ex.Within):
             if isinstance(expr, str):
                 found = self.names.unqualified(unit, None, expr)
@@ -219,7 +219,7 @@ class Resolver:
     def _call(self, unit: Unit, expr: ex.Call) -> Values:
         arity = expr.of.arity if isinstance(expr.of, ex.Member | ex.Within) else None
         callees = self.callables(unit, self.evaluate(unit, expr.of))
-        return merged(value for callee in callees for value in self._result(callee, arity))
+        return capped_union(value for callee in callees for value in self._result(callee, arity))
 
     def callables(self, unit: Unit, values: Values) -> Values:
         """Return what runs when these values are called: for an object, its call method if it has one."""
@@ -264,7 +264,7 @@ class Resolver:
                 if expr.index < len(declared) or is_variadic:
                     index = min(expr.index, len(declared) - 1)
                     found += substituted(self.answers.recall(self._declared, entity, index), context)
-        return merged(found)
+        return capped_union(found)
 
     def _declared(self, entity: Entity, index: int) -> Values:
         """Return the values that the parameter at `index` is declared to take."""
@@ -302,7 +302,7 @@ class Resolver:
                     found += results
                     continue
                 found += [v for result in results if type(result) is Container for v in take(result)]
-        return merged(found)
+        return capped_union(found)
 
     def _base(self, cls: Entity, base: ex.Expr) -> Values:
         """Return an instance of a class's base, which may be a built-in container."""
@@ -340,7 +340,9 @@ class Resolver:
                 found.append(value.instance if is_enum else Type(Object(value.instance.cls, given)))
             elif type(value) is Type or type(value) is Function:
                 found.append(value)
-        return merged((*found, *self._contents(unit, values, unit.language.item_method, containers.item)))
+        return capped_union(
+            (*found, *self._contents(unit, values, unit.language.item_method, containers.item))
+        )
 
     def _builtin(self, unit: Unit, expr: ex.Builtin) -> Values:
         return containers.generic_type(
@@ -348,9 +350,11 @@ class Resolver:
         )
 
     def _any_of(self, unit: Unit, expr: ex.AnyOf) -> Values:
-        return merged(value for option in expr.options for value in self.evaluate(unit, option))
+        """Evaluate an expression that is one of several, such as `a if x else b` or the type `A | B`."""
+        return capped_union(value for option in expr.options for value in self.evaluate(unit, option))
 
     def _fallback(self, unit: Unit, expr: ex.Fallback) -> Values:
+        """Evaluate an expression, or the one that stands in for it if nothing is known of the first."""
         return self.evaluate(unit, expr.of) or self.evaluate(unit, expr.otherwise)
 
     def _type_parameter(self, unit: Unit, expr: ex.TypeParameter) -> Values:

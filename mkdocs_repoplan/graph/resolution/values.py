@@ -83,7 +83,7 @@ FOREIGN = Foreign()
 OUTSIDE: Values = (FOREIGN,)
 
 
-def merged(values: Iterable[Value]) -> Values:
+def capped_union(values: Iterable[Value]) -> Values:
     """Return the distinct values, or none if there are too many to mean anything."""
     found = tuple(values)
     if len(found) > 1:
@@ -135,7 +135,7 @@ def substituted(values: Values, context: Mapping[str, Values], depth: int = 0) -
                 found += types_of(substituted((value.instance,), context, depth + 1))
             case _:
                 found.append(value)
-    return merged(found)
+    return capped_union(found)
 
 
 def substituted_object(value: Object, context: Mapping[str, Values], depth: int = 0) -> Object:

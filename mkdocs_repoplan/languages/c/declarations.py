@@ -202,7 +202,11 @@ def _declaration(node: Node) -> Iterator[Captures]:
 
 
 def _parameter(node: Node) -> Iterator[Captures]:
-    """A parameter, which binds a local name if it has one."""
+    """Yield the captures that make a parameter's name a local variable, if it has a name.
+
+    In a function pointer's type, such as `int (*compare)(int a)`, the name gets a scope of its own, so that
+    it hides nothing. Elsewhere it is only marked as being no reference to another definition.
+    """
     name, _ = _declared(child(node, "declarator"))
     if name:
         yield _match("scope", node) if _is_of_pointer(node) else _match("ignore", name)

@@ -21,7 +21,7 @@ _RETURN_RECEIVER = ("apply", "also", "takeIf", "takeUnless")
 
 
 def _user_type(reader: Reader, node: Node) -> Expr | None:
-    """`a.B<C>.D`."""
+    """Return the expression for a written type such as `a.B<C>.D`, and note each name as a reference."""
     first, *rest = children(node)
     written = overloads.bare_name(reader, first, AS_TYPE)
     for part in rest:

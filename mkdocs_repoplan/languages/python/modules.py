@@ -27,11 +27,12 @@ class PythonModules(Modules):
         super().__init__(inventory)
         self._modules: dict[str, Space] = {}
         """By path without the suffix; a folder without `__init__.py` is a namespace package."""
+        # A `.py` file comes last, so that it replaces its `.pyi` stub.
         for path in sorted(inventory.files, key=lambda path: path.endswith(".py")):
             stem, suffix = posixpath.splitext(path)
             if suffix in (".py", ".pyi"):
                 stem = stem.removesuffix("/__init__")
-                self._modules[stem] = Space(stem, path)
+                self._modules[stem] = Space(stem, file=path)
                 for folder in map(str, PurePosixPath(stem).parents[:-1]):
                     self._modules.setdefault(folder, Space(folder))
         projects = {posixpath.dirname(p) for p in inventory.files if posixpath.basename(p) in _PROJECT_FILES}
@@ -39,7 +40,9 @@ class PythonModules(Modules):
             posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
         }
         self._located: dict[tuple[str, str], list[Space]] = {}
+        """What each import, made from each folder, was found to name."""
         self._paths: dict[str, list[str]] = {}
+        """For each folder, the folders at or above it in which its imports are searched."""
         self._tops: dict[str, list[str]] = defaultdict(list)
         """For each top-level package or module that could be installed, the folders that hold one."""
         for stem, space in sorted(self._modules.items()):

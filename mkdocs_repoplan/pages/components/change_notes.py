@@ -64,33 +64,33 @@ def changing_it(component: Component) -> list[Section]:
 
 
 def _recipes(component: Component) -> Iterator[Line]:
-    """Yield, for each base that has several heirs, what they fill in and a short one to copy."""
+    """Yield, for each base that has several subtypes, what they fill in and a short one to copy."""
     graph = component.context.graph
     classes = [piece for piece in component.pieces[:_CANDIDATES] if piece.kind in CLASSES]
     told: set[Symbol] = set()
     for base in dict.fromkeys(s for piece in classes for s in (piece, *component.bases(piece))):
         if base in told or is_error_like(base):
             continue
-        heirs = [heir for heir in component.heirs(base) if heir.kind is not Kind.INTERFACE]
-        local = [heir for heir in heirs if heir.id in component.symbols]
-        heirs = heirs if base.id in component.symbols else local
+        subtypes = [subtype for subtype in component.subtypes(base) if subtype.kind is not Kind.INTERFACE]
+        local = [subtype for subtype in subtypes if subtype.id in component.symbols]
+        subtypes = subtypes if base.id in component.symbols else local
         is_open = base.id in component.symbols and (
             base.kind is Kind.INTERFACE or _ABSTRACT.search(base.signature)
         )
         fewest = 1 if is_open else 2
-        ids = {heir.id for heir in heirs}
+        ids = {subtype.id for subtype in subtypes}
         filled = {
-            method: {override.parent for override in component.heirs(method)} & ids
-            for method in (graph.members(base.id) if len(heirs) >= fewest else ())
+            method: {override.parent for override in component.subtypes(method)} & ids
+            for method in (graph.members(base.id) if len(subtypes) >= fewest else ())
             if is_ordinary(method, base)
         }
         most = max(map(len, filled.values()), default=0)
         usual = sorted((m for m in filled if len(filled[m]) * 3 >= most * 2), key=lambda m: -len(filled[m]))
-        if most < fewest or most * 4 < len(heirs):
+        if most < fewest or most * 4 < len(subtypes):
             continue
-        told.update(heirs)
+        told.update(subtypes)
         model = min(
-            local or heirs,
+            local or subtypes,
             key=lambda h: (
                 -sum(h.id in filled[m] for m in usual),
                 not h.public,

@@ -13,7 +13,7 @@ from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
 _MAX_OWN = 9
 _MAX_OUTSIDE = 3
 _CANDIDATES = 20
-_MAX_HEIRS = 6
+_MAX_SUBTYPES = 6
 _MAX_FAN = 4
 _SPARE_ARROWS = 2
 
@@ -69,8 +69,8 @@ def _cast(component: Component, start: Symbol) -> list[Symbol]:
         and is_error_like(piece) == is_error_like(start)
         and (piece.public or piece.kind in CLASSES or start.kind not in CLASSES)
     ]
-    heirs = [piece for piece in best if start in component.bases(piece)][:_MAX_HEIRS]
-    wanted = [s for piece in (start, *heirs, *best) for s in (piece, *component.bases(piece)[:1])]
+    subtypes = [piece for piece in best if start in component.bases(piece)][:_MAX_SUBTYPES]
+    wanted = [s for piece in (start, *subtypes, *best) for s in (piece, *component.bases(piece)[:1])]
     own = [s for s in dict.fromkeys(wanted) if s in component.pieces and (s is start or tied(s, wanted))]
     own = own[:_MAX_OWN]
     bases = Counter(

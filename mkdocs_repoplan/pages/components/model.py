@@ -96,8 +96,8 @@ class Component:
             ):
                 return piece
         for base in (base for base in self.bases(best) if base in rivals and base.public):
-            heirs = [heir for heir in self.heirs(base) if heir in rivals]
-            if len(heirs) >= 3 and self.score(heirs[1]) * 2 >= self.score(best):
+            subtypes = [subtype for subtype in self.subtypes(base) if subtype in rivals]
+            if len(subtypes) >= 3 and self.score(subtypes[1]) * 2 >= self.score(best):
                 return base
         return best
 
@@ -122,13 +122,14 @@ class Component:
         return dict(ties)
 
     def score(self, symbol: Symbol) -> float:
+        """Return how early a newcomer needs a symbol, as `graph.importance` ranks it. 0 if it is unranked."""
         return self.context.importance.scores.get(symbol.id, 0)
 
     def needs(self, piece: Symbol) -> list[Symbol]:
-        """Return the classes and functions here that a piece works with, without its bases and heirs."""
+        """Return the classes and functions here that a piece works with, without its bases and subtypes."""
         used = self.ranked(used for user, used in self.ties if user == piece.id and used in self.symbols)
         used = [s for s in used if s.public or s.kind in CLASSES or piece.kind not in CLASSES]
-        known = {s.qualname for s in (piece, *self.bases(piece), *self.heirs(piece))}
+        known = {s.qualname for s in (piece, *self.bases(piece), *self.subtypes(piece))}
         return [s for s in used if is_actor(s) and not is_error_like(s) and s.qualname not in known]
 
     def ranked(self, ids: Iterable[str]) -> list[Symbol]:
@@ -136,20 +137,20 @@ class Component:
 
     def users(self, piece: Symbol) -> list[Symbol]:
         """Return the pieces, here or elsewhere, that use one and do not descend from it."""
-        heirs = {heir.id for heir in self.heirs(piece)}
-        users = self.ranked(user for user, used in self.ties if used == piece.id and user not in heirs)
+        subtypes = {subtype.id for subtype in self.subtypes(piece)}
+        users = self.ranked(user for user, used in self.ties if used == piece.id and user not in subtypes)
         calling = {u for u in users if any(e.relation is Relation.CALLS for e in self.ties[u.id, piece.id])}
         return sorted(filter(is_actor, users), key=lambda user: user not in calling)
 
     def bases(self, symbol: Symbol) -> list[Symbol]:
         return self.ranked(e.target for e in self.context.graph.outgoing(symbol.id, Relation.INHERITS))
 
-    def heirs(self, symbol: Symbol) -> list[Symbol]:
+    def subtypes(self, symbol: Symbol) -> list[Symbol]:
         """Return what extends a class or overrides a method, except other pages' private classes."""
         graph, scores = self.context.graph, self.context.importance.scores
         found: set[str] = set()
         pending = [symbol.id]
-        # Tests are not followed: they may hold thousands of heirs.
+        # Tests are not followed: they may hold thousands of subtypes.
         while pending:
             edges = graph.incoming(pending.pop(), Relation.INHERITS, Relation.OVERRIDES)
             new = {e.source for e in edges if e.source in scores or e.source in self.symbols} - found
@@ -199,9 +200,9 @@ def words(name: str) -> set[str]:
     return found - {"", "test", "spec", "src", "init", "index", "mod", "lib"}
 
 
-def inherits(heir: Symbol, base: Symbol) -> str:
+def inherits(subtype: Symbol, base: Symbol) -> str:
     """Return the name that the wording has for the relation of two types."""
-    return "implement" if base.kind is Kind.INTERFACE and heir.kind is not Kind.INTERFACE else "extend"
+    return "implement" if base.kind is Kind.INTERFACE and subtype.kind is not Kind.INTERFACE else "extend"
 
 
 def _identity(piece: Symbol) -> tuple[str, str]:

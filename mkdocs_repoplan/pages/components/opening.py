@@ -99,7 +99,7 @@ def _openings(component: Component) -> Iterator[Opening]:
             (component.score(piece) for piece in component.pieces if piece is not start), default=0
         )
         leads = start.kind in CLASSES and (
-            component.score(start) >= _LEAD * runner_up or component.heirs(start)
+            component.score(start) >= _LEAD * runner_up or component.subtypes(start)
         )
         if leads or words(start.name) & component.subject:
             yield from _from_piece(start, context)

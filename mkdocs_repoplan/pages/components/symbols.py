@@ -44,11 +44,11 @@ def where_to_start(component: Component, start: Symbol) -> Line:
     """Return a sentence that names the piece to read first, if the graph has a reason for it."""
     wording = component.wording
     reasons = [wording.line("component.start.is_main")] if start.name == "main" else []
-    heirs = component.heirs(start)
-    if heirs[1:] or (heirs and heirs[0].id in component.symbols):
-        verb = inherits(min(heirs, key=lambda heir: heir.kind is Kind.INTERFACE), start)
-        mentioned = component.mentions(heirs, 2)
-        reasons.append(wording.line(f"component.start.{verb}", names=mentioned, count=len(heirs)))
+    subtypes = component.subtypes(start)
+    if subtypes[1:] or (subtypes and subtypes[0].id in component.symbols):
+        verb = inherits(min(subtypes, key=lambda subtype: subtype.kind is Kind.INTERFACE), start)
+        mentioned = component.mentions(subtypes, 2)
+        reasons.append(wording.line(f"component.start.{verb}", names=mentioned, count=len(subtypes)))
     users = component.users(start)
     if users := [user for user in users if user.id not in component.symbols] or users:
         reasons.append(_use(component, start, users))

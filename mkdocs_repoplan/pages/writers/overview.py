@@ -1,4 +1,4 @@
-"""The first page: what the project is, how it is used, its central ideas, and what to read in which order."""
+"""The first page: what the project is, how it is used, its key concepts, and what to read in which order."""
 
 import posixpath
 import re
@@ -49,7 +49,7 @@ _READ_LAST = ("development",)
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the sections for which the repository has something to say."""
     example = context.analysis.first_example
-    ideas, further = find_key_concepts(
+    concepts, further = find_key_concepts(
         context.analysis, example.symbols if example else (), context.page_and_parent
     )
     top_parts = parts(context)
@@ -60,10 +60,10 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         example_section(context.wording.heading("overview.example"), example)
         if example and not is_quoted
         else None,
-        _ideas(ideas, further, context),
+        _concepts_table(concepts, further, context),
         system_map(top_parts, crossings_among(top_parts, context), context),
         _packages(context),
-        _reading_order(ideas, example, context),
+        _reading_order(concepts, example, context),
     )
     return [section for section in sections if section]
 
@@ -114,24 +114,36 @@ def _is_within(inner: Snippet, outer: Citation) -> bool:
     return inner.path == outer.path and outer.start <= inner.start <= outer.end
 
 
-def _ideas(ideas: Sequence[KeyConcept], further: Sequence[Symbol], context: PageContext) -> Section | None:
-    if not ideas:
+def _concepts_table(
+    concepts: Sequence[KeyConcept], further: Sequence[Symbol], context: PageContext
+) -> Section | None:
+    """Return the table of key concepts, each with its main methods, related types and page.
+
+    `further` are the definitions that rank next, which are only named below the table.
+    """
+    if not concepts:
         return None
     wording = context.wording
     rows = []
-    for idea in ideas:
-        about = describe(idea.symbol, context)
-        if idea.members:
-            names = _names(idea.members, wording)
-            about += (" ", *wording.line("overview.concepts.methods", names=names, count=len(idea.members)))
-        if idea.kin:
-            about += (" ", *wording.line("overview.concepts.related", names=_names(idea.kin, wording)))
-        home = context.page_by_file.get(idea.symbol.path)
-        rows.append(((_named(idea.symbol),), about, (_link(home),) if home else ()))
+    for concept in concepts:
+        about = describe(concept.symbol, context)
+        if concept.members:
+            names = _names(concept.members, wording)
+            about += (
+                " ",
+                *wording.line("overview.concepts.methods", names=names, count=len(concept.members)),
+            )
+        if concept.relatives:
+            about += (
+                " ",
+                *wording.line("overview.concepts.related", names=_names(concept.relatives, wording)),
+            )
+        home = context.page_by_file.get(concept.symbol.path)
+        rows.append(((_named(concept.symbol),), about, (_link(home),) if home else ()))
     blocks: list[Block] = [make_table(wording.columns("overview.concepts"), rows)]
     if further:
         blocks.append(wording.paragraph("overview.concepts.further", names=_names(further, wording)))
-    sources = tuple(cite_symbol(idea.symbol) for idea in ideas[:MAX_SOURCES])
+    sources = tuple(cite_symbol(concept.symbol) for concept in concepts[:MAX_SOURCES])
     return Section("ideas", wording.heading("overview.concepts.heading"), tuple(blocks), sources)
 
 
@@ -165,13 +177,13 @@ def _packages(context: PageContext) -> Section | None:
 
 
 def _reading_order(
-    ideas: Sequence[KeyConcept], example: Example | None, context: PageContext
+    concepts: Sequence[KeyConcept], example: Example | None, context: PageContext
 ) -> Section | None:
-    """Go from running the project, through the parts that hold its ideas, to changing it."""
+    """Go from running the project, through the parts that hold its concepts, to changing it."""
     held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
-    for idea in ideas:
-        if (home := context.page_by_file.get(idea.symbol.path)) and home.kind is not PageKind.REMAINDER:
-            held[home].append(idea.symbol)
+    for concept in concepts:
+        if (home := context.page_by_file.get(concept.symbol.path)) and home.kind is not PageKind.REMAINDER:
+            held[home].append(concept.symbol)
     shown = example.symbols if example else ()
     pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
 

@@ -12,7 +12,7 @@ def find_commands(codebase: Codebase) -> tuple[Command, ...]:
     """Return the commands, each before its subcommands."""
     drafts: Drafts = {}
     for languages, words, declare, connect in (
-        (("python",), ("class Command(",), python.management, None),
+        (("python",), ("class Command(",), python.django_commands, None),
         (("python",), ("add_argument", "add_parser"), python.argparse, None),
         (
             ("python",),

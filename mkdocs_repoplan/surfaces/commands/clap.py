@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 
 from mkdocs_repoplan.languages.syntax import comment_text, is_comment, text
-from mkdocs_repoplan.surfaces.code import Expr, Source
+from mkdocs_repoplan.surfaces.code import CodeNode, Source
 from mkdocs_repoplan.surfaces.commands.drafts import (
     Draft,
     Drafts,
@@ -19,10 +19,10 @@ from mkdocs_repoplan.surfaces.settings import shown_default
 def builder(source: Source, drafts: Drafts) -> None:
     """A command is a chain of calls from `Command::new`."""
 
-    def start(expr: Expr | None) -> Expr | None:
+    def start(expr: CodeNode | None) -> CodeNode | None:
         return next((link for link in chain_links(expr) if link.callee.text.endswith("::new")), None)
 
-    def command(expr: Expr | None) -> Draft | None:
+    def command(expr: CodeNode | None) -> Draft | None:
         made = start(expr)
         if not made or not re.search(r"\b(Command|App)::new", made.callee.text):
             return None
@@ -62,7 +62,7 @@ def derive(source: Source, drafts: Drafts) -> None:
         _clap_members(item, ("clap", name.text), drafts)
 
 
-def _clap_members(item: Expr, key: Hashable, drafts: Drafts) -> None:
+def _clap_members(item: CodeNode, key: Hashable, drafts: Drafts) -> None:
     def adopt(written: str, shares_options: bool) -> None:
         inner = drafts.setdefault(("clap", re.findall(r"\w+", written)[-1]), Draft("", item.place))
         inner.name, inner.parent = "", key
@@ -91,7 +91,7 @@ def _clap_members(item: Expr, key: Hashable, drafts: Drafts) -> None:
             drafts[key].options.append(Option(tuple(flags or [dashed.upper()]), member.place, about, default))
 
 
-def _attributes(item: Expr) -> tuple[str, str]:
+def _attributes(item: CodeNode) -> tuple[str, str]:
     """Return the attributes and the doc comment above a Rust item."""
     above, node = [], item.node.prev_named_sibling
     while node and (node.type == "attribute_item" or is_comment(node)):

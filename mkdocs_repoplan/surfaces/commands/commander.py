@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from mkdocs_repoplan.surfaces.code import Expr, Source
+from mkdocs_repoplan.surfaces.code import CodeNode, Source
 from mkdocs_repoplan.surfaces.commands.drafts import Draft, Drafts, chain_links, options_of, root_name
 from mkdocs_repoplan.surfaces.model import Option
 
@@ -10,7 +10,7 @@ from mkdocs_repoplan.surfaces.model import Option
 def commander(source: Source, drafts: Drafts) -> None:
     """A command is a chain of calls."""
 
-    def command(expr: Expr | None) -> Hashable:
+    def command(expr: CodeNode | None) -> Hashable:
         for link in chain_links(expr):
             if link.name in ("command", "Command", "createCommand", "program"):
                 key = link if link.is_call else (source.path, "program")

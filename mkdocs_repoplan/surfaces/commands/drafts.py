@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from mkdocs_repoplan.surfaces.code import Expr, Source
+from mkdocs_repoplan.surfaces.code import CodeNode, Source
 from mkdocs_repoplan.surfaces.model import Option, Place
 from mkdocs_repoplan.surfaces.settings import shown_default
 
@@ -25,7 +25,7 @@ Drafts = dict[Hashable, Draft]
 """By the code that makes each."""
 
 
-def program_name(expr: Expr, name: str = "") -> str:
+def program_name(expr: CodeNode, name: str = "") -> str:
     """Return the name that a manifest installs this file, or the definition `name` in it, under."""
     path = PurePosixPath(expr.source.path)
     for manifest in expr.source.codebase.inventory.manifests:
@@ -41,19 +41,19 @@ def program_name(expr: Expr, name: str = "") -> str:
     return ""
 
 
-def root_name(expr: Expr) -> str:
+def root_name(expr: CodeNode) -> str:
     """Return what a user types to start this file's program."""
     path = PurePosixPath(expr.source.path)
     return program_name(expr) or (path.parent.name if path.stem.startswith("__") else "") or path.stem
 
 
-def options_of(names: list[str], at: Expr, about: str, default: Expr | None) -> list[Option]:
+def options_of(names: list[str], at: CodeNode, about: str, default: CodeNode | None) -> list[Option]:
     """Return the option of these names, if there is any name."""
     shown = shown_default(" ".join(names), default.text if default else "")
     return [Option(tuple(names), at.place, about, shown)] if names else []
 
 
-def chain_links(expr: Expr | None) -> Iterator[Expr]:
+def chain_links(expr: CodeNode | None) -> Iterator[CodeNode]:
     """Yield a chain of calls from its last link to its first, through the variables that hold a part."""
     seen = set()
     while expr and (expr := expr.origin) not in seen:
@@ -62,14 +62,14 @@ def chain_links(expr: Expr | None) -> Iterator[Expr]:
         expr = expr.receiver if expr.is_call else None
 
 
-def command_of(expr: Expr | None, drafts: Drafts) -> Hashable:
+def command_of(expr: CodeNode | None, drafts: Drafts) -> Hashable:
     """Return the key of the command that an expression holds or makes."""
     made = expr and expr.origin
     if expr and expr.text == "self":
-        groups = (key for key in drafts if isinstance(key, Expr) and key.is_call)
+        groups = (key for key in drafts if isinstance(key, CodeNode) and key.is_call)
         return next((group for group in groups if group.symbol in expr.holders), None)
     if made and made.is_call and made not in drafts and (factory := made.symbol):
-        inside = (key for key in drafts if isinstance(key, Expr) and key.source.path == factory.path)
+        inside = (key for key in drafts if isinstance(key, CodeNode) and key.source.path == factory.path)
         return next((key for key in inside if factory in key.holders), None)
     return made
 

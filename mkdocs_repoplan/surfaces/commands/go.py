@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from mkdocs_repoplan.surfaces.code import Expr, Source
+from mkdocs_repoplan.surfaces.code import CodeNode, Source
 from mkdocs_repoplan.surfaces.commands.drafts import (
     Draft,
     Drafts,
@@ -42,7 +42,7 @@ def flags(source: Source, drafts: Drafts) -> None:
         drafts[main.id] = Draft(name, Place(main.path, main.start, main.start), "", main.id, options=options)
 
 
-def _go_option(call: Expr, dashes: str) -> list[Option]:
+def _go_option(call: CodeNode, dashes: str) -> list[Option]:
     given, short = call.arguments["Var" in call.name :], call.name.endswith("P")
     if not given[1:] or call.name.startswith(("Set", "New")):
         return []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable
 from pathlib import PurePosixPath
 
-from mkdocs_repoplan.surfaces.code import Expr, Source
+from mkdocs_repoplan.surfaces.code import CodeNode, Source
 from mkdocs_repoplan.surfaces.commands.drafts import (
     Draft,
     Drafts,
@@ -17,23 +17,24 @@ from mkdocs_repoplan.surfaces.model import Option, Place
 _COMMAND_FILE = re.compile(r"(^|/)commands/(?!_|(base|command)\.)\w+\.py$")
 
 
-def management(source: Source, drafts: Drafts) -> None:
-    """In Django's manner, commands are classes that are named by their file, and handed a parser."""
+def django_commands(source: Source, drafts: Drafts) -> None:
+    """Add the management command that a file defines: a class `Command`, which is named by its file."""
     symbols = source.codebase.graph.symbols
-    if _COMMAND_FILE.search(source.path) and (cls := symbols.get(f"{source.path}::Command")):
-        said = (next(token.ancestors()).parts[-1].bare for _, token in source.find("help = "))
-        about, handler = (
-            next((value.string or "" for value in said), ""),
-            symbols.get(f"{cls.id}.handle") or symbols.get(f"{cls.id}.run", cls),
-        )
-        place = Place(source.path, cls.start, cls.start)
-        drafts[cls.id] = Draft(PurePosixPath(source.path).stem, place, about, handler.id)
+    if not (_COMMAND_FILE.search(source.path) and (cls := symbols.get(f"{source.path}::Command"))):
+        return
+    about = ""
+    if found := next(iter(source.find("help = ")), None):
+        assignment = next(found[1].ancestors())
+        about = assignment.parts[-1].bare.string or ""
+    handler = symbols.get(f"{cls.id}.handle") or symbols.get(f"{cls.id}.run", cls)
+    name, place = PurePosixPath(source.path).stem, Place(source.path, cls.start, cls.start)
+    drafts[cls.id] = Draft(name, place, about, handler.id)
 
 
 def argparse(source: Source, drafts: Drafts) -> None:
     """Parsers, with their subparsers and groups."""
 
-    def parser(expr: Expr | None) -> Hashable:
+    def parser(expr: CodeNode | None) -> Hashable:
         if expr is None:
             return None
         made = expr.origin
@@ -119,13 +120,13 @@ def _unstyled(help: str) -> str:
     return re.sub(r"<[\w=;]+>(.*?)</[\w=;]*>", r"\1", help)
 
 
-def _python_option(call: Expr) -> list[Option]:
+def _python_option(call: CodeNode) -> list[Option]:
     names = [name for argument in call.arguments if (name := argument.string)]
     names = [name for name in names if name.startswith("-")] or names
     return options_of(names, call, call.string_argument(None, "help"), call.argument(None, "default"))
 
 
-def _typer_option(parameter: Expr) -> list[Option]:
+def _typer_option(parameter: CodeNode) -> list[Option]:
     if re.search(r"\bContext\b", parameter.text):
         return []
     name, default = (parameter.parts or [parameter])[0].text, parameter.part("value")
