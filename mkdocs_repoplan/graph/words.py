@@ -30,3 +30,11 @@ def squashed(name: str) -> str:
 def singular(word: str) -> str:
     """Drop a final `s`. That is good enough to compare two words, but not to show one: `class` is `clas`."""
     return word.removesuffix("s")
+
+
+def stem(word: str) -> str:
+    """Return the stem of a lower-case English word, by Snowball's rules."""
+    import Stemmer  # type: ignore[import-not-found]
+
+    # A stemmer may not be shared between threads, and one without a cache costs next to nothing to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))

@@ -1,6 +1,6 @@
 """The records of fault localization: the leads, and the locations that they point to."""
 
-from collections import Counter
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -46,20 +46,15 @@ class Lead:
 
     @property
     def weight(self) -> float:
-        """What it adds to a file's score, if it is the best lead of its kind."""
+        """What it adds to a file's score."""
         if self.kind in (LeadKind.QUOTE, LeadKind.GRAPH):
             return self.strength * LocalizationWeights.INDIRECT_LEAD
         return self.strength
 
 
 def total_weight(leads: Iterable[Lead]) -> float:
-    """Add up leads. Each further one of a kind counts less, so that different kinds that agree win."""
-    total = 0.0
-    earlier: Counter[LeadKind] = Counter()
-    for lead in sorted(leads, key=lambda lead: -lead.weight):
-        total += lead.weight * LocalizationWeights.REPEATED_LEAD ** earlier[lead.kind]
-        earlier[lead.kind] += 1
-    return total
+    """Return the sum of the leads' weights, the same in whatever order they were found."""
+    return math.fsum(lead.weight for lead in leads)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,16 +15,12 @@ from typing import TypeVar
 from mkdocs_repoplan.analysis import bm25
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue
 from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
-from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.graph.words import lower_words, stem
 
 _Key = TypeVar("_Key")
 
 _TOKEN = re.compile(r"\w{2,80}")
 _ADDRESS = re.compile(r"https?://\S++")
-# The ranking was tuned with these endings. A Snowball stemmer ranks about as well, but not the same.
-_ENDING = re.compile(
-    r"(?<=\w{3})(?:ations?|ate[sd]?|ating|ions?|ings?|(?<=\w{4})ers?|ie[sd]|e[sd]?|(?<!s)s|y)$"
-)
 _STOP_WORDS = frozenset(
     """a about after also am an and any are as at be because been but by can could did do does doesn don for
     from had has have here how however i if in into is isn it its just like ll me more my no not now of on one
@@ -38,8 +34,8 @@ _STOP_WORDS = frozenset(
 def terms_of(token: str) -> tuple[str, ...]:
     """Return the stems of a name's words and, if it has several, the whole name."""
     words = lower_words(token)
-    stems = [_ENDING.sub("", word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
-    terms = (*stems, _ENDING.sub("", "".join(words))) if len(words) > 1 else stems
+    stems = [stem(word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
+    terms = (*stems, stem("".join(words))) if len(words) > 1 else stems
     return tuple(term for term in terms if not term.isdigit())
 
 

@@ -35,8 +35,6 @@ class LocalizationWeights:
     # Adding up.
     INDIRECT_LEAD = 0.5
     """A quoted message shows where a fault is noticed, not its cause, and a callee is one among many."""
-    REPEATED_LEAD = 0.5
-    """Each lead counts this much of the one before it of its kind, so that different kinds win."""
     ON_TOPIC_FILE = 0.75
     """A test, document or other file outside the source, if the title speaks of its kind."""
     OFF_TOPIC_FILE = 0.25
