@@ -127,3 +127,12 @@ def test_the_sites_own_llms_txt_is_kept_and_maps_stay_out(make_repo, build_site)
     site = build_site(make_repo(SHOP | maps | {"docs/llms.txt": "# Mine\n"}), exclude_docs="!.*")
     assert (site.folder / "llms.txt").read_text() == "# Mine\n"
     assert not holding(site.folder, "Mapped")
+
+
+def test_a_secret_that_is_added_after_a_build_is_masked(make_repo, build_site):
+    root = make_repo(SHOP)
+    build_site(root)
+    (root / "shop/cart.py").write_text(SHOP["shop/cart.py"] + "\n\nSECRET_KEY = 'made-up-Xk7Pw'\n")
+    for _ in range(2):
+        site = build_site(root)
+        assert holding(site.folder, "SECRET_KEY") and not holding(site.folder, "Xk7Pw")

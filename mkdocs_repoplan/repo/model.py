@@ -1,5 +1,6 @@
 """The records of an inventory. Every path is relative to the root, with forward slashes."""
 
+import hashlib
 import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -9,7 +10,8 @@ from pathlib import Path
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.remote import Remote
-from mkdocs_repoplan.repo.text import as_text
+from mkdocs_repoplan.repo.secrets import mask
+from mkdocs_repoplan.repo.text import decode, with_line_feeds
 
 
 class Role(StrEnum):
@@ -166,7 +168,19 @@ class Inventory:
 
     def text(self, path: str) -> str:
         """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
-        return self.cache.memo.call(as_text, self.content(path), path)
+        content = self.content(path)
+        return self.cache.memo.get((mask, content, path), lambda: self._masked(content, path))
+
+    def _masked(self, content: bytes, path: str) -> str:
+        """Decode and mask a file. Finding secrets is slow, so files without any are remembered."""
+        key = "has no secrets", path, hashlib.sha256(content).hexdigest()
+        text = with_line_feeds(decode(content))
+        if self.cache.get(key, bool):
+            return text
+        masked = mask(text, path)
+        if masked == text:
+            self.cache.put(key, True)
+        return masked
 
     def with_role(self, *roles: Role) -> list[File]:
         """Return the files that have one of these roles."""
