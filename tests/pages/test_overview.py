@@ -67,7 +67,7 @@ def test_a_monorepo_lists_its_published_packages(make_repo, build_site):
 def test_twins_share_a_row_and_errors_and_helpers_get_none(context_of):
     docs = {"README.md": "A `Till` or an `AsyncTill` raises `CartError`. Use `Till`, `AsyncTill`.\n"}
     ideas, further = find_key_concepts(context_of(SHOP | docs).analysis)
-    assert [(i.symbol.name, [s.name for s in i.kin]) for i in ideas] == [
+    assert [(i.symbol.name, [s.name for s in i.relatives]) for i in ideas] == [
         ("Till", ["AsyncTill"]),
         ("Cart", []),
     ]
@@ -80,7 +80,7 @@ def test_a_large_project_keeps_to_ten_ideas_and_thirty_symbols(context_of):
         context_of({f"p/m{n}.py": f"class Thing{n}:\n{body}" for n in range(40)}).analysis
     )
     assert len(ideas) == 10
-    assert len(further) + sum(1 + len(idea.kin) + len(idea.members) for idea in ideas) == 30
+    assert len(further) + sum(1 + len(idea.relatives) + len(idea.members) for idea in ideas) == 30
 
 
 @pytest.mark.parametrize(
