@@ -33,7 +33,7 @@ _PLAIN_NAME = re.compile(r"(?!_)\w*[^\W_]!?|__call__|__invoke")
 _SERVING_NAME = re.compile(r"__call__|ServeHTTP|call!?|fetch|\w*[hH]andler?")
 
 
-class EntryKind(StrEnum):
+class StartKind(StrEnum):
     """What makes a symbol an entry point."""
 
     SERVER = "server"
@@ -52,11 +52,11 @@ class EntryKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class EntryPoint:
+class FlowStart:
     """A place where outside code or a person starts the program."""
 
     symbol: Symbol
-    kind: EntryKind
+    kind: StartKind
     name: str
     """The command, route, path or function, as users know it. A server's handler has none."""
     odds: float
@@ -65,21 +65,21 @@ class EntryPoint:
     @property
     def is_command(self) -> bool:
         """Whether a user types its name to get here."""
-        return self.kind in (EntryKind.PROGRAM, EntryKind.COMMAND)
+        return self.kind in (StartKind.PROGRAM, StartKind.COMMAND)
 
     @property
     def is_api(self) -> bool:
         """Whether it is one of many functions that a user may call, so that its name must speak for it."""
-        return self.kind in (EntryKind.EXAMPLE, EntryKind.API)
+        return self.kind in (StartKind.EXAMPLE, StartKind.API)
 
-    def looks_like(self, other: "EntryPoint") -> bool:
+    def looks_like(self, other: "FlowStart") -> bool:
         """Say whether a reader would take two entry points for the same one."""
         are_commands = self.is_command and other.is_command
         are_calls = self.is_api and other.is_api
         return self.name == other.name and (self.kind is other.kind or are_commands or are_calls)
 
 
-def find_entry_points(inputs: AnalysisInputs, example: Example | None) -> list[list[EntryPoint]]:
+def find_entry_points(inputs: AnalysisInputs, example: Example | None) -> list[list[FlowStart]]:
     """Return the entry points of each kind. One that is of several kinds counts as the most telling."""
     kinds = [
         list(_served(inputs)),
@@ -92,17 +92,17 @@ def find_entry_points(inputs: AnalysisInputs, example: Example | None) -> list[l
     return [[entry for entry in kind if first[entry.symbol.id] is entry] for kind in kinds]
 
 
-def _served(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
+def _served(inputs: AnalysisInputs) -> Iterator[FlowStart]:
     graph = inputs.graph
     for path in (file.path for file in inputs.inventory.with_role(Role.SOURCE)):
         for symbol in graph.defined_in(path):
             is_served = _SERVING_NAME.fullmatch(symbol.name) and _SERVED.search(symbol.signature)
             if is_served and not is_utility_path(path):
                 odds = 5 if _FRONT.search(symbol.qualname) else 3
-                yield EntryPoint(symbol, EntryKind.SERVER, "", odds)
+                yield FlowStart(symbol, StartKind.SERVER, "", odds)
 
 
-def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
+def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[FlowStart]:
     graph, scores = inputs.graph, inputs.importance.scores
     # Where the first example is code, a program is only a tool beside the library.
     odds = 0.5 if example and example.symbols else 1.5
@@ -110,13 +110,13 @@ def _programs(inputs: AnalysisInputs, example: Example | None) -> Iterator[Entry
         for program in manifest.programs:
             if symbol := _program(graph, posixpath.dirname(manifest.path), program.value):
                 typed = 2 if _typed_at(program.name, inputs) else 1
-                yield EntryPoint(symbol, EntryKind.PROGRAM, program.name, odds * typed)
+                yield FlowStart(symbol, StartKind.PROGRAM, program.name, odds * typed)
     for path in scripts_run_by(_readme(inputs), inputs.inventory):
         if script := graph.symbols.get(path):
-            yield EntryPoint(script, EntryKind.SCRIPT, path, 2)
+            yield FlowStart(script, StartKind.SCRIPT, path, 2)
     for main in (graph.symbols[id] for id in scores if id.endswith(MAIN_NAMES)):
         if main.name in MAIN_NAMES and not (_ASIDE.search(main.path) or is_utility_path(main.path)):
-            yield EntryPoint(main, EntryKind.MAIN, main.path, odds)
+            yield FlowStart(main, StartKind.MAIN, main.path, odds)
 
 
 def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
@@ -133,36 +133,36 @@ def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
     return None
 
 
-def _in_example(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
+def _in_example(inputs: AnalysisInputs, example: Example | None) -> Iterator[FlowStart]:
     for symbol in example.symbols if example else ():
         if symbol.kind in CALLABLES and symbol.id in inputs.importance.scores:
-            yield _call(inputs.graph, symbol, EntryKind.EXAMPLE, 1.5)
+            yield _call(inputs.graph, symbol, StartKind.EXAMPLE, 1.5)
 
 
-def _handlers(inputs: AnalysisInputs) -> Iterator[EntryPoint]:
+def _handlers(inputs: AnalysisInputs) -> Iterator[FlowStart]:
     surfaces = inputs.surfaces
     named = [
-        (route.handler, EntryKind.ROUTE, route.label) for route in surfaces.routes if "…" not in route.label
+        (route.handler, StartKind.ROUTE, route.label) for route in surfaces.routes if "…" not in route.label
     ]
-    named += [(c.handler, EntryKind.COMMAND, c.label) for c in surfaces.commands]
+    named += [(c.handler, StartKind.COMMAND, c.label) for c in surfaces.commands]
     for id, kind, label in named:
         if id and id in inputs.importance.scores:
-            odds = 0.8 + (2 * _typed_at(label, inputs) if kind is EntryKind.COMMAND else 0)
-            yield EntryPoint(inputs.graph.symbols[id], kind, label, odds)
+            odds = 0.8 + (2 * _typed_at(label, inputs) if kind is StartKind.COMMAND else 0)
+            yield FlowStart(inputs.graph.symbols[id], kind, label, odds)
 
 
-def _offered(inputs: AnalysisInputs, example: Example | None) -> Iterator[EntryPoint]:
+def _offered(inputs: AnalysisInputs, example: Example | None) -> Iterator[FlowStart]:
     # The example may call a method on an object whose class it never names.
     called = set(re.findall(r"(?:\.|->)(\w+)\(", example.snippet.code)) if example else set()
     for concept in filter(lambda concept: concept.public, inputs.importance.concepts[:_LEADING_CONCEPTS]):
         for symbol in members_of(inputs.graph, concept).values() if concept.kind in CLASSES else [concept]:
             is_plain = _PLAIN_NAME.fullmatch(symbol.name) and not is_constructor(inputs.graph, symbol)
             if symbol.public and symbol.kind in (Kind.FUNCTION, Kind.METHOD) and is_plain:
-                yield _call(inputs.graph, symbol, EntryKind.API, 1.5 if symbol.name in called else 1)
+                yield _call(inputs.graph, symbol, StartKind.API, 1.5 if symbol.name in called else 1)
 
 
-def _call(graph: Graph, symbol: Symbol, kind: EntryKind, odds: float) -> EntryPoint:
-    return EntryPoint(symbol, kind, short_name(graph, symbol), odds)
+def _call(graph: Graph, symbol: Symbol, kind: StartKind, odds: float) -> FlowStart:
+    return FlowStart(symbol, kind, short_name(graph, symbol), odds)
 
 
 def _readme(inputs: AnalysisInputs) -> str:

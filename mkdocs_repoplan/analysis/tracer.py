@@ -12,7 +12,7 @@ from functools import cache, cached_property
 from itertools import islice
 
 from mkdocs_repoplan.analysis.call_steps import MINOR, CallSteps, length, words
-from mkdocs_repoplan.analysis.entry_points import EntryPoint
+from mkdocs_repoplan.analysis.entry_points import FlowStart
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.edge_path import NO_EDGES, EdgePath
@@ -41,7 +41,7 @@ _LONG = 40
 class Flow:
     """The main chain of calls from an entry point. An `overrides` edge is followed backward."""
 
-    entry: EntryPoint
+    entry: FlowStart
     edges: tuple[Edge, ...]
     stages: tuple[Edge, ...]
     """The other calls of the functions on the chain that start real work, the weightiest first."""
@@ -69,7 +69,7 @@ def origin(edge: Edge) -> str:
 class Tracer:
     """Chooses the entry points and the chains that tell most of one repository."""
 
-    def __init__(self, inputs: AnalysisInputs, candidates: Sequence[Sequence[EntryPoint]]) -> None:
+    def __init__(self, inputs: AnalysisInputs, candidates: Sequence[Sequence[FlowStart]]) -> None:
         """`candidates` has a list of entry points for each kind."""
         self._candidates = candidates
         self._inputs, self._symbols = inputs, inputs.graph.symbols
@@ -79,10 +79,10 @@ class Tracer:
         self._chain = cache(self._best_chain)
 
     @cached_property
-    def entries(self) -> list[EntryPoint]:
+    def entries(self) -> list[FlowStart]:
         """The most promising entry points of each kind."""
 
-        def leads_on(entry: EntryPoint) -> bool:
+        def leads_on(entry: FlowStart) -> bool:
             # A method that many implement is one for users to write, and not for them to call.
             id = entry.symbol.id
             subtypes = self._inputs.graph.incoming(id, Relation.OVERRIDES)
@@ -135,7 +135,7 @@ class Tracer:
         steps = (self._symbols[destination(edge)] for edge in first)
         return next((s for s in steps if s.kind is Kind.FUNCTION and length(s) >= _LONG), None)
 
-    def _promise(self, entry: EntryPoint) -> float:
+    def _promise(self, entry: FlowStart) -> float:
         symbol = entry.symbol
         odds = entry.odds * (0.65 if "async" in symbol.signature.lower() else 1)
         if not entry.is_api:
@@ -143,20 +143,20 @@ class Tracer:
         standing = 0.4 + self._scores.get(symbol.id, 0) / self._top + self._centrality(symbol.id)
         return odds * standing * (1 + self._steps.by_name(symbol.name) / 2)
 
-    def _worth(self, entry: EntryPoint) -> float:
+    def _worth(self, entry: FlowStart) -> float:
         """Weigh an entry by how deep its work goes, and by how much else it sets going."""
         chain = self._chain(entry.symbol.id)
         breadth = sum(islice(self._stages(chain.ids[:2]).values(), 3))
         return self._promise(entry) * math.pow(chain.worth + breadth / 3, 0.6)
 
-    def _outer(self, entry: EntryPoint) -> EntryPoint:
+    def _outer(self, entry: FlowStart) -> FlowStart:
         """Return a likelier entry whose chain leads through this one, so that the story starts earlier."""
         likelier = (
             other for other in self.entries if entry.is_api and other.is_api and other.odds > entry.odds
         )
         return next((e for e in likelier if entry.symbol.id in self._chain(e.symbol.id).ids), entry)
 
-    def _adds_much(self, entry: EntryPoint, chain: _Chain) -> bool:
+    def _adds_much(self, entry: FlowStart, chain: _Chain) -> bool:
         """After the first, a flow must be long, and start at an operation or at what users are told of."""
         is_taught = self._inputs.importance.named.get(entry.symbol.id, 0) >= 1
         is_known = not entry.is_api or is_taught or self._steps.by_name(entry.symbol.name) > 0

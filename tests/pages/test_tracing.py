@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from mkdocs_repoplan.analysis.entry_points import EntryKind
+from mkdocs_repoplan.analysis.entry_points import StartKind
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows import flow_section
@@ -103,7 +103,7 @@ def test_a_node_server_is_entered_at_its_handler_though_a_factory_makes_it(conte
         }
     """
     entry = context_of({"router.js": dedent(code)}).analysis.tracer.flows[0].entry
-    assert (entry.kind, entry.symbol.name) == (EntryKind.SERVER, "routeHandler")
+    assert (entry.kind, entry.symbol.name) == (StartKind.SERVER, "routeHandler")
 
 
 def test_a_c_call_goes_on_in_the_body_and_a_body_takes_nothing_from_its_header(context_of):
