@@ -1,0 +1,24 @@
+"""Reads SQL: the tables that a query uses, and the schema that a row of scripts leaves behind.
+
+| Module | Does |
+|---|---|
+| `queries` | Tells SQL from prose, and finds what a statement reads and writes |
+| `files` | Finds a repository's schemas and migrations, in the order in which they run |
+| `statements` | Picks the definitions out of a script, as tokens |
+| `definitions` | Applies each definition to the `tables` |
+"""
+
+from mkdocs_repoplan.system.sql.definitions import SqlSchema
+from mkdocs_repoplan.system.sql.files import schema_scripts
+from mkdocs_repoplan.system.sql.queries import TableUse, is_query, tables_used
+from mkdocs_repoplan.system.sql.statements import SqlScript, has_definition
+
+__all__ = [
+    "SqlSchema",
+    "SqlScript",
+    "TableUse",
+    "has_definition",
+    "is_query",
+    "schema_scripts",
+    "tables_used",
+]
