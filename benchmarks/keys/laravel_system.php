@@ -95,6 +95,7 @@ function relations(Model $model): Generator
                 'source' => class_basename($model),
                 'target' => class_basename($relation->getRelated()),
                 'cardinality' => CARDINALITIES[$relation::class],
+                'standing' => str_starts_with($method->getFileName(), realpath('app')) ? 'declared' : 'library',
             ];
         } catch (Throwable $error) {
             fwrite(STDERR, $model::class . "::$method->name: {$error->getMessage()}\n");

@@ -3,7 +3,8 @@
     PYTHONPATH=<this folder> pytest -p pytest_writes --writes-key FILE
 
 It sees the requests of Django and of Starlette (so of FastAPI), and the SQL of Django and of SQLAlchemy.
-What a test itself writes, outside a request, is left out. Run it in one process.
+What a test itself writes is left out, and so is what middleware writes around every route. Run it in one
+process.
 """
 
 import re
@@ -23,49 +24,42 @@ WRITE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
-request_tables: ContextVar[set[str]] = ContextVar("request_tables")
-"""The tables that the current request has written. A worker thread inherits it with the context."""
+current_route: ContextVar[Item] = ContextVar("current_route")
+"""The route that is being served. A worker thread inherits it with the context."""
 writes: list[Item] = []
 
 
 def record_statement(sql: object) -> None:
-    tables, write = request_tables.get(None), WRITE.match(str(sql))
-    if tables is not None and write:
-        tables.add(write[1])
+    route, write = current_route.get(None), WRITE.match(str(sql))
+    if route and write:
+        writes.append(route | {"table": write[1]})
 
 
 @contextmanager
-def tables_written() -> Iterator[set[str]]:
-    tables: set[str] = set()
-    token = request_tables.set(tables)
+def recording(method: str, path: str) -> Iterator[None]:
+    """Count the writes inside the block for this route, also if the request ends in an exception."""
+    token = current_route.set({"method": method, "path": path})
     try:
-        yield tables
+        yield
     finally:
-        request_tables.reset(token)
-
-
-def record_request(method: str, path: str, tables: set[str]) -> None:
-    writes.extend({"method": method, "path": path, "table": table} for table in tables)
+        current_route.reset(token)
 
 
 def watch_django() -> None:
     from django.core.handlers.base import BaseHandler
     from django.db.backends.utils import CursorWrapper
 
-    get_response, execute = BaseHandler.get_response, CursorWrapper._execute_with_wrappers
+    get_response, execute = BaseHandler._get_response, CursorWrapper._execute_with_wrappers
 
     def get_response_and_record(handler: Any, request: Any) -> Any:
-        with tables_written() as tables:
-            response = get_response(handler, request)
-        if request.resolver_match:
-            record_request(request.method, django_path(request.resolver_match.route), tables)
-        return response
+        with recording(request.method, django_path(handler.resolve_request(request).route)):
+            return get_response(handler, request)
 
     def execute_and_record(cursor: Any, sql: str, *arguments: Any, **keywords: Any) -> Any:
         record_statement(sql)
         return execute(cursor, sql, *arguments, **keywords)
 
-    BaseHandler.get_response = get_response_and_record
+    BaseHandler._get_response = get_response_and_record
     CursorWrapper._execute_with_wrappers = execute_and_record
 
 
@@ -76,9 +70,8 @@ def watch_starlette() -> None:
 
     async def handle_and_record(route: Any, scope: Any, receive: Any, send: Any) -> None:
         mount = scope.get("root_path", "").removeprefix(scope.get("app_root_path", ""))
-        with tables_written() as tables:
+        with recording(scope["method"], starlette_path(mount + route.path)):
             await handle(route, scope, receive, send)
-        record_request(scope["method"], starlette_path(mount + route.path), tables)
 
     Route.handle = handle_and_record
 
