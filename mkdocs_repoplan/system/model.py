@@ -206,6 +206,10 @@ class Process(Struct, frozen=True):
     """The names of the processes that it depends on or talks to."""
     starts: str | None = None
     """The id of the function, or failing that of the file, that its command starts."""
+    runs: Cited | None = None
+    """What `command` really runs, where it goes through a start script or an npm script."""
+    other_places: tuple[Place, ...] = ()
+    """Further lines that describe it, such as the Dockerfile that holds its command."""
 
 
 class Gap(Struct, frozen=True):

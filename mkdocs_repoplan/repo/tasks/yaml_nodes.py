@@ -8,9 +8,14 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 def parse_yaml(text: str) -> yaml.Node | None:
-    """Return a file's first document. Tags stay unresolved, so nothing is constructed."""
+    """Return a file's first document."""
+    return next(iter(parse_yaml_documents(text)), None)
+
+
+def parse_yaml_documents(text: str) -> list[yaml.Node]:
+    """Return all documents of a file. Tags stay unresolved, so nothing is constructed."""
     check_limits(yaml.parse(text, _LOADER))
-    return next(iter(yaml.compose_all(text, _LOADER)), None)
+    return list(yaml.compose_all(text, _LOADER))
 
 
 def fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
