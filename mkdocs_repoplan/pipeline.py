@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
     from mkdocs_repoplan.surfaces.model import Surfaces
+    from mkdocs_repoplan.system.model import System
 
 log = logging.getLogger(__name__)
 
@@ -91,10 +92,16 @@ class Run:
         return find_surfaces(self.inventory, self.graph)
 
     @cached_property
+    def system(self) -> System:
+        from mkdocs_repoplan.system.build import build_system
+
+        return build_system(self.inventory, self.graph)
+
+    @cached_property
     def analysis(self) -> Analysis:
         from mkdocs_repoplan.analysis.model import Analysis
 
-        return Analysis(self.inventory, self.graph, self.surfaces)
+        return Analysis(self.inventory, self.graph, self.surfaces, self.system)
 
     @cached_property
     def planned(self) -> PlanOutcome:

@@ -8,6 +8,7 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.markup import Document, read_document
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 from mkdocs_repoplan.surfaces.model import Surfaces
+from mkdocs_repoplan.system.model import System
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +18,7 @@ class AnalysisInputs:
     inventory: Inventory
     graph: Graph
     surfaces: Surfaces = field(default_factory=Surfaces)
+    system: System = field(default_factory=System)
 
     @cached_property
     def importance(self) -> Importance:

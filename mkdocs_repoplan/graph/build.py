@@ -46,6 +46,7 @@ _PARALLEL_LINK_FACTOR = 8
 """Linking is quicker than parsing, so it takes this much more source before workers pay."""
 _FRAMES_PER_REEXPORT = 10
 """A name is followed through imports by recursion, and may pass through every file."""
+_DEEP_RECURSION = 20_000
 _CODE_ROLES = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
 
 
@@ -65,7 +66,7 @@ def build_graph(inventory: Inventory, cache: Cache) -> Graph:
 def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapshot]:
     """Return the graph, reusing what still holds of an earlier snapshot, and the new snapshot."""
     files = [file for file in inventory.files.values() if language_named(file.language) and _is_read(file)]
-    keys = {file.path: f"{file.language} {file.digest}" for file in files}
+    keys = {file.path: f"{file.language} {_is_lowered(file)} {file.digest}" for file in files}
     facts = _current_facts(inventory, files, keys, earlier)
     memo = inventory.cache.memo
     outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
@@ -95,6 +96,17 @@ def _is_read(file: File) -> bool:
     return file.role is not Role.VENDORED
 
 
+def _is_lowered(file: File) -> bool:
+    """Say whether a file's call sites are recorded. Tests and examples are no part of the system."""
+    return file.role not in (Role.TEST, Role.EXAMPLE)
+
+
+def current_facts(cache: Cache) -> dict[str, PackedFacts]:
+    """Return the facts of each parsed file by its path, from the graph that was last built with `cache`."""
+    (snapshot,) = cache.memo.get(Snapshot, list[Snapshot])
+    return {path: snapshot.facts[key] for path, key in snapshot.keys.items()}
+
+
 @contextlib.contextmanager
 def bulk_work() -> Iterator[None]:
     """Turn the cycle collector off, and allow deep recursion.
@@ -104,7 +116,7 @@ def bulk_work() -> Iterator[None]:
     collecting = gc.isenabled()
     gc.disable()
     try:
-        with _recursion_limit(20_000):
+        with _recursion_limit(_DEEP_RECURSION):
             yield
     finally:
         if collecting:
@@ -141,7 +153,9 @@ def _parse(inventory: Inventory, file: File) -> PackedFacts:
 
     language = language_named(file.language)
     try:
-        facts = read_facts(inventory.text(file.path), language) if language else Facts(Outline())
+        with _recursion_limit(_DEEP_RECURSION):  # A worker that was not forked has the default.
+            text = inventory.text(file.path)
+            facts = read_facts(text, language, lower=_is_lowered(file)) if language else Facts(Outline())
     except ExtractionError as error:
         facts = Facts(Outline(unparsed=str(error)))
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:

@@ -6,21 +6,24 @@ from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.model import Edge
 from mkdocs_repoplan.graph.resolution.linker import FileLinks
 from mkdocs_repoplan.languages.facts import Facts, Interface, Outline, Reference
+from mkdocs_repoplan.languages.lowering.terms import CodeFacts
 
 _CACHE_NAME = "graph"
 
 _outline = msgspec.msgpack.Decoder(Outline)
 _interface = msgspec.msgpack.Decoder(Interface)
 _references = msgspec.msgpack.Decoder(tuple[Reference, ...])
+_code: msgspec.msgpack.Decoder[CodeFacts | None] = msgspec.msgpack.Decoder(CodeFacts | None)
 _links = msgspec.msgpack.Decoder(FileLinks)
 
 
 class PackedFacts(msgspec.Struct, frozen=True, array_like=True):
-    """A file's facts in three parts, as most commands decode only the first."""
+    """A file's facts in parts, as most commands decode only the first."""
 
     packed_outline: bytes
     packed_interface: bytes
     packed_references: bytes
+    packed_code: bytes
 
     def outline(self) -> Outline:
         return _outline.decode(self.packed_outline)
@@ -31,10 +34,14 @@ class PackedFacts(msgspec.Struct, frozen=True, array_like=True):
     def references(self) -> tuple[Reference, ...]:
         return _references.decode(self.packed_references)
 
+    def code(self) -> CodeFacts | None:
+        return _code.decode(self.packed_code)
+
 
 def pack(facts: Facts) -> PackedFacts:
     """Encode a file's facts."""
-    return PackedFacts(*map(msgspec.msgpack.encode, (facts.outline, facts.interface, facts.references)))
+    parts = (facts.outline, facts.interface, facts.references, facts.code)
+    return PackedFacts(*map(msgspec.msgpack.encode, parts))
 
 
 def unpack_links(packed: bytes) -> FileLinks:

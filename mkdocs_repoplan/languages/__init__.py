@@ -34,7 +34,8 @@ To add a language (`go/` is a short example):
 5. Write `statements.py`, for imports and whatever else the query captures as `@statement`.
 6. If imports name files rather than dotted namespaces, subclass `language.Modules` in `modules.py`.
 7. In `__init__.py`, set `LANGUAGE` to a `language.Language` that names all of these.
-8. Test it in `tests/languages/` with the `graph_of` fixture.
+8. For the system model, write `terms.py`, as `lowering/__init__.py` explains.
+9. Test it in `tests/languages/` with the `graph_of` fixture.
 
 Apart from all this, `tokens.py` tells a real change to code from reformatting.
 """

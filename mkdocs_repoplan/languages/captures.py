@@ -91,9 +91,10 @@ def _define_variables(
         for target, _ in reader.targets(name, None):
             if target.type in reader.language.names:
                 drafts[target.id] = _variable(reader, target, node, hidden)
+    reader.declared_by.update(drafts)
     if len(drafts) == 1:
         scope = reader.scope = reader.scope.inner(node.end_byte, Holds.LOCALS)
-        scope.draft = next(iter(drafts.values()))
+        scope.draft = reader.defined[node.id] = next(iter(drafts.values()))
         scope.prefix = scope.owner = scope.draft.qualname
     return drafts
 

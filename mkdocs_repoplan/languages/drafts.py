@@ -43,6 +43,8 @@ class DefinitionDraft:
     signature: str = ""
     doc: str = ""
     decorators: tuple[str, ...] = ()
+    decorator_nodes: tuple[int, ...] = ()
+    """The ids of the syntax nodes of `decorators`."""
     public: bool = True
     local: bool = False
     stub: bool = False
@@ -109,6 +111,7 @@ def start_draft(
         signature=_signature(node, body, decorators),
         doc=doc,
         decorators=tuple(" ".join(text(each).split())[:MAX_SIGNATURE] for each in decorators),
+        decorator_nodes=tuple(each.id for each in decorators),
     )
 
 

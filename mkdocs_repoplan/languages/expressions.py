@@ -217,3 +217,15 @@ def last_name(expr: Expr | None) -> str:
         case Subscript():
             return last_name(expr.of)
     return ""
+
+
+def spelled(expr: Expr | None) -> str:
+    """Return the dotted name that an import's target spells, or an empty string."""
+    match expr:
+        case Module():
+            return expr.specifier
+        case Member():
+            return ".".join(filter(None, (spelled(expr.of), expr.name)))
+        case Instance() | TypeOf():
+            return spelled(expr.of)
+    return last_name(expr)

@@ -1,7 +1,7 @@
 """The records of what one file says, read without a look at any other.
 
-They come in three parts, which change at different times: the `Outline` for showing the file, the
-`Interface` on which other files depend, and the file's own references.
+They come in parts, which are needed at different times: the `Outline` for showing the file, the `Interface`
+on which other files depend, the file's own references, and its call sites (see `lowering/`).
 """
 
 from enum import IntEnum
@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from mkdocs_repoplan.languages.expressions import Expr
 from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.lowering.terms import CodeFacts
 
 WILDCARD = "*"
 INCLUDED = "#include"
@@ -136,3 +137,5 @@ class Facts(Struct, frozen=True):
     outline: Outline
     interface: Interface = Interface()
     references: tuple[Reference, ...] = ()
+    code: CodeFacts | None = None
+    """Its call sites and literals, where they were asked for."""

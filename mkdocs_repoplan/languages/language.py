@@ -14,6 +14,7 @@ from mkdocs_repoplan.languages.expressions import Form
 from mkdocs_repoplan.languages.reader import ReadingRules
 
 if TYPE_CHECKING:
+    from mkdocs_repoplan.languages.lowering.lowerer import LoweringRule
     from mkdocs_repoplan.repo.model import Inventory
 
 
@@ -69,6 +70,17 @@ class Modules:
         """Return the spaces whose names a file sees without an import, nearest first."""
         return [Space(package), Space("")]
 
+    def outside_name(self, specifier: str) -> str:
+        """Return the dotted name by which rules know a module from outside the repository."""
+        return specifier.replace("::", ".")
+
+    def unresolved(self, name: str, wildcards: Sequence[str]) -> tuple[str, Sequence[str]]:
+        """Return the outside name for a name that nothing defines, and the packages that may hold it.
+
+        `wildcards` are the dotted names of the file's wildcard imports.
+        """
+        return name, [self.outside_name(each) for each in wildcards]
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Language(ReadingRules):
@@ -81,6 +93,12 @@ class Language(ReadingRules):
     """Patterns for the names of the files whose content `modules` reads."""
     extract: Callable[[str], tuple[str, Language]] | None = None
     """For a file that embeds code: blanks all else, keeping the lines, and says what the code is."""
+
+    # Recording call sites and literals.
+    lowering: Mapping[str, LoweringRule] = field(default_factory=dict)
+    """By node type. A language without them takes no part in the system model."""
+    calls_bare_names: bool = False
+    """Whether a name alone can be a call, as in Ruby."""
 
     # Resolving references.
     generics: Mapping[str, Form] = field(default_factory=dict)

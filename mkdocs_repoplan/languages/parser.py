@@ -3,10 +3,12 @@
 import functools
 from collections.abc import Iterator
 
+import msgspec
 import tree_sitter
 
 from mkdocs_repoplan.languages.facts import Facts, Outline
 from mkdocs_repoplan.languages.language import Language
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer
 from mkdocs_repoplan.languages.reader import Captures, Reader, ReadingRules
 from mkdocs_repoplan.languages.recovery import without_broken_definitions
 from mkdocs_repoplan.languages.syntax import file_comment
@@ -23,8 +25,11 @@ _AS_PARENTHESES = bytes.maketrans(b"[]{}", b"()()")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"()[]{}"))
 
 
-def read_facts(text: str, language: Language) -> Facts:
-    """Return what a file defines and mentions. For a file past a limit, `outline.unparsed` says why not."""
+def read_facts(text: str, language: Language, *, lower: bool = False) -> Facts:
+    """Return what a file defines and mentions, and with `lower` its call sites too.
+
+    For a file past a limit, `outline.unparsed` says why not.
+    """
     if language.extract:
         text, language = language.extract(text)
     source = text.encode(errors="replace")
@@ -38,12 +43,12 @@ def read_facts(text: str, language: Language) -> Facts:
         return Facts(Outline(unparsed=f"its syntax tree has more than {MAX_NODES:,} nodes"))
     if _is_too_deep(root):
         return Facts(Outline(unparsed=f"its syntax tree is more than {MAX_TREE_DEPTH:,} deep"))
-    facts = _read(root, source, language)
+    facts = _read(root, source, language, lower)
     if root.has_error and (
         repaired := without_broken_definitions(source, functools.partial(_parses, parser))
     ):
         # The parser's own recovery often does well, and then it keeps the broken definition too.
-        other = _read(parser.parse(repaired).root_node, repaired, language)
+        other = _read(parser.parse(repaired).root_node, repaired, language, lower)
         if _starts(other) - _starts(facts):
             return other
     return facts
@@ -54,14 +59,17 @@ def parse(source: bytes, language: Language) -> tree_sitter.Node:
     return tree_sitter.Parser(tree_sitter.Language(language.grammar())).parse(source).root_node
 
 
-def _read(root: tree_sitter.Node, source: bytes, language: Language) -> Facts:
+def _read(root: tree_sitter.Node, source: bytes, language: Language, lower: bool) -> Facts:
     """Read a tree's facts, in a second pass too if the first misread a variable (see `hoisting.py`)."""
     reader = Reader(language, root.end_byte)
     MatchVisitor(reader, _matches(reader, root, source + b";")).run()
     if mistaken := reader.mistaken_reads():
         reader = Reader(language, root.end_byte, mistaken)
         MatchVisitor(reader, _matches(reader, root, source + b";")).run()
-    return reader.facts((language.doc or file_comment)(root))
+    facts = reader.facts((language.doc or file_comment)(root))
+    if not (lower and language.lowering):
+        return facts
+    return msgspec.structs.replace(facts, code=Lowerer(reader, language).lower_file(root))
 
 
 def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> Iterator[tuple[int, Captures]]:

@@ -114,6 +114,10 @@ class Reader:
         """The function type that a node is passed, assigned or returned as."""
         self.definition_starts: list[int] = []
         """The first byte of every definition in the file, in order. It is known before the pass starts."""
+        self.defined: dict[int, DefinitionDraft] = {}
+        """For lowering: the definition that a node is, by the node's id."""
+        self.declared_by: dict[int, DefinitionDraft] = {}
+        """For lowering: the variable or field that a name declares, by the id of the name's node."""
         self._aliases: list[Alias] = []
         self._references: tuple[dict[Expr, dict[str, int]], ...] = tuple({} for _ in Usage)
         self.expressions: dict[int, Expr | None] = {}
@@ -257,6 +261,11 @@ class Reader:
                 yield node, value
             else:
                 pending += [(child, None) for child in reversed(children(node))]
+
+    def imports(self) -> Iterator[tuple[Expr, int]]:
+        """Yield what the file imports, each with its first line."""
+        for target, lines in self._references[Usage.IMPORT].items():
+            yield target, min(lines.values())
 
     def mistaken_reads(self) -> set[int]:
         """Return the bytes at which a local variable was taken for a definition or an import."""

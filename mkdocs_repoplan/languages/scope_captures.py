@@ -56,6 +56,7 @@ def definition(reader: Reader, node: Node, captures: Captures) -> None:
         reader.bind(name, Own(draft.qualname), alias=True)
     elif outer.holds is Holds.FIELDS:
         show_in_class_body(reader, name, range(node.start_byte, node.end_byte))
+    reader.defined[node.id] = reader.defined[function.id] = draft
     if function is not node:
         reader.mark_read(function, Own(draft.qualname))
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from mkdocs_repoplan.languages.expressions import last_name
-from mkdocs_repoplan.languages.facts import Alias, Declaration, Extension, Interface, Outline
+from mkdocs_repoplan.languages.expressions import last_name, spelled
+from mkdocs_repoplan.languages.facts import WILDCARD, Alias, Declaration, Extension, Interface, Outline
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.language import Language, Modules, language_named
 from mkdocs_repoplan.repo.model import Inventory, Role
@@ -74,6 +74,11 @@ class Unit:
         for alias in self.interface.aliases:
             found[qualified(alias.scope, alias.name)].append(alias)
         return dict(found)
+
+    @cached_property
+    def wildcard_imports(self) -> list[str]:
+        """The dotted names of all that it imports wholesale."""
+        return [spelled(alias.target) for alias in self.interface.aliases if alias.name == WILDCARD]
 
     @cached_property
     def extensions(self) -> dict[str, Extension]:

@@ -20,7 +20,7 @@ from mkdocs_repoplan.graph.resolution.classes import ClassHierarchy
 from mkdocs_repoplan.graph.resolution.evaluator import Evaluator, Found
 from mkdocs_repoplan.graph.resolution.fixtures import FixtureLookup
 from mkdocs_repoplan.graph.resolution.index import Entity, Unit, nearest, qualified
-from mkdocs_repoplan.graph.resolution.values import FOREIGN, OUTSIDE, Namespace, Object, Type, Value, Values
+from mkdocs_repoplan.graph.resolution.values import FOREIGN, Foreign, Namespace, Object, Type, Value, Values
 from mkdocs_repoplan.languages.expressions import Expr, Member, Module, Within
 from mkdocs_repoplan.languages.facts import FIXTURE, INCLUDED, WILDCARD
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
@@ -244,6 +244,10 @@ class NameLookup:
                     found += self._inside(holder, target.name, unit, search)
                 else:
                     found += self.evaluator.select(unit, holder, target.name)[0]
+            if not found and self.evaluator.names_outside:
+                found = tuple(
+                    v for holder in holders for v in self.evaluator.outside_member(holder, target.name)
+                )
             # A library can add to any shared namespace, and its name still hides those further out.
             return found or ((FOREIGN,) if FOREIGN in holders or unit.namespace is not None else ())
         if isinstance(target, str | Within):
@@ -302,7 +306,9 @@ class NameLookup:
                 return {*source.names_in.get("", ()), *source.aliases, *(source.interface.exports or ())}
             case [Namespace(space=Space(file=None) as space)] if unit.namespace is not None:
                 return set(self.index.families[unit.family].shared_names_in.get(space.name, ()))
-        return set() if sources == OUTSIDE else {WILDCARD}
+            case [Foreign()]:
+                return set()
+        return {WILDCARD}
 
     def _wildcard_sources(self, unit: Unit, target: Expr) -> Values:
         """Evaluate a wildcard import. It is a method of its own, as cached answers are keyed by its name."""

@@ -13,10 +13,10 @@ from mkdocs_repoplan.graph.resolution.evaluator import Found
 from mkdocs_repoplan.graph.resolution.index import Entity, Index, Unit, qualified
 from mkdocs_repoplan.graph.resolution.names import NameLookup
 from mkdocs_repoplan.graph.resolution.values import (
-    FOREIGN,
     OUTSIDE,
     SELF,
     Container,
+    Foreign,
     Function,
     Namespace,
     Object,
@@ -40,8 +40,10 @@ _RUNNABLE = (Kind.FUNCTION, Kind.METHOD)
 class Resolver:
     """Evaluates expressions to the things that they may be. An empty answer means unknown."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, *, names_outside: bool = False) -> None:
+        """With `names_outside`, what the repository does not define keeps its name (see `Foreign`)."""
         self.index = index
+        self.names_outside = names_outside
         self.answers = AnswerCache()
         self.classes = ClassHierarchy(self)
         self.names = NameLookup(self, self.classes)
@@ -69,7 +71,7 @@ class Resolver:
                 found = self.names.unqualified(unit, None, expr)
             else:
                 found = self.names.unqualified(unit, expr.scope, expr.name, expr.wildcards, expr.arity)
-            values = self._values(found) if found else OUTSIDE
+            values = self._values(found) if found else self._undefined(unit, ex.last_name(expr))
             if type(expr) is ex.Within and unit.language.implicit_this:
                 values = self._inherited(unit, expr, found) or values
         else:
@@ -79,6 +81,21 @@ class Resolver:
         if at_top:
             self.recent[expr] = found, values
         return found, values
+
+    def _undefined(self, unit: Unit, name: str) -> Values:
+        """Return the value of a name that the repository neither defines nor imports by name."""
+        if not self.names_outside:
+            return OUTSIDE
+        name, packages = unit.modules.unresolved(name, unit.wildcard_imports)
+        return (Foreign(name, tuple(packages)),)
+
+    def outside_member(self, holder: Value, name: str) -> Values:
+        """Return the named value of `holder.name`, for a holder that is outside or a shared namespace."""
+        if type(holder) is Foreign:
+            return (holder.member(name),)
+        if type(holder) is Namespace and holder.space.file is None and self.names_outside:
+            return (Foreign(qualified(holder.space.name, name)),)
+        return ()
 
     def _inherited(self, unit: Unit, expr: ex.Within, found: Found) -> Values:
         """Return the values of a bare name that a base class supplies, or nothing for any other name.
@@ -101,11 +118,11 @@ class Resolver:
         """Return the definitions of `receiver.name`, and what it may be."""
         if type(receiver) is Namespace:
             found = self.names.inside(receiver, name, unit)
-            return found, self._values(found)
+            return found, self._values(found) if found else self.outside_member(receiver, name)
         if type(receiver) is Container:
             return (), containers.method(receiver, name)
-        if receiver is FOREIGN:
-            return (), OUTSIDE
+        if type(receiver) is Foreign:
+            return (), (receiver.member(name),)
         this = receiver.instance if type(receiver) is Type else receiver
         values: Values = ()
         found = ()
@@ -214,7 +231,9 @@ class Resolver:
     def _located(self, unit: Unit, specifier: str) -> Values:
         """Return the module that an import names, or `OUTSIDE` if the repository does not have it."""
         space = unit.modules.locate(specifier, unit.path)
-        return (Namespace(unit.family, space),) if space else OUTSIDE
+        if space:
+            return (Namespace(unit.family, space),)
+        return (Foreign(unit.modules.outside_name(specifier)),) if self.names_outside else OUTSIDE
 
     def _call(self, unit: Unit, expr: ex.Call) -> Values:
         arity = expr.of.arity if isinstance(expr.of, ex.Member | ex.Within) else None
@@ -245,7 +264,7 @@ class Resolver:
                 return substituted(
                     self.answers.recall(self._returned, callee.cls), self.classes.context(callee)
                 )
-        return OUTSIDE if callee is FOREIGN else ()
+        return (callee.called(),) if type(callee) is Foreign else ()
 
     def _parameter(self, unit: Unit, expr: ex.Parameter) -> Values:
         """Evaluate a parameter of a function, by its declared type. That is how a callback gets its types."""
@@ -327,8 +346,11 @@ class Resolver:
         if not values:
             return ()
         arguments = tuple(self.evaluate(unit, argument) for argument in expr.arguments)
-        if values == OUTSIDE:  # Perhaps a container of the standard library, such as `list[Item]`.
+        if len(values) == 1 and type(outside := values[0]) is Foreign:
+            # Perhaps a container of the standard library, such as `list[Item]`.
             form = unit.language.generics.get(ex.last_name(expr.of), ex.Form.OPAQUE)
+            if form is ex.Form.OPAQUE and outside.name:
+                return (Foreign(outside.name, outside.packages, tuple(map(instances, arguments))),)
             return containers.generic_type(unit.language, form, arguments)
         given = tuple(map(instances, arguments))
         if named and type(alias := named[0]) is Entity and alias.kind is Kind.TYPE:

@@ -20,6 +20,7 @@ MAX_VALUES = 12
 SELF = "Self"
 """The name of the type variable that stands for the receiver's own class."""
 _MAX_NESTING = 4
+_WHOLE_MODULE = ("default", "export=")
 
 
 class _Value(Struct, frozen=True, gc=False):
@@ -27,7 +28,27 @@ class _Value(Struct, frozen=True, gc=False):
 
 
 class Foreign(_Value, frozen=True):
-    """Something defined outside the repository."""
+    """Something defined outside the repository.
+
+    The graph needs only the nameless `FOREIGN`, so all outside values merge there. For the system model,
+    the resolver keeps their dotted names, such as `fastapi.APIRouter().get`. A call or an instance adds `()`.
+    """
+
+    name: str = ""
+    packages: tuple[str, ...] = ()
+    """For a name that a wildcard import may have brought in, those imports."""
+    arguments: tuple[Values, ...] = ()
+    """An instance of each of its type arguments."""
+
+    def member(self, name: str) -> Foreign:
+        """Return `self.name`. In JavaScript, a module stands for its default export too."""
+        if not self.name or name in _WHOLE_MODULE:
+            return self
+        return Foreign(f"{self.name}.{name}", self.packages)
+
+    def called(self) -> Foreign:
+        """Return the result of calling this, or an instance of this type."""
+        return Foreign(f"{self.name}()", self.packages, self.arguments) if self.name else self
 
 
 class Namespace(_Value, frozen=True):
@@ -93,7 +114,13 @@ def capped_union(values: Iterable[Value]) -> Values:
 
 def instances(types: Values) -> Values:
     """Return a value of each type."""
-    return tuple([v.instance if type(v) is Type else v for v in types if type(v) is Type or v is FOREIGN])
+    found = []
+    for value in types:
+        if type(value) is Type:
+            found.append(value.instance)
+        elif type(value) is Foreign:
+            found.append(value.called())
+    return tuple(found)
 
 
 def types_of(values: Values) -> Values:
@@ -128,6 +155,9 @@ def substituted(values: Values, context: Mapping[str, Values], depth: int = 0) -
                 found += context.get(value.name) or (value,)
             case Object() if value.arguments:
                 found.append(substituted_object(value, context, depth))
+            case Foreign() if value.arguments:
+                arguments = tuple(substituted(each, context, depth + 1) for each in value.arguments)
+                found.append(Foreign(value.name, value.packages, arguments))
             case Container():
                 parts = tuple(substituted(part, context, depth + 1) for part in value.parts)
                 found.append(Container(value.language, value.form, parts))

@@ -9,6 +9,7 @@ from mkdocs_repoplan.languages.go.definitions import doc_comment, refine
 from mkdocs_repoplan.languages.go.modules import GoModules
 from mkdocs_repoplan.languages.go.shapes import PATTERNS, SHAPES
 from mkdocs_repoplan.languages.go.statements import STATEMENTS
+from mkdocs_repoplan.languages.go.terms import RULES
 from mkdocs_repoplan.languages.language import Gives, Language
 
 LANGUAGE = Language(
@@ -21,6 +22,7 @@ LANGUAGE = Language(
     patterns=PATTERNS,
     names=frozenset({"identifier", "field_identifier"}),
     statements=STATEMENTS,
+    lowering=RULES,
     wrappers=frozenset({"type_declaration", "var_declaration", "const_declaration"}),
     doc=doc_comment,
     refine=refine,

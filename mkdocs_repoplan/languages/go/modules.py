@@ -10,6 +10,7 @@ from mkdocs_repoplan.repo.model import Inventory
 
 FOLDER = "folder "
 """Before an import path, asks for the space that holds the package under the name that it gives itself."""
+_MAJOR_VERSION = re.compile(r"[/.]v\d+(?=/|$)")
 _MODULE = re.compile(r'^[ \t]*module\s*\(?\s*["`]?([^\s"`]+)', re.MULTILINE)
 _REPLACE = re.compile(r'^[ \t]*(?:replace\s+)?"?([^\s"]+)"?(?:\s+v\S+)?\s*=>\s*"?(\.[^\s"]*)', re.MULTILINE)
 
@@ -50,6 +51,19 @@ class GoModules(Modules):
 
     def around(self, path: str, package: str) -> Sequence[Space]:
         return [Space(f"{_level(posixpath.dirname(f'/{path}'))}.{package}")]
+
+    def outside_name(self, specifier: str) -> str:
+        """Return an import path without its major version, so that one rule fits all of them."""
+        return _MAJOR_VERSION.sub("", specifier.removeprefix(FOLDER))
+
+    def unresolved(self, name: str, wildcards: Sequence[str]) -> tuple[str, Sequence[str]]:
+        """Take a name for the imported package whose path ends in it, as `yaml` for `…/go-yaml`."""
+        paths = [self.outside_name(each) for each in wildcards if each.startswith(FOLDER)]
+        exact = [path for path in paths if posixpath.basename(path) == name]
+        similar = [path for path in paths if name in re.split(r"[-.]", posixpath.basename(path))]
+        if found := exact or similar:
+            return found[0], ()
+        return name, [self.outside_name(each) for each in wildcards if not each.startswith(FOLDER)]
 
     def _folder(self, imported: str, importer: str) -> str | None:
         """Return the folder of an import path: by the longest module path, in `replace` or in a go.mod."""

@@ -9,6 +9,7 @@ from mkdocs_repoplan.languages.python.definitions import docstring, refine
 from mkdocs_repoplan.languages.python.modules import PythonModules
 from mkdocs_repoplan.languages.python.shapes import GENERICS, PATTERNS, SHAPES
 from mkdocs_repoplan.languages.python.statements import STATEMENTS
+from mkdocs_repoplan.languages.python.terms import RULES
 
 LANGUAGE = Language(
     family="python",
@@ -18,6 +19,7 @@ LANGUAGE = Language(
     shapes=SHAPES,
     patterns=PATTERNS,
     statements=STATEMENTS,
+    lowering=RULES,
     wrappers=frozenset({"decorated_definition"}),
     decorators=frozenset({"decorator"}),
     doc=docstring,

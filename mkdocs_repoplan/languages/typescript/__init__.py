@@ -8,6 +8,7 @@ from mkdocs_repoplan.languages.language import Gives, Language
 from mkdocs_repoplan.languages.typescript.modules import NodeModules
 from mkdocs_repoplan.languages.typescript.shapes import GENERICS, SHAPES
 from mkdocs_repoplan.languages.typescript.statements import PATTERNS, STATEMENTS, WRAPPERS, refine
+from mkdocs_repoplan.languages.typescript.terms import RULES
 
 LANGUAGE = Language(
     family="javascript",
@@ -22,6 +23,7 @@ LANGUAGE = Language(
         | {"shorthand_property_identifier_pattern", "this", "default"}
     ),
     statements=STATEMENTS,
+    lowering=RULES,
     wrappers=WRAPPERS,
     decorators=frozenset({"decorator"}),
     decorators_precede=True,

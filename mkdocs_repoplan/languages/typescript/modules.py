@@ -49,6 +49,9 @@ class NodeModules(Modules):
                 return None
         return Space(path, path) if path else None
 
+    def outside_name(self, specifier: str) -> str:
+        return specifier.removeprefix("node:")
+
     def child(self, space: Space, name: str) -> Space | None:
         return space if name in (WHOLE, "default") else None
 

@@ -1,0 +1,99 @@
+"""Runs the steps that make the system model, and caches their result."""
+
+import importlib
+import re
+from collections.abc import Sequence
+
+from mkdocs_repoplan.graph.build import bulk_work, current_facts
+from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import Gap, Place, System
+from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
+
+_CACHE_NAME = "system"
+
+
+def build_system(inventory: Inventory, graph: Graph, own_rules: Sequence[Framework] = ()) -> System:
+    """Return the system model of a repository whose graph has just been built. `own_rules` are the user's."""
+    key = [(file.path, file.role.value, file.digest) for file in inventory.files.values()], own_rules
+    if known := inventory.cache.load(_CACHE_NAME, System, key):
+        return known
+    with bulk_work():
+        code = SourceCode(inventory, graph, current_facts(inventory.cache))
+        frameworks = [each for each in (*bundled_frameworks(), *own_rules) if is_used(each, code)]
+        system = _assembled(_find(code, frameworks))
+    inventory.cache.save(_CACHE_NAME, system, key)
+    return system
+
+
+def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
+    """Run every step. Later ones build on earlier ones: effects need the entities and the entry points."""
+    findings = Findings()
+    _note_unread_code(code, findings)
+
+    # Entities.
+
+    # Routes.
+
+    # Jobs, commands and events.
+
+    _run_hooks(code, frameworks, findings)
+
+    # Processes.
+
+    # Settings.
+
+    # Clients.
+
+    # Effects.
+
+    return findings
+
+
+def is_used(framework: Framework, code: SourceCode) -> bool:
+    """Say whether a repository has code in a framework's language, and shows a sign of using it."""
+    if framework.language not in code.index.families:
+        return False
+    if not (framework.imports or framework.dependencies or framework.files):
+        return True
+    inside = tuple(
+        f"{module}{rest}" for module in patterns.each(framework.imports) for rest in ("", ".*", "/*")
+    )
+    packages = (entry.name for manifest in code.inventory.manifests for entry in manifest.dependencies)
+    return (
+        patterns.matches(code.imports.get(framework.language, ()), inside)
+        or patterns.matches((re.sub(r"\[.*", "", each).lower() for each in packages), framework.dependencies)
+        or patterns.matches(code.inventory.files, framework.files)
+    )
+
+
+def _note_unread_code(code: SourceCode, findings: Findings) -> None:
+    for file in code.files.values():
+        if line := file.facts.unread:
+            reason = "The calls here were not read, as the code nests too deeply or its syntax is broken."
+            findings.gaps.append(Gap(reason, Place(file.path, line, line)))
+
+
+def _run_hooks(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
+    for framework in frameworks:
+        for hook in framework.hooks:
+            module, _, function = hook.rpartition(".")
+            getattr(importlib.import_module(f"{__package__}.frameworks.{module}"), function)(code, findings)
+
+
+def _assembled(findings: Findings) -> System:
+    """Put the findings in a fixed order, each once."""
+    return System(
+        tuple(
+            sorted(
+                dict.fromkeys(findings.entry_points), key=lambda e: (e.kind, e.name, e.method or "", e.place)
+            )
+        ),
+        tuple(sorted(findings.entities, key=lambda entity: entity.name)),
+        tuple(sorted(findings.settings, key=lambda setting: (setting.name, setting.place))),
+        tuple(findings.processes),
+        tuple(sorted(set(findings.gaps), key=lambda gap: (gap.place, gap.reason, gap.about))),
+    )

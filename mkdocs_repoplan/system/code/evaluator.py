@@ -1,0 +1,423 @@
+"""Works out the values of an expression. `_RULES`, at the end, has the method for each kind of term."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from mkdocs_repoplan.graph.resolution import containers
+from mkdocs_repoplan.languages import expressions as ex
+from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.system.code import contexts, standard_library
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.contexts import CallBinding, ItemBinding, OpenVariable
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.members import MemberLookup, or_typed
+from mkdocs_repoplan.system.code.values import (
+    ClassValue,
+    CodeValue,
+    CodeValues,
+    ContainerValue,
+    FunctionValue,
+    InstanceValue,
+    ListValue,
+    LiteralValue,
+    MapValue,
+    OpenValue,
+    OutsideValue,
+)
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.system.code.codebase import SourceCode
+    from mkdocs_repoplan.system.code.declared import Declared
+    from mkdocs_repoplan.system.code.files import CodeFile
+
+MAX_CODE_VALUES = 32
+"""An expression that could be more things than this is treated as unknown."""
+MAX_OPEN_CALLS = 4
+"""The nested calls of the repository's functions that are followed to learn a result. Types do the rest."""
+MAX_OPEN_EXPRESSIONS = 1500
+_ITERATING = frozenset({"forEach", "map", "flatMap", "each", "each_value", "ForEach"})
+"""The methods of a list that call their callback with each item."""
+
+
+class TermEvaluator:
+    """Evaluates expressions, each once. One that depends on itself does without that part."""
+
+    def __init__(self, code: SourceCode) -> None:
+        self.code = code
+        self.members = MemberLookup(self)
+        self._known: dict[Expression, CodeValues] = {}
+        self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
+        self._open_expressions = self._open_calls = 0
+
+    def evaluate(self, expression: Expression) -> CodeValues:
+        """Return all that an expression may be, with an `OpenValue` for each open variable in it."""
+        term = expression.term
+        if term is None or self._open_expressions > MAX_OPEN_EXPRESSIONS:
+            return ()
+        if type(term) is terms.LiteralTerm:
+            return (LiteralValue(term.value),)
+        known = self._known.get(expression)
+        if known is None:
+            self._known[expression] = ()
+            self._open_expressions += 1
+            values = _RULES[type(term)](self, expression, term)
+            if all(type(each) is OpenValue for each in values):
+                values += self._typed(expression)
+            self._open_expressions -= 1
+            known = tuple(dict.fromkeys(values)) if len(values) > 1 else values
+            known = self._known[expression] = known if len(known) <= MAX_CODE_VALUES else ()
+        return known
+
+    def _all(self, expressions: Iterable[Expression]) -> CodeValues:
+        return tuple([value for each in expressions for value in self.evaluate(each)])
+
+    # What the resolver knows.
+
+    def _typed(self, expression: Expression) -> CodeValues:
+        """Return what the resolver makes of an expression, which goes by types alone."""
+        expr = _expr(expression.file, expression.term)
+        return self.members.converted(self.code.resolver.evaluate(expression.file.unit, expr))
+
+    def instances(self, written_type: Expression) -> CodeValues:
+        """Return a value of a written type."""
+        expr = _expr(written_type.file, written_type.term)
+        return self.members.converted(
+            self.code.resolver.evaluate(written_type.file.unit, expr and ex.Instance(expr))
+        )
+
+    def contents(self, value: ContainerValue) -> CodeValues:
+        """Return what a container of a known type holds."""
+        return self.members.converted(containers.item(value.container))
+
+    def resolved(self, file: CodeFile, term: terms.Term) -> list[Declared]:
+        """Return the definitions that the resolver finds for a name or an attribute."""
+        expr = _expr(file, term)
+        return self.members.definitions(self.code.resolver.resolve(file.unit, expr)[0]) if expr else []
+
+    def named(self, expression: Expression) -> list[Declared]:
+        """Return the definitions that an expression names."""
+        return [declared for declared, _ in self._definitions(expression)]
+
+    def _definitions(self, expression: Expression) -> list[tuple[Declared, CodeValue | None]]:
+        """Return the definitions that a name or an attribute means, each with the receiver that has it."""
+        term, file = expression.term, expression.file
+        holders: CodeValues = ()
+        if type(term) is terms.AttributeTerm:
+            holders = self.evaluate(expression.part(term.of))
+        elif type(term) not in (terms.NameTerm, terms.VariableTerm, terms.UnknownTerm) or term is None:
+            return []
+        by_resolver = self.resolved(file, term)
+        if type(term) is terms.NameTerm and file.unit.language.implicit_this:
+            # A bare name may be a member that the receiver's own class overrides.
+            this = self._bound_this(expression)
+            if this and any(each.parent in (this.declared, *this.declared.ancestors) for each in by_resolver):
+                holders = (this,)
+        name = expression.last_name
+        found = [
+            (each, holder) for holder in holders for each in self.members.selected(file, holder, name)[0]
+        ]
+        return [*found] or [(each, None) for each in by_resolver]
+
+    def sources(self, expression: Expression) -> list[Expression]:
+        """Return the expressions from which one has its value unchanged: one step towards its origins."""
+        term, file = expression.term, expression.file
+        if type(term) is terms.ChoiceTerm:
+            return [expression.part(option) for option in term.options]
+        if type(term) is terms.VariableTerm:
+            values = (file.facts.assignments[index].value for index in term.assignments)
+            return [expression.part(value) for value in values if value]
+        if isinstance(term, terms.ParameterTerm | terms.LoopTerm):
+            return self._bound(expression, term) or []
+        if type(term) is terms.AttributeTerm:
+            holders = self.evaluate(expression.part(term.of))
+            if written := [
+                each for holder in holders for each in self.members.written_member(holder, term.name)
+            ]:
+                return written
+        return [
+            each
+            for declared, this in self._definitions(expression)
+            for each in self.members.given(declared, this)
+        ]
+
+    # Names.
+
+    def _name(self, expression: Expression, term: terms.NameTerm) -> CodeValues:
+        found: list[CodeValue] = []
+        for declared, this in self._definitions(expression):
+            for value in self.members.held(declared, this):
+                is_nested = declared.file is expression.file and declared.entity.declaration.local
+                if is_nested and type(value) is FunctionValue:
+                    value = replace(value, context=expression.context)
+                found.append(value)
+        return tuple(found)
+
+    def _variable(self, expression: Expression, term: terms.VariableTerm) -> CodeValues:
+        values: CodeValues = ()
+        for index in term.assignments:
+            fact = expression.file.facts.assignments[index]
+            assigned = self.evaluate(expression.part(fact.value))
+            values += (
+                or_typed(assigned, self.instances(expression.part(fact.type))) if fact.type else assigned
+            )
+        return values
+
+    def _attribute(self, expression: Expression, term: terms.AttributeTerm) -> CodeValues:
+        holders = self.evaluate(expression.part(term.of))
+        return tuple(
+            [v for holder in holders for v in self.members.attribute(expression.file, holder, term.name)]
+        )
+
+    def _this(self, expression: Expression, term: terms.ThisTerm) -> CodeValues:
+        this = self._bound_this(expression)
+        if this is None:
+            return ()
+        is_class_method = type(_expr(expression.file, term)) is ex.TypeOf
+        return (ClassValue(this.declared),) if is_class_method else (this,)
+
+    @staticmethod
+    def _bound_this(expression: Expression) -> InstanceValue | ClassValue | None:
+        """Return the receiver that the context gives to the method around an expression."""
+        row = expression.term.span[0] if expression.term else -1
+        for binding in contexts.bindings(expression.context):
+            if type(binding) is CallBinding and binding.file is expression.file:
+                first_row, _, last_row, _ = binding.file.facts.bodies[binding.body].span
+                if first_row <= row <= last_row and isinstance(binding.this, InstanceValue | ClassValue):
+                    return binding.this
+        return None
+
+    # Parameters and loops.
+
+    def _bound(
+        self, expression: Expression, term: terms.ParameterTerm | terms.LoopTerm
+    ) -> list[Expression] | None:
+        """Return what the context gives to a parameter or to a loop's variable, or None if that is open."""
+        for binding in contexts.bindings(expression.context):
+            if type(binding) is ItemBinding and binding.variable == (expression.file, term.span):
+                yields_key = binding.key is not None and expression.file.unit.language.loops_over_keys
+                return [binding.key if yields_key and binding.key else binding.item]
+        if type(term) is not terms.ParameterTerm:
+            return None
+        called = contexts.call_binding(expression.context, expression.file, term.body)
+        if called is None or called.call is None:
+            return None
+        fact, call = expression.file.facts.bodies[term.body].parameters[term.position], called.call
+        if fact.is_variadic:
+            return call.arguments[term.position :]
+        if fact.name in call.fact.keywords:
+            return [call.keyword(fact.name)]
+        return [call.argument(term.position) or expression.part(fact.default)]
+
+    def _parameter(self, expression: Expression, term: terms.ParameterTerm) -> CodeValues:
+        file = expression.file
+        body = file.facts.bodies[term.body]
+        fact = body.parameters[term.position]
+        typed = self.instances(expression.part(fact.type))
+        bound = self._bound(expression, term)
+        if bound is not None:
+            return (ListValue(tuple(bound)),) if fact.is_variadic else or_typed(self._all(bound), typed)
+        if body.defines is None and body.around.site is not None:
+            taker = CallSite(file, body.around.site, expression.context)
+            if handed := self._handed(taker, term, typed):
+                return handed
+        return (OpenValue(OpenVariable(file, term)), *typed)
+
+    def _handed(self, taker: CallSite, term: terms.ParameterTerm, typed: CodeValues) -> CodeValues:
+        """Return what a call hands to the callback that is written among its arguments."""
+        if taker.name in _ITERATING and term.position == 0 and taker.receiver.entries:
+            return (OpenValue(OpenVariable(taker.file, term, taker.receiver)), *typed)
+        found: list[CodeValue] = []
+        for callee in taker.callee.outside:
+            if not typed:
+                found.append(OutsideValue(f"{callee.name}(#{term.position})", callee.packages, callee, taker))
+            found += [replace(v, of=callee, call=taker) if type(v) is OutsideValue else v for v in typed]
+        return tuple(found)
+
+    def _loop(self, expression: Expression, term: terms.LoopTerm) -> CodeValues:
+        items = expression.part(term.of)
+        with_keys = term.with_keys or any(
+            type(each) is MapValue and each.yields_pairs for each in items.values
+        )
+        for binding in contexts.bindings(expression.context):
+            if (
+                type(binding) is ItemBinding
+                and binding.variable == (expression.file, term.span)
+                and with_keys
+            ):
+                return (ListValue((binding.key or expression.part(None), binding.item)),)
+        if (bound := self._bound(expression, term)) is not None:
+            return self._all(bound)
+        found: list[CodeValue] = []
+        for value in self.evaluate(items):
+            if isinstance(value, ListValue | MapValue):
+                found.append(OpenValue(OpenVariable(expression.file, term, items)))
+            elif type(value) is OutsideValue:
+                found.append(OutsideValue(f"{value.name}[]", value.packages, value))
+            elif type(value) is OpenValue:
+                found.append(value)
+        return tuple(found)
+
+    def _part(self, expression: Expression, term: terms.PartTerm) -> CodeValues:
+        found: CodeValues = ()
+        is_pair = type(term.of) is terms.LoopTerm and term.of.with_keys
+        for value in self.evaluate(expression.part(term.of)):
+            if type(value) is ListValue:
+                found += self._all(value.items[term.position : term.position + 1])
+            elif type(value) is OpenValue or (type(value) is OutsideValue and term.position == int(is_pair)):
+                found += (value,)  # In `db, err := Open()`, the first result stands for the call.
+        return found
+
+    # Literals.
+
+    def _list(self, expression: Expression, term: terms.ListTerm) -> CodeValues:
+        items = []
+        for item in term.items:
+            items += (
+                expression.part(item.of).items if type(item) is terms.SpreadTerm else [expression.part(item)]
+            )
+        return (ListValue(tuple(items)),)
+
+    def _map(self, expression: Expression, term: terms.MapTerm) -> CodeValues:
+        pairs = []
+        for key, value in term.pairs:
+            pairs += [(expression.part(key), expression.part(value))] if key else expression.part(value).pairs
+        return (MapValue(tuple(pairs)),)
+
+    def _joined(self, expression: Expression, term: terms.JoinedTerm) -> CodeValues:
+        parts = [expression.part(part) for part in term.parts]
+        values = self._all(parts)
+        unsettled = tuple(each for each in values if type(each) is OpenValue)
+        if any(type(each) is ListValue for each in values):
+            items = itertools.chain.from_iterable(part.items for part in parts)
+            return (ListValue(tuple(dict.fromkeys(items))), *unsettled)
+        if any(part.texts for part in parts):
+            return (*standard_library.concatenated(parts), *unsettled)
+        return unsettled
+
+    def _function(self, expression: Expression, term: terms.FunctionTerm) -> CodeValues:
+        file = expression.file
+        defines = file.facts.bodies[term.body].defines
+        declared = self.code.declared_in(file, defines[0]) if defines else None
+        return (FunctionValue(file, term.body, declared, expression.context),)
+
+    # Calls.
+
+    def result_term(self, file: CodeFile, index: int) -> terms.Term:
+        """Return a term for the result of a site, the same one each time."""
+        fresh = terms.ResultTerm(file.facts.sites[index].span, None, index)
+        return self._result_terms.setdefault((file, index), fresh)
+
+    def targets(self, site: CallSite) -> list[FunctionValue]:
+        """Return the functions that a site runs. Of overloads, those that take as many arguments."""
+        found = []
+        for callee in self.evaluate(site.callee) if site.kind is not SiteKind.ITEM else ():
+            if type(callee) is FunctionValue:
+                found.append(callee)
+            elif type(callee) is ClassValue and (constructor := self.members.constructor(callee.declared)):
+                found += constructor.functions(InstanceValue(callee.declared, site))
+            elif type(callee) is InstanceValue and (name := site.file.unit.language.call_method):
+                method = callee.declared.member(name)
+                found += method.functions(callee) if method and method.kind in CALLABLES else []
+        count = len(site.fact.arguments) + len(site.fact.keywords)
+        fitting = {each.declared for each in found if _takes(each, count)}
+        return [each for each in found if each.declared not in fitting or _takes(each, count)]
+
+    def _result(self, expression: Expression, term: terms.ResultTerm) -> CodeValues:
+        site = CallSite(expression.file, term.site, expression.context)
+        if site.kind is SiteKind.ITEM:
+            return self._item(site)
+        if known := standard_library.result(site):
+            return known
+        found: CodeValues = ()
+        callees = self.evaluate(site.callee)
+        for callee in callees:
+            if type(callee) is OutsideValue:
+                arguments = tuple(each.instances for each in site.type_arguments) or callee.type_arguments
+                found += (OutsideValue(f"{callee.name}()", callee.packages, callee, site, arguments),)
+            elif type(callee) is ClassValue:
+                found += self._constructed(expression, site, callee.declared)
+            elif type(callee) is OpenValue:
+                found += (callee,)
+        if any(isinstance(callee, FunctionValue | InstanceValue) for callee in callees):
+            returned = tuple(value for target in self.targets(site) for value in self._returned(target, site))
+            found += or_typed(returned, self._typed(expression))
+        return found
+
+    def _constructed(self, expression: Expression, site: CallSite, cls: Declared) -> CodeValues:
+        """Return the instance that a call of a class makes, with its type arguments."""
+        typed = (
+            each for each in self._typed(expression) if type(each) is InstanceValue and each.declared is cls
+        )
+        return (InstanceValue(cls, site, next((each.arguments for each in typed), ())),)
+
+    def _returned(self, function: FunctionValue, call: CallSite) -> CodeValues:
+        if function.body is None or self._open_calls >= MAX_OPEN_CALLS:
+            return ()
+        file, context = function.file, contexts.entering(function, call)
+        self._open_calls += 1
+        values = self._all(
+            Expression(file, each, context) for each in file.facts.bodies[function.body].results
+        )
+        self._open_calls -= 1
+        return values
+
+    def _item(self, site: CallSite) -> CodeValues:
+        """Evaluate `holder[key]`. With a key that is not known, it is any of the holder's items."""
+        keys = site.argument(0).literals
+        values: CodeValues = tuple(
+            each for each in self.evaluate(site.argument(0)) if type(each) is OpenValue
+        )
+        for holder in self.evaluate(site.callee):
+            if type(holder) is MapValue:
+                values += self._all(
+                    item for key, item in holder.pairs if not keys or set(key.literals) & set(keys)
+                )
+            elif type(holder) is ListValue:
+                values += self._all(
+                    item for place, item in enumerate(holder.items) if not keys or place in keys
+                )
+            elif type(holder) is OutsideValue:
+                values += (OutsideValue(f"{holder.name}[]", holder.packages, holder, site),)
+            elif type(holder) is OpenValue:
+                values += (holder,)
+        return values
+
+
+def _expr(file: CodeFile, term: terms.Term | None) -> ex.Expr | None:
+    """Return a term's expression for the resolver."""
+    return None if term is None or term.expr is None else file.facts.expressions[term.expr]
+
+
+def _takes(function: FunctionValue, count: int) -> bool:
+    """Say whether a function can be called with so many arguments."""
+    if function.body is None:
+        return False
+    parameters = function.file.facts.bodies[function.body].parameters
+    required = sum(each.default is None and not each.is_variadic for each in parameters)
+    return required <= count and (count <= len(parameters) or any(each.is_variadic for each in parameters))
+
+
+_RULES: dict[type, Callable[[TermEvaluator, Expression, Any], CodeValues]] = {
+    terms.UnknownTerm: lambda evaluator, expression, term: (),
+    terms.JoinedTerm: TermEvaluator._joined,
+    terms.ListTerm: TermEvaluator._list,
+    terms.MapTerm: TermEvaluator._map,
+    terms.SpreadTerm: lambda evaluator, expression, term: evaluator.evaluate(expression.part(term.of)),
+    terms.NameTerm: TermEvaluator._name,
+    terms.VariableTerm: TermEvaluator._variable,
+    terms.AttributeTerm: TermEvaluator._attribute,
+    terms.ResultTerm: TermEvaluator._result,
+    terms.ParameterTerm: TermEvaluator._parameter,
+    terms.LoopTerm: TermEvaluator._loop,
+    terms.PartTerm: TermEvaluator._part,
+    terms.FunctionTerm: TermEvaluator._function,
+    terms.ChoiceTerm: lambda evaluator, expression, term: evaluator._all(map(expression.part, term.options)),
+    terms.ThisTerm: TermEvaluator._this,
+}

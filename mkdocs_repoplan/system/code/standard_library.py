@@ -1,0 +1,163 @@
+"""The results of the few outside functions that build texts and lists from literals."""
+
+from __future__ import annotations
+
+import itertools
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from mkdocs_repoplan.languages.lowering.terms import Scalar
+from mkdocs_repoplan.system.code.values import CodeValues, ListValue, LiteralValue, MapValue, OpenValue
+from mkdocs_repoplan.system.model import UNKNOWN
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.system.code.call_site import CallSite
+    from mkdocs_repoplan.system.code.expression import Expression
+
+MAX_TEXTS = 16
+"""The texts that are kept where each part of one may be several."""
+MAX_TEXT_LENGTH = 20_000
+"""Constants that double each other would otherwise fill the memory."""
+_PERCENT_HOLE = re.compile(r"%(?:\((\w+)\))?[-+#0-9.]*[sdvqfi]")
+_BRACE_HOLE = re.compile(r"\{(\w*)(?:[!:][^{}]*)?\}")
+_HOLES_IN_A_ROW = re.compile(f"{UNKNOWN}{{2,}}")
+_TEXT_METHODS: dict[str, Callable[..., str]] = {
+    **dict.fromkeys(("upper", "toUpperCase", "upcase", "ToUpper", "to_uppercase"), str.upper),
+    **dict.fromkeys(("lower", "toLowerCase", "downcase", "ToLower", "to_lowercase"), str.lower),
+    **dict.fromkeys(("strip", "trim", "Trim", "squish"), str.strip),
+    **dict.fromkeys(("lstrip", "TrimStart"), str.lstrip),
+    **dict.fromkeys(("rstrip", "TrimEnd"), str.rstrip),
+    **dict.fromkeys(("to_s", "to_sym", "freeze", "toString", "to_string", "to_owned", "into", "as_str"), str),
+}
+_SAME_TEXT = (
+    "str",
+    "String",
+    "String.from",
+    "*.{gettext,gettext_lazy,ugettext,ugettext_lazy}",
+    "_",
+    "textwrap.dedent",
+)
+_SAME_ITEMS = ("list", "tuple", "set", "frozenset", "sorted", "Object.freeze", "Array.from")
+_LISTS = "{*.,}{List.of,Set.of,Arrays.asList,listOf,arrayOf,setOf}"
+_PERCENT_FORMATS = ("fmt.Sprintf", "{*.,}String.format", "sprintf")
+_BRACE_FORMATS = ("{string,String}.Format", "format")
+_PATH_JOINS = "{os.path,posixpath,path,path.posix,path/filepath}.{join,Join}"
+_NAMES = re.compile(
+    r"str|String|from|_|\w*gettext\w*|dedent|list|tuple|set|frozenset|sorted|freeze|of|asList|\w+Of"
+    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)"
+)
+"""The last names of the functions above. Testing them first spares all other calls the patterns."""
+
+
+def result(site: CallSite) -> CodeValues:
+    """Return what a call gives, if it is one that we know, and else nothing."""
+    name = site.name
+    is_method = name in _TEXT_METHODS or name in ("format", "formatted", "__mod__", "items", "values", "keys")
+    if is_method and (found := _method(site, name)):
+        return found
+    return _function(site) if _NAMES.fullmatch(name) else ()
+
+
+def _method(site: CallSite, name: str) -> CodeValues:
+    receiver = site.receiver
+    if name in ("items", "values", "keys"):
+        return _view(receiver, name)
+    if not receiver.texts:
+        return ()
+    unsettled = _unsettled([receiver, *site.arguments, *site.keywords.values()])
+    if name == "format":
+        return (*_formatted(receiver, _BRACE_HOLE, site.arguments, site.keyword), *unsettled)
+    if name in ("__mod__", "formatted"):
+        given = site.argument(0).items if name == "__mod__" else site.arguments
+        return (*_formatted(receiver, _PERCENT_HOLE, given, site.keyword), *unsettled, *_unsettled(given))
+    strips = _TEXT_METHODS[name] in (str.strip, str.lstrip, str.rstrip)
+    characters = site.argument(0).texts[:1] if strips else []
+    return (*(LiteralValue(_TEXT_METHODS[name](each, *characters)) for each in receiver.texts), *unsettled)
+
+
+def _view(mapping: Expression, name: str) -> CodeValues:
+    """Return the `keys`, `values` or `items` of a map that is written out."""
+    pairs = mapping.pairs
+    if not pairs:
+        return ()
+    if name == "items":
+        return (MapValue(tuple(pairs), yields_pairs=True),)
+    return (ListValue(tuple(key if name == "keys" else value for key, value in pairs)),)
+
+
+def _function(site: CallSite) -> CodeValues:
+    arguments, first = site.arguments, site.argument(0)
+    if site.matches(_LISTS):
+        return (ListValue(tuple(arguments)),)
+    if site.matches(_SAME_ITEMS):
+        return tuple(each for each in first.values if isinstance(each, ListValue | MapValue))
+    if site.matches(_SAME_TEXT):
+        texts = tuple(LiteralValue(each) for each in first.texts)
+    elif site.matches("strings.To{Upper,Lower}"):
+        texts = tuple(LiteralValue(_TEXT_METHODS[site.name](each)) for each in first.texts)
+    elif site.matches(_PERCENT_FORMATS):
+        texts = _formatted(first, _PERCENT_HOLE, arguments[1:], site.keyword)
+    elif site.matches(_BRACE_FORMATS):
+        texts = _formatted(first, _BRACE_HOLE, arguments[1:], site.keyword)
+    elif site.matches(_PATH_JOINS) and any(each.texts for each in arguments):
+        joined = ("/".join(filter(None, parts)) or "." for parts in _combinations(map(_texts, arguments)))
+        texts = tuple(LiteralValue(posixpath.normpath(re.sub("/+", "/", each))) for each in joined)
+    else:
+        return ()
+    return (*texts, *_unsettled(arguments))
+
+
+def _unsettled(expressions: Iterable[Expression]) -> CodeValues:
+    """Return the marks of the open variables on which these expressions depend."""
+    values = (value for each in expressions for value in each.file.code.evaluator.evaluate(each))
+    return tuple(value for value in values if type(value) is OpenValue)
+
+
+def concatenated(parts: Iterable[Expression]) -> tuple[LiteralValue, ...]:
+    """Return each text that the parts may join up to."""
+    return _joined(map(_texts, parts))
+
+
+def _joined(options: Iterable[list[str]]) -> tuple[LiteralValue, ...]:
+    texts = (_HOLES_IN_A_ROW.sub(UNKNOWN, "".join(parts)) for parts in _combinations(options))
+    return tuple(LiteralValue(each if len(each) <= MAX_TEXT_LENGTH else UNKNOWN) for each in texts)
+
+
+def _combinations(options: Iterable[list[str]]) -> Iterable[tuple[str, ...]]:
+    return itertools.islice(itertools.product(*options), MAX_TEXTS)
+
+
+def _texts(part: Expression) -> list[str]:
+    """Return what a part of a text may read as. It has `UNKNOWN` too, if it may be anything but a literal."""
+    values = part.values
+    literals: list[Scalar] = [each.value for each in values if type(each) is LiteralValue]
+    texts = [str(each) for each in literals if each is not None and not isinstance(each, bool)]
+    return texts if texts and len(literals) == len(values) else [*texts, UNKNOWN]
+
+
+def _formatted(
+    template: Expression,
+    hole: re.Pattern[str],
+    given: Sequence[Expression],
+    by_name: Callable[[str], Expression],
+) -> tuple[LiteralValue, ...]:
+    """Fill the holes of a template, by number, by name or in order."""
+    found: list[LiteralValue] = []
+    for written in template.texts:
+        options: list[list[str]] = []
+        in_order = iter(given)
+        for position, piece in enumerate(hole.split(written)):
+            if position % 2 == 0:
+                options.append([piece])
+                continue
+            if not piece:
+                filler = next(in_order, None)
+            elif piece.isdecimal() and len(piece) <= 2:
+                filler = given[int(piece)] if int(piece) < len(given) else None
+            else:
+                filler = by_name(piece)
+            options.append(_texts(filler) if filler else [UNKNOWN])
+        found += _joined(options)
+    return tuple(found)

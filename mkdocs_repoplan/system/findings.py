@@ -1,0 +1,16 @@
+"""What the steps of `build.py` have found so far."""
+
+from dataclasses import dataclass, field
+
+from mkdocs_repoplan.system.model import DataEntity, EntryPoint, Gap, Process, Setting
+
+
+@dataclass
+class Findings:
+    """Each step adds to these lists, and may read or replace what earlier steps have added."""
+
+    entry_points: list[EntryPoint] = field(default_factory=list)
+    entities: list[DataEntity] = field(default_factory=list)
+    settings: list[Setting] = field(default_factory=list)
+    processes: list[Process] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)

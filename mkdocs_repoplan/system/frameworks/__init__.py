@@ -1,0 +1,1 @@
+"""One rule file for each framework, and the hooks for conventions that rules cannot state."""

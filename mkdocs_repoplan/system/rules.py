@@ -1,0 +1,54 @@
+"""The schema of a rule file, and the files that come with the product.
+
+Each section's own schema is in the package that applies it. Names in rules are the patterns of
+`code/patterns.py`, and an argument is chosen by a `Selector`.
+"""
+
+import functools
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import yaml
+from msgspec import Struct
+
+from mkdocs_repoplan.system.code.patterns import Names
+
+FRAMEWORKS = Path(__file__).with_name("frameworks")
+
+
+class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The rules for one framework or library."""
+
+    name: str
+    language: str
+    """The family of languages whose code the rules are applied to."""
+    imports: Names = ()
+    """The rules apply if the code imports one of these modules, or something inside it."""
+    dependencies: Names = ()
+    """Or if a manifest lists one of these packages."""
+    files: Names = ()
+    """Or if the path of a file fits one of these patterns. With none of the three, they always apply."""
+
+    # Routes.
+
+    # Entities.
+
+    # Jobs, commands and events.
+
+    # Settings.
+
+    # Effects.
+
+    hooks: tuple[str, ...] = ()
+    """Functions in this package's `frameworks` folder, as `module.function`. Only our own files have them."""
+    examples: tuple[dict[str, Any], ...] = ()
+    """Small repositories with what must be found in them, which the test suite runs."""
+
+
+@functools.cache
+def bundled_frameworks() -> tuple[Framework, ...]:
+    """Return the rules that come with the product."""
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    texts = (file.read_text(encoding="utf-8") for file in sorted(FRAMEWORKS.glob("*.yml")))
+    return tuple(msgspec.convert(yaml.load(text, loader), Framework) for text in texts)
