@@ -117,6 +117,11 @@ class EntryPoint(Struct, frozen=True):
         """`POST /orders`, or just the name."""
         return f"{self.method} {self.name}" if self.method else self.name
 
+    @property
+    def calls_out(self) -> list[Effect]:
+        """Its effects other than reads and writes of entities."""
+        return [each for each in self.effects if each.kind not in (EffectKind.READ, EffectKind.WRITE)]
+
     def targets(self, kind: EffectKind) -> list[str]:
         """Return what it reads, writes or calls, in alphabetical order."""
         return sorted({effect.target for effect in self.effects if effect.kind is kind})
