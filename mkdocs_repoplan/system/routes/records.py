@@ -1,0 +1,67 @@
+"""Adds routes to the findings, in the same form for every framework."""
+
+from collections.abc import Iterable
+
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, EntryPoint, Gap, Guard, Place
+from mkdocs_repoplan.system.routes.handlers import Handler
+from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
+
+
+def paths_of(expression: Expression, syntax: PathSyntax) -> list[str]:
+    """Return the plain paths that an argument gives, which may be a list of them.
+
+    One that is left out gives the empty path, and one that cannot be read gives `UNKNOWN`.
+    """
+    texts = [text for item in expression.items for text in item.texts or [UNKNOWN]]
+    return list(dict.fromkeys(plain_path(text, syntax) for text in texts)) or [""]
+
+
+def add_routes(
+    findings: Findings,
+    *,
+    framework: str,
+    methods: Iterable[str],
+    path: str,
+    place: Place,
+    handler: Handler,
+    guards: Iterable[Guard] = (),
+    conditions: Iterable[str] = (),
+) -> None:
+    """Add one route for each method, and a gap if `UNKNOWN` stands for a part of the plain `path`.
+
+    A route whose prefix is not known has a path that starts with `UNKNOWN`. The handler's own guards follow
+    `guards`, and a guard that is attached twice counts once. `conditions` go from the outside in.
+    """
+    name = join_paths(path)
+    complete = UNKNOWN not in name
+    condition = all_of(conditions)
+    if not complete:
+        findings.gaps.append(Gap("A part of this route's path could not be read.", place, EntryKind.ROUTE))
+    named_once: dict[str, Guard] = {}
+    for guard in (*guards, *handler.guards):
+        named_once.setdefault(guard.name, guard)
+    for method in dict.fromkeys(each.upper() for each in methods):
+        route = EntryPoint(
+            EntryKind.ROUTE,
+            name,
+            place,
+            method,
+            handler=handler.id,
+            body=handler.body,
+            handler_class=handler.class_id,
+            guards=tuple(named_once.values()),
+            condition=condition,
+            complete=complete,
+            framework=framework,
+        )
+        findings.entry_points.append(route)
+
+
+def all_of(conditions: Iterable[str]) -> str | None:
+    """Return several conditions as one, or None if there are none."""
+    distinct = list(dict.fromkeys(conditions))
+    if len(distinct) > 1:
+        distinct = [f"({each})" if " or " in each or "||" in each else each for each in distinct]
+    return " and ".join(distinct) or None
