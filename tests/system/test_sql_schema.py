@@ -2,7 +2,7 @@ import pytest
 
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.system.model import Place
-from mkdocs_repoplan.system.sql import SqlSchema, SqlScript, has_definition, schema_scripts
+from mkdocs_repoplan.system.sql import SqlSchema, SqlScript, has_definition, liquibase_scripts, schema_scripts
 
 
 def replay(*scripts):
@@ -149,3 +149,37 @@ def test_migrations_run_in_order_for_one_engine(make_repo):
     tables = replay(*schema_scripts(take_inventory(make_repo(files, commit=False))))
     assert list(tables) == ["a", "b", "c"]
     assert list(columns(tables["a"])) == ["w"]
+
+
+def test_liquibase_changelogs_run_in_the_order_of_their_inclusion(make_repo):
+    files = {
+        "resources/db/master.xml": """<databaseChangeLog>
+            <include file="db/z.xml"/><include file="a.yaml" relativeToChangelogFile="true"/>
+            </databaseChangeLog>""",
+        "resources/db/z.xml": """<databaseChangeLog><changeSet>
+            <createTable tableName="pet">
+              <column name="id" type="bigint"><constraints primaryKey="true"/></column>
+
+              <column name="nick" type="varchar(9)"/>
+            </createTable>
+            <rollback><dropTable tableName="pet"/></rollback>
+            </changeSet></databaseChangeLog>""",
+        "resources/db/a.yaml": """databaseChangeLog:
+        - changeSet:
+            changes:
+            - renameColumn: {tableName: pet, oldColumnName: nick, newColumnName: name}
+            - addColumn:
+                tableName: pet
+                columns:
+                - column: {name: mother, type: int, constraints: {references: pet(id)}}""",
+        "resources/db/broken.xml": "<databaseChangeLog>",
+    }
+    gaps = []
+    pet = replay(*liquibase_scripts(take_inventory(make_repo(files, commit=False)), gaps))["pet"]
+    assert [(field.name, field.place.start) for field in pet.fields] == [
+        ("id", 3),
+        ("name", 5),
+        ("mother", 8),
+    ]
+    assert links(pet) == {("mother", "pet", "many-to-one")}
+    assert [gap.place.path for gap in gaps] == ["resources/db/broken.xml"]

@@ -4,12 +4,14 @@
 |---|---|
 | `queries` | Tells SQL from prose, and finds what a statement reads and writes |
 | `files` | Finds a repository's schemas and migrations, in the order in which they run |
+| `liquibase` | Makes scripts of Liquibase's changelogs |
 | `statements` | Picks the definitions out of a script, as tokens |
 | `definitions` | Applies each definition to the `tables` |
 """
 
 from mkdocs_repoplan.system.sql.definitions import SqlSchema
 from mkdocs_repoplan.system.sql.files import schema_scripts
+from mkdocs_repoplan.system.sql.liquibase import liquibase_scripts
 from mkdocs_repoplan.system.sql.queries import TableUse, is_query, tables_used
 from mkdocs_repoplan.system.sql.statements import SqlScript, has_definition
 
@@ -19,6 +21,7 @@ __all__ = [
     "TableUse",
     "has_definition",
     "is_query",
+    "liquibase_scripts",
     "schema_scripts",
     "tables_used",
 ]
