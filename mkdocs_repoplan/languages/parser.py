@@ -91,6 +91,7 @@ def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> Iterator[
         inner = tree_sitter.Parser(parser.language, included_ranges=ranges).parse(source)
         if not inner.root_node.has_error:
             reader.fragments.append(inner)
+            reader.embedded[node.id] = inner.root_node
             yield from _matches(reader, inner.root_node, source)
 
 

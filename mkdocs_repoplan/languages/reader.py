@@ -108,6 +108,8 @@ class Reader:
         """The scope, target and bases of each `Extension`. Later matches may add to the bases."""
         self.fragments: list[Tree] = []
         """The trees of code in strings and macros, kept alive because a freed node's id can come up again."""
+        self.embedded: dict[int, Node] = {}
+        """For lowering: what the tokens of an `@embedded` node parse as, by that node's id."""
         self.claimed: set[int] = set()
         """The nodes that became a definition or function, which no weaker pattern may take again."""
         self.expected: dict[int, Expr | None] = {}

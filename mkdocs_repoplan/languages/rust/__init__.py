@@ -8,6 +8,7 @@ from mkdocs_repoplan.languages.language import Language
 from mkdocs_repoplan.languages.rust import imports, items, library, patterns
 from mkdocs_repoplan.languages.rust.modules import RustModules
 from mkdocs_repoplan.languages.rust.shapes import SHAPES
+from mkdocs_repoplan.languages.rust.terms import RULES
 
 LANGUAGE = Language(
     family="rust",
@@ -19,6 +20,7 @@ LANGUAGE = Language(
     patterns=patterns.PATTERNS,
     names=frozenset({"identifier", "field_identifier", "shorthand_field_identifier"}),
     statements={**imports.STATEMENTS, **items.STATEMENTS, **patterns.STATEMENTS},
+    lowering=RULES,
     decorators=frozenset({"attribute_item"}),
     decorators_precede=True,
     doc=items.doc_comment,

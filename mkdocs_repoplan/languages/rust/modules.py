@@ -79,6 +79,10 @@ class RustModules(Modules):
     def around(self, path: str, package: str) -> Sequence[Space]:
         return [Space(_CRATES + self._package(path))]
 
+    def unresolved(self, name: str, wildcards: Sequence[str]) -> tuple[str, Sequence[str]]:
+        """Rules know a macro without the `!` that keeps it apart from the repository's functions."""
+        return super().unresolved(name.removesuffix("!"), wildcards)
+
     def _space(self, path: str) -> Space | None:
         """Return the module that a file is, or None if there is no such file."""
         if path not in self.inventory.files:
