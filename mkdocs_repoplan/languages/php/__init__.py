@@ -7,6 +7,7 @@ import tree_sitter_php
 from mkdocs_repoplan.languages.language import Language
 from mkdocs_repoplan.languages.php.shapes import SHAPES
 from mkdocs_repoplan.languages.php.statements import STATEMENTS, PhpModules, refine, spelling
+from mkdocs_repoplan.languages.php.terms import RULES
 
 LANGUAGE = Language(
     family="php",
@@ -19,6 +20,7 @@ LANGUAGE = Language(
     spelling=spelling,
     decorators=frozenset({"attribute_list"}),
     refine=refine,
+    lowering=RULES,
     infers_results=True,
     call_method="__invoke",
 )

@@ -8,6 +8,7 @@ from mkdocs_repoplan.languages.language import Language
 from mkdocs_repoplan.languages.ruby.definitions import STATEMENTS, doc, expand, refine, spelling
 from mkdocs_repoplan.languages.ruby.modules import LoadPath
 from mkdocs_repoplan.languages.ruby.shapes import SHAPES
+from mkdocs_repoplan.languages.ruby.terms import RULES
 from mkdocs_repoplan.languages.shapes import unpack
 
 LANGUAGE = Language(
@@ -23,6 +24,8 @@ LANGUAGE = Language(
     spelling=spelling,
     doc=doc,
     refine=refine,
+    lowering=RULES,
+    calls_bare_names=True,
     implicit_this=True,
     implicit_fields=True,
     infers_results=True,
