@@ -10,6 +10,7 @@ import re
 from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
+from mkdocs_repoplan.languages.expressions import Call
 from mkdocs_repoplan.languages.lowering.lowerer import span_of
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
@@ -122,6 +123,13 @@ def attribute(of: str | int, label: str | int) -> LoweringRule:
         return holder and AttributeTerm(*lowerer.origin(node), holder, text(child(node, label)))
 
     return rule
+
+
+def method(lowerer: Lowerer, call: Node, holder: Term, label: Node) -> Term:
+    """Return the callee of `holder.label(...)`, in a grammar that has a node only for the whole call."""
+    expr = lowerer.reader.expressions.get(call.id)
+    index = lowerer.index_of(expr.of if type(expr) is Call else None)
+    return AttributeTerm((*call.start_point, *label.end_point), index, holder, text(label))
 
 
 def item(of: str | int, key: str | int) -> LoweringRule:

@@ -242,6 +242,8 @@ def _parameter(lowerer: Lowerer, node: Node) -> None:
         decorators=[each for group in children(child(node, "attributes")) for each in children(group)],
         is_variadic=node.type == "variadic_parameter",
     )
+    # A named argument leaves the `$` out.
+    lowerer.facts.bodies[lowerer.around.body or 0].parameters[-1].name = name.lstrip("$")
     if node.type == "property_promotion_parameter":
         index = lowerer.assign(node, NameTerm(span_of(node), None, name), value, written_type)
         lowerer.facts.variables[f"{lowerer.around.owner.rpartition('.')[0]}.{name}"] = (index,)

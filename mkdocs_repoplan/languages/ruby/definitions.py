@@ -106,6 +106,8 @@ def _declaring_call(reader: Reader, node: Node) -> None:
 def _inherit(reader: Reader, node: Node) -> None:
     """Add a base, in front of the earlier ones. Finding it must not depend on the class's ancestors."""
     scope = reader.scope
+    if node.type == "element_reference":  # A base with a version, such as `Migration[7.1]`.
+        node = child(node, "object") or node
     if scope.draft is None or node.type not in ("constant", "scope_resolution"):
         return
     first, *rest = text(node).split("::")

@@ -1,6 +1,6 @@
 """Ruby's calls, assignments and literals.
 
-Whatever follows a dot is a call, so an outside name reads `Rails.application().routes().draw`. Inside a class,
+Whatever follows a dot is a call, so an outside name reads `Rails.application().routes().draw`. In a class,
 a call without a receiver goes to `self`: `has_many` in a model is `ActiveRecord.Base.has_many`. A symbol
 counts as a text, and `X.new` as a construction of `X`.
 """
@@ -51,18 +51,21 @@ def _string(lowerer: Lowerer, node: Node, content: Node | None = None) -> Term:
 
 def _heredoc(lowerer: Lowerer, node: Node) -> Term | None:
     """`<<~SQL`. Its text starts on the next line, or after that of an earlier heredoc of the same line."""
-    root, next_line = node, (node.start_point[0] + 1, 0)
+    root, label = node, text(node).strip("<~-'\"`")
     while root.parent is not None:
         root = root.parent
-    body = root.descendant_for_point_range(next_line, next_line)
-    while body is not None and body.type != "heredoc_body":
-        body = body.parent
-    label = text(node).strip("<~-'\"`")
-    while body is not None and body.type == "heredoc_body":
-        if text(body.children[-1]).strip() == label:
-            return _string(lowerer, node, body)
-        body = body.next_sibling
-    return None
+    body = _heredoc_below(root, node)
+    while body is not None and text(body.children[-1]).strip() != label:
+        body = _heredoc_below(root, body)
+    return body and _string(lowerer, node, body)
+
+
+def _heredoc_below(root: Node, above: Node) -> Node | None:
+    row = above.end_point[0] + 1
+    node = root.descendant_for_point_range((row, 0), (row, 1))
+    while node is not None and node.type != "heredoc_body":
+        node = node.parent
+    return node if node is not None and node.end_byte > above.end_byte else None
 
 
 def _symbol(lowerer: Lowerer, node: Node) -> Term:
@@ -156,7 +159,11 @@ def _add_arguments(lowerer: Lowerer, call: Node, site: SiteFact) -> None:
 def _scoped(lowerer: Lowerer, node: Node) -> Term:
     """`A::B`, or `::B`."""
     holder, name = lowerer.optional(child(node, "scope")), text(child(node, "name"))
-    return AttributeTerm(*lowerer.origin(node), holder, name) if holder else NameTerm(*lowerer.origin(node), name)
+    return (
+        AttributeTerm(*lowerer.origin(node), holder, name)
+        if holder
+        else NameTerm(*lowerer.origin(node), name)
+    )
 
 
 def _instance_variable(lowerer: Lowerer, node: Node) -> Term:
