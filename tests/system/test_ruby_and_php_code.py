@@ -22,7 +22,7 @@ def noted(code, family):
         ('Log.note Box.new("x").label', ["x!"]),
         ("Log.note Paths::TABLE[:two]", ["2"]),
         ("%i[a b].freeze.each { |name| Log.note name }", ["a", "b"]),
-        ("Log.note(<<~ONE + <<~TWO)\n#{Paths::BASE}\nONE\nb\nTWO", ["\n/v1\n\nb\n"]),
+        ("Log.note(<<~ONE + <<~TWO)\n#{Paths::BASE}\nONE\nb\nTWO\n", ["\n/v1\n\nb\n"]),
         ('name = case unknown when 1 then "a" else "b" end\nLog.note name', ["a", "b"]),
         ("Log.note unknown", []),
     ],
