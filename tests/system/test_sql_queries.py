@@ -38,6 +38,7 @@ from mkdocs_repoplan.system.sql import is_query, tables_used
         ("INSERT INTO a (…) VALUES …", "", "a"),
         ("SELECT * FROM a WHERE id IN (", "a", ""),
         ("SELECT * FROM … JOIN …_log JOIN b", "b", ""),
+        ("WITH c AS (…) SELECT extract(day FROM d), … x y FROM a JOIN c JOIN f(1) FOR UPDATE OF a", "a", ""),
         ("DELETE FROM %s WHERE id = 1", "", ""),
         ("SELECT * FROM information_schema.tables, sqlite_master", "", ""),
         ("SELECT * FROM " + "(" * 3000, "", ""),

@@ -127,6 +127,8 @@ def test_a_definition_that_cannot_be_read_is_a_gap_at_its_line():
 def test_a_message_is_no_definition():
     assert has_definition("\n  create table a (b int)")
     assert not has_definition("could not create table users")
+    assert not has_definition("create table failed: %w")
+    assert not has_definition("CREATE TABLE IF NOT EXISTS %s (%s)")
     assert not has_definition("Create table of contents")
 
 
@@ -183,3 +185,38 @@ def test_liquibase_changelogs_run_in_the_order_of_their_inclusion(make_repo):
     ]
     assert links(pet) == {("mother", "pet", "many-to-one")}
     assert [gap.place.path for gap in gaps] == ["resources/db/broken.xml"]
+
+
+def test_a_table_made_by_a_query_has_its_columns():
+    assert list(columns(replay("CREATE TABLE a AS SELECT b.id, max(x, 1) AS top FROM b, c")["a"])) == ["id", "top"]
+
+
+def test_strings_of_code_are_replayed_with_their_lines(system_of):
+    system = system_of(
+        {
+            "store/migrations.go": """package store
+var steps = []string{
+    `CREATE TABLE feeds (
+        id int
+    );
+    CREATE TABLE junk (id int)`,
+    "DROP TABLE junk",
+    "CREATE TABLE items (\\n" +
+        "feed int REFERENCES feeds)",
+}
+func downItems(db DB) { db.Exec("DROP TABLE items") }
+""",
+            "reset.py": 'def reset(db):\n    db.execute("DROP TABLE feeds")\n',
+            "setup_db.rb": "db.run <<~SQL\n  CREATE TABLE notes (\n    id int\n  )\nSQL\n",
+        }
+    )
+    lines = {e.name: (e.place.start, [field.place.start for field in e.fields]) for e in system.entities}
+    assert lines == {"feeds": (3, [4]), "items": (8, [9]), "notes": (2, [3])}
+    assert not system.gaps
+
+
+def test_a_table_that_a_model_maps_is_no_second_entity(system_of):
+    model = 'model User {\n  id Int\n  @@map("users")\n}\n'
+    tables = "CREATE TABLE users (id int); CREATE TABLE log (who int REFERENCES users); CREATE TABLE _AToB (a int)"
+    user, log = system_of({"schema.prisma": model, "migrations/1/migration.sql": tables}).entities
+    assert (user.name, links(log)) == ("User", {("who", "User", "many-to-one")})

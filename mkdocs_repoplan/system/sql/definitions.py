@@ -80,8 +80,8 @@ class SqlSchema:
             items = [item for item in statement.bracketed() if item.peek(1) != "="] if statement else []
         elif statement.peek() == "LIKE":
             items = statement.split()
-        elif statement.peek() != "(" and statement.find("AS"):
-            items = []
+        elif statement.peek() != "(" and (query := statement.find("AS")):
+            items = _selected_columns(query)
         else:
             items = statement.bracketed()
         editor = self._editor(self._tables.create(name, statement.place))
@@ -207,3 +207,14 @@ class SqlSchema:
         for table in tables:
             if table:
                 table.constraints = [c for c in table.constraints if not c.is_unique or c.name != name]
+
+
+def _selected_columns(query: Clause) -> list[Clause]:
+    """Return the columns of `CREATE TABLE … AS SELECT`, each of which is only a name."""
+    selected = query.find("SELECT DISTINCT", "SELECT")
+    if selected is None:
+        return []
+    source = selected.find("FROM")
+    listed = Clause(selected.tokens[selected.position : source.position - 1 if source else None], query.path)
+    names = [item.tokens[-1] for item in listed.split()]
+    return [Clause([name], query.path) for name in names if name.kind in ("word", "quoted")]

@@ -56,18 +56,25 @@ def schema_scripts(inventory: Inventory) -> list[SqlScript]:
         if not _is_versioned(path) and _SAMPLE_DATA.search(path.rpartition("/")[2]):
             continue
         text = _without_undoing(inventory.text(file.path))
-        only_clears = (
-            not _is_versioned(path) and _DROPS_TABLE.search(text) and not _CREATES_TABLE.search(text)
-        )
-        if not only_clears:
+        if _is_versioned(path) or not only_drops(text):
             scripts.append(SqlScript(text, file.path))
+    return in_running_order(scripts)
+
+
+def only_drops(text: str) -> bool:
+    """True for a script that drops tables and creates none. Outside a migration, that is a reset."""
+    return bool(_DROPS_TABLE.search(text)) and not _CREATES_TABLE.search(text)
+
+
+def in_running_order(scripts: list[SqlScript]) -> list[SqlScript]:
+    """Return the scripts of one database engine, sorted by the versions in their paths."""
     main = [script for script in scripts if _engine_of(script.path)[1] != _WAREHOUSE]
     if any(_CREATES_TABLE.search(script.text) for script in main):
         scripts = main
-    return sorted(for_one_engine(scripts), key=lambda script: _order(script.path.lower()))
+    return sorted(_for_one_engine(scripts), key=lambda script: _order(script.path.lower()))
 
 
-def for_one_engine(scripts: list[SqlScript]) -> list[SqlScript]:
+def _for_one_engine(scripts: list[SqlScript]) -> list[SqlScript]:
     """Where the same schema is written for several engines, keep the preferred one that creates tables."""
     tables: dict[str, Counter[str]] = defaultdict(Counter)
     for script in scripts:

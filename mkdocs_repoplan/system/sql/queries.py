@@ -48,6 +48,15 @@ _INSERT_VARIANT = re.compile(r"^(?:replace|insert\s+ignore)\b", re.IGNORECASE)
 _TSQL = re.compile(
     r"(?<![\w\])])\[[A-Za-z]|\bselect\s+top\b|\(nolock\)|\boutput\s+(?:inserted|deleted)", re.I
 )
+_NAMES_NO_TABLE = re.compile(
+    r"""--.* | '[^']*' | \b(?:extract|substring|trim)\s*\([^()]*?\bfrom\b | \bdistinct\s+from\b
+    | \b(?:for|do|key|then)\s+update\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TABLE_AFTER_KEYWORD = re.compile(
+    rf"\b(?:(?P<write>delete\s+from|into|update)|from|join)\s+(?!lateral\b)(?P<name>{_NAME})(?P<bracket>\()?",
+    re.IGNORECASE,
+)
 _CATALOG = re.compile(
     r"(?:information_schema|pg_catalog|sys)\..*|\.(?:pg_\w+|sqlite_\w+|dual)", re.IGNORECASE
 )
@@ -87,13 +96,17 @@ def tables_used(text: str) -> TableUse:
         return TableUse()
     from sqlglot import exp
 
+    text = _without_placeholders(text[:MAX_QUERY_LENGTH])
+    statements = _parse(text)
+    if statements is None:
+        return _tables_by_keywords(text)
     reads: set[str] = set()
     writes: set[str] = set()
-    for statement in _parse(_without_placeholders(text[:MAX_QUERY_LENGTH])):
+    for statement in statements:
         written = _written_tables(statement)
         own_names = {cte.alias.lower() for cte in statement.find_all(exp.CTE)}
         for table in statement.find_all(exp.Table):
-            if not _is_stored(table) or table.find_ancestor(exp.Lock):
+            if not _is_stored(table.db, table.name) or table.find_ancestor(exp.Lock):
                 continue
             if id(table) in written:
                 writes.add(written[id(table)])
@@ -113,22 +126,32 @@ def _without_placeholders(text: str) -> str:
     return _INSERT_VARIANT.sub("INSERT", _HOLE.sub(fill, text).strip())
 
 
-def _parse(text: str) -> list["exp.Expr"]:
-    """Parse a text in the first dialect that accepts it. If none does, return what precedes the error."""
+def _parse(text: str) -> list["exp.Expr"] | None:
+    """Parse a text in the first dialect that accepts it, if any does."""
     import sqlglot
-    from sqlglot.errors import ErrorLevel
 
     logging.getLogger("sqlglot").disabled = True
     dialects = ["mysql", "sqlite"] if "`" in text else ["postgres", "mysql"]
-    if _TSQL.search(text):
-        dialects.insert(0, "tsql")
-    attempts = [(dialect, ErrorLevel.IMMEDIATE) for dialect in dialects] + [(dialects[0], ErrorLevel.IGNORE)]
-    for dialect, level in attempts:
+    for dialect in ["tsql", *dialects] if _TSQL.search(text) else dialects:
         try:
-            return [statement for statement in sqlglot.parse(text, dialect, error_level=level) if statement]
+            return [statement for statement in sqlglot.parse(text, dialect) if statement]
         except Exception:  # On broken input, sqlglot raises more than its own errors.
             continue
-    return []
+    return None
+
+
+def _tables_by_keywords(text: str) -> TableUse:
+    """Return the names after `FROM`, `JOIN`, `INTO` and `UPDATE`, for a fragment that cannot be parsed."""
+    text = _NAMES_NO_TABLE.sub(" ", text)
+    own_names = {name.lower() for name in re.findall(r"(\w+)\s+as\s*\(", text, re.IGNORECASE)}
+    reads: set[str] = set()
+    writes: set[str] = set()
+    for found in _TABLE_AFTER_KEYWORD.finditer(text):
+        schema, _, name = re.sub(r'["`\[\]]', "", found["name"]).rpartition(".")
+        is_function = found["bracket"] and not found["write"]
+        if _is_stored(schema, name) and name.lower() not in own_names and not is_function:
+            (writes if found["write"] else reads).add(name)
+    return TableUse(tuple(sorted(reads)), tuple(sorted(writes)))
 
 
 def _written_tables(statement: "exp.Expr") -> dict[int, str]:
@@ -148,11 +171,9 @@ def _written_tables(statement: "exp.Expr") -> dict[int, str]:
     return written
 
 
-def _is_stored(table: "exp.Table") -> bool:
-    """False for a function, a name with a hole, and the database's own catalog."""
-    return (
-        bool(table.name) and UNKNOWN not in table.name and not _CATALOG.fullmatch(f"{table.db}.{table.name}")
-    )
+def _is_stored(schema: str, name: str) -> bool:
+    """False for a function, which has no name, for a name with a hole, and for the database's own catalog."""
+    return bool(name) and UNKNOWN not in name and not _CATALOG.fullmatch(f"{schema}.{name}")
 
 
 def _is_in_its_namesake(table: "exp.Table") -> bool:

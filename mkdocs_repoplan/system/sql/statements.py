@@ -50,6 +50,10 @@ _OPENS_DEFINITION = re.compile(_DEFINITION, _FLAGS)
 _OPENS_STATEMENT = re.compile(
     rf"{_DEFINITION}|(?:create|insert\s+into|exec|execute|print|begin)\s|end\s*(?:$|;)", _FLAGS
 )
+_NAMED_TABLE = re.compile(
+    rf"""\s+(?:if\s+not\s+exists\s+)?+(?!["`]?(?:{_HOLE}|%\(\w+\)s)["`]?[\s(])[^\s(]+\s*(?:\(|as\b|using\b|like\b)""",
+    _FLAGS,
+)
 _HAS_HOLE = re.compile(_HOLE)
 
 
@@ -188,6 +192,10 @@ def has_definition(text: str) -> bool:
     """True for a string of code that is a script with definitions, and not a message that mentions one."""
     found = _OPENS_DEFINITION.search(text)
     if not found or found[0][:2].istitle():
+        return False
+    # A message says "create table failed", and a tool that makes any table leaves the whole name open.
+    is_creation = found[0].upper().startswith("CREATE") and found[0].upper().endswith("TABLE")
+    if is_creation and not _NAMED_TABLE.match(text, found.end()):
         return False
     before = re.sub(_COMMENT, "", text[: found.start()], flags=re.MULTILINE).strip()
     return not before or ";" in before or before.upper().endswith(("BEGIN", "EXEC"))
