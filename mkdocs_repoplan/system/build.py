@@ -11,7 +11,9 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Place, System
+from mkdocs_repoplan.system.processes import find_deployment
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
+from mkdocs_repoplan.system.schemas import add_schema_entities
 
 _CACHE_NAME = "system"
 
@@ -41,8 +43,13 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     # Jobs, commands and events.
 
     _run_hooks(code, frameworks, findings)
+    add_schema_entities(code, findings)
 
     # Processes.
+    deployment = find_deployment(code.inventory, code.graph, findings.entry_points)
+    findings.processes += deployment.processes
+    findings.entry_points += deployment.entry_points
+    findings.gaps += deployment.gaps
 
     # Settings.
 

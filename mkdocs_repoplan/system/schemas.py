@@ -18,7 +18,9 @@ def add_schema_entities(code: SourceCode, findings: Findings) -> None:
 
     schema = SqlSchema()
     inventory = code.inventory
-    for script in schema_scripts(inventory) + liquibase_scripts(inventory, findings.gaps) + embedded_scripts(code):
+    for script in (
+        schema_scripts(inventory) + liquibase_scripts(inventory, findings.gaps) + embedded_scripts(code)
+    ):
         schema.apply(script)
     findings.gaps += schema.gaps
     # The entity of each table, by the table's name in lower case.
@@ -28,5 +30,7 @@ def add_schema_entities(code: SourceCode, findings: Findings) -> None:
         # Prisma keeps a many-to-many relation in a table such as `_PostToTag`.
         if table.name.lower() in mapped or (prisma.entities and table.name.startswith("_")):
             continue
-        relations = [replace(link, target=mapped.get(link.target.lower(), link.target)) for link in table.relations]
+        relations = [
+            replace(link, target=mapped.get(link.target.lower(), link.target)) for link in table.relations
+        ]
         findings.entities.append(replace(table, relations=tuple(relations)))

@@ -4,7 +4,7 @@ import pytest
 
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
-from mkdocs_repoplan.system.model import Place
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place
 from mkdocs_repoplan.system.processes import find_deployment, find_placeholders
 
 SHOP = {
@@ -32,9 +32,9 @@ def inventory_of(make_repo):
 
 @pytest.fixture
 def deployed(inventory_of):
-    def find(files):
+    def find(files, *routes):
         inventory = inventory_of(files)
-        return find_deployment(inventory, build_graph(inventory, inventory.cache))
+        return find_deployment(inventory, build_graph(inventory, inventory.cache), routes)
 
     return find
 
@@ -250,7 +250,8 @@ def test_a_hosts_files_give_processes_and_schedules(deployed):
         "ops/cron.d/shop": "MAILTO=x\n# 1 * * * * root no\n0 4 * * sun shop shopctl prune >/dev/null 2>&1\n",
         "vercel.json": '{"crons": [\n{"path": "/api/digest", "schedule": "0 5 * * *"}]}',
     }
-    system = deployed(SHOP | files)
+    route = EntryPoint(EntryKind.ROUTE, "/api/digest", Place("api.js", 1, 1), "GET", "api.js::digest")
+    system = deployed(SHOP | files, route)
     assert list(by_name(system)) == ["web", "tidy", "beat", "worker"]
     web = by_name(system)["web"]
     assert (web.starts, web.ports, uses(web)) == ("shop/web.py::app", ("9000",), {"tidy": 2})
@@ -259,7 +260,7 @@ def test_a_hosts_files_give_processes_and_schedules(deployed):
         ("tidy", "daily", "shop/__main__.py", 1),
         ("shopctl prune", "0 4 * * sun", "shop/cli.py::run", 3),
         ("shopctl poll", "*/15 * * * *", "shop/cli.py::run", 4),
-        ("/api/digest", "0 5 * * *", None, 2),
+        ("/api/digest", "0 5 * * *", "api.js::digest", 2),
     ]
 
 

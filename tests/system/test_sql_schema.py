@@ -188,7 +188,10 @@ def test_liquibase_changelogs_run_in_the_order_of_their_inclusion(make_repo):
 
 
 def test_a_table_made_by_a_query_has_its_columns():
-    assert list(columns(replay("CREATE TABLE a AS SELECT b.id, max(x, 1) AS top FROM b, c")["a"])) == ["id", "top"]
+    assert list(columns(replay("CREATE TABLE a AS SELECT b.id, max(x, 1) AS top FROM b, c")["a"])) == [
+        "id",
+        "top",
+    ]
 
 
 def test_strings_of_code_are_replayed_with_their_lines(system_of):
@@ -217,6 +220,8 @@ func downItems(db DB) { db.Exec("DROP TABLE items") }
 
 def test_a_table_that_a_model_maps_is_no_second_entity(system_of):
     model = 'model User {\n  id Int\n  @@map("users")\n}\n'
-    tables = "CREATE TABLE users (id int); CREATE TABLE log (who int REFERENCES users); CREATE TABLE _AToB (a int)"
+    tables = (
+        "CREATE TABLE users (id int); CREATE TABLE log (who int REFERENCES users); CREATE TABLE _AToB (a int)"
+    )
     user, log = system_of({"schema.prisma": model, "migrations/1/migration.sql": tables}).entities
     assert (user.name, links(log)) == ("User", {("who", "User", "many-to-one")})

@@ -1,8 +1,10 @@
 """Runs the readers of deployment files, and makes the model's records of what they find."""
 
+from collections.abc import Sequence
+
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Gap, Place, System
+from mkdocs_repoplan.system.model import ANY_METHOD, EntryKind, EntryPoint, Gap, Place, System
 from mkdocs_repoplan.system.processes import schedules, service_files
 from mkdocs_repoplan.system.processes.code_index import CodeIndex
 from mkdocs_repoplan.system.processes.compose import ComposeReader
@@ -16,13 +18,17 @@ from mkdocs_repoplan.system.processes.shell import CommandFollower
 _Files = dict[DeploymentKind, list[str]]
 
 
-def find_deployment(inventory: Inventory, graph: Graph) -> System:
-    """Return the part of the model that deployment files state: processes, scheduled jobs and their gaps."""
+def find_deployment(inventory: Inventory, graph: Graph, entry_points: Sequence[EntryPoint] = ()) -> System:
+    """Return the part of the model that deployment files state: processes, scheduled jobs and their gaps.
+
+    A job that requests a path gets its handler from the route among `entry_points`.
+    """
     files = deployment_files(inventory)
     gaps: list[Gap] = []
     launches = _launches(inventory, files, gaps)
     follower = CommandFollower(CodeIndex(inventory, graph))
     processes = merge_launches([(launch, follower.follow(launch)) for launch in launches])
+    handlers = {route.name: route.handler for route in entry_points if route.method in ("GET", ANY_METHOD)}
     jobs: dict[tuple[str, str | None], EntryPoint] = {}
     for framework, launch in _scheduled(inventory, files, launches, gaps):
         start = follower.follow(launch).start
@@ -30,7 +36,7 @@ def find_deployment(inventory: Inventory, graph: Graph) -> System:
             EntryKind.JOB,
             launch.name,
             launch.place,
-            handler=start.id if start else None,
+            handler=start.id if start else handlers.get(launch.name.partition("?")[0]),
             schedule=launch.schedule,
             framework=framework,
         )
