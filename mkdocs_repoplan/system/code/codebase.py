@@ -10,8 +10,10 @@ from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.resolution.index import Index
 from mkdocs_repoplan.graph.resolution.resolver import Resolver
+from mkdocs_repoplan.graph.resolution.values import Namespace
 from mkdocs_repoplan.graph.store import PackedFacts
 from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.languages.language import Space
 from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, CodeFacts, NameTerm, SiteKind
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.code import patterns
@@ -21,7 +23,7 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.evaluator import TermEvaluator
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names
-from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, OutsideValue
+from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, ModuleValue, OutsideValue
 from mkdocs_repoplan.system.model import Place
 
 
@@ -77,6 +79,11 @@ class SourceCode:
     def declared_in(self, file: CodeFile, qualname: str) -> Declared | None:
         """Return a definition by its qualified name in a file."""
         return self.declared(f"{file.path}::{qualname}") if qualname else None
+
+    def exported(self, file: CodeFile, name: str) -> list[Declared]:
+        """Return what importing a name from a module gives, which that may itself have imported."""
+        module = ModuleValue(Namespace(file.unit.family, Space("", file.path)))
+        return self.evaluator.members.selected(file, module, name)[0]
 
     def classes(self, family: str) -> Iterator[Declared]:
         """Yield all classes, interfaces and enums."""

@@ -73,6 +73,11 @@ class Expression(Struct, frozen=True, cache_hash=True):
         return self.term.name if isinstance(self.term, _NAMED) else ""
 
     @property
+    def holder(self) -> Expression:
+        """The `a` of `a.b`."""
+        return self.part(self.term.of if type(self.term) is terms.AttributeTerm else None)
+
+    @property
     def site(self) -> CallSite | None:
         """The call that it is, if it is written as one."""
         if type(self.term) is not terms.ResultTerm:
