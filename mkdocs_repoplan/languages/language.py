@@ -70,6 +70,10 @@ class Modules:
         """Return the spaces whose names a file sees without an import, nearest first."""
         return [Space(package), Space("")]
 
+    def implicit_imports(self, path: str, package: str) -> Sequence[str]:
+        """Return the outside packages whose names a file may use without an import of its own."""
+        return ()
+
     def outside_name(self, specifier: str) -> str:
         """Return the dotted name by which rules know a module from outside the repository."""
         return specifier.replace("::", ".")

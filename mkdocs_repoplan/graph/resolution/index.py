@@ -77,8 +77,11 @@ class Unit:
 
     @cached_property
     def wildcard_imports(self) -> list[str]:
-        """The dotted names of all that it imports wholesale."""
-        return [spelled(alias.target) for alias in self.interface.aliases if alias.name == WILDCARD]
+        """The dotted names of all that it imports wholesale, or sees as if it did."""
+        written = [spelled(alias.target) for alias in self.interface.aliases if alias.name == WILDCARD]
+        return list(
+            dict.fromkeys([*written, *self.modules.implicit_imports(self.path, self.outline.package)])
+        )
 
     @cached_property
     def extensions(self) -> dict[str, Extension]:

@@ -7,6 +7,7 @@ import tree_sitter_c_sharp
 from mkdocs_repoplan.languages.csharp.modules import USING_FILES, CSharpModules
 from mkdocs_repoplan.languages.csharp.shapes import CONTAINER_METHODS, GENERICS, SHAPES
 from mkdocs_repoplan.languages.csharp.statements import STATEMENTS, refine
+from mkdocs_repoplan.languages.csharp.terms import RULES
 from mkdocs_repoplan.languages.language import Language
 
 LANGUAGE = Language(
@@ -20,6 +21,7 @@ LANGUAGE = Language(
     statements=STATEMENTS,
     decorators=frozenset({"attribute_list"}),
     refine=refine,
+    lowering=RULES,
     implicit_this=True,
     generics=GENERICS,
     container_methods=CONTAINER_METHODS,

@@ -9,9 +9,16 @@ from collections.abc import Sequence
 from mkdocs_repoplan.languages.language import Modules, Space
 from mkdocs_repoplan.repo.model import Inventory
 
-USING_FILES = ("*.csproj", "Directory.Build.props", "*[Uu]sings.cs", "Global*.cs")
+USING_FILES = ("*.csproj", "Directory.Build.props", "*[Uu]sings.cs", "*Imports.cs", "Global*.cs")
 """A `global using` may stand in any file, but only these are read before the others."""
 _USING = re.compile(r'^[ \t]*global\s+using\s+([\w.]+)\s*;|<Using\s+Include="([\w.]+)"\s*/>', re.MULTILINE)
+ATTRIBUTE_SUFFIX = "Attribute"
+_IMPLICIT_USINGS = """System System.Collections.Generic System.IO System.Linq System.Net.Http
+    System.Net.Http.Json System.Threading System.Threading.Tasks Microsoft.AspNetCore.Builder
+    Microsoft.AspNetCore.Hosting Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing
+    Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting
+    Microsoft.Extensions.Logging"""
+"""Those of the SDKs for the web and for workers. They only give names to what the repository lacks."""
 
 
 class CSharpModules(Modules):
@@ -34,6 +41,16 @@ class CSharpModules(Modules):
             path = posixpath.dirname(path)
             spaces += self._usings.get(path, ())
         return spaces
+
+    def implicit_imports(self, path: str, package: str) -> Sequence[str]:
+        return [
+            *(space.name for space in self.around(path, package) if space.name),
+            *_IMPLICIT_USINGS.split(),
+        ]
+
+    def unresolved(self, name: str, wildcards: Sequence[str]) -> tuple[str, Sequence[str]]:
+        """`[Key]` and `[KeyAttribute]` are the same, so an outside attribute is known by the shorter name."""
+        return name.removesuffix(ATTRIBUTE_SUFFIX) or name, wildcards
 
 
 def _named(inventory: Inventory, pattern: str) -> list[str]:

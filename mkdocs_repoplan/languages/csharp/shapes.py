@@ -33,7 +33,7 @@ GENERICS = {name: form for form, names in _FORMS.items() for name in names.split
 CONTAINER_METHODS = {name: gives for gives, names in _METHODS.items() for name in names.split()}
 
 
-def _label(node: Node) -> Node:
+def label_of(node: Node) -> Node:
     """Return the `F` of `F<T>`."""
     return children(node)[0] if node.type == "generic_name" else node
 
@@ -44,33 +44,36 @@ def _with_arguments(reader: Reader, of: Expr | None, name: Node) -> Expr | None:
     if of is None or name.type != "generic_name":
         return of
     arguments = tuple(map(reader.read_type, children(shapes.child(name, -1))))
-    return Subscript(of, (*arguments, None) if text(_label(name)) == "Action" else arguments)
+    return Subscript(of, (*arguments, None) if text(label_of(name)) == "Action" else arguments)
 
 
 def _generic(reader: Reader, node: Node) -> Expr | None:
-    return _with_arguments(reader, overloads.bare_name(reader, _label(node), AS_TYPE), node)
+    return _with_arguments(reader, overloads.bare_name(reader, label_of(node), AS_TYPE), node)
 
 
 def _qualified(reader: Reader, node: Node) -> Expr | None:
     of, *_, name = children(node)
     holder = Module("") if text(of) == "global" else reader.read_type(of)
-    return _with_arguments(reader, overloads.access(reader, holder, _label(name), AS_TYPE), name)
+    return _with_arguments(reader, overloads.access(reader, holder, label_of(name), AS_TYPE), name)
 
 
 def _member(reader: Reader, node: Node, arity: int | None = None) -> Expr | None:
     name = shapes.child(node, "name") or node
-    member = overloads.access(reader, _receiver(reader, node), _label(name), arity)
+    member = overloads.access(reader, _receiver(reader, node), label_of(name), arity)
     reader.mark_read(name, member)
     return member
 
 
 def _receiver(reader: Reader, node: Node) -> Expr | None:
     """Read the `a` of `a.b` or of `a?.b`."""
-    if node.type == "member_access_expression":
-        return reader.read(node.child(0))
-    while (parent := node.parent) is not None:  # The `.b` of `a?.b.c()` lies deep in what follows `a?`.
+    return reader.read(node.child(0) if node.type == "member_access_expression" else condition_before(node))
+
+
+def condition_before(node: Node) -> Node | None:
+    """Return the `a` for the `.b` of `a?.b.c()`, which lies deep in what follows `a?`."""
+    while (parent := node.parent) is not None:
         if parent.type == "conditional_access_expression" and node != shapes.child(parent, "condition"):
-            return reader.read_field(parent, "condition")
+            return shapes.child(parent, "condition")
         node = parent
     return None
 
@@ -80,7 +83,7 @@ def _call(reader: Reader, node: Node) -> Expr | None:
     callee = shapes.child(node, "function") or node
     arity = len(children(shapes.child(node, "arguments")))
     if callee.type in ("identifier", "generic_name"):
-        target = overloads.bare_name(reader, _label(callee), arity)
+        target = overloads.bare_name(reader, label_of(callee), arity)
     elif callee.type in ("member_access_expression", "member_binding_expression"):
         target = _member(reader, callee, arity)
     else:

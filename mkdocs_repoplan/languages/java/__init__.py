@@ -7,6 +7,7 @@ import tree_sitter_java
 from mkdocs_repoplan.languages.java.library import CONTAINER_METHODS, FOLDS, GENERICS
 from mkdocs_repoplan.languages.java.shapes import SHAPES
 from mkdocs_repoplan.languages.java.statements import STATEMENTS, refine
+from mkdocs_repoplan.languages.java.terms import RULES
 from mkdocs_repoplan.languages.language import Language
 
 LANGUAGE = Language(
@@ -17,6 +18,7 @@ LANGUAGE = Language(
     statements=STATEMENTS,
     decorators=frozenset({"annotation", "marker_annotation"}),
     refine=refine,
+    lowering=RULES,
     implicit_this=True,
     generics=GENERICS,
     container_methods=CONTAINER_METHODS,

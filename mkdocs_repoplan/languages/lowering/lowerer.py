@@ -265,6 +265,7 @@ class Lowerer:
         *,
         decorators: Iterable[Node] = (),
         is_variadic: bool = False,
+        is_receiver: bool = False,
     ) -> Term:
         """Add a parameter to the open function, and return its value. With no `name`, nothing is bound."""
         assert self.around.body is not None
@@ -272,7 +273,9 @@ class Lowerer:
         parameters = self.facts.bodies[self.around.body].parameters
         span = span_of(node)
         value = ParameterTerm(span, None, self.around.body, len(parameters))
-        parameters.append(ParameterFact(name, span, written_type, default, tuple(marks), is_variadic))
+        parameters.append(
+            ParameterFact(name, span, written_type, default, tuple(marks), is_variadic, is_receiver)
+        )
         if name:
             index = self.assign(node, NameTerm(span, None, name), value)
             self.variables.declare(name, None).assignments.append(index)

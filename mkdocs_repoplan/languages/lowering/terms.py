@@ -205,6 +205,8 @@ class ParameterFact(Struct, array_like=True, gc=False):
     default: Term | None = None
     decorators: tuple[int, ...] = ()
     is_variadic: bool = False
+    is_receiver: bool = False
+    """Whether it is the first parameter of an extension method, which `a.f()` gives the `a`."""
 
 
 class BodyFact(Struct, array_like=True, gc=False):
@@ -217,6 +219,12 @@ class BodyFact(Struct, array_like=True, gc=False):
     parameters: list[ParameterFact] = []
     results: list[Term] = []
     """What it returns or yields."""
+
+    def takes(self, count: int) -> bool:
+        """Say whether it can be called with so many arguments."""
+        required = sum(each.default is None and not each.is_variadic for each in self.parameters)
+        is_variadic = any(each.is_variadic for each in self.parameters)
+        return required <= count and (count <= len(self.parameters) or is_variadic)
 
 
 class BranchFact(Struct, array_like=True, gc=False):

@@ -17,6 +17,7 @@ from mkdocs_repoplan.system.code import contexts, standard_library
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.contexts import CallBinding, ItemBinding, OpenVariable
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.extension_methods import ExtensionMethods, passes_receiver
 from mkdocs_repoplan.system.code.members import MemberLookup, or_typed
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
@@ -52,6 +53,7 @@ class TermEvaluator:
     def __init__(self, code: SourceCode) -> None:
         self.code = code
         self.members = MemberLookup(self)
+        self._extension_methods = ExtensionMethods(code)
         self._known: dict[Expression, CodeValues] = {}
         self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
         self._open_expressions = self._open_calls = 0
@@ -171,9 +173,10 @@ class TermEvaluator:
 
     def _attribute(self, expression: Expression, term: terms.AttributeTerm) -> CodeValues:
         holders = self.evaluate(expression.part(term.of))
-        return tuple(
-            [v for holder in holders for v in self.members.attribute(expression.file, holder, term.name)]
-        )
+        found = [v for holder in holders for v in self.members.attribute(expression.file, holder, term.name)]
+        if any(type(each) is FunctionValue for each in found):
+            return tuple(found)
+        return tuple(self._extension_methods.called_by(expression, term) or found)
 
     def _this(self, expression: Expression, term: terms.ThisTerm) -> CodeValues:
         this = self._bound_this(expression)
@@ -208,12 +211,15 @@ class TermEvaluator:
         called = contexts.call_binding(expression.context, expression.file, term.body)
         if called is None or called.call is None:
             return None
-        fact, call = expression.file.facts.bodies[term.body].parameters[term.position], called.call
+        body, call = expression.file.facts.bodies[term.body], called.call
+        fact, position = body.parameters[term.position], term.position - passes_receiver(call, body)
+        if position < 0:
+            return [call.receiver]
         if fact.is_variadic:
-            return call.arguments[term.position :]
+            return call.arguments[position:]
         if fact.name in call.fact.keywords:
             return [call.keyword(fact.name)]
-        return [call.argument(term.position) or expression.part(fact.default)]
+        return [call.argument(position) or expression.part(fact.default)]
 
     def _parameter(self, expression: Expression, term: terms.ParameterTerm) -> CodeValues:
         file = expression.file
@@ -325,9 +331,8 @@ class TermEvaluator:
             elif type(callee) is InstanceValue and (name := site.file.unit.language.call_method):
                 method = callee.declared.member(name)
                 found += method.functions(callee) if method and method.kind in CALLABLES else []
-        count = len(site.fact.arguments) + len(site.fact.keywords)
-        fitting = {each.declared for each in found if _takes(each, count)}
-        return [each for each in found if each.declared not in fitting or _takes(each, count)]
+        fitting = {each.declared for each in found if _takes(each, site)}
+        return [each for each in found if each.declared not in fitting or _takes(each, site)]
 
     def _result(self, expression: Expression, term: terms.ResultTerm) -> CodeValues:
         site = CallSite(expression.file, term.site, expression.context)
@@ -395,13 +400,12 @@ def _expr(file: CodeFile, term: terms.Term | None) -> ex.Expr | None:
     return None if term is None or term.expr is None else file.facts.expressions[term.expr]
 
 
-def _takes(function: FunctionValue, count: int) -> bool:
-    """Say whether a function can be called with so many arguments."""
+def _takes(function: FunctionValue, call: CallSite) -> bool:
+    """Say whether a function takes as many arguments as a call has."""
     if function.body is None:
         return False
-    parameters = function.file.facts.bodies[function.body].parameters
-    required = sum(each.default is None and not each.is_variadic for each in parameters)
-    return required <= count and (count <= len(parameters) or any(each.is_variadic for each in parameters))
+    body = function.file.facts.bodies[function.body]
+    return body.takes(len(call.fact.arguments) + len(call.fact.keywords) + passes_receiver(call, body))
 
 
 _RULES: dict[type, Callable[[TermEvaluator, Expression, Any], CodeValues]] = {

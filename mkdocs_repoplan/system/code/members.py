@@ -8,7 +8,7 @@ from mkdocs_repoplan.graph.resolution import values as resolved
 from mkdocs_repoplan.graph.resolution.evaluator import Found
 from mkdocs_repoplan.graph.resolution.index import Entity
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
-from mkdocs_repoplan.languages.lowering.terms import EXPORTED, AssignmentFact
+from mkdocs_repoplan.languages.lowering.terms import EXPORTED, AssignmentFact, SiteKind
 from mkdocs_repoplan.system.code.contexts import CallBinding, Context
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import (
@@ -122,7 +122,8 @@ class MemberLookup:
         if type(holder) is MapValue:
             return [value for key, value in holder.pairs if key.text == name][-1:]
         if type(holder) is InstanceValue and holder.call and name in holder.call.fact.keywords:
-            return [] if self.constructor(holder.declared) else [holder.call.keyword(name)]
+            is_parameter = holder.call.kind is not SiteKind.NEW and self.constructor(holder.declared)
+            return [] if is_parameter else [holder.call.keyword(name)]
         if type(holder) is ModuleValue and (file := self.code.files.get(holder.namespace.space.file or "")):
             for index in file.facts.variables.get(EXPORTED, ()):
                 pairs = Expression(file, file.facts.assignments[index].value).pairs
@@ -167,9 +168,11 @@ class MemberLookup:
         return CallBinding(file, fact.around.body, call, this, None)
 
     def constructor(self, cls: Declared) -> Declared | None:
-        """Return the constructor that a class has or inherits."""
+        """Return the constructor that a class has or inherits. A primary constructor is the class itself."""
         if cls.kind not in CLASSES:
             return None
+        if cls.entity.qualname in cls.file.bodies_of:
+            return cls
         for name in (*_CONSTRUCTORS, cls.name):
             if (found := cls.member(name)) and found.kind is Kind.METHOD:
                 return found
