@@ -12,6 +12,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Place, System
 from mkdocs_repoplan.system.processes import find_deployment
+from mkdocs_repoplan.system.routes.registered import find_registered_routes
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
 from mkdocs_repoplan.system.schemas import add_schema_entities
 
@@ -39,6 +40,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     # Entities.
 
     # Routes.
+    find_registered_routes(code, frameworks, findings)
 
     # Jobs, commands and events.
 

@@ -13,6 +13,8 @@ import yaml
 from msgspec import Struct
 
 from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.routes.paths import PathSyntax
+from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
 
 FRAMEWORKS = Path(__file__).with_name("frameworks")
 
@@ -31,6 +33,16 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """Or if the path of a file fits one of these patterns. With none of the three, they always apply."""
 
     # Routes.
+    routers: tuple[RouterRule, ...] = ()
+    routes: tuple[RouteRule, ...] = ()
+    mounts: tuple[MountRule, ...] = ()
+    middleware: tuple[MiddlewareRule, ...] = ()
+    path_syntax: PathSyntax = PathSyntax.BRACES
+    """How the paths of `routers`, `routes` and `mounts` write their parameters."""
+    injectors: Names = ()
+    """The outside calls whose first argument is a guard, such as FastAPI's `Depends`."""
+    not_guards: Names = ()
+    """The bare names of decorators that only describe a handler."""
 
     # Entities.
 

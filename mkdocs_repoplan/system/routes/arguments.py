@@ -1,0 +1,76 @@
+"""Reads the arguments of the calls that make routers and routes."""
+
+import re
+from collections.abc import Iterable
+
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite, Selector
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN
+
+HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
+_METHOD_AT_END = re.compile(f"({'|'.join(HTTP_METHODS)})$", re.IGNORECASE)
+_SUPER_CALLS = ("__init__", "super")
+_LOOK_UPS = ("get", "getenv")
+_MAX_BASES = 8
+
+
+def selected(site: CallSite, selector: Selector | None) -> list[Expression]:
+    """Return the arguments from a selector's position on, and those under any of its keywords."""
+    if selector is None:
+        return []
+    named = list(filter(None, map(site.keyword, patterns.each(selector.keyword))))
+    return named or (site.arguments[selector.argument :] if selector.argument is not None else [])
+
+
+def flattened(arguments: Iterable[Expression]) -> list[Expression]:
+    """Return the arguments with each list replaced by its items, and without any null."""
+    items = (inner for argument in arguments for item in argument.items for inner in item.items)
+    return [item for item in items if item.literals != [None] or len(item.values) > 1]
+
+
+def base_calls(site: CallSite) -> list[CallSite]:
+    """Return the calls whose arguments reach an outside constructor when a subclass of it is called.
+
+    The first is the `super().__init__(...)` nearest to the outside class. Those that hand it further
+    keywords through `**options` follow.
+    """
+    calls = [site]
+    for _ in range(_MAX_BASES):
+        inner = (each for target in calls[0].targets for each in calls[0].entered(target))
+        handed_on = next((each for each in inner if each.name in _SUPER_CALLS and _takes_any(each)), None)
+        if handed_on is None:
+            break
+        calls = [handed_on, *calls] if ANY_KEYWORDS in handed_on.fact.keywords else [handed_on]
+    return calls
+
+
+def _takes_any(site: CallSite) -> bool:
+    """Tell `super().__init__()` from the `super()` in it."""
+    return site.name == "__init__" or bool(site.fact.arguments)
+
+
+def may_be_path(argument: Expression) -> bool:
+    """Say whether an argument that is either a path or middleware is the path."""
+    if any(item.texts for item in argument.items):
+        return True
+    if argument.functions or argument.classes or argument.pairs:
+        return False
+    calls = [origin.site for item in argument.items for origin in item.origins if origin.site]
+    return all(call.name in _LOOK_UPS or call.matches("process.env") for call in calls)
+
+
+def method_in_name(name: str) -> str:
+    """Return the HTTP method that ends a name such as `MapGet` or `add_post`, or else `ANY`."""
+    found = _METHOD_AT_END.search(name)
+    return found[1].upper() if found else ANY_METHOD
+
+
+def methods_of(arguments: Iterable[Expression]) -> list[str]:
+    """Return the HTTP methods that texts or constants such as `http.MethodGet` name, or else `UNKNOWN`."""
+    found = []
+    for item in flattened(arguments):
+        constants = [method_in_name(each.name) for each in item.outside]
+        texts = [ANY_METHOD if text == "*" else text.upper() for text in item.texts]
+        found += texts or [each for each in constants if each != ANY_METHOD] or [UNKNOWN]
+    return found
