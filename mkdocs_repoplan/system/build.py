@@ -9,12 +9,12 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.entities.find import find_entities
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Place, System
 from mkdocs_repoplan.system.processes import find_deployment
 from mkdocs_repoplan.system.routes.registered import find_registered_routes
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
-from mkdocs_repoplan.system.schemas import add_schema_entities
 
 _CACHE_NAME = "system"
 
@@ -38,6 +38,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     _note_unread_code(code, findings)
 
     # Entities.
+    find_entities(code, frameworks, findings)
 
     # Routes.
     find_registered_routes(code, frameworks, findings)
@@ -45,7 +46,6 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     # Jobs, commands and events.
 
     _run_hooks(code, frameworks, findings)
-    add_schema_entities(code, findings)
 
     # Processes.
     deployment = find_deployment(code.inventory, code.graph, findings.entry_points)

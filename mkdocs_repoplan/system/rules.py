@@ -13,6 +13,7 @@ import yaml
 from msgspec import Struct
 
 from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.entities.rules import EntityRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
 
@@ -45,6 +46,7 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """The bare names of decorators that only describe a handler."""
 
     # Entities.
+    entities: tuple[EntityRule, ...] = ()
 
     # Jobs, commands and events.
 

@@ -1,0 +1,113 @@
+name: SQLAlchemy
+language: python
+imports: [sqlalchemy, flask_sqlalchemy, advanced_alchemy]
+
+entities:
+  - extends:
+      - "sqlalchemy*.{DeclarativeBase,DeclarativeBaseNoMeta,declarative_base(),generate_base()}"
+      - "flask_sqlalchemy*.SQLAlchemy().Model"
+      - "advanced_alchemy*Base"
+    decorator: "sqlalchemy*.{mapped,mapped_as_dataclass}"
+    abstract: [{member: __abstract__}]
+    table: [{member: __tablename__}]
+    typed_fields: true
+    fields:
+      - call: "{sqlalchemy,flask_sqlalchemy}*.{Column,mapped_column}"
+    relations:
+      - call: "{sqlalchemy,flask_sqlalchemy}*.{relationship,relation,dynamic_loader}"
+        target: {argument: 0, keyword: argument}
+    defines_schema: true
+    conventions: sqlalchemy
+
+examples:
+  - files:
+      models.py: |
+        import enum
+        from sqlalchemy import Column, Enum, ForeignKey, Integer, Table
+        from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+        class State(enum.Enum):
+            MOORED = "moored"
+            AWAY = "away"
+
+        class Base(DeclarativeBase):
+            id: Mapped[int] = mapped_column(primary_key=True)
+
+        class Named:
+            name: Mapped[str]
+
+        crews = Table(
+            "crews", Base.metadata,
+            Column("boat_id", ForeignKey("boats.id")), Column("sailor_id", ForeignKey("sailors.id")),
+        )
+        log = Table("log", Base.metadata, Column("boat_id", Integer, ForeignKey("boats.id")))
+
+        class Boat(Named, Base):
+            __tablename__ = "boats"
+            state: Mapped[State]
+            dock_id: Mapped[int] = mapped_column(ForeignKey("docks.id"))
+            dock: Mapped["Dock"] = relationship(back_populates="boats")
+            crew: Mapped[list["Sailor"]] = relationship(secondary=crews, backref="boats")
+            engine = relationship("Engine", uselist=False)
+
+        class Ferry(Boat):
+            deck = Column(Enum("open", "closed"))
+
+        class Dock(Base):
+            __tablename__ = "docks"
+            boats = relationship(Boat)
+
+        class Sailor(Base):
+            __tablename__ = "sailors"
+
+        class Engine(Base):
+            __tablename__ = "engines"
+            boat_id = Column(ForeignKey(Boat.id))
+    entities:
+      - "Boat in boats: id, name, state(moored|away), dock_id, deck(open|closed)"
+      - "Dock in docks: id"
+      - "Engine in engines: id, boat_id"
+      - "Sailor in sailors: id"
+      - "log in log: boat_id"
+    relations:
+      - Boat.dock many-to-one Dock
+      - Boat.crew many-to-many Sailor
+      - Boat.engine one-to-one Engine
+      - Dock.boats one-to-many Boat
+      - Engine.boat_id one-to-one Boat
+      - Sailor.boats many-to-many Boat
+      - log.boat_id many-to-one Boat
+  - files:
+      models.py: |
+        from flask_sqlalchemy import SQLAlchemy
+
+        db = SQLAlchemy()
+        Model = db.Model
+
+        def reference(table):
+            return db.Column(db.ForeignKey(f"{table}.id"))
+
+        class Record(Model):
+            __abstract__ = True
+            id = db.Column(db.Integer, primary_key=True)
+
+        class TideTable(Record):
+            parent_id = reference("tide_table")
+            parent = db.relationship("TideTable", remote_side="TideTable.id")
+    entities: ["TideTable in tide_table: id, parent_id"]
+    relations: [TideTable.parent many-to-one TideTable]
+  - files:
+      orm.py: |
+        from sqlalchemy import Column, ForeignKey, Integer, Table
+        from sqlalchemy.orm import registry, relationship
+
+        class Boat: ...
+        class Dock: ...
+
+        mappers = registry()
+        docks = Table("docks", mappers.metadata, Column("id", Integer, primary_key=True))
+        boats = Table("boats", mappers.metadata, Column("dock_id", ForeignKey(docks.c.id)))
+        mappers.map_imperatively(Boat, boats)
+        mappers.map_imperatively(Dock, docks, properties={"boats": relationship(Boat)})
+    entities: ["Boat in boats: dock_id", "Dock in docks: id"]
+    relations: [Boat.dock_id many-to-one Dock, Dock.boats one-to-many Boat]
