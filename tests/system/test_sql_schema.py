@@ -144,6 +144,7 @@ def test_migrations_run_in_order_for_one_engine(make_repo):
         "migrations/2024-01-02-000000_b/down.sql": "DROP TABLE b;",
         "migrations/3_b.down.sql": "DROP TABLE b;",
         "db/base.sql": "CREATE TABLE c (x int);",
+        "db/add.sql": "ALTER TABLE c ADD y int;",
         "db/clear.sql": "DROP TABLE c;",
         "db/seed.sql": "CREATE TABLE seeded (x int);",
         "tests/schema.sql": "CREATE TABLE tested (x int);",
@@ -151,6 +152,7 @@ def test_migrations_run_in_order_for_one_engine(make_repo):
     tables = replay(*schema_scripts(take_inventory(make_repo(files, commit=False))))
     assert list(tables) == ["a", "b", "c"]
     assert list(columns(tables["a"])) == ["w"]
+    assert list(columns(tables["c"])) == ["x", "y"]
 
 
 def test_liquibase_changelogs_run_in_the_order_of_their_inclusion(make_repo):

@@ -58,7 +58,14 @@ def schema_scripts(inventory: Inventory) -> list[SqlScript]:
         text = _without_undoing(inventory.text(file.path))
         if _is_versioned(path) or not only_drops(text):
             scripts.append(SqlScript(text, file.path))
-    return in_running_order(scripts)
+    return sorted(in_running_order(scripts), key=_stage)
+
+
+def _stage(script: SqlScript) -> int:
+    """Order what has no version, so that `tables.sql` runs before `constraints.sql`. Migrations follow."""
+    if _is_versioned(script.path.lower()):
+        return 2
+    return 0 if _CREATES_TABLE.search(script.text) else 1
 
 
 def only_drops(text: str) -> bool:
@@ -126,10 +133,11 @@ def _version(name: str) -> tuple[int, ...]:
 
 def _is_versioned(path: str) -> bool:
     """True for a migration. Diesel and Prisma put the version in the name of its folder."""
-    return any(_version(name) and not _ENGINE.match(name) for name in path.split("/")[-2:])
+    names = path.split("/")[-2:]
+    return names[-1].startswith("r__") or any(_version(name) and not _ENGINE.match(name) for name in names)
 
 
 def _order(path: str) -> tuple[bool, list[tuple[bool, tuple[int, ...], str]]]:
     """Return a key that compares versions as numbers. Flyway's repeatable `R__` scripts come last."""
     names = [(name.startswith("r__"), _version(name), name) for name in path.split("/")]
-    return _is_versioned(path) or names[-1][0], names
+    return _is_versioned(path), names

@@ -38,8 +38,8 @@ _PLAIN_QUERY = re.compile(
     re.VERBOSE,
 )
 _PARAMETER = re.compile(r"\?\d*|\$\w+|(?<![:\w]):\w+|%\(\w+\)s|(?<![@\w])@\w+")
-_TEMPLATE_HOLE = re.compile(r"%(?:\[\d+\])?[sdv]\b|[#$:]?\{+[^{}]*\}+")
-_HOLE = re.compile(rf"(?P<before>\w++|\S)(?:\s+{UNKNOWN}(?![\w.]))+")
+_TEMPLATE_HOLE = re.compile(r"%(?:\[\d+\])?[sdv]\b|[#$:]?\{\{?[^{}]*\}+")
+_HOLE = re.compile(rf"(?P<before>\b\w++|[^\w\s])(?:\s+{UNKNOWN}(?![\w.]))+")
 _WANTS_OPERAND = frozenset(
     """= < > ( , + - / | select distinct from join into update table where having and or not on by set limit
     offset in like ilike between values returning when then else as""".split()  # noqa: SIM905
@@ -49,7 +49,7 @@ _TSQL = re.compile(
     r"(?<![\w\])])\[[A-Za-z]|\bselect\s+top\b|\(nolock\)|\boutput\s+(?:inserted|deleted)", re.I
 )
 _NAMES_NO_TABLE = re.compile(
-    r"""--.* | '[^']*' | \b(?:extract|substring|trim)\s*\([^()]*?\bfrom\b | \bdistinct\s+from\b
+    r"""--.* | '[^']*' | \b(?:extract|substring|trim)\s*\([^()]{0,200}?\bfrom\b | \bdistinct\s+from\b
     | \b(?:for|do|key|then)\s+update\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -143,7 +143,7 @@ def _parse(text: str) -> list["exp.Expr"] | None:
 def _tables_by_keywords(text: str) -> TableUse:
     """Return the names after `FROM`, `JOIN`, `INTO` and `UPDATE`, for a fragment that cannot be parsed."""
     text = _NAMES_NO_TABLE.sub(" ", text)
-    own_names = {name.lower() for name in re.findall(r"(\w+)\s+as\s*\(", text, re.IGNORECASE)}
+    own_names = {name.lower() for name in re.findall(r"\b(\w+)\s+as\s*\(", text, re.IGNORECASE)}
     reads: set[str] = set()
     writes: set[str] = set()
     for found in _TABLE_AFTER_KEYWORD.finditer(text):

@@ -18,7 +18,7 @@ _DEFINITION = r"""\b(?:
 )\b"""
 _COMMENT = r"--.*+|/\*[\s\S]*?(?:\*/|\Z)|(?<!\S)\#(?:[ \t\#].*+|$)"
 _QUOTED = r"""\"[^"\n]*+"|`[^`\n]*+`"""
-_HOLE = rf"{UNKNOWN}|%[sv]|\$?\{{+[^{{}}\n]*\}}+"
+_HOLE = rf"{UNKNOWN}|%[sv]|\$?\{{\{{?[^{{}}\n]*\}}+"
 _FLAGS = re.IGNORECASE | re.VERBOSE | re.MULTILINE
 
 
