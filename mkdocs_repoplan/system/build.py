@@ -9,6 +9,7 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.effects.entry_points import add_effects
 from mkdocs_repoplan.system.entities.find import find_entities
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Place, System
@@ -58,6 +59,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     # Clients.
 
     # Effects.
+    add_effects(code, frameworks, findings)
 
     return findings
 

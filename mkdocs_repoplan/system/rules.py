@@ -13,6 +13,7 @@ import yaml
 from msgspec import Struct
 
 from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.effects.rules import CallOut, InheritedMethod, MessageBus, QueryRules
 from mkdocs_repoplan.system.entities.rules import EntityRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
@@ -53,6 +54,10 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     # Settings.
 
     # Effects.
+    queries: QueryRules | None = None
+    inherited: tuple[InheritedMethod, ...] = ()
+    calls_out: tuple[CallOut, ...] = ()
+    message_buses: tuple[MessageBus, ...] = ()
 
     hooks: tuple[str, ...] = ()
     """Functions in this package's `frameworks` folder, as `module.function`. Only our own files have them."""

@@ -84,6 +84,11 @@ class CallSite(Struct, frozen=True, cache_hash=True):
         callee = self.fact.callee
         return self._expression(callee.of if type(callee) is terms.AttributeTerm else None)
 
+    @property
+    def is_of_super(self) -> bool:
+        """Whether it is `super(...)` or `super.method(...)`."""
+        return self.callee.is_super or self.receiver.is_super
+
     def matches(self, names: Names) -> bool:
         """Say whether the callee is an outside thing whose name fits one of these patterns."""
         return self.callee.matches(names)

@@ -69,7 +69,8 @@ class TermEvaluator:
         if known is None:
             self._known[expression] = ()
             self._open_expressions += 1
-            values = _RULES[type(term)](self, expression, term)
+            rule = TermEvaluator._super if expression.is_super else _RULES[type(term)]
+            values = rule(self, expression, term)
             if all(type(each) is OpenValue for each in values):
                 values += self._typed(expression)
             self._open_expressions -= 1
@@ -112,13 +113,15 @@ class TermEvaluator:
         term, file = expression.term, expression.file
         holders: CodeValues = ()
         if type(term) is terms.AttributeTerm:
-            holders = self.evaluate(expression.part(term.of))
+            holders = self.evaluate(expression.holder)
+            if expression.holder.is_super:
+                return [(each, holder) for holder in holders for each in self.resolved(file, term)]
         elif type(term) not in (terms.NameTerm, terms.VariableTerm, terms.UnknownTerm) or term is None:
             return []
         by_resolver = self.resolved(file, term)
         if type(term) is terms.NameTerm and file.unit.language.implicit_this:
             # A bare name may be a member that the receiver's own class overrides.
-            this = self._bound_this(expression)
+            this = self.bound_this(expression)
             if this and any(each.parent in (this.declared, *this.declared.ancestors) for each in by_resolver):
                 holders = (this,)
         name = expression.last_name
@@ -172,21 +175,29 @@ class TermEvaluator:
         return values
 
     def _attribute(self, expression: Expression, term: terms.AttributeTerm) -> CodeValues:
-        holders = self.evaluate(expression.part(term.of))
+        holders = self.evaluate(expression.holder)
+        if expression.holder.is_super:
+            own = [v for each, this in self._definitions(expression) for v in self.members.held(each, this)]
+            return tuple(own or [v for holder in holders for v in self.members.inherited(holder, term.name)])
         found = [v for holder in holders for v in self.members.attribute(expression.file, holder, term.name)]
         if any(type(each) is FunctionValue for each in found):
             return tuple(found)
         return tuple(self._extension_methods.called_by(expression, term) or found)
 
     def _this(self, expression: Expression, term: terms.ThisTerm) -> CodeValues:
-        this = self._bound_this(expression)
+        this = self.bound_this(expression)
         if this is None:
             return ()
         is_class_method = type(_expr(expression.file, term)) is ex.TypeOf
         return (ClassValue(this.declared),) if is_class_method else (this,)
 
+    def _super(self, expression: Expression, term: terms.Term) -> CodeValues:
+        """`super` is the receiver itself. Only the look-up of its members differs."""
+        this = self.bound_this(expression)
+        return (this,) if this else ()
+
     @staticmethod
-    def _bound_this(expression: Expression) -> InstanceValue | ClassValue | None:
+    def bound_this(expression: Expression) -> InstanceValue | ClassValue | None:
         """Return the receiver that the context gives to the method around an expression."""
         row = expression.term.span[0] if expression.term else -1
         for binding in contexts.bindings(expression.context):
@@ -323,6 +334,13 @@ class TermEvaluator:
     def targets(self, site: CallSite) -> list[FunctionValue]:
         """Return the functions that a site runs. Of overloads, those that take as many arguments."""
         found = []
+        if site.callee.is_super and (owner := site.owner) and (cls := owner.parent):
+            # `super(...)` runs the method that the one around it overrides, or the base's constructor.
+            for base in cls.ancestors:
+                is_constructor = self.members.constructor(cls) is owner
+                if method := self.members.constructor(base) if is_constructor else base.member(owner.name):
+                    return method.functions(self.bound_this(site.callee) or InstanceValue(cls))
+            return []
         for callee in self.evaluate(site.callee) if site.kind is not SiteKind.ITEM else ():
             if type(callee) is FunctionValue:
                 found.append(callee)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from mkdocs_repoplan.languages.expressions import Super
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code.contexts import Context
 from mkdocs_repoplan.system.code.files import CodeFile
@@ -71,6 +72,12 @@ class Expression(Struct, frozen=True, cache_hash=True):
         if site := self.site:
             return site.callee.last_name
         return self.term.name if isinstance(self.term, _NAMED) else ""
+
+    @property
+    def is_super(self) -> bool:
+        """Whether it is `super`, `base`, `parent` or Python's `super()`."""
+        index = self.term.expr if self.term else None
+        return index is not None and type(self.file.facts.expressions[index]) is Super
 
     @property
     def holder(self) -> Expression:

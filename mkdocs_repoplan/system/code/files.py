@@ -83,6 +83,14 @@ class CodeFile:
         return dict(found)
 
     @cached_property
+    def assignments_of_body(self) -> dict[int | None, list[int]]:
+        """Each function's assignments to attributes, and to names that are not local."""
+        found = defaultdict(list)
+        for index in sorted(each for indexes in self.assignments_to.values() for each in indexes):
+            found[self.facts.assignments[index].around.body].append(index)
+        return dict(found)
+
+    @cached_property
     def assignments_to(self) -> dict[str, list[int]]:
         """The assignments to attributes, and to names that are not local, by the target's last name."""
         found = defaultdict(list)

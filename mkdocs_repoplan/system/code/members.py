@@ -25,6 +25,7 @@ from mkdocs_repoplan.system.code.values import (
 )
 
 if TYPE_CHECKING:
+    from mkdocs_repoplan.system.code.call_site import CallSite
     from mkdocs_repoplan.system.code.declared import Declared
     from mkdocs_repoplan.system.code.evaluator import TermEvaluator
     from mkdocs_repoplan.system.code.files import CodeFile
@@ -111,6 +112,10 @@ class MemberLookup:
             return or_typed(
                 tuple(v for each in definitions for v in self.held(each, this, typed=False)), typed
             )
+        return self.inherited(holder, name)
+
+    def inherited(self, holder: CodeValue, name: str) -> CodeValues:
+        """Return a member that a class or an instance can only have from an outside base."""
         if isinstance(holder, InstanceValue | ClassValue):
             suffix = "()" if type(holder) is InstanceValue else ""
             bases = holder.declared.outside_bases
@@ -161,11 +166,19 @@ class MemberLookup:
         """Return the context of an assignment to a field: in a constructor, the call that made the object."""
         if fact.around.body is None or this is None:
             return None
-        call = None
-        if type(this) is InstanceValue and (constructor := self.constructor(this.declared)):
-            is_in_constructor = constructor.id == f"{file.path}::{fact.around.owner}"
-            call = this.call if is_in_constructor else None
+        call = self._construction(this, file, fact.around.body) if type(this) is InstanceValue else None
         return CallBinding(file, fact.around.body, call, this, None)
+
+    def _construction(self, this: InstanceValue, file: CodeFile, body: int) -> CallSite | None:
+        """Return the call that runs a constructor's body for an object, also through `super(...)`."""
+        call = this.call
+        for _ in range(len(this.declared.ancestors) + 1):
+            targets = [each for each in call.targets if each.body is not None] if call else []
+            if call is None or any(each.file is file and each.body == body for each in targets):
+                return call
+            inner = (site for each in targets[:1] for site in call.entered(each))
+            call = next((site for site in inner if site.is_of_super), None)
+        return None
 
     def constructor(self, cls: Declared) -> Declared | None:
         """Return the constructor that a class has or inherits. A primary constructor is the class itself."""

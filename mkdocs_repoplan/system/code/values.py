@@ -82,6 +82,8 @@ class InstanceValue(_CodeValue, frozen=True):
     """The call that made it, if that is known."""
     arguments: tuple[resolved.Values, ...] = ()
     """Its type arguments, as the resolver has them."""
+    is_exact: bool = False
+    """Whether it is known to be of no subclass. One with a `call` never is."""
 
 
 class FunctionValue(_CodeValue, frozen=True):

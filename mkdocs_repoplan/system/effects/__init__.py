@@ -1,0 +1,16 @@
+"""Works out what each entry point reads, writes and calls, with the chain of calls as proof.
+
+    POST /orders -> create_order -> OrderRepository.add -> session.add(order)      writes Order
+
+`walk.py` goes from a handler through every call that the repository defines, with parameters bound to the
+caller's arguments. So a generic repository has the entity that this handler gave it. At each call that leaves
+the repository, the rules (`rules.py`) say what it does:
+
+- `rows.py` finds the entity that an expression is about, such as `Order` for `user.orders.filter(...)`;
+- `queries.py` turns the calls of an ORM, and SQL in strings, into reads and writes;
+- `calls_out.py` finds HTTP, mail, subprocesses and files;
+- `inherited.py` fills in what a library's base class does, such as a generic view.
+
+An effect is something that the entry point *may* do: no condition is evaluated. A queued job's own effects
+are the job's. What router-wide middleware, database triggers and cascades do is left out.
+"""

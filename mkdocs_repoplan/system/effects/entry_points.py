@@ -1,0 +1,115 @@
+"""Gives each entry point its effects."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.system.code import contexts
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
+from mkdocs_repoplan.system.effects.inherited import InheritedMethods
+from mkdocs_repoplan.system.effects.queries import QueryFinder
+from mkdocs_repoplan.system.effects.rows import RowFinder
+from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
+from mkdocs_repoplan.system.effects.walk import EffectSummary, EffectWalk
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint, Guard, Place
+from mkdocs_repoplan.system.rules import Framework
+
+
+def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
+    """Replace each entry point by one with its effects."""
+    walks: dict[str, EffectWalk] = {}
+    for position, entry in enumerate(findings.entry_points):
+        path = (
+            entry.body.path if entry.body else (entry.handler or entry.handler_class or "").partition("::")[0]
+        )
+        if file := code.files.get(path):
+            family = file.unit.family
+            if family not in walks:
+                walks[family] = _new_walk(
+                    code, [each for each in frameworks if each.language == family], findings
+                )
+            findings.entry_points[position] = replace(entry, effects=_summary(entry, walks[family]).settled())
+
+
+def _new_walk(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> EffectWalk:
+    words = Vocabulary({each.name: each.queries for each in frameworks if each.queries}, findings.entities)
+    inherited = InheritedMethods(rule for each in frameworks for rule in each.inherited)
+    queued = defaultdict(list)
+    for entry in findings.entry_points:
+        for caller in entry.callers if entry.kind is EntryKind.JOB else ():
+            queued[caller.place].append(entry)
+    return EffectWalk(
+        QueryFinder(RowFinder(code, findings.entities, words, inherited), findings.entities),
+        [rule for each in frameworks for rule in each.calls_out],
+        [bus for each in frameworks for bus in each.message_buses],
+        queued,
+    )
+
+
+def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
+    """Return what an entry point's handler does, and the guards that are its own."""
+    code, summary = walk.code, EffectSummary()
+    handler = code.declared(entry.handler or "")
+    cls = code.declared(entry.handler_class or "") or (
+        handler if handler and handler.kind in CLASSES else None
+    )
+    this = InstanceValue(cls, is_exact=True) if cls else None
+    functions = _handlers(entry, handler, this, code)
+    for function in functions:
+        summary.include(walk.function(function), None)
+    if cls and not functions:
+        for name in walk.inherited.serving(cls, entry.method or ""):
+            summary.include(walk.method(cls, name, cls.place), None)
+    own_lines = [each.place for each in (handler, cls) if each]
+    for guard in entry.guards:
+        if (declared := code.declared(guard.id or "")) and _is_within(guard, own_lines):
+            for function in declared.functions(
+                this if cls and declared.parent in (cls, *cls.ancestors) else None
+            ):
+                summary.include(walk.function(function), Cited(declared.id, guard.place))
+    return summary
+
+
+def _is_within(guard: Guard, places: Sequence[Place]) -> bool:
+    """Say whether a guard is attached on some of these lines. It may load what the handler needs."""
+    return any(
+        each.path == guard.place.path and each.start <= guard.place.start <= each.end for each in places
+    )
+
+
+def _handlers(
+    entry: EntryPoint, handler: Declared | None, this: InstanceValue | None, code: SourceCode
+) -> list[FunctionValue]:
+    """Return the handler as a function, and the closure that it returns if it is a factory."""
+    found = _written_at(entry.body, code) if entry.body else []
+    if not found and handler is not None and handler.kind not in CLASSES:
+        found = [each for each in handler.functions(this) if each.body is not None]
+        for value in () if found else handler.assignments:  # `const list = wrap(async () => ...)`.
+            found += _written_at(handler.file.place(value.span), code)
+    for function in list(found):
+        assert function.body is not None
+        context = contexts.entering(function, None)
+        for result in function.file.facts.bodies[function.body].results:
+            found += [
+                each for each in Expression(function.file, result, context).functions if not each.declared
+            ]
+    return [each for each in found if each.body is not None]
+
+
+def _written_at(place: Place, code: SourceCode) -> list[FunctionValue]:
+    """Return the largest function within some lines."""
+    file = code.files.get(place.path)
+    if file is None:
+        return []
+    sizes = {}
+    for index, body in enumerate(file.facts.bodies):
+        lines = file.place(body.span)
+        if place.start <= lines.start and lines.end <= place.end:
+            sizes[index] = lines.end - lines.start
+    return [FunctionValue(file, max(sizes, key=sizes.__getitem__))] if sizes else []

@@ -1,0 +1,242 @@
+"""Finds the entity that an expression is about.
+
+Most ORMs are outside the repository, so the types of their results are unknown. The entity is instead carried
+along a chain, from where the code names it: `Order.objects.filter(...).first()` is about `Order`, because
+`objects`, `filter` and `first` are in the ORM's vocabulary. A relation leads on to its target. Any other
+member ends the chain, so the `update` of `order.options.update(...)` is no write.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.system.code import contexts
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import (
+    ClassValue,
+    CodeValue,
+    ContainerValue,
+    InstanceValue,
+    ListValue,
+    OutsideValue,
+)
+from mkdocs_repoplan.system.effects.inherited import InheritedMethods
+from mkdocs_repoplan.system.effects.rules import QueryCall
+from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
+from mkdocs_repoplan.system.model import Cardinality, DataEntity
+
+_MAX_STEPS = 40
+_TO_ONE = (Cardinality.ONE_TO_ONE, Cardinality.MANY_TO_ONE)
+_COLLECTIONS = ("list", "tuple", "set", "sorted", "reversed", "next", "iter", "Array.from")
+"""Built-in functions that hand on the rows that they are given."""
+
+
+class Holder(Enum):
+    """What kind of thing has the rows."""
+
+    QUERY = auto()
+    """The entity's class, a manager, a repository, a query, or what a query gave."""
+    ROW = auto()
+    """An instance of the entity's class."""
+    LIST = auto()
+    """A list in memory, whose methods do nothing to the database."""
+
+
+class Rows(NamedTuple):
+    """Some rows of an entity."""
+
+    entity: str
+    holder: Holder = Holder.QUERY
+    linked_from: str | None = None
+    """For those of a relation to many: the entity that changes when one is added or removed."""
+
+
+class RowFinder:
+    """Answers for the expressions of one family of languages."""
+
+    def __init__(
+        self, code: SourceCode, entities: Sequence[DataEntity], words: Vocabulary, inherited: InheritedMethods
+    ) -> None:
+        self.code, self.words, self.inherited = code, words, inherited
+        self.by_name = {each.name: each for each in entities}
+        self._by_id = {each.id: each.name for each in entities if each.id}
+        self._client_members = {
+            each.name[:1].lower() + each.name[1:]: each.name
+            for each in entities
+            if each.framework in words.with_entity_members
+        }
+        self._known: dict[Expression, tuple[Rows, ...]] = {}
+        self._steps = 0
+
+    def entity_of(self, cls: Declared) -> str | None:
+        """Return the entity that a class is, or inherits its table from."""
+        return next((self._by_id[each.id] for each in (cls, *cls.ancestors) if each.id in self._by_id), None)
+
+    def of(self, expression: Expression) -> tuple[Rows, ...]:
+        """Return the rows that an expression may stand for."""
+        if not expression or type(expression.term) is terms.LiteralTerm or self._steps > _MAX_STEPS:
+            return ()
+        if expression not in self._known:
+            self._known[expression] = ()
+            self._steps += 1
+            found = self._by_relation(expression) or self._by_value(expression) or self._by_syntax(expression)
+            self._steps -= 1
+            self._known[expression] = tuple(dict.fromkeys(found))
+        return self._known[expression]
+
+    def of_all(self, expressions: Iterable[Expression]) -> list[Rows]:
+        return [rows for each in expressions for rows in self.of(each)]
+
+    def of_receiver(self, site: CallSite) -> Sequence[Rows]:
+        """Return the rows on which a method is called. A bare name may be a method of `this`."""
+        if site.receiver or not site.file.unit.language.implicit_this:
+            return self.of(site.receiver)
+        return [Rows(each.entity) for each in self.of_this(site.callee, site.owner)]
+
+    def of_this(self, expression: Expression, method: Declared | None) -> list[Rows]:
+        """Return the rows that the receiver of the method around an expression is."""
+        this = self.code.evaluator.bound_this(expression)
+        if this is None and method is not None and method.parent is not None:
+            this = InstanceValue(method.parent)
+        return self._of_value(this) if this else []
+
+    # By the values that the evaluator finds.
+
+    def _by_value(self, expression: Expression) -> list[Rows]:
+        return [rows for value in expression.values for rows in self._of_value(value)]
+
+    def _of_value(self, value: CodeValue) -> list[Rows]:
+        if isinstance(value, ClassValue | InstanceValue):
+            if entity := self.entity_of(value.declared):
+                return [Rows(entity, Holder.ROW if type(value) is InstanceValue else Holder.QUERY)]
+            return self._of_repository(value) if type(value) is InstanceValue else []
+        if type(value) is OutsideValue and value.matches(self.words.holders):
+            return self._named_by(each for arguments in value.type_arguments for each in arguments)
+        if type(value) is ContainerValue:
+            held = self._named_by(self.code.evaluator.contents(value))
+        elif type(value) is ListValue:
+            held = self.of_all(value.items)
+        else:
+            return []
+        return [Rows(each.entity, Holder.LIST) for each in held]
+
+    def _of_repository(self, value: InstanceValue) -> list[Rows]:
+        """Return the entity of a class such as `interface Orders extends JpaRepository<Order, Long>`."""
+        for base in value.declared.outside_bases:
+            if base.matches(self.words.holders):
+                own = (self.code.evaluator.members.converted(each) for each in value.arguments)
+                return self._named_by(
+                    each for arguments in (*base.type_arguments, *own) for each in arguments
+                )[:1]
+        return []
+
+    def _named_by(self, values: Iterable[CodeValue]) -> list[Rows]:
+        """Return the entities among some instances or classes."""
+        names = (
+            self.entity_of(each.declared) for each in values if isinstance(each, ClassValue | InstanceValue)
+        )
+        return [Rows(name) for name in names if name]
+
+    # By how the expression is written.
+
+    def _by_relation(self, expression: Expression) -> list[Rows]:
+        """Return the target of `row.relation` or `row.relation()`."""
+        site, name = expression.site, expression.last_name
+        if name not in self.words.relation_names:
+            return []
+        if site is not None:
+            holders = self.of_receiver(site)
+        elif type(expression.term) is terms.AttributeTerm:
+            holders = self.of(expression.part(expression.term.of))
+        elif type(expression.term) is terms.NameTerm:
+            holders = [rows for each in expression.named for rows in self.of_this(expression, each)]
+        else:
+            return []
+        return [rows for holder in holders for rows in self._related(holder.entity, name)]
+
+    def _related(self, entity: str, name: str) -> list[Rows]:
+        for relation in self.words.relations.get((entity, name), ()):
+            if relation.cardinality in _TO_ONE:
+                return [Rows(relation.target)]
+            owns_link = relation.cardinality is Cardinality.MANY_TO_MANY
+            return [Rows(relation.target, Holder.QUERY, entity if owns_link else relation.target)]
+        return []
+
+    def _by_syntax(self, expression: Expression) -> list[Rows]:
+        term = expression.term
+        if site := expression.site:
+            return self._of_result(site) or self._of_stand_ins(expression)
+        if type(term) is terms.AttributeTerm:
+            holder = expression.part(term.of)
+            if term.name in self._client_members and not holder.classes and not holder.pairs:
+                return [Rows(self._client_members[term.name])]
+            if passed := self._passed_on(self.of(holder), term.name):
+                return passed
+        if sources := self.code.evaluator.sources(expression):
+            return self.of_all(sources)
+        if isinstance(term, terms.LoopTerm | terms.PartTerm | terms.SpreadTerm):
+            return [Rows(each.entity) for each in self.of(expression.part(term.of))]
+        return self._of_stand_ins(expression) or self._of_callback(expression)
+
+    def _of_stand_ins(self, expression: Expression) -> list[Rows]:
+        return next(filter(None, map(self.of_all, self.inherited.stand_ins(expression))), [])
+
+    def _of_callback(self, expression: Expression) -> list[Rows]:
+        """Return the rows of `order` in `orders.each { |order| ... }`."""
+        term, file = expression.term, expression.file
+        if type(term) is not terms.ParameterTerm or term.position:
+            return []
+        body = file.facts.bodies[term.body]
+        if body.defines or body.around.site is None:
+            return []
+        taker = CallSite(file, body.around.site, expression.context)
+        return [Rows(each.entity) for each in self.of(taker.receiver)]
+
+    def _passed_on(self, holders: Iterable[Rows], name: str) -> list[Rows]:
+        """Return the rows of `holder.name`, where the ORM or a scope of the entity has that name."""
+        return [
+            Rows(each.entity, Holder.LIST if each.holder is Holder.LIST else Holder.QUERY)
+            for each in holders
+            if self.words.keeps_entity(name) or self.is_scope(each.entity, name)
+        ]
+
+    def is_scope(self, entity: str, name: str) -> bool:
+        """Say whether an entity's class declares a query method of this name."""
+        record = self.by_name.get(entity)
+        cls = self.code.declared(record.id) if record and record.id else None
+        return cls is not None and name in self.words.scopes(cls)
+
+    def _of_result(self, site: CallSite) -> list[Rows]:
+        if site.kind is terms.SiteKind.ITEM:
+            return [Rows(each.entity) for each in self.of(site.callee)]
+        if (rule := self.words.call_rule(site)) and (given := self.of_argument(site, rule)):
+            return [Rows(each.entity) for each in given]
+        found = []
+        for target in site.targets:
+            if target.body is not None:
+                context, file = contexts.entering(target, site), target.file
+                found += self.of_all(
+                    Expression(file, each, context) for each in file.facts.bodies[target.body].results
+                )
+        if found:
+            return found
+        if site.name in _COLLECTIONS and site.matches(_COLLECTIONS):
+            return list(self.of(site.argument(0)))
+        if site.kind is terms.SiteKind.CALL and not site.receiver and site.callee.classes == []:
+            return self._passed_on(self.of_receiver(site), site.name)
+        return self._passed_on(self.of(site.receiver), site.name) or list(self.of(site.callee))
+
+    def of_argument(self, site: CallSite, rule: QueryCall) -> list[Rows]:
+        """Return the entity that a call is given. A column, such as `Order.id`, stands for its own."""
+        typed = self._named_by(value for each in site.type_arguments for value in each.instances)
+        argument = site.pick(rule.entity)
+        if found := typed or list(self.of(argument)):
+            return found
+        if type(argument.term) is terms.AttributeTerm:
+            holders = argument.part(argument.term.of).values
+            return self._named_by(each for each in holders if type(each) is ClassValue)
+        return []

@@ -1,0 +1,81 @@
+"""The sections of a rule file that say what calls do."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from mkdocs_repoplan.system.code.call_site import Selector
+from mkdocs_repoplan.system.code.patterns import Names
+
+
+class QueryCall(Struct, frozen=True, forbid_unknown_fields=True):
+    """An outside function that has its entity as an argument or type argument: `session.add(order)`."""
+
+    call: Names
+    does: Literal["read", "write", "nothing"]
+    """Whatever it does, its result is about the same entity."""
+    entity: Selector = Selector(argument=0)
+
+
+class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
+    """The vocabulary of an ORM. Method names are patterns, and apply to an entity's class, query or row."""
+
+    reads: Names = ()
+    writes: Names = ()
+    passes: Names = ()
+    """Members that do nothing, and lead to the same entity: `objects`, `order_by`."""
+    links: Names = ()
+    """Methods that change a relation: the `add` of `order.tags.add(tag)`."""
+    changes: Names = ()
+    """Methods that change a row in memory. Like an assignment to a field, that is a write after a commit."""
+    commits: Names = ()
+    """Outside functions that store all changed rows. Without any, only `writes` write."""
+    holders: Names = ()
+    """Outside generic types whose type argument is the entity, such as `DbSet<Order>`."""
+    calls: tuple[QueryCall, ...] = ()
+    scope_call: str | None = None
+    """The call by which a class declares a query method of its own: Rails' `scope :active`."""
+    scope_prefix: str | None = None
+    """Or the prefix of the method that does so: Eloquent's `scopeActive`."""
+    entities_are_members: bool = False
+    """Whether its client has a member for each entity: the `order` of `prisma.order.create()`."""
+
+
+class CallOut(Struct, frozen=True, forbid_unknown_fields=True):
+    """An outside function that reaches beyond the process."""
+
+    call: Names
+    kind: Literal["http", "mail", "queue", "subprocess", "file"]
+    target: Selector | None = None
+    """Where it has the address, the program or the queue's name."""
+
+
+class InheritedMethod(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a method of a library's base class does.
+
+    A *member path* such as `serializer_class.Meta.model` starts at the subclass. Of several, the first that
+    leads anywhere counts.
+    """
+
+    base: Names
+    method: str
+    serves: Names = ()
+    """The HTTP methods for which it is the handler, unless the subclass has its own."""
+    runs: Names = ()
+    """The member paths of the methods that it calls, all of them."""
+    reads: Names = ()
+    writes: Names = ()
+    """The member paths that lead to the entity."""
+    gives: Names = ()
+    """The member paths of what it returns."""
+    receives: Names = ()
+    """The member paths of the first argument that an override is given."""
+
+
+class MessageBus(Struct, frozen=True, forbid_unknown_fields=True):
+    """A call that runs the handler of its argument's class, such as MediatR's `Send`."""
+
+    call: Names
+    handlers: Names
+    """The outside base of the handlers, whose first type argument is the message."""
+    method: Names

@@ -1,0 +1,75 @@
+"""The words of all ORMs that one family of languages uses in a repository."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.effects.rules import QueryCall, QueryRules
+from mkdocs_repoplan.system.model import Cardinality, DataEntity, EntityRelation
+
+_INVERSE = {
+    Cardinality.MANY_TO_ONE: Cardinality.ONE_TO_MANY,
+    Cardinality.ONE_TO_MANY: Cardinality.MANY_TO_ONE,
+}
+
+
+def _joined(names: Iterable[Names]) -> tuple[str, ...]:
+    return tuple(name for each in names for name in patterns.each(each))
+
+
+class Vocabulary:
+    """The `QueryRules` of several frameworks as one, with the names of the entities' relations."""
+
+    def __init__(self, rules: Mapping[str, QueryRules], entities: Sequence[DataEntity]) -> None:
+        """`rules` are by the name of their framework."""
+        self._rules = list(rules.values())
+        self.reads = _joined(each.reads for each in self._rules)
+        self.writes = _joined(each.writes for each in self._rules)
+        self.links = _joined(each.links for each in self._rules)
+        self.changes = _joined(each.changes for each in self._rules)
+        self.commits = _joined(each.commits for each in self._rules)
+        self.holders = _joined(each.holders for each in self._rules)
+        self.with_entity_members = {name for name, each in rules.items() if each.entities_are_members}
+        self._keeping = (*self.reads, *self.writes, *_joined(each.passes for each in self._rules))
+        self._calls = [call for each in self._rules for call in each.calls]
+        self._scopes: dict[Declared, set[str]] = {}
+        self.relations: dict[tuple[str, str], list[EntityRelation]] = defaultdict(list)
+        """By the name of the entity that has them, and their own."""
+        for entity in entities:
+            for relation in entity.relations:
+                self.relations[entity.name, relation.name].append(relation)
+                if relation.inverse:
+                    cardinality = _INVERSE.get(relation.cardinality, relation.cardinality)
+                    inverse = EntityRelation(relation.inverse, entity.name, cardinality, relation.place)
+                    self.relations[relation.target, relation.inverse].append(inverse)
+        self.relation_names = {name for _, name in self.relations}
+
+    def keeps_entity(self, name: str) -> bool:
+        """Say whether a member of this name leads to the same entity."""
+        return patterns.matches([name], self._keeping)
+
+    def call_rule(self, site: CallSite) -> QueryCall | None:
+        """Return the rule for a call that is given its entity."""
+        callees = site.callee.outside if self._calls else ()
+        return next((rule for rule in self._calls if any(each.matches(rule.call) for each in callees)), None)
+
+    def scopes(self, cls: Declared) -> set[str]:
+        """Return the names of the query methods that a class or its ancestors declare."""
+        if cls not in self._scopes:
+            found = self._scopes[cls] = set()
+            for rules in self._rules:
+                for each in (cls, *cls.ancestors):
+                    found.update(
+                        site.argument(0).text or "" for site in each.sites if site.name == rules.scope_call
+                    )
+                    found.update(_without(rules.scope_prefix, each.members))
+        return self._scopes[cls]
+
+
+def _without(prefix: str | None, members: Iterable[Declared]) -> list[str]:
+    """Return `active` for each member such as `scopeActive`."""
+    names = [each.name.removeprefix(prefix) for each in members if prefix and each.name.startswith(prefix)]
+    return [name[:1].lower() + name[1:] for name in names]
