@@ -204,3 +204,10 @@ def test_values_that_depend_on_themselves_end(code_of):
 )
 def test_a_pattern_fits_a_whole_name(pattern, fits):
     assert matches(["web.Router().get"], pattern) is fits
+
+
+def test_one_name_means_its_own_thing_in_each_file(code_of):
+    source = "import web\nPATH = '/{}'\ndef add(): web.get(PATH)\n"
+    files = {f"{name}.py": source.format(name) for name in "ab"}
+    files |= {f"use_{name}.py": f"import web\nfrom {name} import PATH\nweb.get(PATH)" for name in "ab"}
+    assert first_arguments(code_of(files), "python", "web.get") == ["/a", "/b", "/a", "/b"]

@@ -47,8 +47,8 @@ class Resolver:
         self.answers = AnswerCache()
         self.classes = ClassHierarchy(self)
         self.names = NameLookup(self, self.classes)
-        self.recent: dict[ex.Expr, tuple[Found, Values]] = {}
-        """What `resolve` gave for the file being linked. The names are already in `answers.looked_up`."""
+        self.recent: dict[tuple[Unit, ex.Expr], tuple[Found, Values]] = {}
+        """What `resolve` gave since the linker began a file. Names are already in `answers.looked_up`."""
 
     def evaluate(self, unit: Unit, expr: ex.Expr | None) -> Values:
         """Return what an expression of a file may be."""
@@ -57,8 +57,8 @@ class Resolver:
     def resolve(self, unit: Unit, expr: ex.Expr) -> tuple[Found, Values]:
         """Return the definitions that an expression names, if it is a name, and what it may be."""
         at_top = self.answers.is_at_top
-        if at_top and expr in self.recent:
-            return self.recent[expr]
+        if at_top and (unit, expr) in self.recent:
+            return self.recent[unit, expr]
         found: Found = ()
         if type(expr) is ex.Member:
             values: Values = ()
@@ -79,7 +79,7 @@ class Resolver:
             if type(expr) is ex.Own:
                 found = (unit.entities[expr.qualname],) if expr.qualname in unit.entities else ()
         if at_top:
-            self.recent[expr] = found, values
+            self.recent[unit, expr] = found, values
         return found, values
 
     def _undefined(self, unit: Unit, name: str) -> Values:
