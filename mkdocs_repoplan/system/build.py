@@ -11,6 +11,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.effects.entry_points import add_effects
 from mkdocs_repoplan.system.entities.find import find_entities
+from mkdocs_repoplan.system.file_routes.find import find_file_routes
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Place, System
 from mkdocs_repoplan.system.processes import find_deployment
@@ -43,6 +44,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
 
     # Routes.
     find_registered_routes(code, frameworks, findings)
+    find_file_routes(code, frameworks, findings)
 
     # Jobs, commands and events.
 

@@ -15,6 +15,7 @@ from msgspec import Struct
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.effects.rules import CallOut, InheritedMethod, MessageBus, QueryRules
 from mkdocs_repoplan.system.entities.rules import EntityRule
+from mkdocs_repoplan.system.file_routes.rules import FileRouting
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
 
@@ -45,6 +46,7 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """The outside calls whose first argument is a guard, such as FastAPI's `Depends`."""
     not_guards: Names = ()
     """The bare names of decorators that only describe a handler."""
+    file_routes: FileRouting | None = None
 
     # Entities.
     entities: tuple[EntityRule, ...] = ()
