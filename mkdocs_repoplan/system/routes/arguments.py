@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from mkdocs_repoplan.languages.lowering.terms import ResultTerm
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite, Selector
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import LiteralValue
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN
 
 HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "CONNECT")
@@ -26,7 +28,7 @@ def selected(site: CallSite, selector: Selector | None) -> list[Expression]:
 def flattened(arguments: Iterable[Expression]) -> list[Expression]:
     """Return the arguments with each list replaced by its items, and without any null."""
     items = (inner for argument in arguments for item in argument.items for inner in item.items)
-    return [item for item in items if item.literals != [None] or len(item.values) > 1]
+    return [item for item in items if item.site or item.values != (LiteralValue(None),)]
 
 
 def base_calls(site: CallSite) -> list[CallSite]:
@@ -48,6 +50,18 @@ def base_calls(site: CallSite) -> list[CallSite]:
 def _takes_any(site: CallSite) -> bool:
     """Tell `super().__init__()` from the `super()` in it."""
     return site.name == "__init__" or bool(site.fact.arguments)
+
+
+def call_of_result(site: CallSite) -> CallSite | None:
+    """Return the second call of `a(...)(...)`, given the first."""
+    sites = site.file.facts.sites
+    for index in range(site.index + 1, len(sites)):
+        callee = sites[index].callee
+        if type(callee) is ResultTerm and callee.site == site.index:
+            return CallSite(site.file, index, site.context)
+        if sites[index].span[0] > site.fact.span[2]:
+            break
+    return None
 
 
 def may_be_path(argument: Expression) -> bool:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from mkdocs_repoplan.system.code import contexts
 from mkdocs_repoplan.system.code.call_site import CallSite
-from mkdocs_repoplan.system.code.declared import Declared, place_of
+from mkdocs_repoplan.system.code.declared import Declared, parameters_of, place_of
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, InstanceValue
 from mkdocs_repoplan.system.model import Guard, Place
@@ -96,11 +96,24 @@ def results_of(function: FunctionValue, call: CallSite) -> list[Expression]:
 def _wrapped_by(site: CallSite, wrappers_left: int) -> Handler:
     """Return the handler among a call's arguments, with the call as its first guard."""
     for argument in reversed(site.arguments):
-        if inner := handler_of(argument, wrappers_left):
+        if (inner := handler_of(argument, wrappers_left)) and _may_wrap(site, inner):
             if site.matches(_ADAPTERS) or site.callee.classes:
                 return inner
             return replace(inner, guards=(guard_of(site.callee), *inner.guards))
     return Handler()
+
+
+def _may_wrap(site: CallSite, inner: Handler) -> bool:
+    """Say whether a function that a call is handed can be a handler, and not some other callback.
+
+    It cannot if the call returns a function whose first parameter is of a type that it does not take.
+    """
+    taken = [each.type.source for each in parameters_of(inner.function)] if inner.function else []
+    for returned in site.result.functions:
+        first = [each.type.source for each in parameters_of(returned)[:1]]
+        if any(first) and all(taken) and inner.function and not set(first) & set(taken):
+            return False
+    return True
 
 
 def _by_value(expression: Expression) -> Handler:

@@ -66,6 +66,8 @@ class RouterTree:
         self.finder = finder
         self._mounts: dict[CallSite | Place, list[RouterMount]] = defaultdict(list)
         self._middleware: dict[CallSite | Place, list[AttachedMiddleware]] = defaultdict(list)
+        self.mounting_calls: set[CallSite] = set()
+        self._prefixes: dict[CallSite | Place, str] = {}
         self._parents: set[CallSite | Place] = set()
         self._used: dict[str, set[CallSite | Place]] = defaultdict(set)
         self._trace = functools.cache(traces.trace_of)
@@ -73,10 +75,15 @@ class RouterTree:
 
     def add_mount(self, mount: RouterMount) -> None:
         """Note a mount, unless it is of a router on itself."""
+        self.mounting_calls.add(mount.site.written)
         if mount.parent.origin != mount.child.origin:
             self._mounts[mount.child.key].append(mount)
             self._parents.update(each.key for each in self._with_bases(mount.parent))
             self.add_user(mount.parent)
+
+    def add_prefix(self, router: Router, prefix: str) -> None:
+        """Note a prefix that a router is given after it was made."""
+        self._prefixes[router.key] = prefix
 
     def add_middleware(self, middleware: AttachedMiddleware) -> None:
         """Note middleware. It is to be added in the order of its lines."""
@@ -112,7 +119,7 @@ class RouterTree:
                 above = replace(
                     route,
                     path=path if path != "/" or route.path else "",
-                    guards=(*mount.guards, *route.guards),
+                    guards=(*mount.guards, *mount.child.wrappers, *route.guards),
                 )
                 parent = mount.parent
                 if settled.rule.group and settled.holder and not parent.holder:
@@ -138,7 +145,7 @@ class RouterTree:
             written = (arguments.selected(call, rule.guards) for call in arguments.base_calls(site))
             guards = guards_of(next(filter(None, written), []), framework)
             for prefix in paths_of(given(site, rule.prefix), framework.path_syntax):
-                found.append((replace(router, origin=site), prefix, guards))
+                found.append((replace(router, origin=site), self._prefixes.get(router.key, prefix), guards))
         return found
 
     def _mounts_of(self, router: Router, seen: tuple[Router, ...]) -> list[RouterMount]:

@@ -17,7 +17,7 @@ class PathSyntax(StrEnum):
     BRACES = "braces"
     """`{id}`, `{id:int}`, `{id?}`, `{id=1}`, `{*rest}`, `{rest...}`."""
     ANGLES = "angles"
-    """`<id>`, `<int:id>`, `<rest..>`."""
+    """`<id>`, `<int:id>`, `<rest..>`. A query after the path is left out."""
     BRACKETS = "brackets"
     """`[id]`, `[...rest]`, `[[...rest]]`, `[id=matcher]`."""
     REGEX = "regex"
@@ -134,7 +134,7 @@ def _from_regex(written: str) -> str:
 _CONVERTERS: dict[PathSyntax, Callable[[str], str]] = {
     PathSyntax.COLONS: _from_colons,
     PathSyntax.BRACES: _from_braces,
-    PathSyntax.ANGLES: lambda written: _ANGLE_PARAMETER.sub(r"{\1}", written),
+    PathSyntax.ANGLES: lambda written: _ANGLE_PARAMETER.sub(r"{\1}", written).partition("?")[0],
     PathSyntax.BRACKETS: lambda written: _BRACKET_PARAMETER.sub(r"{\1}", written),
     PathSyntax.REGEX: _from_regex,
 }

@@ -1,6 +1,6 @@
 """Adds routes to the findings, in the same form for every framework."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.findings import Findings
@@ -65,3 +65,11 @@ def all_of(conditions: Iterable[str]) -> str | None:
     if len(distinct) > 1:
         distinct = [f"({each})" if " or " in each or "||" in each else each for each in distinct]
     return " and ".join(distinct) or None
+
+
+def any_of(ways: Sequence[Sequence[str]]) -> list[str]:
+    """Return the conditions of something that exists if all the conditions of any one way hold."""
+    common = [each for each in ways[0] if all(each in way for way in ways)]
+    rests = list(dict.fromkeys(all_of(each for each in way if each not in common) for way in ways))
+    always = any(rest is None or f"not {rest}" in rests or f"not ({rest})" in rests for rest in rests)
+    return common if always else [*common, " or ".join(filter(None, rests))]

@@ -1,45 +1,36 @@
 """Applies the rules for routers that are made by calls, as in Flask, Express and gin.
 
-Mounts and middleware are read first, into a `RouterTree`. Then each route is followed up that tree.
+`routers.py` tells which router an expression is. `wiring.py` reads mounts and middleware into the tree of
+`mounts.py`. This module then reads each route, and has that tree follow it up to the root.
 """
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_repoplan.languages.kinds import CLASSES
-from mkdocs_repoplan.languages.lowering.terms import ResultTerm, SiteKind
+from mkdocs_repoplan.languages.lowering.terms import SiteKind
 from mkdocs_repoplan.system.code import patterns
-from mkdocs_repoplan.system.code.call_site import CallSite, Selector
+from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap, Guard
-from mkdocs_repoplan.system.routes import arguments, views
+from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap
+from mkdocs_repoplan.system.routes import arguments, views, wiring
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of
-from mkdocs_repoplan.system.routes.mounts import AttachedMiddleware, Placement, RouterMount, RouterTree
-from mkdocs_repoplan.system.routes.records import add_routes, all_of, paths_of
+from mkdocs_repoplan.system.routes.mounts import Placement, RouterTree
+from mkdocs_repoplan.system.routes.records import add_routes, any_of, paths_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
-from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouteRule
+from mkdocs_repoplan.system.routes.rules import RouteRule
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.system.rules import Framework
 
 _METHOD_AND_PATH = re.compile(r"([A-Z]+)\s+(\S*)")
 """A pattern of Go's, such as `GET /boats`."""
-
-
-def find_registered_routes(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
-    """Add the routes of the frameworks that have `routers`."""
-    by_language = defaultdict(list)
-    for framework in frameworks:
-        if framework.routers:
-            by_language[framework.language].append(framework)
-    for group in by_language.values():
-        _RouteReader(RouterFinder(code, group), findings).read()
 
 
 class _Registration(NamedTuple):
@@ -51,192 +42,116 @@ class _Registration(NamedTuple):
     framework: Framework
 
 
-class _RouteReader:
-    """Reads the routes of one language."""
+def find_registered_routes(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
+    """Add the routes of the frameworks that have `routers`."""
+    by_language = defaultdict(list)
+    for framework in frameworks:
+        if framework.routers:
+            by_language[framework.language].append(framework)
+    for group in by_language.values():
+        tree = wiring.read_wiring(RouterFinder(code, group), findings.gaps)
+        for written, registrations in _registrations_by_call(tree).items():
+            if registrations:
+                _add(tree, registrations, findings)
+            elif _looks_like_route(written):
+                reason = "This looks like a route, but its router could not be found."
+                findings.gaps.append(Gap(reason, written.place, EntryKind.ROUTE))
 
-    def __init__(self, finder: RouterFinder, findings: Findings) -> None:
-        self.finder, self.findings = finder, findings
-        self.tree = RouterTree(finder)
-        self._mounting: set[CallSite] = set()
 
-    def read(self) -> None:
-        frameworks = self.finder.frameworks.values()
-        for framework in frameworks:
-            for mount_rule in framework.mounts:
-                self._read_mounts(framework, mount_rule)
-            for middleware_rule in framework.middleware:
-                self._read_middleware(framework, middleware_rule)
-        by_line = defaultdict(list)
-        for framework in frameworks:
-            for rule in framework.routes:
-                for registration in self._registrations(framework, rule):
-                    self.tree.add_user(registration.router)
-                    by_line[registration.site.written].append(registration)
-        for registrations in by_line.values():
-            self._add(registrations)
+def _registrations_by_call(tree: RouterTree) -> dict[CallSite, list[_Registration]]:
+    """Return, for each call with the name and the shape of a route, what it adds in each context."""
+    found: dict[CallSite, list[_Registration]] = defaultdict(list)
+    for framework in tree.finder.frameworks.values():
+        for rule in framework.routes:
+            for written in wiring.sites_of(tree.finder, rule.call):
+                if (written.decorated and not rule.handler) or _handler_argument(written, rule):
+                    found[written] += _registrations(tree, framework, rule, written)
+    return found
 
-    def _calls(
-        self,
-        framework: Framework,
-        names: patterns.Names,
-        needed: Callable[[CallSite], Iterable[Expression]],
-        has_shape: Callable[[CallSite], bool] = lambda site: True,
-    ) -> Iterator[tuple[CallSite, Router]]:
-        """Yield the calls on a framework's routers, in each context that settles the `needed` arguments."""
-        for written in self.finder.code.sites_named(framework.language, patterns.expanded(names)):
-            if written.kind is SiteKind.ITEM or not has_shape(written):
-                continue
-            for on_router in written.contexts(lambda site: [site.receiver]):
-                if not any(each.framework == framework.name for each in self.finder.subjects(on_router)):
-                    continue
-                for site in on_router.contexts(needed):
-                    yield from (
-                        (site, each)
-                        for each in self.finder.subjects(site)
-                        if each.framework == framework.name
-                    )
 
-    # Mounts and middleware.
+def _registrations(
+    tree: RouterTree, framework: Framework, rule: RouteRule, written: CallSite
+) -> Iterator[_Registration]:
+    def needed(site: CallSite) -> list[Expression]:
+        return [*site.pick(rule.path).items, site.pick(rule.methods), _handler_argument(site, rule)]
 
-    def _read_mounts(self, framework: Framework, rule: MountRule) -> None:
-        def others(site: CallSite) -> list[Expression]:
-            given = arguments.selected(site, rule.child) if rule.child else [site.pick(rule.parent)]
-            return arguments.flattened(given)
-
-        for site, router in self._calls(framework, rule.call, lambda s: [s.pick(rule.prefix), *others(s)]):
-            prefix = self._optional_path(site, rule.prefix, rule.child)
-            guards = views.guards_of(arguments.selected(site, rule.guards), framework)
-            found = [
-                each for other in others(site) for each in self.finder.routers(other, wrapped=rule.wrapped)
-            ]
-            for other in found:
-                parent, child = (router, other) if rule.child else (other, router)
-                replaces = rule.replaces_prefix and bool(prefix.texts or not prefix.literals) and bool(prefix)
-                for path in paths_of(prefix, framework.path_syntax):
-                    self.tree.add_mount(
-                        RouterMount(site, parent, child, path, replaces, (*guards, *child.wrappers))
-                    )
-            if found:
-                self._mounting.add(site.written)
-            elif self._only_mounts(framework, site) and any(not each.values for each in others(site)):
-                reason = "What is mounted here could not be read."
-                self.findings.gaps.append(Gap(reason, site.place, EntryKind.ROUTE))
-
-    @staticmethod
-    def _only_mounts(framework: Framework, site: CallSite) -> bool:
-        """Say whether a call can do nothing but mount a router."""
-        rules: list[RouteRule | MiddlewareRule] = [*framework.routes, *framework.middleware]
-        return not any(patterns.matches([site.name], each.call) for each in rules)
-
-    def _optional_path(self, site: CallSite, path: Selector | None, rest: Selector | None) -> Expression:
-        """Return a path that may be left out, so that the `rest` starts at its position, as in `use`."""
-        given = site.pick(path)
-        if path is None or rest is None or path.argument is None or path.argument != rest.argument:
-            return given
-        if len(site.arguments) < 2 or self.finder.routers(given) or not arguments.may_be_path(given):
-            return site.pick(None)
-        return given
-
-    def _read_middleware(self, framework: Framework, rule: MiddlewareRule) -> None:
-        for site, router in self._calls(
-            framework, rule.call, lambda s: [s.pick(rule.path), s.pick(rule.methods)]
-        ):
-            if not all(patterns.matches(site.argument(at).texts, texts) for at, texts in rule.when.items()):
-                continue
-            path = self._optional_path(site, rule.path, rule.guards)
-            methods = arguments.methods_of(arguments.selected(site, rule.methods))
-            if decorated := site.decorated:
-                guards: tuple[Guard, ...] = (Guard(decorated.name, site.place, decorated.id),)
-            elif rule.guards or rule.methods:
-                given = [each for each in arguments.selected(site, rule.guards) if each != path]
-                given = [each for each in arguments.flattened(given) if not self.finder.routers(each)]
-                guards = views.guards_of(given[:1] if rule.only_first else given, framework)
-            else:
-                guards = (Guard(site.name, site.place),)
-            paths = paths_of(path, framework.path_syntax)
-            self.tree.add_middleware(
-                AttachedMiddleware(site, router, rule, guards, tuple(methods), tuple(paths))
-            )
-
-    # Routes.
-
-    def _registrations(self, framework: Framework, rule: RouteRule) -> Iterator[_Registration]:
-        def needed(site: CallSite) -> list[Expression]:
-            return [*site.pick(rule.path).items, site.pick(rule.methods), _handler_argument(site, rule)]
-
-        def has_shape(site: CallSite) -> bool:
-            return site.written not in self._mounting and bool(
-                site.decorated
-                if site.kind is SiteKind.DECORATOR and not rule.handler
-                else _handler_argument(site, rule)
-            )
-
-        for site, router in self._calls(framework, rule.call, needed, has_shape):
+    for site, router in wiring.calls_on_routers(tree.finder, framework, written, needed):
+        is_mount = written in tree.mounting_calls and tree.finder.routers(
+            _handler_argument(site, rule), wrapped=True
+        )
+        if not is_mount:
+            tree.add_user(router)
             yield _Registration(site, router, rule, framework)
 
-    def _add(self, registrations: list[_Registration]) -> None:
-        """Add the routes of one call. Where several contexts lead to one, any of their conditions will do."""
-        routes: dict[tuple[str, str, str | None], tuple[Handler, list[Placement]]] = {}
-        for registration in registrations:
-            for method, handler, placement in self._routes(registration):
-                routes.setdefault((method, placement.path, handler.id), (handler, []))[1].append(placement)
-        site, _, _, framework = registrations[0]
-        has_complete = any(UNKNOWN not in path for _, path, _ in routes)
-        for (method, path, _), (handler, placements) in routes.items():
-            conditions = list(dict.fromkeys(all_of(each.conditions) for each in placements))
-            if UNKNOWN in path and has_complete and all(conditions):
-                continue  # The same route again, below a base path that an operator may set.
-            if method == UNKNOWN:
-                self.findings.gaps.append(
-                    Gap("This route's method could not be read.", site.place, EntryKind.ROUTE)
-                )
-                continue
-            add_routes(
-                self.findings,
-                framework=framework.name,
-                methods=[method],
-                path=path,
-                place=site.place,
-                handler=handler,
-                guards=[
-                    guard
-                    for guard in placements[0].guards
-                    if all(guard.name in (g.name for g in each.guards) for each in placements)
-                ],
-                conditions=[" or ".join(filter(None, conditions))] if all(conditions) else [],
-            )
 
-    def _routes(self, registration: _Registration) -> Iterator[tuple[str, Handler, Placement]]:
-        site, router, rule, framework = registration
-        paths = _path_arguments(registration)
-        if paths is None:
-            return
-        target = _handler_argument(site, rule)
-        listed = arguments.selected(site, rule.guards)
-        if not router.rule.routes_take_path and rule.guards:
-            listed = site.arguments
-        guards = views.guards_of([each for each in listed if each != target and each not in paths], framework)
-        if len(target.items) > 1:
-            guards += views.guards_of(target.items[:-1], framework)
-        given = arguments.methods_of([site.pick(rule.methods)])
-        for path in [text for each in paths for text in paths_of(each, framework.path_syntax)] or [""]:
-            methods = given
-            if pattern := _METHOD_AND_PATH.fullmatch(path):
-                methods, path = [pattern[1]], pattern[2]
-            for placement in self.tree.placements(router, site, Placement(path, guards)):
-                for method, handler in _handlers(registration, methods or list(placement.methods)):
-                    yield method, views.with_own_guards(handler, framework, site), placement
+def _looks_like_route(site: CallSite) -> bool:
+    """True for `x.get("/path", function)`, where nothing is known of `x`."""
+    has_path = any(text.startswith("/") for text in site.argument(0).texts)
+    if not has_path or not site.receiver or not (site.decorated or site.argument(-1).functions):
+        return False
+    return not any(each.receiver.values for each in site.contexts(lambda each: [each.receiver]))
+
+
+def _add(tree: RouterTree, registrations: list[_Registration], findings: Findings) -> None:
+    """Add the routes of one call. Those to which several contexts or mounts lead are added once."""
+    routes: dict[tuple[str, str, str | None], tuple[Handler, list[Placement]]] = {}
+    for registration in registrations:
+        for method, handler, placement in _routes(tree, registration):
+            routes.setdefault((method, placement.path, handler.id), (handler, []))[1].append(placement)
+    _fold_base_paths(routes)
+    site, _, _, framework = registrations[0]
+    for (method, path, _), (handler, placements) in routes.items():
+        if method == UNKNOWN:
+            findings.gaps.append(Gap("This route's method could not be read.", site.place, EntryKind.ROUTE))
+            continue
+        everywhere = set.intersection(*({guard.name for guard in each.guards} for each in placements))
+        add_routes(
+            findings,
+            framework=framework.name,
+            methods=[method],
+            path=path,
+            place=site.place,
+            handler=handler,
+            guards=[guard for guard in placements[0].guards if guard.name in everywhere],
+            conditions=any_of([each.conditions for each in placements]),
+        )
+
+
+def _fold_base_paths(routes: dict[tuple[str, str, str | None], tuple[Handler, list[Placement]]]) -> None:
+    """Count a route once if, under a condition, it is served below a base path that an operator sets."""
+    for (method, path, handler), (_, placements) in list(routes.items()):
+        plain = routes.get((method, path.removeprefix(f"/{UNKNOWN}") or "/", handler))
+        if path.startswith(f"/{UNKNOWN}") and plain and all(each.conditions for each in placements):
+            plain[1].extend(placements)
+            del routes[method, path, handler]
+
+
+def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str, Handler, Placement]]:
+    site, router, rule, framework = registration
+    paths = _path_arguments(registration)
+    if paths is None:
+        return
+    target = _handler_argument(site, rule)
+    listed = arguments.selected(site, rule.guards) if router.rule.routes_take_path else site.arguments
+    before = [each for each in listed if each != target and each not in paths] + target.items[:-1]
+    guards = views.guards_of(before, framework)
+    for path in [text for each in paths for text in paths_of(each, framework.path_syntax)] or [""]:
+        methods = arguments.methods_of([site.pick(rule.methods)])
+        if pattern := _METHOD_AND_PATH.fullmatch(path):
+            methods, path = [pattern[1]], pattern[2]
+        for placement in tree.placements(router, site, Placement(path, guards)):
+            for method, handler in _handlers(registration, methods or list(placement.methods)):
+                yield method, views.with_own_guards(handler, framework, site), placement
 
 
 def _handler_argument(site: CallSite, rule: RouteRule) -> Expression:
     """Return the handler among a call's arguments, or the `f` of a decorator's call `route(path)(f)`."""
+    if site.kind is SiteKind.DECORATOR:
+        return site.pick(None)
     if rule.handler:
-        return site.pick(rule.handler if site.kind is not SiteKind.DECORATOR else None)
-    for index in site.file.sites_of_body.get(site.fact.around.body, ()):
-        callee = site.file.facts.sites[index].callee
-        if type(callee) is ResultTerm and callee.site == site.index:
-            return CallSite(site.file, index, site.context).argument(0)
-    return site.pick(None)
+        return site.pick(rule.handler)
+    call = arguments.call_of_result(site)
+    return call.argument(0) if call else site.pick(None)
 
 
 def _path_arguments(registration: _Registration) -> list[Expression] | None:
@@ -246,16 +161,17 @@ def _path_arguments(registration: _Registration) -> list[Expression] | None:
         return []
     if rule.more_paths:
         return arguments.selected(site, rule.path)
+    if rule.path.argument == 0 and site.argument(1).texts and len(site.arguments) > 2:
+        return [site.argument(1)]  # Koa's `get(name, path, handler)`.
     path = site.pick(rule.path)
     if path != _handler_argument(site, rule):
         return [path]
     if path.functions and (previous := site.receiver.site):
-        # Hono's `get(path, a).post(b)` keeps the path.
-        return _path_arguments(registration._replace(site=previous))
-    return None if path.texts or arguments.may_be_path(path) else []
+        return _path_arguments(registration._replace(site=previous))  # Hono's `get(path, a).post(b)`.
+    return None if arguments.may_be_path(path) else []
 
 
-def _handlers(registration: _Registration, methods: list[str]) -> Iterable[tuple[str, Handler]]:
+def _handlers(registration: _Registration, methods: list[str]) -> list[tuple[str, Handler]]:
     """Return a route's methods, each with its handler. `methods` are those that the code names."""
     site, _, rule, framework = registration
     target, decorated = _handler_argument(site, rule), site.decorated
@@ -268,6 +184,6 @@ def _handlers(registration: _Registration, methods: list[str]) -> Iterable[tuple
         methods = methods or arguments.methods_of([listed.value] if listed else [])
     else:
         handler = declared_handler(decorated) if decorated else handler_of((target.items or [target])[-1])
-    names = [site.name, *(each.name for each in site.callee.outside)]
-    implied = next((m for m in map(arguments.method_in_name, names) if m != ANY_METHOD), ANY_METHOD)
+    in_names = map(arguments.method_in_name, [site.name, *(each.name for each in site.callee.outside)])
+    implied = next((each for each in in_names if each != ANY_METHOD), ANY_METHOD)
     return [(method, handler) for method in methods or patterns.each(rule.method) or [implied]]

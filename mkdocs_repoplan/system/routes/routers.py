@@ -39,7 +39,7 @@ _MAX_NESTING = 400
 """Of the steps from an expression to a router. A chain of calls takes one for each link."""
 _MAX_CALLS = 8
 """Of the repository's own functions that are entered on the way."""
-_SERVING_MEMBERS = ("ServeHTTP", "fetch")
+_SERVING_MEMBERS = ("ServeHTTP", "fetch", "router")
 """The members of a router that stand for the whole of it."""
 
 
@@ -123,7 +123,7 @@ class RouterFinder:
             found = [router for each in sources for router in self.routers(each, wrapped=wrapped)]
         if type(term) is terms.AttributeTerm:
             holder = expression.part(term.of)
-            if term.name in _SERVING_MEMBERS:
+            if not found and term.name in _SERVING_MEMBERS and self.routers(holder, wrapped=wrapped):
                 return self.routers(holder, wrapped=wrapped)
             if found and len(classes := holder.classes) == 1:
                 found = [each if each.holder else replace(each, holder=classes[0]) for each in found]

@@ -71,7 +71,10 @@ class RouteRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
 
 class MountRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
-    """A call that puts one router below another. If it does, it is no route. It has `child` or `parent`."""
+    """A call that puts one router below another. If it does, it is no route.
+
+    With neither `child` nor `parent`, the call only gives the router a prefix.
+    """
 
     call: Names
     child: Selector | None = None

@@ -30,7 +30,7 @@ def guards_of(arguments: Iterable[Expression], framework: Framework) -> tuple[Gu
     """Return the guards that some arguments list. Of `Depends(login)`, the guard is `login`."""
     found = []
     for item in flattened(arguments):
-        if not item.literals:
+        if item.site or not item.literals:
             found += list(_injected(item, framework)) or [guard_of(item)]
     return tuple(found)
 
@@ -45,7 +45,8 @@ def _injected(
             for extra in site.arguments[1:]:
                 yield from _injected(extra, framework, site.argument(0))
         elif site and site.matches(framework.injectors):
-            dependency = site.argument(0, "dependency") or written_type
+            yield from _injected(site.receiver, framework)
+            dependency = site.argument(-1, "dependency") or written_type
             yield from [guard_of(dependency)] if dependency else []
 
 
