@@ -55,9 +55,22 @@ def _braces(lowerer: Lowerer, node: Node, braces: Node, written: Node) -> Term:
             value = _element(lowerer, child(each, "value") or each, child(written, "value"))
             pairs.append((lowerer.optional(child(each, "key")), value))
         return MapTerm(*lowerer.origin(node), tuple(pairs))
+    if written.type == "struct_type":
+        return _unnamed_struct(lowerer, node, elements, written)
     callee = NameTerm(*lowerer.origin(written), text(child(written, "name") or written))
     arguments = [(text(child(each, "key")) or None, child(each, "value") or each) for each in elements]
     return lowerer.call(node, callee, arguments, SiteKind.NEW)
+
+
+def _unnamed_struct(lowerer: Lowerer, node: Node, elements: list[Node], written: Node) -> Term:
+    """Lower the literal of a struct without a name, such as a table's row, as a map of its fields."""
+    names = [name for field in children(child(written, 0)) for name in field.children_by_field_name("name")]
+    pairs: list[tuple[Term | None, Term]] = []
+    for element, name in zip(elements, filter(lambda each: each.is_named, names), strict=False):
+        key = child(element, "key") or name
+        value = _element(lowerer, child(element, "value") or element, None)
+        pairs.append((lowerer.literal(key, text(key)), value))
+    return MapTerm(*lowerer.origin(node), tuple(pairs))
 
 
 def _element(lowerer: Lowerer, node: Node, written: Node | None) -> Term:

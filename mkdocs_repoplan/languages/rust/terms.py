@@ -14,6 +14,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     ChoiceTerm,
     FunctionTerm,
     JoinedTerm,
+    ListTerm,
     LoopTerm,
     NameTerm,
     PartTerm,
@@ -50,10 +51,16 @@ def _call(lowerer: Lowerer, node: Node) -> Term | None:
         function = child(function, "function") or function
     if function.type != "field_expression" and text(function) in _WRAPPERS and len(arguments) == 1:
         return lowerer.term(arguments[0])
+    if text(function) == "Vec::new":
+        return ListTerm(*lowerer.origin(node), ())
     callee = lowerer.term(function)
     result = lowerer.call(node, callee, [(None, each) for each in arguments], SiteKind.CALL, types)
     if function.type != "field_expression" or type(callee) is not AttributeTerm:
         return result
+    if callee.name in ("push", "append", "extend") and len(arguments) == 1:
+        given = lowerer.facts.sites[result.site].arguments
+        added = ListTerm(result.span, None, given) if callee.name == "push" else given[0]
+        rules.grow_list(lowerer, node, child(function, "value") or function, added)
     if callee.name in _FALLING_BACK and arguments:
         fallback = lowerer.facts.sites[result.site].arguments[0]
         if type(fallback) is FunctionTerm:

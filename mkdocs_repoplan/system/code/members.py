@@ -129,6 +129,11 @@ class MemberLookup:
         if type(holder) is InstanceValue and holder.call and name in holder.call.fact.keywords:
             is_parameter = holder.call.kind is not SiteKind.NEW and self.constructor(holder.declared)
             return [] if is_parameter else [holder.call.keyword(name)]
+        if type(holder) is InstanceValue and holder.call and holder.call.file.unit.family == "go":
+            # A struct's literal may give its fields in order, without their names.
+            fields = [each.name for each in holder.declared.members if each.kind not in _RUNNABLE]
+            values = holder.call.arguments if holder.call.kind is SiteKind.NEW else []
+            return [values[fields.index(name)]] if name in fields and len(values) == len(fields) else []
         if type(holder) is ModuleValue and (file := self.code.files.get(holder.namespace.space.file or "")):
             for index in file.facts.variables.get(EXPORTED, ()):
                 pairs = Expression(file, file.facts.assignments[index].value).pairs
