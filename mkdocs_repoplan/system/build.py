@@ -15,6 +15,7 @@ from mkdocs_repoplan.system.file_routes.find import find_file_routes
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Place, System
 from mkdocs_repoplan.system.processes import find_deployment
+from mkdocs_repoplan.system.routes.controllers.find import find_controller_routes
 from mkdocs_repoplan.system.routes.registered import find_registered_routes
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
 
@@ -44,6 +45,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
 
     # Routes.
     find_registered_routes(code, frameworks, findings)
+    find_controller_routes(code, frameworks, findings)
     find_file_routes(code, frameworks, findings)
 
     # Jobs, commands and events.

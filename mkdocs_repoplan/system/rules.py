@@ -16,6 +16,7 @@ from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.effects.rules import CallOut, InheritedMethod, MessageBus, QueryRules
 from mkdocs_repoplan.system.entities.rules import EntityRule
 from mkdocs_repoplan.system.file_routes.rules import FileRouting
+from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
 
@@ -36,12 +37,13 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """Or if the path of a file fits one of these patterns. With none of the three, they always apply."""
 
     # Routes.
+    controllers: tuple[ControllerRule, ...] = ()
     routers: tuple[RouterRule, ...] = ()
     routes: tuple[RouteRule, ...] = ()
     mounts: tuple[MountRule, ...] = ()
     middleware: tuple[MiddlewareRule, ...] = ()
     path_syntax: PathSyntax = PathSyntax.BRACES
-    """How the paths of `routers`, `routes` and `mounts` write their parameters."""
+    """How the paths of `controllers`, `routers`, `routes` and `mounts` write their parameters."""
     injectors: Names = ()
     """The outside calls whose first argument is a guard, such as FastAPI's `Depends`."""
     not_guards: Names = ()

@@ -95,6 +95,15 @@ def _visit_attributes(lowerer: Lowerer, node: Node) -> None:
         lowerer.visit(attribute)
 
 
+def _delegation(lowerer: Lowerer, node: Node) -> None:
+    """`: base(...)`, `: this(...)`, or the base class of a primary constructor with its arguments."""
+    for part in children(node):
+        if part.type == "argument_list" and not any(each.type == "this" for each in node.children):
+            class_rules.base_constructor(lowerer, part, _arguments(part))
+        else:
+            lowerer.visit(part)
+
+
 def _set_property(node: Node) -> str:
     """Return the `A` of the part `A = x` of an object initialiser, or nothing for any other part."""
     target = child(node, "left") if node.type == "assignment_expression" else None
@@ -307,6 +316,7 @@ RULES: dict[str, LoweringRule] = {
     "conditional_access_expression": rules.same_as(-1),
     "invocation_expression": _call,
     **dict.fromkeys(("object_creation_expression", "implicit_object_creation_expression"), _new),
+    **dict.fromkeys(("constructor_initializer", "base_list", "primary_constructor_base_type"), _delegation),
     "attribute": _attribute,
     "typeof_expression": lambda lowerer, node: class_rules.type_as_value(lowerer, node, children(node)[0]),
     "string_literal": rules.string(("string_literal_content", "escape_sequence")),

@@ -59,6 +59,14 @@ def _annotation(lowerer: Lowerer, node: Node) -> Term:
     return lowerer.decorator(node, lowerer.call(node, callee, _arguments(node)))
 
 
+def _delegation(lowerer: Lowerer, node: Node) -> None:
+    """`super(...)` or `this(...)`."""
+    if text(child(node, "constructor")) == "super":
+        class_rules.base_constructor(lowerer, node, _arguments(node))
+    else:
+        lowerer.visit_children(node)
+
+
 def _method_reference(lowerer: Lowerer, node: Node) -> Term:
     """`a::f`. `T::new` is the class."""
     holder, label = children(node)[0], node.children[-1]
@@ -171,6 +179,7 @@ RULES: dict[str, LoweringRule] = {
     "array_access": rules.item("array", "index"),
     "method_invocation": _call,
     "object_creation_expression": _new,
+    "explicit_constructor_invocation": _delegation,
     "annotation": _annotation,
     "marker_annotation": _annotation,
     "method_reference": _method_reference,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.lowering.lowerer import span_of
@@ -43,6 +44,11 @@ def member(lowerer: Lowerer, node: Node, holder: Term, label: Node) -> Term:
 def base_object(lowerer: Lowerer, node: Node) -> Term:
     """`super` has no value, which would be the receiver's. The resolver finds the member after it."""
     return UnknownTerm(span_of(node), None)
+
+
+def base_constructor(lowerer: Lowerer, node: Node, arguments: Iterable[tuple[str | None, Node]]) -> Term:
+    """Record the call of a base class's constructor, which is named `super` as in the other languages."""
+    return lowerer.call(node, NameTerm(span_of(node), None, "super"), arguments)
 
 
 def cast(value: str | int) -> LoweringRule:

@@ -1,0 +1,55 @@
+name: nestjs
+language: javascript
+imports: "@nestjs/common"
+path_syntax: colons
+controllers:
+  - marked_by: "@nestjs/common.Controller"
+    prefixes:
+      - {annotation: "@nestjs/common.Controller", path: {argument: 0, keyword: path}}
+    routes:
+      - {annotation: "@nestjs/common.{Get,Post,Put,Patch,Delete,Head,Options,All}", path: {argument: 0}}
+      - {annotation: "@nestjs/common.Sse", path: {argument: 0}, method: GET}
+    guards:
+      - {annotation: "@nestjs/common.UseGuards", guards: {argument: 0}}
+      # Such as `@Roles("admin")` and `@Public()`, which tell the guards what to do.
+      - annotation: ["@nestjs/common.SetMetadata", "@nestjs/core.Reflector.createDecorator()"]
+    overrides_inherit: false
+    conventions: nestjs
+examples:
+  - files:
+      main.ts: |
+        import { NestFactory, RouterModule, APP_GUARD } from "@nestjs/core";
+        import { Module, RequestMethod, VersioningType } from "@nestjs/common";
+        import { Boats, Health } from "./boats";
+        @Module({ controllers: [Boats] })
+        class PortModule {
+          configure(consumer) {
+            consumer.apply(audit).exclude({ path: "port/boats/:key", method: RequestMethod.GET }).forRoutes(Boats);
+            consumer.apply(count).forRoutes("health");
+          }
+        }
+        @Module({
+          imports: [RouterModule.register([{ path: "port", children: [PortModule] }])],
+          controllers: [Health],
+          providers: [{ provide: APP_GUARD, useClass: Throttle }],
+        })
+        class AppModule {}
+        const app = await NestFactory.create(AppModule);
+        app.setGlobalPrefix("api", { exclude: ["health/(.*)"] });
+        app.enableVersioning({ type: VersioningType.URI, defaultVersion: "1" });
+      boats.ts: |
+        import { applyDecorators, Controller, Get, Post, SetMetadata, UseGuards, Version, VERSION_NEUTRAL } from "@nestjs/common";
+        const Crew = (rank) => applyDecorators(UseGuards(Login), SetMetadata("rank", rank));
+        class Crud { @Get(":id") one() {} @Get("old") old() {} }
+        @Controller("boats")
+        export class Boats extends Crud {
+          @Post() @Version(["2", "3"]) @Crew("mate") add() {}
+          old() {}
+        }
+        @Controller({ version: VERSION_NEUTRAL })
+        export class Health { @Get("health/live/") live() {} }
+    routes:
+      - GET /api/v1/port/boats/{id} -> Crud.one [Throttle]
+      - POST /api/v2/port/boats -> Boats.add [audit, Throttle, Login, Crew(mate)]
+      - POST /api/v3/port/boats -> Boats.add [audit, Throttle, Login, Crew(mate)]
+      - GET /health/live -> Health.live [count, Throttle]

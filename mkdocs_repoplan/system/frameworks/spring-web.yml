@@ -1,0 +1,101 @@
+# The controllers of Spring MVC and WebFlux.
+name: spring-web
+language: jvm
+imports: org.springframework.web
+controllers:
+  - marked_by: [org.springframework.stereotype.Controller, org.springframework.web.bind.annotation.RestController]
+    prefixes:
+      - &request_mapping
+        annotation: org.springframework.web.bind.annotation.RequestMapping
+        path: {argument: 0, keyword: [value, path]}
+        methods: {keyword: method}
+      - &exchange
+        annotation: "org.springframework.web.service.annotation.{Http,Get,Post,Put,Patch,Delete}Exchange"
+        path: {argument: 0, keyword: [value, url]}
+        methods: {keyword: method}
+    routes:
+      - *request_mapping
+      - *exchange
+      - annotation: "org.springframework.web.bind.annotation.{Get,Post,Put,Patch,Delete}Mapping"
+        path: {argument: 0, keyword: [value, path]}
+    guards:
+      - {annotation: org.springframework.security.access.prepost.PreAuthorize, shows: &value {argument: 0, keyword: value}, replaces: true}
+      - {annotation: org.springframework.security.access.annotation.Secured, shows: *value, replaces: true}
+      - {annotation: "{javax,jakarta}.annotation.security.{RolesAllowed,DenyAll}", shows: *value, replaces: true, lifted_by: "*.PermitAll"}
+      - {annotation: "{org.apache.shiro.authz.annotation.Requires,cn.dev33.satoken.annotation.SaCheck}*", shows: *value}
+    conditions: [org.springframework.context.annotation.Profile, "org.springframework.boot.autoconfigure.condition.ConditionalOn*"]
+    conventions: spring
+examples:
+  - files:
+      src/main/resources/application.yml: |
+        server.servlet: {contextPath: /port}
+        api: {base: "${API_BASE:/v1}"}
+        ---
+        spring.config.activate.on-profile: dev
+        server.servlet.context-path: /dev
+      src/main/java/Boats.java: |
+        import org.springframework.context.annotation.Profile;
+        import org.springframework.security.access.prepost.PreAuthorize;
+        import org.springframework.web.bind.annotation.*;
+        @RestController @RequestMapping({"${api.base}/boats", "/ships"}) @PreAuthorize("isAuthenticated()")
+        class Boats {
+            @GetMapping(Paths.ONE) void show() {}
+            @PreAuthorize("hasRole('CREW')")
+            @RequestMapping(method = {RequestMethod.PUT, RequestMethod.POST}, produces = "text/html") void save() {}
+        }
+        @RestController @Profile("dev") class Trials { @RequestMapping(path = "${unset}/try") void run() {} }
+        class Paths { static final String ID = "{id:\\d{1,9}}"; static final String ONE = "/" + ID; }
+    routes:
+      - GET /port/v1/boats/{id} -> Boats.show [PreAuthorize(isAuthenticated())]
+      - GET /port/ships/{id} -> Boats.show [PreAuthorize(isAuthenticated())]
+      - PUT /port/v1/boats -> Boats.save [PreAuthorize(hasRole('CREW'))]
+      - POST /port/v1/boats -> Boats.save [PreAuthorize(hasRole('CREW'))]
+      - PUT /port/ships -> Boats.save [PreAuthorize(hasRole('CREW'))]
+      - POST /port/ships -> Boats.save [PreAuthorize(hasRole('CREW'))]
+      - ANY /port/…/try -> Trials.run if @Profile("dev")
+    gaps: ["src/main/java/Boats.java:10"]
+  - files:
+      Docks.java: |
+        import org.springframework.cloud.openfeign.FeignClient;
+        import org.springframework.core.annotation.AliasFor;
+        import org.springframework.web.bind.annotation.*;
+        abstract class Crud<T> {
+            @GetMapping("/{id}") T one(long id) {}
+            @PostMapping T add(T item) {}
+        }
+        @Api("/docks") class Docks extends Crud<Dock> { @Override Dock add(Dock dock) {} }
+        @RestController @RequestMapping
+        @interface Api { @AliasFor(annotation = RequestMapping.class, attribute = "path") String[] value(); }
+        @RequestMapping("/sea") interface TideApi { @GetMapping("/now") String now(); }
+        @RestController class Tides implements TideApi { public String now() {} }
+        @FeignClient("winds") @RequestMapping("/winds") interface Winds { @GetMapping("/now") String now(); }
+        class CalmWinds implements Winds { public String now() {} }
+        @RestController class Pets implements generated.PetsApi { @Override public void list() {} }
+    routes:
+      - GET /docks/{id} -> Crud.one
+      - POST /docks -> Docks.add
+      - GET /sea/now -> Tides.now
+    gaps: ["Docks.java:15"]
+  - files:
+      Web.java: |
+        import org.springframework.web.bind.annotation.*;
+        class Web {
+            void configurePathMatch(PathMatchConfigurer paths) {
+                paths.addPathPrefix("/api", HandlerTypePredicate.forAnnotation(RestController.class));
+            }
+            SecurityFilterChain chain(HttpSecurity http) {
+                return http.authorizeHttpRequests(rules -> rules
+                    .requestMatchers(HttpMethod.GET, "/api/pets/*").permitAll()
+                    .requestMatchers(antMatcher("/api/admin/**")).hasRole("ADMIN")
+                    .anyRequest().authenticated()).build();
+            }
+        }
+        @RestController class Pets {
+            @GetMapping("/pets/{id}") void show() {}
+            @DeleteMapping("/pets/{id}") void remove() {}
+            @GetMapping("/admin") void manage() {}
+        }
+    routes:
+      - GET /api/pets/{id} -> Pets.show
+      - DELETE /api/pets/{id} -> Pets.remove [authenticated]
+      - GET /api/admin -> Pets.manage [hasRole(ADMIN)]
