@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from mkdocs_repoplan.graph.build import bulk_work, current_facts
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.system.clients.join import join_clients
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.effects.entry_points import add_effects
@@ -61,6 +62,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     # Settings.
 
     # Clients.
+    join_clients(code, frameworks, findings)
 
     # Effects.
     add_effects(code, frameworks, findings)

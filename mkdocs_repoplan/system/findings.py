@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mkdocs_repoplan.system.model import DataEntity, EntryPoint, Gap, Process, Setting
+from mkdocs_repoplan.system.model import DataEntity, EntryPoint, Gap, Place, Process, Setting
 
 
 @dataclass
@@ -14,3 +14,5 @@ class Findings:
     settings: list[Setting] = field(default_factory=list)
     processes: list[Process] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
+    pages: set[Place] = field(default_factory=set)
+    """Where the routes are declared that a browser navigates to, and that no request of a front end means."""

@@ -12,6 +12,7 @@ import msgspec
 import yaml
 from msgspec import Struct
 
+from mkdocs_repoplan.system.clients.rules import ClientRule
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.effects.rules import CallOut, InheritedMethod, MessageBus, QueryRules
 from mkdocs_repoplan.system.entities.rules import EntityRule
@@ -56,6 +57,9 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     # Jobs, commands and events.
 
     # Settings.
+
+    # Clients.
+    clients: tuple[ClientRule, ...] = ()
 
     # Effects.
     queries: QueryRules | None = None

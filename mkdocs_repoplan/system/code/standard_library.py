@@ -46,7 +46,7 @@ _BRACE_FORMATS = ("{string,String}.Format", "format")
 _PATH_JOINS = "{os.path,posixpath,path,path.posix,path/filepath}.{join,Join}"
 _NAMES = re.compile(
     r"str|String|from|_|\w*gettext\w*|dedent|list|tuple|set|frozenset|sorted|freeze|of|asList|\w+Of"
-    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)"
+    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)|useCallback"
 )
 """The last names of the functions above. Testing them first spares all other calls the patterns."""
 
@@ -91,6 +91,8 @@ def _function(site: CallSite) -> CodeValues:
     arguments, first = site.arguments, site.argument(0)
     if site.matches(_LISTS):
         return (ListValue(tuple(arguments)),)
+    if site.matches("react.useCallback"):
+        return first.values
     if site.matches(_SAME_ITEMS):
         return tuple(each for each in first.values if isinstance(each, ListValue | MapValue))
     if site.matches(_SAME_TEXT):

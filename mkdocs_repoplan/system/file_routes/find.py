@@ -102,6 +102,8 @@ def _routes(
                 reason = "No handler of an HTTP method was found in this route's file."
                 findings.gaps.append(Gap(reason, Place(file.path, 1, 1), EntryKind.ROUTE))
             for each, place, handler in served:
+                if each == "GET" and rule.kind in (RouteFileKind.PAGE, None):
+                    findings.pages.add(place)
                 yield _FileRoute(method if method in METHODS else each, path, place, handler)
 
 

@@ -1,0 +1,81 @@
+"""Decides which route each request calls, and stores the request among that route's `callers`."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from mkdocs_repoplan.system.clients.addresses import Address
+from mkdocs_repoplan.system.clients.requests import ClientRequest, RequestFinder
+from mkdocs_repoplan.system.clients.route_table import RouteTable, Segments
+from mkdocs_repoplan.system.clients.rules import ClientRule
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import UNKNOWN, Cited, EntryKind, EntryPoint
+from mkdocs_repoplan.system.rules import Framework
+
+
+def join_clients(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
+    """Give each route the symbols that call it."""
+    routes = [each for each in findings.entry_points if each.kind is EntryKind.ROUTE]
+    table = RouteTable(
+        each for each in dict.fromkeys(routes) if each.complete and each.place not in findings.pages
+    )
+    rules: dict[str, list[ClientRule]] = defaultdict(list)
+    for framework in frameworks if routes else ():
+        rules[framework.language] += framework.clients
+    declarations = {each.place for each in routes}
+    by_client: dict[tuple[str, str], list[ClientRequest]] = defaultdict(list)
+    projects = sorted(
+        {posixpath.dirname(each.path) for each in code.inventory.manifests}, key=len, reverse=True
+    )
+    for family, of_family in rules.items():
+        for request in RequestFinder(code, family, table).requests(of_family) if of_family else ():
+            place = request.caller.place
+            project = next((each for each in projects if place.path.startswith(f"{each}/")), "")
+            if place not in declarations:
+                by_client[project, request.base].append(request)
+
+    callers: dict[EntryPoint, set[Cited]] = defaultdict(set)
+    for requests in by_client.values():
+        base = _shared_base(requests, table)
+        for request in requests:
+            for route in _called(request, base, table):
+                callers[route].add(request.caller)
+    for position, entry in enumerate(findings.entry_points):
+        if entry in callers:
+            found = sorted(callers[entry], key=lambda each: (each.place, each.name))
+            findings.entry_points[position] = replace(entry, callers=(*entry.callers, *found))
+
+
+def _shared_base(requests: list[ClientRequest], table: RouteTable) -> Segments | None:
+    """Work out the base URL that the code leaves to the configuration: the one below which the requests fit.
+
+    It must explain at least half of them, and more than any other. Else they may go to another service.
+    """
+    choices = {
+        frozenset(each for each in request.targets if not each[1].is_rooted and _has_start(each[1]))
+        for request in requests
+    } - {frozenset()}
+    votes: Counter[Segments] = Counter()
+    for targets in choices:
+        votes.update({base for each in targets for base in table.candidates(*each)})
+    most = max(votes.values(), default=0)
+    leading = [base for base, count in votes.items() if count == most]
+    return leading[0] if len(leading) == 1 and most * 2 >= len(choices) else None
+
+
+def _has_start(address: Address) -> bool:
+    """False where the path itself is not known, so that it says nothing about the base."""
+    return bool(address.segments) and UNKNOWN not in address.segments[0]
+
+
+def _called(request: ClientRequest, base: Segments | None, table: RouteTable) -> Iterator[EntryPoint]:
+    """Yield the route that a request calls, if all that it may ask for comes to one."""
+    found: list[EntryPoint] = []
+    for method, address in request.targets:
+        below = () if address.is_rooted else base
+        found += table.candidates(method, address).get(below, []) if below is not None else []
+    if len(set(found)) == 1:
+        yield found[0]

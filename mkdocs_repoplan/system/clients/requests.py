@@ -1,0 +1,144 @@
+"""Finds the calls that send requests, and follows each out to the code that states its path."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mkdocs_repoplan.languages.lowering.terms import MapTerm, SiteKind
+from mkdocs_repoplan.system.clients.addresses import Address, address_of, start_of, urls_of
+from mkdocs_repoplan.system.clients.route_table import RouteTable
+from mkdocs_repoplan.system.clients.rules import ClientRule
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.contexts import CallBinding
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import InstanceValue, OutsideValue
+from mkdocs_repoplan.system.model import UNKNOWN, Cited
+
+_METHODS_BY_NAME = {name: name.upper() for name in ("get", "post", "put", "patch", "delete", "head")}
+_METHODS_BY_NAME["del"] = "DELETE"
+
+
+class ClientRequest(NamedTuple):
+    """One call that states a path."""
+
+    caller: Cited
+    targets: list[tuple[str, Address]]
+    """Each method and address that it may ask for."""
+    base: str
+    """The code that stands for its base URL, where that is not known."""
+
+
+class _Reading(NamedTuple):
+    """A call under the rule that fits it."""
+
+    site: CallSite
+    rule: ClientRule
+
+    @property
+    def url(self) -> Expression:
+        return self.site.pick(self.rule.url)
+
+    @property
+    def options(self) -> Expression:
+        """The argument after the URL, if it should say the method but is not known."""
+        following = self.site.argument(1)
+        is_unread = self.rule.method and self.rule.url.argument == 0 and not following.values
+        return following if is_unread else following.part(None)
+
+    @property
+    def methods(self) -> list[str]:
+        if self.rule.method is None:
+            method = _METHODS_BY_NAME.get(self.site.name.lstrip("$").lower())
+            return [method] if method else []
+        if stated := self.site.pick(self.rule.method):
+            return [text.upper() for text in stated.texts]
+        return [self.rule.default_method] if self.rule.default_method and not self.options else []
+
+    @property
+    def base(self) -> Expression:
+        """The base URL that this call states, or one that made its client."""
+        links = [link for callee in self.site.callee.outside for link in callee.chain()]
+        calls = [self.site, *(link.call for link in links if type(link) is OutsideValue and link.call)]
+        return next(filter(None, (each.pick(self.rule.base) for each in calls)), self.url.part(None))
+
+    @property
+    def targets(self) -> list[tuple[str, Address]]:
+        urls = [each for each in urls_of(self.url) if "/" in each or not self.rule.named]
+        if self.rule.base or self.rule.named:
+            bases = self.base.texts or [UNKNOWN]
+            urls = [
+                url if "://" in url else f"{base}/{url.lstrip('/' + UNKNOWN)}"
+                for base in bases
+                for url in urls
+            ]
+        addresses = dict.fromkeys(filter(None, map(address_of, urls)))
+        return [(method, address) for method in self.methods for address in addresses]
+
+
+class RequestFinder:
+    """Finds the requests in the code of one family of languages."""
+
+    def __init__(self, code: SourceCode, family: str, table: RouteTable) -> None:
+        self._code, self._family, self._table = code, family, table
+        self._taken: set[CallSite] = set()
+        """The calls that a rule has fitted, and those that were followed to one."""
+
+    def requests(self, rules: Sequence[ClientRule]) -> Iterator[ClientRequest]:
+        """Yield the requests. A wrapper that led to a library's call is not read by its name too."""
+        for rule in rules:
+            for site in self._code.calls(self._family, rule.call):
+                yield from self._stated(_Reading(site, rule))
+        for rule in rules:
+            for site in self._code.sites_named(self._family, patterns.expanded(rule.named)):
+                if site not in self._taken and _may_send(site, rule):
+                    yield from self._stated(_Reading(site, rule))
+
+    def _stated(self, reading: _Reading) -> Iterator[ClientRequest]:
+        """Yield a request for each caller or subclass that makes a call's path known."""
+        if not reading.url:
+            return
+        for start, subclass in _receivers(reading.site):
+            for site in start.contexts(lambda each: self._unsettled(_Reading(each, reading.rule))):
+                settled = _Reading(site, reading.rule)
+                chain = [site, *site.callers]
+                if targets := settled.targets:
+                    self._taken.update(each.written for each in chain)
+                    stating = subclass if subclass and len(chain) == 1 else chain[-1].owner_id
+                    base = start_of(settled.base or settled.url) or site.receiver.last_name
+                    yield ClientRequest(Cited(stating, chain[-1].place), targets, base)
+
+    def _unsettled(self, reading: _Reading) -> list[Expression]:
+        """Return what the callers must say. Once a route fits, what is left open are its parameters."""
+        if any(self._table.candidates(*each) for each in reading.targets):
+            return []
+        urls = urls_of(reading.url)
+        is_elsewhere = urls and not any(map(address_of, urls))
+        if is_elsewhere or (reading.rule.named and not any("/" in each for each in urls)):
+            return []
+        return [reading.url, reading.site.pick(reading.rule.method), reading.options]
+
+
+def _may_send(site: CallSite, rule: ClientRule) -> bool:
+    """Tell a request from the declaration of a route, which has a handler, and from a look-up in a map."""
+    if site.kind is not SiteKind.CALL or not site.fact.arguments:
+        return False
+    if rule.url.argument is None and not any(type(each) is MapTerm for each in site.fact.arguments):
+        return False
+    return not site.matches(rule.unless) and not any(each.functions for each in site.arguments)
+
+
+def _receivers(site: CallSite) -> Iterator[tuple[CallSite, str | None]]:
+    """Yield a call as it is, and as each subclass that inherits its method runs it, with that one's id.
+
+    The subclasses of a service for any resource each state their own path.
+    """
+    yield site, None
+    method = site.owner
+    if method is None or method.parent is None or site.context is not None:
+        return
+    for subclass in method.parent.subclasses:
+        for function in method.functions() if subclass.member(method.name) is method else ():
+            if function.body is not None:
+                binding = CallBinding(site.file, function.body, None, InstanceValue(subclass), None)
+                yield CallSite(site.file, site.index, binding), subclass.id
