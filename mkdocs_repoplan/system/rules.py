@@ -15,7 +15,7 @@ from msgspec import Struct
 from mkdocs_repoplan.system.clients.rules import ClientRule
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.effects.rules import CallOut, InheritedMethod, MessageBus, QueryRules
-from mkdocs_repoplan.system.entities.rules import EntityRule
+from mkdocs_repoplan.system.entities.rules import EntityRule, MigrationRule
 from mkdocs_repoplan.system.file_routes.rules import FileRouting
 from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
@@ -53,6 +53,7 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 
     # Entities.
     entities: tuple[EntityRule, ...] = ()
+    migrations: MigrationRule | None = None
 
     # Jobs, commands and events.
 

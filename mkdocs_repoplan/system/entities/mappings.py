@@ -82,6 +82,8 @@ class MappingRegistry:
         """Also has the subclasses and proxies that share an entity's table."""
         self.join_tables: set[str] = set()
         """The `table_key` of each table that a many-to-many relation goes through."""
+        self.schema_tables: set[str] = set()
+        """The `table_key` of each table of the schema, for the ORMs whose classes follow it."""
         self.gaps: list[Gap] = []
         self._by_name: dict[str, list[MappedTable]] = defaultdict(list)
         self._by_table: dict[str, list[MappedTable]] = defaultdict(list)

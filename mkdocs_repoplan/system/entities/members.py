@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, SiteKind
+from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, SiteKind, ThisTerm
+from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.patterns import Names
@@ -19,6 +21,7 @@ from mkdocs_repoplan.system.code.values import (
 )
 from mkdocs_repoplan.system.entities.mappings import LinkTarget
 from mkdocs_repoplan.system.entities.rules import ClassOption
+from mkdocs_repoplan.system.model import Place
 
 _COLLECTION = re.compile(
     r"\[\]|\b(?:\w*(?:List|Set|Collection|Array|Enumerable|Map)|list|set|dict|Sequence|\w+OnlyMapped|DynamicMapped)[\[<]"
@@ -41,14 +44,34 @@ def has_modifier(declared: Declared, *words: str) -> bool:
     return not set(words).isdisjoint(before.split())
 
 
+def name_of(member: Declared) -> str:
+    """Return the name by which code reaches a member. PHP declares it with a `$`."""
+    return member.name.lstrip("$")
+
+
+def place_of_member(member: Declared) -> Place:
+    """Return the lines of a member. Where a field and a method share their name, those of the field."""
+    if member.kind is Kind.METHOD and member.written_type:
+        return member.written_type.place
+    return member.place
+
+
 def is_call_of(site: CallSite, names: Names) -> bool:
     """Say whether a site calls one of these outside names, or the project's subclass of one."""
+    if type(site.receiver.term) is ThisTerm and not site.callee.values:
+        # A trait does not know the class that will use it.
+        return site.name in map(patterns.last_part, patterns.expanded(names))
     return site.matches(names) or any(cls.extends(names) for cls in site.callee.classes)
 
 
 def decorator_of(declared: Declared, names: Names) -> CallSite | None:
     """Return a definition's first decorator with one of these names."""
     return next((site for site in declared.decorators if site.matches(names)), None)
+
+
+def options_of(site: CallSite, names: Names) -> Expression:
+    """Return a keyword of a call, or of a call around it such as Rails' `with_options`."""
+    return next(filter(None, (each.keyword(names) for each in [site, *site.enclosing])), site.argument(None))
 
 
 def results_of(functions: Iterable[FunctionValue]) -> list[Expression]:
@@ -98,9 +121,9 @@ def declaring_calls(member: Declared) -> list[CallSite]:
         return []
     found = list(member.decorators)
     for value in values_of(member):
-        for origin in value.origins:
-            found += call_chain(origin)
-        found += value.made_by
+        calls = [site for origin in value.origins for site in call_chain(origin)] + value.made_by
+        # A method that merely returns a field is not that field.
+        found += [site for site in calls if member.value or site.owner is member]
     pending = [member.written_type]
     for written in pending:
         for site in filter(None, (origin.site for origin in written.origins)):
@@ -147,6 +170,11 @@ def is_on(option: Expression) -> bool:
 # Types.
 
 
+def type_name(written_type: Expression) -> str:
+    """Return a type as it is written, without the colon that introduces it."""
+    return written_type.source.lstrip(": ")
+
+
 def is_collection(written_type: Expression) -> bool:
     """True for a type such as `list[Order]`, `Order[]` or `ICollection<Order>`."""
     return bool(_COLLECTION.search(written_type.source))
@@ -154,10 +182,10 @@ def is_collection(written_type: Expression) -> bool:
 
 def classes_in(written_type: Expression) -> list[Declared]:
     """Return the repository's classes that a type mentions, however it wraps them."""
-    return classes_among(written_type.instances, written_type)
+    return classes_among(written_type.instances, written_type.file.code)
 
 
-def classes_among(values: CodeValues, where: Expression) -> list[Declared]:
+def classes_among(values: CodeValues, code: SourceCode) -> list[Declared]:
     """Return the repository's classes that values are or hold."""
     found, pending = [], list(values)
     for value in pending:
@@ -166,7 +194,7 @@ def classes_among(values: CodeValues, where: Expression) -> list[Declared]:
         elif type(value) is OutsideValue:
             pending += [each for argument in value.type_arguments for each in argument]
         elif type(value) is ContainerValue:
-            pending += where.file.code.evaluator.contents(value)
+            pending += code.evaluator.contents(value)
     return list(dict.fromkeys(found))
 
 
@@ -216,7 +244,7 @@ def _is_case(member: Declared) -> bool:
 
 def states_of_type(written_type: Expression) -> tuple[str, ...]:
     """Return the values of an enumeration, or of a union of texts."""
-    if union := _TEXT_UNION.search(written_type.source):
+    if union := _TEXT_UNION.search(type_name(written_type)):
         return tuple(_QUOTED.findall(union[0]))
     return enum_states(classes_in(written_type))
 

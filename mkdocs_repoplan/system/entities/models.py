@@ -1,11 +1,14 @@
 """Applies one `EntityRule` to the classes of a repository."""
 
+from functools import cached_property
+
 import inflection
 
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.entities import members
 from mkdocs_repoplan.system.entities.mappings import (
     LinkTarget,
@@ -51,11 +54,7 @@ class ModelReader:
 
     def read(self) -> None:
         """Register the entities, bases before their subclasses."""
-        models = [
-            cls
-            for cls in self.code.classes(self.framework.language)
-            if not members.is_migration(cls.file.path) and self.is_model(cls) and not self.is_abstract(cls)
-        ]
+        models = [cls for cls in self.classes if self.is_model(cls) and not self.is_abstract(cls)]
         for cls in sorted(models, key=lambda each: len(each.ancestors)):
             if cls not in self.registry.by_class:
                 self.read_model(cls)
@@ -67,6 +66,17 @@ class ModelReader:
         """Register a table as one of this reader's."""
         self.tables.append(mapped)
         return self.registry.add(mapped)
+
+    @cached_property
+    def classes(self) -> list[Declared]:
+        """The classes that may be models. Those in migrations are copies of an earlier state."""
+        classes = self.code.classes(self.framework.language)
+        return [cls for cls in classes if cls.kind is Kind.CLASS and not members.is_migration(cls.file.path)]
+
+    def calls(self, names: Names) -> list[CallSite]:
+        """Return the calls of outside functions, except those in migrations."""
+        sites = self.code.calls(self.framework.language, names)
+        return [site for site in sites if not members.is_migration(site.file.path)]
 
     # Classes.
 
@@ -121,12 +131,18 @@ class ModelReader:
     def read_members(self, mapped: MappedTable, owner: Declared) -> None:
         """Add what the model itself or one of its bases declares."""
         for member in owner.members:
-            calls = members.declaring_calls(member)
+            calls = self.calls_of(member)
             if not any(members.is_call_of(site, self.rule.ignore) for site in calls):
                 self.read_member(mapped, member, calls)
 
+    def calls_of(self, member: Declared) -> list[CallSite]:
+        """Return the calls that may say what a member is."""
+        return members.declaring_calls(member)
+
     def read_member(self, mapped: MappedTable, member: Declared, calls: list[CallSite]) -> None:
         """Add a member as a relation or a field, if it is either."""
+        if self.rule.join_table and (table := members.stated(member, [self.rule.join_table]).text):
+            self.registry.join_tables.add(table_key(table))
         for site in calls:
             for relation in self.rule.relations:
                 if members.is_call_of(site, relation.call):
@@ -142,20 +158,25 @@ class ModelReader:
 
     def is_stored(self, member: Declared) -> bool:
         """Say whether a member that no call declares has a column."""
-        is_data = member.kind is Kind.FIELD and bool(member.written_type)
+        is_data = member.kind is not Kind.PROPERTY and bool(member.written_type)
         return is_data and not members.has_modifier(member, "static", "const", "transient")
 
     def read_typed_field(self, mapped: MappedTable, member: Declared) -> None:
         """Add a field of which only the type is stated."""
         written = member.written_type
-        mapped.add_field(member.name, written.source, member.place, members.states_of_type(written))
+        mapped.add_field(
+            members.name_of(member),
+            members.type_name(written),
+            members.place_of_member(member),
+            members.states_of_type(written),
+        )
 
     def read_field(self, mapped: MappedTable, member: Declared, site: CallSite, rule: FieldRule) -> None:
         """Add a field that a call declares."""
         written, given = member.written_type, site.pick(rule.type)
         states = members.states_of(site.pick(rule.states)) or members.states_of_type(written)
-        type_name = written.source or given.text or given.last_name or site.name
-        mapped.add_field(member.name, type_name, member.place, states)
+        type_name = members.type_name(written) or given.text or given.last_name or site.name
+        mapped.add_field(members.name_of(member), type_name, members.place_of_member(member), states)
 
     def read_relation(
         self, mapped: MappedTable, member: Declared, site: CallSite, rule: RelationRule
@@ -163,13 +184,17 @@ class ModelReader:
         """Add a relation that a call declares."""
         target = self.target_of(mapped, site, rule) or members.target_of_type(member.written_type)
         if target is None:
-            self.registry.note_unread_target(member.name, site.place)
+            self.registry.note_unread_target(members.name_of(member), site.place)
             return
         is_many = members.is_collection(member.written_type)
         cardinality = rule.cardinality or (Cardinality.ONE_TO_MANY if is_many else Cardinality.MANY_TO_ONE)
         inverse = site.pick(rule.inverse).text or ""
         inverse = inverse if inverse.isidentifier() else ""
-        mapped.add_link(MappedLink(member.name, target, cardinality, member.place, site, inverse))
+        mapped.add_link(
+            MappedLink(
+                members.name_of(member), target, cardinality, members.place_of_member(member), site, inverse
+            )
+        )
         if through := site.pick(rule.through).text:
             self.registry.join_tables.add(table_key(through))
 

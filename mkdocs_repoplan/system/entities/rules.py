@@ -67,6 +67,11 @@ class Conventions(StrEnum):
     DJANGO = "django"
     SQLALCHEMY = "sqlalchemy"
     SQLMODEL = "sqlmodel"
+    JPA = "jpa"
+    GORM = "gorm"
+    ACTIVE_RECORD = "active-record"
+    ELOQUENT = "eloquent"
+    EF_CORE = "ef-core"
 
 
 class EntityRule(Struct, frozen=True, forbid_unknown_fields=True):
@@ -85,8 +90,64 @@ class EntityRule(Struct, frozen=True, forbid_unknown_fields=True):
     typed_fields: bool = False
     """Whether every field with a written type is stored, unless it is static."""
     relations: tuple[RelationRule, ...] = ()
+    join_table: ClassOption | None = None
+    """A further decorator of a member that names its join table."""
     ignore: Names = ()
     """Calls that keep a member from being stored."""
     defines_schema: bool = False
     """Whether migrations are made from the classes, so that SQL in those migrations is only history."""
     conventions: Conventions | None = None
+
+
+class MigrationAction(StrEnum):
+    """What a call in a migration does."""
+
+    CREATE_TABLE = "create-table"
+    ALTER_TABLE = "alter-table"
+    """It only says which table the calls inside it are about."""
+    RENAME_TABLE = "rename-table"
+    DROP_TABLE = "drop-table"
+    ADD_COLUMN = "add-column"
+    RENAME_COLUMN = "rename-column"
+    DROP_COLUMN = "drop-column"
+    ADD_FOREIGN_KEY = "add-foreign-key"
+    DROP_FOREIGN_KEY = "drop-foreign-key"
+
+
+class MigrationStep(Struct, frozen=True, forbid_unknown_fields=True):
+    """A call that changes the schema. One call may fit several steps, which are then taken in order."""
+
+    call: Names
+    """The bare name of the function."""
+    does: MigrationAction
+    receiver: Names = ()
+    """What it must be called on, where the name alone does not tell."""
+    table: Selector | None = None
+    """Without it, the table is that of the call around this one."""
+    column: Selector | None = None
+    """One name or a list. A foreign key without it is on the column that its chain of calls starts with."""
+    variadic: bool = False
+    """Whether the arguments after `column` are columns too."""
+    columns: tuple[str, ...] = ()
+    """The names of the columns, where `{}` stands for `column`. Without `{}`, they are only its default."""
+    to: Selector | None = None
+    """The new name, or the table that a foreign key refers to."""
+    type: Selector | str | None = None
+    """Without it, the type is the name of the call."""
+    states: Selector | None = None
+    only_if: str = ""
+    """A keyword that must be given."""
+    unless_false: str = ""
+    """A keyword that must not be given as false."""
+
+
+class MigrationRule(Struct, frozen=True, forbid_unknown_fields=True):
+    """Migrations that are written as calls. Files run in the order of their names."""
+
+    files: Names
+    steps: tuple[MigrationStep, ...]
+    dumps: Names = ()
+    """Files that hold the whole schema. If there is one, it is read in place of the migrations."""
+    revision: str = ""
+    follows: str = ""
+    """Where variables order the files: the one with a file's id, and the one with its forerunner's."""

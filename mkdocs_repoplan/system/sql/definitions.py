@@ -18,7 +18,7 @@ class SqlSchema:
     def __init__(self) -> None:
         self.gaps: list[Gap] = []
         """The definitions that could not be read."""
-        self._tables = SqlTables()
+        self.tables = SqlTables()
         self._enums: dict[str, list[str]] = {}
 
     def apply(self, script: SqlScript) -> None:
@@ -34,19 +34,19 @@ class SqlSchema:
 
     def entities(self) -> list[DataEntity]:
         """Return the tables that exist after the scripts so far, in alphabetical order."""
-        return self._tables.entities()
+        return self.tables.entities()
 
     def _run(self, statement: Clause) -> None:
         if statement.take("ALTER TABLE"):
             self._alter_table(statement)
         elif statement.take("DROP TABLE IF EXISTS", "DROP TABLE"):
             for item in statement.split():
-                self._tables.drop(self._tables.get(item.dotted_name()))
+                self.tables.drop(self.tables.get(item.dotted_name()))
         elif statement.take("RENAME TABLE"):
             for item in statement.split():
-                table = self._tables.get(item.dotted_name())
+                table = self.tables.get(item.dotted_name())
                 item.take("TO")
-                self._tables.rename(table, item.dotted_name()[-1])
+                self.tables.rename(table, item.dotted_name()[-1])
         elif statement.take("SP_RENAME"):
             self._rename_in_tsql(statement.strings())
         elif statement.take("CREATE TYPE"):
@@ -65,7 +65,7 @@ class SqlSchema:
             raise UnreadableSql
 
     def _editor(self, table: SqlTable) -> TableEditor:
-        return TableEditor(table, self._tables, self._enums)
+        return TableEditor(table, self.tables, self._enums)
 
     def _create_table(self, statement: Clause) -> None:
         keeps_existing = statement.take("IF NOT EXISTS")
@@ -73,7 +73,7 @@ class SqlSchema:
         is_temporary = name[-1].startswith("#") or name[0].lower() in ("temp", "pg_temp")
         if is_temporary or statement.take("PARTITION OF"):
             return
-        if keeps_existing and self._tables.get(name, exactly=True):
+        if keeps_existing and self.tables.get(name, exactly=True):
             return
         if statement.take("USING"):
             statement.name()  # The module of a virtual table, whose options stand among its columns.
@@ -84,7 +84,7 @@ class SqlSchema:
             items = _selected_columns(query)
         else:
             items = statement.bracketed()
-        editor = self._editor(self._tables.create(name, statement.place))
+        editor = self._editor(self.tables.create(name, statement.place))
         if statement.take("INHERITS"):
             for parent in statement.bracketed():
                 editor.copy_columns(parent.dotted_name())
@@ -93,7 +93,7 @@ class SqlSchema:
     def _alter_table(self, statement: Clause) -> None:
         statement.take("IF EXISTS")
         statement.take("ONLY")
-        table = self._tables.get(statement.dotted_name())
+        table = self.tables.get(statement.dotted_name())
         if table is None:
             return
         statement.take("WITH CHECK", "WITH NOCHECK")
@@ -138,7 +138,7 @@ class SqlSchema:
     def _rename(self, table: SqlTable, action: Clause) -> None:
         """Rename a table, one of its columns or one of its constraints."""
         if action.take("TO", "AS") or not action.find("TO"):
-            self._tables.rename(table, action.dotted_name()[-1])
+            self.tables.rename(table, action.dotted_name()[-1])
             return
         is_constraint = action.peek(1) != "TO" and action.take("CONSTRAINT", "INDEX", "KEY")
         old = action.name()
@@ -157,10 +157,10 @@ class SqlSchema:
             raise UnreadableSql
         old = [part.strip("[]") for part in arguments[0].split(".")]
         new = arguments[1].strip("[]")
-        if len(old) > 1 and (owner := self._tables.get(old[:-1])):
+        if len(old) > 1 and (owner := self.tables.get(old[:-1])):
             owner.rename_column(old[-1], new)
         else:
-            self._tables.rename(self._tables.get(old), new)
+            self.tables.rename(self.tables.get(old), new)
 
     def _alter_type(self, statement: Clause) -> None:
         name = statement.dotted_name()[-1].lower()
@@ -170,7 +170,7 @@ class SqlSchema:
         if statement.take("RENAME TO"):
             new = statement.name()
             self._enums[new.lower()] = self._enums.pop(name)
-            for table in self._tables.all():
+            for table in self.tables.all():
                 for column in table.columns:
                     if column.states is states:
                         column.type = new
@@ -194,7 +194,7 @@ class SqlSchema:
         index.take("CONCURRENTLY")
         index.take("IF NOT EXISTS")
         on.take("ONLY")
-        if table := self._tables.get(on.dotted_name()):
+        if table := self.tables.get(on.dotted_name()):
             self._editor(table).add_unique_key("" if index.peek() == "ON" else index.name(), on)
 
     def _drop_index(self, statement: Clause) -> None:
@@ -203,7 +203,7 @@ class SqlSchema:
         name = statement.name()
         while statement.take("."):
             name = statement.name()
-        tables = [self._tables.get(statement.dotted_name())] if statement.take("ON") else self._tables.all()
+        tables = [self.tables.get(statement.dotted_name())] if statement.take("ON") else self.tables.all()
         for table in tables:
             if table:
                 table.constraints = [c for c in table.constraints if not c.is_unique or c.name != name]

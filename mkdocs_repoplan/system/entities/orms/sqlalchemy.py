@@ -65,13 +65,13 @@ class SqlAlchemyModels(ModelReader):
         bases = cls.header.arguments if cls.header else []
         if super().is_abstract(cls) or any(base.matches(_ROOT_BASES) for base in bases):
             return True
-        return not (cls.member("__tablename__") or cls.member("__table__") or cls.extends(_NAMES_TABLES))
+        if cls.member("__tablename__") or cls.member("__table__"):
+            return False
+        return not (cls.extends(_NAMES_TABLES) and any(map(_has_key, [cls, *cls.ancestors])))
 
     def inheritance_of(self, cls: Declared, base: MappedTable) -> Inheritance:
-        calls = (site for member in cls.members for site in members.declaring_calls(member))
-        has_key = any(members.is_on(site.keyword("primary_key")) for site in calls)
         has_table = members.is_on(members.stated(cls, [*self.rule.table, *_TABLE_OBJECT]))
-        return Inheritance.JOINED if has_key or has_table else Inheritance.SINGLE_TABLE
+        return Inheritance.JOINED if _has_key(cls) or has_table else Inheritance.SINGLE_TABLE
 
     def join_to_base(self, mapped: MappedTable, base: MappedTable) -> None:
         """The subclass declares the foreign key itself."""
@@ -255,7 +255,12 @@ class SqlAlchemyModels(ModelReader):
             if backward or self._is_unique(mapped, key):
                 for link in [key, *forward]:
                     link.cardinality = Cardinality.ONE_TO_ONE
-            if not forward:
+            incoming = (
+                self._using(key, [*target.links.values()], target, mapped, Cardinality.ONE_TO_MANY)
+                if target
+                else []
+            )
+            if not forward and not any(link.inverse for link in [*(backward or ()), *incoming]):
                 mapped.links.setdefault(key.name, key)
 
     def _using(
@@ -301,6 +306,13 @@ class SqlModelModels(SqlAlchemyModels):
     def is_stored(self, member: Declared) -> bool:
         is_private = member.name.startswith("_") or "ClassVar" in member.written_type.source
         return ModelReader.is_stored(self, member) and not is_private
+
+
+def _has_key(cls: Declared) -> bool:
+    """Say whether a class itself declares a primary key."""
+    calls = (site for member in cls.members for site in members.declaring_calls(member))
+    arguments = members.stated(cls, _TABLE_ARGUMENTS).source
+    return "PrimaryKey" in arguments or any(members.is_on(site.keyword("primary_key")) for site in calls)
 
 
 def _columns_of(table: CallSite) -> list[CallSite]:

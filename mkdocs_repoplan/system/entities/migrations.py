@@ -1,0 +1,230 @@
+"""Replays a repository's schemas and migrations, be they SQL or calls such as Rails' `create_table`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+
+import inflection
+
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite, Selector
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.entities import members
+from mkdocs_repoplan.system.entities.rules import MigrationAction, MigrationRule, MigrationStep
+from mkdocs_repoplan.system.model import Gap
+from mkdocs_repoplan.system.rules import Framework
+from mkdocs_repoplan.system.sql import SqlSchema, SqlScript, liquibase_scripts, schema_scripts
+from mkdocs_repoplan.system.sql.embedded import embedded_scripts
+from mkdocs_repoplan.system.sql.tables import SqlColumn, SqlConstraint, SqlTable
+
+_OPENS_UNDOING = re.compile(r"\bdown(?:grade)?\b(?!['\"])")
+_TABLE_BLOCKS = (MigrationAction.CREATE_TABLE, MigrationAction.ALTER_TABLE)
+
+
+def replay_schema(code: SourceCode, frameworks: Sequence[Framework], generated: set[str]) -> SqlSchema:
+    """Return the schema that all scripts and migrations leave behind.
+
+    In the languages of `generated`, an ORM makes the migrations from its classes. Those are only history.
+    """
+    schema = SqlSchema()
+    for script in [*schema_scripts(code.inventory), *liquibase_scripts(code.inventory, schema.gaps)]:
+        schema.apply(script)
+    in_strings: dict[str, list[SqlScript]] = defaultdict(list)
+    for script in embedded_scripts(code):
+        if not (code.files[script.path].unit.family in generated and members.is_migration(script.path)):
+            in_strings[script.path].append(script)
+    for framework in frameworks:
+        if (rule := framework.migrations) and framework.language not in generated:
+            files = code.files_of(framework.language)
+            migrations = [file for file in files if patterns.matches([file.path], rule.files)]
+            scripts = {file: in_strings.pop(file.path, []) for file in migrations}
+            if patterns.matches(code.inventory.files, rule.dumps):
+                migrations = [file for file in files if patterns.matches([file.path], rule.dumps)]
+            for file in _in_order(migrations, rule):
+                MigrationPlayer(rule, schema).play(file, scripts.get(file, []))
+    for remaining in in_strings.values():
+        for script in remaining:
+            schema.apply(script)
+    return schema
+
+
+def _in_order(files: list[CodeFile], rule: MigrationRule) -> list[CodeFile]:
+    """Sort migrations by the numbers in their names, or by what each says that it follows."""
+
+    def by_number(file: CodeFile) -> tuple[int, str, str]:
+        name = file.path.rpartition("/")[2]
+        return len(name) - len(name.lstrip("0123456789")), name, file.path
+
+    def texts(file: CodeFile, variable: str) -> list[str]:
+        declared = file.code.declared_in(file, variable)
+        return [text for item in declared.value.items for text in item.texts] if declared else []
+
+    files = sorted(files, key=by_number)
+    if not rule.follows:
+        return files
+    by_id = {id: file for file in files for id in texts(file, rule.revision)}
+    before = {file: [by_id[id] for id in texts(file, rule.follows) if id in by_id] for file in files}
+    try:
+        return list(TopologicalSorter(before).static_order())
+    except CycleError:
+        return files
+
+
+def _undoing_lines(file: CodeFile) -> set[int]:
+    """Return the lines of the functions that take a migration back.
+
+    Many have no name of their own, such as `exports.down = () => …`, so their first line decides.
+    """
+    lines: set[int] = set()
+    for body in file.facts.bodies:
+        place = file.place(body.span)
+        opening = "".join(file.lines[place.start - 1 : place.start])
+        if _OPENS_UNDOING.search(opening.partition("(")[0]):
+            lines.update(range(place.start, place.end + 1))
+    return lines
+
+
+class MigrationPlayer:
+    """Applies the calls of a migration to a schema."""
+
+    def __init__(self, rule: MigrationRule, schema: SqlSchema) -> None:
+        self.rule, self.schema, self.tables = rule, schema, schema.tables
+
+    def play(self, file: CodeFile, scripts: list[SqlScript]) -> None:
+        """Run a file's calls and its SQL, from the top down."""
+        events: list[tuple[int, CallSite | SqlScript]] = [(script.line, script) for script in scripts]
+        events += [(site.place.start, site) for site in file.code.sites_of(file) if self._steps(site)]
+        undoing = _undoing_lines(file)
+        for line, event in sorted(events, key=lambda each: each[0]):
+            if line in undoing:
+                continue
+            if isinstance(event, SqlScript):
+                self.schema.apply(event)
+                continue
+            for site in event.contexts(self._names_in):
+                self._run(site)
+
+    def _steps(self, site: CallSite) -> list[MigrationStep]:
+        return [
+            step
+            for step in self.rule.steps
+            if site.name in patterns.expanded(step.call)
+            and (not step.only_if or site.keyword(step.only_if))
+            and site.keyword(step.unless_false or ()).literals != [False]
+            and (not step.receiver or site.receiver.matches(step.receiver))
+        ]
+
+    def _names_in(self, site: CallSite) -> list[Expression]:
+        """Return the expressions that name a call's table and column, which a loop may settle."""
+        calls = [site, *site.enclosing]
+        found = [each.pick(step.table) for each in calls for step in self._steps(each)]
+        return found + [site.pick(step.column) for step in self._steps(site)]
+
+    def _run(self, site: CallSite, table: SqlTable | None = None) -> None:
+        for step in self._steps(site):
+            name = site.pick(step.table).text
+            if step.does is MigrationAction.CREATE_TABLE:
+                self._create(site, name)
+            elif step.table:
+                self._change(self.tables.get(name.split(".")) if name else None, site, step)
+            else:
+                self._change(table or self._table_around(site), site, step)
+
+    def _create(self, site: CallSite, name: str | None) -> None:
+        if name is None:
+            self.schema.gaps.append(Gap("The name of this table could not be read.", site.place, "entity"))
+            return
+        table = self.tables.create(name.split("."), site.place)
+        for column in (made for each in site.arguments[1:] for made in each.made_by):
+            if site not in column.enclosing:  # It is written elsewhere, for several tables to share.
+                self._run(column, table)
+
+    def _table_around(self, site: CallSite) -> SqlTable | None:
+        """Return the table of the block that a call stands in."""
+        for each in [site, *site.enclosing]:
+            for outer in [each, *each.receiver.made_by]:
+                for step in self._steps(outer) if outer is not site else ():
+                    if step.does in _TABLE_BLOCKS and (table := self._named(outer.pick(step.table))):
+                        return table
+        return None
+
+    def _named(self, name: Expression) -> SqlTable | None:
+        return self.tables.get(name.text.split(".")) if name.text else None
+
+    def _change(self, table: SqlTable | None, site: CallSite, step: MigrationStep) -> None:
+        if table is None:
+            return
+        columns = _column_names(site, step)
+        to = next((each.text for each in site.pick(step.to).items), None)
+        match step.does:
+            case MigrationAction.DROP_TABLE:
+                self.tables.drop(table)
+            case MigrationAction.RENAME_TABLE if to:
+                self.tables.rename(table, to)
+            case MigrationAction.ADD_COLUMN:
+                for name in columns:
+                    _add_column(table, name, site, step)
+            case MigrationAction.RENAME_COLUMN if columns and to:
+                table.rename_column(columns[0], to)
+            case MigrationAction.DROP_COLUMN:
+                for name in columns:
+                    table.drop_column(name)
+            case MigrationAction.ADD_FOREIGN_KEY:
+                self._add_foreign_key(table, columns if step.column else _columns_before(site), to, site)
+            case MigrationAction.DROP_FOREIGN_KEY:
+                for name in columns or [f"{inflection.singularize(to or '')}_id"]:
+                    table.drop_constraint(name)
+                    table.drop_constraint(_key_name(table, [name]))
+
+    def _add_foreign_key(self, table: SqlTable, names: list[str], to: str | None, site: CallSite) -> None:
+        """Add a key. Where the column or the target is left out, it is named after the other."""
+        names = names or [f"{inflection.singularize(to or '')}_id"]
+        target = (to or inflection.pluralize(names[0].removesuffix("_id"))).split(".")
+        referred = self.tables.get(target[:-1] or target) or self.tables.get(target)  # `users.id` or `users`.
+        columns = [column for name in names if (column := table.column(name))]
+        if columns and referred:
+            label = _key_name(table, names)
+            table.drop_constraint(label)
+            table.constraints.append(SqlConstraint(label, columns, site.place, [referred.name], referred))
+
+
+def _key_name(table: SqlTable, columns: list[str]) -> str:
+    """Return the name that Laravel and Knex give to a foreign key."""
+    return "_".join([table.name, *columns, "foreign"])
+
+
+def _column_names(site: CallSite, step: MigrationStep) -> list[str]:
+    given = [site.pick(step.column)]
+    if step.variadic and step.column:
+        given = site.arguments[step.column.argument :]
+    names = [name for each in given for item in each.items if (name := _column_name(item))]
+    if any("{}" in pattern for pattern in step.columns):
+        return [pattern.replace("{}", name) for name in names for pattern in step.columns]
+    return names or list(step.columns)
+
+
+def _column_name(argument: Expression) -> str | None:
+    """Return a column's name, which may be given by the class that it refers to."""
+    return next((f"{inflection.underscore(cls.name)}_id" for cls in argument.classes), argument.text)
+
+
+def _columns_before(site: CallSite) -> list[str]:
+    """Return the columns of `column("a").references("t")`, or of `Column("a", ForeignKey("t"))`."""
+    chain = list(members.call_chain(site.receiver))
+    first = chain[-1:] or [each for each in site.enclosing[:1] if not each.argument(-1).functions]
+    return [name for each in first for item in each.argument(0).items if (name := _column_name(item))]
+
+
+def _add_column(table: SqlTable, name: str, site: CallSite, step: MigrationStep) -> None:
+    if isinstance(step.type, Selector):
+        written = site.pick(step.type)
+        type_name = written.text or written.last_name
+    else:
+        type_name = step.type or site.name
+    if (column := table.column(name)) is None:
+        table.columns.append(column := SqlColumn(name, type_name, site.place))
+    column.type, column.place = type_name, site.place
+    column.states = list(members.states_of(site.pick(step.states)))

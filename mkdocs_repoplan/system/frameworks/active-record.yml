@@ -1,0 +1,141 @@
+name: Active Record
+language: ruby
+imports: active_record
+dependencies: [rails, activerecord, sinatra-activerecord]
+files: ["{,*/}app/models/*.rb", "{,*/}db/schema.rb"]
+
+entities:
+  - extends: [ActiveRecord.Base, ApplicationRecord]
+    abstract: [{member: abstract_class}]
+    table: [{member: table_name}]
+    inheritance: single-table
+    relations:
+      - {call: belongs_to, cardinality: many-to-one}
+      - {call: has_one, cardinality: one-to-one}
+      - {call: has_many, cardinality: one-to-many}
+      - {call: has_and_belongs_to_many, cardinality: many-to-many}
+    conventions: active-record
+
+migrations:
+  files: "{,*/}db/{,post_}migrate/*.rb"
+  dumps: "{,*/}db/{schema.rb,structure.sql}"
+  steps:
+    - {call: create_table, does: create-table, table: {argument: 0}}
+    - {call: create_table, does: add-column, table: {argument: 0}, column: {keyword: primary_key}, columns: [id], type: primary_key, unless_false: id}
+    - {call: change_table, does: alter-table, table: {argument: 0}}
+    - {call: rename_table, does: rename-table, table: {argument: 0}, to: {argument: 1}}
+    - {call: drop_table, does: drop-table, table: {argument: 0}}
+    - {call: [add_column, change_column], does: add-column, table: {argument: 0}, column: {argument: 1}, type: {argument: 2}}
+    - {call: rename_column, does: rename-column, table: {argument: 0}, column: {argument: 1}, to: {argument: 2}}
+    - {call: remove_column, does: drop-column, table: {argument: 0}, column: {argument: 1}}
+    - {call: remove_columns, does: drop-column, table: {argument: 0}, column: {argument: 1}, variadic: true}
+    - {call: "add_{reference,belongs_to}", does: add-column, table: {argument: 0}, column: {argument: 1}, columns: ["{}_id"], type: references}
+    - {call: "add_{reference,belongs_to}", does: add-column, table: {argument: 0}, column: {argument: 1}, columns: ["{}_type"], type: string, only_if: polymorphic}
+    - {call: "remove_{reference,belongs_to}", does: drop-column, table: {argument: 0}, column: {argument: 1}, columns: ["{}_id", "{}_type"]}
+    - {call: add_timestamps, does: add-column, table: {argument: 0}, columns: [created_at, updated_at], type: datetime}
+    - {call: add_foreign_key, does: add-foreign-key, table: {argument: 0}, to: {argument: 1}, column: {keyword: column}}
+    - {call: remove_foreign_key, does: drop-foreign-key, table: {argument: 0}, to: {argument: 1}, column: {keyword: column}}
+    # Inside a table's block.
+    - call: [string, text, citext, integer, bigint, float, decimal, numeric, boolean, binary, blob, date, time, datetime, timestamp, timestamptz,
+             interval, json, jsonb, hstore, uuid, inet, cidr, enum, tsvector, vector, virtual, serial, bigserial, primary_key, point, ltree]
+      does: add-column
+      column: {argument: 0}
+      variadic: true
+    - {call: [column, change], does: add-column, column: {argument: 0}, type: {argument: 1}}
+    - {call: [references, belongs_to], does: add-column, column: {argument: 0}, variadic: true, columns: ["{}_id"], type: references}
+    - {call: [references, belongs_to], does: add-column, column: {argument: 0}, variadic: true, columns: ["{}_type"], type: string, only_if: polymorphic}
+    - {call: timestamps, does: add-column, columns: [created_at, updated_at], type: datetime}
+    - {call: rename, does: rename-column, column: {argument: 0}, to: {argument: 1}}
+    - {call: remove, does: drop-column, column: {argument: 0}, variadic: true}
+
+examples:
+  - files:
+      app/models/application_record.rb: |
+        class ApplicationRecord < ActiveRecord::Base
+          self.abstract_class = true
+        end
+      app/models/concerns/owned.rb: |
+        module Owned
+          extend ActiveSupport::Concern
+          included do
+            belongs_to :owner, class_name: "Person"
+          end
+        end
+      app/models/boat.rb: |
+        class Boat < ApplicationRecord
+          include Owned
+          enum :state, { moored: 0, away: 1 }, prefix: true
+          has_many :visits
+          has_many :ports, through: :visits, source: :dock
+          belongs_to :cargo, polymorphic: true
+        end
+
+        class Ferry < Boat; end
+        class Person < ApplicationRecord; end
+
+        class Visit < ApplicationRecord
+          self.table_name = "calls"
+          belongs_to :dock, class_name: "Harbour::Dock"
+        end
+
+        module Harbour
+          class Dock < ApplicationRecord; end
+        end
+      db/migrate/1_start.rb: |
+        class Start < ActiveRecord::Migration[7.1]
+          def change
+            create_table :boats do |t|
+              t.string :title, :colour
+              t.references :cargo, polymorphic: true
+            end
+            create_table(:harbour_docks, id: false) { |t| t.timestamps }
+            create_table :rafts
+            create_table :tides
+          end
+        end
+      db/migrate/2_change.rb: |
+        class Change < ActiveRecord::Migration[7.1]
+          def up
+            rename_column :boats, :title, :name
+            change_table(:boats) { |t| t.remove :colour }
+            add_column :boats, :state, :integer
+            execute "DROP TABLE rafts"
+          end
+
+          def down
+            remove_column :boats, :state
+          end
+        end
+    entities:
+      - "Boat in boats: id, name, cargo_id, cargo_type, state(moored|away)"
+      - "Dock in harbour_docks: created_at, updated_at"
+      - "Person in people: "
+      - "Visit in calls: "
+      - "tides in tides: id"
+    relations:
+      - Boat.owner many-to-one Person
+      - Boat.visits one-to-many Visit
+      - Boat.ports many-to-many Dock
+      - Visit.dock many-to-one Dock
+  - files:
+      app/models/boat.rb: |
+        class Boat < ActiveRecord::Base
+          enum state: %i[moored away]
+        end
+      db/schema.rb: |
+        # This file is auto-generated from the current state of the database.
+        ActiveRecord::Schema[7.1].define(version: 2) do
+          create_table "boats", force: :cascade do |t|
+            t.integer "state"
+          end
+          create_table "logs", force: :cascade do |t|
+            t.bigint "boat_id"
+          end
+          add_foreign_key "logs", "boats"
+        end
+      db/migrate/1_start.rb: |
+        class Start < ActiveRecord::Migration[7.1]
+          def change = create_table(:rafts)
+        end
+    entities: ["Boat in boats: id, state(moored|away)", "logs in logs: id, boat_id"]
+    relations: [logs.boat_id many-to-one Boat]

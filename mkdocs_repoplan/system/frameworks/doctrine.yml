@@ -1,0 +1,49 @@
+name: Doctrine
+language: php
+imports: Doctrine.ORM.Mapping
+
+entities:
+  - decorator: Doctrine.ORM.Mapping.Entity
+    table: [{decorator: Doctrine.ORM.Mapping.Table, argument: 0, keyword: name}]
+    fields:
+      - {call: "Doctrine.ORM.Mapping.{Column,Embedded}", type: {keyword: type}, states: {keyword: enumType}}
+    relations:
+      - {call: Doctrine.ORM.Mapping.OneToOne, cardinality: one-to-one, target: {keyword: targetEntity}}
+      - {call: Doctrine.ORM.Mapping.OneToMany, cardinality: one-to-many, target: {keyword: targetEntity}}
+      - {call: Doctrine.ORM.Mapping.ManyToOne, cardinality: many-to-one, target: {argument: 0, keyword: targetEntity}}
+      - {call: Doctrine.ORM.Mapping.ManyToMany, cardinality: many-to-many, target: {argument: 0, keyword: targetEntity}}
+    join_table: {decorator: Doctrine.ORM.Mapping.JoinTable, argument: 0, keyword: name}
+    defines_schema: true
+    conventions: jpa
+
+examples:
+  - files:
+      src/Entity/Boat.php: |
+        <?php
+        namespace App\Entity;
+
+        use Doctrine\Common\Collections\Collection;
+        use Doctrine\ORM\Mapping as ORM;
+        use Symfony\Component\Uid\Uuid;
+
+        #[ORM\Entity]
+        #[ORM\Table(name: '`boats`')]
+        class Boat
+        {
+            #[ORM\Id, ORM\Column]
+            private ?int $id = null;
+            private int $speed;
+            #[ORM\ManyToOne(inversedBy: 'boats')]
+            private ?DryDock $dock = null;
+        }
+
+        #[ORM\Entity]
+        class DryDock
+        {
+            #[ORM\Column(type: 'string')]
+            private $name;
+            #[ORM\OneToMany(targetEntity: Boat::class, mappedBy: 'dock')]
+            private Collection $boats;
+        }
+    entities: ["Boat in boats: id", "DryDock in dry_dock: name"]
+    relations: [Boat.dock many-to-one DryDock, DryDock.boats one-to-many Boat]

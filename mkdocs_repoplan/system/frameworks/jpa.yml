@@ -1,0 +1,68 @@
+name: JPA
+language: jvm
+imports: [jakarta.persistence, javax.persistence]
+
+entities:
+  - decorator: "{jakarta,javax}.persistence.Entity"
+    table: [{decorator: "{jakarta,javax}.persistence.Table", keyword: name}]
+    typed_fields: true
+    ignore: "{jakarta,javax}.persistence.Transient"
+    relations:
+      - {call: "{jakarta,javax}.persistence.OneToOne", cardinality: one-to-one, target: {keyword: targetEntity}}
+      - {call: "{jakarta,javax}.persistence.OneToMany", cardinality: one-to-many, target: {keyword: targetEntity}}
+      - {call: "{jakarta,javax}.persistence.ManyToOne", cardinality: many-to-one, target: {keyword: targetEntity}}
+      - {call: "{jakarta,javax}.persistence.ManyToMany", cardinality: many-to-many, target: {keyword: targetEntity}}
+    join_table: {decorator: "{jakarta,javax}.persistence.{JoinTable,CollectionTable}", keyword: name}
+    conventions: jpa
+
+examples:
+  - files:
+      src/main/java/port/Model.java: |
+        package port;
+
+        import jakarta.persistence.*;
+        import java.util.Set;
+        import org.springframework.boot.SpringApplication;
+
+        enum State { MOORED, AWAY }
+
+        @MappedSuperclass
+        abstract class Base {
+            private static final long serialVersionUID = 1L;
+            @Id private Long id;
+            Base id(Long id) { return this; }
+        }
+
+        @Embeddable class Size { int length; }
+
+        @Entity @Table(name = "boats")
+        class Boat extends Base {
+            @Enumerated private State state;
+            @Embedded private Size size;
+            @Transient private int speed;
+            @ManyToMany @JoinTable(name = "visits") private Set<DryDock> visited;
+            private DryDock home;
+            @ManyToOne DryDock getHome() { return home; }
+        }
+
+        @Entity class Ferry extends Boat { int seats; }
+
+        @Entity @Inheritance(strategy = InheritanceType.JOINED)
+        class DryDock extends Base {}
+
+        @Entity class Slip extends DryDock { int slope; }
+      src/main/resources/schema.sql: |
+        CREATE TABLE dry_dock (id int);
+        CREATE TABLE visits (boat_id int, dock_id int);
+        CREATE TABLE audit (dock_id int REFERENCES dry_dock);
+        CREATE TABLE flyway_schema_history (version text);
+    entities:
+      - "Boat in boats: id, state(MOORED|AWAY), size, seats"
+      - "DryDock in dry_dock: id"
+      - "Slip in slip: slope"
+      - "audit in audit: dock_id"
+    relations:
+      - Boat.visited many-to-many DryDock
+      - Boat.home many-to-one DryDock
+      - Slip.DryDock one-to-one DryDock
+      - audit.dock_id many-to-one DryDock

@@ -1,0 +1,42 @@
+name: Knex
+language: javascript
+imports: knex
+dependencies: [knex, "@adonisjs/lucid"]
+
+migrations:
+  files: "{,*/}migrations/*"
+  steps:
+    - {call: "createTable{,IfNotExists}", does: create-table, table: {argument: 0}}
+    - {call: [alterTable, table], does: alter-table, table: {argument: 0}}
+    - {call: renameTable, does: rename-table, table: {argument: 0}, to: {argument: 1}}
+    - {call: "dropTable{,IfExists}", does: drop-table, table: {argument: 0}}
+    # Inside a table's block.
+    - call: [string, text, integer, bigInteger, bigint, tinyint, smallint, float, double, decimal, boolean, binary, uuid, json, jsonb,
+             date, time, datetime, dateTime, timestamp]
+      does: add-column
+      column: {argument: 0}
+    - {call: [increments, bigIncrements], does: add-column, column: {argument: 0}, columns: [id]}
+    - {call: specificType, does: add-column, column: {argument: 0}, type: {argument: 1}}
+    - {call: [enu, enum], does: add-column, column: {argument: 0}, states: {argument: 1}}
+    - {call: timestamps, does: add-column, columns: [created_at, updated_at], type: timestamp}
+    - {call: renameColumn, does: rename-column, column: {argument: 0}, to: {argument: 1}}
+    - {call: [dropColumn, dropColumns], does: drop-column, column: {argument: 0}, variadic: true}
+    - {call: [references, inTable], does: add-foreign-key, to: {argument: 0}}
+    - {call: dropForeign, does: drop-foreign-key, column: {argument: 0}}
+
+examples:
+  - files:
+      package.json: '{"dependencies": {"knex": "3"}}'
+      migrations/1_start.js: |
+        exports.up = async (knex) => {
+          await knex.schema.createTable("docks", (table) => table.increments());
+          await knex.schema.createTable("boats", (table) => {
+            table.enu("state", ["moored", "away"]);
+            table.integer("dock_id").references("id").inTable("docks");
+            table.integer("home_id").references("docks.id");
+          });
+        };
+
+        exports.down = (knex) => knex.schema.dropTable("boats");
+    entities: ["boats in boats: state(moored|away), dock_id, home_id", "docks in docks: id"]
+    relations: [boats.dock_id many-to-one docks, boats.home_id many-to-one docks]

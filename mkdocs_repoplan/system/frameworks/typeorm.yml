@@ -1,0 +1,62 @@
+name: TypeORM
+language: javascript
+imports: typeorm
+
+entities:
+  - decorator: "typeorm*.Entity"
+    table: [{decorator: "typeorm*.Entity", argument: 0, keyword: name}]
+    table_naming: order_line
+    fields: &fields
+      - {call: "typeorm*.{,Primary,PrimaryGenerated,CreateDate,UpdateDate,DeleteDate,Version,ObjectId}Column", states: {keyword: enum}}
+    relations: &relations
+      - {call: "typeorm*.OneToOne", cardinality: one-to-one, target: {argument: 0}}
+      - {call: "typeorm*.OneToMany", cardinality: one-to-many, target: {argument: 0}}
+      - {call: "typeorm*.ManyToOne", cardinality: many-to-one, target: {argument: 0}}
+      - {call: "typeorm*.ManyToMany", cardinality: many-to-many, target: {argument: 0}}
+      - {call: "typeorm*.{TreeParent,TreeChildren}"}
+    defines_schema: true
+  - decorator: "typeorm*.ChildEntity"
+    inheritance: single-table
+    fields: *fields
+    relations: *relations
+    defines_schema: true
+
+examples:
+  - files:
+      src/entities.ts: |
+        import { ChildEntity, Column, Entity, ManyToOne, OneToMany, PrimaryGeneratedColumn } from "typeorm";
+
+        enum State { Moored = "moored", Away = "away" }
+
+        abstract class Base {
+          @PrimaryGeneratedColumn() id: number;
+        }
+
+        @Entity("boats")
+        export class Boat extends Base {
+          @Column({ type: "enum", enum: State }) state: State;
+          @Column() drive: "sail" | "oar";
+          @ManyToOne(() => DryDock, (dock) => dock.boats) dock: DryDock;
+          speed: number;
+        }
+
+        @ChildEntity()
+        export class Ferry extends Boat {
+          @Column() seats: number;
+        }
+
+        @Entity({ orderBy: { id: "ASC" } })
+        export class DryDock extends Base {
+          @OneToMany("Boat", "dock") boats: Boat[];
+        }
+      src/migrations/1-old.ts: |
+        export class Old {
+          async up(runner) {
+            await runner.query("CREATE TABLE rafts (id int)");
+            await runner.dropTable("rafts");
+          }
+        }
+    entities:
+      - "Boat in boats: id, state(moored|away), drive(sail|oar), seats"
+      - "DryDock in dry_dock: id"
+    relations: [Boat.dock many-to-one DryDock, DryDock.boats one-to-many Boat]
