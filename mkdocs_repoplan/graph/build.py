@@ -36,7 +36,7 @@ from mkdocs_repoplan.graph.resolution.structural import implementations
 from mkdocs_repoplan.graph.store import PackedFacts, Snapshot
 from mkdocs_repoplan.languages.expressions import last_name
 from mkdocs_repoplan.languages.facts import WILDCARD, Facts, Interface, Outline
-from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 
@@ -209,6 +209,8 @@ def _meanings(interface: Interface) -> dict[str, list[object]]:
         names = declaration.qualname.split(".")
         for name in names if declaration.kind is Kind.MODULE else names[-1:]:
             found.setdefault(name, []).append(declaration)
+        for name in names[:-1] if declaration.kind in CLASSES else ():  # It may imply a namespace.
+            found.setdefault(name, []).append(declaration.qualname)
     for alias in interface.aliases:
         found.setdefault(alias.name, []).append(alias)
     for extension in interface.extensions:

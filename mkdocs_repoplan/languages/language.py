@@ -103,6 +103,8 @@ class Language(ReadingRules):
     """By node type. A language without them takes no part in the system model."""
     calls_bare_names: bool = False
     """Whether a name alone can be a call, as in Ruby."""
+    loops_over_pairs: bool = False
+    """Whether a loop over a map that is written out yields each key together with its value."""
 
     # Resolving references.
     generics: Mapping[str, Form] = field(default_factory=dict)

@@ -102,3 +102,13 @@ def test_a_reopened_class_shares_its_methods(graph_of):
     assert found.targets("Cart.pay") == {"Shop.Logging.log"}
     assert not found.targets("Cart.elsewhere")
     assert found.targets("run") == {"Shop.Cart.open", "Shop.Cart.pay"}
+
+
+def test_a_namespace_needs_no_declaration_of_its_own(graph_of):
+    found = graph_of(
+        {
+            "admin/base.rb": "class Admin::Base\n  def check; end\nend\n",
+            "admin/users.rb": "class Admin::Users < Admin::Base\n  def show = check\nend\n",
+        }
+    )
+    assert found.targets("Users.show") == {"Admin.Base.check"}

@@ -24,6 +24,7 @@ def noted(code, family):
         ("%i[a b].freeze.each { |name| Log.note name }", ["a", "b"]),
         ("Log.note(<<~ONE + <<~TWO)\n#{Paths::BASE}\nONE\nb\nTWO\n", ["\n/v1\n\nb\n"]),
         ('name = case unknown when 1 then "a" else "b" end\nLog.note name', ["a", "b"]),
+        ('Paths::TABLE.each { |key, value| Log.note "#{key}=#{value}" }', ["one=1", "two=2"]),
         ("Log.note unknown", []),
     ],
 )

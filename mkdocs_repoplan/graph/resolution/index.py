@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from mkdocs_repoplan.languages.expressions import last_name, spelled
@@ -123,6 +124,8 @@ class Family:
                     found.setdefault(name, []).append(unit)
                     while (name := name.rpartition(".")[0]) not in found:
                         found[name] = []
+                for name in _implied_namespaces(unit):
+                    found.setdefault(name, [])
         return found
 
     @cached_property
@@ -166,6 +169,17 @@ class Index:
         if language.family not in self.families:
             self.families[language.family] = Family(language.modules(self.inventory))
         return self.families[language.family].modules
+
+
+def _implied_namespaces(unit: Unit) -> Iterator[str]:
+    """Yield the `Admin` of Ruby's `class Admin::Users`. Autoloaders make it, so no file need declare it."""
+    if not unit.language.reopens_classes or unit.namespace:
+        return
+    defined = {each.qualname for each in unit.outline.definitions}
+    for definition in unit.outline.definitions:
+        scopes = list(itertools.accumulate(definition.qualname.split(".")[:-1], qualified))
+        if definition.kind in CLASSES and defined.isdisjoint(scopes):
+            yield from scopes
 
 
 def nearest(entities: Sequence[Entity], asker: Unit, included: Container[Unit] = ()) -> tuple[Entity, ...]:

@@ -26,6 +26,7 @@ LANGUAGE = Language(
     refine=refine,
     lowering=RULES,
     calls_bare_names=True,
+    loops_over_pairs=True,
     implicit_this=True,
     implicit_fields=True,
     infers_results=True,

@@ -5,6 +5,9 @@ a call without a receiver goes to `self`: `has_many` in a model is `ActiveRecord
 counts as a text, and `X.new` as a construction of `X`.
 """
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages.expressions import Call, Expr, Instance, Member, This, TypeOf
@@ -29,6 +32,7 @@ from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
 
 _UNCHANGED = frozenset({"freeze", "dup", "clone", "with_indifferent_access"})
+_LOOPS = frozenset({"each", "each_pair", "each_with_index", "map", "flat_map"})
 _SYMBOLS = frozenset({"hash_key_symbol", "simple_symbol"})
 _UNPACKING = frozenset({"left_assignment_list", "destructured_left_assignment", "destructured_parameter"})
 
@@ -101,6 +105,8 @@ def _bare_callee(lowerer: Lowerer, call: Node, label: Node) -> Term:
     if type(expr) is Instance:
         return _self(lowerer, label, expr.of)  # `new`
     called = expr.of if type(expr) is Call else None
+    if type(called) is Member and label.type == "super":
+        return ThisTerm(span_of(label), lowerer.index_of(called.of))
     if type(called) is Member:
         return rules.method(lowerer, call, _self(lowerer, label, called.of), label)
     return NameTerm(span_of(label), lowerer.index_of(called), text(label))
@@ -122,6 +128,9 @@ def _call(lowerer: Lowerer, node: Node) -> Term | None:
         return receiver
     if receiver is not None and name == "class":
         return ThisTerm(*lowerer.origin(node)) if type(receiver) is ThisTerm else None
+    block = child(node, "block")
+    if receiver is None and block is not None and name in ("lambda", "proc"):
+        return lowerer.term(block)
     if receiver is None:
         callee = _bare_callee(lowerer, node, label or node)
     elif label is None or name == "new":
@@ -131,14 +140,27 @@ def _call(lowerer: Lowerer, node: Node) -> Term | None:
     result = ResultTerm(*lowerer.origin(node), len(lowerer.facts.sites))
     with lowerer.site(node, callee, SiteKind.NEW if name == "new" else SiteKind.CALL) as site:
         _add_arguments(lowerer, node, site)
+        if block is not None:
+            site.arguments += (_function(lowerer, block, _loop_values(block, receiver, name)),)
     if written is not None and name in ("push", "append"):
         rules.grow_list(lowerer, node, written, ListTerm(result.span, None, site.arguments))
     return result
 
 
+def _loop_values(block: Node, receiver: Term | None, method: str) -> list[Term]:
+    """Return the values of a block's parameters in `each { |key, value| }` and `each_with_index`."""
+    parameters = children(child(block, "parameters"))
+    if receiver is None or len(parameters) < 2 or method not in _LOOPS:
+        return []
+    item = LoopTerm(span_of(parameters[0]), None, receiver)
+    if method == "each_with_index":
+        return [item]
+    return [PartTerm(span_of(each), None, item, position) for position, each in enumerate(parameters)]
+
+
 def _add_arguments(lowerer: Lowerer, call: Node, site: SiteFact) -> None:
-    """Pairs whose key is a symbol are keywords. Other pairs make one hash, and a block comes last."""
-    positional, pairs, blocks = [], [], [child(call, "block")]
+    """Pairs whose key is a symbol are keywords. Other pairs make one hash, and `&block` comes last."""
+    positional, pairs, blocks = [], [], []
     for argument in children(child(call, "arguments")):
         key = child(argument, "key")
         if argument.type == "block_argument":
@@ -258,20 +280,23 @@ def _return(lowerer: Lowerer, node: Node) -> None:
 # Definitions.
 
 
-def _function(lowerer: Lowerer, node: Node) -> Term:
-    """A method, a block or a lambda. An instance method declares `self`, by which `_self` knows it."""
+def _function(lowerer: Lowerer, node: Node, given: Sequence[Term] = ()) -> Term:
+    """A method, a block or a lambda. `given` are the values of its first parameters, where they are known.
+
+    An instance method declares `self`, by which `_self` knows it.
+    """
     body = child(node, "body")
     if node.type == "lambda" and body is not None:
         body = child(body, "body")
     with lowerer.function(node) as function:
         if node.type == "method" and not _is_in_singleton_class(node):
             lowerer.variables.declare("self", None)
-        for parameter in children(child(node, "parameters")):
+        for parameter, known in zip_longest(children(child(node, "parameters")), given):
             name = text(parameter if parameter.type == "identifier" else child(parameter, "name"))
             default = lowerer.optional(child(parameter, "value"))
             value = lowerer.parameter(parameter, name, None, default, is_variadic="splat" in parameter.type)
-            if parameter.type in _UNPACKING:
-                _bind(lowerer, parameter, parameter, value)
+            if known or parameter.type in _UNPACKING:
+                _bind(lowerer, parameter, parameter, known or value)
         lowerer.add_result(lowerer.visit(body))
     return function
 
@@ -287,7 +312,7 @@ def _class(lowerer: Lowerer, node: Node) -> None:
 
 
 RULES: dict[str, LoweringRule] = {
-    "identifier": _identifier,
+    **dict.fromkeys(("identifier", "super"), _identifier),
     "constant": rules.name,
     "scope_resolution": _scoped,
     "self": lambda lowerer, node: _self(lowerer, node, lowerer.reader.expressions.get(node.id)),

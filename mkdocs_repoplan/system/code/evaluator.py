@@ -305,7 +305,7 @@ class TermEvaluator:
         pairs = []
         for key, value in term.pairs:
             pairs += [(expression.part(key), expression.part(value))] if key else expression.part(value).pairs
-        return (MapValue(tuple(pairs)),)
+        return (MapValue(tuple(pairs), expression.file.unit.language.loops_over_pairs),)
 
     def _joined(self, expression: Expression, term: terms.JoinedTerm) -> CodeValues:
         parts = [expression.part(part) for part in term.parts]

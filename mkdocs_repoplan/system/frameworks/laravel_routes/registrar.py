@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace as replace_fields
 
+from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
@@ -47,6 +48,11 @@ _METHODS = {
 _WITHOUT_HANDLER = ("view", "inertia", "redirect", "permanentRedirect")
 _RESOURCES = ("resource", "apiResource", "singleton", "apiSingleton")
 _DECLARING = (*_METHODS, "match", "group", *_RESOURCES, *(f"{each}s" for each in _RESOURCES))
+_WITHOUT_ROUTES = (
+    *("model", "bind*", "pattern*", "macro", "mixin", "has*", "is", "uses", "current*", "get*", "matched"),
+    *("*Middleware*", "middlewareGroup", "resourceVerbs", "*esourceParameters", "substitute*", "mount"),
+)
+"""The router's other methods. Any that is not known is taken for a library's macro."""
 _LOADING = ("require", "loadRoutesFrom")
 _LIBRARY_ROUTES = "{Illuminate.Support.Facades.{Auth,Broadcast},Auth,Broadcast,Laravel.*}.routes"
 
@@ -207,6 +213,8 @@ class _Registrar:
     def _statement(self, links: list[CallSite], group: _Group) -> None:
         site = next((each for each in links if each.name in _DECLARING or each.name in self._macros), None)
         if site is None:
+            if not patterns.matches([links[0].name], _WITHOUT_ROUTES):
+                add_gap(self._findings, links[-1], f"`{links[-1].name}` may add routes, which were not read.")
             return
         others = [each for each in links if each is not site]
         if site.name not in _DECLARING:

@@ -55,27 +55,33 @@ class RailsControllers:
 
         An action that only renders a template, or that a library supplies, has a class and no function.
         """
-        namesakes = self._by_name.get(_folded(controller))
-        if not namesakes:
+        cls = self._nearest(controller, routes_file)
+        if cls is None:
             return Handler()
-        cls = max(
-            namesakes,
-            key=lambda each: (shared_depth(each.file.path, routes_file), "controllers/" in each.file.path),
-        )
         guards = []
         for each in self._filters_of(cls):
             if action in each.actions and not any(action in skipped for skipped in each.skipped):
                 method = cls.member(each.guard.name)
                 guards.append(replace_fields(each.guard, id=method.id) if method else each.guard)
-        method = cls.member(action)
+        method = cls.member(action) or _aliased(cls, action)
         handler = declared_handler(method if method and method.kind is Kind.METHOD else None)
         return replace_fields(handler, class_id=cls.id, guards=tuple(guards))
+
+    def _nearest(self, controller: str, path: str) -> Declared | None:
+        """Return the class of this name that belongs to the same application as a file."""
+        return max(
+            self._by_name.get(_folded(controller), ()),
+            key=lambda each: (shared_depth(each.file.path, path), "controllers/" in each.file.path),
+            default=None,
+        )
 
     def _filters_of(self, cls: Declared) -> list[_Filter]:
         """Return a class's filters in the order in which they run, those of its superclass first."""
         if cls not in self._filters:
             self._filters[cls] = []  # A class that inherits from itself ends here.
             superclass = next((each for each in cls.ancestors if each.kind is Kind.CLASS), None)
+            if superclass is None and cls.extends("Devise*Controller"):
+                superclass = self._nearest("application", cls.file.path)
             filters = list(self._filters_of(superclass)) if superclass else []
             included = {superclass, *superclass.ancestors} if superclass else set()
             self._run(cls.sites, cls, filters, included)
@@ -105,6 +111,14 @@ class RailsControllers:
                 if method := self._code.declared(id):
                     return method
         return None
+
+
+def _aliased(cls: Declared, action: str) -> Declared | None:
+    """Return the method to which `alias_method` gives the name of an action."""
+    for site in cls.sites:
+        if site.name == "alias_method" and site.argument(0).text == action:
+            return cls.member(site.argument(1).text or "")
+    return None
 
 
 def _folded(name: str) -> str:

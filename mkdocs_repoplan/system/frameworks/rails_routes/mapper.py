@@ -261,10 +261,8 @@ class _Mapper:
         if path is None:
             is_implied = scope.level is ScopeLevel.ACTIONS and name in _ACTIONS and name != "edit"
             path = "" if is_implied else scope.path_names.get(name, name)
-        if "format" in options and options["format"].literals == [True]:
-            path += ".:format"
         methods = [site.name] if site.name in _VERBS else texts_of(options.get("via"))
-        inner = scope.under(path).constrained(options.get("constraints"), {})
+        inner = replace(scope.under(path), defaults=options).constrained(options.get("constraints"), {})
         methods = methods or ["get" if site.name == "root" else "all"]
         self._add(site, inner, methods, self._target(site, scope, name, options))
 
@@ -301,11 +299,12 @@ class _Mapper:
     def _add(self, site: CallSite, scope: RailsScope, methods: list[str], handler: Handler) -> None:
         if UNKNOWN in methods:
             add_gap(self._findings, site, "The methods of this route could not be read.")
+        needs_format = "format" in scope.defaults and scope.defaults["format"].literals == [True]
         add_routes(
             self._findings,
             framework="rails",
             methods=[ANY_METHOD if each == "all" else each for each in methods if each != UNKNOWN],
-            path=_plain(scope.path),
+            path=_plain(scope.path) + (".{format}" if needs_format else ""),
             place=site.place,
             handler=handler,
             guards=scope.guards,
