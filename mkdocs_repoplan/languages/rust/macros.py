@@ -56,8 +56,9 @@ def macro_call(lowerer: Lowerer, node: Node) -> Term:
 
 def _parsed_arguments(lowerer: Lowerer, tokens: Node) -> list[Node] | None:
     """Return a macro's arguments, if the `Reader` could parse them as expressions."""
-    statement = child(lowerer.reader.embedded.get(tokens.id), 0)
-    inside = child(statement, 0)
+    parsed = lowerer.reader.embedded.get(tokens.id)
+    statement = parsed and child(parsed, 0)
+    inside = statement and child(statement, 0)
     is_list = inside is not None and inside.type in _ARGUMENT_LISTS and inside.start_byte == tokens.start_byte
     return children(inside) if is_list else None
 
@@ -88,7 +89,7 @@ def _add_captured_names(lowerer: Lowerer, site: SiteFact) -> None:
 def attribute(lowerer: Lowerer, node: Node) -> Term | None:
     """`#[name(...)]`. A bare word in it is a keyword that is true, except for the traits of `derive`."""
     inside = child(node, 0)
-    path = child(inside, 0)
+    path = inside and child(inside, 0)
     if inside is None or path is None:
         return None
     index = len(lowerer.facts.sites)

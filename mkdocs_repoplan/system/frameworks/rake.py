@@ -1,0 +1,47 @@
+"""Rake's tasks, which take their names from the namespaces around them and their help from a `desc` above."""
+
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.commands.drafts import CommandDraft
+from mkdocs_repoplan.system.commands.options import text_of
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import EntryKind, Gap, Option
+from mkdocs_repoplan.system.routes.handlers import handler_of
+
+
+def tasks(code: SourceCode, findings: Findings) -> None:
+    """Add the tasks of every Rakefile and `.rake` file."""
+    about = ""
+    for site in code.sites_named("ruby", ["desc", "task", "multitask"]):
+        is_declaration = site.receiver.source == "" and (site.arguments or site.keywords)
+        if not is_declaration or not site.file.path.endswith((".rake", "Rakefile")):
+            continue
+        if site.name == "desc":
+            about = text_of(site.argument(0))
+            continue
+        for each in site.contexts(lambda s: [s.argument(0)]):
+            _add_task(each, about, findings)
+        about = ""
+
+
+def _add_task(site: CallSite, about: str, findings: Findings) -> None:
+    namespaces = [each for each in reversed(site.enclosing) if each.name == "namespace"]
+    words = [*(each.argument(0).text or "" for each in namespaces), _task_name(site)]
+    if not all(words):
+        findings.gaps.append(Gap("This command's name could not be read.", site.place, EntryKind.COMMAND))
+        return
+    draft = CommandDraft("rake", site.place, ":".join(words), help=about, handler=handler_of(site.argument(-1)))
+    # `task :name, [:a, :b] => :other`
+    listed = site.argument(1)
+    for argument in (listed.pairs[0][0] if listed.pairs else listed).items:
+        if argument.text:
+            draft.options.append(Option((argument.text,), site.place))
+    findings.entry_points.append(draft.entry_point())
+
+
+def _task_name(site: CallSite) -> str:
+    """Read `task :name`, `task "name" => :other` or `task name: :other`."""
+    first = site.argument(0)
+    if first and not first.functions:
+        return (first.pairs[0][0] if first.pairs else first).text or ""
+    return next(iter(site.keywords), "")

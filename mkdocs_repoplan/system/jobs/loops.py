@@ -1,0 +1,150 @@
+"""Finds the loops that a program starts in the background, such as a goroutine with a ticker.
+
+Three things must hold. The code is started in the background. It repeats: without end, or as long as some
+condition holds and with a timer. And the call that starts it is reached from the program's start, and not
+from a request, whose loops end with its connection.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.languages.lowering.terms import LoopFact, Span
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
+from mkdocs_repoplan.system.code.declared import place_of
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import FunctionValue
+from mkdocs_repoplan.system.jobs.arguments import every, picked
+from mkdocs_repoplan.system.jobs.declarations import outermost_function
+from mkdocs_repoplan.system.jobs.registry import HandlerDraft, HandlerRegistry, handler_in, job_name, name_after
+from mkdocs_repoplan.system.jobs.rules import BackgroundRule, TimerRule
+from mkdocs_repoplan.system.model import EntryKind, Place
+from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
+
+_MAINS = ("main", "Main", "init")
+_MAX_CALLS_TO_START = 8
+
+
+class LoopFinder:
+    """Applies the `background` rules of one language."""
+
+    def __init__(self, registry: HandlerRegistry, timers: Sequence[TimerRule]) -> None:
+        self.registry, self.code, self.timers = registry, registry.code, timers
+
+    def add_paces(self) -> None:
+        """Give each service, whose own method is a loop with a timer, that timer's interval."""
+        for draft in self.registry.drafts.values():
+            if draft.is_service and draft.handler.function:
+                draft.schedules.append(self.pace_of(draft.handler.function) or "")
+
+    def add_loops(self, framework: str, rule: BackgroundRule) -> None:
+        """Add a job for each call of a rule that starts a loop."""
+        for site in self.code.calls(self.registry.family, rule.call):
+            started = picked(site, rule.handler)
+            if interval := picked(site, rule.interval):
+                loops = [(handler_in(started), every(interval, rule.unit))]
+            else:
+                loops = list(self._loops_started(site, started))
+            wrapper = outermost_function(site) if loops else None
+            # A decorator that starts a loop repeats each function under it, as its arguments say.
+            uses = [each for each in self.code.calls_of(wrapper) if each.decorated] if wrapper else []
+            for use in uses:
+                assert use.decorated
+                handler = declared_handler(use.decorated)
+                draft = HandlerDraft(job_name(use.decorated), use.decorated.place, handler, framework)
+                self.registry.add(draft).schedules.append(use.result.source)
+            if loops and not uses and self._is_reached_from_start(site, rule):
+                for handler, schedule in loops:
+                    draft = HandlerDraft(name_after(handler, site), site.place, handler, framework)
+                    draft.conditions = site.conditions
+                    self.registry.add(draft).schedules.append(schedule)
+
+    def _loops_started(self, site: CallSite, started: Expression) -> Iterator[tuple[Handler, str]]:
+        """Yield the function that repeats, and its schedule. `started` is a function, or a call of one."""
+        call = started.site
+        functions = (call.targets if call else None) or started.functions
+        for function in functions:
+            if (schedule := self.pace_of(function, call)) is not None:
+                yield _as_handler(function), schedule
+            elif function.declared is None:
+                for inner in sites_in(function, call):
+                    yield from self._loops_started(inner, inner.result) if inner.targets else ()
+        if not functions and started.term and (body := site.fact.around.body) is not None:
+            # A block that is no function, such as Rust's `async { loop { … } }`.
+            loops = [each for each in site.file.facts.bodies[body].loops if _holds(site.fact.span, each.span)]
+            if (schedule := self._pace(loops, sites_in(FunctionValue(site.file, body)))) is not None:
+                yield Handler(body=site.place), schedule
+
+    def pace_of(self, function: FunctionValue, call: CallSite | None = None) -> str | None:
+        """Return a function's schedule: empty if it repeats at no stated pace, and None if it does not repeat."""
+        if function.body is None:
+            return None
+        return self._pace(function.file.facts.bodies[function.body].loops, sites_in(function, call))
+
+    def _pace(self, loops: list[LoopFact], sites: list[CallSite]) -> str | None:
+        for loop in loops:
+            for site in sites:
+                for timer in self.timers:
+                    is_near = timer.ticks or (_holds(loop.span, site.fact.span) and not _is_in_branch(site, loop))
+                    if is_near and site.matches(timer.call) and (interval := site.pick(timer.interval)):
+                        return every(interval, timer.unit)
+        return "" if any(loop.is_endless for loop in loops) else None
+
+    def _is_reached_from_start(self, site: CallSite, rule: BackgroundRule) -> bool:
+        """Say whether calls lead to a site from a `main`, from the top of a file, or from a startup hook."""
+        graph = self.code.graph
+        level = [(site.owner_id, site.place, self._shows_server(site.file.path, rule))]
+        seen = {site.owner_id}
+        for _ in range(_MAX_CALLS_TO_START):
+            above = []
+            for id, place, is_server in level:
+                symbol = graph.symbols.get(id)
+                if symbol is None or symbol.path not in self.code.files or self._serves_requests(id, place):
+                    continue
+                is_start = symbol.name in _MAINS or symbol.kind not in CALLABLES or id in self._hooks
+                if is_start and is_server:
+                    return True
+                for edge in graph.incoming(id, Relation.CALLS):
+                    if edge.source not in seen:
+                        seen.add(edge.source)
+                        path = graph.symbols[edge.source].path
+                        line = Place(path, edge.line, edge.line)
+                        above.append((edge.source, line, is_server or self._shows_server(path, rule)))
+            level = above
+        return False
+
+    def _shows_server(self, path: str, rule: BackgroundRule) -> bool:
+        file = self.code.files.get(path)
+        imported = map(file.unit.modules.outside_name, file.facts.imports) if file else ()
+        inside = tuple(f"{each}{rest}" for each in patterns.each(rule.started_from) for rest in ("", ".*", "/*"))
+        return not inside or patterns.matches(imported, inside)
+
+    @cached_property
+    def _hooks(self) -> set[str | None]:
+        """The handlers of commands, and of the events that the code never sends, such as a framework's start."""
+        entries = self.registry.findings.entry_points
+        return {each.handler for each in entries if each.kind is not EntryKind.ROUTE and not each.callers}
+
+    def _serves_requests(self, id: str, place: Place) -> bool:
+        for route in self.registry.findings.entry_points:
+            body = route.body
+            is_inside = body is not None and body.path == place.path and body.start <= place.start <= body.end
+            if route.kind is EntryKind.ROUTE and (is_inside or (body is None and route.handler == id)):
+                return True
+        return False
+
+
+def _as_handler(function: FunctionValue) -> Handler:
+    return declared_handler(function.declared) or Handler(body=place_of(function), function=function)
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
+
+
+def _is_in_branch(site: CallSite, loop: LoopFact) -> bool:
+    """True for a wait that only some rounds of a loop take, as after an error."""
+    branch = site.fact.around.branch
+    return branch != loop.branch and branch is not None and site.file.facts.branches[branch].test is not None
