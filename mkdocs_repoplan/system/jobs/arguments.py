@@ -59,10 +59,10 @@ def _receiver_name(receiver: Expression) -> Expression:
 
 def topics_at(site: CallSite, where: Where, function: FunctionValue | None = None) -> list[Topic]:
     """Return the topics that a call names. `function` is its handler."""
-    if written := picked(site, where):
-        return [topic for item in written.items for topic in topics_of(item)]
     if Spot.TYPE_ARGUMENT in spots(where) and site.type_arguments:
         return type_topics(site.type_arguments[0].instances)
+    if written := picked(site, where):
+        return [topic for item in written.items for topic in topics_of(item)]
     return parameter_topics(where, function)
 
 

@@ -17,6 +17,7 @@ from mkdocs_repoplan.system.jobs.arguments import (
     schedule_at,
     spots,
     topics_at,
+    topics_of,
     type_topics,
 )
 from mkdocs_repoplan.system.jobs.registry import HandlerDraft, HandlerRegistry, handler_in, job_name, name_after
@@ -39,7 +40,8 @@ class RuleReader:
         if rule.extends or (rule.files and rule.runs and not (rule.call or rule.method)):
             for cls in self.code.classes(self.registry.family):
                 if self._is_in_files(cls.file.path) and (not rule.extends or cls.extends(rule.extends)):
-                    self._add_class(cls)
+                    add = self._add_table if rule.table else self._add_class
+                    add(cls)
         for site in self._sites():
             for decorator, settings in self._uses_as_decorator(site):
                 self._add_decorated(decorator, settings)
@@ -62,7 +64,8 @@ class RuleReader:
         return [site for site in sites if self._is_in_files(site.file.path) and (not rule.inside or self._block(site))]
 
     def _is_in_files(self, path: str) -> bool:
-        return not self.rule.files or patterns.matches([path], self.rule.files)
+        is_excepted = patterns.matches([path], self.rule.other_files)
+        return not is_excepted and (not self.rule.files or patterns.matches([path], self.rule.files))
 
     def _block(self, site: CallSite) -> CallSite | None:
         """Return the call that the rule wants around a site."""
@@ -87,6 +90,14 @@ class RuleReader:
         for topic in topics:
             draft = HandlerDraft(topic.label, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses))
             self.registry.add(draft, topic.identities)
+
+    def _add_table(self, cls: Declared) -> None:
+        field = cls.member(self.rule.table)
+        for event, listeners in field.value.pairs if field else ():
+            for listener in (each for item in listeners.items for each in item.classes):
+                for topic in topics_of(event):
+                    draft = HandlerDraft(topic.label, event.place, self._method_of(listener), self.framework)
+                    self.registry.add(draft, topic.identities)
 
     def _method_of(self, cls: Declared) -> Handler:
         return declared_handler(next(filter(None, map(cls.member, patterns.each(self.rule.runs))), None), cls)
@@ -127,17 +138,22 @@ class RuleReader:
 
     def _add_given_job(self, site: CallSite) -> None:
         given = picked(site, self.rule.handler)
-        jobs = self.registry.jobs_meant_by(given)
+        if site.name in patterns.each(self.rule.method) and given.site and given.site.receiver.functions:
+            given = given.site.receiver  # A job with its arguments, such as Celery's `job.s(1)`.
+        jobs = self.registry.jobs_meant_by(given) if not self.rule.name else []
         handler = Handler() if jobs else self._handler_given(site)
         if handler:
             jobs = [self._add_job(site, site, handler, name_after(handler, site))]
-        elif not jobs and (self.rule.call or self.rule.inside):
+        elif not jobs and (self.rule.call or self.rule.inside) and not self._wraps_for_decorator(site):
             texts = [text for text in given.texts if UNKNOWN not in text]
             jobs = [job for text in texts for job in self.registry.job_named(text, site.place, self.framework)]
             if not jobs:
                 self._note_gap(site)
         for job in jobs:
             job.schedules.append(self._schedule(site))
+
+    def _wraps_for_decorator(self, site: CallSite) -> bool:
+        return next(self._uses_as_decorator(site), None) is not None
 
     def _add_given_subscriber(self, site: CallSite) -> None:
         handler = self._handler_given(site)
@@ -147,7 +163,8 @@ class RuleReader:
             self._note_gap(site)
 
     def _handler_given(self, site: CallSite) -> Handler:
-        return given_handler(site, picked(site, self.rule.handler), self.rule.runs)
+        found = (given_handler(site, picked(site, each), self.rule.runs) for each in spots(self.rule.handler))
+        return next(filter(None, found), Handler())
 
     def _note_gap(self, site: CallSite) -> None:
         reason = f"What this {self.registry.kind} runs could not be read."
@@ -159,7 +176,7 @@ class RuleReader:
         return schedule_at(self._block(site) or site, self.rule)
 
     def _add_job(self, settings: CallSite, declaration: CallSite, handler: Handler, name: str) -> HandlerDraft:
-        name = picked(settings, self.rule.name).text or name
+        name = next(filter(None, (picked(settings, each).text for each in spots(self.rule.name))), name)
         draft = HandlerDraft(name, declaration.place, handler, self.framework, conditions=declaration.conditions)
         draft = self.registry.add(draft)
         draft.schedules += filter(None, [self._schedule(settings)])

@@ -39,6 +39,10 @@ class HandlerRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     """Or classes with one of these outside bases."""
     files: Names = ()
     """Only in these files. With none of the above, every class in them."""
+    other_files: Names = ()
+    """Never in these."""
+    table: str = ""
+    """Such a class only has this field, which maps each event to the classes that listen for it."""
     runs: Names = ()
     """For a class, the method that runs: the first of these that it has."""
     handler: Where = ()
