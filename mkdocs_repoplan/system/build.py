@@ -10,10 +10,12 @@ from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.clients.join import join_clients
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.commands.find import find_commands
 from mkdocs_repoplan.system.effects.entry_points import add_effects
 from mkdocs_repoplan.system.entities.find import find_entities
 from mkdocs_repoplan.system.file_routes.find import find_file_routes
 from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.jobs.find import find_jobs_and_events
 from mkdocs_repoplan.system.model import Gap, Place, System
 from mkdocs_repoplan.system.processes import find_deployment
 from mkdocs_repoplan.system.routes.controllers.find import find_controller_routes
@@ -49,9 +51,11 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     find_controller_routes(code, frameworks, findings)
     find_file_routes(code, frameworks, findings)
 
-    # Jobs, commands and events.
-
     _run_hooks(code, frameworks, findings)
+
+    # Jobs, commands and events. A schedule may name a command, and a loop that a route starts is no job.
+    find_commands(code, frameworks, findings)
+    find_jobs_and_events(code, frameworks, findings)
 
     # Processes.
     deployment = find_deployment(code.inventory, code.graph, findings.entry_points)

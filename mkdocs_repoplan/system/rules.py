@@ -14,9 +14,17 @@ from msgspec import Struct
 
 from mkdocs_repoplan.system.clients.rules import ClientRule
 from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.commands.rules import CommandLineRules
 from mkdocs_repoplan.system.effects.rules import CallOut, InheritedMethod, MessageBus, QueryRules
 from mkdocs_repoplan.system.entities.rules import EntityRule, MigrationRule
 from mkdocs_repoplan.system.file_routes.rules import FileRouting
+from mkdocs_repoplan.system.jobs.rules import (
+    BackgroundRule,
+    HandlerRule,
+    ScheduleTable,
+    SenderRule,
+    TimerRule,
+)
 from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
@@ -56,6 +64,14 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     migrations: MigrationRule | None = None
 
     # Jobs, commands and events.
+    command_line: CommandLineRules | None = None
+    jobs: tuple[HandlerRule, ...] = ()
+    queues: tuple[SenderRule, ...] = ()
+    schedule_tables: tuple[ScheduleTable, ...] = ()
+    background: tuple[BackgroundRule, ...] = ()
+    timers: tuple[TimerRule, ...] = ()
+    events: tuple[HandlerRule, ...] = ()
+    emits: tuple[SenderRule, ...] = ()
 
     # Settings.
 

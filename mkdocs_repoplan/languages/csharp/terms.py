@@ -344,6 +344,7 @@ RULES: dict[str, LoweringRule] = {
     **dict.fromkeys(("class_declaration", "struct_declaration", "record_declaration"), _class),
     "assignment_expression": class_rules.assignment,
     **dict.fromkeys(("block", "for_statement", "using_statement"), rules.block),
+    **dict.fromkeys(("while_statement", "do_statement"), rules.while_loop),
     "foreach_statement": class_rules.for_each("left", "right"),
     "if_statement": rules.conditional(),
     **dict.fromkeys(("switch_statement", "switch_expression"), _switch),

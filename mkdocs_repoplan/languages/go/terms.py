@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from mkdocs_repoplan.languages.expressions import Module
 from mkdocs_repoplan.languages.lowering import rules
 from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
 from mkdocs_repoplan.languages.lowering.terms import (
@@ -127,6 +128,22 @@ def _range(lowerer: Lowerer, node: Node) -> None:
             lowerer.declare(node, target, PartTerm(span_of(target), None, pair, position))
 
 
+def _for(lowerer: Lowerer, node: Node) -> None:
+    """Any loop. One that ranges over a ticker's channel goes through no collection."""
+    head = children(node)[0]
+    items = text(child(head, "right")) if head.type == "range_clause" else ""
+    is_ticking = items.endswith(".C") or items.startswith("time.Tick(")
+    if is_ticking or head.type not in ("for_clause", "range_clause"):
+        rules.note_loop(lowerer, node, is_endless=is_ticking or head.type == "block")
+    rules.block(lowerer, node)
+
+
+def _go(lowerer: Lowerer, node: Node) -> None:
+    """`go f()` counts as a call of an outside function `go`, whose argument is the call `f()`."""
+    callee = NameTerm(span_of(node.children[0]), lowerer.index_of(Module("go")), "go")
+    lowerer.call(node, callee, [(None, each) for each in children(node)])
+
+
 _conditional = rules.conditional()
 
 
@@ -197,7 +214,8 @@ RULES: dict[str, LoweringRule] = {
     "assignment_statement": _assignment,
     "range_clause": _range,
     "block": rules.block,
-    "for_statement": rules.block,
+    "for_statement": _for,
+    "go_statement": _go,
     "if_statement": _if,
     "expression_switch_statement": _switch,
     **dict.fromkeys(("type_case", "default_case", "communication_case"), rules.may_not_run),

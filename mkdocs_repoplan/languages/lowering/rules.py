@@ -18,6 +18,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     JoinedTerm,
     ListTerm,
     LiteralTerm,
+    LoopFact,
     ResultTerm,
     Scalar,
     SiteKind,
@@ -220,6 +221,20 @@ def block(lowerer: Lowerer, node: Node) -> None:
     """Statements whose variables end with them."""
     with lowerer.variables.block():
         lowerer.visit_children(node)
+
+
+def note_loop(lowerer: Lowerer, node: Node, *, is_endless: bool) -> None:
+    """Record that the open function has a loop that neither counts nor goes through a collection."""
+    if lowerer.around.body is not None:
+        loop = LoopFact(span_of(node), lowerer.around.branch, is_endless)
+        lowerer.facts.bodies[lowerer.around.body].loops.append(loop)
+
+
+def while_loop(lowerer: Lowerer, node: Node) -> None:
+    """`while condition { ... }`, or a loop without a condition."""
+    condition = text(child(node, "condition")).strip("()").lower()
+    note_loop(lowerer, node, is_endless=condition in ("", "true", "1"))
+    lowerer.visit_children(node)
 
 
 def returned(lowerer: Lowerer, node: Node) -> None:

@@ -209,6 +209,14 @@ class ParameterFact(Struct, array_like=True, gc=False):
     """Whether it is the first parameter of an extension method, which `a.f()` gives the `a`."""
 
 
+class LoopFact(Struct, array_like=True, gc=False):
+    """A loop that neither counts nor goes through a collection, and so may run as long as the program."""
+
+    span: Span
+    branch: int | None
+    is_endless: bool
+
+
 class BodyFact(Struct, array_like=True, gc=False):
     """A function. Each overload has its own."""
 
@@ -219,6 +227,7 @@ class BodyFact(Struct, array_like=True, gc=False):
     parameters: list[ParameterFact] = []
     results: list[Term] = []
     """What it returns or yields."""
+    loops: list[LoopFact] = []
 
     def takes(self, count: int) -> bool:
         """Say whether it can be called with so many arguments."""

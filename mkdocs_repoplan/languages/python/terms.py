@@ -259,6 +259,7 @@ RULES: dict[str, LoweringRule] = {
     "augmented_assignment": _augmented,
     "as_pattern": _as_pattern,
     "for_statement": _for,
+    "while_statement": rules.while_loop,
     "for_in_clause": _bind_loop,
     "if_statement": _if,
     "match_statement": _match,

@@ -196,6 +196,11 @@ def _for(lowerer: Lowerer, node: Node) -> None:
         lowerer.visit(child(node, "body"))
 
 
+def _while(lowerer: Lowerer, node: Node) -> None:
+    with lowerer.variables.block():
+        rules.while_loop(lowerer, node)
+
+
 def _function(lowerer: Lowerer, node: Node) -> Term:
     with lowerer.function(node) as function:
         for parameter in children(child(node, "parameters")):
@@ -256,7 +261,8 @@ RULES: dict[str, LoweringRule] = {
     "if_expression": _if,
     "match_expression": _match,
     "for_expression": _for,
-    **dict.fromkeys(("while_expression", "impl_item"), rules.block),
+    **dict.fromkeys(("while_expression", "loop_expression"), _while),
+    "impl_item": rules.block,
     "return_expression": rules.returned,
     **dict.fromkeys(("function_item", "function_signature_item", "closure_expression"), _function),
     **dict.fromkeys(("use_declaration", "macro_definition", "inner_attribute_item"), rules.skip),

@@ -37,7 +37,9 @@ def find_commands(code: SourceCode, frameworks: Sequence[Framework], findings: F
             if not draft.is_listed:
                 continue
             if UNKNOWN in draft.name:
-                findings.gaps.append(Gap("This command's name could not be read.", draft.place, EntryKind.COMMAND))
+                findings.gaps.append(
+                    Gap("This command's name could not be read.", draft.place, EntryKind.COMMAND)
+                )
             else:
                 findings.entry_points.append(draft.entry_point())
 
@@ -66,8 +68,12 @@ def _for_each_subcommand(site: CallSite, rule: CommandRule) -> list[CallSite]:
     return site.contexts(lambda each: [each.pick(rule.subcommands)])
 
 
-def _apply_assignments(code: SourceCode, family: str, rule: CommandRule, framework: str, tree: CommandTree) -> None:
-    fields = keywords_of(rule.name, rule.help, rule.handler, rule.options, rule.subcommands) if rule.call else []
+def _apply_assignments(
+    code: SourceCode, family: str, rule: CommandRule, framework: str, tree: CommandTree
+) -> None:
+    fields = (
+        keywords_of(rule.name, rule.help, rule.handler, rule.options, rule.subcommands) if rule.call else []
+    )
     for file in code.files_of(family):
         for field in fields:
             for fact in (file.facts.assignments[index] for index in file.assignments_to.get(field, ())):

@@ -96,11 +96,17 @@ def decorator_options(function: Declared, rules: Sequence[OptionRule]) -> list[O
 def parameter_options(function: Declared, rules: Sequence[OptionRule]) -> list[Option]:
     """Return an option for each parameter: a flag if it has a default, and else a positional argument."""
     parameters = parameters_of(function.functions()[0])
-    return [_parameter_option(each, function, rules) for each in parameters if "Context" not in each.type.source]
+    return [
+        _parameter_option(each, function, rules) for each in parameters if "Context" not in each.type.source
+    ]
 
 
-def _parameter_option(parameter: DeclaredParameter, function: Declared, rules: Sequence[OptionRule]) -> Option:
-    annotations = [each.site for each in parameter.type.origins if each.site and each.site.kind is SiteKind.ITEM]
+def _parameter_option(
+    parameter: DeclaredParameter, function: Declared, rules: Sequence[OptionRule]
+) -> Option:
+    annotations = [
+        each.site for each in parameter.type.origins if each.site and each.site.kind is SiteKind.ITEM
+    ]
     described = [parameter.default, *(each for site in annotations for each in site.arguments[1:])]
     is_positional, flags, about = not parameter.default, [], ""
     default, place = parameter.default, (parameter.type or parameter.default or function).place

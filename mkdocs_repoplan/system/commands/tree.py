@@ -40,7 +40,9 @@ class CommandTree:
 
     def held_by(self, expression: Expression) -> list[CommandDraft]:
         """Return the commands that an expression is, or the nearest ones from which it was taken."""
-        return list(dict.fromkeys(each for value in expression.values for each in self._of(value, expression)))
+        return list(
+            dict.fromkeys(each for value in expression.values for each in self._of(value, expression))
+        )
 
     def _of(self, value: CodeValue, expression: Expression) -> list[CommandDraft]:
         for link in value.chain() if type(value) is OutsideValue else [value]:

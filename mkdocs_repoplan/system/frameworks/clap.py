@@ -72,7 +72,7 @@ def _command(item: Declared, name: str, parent: CommandDraft | None) -> CommandD
 
 
 def _fill(command: CommandDraft, holder: Declared, around: tuple[Declared, ...]) -> Iterator[CommandDraft]:
-    """Give a command the options of a type, and yield its subcommands. `around` are the types that hold it."""
+    """Give a command the options of a type, and yield its subcommands. `around` are its outer types."""
     for member in holder.members:
         settings = _settings(member)
         if member.kind in CALLABLES or settings.keys() & {"skip", "external_subcommand"}:

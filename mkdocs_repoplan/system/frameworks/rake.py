@@ -30,7 +30,9 @@ def _add_task(site: CallSite, about: str, findings: Findings) -> None:
     if not all(words):
         findings.gaps.append(Gap("This command's name could not be read.", site.place, EntryKind.COMMAND))
         return
-    draft = CommandDraft("rake", site.place, ":".join(words), help=about, handler=handler_of(site.argument(-1)))
+    draft = CommandDraft(
+        "rake", site.place, ":".join(words), help=about, handler=handler_of(site.argument(-1))
+    )
     # `task :name, [:a, :b] => :other`
     listed = site.argument(1)
     for argument in (listed.pairs[0][0] if listed.pairs else listed).items:

@@ -20,7 +20,13 @@ from mkdocs_repoplan.system.jobs.arguments import (
     topics_of,
     type_topics,
 )
-from mkdocs_repoplan.system.jobs.registry import HandlerDraft, HandlerRegistry, handler_in, job_name, name_after
+from mkdocs_repoplan.system.jobs.registry import (
+    HandlerDraft,
+    HandlerRegistry,
+    handler_in,
+    job_name,
+    name_after,
+)
 from mkdocs_repoplan.system.jobs.rules import HandlerRule, Spot
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
@@ -60,8 +66,15 @@ class RuleReader:
 
     def _sites(self) -> list[CallSite]:
         family, rule = self.registry.family, self.rule
-        sites = [*self.code.calls(family, rule.call), *self.code.sites_named(family, patterns.expanded(rule.method))]
-        return [site for site in sites if self._is_in_files(site.file.path) and (not rule.inside or self._block(site))]
+        sites = [
+            *self.code.calls(family, rule.call),
+            *self.code.sites_named(family, patterns.expanded(rule.method)),
+        ]
+        return [
+            site
+            for site in sites
+            if self._is_in_files(site.file.path) and (not rule.inside or self._block(site))
+        ]
 
     def _is_in_files(self, path: str) -> bool:
         is_excepted = patterns.matches([path], self.rule.other_files)
@@ -69,7 +82,9 @@ class RuleReader:
 
     def _block(self, site: CallSite) -> CallSite | None:
         """Return the call that the rule wants around a site."""
-        return next((each for each in site.enclosing if patterns.matches([each.name], self.rule.inside)), None)
+        return next(
+            (each for each in site.enclosing if patterns.matches([each.name], self.rule.inside)), None
+        )
 
     # Classes.
 
@@ -78,17 +93,23 @@ class RuleReader:
         if not handler:
             return
         if self._is_job:
-            draft = HandlerDraft(cls.name, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses))
+            draft = HandlerDraft(
+                cls.name, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses)
+            )
             self.registry.add(draft).is_service = self.rule.is_service
             return
         topics = parameter_topics(self.rule.name, handler.function)
         if Spot.TYPE_ARGUMENT in spots(self.rule.name):
             bases = [base for base in cls.outside_bases if base.matches(self.rule.extends)]
-            topics = [each for base in bases for given in base.type_arguments[:1] for each in type_topics(given)]
+            topics = [
+                each for base in bases for given in base.type_arguments[:1] for each in type_topics(given)
+            ]
         elif not self.rule.name:
             topics = [Topic(self.rule.called or patterns.each(self.rule.runs)[0], frozenset())]
         for topic in topics:
-            draft = HandlerDraft(topic.label, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses))
+            draft = HandlerDraft(
+                topic.label, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses)
+            )
             self.registry.add(draft, topic.identities)
 
     def _add_table(self, cls: Declared) -> None:
@@ -146,7 +167,9 @@ class RuleReader:
             jobs = [self._add_job(site, site, handler, name_after(handler, site))]
         elif not jobs and (self.rule.call or self.rule.inside) and not self._wraps_for_decorator(site):
             texts = [text for text in given.texts if UNKNOWN not in text]
-            jobs = [job for text in texts for job in self.registry.job_named(text, site.place, self.framework)]
+            jobs = [
+                job for text in texts for job in self.registry.job_named(text, site.place, self.framework)
+            ]
             if not jobs:
                 self._note_gap(site)
         for job in jobs:
@@ -175,9 +198,13 @@ class RuleReader:
     def _schedule(self, site: CallSite) -> str:
         return schedule_at(self._block(site) or site, self.rule)
 
-    def _add_job(self, settings: CallSite, declaration: CallSite, handler: Handler, name: str) -> HandlerDraft:
+    def _add_job(
+        self, settings: CallSite, declaration: CallSite, handler: Handler, name: str
+    ) -> HandlerDraft:
         name = next(filter(None, (picked(settings, each).text for each in spots(self.rule.name))), name)
-        draft = HandlerDraft(name, declaration.place, handler, self.framework, conditions=declaration.conditions)
+        draft = HandlerDraft(
+            name, declaration.place, handler, self.framework, conditions=declaration.conditions
+        )
         draft = self.registry.add(draft)
         draft.schedules += filter(None, [self._schedule(settings)])
         return draft
@@ -192,7 +219,9 @@ class RuleReader:
         subject = picked(settings, rule.subject)
         for topic in topics or [Topic(rule.called or settings.name, frozenset())]:
             name = f"{topic.label} ({subject.text or subject.source})" if subject else topic.label
-            draft = HandlerDraft(name, declaration.place, handler, self.framework, conditions=declaration.conditions)
+            draft = HandlerDraft(
+                name, declaration.place, handler, self.framework, conditions=declaration.conditions
+            )
             draft.subject = next(iter(topics_at(settings, rule.subject)), None)
             self.registry.add(draft, topic.identities)
 
@@ -205,7 +234,9 @@ def given_handler(site: CallSite, given: Expression, runs: Names = ()) -> Handle
     handler = handler_in(given)
     if handler.id is None and handler.function:
         # In `Enqueue<Mailer>(x => x.Send())`, only the type argument says what `x` is.
-        classes = [each.declared for t in site.type_arguments for each in t.instances if type(each) is InstanceValue]
+        classes = [
+            each.declared for t in site.type_arguments for each in t.instances if type(each) is InstanceValue
+        ]
         for inner in sites_in(handler.function):
             if classes and (method := classes[0].member(inner.name)):
                 return declared_handler(method)

@@ -18,7 +18,13 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import FunctionValue
 from mkdocs_repoplan.system.jobs.arguments import every, picked
 from mkdocs_repoplan.system.jobs.declarations import outermost_function
-from mkdocs_repoplan.system.jobs.registry import HandlerDraft, HandlerRegistry, handler_in, job_name, name_after
+from mkdocs_repoplan.system.jobs.registry import (
+    HandlerDraft,
+    HandlerRegistry,
+    handler_in,
+    job_name,
+    name_after,
+)
 from mkdocs_repoplan.system.jobs.rules import BackgroundRule, TimerRule
 from mkdocs_repoplan.system.model import EntryKind, Place
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
@@ -78,7 +84,7 @@ class LoopFinder:
                 yield Handler(body=site.place), schedule
 
     def pace_of(self, function: FunctionValue, call: CallSite | None = None) -> str | None:
-        """Return a function's schedule: empty if it repeats at no stated pace, and None if it does not repeat."""
+        """Return a function's schedule: empty if no pace is stated, and None if it does not repeat."""
         if function.body is None:
             return None
         return self._pace(function.file.facts.bodies[function.body].loops, sites_in(function, call))
@@ -87,7 +93,9 @@ class LoopFinder:
         for loop in loops:
             for site in sites:
                 for timer in self.timers:
-                    is_near = timer.ticks or (_holds(loop.span, site.fact.span) and not _is_in_branch(site, loop))
+                    is_near = timer.ticks or (
+                        _holds(loop.span, site.fact.span) and not _is_in_branch(site, loop)
+                    )
                     if is_near and site.matches(timer.call) and (interval := site.pick(timer.interval)):
                         return every(interval, timer.unit)
         return "" if any(loop.is_endless for loop in loops) else None
@@ -118,12 +126,14 @@ class LoopFinder:
     def _shows_server(self, path: str, rule: BackgroundRule) -> bool:
         file = self.code.files.get(path)
         imported = map(file.unit.modules.outside_name, file.facts.imports) if file else ()
-        inside = tuple(f"{each}{rest}" for each in patterns.each(rule.started_from) for rest in ("", ".*", "/*"))
+        inside = tuple(
+            f"{each}{rest}" for each in patterns.each(rule.started_from) for rest in ("", ".*", "/*")
+        )
         return not inside or patterns.matches(imported, inside)
 
     @cached_property
     def _hooks(self) -> set[str | None]:
-        """The handlers of commands, and of the events that the code never sends, such as a framework's start."""
+        """The handlers of commands, and of events that the code never sends, such as a server's start."""
         entries = self.registry.findings.entry_points
         return {each.handler for each in entries if each.kind is not EntryKind.ROUTE and not each.callers}
 

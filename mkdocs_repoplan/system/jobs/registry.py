@@ -1,4 +1,4 @@
-"""Collects the jobs or the subscriptions of one language, and finds them again by what the code calls them."""
+"""Collects the jobs or the subscriptions of one language, and finds them by what the code calls them."""
 
 from __future__ import annotations
 
@@ -95,7 +95,7 @@ class HandlerRegistry:
         return [self.add(HandlerDraft(text, place, handler, framework))]
 
     def defined_at(self, path: str) -> Declared | None:
-        """Return the one definition whose dotted path ends in this, such as `shop.tasks.sweep` or `Shop::Sweep`."""
+        """Return the one definition whose path ends in this, such as `tasks.sweep` or `Shop::Sweep`."""
         words = [word for word in _SEPARATORS.split(path) if word]
         if not words or UNKNOWN in path:
             return None
@@ -104,7 +104,9 @@ class HandlerRegistry:
             module = declared.file.path.rpartition(".")[0].removesuffix("/__init__")
             qualname = _SEPARATORS.split(declared.entity.qualname)
             is_whole_name = qualname == words and (len(words) > 1 or declared.kind in CLASSES)
-            if is_whole_name or (len(words) > 1 and [*_SEPARATORS.split(module), *qualname][-len(words) :] == words):
+            if is_whole_name or (
+                len(words) > 1 and [*_SEPARATORS.split(module), *qualname][-len(words) :] == words
+            ):
                 fitting.append(declared)
         return fitting[0] if len(fitting) == 1 else None
 

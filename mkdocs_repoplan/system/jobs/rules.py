@@ -85,7 +85,7 @@ class ScheduleTable(Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tru
     files: Names = ()
     """The YAML files that hold them. With none, they are written in the code."""
     job: Names
-    """The keys that may hold the job. In a file, a map without one is about the job that its own key names."""
+    """The keys that may hold the job. In a file, a map without one is named after its job."""
     schedule: Names
     """The keys that may hold the schedule."""
 

@@ -22,13 +22,15 @@ def add_senders(registry: HandlerRegistry, framework: str, rule: SenderRule) -> 
                 started = _queued(registry, framework, rule, each)
             else:
                 started = _notified(registry, rule, each)
-            # A helper that queues whatever it is given would otherwise seem to start every job for each caller.
+            # Where a helper queues whatever it is given, the sender is the caller that chooses the job.
             sender = each if site.context or not each.callers else each.callers[-1]
             for draft in started:
                 draft.add_sender(sender)
 
 
-def _queued(registry: HandlerRegistry, framework: str, rule: SenderRule, site: CallSite) -> list[HandlerDraft]:
+def _queued(
+    registry: HandlerRegistry, framework: str, rule: SenderRule, site: CallSite
+) -> list[HandlerDraft]:
     for spot in spots(rule.target):
         target = picked(site, spot)
         if spot is Spot.RECEIVER:
@@ -56,7 +58,9 @@ def _without_options(receiver: Expression, rule: SenderRule) -> Expression:
 def _notified(registry: HandlerRegistry, rule: SenderRule, site: CallSite) -> list[HandlerDraft]:
     subjects = _identities(topics_at(site, rule.subject))
     subscribers = registry.known_as(_identities(topics_at(site, rule.target)))
-    return [each for each in subscribers if not (subjects and each.subject) or subjects & each.subject.identities]
+    return [
+        each for each in subscribers if not (subjects and each.subject) or subjects & each.subject.identities
+    ]
 
 
 def _identities(topics: list[Topic]) -> set[Hashable]:

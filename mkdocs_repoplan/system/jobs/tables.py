@@ -76,7 +76,9 @@ def _rows_in_files(registry: HandlerRegistry, table: ScheduleTable) -> Iterator[
             yield from _rows_under("", document, table, _MAX_YAML_DEPTH)
 
 
-def _rows_under(key: str, value: YamlValue, table: ScheduleTable, depth: int) -> Iterator[tuple[str, str, Place]]:
+def _rows_under(
+    key: str, value: YamlValue, table: ScheduleTable, depth: int
+) -> Iterator[tuple[str, str, Place]]:
     fields = {name.removeprefix(":"): each for name, each in value.fields.items()}
     for name in patterns.each(table.schedule):
         if when := next((each.text for each in fields[name].items[:1]), "") if name in fields else "":
