@@ -40,6 +40,14 @@ def _arguments(holder: Node | None) -> list[tuple[str | None, Node]]:
     return [(text(child(each, "name")) or None, each.children[-1]) for each in children(holder)]
 
 
+def _name(lowerer: Lowerer, node: Node) -> Term:
+    """`x`. As an argument, it may name a method as well as a value."""
+    term, meaning = lowerer.name(node), lowerer.reader.expressions.get(node.id)
+    if type(term) is NameTerm and type(meaning) is Within and node.parent and node.parent.type == "argument":
+        return NameTerm(term.span, lowerer.index_of(Within(meaning.scope, meaning.name)), term.name)
+    return term
+
+
 def _type_arguments(name: Node) -> list[Node]:
     """Return the `A` and `B` of `F<A, B>` or of `x.F<A, B>`."""
     last = child(name, "name") or name
@@ -304,7 +312,7 @@ _TRANSPARENT = (
     "constant_pattern",
 )
 RULES: dict[str, LoweringRule] = {
-    "identifier": rules.name,
+    "identifier": _name,
     "generic_name": lambda lowerer, node: NameTerm(*lowerer.origin(node), text(label_of(node))),
     "predefined_type": lambda lowerer, node: NameTerm(
         span_of(node), lowerer.index_of(text(node)), text(node)

@@ -1,4 +1,4 @@
-# It needs no `using`, so these rules apply to all C#. A name may have no namespace for the same reason.
+# Its controllers. They need no `using`, so these rules apply to all C#. A name may have no namespace for the same reason.
 name: aspnet-core
 language: csharp
 controllers:
@@ -17,17 +17,6 @@ controllers:
       - annotation: "{*.,}{{Auto,}ValidateAnti{F,f}orgeryToken,ActionFilter,I{Async,}{Authorization,Action,Resource}Filter}"
     public_methods: true
     conventions: aspnet-core
-routers:
-  - {new: ["{*.,}WebApplication.Create{,Slim,Empty}Builder().Build", "{*.,}WebApplication{,.Create,Builder().Build}"], root: always}
-  # Libraries such as Carter hand the application itself to each module.
-  - {new: ["{*.,}IEndpointRouteBuilder", "*.UseEndpoints(#0)"], root: always}
-  - {new: "{*.,}RouteGroupBuilder"}
-  - {group: MapGroup, prefix: {argument: 0, keyword: prefix}}
-routes:
-  - {call: [MapGet, MapPost, MapPut, MapPatch, MapDelete], path: &pattern {argument: 0, keyword: pattern}, handler: {argument: 1, keyword: handler}}
-  - {call: MapMethods, path: *pattern, methods: {argument: 1}, handler: {argument: 2}}
-middleware:
-  - {call: [RequireAuthorization, RequireRateLimiting, AddEndpointFilter]}
 examples:
   - files:
       Program.cs: |

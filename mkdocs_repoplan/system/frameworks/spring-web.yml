@@ -83,6 +83,7 @@ examples:
             void configurePathMatch(PathMatchConfigurer paths) {
                 paths.addPathPrefix("/api", HandlerTypePredicate.forAnnotation(RestController.class));
             }
+            WebSecurityCustomizer open() { return web -> web.ignoring().requestMatchers(POST, "/api/pets"); }
             SecurityFilterChain chain(HttpSecurity http) {
                 return http.authorizeHttpRequests(rules -> rules
                     .requestMatchers(HttpMethod.GET, "/api/pets/*").permitAll()
@@ -93,9 +94,11 @@ examples:
         @RestController class Pets {
             @GetMapping("/pets/{id}") void show() {}
             @DeleteMapping("/pets/{id}") void remove() {}
+            @PostMapping("/pets") void add() {}
             @GetMapping("/admin") void manage() {}
         }
     routes:
       - GET /api/pets/{id} -> Pets.show
       - DELETE /api/pets/{id} -> Pets.remove [authenticated]
+      - POST /api/pets -> Pets.add
       - GET /api/admin -> Pets.manage [hasRole(ADMIN)]

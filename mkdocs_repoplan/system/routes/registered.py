@@ -17,6 +17,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.extension_methods import passes_receiver
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap
 from mkdocs_repoplan.system.routes import arguments, views, wiring
@@ -64,7 +65,8 @@ def _registrations_by_call(tree: RouterTree) -> dict[CallSite, list[_Registratio
     for framework in tree.finder.frameworks.values():
         for rule in framework.routes:
             for written in wiring.sites_of(tree.finder, rule.call):
-                if (written.decorated and not rule.handler) or _handler_argument(written, rule):
+                is_decorator = written.decorated and not rule.handler
+                if is_decorator or not rule.has_handler or _handler_argument(written, rule):
                     found[written] += _registrations(tree, framework, rule, written)
     return found
 
@@ -79,9 +81,15 @@ def _registrations(
         is_mount = written in tree.mounting_calls and tree.finder.routers(
             _handler_argument(site, rule), wrapped=True
         )
-        if not is_mount:
+        if not is_mount and not _is_extension_method(site):
             tree.add_user(router)
             yield _Registration(site, router, rule, framework)
+
+
+def _is_extension_method(site: CallSite) -> bool:
+    """True for the repository's own namesake of a router's method. The call inside it adds the route."""
+    bodies = (each.file.facts.bodies[each.body] for each in site.targets if each.body is not None)
+    return any(passes_receiver(site, body) for body in bodies)
 
 
 def _looks_like_route(site: CallSite) -> bool:

@@ -62,6 +62,8 @@ class RouteRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """Whether the arguments after `path` are paths too."""
     handler: Selector | None = None
     """Without it, the call is a decorator of the handler. A class serves each method that it defines."""
+    has_handler: bool = True
+    """False where the framework itself answers, as with a health check."""
     methods: Selector | None = None
     """An argument with one HTTP method or a list."""
     method: Names = ()

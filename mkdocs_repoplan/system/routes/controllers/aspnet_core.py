@@ -17,7 +17,8 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap, Guard
 from mkdocs_repoplan.system.routes.controllers.annotations import OutsideAnnotation, matching
 from mkdocs_repoplan.system.routes.controllers.applications import Applications
-from mkdocs_repoplan.system.routes.controllers.reader import ControllerRoute, with_arguments
+from mkdocs_repoplan.system.routes.controllers.guards import with_arguments
+from mkdocs_repoplan.system.routes.controllers.reader import ControllerRoute
 
 _FAMILY = "csharp"
 _STARTS = ("CreateBuilder", "CreateSlimBuilder", "ConfigureWebHostDefaults", "UseStartup")

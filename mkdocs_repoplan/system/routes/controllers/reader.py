@@ -22,8 +22,8 @@ from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap, Gu
 from mkdocs_repoplan.system.routes.arguments import flattened, method_in_name, methods_of
 from mkdocs_repoplan.system.routes.controllers.actions import Action, actions_of
 from mkdocs_repoplan.system.routes.controllers.annotations import OutsideAnnotation, annotations_in, matching
-from mkdocs_repoplan.system.routes.controllers.rules import AnnotationGuardRule, ControllerRule, MappingRule
-from mkdocs_repoplan.system.routes.handlers import guard_of
+from mkdocs_repoplan.system.routes.controllers.guards import guards_of_action
+from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule, MappingRule
 from mkdocs_repoplan.system.routes.paths import join_paths
 
 _MAX_LOCATORS = 6
@@ -136,7 +136,7 @@ class ControllerReader:
             mappings = (
                 self._mappings_of(action, of_methods) if not matching(annotations, rule.ignored) else []
             )
-            guards = _guards(rule.guards, of_classes, of_methods) if mappings else ()
+            guards = guards_of_action(rule.guards, of_classes, of_methods) if mappings else ()
             for prefix in prefixes or [_Mapping(None, (), cls.place)]:
                 for path, methods, place in mappings:
                     route = ControllerRoute(
@@ -226,38 +226,3 @@ def _mappings(annotations: list[OutsideAnnotation], rules: Sequence[MappingRule]
             paths: list[str | None] = [text for item in flattened(given) for text in item.texts or [UNKNOWN]]
             found += [_Mapping(path, named, annotation.written.place) for path in paths or [None]]
     return found
-
-
-def _guards(
-    rules: Sequence[AnnotationGuardRule],
-    of_classes: list[list[OutsideAnnotation]],
-    of_methods: list[list[OutsideAnnotation]],
-) -> tuple[Guard, ...]:
-    """Return the guards of a method, with those of its classes first."""
-    levels = [*reversed(of_classes), *reversed(of_methods)]
-    everything = [each for level in levels for each in level]
-    found = []
-    for rule in rules:
-        if matching(everything, rule.lifted_by):
-            continue
-        applying = list(filter(None, (matching(level, rule.annotation) for level in levels)))
-        for level in applying[-1:] if rule.replaces else applying:
-            found += [guard for each in level for guard in guards_in(each, rule)]
-    return tuple(found)
-
-
-def guards_in(annotation: OutsideAnnotation, rule: AnnotationGuardRule) -> list[Guard]:
-    """Return the guards that an annotation lists, or else the annotation itself as it is written."""
-    written = annotation.written
-    if rule.guards:
-        listed = flattened(annotation.arguments(rule.guards)) or annotation.sites[-1].type_arguments
-        return [replace(guard_of(each), place=written.place) for each in listed]
-    own = written.callee.classes or written.callee.named
-    shown = annotation.arguments(rule.shows) if len(annotation.sites) == 1 else written.arguments
-    return [Guard(with_arguments(written.name, shown), written.place, own[0].id if own else None)]
-
-
-def with_arguments(name: str, arguments: Iterable[Expression]) -> str:
-    """Return a guard's name with its roles or policies, as in `Authorize(Admins)`."""
-    shown = [each.text or each.source for each in flattened(arguments)]
-    return f"{name}({', '.join(shown)})" if shown else name

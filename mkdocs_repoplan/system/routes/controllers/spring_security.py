@@ -19,7 +19,7 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Guard
 from mkdocs_repoplan.system.routes.arguments import flattened, method_in_name
 from mkdocs_repoplan.system.routes.controllers.applications import Applications
-from mkdocs_repoplan.system.routes.controllers.reader import with_arguments
+from mkdocs_repoplan.system.routes.controllers.guards import with_arguments
 from mkdocs_repoplan.system.routes.paths import PathSyntax, plain_path
 
 _OPEN = ("permitAll", "anonymous")
@@ -62,10 +62,19 @@ class SecurityChains:
             if matcher and matcher.name in _MATCHERS and (chain := decision.owner):
                 self._rules[chain].append((_matcher(matcher), decision))
         self._scopes = {chain: _scope(chain) for chain in self._rules}
+        self._ignored = [
+            (site, _matcher(site)) for site in code.sites_named("jvm", _MATCHERS) if _is_ignoring(site)
+        ]
 
     def guards(self, controller: str, method: str, path: str) -> list[Guard]:
         """Return the decision that the chains make for a route in a file, unless it lets everybody in."""
         path = plain_path(path, PathSyntax.BRACES)
+        for site, ignored in self._ignored:
+            if (
+                self._applications.reaches(site.file.path, controller)
+                and ignored.fits(method, path) is not False
+            ):
+                return []
         chains = [each for each in self._rules if self._applications.reaches(each.file.path, controller)]
         fitting = {chain: self._scopes[chain].fits(method, path) for chain in chains}
         # A chain for all requests has to be the last, whatever the order of the others.
@@ -80,6 +89,14 @@ class SecurityChains:
             if fits:
                 return [Guard(with_arguments(decision.name, decision.arguments), decision.place)]
         return []
+
+
+def _is_ignoring(matcher: CallSite) -> bool:
+    """True for the matchers after `web.ignoring()`, whose requests pass no chain at all."""
+    link = matcher.receiver.site
+    while link and link.name in _MATCHERS:
+        link = link.receiver.site
+    return link is not None and link.name == "ignoring"
 
 
 def _scope(chain: Declared) -> _Matcher:
