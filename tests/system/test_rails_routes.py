@@ -156,6 +156,7 @@ def test_devise_adds_the_routes_of_the_models_modules(system_of):
 def test_what_cannot_be_read_is_a_gap(system_of):
     statements = ["mount Jobs::Web, at: 'jobs'", "use_doorkeeper", "draw :lost", "devise_for :ghosts"]
     statements += ["resources :boats, except: Setting.hidden", "get Setting.path, to: 'a#b'"]
+    statements += ["resources :oars, Setting.options"]
     system = system_of(drawn("\n".join(statements)))
-    assert [gap.place.start for gap in system.gaps] == [2, 3, 4, 5, 6, 7]
+    assert [gap.place.start for gap in system.gaps] == [2, 3, 4, 5, 6, 7, 8]
     assert labels(system) == ["GET /…"]

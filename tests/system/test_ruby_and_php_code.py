@@ -86,6 +86,8 @@ def test_a_bare_ruby_call_is_named_after_the_outside_base(code_of):
         ("foreach (['a' => 'b'] as $key => $value) { Log::note($key . $value); }", ["ab"]),
         ("$all = ['a']; $all[] = 'b'; foreach ($all as $one) Log::note($one);", ["a", "b"]),
         ("Log::note(<<<SQL\na\nb\nSQL);", ["a\nb"]),
+        ("Log::note(app(Paths::class)->under('', 'a'));", ["/a"]),
+        ("foreach (array_merge(['a'], ['b']) as $one) Log::note($one);", ["a", "b"]),
         ("Log::note(unknown());", []),
     ],
 )

@@ -9,7 +9,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.lowering.terms import Scalar
-from mkdocs_repoplan.system.code.values import CodeValues, ListValue, LiteralValue, MapValue, OpenValue
+from mkdocs_repoplan.system.code.values import (
+    ClassValue,
+    CodeValues,
+    InstanceValue,
+    ListValue,
+    LiteralValue,
+    MapValue,
+    OpenValue,
+)
 from mkdocs_repoplan.system.model import UNKNOWN
 
 if TYPE_CHECKING:
@@ -41,12 +49,14 @@ _SAME_TEXT = (
 )
 _SAME_ITEMS = ("list", "tuple", "set", "frozenset", "sorted", "Object.freeze", "Array.from")
 _LISTS = "{*.,}{List.of,Set.of,Arrays.asList,listOf,arrayOf,setOf}"
+_CONTAINERS = ("app", "resolve", "app().make", "{Illuminate.Support.Facades.,}App.make")
+"""Laravel's ways to get an instance of a class."""
 _PERCENT_FORMATS = ("fmt.Sprintf", "{*.,}String.format", "sprintf")
 _BRACE_FORMATS = ("{string,String}.Format", "format")
 _PATH_JOINS = "{os.path,posixpath,path,path.posix,path/filepath}.{join,Join}"
 _NAMES = re.compile(
     r"str|String|from|_|\w*gettext\w*|dedent|list|tuple|set|frozenset|sorted|freeze|of|asList|\w+Of"
-    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)|useCallback"
+    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)|app|resolve|make|array_merge|useCallback"
 )
 """The last names of the functions above. Testing them first spares all other calls the patterns."""
 
@@ -93,6 +103,10 @@ def _function(site: CallSite) -> CodeValues:
         return (ListValue(tuple(arguments)),)
     if site.matches("react.useCallback"):
         return first.values
+    if site.matches(_CONTAINERS):
+        return tuple(InstanceValue(each.declared) for each in first.values if type(each) is ClassValue)
+    if site.matches("array_merge") and not any(each.pairs for each in arguments):
+        return (ListValue(tuple(item for each in arguments for item in each.items)),)
     if site.matches(_SAME_ITEMS):
         return tuple(each for each in first.values if isinstance(each, ListValue | MapValue))
     if site.matches(_SAME_TEXT):

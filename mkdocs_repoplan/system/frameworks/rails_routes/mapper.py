@@ -20,7 +20,10 @@ from mkdocs_repoplan.system.frameworks.rails_routes.scopes import (
     RailsScope,
     ScopeLevel,
     action_options,
+    has_unread_options,
+    names_of,
     options_of,
+    positional,
 )
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Guard
 from mkdocs_repoplan.system.routes.blocks import BlockWalk, RouteBlock, add_gap, blocks_of, text_of, texts_of
@@ -85,12 +88,6 @@ def _is_api_only(draw: CallSite) -> bool:
     return any(file and Expression(file, file.facts.assignments[i].value).literals == [True] for i in indexes)
 
 
-def _names(site: CallSite) -> list[str]:
-    """Return the texts among a call's positional arguments."""
-    given = (each for each in site.arguments if not each.pairs and not each.functions)
-    return [text for each in given for text in texts_of(each)]
-
-
 def _is_on_router(site: CallSite) -> bool:
     receiver = site.receiver
     if not receiver or type(receiver.term) is ThisTerm:
@@ -127,6 +124,8 @@ class _Mapper:
                     self._other_call(site, inner)
                     continue
                 for each in site.contexts(lambda s: [*s.arguments, *s.keywords.values()]):
+                    if site.name in _STATEMENTS and has_unread_options(each):
+                        add_gap(self._findings, site, "The options that are given here could not be read.")
                     _STATEMENTS.get(site.name, _Mapper._unknown)(self, each, inner)
 
     def _other_call(self, site: CallSite, scope: RailsScope) -> None:
@@ -153,7 +152,7 @@ class _Mapper:
 
     def _scope(self, site: CallSite, scope: RailsScope) -> None:
         options = options_of(site)
-        self._run_block(site, scope.scoped("/".join(_names(site)) or text_of(options.get("path")), options))
+        self._run_block(site, scope.scoped("/".join(names_of(site)) or text_of(options.get("path")), options))
 
     def _namespace(self, site: CallSite, scope: RailsScope) -> None:
         self._run_block(site, scope.namespace(text_of(site.argument(0)) or "", options_of(site)))
@@ -179,7 +178,7 @@ class _Mapper:
         self._concerns[site.argument(0).text or ""] = site.argument(-1).functions
 
     def _use_concerns(self, site: CallSite, scope: RailsScope, names: list[str] | None = None) -> None:
-        for name in _names(site) if names is None else names:
+        for name in names_of(site) if names is None else names:
             if not self._concerns.get(name):
                 add_gap(self._findings, site, f"The routes of the concern `{name}` were not read.")
             self._run(blocks_of(self._concerns.get(name, ())), scope)
@@ -205,7 +204,7 @@ class _Mapper:
 
     def _resources(self, site: CallSite, scope: RailsScope) -> None:
         options, is_singleton = options_of(site), site.name == "resource"
-        for name in _names(site):
+        for name in names_of(site):
             inner = scope.resource(name, options, is_singleton=is_singleton)
             self._run_block(site, inner)
             self._use_concerns(site, inner, texts_of(options.get("concerns")))
@@ -222,7 +221,7 @@ class _Mapper:
         only, excepted = texts_of(options.get("only")), texts_of(options.get("except"))
         if UNKNOWN in only + excepted:
             add_gap(self._findings, site, "Which actions this resource has could not be read.")
-        if "only" not in options:
+        if "only" not in options and not has_unread_options(site):
             only = [each for each in _ACTIONS if not scope.is_api or each not in ("new", "edit")]
         return [each for each in _ACTIONS if each in only and not {each, UNKNOWN} & set(excepted)]
 
@@ -237,9 +236,7 @@ class _Mapper:
     def _match(self, site: CallSite, scope: RailsScope) -> None:
         """`get "a", to: "b#c"`, `get "a" => "b#c"` or `get :a`."""
         options = options_of(site)
-        paths = [
-            item for each in site.arguments if not each.pairs and not each.functions for item in each.items
-        ]
+        paths = [item for each in positional(site) for item in each.items]
         if not paths and site.argument(0).pairs:
             path, options["to"] = site.argument(0).pairs[0]
             paths = [path]
@@ -287,7 +284,7 @@ class _Mapper:
         options = options_of(site)
         prefix = text_of(options.get("path_prefix"))
         outer = scope if prefix is None else replace(scope, path=prefix)
-        for name in _names(site):
+        for name in names_of(site):
             for route in devise_routes(site, name, options, scope, self._findings):
                 handler = self._action(site, route.controller, route.action)
                 self._add(site, outer.under(route.path), route.methods, handler)

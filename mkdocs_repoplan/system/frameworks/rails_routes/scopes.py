@@ -14,8 +14,9 @@ import inflection
 
 from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import OutsideValue
 from mkdocs_repoplan.system.model import Guard
-from mkdocs_repoplan.system.routes.blocks import text_of
+from mkdocs_repoplan.system.routes.blocks import text_of, texts_of
 from mkdocs_repoplan.system.routes.paths import join_paths
 
 RailsOptions: TypeAlias = Mapping[str, Expression]
@@ -28,6 +29,24 @@ def options_of(site: CallSite) -> dict[str, Expression]:
     keywords = site.keywords
     hashes = [*site.arguments, *([keywords.pop(ANY_KEYWORDS)] if ANY_KEYWORDS in keywords else [])]
     return {key.text: value for each in hashes for key, value in each.pairs if key.text} | keywords
+
+
+def positional(site: CallSite) -> list[Expression]:
+    """Return a call's arguments without its options and its block."""
+    given = [each for each in site.arguments if not each.functions]
+    first, rest = given[:1], [each for each in given[1:] if any(item.texts for item in each.items)]
+    return [each for each in first + rest if not each.pairs]
+
+
+def names_of(site: CallSite) -> list[str]:
+    """Return the texts among a call's positional arguments."""
+    return [text for each in positional(site) for text in texts_of(each)]
+
+
+def has_unread_options(site: CallSite) -> bool:
+    """Say whether a call is handed a hash that is not written out, as in `resources :oars, options`."""
+    hashes = [*site.arguments[1:], *filter(None, [site.keywords.get(ANY_KEYWORDS)])]
+    return any(all(type(value) is OutsideValue for value in each.values) for each in hashes)
 
 
 def named_texts(hash_: Expression | None) -> dict[str, str]:
