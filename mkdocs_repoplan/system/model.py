@@ -154,8 +154,6 @@ class EntityRelation(Struct, frozen=True):
     """The other entity's name. It may be a library's, such as Django's `User`, and so have no record."""
     cardinality: Cardinality
     place: Place
-    inverse: str | None = None
-    """The name by which the target reaches back, where the ORM adds that without a declaration."""
 
 
 class DataEntity(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec import Struct
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.languages.lowering.terms import SiteFact, SiteKind
 from mkdocs_repoplan.system.code import contexts
-from mkdocs_repoplan.system.code.contexts import Context
+from mkdocs_repoplan.system.code.contexts import CallBinding, Context
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names, each
@@ -24,6 +24,8 @@ MAX_WRAPPERS = 5
 """The callers and loops that are bound for one site, one after the other."""
 MAX_CONTEXTS = 1000
 """Of one site. A wrapper around `getenv` has one for each setting."""
+MAX_NESTED_RESULTS = 4
+"""The calls of the repository's functions that are followed, one inside the other, to learn a result."""
 ANY_KEYWORDS = "**"
 """The keyword under which Python's `**options` is kept."""
 
@@ -106,6 +108,21 @@ class CallSite(Struct, frozen=True, cache_hash=True):
     def entered(self, function: FunctionValue) -> list[CallSite]:
         """Return the sites of a function, with its parameters bound to this call's arguments."""
         return sites_in(function, self)
+
+    def results(self, function: FunctionValue) -> list[Expression]:
+        """Return what a function returns, with its parameters bound to this call's arguments.
+
+        A call inside a result may be followed in turn, but not into a function that is already being
+        followed, and no deeper than `MAX_NESTED_RESULTS`. The resolver's types do the rest.
+        """
+        file, body = function.file, function.body
+        if body is None:
+            return []
+        followed = contexts.followed_for_results(self.context)
+        if len(followed) >= MAX_NESTED_RESULTS or (file, body) in followed:
+            return []
+        context = CallBinding(file, body, self, function.this, function.context, for_result=True)
+        return [Expression(file, each, context) for each in file.facts.bodies[body].results]
 
     # With what.
 

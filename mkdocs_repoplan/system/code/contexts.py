@@ -26,6 +26,8 @@ class CallBinding(Struct, frozen=True, cache_hash=True):
     """None where only the receiver is known."""
     this: CodeValue | None
     outer: Context | None
+    for_result: bool = False
+    """Whether the call was followed only to learn what it returns."""
 
 
 class ItemBinding(Struct, frozen=True, cache_hash=True):
@@ -68,6 +70,15 @@ def call_binding(context: Context | None, file: CodeFile, body: int) -> CallBind
         if type(binding) is CallBinding and binding.body == body and binding.file is file and binding.call:
             return binding
     return None
+
+
+def followed_for_results(context: Context | None) -> list[tuple[CodeFile, int]]:
+    """Return the functions that were entered last, one from the other, to learn a result."""
+    found = []
+    while type(context) is CallBinding and context.for_result and context.call:
+        found.append((context.file, context.body))
+        context = context.call.context
+    return found
 
 
 def entering(function: FunctionValue, call: CallSite | None) -> Context | None:

@@ -40,8 +40,6 @@ if TYPE_CHECKING:
 
 MAX_CODE_VALUES = 32
 """An expression that could be more things than this is treated as unknown."""
-MAX_OPEN_CALLS = 4
-"""The nested calls of the repository's functions that are followed to learn a result. Types do the rest."""
 MAX_OPEN_EXPRESSIONS = 1500
 _ITERATING = frozenset({"forEach", "map", "flatMap", "each", "each_value", "ForEach"})
 """The methods of a list that call their callback with each item."""
@@ -56,7 +54,7 @@ class TermEvaluator:
         self._extension_methods = ExtensionMethods(code)
         self._known: dict[Expression, CodeValues] = {}
         self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
-        self._open_expressions = self._open_calls = 0
+        self._open_expressions = 0
 
     def evaluate(self, expression: Expression) -> CodeValues:
         """Return all that an expression may be, with an `OpenValue` for each open variable in it."""
@@ -381,15 +379,7 @@ class TermEvaluator:
         return (InstanceValue(cls, site, next((each.arguments for each in typed), ())),)
 
     def _returned(self, function: FunctionValue, call: CallSite) -> CodeValues:
-        if function.body is None or self._open_calls >= MAX_OPEN_CALLS:
-            return ()
-        file, context = function.file, contexts.entering(function, call)
-        self._open_calls += 1
-        values = self._all(
-            Expression(file, each, context) for each in file.facts.bodies[function.body].results
-        )
-        self._open_calls -= 1
-        return values
+        return self._all(call.results(function))
 
     def _item(self, site: CallSite) -> CodeValues:
         """Evaluate `holder[key]`. With a key that is not known, it is any of the holder's items."""

@@ -11,7 +11,6 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from mkdocs_repoplan.languages.lowering import terms
-from mkdocs_repoplan.system.code import contexts
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
@@ -215,14 +214,7 @@ class RowFinder:
             return [Rows(each.entity) for each in self.of(site.callee)]
         if (rule := self.words.call_rule(site)) and (given := self.of_argument(site, rule)):
             return [Rows(each.entity) for each in given]
-        found = []
-        for target in site.targets:
-            if target.body is not None:
-                context, file = contexts.entering(target, site), target.file
-                found += self.of_all(
-                    Expression(file, each, context) for each in file.facts.bodies[target.body].results
-                )
-        if found:
+        if found := self.of_all(each for target in site.targets for each in site.results(target)):
             return found
         if site.name in _COLLECTIONS and site.matches(_COLLECTIONS):
             return list(self.of(site.argument(0)))

@@ -8,12 +8,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.effects.rules import QueryCall, QueryRules
-from mkdocs_repoplan.system.model import Cardinality, DataEntity, EntityRelation
-
-_INVERSE = {
-    Cardinality.MANY_TO_ONE: Cardinality.ONE_TO_MANY,
-    Cardinality.ONE_TO_MANY: Cardinality.MANY_TO_ONE,
-}
+from mkdocs_repoplan.system.model import DataEntity, EntityRelation
 
 
 def _joined(names: Iterable[Names]) -> tuple[str, ...]:
@@ -41,10 +36,6 @@ class Vocabulary:
         for entity in entities:
             for relation in entity.relations:
                 self.relations[entity.name, relation.name].append(relation)
-                if relation.inverse:
-                    cardinality = _INVERSE.get(relation.cardinality, relation.cardinality)
-                    inverse = EntityRelation(relation.inverse, entity.name, cardinality, relation.place)
-                    self.relations[relation.target, relation.inverse].append(inverse)
         self.relation_names = {name for _, name in self.relations}
 
     def keeps_entity(self, name: str) -> bool:

@@ -48,6 +48,15 @@ migrations:
     - {call: rename, does: rename-column, column: {argument: 0}, to: {argument: 1}}
     - {call: remove, does: drop-column, column: {argument: 0}, variadic: true}
 
+queries:
+  reads: [all, where, "find{,_each,_in_batches,_by,_by!,_by_*,_or_initialize_by,_sole_by}", "{first,last,take}{,!}", count, sum, minimum, maximum, pluck, pick, ids,
+          "{exists,any,empty}?", order, includes, joins, reload, "each{,_with_index}", map, to_a, page]
+  writes: ["{increment,decrement,toggle}!", "{save,create,update,destroy,find_or_create_by,create_or_find_by,first_or_create,insert,insert_all}{,!}", delete, touch,
+           "update_{all,attribute,attributes,attributes!,column,columns,counters}", "{destroy,delete}_{all,by}", "upsert{,_all}", "{increment,decrement}_counter"]
+  passes: [new, build, not, or, limit, offset, per, reorder, select, distinct, group, preload, eager_load, left_joins, merge, unscoped, lock, first_or_initialize]
+  links: ["<<", push, delete, clear]
+  scope_call: scope
+
 examples:
   - files:
       app/models/application_record.rb: |
@@ -139,3 +148,42 @@ examples:
         end
     entities: ["Boat in boats: id, state(moored|away)", "logs in logs: id, boat_id"]
     relations: [logs.boat_id many-to-one Boat]
+  - files:
+      Gemfile: gem "rails"
+      config/routes.rb: |
+        Rails.application.routes.draw { resources :boats, only: [:index, :update, :destroy] }
+      app/models/boat.rb: |
+        class Boat < ActiveRecord::Base
+          has_many :trips
+          scope :moored, -> { where(moored: true) }
+          def rename
+            update!(name: "x")
+          end
+        end
+      app/models/trip.rb: |
+        class Trip < ActiveRecord::Base
+        end
+      app/controllers/boats_controller.rb: |
+        class BoatsController < ActionController::Base
+          before_action :set_boat, except: :index
+          def index
+            Boat.moored.limit(3)
+          end
+          def update
+            @boat.rename
+          end
+          def destroy
+            @boat.trips.destroy_all
+          end
+          def set_boat
+            @boat = Boat.find(params[:id])
+          end
+        end
+    effects:
+      - "GET /boats: read Boat"
+      - "PUT /boats/{id}: read Boat"
+      - "PUT /boats/{id}: write Boat"
+      - "PATCH /boats/{id}: read Boat"
+      - "PATCH /boats/{id}: write Boat"
+      - "DELETE /boats/{id}: read Boat"
+      - "DELETE /boats/{id}: write Trip"

@@ -35,6 +35,29 @@ entities:
     defines_schema: true
     conventions: django
 
+queries:
+  reads: ["{a,}{get,first,last,latest,earliest,count,exists,aggregate,iterator,in_bulk,refresh_from_db}", all, filter, exclude, raw, values, values_list, dates]
+  writes: ["{a,}{save,delete,create,update,get_or_create,update_or_create,bulk_create,bulk_update}", create_user, create_superuser]
+  passes: [objects, "*_objects", _default_manager, _base_manager, order_by, annotate, alias, distinct, only, defer, using, union, reverse, none,
+           select_related, prefetch_related, select_for_update, get_queryset]
+  links: "{a,}{add,remove,set,clear}"
+  calls:
+    - {call: "django.shortcuts.{a,}get_{object,list}_or_404", does: read}
+    - {call: rest_framework.generics.get_object_or_404, does: read}
+inherited:
+  - {base: "django.forms.*ModelForm", method: save, writes: Meta.model, gives: Meta.model}
+  - {base: "django.views.*.{List,Detail,Update,Delete}View", method: get, serves: GET, runs: get_queryset}
+  - {base: "django.views.*View", method: get_queryset, reads: &view-model [queryset, model], gives: *view-model}
+  - {base: "django.views.*View", method: get_object, runs: get_queryset, gives: [get_queryset, queryset, model]}
+  - {base: "django.views.*.{Create,Update,Delete,Form}View", method: post, serves: [POST, PUT], runs: form_valid}
+  - {base: "django.views.*.{Create,Update}View", method: form_valid, runs: form_class.save, writes: model, receives: form_class}
+  - {base: "django.views.*.DeleteView", method: form_valid, writes: [get_queryset, queryset, model]}
+  - {base: "django.views.*.DeleteView", method: delete, serves: DELETE, writes: [get_queryset, queryset, model]}
+  - {base: "django.views.*.FormView", method: form_valid, receives: form_class}
+calls_out:
+  - {call: ["django.core.mail.{send_mail,send_mass_mail,mail_admins,mail_managers}", "django.core.mail.*Email*().send"], kind: mail}
+  - {call: "django.core.files.storage.default_storage.{save,open,delete}", kind: file}
+
 examples:
   - files:
       settings.py: |
@@ -130,3 +153,48 @@ examples:
       - ANY /a/polls/ -> index
       - GET /a/polls/{pk}/ -> Detail [LoginRequiredMixin]
       - POST /a/polls/{pk}/vote/ -> vote
+  - files:
+      models.py: |
+        from django.db import models
+        class Flag(models.Model): ...
+        class Boat(models.Model):
+            notes = models.JSONField()
+            flags = models.ManyToManyField(Flag)
+        class Trip(models.Model):
+            boat = models.ForeignKey(Boat, related_name="trips")
+      urls.py: |
+        from django import forms
+        from django.core.mail import send_mail
+        from django.shortcuts import get_object_or_404
+        from django.urls import path
+        from models import Boat, Trip
+        class TripForm(forms.ModelForm):
+            class Meta:
+                model = Trip
+        def store(row):
+            row.save()
+        def peek(request):
+            Boat.objects.filter(pk=1).first().notes.update(seen=True)
+        def flag(request):
+            get_object_or_404(Boat).flags.add(1)
+        def rename(request):
+            for boat in Boat.objects.all():
+                store(boat)
+        def cancel(request):
+            Boat.objects.get().trips.all().delete()
+        def book(request):
+            TripForm(request.POST).save()
+            send_mail("Booked")
+        urlpatterns = [
+            path("peek", peek), path("flag", flag), path("rename", rename), path("cancel", cancel), path("book", book)]
+    effects:
+      - "ANY /peek: read Boat"
+      - "ANY /flag: read Boat"
+      - "ANY /flag: write Boat"
+      - "ANY /rename: read Boat"
+      - "ANY /rename: write Boat"
+      - "ANY /cancel: read Boat"
+      - "ANY /cancel: read Trip"
+      - "ANY /cancel: write Trip"
+      - "ANY /book: write Trip"
+      - "ANY /book: mail"

@@ -9,6 +9,18 @@ entities:
     defines_schema: true
     conventions: ef-core
 
+queries:
+  reads: ["{Find,First,FirstOrDefault,Single,SingleOrDefault,Last,LastOrDefault,ToList,ToArray,ToDictionary,Count,LongCount,Any,Sum,Min,Max}{,Async}",
+          Where, Select, "ProjectTo*", "FromSql*", "{List,GetById,GetBySpec}Async"]
+  writes: ["{Add,Update,Remove,Delete}{,Range}{,Async}", "Execute{Update,Delete}{,Async}"]
+  passes: ["{,Then}Include", "{Order,Then}By{,Descending}", Skip, Take, "As{NoTracking,Tracking,Queryable,SplitQuery}", IgnoreQueryFilters, Distinct, ConfigureAwait]
+  commits: "*.SaveChanges{,Async}"
+  holders: "{*.,}{DbSet,IQueryable,RepositoryBase,IRepositoryBase,IReadRepositoryBase}{,()}"
+  calls:
+    - {call: "*DbContext().{Add,Update,Remove}{,Range}{,Async}", does: write}
+    - {call: "*DbContext().Find{,Async}", does: read}
+    - {call: "*DbContext().{Set,Entry}", does: nothing}
+
 examples:
   - files:
       Port/Model.cs: |
@@ -71,3 +83,16 @@ examples:
       - Boat.Crew many-to-many Sailor
       - Sailor.Boats many-to-many Boat
       - Tide.Dock many-to-one Dock
+  - files:
+      Boats.cs: |
+        using Microsoft.AspNetCore.Mvc;
+        using Microsoft.EntityFrameworkCore;
+        public class Boat { public int Id { get; set; } public string Name { get; set; } }
+        public class Port : DbContext { public DbSet<Boat> Boats { get; set; } }
+        [Route("boats")]
+        public class BoatsController(Port port) : ControllerBase {
+          [HttpGet] public object All() { var all = new List<Boat>(); all.Add(port.Boats.First()); return all; }
+          [HttpPost] public void Add(Boat boat) { port.Boats.Add(boat); }
+          [HttpPut] public void Rename() { var boat = port.Boats.Find(1); boat.Name = "x"; port.SaveChanges(); }
+        }
+    effects: ["GET /boats: read Boat", "POST /boats: write Boat", "PUT /boats: read Boat", "PUT /boats: write Boat"]

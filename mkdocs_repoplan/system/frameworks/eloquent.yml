@@ -51,6 +51,14 @@ migrations:
     - {call: ["on", constrained], does: add-foreign-key, to: {argument: 0, keyword: table}}
     - {call: dropForeign, does: drop-foreign-key, column: {argument: 0}}
 
+queries:
+  reads: [all, get, "first{,OrFail,OrNew,Where}", "find{,OrFail,Many,OrNew}", sole, count, sum, min, max, exists, pluck, value, "{,simple,cursor}{P,p}aginate", "chunk{,ById}", refresh, fresh]
+  writes: ["{save,update,delete}{,Quietly,OrFail}", "{create,save}Many", create, forceCreate, insert, insertGetId, upsert, "{update,first}OrCreate", updateOrInsert,
+           destroy, forceDelete, restore, increment, decrement, touch, truncate]
+  passes: [query, newQuery, "where*", "orWhere*", "with*", "orderBy*", "{left,right,}{J,j}oin", select, latest, oldest, limit, take, skip, has, when, scopes, fill, forceFill, make, newInstance]
+  links: [attach, detach, "sync{,WithoutDetaching}", toggle, updateExistingPivot]
+  scope_prefix: scope
+
 examples:
   - files:
       app/Models/Boat.php: |
@@ -115,3 +123,19 @@ examples:
       - "Sailor in people: "
       - "logs in logs: boat_id"
     relations: [Boat.dock many-to-one DryDock, Boat.crew many-to-many Sailor, logs.boat_id many-to-one Boat]
+  - files:
+      composer.json: '{"require": {"laravel/framework": "^11"}}'
+      app/Models/Boat.php: |
+        <?php
+        namespace App\Models;
+        use Illuminate\Database\Eloquent\Model;
+        class Boat extends Model {
+            public function scopeMoored($query) { return $query; }
+        }
+      routes/web.php: |
+        <?php
+        use App\Models\Boat;
+        use Illuminate\Support\Facades\Route;
+        Route::get('/boats', fn () => Boat::query()->moored()->get());
+        Route::delete('/boats/{boat}', function (Boat $boat) { $boat->delete(); });
+    effects: ["GET /boats: read Boat", "DELETE /boats/{boat}: write Boat"]

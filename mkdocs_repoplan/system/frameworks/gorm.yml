@@ -8,6 +8,15 @@ entities:
     table_naming: order_lines
     conventions: gorm
 
+queries:
+  reads: [Find, First, Last, Take, Count, Scan, Pluck, Rows, Row, FindInBatches, Related]
+  writes: ["Update{,s,Column,Columns}", Delete, Create, Save, Append, Replace, Clear]
+  passes: [Where, Or, Not, Select, Omit, Order, Limit, Offset, Group, Having, Joins, Preload, Scopes, Unscoped, Clauses, Distinct, Association]
+  calls:
+    - {call: "{gorm.io/gorm,github.com/jinzhu/gorm}.*.{Create,CreateInBatches,Save,Delete,FirstOrCreate}", does: write}
+    - {call: "{gorm.io/gorm,github.com/jinzhu/gorm}.*.{Find,First,Last,Take,FindInBatches,FirstOrInit,Related}", does: read}
+    - {call: "{gorm.io/gorm,github.com/jinzhu/gorm}.*.Model", does: nothing}
+
 examples:
   - files:
       go.mod: "module port\n"
@@ -74,3 +83,18 @@ examples:
       - Boat.Crew many-to-many Person
       - Boat.Engine one-to-one Engine
       - DryDock.Boats one-to-many Boat
+  - files:
+      go.mod: module example.org/port
+      main.go: |
+        package main
+        import ("net/http"; "gorm.io/gorm")
+        type Boat struct { gorm.Model; Name string }
+        type Store interface { Rename() }
+        type sqlStore struct { db *gorm.DB }
+        func (s *sqlStore) Rename() { s.db.Model(&Boat{}).Where("id = 1").Update("name", "x") }
+        var store Store
+        var db *gorm.DB
+        func rename(w http.ResponseWriter, r *http.Request) { store.Rename() }
+        func list(w http.ResponseWriter, r *http.Request) { var boats []Boat; db.Find(&boats) }
+        func main() { http.HandleFunc("PUT /boats", rename); http.HandleFunc("GET /boats", list) }
+    effects: ["PUT /boats: write Boat", "GET /boats: read Boat"]

@@ -15,6 +15,15 @@ entities:
     join_table: {decorator: "{jakarta,javax}.persistence.{JoinTable,CollectionTable}", keyword: name}
     conventions: jpa
 
+queries:
+  reads: ["{find,read,query,search,stream,count,exists}*", "get{One,By*,ReferenceById}"]
+  writes: ["save*", "delete*", "remove{By,All}*", "update*", "insert*", persist]
+  passes: [get, "orElse*", filter, stream, block]
+  holders: ["org.springframework.data.*Repository*", "io.quarkus.*Repository*"]
+  calls:
+    - {call: "{jakarta,javax}.persistence.EntityManager().{persist,merge,remove}", does: write}
+    - {call: "{jakarta,javax}.persistence.EntityManager().{find,getReference}", does: read}
+
 examples:
   - files:
       src/main/java/port/Model.java: |
@@ -66,3 +75,18 @@ examples:
       - Boat.home many-to-one DryDock
       - Slip.DryDock one-to-one DryDock
       - audit.dock_id many-to-one DryDock
+  - files:
+      src/main/java/port/Boats.java: |
+        package port;
+        import jakarta.persistence.*;
+        import org.springframework.data.jpa.repository.JpaRepository;
+        import org.springframework.web.bind.annotation.*;
+        @Entity class Boat { @Id Long id; }
+        interface BoatRepository extends JpaRepository<Boat, Long> { Boat findByName(String name); }
+        @RestController
+        public class Boats {
+          private BoatRepository boats;
+          @GetMapping("/boats") Boat one() { return boats.findByName("x"); }
+          @PostMapping("/boats") void add(Boat boat) { boats.save(boat); }
+        }
+    effects: ["GET /boats: read Boat", "POST /boats: write Boat"]

@@ -19,6 +19,21 @@ entities:
     defines_schema: true
     conventions: sqlalchemy
 
+queries:
+  reads: [all, first, "one{,_or_none}", "scalar{,s,_one,_one_or_none}", get, "{get,first,one}_or_404", count, paginate, exists]
+  writes: [delete, update, insert]
+  passes: [query, filter, filter_by, where, order_by, group_by, having, "{,outer}join", options, limit, offset, distinct, unique, select,
+           select_from, values, returning, with_for_update, execution_options, fetchall, items, "on_conflict_*"]
+  links: [append, extend, remove, clear, add]
+  changes: [setattr, __init__, sqlmodel_update]
+  commits: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*.{commit,flush}"
+  calls:
+    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{ession,essionmaker}*.{add,add_all,merge,delete,bulk_*}", does: write}
+    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{ession,essionmaker}*.{query,get,get_one}", does: read}
+    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}*.{select,select_from,join,outerjoin,get_or_404}", does: read}
+    - {call: ["{sqlalchemy,sqlalchemy.sql,sqlalchemy.sql.expression,sqlalchemy.dialects.*,sqlmodel}.{insert,update,delete}", "flask_sqlalchemy.SQLAlchemy().{insert,update,delete}"], does: write}
+    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*.{execute,exec,scalar,scalars,paginate,first_or_404,one_or_404}", does: nothing}
+
 examples:
   - files:
       models.py: |
@@ -111,3 +126,45 @@ examples:
         mappers.map_imperatively(Dock, docks, properties={"boats": relationship(Boat)})
     entities: ["Boat in boats: dock_id", "Dock in docks: id"]
     relations: [Boat.dock_id many-to-one Dock, Dock.boats one-to-many Boat]
+  - files:
+      app.py: |
+        from fastapi import Depends, FastAPI
+        from sqlalchemy import Column, Integer, select
+        from sqlalchemy.orm import Session, declarative_base
+        Base = declarative_base()
+        class Boat(Base):
+            __tablename__ = "boats"
+            size = Column(Integer)
+        class Dock(Base):
+            __tablename__ = "docks"
+            size = Column(Integer)
+        class Store:
+            def __init__(self, session: Session, model):
+                self.session, self.model = session, model
+            def one(self):
+                return self.session.execute(select(self.model)).scalars().one()
+            def add(self):
+                self.session.add(self.model())
+        class Docks(Store):
+            def __init__(self, session):
+                super().__init__(session, Dock)
+        app = FastAPI()
+        @app.post("/boats")
+        def add_boat(session: Session = Depends()):
+            Store(session, Boat).add()
+        @app.post("/docks")
+        def add_dock(session: Session = Depends()):
+            Docks(session).add()
+        @app.put("/boats")
+        def resize(session: Session = Depends()):
+            Store(session, Boat).one().size = 2
+            session.commit()
+        @app.get("/boats")
+        def preview(session: Session = Depends()):
+            Store(session, Boat).one().size = 2
+    effects:
+      - "POST /boats: write Boat"
+      - "POST /docks: write Dock"
+      - "PUT /boats: read Boat"
+      - "PUT /boats: write Boat"
+      - "GET /boats: read Boat"

@@ -21,6 +21,16 @@ entities:
     relations: *relations
     defines_schema: true
 
+queries:
+  reads: ["find*", "count*", "exist*", "get{One,OneOrFail,Many,ManyAndCount,Count,RawOne,RawMany}", preload]
+  writes: [save, insert, update, upsert, delete, remove, softDelete, softRemove, restore, increment, decrement]
+  passes: [create, merge, createQueryBuilder, "{,and,or}{W,w}here", "{left,inner}Join*", "{addO,o}rderBy", "{addS,s}elect", skip, take, limit, offset]
+  holders: "typeorm.*{Repository,QueryBuilder}*"
+  calls:
+    - {call: "typeorm*.{getRepository,getTreeRepository,createQueryBuilder,create,from,into}", does: nothing}
+    - {call: "typeorm.*{anager,#0}*.{find*,count*}", does: read}
+    - {call: "typeorm.*{anager,#0}*.{save,insert,update,upsert,delete,remove,softDelete}", does: write}
+
 examples:
   - files:
       src/entities.ts: |
@@ -60,3 +70,15 @@ examples:
       - "Boat in boats: id, state(moored|away), drive(sail|oar), seats"
       - "DryDock in dry_dock: id"
     relations: [Boat.dock many-to-one DryDock, DryDock.boats one-to-many Boat]
+  - files:
+      app.ts: |
+        import { Controller, Get, Post } from "@nestjs/common";
+        import { Column, Entity, Repository } from "typeorm";
+        @Entity() export class Boat { @Column() name: string; }
+        @Controller("boats")
+        export class Boats {
+          constructor(private readonly boats: Repository<Boat>) {}
+          @Get() all() { return this.boats.createQueryBuilder("b").where("1").getMany(); }
+          @Post() add() { return this.boats.save({}); }
+        }
+    effects: ["GET /boats: read Boat", "POST /boats: write Boat"]
