@@ -1,5 +1,5 @@
 # Active Job, with the schedule of Solid Queue, and Active Support's notifications.
-name: active-job
+name: Active Job
 language: ruby
 files: ["{*/,}app/jobs/*.rb", "{*/,}config/application.rb"]
 

@@ -1,4 +1,4 @@
-name: actix-web
+name: Actix Web
 language: rust
 imports: actix_web
 dependencies: actix-web

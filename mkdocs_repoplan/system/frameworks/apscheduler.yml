@@ -1,4 +1,4 @@
-name: apscheduler
+name: APScheduler
 language: python
 imports: [apscheduler, flask_apscheduler]
 

@@ -1,5 +1,5 @@
 # Its controllers. They need no `using`, so these rules apply to all C#. A name may have no namespace for the same reason.
-name: aspnet-core
+name: ASP.NET Core
 language: csharp
 controllers:
   - marked_by: "{*.,}{ApiController,Controller}"

@@ -1,4 +1,4 @@
-name: aspnet-minimal-apis
+name: ASP.NET Core minimal APIs
 language: csharp
 routers:
   - {new: ["{*.,}WebApplication.Create{,Slim,Empty}Builder().Build", "{*.,}WebApplication{,.Create,Builder().Build}"], root: always}

@@ -1,4 +1,4 @@
-name: blinker
+name: Blinker
 language: python
 imports: [blinker, flask, flask_login]
 

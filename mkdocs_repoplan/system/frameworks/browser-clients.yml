@@ -1,5 +1,5 @@
 # How a front end calls its back end. These rules always apply, as `fetch` needs no import.
-name: browser-clients
+name: Browser clients
 language: javascript
 clients:
   - call: ["{,window.,globalThis.,self.}fetch", "{node-fetch,cross-fetch,isomorphic-unfetch}{,.default}"]

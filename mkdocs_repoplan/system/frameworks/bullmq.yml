@@ -1,5 +1,5 @@
 # BullMQ, and Bull before it. A job is named after its queue, unless its processor has a name of its own.
-name: bullmq
+name: BullMQ
 language: javascript
 imports: [bullmq, bull]
 

@@ -1,4 +1,4 @@
-name: celery
+name: Celery
 language: python
 imports: celery
 

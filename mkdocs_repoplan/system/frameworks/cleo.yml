@@ -1,4 +1,4 @@
-name: cleo
+name: Cleo
 language: python
 imports: cleo
 

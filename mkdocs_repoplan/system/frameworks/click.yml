@@ -1,4 +1,4 @@
-name: click
+name: Click
 language: python
 imports: [click, rich_click, asyncclick, cloup, flask]
 

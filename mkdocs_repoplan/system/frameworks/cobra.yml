@@ -1,5 +1,5 @@
 # Also pflag, which gives cobra its options and may be used without it.
-name: cobra
+name: Cobra
 language: go
 imports: [github.com/spf13/cobra, github.com/spf13/pflag]
 

@@ -1,4 +1,4 @@
-name: commander
+name: Commander.js
 language: javascript
 imports: [commander, "@commander-js/extra-typings"]
 

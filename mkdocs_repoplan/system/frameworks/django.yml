@@ -1,6 +1,8 @@
-name: django
+# Django, with the smaller task queues that are made for it: Django Q and django-background-tasks.
+name: Django
 language: python
 imports: django
+files: "{*/,}management/commands/*.py"
 
 hooks:
   - django_routes.find_routes
@@ -44,6 +46,7 @@ queries:
   calls:
     - {call: "django.shortcuts.{a,}get_{object,list}_or_404", does: read}
     - {call: rest_framework.generics.get_object_or_404, does: read}
+
 inherited:
   - {base: "django.forms.*ModelForm", method: save, writes: Meta.model, gives: Meta.model}
   - {base: "django.views.*.{List,Detail,Update,Delete}View", method: get, serves: GET, runs: get_queryset}
@@ -54,9 +57,46 @@ inherited:
   - {base: "django.views.*.DeleteView", method: form_valid, writes: [get_queryset, queryset, model]}
   - {base: "django.views.*.DeleteView", method: delete, serves: DELETE, writes: [get_queryset, queryset, model]}
   - {base: "django.views.*.FormView", method: form_valid, receives: form_class}
+
 calls_out:
   - {call: ["django.core.mail.{send_mail,send_mass_mail,mail_admins,mail_managers}", "django.core.mail.*Email*().send"], kind: mail}
   - {call: "django.core.files.storage.default_storage.{save,open,delete}", kind: file}
+
+events:
+  - call: django.dispatch{,.dispatcher}.receiver
+    name: {argument: 0, keyword: signal}
+    subject: {keyword: sender}
+  - call: ["django.*Signal().connect", "{django,allauth,django_auth_ldap,axes,corsheaders}.*signals.*.connect"]
+    name: receiver
+    handler: {argument: 0, keyword: receiver}
+    subject: {argument: 1, keyword: sender}
+
+emits:
+  - {method: [send, send_robust, asend, asend_robust], subject: {argument: 0, keyword: sender}}
+
+command_line:
+  classes:
+    # Django loads the class `Command` from each file of the folder, whatever its base.
+    - named: Command
+      files: "{*/,}management/commands/*.py"
+      other_files: "{*/,}management/commands/{_*,*/*}.py"
+      runs: [handle, handle_label, handle_app_config]
+      help: help
+      options: add_arguments
+  options:
+    - {method: add_argument, help: {keyword: help}, default: {keyword: default}}
+
+jobs:
+  - call: "{django.tasks,django_tasks}.task"
+  - {call: background_task.background, queued_by_calling: true}
+  - call: [django_q.tasks.schedule, "django_q.models.Schedule.objects.{create,get_or_create,update_or_create}"]
+    handler: {argument: 0, keyword: func}
+    schedule: {keyword: [cron, schedule_type]}
+    schedule_parts: minutes
+
+queues:
+  - method: [enqueue, aenqueue]
+  - {call: "django_q.tasks.{async_task,AsyncTask}", target: {argument: 0, keyword: func}}
 
 examples:
   - files:
@@ -198,3 +238,45 @@ examples:
       - "ANY /cancel: write Trip"
       - "ANY /book: write Trip"
       - "ANY /book: mail"
+  - files:
+      signals.py: |
+        import sqlite3
+        from django.db.models.signals import post_delete, post_save
+        from django.dispatch import Signal, receiver
+        moored, sunk = Signal(), Signal()
+        class Boat: ...
+        class Dock: ...
+        @receiver([post_save, post_delete], sender=Boat)
+        def index(): ...
+        def greet(): ...
+        moored.connect(greet)
+        sqlite3.connect(greet)
+        def moor():
+            moored.send(sender=Boat)
+            post_save.send(Boat)
+        def other():
+            sunk.send(sender=Boat)
+            post_save.send(Dock)
+    events: [post_save (Boat) -> index, post_delete (Boat) -> index, moored -> greet]
+    callers: [moored <- moor, post_save (Boat) <- moor]
+  - files:
+      shop/management/commands/restock.py: &command |
+        from django.core.management import BaseCommand
+        class Command(BaseCommand):
+            def handle(self): ...
+      shop/management/commands/_shared.py: *command
+      shop/other.py: *command
+    commands: [restock -> Command.handle]
+  - files:
+      shop/tasks.py: |
+        from django.tasks import task
+        from django_q.tasks import async_task, schedule
+        @task
+        def moor(): ...
+        def bill(): ...
+        def order():
+            moor.using(priority=1).enqueue()
+            async_task("shop.tasks.bill")
+        schedule("shop.tasks.bill", cron="0 3 * * *")
+    jobs: [moor -> moor, bill -> bill at 0 3 * * *]
+    callers: [moor <- order, bill <- order]

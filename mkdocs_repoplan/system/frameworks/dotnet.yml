@@ -1,3 +1,4 @@
+# .NET's own libraries and hosted services, with Quartz.NET, Hangfire, MediatR and MassTransit.
 name: .NET
 language: csharp
 
@@ -6,8 +7,33 @@ calls_out:
   - {call: "{*.,}SmtpClient().Send*", kind: mail}
   - {call: "{*.,}Process.Start", kind: subprocess, target: {argument: 0}}
   - {call: "{System.IO.,}File.{Read*,Write*,Append*,Open*,Create,Delete,Move,Copy}", kind: file}
+
 message_buses:
   - {call: "{*.,}{IMediator,ISender}().Send", handlers: "{*.,}IRequestHandler", method: Handle}
+
+jobs:
+  - extends: "{Microsoft.Extensions.Hosting.,}{BackgroundService,IHostedService}"
+    runs: [ExecuteAsync, StartAsync]
+    is_service: true
+  - {extends: Quartz.IJob, runs: Execute}
+  - call: "{Hangfire.,}{RecurringJob,IRecurringJobManager()}.AddOrUpdate"
+    name: {argument: 0}
+    handler: [{argument: 1}, {argument: 0}]
+    schedule: [{argument: 2}, {argument: 1}]
+
+timers:
+  - {call: ["{System.Threading.Tasks.,}Task.Delay", "{System.Threading.,}Thread.Sleep"], unit: ms}
+  - {call: "{System.Threading.,}PeriodicTimer", ticks: true}
+
+queues:
+  - {call: "{Hangfire.,}{BackgroundJob,IBackgroundJobClient()}.{Enqueue,Schedule}", target: {argument: 0}}
+
+events:
+  - {extends: "{MediatR.,}INotificationHandler", runs: Handle, name: type_argument}
+  - {extends: "{MassTransit.,}IConsumer", runs: Consume, name: type_argument}
+
+emits:
+  - {method: Publish, target: [type_argument, {argument: 0}]}
 
 examples:
   - files:
@@ -22,3 +48,27 @@ examples:
           [HttpGet("/tides")] public Task Now() => mediator.Send(new Ask());
         }
     effects: ["GET /tides: http tides.example.org"]
+  - files:
+      Harbour.cs: |
+        using Hangfire;
+        using MediatR;
+        class Moored {}
+        class Mailer { public void Send() {} public void Digest() {} }
+        class Greeter : INotificationHandler<Moored> {
+            public void Handle(Moored moored) { BackgroundJob.Enqueue<Mailer>(mailer => mailer.Send()); }
+        }
+        class Sweeper(IMediator mediator) : BackgroundService {
+            protected override async Task ExecuteAsync(CancellationToken stop) {
+                RecurringJob.AddOrUpdate<Mailer>("digest", mailer => mailer.Digest(), Cron.Daily);
+                while (!stop.IsCancellationRequested) {
+                    await mediator.Publish(new Moored());
+                    await Task.Delay(TimeSpan.FromMinutes(5), stop);
+                }
+            }
+        }
+    jobs:
+      - Sweeper -> Sweeper.ExecuteAsync at every TimeSpan.FromMinutes(5)
+      - Mailer.Send -> Mailer.Send
+      - digest -> Mailer.Digest at Cron.Daily
+    events: [Moored -> Greeter.Handle]
+    callers: [Moored <- Sweeper.ExecuteAsync, Mailer.Send <- Greeter.Handle]

@@ -1,4 +1,4 @@
-name: dramatiq
+name: Dramatiq
 language: python
 imports: dramatiq
 

@@ -1,4 +1,4 @@
-name: echo
+name: Echo
 language: go
 imports: github.com/labstack/echo
 path_syntax: colons

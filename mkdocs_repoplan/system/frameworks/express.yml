@@ -1,4 +1,4 @@
-name: express
+name: Express
 language: javascript
 imports: [express, express-promise-router]
 dependencies: express

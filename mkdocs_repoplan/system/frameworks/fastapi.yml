@@ -1,8 +1,10 @@
 # FastAPI's applications and routers are Starlette's too, so this file describes both.
-name: fastapi
+name: FastAPI
 language: python
 imports: [fastapi, starlette, fastapi_utils]
+
 injectors: ["fastapi.{,params.,param_functions.}{Depends,Security}", starlette.middleware.Middleware, fastapi.middleware.Middleware]
+
 routers:
   - new: ["fastapi.{,applications.}FastAPI", starlette.applications.Starlette]
     root: always
@@ -12,6 +14,7 @@ routers:
     guards: {keyword: [middleware, dependencies]}
   - new: "{starlette,fastapi}.routing.{Route,APIRoute,WebSocketRoute,Mount}"
     guards: {keyword: [middleware, dependencies]}
+
 routes:
   - call: [get, post, put, patch, delete, head, options, trace]
     path: &path {argument: 0, keyword: path}
@@ -27,13 +30,27 @@ routes:
     methods: {keyword: methods}
     method: GET
     guards: *dependencies
+
 mounts:
   - {call: include_router, child: {argument: 0, keyword: router}, prefix: {keyword: prefix}, guards: *dependencies}
   - {call: [mount, Mount], child: {argument: 1, keyword: [app, routes]}, prefix: *path, wrapped: true}
   - {call: [FastAPI, Starlette, APIRouter], child: {keyword: routes}}
   - {call: Router, child: {argument: 0, keyword: routes}}
+
 middleware:
   - {call: [add_middleware, middleware], guards: {argument: 0}, only_first: true, last_runs_first: true}
+
+events:
+  - {call: "{fastapi,starlette}.*.{on_event,add_event_handler}", name: {argument: 0}, handler: {argument: 1}}
+  - {call: "{fastapi,starlette}{,.*}.{FastAPI,Starlette,APIRouter}", handler: {keyword: lifespan}, called: lifespan}
+
+jobs:
+  - {call: "fastapi_{utils,restful}.tasks.repeat_every", interval: {keyword: seconds}, unit: s}
+
+queues:
+  - call: ["{fastapi,starlette}.*BackgroundTasks().add_task", starlette.background.BackgroundTask]
+    target: {argument: 0, keyword: func}
+
 examples:
   - files:
       api.py: |
@@ -88,3 +105,15 @@ examples:
             routes.append(Route("/reset", home, methods=["POST"]))
         app = Starlette(routes=routes)
     routes: [GET / -> home, "PUT /boats/{id} -> Boat.put", POST /reset -> home if DEBUG]
+  - files:
+      app.py: |
+        from fastapi import BackgroundTasks, FastAPI
+        async def live(app): ...
+        app = FastAPI(lifespan=live)
+        @app.on_event("shutdown")
+        def close(): ...
+        def notify(): ...
+        def order(tasks: BackgroundTasks): tasks.add_task(notify)
+    events: [lifespan -> live, shutdown -> close]
+    jobs: [notify -> notify]
+    callers: [notify <- order]

@@ -1,4 +1,4 @@
-name: fastendpoints
+name: FastEndpoints
 language: csharp
 imports: FastEndpoints
 dependencies: fastendpoints

@@ -1,4 +1,4 @@
-name: fastify
+name: Fastify
 language: javascript
 imports: [fastify, fastify-plugin]
 path_syntax: colons

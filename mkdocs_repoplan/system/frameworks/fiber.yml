@@ -1,4 +1,4 @@
-name: fiber
+name: Fiber
 language: go
 imports: github.com/gofiber/fiber
 path_syntax: colons

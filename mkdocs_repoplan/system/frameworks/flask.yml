@@ -1,4 +1,4 @@
-name: flask
+name: Flask
 language: python
 imports: [flask, quart, flask_restful, flask_restx, flask_restplus, flask_smorest, apiflask]
 path_syntax: angles

@@ -1,4 +1,4 @@
-name: gin
+name: Gin
 language: go
 imports: github.com/gin-gonic/gin
 path_syntax: colons

@@ -1,3 +1,4 @@
+# Go's standard library and goroutines, with the schedulers robfig/cron, gocron and asynq.
 name: Go
 language: go
 
@@ -9,6 +10,25 @@ calls_out:
   - {call: os/exec.Command, kind: subprocess, target: {argument: 0}}
   - {call: os/exec.CommandContext, kind: subprocess, target: {argument: 1}}
   - {call: ["os.{Open,OpenFile,Create,ReadFile,WriteFile,Remove,RemoveAll,Rename}", "io/ioutil.{Read,Write}File"], kind: file}
+
+background:
+  - call: [go, "golang.org/x/sync/errgroup.*.Go", "sync.WaitGroup().Go"]
+
+timers:
+  - {call: "time.{Tick,NewTicker}", ticks: true}
+  - call: "time.{Sleep,After}"
+
+jobs:
+  - {call: "github.com/robfig/cron.*.{AddFunc,AddJob}", schedule: {argument: 0}, handler: {argument: 1}, runs: Run}
+  - {call: "github.com/go-co-op/gocron.*.Do", schedule: receiver, handler: {argument: 0}}
+  - {call: "github.com/go-co-op/gocron.*.NewJob", schedule: {argument: 0}, handler: {argument: 1}}
+  - call: "github.com/hibiken/asynq.*.{HandleFunc,Handle}"
+    name: {argument: 0}
+    handler: {argument: 1}
+    runs: ProcessTask
+
+queues:
+  - {call: github.com/hibiken/asynq.NewTask, target: {argument: 0}}
 
 examples:
   - files:
@@ -26,3 +46,25 @@ examples:
         func demolish(w http.ResponseWriter, r *http.Request) { run("DELETE FROM docks") }
         func main() { http.HandleFunc("POST /boats", moor); http.HandleFunc("DELETE /docks", demolish) }
     effects: ["POST /boats: write boats", "POST /boats: read docks", "POST /boats: http tides.example.org", "DELETE /docks: write docks"]
+  - files:
+      go.mod: module example.com/marina
+      main.go: |
+        package main
+        import ("net/http"; "time"; "github.com/robfig/cron/v3")
+        func sweep(pause time.Duration) { for range time.Tick(pause) {} }
+        func drain(boats chan int) { for { <-boats } }
+        func retry() { for i := 0; i < 3; i++ { time.Sleep(time.Second) } }
+        func ping() { for { time.Sleep(time.Second) } }
+        func stream(w http.ResponseWriter, r *http.Request) { go ping() }
+        func bill() {}
+        func start() {
+            go sweep(5 * time.Minute)
+            go func() { drain(nil) }()
+            go retry()
+        }
+        func main() {
+            start()
+            cron.New().AddFunc("@daily", bill)
+            http.HandleFunc("/stream", stream)
+        }
+    jobs: [sweep -> sweep at every 5 * time.Minute, drain -> drain, bill -> bill at @daily]

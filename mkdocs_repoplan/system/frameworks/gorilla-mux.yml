@@ -1,4 +1,4 @@
-name: gorilla-mux
+name: gorilla/mux
 language: go
 imports: github.com/gorilla/mux
 routers:

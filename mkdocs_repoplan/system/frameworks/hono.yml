@@ -1,4 +1,4 @@
-name: hono
+name: Hono
 language: javascript
 imports: [hono, "@hono/zod-openapi"]
 path_syntax: colons

@@ -1,5 +1,5 @@
 # Jakarta RESTful Web Services, as in Jersey, RESTEasy, Quarkus and Dropwizard.
-name: jax-rs
+name: JAX-RS
 language: jvm
 imports: [javax.ws.rs, jakarta.ws.rs]
 controllers:

@@ -1,4 +1,4 @@
-name: koa
+name: Koa
 language: javascript
 imports: [koa-router, "@koa/router"]
 path_syntax: colons

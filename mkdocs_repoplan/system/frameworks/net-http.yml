@@ -1,4 +1,4 @@
-name: net-http
+name: net/http
 language: go
 imports: net/http
 routers:

@@ -1,4 +1,4 @@
-name: next
+name: Next.js
 language: javascript
 dependencies: next
 files: "{,*/}next.config.*"

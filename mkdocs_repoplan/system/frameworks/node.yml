@@ -1,3 +1,4 @@
+# Node's own modules, and the common HTTP and mail clients.
 name: Node.js
 language: javascript
 
@@ -9,9 +10,38 @@ calls_out:
   - {call: "{fs,fs/promises,fs.promises,fs-extra}.{readFile,writeFile,appendFile,unlink,rm,rename,copyFile,createReadStream,createWriteStream}{,Sync}", kind: file}
   - {call: ["kafkajs.*roducer().send", "amqplib.*.{sendToQueue,publish}"], kind: queue, target: {keyword: topic}}
 
+background:
+  # A browser's timers are no entry points.
+  - {call: "{timers.,}setInterval", interval: {argument: 1}, unit: ms,
+     started_from: [http, https, net, fs, events, express, fastify, koa, "@hono/node-server", "@nestjs/core"]}
+
+events:
+  - {call: "events{,.EventEmitter}().{on,once}", name: {argument: 0}, handler: {argument: 1}}
+
+emits:
+  - {call: "events{,.EventEmitter}().emit", target: {argument: 0}}
+
 examples:
   - files:
       app.js: |
         const { writeFile } = require("node:fs/promises");
         require("express")().get("/tides", async () => writeFile("a", await fetch("https://tides.example.org")));
     effects: ["GET /tides: http tides.example.org", "GET /tides: file"]
+  - files:
+      server.js: |
+        const express = require('express')
+        const { EventEmitter } = require('node:events')
+        const bus = new EventEmitter(), app = express()
+        function sweep() { bus.emit('swept') }
+        function ping() {}
+        function note() {}
+        bus.on('swept', note)
+        setInterval(sweep, 60 * 1000)
+        app.get('/stream', (request, response) => { setInterval(ping, 1000) })
+      page.js: |
+        function tick() {}
+        setInterval(tick, 1000)
+        document.body.addEventListener('click', tick)
+    jobs: [sweep -> sweep at every 60 * 1000 ms]
+    events: [swept -> note]
+    callers: [swept <- sweep]

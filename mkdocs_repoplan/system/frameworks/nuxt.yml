@@ -1,5 +1,5 @@
 # Nuxt's server routes. Its pages are not listed.
-name: nuxt
+name: Nuxt
 language: javascript
 dependencies: nuxt
 files: "{,*/}nuxt.config.*"

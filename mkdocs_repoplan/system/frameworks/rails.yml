@@ -1,4 +1,4 @@
-name: rails
+name: Rails
 language: ruby
 files: ["{,*/}config/routes.rb"]
 dependencies: [rails, railties]

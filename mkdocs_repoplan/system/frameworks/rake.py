@@ -31,7 +31,7 @@ def _add_task(site: CallSite, about: str, findings: Findings) -> None:
         findings.gaps.append(Gap("This command's name could not be read.", site.place, EntryKind.COMMAND))
         return
     draft = CommandDraft(
-        "rake", site.place, ":".join(words), help=about, handler=handler_of(site.argument(-1))
+        "Rake", site.place, ":".join(words), help=about, handler=handler_of(site.argument(-1))
     )
     # `task :name, [:a, :b] => :other`
     listed = site.argument(1)

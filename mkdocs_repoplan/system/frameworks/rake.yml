@@ -1,4 +1,4 @@
-name: rake
+name: Rake
 language: ruby
 files: ["*.rake", "{*/,}Rakefile"]
 

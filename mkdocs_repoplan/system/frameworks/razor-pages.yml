@@ -1,4 +1,4 @@
-name: razor-pages
+name: Razor Pages
 language: csharp
 files: "*.cshtml"
 hooks: [aspnet_routes.razor_pages.find_pages]

@@ -1,4 +1,4 @@
-name: rocket
+name: Rocket
 language: rust
 imports: rocket
 dependencies: rocket

@@ -1,4 +1,4 @@
-name: rq
+name: RQ
 language: python
 imports: [rq, django_rq, flask_rq2, rq_scheduler]
 

@@ -1,3 +1,4 @@
+# Rust's standard library, Tokio's tasks and the job schedulers.
 name: Rust
 language: rust
 
@@ -6,6 +7,18 @@ calls_out:
   - {call: "lettre.*Transport*.send", kind: mail}
   - {call: "{std,tokio}.process.Command.new", kind: subprocess, target: {argument: 0}}
   - {call: "{std,tokio}.fs.{read,read_to_string,write,remove_file,rename,copy,File.open,File.create}", kind: file}
+
+background:
+  - call: ["tokio{,.task}.spawn", "std.thread{,.*}.spawn"]
+
+timers:
+  - {call: tokio.time.interval, ticks: true}
+  - call: [tokio.time.sleep, std.thread.sleep]
+
+jobs:
+  - call: "{tokio_cron_scheduler,job_scheduler,job_scheduler_ng}.Job.{new,new_async}"
+    schedule: {argument: 0}
+    handler: {argument: 1}
 
 examples:
   - files:
@@ -17,3 +30,16 @@ examples:
         async fn tides() { reqwest::get("https://tides.example.org/now").await; }
         fn main() { axum::serve(listener, Router::new().route("/tides", get(tides))); }
     effects: ["GET /tides: http tides.example.org"]
+  - files:
+      Cargo.toml: |
+        [package]
+        name = "marina"
+      src/main.rs: |
+        use std::{thread, time::Duration};
+        fn sweep() { loop { thread::sleep(Duration::from_secs(60)); } }
+        fn poll() {
+            let mut timer = tokio::time::interval(Duration::from_secs(5));
+            tokio::spawn(async move { loop { timer.tick().await; } });
+        }
+        fn main() { thread::spawn(|| sweep()); poll(); }
+    jobs: ["sweep -> sweep at every Duration::from_secs(60)", "poll at every Duration::from_secs(5)"]

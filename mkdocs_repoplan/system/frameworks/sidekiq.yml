@@ -1,5 +1,5 @@
 # Sidekiq, with the files of sidekiq-cron and sidekiq-scheduler.
-name: sidekiq
+name: Sidekiq
 language: ruby
 dependencies: "sidekiq*"
 imports: sidekiq

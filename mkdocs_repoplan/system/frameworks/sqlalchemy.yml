@@ -34,6 +34,12 @@ queries:
     - {call: ["{sqlalchemy,sqlalchemy.sql,sqlalchemy.sql.expression,sqlalchemy.dialects.*,sqlmodel}.{insert,update,delete}", "flask_sqlalchemy.SQLAlchemy().{insert,update,delete}"], does: write}
     - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*.{execute,exec,scalar,scalars,paginate,first_or_404,one_or_404}", does: nothing}
 
+events:
+  - call: ["sqlalchemy.event.{listens_for,listen}", "flask_sqlalchemy.*.event.{listens_for,listen}"]
+    name: {argument: 1, keyword: identifier}
+    subject: {argument: 0, keyword: target}
+    handler: {argument: 2, keyword: fn}
+
 examples:
   - files:
       models.py: |
@@ -168,3 +174,12 @@ examples:
       - "PUT /boats: read Boat"
       - "PUT /boats: write Boat"
       - "GET /boats: read Boat"
+  - files:
+      models.py: |
+        from sqlalchemy import event
+        class Boat: ...
+        @event.listens_for(Boat.name, "set")
+        def trim(): ...
+        def index(): ...
+        event.listen(Boat, "after_insert", index)
+    events: [set (Boat.name) -> trim, after_insert (Boat) -> index]

@@ -1,4 +1,4 @@
-name: sveltekit
+name: SvelteKit
 language: javascript
 files: "*routes/*+{page,server}*"
 file_routes:

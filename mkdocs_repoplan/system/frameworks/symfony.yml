@@ -1,5 +1,5 @@
 # The controllers of Symfony.
-name: symfony
+name: Symfony
 language: php
 imports: "Symfony.Component.Routing.{Attribute,Annotation}"
 controllers:

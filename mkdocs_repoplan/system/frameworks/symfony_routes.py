@@ -53,7 +53,7 @@ def _apply(entry: YamlValue, path: str, root: str, findings: Findings) -> None:
         folder = posixpath.normpath(posixpath.join(posixpath.dirname(path), resource.partition("*")[0]))
         start = root if resource == _ALL_CONTROLLERS else f"{folder}/"
         for position, route in enumerate(findings.entry_points):
-            if route.framework == "symfony" and f"{route.place.path}/".startswith(start):
+            if route.framework == "Symfony" and f"{route.place.path}/".startswith(start):
                 name = join_paths(prefix, route.name)
                 findings.entry_points[position] = replace(route, name=name, complete=UNKNOWN not in name)
 

@@ -1,4 +1,4 @@
-name: typer
+name: Typer
 language: python
 imports: typer
 

@@ -1,4 +1,4 @@
-name: whenever
+name: Whenever
 language: ruby
 files: "{*/,}config/schedule.rb"
 

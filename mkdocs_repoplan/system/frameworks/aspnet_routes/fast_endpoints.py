@@ -68,7 +68,7 @@ def _add_endpoint(cls: Declared, options: dict[str, Expression], findings: Findi
         for path in (path for each in given for path in paths_of(each, PathSyntax.BRACES)):
             add_routes(
                 findings,
-                framework="fastendpoints",
+                framework="FastEndpoints",
                 methods=[verb] if verb in HTTP_METHODS else [each for each in verbs if each != UNKNOWN],
                 path=join_paths(*before, path, after).rstrip("/"),
                 place=site.place,

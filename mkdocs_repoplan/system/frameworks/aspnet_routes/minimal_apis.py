@@ -11,7 +11,7 @@ from mkdocs_repoplan.system.routes.controllers.annotations import annotations_in
 from mkdocs_repoplan.system.routes.controllers.guards import with_arguments
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
 
-_FRAMEWORK = "aspnet-minimal-apis"
+_FRAMEWORK = "ASP.NET Core minimal APIs"
 _ANONYMOUS = "AllowAnonymous"
 _AUTHORIZING = ("Authorize", "RequireAuthorization")
 _WITH_POLICY = ("RequireAuthorization", "RequireRateLimiting")

@@ -58,7 +58,7 @@ def _add_page(code: SourceCode, page: str, conventions: list[CallSite], findings
         in_query = named and _HANDLER_PARAMETER not in path
         add_routes(
             findings,
-            framework="razor-pages",
+            framework="Razor Pages",
             methods=[method],
             path=path.replace(_HANDLER_PARAMETER, named).rstrip("/"),
             place=Place(page, line, line),

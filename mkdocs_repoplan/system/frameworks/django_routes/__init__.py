@@ -23,7 +23,7 @@ def find_routes(code: SourceCode, findings: Findings) -> None:
     for mount, place, served in endpoints:
         add_routes(
             findings,
-            framework="django",
+            framework="Django",
             methods=[served.method],
             path=f"/{mount.path}",
             place=place,

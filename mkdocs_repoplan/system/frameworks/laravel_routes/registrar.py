@@ -266,7 +266,7 @@ class _Registrar:
             add_gap(self._findings, site, "The methods of this route could not be read.")
         add_routes(
             self._findings,
-            framework="laravel",
+            framework="Laravel",
             methods=[each for each in methods if each != UNKNOWN],
             path=plain_path(join_paths(group.prefix, path).rstrip("/"), PathSyntax.BRACES),
             place=site.place,

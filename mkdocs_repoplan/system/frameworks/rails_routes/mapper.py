@@ -299,7 +299,7 @@ class _Mapper:
         needs_format = "format" in scope.defaults and scope.defaults["format"].literals == [True]
         add_routes(
             self._findings,
-            framework="rails",
+            framework="Rails",
             methods=[ANY_METHOD if each == "all" else each for each in methods if each != UNKNOWN],
             path=_plain(scope.path) + (".{format}" if needs_format else ""),
             place=site.place,

@@ -1,7 +1,8 @@
-# The controllers of Spring MVC and WebFlux.
-name: spring-web
+# The controllers of Spring MVC and WebFlux, scheduled methods, events and message listeners, and Quartz.
+name: Spring
 language: jvm
-imports: org.springframework.web
+imports: [org.springframework, org.quartz]
+
 controllers:
   - marked_by: [org.springframework.stereotype.Controller, org.springframework.web.bind.annotation.RestController]
     prefixes:
@@ -25,6 +26,27 @@ controllers:
       - {annotation: "{org.apache.shiro.authz.annotation.Requires,cn.dev33.satoken.annotation.SaCheck}*", shows: *value}
     conditions: [org.springframework.context.annotation.Profile, "org.springframework.boot.autoconfigure.condition.ConditionalOn*"]
     conventions: spring
+
+jobs:
+  - call: org.springframework.scheduling.annotation.Scheduled
+    schedule: {keyword: cron}
+    schedule_parts: ["fixed{Rate,Delay}{,String}", timeUnit]
+  - {call: org.springframework.scheduling.annotation.Async, queued_by_calling: true}
+  - {extends: [org.quartz.Job, org.springframework.scheduling.quartz.QuartzJobBean], runs: [executeInternal, execute]}
+
+events:
+  - call: "org.springframework.*.{EventListener,TransactionalEventListener,ApplicationModuleListener}"
+    name: [{argument: 0, keyword: [value, classes]}, parameter_type]
+  - {extends: org.springframework.context.ApplicationListener, runs: onApplicationEvent, name: parameter_type}
+  - {extends: "org.springframework.boot.{CommandLineRunner,ApplicationRunner}", runs: run, called: startup}
+  - call: "org.springframework.*.{KafkaListener,RabbitListener,JmsListener}"
+    name: {keyword: [topics, topicPattern, queues, destination]}
+
+emits:
+  - {method: [publishEvent, registerEvent], target: {argument: 0}}
+  - call: ["org.springframework.kafka.*.send", "org.springframework.{amqp,jms}.*.convertAndSend"]
+    target: {argument: 0}
+
 examples:
   - files:
       src/main/resources/application.yml: |
@@ -102,3 +124,24 @@ examples:
       - DELETE /api/pets/{id} -> Pets.remove [authenticated]
       - POST /api/pets -> Pets.add
       - GET /api/admin -> Pets.manage [hasRole(ADMIN)]
+  - files:
+      Harbour.java: |
+        import org.springframework.context.ApplicationEventPublisher;
+        import org.springframework.context.event.EventListener;
+        import org.springframework.kafka.annotation.KafkaListener;
+        import org.springframework.scheduling.annotation.*;
+        class Moored {}
+        class Harbour {
+            ApplicationEventPublisher events;
+            @Scheduled(cron = "0 0 1 * * ?") void sweep() { events.publishEvent(new Moored()); }
+            @Scheduled(fixedRate = 5000) void poll() { mail(); }
+            @Async void mail() {}
+            @EventListener void greet(Moored event) {}
+            @KafkaListener(topics = {"tides", "winds"}) void note(String text) {}
+        }
+    jobs:
+      - Harbour.sweep -> Harbour.sweep at 0 0 1 * * ?
+      - Harbour.poll -> Harbour.poll at fixedRate=5000
+      - Harbour.mail -> Harbour.mail
+    events: [Moored -> Harbour.greet, tides -> Harbour.note, winds -> Harbour.note]
+    callers: [Moored <- Harbour.sweep, Harbour.mail <- Harbour.poll]
