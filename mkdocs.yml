@@ -40,6 +40,8 @@ nav:
   - Reference:
       - commands.md
       - settings.md
+      - system.md
+      - rules.md
       - languages.md
       - benchmarks.md
   - contributing.md

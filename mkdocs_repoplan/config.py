@@ -93,6 +93,9 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     templates: Annotated[
         str | None, Meta(description="A folder of templates that override ours, relative to this file.")
     ] = None
+    rules: Annotated[
+        tuple[str, ...], Meta(description="Rule files for your own frameworks, relative to this file.")
+    ] = ()
     publish_source: Annotated[
         bool, Meta(description="Whether the site may hold source text: previews, source pages and samples.")
     ] = True

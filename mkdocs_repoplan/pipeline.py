@@ -94,8 +94,10 @@ class Run:
     @cached_property
     def system(self) -> System:
         from mkdocs_repoplan.system.build import build_system
+        from mkdocs_repoplan.system.rule_files import read_rule_file
 
-        return build_system(self.inventory, self.graph)
+        own_rules = [read_rule_file(file) for file in self.project.rules]
+        return build_system(self.inventory, self.graph, own_rules)
 
     @cached_property
     def analysis(self) -> Analysis:

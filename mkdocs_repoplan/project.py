@@ -37,6 +37,8 @@ class Project:
     templates: Path | None = None
     docs: Path | None = None
     """The folder of the site's hand-written pages."""
+    rules: tuple[Path, ...] = ()
+    """The user's rule files for the system model."""
     scope: Scope = Scope.TRACKED
     exclusions: tuple[Exclusion, ...] = ()
     """What the `exclude` settings of the repository's other configurations leave out of every command."""
@@ -72,7 +74,17 @@ def open_project(
     state = State((base if has_config else root) / STATE_FOLDER, writable=settings.write_state)
     templates = _folder(base, "templates", settings.templates) if settings.templates else None
     written = tuple(folder.resolve() for folder in (*outputs, state.folder))
-    return Project(root, settings, state, repo_url, written, templates, docs)
+    rules = tuple(_rule_file(base, each) for each in settings.rules)
+    return Project(root, settings, state, repo_url, written, templates, docs, rules)
+
+
+def _rule_file(base: Path, value: str) -> Path:
+    file = (base / value).resolve()
+    if not file.is_file():
+        raise SettingsError(
+            f"`rules: {value}` names no file. List each file, by its path relative to {base}."
+        )
+    return file
 
 
 def _folder(base: Path, setting: str, value: str) -> Path:

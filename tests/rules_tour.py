@@ -108,7 +108,14 @@ async def ask_every_tool(server):
 
 def results():
     """Make all that there is to make. The repository is a stranger's, so a model needs flags."""
-    repoplan("stranger", "scan --json", "graph --json", "impact ignite_engine --json", "impact --diff HEAD~")
+    repoplan(
+        "stranger",
+        "scan --json",
+        "graph --json",
+        "system --json",
+        "impact ignite_engine --json",
+        "impact --diff HEAD~",
+    )
     repoplan("model", "write --json", "map init --json", "fix-plan ../issue.md", flags=MODEL)
     repoplan("stored", "build --strict -d ../out/build", "export ../out/export", "check --json", "mcp")
     step("stored: mkdocs", mkdocs_build)

@@ -37,6 +37,7 @@ PLACES = {
     "plan_v2.json": (".repoplan/plan.json", "plan"),
     "prose_v1_tokens.json": (".repoplan/prose/overview/opening.json", "write"),
     "prose_v1.json": (".repoplan/prose/overview/opening.json", "write"),
+    "rules_v1.yml": ("rules.yml", None),
     "site_marker.txt": ("public/.repoplan-site", None),
     "site_v1.json": ("public/.repoplan-site", "build -d public"),
     "worktree_v1.json": (".git/repoplan/*.json", APPLY),
@@ -99,6 +100,17 @@ def test_prose_a_journal_and_a_fix_plan_open_whole(root, stored, tmp_path):
     for name, record in read.items():
         assert not lost(json.loads(SAMPLES[name]), msgspec.to_builtins(record)), name
     assert render(read_plan(SAMPLES["fix_plan_v1.md"], "plan.md")) == render(read["fix_plan_v1.json"])
+
+
+def test_a_rule_file_still_finds_its_routes_and_jobs(root, stored):
+    stored("rules_v1.yml")
+    (root / "mkdocs.yml").write_text("site_name: Shop\nplugins: [repoplan: {rules: [rules.yml]}]\n")
+    code = (
+        "import acme.web, acme.jobs\napp = acme.web.App()\n@app.on('/pay/:id', verb='PUT')\ndef pay(): ...\n"
+    )
+    (root / "shop/till.py").write_text(code + "@acme.jobs.every('0 * * * *')\ndef count(): ...\n")
+    found = json.loads(repoplan("system --json").stdout)["entry_points"]
+    assert [(each["method"], each["name"]) for each in found] == [(None, "count"), ("PUT", "/pay/{id}")]
 
 
 def test_stored_token_hashes_still_outlive_a_comment(root, stored):

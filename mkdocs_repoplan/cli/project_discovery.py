@@ -119,6 +119,11 @@ def _open_untrusted(config: SiteConfig, top: Path) -> Project:
             f"{config.path}: `repo: {settings.repo}` leads outside {top}. "
             "If you mean to publish that folder, give it as REPO and this file with -f."
         )
+    for name in settings.rules:
+        if not (config.path.parent / name).resolve().is_relative_to(top):
+            raise SettingsError(
+                f"{config.path}: `rules: {name}` leads outside {top}. If you trust the file, name it with -f."
+            )
     if settings.templates:
         log.info(
             "%s: `templates` is not used here. `build` and `serve` take them as --templates.", config.path

@@ -92,6 +92,7 @@ class Watcher:
         known = _stamps(self._folders)
         files = self._repository_files()
         folders = _folders_above(files, str(project.root))
+        files += map(str, project.rules)
         for folder, names in _state_and_templates(project):
             folders.add(folder)
             files += (f"{folder}{os.sep}{name}" for name in names if not name.startswith("."))

@@ -21,6 +21,7 @@ from mkdocs_repoplan.system.processes import find_deployment
 from mkdocs_repoplan.system.routes.controllers.find import find_controller_routes
 from mkdocs_repoplan.system.routes.registered import find_registered_routes
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
+from mkdocs_repoplan.system.unsupported import find_unsupported
 
 _CACHE_NAME = "system"
 
@@ -31,7 +32,8 @@ def build_system(inventory: Inventory, graph: Graph, own_rules: Sequence[Framewo
     if known := inventory.cache.load(_CACHE_NAME, System, key):
         return known
     with bulk_work():
-        code = SourceCode(inventory, graph, current_facts(inventory.cache))
+        outside = [pattern for each in own_rules for pattern in patterns.each(each.implemented_in)]
+        code = SourceCode(inventory, graph, current_facts(inventory.cache), tuple(outside))
         frameworks = [each for each in (*bundled_frameworks(), *own_rules) if is_used(each, code)]
         system = _assembled(_find(code, frameworks))
     inventory.cache.save(_CACHE_NAME, system, key)
@@ -42,6 +44,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     """Run every step. Later ones build on earlier ones: effects need the entities and the entry points."""
     findings = Findings()
     _note_unread_code(code, findings)
+    findings.gaps += find_unsupported(code, frameworks)
 
     # Entities.
     find_entities(code, frameworks, findings)
@@ -80,12 +83,9 @@ def is_used(framework: Framework, code: SourceCode) -> bool:
         return False
     if not (framework.imports or framework.dependencies or framework.files):
         return True
-    inside = tuple(
-        f"{module}{rest}" for module in patterns.each(framework.imports) for rest in ("", ".*", "/*")
-    )
     packages = (entry.name for manifest in code.inventory.manifests for entry in manifest.dependencies)
     return (
-        patterns.matches(code.imports.get(framework.language, ()), inside)
+        patterns.matches(code.imports.get(framework.language, ()), patterns.with_contents(framework.imports))
         or patterns.matches((re.sub(r"\[.*", "", each).lower() for each in packages), framework.dependencies)
         or patterns.matches(code.inventory.files, framework.files)
     )

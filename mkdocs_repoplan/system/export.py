@@ -104,4 +104,5 @@ def _process(process: Process) -> _Record:
         ports=process.ports,
         uses=[each.name for each in process.uses],
         starts=process.starts,
+        runs=process.runs and _at(process.runs.place, command=process.runs.name),
     )

@@ -44,6 +44,8 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """Or if a manifest lists one of these packages."""
     files: Names = ()
     """Or if the path of a file fits one of these patterns. With none of the three, they always apply."""
+    implemented_in: Names = ()
+    """The framework's own files, if the repository has them. The rules then see it as an outside library."""
 
     # Routes.
     controllers: tuple[ControllerRule, ...] = ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
@@ -33,8 +34,17 @@ class SourceCode:
     A `family` is that of `languages.Language`: the languages that can import each other.
     """
 
-    def __init__(self, inventory: Inventory, graph: Graph, facts: Mapping[str, PackedFacts]) -> None:
+    def __init__(
+        self, inventory: Inventory, graph: Graph, facts: Mapping[str, PackedFacts], outside: Names = ()
+    ) -> None:
+        """The files whose paths fit `outside` are left out, so that what they define has an outside name."""
         self.inventory, self.graph = inventory, graph
+        if outside:
+            kept = {
+                path: file for path, file in inventory.files.items() if not patterns.matches([path], outside)
+            }
+            inventory = dataclasses.replace(inventory, files=kept)
+            facts = {path: packed for path, packed in facts.items() if path in kept}
         memo = inventory.cache.memo
         outlines = {path: memo.call(PackedFacts.outline, packed) for path, packed in facts.items()}
         self.index = Index(inventory, outlines, lambda path: facts[path].interface())

@@ -1,6 +1,7 @@
 """Patterns for outside names: `*` stands for any text, and `{a,b}` for either alternative."""
 
 import functools
+import math
 import re
 from collections.abc import Iterable
 from typing import TypeAlias
@@ -27,6 +28,20 @@ def expanded(patterns: Names) -> tuple[str, ...]:
         else:
             found.append(pattern)
     return tuple(found)
+
+
+def count_alternatives(pattern: str) -> int:
+    """Return at least as many as `expanded` would give, without making them."""
+    count = 1
+    while groups := _ALTERNATIVES.findall(pattern):
+        count *= math.prod(group.count(",") + 1 for group in groups)
+        pattern = _ALTERNATIVES.sub("", pattern)
+    return count
+
+
+def with_contents(modules: Names) -> tuple[str, ...]:
+    """Return patterns for these modules and for all that is inside them."""
+    return tuple(f"{module}{rest}" for module in each(modules) for rest in ("", ".*", "/*"))
 
 
 @functools.cache

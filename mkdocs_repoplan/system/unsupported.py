@@ -1,0 +1,76 @@
+"""Names the well-known frameworks that a repository uses and that have no rules.
+
+Without this, a list that lacks all of a framework's routes would look whole.
+"""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import yaml
+from msgspec import Struct
+
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.model import Gap, Place
+from mkdocs_repoplan.system.rules import Framework
+
+_PLURALS = {"entity": "entities"}
+
+
+class UnsupportedFramework(Struct, frozen=True, forbid_unknown_fields=True):
+    """A line of `unsupported.yml`."""
+
+    name: str
+    declares: str
+    """What is missed without rules, in the words of `Gap.about`."""
+    imports: Names
+
+
+@functools.cache
+def unsupported_frameworks() -> dict[str, list[UnsupportedFramework]]:
+    """Return them by the family of their language."""
+    text = Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return msgspec.convert(yaml.load(text, loader), dict[str, list[UnsupportedFramework]])
+
+
+def find_unsupported(code: SourceCode, frameworks: Sequence[Framework]) -> list[Gap]:
+    """Return a gap at the first import of each. `frameworks` have rules, which may be the user's."""
+    gaps = []
+    for family, known in unsupported_frameworks().items():
+        covered = [each.imports for each in frameworks if each.language == family and each.imports]
+        imports = {
+            name: place
+            for name, place in code.imports.get(family, {}).items()
+            if not any(patterns.matches([name], patterns.with_contents(each)) for each in covered)
+        }
+        for framework in known:
+            wanted = patterns.with_contents(framework.imports)
+            for name, place in imports.items():
+                if patterns.matches([name], wanted) and not _is_own_module(code, name, place):
+                    gaps.append(_gap(framework, place))
+                    break
+    return gaps
+
+
+def _is_own_module(code: SourceCode, name: str, place: Place) -> bool:
+    """True where the repository is that framework, or has a module of the same name."""
+    unit = code.files[place.path].unit
+    namespaces = code.index.families[unit.family].namespaces
+    module = unit.modules.locate(name.partition(".")[0], place.path)
+    packages = tuple(f"{manifest.name}/" for manifest in code.inventory.manifests if manifest.name)
+    return bool(
+        (module and module.file)
+        or namespaces.get(name)
+        or ("." in name and namespaces.get(name.rpartition(".")[0]))
+        or f"{name}/".startswith(packages)
+    )
+
+
+def _gap(framework: UnsupportedFramework, place: Place) -> Gap:
+    missed = _PLURALS.get(framework.declares, f"{framework.declares}s")
+    reason = f"There are no rules for {framework.name}, so the {missed} that it declares are not listed."
+    return Gap(reason, place, framework.declares)
