@@ -1,6 +1,6 @@
 """The flow from a repository to its pages:
 
-    inventory -> graph -> surfaces -> analysis -> plan -> pages, with a model's prose
+    inventory -> graph -> system -> analysis -> plan -> pages, with a model's prose
 
 Each stage is a property of `Run`. It is imported and run when it is first asked for, so a command pays only
 for the stages that it needs.
@@ -103,7 +103,7 @@ class Run:
     def analysis(self) -> Analysis:
         from mkdocs_repoplan.analysis.model import Analysis
 
-        return Analysis(self.inventory, self.graph, self.surfaces, self.system)
+        return Analysis(self.inventory, self.graph, self.system)
 
     @cached_property
     def planned(self) -> PlanOutcome:

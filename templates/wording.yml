@@ -107,6 +107,8 @@ overview:
     heading: What to read
     # Each of these follows a link and a colon.
     installation: get it running.
+    system: see what runs, and what it talks to.
+    data-model: see what it stores.
     commands: see what a user can ask of it.
     routes: see what a client can ask of it.
     architecture: see how the parts fit together.
@@ -242,6 +244,108 @@ component:
       columns: {page: Builds on, names: What is taken from it}
       more: {one: "Builds on {count} more page", other: "Builds on {count} more pages"}
 
+# What the pages on routes, jobs and commands say of each.
+entry_points:
+  columns: {name: Entry point, handler: Runs, effects: What it does}
+  condition: "Only if {condition}."
+  unnamed: "The code at {lines}."
+  guards: "After {names}."
+  without_guards: "Without {names}."
+  callers:
+    route: "Called from {names}."
+    job: "Queued by {names}."
+    event: "Sent by {names}."
+    command: "Run by {names}."
+  schedule: "Schedule: {schedule}."
+  # {names} are entities, hosts, jobs or programs. Where the code names none, {lines} says where it happens.
+  effects:
+    write: {named: "Writes {names}.", unnamed: "Writes to the database in {lines}."}
+    read: {named: "Reads {names}.", unnamed: "Reads the database in {lines}."}
+    queue: {named: "Queues {names}.", unnamed: "Queues a job in {lines}."}
+    http: {named: "Calls {names}.", unnamed: "Makes an HTTP request in {lines}."}
+    mail: {named: "Sends mail through {names}.", unnamed: "Sends mail in {lines}."}
+    subprocess: {named: "Runs {names}.", unnamed: "Runs a program in {lines}."}
+    file: {named: "Changes the file {names}.", unnamed: "Changes files in {lines}."}
+
+# A list that is known to be partial.
+gaps:
+  summary:
+    one: "This list is partial: 1 place in the code could not be read"
+    other: "This list is partial: {count} places in the code could not be read"
+  reason: "{reason} {lines}"
+
+system:
+  diagram:
+    title: What runs, and what it talks to
+    omitted: "Not shown: {count} more, which the tables below have."
+    code: The code in this repository
+    ports: {one: "port {ports}", other: "ports {ports}"}
+  counts:
+    route: {one: "{count} route", other: "{count} routes"}
+    job: {one: "{count} job", other: "{count} jobs"}
+    command: {one: "{count} command", other: "{count} commands"}
+    event: {one: "{count} event handler", other: "{count} event handlers"}
+  processes:
+    heading: Processes
+    columns: {name: Process, runs: What it runs, network: Ports and dependencies}
+    image: "The image {image}."
+    command: "Runs {command}."
+    indirect_command: "Runs {command}, which runs {inner}."
+    starts: "Starts {symbol}."
+    ports: {one: "Port {ports}.", other: "Ports {ports}."}
+    uses: "Uses {names}."
+    also: "See also {lines}."
+  services:
+    heading: What the code calls
+    columns: {service: Service, place: Called in, entry_points: On behalf of}
+    # For calls whose target the code does not spell out.
+    http: Hosts that are known only at run time
+    mail: Mail
+    queue: Job queue
+    subprocess: Other programs
+
+data_model:
+  lead: "Of the {count} entities, {names} have the most relations. Closely related ones are shown together."
+  clusters:
+    columns: {cluster: Part, entities: Entities}
+    heading: "Around {name}"
+    unrelated: Entities without relations
+  diagram:
+    title: "How the entities around {name} are related"
+    legend: "1:N leads from one to many."
+    outside: "A dashed box is described elsewhere, or belongs to a library."
+    omitted: "Not shown: relations to {names}."
+    more_arrows: {one: "One more relation is named below.", other: "{count} more relations are named below."}
+    one-to-one: "1:1"
+    one-to-many: "1:N"
+    many-to-many: "N:M"
+  stored: "{entity} is stored in the table {table}."
+  declared: "Declared as {entity}."
+  relations:
+    named: "{entity} (as {name})"
+    many-to-one: "Each refers to one {names}."
+    one-to-one: "Each is paired with one {names}."
+    one-to-many: "Each has many {names}."
+    many-to-many: "It is linked, many to many, with {names}."
+  states: "The values of {field}: {values}."
+  writers: "Written by {names}."
+  all_writers:
+    summary: "All {count} entry points that write it"
+  fields:
+    summary: {one: "{count} field", other: "{count} fields"}
+    columns: {name: Field, type: Type, description: Meaning}
+
+jobs:
+  scheduled:
+    heading: On a schedule
+    columns: {name: Job, handler: Runs, effects: What it does}
+  queued:
+    heading: On demand
+    columns: {name: Job, handler: Runs, effects: What it does}
+  events:
+    heading: When an event occurs
+    columns: {name: Event, handler: Runs, effects: What it does}
+
 commands:
   columns: {command: Command, help: What it does, handler: Runs}
   handler: "Runs {symbol}."
@@ -249,14 +353,25 @@ commands:
     columns: {option: Option, help: Meaning, default: Default}
 
 configuration:
-  fields:
-    lead: "The fields of {symbol}."
-    columns: {setting: Setting, default: Default, help: Meaning}
-  environment:
-    heading: Environment variables
-    columns: {variable: Variable, default: Default, readers: Read by}
-    more_readers: "{names} and {count} more"
+  columns: {setting: Setting, default: Default, help: Meaning}
+  must_be_set: {one: "One setting is required: {names}.", other: "{count} settings are required: {names}."}
+  subject: "{prefix}…"
+  rest: Other settings
+  required: Required
+  empty: Empty
+  other_default: "{default} in {reader}"
+  other_default_if: "{default} if {condition}"
+  aliases: "Also set as {names}."
+  readers: "Read in {names}."
 
 routes:
-  columns: {method: Method, path: Path, handler: Handler, summary: Summary}
+  columns: {route: Route, handler: Handler, effects: What it does}
   incomplete: A path with … has a part that could not be read from the code, such as the prefix of its router.
+  guards:
+    page: "Every route runs after {names}."
+    all: "These routes run after {names}."
+    most: "Except where a row says otherwise, these routes run after {names}."
+  resources:
+    columns: {resource: Resource, count: Routes, writes: Writes most often}
+    rest: Other routes
+    rest_below: "Other routes below {prefix}"

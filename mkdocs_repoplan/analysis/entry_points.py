@@ -19,6 +19,7 @@ from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import is_constructor
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.model import EntryKind
 
 _LEADING_CONCEPTS = 10
 _ASIDE = re.compile(r"bench|example|sample|demo|fuzz|build\.rs", re.IGNORECASE)
@@ -140,15 +141,11 @@ def _in_example(inputs: AnalysisInputs, example: Example | None) -> Iterator[Flo
 
 
 def _handlers(inputs: AnalysisInputs) -> Iterator[FlowStart]:
-    surfaces = inputs.surfaces
-    named = [
-        (route.handler, StartKind.ROUTE, route.label) for route in surfaces.routes if "…" not in route.label
-    ]
-    named += [(c.handler, StartKind.COMMAND, c.label) for c in surfaces.commands]
-    for id, kind, label in named:
-        if id and id in inputs.importance.scores:
-            odds = 0.8 + (2 * _typed_at(label, inputs) if kind is StartKind.COMMAND else 0)
-            yield FlowStart(inputs.graph.symbols[id], kind, label, odds)
+    for declared, kind in (EntryKind.ROUTE, StartKind.ROUTE), (EntryKind.COMMAND, StartKind.COMMAND):
+        for entry in inputs.system.of_kind(declared):
+            if entry.complete and entry.handler and entry.handler in inputs.importance.scores:
+                odds = 0.8 + (2 * _typed_at(entry.label, inputs) if kind is StartKind.COMMAND else 0)
+                yield FlowStart(inputs.graph.symbols[entry.handler], kind, entry.label, odds)
 
 
 def _offered(inputs: AnalysisInputs, example: Example | None) -> Iterator[FlowStart]:

@@ -7,17 +7,15 @@ from mkdocs_repoplan.graph.importance import Importance, rank_symbols
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.markup import Document, read_document
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
-from mkdocs_repoplan.surfaces.model import Surfaces
 from mkdocs_repoplan.system.model import System
 
 
 @dataclass(frozen=True, eq=False)
 class AnalysisInputs:
-    """A repository's files, graph and surfaces, with its parsed README and the ranking of its symbols."""
+    """A repository's files, graph and system, with its parsed README and the ranking of its symbols."""
 
     inventory: Inventory
     graph: Graph
-    surfaces: Surfaces = field(default_factory=Surfaces)
     system: System = field(default_factory=System)
 
     @cached_property

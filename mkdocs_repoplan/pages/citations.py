@@ -8,6 +8,7 @@ from mkdocs_repoplan.graph.model import Edge, Graph, Symbol
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.model import Citation, Page
 from mkdocs_repoplan.repo.model import File, Inventory, source_lines
+from mkdocs_repoplan.system.model import Place
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,11 @@ def cite_symbol(symbol: Symbol, label: str = "") -> Citation:
     """Cite a definition."""
     name = "" if symbol.kind is Kind.FILE else symbol.qualname
     return Citation(symbol.path, symbol.start, symbol.end, name, label)
+
+
+def cite_place(place: Place, label: str = "") -> Citation:
+    """Cite the lines that prove a record of the system model."""
+    return Citation(place.path, place.start, place.end, label=label)
 
 
 def cite_edge(graph: Graph, edge: Edge, label: str = "") -> Citation:

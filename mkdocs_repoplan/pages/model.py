@@ -8,7 +8,8 @@ tuple of strings, code, links and citations. A string is always plain text, and 
 In HTML, a record is shown by the macro of templates/blocks.html.jinja that has its name in lower case.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -33,6 +34,8 @@ class Code:
     """A name or command within a line."""
 
     text: str
+    source: Citation | None = None
+    """The lines that it is copied from, if it is more than a name. A site without source shows only these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +44,8 @@ class PageLink:
 
     slug: str
     text: str
+    heading: str = ""
+    """The text of the heading that it leads to. Only a link within one page has this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +123,10 @@ class Stroke(StrEnum):
     INHERITS = "inherits"
     DISPATCHES = "dispatches"
     """From a method to an override that may run in its place."""
+    STARTS = "starts"
+    """From a process to the code that it runs."""
+    RELATES = "relates"
+    """Between two entities."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,3 +216,25 @@ class Page:
     sections: tuple[Section, ...]
     document: str | None = None
     """The path of the document that it shows, so that links to that file can lead here."""
+
+
+def with_inlines(page: Page, change: Callable[[Inline], Inline]) -> Page:
+    """Return a page in which `change` has replaced each part of the paragraphs, lists and tables."""
+
+    def changed_lines(lines: tuple[Line, ...]) -> tuple[Line, ...]:
+        return tuple(tuple(map(change, line)) for line in lines)
+
+    def changed(block: Block) -> Block:
+        match block:
+            case Paragraph():
+                return Paragraph(tuple(map(change, block.line)))
+            case Bullets():
+                return replace(block, items=changed_lines(block.items))
+            case Table():
+                return replace(block, rows=tuple(map(changed_lines, block.rows)))
+            case Folded():
+                return replace(block, blocks=tuple(map(changed, block.blocks)))
+        return block
+
+    sections = [replace(section, blocks=tuple(map(changed, section.blocks))) for section in page.sections]
+    return replace(page, sections=tuple(sections))

@@ -131,6 +131,14 @@ def first_sentence(text: str, path: str, language: str = "") -> Line:
     return (Prose(html, path),)
 
 
+def opening_paragraph(text: str, path: str) -> Line:
+    """Return the first paragraph of the authors' text, to stand within a line."""
+    blocks = markup.render_doc(text, "")
+    if blocks and blocks[0].kind is markup.BlockKind.PARAGRAPH:
+        return (Prose(blocks[0].html.strip().removeprefix("<p>").removesuffix("</p>"), path),)
+    return first_sentence(text, path)
+
+
 def shortest_end(path: str, paths: Sequence[str]) -> str:
     """Return the shortest end of a path that tells it from the others: `a/x.py` beside `src/b/x.py`."""
     parts = path.split("/")

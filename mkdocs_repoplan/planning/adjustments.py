@@ -18,19 +18,25 @@ from mkdocs_repoplan.planning.titles import unused_slug
 
 _SAME_PAGE_OVERLAP = 1 / 3
 """Two pages of different plans are the same page if they share so much of their files."""
-_OPENING_KINDS = frozenset({PageKind.OVERVIEW, PageKind.INSTALLATION, PageKind.ARCHITECTURE})
+_OPENING_KINDS = frozenset(
+    {PageKind.OVERVIEW, PageKind.INSTALLATION, PageKind.SYSTEM, PageKind.ARCHITECTURE, PageKind.DATA_MODEL}
+)
 
 
 def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> list[PlannedPage]:
     """Give the pages of the settings their slugs and files. What one leaves unsaid stays as planned.
 
     A claim with a new slug goes before the first component, and a page that loses all its files is dropped.
+    So is a standard page whose slug a component claims.
     """
     claimed_files = {path for claim in claims if claim.is_component for path in claim.files}
     new_claims = {claim.slug: claim for claim in claims}
     result = []
     emptied = set()
+    claimed_slugs = {claim.slug for claim in claims if claim.is_component}
     for page in pages:
+        if page.slug in claimed_slugs and not page.is_component:
+            continue
         files = page.files
         if page.is_component:
             files = tuple(path for path in files if path not in claimed_files)
@@ -150,7 +156,9 @@ def with_new_files(
     for page in proposed:
         new_files = tuple(path for path in page.files if path in files)
         if page.is_component and new_files:
-            home = by_slug.get(page.slug, replace(page, files=()))
+            home = by_slug.get(page.slug)
+            if home is None or not home.is_component:
+                home = replace(page, files=())
             by_slug[page.slug] = replace(home, files=home.files + new_files)
     result = [by_slug.pop(page.slug) for page in pages]
     for new_page in by_slug.values():
@@ -161,14 +169,15 @@ def with_new_files(
 def with_standard_pages(pages: Sequence[PlannedPage], survey: Survey) -> list[PlannedPage]:
     """Give the standard pages their places and today's files. Their wording stays."""
     unplaced = {page.slug: page for page in pages}
+    components = {page.slug for page in pages if page.is_component}
 
     def with_given_wording(page: PlannedPage) -> PlannedPage:
         given = unplaced.pop(page.slug, page)
         page = replace(page, title=given.title or page.title)
         return with_purpose_of(given, page) if given.purpose else page
 
-    opening = [with_given_wording(page) for page in opening_pages(survey)]
-    closing = [with_given_wording(page) for page in closing_pages(survey)]
+    opening = [with_given_wording(page) for page in opening_pages(survey) if page.slug not in components]
+    closing = [with_given_wording(page) for page in closing_pages(survey) if page.slug not in components]
     # Any other standard page has lost its material, unless a model has found some in the code.
     documents = set(survey.documents.values())
     obsolete = [p.slug for p in unplaced.values() if not p.is_component and documents.issuperset(p.files)]
@@ -184,7 +193,7 @@ def as_stored(pages: Sequence[PlannedPage], survey: Survey) -> list[PlannedPage]
     documents = set(survey.documents.values())
     stored = []
     for page in pages:
-        if page.slug in standard:
+        if page.slug in standard and not page.is_component:
             page = replace(page, files=tuple(path for path in page.files if path in documents))
         stored.append(page)
     return stored
@@ -196,7 +205,7 @@ def with_todays_standard_files(pages: Sequence[PlannedPage], survey: Survey) -> 
     documents = set(survey.documents.values())
     restored = []
     for page in pages:
-        if page.slug in standard and documents.issuperset(page.files):
+        if page.slug in standard and not page.is_component and documents.issuperset(page.files):
             page = replace(page, files=standard[page.slug].files)
         restored.append(page)
     return restored
@@ -207,6 +216,7 @@ def with_stable_slugs(
 ) -> list[PlannedPage]:
     """Give each page the slug of the earlier page that held mostly the same files, so that links last."""
     taken = {claim.slug for claim in claims if claim.files}
+    taken |= {page.slug for page in pages if not page.is_component}
     slugs: dict[str | None, str] = {}
     for new_slug, old_slug in _matching_slugs(pages, earlier):
         if new_slug not in slugs and old_slug not in taken:
@@ -243,7 +253,9 @@ def _overridden(page: PlannedPage, claim: PlannedPage) -> PlannedPage:
     """Return a planned page with whatever the settings say about it."""
     if claim.purpose:
         # A remainder page that the user has given a purpose is a component like any other.
-        page = replace(with_purpose_of(claim, page), kind=claim.kind)
+        page = replace(
+            with_purpose_of(claim, page), kind=PageKind.COMPONENT if page.is_component else page.kind
+        )
     return replace(
         page,
         title=claim.title or page.title,

@@ -57,7 +57,8 @@ def _unique_title(title: str, part: CodePart, title_counts: Counter[str], slugs:
     """Set a title apart from that of another component, or of a standard page: "Security code"."""
     if title_counts[title.lower()] > 1:
         return f"{title} ({part.path or '.'})"
-    return f"{title} code" if title.lower() in STANDARD_SLUGS and title.lower() in slugs else title
+    slug = title.lower().replace(" ", "-")
+    return f"{title} code" if slug in STANDARD_SLUGS and slug in slugs else title
 
 
 def _titles(parts: list[CodePart], parents: dict[str, CodePart], survey: Survey) -> dict[str, str]:

@@ -21,13 +21,16 @@ class PageKind(StrEnum):
 
     OVERVIEW = "overview"
     INSTALLATION = "installation"
+    SYSTEM = "system"
     ARCHITECTURE = "architecture"
+    DATA_MODEL = "data-model"
     COMPONENT = "component"
     REMAINDER = "remainder"
     """The files of a folder that fit no other page. Unlike a component, it is no unit of the design."""
     COMMANDS = "commands"
     CONFIGURATION = "configuration"
     ROUTES = "routes"
+    JOBS = "jobs"
     DEVELOPMENT = "development"
     CONTRIBUTING = "contributing"
     SECURITY = "security"
@@ -36,7 +39,10 @@ class PageKind(StrEnum):
 
 COMPONENT_KINDS = frozenset({PageKind.COMPONENT, PageKind.REMAINDER})
 STANDARD_SLUGS = frozenset(kind.value for kind in PageKind if kind not in COMPONENT_KINDS)
-"""The slugs that are reserved for the standard pages."""
+"""The slugs of the standard pages. All but `SHARED_SLUGS` are reserved for them."""
+SHARED_SLUGS = frozenset(kind.value for kind in (PageKind.SYSTEM, PageKind.DATA_MODEL, PageKind.JOBS))
+"""Users and models give these slugs to component pages too. Such a page keeps its slug, its words and its
+files, and takes the standard page's place: it shows that page's sections after its own."""
 
 
 @dataclass(frozen=True, slots=True)

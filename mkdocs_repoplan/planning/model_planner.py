@@ -17,7 +17,7 @@ from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.planning import adjustments
 from mkdocs_repoplan.planning.digest import Digest, planner_digest
 from mkdocs_repoplan.planning.file_listing import file_listing, lines_within
-from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PageKind, PlannedPage
+from mkdocs_repoplan.planning.model import SHARED_SLUGS, STANDARD_SLUGS, PageKind, PlannedPage
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey, take_survey
 from mkdocs_repoplan.planning.validation import validate_pages
@@ -26,7 +26,16 @@ log = logging.getLogger(__name__)
 
 MAX_HEADINGS = 40
 MAX_PAGES = 150
-_KINDS_NOT_ASKED_FOR = frozenset({PageKind.COMMANDS, PageKind.CONFIGURATION, PageKind.ROUTES})
+_KINDS_NOT_ASKED_FOR = frozenset(
+    {
+        PageKind.SYSTEM,
+        PageKind.DATA_MODEL,
+        PageKind.COMMANDS,
+        PageKind.CONFIGURATION,
+        PageKind.ROUTES,
+        PageKind.JOBS,
+    }
+)
 """These standard pages are added to the answer, as the prompt does not show what they would list."""
 
 
@@ -151,7 +160,7 @@ def _without_repeated_titles(pages: list[PlannedPage], existing: Sequence[Planne
 
 def _tidied(page: PlannedPage) -> PlannedPage:
     """Cut overlong words, and let only components nest: models like to put all pages under the overview."""
-    is_nested = page.is_component and page.parent not in STANDARD_SLUGS
+    is_nested = page.is_component and page.parent not in STANDARD_SLUGS - SHARED_SLUGS
     return replace(
         page, title=page.title[:100], purpose=page.purpose[:500], parent=page.parent if is_nested else None
     )

@@ -9,10 +9,13 @@ from mkdocs_repoplan.repo.model import DocumentKind
 _PURPOSES = {
     PageKind.OVERVIEW: "What the project is for and where to start reading.",
     PageKind.INSTALLATION: "What the project needs and how to install it.",
+    PageKind.SYSTEM: "What runs, and what it talks to.",
     PageKind.ARCHITECTURE: "The main parts of the code and how they depend on each other.",
+    PageKind.DATA_MODEL: "What the application stores, how that is related, and what writes it.",
     PageKind.COMMANDS: "The commands and their options.",
     PageKind.CONFIGURATION: "The settings and environment variables that the code reads.",
     PageKind.ROUTES: "The HTTP routes and the code that answers each.",
+    PageKind.JOBS: "What runs in the background, and what starts it.",
     PageKind.DEVELOPMENT: "How to work on the project and check a change.",
     PageKind.CONTRIBUTING: "How to contribute to the project.",
     PageKind.SECURITY: "The project's security policy.",
@@ -31,7 +34,9 @@ def opening_pages(survey: Survey) -> list[PlannedPage]:
     files_by_kind = {
         PageKind.OVERVIEW: [*readme, *manifests, *central[:_OVERVIEW_SOURCES]],
         PageKind.INSTALLATION: [*_document(survey, DocumentKind.INSTALLATION), *readme, *manifests],
+        PageKind.SYSTEM: list(survey.system),
         PageKind.ARCHITECTURE: central[:_ARCHITECTURE_SOURCES] if len(central) > 1 else [],
+        PageKind.DATA_MODEL: list(survey.entities),
     }
     return [_page(kind, files) for kind, files in files_by_kind.items() if files or kind is PageKind.OVERVIEW]
 
@@ -46,6 +51,7 @@ def closing_pages(survey: Survey) -> list[PlannedPage]:
         PageKind.COMMANDS: list(survey.commands),
         PageKind.CONFIGURATION: list(survey.settings),
         PageKind.ROUTES: list(survey.routes),
+        PageKind.JOBS: list(survey.jobs),
         PageKind.DEVELOPMENT: development,
         PageKind.CONTRIBUTING: contributing,
         PageKind.SECURITY: _document(survey, DocumentKind.SECURITY),
@@ -57,7 +63,7 @@ def closing_pages(survey: Survey) -> list[PlannedPage]:
 def _page(kind: PageKind, files: list[str]) -> PlannedPage:
     return PlannedPage(
         slug=kind.value,
-        title=kind.value.capitalize(),
+        title=kind.value.replace("-", " ").capitalize(),
         purpose=_PURPOSES[kind],
         files=tuple(dict.fromkeys(files)),
         kind=kind,

@@ -3,19 +3,21 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 
 import msgspec
 from msgspec import Struct, structs
 
 from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.analysis.services import calls_to_services
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import DocumentKind, File, Inventory, Role
+from mkdocs_repoplan.system.model import DataEntity, Effect, EntryKind, EntryPoint, Process, Setting
 
 _TASK_RUNNER = re.compile(
     r"(gnu)?makefile|\.?justfile|taskfile\.ya?ml|tox\.ini|noxfile\.py|rakefile|\.pre-commit-config\.ya?ml",
@@ -32,6 +34,8 @@ _FEATURED_EXPORTS = 5
 _README_TYPES = 2
 """How many of the types in the README's listings count. The rest are mostly incidental."""
 _MAIN_TYPES = 3
+_HASHED_ONLY_IF_FILLED = ("jobs", "entities", "system")
+"""Fields that version 1 of plan.json does not know. Its fingerprint holds for as long as they are empty."""
 _RUN_SCRIPT = re.compile(r"\b(?:python3?|node|ruby|php|bash|sh|run) (?:\./)?([\w/-]+\.\w+)")
 _FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
@@ -72,14 +76,19 @@ class Survey(Struct, frozen=True):
     headings: tuple[str, ...]
     """The README's."""
     commands: tuple[str, ...] = ()
-    """The files that declare commands; likewise for `settings` and `routes`."""
+    """The files that declare commands; likewise for `settings`, `routes` and `entities`."""
     settings: tuple[str, ...] = ()
     routes: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    jobs: tuple[str, ...] = ()
+    """The files that declare jobs, or subscribe to events."""
+    system: tuple[str, ...] = ()
+    """The files that declare processes, or reach a known host, a mail server or a queue."""
 
 
 def take_survey(analysis: Analysis) -> Survey:
     """Reduce a repository to what planners read."""
-    inventory, graph, surfaces = analysis.inventory, analysis.graph, analysis.surfaces
+    inventory, graph, system = analysis.inventory, analysis.graph, analysis.system
     needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
     readme = inventory.documents.get(DocumentKind.README)
     text = inventory.text(readme) if readme else ""
@@ -104,15 +113,20 @@ def take_survey(analysis: Analysis) -> Survey:
             topic: inventory.documents[topic] for topic in DocumentKind if topic in inventory.documents
         },
         headings=tuple((marked or underlined).strip() for marked, underlined in _HEADING.findall(prose)),
-        commands=tuple(sorted({command.place.path for command in surfaces.commands})),
-        settings=tuple(sorted({setting.place.path for setting in surfaces.settings})),
-        routes=tuple(sorted({route.place.path for route in surfaces.routes})),
+        commands=_files_of(system.of_kind(EntryKind.COMMAND)),
+        settings=_files_of(system.settings),
+        routes=_files_of(system.of_kind(EntryKind.ROUTE)),
+        entities=_files_of(system.entities),
+        jobs=_files_of([*system.of_kind(EntryKind.JOB), *system.of_kind(EntryKind.EVENT)]),
+        system=_files_of([*system.processes, *calls_to_services(system)]),
     )
 
 
 def fingerprint(survey: Survey, settings: Settings) -> str:
     """Return the SHA-256 of all that a plan depends on."""
-    return hashlib.sha256(msgspec.json.encode((survey, settings.pages, sorted(settings.hide)))).hexdigest()
+    fields = msgspec.to_builtins(survey)
+    hashed = {name: value for name, value in fields.items() if value or name not in _HASHED_ONLY_IF_FILLED}
+    return hashlib.sha256(msgspec.json.encode((hashed, settings.pages, sorted(settings.hide)))).hexdigest()
 
 
 def weight_of(file: File, graph: Graph) -> int:
@@ -136,6 +150,10 @@ def most_central(survey: Survey) -> list[str]:
         return -source.weight * (1 + users[path] + len(source.needs)), len(PurePosixPath(path).parts)
 
     return sorted(survey.sources, key=rank)
+
+
+def _files_of(records: Iterable[EntryPoint | DataEntity | Setting | Process | Effect]) -> tuple[str, ...]:
+    return tuple(sorted({record.place.path for record in records}))
 
 
 def _is_top_level(symbol: Symbol, graph: Graph) -> bool:

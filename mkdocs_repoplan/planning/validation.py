@@ -15,7 +15,13 @@ from dataclasses import dataclass, field, replace
 
 from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.planning.checksums import is_stock_purpose_as_written
-from mkdocs_repoplan.planning.model import COMPONENT_KINDS, STANDARD_SLUGS, PageKind, PlannedPage
+from mkdocs_repoplan.planning.model import (
+    COMPONENT_KINDS,
+    SHARED_SLUGS,
+    STANDARD_SLUGS,
+    PageKind,
+    PlannedPage,
+)
 from mkdocs_repoplan.planning.survey import weight_of
 from mkdocs_repoplan.planning.titles import capitalized
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory, Role
@@ -121,14 +127,18 @@ def _read_page(slug: str, entry: Mapping[str, object], files: tuple[str, ...]) -
         purpose=purpose,
         files=files,
         parent=_one_line(entry.get("parent")) or None,
-        kind=_kind_of(slug, _one_line(entry.get("kind")).lower(), purpose),
+        kind=_kind_of(slug, _one_line(entry.get("kind")).lower(), purpose, has_files=bool(files)),
         has_stock_purpose=has_stock_purpose,
     )
 
 
-def _kind_of(slug: str, stated_kind: str, purpose: str) -> PageKind:
-    """Return a page's kind. A reserved slug decides it, and no other page can be a standard one."""
-    if slug in STANDARD_SLUGS:
+def _kind_of(slug: str, stated_kind: str, purpose: str, *, has_files: bool) -> PageKind:
+    """Return a page's kind. A reserved slug decides it, and no other page can be a standard one.
+
+    A shared slug is a component's if the page says so, or states no kind and lists files.
+    """
+    is_component = stated_kind in COMPONENT_KINDS or (has_files and stated_kind != slug)
+    if slug in STANDARD_SLUGS and not (slug in SHARED_SLUGS and is_component):
         return PageKind(slug)
     if stated_kind in COMPONENT_KINDS:
         return PageKind(stated_kind)

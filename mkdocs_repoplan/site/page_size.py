@@ -20,12 +20,14 @@ from mkdocs_repoplan.pages.model import (
     FileLink,
     Folded,
     Heading,
+    Inline,
     Page,
     PageLink,
     Prose,
     Sample,
     Section,
     Table,
+    with_inlines,
 )
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.repo.model import Inventory, source_lines
@@ -109,6 +111,7 @@ def split_heavy_pages(pages: Iterable[Page], wording: Wording) -> Iterator[Page]
         for number, sections in enumerate(rest, 2):
             title = wording.text("long_page.part_title", title=page.title, number=number)
             parts.append(Page(f"{page.slug}_{number}", title, "", page.slug, sections))
+        parts = _with_links_to_moved_headings(parts)
         for part, following in pairwise(parts):
             onward = wording.paragraph("long_page.continued", page=PageLink(following.slug, following.title))
             yield replace(part, sections=(*part.sections, Section("continued", None, (onward,), ())))
@@ -121,6 +124,23 @@ def parts_of(slug: str, pages: Mapping[str, Page]) -> list[Page]:
     while following := pages.get(f"{slug}_{len(parts) + 1}"):
         parts.append(following)
     return parts
+
+
+def _with_links_to_moved_headings(parts: Sequence[Page]) -> list[Page]:
+    """Point each link to a heading at the first part that has it."""
+    slugs: dict[str, str] = {}
+    for part in parts:
+        for section in part.sections:
+            for block in section.heading, *section.blocks:
+                if isinstance(block, Heading):
+                    slugs.setdefault(block.text, part.slug)
+
+    def moved(link: Inline) -> Inline:
+        if isinstance(link, PageLink) and link.heading:
+            return replace(link, slug=slugs.get(link.heading, link.slug))
+        return link
+
+    return [with_inlines(part, moved) for part in parts]
 
 
 def _split_section(section: Section, wording: Wording) -> list[Section]:

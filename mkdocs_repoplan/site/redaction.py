@@ -1,17 +1,28 @@
-"""Takes the samples of source code out of a page, for a site that may publish none."""
+"""Takes the samples and scraps of source code out of a page, for a site that may publish none."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_repoplan.pages.citations import citations_in
-from mkdocs_repoplan.pages.model import Block, Folded, Page, Sample, Section
+from mkdocs_repoplan.pages.model import Block, Code, Folded, Inline, Page, Sample, Section, with_inlines
 from mkdocs_repoplan.repo.model import Inventory, Role
 
 _NOT_CODE = (Role.DOC, Role.MANIFEST, Role.CI, Role.OTHER)
 
 
 def without_source(page: Page, inventory: Inventory) -> Page:
-    """Keep a sample only if its section cites no code, or cites a document that holds the sample."""
+    """Keep a sample only if its section cites no code, or cites a document that holds the sample.
+
+    Code within a line, such as a condition or a default, gives way to the citation of its lines.
+    """
+
+    def cited_only(part: Inline) -> Inline:
+        if isinstance(part, Code) and part.source:
+            file = inventory.files.get(part.source.path)
+            return part if file and file.role in _NOT_CODE else part.source
+        return part
+
+    page = with_inlines(page, cited_only)
     return replace(
         page, sections=tuple(_without_code_samples(section, inventory) for section in page.sections)
     )

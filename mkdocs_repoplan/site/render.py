@@ -35,6 +35,7 @@ from mkdocs_repoplan.pages.model import (
     Diagram,
     Heading,
     Page,
+    PageLink,
     Prose,
     Sample,
 )
@@ -96,6 +97,10 @@ class PageDraft:
     def reference(self, symbol: str, url: str) -> str:
         """Show the link from a cited symbol to its entry in the site's API reference."""
         return str(self._macros.reference(symbol, self.links.to(url)))
+
+    def page_url(self, link: PageLink) -> str:
+        """Return where a link to a page leads."""
+        return page_url(link, self.links)
 
     def prose(self, prose: Prose) -> Markup:
         """Return the authors' words, their links leading to where things are in this site."""
@@ -210,6 +215,11 @@ def heading_anchors(page: Page) -> set[str]:
     """Return the ids that the headings of a page's sections get."""
     parts = (part for section in page.sections for part in (section.heading, *section.blocks))
     return {_heading_id(part.text) for part in parts if isinstance(part, Heading)}
+
+
+def page_url(link: PageLink, links: Links) -> str:
+    """Return the URL of a page, or of one of its headings."""
+    return links.page(link.slug) + (f"#{_heading_id(link.heading)}" if link.heading else "")
 
 
 def relink(prose: Prose, links: Links, anchors: Container[str]) -> str:

@@ -12,7 +12,7 @@ from mkdocs_repoplan.llm import open_client
 from mkdocs_repoplan.planning.store import current_plan
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
-from mkdocs_repoplan.surfaces.find import find_surfaces
+from mkdocs_repoplan.system.build import build_system
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def plan():
         graph = build_graph(inventory, Cache(state))
         settings = Settings(**settings)
         outcome = current_plan(
-            Analysis(inventory, graph, find_surfaces(inventory, graph)),
+            Analysis(inventory, graph, build_system(inventory, graph)),
             settings,
             state,
             force=force,

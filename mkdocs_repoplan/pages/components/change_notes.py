@@ -11,7 +11,7 @@ from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.pages.citations import citations_in, cite_file
+from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_place
 from mkdocs_repoplan.pages.components.model import Component, is_ordinary, names, words
 from mkdocs_repoplan.pages.crossings import Crossing
 from mkdocs_repoplan.pages.model import (
@@ -149,11 +149,12 @@ def _is_error(component: Component, symbol: Symbol) -> bool:
 
 
 def _variables(component: Component) -> Line:
-    places = {
-        setting.name: Citation(setting.place.path, setting.place.start, setting.place.end, label=setting.name)
-        for setting in reversed(component.context.analysis.surfaces.settings)
-        if not setting.owner and setting.place.path in component.page.files
-    }
+    files = set(component.page.files)
+    places: dict[str, Citation] = {}
+    for setting in component.context.analysis.system.settings:
+        for place in setting.place, *(read.place for read in setting.other_reads):
+            if not setting.owner and place.path in files:
+                places.setdefault(setting.name, cite_place(place, setting.name))
     read = component.wording.listed(
         [places[name] for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES
     )

@@ -18,24 +18,30 @@ from mkdocs_repoplan.pages.writers import (
     commands,
     component,
     configuration,
+    data_model,
     development,
     document,
     installation,
+    jobs,
     overview,
     routes,
+    system,
 )
-from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.planning.model import SHARED_SLUGS, PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Role
 
 _WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = {
     PageKind.OVERVIEW: overview.write,
     PageKind.INSTALLATION: installation.write,
+    PageKind.SYSTEM: system.write,
     PageKind.ARCHITECTURE: architecture.write,
+    PageKind.DATA_MODEL: data_model.write,
     PageKind.COMPONENT: component.write,
     PageKind.REMAINDER: component.write,
     PageKind.COMMANDS: commands.write,
     PageKind.CONFIGURATION: configuration.write,
     PageKind.ROUTES: routes.write,
+    PageKind.JOBS: jobs.write,
     PageKind.DEVELOPMENT: development.write,
     PageKind.CHANGELOG: document.write,
     PageKind.CONTRIBUTING: document.write,
@@ -51,6 +57,10 @@ def write_pages(context: PageContext) -> tuple[Page, ...]:
 def _write(page: PlannedPage, context: PageContext) -> Page:
     """Run a page's writer, and add what every page has: links to its children, and citations of its files."""
     sections = _WRITERS[page.kind](page, context)
+    if page.is_component and page.slug in SHARED_SLUGS:
+        # The list of files stays at the end.
+        end = next((index for index, each in enumerate(sections) if each.key == "files"), len(sections))
+        sections[end:end] = _WRITERS[PageKind(page.slug)](page, context)
     if not any(section.key == "pages" for section in sections):
         sections += page_list(context.children(page.slug), context)
 

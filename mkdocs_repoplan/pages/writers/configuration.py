@@ -1,52 +1,103 @@
-"""The page on environment variables and settings classes."""
+"""The page on what an operator can set."""
 
-from itertools import groupby
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
+from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Heading, Inline, Line, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
-from mkdocs_repoplan.pages.table_cells import cite_place, code_cell, first_paragraph, symbol_cell
+from mkdocs_repoplan.pages.model import Code, Heading, Line, Section
+from mkdocs_repoplan.pages.sections import make_table, opening_paragraph
+from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few, joined, sources_of
+from mkdocs_repoplan.pages.system.gaps import gap_notice
+from mkdocs_repoplan.pages.system.groups import by_subject
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.surfaces.model import Setting
+from mkdocs_repoplan.system.model import Place, Setting
 
 _MAX_READERS = 3
+_MAX_REQUIRED = 20
+_SMALLEST_CLASS = 3
+"""A settings class with fewer settings left gets no section of its own."""
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return a section for each settings class, and one for the variables that are read directly."""
-    settings = context.analysis.surfaces.settings
-    classes = groupby((setting for setting in settings if setting.owner), lambda setting: setting.reader)
-    sections = [_fields(list(fields), context) for _, fields in classes]
-    variables = [list(reads) for _, reads in groupby((s for s in settings if not s.owner), lambda s: s.name)]
-    if variables:
-        columns = context.wording.columns("configuration.environment")
-        table = make_table(columns, [_row(reads, context) for reads in variables])
-        sources = tuple(dict.fromkeys(cite_place(reads[0].place) for reads in variables[:MAX_SOURCES]))
-        heading = context.wording.heading("configuration.environment.heading")
-        sections.append(Section("environment", heading, (table,), sources))
+    """Return the settings that are required, and then a table for each subject."""
+    settings, wording = context.analysis.system.settings, context.wording
+    sections = gap_notice(["setting"], (setting.place for setting in settings), context)
+    subjects = _subjects(settings, context)
+    if len(subjects) > 1 and (required := [setting for setting in settings if setting.required]):
+        names = first_few([cite_place(each.place, each.name) for each in required], _MAX_REQUIRED, context)
+        lead = wording.paragraph("configuration.must_be_set", count=len(required), names=names)
+        sections.append(Section("required", None, (lead,), sources_of(each.place for each in required)))
+    for title, members in subjects.items():
+        rows = [
+            ((cite_place(each.place, each.name),), _default(each, context), _meaning(each, context))
+            for each in members
+        ]
+        table = make_table(wording.columns("configuration"), rows)
+        places = [each.place for each in members]
+        places += [each.description_place for each in members if each.description_place]
+        heading = Heading(title) if len(subjects) > 1 else None
+        sections.append(Section(f"settings:{title}", heading, (table,), sources_of(places)))
     return sections
 
 
-def _fields(fields: list[Setting], context: PageContext) -> Section:
-    rows = [((cite_place(f.place, f.name),), code_cell(f.default), first_paragraph(f.help)) for f in fields]
-    intro = context.wording.paragraph(
-        "configuration.fields.lead", symbol=symbol_cell(fields[0].reader, context)
-    )
-    table = make_table(context.wording.columns("configuration.fields"), rows)
-    source = cite_place(fields[0].place.through(fields[-1].place))
-    return Section(f"settings:{fields[0].reader}", Heading(fields[0].owner), (intro, table), (source,))
+def _subjects(settings: Sequence[Setting], context: PageContext) -> dict[str, list[Setting]]:
+    """Group settings by how their names begin, and those that are left over by their settings class."""
+    subjects: dict[str, list[Setting]] = defaultdict(list)
+    left_over = []
+    for group in by_subject(settings):
+        if group.is_rest:
+            left_over += group.items
+        else:
+            subjects[context.wording.text("configuration.subject", prefix=group.prefix)] = group.items
+    owners = Counter(setting.owner for setting in left_over if setting.owner)
+    for setting in left_over:
+        if owners[setting.owner] >= _SMALLEST_CLASS:
+            subjects[setting.owner].append(setting)
+    for setting in left_over:
+        if owners[setting.owner] < _SMALLEST_CLASS:
+            subjects[context.wording.text("configuration.rest")].append(setting)
+    return subjects
 
 
-def _row(reads: list[Setting], context: PageContext) -> tuple[Line, ...]:
-    places = {context.graph.symbols[read.reader or ""].qualname: read.place for read in reversed(reads)}
-    readers = [cite_place(place, name) for name, place in places.items()][::-1]
-    read_by = _listed(*readers[:_MAX_READERS])
-    if more := len(readers[_MAX_READERS:]):
-        read_by = context.wording.line("configuration.environment.more_readers", names=read_by, count=more)
-    defaults = [code for default in dict.fromkeys(r.default for r in reads) for code in code_cell(default)]
-    name = cite_place(reads[0].place, reads[0].name)
-    return (name,), _listed(*defaults), read_by
+def _default(setting: Setting, context: PageContext) -> Line:
+    """Return the default or that there must be a value, and any other default that some code uses."""
+    wording = context.wording
+    if setting.required:
+        phrases = [wording.line("configuration.required")]
+    else:
+        phrases = [_value(setting.default, setting.place, context)]
+    told = {None, setting.default}
+    for read in setting.other_reads:
+        if read.default in told:
+            continue
+        told.add(read.default)
+        default = _value(read.default, read.place, context)
+        if condition := code_cell(read.condition, read.place):
+            phrases.append(
+                wording.line("configuration.other_default_if", default=default, condition=condition)
+            )
+        else:
+            reader = cite_within(read.place, context)
+            phrases.append(wording.line("configuration.other_default", default=default, reader=reader))
+    return joined(phrases, "; ")
 
 
-def _listed(*items: Inline) -> Line:
-    return tuple(part for item in items for part in (", ", item))[1:]
+def _value(default: str | None, place: Place, context: PageContext) -> Line:
+    return context.wording.line("configuration.empty") if default == "" else code_cell(default, place)
+
+
+def _meaning(setting: Setting, context: PageContext) -> Line:
+    """Return the authors' description or, failing that, the code that reads the setting."""
+    wording = context.wording
+    phrases = [opening_paragraph(setting.description, (setting.description_place or setting.place).path)]
+    if setting.aliases:
+        phrases.append(
+            wording.line("configuration.aliases", names=wording.listed(map(Code, setting.aliases)))
+        )
+    if not setting.description:
+        places = [setting.place, *(read.place for read in setting.other_reads)]
+        readers = {cited.label: cited for cited in (cite_within(place, context) for place in places)}
+        names = first_few(list(readers.values()), _MAX_READERS, context)
+        phrases.append(wording.line("configuration.readers", names=names))
+    return joined(phrases)

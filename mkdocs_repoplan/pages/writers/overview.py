@@ -42,7 +42,7 @@ _FEATURES = re.compile(r"\b(features|highlights)\W*$", re.I)
 _POINTER = re.compile(r"(See|Visit|Check out|(For m|M)ore (information|details))\b.{,120}$", re.S)
 _ABOUT = re.compile(r"what|about|overview|intro", re.I)
 _IS_A = re.compile(r"\sis (an?|the)\s")
-_READ_FIRST = ("installation", "commands", "routes", "architecture")
+_READ_FIRST = ("installation", "system", "commands", "data-model", "routes", "architecture")
 _READ_LAST = ("development",)
 
 

@@ -1,49 +1,93 @@
 """The page on HTTP routes."""
 
-from itertools import groupby
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Code, Heading, Line, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, shortest_end, summarise
-from mkdocs_repoplan.pages.table_cells import cite_place, symbol_cell
+from mkdocs_repoplan.pages.model import Block, Citation, Heading, Line, PageLink, Paragraph, Section, Table
+from mkdocs_repoplan.pages.sections import make_table, summarise
+from mkdocs_repoplan.pages.system.cells import sources_of
+from mkdocs_repoplan.pages.system.entry_points import common_guards, entry_point_table, list_guards
+from mkdocs_repoplan.pages.system.gaps import gap_notice
+from mkdocs_repoplan.pages.system.groups import PrefixGroup, by_resource
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.surfaces.model import Route
+from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint
 
-_FEW = 2
+_USUAL_SHARE = 0.75
+"""A guard that so many of a resource's routes have is stated once, and the rows tell the exceptions."""
+_FEW_RESOURCES = 4
+"""So many need no table to find one's way among them."""
+_MAIN_ENTITIES = 3
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return a table of routes for each file that declares any, or one for all where each file has few."""
-    found = context.analysis.surfaces.routes
-    files = {path: list(group) for path, group in groupby(found, lambda route: route.place.path)}
-    if len(files) > MAX_SOURCES and len(found) <= _FEW * len(files):
-        ordered = sorted(found, key=lambda route: route.path)
-        sources = tuple(dict.fromkeys(cite_place(route.place) for route in ordered[:MAX_SOURCES]))
-        return [Section("routes", None, _table(ordered, context), sources)]
-    return [
-        Section(
-            f"routes:{path}",
-            Heading(shortest_end(path, page.files)),
-            _table(routes, context),
-            (cite_place(routes[0].place.through(routes[-1].place)),),
+    """Return what holds for all routes, and then a section for each resource."""
+    routes = context.analysis.system.of_kind(EntryKind.ROUTE)
+    resources = {_title(group, context): group.items for group in by_resource(routes)}
+    everywhere = common_guards(routes)
+
+    opening: list[Block] = []
+    if everywhere:
+        names = list_guards(everywhere.values(), context)
+        opening.append(context.wording.paragraph("routes.guards.page", names=names))
+    if len(resources) > _FEW_RESOURCES:
+        opening.append(_guide(page, resources, context))
+    sections = gap_notice([EntryKind.ROUTE], (route.place for route in routes), context)
+    if opening:
+        sources = sources_of(guard.place for guard in everywhere.values())
+        sections.append(Section("resources", None, tuple(opening), sources or sources_of([routes[0].place])))
+
+    for title, members in resources.items():
+        heading = Heading(title) if len(resources) > 1 else None
+        blocks = tuple(_resource(members, everywhere, context))
+        sections.append(
+            Section(f"routes:{title}", heading, blocks, sources_of(each.place for each in members))
         )
-        for path, routes in files.items()
+    return sections
+
+
+def _title(group: PrefixGroup[EntryPoint], context: PageContext) -> str:
+    if not group.prefix:
+        return context.wording.text("routes.resources.rest")
+    if group.is_rest:
+        return context.wording.text("routes.resources.rest_below", prefix=group.prefix)
+    return group.prefix
+
+
+def _guide(page: PlannedPage, resources: Mapping[str, Sequence[EntryPoint]], context: PageContext) -> Table:
+    """Return a row for each resource, which leads to its section."""
+    rows = [
+        ((PageLink(page.slug, title, title),), (str(len(routes)),), _main_entities(routes, context))
+        for title, routes in resources.items()
     ]
+    return make_table(context.wording.columns("routes.resources"), rows)
 
 
-def _table(routes: list[Route], context: PageContext) -> tuple[Block, ...]:
-    table = make_table(context.wording.columns("routes"), [_row(route, context) for route in routes])
-    if all(route.rooted for route in routes):
-        return (table,)
-    return table, context.wording.paragraph("routes.incomplete")
+def _main_entities(routes: Sequence[EntryPoint], context: PageContext) -> Line:
+    """List the entities that the most of these routes write."""
+    counts = Counter[str]()
+    cited: dict[str, Citation] = {}
+    for route in routes:
+        for effect in route.effects:
+            if effect.kind is EffectKind.WRITE and effect.target:
+                counts[effect.target] += 1
+                cited.setdefault(effect.target, cite_place(effect.place, effect.target))
+    return context.wording.listed(cited[name] for name, _ in counts.most_common(_MAIN_ENTITIES))
 
 
-def _row(route: Route, context: PageContext) -> tuple[Line, ...]:
-    shown = route.path if route.rooted or "…" in route.path else f"…{route.path}"
-    summary = summarise(context.graph.symbols.get(route.handler or ""), context)
-    return (
-        (Code(route.method),),
-        (cite_place(route.place, shown),),
-        symbol_cell(route.handler, context),
-        summary,
-    )
+def _resource(
+    routes: Sequence[EntryPoint], everywhere: Collection[str], context: PageContext
+) -> Iterator[Block]:
+    """Yield the authors' word on a resource, the guards that its routes share, and their table."""
+    wording = context.wording
+    classes = {route.handler_class for route in routes}
+    if len(classes) == 1 and (about := summarise(context.graph.symbols.get(classes.pop() or ""), context)):
+        yield Paragraph(about)
+    usual = common_guards(routes, _USUAL_SHARE)
+    if own := [guard for name, guard in usual.items() if name not in everywhere]:
+        sentence = "all" if usual.keys() == common_guards(routes).keys() else "most"
+        yield wording.paragraph(f"routes.guards.{sentence}", names=list_guards(own, context))
+    yield entry_point_table(routes, context, "routes", dict.fromkeys([*everywhere, *usual]))
+    if not all(route.complete for route in routes):
+        yield wording.paragraph("routes.incomplete")

@@ -39,7 +39,7 @@ from mkdocs_repoplan.site.export.syntax import (
     without_controls,
 )
 from mkdocs_repoplan.site.links import Links
-from mkdocs_repoplan.site.render import heading_anchors, relink
+from mkdocs_repoplan.site.render import heading_anchors, page_url, relink
 
 _SPACES = re.compile(r"[\t \n]+")
 
@@ -200,7 +200,7 @@ class MarkdownWriter:
                         part.label or part.place, self._links.citation(part), is_code=bool(part.label)
                     )
                 case PageLink():
-                    yield _ResolvedLink(part.text, self._links.page(part.slug))
+                    yield _ResolvedLink(part.text, page_url(part, self._links))
                 case FileLink():
                     yield _ResolvedLink(part.text, self._links.file(part.path))
                 case Prose():

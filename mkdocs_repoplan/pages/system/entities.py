@@ -1,0 +1,112 @@
+"""Describes an entity: the authors' words, its relations and states, what writes it, and its fields."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from inflection import singularize, underscore
+
+from mkdocs_repoplan import markup
+from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Block, Bullets, Citation, Code, Folded, Line, Paragraph, Prose
+from mkdocs_repoplan.pages.sections import make_table, summarise
+from mkdocs_repoplan.pages.system.cells import first_few, joined
+from mkdocs_repoplan.system.model import Cardinality, DataEntity, EffectKind, EntityField, System
+
+_MAX_PARAGRAPHS = 3
+_MAX_STATES = 15
+_MAX_WRITERS = 5
+_RELATION_ORDER = (
+    Cardinality.MANY_TO_ONE,
+    Cardinality.ONE_TO_ONE,
+    Cardinality.ONE_TO_MANY,
+    Cardinality.MANY_TO_MANY,
+)
+
+
+def find_writers(system: System) -> dict[str, list[Citation]]:
+    """Return by entity the entry points that write it, the most direct first. Each cites its write."""
+    writes = [
+        (effect, entry)
+        for entry in system.entry_points
+        for effect in entry.effects
+        if effect.kind is EffectKind.WRITE
+    ]
+    writers: dict[str, dict[str, Citation]] = defaultdict(dict)
+    for effect, entry in sorted(writes, key=lambda write: len(write[0].chain)):
+        writers[effect.target].setdefault(entry.label, cite_place(effect.place, entry.label))
+    return {entity: list(cited.values()) for entity, cited in writers.items()}
+
+
+def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: PageContext) -> list[Block]:
+    """Return the blocks on one entity, without a heading. Its fields are folded away."""
+    wording = context.wording
+    name = cite_place(entity.place, entity.name)
+    if entity.table and entity.table != entity.name:
+        stored = wording.line("data_model.stored", entity=name, table=Code(entity.table))
+    else:
+        stored = wording.line("data_model.declared", entity=name)
+    blocks: list[Block] = [*_authors_words(entity, context)]
+    blocks.append(Paragraph(joined([stored, *_relations(entity, context)])))
+    if states := tuple(_states(field, context) for field in entity.fields if field.states):
+        blocks.append(Bullets(states))
+    if writers:
+        blocks.append(
+            wording.paragraph("data_model.writers", names=first_few(writers, _MAX_WRITERS, context))
+        )
+    if len(writers) > _MAX_WRITERS + 1:
+        summary = wording.text("data_model.all_writers.summary", count=len(writers))
+        blocks.append(Folded(summary, (Bullets(tuple((writer,) for writer in writers)),)))
+    if entity.fields:
+        rows = [_field_row(field, entity, context) for field in entity.fields]
+        table = make_table(wording.columns("data_model.fields"), rows)
+        blocks.append(Folded(wording.text("data_model.fields.summary", count=len(rows)), (table,)))
+    return blocks
+
+
+def _authors_words(entity: DataEntity, context: PageContext) -> list[Prose]:
+    """Return the opening paragraphs of the class's documentation."""
+    symbol = context.graph.symbols.get(entity.id or "")
+    if not symbol or not summarise(symbol, context):
+        return []
+    paragraphs = []
+    for block in markup.render_doc(symbol.doc, context.inventory.files[symbol.path].language):
+        if block.kind is not markup.BlockKind.PARAGRAPH:
+            break
+        paragraphs.append(Prose(block.html, symbol.path))
+    return paragraphs[:_MAX_PARAGRAPHS]
+
+
+def _relations(entity: DataEntity, context: PageContext) -> Iterator[Line]:
+    for cardinality in _RELATION_ORDER:
+        related = [
+            context.wording.line(
+                "data_model.relations.named", entity=cite_place(each.place, each.target), name=Code(each.name)
+            )
+            if _has_telling_name(each.name, each.target)
+            else (cite_place(each.place, each.target),)
+            for each in entity.relations
+            if each.cardinality is cardinality
+        ]
+        if related:
+            names = context.wording.listed(related)
+            yield context.wording.line(f"data_model.relations.{cardinality}", names=names)
+
+
+def _has_telling_name(name: str, target: str) -> bool:
+    """True for a relation such as `owner` to `User`, whose name says more than that of its target."""
+    target_words = set(map(singularize, underscore(target).split("_")))
+    return not target_words.issuperset(
+        singularize(word) for word in underscore(name).split("_") if word not in ("", "id")
+    )
+
+
+def _states(field: EntityField, context: PageContext) -> Line:
+    values = first_few([Code(state or '""') for state in field.states], _MAX_STATES, context)
+    return context.wording.line("data_model.states", field=cite_place(field.place, field.name), values=values)
+
+
+def _field_row(field: EntityField, entity: DataEntity, context: PageContext) -> tuple[Line, ...]:
+    symbol = context.graph.symbols.get(f"{entity.id}.{field.name}")
+    kind = (Code(field.type),) if field.type else ()
+    return (cite_place(field.place, field.name),), kind, summarise(symbol, context)

@@ -1,0 +1,109 @@
+"""A table of routes, jobs or events: what starts each, what it runs, and what that does."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec import structs
+
+from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Citation, Code, Line, Table
+from mkdocs_repoplan.pages.sections import first_sentence, make_table, summarise
+from mkdocs_repoplan.pages.system.cells import code_cell, first_few, joined, symbol_cell, symbol_name
+from mkdocs_repoplan.pages.system.effects import describe_effects
+from mkdocs_repoplan.system.model import EntryPoint, Guard
+
+_MAX_CALLERS = 3
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
+"""In the order in which a resource is usually explained."""
+
+
+def entry_point_table(
+    entries: Iterable[EntryPoint],
+    context: PageContext,
+    wording_group: str = "entry_points",
+    stated_guards: Collection[str] = (),
+) -> Table:
+    """Return a row for each entry point. Routes that differ only in their method share one.
+
+    `wording_group` has the titles of the columns. `stated_guards` are those that the text above the table
+    names: a row mentions one of them only if it lacks it.
+    """
+    methods: dict[EntryPoint, list[str]] = defaultdict(list)
+    for entry in sorted(entries, key=_reading_order):
+        methods[structs.replace(entry, method=None)].append(entry.method or "")
+    rows = [
+        (
+            _trigger(entry, ", ".join(filter(None, methods[entry])), context),
+            _handling(entry, stated_guards, context),
+            joined([describe_effects(entry.effects, context), describe_callers(entry, context)]),
+        )
+        for entry in methods
+    ]
+    return make_table(context.wording.columns(wording_group), rows)
+
+
+def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, Guard]:
+    """Return by name the guards that at least this share of several entry points have."""
+    guards: dict[str, Guard] = {}
+    counts = Counter[str]()
+    for entry in entries:
+        counts.update({guard.name for guard in entry.guards})
+        for guard in entry.guards:
+            guards.setdefault(guard.name, guard)
+    return {name: guard for name, guard in guards.items() if counts[name] >= max(2, share * len(entries))}
+
+
+def list_guards(guards: Iterable[Guard], context: PageContext) -> Line:
+    """List guards in the order in which they run. Each cites where it is attached."""
+    cited: dict[str, Citation] = {}
+    for guard in guards:
+        cited.setdefault(guard.name, cite_place(guard.place, guard.name))
+    return context.wording.listed(cited.values())
+
+
+def describe_callers(entry: EntryPoint, context: PageContext) -> Line:
+    """Say which code calls a route, queues a job or sends an event."""
+    callers: dict[str, Citation] = {}
+    for caller in entry.callers:
+        callers.setdefault(caller.name, cite_place(caller.place, symbol_name(caller.name, context)))
+    if not callers:
+        return ()
+    names = first_few(list(callers.values()), _MAX_CALLERS, context)
+    return context.wording.line(f"entry_points.callers.{entry.kind}", names=names)
+
+
+def describe_condition(entry: EntryPoint, context: PageContext) -> Line:
+    """Say under which condition an entry point exists, if it has one."""
+    condition = code_cell(entry.condition, entry.place)
+    return context.wording.line("entry_points.condition", condition=condition) if condition else ()
+
+
+def _reading_order(entry: EntryPoint) -> tuple[str, int]:
+    return entry.name, _METHODS.index(entry.method) if entry.method in _METHODS else len(_METHODS)
+
+
+def _trigger(entry: EntryPoint, methods: str, context: PageContext) -> Line:
+    """Return the name, and when it applies."""
+    phrases: list[Line] = [(methods,) if methods else (), (cite_place(entry.place, entry.name),)]
+    if entry.schedule:
+        phrases.append(context.wording.line("entry_points.schedule", schedule=Code(entry.schedule)))
+    return joined([*phrases, describe_condition(entry, context)])
+
+
+def _handling(entry: EntryPoint, stated_guards: Collection[str], context: PageContext) -> Line:
+    """Return the handler with the authors' word on it, and the guards that set it apart."""
+    wording = context.wording
+    handler = symbol_cell(entry.handler or entry.handler_class, context)
+    if not handler and entry.body:
+        handler = wording.line("entry_points.unnamed", lines=cite_place(entry.body))
+    summary = first_sentence(entry.description, entry.place.path) or summarise(
+        context.graph.symbols.get(entry.handler or ""), context
+    )
+    phrases = [handler, summary]
+    if own := [guard for guard in entry.guards if guard.name not in stated_guards]:
+        phrases.append(wording.line("entry_points.guards", names=list_guards(own, context)))
+    present = {guard.name for guard in entry.guards}
+    if lacking := [Code(name) for name in stated_guards if name not in present]:
+        phrases.append(wording.line("entry_points.without_guards", names=wording.listed(lacking)))
+    return joined(phrases)
