@@ -21,8 +21,8 @@ def plan():
 
     def run(root, *, force=False, dry_run=False, writable=True, **settings):
         state = State(root / ".repoplan", writable)
-        inventory = take_inventory(root)
-        graph = build_graph(inventory, Cache(state))
+        inventory = take_inventory(root, cache=Cache(state))
+        graph = build_graph(inventory, inventory.cache)
         settings = Settings(**settings)
         outcome = current_plan(
             Analysis(inventory, graph, build_system(inventory, graph)),
