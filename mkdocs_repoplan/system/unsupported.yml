@@ -61,7 +61,6 @@ jvm:
   - {name: Play, declares: route, imports: play.mvc}
   - {name: MyBatis, declares: entity, imports: [org.apache.ibatis, org.mybatis, com.baomidou.mybatisplus]}
   - {name: Spring Data MongoDB, declares: entity, imports: org.springframework.data.mongodb}
-  - {name: Quartz, declares: job, imports: org.quartz}
   - {name: picocli, declares: command, imports: picocli}
 csharp:
   - {name: ServiceStack, declares: route, imports: ServiceStack}

@@ -103,7 +103,7 @@ def test_a_strangers_rule_file_must_be_in_the_repository(run):
         ({"app.py": "import os\nfrom sanic import Sanic\n"}, "Sanic"),
         ({"app.js": "\nconst mongoose = require('mongoose')\n"}, "Mongoose"),
         ({"app.go": 'package main\nimport "github.com/kataras/iris/v12"\n'}, "Iris"),
-        ({"App.java": "package shop;\nimport org.quartz.Job;\nclass App {}\n"}, "Quartz"),
+        ({"App.java": "package shop;\nimport io.javalin.Javalin;\nclass App {}\n"}, "Javalin"),
         ({"App.cs": "\nusing ServiceStack;\nclass App {}\n"}, "ServiceStack"),
         ({"app.rb": "\nrequire 'sinatra/base'\n"}, "Sinatra"),
         ({"app.php": "<?php\nuse Slim\\Factory\\AppFactory;\n"}, "Slim"),
@@ -119,9 +119,9 @@ def test_a_framework_is_no_gap_in_its_own_repository_or_in_tests(system_of):
     files = {"sanic/__init__.py": "", "sanic/app.py": "from sanic import log\n"}
     files |= {
         "tests/test_a.py": "import bottle\n",
-        "org/quartz/Job.java": "package org.quartz;\nclass Job {}",
+        "io/javalin/Job.java": "package io.javalin;\nclass Job {}",
     }
-    files |= {"org/quartz/a/B.java": "package org.quartz.a;\nimport org.quartz.Job;\nclass B {}"}
+    files |= {"io/javalin/a/B.java": "package io.javalin.a;\nimport io.javalin.Job;\nclass B {}"}
     assert not system_of(files).gaps
 
 
