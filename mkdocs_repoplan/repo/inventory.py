@@ -22,7 +22,7 @@ from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped, Unreadable
 from mkdocs_repoplan.repo.own_folders import own_folders
 from mkdocs_repoplan.repo.roles import Roles
-from mkdocs_repoplan.repo.secrets import is_secret_file
+from mkdocs_repoplan.repo.secrets import is_sample_environment, is_secret_file
 from mkdocs_repoplan.repo.text import decode, searchable
 
 log = logging.getLogger(__name__)
@@ -154,7 +154,7 @@ class _FileReader:
             raise _SkipFile("its name is not printable UTF-8")
         if extension in BINARY_EXTENSIONS:
             raise _SkipFile("binary", Unreadable.BINARY)
-        if is_secret_file(path):
+        if is_secret_file(path) and not is_sample_environment(path):
             raise _SkipFile("may hold secrets")
         if _MINIFIED_NAME.search(name):
             raise _SkipFile("minified", Unreadable.MINIFIED)

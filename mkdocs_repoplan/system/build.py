@@ -21,6 +21,7 @@ from mkdocs_repoplan.system.processes import find_deployment
 from mkdocs_repoplan.system.routes.controllers.find import find_controller_routes
 from mkdocs_repoplan.system.routes.registered import find_registered_routes
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
+from mkdocs_repoplan.system.settings.find import add_settings
 from mkdocs_repoplan.system.unsupported import find_unsupported
 
 _CACHE_NAME = "system"
@@ -67,6 +68,7 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     findings.gaps += deployment.gaps
 
     # Settings.
+    add_settings(code, frameworks, findings)
 
     # Clients.
     join_clients(code, frameworks, findings)

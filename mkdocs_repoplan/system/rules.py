@@ -28,6 +28,7 @@ from mkdocs_repoplan.system.jobs.rules import (
 from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
+from mkdocs_repoplan.system.settings.rules import SettingRules
 
 FRAMEWORKS = Path(__file__).with_name("frameworks")
 
@@ -76,6 +77,7 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     emits: tuple[SenderRule, ...] = ()
 
     # Settings.
+    settings: SettingRules | None = None
 
     # Clients.
     clients: tuple[ClientRule, ...] = ()

@@ -40,7 +40,7 @@ from mkdocs_repoplan.repo.model import File, Inventory
 from mkdocs_repoplan.repo.own_folders import own_folders
 from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.roles import Roles
-from mkdocs_repoplan.repo.secrets import is_secret_file
+from mkdocs_repoplan.repo.secrets import is_sample_environment, is_secret_file
 from mkdocs_repoplan.repo.text import as_text, decode, with_line_feeds
 from mkdocs_repoplan.state import STATE_FOLDER
 
@@ -200,7 +200,8 @@ def _is_readable(entry: TreeEntry) -> bool:
     """True for a file that an inventory would read as text, going by its name and mode."""
     path = entry.path
     is_text = extension_of(posixpath.basename(path)) not in BINARY_EXTENSIONS | IMAGE_EXTENSIONS
-    return entry.mode not in (SUBMODULE, LINK) and is_text and path.isprintable() and not is_secret_file(path)
+    is_secret = is_secret_file(path) and not is_sample_environment(path)
+    return entry.mode not in (SUBMODULE, LINK) and is_text and path.isprintable() and not is_secret
 
 
 def _changed_unread(

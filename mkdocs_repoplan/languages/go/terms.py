@@ -102,9 +102,10 @@ def _field(lowerer: Lowerer, node: Node) -> None:
     tag, reader = child(node, "tag"), lowerer.reader
     for name in node.children_by_field_name("name"):
         lowerer.declare(node, name, None, lowerer.written_type(child(node, "type")))
-        if tag is not None and (draft := reader.declared_by.get(name.id)):
+        if tag is not None:
             result = lowerer.call(tag, NameTerm(span_of(tag), None, "tag"), [(None, tag)], SiteKind.DECORATOR)
-            lowerer.facts.sites[result.site].decorates = draft.qualname, draft.start
+            if draft := reader.declared_by.get(name.id):  # A struct without a name has no defined fields.
+                lowerer.facts.sites[result.site].decorates = draft.qualname, draft.start
     lowerer.visit(child(node, "type"))
 
 

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 
 _ESCAPE = re.compile(r"\\([nrt\\'\"`$\n])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
+_MAX_FALLBACKS = 8
+"""Of one chain of `or`. Each holds the rest of the chain, so their size would grow with its square."""
 _DECIMAL = re.compile(r"(\d{1,18})(\.\d{1,18})?[lLuUfFdDmM]?")
 
 
@@ -183,10 +185,13 @@ def _operands(node: Node, operator: str) -> list[Node]:
 
 
 def first_of(lowerer: Lowerer, node: Node, options: list[Term]) -> Term:
-    """Return `a or b or c`, and note on each call among them that the last is its fallback."""
-    for option in options[:-1]:
+    """Return `a or b or c`, and note on each call among them that the rest is its fallback."""
+    for position, option in enumerate(options[:-1][:_MAX_FALLBACKS]):
         if type(option) is ResultTerm:
-            lowerer.facts.sites[option.site].fallback = options[-1]
+            first, *others = options[position + 1 :]
+            span = (*first.span[:2], *options[-1].span[2:])
+            rest = ChoiceTerm(span, None, (first, *others)) if others else first
+            lowerer.facts.sites[option.site].fallback = rest
     return ChoiceTerm(*lowerer.origin(node), tuple(options))
 
 

@@ -22,7 +22,11 @@ from collections.abc import Iterable, Iterator
 
 from mkdocs_repoplan.repo.secrets.assignments import find_assigned, is_secret_value
 from mkdocs_repoplan.repo.secrets.commands import find_in_commands
-from mkdocs_repoplan.repo.secrets.files import is_secret_file
+from mkdocs_repoplan.repo.secrets.files import (
+    find_in_sample_environment,
+    is_sample_environment,
+    is_secret_file,
+)
 from mkdocs_repoplan.repo.secrets.formats import find_formats
 from mkdocs_repoplan.repo.secrets.kubernetes import find_in_kubernetes_secrets
 from mkdocs_repoplan.repo.secrets.notebooks import find_in_notebook
@@ -30,7 +34,15 @@ from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, Syntax, source
 from mkdocs_repoplan.repo.secrets.terraform import find_in_terraform
 from mkdocs_repoplan.repo.secrets.values import MASK
 
-__all__ = ["MASK", "find_secrets", "is_secret_file", "is_secret_value", "mask", "mask_formats"]
+__all__ = [
+    "MASK",
+    "find_secrets",
+    "is_sample_environment",
+    "is_secret_file",
+    "is_secret_value",
+    "mask",
+    "mask_formats",
+]
 
 _LINE_CONTENT = re.compile(r"\S(?:.*\S)?")
 
@@ -57,6 +69,8 @@ def find_secrets(text: str, path: str = "") -> list[Span]:
     source = source_of(text, path)
     if source.language == "notebook":
         return _tidied(text, [*find_formats(text), *find_in_notebook(text, _find)])
+    if is_sample_environment(path):
+        return _tidied(text, [*_find(source), *find_in_sample_environment(text)])
     return _tidied(text, _find(source))
 
 

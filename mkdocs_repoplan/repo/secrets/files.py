@@ -1,6 +1,11 @@
-"""Recognises the files that exist to hold secrets. They are never read."""
+"""Recognises the files that exist to hold secrets. They are never read or edited.
+
+Only a sample such as `.env.example` is read, for its names and comments. People do leave real values in one,
+so all of its values are masked.
+"""
 
 import re
+from collections.abc import Iterator
 
 _SECRET_FILE = re.compile(
     r"""(?:
@@ -12,6 +17,26 @@ _SECRET_FILE = re.compile(
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SAMPLE = r"(?:example|sample|template|dist)"
+_SAMPLE_ENVIRONMENT = re.compile(
+    rf"(?:[\w-]*\.)?env(?:[._-][\w-]+)?[._-]{_SAMPLE}(?:\.(?:complete|docker|full))?|\.?{_SAMPLE}\.env",
+    re.IGNORECASE,
+)
+_SAMPLE_LINE = re.compile(
+    r"^[ \t#]*+(?:export )?[A-Za-z_][\w.]*+ ?=(?!=)[ \t]*+(?P<value>.*)|^[ \t]*+(?P<rest>[^#\s].*)",
+    re.MULTILINE,
+)
+
+
+def is_sample_environment(path: str) -> bool:
+    """Say whether a file shows which variables an operator can set, as `.env.example` does."""
+    return bool(_SAMPLE_ENVIRONMENT.fullmatch(path.rpartition("/")[2]))
+
+
+def find_in_sample_environment(text: str) -> Iterator[tuple[int, int]]:
+    """Yield each value, even if it is commented out, and each line that continues one."""
+    for line in _SAMPLE_LINE.finditer(text):
+        yield line.span("rest" if line["rest"] else "value")
 
 
 def is_secret_file(path: str) -> bool:

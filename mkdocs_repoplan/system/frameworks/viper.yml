@@ -1,0 +1,21 @@
+name: viper
+language: go
+imports: github.com/spf13/viper
+
+settings:
+  reads:
+    - {call: "github.com/spf13/viper.{,New().,GetViper().,Viper().}SetDefault", default: {argument: 1}}
+    - {call: "github.com/spf13/viper.{,New().,GetViper().,Viper().}{Get,GetBool,GetDuration,GetFloat64,GetInt*,GetUint*,GetString*,GetTime,IsSet}"}
+    - {call: "github.com/spf13/viper.{,New().,GetViper().,Viper().}{BindEnv,MustBindEnv}"}
+
+examples:
+  - files:
+      go.mod: module harbour
+      main.go: |
+        package main
+        import "github.com/spf13/viper"
+        func main() {
+            viper.SetDefault("dock.berths", 12)
+            serve(viper.GetInt("dock.berths"), viper.GetString("dock.name"))
+        }
+    settings: [dock.berths = 12, dock.name]

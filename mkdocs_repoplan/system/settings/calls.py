@@ -1,0 +1,180 @@
+"""Finds the calls that read a setting by its name, also through the project's own wrappers."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.contexts import ItemBinding, bindings
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import OutsideValue
+from mkdocs_repoplan.system.model import UNKNOWN, Gap, Place
+from mkdocs_repoplan.system.settings.fallbacks import MissingValue, taker_of, wrapper_default
+from mkdocs_repoplan.system.settings.placeholders import spring_placeholders
+from mkdocs_repoplan.system.settings.readings import CAPITALS, Reading, default_text
+from mkdocs_repoplan.system.settings.rules import SettingReadRule, SettingRules
+
+_NAME = re.compile(r"[A-Za-z_][\w.:-]*")
+_DELETION = re.compile(r"\b(?:del |delete |unset\()\s*$")
+_TRY = re.compile(r"\s*(?:try\b|begin$|with .*\bsuppress\()")
+_MAX_BLOCK_LINES = 50
+"""How far above a read a `try` is looked for."""
+
+
+class SettingCalls:
+    """Applies one framework's `reads`. `habits` has the `conversions` and `fallbacks` of its language."""
+
+    def __init__(self, code: SourceCode, family: str, rules: SettingRules, habits: SettingRules) -> None:
+        self.code, self.family, self.rules, self.habits = code, family, rules, habits
+        self.gaps: list[Gap] = []
+
+    def readings(self) -> Iterator[Reading]:
+        """Yield each read. One whose name is not known is added to `gaps`."""
+        for rule in self.rules.reads:
+            for site in self._sites(rule):
+                yield from self._read(site, rule)
+        for file in self.code.files_of(self.family) if self.rules.imported else ():
+            for imported, line in file.facts.imports.items():
+                module, _, name = imported.rpartition(".")
+                if patterns.matches([module], self.rules.imported) and _NAME.fullmatch(name):
+                    yield Reading(name, Place(file.path, line, line), reader=file.path)
+
+    def _sites(self, rule: SettingReadRule) -> list[CallSite]:
+        """Return the sites that fit a rule, once for each caller or item that gives them a name."""
+        calls = [each for each in self.code.calls(self.family, rule.call) if each.kind is not SiteKind.ITEM]
+        if any(name.endswith(")") for name in patterns.expanded(rule.item)):
+            # An instance may be held by a variable of any name, so the index of names is of no use.
+            sites = (site for file in self.code.files_of(self.family) for site in self.code.sites_of(file))
+            items = [each for each in sites if each.kind is SiteKind.ITEM and each.matches(rule.item)]
+        else:
+            # The resolver has no names for PHP's superglobals.
+            superglobals = [name for name in patterns.expanded(rule.item) if name.startswith("$_")]
+            named = self.code.calls(self.family, rule.item) + self.code.sites_named(self.family, superglobals)
+            items = [each for each in named if each.kind is SiteKind.ITEM]
+        reads = calls + [each for each in items if not _is_written_to(each)]
+        return [bound for site in reads for bound in site.contexts(lambda each: [each.pick(rule.name)])]
+
+    def _read(self, site: CallSite, rule: SettingReadRule) -> Iterator[Reading]:
+        written = site.pick(rule.name)
+        chain = [site, *site.callers]
+        conditions = [condition for each in reversed(chain) for condition in each.conditions]
+        common = Reading(
+            "",
+            _naming_place(written, chain[-1]),
+            condition=" and ".join(conditions) or None,
+            description=site.pick(rule.description).text or "",
+            reader=(site.decorated.id if site.decorated else chain[-1].owner_id),
+        )
+        if rule.placeholders:
+            for name, default in (found for text in written.texts for found in spring_placeholders(text)):
+                yield replace(common, name=name, default=default, required=default is None)
+            return
+        if not written and not rule.usual_name:
+            return
+        prefix = self._prefix(site, rule)
+        texts = [text for item in written.items for text in item.texts] if written else [rule.usual_name]
+        names = [prefix + text for text in texts]
+        if not names or any(UNKNOWN in name for name in names):
+            reason = "A setting is read here, but the code does not spell out its name."
+            self.gaps += [] if rule.capitals else [Gap(reason, chain[-1].place, "setting")]
+        for name in names:
+            if (CAPITALS if rule.capitals else _NAME).fullmatch(name):
+                default, required = self._when_missing(chain, rule, name)
+                yield replace(common, name=name, default=default, required=required)
+
+    def _prefix(self, site: CallSite, rule: SettingReadRule) -> str:
+        own = rule.prefix
+        if not isinstance(own, str):
+            given = site.pick(own)
+            own = f"{(given.text or UNKNOWN).removesuffix(self.rules.separator)}{self.rules.separator}"
+            own = own if given else ""
+        holder = site.callee if site.kind is SiteKind.ITEM else site.receiver
+        return section_prefix(holder, self.rules) + own
+
+    def _when_missing(
+        self, chain: list[CallSite], rule: SettingReadRule, name: str
+    ) -> tuple[str | None, bool]:
+        """Return the default, and whether the program fails without the setting.
+
+        `chain` has the read, and the calls of the wrappers around it from the inside out.
+        """
+        read = chain[0]
+        given = read.pick(rule.default)
+        if given == read.pick(rule.name) or patterns.matches([given.source], rule.not_default):
+            given = given.part(None)
+        default = default_text(given)
+        taker = taker_of(read) if rule.required_by else None
+        fails = (rule.required and not given) or bool(
+            taker and patterns.matches([taker.name], rule.required_by)
+        )
+        if given and default is None:
+            return None, False
+        for site in chain:
+            if default:
+                break
+            missing = MissingValue(site, self.habits)
+            if missing.fails():
+                fails = fails or site is chain[-1] or not wrapper_default(site, name)
+            else:
+                default = missing.default() or default
+            if not default and site is not chain[-1]:
+                default = wrapper_default(site, name) or default
+        return default, fails and default is None and not any(map(_is_in_try, chain))
+
+
+def section_prefix(holder: Expression, rules: SettingRules) -> str:
+    """Return `Mail:Server:` for `config.GetSection("Mail").GetSection("Server")`, also through variables."""
+    prefixes = set()
+    for value in holder.outside if rules.sections else ():
+        calls = [each.call for each in value.chain() if type(each) is OutsideValue and each.call]
+        sections = [each for each in reversed(calls) if patterns.matches([each.name], rules.sections)]
+        prefixes.add("".join((each.argument(0).text or UNKNOWN) + rules.separator for each in sections))
+    return max(sorted(prefixes), key=len, default="")
+
+
+def without_companions_defaults(readings: list[Reading]) -> list[Reading]:
+    """Where one call of a wrapper reads `NAME` and `NAME_FILE`, leave its default to the first alone."""
+    names: dict[Place, set[str]] = {}
+    for reading in readings:
+        names.setdefault(reading.place, set()).add(reading.name)
+    return [
+        replace(each, default=None, required=False)
+        if each.name.endswith("_FILE") and each.name.removesuffix("_FILE").rstrip("_") in names[each.place]
+        else each
+        for each in readings
+    ]
+
+
+def _naming_place(name: Expression, outermost: CallSite) -> Place:
+    """Return the row of a table if a loop takes the name from one, and else the outermost call."""
+    origins = name.origins
+    if len(origins) == 1 and any(type(each) is ItemBinding for each in bindings(outermost.context)):
+        return origins[0].place
+    return outermost.place
+
+
+def _is_written_to(item: CallSite) -> bool:
+    """True for `env["A"] = x` and `del env["A"]`."""
+    row, column = item.fact.callee.span[:2]
+    if _DELETION.search("".join(item.file.lines[row : row + 1])[:column]):
+        return True
+    targets = (each.target for each in item.file.facts.assignments)
+    return any(type(target) is terms.ResultTerm and target.site == item.index for target in targets)
+
+
+def _is_in_try(site: CallSite) -> bool:
+    """Say by the lines' indentation whether a site stands in a block whose errors are caught."""
+    row = site.fact.span[0]
+    depth = None
+    for line in reversed(site.file.lines[max(row - _MAX_BLOCK_LINES, 0) : row + 1]):
+        indentation = len(line) - len(line.lstrip())
+        if line.strip() and (depth is None or indentation < depth):
+            depth = indentation
+            if _TRY.match(line):
+                return True
+    return False

@@ -1,0 +1,138 @@
+"""Finds the classes whose fields a library fills with settings, and names each field as an operator does."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.patterns import Names, each
+from mkdocs_repoplan.system.model import UNKNOWN, Gap
+from mkdocs_repoplan.system.settings.calls import section_prefix
+from mkdocs_repoplan.system.settings.fields import MAX_NESTING, FilledField, classes_of_type, filled_fields
+from mkdocs_repoplan.system.settings.readings import Authority, Reading
+from mkdocs_repoplan.system.settings.rules import FieldNaming, SettingClassRule, SettingRules
+
+_TAG = re.compile(r'([\w-]+):"((?:[^"\\]|\\.)*)"')
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+
+
+class _Binding(NamedTuple):
+    """A class, and how its fields are named."""
+
+    cls: Declared
+    rule: SettingClassRule
+    separator: str
+
+
+def class_readings(code: SourceCode, family: str, rules: SettingRules, gaps: list[Gap]) -> Iterator[Reading]:
+    """Yield the fields of each class that the rules find."""
+    for rule in rules.classes:
+        for written in code.calls(family, rule.call):
+            for site in _with_arguments_bound(written, rule):
+                if rule.section and not site.pick(rule.section).matches(rules.roots):
+                    continue
+                classes = _filled_classes(site, rule)
+                prefix = _prefix(site, rule, rules)
+                if classes and UNKNOWN in prefix:
+                    reason = "Settings are read here, but the code does not spell out their prefix."
+                    gaps.append(Gap(reason, site.place, "setting"))
+                    continue
+                for cls in classes:
+                    yield from _field_readings(
+                        filled_fields(cls), prefix, [], _Binding(cls, rule, rules.separator)
+                    )
+
+
+def _with_arguments_bound(site: CallSite, rule: SettingClassRule) -> list[CallSite]:
+    return site.contexts(lambda each: [each.pick(one) for one in (rule.target, rule.prefix, rule.section)])
+
+
+def _filled_classes(site: CallSite, rule: SettingClassRule) -> list[Declared]:
+    if decorated := site.decorated:
+        if decorated.kind in CLASSES:
+            return [decorated]
+        bodies = (
+            each.file.facts.bodies[each.body] for each in decorated.functions() if each.body is not None
+        )
+        return [cls for body in bodies for made in body.results for cls in site.result.part(made).classes]
+    if target := site.pick(rule.target):
+        return target.classes
+    holder = site.type_arguments or [t for call in site.receiver.made_by for t in call.type_arguments]
+    if site.kind is SiteKind.ITEM:  # Go's `f[T]` cannot be told from a look-up.
+        return site.argument(0).classes
+    return classes_of_type(holder[0]) if holder else []
+
+
+def _prefix(site: CallSite, rule: SettingClassRule, rules: SettingRules) -> str:
+    section = section_prefix(site.pick(rule.section) or site.receiver, rules)
+    given = site.pick(rule.prefix)
+    if rule.prefix and not given:  # It may be a field of the options that a call or its receiver was given.
+        holders = [*site.arguments, *(a for call in site.receiver.made_by for a in call.arguments)]
+        options = (holder.get(keyword) for holder in holders for keyword in each(rule.prefix.keyword))
+        given = next(filter(None, options), given)
+    own = rule.usual_prefix if not given else UNKNOWN if given.text is None else given.text
+    return section + (own.removesuffix(rules.separator) + rules.separator if own else "")
+
+
+def _field_readings(
+    fields: list[FilledField], prefix: str, around: list[FilledField], binding: _Binding
+) -> Iterator[Reading]:
+    """Yield the settings of some fields. `around` has the fields in whose classes they are nested."""
+    rule, keys = binding.rule, binding.rule.tags
+    for field in fields:
+        tags = _tags(field.tag, keys.name)
+        if _is_set(tags, keys.ignored) or _tag(tags, keys.name) == "-":
+            continue
+        name = _name(field, tags, rule)
+        nested = [] if rule.naming is FieldNaming.TAGGED and name else field.nested()
+        if nested and field not in around and len(around) < MAX_NESTING:
+            inner = _tag(tags, keys.prefix) or (name and name + binding.separator)
+            yield from _field_readings(nested, prefix + inner, [*around, field], binding)
+        elif name and not nested:
+            whole = name if keys.name_is_whole and _tag(tags, keys.name) else prefix + name
+            default = _tag(tags, keys.default) or field.default(rule.default_annotation)
+            yield Reading(
+                whole.upper() if rule.naming is FieldNaming.UPPER else whole,
+                field.place,
+                Authority.DECLARATION,
+                default,
+                required=_is_set(tags, keys.required) and default is None,
+                description=_tag(tags, keys.description) or field.summary,
+                owner=binding.cls.name,
+                reader=field.declared.id,
+            )
+
+
+def _name(field: FilledField, tags: dict[str, str], rule: SettingClassRule) -> str:
+    if (tagged := _tag(tags, rule.tags.name)) or rule.naming is FieldNaming.TAGGED:
+        return tagged
+    if rule.naming is FieldNaming.KEBAB:
+        return _WORD_BOUNDARY.sub("-", field.name).replace("_", "-").lower()
+    return _WORD_BOUNDARY.sub("_", field.name) if _is_set(tags, rule.tags.split_words) else field.name
+
+
+def _tags(written: str, name_keys: Names) -> dict[str, str]:
+    """Return the keys and values in a Go field's tag, with the options after its name."""
+    tags = dict(_TAG.findall(written))
+    for key in each(name_keys):
+        tags[key], _, options = tags.get(key, "").partition(",")
+        # A default takes all that follows it, commas too.
+        options, _, default = options.partition("default=")
+        for option in options.split(","):
+            name, has_value, value = option.strip().partition("=")
+            tags[name] = value if has_value else "true"
+        if default:
+            tags["default"] = default
+    return tags
+
+
+def _tag(tags: dict[str, str], keys: Names) -> str:
+    return next((tags[key].strip() for key in each(keys) if tags.get(key)), "")
+
+
+def _is_set(tags: dict[str, str], keys: Names) -> bool:
+    return _tag(tags, keys) == "true"

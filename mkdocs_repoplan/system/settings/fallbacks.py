@@ -1,0 +1,214 @@
+"""Works out what the code does when a setting that it reads is missing.
+
+The read's value is followed outwards: through conversions, into a variable, and out of each wrapper to the
+call that named the setting. The first thing that stands in for it is the default:
+
+    Number(process.env.PORT) || 80              # An operator, or a method such as `orElse`.
+    if port == "" { port = "80" }               # An assignment where it is missing.
+    func get(name, fallback string) string      # A parameter that the wrapper returns.
+    parseInt(&config.Port, "PORT")              # What a variable holds before the wrapper overwrites it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.settings.readings import default_text, spelled_value
+from mkdocs_repoplan.system.settings.rules import SettingRules
+
+_VALUE = "§"
+"""Stands for the setting's value in the code of a test."""
+_NOTHING = r"""(?:""|''|null|nil|None|undefined|false)"""
+_IS_MISSING = re.compile(
+    rf"(?:!|not )§|§ ?(?:===?|is) ?{_NOTHING}|len\(§\) ?== ?0"
+    r"|§\.(?:nil\?|blank\?|empty\?|is(?:Empty|Blank)\(\))"
+    r"|(?:[sS]tring\.IsNullOr\w+|empty|is_null)\(§\)"
+)
+_IS_GIVEN = re.compile(rf"§|§ ?(?:!==?|is not) ?{_NOTHING}|len\(§\) ?(?:>|!=) ?0|§\.present\?")
+_FAILURE = re.compile(
+    r"[\s{:)]*(?:raise|throw|abort|panic|(?:\w+\.)*(?:Fatal|Panic)\w*\(|(?:os|sys|process)\.[eE]xit\([^0])"
+)
+_NO_VALUE = re.compile(r"[=!][=~]|^!|^(?:not|return|next|raise|throw)\b")
+"""A comparison or a statement."""
+_DEFAULT_PARAMETER = re.compile(r"_*(?:def|dflt|(?:default|fallback|def)_?(?:val|value)?)_*", re.IGNORECASE)
+_MAX_CONVERSIONS = 4
+
+
+class MissingValue:
+    """Answers what happens around one call, if that gives nothing. It is a read, or a call of a wrapper."""
+
+    def __init__(self, site: CallSite, rules: SettingRules) -> None:
+        self.site, self.rules = site, rules
+        self.facts = site.file.facts
+        self.steps = [site]
+        """The call, and the conversions that are applied to its result."""
+        while len(self.steps) <= _MAX_CONVERSIONS:
+            taker = taker_of(self.steps[-1])
+            if taker is None or not patterns.matches([taker.name], rules.conversions):
+                break
+            self.steps.append(taker)
+        self.holders = list(self._holders())
+        """The assignments that keep the result."""
+
+    def default(self) -> str | None:
+        """Return what the code beside the call uses instead."""
+        for step in self.steps:
+            if step.fallback:
+                return None if self._is_tested(step) else default_text(step.fallback)
+        taker = taker_of(self.steps[-1])
+        if taker and patterns.matches([taker.name], self.rules.fallbacks) and taker.arguments:
+            return (
+                None if _is_result(taker.arguments[-1].term, self.steps) else default_text(taker.argument(-1))
+            )
+        return self._assigned_instead()
+
+    def fails(self) -> bool:
+        """Say whether the next thing that the code does is to raise an error or to exit."""
+        for branch in self._branches(missing=True):
+            test = self.facts.branches[branch].test
+            assert test
+            _, _, row, column = test.span
+            rest, *below = self.site.file.lines[row : row + 2]
+            if _FAILURE.match(" ".join([rest[column:], *below])):
+                return True
+        return any(step.fallback and _FAILURE.match(step.fallback.source) for step in self.steps)
+
+    def _holders(self) -> Iterator[terms.AssignmentFact]:
+        for fact in self.facts.assignments:
+            value = fact.value.of if type(fact.value) is terms.PartTerm else fact.value
+            if _is_result(value, self.steps):
+                yield fact
+
+    def _is_tested(self, step: CallSite) -> bool:
+        """True in `if a or b`, and in `a or b == c`, where `b` is no stand-in."""
+        span = step.fact.span
+        tests = (each.test.span for each in self.facts.branches if each.test)
+        if any(test[:2] <= span[:2] and span[2:] <= test[2:] for test in tests):
+            return True
+        assert step.fact.fallback
+        others = [step.result.part(each) for each in _options([step.fact.fallback])]
+        return any(type(each.term) is terms.UnknownTerm and _NO_VALUE.search(each.source) for each in others)
+
+    def _branches(self, *, missing: bool) -> list[int]:
+        """Return the branches beside the call that run if its result is missing, or if it is given."""
+        file, around = self.site.file, self.site.fact.around
+        names = [file.source(each.target.span) for each in self.holders] + [self.site.result.source]
+        value = re.compile(rf"(?<![\w.$])(?:{'|'.join(map(re.escape, filter(None, names)))})(?!\w)")
+        first_row = self.site.fact.span[0]
+        last_row = min(self._overwritten_at(), self.facts.bodies[around.body].span[2] if around.body else 1e9)
+        found = []
+        for index, branch in enumerate(self.facts.branches):
+            if branch.outer != around.branch or branch.test is None or branch.label is not None:
+                continue
+            if first_row <= branch.test.span[0] <= last_row:
+                test = re.sub(r"^\((.*)\)$", r"\1", value.sub(_VALUE, file.source(branch.test.span)))
+                alternatives = re.split(r" ?\|\| ?| or ", test)
+                is_missing = all(map(_IS_MISSING.fullmatch, alternatives))
+                is_given = all(map(_IS_GIVEN.fullmatch, re.split(r" ?&& ?| and ", test)))
+                if (is_missing or is_given) and (is_missing == branch.holds) == missing:
+                    found.append(index)
+        return found
+
+    def _overwritten_at(self) -> float:
+        """Return the row before that in which a variable that holds the result is used for something else."""
+        file, around, row = self.site.file, self.site.fact.around, self.site.fact.span[2]
+        names = {each.target.name for each in self.holders if type(each.target) is terms.NameTerm}
+        for fact in file.facts.assignments:
+            is_beside = fact.around.body == around.body and fact.around.branch == around.branch
+            if fact.span[0] > row and is_beside and getattr(fact.target, "name", None) in names:
+                return fact.span[0] - 1
+        return float("inf")
+
+    def _assigned_instead(self) -> str | None:
+        """Read `x = read(); if missing: x = 1`, and `x = 1; if given: x = read()`."""
+        file, result = self.site.file, self.site.result
+        held = {file.source(each.target.span) for each in self.holders}
+        missing, given = self._branches(missing=True), self._branches(missing=False)
+        for fact in self.facts.assignments if missing or given else ():
+            if fact.around.branch in missing and file.source(fact.target.span) in held:
+                return default_text(result.part(fact.value))
+            if fact.around.branch in given and result.part(fact.value).source in {*held, result.source}:
+                return self._held_before(fact)
+        return None
+
+    def _held_before(self, fact: terms.AssignmentFact) -> str | None:
+        """Return the value of the only earlier assignment to the same target in the same function."""
+        file = self.site.file
+        earlier = [
+            each
+            for each in self.facts.assignments
+            if each.around.body == fact.around.body
+            and each.span < fact.span
+            and getattr(each.target, "name", None) == getattr(fact.target, "name", "")
+            and file.source(each.target.span) == file.source(fact.target.span)
+        ]
+        return spelled_value(self.site.result.part(earlier[0].value)) if len(earlier) == 1 else None
+
+
+def _is_result(term: terms.Term | None, sites: list[CallSite]) -> bool:
+    return type(term) is terms.ResultTerm and any(term.site == site.index for site in sites)
+
+
+def taker_of(site: CallSite) -> CallSite | None:
+    """Return the call that has a site's result as its receiver or as its first argument."""
+    sites = site.file.facts.sites
+    around = site.fact.around.site
+    if around is not None and sites[around].arguments and _is_result(sites[around].arguments[0], [site]):
+        return CallSite(site.file, around, site.context)
+    for index in range(site.index + 1, len(sites)):
+        if sites[index].span[:2] > (site.fact.span[2] + 1, 1 << 20):
+            break  # A chain goes on in the same line or in the next.
+        callee = sites[index].callee
+        if type(callee) is terms.AttributeTerm and _is_result(callee.of, [site]):
+            return CallSite(site.file, index, site.context)
+    return None
+
+
+def wrapper_default(site: CallSite, name: str) -> str | None:
+    """Return the default that the wrapper around a site is given. `name` is that of the setting."""
+    body = site.fact.around.body
+    if body is None:
+        return None
+    file, function = site.file, site.file.facts.bodies[body]
+    returned = {_parameter_position(site, body, each) for each in _options(function.results)}
+    overwritten = {
+        _parameter_position(site, body, each.target)
+        for each in file.facts.assignments
+        if each.around.body == body
+    }
+    for position, parameter in enumerate(function.parameters):
+        argument = site.result.part(terms.ParameterTerm(parameter.span, None, body, position))
+        if argument.text and argument.text in name:
+            continue
+        if position in returned or _DEFAULT_PARAMETER.fullmatch(parameter.name):
+            return _first_given(argument) if parameter.is_variadic else default_text(argument)
+        if position in overwritten:
+            return spelled_value(argument)
+    return None
+
+
+def _first_given(arguments: Expression) -> str | None:
+    return default_text(arguments.items[0]) if arguments.items else None
+
+
+def _options(results: list[terms.Term] | tuple[terms.Term, ...]) -> Iterator[terms.Term]:
+    """Yield each value that a function may return. In Go, that is the first of `value, err`."""
+    for result in results:
+        if type(result) is terms.ChoiceTerm:
+            yield from _options(result.options)
+        elif type(result) is terms.ListTerm:
+            yield from result.items[:1]
+        else:
+            yield result
+
+
+def _parameter_position(site: CallSite, body: int, term: terms.Term) -> int | None:
+    """Return which parameter of a function a variable is, if it is one."""
+    for index in term.assignments if type(term) is terms.VariableTerm else ():
+        value = site.file.facts.assignments[index].value
+        if type(value) is terms.ParameterTerm and value.body == body:
+            return value.position
+    return None

@@ -1,0 +1,70 @@
+"""Runs the finders of settings."""
+
+from collections.abc import Iterator, Sequence
+
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import Gap, Setting
+from mkdocs_repoplan.system.rules import Framework
+from mkdocs_repoplan.system.settings.calls import SettingCalls, without_companions_defaults
+from mkdocs_repoplan.system.settings.classes import class_readings
+from mkdocs_repoplan.system.settings.descriptions import with_descriptions
+from mkdocs_repoplan.system.settings.merge import merge_readings
+from mkdocs_repoplan.system.settings.option_tables import table_readings
+from mkdocs_repoplan.system.settings.placeholders import placeholder_readings
+from mkdocs_repoplan.system.settings.property_files import property_readings
+from mkdocs_repoplan.system.settings.readings import Authority, Reading
+from mkdocs_repoplan.system.settings.rules import SettingRules
+from mkdocs_repoplan.system.settings.samples import sample_variables
+from mkdocs_repoplan.system.settings.validators import schema_readings
+
+
+def add_settings(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
+    """Add all settings, merged with those that hooks have declared. The processes must be known."""
+    readings = [_declared(setting) for setting in findings.settings]
+    for framework in frameworks:
+        if framework.settings:
+            habits = _habits(frameworks, framework.language)
+            readings += _by_rules(code, framework.language, framework.settings, habits, findings.gaps)
+    readings += placeholder_readings(code.inventory, findings.processes)
+    samples = sample_variables(code.inventory)
+    readings += [Reading(each.name, each.place, Authority.MENTION) for each in samples]
+    findings.settings = with_descriptions(code.inventory, merge_readings(readings), samples)
+
+
+def _by_rules(
+    code: SourceCode, family: str, rules: SettingRules, habits: SettingRules, gaps: list[Gap]
+) -> Iterator[Reading]:
+    calls = SettingCalls(code, family, rules, habits)
+    yield from without_companions_defaults(list(calls.readings()))
+    gaps += calls.gaps
+    yield from table_readings(code, family, rules.environments)
+    yield from class_readings(code, family, rules, gaps)
+    for rule in rules.schemas:
+        yield from schema_readings(code, family, rule, habits.environments)
+    yield from property_readings(code.inventory, rules, gaps)
+
+
+def _habits(frameworks: Sequence[Framework], family: str) -> SettingRules:
+    """Return the rules that hold for a whole language, whichever library's read they meet."""
+    sections = [each.settings for each in frameworks if each.language == family and each.settings]
+    return SettingRules(
+        environments=tuple(name for rules in sections for name in patterns.each(rules.environments)),
+        conversions=tuple(name for rules in sections for name in patterns.each(rules.conversions)),
+        fallbacks=tuple(name for rules in sections for name in patterns.each(rules.fallbacks)),
+    )
+
+
+def _declared(setting: Setting) -> Reading:
+    return Reading(
+        setting.name,
+        setting.place,
+        Authority.DECLARATION,
+        setting.default,
+        setting.required,
+        description=setting.description,
+        aliases=setting.aliases,
+        owner=setting.owner,
+        reader=setting.reader,
+    )

@@ -1,0 +1,91 @@
+"""Reads the files that ship with a program and give its settings their values, such as `application.yml`."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.model import Gap, Place
+from mkdocs_repoplan.system.settings.placeholders import spring_placeholders
+from mkdocs_repoplan.system.settings.readings import Authority, Reading
+from mkdocs_repoplan.system.settings.rules import SettingRules
+from mkdocs_repoplan.system.yaml_values import YamlValue, yaml_documents
+
+_PROPERTY = re.compile(r"\s*([\w.\[\]-]+)\s*[=:]\s*(.*)")
+_PROFILE_OF_FILE = re.compile(r"[A-Za-z]+[-.](.+)\.\w+")
+_PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
+"""These limit one document of a file to a profile."""
+_BUILD_TOKEN = re.compile(r"@[\w.-]+@")
+"""Maven replaces it, so what ships is not known."""
+_JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_MAX_DEPTH = 12
+
+_Property = tuple[str, str, Place]
+"""A key, its value and its lines."""
+
+
+def property_readings(inventory: Inventory, rules: SettingRules, gaps: list[Gap]) -> Iterator[Reading]:
+    """Yield each key of the files that the rules name, and each placeholder in their values."""
+    for file in inventory.with_role(Role.SOURCE, Role.OTHER, Role.MANIFEST) if rules.files else ():
+        folder, _, name = file.path.rpartition("/")
+        if not patterns.matches([name], rules.files) or re.search(r"(?i)(?:^|[/.])\w*tests?(?:/|$)", folder):
+            continue
+        try:
+            documents = _documents(inventory, file.path, rules.separator)
+        except ValueError:
+            gaps.append(Gap("This file of settings is malformed.", Place(file.path, 1, 1), "setting"))
+            continue
+        of_file = _PROFILE_OF_FILE.fullmatch(name)
+        for properties in documents:
+            of_document = next((value for key, value, _ in properties if key in _PROFILE_KEYS), None)
+            yield from _readings(properties, of_document or (of_file[1] if of_file else None))
+
+
+def _readings(properties: list[_Property], profile: str | None) -> Iterator[Reading]:
+    condition = f"profile is {profile}" if profile else None
+    for key, value, place in properties:
+        if key in _PROFILE_KEYS:
+            continue
+        placeholders = list(spring_placeholders(value))
+        for name, default in placeholders:
+            yield Reading(name, place, Authority.CODE, default, default is None, condition)
+        authority = Authority.MENTION if profile else Authority.PROPERTY_FILE
+        yield Reading(key, place, authority, "" if _BUILD_TOKEN.search(value) else value, False, condition)
+
+
+def _documents(inventory: Inventory, path: str, separator: str) -> list[list[_Property]]:
+    lines = source_lines(inventory, path)
+    if path.endswith(".properties"):
+        return _properties_documents(path, lines)
+    text = "\n".join(lines)
+    if path.endswith(".json"):
+        # Without comments and tabs, JSON is YAML, whose parser keeps the lines.
+        text = _JSON_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text).expandtabs()
+    else:
+        text = re.sub(r"(?<=: )@[\w.-]+@", r"'\g<0>'", text)
+    return [list(_flattened(each, [], separator)) for each in yaml_documents(text, path)]
+
+
+def _flattened(value: YamlValue, keys: list[str], separator: str) -> Iterator[_Property]:
+    """Yield the plain values, and the lists of plain values, under their whole keys."""
+    if value.fields and len(keys) < _MAX_DEPTH:
+        for key, inner in value.fields.items():
+            yield from _flattened(inner, [*keys, key], separator)
+    elif keys and not any(item.fields for item in value.items):
+        yield separator.join(keys), ",".join(item.text for item in value.items), value.place
+
+
+def _properties_documents(path: str, lines: list[str]) -> list[list[_Property]]:
+    """Read a `.properties` file. `#---` parts its documents, and a backslash continues a line."""
+    documents: list[list[_Property]] = [[]]
+    numbered = enumerate(lines, 1)
+    for start, line in numbered:
+        if line.rstrip() in ("#---", "!---"):
+            documents.append([])
+        elif found := _PROPERTY.fullmatch(line):
+            value, end = found[2].rstrip(), start
+            while value.endswith("\\"):
+                end, following = next(numbered, (end, ""))
+                value = value[:-1] + following.strip()
+            documents[-1].append((found[1], re.sub(r"\\([:=])", r"\1", value), Place(path, start, end)))
+    return documents

@@ -1,0 +1,55 @@
+"""Reads files such as `.env.example`. Their values are masked, so they give names and descriptions only."""
+
+import re
+from typing import NamedTuple
+
+from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
+from mkdocs_repoplan.repo.secrets.files import is_sample_environment
+from mkdocs_repoplan.system.model import Place
+
+_ASSIGNMENT = re.compile(r"\s*(?:#+ ?)?(?:export )?([A-Z][A-Z\d_]*[A-Za-z\d_]*) ?=")
+_RULER = re.compile(r"\W*|\W*[-=#*~]{3}.*[-=#*~]{3}\W*")
+"""A line without words, or a heading such as `### Mail ###`."""
+
+
+class SampleVariable(NamedTuple):
+    """A variable in a sample file, which may be commented out, and the comment above it."""
+
+    name: str
+    place: Place
+    comment: str
+    comment_place: Place
+
+
+def sample_variables(inventory: Inventory) -> list[SampleVariable]:
+    """Return the variables of all sample files, those of the shallowest file first."""
+    files = inventory.with_role(Role.OTHER, Role.SOURCE)
+    paths = sorted(
+        (file.path for file in files if is_sample_environment(file.path)), key=lambda p: p.count("/")
+    )
+    return [variable for path in paths for variable in _variables(path, source_lines(inventory, path))]
+
+
+def _variables(path: str, lines: list[str]) -> list[SampleVariable]:
+    found = []
+    comment: list[str] = []
+    for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
+        if assignment := _ASSIGNMENT.match(line):
+            name, text = assignment[1], " ".join(comment)
+            following = _ASSIGNMENT.match(below)
+            # Above several variables, a comment is the heading of them all.
+            if following and following[1] != name and name not in text:
+                text = ""
+            found.append(
+                SampleVariable(
+                    name, Place(path, number, number), text, Place(path, number - len(comment), number)
+                )
+            )
+            comment = []
+        elif line.lstrip().startswith("#") and (
+            not _RULER.fullmatch(line) or (comment and line.strip() == "#")
+        ):
+            comment.append(line.strip().lstrip("#").strip())
+        else:
+            comment = []
+    return found
