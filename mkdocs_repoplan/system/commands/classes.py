@@ -1,7 +1,10 @@
 """Reads commands that are classes, such as Django's and Laravel's."""
 
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+
+from msgspec.structs import replace
 
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
@@ -16,6 +19,7 @@ from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
 
 _MAX_HELPERS = 3
 """How deep the calls are followed from a method that adds options."""
+_STYLED = re.compile(r"<[\w=;]+>(.*?)</[\w=;]*>", re.S)
 
 
 def class_command(
@@ -36,6 +40,9 @@ def class_command(
         for site in _calls_under(sites_in(member.functions(InstanceValue(cls))[0]), _MAX_HELPERS):
             if option_rule := method_rule(site, rules.options):
                 draft.options += options_at(site, option_rule)
+    if rule.styled_help:
+        draft.help = _STYLED.sub(r"\1", draft.help)
+        draft.options = [replace(option, help=_STYLED.sub(r"\1", option.help)) for option in draft.options]
     return draft
 
 
@@ -45,6 +52,7 @@ def _fits(cls: Declared, rule: CommandClassRule) -> bool:
         (not rule.named or patterns.matches([cls.name], rule.named))
         and (not rule.files or patterns.matches(path, rule.files))
         and not patterns.matches(path, rule.other_files)
+        and (not rule.defines or any(map(cls.member, patterns.each(rule.defines))))
         and (not rule.extends or cls.extends(rule.extends))
     )
 

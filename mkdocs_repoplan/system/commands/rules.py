@@ -87,6 +87,8 @@ class CommandClassRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     files: Names = ()
     other_files: Names = ()
     """The exceptions to `files`."""
+    defines: Names = ()
+    """Methods, of which it has or inherits one."""
     runs: Names
     """The method that runs: the first of these that the class has."""
     name: Names = ()
@@ -96,6 +98,8 @@ class CommandClassRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     """The field that holds its help."""
     options: Names = ()
     """Fields that list options, and methods that add them by the `method` of an option's rule."""
+    styled_help: bool = False
+    """Whether its help and that of its options are coloured with tags, as in `<info>this</>`."""
 
 
 class CommandLineRules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):

@@ -15,6 +15,15 @@ command_line:
   changes:
     - {method: set_defaults, handler: {keyword: [func, handler, command, run]}}
     - {method: [parse_args, parse_known_args], parses: {argument: 0}}
+  classes:
+    # Scrapy and others load the class `Command` from each file of a package, and hand it a parser.
+    - named: Command
+      files: "{*/,}commands/*.py"
+      other_files: ["{*/,}commands/{_*,base,command,*/*}.py", "{*/,}management/commands/*"]
+      defines: [add_options, add_arguments, short_desc]
+      runs: [run, handle]
+      help: help
+      options: [add_options, add_arguments]
   options:
     - {method: [add_argument, add_option], help: {keyword: help}, default: {keyword: default}}
 

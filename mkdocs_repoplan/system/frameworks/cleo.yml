@@ -4,7 +4,12 @@ imports: cleo
 
 command_line:
   classes:
-    - {extends: "cleo.*Command", runs: handle, name: name, help: description, options: [arguments, options]}
+    - extends: "cleo.*Command"
+      runs: handle
+      name: name
+      help: description
+      options: [arguments, options]
+      styled_help: true
   options:
     - call: "cleo.*option"
       long: {argument: 0, keyword: long_name}
