@@ -20,7 +20,7 @@ from mkdocs_repoplan.repo.gitattributes import stated_roles
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory, Role, Scope, Skipped, Unreadable
-from mkdocs_repoplan.repo.own_folders import own_folders
+from mkdocs_repoplan.repo.own_paths import own_paths
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_sample_environment, is_secret_file
 from mkdocs_repoplan.repo.text import decode, searchable
@@ -82,7 +82,7 @@ def take_inventory(
     head = read_head(root, listing.work_tree) if listing.work_tree else Head()
     paths = listing.paths
     reader = _FileReader(root, frozenset(paths), listing.blobs)
-    roles = Roles(reader.paths, own_folders(reader.paths, reader.text))
+    roles = Roles(reader.paths, own_paths(reader.paths, reader.text))
     cpp_folders = CppFolders(paths)
     attribute_files = {path: reader.text(path) for path in paths if path.endswith(".gitattributes")}
     stated = stated_roles(attribute_files, paths)

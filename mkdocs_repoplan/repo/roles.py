@@ -147,9 +147,9 @@ class _FolderTraits:
 class Roles:
     """Knows the role that each folder of one repository gives to its files."""
 
-    def __init__(self, paths: Collection[str], own_folders: Collection[str]) -> None:
-        """`own_folders` are known to be part of the program, so their names say nothing of their role."""
-        self._own_folders = own_folders
+    def __init__(self, paths: Collection[str], own_paths: Collection[str]) -> None:
+        """`own_paths` are known to be part of the program, so their names say nothing of their role."""
+        self._own_paths = own_paths
         self._names: dict[str, set[str]] = defaultdict(set)
         for path in paths:
             folder, _, name = path.rpartition("/")
@@ -175,6 +175,8 @@ class Roles:
             return Role.VENDORED
         if _is_generated(name, language, content, inherited, stated):
             return Role.GENERATED
+        if path in self._own_paths and inherited is None and language in PROGRAM_LANGUAGES:
+            return Role.SOURCE
         if role := _role_by_place_or_type(path, language, folder, inherited):
             return role
         return self._role_of_code(path, language, content, folder, inherited)
@@ -228,7 +230,7 @@ class Roles:
         """Return the role that a folder's own name gives it where it stands, if any."""
         *above, name = path.split("/")
         # Below src/main/java/, folders spell a package's name, such as com/example/.
-        if path in self._own_folders or ("src" in above and not _JVM_TREES.isdisjoint(above)):
+        if path in self._own_paths or ("src" in above and not _JVM_TREES.isdisjoint(above)):
             return None
         for table in self._tables_for(path, parent):
             for role, pattern in table.items():

@@ -122,6 +122,12 @@ def test_a_header_that_could_be_c_goes_with_the_sources_around_it(make_repo):
 
 
 NEXT = {"web/package.json": '{"dependencies": {"next": "15"}}'}
+NUXT = {"package.json": '{"dependencies": {"nuxt": "4"}}'}
+SVELTEKIT = {"package.json": '{"devDependencies": {"@sveltejs/kit": "2"}}'}
+RAILS = {"app/models/boat.rb": ""}
+LARAVEL = {"artisan": ""}
+ASPNET = {"Web/Web.csproj": '<Project Sdk="Microsoft.NET.Sdk.Web"/>'}
+COMMAND = "lab/management/commands/test_mail.py"
 INSTALLED = 'INSTALLED_APPS = [\n  "samples",\n  "lab.tests.apps.Config",\n  # "demo",\n]\n'
 
 
@@ -140,11 +146,39 @@ INSTALLED = 'INSTALLED_APPS = [\n  "samples",\n  "lab.tests.apps.Config",\n  # "
         (NEXT, "web/app/__tests__/page.tsx", "test"),
         (NEXT, "web/src/app/generated/prisma/client.ts", "generated"),
         ({"web/package.json": '{"dependencies": {"react": "19"}}'}, "web/pages/examples/a.tsx", "example"),
+        (NEXT, "web/pages/api/test.ts", "source"),
+        (NEXT, "web/pages/api/boats.test.ts", "test"),
+        (NEXT, "web/app/docs/build/dist/scripts/page.tsx", "source"),
+        (NUXT, "server/api/examples/index.get.ts", "source"),
+        (NUXT, "server/routes/test.ts", "source"),
+        (NUXT, "app/pages/vendor/index.vue", "source"),
+        (SVELTEKIT, "src/routes/tests/+page.server.ts", "source"),
+        (RAILS, "app/jobs/vendor/payout_job.rb", "source"),
+        (RAILS, "app/models/ab_test.rb", "source"),
+        (RAILS, "config/initializers/test_mode.rb", "source"),
+        (RAILS, "config/routes/docs/pages.rb", "source"),
+        (RAILS, "lib/tasks/boats.rake", "source"),
+        (RAILS, "extras/tides.rb", "source"),
+        (RAILS | {"config/application.rb": 'config.autoload_paths << "tools"'}, "tools/tides.rb", "source"),
+        (RAILS, "app/javascript/vendor/chart.js", "vendored"),
+        (RAILS | {"app/ui/a_test.rb": "class A < ViewComponent::TestCase"}, "app/ui/a_test.rb", "test"),
+        ({"test/dummy/app/models/boat.rb": ""}, "test/dummy/app/jobs/sweep.rb", "test"),
+        (LARAVEL, "app/Services/Vendor/Payout.php", "source"),
+        (LARAVEL, "routes/docs/pages.php", "source"),
+        (LARAVEL | {"app/Tests/ATest.php": "class A extends TestCase {}"}, "app/Tests/Fake.php", "test"),
+        (ASPNET, "Web/Areas/Vendor/Controllers/Orders.cs", "source"),
+        (ASPNET, "Web/Pages/Examples/Index.cshtml.cs", "source"),
+        (ASPNET, "Web/Models/LabTests.cs", "source"),
+        (ASPNET, "Web/wwwroot/vendor/chart.js", "vendored"),
+        (ASPNET | {"Web/Tests/Tests.csproj": ""}, "Web/Tests/Fake.cs", "test"),
+        ({COMMAND: "class Command(BaseCommand): ..."}, COMMAND, "source"),
+        ({}, COMMAND, "test"),
+        ({"lab/templatetags/ab_test.py": "register = Library()"}, "lab/templatetags/ab_test.py", "source"),
         ({"pyproject.toml": '[project]\nname = "db-bench"\n'}, "db_bench/__init__.py", "source"),
     ],
 )
 def test_what_the_project_declares_outweighs_a_folders_name(make_repo, evidence, path, role):
-    root = make_repo({**evidence, path: "", "main.py": ""}, commit=False)
+    root = make_repo({path: "", "main.py": "", **evidence}, commit=False)
     assert take_inventory(root).files[path].role == role
 
 

@@ -37,7 +37,7 @@ from mkdocs_repoplan.repo.inventory import MAX_BYTES
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory
-from mkdocs_repoplan.repo.own_folders import own_folders
+from mkdocs_repoplan.repo.own_paths import own_paths
 from mkdocs_repoplan.repo.partial_clone import fetch_missing
 from mkdocs_repoplan.repo.roles import Roles
 from mkdocs_repoplan.repo.secrets import is_sample_environment, is_secret_file
@@ -122,7 +122,7 @@ def _partial_version(rev: str, now: Version) -> Version:
 
 def _roles_in(paths: Collection[str], current: Inventory) -> Roles:
     """Return the roles for an earlier commit's paths, going by the working tree's manifests and settings."""
-    return Roles(paths, own_folders(paths, lambda path: current.text(path) if path in current.files else ""))
+    return Roles(paths, own_paths(paths, lambda path: current.text(path) if path in current.files else ""))
 
 
 def _with_full_graph(past: Version, now: Version, cache: Cache) -> Version:
