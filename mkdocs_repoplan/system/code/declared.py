@@ -101,7 +101,12 @@ class Declared:
             return [FunctionValue(self.file, None, self, None, this)]
         return [FunctionValue(self.file, body, self, None, this) for body in bodies]
 
-    @property
+    @cached_property
+    def is_constructor(self) -> bool:
+        parent = self.parent
+        return self.file.code.evaluator.members.constructor(parent or self) is self
+
+    @cached_property
     def overrides(self) -> list[Declared]:
         """The methods that override or implement this one, however indirectly."""
         return self._descendants(Relation.OVERRIDES)

@@ -54,7 +54,13 @@ class TermEvaluator:
         self._extension_methods = ExtensionMethods(code)
         self._known: dict[Expression, CodeValues] = {}
         self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
+        self._targets: dict[CallSite, list[FunctionValue]] = {}
         self._open_expressions = 0
+
+    @property
+    def evaluated(self) -> int:
+        """The number of expressions so far: a measure of work that is the same on any machine."""
+        return len(self._known)
 
     def evaluate(self, expression: Expression) -> CodeValues:
         """Return all that an expression may be, with an `OpenValue` for each open variable in it."""
@@ -331,6 +337,14 @@ class TermEvaluator:
 
     def targets(self, site: CallSite) -> list[FunctionValue]:
         """Return the functions that a site runs. Of overloads, those that take as many arguments."""
+        if site in self._targets:
+            return list(self._targets[site])
+        found = self._find_targets(site)
+        if found:  # None may only mean that the callee is still being evaluated.
+            self._targets[site] = list(found)
+        return found
+
+    def _find_targets(self, site: CallSite) -> list[FunctionValue]:
         found = []
         if site.callee.is_super and (owner := site.owner) and (cls := owner.parent):
             # `super(...)` runs the method that the one around it overrides, or the base's constructor.

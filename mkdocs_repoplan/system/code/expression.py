@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from mkdocs_repoplan.languages.expressions import Super
 from mkdocs_repoplan.languages.lowering import terms
-from mkdocs_repoplan.system.code.contexts import Context
+from mkdocs_repoplan.system.code.contexts import Context, entering
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.code.values import (
@@ -204,3 +204,14 @@ class Expression(Struct, frozen=True, cache_hash=True):
             held = self.file.code.evaluator.contents(value) if isinstance(value, ContainerValue) else (value,)
             found += [each.declared for each in held if isinstance(each, ClassValue | InstanceValue)]
         return list(dict.fromkeys(found))
+
+
+def results_of(function: FunctionValue, call: CallSite | None = None) -> list[Expression]:
+    """Return what a function returns. `call` binds its parameters.
+
+    Unlike `CallSite.results`, it sets no limit, so a caller that recurses needs its own.
+    """
+    if function.body is None:
+        return []
+    file, context = function.file, entering(function, call)
+    return [Expression(file, each, context) for each in file.facts.bodies[function.body].results]

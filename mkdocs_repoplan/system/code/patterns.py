@@ -61,6 +61,12 @@ def matches(names: Iterable[str], patterns: Names) -> bool:
     return any(map(_compiled(patterns).fullmatch, names))
 
 
+@functools.lru_cache(maxsize=100_000)
+def matches_within(name: str, packages: tuple[str, ...], patterns: Names) -> bool:
+    """Say whether a name fits any of the patterns, by itself or inside one of these packages."""
+    return matches([name, *(f"{package}.{name}" for package in packages)], patterns)
+
+
 def last_part(name: str) -> str:
     """Return what follows the last dot of a name or pattern. Call sites are indexed by it."""
     return name.rpartition(".")[2]

@@ -58,7 +58,7 @@ class OutsideValue(_CodeValue, frozen=True):
 
     def matches(self, names: patterns.Names) -> bool:
         """Say whether its name fits one of these patterns."""
-        return patterns.matches([self.name, *(f"{each}.{self.name}" for each in self.packages)], names)
+        return patterns.matches_within(self.name, self.packages, names)
 
     def chain(self) -> Iterator[CodeValue]:
         """Yield this value and all that it was taken from, back to the root of `a.b().c`."""
