@@ -29,7 +29,6 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
-    from mkdocs_repoplan.surfaces.model import Surfaces
     from mkdocs_repoplan.system.model import System
 
 log = logging.getLogger(__name__)
@@ -84,12 +83,6 @@ class Run:
         from mkdocs_repoplan.graph.build import build_graph
 
         return build_graph(self.inventory, self.cache)
-
-    @cached_property
-    def surfaces(self) -> Surfaces:
-        from mkdocs_repoplan.surfaces.find import find_surfaces
-
-        return find_surfaces(self.inventory, self.graph)
 
     @cached_property
     def system(self) -> System:

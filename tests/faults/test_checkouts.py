@@ -53,7 +53,7 @@ def test_a_checkout(lab, some, git, make_repo, tmp_path, kind):
 STAGES = {
     "inventory": (inventory, "read_manifests"),
     "graph": (graph_build, "update_graph"),
-    "surfaces": (Run.surfaces, "func"),
+    "system": (Run.system, "func"),
     "pages": (writers, "write_pages"),
     "rendering": (WikiBuild, "set_urls"),
     "sources": (WikiBuild, "write_assets"),

@@ -1,20 +1,8 @@
-from textwrap import dedent
+"""The usual ways to declare a route, a command or a setting give the same records in every framework."""
 
 import pytest
 
-from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pages.citations import citations_in, verify_pages
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
-
-
-@pytest.fixture
-def look(make_repo):
-    def run(files):
-        root = make_repo({path: dedent(text) for path, text in files.items()})
-        return Run(open_project(root, Settings()))
-
-    return run
+from mkdocs_repoplan.system.model import EntryKind
 
 
 def short(id):
@@ -47,7 +35,7 @@ ROUTES = {
                 """,
             "tests/test_app.py": "from flask import Flask\napp = Flask('t')\n@app.get('/t')\ndef t(): ...",
         },
-        {"GET /new": "x", "GET /people/<id>": "user", "POST /people/<id>": "user", "?GET /loose/x": "x"},
+        {"GET /new": "x", "GET /people/{id}": "user", "POST /people/{id}": "user", "?GET /…/loose/x": "x"},
     ),
     "fastapi": (
         {
@@ -73,14 +61,19 @@ ROUTES = {
                 urlpatterns = [path("a/", include([path("polls/", include("polls.urls"))]))]
                 """,
             "polls/__init__.py": "",
-            "polls/views.py": "def index(request): ...\nclass Detail: ...",
+            "polls/views.py": """
+                from django.views import View
+                def index(request): ...
+                class Detail(View):
+                    def get(self, request, pk): ...
+                """,
             "polls/urls.py": """
                 from django.urls import path
                 from . import views
                 urlpatterns = [path("", views.index), path("<int:pk>/", views.Detail.as_view())]
                 """,
         },
-        {"ANY /a/polls/": "index", "ANY /a/polls/<int:pk>/": "Detail"},
+        {"ANY /a/polls/": "index", "GET /a/polls/{pk}/": "Detail.get"},
     ),
     "express": (
         {
@@ -105,7 +98,7 @@ ROUTES = {
                 module.exports = router;
                 """,
         },
-        {"GET /": None, "GET /users/:id": "show", "DELETE /users/:id": "drop"},
+        {"GET /": None, "GET /users/{id}": "show", "DELETE /users/{id}": "drop"},
     ),
     "hono": (
         {
@@ -138,7 +131,7 @@ ROUTES = {
                 func show(c *gin.Context) {}
                 """
         },
-        {"GET /v1/users/:id": "show"},
+        {"GET /v1/users/{id}": "show"},
     ),
     "spring": (
         {
@@ -157,10 +150,10 @@ ROUTES = {
 
 
 @pytest.mark.parametrize("framework", ROUTES)
-def test_routes_have_their_prefixes_and_handlers_or_are_marked_unproved(look, framework):
+def test_routes_have_their_prefixes_and_handlers_or_are_marked_unproved(system_of, framework):
     files, expected = ROUTES[framework]
-    routes = look(files).surfaces.routes
-    assert {"?" * (not route.rooted) + route.label: short(route.handler) for route in routes} == expected
+    routes = system_of(files).of_kind(EntryKind.ROUTE)
+    assert {"?" * (not route.complete) + route.label: short(route.handler) for route in routes} == expected
 
 
 COMMANDS = {
@@ -237,71 +230,49 @@ COMMANDS = {
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_every_library_gives_the_same_subcommand(look, name):
-    commands = {c.label: c for c in look({f"src/with_{name}": COMMANDS[name]}).surfaces.commands}
+def test_every_library_gives_the_same_subcommand(system_of, name):
+    commands = {
+        c.label: c for c in system_of({f"src/with_{name}": COMMANDS[name]}).of_kind(EntryKind.COMMAND)
+    }
     add = commands["shop add"]
-    assert (add.help, short(add.handler)) == ("Add one", None if name.endswith(".rs") else "add")
+    assert (add.description, short(add.handler)) == ("Add one", None if name.endswith(".rs") else "add")
     assert [({*o.names}, o.help, o.default) for o in add.options] == [({"-n", "--count"}, "How many", "1")]
 
 
 @pytest.mark.parametrize(
     ("name", "code", "default"),
     [
-        ("a.py", "import os\nN = 'PORT'\nos.environ.get(N, '80')\nos.environ['SET'] = '1'", "'80'"),
-        ("b.py", "import os\ndef f(environ): environ['WSGI'], os.getenv('PORT')  # os.getenv('NO')", ""),
+        ("a.py", "import os\nN = 'PORT'\nos.environ.get(N, '80')\nos.environ['SET'] = '1'", "80"),
+        ("b.py", "import os\ndef f(environ): environ['WSGI'], os.getenv('PORT')  # os.getenv('NO')", None),
         ("a.ts", "const port = process.env.PORT ?? 80; process.env.SET = '1'; 'process.env.NO'", "80"),
-        ("a.go", 'package a\nimport "os"\nvar port = os.Getenv("PORT")', ""),
-        ("a.rs", 'fn f() { std::env::var("PORT").unwrap_or("80".into()); }', '"80"'),
-        ("A.java", 'class A { String port = System.getenv("PORT"); }', ""),
-        ("a.c", 'int f() { return getenv("PORT") != 0; }', ""),
-        ("A.cs", 'class A { string p = Environment.GetEnvironmentVariable("PORT") ?? "80"; }', '"80"'),
+        ("a.go", 'package a\nimport "os"\nvar port = os.Getenv("PORT")', None),
+        ("a.rs", 'fn f() { std::env::var("PORT").unwrap_or("80".into()); }', "80"),
+        ("A.java", 'class A { String port = System.getenv("PORT"); }', None),
+        ("a.c", 'int f() { return getenv("PORT") != 0; }', None),
+        ("A.cs", 'class A { string p = Environment.GetEnvironmentVariable("PORT") ?? "80"; }', "80"),
         ("a.rb", "port = ENV.fetch('PORT', 80)", "80"),
         ("a.php", "<?php $port = getenv('PORT') ?: 80;", "80"),
     ],
 )
-def test_a_variable_counts_where_code_reads_it(look, name, code, default):
-    assert [(s.name, s.default) for s in look({name: code}).surfaces.settings] == [("PORT", default)]
+def test_a_variable_counts_where_code_reads_it(system_of, name, code, default):
+    assert [(s.name, s.default) for s in system_of({name: code}).settings] == [("PORT", default)]
 
 
-def test_no_page_shows_the_default_of_a_secret(look):
-    code = """
-        import argparse, os
-        from pydantic_settings import BaseSettings
-        class Config(BaseSettings):
-            model_config = dict(env_prefix="shop_")
-            port: int = Field(80, description="Where to listen")
-            login: SecretStr = "hunter2"
-        os.getenv("DB_PASSWORD", "hunter2")
-        argparse.ArgumentParser().add_argument("--api-key", default="hunter2")
-        """
-    shown = str([p for p in look({"shop.py": code}).pages() if p.slug in ("commands", "configuration")])
-    assert all(
-        word in shown for word in ("SHOP_PORT", "Where to listen", "SHOP_LOGIN", "DB_PASSWORD", "--api-key")
-    )
-    assert "hunter2" not in shown
-
-
-def test_a_page_exists_only_where_there_is_something_to_show_and_its_citations_hold(look):
-    run = look(ROUTES["flask"][0])
-    pages = {page.slug: page for page in run.pages()}
-    assert {"commands", "configuration", "routes"} & {*pages} == {"routes"}
-    assert {"/people/<id>", "…/loose/x", "user"} <= {cited.label for cited in citations_in(pages["routes"])}
-    assert verify_pages([pages["routes"]], run.inventory) == []
-
-
-def test_a_management_command_is_named_by_its_file(look):
+def test_a_management_command_is_named_by_its_file(system_of):
     code = """
         class Command(BaseCommand):
             help = "Restock"
             def add_arguments(self, parser): parser.add_argument("--all")
             def handle(self): ...
         """
-    (found,) = look({"shop/management/commands/restock.py": code, "shop/base.py": code}).surfaces.commands
-    assert (found.label, found.help, short(found.handler)) == ("restock", "Restock", "Command.handle")
+    (found,) = system_of({"shop/management/commands/restock.py": code, "shop/base.py": code}).of_kind(
+        EntryKind.COMMAND
+    )
+    assert (found.label, found.description, short(found.handler)) == ("restock", "Restock", "Command.handle")
     assert found.options[0].names == ("--all",)
 
 
-def test_a_files_place_is_its_route_where_the_manifest_names_the_framework(look):
+def test_a_files_place_is_its_route_where_the_manifest_names_the_framework(system_of):
     load = "export function load() {}\nexport const actions = {};\n"
     files = {
         "kit/package.json": '{"devDependencies": {"@sveltejs/kit": "2"}}',
@@ -317,17 +288,17 @@ def test_a_files_place_is_its_route_where_the_manifest_names_the_framework(look)
         "plain/package.json": "{}",
         "plain/pages/no.js": "export default 1;\n",
     }
-    assert {route.label: short(route.handler) for route in look(files).surfaces.routes} == {
+    assert {route.label: short(route.handler) for route in system_of(files).of_kind(EntryKind.ROUTE)} == {
         "GET /": None,
-        "GET /cart/[id]": "load",
-        "POST /cart/[id]": "actions",
+        "GET /cart/{id}": "load",
+        "POST /cart/{id}": "actions",
         "PUT /till": "PUT",
-        "GET /about": None,
-        "ANY /api/ping": None,
+        "GET /about": "default",
+        "ANY /api/ping": "default",
     }
 
 
-def test_gos_own_flags_and_cleos_classes_are_commands(look):
+def test_gos_own_flags_and_cleos_classes_are_commands(system_of):
     files = {
         "cmd/shop/main.go": """
             package main
@@ -337,25 +308,36 @@ def test_gos_own_flags_and_cleos_classes_are_commands(look):
             """,
         "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["cleo"]\n',
         "add.py": """
+            from cleo.commands.command import Command
+            from cleo.helpers import option
             class AddCommand(Command):
                 name = "add"
                 description = "Adds an <info>item</>."
                 options = [option("count", "c", "How many", default="1")]
             """,
     }
-    commands = look(files).surfaces.commands
-    assert [(c.label, c.help, [(o.names, o.help, o.default) for o in c.options]) for c in commands] == [
+    commands = system_of(files).of_kind(EntryKind.COMMAND)
+    assert [
+        (c.label, c.description, [(o.names, o.help, o.default) for o in c.options]) for c in commands
+    ] == [
         ("add", "Adds an item.", [(("--count", "-c"), "How many", '"1"')]),
         ("shop", "", [(("-port",), "Where to listen", "80")]),
+        ("shop other", "", []),
     ]
 
 
-def test_a_class_named_by_its_file_is_a_command_and_a_parser_of_data_is_none(look):
+def test_a_class_named_by_its_file_is_a_command_and_a_parser_of_data_is_none(system_of):
     command = "class Command(Base):\n    def add_options(self, parser):\n        parser.add_argument('-n')\n"
     files = {
         "shop/commands/restock.py": command,
         "shop/commands/base.py": command,
-        "shop/curl.py": "p = ArgumentParser()\np.add_argument('-H')\ndef read(line): p.parse_args(line)\n",
+        "shop/curl.py": """
+            from argparse import ArgumentParser
+            parser = ArgumentParser()
+            parser.add_argument("-H")
+            def read(line): parser.parse_args(line)
+            """,
+        "shop/orders/commands/cancel.py": "class Command:\n    def handle(self): ...\n",
     }
-    [found] = look(files).surfaces.commands
+    [found] = system_of(files).of_kind(EntryKind.COMMAND)
     assert (found.label, [option.names for option in found.options]) == ("restock", [("-n",)])

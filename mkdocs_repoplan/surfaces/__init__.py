@@ -1,1 +1,0 @@
-"""What a program offers to the outside: its commands, settings and HTTP routes."""
