@@ -55,7 +55,7 @@ def pydantic_fields() -> Iterator[Item]:
                 names = [name.upper() for name in names] + names
             default = [None] if field.is_required() else defaults(field.default)
             # A field that holds an object can be set as JSON, but its own fields are what an operator types.
-            holds_object = any(is_complex for _, _, is_complex in lookups) and is_own(field.annotation)
+            holds_object = source.field_is_complex(field) and is_own(field.annotation)
             owed = "optional" if holds_object else "declared"
             yield {"name": names[0], "aliases": names[1:], "defaults": default, "standing": owed}
 
