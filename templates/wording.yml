@@ -185,37 +185,38 @@ flow:
     title: "From {start} to {end}"
     omitted: One of the ways here; other calls are not shown.
 
+# The page of a feature, or of a part of the code.
 component:
   example: Example
   manual: "In the project's manual, see {documents}."
-  defines: "Defines {names}."
-  children:
-    columns: {page: Page, about: About, symbols: Main pieces}
-  start:
-    on_child_page: "Start with {page}, the page of {symbol}."
-    one_reason: "Start with {symbol}: {reason}."
-    two_reasons: "Start with {symbol}: {reason}; {second_reason}."
-    # The reasons.
-    is_main: the program begins there
-    extend: {one: "{names} extends it", other: "{names} extend it"}
-    implement: {one: "{names} implements it", other: "{names} implement it"}
-    used_by: {one: "{names} uses it", other: "{names} use it"}
-    method_called: "{caller} calls its {method}"
-    uses: "it works with {names}"
-  symbols:
-    heading: The pieces
-    columns: {name: Name, kind: Kind, summary: Summary, file: File}
-    more: {one: "{count} more definition", other: "{count} more definitions"}
-    next: "The next {shown} of {count} more definitions"
-    extend: "extends {base}"
-    implement: "implements {base}"
-    members: "Has {names}."
-    key_methods: "Key methods:"
+  data:
+    heading: Data
+    fields: "Holds {names}."
+    some_fields: "Its first fields are {names}."
+    rest: "Its other entities are in {page}."
+  ways_in:
+    heading: Ways in
+    rest: The other ways in
+    route:
+      columns: {name: Route, handler: Handler, effects: What it does}
+    job:
+      columns: {name: Job, handler: Runs, effects: What it does}
+    command:
+      columns: {name: Command, handler: Runs, effects: What it does}
+    event:
+      columns: {name: Event, handler: Runs, effects: What it does}
+  definitions:
+    heading: How it is built
+    others: Also here
+    columns: {name: Name, description: What it does}
+    extend: "Extends {bases}."
+    implement: "Implements {bases}."
+    rest_of_doc: "More on {name}"
+    attributes:
+      summary: "The attributes of {name}"
+      columns: {name: Attribute, description: Meaning}
   diagram:
-    title: "How the main pieces of {page} fit together"
-    omitted: "Not shown: {things}."
-    other_symbols: {one: "{count} other piece", other: "{count} other pieces"}
-    weaker_links: {one: "{count} weaker link", other: "{count} weaker links"}
+    title: "How the main definitions of {page} fit together"
     on_page: "in {page}"
     # The labels of arrows.
     extend: extends
@@ -224,6 +225,15 @@ component:
     creates: creates
     calls: calls
     calls_member: "calls {name}"
+  settings:
+    heading: Settings
+    many: "The settings that this code reads are in {page}."
+  reference:
+    heading: Reference
+    summary: Files and definitions
+    columns: {file: File, contents: What is in it}
+    uses: "Builds on {pages}."
+    used_by: "Used by {pages}."
   changing:
     heading: Changing it
     implement: "To add your own, implement {base} and define {methods}, as {example} does."
@@ -232,17 +242,10 @@ component:
       raised: "Raises {names}."
       thrown: "Throws {names}."
       returned: "Can fail with {names}."
-    environment: "Reads {names} from the environment."
     tests:
       direct: "Tested in {files}."
       indirect: "Reached through other code by the tests in {files}."
       by_name: "Test files with a matching name: {files}."
-    users:
-      columns: {page: Used by, names: What it takes from here}
-      more: {one: "Used by {count} more page", other: "Used by {count} more pages"}
-    needs:
-      columns: {page: Builds on, names: What is taken from it}
-      more: {one: "Builds on {count} more page", other: "Builds on {count} more pages"}
 
 # What the pages on routes, jobs and commands say of each.
 entry_points:

@@ -1,7 +1,10 @@
 """The record that the planner and the page writers get."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property, partial
+
+from msgspec import structs
 
 from mkdocs_repoplan.analysis.entry_points import find_entry_points
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
@@ -12,6 +15,7 @@ from mkdocs_repoplan.analysis.tracer import Tracer
 from mkdocs_repoplan.graph.model import Edge, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.model import File, Role
+from mkdocs_repoplan.system.model import Effect, EffectKind
 
 
 class Analysis(AnalysisInputs):
@@ -43,6 +47,18 @@ class Analysis(AnalysisInputs):
     def dependencies_of(self) -> Callable[[str], list[Edge]]:
         """Given a file's path, the edges by which it depends on other files."""
         return cache(partial(edges_to_other_files, self.graph, self.inventory))
+
+    @cached_property
+    def effects_by_symbol(self) -> dict[str, list[Effect]]:
+        """By id, what each function on the way from an entry point goes on to do. Chains start at it."""
+        found: dict[str, dict[tuple[EffectKind, str], Effect]] = defaultdict(dict)
+        for entry in self.system.entry_points:
+            for effect in entry.effects:
+                on_the_way = [entry.handler or "", *(call.name for call in effect.chain)]
+                for index, id in enumerate(on_the_way):
+                    rest = structs.replace(effect, chain=effect.chain[index:])
+                    found[id].setdefault((effect.kind, effect.target), rest)
+        return {id: list(effects.values()) for id, effects in found.items()}
 
     def main_symbols(self, files: Iterable[File], limit: int) -> list[Symbol]:
         """Return the most important top-level classes and functions of these files, public ones if any."""

@@ -10,6 +10,8 @@ from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
+from mkdocs_repoplan.pages.homes import Homes
+from mkdocs_repoplan.pages.system.clusters import EntityLinks
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
 from mkdocs_repoplan.planning.parts import terms
@@ -44,16 +46,18 @@ class PageContext:
         return self.analysis.importance
 
     @cached_property
-    def page_by_file(self) -> dict[str, PlannedPage]:
-        """The component page of each file that has one. Where several list a file, the first wins."""
-        pages = [page for page in self.plan.pages if page.is_component]
-        return {path: page for page in reversed(pages) for path in page.files}
+    def homes(self) -> Homes:
+        """On which page each symbol, entry point, entity and setting is explained."""
+        return Homes(self.plan, self.analysis)
+
+    @cached_property
+    def entity_links(self) -> EntityLinks:
+        return EntityLinks(self.analysis.system.entities)
 
     @cached_property
     def crossings(self) -> Crossings:
-        """What the files of each component page use from those of each other one."""
-        slugs = {path: page.slug for path, page in self.page_by_file.items()}
-        return find_crossings(slugs, slugs, self.analysis)
+        """What the code of each component page uses from that of each other one."""
+        return find_crossings({page.slug: page.slug for page in self.plan.pages}, self.homes, self.analysis)
 
     @cached_property
     def chapters_by_subject(self) -> dict[frozenset[str], list[File]]:
@@ -76,9 +80,10 @@ class PageContext:
     def main_files(self, page: PlannedPage) -> list[File]:
         """Return the files that best stand for a page. One without files gets the best of each child."""
         own = self.citable(evidence_files(page, self.inventory, self.graph) if page.files else ())
+        own = own or self.citable(self.homes.files_of(page))
         return own or [file for child in self.children(page.slug) for file in self.main_files(child)[:1]]
 
     def page_and_parent(self, path: str) -> tuple[str, ...]:
         """Return the slugs of a file's page and of the page above it. A top page is its own parent."""
-        page = self.page_by_file.get(path)
+        page = self.homes.by_file.get(path)
         return (page.slug, page.parent or page.slug) if page else ()

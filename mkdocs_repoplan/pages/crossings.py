@@ -3,7 +3,7 @@
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_repoplan.analysis.model import Analysis
@@ -12,6 +12,7 @@ from mkdocs_repoplan.graph.conventions import is_error_like, is_memory_helper
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import cite_edge
+from mkdocs_repoplan.pages.homes import Homes
 from mkdocs_repoplan.pages.model import Citation
 
 
@@ -50,19 +51,20 @@ Crossings = Mapping[tuple[str, str], Crossing]
 """By the slugs of the part that uses, and of the part that is used."""
 
 
-def find_crossings(part_of: Mapping[str, str], users: Container[str], analysis: Analysis) -> Crossings:
-    """Return what each part uses of each other one.
-
-    `part_of` gives the part of each file. Only the files in `users` are read for what they use.
-    """
+def find_crossings(part_of: Mapping[str, str], homes: Homes, analysis: Analysis) -> Crossings:
+    """Return what each part uses of each other one. `part_of` gives, by slug, the part that a page is in."""
     graph = analysis.graph
+
+    @functools.cache
+    def part_of_symbol(id: str) -> str | None:
+        home = homes.of_symbol(id)
+        return part_of.get(home.slug) if home else None
+
     edges: dict[tuple[str, str], list[Edge]] = defaultdict(list)
-    for path, user in part_of.items():
-        if path not in users:
-            continue
+    for path in homes.by_file:
         for edge in analysis.dependencies_of(path):
-            used = part_of.get(graph.symbols[edge.target].path)
-            if used is not None and used != user:
+            user, used = part_of_symbol(edge.source), part_of_symbol(edge.target)
+            if user and used and used != user:
                 edges[user, used].append(edge)
 
     top_level = functools.cache(lambda id: outermost(graph, id))

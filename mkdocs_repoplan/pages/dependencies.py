@@ -23,13 +23,18 @@ def crossings_among(pages: Sequence[PlannedPage], context: PageContext) -> Cross
     proper = [page for page in pages if page.kind is not PageKind.REMAINDER]
     # Where a page and one under it are both among these, the inner one keeps its files.
     pages = sorted(proper if proper[1:] else pages, key=lambda page: -len(files_under(page, context)))
-    part_of = {path: page.slug for page in pages for path in files_under(page, context)}
-    return find_crossings(part_of, context.page_by_file, context.analysis)
+    part_of = {inner.slug: page.slug for page in pages for inner in pages_under(page, context)}
+    return find_crossings(part_of, context.homes, context.analysis)
+
+
+def pages_under(page: PlannedPage, context: PageContext) -> list[PlannedPage]:
+    """Return a page and all that are nested under it."""
+    return [page, *(inner for child in context.children(page.slug) for inner in pages_under(child, context))]
 
 
 def files_under(page: PlannedPage, context: PageContext) -> list[str]:
     """Return the files of a page and of those nested under it."""
-    return [*page.files, *(p for child in context.children(page.slug) for p in files_under(child, context))]
+    return [path for inner in pages_under(page, context) for path in inner.files]
 
 
 def parts(context: PageContext) -> list[PlannedPage]:

@@ -34,7 +34,7 @@ def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
 
 def _of_its_page(symbol: Symbol, context: PageContext) -> Line:
     """Return the authors' word on a page that is named after the definition."""
-    home = context.page_by_file.get(symbol.path)
+    home = context.homes.of_symbol(symbol.id)
     said = tagline(home, context) if home and words(home.title) == words(symbol.name) else ()
     return () if any(citations_in(said)) else said
 

@@ -77,7 +77,7 @@ def _named(graph: Graph, symbol: Symbol) -> Citation:
 
 
 def _way_to(symbol: Symbol, context: PageContext) -> tuple[Edge, ...]:
-    graph, homes = context.graph, context.page_by_file
+    graph, homes = context.graph, context.homes.by_file
     members = context.importance.ranked(graph.members(symbol.id)) if symbol.kind in CLASSES else []
     goals = [
         *(member.id for member in members if member.kind is Kind.METHOD and member.name[0] != "_"),
@@ -149,7 +149,7 @@ def _sequence(title: str, edges: Sequence[Edge], context: PageContext) -> CallSe
             lane.id,
             lane.name,
             cite_symbol(lane),
-            home.title if (home := context.page_by_file.get(lane.path)) and home.title != lane.name else "",
+            home.title if (home := context.homes.by_file.get(lane.path)) and home.title != lane.name else "",
         )
         for lane in _lanes(graph, edges)
     ]
@@ -198,8 +198,8 @@ def _steps(story: Sequence[Edge], chain: Sequence[Edge], context: PageContext) -
             else:
                 verb = "refers_to" if edge.relation is Relation.USES else "calls"
             line = wording.line(f"flow.steps.{verb}", caller=subject, callee=cited)
-        home = context.page_by_file.get(called.path)
-        if home and home != context.page_by_file.get(caller.path):
+        home = context.homes.of_symbol(called.id)
+        if home and home != context.homes.of_symbol(caller.id):
             line += (" (", PageLink(home.slug, home.title), ")")
         items.append((*line, ". ", *summarise(called, context)))
     return Bullets(tuple(items), numbered=True)

@@ -25,8 +25,10 @@ from mkdocs_repoplan.pages.model import (
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File
 
-MAX_SOURCES = 5
+MAX_SOURCES = 3
 """Where each row of a section is a citation, its `Sources:` line repeats only the first few."""
+_LONGEST_PARAGRAPH = 400
+"""In characters, of one that stands in a row of a table or list."""
 _BANNER = re.compile(r"([/=*#~-])\1{7}")
 
 
@@ -121,6 +123,19 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
     return first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
 
 
+def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
+    """Return the first paragraph of a symbol's documentation or, if that is long, its first sentence."""
+    sentence = summarise(symbol, context)
+    if not symbol or not sentence:
+        return ()
+    language = context.inventory.files[symbol.path].language
+    first = next(iter(context.inventory.cache.stored(markup.render_doc, symbol.doc, language)), None)
+    is_paragraph = first is not None and first.kind is markup.BlockKind.PARAGRAPH
+    if first and is_paragraph and len(first.text) <= _LONGEST_PARAGRAPH and first.text.endswith("."):
+        return (Prose(first.html.strip().removeprefix("<p>").removesuffix("</p>"), symbol.path),)
+    return sentence
+
+
 def first_sentence(text: str, path: str, language: str = "") -> Line:
     """Return the first sentence of the authors' text, with a full stop so that ours can follow it."""
     html = markup.summary(text, language)
@@ -137,17 +152,6 @@ def opening_paragraph(text: str, path: str) -> Line:
     if blocks and blocks[0].kind is markup.BlockKind.PARAGRAPH:
         return (Prose(blocks[0].html.strip().removeprefix("<p>").removesuffix("</p>"), path),)
     return first_sentence(text, path)
-
-
-def shortest_end(path: str, paths: Sequence[str]) -> str:
-    """Return the shortest end of a path that tells it from the others: `a/x.py` beside `src/b/x.py`."""
-    parts = path.split("/")
-    similar = [f"/{other}" for other in paths if other.endswith(parts[-1]) and other != path]
-    for length in range(1, len(parts)):
-        end = "/".join(parts[-length:])
-        if not any(other.endswith(f"/{end}") for other in similar):
-            return end
-    return path
 
 
 def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:

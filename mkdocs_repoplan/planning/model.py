@@ -15,8 +15,8 @@ class Planner(StrEnum):
 class PageKind(StrEnum):
     """What a page is about, which decides how it is written. The members stand in reading order.
 
-    A component or remainder page covers a part of the code. The others are the standard pages, which are
-    about the whole project. A plan has at most one of each, and its slug is the value of its kind.
+    A feature, component or remainder page covers a part of the code. The others are the standard pages,
+    which are about the whole project. A plan has at most one of each, and its slug is the value of its kind.
     """
 
     OVERVIEW = "overview"
@@ -24,6 +24,8 @@ class PageKind(StrEnum):
     SYSTEM = "system"
     ARCHITECTURE = "architecture"
     DATA_MODEL = "data-model"
+    FEATURE = "feature"
+    """What the system does for one purpose, such as a resource with its routes and jobs, across folders."""
     COMPONENT = "component"
     REMAINDER = "remainder"
     """The files of a folder that fit no other page. Unlike a component, it is no unit of the design."""
@@ -37,7 +39,7 @@ class PageKind(StrEnum):
     CHANGELOG = "changelog"
 
 
-COMPONENT_KINDS = frozenset({PageKind.COMPONENT, PageKind.REMAINDER})
+COMPONENT_KINDS = frozenset({PageKind.FEATURE, PageKind.COMPONENT, PageKind.REMAINDER})
 STANDARD_SLUGS = frozenset(kind.value for kind in PageKind if kind not in COMPONENT_KINDS)
 """The slugs of the standard pages. All but `SHARED_SLUGS` are reserved for them."""
 SHARED_SLUGS = frozenset(kind.value for kind in (PageKind.SYSTEM, PageKind.DATA_MODEL, PageKind.JOBS))
@@ -57,6 +59,8 @@ class PlannedPage:
     kind: PageKind = PageKind.COMPONENT
     has_stock_purpose: bool = field(default=False, compare=False)
     """Whether `purpose` is filler such as "The code in shop/.", which the authors' own words may replace."""
+    symbols: tuple[str, ...] = ()
+    """The ids of definitions that belong to it although their files are on other pages."""
 
     @property
     def is_component(self) -> bool:

@@ -11,18 +11,13 @@ from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code, tests_reaching
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
-from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_place
+from mkdocs_repoplan.pages.citations import citations_in, cite_file
 from mkdocs_repoplan.pages.components.model import Component, is_ordinary, names, words
-from mkdocs_repoplan.pages.crossings import Crossing
 from mkdocs_repoplan.pages.model import (
-    Block,
     Bullets,
     Citation,
-    Folded,
     Line,
-    PageLink,
     Section,
-    Table,
 )
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.repo.model import Role
@@ -30,7 +25,6 @@ from mkdocs_repoplan.repo.text import searchable
 
 _MAX_RECIPES = 2
 _MAX_NAMES = 6
-_MAX_NEIGHBOURS = 5
 _MAX_TESTS = 4
 _MAX_TEST_DISTANCE = 30
 """A test that is more calls away than this tells a reader nothing about the page's code."""
@@ -47,18 +41,12 @@ _TEST_FILE = re.compile(r"test|spec", re.I)
 def changing_it(component: Component) -> list[Section]:
     """Return the section, if there is anything to say."""
     recipes = list(islice(_recipes(component), _MAX_RECIPES))
-    facts = [line for line in (*_failures(component), _variables(component), _tests(component)) if line]
-    slug, crossed = component.page.slug, component.context.crossings
-    users = {source: crossing for (source, target), crossing in crossed.items() if target == slug}
-    needs = {target: crossing for (source, target), crossing in crossed.items() if source == slug}
-    blocks: list[Block] = [Bullets((*recipes, *facts))] if recipes or facts else []
-    blocks += _neighbours(component, "component.changing.users", users)
-    blocks += _neighbours(component, "component.changing.needs", needs)
-    if not blocks:
+    facts = [line for line in (*_failures(component), _tests(component)) if line]
+    if not recipes and not facts:
         return []
-    proofs = [max(side.values(), key=lambda c: c.weight).proof for side in (users, needs) if side]
+    blocks = [Bullets((*recipes, *facts))]
     firsts = [next(citations_in(line)) for line in (*recipes, *facts)]
-    sources = dict.fromkeys(Citation(c.path, c.start, c.end) for c in (*firsts, *proofs))
+    sources = dict.fromkeys(Citation(c.path, c.start, c.end) for c in firsts)
     heading = component.wording.heading("component.changing.heading")
     return [Section("changing", heading, tuple(blocks), tuple(sources)[:MAX_SOURCES])]
 
@@ -66,7 +54,7 @@ def changing_it(component: Component) -> list[Section]:
 def _recipes(component: Component) -> Iterator[Line]:
     """Yield, for each base that has several subtypes, what they fill in and a short one to copy."""
     graph = component.context.graph
-    classes = [piece for piece in component.pieces[:_CANDIDATES] if piece.kind in CLASSES]
+    classes = [piece for piece in component.definitions[:_CANDIDATES] if piece.kind in CLASSES]
     told: set[Symbol] = set()
     for base in dict.fromkeys(s for piece in classes for s in (piece, *component.bases(piece))):
         if base in told or is_error_like(base):
@@ -148,19 +136,6 @@ def _is_error(component: Component, symbol: Symbol) -> bool:
     return is_error_like(symbol) or any(map(is_error_like, bases))
 
 
-def _variables(component: Component) -> Line:
-    files = set(component.page.files)
-    places: dict[str, Citation] = {}
-    for setting in component.context.analysis.system.settings:
-        for place in setting.place, *(read.place for read in setting.other_reads):
-            if not setting.owner and place.path in files:
-                places.setdefault(setting.name, cite_place(place, setting.name))
-    read = component.wording.listed(
-        [places[name] for name in sorted(places)[:_MAX_NAMES]], len(places) - _MAX_NAMES
-    )
-    return component.wording.line("component.changing.environment", names=read) if places else ()
-
-
 def _tests(component: Component) -> Line:
     """Name the test files that use most of the code. One that is named after it counts for more."""
     graph, inventory = component.context.graph, component.context.inventory
@@ -172,7 +147,7 @@ def _tests(component: Component) -> Line:
     weights = Counter({path: len(ids) for path, ids in used.items() if _holds_tests(component, path)})
     sentence = "direct"
     if not weights:
-        main_symbols = [piece.id for piece in component.pieces[:3]]
+        main_symbols = [piece.id for piece in component.definitions[:3]]
         routes = tests_reaching(graph, inventory, *main_symbols, max_steps=_MAX_TEST_DISTANCE)
         weights = Counter(graph.symbols[route.id].path for route in islice(routes, 20))
         sentence = "indirect"
@@ -211,22 +186,3 @@ def _holds_tests(component: Component, path: str) -> bool:
     return not path.endswith(".py") or any(
         symbol.kind in CALLABLES and symbol.name.startswith("test") for symbol in defined
     )
-
-
-def _neighbours(component: Component, group: str, crossed: dict[str, Crossing]) -> list[Block]:
-    """Return a table of the pages on one side of this one. `group` names the table in the wording."""
-    wording = component.wording
-    titles = wording.columns(group)
-    pages = {page.slug: page for page in component.context.plan.pages}
-    rows = tuple(
-        (
-            (PageLink(slug, pages[slug].title),),
-            names(c.symbols, wording),
-        )
-        for slug, c in sorted(crossed.items(), key=lambda item: (-item[1].weight, item[0]))
-    )
-    shown = _MAX_NEIGHBOURS + (len(rows) == _MAX_NEIGHBOURS + 1)
-    blocks: list[Block] = [Table(titles, rows[:shown])] if rows else []
-    if rest := rows[shown:]:
-        blocks.append(Folded(wording.text(f"{group}.more", count=len(rest)), (Table(titles, rest),)))
-    return blocks

@@ -1,4 +1,4 @@
-"""Chooses the few boxes and arrows that show how a page's pieces fit together."""
+"""Chooses the few boxes and arrows that show how a page's definitions fit together."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.pages.citations import cite_edge, cite_symbol
-from mkdocs_repoplan.pages.components.model import Component, inherits, is_actor, label
+from mkdocs_repoplan.pages.components.model import Component, inherits, is_class_or_function, label
 from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
 
 _MAX_OWN = 9
@@ -18,65 +18,58 @@ _MAX_FAN = 4
 _SPARE_ARROWS = 2
 
 
-def piece_diagram(component: Component, start: Symbol) -> Diagram | None:
-    """Return the main pieces with their bases and their main user, if at least three are tied together."""
-    shown = {symbol.id: symbol for symbol in _cast(component, start)}
-    ties = {pair: edges for pair, edges in component.ties.items() if pair[0] in shown and pair[1] in shown}
+def definition_diagram(component: Component, main: Symbol) -> Diagram | None:
+    """Draw the main definitions with their bases and their main user, if at least three are linked."""
+    shown = {symbol.id: symbol for symbol in _shown_symbols(component, main)}
+    links = {pair: edges for pair, edges in component.links.items() if pair[0] in shown and pair[1] in shown}
     arrows = [
-        _arrow(component, shown[source], shown[target], edges) for (source, target), edges in ties.items()
+        _arrow(component, shown[source], shown[target], edges) for (source, target), edges in links.items()
     ]
-    # What belongs to another page is there only as a base, or as a user of the first piece.
+    # What belongs to another page is there only as a base, or as a user of the main definition.
     arrows = [
         a
         for a in arrows
         if (a.source in component.symbols and (a.stroke is Stroke.INHERITS or a.target in component.symbols))
-        or a.target == start.id
+        or a.target == main.id
     ]
     arrows.sort(
         key=lambda a: (
             a.stroke is not Stroke.INHERITS,
             a.stroke is not Stroke.CALLS,
-            -len(ties[a.source, a.target]),
+            -len(links[a.source, a.target]),
         )
     )
     kept = _strongest(arrows)
     linked = {key for arrow in kept for key in (arrow.source, arrow.target)}
     if len(linked) < 3 or (
-        start.id not in linked and len(linked) * 3 < min(len(component.pieces), _CANDIDATES)
+        main.id not in linked and len(linked) * 3 < min(len(component.definitions), _CANDIDATES)
     ):
         return None
     boxes = tuple(_box(component, symbol) for symbol in shown.values() if symbol.id in linked)
     wording = component.wording
-    left_out = []
-    if missing := sum(piece.id not in linked for piece in component.pieces):
-        left_out.append(wording.text("component.diagram.other_symbols", count=missing))
-    if weaker := len(arrows) - len(kept):
-        left_out.append(wording.text("component.diagram.weaker_links", count=weaker))
-    things = wording.text("lists.last_separator").join(left_out)
-    omitted = wording.text("component.diagram.omitted", things=things) if left_out else ""
     title = wording.text("component.diagram.title", page=component.page.title)
-    return Diagram(title, boxes, tuple(kept), omitted)
+    return Diagram(title, boxes, tuple(kept))
 
 
-def _cast(component: Component, start: Symbol) -> list[Symbol]:
+def _shown_symbols(component: Component, main: Symbol) -> list[Symbol]:
     def tied(one: Symbol, others: Sequence[Symbol]) -> bool:
-        return any((one.id, o.id) in component.ties or (o.id, one.id) in component.ties for o in others)
+        return any((one.id, o.id) in component.links or (o.id, one.id) in component.links for o in others)
 
     best = [
-        piece
-        for piece in component.pieces[:_CANDIDATES]
-        if is_actor(piece)
-        and is_error_like(piece) == is_error_like(start)
-        and (piece.public or piece.kind in CLASSES or start.kind not in CLASSES)
+        each
+        for each in component.definitions[:_CANDIDATES]
+        if is_class_or_function(each)
+        and is_error_like(each) == is_error_like(main)
+        and (each.public or each.kind in CLASSES or main.kind not in CLASSES)
     ]
-    subtypes = [piece for piece in best if start in component.bases(piece)][:_MAX_SUBTYPES]
-    wanted = [s for piece in (start, *subtypes, *best) for s in (piece, *component.bases(piece)[:1])]
-    own = [s for s in dict.fromkeys(wanted) if s in component.pieces and (s is start or tied(s, wanted))]
+    subtypes = [each for each in best if main in component.bases(each)][:_MAX_SUBTYPES]
+    wanted = [s for each in (main, *subtypes, *best) for s in (each, *component.bases(each)[:1])]
+    own = [s for s in dict.fromkeys(wanted) if s in component.definitions and (s is main or tied(s, wanted))]
     own = own[:_MAX_OWN]
     bases = Counter(
-        base for piece in own for base in component.bases(piece) if base.id not in component.symbols
+        base for each in own for base in component.bases(each) if base.id not in component.symbols
     )
-    users = [user for user in component.users(start) if user.id not in component.symbols]
+    users = [user for user in component.users(main) if user.id not in component.symbols]
     outside = dict.fromkeys([*users[:1], *(base for base, _ in bases.most_common(2)), *users[1:2]])
     return own + list(outside)[:_MAX_OUTSIDE]
 

@@ -14,7 +14,7 @@ def chapters(component: Component) -> list[File]:
         return []
     # Of a title such as "Core: Routing (api)", only "Routing" names the subject.
     names = [component.page.title.rpartition(": ")[2].partition(" (")[0].removesuffix(" code")]
-    if start := component.start:
+    if start := component.main_definition:
         names += [start.name, module_name(start.path)]
     for name in names:
         if found := component.context.chapters_by_subject.get(terms(name)):

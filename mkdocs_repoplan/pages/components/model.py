@@ -1,4 +1,4 @@
-"""A page's share of the graph: its pieces, and their ties to each other and to the rest."""
+"""What one feature or component page is about: its definitions, entry points, entities and settings."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,9 +7,8 @@ from functools import cache, cached_property, partial
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.symbols import outermost
-from mkdocs_repoplan.graph.conventions import INDEX_STEMS, is_error_like
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
-from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.graph.words import singular, split_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_symbol
@@ -17,18 +16,23 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Line, PageLink
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.repo.model import File, Role
+from mkdocs_repoplan.repo.model import File
+from mkdocs_repoplan.system.model import DataEntity, EntryPoint, Setting
 
 _NAMESPACES = (Kind.FILE, Kind.MODULE)
-_TIES = (Relation.INHERITS, Relation.CALLS, Relation.USES)
-_RIVALS = 10
+_MEMBERS = (Kind.METHOD, Kind.PROPERTY, Kind.FIELD)
+_DEPENDENCIES = (Relation.INHERITS, Relation.CALLS, Relation.USES)
+_CANDIDATES = 10
+"""The main definition is one of the so many most important."""
+_FAMILY_SIZE = 3
+"""A base class with so many important subclasses matters more than any of them."""
 _REOPENED = (".cs", ".kt")
 """Where one class may be declared in several files, though its name shows no namespace."""
 
 
 @dataclass(frozen=True)
 class Component:
-    """The code of one page. A piece is a definition outside any class or function, with its members."""
+    """The subject of one page. Each section of the page is made from it."""
 
     page: PlannedPage
     context: PageContext
@@ -39,39 +43,53 @@ class Component:
 
     @cached_property
     def files(self) -> list[File]:
-        return self.context.citable(self.page.files)
+        """Its own files, and then those of which it has only some symbols."""
+        return self.context.citable(self.context.homes.files_of(self.page))
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
-        """The definitions at every depth, without tests."""
-        files = (file for file in self.files if file.role in (Role.SOURCE, Role.EXAMPLE))
-        return {s.id: s for file in files for s in without_tests(self.context.graph, file.path)}
+        """By id, its definitions at every depth, without tests."""
+        return self.context.homes.symbols_of(self.page)
+
+    @property
+    def entry_points(self) -> Sequence[EntryPoint]:
+        return self.context.homes.entry_points_of(self.page)
 
     @cached_property
-    def pieces(self) -> list[Symbol]:
-        """The pieces, most important first. Constants and aliases count only if others can use them."""
+    def entities(self) -> list[DataEntity]:
+        return self.context.homes.entities_of(self.page)
+
+    @property
+    def settings(self) -> Sequence[Setting]:
+        return self.context.homes.settings_of(self.page)
+
+    @cached_property
+    def definitions(self) -> list[Symbol]:
+        """Its top-level symbols, most important first. Constants and aliases count only if they are public.
+
+        A class that is declared in several files, or a function with a variant for each platform, is one.
+        """
         graph = self.context.graph
-        ranked = self.context.importance.ranked(
-            symbol
-            for symbol in self.symbols.values()
-            if symbol.kind not in (Kind.MODULE, Kind.METHOD, Kind.PROPERTY, Kind.FIELD)
-            and outermost(graph, symbol.id) is symbol
-            and (is_actor(symbol) or (symbol.public and not self._is_working_value(symbol)))
-            and not symbol.name.startswith("__")
-        )
+        top_level = []
+        for symbol in self.symbols.values():
+            if symbol.kind is Kind.MODULE or symbol.kind in _MEMBERS or symbol.name.startswith("__"):
+                continue
+            is_wanted = is_class_or_function(symbol) or (symbol.public and not self._is_script_value(symbol))
+            if is_wanted and outermost(graph, symbol.id) is symbol:
+                top_level.append(symbol)
         firsts: dict[tuple[str, str], Symbol] = {}
-        for piece in ranked:
-            first = firsts.setdefault(_identity(piece), piece)
-            if piece.doc and not first.doc:
-                firsts[_identity(piece)] = piece
+        for symbol in self.context.importance.ranked(top_level):
+            first = firsts.setdefault(_identity(symbol), symbol)
+            if symbol.doc and not first.doc:
+                firsts[_identity(symbol)] = symbol
         return list(firsts.values())
 
-    def _is_working_value(self, symbol: Symbol) -> bool:
+    def _is_script_value(self, symbol: Symbol) -> bool:
         """Say whether a variable is public only because a Python script has no other kind."""
         if symbol.kind is not Kind.VARIABLE or not symbol.path.endswith(".py") or symbol.doc:
             return False
         is_script = f"{symbol.path.rpartition('/')[0]}/__init__.py" not in self.context.inventory.files
-        uses = self.context.graph.incoming(symbol.id, Relation.IMPORTS, *_TIES)
+        uses = self.context.graph.incoming(symbol.id, Relation.IMPORTS, *_DEPENDENCIES)
         return is_script and symbol.name.islower() and all(e.source.startswith(symbol.path) for e in uses)
 
     @cached_property
@@ -80,69 +98,67 @@ class Component:
         return words(self.page.title.rpartition(": ")[2])
 
     @cached_property
-    def start(self) -> Symbol | None:
-        """What to read first: a program's entry, the page's namesake, the best piece or its base."""
-        if not self.pieces:
+    def main_definition(self) -> Symbol | None:
+        """What the page is most about: its namesake, or its most important definition or that one's base."""
+        if not self.definitions:
             return None
-        best, rivals = self.pieces[0], self.pieces[:_RIVALS]
-        for piece in self.pieces:
-            if piece.name == "main" and sum(s.name == "main" for s in self.pieces) == 1 and self.needs(piece):
-                return piece
-        for piece in rivals:
-            if (
-                words(piece.name) == self.subject != set()
-                and self.score(piece) * 2 >= self.score(best)
-                and piece.public
-            ):
-                return piece
-        for base in (base for base in self.bases(best) if base in rivals and base.public):
-            subtypes = [subtype for subtype in self.subtypes(base) if subtype in rivals]
-            if len(subtypes) >= 3 and self.score(subtypes[1]) * 2 >= self.score(best):
+        best, candidates = self.definitions[0], self.definitions[:_CANDIDATES]
+        entity_ids = {entity.id for entity in self.entities}
+        for symbol in self.definitions:
+            is_candidate = symbol in candidates and self.score(symbol) * 2 >= self.score(best)
+            is_namesake = symbol.public and self.subject and words(symbol.name) == self.subject
+            if is_namesake and (is_candidate or symbol.id in entity_ids):
+                return symbol
+        for base in self.bases(best):
+            family = [subtype for subtype in self.subtypes(base) if subtype in candidates]
+            is_family = len(family) >= _FAMILY_SIZE and self.score(family[1]) * 2 >= self.score(best)
+            if base in candidates and base.public and is_family:
                 return base
         return best
 
     @cached_property
     def incoming(self) -> list[Edge]:
-        return [edge for id in self.symbols for edge in self.context.graph.incoming(id, *_TIES)]
+        return [edge for id in self.symbols for edge in self.context.graph.incoming(id, *_DEPENDENCIES)]
 
     @cached_property
     def outgoing(self) -> list[Edge]:
-        return [edge for id in self.symbols for edge in self.context.graph.outgoing(id, *_TIES)]
+        return [edge for id in self.symbols for edge in self.context.graph.outgoing(id, *_DEPENDENCIES)]
 
     @cached_property
-    def ties(self) -> Mapping[tuple[str, str], Sequence[Edge]]:
-        """The edges from one piece to another, where at least one is here and neither is a test."""
+    def links(self) -> Mapping[tuple[str, str], Sequence[Edge]]:
+        """The edges between two top-level symbols, where at least one is here and neither is a test."""
         graph, scores = self.context.graph, self.context.importance.scores
         arriving = (e for e in self.incoming if e.source in scores and e.source not in self.symbols)
-        ties, piece_of = defaultdict(list), cache(partial(outermost, graph))
+        links, top_level = defaultdict(list), cache(partial(outermost, graph))
         for edge in (*self.outgoing, *arriving):
-            source, target = piece_of(edge.source), piece_of(edge.target)
+            source, target = top_level(edge.source), top_level(edge.target)
             if source is not target and source.kind not in _NAMESPACES and target.kind not in _NAMESPACES:
-                ties[source.id, target.id].append(edge)
-        return dict(ties)
+                links[source.id, target.id].append(edge)
+        return dict(links)
 
     def score(self, symbol: Symbol) -> float:
         """Return how early a newcomer needs a symbol, as `graph.importance` ranks it. 0 if it is unranked."""
         return self.context.importance.scores.get(symbol.id, 0)
 
-    def needs(self, piece: Symbol) -> list[Symbol]:
-        """Return the classes and functions here that a piece works with, without its bases and subtypes."""
-        used = self.ranked(used for user, used in self.ties if user == piece.id and used in self.symbols)
-        used = [s for s in used if s.public or s.kind in CLASSES or piece.kind not in CLASSES]
-        known = {s.qualname for s in (piece, *self.bases(piece), *self.subtypes(piece))}
-        return [s for s in used if is_actor(s) and not is_error_like(s) and s.qualname not in known]
-
     def ranked(self, ids: Iterable[str]) -> list[Symbol]:
+        """Return the symbols with these ids, most important first."""
         return self.context.importance.ranked(self.context.graph.symbols[id] for id in set(ids))
 
-    def users(self, piece: Symbol) -> list[Symbol]:
-        """Return the pieces, here or elsewhere, that use one and do not descend from it."""
-        subtypes = {subtype.id for subtype in self.subtypes(piece)}
-        users = self.ranked(user for user, used in self.ties if used == piece.id and user not in subtypes)
-        calling = {u for u in users if any(e.relation is Relation.CALLS for e in self.ties[u.id, piece.id])}
-        return sorted(filter(is_actor, users), key=lambda user: user not in calling)
+    def users(self, symbol: Symbol) -> list[Symbol]:
+        """Return the classes and functions that use a top-level symbol and do not descend from it.
+
+        Those that call it come first.
+        """
+        subtypes = {subtype.id for subtype in self.subtypes(symbol)}
+        users = self.ranked(user for user, used in self.links if used == symbol.id and user not in subtypes)
+
+        def only_mentions_it(user: Symbol) -> bool:
+            return all(edge.relation is not Relation.CALLS for edge in self.links[user.id, symbol.id])
+
+        return sorted(filter(is_class_or_function, users), key=only_mentions_it)
 
     def bases(self, symbol: Symbol) -> list[Symbol]:
+        """Return the repository's types that a class names as its bases."""
         return self.ranked(e.target for e in self.context.graph.outgoing(symbol.id, Relation.INHERITS))
 
     def subtypes(self, symbol: Symbol) -> list[Symbol]:
@@ -160,29 +176,17 @@ class Component:
 
     def home(self, symbol: Symbol) -> PageLink | None:
         """Return a link to a symbol's page, if that is another."""
-        page = self.context.page_by_file.get(symbol.path)
-        return PageLink(page.slug, page.title) if page and symbol.path not in self.page.files else None
+        page = self.context.homes.of_symbol(symbol.id)
+        return PageLink(page.slug, page.title) if page and symbol.id not in self.symbols else None
 
     def mention(self, symbol: Symbol) -> Line:
-        """Return a name that leads to its lines, and to its page."""
+        """Return a name that leads to its lines and, if it is explained elsewhere, to its page."""
         home = self.home(symbol)
-        if home and self.context.page_by_file[symbol.path].title == symbol.name:
-            return (home,)
-        return (named(symbol), " (", home, ")") if home else (named(symbol),)
-
-    def mentions(self, symbols: Sequence[Symbol], limit: int) -> Line:
-        """Return some names in a row. A page is named once, after the last of its symbols."""
-        symbols = distinct(symbols)
-        shown = symbols[: limit + (len(symbols) == limit + 1)]
-        homes = [self.home(symbol) for symbol in shown]
-        lines = [
-            (named(s),) if homes[n] in homes[n + 1 : n + 2] else self.mention(s) for n, s in enumerate(shown)
-        ]
-        return self.wording.listed(lines, len(symbols) - len(shown))
+        return (named(symbol), " (", home, ")") if home and home.text != symbol.name else (named(symbol),)
 
 
-def is_actor(symbol: Symbol) -> bool:
-    """Say whether a piece is a class or function, unlike a constant or an alias."""
+def is_class_or_function(symbol: Symbol) -> bool:
+    """True for a definition that does something, unlike a constant or an alias."""
     return symbol.kind in CLASSES or symbol.kind is Kind.FUNCTION
 
 
@@ -205,11 +209,11 @@ def inherits(subtype: Symbol, base: Symbol) -> str:
     return "implement" if base.kind is Kind.INTERFACE and subtype.kind is not Kind.INTERFACE else "extend"
 
 
-def _identity(piece: Symbol) -> tuple[str, str]:
+def _identity(symbol: Symbol) -> tuple[str, str]:
     """Return what a definition has in common with its other parts, and its variants for other platforms."""
-    if piece.kind in CLASSES and ("." in piece.qualname or piece.path.endswith(_REOPENED)):
-        return piece.qualname, ""
-    return piece.signature, piece.doc or piece.id
+    if symbol.kind in CLASSES and ("." in symbol.qualname or symbol.path.endswith(_REOPENED)):
+        return symbol.qualname, ""
+    return symbol.signature, symbol.doc or symbol.id
 
 
 def label(symbol: Symbol) -> str:

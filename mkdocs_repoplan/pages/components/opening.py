@@ -45,7 +45,7 @@ class Opening:
 
 def opening(component: Component) -> Opening | None:
     """Return the words of the package, its README or manifest, its main module or piece, or the manual."""
-    page, homes = component.page, component.context.page_by_file
+    page, homes = component.page, component.context.homes.by_file
     # The package's words are about the whole, not about what the other pages have left of it.
     if page.kind is PageKind.REMAINDER and len(page.files) < len(homes):
         return None
@@ -92,11 +92,11 @@ def _openings(component: Component) -> Iterator[Opening]:
     for folder in _own_folders(component.page, context):
         yield from _from_folder(folder, context)
     modules = [file for file in files if PurePosixPath(file.path).stem not in INDEX_STEMS]
-    start = component.start
+    start = component.main_definition
     if start and _stands_for_page(start, component):
         yield from _from_modules([context.graph.symbols[start.path]], context)
         runner_up = max(
-            (component.score(piece) for piece in component.pieces if piece is not start), default=0
+            (component.score(piece) for piece in component.definitions if piece is not start), default=0
         )
         leads = start.kind in CLASSES and (
             component.score(start) >= _LEAD * runner_up or component.subtypes(start)
@@ -153,6 +153,6 @@ def _own_folders(page: PlannedPage, context: PageContext) -> Iterator[str]:
     """Yield the folders that hold all of a page's code and no other page's, innermost first."""
     own = set(files_under(page, context))
     folder = posixpath.commonpath([posixpath.dirname(path) for path in own]) if own else ""
-    while folder and all(path in own for path in context.page_by_file if path.startswith(f"{folder}/")):
+    while folder and all(path in own for path in context.homes.by_file if path.startswith(f"{folder}/")):
         yield folder
         folder = posixpath.dirname(folder)

@@ -138,7 +138,7 @@ class ProseStore:
         unmatched: dict[str, list[str]] = {}
         for name, entry in self.entries.items():
             place = locate(entry.subject, context.graph, context.inventory).citation
-            page = context.page_by_file.get(place.path) if place else None
+            page = context.homes.by_file.get(place.path) if place else None
             subject_page[name] = page.slug if page else None
             unmatched.setdefault(entry.section, []).append(name)
 

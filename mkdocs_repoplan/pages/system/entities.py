@@ -47,7 +47,7 @@ def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: Pa
     else:
         stored = wording.line("data_model.declared", entity=name)
     blocks: list[Block] = [*_authors_words(entity, context)]
-    blocks.append(Paragraph(joined([stored, *_relations(entity, context)])))
+    blocks.append(Paragraph(joined([stored, *describe_relations(entity, context)])))
     if states := tuple(_states(field, context) for field in entity.fields if field.states):
         blocks.append(Bullets(states))
     if writers:
@@ -77,7 +77,8 @@ def _authors_words(entity: DataEntity, context: PageContext) -> list[Prose]:
     return paragraphs[:_MAX_PARAGRAPHS]
 
 
-def _relations(entity: DataEntity, context: PageContext) -> Iterator[Line]:
+def describe_relations(entity: DataEntity, context: PageContext) -> Iterator[Line]:
+    """Yield a sentence for each cardinality."""
     for cardinality in _RELATION_ORDER:
         related = [
             context.wording.line(

@@ -36,6 +36,7 @@ _WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = 
     PageKind.SYSTEM: system.write,
     PageKind.ARCHITECTURE: architecture.write,
     PageKind.DATA_MODEL: data_model.write,
+    PageKind.FEATURE: component.write,
     PageKind.COMPONENT: component.write,
     PageKind.REMAINDER: component.write,
     PageKind.COMMANDS: commands.write,
@@ -66,7 +67,7 @@ def _write(page: PlannedPage, context: PageContext) -> Page:
 
     sections += _missing_citations(page, sections, context)
     shown = document.path_for(page, context)
-    purpose = component.shown_purpose(page, sections)
+    purpose = component.shown_purpose(page)
     return Page(page.slug, page.title, purpose, page.parent, tuple(_uniquely_keyed(sections)), shown)
 
 
@@ -80,7 +81,7 @@ def _missing_citations(page: PlannedPage, sections: list[Section], context: Page
     if any(section.key == "files" for section in sections):
         return []
     sources = [file.path for file in files if file.role is Role.SOURCE]
-    has_orphans = any(path not in cited and path not in context.page_by_file for path in sources)
+    has_orphans = any(path not in cited and path not in context.homes.by_file for path in sources)
     return file_list(files, context) if page.is_component or has_orphans or not cited else []
 
 

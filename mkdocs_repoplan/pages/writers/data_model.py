@@ -21,7 +21,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return a section for each cluster of entities, with its diagram, after a guide to them all."""
     system, wording = context.analysis.system, context.wording
     entities = {entity.name: entity for entity in system.entities}
-    links = EntityLinks(system.entities)
+    links = context.entity_links
     related = [name for name in entities if links.neighbours[name]]
     clusters = {
         wording.text("data_model.clusters.heading", name=each[0]): each for each in links.clusters(related)

@@ -138,7 +138,7 @@ def _concepts_table(
                 " ",
                 *wording.line("overview.concepts.related", names=_names(concept.relatives, wording)),
             )
-        home = context.page_by_file.get(concept.symbol.path)
+        home = context.homes.of_symbol(concept.symbol.id)
         rows.append(((_named(concept.symbol),), about, (_link(home),) if home else ()))
     blocks: list[Block] = [make_table(wording.columns("overview.concepts"), rows)]
     if further:
@@ -152,7 +152,7 @@ def _packages(context: PageContext) -> Section | None:
     named = [manifest for manifest in context.inventory.manifests if manifest.name and not manifest.private]
     folders = {posixpath.dirname(manifest.path): manifest for manifest in reversed(named)}
     owned: dict[str, set[str]] = defaultdict(set)
-    for path in context.page_by_file:
+    for path in context.homes.by_file:
         folder = posixpath.dirname(path)
         while folder and folder not in folders:
             folder = posixpath.dirname(folder)
@@ -182,7 +182,7 @@ def _reading_order(
     """Go from running the project, through the parts that hold its concepts, to changing it."""
     held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
     for concept in concepts:
-        if (home := context.page_by_file.get(concept.symbol.path)) and home.kind is not PageKind.REMAINDER:
+        if (home := context.homes.of_symbol(concept.symbol.id)) and home.kind is not PageKind.REMAINDER:
             held[home].append(concept.symbol)
     shown = example.symbols if example else ()
     pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))

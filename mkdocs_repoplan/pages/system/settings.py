@@ -1,0 +1,64 @@
+"""A table of settings: the name that an operator types, its default, and the authors' description."""
+
+from collections.abc import Iterable
+
+from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Code, Line, Table
+from mkdocs_repoplan.pages.sections import make_table, opening_paragraph
+from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few, joined
+from mkdocs_repoplan.system.model import Place, Setting
+
+_MAX_READERS = 3
+
+
+def settings_table(settings: Iterable[Setting], context: PageContext) -> Table:
+    """Return a row for each setting."""
+    rows = [
+        ((cite_place(each.place, each.name),), _default(each, context), _meaning(each, context))
+        for each in settings
+    ]
+    return make_table(context.wording.columns("configuration"), rows)
+
+
+def _default(setting: Setting, context: PageContext) -> Line:
+    """Return the default or that there must be a value, and any other default that some code uses."""
+    wording = context.wording
+    if setting.required:
+        phrases = [wording.line("configuration.required")]
+    else:
+        phrases = [_value(setting.default, setting.place, context)]
+    told = {None, setting.default}
+    for read in setting.other_reads:
+        if read.default in told:
+            continue
+        told.add(read.default)
+        default = _value(read.default, read.place, context)
+        if condition := code_cell(read.condition, read.place):
+            phrases.append(
+                wording.line("configuration.other_default_if", default=default, condition=condition)
+            )
+        else:
+            reader = cite_within(read.place, context)
+            phrases.append(wording.line("configuration.other_default", default=default, reader=reader))
+    return joined(phrases, "; ")
+
+
+def _value(default: str | None, place: Place, context: PageContext) -> Line:
+    return context.wording.line("configuration.empty") if default == "" else code_cell(default, place)
+
+
+def _meaning(setting: Setting, context: PageContext) -> Line:
+    """Return the authors' description or, failing that, the code that reads the setting."""
+    wording = context.wording
+    phrases = [opening_paragraph(setting.description, (setting.description_place or setting.place).path)]
+    if setting.aliases:
+        phrases.append(
+            wording.line("configuration.aliases", names=wording.listed(map(Code, setting.aliases)))
+        )
+    if not setting.description:
+        places = [setting.place, *(read.place for read in setting.other_reads)]
+        readers = {cited.label: cited for cited in (cite_within(place, context) for place in places)}
+        names = first_few(list(readers.values()), _MAX_READERS, context)
+        phrases.append(wording.line("configuration.readers", names=names))
+    return joined(phrases)
