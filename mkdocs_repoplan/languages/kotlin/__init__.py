@@ -8,6 +8,7 @@ from mkdocs_repoplan.languages.expressions import Form
 from mkdocs_repoplan.languages.java.library import CONTAINER_METHODS, FOLDS, GENERICS
 from mkdocs_repoplan.languages.kotlin.shapes import PATTERNS, SHAPES
 from mkdocs_repoplan.languages.kotlin.statements import STATEMENTS, refine
+from mkdocs_repoplan.languages.kotlin.terms import RULES
 from mkdocs_repoplan.languages.language import Gives, Language
 
 _SEQUENCES = ("Array", "Sequence", "MutableList", "MutableSet", "MutableCollection")
@@ -21,6 +22,7 @@ LANGUAGE = Language(
     statements=STATEMENTS,
     decorators=frozenset({"annotation"}),
     refine=refine,
+    lowering=RULES,
     implicit_this=True,
     infers_results=True,
     generics={**GENERICS, **dict.fromkeys(_SEQUENCES, Form.SEQUENCE), "MutableMap": Form.MAPPING},
