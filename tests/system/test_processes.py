@@ -282,3 +282,34 @@ def test_broken_files_are_gaps(deployed):
     )
     assert list(by_name(system)) == ["a"]
     assert [gap.place.path for gap in system.gaps] == ["compose.yml", "a/compose.yml", "vercel.json"]
+
+
+def test_a_compose_file_has_the_services_that_it_includes(deployed):
+    system = deployed(
+        {
+            "compose.yml": """
+                include: [parts/store.yml, {path: [parts/compose.yml]}, absent.yml]
+                services: {web: {image: shop, depends_on: [db], environment: [CACHE_URL=redis://cache]}}
+            """,
+            "parts/store.yml": "{services: {db: {image: postgres}}, include: [../compose.yml]}",
+            "parts/compose.yml": "services: {cache: {image: redis}}",
+        }
+    )
+    assert sorted(by_name(system)) == ["cache", "db", "web"]
+    assert [each.name for each in by_name(system)["web"].uses] == ["db", "cache"]
+    assert [gap.reason for gap in system.gaps] == ["The file that this includes was not found."]
+
+
+def test_the_long_running_services_of_s6_are_processes(deployed):
+    services = "rootfs/etc/s6-overlay/s6-rc.d"
+    files = {
+        f"{services}/web/run": "#!/bin/sh\nexec s6-setuidgid shop gunicorn shop.web:app\n",
+        f"{services}/web/type": "longrun\n",
+        f"{services}/web/dependencies.d/cache": "",
+        f"{services}/migrate/run": "#!/bin/sh\npython manage.py migrate\n",
+        f"{services}/migrate/type": "oneshot\n",
+        "rootfs/etc/services.d/cache/run": "#!/usr/bin/execlineb -P\nredis-server\n",
+    }
+    system = deployed(SHOP | files)
+    assert starts(system) == {"cache": None, "web": "shop/web.py::app"}
+    assert [each.name for each in by_name(system)["web"].uses] == ["cache"]

@@ -12,6 +12,7 @@ from mkdocs_repoplan.system.routes.handlers import handler_of
 def tasks(code: SourceCode, findings: Findings) -> None:
     """Add the tasks of every Rakefile and `.rake` file."""
     about = ""
+    drafts: dict[str, CommandDraft] = {}
     for site in code.sites_named("ruby", ["desc", "task", "multitask"]):
         is_declaration = site.receiver.source == "" and (site.arguments or site.keywords)
         if not is_declaration or not site.file.path.endswith((".rake", "Rakefile")):
@@ -20,25 +21,26 @@ def tasks(code: SourceCode, findings: Findings) -> None:
             about = text_of(site.argument(0))
             continue
         for each in site.contexts(lambda s: [s.argument(0)]):
-            _add_task(each, about, findings)
+            _add_task(each, about, drafts, findings)
         about = ""
+    findings.entry_points += [draft.entry_point() for draft in drafts.values()]
 
 
-def _add_task(site: CallSite, about: str, findings: Findings) -> None:
+def _add_task(site: CallSite, about: str, drafts: dict[str, CommandDraft], findings: Findings) -> None:
+    """Add a task. Naming it again only gives it further prerequisites or actions."""
     namespaces = [each for each in reversed(site.enclosing) if each.name == "namespace"]
     words = [*(each.argument(0).text or "" for each in namespaces), _task_name(site)]
     if not all(words):
         findings.gaps.append(Gap("This command's name could not be read.", site.place, EntryKind.COMMAND))
         return
-    draft = CommandDraft(
-        "Rake", site.place, ":".join(words), help=about, handler=handler_of(site.argument(-1))
-    )
+    name = ":".join(words)
+    draft = drafts.setdefault(name, CommandDraft("Rake", site.place, name))
+    draft.help, draft.handler = draft.help or about, draft.handler or handler_of(site.argument(-1))
     # `task :name, [:a, :b] => :other`
     listed = site.argument(1)
     for argument in (listed.pairs[0][0] if listed.pairs else listed).items:
         if argument.text:
             draft.options.append(Option((argument.text,), site.place))
-    findings.entry_points.append(draft.entry_point())
 
 
 def _task_name(site: CallSite) -> str:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
 from mkdocs_repoplan.repo.model import Inventory
@@ -46,20 +47,43 @@ class _ComposeService:
 
 
 class ComposeReader:
-    """Reads Compose files, with what they extend and what overrides them."""
+    """Reads Compose files, with what they include or extend, and what overrides them."""
 
     def __init__(self, inventory: Inventory, images: OwnImages, gaps: list[Gap]) -> None:
         self._inventory = inventory
         self._images = images
         self._gaps = gaps
         self._services: dict[str, dict[str, YamlValue]] = {}
+        self._includes: dict[str, list[YamlValue]] = defaultdict(list)
 
     def launches(self, paths: list[str]) -> list[Launch]:
         """Return the services of these files. `compose.override.yml` is a part of its `compose.yml`."""
         projects: dict[str, list[str]] = {}
         for path in paths:
             projects.setdefault(posixpath.splitext(_OVERRIDE.sub("", path))[0], []).append(path)
-        return [launch for files in projects.values() for launch in self._project(files)]
+        launches, seen = [], set()
+        whole = [self._with_included(files) for files in projects.values()]
+        for files in whole:
+            is_part = any(set(files) < set(other) for other in whole)
+            if not is_part and not seen.issuperset(files):
+                launches += self._project(files)
+                seen.update(files)
+        return launches
+
+    def _with_included(self, paths: list[str]) -> list[str]:
+        """Return some files, and after them all that they `include`, however indirectly."""
+        found = list(paths)
+        for path in found:
+            self._services_in(path)
+            for stated in self._includes[path]:
+                included = _beside(stated)
+                if included not in self._inventory.files:
+                    self._gaps.append(
+                        Gap("The file that this includes was not found.", stated.place, "process")
+                    )
+                elif included not in found:
+                    found.append(included)
+        return found
 
     def _project(self, paths: list[str]) -> list[Launch]:
         services: dict[str, _ComposeService] = {}
@@ -83,6 +107,9 @@ class ComposeReader:
                     # The first version of the format has its services at the top.
                     at_top = {name: s for name, s in document.fields.items() if s["image"] or s["build"]}
                     self._services[path] |= document["services"].fields or at_top
+                    for item in document["include"].items:
+                        stated = item["path"] or item
+                        self._includes[path] += stated.items if stated.is_list else [stated]
             except ValueError:
                 self._gaps.append(Gap("This Compose file is not valid YAML.", Place(path, 1, 1), "process"))
         return self._services[path]

@@ -15,6 +15,7 @@ class DeploymentKind(Enum):
     PROCFILE = auto()
     SYSTEMD = auto()
     SUPERVISORD = auto()
+    S6 = auto()
     DOCKERFILE = auto()
     UWSGI = auto()
     TIMER = auto()
@@ -31,6 +32,8 @@ _BY_PATH = {
     DeploymentKind.CRONTAB: r"([^/]*[._-])?cron(tab|jobs?)?(\.txt)?|(cron\.d|crontabs)/[^/]+",
     DeploymentKind.VERCEL: r"vercel\.json",
 }
+_RUN_SCRIPT = re.compile(r"(?:^|/)(?:s6-rc\.d|services\.d|etc/service|etc/sv)/[^/]+/run$")
+"""That of a service of s6-overlay, or of runit, whose layout s6 shares."""
 _NAMED = {kind: re.compile(rf"(?:^|/)(?:{pattern})$") for kind, pattern in _BY_PATH.items()}
 _BY_CONTENT = {
     "yaml": {
@@ -86,10 +89,18 @@ def _plainest_first(path: str) -> tuple[bool, int, int, str]:
 
 def _kind_of(inventory: Inventory, file: File) -> DeploymentKind | None:
     path = file.path.lower()
-    if file.language not in ("yaml", "ini", "json", "text", "docker") or file.size > _MAX_BYTES:
+    is_run_script = path.endswith("/run") and _RUN_SCRIPT.search(path)
+    if not is_run_script and file.language not in ("yaml", "ini", "json", "text", "docker"):
         return None
-    if path.endswith(_TEMPLATE) or _NO_DEPLOYMENT.search(path) or is_for_tests(path):
+    if (
+        file.size > _MAX_BYTES
+        or path.endswith(_TEMPLATE)
+        or _NO_DEPLOYMENT.search(path)
+        or is_for_tests(path)
+    ):
         return None
+    if is_run_script:
+        return DeploymentKind.S6
     for kind, name in _NAMED.items():
         if name.search(path) and (file.language != "yaml" or kind is DeploymentKind.COMPOSE):
             return kind

@@ -1,15 +1,14 @@
-"""Reads what starts processes on a host: Procfiles, and the files of systemd, supervisord and uWSGI."""
+"""Reads what starts processes on a host: Procfiles, and the files of systemd, supervisord, s6 and uWSGI."""
 
 import posixpath
 import re
 
 from mkdocs_repoplan.repo.model import Inventory, source_lines
-from mkdocs_repoplan.system.model import Cited, Place
-from mkdocs_repoplan.system.processes.arguments import (
-    words_of,
-)
+from mkdocs_repoplan.system.model import Cited, Gap, Place
+from mkdocs_repoplan.system.processes.arguments import command_of, words_of
 from mkdocs_repoplan.system.processes.ini import read_ini
 from mkdocs_repoplan.system.processes.launch import Launch, RunContext
+from mkdocs_repoplan.system.processes.scripts import main_commands
 
 _PROCFILE_LINE = re.compile(r"\s*([\w-]+):\s*(\S.*)")
 _CONTAINER_MANAGER = re.compile(r"\S*\b(?:docker|podman)[ -]compose\b")
@@ -65,6 +64,22 @@ def read_supervisord(inventory: Inventory, path: str) -> list[Launch]:
                 Launch(name, section.place, host_context(path).within(section.get("directory")), command)
             )
     return launches
+
+
+def read_s6_service(inventory: Inventory, path: str, gaps: list[Gap]) -> list[Launch]:
+    """Return the process of a `run` script. A one-shot service only prepares the container, and has none."""
+    folder = posixpath.dirname(path)
+    if f"{folder}/type" in inventory.files and "longrun" not in inventory.text(f"{folder}/type"):
+        return []
+    commands = main_commands(inventory.text(path), [], host_context(path))
+    if not commands:
+        gaps.append(Gap("What this service runs could not be read.", Place(path, 1, 1), "process"))
+        return []
+    needed = [each for each in inventory.files if each.startswith(f"{folder}/dependencies.d/")]
+    uses = [Cited(posixpath.basename(each), Place(each, 1, 1)) for each in needed]
+    main = commands[-1]
+    place = Place(path, main.start, main.end)
+    return [Launch(posixpath.basename(folder), place, main.context, command_of(main.words), uses=tuple(uses))]
 
 
 def read_uwsgi(inventory: Inventory, path: str) -> list[Launch]:
