@@ -13,7 +13,8 @@ routes:
     guards: {argument: 2}
   - {call: [Add, Match], methods: {argument: 0}, path: {argument: 1}, handler: {argument: 2}, guards: {argument: 3}}
 middleware:
-  - {call: [Pre, Use], guards: {argument: 0}, applies_to: later}
+  - {call: Pre, guards: {argument: 0}}
+  - {call: Use, guards: {argument: 0}, applies_to: later}
 examples:
   - files:
       go.mod: module example.org/p

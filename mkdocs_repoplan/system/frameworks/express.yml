@@ -8,7 +8,7 @@ routers:
   - {new: ["express.{,default.}{Router,IRouter}", "express-promise-router{,.default}"]}
   - {group: route, prefix: {argument: 0}, routes_take_path: false}
 routes:
-  - call: [get, post, put, patch, delete, head, options, all]
+  - call: [get, post, put, patch, delete, head, options, all, "[]"]
     path: {argument: 0}
     handler: {argument: -1}
     guards: {argument: 1}

@@ -72,7 +72,7 @@ examples:
       - GET /again -> stray if debug
       - GET /boat -> Boat.get [audit] if debug
       - PUT /boat -> Boat.put [audit, login] if debug
-    gaps: ["shop/users.py:12"]
+    gaps: ["shop/users.py:5"]
   - files:
       app.py: |
         from flask import Blueprint, Flask

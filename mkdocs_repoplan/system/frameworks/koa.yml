@@ -7,7 +7,7 @@ routers:
   - {new: "{koa-router,@koa/router}{,.default,.Router}", prefix: {keyword: prefix}}
   - {new: "koa-mount{,.default}"}
 routes:
-  - {call: [get, post, put, patch, delete, head, options, all], path: {argument: 0}, handler: {argument: -1}, guards: {argument: 1}}
+  - {call: [get, post, put, patch, delete, head, options, all, "[]"], path: {argument: 0}, handler: {argument: -1}, guards: {argument: 1}}
   - {call: del, method: DELETE, path: {argument: 0}, handler: {argument: -1}, guards: {argument: 1}}
 mounts:
   - {call: [use, koa-mount], prefix: {argument: 0}, child: {argument: 0}}

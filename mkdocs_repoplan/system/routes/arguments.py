@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from mkdocs_repoplan.languages.lowering.terms import ResultTerm
+from mkdocs_repoplan.languages.lowering.terms import ResultTerm, SiteKind
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite, Selector
 from mkdocs_repoplan.system.code.expression import Expression
@@ -52,6 +52,18 @@ def _takes_any(site: CallSite) -> bool:
     return site.name == "__init__" or bool(site.fact.arguments)
 
 
+def computed_callee(site: CallSite) -> CallSite | None:
+    """Return the `router[verb]` of `router[verb](...)`."""
+    item = site.callee.site
+    return item if item and item.kind is SiteKind.ITEM else None
+
+
+def receiver_of(site: CallSite) -> Expression:
+    """Return the `a` of `a.b(...)` or of `a[b](...)`."""
+    item = computed_callee(site)
+    return item.callee if item else site.receiver
+
+
 def call_of_result(site: CallSite) -> CallSite | None:
     """Return the second call of `a(...)(...)`, given the first."""
     sites = site.file.facts.sites
@@ -85,6 +97,6 @@ def methods_of(arguments: Iterable[Expression]) -> list[str]:
     found = []
     for item in flattened(arguments):
         constants = [method_in_name(each.name) for each in item.outside]
-        texts = [ANY_METHOD if text == "*" else text.upper() for text in item.texts]
+        texts = [ANY_METHOD if text in ("*", "all") else text.upper() for text in item.texts]
         found += texts or [each for each in constants if each != ANY_METHOD] or [UNKNOWN]
     return found

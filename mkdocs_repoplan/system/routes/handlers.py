@@ -96,22 +96,23 @@ def results_of(function: FunctionValue, call: CallSite) -> list[Expression]:
 def _wrapped_by(site: CallSite, wrappers_left: int) -> Handler:
     """Return the handler among a call's arguments, with the call as its first guard."""
     for argument in reversed(site.arguments):
-        if (inner := handler_of(argument, wrappers_left)) and _may_wrap(site, inner):
+        inner = handler_of(argument, wrappers_left)
+        if inner.function and _may_wrap(site, inner.function):
             if site.matches(_ADAPTERS) or site.callee.classes:
                 return inner
             return replace(inner, guards=(guard_of(site.callee), *inner.guards))
     return Handler()
 
 
-def _may_wrap(site: CallSite, inner: Handler) -> bool:
+def _may_wrap(site: CallSite, inner: FunctionValue) -> bool:
     """Say whether a function that a call is handed can be a handler, and not some other callback.
 
     It cannot if the call returns a function whose first parameter is of a type that it does not take.
     """
-    taken = [each.type.source for each in parameters_of(inner.function)] if inner.function else []
+    taken = [each.type.source for each in parameters_of(inner)]
     for returned in site.result.functions:
         first = [each.type.source for each in parameters_of(returned)[:1]]
-        if any(first) and all(taken) and inner.function and not set(first) & set(taken):
+        if any(first) and all(taken) and set(first).isdisjoint(taken):
             return False
     return True
 
@@ -136,7 +137,7 @@ def guard_of(expression: Expression) -> Guard:
     """Return middleware or a dependency as a guard, named as it is written but without its arguments."""
     named = expression
     while site := named.site:
-        named = site.callee
+        named = site.receiver if site.name == "bind" and site.receiver else site.callee
     defined = named.named or [each.declared for each in named.functions if each.declared]
     name = _dotted_name(named) or _ANONYMOUS
     return Guard(name, expression.place, defined[0].id if len(defined) == 1 else None)

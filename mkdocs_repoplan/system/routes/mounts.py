@@ -11,13 +11,14 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mkdocs_repoplan.system.code.call_site import CallSite, Selector
+from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.model import UNKNOWN, Guard, Place
+from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap, Guard, Place
 from mkdocs_repoplan.system.routes import arguments, traces
 from mkdocs_repoplan.system.routes.paths import join_paths
 from mkdocs_repoplan.system.routes.records import paths_of
-from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
+from mkdocs_repoplan.system.routes.routers import Router, RouterFinder, RouterKey
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, Reach, Rooting
 from mkdocs_repoplan.system.routes.views import guards_of
 
@@ -48,6 +49,20 @@ class AttachedMiddleware(NamedTuple):
     methods: tuple[str, ...]
     paths: tuple[str, ...]
 
+    def covers(self, path: str) -> bool:
+        """Say whether it applies at a path below its router."""
+        segments = list(filter(None, path.split("/")))
+        for scope in self.paths:
+            wanted = list(filter(None, scope.rstrip("*").split("/")))
+            is_exact = self.rule.exact_path and scope and not scope.endswith("*")
+            is_long_enough = len(segments) == len(wanted) if is_exact else len(segments) >= len(wanted)
+            pairs = zip(wanted, segments, strict=False)
+            if is_long_enough and all(
+                ours in (theirs, "*") or ours.startswith("{") for ours, theirs in pairs
+            ):
+                return True
+        return False
+
 
 class Placement(Struct, frozen=True):
     """A route as one of the routers above it sees it."""
@@ -57,6 +72,16 @@ class Placement(Struct, frozen=True):
     conditions: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
     """Those to which its routers limit it, if they do."""
+    gap: Gap | None = None
+    """Says where a prefix is unknown. All routes below that place share it."""
+
+
+class _SettledRouter(NamedTuple):
+    """A router in a context that settles its prefix and its parent."""
+
+    router: Router
+    prefix: str = ""
+    guards: tuple[Guard, ...] = ()
 
 
 class RouterTree:
@@ -64,22 +89,25 @@ class RouterTree:
 
     def __init__(self, finder: RouterFinder) -> None:
         self.finder = finder
-        self._mounts: dict[CallSite | Place, list[RouterMount]] = defaultdict(list)
-        self._middleware: dict[CallSite | Place, list[AttachedMiddleware]] = defaultdict(list)
         self.mounting_calls: set[CallSite] = set()
-        self._prefixes: dict[CallSite | Place, str] = {}
-        self._parents: set[CallSite | Place] = set()
-        self._used: dict[str, set[CallSite | Place]] = defaultdict(set)
+        self._mounts: dict[RouterKey, list[RouterMount]] = defaultdict(list)
+        self._middleware: dict[RouterKey, list[AttachedMiddleware]] = defaultdict(list)
+        self._prefixes: dict[RouterKey, str] = {}
+        self._parents: set[RouterKey] = set()
+        self._in_use: dict[str, set[RouterKey]] = defaultdict(set)
         self._trace = functools.cache(traces.trace_of)
         self._settled = functools.cache(self._settle)
 
     def add_mount(self, mount: RouterMount) -> None:
-        """Note a mount, unless it is of a router on itself."""
+        """Note a mount. A group cannot be served apart from its base, so the base is what gets mounted."""
         self.mounting_calls.add(mount.site.written)
-        if mount.parent.origin != mount.child.origin:
-            self._mounts[mount.child.key].append(mount)
-            self._parents.update(each.key for each in self._with_bases(mount.parent))
-            self.add_user(mount.parent)
+        parents = self._bases(mount.parent)
+        for base in self._bases(mount.child):
+            if base.origin not in (each.origin for each in parents):
+                guards = (*mount.guards, *mount.child.wrappers)
+                self._mounts[base.key].append(mount._replace(child=base, guards=guards))
+                self._parents.update(each.key for each in parents)
+                self.note_use(mount.parent)
 
     def add_prefix(self, router: Router, prefix: str) -> None:
         """Note a prefix that a router is given after it was made."""
@@ -89,19 +117,25 @@ class RouterTree:
         """Note middleware. It is to be added in the order of its lines."""
         self._middleware[middleware.router.key].append(middleware)
 
-    def add_user(self, router: Router) -> None:
-        """Note that a router has routes, so that it is known which routers are left over."""
-        for each in self._with_bases(router):
+    def note_use(self, router: Router) -> None:
+        """Note that something is added to a router, so that it is known which routers are left over."""
+        for each in self._bases(router):
             if each.rule.root is Rooting.OUTERMOST and each.site:
-                self._used[each.framework].add(each.key)
+                self._in_use[each.framework].add(each.key)
 
-    def _with_bases(self, router: Router) -> list[Router]:
-        """Return a router, and those of which it is a group."""
+    def _bases(self, router: Router) -> list[Router]:
+        """Return the routers of which one is a group, however indirectly, or else itself."""
         found = [router]
         for each in found:
-            if each.rule.group and each.site and len(found) < _MAX_PLACEMENTS:
-                found += [base for base in self.finder.routers(each.site.receiver) if base not in found]
-        return found
+            if len(found) < _MAX_PLACEMENTS:
+                found += [parent for parent in self._group_parents(each) if parent not in found]
+        return [each for each in found if not each.rule.group]
+
+    def _group_parents(self, router: Router) -> list[Router]:
+        if not (router.rule.group and router.site):
+            return []
+        parents = self.finder.receivers(router.site)
+        return [replace(each, holder=each.holder or router.holder) for each in parents]
 
     def placements(self, router: Router, site: CallSite, route: Placement) -> list[Placement]:
         """Return each way in which the route that `site` adds to a router is served."""
@@ -110,116 +144,110 @@ class RouterTree:
     def _climb(
         self, router: Router, site: CallSite, below: Placement, seen: tuple[Router, ...]
     ) -> Iterator[Placement]:
+        conditions = self._conditions(router, site)
+        if conditions is None:
+            return
+        below = replace(below, conditions=(*conditions, *below.conditions))
         for settled, prefix, own_guards in self._settled(router):
-            route = self._inside(settled, site, below, own_guards)
+            route = self._with_middleware(settled, site, below, own_guards)
             mounts = self._mounts_of(settled, seen) if len(seen) < _MAX_MOUNTS else []
             for mount in mounts:
-                mounted_at = "" if settled.rule.sees_full_path and not settled.rule.group else mount.prefix
-                path = join_paths(mounted_at, "" if mount.replaces_prefix else prefix, route.path)
-                above = replace(
-                    route,
-                    path=path if path != "/" or route.path else "",
-                    guards=(*mount.guards, *mount.child.wrappers, *route.guards),
-                )
-                parent = mount.parent
-                if settled.rule.group and settled.holder and not parent.holder:
-                    parent = replace(parent, holder=settled.holder)
-                yield from self._climb(parent, mount.site, above, (*seen, settled))
+                above = route if mount.replaces_prefix else _prefixed(route, prefix, settled.place)
+                if not settled.rule.sees_full_path:
+                    above = _prefixed(above, mount.prefix, mount.site.place)
+                above = replace(above, guards=(*mount.guards, *above.guards))
+                yield from self._climb(mount.parent, mount.site, above, (*seen, settled))
             if not mounts:
-                yield self._at_top(settled, prefix, route)
+                yield self._at_top(settled, _prefixed(route, prefix, settled.place))
 
-    def _settle(self, router: Router) -> list[tuple[Router, str, tuple[Guard, ...]]]:
-        """Return a router in each context that settles its prefix and parent, with its prefix and guards."""
+    def _conditions(self, router: Router, site: CallSite) -> list[str] | None:
+        """Return the conditions under which `site` adds something to a router, or None if it never does."""
+        bases = self._bases(router)
+        start = [call for base in bases if base.site for call in self._trace(base.site)]
+        conditions = traces.conditions_along(self._trace(site), start)
+        # Whoever runs an application may call its factory with other arguments.
+        if any(
+            base.rule.root is Rooting.ALWAYS and base.site and base.site.owner is site.owner for base in bases
+        ):
+            return conditions
+        settled = traces.settled_switches(site)
+        return [each for each in conditions if each not in settled] if all(settled.values()) else None
+
+    def _settle(self, router: Router) -> list[_SettledRouter]:
         if router.site is None:
-            return [(router, "", ())]
+            return [_SettledRouter(router)]
         framework, rule = self.finder.frameworks[router.framework], router.rule
 
-        def given(site: CallSite, selector: Selector | None) -> Expression:
-            picked = (call.pick(selector) for call in arguments.base_calls(site))
+        def prefix_of(site: CallSite) -> Expression:
+            picked = (call.pick(rule.prefix) for call in arguments.base_calls(site))
             return next(filter(None, picked), site.pick(None))
 
         found = []
         for site in router.site.contexts(
-            lambda s: [given(s, rule.prefix), *([s.receiver] if rule.group else [])]
+            lambda s: [prefix_of(s), s.receiver if rule.group else s.pick(None)]
         ):
-            written = (arguments.selected(call, rule.guards) for call in arguments.base_calls(site))
-            guards = guards_of(next(filter(None, written), []), framework)
-            for prefix in paths_of(given(site, rule.prefix), framework.path_syntax):
-                found.append((replace(router, origin=site), self._prefixes.get(router.key, prefix), guards))
+            listed = (arguments.selected(call, rule.guards) for call in arguments.base_calls(site))
+            guards = guards_of(next(filter(None, listed), []), framework)
+            for prefix in paths_of(prefix_of(site), framework.path_syntax):
+                settled = replace(router, origin=site)
+                found.append(_SettledRouter(settled, self._prefixes.get(router.key, prefix), guards))
         return found
 
     def _mounts_of(self, router: Router, seen: tuple[Router, ...]) -> list[RouterMount]:
         mounts = [each for each in self._mounts.get(router.key, ()) if each.child.may_be(router)]
-        if router.rule.group and router.site and not mounts:
-            mounts = [
-                RouterMount(router.site, each, router) for each in self.finder.routers(router.site.receiver)
-            ]
+        if router.site:
+            mounts += [RouterMount(router.site, parent, router) for parent in self._group_parents(router)]
         below = [each.origin for each in (*seen, router)]
         return [each for each in mounts if each.parent.origin not in below]
 
-    def _inside(
+    def _with_middleware(
         self, router: Router, site: CallSite, route: Placement, guards: tuple[Guard, ...]
     ) -> Placement:
-        """Add the middleware of a router, and the conditions of the call that adds something to it."""
+        """Put a router's own `guards` and its middleware in front of what `site` adds to it."""
         methods = route.methods or ((router.rule.method,) if router.rule.method else ())
-        applying = [
-            each
-            for each in self._middleware.get(router.key, ())
-            if each.router.may_be(router) and _covers(each, route.path) and self._reaches(each, site)
-        ]
-        for middleware in applying:
-            wraps = middleware.rule.last_runs_first
-            guards = (*middleware.guards, *guards) if wraps else (*guards, *middleware.guards)
-            methods = methods or middleware.methods
-        start = self._trace(router.site) if router.site else []
-        if router.rule.group:
-            start = [
-                call for base in self._with_bases(router)[-1:] if base.site for call in self._trace(base.site)
-            ]
-        conditions = traces.conditions_along(self._trace(site), start)
-        return Placement(route.path, (*guards, *route.guards), (*conditions, *route.conditions), methods)
+        for each in self._middleware.get(router.key, ()):
+            if each.router.may_be(router) and each.covers(route.path) and self._is_in_time(each, site):
+                guards = (*each.guards, *guards) if each.rule.last_runs_first else (*guards, *each.guards)
+                methods = methods or each.methods
+        return replace(route, guards=(*guards, *route.guards), methods=methods)
 
-    def _reaches(self, middleware: AttachedMiddleware, site: CallSite) -> bool:
-        """Say whether middleware is attached in time for what `site` adds."""
+    def _is_in_time(self, middleware: AttachedMiddleware, site: CallSite) -> bool:
+        """Say whether middleware is attached at a time at which it reaches what `site` adds."""
         if middleware.rule.applies_to is Reach.ALL:
             return True
         is_before = traces.runs_before(self._trace(middleware.site), self._trace(site))
         if is_before is None:
             # A module has run by the time that another one imports its router.
-            made = middleware.router.site
-            is_before = made is not None and made.file is middleware.site.file
+            is_before = middleware.router.place.path == middleware.site.file.path
         return is_before == (middleware.rule.applies_to is Reach.LATER)
 
-    def _at_top(self, router: Router, prefix: str, route: Placement) -> Placement:
+    def _at_top(self, router: Router, route: Placement) -> Placement:
         """Finish a route at a router that nothing mounts."""
         if not self._is_root(router):
-            return replace(route, path=join_paths(UNKNOWN, prefix, route.path))
+            gap = Gap("It could not be seen where this router is mounted.", router.place, EntryKind.ROUTE)
+            return replace(route, path=join_paths(UNKNOWN, route.path), gap=gap)
         # Without the application there are no routes at all, so its own conditions go without saying.
         given = router.site.conditions if router.site else []
         conditions = tuple(each for each in route.conditions if each not in given)
-        return replace(route, path=join_paths(prefix, route.path), conditions=conditions)
+        return replace(route, path=join_paths(route.path), conditions=conditions)
 
     def _is_root(self, router: Router) -> bool:
-        if router.rule.root is not Rooting.OUTERMOST or router.site is None:
+        if router.rule.root is not Rooting.OUTERMOST or router.site is None or router.key in self._mounts:
             return router.rule.root is Rooting.ALWAYS
-        if router.key in self._mounts:
-            return False
-        used = self._used[router.framework]
-        served = [each for each in used if each in self._mounts]
-        return len(used) == 1 or (router.key in self._parents and len(used) - len(served) == 1)
-
-
-def _covers(middleware: AttachedMiddleware, path: str) -> bool:
-    """Say whether middleware applies at a path below its router."""
-    segments = path.strip("/").split("/")
-    for scope in middleware.paths:
-        wanted = scope.rstrip("*").strip("/").split("/") if scope.strip("/*") else []
-        is_exact = middleware.rule.exact_path and scope and not scope.endswith("*")
-        if len(wanted) > len(segments) or (
-            is_exact and (wanted or [""]) != segments and len(wanted) != len(segments)
-        ):
-            continue
-        pairs = zip(wanted, segments, strict=False)
-        if all(ours in (theirs, "*") or ours.startswith("{") for ours, theirs in pairs):
+        in_use = self._in_use[router.framework]
+        if len(in_use) == 1 or router.key not in self._parents:
+            return len(in_use) == 1
+        # No other module can mount what stands in one that is never imported.
+        code = self.finder.code
+        importers = (edge.source for edge in code.graph.incoming(router.place.path, Relation.IMPORTS))
+        if self.finder.language == "javascript" and not any(each in code.files for each in importers):
             return True
-    return False
+        return sum(each not in self._mounts for each in in_use & self._parents) == 1
+
+
+def _prefixed(route: Placement, prefix: str, place: Place) -> Placement:
+    """Return a route below a prefix that is written at `place`."""
+    if not prefix:
+        return route
+    gap = Gap("This prefix could not be read in full.", place, EntryKind.ROUTE) if UNKNOWN in prefix else None
+    return replace(route, path=join_paths(prefix, route.path), gap=route.gap or gap)

@@ -28,17 +28,21 @@ def add_routes(
     handler: Handler,
     guards: Iterable[Guard] = (),
     conditions: Iterable[str] = (),
+    gap: Gap | None = None,
 ) -> None:
     """Add one route for each method, and a gap if `UNKNOWN` stands for a part of the plain `path`.
 
     A route whose prefix is not known has a path that starts with `UNKNOWN`. The handler's own guards follow
     `guards`, and a guard that is attached twice counts once. `conditions` go from the outside in.
+    `gap` takes the place of the route's own, where many routes are incomplete for one reason.
     """
     name = join_paths(path)
     complete = UNKNOWN not in name
     condition = all_of(conditions)
     if not complete:
-        findings.gaps.append(Gap("A part of this route's path could not be read.", place, EntryKind.ROUTE))
+        findings.gaps.append(
+            gap or Gap("A part of this route's path could not be read.", place, EntryKind.ROUTE)
+        )
     named_once: dict[str, Guard] = {}
     for guard in (*guards, *handler.guards):
         named_once.setdefault(guard.name, guard)

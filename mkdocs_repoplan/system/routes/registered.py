@@ -75,14 +75,14 @@ def _registrations(
     tree: RouterTree, framework: Framework, rule: RouteRule, written: CallSite
 ) -> Iterator[_Registration]:
     def needed(site: CallSite) -> list[Expression]:
-        return [*site.pick(rule.path).items, site.pick(rule.methods), _handler_argument(site, rule)]
+        return [*site.pick(rule.path).items, _methods_argument(site, rule), _handler_argument(site, rule)]
 
     for site, router in wiring.calls_on_routers(tree.finder, framework, written, needed):
         is_mount = written in tree.mounting_calls and tree.finder.routers(
             _handler_argument(site, rule), wrapped=True
         )
         if not is_mount and not _is_extension_method(site):
-            tree.add_user(router)
+            tree.note_use(router)
             yield _Registration(site, router, rule, framework)
 
 
@@ -122,6 +122,7 @@ def _add(tree: RouterTree, registrations: list[_Registration], findings: Finding
             handler=handler,
             guards=[guard for guard in placements[0].guards if guard.name in everywhere],
             conditions=any_of([each.conditions for each in placements]),
+            gap=placements[0].gap,
         )
 
 
@@ -144,12 +145,17 @@ def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str
     before = [each for each in listed if each != target and each not in paths] + target.items[:-1]
     guards = views.guards_of(before, framework)
     for path in [text for each in paths for text in paths_of(each, framework.path_syntax)] or [""]:
-        methods = arguments.methods_of([site.pick(rule.methods)])
+        methods = arguments.methods_of([_methods_argument(site, rule)])
         if pattern := _METHOD_AND_PATH.fullmatch(path):
             methods, path = [pattern[1]], pattern[2]
         for placement in tree.placements(router, site, Placement(path, guards)):
             for method, handler in _handlers(registration, methods or list(placement.methods)):
                 yield method, views.with_own_guards(handler, framework, site), placement
+
+
+def _methods_argument(site: CallSite, rule: RouteRule) -> Expression:
+    item = arguments.computed_callee(site)
+    return item.argument(0) if item else site.pick(rule.methods)
 
 
 def _handler_argument(site: CallSite, rule: RouteRule) -> Expression:
@@ -176,6 +182,8 @@ def _path_arguments(registration: _Registration) -> list[Expression] | None:
         return [path]
     if path.functions and (previous := site.receiver.site):
         return _path_arguments(registration._replace(site=previous))  # Hono's `get(path, a).post(b)`.
+    if path.texts and registration.framework.language == "go":
+        return [path]  # gin takes a route without handlers, for which only middleware runs.
     return None if arguments.may_be_path(path) else []
 
 

@@ -7,13 +7,14 @@ makes two routers, while a route that the factory itself adds belongs to both.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import contexts, patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
@@ -24,11 +25,11 @@ from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
     CodeValue,
-    FunctionValue,
     InstanceValue,
     OutsideValue,
 )
 from mkdocs_repoplan.system.model import Guard, Place
+from mkdocs_repoplan.system.routes.arguments import receiver_of
 from mkdocs_repoplan.system.routes.handlers import guard_of, handler_of, results_of
 from mkdocs_repoplan.system.routes.rules import RouterRule
 
@@ -41,6 +42,9 @@ _MAX_CALLS = 8
 """Of the repository's own functions that are entered on the way."""
 _SERVING_MEMBERS = ("ServeHTTP", "fetch", "router")
 """The members of a router that stand for the whole of it."""
+
+
+RouterKey: TypeAlias = CallSite | Place
 
 
 class Router(Struct, frozen=True, cache_hash=True):
@@ -60,7 +64,11 @@ class Router(Struct, frozen=True, cache_hash=True):
         return self.origin if isinstance(self.origin, CallSite) else None
 
     @property
-    def key(self) -> CallSite | Place:
+    def place(self) -> Place:
+        return self.origin.place if isinstance(self.origin, CallSite) else self.origin
+
+    @property
+    def key(self) -> RouterKey:
         """What all routers have in common that the same lines make."""
         return self.site.written if self.site else self.origin
 
@@ -92,6 +100,8 @@ class RouterFinder:
         self.code, self.language = code, frameworks[0].language
         self.frameworks = {each.name: each for each in frameworks}
         self._rules = [(each.name, rule) for each in frameworks for rule in each.routers]
+        self._makers = tuple(name for _, rule in self._rules for name in patterns.each(rule.new))
+        self._given = cache(self._find_given)
         self._known: dict[tuple[Expression, bool], list[Router]] = {}
         self._nesting = self._calls = 0
 
@@ -105,90 +115,88 @@ class RouterFinder:
             self._nesting -= 1
         return self._known.get(key, [])
 
+    def receivers(self, site: CallSite) -> list[Router]:
+        """Return the routers on which a method is called, also where `this.` is left out."""
+        if receiver := receiver_of(site):
+            return self.routers(receiver)
+        return self._by_type(site.callee, [each.of for each in site.callee.outside])
+
     def subjects(self, site: CallSite) -> list[Router]:
         """Return the routers that a call acts on: the one that it makes, or else its receiver."""
-        if made := self._new(site):
-            return made
-        receivers = self.routers(site.receiver)
-        if not receivers and not site.receiver:
-            receivers = self._typed(site.callee, [each.of for each in site.callee.outside])
-        return list(dict.fromkeys(self._group(site, each) or each for each in receivers))
+        found = self._new(site) or [self._group(site, each) or each for each in self.receivers(site)]
+        return list(dict.fromkeys(found))
 
     def _find(self, expression: Expression, wrapped: bool) -> list[Router]:
         term = expression.term
         if site := expression.site:
             found = self._result(site, wrapped)
         else:
-            sources = self.code.evaluator.sources(expression) or self._field_values(expression)
-            found = [router for each in sources for router in self.routers(each, wrapped=wrapped)]
+            sources = self.code.evaluator.sources(expression) or self._given_elsewhere(expression)
+            found = self._all(sources, wrapped)
         if type(term) is terms.AttributeTerm:
-            holder = expression.part(term.of)
-            if not found and term.name in _SERVING_MEMBERS and self.routers(holder, wrapped=wrapped):
-                return self.routers(holder, wrapped=wrapped)
-            if found and len(classes := holder.classes) == 1:
-                found = [each if each.holder else replace(each, holder=classes[0]) for each in found]
+            found = self._member(expression.part(term.of), term.name, found, wrapped)
         elif type(term) is terms.ParameterTerm and not found:
             found = self._handed(expression, term)
-        elif (
-            type(term) is terms.PartTerm
-            and not found
-            and term.position == 0
-            and expression.part(term.of).site
-        ):
-            found = self.routers(expression.part(term.of), wrapped=wrapped)
+        elif type(term) is terms.PartTerm and term.position == 0 and type(term.of) is terms.ResultTerm:
+            found = found or self.routers(expression.part(term.of), wrapped=wrapped)
         return found or self._by_values(expression, wrapped)
+
+    def _all(self, expressions: Iterable[Expression], wrapped: bool) -> list[Router]:
+        return [router for each in expressions for router in self.routers(each, wrapped=wrapped)]
+
+    def _member(self, holder: Expression, name: str, held: list[Router], wrapped: bool) -> list[Router]:
+        """Return what `holder.name` is, given the routers that a field of this name holds."""
+        if not held:
+            return self.routers(holder, wrapped=wrapped) if name in _SERVING_MEMBERS else []
+        classes = holder.classes
+        return (
+            [replace(each, holder=each.holder or classes[0]) for each in held] if len(classes) == 1 else held
+        )
 
     # Calls.
 
     def _result(self, site: CallSite, wrapped: bool) -> list[Router]:
         """Return the routers that a call gives. A router's methods are taken to return it, for chaining."""
-        if found := self._new(site):
-            return found
-        if targets := site.targets:
-            found = self._returned(site, targets, wrapped)
-        elif site.receiver and site.kind is not terms.SiteKind.ITEM:
-            found = [each for each in self.subjects(site) if not self._is_look_up(site, each)]
+        found = self._new(site)
+        if not found and site.targets:
+            found = self._returned(site, wrapped)
+        elif not found and site.receiver and not _is_look_up(site):
+            found = self.subjects(site)
         if found or not wrapped:
             return found
-        guards = () if site.matches("net/http.Handler{,Func}") else (guard_of(site.result),)
-        arguments = (*site.arguments, *site.keywords.values())
-        inner = [router for argument in arguments for router in self.routers(argument, wrapped=True)]
+        is_conversion = site.matches("net/http.Handler{,Func}") or bool(site.callee.classes)
+        guards = () if is_conversion else (guard_of(site.result),)
+        inner = self._all((*site.arguments, *site.keywords.values()), wrapped=True)
         return [replace(each, wrappers=(*guards, *each.wrappers)) for each in inner]
 
-    def _returned(self, site: CallSite, targets: list[FunctionValue], wrapped: bool) -> list[Router]:
+    def _returned(self, site: CallSite, wrapped: bool) -> list[Router]:
         if self._calls >= _MAX_CALLS or site.written in (each.written for each in site.callers):
             return []
+        results = [each for target in site.targets for each in results_of(target, site)]
+        if self.language == "go":  # Of `return router, nil`, the first stands for the call.
+            results = [item for each in results for item in each.items[:1]]
         self._calls += 1
-        results = []
-        for result in (each for target in targets for each in results_of(target, site)):
-            # Of Go's `return router, nil`, the first stands for the call.
-            results += (
-                result.items[:1]
-                if type(result.term) is terms.ListTerm and self.language == "go"
-                else [result]
-            )
-        found = [router for result in results for router in self.routers(result, wrapped=wrapped)]
+        found = self._all(results, wrapped)
         self._calls -= 1
         return found
 
-    def _is_look_up(self, site: CallSite, router: Router) -> bool:
-        """True for Express' `app.get("name")`, which reads a setting."""
-        return site.name == "get" and len(site.fact.arguments) == 1 and bool(site.argument(0).texts)
-
     def _new(self, site: CallSite) -> list[Router]:
+        """Return the router that a call of the framework's class, or of a subclass, makes."""
         if site.kind is terms.SiteKind.ITEM:
             return []
-        callee = site.callee
-        subclasses = [each.declared for each in callee.values if type(each) is ClassValue]
-        for framework, rule in self._rules:
-            if callee.matches(rule.new) or any(each.extends(rule.new) for each in subclasses):
-                embedded = [each for value in site.keywords.values() for each in self._embedded(site, value)]
-                return embedded or [Router(framework, rule, site)]
-        return []
-
-    def _embedded(self, site: CallSite, field: Expression) -> list[Router]:
-        """Return the router that a Go struct embeds, which is one of the fields of its literal."""
-        return self.routers(field) if self.language == "go" and site.callee.classes else []
+        values = site.callee.values
+        classes = [each for each in values if type(each) is OutsideValue]
+        bases = [base for each in values if type(each) is ClassValue for base in each.declared.outside_bases]
+        if not any(each.matches(self._makers) for each in (*classes, *bases)):
+            return []
+        if bases and self.language == "go":  # The router that a struct embeds is a field of its literal.
+            embedded = self._all((*site.arguments, *site.keywords.values()), wrapped=False)
+            if embedded:
+                return embedded
+        fitting = (
+            each for each in self._rules if any(cls.matches(each[1].new) for cls in (*classes, *bases))
+        )
+        return [Router(*next(fitting), site)]
 
     def _group(self, site: CallSite, parent: Router, *, in_callback: bool = False) -> Router | None:
         """Return the group that a call makes below a router. What stands for a single route has none."""
@@ -205,16 +213,15 @@ class RouterFinder:
 
     def _handed(self, parameter: Expression, term: terms.ParameterTerm) -> list[Router]:
         """Return the groups that the framework hands to the function of which this is a parameter."""
-        if term.position != 0:
-            return []
         file, around = parameter.file, parameter.file.facts.bodies[term.body].around.site
-        found = []
-        for written in self._callbacks.get((file, term.body), ()):
-            is_inline = written.file is file and written.index == around
-            taker = CallSite(file, written.index, parameter.context) if is_inline else written
-            for site in taker.contexts(lambda each: [each.receiver]):
-                groups = (self._group(site, each, in_callback=True) for each in self.routers(site.receiver))
-                found += filter(None, groups)
+        found: list[Router] = []
+        for taker in self._callbacks.get((file, term.body), ()) if term.position == 0 else ():
+            is_inline = taker.file is file and taker.index == around
+            here = CallSite(file, taker.index, parameter.context) if is_inline else taker
+            for site in here.contexts(lambda each: [each.receiver]):
+                found += filter(
+                    None, (self._group(site, each, in_callback=True) for each in self.receivers(site))
+                )
         return found
 
     @cached_property
@@ -222,70 +229,79 @@ class RouterFinder:
         """For each function, the calls that may hand it a group."""
         found = defaultdict(list)
         for _, rule in self._rules:
-            for site in self.code.sites_named(
-                self.language, patterns.expanded(rule.group) if rule.callback else ()
-            ):
-                for each in site.contexts(lambda each, rule=rule: [each.pick(rule.callback)]):  # type: ignore[misc]
-                    if function := handler_of(each.pick(rule.callback)).function:
-                        found[function.file, function.body].append(each)
+            for site in self._callback_takers(rule) if rule.callback else ():
+                if function := handler_of(site.pick(rule.callback)).function:
+                    found[function.file, function.body].append(site)
         return found
 
-    # Where the code does not lead to a call.
+    def _callback_takers(self, rule: RouterRule) -> list[CallSite]:
+        sites = self.code.sites_named(self.language, patterns.expanded(rule.group))
+        return [each for site in sites for each in site.contexts(lambda s: [s.pick(rule.callback)])]
 
-    def _field_values(self, expression: Expression) -> list[Expression]:
-        """Return what a field is given by its struct's literals, and by assignments in other files."""
-        found = []
-        for field in expression.named:
-            if (cls := field.parent) and type(expression.term) is terms.AttributeTerm:
-                found += filter(None, (site.keyword(field.name) for site in self.code.calls_of(cls)))
-            for file in self.code.files_of(self.language):
-                facts = (file.facts.assignments[index] for index in file.assignments_to.get(field.name, ()))
-                found += [
-                    Expression(file, fact.value)
-                    for fact in facts
-                    if fact.value and field in self.code.evaluator.resolved(file, fact.target)
-                ]
+    # Where the code does not lead straight to a call.
+
+    def _given_elsewhere(self, expression: Expression) -> list[Expression]:
+        """Return what the literals of its struct, and assignments in any file, give to a field or a global."""
+        return [each for declared in expression.named for each in self._given(declared)]
+
+    def _find_given(self, declared: Declared) -> list[Expression]:
+        if declared.kind in CLASSES or declared.kind in CALLABLES:
+            return []
+        literals = self.code.calls_of(declared.parent) if declared.parent else []
+        found = list(filter(None, (site.keyword(declared.name) for site in literals)))
+        for file in self.code.files_of(self.language):
+            for index in file.assignments_to.get(declared.name, ()):
+                fact = file.facts.assignments[index]
+                if declared in self.code.evaluator.resolved(file, fact.target):
+                    found.append(Expression(file, fact.value))
         return found
 
     def _by_values(self, expression: Expression, wrapped: bool) -> list[Router]:
-        if made := [
-            router
-            for call in expression.made_by
-            if call != expression.site
-            for router in self._made(call, expression)
-        ]:
-            return made
-        # A function under `#[get("/")]` is mounted by its name.
-        decorators = [
-            site for each in expression.functions if each.declared for site in each.declared.decorators
-        ]
-        made = [router for site in decorators for router in self._new(site)]
-        return made or self._typed(expression, expression.values)
+        """Ask the evaluator, which also follows items of lists and maps, and knows declared types."""
+        values = expression.values
+        found = []
+        for call in expression.made_by:
+            # The parameter of a callback is also `made_by` the call that takes the callback.
+            if call != expression.site and not set(call.result.values).isdisjoint(values):
+                found += self._result(call, wrapped=False)
+        for function in expression.functions:  # One under `#[get("/")]` is mounted by its name.
+            decorators = function.declared.decorators if function.declared else []
+            found += [router for site in decorators for router in self._new(site)]
+        if wrapped and not found:
+            found = [router for cls in expression.classes for router in self._all(self._delegates(cls), True)]
+        return found or self._by_type(expression, values)
 
-    def _made(self, call: CallSite, expression: Expression) -> list[Router]:
-        """Return the routers that a call gives, unless the expression is a parameter of its callback."""
-        is_result = set(call.result.values) & set(expression.values)
-        return self._result(call, wrapped=False) if is_result else []
+    def _delegates(self, cls: Declared) -> list[Expression]:
+        """Return the handlers to which a Go type passes its requests, in `ServeHTTP` or by embedding one."""
+        if method := cls.member("ServeHTTP"):
+            return [site.receiver for site in method.sites if site.name == "ServeHTTP"]
+        embedded = cls.member("Handler") if cls.extends("net/http.Handler") else None
+        return self._given(embedded) if embedded else []
 
-    def _typed(self, expression: Expression, values: Sequence[CodeValue | None]) -> list[Router]:
+    def _by_type(self, expression: Expression, values: Iterable[CodeValue | None]) -> list[Router]:
         """Return the routers of which only the class is known."""
-        return list(self._each_typed(expression, values))
-
-    def _each_typed(self, expression: Expression, values: Sequence[CodeValue | None]) -> Iterator[Router]:
+        found = []
         for value in values:
             for framework, rule in self._rules:
                 if type(value) is InstanceValue and value.declared.extends(rule.new):
-                    classes = (value.declared, *value.declared.subclasses)
-                    calls = (
-                        [value.call]
-                        if value.call
-                        else [c for each in classes for c in self.code.calls_of(each)]
-                    )
-                    made = [router for call in calls for router in self._new(call)]
-                    yield from made or [Router(framework, rule, value.declared.place)]
-                elif type(value) is OutsideValue and value.matches(_instances(rule.new)):
-                    yield Router(framework, rule, expression.place)
+                    found += self._instances(value) or [Router(framework, rule, value.declared.place)]
+                elif type(value) is OutsideValue and value.matches(_instances_of(rule.new)):
+                    found.append(Router(framework, rule, expression.place))
+        return found
+
+    def _instances(self, value: InstanceValue) -> list[Router]:
+        """Return what the `self` of a router's subclass may be."""
+        classes = (value.declared, *value.declared.subclasses)
+        calls = [value.call] if value.call else [call for cls in classes for call in self.code.calls_of(cls)]
+        return [router for call in calls for router in self._new(call)]
 
 
-def _instances(classes: patterns.Names) -> patterns.Names:
+def _is_look_up(site: CallSite) -> bool:
+    """True for `app.settings["name"]`, and for Express' `app.get("name")`."""
+    reads_setting = site.name == "get" and len(site.fact.arguments) == 1 and bool(site.argument(0).texts)
+    return reads_setting or site.kind is terms.SiteKind.ITEM
+
+
+@cache
+def _instances_of(classes: patterns.Names) -> patterns.Names:
     return tuple(f"{each}()" for each in patterns.each(classes))

@@ -12,6 +12,9 @@ from msgspec import Struct
 from mkdocs_repoplan.system.code.call_site import Selector
 from mkdocs_repoplan.system.code.patterns import Names
 
+COMPUTED = "[]"
+"""As a route's `call`, it fits `router[verb](...)`, whose HTTP method is the `verb`."""
+
 
 class Rooting(StrEnum):
     """Whether a router that nothing mounts is served at `/`."""
@@ -20,8 +23,8 @@ class Rooting(StrEnum):
     """It is an application or a server."""
     NEVER = "never"
     OUTERMOST = "outermost"
-    """The same class is used for applications and their parts. It is served if it mounts other routers, or
-    if it is the only one of its framework that is left over."""
+    """The same class is used for applications and their parts. It is served if it is the only router of its
+    framework, or the only one left over that mounts others."""
 
 
 class Reach(StrEnum):

@@ -2,17 +2,19 @@
 
 import itertools
 
+from mkdocs_repoplan.languages.lowering.terms import LiteralTerm, ParameterTerm, VariableTerm
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.expression import Expression
 
 _MAX_CALLERS = 8
 
 
 def trace_of(site: CallSite) -> list[CallSite]:
-    """Return a site and the calls that lead to it, from the nearest to the furthest, without contexts.
+    """Return a site and the calls that lead to it, from the nearest to the furthest.
 
     Beyond the callers that its context binds, it goes on for as long as a function has only one.
     """
-    trace = [each.written for each in (site, *site.callers)]
+    trace = [site, *site.callers]
     while len(trace) < _MAX_CALLERS and (owner := trace[-1].owner):
         bodies = owner.file.bodies_of.get(owner.entity.qualname, ())
         callers = [call for body in bodies for call, _ in owner.file.code.callers(owner.file, body)]
@@ -53,3 +55,28 @@ def conditions_along(trace: list[CallSite], start: list[CallSite]) -> list[str]:
         known = {each for site in start if site.file is caller.file for each in site.conditions}
         conditions[:0] = [each for each in caller.conditions if each not in known]
     return conditions
+
+
+def switches_of(site: CallSite) -> list[tuple[Expression, bool]]:
+    """Return the parameters that an `if` around a site tests, each with the outcome that lets it run."""
+    found = []
+    facts, branch = site.file.facts, site.fact.around.branch
+    while branch is not None:
+        fact = facts.branches[branch]
+        if type(fact.test) is VariableTerm and fact.label is None:
+            values = [facts.assignments[index].value for index in fact.test.assignments]
+            if all(type(value) is ParameterTerm for value in values):
+                found.append((Expression(site.file, fact.test, site.context), fact.holds))
+        branch = fact.outer
+    return found
+
+
+def settled_switches(site: CallSite) -> dict[str, bool]:
+    """Return the conditions around a site that a caller decides, as `crud(writable=False)` does."""
+    settled = {}
+    for switch, outcome in switches_of(site):
+        given = site.file.code.evaluator.sources(switch)
+        written = [each for parameter in given for each in site.file.code.evaluator.sources(parameter)]
+        if len(written) == 1 and type(term := written[0].term) is LiteralTerm:
+            settled[switch.source if outcome else f"not {switch.source}"] = bool(term.value) == outcome
+    return settled

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.languages.lowering.terms import ResultTerm, SiteKind
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, Selector
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import EntryKind, Gap, Guard
-from mkdocs_repoplan.system.routes import arguments
+from mkdocs_repoplan.system.routes import arguments, traces
 from mkdocs_repoplan.system.routes.mounts import AttachedMiddleware, RouterMount, RouterTree
 from mkdocs_repoplan.system.routes.records import paths_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
-from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouteRule
+from mkdocs_repoplan.system.routes.rules import COMPUTED, MiddlewareRule, MountRule, RouteRule
 from mkdocs_repoplan.system.routes.views import guards_of
 
 if TYPE_CHECKING:
@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
 def sites_of(finder: RouterFinder, names: patterns.Names) -> list[CallSite]:
     """Return the calls with one of these bare names, whatever they are made on."""
-    sites = finder.code.sites_named(finder.language, patterns.expanded(names))
+    code = finder.code
+    sites = code.sites_named(finder.language, patterns.expanded(names))
+    if COMPUTED in patterns.each(names):
+        for file in code.files_of(finder.language):
+            calls = (i for i, fact in enumerate(file.facts.sites) if type(fact.callee) is ResultTerm)
+            sites += filter(arguments.computed_callee, (CallSite(file, index) for index in calls))
     return [site for site in sites if site.kind is not SiteKind.ITEM]
 
 
@@ -38,8 +43,11 @@ def calls_on_routers(
     def subjects(site: CallSite) -> list[Router]:
         return [each for each in finder.subjects(site) if each.framework == framework.name]
 
-    for on_router in written.contexts(lambda site: [site.receiver]):
-        for site in on_router.contexts(needed) if subjects(on_router) else ():
+    def with_switches(site: CallSite) -> list[Expression]:
+        return [*needed(site), *(switch for switch, _ in traces.switches_of(site))]
+
+    for on_router in written.contexts(lambda site: [arguments.receiver_of(site)]):
+        for site in on_router.contexts(with_switches) if subjects(on_router) else ():
             for router in subjects(site):
                 yield site, router
 
