@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -71,11 +71,16 @@ def _has_start(address: Address) -> bool:
     return bool(address.segments) and UNKNOWN not in address.segments[0]
 
 
-def _called(request: ClientRequest, base: Segments | None, table: RouteTable) -> Iterator[EntryPoint]:
-    """Yield the route that a request calls, if all that it may ask for comes to one."""
-    found: list[EntryPoint] = []
+def _called(request: ClientRequest, base: Segments | None, table: RouteTable) -> list[EntryPoint]:
+    """Return the routes that a request calls, or none if that is ambiguous."""
+    found: dict[EntryPoint, None] = {}
     for method, address in request.targets:
         below = () if address.is_rooted else base
-        found += table.candidates(method, address).get(below, []) if below is not None else []
-    if len(set(found)) == 1:
-        yield found[0]
+        routes = table.candidates(method, address).get(below, []) if below is not None else []
+        if len(routes) > 1:
+            return []
+        found.update(dict.fromkeys(routes))
+    # With several methods and several paths, it is not known which goes with which.
+    methods, addresses = map(set, zip(*request.targets, strict=True))
+    is_each_meant = request.asks_for_each and (len(methods) == 1 or len(addresses) == 1)
+    return list(found) if is_each_meant or len(found) == 1 else []

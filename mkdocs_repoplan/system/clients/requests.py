@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from mkdocs_repoplan.languages.lowering.terms import MapTerm, SiteKind
-from mkdocs_repoplan.system.clients.addresses import Address, address_of, start_of, urls_of
+from mkdocs_repoplan.system.clients.addresses import (
+    Address,
+    address_of,
+    is_written_out,
+    lacks_end,
+    start_of,
+    urls_of,
+)
 from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.clients.rules import ClientRule
 from mkdocs_repoplan.system.code import patterns
@@ -27,6 +34,8 @@ class ClientRequest(NamedTuple):
     """Each method and address that it may ask for."""
     base: str
     """The code that stands for its base URL, where that is not known."""
+    asks_for_each: bool
+    """Whether the caller itself chooses among the targets. Those of a URL builder may never come about."""
 
 
 class _Reading(NamedTuple):
@@ -98,23 +107,34 @@ class RequestFinder:
         """Yield a request for each caller or subclass that makes a call's path known."""
         if not reading.url:
             return
-        for start, subclass in _receivers(reading.site):
-            for site in start.contexts(lambda each: self._unsettled(_Reading(each, reading.rule))):
-                settled = _Reading(site, reading.rule)
-                chain = [site, *site.callers]
-                if targets := settled.targets:
-                    self._taken.update(each.written for each in chain)
-                    stating = subclass if subclass and len(chain) == 1 else chain[-1].owner_id
-                    base = start_of(settled.base or settled.url) or site.receiver.last_name
-                    yield ClientRequest(Cited(stating, chain[-1].place), targets, base)
+        if not self._fits(reading):
+            for site, subclass in _in_subclasses(reading.site):
+                yield from self._request(_Reading(site, reading.rule), Cited(subclass, site.place))
+        for site in reading.site.contexts(lambda each: self._unsettled(_Reading(each, reading.rule))):
+            outermost = [site, *site.callers][-1]
+            yield from self._request(_Reading(site, reading.rule), Cited(outermost.owner_id, outermost.place))
+
+    def _request(self, reading: _Reading, caller: Cited) -> Iterator[ClientRequest]:
+        site = reading.site
+        if targets := reading.targets:
+            self._taken.update(each.written for each in (site, *site.callers))
+            has_own_base = any(each.startswith(UNKNOWN) for each in reading.url.texts)
+            base = start_of(reading.base or reading.url) if reading.base or has_own_base else ""
+            yield ClientRequest(caller, targets, base or site.receiver.last_name, is_written_out(reading.url))
+
+    def _fits(self, reading: _Reading) -> bool:
+        return any(self._table.candidates(*each) for each in reading.targets)
 
     def _unsettled(self, reading: _Reading) -> list[Expression]:
-        """Return what the callers must say. Once a route fits, what is left open are its parameters."""
-        if any(self._table.candidates(*each) for each in reading.targets):
-            return []
+        """Return what the callers must say. Once a route fits, what is left open are its parameters.
+
+        Beyond the nearest callers, only the end of a path is followed, as an id comes from everywhere.
+        """
         urls = urls_of(reading.url)
         is_elsewhere = urls and not any(map(address_of, urls))
-        if is_elsewhere or (reading.rule.named and not any("/" in each for each in urls)):
+        is_look_up = reading.rule.named and urls and not any("/" in each for each in urls)
+        is_stated = reading.site.context and reading.methods and not all(map(lacks_end, urls))
+        if is_elsewhere or is_look_up or is_stated or self._fits(reading):
             return []
         return [reading.url, reading.site.pick(reading.rule.method), reading.options]
 
@@ -128,12 +148,11 @@ def _may_send(site: CallSite, rule: ClientRule) -> bool:
     return not site.matches(rule.unless) and not any(each.functions for each in site.arguments)
 
 
-def _receivers(site: CallSite) -> Iterator[tuple[CallSite, str | None]]:
-    """Yield a call as it is, and as each subclass that inherits its method runs it, with that one's id.
+def _in_subclasses(site: CallSite) -> Iterator[tuple[CallSite, str]]:
+    """Yield a call as each subclass that inherits its method runs it, with that one's id.
 
     The subclasses of a service for any resource each state their own path.
     """
-    yield site, None
     method = site.owner
     if method is None or method.parent is None or site.context is not None:
         return
