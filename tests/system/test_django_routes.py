@@ -221,3 +221,32 @@ urlpatterns = [path("docks", Docks.as_view()), path("flag", flag), path("wind", 
         f"POST /docks -> Docks.create {either}",
         "PUT /flag -> flag [IsAdminUser]",
     ]
+
+
+def test_get_permissions_is_read_for_each_action(system_of):
+    source = """
+from rest_framework import permissions, routers, viewsets
+class Boats(viewsets.ViewSet):
+    permission_classes = [permissions.IsAuthenticated]
+    def get_permissions(self):
+        if self.action in ("list",):
+            return [permissions.AllowAny()]
+        if self.action == "update" and self.request.user.is_staff:
+            return [permissions.AllowAny()]
+        if self.request.method == "DELETE":
+            self.permission_classes = [permissions.IsAdminUser]
+        return super().get_permissions()
+    def list(self, request): ...
+    def create(self, request): ...
+    def update(self, request, pk): ...
+    def destroy(self, request, pk): ...
+router = routers.SimpleRouter()
+router.register("boats", Boats)
+urlpatterns = router.urls
+"""
+    assert routes(system_of({"urls.py": URLS + source})) == [
+        "DELETE /boats/{pk}/ -> Boats.destroy [IsAdminUser]",
+        "GET /boats/ -> Boats.list",
+        "POST /boats/ -> Boats.create [IsAuthenticated]",
+        "PUT /boats/{pk}/ -> Boats.update [get_permissions]",
+    ]

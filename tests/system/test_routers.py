@@ -60,6 +60,43 @@ def test_a_callers_literal_decides_a_condition(labels_of):
     assert labels_of({"main.go": CHI + source}) == ["POST /boats/new", "POST /docks/new if writable"]
 
 
+def test_a_literal_decides_through_several_callers(labels_of):
+    source = """
+        func add(r chi.Router, name string, writable bool) { if writable { r.Post(name, h) } }
+        func crud(r chi.Router, name string, writable bool) { add(r, name, writable) }
+        func main() {
+            r := chi.NewRouter()
+            crud(r, "/boats", true)
+            crud(r, "/winds", false)
+        }
+    """
+    assert labels_of({"main.go": CHI + source}) == ["POST /boats"]
+
+
+def test_a_helpers_closure_stands_for_the_function_that_it_calls(system_of):
+    source = """
+        function add(path, answer) { app.get(path, (req, res) => res.json(answer(req))); }
+        app.use((req, res, next) => next());
+        app.use((req, res, next) => next());
+        app.get('/b', h);
+        add('/a', h);
+    """
+    added, plain = system_of({"app.js": EXPRESS + source}).entry_points
+    assert added.handler == "app.js::h"
+    assert [guard.name for guard in plain.guards] == ["(anonymous at app.js:6)", "(anonymous at app.js:7)"]
+
+
+def test_an_operators_base_path_is_left_out_and_named(system_of):
+    source = """
+        app.get(process.env.BASE_PATH + '/a', h);
+        app.use(require('path').join(process.env.BASE_PATH, '/v1'), express.Router().get('/b', h));
+        app.get(process.env.API_BASE_PATH + '/c', h);
+    """
+    system = system_of({"app.js": EXPRESS + source})
+    assert [each.name for each in system.entry_points] == ["/a", "/v1/b", "/…/c"]
+    assert sum("`BASE_PATH`" in gap.reason for gap in system.gaps) == 1
+
+
 def test_a_type_that_passes_requests_on_stands_for_its_router(labels_of):
     source = """
         type Boats struct { http.Handler }

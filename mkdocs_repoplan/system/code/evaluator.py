@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 MAX_CODE_VALUES = 32
 """An expression that could be more things than this is treated as unknown."""
 MAX_OPEN_EXPRESSIONS = 1500
+_OUTSIDE_SLICES = ("*chi*.Middlewares", "*gin.HandlersChain")
 _ITERATING = frozenset({"forEach", "map", "flatMap", "each", "each_value", "ForEach"})
 """The methods of a list that call their callback with each item."""
 
@@ -372,6 +373,8 @@ class TermEvaluator:
             return known
         found: CodeValues = ()
         callees = self.evaluate(site.callee)
+        if _is_named_slice(site, callees):
+            return (ListValue(tuple(site.arguments)),)
         for callee in callees:
             if type(callee) is OutsideValue:
                 arguments = tuple(each.instances for each in site.type_arguments) or callee.type_arguments
@@ -420,6 +423,15 @@ class TermEvaluator:
 def _expr(file: CodeFile, term: terms.Term | None) -> ex.Expr | None:
     """Return a term's expression for the resolver."""
     return None if term is None or term.expr is None else file.facts.expressions[term.expr]
+
+
+def _is_named_slice(site: CallSite, types: CodeValues) -> bool:
+    """True for Go's `Routes{a, b}`, after `type Routes []Route`."""
+    if site.kind is not SiteKind.NEW or site.file.unit.family != "go" or not site.fact.arguments:
+        return False
+    declarations = [each.declared.entity.declaration for each in types if type(each) is ClassValue]
+    forms = [base.form for each in declarations for base in each.bases if type(base) is ex.Builtin]
+    return ex.Form.SEQUENCE in forms or site.matches(_OUTSIDE_SLICES)
 
 
 def _takes(function: FunctionValue, call: CallSite) -> bool:

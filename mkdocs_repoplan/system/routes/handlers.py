@@ -1,14 +1,17 @@
 """Finds the function that an expression hands to a framework, and names guards."""
 
+import posixpath
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from mkdocs_repoplan.system.code import contexts
-from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.declared import Declared, parameters_of, place_of
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, InstanceValue
 from mkdocs_repoplan.system.model import Guard, Place
+from mkdocs_repoplan.system.routes.traces import is_parameter
 
 _MAX_WRAPPERS = 8
 _ADAPTERS = (
@@ -19,7 +22,6 @@ _ADAPTERS = (
 )
 """Wrappers that only change a function's type, and so are no guards."""
 _SERVING_METHODS = ("ServeHTTP", "__call__")
-_ANONYMOUS = "(anonymous)"
 
 
 class Handler(Struct, frozen=True):
@@ -87,6 +89,18 @@ def _handler_at(origin: Expression, wrappers_left: int) -> Handler:
     return handler
 
 
+def adapted_by(handler: Handler, wrappers_left: int = _MAX_WRAPPERS) -> Handler:
+    """Return the function that a helper was handed, where the helper registers a closure that calls it."""
+    if handler.function is None or handler.function.declared or not wrappers_left:
+        return handler
+    callees = (site.callee for site in sites_in(handler.function))
+    handed = [each for each in callees if is_parameter(each) and each.functions]
+    if len({each.last_name for each in handed}) != 1:
+        return handler
+    inner = adapted_by(handler_of(handed[0]), wrappers_left - 1)
+    return replace(inner, guards=(*handler.guards, *inner.guards)) if inner else handler
+
+
 def results_of(function: FunctionValue, call: CallSite) -> list[Expression]:
     """Return the expressions that a function returns, with its parameters bound to a call."""
     results = function.file.facts.bodies[function.body].results if function.body is not None else []
@@ -107,9 +121,12 @@ def _wrapped_by(site: CallSite, wrappers_left: int) -> Handler:
 def _may_wrap(site: CallSite, inner: FunctionValue) -> bool:
     """Say whether a function that a call is handed can be a handler, and not some other callback.
 
-    It cannot if the call returns a function whose first parameter is of a type that it does not take.
+    It cannot if it is told nothing of the request, or if the call returns a function whose first parameter
+    is of a type that it does not take.
     """
     taken = [each.type.source for each in parameters_of(inner)]
+    if taken == ["context.Context"]:
+        return False
     for returned in site.result.functions:
         first = [each.type.source for each in parameters_of(returned)[:1]]
         if any(first) and all(taken) and set(first).isdisjoint(taken):
@@ -139,8 +156,9 @@ def guard_of(expression: Expression) -> Guard:
     while site := named.site:
         named = site.receiver if site.name == "bind" and site.receiver else site.callee
     defined = named.named or [each.declared for each in named.functions if each.declared]
-    name = _dotted_name(named) or _ANONYMOUS
-    return Guard(name, expression.place, defined[0].id if len(defined) == 1 else None)
+    place = expression.place
+    name = _dotted_name(named) or f"(anonymous at {posixpath.basename(place.path)}:{place.start})"
+    return Guard(name, place, defined[0].id if len(defined) == 1 else None)
 
 
 def _dotted_name(expression: Expression) -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,11 +17,15 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap, Guard, Place
 from mkdocs_repoplan.system.routes import arguments, traces
+from mkdocs_repoplan.system.routes.base_paths import base_path_of
 from mkdocs_repoplan.system.routes.paths import join_paths
 from mkdocs_repoplan.system.routes.records import paths_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder, RouterKey
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, Reach, Rooting
 from mkdocs_repoplan.system.routes.views import guards_of
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.system.rules import Framework
 
 _MAX_PLACEMENTS = 64
 """Of one route. Routers that each mount the next one twice would otherwise double them without end."""
@@ -90,6 +95,8 @@ class RouterTree:
     def __init__(self, finder: RouterFinder) -> None:
         self.finder = finder
         self.mounting_calls: set[CallSite] = set()
+        self.base_path_gaps: dict[str, Gap] = {}
+        """One for each base path that was left out, by its name."""
         self._mounts: dict[RouterKey, list[RouterMount]] = defaultdict(list)
         self._middleware: dict[RouterKey, list[AttachedMiddleware]] = defaultdict(list)
         self._prefixes: dict[RouterKey, str] = {}
@@ -97,6 +104,16 @@ class RouterTree:
         self._in_use: dict[str, set[RouterKey]] = defaultdict(set)
         self._trace = functools.cache(traces.trace_of)
         self._settled = functools.cache(self._settle)
+
+    def paths_of(self, expression: Expression, framework: Framework) -> list[str]:
+        """Return the plain paths of an argument, as they are while an operator's base path is empty."""
+        paths = paths_of(expression, framework.path_syntax)
+        is_open = any(each.startswith((UNKNOWN, f"/{UNKNOWN}")) for each in paths)
+        if not is_open or not (base := base_path_of(expression)):
+            return paths
+        reason = f"Routes are listed without the base path `{base.name}`, which is set at run time."
+        self.base_path_gaps.setdefault(base.name, Gap(reason, base.place, EntryKind.ROUTE))
+        return list(dict.fromkeys(re.sub(f"^/?{UNKNOWN}", "", each) for each in paths))
 
     def add_mount(self, mount: RouterMount) -> None:
         """Note a mount. A group cannot be served apart from its base, so the base is what gets mounted."""
@@ -188,7 +205,7 @@ class RouterTree:
         ):
             listed = (arguments.selected(call, rule.guards) for call in arguments.base_calls(site))
             guards = guards_of(next(filter(None, listed), []), framework)
-            for prefix in paths_of(prefix_of(site), framework.path_syntax):
+            for prefix in self.paths_of(prefix_of(site), framework):
                 settled = replace(router, origin=site)
                 found.append(_SettledRouter(settled, self._prefixes.get(router.key, prefix), guards))
         return found

@@ -21,9 +21,9 @@ from mkdocs_repoplan.system.code.extension_methods import passes_receiver
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap
 from mkdocs_repoplan.system.routes import arguments, views, wiring
-from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of
+from mkdocs_repoplan.system.routes.handlers import Handler, adapted_by, declared_handler, handler_of
 from mkdocs_repoplan.system.routes.mounts import Placement, RouterTree
-from mkdocs_repoplan.system.routes.records import add_routes, any_of, paths_of
+from mkdocs_repoplan.system.routes.records import add_routes, any_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
 from mkdocs_repoplan.system.routes.rules import RouteRule
 
@@ -57,6 +57,7 @@ def find_registered_routes(code: SourceCode, frameworks: Sequence[Framework], fi
             elif _looks_like_route(written):
                 reason = "This looks like a route, but its router could not be found."
                 findings.gaps.append(Gap(reason, written.place, EntryKind.ROUTE))
+        findings.gaps += tree.base_path_gaps.values()
 
 
 def _registrations_by_call(tree: RouterTree) -> dict[CallSite, list[_Registration]]:
@@ -144,7 +145,7 @@ def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str
     listed = arguments.selected(site, rule.guards) if router.rule.routes_take_path else site.arguments
     before = [each for each in listed if each != target and each not in paths] + target.items[:-1]
     guards = views.guards_of(before, framework)
-    for path in [text for each in paths for text in paths_of(each, framework.path_syntax)] or [""]:
+    for path in [text for each in paths for text in tree.paths_of(each, framework)] or [""]:
         methods = arguments.methods_of([_methods_argument(site, rule)])
         if pattern := _METHOD_AND_PATH.fullmatch(path):
             methods, path = [pattern[1]], pattern[2]
@@ -198,8 +199,10 @@ def _handlers(registration: _Registration, methods: list[str]) -> list[tuple[str
         handler = declared_handler(cls.member("dispatch_request") or cls, cls)
         listed = cls.member("methods")
         methods = methods or arguments.methods_of([listed.value] if listed else [])
+    elif decorated:
+        handler = declared_handler(decorated)
     else:
-        handler = declared_handler(decorated) if decorated else handler_of((target.items or [target])[-1])
+        handler = adapted_by(handler_of((target.items or [target])[-1]))
     in_names = map(arguments.method_in_name, [site.name, *(each.name for each in site.callee.outside)])
     implied = next((each for each in in_names if each != ANY_METHOD), ANY_METHOD)
     return [(method, handler) for method in methods or patterns.each(rule.method) or [implied]]

@@ -241,7 +241,7 @@ class RouterFinder:
     # Where the code does not lead straight to a call.
 
     def _given_elsewhere(self, expression: Expression) -> list[Expression]:
-        """Return what the literals of its struct, and assignments in any file, give to a field or a global."""
+        """Return what its struct's literals, and assignments in any file, give to a field or a global."""
         return [each for declared in expression.named for each in self._given(declared)]
 
     def _find_given(self, declared: Declared) -> list[Expression]:

@@ -63,10 +63,9 @@ def switches_of(site: CallSite) -> list[tuple[Expression, bool]]:
     facts, branch = site.file.facts, site.fact.around.branch
     while branch is not None:
         fact = facts.branches[branch]
-        if type(fact.test) is VariableTerm and fact.label is None:
-            values = [facts.assignments[index].value for index in fact.test.assignments]
-            if all(type(value) is ParameterTerm for value in values):
-                found.append((Expression(site.file, fact.test, site.context), fact.holds))
+        test = Expression(site.file, fact.test, site.context)
+        if fact.label is None and is_parameter(test):
+            found.append((test, fact.holds))
         branch = fact.outer
     return found
 
@@ -75,8 +74,24 @@ def settled_switches(site: CallSite) -> dict[str, bool]:
     """Return the conditions around a site that a caller decides, as `crud(writable=False)` does."""
     settled = {}
     for switch, outcome in switches_of(site):
-        given = site.file.code.evaluator.sources(switch)
-        written = [each for parameter in given for each in site.file.code.evaluator.sources(parameter)]
-        if len(written) == 1 and type(term := written[0].term) is LiteralTerm:
-            settled[switch.source if outcome else f"not {switch.source}"] = bool(term.value) == outcome
+        if literal := _handed_literal(switch):
+            settled[switch.source if outcome else f"not {switch.source}"] = bool(literal.value) == outcome
     return settled
+
+
+def _handed_literal(switch: Expression) -> LiteralTerm | None:
+    """Return the literal that reaches a parameter from caller to caller. A global may be set from outside."""
+    for _ in range(2 * _MAX_CALLERS):
+        sources = switch.file.code.evaluator.sources(switch)
+        if len(sources) != 1 or not (type(switch.term) is ParameterTerm or is_parameter(switch)):
+            break
+        switch = sources[0]
+    return switch.term if type(switch.term) is LiteralTerm else None
+
+
+def is_parameter(name: Expression) -> bool:
+    """True for the name of a parameter that has not been assigned anything else."""
+    if type(name.term) is not VariableTerm:
+        return False
+    assignments = name.file.facts.assignments
+    return all(type(assignments[index].value) is ParameterTerm for index in name.term.assignments)

@@ -12,7 +12,6 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import EntryKind, Gap, Guard
 from mkdocs_repoplan.system.routes import arguments, traces
 from mkdocs_repoplan.system.routes.mounts import AttachedMiddleware, RouterMount, RouterTree
-from mkdocs_repoplan.system.routes.records import paths_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
 from mkdocs_repoplan.system.routes.rules import COMPUTED, MiddlewareRule, MountRule, RouteRule
 from mkdocs_repoplan.system.routes.views import guards_of
@@ -122,7 +121,7 @@ class _WiringReader:
         return guards_of(given[:1] if rule.only_first else given, self.framework)
 
     def _paths(self, expression: Expression) -> tuple[str, ...]:
-        return tuple(paths_of(expression, self.framework.path_syntax))
+        return tuple(self.tree.paths_of(expression, self.framework))
 
     def _optional_path(self, site: CallSite, path: Selector | None, rest: Selector | None) -> Expression:
         """Return a path that may be left out, so that the `rest` starts at its position, as in `use`."""

@@ -4,7 +4,7 @@ A URLconf is a list that is built up and nested, and a view's methods are those 
 neither, so this is a hook:
 
 - `urlconf.py` walks from the root URLconf to each pattern, and `rest_routers.py` lists what a router adds.
-- `views.py` finds a view's methods and handlers, and `guards.py` what runs before them.
+- `views.py` finds a view's methods and handlers, and `guards.py` and `permissions.py` what runs before them.
 - `library_views.py` says which methods the libraries' own classes bring along.
 - `settings.py` reads `django.conf.settings`.
 """

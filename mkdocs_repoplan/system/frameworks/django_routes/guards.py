@@ -1,11 +1,8 @@
-"""Finds what runs before a view: decorators, access mixins and REST framework's permissions."""
-
-from collections.abc import Iterable
+"""Finds what runs before a view: decorators and access mixins."""
 
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSettings
 from mkdocs_repoplan.system.model import Guard
 from mkdocs_repoplan.system.routes.handlers import guard_of
 
@@ -19,7 +16,6 @@ _NO_GUARDS = (
 )
 """Decorators that declare or document a view."""
 _ACCESS_MIXINS = "*.{*RequiredMixin,UserPassesTestMixin}"
-_ANYONE = "AllowAny"
 
 
 def wrapper_guards(wrapper: Expression) -> list[Guard]:
@@ -66,18 +62,3 @@ def _is_guard(base: Expression) -> bool:
         is_view = cls.extends(("*View", "*ViewSet"))
         return not is_view and (cls.member("dispatch") is not None or cls.extends(_ACCESS_MIXINS))
     return base.matches(_ACCESS_MIXINS)
-
-
-def permission_guards(stated: Iterable[Expression], settings: DjangoSettings) -> list[Guard]:
-    """Return the first `permission_classes` that is stated, or else the default of the settings."""
-    defaults = [each.get("DEFAULT_PERMISSION_CLASSES") for each in settings.values("REST_FRAMEWORK")]
-    chosen = next(filter(None, (*stated, *defaults)), None)
-    guards = [_permission(each) for each in (chosen.items if chosen else ())]
-    return [guard for guard in guards if guard.name != _ANYONE]
-
-
-def _permission(item: Expression) -> Guard:
-    """Name a permission by its class. The settings have dotted paths, and a view may have `A | B`."""
-    if dotted := item.text:
-        return Guard(dotted.rpartition(".")[2], item.place)
-    return Guard(item.last_name or item.source, item.place, guard_of(item).id)

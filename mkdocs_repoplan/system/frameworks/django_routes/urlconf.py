@@ -110,8 +110,7 @@ class _UrlconfWalk:
 
     def module(self, file: CodeFile, mount: Mount) -> bool:
         """Read a module's `urlpatterns`, which it may have imported. Return whether it has any."""
-        indexes = file.facts.variables.get(_PATTERNS) or file.assignments_to.get(_PATTERNS)
-        if indexes:
+        if indexes := file.facts.variables.get(_PATTERNS):
             self._assignments(
                 Expression(file, None), [file.facts.assignments[each] for each in indexes], mount
             )
@@ -120,6 +119,13 @@ class _UrlconfWalk:
         for declared in imported:
             self.included.add(declared.file)
             self._assignments(Expression(declared.file, None), declared.assignments, mount)
+        for fact in file.facts.assignments if imported else ():
+            target = Expression(file, fact.target)
+            if target.source == _PATTERNS and type(fact.value) is terms.JoinedTerm:
+                inner = mount.below(conditions=conditions_of(file, fact.around.branch))
+                for part in map(target.part, fact.value.parts):
+                    if part.source != _PATTERNS:
+                        self._patterns(part, inner)
         return bool(imported)
 
     def _assignments(self, scope: Expression, facts: Iterable[terms.AssignmentFact], mount: Mount) -> None:
@@ -166,7 +172,7 @@ class _UrlconfWalk:
             self._assignments(Expression(declared.file, None), declared.assignments, mount)
         if variables:
             return
-        sources = self._code.evaluator.sources(expression)
+        sources = self._code.evaluator.sources(expression) or [item for _, item in expression.entries]
         for source in sources:
             self._patterns(source, mount)
         if not sources and not expression.matches(_NINJA):

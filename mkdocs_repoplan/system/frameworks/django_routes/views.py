@@ -11,6 +11,11 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import InstanceValue, OutsideValue
 from mkdocs_repoplan.system.frameworks.django_routes import guards, library_views
+from mkdocs_repoplan.system.frameworks.django_routes.permissions import (
+    ViewRequest,
+    chosen_permissions,
+    permission_guards,
+)
 from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSettings
 from mkdocs_repoplan.system.model import ANY_METHOD, Guard
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of, results_of
@@ -76,7 +81,7 @@ class ViewClass:
         names = [each.text for each in allowed.items] if allowed else []
         is_limited = allowed is not None and None not in names
         return [
-            Served(method.upper(), self._handler(action, options))
+            Served(method.upper(), self._handler(method, action, options))
             for method, action in actions.items()
             if self.has(action) and (method in names or not is_limited)
         ]
@@ -84,14 +89,15 @@ class ViewClass:
     def _stated(self, name: str, options: CallSite | None) -> list[Expression]:
         return list(filter(None, (options and options.keywords.get(name), self.attribute(name))))
 
-    def _handler(self, action: str, options: CallSite | None) -> Handler:
+    def _handler(self, method: str, action: str, options: CallSite | None) -> Handler:
         delegates = [each for each in _GENERIC_ACTIONS.get(action, ()) if each in self._inherited]
         function = next(filter(None, map(self.method, (action, *delegates))), None)
         found = guards.class_guards(self.declared, action) if self.declared else []
         if chooser := self.method("get_permissions"):  # It decides in place of `permission_classes`.
-            found.append(Guard(chooser.name, chooser.place, chooser.id))
+            stated = self._stated("permission_classes", options)
+            found += chosen_permissions(chooser, ViewRequest(method.upper(), action), stated, self._settings)
         elif self.declared and self.declared.extends("rest_framework.*"):
-            found += guards.permission_guards(self._stated("permission_classes", options), self._settings)
+            found += permission_guards(self._stated("permission_classes", options), self._settings)
         found += guards.function_guards(function) if function else []
         class_id = self.declared.id if self.declared else None
         handler = declared_handler(function, self.declared) or Handler(class_id, class_id=class_id)
@@ -163,7 +169,7 @@ def _function_view(view: Expression, settings: DjangoSettings) -> list[Served]:
         served = _wrapped(served, decorator, ())
         if decorator.matches("rest_framework.decorators.api_view"):
             stated = [each.argument(0) for each in function.decorators if each.name == "permission_classes"]
-            found = [*guards.permission_guards(stated, settings), *found]
+            found = [*permission_guards(stated, settings), *found]
     return [Served(each.method, replace(each.handler, guards=tuple(found))) for each in served]
 
 
