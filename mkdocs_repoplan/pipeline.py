@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
     from mkdocs_repoplan.system.model import System
+    from mkdocs_repoplan.system.reader import CodeReader
 
 log = logging.getLogger(__name__)
 
@@ -85,18 +86,24 @@ class Run:
         return build_graph(self.inventory, self.cache)
 
     @cached_property
-    def system(self) -> System:
-        from mkdocs_repoplan.system.build import build_system
+    def reader(self) -> CodeReader:
+        from mkdocs_repoplan.system.reader import CodeReader
         from mkdocs_repoplan.system.rule_files import read_rule_file
 
         own_rules = [read_rule_file(file) for file in self.project.rules]
-        return build_system(self.inventory, self.graph, own_rules)
+        return CodeReader(self.inventory, self.graph, own_rules)
+
+    @cached_property
+    def system(self) -> System:
+        from mkdocs_repoplan.system.build import build_system
+
+        return build_system(self.reader)
 
     @cached_property
     def analysis(self) -> Analysis:
         from mkdocs_repoplan.analysis.model import Analysis
 
-        return Analysis(self.inventory, self.graph, self.system)
+        return Analysis(self.reader, self.system)
 
     @cached_property
     def planned(self) -> PlanOutcome:

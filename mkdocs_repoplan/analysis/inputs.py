@@ -1,6 +1,6 @@
 """What every part of the analysis starts from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from mkdocs_repoplan.graph.importance import Importance, rank_symbols
@@ -8,15 +8,24 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.markup import Document, read_document
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 from mkdocs_repoplan.system.model import System
+from mkdocs_repoplan.system.reader import CodeReader
 
 
 @dataclass(frozen=True, eq=False)
 class AnalysisInputs:
     """A repository's files, graph and system, with its parsed README and the ranking of its symbols."""
 
-    inventory: Inventory
-    graph: Graph
-    system: System = field(default_factory=System)
+    reader: CodeReader
+    """Gives the call sites and values of the code, and caches what is found in them."""
+    system: System
+
+    @cached_property
+    def inventory(self) -> Inventory:
+        return self.reader.inventory
+
+    @cached_property
+    def graph(self) -> Graph:
+        return self.reader.graph
 
     @cached_property
     def importance(self) -> Importance:

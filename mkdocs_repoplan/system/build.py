@@ -1,14 +1,9 @@
 """Runs the steps that make the system model, and caches their result."""
 
 import importlib
-import re
 from collections.abc import Sequence
 
-from mkdocs_repoplan.graph.build import bulk_work, current_facts
-from mkdocs_repoplan.graph.model import Graph
-from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.clients.join import join_clients
-from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.commands.find import find_commands
 from mkdocs_repoplan.system.effects.entry_points import add_effects
@@ -18,27 +13,17 @@ from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.jobs.find import find_jobs_and_events
 from mkdocs_repoplan.system.model import Gap, Place, System
 from mkdocs_repoplan.system.processes import find_deployment
+from mkdocs_repoplan.system.reader import CodeReader
 from mkdocs_repoplan.system.routes.controllers.find import find_controller_routes
 from mkdocs_repoplan.system.routes.registered import find_registered_routes
-from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
+from mkdocs_repoplan.system.rules import Framework
 from mkdocs_repoplan.system.settings.find import add_settings
 from mkdocs_repoplan.system.unsupported import find_unsupported
 
-_CACHE_NAME = "system"
 
-
-def build_system(inventory: Inventory, graph: Graph, own_rules: Sequence[Framework] = ()) -> System:
-    """Return the system model of a repository whose graph has just been built. `own_rules` are the user's."""
-    key = [(file.path, file.role.value, file.digest) for file in inventory.files.values()], own_rules
-    if known := inventory.cache.load(_CACHE_NAME, System, key):
-        return known
-    with bulk_work():
-        outside = [pattern for each in own_rules for pattern in patterns.each(each.implemented_in)]
-        code = SourceCode(inventory, graph, current_facts(inventory.cache), tuple(outside))
-        frameworks = [each for each in (*bundled_frameworks(), *own_rules) if is_used(each, code)]
-        system = _assembled(_find(code, frameworks))
-    inventory.cache.save(_CACHE_NAME, system, key)
-    return system
+def build_system(reader: CodeReader) -> System:
+    """Return the system model of a repository."""
+    return reader.cached("system", System, lambda: _assembled(_find(reader.code, reader.frameworks)))
 
 
 def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
@@ -77,20 +62,6 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     add_effects(code, frameworks, findings)
 
     return findings
-
-
-def is_used(framework: Framework, code: SourceCode) -> bool:
-    """Say whether a repository has code in a framework's language, and shows a sign of using it."""
-    if framework.language not in code.index.families:
-        return False
-    if not (framework.imports or framework.dependencies or framework.files):
-        return True
-    packages = (entry.name for manifest in code.inventory.manifests for entry in manifest.dependencies)
-    return (
-        patterns.matches(code.imports.get(framework.language, ()), patterns.with_contents(framework.imports))
-        or patterns.matches((re.sub(r"\[.*", "", each).lower() for each in packages), framework.dependencies)
-        or patterns.matches(code.inventory.files, framework.files)
-    )
 
 
 def _note_unread_code(code: SourceCode, findings: Findings) -> None:

@@ -13,6 +13,7 @@ from mkdocs_repoplan.planning.store import current_plan
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
 from mkdocs_repoplan.system.build import build_system
+from mkdocs_repoplan.system.reader import CodeReader
 
 
 @pytest.fixture
@@ -22,10 +23,10 @@ def plan():
     def run(root, *, force=False, dry_run=False, writable=True, **settings):
         state = State(root / ".repoplan", writable)
         inventory = take_inventory(root, cache=Cache(state))
-        graph = build_graph(inventory, inventory.cache)
+        reader = CodeReader(inventory, build_graph(inventory, inventory.cache))
         settings = Settings(**settings)
         outcome = current_plan(
-            Analysis(inventory, graph, build_system(inventory, graph)),
+            Analysis(reader, build_system(reader)),
             settings,
             state,
             force=force,

@@ -9,6 +9,7 @@ from mkdocs_repoplan.graph.build import build_graph, current_facts
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.system.build import build_system
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.reader import CodeReader
 
 
 @pytest.fixture
@@ -41,4 +42,4 @@ def code_of(read_repo):
 @pytest.fixture
 def system_of(read_repo):
     """Return the `System` of `{path: text}`."""
-    return lambda files: build_system(*read_repo(files))
+    return lambda files: build_system(CodeReader(*read_repo(files)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from mkdocs_repoplan.languages.expressions import Expr, This, TypeOf, spelled
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.languages.lowering.control import with_control_flow
 from mkdocs_repoplan.languages.lowering.terms import (
     AssignmentFact,
     AttributeTerm,
@@ -60,7 +61,7 @@ class Lowerer:
         self.facts = CodeFacts()
         self.variables = VariableTracker(self.facts)
         self.around = Surroundings("", None, None, None)
-        self._rules = language.lowering
+        self._rules = with_control_flow(language.lowering, language.family)
         self._calls_bare_names = language.calls_bare_names
         self._expressions: dict[Expr, int] = {}
         self._decorated = {

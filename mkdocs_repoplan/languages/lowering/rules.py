@@ -11,6 +11,7 @@ from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.expressions import Call
+from mkdocs_repoplan.languages.lowering.control import note_region
 from mkdocs_repoplan.languages.lowering.lowerer import span_of
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
@@ -19,12 +20,14 @@ from mkdocs_repoplan.languages.lowering.terms import (
     ListTerm,
     LiteralTerm,
     LoopFact,
+    RegionKind,
     ResultTerm,
     Scalar,
     SiteKind,
     SpreadTerm,
     Term,
     ThisTerm,
+    UnknownTerm,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
@@ -38,6 +41,8 @@ _ESCAPE = re.compile(r"\\([nrt\\'\"`$\n])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
 _MAX_FALLBACKS = 8
 """Of one chain of `or`. Each holds the rest of the chain, so their size would grow with its square."""
+_LOGICAL = {"&&": "and", "and": "and", "||": "or", "or": "or"}
+_EQUALITY = {"==": "==", "===": "==", "is": "==", "!=": "!=", "!==": "!=", "is not": "!="}
 _DECIMAL = re.compile(r"(\d{1,18})(\.\d{1,18})?[lLuUfFdDmM]?")
 
 
@@ -164,11 +169,37 @@ def binary(joins: Container[str] = ("+",), choices: Container[str] = ("||", "??"
         if operator in joins:
             return joined(lowerer, node, map(lowerer.term, _operands(node, operator)))
         if operator in choices:
-            return first_of(lowerer, node, [lowerer.term(each) for each in _operands(node, operator)])
-        lowerer.visit_children(node)
-        return None
+            return first_of(lowerer, node, _short_circuit(lowerer, node, operator), is_or=operator != "??")
+        if _LOGICAL.get(operator):
+            operands = _short_circuit(lowerer, node, operator)
+            return UnknownTerm(*lowerer.origin(node), _LOGICAL[operator], tuple(operands))
+        return comparison(lowerer, node)
 
     return rule
+
+
+def comparison(lowerer: Lowerer, node: Node) -> Term | None:
+    """`a == b` or `a != b`. Of any other operator, only the calls inside are kept."""
+    parts = children(node)
+    operator = _EQUALITY.get(" ".join(each.type for each in node.children if not each.is_named))
+    if operator and len(parts) == 2:
+        return UnknownTerm(*lowerer.origin(node), operator, tuple(map(lowerer.term, parts)))
+    lowerer.visit_children(node)
+    return None
+
+
+def _short_circuit(lowerer: Lowerer, node: Node, operator: str) -> list[Term]:
+    """Lower the operands of `a and b` or `a or b`, and note the calls that run only if `a` lets them."""
+    kind = RegionKind.AFTER_AND if _LOGICAL.get(operator) == "and" else RegionKind.AFTER_OR
+    operands = _operands(node, operator)
+    found: list[Term] = []
+    for position, operand in enumerate(operands):
+        sites_before = len(lowerer.facts.sites)
+        found.append(lowerer.term(operand))
+        if position and len(lowerer.facts.sites) > sites_before:
+            head = (*node.start_point, *operands[position - 1].end_point)
+            note_region(lowerer, kind, span_of(operand), head, found[0] if position == 1 else None)
+    return found
 
 
 def _operands(node: Node, operator: str) -> list[Node]:
@@ -184,7 +215,7 @@ def _operands(node: Node, operator: str) -> list[Node]:
     return [node, *reversed(operands)] if operands else []
 
 
-def first_of(lowerer: Lowerer, node: Node, options: list[Term]) -> Term:
+def first_of(lowerer: Lowerer, node: Node, options: list[Term], *, is_or: bool = False) -> Term:
     """Return `a or b or c`, and note on each call among them that the rest is its fallback."""
     for position, option in enumerate(options[:-1][:_MAX_FALLBACKS]):
         if type(option) is ResultTerm:
@@ -192,7 +223,7 @@ def first_of(lowerer: Lowerer, node: Node, options: list[Term]) -> Term:
             span = (*first.span[:2], *options[-1].span[2:])
             rest = ChoiceTerm(span, None, (first, *others)) if others else first
             lowerer.facts.sites[option.site].fallback = rest
-    return ChoiceTerm(*lowerer.origin(node), tuple(options))
+    return ChoiceTerm(*lowerer.origin(node), tuple(options), is_or)
 
 
 def conditional(

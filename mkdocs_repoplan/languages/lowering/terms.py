@@ -24,8 +24,12 @@ class _Term(Struct, array_like=True, gc=False, eq=False):
     """The index of its expression for the resolver, if the `Reader` found one."""
 
 
-class UnknownTerm(_Term, tag=0):
+class UnknownTerm(_Term, tag=0, omit_defaults=True):
     """A value of which at most the type is known. A written type is one too."""
+
+    operator: str = ""
+    """Of a test that a branch may hang on: `not`, `and`, `or`, `==` or `!=`, however it is written."""
+    operands: tuple[Term, ...] = ()
 
 
 class LiteralTerm(_Term, tag=1):
@@ -112,10 +116,14 @@ class FunctionTerm(_Term, tag=13):
     body: int
 
 
-class ChoiceTerm(_Term, tag=14):
+class ChoiceTerm(_Term, tag=14, omit_defaults=True):
     """One of several values: `a or b`, `x ? a : b`."""
 
     options: tuple[Term, ...]
+    is_or: bool = False
+    """Whether it is the first of them that is true."""
+    guard: Term | None = None
+    """The `a` of JavaScript's `a && b`, whose only option is `b`."""
 
 
 class ThisTerm(_Term, tag=15):
@@ -217,6 +225,47 @@ class LoopFact(Struct, array_like=True, gc=False):
     is_endless: bool
 
 
+class ExitKind(IntEnum):
+    """How control leaves a piece of code."""
+
+    RETURN = 0
+    RAISE = 1
+    JUMP = 2
+    """`break` or `continue`."""
+
+
+class ExitFact(Struct, array_like=True, gc=False, eq=False):
+    """A statement after which the code that follows it does not run."""
+
+    kind: ExitKind
+    span: Span
+    branch: int | None
+    value: Term | None = None
+    """What is raised."""
+
+
+class RegionKind(IntEnum):
+    """Why a part of a function does not run once, in its turn."""
+
+    LOOP = 0
+    HANDLER = 1
+    DEFERRED = 2
+    AFTER_AND = 3
+    """The `b` of `a and b`."""
+    AFTER_OR = 4
+
+
+class RegionFact(Struct, array_like=True, gc=False, eq=False):
+    """A part of a function that may run many times, later, or not at all."""
+
+    kind: RegionKind
+    span: Span
+    head: Span
+    """What introduces it, such as `for x in xs:`, `except KeyError:`, or the `a` of `a and b`."""
+    test: Term | None = None
+    """The `a` of `a and b`."""
+
+
 class BodyFact(Struct, array_like=True, gc=False):
     """A function. Each overload has its own."""
 
@@ -228,6 +277,8 @@ class BodyFact(Struct, array_like=True, gc=False):
     results: list[Term] = []
     """What it returns or yields."""
     loops: list[LoopFact] = []
+    exits: list[ExitFact] = []
+    regions: list[RegionFact] = []
 
     def takes(self, count: int) -> bool:
         """Say whether it can be called with so many arguments."""

@@ -243,6 +243,7 @@ RULES: dict[str, LoweringRule] = {
     "unary_operator": _negative,
     "binary_operator": _operator,
     "boolean_operator": rules.binary(),
+    "comparison_operator": rules.comparison,
     "conditional_expression": rules.conditional(1, 0, 2),
     "dictionary": _dictionary,
     "list_splat": rules.spread,

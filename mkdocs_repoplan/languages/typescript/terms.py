@@ -175,8 +175,9 @@ def _binary(lowerer: Lowerer, node: Node) -> Term | None:
     """In `a && b`, `a` is the condition of `b`."""
     if text(child(node, "operator")) != "&&":
         return _operator(lowerer, node)
-    with lowerer.branch(lowerer.optional(child(node, "left"))):
-        return ChoiceTerm(*lowerer.origin(node), (lowerer.term(children(node)[-1]),))
+    guard = lowerer.optional(child(node, "left"))
+    with lowerer.branch(guard):
+        return ChoiceTerm(*lowerer.origin(node), (lowerer.term(children(node)[-1]),), guard=guard)
 
 
 def _parameter(lowerer: Lowerer, node: Node) -> None:
