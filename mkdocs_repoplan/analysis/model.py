@@ -10,6 +10,7 @@ from mkdocs_repoplan.analysis.entry_points import find_entry_points
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.manual import find_chapters
+from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files
 from mkdocs_repoplan.analysis.tracer import Tracer
 from mkdocs_repoplan.graph.model import Edge, Symbol
@@ -37,6 +38,11 @@ class Analysis(AnalysisInputs):
     def tracer(self) -> Tracer:
         """The entry points, and the flows that start at them."""
         return Tracer(self, find_entry_points(self, self.first_example))
+
+    @cached_property
+    def passages(self) -> Passages:
+        """The sections of every README, guide, design note and decision record."""
+        return Passages(self)
 
     @cached_property
     def chapters(self) -> list[File]:

@@ -17,6 +17,7 @@ from mkdocs_repoplan.markup.safe_html import listing, sanitise, text_of
 _RULE = re.compile(r"([!-/:-@\[-`{-~])\1+")
 _ITEM = re.compile(r"[-*+•] |(?:\d+|#)[.)] ")
 _BORDER = re.compile(r"=+( +=+)+")
+_ONLY_LITERALS = re.compile(r"(?:``[^`]+``|[^`*|\\_])+")
 _DEFINITION = re.compile(r"^\.\. (?:_`?([^`\n]+?)`?:(?=\s)|\|([^|\n]+)\| ).*(?:\n[ \t]+\S.*)*", re.M)
 
 
@@ -67,6 +68,8 @@ def _plain_title(title: str, definitions: Mapping[str, str]) -> str:
     """Return a title without its inline markup."""
     if not re.search(r"[`*|\\]|_\b", title):
         return title
+    if _ONLY_LITERALS.fullmatch(title):
+        return title.replace("``", "")
     # The escaped space keeps a title such as `1. Setup` from being read as a list.
     return text_of(sanitise(_html(f"\\ {title}", definitions)))
 
