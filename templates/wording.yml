@@ -197,14 +197,6 @@ component:
   ways_in:
     heading: Ways in
     rest: The other ways in
-    route:
-      columns: {name: Route, handler: Handler, effects: What it does}
-    job:
-      columns: {name: Job, handler: Runs, effects: What it does}
-    command:
-      columns: {name: Command, handler: Runs, effects: What it does}
-    event:
-      columns: {name: Event, handler: Runs, effects: What it does}
   definitions:
     heading: How it is built
     others: Also here
@@ -249,17 +241,18 @@ component:
 
 # What the pages on routes, jobs and commands say of each.
 entry_points:
-  columns: {name: Entry point, handler: Runs, effects: What it does}
+  # The title of the first column, and then of the others.
+  kinds: {route: Route, job: Job, command: Command, event: Event}
+  columns: {schedule: Schedule, handler: Handler, effects: What it does}
   condition: "Only if {condition}."
-  unnamed: "The code at {lines}."
-  guards: "After {names}."
-  without_guards: "Without {names}."
+  unnamed: "The code at {lines}"
+  guards: "after {names}"
+  without_guards: "without {names}"
   callers:
     route: "Called from {names}."
     job: "Queued by {names}."
     event: "Sent by {names}."
     command: "Run by {names}."
-  schedule: "Schedule: {schedule}."
   # {names} are entities, hosts, jobs or programs. Where the code names none, {lines} says where it happens.
   effects:
     write: {named: "Writes {names}.", unnamed: "Writes to the database in {lines}."}
@@ -268,7 +261,7 @@ entry_points:
     http: {named: "Calls {names}.", unnamed: "Makes an HTTP request in {lines}."}
     mail: {named: "Sends mail through {names}.", unnamed: "Sends mail in {lines}."}
     subprocess: {named: "Runs {names}.", unnamed: "Runs a program in {lines}."}
-    file: {named: "Changes the file {names}.", unnamed: "Changes files in {lines}."}
+    file: {named: "Uses the file {names}.", unnamed: "Uses files in {lines}."}
 
 # A list that is known to be partial.
 gaps:
@@ -282,8 +275,10 @@ system:
     title: What runs, and what it talks to
     omitted: "Not shown: {count} more, which the tables below have."
     code: The code in this repository
+    database: Database
     ports: {one: "port {ports}", other: "ports {ports}"}
   counts:
+    entity: {one: "{count} entity", other: "{count} entities"}
     route: {one: "{count} route", other: "{count} routes"}
     job: {one: "{count} job", other: "{count} jobs"}
     command: {one: "{count} command", other: "{count} commands"}
@@ -304,7 +299,7 @@ system:
     # For calls whose target the code does not spell out.
     http: Hosts that are known only at run time
     mail: Mail
-    queue: Job queue
+    queue: Message queue
     subprocess: Other programs
 
 data_model:
@@ -326,8 +321,8 @@ data_model:
   declared: "Declared as {entity}."
   relations:
     named: "{entity} (as {name})"
-    many-to-one: "Each refers to one {names}."
-    one-to-one: "Each is paired with one {names}."
+    many-to-one: "Each refers to {names}."
+    one-to-one: "It is linked, one to one, with {names}."
     one-to-many: "Each has many {names}."
     many-to-many: "It is linked, many to many, with {names}."
   states: "The values of {field}: {values}."
@@ -341,13 +336,10 @@ data_model:
 jobs:
   scheduled:
     heading: On a schedule
-    columns: {name: Job, handler: Runs, effects: What it does}
   queued:
     heading: On demand
-    columns: {name: Job, handler: Runs, effects: What it does}
   events:
     heading: When an event occurs
-    columns: {name: Event, handler: Runs, effects: What it does}
 
 commands:
   columns: {command: Command, help: What it does, handler: Runs}
@@ -358,7 +350,7 @@ commands:
 configuration:
   columns: {setting: Setting, default: Default, help: Meaning}
   must_be_set: {one: "One setting is required: {names}.", other: "{count} settings are required: {names}."}
-  subject: "{prefix}…"
+  subject: "{prefix}*"
   rest: Other settings
   required: Required
   empty: Empty
@@ -368,7 +360,6 @@ configuration:
   readers: "Read in {names}."
 
 routes:
-  columns: {route: Route, handler: Handler, effects: What it does}
   incomplete: A path with … has a part that could not be read from the code, such as the prefix of its router.
   guards:
     page: "Every route runs after {names}."

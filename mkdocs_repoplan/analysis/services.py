@@ -1,17 +1,44 @@
 """The outside services that an application's entry points call."""
 
-from mkdocs_repoplan.system.model import Effect, EffectKind, System
+from dataclasses import dataclass, field
+
+from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoint, System
+
+_SERVICE_KINDS = (EffectKind.HTTP, EffectKind.MAIL, EffectKind.QUEUE, EffectKind.SUBPROCESS)
 
 
-def calls_to_services(system: System) -> list[Effect]:
-    """Return the effects that reach a known host, a mail server or a queue.
+@dataclass
+class OutsideService:
+    """A host, a mail server, a queue or a program, with the calls that reach it."""
 
-    A request to a host that is only known at run time tells too little to be worth a page by itself.
+    kind: EffectKind
+    name: str
+    """A host or program. It is empty where the code does not say, and for mail and queues."""
+    calls: list[tuple[EntryPoint, Effect]] = field(default_factory=list)
+    """The most direct come first."""
+
+    @property
+    def is_notable(self) -> bool:
+        """False for a program, or a host that is only known at run time. Neither is worth a page."""
+        return bool(self.name) if self.kind is EffectKind.HTTP else self.kind is not EffectKind.SUBPROCESS
+
+
+def find_services(system: System) -> list[OutsideService]:
+    """Return what the entry points call: by kind, and then the most used first.
+
+    Queueing one of the application's own jobs is no such call, as that job may run in the same process.
     """
-    return [
-        effect
-        for entry in system.entry_points
-        for effect in entry.effects
-        if effect.kind in (EffectKind.MAIL, EffectKind.QUEUE)
-        or (effect.kind is EffectKind.HTTP and effect.target)
-    ]
+    jobs = {job.name for job in system.of_kind(EntryKind.JOB)}
+    services: dict[tuple[EffectKind, str], OutsideService] = {}
+    for entry in system.entry_points:
+        for effect in entry.effects:
+            is_own_job = effect.kind is EffectKind.QUEUE and effect.target in jobs
+            if effect.kind in _SERVICE_KINDS and not is_own_job:
+                key = effect.kind, "" if effect.kind in (EffectKind.MAIL, EffectKind.QUEUE) else effect.target
+                services.setdefault(key, OutsideService(*key)).calls.append((entry, effect))
+    for service in services.values():
+        service.calls.sort(key=lambda call: len(call[1].chain))
+    return sorted(
+        services.values(),
+        key=lambda each: (_SERVICE_KINDS.index(each.kind), not each.name, -len(each.calls), each.name),
+    )

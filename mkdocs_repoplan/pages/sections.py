@@ -139,19 +139,20 @@ def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
 def first_sentence(text: str, path: str, language: str = "") -> Line:
     """Return the first sentence of the authors' text, with a full stop so that ours can follow it."""
     html = markup.summary(text, language)
-    if not html:
-        return ()
-    if html[-1].isalnum() or html.endswith(("</code>", "]")):
-        html += "."
-    return (Prose(html, path),)
+    return (Prose(_with_full_stop(html), path),) if html else ()
 
 
 def opening_paragraph(text: str, path: str) -> Line:
     """Return the first paragraph of the authors' text, to stand within a line."""
     blocks = markup.render_doc(text, "")
     if blocks and blocks[0].kind is markup.BlockKind.PARAGRAPH:
-        return (Prose(blocks[0].html.strip().removeprefix("<p>").removesuffix("</p>"), path),)
+        html = blocks[0].html.strip().removeprefix("<p>").removesuffix("</p>")
+        return (Prose(_with_full_stop(html), path),)
     return first_sentence(text, path)
+
+
+def _with_full_stop(html: str) -> str:
+    return f"{html}." if html[-1:].isalnum() or html.endswith(("</code>", "]")) else html
 
 
 def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from mkdocs_repoplan.analysis.model import Analysis
-from mkdocs_repoplan.analysis.services import calls_to_services
+from mkdocs_repoplan.analysis.services import find_services
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
@@ -90,6 +90,7 @@ def take_survey(analysis: Analysis) -> Survey:
     """Reduce a repository to what planners read."""
     inventory, graph, system = analysis.inventory, analysis.graph, analysis.system
     needs = file_needs(graph, (file.path for file in inventory.with_role(Role.SOURCE)))
+    calls_out = [call for each in find_services(system) if each.is_notable for _, call in each.calls]
     readme = inventory.documents.get(DocumentKind.README)
     text = inventory.text(readme) if readme else ""
     prose = _FENCE.sub("", text)
@@ -118,7 +119,7 @@ def take_survey(analysis: Analysis) -> Survey:
         routes=_files_of(system.of_kind(EntryKind.ROUTE)),
         entities=_files_of(system.entities),
         jobs=_files_of([*system.of_kind(EntryKind.JOB), *system.of_kind(EntryKind.EVENT)]),
-        system=_files_of([*system.processes, *calls_to_services(system)]),
+        system=_files_of([*system.processes, *calls_out]),
     )
 
 

@@ -80,7 +80,7 @@ def ways_in(component: Component) -> list[Section]:
         for kind in EntryKind:
             if of_kind := [entry for entry in entries if entry.kind is kind]:
                 stated = usual if kind is EntryKind.ROUTE else ()
-                found.append(entry_point_table(of_kind, context, f"component.ways_in.{kind}", stated))
+                found.append(entry_point_table(of_kind, context, stated))
         return found
 
     ranked = sorted(entries, key=_rank)

@@ -54,7 +54,10 @@ def code_cell(code: str | None, place: Place) -> Line:
 def first_paragraph(help: str) -> Line:
     """Return the opening of a help text. It is written for a terminal, so it has no markup."""
     opening = re.split(r"\n\s*\n|\\n\\n", help.strip())[0].replace("\\n", " ")
-    return (" ".join(opening.split()),) if opening else ()
+    sentence = " ".join(opening.split())
+    if not sentence:
+        return ()
+    return (f"{sentence}." if sentence[-1].isalnum() else sentence,)
 
 
 def first_few(items: Sequence[Inline | Line], limit: int, context: PageContext) -> Line:

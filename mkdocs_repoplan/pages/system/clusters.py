@@ -9,6 +9,12 @@ from mkdocs_repoplan.system.model import Cardinality, DataEntity, Place
 
 LARGEST_CLUSTER = 13
 """That leaves a diagram room for a few neighbours."""
+_PRECEDENCE = (
+    Cardinality.MANY_TO_ONE,
+    Cardinality.ONE_TO_MANY,
+    Cardinality.ONE_TO_ONE,
+    Cardinality.MANY_TO_MANY,
+)
 
 
 @dataclass(frozen=True)
@@ -32,16 +38,15 @@ class EntityLinks:
                 self.neighbours[name].add(relation.target)
                 self.neighbours[relation.target].add(name)
 
-        links: dict[tuple[str, str, Cardinality], EntityLink] = {}
-        for name, relation in declared:
+        # Two entities get one link in each direction. A foreign key goes before what is derived from it.
+        links: dict[tuple[str, str], EntityLink] = {}
+        for name, relation in sorted(declared, key=lambda each: _PRECEDENCE.index(each[1].cardinality)):
             source, target, cardinality = name, relation.target, relation.cardinality
             if cardinality is Cardinality.MANY_TO_ONE:
                 source, target, cardinality = target, source, Cardinality.ONE_TO_MANY
             elif cardinality is not Cardinality.ONE_TO_MANY:
                 source, target = self.ranked([source, target])
-            links.setdefault(
-                (source, target, cardinality), EntityLink(source, target, cardinality, relation.place)
-            )
+            links.setdefault((source, target), EntityLink(source, target, cardinality, relation.place))
         self.links = list(links.values())
 
     def ranked(self, names: Iterable[str]) -> list[str]:

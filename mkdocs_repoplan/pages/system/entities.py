@@ -1,5 +1,6 @@
 """Describes an entity: the authors' words, its relations and states, what writes it, and its fields."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -11,8 +12,18 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Bullets, Citation, Code, Folded, Line, Paragraph, Prose
 from mkdocs_repoplan.pages.sections import make_table, summarise
 from mkdocs_repoplan.pages.system.cells import first_few, joined
-from mkdocs_repoplan.system.model import Cardinality, DataEntity, EffectKind, EntityField, System
+from mkdocs_repoplan.system.model import (
+    Cardinality,
+    DataEntity,
+    EffectKind,
+    EntityField,
+    EntityRelation,
+    System,
+)
 
+_DIRECTIVE = re.compile(r"[a-z]+:[a-z]\w*( \S+)?|@\w+.*", re.S)
+"""A comment for a tool, such as `swagger:model Order`."""
+_EMPTY_WORDS = frozenset({"a", "an", "the", "model", "entity", "class", "table"})
 _MAX_PARAGRAPHS = 3
 _MAX_STATES = 15
 _MAX_WRITERS = 5
@@ -73,25 +84,38 @@ def _authors_words(entity: DataEntity, context: PageContext) -> list[Prose]:
     for block in markup.render_doc(symbol.doc, context.inventory.files[symbol.path].language):
         if block.kind is not markup.BlockKind.PARAGRAPH:
             break
-        paragraphs.append(Prose(block.html, symbol.path))
+        if not _says_nothing(block.text.strip(), entity.name):
+            paragraphs.append(Prose(block.html, symbol.path))
     return paragraphs[:_MAX_PARAGRAPHS]
 
 
+def _says_nothing(paragraph: str, name: str) -> bool:
+    """True for a directive, or for a title such as `The Order model`."""
+    words = set(re.findall(r"[^\W_]+", underscore(paragraph))) - _EMPTY_WORDS
+    return bool(_DIRECTIVE.fullmatch(paragraph)) or words <= set(underscore(name).split("_"))
+
+
 def describe_relations(entity: DataEntity, context: PageContext) -> Iterator[Line]:
-    """Yield a sentence for each cardinality."""
+    """Yield a sentence for each cardinality, which names each related entity once."""
     for cardinality in _RELATION_ORDER:
-        related = [
-            context.wording.line(
-                "data_model.relations.named", entity=cite_place(each.place, each.target), name=Code(each.name)
-            )
-            if _has_telling_name(each.name, each.target)
-            else (cite_place(each.place, each.target),)
-            for each in entity.relations
-            if each.cardinality is cardinality
-        ]
-        if related:
-            names = context.wording.listed(related)
+        by_target: dict[str, list[EntityRelation]] = defaultdict(list)
+        for relation in entity.relations:
+            if relation.cardinality is cardinality:
+                by_target[relation.target].append(relation)
+        if by_target:
+            names = context.wording.listed(_related(each, context) for each in by_target.values())
             yield context.wording.line(f"data_model.relations.{cardinality}", names=names)
+
+
+def _related(relations: Sequence[EntityRelation], context: PageContext) -> Line:
+    """Name the target of some relations, and their own names where these say more."""
+    first = relations[0]
+    target = cite_place(first.place, first.target)
+    names = dict.fromkeys(each.name for each in relations if each.name)
+    if not any(_has_telling_name(name, first.target) for name in names):
+        return (target,)
+    listed = context.wording.listed(map(Code, names))
+    return context.wording.line("data_model.relations.named", entity=target, name=listed)
 
 
 def _has_telling_name(name: str, target: str) -> bool:

@@ -19,15 +19,11 @@ _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
 def entry_point_table(
-    entries: Iterable[EntryPoint],
-    context: PageContext,
-    wording_group: str = "entry_points",
-    stated_guards: Collection[str] = (),
+    entries: Sequence[EntryPoint], context: PageContext, stated_guards: Collection[str] = ()
 ) -> Table:
-    """Return a row for each entry point. Routes that differ only in their method share one.
+    """Return a row for each of some entry points of one kind. Routes that differ only in method share one.
 
-    `wording_group` has the titles of the columns. `stated_guards` are those that the text above the table
-    names: a row mentions one of them only if it lacks it.
+    `stated_guards` are those that the text above the table names: a row mentions one only if it lacks it.
     """
     methods: dict[EntryPoint, list[str]] = defaultdict(list)
     for entry in sorted(entries, key=_reading_order):
@@ -35,12 +31,14 @@ def entry_point_table(
     rows = [
         (
             _trigger(entry, ", ".join(filter(None, methods[entry])), context),
+            code_cell(entry.schedule, entry.place),
             _handling(entry, stated_guards, context),
-            joined([describe_effects(entry.effects, context), describe_callers(entry, context)]),
+            _behaviour(entry, context),
         )
         for entry in methods
     ]
-    return make_table(context.wording.columns(wording_group), rows)
+    first_title = context.wording.text(f"entry_points.kinds.{entries[0].kind}")
+    return make_table((first_title, *context.wording.columns("entry_points")), rows)
 
 
 def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, Guard]:
@@ -85,25 +83,35 @@ def _reading_order(entry: EntryPoint) -> tuple[str, int]:
 
 def _trigger(entry: EntryPoint, methods: str, context: PageContext) -> Line:
     """Return the name, and when it applies."""
-    phrases: list[Line] = [(methods,) if methods else (), (cite_place(entry.place, entry.name),)]
-    if entry.schedule:
-        phrases.append(context.wording.line("entry_points.schedule", schedule=Code(entry.schedule)))
-    return joined([*phrases, describe_condition(entry, context)])
+    name = (cite_place(entry.place, entry.name),)
+    return joined([(methods,) if methods else (), name, describe_condition(entry, context)])
 
 
 def _handling(entry: EntryPoint, stated_guards: Collection[str], context: PageContext) -> Line:
-    """Return the handler with the authors' word on it, and the guards that set it apart."""
+    """Return the handler, and the guards that set it apart."""
     wording = context.wording
-    handler = symbol_cell(entry.handler or entry.handler_class, context)
-    if not handler and entry.body:
-        handler = wording.line("entry_points.unnamed", lines=cite_place(entry.body))
-    summary = first_sentence(entry.description, entry.place.path) or summarise(
-        context.graph.symbols.get(entry.handler or ""), context
-    )
-    phrases = [handler, summary]
+    phrases = [_handler(entry, context)]
     if own := [guard for guard in entry.guards if guard.name not in stated_guards]:
         phrases.append(wording.line("entry_points.guards", names=list_guards(own, context)))
     present = {guard.name for guard in entry.guards}
     if lacking := [Code(name) for name in stated_guards if name not in present]:
         phrases.append(wording.line("entry_points.without_guards", names=wording.listed(lacking)))
-    return joined(phrases)
+    return joined(phrases, wording.text("lists.separator"))
+
+
+def _handler(entry: EntryPoint, context: PageContext) -> Line:
+    """Cite the code that runs, unless the entry point's own name and citation say as much."""
+    symbol = context.graph.symbols.get(entry.handler or entry.handler_class or "")
+    if symbol is None:
+        lines = entry.body and cite_place(entry.body)
+        return context.wording.line("entry_points.unnamed", lines=lines) if lines else ()
+    place = entry.place
+    is_declared_there = symbol.path == place.path and symbol.start <= place.end and place.start <= symbol.end
+    return () if is_declared_there and entry.name in symbol.qualname else symbol_cell(symbol.id, context)
+
+
+def _behaviour(entry: EntryPoint, context: PageContext) -> Line:
+    """Return the authors' word on an entry point or its handler, what it does, and what starts it."""
+    handler = context.graph.symbols.get(entry.handler or "")
+    summary = first_sentence(entry.description, entry.place.path) or summarise(handler, context)
+    return joined([summary, describe_effects(entry.effects, context), describe_callers(entry, context)])

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Bullets, Citation, Folded, Section
+from mkdocs_repoplan.pages.model import Bullets, Citation, Code, Folded, Line, Section
 from mkdocs_repoplan.pages.system.cells import first_few
 from mkdocs_repoplan.system.model import Place
 
@@ -28,8 +28,13 @@ def gap_notice(subjects: Collection[str], listed: Iterable[Place], context: Page
         return []
     wording = context.wording
     items = tuple(
-        wording.line("gaps.reason", reason=reason, lines=first_few(places, _MAX_PLACES, context))
+        wording.line("gaps.reason", reason=_with_code(reason), lines=first_few(places, _MAX_PLACES, context))
         for reason, places in by_reason.items()
     )
     summary = wording.text("gaps.summary", count=sum(map(len, by_reason.values())))
     return [Section("gaps", None, (Folded(summary, (Bullets(items),)),), ())]
+
+
+def _with_code(reason: str) -> Line:
+    """Show as code what a reason has between backticks."""
+    return tuple(Code(part) if index % 2 else part for index, part in enumerate(reason.split("`")))

@@ -19,7 +19,7 @@ _LAST = chr(sys.maxunicode)
 """Sorts after any part of a name."""
 _SEGMENT = re.compile(r"/?[^/]+")
 _NOT_A_RESOURCE = re.compile(rf"/?(api|rest|v\d[\w.]*|\{{.*\}}|{UNKNOWN})", re.I)
-_WORD = re.compile(r"[_.:-]*[^_.:-]+")
+_WORD = re.compile(r"[_.:]*[^_.:]+")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,9 @@ def _by_prefix(
         for part, below in by_next_part.items():
             # A resource keeps its `/{id}` routes, unless these are so many that they must be divided too.
             least = _LARGEST_GROUP if is_subject and is_filler(part) else _SMALLEST_GROUP
-            if part and not is_whole and len(below) >= least:
+            # The methods of one path are no resource yet.
+            has_several_names = len({tuple(parts_of(each)) for each in below}) > 1
+            if part and not is_whole and has_several_names and len(below) >= least:
                 pending.append(([*prefix, part], below))
                 split_off.add(part)
         kept = [each for each in members if "".join(parts_of(each)[depth : depth + 1]) not in split_off]

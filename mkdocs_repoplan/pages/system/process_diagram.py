@@ -6,58 +6,33 @@ repository's code, and the calls leave from there.
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
+from mkdocs_repoplan.analysis.services import OutsideService
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
 from mkdocs_repoplan.pages.system.cells import symbol_name
-from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoint, Process
+from mkdocs_repoplan.system.model import EffectKind, EntryKind, Place, Process, System
 
 _CODE = "code"
-_MAX_BOXES = 15
+_DATABASE = "database"
+_MAX_BOXES = 13
+"""Besides the code and the database."""
 _MAX_ARROWS = 24
 _ROOM_FOR_SERVICES = 5
 """The boxes that processes leave to services, if there are so many."""
-_SERVICE_KINDS = (EffectKind.HTTP, EffectKind.MAIL, EffectKind.QUEUE, EffectKind.SUBPROCESS)
-
-
-@dataclass
-class OutsideService:
-    """A host, a mail server, a queue or a program, with the calls that reach it."""
-
-    kind: EffectKind
-    name: str
-    """A host or program. It is empty where the code does not say, and for mail and queues."""
-    calls: list[tuple[EntryPoint, Effect]] = field(default_factory=list)
-
-
-def find_services(entries: Sequence[EntryPoint]) -> list[OutsideService]:
-    """Return what these entry points call: by kind, and then the most used first."""
-    services: dict[tuple[EffectKind, str], OutsideService] = {}
-    for entry in entries:
-        for effect in entry.effects:
-            if effect.kind in _SERVICE_KINDS:
-                key = effect.kind, "" if effect.kind in (EffectKind.MAIL, EffectKind.QUEUE) else effect.target
-                services.setdefault(key, OutsideService(*key)).calls.append((entry, effect))
-    for service in services.values():
-        service.calls.sort(key=lambda call: len(call[1].chain))
-    return sorted(
-        services.values(),
-        key=lambda each: (_SERVICE_KINDS.index(each.kind), not each.name, -len(each.calls), each.name),
-    )
 
 
 def process_diagram(
     processes: Sequence[Process], services: Sequence[OutsideService], context: PageContext
 ) -> Diagram | None:
-    """Draw the best connected processes and the main services. Return None if there is no arrow to draw."""
+    """Draw the connected processes, the database and the main services, or nothing if there is no arrow."""
     # A program that the code runs is no part of the network.
     services = [service for service in services if service.kind is not EffectKind.SUBPROCESS]
-    room = _MAX_BOXES - 1 - min(len(services), _ROOM_FOR_SERVICES)
-    shown = {process.name: process for process in _best_connected(processes)[:room]}
+    room = _MAX_BOXES - min(len(services), _ROOM_FOR_SERVICES)
+    shown = {process.name: process for process in _connected(processes)[:room]}
     # There is one box each for mail, queues and unknown hosts, but there may be any number of named ones.
-    called = sorted(services, key=lambda service: bool(service.name))[: _MAX_BOXES - 1 - len(shown)]
+    called = sorted(services, key=lambda service: bool(service.name))[: _MAX_BOXES - len(shown)]
 
     boxes = [_process_box(process, context) for process in shown.values()]
     arrows = []
@@ -66,6 +41,12 @@ def process_diagram(
             label = symbol_name(process.starts, context)
             proof = cite_place(process.runs.place if process.runs else process.place)
             arrows.append(Arrow(_key(process.name), _CODE, label, proof, Stroke.STARTS))
+    if entities := context.analysis.system.entities:
+        proof = cite_place(_first_write(context.analysis.system) or entities[0].place)
+        label = context.wording.text("system.diagram.database")
+        note = context.wording.text("system.counts.entity", count=len(entities))
+        boxes.append(Box(_DATABASE, label, proof, note, outside=True))
+        arrows.append(Arrow(_CODE, _DATABASE, "", proof))
     for number, service in enumerate(called):
         proof = cite_place(service.calls[0][1].place)
         label = service.name or context.wording.text(f"system.services.{service.kind}")
@@ -93,10 +74,23 @@ def _key(process_name: str) -> str:
     return f"process:{process_name}"
 
 
-def _best_connected(processes: Sequence[Process]) -> list[Process]:
+def by_importance(processes: Sequence[Process]) -> list[Process]:
     """Put first the processes that run the repository's code, and then those with the most links."""
     users = Counter(used.name for process in processes for used in process.uses)
     return sorted(processes, key=lambda each: (not each.starts, -len(each.uses) - users[each.name]))
+
+
+def _connected(processes: Sequence[Process]) -> list[Process]:
+    """Return the processes that an arrow would touch, the most important first."""
+    used = {each.name for process in processes for each in process.uses}
+    return [each for each in by_importance(processes) if each.starts or each.uses or each.name in used]
+
+
+def _first_write(system: System) -> Place | None:
+    """Return the line of a write, as near to its handler as any."""
+    effects = (effect for entry in system.entry_points for effect in entry.effects)
+    writes = [effect for effect in effects if effect.kind is EffectKind.WRITE]
+    return min(writes, key=lambda write: len(write.chain)).place if writes else None
 
 
 def _process_box(process: Process, context: PageContext) -> Box:

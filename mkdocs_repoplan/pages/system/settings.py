@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Code, Line, Table
+from mkdocs_repoplan.pages.model import Citation, Code, Line, Table
 from mkdocs_repoplan.pages.sections import make_table, opening_paragraph
 from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few, joined
 from mkdocs_repoplan.system.model import Place, Setting
@@ -28,11 +28,11 @@ def _default(setting: Setting, context: PageContext) -> Line:
         phrases = [wording.line("configuration.required")]
     else:
         phrases = [_value(setting.default, setting.place, context)]
-    told = {None, setting.default}
+    told = {None, _canonical(setting.default)}
     for read in setting.other_reads:
-        if read.default in told:
+        if _canonical(read.default) in told:
             continue
-        told.add(read.default)
+        told.add(_canonical(read.default))
         default = _value(read.default, read.place, context)
         if condition := code_cell(read.condition, read.place):
             phrases.append(
@@ -42,6 +42,11 @@ def _default(setting: Setting, context: PageContext) -> Line:
             reader = cite_within(read.place, context)
             phrases.append(wording.line("configuration.other_default", default=default, reader=reader))
     return joined(phrases, "; ")
+
+
+def _canonical(default: str | None) -> str | None:
+    """Return a default so that `False` and `false` are the same."""
+    return default.lower() if default in ("True", "False") else default
 
 
 def _value(default: str | None, place: Place, context: PageContext) -> Line:
@@ -56,9 +61,16 @@ def _meaning(setting: Setting, context: PageContext) -> Line:
         phrases.append(
             wording.line("configuration.aliases", names=wording.listed(map(Code, setting.aliases)))
         )
-    if not setting.description:
-        places = [setting.place, *(read.place for read in setting.other_reads)]
-        readers = {cited.label: cited for cited in (cite_within(place, context) for place in places)}
-        names = first_few(list(readers.values()), _MAX_READERS, context)
-        phrases.append(wording.line("configuration.readers", names=names))
+    if not setting.description and (readers := _readers(setting, context)):
+        phrases.append(wording.line("configuration.readers", names=first_few(readers, _MAX_READERS, context)))
     return joined(phrases)
+
+
+def _readers(setting: Setting, context: PageContext) -> list[Citation]:
+    """Return the code that reads a setting. A configuration file or a settings class only declares it."""
+    readers: dict[str, Citation] = {}
+    for place in setting.place, *(read.place for read in setting.other_reads):
+        cited = cite_within(place, context)
+        if place.path in context.graph.symbols and cited.label != setting.owner:
+            readers.setdefault(cited.label, cited)
+    return list(readers.values())

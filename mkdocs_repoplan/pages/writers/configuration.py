@@ -44,7 +44,9 @@ def _subjects(settings: Sequence[Setting], context: PageContext) -> dict[str, li
         if group.is_rest:
             left_over += group.items
         else:
-            subjects[context.wording.text("configuration.subject", prefix=group.prefix)] = group.items
+            separator = max(each.name[len(group.prefix) :][:1] for each in group.items)
+            title = context.wording.text("configuration.subject", prefix=group.prefix + separator)
+            subjects[title] += group.items
     owners = Counter(setting.owner for setting in left_over if setting.owner)
     for setting in left_over:
         if owners[setting.owner] >= _SMALLEST_CLASS:

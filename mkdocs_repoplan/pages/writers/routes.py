@@ -82,12 +82,14 @@ def _resource(
     """Yield the authors' word on a resource, the guards that its routes share, and their table."""
     wording = context.wording
     classes = {route.handler_class for route in routes}
-    if len(classes) == 1 and (about := summarise(context.graph.symbols.get(classes.pop() or ""), context)):
+    # Where the class itself is the handler, its row has these words.
+    is_shared = len(classes) == 1 and classes.isdisjoint(route.handler for route in routes)
+    if is_shared and (about := summarise(context.graph.symbols.get(classes.pop() or ""), context)):
         yield Paragraph(about)
     usual = common_guards(routes, _USUAL_SHARE)
     if own := [guard for name, guard in usual.items() if name not in everywhere]:
         sentence = "all" if usual.keys() == common_guards(routes).keys() else "most"
         yield wording.paragraph(f"routes.guards.{sentence}", names=list_guards(own, context))
-    yield entry_point_table(routes, context, "routes", dict.fromkeys([*everywhere, *usual]))
+    yield entry_point_table(routes, context, dict.fromkeys([*everywhere, *usual]))
     if not all(route.complete for route in routes):
         yield wording.paragraph("routes.incomplete")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mkdocs_repoplan.analysis.services import OutsideService, find_services
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Line, Section
@@ -15,23 +16,24 @@ from mkdocs_repoplan.pages.system.cells import (
     symbol_cell,
 )
 from mkdocs_repoplan.pages.system.gaps import gap_notice
-from mkdocs_repoplan.pages.system.process_diagram import OutsideService, find_services, process_diagram
+from mkdocs_repoplan.pages.system.process_diagram import by_importance, process_diagram
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.system.model import Process
 
 _MAX_NAMES = 4
+_MAX_FILES = 2
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the diagram, a table of the processes, and one of the services that the code calls."""
     system = context.analysis.system
-    services = find_services(system.entry_points)
+    services = find_services(system)
     sections = []
     if diagram := process_diagram(system.processes, services, context):
         sources = tuple(dict.fromkeys(arrow.proof for arrow in diagram.arrows))[:MAX_SOURCES]
         sections.append(Section("system-diagram", None, (diagram,), sources))
     if system.processes:
-        sections.append(_processes(system.processes, context))
+        sections.append(_processes(by_importance(system.processes), context))
     sections += gap_notice(["process"], (), context)
     if services:
         sections.append(_services(services, context))
@@ -61,9 +63,9 @@ def _what_it_runs(process: Process, context: PageContext) -> Line:
         phrases.append(wording.line("system.processes.command", command=command))
     if symbol := symbol_cell(process.starts, context):
         phrases.append(wording.line("system.processes.starts", symbol=symbol))
-    further = [*process.other_places, *([process.runs.place] if process.runs else [])]
+    further = [*([process.runs.place] if process.runs else []), *process.other_places]
     if files := {place.path: cite_place(place, place.path) for place in further}:
-        lines = first_few(list(files.values()), _MAX_NAMES, context)
+        lines = first_few(list(files.values()), _MAX_FILES, context)
         phrases.append(wording.line("system.processes.also", lines=lines))
     return joined(phrases)
 
