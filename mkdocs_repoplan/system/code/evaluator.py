@@ -41,6 +41,10 @@ if TYPE_CHECKING:
 MAX_CODE_VALUES = 32
 """An expression that could be more things than this is treated as unknown."""
 MAX_OPEN_EXPRESSIONS = 1500
+MAX_WORK_PER_QUESTION = 20_000
+"""The new expressions that are evaluated to learn the values of one. Any further ones count as unknown."""
+MAX_GENERATIONS = 4
+"""Of an object that was made by a method of an object that was made by ..., only the class is kept."""
 _OUTSIDE_SLICES = ("*chi*.Middlewares", "*gin.HandlersChain")
 _ITERATING = frozenset({"forEach", "map", "flatMap", "each", "each_value", "ForEach"})
 """The methods of a list that call their callback with each item."""
@@ -57,6 +61,9 @@ class TermEvaluator:
         self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
         self._targets: dict[CallSite, list[FunctionValue]] = {}
         self._open_expressions = 0
+        self._work_limit = 0
+        self.cuts = 0
+        """How often an expression was left unknown for lack of `MAX_WORK_PER_QUESTION`."""
 
     @property
     def evaluated(self) -> int:
@@ -72,6 +79,11 @@ class TermEvaluator:
             return (LiteralValue(term.value),)
         known = self._known.get(expression)
         if known is None:
+            if not self._open_expressions:
+                self._work_limit = self.evaluated + MAX_WORK_PER_QUESTION
+            elif self.evaluated > self._work_limit:
+                self.cuts += 1
+                return ()
             self._known[expression] = ()
             self._open_expressions += 1
             rule = TermEvaluator._super if expression.is_super else _RULES[type(term)]
@@ -393,7 +405,10 @@ class TermEvaluator:
         typed = (
             each for each in self._typed(expression) if type(each) is InstanceValue and each.declared is cls
         )
-        return (InstanceValue(cls, site, next((each.arguments for each in typed), ())),)
+        arguments = next((each.arguments for each in typed), ())
+        if _generation(site) > MAX_GENERATIONS:
+            return (InstanceValue(cls, None, arguments, is_exact=True),)
+        return (InstanceValue(cls, site, arguments),)
 
     def _returned(self, function: FunctionValue, call: CallSite) -> CodeValues:
         return self._all(call.results(function))
@@ -432,6 +447,14 @@ def _is_named_slice(site: CallSite, types: CodeValues) -> bool:
     declarations = [each.declared.entity.declaration for each in types if type(each) is ClassValue]
     forms = [base.form for each in declarations for base in each.bases if type(base) is ex.Builtin]
     return ex.Form.SEQUENCE in forms or site.matches(_OUTSIDE_SLICES)
+
+
+def _generation(construction: CallSite) -> int:
+    """Count the objects of which each made the next, up to the one that a call makes."""
+    count, context = 1, construction.context
+    while type(context) is CallBinding and type(context.this) is InstanceValue and context.this.call:
+        count, context = count + 1, context.this.call.context
+    return count
 
 
 def _takes(function: FunctionValue, call: CallSite) -> bool:

@@ -8,7 +8,13 @@ from mkdocs_repoplan.graph.resolution import values as resolved
 from mkdocs_repoplan.graph.resolution.evaluator import Found
 from mkdocs_repoplan.graph.resolution.index import Entity
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
-from mkdocs_repoplan.languages.lowering.terms import EXPORTED, AssignmentFact, SiteKind
+from mkdocs_repoplan.languages.lowering.terms import (
+    EXPORTED,
+    AssignmentFact,
+    AttributeTerm,
+    SiteKind,
+    VariableTerm,
+)
 from mkdocs_repoplan.system.code.contexts import CallBinding, Context
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import (
@@ -171,6 +177,8 @@ class MemberLookup:
         """Return the context of an assignment to a field: in a constructor, the call that made the object."""
         if fact.around.body is None or this is None:
             return None
+        if type(fact.target) is AttributeTerm and type(fact.target.of) is VariableTerm:
+            return None  # `other.field = ...` runs for some other receiver.
         call = self._construction(this, file, fact.around.body) if type(this) is InstanceValue else None
         return CallBinding(file, fact.around.body, call, this, None)
 

@@ -12,12 +12,14 @@ from mkdocs_repoplan.system.model import UNKNOWN, EffectKind
 _HOST = re.compile(r"https?://(?:[^/@\s]*@)?([\w.-]+)(?::\d+)?(?:[/?#]|$)", re.IGNORECASE)
 
 
-def calls_out(site: CallSite, rules: Sequence[CallOut]) -> list[tuple[EffectKind, str]]:
-    """Return the kind of a call out with each target that it may have, or nothing for any other call."""
+def call_out_rule(site: CallSite, rules: Sequence[CallOut]) -> CallOut | None:
+    """Return the rule for a call that reaches beyond the process."""
     callees = site.callee.outside
-    rule = next((rule for rule in rules if any(each.matches(rule.call) for each in callees)), None)
-    if rule is None:
-        return []
+    return next((rule for rule in rules if any(each.matches(rule.call) for each in callees)), None)
+
+
+def calls_out(site: CallSite, rule: CallOut) -> list[tuple[EffectKind, str]]:
+    """Return the kind of a call out with each target that it may have."""
     kind = EffectKind(rule.kind)
     return [(kind, target) for target in _targets(kind, site.pick(rule.target)) or [""]]
 

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from mkdocs_repoplan.languages.kinds import CLASSES
-from mkdocs_repoplan.system.code import contexts
 from mkdocs_repoplan.system.code.codebase import SourceCode
-from mkdocs_repoplan.system.code.declared import Declared
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.declared import Declared, parameters_of
+from mkdocs_repoplan.system.code.expression import results_of
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.inherited import InheritedMethods
 from mkdocs_repoplan.system.effects.queries import QueryFinder
 from mkdocs_repoplan.system.effects.rows import RowFinder
 from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
-from mkdocs_repoplan.system.effects.walk import EffectSummary, EffectWalk
+from mkdocs_repoplan.system.effects.summary import EffectSummary
+from mkdocs_repoplan.system.effects.walk import EffectWalk
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint, Guard, Place
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Guard, Place
 from mkdocs_repoplan.system.rules import Framework
 
 
@@ -31,13 +31,17 @@ def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Fin
         if file := code.files.get(path):
             family = file.unit.family
             if family not in walks:
-                walks[family] = _new_walk(
-                    code, [each for each in frameworks if each.language == family], findings
-                )
-            findings.entry_points[position] = replace(entry, effects=_summary(entry, walks[family]).settled())
+                walks[family] = new_walk(code, family, frameworks, findings)
+            summary = _summary(entry, walks[family])
+            findings.entry_points[position] = replace(entry, effects=summary.settled())
+            findings.gaps += [summary.gap] if summary.gap else []
 
 
-def _new_walk(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> EffectWalk:
+def new_walk(
+    code: SourceCode, family: str, frameworks: Sequence[Framework], findings: Findings
+) -> EffectWalk:
+    """Return a walk with the rules of one family of languages."""
+    frameworks = [each for each in frameworks if each.language == family]
     words = Vocabulary({each.name: each.queries for each in frameworks if each.queries}, findings.entities)
     inherited = InheritedMethods(rule for each in frameworks for rule in each.inherited)
     queued = defaultdict(list)
@@ -45,7 +49,8 @@ def _new_walk(code: SourceCode, frameworks: Sequence[Framework], findings: Findi
         for caller in entry.callers if entry.kind is EntryKind.JOB else ():
             queued[caller.place].append(entry)
     return EffectWalk(
-        QueryFinder(RowFinder(code, findings.entities, words, inherited), findings.entities),
+        family,
+        QueryFinder(RowFinder(code, findings.entities, words, inherited)),
         [rule for each in frameworks for rule in each.calls_out],
         [bus for each in frameworks for bus in each.message_buses],
         queued,
@@ -55,6 +60,7 @@ def _new_walk(code: SourceCode, frameworks: Sequence[Framework], findings: Findi
 def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     """Return what an entry point's handler does, and the guards that are its own."""
     code, summary = walk.code, EffectSummary()
+    walk.start_entry_point()
     handler = code.declared(entry.handler or "")
     cls = code.declared(entry.handler_class or "") or (
         handler if handler and handler.kind in CLASSES else None
@@ -63,6 +69,8 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     functions = _handlers(entry, handler, this, code)
     for function in functions:
         summary.include(walk.function(function), None)
+        if entry.kind is EntryKind.ROUTE and walk.rows.words.loads_parameters:
+            _add_loaded_parameters(function, entry, walk.rows, summary)
     if cls and not functions:
         for name in walk.inherited.serving(cls, entry.method or ""):
             summary.include(walk.method(cls, name, cls.place), None)
@@ -74,6 +82,17 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
             ):
                 summary.include(walk.function(function), Cited(declared.id, guard.place))
     return summary
+
+
+def _add_loaded_parameters(
+    handler: FunctionValue, route: EntryPoint, rows: RowFinder, summary: EffectSummary
+) -> None:
+    """Add the reads by which a framework turns `/orders/{order}` into the argument `Order $order`."""
+    for parameter in parameters_of(handler):
+        if f"{{{parameter.name.removeprefix('$')}}}" in route.name:
+            for value in parameter.type.instances:
+                if type(value) is InstanceValue and (entity := rows.entity_of(value.declared)):
+                    summary.add([(EffectKind.READ, entity)], parameter.type.place)
 
 
 def _is_within(guard: Guard, places: Sequence[Place]) -> bool:
@@ -93,12 +112,8 @@ def _handlers(
         for value in () if found else handler.assignments:  # `const list = wrap(async () => ...)`.
             found += _written_at(handler.file.place(value.span), code)
     for function in list(found):
-        assert function.body is not None
-        context = contexts.entering(function, None)
-        for result in function.file.facts.bodies[function.body].results:
-            found += [
-                each for each in Expression(function.file, result, context).functions if not each.declared
-            ]
+        for result in results_of(function):
+            found += [each for each in result.functions if not each.declared]
     return [each for each in found if each.body is not None]
 
 

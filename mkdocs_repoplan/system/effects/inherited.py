@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.lowering.terms import ParameterTerm
-from mkdocs_repoplan.system.code import contexts, patterns
+from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.declared import Declared
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.code.values import InstanceValue
 from mkdocs_repoplan.system.effects.rules import InheritedMethod
@@ -40,11 +40,7 @@ class InheritedMethods:
             if member.kind not in CALLABLES:
                 found += member.file.code.evaluator.members.given(member, this)
             for function in member.functions(this):
-                if function.body is not None:
-                    context, file = contexts.entering(function, None), function.file
-                    found += [
-                        Expression(file, each, context) for each in file.facts.bodies[function.body].results
-                    ]
+                found += results_of(function)
         return found
 
     def holders(self, cls: Declared, names: Iterable[str]) -> list[Declared]:

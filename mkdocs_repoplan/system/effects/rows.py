@@ -8,9 +8,12 @@ member ends the chain, so the `update` of `order.options.update(...)` is no writ
 
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
+from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
@@ -19,16 +22,19 @@ from mkdocs_repoplan.system.code.values import (
     ClassValue,
     CodeValue,
     ContainerValue,
+    FunctionValue,
     InstanceValue,
     ListValue,
     OutsideValue,
 )
 from mkdocs_repoplan.system.effects.inherited import InheritedMethods
-from mkdocs_repoplan.system.effects.rules import QueryCall
+from mkdocs_repoplan.system.effects.rules import CurrentUser, QueryCall
 from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
 from mkdocs_repoplan.system.model import Cardinality, DataEntity
 
 _MAX_STEPS = 40
+_MAX_WORK = 2000
+"""An expression is traced back so far, and through so many others, before it counts as about no entity."""
 _TO_ONE = (Cardinality.ONE_TO_ONE, Cardinality.MANY_TO_ONE)
 _COLLECTIONS = ("list", "tuple", "set", "sorted", "reversed", "next", "iter", "Array.from")
 """Built-in functions that hand on the rows that they are given."""
@@ -63,26 +69,76 @@ class RowFinder:
         self.code, self.words, self.inherited = code, words, inherited
         self.by_name = {each.name: each for each in entities}
         self._by_id = {each.id: each.name for each in entities if each.id}
+        # JPA's own query language names classes where SQL names tables.
+        self.by_table = {each.name.lower(): each.name for each in entities}
+        self.by_table |= {each.table.rpartition(".")[2].lower(): each.name for each in entities if each.table}
+        self._classes = {each.name: cls for each in entities if (cls := code.declared(each.id or ""))}
+        self.scope_names = {name for cls in self._classes.values() for name in words.scopes(cls)}
         self._client_members = {
             each.name[:1].lower() + each.name[1:]: each.name
             for each in entities
             if each.framework in words.with_entity_members
         }
         self._known: dict[Expression, tuple[Rows, ...]] = {}
-        self._steps = 0
+        self._steps = self._work_limit = 0
 
     def entity_of(self, cls: Declared) -> str | None:
         """Return the entity that a class is, or inherits its table from."""
-        return next((self._by_id[each.id] for each in (cls, *cls.ancestors) if each.id in self._by_id), None)
+        for each in (cls, *cls.ancestors):
+            if each.id in self._by_id:
+                return self._by_id[each.id]
+        return None
+
+    def targets(self, site: CallSite) -> list[FunctionValue]:
+        """Return the functions that a site runs, also where its receiver is a row that an ORM gave."""
+        found = site.targets
+        if found or site.name not in self._method_names or not site.receiver or site.is_of_super:
+            return found
+        for rows in self.of(site.receiver):
+            cls = self._classes.get(rows.entity)
+            method = cls.member(site.name) if cls and rows.holder is not Holder.LIST else None
+            # A query has the ORM's `delete`, whatever the class of its rows overrides.
+            if (
+                cls
+                and method
+                and method.kind in CALLABLES
+                and not self.words.keeps_entity(site.name, exactly=True)
+            ):
+                found = [*found, *method.functions(InstanceValue(cls))]
+        return found
+
+    @cached_property
+    def _method_names(self) -> set[str]:
+        classes = {each for cls in self._classes.values() for each in (cls, *cls.ancestors)}
+        return {member.name for cls in classes for member in cls.members if member.kind in CALLABLES}
+
+    @cached_property
+    def _users(self) -> dict[CurrentUser, list[Rows]]:
+        """The entity of whoever is signed in, for each way to get it."""
+        found = {}
+        for rule in self.words.current_users:
+            names = [name for name, cls in self._classes.items() if cls.extends(rule.base)]
+            is_known = rule.entity in self.by_name or rule.entity in self.words.relation_targets
+            found[rule] = [Rows(name, Holder.ROW) for name in names[:1] or [rule.entity] * is_known]
+        return found
 
     def of(self, expression: Expression) -> tuple[Rows, ...]:
         """Return the rows that an expression may stand for."""
-        if not expression or type(expression.term) is terms.LiteralTerm or self._steps > _MAX_STEPS:
+        if not expression or type(expression.term) is terms.LiteralTerm or not self.words.names:
             return ()
         if expression not in self._known:
+            if not self._steps:
+                self._work_limit = len(self._known) + _MAX_WORK
+            elif self._steps > _MAX_STEPS or len(self._known) > self._work_limit:
+                return ()
             self._known[expression] = ()
             self._steps += 1
-            found = self._by_relation(expression) or self._by_value(expression) or self._by_syntax(expression)
+            found = (
+                self._by_relation(expression)
+                or self._by_value(expression)
+                or self._by_syntax(expression)
+                or self._of_current_user(expression)
+            )
             self._steps -= 1
             self._known[expression] = tuple(dict.fromkeys(found))
         return self._known[expression]
@@ -145,6 +201,8 @@ class RowFinder:
     def _by_relation(self, expression: Expression) -> list[Rows]:
         """Return the target of `row.relation` or `row.relation()`."""
         site, name = expression.site, expression.last_name
+        if site is not None and patterns.matches([name], self.words.relation_calls):
+            name = site.argument(0).text or ""
         if name not in self.words.relation_names:
             return []
         if site is not None:
@@ -181,6 +239,12 @@ class RowFinder:
             return [Rows(each.entity) for each in self.of(expression.part(term.of))]
         return self._of_stand_ins(expression) or self._of_callback(expression)
 
+    def _of_current_user(self, expression: Expression) -> list[Rows]:
+        spelled = [_spelled(expression)] if self._users else []
+        return next(
+            (rows for rule, rows in self._users.items() if patterns.matches(spelled, rule.written)), []
+        )
+
     def _of_stand_ins(self, expression: Expression) -> list[Rows]:
         return next(filter(None, map(self.of_all, self.inherited.stand_ins(expression))), [])
 
@@ -205,8 +269,7 @@ class RowFinder:
 
     def is_scope(self, entity: str, name: str) -> bool:
         """Say whether an entity's class declares a query method of this name."""
-        record = self.by_name.get(entity)
-        cls = self.code.declared(record.id) if record and record.id else None
+        cls = self._classes.get(entity)
         return cls is not None and name in self.words.scopes(cls)
 
     def _of_result(self, site: CallSite) -> list[Rows]:
@@ -214,7 +277,7 @@ class RowFinder:
             return [Rows(each.entity) for each in self.of(site.callee)]
         if (rule := self.words.call_rule(site)) and (given := self.of_argument(site, rule)):
             return [Rows(each.entity) for each in given]
-        if found := self.of_all(each for target in site.targets for each in site.results(target)):
+        if found := self.of_all(each for target in self.targets(site) for each in site.results(target)):
             return found
         if site.name in _COLLECTIONS and site.matches(_COLLECTIONS):
             return list(self.of(site.argument(0)))
@@ -224,11 +287,32 @@ class RowFinder:
 
     def of_argument(self, site: CallSite, rule: QueryCall) -> list[Rows]:
         """Return the entity that a call is given. A column, such as `Order.id`, stands for its own."""
-        typed = self._named_by(value for each in site.type_arguments for value in each.instances)
+        if rule.of_user:
+            return next(iter(self._users.values()), [])
         argument = site.pick(rule.entity)
+        if rule.names_table:
+            tables = [text.partition(" ")[0] for text in argument.texts] or _spelled(argument).split(".")
+            return [Rows(self.by_table[each]) for each in tables if each in self.by_table][:1]
+        typed = self._named_by(value for each in site.type_arguments for value in each.instances)
         if found := typed or list(self.of(argument)):
             return found
         if type(argument.term) is terms.AttributeTerm:
             holders = argument.part(argument.term.of).values
             return self._named_by(each for each in holders if type(each) is ClassValue)
         return []
+
+
+def _spelled(expression: Expression) -> str:
+    """Return the names in a chain such as `auth()->user()`, joined by dots."""
+    names = []
+    while expression:
+        if site := expression.site:
+            expression = site.callee
+            continue
+        term = expression.term
+        if type(term) is terms.ParameterTerm:
+            names.append(expression.file.facts.bodies[term.body].parameters[term.position].name)
+        else:
+            names.append("this" if type(term) is terms.ThisTerm else expression.last_name)
+        expression = expression.holder
+    return ".".join(name.removeprefix("$") for name in reversed(names))

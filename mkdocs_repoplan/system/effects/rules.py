@@ -15,6 +15,21 @@ class QueryCall(Struct, frozen=True, forbid_unknown_fields=True):
     does: Literal["read", "write", "nothing"]
     """Whatever it does, its result is about the same entity."""
     entity: Selector = Selector(argument=0)
+    names_table: bool = False
+    """Whether the argument is the name of a table, or a module with that name: `knex("orders")`."""
+    of_user: bool = False
+    """Whether it is about the entity of `current_user`, whatever its arguments are."""
+
+
+class CurrentUser(Struct, frozen=True, forbid_unknown_fields=True):
+    """How code gets the row of whoever is signed in."""
+
+    written: Names
+    """As the code spells it, with dots and without arguments: `request.user`, `auth.user`."""
+    base: Names = ()
+    """The outside base of its entity's class."""
+    entity: str = "User"
+    """Its entity, if no class has that base."""
 
 
 class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,9 +45,18 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
     """Methods that change a row in memory. Like an assignment to a field, that is a write after a commit."""
     commits: Names = ()
     """Outside functions that store all changed rows. Without any, only `writes` write."""
+    transactions: Names = ()
+    """Decorators of a method, or of its class, that commit when the method returns."""
+    read_only: Names = ()
+    """The keyword by which such a decorator says that nothing is stored."""
     holders: Names = ()
     """Outside generic types whose type argument is the entity, such as `DbSet<Order>`."""
     calls: tuple[QueryCall, ...] = ()
+    relation_calls: Names = ()
+    """Methods that lead to the relation that their argument names: `Association("Tags")`."""
+    current_user: CurrentUser | None = None
+    loads_parameters: bool = False
+    """Whether a handler's parameter with the type of an entity is read from the database for it."""
     scope_call: str | None = None
     """The call by which a class declares a query method of its own: Rails' `scope :active`."""
     scope_prefix: str | None = None

@@ -30,6 +30,16 @@ class Vocabulary:
         self.with_entity_members = {name for name, each in rules.items() if each.entities_are_members}
         self._keeping = (*self.reads, *self.writes, *_joined(each.passes for each in self._rules))
         self._calls = [call for each in self._rules for call in each.calls]
+        self.relation_calls = _joined(each.relation_calls for each in self._rules)
+        self.current_users = [each.current_user for each in self._rules if each.current_user]
+        self.loads_parameters = any(each.loads_parameters for each in self._rules)
+        self._transactions = _joined(each.transactions for each in self._rules)
+        self._read_only = _joined(each.read_only for each in self._rules)
+        self.tracks_changes = bool(self.commits or self._transactions)
+        """Whether rows that are changed in memory are stored later, without a call for each."""
+        self._call_names = _joined(each.call for each in self._calls)
+        self.names = (*self.reads, *self.writes, *self.links, *self.changes, *self.commits, *self._call_names)
+        """The patterns of all calls that may do something."""
         self._scopes: dict[Declared, set[str]] = {}
         self.relations: dict[tuple[str, str], list[EntityRelation]] = defaultdict(list)
         """By the name of the entity that has them, and their own."""
@@ -37,15 +47,28 @@ class Vocabulary:
             for relation in entity.relations:
                 self.relations[entity.name, relation.name].append(relation)
         self.relation_names = {name for _, name in self.relations}
+        self.relation_targets = {each.target for entity in entities for each in entity.relations}
 
-    def keeps_entity(self, name: str) -> bool:
-        """Say whether a member of this name leads to the same entity."""
-        return patterns.matches([name], self._keeping)
+    def keeps_entity(self, name: str, *, exactly: bool = False) -> bool:
+        """Say whether a member of this name leads to the same entity. With `exactly`, no `*` counts."""
+        return (
+            name in patterns.expanded(self._keeping) if exactly else patterns.matches([name], self._keeping)
+        )
 
     def call_rule(self, site: CallSite) -> QueryCall | None:
         """Return the rule for a call that is given its entity."""
-        callees = site.callee.outside if self._calls else ()
+        callees = (
+            [each for each in site.callee.outside if each.matches(self._call_names)] if self._calls else []
+        )
         return next((rule for rule in self._calls if any(each.matches(rule.call) for each in callees)), None)
+
+    def is_transaction(self, method: Declared) -> bool:
+        """Say whether a decorator stores what a method has changed. The method's own comes before its class's."""
+        for holder in (method, method.parent) if self._transactions else ():
+            for mark in holder.decorators if holder else ():
+                if mark.matches(self._transactions):
+                    return True not in mark.keyword(self._read_only).literals
+        return False
 
     def scopes(self, cls: Declared) -> set[str]:
         """Return the names of the query methods that a class or its ancestors declare."""

@@ -1,75 +1,48 @@
 """Follows the calls from a handler, and gathers the effects on the way.
 
-Many entry points run the same code, so the effects of a function are kept, and reused wherever it is called
-with the same *signature*: the classes, functions and entities among its receiver and arguments. Texts count
-only for a function whose effects hang on one, such as a wrapper around a query.
+Many entry points run the same code, so the summary of a function is kept, and reused as `signatures.py`
+allows. Inside a cycle of calls, a summary lacks what the functions that were still being walked go on to do.
+
+The work is bounded by counting the expressions that are evaluated, so the result is the same on any machine.
 """
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mkdocs_repoplan.languages.kinds import CALLABLES
-from mkdocs_repoplan.languages.lowering.terms import FunctionTerm, SiteKind
+from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import contexts, patterns
-from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
+from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared, place_of
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.values import (
-    ClassValue,
-    CodeValue,
-    FunctionValue,
-    InstanceValue,
-    OutsideValue,
-)
-from mkdocs_repoplan.system.effects.calls_out import calls_out
+from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
+from mkdocs_repoplan.system.effects.callees import CalleeFinder
+from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.queries import QueryFinder
+from mkdocs_repoplan.system.effects.relevance import RelevantSite, RelevantSites
 from mkdocs_repoplan.system.effects.rules import CallOut, MessageBus
-from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryPoint, Place
+from mkdocs_repoplan.system.effects.signatures import Input, Signatures
+from mkdocs_repoplan.system.effects.statements import StatementFinder
+from mkdocs_repoplan.system.effects.summary import EffectSummary
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Gap, Place
 
-MAX_CHAIN = 24
+MAX_CHAIN = 40
 """The calls that are followed from a handler, one inside the other."""
-MAX_SIGNATURES = 200
-"""Of one function. It is followed no further for callers beyond these."""
-MAX_OVERRIDES = 100
-_SIGNATURE_DEPTH = 2
-"""An object is told from another of its class by what it was made with, and so on to this depth."""
+MAX_WORK_PER_ENTRY = 60_000
+"""The expressions that are evaluated for one entry point, beyond those that earlier ones needed."""
+MAX_WORK_PER_SITE = 30
+"""For all entry points together, the expressions that are evaluated for each call site of the code."""
+_TOO_DEEP = "Effects may be missing, as the calls here nest too deeply to be followed."
+_TOO_MANY = "Effects may be missing, as the calls here lead too many ways to be followed."
 
 
 @dataclass
-class EffectSummary:
-    """What a function does, with all that it calls. Of each effect, the shortest proof is kept."""
+class _Walked:
+    """A function's summary, with the inputs that it hangs on."""
 
-    effects: dict[tuple[EffectKind, str], Effect] = field(default_factory=dict)
-    changes: dict[tuple[EffectKind, str], Effect] = field(default_factory=dict)
-    """Rows that are changed in memory, and so written only if something commits."""
-    commits: bool = False
-    reads_text: bool = False
-    """Whether another text among its arguments could give other effects."""
-
-    def add(self, found: Iterable[tuple[EffectKind, str]], place: Place) -> None:
-        for kind, target in found:
-            _keep_shortest(self.effects, Effect(kind, target, place))
-
-    def include(self, callee: "EffectSummary", step: Cited | None) -> None:
-        """Add what a callee does. `step` is the call, unless the callee is written in place."""
-        self.commits |= callee.commits
-        self.reads_text |= callee.reads_text
-        for ours, theirs in ((self.effects, callee.effects), (self.changes, callee.changes)):
-            for each in theirs.values():
-                _keep_shortest(
-                    ours, Effect(each.kind, each.target, each.place, (step, *each.chain)) if step else each
-                )
-
-    def settled(self) -> tuple[Effect, ...]:
-        """Return the effects of a whole entry point, in a fixed order."""
-        found = (self.changes | self.effects) if self.commits else self.effects
-        return tuple(found[key] for key in sorted(found))
-
-
-def _keep_shortest(effects: dict[tuple[EffectKind, str], Effect], effect: Effect) -> None:
-    known = effects.get((effect.kind, effect.target))
-    if known is None or len(effect.chain) < len(known.chain):
-        effects[effect.kind, effect.target] = effect
+    summary: EffectSummary = field(default_factory=EffectSummary)
+    inputs: set[Input] = field(default_factory=set)
 
 
 class EffectWalk:
@@ -77,6 +50,7 @@ class EffectWalk:
 
     def __init__(
         self,
+        family: str,
         queries: QueryFinder,
         call_rules: Sequence[CallOut],
         buses: Sequence[MessageBus],
@@ -85,177 +59,149 @@ class EffectWalk:
         """`queued` has the jobs that each place queues."""
         self.queries, self.rows, self.inherited = queries, queries.rows, queries.rows.inherited
         self.code = self.rows.code
-        self._call_rules, self._buses, self._queued = call_rules, buses, queued
-        self._summaries: dict[tuple[object, int], dict[Hashable, EffectSummary]] = {}
-        self._open: list[tuple[object, int]] = []
-        self._handlers: dict[MessageBus, list[Declared]] = {}
-
-    def function(self, function: FunctionValue, call: CallSite | None = None) -> EffectSummary:
-        """Return what a function does when it runs for a call, or for the outside world."""
-        if function.body is None:
-            return EffectSummary()
-        body = function.file, function.body
-        # A method of a generic class may well run again inside itself, for another object.
-        if self._open.count(body) > 1 or len(self._open) >= MAX_CHAIN:
-            return EffectSummary()
-        if function.context is not None:  # It sees the variables around it, which no signature holds.
-            return EffectSummary() if body in self._open else self._summarise(function, call)
-        known = self._summaries.setdefault(body, {})
-        arguments = [*call.arguments, *call.keywords.values()] if call else []
-        key: Hashable = self._value_signature(function.this), tuple(map(self._signature, arguments))
-        if key in known and known[key].reads_text:
-            key = (
-                key,
-                tuple(tuple(text for item in each.items[:1] for text in item.texts) for each in arguments),
-            )
-        if key not in known:
-            if len(known) >= MAX_SIGNATURES:
-                return EffectSummary()
-            known[key] = EffectSummary()
-            known[key] = self._summarise(function, call)
-        return known[key]
-
-    def _signature(self, argument: Expression, depth: int = _SIGNATURE_DEPTH) -> Hashable:
-        return self.rows.of(argument), frozenset(
-            self._value_signature(each, depth) for each in argument.values
+        self.callees = CalleeFinder(self.rows, buses)
+        self._call_rules, self._queued = call_rules, queued
+        self._statements = StatementFinder(self.rows)
+        self._signatures = Signatures(self.rows)
+        names = [name for rule in (*call_rules, *buses) for name in patterns.each(rule.call)]
+        names += [*self.rows.words.names, *self.rows.scope_names, *self.inherited.names]
+        self._bus_names = tuple(
+            patterns.last_part(name) for bus in buses for name in patterns.expanded(bus.call)
         )
+        self._relevant = RelevantSites(
+            self.code, family, names, lambda site: site.place in queued or self._statements.may_run(site)
+        )
+        self._known: dict[tuple[CodeFile, int], dict[frozenset[Input], dict[Hashable, _Walked]]] = {}
+        self._open: list[object] = []
+        sites = sum(len(file.facts.sites) for file in self.code.files_of(family))
+        self._final_limit = self._work + MAX_WORK_PER_ENTRY + MAX_WORK_PER_SITE * sites
+        self._limit = self._final_limit
 
-    def _value_signature(self, value: CodeValue | None, depth: int = _SIGNATURE_DEPTH) -> Hashable:
-        match value:
-            case InstanceValue(call=CallSite() as call) if depth and not self.rows.entity_of(value.declared):
-                given = (*call.arguments, *call.keywords.values())
-                return (
-                    value.declared,
-                    value.arguments,
-                    tuple(self._signature(each, depth - 1) for each in given),
-                )
-            case InstanceValue():
-                return value.declared, value.arguments, value.is_exact
-            case ClassValue():
-                return value
-            case FunctionValue():
-                return value.file, value.body, self._value_signature(value.this, 0)
-            case OutsideValue():
-                return value.name.partition("()")[0]
-        return None
+    @property
+    def _work(self) -> int:
+        return self.code.evaluator.evaluated
 
-    def _summarise(self, function: FunctionValue, call: CallSite | None) -> EffectSummary:
+    def start_entry_point(self) -> None:
+        """Give the next entry point its share of the work."""
+        self._limit = min(self._work + MAX_WORK_PER_ENTRY, self._final_limit)
+
+    def function(self, function: FunctionValue) -> EffectSummary:
+        """Return what a function does when the outside world runs it."""
+        return self._function(function, None).summary
+
+    def _function(self, function: FunctionValue, call: CallSite | None) -> _Walked:
+        if function.body is None:
+            return _Walked()
+        file, context = function.file, contexts.entering(function, call)
+        body = file, function.body
+        known = self._known.setdefault(body, {})
+        for inputs, by_signature in known.items():
+            if found := by_signature.get(self._signatures.of_inputs(inputs, file, context)):
+                return found
+        # A method of a generic class may well run again inside itself, but only for another object.
+        running = body, function.this.declared if type(function.this) is InstanceValue else None
+        if running in self._open:
+            return _Walked()
+        if len(self._open) >= MAX_CHAIN or self._work > self._limit:
+            reason = _TOO_MANY if self._work > self._limit else _TOO_DEEP
+            return _Walked(
+                EffectSummary(gap=Gap(reason, call.place if call else place_of(function), "effect"))
+            )
+        self._open.append(running)
+        walked = self._walk(function, call)
+        self._open.pop()
+        if self._work <= self._limit:
+            signature = self._signatures.of_inputs(walked.inputs, file, context)
+            known.setdefault(frozenset(walked.inputs), {})[signature] = walked
+        return walked
+
+    def _walk(self, function: FunctionValue, call: CallSite | None) -> _Walked:
         assert function.body is not None
-        summary = EffectSummary()
-        self._open.append((function.file, function.body))
-        for site in sites_in(function, call):
-            self._visit(site, summary)
-        is_being_made = isinstance(function.this, InstanceValue) and call and function.this.call == call
-        if self.rows.words.commits and not is_being_made:
-            file, context = function.file, contexts.entering(function, call)
+        file, context, walked = function.file, contexts.entering(function, call), _Walked()
+        for relevant in self._relevant.of(file, function.body):
+            site, cuts = CallSite(file, relevant.position, context), self.code.evaluator.cuts
+            if self._work <= self._limit:
+                self._visit(site, relevant, walked)
+            if self._work > self._limit or self.code.evaluator.cuts > cuts:
+                walked.summary.gap = walked.summary.gap or Gap(_TOO_MANY, site.place, "effect")
+        is_constructor = function.declared and function.declared.is_constructor
+        if self.rows.words.tracks_changes and not is_constructor:
             for index in file.assignments_of_body.get(function.body, ()):
                 target = Expression(file, file.facts.assignments[index].target, context)
-                self._note_changes(self.queries.changed_by_assignment(target), target.place, summary)
-        self._open.pop()
-        return summary
+                if target.last_name in self.queries.field_names:
+                    self._note([target], walked)
+                    walked.summary.add_changes(self.queries.changed_by_assignment(target), target.place)
+        if function.declared and self.rows.words.is_transaction(function.declared):
+            walked.summary.commit()
+        return walked
 
-    @staticmethod
-    def _note_changes(entities: Iterable[str], place: Place, summary: EffectSummary) -> None:
-        for entity in entities:
-            _keep_shortest(summary.changes, Effect(EffectKind.WRITE, entity, place))
+    def _note(self, looked_at: Iterable[Expression], walked: _Walked, *, as_text: bool = False) -> None:
+        """Record that a summary hangs on some expressions."""
+        walked.inputs |= self._signatures.inputs(looked_at, as_text=as_text)
 
-    def _visit(self, site: CallSite, summary: EffectSummary) -> None:
+    def _visit(self, site: CallSite, relevant: RelevantSite, walked: _Walked) -> None:
         """Add all that one call does."""
-        if site.kind is SiteKind.ITEM:
-            return
         jobs = self._queued.get(site.place, ())
-        summary.add(((EffectKind.QUEUE, job.name) for job in jobs), site.place)
+        walked.summary.add(((EffectKind.QUEUE, job.name) for job in jobs), site.place)
         run_later = {job.handler for job in jobs}
-        callees = self._callees(site)
+        is_bus = relevant.may_match and patterns.matches([site.name], self._bus_names)
+        if relevant.may_enter or relevant.may_match:
+            self._note([site.callee, *(site.arguments if is_bus else ())], walked)
+        callees = self.callees.callees(site) if relevant.may_enter or is_bus else []
         for callee in callees:
             if not (callee.declared and callee.declared.id in run_later):
-                self._enter(callee, site, summary)
-        self._note_changes(self.queries.changed_by_call(site), site.place, summary)
-        if not callees:
-            self._leave_repository(site, summary)
-        for argument in (*site.arguments, *site.keywords.values()):
+                self._enter(callee, site, site.place, walked)
+        if relevant.may_match:
+            if changed := self.queries.changed_row(site):
+                self._note([changed], walked)
+                walked.summary.add_changes(self.queries.entities_of(changed), site.place)
+            if not callees:
+                self._leave_repository(site, walked)
+        for term in relevant.callbacks:
             # The repository's own callee is seen to call what it is given. An outside one is taken to.
-            if type(argument.term) is FunctionTerm or not (callees or jobs):
+            if not jobs and (type(term) is terms.FunctionTerm or not callees):
+                argument = site.callee.part(term)
+                self._note([argument.holder], walked)
                 for callback in argument.functions:
-                    self._enter(callback, None, summary, argument.place)
+                    self._enter(callback, None, argument.place, walked)
 
-    def _enter(
-        self,
-        function: FunctionValue,
-        call: CallSite | None,
-        summary: EffectSummary,
-        place: Place | None = None,
-    ) -> None:
-        place = call.place if call else place or place_of(function)
-        step = Cited(function.declared.id, place) if function.declared else None
-        summary.include(self.function(function, call), step)
-
-    def _callees(self, site: CallSite) -> list[FunctionValue]:
-        """Return the repository's functions that a call may run, with the overrides of a method."""
-        found = []
-        for target in site.targets:
-            this, declared = target.this, target.declared
-            overrides = []
-            is_exact = isinstance(this, InstanceValue) and (this.call or this.is_exact)
-            if declared and declared.overrides and not is_exact and not site.is_of_super:
-                for override in declared.overrides[:MAX_OVERRIDES]:
-                    overrides += self._overriding(override, this)
-            if self._has_code(target):
-                found.append(target)
-            found += filter(self._has_code, overrides)
-        return found + self._message_handlers(site)
-
-    @staticmethod
-    def _has_code(function: FunctionValue) -> bool:
-        """False for a method of an interface, or any other that neither calls, assigns nor returns."""
-        file, body = function.file, function.body
-        if body is None:
-            return False
-        return bool(
-            file.sites_of_body.get(body)
-            or file.assignments_of_body.get(body)
-            or file.facts.bodies[body].results
+    def _enter(self, function: FunctionValue, call: CallSite | None, place: Place, walked: _Walked) -> None:
+        """Add what a callee does, and trace its inputs back to the caller's."""
+        callee = self._function(function, call)
+        walked.summary.include(
+            callee.summary, Cited(function.declared.id, place) if function.declared else None
         )
+        context = contexts.entering(function, call)
+        for each in callee.inputs:
+            if each.term is not None and each.term.body == function.body:
+                given = self.code.evaluator.sources(Expression(function.file, each.term, context))
+                own = [argument for argument in given if call and argument.context == call.context]
+                # An item of a list that is spread is written elsewhere.
+                spread = (
+                    [call.callee.part(term) for term in call.fact.arguments if type(term) is terms.SpreadTerm]
+                    if call
+                    else []
+                )
+                self._note([*own, *spread], walked, as_text=each.as_text)
+            elif function.context is not None and function.file.path == place.path:
+                walked.inputs.add(each)  # A closure shares the variables around it.
+            elif call is not None:
+                self._note([call.callee], walked, as_text=each.as_text)
 
-    @staticmethod
-    def _overriding(override: Declared, this: CodeValue | None) -> list[FunctionValue]:
-        """Return an override as a method of its own class, unless the receiver cannot be of that class."""
-        cls = override.parent
-        if cls is None or not isinstance(this, InstanceValue):
-            return override.functions()
-        if this.declared not in cls.ancestors and not cls.file.unit.language.structural:
-            return []
-        # A generic class that implements a generic interface hands its own type parameters on to it.
-        arguments = this.arguments if cls.entity.declaration.type_parameters else ()
-        return override.functions(InstanceValue(cls, None, arguments))
-
-    def _message_handlers(self, site: CallSite) -> list[FunctionValue]:
-        """Return the handlers that a bus runs for the message that it is given."""
-        found = []
-        for bus in self._buses:
-            if not site.matches(bus.call):
-                continue
-            if bus not in self._handlers:
-                self._handlers[bus] = self.code.subclasses(site.file.unit.family, bus.handlers)
-            messages = site.argument(0).classes
-            for handler in self._handlers[bus]:
-                bases = (base for base in handler.outside_bases if base.matches(bus.handlers))
-                taken = [each for base in bases for first in base.type_arguments[:1] for each in first]
-                if any(isinstance(each, InstanceValue) and each.declared in messages for each in taken):
-                    methods = filter(None, map(handler.member, patterns.each(bus.method)))
-                    found += [each for method in methods for each in method.functions(InstanceValue(handler))]
-        return found
-
-    def _leave_repository(self, site: CallSite, summary: EffectSummary) -> None:
+    def _leave_repository(self, site: CallSite, walked: _Walked) -> None:
         """Add what the rules say of a call that the repository does not implement."""
-        out = calls_out(site, self._call_rules)
-        statements = self.queries.statements(site)
-        summary.add(out, site.place)
-        for statement in statements:
-            summary.add(self.queries.of_sql(statement), site.place)
-        summary.reads_text |= bool(out or statements)
+        summary = walked.summary
+        if rule := call_out_rule(site, self._call_rules):
+            self._note([site.pick(rule.target)], walked, as_text=True)
+            summary.add(calls_out(site, rule), site.place)
+        if self._statements.may_run(site):
+            self._note(self._statements.arguments(site), walked, as_text=True)
+            summary.add(self._statements.effects(site), site.place)
+        if query_rule := self.rows.words.call_rule(site):
+            self._note([site.pick(query_rule.entity)], walked, as_text=query_rule.names_table)
         summary.commits |= site.matches(self.rows.words.commits)
         summary.add(self.queries.of_orm(site), site.place)
+        summary.add_changes(self.queries.relinked(site), site.place)
         if site.name in self.inherited.names:
             for cls in self.inherited.classes_of(site.receiver):
                 summary.include(self.method(cls, site.name, site.place, inherited=site.is_of_super), None)
@@ -269,12 +215,12 @@ class EffectWalk:
         own = None if inherited else cls.member(name)
         if own is not None and own.kind in CALLABLES:
             for function in own.functions(InstanceValue(cls, is_exact=True)):
-                self._enter(function, None, summary, place)
+                summary.include(self.function(function), Cited(own.id, place))
             return summary
         rule = self.inherited.rule(cls, name)
-        if rule is None or len(self._open) >= MAX_CHAIN:
+        if rule is None or (cls, name) in self._open:
             return summary
-        self._open.append((cls, 0))
+        self._open.append((cls, name))
         for path in patterns.each(rule.runs):
             *through, method = path.split(".")
             for holder in self.inherited.holders(cls, through):

@@ -1,0 +1,99 @@
+"""Picks the call sites of a function that could have an effect for some caller.
+
+Most calls, such as `text.strip()`, can have none whatever their receiver turns out to be: no rule has their
+name, and nothing in the repository has it either. Each site is judged once, without a context, and the walk
+never looks at the others again.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from typing import NamedTuple
+
+from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.files import CodeFile
+
+
+class RelevantSite(NamedTuple):
+    """A site, and the reasons to look at it."""
+
+    position: int
+    """Its index in the file."""
+    may_enter: bool
+    """Whether it may run a function of the repository."""
+    may_match: bool
+    """Whether a rule has its name."""
+    callbacks: list[terms.Term | None]
+    """The arguments that are functions."""
+
+
+class RelevantSites:
+    """Answers for the functions of one family of languages."""
+
+    def __init__(
+        self,
+        code: SourceCode,
+        family: str,
+        rule_names: Iterable[str],
+        is_special: Callable[[CallSite], bool],
+    ) -> None:
+        """`rule_names` are patterns. `is_special` is true for a site that matters whatever its name is."""
+        self._rule_names = tuple(
+            sorted({patterns.last_part(each) for each in patterns.expanded(tuple(rule_names))})
+        )
+        self._is_special = is_special
+        self._defined = _defined_names(code.files_of(family))
+        self._functions = {
+            patterns.last_part(name) for file in code.files_of(family) for name in file.bodies_of
+        }
+        self._known: dict[tuple[CodeFile, int], list[RelevantSite]] = {}
+
+    def of(self, file: CodeFile, body: int) -> list[RelevantSite]:
+        """Return the sites of a function that have to be looked at."""
+        if (file, body) not in self._known:
+            sites = (CallSite(file, index) for index in file.sites_of_body.get(body, ()))
+            judged = (self._judged(site) for site in sites if site.kind is not terms.SiteKind.ITEM)
+            self._known[file, body] = [
+                each for each in judged if each.may_enter or each.may_match or each.callbacks
+            ]
+        return self._known[file, body]
+
+    def _judged(self, site: CallSite) -> RelevantSite:
+        callee, names = site.fact.callee, [site.name]
+        if type(callee) is terms.AttributeTerm:
+            may_enter = site.name in self._defined or (
+                type(callee.of) is terms.NameTerm and bool(site.targets)
+            )
+        elif type(callee) is terms.NameTerm:
+            may_enter = not site.callee.outside or site.name in self._defined
+        else:
+            may_enter = True
+        if type(callee) is not terms.AttributeTerm:  # It may be an alias.
+            names += [patterns.last_part(each.name) for each in site.callee.outside]
+        may_match = patterns.matches(names, self._rule_names) or self._is_special(site)
+        given = map(site.callee.part, (*site.fact.arguments, *site.fact.keywords.values()))
+        callbacks = [each.term for each in given if self._may_be_function(each) and each.functions]
+        return RelevantSite(site.index, may_enter, may_match, callbacks)
+
+    def _may_be_function(self, argument: Expression) -> bool:
+        """Tell by its spelling alone whether an argument is worth evaluating."""
+        written = [argument]
+        if type(argument.term) is terms.VariableTerm:
+            assignments = argument.file.facts.assignments
+            written = [argument.part(assignments[index].value) for index in argument.term.assignments]
+        return any(
+            type(each.term) is terms.FunctionTerm or (not each.site and each.last_name in self._functions)
+            for each in written
+        )
+
+
+def _defined_names(files: Iterable[CodeFile]) -> Collection[str]:
+    """Return the names of all that a member could be: definitions, and attributes that are assigned."""
+    names: set[str] = set()
+    for file in files:
+        names.update(patterns.last_part(each) for each in (*file.bodies_of, *file.facts.variables))
+        names.update(patterns.last_part(each.rpartition(".")[0]) for each in file.bodies_of)
+        names.update(file.assignments_to)
+    return names

@@ -1,0 +1,111 @@
+"""Finds the SQL that a call runs, and the entities that it reads and writes."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.effects.rows import RowFinder
+from mkdocs_repoplan.system.model import EffectKind
+from mkdocs_repoplan.system.sql import is_query, tables_used
+
+_NAMED_QUERY = re.compile(r"^--\s*name:\s*([\w-]+).*\n((?:(?!--\s*name:).*\n?)*)", re.MULTILINE)
+_MAPPED_QUERY = re.compile(
+    r"<(select|insert|update|delete)\s[^<>]*?\bid=\"(\w+)\"[^<>]*>(.*?)</\1>", re.DOTALL
+)
+_MAPPER = re.compile(r"<mapper\s+namespace=\"[\w.]*?(\w+)\"")
+_XML_PART = re.compile(r"<sql\s+id=\"(\w+)\"\s*>(.*?)</sql>", re.DOTALL)
+_XML_INCLUDE = re.compile(r"<include\s+refid=\"(?:[\w.]*\.)?(\w+)\"\s*/>")
+_XML_TAG = re.compile(r"</?(?:(set|where)|\w+)\b[^<>]*>|<!\[CDATA\[|\]\]>")
+_SQL_KEYWORDS = ("sql", "query", "text", "statement")
+_SQL_ARGUMENTS = 3
+"""A statement is among the first few arguments: a context or a destination may stand before it."""
+_RUNS_SQL = re.compile(
+    r"query|exec|prepare|sql|statement|command|raw|select|insert|update|delete|fetch|cursor"
+    r"|^(?:text|run|all|get(?:context)?|one|many|any|none|each|batch|queue)(?:or\w+)?$",
+    re.IGNORECASE,
+)
+"""How drivers name what takes a statement. Any other call that is given one, such as a logger, runs none."""
+
+
+class StatementFinder:
+    """Reads the statements in strings, in annotations and in files of named queries."""
+
+    def __init__(self, rows: RowFinder) -> None:
+        self.rows = rows
+
+    def may_run(self, site: CallSite) -> bool:
+        """Say whether a call could run a statement, for some caller of the function around it."""
+        return bool(self.rows.by_table) and bool(
+            _RUNS_SQL.search(site.name) or self._kept_elsewhere(site.written)
+        )
+
+    @staticmethod
+    def arguments(site: CallSite) -> list[Expression]:
+        """Return the arguments that may be a statement."""
+        if not _RUNS_SQL.search(site.name):
+            return []
+        # `get` is any map's too, whose only argument is a key.
+        if site.name == "get" and len(site.fact.arguments) == 1 and not site.written.argument(0).texts:
+            return []
+        return [*site.arguments[:_SQL_ARGUMENTS], site.keyword(_SQL_KEYWORDS)]
+
+    def effects(self, site: CallSite) -> Iterator[tuple[EffectKind, str]]:
+        """Yield what a call's statements read and write. A table that is no entity is left out."""
+        texts = [text for each in self.arguments(site) for text in each.texts] + self._kept_elsewhere(
+            site.written
+        )
+        for statement in filter(is_query, texts):
+            used = self.rows.code.inventory.cache.memo.call(tables_used, statement)
+            for kind, tables in ((EffectKind.READ, used.reads), (EffectKind.WRITE, used.writes)):
+                for table in tables:
+                    if entity := self.rows.by_table.get(table.lower()):
+                        yield kind, entity
+
+    def _kept_elsewhere(self, site: CallSite) -> list[str]:
+        """Return the statements in the annotations of a callee, or under its name in another file."""
+        if site.name not in self._stub_names and site.name not in self._named_queries:
+            return []
+        texts = list(self._named_queries.get(site.name, ())) if not site.targets else []
+        for target in site.targets:
+            if stub := target.declared:
+                for mark in stub.decorators:
+                    texts += [
+                        text for each in (*mark.arguments, *mark.keywords.values()) for text in each.texts
+                    ]
+                texts += self._named_queries.get(stub.entity.qualname, ())
+        return [text for text in texts if is_query(text)]
+
+    @cached_property
+    def _stub_names(self) -> set[str]:
+        """The names of the methods whose statement may be in an annotation or a mapper's file."""
+        qualnames = list(self._named_queries)
+        for file in self.rows.code.files.values():
+            qualnames += [each for each in file.sites_on if each not in file.sites_of_owner]
+        return {each.rpartition(".")[2] for each in qualnames}
+
+    @cached_property
+    def _named_queries(self) -> dict[str, list[str]]:
+        """The statements that code calls by name: under `-- name:` in a file of SQL, or in MyBatis' XML."""
+        inventory = self.rows.code.inventory
+        found: dict[str, list[str]] = {}
+        for path in inventory.files:
+            if path.lower().endswith(".sql") and b"name:" in inventory.content(path):
+                for name, statement in _NAMED_QUERY.findall(inventory.text(path)):
+                    found.setdefault(name.replace("-", "_"), []).append(statement)
+            elif path.lower().endswith(".xml") and b"<mapper" in inventory.content(path):
+                found.update(_mapped_queries(inventory.text(path)))
+        return found
+
+
+def _mapped_queries(xml: str) -> dict[str, list[str]]:
+    """Return the statements of a MyBatis mapper, each under `Interface.method`."""
+    mapper = _MAPPER.search(xml)
+    parts = dict(_XML_PART.findall(xml))
+    found = {}
+    for _, method, body in _MAPPED_QUERY.findall(xml) if mapper else ():
+        whole = _XML_INCLUDE.sub(lambda include: parts.get(include[1], " "), body)
+        plain = _XML_TAG.sub(lambda tag: f" {tag[1]} " if tag[1] and tag[0][1] != "/" else " ", whole)
+        found[f"{mapper[1] if mapper else ''}.{method}"] = [plain.strip()]
+    return found
