@@ -29,13 +29,16 @@ KEEPING_BACK = ("repo", "exclude", "hide", "publish_source")
 
 
 class PageSetting(Struct, frozen=True, forbid_unknown_fields=True):
-    """A page that the user asks for. It claims its slug and its files."""
+    """A page that the user asks for. It claims its slug, its files and its symbols."""
 
     slug: Annotated[str, Meta(description="The page's name in its URL.")]
     title: Annotated[str, Meta(description="The page's heading and its name in the navigation.")] = ""
     purpose: Annotated[str, Meta(description="A sentence that opens the page.")] = ""
     files: Annotated[tuple[str, ...], Meta(description="The files and folders that the page covers.")] = ()
     parent: Annotated[str | None, Meta(description="The slug of the page to nest it under.")] = None
+    symbols: Annotated[
+        tuple[str, ...], Meta(description="Classes and functions that it covers, apart from their files.")
+    ] = ()
 
 
 class LlmSettings(Struct, frozen=True, forbid_unknown_fields=True):

@@ -11,7 +11,14 @@ from dataclasses import replace
 from posixpath import basename, dirname
 
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.model import STANDARD_SLUGS, PageKind, PlannedPage, PlanProblem, with_purpose_of
+from mkdocs_repoplan.planning.model import (
+    STANDARD_SLUGS,
+    PageKind,
+    PlannedPage,
+    PlanProblem,
+    path_of,
+    with_purpose_of,
+)
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import unused_slug
@@ -24,12 +31,13 @@ _OPENING_KINDS = frozenset(
 
 
 def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> list[PlannedPage]:
-    """Give the pages of the settings their slugs and files. What one leaves unsaid stays as planned.
+    """Give the pages of the settings their slugs and members. What one leaves unsaid stays as planned.
 
-    A claim with a new slug goes before the first component, and a page that loses all its files is dropped.
+    A claim with a new slug goes before the first component, and a page that loses all its members is dropped.
     So is a standard page whose slug a component claims.
     """
     claimed_files = {path for claim in claims if claim.is_component for path in claim.files}
+    claimed_symbols = {id for claim in claims if claim.is_component for id in claim.symbols}
     new_claims = {claim.slug: claim for claim in claims}
     result = []
     emptied = set()
@@ -37,14 +45,12 @@ def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> 
     for page in pages:
         if page.slug in claimed_slugs and not page.is_component:
             continue
-        files = page.files
-        if page.is_component:
-            files = tuple(path for path in files if path not in claimed_files)
+        left = _without_members(page, claimed_files, claimed_symbols) if page.is_component else page
         if claim := new_claims.pop(page.slug, None):
-            result.append(_overridden(replace(page, files=files), claim))
+            result.append(_overridden(left, claim))
         else:
-            result.append(replace(page, files=files))
-            if page.files and not files:
+            result.append(left)
+            if page.has_members and not left.has_members:
                 emptied.add(page.slug)
     first = next((i for i, page in enumerate(result) if page.is_component), _end_of_components(result))
     return _without([*result[:first], *new_claims.values(), *result[first:]], emptied)
@@ -102,9 +108,9 @@ def with_closest_matches(
 
 
 def without_empty(pages: Sequence[PlannedPage], slugs: Collection[str]) -> list[PlannedPage]:
-    """Leave out those of `slugs` that have neither a file nor a child."""
+    """Leave out those of `slugs` that have neither a member nor a child."""
     parents = {page.parent for page in pages}
-    return [page for page in pages if page.files or page.slug in parents or page.slug not in slugs]
+    return [page for page in pages if page.has_members or page.slug in parents or page.slug not in slugs]
 
 
 def with_obvious_files(
@@ -249,6 +255,15 @@ def _matching_slugs(pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage]
     return [(new_slug, old_slug) for _, new_slug, old_slug in sorted(ranked)]
 
 
+def _without_members(page: PlannedPage, files: set[str], symbols: set[str]) -> PlannedPage:
+    """Take files and symbols from a page. A file that is taken takes all its symbols along."""
+    return replace(
+        page,
+        files=tuple(path for path in page.files if path not in files),
+        symbols=tuple(id for id in page.symbols if id not in symbols and path_of(id) not in files),
+    )
+
+
 def _overridden(page: PlannedPage, claim: PlannedPage) -> PlannedPage:
     """Return a planned page with whatever the settings say about it."""
     if claim.purpose:
@@ -260,6 +275,7 @@ def _overridden(page: PlannedPage, claim: PlannedPage) -> PlannedPage:
         page,
         title=claim.title or page.title,
         files=claim.files or page.files,
+        symbols=claim.symbols if claim.files else tuple(dict.fromkeys(page.symbols + claim.symbols)),
         parent=claim.parent or page.parent,
     )
 

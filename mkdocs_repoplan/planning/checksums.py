@@ -38,6 +38,7 @@ class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     title: str
     purpose: str
     files: list[str]
+    symbols: list[str] = []
     parent: str | None
     after: str | UnsetType | None = UNSET
     """Only on a page that was added later; see `added_pages`."""
@@ -51,6 +52,7 @@ class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
             ("purpose", self.purpose),
         ]
         values += [("file", path) for path in self.files]
+        values += [("symbol", id) for id in self.symbols]
         values.append(("parent", self.parent))
         if self.after is not UNSET:
             values.append(("after", self.after))
@@ -81,6 +83,7 @@ def entry_with_checksums(
         title=page.title,
         purpose=page.purpose,
         files=list(page.files),
+        symbols=list(page.symbols),
         parent=page.parent,
         after=after,
         written=_Written(before=before, stock_purpose=page.has_stock_purpose, checksums=[]),
@@ -111,6 +114,12 @@ def is_typed_by_hand(parsed: object, key: str) -> bool:
     """True if the `title` or `purpose` of a parsed page is known to differ from the one that we wrote."""
     entry = _as_entry(parsed)
     return entry is not None and not entry.has_checksum(key, getattr(entry, key))
+
+
+def written_symbols(parsed: object) -> set[str]:
+    """Return the symbols of a parsed page that a planner put there."""
+    entry = _as_entry(parsed)
+    return {id for id in entry.symbols if entry.has_checksum("symbol", id)} if entry else set()
 
 
 def is_stock_purpose_as_written(parsed: object) -> bool | None:

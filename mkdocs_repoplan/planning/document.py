@@ -82,6 +82,7 @@ def plan_document(plan: Plan) -> dict[str, Any]:
             "title": page.title,
             "purpose": page.purpose,
             "files": list(page.files),
+            "symbols": list(page.symbols),
             "parent": page.parent,
             "kind": page.kind.value,
         }

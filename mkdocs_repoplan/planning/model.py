@@ -67,6 +67,16 @@ class PlannedPage:
         """True for a page that is the home of its files. A standard page only cites source files."""
         return self.kind in COMPONENT_KINDS
 
+    @property
+    def has_members(self) -> bool:
+        """True if it lists a file or a symbol."""
+        return bool(self.files or self.symbols)
+
+
+def path_of(id: str) -> str:
+    """Return the file that a symbol's id names."""
+    return id.partition("::")[0]
+
 
 def with_purpose_of(source: PlannedPage, page: PlannedPage) -> PlannedPage:
     """Return `page` with the purpose of `source`."""

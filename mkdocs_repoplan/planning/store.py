@@ -123,14 +123,16 @@ class _Planning:
         self.failed = False
         self.unsaved = False
 
-        from_settings = validate_pages(msgspec.to_builtins(settings.pages), analysis.inventory)
+        from_settings = validate_pages(
+            msgspec.to_builtins(settings.pages), analysis.inventory, analysis.graph
+        )
         self._report(_SETTING, from_settings.problems)
         self.claims = from_settings.pages
 
         self.earlier = Validated()
         self.kept_back: set[str] = set()
         if file.plan:
-            valid = validate_pages(file.plan.entries, analysis.inventory)
+            valid = validate_pages(file.plan.entries, analysis.inventory, analysis.graph)
             self.earlier = replace(valid, pages=in_reading_order(valid.pages, file.plan.predecessors))
             if file.plan.planner is not Planner.MANUAL:
                 self._withdraw_kept_back(file.plan)
@@ -335,7 +337,7 @@ class _Planning:
     def _report(self, where: str, problems: Sequence[str], *, must_be_mended: bool = True) -> None:
         """Add problems to the outcome. Those that are no fault of the user's are only logged."""
         for clause in problems:
-            problem = PlanProblem(where, f"{clause}.")
+            problem = PlanProblem(where, clause if clause.endswith("?") else f"{clause}.")
             if must_be_mended:
                 self.problems.append(problem)
             else:

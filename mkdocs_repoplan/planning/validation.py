@@ -13,14 +13,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from mkdocs_repoplan.errors import SymbolError
 from mkdocs_repoplan.graph.model import Graph, Relation
-from mkdocs_repoplan.planning.checksums import is_stock_purpose_as_written
+from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.planning.checksums import is_stock_purpose_as_written, written_symbols
 from mkdocs_repoplan.planning.model import (
     COMPONENT_KINDS,
     SHARED_SLUGS,
     STANDARD_SLUGS,
     PageKind,
     PlannedPage,
+    path_of,
 )
 from mkdocs_repoplan.planning.survey import weight_of
 from mkdocs_repoplan.planning.titles import capitalized
@@ -30,7 +33,7 @@ MAX_EVIDENCE_FILES = 24
 MAX_PAGES = 500
 """Each page holds the whole navigation, so the time of a build grows by the square of this."""
 MAX_LEVELS = 20
-_KEYS = ("slug", "title", "purpose", "files", "parent", "kind")
+_KEYS = ("slug", "title", "purpose", "files", "symbols", "parent", "kind")
 _SLUG = re.compile(r"[a-z0-9-]{1,100}")
 
 # Version 1 of plan.json records neither a page's kind nor whether its purpose is a stock one. Only the
@@ -54,8 +57,11 @@ class Validated:
     """By slug, the paths that name no file."""
 
 
-def validate_pages(entries: Iterable[object], inventory: Inventory) -> Validated:
-    """Turn parsed JSON into pages, with folders and patterns expanded. `arrange` checks their parents."""
+def validate_pages(entries: Iterable[object], inventory: Inventory, graph: Graph | None = None) -> Validated:
+    """Turn parsed JSON into pages, with folders and patterns expanded. `arrange` checks their parents.
+
+    Without a `graph`, the pages get no symbols.
+    """
     result = Validated()
     slugs = set()
     for number, parsed in enumerate(entries, 1):
@@ -77,7 +83,8 @@ def validate_pages(entries: Iterable[object], inventory: Inventory) -> Validated
             slugs.add(slug)
             result.problems.extend(_misspelt_keys(slug, entry))
             files = _expand_files(slug, entry.get("files"), inventory, result)
-            result.pages.append(_read_page(slug, entry, files))
+            symbols = _find_symbols(slug, entry, graph, result) if graph else ()
+            result.pages.append(_read_page(slug, entry, files, symbols))
     return result
 
 
@@ -109,14 +116,17 @@ def evidence_files(page: PlannedPage, inventory: Inventory, graph: Graph) -> lis
         links = len(graph.incoming(path, Relation.IMPORTS)) + len(graph.outgoing(path, Relation.IMPORTS))
         return -weight_of(inventory.files[path], graph) * (4 + min(links, 12)), -inventory.files[path].lines
 
-    files = [path for path in page.files if inventory.files[path].lines]
+    paths = dict.fromkeys([*page.files, *map(path_of, page.symbols)])
+    files = [path for path in paths if inventory.files[path].lines]
     # The standard pages list their files best first already.
     if page.is_component:
         files.sort(key=rank)
     return files[:MAX_EVIDENCE_FILES] or _readme(inventory)
 
 
-def _read_page(slug: str, entry: Mapping[str, object], files: tuple[str, ...]) -> PlannedPage:
+def _read_page(
+    slug: str, entry: Mapping[str, object], files: tuple[str, ...], symbols: tuple[str, ...]
+) -> PlannedPage:
     purpose = _one_line(entry.get("purpose"))
     has_stock_purpose = is_stock_purpose_as_written(entry)
     if has_stock_purpose is None:
@@ -126,18 +136,21 @@ def _read_page(slug: str, entry: Mapping[str, object], files: tuple[str, ...]) -
         title=_one_line(entry.get("title")),
         purpose=purpose,
         files=files,
+        symbols=symbols,
         parent=_one_line(entry.get("parent")) or None,
-        kind=_kind_of(slug, _one_line(entry.get("kind")).lower(), purpose, has_files=bool(files)),
+        kind=_kind_of(
+            slug, _one_line(entry.get("kind")).lower(), purpose, has_members=bool(files or symbols)
+        ),
         has_stock_purpose=has_stock_purpose,
     )
 
 
-def _kind_of(slug: str, stated_kind: str, purpose: str, *, has_files: bool) -> PageKind:
+def _kind_of(slug: str, stated_kind: str, purpose: str, *, has_members: bool) -> PageKind:
     """Return a page's kind. A reserved slug decides it, and no other page can be a standard one.
 
-    A shared slug is a component's if the page says so, or states no kind and lists files.
+    A shared slug is a component's if the page says so, or states no kind and lists code.
     """
-    is_component = stated_kind in COMPONENT_KINDS or (has_files and stated_kind != slug)
+    is_component = stated_kind in COMPONENT_KINDS or (has_members and stated_kind != slug)
     if slug in STANDARD_SLUGS and not (slug in SHARED_SLUGS and is_component):
         return PageKind(slug)
     if stated_kind in COMPONENT_KINDS:
@@ -196,6 +209,38 @@ def _expand_files(slug: str, listed: object, inventory: Inventory, result: Valid
             result.match_sizes[slug, path] = min(len(found), result.match_sizes.get((slug, path), len(found)))
         files += found
     return tuple(dict.fromkeys(files or _readme(inventory)))
+
+
+def _find_symbols(slug: str, entry: Mapping[str, object], graph: Graph, result: Validated) -> tuple[str, ...]:
+    """Return the ids that a page's `symbols` name, and record in `result` what names none.
+
+    Code is renamed all the time, so a symbol that a planner has listed may be gone without a word.
+    """
+    listed = entry.get("symbols") or []
+    written = written_symbols(entry)
+    ids = []
+    for typed in listed if isinstance(listed, list | tuple) else [listed]:
+        if not isinstance(typed, str):
+            result.problems.append(f"dropped {typed!r} from page {slug!r}: a symbol's name must be text")
+        elif typed not in written:
+            try:
+                ids.append(_find_definition(typed, graph))
+            except SymbolError as error:
+                result.problems.append(f"dropped a symbol from page {slug!r}: {str(error).removesuffix('.')}")
+        elif typed in graph.symbols:
+            ids.append(typed)
+        elif path_of(typed) not in graph.symbols:
+            result.missing_files.setdefault(slug, []).append(path_of(typed))
+    return tuple(dict.fromkeys(ids))
+
+
+def _find_definition(typed: str, graph: Graph) -> str:
+    """Return the id of the class or function that a person means."""
+    name = typed.strip().removesuffix("()").replace("\\", "/").removeprefix("./")
+    symbol = graph.find(typed if typed in graph.symbols else name)
+    if symbol.kind is Kind.FILE:
+        raise SymbolError(f"{typed!r} is a file, which belongs under `files`.")
+    return symbol.id
 
 
 def _normalized(typed: str) -> str:
