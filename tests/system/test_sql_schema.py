@@ -167,7 +167,8 @@ def test_liquibase_changelogs_run_in_the_order_of_their_inclusion(make_repo):
               <column name="nick" type="varchar(9)"/>
             </createTable>
             <rollback><dropTable tableName="pet"/></rollback>
-            </changeSet></databaseChangeLog>""",
+            </changeSet>
+            <changeSet context="test"><dropTable tableName="pet"/></changeSet></databaseChangeLog>""",
         "resources/db/a.yaml": """databaseChangeLog:
         - changeSet:
             changes:
@@ -227,3 +228,14 @@ def test_a_table_that_a_model_maps_is_no_second_entity(system_of):
     )
     user, log = system_of({"schema.prisma": model, "migrations/1/migration.sql": tables}).entities
     assert (user.name, links(log)) == ("User", {("who", "User", "many-to-one")})
+
+
+def test_a_storage_option_of_an_unnamed_table_is_no_gap():
+    tables = replay("CREATE TABLE a (id int); ALTER TABLE {} ENGINE = InnoDB; ALTER TABLE {} CONVERT TO x")
+    assert list(tables) == ["a"]
+
+
+@pytest.mark.parametrize("key", ["PRIMARY KEY", "UNIQUE"])
+def test_a_column_that_ends_in_a_key_makes_its_relation_one_to_one(key):
+    tables = replay(f"CREATE TABLE a (id int); CREATE TABLE b (a int {key}, FOREIGN KEY (a) REFERENCES a)")
+    assert links(tables["b"]) == {("a", "a", "one-to-one")}

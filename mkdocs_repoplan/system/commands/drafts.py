@@ -27,6 +27,8 @@ class CommandDraft:
     parent: CommandDraft | None = None
     options: list[Option] = field(default_factory=list)
     parses_given_words: bool = False
+    is_program: bool = False
+    """Whether it parses the whole command line, and so takes the place of its parent."""
 
     def set_name(self, written: str, syntax: NameSyntax) -> None:
         """Take the first word of a usage line as the name, and the rest as options."""

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -33,8 +34,9 @@ def find_commands(code: SourceCode, frameworks: Sequence[Framework], findings: F
         tree = CommandTree(rules)
         for framework_name in rules:
             _collect(code, family, framework_name, tree)
-        for draft in dict.fromkeys(tree.drafts.values()):
-            if not draft.is_listed:
+        for draft in _with_programs_merged(list(dict.fromkeys(tree.drafts.values()))):
+            # The scripts of a workflow are run by no user.
+            if not draft.is_listed or code.inventory.files[draft.place.path].role is Role.CI:
                 continue
             if UNKNOWN in draft.name:
                 findings.gaps.append(
@@ -42,6 +44,18 @@ def find_commands(code: SourceCode, frameworks: Sequence[Framework], findings: F
                 )
             else:
                 findings.entry_points.append(draft.entry_point())
+
+
+def _with_programs_merged(drafts: list[CommandDraft]) -> list[CommandDraft]:
+    """Leave out each subcommand that is really its program, which takes its name and its options."""
+    kept = []
+    for draft in drafts:
+        if draft.is_program and draft.parent:
+            draft.parent.program = draft.name
+            draft.parent.options += draft.options
+        else:
+            kept.append(draft)
+    return kept
 
 
 def _collect(code: SourceCode, family: str, framework: str, tree: CommandTree) -> None:

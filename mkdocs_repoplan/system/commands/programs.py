@@ -1,6 +1,7 @@
 """Says what a user types to start the program that some code belongs to."""
 
 import posixpath
+import re
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.graph.model import Relation
@@ -25,6 +26,12 @@ def installed_name(file: CodeFile, definition: str = "") -> str:
     return ""
 
 
+def is_run_as_script(function: Declared) -> bool:
+    """True for a function that its own file calls under `if __name__ == "__main__"`."""
+    sites = [site for site in function.file.code.sites_of(function.file) if site.name == function.name]
+    return any("__main__" in condition for site in sites for condition in site.conditions)
+
+
 def program_name(file: CodeFile) -> str:
     """Return the name of the program that a file is, or is a part of."""
     if main := main_of(file):
@@ -37,6 +44,9 @@ def program_name(file: CodeFile) -> str:
         for crate in crates:
             if path.is_relative_to(PurePosixPath(crate.path).parent / "src") and path.parent.name != "bin":
                 return crate.programs[0].name if crate.programs else crate.name
+    for module in file.code.inventory.manifests if file.unit.family == "go" else ():
+        if module.ecosystem == "go" and module.name and PurePosixPath(module.path).parent == path.parent:
+            return re.sub(r"/v\d+$", "", module.name).rpartition("/")[2]
     is_named_by_folder = file.unit.family == "go" or path.stem.startswith("__")
     return (path.parent.name if is_named_by_folder else "") or path.stem
 

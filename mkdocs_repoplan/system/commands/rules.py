@@ -56,6 +56,8 @@ class CommandRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     """If this argument is a text, a chain of calls goes on with the parent, and not with the new command."""
     parses: Selector | None = None
     """The words that it is given to parse. A command that has them, and no help at all, only parses data."""
+    own_words: Names = ()
+    """How the code writes the program's whole command line. A subcommand that parses it is the program."""
 
 
 class OptionRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -96,6 +98,8 @@ class CommandClassRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     name_syntax: NameSyntax = NameSyntax.IGNORED
     help: Names = ()
     """The field that holds its help."""
+    decorator: CommandRule | None = None
+    """A decorator that states the name and the help instead. So may `changes` in a method of `options`."""
     options: Names = ()
     """Fields that list options, and methods that add them by the `method` of an option's rule."""
     styled_help: bool = False

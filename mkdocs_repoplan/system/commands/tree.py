@@ -108,6 +108,8 @@ class CommandTree:
         if function and rule.unnamed is Unnamed.FUNCTION:
             draft.name = draft.name or _function_name(function, rule)
             draft.program = programs.installed_name(site.file, function.name)
+            if not draft.program and not written and programs.is_run_as_script(function):
+                draft.program = programs.program_name(site.file)
         elif not draft.name and rule.unnamed is Unnamed.PROGRAM:
             draft.program = programs.installed_name(site.file, owner.name) if owner else ""
             draft.program = draft.program or programs.program_name(site.file)
@@ -131,6 +133,9 @@ class CommandTree:
         draft.options += options_in(site.pick(rule.options), self._options)
         draft.handler = handler_of(site.pick(rule.handler)) or draft.handler
         draft.parses_given_words |= bool(site.pick(rule.parses))
+        for each in site.contexts(lambda s: [s.pick(rule.parses)]) if rule.own_words else ():
+            sources = [origin.source for origin in each.pick(rule.parses).origins]
+            draft.is_program |= patterns.matches(sources, rule.own_words)
         about = text_of(site.pick(rule.help))
         if function := site.decorated:
             draft.handler = declared_handler(function)

@@ -65,3 +65,11 @@ examples:
         @plain.cli.command()
         def sweep(): ...
     commands: [init-db -> init, boats moor -> moor, sweep -> sweep]
+  - files:
+      sound-depth.py: |
+        import click
+        @click.command()
+        def main(): ...
+        if __name__ == "__main__":
+            main()
+    commands: [sound-depth -> main]

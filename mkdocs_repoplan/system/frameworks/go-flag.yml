@@ -6,6 +6,8 @@ command_line:
   program: flag
   commands:
     - {call: flag.NewFlagSet, name: {argument: 0}, under_program: true}
+  changes:
+    - {method: Parse, parses: {argument: 0}, own_words: "os.Args[1:]"}
   options:
     - {method: Var, long: {argument: 1}, dashes: "-", help: {argument: 2}}
     - {method: [Func, BoolFunc], long: {argument: 0}, dashes: "-", help: {argument: 1}}
@@ -31,3 +33,11 @@ examples:
             flag.NewFlagSet("moor", flag.ExitOnError).Int("dock", 1, "Where")
         }
     commands: [marina -> main, marina moor]
+  - files:
+      go.mod: module example.com/marina/v2
+      app.go: |
+        package main
+        import ("flag"; "os")
+        func main() { run(os.Args[1:]) }
+        func run(words []string) { flag.NewFlagSet("harbour", flag.ExitOnError).Parse(words) }
+    commands: [harbour -> main]

@@ -90,3 +90,10 @@ examples:
           @PostMapping("/boats") void add(Boat boat) { boats.save(boat); }
         }
     effects: ["GET /boats: read Boat", "POST /boats: write Boat"]
+  - files:
+      Model.java: |
+        import jakarta.persistence.*;
+        @Entity class Flag {}
+        @Embeddable class Rigging { @ManyToMany java.util.Set<Flag> flags; }
+        @Entity class Boat { @Embedded Rigging rigging; }
+    relations: [Boat.flags many-to-many Flag]

@@ -27,3 +27,10 @@ examples:
         cron.schedule('* * * * *', () => sweep())
         CronJob.from({ cronTime: '0 3 * * *', onTick: bill })
     jobs: [sweep -> sweep at * * * * *, bill -> bill at 0 3 * * *]
+  - files:
+      plan.js: |
+        const cron = require('node-cron')
+        function depth() {}
+        function dredge(depth) {}
+        cron.schedule('0 3 * * *', () => { console.log('start'); dredge(depth()) })
+    jobs: [dredge at 0 3 * * *]

@@ -183,3 +183,18 @@ examples:
         def index(): ...
         event.listen(Boat, "after_insert", index)
     events: [set (Boat.name) -> trim, after_insert (Boat) -> index]
+  - files:
+      models.py: |
+        from flask_sqlalchemy import SQLAlchemy
+        from sqlalchemy.orm import deferred
+        db = SQLAlchemy()
+        class Boat(db.Model):
+            __tablename__ = "boats"
+            id = db.Column(db.Integer, primary_key=True)
+            log = deferred(db.Column(db.Text))
+        class Raft(Boat):
+            __tablename__ = "rafts"
+        class CarFerry(Boat):
+            id = db.Column(db.ForeignKey("boats.id"), primary_key=True)
+    entities: ["Boat in boats: id, log", "CarFerry in car_ferry: id"]
+    relations: [CarFerry.id one-to-one Boat]

@@ -26,6 +26,7 @@ from mkdocs_repoplan.system.jobs.registry import (
     handler_in,
     job_name,
     name_after,
+    name_after_work,
 )
 from mkdocs_repoplan.system.jobs.rules import HandlerRule, Spot
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
@@ -58,7 +59,11 @@ class RuleReader:
         for site in self._sites() if rule.handler else ():
             if site.kind is SiteKind.DECORATOR or not picked(site, rule.handler):
                 continue
-            for each in site.contexts(lambda s: [picked(s, rule.handler), picked(s, rule.name)]):
+            if rule.started_from and not self.registry.startup.reaches(site, rule.started_from):
+                continue
+            for each in site.contexts(
+                lambda s: [picked(s, at) for at in (rule.handler, rule.name, rule.subject)]
+            ):
                 if self._is_job:
                     self._add_given_job(each)
                 else:
@@ -164,7 +169,7 @@ class RuleReader:
         jobs = self.registry.jobs_meant_by(given) if not self.rule.name else []
         handler = Handler() if jobs else self._handler_given(site)
         if handler:
-            jobs = [self._add_job(site, site, handler, name_after(handler, site))]
+            jobs = [self._add_job(site, site, handler, name_after_work(handler) or name_after(handler, site))]
         elif not jobs and (self.rule.call or self.rule.inside) and not self._wraps_for_decorator(site):
             texts = [text for text in given.texts if UNKNOWN not in text]
             jobs = [
@@ -217,6 +222,8 @@ class RuleReader:
             self.registry.findings.gaps.append(Gap(reason, declaration.place, EntryKind.EVENT))
             return
         subject = picked(settings, rule.subject)
+        if settings.callers and len(subject.origins) == 1:
+            subject = subject.origins[0]  # As the helper's caller writes it.
         for topic in topics or [Topic(rule.called or settings.name, frozenset())]:
             name = f"{topic.label} ({subject.text or subject.source})" if subject else topic.label
             draft = HandlerDraft(

@@ -6,12 +6,8 @@ from a request, whose loops end with its connection.
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
-from mkdocs_repoplan.graph.model import Relation
-from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.languages.lowering.terms import LoopFact, Span
-from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.declared import place_of
 from mkdocs_repoplan.system.code.expression import Expression
@@ -26,11 +22,7 @@ from mkdocs_repoplan.system.jobs.registry import (
     name_after,
 )
 from mkdocs_repoplan.system.jobs.rules import BackgroundRule, TimerRule
-from mkdocs_repoplan.system.model import EntryKind, Place
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
-
-_MAINS = ("main", "Main", "init")
-_MAX_CALLS_TO_START = 8
 
 
 class LoopFinder:
@@ -61,7 +53,7 @@ class LoopFinder:
                 handler = declared_handler(use.decorated)
                 draft = HandlerDraft(job_name(use.decorated), use.decorated.place, handler, framework)
                 self.registry.add(draft).schedules.append(use.result.source)
-            if loops and not uses and self._is_reached_from_start(site, rule):
+            if loops and not uses and self.registry.startup.reaches(site, rule.started_from):
                 for handler, schedule in loops:
                     draft = HandlerDraft(name_after(handler, site), site.place, handler, framework)
                     draft.conditions = site.conditions
@@ -99,51 +91,6 @@ class LoopFinder:
                     if is_near and site.matches(timer.call) and (interval := site.pick(timer.interval)):
                         return every(interval, timer.unit)
         return "" if any(loop.is_endless for loop in loops) else None
-
-    def _is_reached_from_start(self, site: CallSite, rule: BackgroundRule) -> bool:
-        """Say whether calls lead to a site from a `main`, from the top of a file, or from a startup hook."""
-        graph = self.code.graph
-        level = [(site.owner_id, site.place, self._shows_server(site.file.path, rule))]
-        seen = {site.owner_id}
-        for _ in range(_MAX_CALLS_TO_START):
-            above = []
-            for id, place, is_server in level:
-                symbol = graph.symbols.get(id)
-                if symbol is None or symbol.path not in self.code.files or self._serves_requests(id, place):
-                    continue
-                is_start = symbol.name in _MAINS or symbol.kind not in CALLABLES or id in self._hooks
-                if is_start and is_server:
-                    return True
-                for edge in graph.incoming(id, Relation.CALLS):
-                    if edge.source not in seen:
-                        seen.add(edge.source)
-                        path = graph.symbols[edge.source].path
-                        line = Place(path, edge.line, edge.line)
-                        above.append((edge.source, line, is_server or self._shows_server(path, rule)))
-            level = above
-        return False
-
-    def _shows_server(self, path: str, rule: BackgroundRule) -> bool:
-        file = self.code.files.get(path)
-        imported = map(file.unit.modules.outside_name, file.facts.imports) if file else ()
-        inside = tuple(
-            f"{each}{rest}" for each in patterns.each(rule.started_from) for rest in ("", ".*", "/*")
-        )
-        return not inside or patterns.matches(imported, inside)
-
-    @cached_property
-    def _hooks(self) -> set[str | None]:
-        """The handlers of commands, and of events that the code never sends, such as a server's start."""
-        entries = self.registry.findings.entry_points
-        return {each.handler for each in entries if each.kind is not EntryKind.ROUTE and not each.callers}
-
-    def _serves_requests(self, id: str, place: Place) -> bool:
-        for route in self.registry.findings.entry_points:
-            body = route.body
-            is_inside = body is not None and body.path == place.path and body.start <= place.start <= body.end
-            if route.kind is EntryKind.ROUTE and (is_inside or (body is None and route.handler == id)):
-                return True
-        return False
 
 
 def _as_handler(function: FunctionValue) -> Handler:

@@ -15,6 +15,7 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.jobs.arguments import Topic
+from mkdocs_repoplan.system.jobs.startup import Startup
 from mkdocs_repoplan.system.model import UNKNOWN, Cited, EntryKind, EntryPoint, Place
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of
 from mkdocs_repoplan.system.routes.records import all_of
@@ -48,6 +49,7 @@ class HandlerRegistry:
 
     def __init__(self, code: SourceCode, family: str, kind: EntryKind, findings: Findings) -> None:
         self.code, self.family, self.kind, self.findings = code, family, kind, findings
+        self.startup = Startup(code, findings)
         self.drafts: dict[Hashable, HandlerDraft] = {}
         self._by_identity: dict[Hashable, list[HandlerDraft]] = defaultdict(list)
 
@@ -161,6 +163,16 @@ def handler_in(expression: Expression) -> Handler:
         if len(sites) == 1 and len(called) == 1:
             return declared_handler(called.pop()) or handler
     return handler
+
+
+def name_after_work(handler: Handler) -> str:
+    """Name a lambda after the one function of the repository that it calls outside any arguments."""
+    if handler.id or not handler.function:
+        return ""
+    own = [site for site in sites_in(handler.function) if site.targets and not site.callee.classes]
+    outermost = [site for site in own if not any(each in own for each in site.enclosing)]
+    names = {job_name(each.declared) for site in outermost for each in site.targets if each.declared}
+    return names.pop() if len(names) == 1 else ""
 
 
 def name_after(handler: Handler, site: CallSite) -> str:

@@ -61,6 +61,8 @@ class HandlerRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     """That of an `interval` that is a bare number."""
     schedule_parts: Names = ()
     """Keywords, and methods that are called on the result, which together say when it runs."""
+    started_from: Names = ()
+    """If given, the call counts only as the program starts, by way of a file that imports one of these."""
     is_service: bool = False
     """Whether a class runs as long as the program does. A timer in its loop then gives its schedule."""
     queued_by_calling: bool = False

@@ -59,7 +59,7 @@ def _launches(inventory: Inventory, files: _Files, gaps: list[Gap]) -> list[Laun
     for path in files[DeploymentKind.SUPERVISORD]:
         launches += service_files.read_supervisord(inventory, path)
     for path in files[DeploymentKind.S6]:
-        launches += service_files.read_s6_service(inventory, path, gaps)
+        launches += service_files.read_s6_service(inventory, path, images.context_of(path), gaps)
     launches += [launch for launch in images.launches() if launch.place.path not in in_use]
     for path in files[DeploymentKind.UWSGI]:
         launches += service_files.read_uwsgi(inventory, path)

@@ -37,6 +37,13 @@ class OwnImages:
                 launches.append(replace(launch, dockerfile=stage.place))
         return launches
 
+    def context_of(self, path: str) -> RunContext | None:
+        """Return the context of the image into which a file is copied as a part of some folder."""
+        for stage in self._stages.values():
+            if any(not copy.stage and path.startswith(f"{copy.source}/") for copy in stage.context.copies):
+                return stage.context
+        return None
+
     def named(self, image: str) -> ImageStage:
         """Return the image that is published under a name such as `ghcr.io/acme/shop:2`.
 

@@ -66,12 +66,14 @@ def read_supervisord(inventory: Inventory, path: str) -> list[Launch]:
     return launches
 
 
-def read_s6_service(inventory: Inventory, path: str, gaps: list[Gap]) -> list[Launch]:
+def read_s6_service(
+    inventory: Inventory, path: str, image: RunContext | None, gaps: list[Gap]
+) -> list[Launch]:
     """Return the process of a `run` script. A one-shot service only prepares the container, and has none."""
     folder = posixpath.dirname(path)
     if f"{folder}/type" in inventory.files and "longrun" not in inventory.text(f"{folder}/type"):
         return []
-    commands = main_commands(inventory.text(path), [], host_context(path))
+    commands = main_commands(inventory.text(path), [], image or host_context(path))
     if not commands:
         gaps.append(Gap("What this service runs could not be read.", Place(path, 1, 1), "process"))
         return []

@@ -55,9 +55,9 @@ class TableEditor:
             self.table.columns.append(column)
         self.set_type(column, clause)
         label = named.name() if (named := clause.find("CONSTRAINT")) else ""
-        if clause.find("PRIMARY KEY"):
+        if clause.find("PRIMARY KEY") is not None:
             self._constrain(label, "pkey", [column], clause)
-        elif clause.find("UNIQUE"):
+        elif clause.find("UNIQUE") is not None:
             self._constrain(label, "key", [column], clause)
         if reference := clause.find("REFERENCES"):
             self._add_foreign_key(label, [column], reference)

@@ -5,6 +5,7 @@ from mkdocs_repoplan.system.sql.columns import TableEditor
 from mkdocs_repoplan.system.sql.statements import Clause, SqlScript, UnreadableSql, definitions_in, spelling
 from mkdocs_repoplan.system.sql.tables import SqlTable, SqlTables
 
+_VERBS = ("ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE")
 _QUOTED_TOKENS = 6
 """How much of a statement a gap shows."""
 
@@ -93,6 +94,8 @@ class SqlSchema:
     def _alter_table(self, statement: Clause) -> None:
         statement.take("IF EXISTS")
         statement.take("ONLY")
+        if not statement.find(*_VERBS):
+            return  # It only sets options, so it does not matter whether the table's name can be read.
         table = self.tables.get(statement.dotted_name())
         if table is None:
             return
@@ -100,7 +103,7 @@ class SqlSchema:
         verb = ""
         for action in statement.split():
             # T-SQL names the verb once, as in `ADD a int, b int`. MySQL's options have a `=`.
-            if action.peek() in ("ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE"):
+            if action.peek() in _VERBS:
                 verb = action.name().upper()
             elif action.peek() in ("SET", "OWNER", "ENABLE", "VALIDATE", "CONVERT") or action.find("="):
                 continue

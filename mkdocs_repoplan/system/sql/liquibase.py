@@ -50,6 +50,8 @@ def liquibase_scripts(inventory: Inventory, gaps: list[Gap]) -> list[SqlScript]:
     scripts: list[SqlScript] = []
     while pending:
         path, element = pending.pop()
+        if _is_for_tests(element):
+            continue
         if element.tag in (_ROOT, "changeSet"):
             pending += [(path, child) for child in reversed(element.children)]
         elif sql := _sql(element):
@@ -58,6 +60,11 @@ def liquibase_scripts(inventory: Inventory, gaps: list[Gap]) -> list[SqlScript]:
         pending += [(other, changelogs[other]) for other in reversed(others)]
         seen.update(others)
     return scripts
+
+
+def _is_for_tests(element: XmlElement) -> bool:
+    """True for a change set or an inclusion that runs in no context but that of the tests."""
+    return (element.attributes.get("contextFilter") or element.attributes.get("context")) == "test"
 
 
 def _included(element: XmlElement, path: str, changelogs: dict[str, XmlElement]) -> list[str]:

@@ -1,4 +1,4 @@
-"""JPA's strategies of inheritance and annotated getters. Doctrine has the same strategies."""
+"""JPA's inheritance, annotated getters and embedded classes. Doctrine has the same strategies."""
 
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
@@ -11,6 +11,7 @@ from mkdocs_repoplan.system.entities.rules import ClassOption, Inheritance, Tabl
 _STRATEGY = [ClassOption(decorator="*.Inheritance{,Type}", argument=0, keyword=("strategy", "value"))]
 _STRATEGIES = {"JOINED": Inheritance.JOINED, "TABLE_PER_CLASS": Inheritance.SEPARATE}
 _ENTITY_NAME = [ClassOption(decorator="*.persistence.Entity", keyword="name")]
+_EMBEDDABLE = "*.Embeddable"
 _SNAKE_CASE_HOSTS = ("org.springframework.boot*", "io.micronaut*", "Symfony*")
 """The frameworks that set a naming strategy, by which `OrderLine` is stored in `order_line`."""
 
@@ -30,6 +31,22 @@ class JpaModels(ModelReader):
         is_snake = patterns.matches(self.code.imports[self.framework.language], _SNAKE_CASE_HOSTS)
         name = members.stated(cls, _ENTITY_NAME).text or cls.name
         return conventional_table(name, TableNaming.SNAKE if is_snake else TableNaming.SAME)
+
+    def read_member(self, mapped: MappedTable, member: Declared, calls: list[CallSite]) -> None:
+        """An embedded class is listed as one field, but its relations are those of the entity."""
+        super().read_member(mapped, member, calls)
+        if member.name not in mapped.fields:
+            return
+        embedded = members.classes_in(member.written_type)
+        for cls in embedded:
+            for inner in cls.members if members.decorator_of(cls, _EMBEDDABLE) else ():
+                inner_calls = self.calls_of(inner)
+                if any(site.matches(rule.call) for site in inner_calls for rule in self.rule.relations):
+                    super().read_member(mapped, inner, inner_calls)
+                else:
+                    embedded += [
+                        each for each in members.classes_in(inner.written_type) if each not in embedded
+                    ]
 
     def calls_of(self, member: Declared) -> list[CallSite]:
         """An annotation on a getter is about its field."""

@@ -26,6 +26,7 @@ from mkdocs_repoplan.system.model import Cardinality, Place
 _LIBRARY = "{sqlalchemy,flask_sqlalchemy,sqlmodel}*"
 _TABLE = f"{_LIBRARY}.Table"
 _COLUMN = f"{_LIBRARY}.Column"
+_COLUMN_WRAPPERS = f"{_LIBRARY}.{{column_property,deferred}}"
 _ENUM = f"{_LIBRARY}.{{Enum,ENUM}}"
 _FOREIGN_KEY = f"{_LIBRARY}.ForeignKey"
 _COMPOSITE_KEY = f"{_LIBRARY}.ForeignKeyConstraint"
@@ -70,7 +71,9 @@ class SqlAlchemyModels(ModelReader):
         return not (cls.extends(_NAMES_TABLES) and any(map(_has_key, [cls, *cls.ancestors])))
 
     def inheritance_of(self, cls: Declared, base: MappedTable) -> Inheritance:
-        has_table = members.is_on(members.stated(cls, [*self.rule.table, *_TABLE_OBJECT]))
+        """Flask-SQLAlchemy passes over the `__tablename__` of a subclass that has no key of its own."""
+        options = _TABLE_OBJECT if cls.extends("flask_sqlalchemy*") else [*self.rule.table, *_TABLE_OBJECT]
+        has_table = members.is_on(members.stated(cls, options))
         return Inheritance.JOINED if _has_key(cls) or has_table else Inheritance.SINGLE_TABLE
 
     def join_to_base(self, mapped: MappedTable, base: MappedTable) -> None:
@@ -81,6 +84,8 @@ class SqlAlchemyModels(ModelReader):
             return table.argument(0, "name").text
         for owner in [cls, *cls.ancestors]:
             if table_name := members.stated(owner, self.rule.table):
+                if owner is not cls and owner in self.registry.by_class and table_name.text:
+                    break  # That is the base's own table.
                 is_lowered = re.fullmatch(r"\w+\.__name__\.lower\(\)", table_name.source)
                 return cls.name.lower() if is_lowered else table_name.text
         return conventional_table(cls.name, self.rule.table_naming or TableNaming.SNAKE)
@@ -92,6 +97,11 @@ class SqlAlchemyModels(ModelReader):
         self._read_composite_keys(mapped, members.stated(owner, _TABLE_ARGUMENTS).items)
 
     # Columns.
+
+    def calls_of(self, member: Declared) -> list[CallSite]:
+        calls = super().calls_of(member)
+        wrapped = [site.argument(0) for site in calls if site.matches(_COLUMN_WRAPPERS)]
+        return calls + [each.site for each in wrapped if each.site]
 
     def is_stored(self, member: Declared) -> bool:
         return not member.value and "Mapped[" in member.written_type.source
