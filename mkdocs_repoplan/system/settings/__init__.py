@@ -6,6 +6,7 @@ Each finder yields a `Reading` for every place that reads or declares a setting.
 | Finder | Example |
 |---|---|
 | `calls.py`, with `fallbacks.py` | `os.getenv("PORT") or 80`, also inside the project's own wrapper |
+| `automatic.py` | Viper's key `dock.port` is the variable `APP_DOCK_PORT` |
 | `option_tables.py` | A parser that goes through the whole environment, and looks each name up |
 | `classes.py` | A Go struct with tags, `@ConfigurationProperties`, .NET's options |
 | `validators.py` | `z.object({PORT: z.number().default(80)}).parse(process.env)` |

@@ -22,6 +22,8 @@ from mkdocs_repoplan.system.settings.rules import SettingReadRule, SettingRules
 _NAME = re.compile(r"[A-Za-z_][\w.:-]*")
 _DELETION = re.compile(r"\b(?:del |delete |unset\()\s*$")
 _TRY = re.compile(r"\s*(?:try\b|begin$|with .*\bsuppress\()")
+_TEST_RUNNER = re.compile(r"(?:^|/)(?:playwright|cypress|vitest|jest|karma|\.?eslint(?:rc)?)[./]")
+"""Its configuration and helpers read variables that mean nothing to an operator."""
 _MAX_BLOCK_LINES = 50
 """How far above a read a `try` is looked for."""
 
@@ -57,6 +59,7 @@ class SettingCalls:
             named = self.code.calls(self.family, rule.item) + self.code.sites_named(self.family, superglobals)
             items = [each for each in named if each.kind is SiteKind.ITEM]
         reads = calls + [each for each in items if not _is_written_to(each)]
+        reads = [each for each in reads if not _TEST_RUNNER.search(each.file.path)]
         return [bound for site in reads for bound in site.contexts(lambda each: [each.pick(rule.name)])]
 
     def _read(self, site: CallSite, rule: SettingReadRule) -> Iterator[Reading]:
@@ -114,6 +117,7 @@ class SettingCalls:
         )
         if given and default is None:
             return None, False
+        fails = fails and not any(name in condition for each in chain for condition in each.conditions)
         for site in chain:
             if default:
                 break
@@ -121,10 +125,15 @@ class SettingCalls:
             if missing.fails():
                 fails = fails or site is chain[-1] or not wrapper_default(site, name)
             else:
-                default = missing.default() or default
+                default = _first_stated(missing.default(), default)
             if not default and site is not chain[-1]:
-                default = wrapper_default(site, name) or default
+                default = _first_stated(wrapper_default(site, name), default)
         return default, fails and default is None and not any(map(_is_in_try, chain))
+
+
+def _first_stated(default: str | None, otherwise: str | None) -> str | None:
+    """An empty default counts too, as it lets the setting be missing."""
+    return otherwise if default is None else default
 
 
 def section_prefix(holder: Expression, rules: SettingRules) -> str:

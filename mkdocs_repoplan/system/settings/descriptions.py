@@ -1,9 +1,10 @@
 """Finds what the authors wrote about each setting that does not describe itself in its declaration.
 
-The documents come first, as they are written for operators. Then come sample files, and then the comment
-above the line that reads the setting.
+The documents come first, as they are written for operators. Then come sample files, and then the
+documentation of the field that holds the setting, or the comment above the line that reads it.
 """
 
+import functools
 import html
 import re
 from collections import Counter
@@ -11,11 +12,15 @@ from collections.abc import Container, Iterator, Sequence
 
 from msgspec.structs import replace
 
+from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.markup.loader import read_document
 from mkdocs_repoplan.markup.model import BlockKind
 from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.model import Cited, Place, Setting
-from mkdocs_repoplan.system.settings.samples import SampleVariable
+from mkdocs_repoplan.system.settings.fields import summary_of
+from mkdocs_repoplan.system.settings.samples import FACTS, SampleVariable
 
 MAX_DESCRIPTION_LENGTH = 400
 _MAX_DOCUMENTS = 12
@@ -29,8 +34,6 @@ _TABLE_RULE = re.compile(r"\s*\|?[\s:]*-[\s:|-]*\|[\s:|-]*")
 _LIST_ITEM = re.compile(
     r"\s*[-*+] +[*`]+([\w.:-]+)(?:=[^`]*)?[*`]+ *(?:\([^()]*\))? *[-:\u2013\u2014] +(\S.*)"
 )
-_FACTS = re.compile(r"(?i)\W*(?:values?|defaults?|type|required|example|since|env\w*)(?: \w+)?\W{0,3}[:=]")
-"""Opens a line of facts between a setting's heading and its description."""
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _COMMENT = re.compile(r"\s*(?:#+|//+|/\*+|\*|\|)(?!\[)(.*?)(?:\*/)?\s*")
 _NOT_PROSE = re.compile(
@@ -43,25 +46,29 @@ _DECLARATION = re.compile(
 
 
 def with_descriptions(
-    inventory: Inventory, settings: list[Setting], samples: Sequence[SampleVariable]
+    code: SourceCode, settings: list[Setting], samples: Sequence[SampleVariable]
 ) -> list[Setting]:
     """Return the settings, each with the best description that can be found."""
+    inventory = code.inventory
     wanted = {name for each in settings if not each.description for name in (each.name, *each.aliases)}
     written: dict[str, Cited] = {}
     for path in _documents_about(inventory, wanted):
-        for name, text in _described_in(inventory, path, wanted):
+        for name, text in _described_in(inventory, path, wanted - written.keys()):
             written.setdefault(name, text)
     for variable in samples:
         if len(variable.comment.split()) >= _FEWEST_WORDS:
             written.setdefault(variable.name, Cited(variable.comment, variable.comment_place))
     on_line = Counter((each.place.path, each.place.start) for each in settings)
-    lines = {path: source_lines(inventory, path) for path, _ in on_line}
+    of_reader = Counter(each.reader for each in settings)
+    lines = functools.cache(lambda path: source_lines(inventory, path))
     found = []
     for setting in settings:
         if not setting.description:
             text = next((written[name] for name in (setting.name, *setting.aliases) if name in written), None)
+            if text is None and setting.reader and of_reader[setting.reader] == 1:
+                text = _field_documentation(code.declared(setting.reader))
             if text is None and on_line[setting.place.path, setting.place.start] == 1:
-                text = _comment_above(setting.place, lines[setting.place.path])
+                text = _comment_above(setting.place, lines(setting.place.path))
             if text:
                 setting = replace(setting, description=text.name, description_place=text.place)
         found.append(replace(setting, description=_shortened(setting.description)))
@@ -143,12 +150,20 @@ def _under_headings(path: str, lines: list[str], names: Container[str]) -> Itera
     for part in read_document(path, "\n".join(lines)).parts:
         if name := _opening_name(part.title, names):
             for block in part.blocks:
-                if block.kind is BlockKind.PARAGRAPH and not _FACTS.match(block.text):
+                if block.kind is BlockKind.PARAGRAPH and not FACTS.match(block.text):
                     yield name, Cited(block.text.removeprefix(":"), Place(path, block.start, block.end))
                     break
 
 
 # Comments.
+
+
+def _field_documentation(reader: Declared | None) -> Cited | None:
+    """Return the documentation of a class's field."""
+    if reader is None or reader.parent is None or reader.kind not in (Kind.VARIABLE, Kind.PROPERTY):
+        return None
+    summary = summary_of(reader)
+    return Cited(summary, reader.place) if len(summary.split()) >= _FEWEST_WORDS else None
 
 
 def _comment_above(place: Place, lines: list[str]) -> Cited | None:

@@ -4,6 +4,7 @@ The read's value is followed outwards: through conversions, into a variable, and
 call that named the setting. The first thing that stands in for it is the default:
 
     Number(process.env.PORT) || 80              # An operator, or a method such as `orElse`.
+    ENV["PORT"] ? ENV["PORT"].to_i : 80         # The other arm of a conditional.
     if port == "" { port = "80" }               # An assignment where it is missing.
     func get(name, fallback string) string      # A parameter that the wrapper returns.
     parseInt(&config.Port, "PORT")              # What a variable holds before the wrapper overwrites it.
@@ -47,7 +48,7 @@ class MissingValue:
         """The call, and the conversions that are applied to its result."""
         while len(self.steps) <= _MAX_CONVERSIONS:
             taker = taker_of(self.steps[-1])
-            if taker is None or not patterns.matches([taker.name], rules.conversions):
+            if taker is None or not patterns.matches(_spellings(taker), rules.conversions):
                 break
             self.steps.append(taker)
         self.holders = list(self._holders())
@@ -63,7 +64,7 @@ class MissingValue:
             return (
                 None if _is_result(taker.arguments[-1].term, self.steps) else default_text(taker.argument(-1))
             )
-        return self._assigned_instead()
+        return self._other_arm() or self._assigned_instead()
 
     def fails(self) -> bool:
         """Say whether the next thing that the code does is to raise an error or to exit."""
@@ -75,6 +76,23 @@ class MissingValue:
             if _FAILURE.match(" ".join([rest[column:], *below])):
                 return True
         return any(step.fallback and _FAILURE.match(step.fallback.source) for step in self.steps)
+
+    def _other_arm(self) -> str | None:
+        """Return the literal in `read() ? convert(read()) : literal`."""
+        site = self.site
+        branch = None if site.fact.around.branch is None else self.facts.branches[site.fact.around.branch]
+        if branch is None or branch.test is None or branch.label is not None:
+            return None
+        test = site.file.source(branch.test.span).replace(site.result.source, _VALUE)
+        if not (_IS_GIVEN if branch.holds else _IS_MISSING).fullmatch(test):
+            return None
+        taker = taker_of(site)
+        results = [*self.steps, taker] if taker else self.steps
+        for choice in _choices(self.facts):
+            others = [each for each in choice.options if not _is_result(each, results)]
+            if len(choice.options) == 2 and len(others) == 1:
+                return spelled_value(site.result.part(others[0]))
+        return None
 
     def _holders(self) -> Iterator[terms.AssignmentFact]:
         for fact in self.facts.assignments:
@@ -96,7 +114,7 @@ class MissingValue:
         """Return the branches beside the call that run if its result is missing, or if it is given."""
         file, around = self.site.file, self.site.fact.around
         names = [file.source(each.target.span) for each in self.holders] + [self.site.result.source]
-        value = re.compile(rf"(?<![\w.$])(?:{'|'.join(map(re.escape, filter(None, names)))})(?!\w)")
+        value = rf"(?<![\w.$])(?:{'|'.join(map(re.escape, filter(None, names)))})(?!\w)"
         first_row = self.site.fact.span[0]
         last_row = min(self._overwritten_at(), self.facts.bodies[around.body].span[2] if around.body else 1e9)
         found = []
@@ -104,7 +122,10 @@ class MissingValue:
             if branch.outer != around.branch or branch.test is None or branch.label is not None:
                 continue
             if first_row <= branch.test.span[0] <= last_row:
-                test = re.sub(r"^\((.*)\)$", r"\1", value.sub(_VALUE, file.source(branch.test.span)))
+                test = file.source(branch.test.span)
+                if not any(name in test for name in names):
+                    continue
+                test = re.sub(r"^\((.*)\)$", r"\1", re.sub(value, _VALUE, test))
                 alternatives = re.split(r" ?\|\| ?| or ", test)
                 is_missing = all(map(_IS_MISSING.fullmatch, alternatives))
                 is_given = all(map(_IS_GIVEN.fullmatch, re.split(r" ?&& ?| and ", test)))
@@ -146,6 +167,25 @@ class MissingValue:
             and file.source(each.target.span) == file.source(fact.target.span)
         ]
         return spelled_value(self.site.result.part(earlier[0].value)) if len(earlier) == 1 else None
+
+
+def _spellings(call: CallSite) -> list[str]:
+    """Return a method's name, and also `&.name` if Ruby calls it only on a value that is not nil."""
+    guarded = f"&.{call.name}"
+    return [call.name, guarded] if call.callee.source.endswith(guarded) else [call.name]
+
+
+def _choices(facts: terms.CodeFacts) -> Iterator[terms.ChoiceTerm]:
+    """Yield the choices that a file assigns, returns or passes on, also as the values of maps."""
+    pending = [each.value for each in facts.assignments]
+    pending += [result for body in facts.bodies for result in body.results]
+    pending += [given for site in facts.sites for given in (*site.arguments, *site.keywords.values())]
+    while pending:
+        term = pending.pop()
+        if type(term) is terms.MapTerm:
+            pending += [value for _, value in term.pairs]
+        elif type(term) is terms.ChoiceTerm:
+            yield term
 
 
 def _is_result(term: terms.Term | None, sites: list[CallSite]) -> bool:

@@ -7,6 +7,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Setting
 from mkdocs_repoplan.system.rules import Framework
+from mkdocs_repoplan.system.settings.automatic import as_variables
 from mkdocs_repoplan.system.settings.calls import SettingCalls, without_companions_defaults
 from mkdocs_repoplan.system.settings.classes import class_readings
 from mkdocs_repoplan.system.settings.descriptions import with_descriptions
@@ -30,14 +31,15 @@ def add_settings(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
     readings += placeholder_readings(code.inventory, findings.processes)
     samples = sample_variables(code.inventory)
     readings += [Reading(each.name, each.place, Authority.MENTION) for each in samples]
-    findings.settings = with_descriptions(code.inventory, merge_readings(readings), samples)
+    findings.settings = with_descriptions(code, merge_readings(readings), samples)
 
 
 def _by_rules(
     code: SourceCode, family: str, rules: SettingRules, habits: SettingRules, gaps: list[Gap]
 ) -> Iterator[Reading]:
     calls = SettingCalls(code, family, rules, habits)
-    yield from without_companions_defaults(list(calls.readings()))
+    readings = without_companions_defaults(list(calls.readings()))
+    yield from as_variables(code, family, rules.automatic, readings) if rules.automatic else readings
     gaps += calls.gaps
     yield from table_readings(code, family, rules.environments)
     yield from class_readings(code, family, rules, gaps)

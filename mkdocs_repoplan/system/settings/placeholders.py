@@ -1,6 +1,6 @@
 """Finds the variables that files without call sites take from the environment.
 
-These are configuration files, templates, start scripts, and code in languages such as C and Kotlin.
+These are configuration files, templates, start scripts, and code in C or Elixir.
 """
 
 import re
@@ -44,10 +44,6 @@ _SYNTAXES = (
     ),
     _Syntax(r"\.prisma$", (rf"(?P<required>\benv)\({_QUOTED_NAME}\)",)),
     _Syntax(r"\.(?:c|cc|cpp|cxx|h|hpp)$", (rf"\b(?:secure_)?getenv *\( *{_QUOTED_NAME} *\)",)),
-    _Syntax(
-        r"\.(?:kt|scala|groovy)$",
-        (rf"\bSystem\.getenv\({_QUOTED_NAME}\)(?:\?\.to\w+\(\))?(?: *\?: *{_LITERAL}\s*(?:[,)]|$))?",),
-    ),
     _Syntax(r"\.exs$", (rf"System\.(?:get_env|fetch_env!?)\({_QUOTED_NAME}(?:, *{_LITERAL}\))?",)),
     _Syntax(
         r"uwsgi[^/]*\.ini$", (rf"^\s*if-(?:not-)?env *= *{_NAME}", rf"\$\({_NAME}\)"), Authority.DEPLOYMENT
@@ -81,7 +77,8 @@ def spring_placeholders(text: str) -> Iterator[tuple[str, str | None]]:
 def placeholder_readings(inventory: Inventory, processes: Sequence[Process]) -> Iterator[Reading]:
     """Yield the reads in all such files. `processes` tell which shell scripts start the program."""
     for each in find_placeholders(inventory):
-        yield Reading(each.name, each.place, Authority.DEPLOYMENT, each.default, each.required)
+        if not _SHELL_OWN.fullmatch(each.name):
+            yield Reading(each.name, each.place, Authority.DEPLOYMENT, each.default, each.required)
     paths = [
         file.path
         for file in inventory.with_role(Role.SOURCE, Role.OTHER, Role.MANIFEST)

@@ -71,7 +71,7 @@ def _flattened(value: YamlValue, keys: list[str], separator: str) -> Iterator[_P
     if value.fields and len(keys) < _MAX_DEPTH:
         for key, inner in value.fields.items():
             yield from _flattened(inner, [*keys, key], separator)
-    elif keys and not any(item.fields for item in value.items):
+    elif (value or len(keys) > 1) and keys and not any(item.fields for item in value.items):
         yield separator.join(keys), ",".join(item.text for item in value.items), value.place
 
 

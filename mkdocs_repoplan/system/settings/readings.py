@@ -73,13 +73,22 @@ def spelled_value(expression: Expression) -> str | None:
     origins, values = expression.origins, expression.values
     if len(origins) != 1 or len(values) != 1 or type(values[0]) is not LiteralValue:
         return None
-    if not isinstance(origins[0].term, terms.LiteralTerm | terms.JoinedTerm):
-        return None  # A call may return other things too, of which nothing is known.
-    parts = origins[0].term.parts if type(origins[0].term) is terms.JoinedTerm else ()
-    if any(spelled_value(origins[0].part(part)) is None for part in parts):
-        return None
     text = scalar_text(values[0].value)
-    return None if UNKNOWN in text else text
+    return text if UNKNOWN not in text and _is_certain(origins[0]) else None
+
+
+def _is_certain(origin: Expression) -> bool:
+    """False where the one known value may hide others, as with a call of the project's own function."""
+    term, site = origin.term, origin.site
+    if type(term) is terms.JoinedTerm:
+        return all(spelled_value(origin.part(part)) is not None for part in term.parts)
+    if site and site.kind is terms.SiteKind.ITEM:
+        cell = site.callee.get(site.argument(0).text or UNKNOWN)
+        return len(site.callee.values) == 1 and type(cell.term) is terms.LiteralTerm
+    if site and site.callee.outside:
+        given = (item for argument in site.arguments for item in argument.items)
+        return all(type(each.term) is terms.LiteralTerm for each in given)
+    return type(term) is terms.LiteralTerm
 
 
 def scalar_text(value: terms.Scalar) -> str:

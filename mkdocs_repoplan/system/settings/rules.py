@@ -96,6 +96,16 @@ class SettingSchemaRule(Struct, frozen=True, forbid_unknown_fields=True):
     """Methods that demand it. Without any, all are demanded that have no default and are not `optional`."""
 
 
+class AutomaticVariables(Struct, frozen=True, forbid_unknown_fields=True):
+    """The calls by which a library also takes each key, such as `dock.port`, from a variable in capitals."""
+
+    call: Names
+    prefix: Names = ()
+    """Its argument and an underscore stand before each variable."""
+    replacer: Names = ()
+    """Its argument is made from pairs of an old and a new text, which turn a key into a variable."""
+
+
 class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     """How a framework or library reads settings."""
 
@@ -105,7 +115,10 @@ class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     environments: Names = ()
     """Functions and mappings that give the whole environment."""
     conversions: Names = ()
-    """The last names of functions and methods that leave a missing value missing, such as `parseInt`."""
+    """The last names of functions and methods that leave a missing value missing, such as `parseInt`.
+
+    In Ruby, `&.to_i` stands for a method that does so only after the safe navigation operator.
+    """
     fallbacks: Names = ()
     """The last names of functions and methods whose last argument stands in for a missing value."""
     sections: Names = ()
@@ -114,6 +127,7 @@ class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     """Objects that hold all settings, and of which sections are taken."""
     separator: str = ""
     """What stands between a prefix, or the name of a nested class's field, and the rest of a name."""
+    automatic: AutomaticVariables | None = None
     classes: tuple[SettingClassRule, ...] = ()
     schemas: tuple[SettingSchemaRule, ...] = ()
     files: Names = ()

@@ -10,6 +10,8 @@ from mkdocs_repoplan.system.model import Place
 _ASSIGNMENT = re.compile(r"\s*(?:#+ ?)?(?:export )?([A-Z][A-Z\d_]*[A-Za-z\d_]*) ?=")
 _RULER = re.compile(r"\W*|\W*[-=#*~]{3}.*[-=#*~]{3}\W*")
 """A line without words, or a heading such as `### Mail ###`."""
+FACTS = re.compile(r"(?i)\W*(?:values?|defaults?|type|required|example|since|env\w*)(?: \w+)?\W{0,3}[:=]")
+"""Opens a line of facts beside a setting's description, such as `Type: number`."""
 
 
 class SampleVariable(NamedTuple):
@@ -35,7 +37,8 @@ def _variables(path: str, lines: list[str]) -> list[SampleVariable]:
     comment: list[str] = []
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         if assignment := _ASSIGNMENT.match(line):
-            name, text = assignment[1], " ".join(comment)
+            name = assignment[1]
+            text = " ".join(each for each in comment if not FACTS.match(each))
             following = _ASSIGNMENT.match(below)
             # Above several variables, a comment is the heading of them all.
             if following and following[1] != name and name not in text:
