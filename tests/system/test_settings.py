@@ -104,3 +104,116 @@ def test_no_secret_is_a_default_and_a_real_env_file_is_not_read(system_of):
 
 def test_c_reads_the_environment(settings_of):
     assert [*settings_of({"a.c": 'int f() { return getenv("PORT") != 0; }'})] == ["PORT"]
+
+
+def test_a_test_in_another_function_says_nothing_about_a_read(settings_of):
+    code = """
+        import os
+        def port():
+            value = os.getenv("PORT")
+            return value
+        def zone(value):
+            if not value:
+                value = "north"
+        """
+    assert defaults(settings_of({"conf.py": code})) == {"PORT": None}
+
+
+def test_a_read_that_a_wrapper_or_a_test_guards_is_not_required(settings_of):
+    code = """
+        import os
+        def number(name, default=None):
+            if name not in os.environ:
+                return default
+            return int(os.environ[name])
+        number("BERTHS")
+        depth = int(os.environ["DEPTH"]) if "DEPTH" in os.environ else 3
+        """
+    settings = settings_of({"conf.py": code})
+    assert defaults(settings) == {"BERTHS": None, "DEPTH": "3"}
+    assert not any(setting.required for setting in settings.values())
+
+
+def test_each_row_of_a_table_has_its_own_default_to_the_letter(settings_of):
+    code = """
+        import os
+        for row in [{"name": "SWEEP", "usual": "0 * * * *"}, {"name": "JOINER", "usual": ", "}]:
+            os.getenv(row["name"], row["usual"])
+        """
+    assert defaults(settings_of({"conf.py": code})) == {"SWEEP": "0 * * * *", "JOINER": ", "}
+
+
+def test_reads_that_disagree_give_no_default(settings_of):
+    settings = settings_of({"a.rb": "ENV.fetch('PORT', 80)", "b.rb": "ENV.fetch('PORT', 81)"})
+    assert defaults(settings) == {"PORT": None}
+
+
+def test_a_wrapper_that_overwrites_a_field_leaves_its_first_value_as_the_default(settings_of):
+    code = """
+        package main
+        import "os"
+        type Dock struct { Zone string }
+        func read(target *string, name string) {
+            if value, ok := os.LookupEnv(name); ok { *target = value }
+        }
+        func main() {
+            dock := &Dock{Zone: "north"}
+            read(&dock.Zone, "ZONE")
+        }
+        """
+    assert defaults(settings_of({"go.mod": "module dock", "main.go": code})) == {"ZONE": "north"}
+
+
+def test_a_parser_of_the_whole_environment_has_the_keys_of_its_table(settings_of):
+    code = """
+        package main
+        import ("os"; "strings")
+        type option struct { Default string }
+        var options = map[string]option{
+            "DOCK_ZONE": {Default: "north"}, "DOCK_NAME": {}, "MAX_BOATS": {Default: "12"},
+        }
+        func parse(lines []string) {
+            for _, line := range lines {
+                key, value, _ := strings.Cut(line, "=")
+                apply(options[key], value)
+            }
+        }
+        func main() { parse(os.Environ()) }
+        """
+    settings = settings_of({"go.mod": "module dock", "main.go": code})
+    assert defaults(settings) == {"DOCK_NAME": None, "DOCK_ZONE": "north", "MAX_BOATS": "12"}
+
+
+@pytest.mark.parametrize("written", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
+def test_descriptions_come_from_documents_samples_and_comments(settings_of, written):
+    files = {
+        "conf.py": "import os\n"
+        'os.getenv("ZONE"), os.getenv("CREW")\n\n'
+        "# How deep the water is.\n"
+        'DEPTH = os.getenv("DEPTH")\n',
+        "README.md": "| Name | Description |\n|---|---|\n| `ZONE` | Where boats **moor** |\n\n"
+        "## `CREW`\n\nType: number\n\nHow many sail.\n",
+        ".env.sample": "TIDE=low\n\n# Whether lamps are lit.\n# Type: boolean\nLIGHTS=on\n",
+    }
+    settings = settings_of({path: written(text) for path, text in files.items()})
+    assert {name: setting.description for name, setting in settings.items()} == {
+        "CREW": "How many sail.",
+        "DEPTH": "How deep the water is.",
+        "LIGHTS": "Whether lamps are lit.",
+        "TIDE": "",
+        "ZONE": "Where boats moor",
+    }
+
+
+def test_what_cannot_be_read_is_a_gap(system_of):
+    files = {
+        "conf.py": "import os, sys\nos.getenv('DOCK_' + sys.argv[1])\n",
+        "Program.cs": "class Program {}",
+        "appsettings.json": '{"Dock": [',
+    }
+    system = system_of(files)
+    assert not system.settings
+    assert [(gap.place.path, gap.place.start) for gap in system.gaps] == [
+        ("appsettings.json", 1),
+        ("conf.py", 2),
+    ]

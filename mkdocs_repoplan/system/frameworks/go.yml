@@ -30,6 +30,13 @@ jobs:
 queues:
   - {call: github.com/hibiken/asynq.NewTask, target: {argument: 0}}
 
+settings:
+  environments: os.Environ
+  reads:
+    - {call: ["{os,syscall}.Getenv", os.LookupEnv]}
+  conversions: [TrimSpace, ToLower, ToUpper, Atoi, ParseInt, ParseBool, ParseDuration]
+  fallbacks: [Or]
+
 examples:
   - files:
       go.mod: module example.org/port
@@ -68,3 +75,22 @@ examples:
             http.HandleFunc("/stream", stream)
         }
     jobs: [sweep -> sweep at every 5 * time.Minute, drain -> drain, bill -> bill at @daily]
+  - files:
+      go.mod: module harbour
+      main.go: |
+        package main
+        import "os"
+        func get(name, otherwise string) string {
+            if value, ok := os.LookupEnv(name); ok {
+                return value
+            }
+            return otherwise
+        }
+        func main() {
+            port := os.Getenv("PORT")
+            if port == "" {
+                port = "80"
+            }
+            serve(port, get("ZONE", "north"), os.Getenv("PROXY"))
+        }
+    settings: [PORT = 80, ZONE = north, PROXY]

@@ -18,6 +18,10 @@ file_routes:
     - {folder: [pages, src/pages], kind: page}
   middleware:
     - {file: "{,src/}{middleware,proxy}", export: [middleware, proxy, default], matcher: config.matcher}
+
+settings:
+  inlined: {files: "next.config.*", key: env}
+
 examples:
   - files:
       package.json: '{"dependencies": {"next": "15"}}'
@@ -72,3 +76,9 @@ examples:
       - GET /harbour/api/boats -> boats
       - POST /harbour/api/boats -> boats
       - PUT /harbour/api/boats/{id} -> boat
+  - files:
+      next.config.js: |
+        module.exports = { env: { version: "1.2", ZONE: process.env.ZONE } };
+      lib/about.js: |
+        export const about = [process.env.version, process.env.ZONE, process.env.PORT];
+    settings: [ZONE, PORT]

@@ -21,6 +21,15 @@ events:
 emits:
   - {call: "events{,.EventEmitter}().emit", target: {argument: 0}}
 
+settings:
+  environments: ["{,globalThis.}process.env", import.meta.env, Bun.env]
+  reads:
+    - {item: ["{,globalThis.}process.env", Bun.env, "$env/dynamic/{private,public}.env"]}
+    - {item: import.meta.env, built_in: [BASE_URL, DEV, MODE, PROD, SSR]}
+    - {call: Deno.env.get}
+  imported: "$env/static/{private,public}"
+  conversions: [Number, "parse*", "to*", trim, split]
+
 examples:
   - files:
       app.js: |
@@ -45,3 +54,14 @@ examples:
     jobs: [sweep -> sweep at every 60 * 1000 ms]
     events: [swept -> note]
     callers: [swept <- sweep]
+  - files:
+      conf.ts: |
+        const port = Number(process.env.PORT) || 80;
+        const { ZONE = "north", TIDE } = process.env;
+        const isOn = process.env.LIGHTS || process.env.MODE === "night";
+        serve({ depth: process.env.DEPTH ? parseInt(process.env.DEPTH) : 5 });
+        process.env.WRITTEN = "1";
+        "process.env.TEXT";
+        if (!process.env.STORE_URL) throw new Error("No store");
+        import.meta.env.VITE_TITLE, import.meta.env.PROD, Deno.env.get("REGION") ?? "eu", Bun.env["CREW"];
+    settings: [PORT = 80, ZONE = north, TIDE, DEPTH = 5, LIGHTS, MODE, STORE_URL required, VITE_TITLE, REGION = eu, CREW]

@@ -27,6 +27,12 @@ jobs:
 events:
   - {call: atexit.register, handler: {argument: 0}, called: exit}
 
+settings:
+  reads:
+    - {call: ["os.getenv", "os.environ.{get,setdefault}"], name: {argument: 0, keyword: key}, default: {argument: 1, keyword: default}}
+    - {item: os.environ, required: true}
+  conversions: [strip, lower, upper]
+
 examples:
   - files:
       app.py: |
@@ -69,3 +75,19 @@ examples:
             threading.Thread(target=once).start()
             schedule.every(2).hours.do(bill)
     jobs: [sweep -> sweep at every 60 s, poll -> poll at repeat(5), bill -> bill at schedule.every(2).hours]
+  - files:
+      conf.py: |
+        import os
+        from os import environ
+        NAME = "PORT"
+        os.environ.get(NAME, "80")
+        environ["STORE_URL"]
+        os.environ["WRITTEN"] = "1"
+        del os.environ["DELETED"]
+        level = os.getenv("LEVEL") or "info"  # os.getenv("COMMENT")
+        def app(environ): environ["REQUEST_METHOD"]
+        try:
+            os.environ["CAUGHT"]
+        except KeyError:
+            pass
+    settings: [PORT = 80, STORE_URL required, LEVEL = info, CAUGHT]

@@ -47,6 +47,22 @@ emits:
   - call: ["org.springframework.kafka.*.send", "org.springframework.{amqp,jms}.*.convertAndSend"]
     target: {argument: 0}
 
+settings:
+  separator: .
+  files: "{application,bootstrap}{,-*}.{properties,yml,yaml}"
+  reads:
+    - {call: org.springframework.beans.factory.annotation.Value, name: {argument: 0, keyword: value}, placeholders: true}
+    - {call: "org.springframework.core.env.*Environment().getProperty", default: {argument: -1}, not_default: ["*.class", "*::class.java"]}
+    - {call: "org.springframework.core.env.*Environment().getRequiredProperty", required: true}
+    - call: org.springframework.boot.autoconfigure.condition.ConditionalOnProperty
+      name: {argument: 0, keyword: [name, value]}
+      prefix: {keyword: prefix}
+  classes:
+    - call: org.springframework.boot.context.properties.ConfigurationProperties
+      prefix: {argument: 0, keyword: [prefix, value]}
+      naming: kebab
+      default_annotation: org.springframework.boot.context.properties.bind.DefaultValue
+
 examples:
   - files:
       src/main/resources/application.yml: |
@@ -145,3 +161,40 @@ examples:
       - Harbour.mail -> Harbour.mail
     events: [Moored -> Harbour.greet, tides -> Harbour.note, winds -> Harbour.note]
     callers: [Moored <- Harbour.sweep, Harbour.mail <- Harbour.poll]
+  - files:
+      src/main/java/Dock.java: |
+        import org.springframework.beans.factory.annotation.Value;
+        import org.springframework.boot.context.properties.ConfigurationProperties;
+        @ConfigurationProperties(prefix = "dock")
+        class Dock {
+            static final int LIMIT = 1;
+            private int maxBoats = 12;
+            private int depth = 2;
+            private final Crane crane = new Crane();
+            static class Crane { private String name; }
+        }
+        class Tides {
+            @Value("${tides.zone:north}") String zone;
+            @Value("${tides.url}") String url;
+        }
+      src/main/resources/application.yml: |
+        dock:
+          depth: 5
+        server.port: ${PORT:80}
+      src/main/resources/application-dev.yml: |
+        dock:
+          maxBoats: 1
+    settings:
+      [dock.max-boats = 12, dock.depth = 5, dock.crane.name, tides.zone = north, tides.url required, "server.port = ${PORT:80}", PORT = 80]
+  - files:
+      Dock.kt: |
+        import org.springframework.beans.factory.annotation.Value
+        import org.springframework.boot.context.properties.ConfigurationProperties
+        @ConfigurationProperties(prefix = "dock")
+        class Dock {
+          var maxBoats: Int = 12
+        }
+        @ConfigurationProperties("crane")
+        data class Crane(val height: Int = 3)
+        class Tides(@Value("\${tides.zone:north}") val zone: String)
+    settings: [dock.max-boats = 12, crane.height = 3, tides.zone = north]

@@ -65,11 +65,10 @@ class SettingCalls:
     def _read(self, site: CallSite, rule: SettingReadRule) -> Iterator[Reading]:
         written = site.pick(rule.name)
         chain = [site, *site.callers]
-        conditions = [condition for each in reversed(chain) for condition in each.conditions]
         common = Reading(
             "",
             _naming_place(written, chain[-1]),
-            condition=" and ".join(conditions) or None,
+            condition=" and ".join(_conditions(chain, unless_about=written.text)) or None,
             description=site.pick(rule.description).text or "",
             reader=(site.decorated.id if site.decorated else chain[-1].owner_id),
         )
@@ -86,7 +85,9 @@ class SettingCalls:
             reason = "A setting is read here, but the code does not spell out its name."
             self.gaps += [] if rule.capitals else [Gap(reason, chain[-1].place, "setting")]
         for name in names:
-            if (CAPITALS if rule.capitals else _NAME).fullmatch(name):
+            if (CAPITALS if rule.capitals else _NAME).fullmatch(name) and not patterns.matches(
+                [name], rule.built_in
+            ):
                 default, required = self._when_missing(chain, rule, name)
                 yield replace(common, name=name, default=default, required=required)
 
@@ -117,7 +118,7 @@ class SettingCalls:
         )
         if given and default is None:
             return None, False
-        fails = fails and not any(name in condition for each in chain for condition in each.conditions)
+        fails = fails and _conditions(chain, unless_about=name) == _conditions(chain)
         for site in chain:
             if default:
                 break
@@ -129,6 +130,12 @@ class SettingCalls:
             if not default and site is not chain[-1]:
                 default = _first_stated(wrapper_default(site, name), default)
         return default, fails and default is None and not any(map(_is_in_try, chain))
+
+
+def _conditions(chain: list[CallSite], unless_about: str | None = None) -> list[str]:
+    """Return the conditions around a read and its wrappers, without those that test this setting itself."""
+    conditions = [condition for site in reversed(chain) for condition in site.conditions]
+    return [each for each in conditions if unless_about not in re.findall(r"\w+", each)]
 
 
 def _first_stated(default: str | None, otherwise: str | None) -> str | None:

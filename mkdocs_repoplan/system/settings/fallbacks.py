@@ -84,6 +84,7 @@ class MissingValue:
         if branch is None or branch.test is None or branch.label is not None:
             return None
         test = site.file.source(branch.test.span).replace(site.result.source, _VALUE)
+        test = test.replace(f"{site.argument(0).source} in {site.callee.source}", _VALUE)
         if not (_IS_GIVEN if branch.holds else _IS_MISSING).fullmatch(test):
             return None
         taker = taker_of(site)
@@ -104,7 +105,7 @@ class MissingValue:
         """True in `if a or b`, and in `a or b == c`, where `b` is no stand-in."""
         span = step.fact.span
         tests = (each.test.span for each in self.facts.branches if each.test)
-        if any(test[:2] <= span[:2] and span[2:] <= test[2:] for test in tests):
+        if any(_holds(test, span) for test in tests):
             return True
         assert step.fact.fallback
         others = [step.result.part(each) for each in _options([step.fact.fallback])]
@@ -116,14 +117,14 @@ class MissingValue:
         names = [file.source(each.target.span) for each in self.holders] + [self.site.result.source]
         value = rf"(?<![\w.$])(?:{'|'.join(map(re.escape, filter(None, names)))})(?!\w)"
         first_row = self.site.fact.span[0]
-        last_row = min(self._overwritten_at(), self.facts.bodies[around.body].span[2] if around.body else 1e9)
+        last_row = self._overwritten_at()
         found = []
         for index, branch in enumerate(self.facts.branches):
             if branch.outer != around.branch or branch.test is None or branch.label is not None:
                 continue
             if first_row <= branch.test.span[0] <= last_row:
                 test = file.source(branch.test.span)
-                if not any(name in test for name in names):
+                if not any(name in test for name in names) or self._body_around(branch.test) != around.body:
                     continue
                 test = re.sub(r"^\((.*)\)$", r"\1", re.sub(value, _VALUE, test))
                 alternatives = re.split(r" ?\|\| ?| or ", test)
@@ -132,6 +133,12 @@ class MissingValue:
                 if (is_missing or is_given) and (is_missing == branch.holds) == missing:
                     found.append(index)
         return found
+
+    def _body_around(self, term: terms.Term) -> int | None:
+        """Return the innermost function in which a term stands."""
+        spans = enumerate(body.span for body in self.facts.bodies)
+        around = [(span[:2], index) for index, span in spans if _holds(span, term.span)]
+        return max(around)[1] if around else None
 
     def _overwritten_at(self) -> float:
         """Return the row before that in which a variable that holds the result is used for something else."""
@@ -167,6 +174,10 @@ class MissingValue:
             and file.source(each.target.span) == file.source(fact.target.span)
         ]
         return spelled_value(self.site.result.part(earlier[0].value)) if len(earlier) == 1 else None
+
+
+def _holds(outer: terms.Span, inner: terms.Span) -> bool:
+    return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
 
 
 def _spellings(call: CallSite) -> list[str]:

@@ -11,6 +11,7 @@ from mkdocs_repoplan.system.settings.automatic import as_variables
 from mkdocs_repoplan.system.settings.calls import SettingCalls, without_companions_defaults
 from mkdocs_repoplan.system.settings.classes import class_readings
 from mkdocs_repoplan.system.settings.descriptions import with_descriptions
+from mkdocs_repoplan.system.settings.inlined import without_inlined
 from mkdocs_repoplan.system.settings.merge import merge_readings
 from mkdocs_repoplan.system.settings.option_tables import table_readings
 from mkdocs_repoplan.system.settings.placeholders import placeholder_readings
@@ -28,6 +29,9 @@ def add_settings(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
         if framework.settings:
             habits = _habits(frameworks, framework.language)
             readings += _by_rules(code, framework.language, framework.settings, habits, findings.gaps)
+    for framework in frameworks:
+        if framework.settings and framework.settings.inlined:
+            readings = without_inlined(code, framework.settings.inlined, readings)
     readings += placeholder_readings(code.inventory, findings.processes)
     samples = sample_variables(code.inventory)
     readings += [Reading(each.name, each.place, Authority.MENTION) for each in samples]

@@ -18,6 +18,7 @@ _PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
 _BUILD_TOKEN = re.compile(r"@[\w.-]+@")
 """Maven replaces it, so what ships is not known."""
 _JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
+_NOT_SHIPPED = re.compile(r"(?i)(?:^|[/.])\w*(?:tests?|benchmarks?)(?:/|$)")
 _MAX_DEPTH = 12
 
 _Property = tuple[str, str, Place]
@@ -28,7 +29,7 @@ def property_readings(inventory: Inventory, rules: SettingRules, gaps: list[Gap]
     """Yield each key of the files that the rules name, and each placeholder in their values."""
     for file in inventory.with_role(Role.SOURCE, Role.OTHER, Role.MANIFEST) if rules.files else ():
         folder, _, name = file.path.rpartition("/")
-        if not patterns.matches([name], rules.files) or re.search(r"(?i)(?:^|[/.])\w*tests?(?:/|$)", folder):
+        if not patterns.matches([name], rules.files) or _NOT_SHIPPED.search(folder):
             continue
         try:
             documents = _documents(inventory, file.path, rules.separator)

@@ -28,6 +28,8 @@ class SettingReadRule(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether it fails if the setting is missing and there is no default."""
     required_by: Names = ()
     """Methods that make it fail when they are called on its result."""
+    built_in: Names = ()
+    """Names that the framework fills in itself, and that no operator sets."""
     capitals: bool = False
     """Whether only names in capitals count, as others are keys that the program makes up itself."""
     placeholders: bool = False
@@ -106,6 +108,13 @@ class AutomaticVariables(Struct, frozen=True, forbid_unknown_fields=True):
     """Its argument is made from pairs of an old and a new text, which turn a key into a variable."""
 
 
+class InlinedValues(Struct, frozen=True, forbid_unknown_fields=True):
+    """A map in a bundler's configuration, whose keys the code reads as if they were variables."""
+
+    files: Names
+    key: str
+
+
 class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     """How a framework or library reads settings."""
 
@@ -127,6 +136,7 @@ class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     """Objects that hold all settings, and of which sections are taken."""
     separator: str = ""
     """What stands between a prefix, or the name of a nested class's field, and the rest of a name."""
+    inlined: InlinedValues | None = None
     automatic: AutomaticVariables | None = None
     classes: tuple[SettingClassRule, ...] = ()
     schemas: tuple[SettingSchemaRule, ...] = ()
