@@ -33,7 +33,6 @@ javascript:
   - {name: Apollo Server, declares: route, imports: ["@apollo/server", "apollo-server*"]}
   - {name: NestJS GraphQL, declares: route, imports: "@nestjs/graphql"}
   - {name: Mongoose, declares: entity, imports: mongoose}
-  - {name: Sequelize, declares: entity, imports: [sequelize, sequelize-typescript]}
   - {name: Drizzle, declares: entity, imports: drizzle-orm}
   - {name: MikroORM, declares: entity, imports: "@mikro-orm/*"}
   - {name: Agenda, declares: job, imports: agenda}

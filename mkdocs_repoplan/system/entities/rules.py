@@ -72,6 +72,7 @@ class Conventions(StrEnum):
     ACTIVE_RECORD = "active-record"
     ELOQUENT = "eloquent"
     EF_CORE = "ef-core"
+    SEQUELIZE = "sequelize"
 
 
 class EntityRule(Struct, frozen=True, forbid_unknown_fields=True):

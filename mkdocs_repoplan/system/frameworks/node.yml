@@ -13,10 +13,11 @@ calls_out:
 background:
   # A browser's timers are no entry points.
   - {call: "{timers.,}setInterval", interval: {argument: 1}, unit: ms,
-     started_from: [http, https, net, fs, events, express, fastify, koa, "@hono/node-server", "@nestjs/core"]}
+     started_from: &server [http, https, net, fs, events, express, fastify, koa, "@hono/node-server", "@nestjs/core"]}
 
 events:
-  - {call: "events{,.EventEmitter}().{on,once}", name: {argument: 0}, handler: {argument: 1}}
+  # A listener that is added later, as for one download, is a step of that work.
+  - {call: "events{,.EventEmitter}().{on,once}", name: {argument: 0}, handler: {argument: 1}, started_from: *server}
 
 emits:
   - {call: "events{,.EventEmitter}().emit", target: {argument: 0}}
@@ -45,6 +46,7 @@ examples:
         function ping() {}
         function note() {}
         bus.on('swept', note)
+        function download() { new EventEmitter().once('end', ping) }
         setInterval(sweep, 60 * 1000)
         app.get('/stream', (request, response) => { setInterval(ping, 1000) })
       page.js: |

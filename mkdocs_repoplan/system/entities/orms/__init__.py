@@ -7,6 +7,7 @@ from mkdocs_repoplan.system.entities.orms.ef_core import EfCoreModels
 from mkdocs_repoplan.system.entities.orms.eloquent import EloquentModels
 from mkdocs_repoplan.system.entities.orms.gorm import GormModels
 from mkdocs_repoplan.system.entities.orms.jpa import JpaModels
+from mkdocs_repoplan.system.entities.orms.sequelize import SequelizeModels
 from mkdocs_repoplan.system.entities.orms.sqlalchemy import SqlAlchemyModels, SqlModelModels
 from mkdocs_repoplan.system.entities.rules import Conventions
 
@@ -20,4 +21,5 @@ READERS: dict[Conventions | None, type[ModelReader]] = {
     Conventions.ACTIVE_RECORD: ActiveRecordModels,
     Conventions.ELOQUENT: EloquentModels,
     Conventions.EF_CORE: EfCoreModels,
+    Conventions.SEQUELIZE: SequelizeModels,
 }
