@@ -243,9 +243,10 @@ component:
 entry_points:
   # The title of the first column, and then of the others.
   kinds: {route: Route, job: Job, command: Command, event: Event}
-  columns: {schedule: Schedule, handler: Handler, effects: What it does}
+  columns: {schedule: Schedule, effects: What it does}
   condition: "Only if {condition}."
-  unnamed: "The code at {lines}"
+  runs: "Runs {handler_and_guards}."
+  unnamed: "the code at {lines}"
   guards: "after {names}"
   without_guards: "without {names}"
   callers:
@@ -260,7 +261,7 @@ entry_points:
     queue: {named: "Queues {names}.", unnamed: "Queues a job in {lines}."}
     http: {named: "Calls {names}.", unnamed: "Makes an HTTP request in {lines}."}
     mail: {named: "Sends mail through {names}.", unnamed: "Sends mail in {lines}."}
-    subprocess: {named: "Runs {names}.", unnamed: "Runs a program in {lines}."}
+    subprocess: {named: "Starts the program {names}.", unnamed: "Starts a program in {lines}."}
     file: {named: "Uses the file {names}.", unnamed: "Uses files in {lines}."}
 
 # A list that is known to be partial.
@@ -272,7 +273,7 @@ gaps:
 
 system:
   diagram:
-    title: What runs, and what it talks to
+    title: The processes, the code and the services that it uses
     omitted: "Not shown: {count} more, which the tables below have."
     code: The code in this repository
     database: Database
@@ -326,9 +327,9 @@ data_model:
     one-to-many: "Each has many {names}."
     many-to-many: "It is linked, many to many, with {names}."
   states: "The values of {field}: {values}."
-  writers: "Written by {names}."
+  writers: "Known to be written by {names}."
   all_writers:
-    summary: "All {count} entry points that write it"
+    summary: "The {count} entry points that are known to write it"
   fields:
     summary: {one: "{count} field", other: "{count} fields"}
     columns: {name: Field, type: Type, description: Meaning}

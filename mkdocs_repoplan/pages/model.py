@@ -89,6 +89,8 @@ class Table:
 
     titles: tuple[str, ...]
     rows: tuple[tuple[Line, ...], ...]
+    is_wide: bool = False
+    """Whether even two of its columns are too much for a phone, which then shows each row as a card."""
 
 
 @dataclass(frozen=True, slots=True)

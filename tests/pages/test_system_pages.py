@@ -88,9 +88,9 @@ def test_an_application_is_told_from_its_processes_to_its_writes(site_of):
     }
     assert arrows(wiki["data-model"]) == ["Customer is related to Order (1:N)"]
     entities = words(wiki["data-model"])
-    assert "Written by POST /orders." in entities and "What a customer has asked for." in entities
+    assert "written by POST /orders." in entities and "What a customer has asked for." in entities
     assert "The Customer model" not in entities
-    order = ["POST /orders", "place_order, after current_user", "Writes Order. Queues send_receipt."]
+    order = ["POST /orders", "Writes Order. Queues send_receipt. Runs place_order, after current_user."]
     assert order in rows(wiki["routes"])
     assert "could not be read" in words(wiki["routes"])
     assert rows(wiki["jobs"]) == [["send_receipt", "Calls mail.example.com. Queued by place_order."]]

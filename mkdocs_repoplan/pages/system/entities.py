@@ -24,6 +24,8 @@ from mkdocs_repoplan.system.model import (
 _DIRECTIVE = re.compile(r"[a-z]+:[a-z]\w*( \S+)?|@\w+.*", re.S)
 """A comment for a tool, such as `swagger:model Order`."""
 _EMPTY_WORDS = frozenset({"a", "an", "the", "model", "entity", "class", "table"})
+_FEW_RELATIONS = 5
+"""So many fit a paragraph. More are told in a list."""
 _MAX_PARAGRAPHS = 3
 _MAX_STATES = 15
 _MAX_WRITERS = 5
@@ -58,7 +60,11 @@ def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: Pa
     else:
         stored = wording.line("data_model.declared", entity=name)
     blocks: list[Block] = [*_authors_words(entity, context)]
-    blocks.append(Paragraph(joined([stored, *describe_relations(entity, context)])))
+    relations = tuple(describe_relations(entity, context))
+    if len(entity.relations) > _FEW_RELATIONS and len(relations) > 1:
+        blocks += [Paragraph(stored), Bullets(relations)]
+    else:
+        blocks.append(Paragraph(joined([stored, *relations])))
     if states := tuple(_states(field, context) for field in entity.fields if field.states):
         blocks.append(Bullets(states))
     if writers:

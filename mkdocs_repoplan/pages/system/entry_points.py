@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from msgspec import structs
 
@@ -32,13 +33,12 @@ def entry_point_table(
         (
             _trigger(entry, ", ".join(filter(None, methods[entry])), context),
             code_cell(entry.schedule, entry.place),
-            _handling(entry, stated_guards, context),
-            _behaviour(entry, context),
+            _behaviour(entry, stated_guards, context),
         )
         for entry in methods
     ]
     first_title = context.wording.text(f"entry_points.kinds.{entries[0].kind}")
-    return make_table((first_title, *context.wording.columns("entry_points")), rows)
+    return replace(make_table((first_title, *context.wording.columns("entry_points")), rows), is_wide=True)
 
 
 def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, Guard]:
@@ -88,7 +88,7 @@ def _trigger(entry: EntryPoint, methods: str, context: PageContext) -> Line:
 
 
 def _handling(entry: EntryPoint, stated_guards: Collection[str], context: PageContext) -> Line:
-    """Return the handler, and the guards that set it apart."""
+    """Return a sentence with the handler, and the guards that set it apart."""
     wording = context.wording
     phrases = [_handler(entry, context)]
     if own := [guard for guard in entry.guards if guard.name not in stated_guards]:
@@ -96,7 +96,8 @@ def _handling(entry: EntryPoint, stated_guards: Collection[str], context: PageCo
     present = {guard.name for guard in entry.guards}
     if lacking := [Code(name) for name in stated_guards if name not in present]:
         phrases.append(wording.line("entry_points.without_guards", names=wording.listed(lacking)))
-    return joined(phrases, wording.text("lists.separator"))
+    how = joined(phrases, wording.text("lists.separator"))
+    return wording.line("entry_points.runs", handler_and_guards=how) if how else ()
 
 
 def _handler(entry: EntryPoint, context: PageContext) -> Line:
@@ -110,8 +111,11 @@ def _handler(entry: EntryPoint, context: PageContext) -> Line:
     return () if is_declared_there and entry.name in symbol.qualname else symbol_cell(symbol.id, context)
 
 
-def _behaviour(entry: EntryPoint, context: PageContext) -> Line:
-    """Return the authors' word on an entry point or its handler, what it does, and what starts it."""
+def _behaviour(entry: EntryPoint, stated_guards: Collection[str], context: PageContext) -> Line:
+    """Return the authors' word on an entry point or its handler, what it does and how, and what starts it."""
     handler = context.graph.symbols.get(entry.handler or "")
     summary = first_sentence(entry.description, entry.place.path) or summarise(handler, context)
-    return joined([summary, describe_effects(entry.effects, context), describe_callers(entry, context)])
+    effects = describe_effects(entry.effects, context)
+    return joined(
+        [summary, effects, _handling(entry, stated_guards, context), describe_callers(entry, context)]
+    )
