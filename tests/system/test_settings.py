@@ -217,3 +217,18 @@ def test_what_cannot_be_read_is_a_gap(system_of):
         ("appsettings.json", 1),
         ("conf.py", 2),
     ]
+
+
+def test_a_file_that_the_build_fills_in_keeps_only_the_values_that_ship(settings_of):
+    files = {
+        "Dock.java": "import org.springframework.stereotype.Service;\nclass Dock {}",
+        "application.yml": 'dock.version: ${version}\ndock.home: "\\${DOCK_HOME:/srv}"\n',
+        "application.properties": "dock.name=@project.name@\ndock.zone north\n",
+    }
+    assert defaults(settings_of(files)) == {
+        "dock.version": None,
+        "dock.home": "${DOCK_HOME:/srv}",
+        "DOCK_HOME": "/srv",
+        "dock.name": None,
+        "dock.zone": "north",
+    }

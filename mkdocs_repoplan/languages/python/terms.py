@@ -93,6 +93,17 @@ def _operator(lowerer: Lowerer, node: Node) -> Term | None:
     return _sum(lowerer, node)
 
 
+def _comparison(lowerer: Lowerer, node: Node) -> Term | None:
+    """`a == b`. `name in environ` counts as a call of `__contains__`, so that each read is a site."""
+    operands = children(node)
+    is_membership = len(operands) == 2 and text(child(node, "operators")).endswith("in")
+    if is_membership and text(operands[1]).endswith("environ"):
+        left, right = operands
+        callee = AttributeTerm(span_of(node), None, lowerer.term(right), "__contains__")
+        return lowerer.call(node, callee, [(None, left)])
+    return rules.comparison(lowerer, node)
+
+
 def _negative(lowerer: Lowerer, node: Node) -> Term | None:
     operand = lowerer.visit(child(node, "argument"))
     if text(node).startswith("-") and type(operand) is LiteralTerm and isinstance(operand.value, int | float):
@@ -243,7 +254,7 @@ RULES: dict[str, LoweringRule] = {
     "unary_operator": _negative,
     "binary_operator": _operator,
     "boolean_operator": rules.binary(),
-    "comparison_operator": rules.comparison,
+    "comparison_operator": _comparison,
     "conditional_expression": rules.conditional(1, 0, 2),
     "dictionary": _dictionary,
     "list_splat": rules.spread,

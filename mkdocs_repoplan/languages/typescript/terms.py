@@ -25,11 +25,14 @@ from mkdocs_repoplan.languages.typescript.imports import is_export
 from mkdocs_repoplan.languages.typescript.shapes import loaded
 
 _NAMES = frozenset({"identifier", "shorthand_property_identifier_pattern"})
+_ENVIRONMENTS = frozenset({"environment", "environ", "envs", "envVars", "processEnv", "ENV"})
+"""Other usual names for `process.env`."""
 
 
 def _property(lowerer: Lowerer, node: Node, holder: Term, name: str) -> Term:
     """Return `holder.name`. That of an `env` counts as `holder["name"]`, so that each read is a site."""
-    if isinstance(holder, AttributeTerm | NameTerm | VariableTerm) and holder.name == "env":
+    held_by = holder.name if isinstance(holder, AttributeTerm | NameTerm | VariableTerm) else ""
+    if held_by == "env" or (held_by in _ENVIRONMENTS and name.isupper()):
         result = lowerer.call(node, holder, kind=SiteKind.ITEM)
         lowerer.facts.sites[result.site].arguments = (lowerer.literal(node, name),)
         return result

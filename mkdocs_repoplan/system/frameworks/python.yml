@@ -31,6 +31,7 @@ settings:
   reads:
     - {call: ["os.getenv", "os.environ.{get,setdefault}"], name: {argument: 0, keyword: key}, default: {argument: 1, keyword: default}}
     - {item: os.environ, required: true}
+    - {call: os.environ.__contains__, only_tests: true}
   conversions: [strip, lower, upper]
 
 examples:
@@ -85,9 +86,10 @@ examples:
         os.environ["WRITTEN"] = "1"
         del os.environ["DELETED"]
         level = os.getenv("LEVEL") or "info"  # os.getenv("COMMENT")
+        is_on = "LIGHTS" in os.environ or DEBUG
         def app(environ): environ["REQUEST_METHOD"]
         try:
             os.environ["CAUGHT"]
         except KeyError:
             pass
-    settings: [PORT = 80, STORE_URL required, LEVEL = info, CAUGHT]
+    settings: [PORT = 80, STORE_URL required, LEVEL = info, LIGHTS, CAUGHT]

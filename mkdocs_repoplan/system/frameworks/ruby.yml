@@ -11,7 +11,7 @@ settings:
   reads:
     - {item: ENV}
     - {call: ENV.fetch, default: {argument: 1}, required: true}
-    - {call: "ENV.{key?,has_key?,include?}"}
+    - {call: "ENV.{key?,has_key?,include?}", only_tests: true}
   conversions: [presence, "parse*", "&.to_{i,f,sym}"]
 
 examples:

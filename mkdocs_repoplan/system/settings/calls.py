@@ -88,7 +88,9 @@ class SettingCalls:
             if (CAPITALS if rule.capitals else _NAME).fullmatch(name) and not patterns.matches(
                 [name], rule.built_in
             ):
-                default, required = self._when_missing(chain, rule, name)
+                default, required = (
+                    (None, False) if rule.only_tests else self._when_missing(chain, rule, name)
+                )
                 yield replace(common, name=name, default=default, required=required)
 
     def _prefix(self, site: CallSite, rule: SettingReadRule) -> str:

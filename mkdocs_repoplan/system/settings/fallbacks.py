@@ -71,6 +71,8 @@ class MissingValue:
         for branch in self._branches(missing=True):
             test = self.facts.branches[branch].test
             assert test
+            if any(each.test and each.test.span == test.span for each in self.facts.branches[:branch]):
+                continue  # The code after the test belongs to the other arm.
             _, _, row, column = test.span
             rest, *below = self.site.file.lines[row : row + 2]
             if _FAILURE.match(" ".join([rest[column:], *below])):

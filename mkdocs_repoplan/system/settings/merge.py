@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from mkdocs_repoplan.repo.secrets import MASK, is_secret_value, mask_formats
 from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, words_of
 from mkdocs_repoplan.system.model import Setting, SettingRead
+from mkdocs_repoplan.system.settings.property_files import property_key
 from mkdocs_repoplan.system.settings.readings import Authority, Reading
 
 MAX_DEFAULT_LENGTH = 300
@@ -14,7 +15,7 @@ MAX_DEFAULT_LENGTH = 300
 
 def name_key(name: str) -> str:
     """Return what the spellings of one setting share. A property ignores case and dashes, a variable not."""
-    return re.sub("[-_]", "", name.lower()) if "." in name or ":" in name else name
+    return property_key(name) if "." in name or ":" in name else name
 
 
 def merge_readings(readings: Iterable[Reading]) -> list[Setting]:

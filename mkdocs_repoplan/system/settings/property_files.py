@@ -11,12 +11,12 @@ from mkdocs_repoplan.system.settings.readings import Authority, Reading
 from mkdocs_repoplan.system.settings.rules import SettingRules
 from mkdocs_repoplan.system.yaml_values import YamlValue, yaml_documents
 
-_PROPERTY = re.compile(r"\s*([\w.\[\]-]+)\s*[=:]\s*(.*)")
+_PROPERTY = re.compile(r"\s*([\w.\[\]-]+)(?:\s*[=:]|\s)\s*(.*)")
 _PROFILE_OF_FILE = re.compile(r"[A-Za-z]+[-.](.+)\.\w+")
-_PROFILE_KEYS = ("spring.config.activate.on-profile", "spring.profiles")
+_PROFILE_KEYS = ("spring.config.activate.onprofile", "spring.profiles")
 """These limit one document of a file to a profile."""
 _BUILD_TOKEN = re.compile(r"@[\w.-]+@")
-"""Maven replaces it, so what ships is not known."""
+"""The build replaces it, so what ships is not known."""
 _JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
 _NOT_SHIPPED = re.compile(r"(?i)(?:^|[/.])\w*(?:tests?|benchmarks?)(?:/|$)")
 _MAX_DEPTH = 12
@@ -32,20 +32,29 @@ def property_readings(inventory: Inventory, rules: SettingRules, gaps: list[Gap]
         if not patterns.matches([name], rules.files) or _NOT_SHIPPED.search(folder):
             continue
         try:
-            documents = _documents(inventory, file.path, rules.separator)
+            documents = property_documents(inventory, file.path, rules.separator)
         except ValueError:
             gaps.append(Gap("This file of settings is malformed.", Place(file.path, 1, 1), "setting"))
             continue
         of_file = _PROFILE_OF_FILE.fullmatch(name)
         for properties in documents:
-            of_document = next((value for key, value, _ in properties if key in _PROFILE_KEYS), None)
-            yield from _readings(properties, of_document or (of_file[1] if of_file else None))
+            yield from _readings(properties, profile_of(properties) or (of_file[1] if of_file else None))
+
+
+def profile_of(properties: list[_Property]) -> str | None:
+    """Return the profile to which a document limits itself."""
+    return next((value for key, value, _ in properties if property_key(key) in _PROFILE_KEYS), None)
+
+
+def property_key(name: str) -> str:
+    """Return the one spelling of `context-path`, `context_path` and `contextPath`."""
+    return name.strip().lower().replace("-", "").replace("_", "")
 
 
 def _readings(properties: list[_Property], profile: str | None) -> Iterator[Reading]:
     condition = f"profile is {profile}" if profile else None
     for key, value, place in properties:
-        if key in _PROFILE_KEYS:
+        if property_key(key) in _PROFILE_KEYS:
             continue
         placeholders = list(spring_placeholders(value))
         for name, default in placeholders:
@@ -54,8 +63,12 @@ def _readings(properties: list[_Property], profile: str | None) -> Iterator[Read
         yield Reading(key, place, authority, "" if _BUILD_TOKEN.search(value) else value, False, condition)
 
 
-def _documents(inventory: Inventory, path: str, separator: str) -> list[list[_Property]]:
+def property_documents(inventory: Inventory, path: str, separator: str) -> list[list[_Property]]:
+    """Return the properties of each document in a file. Raises `ValueError` if it is malformed."""
     lines = source_lines(inventory, path)
+    if any("\\${" in line for line in lines):
+        # Gradle expands this file. It fills in each placeholder that is not escaped.
+        lines = [re.sub(r"(?<!\\)\$\{([\w.-]+)\}", r"@\1@", line).replace("\\${", "${") for line in lines]
     if path.endswith(".properties"):
         return _properties_documents(path, lines)
     text = "\n".join(lines)
@@ -63,7 +76,7 @@ def _documents(inventory: Inventory, path: str, separator: str) -> list[list[_Pr
         # Without comments and tabs, JSON is YAML, whose parser keeps the lines.
         text = _JSON_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text).expandtabs()
     else:
-        text = re.sub(r"(?<=: )@[\w.-]+@", r"'\g<0>'", text)
+        text = re.sub(r"(?m)(?<=[:-] )@[\w.-]+@[^\s']*", r"'\g<0>'", text)
     return [list(_flattened(each, [], separator)) for each in yaml_documents(text, path)]
 
 

@@ -28,6 +28,8 @@ class SettingReadRule(Struct, frozen=True, forbid_unknown_fields=True):
     """Whether it fails if the setting is missing and there is no default."""
     required_by: Names = ()
     """Methods that make it fail when they are called on its result."""
+    only_tests: bool = False
+    """Whether it gives only whether the setting is there, and not its value."""
     built_in: Names = ()
     """Names that the framework fills in itself, and that no operator sets."""
     capitals: bool = False

@@ -12,7 +12,8 @@ from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
 from mkdocs_repoplan.system.routes.controllers.applications import Applications
 from mkdocs_repoplan.system.routes.controllers.reader import ControllerRoute
 from mkdocs_repoplan.system.routes.controllers.spring_security import SecurityChains
-from mkdocs_repoplan.system.spring_properties import default_properties, property_key
+from mkdocs_repoplan.system.settings.property_files import property_key
+from mkdocs_repoplan.system.spring_properties import default_properties
 
 _STARTS = ("SpringBootApplication", "EnableAutoConfiguration")
 _SPRING_PREFIXES = (
