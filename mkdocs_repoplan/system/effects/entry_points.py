@@ -13,8 +13,8 @@ from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.inherited import InheritedMethods
 from mkdocs_repoplan.system.effects.queries import QueryFinder
 from mkdocs_repoplan.system.effects.rows import RowFinder
-from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
 from mkdocs_repoplan.system.effects.summary import EffectSummary
+from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
 from mkdocs_repoplan.system.effects.walk import EffectWalk
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Guard, Place
@@ -60,7 +60,7 @@ def new_walk(
 def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     """Return what an entry point's handler does, and the guards that are its own."""
     code, summary = walk.code, EffectSummary()
-    walk.start_entry_point()
+    walk.start_entry_point(entry.method)
     handler = code.declared(entry.handler or "")
     cls = code.declared(entry.handler_class or "") or (
         handler if handler and handler.kind in CLASSES else None

@@ -6,6 +6,7 @@ from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import ClassValue
 from mkdocs_repoplan.system.effects.rows import Holder, RowFinder
 from mkdocs_repoplan.system.model import EffectKind
 
@@ -43,6 +44,13 @@ class QueryFinder:
             elif each.holder is Holder.QUERY and (reads or self.rows.is_scope(each.entity, site.name)):
                 yield EffectKind.READ, each.entity
 
+    def of_method_references(self, site: CallSite) -> Iterator[tuple[EffectKind, str]]:
+        """Yield what the methods of repositories do that a call is given."""
+        for argument in site.arguments:
+            for kind, names in ((EffectKind.READ, self.words.reads), (EffectKind.WRITE, self.words.writes)):
+                if patterns.matches([argument.last_name], names):
+                    yield from ((kind, each.entity) for each in self.rows.of_method_reference(argument))
+
     def _linked(self, site: CallSite) -> list[str]:
         return [each.linked_from for each in self.rows.of_receiver(site) if each.linked_from]
 
@@ -69,3 +77,22 @@ class QueryFinder:
         else:
             return []
         return [each for each in entities if target.last_name in self._fields.get(each, ())]
+
+    def attached_by_assignment(self, target: Expression, assignment: terms.AssignmentFact) -> list[str]:
+        """Return the entities whose new rows an assignment gives to a relation: `self.lines = [Line(...)]`.
+
+        They are stored with the row that has the relation.
+        """
+        if target.last_name not in self.words.relation_names or assignment.value is None:
+            return []
+        file, span = target.file, assignment.value.span
+        made = set()
+        for index in file.sites_of_body.get(assignment.around.body, ()):
+            site = CallSite(file, index, target.context)
+            if span[:2] <= site.fact.span[:2] <= span[2:]:
+                made.update(
+                    self.rows.entity_of(each.declared)
+                    for each in site.callee.values
+                    if type(each) is ClassValue
+                )
+        return [each.entity for each in self.rows.of(target) if each.entity in made] if made else []

@@ -14,6 +14,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 
 
 class RelevantSite(NamedTuple):
@@ -27,6 +28,10 @@ class RelevantSite(NamedTuple):
     """Whether a rule has its name."""
     callbacks: list[terms.Term | None]
     """The arguments that are functions."""
+    passes_method: bool
+    """Whether an argument is a member that a rule names, as in `.map(orders::save)`."""
+    excluded_methods: frozenset[str]
+    """The HTTP methods for which it does not run."""
 
 
 class RelevantSites:
@@ -54,13 +59,12 @@ class RelevantSites:
         """Return the sites of a function that have to be looked at."""
         if (file, body) not in self._known:
             sites = (CallSite(file, index) for index in file.sites_of_body.get(body, ()))
-            judged = (self._judged(site) for site in sites if site.kind is not terms.SiteKind.ITEM)
-            self._known[file, body] = [
-                each for each in judged if each.may_enter or each.may_match or each.callbacks
-            ]
+            self._known[file, body] = [each for each in map(self._judged, sites) if each]
         return self._known[file, body]
 
-    def _judged(self, site: CallSite) -> RelevantSite:
+    def _judged(self, site: CallSite) -> RelevantSite | None:
+        if site.kind is terms.SiteKind.ITEM:
+            return None
         callee, names = site.fact.callee, [site.name]
         if type(callee) is terms.AttributeTerm:
             may_enter = site.name in self._defined or (
@@ -73,9 +77,13 @@ class RelevantSites:
         if type(callee) is not terms.AttributeTerm:  # It may be an alias.
             names += [patterns.last_part(each.name) for each in site.callee.outside]
         may_match = patterns.matches(names, self._rule_names) or self._is_special(site)
-        given = map(site.callee.part, (*site.fact.arguments, *site.fact.keywords.values()))
+        given = [site.callee.part(term) for term in (*site.fact.arguments, *site.fact.keywords.values())]
         callbacks = [each.term for each in given if self._may_be_function(each) and each.functions]
-        return RelevantSite(site.index, may_enter, may_match, callbacks)
+        passes_method = patterns.matches([each.last_name for each in given if each.holder], self._rule_names)
+        if not (may_enter or may_match or callbacks or passes_method):
+            return None
+        excluded = excluded_methods(site.file, site.fact.around.branch)
+        return RelevantSite(site.index, may_enter, may_match, callbacks, passes_method, excluded)
 
     def _may_be_function(self, argument: Expression) -> bool:
         """Tell by its spelling alone whether an argument is worth evaluating."""

@@ -38,6 +38,9 @@ _MAX_WORK = 2000
 _TO_ONE = (Cardinality.ONE_TO_ONE, Cardinality.MANY_TO_ONE)
 _COLLECTIONS = ("list", "tuple", "set", "sorted", "reversed", "next", "iter", "Array.from")
 """Built-in functions that hand on the rows that they are given."""
+_MAPPING = ("map", "flatMap", "flat_map", "collect")
+_FOR_EACH = (*_MAPPING, "each", "each_with_index", "find_each", "forEach", "ForEach", "ifPresent", "filter")
+"""Methods that hand one row at a time to their callback."""
 
 
 class Holder(Enum):
@@ -98,12 +101,8 @@ class RowFinder:
             cls = self._classes.get(rows.entity)
             method = cls.member(site.name) if cls and rows.holder is not Holder.LIST else None
             # A query has the ORM's `delete`, whatever the class of its rows overrides.
-            if (
-                cls
-                and method
-                and method.kind in CALLABLES
-                and not self.words.keeps_entity(site.name, exactly=True)
-            ):
+            is_of_query = rows.holder is Holder.QUERY and self.words.keeps_entity(site.name, exactly=True)
+            if cls and method and method.kind in CALLABLES and not is_of_query:
                 found = [*found, *method.functions(InstanceValue(cls))]
         return found
 
@@ -171,6 +170,9 @@ class RowFinder:
             return self._of_repository(value) if type(value) is InstanceValue else []
         if type(value) is OutsideValue and value.matches(self.words.holders):
             return self._named_by(each for arguments in value.type_arguments for each in arguments)
+        if type(value) is OutsideValue:
+            names = [name for name, classes in self.words.library_entities if value.matches(classes)]
+            return [Rows(name) for name in names if name not in self.by_name]
         if type(value) is ContainerValue:
             held = self._named_by(self.code.evaluator.contents(value))
         elif type(value) is ListValue:
@@ -178,6 +180,13 @@ class RowFinder:
         else:
             return []
         return [Rows(each.entity, Holder.LIST) for each in held]
+
+    def of_method_reference(self, argument: Expression) -> list[Rows]:
+        """Return the entity of a repository whose method is passed on, as in `.map(orders::save)`."""
+        if not argument.holder or not self.words.keeps_entity(argument.last_name):
+            return []
+        holders = argument.holder.values
+        return [rows for each in holders if type(each) is InstanceValue for rows in self._of_repository(each)]
 
     def _of_repository(self, value: InstanceValue) -> list[Rows]:
         """Return the entity of a class such as `interface Orders extends JpaRepository<Order, Long>`."""
@@ -213,12 +222,16 @@ class RowFinder:
             holders = [rows for each in expression.named for rows in self.of_this(expression, each)]
         else:
             return []
-        return [rows for holder in holders for rows in self._related(holder.entity, name)]
+        return [
+            rows
+            for holder in holders
+            for rows in self._related(holder.entity, name, is_called=site is not None)
+        ]
 
-    def _related(self, entity: str, name: str) -> list[Rows]:
+    def _related(self, entity: str, name: str, *, is_called: bool) -> list[Rows]:
         for relation in self.words.relations.get((entity, name), ()):
             if relation.cardinality in _TO_ONE:
-                return [Rows(relation.target)]
+                return [Rows(relation.target, Holder.QUERY if is_called else Holder.ROW)]
             owns_link = relation.cardinality is Cardinality.MANY_TO_MANY
             return [Rows(relation.target, Holder.QUERY, entity if owns_link else relation.target)]
         return []
@@ -236,7 +249,8 @@ class RowFinder:
         if sources := self.code.evaluator.sources(expression):
             return self.of_all(sources)
         if isinstance(term, terms.LoopTerm | terms.PartTerm | terms.SpreadTerm):
-            return [Rows(each.entity) for each in self.of(expression.part(term.of))]
+            holder = Holder.ROW if type(term) is terms.LoopTerm else Holder.QUERY
+            return [Rows(each.entity, holder) for each in self.of(expression.part(term.of))]
         return self._of_stand_ins(expression) or self._of_callback(expression)
 
     def _of_current_user(self, expression: Expression) -> list[Rows]:
@@ -257,12 +271,14 @@ class RowFinder:
         if body.defines or body.around.site is None:
             return []
         taker = CallSite(file, body.around.site, expression.context)
-        return [Rows(each.entity) for each in self.of(taker.receiver)]
+        holder = Holder.ROW if taker.name in _FOR_EACH else Holder.QUERY
+        return [Rows(each.entity, holder) for each in self.of(taker.receiver)]
 
     def _passed_on(self, holders: Iterable[Rows], name: str) -> list[Rows]:
         """Return the rows of `holder.name`, where the ORM or a scope of the entity has that name."""
+        given = Holder.ROW if patterns.matches([name], self.words.one_row) else Holder.QUERY
         return [
-            Rows(each.entity, Holder.LIST if each.holder is Holder.LIST else Holder.QUERY)
+            Rows(each.entity, Holder.LIST if each.holder is Holder.LIST and given is Holder.QUERY else given)
             for each in holders
             if self.words.keeps_entity(name) or self.is_scope(each.entity, name)
         ]
@@ -279,6 +295,16 @@ class RowFinder:
             return [Rows(each.entity) for each in given]
         if found := self.of_all(each for target in self.targets(site) for each in site.results(target)):
             return found
+        if site.name in _MAPPING and site.receiver:
+            mapper = site.argument(0)
+            results = (
+                each
+                for function in mapper.functions
+                for each in site.results(function)
+                if not function.declared
+            )
+            mapped = self.of_method_reference(mapper) or self.of_all(results)
+            return [Rows(each.entity, Holder.LIST) for each in mapped]
         if site.name in _COLLECTIONS and site.matches(_COLLECTIONS):
             return list(self.of(site.argument(0)))
         if site.kind is terms.SiteKind.CALL and not site.receiver and site.callee.classes == []:

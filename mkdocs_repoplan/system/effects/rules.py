@@ -39,6 +39,8 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
     writes: Names = ()
     passes: Names = ()
     """Members that do nothing, and lead to the same entity: `objects`, `order_by`."""
+    one_row: Names = ()
+    """Those of the members above that give a single row, which has the methods of the entity's class."""
     links: Names = ()
     """Methods that change a relation: the `add` of `order.tags.add(tag)`."""
     changes: Names = ()
@@ -54,6 +56,8 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
     calls: tuple[QueryCall, ...] = ()
     relation_calls: Names = ()
     """Methods that lead to the relation that their argument names: `Association("Tags")`."""
+    library_entities: dict[str, Names] = {}
+    """The entities that a library defines, each with the outside names of its class."""
     current_user: CurrentUser | None = None
     loads_parameters: bool = False
     """Whether a handler's parameter with the type of an entity is read from the database for it."""

@@ -36,6 +36,11 @@ class Input(NamedTuple):
 
     term: terms.ParameterTerm | None
     as_text: bool = False
+    is_request_method: bool = False
+    """Whether it is instead the HTTP method of the route that is being walked."""
+
+
+REQUEST_METHOD = Input(None, is_request_method=True)
 
 
 class Signatures:
@@ -43,6 +48,7 @@ class Signatures:
 
     def __init__(self, rows: RowFinder) -> None:
         self._rows = rows
+        self.request_method: str | None = None
         self._parameters: dict[tuple[CodeFile, int, int], terms.ParameterTerm] = {}
         self._made_from: dict[terms.Term, set[terms.ParameterTerm | None]] = {}
         self._of_values: dict[tuple[CodeValue | None, bool, int], Hashable] = {}
@@ -63,9 +69,7 @@ class Signatures:
         for term in pending:
             if type(term) is terms.ParameterTerm:
                 found.add(self._parameters.setdefault((file, term.body, term.position), term))
-            elif type(term) is terms.ThisTerm or Expression(file, term).is_super:
-                found.add(None)
-            elif type(term) is terms.NameTerm and file.unit.language.implicit_this:
+            elif _may_mean_receiver(Expression(file, term)):
                 found.add(None)
             for part in _parts(file, term):
                 if part is not None and part not in seen:
@@ -80,10 +84,11 @@ class Signatures:
             if each.term is not None:
                 given = Expression(file, each.term, context)
                 found.add((each, self._of_expression(given, each.as_text, _DEPTH)))
-                continue
-            for binding in contexts.bindings(context):
-                if type(binding) is CallBinding:
-                    found.add((each, self._of_value(binding.this, each.as_text, _DEPTH)))
+            elif each.is_request_method:
+                found.add((each, self.request_method))
+            else:
+                receivers = (one.this for one in contexts.bindings(context) if type(one) is CallBinding)
+                found.update((each, self._of_value(this, each.as_text, _DEPTH)) for this in receivers)
         return frozenset(found)
 
     def _of_expression(self, expression: Expression, as_text: bool, depth: int) -> Hashable:
@@ -122,6 +127,12 @@ class Signatures:
         """Return the signature of what an object holds, without the parts that say nothing."""
         signatures = enumerate(self._of_expression(each, as_text, depth) for each in held)
         return tuple([each for each in signatures if each[1] != (frozenset(), ())]) or None
+
+
+def _may_mean_receiver(expression: Expression) -> bool:
+    if type(expression.term) is terms.NameTerm and expression.file.unit.language.implicit_this:
+        return True
+    return type(expression.term) is terms.ThisTerm or expression.is_super
 
 
 def _parts(file: CodeFile, term: terms.Term) -> Iterable[terms.Term | None]:

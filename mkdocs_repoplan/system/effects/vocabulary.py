@@ -23,6 +23,8 @@ class Vocabulary:
         self._rules = list(rules.values())
         self.reads = _joined(each.reads for each in self._rules)
         self.writes = _joined(each.writes for each in self._rules)
+        self.one_row = _joined(each.one_row for each in self._rules)
+        self.library_entities = [pair for each in self._rules for pair in each.library_entities.items()]
         self.links = _joined(each.links for each in self._rules)
         self.changes = _joined(each.changes for each in self._rules)
         self.commits = _joined(each.commits for each in self._rules)
@@ -63,7 +65,7 @@ class Vocabulary:
         return next((rule for rule in self._calls if any(each.matches(rule.call) for each in callees)), None)
 
     def is_transaction(self, method: Declared) -> bool:
-        """Say whether a decorator stores what a method has changed. The method's own comes before its class's."""
+        """Say whether a decorator stores a method's changes. The method's own overrides its class's."""
         for holder in (method, method.parent) if self._transactions else ():
             for mark in holder.decorators if holder else ():
                 if mark.matches(self._transactions):

@@ -13,6 +13,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import contexts, patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.contexts import Context
 from mkdocs_repoplan.system.code.declared import Declared, place_of
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
@@ -21,8 +22,9 @@ from mkdocs_repoplan.system.effects.callees import CalleeFinder
 from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.queries import QueryFinder
 from mkdocs_repoplan.system.effects.relevance import RelevantSite, RelevantSites
+from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 from mkdocs_repoplan.system.effects.rules import CallOut, MessageBus
-from mkdocs_repoplan.system.effects.signatures import Input, Signatures
+from mkdocs_repoplan.system.effects.signatures import REQUEST_METHOD, Input, Signatures
 from mkdocs_repoplan.system.effects.statements import StatementFinder
 from mkdocs_repoplan.system.effects.summary import EffectSummary
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Gap, Place
@@ -81,8 +83,9 @@ class EffectWalk:
     def _work(self) -> int:
         return self.code.evaluator.evaluated
 
-    def start_entry_point(self) -> None:
+    def start_entry_point(self, http_method: str | None) -> None:
         """Give the next entry point its share of the work."""
+        self._signatures.request_method = http_method
         self._limit = min(self._work + MAX_WORK_PER_ENTRY, self._final_limit)
 
     def function(self, function: FunctionValue) -> EffectSummary:
@@ -120,20 +123,35 @@ class EffectWalk:
         file, context, walked = function.file, contexts.entering(function, call), _Walked()
         for relevant in self._relevant.of(file, function.body):
             site, cuts = CallSite(file, relevant.position, context), self.code.evaluator.cuts
-            if self._work <= self._limit:
+            if self._work <= self._limit and self._runs_for_request(relevant.excluded_methods, walked):
                 self._visit(site, relevant, walked)
             if self._work > self._limit or self.code.evaluator.cuts > cuts:
                 walked.summary.gap = walked.summary.gap or Gap(_TOO_MANY, site.place, "effect")
-        is_constructor = function.declared and function.declared.is_constructor
-        if self.rows.words.tracks_changes and not is_constructor:
-            for index in file.assignments_of_body.get(function.body, ()):
-                target = Expression(file, file.facts.assignments[index].target, context)
-                if target.last_name in self.queries.field_names:
-                    self._note([target], walked)
-                    walked.summary.add_changes(self.queries.changed_by_assignment(target), target.place)
+        if self.rows.words.tracks_changes:
+            self._visit_assignments(function, context, walked)
         if function.declared and self.rows.words.is_transaction(function.declared):
             walked.summary.commit()
         return walked
+
+    def _visit_assignments(self, function: FunctionValue, context: Context | None, walked: _Walked) -> None:
+        """Add the rows that a function changes in memory. A constructor's own row is not stored yet."""
+        file, is_constructor = function.file, function.declared and function.declared.is_constructor
+        for index in file.assignments_of_body.get(function.body, ()):
+            assignment = file.facts.assignments[index]
+            target = Expression(file, assignment.target, context)
+            if target.last_name not in self.queries.field_names:
+                continue
+            if self._runs_for_request(excluded_methods(file, assignment.around.branch), walked):
+                self._note([target], walked)
+                changed = [] if is_constructor else self.queries.changed_by_assignment(target)
+                changed += self.queries.attached_by_assignment(target, assignment)
+                walked.summary.add_changes(changed, target.place)
+
+    def _runs_for_request(self, excluded: frozenset[str], walked: _Walked) -> bool:
+        """Say whether code that is skipped for some HTTP methods runs for this entry point."""
+        if excluded:
+            walked.inputs.add(REQUEST_METHOD)
+        return self._signatures.request_method not in excluded
 
     def _note(self, looked_at: Iterable[Expression], walked: _Walked, *, as_text: bool = False) -> None:
         """Record that a summary hangs on some expressions."""
@@ -157,6 +175,12 @@ class EffectWalk:
                 walked.summary.add_changes(self.queries.entities_of(changed), site.place)
             if not callees:
                 self._leave_repository(site, walked)
+            elif site.name in patterns.expanded(self.rows.words.writes) and not site.targets:
+                # A row's own `save` or `delete` is taken to do what the ORM's does too.
+                walked.summary.add(self.queries.of_orm(site), site.place)
+        if relevant.passes_method and not callees:
+            self._note([each.holder for each in site.arguments], walked)
+            walked.summary.add(self.queries.of_method_references(site), site.place)
         for term in relevant.callbacks:
             # The repository's own callee is seen to call what it is given. An outside one is taken to.
             if not jobs and (type(term) is terms.FunctionTerm or not callees):
@@ -173,7 +197,9 @@ class EffectWalk:
         )
         context = contexts.entering(function, call)
         for each in callee.inputs:
-            if each.term is not None and each.term.body == function.body:
+            if each.is_request_method:
+                walked.inputs.add(each)
+            elif each.term is not None and each.term.body == function.body:
                 given = self.code.evaluator.sources(Expression(function.file, each.term, context))
                 own = [argument for argument in given if call and argument.context == call.context]
                 # An item of a list that is spread is written elsewhere.

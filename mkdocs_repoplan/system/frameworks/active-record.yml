@@ -55,7 +55,9 @@ queries:
            "update_{all,attribute,attributes,attributes!,column,columns,counters}", "{destroy,delete}_{all,by}", "upsert{,_all}", "{increment,decrement}_counter"]
   passes: [new, build, not, or, limit, offset, per, reorder, select, distinct, group, preload, eager_load, left_joins, merge, unscoped, lock, first_or_initialize]
   links: ["<<", push, delete, clear]
+  one_row: ["find{,_by,_by!,_by_*,_sole_by,_or_*}", "{first,last,take,create}{,!}", "first_or_*", new, build, reload]
   scope_call: scope
+  current_user: {written: current_user}
 
 examples:
   - files:

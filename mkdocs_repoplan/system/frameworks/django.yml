@@ -42,8 +42,14 @@ queries:
   writes: ["{a,}{save,delete,create,update,get_or_create,update_or_create,bulk_create,bulk_update}", create_user, create_superuser]
   passes: [objects, "*_objects", _default_manager, _base_manager, order_by, annotate, alias, distinct, only, defer, using, union, reverse, none,
            select_related, prefetch_related, select_for_update, get_queryset]
+  one_row: "{a,}{get,first,last,latest,earliest,create}"
   links: "{a,}{add,remove,set,clear}"
+  library_entities:
+    User: ["django.contrib.auth.models.User{,()}", "django.contrib.auth.get_user_model()"]
+    Group: "django.contrib.auth.models.Group{,()}"
+  current_user: {written: "{,this.}request.user", base: "django.contrib.auth.*.Abstract{,Base}User"}
   calls:
+    - {call: "django.contrib.auth.{a,}authenticate", does: read, of_user: true}
     - {call: "django.shortcuts.{a,}get_{object,list}_or_404", does: read}
     - {call: rest_framework.generics.get_object_or_404, does: read}
 

@@ -11,11 +11,12 @@ entities:
 
 queries:
   reads: ["{Find,First,FirstOrDefault,Single,SingleOrDefault,Last,LastOrDefault,ToList,ToArray,ToDictionary,Count,LongCount,Any,Sum,Min,Max}{,Async}",
-          Where, Select, "ProjectTo*", "FromSql*", "{List,GetById,GetBySpec}Async"]
-  writes: ["{Add,Update,Remove,Delete}{,Range}{,Async}", "Execute{Update,Delete}{,Async}"]
+          Where, Select, "ProjectTo*", "FromSql*", "{List,GetById,GetBySpec,FindById,FindByName,FindByEmail,GetUser}Async"]
+  writes: ["{Add,Update,Remove,Delete}{,Range}{,Async}", "Execute{Update,Delete}{,Async}",
+           "{Create,ChangePassword,ChangeEmail,ConfirmEmail,AddPassword,ResetPassword,SetEmail,SetPhoneNumber,SetTwoFactorEnabled}Async"]
   passes: ["{,Then}Include", "{Order,Then}By{,Descending}", Skip, Take, "As{NoTracking,Tracking,Queryable,SplitQuery}", IgnoreQueryFilters, Distinct, ConfigureAwait]
   commits: "*.SaveChanges{,Async}"
-  holders: "{*.,}{DbSet,IQueryable,RepositoryBase,IRepositoryBase,IReadRepositoryBase}{,()}"
+  holders: "{*.,}{DbSet,IQueryable,RepositoryBase,IRepositoryBase,IReadRepositoryBase,UserManager}{,()}"
   calls:
     - {call: "*DbContext().{Add,Update,Remove}{,Range}{,Async}", does: write}
     - {call: "*DbContext().Find{,Async}", does: read}

@@ -57,7 +57,15 @@ queries:
            destroy, forceDelete, restore, increment, decrement, touch, truncate]
   passes: [query, newQuery, "where*", "orWhere*", "with*", "orderBy*", "{left,right,}{J,j}oin", select, latest, oldest, limit, take, skip, has, when, scopes, fill, forceFill, make, newInstance]
   links: [attach, detach, "sync{,WithoutDetaching}", toggle, updateExistingPivot]
+  one_row: ["first{,OrFail,OrNew,OrCreate,Where}", "find{,OrFail,OrNew}", sole, create, forceCreate, updateOrCreate, make, newInstance, fill, forceFill]
   scope_prefix: scope
+  loads_parameters: true
+  current_user:
+    written: "{auth,Auth,request,this.request,auth.guard,Auth.guard}.user"
+    base: [Illuminate.Foundation.Auth.User, Illuminate.Contracts.Auth.Authenticatable]
+  calls:
+    - {call: "{{Illuminate.Support.Facades.,}Auth,auth()}.{attempt,once,validate}", does: read, of_user: true}
+    - {call: "{Illuminate.Support.Facades.,}DB.table", does: nothing, names_table: true}
 
 examples:
   - files:

@@ -10,8 +10,10 @@ entities:
 
 queries:
   reads: [Find, First, Last, Take, Count, Scan, Pluck, Rows, Row, FindInBatches, Related]
-  writes: ["Update{,s,Column,Columns}", Delete, Create, Save, Append, Replace, Clear]
-  passes: [Where, Or, Not, Select, Omit, Order, Limit, Offset, Group, Having, Joins, Preload, Scopes, Unscoped, Clauses, Distinct, Association]
+  writes: ["Update{,s,Column,Columns}", Delete, Create, Save]
+  passes: [Where, Or, Not, Select, Omit, Order, Limit, Offset, Group, Having, Joins, Preload, Scopes, Unscoped, Clauses, Distinct]
+  relation_calls: Association
+  links: [Append, Replace, Clear, Delete]
   calls:
     - {call: "{gorm.io/gorm,github.com/jinzhu/gorm}.*.{Create,CreateInBatches,Save,Delete,FirstOrCreate}", does: write}
     - {call: "{gorm.io/gorm,github.com/jinzhu/gorm}.*.{Find,First,Last,Take,FindInBatches,FirstOrInit,Related}", does: read}

@@ -19,6 +19,10 @@ queries:
   reads: ["{find,read,query,search,stream,count,exists}*", "get{One,By*,ReferenceById}"]
   writes: ["save*", "delete*", "remove{By,All}*", "update*", "insert*", persist]
   passes: [get, "orElse*", filter, stream, block]
+  one_row: [get, "orElse*", "get{One,ReferenceById}", block]
+  links: ["{add,remove}{,All}", removeIf, clear]
+  transactions: ["org.springframework.transaction.annotation.Transactional", "{jakarta,javax}.transaction.Transactional"]
+  read_only: readOnly
   holders: ["org.springframework.data.*Repository*", "io.quarkus.*Repository*"]
   calls:
     - {call: "{jakarta,javax}.persistence.EntityManager().{persist,merge,remove}", does: write}

@@ -24,7 +24,23 @@ migrations:
     - {call: [references, inTable], does: add-foreign-key, to: {argument: 0}}
     - {call: dropForeign, does: drop-foreign-key, column: {argument: 0}}
 
+queries:
+  reads: [select, first, pluck, count, "where*"]
+  writes: [insert, update, upsert, del, delete, increment, decrement, truncate]
+  passes: ["{and,or}Where*", "{left,inner,}{J,j}oin", orderBy, groupBy, limit, offset, transacting, returning]
+  calls:
+    - {call: "knex{,.knex,.default}(){,.table,.from,.into}", does: nothing, names_table: true}
+
 examples:
+  - files:
+      package.json: '{"dependencies": {"knex": "3", "express": "5"}}'
+      schema.sql: CREATE TABLE boats (id int);
+      app.js: |
+        import express from "express";
+        import knex from "knex";
+        const db = knex({});
+        express().post("/boats", () => db("boats").insert({}));
+    effects: ["POST /boats: write boats"]
   - files:
       package.json: '{"dependencies": {"knex": "3"}}'
       migrations/1_start.js: |

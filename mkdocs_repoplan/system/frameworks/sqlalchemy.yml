@@ -21,7 +21,9 @@ entities:
 
 queries:
   reads: [all, first, "one{,_or_none}", "scalar{,s,_one,_one_or_none}", get, "{get,first,one}_or_404", count, paginate, exists]
-  writes: [delete, update, insert]
+  writes: [delete, update, insert, save] # A `save` comes from the `model_class` of Flask-SQLAlchemy.
+  one_row: [first, "one{,_or_none}", "scalar{,_one,_one_or_none}", get, "{get,first,one}_or_404"]
+  current_user: {written: "{current_user,g.user}", base: flask_login.UserMixin}
   passes: [query, filter, filter_by, where, order_by, group_by, having, "{,outer}join", options, limit, offset, distinct, unique, select,
            select_from, values, returning, with_for_update, execution_options, fetchall, items, "on_conflict_*"]
   links: [append, extend, remove, clear, add]
