@@ -185,10 +185,14 @@ flow:
     title: "From {start} to {end}"
     omitted: One of the ways here; other calls are not shown.
 
+# The sections of the authors' guides that a page links to and does not quote.
+guides:
+  heading: In the project's guides
+  link: "{document}: {headings}"
+
 # The page of a feature, or of a part of the code.
 component:
   example: Example
-  manual: "In the project's manual, see {documents}."
   data:
     heading: Data
     fields: "Holds {names}."

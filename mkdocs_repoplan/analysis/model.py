@@ -9,7 +9,7 @@ from msgspec import structs
 from mkdocs_repoplan.analysis.entry_points import find_entry_points
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.analysis.manual import find_chapters
+from mkdocs_repoplan.analysis.named_code import NamedCode
 from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files
 from mkdocs_repoplan.analysis.tracer import Tracer
@@ -45,9 +45,9 @@ class Analysis(AnalysisInputs):
         return Passages(self)
 
     @cached_property
-    def chapters(self) -> list[File]:
-        """The documents of the project's own manual, shallowest first."""
-        return find_chapters(self.inventory)
+    def named_code(self) -> NamedCode:
+        """What the names in those sections stand for."""
+        return NamedCode(self)
 
     @cached_property
     def dependencies_of(self) -> Callable[[str], list[Edge]]:

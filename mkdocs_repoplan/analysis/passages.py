@@ -62,6 +62,7 @@ class Passage(Struct, frozen=True):
 
 _MARKUPS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 _MANUAL = re.compile(r"(^|/)(docs?|documentation|guides?|manual)/")
+_SITE_FILES = ("package.json", "conf.py", "mkdocs.yml", "Gemfile")
 _LANGUAGES = "ar|bn|cn|de|es|fa|fr|he|hi|hu|it|ja|jp|ko|kr|nl|pl|pt|ru|th|tr|tw|uk|vi|zh"
 _TRANSLATED = re.compile(
     rf"(^|[/.]|readme[-_])({_LANGUAGES})([-_][a-z]{{2,4}})?[/.]|(^|/)(i18n|l10n|locales?|translations?)/"
@@ -119,7 +120,8 @@ class Passages:
     def by_document(self) -> dict[str, list[Passage]]:
         """The passages of each indexed document, in their order."""
         inventory = self._inputs.inventory
-        guides = [(kind, file) for file in inventory.with_role(Role.DOC) if (kind := guide_kind(file))]
+        documents = (file for file in inventory.with_role(Role.DOC) if not self._is_about_site(file.path))
+        guides = [(kind, file) for file in documents if (kind := guide_kind(file))]
         readme = inventory.documents.get(DocumentKind.README)
         order = list(GuideKind)
         guides.sort(key=lambda each: (each[1].path != readme, order.index(each[0]), _depth(each[1].path)))
@@ -161,6 +163,12 @@ class Passages:
             markup.Part(each.title, each.level, each.start, each.end, partial(self.blocks, each))
             for each in self.with_subsections(top)
         ]
+
+    def _is_about_site(self, path: str) -> bool:
+        """True for the README of a folder that builds the manual as a site."""
+        folder, _, name = path.rpartition("/")
+        is_readme = document_kind(name) is DocumentKind.README and bool(_MANUAL.search(path))
+        return is_readme and any(f"{folder}/{each}" in self._inputs.inventory.files for each in _SITE_FILES)
 
     def _indexed(self, file: File, kind: GuideKind) -> list[Passage]:
         key = "passages", file.path, file.digest

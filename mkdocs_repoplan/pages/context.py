@@ -1,26 +1,20 @@
 """What the page writers work from: the plan, and the analysis of the repository."""
 
-import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from mkdocs_repoplan.analysis.manual import chapter_name
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
+from mkdocs_repoplan.pages.guides.subjects import Subjects
 from mkdocs_repoplan.pages.homes import Homes
 from mkdocs_repoplan.pages.system.clusters import EntityLinks
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
-from mkdocs_repoplan.planning.parts import terms
 from mkdocs_repoplan.planning.validation import evidence_files
 from mkdocs_repoplan.repo.model import File, Inventory
-
-_VAGUE_WORD = re.compile(
-    r"api|base|code|common|core|helper|index|internal|main|module|other|readme|type|util"
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +54,9 @@ class PageContext:
         return find_crossings({page.slug: page.slug for page in self.plan.pages}, self.homes, self.analysis)
 
     @cached_property
-    def chapters_by_subject(self) -> dict[frozenset[str], list[File]]:
-        """The documents of the project's manual by the words of their names, to match with page titles."""
-        found: dict[frozenset[str], list[File]] = {}
-        for chapter in self.analysis.chapters:
-            subject = frozenset(word for word in terms(chapter_name(chapter)) if not word.isdigit())
-            if not all(map(_VAGUE_WORD.fullmatch, subject)):
-                found.setdefault(subject, []).append(chapter)
-        return found
+    def subjects(self) -> Subjects:
+        """Which page a heading of the authors' guides is about."""
+        return Subjects(self.plan, self.analysis, self.homes)
 
     def citable(self, paths: Iterable[str]) -> list[File]:
         """Return those of these files that exist and have a line to cite."""

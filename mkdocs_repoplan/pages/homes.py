@@ -118,11 +118,11 @@ class Homes:
     def _settings(self) -> dict[str, list[Setting]]:
         found = defaultdict(list)
         for setting in self._analysis.system.settings:
-            for slug in dict.fromkeys(home.slug for home in self._readers(setting) if home):
+            for slug in dict.fromkeys(home.slug for home in self.readers(setting) if home):
                 found[slug].append(setting)
         return found
 
-    def _readers(self, setting: Setting) -> Iterator[PlannedPage | None]:
+    def readers(self, setting: Setting) -> Iterator[PlannedPage | None]:
         """Yield the homes of the code that uses a setting. A variable that holds it only passes it on."""
         reads = [
             (setting.reader, setting.place),

@@ -1,22 +1,28 @@
-"""Finds what the authors themselves say about a page's code."""
+"""Finds the authors' words on what a page's code is for.
+
+A wrong opening is worse than none, so each source must be about the page as a whole: the doc of a package,
+README or manifest whose folder is the page's, a guide on the page's subject, or the doc of a file or
+definition that the page is named after or mostly consists of.
+"""
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan import markup
-from mkdocs_repoplan.analysis.manual import opening_paragraph
+from mkdocs_repoplan.analysis.passages import Passage
 from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.markup import BlockKind
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
-from mkdocs_repoplan.pages.components.manual import chapters
 from mkdocs_repoplan.pages.components.model import Component, named, words
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import files_under
+from mkdocs_repoplan.pages.guides.subjects import subject_of, telling_words
 from mkdocs_repoplan.pages.model import Block, Citation, Line, Paragraph, Prose
 from mkdocs_repoplan.pages.sections import first_sentence, quote, summarise
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
@@ -24,11 +30,20 @@ from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 _READMES = [
     name + end for name in ("README", "Readme", "readme") for end in (".md", ".rst", ".adoc", ".txt", "")
 ]
-LEAD_IN = (":", "...")
+_LEAD_IN = (":", "...")
 _LEAD = 1.3
+"""A class that is so many times as important as the next definition speaks for its file."""
 _ENOUGH = 500
+"""The characters after which an opening takes no further block."""
 _MAX_LISTING = 15
 _FEWEST_WORDS = 3
+_MOST = 0.8
+"""A folder is a page's if each has this share of the other's files."""
+_FIRST_WORDS = 8
+"""A paragraph that explains a subject names it so early."""
+_ABOUT_THE_DOCUMENT = re.compile(
+    r"\b(this|the following) (page|document|guide|section|chapter|tutorial|part)\b|\b(below|above)\b", re.I
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +54,12 @@ class Opening:
     sentence: Line
     """What stands for them in a list of pages."""
     source: Citation
-    piece: Symbol | None = None
-    """The definition whose first paragraph is borrowed, where nothing speaks for the whole."""
+    definition: Symbol | None = None
+    """The definition whose whole docstring these words are, so that the page need not repeat it."""
 
 
 def opening(component: Component) -> Opening | None:
-    """Return the words of the package, its README or manifest, its main module or piece, or the manual."""
+    """Return what the authors say that a page's code is for."""
     page, homes = component.page, component.context.homes.by_file
     # The package's words are about the whole, not about what the other pages have left of it.
     if page.kind is PageKind.REMAINDER and len(page.files) < len(homes):
@@ -60,83 +75,46 @@ def tagline(page: PlannedPage, context: PageContext) -> Line:
     return found.sentence if found else ()
 
 
-def doc_opening(symbol: Symbol, context: PageContext) -> list[markup.Block]:
-    """Return a doc's first whole blocks, up to its first heading or parameter."""
-    taken: list[markup.Block] = []
-    language = context.inventory.files[symbol.path].language
-    for block in context.inventory.cache.stored(markup.render_doc, symbol.doc, language):
-        if block.kind is BlockKind.DECORATION or (not taken and block.kind is not BlockKind.PARAGRAPH):
-            continue
-        is_full = sum(len(block.text) for block in taken) >= _ENOUGH
-        is_long = block.kind is not BlockKind.PARAGRAPH and block.text.count("\n") > _MAX_LISTING
-        is_heading = re.match(r"<h\d|<p><strong>[^<]*</strong></p>", block.html)
-        if is_full or is_long or is_heading or block.kind in (BlockKind.PARAMETERS, BlockKind.OTHER):
-            break
-        taken.append(block)
-    while taken and taken[-1].text.endswith(LEAD_IN):
-        taken.pop()
-    return taken
-
-
 def _openings(component: Component) -> Iterator[Opening]:
-    context, files = component.context, component.files
-    depth = min((file.path.count("/") for file in files), default=0)
-    top = [
-        context.graph.symbols[f.path]
-        for f in files
-        if f.path.count("/") == depth and f.path in context.graph.symbols
-    ]
-    packages = [s for s in top if PurePosixPath(s.path).stem in INDEX_STEMS or s.doc.startswith("Package ")]
-    if len({posixpath.dirname(package.path) for package in packages}) == 1:
-        yield from _from_modules(packages, context)
+    """Yield the possible openings, the best first."""
+    context = component.context
     for folder in _own_folders(component.page, context):
-        yield from _from_folder(folder, context)
-    modules = [file for file in files if PurePosixPath(file.path).stem not in INDEX_STEMS]
-    start = component.main_definition
-    if start and _stands_for_page(start, component):
-        yield from _from_modules([context.graph.symbols[start.path]], context)
-        runner_up = max(
-            (component.score(piece) for piece in component.definitions if piece is not start), default=0
-        )
-        leads = start.kind in CLASSES and (
-            component.score(start) >= _LEAD * runner_up or component.subtypes(start)
-        )
-        if leads or words(start.name) & component.subject:
-            yield from _from_piece(start, context)
-    elif len(modules) == 1 and not context.children(component.page.slug):
-        yield from _from_modules([s for s in top if s.path == modules[0].path], context)
-    for chapter in chapters(component)[:1]:
-        if block := opening_paragraph(chapter, context.inventory):
-            source = Citation(chapter.path, block.start, block.end)
-            yield Opening(quote([block], chapter.path), first_sentence(block.text, chapter.path), source)
+        yield from _from_package(folder, component)
+        yield from _from_readme_or_manifest(folder, context)
+    on_subject = context.subjects.passages_on(component.page)
+    # Within a guide on something else, such as the admin panel, a heading tells only that side of it.
+    yield from _from_guides((each for each in on_subject if not each.parents), component)
+    yield from _from_code(component)
+    readme = context.analysis.readme
+    yield from _from_guides((each for each in on_subject if readme and each.path == readme.path), component)
 
 
-def _stands_for_page(start: Symbol, component: Component) -> bool:
-    """One among many of its kind does not: it must be the page's namesake, or its file much of the page."""
-    files = component.context.citable(files_under(component.page, component.context))
-    is_large = component.context.inventory.files[start.path].lines * 2 >= sum(file.lines for file in files)
-    names = (words(start.name) - {"base"}, words(PurePosixPath(start.path).stem))
-    return is_large or any(name and name <= component.subject for name in names)
+def _own_folders(page: PlannedPage, context: PageContext) -> Iterator[str]:
+    """Yield the folders that hold most of a page's code and little else, innermost first."""
+    own = set(files_under(page, context))
+    held = Counter(folder for path in own for folder in map(str, PurePosixPath(path).parents))
+    for folder in sorted(held, key=lambda folder: (folder == ".", -len(folder))):
+        if held[folder] >= _MOST * len(own):
+            prefix = "" if folder == "." else f"{folder}/"
+            if held[folder] < _MOST * sum(path.startswith(prefix) for path in context.homes.by_file):
+                return
+            yield prefix.removesuffix("/")
 
 
-def _from_piece(piece: Symbol, context: PageContext) -> Iterator[Opening]:
-    for first in doc_opening(piece, context)[:1]:
-        name = () if piece.name in first.text.split()[:3] else (named(piece), ": ")
-        sentence = (*name, *summarise(piece, context))
-        whole = (*name, Prose(first.html.strip().removeprefix("<p>").removesuffix("</p>"), piece.path))
-        line = sentence if first.text.endswith(LEAD_IN) else whole
-        yield Opening((Paragraph(line),), sentence, cite_symbol(piece), piece)
+def _from_package(folder: str, component: Component) -> Iterator[Opening]:
+    """Yield the doc of a folder's index file, or Go's comment on its package."""
+    symbols = component.context.graph.symbols
+    for file in component.files:
+        if posixpath.dirname(file.path) == folder and (module := symbols.get(file.path)):
+            is_index = PurePosixPath(file.path).stem in INDEX_STEMS
+            if is_index or module.doc.startswith("Package "):
+                yield from _from_module(module, component.context)
 
 
-def _from_modules(modules: Sequence[Symbol], context: PageContext) -> Iterator[Opening]:
-    for module in modules:
-        blocks = doc_opening(module, context)
-        if sum(len(block.text.split()) for block in blocks) >= _FEWEST_WORDS:
-            sentence = first_sentence(blocks[0].text, module.path)
-            yield Opening(quote(blocks, module.path), sentence, cite_symbol(module))
-
-
-def _from_folder(folder: str, context: PageContext) -> Iterator[Opening]:
+def _from_readme_or_manifest(folder: str, context: PageContext) -> Iterator[Opening]:
+    """Yield what a folder says of itself. What the root says is the overview's."""
+    if not folder:
+        return
     manifests = (m for m in context.inventory.manifests if posixpath.dirname(m.path) == folder)
     described = next((manifest for manifest in manifests if manifest.description), None)
     for readme in context.citable(f"{folder}/{name}" for name in _READMES):
@@ -149,10 +127,95 @@ def _from_folder(folder: str, context: PageContext) -> Iterator[Opening]:
         yield Opening((Paragraph(line),), line, cite_file(context.inventory.files[described.path]))
 
 
-def _own_folders(page: PlannedPage, context: PageContext) -> Iterator[str]:
-    """Yield the folders that hold all of a page's code and no other page's, innermost first."""
-    own = set(files_under(page, context))
-    folder = posixpath.commonpath([posixpath.dirname(path) for path in own]) if own else ""
-    while folder and all(path in own for path in context.homes.by_file if path.startswith(f"{folder}/")):
-        yield folder
-        folder = posixpath.dirname(folder)
+def _from_guides(passages: Iterable[Passage], component: Component) -> Iterator[Opening]:
+    """Yield each passage's first paragraph, if it stands by itself and speaks of the page's subject."""
+    analysis, subject = component.context.analysis, telling_words(subject_of(component.page))
+    for passage in passages:
+        blocks = analysis.passages.blocks(passage)
+        first = next((block for block in blocks if block.kind is not BlockKind.DECORATION), None)
+        if not first or first.kind is not BlockKind.PARAGRAPH or not first.text.endswith("."):
+            continue
+        is_on_subject = subject & telling_words(" ".join(first.text.split()[:_FIRST_WORDS]))
+        if not is_on_subject or _ABOUT_THE_DOCUMENT.search(first.text):
+            continue
+        if not analysis.named_code.is_outdated(passage):
+            source = Citation(passage.path, first.start, first.end)
+            yield Opening(quote([first], passage.path), first_sentence(first.text, passage.path), source)
+
+
+def _from_code(component: Component) -> Iterator[Opening]:
+    """Yield the doc of the file or the definition that stands for a page."""
+    context, main = component.context, component.main_definition
+    modules = [file for file in component.files if PurePosixPath(file.path).stem not in INDEX_STEMS]
+    if len(modules) == 1 and not context.children(component.page.slug):
+        path = modules[0].path
+        if path in component.page.files and path in context.graph.symbols:
+            yield from _from_module(context.graph.symbols[path], context)
+    if main is None:
+        return
+    file_stands_for_page = _stands_for_page(main.path, component)
+    if file_stands_for_page:
+        yield from _from_module(context.graph.symbols[main.path], context)
+    name = words(main.name) - {"base"}
+    if (name and name <= component.subject) or (file_stands_for_page and _leads(main, component)):
+        yield from _from_definition(main, context)
+
+
+def _stands_for_page(path: str, component: Component) -> bool:
+    """True for a file that is a page's namesake or most of its code, unless other pages share the file."""
+    if path not in component.page.files:
+        return False
+    files = component.context.citable(files_under(component.page, component.context))
+    is_large = component.context.inventory.files[path].lines * 2 >= sum(file.lines for file in files)
+    name = words(PurePosixPath(path).stem)
+    return is_large or bool(name and name <= component.subject)
+
+
+def _leads(main: Symbol, component: Component) -> bool:
+    """True for a class that outranks the page's other definitions or is their base, or shares its name."""
+    others = (component.score(each) for each in component.definitions if each is not main)
+    is_ahead = component.score(main) >= _LEAD * max(others, default=0) or bool(component.subtypes(main))
+    return (main.kind in CLASSES and is_ahead) or bool(words(main.name) & component.subject)
+
+
+def _from_definition(definition: Symbol, context: PageContext) -> Iterator[Opening]:
+    """Yield a docstring's first paragraph. A longer docstring is also told whole with its definition."""
+    for first in _first_blocks(definition, context)[:1]:
+        name = () if definition.name in first.text.split()[:3] else (named(definition), ": ")
+        sentence = (*name, *summarise(definition, context))
+        text = Prose(first.html.strip().removeprefix("<p>").removesuffix("</p>"), definition.path)
+        line = sentence if first.text.endswith(_LEAD_IN) else (*name, text)
+        is_whole = len(_doc_blocks(definition, context)) == 1
+        yield Opening((Paragraph(line),), sentence, cite_symbol(definition), definition if is_whole else None)
+
+
+def _from_module(module: Symbol, context: PageContext) -> Iterator[Opening]:
+    blocks = _first_blocks(module, context)
+    if sum(len(block.text.split()) for block in blocks) >= _FEWEST_WORDS:
+        sentence = first_sentence(blocks[0].text, module.path)
+        yield Opening(quote(blocks, module.path), sentence, cite_symbol(module))
+
+
+def _doc_blocks(symbol: Symbol, context: PageContext) -> Sequence[markup.Block]:
+    if not summarise(symbol, context):
+        return ()
+    language = context.inventory.files[symbol.path].language
+    return context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
+
+
+def _first_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
+    """Return a doc's first whole blocks, up to its first heading or parameter."""
+    taken: list[markup.Block] = []
+    for block in _doc_blocks(symbol, context):
+        if block.kind is BlockKind.DECORATION or (not taken and block.kind is not BlockKind.PARAGRAPH):
+            continue
+        is_full = sum(len(block.text) for block in taken) >= _ENOUGH
+        is_long = block.kind is not BlockKind.PARAGRAPH and block.text.count("\n") > _MAX_LISTING
+        is_heading = re.match(r"<h\d|<p><strong>[^<]*</strong></p>", block.html)
+        is_no_prose = block.kind in (BlockKind.PARAMETERS, BlockKind.OTHER)
+        if is_full or is_long or is_heading or is_no_prose or block.text.startswith("Generated by"):
+            break
+        taken.append(block)
+    while taken and taken[-1].text.endswith(_LEAD_IN):
+        taken.pop()
+    return taken

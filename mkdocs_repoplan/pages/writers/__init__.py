@@ -11,6 +11,7 @@ from dataclasses import replace
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
 from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.guides.sections import with_guides
 from mkdocs_repoplan.pages.model import Page, Section
 from mkdocs_repoplan.pages.sections import file_list, page_list
 from mkdocs_repoplan.pages.writers import (
@@ -52,16 +53,23 @@ _WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = 
 
 def write_pages(context: PageContext) -> tuple[Page, ...]:
     """Return the pages of the plan, in its order."""
-    return tuple(_write(page, context) for page in track(context.plan.pages, "Writing pages"))
+    written = {page.slug: _write(page, context) for page in track(context.plan.pages, "Writing pages")}
+    sections = with_guides(written, context)
+    return tuple(_finish(page, sections[page.slug], context) for page in context.plan.pages)
 
 
-def _write(page: PlannedPage, context: PageContext) -> Page:
-    """Run a page's writer, and add what every page has: links to its children, and citations of its files."""
+def _write(page: PlannedPage, context: PageContext) -> list[Section]:
+    """Run a page's writer."""
     sections = _WRITERS[page.kind](page, context)
     if page.is_component and page.slug in SHARED_SLUGS:
         # The list of files stays at the end.
         end = next((index for index, each in enumerate(sections) if each.key == "files"), len(sections))
         sections[end:end] = _WRITERS[PageKind(page.slug)](page, context)
+    return sections
+
+
+def _finish(page: PlannedPage, sections: list[Section], context: PageContext) -> Page:
+    """Add what every page has: links to its children, and citations of its files."""
     if not any(section.key == "pages" for section in sections):
         sections += page_list(context.children(page.slug), context)
 

@@ -6,13 +6,13 @@ from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components import system
 from mkdocs_repoplan.pages.components.change_notes import changing_it
 from mkdocs_repoplan.pages.components.definitions import definition_sections
-from mkdocs_repoplan.pages.components.manual import chapters
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.components.opening import Opening, opening, tagline
 from mkdocs_repoplan.pages.components.reference import reference
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows import how_a_call_gets_to
-from mkdocs_repoplan.pages.model import Block, Bullets, FileLink, PageLink, Section
+from mkdocs_repoplan.pages.guides.sections import GUIDES
+from mkdocs_repoplan.pages.model import Bullets, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -27,20 +27,21 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     words = opening(component)
     sections = [
         # What is it for?
-        *_about(component, words),
+        *_about(words),
         *_children(component),
         *_example(component),
+        GUIDES,
         # What does it keep?
         *system.data(component),
         # How is it started, and what happens then?
         *system.ways_in(component),
         *_flows(component),
-        *definition_sections(component, words.piece if words else None),
+        *definition_sections(component, words.definition if words else None),
         *system.settings(component),
         # How do I change it?
         *changing_it(component),
     ]
-    return [*sections, *reference(component, is_open=not sections)]
+    return [*sections, *reference(component, is_open=sections == [GUIDES])]
 
 
 def shown_purpose(page: PlannedPage) -> str:
@@ -48,15 +49,8 @@ def shown_purpose(page: PlannedPage) -> str:
     return "" if page.has_stock_purpose else page.purpose
 
 
-def _about(component: Component, words: Opening | None) -> list[Section]:
-    wording = component.wording
-    blocks: list[Block] = [*words.blocks] if words else []
-    sources = [words.source] if words else []
-    if manual := chapters(component):
-        links = wording.listed(FileLink(file.path, file.path) for file in manual)
-        blocks.append(wording.paragraph("component.manual", documents=links))
-        sources += [] if sources else [cite_file(manual[0])]
-    return [Section("about", None, tuple(blocks), tuple(sources))] if blocks else []
+def _about(words: Opening | None) -> list[Section]:
+    return [Section("about", None, words.blocks, (words.source,))] if words else []
 
 
 def _children(component: Component) -> list[Section]:

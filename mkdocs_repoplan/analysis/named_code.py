@@ -1,0 +1,188 @@
+"""Says which code a passage of a guide names, and whether some of that is gone."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.passages import Passage
+from mkdocs_repoplan.graph.mentions import project_names
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.repo.model import Role, folders_above
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Setting
+
+_REFERENCE = re.compile(r"(?:.*<[~.]*)?(?:new |await )?[@~.$]*(\w+(?:(?:\.|::|#|->|\\)\w+)*)(\(.*\))?[>;]?")
+"""`Order.pay()`, `@shop.order`, `Shop::Order#pay`, or Sphinx's `an order <shop.Order>`."""
+_ROUTE = re.compile(r"(?:[A-Z]{3,7} +)?(/[^\s?]+).*")
+_PARAMETER = re.compile(r"<[^>]*>|\{[^}]*\}|\[[^\]]*\]|:\w+|(?<=/)\d+\b")
+_PATH = re.compile(r"[\w./\[\]()@-]+")
+_COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z]_[A-Za-z]")
+_MAX_DATA_FILE = 50_000
+"""Larger files that are no code, such as translations and lock files, are not searched for a name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """What a name may stand for. All is empty for a name that is not the repository's."""
+
+    symbols: tuple[Symbol, ...] = ()
+    files: tuple[str, ...] = ()
+    """A source file, or those in a folder."""
+    entry_points: tuple[EntryPoint, ...] = ()
+    setting: Setting | None = None
+
+
+class NamedCode:
+    """Looks up the names that documents write as code."""
+
+    def __init__(self, inputs: AnalysisInputs) -> None:
+        self._inventory, self._graph, self._system = inputs.inventory, inputs.graph, inputs.system
+        self._sources = {file.path for file in self._inventory.with_role(Role.SOURCE)}
+        self._project = project_names(self._inventory)
+
+    def find(self, name: str, document: str) -> Named:
+        """Return what a name stands for in the document at a path."""
+        if setting := self._settings.get(name.lstrip("$").partition("=")[0]):
+            return Named(setting=setting)
+        route = _ROUTE.fullmatch(name)
+        if entries := self._entry_points.get(_route_key(route[1]) if route else name):
+            return Named(entry_points=tuple(entries))
+        if files := self._files(name, document):
+            return Named(files=tuple(files))
+        return Named(symbols=tuple(self._symbols(name)))
+
+    def classes_called(self, name: str) -> list[Symbol]:
+        """Return the public classes that have this very name."""
+        return [each for each in self._by_name.get(name, ()) if each.kind in CLASSES and each.public]
+
+    def is_outdated(self, passage: Passage) -> bool:
+        """Say whether a passage names code of the project's that does not exist.
+
+        A path within its source folders, or a member of one of its classes or modules, is surely meant to
+        be the project's. Any other name may be a library's or the reader's own, so these count only where
+        none of them is found.
+        """
+        own_examples = {word for name in passage.listed_names for word in name.split(".")}
+        unqualified = []
+        for name in passage.names:
+            if self._is_missing_file(name, passage.path):
+                return True
+            reference = _REFERENCE.fullmatch(name)
+            if not reference or re.search(r"\.[a-z]{1,4}$", name):
+                continue
+            *qualifiers, last = re.findall(r"\w+", reference[1])
+            if qualifiers and self._is_own(qualifiers[-1]) and not self._occurs(last):
+                return True
+            if not qualifiers and last not in own_examples and (reference[2] or _COMPOUND.search(last)):
+                unqualified.append(last)
+        return bool(unqualified) and not any(map(self._occurs, unqualified))
+
+    def _symbols(self, name: str) -> Iterator[Symbol]:
+        reference = _REFERENCE.fullmatch(name)
+        if not reference:
+            return
+        *qualifiers, last = re.findall(r"\w+", reference[1])
+        # A plain word such as `name` may as well be a parameter or a value.
+        is_distinct = bool(reference[2] or _COMPOUND.search(last) or name.startswith("@"))
+        for symbol in self._by_name.get(last, ()):
+            is_top_level = self._graph.symbols[symbol.parent or symbol.path].kind in (Kind.FILE, Kind.MODULE)
+            if not qualifiers:
+                fits = is_distinct or (symbol.kind in CLASSES and last[0].isupper())
+            elif qualifiers[-1].lower() in self._project:
+                fits = is_top_level
+            else:
+                fits = qualifiers[-1] in re.findall(r"\w+", symbol.id)[:-1]
+            if fits:
+                yield symbol
+
+    def _files(self, name: str, document: str) -> list[str]:
+        if not _PATH.fullmatch(name) or not ("/" in name or "." in name):
+            return []
+        for path in _meant_paths(name, document):
+            if found := [path] if path in self._sources else self._by_folder.get(path):
+                return found
+        ending = f"/{name.removeprefix('./')}"
+        namesakes = self._by_file_name.get(posixpath.basename(name), ())
+        found = [path for path in namesakes if path.endswith(ending)]
+        return found if len(found) == 1 else []
+
+    def _is_missing_file(self, name: str, document: str) -> bool:
+        """True for the path of a source file in a folder that holds such files, if it is not there."""
+        if "/" not in name.lstrip("./") or not _PATH.fullmatch(name):
+            return False
+        paths = _meant_paths(name, document)
+        if any(path in self._inventory.files or path in self._skipped for path in paths):
+            return False
+        suffix = posixpath.splitext(name)[1]
+        neighbours = (each for path in paths for each in self._by_folder.get(posixpath.dirname(path), ()))
+        return bool(suffix) and any(each.endswith(suffix) for each in neighbours)
+
+    def _is_own(self, qualifier: str) -> bool:
+        """True for the project's name, and for one of its classes that inherits from no library."""
+        classes = self.classes_called(qualifier)
+        has_no_base = (not re.search(r"[(<:]\s*\w|extends", each.signature) for each in classes)
+        return qualifier in self._project or (bool(classes) and all(has_no_base))
+
+    def _occurs(self, word: str) -> bool:
+        return word in self._by_name or word in self._settings or word.encode() in self._all_code
+
+    @cached_property
+    def _all_code(self) -> bytes:
+        files = self._inventory.with_role(Role.SOURCE, Role.MANIFEST, Role.CI, Role.OTHER)
+        searched = (file for file in files if file.role is Role.SOURCE or file.size <= _MAX_DATA_FILE)
+        return b"\n".join(self._inventory.content(f.path) for f in searched if not f.path.endswith(".po"))
+
+    @cached_property
+    def _skipped(self) -> set[str]:
+        return {each.path for each in self._inventory.skipped}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Symbol]]:
+        found = defaultdict(list)
+        for symbol in self._graph.symbols.values():
+            if symbol.path in self._sources and symbol.kind is not Kind.FILE:
+                found[symbol.name].append(symbol)
+        return found
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in sorted(self._sources):
+            for folder in filter(None, folders_above(path)):
+                found[folder].append(path)
+        return found
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._sources:
+            found[posixpath.basename(path)].append(path)
+        return found
+
+    @cached_property
+    def _settings(self) -> dict[str, Setting]:
+        """Those whose name is more than a plain word."""
+        named = ((name, each) for each in self._system.settings for name in (each.name, *each.aliases))
+        return {name: each for name, each in named if not (name.isalpha() and name.islower())}
+
+    @cached_property
+    def _entry_points(self) -> dict[str, list[EntryPoint]]:
+        found = defaultdict(list)
+        for entry in self._system.entry_points:
+            found[_route_key(entry.name) if entry.kind is EntryKind.ROUTE else entry.name].append(entry)
+        return found
+
+
+def _route_key(path: str) -> str:
+    """Return a route's path without the names of its parameters, which each author writes differently."""
+    return _PARAMETER.sub("*", path).rstrip("/")
+
+
+def _meant_paths(name: str, document: str) -> list[str]:
+    """Return a path as seen from its document, and from the root."""
+    beside_document = posixpath.join(posixpath.dirname(document), name)
+    return [posixpath.normpath(beside_document), posixpath.normpath(name).lstrip("/")]

@@ -1,0 +1,176 @@
+"""Quotes the passages that belong to a page, as far as it has room, and links to the others."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from mkdocs_repoplan import markup
+from mkdocs_repoplan.analysis.passages import Passage
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.guides.placement import Excerpt, Placement, document_name
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Bullets,
+    Citation,
+    FileLink,
+    Folded,
+    Heading,
+    Line,
+    Prose,
+    Section,
+)
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, quote
+
+GUIDES = Section("guides", None, (), ())
+"""A writer puts this where its page is to have the passages. Without it, they come last."""
+
+_MAX_EXCERPTS = 5
+_MAX_WORDS = 1500
+"""What one page quotes in all."""
+_WORDS_PER_LINE = 3
+"""A line counts for at least so many words, so that listings take up room too."""
+_FEWEST_WORDS = 12
+"""An excerpt with less prose only points elsewhere, or introduces a listing."""
+_MAX_DOCUMENTS = 6
+_MAX_LINKS = 8
+"""For each document."""
+
+
+def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) -> dict[str, list[Section]]:
+    """Return the sections of each page, by its slug, with the passages that belong there."""
+    quoter = _Quoter(context, (section for sections in pages.values() for section in sections))
+    excerpts = Placement(context).excerpts()
+    result = {}
+    for slug, sections in pages.items():
+        place = sections.index(GUIDES) if GUIDES in sections else len(sections)
+        result[slug] = [*sections[:place], *quoter.sections(excerpts.get(slug, ())), *sections[place + 1 :]]
+    return result
+
+
+class _Quoter:
+    """Makes sections of excerpts, without the text that the wiki has elsewhere."""
+
+    def __init__(self, context: PageContext, written: Iterable[Section]) -> None:
+        self._context = context
+        self._quoted: dict[str, set[str]] = defaultdict(set)
+        for section in written:
+            for prose in _prose_in(section.blocks):
+                self._quoted[prose.path].add(prose.html)
+        self._settings = {setting.name for setting in context.analysis.system.settings if setting.description}
+
+    def sections(self, excerpts: Iterable[Excerpt]) -> list[Section]:
+        """Return a section for each of the best excerpts, in the documents' order, and one of links."""
+        shown: list[list[Passage]] = []
+        linked: list[Passage] = []
+        room = _MAX_WORDS
+        for excerpt in excerpts:
+            passages = [each for each in excerpt.passages if self._is_new(each)]
+            if sum(each.word_count for each in passages) < _FEWEST_WORDS:
+                continue
+            if passages[0].path in self._context.hosted or len(shown) == _MAX_EXCERPTS:
+                linked.append(passages[0])
+                continue
+            fitting = _fitting(filter(self._is_current, passages), room)
+            if sum(each.word_count for each in fitting) < _FEWEST_WORDS:
+                linked.append(passages[0])
+                continue
+            shown.append(fitting)
+            room -= sum(map(_size, fitting))
+            linked += [each for each in passages if each.start > fitting[-1].start]
+        documents = [passages[0].path for passages in shown]
+        shown.sort(key=lambda passages: (documents.index(passages[0].path), passages[0].start))
+        return [*filter(None, map(self._section, shown)), *self._links(linked)]
+
+    def _is_new(self, passage: Passage) -> bool:
+        """False if a page quotes the passage to its end, or a table of settings has its text."""
+        if passage.title in self._settings:
+            return False
+        quoted = self._quoted.get(passage.path)
+        return not quoted or not any(block.html in quoted for block in self._content(passage)[-1:])
+
+    def _is_current(self, passage: Passage) -> bool:
+        return not self._context.analysis.named_code.is_outdated(passage)
+
+    def _content(self, passage: Passage) -> list[markup.Block]:
+        blocks = self._context.analysis.passages.blocks(passage)
+        return [block for block in blocks if block.kind is not markup.BlockKind.DECORATION]
+
+    def _section(self, passages: Sequence[Passage]) -> Section | None:
+        first = passages[0]
+        quoted = self._quoted.get(first.path, set())
+        subtitle_level = min((each.level for each in passages[1:]), default=0)
+        blocks: list[Block] = []
+        for passage in passages:
+            if passage is not first:
+                blocks.append(Heading(passage.title, min(passage.level - subtitle_level + 3, 6)))
+            blocks += quote((each for each in self._content(passage) if each.html not in quoted), first.path)
+        while blocks and isinstance(blocks[-1], Heading):
+            blocks.pop()
+        if not blocks:
+            return None
+        heading = Heading(self._title(first))
+        return Section(f"guide:{first.path}:{first.title}", heading, tuple(blocks), self._cite_runs(passages))
+
+    def _cite_runs(self, passages: Sequence[Passage]) -> tuple[Citation, ...]:
+        """Cite each run of passages that follow one another in their document."""
+        document = self._context.analysis.passages.by_document[passages[0].path]
+        runs = (list(run) for is_shown, run in groupby(document, passages.__contains__) if is_shown)
+        return tuple(Citation(run[0].path, run[0].start, run[-1].end) for run in runs)
+
+    def _title(self, passage: Passage) -> str:
+        """Return a passage's heading. One word, such as `Usage`, needs the heading above it."""
+        if not passage.title:
+            return document_name(passage).capitalize() or passage.path
+        above = passage.parents[-1:] if passage.level > 1 and " " not in passage.title else ()
+        return ": ".join(dict.fromkeys([*above, passage.title]))
+
+    def _links(self, passages: Iterable[Passage]) -> list[Section]:
+        by_document: dict[str, list[Passage]] = defaultdict(list)
+        for passage in passages:
+            has_room = passage.path in by_document or len(by_document) < _MAX_DOCUMENTS
+            if has_room and len(by_document[passage.path]) < _MAX_LINKS and self._is_current(passage):
+                by_document[passage.path].append(passage)
+        documents = [sorted(each, key=lambda passage: passage.start) for each in by_document.values() if each]
+        if not documents:
+            return []
+        heading = self._context.wording.heading("guides.heading")
+        sources = tuple(_cite(each[0]) for each in documents[:MAX_SOURCES])
+        return [Section("guides", heading, (Bullets(tuple(map(self._link_line, documents))),), sources)]
+
+    def _link_line(self, passages: Sequence[Passage]) -> Line:
+        """Return a link to a document, and the headings. Those of the site's own page are found there."""
+        path, wording = passages[0].path, self._context.wording
+        titled = [each for each in passages if each.title]
+        if not titled:
+            return (FileLink(path, path),)
+        is_hosted = path in self._context.hosted
+        headings = (each.title if is_hosted else replace(_cite(each), label=each.title) for each in titled)
+        return wording.line("guides.link", document=FileLink(path, path), headings=wording.listed(headings))
+
+
+def _prose_in(blocks: Iterable[Block]) -> Iterator[Prose]:
+    for block in blocks:
+        if isinstance(block, Prose):
+            yield block
+        elif isinstance(block, Folded):
+            yield from _prose_in(block.blocks)
+
+
+def _size(passage: Passage) -> int:
+    return max(passage.word_count, _WORDS_PER_LINE * (passage.end - passage.start))
+
+
+def _fitting(passages: Iterable[Passage], room: int) -> list[Passage]:
+    """Return the first passages, as many as fit whole."""
+    taken = []
+    for passage in passages:
+        room -= _size(passage)
+        if room < 0:
+            break
+        taken.append(passage)
+    return taken
+
+
+def _cite(passage: Passage) -> Citation:
+    return Citation(passage.path, passage.start, passage.end)

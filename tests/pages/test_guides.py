@@ -1,0 +1,94 @@
+"""Where the sections of the authors' guides are shown, and how a page opens."""
+
+import pytest
+
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pages.model import Prose
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
+
+MORE = "It is told here at some length, so that there is enough to be worth the reading."
+SHOP = {
+    "pyproject.toml": '[project]\nname = "shop"\n',
+    "README.md": "# Shop\n\nSells things to people who walk in from the street.\n",
+    "shop/__init__.py": "",
+    "shop/orders.py": "class Order:\n    def pay(self):\n        pass\n\n\ndef place_order():\n    pass\n",
+    "shop/stock.py": 'import os\n\n\nclass Shelf:\n    size = os.environ.get("SHOP_SHELF")\n',
+}
+PAGES = [
+    {"slug": "orders", "title": "Orders", "files": ["shop/orders.py"]},
+    {"slug": "stock", "title": "Stock", "files": ["shop/stock.py"]},
+]
+
+
+@pytest.fixture
+def wiki_of(make_repo):
+    def write(files, pages=PAGES, hosted=()):
+        project = open_project(make_repo(SHOP | files), Settings(pages=pages), has_config=False)
+        return {page.slug: page for page in Run(project, use_model=False).explained(hosted).pages}
+
+    return write
+
+
+def quoted(page):
+    return [section.heading.text for section in page.sections if section.key.startswith("guide:")]
+
+
+def pages_with(words, wiki):
+    return [
+        slug
+        for slug, page in wiki.items()
+        for section in page.sections
+        for block in section.blocks
+        if isinstance(block, Prose) and words in block.html
+    ]
+
+
+def opening(page):
+    return next((repr(section.blocks) for section in page.sections if section.key == "about"), "")
+
+
+def test_a_section_goes_to_the_page_of_its_heading_or_of_the_code_that_it_names(wiki_of):
+    guide = (
+        f"# Guide\n\n## Taking money\n\nCall `place_order()` and then `Order.pay`. {MORE}\n\n"
+        f"## Working with stock\n\n{MORE}\n\n### Counting\n\nOnce a year.\n\n## Our history\n\n{MORE}\n\n"
+        f"## Environment variables\n\nSet `SHOP_SHELF` first. {MORE}\n"
+    )
+    wiki = wiki_of({"docs/guide.md": guide})
+    assert {slug: quoted(page) for slug, page in wiki.items() if quoted(page)} == {
+        "orders": ["Taking money"],
+        "stock": ["Working with stock"],
+        "configuration": ["Environment variables"],
+    }
+    assert pages_with("Once a year", wiki) == ["stock"]
+
+
+@pytest.mark.parametrize("gone", ["Order.cancel()", "shop/basket.py", "shop.refund_order", "BasketLine"])
+def test_a_section_that_names_code_which_is_gone_is_left_out(wiki_of, gone):
+    assert not pages_with(MORE, wiki_of({"docs/guide.md": f"# Guide\n\n## Orders\n\nSee `{gone}`. {MORE}\n"}))
+
+
+def test_a_guide_opens_the_page_on_its_subject_and_is_not_told_twice(wiki_of):
+    wiki = wiki_of({"docs/orders.md": f"# Orders\n\nAn order is a promise to pay.\n\n{MORE}\n"})
+    assert "a promise" in opening(wiki["orders"])
+    assert pages_with("a promise", wiki) == pages_with(MORE, wiki) == ["orders"]
+
+
+def test_a_heading_within_another_guide_opens_no_page(wiki_of):
+    wiki = wiki_of({"docs/panel.md": f"# Panel\n\n## Orders\n\nOrders are listed on the left. {MORE}\n"})
+    assert not opening(wiki["orders"]) and quoted(wiki["orders"]) == ["Panel: Orders"]
+
+
+def test_the_doc_of_one_subpackage_opens_no_page(wiki_of):
+    files = {"shop/back/mail/__init__.py": '"""Sends mail to the customers."""\n'}
+    files |= {f"shop/back/{name}/run.py": "def run():\n    pass\n" for name in ("mail", "tax", "audit")}
+    assert not opening(wiki_of(files, [{"slug": "back", "files": ["shop/back/"]}])["back"])
+
+
+def test_a_page_links_to_what_it_has_no_room_for_and_to_what_the_site_has(wiki_of):
+    steps = "".join(f"## Step {n}\n\nCall `place_order()` on an `Order`. {MORE}\n\n" for n in range(7))
+    files = {"docs/steps.md": f"# Steps\n\n{steps}", "docs/stock.md": f"# Counting stock\n\n{MORE}\n"}
+    wiki = wiki_of(files, hosted={"docs/stock.md"})
+    links = {slug: repr(s.blocks) for slug, page in wiki.items() for s in page.sections if s.key == "guides"}
+    assert len(quoted(wiki["orders"])) == 5 and "Step 6" in links["orders"]
+    assert not quoted(wiki["stock"]) and "docs/stock.md" in links["stock"]
