@@ -211,3 +211,17 @@ def test_one_name_means_its_own_thing_in_each_file(code_of):
     files = {f"{name}.py": source.format(name) for name in "ab"}
     files |= {f"use_{name}.py": f"import web\nfrom {name} import PATH\nweb.get(PATH)" for name in "ab"}
     assert first_arguments(code_of(files), "python", "web.get") == ["/a", "/b", "/a", "/b"]
+
+
+def test_a_call_of_super_is_no_caller_of_an_override(code_of):
+    source = """
+        import os
+        class Base:
+            def read(self, name): ...
+        class Left(Base):
+            def read(self, name): os.getenv(name)
+        class Right(Base):
+            def read(self, name): super().read("RIGHT")
+    """
+    (site,) = code_of({"conf.py": source}).calls("python", "os.getenv")
+    assert site.contexts(lambda each: each.arguments) == [site]

@@ -212,5 +212,7 @@ class SourceCode:
             exact = [each for each in targets if each.file is file and each.body == body]
             if exact:
                 yield site, exact[0]
+            elif site.is_of_super:
+                continue  # It runs the base's method, and never an override.
             elif declared and any(each.declared and declared in each.declared.overrides for each in targets):
                 yield site, FunctionValue(file, body, declared)

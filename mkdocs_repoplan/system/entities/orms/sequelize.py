@@ -13,6 +13,7 @@ from mkdocs_repoplan.system.entities.models import ModelReader
 from mkdocs_repoplan.system.model import Cardinality, Gap
 
 _CONNECTION = ("sequelize", "sequelize.Sequelize")
+_LOG_OF_MIGRATIONS = "SequelizeMeta"
 _ASSOCIATIONS = {
     "belongsTo": Cardinality.MANY_TO_ONE,
     "hasOne": Cardinality.ONE_TO_ONE,
@@ -56,6 +57,8 @@ class SequelizeModels(ModelReader):
                 continue
             if (stated := site.argument(0).text) is None:
                 self.registry.gaps.append(Gap("This model's name could not be read.", site.place, "entity"))
+                continue
+            if stated == _LOG_OF_MIGRATIONS:
                 continue
             mapped = MappedTable(stated, site.place, self.framework.name, id=members.holder_id(site))
             self._by_definition[site] = mapped
