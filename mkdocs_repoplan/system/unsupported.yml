@@ -55,6 +55,7 @@ go:
 jvm:
   - {name: Micronaut, declares: route, imports: io.micronaut.http.annotation}
   - {name: Ktor, declares: route, imports: io.ktor.server}
+  - {name: Spring's functional endpoints, declares: route, imports: ["org.springframework.web.{reactive.function.server,servlet.function}.RouterFunction*"]}
   - {name: Vert.x Web, declares: route, imports: io.vertx.ext.web}
   - {name: Javalin, declares: route, imports: io.javalin}
   - {name: Play, declares: route, imports: play.mvc}

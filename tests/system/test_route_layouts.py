@@ -77,6 +77,113 @@ LAYOUTS = {
         },
         ["GET /v1/staff/a", "PATCH /v1/b", "PUT /v1/b"],
     ),
+    "routers that a constructor is handed": (
+        {
+            "sacks.ts": """
+                import { Router } from 'express';
+                export class Sacks { router = Router(); constructor() { this.router.get('/a', () => 1); } }
+            """,
+            "app.ts": """
+                import express from 'express';
+                import { Sacks } from './sacks';
+                class App {
+                  app = express();
+                  constructor(parts) { parts.forEach((part) => this.app.use('/api', part.router)); }
+                }
+                new App([new Sacks()]);
+            """,
+        },
+        ["GET /api/a"],
+    ),
+    "computed paths": (
+        {
+            "app.js": r"""
+                const app = require('express')(), pages = { a: 1, b: 2 };
+                Object.keys(pages).forEach((name) => app.get(['', 'v1', name].join('/'), () => 1));
+                app.get(/^\/c\/(\d+)$/, () => 1);
+            """,
+            "main.go": """
+                package main
+                import "net/http"
+                func h(w http.ResponseWriter, r *http.Request) {}
+                func main() { http.HandleFunc(http.MethodPut+" /d", h); http.HandleFunc("example.org/e", h) }
+            """,
+        },
+        ["GET /v1/a", "GET /v1/b", "GET /c/{1}", "PUT /d -> h", "ANY /e -> h if the host is example.org"],
+    ),
+    "imports that are computed or may fail": (
+        {
+            "mill/flour.py": FASTAPI + "@router.get('/a')\ndef a(): ...",
+            "mill/grain.py": FASTAPI + "@router.get('/b')\ndef b(): ...",
+            "mill/main.py": """
+                import importlib, fastapi
+                def create():
+                    app = fastapi.FastAPI()
+                    for name in ("flour",):
+                        app.include_router(importlib.import_module(f"mill.{name}").router)
+                    try:
+                        from mill.grain import router
+                    except ImportError:
+                        router = None
+                    app.include_router(router)
+            """,
+        },
+        ["GET /a -> a", "GET /b -> b"],
+    ),
+    "prefixes that are settings with a default": (
+        {
+            "main.py": """
+                import os, fastapi, pydantic
+                class Options(pydantic.BaseModel):
+                    prefix: str = pydantic.Field("/api")
+                app = fastapi.FastAPI()
+                @app.get(f"{Options().prefix}/{os.getenv('VERSION', 'v1')}/a")
+                def a(): ...
+            """,
+            "main.ts": """
+                import { Controller, Get } from '@nestjs/common';
+                import { ConfigService, registerAs } from '@nestjs/config';
+                import { NestFactory } from '@nestjs/core';
+                export default registerAs('app', () => ({ prefix: process.env.PREFIX || 'rest' }));
+                @Controller('b') class B { @Get() b() {} }
+                const app = await NestFactory.create(null);
+                app.setGlobalPrefix(app.get(ConfigService).getOrThrow('app.prefix', { infer: true }));
+            """,
+            "composer.json": '{"require": {"laravel/framework": "^11"}}',
+            "config/mill.php": "<?php return ['office' => ['path' => env('OFFICE', 'desk')]];",
+            "routes/web.php": "<?php Route::prefix(config('mill.office.path'))"
+            "->get('c', fn () => 1)->can('see');",
+        },
+        ["GET /api/v1/a -> a", "GET /rest/b -> B.b", "GET /desk/c [can:see]"],
+    ),
+    "one factory for an application and its parts": (
+        {
+            "index.ts": """
+                import { OpenAPIHono, createRoute } from '@hono/zod-openapi';
+                const make = () => new OpenAPIHono();
+                const part = make().openapi(createRoute({ method: 'get', path: '/a/{id}' }), () => 1);
+                const app = make();
+                app.route('/v1', part);
+            """
+        },
+        ["GET /v1/a/{id}"],
+    ),
+    "a loop around a path and its action": (
+        {
+            "Gemfile": "gem 'rails'",
+            "config/routes.rb": "Rails.application.routes.draw do\n"
+            '%w[a b].each { |p| get "/#{p}" => "x#y" }\nend',
+        },
+        ["GET /a", "GET /b"],
+    ),
+    "a slot beside a page": (
+        {
+            "package.json": '{"dependencies": {"next": "15"}}',
+            "app/a/page.tsx": "export default function Page() {}",
+            "app/@bar/a/page.tsx": "export default function Bar() {}",
+        },
+        ["GET /a -> Page"],
+    ),
     "constants in annotations": (
         {
             "Urls.java": SPRING + 'class Urls { static final String V = "/v1", SACKS = V + "/sacks"; }',

@@ -82,7 +82,7 @@ def test_a_helpers_closure_stands_for_the_function_that_it_calls(system_of):
         add('/a', h);
     """
     added, plain = system_of({"app.js": EXPRESS + source}).entry_points
-    assert added.handler == "app.js::h"
+    assert (added.handler, added.place.start) == ("app.js::h", 9)
     assert [guard.name for guard in plain.guards] == ["(anonymous at app.js:6)", "(anonymous at app.js:7)"]
 
 

@@ -268,6 +268,11 @@ class TermEvaluator:
         if taker.name in _ITERATING and term.position == 0 and taker.receiver.entries:
             return (OpenValue(OpenVariable(taker.file, term, taker.receiver)), *typed)
         found: list[CodeValue] = []
+        if taker.name in _ITERATING and term.position == 0:
+            # The items are not known until a caller says which list it is.
+            unsettled = tuple(each for each in self.evaluate(taker.receiver) if type(each) is OpenValue)
+            if unsettled:
+                return (*unsettled, *typed)
         for callee in taker.callee.outside:
             if not typed:
                 found.append(OutsideValue(f"{callee.name}(#{term.position})", callee.packages, callee, taker))

@@ -8,7 +8,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.lowering.terms import Scalar
+from mkdocs_repoplan.graph.resolution.values import Namespace
+from mkdocs_repoplan.languages.lowering.terms import ListTerm, Scalar, SpreadTerm
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
     CodeValues,
@@ -16,6 +17,7 @@ from mkdocs_repoplan.system.code.values import (
     ListValue,
     LiteralValue,
     MapValue,
+    ModuleValue,
     OpenValue,
 )
 from mkdocs_repoplan.system.model import UNKNOWN
@@ -54,9 +56,11 @@ _CONTAINERS = ("app", "resolve", "app().make", "{Illuminate.Support.Facades.,}Ap
 _PERCENT_FORMATS = ("fmt.Sprintf", "{*.,}String.format", "sprintf")
 _BRACE_FORMATS = ("{string,String}.Format", "format")
 _PATH_JOINS = "{os.path,posixpath,path,path.posix,path/filepath}.{join,Join}"
+_GO_METHOD = "net/http.Method"
 _NAMES = re.compile(
     r"str|String|from|_|\w*gettext\w*|dedent|list|tuple|set|frozenset|sorted|freeze|of|asList|\w+Of"
     r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)|app|resolve|make|array_merge|useCallback"
+    r"|keys|values|entries|import_module|createRoute|createHandlers"
 )
 """The last names of the functions above. Testing them first spares all other calls the patterns."""
 
@@ -66,6 +70,8 @@ def result(site: CallSite) -> CodeValues:
     name = site.name
     is_method = name in _TEXT_METHODS or name in ("format", "formatted", "__mod__", "items", "values", "keys")
     if is_method and (found := _method(site, name)):
+        return found
+    if name in ("join", "concat") and (found := _joined_items(site)):
         return found
     return _function(site) if _NAMES.fullmatch(name) else ()
 
@@ -87,6 +93,29 @@ def _method(site: CallSite, name: str) -> CodeValues:
     return (*(LiteralValue(_TEXT_METHODS[name](each, *characters)) for each in receiver.texts), *unsettled)
 
 
+def _joined_items(site: CallSite) -> CodeValues:
+    """Evaluate `[a, b].join("/")`, Python's `"/".join([a, b])` and Rust's `[a, b].concat()`."""
+    listed, joint = site.receiver, site.argument(0)
+    if site.file.unit.family == "python":
+        listed, joint = joint, listed
+    separator = joint.text if joint else "" if site.name == "concat" else None
+    # A list in a variable may have grown in a loop.
+    if separator is None or type(listed.term) is not ListTerm or (joint and site.name == "concat"):
+        return ()
+    if any(type(each) is SpreadTerm for each in listed.term.items):
+        return ()
+    options = [each for item in listed.items for each in ([separator], _texts(item))]
+    return (*_joined(options[1:]), *_unsettled(listed.items))
+
+
+def _imported(site: CallSite) -> CodeValues:
+    """Evaluate Python's `import_module(name)`."""
+    unit, name = site.file.unit, site.argument(0, "name")
+    spaces = (unit.modules.locate(each, site.file.path) for each in name.texts)
+    modules = [ModuleValue(Namespace(unit.family, each)) for each in spaces if each and each.file]
+    return (*modules, *_unsettled([name]))
+
+
 def _view(mapping: Expression, name: str) -> CodeValues:
     """Return the `keys`, `values` or `items` of a map that is written out."""
     pairs = mapping.pairs
@@ -99,9 +128,13 @@ def _view(mapping: Expression, name: str) -> CodeValues:
 
 def _function(site: CallSite) -> CodeValues:
     arguments, first = site.arguments, site.argument(0)
-    if site.matches(_LISTS):
+    if site.matches("importlib.import_module"):
+        return _imported(site)
+    if site.matches("Object.{keys,values,entries}"):
+        return _view(first, "items" if site.name == "entries" else site.name)
+    if site.matches((_LISTS, "hono/factory.*.createHandlers")):
         return (ListValue(tuple(arguments)),)
-    if site.matches("react.useCallback"):
+    if site.matches(("react.useCallback", "@hono/zod-openapi.createRoute")):
         return first.values
     if site.matches(_CONTAINERS):
         return tuple(InstanceValue(each.declared) for each in first.values if type(each) is ClassValue)
@@ -148,6 +181,8 @@ def _combinations(options: Iterable[list[str]]) -> Iterable[tuple[str, ...]]:
 def _texts(part: Expression) -> list[str]:
     """Return what a part of a text may read as. It has `UNKNOWN` too, if it may be anything but a literal."""
     values = part.values
+    if methods := [each.name for each in part.outside if each.name.startswith(_GO_METHOD)]:
+        return [each.removeprefix(_GO_METHOD).upper() for each in methods]
     literals: list[Scalar] = [each.value for each in values if type(each) is LiteralValue]
     texts = [str(each) for each in literals if each is not None and not isinstance(each, bool)]
     return texts if texts and len(literals) == len(values) else [*texts, UNKNOWN]

@@ -50,7 +50,7 @@ def find_file_routes(code: SourceCode, frameworks: Sequence[Framework], findings
             continue
         for project in find_projects(code, routing):
             middleware = [each for rule in routing.middleware for each in _middleware(code, project, rule)]
-            routes = list(_routes(code, project, routing, findings))
+            routes = _without_slots(list(_routes(code, project, routing, findings)), project, routing)
             handled = {(each.method, each.path) for each in routes if each.handler}
             for method, path, place, handler in routes:
                 if not handler and (method, path) in handled:
@@ -67,6 +67,19 @@ def find_file_routes(code: SourceCode, frameworks: Sequence[Framework], findings
                     handler=replace(handler, guards=wrappers),
                     guards=[each.guard for each in middleware if _applies(each, path)],
                 )
+
+
+def _without_slots(
+    routes: list[_FileRoute], project: RoutedProject, routing: FileRouting
+) -> list[_FileRoute]:
+    """Drop each page in a slot that only adds to another page."""
+    whole: list[_FileRoute] = []
+    parts: list[_FileRoute] = []
+    for route in routes:
+        is_part = patterns.matches(route.place.path.removeprefix(project.root).split("/"), routing.slots)
+        (parts if is_part else whole).append(route)
+    paths = {each.path for each in whole}
+    return whole + [each for each in parts if each.path not in paths]
 
 
 def _routes(
@@ -94,7 +107,8 @@ def _routes(
             taken.add(relative)
             method = name.rpartition(".")[2].upper() if rule.method_in_name else ""
             name = name.rpartition(".")[0] if method in METHODS else name
-            segments = [each for each in folders if not patterns.matches([each], routing.groups)]
+            unseen = (*patterns.each(routing.groups), *patterns.each(routing.slots))
+            segments = [each for each in folders if not patterns.matches([each], unseen)]
             segments += [] if rule.name or name == "index" else [name]
             path = plain_path(join_paths(rule.prefix, *segments), PathSyntax.BRACKETS)
             served = list(_served(code.files.get(file.path), file.path, rule))

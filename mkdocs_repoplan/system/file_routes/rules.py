@@ -59,6 +59,8 @@ class FileRouting(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True)
     extensions: tuple[str, ...]
     groups: Names = ()
     """The folders that add nothing to a path."""
+    slots: Names = ()
+    """Like `groups`, but their pages are parts of any other page at the same path."""
     private: Names = ()
     """The folders and files that are no routes."""
     adapters: Names = ()

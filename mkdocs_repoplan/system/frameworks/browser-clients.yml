@@ -42,7 +42,7 @@ clients:
     url: {argument: 0, keyword: url}
     base: {keyword: [baseURL, baseUrl]}
   # A call that is given both a URL and a method, as generated clients make.
-  - {named: "*", url: {keyword: [url, path]}, method: *method, unless: "{@hapi/,fastify}*"}
+  - {named: "*", url: {keyword: [url, path]}, method: *method, unless: "{@hapi/,@hono/,fastify}*"}
 examples:
   - files:
       api.py: |

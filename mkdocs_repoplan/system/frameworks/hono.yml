@@ -3,7 +3,7 @@ language: javascript
 imports: [hono, "@hono/zod-openapi"]
 path_syntax: colons
 routers:
-  - {new: ["hono{,/tiny,/quick}.Hono", "@hono/zod-openapi.OpenAPIHono"], root: outermost}
+  - {new: ["hono{,/tiny,/quick}.Hono", "@hono/zod-openapi.OpenAPIHono", "hono/factory.*.createApp"], root: outermost}
   - {new: ["@hono/node-server.serve", "hono/*.handle", "{Deno,Bun}.serve"], root: always}
   - {group: basePath, prefix: {argument: 0}}
 routes:

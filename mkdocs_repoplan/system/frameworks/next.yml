@@ -8,7 +8,8 @@ file_routes:
   base_path_key: basePath
   extensions_key: pageExtensions
   extensions: [js, jsx, ts, tsx, mdx]
-  groups: ["(*)", "@*"]
+  groups: "(*)"
+  slots: "@*"
   # A folder such as `(.)photo` only intercepts a route that exists elsewhere.
   private: ["_*", "(.*"]
   files:

@@ -28,7 +28,14 @@ def selected(site: CallSite, selector: Selector | None) -> list[Expression]:
 def flattened(arguments: Iterable[Expression]) -> list[Expression]:
     """Return the arguments with each list replaced by its items, and without any null."""
     items = (inner for argument in arguments for item in argument.items for inner in item.items)
+    items = (_imported_instead(item) or item for item in items)
     return [item for item in items if item.site or item.values != (LiteralValue(None),)]
+
+
+def _imported_instead(item: Expression) -> Expression | None:
+    """Return what a name is if its import succeeds, after `except ImportError: name = None`."""
+    imported = item.named if item.values == (LiteralValue(None),) else []
+    return next((each.value for each in imported if each.file is not item.file), None)
 
 
 def base_calls(site: CallSite) -> list[CallSite]:

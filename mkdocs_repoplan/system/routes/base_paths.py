@@ -28,8 +28,8 @@ def base_path_of(path: Expression) -> Cited | None:
             path = next(
                 (each for each in map(path.part, path.term.parts) if each.text not in ("", "/")), path
             )
-        elif site and site.name.lower() == "join":
-            path = site.argument(0)
+        elif site and site.name.lower() in ("join", "concat"):
+            path = (site.receiver.items if site.receiver.entries else site.argument(0).items or [path])[0]
         elif len(sources) == 1:
             path = sources[0]
         else:

@@ -12,6 +12,7 @@ from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import FunctionValue
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
+from mkdocs_repoplan.system.routes.defaults import texts_by_default
 
 MAX_STATEMENTS = 50_000
 """Of one walk. Blocks that each run the next one twice would otherwise take for ever."""
@@ -75,7 +76,7 @@ def add_gap(findings: Findings, site: CallSite, reason: str) -> None:
 def texts_of(expression: Expression | None) -> list[str]:
     """Return the texts of an argument that is one or a list. `UNKNOWN` stands for each unread one."""
     items = expression.items if expression else []
-    return [text for item in items if item.literals != [None] for text in item.texts or [UNKNOWN]]
+    return [text for item in items if item.literals != [None] for text in texts_by_default(item)]
 
 
 def text_of(expression: Expression | None) -> str | None:

@@ -100,7 +100,7 @@ class RouterTree:
         self._mounts: dict[RouterKey, list[RouterMount]] = defaultdict(list)
         self._middleware: dict[RouterKey, list[AttachedMiddleware]] = defaultdict(list)
         self._prefixes: dict[RouterKey, str] = {}
-        self._parents: set[RouterKey] = set()
+        self._parents: dict[RouterKey, list[Router]] = defaultdict(list)
         self._in_use: dict[str, set[RouterKey]] = defaultdict(set)
         self._trace = functools.cache(traces.trace_of)
         self._settled = functools.cache(self._settle)
@@ -123,7 +123,8 @@ class RouterTree:
             if base.origin not in (each.origin for each in parents):
                 guards = (*mount.guards, *mount.child.wrappers)
                 self._mounts[base.key].append(mount._replace(child=base, guards=guards))
-                self._parents.update(each.key for each in parents)
+                for parent in parents:
+                    self._parents[parent.key].append(parent)
                 self.note_use(mount.parent)
 
     def add_prefix(self, router: Router, prefix: str) -> None:
@@ -249,8 +250,12 @@ class RouterTree:
         return replace(route, path=join_paths(route.path), conditions=conditions)
 
     def _is_root(self, router: Router) -> bool:
-        if router.rule.root is not Rooting.OUTERMOST or router.site is None or router.key in self._mounts:
+        if router.rule.root is not Rooting.OUTERMOST or router.site is None:
             return router.rule.root is Rooting.ALWAYS
+        if mounts := self._mounts.get(router.key):
+            # One factory may make both the application and its parts.
+            is_parent = any(router.may_be(each) for each in self._parents.get(router.key, ()))
+            return is_parent and not any(each.child.may_be(router) for each in mounts)
         in_use = self._in_use[router.framework]
         if len(in_use) == 1 or router.key not in self._parents:
             return len(in_use) == 1
@@ -259,7 +264,7 @@ class RouterTree:
         importers = (edge.source for edge in code.graph.incoming(router.place.path, Relation.IMPORTS))
         if self.finder.language == "javascript" and not any(each in code.files for each in importers):
             return True
-        return sum(each not in self._mounts for each in in_use & self._parents) == 1
+        return sum(each not in self._mounts for each in in_use & self._parents.keys()) == 1
 
 
 def _prefixed(route: Placement, prefix: str, place: Place) -> Placement:

@@ -1,12 +1,17 @@
 """Adds routes to the findings, in the same form for every framework."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, EntryPoint, Gap, Guard, Place
+from mkdocs_repoplan.system.routes.defaults import texts_by_default
 from mkdocs_repoplan.system.routes.handlers import Handler
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
+
+_REGEX_LITERAL = re.compile(r"/(\^.+)/[a-z]*")
+"""JavaScript's. One without an anchor fits anywhere in a path."""
 
 
 def paths_of(expression: Expression, syntax: PathSyntax) -> list[str]:
@@ -14,7 +19,9 @@ def paths_of(expression: Expression, syntax: PathSyntax) -> list[str]:
 
     One that is left out gives the empty path, and one that cannot be read gives `UNKNOWN`.
     """
-    texts = [text for item in expression.items for text in item.texts or [UNKNOWN]]
+    if regex := _REGEX_LITERAL.fullmatch(expression.source):
+        return [plain_path(regex[1], PathSyntax.REGEX)]
+    texts = [text for item in expression.items for text in texts_by_default(item)]
     return list(dict.fromkeys(plain_path(text, syntax) for text in texts)) or [""]
 
 

@@ -12,16 +12,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mkdocs_repoplan.languages.kinds import CLASSES
-from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.languages.lowering.terms import JoinedTerm, SiteKind
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.extension_methods import passes_receiver
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap
+from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap, Place
 from mkdocs_repoplan.system.routes import arguments, views, wiring
-from mkdocs_repoplan.system.routes.handlers import Handler, adapted_by, declared_handler, handler_of
+from mkdocs_repoplan.system.routes.handlers import Handler, adapted_by, contains, declared_handler, handler_of
 from mkdocs_repoplan.system.routes.mounts import Placement, RouterTree
 from mkdocs_repoplan.system.routes.records import add_routes, any_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 _METHOD_AND_PATH = re.compile(r"([A-Z]+)\s+(\S*)")
 """A pattern of Go's, such as `GET /boats`."""
+_HOST_AND_PATH = re.compile(r"([\w.-]+)(/.*)")
 
 
 class _Registration(NamedTuple):
@@ -52,9 +53,12 @@ def find_registered_routes(code: SourceCode, frameworks: Sequence[Framework], fi
     for group in by_language.values():
         tree = wiring.read_wiring(RouterFinder(code, group), findings.gaps)
         for written, registrations in _registrations_by_call(tree).items():
-            if registrations:
-                _add(tree, registrations, findings)
-            elif _looks_like_route(written):
+            by_statement = defaultdict(list)
+            for each in registrations:
+                by_statement[_stating_call(each).place].append(each)
+            for place, stated in by_statement.items():
+                _add(tree, stated, place, findings)
+            if not registrations and _looks_like_route(written):
                 reason = "This looks like a route, but its router could not be found."
                 findings.gaps.append(Gap(reason, written.place, EntryKind.ROUTE))
         findings.gaps += tree.base_path_gaps.values()
@@ -101,17 +105,36 @@ def _looks_like_route(site: CallSite) -> bool:
     return not any(each.receiver.values for each in site.contexts(lambda each: [each.receiver]))
 
 
-def _add(tree: RouterTree, registrations: list[_Registration], findings: Findings) -> None:
+def _stating_call(registration: _Registration) -> CallSite:
+    """Return the call that a reader looks for. With a helper, it names the handler or the path's end."""
+    site, _, rule, _ = registration
+    stated = [*_handler_argument(site, rule).origins[:1], _end_of(site.pick(rule.path))]
+    for caller in reversed(site.callers):
+        if any(each and contains(caller.place, each.place) for each in stated):
+            return caller
+    return site
+
+
+def _end_of(path: Expression) -> Expression:
+    """Return the expression in which the end of a path is written."""
+    origin = next(iter(path.origins), path)
+    if type(origin.term) is not JoinedTerm or not origin.term.parts:
+        return origin
+    last = origin.part(origin.term.parts[-1])
+    return next(iter(last.origins), last)
+
+
+def _add(tree: RouterTree, registrations: list[_Registration], place: Place, findings: Findings) -> None:
     """Add the routes of one call. Those to which several contexts or mounts lead are added once."""
     routes: dict[tuple[str, str, str | None], tuple[Handler, list[Placement]]] = {}
     for registration in registrations:
         for method, handler, placement in _routes(tree, registration):
             routes.setdefault((method, placement.path, handler.id), (handler, []))[1].append(placement)
     _fold_base_paths(routes)
-    site, _, _, framework = registrations[0]
+    framework = registrations[0].framework
     for (method, path, _), (handler, placements) in routes.items():
         if method == UNKNOWN:
-            findings.gaps.append(Gap("This route's method could not be read.", site.place, EntryKind.ROUTE))
+            findings.gaps.append(Gap("This route's method could not be read.", place, EntryKind.ROUTE))
             continue
         everywhere = set.intersection(*({guard.name for guard in each.guards} for each in placements))
         add_routes(
@@ -119,7 +142,7 @@ def _add(tree: RouterTree, registrations: list[_Registration], findings: Finding
             framework=framework.name,
             methods=[method],
             path=path,
-            place=site.place,
+            place=place,
             handler=handler,
             guards=[guard for guard in placements[0].guards if guard.name in everywhere],
             conditions=any_of([each.conditions for each in placements]),
@@ -149,7 +172,10 @@ def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str
         methods = arguments.methods_of([_methods_argument(site, rule)])
         if pattern := _METHOD_AND_PATH.fullmatch(path):
             methods, path = [pattern[1]], pattern[2]
-        for placement in tree.placements(router, site, Placement(path, guards)):
+        conditions: tuple[str, ...] = ()
+        if (at_host := _HOST_AND_PATH.fullmatch(path)) and site.matches("net/http.*"):
+            conditions, path = (f"the host is {at_host[1]}",), at_host[2]
+        for placement in tree.placements(router, site, Placement(path, guards, conditions)):
             for method, handler in _handlers(registration, methods or list(placement.methods)):
                 yield method, views.with_own_guards(handler, framework, site), placement
 

@@ -101,7 +101,10 @@ class _WiringReader:
         return not any(patterns.matches([site.name], each.call) for each in rules)
 
     def read_middleware(self, rule: MiddlewareRule) -> None:
-        for site, router in self._calls(rule.call, lambda s: [s.pick(rule.path), s.pick(rule.methods)]):
+        def needed(site: CallSite) -> list[Expression]:
+            return [site.pick(rule.path), site.pick(rule.methods), *arguments.selected(site, rule.guards)]
+
+        for site, router in self._calls(rule.call, needed):
             if all(patterns.matches(site.argument(at).texts, texts) for at, texts in rule.when.items()):
                 path = self._optional_path(site, rule.path, rule.guards)
                 guards = self._attached(site, rule, path)

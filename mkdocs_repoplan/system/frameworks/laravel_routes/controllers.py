@@ -73,7 +73,9 @@ class LaravelControllers:
         cls = self.controller(action, namespace)
         if cls is None and "@" not in text:
             return self.method(group_controller if text else None, text)
-        return self.method(cls, text.partition("@")[2] or "__invoke")
+        handler = self.method(cls, text.partition("@")[2] or "__invoke")
+        # A library's base class invokes it, as with a page of Livewire's.
+        return replace(handler, id=cls.id) if cls and not handler and "@" not in text else handler
 
     def method(self, cls: Declared | None, name: str) -> Handler:
         """Return a controller's method, with the middleware that the controller gives it."""

@@ -197,6 +197,8 @@ class _Registrar:
         for each in options.get("controller", ()):
             controller = self._controllers.controller(each, namespace)
         guards = [g for each in options.get("middleware", ()) for g in self._controllers.guards(each)]
+        if ability := options.get("can"):
+            guards.append(Guard(f"can:{text_of(ability[0])}", ability[0].place))
         without = [
             g.name for each in options.get("withoutMiddleware", ()) for g in self._controllers.guards(each)
         ]

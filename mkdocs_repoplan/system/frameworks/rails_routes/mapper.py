@@ -95,6 +95,12 @@ def _is_on_router(site: CallSite) -> bool:
     return receiver.matches("*with_options(#0)")
 
 
+def _arguments_and_pairs(site: CallSite) -> list[Expression]:
+    """Return all that a loop may fill in, which includes both sides of `path => action`."""
+    pairs = [each for argument in site.arguments for pair in argument.pairs for each in pair]
+    return [*site.arguments, *site.keywords.values(), *pairs]
+
+
 class _Mapper:
     """Runs blocks of routes. `_STATEMENTS`, at the end, has the method for each of the router's own."""
 
@@ -123,7 +129,7 @@ class _Mapper:
                 if not _is_on_router(site):
                     self._other_call(site, inner)
                     continue
-                for each in site.contexts(lambda s: [*s.arguments, *s.keywords.values()]):
+                for each in site.contexts(_arguments_and_pairs):
                     if site.name in _STATEMENTS and has_unread_options(each):
                         add_gap(self._findings, site, "The options that are given here could not be read.")
                     _STATEMENTS.get(site.name, _Mapper._unknown)(self, each, inner)

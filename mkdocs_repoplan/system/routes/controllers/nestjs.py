@@ -19,6 +19,7 @@ from mkdocs_repoplan.system.routes.arguments import flattened, method_in_name
 from mkdocs_repoplan.system.routes.controllers.annotations import matching
 from mkdocs_repoplan.system.routes.controllers.applications import Applications
 from mkdocs_repoplan.system.routes.controllers.reader import ControllerRoute
+from mkdocs_repoplan.system.routes.defaults import texts_by_default
 from mkdocs_repoplan.system.routes.handlers import guard_of
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
 
@@ -58,7 +59,7 @@ def _global_prefixes(calls: list[CallSite], route: ControllerRoute) -> list[str]
     for call in calls[-1:]:
         if not any(_covers(each, route) for each in call.argument(1).get("exclude").items):
             settled = call.contexts(lambda site: [site.argument(0)])
-            found += [text.strip("/") for site in settled for text in site.argument(0).texts] or [UNKNOWN]
+            found += [text.strip("/") for site in settled for text in texts_by_default(site.argument(0))]
     return list(dict.fromkeys(found)) or [""]
 
 
