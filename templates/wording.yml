@@ -23,6 +23,11 @@ sections:
   file_count: {one: "{count} file", other: "{count} files"}
   columns: {file: File, summary: Summary}
 
+# The headings of a model's text that belongs to no other section.
+prose:
+  changing: "Before you change {name}"
+  other: "More on {name}"
+
 # A page that is too large for one HTML file.
 long_page:
   part_title: "{title}, part {number}"

@@ -15,7 +15,7 @@ from msgspec import structs
 
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.pages.anchors import Anchor, anchor_of
-from mkdocs_repoplan.pages.citations import Problem
+from mkdocs_repoplan.pages.citations import Problem, cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Explanation, Page, Section
 from mkdocs_repoplan.pages.prose.checks import names_in
@@ -27,7 +27,8 @@ from mkdocs_repoplan.pages.prose.store import (
     StoredParagraph,
     StoredSection,
 )
-from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind, choose_topics
+from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.state import State
 
@@ -68,7 +69,7 @@ def explain(
         log.warning("%s", fault)
     if not (client or store.entries):
         return result
-    assigned = store.assign(choose_topics(result.pages, context), context)
+    assigned = store.assign(result.pages, context)
     # Whatever has stopped a client before this point has been reported already.
     if client and not client.has_stopped:
         # The layers and the overview are written last, from what the components' openings say.
@@ -87,7 +88,9 @@ def explain(
         if reasons:
             result.stale.append(stale_problem(name, entry, topic, reasons, context))
         if explanation.statements:
-            by_slug[topic.page.slug] = _with_explanation(by_slug[topic.page.slug], topic, explanation)
+            by_slug[topic.page.slug] = _with_explanation(
+                by_slug[topic.page.slug], topic, explanation, context.wording
+            )
     result.pages = tuple(by_slug.values())
     return result
 
@@ -96,7 +99,7 @@ def _openings(assigned: Sequence[tuple[ProseTopic, str]], store: ProseStore) -> 
     """Return the first two stored paragraphs of each component page, by slug."""
     openings = {}
     for topic, name in assigned:
-        if topic.kind is TopicKind.OPENING and name in store.entries:
+        if topic.kind is TopicKind.OPENING and topic.excerpts and name in store.entries:
             openings[topic.page.slug] = " ".join(
                 paragraph.text for paragraph in store.entries[name].paragraphs[:2]
             )
@@ -124,7 +127,7 @@ def _write(
     due = [
         (ProseRequest(topic, context, settings, openings), name)
         for topic, name in batch
-        if needs_writing(store.entries.get(name), style, context)
+        if topic.excerpts and needs_writing(store.entries.get(name), style, context)
     ]
     if dry_run or not due:
         result.sections += len(due)
@@ -190,13 +193,25 @@ def _files_read(
     return tuple(sorted(paths))
 
 
-def _with_explanation(page: Page, topic: ProseTopic, explanation: Explanation) -> Page:
-    """Put prose after the authors' own opening words, and before any other section's tables and diagrams."""
+def _with_explanation(page: Page, topic: ProseTopic, explanation: Explanation, wording: Wording) -> Page:
+    """Put prose after the authors' own opening words, and before any other section's tables and diagrams.
+
+    If the page lacks its section, an opening comes first, and any other prose stands before the reference.
+    """
     sections = list(page.sections)
-    if not topic.key:
-        sources = tuple(excerpt.citation for excerpt in topic.excerpts[:1])
-        return replace(page, sections=(Section("explained", None, (explanation,), sources), *sections))
-    index, section = next((n, s) for n, s in enumerate(sections) if s.key == topic.key)
-    blocks = (*section.blocks, explanation) if section.key == "about" else (explanation, *section.blocks)
-    sections[index] = replace(section, blocks=blocks)
+    keys = [section.key for section in sections]
+    sources = (cite_symbol(topic.subject),)
+    if topic.key in keys:
+        section = sections[keys.index(topic.key)]
+        blocks = (*section.blocks, explanation) if section.key == "about" else (explanation, *section.blocks)
+        sections[keys.index(topic.key)] = replace(section, blocks=blocks)
+    elif not topic.key:
+        sections.insert(0, Section("explained", None, (explanation,), sources))
+    else:
+        sentence = "changing" if topic.kind is TopicKind.CHANGING else "other"
+        heading = wording.heading(f"prose.{sentence}", name=topic.subject.name)
+        end = keys.index("files") if "files" in keys else len(keys)
+        sections.insert(
+            end, Section(f"explained:{topic.key}:{topic.subject.id}", heading, (explanation,), sources)
+        )
     return replace(page, sections=tuple(sections))

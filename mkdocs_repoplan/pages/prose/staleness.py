@@ -17,7 +17,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Explanation, Page, Statement
 from mkdocs_repoplan.pages.prose.checks import paragraph_line, unknown_names
 from mkdocs_repoplan.pages.prose.store import ProseStore, StoredParagraph, StoredSection
-from mkdocs_repoplan.pages.prose.topics import ProseTopic, choose_topics
+from mkdocs_repoplan.pages.prose.topics import ProseTopic
 from mkdocs_repoplan.state import STATE_FOLDER, State
 
 log = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ def accept_stale(pages: Iterable[Page], context: PageContext, state: State) -> N
     store.withdraw_kept_back(context, dry_run=True)
     if not store.entries:
         return
-    for topic, name in store.assign(choose_topics(pages, context), context):
+    for topic, name in store.assign(tuple(pages), context):
         entry = store.entries.get(name)
         if not entry or not _is_stale(entry, context):
             continue
@@ -129,14 +129,16 @@ def stale_problem(
         advice = "If it still holds, run `repoplan check --accept`."
     else:
         advice = f"It speaks of code that is gone, so edit or remove that paragraph in {STATE_FOLDER}/{name}."
-    message = (
-        f"Its prose is stale: {'; '.join(reasons)}. {advice} With a model, `repoplan write` rewrites it."
-    )
+    if topic.excerpts:
+        advice += " With a model, `repoplan write` rewrites it."
+    else:
+        advice += f" It was written for a section that is gone, so to drop it, delete {STATE_FOLDER}/{name}."
+    message = f"Its prose is stale: {'; '.join(reasons)}. {advice}"
     return Problem("stale", f"page {topic.page.slug}, {topic.name}", message)
 
 
 def update_anchors(name: str, topic: ProseTopic, store: ProseStore, context: PageContext) -> None:
-    """ProseStore today's ids of the cited code and today's slug, so that a later move can be followed too."""
+    """Store today's ids of the cited code and today's slug, so that a later move can be followed too."""
     entry = store.entries[name]
     paragraphs = []
     for paragraph in entry.paragraphs:

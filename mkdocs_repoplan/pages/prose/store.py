@@ -8,17 +8,19 @@ of these records are a stored format, and keep their names.
 import itertools
 import logging
 import re
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec import Struct
 
 from mkdocs_repoplan.console import count
-from mkdocs_repoplan.pages.anchors import Anchor, locate
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.pages.anchors import Anchor, anchor_id, locate
 from mkdocs_repoplan.pages.citations import Problem
 from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose.checks import find_fault
-from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind
+from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind, choose_topics
 from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 from mkdocs_repoplan.state import STATE_FOLDER, State, portable
@@ -117,11 +119,13 @@ class ProseStore:
             if self.save(new_name, self.entries[name]):
                 self._state.remove(name)
 
-    def assign(self, topics: Sequence[ProseTopic], context: PageContext) -> list[tuple[ProseTopic, str]]:
-        """Give each topic the name of its file, which is a new name if nothing is stored for it.
+    def assign(self, pages: Sequence[Page], context: PageContext) -> list[tuple[ProseTopic, str]]:
+        """Return each topic of these pages with the name of its file, a new one if nothing is stored for it.
 
-        A topic whose file cannot be read is left out, so that the file is not written over.
+        A topic whose file cannot be read is left out, so that the file is not written over. A file that no
+        topic takes, as when two pages have become one, gets a topic of its own, so that no paid text is lost.
         """
+        topics = choose_topics(pages, context)
         names = self._match(topics, context)
         taken = set(self.entries)
         assigned = []
@@ -130,15 +134,21 @@ class ProseStore:
             taken.add(name)
             if name not in self.faults:
                 assigned.append((topic, name))
+        by_slug = {page.slug: page for page in pages}
+        for name in sorted(self.entries.keys() - names.values()):
+            if left_over := _left_over_topic(self.entries[name], by_slug, context):
+                assigned.append((left_over, name))
         return assigned
 
     def _match(self, topics: Sequence[ProseTopic], context: PageContext) -> dict[int, str]:
         """Return the stored file of each topic that has one, by the topic's index. None is used twice."""
         subject_page = {}
         unmatched: dict[str, list[str]] = {}
-        for name, entry in self.entries.items():
-            place = locate(entry.subject, context.graph, context.inventory).citation
-            page = context.homes.by_file.get(place.path) if place else None
+        # Of two files for one section, the one without a number is its own.
+        for name in sorted(self.entries, key=lambda name: (len(name), name)):
+            entry = self.entries[name]
+            subject = _todays_subject(entry, context)
+            page = context.homes.of_symbol(subject.id) if subject else None
             subject_page[name] = page.slug if page else None
             unmatched.setdefault(entry.section, []).append(name)
 
@@ -159,6 +169,28 @@ class ProseStore:
                     found[index] = fitting[0]
                     candidates.remove(fitting[0])
         return found
+
+
+def _todays_subject(entry: StoredSection, context: PageContext) -> Symbol | None:
+    """Return the definition that prose was written about, wherever it has moved."""
+    cited = locate(entry.subject, context.graph, context.inventory).citation
+    if cited is None or cited.path not in context.graph.symbols:
+        return None
+    return context.graph.symbols.get(anchor_id(cited)) or context.graph.symbols[cited.path]
+
+
+def _left_over_topic(
+    entry: StoredSection, pages: Mapping[str, Page], context: PageContext
+) -> ProseTopic | None:
+    """Place stored prose on its subject's page or, if it is about the whole project, where it was written."""
+    subject = _todays_subject(entry, context)
+    if subject is None:
+        return None
+    kind = TopicKind(entry.section) if entry.section in set(TopicKind) else TopicKind.FLOW
+    home = context.homes.of_symbol(subject.id)
+    is_about_whole = kind in (*FROM_OPENINGS, TopicKind.FLOW)
+    page = pages.get(entry.page if is_about_whole or home is None else home.slug)
+    return ProseTopic(page, entry.section, kind, subject, ()) if page else None
 
 
 def _unused_name(topic: ProseTopic, taken: Container[str]) -> str:

@@ -1,7 +1,7 @@
 """Chooses the sections that are worth explaining, and the excerpts of code that each is explained from.
 
 A topic is one such section with its excerpts. A component page has up to four: its opening, its main
-symbols, how a call gets there, and what to know before changing it. The architecture page has one for each
+symbols, its first flow, and what its callers rely on. The architecture page has one for each
 flow and one for the layers, and the overview has one.
 
 Prose goes stale when a cited excerpt changes, so the excerpts are kept small. A function's body is evidence
@@ -16,13 +16,15 @@ from enum import StrEnum
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
-from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
+from mkdocs_repoplan.pages.citations import citations_in, cite_edge, cite_file, cite_symbol
+from mkdocs_repoplan.pages.components.model import Component, is_class_or_function
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import CallSequence, Citation, Page, Section
 from mkdocs_repoplan.pages.prose.checks import cited_text
 from mkdocs_repoplan.repo.model import Role
 
 MAX_EXCERPTS = 8
+_MAX_OTHER_DEFINITIONS = 4
 _MAX_CALL_SITES = 3
 _MAX_USES_AS_CALLER = 2
 """In how many sections one function may be shown as a caller, all of which an edit to it makes stale."""
@@ -58,11 +60,12 @@ class ProseTopic:
 
     page: Page
     key: str
-    """The section's key; empty for an opening that the page lacks."""
+    """The section's key. Where the page has no such section, the prose gets one of its own."""
     kind: TopicKind
     subject: Symbol
     """The definition that the prose follows to another page."""
     excerpts: tuple[Excerpt, ...]
+    """None for stored prose that fits no section of today's pages. It is shown, but not written again."""
 
     @property
     def name(self) -> str:
@@ -77,7 +80,7 @@ def choose_topics(pages: Iterable[Page], context: PageContext) -> list[ProseTopi
     topics: list[ProseTopic] = []
     for planned in context.plan.pages:
         if planned.is_component and planned.slug in by_slug:
-            topics += _component_topics(by_slug[planned.slug], set(planned.files), uses_as_caller, context)
+            topics += _component_topics(by_slug[planned.slug], Component(planned, context), uses_as_caller)
 
     # The layers and the overview are explained from one excerpt per component, the most important first.
     scores = context.importance.scores
@@ -97,20 +100,20 @@ def choose_topics(pages: Iterable[Page], context: PageContext) -> list[ProseTopi
 
 
 def _component_topics(
-    page: Page, files: set[str], uses_as_caller: Counter[Symbol], context: PageContext
+    page: Page, component: Component, uses_as_caller: Counter[Symbol]
 ) -> Iterator[ProseTopic]:
     """Yield the topics of one component page. `uses_as_caller` is counted across all pages."""
-    sections = {section.key: section for section in page.sections}
-    symbols = _cited_symbols(sections["symbols"].sources, context) if "symbols" in sections else []
-    if not symbols:
+    context, start = component.context, component.main_definition
+    if start is None:
         # Code with no known definitions is explained from its files.
-        paths = [file.path for file in context.citable(sorted(files)) if file.role is Role.SOURCE]
+        paths = [file.path for file in component.files if file.role is Role.SOURCE]
         whole = [
             _body_excerpt(symbol, context) for path in paths if (symbol := context.graph.symbols.get(path))
         ]
         yield from _topic(page, _opening_key(page), TopicKind.OPENING, whole)
         return
-    start, *others = symbols
+    notable = (each for each in component.definitions if each.doc or is_class_or_function(each))
+    others = [each for each in notable if each is not start][:_MAX_OTHER_DEFINITIONS]
     main = [
         _body_excerpt(start, context),
         *_method_excerpts(start, 5, context),
@@ -121,19 +124,31 @@ def _component_topics(
         heads = [_body_excerpt(symbol, context) for symbol in others]
         bodies = [method for symbol in others for method in _method_excerpts(symbol, 1, context)]
         yield from _topic(page, "symbols", TopicKind.PIECES, heads + bodies)
-    if section := sections.get("calls"):
+    if section := next((each for each in page.sections if each.key.startswith("flow:")), None):
         own = [
             _body_excerpt(symbol, context)
             for symbol in _symbols_on_calls(section, context)
-            if symbol.path in files
+            if symbol.id in component.symbols
         ]
         if own:
             steps = [*own, *_call_sites(section.sources[::-1], uses_as_caller, context)]
-            yield from _topic(page, "calls", TopicKind.CALLS, steps)
-    uses = _call_sites(citations_in(sections.get("changing")), uses_as_caller, context)
+            yield from _topic(page, section.key, TopicKind.CALLS, steps)
+    uses = _call_sites(_calls_from_other_pages(component), uses_as_caller, context)
     if uses:
-        heads = [_declaration_excerpt(symbol, context) for symbol in symbols[:2]]
+        heads = [_declaration_excerpt(symbol, context) for symbol in (start, *others[:1])]
         yield from _topic(page, "changing", TopicKind.CHANGING, heads + uses)
+
+
+def _calls_from_other_pages(component: Component) -> list[Citation]:
+    """Cite the lines where other pages' code calls this page's, the most important callee first."""
+    graph = component.context.graph
+    calls = [
+        edge
+        for edge in component.incoming
+        if edge.relation is Relation.CALLS and edge.source not in component.symbols
+    ]
+    calls.sort(key=lambda edge: -component.score(graph.symbols[edge.target]))
+    return [cite_edge(graph, edge) for edge in calls]
 
 
 def _topic(page: Page, key: str, kind: TopicKind, excerpts: list[Excerpt]) -> list[ProseTopic]:
@@ -148,7 +163,7 @@ def _topic(page: Page, key: str, kind: TopicKind, excerpts: list[Excerpt]) -> li
 
 def _opening_key(page: Page) -> str:
     """Return the key of the section that opens a page, or nothing if it has none."""
-    return next((section.key for section in page.sections if section.key in ("about", "start")), "")
+    return "about" if any(section.key == "about" for section in page.sections) else ""
 
 
 def _cited_symbols(citations: Iterable[Citation], context: PageContext) -> list[Symbol]:

@@ -107,6 +107,15 @@ def test_stored_prose_needs_no_cache_no_key_and_no_particular_model(shop, caplog
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
+def test_when_two_pages_become_one_it_shows_the_prose_of_both(shop):
+    shop.run()
+    merged = [shop.run(pages={"cart": "shop/"}, model=False).pages for _ in range(2)]
+    (page,) = [page for page in merged[0] if page.slug == "cart"]
+    shown = [block for section in page.sections for block in section.blocks if isinstance(block, Explanation)]
+    assert [each.statements[0].sources[0].path for each in shown] == ["shop/cart.py", "shop/pay.py"]
+    assert merged[0] == merged[1]
+
+
 def test_another_language_is_written_anew(shop):
     sections = shop.run().sections
     assert shop.run(language="German").sections == sections
