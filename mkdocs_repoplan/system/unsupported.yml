@@ -35,7 +35,6 @@ javascript:
   - {name: Mongoose, declares: entity, imports: mongoose}
   - {name: Drizzle, declares: entity, imports: drizzle-orm}
   - {name: MikroORM, declares: entity, imports: "@mikro-orm/*"}
-  - {name: Agenda, declares: job, imports: agenda}
   - {name: pg-boss, declares: job, imports: pg-boss}
   - {name: yargs, declares: command, imports: yargs}
   - {name: oclif, declares: command, imports: "@oclif/*"}
@@ -50,7 +49,6 @@ go:
   - {name: Ent, declares: entity, imports: entgo.io/ent}
   - {name: Bun, declares: entity, imports: github.com/uptrace/bun}
   - {name: XORM, declares: entity, imports: xorm.io/xorm}
-  - {name: Asynq, declares: job, imports: github.com/hibiken/asynq}
   - {name: Kong, declares: command, imports: github.com/alecthomas/kong}
 jvm:
   - {name: Micronaut, declares: route, imports: io.micronaut.http.annotation}

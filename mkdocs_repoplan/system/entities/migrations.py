@@ -143,9 +143,9 @@ class MigrationPlayer:
                 self._run(column, table)
 
     def _table_around(self, site: CallSite) -> SqlTable | None:
-        """Return the table of the block that a call stands in."""
+        """Return the table of the block that a call stands in, or of the chain that it continues."""
         for each in [site, *site.enclosing]:
-            for outer in [each, *each.receiver.made_by]:
+            for outer in [each, *each.receiver.made_by, *members.call_chain(each.receiver)]:
                 for step in self._steps(outer) if outer is not site else ():
                     if step.does in _TABLE_BLOCKS and (table := self._named(outer.pick(step.table))):
                         return table
@@ -173,11 +173,19 @@ class MigrationPlayer:
                 for name in columns:
                     table.drop_column(name)
             case MigrationAction.ADD_FOREIGN_KEY:
-                self._add_foreign_key(table, columns if step.column else _columns_before(site), to, site)
+                self._add_foreign_key(table, columns if step.column else self._columns_of(site), to, site)
             case MigrationAction.DROP_FOREIGN_KEY:
                 for name in columns or [f"{inflection.singularize(to or '')}_id"]:
                     table.drop_constraint(name)
                     table.drop_constraint(_key_name(table, [name]))
+
+    def _columns_of(self, reference: CallSite) -> list[str]:
+        """Return the columns of a foreign key that names none, such as those of the call around it."""
+        for outer in reference.enclosing[:1]:
+            for step in self._steps(outer):
+                if step.does is MigrationAction.ADD_COLUMN and outer.argument(-1).functions:
+                    return _column_names(outer, step)
+        return _columns_before(reference)
 
     def _add_foreign_key(self, table: SqlTable, names: list[str], to: str | None, site: CallSite) -> None:
         """Add a key. Where the column or the target is left out, it is named after the other."""

@@ -35,6 +35,6 @@ examples:
           sweep: {class: "Docks::SweepJob", schedule: every hour}
           count: {command: Boat.count_all, schedule: at 5am every day}
     jobs:
-      - SweepJob -> Docks.SweepJob.perform at every hour
+      - Docks::SweepJob -> Docks.SweepJob.perform at every hour
       - Boat.count_all -> Boat.count_all at at 5am every day
-    callers: [SweepJob <- Boat.sink]
+    callers: [Docks::SweepJob <- Boat.sink]

@@ -98,9 +98,9 @@ class RuleReader:
         if not handler:
             return
         if self._is_job:
-            draft = HandlerDraft(
-                cls.name, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses)
-            )
+            # Ruby's modules are often all that tells a job such as `Images::Upload` from another.
+            name = cls.entity.qualname.replace(".", "::") if self.registry.family == "ruby" else cls.name
+            draft = HandlerDraft(name, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses))
             self.registry.add(draft).is_service = self.rule.is_service
             return
         topics = parameter_topics(self.rule.name, handler.function)
