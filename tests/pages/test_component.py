@@ -54,22 +54,60 @@ def page_of(make_repo, build_site):
     return build
 
 
-def test_a_page_tells_where_to_start_and_how_to_change_it(make_repo, build_site):
+def test_a_page_explains_its_definitions_and_folds_the_lists_away(make_repo, build_site):
     wiki = build_site(make_repo(SHOP), {"pages": PAGES}).wiki()
+    folded = wiki["pay"].select("details")[-1].extract()
     said = text(wiki["pay"])
-    assert "Ways to take money. Start with Payment: " in said
-    assert "Cash extend it; Till (Tills) calls its charge." in said
-    assert "Cash extends Payment Pays by cash. cash.py" in said
-    assert (
-        "It never rounds. Key methods: charge(amount: int) -> int: Take an amount. refund() Sources" in said
+    assert "Ways to take money." in said and "Moves money. It never rounds." in said
+    assert "charge(amount: int) -> int: Take an amount. Or fail." in said and "_log" not in said
+    assert "Pays by cash." in said and "Copyright" not in said + text(folded)
+    assert "SHOP_OFFLINE" in said
+    assert [text(each) for each in folded.select("p")] == ["Builds on Errors.", "Used by Tills."]
+    assert folded.find("a", string="Tills")["href"].endswith("/till/")
+    assert {cite["data-path"] for cite in folded.select(".repoplan-cite")} == {
+        path for path in SHOP if path.startswith("shop/pay/")
+    }
+
+
+def test_a_central_docstring_is_whole_and_a_getter_is_no_key_method(page_of):
+    later = "\n\n".join(
+        f"    Rule {n} of carts is that {'nothing is lost and ' * 9}so on." for n in range(20)
     )
-    assert "subclass Payment and define charge, as Cash does." in said
-    assert "Raises Declined." in said and "Reads SHOP_OFFLINE from the environment." in said
-    assert "Tested in tests/test_card.py." in said
-    assert "What it takes from here Tills Payment" in said and "What is taken from it Errors " in said
-    assert "shop/pay/cash.py Defines Cash." in said and "Copyright" not in said
-    assert wiki["pay"].find("a", string="Tills")["href"].endswith("/till/")
-    assert "The pieces" in wiki["till"].text and "To add your own" not in wiki["errors"].text
+    code = (
+        f'class Cart:\n    """Holds things.\n\n{later}\n    """\n\n'
+        '    limit = 9\n    """The most that it takes."""\n\n'
+        '    def get_size(self):\n        """Return the size."""\n        return self.size\n\n'
+        '    def add(self, thing):\n        """Put a thing in."""\n\n'
+        '    def check_out(self):\n        """Pay for all."""\n'
+    )
+    page = page_of({"shop/cart.py": code}, "shop/")
+    said = text(page)
+    assert said.count("Rule 0 of") == said.count("Rule 19 of") == 1
+    assert "add(thing): Put a thing in." in said and "get_size" not in said
+    assert "limit The most that it takes." in said
+
+
+DJANGO = {
+    "shop/__init__.py": "",
+    "shop/models.py": "from django.db import models\n\n\nclass Boat(models.Model):\n"
+    "    name = models.CharField()\n\n\nclass Order(models.Model):\n    total = models.IntegerField()\n"
+    "    boat = models.ForeignKey(Boat, on_delete=models.CASCADE)\n",
+    "shop/views.py": "import os\nfrom shop.models import Boat, Order\n\n\ndef order(request):\n"
+    "    Order.objects.create(total=os.getenv('ORDER_FEE', '2'))\n\n\n"
+    "def launch(request):\n    Boat.objects.create()\n",
+    "shop/urls.py": "from django.urls import path\nfrom shop import views\n\n"
+    "urlpatterns = [path('orders/', views.order), path('boats/', views.launch)]\n",
+}
+
+
+def test_one_file_serves_several_pages_and_the_system_follows_its_code(make_repo, build_site):
+    pages = [{"slug": "orders", "symbols": ["Order", "order"]}, {"slug": "boats", "files": ["shop/"]}]
+    wiki = build_site(make_repo(DJANGO), {"pages": pages}).wiki()
+    orders, boats = text(wiki["orders"]), text(wiki["boats"])
+    assert "Order: Holds total." in orders and "Holds name" not in orders
+    assert "/orders/" in orders and "Writes Order." in orders and "ORDER_FEE" in orders
+    assert "Boat: Holds name." in boats and "/boats/" in boats
+    assert "/boats/" not in orders and "/orders/" not in boats and "ORDER_FEE" not in boats
 
 
 def test_every_arrow_is_proved_by_its_line_and_no_test_is_drawn(make_repo):
@@ -94,7 +132,7 @@ def test_one_module_among_many_does_not_speak_for_the_page(page_of):
     files = {
         f"lib/{n}.py": f'"""All about the {n}."""\n\n\ndef {n}():\n    pass\n' for n in ("ant", "bee", "cow")
     }
-    assert "All about" not in text(page_of(files, "lib/")).partition("The pieces")[0]
+    assert "All about" not in text(page_of(files, "lib/")).partition("Reference")[0]
 
 
 def test_a_package_opens_with_its_readme_and_its_parent_introduces_it(make_repo, build_site):
@@ -107,7 +145,7 @@ def test_a_package_opens_with_its_readme_and_its_parent_introduces_it(make_repo,
     pages = [{"slug": "all"}, *({"slug": n, "parent": "all", "files": [f"packages/{n}/src/"]} for n in "ab")]
     wiki = build_site(make_repo(files), {"pages": pages}).wiki()
     assert "Adds numbers up" in wiki["a"].text and "Sums whole lists." in wiki["b"].text
-    assert "losing one of them. add B Sums whole lists. sum" in text(wiki["all"])
+    assert "losing one of them. B: Sums whole lists." in text(wiki["all"])
 
 
 def test_a_go_interface_lists_a_method_that_has_its_own_name(page_of):
@@ -121,17 +159,18 @@ def test_a_go_interface_lists_a_method_that_has_its_own_name(page_of):
     assert "implement Render and define Render, as " in text(page_of(files, "out/"))
 
 
-def test_inline_tests_are_tests_and_not_pieces(page_of):
+def test_inline_tests_are_not_among_the_definitions(page_of):
     code = "pub struct Cart;\n\n#[cfg(test)]\nmod tests {\n    use super::*;\n    struct Dummy;\n"
     code += "    #[test]\n    fn builds() {\n        let _c: Cart = Cart;\n    }\n}\n"
     said = text(page_of({"Cargo.toml": '[package]\nname = "shop"\n', "src/lib.rs": code}, "src/"))
-    assert "Cart struct" in said and "Dummy" not in said and "Tested in src/lib.rs." in said
+    assert "src/lib.rs Cart" in said and "Dummy" not in said
 
 
 def test_a_long_signature_loses_whole_parameters_and_keeps_its_result(page_of):
     parameters = ", ".join(f"option_{n}: dict[str, int]" for n in range(9))
-    said = text(page_of({"shop/run.py": f"def run({parameters}) -> bool:\n    pass\n"}, "shop/"))
-    assert "run(option_0: dict[str, int], option_1: dict[str, int], …) -> bool" in said
+    code = f'def go({parameters}) -> bool:\n    """Go. Then stop."""\n'
+    said = text(page_of({"shop/run.py": code}, "shop/"))
+    assert "go(option_0: dict[str, int], option_1: dict[str, int], …) -> bool" in said
 
 
 def test_the_planners_stock_sentence_gives_way_to_the_authors(make_repo):
@@ -141,19 +180,10 @@ def test_the_planners_stock_sentence_gives_way_to_the_authors(make_repo):
     assert [page.purpose for page in pages if page.slug.startswith("component")] == [""]
 
 
-def test_a_definition_repeated_for_each_platform_is_one_piece(page_of):
+def test_a_definition_repeated_for_each_platform_is_listed_once(page_of):
     code = "package disk\n\n// Sync flushes the disk.\nfunc Sync() {}\n"
     page = page_of({"go.mod": "module shop\n", "disk/a_linux.go": code, "disk/a_windows.go": code}, "disk/")
-    assert [row.td.text for row in page.table.select("tbody tr")] == ["Sync"]
-
-
-def test_a_page_leads_to_the_manuals_chapter_and_borrows_its_opening(page_of):
-    chapter = "# Carts\n\nA cart holds what a customer has picked so far.\n\nMore.\n"
-    files = {"cart.py": "class Cart: ...\n", "docs/carts.md": chapter, "docs/de/carts.md": "# Korb\n"}
-    said = text(page_of(files, "cart.py"))
-    assert (
-        "A cart holds what a customer has picked so far. In the project's manual, see docs/carts.md." in said
-    )
+    assert [row.select("td")[1].text for row in page.select("table")[-1].select("tbody tr")] == ["Sync", ""]
 
 
 def test_names_are_those_that_a_reader_would_use(page_of):
@@ -166,11 +196,5 @@ def test_names_are_those_that_a_reader_would_use(page_of):
         "lib/report.py": "total = 1\n\n\nclass Report:\n    help = 'Prints the sales.'\n",
     }
     page = page_of(files, "lib/")
-    rows = [[text(cell) for cell in row.select("td")] for row in page.select("table")[0].select("tbody tr")]
-    assert {row[0]: row[2] for row in rows} == {
-        "Cart": "Has add, a and b.",
-        "Shelf": "Has size.",
-        "till.js": "Rings up.",
-        "Report": "Prints the sales.",
-    }
-    assert len(rows) == 4 and "total" not in page.text
+    listed = [cite.text for cite in page.select("table")[-1].select("td + td .repoplan-cite")]
+    assert sorted(listed) == ["Cart", "Report", "Shelf", "till.js"]
