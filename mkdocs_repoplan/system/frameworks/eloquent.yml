@@ -146,4 +146,4 @@ examples:
         use Illuminate\Support\Facades\Route;
         Route::get('/boats', fn () => Boat::query()->moored()->get());
         Route::delete('/boats/{boat}', function (Boat $boat) { $boat->delete(); });
-    effects: ["GET /boats: read Boat", "DELETE /boats/{boat}: write Boat"]
+    effects: ["GET /boats: read Boat", "DELETE /boats/{boat}: read Boat", "DELETE /boats/{boat}: write Boat"]
