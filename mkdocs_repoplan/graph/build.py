@@ -27,6 +27,7 @@ import msgspec
 
 from mkdocs_repoplan.cache import Cache, Memo
 from mkdocs_repoplan.graph import store, workers
+from mkdocs_repoplan.graph.banners import without_banners
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.resolution.answers import name_set
 from mkdocs_repoplan.graph.resolution.index import Index
@@ -232,11 +233,12 @@ def _assemble(
     imported = {
         edge.target for each in links.values() for edge in each.edges if edge.relation is Relation.IMPORTS
     }
+    docs = without_banners({path: outline.doc for path, outline in outlines.items() if outline.doc})
     for path, file in inventory.files.items():
         outline = outlines.get(path)
         if outline is None and file.role not in _CODE_ROLES and path not in imported:
             continue
-        name, doc = posixpath.basename(path), outline.doc if outline else ""
+        name, doc = posixpath.basename(path), docs.get(path, "")
         symbols[path] = Symbol(path, Kind.FILE, name, path, 1, max(file.lines, 1), None, doc)
         if outline is None or outline.unparsed:
             unparsed[path] = outline.unparsed if outline else f"no parser for {file.language}"

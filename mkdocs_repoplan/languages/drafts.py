@@ -18,7 +18,14 @@ from msgspec.structs import replace
 from mkdocs_repoplan.languages.expressions import LITERAL, Expr, any_of
 from mkdocs_repoplan.languages.facts import Declaration, Definition, Overload
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
-from mkdocs_repoplan.languages.syntax import comment_text, comments_above, first_line, last_code_line, text
+from mkdocs_repoplan.languages.syntax import (
+    comment_after,
+    comment_text,
+    comments_above,
+    first_line,
+    last_code_line,
+    text,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -102,6 +109,9 @@ def start_draft(
     decorators = _decorators(language, node, outer) if language.decorators else []
     first = decorators[0] if decorators and decorators[0].start_byte < outer.start_byte else outer
     doc = language.doc(node) if language.doc else comment_text(comments_above(outer, language.decorators))
+    if not doc and kind in (Kind.FIELD, Kind.VARIABLE, Kind.PROPERTY):
+        # Sphinx's comments start with `#:`.
+        doc = comment_text(comment_after(outer)).removeprefix(": ")
     return DefinitionDraft(
         qualname=qualname,
         name=qualname.rpartition(".")[2],

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_LINE_MARK = re.compile(r"^[ \t]*(?://[/!]?|#+) ?", re.MULTILINE)
+_LINE_MARK = re.compile(r"^[ \t]*(?://(?:[/!]<?)?|#+) ?", re.MULTILINE)
 _BLOCK_MARK = re.compile(
-    r"\A/\*+!? ?|(?<![ \t*])[ \t]*+\*++/\Z|(?<=\*)[ \t]++\*++/\Z|^[ \t]*\*(?!/) ?", re.MULTILINE
+    r"\A/\*+!?(?:<(?= ))? ?|(?<![ \t*])[ \t]*+\*++/\Z|(?<=\*)[ \t]++\*++/\Z|^[ \t]*\*(?!/) ?", re.MULTILINE
 )
 _DIRECTIVE = re.compile(
-    r"#!|(?://|/\*|#)\s*(?:go:|\+build|nolint|eslint|@ts-|biome-|deno-|prettier-|rubocop:|frozen_string|<ref)"
+    r"#!|(?://|/\*|#)\s*(?:go:|\+build|nolint|eslint|@ts-|biome-|deno-|prettier-|rubocop:|frozen_string|<ref"
+    r"|typed: \w+$|(?:en)?coding: \S+$|-\*-|warn_indent:|shareable_constant|rbs_inline:|:nodoc:|NOLINT"
+    r"|NOSONAR|noqa|nosec|pragma:|type: ?ignore|(?:pylint|pyright|mypy|ruff|fmt|ty):)"
 )
 
 
@@ -71,9 +73,9 @@ def comments_above(node: Node, past: Container[str] = ()) -> list[Node]:
     while before is not None and last_line(before) >= line - 1:
         earlier = before.prev_sibling
         if is_comment(before):
-            trails_code = (
-                earlier is not None and earlier.is_named and last_line(earlier) == first_line(before)
-            )
+            follows_code = earlier is not None and last_line(earlier) == first_line(before)
+            # After a comma, a comment on the node's own line is about the node.
+            trails_code = follows_code and (last_line(before) < line or bool(earlier and earlier.is_named))
             if trails_code or text(before).startswith(("//!", "/*!")):
                 break
             found.insert(0, before)
@@ -83,6 +85,28 @@ def comments_above(node: Node, past: Container[str] = ()) -> list[Node]:
             break
         line, before = first_line(before), earlier
     return found
+
+
+def comment_after(node: Node) -> list[Node]:
+    """Return the comment that ends the line of a one-line member, unless other members share that line."""
+    line, before = first_line(node), node.prev_named_sibling
+    if last_line(node) != line or (before and before.type == node.type and last_line(before) == line):
+        return []
+    token = _next_token(node)
+    while token is not None and token.type in (",", ";"):
+        token = _next_token(token)
+    return [token] if token is not None and is_comment(token) and first_line(token) == line else []
+
+
+def _next_token(node: Node) -> Node | None:
+    """Return the first comment or leaf after a node."""
+    while (following := node.next_sibling) is None:
+        if (parent := node.parent) is None:
+            return None
+        node = parent
+    while not is_comment(following) and following.child_count:
+        following = following.child(0) or following
+    return following
 
 
 def file_comment(root: Node) -> str:

@@ -62,6 +62,8 @@ _FENCE = re.compile(r"( *)(`{3,}(?=[^`]*$)|~{3,}) *(.*)")
 _FIELD = re.compile(r":(\w+)( [^:`]*)?:(?!\S) *(.*)")
 _TAG = re.compile(r"(?:@|\\(?=[a-z]{3}))([a-zA-Z][\w-]+)(?:\[[a-z, ]+\])?(?!\S) *(.*)")
 _DIRECTIVE = re.compile(r"\.\. (?:([\w:-]+?) ?::(?!\S))? *(.*)")
+_TARGET = re.compile(r"^ *\.\. _`?([^`:\n]+)`?:\s+(https?://\S+)", re.M)
+_NAMED_REFERENCE = re.compile(r"(?<![\w`])(?:`([^`<>]+)`|([^\W_]+))_(?![\w`])")
 _PROSE_END = re.compile(
     rf"\s*$| *(?:```|~~~ *\w*$|>>> |\.\. [\w-]+::|{_FIELD.pattern}|{_TAG.pattern}|(?i:{_SECTION.pattern}):$)"
 )
@@ -109,8 +111,22 @@ def doc_markdown(doc: str, language: str) -> Iterator[Chunk]:
     """Yield a doc comment's paragraphs, listings and parameters, reading no further than asked."""
     if language not in ("python", "rust", "go"):
         doc = _without_block_tags(doc, language)
+    if language == "python" and ".. _" in doc:
+        doc = _with_inline_targets(doc)
     reader = _CommentReader(doc.expandtabs(4).split("\n"), language)
     return (chunk for chunk in reader.chunks() if chunk.markdown)
+
+
+def _with_inline_targets(doc: str) -> str:
+    """Write the address of each `.. _name: address` into the references to it, such as `name_`."""
+    targets = {name.lower(): address for name, address in _TARGET.findall(doc)}
+
+    def linked(reference: re.Match[str]) -> str:
+        name = reference[1] or reference[2]
+        address = targets.get(" ".join(name.lower().split()))
+        return f"`{name} <{address}>`_" if address else reference[0]
+
+    return _NAMED_REFERENCE.sub(linked, doc)
 
 
 def _without_block_tags(doc: str, language: str) -> str:
@@ -180,6 +196,8 @@ class _CommentReader:
     def _block(self, start: int, *, in_list: bool) -> _ReadBlock:
         """Read the block that starts at this line, whatever its kind."""
         line = self._lines[start].strip()
+        if self._language == "python" and (title := _find_title(self._lines, start)):
+            return title
         if listing := self._listing(start, in_list=in_list):
             return listing
         if self._language == "python" and (directive := _DIRECTIVE.match(line)):
@@ -304,6 +322,17 @@ def _example(code: Sequence[str], info: str, language: str) -> str:
         code = [line for line in code if not re.match(r"\s*#( |$)", line)]
         info = "rust"
     return _fenced("\n".join(code), info or language)
+
+
+def _find_title(lines: Sequence[str], start: int) -> _ReadBlock | None:
+    """Read an underlined title, whose tildes Markdown would take for a fence. NumPy's sections are none."""
+    first, second, third = (line.strip() for line in [*lines[start : start + 3], "", ""][:3])
+    has_overline = bool(_RULE.fullmatch(first)) and third == first and len(first) >= len(second) > 3
+    title, underline = (second, third) if has_overline else (first, second)
+    is_underlined = _RULE.fullmatch(underline) and len(underline) > 3 and not title.endswith(":")
+    if not is_underlined or not title[0].isalnum() or _SECTION.fullmatch(title):
+        return None
+    return [Chunk(f"# {inline_markdown(title, 'python')}")], start + 2 + has_overline
 
 
 def _find_section(lines: Sequence[str], start: int) -> tuple[str, Sequence[str], int] | None:

@@ -32,6 +32,7 @@ _NOT_PROSE = re.compile(
     r" *(?:```|~~~|#+ |!!! |> |\||[-*+] |\d+[.)] |\[?!\[|\[[^\]]+\]: |\w+ \.\.\.$"
     r"|[\w.]+ = |assert [^\n]*[=(]|from [\w.]+ import |import [\w.]+$)"
 )
+_LINK_TARGET = re.compile(r"^ *(\[[^\[\]\n]+\]: +\S+) *$", re.M)
 _PROSE_END = re.compile(r"\n *(?:[-*+] |1[.)] |#+ )")
 _SENTENCE_END = re.compile(r"<code>.*?</code>|<[^<>]*>|[()]|([。\uff01\uff1f]|[.!?]\"?(?= (?![a-z]+ )|$))")
 _ABBREVIATION = re.compile(
@@ -63,10 +64,13 @@ def summary(doc: str, language: str) -> str:
         return ""
     opening = doc.partition("\n\n")[0]
     # Most comments open with bare words, and need no parser.
-    if _PLAIN.fullmatch(opening) and ":\n" not in f"{opening}\n" and not _NOT_PROSE.match(opening):
+    is_plain = _PLAIN.fullmatch(opening) and "\n.. _" not in doc
+    if is_plain and ":\n" not in f"{opening}\n" and not _NOT_PROSE.match(opening):
         return _first_sentence(escape(" ".join(opening.split()), quote=False))
     for paragraph in _paragraphs(doc[:MAX_MARKUP], language):
-        html = inline_html(" ".join(paragraph.split()), _PARSER).replace("&quot;", '"')
+        html = inline_html(" ".join(paragraph.split()), _PARSER, _LINK_TARGET.findall(doc)).replace(
+            "&quot;", '"'
+        )
         # With raw HTML off, only links and images carry anything of the author's into a tag.
         sentence = _first_sentence(sanitise(html) if "<a " in html or "<img" in html else html)
         # The sentence may end inside an element, which sanitising closes.
@@ -90,7 +94,8 @@ def _paragraphs(doc: str, language: str) -> Iterator[str]:
             title = title or heading[1] or heading[2]
         elif not (_NOT_PROSE.match(markdown) or _BOILERPLATE.match(markdown)):
             yield _PROSE_END.split(markdown, maxsplit=1)[0]
-    if title:
+    # A title such as `shop.orders` only names the module.
+    if " " in title:
         yield title
 
 

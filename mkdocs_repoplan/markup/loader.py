@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.markup.asciidoc import asciidoc_as_markdown
+from mkdocs_repoplan.markup.dialects import without_generator_lines
 from mkdocs_repoplan.markup.markdown import read_markdown
 from mkdocs_repoplan.markup.model import Document
 from mkdocs_repoplan.markup.outline import group_into_parts
@@ -34,7 +35,7 @@ def read_document(path: str, text: str) -> Document:
 
         outline = read_rst(lines)
     else:
-        outline = read_markdown(text)
+        outline = read_markdown(without_generator_lines(lines, is_mdx=suffix == ".mdx"))
     parts = tuple(group_into_parts(islice(outline, MAX_BLOCKS), lines))
     if next(outline, None):
         log.info("Only the first %s headings and blocks of %s are read.", f"{MAX_BLOCKS:,}", path)

@@ -15,6 +15,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from mkdocs_repoplan.markup.dialects import with_plain_roles, without_marks
 from mkdocs_repoplan.markup.model import Block
 from mkdocs_repoplan.markup.outline import LazyBlock, OutlineHeading
 from mkdocs_repoplan.markup.safe_html import (
@@ -26,6 +27,7 @@ from mkdocs_repoplan.markup.safe_html import (
     sanitise,
     text_of,
 )
+from mkdocs_repoplan.markup.sphinx_markup import NOTE_TITLES, UNSEEN_DIRECTIVES, note_title
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+) *\n(?=[\w\"'-]+ *[:=]|#.*\n\w+:)(?:.*\n)*?(?:\1|\.\.\.) *$", re.M)
 _ADMONITION = re.compile(r'(?:!!!|\?\?\?\+?|===(?= ")) *([\w-]*)[^"]*(?:"(.*)")?')
@@ -36,6 +38,7 @@ _HTML_TAGS = TAGS | {"audio", "center", "figcaption", "figure", "font", "picture
 _HTML_TAGS |= {"button", "form", "iframe", "input", "path", "script", "style", "svg"}
 # Only the authors' own site generator knows where such a link leads.
 _TEMPLATED_LINK = re.compile(r"(?P<code>`[^`]*`)|!?\[(?P<text>[^\[\]]*)\]\(\{[{%][^()]*\)")
+_DIRECTIVE_OPTIONS = re.compile(r"\A(?::[\w-]+:.*\n)+")
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -81,7 +84,23 @@ def _fence(token: Token) -> str:
         from mkdocs_repoplan.markup.rst_html import rst_html
 
         return rst_html(token.content, "")
+    if language and token.info.startswith("{"):
+        return _myst_directive(language[0], token.info.partition("}")[2].strip(), token.content)
     return listing(token.content, language[0] if language else "")
+
+
+def _myst_directive(name: str, argument: str, content: str) -> str:
+    """Render a fence such as `{note}` or `{code-block} python`."""
+    body = _DIRECTIVE_OPTIONS.sub("", content)
+    if name in UNSEEN_DIRECTIVES or name.startswith("auto"):
+        return ""
+    if name in NOTE_TITLES:
+        title, first_line = note_title(name, argument)
+        # A fence inside is left as text, which ends the recursion.
+        text = re.sub(r"([`~]{3,})\{", r"\1", f"{first_line}\n{body}")
+        inner = "".join(block.render() for block in read_markdown(text) if isinstance(block, LazyBlock))
+        return f"{open_note(name, title)}{inner}</div>"
+    return listing(body, argument if name.startswith("code") else name)
 
 
 def _inline_tag(tag: str) -> str:
@@ -120,9 +139,12 @@ def markdown_blocks(text: str, parser: MarkdownIt) -> Iterator[Block]:
             yield block
 
 
-def inline_html(text: str, parser: MarkdownIt) -> str:
-    """Render one paragraph's text, unsanitised."""
-    return _html(parser, [Token("inline", "", 0, content=text)], {})
+def inline_html(text: str, parser: MarkdownIt, link_targets: Sequence[str] = ()) -> str:
+    """Render one paragraph's text, unsanitised. `link_targets` are lines such as `[name]: address`."""
+    references: dict[str, Any] = {}
+    if link_targets:
+        parser.parse("\n".join(link_targets), references)
+    return _html(parser, [Token("inline", "", 0, content=text)], references)
 
 
 def _html_heading_level(token: Token) -> int:
@@ -168,7 +190,10 @@ def _html(parser: MarkdownIt, tokens: Sequence[Token], references: dict[str, Any
             if len(text) > MAX_MARKUP:
                 token.children = [Token("text", "", 0, content=text)]
             else:
-                token.children = parser.inline.parse(text, parser, references, [])
+                token.children = parser.inline.parse(with_plain_roles(text), parser, references, [])
+                for child in token.children:
+                    if child.type == "text":
+                        child.content = without_marks(child.content)
     return str(parser.renderer.render(tokens, parser.options, references)).replace("<p></p>", "")
 
 

@@ -13,7 +13,14 @@ from mkdocs_repoplan.languages.reader import Captures, Reader
 from mkdocs_repoplan.languages.ruby.shapes import changes_self
 from mkdocs_repoplan.languages.scopes import Holds
 from mkdocs_repoplan.languages.shapes import child
-from mkdocs_repoplan.languages.syntax import children, comment_text, comments_above, file_comment, text
+from mkdocs_repoplan.languages.syntax import (
+    children,
+    comment_after,
+    comment_text,
+    comments_above,
+    file_comment,
+    text,
+)
 
 _MIXES = ("include", "extend", "prepend")
 _VISIBILITIES = ("public", "protected", "private")
@@ -55,9 +62,10 @@ def doc(node: Node) -> str:
         return file_comment(node)
     while node.parent and node.parent.type in ("argument_list", "call"):
         node = node.parent
+    trailing = comment_after(node) if node.type == "call" else []
     if node.parent and node.parent.type == "body_statement" and node.prev_sibling is None:
         node = node.parent
-    return comment_text(comments_above(node))
+    return comment_text(comments_above(node) or trailing)
 
 
 def refine(draft: DefinitionDraft, node: Node) -> None:

@@ -26,6 +26,7 @@ from mkdocs_repoplan.pages.guides.subjects import subject_of, telling_words
 from mkdocs_repoplan.pages.model import Block, Citation, Line, Paragraph, Prose
 from mkdocs_repoplan.pages.sections import first_sentence, quote, summarise
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.planning.parts import module_name
 
 _READMES = [
     name + end for name in ("README", "Readme", "readme") for end in (".md", ".rst", ".adoc", ".txt", "")
@@ -81,12 +82,16 @@ def _openings(component: Component) -> Iterator[Opening]:
     for folder in _own_folders(component.page, context):
         yield from _from_package(folder, component)
         yield from _from_readme_or_manifest(folder, context)
-    on_subject = context.subjects.passages_on(component.page)
+    subject = subject_of(component.page)
+    if len(component.files) == 1 and not context.subjects.passages_on(subject):
+        subject = module_name(component.files[0].path)
+    on_subject = context.subjects.passages_on(subject)
     # Within a guide on something else, such as the admin panel, a heading tells only that side of it.
-    yield from _from_guides((each for each in on_subject if not each.parents), component)
+    yield from _from_guides((each for each in on_subject if not each.parents), subject, context)
     yield from _from_code(component)
     readme = context.analysis.readme
-    yield from _from_guides((each for each in on_subject if readme and each.path == readme.path), component)
+    in_readme = (each for each in on_subject if readme and each.path == readme.path)
+    yield from _from_guides(in_readme, subject, context)
 
 
 def _own_folders(page: PlannedPage, context: PageContext) -> Iterator[str]:
@@ -127,15 +132,15 @@ def _from_readme_or_manifest(folder: str, context: PageContext) -> Iterator[Open
         yield Opening((Paragraph(line),), line, cite_file(context.inventory.files[described.path]))
 
 
-def _from_guides(passages: Iterable[Passage], component: Component) -> Iterator[Opening]:
+def _from_guides(passages: Iterable[Passage], subject: str, context: PageContext) -> Iterator[Opening]:
     """Yield each passage's first paragraph, if it stands by itself and speaks of the page's subject."""
-    analysis, subject = component.context.analysis, telling_words(subject_of(component.page))
+    analysis = context.analysis
     for passage in passages:
         blocks = analysis.passages.blocks(passage)
         first = next((block for block in blocks if block.kind is not BlockKind.DECORATION), None)
         if not first or first.kind is not BlockKind.PARAGRAPH or not first.text.endswith("."):
             continue
-        is_on_subject = subject & telling_words(" ".join(first.text.split()[:_FIRST_WORDS]))
+        is_on_subject = telling_words(subject) & telling_words(" ".join(first.text.split()[:_FIRST_WORDS]))
         if not is_on_subject or _ABOUT_THE_DOCUMENT.search(first.text):
             continue
         if not analysis.named_code.is_outdated(passage):
@@ -192,7 +197,7 @@ def _from_definition(definition: Symbol, context: PageContext) -> Iterator[Openi
 def _from_module(module: Symbol, context: PageContext) -> Iterator[Opening]:
     blocks = _first_blocks(module, context)
     if sum(len(block.text.split()) for block in blocks) >= _FEWEST_WORDS:
-        sentence = first_sentence(blocks[0].text, module.path)
+        sentence = summarise(module, context)
         yield Opening(quote(blocks, module.path), sentence, cite_symbol(module))
 
 

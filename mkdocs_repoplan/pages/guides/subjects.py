@@ -67,9 +67,9 @@ class Subjects:
         homes = {self._homes.of_symbol(each.id) for each in classes}
         return list(filter(None, homes)) if len(homes) == 1 else []
 
-    def passages_on(self, page: PlannedPage) -> list[Passage]:
-        """Return the passages whose heading is a page's title."""
-        subject = self._words(subject_of(page))
+    def passages_on(self, title: str) -> list[Passage]:
+        """Return the passages whose heading says the same as a title."""
+        subject = self._words(title)
         return self._passages.get(subject, []) if self._is_telling(subject) else []
 
     def mentioned_in(self, heading: str) -> list[PlannedPage]:
