@@ -184,6 +184,28 @@ LAYOUTS = {
         },
         ["GET /a -> Page"],
     ),
+    "decorators of the project's own": (
+        {
+            "app.py": """
+                import flask
+                app = flask.Flask("")
+                def api(path, **options):
+                    return app.route("/api" + path, **options)
+                def page(path, **options):
+                    def register(view):
+                        app.add_url_rule(path, view_func=view, **options)
+                        return view
+                    return register
+                def login(view): ...
+                @api("/a", methods=["PUT"])
+                @login
+                def a(): ...
+                @page("/b", methods=["POST"])
+                def b(): ...
+            """
+        },
+        ["PUT /api/a -> a [login]", "POST /b -> b"],
+    ),
     "constants in annotations": (
         {
             "Urls.java": SPRING + 'class Urls { static final String V = "/v1", SACKS = V + "/sacks"; }',

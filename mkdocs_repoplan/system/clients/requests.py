@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mkdocs_repoplan.languages.lowering.terms import MapTerm, SiteKind
+from mkdocs_repoplan.languages.lowering.terms import MapTerm, ParameterTerm, SiteKind
 from mkdocs_repoplan.system.clients.addresses import (
     Address,
     address_of,
@@ -132,11 +132,19 @@ class RequestFinder:
         """
         urls = urls_of(reading.url)
         is_elsewhere = urls and not any(map(address_of, urls))
-        is_look_up = reading.rule.named and urls and not any("/" in each for each in urls)
         is_stated = reading.site.context and reading.methods and not all(map(lacks_end, urls))
-        if is_elsewhere or is_look_up or is_stated or self._fits(reading):
+        if is_elsewhere or _is_look_up(reading, urls) or is_stated or self._fits(reading):
             return []
         return [reading.url, reading.site.pick(reading.rule.method), reading.options]
+
+
+def _is_look_up(reading: _Reading, urls: list[str]) -> bool:
+    """True for `cache.get("key")` and `nodes.get(node.key)`, to which no caller can give a path."""
+    if not reading.rule.named:
+        return False
+    if urls or reading.rule.method:
+        return bool(urls) and not any("/" in each for each in urls)
+    return not any(type(each.term) is ParameterTerm for each in reading.url.origins)
 
 
 def _may_send(site: CallSite, rule: ClientRule) -> bool:

@@ -1,5 +1,6 @@
 """Reads the arguments of the calls that make routers and routes."""
 
+import itertools
 import re
 from collections.abc import Iterable
 
@@ -47,16 +48,33 @@ def base_calls(site: CallSite) -> list[CallSite]:
     calls = [site]
     for _ in range(_MAX_BASES):
         inner = (each for target in calls[0].targets for each in calls[0].entered(target))
-        handed_on = next((each for each in inner if each.name in _SUPER_CALLS and _takes_any(each)), None)
-        if handed_on is None:
+        of_base = next((each for each in inner if each.name in _SUPER_CALLS and _takes_any(each)), None)
+        if of_base is None:
             break
-        calls = [handed_on, *calls] if ANY_KEYWORDS in handed_on.fact.keywords else [handed_on]
+        calls = [of_base, *calls] if ANY_KEYWORDS in of_base.fact.keywords else [of_base]
     return calls
 
 
 def _takes_any(site: CallSite) -> bool:
     """Tell `super().__init__()` from the `super()` in it."""
     return site.name == "__init__" or bool(site.fact.arguments)
+
+
+def handed_on(site: CallSite, selector: Selector | None) -> Expression:
+    """Return an argument, which may be among the keywords that callers hand on through `**options`."""
+    found = site.pick(selector)
+    for inner, caller in itertools.pairwise([site, *site.callers]):
+        if found or selector is None or ANY_KEYWORDS not in inner.fact.keywords:
+            break
+        found = caller.keyword(selector.keyword)
+    return found
+
+
+def is_returned(site: CallSite) -> bool:
+    """Say whether the function around a call returns its result."""
+    body = site.fact.around.body
+    results = site.file.facts.bodies[body].results if body is not None else []
+    return any(type(each) is ResultTerm and each.site == site.index for each in results)
 
 
 def computed_callee(site: CallSite) -> CallSite | None:

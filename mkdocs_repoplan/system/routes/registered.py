@@ -70,10 +70,26 @@ def _registrations_by_call(tree: RouterTree) -> dict[CallSite, list[_Registratio
     for framework in tree.finder.frameworks.values():
         for rule in framework.routes:
             for written in wiring.sites_of(tree.finder, rule.call):
-                is_decorator = written.decorated and not rule.handler
+                is_decorator = not rule.handler and (
+                    written.decorated or _makes_decorator(written, framework)
+                )
                 if is_decorator or not rule.has_handler or _handler_argument(written, rule):
                     found[written] += _registrations(tree, framework, rule, written)
     return found
+
+
+def _makes_decorator(site: CallSite, framework: Framework) -> bool:
+    """True for `return app.route(path)` in a helper that is used as a decorator."""
+    if framework.language != "python" or not arguments.is_returned(site) or not site.owner:
+        return False
+    return any(call.decorated for call in site.file.code.calls_of(site.owner))
+
+
+def _decorator(site: CallSite, rule: RouteRule) -> CallSite:
+    """Return the decorator that stands on a route's handler, which may be the call of a helper."""
+    if site.decorated or _handler_argument(site, rule).functions:
+        return site
+    return next((each for each in site.callers if each.decorated), site)
 
 
 def _registrations(
@@ -177,12 +193,12 @@ def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str
             conditions, path = (f"the host is {at_host[1]}",), at_host[2]
         for placement in tree.placements(router, site, Placement(path, guards, conditions)):
             for method, handler in _handlers(registration, methods or list(placement.methods)):
-                yield method, views.with_own_guards(handler, framework, site), placement
+                yield method, views.with_own_guards(handler, framework, _decorator(site, rule)), placement
 
 
 def _methods_argument(site: CallSite, rule: RouteRule) -> Expression:
     item = arguments.computed_callee(site)
-    return item.argument(0) if item else site.pick(rule.methods)
+    return item.argument(0) if item else arguments.handed_on(site, rule.methods)
 
 
 def _handler_argument(site: CallSite, rule: RouteRule) -> Expression:
@@ -217,7 +233,7 @@ def _path_arguments(registration: _Registration) -> list[Expression] | None:
 def _handlers(registration: _Registration, methods: list[str]) -> list[tuple[str, Handler]]:
     """Return a route's methods, each with its handler. `methods` are those that the code names."""
     site, _, rule, framework = registration
-    target, decorated = _handler_argument(site, rule), site.decorated
+    target, decorated = _handler_argument(site, rule), _decorator(site, rule).decorated
     cls = decorated if decorated and decorated.kind in CLASSES else None
     if cls := cls or (views.view_class(target) if framework.language == "python" else None):
         if by_method := views.handlers_by_method(cls):
