@@ -28,7 +28,8 @@ def entity_diagram(
             outer[link.target if link.source in members else link.source].append(link)
 
     shown = inner[:_MAX_ARROWS]
-    neighbours, omitted = [], []
+    neighbours: list[str] = []
+    omitted = []
     # What the members refer to tells more about them than what refers to them.
     for name in sorted(outer, key=lambda name: (-sum(link.source == name for link in outer[name]), name)):
         has_room = len(members) + len(neighbours) < _MAX_BOXES

@@ -95,9 +95,9 @@ def _first_write(system: System) -> Place | None:
 
 def _process_box(process: Process, context: PageContext) -> Box:
     note = ""
-    if process.ports:
-        ports = ", ".join(process.ports)
-        note = context.wording.text("system.diagram.ports", count=len(process.ports), ports=ports)
+    # Of `127.0.0.1:8080:80`, a box has room only for the port at which the process listens.
+    if ports := dict.fromkeys(port.rpartition(":")[2] for port in process.ports):
+        note = context.wording.text("system.diagram.ports", count=len(ports), ports=", ".join(ports))
     return Box(_key(process.name), process.name, cite_place(process.place), note or process.image or "")
 
 
