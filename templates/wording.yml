@@ -152,43 +152,76 @@ architecture:
     indirect: "{upper} builds, through others, on {lower}, which reaches back up for {taken_back}."
 
 flow:
-  # By the kind of entry point: {name} is the command, script, file, route or function.
+  # By what starts it: {name} is the route, job, command, event, program, class or function.
   headings:
-    server: "Flow: serving a request"
-    program: "Flow: the {name} command"
-    script: "Flow: running {name}"
-    main: "Flow: from {name}"
-    example: "Flow: calling {name}"
-    route: "Flow: {name}"
-    command: "Flow: the {name} command"
-    api: "Flow: calling {name}"
-  openings:
-    server: "{symbol} is what a web server calls for each request."
-    program: "{symbol} is where the {name} command starts."
-    script: "{symbol} is a script that the README runs."
-    main: "{symbol} starts a program."
-    example: "{symbol} is called in the first example."
+    route: "What happens on {name}"
+    job: "What the job {name} does"
+    command: "What the command {name} does"
+    event: "What happens on the event {name}"
+    example: "What a call of {name} does"
+    callable: "What happens when a {name} is called"
+    server: "How {name} serves a request"
+    program: "How {name} starts"
+    function: "What {name} does"
+  starts:
     route: "{symbol} handles {name}."
-    command: "{symbol} handles the {name} command."
-    api: "{symbol} is part of the public API."
-  diagram:
-    title: "The calls from {name}"
-    omitted: Calls are in the order of their lines; some may not run. Minor ones are not shown.
-    creates: "new {name}"
-    refers_to: "refers to {name}"
-  steps:
-    calls: "{caller} calls {callee}"
-    creates: "{caller} creates {callee}"
-    refers_to: "{caller} refers to {callee}"
-    inner_caller: "{inner}, inside {outer},"
-    override: "{callee} is one implementation that can run in its place"
-    stores: "{caller} stores {callee} for later, and {runner} probably runs it, though no call names it"
-  way_here:
-    heading: How a call gets here
-    lead: "From {start} to {end}."
-    begins_earlier: "The chain begins further up, at {symbol}."
-    title: "From {start} to {end}"
-    omitted: One of the ways here; other calls are not shown.
+    job: "{symbol} runs as the job {name}."
+    command: "{symbol} runs for the command {name}."
+    event: "{symbol} runs on the event {name}."
+    example: "The first example calls {symbol}."
+    callable: "The first example makes a {name}. Calling that runs {symbol}."
+    server: "A web server calls {symbol} for each request."
+    program: "{symbol} starts the program."
+    function: "It begins in {symbol}."
+    unnamed: "The handler of {symbol} runs."
+  actions:
+    guard: "{callee} runs before the handler."
+    call: "{caller} calls {callee}."
+    new: "{caller} creates {callee}."
+    inherited: "The framework's part of {caller} calls {callee}."
+    job: "{callee} runs."
+  lead_in: "{conditions}:"
+  conditions:
+    if: "if {test}"
+    unless: "unless {test}"
+    other_case: in the remaining cases
+    loop: "in the loop {test}"
+    handler: "in {test}"
+    callback: "in a callback of {test}"
+    dispatch: depending on the object or key
+    later: later, as a job
+  or: " or "
+  early_return: "{caller} returns before this step if {tests}."
+  does:
+    read: {named: "Reads {names}."}
+    write: {named: "Writes {names}."}
+    http: {named: "Sends a request to {names}.", unnamed: Sends an HTTP request.}
+    mail: {unnamed: Sends mail.}
+    queue: {named: "Queues {names}.", unnamed: Sends a message to a queue.}
+    subprocess: {named: "Runs the program {names}.", unnamed: Runs another program.}
+    file: {named: "Uses the file {names}.", unnamed: Uses the file system.}
+    commit: {unnamed: Commits the changes to the database.}
+    dependency: {named: "This goes into {names}."}
+    user_code: {unnamed: "This runs code that was handed in, such as the user's own."}
+  may_do:
+    read: {named: "May read {names}."}
+    write: {named: "May write {names}."}
+    http: {named: "May send a request to {names}.", unnamed: May send an HTTP request.}
+    mail: {unnamed: May send mail.}
+    queue: {named: "May queue {names}.", unnamed: May send a message to a queue.}
+    subprocess: {named: "May run the program {names}.", unnamed: May run another program.}
+    file: {named: "May use the file {names}.", unnamed: May use the file system.}
+    commit: {unnamed: May commit the changes to the database.}
+    user_code: {unnamed: "May run code that was handed in, such as the user's own."}
+  error: "{name} {when}"
+  raises: "Raises {errors}."
+  may_raise: "May raise {errors}."
+  alternatives: "The same call may run {names} instead."
+  some_alternatives: "The same call may run another implementation instead, such as {names}."
+  see: "Its steps are under {flow}."
+  told_elsewhere: "The steps of {name} are under {flow}."
+  code: Code
+  diagram: "The main path of {name}"
 
 # The sections of the authors' guides that a page links to and does not quote.
 guides:

@@ -1,11 +1,10 @@
-"""Finds what a reader most needs to know about the code: entry points, flows, key concepts and examples.
+"""Finds what a reader most needs to know about the code: flows, key concepts and examples.
 
 Nothing here knows the plan or the pages, so both the planner and the page writers can use it. They get one
 `Analysis` (model.py) per run, which works out each result when it is first asked for:
 
 - examples.py chooses real uses of the code, from the code blocks that snippets.py finds;
-- entry_points.py finds where the program is started;
-- tracer.py follows the main chain of calls from each, with the scores of call_steps.py;
+- flows/ follows the calls from an entry point to its effect;
 - key_concepts.py chooses the definitions that the overview presents.
 
 Text search stands apart from `Analysis`: search_index.py serves many queries, and bm25.py a single one.

@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from mkdocs_repoplan.analysis.flows.model import StartKind
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.symbols import members_of, outermost
 from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path
@@ -28,6 +29,8 @@ _MAX_EXTRAS = 3
 _MAX_FURTHER = 6
 _NOTABLE = 0.4
 """After the first few, an idea needs this share of the score of the last of them."""
+_LONG = 40
+"""Lines of a function."""
 _MANY = 10
 _LEADING = 6
 _WELL_KNOWN = 3
@@ -61,7 +64,7 @@ def find_key_concepts(
     What is `shown` in an example counts more. `groups_of` names the groups that a file belongs to, such as
     its page, and the concepts are spread over those.
     """
-    graph, importance, heart = analysis.graph, analysis.importance, analysis.tracer.heart
+    graph, importance, heart = analysis.graph, analysis.importance, _heart(analysis)
     passed = _on_main_flow(analysis)
 
     def score(symbol: Symbol) -> float:
@@ -128,13 +131,20 @@ def find_key_concepts(
     return ideas, further
 
 
+def _heart(analysis: Analysis) -> Symbol | None:
+    """Return the long function in which a program does its work, if there is one."""
+    for flow in analysis.main_flows[:1]:
+        for step in flow.steps[1:] if flow.start.kind is StartKind.PROGRAM else ():
+            symbol = analysis.graph.symbols.get(step.id or "") if step.is_on_main_path else None
+            if symbol and symbol.kind is Kind.FUNCTION and symbol.end - symbol.start >= _LONG:
+                return symbol
+    return None
+
+
 def _on_main_flow(analysis: Analysis) -> set[str]:
     """Return the functions that the main flow passes, and their classes."""
     ends = {
-        end
-        for flow in analysis.tracer.flows[:1]
-        for e in (*flow.edges, *flow.stages)
-        for end in (e.source, e.target)
+        step.id for flow in analysis.main_flows[:1] for step in flow.steps if step.id and step.is_on_main_path
     }
     return ends | {outermost(analysis.graph, id).id for id in ends}
 

@@ -6,13 +6,13 @@ from functools import cache, cached_property, partial
 
 from msgspec import structs
 
-from mkdocs_repoplan.analysis.entry_points import find_entry_points
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
+from mkdocs_repoplan.analysis.flows.main_flows import find_main_flows
+from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.named_code import NamedCode
 from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files
-from mkdocs_repoplan.analysis.tracer import Tracer
 from mkdocs_repoplan.graph.model import Edge, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.model import File, Role
@@ -35,9 +35,9 @@ class Analysis(AnalysisInputs):
         return find_first_example(self, self.examples)
 
     @cached_property
-    def tracer(self) -> Tracer:
-        """The entry points, and the flows that start at them."""
-        return Tracer(self, find_entry_points(self, self.first_example))
+    def main_flows(self) -> list[Flow]:
+        """The few flows that show what the repository does. `context.flows` says on which pages they are."""
+        return find_main_flows(self, self.first_example)
 
     @cached_property
     def passages(self) -> Passages:

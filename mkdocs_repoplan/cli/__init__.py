@@ -18,6 +18,7 @@ COMMANDS = {
     "scan": "List the files that are used, and why the others are not.",
     "graph": "Show what the code defines, and what depends on what.",
     "system": "Show what runs, what is stored, and what each entry point does.",
+    "flow": "Show step by step what a function or an entry point does.",
     "plan": "Show and store the plan of the wiki's pages.",
     "write": "Have a model explain what is new or has changed.",
     "check": "Verify every citation, and find words whose code has changed.",

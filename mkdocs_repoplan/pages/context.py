@@ -8,6 +8,7 @@ from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
+from mkdocs_repoplan.pages.flows.placement import FlowPlacement
 from mkdocs_repoplan.pages.guides.subjects import Subjects
 from mkdocs_repoplan.pages.homes import Homes
 from mkdocs_repoplan.pages.system.clusters import EntityLinks
@@ -43,6 +44,11 @@ class PageContext:
     def homes(self) -> Homes:
         """On which page each symbol, entry point, entity and setting is explained."""
         return Homes(self.plan, self.analysis)
+
+    @cached_property
+    def flows(self) -> FlowPlacement:
+        """Which page tells which flow."""
+        return FlowPlacement(self.plan, self.analysis, self.homes)
 
     @cached_property
     def entity_links(self) -> EntityLinks:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mkdocs_repoplan.analysis.call_steps import words
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.conventions import is_error_like, is_memory_helper, is_utility_path
 from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.words import split_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.components.opening import tagline
@@ -35,7 +35,7 @@ def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
 def _of_its_page(symbol: Symbol, context: PageContext) -> Line:
     """Return the authors' word on a page that is named after the definition."""
     home = context.homes.of_symbol(symbol.id)
-    said = tagline(home, context) if home and words(home.title) == words(symbol.name) else ()
+    said = tagline(home, context) if home and _words(home.title) == _words(symbol.name) else ()
     return () if any(citations_in(said)) else said
 
 
@@ -85,3 +85,7 @@ def _place_in_graph(symbol: Symbol, context: PageContext) -> Line:
     return phrase or (
         (Code(symbol.signature), ".") if symbol.signature and symbol.kind not in CLASSES else ()
     )
+
+
+def _words(name: str) -> set[str]:
+    return {word.lower() for word in split_words(name)}

@@ -117,6 +117,27 @@ class Folded:
     blocks: tuple["Block", ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One step of a flow. It runs inside the nearest step before it that is less deep."""
+
+    line: Line
+    depth: int
+    comment: str = ""
+    """The authors' comment above its code."""
+    code: Sample | None = None
+    source: Citation | None = None
+    """The lines of `code`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Steps:
+    """A flow's numbered steps. Their code is folded away under `code_summary`."""
+
+    items: tuple[Step, ...]
+    code_summary: str
+
+
 class Stroke(StrEnum):
     """What an arrow stands for, which decides how it is drawn."""
 
@@ -193,7 +214,19 @@ class Explanation:
     """Whether the cited code has changed since the text was written."""
 
 
-Block = Heading | Paragraph | Explanation | Prose | Table | Bullets | Sample | Folded | Diagram | CallSequence
+Block = (
+    Heading
+    | Paragraph
+    | Explanation
+    | Prose
+    | Table
+    | Bullets
+    | Sample
+    | Folded
+    | Steps
+    | Diagram
+    | CallSequence
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,6 +267,9 @@ def with_inlines(page: Page, change: Callable[[Inline], Inline]) -> Page:
                 return replace(block, items=changed_lines(block.items))
             case Table():
                 return replace(block, rows=tuple(map(changed_lines, block.rows)))
+            case Steps():
+                steps = (replace(step, line=tuple(map(change, step.line))) for step in block.items)
+                return replace(block, items=tuple(steps))
             case Folded():
                 return replace(block, blocks=tuple(map(changed, block.blocks)))
         return block

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mkdocs_repoplan.pages.citations import citations_in
-from mkdocs_repoplan.pages.model import Block, Code, Folded, Inline, Page, Sample, Section, with_inlines
+from mkdocs_repoplan.pages.model import (
+    Block,
+    Code,
+    Folded,
+    Inline,
+    Page,
+    Sample,
+    Section,
+    Step,
+    Steps,
+    with_inlines,
+)
 from mkdocs_repoplan.repo.model import Inventory, Role
 
 _NOT_CODE = (Role.DOC, Role.MANIFEST, Role.CI, Role.OTHER)
@@ -43,6 +54,8 @@ def _without_code_samples(section: Section, inventory: Inventory) -> Section:
             if isinstance(block, Folded):
                 if inner := tuple(kept(block.blocks)):
                     yield replace(block, blocks=inner)
+            elif isinstance(block, Steps):
+                yield replace(block, items=tuple(Step(each.line, each.depth) for each in block.items))
             elif not isinstance(block, Sample) or is_documented(block):
                 yield block
 

@@ -47,13 +47,17 @@ class CodeReader:
         cache, whole_key = self.inventory.cache, (self._key, key)
         found = cache.load(name, kind, whole_key)
         if found is None:
-            with bulk_work():
-                # The value of an expression in a cycle hangs on what was evaluated before it. Starting
-                # afresh makes the result the same, whichever other results came from the cache.
-                self.code.evaluator = TermEvaluator(self.code)
-                found = find()
+            found = self.find(find)
             cache.save(name, found, whole_key)
         return found
+
+    def find(self, find: Callable[[], _Found]) -> _Found:
+        """Call a function that uses `code`, without the cache."""
+        with bulk_work():
+            # The value of an expression in a cycle hangs on what was evaluated before it. Starting afresh
+            # makes the result the same, whichever other results came from the cache.
+            self.code.evaluator = TermEvaluator(self.code)
+            return find()
 
     @cached_property
     def _key(self) -> str:

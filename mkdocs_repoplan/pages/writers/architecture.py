@@ -10,7 +10,7 @@ from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.crossings import Crossing, Crossings
-from mkdocs_repoplan.pages.flows import flow_section
+from mkdocs_repoplan.pages.flows.sections import flow_sections
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -38,7 +38,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     parts = dependencies.parts(context)
     links = {part.slug: PageLink(part.slug, part.title) for part in parts}
     found = dependencies.crossings_among(parts, context)
-    flows = [flow_section(flow, context) for flow in context.analysis.tracer.flows]
+    flows = flow_sections(page, context)
 
     named = {(cited.path, cited.symbol) for cited in citations_in(tuple(flows)) if cited.symbol}
     return [

@@ -1,7 +1,6 @@
 """The page of a feature or a part of the code, and any page that a user or a model names."""
 
 from mkdocs_repoplan.analysis.examples import example_for
-from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components import system
 from mkdocs_repoplan.pages.components.change_notes import changing_it
@@ -10,7 +9,7 @@ from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.components.opening import Opening, opening, tagline
 from mkdocs_repoplan.pages.components.reference import reference
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.flows import how_a_call_gets_to
+from mkdocs_repoplan.pages.flows.sections import flow_sections
 from mkdocs_repoplan.pages.guides.sections import GUIDES
 from mkdocs_repoplan.pages.model import Bullets, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section
@@ -35,7 +34,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         *system.data(component),
         # How is it started, and what happens then?
         *system.ways_in(component),
-        *_flows(component),
+        *flow_sections(page, context),
         *definition_sections(component, words.definition if words else None),
         *system.settings(component),
         # How do I change it?
@@ -77,11 +76,3 @@ def _example(component: Component) -> list[Section]:
     ]
     example = example_for(subjects[:_EXAMPLE_SUBJECTS], component.context.analysis.examples)
     return [example_section(component.wording.heading("component.example"), example)] if example else []
-
-
-def _flows(component: Component) -> list[Section]:
-    main = component.main_definition
-    if main is None or is_error_like(main):
-        return []
-    flow = how_a_call_gets_to(list(dict.fromkeys([main, *component.definitions[:5]])), component.context)
-    return [flow] if flow else []

@@ -27,6 +27,8 @@ from mkdocs_repoplan.pages.model import (
     Paragraph,
     Prose,
     Sample,
+    Step,
+    Steps,
     Table,
 )
 from mkdocs_repoplan.site.export.html import WORD_TAGS, HtmlConverter, split_inline
@@ -121,6 +123,8 @@ class MarkdownWriter:
             case Folded():
                 summary = self._line([_Bold(block.summary)])
                 return _join_blocks([summary, *(self._block(each, is_folded=True) for each in block.blocks)])
+            case Steps():
+                return _list(map(self._step, block.items), numbered=True)
             case Explanation():
                 return self._explanation(block)
             case Diagram() | CallSequence():
@@ -130,6 +134,11 @@ class MarkdownWriter:
 
     def _heading(self, text: str, level: int) -> str:
         return f"{'#' * min(level, 6)} {_escape_text(text).strip()}"
+
+    def _step(self, step: Step) -> str:
+        """Markdown cannot fold, so a step's code gives way to the link to its lines."""
+        comment = [" \u201c", step.comment, "\u201d"] if step.comment else []
+        return self._line([*step.line, *comment, *([" (", step.source, ")"] if step.source else [])])
 
     def _table(self, table: Table) -> str:
         def row(cells: Iterable[_Parts]) -> str:

@@ -13,6 +13,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     AssignmentFact,
     AttributeTerm,
     SiteKind,
+    ThisTerm,
     VariableTerm,
 )
 from mkdocs_repoplan.system.code.contexts import CallBinding, Context
@@ -183,13 +184,17 @@ class MemberLookup:
         return CallBinding(file, fact.around.body, call, this, None)
 
     def _construction(self, this: InstanceValue, file: CodeFile, body: int) -> CallSite | None:
-        """Return the call that runs a constructor's body for an object, also through `super(...)`."""
+        """Return the call that runs a body as an object is made: a constructor, or a setter that it calls."""
         call = this.call
         for _ in range(len(this.declared.ancestors) + 1):
             targets = [each for each in call.targets if each.body is not None] if call else []
             if call is None or any(each.file is file and each.body == body for each in targets):
                 return call
-            inner = (site for each in targets[:1] for site in call.entered(each))
+            inner = [site for each in targets[:1] for site in call.entered(each)]
+            setter = (file.facts.bodies[body].defines or ("", 0))[0].rpartition(".")[2]
+            setting = [site for site in inner if site.name == setter and type(site.receiver.term) is ThisTerm]
+            if len(setting) == 1:
+                return setting[0]
             call = next((site for site in inner if site.is_of_super), None)
         return None
 

@@ -61,12 +61,9 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     """Return what an entry point's handler does, and the guards that are its own."""
     code, summary = walk.code, EffectSummary()
     walk.start_entry_point(entry.method)
-    handler = code.declared(entry.handler or "")
-    cls = code.declared(entry.handler_class or "") or (
-        handler if handler and handler.kind in CLASSES else None
-    )
+    handler, cls = code.declared(entry.handler or ""), serving_class(entry, code)
     this = InstanceValue(cls, is_exact=True) if cls else None
-    functions = _handlers(entry, handler, this, code)
+    functions = handler_functions(entry, code)
     for function in functions:
         summary.include(walk.function(function), None)
         if entry.kind is EntryKind.ROUTE and walk.rows.words.loads_parameters:
@@ -102,10 +99,16 @@ def _is_within(guard: Guard, places: Sequence[Place]) -> bool:
     )
 
 
-def _handlers(
-    entry: EntryPoint, handler: Declared | None, this: InstanceValue | None, code: SourceCode
-) -> list[FunctionValue]:
+def serving_class(entry: EntryPoint, code: SourceCode) -> Declared | None:
+    """Return the class whose instance serves an entry point."""
+    named = (code.declared(id or "") for id in (entry.handler_class, entry.handler))
+    return next((each for each in named if each and each.kind in CLASSES), None)
+
+
+def handler_functions(entry: EntryPoint, code: SourceCode) -> list[FunctionValue]:
     """Return the handler as a function, and the closure that it returns if it is a factory."""
+    handler, cls = code.declared(entry.handler or ""), serving_class(entry, code)
+    this = InstanceValue(cls, is_exact=True) if cls else None
     found = _written_at(entry.body, code) if entry.body else []
     if not found and handler is not None and handler.kind not in CLASSES:
         found = [each for each in handler.functions(this) if each.body is not None]

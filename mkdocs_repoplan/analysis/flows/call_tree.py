@@ -1,0 +1,284 @@
+"""Follows the calls from a start, and keeps them as a tree.
+
+The whole tree would be endless, so it grows where a run most likely goes: first through the calls with the
+fewest conditions, and through those whose result is handed back to the start. It stops when its budget of
+call sites is spent.
+"""
+
+from __future__ import annotations
+
+import heapq
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from mkdocs_repoplan.analysis.flows.control import ControlFlow
+from mkdocs_repoplan.analysis.flows.model import (
+    ConditionKind,
+    FlowStart,
+    Outcome,
+    OutcomeKind,
+    StepCondition,
+    StepKind,
+)
+from mkdocs_repoplan.analysis.flows.targets import CallTargets
+from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.declared import Declared, place_of
+from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
+from mkdocs_repoplan.system.effects.entry_points import handler_functions, serving_class
+from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
+
+_MAX_DEPTH = 16
+_MAX_VISITS = 2
+"""Of one function, for one class of receiver."""
+_MAX_IMPLEMENTATIONS = 6
+"""Of one call, that are followed."""
+_UNLIKELINESS = {
+    ConditionKind.EARLY_RETURN: 0,
+    ConditionKind.LOOP: 2,
+    ConditionKind.OTHER_CASE: 2,
+    ConditionKind.LATER: 2,
+    ConditionKind.HANDLER: 6,
+}
+"""How many plain `if`s a condition counts for. An early return is mostly for the rare case."""
+
+
+@dataclass(eq=False)
+class CallNode:
+    """One call, with those that it makes in their order."""
+
+    kind: StepKind
+    place: Place
+    name: str = ""
+    """As it is written, for a call that leaves the repository."""
+    function: FunctionValue | None = None
+    site: CallSite | None = None
+    binds_arguments: bool = True
+    conditions: list[StepCondition] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    alternatives: list[FunctionValue] = field(default_factory=list)
+    feeds_result: bool = True
+    """Whether its result goes into that of its caller."""
+    parent: CallNode | None = None
+    children: list[CallNode] = field(default_factory=list)
+    control: ControlFlow | None = None
+    """Set once its function has been read."""
+    unlikeliness: int = 0
+    """Of all conditions from the start to here."""
+    detours: int = 0
+    """The calls from the start to here whose result is not handed back."""
+
+    @property
+    def declared(self) -> Declared | None:
+        return self.function.declared if self.function else None
+
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether it runs a lambda, whose calls are told as those of the step around it."""
+        return self.function is not None and self.declared is None and self.parent is not None
+
+    def path(self) -> list[CallNode]:
+        """Return the calls from the start to this one."""
+        return [*(self.parent.path() if self.parent else ()), self]
+
+    def walk(self) -> Iterator[CallNode]:
+        """Yield it and all calls inside it, in the order in which they run."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class CallTree:
+    """Grows the tree of one start."""
+
+    def __init__(self, start: FlowStart, code: SourceCode, system: System, targets: CallTargets) -> None:
+        self._start, self._code, self._targets = start, code, targets
+        entry = start.entry
+        self._known_ways = {call.name for each in entry.effects for call in each.chain} if entry else set()
+        self._counts_delegation = not (entry and entry.effects)
+        self._registered = {each.handler for each in system.entry_points}
+        self._registered |= {guard.id for each in system.entry_points for guard in each.guards}
+        self._registrations = {(each.place.path, each.place.start) for each in system.entry_points}
+        self._pending: list[tuple[int, int, int, CallNode]] = []
+        self._numbers = itertools.count()
+        self._visits: Counter[object] = Counter()
+
+    def grow(self, budget: int) -> CallNode | None:
+        """Return the root, after reading about `budget` call sites. None if the start has no code."""
+        root = self._root()
+        while self._pending and budget > 0:
+            node = heapq.heappop(self._pending)[-1]
+            if self._is_due(node):
+                budget -= self._read(node)
+        if root and self._start.entry:
+            _add_changed_rows(root, self._start.entry)
+        return root
+
+    def _root(self) -> CallNode | None:
+        start = self._start
+        if start.entry:
+            return self._entered(start.entry, None, StepKind.START, start.entry.place, [])
+        declared = self._code.declared(start.id)
+        if declared is None:
+            return None
+        cls = self._code.declared(start.receiver or "") or declared.parent
+        if declared.kind in CLASSES:
+            cls, declared = declared, self._code.evaluator.members.constructor(declared)
+        # An abstract class has no instance of its own, so its methods may run any subclass's.
+        is_exact = start.receiver is not None or not (cls and cls.subclasses)
+        this = InstanceValue(cls, is_exact=is_exact) if cls and cls.kind in CLASSES else None
+        functions = [each for each in declared.functions(this) if each.body is not None] if declared else []
+        if not functions and declared:  # A variable that holds a function.
+            functions = [v for v in declared.values if type(v) is FunctionValue and v.body is not None]
+        if not functions:
+            return None
+        return self._add(None, CallNode(StepKind.START, place_of(functions[-1]), function=functions[-1]))
+
+    def _entered(
+        self,
+        entry: EntryPoint,
+        parent: CallNode | None,
+        kind: StepKind,
+        place: Place,
+        conditions: list[StepCondition],
+    ) -> CallNode | None:
+        """Add the node of an entry point's handler, which may be a library's method."""
+        cls, functions = serving_class(entry, self._code), handler_functions(entry, self._code)
+        if functions:
+            return self._add(parent, CallNode(kind, place, entry.name, functions[-1], conditions=conditions))
+        if cls is None:
+            return None
+        node = self._add(parent, CallNode(kind, place, cls.name, conditions=conditions))
+        for name in self._targets.serving(cls, entry.method or ""):
+            self._add_inherited(node, cls, name)
+        return node
+
+    def _add(self, parent: CallNode | None, node: CallNode) -> CallNode:
+        if parent:
+            node.parent = parent
+            parent.children.append(node)
+            own = sum(_UNLIKELINESS.get(each.kind, 1) for each in node.conditions)
+            node.unlikeliness = parent.unlikeliness + own
+            node.detours = parent.detours + (not node.feeds_result)
+        if node.function and node.function.body is not None:
+            is_known_way = node.declared is not None and node.declared.id in self._known_ways
+            urgency = -1 if is_known_way else node.unlikeliness + node.detours
+            heapq.heappush(self._pending, (urgency, len(node.path()), next(self._numbers), node))
+        return node
+
+    def _is_due(self, node: CallNode) -> bool:
+        """Say whether to read a function: not inside itself, and not again and again."""
+        *above, _ = node.path()
+        identity = _identity(node)
+        if len(above) >= _MAX_DEPTH or any(_identity(each) == identity for each in above if each.function):
+            return False
+        # What a function does with a callback differs from call to call.
+        takes_callback = node.site is not None and bool(self._targets.callbacks(node.site))
+        key = identity, node.site.written if node.site and takes_callback else None
+        self._visits[key] += 1
+        return self._visits[key] <= _MAX_VISITS
+
+    def _read(self, node: CallNode) -> int:
+        """Add the calls of a node's function, and return how many sites it has."""
+        assert node.function
+        node.control = control = ControlFlow(node.function, node.site if node.binds_arguments else None)
+        sites = control.sites()
+        for site in sites:
+            conditions = control.conditions(site.fact.span, site.fact.around.branch)
+            if conditions is not None:
+                self._add_call(node, site, conditions, site.index in control.sites_behind_result)
+        return len(sites) + 1
+
+    def _add_call(
+        self, parent: CallNode, site: CallSite, conditions: list[StepCondition], feeds_result: bool
+    ) -> None:
+        def add(kind: StepKind, function: FunctionValue | None, *more: StepCondition) -> CallNode:
+            node = CallNode(kind, site.place, "", function, site, conditions=[*conditions, *more])
+            node.feeds_result = feeds_result
+            return self._add(parent, node)
+
+        started = [each for each in self._targets.started_by(site) if not self._is_inner_call(site, each)]
+        if started:
+            self._add_started(add(StepKind.CALL, None), started)
+            return
+        callees = self._targets.callees(site)
+        for position, callee in enumerate(callees[:_MAX_IMPLEMENTATIONS]):
+            is_sure = len(callees) == 1 or self._targets.runs_all(site)
+            is_default = position == 0 and _overrides_all(callees[1:], callee)
+            dispatch = (
+                [] if is_sure or is_default else [StepCondition(ConditionKind.DISPATCH, "", site.place)]
+            )
+            is_new = callee.declared and callee.declared.is_constructor and not site.is_of_super
+            node = add(StepKind.NEW if is_new else StepKind.CALL, callee, *dispatch)
+            node.alternatives = [] if is_sure else [each for each in callees if each is not callee]
+        if callees:
+            return
+        outcomes = self._targets.effects(site)
+        if self._counts_delegation:
+            delegation = self._targets.delegation(site)
+            outcomes += [d for d in delegation if not outcomes or d.kind is OutcomeKind.DEPENDENCY]
+        classes = self._targets.inheriting(site)
+        if outcomes or classes:
+            node = add(StepKind.CALL, None)
+            node.outcomes = outcomes
+            for cls in classes[:1]:
+                self._add_inherited(node, cls, site.name)
+        if (site.place.path, site.place.start) not in self._registrations:
+            for callback in self._targets.callbacks(site):
+                if not (callback.declared and callback.declared.id in self._registered):
+                    handed = StepCondition(ConditionKind.CALLBACK, site.name, site.place)
+                    add(StepKind.CALL, callback, handed).binds_arguments = False
+
+    def _is_inner_call(self, site: CallSite, entry: EntryPoint) -> bool:
+        """A job's callers are known by their lines, which its arguments may share with the call."""
+        return any(each.place == site.place for each in site.enclosing[:1]) and site.name not in entry.name
+
+    def _add_started(self, node: CallNode, entries: Sequence[EntryPoint]) -> None:
+        """Add the jobs that a call queues, or the subscribers to the event that it sends."""
+        for entry in entries[:_MAX_IMPLEMENTATIONS]:
+            is_job = entry.kind is EntryKind.JOB
+            node.outcomes += [Outcome(OutcomeKind.QUEUE, entry.name)] if is_job else []
+            kind = ConditionKind.LATER if is_job else ConditionKind.CALLBACK
+            condition = StepCondition(kind, node.site.name if node.site else "", node.place)
+            self._entered(entry, node, StepKind.JOB if is_job else StepKind.CALL, node.place, [condition])
+
+    def _add_inherited(self, node: CallNode, cls: Declared, name: str) -> None:
+        for found in self._targets.run_by_base(cls, name):
+            if isinstance(found, Outcome):
+                node.outcomes.append(found)
+            else:
+                self._add(node, CallNode(StepKind.INHERITED, place_of(found), function=found))
+
+
+def _identity(node: CallNode) -> object:
+    """A generic class's method is another function for each class and object that it runs on."""
+    assert node.function
+    this = node.function.this
+    receiver = (
+        (this.declared, this.arguments, this.call and this.call.written)
+        if type(this) is InstanceValue
+        else None
+    )
+    return node.function.file, node.function.body, receiver
+
+
+def _overrides_all(others: Sequence[FunctionValue], base: FunctionValue) -> bool:
+    return base.declared is not None and all(each.declared in base.declared.overrides for each in others)
+
+
+def _add_changed_rows(root: CallNode, entry: EntryPoint) -> None:
+    """Credit a function with the rows that it writes by assigning to them, which is no call."""
+    nodes = list(root.walk())
+    seen = {each for node in nodes for each in node.outcomes}
+    for effect in entry.effects:
+        outcome = Outcome(OutcomeKind.WRITE, effect.target)
+        if effect.kind is not EffectKind.WRITE or outcome in seen:
+            continue
+        for node in nodes:
+            lines = place_of(node.function) if node.function and node.control else None
+            if lines and lines.path == effect.place.path and lines.start <= effect.place.start <= lines.end:
+                node.outcomes.append(Outcome(OutcomeKind.WRITE, effect.target, is_certain=False))
+                break

@@ -1,0 +1,48 @@
+"""Gives a flow the form that `repoplan flow --json` prints."""
+
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, Outcome, StepCondition
+
+_CONDITIONS = {
+    ConditionKind.IF: "if {}",
+    ConditionKind.UNLESS: "unless {}",
+    ConditionKind.OTHER_CASE: "in the remaining cases",
+    ConditionKind.LOOP: "{}",
+    ConditionKind.HANDLER: "{}",
+    ConditionKind.EARLY_RETURN: "unless it has returned on {}",
+    ConditionKind.CALLBACK: "when {} calls back",
+    ConditionKind.DISPATCH: "if it is the implementation in use",
+    ConditionKind.LATER: "later, as a job",
+}
+
+
+def flow_record(flow: Flow) -> dict[str, object]:
+    """Return a flow as plain data. A step's `condition` includes those of the steps that it runs inside."""
+    steps = []
+    around: list[list[str]] = []
+    for step in flow.steps:
+        around[step.depth :] = [[describe_condition(each) for each in step.conditions]]
+        steps.append(
+            {
+                "id": step.id,
+                "name": step.name,
+                "kind": step.kind,
+                "depth": step.depth,
+                "condition": "; ".join(text for level in around for text in level) or None,
+                "effect": ", ".join(map(describe_outcome, step.outcomes)) or None,
+                "raises": list(dict.fromkeys(each.name for each in step.raises)),
+                "comment": step.comment or None,
+                "path": step.place.path,
+                "line": step.place.start,
+            }
+        )
+    return {"name": flow.start.name, "steps": steps}
+
+
+def describe_condition(condition: StepCondition) -> str:
+    """Return a condition in a few words."""
+    return _CONDITIONS[condition.kind].format(condition.text)
+
+
+def describe_outcome(outcome: Outcome) -> str:
+    """Return an outcome's kind and target, such as `write Order`."""
+    return f"{outcome.kind} {outcome.target}".strip()

@@ -1,0 +1,65 @@
+"""Chooses the few flows that show what a repository does, and traces others on request."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from mkdocs_repoplan.analysis.examples import Example
+from mkdocs_repoplan.analysis.flows import starts
+from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, OutcomeKind, StepKind
+from mkdocs_repoplan.analysis.flows.selection import outcome_rank
+from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+
+MAX_MAIN_ENTRY_POINTS = 3
+_MIN_STEPS = 5
+_MIN_ENTRY_STEPS = 3
+_MAX_TRIED = 6
+"""Of each kind of start."""
+
+
+def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flow]:
+    """Return an application's main requests or a library's main operation, and then a program's start-up."""
+    is_application = starts.is_application(inputs.system)
+    shown = list(dict.fromkeys(starts.example_starts(inputs, example)))[:_MAX_TRIED]
+
+    def find() -> list[Flow]:
+        tracer = FlowTracer(inputs)
+        program = _best(tracer, starts.program_starts(inputs))
+        if is_application:
+            entries = starts.main_entry_points(inputs.system.entry_points, MAX_MAIN_ENTRY_POINTS)
+            flows = [tracer.trace(starts.start_at(each)) for each in entries]
+            return [*filter(is_worth_telling, flows), *program]
+        operation = _best(tracer, shown) or _best(tracer, starts.server_starts(inputs))
+        if not (operation or program):
+            operation = _best(tracer, starts.concept_starts(inputs, _MAX_TRIED))
+        return [*operation, *program]
+
+    return inputs.reader.cached("main-flows", list[Flow], find, shown)
+
+
+def trace_flows(inputs: AnalysisInputs, wanted: Sequence[FlowStart]) -> list[Flow]:
+    """Return the flow of each of these starts. Ask once in a run, since only the last answer is cached."""
+    if not wanted:
+        return []
+    key = [(each.kind, each.name, each.id) for each in wanted]
+    return inputs.reader.cached("flows", list[Flow], lambda: FlowTracer(inputs).trace_all(wanted), key)
+
+
+def is_worth_telling(flow: Flow) -> bool:
+    """Say whether a flow ends in an effect, and has steps enough to explain something."""
+    calls = sum(step.kind is not StepKind.GUARD for step in flow.steps)
+    return flow.outcome is not None and calls >= (_MIN_ENTRY_STEPS if flow.start.entry else _MIN_STEPS)
+
+
+def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:
+    """Return the flow, if any, that does the most: of those with a weighty outcome, the furthest-reaching."""
+
+    def weight(flow: Flow) -> tuple[bool, int]:
+        assert flow.outcome
+        return outcome_rank(flow.outcome.kind) <= outcome_rank(OutcomeKind.USER_CODE), flow.size
+
+    distinct: dict[str, FlowStart] = {}
+    for start in islice(candidates, 2 * _MAX_TRIED):
+        distinct.setdefault(start.id, start)
+    flows = filter(is_worth_telling, map(tracer.trace, list(distinct.values())[:_MAX_TRIED]))
+    return sorted(flows, key=weight, reverse=True)[:1]

@@ -1,0 +1,169 @@
+"""Picks from a tree of calls the few that explain it.
+
+The *main path* leads from the start to the outcome that the flow is for, and is always shown. Then come the
+calls beside it that lead to other weighty outcomes, and the stages that every run goes through. A step whose
+inside is not shown stands for all outcomes below it. While the flow is short, such steps are opened too.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from mkdocs_repoplan.analysis.flows.call_tree import CallNode
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, OutcomeKind, StepKind
+
+MAX_STEPS = 18
+_ENOUGH_STEPS = 11
+"""No further step is opened once a flow has so many."""
+_FEW_STEPS = 6
+_LARGE = 8
+"""A function that reaches so many calls is a stage of the work, whatever it leads to."""
+_DOMINANT = 0.8
+"""The share of a function's work that one call must do, for the function only to pass it on."""
+_FAR = 4
+"""The unlikeliness beyond which a call of the user's code is a side issue."""
+_LOGGING = re.compile(r"(?i)(\b|_)(log(ger|ging|f)?|debug|trace)(\b|_)")
+_MINOR = (OutcomeKind.READ, OutcomeKind.DEPENDENCY, OutcomeKind.FILE, OutcomeKind.COMMIT)
+_RANKS = {
+    OutcomeKind.WRITE: 0,
+    OutcomeKind.HTTP: 1,
+    OutcomeKind.MAIL: 1,
+    OutcomeKind.QUEUE: 1,
+    OutcomeKind.SUBPROCESS: 2,
+    OutcomeKind.USER_CODE: 2,
+    OutcomeKind.FILE: 6,
+    OutcomeKind.DEPENDENCY: 8,
+    OutcomeKind.COMMIT: 9,
+    OutcomeKind.READ: 10,
+}
+"""Which outcome a flow is for. One that ranks lower wins only if it has that many fewer conditions."""
+
+
+def outcome_rank(kind: OutcomeKind) -> int:
+    """Return a number that is lower for an outcome that matters more."""
+    return _RANKS[kind]
+
+
+def main_outcome(root: CallNode) -> CallNode | None:
+    """Return the call that the flow is for. Of equals, the last, as the others prepare for it."""
+
+    def remoteness(node: CallNode) -> int:
+        rank = min(_RANKS[each.kind] for each in node.outcomes)
+        is_write = rank == _RANKS[OutcomeKind.WRITE]
+        return rank + node.unlikeliness + (0 if is_write else node.detours)
+
+    candidates = [node for node in root.walk() if node.outcomes and not _is_error_report(node)]
+    return min(reversed(candidates), key=remoteness, default=None)
+
+
+def trunk_end(root: CallNode) -> CallNode:
+    """Return the function in which a program's work branches out, below those that only pass it on.
+
+    A start-up has no one outcome that it is for.
+    """
+    sizes = {child: sum(1 for _ in child.walk()) for child in root.children}
+    largest = max(sizes, key=sizes.__getitem__, default=None)
+    return trunk_end(largest) if largest and sizes[largest] > _DOMINANT * sum(sizes.values()) else root
+
+
+class StepSelection:
+    """The nodes of one tree that are shown as steps."""
+
+    def __init__(self, root: CallNode, goal: CallNode | None, room: int = MAX_STEPS) -> None:
+        self._room = room
+        self._size = cache(lambda node: sum(1 for _ in node.walk()))
+        self._weighty = cache(_weighty_outcomes)
+        self.shown = {node for node in (goal or root).path() if not node.is_anonymous}
+        self._open = [node for node in (goal or root).path() if not node.is_anonymous]
+        self._fill()
+        while len(self.shown) < _ENOUGH_STEPS and (closed := self._best_closed(root)):
+            self._open.append(closed)
+            self._fill()
+        self._take(lambda node: _always_runs(node) and _is_statement(node), _ENOUGH_STEPS)
+        self._take(self._is_stage, _FEW_STEPS)
+
+    def _fill(self) -> None:
+        self._take(lambda node: bool(self._weighty(node)), self._room - 3)
+        self._take(lambda node: _always_runs(node) and self._is_stage(node), self._room)
+        self._take(lambda node: bool(self._weighty(node)), self._room)
+
+    def _take(self, is_wanted: Callable[[CallNode], bool], limit: int) -> None:
+        """Show the wanted calls of the open steps, the likeliest and largest first, up to a limit."""
+        waiting = [child for node in self._open for child in steps_inside(node) if child not in self.shown]
+        for node in sorted(filter(is_wanted, waiting), key=lambda n: (n.unlikeliness, -self._size(n))):
+            if len(self.shown) < limit and not _is_error_report(node) and not self._repeats(node):
+                self.shown.add(node)
+
+    def _repeats(self, node: CallNode) -> bool:
+        """Say whether a shown step has the same function, the same call site, or the same plain outcome."""
+        for other in self.shown:
+            if node.function and other.function:
+                is_same = node.declared is other.declared or (node.alternatives and node.site == other.site)
+            else:
+                is_plain = all(each.kind is not OutcomeKind.USER_CODE for each in node.outcomes)
+                on_same_line = node.parent is other.parent and abs(node.place.start - other.place.end) <= 2
+                told = {
+                    each for inner in (other.walk() if on_same_line else [other]) for each in inner.outcomes
+                }
+                is_same = is_plain and bool(node.outcomes) and set(node.outcomes) <= told
+            if is_same:
+                return True
+        return False
+
+    def _is_stage(self, node: CallNode) -> bool:
+        """Say whether a call does a part of the work, unlike a getter or a helper that formats a text."""
+        if node.function is None:
+            return any(each.kind is not OutcomeKind.DEPENDENCY for each in node.outcomes)
+        if self._size(node) >= _LARGE or (node.control and node.control.raises()):
+            return True
+        kinds = {each.kind for inner in node.walk() for each in inner.outcomes}
+        return bool(kinds - {OutcomeKind.DEPENDENCY}) or (bool(kinds) and self._size(node) > 2)
+
+    def _best_closed(self, root: CallNode) -> CallNode | None:
+        closed = [n for n in root.walk() if n in self.shown and n not in self._open and n.children]
+        if len(self.shown) >= _FEW_STEPS:
+            closed = [node for node in closed if self._weighty(node)]
+        return min(closed, key=lambda n: (not self._weighty(n), n.unlikeliness, -self._size(n)), default=None)
+
+
+def steps_inside(node: CallNode) -> Iterator[CallNode]:
+    """Yield the calls that a step makes, with those of its lambdas."""
+    for child in node.children:
+        yield from steps_inside(child) if child.is_anonymous else [child]
+
+
+def _weighty_outcomes(node: CallNode) -> set[OutcomeKind]:
+    found = set()
+    for inner in node.walk():
+        for outcome in inner.outcomes:
+            is_remote = outcome.kind is OutcomeKind.USER_CODE and inner.unlikeliness > _FAR
+            if outcome.kind not in _MINOR and not is_remote and not _is_error_report(inner):
+                found.add(outcome.kind)
+    return found | ({OutcomeKind.QUEUE} if node.kind is StepKind.JOB else set())
+
+
+def _is_statement(node: CallNode) -> bool:
+    """True for a call of the repository's own function whose result is not used, other than a log line."""
+    if node.site is None or node.declared is None or node.kind is not StepKind.CALL:
+        return False
+    row, column, _, _ = node.site.fact.callee.span
+    before = node.site.file.lines[row].encode(errors="replace")[:column].strip()
+    return before in (b"", b"await") and not node.site.enclosing and not _LOGGING.search(node.declared.id)
+
+
+def _always_runs(node: CallNode) -> bool:
+    """Say whether a call runs whenever its step does and gets that far."""
+    holder = node.parent
+    while holder and holder.is_anonymous:
+        holder = holder.parent
+    return holder is None or holder.unlikeliness == node.unlikeliness
+
+
+def _is_error_report(node: CallNode) -> bool:
+    """True for a call in a handler, unless it writes: it may create a row that was not found."""
+    is_in_handler = any(
+        each.kind is ConditionKind.HANDLER for step in node.path() for each in step.conditions
+    )
+    return is_in_handler and all(
+        each.kind is not OutcomeKind.WRITE for n in node.walk() for each in n.outcomes
+    )

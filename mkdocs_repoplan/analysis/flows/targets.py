@@ -1,0 +1,191 @@
+"""Says what a call runs, and what it does if it leaves the repository.
+
+This builds on the system model's walk, and adds what only a flow needs: stubs are no targets, and a
+library's calls into its dependencies and into its users' code count as outcomes.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mkdocs_repoplan.analysis.flows.model import Outcome, OutcomeKind
+from mkdocs_repoplan.analysis.flows.truth import is_function_type
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.exits import raises_in
+from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue, LiteralValue
+from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
+from mkdocs_repoplan.system.effects.entry_points import new_walk
+from mkdocs_repoplan.system.effects.statements import StatementFinder
+from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place, System
+from mkdocs_repoplan.system.reader import CodeReader
+
+_MAY_BE_FUNCTIONS = (terms.FunctionTerm, terms.NameTerm, terms.VariableTerm, terms.AttributeTerm)
+_SEPARATORS = re.compile(r"[-_./\\:@]+")
+
+
+class CallTargets:
+    """Answers for the call sites of one family of languages."""
+
+    def __init__(self, reader: CodeReader, system: System, family: str) -> None:
+        findings = Findings(entry_points=list(system.entry_points), entities=list(system.entities))
+        self._walk = new_walk(reader.code, family, reader.frameworks, findings)
+        self._statements = StatementFinder(self._walk.rows)
+        frameworks = [each for each in reader.frameworks if each.language == family]
+        self._call_rules = [rule for each in frameworks for rule in each.calls_out]
+        self._bus_calls = [bus.call for each in frameworks for bus in each.message_buses]
+        self._dependencies = _dependencies_by_prefix(reader)
+        self._started: dict[Place, list[EntryPoint]] = defaultdict(list)
+        for entry in system.entry_points:
+            for caller in entry.callers if entry.kind in (EntryKind.JOB, EntryKind.EVENT) else ():
+                self._started[caller.place].append(entry)
+
+    def started_by(self, site: CallSite) -> Sequence[EntryPoint]:
+        """Return the jobs that a call queues, and the subscribers of the event that it sends."""
+        return self._started.get(site.place, ())
+
+    def callees(self, site: CallSite) -> list[FunctionValue]:
+        """Return the repository's functions that a call may run, a base method before its overrides."""
+        found: dict[object, FunctionValue] = {}
+        if _calls_given_function(site):
+            return []
+        for function in self._walk.callees.callees(site) or _by_declared_type(site):
+            if not is_stub(function):
+                found.setdefault(function.declared or (function.file, function.body), function)
+        return list(found.values())
+
+    def runs_all(self, site: CallSite) -> bool:
+        """Say whether a call runs each of its callees, as a message bus does, and not just one."""
+        return any(site.matches(each) for each in self._bus_calls)
+
+    def callbacks(self, site: CallSite) -> list[FunctionValue]:
+        """Return the functions among a call's arguments."""
+        given = (*site.fact.arguments, *site.fact.keywords.values())
+        arguments = (site.callee.part(term) for term in given if isinstance(term, _MAY_BE_FUNCTIONS))
+        return [each for argument in arguments for each in argument.functions[:1]]
+
+    def effects(self, site: CallSite) -> list[Outcome]:
+        """Return what the rules say of a call that the repository does not implement."""
+        effects = list(self._walk.queries.of_orm(site))
+        if rule := call_out_rule(site, self._call_rules):
+            effects += calls_out(site, rule)
+        if self._statements.may_run(site):
+            effects += self._statements.effects(site)
+        found = [Outcome(OutcomeKind(kind), target) for kind, target in dict.fromkeys(effects)]
+        if not found and site.matches(self._walk.rows.words.commits):
+            found.append(Outcome(OutcomeKind.COMMIT))
+        return found
+
+    def delegation(self, site: CallSite) -> list[Outcome]:
+        """Return the declared dependency that a call goes into, or else that it runs the user's code."""
+        if _calls_given_function(site) or _is_abstract(site.targets):
+            return [Outcome(OutcomeKind.USER_CODE)]
+        # What a dependency's object hands out, such as an item that it stores, may be anyone's.
+        for callee in (each for each in site.callee.outside if each.name.count("()") <= 1):
+            words = _words(callee.name.partition("(")[0])
+            for length in range(len(words), 0, -1):
+                if package := self._dependencies.get("".join(words[:length])):
+                    return [Outcome(OutcomeKind.DEPENDENCY, package)]
+        return []
+
+    # Methods that a class has from a library's base, such as a generic view.
+
+    def inheriting(self, site: CallSite) -> list[Declared]:
+        """Return the classes for which a call runs a method of their library base that the rules know."""
+        inherited = self._walk.inherited
+        return inherited.classes_of(site.receiver) if site.name in inherited.names else []
+
+    def serving(self, cls: Declared, http_method: str) -> list[str]:
+        """Return the names of the inherited methods that answer an HTTP method."""
+        return self._walk.inherited.serving(cls, http_method)
+
+    def run_by_base(
+        self, cls: Declared, name: str, running: tuple[tuple[Declared, str], ...] = ()
+    ) -> Iterator[FunctionValue | Outcome]:
+        """Yield in their order the own methods that a library's method runs, and its own effects."""
+        inherited = self._walk.inherited
+        rule = inherited.rule(cls, name)
+        if rule is None or (cls, name) in running:
+            return
+        for path in patterns.each(rule.runs):
+            *through, method = path.split(".")
+            for holder in inherited.holders(cls, through):
+                own = holder.member(method)
+                if own and own.kind in CALLABLES:
+                    yield from own.functions(InstanceValue(holder, is_exact=True))[-1:]
+                else:
+                    yield from self.run_by_base(holder, method, (*running, (cls, name)))
+        for kind, paths in ((OutcomeKind.READ, rule.reads), (OutcomeKind.WRITE, rule.writes)):
+            members = (member for path in patterns.each(paths) for member in inherited.members(cls, path))
+            for rows in next(filter(None, map(self._walk.rows.of, members)), ()):
+                yield Outcome(kind, rows.entity)
+
+
+def is_stub(function: FunctionValue) -> bool:
+    """True for a function that is there to be overridden: it is empty, or does nothing but raise."""
+    if function.body is None:
+        return True
+    file, body = function.file, function.file.facts.bodies[function.body]
+    if any(each.fact.branch == body.around.branch for each in raises_in(function)[:1]):
+        return len(body.exits) == 1 and "implemented" in file.source(body.exits[0].span).lower()
+    index = function.body
+    return not (file.sites_of_body.get(index) or file.assignments_of_body.get(index) or body.results)
+
+
+def _calls_given_function(site: CallSite) -> bool:
+    """Say whether a call runs a function that was passed in or stored, and that nothing here defines."""
+    callee = site.callee
+    values = callee.values
+    if any(map(is_function_type, values)):  # Of `Command | Callable`, a call means the latter.
+        values = tuple(each for each in values if type(each) is not InstanceValue or each.call)
+    is_known = any(not is_function_type(each) and each != LiteralValue(None) for each in values)
+    if is_known or site.kind is not terms.SiteKind.CALL:
+        return False
+    return any(map(_is_handed_in, callee.origins)) or _is_handed_in(callee)
+
+
+def _is_abstract(stubs: Sequence[FunctionValue]) -> bool:
+    """Say whether a call has only targets that a subclass must implement."""
+    return bool(stubs) and all(is_stub(each) and (each.body is None or raises_in(each)) for each in stubs)
+
+
+def _by_declared_type(site: CallSite) -> list[FunctionValue]:
+    """Return the method that the resolver finds on an outside call's result, by a cast or a type comment."""
+    if type(site.fact.callee) is not terms.AttributeTerm or not site.callee.outside:
+        return []
+    named = site.file.code.evaluator.resolved(site.file, site.fact.callee)
+    return [function for each in named if each.kind is Kind.METHOD for function in each.functions()]
+
+
+def _is_handed_in(expression: Expression) -> bool:
+    """True for a parameter, a field, or an item of a collection, also if a call wraps it: `sync(view)`."""
+    term = expression.term
+    if site := expression.site:
+        given = [origin for each in site.arguments[:1] for origin in each.origins if site.targets]
+        return site.kind is terms.SiteKind.ITEM or any(map(_is_handed_in, given))
+    if type(term) is terms.AttributeTerm:
+        return any(each.kind is Kind.FIELD for each in expression.named)
+    return isinstance(term, terms.ParameterTerm | terms.LoopTerm)
+
+
+def _dependencies_by_prefix(reader: CodeReader) -> dict[str, str]:
+    """Return the declared packages by the letters with which the names of their contents begin."""
+    found = {}
+    for manifest in reader.inventory.manifests:
+        for dependency in manifest.dependencies:
+            name = dependency.name.partition("[")[0]
+            found["".join(_words(name))] = name
+            if manifest.ecosystem == "composer":  # `nikic/fast-route` holds the namespace `FastRoute`.
+                found.setdefault("".join(_words(name.rpartition("/")[2])), name)
+            elif manifest.ecosystem in ("maven", "gradle"):
+                found.setdefault("".join(_words(name.partition(":")[0])), name.partition(":")[0])
+    return found
+
+
+def _words(name: str) -> list[str]:
+    return _SEPARATORS.split(name.lower())

@@ -1,0 +1,205 @@
+"""Makes the record of a flow from its tree of calls."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from msgspec.structs import replace
+
+from mkdocs_repoplan.analysis.flows.call_tree import CallNode, CallTree
+from mkdocs_repoplan.analysis.flows.control import ControlFlow
+from mkdocs_repoplan.analysis.flows.model import (
+    ConditionKind,
+    Flow,
+    FlowStart,
+    FlowStep,
+    Outcome,
+    OutcomeKind,
+    StartKind,
+    StepCondition,
+    StepKind,
+)
+from mkdocs_repoplan.analysis.flows.selection import (
+    MAX_STEPS,
+    StepSelection,
+    main_outcome,
+    outcome_rank,
+    trunk_end,
+)
+from mkdocs_repoplan.analysis.flows.targets import CallTargets
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.symbols import short_name
+from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.values import InstanceValue, ModuleValue
+from mkdocs_repoplan.system.model import EntryPoint, Guard
+
+MAX_SITES_PER_FLOW = 900
+MAX_SITES = 9000
+"""For the flows that are traced together, which share it equally."""
+_MIN_SITES_PER_FLOW = 120
+_MAX_GUARDS = 3
+_MAX_DEPENDENCIES = 2
+_LONGEST_NAME = 48
+_COMMENT = re.compile(r"\s*(?://+|#(?!\[))\s?(.*)")
+_NO_EXPLANATION = re.compile(
+    r"(?i:todo|fixme|hack|xxx|noqa|nolint|eslint|prettier|biome|pylint|pragma|rubocop|phpcs|istanbul)\b"
+    r"|type:|fmt:|@|https?://|[-=*#]{3}|.*[;{}]$|[\w.]+(\(.*\)| = .*)$"
+)
+"""Notes to the authors or their tools, and code that is commented out."""
+
+
+class FlowTracer:
+    """Traces flows in one repository. It needs `reader.code`, so make it inside `reader.cached`."""
+
+    def __init__(self, inputs: AnalysisInputs) -> None:
+        self._inputs, self._code = inputs, inputs.reader.code
+        self._targets: dict[str, CallTargets] = {}
+
+    def trace_all(self, starts: Sequence[FlowStart]) -> list[Flow]:
+        """Return the flow of each start. Many starts get a smaller budget each."""
+        share = max(MAX_SITES // max(len(starts), 1), _MIN_SITES_PER_FLOW)
+        return [self.trace(start, min(share, MAX_SITES_PER_FLOW)) for start in starts]
+
+    def trace(self, start: FlowStart, budget: int = MAX_SITES_PER_FLOW) -> Flow:
+        """Return a flow. It has no steps if the start has no code that can be followed."""
+        file = self._code.files.get(start.id.partition("::")[0])
+        if file is None:
+            return Flow(start, ())
+        family, system = file.unit.family, self._inputs.system
+        if family not in self._targets:
+            self._targets[family] = CallTargets(self._inputs.reader, system, family)
+        root = CallTree(start, self._code, system, self._targets[family]).grow(budget)
+        if root is None:
+            return Flow(start, ())
+        guards = [self._guard_step(each) for each in _telling_guards(start.entry)]
+        goal = main_outcome(root)
+        end = trunk_end(root) if start.kind is StartKind.PROGRAM else goal
+        shown = StepSelection(root, end, MAX_STEPS - len(guards) // 2).shown
+        steps = _each_comment_once(self._steps(root, shown, set(end.path() if end else ()), 0, []))
+        outcome = min(goal.outcomes, key=lambda each: outcome_rank(each.kind)) if goal else None
+        size = len({node.declared for node in root.walk()})
+        return Flow(start, (*guards, *steps), outcome, size)
+
+    def _guard_step(self, guard: Guard) -> FlowStep:
+        declared = self._code.declared(guard.id or "")
+        functions = declared.functions() if declared and declared.kind in CALLABLES else []
+        raises = [
+            r for each in functions[-1:] if each.body is not None for r in ControlFlow(each, None).raises()
+        ]
+        return FlowStep(StepKind.GUARD, guard.id, guard.name, 0, guard.place, raises=tuple(raises))
+
+    def _steps(
+        self,
+        node: CallNode,
+        shown: set[CallNode],
+        main_path: set[CallNode],
+        depth: int,
+        around: list[StepCondition],
+    ) -> Iterator[FlowStep]:
+        """Yield the steps of a node and of those inside it. `around` has the conditions of its lambdas."""
+        conditions = [*around, *node.conditions]
+        if node in shown:
+            yield self._step(node, shown, depth, conditions, node in main_path)
+            depth, conditions = depth + 1, []
+        for child in node.children:
+            if child in shown or child.is_anonymous:
+                yield from self._steps(child, shown, main_path, depth, conditions)
+
+    def _step(
+        self,
+        node: CallNode,
+        shown: set[CallNode],
+        depth: int,
+        conditions: list[StepCondition],
+        is_on_main_path: bool,
+    ) -> FlowStep:
+        declared = node.declared
+        return FlowStep(
+            node.kind,
+            declared.id if declared else None,
+            self._name(node),
+            depth,
+            node.place,
+            tuple(dict.fromkeys(conditions)),
+            _outcomes(node, shown),
+            tuple(node.control.raises()) if node.control else (),
+            _comment_above(node.site) if node.site else "",
+            tuple(each.declared.id for each in node.alternatives if each.declared),
+            is_on_main_path,
+        )
+
+    def _name(self, node: CallNode) -> str:
+        """Return `Class.method`, a class for its constructor, or a function as the caller spells it."""
+        declared, site = node.declared, node.site
+        if declared is None:
+            return _written_name(site) if site else node.name
+        if node.kind is StepKind.NEW and node.function and type(node.function.this) is InstanceValue:
+            declared = node.function.this.declared
+        elif (
+            site and site.name == declared.name and any(type(v) is ModuleValue for v in site.receiver.values)
+        ):
+            return f"{site.receiver.last_name}.{declared.name}"
+        is_local = declared.parent is not None and declared.parent.kind in CALLABLES
+        return declared.name if is_local else short_name(self._inputs.graph, declared.symbol)
+
+
+def _each_comment_once(steps: Iterable[FlowStep]) -> Iterator[FlowStep]:
+    seen = set()
+    for step in steps:
+        yield replace(step, comment="") if step.comment in seen else step
+        seen.add(step.comment)
+
+
+def _telling_guards(entry: EntryPoint | None) -> list[Guard]:
+    """Return the last few guards, which are the most particular to an entry point."""
+    named = [each for each in entry.guards if not each.name.startswith("(")] if entry else []
+    return named[-_MAX_GUARDS:]
+
+
+def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
+    """Return the outcomes in and below a step, but for those that a step inside it has too."""
+    told = {(o.kind, o.target) for n in node.walk() if n in shown and n is not node for o in _below(n)}
+    found: dict[tuple[OutcomeKind, str], Outcome] = {}
+    for outcome in sorted(_below(node), key=lambda each: (outcome_rank(each.kind), not each.is_certain)):
+        if (outcome.kind, outcome.target) not in told or outcome in node.outcomes:
+            found.setdefault((outcome.kind, outcome.target), outcome)
+    # Most code reaches some dependency. That is news only where it is all that a step surely does.
+    dependencies = [each for each in found.values() if each.kind is OutcomeKind.DEPENDENCY]
+    others = [each for each in found.values() if each not in dependencies]
+    is_news = not told and (not others or (node.function is None and others[0].kind is OutcomeKind.HTTP))
+    sure = [each for each in dependencies if each.is_certain and is_news]
+    return (*others, *sure[:_MAX_DEPENDENCIES])
+
+
+def _below(node: CallNode, is_certain: bool = True) -> Iterator[Outcome]:
+    """Yield all outcomes of a call. Those of a job that it queues are the job's."""
+    for outcome in node.outcomes:
+        yield outcome if is_certain else replace(outcome, is_certain=False)
+    for child in node.children:
+        if all(each.kind is not ConditionKind.LATER for each in child.conditions):
+            yield from _below(child, is_certain and child.unlikeliness == node.unlikeliness)
+
+
+def _written_name(site: CallSite) -> str:
+    """Return a callee as it is written, or only its last name if it is the end of a long chain."""
+    written = site.callee.source
+    is_plain = site.is_of_super or not site.name or not ("(" in written or " " in written)
+    return (
+        written if is_plain and len(written) <= _LONGEST_NAME else site.name or f"{written[:_LONGEST_NAME]}…"
+    )
+
+
+def _comment_above(site: CallSite) -> str:
+    """Return the comment on the lines directly above a call, unless the call is only an argument there."""
+    row = min(site.fact.span[0], site.fact.callee.span[0])
+    if any(each.fact.span[0] == row for each in site.enclosing[:1]):
+        return ""
+    lines: list[str] = []
+    while row > 0 and (comment := _COMMENT.fullmatch(site.file.lines[row - 1])):
+        lines.insert(0, comment[1].strip())
+        row -= 1
+    return (
+        " ".join(line for line in lines if not _NO_EXPLANATION.match(line))
+        if lines and not _NO_EXPLANATION.match(lines[0])
+        else ""
+    )

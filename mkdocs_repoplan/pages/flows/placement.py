@@ -1,0 +1,120 @@
+"""Says which page tells which flow, so that none is told twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from mkdocs_repoplan.analysis.flows import starts
+from mkdocs_repoplan.analysis.flows.main_flows import is_worth_telling, trace_flows
+from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, OutcomeKind
+from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.pages.homes import Homes
+from mkdocs_repoplan.planning.model import Plan, PlannedPage
+
+ARCHITECTURE = "architecture"
+_MAX_PER_PAGE = 2
+_MIN_SHARED_STEPS = 2
+"""Fewer steps inside a step are quicker to read again than to look up."""
+
+
+@dataclass(frozen=True)
+class ToldFlow:
+    """A flow, without the steps that another flow tells, and the page that has it."""
+
+    flow: Flow
+    page: PlannedPage
+
+
+class FlowPlacement:
+    """The flows of a whole wiki."""
+
+    def __init__(self, plan: Plan, analysis: Analysis, homes: Homes) -> None:
+        self._analysis, self._homes = analysis, homes
+        self._by_page: dict[str, list[ToldFlow]] = defaultdict(list)
+        self._opened: dict[str, ToldFlow] = {}
+        self._entered: dict[str, tuple[FlowStart, ToldFlow]] = {}
+        self.main_flows: list[ToldFlow] = []
+        """The flows that show best what the repository does, for the overview to link to."""
+
+        architecture = next((page for page in plan.pages if page.slug == ARCHITECTURE), None)
+        for flow in analysis.main_flows:
+            entry = flow.start.entry
+            page = (homes.of_entry_point(entry) if entry else None) or architecture
+            if page and (told := self._place(flow, page)):
+                self.main_flows.append(told)
+        wanted = [(page, start) for page in plan.pages if page.is_component for start in self._starts(page)]
+        flows = trace_flows(analysis, [start for _, start in wanted])
+        for (page, _), flow in zip(wanted, flows, strict=True):
+            count = len(self._by_page[page.slug]) + (page.slug in self._entered and not flow.start.entry)
+            if count < (_MAX_PER_PAGE if flow.start.entry else 1) and is_worth_telling(flow):
+                self._place(flow, page)
+
+    def on_page(self, slug: str) -> Sequence[ToldFlow]:
+        """Return the flows that a page tells."""
+        return self._by_page.get(slug, ())
+
+    def telling(self, id: str | None) -> ToldFlow | None:
+        """Return the flow that shows the steps inside a function."""
+        return self._opened.get(id or "")
+
+    def passing_through(self, slug: str) -> tuple[FlowStart, ToldFlow] | None:
+        """Return a page's main operation, if another page's flow has told it, and that flow."""
+        return self._entered.get(slug)
+
+    def _starts(self, page: PlannedPage) -> list[FlowStart]:
+        """Return the starts that may give a page its flows, the best first."""
+        if entries := self._homes.entry_points_of(page):
+            found = list(map(starts.start_at, starts.main_entry_points(entries, _MAX_PER_PAGE + 1)))
+        elif starts.is_application(self._analysis.system):
+            found = []
+        else:
+            found = starts.operation_starts(self._analysis, self._homes.symbols_of(page).values(), 2)
+        told = [each.flow.start for each in self.on_page(page.slug)]
+        return [start for start in found if start not in told]
+
+    def _place(self, flow: Flow, page: PlannedPage) -> ToldFlow | None:
+        start = flow.start
+        if (other := self.telling(start.id)) and not (start.entry and start.entry.handler_class):
+            if other.page is not page:
+                self._entered.setdefault(page.slug, (start, other))
+            return None
+        flow = replace(flow, steps=tuple(self._untold(flow.steps)))
+        if len(flow.steps) < 2 or not (start.entry or is_worth_telling(flow)):
+            return None
+        told = ToldFlow(flow, page)
+        self._by_page[page.slug].append(told)
+        for index, step in enumerate(flow.steps):
+            if step.id and len(steps_below(flow.steps, index)) >= _MIN_SHARED_STEPS:
+                self._opened.setdefault(step.id, told)
+        return told
+
+    def _untold(self, steps: Sequence[FlowStep]) -> Iterator[FlowStep]:
+        """Yield the steps, but close each one whose inside is told already. It keeps the outcomes."""
+        index = 0
+        while index < len(steps):
+            step, inside = steps[index], steps_below(steps, index)
+            if step.depth and self.telling(step.id) and len(inside) >= _MIN_SHARED_STEPS:
+                step = replace(step, outcomes=_all_outcomes(step, inside))
+                index += len(inside)
+            yield step
+            index += 1
+
+
+def steps_below(steps: Sequence[FlowStep], index: int) -> Sequence[FlowStep]:
+    """Return the steps that run inside one."""
+    end = index + 1
+    while end < len(steps) and steps[end].depth > steps[index].depth:
+        end += 1
+    return steps[index + 1 : end]
+
+
+def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[Outcome, ...]:
+    is_sure = not any(each.conditions for each in inside)
+    found = {(each.kind, each.target): each for each in step.outcomes}
+    for outcome in (each for inner in inside for each in inner.outcomes):
+        if outcome.kind is not OutcomeKind.DEPENDENCY:
+            merged = replace(outcome, is_certain=is_sure and outcome.is_certain)
+            found.setdefault((outcome.kind, outcome.target), merged)
+    return tuple(found.values())

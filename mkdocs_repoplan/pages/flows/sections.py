@@ -1,0 +1,200 @@
+"""Makes the section of a flow: a diagram of its main path, and its numbered steps."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from mkdocs_repoplan.analysis.flows.model import (
+    ConditionKind,
+    Flow,
+    FlowStart,
+    FlowStep,
+    StepCondition,
+    StepKind,
+)
+from mkdocs_repoplan.analysis.symbols import outermost, short_name
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.flows import sentences
+from mkdocs_repoplan.pages.flows.placement import ToldFlow, steps_below
+from mkdocs_repoplan.pages.model import (
+    Arrow,
+    Box,
+    CallSequence,
+    Citation,
+    Code,
+    Heading,
+    Line,
+    PageLink,
+    Sample,
+    Section,
+    Step,
+    Steps,
+    Stroke,
+)
+from mkdocs_repoplan.pages.sections import summarise
+from mkdocs_repoplan.pages.system.cells import joined
+from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.repo.model import source_lines
+
+_MIN_LANES = 3
+_MAX_LANES = 5
+_MAX_SOURCES = 3
+_MAX_CODE_LINES = 12
+_LONGEST_CODE_LINE = 200
+_MAX_ALTERNATIVES = 4
+_LONGEST_COMMENT = 240
+_SENTENCE_END = re.compile(r"(?<=[a-z)`]{2}[.!?])\s")
+
+
+def flow_sections(page: PlannedPage, context: PageContext) -> list[Section]:
+    """Return the flows that a page tells or, if another page tells its main operation, a link there."""
+    if told := context.flows.on_page(page.slug):
+        return [_section(each, context) for each in told]
+    if passing := context.flows.passing_through(page.slug):
+        start, other = passing
+        cited = cite_symbol(context.graph.symbols[start.id], start.name)
+        link = context.wording.paragraph("flow.told_elsewhere", name=cited, flow=link_to_flow(other, context))
+        heading = context.wording.heading(f"flow.headings.{_heading_kind(start)}", name=start.name)
+        return [Section("flow-link", heading, (link,), (cite_symbol(context.graph.symbols[start.id]),))]
+    return []
+
+
+def link_to_flow(told: ToldFlow, context: PageContext) -> PageLink:
+    """Return a link to the page that tells a flow, under the flow's heading."""
+    return PageLink(told.page.slug, _heading(told.flow, context))
+
+
+def _heading_kind(start: FlowStart) -> str:
+    return start.entry.kind if start.entry else start.kind
+
+
+def _heading(flow: Flow, context: PageContext) -> str:
+    return context.wording.text(f"flow.headings.{_heading_kind(flow.start)}", name=flow.start.name)
+
+
+def _section(told: ToldFlow, context: PageContext) -> Section:
+    flow, start = told.flow, told.flow.start
+    is_main = any(each is told for each in context.flows.main_flows)
+    diagram = _diagram(flow, context) if is_main else None
+    steps = Steps(tuple(_steps(told, context)), context.wording.text("flow.code"))
+    on_path = [_citation(step, context, labelled=False) for step in flow.steps if step.is_on_main_path]
+    sources = dict.fromkeys([*on_path[: _MAX_SOURCES - 1], *on_path[-1:]])
+    has_own_handler = not start.entry or (start.entry.handler and not start.entry.handler_class)
+    key = f"flow:{start.id if has_own_handler else start.name}"
+    blocks = (diagram, steps) if diagram else (steps,)
+    return Section(key, Heading(_heading(flow, context)), blocks, tuple(sources))
+
+
+def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
+    steps = told.flow.steps
+    callers: list[FlowStep] = []
+    returns_told: set[StepCondition] = set()
+    for index, step in enumerate(steps):
+        callers[step.depth :] = [step]
+        caller = Code(callers[-2].name if step.depth else "")
+        early = [c for c in step.conditions if c.kind is ConditionKind.EARLY_RETURN and c not in returns_told]
+        returns_told.update(early)
+        symbol = context.graph.symbols.get(step.id or "")
+        parts = [
+            sentences.lead_in(step, context),
+            _action(step, caller, told.flow, context),
+            _description(step, symbol, context),
+            sentences.outcomes(step.outcomes, context),
+            sentences.errors(step.raises, context),
+            _alternatives(step, context),
+            sentences.early_returns(caller, early, context),
+            () if steps_below(steps, index) else _told_elsewhere(step, told, context),
+        ]
+        yield Step(joined(parts), step.depth, _short_comment(step.comment), *_code(step, context))
+
+
+def _citation(step: FlowStep, context: PageContext, *, labelled: bool = True) -> Citation:
+    """Cite what a step runs, or else the call."""
+    symbol, label = context.graph.symbols.get(step.id or ""), step.name if labelled else ""
+    return cite_symbol(symbol, label) if symbol else cite_place(step.place, label)
+
+
+def _action(step: FlowStep, caller: Code, flow: Flow, context: PageContext) -> Line:
+    wording, start, cited = context.wording, flow.start, _citation(step, context)
+    if step.kind is StepKind.START:
+        kind = "unnamed" if step.name == start.name and not step.id else _heading_kind(start)
+        return wording.line(f"flow.starts.{kind}", symbol=cited, name=Code(start.name))
+    return wording.line(f"flow.actions.{step.kind}", caller=caller, callee=cited)
+
+
+def _description(step: FlowStep, symbol: Symbol | None, context: PageContext) -> Line:
+    """A constructor without words of its own is described by its class."""
+    holder = context.graph.symbols.get(symbol.parent or "") if symbol and step.kind is StepKind.NEW else None
+    is_own_class = holder is not None and holder.name == step.name.rpartition(".")[2]
+    return summarise(symbol, context) or summarise(holder if is_own_class else None, context)
+
+
+def _alternatives(step: FlowStep, context: PageContext) -> Line:
+    graph, wording = context.graph, context.wording
+    names = list(dict.fromkeys(short_name(graph, graph.symbols[id]) for id in step.alternatives))
+    if not names:
+        return ()
+    key = "flow.alternatives" if len(names) <= _MAX_ALTERNATIVES else "flow.some_alternatives"
+    return wording.line(
+        key, names=joined([(Code(n),) for n in names[:_MAX_ALTERNATIVES]], wording.text("flow.or"))
+    )
+
+
+def _told_elsewhere(step: FlowStep, told: ToldFlow, context: PageContext) -> Line:
+    other = context.flows.telling(step.id)
+    if other is None or other is told or step.kind is StepKind.GUARD:
+        return ()
+    link = link_to_flow(other, context)
+    if other.page is told.page:
+        link = PageLink(link.slug, link.text, link.text)
+    return context.wording.line("flow.see", flow=link)
+
+
+def _short_comment(comment: str) -> str:
+    if len(comment) <= _LONGEST_COMMENT:
+        return comment
+    first = _SENTENCE_END.split(comment)[0]
+    return first if len(first) <= _LONGEST_COMMENT else ""
+
+
+def _code(step: FlowStep, context: PageContext) -> tuple[Sample | None, Citation | None]:
+    """Return the lines of a call, and their citation. The first step's name leads to its code."""
+    if step.kind in (StepKind.START, StepKind.INHERITED, StepKind.JOB):
+        return None, None
+    place = step.place
+    lines = source_lines(context.inventory, place.path)[place.start - 1 : place.end]
+    shown = [line[:_LONGEST_CODE_LINE] for line in lines[:_MAX_CODE_LINES]]
+    code = textwrap.dedent("\n".join(shown)) + ("\n…" if shown != lines else "")
+    return Sample(code, context.inventory.files[place.path].language), cite_place(place)
+
+
+def _diagram(flow: Flow, context: PageContext) -> CallSequence | None:
+    """Draw the main path, where it crosses enough classes and files to be worth a picture."""
+    graph = context.graph
+    path: Sequence[FlowStep] = [step for step in flow.steps if step.is_on_main_path and step.id]
+    lanes = {step.id: _lane(graph.symbols[step.id or ""], context) for step in path}
+    distinct = list(dict.fromkeys(lanes.values()))
+    if not _MIN_LANES <= len(distinct) <= _MAX_LANES:
+        return None
+    boxes = tuple(Box(lane.id, lane.name, cite_symbol(lane)) for lane in distinct)
+    arrows = tuple(
+        Arrow(
+            lanes[caller.id].id,
+            lanes[step.id].id,
+            graph.symbols[step.id or ""].name,
+            cite_place(step.place),
+            Stroke.CALLS,
+        )
+        for caller, step in pairwise(path)
+    )
+    return CallSequence(context.wording.text("flow.diagram", name=flow.start.name), boxes, arrows)
+
+
+def _lane(symbol: Symbol, context: PageContext) -> Symbol:
+    """A class has a lane, and so has a file for its functions."""
+    owner = outermost(context.graph, symbol.id)
+    return owner if owner.kind in CLASSES or symbol.kind is Kind.METHOD else context.graph.symbols[owner.path]

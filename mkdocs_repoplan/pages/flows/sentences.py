@@ -1,0 +1,102 @@
+"""Words one step of a flow: when it runs, what it is, what it does and what it raises."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mkdocs_repoplan.analysis.flows.model import (
+    ConditionKind,
+    FlowStep,
+    Outcome,
+    OutcomeKind,
+    RaisedError,
+    StepCondition,
+)
+from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Code, Inline, Line
+from mkdocs_repoplan.pages.system.cells import joined
+
+_LONGEST_TEST = 110
+_MAX_EARLY_RETURNS = 3
+_MAX_EXPLAINED_ERRORS = 3
+_MAX_CLAUSES = 2
+"""Of an error. One that hangs on more conditions is only named."""
+_MAX_TARGETS = 6
+
+
+def lead_in(step: FlowStep, context: PageContext) -> Line:
+    """Return the conditions that open a step's sentence, such as "If `a`, unless `b`:"."""
+    conditions = [each for each in step.conditions if each.kind is not ConditionKind.EARLY_RETURN]
+    clauses = _clauses(conditions, context)
+    if not clauses:
+        return ()
+    first, *rest = context.wording.line("flow.lead_in", conditions=clauses)
+    return (first[0].upper() + first[1:] if isinstance(first, str) else first, *rest)
+
+
+def early_returns(caller: Inline, conditions: Sequence[StepCondition], context: PageContext) -> Line:
+    """Return a sentence on the returns that may come before a step. Of many, it names the nearest."""
+    tests = list({each.text: _test(each) for each in conditions if each.text}.values())
+    if not tests:
+        return ()
+    listed = joined([(each,) for each in tests[-_MAX_EARLY_RETURNS:]], context.wording.text("flow.or"))
+    return context.wording.line("flow.early_return", caller=caller, tests=listed)
+
+
+def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
+    """Return a sentence for each kind of outcome. What a step writes, it is not also said to read."""
+    wording = context.wording
+    written = {each.target for each in found if each.kind is OutcomeKind.WRITE}
+    groups: dict[tuple[OutcomeKind, bool], list[str]] = defaultdict(list)
+    for outcome in found:
+        if outcome.kind is not OutcomeKind.READ or outcome.target not in written:
+            groups[outcome.kind, outcome.is_certain].append(outcome.target)
+    sentences = []
+    for (kind, is_certain), targets in groups.items():
+        key = f"flow.{'does' if is_certain else 'may_do'}.{kind}"
+        if named := [_target(kind, each) for each in targets[:_MAX_TARGETS] if each]:
+            sentences.append(wording.line(f"{key}.named", names=wording.listed(named)))
+        elif not (kind is OutcomeKind.USER_CODE and not is_certain and len(groups) > 1):
+            sentences.append(wording.line(f"{key}.unnamed"))
+    return joined(sentences)
+
+
+def _target(kind: OutcomeKind, name: str) -> Inline:
+    is_entity = kind in (OutcomeKind.READ, OutcomeKind.WRITE)
+    return name if is_entity else Code(name)
+
+
+def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
+    """Return what a step raises, and when. An error whose conditions are too many to read is only named."""
+    wording = context.wording
+    explained: list[Line] = []
+    names: dict[str, bool] = {}
+    for error in raised:
+        conditions = [each for each in error.conditions if each.kind is not ConditionKind.EARLY_RETURN]
+        is_plain = 0 < len(conditions) <= _MAX_CLAUSES and len(explained) < _MAX_EXPLAINED_ERRORS
+        if is_plain and not names.get(error.name):
+            explained.append(
+                wording.line("flow.error", name=Code(error.name), when=_clauses(conditions, context))
+            )
+        names[error.name] = is_plain or names.get(error.name, False)
+    sentences = []
+    if explained:
+        sentences.append(wording.line("flow.raises", errors=joined(explained, "; ")))
+    if others := [Code(name) for name, is_explained in names.items() if not is_explained]:
+        sentences.append(wording.line("flow.may_raise", errors=wording.listed(others)))
+    return joined(sentences)
+
+
+def _clauses(conditions: Sequence[StepCondition], context: PageContext) -> Line:
+    clauses = []
+    for condition in conditions:
+        test = Code(condition.text) if condition.kind is ConditionKind.CALLBACK else _test(condition)
+        clauses.append(context.wording.line(f"flow.conditions.{condition.kind}", test=test))
+    return joined(list(dict.fromkeys(clauses)), ", ")
+
+
+def _test(condition: StepCondition) -> Code:
+    text = condition.text
+    return Code(
+        text if len(text) <= _LONGEST_TEST else f"{text[:_LONGEST_TEST]}…", cite_place(condition.place)
+    )
