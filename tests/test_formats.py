@@ -35,6 +35,7 @@ PLACES = {
     "map_v1.txt": ("shop/.pi-map.md", "map reinit"),
     "plan_v1.json": (".repoplan/plan.json", "plan"),
     "plan_v2.json": (".repoplan/plan.json", "plan"),
+    "plan_v3.json": (".repoplan/plan.json", "plan"),
     "prose_v1_tokens.json": (".repoplan/prose/overview/opening.json", "write"),
     "prose_v1.json": (".repoplan/prose/overview/opening.json", "write"),
     "rules_v1.yml": ("rules.yml", None),
@@ -82,7 +83,7 @@ def test_every_sample_has_its_place():
     assert SAMPLES.keys() == PLACES.keys()
 
 
-@pytest.mark.parametrize("name", ["plan_v1.json", "plan_v2.json"])
+@pytest.mark.parametrize("name", ["plan_v1.json", "plan_v2.json", "plan_v3.json"])
 def test_a_plan_opens_whole_and_does_not_pass_for_edited(name):
     sample, plan = json.loads(SAMPLES[name]), decode_plan(SAMPLES[name].encode())
     assert (plan.planner, plan.fingerprint, plan.edited) == ("model", sample.get("fingerprint", ""), False)

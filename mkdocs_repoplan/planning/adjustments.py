@@ -1,4 +1,4 @@
-"""Adapts a list of pages to the settings, to today's files and to the slugs of an earlier plan.
+"""Adapts a list of pages to the settings and to today's files.
 
 Each function returns new pages and leaves its arguments alone. `store` chains them, differently for each
 author of a plan.
@@ -17,14 +17,15 @@ from mkdocs_repoplan.planning.model import (
     PlannedPage,
     PlanProblem,
     path_of,
+    subject_of_slug,
+    successors_of,
     with_purpose_of,
 )
 from mkdocs_repoplan.planning.standard import closing_pages, opening_pages
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import unused_slug
+from mkdocs_repoplan.planning.validation import Validated
 
-_SAME_PAGE_OVERLAP = 1 / 3
-"""Two pages of different plans are the same page if they share so much of their files."""
 _OPENING_KINDS = frozenset(
     {PageKind.OVERVIEW, PageKind.INSTALLATION, PageKind.SYSTEM, PageKind.ARCHITECTURE, PageKind.DATA_MODEL}
 )
@@ -64,12 +65,37 @@ def without_hidden(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[Pl
 def unknown_hidden_slugs(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[PlanProblem]:
     """Return a problem for each slug of the setting `hide` that no page has or could have."""
     slugs = [page.slug for page in pages]
+    successors = successors_of(pages)
     problems = []
     for slug in sorted({slug.strip().lower() for slug in hide} - set(slugs) - STANDARD_SLUGS):
-        near = difflib.get_close_matches(slug, slugs, 1) or [s for s in slugs if s == f"component-{slug}"]
-        hint = f"Did you mean {near[0]!r}?" if near else "`repoplan plan` lists the slugs."
+        namesakes = [each for each in slugs if subject_of_slug(each) == subject_of_slug(slug)]
+        near = namesakes or difflib.get_close_matches(slug, slugs, 1)
+        if slug in successors:
+            hint = f"Most of its code is now on {successors[slug]!r}."
+        else:
+            hint = f"Did you mean {near[0]!r}?" if near else "`repoplan plan` lists the slugs."
         problems.append(PlanProblem("The setting `hide`", f"no page has the slug {slug!r}. {hint}"))
     return problems
+
+
+def claims_for_todays_slugs(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> Validated:
+    """Return the claims with each parent that is gone replaced by its successor.
+
+    A claim that only rewords a page that is gone is dropped, as its words may not fit the successor.
+    """
+    successors = successors_of(pages)
+    result = Validated()
+    for claim in claims:
+        if claim.slug in successors and not claim.has_members:
+            successor = successors[claim.slug]
+            result.problems.append(f"ignored page {claim.slug!r}: most of its code is now on {successor!r}")
+        else:
+            result.pages.append(claim)
+    claimed = {claim.slug for claim in result.pages}
+    for place, claim in enumerate(result.pages):
+        if claim.parent in successors and claim.parent not in claimed:
+            result.pages[place] = replace(claim, parent=successors[claim.parent])
+    return result
 
 
 def unassigned_files(pages: Sequence[PlannedPage], survey: Survey) -> list[str]:
@@ -217,44 +243,6 @@ def with_todays_standard_files(pages: Sequence[PlannedPage], survey: Survey) -> 
     return restored
 
 
-def with_stable_slugs(
-    pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage], claims: Sequence[PlannedPage]
-) -> list[PlannedPage]:
-    """Give each page the slug of the earlier page that held mostly the same files, so that links last."""
-    taken = {claim.slug for claim in claims if claim.files}
-    taken |= {page.slug for page in pages if not page.is_component}
-    slugs: dict[str | None, str] = {}
-    for new_slug, old_slug in _matching_slugs(pages, earlier):
-        if new_slug not in slugs and old_slug not in taken:
-            slugs[new_slug] = old_slug
-            taken.add(old_slug)
-    for page in pages:
-        if page.slug not in slugs:
-            slugs[page.slug] = unused_slug(page.slug, taken) if page.is_component else page.slug
-            taken.add(slugs[page.slug])
-    return [replace(page, slug=slugs[page.slug], parent=slugs.get(page.parent)) for page in pages]
-
-
-def _matching_slugs(pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage]) -> list[tuple[str, str]]:
-    """Return the slugs of each new and earlier page that may be the same, the likeliest pair first."""
-    earlier_files = {page.slug: set(page.files) for page in earlier if page.is_component}
-    ranked = []
-    for page in pages:
-        if not page.is_component:
-            continue
-        for old_slug, files in earlier_files.items():
-            shared = len(files.intersection(page.files))
-            if not shared:
-                continue
-            overlap = shared / (len(files) + len(page.files) - shared)
-            # A page that was split keeps its slug, even where one of its children took most files.
-            if overlap >= _SAME_PAGE_OVERLAP or old_slug == page.slug:
-                # Identical files win, then an identical slug, then the larger overlap.
-                rank = (overlap < 1, old_slug != page.slug, -overlap)
-                ranked.append((rank, page.slug, old_slug))
-    return [(new_slug, old_slug) for _, new_slug, old_slug in sorted(ranked)]
-
-
 def _without_members(page: PlannedPage, files: set[str], symbols: set[str]) -> PlannedPage:
     """Take files and symbols from a page. A file that is taken takes all its symbols along."""
     return replace(
@@ -300,7 +288,7 @@ def _with_unassigned_files(
         else:
             slug = unused_slug(draft.slug, by_slug)
             by_slug[slug] = replace(
-                draft, slug=slug, parent=draft.parent if draft.parent in by_slug else None
+                draft, slug=slug, symbols=(), parent=draft.parent if draft.parent in by_slug else None
             )
             new_slugs.append(slug)
     result = [by_slug[page.slug] for page in pages]

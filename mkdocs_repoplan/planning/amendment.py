@@ -2,14 +2,14 @@
 
 Planning afresh after every edit would let a change to one file reorder or regroup pages far away,
 and two branches would then conflict in plan.json. So a page is planned again only when it gains or
-loses a file, together with the pages that it trades files with.
+loses a file, together with the pages that it trades files or symbols with.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from mkdocs_repoplan.planning import adjustments
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.validation import Validated
 
@@ -20,11 +20,13 @@ def amended_pages(
     claims: Sequence[PlannedPage],
     plan_afresh: Callable[[], list[PlannedPage]],
 ) -> list[PlannedPage]:
-    """Return the stored pages with today's files. `plan_afresh` is called only if files came or went."""
+    """Return the stored pages with today's files. `plan_afresh` is called only if a page must change."""
     pages = [page for page in stored.pages if page.is_component]
     misplaced = _misplaced_files(pages, survey, claims)
     taken_slugs = {claim.slug for claim in claims if claim.files}
     outdated = {page.slug for page in pages if page.slug in stored.missing_files or page.slug in taken_slugs}
+    # A page of symbols alone is left empty when they are all renamed.
+    outdated |= {page.slug for page in pages if page.kind is PageKind.FEATURE and not page.has_members}
     if misplaced or outdated:
         fresh = [page for page in plan_afresh() if page.is_component]
         outdated |= {page.slug for page in (*pages, *fresh) if not misplaced.isdisjoint(page.files)}
@@ -32,15 +34,6 @@ def amended_pages(
         # Children come after their parents, so a section that has lost them all is met last.
         for page in pages[::-1]:
             pages = adjustments.without_empty(pages, [page.slug])
-    return adjustments.with_standard_pages(pages, survey)
-
-
-def in_stored_order(
-    fresh: Sequence[PlannedPage], stored: Sequence[PlannedPage], survey: Survey
-) -> list[PlannedPage]:
-    """Return a fresh plan in which the pages that the stored one has too keep their places."""
-    components = [page for page in fresh if page.is_component]
-    pages = _replaced(stored, components, {page.slug for page in (*stored, *fresh)})
     return adjustments.with_standard_pages(pages, survey)
 
 
@@ -56,12 +49,12 @@ def _with_dependent_pages(
 ) -> set[str]:
     """Add the slugs of all pages that must change too, so that no file and no parent goes missing."""
     stored_slugs, fresh_slugs = {page.slug for page in stored}, {page.slug for page in fresh}
-    fresh_homes = {path: page.slug for page in fresh for path in page.files}
+    fresh_homes = {member: page.slug for page in fresh for member in page.files + page.symbols}
     dependents: dict[str, set[str]] = defaultdict(set)
     for page in stored:
-        for path in fresh_homes.keys() & page.files:
-            dependents[page.slug].add(fresh_homes[path])
-            dependents[fresh_homes[path]].add(page.slug)
+        for member in fresh_homes.keys() & (page.files + page.symbols):
+            dependents[page.slug].add(fresh_homes[member])
+            dependents[fresh_homes[member]].add(page.slug)
         if page.parent and page.parent not in fresh_slugs:
             dependents[page.parent].add(page.slug)
     for page in fresh:

@@ -39,6 +39,7 @@ class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     purpose: str
     files: list[str]
     symbols: list[str] = []
+    former_slugs: list[str] | UnsetType = UNSET
     parent: str | None
     after: str | UnsetType | None = UNSET
     """Only on a page that was added later; see `added_pages`."""
@@ -53,6 +54,7 @@ class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
         ]
         values += [("file", path) for path in self.files]
         values += [("symbol", id) for id in self.symbols]
+        values += [("former_slug", slug) for slug in self.former_slugs or ()]
         values.append(("parent", self.parent))
         if self.after is not UNSET:
             values.append(("after", self.after))
@@ -84,6 +86,7 @@ def entry_with_checksums(
         purpose=page.purpose,
         files=list(page.files),
         symbols=list(page.symbols),
+        former_slugs=list(page.former_slugs) or UNSET,
         parent=page.parent,
         after=after,
         written=_Written(before=before, stock_purpose=page.has_stock_purpose, checksums=[]),

@@ -1,7 +1,8 @@
 """The format of plan.json.
 
-Version 2 is made to be merged by git: nothing in it depends on more than one page and the next (see
+It is made to be merged by git: nothing in it depends on more than one page and the next (see
 `checksums`), and pages that are added later stand apart from each other (see `added_pages`).
+Version 2 has no `symbols` and no `former_slugs`, and its heuristic plans follow folders.
 Version 1 has a fingerprint of the repository and a checksum of all pages. It is still read, and it
 is the form that `repoplan plan --json` prints.
 """
@@ -21,7 +22,7 @@ from mkdocs_repoplan.planning.model import Plan, PlannedPage, Planner
 from mkdocs_repoplan.repo.lenient_json import has_comments, has_merge_conflicts, parse_json
 from mkdocs_repoplan.repo.mergeable_json import scattered_items
 
-VERSION = 2
+VERSION = 3
 ADDED_PAGE_SLOTS = 200
 """The blank lines at the end of `pages`. Two branches that each add a page conflict once in so many."""
 
@@ -38,6 +39,7 @@ class Unusable(Enum):
 class StoredPlan:
     """A plan.json whose pages are yet to be validated."""
 
+    version: float
     planner: Planner
     fingerprint: str
     """Empty from version 2 on."""
@@ -64,7 +66,7 @@ class StoredPlan:
 
 
 class _Version(msgspec.Struct):
-    version: float = VERSION
+    version: float = 1
 
 
 class _Document(msgspec.Struct):
@@ -126,7 +128,8 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
             data = {"pages": data}
         elif isinstance(data, dict):
             data = {key.lower(): value for key, value in data.items()}
-        if msgspec.convert(data, _Version, strict=False).version > VERSION:
+        version = msgspec.convert(data, _Version, strict=False).version
+        if version > VERSION:
             return Unusable.NEWER
         document = msgspec.convert(data, _Document)
         if document.checksum is None:
@@ -137,6 +140,7 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
         return Unusable.CORRUPT
     planner_name = (document.planner or "").strip().lower()
     return StoredPlan(
+        version=version,
         planner=Planner(planner_name) if planner_name in set(Planner) else Planner.MANUAL,
         fingerprint=document.fingerprint or "",
         entries=document.pages,

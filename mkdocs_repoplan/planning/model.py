@@ -1,5 +1,6 @@
 """The records of a plan."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -61,6 +62,8 @@ class PlannedPage:
     """Whether `purpose` is filler such as "The code in shop/.", which the authors' own words may replace."""
     symbols: tuple[str, ...] = ()
     """The ids of definitions that belong to it although their files are on other pages."""
+    former_slugs: tuple[str, ...] = ()
+    """The slugs of earlier pages whose code it has taken over."""
 
     @property
     def is_component(self) -> bool:
@@ -78,6 +81,17 @@ def path_of(id: str) -> str:
     return id.partition("::")[0]
 
 
+def subject_of_slug(slug: str) -> str:
+    """Return a slug without the prefix that the heuristic planner gives it."""
+    return slug.removeprefix("component-").removeprefix("feature-")
+
+
+def successors_of(pages: Sequence[PlannedPage]) -> dict[str, str]:
+    """Return for each slug that no page has any more the slug of the page that has taken over."""
+    slugs = {page.slug for page in pages}
+    return {old: page.slug for page in reversed(pages) for old in page.former_slugs if old not in slugs}
+
+
 def with_purpose_of(source: PlannedPage, page: PlannedPage) -> PlannedPage:
     """Return `page` with the purpose of `source`."""
     return replace(page, purpose=source.purpose, has_stock_purpose=source.has_stock_purpose)
@@ -92,6 +106,8 @@ class Plan:
     pages: tuple[PlannedPage, ...]
     kept_back: frozenset[str] = field(default=frozenset(), compare=False)
     """The files of the stored plan that the user has since excluded or stopped tracking."""
+    redirects: tuple[tuple[str, str], ...] = ()
+    """Each slug that is gone, with that of its successor. Neither is a hidden page's."""
 
 
 @dataclass(frozen=True, slots=True)

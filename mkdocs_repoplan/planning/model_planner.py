@@ -162,5 +162,9 @@ def _tidied(page: PlannedPage) -> PlannedPage:
     """Cut overlong words, and let only components nest: models like to put all pages under the overview."""
     is_nested = page.is_component and page.parent not in STANDARD_SLUGS - SHARED_SLUGS
     return replace(
-        page, title=page.title[:100], purpose=page.purpose[:500], parent=page.parent if is_nested else None
+        page,
+        former_slugs=(),
+        title=page.title[:100],
+        purpose=page.purpose[:500],
+        parent=page.parent if is_nested else None,
     )

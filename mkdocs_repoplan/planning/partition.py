@@ -22,12 +22,13 @@ from functools import lru_cache
 
 from mkdocs_repoplan.graph.communities import communities
 from mkdocs_repoplan.graph.conventions import INDEX_STEMS
+from mkdocs_repoplan.planning.budget import MAX_PARTS
 from mkdocs_repoplan.planning.bundles import bundle_packages
 from mkdocs_repoplan.planning.folders import Folder, source_tree
+from mkdocs_repoplan.planning.model import PageKind
 from mkdocs_repoplan.planning.parts import (
     CORE_NAMES,
     CodePart,
-    internal_files,
     is_generic_name,
     is_internal,
     module_name,
@@ -35,24 +36,7 @@ from mkdocs_repoplan.planning.parts import (
 )
 from mkdocs_repoplan.planning.survey import Survey
 
-MAX_PARTS = 135
 _EXCEPTION_NAME = re.compile(r"[a-z](Exception|Error)$")
-
-
-class _PageBudget:
-    """How many component pages suit a repository: 11 for 10 files, 23 for 36 to 184, then one in 8."""
-
-    LEAST = 5
-    """Even a tiny project may have so many."""
-    LIBRARY = 23
-    """As many as a reader takes in at a glance. Only a repository of hundreds of files gets more."""
-    FACTOR = 2.7
-    EXPONENT = 0.6
-    """Up to that, pages grow more slowly than files."""
-    FILES_PER_PAGE = 8
-    """Beyond it, pages grow with the files, or each would hold too many."""
-    INTERNAL_FILE = 0.25
-    """What a file in an internal folder counts for, as few readers look there."""
 
 
 class _Thresholds:
@@ -103,10 +87,9 @@ class _OrderWeights:
     """The factor for a part that the README's listings use."""
 
 
-def partition(paths: Sequence[str], survey: Survey) -> list[CodePart]:
-    """Return the top-level parts, as fine as a table of contents of fitting length allows."""
+def partition(paths: Sequence[str], survey: Survey, budget: int) -> list[CodePart]:
+    """Return the top-level parts, as fine as a `budget` of pages allows."""
     root = source_tree(paths, survey)
-    budget = _page_budget(root, paths, survey)
     users = defaultdict(list)
     for path in paths:
         for needed in survey.sources[path].needs:
@@ -120,19 +103,6 @@ def partition(paths: Sequence[str], survey: Survey) -> list[CodePart]:
         if count <= budget or (count <= MAX_PARTS and is_as_coarse_as_useful):
             return parts
         threshold *= _Thresholds.STEP
-
-
-def _page_budget(root: Folder, paths: Sequence[str], survey: Survey) -> float:
-    """Return how many component pages suit these files."""
-    internal = set(internal_files(root))
-    size = sum(
-        _PageBudget.INTERNAL_FILE if path in internal else 1 for path in paths if survey.sources[path].weight
-    )
-    as_library = min(_PageBudget.LIBRARY, _PageBudget.FACTOR * size**_PageBudget.EXPONENT)
-    budget = min(MAX_PARTS, max(_PageBudget.LEAST, as_library, size / _PageBudget.FILES_PER_PAGE))
-    # Each package of a monorepo takes a page, and the main ones should still be divided.
-    packages = sum(folder.is_package for folder in root.folders)
-    return float(min(MAX_PARTS, max(budget, packages + min(budget, _PageBudget.LIBRARY) / 2)))
 
 
 @lru_cache(maxsize=1000)
@@ -164,7 +134,7 @@ class _Partitioner:
         # A stray script beside the project is no feature to be named.
         if beside and beside[-1].files == [beside[-1].path] and self._is_negligible(beside[-1].files):
             beside[-1].path = ""
-            beside[-1].is_remainder = True
+            beside[-1].kind = PageKind.REMAINDER
         return sorted(self._parts_at_top(main) + beside, key=lambda part: not self._has_project_name(part))
 
     def _parts_at_top(self, folder: Folder) -> list[CodePart]:
@@ -182,9 +152,8 @@ class _Partitioner:
         elif len(rest) == 1 and (name := module_name(rest[0])) and name not in INDEX_STEMS:
             parts.append(CodePart(rest[0], name, rest))
         elif rest:
-            parts.append(
-                CodePart(folder.path, folder.name, rest, is_remainder=bool(parts) or not folder.path)
-            )
+            kind = PageKind.REMAINDER if parts or not folder.path else PageKind.COMPONENT
+            parts.append(CodePart(folder.path, folder.name, rest, kind=kind))
         return parts
 
     def _has_project_name(self, part: CodePart) -> bool:

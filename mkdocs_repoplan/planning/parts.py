@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from mkdocs_repoplan.graph.words import singular, split_words
 from mkdocs_repoplan.planning.folders import Folder
+from mkdocs_repoplan.planning.model import PageKind
 
 CORE_NAMES = frozenset({"base", "core", "main"})
 """The names of a module that the rest of its folder builds on."""
@@ -27,8 +28,11 @@ class CodePart:
     name: str
     files: list[str]
     children: list["CodePart"] = field(default_factory=list)
-    is_remainder: bool = False
-    """Whether it holds what is left of a folder whose other parts stand beside it."""
+    kind: PageKind = PageKind.COMPONENT
+    is_topic: bool = False
+    """Whether it is named after a subject, and has no folder or file of its own for a `path`."""
+    symbols: list[str] = field(default_factory=list)
+    """The ids of its definitions whose files are in other parts."""
     packages: list[str] = field(default_factory=list)
     """The names of the packages that share this page, in a workspace with too many for a page each."""
 
@@ -42,6 +46,11 @@ class CodePart:
         """True for a part such as `utils`, `internal` or `scripts`, which is nothing to read first."""
         name = _normalized(self.name)
         return name in _GENERIC_NAMES or name in _INTERNAL_NAMES or bool(_PERIPHERAL_NAME.fullmatch(name))
+
+    @property
+    def all_files(self) -> list[str]:
+        """Its files, and those of all parts below it."""
+        return [path for part in self.walk() for path in part.files]
 
     def walk(self) -> Iterator["CodePart"]:
         """Yield this part and all below it, in reading order."""

@@ -6,6 +6,7 @@ What happens to plan.json depends on who wrote it last:
 |-------------------------|------------------------------------------------------------------|
 | nobody (no usable file) | A new plan is made and stored                                    |
 | the heuristic planner   | The pages concerned are planned again; a model replaces them all |
+| that of an older format | All pages are planned again, even if no file has changed         |
 | a model                 | The model amends it; without one it is fitted in memory          |
 | a person                | It is completed in memory, and never rewritten                   |
 
@@ -27,12 +28,13 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, BudgetSpent, CallFailed, ModelError
 from mkdocs_repoplan.planning import adjustments
 from mkdocs_repoplan.planning.added_pages import in_reading_order
-from mkdocs_repoplan.planning.amendment import amended_pages, in_stored_order
-from mkdocs_repoplan.planning.document import StoredPlan, Unusable
+from mkdocs_repoplan.planning.amendment import amended_pages
+from mkdocs_repoplan.planning.document import VERSION, StoredPlan, Unusable
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage, Planner, PlanProblem
+from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage, Planner, PlanProblem, successors_of
 from mkdocs_repoplan.planning.plan_file import SHOWN_PATH, PlanFile
 from mkdocs_repoplan.planning.standard import opening_pages
+from mkdocs_repoplan.planning.succession import with_former_slugs, with_stable_slugs
 from mkdocs_repoplan.planning.survey import fingerprint, take_survey
 from mkdocs_repoplan.planning.validation import Validated, arrange, validate_pages
 from mkdocs_repoplan.planning.withdrawal import without_words_from
@@ -91,7 +93,7 @@ def current_plan(
         # Without an answer, nothing that is stored gives way to the heuristic plan.
         force = False
     stored = planning.file.plan
-    if force or stored is None:
+    if force or stored is None or (planning.author is Planner.HEURISTIC and stored.version < VERSION):
         return planning.plan_afresh(force)
     if planning.author is Planner.HEURISTIC:
         return planning.amend_heuristic_plan(stored)
@@ -152,21 +154,21 @@ class _Planning:
         pages = adjustments.without_empty(pages, self.earlier.missing_files)
         pages = adjustments.with_standard_pages(pages, self.survey)
         if not is_amendment:
-            pages = adjustments.with_stable_slugs(pages, self.earlier.pages, self.claims)
+            pages = with_stable_slugs(pages, self.earlier.pages, self.claims)
         arranged = arrange(adjustments.completed(pages, self.survey, self.claims))
         # A model's impossible parents are no fault of the user's, unlike those of the settings.
         self._report("The model's plan", arranged.problems, must_be_mended=False)
+        pages = with_former_slugs(arranged.pages, self.earlier)
         if is_amendment:
-            pages = self.file.as_read_back(arranged.pages)
+            pages = self.file.as_read_back(pages)
             self._save_amendment(Planner.MODEL, pages)
         else:
-            pages = arranged.pages
             self._save_new_plan(Planner.MODEL, pages)
         return self._outcome(Planner.MODEL, self._with_settings(pages))
 
     def plan_afresh(self, force: bool) -> PlanOutcome:
         """Make the heuristic plan, and store it unless the file holds what must be left alone."""
-        pages = self._heuristic_pages()
+        pages = with_former_slugs(self._heuristic_pages(), self.earlier)
         fault = self.file.fault
         if fault in _NEXT_STEPS and not force:
             self._report(
@@ -180,22 +182,12 @@ class _Planning:
 
     def amend_heuristic_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Reuse our own plan, or store it with the pages whose files have changed planned again."""
-        is_version_1 = bool(stored.fingerprint)
-        if stored.fingerprint == self.fingerprint:
-            pages = adjustments.with_todays_standard_files(self.earlier.pages, self.survey)
-        elif is_version_1:
-            # Version 1 does not tell the pages of the settings from the planner's, so only its order stays.
-            pages = arrange(in_stored_order(self._heuristic_pages(), self.earlier.pages, self.survey)).pages
-        else:
-            pages = arrange(
-                amended_pages(self.earlier, self.survey, self.claims, self._heuristic_pages)
-            ).pages
-        pages = self.file.as_read_back(pages)
-        shown = self._with_settings(pages)
-        fits = self._is_stored(pages) or (is_version_1 and self._is_stored(shown))
+        pages = arrange(amended_pages(self.earlier, self.survey, self.claims, self._heuristic_pages)).pages
+        pages = self.file.as_read_back(with_former_slugs(pages, self.earlier))
+        fits = self._is_stored(pages)
         if not fits or stored.unchecked_files:
             self._save_amendment(Planner.HEURISTIC, pages)
-        return self._outcome(Planner.HEURISTIC, shown, fits=fits)
+        return self._outcome(Planner.HEURISTIC, self._with_settings(pages), fits=fits)
 
     def fit_model_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Use a model's plan with no call. New files are placed in memory, and left for the model."""
@@ -215,10 +207,11 @@ class _Planning:
         self._report(SHOWN_PATH, self.earlier.problems, must_be_mended=must_be_mended)
         fits = stored.fingerprint == self.fingerprint
         if is_manual:
-            pages = self._with_overview(adjustments.with_claims(self.earlier.pages, self.claims))
+            pages = self._with_overview(self._with_claims(self.earlier.pages))
         else:
             written = adjustments.with_todays_standard_files(self.earlier.pages, self.survey)
-            written = adjustments.with_claims(written, self.claims)
+            features = [page.slug for page in written if page.kind is PageKind.FEATURE]
+            written = self._with_claims(adjustments.without_empty(written, features))
             pages = adjustments.completed(written, self.survey, self.claims)
             fits = fits or pages == written
             if not fits:
@@ -286,7 +279,7 @@ class _Planning:
         # A server stores no plan, and would otherwise make the same one after each save.
         memo = self.analysis.inventory.cache.memo
         made = memo.get((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
-        return arrange(adjustments.with_stable_slugs(list(made), self.earlier.pages, self.claims)).pages
+        return arrange(with_stable_slugs(list(made), self.earlier.pages, self.claims)).pages
 
     def _pages_with_obvious_files(self) -> list[PlannedPage]:
         """Return the stored pages with those moved, renamed and new files whose place is obvious."""
@@ -303,11 +296,14 @@ class _Planning:
             return pages
         return [opening_pages(self.survey)[0], *pages]
 
+    def _with_claims(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
+        claims = adjustments.claims_for_todays_slugs(pages, self.claims)
+        self._report(_SETTING, claims.problems)
+        return adjustments.with_claims(pages, claims.pages)
+
     def _with_settings(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
         """Lay the pages of the settings over a plan, and add whatever it then lacks."""
-        arranged = arrange(
-            adjustments.completed(adjustments.with_claims(pages, self.claims), self.survey, self.claims)
-        )
+        arranged = arrange(adjustments.completed(self._with_claims(pages), self.survey, self.claims))
         self._report(_SETTING, arranged.problems)
         return arranged.pages
 
@@ -347,8 +343,10 @@ class _Planning:
         """Return the outcome for these pages. `fits` says that the stored plan needed no change."""
         shown = adjustments.without_hidden(pages, self.settings.hide)
         self.problems += adjustments.unknown_hidden_slugs(pages, self.settings.hide)
+        shown_slugs = {page.slug for page in shown}
+        redirects = sorted(each for each in successors_of(pages).items() if each[1] in shown_slugs)
         return PlanOutcome(
-            Plan(planner, self.fingerprint, tuple(shown), frozenset(self.kept_back)),
+            Plan(planner, self.fingerprint, tuple(shown), frozenset(self.kept_back), tuple(redirects)),
             problems=tuple(self.problems),
             reused=fits and not self.request,
             current=fits,

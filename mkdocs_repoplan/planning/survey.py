@@ -16,6 +16,18 @@ from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.planning.guides import FENCE, headings_of, spelt_names, topic_headings
+from mkdocs_repoplan.planning.summaries import (
+    CLASS_SIZES,
+    DefinitionSummary,
+    EntitySummary,
+    EntrySummary,
+    holders_in,
+    summarize_definitions,
+    summarize_entities,
+    summarize_entry_points,
+    weight_for_size,
+)
 from mkdocs_repoplan.repo.model import DocumentKind, File, Inventory, Role
 from mkdocs_repoplan.system.model import DataEntity, Effect, EntryKind, EntryPoint, Process, Setting
 
@@ -25,8 +37,6 @@ _TASK_RUNNER = re.compile(
 )
 _COUNTED_KINDS = CLASSES | CALLABLES
 """The top-level definitions that add 1 each to a file's weight."""
-_CLASS_SIZES = ((24, 20), (8, 8), (3, 3), (0, 0))
-"""Pairs of a least number of methods, and the weight that a class with so many adds."""
 _UNPARSED_SIZES = ((400, 24), (100, 8), (0, 2))
 """Pairs of a least number of lines, and the weight of such a file whose definitions are unknown."""
 _FEATURED_EXPORTS = 5
@@ -34,11 +44,7 @@ _FEATURED_EXPORTS = 5
 _README_TYPES = 2
 """How many of the types in the README's listings count. The rest are mostly incidental."""
 _MAIN_TYPES = 3
-_HASHED_ONLY_IF_FILLED = ("jobs", "entities", "system")
-"""Fields that version 1 of plan.json does not know. Its fingerprint holds for as long as they are empty."""
 _RUN_SCRIPT = re.compile(r"\b(?:python3?|node|ruby|php|bash|sh|run) (?:\./)?([\w/-]+\.\w+)")
-_FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
-_HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
 
 
 class SourceSummary(Struct, frozen=True):
@@ -55,11 +61,9 @@ class SourceSummary(Struct, frozen=True):
     """Its largest public classes, each with the weight of its size."""
     is_featured: bool = False
     """Whether a document is named after it, or the package's index file exports several of its names."""
-    is_used_in_readme: bool = msgspec.field(default=False, name="is_taught")
-    """Whether the README's listings run it, or use one of its types more than nearly any other.
-
-    Its encoded name is part of the fingerprint that version 1 of plan.json stores.
-    """
+    is_used_in_readme: bool = False
+    """Whether the README's listings run it, or use one of its types more than nearly any other."""
+    definitions: tuple[DefinitionSummary, ...] = ()
 
 
 class Survey(Struct, frozen=True):
@@ -84,6 +88,16 @@ class Survey(Struct, frozen=True):
     """The files that declare jobs, or subscribe to events."""
     system: tuple[str, ...] = ()
     """The files that declare processes, or reach a known host, a mail server or a queue."""
+    topics: tuple[str, ...] = ()
+    """The plain headings of the README and the manual."""
+    spelt_names: tuple[str, ...] = ()
+    """Names such as "GitHub", as the documents spell them."""
+    entry_points: tuple[EntrySummary, ...] = ()
+    stored: tuple[EntitySummary, ...] = ()
+
+    def weight(self, paths: Iterable[str]) -> int:
+        """Return how much some source files define."""
+        return sum(self.sources[path].weight for path in paths)
 
 
 def take_survey(analysis: Analysis) -> Survey:
@@ -93,9 +107,11 @@ def take_survey(analysis: Analysis) -> Survey:
     calls_out = [call for each in find_services(system) if each.is_notable for _, call in each.calls]
     readme = inventory.documents.get(DocumentKind.README)
     text = inventory.text(readme) if readme else ""
-    prose = _FENCE.sub("", text)
-    listings = "\n".join(found[0] for found in _FENCE.finditer(text))
-    sources = {path: _summarize(path, inventory, graph, needs[path]) for path in needs}
+    listings = "\n".join(found[0] for found in FENCE.finditer(text))
+    topics = topic_headings(analysis.passages)
+    holders = holders_in(graph, needs)
+    definitions = summarize_definitions(graph, holders)
+    sources = {path: _summarize(path, inventory, graph, needs[path], definitions[path]) for path in needs}
     for path in _featured(inventory, graph):
         sources[path] = structs.replace(sources[path], is_featured=True)
     for path in _used_in_listings(listings, sources):
@@ -113,7 +129,11 @@ def take_survey(analysis: Analysis) -> Survey:
         documents={
             topic: inventory.documents[topic] for topic in DocumentKind if topic in inventory.documents
         },
-        headings=tuple((marked or underlined).strip() for marked, underlined in _HEADING.findall(prose)),
+        headings=tuple(headings_of(text)),
+        topics=topics,
+        spelt_names=spelt_names([text, *topics]),
+        entry_points=summarize_entry_points(system, holders),
+        stored=summarize_entities(system, holders),
         commands=_files_of(system.of_kind(EntryKind.COMMAND)),
         settings=_files_of(system.settings),
         routes=_files_of(system.of_kind(EntryKind.ROUTE)),
@@ -125,16 +145,14 @@ def take_survey(analysis: Analysis) -> Survey:
 
 def fingerprint(survey: Survey, settings: Settings) -> str:
     """Return the SHA-256 of all that a plan depends on."""
-    fields = msgspec.to_builtins(survey)
-    hashed = {name: value for name, value in fields.items() if value or name not in _HASHED_ONLY_IF_FILLED}
-    return hashlib.sha256(msgspec.json.encode((hashed, settings.pages, sorted(settings.hide)))).hexdigest()
+    return hashlib.sha256(msgspec.json.encode((survey, settings.pages, sorted(settings.hide)))).hexdigest()
 
 
 def weight_of(file: File, graph: Graph) -> int:
     """Return how much a file defines. Sizes count in coarse steps, so that an edit seldom changes it."""
     symbols = without_tests(graph, file.path)
     if not symbols and file.path in graph.unparsed:
-        return _weight_for_size(file.lines, _UNPARSED_SIZES)
+        return weight_for_size(file.lines, _UNPARSED_SIZES)
     if not symbols:
         return 0
     top_level = [each for each in symbols if each.kind in _COUNTED_KINDS and _is_top_level(each, graph)]
@@ -165,11 +183,7 @@ def _is_top_level(symbol: Symbol, graph: Graph) -> bool:
 def _class_weights(symbols: Sequence[Symbol]) -> dict[str | None, int]:
     """Return by id the weight that each class with methods adds for its size."""
     methods = Counter(symbol.parent for symbol in symbols if symbol.kind in (Kind.METHOD, Kind.PROPERTY))
-    return {id: _weight_for_size(count, _CLASS_SIZES) for id, count in methods.items()}
-
-
-def _weight_for_size(size: int, steps: Sequence[tuple[int, int]]) -> int:
-    return next(weight for least, weight in steps if size >= least)
+    return {id: weight_for_size(count, CLASS_SIZES) for id, count in methods.items()}
 
 
 def _featured(inventory: Inventory, graph: Graph) -> set[str]:
@@ -204,7 +218,9 @@ def _used_in_listings(listings: str, sources: Mapping[str, SourceSummary]) -> se
     return scripts | {path for name, path in defined if name in commonest}
 
 
-def _summarize(path: str, inventory: Inventory, graph: Graph, needs: set[str]) -> SourceSummary:
+def _summarize(
+    path: str, inventory: Inventory, graph: Graph, needs: set[str], definitions: Sequence[DefinitionSummary]
+) -> SourceSummary:
     symbols = without_tests(graph, path)
     top = [symbol for symbol in symbols if _is_top_level(symbol, graph)]
     sizes = _class_weights(symbols)
@@ -220,4 +236,5 @@ def _summarize(path: str, inventory: Inventory, graph: Graph, needs: set[str]) -
         weight=weight_of(inventory.files[path], graph),
         needs=tuple(sorted(needs)),
         main_types=tuple((-size, name) for size, name in classes[:_MAIN_TYPES]),
+        definitions=tuple(definitions),
     )

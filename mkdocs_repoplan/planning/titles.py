@@ -17,6 +17,9 @@ from mkdocs_repoplan.planning.survey import Survey
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
 _ACRONYMS = """ANSI API AST AWS CI CLI CPU CSS CSV DB DNS DOM FS FTP GPU GUI HTML HTTP IO JS JSON JSX JVM
 JWT LLM LSP ORM OS PDF RPC SDK SMTP SQL SSH SSL SVG TCP TLS TOML TUI UDP UI URI URL VCS WS XML YAML"""
+_WELL_KNOWN_NAMES = """GitHub GitLab GraphQL JavaScript LDAP MFA OAuth OAuth2 OIDC OpenAI OpenAPI OpenID
+PostgreSQL RSS SAML SSO TypeScript WebAuthn WebSocket YouTube"""
+_VARIABLE = re.compile(r"[a-z]+([A-Z][a-z]+)+")
 _MAX_TITLE = 32
 _MAX_SLUG = 60
 _COMMON_WORDS = frozenset({"config", "core", "helpers", "main", "testing", "tools", "utils"})
@@ -47,10 +50,20 @@ def vocabulary(survey: Survey) -> dict[str, str]:
     type_words |= {acronym.lower(): acronym for acronym in _ACRONYMS.split()}
     compounds = {}
     for word, (first, second) in pairs.items():
-        if len(second) > 2:
-            compounds[word] = _compound(first, second, type_words)
-    plurals = {word + "s": spelling + "s" for word, spelling in compounds.items()}
-    return function_words | plurals | compounds | type_words
+        spelling = _compound(first, second, type_words)
+        # `DataBaseUrl` does not make two words of "database".
+        if len(second) > 2 and not (" " in spelling and (word in function_words or second == "base")):
+            compounds[word] = spelling
+    proper_names = _proper_names(survey)
+    plurals = {word + "s": spelling + "s" for word, spelling in (compounds | proper_names).items()}
+    return function_words | plurals | compounds | type_words | proper_names
+
+
+def _proper_names(survey: Survey) -> dict[str, str]:
+    """Return names such as "GitHub" by their lower case. The classes in the documents are none."""
+    types = {name for source in survey.sources.values() for name in source.types}
+    spelt = [name for name in survey.spelt_names if name not in types and not _VARIABLE.fullmatch(name)]
+    return {name.lower(): name for name in [*_WELL_KNOWN_NAMES.split(), *spelt]}
 
 
 def title_for(name: str, main_types: Sequence[str], spellings: Mapping[str, str]) -> str:
@@ -106,11 +119,18 @@ def _compound(first: str, second: str, spellings: Mapping[str, str]) -> str:
 
 
 def _phrase(name: str, spellings: Mapping[str, str]) -> str:
-    """Return a name as words for the middle of a sentence: `_urlparse` is "URL parse"."""
+    """Return a name as words for the middle of a sentence: `_urlparse` is "URL parse", `git_hub` "GitHub"."""
     words = split_words(name)
     if not words or _SHOWN_AS_IS.search(name):
         return name
-    return " ".join(_spell(word, spellings) for word in words)
+    spelt: list[str] = []
+    for previous, word in itertools.pairwise(["", *words]):
+        joined = spellings.get((previous + word).lower(), "")
+        if previous and " " not in joined and joined != joined.lower() and not joined.isupper():
+            spelt[-1] = joined
+        else:
+            spelt.append(_spell(word, spellings))
+    return " ".join(spelt)
 
 
 def _spell(word: str, spellings: Mapping[str, str]) -> str:

@@ -24,6 +24,7 @@ from mkdocs_repoplan.planning.model import (
     PageKind,
     PlannedPage,
     path_of,
+    subject_of_slug,
 )
 from mkdocs_repoplan.planning.survey import weight_of
 from mkdocs_repoplan.planning.titles import capitalized
@@ -33,7 +34,7 @@ MAX_EVIDENCE_FILES = 24
 MAX_PAGES = 500
 """Each page holds the whole navigation, so the time of a build grows by the square of this."""
 MAX_LEVELS = 20
-_KEYS = ("slug", "title", "purpose", "files", "symbols", "parent", "kind")
+_KEYS = ("slug", "title", "purpose", "files", "symbols", "former_slugs", "parent", "kind")
 _SLUG = re.compile(r"[a-z0-9-]{1,100}")
 
 # Version 1 of plan.json records neither a page's kind nor whether its purpose is a stock one. Only the
@@ -97,7 +98,7 @@ def arrange(pages: Sequence[PlannedPage]) -> Validated:
         if page.parent and (reason := _why_parent_is_invalid(page.slug, parents)):
             result.problems.append(f"dropped the parent {page.parent!r} of page {page.slug!r}: {reason}")
             parents[page.slug] = None
-        title = page.title or capitalized(page.slug.removeprefix("component-").replace("-", " "))
+        title = page.title or capitalized(subject_of_slug(page.slug).replace("-", " "))
         children[parents[page.slug]].append(replace(page, title=title, parent=parents[page.slug]))
     stack = children[None][::-1]
     while stack:
@@ -137,12 +138,19 @@ def _read_page(
         purpose=purpose,
         files=files,
         symbols=symbols,
+        former_slugs=_valid_slugs(entry.get("former_slugs")),
         parent=_one_line(entry.get("parent")) or None,
         kind=_kind_of(
             slug, _one_line(entry.get("kind")).lower(), purpose, has_members=bool(files or symbols)
         ),
         has_stock_purpose=has_stock_purpose,
     )
+
+
+def _valid_slugs(listed: object) -> tuple[str, ...]:
+    """Return the slugs in a parsed list. Each becomes the name of a file, so anything else is left out."""
+    items = listed if isinstance(listed, list) else [listed]
+    return tuple(item for item in items if isinstance(item, str) and _SLUG.fullmatch(item))
 
 
 def _kind_of(slug: str, stated_kind: str, purpose: str, *, has_members: bool) -> PageKind:

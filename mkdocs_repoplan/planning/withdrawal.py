@@ -6,7 +6,8 @@ A title, purpose or slug may give such a file away in three ways:
 - It belongs to a standard page, whose purpose a model writes from all files. The standard wording returns.
 - It belongs to any other page, and mentions a name that only the kept-back files had. That text is replaced.
 
-The new words are plain names for the code that is left, which need no model.
+The new words are plain names for the code that is left, which need no model. Former slugs go by the same
+rules, but are dropped and not renamed.
 """
 
 import posixpath
@@ -15,7 +16,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.planning.checksums import is_typed_by_hand
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.model import PlannedPage, with_purpose_of
+from mkdocs_repoplan.planning.model import PlannedPage, path_of, subject_of_slug, with_purpose_of
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import slugify, title_for, unused_slug, vocabulary
 from mkdocs_repoplan.planning.validation import Validated
@@ -60,6 +61,9 @@ def without_words_from(
             taken_titles.add(new.title)
         else:
             new = page
+        former = [slug for slug in page.former_slugs if not private_words.occur_in(slug)]
+        former = [slug for slug in former if page.slug not in affected or _is_spelt_by(slug, files)]
+        new = replace(new, former_slugs=tuple(former))
         renamed[page.slug] = _with_typed_words_of(page, new, entry_of.get(page.slug))
     return _with_renamed_pages(stored, renamed, affected, kept_back)
 
@@ -113,7 +117,8 @@ def _source_files_below(top: PlannedPage, pages: Sequence[PlannedPage], survey: 
     below = [top]
     for page in below:
         below += [child for child in pages if child.parent == page.slug and child not in below]
-    return sorted({path for page in below for path in page.files if path in survey.sources})
+    paths = {path_of(member) for page in below for member in page.files + page.symbols}
+    return sorted(paths & survey.sources.keys())
 
 
 def _named_after_files(
@@ -142,4 +147,4 @@ def _is_spelt_by(slug: str, files: list[str]) -> bool:
     for path in files:
         for part in path.split("/"):
             words.update(slugify(part).split("-"))
-    return words.issuperset(slug.removeprefix("component-").split("-"))
+    return words.issuperset(subject_of_slug(slug).split("-"))

@@ -30,13 +30,16 @@ def _any_of(patterns: str, flags: int = re.IGNORECASE) -> re.Pattern[str]:
 _ALWAYS = {
     Role.VENDORED: _any_of(r"_?vendor(ed)? _vendors (third|3rd)[-_]?party bundled node_modules \.yarn"),
     Role.GENERATED: _any_of("_*generated_*"),
-    Role.TEST: _any_of("tests __(tests?|mocks|snapshots|fixtures)__ test[-_]?data"),
+    Role.TEST: _any_of(
+        "tests tests[-_](e2e|unit|integration|functional) (e2e|unit|integration|functional)[-_]tests"
+        " __(tests?|mocks|snapshots|fixtures)__ test[-_]?data"
+    ),
     Role.CI: _any_of(r"\.(ci|circleci|buildkite|woodpecker|azure-pipelines|teamcity)"),
 }
 # Folder names that are plain words inside a package: django/test/, src/main/java/com/example/.
 _OUTSIDE_PACKAGES = {
     Role.TEST: _any_of(
-        r"""test specs? e2e cypress (.+[-_.])?(unit|integration)?tests? tests?[-_].+
+        r"""test specs? e2e cypress playwright (.+[-_.])?(unit|integration)?tests? tests?[-_].+
         testsuite (.+[-_.])?bench(es|marks?|suite)? fuzz(ing|ers?)? profiling
         .+[-_]test(ing)?[-_]?(support|utils?|helpers?|fixtures)"""
     ),

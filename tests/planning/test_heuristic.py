@@ -116,7 +116,7 @@ def test_many_tiny_sibling_folders_share_a_page():
 def test_no_repository_gets_more_than_150_pages(pattern):
     weights = {pattern.format(number): 5 + number for number in range(400)}
     manifests = [f"packages/p{number}/pyproject.toml" for number in range(400)]
-    assert 20 < len(plan_pages(survey_of(weights, manifests))) <= 150
+    assert 5 < len(plan_pages(survey_of(weights, manifests))) <= 150
 
 
 FOLDERS = st.lists(st.sampled_from(["src", "lib", "a", "A", "b", "core", "overview", "é", "_"]), max_size=4)

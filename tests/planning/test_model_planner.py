@@ -67,7 +67,7 @@ def test_a_models_plan_of_version_1_is_not_paid_for_again(shop, ask, model_serve
     assert (ask(shop).plan, stored(shop).read_text()) == (first, written)
     (shop / "billing/refund.py").write_text(CODE)
     assert [page.title for page in ask(shop).plan.pages] == [page.title for page in first.pages]
-    assert (json.loads(stored(shop).read_text())["version"], len(model_server.requests)) == (2, 1)
+    assert (json.loads(stored(shop).read_text())["version"], len(model_server.requests)) == (3, 1)
 
 
 def test_the_prompt_has_the_rules_the_repository_and_the_settings(shop, ask):
@@ -181,7 +181,7 @@ def test_two_bad_answers_give_the_heuristic_plan_that_is_not_taken_for_a_models(
 ):
     assert ask(shop, bad, bad).plan.planner == "heuristic"
     assert json.loads(stored(shop).read_text())["planner"] == "heuristic"
-    assert (len(model_server.requests), len(warnings(caplog))) == (2, 1)
+    assert (len(model_server.requests), len(warnings(caplog))) == (3, 1)
     outcome = ask(shop, GOOD, llm={"model": "better"})
     assert (outcome.plan.planner, outcome.reused) == ("model", False)
     assert [p.title for p in outcome.plan.pages if p.slug == "component-billing"] == ["Money"]

@@ -93,7 +93,7 @@ def test_corrupt_plans_are_set_aside_and_planned_again(shop, plan, caplog):
     ("content", "cause"),
     [
         (b"{\r\n<<<<<<< HEAD\r\n1\r\n=======\r\n2\r\n>>>>>>> other\r\n}", "merge conflicts"),
-        (b'{"version": 3, "pages": {}}', "newer version"),
+        (b'{"version": 4, "pages": {}}', "newer version"),
     ],
 )
 def test_a_conflicted_or_newer_plan_is_untouched_and_reported(shop, plan, content, cause):
@@ -205,16 +205,12 @@ def test_a_comment_is_a_hand_edit(shop, plan):
     assert stored(shop).read_bytes() == edited
 
 
-@pytest.mark.parametrize("fingerprint", [{}, {"fingerprint": "of other files"}])
-@pytest.mark.parametrize("claims", [(), (PageSetting("pay", "Paying", files=("billing/",)),)])
-def test_version_1_stays_until_a_page_changes(shop, plan, fingerprint, claims):
-    first = plan(shop, pages=claims, dry_run=True).plan
-    written = store(shop, plan_document(first) | fingerprint)
-    outcome = plan(shop, pages=claims)
-    assert (outcome.plan, outcome.current, stored(shop).read_bytes()) == (first, True, written)
-    (shop / "stock/new.py").write_text("x = 1\n")
-    assert [page.slug for page in plan(shop, pages=claims).plan.pages] == [page.slug for page in first.pages]
-    assert (json.loads(stored(shop).read_text())["version"], backups(shop)) == (2, [])
+def test_a_heuristic_plan_of_version_1_is_planned_again(shop, plan):
+    first = plan(shop, dry_run=True).plan
+    store(shop, plan_document(first))
+    outcome = plan(shop)
+    assert (outcome.plan, outcome.current) == (first, False)
+    assert (json.loads(stored(shop).read_text())["version"], backups(shop)) == (3, [])
 
 
 def test_an_edited_version_1_is_followed_and_never_rewritten(shop, plan, pages):

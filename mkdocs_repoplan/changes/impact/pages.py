@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.planning.model import Plan, PlannedPage
+from mkdocs_repoplan.planning.model import Plan, PlannedPage, path_of
 from mkdocs_repoplan.planning.plan_file import PLAN_FILE
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import State
@@ -14,13 +14,13 @@ _CACHE_NAME = "pages"
 def pages_about(
     inventory: Inventory, settings: Settings, state: State, plan: Callable[[], Plan], paths: Collection[str]
 ) -> list[str]:
-    """Return the slugs of the pages that have one of these files. `plan` is called if the cache is stale."""
+    """Return the slugs of the pages with code of these files. `plan` is called if the cache is stale."""
     if not paths:
         return []
     plan_file = state.read(PLAN_FILE) or b""
     pages = _planned_pages(plan_file, inventory, settings, plan)
     wanted = set(paths)
-    return [page.slug for page in pages if not wanted.isdisjoint(page.files)]
+    return [page.slug for page in pages if not wanted.isdisjoint(map(path_of, page.files + page.symbols))]
 
 
 def _planned_pages(

@@ -1,0 +1,89 @@
+"""Lets each file, or each definition of a file such as `views.py`, rank the topics that it could join."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+
+from mkdocs_repoplan.planning.features.names import subject_of
+from mkdocs_repoplan.planning.features.topics import Topics
+from mkdocs_repoplan.planning.model import path_of
+from mkdocs_repoplan.planning.parts import is_generic_name, module_name
+from mkdocs_repoplan.planning.summaries import EntitySummary, EntrySummary
+from mkdocs_repoplan.planning.survey import Survey
+
+
+@dataclass(frozen=True)
+class Member:
+    """A file or a definition, and where it would like to be."""
+
+    id: str
+    """A definition's id, or a file's path."""
+    weight: int
+    choices: tuple[str, ...]
+    """The keys of topics, best first."""
+    entry_points: int = 0
+    entities: int = 0
+
+
+def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[Member]:
+    """Return a member for each file, and for each definition of the files that serve several topics."""
+    entries: dict[str, list[EntrySummary]] = defaultdict(list)
+    entities: dict[str, list[EntitySummary]] = defaultdict(list)
+    # The few handlers that a table of routes spells out say nothing about that file.
+    tables = {entry.path for entry in survey.entry_points if path_of(entry.handler) != entry.path}
+    for entry in survey.entry_points:
+        if entry.handler not in tables:
+            entries[entry.handler].append(entry)
+    for entity in survey.stored:
+        entities[entity.id or ""].append(entity)
+
+    def member(id: str, weight: int, by_name: list[str], ids: Sequence[str]) -> Member:
+        own_entries = [entry for each in ids for entry in entries.get(each, ())]
+        own_entities = [entity for each in ids for entity in entities.get(each, ())]
+        choices = [*by_name, *_by_system(own_entries, own_entities, topics)]
+        entry_names = {entry.name for entry in own_entries}
+        return Member(id, weight, tuple(dict.fromkeys(choices)), len(entry_names), len(own_entities))
+
+    served = {*entries, *entities}
+    members = []
+    for path in paths:
+        source = survey.sources[path]
+        if not _is_shared(path, survey, topics, served):
+            ids = [path, *(definition.id for definition in source.definitions)]
+            members.append(member(path, source.weight, topics.of_file(path), ids))
+            continue
+        folders = topics.of_folders(path)
+        members.append(member(path, 1, folders, [path]))
+        for each in source.definitions:
+            members.append(member(each.id, each.weight, topics.of_name(each.name, folders), [each.id]))
+    return members
+
+
+def is_definition(id: str) -> bool:
+    """True for a member's id that is not a file's path."""
+    return path_of(id) != id
+
+
+def _is_shared(path: str, survey: Survey, topics: Topics, served: Container[str]) -> bool:
+    """True for a file of handlers, entities, forms or the like, whose name says only that."""
+    name = module_name(path)
+    definitions = survey.sources[path].definitions
+    if len(definitions) < 2 or subject_of(name) or topics.of_name(name):
+        return False
+    is_collection = name.endswith("s") and not is_generic_name(name)
+    return is_collection or any(definition.id in served for definition in definitions)
+
+
+def _by_system(entries: list[EntrySummary], entities: list[EntitySummary], topics: Topics) -> list[str]:
+    """Return the topics of most of some handlers' URLs, then of what they write, and of entities' owners."""
+    by_name = Counter(
+        key for each in entries for key in dict.fromkeys(topics.of_entry_name(each.kind, each.name))
+    )
+    written = Counter(name for entry in entries for name in entry.writes)
+    names = [*_of_half(written, len(entries)), *(name for entity in entities for name in entity.owners)]
+    return [*_of_half(by_name, len(entries)), *(key for name in names for key in topics.of_name(name))]
+
+
+def _of_half(counts: Counter[str], total: int) -> list[str]:
+    """Return the keys with at least half of the total, the commonest first."""
+    return [key for key, count in counts.most_common() if count * 2 >= total]

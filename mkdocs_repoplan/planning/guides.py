@@ -1,0 +1,37 @@
+"""Reads what the authors' documents tell a planner: their headings, and how they spell names."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from mkdocs_repoplan.analysis.passages import GuideKind, Passages
+
+FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
+_HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
+_PLAIN_HEADING = re.compile(r"[^\W\d_][\w/&' -]{2,40}")
+_NOT_PROSE = re.compile(r"`[^`\n]*`+|\]\([^)\n]*\)|<[^>\n]*>|\S+[/_]\S+|^(?: {4}|\t).*", re.M)
+_WORD = re.compile(r"[A-Za-z][A-Za-z\d]+")
+
+
+def headings_of(text: str) -> list[str]:
+    """Return the headings of a document in Markdown or reStructuredText."""
+    return [(marked or underlined).strip() for marked, underlined in _HEADING.findall(FENCE.sub("", text))]
+
+
+def topic_headings(passages: Passages) -> tuple[str, ...]:
+    """Return the guides' headings that are plain words, and so could be titles. Outer ones come first."""
+    guides = passages.of_kind(GuideKind.README, GuideKind.GUIDE, GuideKind.DESIGN)
+    titles = (passage.title for passage in sorted(guides, key=lambda passage: len(passage.parents)))
+    return tuple(dict.fromkeys(filter(_PLAIN_HEADING.fullmatch, titles)))
+
+
+def spelt_names(texts: Iterable[str]) -> tuple[str, ...]:
+    """Return the words that the prose mostly writes with a capital inside, such as "GitHub" and "OIDC"."""
+    counts: Counter[str] = Counter()
+    for text in texts:
+        counts.update(_WORD.findall(_NOT_PROSE.sub(" ", FENCE.sub("", text))))
+    spellings = defaultdict(list)
+    for word, _ in counts.most_common():
+        spellings[word.lower()].append(word)
+    commonest = (words[0] for words in spellings.values())
+    return tuple(sorted(word for word in commonest if word[1:] != word[1:].lower()))
