@@ -193,7 +193,8 @@ def test_descriptions_come_from_documents_samples_and_comments(settings_of, writ
         'DEPTH = os.getenv("DEPTH")\n',
         "README.md": "| Name | Description |\n|---|---|\n| `ZONE` | Where boats **moor** |\n\n"
         "## `CREW`\n\nType: number\n\nHow many sail.\n",
-        ".env.sample": "TIDE=low\n\n# Whether lamps are lit.\n# Type: boolean\nLIGHTS=on\n",
+        ".env.sample": "# Copy this file first.\nTIDE=low\n\n"
+        "# Whether lamps are lit.\n# Type: boolean\nLIGHTS=on\n",
     }
     settings = settings_of({path: written(text) for path, text in files.items()})
     assert {name: setting.description for name, setting in settings.items()} == {
@@ -232,3 +233,21 @@ def test_a_file_that_the_build_fills_in_keeps_only_the_values_that_ship(settings
         "dock.name": None,
         "dock.zone": "north",
     }
+
+
+def test_the_environment_is_followed_through_a_proxy_and_a_field_describes_its_setting(settings_of):
+    code = """
+        import environment from "./environment";
+        export class Settings {
+          /** How many boats can moor. */
+          public BERTHS = toNumber(environment.BERTHS) ?? 12;
+        }
+        """
+    settings = settings_of({"environment.ts": "export default new Proxy(process.env, {});", "conf.ts": code})
+    assert defaults(settings) == {"BERTHS": "12"}
+    assert settings["BERTHS"].description == "How many boats can moor."
+
+
+def test_a_default_that_the_standard_library_joins_from_literals_is_its_value(settings_of):
+    code = "import os, shlex\nos.getenv('FLAGS', shlex.join(['-n', 'a b']))"
+    assert defaults(settings_of({"conf.py": code})) == {"FLAGS": "-n 'a b'"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import posixpath
 import re
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -59,7 +60,7 @@ _PATH_JOINS = "{os.path,posixpath,path,path.posix,path/filepath}.{join,Join}"
 _GO_METHOD = "net/http.Method"
 _NAMES = re.compile(
     r"str|String|from|_|\w*gettext\w*|dedent|list|tuple|set|frozenset|sorted|freeze|of|asList|\w+Of"
-    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)|app|resolve|make|array_merge|useCallback"
+    r"|[sS]printf|[fF]ormat|[jJ]oin|To(?:Upper|Lower)|app|resolve|make|array_merge|useCallback|Proxy"
     r"|keys|values|entries|import_module|createRoute|createHandlers"
 )
 """The last names of the functions above. Testing them first spares all other calls the patterns."""
@@ -134,7 +135,7 @@ def _function(site: CallSite) -> CodeValues:
         return _view(first, "items" if site.name == "entries" else site.name)
     if site.matches((_LISTS, "hono/factory.*.createHandlers")):
         return (ListValue(tuple(arguments)),)
-    if site.matches(("react.useCallback", "@hono/zod-openapi.createRoute")):
+    if site.matches(("Proxy", "react.useCallback", "@hono/zod-openapi.createRoute")):
         return first.values
     if site.matches(_CONTAINERS):
         return tuple(InstanceValue(each.declared) for each in first.values if type(each) is ClassValue)
@@ -150,6 +151,8 @@ def _function(site: CallSite) -> CodeValues:
         texts = _formatted(first, _PERCENT_HOLE, arguments[1:], site.keyword)
     elif site.matches(_BRACE_FORMATS):
         texts = _formatted(first, _BRACE_HOLE, arguments[1:], site.keyword)
+    elif site.matches("shlex.join") and first.items and all(each.text for each in first.items):
+        texts = (LiteralValue(shlex.join(each.text or "" for each in first.items)),)
     elif site.matches(_PATH_JOINS) and any(each.texts for each in arguments):
         joined = ("/".join(filter(None, parts)) or "." for parts in _combinations(map(_texts, arguments)))
         texts = tuple(LiteralValue(posixpath.normpath(re.sub("/+", "/", each))) for each in joined)

@@ -53,20 +53,21 @@ def with_descriptions(
     wanted = {name for each in settings if not each.description for name in (each.name, *each.aliases)}
     written: dict[str, Cited] = {}
     for path in _documents_about(inventory, wanted):
-        for name, text in _described_in(inventory, path, wanted - written.keys()):
-            written.setdefault(name, text)
+        for name, said in _described_in(inventory, path, wanted - written.keys()):
+            written.setdefault(name, said)
     for variable in samples:
         if len(variable.comment.split()) >= _FEWEST_WORDS:
             written.setdefault(variable.name, Cited(variable.comment, variable.comment_place))
     on_line = Counter((each.place.path, each.place.start) for each in settings)
-    of_reader = Counter(each.reader for each in settings)
+    fields = [_field_holding(code, each) for each in settings]
+    in_field = Counter(fields)
     lines = functools.cache(lambda path: source_lines(inventory, path))
     found = []
-    for setting in settings:
+    for setting, field in zip(settings, fields, strict=True):
         if not setting.description:
             text = next((written[name] for name in (setting.name, *setting.aliases) if name in written), None)
-            if text is None and setting.reader and of_reader[setting.reader] == 1:
-                text = _field_documentation(code.declared(setting.reader))
+            if text is None and field and in_field[field] == 1:
+                text = _documentation(field)
             if text is None and on_line[setting.place.path, setting.place.start] == 1:
                 text = _comment_above(setting.place, lines(setting.place.path))
             if text:
@@ -158,12 +159,19 @@ def _under_headings(path: str, lines: list[str], names: Container[str]) -> Itera
 # Comments.
 
 
-def _field_documentation(reader: Declared | None) -> Cited | None:
-    """Return the documentation of a class's field."""
-    if reader is None or reader.parent is None or reader.kind not in (Kind.VARIABLE, Kind.PROPERTY):
-        return None
-    summary = summary_of(reader)
-    return Cited(summary, reader.place) if len(summary.split()) >= _FEWEST_WORDS else None
+def _field_holding(code: SourceCode, setting: Setting) -> Declared | None:
+    """Return the field of a class on whose lines a setting is read."""
+    reader = code.declared(setting.reader or "")
+    for each in (reader, *reader.members) if reader else ():
+        is_field = each.kind in (Kind.FIELD, Kind.PROPERTY)
+        if is_field and each.place.start <= setting.place.start <= each.place.end:
+            return each
+    return None
+
+
+def _documentation(field: Declared) -> Cited | None:
+    summary = summary_of(field)
+    return Cited(summary, field.place) if len(summary.split()) >= _FEWEST_WORDS else None
 
 
 def _comment_above(place: Place, lines: list[str]) -> Cited | None:

@@ -41,7 +41,9 @@ def _variables(path: str, lines: list[str]) -> list[SampleVariable]:
             text = " ".join(each for each in comment if not FACTS.match(each))
             following = _ASSIGNMENT.match(below)
             # Above several variables, a comment is the heading of them all.
-            if following and following[1] != name and name not in text:
+            is_heading = following and following[1] != name and name not in text
+            is_about_file = not found and re.search(r"(?i)\bthis file\b", text)
+            if is_heading or is_about_file:
                 text = ""
             found.append(
                 SampleVariable(
