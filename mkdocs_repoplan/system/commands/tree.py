@@ -83,7 +83,8 @@ class CommandTree:
         selector = first.rule.name if first else None
         for each in site.contexts(lambda s: [s.pick(selector), s.receiver]) if first else ():
             if maker := self._maker(each):
-                found += [self._draft(each, maker, parent) for parent in maker.parents or [None]]
+                parents: list[CommandDraft | None] = [*maker.parents] or [None]
+                found += [self._draft(each, maker, parent) for parent in parents]
         return found
 
     def _maker(self, site: CallSite) -> _Maker | None:

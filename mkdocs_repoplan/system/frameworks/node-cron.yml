@@ -33,4 +33,8 @@ examples:
         function depth() {}
         function dredge(depth) {}
         cron.schedule('0 3 * * *', () => { console.log('start'); dredge(depth()) })
+        const { EventEmitter } = require('events')
+        new EventEmitter().on(String(process.pid), depth)
     jobs: [dredge at 0 3 * * *]
+    events: []
+    gaps: ["plan.js:6"]

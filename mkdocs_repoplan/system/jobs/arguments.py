@@ -19,6 +19,9 @@ from mkdocs_repoplan.system.code.values import (
 from mkdocs_repoplan.system.jobs.rules import HandlerRule, Spot, Where
 from mkdocs_repoplan.system.model import UNKNOWN
 
+_COMPUTED_TEXT = "{String,str,string}()"
+"""Such a value says only that an event has some name."""
+
 
 class Topic(NamedTuple):
     """An event, or the name of a job."""
@@ -78,7 +81,7 @@ def topics_of(expression: Expression) -> list[Topic]:
     for value in expression.values:
         if type(value) is LiteralValue and isinstance(value.value, str) and value.value != UNKNOWN:
             found.append(Topic(value.value, frozenset({value.value})))
-        elif type(value) is OutsideValue:
+        elif type(value) is OutsideValue and not value.matches(_COMPUTED_TEXT):
             is_held = value.call is not None and expression.site is None and bool(expression.named)
             identity = value.call.written if value.call and is_held else value.name.removesuffix("()")
             label = expression.last_name if is_held else patterns.last_part(value.name).removesuffix("()")

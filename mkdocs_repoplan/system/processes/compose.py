@@ -61,7 +61,8 @@ class ComposeReader:
         projects: dict[str, list[str]] = {}
         for path in paths:
             projects.setdefault(posixpath.splitext(_OVERRIDE.sub("", path))[0], []).append(path)
-        launches, seen = [], set()
+        launches: list[Launch] = []
+        seen: set[str] = set()
         whole = [self._with_included(files) for files in projects.values()]
         for files in whole:
             is_part = any(set(files) < set(other) for other in whole)

@@ -78,7 +78,7 @@ class ActiveRecordModels(ModelReader):
 
     def _note_join_table(self, mapped: MappedTable, link: MappedLink) -> None:
         target = self.registry.find(link.target, mapped)
-        tables = sorted(filter(None, [mapped.table, target and target.table]))
+        tables = sorted(filter(None, [mapped.table, target.table if target else None]))
         stated = link.site.keyword("join_table").text if link.site else None
         self.registry.join_tables.add(table_key(stated or "_".join(tables)))
 

@@ -100,7 +100,7 @@ class DjangoModels(ModelReader):
     @cached_property
     def _labels(self) -> dict[PurePosixPath, str]:
         """The label of each app that has an `AppConfig`, by its folder."""
-        labels = {}
+        labels: dict[PurePosixPath, str] = {}
         for config in self.code.subclasses(self.framework.language, _APP_CONFIG):
             folder = PurePosixPath(config.file.path).parent
             stated = members.stated(config, [ClassOption(member="label"), ClassOption(member="name")]).text
