@@ -187,9 +187,10 @@ flow:
     other_case: in the remaining cases
     loop: "in the loop {test}"
     handler: "in {test}"
-    callback: "in a callback of {test}"
+    callback: "inside {test}"
     dispatch: depending on the object or key
     later: later, as a job
+  same_conditions: "Under the same conditions:"
   or: " or "
   early_return: "{caller} returns before this step if {tests}."
   does:
@@ -201,7 +202,7 @@ flow:
     subprocess: {named: "Runs the program {names}.", unnamed: Runs another program.}
     file: {named: "Uses the file {names}.", unnamed: Uses the file system.}
     commit: {unnamed: Commits the changes to the database.}
-    dependency: {named: "This goes into {names}."}
+    dependency: {named: "This goes into the package {names}."}
     user_code: {unnamed: "This runs code that was handed in, such as the user's own."}
   may_do:
     read: {named: "May read {names}."}

@@ -29,6 +29,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared, place_of
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.entry_points import handler_functions, serving_class
+from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
 
 _MAX_DEPTH = 16
@@ -98,6 +99,7 @@ class CallTree:
         self._start, self._code, self._targets = start, code, targets
         entry = start.entry
         self._known_ways = {call.name for each in entry.effects for call in each.chain} if entry else set()
+        self._http_method = entry.method if entry else None
         self._counts_delegation = not (entry and entry.effects)
         self._registered = {each.handler for each in system.entry_points}
         self._registered |= {guard.id for each in system.entry_points for guard in each.guards}
@@ -187,8 +189,10 @@ class CallTree:
         node.control = control = ControlFlow(node.function, node.site if node.binds_arguments else None)
         sites = control.sites()
         for site in sites:
-            conditions = control.conditions(site.fact.span, site.fact.around.branch)
-            if conditions is not None:
+            branch = site.fact.around.branch
+            if self._http_method and self._http_method in excluded_methods(site.file, branch):
+                continue
+            if (conditions := control.conditions(site.fact.span, branch)) is not None:
                 self._add_call(node, site, conditions, site.index in control.sites_behind_result)
         return len(sites) + 1
 

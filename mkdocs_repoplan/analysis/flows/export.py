@@ -9,7 +9,7 @@ _CONDITIONS = {
     ConditionKind.LOOP: "{}",
     ConditionKind.HANDLER: "{}",
     ConditionKind.EARLY_RETURN: "unless it has returned on {}",
-    ConditionKind.CALLBACK: "when {} calls back",
+    ConditionKind.CALLBACK: "inside {}",
     ConditionKind.DISPATCH: "if it is the implementation in use",
     ConditionKind.LATER: "later, as a job",
 }

@@ -10,7 +10,7 @@ from mkdocs_repoplan.analysis.flows.selection import outcome_rank
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 
-MAX_MAIN_ENTRY_POINTS = 3
+MAX_MAIN_ENTRY_POINTS = 4
 _MIN_STEPS = 5
 _MIN_ENTRY_STEPS = 3
 _MAX_TRIED = 6
@@ -20,7 +20,7 @@ _MAX_TRIED = 6
 def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flow]:
     """Return an application's main requests or a library's main operation, and then a program's start-up."""
     is_application = starts.is_application(inputs.system)
-    shown = list(dict.fromkeys(starts.example_starts(inputs, example)))[:_MAX_TRIED]
+    shown = list(dict.fromkeys(starts.example_starts(inputs, example)))[:_MAX_TRIED] if example else []
 
     def find() -> list[Flow]:
         tracer = FlowTracer(inputs)

@@ -11,11 +11,16 @@ from functools import cache
 
 from mkdocs_repoplan.analysis.flows.call_tree import CallNode
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, OutcomeKind, StepKind
+from mkdocs_repoplan.analysis.flows.starts import is_about
+from mkdocs_repoplan.system.model import EntryPoint
 
 MAX_STEPS = 18
 _ENOUGH_STEPS = 11
 """No further step is opened once a flow has so many."""
 _FEW_STEPS = 6
+_FEW_ALTERNATIVES = 2
+_SHORT = 4
+"""Lines of a setter."""
 _LARGE = 8
 """A function that reaches so many calls is a stage of the work, whatever it leads to."""
 _DOMINANT = 0.8
@@ -44,13 +49,14 @@ def outcome_rank(kind: OutcomeKind) -> int:
     return _RANKS[kind]
 
 
-def main_outcome(root: CallNode) -> CallNode | None:
+def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
     """Return the call that the flow is for. Of equals, the last, as the others prepare for it."""
 
-    def remoteness(node: CallNode) -> int:
+    def remoteness(node: CallNode) -> tuple[bool, int]:
+        written = [each.target for each in node.outcomes if each.kind is OutcomeKind.WRITE]
+        is_named = entry is not None and any(is_about(entry, name) for name in written)
         rank = min(_RANKS[each.kind] for each in node.outcomes)
-        is_write = rank == _RANKS[OutcomeKind.WRITE]
-        return rank + node.unlikeliness + (0 if is_write else node.detours)
+        return not is_named, rank + node.unlikeliness + (0 if written else node.detours)
 
     candidates = [node for node in root.walk() if node.outcomes and not _is_error_report(node)]
     return min(reversed(candidates), key=remoteness, default=None)
@@ -80,6 +86,7 @@ class StepSelection:
             self._open.append(closed)
             self._fill()
         self._take(lambda node: _always_runs(node) and _is_statement(node), _ENOUGH_STEPS)
+        self._take(lambda node: _own_unlikeliness(node) <= 1 and self._is_stage(node), _ENOUGH_STEPS)
         self._take(self._is_stage, _FEW_STEPS)
 
     def _fill(self) -> None:
@@ -121,6 +128,8 @@ class StepSelection:
 
     def _best_closed(self, root: CallNode) -> CallNode | None:
         closed = [n for n in root.walk() if n in self.shown and n not in self._open and n.children]
+        # One of many implementations would be taken for the rule.
+        closed = [node for node in closed if len(node.alternatives) <= _FEW_ALTERNATIVES]
         if len(self.shown) >= _FEW_STEPS:
             closed = [node for node in closed if self._weighty(node)]
         return min(closed, key=lambda n: (not self._weighty(n), n.unlikeliness, -self._size(n)), default=None)
@@ -146,6 +155,8 @@ def _is_statement(node: CallNode) -> bool:
     """True for a call of the repository's own function whose result is not used, other than a log line."""
     if node.site is None or node.declared is None or node.kind is not StepKind.CALL:
         return False
+    if not node.children and node.declared.place.end - node.declared.place.start < _SHORT:
+        return False
     row, column, _, _ = node.site.fact.callee.span
     before = node.site.file.lines[row].encode(errors="replace")[:column].strip()
     return before in (b"", b"await") and not node.site.enclosing and not _LOGGING.search(node.declared.id)
@@ -153,10 +164,15 @@ def _is_statement(node: CallNode) -> bool:
 
 def _always_runs(node: CallNode) -> bool:
     """Say whether a call runs whenever its step does and gets that far."""
+    return not _own_unlikeliness(node)
+
+
+def _own_unlikeliness(node: CallNode) -> int:
+    """Return how much less likely a call is than the step that makes it."""
     holder = node.parent
     while holder and holder.is_anonymous:
         holder = holder.parent
-    return holder is None or holder.unlikeliness == node.unlikeliness
+    return node.unlikeliness - holder.unlikeliness if holder else 0
 
 
 def _is_error_report(node: CallNode) -> bool:

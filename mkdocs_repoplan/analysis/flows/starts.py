@@ -48,26 +48,28 @@ def start_at(entry: EntryPoint) -> FlowStart:
 def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPoint]:
     """Return those that tell most: for each of the entities that they are mostly about, its main writer.
 
-    The entry point that writes the most would be an import, or the deletion of an account. After the writers
-    come those with the most other effects.
+    The one that reaches furthest comes only second, as it is often an import and not the daily work.
     """
     entries = [each for each in entries if each.complete and (each.effects or each.kind is EntryKind.COMMAND)]
     standing: Counter[str] = Counter()
     for entry in entries:
         standing.update(entry.targets(EffectKind.WRITE))
-        standing.update(name for name in {each.target for each in entry.effects} if _is_about(entry, name))
+        standing.update(name for name in {each.target for each in entry.effects} if is_about(entry, name))
     chosen: list[EntryPoint] = []
     for entity in sorted(standing, key=lambda name: (-standing[name], name)):
-        writers = [e for e in entries if entity in e.targets(EffectKind.WRITE) and _is_about(e, entity)]
+        writers = [e for e in entries if entity in e.targets(EffectKind.WRITE) and is_about(e, entity)]
         if writers and len(chosen) < limit and not any(each in chosen for each in writers):
             chosen.append(max(writers, key=_prominence))
-    for entry in sorted(entries, key=lambda each: (_doings(each), _prominence(each)), reverse=True):
+    by_reach = sorted(entries, key=lambda each: (_doings(each), _prominence(each)), reverse=True)
+    if by_reach and by_reach[0] not in chosen:
+        chosen.insert(1, by_reach[0])
+    for entry in by_reach:
         if len(chosen) < limit and not any(_repeats(entry, each) for each in chosen):
             chosen.append(entry)
-    return chosen
+    return chosen[:limit]
 
 
-def _is_about(entry: EntryPoint, entity: str) -> bool:
+def is_about(entry: EntryPoint, entity: str) -> bool:
     """Say whether an entry point's name ends in that of an entity: `POST /bookmarks/new` for `Bookmark`."""
     parts = [part for part in entry.name.split("/") if part and "{" not in part][-2:]
     last_word = [word for word in split_words(entity) if word.lower() not in ("model", "entity")][-1:]
@@ -86,12 +88,13 @@ def _depth(entry: EntryPoint) -> int:
 
 
 def _reach(entry: EntryPoint) -> int:
-    return len(entry.effects) + len({call.name for each in entry.effects for call in each.chain})
+    """Count the functions on the ways to its effects. Deleting an account writes much, but reaches little."""
+    return len({call.name for each in entry.effects for call in each.chain})
 
 
-def _doings(entry: EntryPoint) -> tuple[bool, bool, int]:
+def _doings(entry: EntryPoint) -> tuple[bool, bool, bool, int]:
     changes = any(each.kind is not EffectKind.READ for each in entry.effects)
-    return changes, entry.method != "DELETE", _reach(entry)
+    return changes, entry.kind is not EntryKind.COMMAND, entry.method != "DELETE", _reach(entry)
 
 
 def _repeats(entry: EntryPoint, other: EntryPoint) -> bool:
@@ -102,8 +105,12 @@ def _repeats(entry: EntryPoint, other: EntryPoint) -> bool:
 # Programs and libraries.
 
 
-def program_starts(inputs: AnalysisInputs) -> Iterator[FlowStart]:
-    """Yield the functions that a deployment file or a manifest starts, and then any other `main`."""
+def program_starts(inputs: AnalysisInputs) -> list[FlowStart]:
+    """Return the functions that a deployment file or a manifest starts or, without any, each `main`."""
+    return list(_declared_programs(inputs)) or list(_main_functions(inputs))
+
+
+def _declared_programs(inputs: AnalysisInputs) -> Iterator[FlowStart]:
     graph = inputs.graph
     for process in inputs.system.processes:
         if (symbol := graph.symbols.get(process.starts or "")) and symbol.kind in CALLABLES:
@@ -112,10 +119,14 @@ def program_starts(inputs: AnalysisInputs) -> Iterator[FlowStart]:
         for program in manifest.programs:
             if symbol := _program(graph, posixpath.dirname(manifest.path), program.value):
                 yield FlowStart(StartKind.PROGRAM, program.name, symbol.id)
-    for main in (graph.symbols[id] for id in inputs.importance.scores if id.endswith(MAIN_NAMES)):
-        if main.name in MAIN_NAMES and not (_ASIDE.search(main.path) or is_utility_path(main.path)):
-            is_static = main.kind is Kind.FUNCTION or "static" in main.signature
-            yield from [FlowStart(StartKind.PROGRAM, main.path, main.id)] if is_static else []
+
+
+def _main_functions(inputs: AnalysisInputs) -> Iterator[FlowStart]:
+    for main in (inputs.graph.symbols[id] for id in inputs.importance.scores if id.endswith(MAIN_NAMES)):
+        is_static = main.kind is Kind.FUNCTION or "static" in main.signature
+        is_aside = _ASIDE.search(main.path) or is_utility_path(main.path)
+        if main.name in MAIN_NAMES and is_static and not is_aside:
+            yield FlowStart(StartKind.PROGRAM, main.path, main.id)
 
 
 def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
@@ -131,17 +142,18 @@ def _program(graph: Graph, folder: str, target: str) -> Symbol | None:
     return None
 
 
-def example_starts(inputs: AnalysisInputs, example: Example | None) -> Iterator[FlowStart]:
+def example_starts(inputs: AnalysisInputs, example: Example) -> Iterator[FlowStart]:
     """Yield what the first example calls, and the objects that it makes for others to call.
 
     A decorator such as `@command` only sets things up. The work starts when what it made is called.
     """
-    graph = inputs.graph
-    for symbol in example.symbols if example else ():
-        assert example
-        is_decorator = re.search(rf"@[\w.]*\b{re.escape(symbol.name)}\b", example.snippet.code)
+    graph, code = inputs.graph, example.snippet.code
+    for symbol in example.symbols:
+        is_decorator = re.search(rf"@[\w.]*\b{re.escape(symbol.name)}\b", code)
         if symbol.kind in CALLABLES and not is_decorator:
-            yield FlowStart(StartKind.EXAMPLE, short_name(graph, symbol), symbol.id)
+            written = re.search(rf"(?<![\w.])\w+\.{re.escape(symbol.name)}(?=\()", code)
+            name = written[0] if written and symbol.kind is Kind.FUNCTION else short_name(graph, symbol)
+            yield FlowStart(StartKind.EXAMPLE, name, symbol.id)
             continue
         used = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.USES))
         returned = [each for each in used if each.name in re.findall(r"\w+", symbol.signature)]

@@ -71,7 +71,7 @@ class CallTargets:
 
     def effects(self, site: CallSite) -> list[Outcome]:
         """Return what the rules say of a call that the repository does not implement."""
-        effects = list(self._walk.queries.of_orm(site))
+        effects = [*self._walk.queries.of_orm(site), *self._walk.queries.of_method_references(site)]
         if rule := call_out_rule(site, self._call_rules):
             effects += calls_out(site, rule)
         if self._statements.may_run(site):

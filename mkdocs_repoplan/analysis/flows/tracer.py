@@ -38,8 +38,8 @@ MAX_SITES = 9000
 """For the flows that are traced together, which share it equally."""
 _MIN_SITES_PER_FLOW = 120
 _MAX_GUARDS = 3
-_MAX_DEPENDENCIES = 2
 _LONGEST_NAME = 48
+_CHECKS_ACCESS = re.compile(r"(?i)auth|login|permission|current_?user|require|admin|role|token|verif")
 _COMMENT = re.compile(r"\s*(?://+|#(?!\[))\s?(.*)")
 _NO_EXPLANATION = re.compile(
     r"(?i:todo|fixme|hack|xxx|noqa|nolint|eslint|prettier|biome|pylint|pragma|rubocop|phpcs|istanbul)\b"
@@ -72,7 +72,7 @@ class FlowTracer:
         if root is None:
             return Flow(start, ())
         guards = [self._guard_step(each) for each in _telling_guards(start.entry)]
-        goal = main_outcome(root)
+        goal = main_outcome(root, start.entry)
         end = trunk_end(root) if start.kind is StartKind.PROGRAM else goal
         shown = StepSelection(root, end, MAX_STEPS - len(guards) // 2).shown
         steps = _each_comment_once(self._steps(root, shown, set(end.path() if end else ()), 0, []))
@@ -151,9 +151,11 @@ def _each_comment_once(steps: Iterable[FlowStep]) -> Iterator[FlowStep]:
 
 
 def _telling_guards(entry: EntryPoint | None) -> list[Guard]:
-    """Return the last few guards, which are the most particular to an entry point."""
+    """Return a few guards: those that check access, and then the last, which are the most particular."""
     named = [each for each in entry.guards if not each.name.startswith("(")] if entry else []
-    return named[-_MAX_GUARDS:]
+    kept = sorted(named, key=lambda each: bool(_CHECKS_ACCESS.search(each.name)))[-_MAX_GUARDS:]
+    checking = [each for each in kept if _CHECKS_ACCESS.search(each.name)]
+    return [each for each in named if each in (checking if checking and len(named) > _MAX_GUARDS else kept)]
 
 
 def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
@@ -163,12 +165,19 @@ def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
     for outcome in sorted(_below(node), key=lambda each: (outcome_rank(each.kind), not each.is_certain)):
         if (outcome.kind, outcome.target) not in told or outcome in node.outcomes:
             found.setdefault((outcome.kind, outcome.target), outcome)
-    # Most code reaches some dependency. That is news only where it is all that a step surely does.
-    dependencies = [each for each in found.values() if each.kind is OutcomeKind.DEPENDENCY]
-    others = [each for each in found.values() if each not in dependencies]
-    is_news = not told and (not others or (node.function is None and others[0].kind is OutcomeKind.HTTP))
-    sure = [each for each in dependencies if each.is_certain and is_news]
-    return (*others, *sure[:_MAX_DEPENDENCIES])
+    return tuple(each for each in found.values() if _is_news(each, node, is_opened=bool(told)))
+
+
+def _is_news(outcome: Outcome, node: CallNode, *, is_opened: bool) -> bool:
+    """Most code reaches some dependency or file. That is told only where it is what a step is for."""
+    if outcome.kind is OutcomeKind.FILE:
+        return any(outcome.kind is each.kind for n in (node, *node.children) for each in n.outcomes)
+    if outcome.kind is not OutcomeKind.DEPENDENCY:
+        return True
+    if node.function is None:
+        return all(each.kind in (OutcomeKind.DEPENDENCY, OutcomeKind.HTTP) for each in node.outcomes)
+    is_direct = any(outcome in child.outcomes and child.feeds_result for child in node.children)
+    return is_direct and outcome.is_certain and not is_opened
 
 
 def _below(node: CallNode, is_certain: bool = True) -> Iterator[Outcome]:
@@ -198,8 +207,6 @@ def _comment_above(site: CallSite) -> str:
     while row > 0 and (comment := _COMMENT.fullmatch(site.file.lines[row - 1])):
         lines.insert(0, comment[1].strip())
         row -= 1
-    return (
-        " ".join(line for line in lines if not _NO_EXPLANATION.match(line))
-        if lines and not _NO_EXPLANATION.match(lines[0])
-        else ""
-    )
+    if not lines or _NO_EXPLANATION.match(lines[0]):
+        return ""
+    return " ".join(line for line in lines if not _NO_EXPLANATION.match(line))

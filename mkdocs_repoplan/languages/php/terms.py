@@ -3,8 +3,11 @@
 A property keeps its `$`, `X::class` is the class itself, and `require` counts as a call of that name.
 """
 
+import re
+
 from tree_sitter import Node
 
+from mkdocs_repoplan.languages.expressions import Within
 from mkdocs_repoplan.languages.lowering import rules
 from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
 from mkdocs_repoplan.languages.lowering.terms import (
@@ -19,10 +22,12 @@ from mkdocs_repoplan.languages.lowering.terms import (
     PartTerm,
     SiteKind,
     Term,
+    UnknownTerm,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
 
+_VAR_COMMENT = re.compile(r"@var\s+\??([A-Z]\w*)(?:\|null)?\s+(\$\w+)")
 _INCLUDES = tuple(f"{word}{once}_expression" for word in ("require", "include") for once in ("", "_once"))
 
 
@@ -139,7 +144,7 @@ def _ternary(lowerer: Lowerer, node: Node) -> Term | None:
 def _bind(lowerer: Lowerer, node: Node, target: Node, value: Term | None) -> None:
     """Give a value to the target of an assignment or a loop."""
     if target.type == "variable_name":
-        lowerer.declare(node, target, value)
+        lowerer.declare(node, target, value, _commented_type(lowerer, node, target))
     elif target.type == "list_literal":
         is_by_position = "=>" not in text(target)
         for position, part in enumerate(children(target)):
@@ -149,6 +154,15 @@ def _bind(lowerer: Lowerer, node: Node, target: Node, value: Term | None) -> Non
         rules.grow_list(lowerer, node, children(target)[0], ListTerm(value.span, None, (value,)))
     else:
         lowerer.assign(node, lowerer.term(target), value)
+
+
+def _commented_type(lowerer: Lowerer, node: Node, variable: Node) -> Term | None:
+    """Return the class that `/** @var Route $route */` states, above the assignment of that variable."""
+    comment = node.parent and node.parent.prev_named_sibling
+    stated = _VAR_COMMENT.search(text(comment)) if comment and comment.type == "comment" else None
+    if comment is None or stated is None or stated[2] != text(variable):
+        return None
+    return UnknownTerm(span_of(comment), lowerer.index_of(Within(lowerer.around.owner, stated[1])))
 
 
 def _assignment(lowerer: Lowerer, node: Node) -> Term | None:

@@ -100,7 +100,7 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
         returns_told.update(early)
         symbol = context.graph.symbols.get(step.id or "")
         parts = [
-            sentences.lead_in(step, context),
+            sentences.lead_in(step, steps[index - 1] if index else None, context),
             _action(step, caller, told.flow, context),
             _description(step, symbol, context),
             sentences.outcomes(step.outcomes, context),

@@ -24,9 +24,12 @@ _MAX_CLAUSES = 2
 _MAX_TARGETS = 6
 
 
-def lead_in(step: FlowStep, context: PageContext) -> Line:
+def lead_in(step: FlowStep, previous: FlowStep | None, context: PageContext) -> Line:
     """Return the conditions that open a step's sentence, such as "If `a`, unless `b`:"."""
-    conditions = [each for each in step.conditions if each.kind is not ConditionKind.EARLY_RETURN]
+    conditions = _enclosing(step.conditions)
+    is_beside = previous is not None and previous.depth == step.depth
+    if previous and is_beside and len(conditions) > 1 and conditions == _enclosing(previous.conditions):
+        return context.wording.line("flow.same_conditions")
     clauses = _clauses(conditions, context)
     if not clauses:
         return ()
@@ -72,7 +75,7 @@ def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
     explained: list[Line] = []
     names: dict[str, bool] = {}
     for error in raised:
-        conditions = [each for each in error.conditions if each.kind is not ConditionKind.EARLY_RETURN]
+        conditions = _enclosing(error.conditions)
         is_plain = 0 < len(conditions) <= _MAX_CLAUSES and len(explained) < _MAX_EXPLAINED_ERRORS
         if is_plain and not names.get(error.name):
             explained.append(
@@ -85,6 +88,10 @@ def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
     if others := [Code(name) for name, is_explained in names.items() if not is_explained]:
         sentences.append(wording.line("flow.may_raise", errors=wording.listed(others)))
     return joined(sentences)
+
+
+def _enclosing(conditions: Sequence[StepCondition]) -> list[StepCondition]:
+    return [each for each in conditions if each.kind is not ConditionKind.EARLY_RETURN]
 
 
 def _clauses(conditions: Sequence[StepCondition], context: PageContext) -> Line:

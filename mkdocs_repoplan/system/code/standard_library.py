@@ -72,6 +72,8 @@ def result(site: CallSite) -> CodeValues:
     is_method = name in _TEXT_METHODS or name in ("format", "formatted", "__mod__", "items", "values", "keys")
     if is_method and (found := _method(site, name)):
         return found
+    if name == "bind" and site.file.unit.family == "javascript" and len(site.fact.arguments) == 1:
+        return site.receiver.values  # `f.bind(this)` is `f`.
     if name in ("join", "concat") and (found := _joined_items(site)):
         return found
     return _function(site) if _NAMES.fullmatch(name) else ()

@@ -3,7 +3,7 @@ name: Node.js
 language: javascript
 
 calls_out:
-  - {call: [fetch, node-fetch, undici.request, "{axios,got,ky}{,.create()}{,.get,.post,.put,.patch,.delete}", "{http,https}.{get,request}", "@nestjs/axios.HttpService().{get,post,put,patch,delete}"],
+  - {call: ["{,globalThis.,window.}fetch", node-fetch, undici.request, "{axios,got,ky}{,.create()}{,.get,.post,.put,.patch,.delete}", "{http,https}.{get,request}", "@nestjs/axios.HttpService().{get,post,put,patch,delete}"],
      kind: http, target: {argument: 0, keyword: url}}
   - {call: ["nodemailer.*.sendMail", "@sendgrid/mail.send", "resend.Resend().emails.send", "@nestjs-modules/mailer.*.sendMail"], kind: mail}
   - {call: ["child_process.{exec,execFile,spawn,fork}{,Sync}", "execa{,.execa}"], kind: subprocess, target: {argument: 0}}
