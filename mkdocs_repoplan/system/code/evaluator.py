@@ -189,6 +189,9 @@ class TermEvaluator:
             values += (
                 or_typed(assigned, self.instances(expression.part(fact.type))) if fact.type else assigned
             )
+        if values and all(isinstance(each, OutsideValue | ContainerValue) for each in values):
+            # What came through a library, or out of an `Option`, may still have a class by a signature.
+            values += tuple([each for each in self._typed(expression) if type(each) is InstanceValue])
         return values
 
     def _attribute(self, expression: Expression, term: terms.AttributeTerm) -> CodeValues:

@@ -3,14 +3,20 @@
     POST /orders -> create_order -> OrderRepository.add -> session.add(order)      writes Order
 
 `walk.py` goes from a handler through every call that the repository defines, with parameters bound to the
-caller's arguments. So a generic repository has the entity that this handler gave it. At each call that leaves
-the repository, the rules (`rules.py`) say what it does:
+caller's arguments. So a generic repository has the entity that this handler gave it.
+
+- `callees.py` finds the functions that one call may run;
+- `relevance.py` drops the calls that can have no effect, and `request_methods.py` those for other routes;
+- `signatures.py` says when a function's `summary.py` holds for another caller too.
+
+At each call that leaves the repository, the rules (`rules.py`) say what it does:
 
 - `rows.py` finds the entity that an expression is about, such as `Order` for `user.orders.filter(...)`;
-- `queries.py` turns the calls of an ORM, and SQL in strings, into reads and writes;
+- `queries.py` turns the calls of an ORM into reads and writes, and `statements.py` does so for SQL;
 - `calls_out.py` finds HTTP, mail, subprocesses and files;
 - `inherited.py` fills in what a library's base class does, such as a generic view.
 
-An effect is something that the entry point *may* do: no condition is evaluated. A queued job's own effects
-are the job's. What router-wide middleware, database triggers and cascades do is left out.
+An effect is something that the entry point *may* do: no condition is evaluated, except on the HTTP method.
+A queued job's own effects are the job's. What router-wide middleware, an ORM's signals, database triggers and
+cascading deletes do is left out. Where a bound cuts the walk short, there is a gap about `effect`.
 """

@@ -7,7 +7,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import ClassValue
-from mkdocs_repoplan.system.effects.rows import Holder, RowFinder
+from mkdocs_repoplan.system.effects.rows import Holder, RowFinder, member_name
 from mkdocs_repoplan.system.model import EffectKind
 
 
@@ -76,14 +76,14 @@ class QueryFinder:
             entities = [each.entity for field in target.named for each in self.rows.of_this(target, field)]
         else:
             return []
-        return [each for each in entities if target.last_name in self._fields.get(each, ())]
+        return [each for each in entities if member_name(target) in self._fields.get(each, ())]
 
     def attached_by_assignment(self, target: Expression, assignment: terms.AssignmentFact) -> list[str]:
         """Return the entities whose new rows an assignment gives to a relation: `self.lines = [Line(...)]`.
 
         They are stored with the row that has the relation.
         """
-        if target.last_name not in self.words.relation_names or assignment.value is None:
+        if member_name(target) not in self.words.relation_names or assignment.value is None:
             return []
         file, span = target.file, assignment.value.span
         made = set()

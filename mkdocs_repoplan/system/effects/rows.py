@@ -6,6 +6,7 @@ along a chain, from where the code names it: `Order.objects.filter(...).first()`
 member ends the chain, so the `update` of `order.options.update(...)` is no write.
 """
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import cached_property
@@ -29,8 +30,9 @@ from mkdocs_repoplan.system.code.values import (
 )
 from mkdocs_repoplan.system.effects.inherited import InheritedMethods
 from mkdocs_repoplan.system.effects.rules import CurrentUser, QueryCall
+from mkdocs_repoplan.system.effects.table_paths import table_named_by
 from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
-from mkdocs_repoplan.system.model import Cardinality, DataEntity
+from mkdocs_repoplan.system.model import Cardinality, DataEntity, EntityRelation
 
 _MAX_STEPS = 40
 _MAX_WORK = 2000
@@ -126,6 +128,8 @@ class RowFinder:
         if not expression or type(expression.term) is terms.LiteralTerm or not self.words.names:
             return ()
         if expression not in self._known:
+            if expression.is_super and expression.file.unit.family == "ruby":
+                return ()  # There it is a call, whose result may be anything.
             if not self._steps:
                 self._work_limit = len(self._known) + _MAX_WORK
             elif self._steps > _MAX_STEPS or len(self._known) > self._work_limit:
@@ -170,6 +174,9 @@ class RowFinder:
             return self._of_repository(value) if type(value) is InstanceValue else []
         if type(value) is OutsideValue and value.matches(self.words.holders):
             return self._named_by(each for arguments in value.type_arguments for each in arguments)
+        if type(value) is OutsideValue and value.matches(self.words.wrappers):
+            wrapped = self._named_by(each for arguments in value.type_arguments for each in arguments)
+            return [Rows(each.entity, Holder.LIST) for each in wrapped]
         if type(value) is OutsideValue:
             names = [name for name, classes in self.words.library_entities if value.matches(classes)]
             return [Rows(name) for name in names if name not in self.by_name]
@@ -209,7 +216,7 @@ class RowFinder:
 
     def _by_relation(self, expression: Expression) -> list[Rows]:
         """Return the target of `row.relation` or `row.relation()`."""
-        site, name = expression.site, expression.last_name
+        site, name = expression.site, member_name(expression)
         if site is not None and patterns.matches([name], self.words.relation_calls):
             name = site.argument(0).text or ""
         if name not in self.words.relation_names:
@@ -232,12 +239,27 @@ class RowFinder:
         for relation in self.words.relations.get((entity, name), ()):
             if relation.cardinality in _TO_ONE:
                 return [Rows(relation.target, Holder.QUERY if is_called else Holder.ROW)]
-            owns_link = relation.cardinality is Cardinality.MANY_TO_MANY
-            return [Rows(relation.target, Holder.QUERY, entity if owns_link else relation.target)]
+            if relation.cardinality is Cardinality.MANY_TO_MANY:
+                return [Rows(relation.target, Holder.QUERY, self._join_entity(entity, relation) or entity)]
+            return [Rows(relation.target, Holder.QUERY, relation.target)]
         return []
+
+    def _join_entity(self, owner: str, relation: EntityRelation) -> str | None:
+        """Return the entity that links both sides of a relation, if the relation's declaration names it."""
+        file = self.code.files.get(relation.place.path)
+        lines = file.lines[relation.place.start - 1 : relation.place.end] if file else []
+        words = {word.lower() for line in lines for word in re.findall(r"\w+", line)}
+        for entity in self.by_name.values():
+            sides = {owner, relation.target}
+            is_named = entity.name not in sides and words & {entity.name.lower(), entity.table}
+            if is_named and sides <= {each.target for each in entity.relations}:
+                return entity.name
+        return None
 
     def _by_syntax(self, expression: Expression) -> list[Rows]:
         term = expression.term
+        if self.words.table_paths and (entity := self.by_table.get(table_named_by(expression) or "")):
+            return [Rows(entity)]
         if site := expression.site:
             return self._of_result(site) or self._of_stand_ins(expression)
         if type(term) is terms.AttributeTerm:
@@ -248,10 +270,19 @@ class RowFinder:
                 return passed
         if sources := self.code.evaluator.sources(expression):
             return self.of_all(sources)
-        if isinstance(term, terms.LoopTerm | terms.PartTerm | terms.SpreadTerm):
+        if type(term) is terms.PartTerm:
+            return self._of_part(expression.part(term.of), term.position)
+        if isinstance(term, terms.LoopTerm | terms.SpreadTerm):
             holder = Holder.ROW if type(term) is terms.LoopTerm else Holder.QUERY
             return [Rows(each.entity, holder) for each in self.of(expression.part(term.of))]
         return self._of_stand_ins(expression) or self._of_callback(expression)
+
+    def _of_part(self, whole: Expression, position: int) -> list[Rows]:
+        """Return the rows of one part of an unpacked value. Of an ORM's result, they are the first."""
+        if lists := [each for each in whole.values if type(each) is ListValue]:
+            return self.of_all(item for each in lists for item in each.items[position : position + 1])
+        is_ranged = type(whole.term) is terms.LoopTerm and whole.term.with_keys
+        return [Rows(each.entity, Holder.ROW) for each in self.of(whole)] if position == is_ranged else []
 
     def _of_current_user(self, expression: Expression) -> list[Rows]:
         spelled = [_spelled(expression)] if self._users else []
@@ -265,12 +296,16 @@ class RowFinder:
     def _of_callback(self, expression: Expression) -> list[Rows]:
         """Return the rows of `order` in `orders.each { |order| ... }`."""
         term, file = expression.term, expression.file
-        if type(term) is not terms.ParameterTerm or term.position:
+        if type(term) is not terms.ParameterTerm:
             return []
         body = file.facts.bodies[term.body]
         if body.defines or body.around.site is None:
             return []
         taker = CallSite(file, body.around.site, expression.context)
+        if taker.matches(self.words.unwrapping_calls):
+            return [Rows(each.entity, Holder.ROW) for each in self.of(taker.argument(term.position))]
+        if term.position:
+            return []
         holder = Holder.ROW if taker.name in _FOR_EACH else Holder.QUERY
         return [Rows(each.entity, holder) for each in self.of(taker.receiver)]
 
@@ -317,7 +352,7 @@ class RowFinder:
             return next(iter(self._users.values()), [])
         argument = site.pick(rule.entity)
         if rule.names_table:
-            tables = [text.partition(" ")[0] for text in argument.texts] or _spelled(argument).split(".")
+            tables = [text.partition(" ")[0] for text in argument.texts]
             return [Rows(self.by_table[each]) for each in tables if each in self.by_table][:1]
         typed = self._named_by(value for each in site.type_arguments for value in each.instances)
         if found := typed or list(self.of(argument)):
@@ -326,6 +361,11 @@ class RowFinder:
             holders = argument.part(argument.term.of).values
             return self._named_by(each for each in holders if type(each) is ClassValue)
         return []
+
+
+def member_name(expression: Expression) -> str:
+    """Return an expression's last name as an entity's record has it, without the `$` of PHP."""
+    return expression.last_name.removeprefix("$")
 
 
 def _spelled(expression: Expression) -> str:

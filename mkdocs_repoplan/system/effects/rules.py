@@ -16,7 +16,7 @@ class QueryCall(Struct, frozen=True, forbid_unknown_fields=True):
     """Whatever it does, its result is about the same entity."""
     entity: Selector = Selector(argument=0)
     names_table: bool = False
-    """Whether the argument is the name of a table, or a module with that name: `knex("orders")`."""
+    """Whether the argument is the name of a table: `knex("orders")`."""
     of_user: bool = False
     """Whether it is about the entity of `current_user`, whatever its arguments are."""
 
@@ -53,6 +53,10 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
     """The keyword by which such a decorator says that nothing is stored."""
     holders: Names = ()
     """Outside generic types whose type argument is the entity, such as `DbSet<Order>`."""
+    wrappers: Names = ()
+    """Outside generic types that only hold rows in memory, such as `Optional<Order>`."""
+    unwrapping_calls: Names = ()
+    """Outside functions that hand the rows of each argument to their callback, in the same order."""
     calls: tuple[QueryCall, ...] = ()
     relation_calls: Names = ()
     """Methods that lead to the relation that their argument names: `Association("Tags")`."""
@@ -65,6 +69,8 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
     """The call by which a class declares a query method of its own: Rails' `scope :active`."""
     scope_prefix: str | None = None
     """Or the prefix of the method that does so: Eloquent's `scopeActive`."""
+    table_paths: bool = False
+    """Whether the path `orders::table` stands for a table."""
     entities_are_members: bool = False
     """Whether its client has a member for each entity: the `order` of `prisma.order.create()`."""
 

@@ -1,7 +1,7 @@
 """Finds the SQL that a call runs, and the entities that it reads and writes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from mkdocs_repoplan.system.code.call_site import CallSite
@@ -19,6 +19,9 @@ _XML_PART = re.compile(r"<sql\s+id=\"(\w+)\"\s*>(.*?)</sql>", re.DOTALL)
 _XML_INCLUDE = re.compile(r"<include\s+refid=\"(?:[\w.]*\.)?(\w+)\"\s*/>")
 _XML_TAG = re.compile(r"</?(?:(set|where)|\w+)\b[^<>]*>|<!\[CDATA\[|\]\]>")
 _SQL_KEYWORDS = ("sql", "query", "text", "statement")
+_WORD = re.compile(r"\w+")
+_VERBS = ("select", "insert", "update", "delete", "merge", "replace", "truncate")
+_REWRITING = ("replace", "replaceAll", "Replace", "gsub")
 _SQL_ARGUMENTS = 3
 """A statement is among the first few arguments: a context or a destination may stand before it."""
 _RUNS_SQL = re.compile(
@@ -53,15 +56,24 @@ class StatementFinder:
 
     def effects(self, site: CallSite) -> Iterator[tuple[EffectKind, str]]:
         """Yield what a call's statements read and write. A table that is no entity is left out."""
-        texts = [text for each in self.arguments(site) for text in each.texts] + self._kept_elsewhere(
+        texts = [text for each in self.arguments(site) for text in _texts(each)] + self._kept_elsewhere(
             site.written
         )
-        for statement in filter(is_query, texts):
+        for statement in self._distinct(filter(is_query, texts)):
             used = self.rows.code.inventory.cache.memo.call(tables_used, statement)
             for kind, tables in ((EffectKind.READ, used.reads), (EffectKind.WRITE, used.writes)):
                 for table in tables:
                     if entity := self.rows.by_table.get(table.lower()):
                         yield kind, entity
+
+    def _distinct(self, statements: Iterable[str]) -> list[str]:
+        """Drop the variants of a statement that differ in no verb or table, as parsing is slow."""
+        found: dict[tuple[str, ...], str] = {}
+        for statement in statements:
+            words = _WORD.findall(statement.lower())
+            outline = (word for word in words if word in self.rows.by_table or word in _VERBS)
+            found.setdefault(tuple(dict.fromkeys(outline)), statement)
+        return list(found.values())
 
     def _kept_elsewhere(self, site: CallSite) -> list[str]:
         """Return the statements in the annotations of a callee, or under its name in another file."""
@@ -97,6 +109,14 @@ class StatementFinder:
             elif path.lower().endswith(".xml") and b"<mapper" in inventory.content(path):
                 found.update(_mapped_queries(inventory.text(path)))
         return found
+
+
+def _texts(statement: Expression) -> list[str]:
+    """Return the texts of a statement, also where its placeholders are rewritten on the way."""
+    if texts := statement.texts:
+        return texts
+    rewrites = (each.site for each in statement.origins if each.last_name in _REWRITING)
+    return [text for site in rewrites if site for text in site.receiver.texts]
 
 
 def _mapped_queries(xml: str) -> dict[str, list[str]]:

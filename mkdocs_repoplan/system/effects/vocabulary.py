@@ -32,6 +32,9 @@ class Vocabulary:
         self.with_entity_members = {name for name, each in rules.items() if each.entities_are_members}
         self._keeping = (*self.reads, *self.writes, *_joined(each.passes for each in self._rules))
         self._calls = [call for each in self._rules for call in each.calls]
+        self.wrappers = _joined(each.wrappers for each in self._rules)
+        self.unwrapping_calls = _joined(each.unwrapping_calls for each in self._rules)
+        self.table_paths = any(each.table_paths for each in self._rules)
         self.relation_calls = _joined(each.relation_calls for each in self._rules)
         self.current_users = [each.current_user for each in self._rules if each.current_user]
         self.loads_parameters = any(each.loads_parameters for each in self._rules)

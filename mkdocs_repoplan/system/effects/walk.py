@@ -23,10 +23,12 @@ from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.queries import QueryFinder
 from mkdocs_repoplan.system.effects.relevance import RelevantSite, RelevantSites
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
+from mkdocs_repoplan.system.effects.rows import member_name
 from mkdocs_repoplan.system.effects.rules import CallOut, MessageBus
 from mkdocs_repoplan.system.effects.signatures import REQUEST_METHOD, Input, Signatures
 from mkdocs_repoplan.system.effects.statements import StatementFinder
 from mkdocs_repoplan.system.effects.summary import EffectSummary
+from mkdocs_repoplan.system.effects.table_paths import is_macro, tables_in_macro
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Gap, Place
 
 MAX_CHAIN = 40
@@ -70,9 +72,7 @@ class EffectWalk:
         self._bus_names = tuple(
             patterns.last_part(name) for bus in buses for name in patterns.expanded(bus.call)
         )
-        self._relevant = RelevantSites(
-            self.code, family, names, lambda site: site.place in queued or self._statements.may_run(site)
-        )
+        self._relevant = RelevantSites(self.code, family, names, self._matters_by_any_name)
         self._known: dict[tuple[CodeFile, int], dict[frozenset[Input], dict[Hashable, _Walked]]] = {}
         self._open: list[object] = []
         sites = sum(len(file.facts.sites) for file in self.code.files_of(family))
@@ -82,6 +82,12 @@ class EffectWalk:
     @property
     def _work(self) -> int:
         return self.code.evaluator.evaluated
+
+    def _matters_by_any_name(self, site: CallSite) -> bool:
+        return site.place in self._queued or self._statements.may_run(site) or self._may_hide_queries(site)
+
+    def _may_hide_queries(self, site: CallSite) -> bool:
+        return self.rows.words.table_paths and is_macro(site)
 
     def start_entry_point(self, http_method: str | None) -> None:
         """Give the next entry point its share of the work."""
@@ -139,7 +145,7 @@ class EffectWalk:
         for index in file.assignments_of_body.get(function.body, ()):
             assignment = file.facts.assignments[index]
             target = Expression(file, assignment.target, context)
-            if target.last_name not in self.queries.field_names:
+            if member_name(target) not in self.queries.field_names:
                 continue
             if self._runs_for_request(excluded_methods(file, assignment.around.branch), walked):
                 self._note([target], walked)
@@ -223,6 +229,9 @@ class EffectWalk:
         if self._statements.may_run(site):
             self._note(self._statements.arguments(site), walked, as_text=True)
             summary.add(self._statements.effects(site), site.place)
+        for kind, table, place in tables_in_macro(site) if self._may_hide_queries(site) else ():
+            if entity := self.rows.by_table.get(table):
+                summary.add([(kind, entity)], place)
         if query_rule := self.rows.words.call_rule(site):
             self._note([site.pick(query_rule.entity)], walked, as_text=query_rule.names_table)
         summary.commits |= site.matches(self.rows.words.commits)

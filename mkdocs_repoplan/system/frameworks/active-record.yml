@@ -54,10 +54,10 @@ queries:
   writes: ["{increment,decrement,toggle}!", "{save,create,update,destroy,find_or_create_by,create_or_find_by,first_or_create,insert,insert_all}{,!}", delete, touch,
            "update_{all,attribute,attributes,attributes!,column,columns,counters}", "{destroy,delete}_{all,by}", "upsert{,_all}", "{increment,decrement}_counter"]
   passes: [new, build, not, or, limit, offset, per, reorder, select, distinct, group, preload, eager_load, left_joins, merge, unscoped, lock, first_or_initialize]
-  links: ["<<", push, delete, clear]
+  links: ["<<", push, delete, destroy, clear]
   one_row: ["find{,_by,_by!,_by_*,_sole_by,_or_*}", "{first,last,take,create}{,!}", "first_or_*", new, build, reload]
   scope_call: scope
-  current_user: {written: current_user}
+  current_user: {written: this.current_user}
 
 examples:
   - files:

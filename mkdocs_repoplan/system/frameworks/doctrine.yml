@@ -16,7 +16,42 @@ entities:
     defines_schema: true
     conventions: jpa
 
+queries:
+  reads: ["find{,All,By*,OneBy*}", count, "get{,OneOrNull,Single,SingleScalar,Array}Result"]
+  one_row: "find{,OneBy*}"
+  passes: [createQueryBuilder, getQuery, "{,and,or}{W,w}here", "{left,inner,}{J,j}oin", "{addO,o}rderBy", "{addS,s}elect", "set{Parameter*,*Result*}"]
+  links: [add, removeElement, clear]
+  commits: "Doctrine.*Manager*.flush"
+  loads_parameters: true
+  calls:
+    - {call: "Doctrine.*Manager*.{persist,remove}", does: write}
+    - {call: "Doctrine.*Manager*.find", does: read}
+    - {call: "Doctrine.*.getRepository", does: nothing}
+
 examples:
+  - files:
+      src/Boat.php: |
+        <?php
+        namespace App;
+        use Doctrine\ORM\Mapping as ORM;
+        #[ORM\Entity]
+        class Boat {
+            #[ORM\Column] private string $name;
+            public function rename(string $name) { $this->name = $name; }
+        }
+      src/BoatController.php: |
+        <?php
+        namespace App;
+        use Doctrine\ORM\EntityManagerInterface;
+        use Symfony\Component\Routing\Attribute\Route;
+        class BoatController {
+            #[Route('/boats', methods: ['PUT'])]
+            public function rename(EntityManagerInterface $em) {
+                $em->getRepository(Boat::class)->find(1)->rename('x');
+                $em->flush();
+            }
+        }
+    effects: ["PUT /boats: read Boat", "PUT /boats: write Boat"]
   - files:
       src/Entity/Boat.php: |
         <?php

@@ -23,6 +23,8 @@ queries:
   links: ["{add,remove}{,All}", removeIf, clear]
   transactions: ["org.springframework.transaction.annotation.Transactional", "{jakarta,javax}.transaction.Transactional"]
   read_only: readOnly
+  wrappers: "{java.util.Optional,org.springframework.data.domain.Page}{,()}"
+  unwrapping_calls: "org.springframework.data.util.Optionals.{mapIf,if}AllPresent"
   holders: ["org.springframework.data.*Repository*", "io.quarkus.*Repository*"]
   calls:
     - {call: "{jakarta,javax}.persistence.EntityManager().{persist,merge,remove}", does: write}

@@ -1,0 +1,172 @@
+"""What the walk from a handler finds, apart from any one framework's rules."""
+
+import pytest
+
+from mkdocs_repoplan.system.effects import walk
+from mkdocs_repoplan.system.model import EffectKind
+
+SCHEMA = "CREATE TABLE boats (id int);\nCREATE TABLE docks (id int);\n"
+MODELS = """\
+from flask import Flask, request
+from flask_sqlalchemy import SQLAlchemy
+app = Flask(__name__)
+db = SQLAlchemy(app)
+class Dock(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    boats = db.relationship("Boat")
+class Boat(db.Model):
+    id = db.Column(db.Integer, primary_key=True)
+    dock_id = db.Column(db.ForeignKey("dock.id"))
+"""
+
+
+def writes(system):
+    return {entry.label: entry.targets(EffectKind.WRITE) for entry in system.entry_points}
+
+
+@pytest.fixture
+def flask_system(system_of):
+    return lambda source: system_of({"app.py": MODELS + source})
+
+
+def test_a_shared_helper_writes_what_each_caller_gives_it(flask_system):
+    system = flask_system("""
+def store(row): db.session.add(row)
+def keep(row): store(row)
+@app.post("/boats")
+def boats(): keep(Boat())
+@app.post("/docks")
+def docks(): keep(Dock())
+""")
+    assert writes(system) == {"POST /boats": ["Boat"], "POST /docks": ["Dock"]}
+    assert [step.name for step in system.entry_points[1].effects[0].chain] == [
+        "app.py::keep",
+        "app.py::store",
+    ]
+
+
+def test_a_branch_for_another_http_method_is_left_out(flask_system):
+    system = flask_system("""
+@app.route("/boats", methods=["GET", "POST", "DELETE"])
+def boats():
+    if request.method == "POST" and request.form:
+        db.session.add(Boat())
+    elif request.method not in ("GET", "POST"):
+        db.session.delete(Dock.query.first())
+""")
+    assert writes(system) == {"GET /boats": [], "POST /boats": ["Boat"], "DELETE /boats": ["Dock"]}
+
+
+def test_each_part_of_an_unpacked_result_has_its_own_entity(flask_system):
+    system = flask_system("""
+def both(): return Dock.query.first(), Boat.query.first()
+@app.delete("/boats")
+def boats():
+    dock, boat = both()
+    db.session.delete(boat)
+""")
+    assert writes(system) == {"DELETE /boats": ["Boat"]}
+
+
+def test_new_rows_in_a_relation_are_written_only_with_a_commit(flask_system):
+    system = flask_system("""
+def fill():
+    dock = Dock.query.first()
+    dock.boats = [Boat() for _ in range(2)]
+@app.get("/draft")
+def draft(): fill()
+@app.put("/docks")
+def docks():
+    fill()
+    db.session.commit()
+""")
+    assert writes(system) == {"GET /draft": [], "PUT /docks": ["Boat", "Dock"]}
+
+
+def test_a_runner_of_closures_and_a_wrapper_of_sql_keep_their_callers_apart(system_of):
+    source = """\
+import express from "express";
+import { Pool } from "pg";
+const pool = new Pool();
+function raw(sql) { console.log(sql); return pool.query(sql.replace("?", "$1")); }
+function pick(ways) { return ways["sql"](); }
+const app = express();
+app.post("/boats", () => pick({ sql: () => raw("INSERT INTO boats VALUES (?)") }));
+app.post("/docks", () => pick({ sql: () => raw("INSERT INTO docks VALUES (?)") }));
+app.get("/log", () => console.log("DELETE FROM boats"));
+"""
+    system = system_of({"schema.sql": SCHEMA, "app.js": source})
+    assert writes(system) == {"POST /boats": ["boats"], "POST /docks": ["docks"], "GET /log": []}
+
+
+def test_a_transaction_stores_the_rows_that_it_changed(system_of):
+    source = """\
+import jakarta.persistence.*;
+import org.springframework.data.jpa.repository.JpaRepository;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.web.bind.annotation.*;
+@Entity class Boat { @Id Long id; String name; void rename(String name) { this.name = name; } }
+interface Boats extends JpaRepository<Boat, Long> {}
+@RestController @Transactional class Api {
+    Boats boats;
+    @PutMapping("/boats") void put() { boats.findById(1L).ifPresent(boat -> boat.rename("a")); }
+    @GetMapping("/boats") @Transactional(readOnly = true) void get() { boats.findById(1L).get().rename("a"); }
+    @PostMapping("/boats") void post() { boats.findById(1L).map(boats::save); }
+}
+"""
+    found = writes(system_of({"src/Api.java": source}))
+    assert found == {"PUT /boats": ["Boat"], "GET /boats": [], "POST /boats": ["Boat"]}
+
+
+def test_the_signed_in_user_leads_to_related_rows_and_their_join_entity(system_of):
+    files = {
+        "Gemfile": 'gem "rails"\n',
+        "config/routes.rb": "Rails.application.routes.draw { resources :boats, only: :destroy }\n",
+        "app/models/user.rb": "class User < ActiveRecord::Base\n"
+        "  has_many :shares\n  has_many :boats, through: :shares\nend\n",
+        "app/models/share.rb": "class Share < ActiveRecord::Base\n"
+        "  belongs_to :user\n  belongs_to :boat\nend\n",
+        "app/models/boat.rb": "class Boat < ActiveRecord::Base\n  has_many :shares\nend\n",
+        "app/controllers/boats_controller.rb": "class BoatsController < ActionController::Base\n"
+        "  def destroy\n    current_user.boats.delete(1)\n  end\nend\n",
+    }
+    assert writes(system_of(files)) == {"DELETE /boats/{id}": ["Share"]}
+
+
+def test_calls_that_double_at_each_level_are_all_followed(flask_system):
+    levels = "".join(f"def f{n}(row): f{n + 1}(row); f{n + 1}(row)\n" for n in range(30))
+    system = flask_system(f"""{levels}
+def f30(row): db.session.add(row)
+@app.post("/boats")
+def boats(): f0(Boat())
+""")
+    assert (writes(system), system.gaps) == ({"POST /boats": ["Boat"]}, ())
+
+
+def test_objects_that_make_each_other_without_end_are_evaluated(flask_system):
+    system = flask_system("""
+class Options:
+    def __init__(self): self.parts = None
+    def merge(self):
+        self.parts = Options().parts.merge() or Options().parts
+        return Options()
+@app.post("/boats")
+def boats():
+    Options().parts.merge()
+    db.session.add(Boat())
+""")
+    assert writes(system) == {"POST /boats": ["Boat"]}
+
+
+@pytest.mark.parametrize(
+    ("bound", "reason"), [("MAX_CHAIN", "too deeply"), ("MAX_WORK_PER_ENTRY", "too many")]
+)
+def test_a_walk_that_a_bound_cuts_short_leaves_a_gap(flask_system, monkeypatch, bound, reason):
+    monkeypatch.setattr(walk, bound, 0)
+    system = flask_system("""
+def store(row): db.session.add(row)
+@app.post("/boats")
+def boats(): store(Boat())
+""")
+    assert writes(system) == {"POST /boats": []}
+    assert [(gap.about, reason in gap.reason) for gap in system.gaps] == [("effect", True)]
