@@ -25,7 +25,7 @@ def test_pages_carry_the_authors_words_and_their_lines(make_repo, build_site):
     assert "pip install ." in wiki["installation"].text and "MIT" not in wiki["installation"].text
     assert wiki["installation"].find("code", string="httpx").parent["data-start"] == "4"
     assert "Start with a cart." in wiki["selling"].text
-    assert [cell.text for cell in wiki["selling"].table.select("td")] == ["Cart", "class", "Holds items."]
+    assert [cell.text for cell in wiki["selling"].table.select("td")] == ["Cart", "Holds items."]
     assert [h.name for h in wiki["changelog"].select("h1, h2, h3")] == ["h1", "h2", "h3"]
 
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.passages import GuideKind
-from mkdocs_repoplan.graph.model import Graph
-from mkdocs_repoplan.repo.inventory import take_inventory
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 
 @pytest.fixture
 def passages_of(make_repo):
-    return lambda files: Analysis(take_inventory(make_repo(files, commit=False)), Graph({}, ())).passages
+    return lambda files: Run(open_project(make_repo(files), Settings())).analysis.passages
 
 
 def test_documents_are_indexed_by_what_they_are_for(passages_of):

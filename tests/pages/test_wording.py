@@ -12,14 +12,16 @@ from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
 
 OWN = """
-sections:
-  files: Dateien
-  file_count: {one: "eine <b>Datei</b> {{ 6 * 7 }}"}
-  columns: {file: No}
 component:
-  defines: "{names} steht hier."
+  definitions:
+    heading: Aufbau
+  reference:
+    heading: Dateien
+    summary: "eine <b>Datei</b> {{ 6 * 7 }}"
+    columns: {file: No}
 """
-SHOP = {"README.md": "# Shop\n", "cart.py": "class Cart:\n    pass\n", "mine/wording.yml": OWN}
+CART = 'class Cart:\n    """Holds items."""\n\nclass Item:\n    """Is for sale."""\n'
+SHOP = {"README.md": "# Shop\n", "cart.py": CART, "mine/wording.yml": OWN}
 OPTIONS = {"templates": "mine", "pages": [{"slug": "cart", "files": ["cart.py"]}]}
 
 
@@ -35,11 +37,9 @@ def reworded(tmp_path):
 def test_an_override_rewords_a_page_and_its_markdown_copy(make_repo, build_site):
     site = build_site(make_repo(SHOP), OPTIONS)
     page = site.wiki()["cart"]
-    assert [heading.text for heading in page.select("h2")] == ["The pieces", "Dateien"]
+    assert [heading.text for heading in page.select("h2")] == ["Aufbau", "Dateien"]
     assert page.summary.text == "eine <b>Datei</b> {{ 6 * 7 }}"
-    assert [title.text for title in page.details.select("th")] == ["No", "Summary"]
-    cell = page.details.select("td")[1]
-    assert (cell.text, cell.a["data-symbol"]) == ("Cart steht hier.", "Cart")
+    assert [title.text for title in page.details.select("th")] == ["No", "What is in it"]
     assert any("## Dateien" in copy.read_text(encoding="utf-8") for copy in site.folder.rglob("*.md"))
 
 

@@ -28,7 +28,7 @@ def test_foreign_text_reaches_no_extension_or_plugin(make_repo, build_site, them
     site = build_site(root, {"pages": pages}, theme=theme, hooks=["hook.py"], markdown_extensions=extensions)
     page = site.wiki()["pay"]
     assert (page.h1.text, page.p.text) == (ODD, ODD)
-    assert "{{ 6 * 7 }}" in page.table.text and "Sells things" not in page.text and not page.script
+    assert "Renders {{ 6 * 7 }}" in page.text and "Sells things" not in page.text and not page.script
     for name in (".", "wiki/pay", "wiki/changelog"):
         assert not site.page(name).select("b[onclick]")
     for file in [*site.folder.rglob("*.html"), site.folder / "search/search_index.json"]:
