@@ -10,10 +10,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.graph.resolution.values import Namespace
-from mkdocs_repoplan.languages.lowering.terms import ListTerm, Scalar, SpreadTerm
+from mkdocs_repoplan.languages.lowering.terms import (
+    ListTerm,
+    MapTerm,
+    NameTerm,
+    Scalar,
+    SpreadTerm,
+    VariableTerm,
+)
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
     CodeValues,
+    FunctionValue,
     InstanceValue,
     ListValue,
     LiteralValue,
@@ -69,6 +77,8 @@ _NAMES = re.compile(
 def result(site: CallSite) -> CodeValues:
     """Return what a call gives, if it is one that we know, and else nothing."""
     name = site.name
+    if name in ("get", "fetch") and site.fact.arguments and (found := _looked_up(site)):
+        return found
     is_method = name in _TEXT_METHODS or name in ("format", "formatted", "__mod__", "items", "values", "keys")
     if is_method and (found := _method(site, name)):
         return found
@@ -117,6 +127,19 @@ def _imported(site: CallSite) -> CodeValues:
     spaces = (unit.modules.locate(each, site.file.path) for each in name.texts)
     modules = [ModuleValue(Namespace(unit.family, each)) for each in spaces if each and each.file]
     return (*modules, *_unsettled([name]))
+
+
+def _looked_up(site: CallSite) -> CodeValues:
+    """Return the classes and functions that `table.get(key)` may pick from a map that is written out."""
+    if type(site.receiver.term) not in (NameTerm, VariableTerm, MapTerm):
+        return ()
+    pairs = site.receiver.pairs
+    keys = set(site.argument(0).literals) if pairs else set()
+    items = [item for key, item in pairs if not keys or keys.intersection(key.literals)]
+    found = [
+        value for each in items for value in each.values if isinstance(value, ClassValue | FunctionValue)
+    ]
+    return (*found, *_unsettled([site.argument(0)])) if found else ()
 
 
 def _view(mapping: Expression, name: str) -> CodeValues:
