@@ -77,7 +77,7 @@ class RestRouters:
     @cached_property
     def _merged(self) -> dict[CallSite, list[CallSite]]:
         """The routers that each takes in by `router.registry.extend(other.registry)`."""
-        found = defaultdict(list)
+        found: dict[CallSite, list[CallSite]] = defaultdict(list)
         for site in self._code.sites_named("python", ["extend"]):
             if site.receiver.last_name == "registry":
                 for router in routers_of(site.receiver.holder):
@@ -113,7 +113,7 @@ class RestRouters:
 
     def _parent_path(self, router: CallSite) -> str:
         """Return `boats/{boat_pk}/` for a router that is nested in another, and else nothing."""
-        nested = []
+        nested: list[tuple[CallSite, CallSite]] = []
         while _makes(router, _NESTED_ROUTERS):
             parents = routers_of(router.argument(0, "parent_router"))
             if not parents or len(nested) == _MAX_NESTING:

@@ -87,7 +87,7 @@ class ViewClass:
         ]
 
     def _stated(self, name: str, options: CallSite | None) -> list[Expression]:
-        return list(filter(None, (options and options.keywords.get(name), self.attribute(name))))
+        return list(filter(None, (options.keywords.get(name) if options else None, self.attribute(name))))
 
     def _handler(self, method: str, action: str, options: CallSite | None) -> Handler:
         delegates = [each for each in _GENERIC_ACTIONS.get(action, ()) if each in self._inherited]

@@ -1,0 +1,24 @@
+"""A front end's calls are joined to the routes that they ask for."""
+
+from tests.system.test_frameworks import LISTS
+
+SERVER = "const app = require('express')();\napp.get('/api/boats', () => 1).get('/api/docks', () => 1);"
+
+
+def callers(system_of, front_end):
+    return sorted(LISTS["callers"](system_of({"server.js": SERVER, "front.js": front_end})))
+
+
+def test_a_call_that_chooses_among_written_paths_calls_each(system_of):
+    source = "export function load(moored) { return fetch(moored ? '/api/docks' : '/api/boats'); }"
+    assert callers(system_of, source) == ["GET /api/boats <- load", "GET /api/docks <- load"]
+
+
+def test_an_injected_client_is_followed_to_its_callers_but_a_map_is_not(system_of):
+    source = """
+        function read(client, path) { return client.get(path); }
+        function find(nodes, node) { return nodes.get(node.key); }
+        export function boats(client) { return read(client, '/api/boats'); }
+        export function docks(nodes) { return find(nodes, lookUp('/api/docks')); }
+    """
+    assert callers(system_of, source) == ["GET /api/boats <- boats"]
