@@ -319,7 +319,7 @@ system:
     title: The processes, the code and the services that it uses
     omitted: "Not shown: {count} more, which the tables below have."
     code: The code in this repository
-    database: Database
+    database: Stored data
     ports: {one: "port {ports}", other: "ports {ports}"}
   counts:
     entity: {one: "{count} entity", other: "{count} entities"}

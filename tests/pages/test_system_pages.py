@@ -83,7 +83,7 @@ def test_an_application_is_told_from_its_processes_to_its_writes(site_of):
     assert set(arrows(wiki["system"])) == {
         "web starts The code in this repository (app)",
         "web uses db",
-        "The code in this repository uses Database",
+        "The code in this repository uses Stored data",
         "The code in this repository calls mail.example.com",
     }
     assert arrows(wiki["data-model"]) == ["Customer is related to Order (1:N)"]

@@ -49,8 +49,8 @@ def test_the_pages_of_the_export_and_of_mcp_are_reworded_too(make_repo):
 
 
 def test_a_value_is_never_searched_for_placeholders():
-    text = Wording().text("flow.way_here.title", start="{end}", end="{{ 6 * 7 }}")
-    assert text == "From {end} to {{ 6 * 7 }}"
+    text = Wording().text("configuration.other_default", default="{reader}", reader="{{ 6 * 7 }}")
+    assert text == "{reader} in {{ 6 * 7 }}"
 
 
 def test_values_can_change_places(reworded):
