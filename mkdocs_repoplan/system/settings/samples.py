@@ -33,7 +33,7 @@ def sample_variables(inventory: Inventory) -> list[SampleVariable]:
 
 
 def _variables(path: str, lines: list[str]) -> list[SampleVariable]:
-    found = []
+    found: list[SampleVariable] = []
     comment: list[str] = []
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False), 1):
         if assignment := _ASSIGNMENT.match(line):
