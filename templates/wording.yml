@@ -229,6 +229,19 @@ guides:
   heading: In the project's guides
   link: "{document}: {headings}"
 
+# A diagram that the authors wrote in Mermaid.
+mermaid:
+  title: "As drawn in {document}"
+  notes: Its notes are left out.
+  code: A diagram, in Mermaid's notation
+
+decisions:
+  records:
+    heading: Decision records
+    columns: {title: Record, status: Status, outcome: What was decided}
+  code:
+    heading: "Reasons in the code: {page}"
+
 # The page of a feature, or of a part of the code.
 component:
   example: Example

@@ -12,6 +12,7 @@ from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.named_code import NamedCode
 from mkdocs_repoplan.analysis.passages import Passages
+from mkdocs_repoplan.analysis.reasons import Reasons
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files
 from mkdocs_repoplan.graph.model import Edge, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -48,6 +49,11 @@ class Analysis(AnalysisInputs):
     def named_code(self) -> NamedCode:
         """What the names in those sections stand for."""
         return NamedCode(self)
+
+    @cached_property
+    def reasons(self) -> Reasons:
+        """What the authors say on why the project is built as it is."""
+        return Reasons(self, self.passages)
 
     @cached_property
     def dependencies_of(self) -> Callable[[str], list[Edge]]:

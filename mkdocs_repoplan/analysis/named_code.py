@@ -2,13 +2,13 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.analysis.passages import Passage
+from mkdocs_repoplan.analysis.passages import GuideKind, Passage
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -21,6 +21,7 @@ _ROUTE = re.compile(r"(?:[A-Z]{3,7} +)?(/[^\s?]+).*")
 _PARAMETER = re.compile(r"<[^>]*>|\{[^}]*\}|\[[^\]]*\]|:\w+|(?<=/)\d+\b")
 _PATH = re.compile(r"[\w./\[\]()@-]+")
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z]_[A-Za-z]")
+_FOR_DEVELOPERS = (GuideKind.DESIGN, GuideKind.AGENT, GuideKind.CONTRIBUTING)
 _MAX_DATA_FILE = 50_000
 """Larger files that are no code, such as translations and lock files, are not searched for a name."""
 
@@ -62,14 +63,17 @@ class NamedCode:
     def is_outdated(self, passage: Passage) -> bool:
         """Say whether a passage names code of the project's that does not exist.
 
-        A path within its source folders, or a member of one of its classes or modules, is surely meant to
-        be the project's. Any other name may be a library's or the reader's own, so these count only where
-        none of them is found.
+        A path within its source folders, a member of one of its classes, and a setting with its prefix are
+        surely meant to be the project's. Any other name may be a library's or the reader's own. So these
+        count only if none of them is found, and in a guide for users only if they are written as calls.
         """
         own_examples = {word for name in passage.listed_names for word in name.split(".")}
+        is_for_developers = passage.kind in _FOR_DEVELOPERS or (
+            passage.kind is GuideKind.README and "/" in passage.path
+        )
         unqualified = []
         for name in passage.names:
-            if self._is_missing_file(name, passage.path):
+            if self._is_missing_file(name, passage.path) or self._is_missing_setting(name):
                 return True
             reference = _REFERENCE.fullmatch(name)
             if not reference or re.search(r"\.[a-z]{1,4}$", name):
@@ -77,7 +81,8 @@ class NamedCode:
             *qualifiers, last = re.findall(r"\w+", reference[1])
             if qualifiers and self._is_own(qualifiers[-1]) and not self._occurs(last):
                 return True
-            if not qualifiers and last not in own_examples and (reference[2] or _COMPOUND.search(last)):
+            is_code = reference[2] or (is_for_developers and _COMPOUND.search(last) and not last.isupper())
+            if is_code and not qualifiers and last not in own_examples:
                 unqualified.append(last)
         return bool(unqualified) and not any(map(self._occurs, unqualified))
 
@@ -120,6 +125,18 @@ class NamedCode:
         suffix = posixpath.splitext(name)[1]
         neighbours = (each for path in paths for each in self._by_folder.get(posixpath.dirname(path), ()))
         return bool(suffix) and any(each.endswith(suffix) for each in neighbours)
+
+    def _is_missing_setting(self, name: str) -> bool:
+        """True for `SHOP_SIZE` where most settings start with `SHOP_`, if the code has not even `SIZE`."""
+        prefix, _, rest = name.partition("_")
+        if not (name.isupper() and name.isidentifier() and rest and prefix == self._setting_prefix):
+            return False
+        return not self._occurs(name) and not self._occurs(rest)
+
+    @cached_property
+    def _setting_prefix(self) -> str:
+        prefixes = Counter(setting.name.partition("_")[0] for setting in self._system.settings)
+        return next((prefix for prefix, count in prefixes.items() if 2 * count > prefixes.total()), "")
 
     def _is_own(self, qualifier: str) -> bool:
         """True for the project's name, and for one of its classes that inherits from no library."""

@@ -98,7 +98,8 @@ _LISTING = re.compile(
 )
 _CONSTANT = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b"
 _NAME_IN_PROSE = re.compile(
-    r"`+[~!]?([^`\n]{2,100})`"
+    # A link to a section or a site is matched only to be passed over.
+    r"[:{](?:ref|doc|term)[:}]`[^`]*`|`[^`]*`_|`+[~!]?([^`\n]{2,100})`+"
     r"|^ *(?:\.\. (?:auto|py:)?(?:class|function|method|exception|module|setting)::|:::) +([\w.]+)"
     r"|\]\((?![a-z]+:|#)([^)\s#]+\.\w+)[^)\s]*\)"
     rf"|({_CONSTANT})",
@@ -221,7 +222,7 @@ def _passages(document: markup.Document, text: str, kind: GuideKind) -> Iterator
             part.start,
             part.end,
             parents=tuple(filter(None, titles)),
-            names=tuple(dict.fromkeys("".join(groups).strip() for groups in _NAME_IN_PROSE.findall(prose))),
+            names=tuple(dict.fromkeys(filter(None, map("".join, _NAME_IN_PROSE.findall(prose))))),
             listed_names=tuple(dict.fromkeys(_NAME_IN_LISTING.findall(listings))),
             word_count=max(0, len(prose.split()) - len(part.title.split()) - bool(part.level)),
         )

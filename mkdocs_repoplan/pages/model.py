@@ -62,6 +62,8 @@ class Prose:
 
     html: str
     path: str
+    source: Citation | None = None
+    """The lines of a comment that is no docstring. A site without source shows only these."""
 
 
 Inline = str | Code | Citation | PageLink | FileLink | Prose
@@ -150,6 +152,10 @@ class Stroke(StrEnum):
     """From a process to the code that it runs."""
     RELATES = "relates"
     """Between two entities."""
+    LEADS = "leads"
+    """An arrow that the authors drew."""
+    JOINS = "joins"
+    """A line that the authors drew without a direction."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,6 +34,7 @@ class PageKind(StrEnum):
     CONFIGURATION = "configuration"
     ROUTES = "routes"
     JOBS = "jobs"
+    DECISIONS = "decisions"
     DEVELOPMENT = "development"
     CONTRIBUTING = "contributing"
     SECURITY = "security"
@@ -43,7 +44,9 @@ class PageKind(StrEnum):
 COMPONENT_KINDS = frozenset({PageKind.FEATURE, PageKind.COMPONENT, PageKind.REMAINDER})
 STANDARD_SLUGS = frozenset(kind.value for kind in PageKind if kind not in COMPONENT_KINDS)
 """The slugs of the standard pages. All but `SHARED_SLUGS` are reserved for them."""
-SHARED_SLUGS = frozenset(kind.value for kind in (PageKind.SYSTEM, PageKind.DATA_MODEL, PageKind.JOBS))
+SHARED_SLUGS = frozenset(
+    kind.value for kind in (PageKind.SYSTEM, PageKind.DATA_MODEL, PageKind.JOBS, PageKind.DECISIONS)
+)
 """Users and models give these slugs to component pages too. Such a page keeps its slug, its words and its
 files, and takes the standard page's place: it shows that page's sections after its own."""
 

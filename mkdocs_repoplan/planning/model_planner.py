@@ -34,6 +34,7 @@ _KINDS_NOT_ASKED_FOR = frozenset(
         PageKind.CONFIGURATION,
         PageKind.ROUTES,
         PageKind.JOBS,
+        PageKind.DECISIONS,
     }
 )
 """These standard pages are added to the answer, as the prompt does not show what they would list."""

@@ -16,6 +16,7 @@ _PURPOSES = {
     PageKind.CONFIGURATION: "The settings and environment variables that the code reads.",
     PageKind.ROUTES: "The HTTP routes and the code that answers each.",
     PageKind.JOBS: "What runs in the background, and what starts it.",
+    PageKind.DECISIONS: "Why the project is built as it is, in its authors' words.",
     PageKind.DEVELOPMENT: "How to work on the project and check a change.",
     PageKind.CONTRIBUTING: "How to contribute to the project.",
     PageKind.SECURITY: "The project's security policy.",
@@ -47,11 +48,13 @@ def closing_pages(survey: Survey) -> list[PlannedPage]:
     development = [*contributing, *survey.automation, *_sample_tests(survey)]
     if development:
         development += _top_manifests(survey)
+    introduction = _document(survey, DocumentKind.README) or most_central(survey)[:1]
     files_by_kind = {
         PageKind.COMMANDS: list(survey.commands),
         PageKind.CONFIGURATION: list(survey.settings),
         PageKind.ROUTES: list(survey.routes),
         PageKind.JOBS: list(survey.jobs),
+        PageKind.DECISIONS: introduction if survey.has_reasons else [],
         PageKind.DEVELOPMENT: development,
         PageKind.CONTRIBUTING: contributing,
         PageKind.SECURITY: _document(survey, DocumentKind.SECURITY),

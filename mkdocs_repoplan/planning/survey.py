@@ -86,6 +86,8 @@ class Survey(Struct, frozen=True):
     entities: tuple[str, ...] = ()
     jobs: tuple[str, ...] = ()
     """The files that declare jobs, or subscribe to events."""
+    has_reasons: bool = False
+    """Whether the authors give reasons for their design. No file is listed, so comments seldom count."""
     system: tuple[str, ...] = ()
     """The files that declare processes, or reach a known host, a mail server or a queue."""
     topics: tuple[str, ...] = ()
@@ -136,6 +138,7 @@ def take_survey(analysis: Analysis) -> Survey:
         stored=summarize_entities(system, holders),
         commands=_files_of(system.of_kind(EntryKind.COMMAND)),
         settings=_files_of(system.settings),
+        has_reasons=analysis.reasons.fill_a_page,
         routes=_files_of(system.of_kind(EntryKind.ROUTE)),
         entities=_files_of(system.entities),
         jobs=_files_of([*system.of_kind(EntryKind.JOB), *system.of_kind(EntryKind.EVENT)]),

@@ -10,6 +10,7 @@ from mkdocs_repoplan.pages.model import (
     Folded,
     Inline,
     Page,
+    Prose,
     Sample,
     Section,
     Step,
@@ -24,11 +25,11 @@ _NOT_CODE = (Role.DOC, Role.MANIFEST, Role.CI, Role.OTHER)
 def without_source(page: Page, inventory: Inventory) -> Page:
     """Keep a sample only if its section cites no code, or cites a document that holds the sample.
 
-    Code within a line, such as a condition or a default, gives way to the citation of its lines.
+    Code within a line, such as a condition, a default or a comment, gives way to the citation of its lines.
     """
 
     def cited_only(part: Inline) -> Inline:
-        if isinstance(part, Code) and part.source:
+        if isinstance(part, Code | Prose) and part.source:
             file = inventory.files.get(part.source.path)
             return part if file and file.role in _NOT_CODE else part.source
         return part

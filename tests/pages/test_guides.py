@@ -63,7 +63,9 @@ def test_a_section_goes_to_the_page_of_its_heading_or_of_the_code_that_it_names(
     assert pages_with("Once a year", wiki) == ["stock"]
 
 
-@pytest.mark.parametrize("gone", ["Order.cancel()", "shop/basket.py", "shop.refund_order", "BasketLine"])
+@pytest.mark.parametrize(
+    "gone", ["Order.cancel()", "shop/basket.py", "shop.refund_order", "empty_basket()", "SHOP_TILL_COUNT"]
+)
 def test_a_section_that_names_code_which_is_gone_is_left_out(wiki_of, gone):
     assert not pages_with(MORE, wiki_of({"docs/guide.md": f"# Guide\n\n## Orders\n\nSee `{gone}`. {MORE}\n"}))
 

@@ -39,7 +39,7 @@ _MAX_LINKS = 8
 
 def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) -> dict[str, list[Section]]:
     """Return the sections of each page, by its slug, with the passages that belong there."""
-    quoter = _Quoter(context, (section for sections in pages.values() for section in sections))
+    quoter = Quoter(context, (section for sections in pages.values() for section in sections))
     excerpts = Placement(context).excerpts()
     result = {}
     for slug, sections in pages.items():
@@ -48,10 +48,10 @@ def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) ->
     return result
 
 
-class _Quoter:
+class Quoter:
     """Makes sections of excerpts, without the text that the wiki has elsewhere."""
 
-    def __init__(self, context: PageContext, written: Iterable[Section]) -> None:
+    def __init__(self, context: PageContext, written: Iterable[Section] = ()) -> None:
         self._context = context
         self._quoted: dict[str, set[str]] = defaultdict(set)
         for section in written:
@@ -59,16 +59,17 @@ class _Quoter:
                 self._quoted[prose.path].add(prose.html)
         self._settings = {setting.name for setting in context.analysis.system.settings if setting.description}
 
-    def sections(self, excerpts: Iterable[Excerpt]) -> list[Section]:
+    def sections(
+        self, excerpts: Iterable[Excerpt], max_excerpts: int = _MAX_EXCERPTS, room: int = _MAX_WORDS
+    ) -> list[Section]:
         """Return a section for each of the best excerpts, in the documents' order, and one of links."""
         shown: list[list[Passage]] = []
         linked: list[Passage] = []
-        room = _MAX_WORDS
         for excerpt in excerpts:
             passages = [each for each in excerpt.passages if self._is_new(each)]
             if sum(each.word_count for each in passages) < _FEWEST_WORDS:
                 continue
-            if passages[0].path in self._context.hosted or len(shown) == _MAX_EXCERPTS:
+            if passages[0].path in self._context.hosted or len(shown) == max_excerpts:
                 linked.append(passages[0])
                 continue
             fitting = _fitting(filter(self._is_current, passages), room)

@@ -12,6 +12,7 @@ from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.sections import with_guides
+from mkdocs_repoplan.pages.mermaid import with_mermaid_drawn
 from mkdocs_repoplan.pages.model import Page, Section
 from mkdocs_repoplan.pages.sections import file_list, page_list
 from mkdocs_repoplan.pages.writers import (
@@ -20,6 +21,7 @@ from mkdocs_repoplan.pages.writers import (
     component,
     configuration,
     data_model,
+    decisions,
     development,
     document,
     installation,
@@ -44,6 +46,7 @@ _WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = 
     PageKind.CONFIGURATION: configuration.write,
     PageKind.ROUTES: routes.write,
     PageKind.JOBS: jobs.write,
+    PageKind.DECISIONS: decisions.write,
     PageKind.DEVELOPMENT: development.write,
     PageKind.CHANGELOG: document.write,
     PageKind.CONTRIBUTING: document.write,
@@ -74,6 +77,7 @@ def _finish(page: PlannedPage, sections: list[Section], context: PageContext) ->
         sections += page_list(context.children(page.slug), context)
 
     sections += _missing_citations(page, sections, context)
+    sections = [with_mermaid_drawn(section, context) for section in sections]
     shown = document.path_for(page, context)
     purpose = component.shown_purpose(page)
     return Page(page.slug, page.title, purpose, page.parent, tuple(_uniquely_keyed(sections)), shown)
