@@ -1,15 +1,13 @@
 """Makes the table of contents: features, then folders, then supporting code, within the budget of pages."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 
 from msgspec import structs
 
 from mkdocs_repoplan.planning.budget import page_budget, with_packages
-from mkdocs_repoplan.planning.features.headings import (
-    documented_classes,
-    headings_by_key,
-    name_after_headings,
-)
+from mkdocs_repoplan.planning.features.headings import Headings, name_after_headings, with_documented_features
+from mkdocs_repoplan.planning.features.names import key_of
 from mkdocs_repoplan.planning.features.resources import is_application, offered_features
 from mkdocs_repoplan.planning.folders import source_tree
 from mkdocs_repoplan.planning.model import PageKind, path_of
@@ -18,13 +16,15 @@ from mkdocs_repoplan.planning.parts import CodePart, is_generic_name
 from mkdocs_repoplan.planning.supporting import gathered, supporting_parts
 from mkdocs_repoplan.planning.survey import Survey
 
-_FEATURE_SHARE = 0.7
+_FEATURE_SHARE = 0.75
 """The share of an application's pages that its features may take."""
 _LEAST_FOLDER_PAGES = 4
-_CLASS_PAGES = 3
-"""By so many pages, classes that have a heading may exceed the budget."""
-_NOTABLE_WEIGHT = 6
-"""Code that weighs less has nothing to say, unless it has a heading, an entry point or an entity."""
+_DOCUMENTED_SHARE = 0.25
+"""By this share a library may exceed its budget, for the classes and subfolders that have a heading."""
+_FAR = 2
+"""From so many steps on, the distance from where a user starts no longer orders the pages."""
+_NOTABLE_SHARE = 0.25
+"""Beside features, a folder has something to say if it has this share of an average page's weight."""
 
 
 def table_of_contents(paths: Sequence[str], survey: Survey) -> list[CodePart]:
@@ -34,24 +34,68 @@ def table_of_contents(paths: Sequence[str], survey: Survey) -> list[CodePart]:
     supporting = supporting_parts(paths, survey, is_application=is_application(survey))
     core = _without_files_of(supporting, paths)
     features = offered_features(core, survey, round(budget * _FEATURE_SHARE))
-    rest = _without_files_of(features, core)
     if features:
         room = max(_LEAST_FOLDER_PAGES, budget - len(features) - len(gathered(supporting, survey)))
+        parts, minor = _beside_features(features, core, survey, room)
     else:
-        room = with_packages(budget, root)
-    survey = _without_symbols_of(features, survey)
-    folders = partition(rest, survey, room)
+        parts, minor = _by_folders(core, survey, with_packages(budget, root))
+    return [*parts, *gathered([*supporting, *minor], survey)]
 
-    headings = headings_by_key(survey)
-    name_after_headings([*features, *folders], headings)
-    folders, minor = _split_off_minor(folders, survey, room, has_features=bool(features))
-    if features:
-        reached = _reached_files(survey)
-        folders.sort(key=lambda part: reached.isdisjoint(part.all_files))
-    else:
-        free = room - _count(folders) + _CLASS_PAGES
-        folders = _with_classes(folders, documented_classes(folders, survey, headings, free))
-    return [*features, *folders, *gathered([*supporting, *minor], survey)]
+
+def _beside_features(
+    features: list[CodePart], paths: Sequence[str], survey: Survey, room: int
+) -> tuple[list[CodePart], list[CodePart]]:
+    """Return the features and up to `room` pages for the folders that they leave, and the minor parts.
+
+    What is left of an application is its layers, such as `views/`. Each gets one page at most.
+    """
+    least = survey.weight(paths) / (len(features) + room) * _NOTABLE_SHARE
+    survey = _without_symbols_of(features, survey)
+    by_key = {key_of(feature.name): feature for feature in features}
+    folders = []
+    for part in partition(_without_files_of(features, paths), survey, room):
+        part.files, part.children = part.all_files, []
+        if namesake := by_key.get(key_of(part.name)):
+            namesake.files += part.files
+        else:
+            folders.append(part)
+    notable = [part for part in folders if not _is_minor(part) and survey.weight(part.files) >= least]
+    kept = sorted(notable, key=lambda part: -survey.weight(part.files))[:room]
+    reached = _reached_files({path_of(entry.handler) for entry in survey.entry_points}, survey)
+    kept.sort(key=lambda part: reached.keys().isdisjoint(part.files))
+    name_after_headings(features, Headings(survey), renames=False)
+    features = sorted(features, key=lambda part: part.kind is not PageKind.FEATURE)
+    return [*features, *kept], [part for part in folders if part not in kept]
+
+
+def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list[CodePart], list[CodePart]]:
+    """Return the pages of a library, or of whatever else offers no features, and the minor parts."""
+    folders = partition(paths, survey, budget)
+    headings = Headings(survey)
+    name_after_headings(folders, headings, renames=True)
+    kept = [part for part in folders if not _is_minor(part)]
+    for part in sorted(kept, key=lambda part: survey.weight(part.all_files)):
+        if _count(kept) > budget and not part.packages:
+            kept.remove(part)
+    room = round(budget * (1 + _DOCUMENTED_SHARE)) - _count(kept)
+    parts = with_documented_features(_in_order_of_use(kept, survey), survey, headings, room)
+    return parts, [part for part in folders if part not in kept]
+
+
+def _is_minor(part: CodePart) -> bool:
+    """True for left-over files, and for utilities that no heading is about."""
+    return part.kind is PageKind.REMAINDER or (part.kind is PageKind.COMPONENT and is_generic_name(part.name))
+
+
+def _in_order_of_use(parts: list[CodePart], survey: Survey) -> list[CodePart]:
+    """Put first the parts where a user's code starts, and then those that they use. Ties keep their order."""
+    distances = _reached_files(survey.starts, survey)
+
+    def distance(part: CodePart) -> int:
+        nearest = min(distances.get(path, _FAR) for path in part.all_files)
+        return _FAR if part.is_peripheral else min(nearest, _FAR)
+
+    return sorted(parts, key=distance)
 
 
 def _without_files_of(parts: Sequence[CodePart], paths: Sequence[str]) -> list[str]:
@@ -73,41 +117,14 @@ def _count(parts: Sequence[CodePart]) -> int:
     return sum(1 for part in parts for _ in part.walk())
 
 
-def _split_off_minor(
-    parts: Sequence[CodePart], survey: Survey, room: int, *, has_features: bool
-) -> tuple[list[CodePart], list[CodePart]]:
-    """Return the parts that keep their pages, and those that join the supporting code.
-
-    The latter are utilities, whatever has nothing to say, and the lightest parts for which there is no room.
-    """
-    minor = [part for part in parts if part.kind is PageKind.REMAINDER]
-    for part in parts:
-        is_utility = is_generic_name(part.name) and part.kind is PageKind.COMPONENT
-        is_thin = has_features and survey.weight(part.all_files) < _NOTABLE_WEIGHT
-        if is_utility or is_thin:
-            minor.append(part)
-    kept = [part for part in parts if part not in minor]
-    for part in sorted(kept, key=lambda part: survey.weight(part.all_files)):
-        if _count(kept) > room and (has_features or not part.packages):
-            kept.remove(part)
-            minor.append(part)
-    return kept, list(dict.fromkeys(minor))
-
-
-def _with_classes(parts: Sequence[CodePart], classes: Sequence[CodePart]) -> list[CodePart]:
-    """Put the page of each class after that of its module."""
-    ordered = []
-    for part in parts:
-        ordered += [part, *(each for each in classes if path_of(each.symbols[0]) == part.path)]
-    return ordered
-
-
-def _reached_files(survey: Survey) -> set[str]:
-    """Return the files of the entry points, and all that they depend on."""
-    reached = {path_of(entry.handler) for entry in survey.entry_points} & survey.sources.keys()
-    waiting = list(reached)
+def _reached_files(starts: Iterable[str], survey: Survey) -> dict[str, int]:
+    """Return these source files and all that they depend on, each with the least number of steps to it."""
+    distances = dict.fromkeys(survey.sources.keys() & starts, 0)
+    waiting = deque(distances)
     while waiting:
-        new = set(survey.sources[waiting.pop()].needs) - reached
-        reached |= new
-        waiting += new
-    return reached
+        path = waiting.popleft()
+        for needed in survey.sources[path].needs:
+            if needed not in distances:
+                distances[needed] = distances[path] + 1
+                waiting.append(needed)
+    return distances

@@ -3,9 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from pathlib import PurePosixPath
 
-from mkdocs_repoplan.analysis.passages import GuideKind, Passages
+from mkdocs_repoplan.analysis.passages import GuideKind, Passages, guide_kind
+from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.repo.model import Inventory, Role
 
+_ABOUT_THE_PRODUCT = (GuideKind.README, GuideKind.GUIDE, GuideKind.DESIGN)
 FENCE = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _HEADING = re.compile(r"^#{1,6} +(.+)$|^(\w.*)\n[=~^-]{3,} *$", re.M)
 _PLAIN_HEADING = re.compile(r"[^\W\d_][\w/&' -]{2,40}")
@@ -18,10 +22,17 @@ def headings_of(text: str) -> list[str]:
     return [(marked or underlined).strip() for marked, underlined in _HEADING.findall(FENCE.sub("", text))]
 
 
-def topic_headings(passages: Passages) -> tuple[str, ...]:
-    """Return the guides' headings that are plain words, and so could be titles. Outer ones come first."""
-    guides = passages.of_kind(GuideKind.README, GuideKind.GUIDE, GuideKind.DESIGN)
-    titles = (passage.title for passage in sorted(guides, key=lambda passage: len(passage.parents)))
+def topic_headings(passages: Passages, inventory: Inventory) -> tuple[str, ...]:
+    """Return the guides' headings that are plain words, and so could be titles. Outer ones come first.
+
+    The names of the guides' files follow, as the index leaves out much of a large manual.
+    """
+    guides = sorted(passages.of_kind(*_ABOUT_THE_PRODUCT), key=lambda passage: len(passage.parents))
+    titles = [passage.title for passage in guides]
+    for file in inventory.with_role(Role.DOC):
+        if guide_kind(file) is GuideKind.GUIDE:
+            path = PurePosixPath(file.path)
+            titles.append(" ".join(lower_words(path.parent.name if path.stem == "index" else path.stem)))
     return tuple(dict.fromkeys(filter(_PLAIN_HEADING.fullmatch, titles)))
 
 

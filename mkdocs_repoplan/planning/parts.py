@@ -12,7 +12,9 @@ from mkdocs_repoplan.planning.model import PageKind
 
 CORE_NAMES = frozenset({"base", "core", "main"})
 """The names of a module that the rest of its folder builds on."""
-_GENERIC_NAMES = frozenset({"common", "constants", "helpers", "misc", "types", "typing", "util", "utils"})
+_GENERIC_NAMES = frozenset(
+    {"common", "compat", "constants", "helpers", "misc", "types", "typing", "util", "utils"}
+)
 _INTERNAL_NAMES = frozenset({"detail", "details", "impl", "internal", "internals", "private"})
 _PERIPHERAL_NAME = re.compile("contrib|docs|errors|exceptions?|scripts|test|testing|tools")
 _VARIANT_WORDS = frozenset({"abstract", "base", "default", "i", "impl", "interface", "real", "trait"})

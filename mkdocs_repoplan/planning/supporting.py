@@ -10,6 +10,9 @@ from mkdocs_repoplan.planning.parts import CodePart, is_generic_name
 from mkdocs_repoplan.planning.survey import Survey
 
 _MIGRATION = re.compile(r"(^|/)(\w*migrations?|migrate|alembic|seed(er)?s)[/.]", re.I)
+_SCHEMA_FOLDER = re.compile(r"^migrations/|(^|/)(db|database|alembic|versions)/", re.I)
+_LOCALE = re.compile(r"(^|/)(locales?|i18n|lang|translations)/(.+/)?[a-z]{2,3}([-_][A-Za-z]{2,4})?(/|\.\w+$)")
+_LEAST_LOCALES = 10
 _NUMBERED = re.compile(r"[VvMm]?_?\d")
 _UI_PRIMITIVE = re.compile(
     r"(^|/)components/(ui|common|global|base|shared|icons?|svg|primitives|inputs?)/|(^|/)(icons|svg)/", re.I
@@ -24,14 +27,23 @@ _LEAST_WEIGHT = 20
 def supporting_parts(paths: Sequence[str], survey: Survey, *, is_application: bool) -> list[CodePart]:
     """Return a part for each kind of file whose path shows that it is no feature, in reading order.
 
-    A library's screens, client or scripts may be just what it offers, so it has only migrations.
+    A library's screens, client or scripts may be just what it offers, so only its migrations and locales count.
     """
     sdks = _sdk_folders(paths, survey) if is_application else ()
     migrations = _migration_folders(paths)
-    kinds: dict[str, list[str]] = {"client SDK": [], "UI components": [], "migrations": [], "scripts": []}
+    kinds: dict[str, list[str]] = {
+        "client SDK": [],
+        "UI components": [],
+        "migrations": [],
+        "locales": [],
+        "scripts": [],
+    }
+    locales = set(filter(_LOCALE.search, paths))
     for path in paths:
         if dirname(path) in migrations or (is_application and _is_schema_change(path)):
             kinds["migrations"].append(path)
+        elif path in locales and len(locales) >= _LEAST_LOCALES:
+            kinds["locales"].append(path)
         elif path.startswith(sdks):
             kinds["client SDK"].append(path)
         elif is_application and _UI_PRIMITIVE.search(path):
@@ -75,7 +87,7 @@ def _migration_folders(paths: Sequence[str]) -> set[str]:
 
 def _is_schema_change(path: str) -> bool:
     """True for a file such as `database/migrations.go`. An application may also migrate its users' data."""
-    return bool(re.search(r"(^|/)(db|database|alembic)/", path, re.I) and _MIGRATION.search(path))
+    return bool(_SCHEMA_FOLDER.search(path) and _MIGRATION.search(path))
 
 
 def _sdk_folders(paths: Sequence[str], survey: Survey) -> tuple[str, ...]:

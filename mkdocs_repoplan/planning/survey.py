@@ -44,6 +44,7 @@ _FEATURED_EXPORTS = 5
 _README_TYPES = 2
 """How many of the types in the README's listings count. The rest are mostly incidental."""
 _MAIN_TYPES = 3
+_QUALIFIED_CALL = re.compile(r"\b([a-z]\w+)\.(\w+)\(")
 _RUN_SCRIPT = re.compile(r"\b(?:python3?|node|ruby|php|bash|sh|run) (?:\./)?([\w/-]+\.\w+)")
 
 
@@ -94,8 +95,16 @@ class Survey(Struct, frozen=True):
     """The plain headings of the README and the manual."""
     spelt_names: tuple[str, ...] = ()
     """Names such as "GitHub", as the documents spell them."""
+    starts: tuple[str, ...] = ()
+    """The files where a user's code or the program starts."""
     entry_points: tuple[EntrySummary, ...] = ()
     stored: tuple[EntitySummary, ...] = ()
+
+    @property
+    def project_names(self) -> list[str]:
+        """What the manifests and then the README's title call the project or its packages."""
+        titles = (heading.partition("](")[0] for heading in self.headings[:1])
+        return [name.rpartition("/")[2] for name in (*self.manifests.values(), *titles) if name]
 
     def weight(self, paths: Iterable[str]) -> int:
         """Return how much some source files define."""
@@ -110,7 +119,7 @@ def take_survey(analysis: Analysis) -> Survey:
     readme = inventory.documents.get(DocumentKind.README)
     text = inventory.text(readme) if readme else ""
     listings = "\n".join(found[0] for found in FENCE.finditer(text))
-    topics = topic_headings(analysis.passages)
+    topics = topic_headings(analysis.passages, inventory)
     holders = holders_in(graph, needs)
     definitions = summarize_definitions(graph, holders)
     sources = {path: _summarize(path, inventory, graph, needs[path], definitions[path]) for path in needs}
@@ -133,6 +142,7 @@ def take_survey(analysis: Analysis) -> Survey:
         },
         headings=tuple(headings_of(text)),
         topics=topics,
+        starts=_starts(listings, sources),
         spelt_names=spelt_names([text, *topics]),
         entry_points=summarize_entry_points(system, holders),
         stored=summarize_entities(system, holders),
@@ -219,6 +229,24 @@ def _used_in_listings(listings: str, sources: Mapping[str, SourceSummary]) -> se
     commonest = sorted({name for name, _ in defined}, key=lambda name: (-uses[name], name))[:_README_TYPES]
     scripts = sources.keys() & _RUN_SCRIPT.findall(listings)
     return scripts | {path for name, path in defined if name in commonest}
+
+
+def _starts(listings: str, sources: Mapping[str, SourceSummary]) -> tuple[str, ...]:
+    """Return the files of the first function that the listings call through a package's name, or of `main`."""
+    for package, name in _QUALIFIED_CALL.findall(listings):
+        files = [
+            path
+            for path, source in sources.items()
+            if name in source.functions and f"/{package}/" in f"/{path}"
+        ]
+        if files:
+            return tuple(files)
+    mains = [
+        path
+        for path, source in sources.items()
+        if "main" in source.functions and "main" in PurePosixPath(path).stem
+    ]
+    return tuple(mains) if len(mains) == 1 else ()
 
 
 def _summarize(

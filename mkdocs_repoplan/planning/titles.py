@@ -11,14 +11,14 @@ from collections.abc import Container, Mapping, Sequence
 
 from anyascii import anyascii
 
-from mkdocs_repoplan.graph.words import singular, split_words
+from mkdocs_repoplan.graph.words import lower_words, singular, split_words
 from mkdocs_repoplan.planning.survey import Survey
 
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
 _ACRONYMS = """ANSI API AST AWS CI CLI CPU CSS CSV DB DNS DOM FS FTP GPU GUI HTML HTTP IO JS JSON JSX JVM
 JWT LLM LSP ORM OS PDF RPC SDK SMTP SQL SSH SSL SVG TCP TLS TOML TUI UDP UI URI URL VCS WS XML YAML"""
 _WELL_KNOWN_NAMES = """GitHub GitLab GraphQL JavaScript LDAP MFA OAuth OAuth2 OIDC OpenAI OpenAPI OpenID
-PostgreSQL RSS SAML SSO TypeScript WebAuthn WebSocket YouTube"""
+PostgreSQL OPML RSS SAML SSO TypeScript WebAuthn WebSocket YouTube"""
 _VARIABLE = re.compile(r"[a-z]+([A-Z][a-z]+)+")
 _MAX_TITLE = 32
 _MAX_SLUG = 60
@@ -60,10 +60,11 @@ def vocabulary(survey: Survey) -> dict[str, str]:
 
 
 def _proper_names(survey: Survey) -> dict[str, str]:
-    """Return names such as "GitHub" by their lower case. The classes in the documents are none."""
+    """Return names such as "GitHub" by "github" and "git hub". The classes in the documents are none."""
     types = {name for source in survey.sources.values() for name in source.types}
     spelt = [name for name in survey.spelt_names if name not in types and not _VARIABLE.fullmatch(name)]
-    return {name.lower(): name for name in [*_WELL_KNOWN_NAMES.split(), *spelt]}
+    names = [*_WELL_KNOWN_NAMES.split(), *spelt]
+    return {key: name for name in names for key in (name.lower(), " ".join(lower_words(name)))}
 
 
 def title_for(name: str, main_types: Sequence[str], spellings: Mapping[str, str]) -> str:
@@ -125,8 +126,7 @@ def _phrase(name: str, spellings: Mapping[str, str]) -> str:
         return name
     spelt: list[str] = []
     for previous, word in itertools.pairwise(["", *words]):
-        joined = spellings.get((previous + word).lower(), "")
-        if previous and " " not in joined and joined != joined.lower() and not joined.isupper():
+        if joined := spellings.get(f"{previous} {word}".lower()):
             spelt[-1] = joined
         else:
             spelt.append(_spell(word, spellings))

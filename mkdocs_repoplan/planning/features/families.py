@@ -19,6 +19,8 @@ class Family:
 
     name: str
     files: tuple[str, ...]
+    kind: str
+    """The key of what each member is."""
 
 
 def find_families(paths: Sequence[str], survey: Survey, topics: Topics) -> list[Family]:
@@ -38,12 +40,15 @@ def find_families(paths: Sequence[str], survey: Survey, topics: Topics) -> list[
         kind = "".join(key_words(base_name)[-1:])
         if len(files & free) < _LEAST_MEMBERS or not is_telling(kind) or _is_layer(files, kind, topics):
             continue
+        # Siblings are named after what they are. Otherwise their base only lends them some code.
+        if sum(kind in key_words(path) for path in files) * 2 < len(files):
+            continue
         if dirname(path_of(base)) == folder:
             files.add(path_of(base))
         name = basename(folder) if kind in key_words(basename(folder)) else base_name
         if key_of(name) in topics.offered:
             name = f"{' '.join(key_words(name))} types"
-        families.append(Family(name, tuple(sorted(files & free))))
+        families.append(Family(name, tuple(sorted(files & free)), kind))
         free -= files
     return families
 

@@ -11,14 +11,15 @@ from functools import lru_cache
 from mkdocs_repoplan.graph.words import lower_words
 
 _ROLES = """abstract action adapter api app application backend base bin cli client cmd command common
-component composable concern constant context controller core crud dao data db default dialog domain dto
-endpoint entity error exception feature form frontend handler helper hook http impl index infrastructure
-init interface internal java job javascript js kotlin layout lib main mapper middleware mixin mod modal
-model module package page pkg presenter provider query repo repository request resource response rest route
-router routing scene schema screen script serialiser serializer server service shared signal src sql static
-store struct task template type ui url use util utility view viewset web webapp"""
-_ACTIONS = """add all create delete destroy detail edit find get id item list me my new remove save self set
-show table update"""
+compat component composable concern constant context controller core crud dao data db default dialog domain
+dto endpoint entity error example exception feature form frontend handler helper hook http impl index
+infrastructure init interface internal java javascript job js kotlin layout lib main mapper middleware mixin
+mock mod modal model module package page pkg presenter provider query repo repository request resource
+response rest route router routing scene schema screen script serialiser serializer server service shared
+signal sql src static store struct task template test testing type ui url use util utility view viewset web
+webapp"""
+_ACTIONS = """add all create delete destroy detail edit find get id item list me my new next previous remove
+save self set show table update"""
 _LOGIN = """authenticate authentication authn login logout password register registration signin signout
 signup"""
 _LOGIN_METHODS = "2fa ldap mfa oauth oidc omniauth openid passkey saml sso totp twofactor webauthn"
@@ -77,6 +78,19 @@ def runs(words: Sequence[str]) -> Iterator[tuple[str, int, int]]:
     for length in range(min(_LONGEST_RUN, len(words)), 0, -1):
         for start in range(len(words) - length + 1):
             yield "".join(words[start : start + length]), start, start + length
+
+
+def project_keys(project_names: Sequence[str]) -> set[str]:
+    """Return the keys that stand for the whole project: for "Paperless-ngx", that and "paperless"."""
+    main = project_names[:1]
+    return {*map(key_of, main), *(word for name in main for word in key_words(name)[:1])}
+
+
+def plural_of(name: str) -> str:
+    """Return a regular plural, which need not be a word."""
+    if re.search("[^aeiou]y$", name):
+        return name.removesuffix("y") + "ies"
+    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
 
 
 def root_of(key: str) -> str:

@@ -12,6 +12,7 @@ from posixpath import splitext
 
 from mkdocs_repoplan.planning.features.families import find_families
 from mkdocs_repoplan.planning.features.members import Member, find_members, is_definition
+from mkdocs_repoplan.planning.features.names import AUTH
 from mkdocs_repoplan.planning.features.reach import with_reached_code
 from mkdocs_repoplan.planning.features.topics import Topics
 from mkdocs_repoplan.planning.model import PageKind, path_of
@@ -68,13 +69,19 @@ def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[C
     homes = with_reached_code(homes, homeless, survey)
     parts = {}
     for key in chosen:
-        is_feature = key in families or key in topics.offered
+        is_feature = key in families or key in topics.offered or key == AUTH
         name = families[key].name if key in families else topics.name(key)
         kind = PageKind.FEATURE if is_feature else PageKind.COMPONENT
         parts[key] = CodePart("", name, [], kind=kind, is_topic=True)
     _fill(parts, members, homes)
-    filled = [part for part in parts.values() if part.files or part.symbols]
-    return sorted(filled, key=lambda part: part.kind is not PageKind.FEATURE)
+    places = {key: place for place, key in enumerate(chosen)}
+
+    def reading_order(key: str) -> tuple[bool, int, bool]:
+        """Features come before folders, and a family follows the resource of which it has the kinds."""
+        place = places.get(families[key].kind, places[key]) if key in families else places[key]
+        return parts[key].kind is not PageKind.FEATURE, place, key in families
+
+    return [parts[key] for key in sorted(parts, key=reading_order) if parts[key].files or parts[key].symbols]
 
 
 def _is_tool(survey: Survey) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from posixpath import dirname
 
 from mkdocs_repoplan.graph.words import lower_words
@@ -25,17 +26,16 @@ class Topics:
         self._survey = survey
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._project_folders = _project_folders(paths, survey)
-        self._project_keys = {key_of(name.rpartition("/")[2]) for name in survey.manifests.values()}
+        self._project_keys = names.project_keys(survey.project_names)
         self._add_offered_names(set(paths))
         self.offered = frozenset(self._spellings)
         """The keys that the system names. The others are only folders."""
         if with_folders:
-            for folder in sorted({folder for path in paths for folder in self._folders_above(path)}):
+            folders = {folder for path in paths for folder in self._folders_above(path)}
+            # A package is a whole product or tier, which the partition by folders deals with.
+            for folder in sorted(folders.difference(map(dirname, survey.manifests))):
                 subject = names.subject_of(folder.rpartition("/")[2])
-                if (
-                    names.root_of(key_of(subject)) not in self.offered
-                    and key_of(subject) not in self._project_keys
-                ):
+                if names.root_of(key_of(subject)) not in self.offered:
                     self._add(subject)
         for path in paths:
             if key_of(name := names.subject_of(module_name(path))) in self:
@@ -46,11 +46,21 @@ class Topics:
         return key in self._spellings
 
     def name(self, key: str) -> str:
-        """Return how the project writes a topic. A plural, and words that stand apart, read best."""
-        spellings = self._spellings[key]
+        """Return how the project writes a topic. Words that stand apart, and an entity's plural, read best."""
         if key == names.AUTH:
             return "authentication"
-        return max(spellings, key=lambda name: (name.endswith("s"), name.count(" "), spellings[name], name))
+        spellings = self._spellings[key]
+        name = max(spellings, key=lambda name: (name.count(" "), name.endswith("s"), spellings[name], name))
+        is_entity = any(key_of(entity.name) == key for entity in self._survey.stored)
+        plural = names.plural_of(name)
+        return plural if is_entity and plural.rpartition(" ")[2] in self._words_in_use else name
+
+    @cached_property
+    def _words_in_use(self) -> set[str]:
+        sources = self._survey.sources
+        definitions = (each.name for source in sources.values() for each in source.definitions)
+        entry_points = (entry.name for entry in self._survey.entry_points)
+        return set(lower_words(" ".join([*sources, *definitions, *entry_points])))
 
     def of_name(self, name: str, context: Sequence[str] = ()) -> list[str]:
         """Return the topics that a name is about, best first, with those of its `context` among them.
@@ -104,7 +114,7 @@ class Topics:
         for entry in entries:
             if entry.kind is EntryKind.COMMAND:
                 for word in entry.name.split()[1:]:
-                    self._add(word, is_proved=True)
+                    self._add(word, is_proved=key_of(word) not in self._project_keys)
             if entry.kind is EntryKind.ROUTE:
                 self._add(names.subject_of(module_name(path_of(entry.handler))))
         for path in sorted(paths):
@@ -121,7 +131,8 @@ class Topics:
 
     def _add(self, name: str, *, is_proved: bool = False) -> None:
         key = key_of(name)
-        if len(key) > 1 and (is_proved or any(map(names.is_telling, key_words(name)))):
+        is_telling = any(map(names.is_telling, key_words(name))) and key not in self._project_keys
+        if len(key) > 1 and (is_proved or is_telling):
             self._spellings[names.AUTH if key in names.LOGIN_KEYS else key][" ".join(lower_words(name))] += 1
 
     def _topic(self, key: str) -> str | None:
