@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from posixpath import dirname
 
 from msgspec import structs
 
@@ -19,10 +20,14 @@ from mkdocs_repoplan.planning.survey import Survey
 _FEATURE_SHARE = 0.75
 """The share of an application's pages that its features may take."""
 _LEAST_FOLDER_PAGES = 4
-_DOCUMENTED_SHARE = 0.25
+_DOCUMENTED_SHARE = 0.2
 """By this share a library may exceed its budget, for the classes and subfolders that have a heading."""
 _FAR = 2
 """From so many steps on, the distance from where a user starts no longer orders the pages."""
+_LEAST_WEIGHT = 5
+"""A few functions, or a class with hardly a method, are too little for a page."""
+_TINY_PROJECT = 100
+"""In a project that weighs less, they may be all that there is to say."""
 _NOTABLE_SHARE = 0.25
 """Beside features, a folder has something to say if it has this share of an average page's weight."""
 
@@ -49,14 +54,14 @@ def _beside_features(
 
     What is left of an application is its layers, such as `views/`. Each gets one page at most.
     """
-    least = survey.weight(paths) / (len(features) + room) * _NOTABLE_SHARE
+    least = max(_LEAST_WEIGHT, survey.weight(paths) / (len(features) + room) * _NOTABLE_SHARE)
     survey = _without_symbols_of(features, survey)
     by_key = {key_of(feature.name): feature for feature in features}
     folders = []
     for part in partition(_without_files_of(features, paths), survey, room):
         part.files, part.children = part.all_files, []
-        if namesake := by_key.get(key_of(part.name)):
-            namesake.files += part.files
+        if key_of(part.name) in by_key and not _is_minor(part):
+            by_key[key_of(part.name)].files += part.files
         else:
             folders.append(part)
     notable = [part for part in folders if not _is_minor(part) and survey.weight(part.files) >= least]
@@ -74,6 +79,12 @@ def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list
     headings = Headings(survey)
     name_after_headings(folders, headings, renames=True)
     kept = [part for part in folders if not _is_minor(part)]
+    if survey.weight(paths) >= _TINY_PROJECT:
+        kept = [part for part in kept if _has_something_to_say(part, survey)]
+        for section in [inner for part in kept for inner in part.walk()]:
+            for child in [each for each in section.children if not _has_something_to_say(each, survey)]:
+                section.children.remove(child)
+                section.files += child.all_files
     for part in sorted(kept, key=lambda part: survey.weight(part.all_files)):
         if _count(kept) > budget and not part.packages:
             kept.remove(part)
@@ -85,6 +96,18 @@ def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list
 def _is_minor(part: CodePart) -> bool:
     """True for left-over files, and for utilities that no heading is about."""
     return part.kind is PageKind.REMAINDER or (part.kind is PageKind.COMPONENT and is_generic_name(part.name))
+
+
+def _has_something_to_say(part: CodePart, survey: Survey) -> bool:
+    """True for a part with enough code, a heading or a manifest, or one where the user starts."""
+    files = part.all_files
+    is_package = bool(part.packages) or any(dirname(path) == part.path for path in survey.manifests)
+    is_start = any(
+        survey.sources[path].is_used_in_readme or path in (*survey.starts, *survey.commands) for path in files
+    )
+    # Files of statements, such as hooks or rules, define nothing and may still do much.
+    size = max(survey.weight(files), len(files))
+    return size >= _LEAST_WEIGHT or part.kind is PageKind.FEATURE or is_package or is_start
 
 
 def _in_order_of_use(parts: list[CodePart], survey: Survey) -> list[CodePart]:

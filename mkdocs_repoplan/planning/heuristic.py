@@ -1,5 +1,6 @@
 """The planner that needs no model: it gives each part of the table of contents a title and a slug."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Container, Sequence
 
@@ -57,8 +58,8 @@ def _component_pages(top_level: list[CodePart], survey: Survey, taken_slugs: set
 
 def _unique_title(title: str, part: CodePart, title_counts: Counter[str], slugs: Container[str]) -> str:
     """Set a title apart from that of another component, or of a standard page: "Security code"."""
-    if title_counts[title.lower()] > 1 and not part.is_topic:
-        return f"{title} ({part.path or '.'})"
+    if title_counts[title.lower()] > 1 and not (part.is_topic and part.kind is PageKind.FEATURE):
+        return f"{title} ({part.path or posixpath.commonpath(part.files) or '.'})"
     slug = title.lower().replace(" ", "-")
     return f"{title} code" if slug in STANDARD_SLUGS and slug in slugs else title
 

@@ -158,7 +158,7 @@ class _Planning:
         arranged = arrange(adjustments.completed(pages, self.survey, self.claims))
         # A model's impossible parents are no fault of the user's, unlike those of the settings.
         self._report("The model's plan", arranged.problems, must_be_mended=False)
-        pages = with_former_slugs(arranged.pages, self.earlier)
+        pages = self._with_former_slugs(arranged.pages)
         if is_amendment:
             pages = self.file.as_read_back(pages)
             self._save_amendment(Planner.MODEL, pages)
@@ -168,7 +168,7 @@ class _Planning:
 
     def plan_afresh(self, force: bool) -> PlanOutcome:
         """Make the heuristic plan, and store it unless the file holds what must be left alone."""
-        pages = with_former_slugs(self._heuristic_pages(), self.earlier)
+        pages = self._with_former_slugs(self._heuristic_pages())
         fault = self.file.fault
         if fault in _NEXT_STEPS and not force:
             self._report(
@@ -183,7 +183,7 @@ class _Planning:
     def amend_heuristic_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Reuse our own plan, or store it with the pages whose files have changed planned again."""
         pages = arrange(amended_pages(self.earlier, self.survey, self.claims, self._heuristic_pages)).pages
-        pages = self.file.as_read_back(with_former_slugs(pages, self.earlier))
+        pages = self.file.as_read_back(self._with_former_slugs(pages))
         fits = self._is_stored(pages)
         if not fits or stored.unchecked_files:
             self._save_amendment(Planner.HEURISTIC, pages)
@@ -280,6 +280,13 @@ class _Planning:
         memo = self.analysis.inventory.cache.memo
         made = memo.get((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
         return arrange(with_stable_slugs(list(made), self.earlier.pages, self.claims)).pages
+
+    def _with_former_slugs(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
+        """Hand on the slugs that are gone. One that a withdrawal has just made up was never an address."""
+        stored = self.file.plan
+        slugs = {*stored.main_list, *stored.predecessors} if stored else set()
+        published = [page for page in self.earlier.pages if page.slug in slugs]
+        return with_former_slugs(pages, replace(self.earlier, pages=published))
 
     def _pages_with_obvious_files(self) -> list[PlannedPage]:
         """Return the stored pages with those moved, renamed and new files whose place is obvious."""

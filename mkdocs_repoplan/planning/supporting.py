@@ -27,21 +27,21 @@ _LEAST_WEIGHT = 20
 def supporting_parts(paths: Sequence[str], survey: Survey, *, is_application: bool) -> list[CodePart]:
     """Return a part for each kind of file whose path shows that it is no feature, in reading order.
 
-    A library's screens, client or scripts may be just what it offers, so only its migrations and locales count.
+    A library's screens, client or scripts may be what it offers, so only its migrations and locales count.
     """
     sdks = _sdk_folders(paths, survey) if is_application else ()
     migrations = _migration_folders(paths)
     kinds: dict[str, list[str]] = {
         "client SDK": [],
         "UI components": [],
-        "migrations": [],
+        "database migrations": [],
         "locales": [],
         "scripts": [],
     }
     locales = set(filter(_LOCALE.search, paths))
     for path in paths:
         if dirname(path) in migrations or (is_application and _is_schema_change(path)):
-            kinds["migrations"].append(path)
+            kinds["database migrations"].append(path)
         elif path in locales and len(locales) >= _LEAST_LOCALES:
             kinds["locales"].append(path)
         elif path.startswith(sdks):

@@ -232,7 +232,7 @@ def _used_in_listings(listings: str, sources: Mapping[str, SourceSummary]) -> se
 
 
 def _starts(listings: str, sources: Mapping[str, SourceSummary]) -> tuple[str, ...]:
-    """Return the files of the first function that the listings call through a package's name, or of `main`."""
+    """Return the files of the first function that the listings call on a package, or else of `main`."""
     for package, name in _QUALIFIED_CALL.findall(listings):
         files = [
             path

@@ -25,6 +25,7 @@ from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.site.build import WikiBuild
 from mkdocs_repoplan.site.links import WORKER, page_path
+from mkdocs_repoplan.site.redirects import report_mentions, report_orphaned_notes
 from mkdocs_repoplan.site.render import PageDraft
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,7 @@ class MkDocsBuild:
         for page in track(self.wiki.pages, "Rendering pages"):
             self._write_page(page, self.files[page.slug])
         self.wiki.verify()
+        self._add_redirects(placed, reports=first is self)
         if self.home:
             self.home = self._successor(self.home, placed)
             self._write_home(self.home)
@@ -235,6 +237,22 @@ class MkDocsBuild:
         draft = self.wiki.render(page, file.url, notes.markdown if notes else "")
         self._drafts[file.src_uri] = draft
         self._generated.write(file, (notes.front_matter if notes else "") + draft.markdown)
+
+    def _add_redirects(self, placed: Mapping[str, File], *, reports: bool) -> None:
+        """Lead from each removed page to its successor. Being no page, that is in no menu and no search."""
+        if reports:
+            report_mentions("The setting `nav`", str(self._config.nav), self.wiki.successors)
+        for slug, successor in self.wiki.successors.items():
+            former = File(f"{page_path(slug)}.md", None, "", self._config.use_directory_urls)
+            if theirs := placed.get(former.dest_uri):
+                is_replacement = slug in (each.strip().lower() for each in self._run.project.settings.hide)
+                if reports and theirs.is_documentation_page() and not is_replacement:
+                    report_orphaned_notes(theirs.src_uri, successor)
+            elif successor in self.files:
+                # In a translated site, the pages lie in their language's folder.
+                language = self.files[successor].dest_uri.rpartition("wiki/")[0]
+                html = self.wiki.render_redirect(slug, language + former.url)
+                self._add(self._generated.create(language + former.dest_uri, html))
 
     def _write_home(self, file: File) -> None:
         draft = self.wiki.render_home(self._site_name, file.url)

@@ -35,6 +35,7 @@ from mkdocs_repoplan.site.handwritten import cite_code_links
 from mkdocs_repoplan.site.links import ASSETS, Links, Site
 from mkdocs_repoplan.site.page_size import split_heavy_pages
 from mkdocs_repoplan.site.redaction import without_source
+from mkdocs_repoplan.site.redirects import remove_redirects, report_mentions
 from mkdocs_repoplan.site.render import PageDraft
 from mkdocs_repoplan.site.render_cache import open_renderer
 from mkdocs_repoplan.site.templates import report_idle_templates
@@ -81,6 +82,12 @@ class WikiBuild:
         self._reported: set[str] = set()
         self._published_sources = 0
 
+        self.successors = dict(inputs.planned.plan.redirects)
+        """For each slug that a replan has removed, that of the page which has taken over."""
+        site_pages = list(site_pages)
+        for site_page in site_pages:
+            report_mentions(site_page.file.name, site_page.text, self.successors)
+
         self.hosted = hosted_documents(site_pages, inputs.inventory)
         """The `SitePage.url` of the page that shows a document of the repository, by the document's path."""
         in_notes = {slug: included_documents(files, inputs.inventory) for slug, files in notes.items()}
@@ -109,6 +116,12 @@ class WikiBuild:
     def render_home(self, site_name: str, url: str) -> PageDraft:
         """Draft a home page for a site that has none."""
         return self._renderer.home(site_name, self.pages, Links(self.site, url))
+
+    def render_redirect(self, slug: str, url: str) -> str:
+        """Return the HTML that leads from a removed page's `url` to its successor, which must be a page."""
+        successor = next(page for page in self.pages if page.slug == self.successors[slug])
+        target = Links(self.site, url).page(successor.slug)
+        return self._renderer.asset("redirect.html.jinja", url=target, title=successor.title)
 
     def blank(self, url: str) -> PageDraft:
         """Return an empty draft, which can show citations on the hand-written page at `url`."""
@@ -185,4 +198,5 @@ def remove_assets_and_copies(folder: Path) -> None:
     This is for a build that does not empty its folder first: any of Sphinx's, or MkDocs' with `--dirty`.
     """
     remove_copies(folder)
+    remove_redirects(folder)
     shutil.rmtree(folder / ASSETS, ignore_errors=True)

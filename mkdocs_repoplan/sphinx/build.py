@@ -22,6 +22,7 @@ from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.text import read_text
 from mkdocs_repoplan.site.build import WikiBuild, remove_assets_and_copies
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, page_path
+from mkdocs_repoplan.site.redirects import report_orphaned_notes
 from mkdocs_repoplan.site.render import PageDraft
 from mkdocs_repoplan.sphinx.doctree import (
     OWN_TEXT,
@@ -72,6 +73,9 @@ class SphinxBuild:
         self._rendered = {page_path(page.slug): self._render(page) for page in self.wiki.pages}
         self.wiki.verify()
         self._add_documents(own_files)
+        for slug, successor in self.wiki.successors.items():
+            if page_path(slug) in own_files and slug not in project.settings.hide:
+                report_orphaned_notes(page_path(slug), successor)
 
     def _start_wiki(self, own_files: Mapping[str, Path]) -> WikiBuild:
         """Settle the pages and their URLs. A document that is named like one of them holds notes for it."""
@@ -136,8 +140,20 @@ class SphinxBuild:
             if self.is_website:
                 self.wiki.write_copies(Path(app.outdir), app.config.project, app.config.html_baseurl)
                 self.wiki.write_assets(Path(app.outdir))
+                self._write_redirects()
                 self.run.cache.save_results()
             log.info("%s", self.wiki.summary())
+
+    def _write_redirects(self) -> None:
+        """Lead from each removed page to its successor. Being no document, that is in no menu or search."""
+        builder = self._app.builder
+        assert isinstance(builder, StandaloneHTMLBuilder)
+        for slug, successor in self.wiki.successors.items():
+            name = page_path(slug)
+            is_free = name not in self._app.env.found_docs and not self._is_one_page
+            if is_free and page_path(successor) in self._rendered:
+                html = self.wiki.render_redirect(slug, self._url(name))
+                write_atomically(Path(builder.get_outfilename(name)), html.encode(errors="replace"))
 
     def _url(self, docname: str) -> str:
         """Return what a link to a document leads to. Outside a website, that is the document's name."""

@@ -26,6 +26,7 @@ _PLACES = CORE_NAMES | {
     "util",
 }
 """A heading with the name of such a folder is about something else."""
+_VAGUE_WORDS = frozenset({"all", "common", "example", "more", "no", "other", "your"})
 _SHORTEST_ABBREVIATION = 4
 _LARGE_MODULE = 40
 _LARGE_CLASS = 4
@@ -47,7 +48,7 @@ class Headings:
         for heading in sorted(survey.topics, key=lambda heading: len(heading.split())):
             words = [word for word in heading.lower().split() if key_of(word) not in _FILLER_WORDS]
             self._by_key.setdefault(key_of(" ".join(words)), " ".join(words))
-            if len(words) == 2 and not words[0].endswith("ing"):
+            if len(words) == 2 and not words[0].endswith("ing") and words[0] not in _VAGUE_WORDS:
                 self._by_last_word[key_of(words[1])].add(" ".join(words))
 
     def exactly(self, name: str) -> str | None:
@@ -56,7 +57,7 @@ class Headings:
         return None if key in self._excluded else self._by_key.get(key)
 
     def about(self, name: str) -> str | None:
-        """Return the heading for a module or folder: also "Authentication" for `auth`, "Event hooks" for `hooks`."""
+        """Return a module's heading: also "Authentication" for `auth`, and "Event hooks" for `hooks`."""
         key = key_of(name)
         if key in self._by_key or key in self._excluded or len(key) < _SHORTEST_ABBREVIATION:
             return self.exactly(name)

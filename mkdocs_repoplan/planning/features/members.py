@@ -65,12 +65,12 @@ def is_definition(id: str) -> bool:
 
 
 def _is_shared(path: str, survey: Survey, topics: Topics, served: Container[str]) -> bool:
-    """True for a file of handlers, entities, forms or the like, whose name says only that."""
+    """True for a file of handlers, entities, forms or the like, whose name is no topic's."""
     name = module_name(path)
     definitions = survey.sources[path].definitions
-    if len(definitions) < 2 or subject_of(name) or topics.of_name(name):
+    if len(definitions) < 2 or topics.of_name(name):
         return False
-    is_collection = name.endswith("s") and not is_generic_name(name)
+    is_collection = name.endswith("s") and not is_generic_name(name) and not subject_of(name)
     return is_collection or any(definition.id in served for definition in definitions)
 
 

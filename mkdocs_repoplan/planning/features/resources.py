@@ -63,6 +63,7 @@ def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[C
         key = family_keys.get(path_of(member.id))
         members.append(replace(member, choices=(key, *member.choices)) if key else member)
 
+    members = _with_users_topics(members, survey)
     chosen = _strongest_topics(members, limit)
     homes = {member.id: key for key, own in chosen.items() for member in own}
     homeless = [member for member in members if member.id not in homes]
@@ -88,6 +89,16 @@ def _is_tool(survey: Survey) -> bool:
     handlers = {entry.handler for entry in survey.entry_points if entry.kind is EntryKind.COMMAND}
     files = set(map(path_of, handlers))
     return len(handlers) >= _LEAST_COMMANDS and len(files) >= _TOOL_SHARE * len(survey.sources)
+
+
+def _with_users_topics(members: Sequence[Member], survey: Survey) -> list[Member]:
+    """Let code with no choice of its own choose the one topic that uses it, and so add to its strength."""
+    first_choices = {member.id: member.choices[0] for member in members if member.choices}
+    homes = with_reached_code(first_choices, [member for member in members if not member.choices], survey)
+    return [
+        replace(member, choices=(homes[member.id],)) if member.id in homes and not member.choices else member
+        for member in members
+    ]
 
 
 def _strongest_topics(members: Sequence[Member], limit: int) -> dict[str, list[Member]]:

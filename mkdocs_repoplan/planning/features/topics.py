@@ -15,6 +15,8 @@ from mkdocs_repoplan.system.model import EntryKind
 
 _PROJECT_FOLDER_SHARE = 0.6
 """A folder with this share of the handlers and entities is the project itself, whatever it is called."""
+_USUAL_SHARE = 0.2
+"""A rarer spelling is one class's whim, such as `CookBook`."""
 _AMBIGUOUS_KEYS = frozenset({"register", "registration"})
 """Inside a longer name these are seldom about users: `register_handler`."""
 
@@ -46,11 +48,14 @@ class Topics:
         return key in self._spellings
 
     def name(self, key: str) -> str:
-        """Return how the project writes a topic. Words that stand apart, and an entity's plural, read best."""
+        """Return how the project writes a topic: as several words and in the plural, if it often does."""
         if key == names.AUTH:
             return "authentication"
         spellings = self._spellings[key]
-        name = max(spellings, key=lambda name: (name.count(" "), name.endswith("s"), spellings[name], name))
+        usual = [name for name, count in spellings.items() if count >= _USUAL_SHARE * spellings.total()]
+        name = max(
+            usual or spellings, key=lambda name: (name.count(" "), name.endswith("s"), spellings[name], name)
+        )
         is_entity = any(key_of(entity.name) == key for entity in self._survey.stored)
         plural = names.plural_of(name)
         return plural if is_entity and plural.rpartition(" ")[2] in self._words_in_use else name
@@ -111,10 +116,9 @@ class Topics:
                 self._add(entity.name, is_proved=True)
         for segment in segments:
             self._add(segment, is_proved=key_of(segment) in self)
+        for word in _subcommands([entry.name for entry in entries if entry.kind is EntryKind.COMMAND]):
+            self._add(word, is_proved=key_of(word) not in self._project_keys)
         for entry in entries:
-            if entry.kind is EntryKind.COMMAND:
-                for word in entry.name.split()[1:]:
-                    self._add(word, is_proved=key_of(word) not in self._project_keys)
             if entry.kind is EntryKind.ROUTE:
                 self._add(names.subject_of(module_name(path_of(entry.handler))))
         for path in sorted(paths):
@@ -159,6 +163,17 @@ class Topics:
     def _keys_in_path(self, path: str) -> set[str]:
         parts = [module_name(path), *(folder.rpartition("/")[2] for folder in self._folders_above(path))]
         return {key for part in parts for key, _, _ in names.runs(key_words(part)) if key in self}
+
+
+def _subcommands(commands: Sequence[str]) -> list[str]:
+    """Return the first word of each command, after that of a program which has several."""
+    split = [command.split() for command in commands if command.strip()]
+    first_words = Counter(words[0] for words in split)
+    found = []
+    for first, *others in split:
+        is_program = first_words[first] > 1 and first_words[first] * 2 > len(split)
+        found += others[:1] if is_program else [first]
+    return found
 
 
 def _project_folders(paths: Sequence[str], survey: Survey) -> set[str]:

@@ -13,14 +13,10 @@ Steps 2 and 3 are in `modules`. `partition` repeats the pass with a rising thres
 budget. The top level has lower bars than the levels below, as it is what a reader sees first.
 """
 
-import re
 import statistics
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from mkdocs_repoplan.graph.communities import communities
 from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.planning.budget import MAX_PARTS
 from mkdocs_repoplan.planning.folders import Folder, source_tree
@@ -29,14 +25,7 @@ from mkdocs_repoplan.planning.partition.bundles import bundle_packages
 from mkdocs_repoplan.planning.partition.code_facts import CodeFacts
 from mkdocs_repoplan.planning.partition.modules import ModuleGrouper
 from mkdocs_repoplan.planning.partition.thresholds import Thresholds
-from mkdocs_repoplan.planning.parts import (
-    CORE_NAMES,
-    CodePart,
-    is_generic_name,
-    is_internal,
-    module_name,
-    terms,
-)
+from mkdocs_repoplan.planning.parts import CodePart, is_generic_name, is_internal, module_name
 from mkdocs_repoplan.planning.survey import Survey
 
 
