@@ -186,6 +186,7 @@ flow:
     unless: "unless {test}"
     other_case: in the remaining cases
     loop: "in the loop {test}"
+    endless_loop: "once or more, in {test}"
     handler: "in {test}"
     callback: "inside {test}"
     dispatch: depending on the object or key

@@ -39,6 +39,7 @@ _MAX_IMPLEMENTATIONS = 6
 """Of one call, that are followed."""
 _UNLIKELINESS = {
     ConditionKind.EARLY_RETURN: 0,
+    ConditionKind.ENDLESS_LOOP: 0,
     ConditionKind.LOOP: 2,
     ConditionKind.OTHER_CASE: 2,
     ConditionKind.LATER: 2,
@@ -61,8 +62,8 @@ class CallNode:
     conditions: list[StepCondition] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     alternatives: list[FunctionValue] = field(default_factory=list)
-    feeds_result: bool = True
-    """Whether its result goes into that of its caller."""
+    detour: int = 0
+    """How far its result is from being that of its caller. See `ControlFlow.detour`."""
     parent: CallNode | None = None
     children: list[CallNode] = field(default_factory=list)
     control: ControlFlow | None = None
@@ -70,7 +71,7 @@ class CallNode:
     unlikeliness: int = 0
     """Of all conditions from the start to here."""
     detours: int = 0
-    """The calls from the start to here whose result is not handed back."""
+    """Of all calls from the start to here."""
 
     @property
     def declared(self) -> Declared | None:
@@ -164,7 +165,7 @@ class CallTree:
             parent.children.append(node)
             own = sum(_UNLIKELINESS.get(each.kind, 1) for each in node.conditions)
             node.unlikeliness = parent.unlikeliness + own
-            node.detours = parent.detours + (not node.feeds_result)
+            node.detours = parent.detours + node.detour
         if node.function and node.function.body is not None:
             is_known_way = node.declared is not None and node.declared.id in self._known_ways
             urgency = -1 if is_known_way else node.unlikeliness + node.detours
@@ -193,15 +194,15 @@ class CallTree:
             if self._http_method and self._http_method in excluded_methods(site.file, branch):
                 continue
             if (conditions := control.conditions(site.fact.span, branch)) is not None:
-                self._add_call(node, site, conditions, site.index in control.sites_behind_result)
+                self._add_call(node, site, conditions, control.detour(site))
         return len(sites) + 1
 
     def _add_call(
-        self, parent: CallNode, site: CallSite, conditions: list[StepCondition], feeds_result: bool
+        self, parent: CallNode, site: CallSite, conditions: list[StepCondition], detour: int
     ) -> None:
         def add(kind: StepKind, function: FunctionValue | None, *more: StepCondition) -> CallNode:
             node = CallNode(kind, site.place, "", function, site, conditions=[*conditions, *more])
-            node.feeds_result = feeds_result
+            node.detour = detour
             return self._add(parent, node)
 
         started = [each for each in self._targets.started_by(site) if not self._is_inner_call(site, each)]

@@ -1,6 +1,8 @@
 """Reads one function: in which order its calls run, under which conditions, and what it raises."""
 
-from collections.abc import Iterator
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, RaisedError, StepCondition
@@ -13,6 +15,8 @@ from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import FunctionValue
 
+UNUSED_RESULT = 3
+_ENDLESS = re.compile(r"(?i)loop|for(\s*\([\s;]*\))?|while\s*\(?\s*(true|1)\s*\)?")
 _REGION_CONDITIONS = {
     RegionKind.LOOP: ConditionKind.LOOP,
     RegionKind.HANDLER: ConditionKind.HANDLER,
@@ -57,20 +61,27 @@ class ControlFlow:
         own = self._enclosing(span, branch)
         if own is None:
             return None
-        earlier = []
+        earlier, left_on = [], set[str]()
         for exit in self._body.exits:
-            if not self._comes_before(exit, span, branch):
+            theirs = self._around_exit(exit) if self._comes_before(exit, span, branch) else None
+            if theirs is None:
                 continue
-            if exit not in self._exit_conditions:
-                self._exit_conditions[exit] = self._enclosing(exit.span, exit.branch)
-            if (all_conditions := self._exit_conditions[exit]) is None:
-                continue
-            further = [each for each in all_conditions if each not in own]
+            further = [each for each in theirs if each not in own]
             if not further and exit.kind is not ExitKind.JUMP and self._is_settled(exit, branch):
                 return None
-            if further and exit.kind is not ExitKind.RAISE:
+            # Of `if a: return` and `elif b: return`, the second needs no `not a`.
+            further = [c for c in further if c.kind is not ConditionKind.UNLESS or c.text not in left_on]
+            if len(further) == 1 and further[0].kind is ConditionKind.IF:
+                left_on.add(further[0].text)
+            is_retry = exit.kind is ExitKind.JUMP and any(c.kind is ConditionKind.HANDLER for c in further)
+            if further and exit.kind is not ExitKind.RAISE and not is_retry:
                 earlier.append(self._early_exit(exit, further))
         return earlier + own
+
+    def _around_exit(self, exit: ExitFact) -> list[StepCondition] | None:
+        if exit not in self._exit_conditions:
+            self._exit_conditions[exit] = self._enclosing(exit.span, exit.branch)
+        return self._exit_conditions[exit]
 
     def _comes_before(self, exit: ExitFact, span: Span, branch: int | None) -> bool:
         """Say whether an exit may keep some code from running."""
@@ -147,6 +158,8 @@ class ControlFlow:
 
     def _condition(self, kind: ConditionKind, span: Span) -> StepCondition:
         text = _bare(self._file.source(span).rstrip(":{ "))
+        if kind is ConditionKind.LOOP and _ENDLESS.fullmatch(text):
+            kind = ConditionKind.ENDLESS_LOOP
         return StepCondition(kind, text, self._file.place(span))
 
     def _expression(self, term: terms.Term | None) -> Expression:
@@ -162,27 +175,32 @@ class ControlFlow:
                     found.append(RaisedError(name, self._file.place(exit.span), tuple(conditions)))
         return found
 
+    def detour(self, site: CallSite) -> int:
+        """Return 0 for a call whose result it returns, 1 for one that goes into such a call, or else more."""
+        return self._detours.get(site.index, UNUSED_RESULT)
+
     @cached_property
-    def sites_behind_result(self) -> set[int]:
-        """The indexes of the calls whose results go into what it returns, however indirectly."""
-        facts, found = self._file.facts, set[int]()
+    def _detours(self) -> dict[int, int]:
+        facts, found = self._file.facts, dict[int, int]()
         assignments: set[int] = set()
-        pending: list[terms.Term | None] = list(self._body.results)
+        pending: deque[tuple[terms.Term | None, int]] = deque((each, 0) for each in self._body.results)
         while pending:
-            match term := pending.pop():
+            term, detour = pending.popleft()
+            parts: Iterable[terms.Term | None] = ()
+            match term:
                 case terms.ResultTerm() if term.site not in found:
-                    found.add(term.site)
-                    site = facts.sites[term.site]
-                    pending += [site.callee, *site.arguments, *site.keywords.values()]
+                    found[term.site], site = detour, facts.sites[term.site]
+                    pending += [(each, 1) for each in (site.callee, *site.arguments, *site.keywords.values())]
                 case terms.VariableTerm():
-                    pending += [facts.assignments[i].value for i in term.assignments if i not in assignments]
+                    parts = [facts.assignments[i].value for i in term.assignments if i not in assignments]
                     assignments.update(term.assignments)
                 case terms.AttributeTerm() | terms.PartTerm() | terms.SpreadTerm():
-                    pending.append(term.of)
+                    parts = [term.of]
                 case terms.ChoiceTerm():
-                    pending += term.options
+                    parts = term.options
                 case terms.ListTerm():
-                    pending += term.items
+                    parts = term.items
+            pending.extendleft((each, detour) for each in parts)
         return found
 
 

@@ -7,6 +7,7 @@ _CONDITIONS = {
     ConditionKind.UNLESS: "unless {}",
     ConditionKind.OTHER_CASE: "in the remaining cases",
     ConditionKind.LOOP: "{}",
+    ConditionKind.ENDLESS_LOOP: "{}",
     ConditionKind.HANDLER: "{}",
     ConditionKind.EARLY_RETURN: "unless it has returned on {}",
     ConditionKind.CALLBACK: "inside {}",

@@ -42,6 +42,8 @@ class ConditionKind(StrEnum):
     OTHER_CASE = "other_case"
     """In the default of a `switch`, or another branch that no expression decides."""
     LOOP = "loop"
+    ENDLESS_LOOP = "endless_loop"
+    """One such as `while True`, which runs at least once."""
     HANDLER = "handler"
     EARLY_RETURN = "early_return"
     """The function has returned before the step if this holds."""

@@ -10,8 +10,9 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from mkdocs_repoplan.analysis.flows.call_tree import CallNode
+from mkdocs_repoplan.analysis.flows.control import UNUSED_RESULT
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, OutcomeKind, StepKind
-from mkdocs_repoplan.analysis.flows.starts import is_about
+from mkdocs_repoplan.analysis.flows.starts import entity_words, is_about
 from mkdocs_repoplan.system.model import EntryPoint
 
 MAX_STEPS = 18
@@ -36,10 +37,10 @@ _RANKS = {
     OutcomeKind.QUEUE: 1,
     OutcomeKind.SUBPROCESS: 2,
     OutcomeKind.USER_CODE: 2,
-    OutcomeKind.FILE: 6,
-    OutcomeKind.DEPENDENCY: 8,
-    OutcomeKind.COMMIT: 9,
-    OutcomeKind.READ: 10,
+    OutcomeKind.FILE: 8,
+    OutcomeKind.DEPENDENCY: 10,
+    OutcomeKind.COMMIT: 11,
+    OutcomeKind.READ: 12,
 }
 """Which outcome a flow is for. One that ranks lower wins only if it has that many fewer conditions."""
 
@@ -52,11 +53,12 @@ def outcome_rank(kind: OutcomeKind) -> int:
 def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
     """Return the call that the flow is for. Of equals, the last, as the others prepare for it."""
 
-    def remoteness(node: CallNode) -> tuple[bool, int]:
+    def remoteness(node: CallNode) -> tuple[bool, int, int]:
         written = [each.target for each in node.outcomes if each.kind is OutcomeKind.WRITE]
-        is_named = entry is not None and any(is_about(entry, name) for name in written)
+        # `POST /recipes` is for `Recipe`, sooner than for `UserToRecipe`.
+        named = [len(entity_words(name)) for name in written if entry and is_about(entry, name)]
         rank = min(_RANKS[each.kind] for each in node.outcomes)
-        return not is_named, rank + node.unlikeliness + (0 if written else node.detours)
+        return not named, min(named, default=0), rank + node.unlikeliness + (0 if written else node.detours)
 
     candidates = [node for node in root.walk() if node.outcomes and not _is_error_report(node)]
     return min(reversed(candidates), key=remoteness, default=None)
@@ -145,10 +147,17 @@ def _weighty_outcomes(node: CallNode) -> set[OutcomeKind]:
     found = set()
     for inner in node.walk():
         for outcome in inner.outcomes:
-            is_remote = outcome.kind is OutcomeKind.USER_CODE and inner.unlikeliness > _FAR
+            is_remote = outcome.kind is OutcomeKind.USER_CODE and _is_side_issue(inner)
             if outcome.kind not in _MINOR and not is_remote and not _is_error_report(inner):
                 found.add(outcome.kind)
     return found | ({OutcomeKind.QUEUE} if node.kind is StepKind.JOB else set())
+
+
+def _is_side_issue(node: CallNode) -> bool:
+    """True for a remote call of the user's code, and for a single optional one whose result is not used."""
+    kinds = {each.kind for each in node.conditions}
+    is_optional = ConditionKind.IF in kinds and ConditionKind.LOOP not in kinds
+    return node.unlikeliness > _FAR or (is_optional and node.detour == UNUSED_RESULT)
 
 
 def _is_statement(node: CallNode) -> bool:

@@ -4,7 +4,7 @@ import difflib
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.flows.model import FlowStart, StartKind
@@ -17,7 +17,7 @@ from mkdocs_repoplan.graph.queries import is_constructor
 from mkdocs_repoplan.graph.words import split_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, System
+from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoint, System
 
 _LEADING_CONCEPTS = 6
 _MAX_REACH = 60
@@ -51,6 +51,9 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
     The one that reaches furthest comes only second, as it is often an import and not the daily work.
     """
     entries = [each for each in entries if each.complete and (each.effects or each.kind is EntryKind.COMMAND)]
+    # One that only passes the request on to another's handler adds nothing to it.
+    handlers = {each.handler for each in entries if each.kind is EntryKind.ROUTE}
+    entries = [each for each in entries if not _passes_on(each, handlers)]
     standing: Counter[str] = Counter()
     for entry in entries:
         standing.update(entry.targets(EffectKind.WRITE))
@@ -61,7 +64,7 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
         if writers and len(chosen) < limit and not any(each in chosen for each in writers):
             chosen.append(max(writers, key=_prominence))
     by_reach = sorted(entries, key=lambda each: (_doings(each), _prominence(each)), reverse=True)
-    if by_reach and by_reach[0] not in chosen:
+    if by_reach and not any(_repeats(by_reach[0], each) for each in chosen):
         chosen.insert(1, by_reach[0])
     for entry in by_reach:
         if len(chosen) < limit and not any(_repeats(entry, each) for each in chosen):
@@ -69,12 +72,22 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
     return chosen[:limit]
 
 
+def _passes_on(entry: EntryPoint, handlers: Container[str | None]) -> bool:
+    changes = _changes(entry)
+    return bool(changes) and all(any(call.name in handlers for call in each.chain) for each in changes)
+
+
 def is_about(entry: EntryPoint, entity: str) -> bool:
     """Say whether an entry point's name ends in that of an entity: `POST /bookmarks/new` for `Bookmark`."""
     parts = [part for part in entry.name.split("/") if part and "{" not in part][-2:]
-    last_word = [word for word in split_words(entity) if word.lower() not in ("model", "entity")][-1:]
+    last_word = entity_words(entity)[-1:]
     words = (word.lower() for part in parts for word in split_words(part))
     return any(word.startswith(each.lower().rstrip("sy")) for word in words for each in last_word)
+
+
+def entity_words(entity: str) -> list[str]:
+    """Return the words of an entity's name, without one that only marks it as an entity."""
+    return [word for word in split_words(entity) if word.lower() not in ("model", "entity")]
 
 
 def _prominence(entry: EntryPoint) -> tuple[bool, bool, int, int, int]:
@@ -89,17 +102,20 @@ def _depth(entry: EntryPoint) -> int:
 
 def _reach(entry: EntryPoint) -> int:
     """Count the functions on the ways to its effects. Deleting an account writes much, but reaches little."""
-    return len({call.name for each in entry.effects for call in each.chain})
+    return len({call.name for each in _changes(entry) or entry.effects for call in each.chain})
 
 
 def _doings(entry: EntryPoint) -> tuple[bool, bool, bool, int]:
-    changes = any(each.kind is not EffectKind.READ for each in entry.effects)
-    return changes, entry.kind is not EntryKind.COMMAND, entry.method != "DELETE", _reach(entry)
+    return bool(_changes(entry)), entry.kind is not EntryKind.COMMAND, entry.method != "DELETE", _reach(entry)
 
 
 def _repeats(entry: EntryPoint, other: EntryPoint) -> bool:
-    ours, theirs = ({(e.kind, e.target) for e in each.effects} for each in (entry, other))
+    ours, theirs = ({(e.kind, e.target) for e in _changes(each) or each.effects} for each in (entry, other))
     return (entry.handler, entry.body) == (other.handler, other.body) or (bool(ours) and ours <= theirs)
+
+
+def _changes(entry: EntryPoint) -> list[Effect]:
+    return [each for each in entry.effects if each.kind is not EffectKind.READ]
 
 
 # Programs and libraries.

@@ -17,7 +17,14 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.exits import raises_in
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue, LiteralValue
+from mkdocs_repoplan.system.code.values import (
+    ClassValue,
+    CodeValue,
+    FunctionValue,
+    InstanceValue,
+    LiteralValue,
+    OutsideValue,
+)
 from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.entry_points import new_walk
 from mkdocs_repoplan.system.effects.statements import StatementFinder
@@ -26,6 +33,7 @@ from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place, System
 from mkdocs_repoplan.system.reader import CodeReader
 
 _MAY_BE_FUNCTIONS = (terms.FunctionTerm, terms.NameTerm, terms.VariableTerm, terms.AttributeTerm)
+_TEST_DOUBLE = re.compile(r"::(Mock|Fake|Dummy|Stub)[A-Z]")
 _SEPARATORS = re.compile(r"[-_./\\:@]+")
 
 
@@ -57,7 +65,10 @@ class CallTargets:
         for function in self._walk.callees.callees(site) or _by_declared_type(site):
             if not is_stub(function):
                 found.setdefault(function.declared or (function.file, function.body), function)
-        return list(found.values())
+        real = [
+            each for each in found.values() if not (each.declared and _TEST_DOUBLE.search(each.declared.id))
+        ]
+        return real or list(found.values())
 
     def runs_all(self, site: CallSite) -> bool:
         """Say whether a call runs each of its callees, as a message bus does, and not just one."""
@@ -140,13 +151,24 @@ def is_stub(function: FunctionValue) -> bool:
 def _calls_given_function(site: CallSite) -> bool:
     """Say whether a call runs a function that was passed in or stored, and that nothing here defines."""
     callee = site.callee
-    values = callee.values
-    if any(map(is_function_type, values)):  # Of `Command | Callable`, a call means the latter.
-        values = tuple(each for each in values if type(each) is not InstanceValue or each.call)
-    is_known = any(not is_function_type(each) and each != LiteralValue(None) for each in values)
+    if any(map(is_function_type, callee.values)):  # Of `Command | Callable`, a call means the latter.
+        is_known = any(map(_is_own_callable, callee.values))
+    else:
+        is_known = not all(map(_says_nothing, callee.values))
     if is_known or site.kind is not terms.SiteKind.CALL:
         return False
     return any(map(_is_handed_in, callee.origins)) or _is_handed_in(callee)
+
+
+def _is_own_callable(value: CodeValue) -> bool:
+    return isinstance(value, FunctionValue | ClassValue) or (
+        type(value) is InstanceValue and bool(value.call)
+    )
+
+
+def _says_nothing(value: CodeValue) -> bool:
+    """True for null, and for any item of an outside collection."""
+    return value == LiteralValue(None) or (type(value) is OutsideValue and value.name.endswith("[]"))
 
 
 def _is_abstract(stubs: Sequence[FunctionValue]) -> bool:

@@ -176,7 +176,7 @@ def _is_news(outcome: Outcome, node: CallNode, *, is_opened: bool) -> bool:
         return True
     if node.function is None:
         return all(each.kind in (OutcomeKind.DEPENDENCY, OutcomeKind.HTTP) for each in node.outcomes)
-    is_direct = any(outcome in child.outcomes and child.feeds_result for child in node.children)
+    is_direct = any(outcome in child.outcomes and not child.detour for child in node.children)
     return is_direct and outcome.is_certain and not is_opened
 
 

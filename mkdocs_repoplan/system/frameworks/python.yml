@@ -6,6 +6,7 @@ calls_out:
   - {call: ["{requests,httpx}.{,Session().,session().,Client().,AsyncClient().}{get,post,put,patch,delete,head}", "aiohttp.ClientSession().{get,post,put,patch,delete}",
             urllib.request.urlopen], kind: http, target: {argument: 0, keyword: url}}
   - {call: "{requests,httpx,aiohttp,urllib3}.{,*().}{request,stream}", kind: http, target: {argument: 1, keyword: url}}
+  - {call: "httpcore.*.handle{,_async}_request", kind: http}
   - {call: "urllib3.*.urlopen", kind: http, target: {argument: 1, keyword: url}}
   - {call: ["smtplib.SMTP*().{sendmail,send_message}", "aiosmtplib.*send*", "flask_mail.Mail().send", "emails.Message().send"], kind: mail}
   - {call: ["subprocess.{run,call,check_call,check_output,Popen}", "os.{system,popen}", "asyncio.create_subprocess_{exec,shell}"], kind: subprocess,
