@@ -189,7 +189,8 @@ class TermEvaluator:
             values += (
                 or_typed(assigned, self.instances(expression.part(fact.type))) if fact.type else assigned
             )
-        if values and all(isinstance(each, OutsideValue | ContainerValue) for each in values):
+        settled = [each for each in values if type(each) is not OpenValue]
+        if settled and all(isinstance(each, OutsideValue | ContainerValue) for each in settled):
             # What came through a library, or out of an `Option`, may still have a class by a signature.
             values += tuple([each for each in self._typed(expression) if type(each) is InstanceValue])
         return values

@@ -41,7 +41,7 @@ class CalleeFinder:
 
     def _message_handlers(self, site: CallSite) -> list[FunctionValue]:
         """Return the handlers that a bus runs for the message that it is given."""
-        found = []
+        found: list[FunctionValue] = []
         for bus in self._buses:
             if site.matches(bus.call):
                 if bus not in self._subscribers:

@@ -86,7 +86,7 @@ class QueryFinder:
         if member_name(target) not in self.words.relation_names or assignment.value is None:
             return []
         file, span = target.file, assignment.value.span
-        made = set()
+        made: set[str | None] = set()
         for index in file.sites_of_body.get(assignment.around.body, ()):
             site = CallSite(file, index, target.context)
             if span[:2] <= site.fact.span[:2] <= span[2:]:

@@ -273,8 +273,8 @@ class RowFinder:
         if type(term) is terms.PartTerm:
             return self._of_part(expression.part(term.of), term.position)
         if isinstance(term, terms.LoopTerm | terms.SpreadTerm):
-            holder = Holder.ROW if type(term) is terms.LoopTerm else Holder.QUERY
-            return [Rows(each.entity, holder) for each in self.of(expression.part(term.of))]
+            held_by = Holder.ROW if type(term) is terms.LoopTerm else Holder.QUERY
+            return [Rows(each.entity, held_by) for each in self.of(expression.part(term.of))]
         return self._of_stand_ins(expression) or self._of_callback(expression)
 
     def _of_part(self, whole: Expression, position: int) -> list[Rows]:

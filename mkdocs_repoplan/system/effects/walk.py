@@ -67,7 +67,8 @@ class EffectWalk:
         self._call_rules, self._queued = call_rules, queued
         self._statements = StatementFinder(self.rows)
         self._signatures = Signatures(self.rows)
-        names = [name for rule in (*call_rules, *buses) for name in patterns.each(rule.call)]
+        names = [name for rule in call_rules for name in patterns.each(rule.call)]
+        names += [name for bus in buses for name in patterns.each(bus.call)]
         names += [*self.rows.words.names, *self.rows.scope_names, *self.inherited.names]
         self._bus_names = tuple(
             patterns.last_part(name) for bus in buses for name in patterns.expanded(bus.call)
