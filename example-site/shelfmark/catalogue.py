@@ -1,28 +1,10 @@
-"""Books, loans and the numbers that identify them."""
+"""The books that the library owns, and the numbers that identify them."""
 
-from dataclasses import dataclass
-from datetime import date
+import httpx
+from sqlalchemy.orm import Session
 
-
-class LibraryError(Exception):
-    """A request that the library's rules do not allow."""
-
-
-@dataclass(frozen=True)
-class Book:
-    """A title on the shelf. The library owns one copy of each."""
-
-    isbn: str
-    title: str
-
-
-@dataclass(frozen=True)
-class Loan:
-    """A book in a member's hands."""
-
-    isbn: str
-    member: str
-    due: date
+from shelfmark.errors import LibraryError
+from shelfmark.models import Book
 
 
 def parse_isbn(text: str) -> str:
@@ -33,3 +15,22 @@ def parse_isbn(text: str) -> str:
     if sum(int(digit) * (3 if place % 2 else 1) for place, digit in enumerate(digits)) % 10:
         raise LibraryError(f"{text} has a wrong digit.")
     return digits
+
+
+def fetch_title(isbn: str) -> str:
+    """Ask the book registry for a title, so that nobody has to type it."""
+    response = httpx.get(f"https://registry.books.example/isbn/{isbn}", timeout=5)
+    if response.status_code == 404:
+        raise LibraryError(f"The registry does not know {isbn}.")
+    response.raise_for_status()
+    return response.json()["title"]
+
+
+def add_book(session: Session, isbn: str) -> Book:
+    """Put a book on the shelf."""
+    if session.get(Book, isbn) is not None:
+        raise LibraryError(f"The library already owns {isbn}.")
+    book = Book(isbn=isbn, title=fetch_title(isbn))
+    session.add(book)
+    session.commit()
+    return book

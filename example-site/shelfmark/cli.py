@@ -1,42 +1,36 @@
-"""The `shelfmark` command."""
+"""The `shelfmark` command, for whoever runs the service."""
 
-import argparse
-import os
-from contextlib import closing
-from datetime import date
+import click
+from sqlalchemy.exc import IntegrityError
 
-from shelfmark.catalogue import Book, LibraryError, parse_isbn
-from shelfmark.loans import Desk
-from shelfmark.storage import SqliteStore
-
-
-def build_parser() -> argparse.ArgumentParser:
-    """Describe the commands and their arguments."""
-    parser = argparse.ArgumentParser(prog="shelfmark")
-    commands = parser.add_subparsers(dest="command", required=True)
-    add = commands.add_parser("add", help="Put a book on the shelf.")
-    add.add_argument("isbn")
-    add.add_argument("title")
-    lend = commands.add_parser("lend", help="Hand a book to a member.")
-    lend.add_argument("isbn")
-    lend.add_argument("member")
-    back = commands.add_parser("return", help="Take a book back and show the fine.")
-    back.add_argument("isbn")
-    return parser
+from shelfmark.auth import token_for
+from shelfmark.database import SessionLocal, engine
+from shelfmark.models import Base, Member
+from shelfmark.notifications import CHANNELS
 
 
-def main(argv: list[str] | None = None) -> None:
-    """Run one command against the database that `SHELFMARK_DB` names."""
-    arguments = build_parser().parse_args(argv)
-    with closing(SqliteStore(os.environ.get("SHELFMARK_DB", "shelfmark.db"))) as store:
-        desk = Desk(store)
+@click.group()
+def main() -> None:
+    """Look after a Shelfmark library."""
+
+
+@main.command("init-db")
+def init_db() -> None:
+    """Create the tables that do not exist yet."""
+    Base.metadata.create_all(engine)
+
+
+@main.command("add-member")
+@click.argument("name")
+@click.argument("address")
+@click.option("--channel", type=click.Choice(list(CHANNELS)), default="email", help="How reminders are sent.")
+@click.option("--librarian", is_flag=True, help="Let the member add books and take them back.")
+def add_member(name: str, address: str, channel: str, librarian: bool) -> None:
+    """Enrol a member, and print their token."""
+    with SessionLocal() as session:
+        session.add(Member(name=name, address=address, channel=channel, is_librarian=librarian))
         try:
-            isbn = parse_isbn(arguments.isbn)
-            if arguments.command == "add":
-                desk.add(Book(isbn, arguments.title))
-            elif arguments.command == "lend":
-                print(f"Due on {desk.lend(isbn, arguments.member, date.today()).due}.")
-            else:
-                print(f"Fine: {desk.take_back(isbn, date.today()) / 100:.2f}")
-        except LibraryError as error:
-            raise SystemExit(str(error)) from None
+            session.commit()
+        except IntegrityError:
+            raise click.ClickException(f"{name} is already a member.") from None
+    click.echo(token_for(name))

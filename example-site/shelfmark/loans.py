@@ -1,46 +1,53 @@
-"""The lending rules. Every change to the library goes through the desk."""
+"""The lending rules. Every change to a loan goes through this module."""
 
 from datetime import date, timedelta
 
-from shelfmark.catalogue import Book, LibraryError, Loan
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from shelfmark.errors import LibraryError
 from shelfmark.fines import fine_for
-from shelfmark.storage import Store
-
-LOAN_PERIOD = timedelta(weeks=3)
-MOST_LOANS = 3
+from shelfmark.models import Book, Loan, LoanStatus, Member
+from shelfmark.settings import settings
 
 
-class Desk:
-    """Lends books and takes them back, whichever store holds the records."""
+def check_may_borrow(member: Member) -> None:
+    """Refuse a member who has a late book, or too many books."""
+    held = [loan for loan in member.loans if loan.status != LoanStatus.RETURNED]
+    if any(loan.status == LoanStatus.OVERDUE for loan in held):
+        raise LibraryError("Bring back your overdue book first.")
+    if len(held) >= settings.max_loans:
+        raise LibraryError(f"You already hold {len(held)} books.")
 
-    def __init__(self, store: Store) -> None:
-        self.store = store
 
-    def add(self, book: Book) -> None:
-        """Put a book on the shelf, or correct its title."""
-        self.store.save_book(book)
+def lend(session: Session, book: Book, member: Member, today: date) -> Loan:
+    """Hand a book to a member, and set the day on which it is due."""
+    check_may_borrow(member)
+    if any(loan.status != LoanStatus.RETURNED for loan in book.loans):
+        raise LibraryError(f"{book.title} is out.")
+    # The date is stored, so that a new loan period does not move the dates that members were told.
+    due = today + timedelta(days=settings.loan_days)
+    loan = Loan(book=book, member=member, due=due, status=LoanStatus.ACTIVE)
+    session.add(loan)
+    session.commit()
+    return loan
 
-    def lend(self, isbn: str, member: str, today: date) -> Loan:
-        """Hand a book to a member.
 
-        Raises:
-            LibraryError: If the book is unknown or out, or the member holds too many.
-        """
-        loans = self.store.loans()
-        if self.store.book(isbn) is None:
-            raise LibraryError(f"The library does not own {isbn}.")
-        if isbn in loans:
-            raise LibraryError(f"{isbn} is out until {loans[isbn].due}.")
-        if sum(loan.member == member for loan in loans.values()) >= MOST_LOANS:
-            raise LibraryError(f"{member} already holds {MOST_LOANS} books.")
-        loan = Loan(isbn, member, today + LOAN_PERIOD)
-        self.store.open_loan(loan)
-        return loan
+def take_back(session: Session, loan: Loan, today: date) -> None:
+    """End a loan, and work out its fine."""
+    if loan.status == LoanStatus.RETURNED:
+        raise LibraryError("This book is already back.")
+    loan.fine = fine_for(loan, today)
+    loan.status = LoanStatus.RETURNED
+    session.commit()
 
-    def take_back(self, isbn: str, today: date) -> int:
-        """End a loan, and return its fine in cents."""
-        loan = self.store.loans().get(isbn)
-        if loan is None:
-            raise LibraryError(f"{isbn} is not out.")
-        self.store.close_loan(isbn)
-        return fine_for(loan, today)
+
+def mark_overdue(session: Session, today: date) -> list[Loan]:
+    """Mark the active loans whose due date has passed, and return them."""
+    late = []
+    for loan in session.scalars(select(Loan).where(Loan.status == LoanStatus.ACTIVE)):
+        if loan.due < today:
+            loan.status = LoanStatus.OVERDUE
+            late.append(loan)
+    session.commit()
+    return late
