@@ -113,6 +113,7 @@ def results():
         "scan --json",
         "graph --json",
         "system --json",
+        "flow ignite_engine --json",
         "impact ignite_engine --json",
         "impact --diff HEAD~",
     )

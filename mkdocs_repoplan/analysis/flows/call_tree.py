@@ -40,7 +40,7 @@ _MAX_IMPLEMENTATIONS = 6
 _UNLIKELINESS = {
     ConditionKind.EARLY_RETURN: 0,
     ConditionKind.ENDLESS_LOOP: 0,
-    ConditionKind.LOOP: 2,
+    ConditionKind.LOOP: 3,
     ConditionKind.OTHER_CASE: 2,
     ConditionKind.LATER: 2,
     ConditionKind.HANDLER: 6,
@@ -218,6 +218,7 @@ class CallTree:
             )
             is_new = callee.declared and callee.declared.is_constructor and not site.is_of_super
             node = add(StepKind.NEW if is_new else StepKind.CALL, callee, *dispatch)
+            node.unlikeliness += bool(position and not is_sure)
             node.alternatives = [] if is_sure else [each for each in callees if each is not callee]
         if callees:
             return

@@ -26,7 +26,7 @@ _LARGE = 8
 """A function that reaches so many calls is a stage of the work, whatever it leads to."""
 _DOMINANT = 0.8
 """The share of a function's work that one call must do, for the function only to pass it on."""
-_FAR = 4
+_FAR = 5
 """The unlikeliness beyond which a call of the user's code is a side issue."""
 _LOGGING = re.compile(r"(?i)(\b|_)(log(ger|ging|f)?|debug|trace)(\b|_)")
 _MINOR = (OutcomeKind.READ, OutcomeKind.DEPENDENCY, OutcomeKind.FILE, OutcomeKind.COMMIT)

@@ -58,11 +58,15 @@ class CallTargets:
         return self._started.get(site.place, ())
 
     def callees(self, site: CallSite) -> list[FunctionValue]:
-        """Return the repository's functions that a call may run, a base method before its overrides."""
+        """Return the repository's functions that a call may run.
+
+        Those of objects that the code is seen to make come first, and then a base before its overrides.
+        """
         found: dict[object, FunctionValue] = {}
         if _calls_given_function(site):
             return []
-        for function in self._walk.callees.callees(site) or _by_declared_type(site):
+        callees = self._walk.callees.callees(site) or _by_declared_type(site)
+        for function in sorted(callees, key=lambda each: not (each.this and _is_made_here(each.this))):
             if not is_stub(function):
                 found.setdefault(function.declared or (function.file, function.body), function)
         real = [
@@ -160,10 +164,12 @@ def _calls_given_function(site: CallSite) -> bool:
     return any(map(_is_handed_in, callee.origins)) or _is_handed_in(callee)
 
 
+def _is_made_here(value: CodeValue) -> bool:
+    return type(value) is InstanceValue and value.call is not None
+
+
 def _is_own_callable(value: CodeValue) -> bool:
-    return isinstance(value, FunctionValue | ClassValue) or (
-        type(value) is InstanceValue and bool(value.call)
-    )
+    return isinstance(value, FunctionValue | ClassValue) or _is_made_here(value)
 
 
 def _says_nothing(value: CodeValue) -> bool:

@@ -38,7 +38,7 @@ MAX_SITES = 9000
 """For the flows that are traced together, which share it equally."""
 _MIN_SITES_PER_FLOW = 120
 _MAX_GUARDS = 3
-_LONGEST_NAME = 48
+_LONGEST_NAME = 60
 _CHECKS_ACCESS = re.compile(r"(?i)auth|login|permission|current_?user|require|admin|role|token|verif")
 _COMMENT = re.compile(r"\s*(?://+|#(?!\[))\s?(.*)")
 _NO_EXPLANATION = re.compile(
@@ -192,10 +192,10 @@ def _below(node: CallNode, is_certain: bool = True) -> Iterator[Outcome]:
 def _written_name(site: CallSite) -> str:
     """Return a callee as it is written, or only its last name if it is the end of a long chain."""
     written = site.callee.source
-    is_plain = site.is_of_super or not site.name or not ("(" in written or " " in written)
-    return (
-        written if is_plain and len(written) <= _LONGEST_NAME else site.name or f"{written[:_LONGEST_NAME]}…"
-    )
+    is_long = len(written) > _LONGEST_NAME or "(" in written or " " in written
+    if is_long and site.receiver and not site.is_of_super:
+        return site.name
+    return written if len(written) <= _LONGEST_NAME else f"{written[:_LONGEST_NAME]}…"
 
 
 def _comment_above(site: CallSite) -> str:

@@ -67,6 +67,10 @@ def _array(lowerer: Lowerer, node: Node) -> Term:
     return MapTerm(*lowerer.origin(node), tuple(pairs))
 
 
+def _variable(lowerer: Lowerer, node: Node) -> Term:
+    return rules.this(lowerer, node) if text(node) == "$this" else rules.name(lowerer, node)
+
+
 def _qualified(lowerer: Lowerer, node: Node) -> Term:
     return NameTerm(*lowerer.origin(node), text(node).rpartition("\\")[2])
 
@@ -275,7 +279,8 @@ def _function(lowerer: Lowerer, node: Node) -> Term:
 
 
 RULES: dict[str, LoweringRule] = {
-    **dict.fromkeys(("name", "variable_name", "relative_scope"), rules.name),
+    **dict.fromkeys(("name", "relative_scope"), rules.name),
+    "variable_name": _variable,
     **dict.fromkeys(("qualified_name", "relative_name"), _qualified),
     "class_constant_access_expression": _constant,
     **dict.fromkeys(("member_access_expression", "nullsafe_member_access_expression"), _property),

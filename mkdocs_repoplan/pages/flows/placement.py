@@ -111,10 +111,12 @@ def steps_below(steps: Sequence[FlowStep], index: int) -> Sequence[FlowStep]:
 
 
 def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[Outcome, ...]:
-    is_sure = not any(each.conditions for each in inside)
     found = {(each.kind, each.target): each for each in step.outcomes}
-    for outcome in (each for inner in inside for each in inner.outcomes):
-        if outcome.kind is not OutcomeKind.DEPENDENCY:
-            merged = replace(outcome, is_certain=is_sure and outcome.is_certain)
-            found.setdefault((outcome.kind, outcome.target), merged)
+    is_conditional: list[bool] = []
+    for inner in inside:
+        is_conditional[inner.depth - step.depth - 1 :] = [bool(inner.conditions)]
+        for outcome in inner.outcomes:
+            if outcome.kind is not OutcomeKind.DEPENDENCY:
+                merged = replace(outcome, is_certain=outcome.is_certain and not any(is_conditional))
+                found.setdefault((outcome.kind, outcome.target), merged)
     return tuple(found.values())

@@ -1,0 +1,243 @@
+"""Which calls a flow shows, in what order and under which conditions, and how a page tells it."""
+
+import json
+from textwrap import dedent
+
+import pytest
+from click.testing import CliRunner
+
+from mkdocs_repoplan.analysis.flows.export import flow_record
+from mkdocs_repoplan.analysis.flows.starts import start_named
+from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.cli.group import group
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
+
+SHOP = {
+    "README.md": "# Shop\n\nSells things.\n",
+    "shop/__init__.py": "",
+    "shop/models.py": """
+        from django.db import models
+        class Order(models.Model):
+            total = models.IntegerField()
+    """,
+    "shop/urls.py": """
+        from django.urls import path
+        from shop import carts, views
+        urlpatterns = [path("orders", views.create), path("carts/order", carts.check_out)]
+    """,
+    "shop/views.py": """
+        from django.contrib.auth.decorators import login_required
+        from django.views.decorators.http import require_POST
+        from shop.orders import place
+        @login_required
+        @require_POST
+        def create(request):
+            # The cart is in the form.
+            place(request.POST["unusual_marker"])
+    """,
+    "shop/carts.py": """
+        import requests
+        from shop.orders import place
+        def check_out(request):
+            requests.get("https://stock.example.org/")
+            place(request.cart)
+    """,
+    "shop/orders.py": '''
+        from celery import shared_task
+        from django.core.mail import send_mail
+        from shop.models import Order
+        class Empty(Exception): ...
+        @shared_task
+        def send_receipt():
+            send_mail("Thanks", "", None, [])
+        def place(total):
+            """Store an order."""
+            if total < 0:
+                raise Empty()
+            Order.objects.create(total=total)
+            if total > 100:
+                send_receipt.delay()
+    ''',
+}
+PAGES = [
+    {"slug": "orders", "files": ["shop/views.py", "shop/orders.py", "shop/models.py"]},
+    {"slug": "carts", "files": ["shop/carts.py"]},
+]
+
+
+@pytest.fixture
+def repo_of(make_repo):
+    return lambda files: make_repo({path: dedent(text) for path, text in files.items()}, commit=False)
+
+
+@pytest.fixture
+def steps_of(repo_of):
+    """Return the name, condition and effect of each step."""
+
+    def trace(files, name):
+        analysis = Run(open_project(repo_of(files), Settings())).analysis
+        flow = FlowTracer(analysis).trace(start_named(name, analysis))
+        return [(step["name"], step["condition"], step["effect"]) for step in flow_record(flow)["steps"]]
+
+    return trace
+
+
+def python(source):
+    """A module whose functions `a` to `d` each run a program."""
+    helpers = "".join(f"def {name}(*_):\n    subprocess.run(['{name}'])\n" for name in "abcd")
+    return {"tool.py": f"import subprocess\n{helpers}{dedent(source)}"}
+
+
+def own(steps):
+    return [(name, condition) for name, condition, _ in steps if name in ("a", "b", "c", "d")]
+
+
+def test_a_request_goes_from_its_guard_to_its_write_and_on_into_the_job_that_it_queues(steps_of):
+    steps = steps_of(SHOP, "POST /orders")
+    assert steps[0][0] == "login_required"
+    assert steps[-6:] == [
+        ("create", None, None),
+        ("place", None, None),
+        ("Order.objects.create", None, "write Order"),
+        ("send_receipt.delay", "if total > 100", "queue send_receipt"),
+        ("send_receipt", "if total > 100; later, as a job", None),
+        ("send_mail", "if total > 100; later, as a job", "mail"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("a(b(), c())", [("b", None), ("c", None), ("a", None)]),
+        ("a() if b() else c()", [("b", None), ("a", "if b()"), ("c", "unless b()")]),
+        ("a() or b()", [("a", None), ("b", "unless a()")]),
+        ("[a(x) for x in b()]", [("b", None), ("a", "for x in b()")]),
+        ("a()\n if x: return\n b()", [("a", None), ("b", "unless it has returned on x")]),
+        ("if x: raise KeyError\n a()", [("a", None)]),
+        ("if x: return a()\n else: b()", [("a", "if x"), ("b", "unless x")]),
+    ],
+)
+def test_steps_stand_in_the_order_in_which_they_run_each_with_its_condition(steps_of, body, expected):
+    assert own(steps_of(python(f"def work(x):\n {body}\n"), "work")) == expected
+
+
+@pytest.mark.parametrize(
+    ("call", "expected"),
+    [
+        ("pick('fast')", [("a", None), ("d", None)]),
+        ("pick('slow', dry=True)", [("b", None)]),
+        ("pick('fast', **x)", [("a", None), ("d", "unless it has returned on dry")]),
+    ],
+)
+def test_a_branch_that_the_callers_arguments_rule_out_is_left_out(steps_of, call, expected):
+    source = f"""
+        def pick(mode, dry=False):
+            if mode == 'fast': a()
+            else: b()
+            if dry: return
+            d()
+        def work(x): {call}
+    """
+    assert own(steps_of(python(source), "work")) == expected
+
+
+def test_a_parameter_that_is_assigned_again_settles_nothing(steps_of):
+    source = """
+        def pick(again):
+            while True:
+                if again: a()
+                again = True
+        def work(): pick(False)
+    """
+    assert own(steps_of(python(source), "work")) == [("a", "while True; if again")]
+
+
+def test_a_call_goes_past_a_stub_into_the_override_and_out_to_the_dependency(steps_of):
+    files = {
+        "pyproject.toml": '[project]\nname = "wire"\ndependencies = ["fast-socket"]\n',
+        "wire.py": """
+            import fast_socket
+            class Adapter:
+                def send(self): raise NotImplementedError
+            class Socket(Adapter):
+                def send(self): return fast_socket.push()
+            def get(adapter: Adapter): return adapter.send()
+        """,
+    }
+    assert steps_of(files, "wire.get") == [
+        ("get", None, None),
+        ("Socket.send", None, None),
+        ("fast_socket.push", None, "dependency fast-socket"),
+    ]
+
+
+def test_a_library_flow_ends_in_the_function_that_its_user_gave(steps_of):
+    source = """
+        class Command:
+            def __init__(self, callback): self.callback = callback
+            def __call__(self): return self.invoke(self.callback)
+            def invoke(self, function): return function()
+    """
+    assert steps_of({"cli.py": source}, "Command.__call__")[-1] == ("function", None, "user_code")
+
+
+def test_a_deferred_call_comes_last(steps_of):
+    source = """
+        package tool
+        import "os/exec"
+        func a() { exec.Command("a") }
+        func b() { exec.Command("b") }
+        func Work() {
+            defer a()
+            b()
+        }
+    """
+    assert own(steps_of({"go.mod": "module tool\n", "tool.go": source}, "Work")) == [("b", None), ("a", None)]
+
+
+def words(tag):
+    return " ".join(tag.text.split())
+
+
+def test_a_page_tells_each_step_and_links_to_those_that_another_page_has(repo_of, build_site):
+    wiki = build_site(repo_of(SHOP), {"pages": PAGES}).wiki()
+    steps = wiki["orders"].select_one(".repoplan-flow").select("li")
+    (placing,) = [step for step in steps if "create calls place" in words(step)]
+    assert "Store an order. Raises Empty if total < 0. The cart is in the form." in words(placing)
+    assert "unusual_marker" in placing.select_one("details").text
+    assert [step.select_one(".repoplan-cite").text for step in steps][-5:-3] == [
+        "place",
+        "Order.objects.create",
+    ]
+
+    other = words(wiki["carts"].select_one(".repoplan-flow"))
+    assert "Writes Order." in other and "Its steps are under What happens on POST /orders" in other
+    assert "Order.objects.create" not in other
+
+
+def test_a_site_without_source_has_the_steps_but_no_code_comment_or_condition(repo_of, build_site):
+    wiki = build_site(repo_of(SHOP), {"pages": PAGES, "publish_source": False}).wiki()
+    flow = words(wiki["orders"].select_one(".repoplan-flow"))
+    assert "create calls place" in flow
+    assert not [text for text in ("unusual_marker", "total > 100", "The cart is in") if text in flow]
+
+
+def test_a_warm_run_has_the_same_flows_without_reading_the_code(repo_of):
+    root = repo_of(SHOP)
+    cold, warm = (Run(open_project(root, Settings())) for _ in range(2))
+    assert cold.analysis.main_flows == warm.analysis.main_flows != []
+    assert "code" not in vars(warm.reader)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [("POST /order", "Did you mean POST /orders"), ("plase", "shop/orders.py::place"), ("Empty", "no code")],
+)
+def test_the_command_prints_a_flow_and_says_what_a_wrong_name_may_mean(repo_of, monkeypatch, name, hint):
+    monkeypatch.chdir(repo_of(SHOP))
+    steps = json.loads(CliRunner().invoke(group, ["flow", "place", "--json"]).stdout)["steps"]
+    assert [(step["id"], step["depth"]) for step in steps[:2]] == [("shop/orders.py::place", 0), (None, 1)]
+    wrong = CliRunner().invoke(group, ["flow", name])
+    assert wrong.exit_code and hint in wrong.output
