@@ -182,11 +182,11 @@ def tests_reaching(
         if symbol.kind is Kind.FILE:
             defined = graph.defined_in(symbol.path)
             return not symbol.name.startswith(("conftest.", "__init__.")) and not any(
-                map(_is_test_case, defined)
+                map(is_test_case, defined)
             )
         if symbol.kind in CLASSES:
-            return any(map(_is_test_case, graph.members(symbol.id)))
-        return _is_test_case(symbol)
+            return any(map(is_test_case, graph.members(symbol.id)))
+        return is_test_case(symbol)
 
     starts = [inner for id in ids for inner in with_members(graph, id)]
     return (reached for reached in _breadth_first(starts, steps) if is_test(graph.symbols[reached.id]))
@@ -218,7 +218,7 @@ def _is_inline_test(graph: Graph, symbol: Symbol) -> bool:
     return _is_inline_test(graph, graph.symbols[symbol.parent])
 
 
-def _is_test_case(symbol: Symbol) -> bool:
+def is_test_case(symbol: Symbol) -> bool:
     """Say whether a test runner would run a function, by its name or its decorators."""
     if symbol.kind not in CALLABLES or _ANONYMOUS_TESTS.search(symbol.path):
         return False

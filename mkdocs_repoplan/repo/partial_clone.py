@@ -19,10 +19,14 @@ _PROGRAM = re.compile(
 _ONLINE = {"GIT_NO_LAZY_FETCH": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
 
 
+def is_partial(folder: Path) -> bool:
+    """Say whether a clone has left some of its objects on its remote."""
+    return any(_PROMISOR.fullmatch(name) for _, name in _settings(folder))
+
+
 def fetch_missing(folder: Path, commit: str) -> None:
     """Make sure that git has the files in which a commit differs from HEAD. A full clone has them all."""
-    settings = _settings(folder)
-    if not any(_PROMISOR.fullmatch(name) for _, name in settings):
+    if not is_partial(folder):
         return
     # The comparison is run offline first, to learn whether anything is missing, and then online.
     # To count changed lines, git needs both versions, and it asks for all that it lacks at once.
@@ -34,7 +38,9 @@ def fetch_missing(folder: Path, commit: str) -> None:
     else:
         return
     programs = [
-        name for scope, name in settings if scope in ("local", "worktree") and _PROGRAM.fullmatch(name)
+        name
+        for scope, name in _settings(folder)
+        if scope in ("local", "worktree") and _PROGRAM.fullmatch(name)
     ]
     if programs:
         reason = f"fetching them would run the program that its own `{programs[0]}` names"
