@@ -39,10 +39,17 @@ document:
   hosted: "This site has its own page for this: {page}."
   rest: "The rest is in {lines}."
 
+# The authors' instructions that a page links to and does not quote.
+instructions:
+  elsewhere: Further instructions
+  link: "{title}, in {document}"
+
 installation:
   checkout: From a checkout
+  further_steps: "The commands for a checkout are in {page}."
+  runtimes: Language versions
   needs:
-    heading: What it needs
+    heading: Dependencies
     columns: {name: Name, value: Version}
   extras:
     heading: Optional features
@@ -50,7 +57,7 @@ installation:
   programs:
     heading: Programs that it installs
     columns: {name: Name, value: Runs}
-  more_entries: "And {count} more, in {lines}."
+  declared: "As {file} declares them"
   packages:
     heading: Packages in this repository
     columns: {package: Package, folder: Folder, description: Description}
@@ -58,27 +65,26 @@ installation:
   no_steps: "No installation steps were found. Start with {file}."
 
 development:
-  contributing: "The authors' own advice is in {page}."
   goals:
-    setup: Setting up
-    build: Building and running
-    test: Testing
-    lint: Linting and formatting
-    docs: Building the documentation
-    release: Releasing
+    setup: Commands to set up
+    run: Commands to run it
+    build: Commands to build
+    test: Commands to test
+    lint: Commands to lint and format
+    docs: Commands for the documentation
+    release: Commands to release
   commands:
-    columns: {command: Command, note: Note, source: From}
+    columns: {command: Command, note: What it does, source: From}
     runs: "Runs {command}"
-    used_by_ci: "Used by CI. {note}"
+    used_by_ci: As CI does it.
     standard: The tool's standard command.
   tests:
     heading: Where the tests live
-    columns: {place: Place, files: Files, sample: A typical one}
+    columns: {place: Place, sample: A typical one}
     beside_code: "Beside the code, as {pattern}"
   ci:
     heading: Continuous integration
-    columns: {workflow: Workflow, triggers: Started by, goals: Has commands for}
-    goals: {setup: setup, build: build, test: test, lint: lint, docs: docs, release: release}
+    columns: {workflow: Workflow, triggers: Started by, commands: Its main commands}
     triggers:
       push: a push
       tag: a pushed tag
@@ -89,67 +95,84 @@ development:
       workflow: another workflow
 
 overview:
-  features: Features
+  whole_list: The whole list
   example: A first example
+  stack:
+    heading: What it is built on
+    languages: "Written in {names}."
+    framework: "{names}, for {roles}."
+    roles:
+      route: the HTTP routes
+      entity: the data model
+      job: background jobs
+      event: events
+      command: commands
+      interface: the user interface
+      database: the database
+      service: storage or messaging
+      server: serving the application
+    library: "{name}, used in {users}."
+    widely_used_library: "{name}, used in {users} among others."
+  running:
+    heading: What runs
+    scheduled: "On a schedule: {names}."
+    scheduled_some: "On a schedule: jobs such as {names}."
+    job: "{name} ({schedule})"
+    queued: "In the background: {names}."
+    queued_some: "In the background: jobs such as {names}."
+    more: "The details are in {pages}."
+  features:
+    heading: The main features in the code
+    columns: {page: Feature, description: What it covers}
+  flows: The main flows
   concepts:
     heading: The central ideas
     columns: {name: Name, description: What it is, page: Explained in}
     methods: {one: "Key method: {names}.", other: "Key methods: {names}."}
-    related: "See also {names}."
-    further: "After these, you will meet {names}."
-  # For a definition that has no documentation.
-  described:
-    bases: "A kind of {names}."
-    subclasses: "The base of {names}."
-    returned_by: "Returned by {names}."
-    used_by: "Used by {names}."
-    uses: "Uses {names}."
+    related: "See also {name}: {sentence}"
   packages:
     heading: Packages
     columns: {package: Package, description: What it is, page: Explained in}
     rest: The other packages
   reading:
     heading: What to read
-    # Each of these follows a link and a colon.
-    installation: get it running.
-    system: see what runs, and what it talks to.
-    data-model: see what it stores.
-    commands: see what a user can ask of it.
-    routes: see what a client can ask of it.
-    architecture: see how the parts fit together.
-    development: check your first change.
-    component: "meet {names}."
-    starts_example: The first example starts here.
-    used_by: "{page} builds on this part."
-    uses: "This part builds on {page}."
+    run: "To get it running: {pages}."
+    design: "For how it fits together: {pages}."
+    code: "For the code, begin with {pages}."
+    reference: "To look things up: {pages}."
+    reasons: "For why it is built this way: {pages}."
+    change: "Before your first change: {pages}."
+
+# What the overview and the architecture page say of a definition or a page, beside the authors' words.
+descriptions:
+  returned_by: "Returned by {names}."
+  stores: "Stores {names}."
+  ways_in: "Reached through {names}."
+  main_ways_in: "Its ways in include {names}."
+  children: "Holds {pages}."
+  first_children: "Holds {pages}, among others."
+  definition: "Defines {name}: {sentence}"
 
 map:
   heading: The map
   title: What each part takes from the others
-  omitted: "Not shown: {things}."
-  weak_dependencies: lighter and indirect dependencies
-  more_parts: "{count} more parts"
+  omitted: Only the main parts and their strongest dependencies are shown.
 
 architecture:
+  requests:
+    heading: How a request reaches the data
+    lead: These are the commonest ways from a route's handler to its nearest write or, for a GET, its nearest read.
+    columns: {path: Passes through, count: Routes, example: For example}
+    direct: "Stays in {kind}"
+    write: "{route}: {calls} writes {entity}."
+    read: "{route}: {calls} reads {entity}."
+    unnamed: its handler
   parts:
     heading: The parts
-    layered_heading: The layers
-    layered_lead: "From the outside in: each part builds mainly on those below it."
-    columns: {part: Part, layer: Layer, contents: What is in it, needs: Builds mainly on}
-    contents: "{symbol}, with {names}"
-    start: "{description} Start with {symbol}."
-  boundaries:
-    heading: What crosses each boundary
-    lead: The busiest boundaries come first. The first name leads to a line that uses it.
-    columns: {user: Part, used: Takes from, names: What crosses}
-    rest: The other boundaries
-    next: "The next {count} boundaries"
+    columns: {part: Part, purpose: What it is for, place: Mainly in, needs: Builds mainly on}
   cycles:
-    heading: Cycles
-    lead: Here a change can travel both ways.
-    lead_of_some: "Here a change can travel both ways. These are the heaviest {count} of {total}."
-    direct: "{upper} takes {taken} from {lower}, which reaches back up for {taken_back}."
-    indirect: "{upper} builds, through others, on {lower}, which reaches back up for {taken_back}."
+    heading: Parts that depend on each other
+    pair: "{upper} uses {taken} from {lower}, which in turn uses {taken_back}."
 
 flow:
   # By what starts it: {name} is the route, job, command, event, program, class or function.

@@ -30,11 +30,25 @@ _MAX_GUIDES = 150
 _MAX_TRIED = 12
 """How many of each kind of use are looked at for the first definition. Later ones get fewer."""
 _SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "powershell"})
-_DATA = re.compile(r"json\w?|ya?ml|toml|xml|ini|html|s?css|markdown|md|liquid|diff|sql|groovy|gradle|cmake")
+_DATA = re.compile(
+    r"json\w?|ya?ml|toml|xml|ini|html|s?css|markdown|md|liquid|diff|sql|groovy|gradle|cmake|bib(tex)?|(la)?tex"
+    r"|https?|te?xt|plain(text)?|none|log|output|pytb|mermaid|docker(file)?|nginx|properties|env|csv"
+)
+_NO_USE = re.compile(r"\A\s*(@\w+\s*\{|Traceback |(GET|POST|PUT|PATCH|DELETE) /)")
+"""A BibTeX entry, a traceback or a request, in a block that names no language."""
+_DOES_SOMETHING = re.compile(r"[(={]|<[A-Z]\w* |\w\.\w|::|\w :\w")
+_TEST_DOUBLE = re.compile(
+    r"mock|stub|\bspy|fake|dummy|patch\b|prophe[cs]|\bdouble\(|sinon|fixture|@Autowired", re.I
+)
+_TEST_STATE = re.compile(
+    r"\b(self|this)(\.|->)(?!assert|expect)|\bdef \w+\(\s*(self,\s*)?(?!self\b)\w|\bdef set_?up|\bbefore",
+    re.I,
+)
+"""Signs that a test rests on objects which are set up elsewhere."""
 _FIRST_STEPS = ("quick", "overview", "started", "usage", "tutorial", "intro", "guide")
 _CHORE = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
-_USAGE = re.compile(r"usage|example|quick|start", re.I)
-_FAILING = re.compile(r"raises|throws|exception|panics|error|invalid|fail|mock|deprecat|traceback")
+_USAGE = re.compile(r"usage|example|quick|start|hello,? world|how to use", re.I)
+_FAILING = re.compile(r"raises|throws|exception|panics|error|invalid|fail|deprecat|traceback")
 _RUNNER = re.compile(r"^(npx|uvx|sudo|(\S+[ /])?(run|exec)) +")
 _IDLE = re.compile(r"-*(version|help|[hvV])")
 _EXECUTABLE = re.compile(r"(?:bin|exe)/([\w-]+)")
@@ -54,7 +68,7 @@ class Example:
 def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example | None:
     """Return the first real use in the README, else in the first guides, else among the examples."""
     readme = inputs.readme
-    opening = _in_readme(readme) if readme else []
+    opening = _in_readme(readme, index.snippets(readme.path)) if readme else []
     fronts = (s for c in inputs.importance.concepts[:3] for s in index.documented(c))
     first_steps = sorted(
         index.guides[:60], key=lambda path: [word not in path.lower() for word in _FIRST_STEPS]
@@ -64,7 +78,8 @@ def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example
         if snippet.code.count("\n") < MAX_FIRST_LINES:
             example = index.example(snippet)
             is_user = snippet.code.count("\n") > 1 and index.names.imports_project(snippet.code)
-            if example.symbols or is_user or index.runs_program(snippet):
+            is_use = example.symbols or is_user or index.runs_program(snippet)
+            if is_use and not _TEST_DOUBLE.search(snippet.code):
                 return example
     uses = (index.uses(concept) for concept in inputs.importance.concepts[:5])
     return next(
@@ -72,21 +87,33 @@ def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example
     )
 
 
-def _in_readme(readme: Document) -> list[Snippet]:
-    """Return the code blocks. Those in a subsection on installing and the like only prove that it worked."""
+def _in_readme(readme: Document, fenced: Sequence[Snippet]) -> list[Snippet]:
+    """Return the code blocks, also those of `fenced` that stand inside a list.
+
+    Those of the opening, or under a heading such as "Usage", come first. Those in a subsection on installing
+    and the like come last, as they only prove that it worked.
+    """
+    announced: list[Snippet] = []
     uses: list[Snippet] = []
     proofs: list[Snippet] = []
-    chore = 0
+    chore = usage = 0
     for part in readme.parts:
+        if part.level <= usage or not usage:
+            usage = part.level if _USAGE.search(part.title) else 0
         is_chore = part.level > 1 and _CHORE.search(part.title)
         if part.level <= chore or not chore:
             chore = part.level if is_chore else 0
-        (proofs if chore and not _USAGE.search(part.title) else uses).extend(
-            Snippet(block.text.rstrip(), block.language.lower(), readme.path, block.start, block.end)
-            for block in part.blocks
-            if block.kind is BlockKind.CODE and (not is_chore or _USAGE.search(part.title))
-        )
-    return uses + proofs
+        if is_chore and not _USAGE.search(part.title):
+            continue
+        is_opening = part.level < 2 and not chore
+        found = announced if is_opening or usage else proofs if chore else uses
+        for block in part.blocks:
+            if block.kind is BlockKind.CODE:
+                code, language = block.text.rstrip(), block.language.lower()
+                found.append(Snippet(code, language, readme.path, block.start, block.end))
+            elif block.kind is BlockKind.LIST:
+                found += (each for each in fenced if block.start <= each.start <= block.end)
+    return announced + uses + proofs
 
 
 def example_for(symbols: Iterable[Symbol], index: "ExampleIndex") -> Example | None:
@@ -104,7 +131,8 @@ def example_for(symbols: Iterable[Symbol], index: "ExampleIndex") -> Example | N
 
     tries = {symbol: math.ceil(_MAX_TRIED * worth[symbol.id]) for symbol in wanted}
     written = (s for each, n in tries.items() for s in (*index.documented(each), *index.naming(each)[:n]))
-    found = [index.example(s) for s in written if s.code.count("\n") < MAX_LINES]
+    short = (s for s in written if s.code.count("\n") < MAX_LINES and not _TEST_DOUBLE.search(s.code))
+    found = list(map(index.example, short))
     # Reading tests is costly, and none can beat a good example from the manual.
     if max(map(merit, found), default=0) < _FROM_TEST * sum(worth.values()):
         found += [example for symbol, n in tries.items() for example in index.uses(symbol, n)]
@@ -189,18 +217,26 @@ class ExampleIndex:
             return None
         inner = [user, *self.graph.members(user.id)]
         edges = [e for s in inner for e in self.graph.outgoing(s.id, Relation.CALLS, Relation.INHERITS)]
-        used = (e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
-        symbols = tuple(self.graph.symbols[id] for id in dict.fromkeys(used) if not self._is_outside(id))
+        used = dict.fromkeys(e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
+        symbols = tuple(self.graph.symbols[id] for id in used if not self._is_outside(id))
         code = textwrap.dedent("\n".join(lines[start - 1 : end])).rstrip()
+        if self.inventory.files[user.path].role is not Role.EXAMPLE and self._needs_set_up(code, used):
+            return None
         language = self.inventory.files[user.path].language
         return Example(Snippet(code, language, user.path, start, end), symbols)
+
+    def _needs_set_up(self, test: str, called: Iterable[str]) -> bool:
+        """Say whether a test has mocks, fixtures or helpers, without which a reader could not run it."""
+        helpers = (self.graph.symbols[id] for id in called if self._is_outside(id))
+        has_helper = any(helper.signature not in " ".join(test.split()) for helper in helpers)
+        return has_helper or bool(_TEST_DOUBLE.search(test) or _TEST_STATE.search(test))
 
     def _resolve(self, snippet: Snippet) -> Example:
         is_session = snippet.code.startswith(">>>")
         is_shell = snippet.code.startswith("$ ") or snippet.language in _SHELLS - {""}
-        is_code = is_session or not (
-            is_shell or _DATA.fullmatch(snippet.language) or self.runs_program(snippet)
-        )
+        is_data = _DATA.fullmatch(snippet.language) or _NO_USE.match(snippet.code)
+        is_code = is_session or not (is_shell or is_data or self.runs_program(snippet))
+        is_code = is_code and bool(_DOES_SOMETHING.search(snippet.code))
         symbols = self.names.used_by(snippet.code) if is_code else ()
         code, language = snippet.code, "pycon" if is_session else snippet.language
         if symbols and (own := self.inventory.files[symbols[0].path].language) == "rust":

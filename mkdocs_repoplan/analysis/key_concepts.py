@@ -23,10 +23,9 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 MIN_IDEAS = 5
 MAX_IDEAS = 10
 MAX_SYMBOLS = 30
-"""The ideas, their relatives and members, and the runners-up together."""
+"""The ideas, their relatives and their members together."""
 _MAX_CANDIDATES = 120
 _MAX_EXTRAS = 3
-_MAX_FURTHER = 6
 _NOTABLE = 0.4
 """After the first few, an idea needs this share of the score of the last of them."""
 _LONG = 40
@@ -42,6 +41,7 @@ _VARIANT = re.compile(
 _ROUTINE = re.compile(
     r"_|(a?close|new|initialize|constructor|default|clone|fmt|equals|hashCode|[tT]oString|String)$"
 )
+_ACCESSOR = re.compile(r"(?i:get|set|is|has)[A-Z_]")
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ def find_key_concepts(
     analysis: Analysis,
     shown: Sequence[Symbol] = (),
     groups_of: Callable[[str], tuple[str, ...]] = lambda path: (),
-) -> tuple[list[KeyConcept], list[Symbol]]:
-    """Return the key concepts, most central first, and the runners-up.
+) -> list[KeyConcept]:
+    """Return the key concepts, most central first.
 
     What is `shown` in an example counts more. `groups_of` names the groups that a file belongs to, such as
     its page, and the concepts are spread over those.
@@ -104,23 +104,22 @@ def find_key_concepts(
     # A small project has few ideas, and its helpers must not fill the table.
     notable = [f for f in families[MIN_IDEAS:] if f[0].public or is_taught(f[0])]
     notable = [f for f in notable if score(f[0]) >= _NOTABLE * score(families[MIN_IDEAS - 1][0])]
-    families = _varied(families[:MIN_IDEAS] + notable, worth_of, groups_of)
-    chosen, further = families[:MAX_IDEAS], [head for head, *_ in families[MAX_IDEAS:]]
+    chosen = _varied(families[:MIN_IDEAS] + notable, worth_of, groups_of)
 
     heads = {head.id for head, *_ in chosen}
     offers = []
     for head, *relatives in chosen:
         # Only what the documents name is news: the rest is how the idea is built.
         news = [s for s in relatives if is_taught(s) or _is_face(s, head, analysis)]
-        methods = [s for s in members_of(analysis.graph, head).values() if is_operation(s, head, analysis)]
+        methods = [s for s in members_of(analysis.graph, head).values() if _is_operation(s, head, analysis)]
         methods = [s for s in methods if s.parent not in heads - {head.id}]
         methods = [s for s in methods if is_taught(s)] or methods
         for group in (news, methods):
             for place, extra in enumerate(sorted(group, key=score, reverse=True)[:_MAX_EXTRAS]):
                 worth = math.sqrt(score(head) * score(extra)) * 0.85**place * (1 if is_taught(extra) else 0.7)
                 offers.append((worth, head, extra, group is news))
-    taken = sorted(offers, key=lambda offer: -offer[0])[: MAX_SYMBOLS - len(families)]
-    ideas = [
+    taken = sorted(offers, key=lambda offer: -offer[0])[: MAX_SYMBOLS - len(chosen)]
+    return [
         KeyConcept(
             head,
             tuple(extra for _, owner, extra, is_kin in taken if owner is head and is_kin),
@@ -128,7 +127,6 @@ def find_key_concepts(
         )
         for head, *_ in chosen
     ]
-    return ideas, further
 
 
 def _heart(analysis: Analysis) -> Symbol | None:
@@ -163,7 +161,7 @@ def _varied(
         return score(family) * math.pow(_CROWDING, sum(crowd[place] for place in places(family)) / 2)
 
     pending, chosen, crowd = list(families), [], Counter[str]()
-    for _ in range(min(len(families), MAX_IDEAS + _MAX_FURTHER)):
+    for _ in range(min(len(families), MAX_IDEAS)):
         chosen.append(best := max(pending, key=worth))
         pending.remove(best)
         crowd.update(set(places(best)))
@@ -183,7 +181,7 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
         return sum(edge.source in analysis.importance.scores for edge in subtypes) >= _MANY
 
     def is_substantial(cls: Symbol) -> bool:
-        return sum(is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
+        return sum(_is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
 
     def akin(head: Symbol, other: Symbol) -> bool:
         shorter, longer = sorted((_stem(head), _stem(other)), key=len)
@@ -223,13 +221,21 @@ def _is_face(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
     return head.id in subtypes and sum(id in analysis.importance.scores for id in subtypes) > 3
 
 
-def is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:
+def _is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:
     """Say whether a member is a public method that does something particular to its class."""
     is_routine = _ROUTINE.match(member.name) or member.name == holder.name
     is_property = any("property" in mark for mark in member.decorators) or member.signature.startswith("get ")
     return (
         member.kind in (Kind.METHOD, Kind.FUNCTION)
         and member.public
+        and not member.signature.startswith("protected ")
         and member.id in analysis.importance.scores
-        and not (is_routine or is_property)
+        and not (is_routine or is_property or _is_accessor(member, analysis))
     )
+
+
+def _is_accessor(method: Symbol, analysis: Analysis) -> bool:
+    """True for `getName` or `is_open`, and for a method that is named after a field of its class."""
+    fields = (each for each in analysis.graph.members(method.parent or "") if each.kind is Kind.FIELD)
+    is_namesake = any(field.name.strip("_$#@").lower() == method.name.lower() for field in fields)
+    return is_namesake or bool(_ACCESSOR.match(method.name))

@@ -9,7 +9,9 @@ from msgspec import structs
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
 from mkdocs_repoplan.analysis.flows.main_flows import find_main_flows
 from mkdocs_repoplan.analysis.flows.model import Flow
+from mkdocs_repoplan.analysis.flows.starts import is_application
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.instructions import Instructions, find_instructions
 from mkdocs_repoplan.analysis.named_code import NamedCode
 from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.reasons import Reasons
@@ -25,6 +27,11 @@ class Analysis(AnalysisInputs):
 
     Making one costs nothing. Each result is worked out on first use, and kept as long as the record.
     """
+
+    @cached_property
+    def is_application(self) -> bool:
+        """Whether the code is run by its own routes and jobs, unlike a library or a tool."""
+        return is_application(self.system)
 
     @cached_property
     def examples(self) -> ExampleIndex:
@@ -44,6 +51,11 @@ class Analysis(AnalysisInputs):
     def passages(self) -> Passages:
         """The sections of every README, guide, design note and decision record."""
         return Passages(self)
+
+    @cached_property
+    def instructions(self) -> list[Instructions]:
+        """Those sections that say how to install the project, or how to work on it."""
+        return find_instructions(self.passages, self.inventory)
 
     @cached_property
     def named_code(self) -> NamedCode:

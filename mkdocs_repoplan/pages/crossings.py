@@ -45,6 +45,8 @@ class Crossing:
     """A line that uses the first of them."""
     weight: int
     """How strongly the two parts are tied. Many symbols count for more than many uses of one."""
+    is_call: bool
+    """Whether `proof` calls or extends, unlike a mention, which may be there only for type checking."""
 
 
 Crossings = Mapping[tuple[str, str], Crossing]
@@ -98,4 +100,6 @@ def _crossing(
     # A call says more than a mention, and a reader recognises the name itself before a member's.
     proof = min(proofs, key=lambda edge: (edge.relation is Relation.USES, edge.target != symbols[0].id))
     weight = math.ceil(_WEIGHTS.scale * sum(map(math.sqrt, uses.values())))
-    return Crossing(tuple(symbols), cite_edge(analysis.graph, proof), weight)
+    return Crossing(
+        tuple(symbols), cite_edge(analysis.graph, proof), weight, proof.relation is not Relation.USES
+    )

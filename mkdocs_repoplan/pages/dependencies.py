@@ -1,6 +1,5 @@
-"""How the parts of the code depend on each other: what crosses each boundary, the layers, and the map."""
+"""How the parts of the code depend on each other: which they are, what each builds on, and the map."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -16,7 +15,7 @@ MIN_PARTS = 4
 
 
 def crossings_among(pages: Sequence[PlannedPage], context: PageContext) -> Crossings:
-    """Return the same for these pages only, each with all that is nested under it.
+    """Return what these pages use of each other, each with all that is nested under it.
 
     Left-over modules have nothing in common, and as one part they would seem to be the hub of all.
     """
@@ -70,19 +69,6 @@ def main_needs(found: Crossings) -> dict[str, list[str]]:
     return main
 
 
-def layers(pages: Sequence[PlannedPage], found: Crossings) -> list[list[PlannedPage]]:
-    """Return the connected parts in layers, top first: each builds mainly on those below it."""
-    needs = main_needs(found)
-
-    @functools.cache
-    def height(slug: str) -> int:
-        return 1 + max(map(height, needs[slug]), default=0)
-
-    connected = {slug for pair in found for slug in pair}
-    heights = {page.slug: height(page.slug) for page in pages if page.slug in connected}
-    return [[p for p in pages if heights.get(p.slug) == level] for level in sorted({*heights.values()})[::-1]]
-
-
 def map_of(pages: Sequence[PlannedPage], every: Crossings, context: PageContext) -> Diagram | None:
     """Draw how these parts depend on each other, with only the arrows that give the picture its shape."""
     connected = {slug for pair in every for slug in pair}
@@ -101,14 +87,9 @@ def map_of(pages: Sequence[PlannedPage], every: Crossings, context: PageContext)
     ]
     arrows = [Arrow(a, b, found[a, b].symbols[0].name, found[a, b].proof) for a, b in drawn]
 
-    left_out = [page.title for page in pages if page.slug not in {box.key for box in boxes}]
-    wording = context.wording
-    omitted = [wording.text("map.weak_dependencies")] if len(found) > len(drawn) else []
-    if len(left_out) > 5:
-        left_out[4:] = [wording.text("map.more_parts", count=len(left_out) - 4)]
-    omitted += left_out
-    note = wording.text("map.omitted", things=", ".join(omitted)) if omitted else ""
-    return Diagram(wording.text("map.title"), tuple(boxes), tuple(arrows), note)
+    is_partial = len(boxes) < len(pages) or len(drawn) < len(found)
+    note = context.wording.text("map.omitted") if is_partial else ""
+    return Diagram(context.wording.text("map.title"), tuple(boxes), tuple(arrows), note)
 
 
 def system_map(pages: Sequence[PlannedPage], found: Crossings, context: PageContext) -> Section | None:

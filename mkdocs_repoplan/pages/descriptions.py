@@ -1,25 +1,57 @@
-"""Says in a line what a definition is: in its authors' words if there are any, else from the graph."""
+"""Says in a line what a definition, a page or a flow is: in the authors' words if there are any, else by facts."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.symbols import outermost, short_name
-from mkdocs_repoplan.graph.conventions import is_error_like, is_memory_helper, is_utility_path
+from mkdocs_repoplan.analysis.flows.starts import main_entry_points
+from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.words import split_words
-from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
-from mkdocs_repoplan.pages.citations import citations_in
+from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
+from mkdocs_repoplan.pages.components.model import Component, inherits, is_class_or_function, named
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Code, Line
-from mkdocs_repoplan.pages.sections import summarise
+from mkdocs_repoplan.pages.flows.placement import ToldFlow
+from mkdocs_repoplan.pages.flows.sections import link_to_flow
+from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Section
+from mkdocs_repoplan.pages.sections import doc_paragraph, summarise
+from mkdocs_repoplan.pages.system.cells import joined, sources_of
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.system.model import EntryKind
+
+_MAX_NAMES = 3
+_MAX_CHILDREN = 6
+_MAKER_NAMES = 2
 
 
 def describe(symbol: Symbol, context: PageContext) -> Line:
-    """Return the first sentence on a definition, or what the graph knows of it."""
-    said = (summarise(each, context) for each in _speaking_for(symbol, context))
-    return next(filter(None, said), ()) or _of_its_page(symbol, context) or _place_in_graph(symbol, context)
+    """Return what a type extends and the authors' first paragraph on it, or else where one comes from."""
+    said = next(filter(None, (doc_paragraph(each, context) for each in _speaking_for(symbol, context))), ())
+    return joined([said, _bases(symbol, context), () if said else _makers(symbol, context)])
+
+
+def describe_page(page: PlannedPage, context: PageContext) -> Line:
+    """Return the authors' sentence on a part, or else what it stores, how it is reached or what leads it."""
+    component = Component(page, context)
+    said = tagline(page, context)
+    if page.kind is PageKind.FEATURE and (facts := _feature_facts(component)):
+        return joined([said, facts])
+    return said or _children(component) or _leading_definition(component)
+
+
+def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | None:
+    """Return a list of links to flows, each with the authors' sentence on the code at which it starts."""
+    if not flows:
+        return None
+    items = []
+    for told in flows:
+        start = context.graph.symbols.get(told.flow.start.id)
+        is_own_handler = start is not None and start.kind in CALLABLES and told.flow.start.entry is not None
+        said = summarise(start, context) if is_own_handler else ()
+        items.append(joined([(link_to_flow(told, context),), said], ": "))
+    sources = sources_of(told.flow.steps[0].place for told in flows)
+    return Section("flows", context.wording.heading("overview.flows"), (Bullets(tuple(items)),), sources)
 
 
 def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
@@ -32,60 +64,64 @@ def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
         yield graph.symbols[symbol.path]
 
 
-def _of_its_page(symbol: Symbol, context: PageContext) -> Line:
-    """Return the authors' word on a page that is named after the definition."""
-    home = context.homes.of_symbol(symbol.id)
-    said = tagline(home, context) if home and _words(home.title) == _words(symbol.name) else ()
-    return () if any(citations_in(said)) else said
+def _bases(symbol: Symbol, context: PageContext) -> Line:
+    """Name the base that is central in its own right, as that is what a type is a kind of."""
+    graph, wording = context.graph, context.wording
+    bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
+    for base in context.importance.ranked(base for base in bases if base.public)[:1]:
+        if base.name not in (f"I{symbol.name}", f"{symbol.name}Interface"):
+            return wording.line(f"component.definitions.{inherits(symbol, base)}", bases=named(base))
+    return ()
 
 
-def _place_in_graph(symbol: Symbol, context: PageContext) -> Line:
-    graph, importance = context.graph, context.importance
-
-    def is_telling(other: Symbol) -> bool:
-        is_minor = (
-            is_error_like(other)
-            or is_memory_helper(other)
-            or is_utility_path(other.path) > is_utility_path(symbol.path)
-        )
-        is_actor = other.kind in CLASSES or other.kind in CALLABLES
-        return is_actor and not is_minor and other.name != symbol.name and other.public >= symbol.public
-
-    def first_two(names: Iterable[str]) -> Line:
-        return context.wording.listed(Code(name) for name in list(dict.fromkeys(names))[:2])
-
-    def among(ids: Iterable[str]) -> Line:
-        others = importance.ranked(
-            filter(is_telling, {outermost(graph, id) for id in ids if id in importance.scores})
-        )
-        return first_two(other.name for other in others)
-
-    inner = [symbol.id, *(member.id for member in graph.members(symbol.id))]
-    taken = [e for id in inner for e in graph.outgoing(id, Relation.CALLS)]
+def _makers(symbol: Symbol, context: PageContext) -> Line:
+    """Name the public functions that are declared to return a type."""
+    graph = context.graph
     returned = re.compile(rf"\)[^()]*\b{re.escape(symbol.name)}\b[^()]*$")
-    given = graph.incoming(symbol.id, Relation.CALLS, Relation.USES)
-    users = {
-        graph.symbols[e.source] for e in given if e.source in importance.scores and e.source not in inner
-    }
-    makers = importance.ranked(user for user in users if user.public and returned.search(user.signature))
-
-    facts = {
-        "bases": among(e.target for e in graph.outgoing(symbol.id, Relation.INHERITS)),
-        "subclasses": among(e.source for e in graph.incoming(symbol.id, Relation.INHERITS)),
-        "returned_by": first_two(short_name(graph, maker) for maker in makers),
-        "used_by": () if makers else among(e.source for e in given),
-        "uses": among(e.target for e in taken),
-    }
-    known = [
-        (" ", *context.wording.line(f"overview.described.{fact}", names=names))
-        for fact, names in facts.items()
-        if names
-    ]
-    phrase = tuple(piece for sentence in known[:2] for piece in sentence)[1:]
-    return phrase or (
-        (Code(symbol.signature), ".") if symbol.signature and symbol.kind not in CLASSES else ()
+    users = {graph.symbols[edge.source] for edge in graph.incoming(symbol.id, Relation.CALLS, Relation.USES)}
+    # A method that returns its own object makes none.
+    family = {symbol.id, *(edge.source for edge in graph.incoming(symbol.id, Relation.INHERITS))}
+    outside = (user for user in users if user.parent not in family and user.id in context.importance.scores)
+    makers = context.importance.ranked(
+        each for each in outside if each.public and returned.search(each.signature)
     )
+    names = context.wording.listed(
+        cite_symbol(each, short_name(graph, each)) for each in makers[:_MAKER_NAMES]
+    )
+    return context.wording.line("descriptions.returned_by", names=names) if names else ()
 
 
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in split_words(name)}
+def _feature_facts(component: Component) -> Line:
+    """Name a feature's main entities, and its main ways in."""
+    wording = component.wording
+    phrases = []
+    if places := {entity.name: entity.place for entity in component.entities}:
+        main = component.context.entity_links.ranked(places)[:_MAX_NAMES]
+        names = wording.listed(cite_place(places[name], name) for name in main)
+        phrases.append(wording.line("descriptions.stores", names=names))
+    asked = [each for each in component.entry_points if each.kind in (EntryKind.ROUTE, EntryKind.COMMAND)]
+    if entries := main_entry_points(asked, _MAX_NAMES):
+        names = wording.listed(cite_place(each.place, each.label) for each in entries)
+        is_all = len(entries) == len(component.entry_points)
+        phrases.append(wording.line(f"descriptions.{'ways_in' if is_all else 'main_ways_in'}", names=names))
+    return joined(phrases)
+
+
+def _children(component: Component) -> Line:
+    children = component.context.children(component.page.slug)
+    if not children or component.page.files:
+        return ()
+    links = component.wording.listed(PageLink(each.slug, each.title) for each in children[:_MAX_CHILDREN])
+    key = "children" if len(children) <= _MAX_CHILDREN else "first_children"
+    return component.wording.line(f"descriptions.{key}", pages=links)
+
+
+def _leading_definition(component: Component) -> Line:
+    """Name the first of the main definitions that is documented. Left-over files have no main ones."""
+    main = component.main_definition
+    if main is None or component.page.kind is PageKind.REMAINDER:
+        return ()
+    for symbol in filter(is_class_or_function, [main, *component.definitions[:_MAX_NAMES]]):
+        if said := summarise(symbol, component.context):
+            return component.wording.line("descriptions.definition", name=named(symbol), sentence=said)
+    return ()

@@ -68,14 +68,6 @@ def quote_parts(parts: Sequence[markup.Part], path: str, last_line: int) -> list
     return sections
 
 
-def quote_readme(title: str, context: PageContext) -> list[Section]:
-    """Quote the README's first section whose title matches a regular expression."""
-    readme = context.analysis.readme
-    if readme is None or not (parts := readme.section(title)):
-        return []
-    return quote_parts(parts, readme.path, parts[-1].end)
-
-
 def example_section(heading: Heading, example: Example) -> Section:
     """Return a section that shows an example's code."""
     snippet = example.snippet

@@ -70,8 +70,8 @@ def _page(kind: PageKind, files: list[str]) -> PlannedPage:
         purpose=_PURPOSES[kind],
         files=tuple(dict.fromkeys(files)),
         kind=kind,
-        # The README's opening words say more than the overview's purpose. The other purposes are shown.
-        has_stock_purpose=kind is PageKind.OVERVIEW,
+        # These purposes tell a model what a page is for. To a reader, they only repeat the title.
+        has_stock_purpose=True,
     )
 
 

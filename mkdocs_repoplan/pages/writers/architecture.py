@@ -1,170 +1,143 @@
-"""The page on how the parts fit together: their layers, their boundaries and the main flows."""
+"""The page on how the parts fit together: the map, what each is for, and the ways through them."""
 
+import posixpath
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mkdocs_repoplan.analysis.key_concepts import is_operation
+from mkdocs_repoplan.analysis.request_paths import DataAccess, find_request_paths
 from mkdocs_repoplan.pages import dependencies
-from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
+from mkdocs_repoplan.pages.citations import cite_file, cite_place
 from mkdocs_repoplan.pages.components.model import label
-from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.crossings import Crossing, Crossings
+from mkdocs_repoplan.pages.crossings import Crossings
+from mkdocs_repoplan.pages.descriptions import describe_page, flow_links
 from mkdocs_repoplan.pages.flows.sections import flow_sections
-from mkdocs_repoplan.pages.model import (
-    Block,
-    Bullets,
-    Citation,
-    Code,
-    Folded,
-    Line,
-    PageLink,
-    Prose,
-    Section,
-)
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
-from mkdocs_repoplan.pages.wording import Wording
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.pages.guides.sections import GUIDES
+from mkdocs_repoplan.pages.model import Bullets, Citation, Code, Line, PageLink, Section
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.pages.system.cells import joined, sources_of, symbol_cell
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
-MAX_SYMBOLS = 30
-"""A page that names more definitions than this has stopped selecting."""
-MAX_BOUNDARIES = 10
-MAX_FOLDED = 60
-MAX_CYCLES = 5
+_MAX_CYCLES = 3
+_MAX_PLACES = 2
+_ARROW = " → "
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return the map, the layers, the main flows, the boundaries and the cycles."""
+    """Return the map, the authors' words, the ways of a request, the parts, and the main flows."""
     parts = dependencies.parts(context)
-    links = {part.slug: PageLink(part.slug, part.title) for part in parts}
     found = dependencies.crossings_among(parts, context)
-    flows = flow_sections(page, context)
-
-    named = {(cited.path, cited.symbol) for cited in citations_in(tuple(flows)) if cited.symbol}
-    return [
-        *filter(None, [dependencies.system_map(parts, found, context)]),
-        *_layers(parts, found, MAX_SYMBOLS - len(named), context),
-        *flows,
-        *_boundaries(links, found, context.wording),
-        *_cycles(links, found, context.wording),
-    ]
-
-
-def _layers(parts: Sequence[PlannedPage], found: Crossings, room: int, context: PageContext) -> list[Section]:
-    wording = context.wording
-    layers = dependencies.layers(parts, found)
-    level = {part.slug: number for number, layer in enumerate(layers, 1) for part in layer}
-    starts = {part.slug: _start(part, context, with_symbol=n < room) for n, part in enumerate(parts)}
-    needs = dependencies.main_needs(found)
-    titles = {part.slug: part.title for part in parts}
-    rows: list[tuple[Line, ...]] = []
-    for part in [*(part for layer in layers for part in layer), *(p for p in parts if p.slug not in level)]:
-        rows.append(
-            (
-                (PageLink(part.slug, part.title),),
-                (str(level[part.slug]),) if part.slug in level else (),
-                _described(part, starts[part.slug], context),
-                wording.listed(PageLink(slug, titles[slug]) for slug in needs[part.slug]),
-            )
-        )
-    sources = tuple(Citation(c.path, c.start, c.end, c.symbol) for c in starts.values() if c)[:MAX_SOURCES]
-    if not sources:
-        return []
-    blocks: list[Block] = [make_table(wording.columns("architecture.parts"), rows)]
-    if layers:
-        blocks.insert(0, wording.paragraph("architecture.parts.layered_lead"))
-    heading = wording.heading(
-        "architecture.parts.layered_heading" if layers else "architecture.parts.heading"
+    sections = (
+        dependencies.system_map(parts, found, context),
+        GUIDES,
+        _request_paths(context),
+        _parts(parts, found, context),
+        _cycles(parts, found, context),
+        *flow_sections(page, context),
+        flow_links([each for each in context.flows.main_flows if each.page.slug != page.slug], context),
     )
-    return [Section("parts", heading, tuple(blocks), sources)]
+    return [section for section in sections if section]
 
 
-def _described(part: PlannedPage, start: Citation | None, context: PageContext) -> Line:
-    """Return where to start, with the authors' word on the whole part or else on that definition."""
-    if start is None:
+def _request_paths(context: PageContext) -> Section | None:
+    """Return the kinds of code that requests pass through, with a route that proves each way."""
+    paths = find_request_paths(context.analysis.system)
+    if not paths:
+        return None
+    wording = context.wording
+    rows, places = [], []
+    for path in paths:
+        example = min(path.accesses, key=lambda each: (each.route.method != "POST", len(each.route.name)))
+        kinds = joined([(Code(kind),) for kind in path.kinds], _ARROW)
+        if len(path.kinds) == 1:
+            kinds = wording.line("architecture.requests.direct", kind=kinds)
+        rows.append((kinds, (str(len(path.accesses)),), _access_line(example, context)))
+        places.append(example.effect.place)
+    blocks = (
+        wording.paragraph("architecture.requests.lead"),
+        make_table(wording.columns("architecture.requests"), rows),
+    )
+    return Section("requests", wording.heading("architecture.requests.heading"), blocks, sources_of(places))
+
+
+def _access_line(access: DataAccess, context: PageContext) -> Line:
+    route, effect = access.route, access.effect
+    ids = dict.fromkeys([route.handler, *(call.name for call in effect.chain)])
+    calls = joined([symbol_cell(id, context) for id in ids], _ARROW)
+    return context.wording.line(
+        f"architecture.requests.{effect.kind}",
+        route=cite_place(route.place, route.label),
+        calls=calls or context.wording.text("architecture.requests.unnamed"),
+        entity=cite_place(effect.place, effect.target),
+    )
+
+
+def _parts(parts: Sequence[PlannedPage], found: Crossings, context: PageContext) -> Section | None:
+    """Return a table of the parts in the order of the navigation, with their purposes and places."""
+    wording = context.wording
+    needs = dependencies.main_needs(found)
+    links = {part.slug: PageLink(part.slug, part.title) for part in parts}
+    rows = []
+    for part in sorted(parts, key=context.plan.pages.index):
+        builds_on = wording.listed(links[slug] for slug in needs[part.slug])
+        rows.append(((links[part.slug],), describe_page(part, context), _places(part, context), builds_on))
+    files = [file for part in parts[:MAX_SOURCES] for file in context.main_files(part)[:1]]
+    if not files:
+        return None
+    table = make_table(wording.columns("architecture.parts"), rows)
+    sources = tuple(map(cite_file, dict.fromkeys(files)))
+    return Section("parts", wording.heading("architecture.parts.heading"), (table,), sources)
+
+
+def _places(part: PlannedPage, context: PageContext) -> Line:
+    """Name the folder that is a part's own, or else the folders or files that hold most of its code."""
+    files = context.citable(dependencies.files_under(part, context) or context.homes.files_of(part))
+    if not files:
         return ()
-    said, joint = tagline(part, context), ""
-    if not said or any(citations_in(said)):
-        said = summarise(context.graph.symbols.get(f"{start.path}::{start.symbol}"), context)
-        joint = ": "
-    if not said:
-        files = context.citable(dependencies.files_under(part, context))
-        main = context.analysis.main_symbols(files, 4)
-        if len(main) == 1:
-            methods = (
-                m for m in context.graph.members(main[0].id) if is_operation(m, main[0], context.analysis)
-            )
-            main += context.importance.ranked(methods)[:3]
-        others = [Code(name) for name in dict.fromkeys(map(label, main)) if name != start.label]
-        names = context.wording.listed(others)
-        return (
-            context.wording.line("architecture.parts.contents", symbol=start, names=names)
-            if names
-            else (start,)
-        )
-    match said:
-        case (Prose(html, path),) if html.startswith(f"{start.label} "):
-            return (start, " ", Prose(html.removeprefix(f"{start.label} "), path))
-    if joint:
-        return (start, joint, *said)
-    return context.wording.line("architecture.parts.start", description=said, symbol=start)
+    own = {file.path for file in files}
+
+    def is_own(folder: str) -> bool:
+        inside = [path for path in context.homes.by_file if path.startswith(f"{folder}/")]
+        return 2 * len(own.intersection(inside)) > len(inside)
+
+    common = posixpath.commonpath([*own])
+    if is_own(common):
+        return (Code(f"{common}/"),)
+    own_folders = set(filter(is_own, {posixpath.dirname(path) for path in own}))
+    lines: Counter[str] = Counter()
+    for file in files:
+        folder = posixpath.dirname(file.path)
+        lines[f"{folder}/" if folder in own_folders else file.path] += file.lines
+    return joined([(Code(place),) for place, _ in lines.most_common(_MAX_PLACES)], ", ")
 
 
-def _start(part: PlannedPage, context: PageContext, *, with_symbol: bool) -> Citation | None:
-    files = context.citable(dependencies.files_under(part, context))
-    for symbol in context.analysis.main_symbols(files, 1):
-        if with_symbol:
-            return cite_symbol(symbol, label(symbol))
-        files = [context.inventory.files[symbol.path]]
-    return cite_file(files[0], files[0].path) if files else None
-
-
-def _boundaries(links: dict[str, PageLink], found: Crossings, wording: Wording) -> list[Section]:
-    ranked = sorted(found, key=lambda pair: (-found[pair].weight, pair))[: MAX_BOUNDARIES + MAX_FOLDED]
-    if not ranked:
-        return []
-    titles = wording.columns("architecture.boundaries")
-    rows = [
-        ((links[user],), (links[used],), _crossing(found[user, used], 4, wording)) for user, used in ranked
-    ]
-    blocks: list[Block] = [
-        wording.paragraph("architecture.boundaries.lead"),
-        make_table(titles, rows[:MAX_BOUNDARIES]),
-    ]
-    if rest := rows[MAX_BOUNDARIES:]:
-        sentence = "rest" if len(ranked) == len(found) else "next"
-        title = wording.text(f"architecture.boundaries.{sentence}", count=len(rest))
-        blocks.append(Folded(title, (make_table(titles, rest),)))
-    sources = tuple(dict.fromkeys(found[pair].proof for pair in ranked))[:MAX_SOURCES]
-    return [Section("boundaries", wording.heading("architecture.boundaries.heading"), tuple(blocks), sources)]
-
-
-def _cycles(links: dict[str, PageLink], found: Crossings, wording: Wording) -> list[Section]:
+def _cycles(parts: Sequence[PlannedPage], found: Crossings, context: PageContext) -> Section | None:
+    """Name the components that call each other. Features cut across the code, and may well do so."""
+    links = {each.slug: PageLink(each.slug, each.title) for each in parts if each.kind is PageKind.COMPONENT}
+    calls = {pair: each for pair, each in found.items() if each.is_call and links.keys() >= {*pair}}
     needs = dependencies.without_cycles(found)
-    upward = sorted((p for p in found if p[1] not in needs[p[0]]), key=lambda p: (-found[p].weight, p))
-    items: list[Line] = []
-    for lower, upper in upward[:MAX_CYCLES]:
-        down = found.get((upper, lower))
-        line = wording.line(
-            "architecture.cycles.direct" if down else "architecture.cycles.indirect",
+    mutual = [
+        (lower, upper) for lower, upper in calls if (upper, lower) in calls and upper not in needs[lower]
+    ]
+    mutual.sort(key=lambda pair: (-calls[pair].weight, pair))
+
+    def cited(user: str, used: str) -> Citation:
+        return replace(calls[user, used].proof, label=label(calls[user, used].symbols[0]))
+
+    items = tuple(
+        context.wording.line(
+            "architecture.cycles.pair",
             upper=links[upper],
             lower=links[lower],
-            taken=_crossing(down, 2, wording) if down else (),
-            taken_back=_crossing(found[lower, upper], 2, wording),
+            taken=cited(upper, lower),
+            taken_back=cited(lower, upper),
         )
-        items.append(line)
+        for lower, upper in mutual[:_MAX_CYCLES]
+    )
     if not items:
-        return []
-    sentence = "lead_of_some" if len(upward) > len(items) else "lead"
-    lead = wording.paragraph(f"architecture.cycles.{sentence}", count=len(items), total=len(upward))
-    sources = tuple(dict.fromkeys(found[pair].proof for pair in upward))[:MAX_SOURCES]
-    return [
-        Section(
-            "cycles", wording.heading("architecture.cycles.heading"), (lead, Bullets(tuple(items))), sources
-        )
-    ]
-
-
-def _crossing(crossing: Crossing, limit: int, wording: Wording) -> Line:
-    first, *rest = map(label, crossing.symbols[:limit])
-    return wording.listed([replace(crossing.proof, label=first), *map(Code, rest)])
+        return None
+    sources = tuple(dict.fromkeys(calls[pair].proof for pair in mutual[:_MAX_CYCLES]))
+    return Section(
+        "cycles", context.wording.heading("architecture.cycles.heading"), (Bullets(items),), sources
+    )

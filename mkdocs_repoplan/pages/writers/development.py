@@ -1,55 +1,55 @@
-"""The page on how to work on the project: its commands for each goal, its tests and its CI.
+"""The page on how to work on the project: the authors' instructions, its commands, its tests and its CI.
 
-A command comes from one of three places: a task that the project defines, such as a Makefile's target; a
-step of its CI; or the default of a tool that it uses, such as `cargo test`.
+A command that the instructions lack comes from one of three places, the first that has any for its goal: a
+task that the project defines, such as a Makefile's target; a step of its CI; or the default of a tool that
+it uses, such as `cargo test`.
 """
 
 import posixpath
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mkdocs_repoplan.analysis.instructions import has_command
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Code, Line, PageLink, Paragraph, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote_readme
+from mkdocs_repoplan.pages.instructions import LINKS, instruction_sections, instructions_for, source_text
+from mkdocs_repoplan.pages.model import Citation, Code, Line, Section
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.wording import Wording
-from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
 from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.repo.tasks import read_tasks, read_workflows
-from mkdocs_repoplan.repo.tasks.ci import Workflow
+from mkdocs_repoplan.repo.tasks.ci import Trigger, Workflow
 from mkdocs_repoplan.repo.tasks.defaults import default_tasks
-from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
+from mkdocs_repoplan.repo.tasks.model import Goal, Task
 
-_README_TITLE = r"^\W*(develop(ment|ing)?\W*$|hacking|building\W*$|running (the )?tests)"
 _MAX_TASKS = 4
 _MAX_FROM_CI = 2
 _MAX_ROWS = 6
 _MAX_COMMAND_LENGTH = 100
+_CHECKED_IN_CI = (Goal.TEST, Goal.LINT, Goal.DOCS, Goal.RELEASE)
+_NODE_COMMAND = re.compile(r"(npm|pnpm|yarn|bun|npx)\b")
 _TEST_FOLDER = re.compile(r"(.*?(?:^|/)[\w.-]*?(?:[tT]ests?|specs?|testing)_*)/")
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return the README's advice, the commands for each goal, the tests' places and what CI checks."""
-    inventory = context.inventory
-    workflows = read_workflows(inventory)
-    tasks, defaults = read_tasks(inventory), list(default_tasks(inventory))
+    """Return the authors' instructions, the further commands, the tests' places and what CI checks."""
+    instructions = instructions_for(page, context)
+    sections = instruction_sections(page, instructions, context)
+    quoted = {source.path for section in sections if section.key != LINKS for source in section.sources}
+    told = source_text((each for each in instructions if each.path in quoted), context)
+    workflows = read_workflows(context.inventory)
+    tasks, defaults = read_tasks(context.inventory), list(default_tasks(context.inventory))
     steps = [task for workflow in workflows for task in workflow.tasks]
-    in_ci = Counter(step.command for step in steps)
-    # A step that only starts one of the tasks adds nothing.
-    named = {_task_name(task.command) for task in tasks}
-    steps = [s for s in steps if _task_name(s.command) not in named and len(s.command) <= _MAX_COMMAND_LENGTH]
-    sections = _contributing(context) + quote_readme(_README_TITLE, context)
     for goal in Goal:
-        usual = _with_goal(defaults, goal)
-        chosen = _choose_commands(goal, _with_goal(tasks, goal), _with_goal(steps, goal), usual, in_ci)
+        chosen = _choose_commands(*(_with_goal(each, goal) for each in (tasks, steps, defaults)), told)
         if chosen:
-            sections.append(_commands_section(goal, chosen, usual, in_ci, context.wording))
-        if goal is Goal.TEST:
-            sections += _test_places(context)
-    return sections + _workflows(workflows, context)
+            sections.append(_commands_section(goal, chosen, steps, defaults, context.wording))
+    return [*sections, *_test_places(context), *_workflows(workflows, context)]
 
 
 def _task_name(command: str) -> str:
@@ -57,63 +57,63 @@ def _task_name(command: str) -> str:
     return re.sub(r"^(?:(?:npm|pnpm|yarn|bun|composer)(?: run)? |(?:ba)?sh |bundle exec |\./)+", "", command)
 
 
-def _contributing(context: PageContext) -> list[Section]:
-    """Link to the page of the contributing guide, if the plan has one."""
-    for page in context.plan.pages:
-        if page.kind is PageKind.CONTRIBUTING and (files := context.citable(page.files)):
-            line = context.wording.line("development.contributing", page=PageLink(page.slug, page.title))
-            return [Section("contributing", None, (Paragraph(line),), (cite_file(files[0]),))]
-    return []
-
-
 def _with_goal(tasks: Sequence[Task], goal: Goal) -> list[Task]:
     return [task for task in tasks if task.goal is goal]
 
 
-def _choose_commands(
-    goal: Goal, tasks: list[Task], steps: list[Task], defaults: list[Task], in_ci: Counter[str]
-) -> list[Task]:
-    """Return a goal's simplest tasks or else its defaults, and then the simplest of its CI steps.
+def _choose_commands(tasks: list[Task], steps: list[Task], defaults: list[Task], told: str) -> list[Task]:
+    """Return the commands for one goal, without those in the text that the page has `told`."""
 
-    `in_ci` counts how often CI runs each command.
-    """
-
-    def simplicity(task: Task) -> tuple[int, int]:
+    def simplicity(task: Task) -> int:
         # `test` comes before `test:unit` and `coverage`.
-        qualifiers = re.findall(r"[:_-]\w|\bcov", task.command.split()[-1])
-        return len(qualifiers), -in_ci[task.command]
+        return len(re.findall(r"[:_-]\w|\bcov", task.command.split()[-1]))
 
-    chosen = {task.command: task for task in sorted(tasks, key=simplicity)[:_MAX_TASKS]}
-    from_ci = _simplest_steps(steps, in_ci)
-    # How CI sets the project up is known to work, so no default is offered beside it.
-    if not chosen and not (from_ci and goal is Goal.SETUP):
-        chosen = {default.command: default for default in defaults}
-    chosen |= {step.command: step for step in from_ci[:_MAX_FROM_CI]}
-    return list(chosen.values())
+    def is_told(task: Task) -> bool:
+        return bool(re.search(rf"(?<![\w-]){re.escape(_task_name(task.command))}(?![\w:-])", commands))
+
+    commands = "\n".join(line for line in told.split("\n") if has_command(line))
+    own = sorted(tasks, key=simplicity)[:_MAX_TASKS]
+    if any(map(is_told, (*tasks, *steps, *defaults))):
+        return [task for task in own if not is_told(task) and task.description]
+    # A front end's scripts say nothing of the code beside it, which is in another language.
+    if any(not task.path.endswith("package.json") for task in tasks):
+        return own
+    others = [each for each in steps if not _NODE_COMMAND.match(each.command)] if own else steps
+    usual = [each for each in defaults if not (own and each.path == "package.json")]
+    from_ci = _simplest_steps(others)[:_MAX_FROM_CI]
+    is_setup = any(step.goal is Goal.SETUP for step in from_ci)
+    # How CI sets the project up is known to work. Its other steps have options that only it needs.
+    return [*(from_ci if is_setup else usual or from_ci), *own]
 
 
-def _simplest_steps(steps: list[Task], in_ci: Counter[str]) -> list[Task]:
+def _simplest_steps(steps: list[Task]) -> list[Task]:
     """Return CI's steps, shortest first. Of those that differ only in their options, one is kept."""
     kept: dict[str, Task] = {}
-    for step in sorted(steps, key=lambda s: (len(s.command.split()), -in_ci[s.command], s.command)):
+    short = (step for step in steps if len(step.command) <= _MAX_COMMAND_LENGTH)
+    for step in sorted(short, key=lambda step: (len(step.command.split()), step.command)):
         without_options = re.sub(r" --?\w\S*", "", step.command)
         kept.setdefault(without_options, step)
     return list(kept.values())
 
 
 def _commands_section(
-    goal: Goal, chosen: list[Task], defaults: list[Task], in_ci: Counter[str], wording: Wording
+    goal: Goal, chosen: list[Task], steps: list[Task], defaults: list[Task], wording: Wording
 ) -> Section:
     """Return a goal's table of commands, each with a note and the lines that it comes from."""
 
     def note(task: Task) -> Line:
-        runs: Line = ()
-        has_variables_or_lines = re.search(r"\$[({]|\n", task.runs)
-        if task.runs and len(task.runs) <= _MAX_COMMAND_LENGTH and not has_variables_or_lines:
-            runs = wording.line("development.commands.runs", command=Code(task.runs))
-        if task.command in in_ci:
-            return wording.line("development.commands.used_by_ci", note=runs)
-        return wording.line("development.commands.standard") if task in defaults else runs
+        if task in steps:
+            return wording.line("development.commands.used_by_ci")
+        if task in defaults:
+            return wording.line("development.commands.standard")
+        if task.description:
+            return (task.description,)
+        lines = [line.strip().lstrip("@") for line in task.runs.split("\n") if line.strip()]
+        lines = [line for line in lines if not line.startswith(("#", "echo "))]
+        is_plain = not re.search(r"\$[({]|\\$", task.runs, re.M)
+        if not (lines and is_plain and sum(map(len, lines)) <= 2 * _MAX_COMMAND_LENGTH):
+            return ()
+        return wording.line("development.commands.runs", command=wording.listed(map(Code, lines)))
 
     rows, sources = [], []
     for task in chosen:
@@ -143,7 +143,7 @@ def _test_places(context: PageContext) -> list[Section]:
             where = wording.line("development.tests.beside_code", pattern=where)
         typical = _typical_test(places[place])
         link = cite_file(typical, posixpath.basename(typical.path))
-        rows.append((where, (str(len(places[place])),), (link,)))
+        rows.append((where, (link,)))
         sources.append(cite_file(typical))
     table = make_table(wording.columns("development.tests"), rows)
     return [
@@ -169,33 +169,24 @@ def _test_place(path: str) -> str:
 
 
 def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Section]:
-    """List the workflows that check or release the code, and not those that tend the issue tracker."""
-    telling = [w for w in workflows if "/actions/" not in w.path and _checks_code(w)]
-    shown = sorted(telling, key=lambda workflow: -len(workflow.tasks))[:_MAX_ROWS]
-    files = context.citable(workflow.path for workflow in shown)
-    if not shown:
-        return []
+    """List what CI runs to check or release the code, and when."""
     wording = context.wording
-    rows = []
-    for workflow, file in zip(shown, files, strict=True):
-        goals = [goal for goal in Goal if _with_goal(workflow.tasks, goal)]
-        names = [wording.text(f"development.ci.goals.{goal.name.lower()}") for goal in goals]
-        link = cite_file(file, posixpath.basename(file.path))
+    rows, sources = [], []
+    for workflow in sorted(workflows, key=lambda each: Trigger.PULL_REQUEST not in each.triggers):
+        steps = _simplest_steps([task for task in workflow.tasks if task.goal in _CHECKED_IN_CI])
+        if "/actions/" in workflow.path or not steps:
+            continue
+        file = context.inventory.files[workflow.path]
         triggers = [
             wording.text(f"development.ci.triggers.{each.name.lower()}") for each in workflow.triggers
         ]
-        rows.append(((link,), _comma_list(triggers), _comma_list(names)))
-    table = make_table(wording.columns("development.ci"), rows)
-    sources = tuple(map(cite_file, files[:MAX_SOURCES]))
-    return [Section("ci", wording.heading("development.ci.heading"), (table,), sources)]
-
-
-def _checks_code(workflow: Workflow) -> bool:
-    """Say whether a workflow does more than set up, or has a name such as `ci` or `test`."""
-    stem = posixpath.basename(workflow.path).partition(".")[0]
-    does_more = any(task.goal is not Goal.SETUP for task in workflow.tasks)
-    return does_more or (stem.isalpha() and (stem.lower() == "ci" or goal_of(stem) is not None))
-
-
-def _comma_list(items: Sequence[str]) -> Line:
-    return (", ".join(items).capitalize(),) if items else ()
+        commands = [(Code(each.command),) for each in sorted(steps[:_MAX_ROWS], key=lambda each: each.start)]
+        link = cite_file(file, posixpath.basename(file.path))
+        rows.append(
+            ((link,), (", ".join(triggers).capitalize(),) if triggers else (), joined(commands, ", "))
+        )
+        sources.append(cite_file(file))
+    if not rows:
+        return []
+    table = make_table(wording.columns("development.ci"), rows[:_MAX_ROWS])
+    return [Section("ci", wording.heading("development.ci.heading"), (table,), tuple(sources[:MAX_SOURCES]))]

@@ -4,71 +4,92 @@ import posixpath
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 
-from mkdocs_repoplan.markup import BlockKind
+from mkdocs_repoplan.analysis.instructions import Audience, Instructions, has_command, installation_guides
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.instructions import instruction_sections, instructions_for, source_text
 from mkdocs_repoplan.pages.model import (
     Block,
+    Bullets,
     Citation,
     Code,
     FileLink,
-    Heading,
+    Folded,
     Line,
+    PageLink,
     Paragraph,
     Sample,
     Section,
 )
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, quote, quote_readme
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.pages.writers import document
-from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 from mkdocs_repoplan.repo.tasks.defaults import default_tasks
 from mkdocs_repoplan.repo.tasks.model import Goal, Task
 from mkdocs_repoplan.repo.tasks.runners import has_file
 
-_INSTALL_TITLE = r"\binstall|^\W*download\W*$"
-_START_TITLE = r"getting started|quick ?start|^\W*set ?up"
-_NEEDS_TITLE = r"^\W*(system )?(requirements|prerequisites)\W*$"
-_INSTALLS = re.compile(
-    r"\b(?:pip[3x]?|uv|poetry|conda|npm|pnpm|yarn|bun|deno|cargo|go|gem|bundle|brew|composer|dotnet|vcpkg)"
-    r" (?:install|add|i|get|require|create)\b|<dependency>|\b(?:testI|i)mplementation[ (]+[\"']"
-)
-_MAX_ROWS = 15
 _MAX_PACKAGES = 30
+_MAX_OPEN_ROWS = 8
+_VERSION_FILES = {
+    ".python-version": "Python",
+    ".nvmrc": "Node.js",
+    ".node-version": "Node.js",
+    ".ruby-version": "Ruby",
+    ".java-version": "Java",
+}
+_VERSION = re.compile(r"\s*(?:ruby-|v)?(\d[\w.]*)\s*")
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return the authors' instructions, the commands for a checkout, and what the manifests require."""
-    sections = _authors_instructions(page, context)
-    manifests = context.inventory.manifests
-    main = _main_manifest(manifests)
-    sections += _from_checkout(main, context.inventory, context.wording)
-    if main:
-        sections += _manifest_tables(main, context.wording)
-    nested = [manifest for manifest in manifests if manifest is not main and "/" in manifest.path]
-    published = [manifest for manifest in nested if manifest.name and not manifest.private]
-    sections += _packages(published, context.wording)
-    return sections or quote_readme(_START_TITLE, context) or _no_instructions(page, context)
-
-
-def _authors_instructions(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Quote the README on installing, the installation guide, and the README's requirements."""
+    """Return the versions that it needs, the authors' instructions, and what the manifests declare."""
+    inventory, wording = context.inventory, context.wording
+    instructions = instructions_for(page, context)
     guide = document.write(page, context)
-    quoted = quote_readme(_INSTALL_TITLE, context)
-    if not quoted and not guide:
-        quoted = _readme_commands(context)
-    if quoted and quoted[0].heading == Heading(page.title):
-        quoted[0] = replace(quoted[0], heading=None)
-    sections = [*quoted, *guide]
-    cited = [source for section in quoted for source in section.sources]
-    for requirements in quote_readme(_NEEDS_TITLE, context):
-        is_quoted = any(source.start <= requirements.sources[0].start <= source.end for source in cited)
-        if not is_quoted:
-            sections.append(requirements)
-    return sections
+    instructions = [*instructions, *_guides(page, context, is_first_quoted=not guide)]
+    sections = [*instruction_sections(page, instructions, context), *guide]
+    main = _main_manifest(inventory.manifests)
+    if not guide and not has_command(source_text(instructions, context)):
+        sections += _from_checkout(main, context)
+    sections += _runtimes(inventory, wording)
+    if main:
+        sections += _manifest_tables(main, wording)
+    nested = [manifest for manifest in inventory.manifests if manifest is not main and "/" in manifest.path]
+    sections += _packages([each for each in nested if each.name and not each.private], wording)
+    return sections or _no_instructions(page, context)
+
+
+def _guides(page: PlannedPage, context: PageContext, *, is_first_quoted: bool) -> list[Instructions]:
+    """Return the manual's pages on installing. Only the first is quoted, as the others are alternatives."""
+    passages = context.analysis.passages
+    paths = [path for path in installation_guides(passages) if path != document.path_for(page, context)]
+    return [
+        Instructions(
+            Audience.USER, passages.by_document[path], is_alternative=index > 0 or not is_first_quoted
+        )
+        for index, path in enumerate(paths)
+    ]
+
+
+def _runtimes(inventory: Inventory, wording: Wording) -> list[Section]:
+    """List the versions of the languages that the manifests ask for, or that a version manager is given."""
+    found: dict[str, tuple[str, Citation]] = {}
+    for manifest in inventory.manifests:
+        runtime = manifest.runtime
+        is_near_top = manifest.path.count("/") <= inventory.manifests[0].path.count("/") + 1
+        if runtime and is_near_top:
+            source = Citation(manifest.path, runtime.line, runtime.line)
+            found.setdefault(runtime.name, (runtime.value, source))
+    for path, name in _VERSION_FILES.items():
+        if path in inventory.files and (version := _VERSION.fullmatch(inventory.text(path))):
+            found.setdefault(name, (version[1], cite_file(inventory.files[path])))
+    if not found:
+        return []
+    items = tuple((f"{name} ", Code(version)) for name, (version, _) in found.items())
+    sources = tuple(source for _, source in found.values())
+    return [Section("runtimes", wording.heading("installation.runtimes"), (Bullets(items),), sources)]
 
 
 def _main_manifest(manifests: Sequence[Manifest]) -> Manifest | None:
@@ -79,34 +100,27 @@ def _main_manifest(manifests: Sequence[Manifest]) -> Manifest | None:
     return manifests[0] if len(manifests) == 1 else None
 
 
-def _readme_commands(context: PageContext) -> list[Section]:
-    """Return the README's first listing that installs something, with the words that lead up to it."""
-    if (readme := context.analysis.readme) is None:
-        return []
-    for part in readme.parts:
-        for index, block in enumerate(part.blocks):
-            if block.kind is BlockKind.CODE and _INSTALLS.search(block.text):
-                shown = [block]
-                if index and part.blocks[index - 1].text.endswith(":"):
-                    shown.insert(0, part.blocks[index - 1])
-                source = Citation(readme.path, shown[0].start, block.end)
-                return [Section("commands", None, quote(shown, readme.path), (source,))]
-    return []
-
-
-def _from_checkout(main: Manifest | None, inventory: Inventory, wording: Wording) -> list[Section]:
+def _from_checkout(main: Manifest | None, context: PageContext) -> list[Section]:
     """Return the commands that clone and install the project.
 
     They use no registry, as a manifest does not prove that its package was published.
     """
+    inventory, wording = context.inventory, context.wording
     usual = [task for task in default_tasks(inventory) if task.goal in (Goal.SETUP, Goal.BUILD)]
     if not usual:
         return []
     task = next((task for task in usual if main and task.path == main.path), usual[0])
-    command = _install_command(main, task) if main else task.command
-    sample = Sample("\n".join([*_clone_commands(inventory), command]), "bash")
     source = Citation(task.path, task.start, task.end)
-    return [Section("checkout", wording.heading("installation.checkout"), (sample,), (source,))]
+    heading = wording.heading("installation.checkout")
+    is_application = context.analysis.is_application
+    for page in context.plan.pages:
+        # An application takes more than one command, such as one for its front end.
+        if is_application and page.kind is PageKind.DEVELOPMENT:
+            link = wording.paragraph("installation.further_steps", page=PageLink(page.slug, page.title))
+            return [Section("checkout", heading, (link,), (source,))]
+    command = _install_command(main, task) if main and not is_application else task.command
+    sample = Sample("\n".join([*_clone_commands(inventory), command]), "bash")
+    return [Section("checkout", heading, (sample,), (source,))]
 
 
 def _install_command(main: Manifest, default: Task) -> str:
@@ -133,25 +147,20 @@ def _clone_commands(inventory: Inventory) -> list[str]:
 
 def _manifest_tables(manifest: Manifest, wording: Wording) -> list[Section]:
     """Return a section each for the manifest's requirements, extras and programs."""
-    needs = [manifest.runtime] if manifest.runtime else []
-    needs += manifest.dependencies
     # Each table's key, its group in the wording, and its entries. Users' templates may test for the keys.
     tables = (
-        ("manifest:What it needs", "installation.needs", needs),
+        ("manifest:What it needs", "installation.needs", manifest.dependencies),
         ("manifest:Optional features", "installation.extras", manifest.extras),
         ("manifest:Programs that it installs", "installation.programs", manifest.programs),
     )
     sections = []
     for key, group, entries in tables:
-        shown, rest = entries[:_MAX_ROWS], entries[_MAX_ROWS:]
-        if not shown:
+        if not entries:
             continue
-        rows = [_entry_row(entry, manifest.path) for entry in shown]
-        blocks: list[Block] = [make_table(wording.columns(group), rows)]
-        if rest:
-            lines = _cite_entries(rest, manifest.path)
-            blocks.append(wording.paragraph("installation.more_entries", count=len(rest), lines=lines))
-        source = _cite_entries(shown, manifest.path)
+        table = make_table(wording.columns(group), [_entry_row(entry, manifest.path) for entry in entries])
+        summary = wording.text("installation.declared", file=manifest.path)
+        blocks = [table if len(entries) <= _MAX_OPEN_ROWS else Folded(summary, (table,))]
+        source = _cite_entries(entries, manifest.path)
         sections.append(Section(key, wording.heading(f"{group}.heading"), tuple(blocks), (source,)))
     return sections
 

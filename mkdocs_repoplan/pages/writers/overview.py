@@ -1,150 +1,170 @@
-"""The first page: what the project is, how it is used, its key concepts, and what to read in which order."""
+"""The first page: what the project is, what it is built on, what it offers, and what to read next.
+
+An application is presented by what runs, its features and its main flows. A library or a tool is presented
+by a first example and its central definitions.
+"""
 
 import posixpath
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 
-from mkdocs_repoplan import markup
-from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.key_concepts import KeyConcept, find_key_concepts
-from mkdocs_repoplan.analysis.snippets import Snippet
-from mkdocs_repoplan.graph.mentions import project_names
-from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.markup import BlockKind, Document
-from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
-from mkdocs_repoplan.pages.components.model import label
-from mkdocs_repoplan.pages.components.opening import tagline
+from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
+from mkdocs_repoplan.pages.components.model import named
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.dependencies import crossings_among, files_under, parts, system_map
-from mkdocs_repoplan.pages.descriptions import describe
-from mkdocs_repoplan.pages.model import (
-    Block,
-    Bullets,
-    Citation,
-    Folded,
-    Line,
-    PageLink,
-    Paragraph,
-    Section,
-)
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, quote
-from mkdocs_repoplan.pages.wording import Wording
+from mkdocs_repoplan.pages.dependencies import files_under
+from mkdocs_repoplan.pages.descriptions import describe, describe_page, flow_links
+from mkdocs_repoplan.pages.introduction import introduction
+from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
+from mkdocs_repoplan.pages.stack import built_on
+from mkdocs_repoplan.pages.system.cells import code_cell, joined, sources_of, symbol_cell
+from mkdocs_repoplan.pages.system.process_diagram import by_importance
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Process
 
-MAX_PARTS = 5
-"""How many component pages the reading order names."""
 MAX_PACKAGES = 12
 """More are folded away."""
-_MAX_FEATURE_LINES = 20
-_MAX_FEATURE_LENGTH = 1400
-_FEATURES = re.compile(r"\b(features|highlights)\W*$", re.I)
-_POINTER = re.compile(r"(See|Visit|Check out|(For m|M)ore (information|details))\b.{,120}$", re.S)
-_ABOUT = re.compile(r"what|about|overview|intro", re.I)
-_IS_A = re.compile(r"\sis (an?|the)\s")
-_READ_FIRST = ("installation", "system", "commands", "data-model", "routes", "architecture")
-_READ_LAST = ("development",)
+_MAX_FEATURES = 12
+_MAX_PROCESSES = 4
+_MAX_JOBS = 3
+_MAX_PARTS = 8
+"""How many component pages the reading order names."""
+_READING_STEPS = {
+    PageKind.INSTALLATION: "run",
+    PageKind.SYSTEM: "design",
+    PageKind.ARCHITECTURE: "design",
+    PageKind.DATA_MODEL: "design",
+    PageKind.FEATURE: "code",
+    PageKind.COMPONENT: "code",
+    PageKind.COMMANDS: "reference",
+    PageKind.CONFIGURATION: "reference",
+    PageKind.ROUTES: "reference",
+    PageKind.JOBS: "reference",
+    PageKind.DECISIONS: "reasons",
+    PageKind.DEVELOPMENT: "change",
+    PageKind.CONTRIBUTING: "change",
+}
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the sections for which the repository has something to say."""
-    example = context.analysis.first_example
-    concepts, further = find_key_concepts(
-        context.analysis, example.symbols if example else (), context.page_and_parent
-    )
-    top_parts = parts(context)
-    about = _introduction(page, context)
-    is_quoted = about and example and _is_within(example.snippet, about.sources[0])
+    about = introduction(context)
+    if context.analysis.is_application:
+        middle = [built_on(context), _what_runs(context), _features(context) or _concepts(context)]
+    else:
+        middle = [_first_example(about, context), _concepts(context), built_on(context)]
     sections = (
-        about,
-        example_section(context.wording.heading("overview.example"), example)
-        if example and not is_quoted
-        else None,
-        _concepts_table(concepts, further, context),
-        system_map(top_parts, crossings_among(top_parts, context), context),
+        *about,
+        *middle,
+        flow_links(context.flows.main_flows, context),
         _packages(context),
-        _reading_order(concepts, example, context),
+        _reading_order(context),
     )
     return [section for section in sections if section]
 
 
-def _introduction(page: PlannedPage, context: PageContext) -> Section | None:
-    readme = context.analysis.readme
-    if readme and (opening := readme.introduction()):
-        opening = tuple(block for block in opening if not _POINTER.match(block.text)) or opening
-        blocks: list[Block] = [*quote(opening, readme.path)]
-        sources = [Citation(readme.path, opening[0].start, opening[-1].end)]
-        if said := _definition(readme, opening, context):
-            blocks += quote([said], readme.path)
-            sources.append(Citation(readme.path, said.start, said.end))
-        lists = (
-            block
-            for part in readme.parts[:15]
-            for before, block in zip((None, *part.blocks), part.blocks, strict=False)
-            if block.kind is BlockKind.LIST
-            and (_FEATURES.search(part.title) or (before and _FEATURES.search(before.text)))
-        )
-        if (features := next(lists, None)) and features not in opening:
-            is_short = features.end - features.start < _MAX_FEATURE_LINES
-            quoted = quote([features], readme.path)
-            is_short &= len(features.text) <= _MAX_FEATURE_LENGTH
-            blocks += quoted if is_short else [Folded(context.wording.text("overview.features"), quoted)]
-            sources.append(Citation(readme.path, features.start, features.end))
-        return Section("about", None, tuple(blocks), tuple(sources))
-    for manifest in context.inventory.manifests[:1]:
-        if manifest.description and manifest.description != page.purpose:
-            source = cite_file(context.inventory.files[manifest.path])
-            return Section("about", None, (Paragraph((manifest.description,)),), (source,))
-    return None
-
-
-def _definition(
-    readme: Document, opening: Sequence[markup.Block], context: PageContext
-) -> markup.Block | None:
-    """Return the paragraph that says "NAME is a...", where the README opens with a banner or a preamble."""
-    names = "|".join(map(re.escape, sorted(project_names(context.inventory))))
-    defines = re.compile(rf"(^|\. )\W*({names})\W* is an? ", re.I)
-    parts = (p for n, p in enumerate(readme.parts[:8]) if p.level < 2 or not n or _ABOUT.search(p.title))
-    early = (block for part in parts for block in part.blocks if block.kind is BlockKind.PARAGRAPH)
-    found = next((block for block in (*opening, *early) if names and defines.search(block.text)), None)
-    return None if found in opening or any(_IS_A.search(block.text) for block in opening) else found
-
-
-def _is_within(inner: Snippet, outer: Citation) -> bool:
-    return inner.path == outer.path and outer.start <= inner.start <= outer.end
-
-
-def _concepts_table(
-    concepts: Sequence[KeyConcept], further: Sequence[Symbol], context: PageContext
-) -> Section | None:
-    """Return the table of key concepts, each with its main methods, related types and page.
-
-    `further` are the definitions that rank next, which are only named below the table.
-    """
-    if not concepts:
+def _first_example(about: Sequence[Section], context: PageContext) -> Section | None:
+    """Return the first example, unless the introduction holds it."""
+    example = context.analysis.first_example
+    if example is None:
         return None
-    wording = context.wording
+    snippet = example.snippet
+    for source in (source for section in about for source in section.sources):
+        if source.path == snippet.path and source.start <= snippet.start <= source.end:
+            return None
+    return example_section(context.wording.heading("overview.example"), example)
+
+
+def _concepts(context: PageContext) -> Section | None:
+    """Return a table of those central definitions of which there is something to say."""
+    example = context.analysis.first_example
+    concepts = find_key_concepts(
+        context.analysis, example.symbols if example else (), context.page_and_parent
+    )
+    described = {each.symbol: about for each in concepts if (about := _concept_line(each, context))}
+    if not described:
+        return None
     rows = []
-    for concept in concepts:
-        about = describe(concept.symbol, context)
-        if concept.members:
-            names = _names(concept.members, wording)
-            about += (
-                " ",
-                *wording.line("overview.concepts.methods", names=names, count=len(concept.members)),
-            )
-        if concept.relatives:
-            about += (
-                " ",
-                *wording.line("overview.concepts.related", names=_names(concept.relatives, wording)),
-            )
-        home = context.homes.of_symbol(concept.symbol.id)
-        rows.append(((_named(concept.symbol),), about, (_link(home),) if home else ()))
-    blocks: list[Block] = [make_table(wording.columns("overview.concepts"), rows)]
-    if further:
-        blocks.append(wording.paragraph("overview.concepts.further", names=_names(further, wording)))
-    sources = tuple(cite_symbol(concept.symbol) for concept in concepts[:MAX_SOURCES])
-    return Section("ideas", wording.heading("overview.concepts.heading"), tuple(blocks), sources)
+    for symbol, about in described.items():
+        home = context.homes.of_symbol(symbol.id)
+        rows.append(((named(symbol),), about, (_link(home),) if home else ()))
+    table = make_table(context.wording.columns("overview.concepts"), rows)
+    sources = tuple(map(cite_symbol, described))[:MAX_SOURCES]
+    return Section("ideas", context.wording.heading("overview.concepts.heading"), (table,), sources)
+
+
+def _concept_line(concept: KeyConcept, context: PageContext) -> Line:
+    """Say what a definition is, how it is used, and what sets its related types apart from it."""
+    wording = context.wording
+    phrases = [describe(concept.symbol, context)]
+    if members := concept.members:
+        names = wording.listed(map(named, members))
+        phrases.append(wording.line("overview.concepts.methods", names=names, count=len(members)))
+    for relative in concept.relatives:
+        if said := summarise(relative, context):
+            phrases.append(wording.line("overview.concepts.related", name=named(relative), sentence=said))
+    return joined(phrases)
+
+
+def _what_runs(context: PageContext) -> Section | None:
+    """Return a line for each main process, and one for what runs on a schedule."""
+    wording, system = context.wording, context.analysis.system
+    processes = [each for each in by_importance(system.processes) if each.command or each.image]
+    processes = processes[:_MAX_PROCESSES]
+    items = [_process_line(each, context) for each in processes]
+    scheduled = [job for job in system.of_kind(EntryKind.JOB) if job.schedule]
+    jobs = scheduled or system.of_kind(EntryKind.JOB)
+    if jobs:
+        names = wording.listed(_job_line(job, context) for job in jobs[:_MAX_JOBS])
+        key = ("scheduled" if scheduled else "queued") + ("_some" if jobs[_MAX_JOBS:] else "")
+        items.append(wording.line(f"overview.running.{key}", names=names))
+    if not items:
+        return None
+    blocks: list[Block] = [Bullets(tuple(items))]
+    if pages := [page for page in context.plan.pages if page.kind in (PageKind.SYSTEM, PageKind.JOBS)]:
+        blocks.append(wording.paragraph("overview.running.more", pages=wording.listed(map(_link, pages))))
+    sources = sources_of([*(each.place for each in processes), *(job.place for job in jobs[:1])])
+    return Section("running", wording.heading("overview.running.heading"), tuple(blocks), sources)
+
+
+def _job_line(job: EntryPoint, context: PageContext) -> Line:
+    name = cite_place(job.place, job.name)
+    schedule = code_cell(job.schedule, job.place)
+    return context.wording.line("overview.running.job", name=name, schedule=schedule) if schedule else (name,)
+
+
+def _process_line(process: Process, context: PageContext) -> Line:
+    wording = context.wording
+    phrases = []
+    if symbol := symbol_cell(process.starts, context):
+        phrases.append(wording.line("system.processes.starts", symbol=symbol))
+    elif process.image:
+        phrases.append(wording.line("system.processes.image", image=Code(process.image)))
+    else:
+        command = code_cell(process.command, process.place)
+        phrases.append(wording.line("system.processes.command", command=command))
+    if process.ports:
+        ports = wording.listed(map(Code, process.ports))
+        phrases.append(wording.line("system.processes.ports", count=len(process.ports), ports=ports))
+    if process.uses:
+        names = wording.listed(cite_place(used.place, used.name) for used in process.uses)
+        phrases.append(wording.line("system.processes.uses", names=names))
+    return joined([(cite_place(process.place, process.name),), joined(phrases)], ": ")
+
+
+def _features(context: PageContext) -> Section | None:
+    """Return a table of the first features, in the order of the navigation."""
+    features = {page.slug: page for page in context.plan.pages if page.kind is PageKind.FEATURE}
+    main = [page for page in features.values() if page.parent not in features][:_MAX_FEATURES]
+    files = [file for page in main[:MAX_SOURCES] for file in context.main_files(page)[:1]]
+    if not files:
+        return None
+    rows = [((_link(page),), describe_page(page, context)) for page in main]
+    table = make_table(context.wording.columns("overview.features"), rows)
+    heading = context.wording.heading("overview.features.heading")
+    return Section("features", heading, (table,), tuple(map(cite_file, dict.fromkeys(files))))
 
 
 def _packages(context: PageContext) -> Section | None:
@@ -176,74 +196,22 @@ def _packages(context: PageContext) -> Section | None:
     return Section("packages", context.wording.heading("overview.packages.heading"), tuple(blocks), sources)
 
 
-def _reading_order(
-    concepts: Sequence[KeyConcept], example: Example | None, context: PageContext
-) -> Section | None:
-    """Go from running the project, through the parts that hold its concepts, to changing it."""
-    held: dict[PlannedPage, list[Symbol]] = defaultdict(list)
-    for concept in concepts:
-        if (home := context.homes.of_symbol(concept.symbol.id)) and home.kind is not PageKind.REMAINDER:
-            held[home].append(concept.symbol)
-    shown = example.symbols if example else ()
-    pending = sorted(list(held)[:MAX_PARTS], key=lambda page: not (shown and shown[0] in held[page]))
-
-    wording = context.wording
-    reasons: dict[PlannedPage, Line] = {}
-    for page in pending:
-        why = _why_next(page, held[page], list(reasons), shown, context)
-        meet = wording.line("overview.reading.component", names=_names(held[page][:3], wording))
-        reasons[page] = (*meet, " ", *why) if why else meet
-    if not reasons:
-        reasons = {page: tagline(page, context) for page in parts(context)[:MAX_PARTS]}
-
-    standard = {page.slug: page for page in context.plan.pages if not page.is_component}
-    first, last = (
-        {standard[slug]: wording.line(f"overview.reading.{slug}") for slug in slugs if slug in standard}
-        for slugs in (_READ_FIRST, _READ_LAST)
-    )
-    steps = {**first, **reasons, **last}
-    if not steps:
+def _reading_order(context: PageContext) -> Section | None:
+    """Go through the top of the navigation, with one step for the pages that serve one purpose."""
+    pages = [page for page in context.children(None) if page.kind in _READING_STEPS]
+    parts = [page for page in pages if page.is_component][:_MAX_PARTS]
+    pages = [page for page in pages if page in parts or not page.is_component]
+    files = [file for page in (parts or pages)[:MAX_SOURCES] for file in context.main_files(page)[:1]]
+    if not files:
         return None
-    items = tuple((_link(page), ": ", *why) if why else (_link(page),) for page, why in steps.items())
-    sources = [cite_symbol(held[page][0]) for page in pending] or [
-        cite_file(file) for page in steps for file in context.main_files(page)[:1]
-    ]
-    cited = tuple(dict.fromkeys(sources))[:MAX_SOURCES]
-    return (
-        Section(
-            "reading", wording.heading("overview.reading.heading"), (Bullets(items, numbered=True),), cited
-        )
-        if cited
-        else None
+    wording = context.wording
+    items = tuple(
+        wording.line(f"overview.reading.{step}", pages=wording.listed(map(_link, group)))
+        for step, group in groupby(pages, lambda page: _READING_STEPS[page.kind])
     )
-
-
-def _why_next(
-    page: PlannedPage,
-    held: Sequence[Symbol],
-    earlier: Sequence[PlannedPage],
-    shown: Sequence[Symbol],
-    context: PageContext,
-) -> Line:
-    """Tie a page to the example, or to the page before it with which it has most to do."""
-    wording, found = context.wording, context.crossings
-    if shown and shown[0] in held:
-        return wording.line("overview.reading.starts_example")
-    ties: list[tuple[int, Line]] = []
-    for other in earlier:
-        if crossing := found.get((other.slug, page.slug)):
-            ties.append((crossing.weight, wording.line("overview.reading.used_by", page=_link(other))))
-        if crossing := found.get((page.slug, other.slug)):
-            ties.append((crossing.weight, wording.line("overview.reading.uses", page=_link(other))))
-    return max(ties, key=lambda tie: tie[0], default=(0, ()))[1]
-
-
-def _named(symbol: Symbol) -> Citation:
-    return cite_symbol(symbol, label(symbol))
-
-
-def _names(symbols: Iterable[Symbol], wording: Wording) -> Line:
-    return wording.listed(map(_named, symbols))
+    sources = tuple(map(cite_file, dict.fromkeys(files)))
+    heading = wording.heading("overview.reading.heading")
+    return Section("reading", heading, (Bullets(items, numbered=True),), sources)
 
 
 def _link(page: PlannedPage) -> PageLink:

@@ -27,6 +27,7 @@ _READERS: dict[str, Callable[[Inventory, str], Manifest]] = {
     "build.gradle": jvm.read_gradle,
     ".csproj": dotnet.read,
     ".gemspec": gem.read,
+    "gemfile": gem.read_gemfile,
     "composer.json": composer.read,
     "package.json": npm.read,
     "requirements.txt": python.read_requirements,

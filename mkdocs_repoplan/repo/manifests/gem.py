@@ -1,4 +1,4 @@
-"""Reads the literals of a .gemspec."""
+"""Reads the literals of a .gemspec and of a Gemfile."""
 
 import posixpath
 import re
@@ -9,6 +9,7 @@ from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 _STATEMENT = re.compile(r"\s*\w+\.(\w+)[\s=(<]*(.*)")
 _LITERAL = re.compile(r"""(?:"([^"#]*)"|'([^']*)'|%[qw][{(\[]([^})\]]*).)(?:\.freeze)?[\s,]*""")
+_DEVELOPMENT_GROUP = re.compile(r"\bgroups?\b.*:(development|test)\b")
 
 
 def read(inventory: Inventory, path: str) -> Manifest:
@@ -37,6 +38,27 @@ def read(inventory: Inventory, path: str) -> Manifest:
         dependencies=tuple(dependencies),
         programs=_programs(inventory, prefix_of(path), executables, value("bindir")) if executables else (),
     )
+
+
+def read_gemfile(inventory: Inventory, path: str) -> Manifest:
+    """Read an application's gems, without the groups for development. Beside a .gemspec, all are for that."""
+    text = inventory.text(path)
+    if re.search(r"^gemspec\b", text, re.M) or any(
+        name.endswith(".gemspec") and prefix_of(name) == prefix_of(path) for name in inventory.files
+    ):
+        return Manifest(path, "gem")
+    runtime, dependencies = None, []
+    is_for_development = False
+    for number, line in enumerate(text.split("\n"), 1):
+        name, _, arguments = line.strip().partition(" ")
+        values = _literals(arguments)
+        if line.startswith(("group", "end")):
+            is_for_development = bool(_DEVELOPMENT_GROUP.search(line)) and "production" not in line
+        elif name == "ruby" and values:
+            runtime = ManifestEntry("Ruby", ", ".join(values), number)
+        elif name == "gem" and values and not (is_for_development or _DEVELOPMENT_GROUP.search(line)):
+            dependencies.append(ManifestEntry(values[0], ", ".join(values[1:]), number))
+    return Manifest(path, "gem", runtime=runtime, dependencies=tuple(dependencies), private=True)
 
 
 def _programs(

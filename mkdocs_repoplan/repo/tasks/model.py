@@ -10,6 +10,7 @@ class Goal(Enum):
     """What a command is for, in the order in which a newcomer needs them."""
 
     SETUP = auto()
+    RUN = auto()
     BUILD = auto()
     TEST = auto()
     LINT = auto()
@@ -28,6 +29,8 @@ class Task:
     end: int
     runs: str = ""
     """What it runs in turn, where that is known."""
+    description: str = ""
+    """The authors' comment on it."""
 
 
 # The first that fits decides: `docs:build` is for the docs, and `test:types` checks types.
@@ -37,8 +40,9 @@ _WORDS = {
     Goal.LINT: "lint(ers?)? fmt format style typing types typecheck vet clippy ruff mypy pyright flake8 "
     "black isort pylint eslint prettier biome rubocop phpstan psalm golangci gofmt spotless ktlint precommit",
     Goal.TEST: "(py|c|vi|unit|run|nex)?tests? r?spec jest mocha phpunit tox nox cov(erage)? e2e",
-    Goal.SETUP: "setup bootstrap deps restore",
-    Goal.BUILD: "build compile assemble dev start serve",
+    Goal.SETUP: "setup bootstrap deps restore init",
+    Goal.BUILD: "build compile assemble",
+    Goal.RUN: "dev start serve runserver",
 }
 _PATTERNS = {goal: re.compile(words.replace(" ", "|")) for goal, words in _WORDS.items()}
 
@@ -52,6 +56,8 @@ def goal_of(name: str, body: str = "") -> Goal | None:
         # There, `tests` is mostly a folder that a linter is given.
         goals = {*_goals(body.replace("tests", ""))}
         return Goal.LINT if Goal.LINT in goals and Goal.TEST not in goals else Goal.TEST
+    if name == "run":
+        return Goal.RUN
     if re.search(r"(^| )sync$", name):
         return Goal.SETUP
     # `clean-docs` and `test:watch` are variants that a newcomer does not need.

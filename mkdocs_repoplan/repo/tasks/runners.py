@@ -3,7 +3,9 @@
 import re
 import shlex
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from mkdocs_repoplan.repo.manifests.data_nodes import line_at, parse_json, parse_toml
 from mkdocs_repoplan.repo.model import Inventory
@@ -35,18 +37,21 @@ def has_file(inventory: Inventory, path: str) -> bool:
     return any(skipped.path == path and not skipped.untracked for skipped in inventory.skipped)
 
 
-def node_manager(inventory: Inventory) -> str:
-    """Return the package manager that the root's package.json names, or whose lock file is there."""
-    text = inventory.text("package.json") if "package.json" in inventory.files else ""
+def node_manager(inventory: Inventory, manifest: str = "package.json") -> str:
+    """Return the package manager that a package.json names, or whose lock file is beside it."""
+    text = inventory.text(manifest) if manifest in inventory.files else ""
+    folder = manifest.removesuffix("package.json")
     named = re.search(r'"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@', text)
-    locked = (manager for lock, manager in _NODE_LOCKS.items() if has_file(inventory, lock))
+    locked = (manager for lock, manager in _NODE_LOCKS.items() if has_file(inventory, folder + lock))
     return named[1] if named else next(locked, "npm")
 
 
-def _task_if_known(runner: str, name: str, path: str, start: int, end: int, runs: str = "") -> Iterator[Task]:
+def _task_if_known(
+    runner: str, name: str, path: str, start: int, end: int, runs: str = "", description: str = ""
+) -> Iterator[Task]:
     """Yield the task `runner name` if its name tells a goal, and otherwise nothing."""
     if goal := goal_of(name, runs):
-        yield Task(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs)
+        yield Task(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs, description)
 
 
 def _tasks_by_pattern(runner: str, pattern: str, inventory: Inventory, path: str) -> Iterator[Task]:
@@ -59,9 +64,25 @@ def _tasks_by_pattern(runner: str, pattern: str, inventory: Inventory, path: str
         lines = line_at(text, found.start()), line_at(text, found.end())
         runs = (found["body"] or "").strip().lstrip("@")
         if found["name"]:
-            yield from _task_if_known(runner, found["name"], path, *lines, runs)
+            for task in _task_if_known(runner, found["name"], path, *lines, runs, _comment(found)):
+                yield replace(task, runs=runs or _prerequisites(runner, found[0]))
         else:
             yield Task(Goal.TEST, runner.split()[0], path, *lines, runs)
+
+
+def _prerequisites(runner: str, rule: str) -> str:
+    """Return `make a b` for the rule `all: a b`, which has no commands of its own."""
+    names = re.fullmatch(r"[\w-]+ *:((?: +[\w-]+)+) *", rule)
+    return runner + names[1] if names and runner == "make" else ""
+
+
+def _comment(task: re.Match[str]) -> str:
+    """Return the `## comment` on a task's first line, or else the comment directly above it."""
+    if beside := re.search(r"##+ *(.*)", task[0].partition("\n")[0]):
+        return beside[1].strip()
+    above = (line for line in reversed(task.string[: task.start()].splitlines()) if ".PHONY" not in line)
+    comments = [line.strip("#@=- ") for line in takewhile(lambda line: line.startswith("#"), above)]
+    return " ".join(filter(None, reversed(comments)))
 
 
 def _taskfile(inventory: Inventory, path: str) -> Iterator[Task]:
@@ -70,9 +91,8 @@ def _taskfile(inventory: Inventory, path: str) -> Iterator[Task]:
         if scalar(fields(task).get("internal")) != "true":
             commands = [scalar(command) for command in items(fields(task).get("cmds", task))]
             line = task.start_mark.line + 1
-            yield from _task_if_known(
-                "task", name, path, line, line, " && ".join(commands) if all(commands) else ""
-            )
+            runs = " && ".join(commands) if all(commands) else ""
+            yield from _task_if_known("task", name, path, line, line, runs, scalar(fields(task).get("desc")))
 
 
 def _pre_commit(inventory: Inventory, path: str) -> Iterator[Task]:
@@ -86,13 +106,23 @@ def _pre_commit(inventory: Inventory, path: str) -> Iterator[Task]:
 
 def _json_scripts(inventory: Inventory, path: str) -> Iterator[Task]:
     """Yield the `scripts` of package.json or composer.json."""
-    runner = node_manager(inventory) if path == "package.json" else "composer"
+    runner = node_manager(inventory, path) if path.endswith("package.json") else "composer"
     for script in parse_json(inventory.text(path))["scripts"].entries():
         # Hooks such as `pretest` run by themselves, but `prettier` is no hook.
         if not re.match("pre(?!tt)|post", script.name):
             yield from _task_if_known(
                 f"{runner} run", script.name, path, script.line, script.line, script.value
             )
+
+
+def _front_end_scripts(inventory: Inventory, path: str) -> Iterator[Task]:
+    """Yield the scripts of a package.json in a folder, where the root has none to run them from."""
+    if "package.json" in inventory.files or all(each.path != path for each in inventory.manifests):
+        return
+    enter = shlex.join(["cd", path.partition("/")[0]])
+    yield Task(Goal.SETUP, f"{enter} && {node_manager(inventory, path)} install", path, 1, 1)
+    for task in _json_scripts(inventory, path):
+        yield replace(task, command=f"{enter} && {task.command}")
 
 
 def _pyproject(inventory: Inventory, path: str) -> Iterator[Task]:
@@ -105,7 +135,8 @@ def _pyproject(inventory: Inventory, path: str) -> Iterator[Task]:
         for key in keys.split():
             table = table[key]
         for name, task in table.items():
-            yield from _task_if_known(runner, name, path, task.line, task.line, task.text or task["cmd"].text)
+            runs, description = task.text or task["cmd"].text, task["description"].text or task["help"].text
+            yield from _task_if_known(runner, name, path, task.line, task.line, runs, description)
 
 
 def _script(inventory: Inventory, path: str) -> Iterator[Task]:
@@ -122,6 +153,7 @@ READERS: dict[str, Reader] = {
     r"\.?justfile": partial(_tasks_by_pattern, "just", _JUST),
     r"taskfile(\.dist)?\.ya?ml": _taskfile,
     r"(package|composer)\.json": _json_scripts,
+    r"(ui|web|webapp|front-?end|client|app)/package\.json": _front_end_scripts,
     r"rakefile": partial(_tasks_by_pattern, "rake", _RAKE),
     r"(scripts?|bin|hack)/[a-z]+(\.\w+)?": _script,
     r"noxfile\.py": partial(_tasks_by_pattern, "nox -s", _NOX),

@@ -1,0 +1,174 @@
+"""Finds what a project is built on: its languages, its frameworks and stores, and the libraries it imports.
+
+A framework's role comes from what it declares in the system model. That of a well-known package, such as a
+database driver, comes from `stack.yml`. Any other library is known by the files that import it.
+"""
+
+import functools
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+
+import msgspec
+import yaml
+from msgspec import Struct
+
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry, Role
+from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.model import Cited, Place, System
+from mkdocs_repoplan.system.reader import CodeReader
+
+_MIN_LANGUAGE_SHARE = 0.05
+_LANGUAGE_NAMES = {
+    "typescript": "TypeScript",
+    "tsx": "TypeScript",
+    "javascript": "JavaScript",
+    "coffeescript": "CoffeeScript",
+    "cpp": "C++",
+    "csharp": "C#",
+    "fsharp": "F#",
+    "php": "PHP",
+    "cuda": "CUDA",
+    "ocaml": "OCaml",
+    "powershell": "PowerShell",
+    "objective-c": "Objective-C",
+}
+_PLATFORMS = frozenset({"Python", "Go", "Java", "Ruby", "Rust", "PHP", "Node.js", ".NET"})
+"""The rule files that describe a language's own library, and no framework."""
+_BUILD_SCRIPT = re.compile(r"\.config\.\w+$|^(scripts?|setup\.py)(/|$)")
+_WORD = re.compile(r"[a-z\d]+")
+
+
+class StackRole(StrEnum):
+    """What a project uses something for. The first five are what the system model declares."""
+
+    ROUTE = "route"
+    ENTITY = "entity"
+    JOB = "job"
+    EVENT = "event"
+    COMMAND = "command"
+    INTERFACE = "interface"
+    DATABASE = "database"
+    SERVICE = "service"
+    SERVER = "server"
+
+
+class ImportedLibrary(Struct, frozen=True):
+    """A declared dependency that the source code imports."""
+
+    name: str
+    place: Place
+    """Where a manifest declares it."""
+    imports: tuple[Place, ...]
+    """One for each file that imports it."""
+
+
+def main_languages(inventory: Inventory) -> list[Cited]:
+    """Return the languages with a fair share of the source, the largest first, each with its longest file."""
+    lines: Counter[str] = Counter()
+    longest: dict[str, Place] = {}
+    for file in inventory.with_role(Role.SOURCE):
+        if file.language in PROGRAM_LANGUAGES and file.lines:
+            name = _LANGUAGE_NAMES.get(file.language, file.language.capitalize())
+            lines[name] += file.lines
+            if name not in longest or file.lines > longest[name].end:
+                longest[name] = Place(file.path, 1, file.lines)
+    least = _MIN_LANGUAGE_SHARE * lines.total()
+    return [Cited(name, longest[name]) for name, count in lines.most_common() if count >= least]
+
+
+def find_roles(inputs: AnalysisInputs) -> dict[StackRole, list[Cited]]:
+    """Return the frameworks and well-known packages for each role that has any."""
+    found: dict[StackRole, dict[str, Cited]] = {role: {} for role in StackRole}
+    uses = Counter[tuple[StackRole, str]]()
+    for role, used in (*_frameworks(inputs.system), *_known_packages(inputs.inventory)):
+        found[role].setdefault(used.name, used)
+        uses[role, used.name] += 1
+    return {
+        role: sorted(by_name.values(), key=lambda each: -uses[role, each.name])
+        for role, by_name in found.items()
+        if by_name
+    }
+
+
+def imported_libraries(reader: CodeReader) -> list[ImportedLibrary]:
+    """Return the dependencies that the code imports, by the number of files that do."""
+    return reader.cached("libraries", list[ImportedLibrary], lambda: _imported_libraries(reader))
+
+
+def _frameworks(system: System) -> Iterator[tuple[StackRole, Cited]]:
+    declared = [(StackRole(entry.kind), entry.framework, entry.place) for entry in system.entry_points]
+    declared += [(StackRole.ENTITY, entity.framework, entity.place) for entity in system.entities]
+    for role, framework, place in declared:
+        if framework and framework not in _PLATFORMS:
+            yield role, Cited(framework, place)
+
+
+def _known_packages(inventory: Inventory) -> Iterator[tuple[StackRole, Cited]]:
+    for manifest in inventory.manifests:
+        for entry in _requirements(manifest):
+            for role, known in _catalogue().items():
+                for name, wanted in known.items():
+                    if patterns.matches([_package(entry).lower()], wanted):
+                        yield role, Cited(name, Place(manifest.path, entry.line, entry.line))
+
+
+def _requirements(manifest: Manifest) -> Iterator[ManifestEntry]:
+    """Yield the dependencies, and the packages that Python's extras bring in."""
+    yield from manifest.dependencies
+    for extra in manifest.extras if manifest.ecosystem == "python" else ():
+        for name in re.findall(r"(?:^|, )([A-Za-z][\w.-]*)", extra.value):
+            yield ManifestEntry(name, "", extra.line)
+
+
+@functools.cache
+def _catalogue() -> dict[StackRole, dict[str, patterns.Names]]:
+    text = Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    return msgspec.convert(yaml.load(text, loader), dict[StackRole, dict[str, patterns.Names]])
+
+
+def _imported_libraries(reader: CodeReader) -> list[ImportedLibrary]:
+    declared = _packages_by_prefix(reader.inventory)
+    imports: dict[Cited, dict[str, Place]] = defaultdict(dict)
+    for file in reader.code.files.values():
+        if _BUILD_SCRIPT.search(file.path):
+            continue
+        for name, line in file.facts.imports.items():
+            words = [] if name.startswith(".") else _words(file.unit.modules.outside_name(name))
+            prefixes = ("".join(words[:length]) for length in range(len(words), 0, -1))
+            if package := next(filter(None, map(declared.get, prefixes)), None):
+                imports[package].setdefault(file.path, Place(file.path, line, line))
+    found = [ImportedLibrary(each.name, each.place, tuple(imports[each].values())) for each in imports]
+    return sorted(found, key=lambda library: (-len(library.imports), library.name))
+
+
+def _packages_by_prefix(inventory: Inventory) -> dict[str, Cited]:
+    """Return the declared packages by the letters with which the names of their modules begin."""
+    own = {manifest.name for manifest in inventory.manifests}
+    found: dict[str, Cited] = {}
+    for manifest in inventory.manifests:
+        for entry in manifest.dependencies:
+            name = _package(entry)
+            spellings = [name]
+            if manifest.ecosystem == "composer":  # `nikic/fast-route` holds the namespace `FastRoute`.
+                spellings.append(name.rpartition("/")[2])
+            elif manifest.ecosystem == "python":  # `PyYAML` holds `yaml`.
+                spellings.append(re.sub(r"(?i)^py(thon-)?", "", name))
+            for spelling in spellings if name not in own else ():
+                cited = Cited(name, Place(manifest.path, entry.line, entry.line))
+                found.setdefault("".join(_words(spelling)), cited)
+    return found
+
+
+def _package(entry: ManifestEntry) -> str:
+    """Return a dependency's name without its extras."""
+    return entry.name.partition("[")[0]
+
+
+def _words(name: str) -> list[str]:
+    return _WORD.findall(name.lower())

@@ -1,0 +1,79 @@
+"""Tells what a project is built on."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from mkdocs_repoplan.analysis.stack import (
+    ImportedLibrary,
+    StackRole,
+    find_roles,
+    imported_libraries,
+    main_languages,
+)
+from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Bullets, Citation, Line, PageLink, Section
+from mkdocs_repoplan.pages.sections import MAX_SOURCES
+from mkdocs_repoplan.planning.model import PageKind
+from mkdocs_repoplan.system.model import Cited
+
+_MAX_LIBRARIES = 6
+_MAX_PAGES = 2
+_MAX_PER_ROLE = 4
+
+
+def built_on(context: PageContext) -> Section | None:
+    """Return a line each for the languages, for each role of a framework, and for the main libraries."""
+    wording, analysis = context.wording, context.analysis
+    languages = main_languages(context.inventory)
+    if not languages:
+        return None
+    # The repository of a framework declares routes and commands only to show or test itself.
+    roles = find_roles(analysis) if analysis.is_application else {}
+    items = [wording.line("overview.stack.languages", names=wording.listed(each.name for each in languages))]
+    sources = [cite_place(languages[0].place)]
+    # A framework that does several things gets one line.
+    by_names: dict[tuple[str, ...], list[StackRole]] = defaultdict(list)
+    for role, used in roles.items():
+        by_names[tuple(each.name for each in used)].append(role)
+    for shared in by_names.values():
+        used = roles[shared[0]][:_MAX_PER_ROLE]
+        names = wording.listed(cite_place(each.place, each.name) for each in used)
+        purposes = wording.listed(wording.text(f"overview.stack.roles.{role}") for role in shared)
+        items.append(wording.line("overview.stack.framework", names=names, roles=purposes))
+        sources.append(cite_place(used[0].place))
+    with_role = [each for used in roles.values() for each in used]
+    libraries = [each for each in imported_libraries(analysis.reader) if not _is_among(each, with_role)]
+    for library in libraries[:_MAX_LIBRARIES]:
+        items.append(_library(library, context))
+        sources.append(cite_place(library.place))
+    heading = wording.heading("overview.stack.heading")
+    return Section("stack", heading, (Bullets(tuple(items)),), tuple(dict.fromkeys(sources))[:MAX_SOURCES])
+
+
+def _is_among(library: ImportedLibrary, named: Sequence[Cited]) -> bool:
+    """Say whether a package is, or is a part of, one that has been named with its role."""
+    package = "".join(filter(str.isalnum, library.name.lower()))
+    for each in named:
+        name = "".join(filter(str.isalnum, each.name.lower().removesuffix(".js")))
+        if name in package or each.place == library.place:
+            return True
+    return False
+
+
+def _library(library: ImportedLibrary, context: PageContext) -> Line:
+    """Name a library with the parts that use it most, which shows what it is there for."""
+    wording = context.wording
+    name = cite_place(library.place, library.name)
+    pages = Counter(context.homes.by_file.get(place.path) for place in library.imports)
+    users: list[PageLink | Citation] = [
+        PageLink(page.slug, page.title)
+        for page, _ in pages.most_common()
+        if page and page.kind is not PageKind.REMAINDER
+    ]
+    is_all = len(users) == len(pages) <= _MAX_PAGES
+    if not users or len(library.imports) == 1:
+        users = [cite_place(place, place.path) for place in library.imports]
+        is_all = len(users) <= _MAX_PAGES
+    key = "library" if is_all else "widely_used_library"
+    return wording.line(f"overview.stack.{key}", name=name, users=wording.listed(users[:_MAX_PAGES]))
