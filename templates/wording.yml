@@ -151,6 +151,7 @@ descriptions:
   main_ways_in: "Its ways in include {names}."
   children: "Holds {pages}."
   first_children: "Holds {pages}, among others."
+  family: "Kinds of {base}, such as {names}."
   definition: "Defines {name}: {sentence}"
 
 map:
@@ -163,7 +164,7 @@ architecture:
     heading: How a request reaches the data
     lead: These are the commonest ways from a route's handler to its nearest write or, for a GET, its nearest read.
     columns: {path: Passes through, count: Routes, example: For example}
-    direct: "Stays in {kind}"
+    direct: "Directly from {kind}"
     write: "{route}: {calls} writes {entity}."
     read: "{route}: {calls} reads {entity}."
     unnamed: its handler

@@ -5,6 +5,9 @@ Nothing here knows the plan or the pages, so both the planner and the page write
 
 - examples.py chooses real uses of the code, from the code blocks that snippets.py finds;
 - flows/ follows the calls from an entry point to its effect;
+- instructions.py finds the guides' sections on installing and developing;
+- request_paths.py finds the kinds of code that an application's requests pass through;
+- stack.py finds the languages, frameworks and libraries;
 - key_concepts.py chooses the definitions that the overview presents.
 
 Text search stands apart from `Analysis`: search_index.py serves many queries, and bm25.py a single one.

@@ -118,7 +118,7 @@ class _Finder:
 
     def __init__(self, passages: Passages, inventory: Inventory) -> None:
         self._passages, self._inventory = passages, inventory
-        self._names = _project_names(inventory)
+        self._names = _project_names(passages, inventory)
         self._name_words = {word for name in self._names for word in _words(name)}
 
     def in_document(self, document: Sequence[Passage], audience: Audience) -> Iterator[Instructions]:
@@ -178,9 +178,11 @@ def _topic_of_word(word: str) -> _Topic | None:
     return next((topic for topic, pattern in _TOPICS.items() if pattern.fullmatch(word)), None)
 
 
-def _project_names(inventory: Inventory) -> set[str]:
-    """Return the names of the repository and of its packages, without their owners."""
-    names = [inventory.remote or "", *(manifest.name for manifest in inventory.manifests)]
+def _project_names(passages: Passages, inventory: Inventory) -> set[str]:
+    """Return the names of the repository and of its packages, without their owners, and the README's title."""
+    readme = passages.by_document.get(inventory.documents.get(DocumentKind.README, ""), [])
+    titles = (each.title for each in readme[:2] if each.level == 1 and " " not in each.title)
+    names = [inventory.remote or "", *titles, *(manifest.name for manifest in inventory.manifests)]
     return {re.split("[/:]", re.sub(r"/v\d+$", "", name))[-1].lower() for name in names if name}
 
 

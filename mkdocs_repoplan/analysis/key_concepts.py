@@ -98,7 +98,7 @@ def find_key_concepts(
         head, *relatives = family
         return (score(head) + sum(map(score, relatives[:2])) / 10) * (1 if is_taught(head) else 0.85)
 
-    candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not is_error_like(s)]
+    candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not _is_error(s, analysis)]
     candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
     families = sorted(_families(candidates, analysis), key=worth_of, reverse=True)
     # A small project has few ideas, and its helpers must not fill the table.
@@ -127,6 +127,11 @@ def find_key_concepts(
         )
         for head, *_ in chosen
     ]
+
+
+def _is_error(symbol: Symbol, analysis: Analysis) -> bool:
+    bases = (analysis.graph.symbols[base.id] for base in ancestors(analysis.graph, symbol.id))
+    return any(map(is_error_like, (symbol, *bases)))
 
 
 def _heart(analysis: Analysis) -> Symbol | None:

@@ -37,7 +37,7 @@ _LANGUAGE_NAMES = {
     "powershell": "PowerShell",
     "objective-c": "Objective-C",
 }
-_PLATFORMS = frozenset({"Python", "Go", "Java", "Ruby", "Rust", "PHP", "Node.js", ".NET"})
+_PLATFORMS = frozenset({"Python", "Go", "Java", "Ruby", "Rust", "PHP", "Node.js", ".NET", "SQL", "flag"})
 """The rule files that describe a language's own library, and no framework."""
 _BUILD_SCRIPT = re.compile(r"\.config\.\w+$|^(scripts?|setup\.py)(/|$)")
 _WORD = re.compile(r"[a-z\d]+")

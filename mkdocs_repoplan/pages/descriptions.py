@@ -1,6 +1,7 @@
-"""Says in a line what a definition, a page or a flow is: in the authors' words if there are any, else by facts."""
+"""Says in a line what a definition, page or flow is: in the authors' words if there are any."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
@@ -9,12 +10,12 @@ from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
-from mkdocs_repoplan.pages.components.model import Component, inherits, is_class_or_function, named
+from mkdocs_repoplan.pages.components.model import Component, inherits, is_class_or_function, named, words
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.placement import ToldFlow
 from mkdocs_repoplan.pages.flows.sections import link_to_flow
-from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Section
+from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Prose, Section
 from mkdocs_repoplan.pages.sections import doc_paragraph, summarise
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
@@ -23,6 +24,8 @@ from mkdocs_repoplan.system.model import EntryKind
 _MAX_NAMES = 3
 _MAX_CHILDREN = 6
 _MAKER_NAMES = 2
+_FAMILY_SAMPLE = 20
+_EMPTY_WORDS = frozenset({"an", "the", "model", "class", "entity", "application"})
 
 
 def describe(symbol: Symbol, context: PageContext) -> Line:
@@ -35,9 +38,11 @@ def describe_page(page: PlannedPage, context: PageContext) -> Line:
     """Return the authors' sentence on a part, or else what it stores, how it is reached or what leads it."""
     component = Component(page, context)
     said = tagline(page, context)
+    if _only_repeats(said, page.title):
+        said = ()
     if page.kind is PageKind.FEATURE and (facts := _feature_facts(component)):
         return joined([said, facts])
-    return said or _children(component) or _leading_definition(component)
+    return said or _children(component) or _family(component) or _leading_definition(component)
 
 
 def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | None:
@@ -65,10 +70,12 @@ def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
 
 
 def _bases(symbol: Symbol, context: PageContext) -> Line:
-    """Name the base that is central in its own right, as that is what a type is a kind of."""
+    """Name the main base, unless it is a mix-in or the interface that only this type stands behind."""
     graph, wording = context.graph, context.wording
     bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
-    for base in context.importance.ranked(base for base in bases if base.public)[:1]:
+    for base in context.importance.ranked(base for base in bases if base.public and "Mixin" not in base.name)[
+        :1
+    ]:
         if base.name not in (f"I{symbol.name}", f"{symbol.name}Interface"):
             return wording.line(f"component.definitions.{inherits(symbol, base)}", bases=named(base))
     return ()
@@ -100,7 +107,7 @@ def _feature_facts(component: Component) -> Line:
         names = wording.listed(cite_place(places[name], name) for name in main)
         phrases.append(wording.line("descriptions.stores", names=names))
     asked = [each for each in component.entry_points if each.kind in (EntryKind.ROUTE, EntryKind.COMMAND)]
-    if entries := main_entry_points(asked, _MAX_NAMES):
+    if entries := main_entry_points(asked, _MAX_NAMES) or asked[:_MAX_NAMES]:
         names = wording.listed(cite_place(each.place, each.label) for each in entries)
         is_all = len(entries) == len(component.entry_points)
         phrases.append(wording.line(f"descriptions.{'ways_in' if is_all else 'main_ways_in'}", names=names))
@@ -116,12 +123,33 @@ def _children(component: Component) -> Line:
     return component.wording.line(f"descriptions.{key}", pages=links)
 
 
+def _family(component: Component) -> Line:
+    """Name the base that a page's main definitions have in common."""
+    subtypes = defaultdict(list)
+    leading = component.definitions[:_FAMILY_SAMPLE]
+    for symbol in leading:
+        for base in component.bases(symbol):
+            subtypes[base].append(symbol)
+    for base, members in sorted(subtypes.items(), key=lambda each: -len(each[1]))[:1]:
+        if len(members) >= max(_MAX_NAMES, len(leading) / 2):
+            names = component.wording.listed(map(named, members[:_MAX_NAMES]))
+            return component.wording.line("descriptions.family", base=named(base), names=names)
+    return ()
+
+
+def _only_repeats(said: Line, name: str) -> bool:
+    """True for a sentence such as "A bank account." or "Client model.", which adds nothing to a name."""
+    text = " ".join(re.sub(r"<[^>]*>", " ", part.html) for part in said if isinstance(part, Prose))
+    return bool(text) and words(text) <= words(name) | _EMPTY_WORDS
+
+
 def _leading_definition(component: Component) -> Line:
     """Name the first of the main definitions that is documented. Left-over files have no main ones."""
     main = component.main_definition
     if main is None or component.page.kind is PageKind.REMAINDER:
         return ()
     for symbol in filter(is_class_or_function, [main, *component.definitions[:_MAX_NAMES]]):
-        if said := summarise(symbol, component.context):
+        said = summarise(symbol, component.context)
+        if said and not _only_repeats(said, symbol.name):
             return component.wording.line("descriptions.definition", name=named(symbol), sentence=said)
     return ()

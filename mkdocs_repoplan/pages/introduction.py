@@ -26,6 +26,7 @@ _WHAT_IT_DOES = re.compile(
     re.I,
 )
 _POINTER = re.compile(r"(See|Visit|Check out|(For m|M)ore (information|details))\b.{,120}$", re.S)
+_THANKS = re.compile(r"\b(special thanks|sponsored by|our sponsors|supported by the community)\b", re.I)
 _ABOUT = re.compile(r"what|about|overview|intro", re.I)
 _IS_A = re.compile(r"\sis (an?|the)\s")
 _FRONT_PAGE = re.compile(r"(docs?|documentation)/((src|source|content|docs|en)/)*index\.(md|mdx|rst)", re.I)
@@ -48,11 +49,13 @@ def _quoted(blocks: Sequence[markup.Block], path: str) -> Section:
 def _opening(document: Document, context: PageContext) -> list[markup.Block]:
     """Return a document's introduction, with the list that it goes on to announce."""
     found = document.introduction()
+    if any(_THANKS.search(block.text) for block in found):
+        found = tuple(block for block in found if _IS_A.search(block.text) and not _THANKS.search(block.text))
     blocks = [block for block in found if not _POINTER.match(block.text)] or [*found]
-    if not blocks:
-        return []
     if said := _definition(document, blocks, context):
         blocks.append(said)
+    if not blocks:
+        return []
     part = next(part for part in document.parts if part.start <= blocks[-1].start <= part.end)
     lists = [
         (lead_in, block)
@@ -72,7 +75,8 @@ def _definition(
     names = "|".join(map(re.escape, sorted(project_names(context.inventory))))
     defines = re.compile(rf"(^|\. )\W*({names})\W* is an? ", re.I)
     parts = (p for n, p in enumerate(document.parts[:8]) if p.level < 2 or not n or _ABOUT.search(p.title))
-    early = (block for part in parts for block in part.blocks if block.kind is BlockKind.PARAGRAPH)
+    prose = (BlockKind.PARAGRAPH, BlockKind.QUOTE)
+    early = (block for part in parts for block in part.blocks if block.kind in prose)
     found = next((block for block in (*opening, *early) if names and defines.search(block.text)), None)
     return None if found in opening or any(_IS_A.search(block.text) for block in opening) else found
 

@@ -21,6 +21,7 @@ from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
 _MAX_CYCLES = 3
 _MAX_PLACES = 2
+_MAX_DEPTH = 6
 _ARROW = " → "
 
 
@@ -49,7 +50,7 @@ def _request_paths(context: PageContext) -> Section | None:
     rows, places = [], []
     for path in paths:
         example = min(path.accesses, key=lambda each: (each.route.method != "POST", len(each.route.name)))
-        kinds = joined([(Code(kind),) for kind in path.kinds], _ARROW)
+        kinds = joined([(_short_path(kind),) for kind in path.kinds], _ARROW)
         if len(path.kinds) == 1:
             kinds = wording.line("architecture.requests.direct", kind=kinds)
         rows.append((kinds, (str(len(path.accesses)),), _access_line(example, context)))
@@ -103,13 +104,21 @@ def _places(part: PlannedPage, context: PageContext) -> Line:
 
     common = posixpath.commonpath([*own])
     if is_own(common):
-        return (Code(f"{common}/"),)
+        return (_short_path(f"{common}/"),)
     own_folders = set(filter(is_own, {posixpath.dirname(path) for path in own}))
     lines: Counter[str] = Counter()
     for file in files:
         folder = posixpath.dirname(file.path)
         lines[f"{folder}/" if folder in own_folders else file.path] += file.lines
-    return joined([(Code(place),) for place, _ in lines.most_common(_MAX_PLACES)], ", ")
+    return joined([(_short_path(place),) for place, _ in lines.most_common(_MAX_PLACES)], ", ")
+
+
+def _short_path(path: str) -> Code:
+    """Leave out the middle of a deep path, such as the folders of a Java package."""
+    names = path.rstrip("/").split("/")
+    if len(names) <= _MAX_DEPTH:
+        return Code(path)
+    return Code("/".join([*names[:3], "…", *names[-2:]]) + "/" * path.endswith("/"))
 
 
 def _cycles(parts: Sequence[PlannedPage], found: Crossings, context: PageContext) -> Section | None:

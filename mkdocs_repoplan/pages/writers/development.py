@@ -33,6 +33,7 @@ _MAX_ROWS = 6
 _MAX_COMMAND_LENGTH = 100
 _CHECKED_IN_CI = (Goal.TEST, Goal.LINT, Goal.DOCS, Goal.RELEASE)
 _NODE_COMMAND = re.compile(r"(npm|pnpm|yarn|bun|npx)\b")
+_TEST_SUPPORT = re.compile(r"(^|/)_*(helpers?|support|fixtures?|mocks?|testdata)_*/", re.I)
 _TEST_FOLDER = re.compile(r"(.*?(?:^|/)[\w.-]*?(?:[tT]ests?|specs?|testing)_*)/")
 
 
@@ -110,7 +111,7 @@ def _commands_section(
             return (task.description,)
         lines = [line.strip().lstrip("@") for line in task.runs.split("\n") if line.strip()]
         lines = [line for line in lines if not line.startswith(("#", "echo "))]
-        is_plain = not re.search(r"\$[({]|\\$", task.runs, re.M)
+        is_plain = not re.search(r"\$[({$]|\\$", task.runs, re.M)
         if not (lines and is_plain and sum(map(len, lines)) <= 2 * _MAX_COMMAND_LENGTH):
             return ()
         return wording.line("development.commands.runs", command=wording.listed(map(Code, lines)))
@@ -131,7 +132,8 @@ def _test_places(context: PageContext) -> list[Section]:
     """Name the places that hold most tests, each with a typical file to copy from."""
     places: dict[str, list[File]] = defaultdict(list)
     for file in context.inventory.with_role(Role.TEST):
-        if file.lines and file.language in PROGRAM_LANGUAGES and (place := _test_place(file.path)):
+        is_test = file.language in PROGRAM_LANGUAGES - {"shell"} and not _TEST_SUPPORT.search(file.path)
+        if file.lines and is_test and (place := _test_place(file.path)):
             places[place].append(file)
     if not places:
         return []

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from mkdocs_repoplan.analysis.instructions import Audience, Instructions, has_command, installation_guides
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.instructions import instruction_sections, instructions_for, source_text
+from mkdocs_repoplan.pages.instructions import LINKS, instruction_sections, instructions_for, source_text
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -49,7 +49,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     instructions = instructions_for(page, context)
     guide = document.write(page, context)
     instructions = [*instructions, *_guides(page, context, is_first_quoted=not guide)]
-    sections = [*instruction_sections(page, instructions, context), *guide]
+    quoted = instruction_sections(page, instructions, context)
+    sections = sorted([*quoted, *guide], key=lambda section: section.key == LINKS)
     main = _main_manifest(inventory.manifests)
     if not guide and not has_command(source_text(instructions, context)):
         sections += _from_checkout(main, context)

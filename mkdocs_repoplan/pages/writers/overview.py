@@ -112,7 +112,10 @@ def _what_runs(context: PageContext) -> Section | None:
     """Return a line for each main process, and one for what runs on a schedule."""
     wording, system = context.wording, context.analysis.system
     processes = [each for each in by_importance(system.processes) if each.command or each.image]
-    processes = processes[:_MAX_PROCESSES]
+    own = [each for each in processes if each.starts]
+    needed = {used.name for each in own for used in each.uses}
+    # What the application neither is nor needs, such as a monitor, is left to the page on the system.
+    processes = [each for each in processes if not own or each in own or each.name in needed][:_MAX_PROCESSES]
     items = [_process_line(each, context) for each in processes]
     scheduled = [job for job in system.of_kind(EntryKind.JOB) if job.schedule]
     jobs = scheduled or system.of_kind(EntryKind.JOB)
