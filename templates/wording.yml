@@ -320,6 +320,72 @@ component:
       indirect: "Reached through other code by the tests in {files}."
       by_name: "Test files with a matching name: {files}."
 
+# What the code itself explains.
+behaviour:
+  conditions:
+    if: "if {test}"
+    and_if: "and {test}"
+    unless: "unless {test}"
+    and_unless: "and not {test}"
+    handler: "in {test}"
+  redirect: a redirect
+  states:
+    heading: States
+    one_of: "{name} is one of these."
+    columns: {name: Value, meaning: Meaning, setters: Set by, returners: Returned by, users: Used in}
+    default: The default.
+    others: others
+  dispatch:
+    heading: What leads where
+    map: "{name} maps each key to its implementation."
+    list: "{name} lists these, in this order."
+    switch: "{name} chooses by {subject}."
+    partial: It has more entries than these.
+    registry: "These are registered through {name}."
+    readers: "The table is used in {names}."
+    columns: {key: Key, target: Leads to, about: What that is}
+    rest: The other keys
+  refusals:
+    heading: When it refuses
+    columns: {where: Where, when: When, answer: With}
+  errors:
+    heading: Errors
+    columns: {name: Error, base: A kind of, meaning: Meaning, raisers: Raised by}
+  access:
+    heading: Who may do what
+    setting: "The setting {name} includes {classes}."
+    paths:
+      opening: "{name} decides by a request's path. The first row that matches holds."
+      columns: {paths: Requests, decision: Rule}
+      any: Any request
+    guards: These guards run before a route's handler.
+    calls: Handlers call these checks themselves or through a helper, some only for certain requests.
+    columns: {name: Check, decision: What it decides, routes: Routes}
+    rest: The less used checks
+    # What the checks of frameworks are known to require.
+    requires:
+      login: Requires a signed-in user.
+      login_to_write: Requires a signed-in user, except for GET, HEAD and OPTIONS.
+      staff: Requires a user who is marked as staff.
+      permission: Requires the role, permission or policy that it is given.
+      model_permission: Requires a signed-in user, who for a change needs that permission on the model.
+      credentials: Checks the credentials or the token that come with the request.
+      test: Requires that the test which it is given holds.
+      guest: Turns away a user who is signed in.
+      nobody: Refuses everyone.
+    returns: "Returns {results}."
+    "yes": "true"
+    refuses: "Refuses {when}, with {answer}."
+    may_refuse: "Can refuse with {answer}."
+    through: "Can answer {statuses}, through {name}."
+    given: "{routes}, with {arguments}"
+    every_route: Every route
+    some_routes: "{routes}, among others"
+    arguments:
+      summary: "What {name} is given, and where"
+      columns: {arguments: Given, routes: Routes}
+    caveat: A route that is not named here need not be public, as other code may protect it.
+
 # What the pages on routes, jobs and commands say of each.
 entry_points:
   # The title of the first column, and then of the others.
@@ -449,5 +515,6 @@ routes:
     most: "Except where a row says otherwise, these routes run after {names}."
   resources:
     columns: {resource: Resource, count: Routes, writes: Writes most often}
+    all: All routes
     rest: Other routes
     rest_below: "Other routes below {prefix}"

@@ -6,6 +6,8 @@ from functools import cache, cached_property, partial
 
 from msgspec import structs
 
+from mkdocs_repoplan.analysis.behaviour.find import find_behaviour
+from mkdocs_repoplan.analysis.behaviour.model import Behaviour
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
 from mkdocs_repoplan.analysis.flows.main_flows import find_main_flows
 from mkdocs_repoplan.analysis.flows.model import Flow
@@ -46,6 +48,11 @@ class Analysis(AnalysisInputs):
     def main_flows(self) -> list[Flow]:
         """The few flows that show what the repository does. `context.flows` says on which pages they are."""
         return find_main_flows(self, self.first_example)
+
+    @cached_property
+    def behaviour(self) -> Behaviour:
+        """The code's states, dispatch tables, refusals and access checks."""
+        return find_behaviour(self)
 
     @cached_property
     def passages(self) -> Passages:

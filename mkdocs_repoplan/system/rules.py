@@ -25,6 +25,7 @@ from mkdocs_repoplan.system.jobs.rules import (
     SenderRule,
     TimerRule,
 )
+from mkdocs_repoplan.system.refusal_rules import AccessRules
 from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule
 from mkdocs_repoplan.system.routes.paths import PathSyntax
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, MountRule, RouterRule, RouteRule
@@ -87,6 +88,9 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     inherited: tuple[InheritedMethod, ...] = ()
     calls_out: tuple[CallOut, ...] = ()
     message_buses: tuple[MessageBus, ...] = ()
+
+    # Error responses and access control.
+    access: AccessRules | None = None
 
     hooks: tuple[str, ...] = ()
     """Functions in this package's `frameworks` folder, as `module.function`. Only our own files have them."""

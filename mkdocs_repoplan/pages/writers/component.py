@@ -1,6 +1,9 @@
 """The page of a feature or a part of the code, and any page that a user or a model names."""
 
 from mkdocs_repoplan.analysis.examples import example_for
+from mkdocs_repoplan.pages.behaviour.dispatch import dispatch_sections
+from mkdocs_repoplan.pages.behaviour.refusals import error_sections, refusal_sections
+from mkdocs_repoplan.pages.behaviour.states import state_sections
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components import system
 from mkdocs_repoplan.pages.components.change_notes import changing_it
@@ -32,10 +35,14 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         GUIDES,
         # What does it keep?
         *system.data(component),
+        *state_sections(component),
         # How is it started, and what happens then?
         *system.ways_in(component),
         *flow_sections(page, context),
         *definition_sections(component, words.definition if words else None),
+        *dispatch_sections(component),
+        *refusal_sections(component),
+        *error_sections(component),
         *system.settings(component),
         # How do I change it?
         *changing_it(component),

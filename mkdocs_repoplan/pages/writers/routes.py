@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from mkdocs_repoplan.pages.behaviour.access import access_sections
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Citation, Heading, Line, PageLink, Paragraph, Section, Table
@@ -38,8 +39,13 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         sources = sources_of(guard.place for guard in everywhere.values())
         sections.append(Section("resources", None, tuple(opening), sources or sources_of([routes[0].place])))
 
+    access = access_sections(context)
+    sections += access
+
     for title, members in resources.items():
         heading = Heading(title) if len(resources) > 1 else None
+        if access and not heading:
+            heading = context.wording.heading("routes.resources.all")
         blocks = tuple(_resource(members, everywhere, context))
         sections.append(
             Section(f"routes:{title}", heading, blocks, sources_of(each.place for each in members))

@@ -231,12 +231,13 @@ def is_enum(cls: Declared) -> bool:
 def enum_states(classes: Iterable[Declared]) -> tuple[str, ...]:
     """Return the members of the first enumeration: each by its text, or else by its name."""
     for cls in filter(is_enum, classes):
-        cases = [each for each in cls.members if _is_case(each)]
+        cases = [each for each in cls.members if is_case(each)]
         return tuple(next((item.text for item in each.value.items[:1]), None) or each.name for each in cases)
     return ()
 
 
-def _is_case(member: Declared) -> bool:
+def is_case(member: Declared) -> bool:
+    """True for a member of an enumeration that is one of its values."""
     if member.kind in CALLABLES or member.kind in CLASSES or member.name.startswith("_"):
         return False
     return not member.written_type and not has_modifier(member, "const")

@@ -17,6 +17,12 @@ controllers:
       - annotation: "{*.,}{{Auto,}ValidateAnti{F,f}orgeryToken,ActionFilter,I{Async,}{Authorization,Action,Resource}Filter}"
     public_methods: true
     conventions: aspnet-core
+access:
+  statuses: {400: BadRequest, 401: Unauthorized, 403: Forbid, 404: NotFound, 409: Conflict, 422: UnprocessableEntity}
+  responders: [StatusCode, Problem]
+  checks:
+    login: [Authorize, RequireAuthorization, "Authorize{,Area}{Page,Folder}"]
+
 examples:
   - files:
       Program.cs: |

@@ -21,6 +21,18 @@ inherited:
   - {base: *serializer, method: create, writes: Meta.model, gives: Meta.model}
   - {base: *serializer, method: update, writes: Meta.model, gives: Meta.model, receives: Meta.model}
 
+access:
+  statuses: {404: NotFound, 405: MethodNotAllowed, 429: Throttled}
+  responders: Response
+  checks:
+    login: IsAuthenticated
+    login_to_write: IsAuthenticatedOrReadOnly
+    staff: IsAdminUser
+    model_permission: [DjangoModelPermissions, DjangoObjectPermissions]
+  settings:
+    - {variable: REST_FRAMEWORK, key: DEFAULT_AUTHENTICATION_CLASSES}
+    - {variable: REST_FRAMEWORK, key: DEFAULT_PERMISSION_CLASSES}
+
 examples:
   - files:
       urls.py: |

@@ -104,6 +104,24 @@ queues:
   - method: [enqueue, aenqueue]
   - {call: "django_q.tasks.{async_task,AsyncTask}", target: {argument: 0, keyword: func}}
 
+access:
+  statuses:
+    400: [HttpResponseBadRequest, BadRequest, SuspiciousOperation]
+    403: [HttpResponseForbidden, PermissionDenied]
+    404: [Http404, HttpResponseNotFound]
+    405: HttpResponseNotAllowed
+    410: HttpResponseGone
+  responders: [HttpResponse, JsonResponse]
+  redirects: [redirect, redirect_to_login, HttpResponseRedirect]
+  checks:
+    login: [login_required, LoginRequiredMixin, LoginRequiredMiddleware]
+    staff: staff_member_required
+    permission: [permission_required, PermissionRequiredMixin]
+    test: [user_passes_test, UserPassesTestMixin]
+  settings:
+    - {variable: AUTHENTICATION_BACKENDS}
+    - {variable: MIDDLEWARE, only: "*{Authentication,Login,RemoteUser}*"}
+
 examples:
   - files:
       settings.py: |

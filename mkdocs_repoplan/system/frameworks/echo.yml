@@ -15,6 +15,11 @@ routes:
 middleware:
   - {call: Pre, guards: {argument: 0}}
   - {call: Use, guards: {argument: 0}, applies_to: later}
+access:
+  responders: [NewHTTPError, JSON, String, NoContent]
+  redirects: Redirect
+  checks: {credentials: [BasicAuth, KeyAuth, JWT, JWTWithConfig]}
+
 examples:
   - files:
       go.mod: module example.org/p

@@ -16,6 +16,12 @@ mounts:
   - {call: use, prefix: {argument: 0}, child: {argument: 0}}
 middleware:
   - {call: use, path: {argument: 0}, guards: {argument: 0}, applies_to: later}
+access:
+  responders: [status, sendStatus, createError]
+  redirects: redirect
+  # Those of Passport, express-jwt and express-basic-auth.
+  checks: {credentials: [passport.authenticate, expressjwt, basicAuth]}
+
 examples:
   - files:
       app.js: |

@@ -51,6 +51,10 @@ queues:
   - call: ["{fastapi,starlette}.*BackgroundTasks().add_task", starlette.background.BackgroundTask]
     target: {argument: 0, keyword: func}
 
+access:
+  responders: [Response, JSONResponse, PlainTextResponse]
+  redirects: RedirectResponse
+
 examples:
   - files:
       api.py: |

@@ -14,6 +14,10 @@ routes:
   - {call: route, methods: {keyword: method}, path: {keyword: [url, path]}, handler: {keyword: handler}, guards: *hooks}
 middleware:
   - {call: addHook, when: {0: [onRequest, preParsing, preValidation, preHandler]}, guards: {argument: 1}}
+access:
+  responders: [code, status]
+  redirects: redirect
+
 examples:
   - files:
       app.js: |

@@ -14,6 +14,10 @@ mounts:
   - {call: [Mount, Use], prefix: {argument: 0}, child: {argument: 0}}
 middleware:
   - {call: Use, path: {argument: 0}, guards: {argument: 0}, applies_to: later}
+access:
+  responders: [NewError, Status, SendStatus]
+  redirects: Redirect
+
 examples:
   - files:
       go.mod: module example.org/p

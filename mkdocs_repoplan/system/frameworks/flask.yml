@@ -27,6 +27,15 @@ mounts:
   - {call: [Api, init_app], parent: {argument: 0, keyword: app}}
 middleware:
   - {call: before_request, guards: {argument: 0}}
+access:
+  statuses: {400: BadRequest, 401: Unauthorized, 403: Forbidden, 404: NotFound}
+  responders: [abort, make_response, Response]
+  redirects: redirect
+  checks:
+    login: [login_required, fresh_login_required, auth_required]
+    credentials: jwt_required
+    permission: [roles_required, roles_accepted, permissions_required]
+
 examples:
   - files:
       shop/__init__.py: ""

@@ -11,6 +11,11 @@ routes:
   - {call: [Handle, Match], methods: {argument: 0}, path: {argument: 1}, handler: {argument: -1}, guards: {argument: 2}}
 middleware:
   - {call: Use, guards: {argument: 0}, applies_to: later}
+access:
+  responders: ["AbortWith{Error,Status,StatusJSON}", JSON, String, Status]
+  redirects: Redirect
+  checks: {credentials: BasicAuth}
+
 examples:
   - files:
       go.mod: module example.org/p

@@ -15,6 +15,11 @@ mounts:
   - {call: [serve, handle], child: {argument: 0, keyword: fetch}}
 middleware:
   - {call: use, path: {argument: 0}, guards: {argument: 0}, exact_path: true, applies_to: later}
+access:
+  responders: [json, text]
+  redirects: redirect
+  checks: {credentials: [basicAuth, bearerAuth, jwt]}
+
 examples:
   - files:
       books.ts: |

@@ -19,6 +19,11 @@ controllers:
       - annotation: "{javax,jakarta}.ws.rs.NameBinding"
     locators: true
     conventions: jax-rs
+access:
+  statuses: {400: BadRequestException, 401: NotAuthorizedException, 403: ForbiddenException, 404: NotFoundException}
+  responders: status
+  checks: {login: Authenticated, permission: RolesAllowed, nobody: DenyAll}
+
 examples:
   - files:
       Boats.java: |

@@ -14,6 +14,10 @@ mounts:
   - {call: prefix, prefix: {argument: 0}}
 middleware:
   - {call: use, path: {argument: 0}, guards: {argument: 0}, applies_to: later}
+access:
+  responders: throw
+  redirects: redirect
+
 examples:
   - files:
       app.js: |

@@ -51,6 +51,16 @@ emits:
   - method: [dispatch, dispatchIf, dispatchUnless]
   - {method: [event, broadcast, dispatch], target: {argument: 0}}
 
+access:
+  statuses: {403: [AccessDeniedHttpException, AuthorizationException], 404: NotFoundHttpException}
+  responders: [abort, response, json]
+  redirects: redirect
+  checks:
+    login: auth
+    credentials: auth.basic
+    guest: guest
+    permission: [can, authorize]
+
 examples:
   - files:
       bootstrap/app.php: |

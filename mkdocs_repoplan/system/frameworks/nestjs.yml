@@ -35,6 +35,15 @@ emits:
   - call: ["{@nestjs/event-emitter,eventemitter2,@nestjs/microservices}.*.{emit,emitAsync}", "@nestjs/cqrs.*.publish"]
     target: {argument: 0}
 
+access:
+  statuses:
+    400: BadRequestException
+    401: UnauthorizedException
+    403: ForbiddenException
+    404: NotFoundException
+    409: ConflictException
+  checks: {credentials: AuthGuard}
+
 examples:
   - files:
       main.ts: |

@@ -12,6 +12,11 @@ mounts:
   - {call: [Handle, HandleFunc, StripPrefix, Serve, ServeTLS, ListenAndServe], child: {argument: 1}, wrapped: true}
   - {call: ListenAndServeTLS, child: {argument: 3}, wrapped: true}
   - {call: Server, child: {keyword: Handler}, wrapped: true}
+access:
+  statuses: {404: NotFound}
+  responders: [Error, WriteHeader]
+  redirects: Redirect
+
 examples:
   - files:
       go.mod: module example.org/p

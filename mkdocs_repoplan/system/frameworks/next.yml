@@ -23,6 +23,11 @@ file_routes:
 settings:
   inlined: {files: "next.config.*", key: env}
 
+access:
+  statuses: {404: notFound}
+  responders: [json, Response, NextResponse, status]
+  redirects: redirect
+
 examples:
   - files:
       package.json: '{"dependencies": {"next": "15"}}'

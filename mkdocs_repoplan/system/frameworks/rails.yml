@@ -6,6 +6,15 @@ dependencies: [rails, railties]
 hooks:
   - rails_routes.mapper.find_routes
 
+access:
+  responders: [head, render]
+  redirects: [redirect_to, redirect_back]
+  # Those of Devise, Pundit and CanCanCan too.
+  checks:
+    login: ["authenticate_*!", authenticate, authenticated]
+    credentials: http_basic_authenticate_with
+    permission: [authorize, "authorize!", authorize_resource, load_and_authorize_resource]
+
 examples:
   - files:
       config/routes.rb: |

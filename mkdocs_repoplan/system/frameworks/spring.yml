@@ -63,6 +63,16 @@ settings:
       naming: kebab
       default_annotation: org.springframework.boot.context.properties.bind.DefaultValue
 
+access:
+  statuses: {400: badRequest, 404: notFound}
+  responders: [status, ResponseEntity, sendError]
+  checks:
+    login: [authenticated, fullyAuthenticated]
+    permission: ["has{,Any}{Role,Authority}", Secured, RolesAllowed]
+    test: [PreAuthorize, PostAuthorize, access]
+    nobody: [denyAll, DenyAll]
+  matchers: ["{request,ant,mvc,path,regex}Matchers", anyRequest, anyExchange]
+
 examples:
   - files:
       src/main/resources/application.yml: |

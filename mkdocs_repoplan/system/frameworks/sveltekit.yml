@@ -14,6 +14,10 @@ file_routes:
     - {folder: src/routes, name: ["+page", "+page@*"], kind: page, exports: {load: GET}}
   middleware:
     - {file: src/hooks.server, export: handle}
+access:
+  responders: [error, fail, json, Response]
+  redirects: redirect
+
 examples:
   - files:
       package.json: '{"devDependencies": {"@sveltejs/kit": "2"}}'

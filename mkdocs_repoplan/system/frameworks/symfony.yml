@@ -31,6 +31,15 @@ command_line:
     - {method: addOption, long: {argument: 0}, short: {argument: 1}, help: {argument: 3}, default: {argument: 4}}
 hooks:
   - symfony_routes.complete_routes
+access:
+  statuses:
+    400: BadRequestHttpException
+    403: [AccessDeniedHttpException, createAccessDeniedException]
+    404: [NotFoundHttpException, createNotFoundException]
+  responders: [Response, JsonResponse, json]
+  checks:
+    permission: [IsGranted, denyAccessUnlessGranted]
+
 examples:
   - files:
       config/routes.yaml: |

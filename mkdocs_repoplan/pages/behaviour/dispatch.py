@@ -1,0 +1,70 @@
+"""The section on a page's dispatch tables: which key leads to which implementation."""
+
+from collections import defaultdict
+
+from mkdocs_repoplan.analysis.behaviour.model import DispatchTable
+from mkdocs_repoplan.analysis.symbols import short_name
+from mkdocs_repoplan.pages.behaviour.phrases import cite_in, quoted
+from mkdocs_repoplan.pages.citations import cite_symbol
+from mkdocs_repoplan.pages.components.model import Component
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Block, Code, Folded, Line, Paragraph, Section
+from mkdocs_repoplan.pages.sections import make_table, summarise
+from mkdocs_repoplan.pages.system.cells import joined, sources_of
+
+_MAX_TABLES = 3
+_MAX_OPEN_ROWS = 14
+_MAX_READERS = 3
+
+
+def dispatch_sections(component: Component) -> list[Section]:
+    """Return the page's largest tables. A list without keys needs the authors' words to tell anything."""
+    context = component.context
+    own = []
+    for table in context.analysis.behaviour.tables:
+        if context.homes.of_place(table.place) is component.page:
+            described = sum(bool(context.graph.symbols[each.target].doc) for each in table.entries)
+            if table.entries[0].keys or described * 2 >= len(table.entries):
+                own.append(table)
+    chosen = sorted(own, key=lambda table: -len({each.target for each in table.entries}))[:_MAX_TABLES]
+    if not chosen:
+        return []
+    blocks = tuple(block for table in chosen for block in _blocks(table, context))
+    heading = component.wording.heading("behaviour.dispatch.heading")
+    return [Section("dispatch", heading, blocks, sources_of(table.place for table in chosen))]
+
+
+def _blocks(table: DispatchTable, context: PageContext) -> list[Block]:
+    wording = context.wording
+    keys: dict[str, dict[str, Code]] = defaultdict(dict)
+    for entry in table.entries:
+        keys[entry.target].update({key: quoted(key, entry.place) for key in entry.keys})
+    rows = []
+    for id, own_keys in keys.items():
+        target = context.graph.symbols[id]
+        name = cite_symbol(target, short_name(context.graph, target))
+        rows.append(
+            (joined([(key,) for key in own_keys.values()], ", "), (name,), summarise(target, context))
+        )
+    titles = wording.columns("behaviour.dispatch")
+    blocks: list[Block] = [Paragraph(_opening(table, context)), make_table(titles, rows[:_MAX_OPEN_ROWS])]
+    if rest := rows[_MAX_OPEN_ROWS:]:
+        blocks.append(Folded(wording.text("behaviour.dispatch.rest"), (make_table(titles, rest),)))
+    return blocks
+
+
+def _opening(table: DispatchTable, context: PageContext) -> Line:
+    wording = context.wording
+    name = cite_in(table.owner, table.place, context)
+    kind = "map" if table.entries[0].keys else "list"
+    kind = "switch" if table.subject else "registry" if table.is_registry else kind
+    sentences = [
+        wording.line(f"behaviour.dispatch.{kind}", name=name, subject=quoted(table.subject, table.place))
+    ]
+    if table.is_partial:
+        sentences.append(wording.line("behaviour.dispatch.partial"))
+    readers = sorted(table.readers, key=lambda each: -context.importance.scores.get(each.name, 0))
+    if readers:
+        names = wording.listed(cite_in(each.name, each.place, context) for each in readers[:_MAX_READERS])
+        sentences.append(wording.line("behaviour.dispatch.readers", names=names))
+    return joined(sentences)
