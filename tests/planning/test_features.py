@@ -88,6 +88,11 @@ def test_one_file_of_views_and_one_of_models_serve_several_features(app, pages):
     assert sorted(homes) == sorted(path for path in SHOP if path.endswith(".py"))
 
 
+def test_a_handler_follows_its_url_and_what_it_writes_rather_than_its_name(make_repo, pages):
+    renamed = {path: text.replace("checkout", "buy_category") for path, text in SHOP.items()}
+    assert "buy_category" in names(pages(make_repo(renamed))["feature-orders"])
+
+
 def test_features_come_first_and_supporting_code_last(make_repo, pages):
     functions = "".join(f"def step{n}(): ...\n" for n in range(25))
     support = ["shop/migrations/0001_order.py", "sdk/orders.py", "shop/tests_e2e/order_flow.py"]

@@ -40,7 +40,10 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
     def member(id: str, weight: int, by_name: list[str], ids: Sequence[str]) -> Member:
         own_entries = [entry for each in ids for entry in entries.get(each, ())]
         own_entities = [entity for each in ids for entity in entities.get(each, ())]
-        choices = [*by_name, *_by_system(own_entries, own_entities, topics)]
+        proved = _served_and_written(own_entries, topics) if is_definition(id) else []
+        # `borrow_book` is about loans, whatever its name says, if it answers `POST /loans` and writes `Loan`.
+        preferred = proved if set(proved).isdisjoint(by_name) else []
+        choices = [*preferred, *by_name, *_by_system(own_entries, own_entities, topics)]
         entry_names = {entry.name for entry in own_entries}
         return Member(id, weight, tuple(dict.fromkeys(choices)), len(entry_names), len(own_entities))
 
@@ -72,6 +75,13 @@ def _is_shared(path: str, survey: Survey, topics: Topics, served: Container[str]
         return False
     is_collection = name.endswith("s") and not is_generic_name(name) and not subject_of(name)
     return is_collection or any(definition.id in served for definition in definitions)
+
+
+def _served_and_written(entries: list[EntrySummary], topics: Topics) -> list[str]:
+    """Return the topics that a handler's URL or command names, and whose entities it also writes."""
+    written = {key for entry in entries for name in entry.writes for key in topics.of_name(name)}
+    named = [key for entry in entries for key in topics.of_entry_name(entry.kind, entry.name)]
+    return [key for key in named if key in written]
 
 
 def _by_system(entries: list[EntrySummary], entities: list[EntitySummary], topics: Topics) -> list[str]:
