@@ -3,6 +3,11 @@ site_name: Shelfmark
 theme:
   name: material
   font: false
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
 
 plugins:
   - search
