@@ -202,6 +202,7 @@ flow:
     guard: "{callee} runs before the handler."
     call: "{caller} calls {callee}."
     new: "{caller} creates {callee}."
+    called_back: "{caller} runs the function that it was given, which calls {callee}."
     inherited: "The framework's part of {caller} calls {callee}."
     job: "{callee} runs."
   lead_in: "{conditions}:"
@@ -214,6 +215,7 @@ flow:
     handler: "in {test}"
     callback: "inside {test}"
     dispatch: depending on the object or key
+    goroutine: in a goroutine
     later: later, as a job
   same_conditions: "Under the same conditions:"
   or: " or "

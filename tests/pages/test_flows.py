@@ -197,6 +197,11 @@ def test_a_deferred_call_comes_last(steps_of):
     assert own(steps_of({"go.mod": "module tool\n", "tool.go": source}, "Work")) == [("b", None), ("a", None)]
 
 
+def test_a_goroutine_is_a_condition(steps_of):
+    source = 'package tool\nimport "os/exec"\nfunc a() { exec.Command("a") }\nfunc Work() { go a() }\n'
+    assert own(steps_of({"go.mod": "module tool\n", "tool.go": source}, "Work")) == [("a", "in a goroutine")]
+
+
 def words(tag):
     return " ".join(tag.text.split())
 
@@ -215,6 +220,22 @@ def test_a_page_tells_each_step_and_links_to_those_that_another_page_has(repo_of
     other = words(wiki["carts"].select_one(".repoplan-flow"))
     assert "Writes Order." in other and "Its steps are under What happens on POST /orders" in other
     assert "Order.objects.create" not in other
+
+
+def test_what_a_wrapper_does_for_one_handler_is_not_told_of_another(repo_of, build_site):
+    handler = """
+        from shop.models import Order
+        from shop.orders import wrapped
+        def {}(request):
+            wrapped(lambda: (Order.objects.get(), Order.objects.{}()))
+    """
+    files = SHOP | {
+        "shop/orders.py": "def wrapped(work):\n    work()\n",
+        "shop/views.py": handler.format("create", "create"),
+        "shop/carts.py": handler.format("check_out", "update"),
+    }
+    flow = words(build_site(repo_of(files), {"pages": PAGES}).wiki()["carts"].select_one(".repoplan-flow"))
+    assert "wrapped runs the function that it was given, which calls Order.objects.update" in flow
 
 
 def test_a_site_without_source_has_the_steps_but_no_code_comment_or_condition(repo_of, build_site):

@@ -35,6 +35,8 @@ from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Plac
 _MAX_DEPTH = 16
 _MAX_VISITS = 2
 """Of one function, for one class of receiver."""
+_MAX_VISITS_TO_EFFECT = 8
+"""Of one that the system model knows to lead to an effect of this entry point."""
 _MAX_IMPLEMENTATIONS = 6
 """Of one call, that are followed."""
 _UNLIKELINESS = {
@@ -167,8 +169,7 @@ class CallTree:
             node.unlikeliness = parent.unlikeliness + own
             node.detours = parent.detours + node.detour
         if node.function and node.function.body is not None:
-            is_known_way = node.declared is not None and node.declared.id in self._known_ways
-            urgency = -1 if is_known_way else node.unlikeliness + node.detours
+            urgency = -1 if self._is_known_way(node) else node.unlikeliness + node.detours
             heapq.heappush(self._pending, (urgency, len(node.path()), next(self._numbers), node))
         return node
 
@@ -182,7 +183,10 @@ class CallTree:
         takes_callback = node.site is not None and bool(self._targets.callbacks(node.site))
         key = identity, node.site.written if node.site and takes_callback else None
         self._visits[key] += 1
-        return self._visits[key] <= _MAX_VISITS
+        return self._visits[key] <= (_MAX_VISITS_TO_EFFECT if self._is_known_way(node) else _MAX_VISITS)
+
+    def _is_known_way(self, node: CallNode) -> bool:
+        return node.declared is not None and node.declared.id in self._known_ways
 
     def _read(self, node: CallNode) -> int:
         """Add the calls of a node's function, and return how many sites it has."""
@@ -194,7 +198,7 @@ class CallTree:
             if self._http_method and self._http_method in excluded_methods(site.file, branch):
                 continue
             if (conditions := control.conditions(site.fact.span, branch)) is not None:
-                self._add_call(node, site, conditions, control.detour(site))
+                self._add_call(node, site, conditions + _concurrency(site), control.detour(site))
         return len(sites) + 1
 
     def _add_call(
@@ -257,6 +261,13 @@ class CallTree:
                 node.outcomes.append(found)
             else:
                 self._add(node, CallNode(StepKind.INHERITED, place_of(found), function=found))
+
+
+def _concurrency(site: CallSite) -> list[StepCondition]:
+    """Return the condition of the call in Go's `go f()`, which runs beside the code after it."""
+    statement = next((each for each in site.enclosing[:1] if each.matches("go")), None)
+    is_started = statement is not None and statement.fact.around.body == site.fact.around.body
+    return [StepCondition(ConditionKind.GOROUTINE, "", site.place)] if is_started else []
 
 
 def _identity(node: CallNode) -> object:

@@ -134,7 +134,8 @@ class ControlFlow:
             elif fact.test is None:
                 found.append((span, StepCondition(ConditionKind.OTHER_CASE, "", self._file.place(span))))
             elif fact.label is not None:
-                text = f"{_bare(self._file.source(fact.test.span))} == {self._file.source(fact.label.span)}"
+                subject, label = (_bare(self._file.source(each.span)) for each in (fact.test, fact.label))
+                text = f"{subject} in ({label})" if "," in label else f"{subject} == {label}"
                 place = self._file.place(fact.test.span).through(self._file.place(fact.label.span))
                 found.append((fact.label.span, StepCondition(ConditionKind.IF, text, place)))
             elif is_taken is None:

@@ -12,6 +12,7 @@ _CONDITIONS = {
     ConditionKind.EARLY_RETURN: "unless it has returned on {}",
     ConditionKind.CALLBACK: "inside {}",
     ConditionKind.DISPATCH: "if it is the implementation in use",
+    ConditionKind.GOROUTINE: "in a goroutine",
     ConditionKind.LATER: "later, as a job",
 }
 

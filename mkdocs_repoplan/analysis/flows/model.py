@@ -51,6 +51,7 @@ class ConditionKind(StrEnum):
     """It stands in a function that is handed to outside code."""
     DISPATCH = "dispatch"
     """It is one of several functions that the call may run."""
+    GOROUTINE = "goroutine"
     LATER = "later"
     """It is a queued job."""
 

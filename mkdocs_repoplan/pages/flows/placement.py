@@ -8,13 +8,16 @@ from msgspec.structs import replace
 
 from mkdocs_repoplan.analysis.flows import starts
 from mkdocs_repoplan.analysis.flows.main_flows import is_worth_telling, trace_flows
-from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, OutcomeKind
+from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, OutcomeKind, StepKind
 from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.homes import Homes
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
 
 ARCHITECTURE = "architecture"
 _MAX_PER_PAGE = 2
+_MIN_FURTHER_STEPS = 5
+"""Of any flow but that of a page's first entry point."""
 _MIN_SHARED_STEPS = 2
 """Fewer steps inside a step are quicker to read again than to look up."""
 
@@ -42,7 +45,7 @@ class FlowPlacement:
         for flow in analysis.main_flows:
             entry = flow.start.entry
             page = (homes.of_entry_point(entry) if entry else None) or architecture
-            if page and (told := self._place(flow, page)):
+            if page and (told := self._place(flow, page, is_main=True)):
                 self.main_flows.append(told)
         wanted = [(page, start) for page in plan.pages if page.is_component for start in self._starts(page)]
         flows = trace_flows(analysis, [start for _, start in wanted])
@@ -74,21 +77,32 @@ class FlowPlacement:
         told = [each.flow.start for each in self.on_page(page.slug)]
         return [start for start in found if start not in told]
 
-    def _place(self, flow: Flow, page: PlannedPage) -> ToldFlow | None:
+    def _place(self, flow: Flow, page: PlannedPage, *, is_main: bool = False) -> ToldFlow | None:
         start = flow.start
         if (other := self.telling(start.id)) and not (start.entry and start.entry.handler_class):
             if other.page is not page:
                 self._entered.setdefault(page.slug, (start, other))
             return None
         flow = replace(flow, steps=tuple(self._untold(flow.steps)))
-        if len(flow.steps) < 2 or not (start.entry or is_worth_telling(flow)):
+        is_first = is_main or not self._by_page[page.slug]
+        if not (start.entry and is_first) and len(flow.steps) < _MIN_FURTHER_STEPS:
             return None
         told = ToldFlow(flow, page)
         self._by_page[page.slug].append(told)
         for index, step in enumerate(flow.steps):
-            if step.id and len(steps_below(flow.steps, index)) >= _MIN_SHARED_STEPS:
+            inside = steps_below(flow.steps, index)
+            if step.id and len(inside) >= _MIN_SHARED_STEPS and not self._runs_callback(step, inside):
                 self._opened.setdefault(step.id, told)
         return told
+
+    def _runs_callback(self, step: FlowStep, inside: Sequence[FlowStep]) -> bool:
+        """Say whether some steps inside a step are those of a function that its caller handed to it."""
+        own = [step, *inside]
+        return any(
+            each.kind is StepKind.CALL
+            and not any(is_written_in(each, holder, self._analysis.graph) for holder in own)
+            for each in inside
+        )
 
     def _untold(self, steps: Sequence[FlowStep]) -> Iterator[FlowStep]:
         """Yield the steps, but close each one whose inside is told already. It keeps the outcomes."""
@@ -100,6 +114,14 @@ class FlowPlacement:
                 index += len(inside)
             yield step
             index += 1
+
+
+def is_written_in(step: FlowStep, holder: FlowStep, graph: Graph) -> bool:
+    """Say whether a step's call stands in the code of another step's function."""
+    symbol, place = graph.symbols.get(holder.id or ""), step.place
+    if symbol is None or symbol.path != place.path:
+        return False
+    return any(start <= place.start <= end for start, end in ((symbol.start, symbol.end), *symbol.also))
 
 
 def steps_below(steps: Sequence[FlowStep], index: int) -> Sequence[FlowStep]:

@@ -19,7 +19,7 @@ from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows import sentences
-from mkdocs_repoplan.pages.flows.placement import ToldFlow, steps_below
+from mkdocs_repoplan.pages.flows.placement import ToldFlow, is_written_in, steps_below
 from mkdocs_repoplan.pages.model import (
     Arrow,
     Box,
@@ -101,7 +101,7 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
         symbol = context.graph.symbols.get(step.id or "")
         parts = [
             sentences.lead_in(step, steps[index - 1] if index else None, context),
-            _action(step, caller, told.flow, context),
+            _action(step, callers[-2] if step.depth else None, told.flow, context),
             _description(step, symbol, context),
             sentences.outcomes(step.outcomes, context),
             sentences.errors(step.raises, context),
@@ -118,12 +118,15 @@ def _citation(step: FlowStep, context: PageContext, *, labelled: bool = True) ->
     return cite_symbol(symbol, label) if symbol else cite_place(step.place, label)
 
 
-def _action(step: FlowStep, caller: Code, flow: Flow, context: PageContext) -> Line:
+def _action(step: FlowStep, caller: FlowStep | None, flow: Flow, context: PageContext) -> Line:
     wording, start, cited = context.wording, flow.start, _citation(step, context)
     if step.kind is StepKind.START:
         kind = "unnamed" if step.name == start.name and not step.id else _heading_kind(start)
         return wording.line(f"flow.starts.{kind}", symbol=cited, name=Code(start.name))
-    return wording.line(f"flow.actions.{step.kind}", caller=caller, callee=cited)
+    is_call = step.kind in (StepKind.CALL, StepKind.NEW)
+    is_handed_in = is_call and caller and caller.id and not is_written_in(step, caller, context.graph)
+    action = "called_back" if is_handed_in else step.kind.value
+    return wording.line(f"flow.actions.{action}", caller=Code(caller.name if caller else ""), callee=cited)
 
 
 def _description(step: FlowStep, symbol: Symbol | None, context: PageContext) -> Line:
@@ -178,7 +181,7 @@ def _diagram(flow: Flow, context: PageContext) -> CallSequence | None:
     path: Sequence[FlowStep] = [step for step in flow.steps if step.is_on_main_path and step.id]
     lanes = {step.id: _lane(graph.symbols[step.id or ""], context) for step in path}
     distinct = list(dict.fromkeys(lanes.values()))
-    if not _MIN_LANES <= len(distinct) <= _MAX_LANES:
+    if not _MIN_LANES <= len(distinct) <= _MAX_LANES or len(path) <= _MIN_LANES:
         return None
     boxes = tuple(Box(lane.id, lane.name, cite_symbol(lane)) for lane in distinct)
     arrows = tuple(
