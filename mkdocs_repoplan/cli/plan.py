@@ -76,5 +76,7 @@ def _print_pages(plan: Plan) -> None:
     rows = []
     for page in plan.pages:
         depths[page.slug] = depths.get(page.parent, -1) + 1
-        rows.append(("  " * depths[page.slug] + page.slug, page.title, count(len(page.files), "file")))
+        sizes = [count(len(page.files), "file")] if page.files or not page.symbols else []
+        sizes += [count(len(page.symbols), "symbol")] if page.symbols else []
+        rows.append(("  " * depths[page.slug] + page.slug, page.title, ", ".join(sizes)))
     print_table(rows)

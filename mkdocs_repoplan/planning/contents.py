@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from posixpath import dirname
 
 from msgspec import structs
@@ -19,7 +20,7 @@ from mkdocs_repoplan.planning.survey import Survey
 
 _FEATURE_SHARE = 0.75
 """The share of an application's pages that its features may take."""
-_LEAST_FOLDER_PAGES = 4
+_LEAST_FOLDER_PAGES = 5
 _DOCUMENTED_SHARE = 0.2
 """By this share a library may exceed its budget, for the classes and subfolders that have a heading."""
 _FAR = 2
@@ -58,8 +59,7 @@ def _beside_features(
     survey = _without_symbols_of(features, survey)
     by_key = {key_of(feature.name): feature for feature in features}
     folders = []
-    for part in partition(_without_files_of(features, paths), survey, room):
-        part.files, part.children = part.all_files, []
+    for part in _layers(_without_files_of(features, paths), survey, room):
         if key_of(part.name) in by_key and not _is_minor(part):
             by_key[key_of(part.name)].files += part.files
         else:
@@ -71,6 +71,17 @@ def _beside_features(
     name_after_headings(features, Headings(survey), renames=False)
     features = sorted(features, key=lambda part: part.kind is not PageKind.FEATURE)
     return [*features, *kept], [part for part in folders if part not in kept]
+
+
+def _layers(paths: Sequence[str], survey: Survey, room: int) -> list[CodePart]:
+    """Return one part for each top-level folder. `src` has no name to show, so it is divided in turn."""
+    layers = []
+    for part in partition(paths, survey, room):
+        if part.name == "src" and len(part.all_files) < len(paths):
+            layers += _layers(part.all_files, survey, room)
+        else:
+            layers.append(replace(part, files=part.all_files, children=[]))
+    return layers
 
 
 def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list[CodePart], list[CodePart]]:

@@ -41,7 +41,7 @@ def with_stable_slugs(
 def with_former_slugs(pages: Sequence[PlannedPage], earlier: Validated) -> list[PlannedPage]:
     """Hand each slug that is gone to its successor, with those that it had inherited itself."""
     slugs = {page.slug for page in pages}
-    inherited = defaultdict(set)
+    inherited: dict[str, set[str]] = defaultdict(set)
     for old in earlier.pages:
         if old.slug in slugs:
             inherited[old.slug].update(old.former_slugs)

@@ -110,7 +110,7 @@ def summarize_entry_points(system: System, holders: Mapping[str, str]) -> tuple[
     """Return the entry points, each with the code that a page must have to explain it."""
     found = []
     for entry in system.entry_points:
-        stands_alone = entry.handler in holders and holders[entry.handler] == entry.handler
+        stands_alone = entry.handler and holders.get(entry.handler) == entry.handler
         symbol = entry.handler if stands_alone else entry.handler_class or entry.handler
         path = path_of(symbol) if symbol else (entry.body or entry.place).path
         found.append(

@@ -66,7 +66,7 @@ def gathered(parts: Sequence[CodePart], survey: Survey) -> list[CodePart]:
         files = [path for inner in part.walk() for path in inner.files]
         if is_generic_name(part.name):
             utilities.files += files
-        elif part.is_topic and survey.weight(files) >= _LEAST_WEIGHT:
+        elif part.is_topic and max(survey.weight(files), len(files)) >= _LEAST_WEIGHT:
             pages.append(part)
         else:
             rest.files += files

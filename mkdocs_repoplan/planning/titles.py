@@ -15,14 +15,14 @@ from mkdocs_repoplan.graph.words import lower_words, singular, split_words
 from mkdocs_repoplan.planning.survey import Survey
 
 # Some languages write `Json` and `Cli` in names, though their authors never would in a title.
-_ACRONYMS = """ANSI API AST AWS CI CLI CPU CSS CSV DB DNS DOM FS FTP GPU GUI HTML HTTP IO JS JSON JSX JVM
+_ACRONYMS = """AI ANSI API AST AWS CI CLI CPU CSS CSV DB DNS DOM FS FTP GPU GUI HTML HTTP IO JS JSON JSX JVM
 JWT LLM LSP ORM OS PDF RPC SDK SMTP SQL SSH SSL SVG TCP TLS TOML TUI UDP UI URI URL VCS WS XML YAML"""
 _WELL_KNOWN_NAMES = """GitHub GitLab GraphQL JavaScript LDAP MFA OAuth OAuth2 OIDC OpenAI OpenAPI OpenID
 PostgreSQL OPML RSS SAML SSO TypeScript WebAuthn WebSocket YouTube"""
 _VARIABLE = re.compile(r"[a-z]+([A-Z][a-z]+)+")
 _MAX_TITLE = 32
 _MAX_SLUG = 60
-_COMMON_WORDS = frozenset({"config", "core", "helpers", "main", "testing", "tools", "utils"})
+_COMMON_WORDS = frozenset({"config", "core", "database", "helpers", "main", "testing", "tools", "utils"})
 """Words that every programmer understands, though the code may never use them."""
 _SHOWN_AS_IS = re.compile("^I[A-Z][a-z]|[a-z][A-Z]$")
 """Names such as `IRepository` and `ReactiveX`, which would split into a word and a stray letter."""
@@ -138,6 +138,8 @@ def _spell(word: str, spellings: Mapping[str, str]) -> str:
     if _is_acronym(word):
         return word
     lower = word.lower()
+    if lower in _COMMON_WORDS:
+        return lower
     known_singular = spellings.get(singular(lower), "")
     if lower.endswith("s") and known_singular.isupper() and not spellings.get(lower, "").isupper():
         return known_singular + "s"

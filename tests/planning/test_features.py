@@ -176,3 +176,21 @@ def test_a_file_that_is_kept_back_leaves_no_symbol_and_no_former_slug(make_repo,
     assert "component-falcon" not in dict(plan(root).plan.redirects)
     assert "falcon" not in stored.read_text()
     assert "OrderLine" not in stored.read_text()
+
+
+def test_branches_that_add_to_different_features_merge(app, plan, git):
+    def commit(branch, path):
+        git(app, "checkout", "-q", "-b", branch, "main")
+        (app / path).write_text("def send(): ...\n")
+        plan(app)
+        git(app, "add", path, ".repoplan/plan.json")
+        git(app, "commit", "-q", "-m", branch)
+
+    plan(app)
+    git(app, "add", ".repoplan/plan.json")
+    git(app, "commit", "-q", "-m", "Plan")
+    commit("orders", "shop/order_mail.py")
+    commit("categories", "shop/category_mail.py")
+    git(app, "merge", "-q", "--no-edit", "orders")
+    outcome = plan(app)
+    assert (outcome.current, outcome.protected) == (True, False)

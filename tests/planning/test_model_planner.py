@@ -181,7 +181,7 @@ def test_two_bad_answers_give_the_heuristic_plan_that_is_not_taken_for_a_models(
 ):
     assert ask(shop, bad, bad).plan.planner == "heuristic"
     assert json.loads(stored(shop).read_text())["planner"] == "heuristic"
-    assert (len(model_server.requests), len(warnings(caplog))) == (3, 1)
+    assert (len(model_server.requests), len(warnings(caplog))) == (2, 1)
     outcome = ask(shop, GOOD, llm={"model": "better"})
     assert (outcome.plan.planner, outcome.reused) == ("model", False)
     assert [p.title for p in outcome.plan.pages if p.slug == "component-billing"] == ["Money"]

@@ -4,12 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from mkdocs_repoplan.planning.features.names import subject_of
 from mkdocs_repoplan.planning.features.topics import Topics
 from mkdocs_repoplan.planning.model import path_of
 from mkdocs_repoplan.planning.parts import is_generic_name, module_name
 from mkdocs_repoplan.planning.summaries import EntitySummary, EntrySummary
 from mkdocs_repoplan.planning.survey import Survey
+
+_MOST_OWNED = 4
+"""How many kinds of entity one may own and still be their topic."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +39,11 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
     for entry in survey.entry_points:
         if entry.handler not in tables:
             entries[entry.handler].append(entry)
+    # Nearly everything belongs to a user or a tenant, which says nothing about it.
+    owned = Counter(owner for entity in survey.stored for owner in entity.owners)
     for entity in survey.stored:
-        entities[entity.id or ""].append(entity)
+        owners = tuple(owner for owner in entity.owners if owned[owner] <= _MOST_OWNED)
+        entities[entity.id or ""].append(structs.replace(entity, owners=owners))
 
     def member(id: str, weight: int, by_name: list[str], ids: Sequence[str]) -> Member:
         own_entries = [entry for each in ids for entry in entries.get(each, ())]

@@ -14,10 +14,10 @@ _ROLES = """abstract action adapter api app application backend base bin cli cli
 compat component composable concern constant context controller core crud dao data db default dialog domain
 dto endpoint entity error example exception feature form frontend handler helper hook http impl index
 infrastructure init interface internal java javascript job js kotlin layout lib main mapper middleware mixin
-mock mod modal model module package page pkg presenter provider query repo repository request resource
-response rest route router routing scene schema screen script serialiser serializer server service shared
-signal sql src static store struct task template test testing type ui url use util utility view viewset web
-webapp"""
+mock mod modal model module package page pkg presenter program provider query repo repository request
+resource response rest route router routing scene schema screen script serialiser serializer server service
+shared signal sql src startup static store struct task template test testing tool type ui url use util
+utility view viewset web webapp"""
 _ACTIONS = """add all create delete destroy detail edit find get id item list me my new next previous remove
 save self set show table update"""
 _LOGIN = """authenticate authentication authn login logout password register registration signin signout
@@ -90,6 +90,8 @@ def plural_of(name: str) -> str:
     """Return a regular plural, which need not be a word."""
     if re.search("[^aeiou]y$", name):
         return name.removesuffix("y") + "ies"
+    if name.endswith("lf"):
+        return name.removesuffix("f") + "ves"
     return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
 
 

@@ -55,7 +55,7 @@ def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[C
     is_served = is_application(survey)
     if not is_served and not _is_tool(survey):
         return []
-    topics = Topics(paths, survey, with_folders=is_served)
+    topics = Topics(paths, survey, is_application=is_served)
     families = {f"/{family.name}": family for family in find_families(paths, survey, topics)}
     family_keys = {path: key for key, family in families.items() for path in family.files}
     members = []
@@ -69,8 +69,9 @@ def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[C
     homeless = [member for member in members if member.id not in homes]
     homes = with_reached_code(homes, homeless, survey)
     parts = {}
-    for key in chosen:
-        is_feature = key in families or key in topics.offered or key == AUTH
+    for key, own in chosen.items():
+        has_entities = any(member.entities for member in own)
+        is_feature = key in families or key in topics.offered or key == AUTH or has_entities
         name = families[key].name if key in families else topics.name(key)
         kind = PageKind.FEATURE if is_feature else PageKind.COMPONENT
         parts[key] = CodePart("", name, [], kind=kind, is_topic=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from posixpath import dirname
 
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.planning.features import names
 from mkdocs_repoplan.planning.features.names import key_of, key_words
@@ -17,28 +18,24 @@ _PROJECT_FOLDER_SHARE = 0.6
 """A folder with this share of the handlers and entities is the project itself, whatever it is called."""
 _USUAL_SHARE = 0.2
 """A rarer spelling is one class's whim, such as `CookBook`."""
-_AMBIGUOUS_KEYS = frozenset({"register", "registration"})
+_AMBIGUOUS_KEYS = frozenset({"password", "register", "registration"})
 """Inside a longer name these are seldom about users: `register_handler`."""
 
 
 class Topics:
     """The candidates, by key: entities, resources in URLs, handlers' files, subcommands and folders."""
 
-    def __init__(self, paths: Sequence[str], survey: Survey, *, with_folders: bool) -> None:
+    def __init__(self, paths: Sequence[str], survey: Survey, *, is_application: bool) -> None:
         self._survey = survey
+        self._is_application = is_application
         self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
         self._project_folders = _project_folders(paths, survey)
         self._project_keys = names.project_keys(survey.project_names)
         self._add_offered_names(set(paths))
         self.offered = frozenset(self._spellings)
         """The keys that the system names. The others are only folders."""
-        if with_folders:
-            folders = {folder for path in paths for folder in self._folders_above(path)}
-            # A package is a whole product or tier, which the partition by folders deals with.
-            for folder in sorted(folders.difference(map(dirname, survey.manifests))):
-                subject = names.subject_of(folder.rpartition("/")[2])
-                if names.root_of(key_of(subject)) not in self.offered:
-                    self._add(subject)
+        if is_application:
+            self._add_folders(paths)
         for path in paths:
             if key_of(name := names.subject_of(module_name(path))) in self:
                 self._add(name)
@@ -52,10 +49,10 @@ class Topics:
         if key == names.AUTH:
             return "authentication"
         spellings = self._spellings[key]
-        usual = [name for name, count in spellings.items() if count >= _USUAL_SHARE * spellings.total()]
-        name = max(
-            usual or spellings, key=lambda name: (name.count(" "), name.endswith("s"), spellings[name], name)
-        )
+        in_words = Counter({name: count for name, count in spellings.items() if " " in name})
+        if in_words.total() >= _USUAL_SHARE * spellings.total():
+            spellings = in_words
+        name = max(spellings, key=lambda name: (name.endswith("s"), spellings[name], name))
         is_entity = any(key_of(entity.name) == key for entity in self._survey.stored)
         plural = names.plural_of(name)
         return plural if is_entity and plural.rpartition(" ")[2] in self._words_in_use else name
@@ -89,7 +86,8 @@ class Topics:
 
     def of_file(self, path: str) -> list[str]:
         """Return the topics of a file's name and of its folders, best first."""
-        return self.of_name(module_name(path), self.of_folders(path))
+        name = module_name(path)
+        return self.of_name("" if name in INDEX_STEMS else name, self.of_folders(path))
 
     def of_folders(self, path: str) -> list[str]:
         """Return the topics of the folders above a file, innermost first."""
@@ -117,7 +115,8 @@ class Topics:
         for segment in segments:
             self._add(segment, is_proved=key_of(segment) in self)
         for word in _subcommands([entry.name for entry in entries if entry.kind is EntryKind.COMMAND]):
-            self._add(word, is_proved=key_of(word) not in self._project_keys)
+            # A tool's features are its subcommands, even `list`. An application's are its resources.
+            self._add(word, is_proved=not self._is_application and key_of(word) not in self._project_keys)
         for entry in entries:
             if entry.kind is EntryKind.ROUTE:
                 self._add(names.subject_of(module_name(path_of(entry.handler))))
@@ -132,6 +131,19 @@ class Topics:
                 self._add(name)
         if not names.LOGIN_METHOD_KEYS.isdisjoint(self._spellings) and names.AUTH not in self:
             self._add("authentication")
+
+    def _add_folders(self, paths: Sequence[str]) -> None:
+        """Add the outermost folders with a name of their own: `editor`, but not `editor/nodes`."""
+        folders = {folder for path in paths for folder in self._folders_above(path)}
+        added = set()
+        # A package is a whole product or tier, which the partition by folders deals with.
+        for folder in sorted(folders.difference(map(dirname, self._survey.manifests))):
+            words = names.subject_of(folder.rpartition("/")[2]).split()
+            subject = " ".join(word for word in words if word not in self._project_keys)
+            is_new = subject and names.root_of(key_of(subject)) not in self.offered
+            if is_new and added.isdisjoint(self._folders_above(folder)):
+                added.add(folder)
+                self._add(subject)
 
     def _add(self, name: str, *, is_proved: bool = False) -> None:
         key = key_of(name)
