@@ -309,18 +309,6 @@ component:
     columns: {file: File, contents: What is in it}
     uses: "Builds on {pages}."
     used_by: "Used by {pages}."
-  changing:
-    heading: Changing it
-    implement: "To add your own, implement {base} and define {methods}, as {example} does."
-    subclass: "To add your own, subclass {base} and define {methods}, as {example} does."
-    errors:
-      raised: "Raises {names}."
-      thrown: "Throws {names}."
-      returned: "Can fail with {names}."
-    tests:
-      direct: "Tested in {files}."
-      indirect: "Reached through other code by the tests in {files}."
-      by_name: "Test files with a matching name: {files}."
 
 # What the code itself explains.
 behaviour:
@@ -520,3 +508,81 @@ routes:
     all: All routes
     rest: Other routes
     rest_below: "Other routes below {prefix}"
+
+# How to add one more to a family: the subclasses of a base, or the entries of a folder.
+extending:
+  heading: {class: "Adding another {name}", folder: "Adding to {name}"}
+  subclass: "Subclass {base}."
+  implement: "Implement {base}."
+  most_are_in: "Most are in {folder}."
+  new_file: "Add a file to {folder}."
+  new_folder: "Add a folder to {folder}."
+  copy: "{example} is one to copy."
+  required: "It must define {names}."
+  required_many: "It must define all {count} of its methods."
+  usual: "Most define {names}."
+  also_usual: "Optional, but most define {names}."
+  outside_base: "Most derive from {name}."
+  mentions: "Most are also named in {places}."
+  files_of: "{count} files of {folder}"
+  lone:
+    heading: Writing your own
+    subclass: "Subclass {base}, as {example} does."
+    implement: "Implement {base}, as {example} does."
+  history:
+    changed: "Of the last {count} commits that added one, most also changed {places}."
+    extended: "Of the last {count} commits that added one, most also added a file to {folders}."
+    latest: "Commit {commit} added {member}: “{subject}”"
+
+usual_additions:
+  heading: Where to add one more
+  kinds:
+    route: "A route: most are declared in {where}, such as {example}."
+    job: "A job: most are declared in {where}, such as {example}."
+    command: "A command: most are declared in {where}, such as {example}."
+    entity: "An entity: most are declared in {where}, such as {example}."
+    setting: "A setting: most are read in {where}, such as {example}."
+  handlers: "Their handlers are in {where}."
+  described: "They are described in {where}."
+  migrations: "Migrations are in {folder}, such as {example}."
+  families: "See the steps for {families}."
+  family: "{name} on {page}"
+
+# The names of tests.
+promises:
+  heading: What the tests promise
+  files_heading: Tests
+  promise: "{sentence} ({test})"
+  files: "Tested in {files}."
+  main_files: "Tested mainly in {files}."
+
+public_interface:
+  heading: What is public
+  link: "{page} lists {topics}."
+  topics: {public: what is public or internal, deprecated: what is deprecated}
+  file: "{package} exports these names from {file}:"
+  package: "{package} exports these types and functions from the folder of {file}:"
+  columns: {page: Page, names: Names}
+  all: The exported names
+  internal_paths:
+    all: "Private by their names: {names}."
+    some: "Private by their names are, among others, {names}."
+  internal_symbols:
+    all: "Marked as internal: {names}."
+    some: "Marked as internal are, among others, {names}."
+
+deprecations:
+  heading: Deprecated
+  columns: {name: Name, since: Since, advice: Advice}
+  partial: "Some uses of {name}"
+  rest: More that is deprecated
+
+dependency_uses:
+  heading: What is left to dependencies
+  columns: {name: Dependency, uses: Main uses}
+  extends: "{user} extends {names}."
+  implements: "{user} implements {names}."
+  calls: "{user} calls {names}."
+  applies: "{user} applies {names}."
+  imports: "{user} imports {names}."
+  rest: Dependencies with fewer users

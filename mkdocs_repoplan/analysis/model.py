@@ -8,7 +8,13 @@ from msgspec import structs
 
 from mkdocs_repoplan.analysis.behaviour.find import find_behaviour
 from mkdocs_repoplan.analysis.behaviour.model import Behaviour
+from mkdocs_repoplan.analysis.dependency_uses import UsedDependency, find_used_dependencies
+from mkdocs_repoplan.analysis.deprecations import Deprecation, find_deprecations
 from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_example
+from mkdocs_repoplan.analysis.exports import PublicInterface, find_public_interface
+from mkdocs_repoplan.analysis.extension.additions import AdditionHistory
+from mkdocs_repoplan.analysis.extension.families import find_families
+from mkdocs_repoplan.analysis.extension.model import Family
 from mkdocs_repoplan.analysis.flows.main_flows import find_main_flows
 from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.flows.starts import is_application
@@ -16,10 +22,12 @@ from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.instructions import Instructions, find_instructions
 from mkdocs_repoplan.analysis.named_code import NamedCode
 from mkdocs_repoplan.analysis.passages import Passages
+from mkdocs_repoplan.analysis.promises import TestedCode, find_tested_code
 from mkdocs_repoplan.analysis.reasons import Reasons
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files
 from mkdocs_repoplan.graph.model import Edge, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.system.model import Effect, EffectKind
 
@@ -73,6 +81,33 @@ class Analysis(AnalysisInputs):
     def reasons(self) -> Reasons:
         """What the authors say on why the project is built as it is."""
         return Reasons(self, self.passages)
+
+    @cached_property
+    def families(self) -> list[Family]:
+        """The sets of siblings to which one more can be added, largest first."""
+        return find_families(self)
+
+    @cached_property
+    def additions(self) -> AdditionHistory:
+        """What the commits that added a sibling changed. It hangs on the commit, unlike all else here."""
+        return AdditionHistory(read_history(self.inventory), self.inventory)
+
+    @cached_property
+    def tested_code(self) -> list[TestedCode]:
+        return find_tested_code(self)
+
+    @cached_property
+    def deprecations(self) -> list[Deprecation]:
+        return find_deprecations(self)
+
+    @cached_property
+    def public_interface(self) -> PublicInterface | None:
+        """What a library offers. An application has none."""
+        return None if self.is_application else find_public_interface(self)
+
+    @cached_property
+    def used_dependencies(self) -> list[UsedDependency]:
+        return find_used_dependencies(self)
 
     @cached_property
     def dependencies_of(self) -> Callable[[str], list[Edge]]:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from mkdocs_repoplan.analysis.request_paths import DataAccess, find_request_paths
 from mkdocs_repoplan.pages import dependencies
 from mkdocs_repoplan.pages.citations import cite_file, cite_place
+from mkdocs_repoplan.pages.components.dependency_uses import dependency_table
 from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.crossings import Crossings
@@ -15,6 +16,7 @@ from mkdocs_repoplan.pages.descriptions import describe_page, flow_links
 from mkdocs_repoplan.pages.flows.sections import flow_sections
 from mkdocs_repoplan.pages.guides.sections import GUIDES
 from mkdocs_repoplan.pages.model import Bullets, Citation, Code, Line, PageLink, Section
+from mkdocs_repoplan.pages.public_interface import public_interface
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 from mkdocs_repoplan.pages.system.cells import joined, sources_of, symbol_cell
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
@@ -26,7 +28,7 @@ _ARROW = " → "
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return the map, the authors' words, the ways of a request, the parts, and the main flows."""
+    """Return the map, the authors' words, the ways of a request, the parts, main flows and dependencies."""
     parts = dependencies.parts(context)
     found = dependencies.crossings_among(parts, context)
     sections = (
@@ -37,6 +39,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         _cycles(parts, found, context),
         *flow_sections(page, context),
         flow_links([each for each in context.flows.main_flows if each.page.slug != page.slug], context),
+        *public_interface(context),
+        *dependency_table(context),
     )
     return [section for section in sections if section]
 

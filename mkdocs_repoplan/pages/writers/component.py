@@ -6,10 +6,13 @@ from mkdocs_repoplan.pages.behaviour.refusals import error_sections, refusal_sec
 from mkdocs_repoplan.pages.behaviour.states import state_sections
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components import system
-from mkdocs_repoplan.pages.components.change_notes import changing_it
 from mkdocs_repoplan.pages.components.definitions import definition_sections
+from mkdocs_repoplan.pages.components.dependency_uses import leaned_on
+from mkdocs_repoplan.pages.components.deprecations import deprecated
+from mkdocs_repoplan.pages.components.extending import how_to_add
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.components.opening import Opening, opening, tagline
+from mkdocs_repoplan.pages.components.promises import promises
 from mkdocs_repoplan.pages.components.reference import reference
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.sections import flow_sections
@@ -44,8 +47,11 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         *refusal_sections(component),
         *error_sections(component),
         *system.settings(component),
+        *leaned_on(component),
         # How do I change it?
-        *changing_it(component),
+        *how_to_add(component),
+        *deprecated(component),
+        *promises(component),
     ]
     return [*sections, *reference(component, is_open=sections == [GUIDES])]
 

@@ -18,6 +18,7 @@ from mkdocs_repoplan.pages.instructions import LINKS, instruction_sections, inst
 from mkdocs_repoplan.pages.model import Citation, Code, Line, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 from mkdocs_repoplan.pages.system.cells import joined
+from mkdocs_repoplan.pages.usual_additions import usual_additions
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
@@ -50,7 +51,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         chosen = _choose_commands(*(_with_goal(each, goal) for each in (tasks, steps, defaults)), told)
         if chosen:
             sections.append(_commands_section(goal, chosen, steps, defaults, context.wording))
-    return [*sections, *_test_places(context), *_workflows(workflows, context)]
+    return [*sections, *_test_places(context), *usual_additions(context), *_workflows(workflows, context)]
 
 
 def _task_name(command: str) -> str:

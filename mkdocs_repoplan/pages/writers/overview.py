@@ -17,6 +17,7 @@ from mkdocs_repoplan.pages.dependencies import files_under
 from mkdocs_repoplan.pages.descriptions import describe, describe_page, flow_links
 from mkdocs_repoplan.pages.introduction import introduction
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
+from mkdocs_repoplan.pages.public_interface import public_interface_link
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
 from mkdocs_repoplan.pages.stack import built_on
 from mkdocs_repoplan.pages.system.cells import code_cell, joined, sources_of, symbol_cell
@@ -59,6 +60,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         *about,
         *middle,
         flow_links(context.flows.main_flows, context),
+        *public_interface_link(context),
         _packages(context),
         _reading_order(context),
     )

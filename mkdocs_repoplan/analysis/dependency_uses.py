@@ -1,0 +1,179 @@
+"""Finds what the code leaves to each declared dependency: which of its names are called or extended."""
+
+import posixpath
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache, partial
+
+from msgspec import Struct
+
+from mkdocs_repoplan.analysis.dependency_names import LANGUAGE_FAMILIES, dependency_of
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.symbols import outermost
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.repo.model import Manifest, ManifestEntry, Role, folders_above, source_lines
+from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.values import OutsideValue
+from mkdocs_repoplan.system.model import Place
+
+_CALLED = re.compile(r"(?P<name>[^()\[\]]+)(\(\)\.(?P<method>\w+))?")
+"""A function or class, or a method of an instance. What lies further down a chain may be anyone's."""
+_PROMISE_METHODS = ("then", "catch", "finally")
+_COMMENT = re.compile(r"(?:^|\s)(?:#|//|<!--)\s*(.*?)\s*(?:-->)?$")
+_NO_REASON = re.compile(r"indirect|via\b|noqa|renovate|https?://\S+$|.*[=<>\"]")
+_IMPORT_ALL = ("ruby", "csharp", "rust")
+"""The language families whose files may use a package that they do not import."""
+
+
+class UseKind(StrEnum):
+    """What the code does with a dependency's name."""
+
+    EXTENDS = "extends"
+    IMPLEMENTS = "implements"
+    CALLS = "calls"
+    APPLIES = "applies"
+    """As a decorator or annotation."""
+    IMPORTS = "imports"
+
+
+class DependencyUse(Struct, frozen=True, array_like=True):
+    """The first place at which one top-level definition uses one name."""
+
+    user: str
+    kind: UseKind
+    name: str
+    place: Place
+
+
+class UsedDependency(Struct, frozen=True):
+    """A run-time dependency, with its line in the manifest and the authors' comment there."""
+
+    name: str
+    place: Place
+    comment: str
+    uses: tuple[DependencyUse, ...]
+
+
+def find_used_dependencies(inputs: AnalysisInputs) -> list[UsedDependency]:
+    """Return the declared dependencies that the code uses, those with the most users first."""
+    return inputs.reader.cached("dependencies", list[UsedDependency], lambda: _find(inputs))
+
+
+def _find(inputs: AnalysisInputs) -> list[UsedDependency]:
+    manifests = {}
+    for manifest in reversed(inputs.inventory.manifests):
+        if manifest.dependencies:
+            manifests[posixpath.dirname(manifest.path), LANGUAGE_FAMILIES[manifest.ecosystem]] = manifest
+    own_packages = {manifest.name for manifest in inputs.inventory.manifests}
+    lookups = {each.path: cache(partial(_declaring, each)) for each in manifests.values()}
+
+    places: dict[str, Place] = {}
+    uses: dict[str, dict[tuple[str, str], DependencyUse]] = defaultdict(dict)
+    imports: dict[str, list[DependencyUse]] = defaultdict(list)
+    for file in inputs.reader.code.files.values():
+        above = (manifests.get((folder, file.unit.family)) for folder in folders_above(file.path))
+        nearest = next(filter(None, above), None)
+        if nearest is None or inputs.inventory.files[file.path].role is not Role.SOURCE:
+            continue
+        declaring = lookups[nearest.path]
+        imported = [(entry, use) for name, use in _imports(file) if (entry := declaring(name))]
+        for entry, use in imported:
+            places.setdefault(entry.name, Place(nearest.path, entry.line, entry.line))
+            imports[entry.name].append(use)
+        for name, use in _uses(file, inputs) if imported or file.unit.family in _IMPORT_ALL else ():
+            if used := declaring(name):
+                places.setdefault(used.name, Place(nearest.path, used.line, used.line))
+                uses[used.name].setdefault((use.user, use.name), use)
+    found = [
+        UsedDependency(name, place, _comment(place, inputs), tuple(uses[name].values() or imports[name]))
+        for name, place in places.items()
+        if name not in own_packages
+    ]
+    return sorted(found, key=lambda each: (-len({use.user for use in each.uses}), each.name))
+
+
+def _declaring(manifest: Manifest, name: str) -> ManifestEntry | None:
+    if manifest.ecosystem == "python" and name.partition(".")[0] in sys.stdlib_module_names:
+        return None
+    return dependency_of(name, manifest.ecosystem, manifest.dependencies)
+
+
+def _imports(file: CodeFile) -> Iterator[tuple[str, DependencyUse]]:
+    written = file.facts.imports
+    for specifier, line in written.items():
+        # A module is listed beside the names that are taken from it.
+        if not any(other.startswith(f"{specifier}.") for other in written):
+            name, place = file.unit.modules.outside_name(specifier), Place(file.path, line, line)
+            yield name, DependencyUse(file.path, UseKind.IMPORTS, _short(name, file.unit.family), place)
+
+
+def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, DependencyUse]]:
+    """Yield each outside name that a file extends or calls, in full, with that use."""
+    code, graph, family = file.code, inputs.graph, file.unit.family
+    for symbol in graph.defined_in(file.path):
+        cls = code.declared(symbol.id) if symbol.kind in CLASSES else None
+        inherited = {base.name for each in cls.ancestors for base in each.outside_bases} if cls else set()
+        for base in cls.outside_bases if cls else ():
+            if base.name not in inherited and "(" not in base.name:
+                place = Place(file.path, symbol.start, symbol.end)
+                user = outermost(graph, symbol.id).id
+                yield (
+                    base.name,
+                    DependencyUse(user, _inheritance(symbol, base.name), _short(base.name, family), place),
+                )
+    for site in code.sites_of(file):
+        for value in site.callee.outside if site.kind not in (SiteKind.ITEM, SiteKind.HEADER) else ():
+            called = _CALLED.fullmatch(value.name)
+            if not called or (called["method"] and not _is_method_of_type(value, site)):
+                continue
+            name = _short(called["name"], family)
+            if called["method"]:
+                name = f"{name.rpartition('.')[2]}.{called['method']}"
+            user = outermost(graph, site.decorated.id if site.decorated else site.owner_id).id
+            kind = UseKind.APPLIES if site.kind is SiteKind.DECORATOR else UseKind.CALLS
+            if not site.name.startswith("__"):
+                yield called["name"], DependencyUse(user, kind, name, site.place)
+
+
+def _inheritance(cls: Symbol, base: str) -> UseKind:
+    name = base.rpartition(".")[2]
+    is_interface = (
+        name in cls.signature.partition(" implements ")[2]
+        or cls.path.endswith(".rs")
+        or (cls.path.endswith(".cs") and re.match("I[A-Z]", name))
+    )
+    return UseKind.IMPLEMENTS if is_interface and cls.kind is not Kind.INTERFACE else UseKind.EXTENDS
+
+
+def _is_method_of_type(method: OutsideValue, site: CallSite) -> bool:
+    """Say whether the `a` of `a().b` is a type, and not a function that may return anything."""
+    holder = method.of
+    if type(holder) is not OutsideValue or site.name in _PROMISE_METHODS:
+        return False
+    # Elsewhere a capital marks a type, but in Go any exported function has one too.
+    if site.file.unit.family == "go" and holder.call and holder.call.kind is not SiteKind.NEW:
+        return False
+    return holder.name.rpartition(".")[2][:1].isupper()
+
+
+def _short(name: str, family: str) -> str:
+    """Return a name as code would write it: a class by itself, and a function after its module or class."""
+    parts = name.removesuffix(".default").rpartition("/")[2].split(".")
+    if family == "javascript":
+        return ".".join(parts[1:][-2:] or parts)
+    if family == "go":
+        return ".".join(parts[-2:]).removeprefix("go-")
+    return parts[-1] if parts[-1][:1].isupper() else ".".join(parts[-2:])
+
+
+def _comment(place: Place, inputs: AnalysisInputs) -> str:
+    """Return the comment on a manifest's line. One above it may be about several lines, or the section."""
+    line = "".join(source_lines(inputs.inventory, place.path)[place.start - 1 : place.start])
+    comment = _COMMENT.search(line)
+    return comment[1] if comment and not _NO_REASON.match(comment[1]) else ""

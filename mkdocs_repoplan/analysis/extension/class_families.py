@@ -1,0 +1,192 @@
+"""Finds the bases that have several subclasses, and the methods that a new subclass defines."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+
+from mkdocs_repoplan.analysis.deprecations import documented_deprecation
+from mkdocs_repoplan.analysis.exports import is_marked_internal
+from mkdocs_repoplan.analysis.extension.model import Family, Sibling
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.source_text import unmasked_lines
+from mkdocs_repoplan.graph.conventions import is_error_like
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.queries import ancestors, is_constructor, is_test_code
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
+from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.code.exits import raises_in
+
+_TYPES = (Kind.CLASS, Kind.INTERFACE)
+_CLOSED = re.compile(r"^[^(:{]*\b(sealed|final)\b")
+_CLOSED_MARK = re.compile(r"@(\w+\.)*(final|NonExtendable|DoNotImplement)\b")
+_SUBCLASSING = r"(subclass|sub-class|extend|inherit|deriv|implement)\w*"
+_FORBIDDEN = re.compile(
+    rf"\b(not|never|n't)\s+(\w+\s+){{0,2}}(be\s+(subclassed|extended|inherited|derived|implemented\s+(by|outside))"
+    rf"|(for|support)\s+(subclassing|extension|inheritance))"
+    rf"|(\bdo\s+not|\bdon't|\bnever|\bshould\s+not|\bmust\s+not)\s+(subclass|extend|inherit|derive|implement\s+(this|it))\b"
+    rf"|\b{_SUBCLASSING}[^.]{{0,60}}\b(not\s+(\w+\s+)?(supported|allowed|recommended)|unsupported|discouraged)"
+    r"|^\s*@(final|sealed|noextend|noimplement)\b",
+    re.I | re.M,
+)
+_ABSTRACT = re.compile(r"^[^(]*\babstract\b|\)[^()]*=\s*0\s*;?$")
+_ABSTRACT_NAME = re.compile(r"_?(Abstract|Base)(?![a-z])|.*(Base|Mixin)$")
+_HAS_BODY = re.compile(r"(\}|\bend)\s*$|\)[^(){}]*\s=\s")
+_NOT_IMPLEMENTED = re.compile(r"implement|abstract|subclass|overrid", re.I)
+_MOSTLY = 0.9
+"""A method that only raises is required if this share of the members define it. Else it is optional."""
+
+
+class ClassFamilies:
+    """The search for families of classes. It uses the source code, so its caller must cache the result."""
+
+    def __init__(self, inputs: AnalysisInputs, *, is_library: bool) -> None:
+        self._inputs, self._graph, self._is_library = inputs, inputs.graph, is_library
+        self._lines = cache(partial(unmasked_lines, inputs.inventory))
+        self._methods = cache(self._find_methods)
+        self._is_placeholder = cache(self._only_raises)
+
+    def find(self) -> Iterator[Family]:
+        """Yield a family for each base that is open to extension, and about which there is advice."""
+        bases = {edge.target for edge in self._graph.edges if edge.relation is Relation.INHERITS}
+        members_of = {}
+        for base in map(self._graph.symbols.__getitem__, sorted(bases)):
+            if self._is_own_type(base) and not is_error_like(base):
+                members_of[base.id] = [each for each in self._subtypes(base) if self._is_concrete(each)]
+        for id, members in members_of.items():
+            base = self._graph.symbols[id]
+            # Where all the members share a nearer base, a new one starts from that.
+            subtypes = self._graph.incoming(id, Relation.INHERITS)
+            has_nearer_base = any(members_of.get(edge.source) == members for edge in subtypes)
+            if members and not has_nearer_base and self._is_open(base):
+                yield from self._family(base, members)
+
+    def _family(self, base: Symbol, members: Sequence[Symbol]) -> Iterator[Family]:
+        inherited = self._methods(base.id)
+        defining = Counter(name for member in members for name in self._defined_below(member, base))
+        required = [
+            method
+            for name, method in inherited.items()
+            if self._is_abstract(method)
+            or (self._is_placeholder(method.id) and defining[name] >= _MOSTLY * len(members))
+        ]
+        # A library's interface is there for its users, even if it has one implementation.
+        subtypes = (self._graph.symbols[e.source] for e in self._graph.incoming(base.id, Relation.INHERITS))
+        has_siblings = len(members) > 1 and (required or sum(map(self._is_own_type, subtypes)) > 1)
+        if not has_siblings and not (required and self._is_library):
+            return
+        usual = [
+            name
+            for name, count in defining.most_common()
+            if count * 2 > len(members)
+            and count > 1
+            and name in inherited
+            and inherited[name] not in required
+        ]
+        wanted = {*usual, *(method.name for method in required)}
+
+        def unfitness(member: Symbol) -> tuple[bool, int, bool, int]:
+            missing = wanted - {each.name for each in self._graph.members(member.id)}
+            is_direct = any(e.target == base.id for e in self._graph.outgoing(member.id, Relation.INHERITS))
+            size = member.end - member.start + sum(m.end - m.start for m in self._graph.members(member.id))
+            return not is_direct, len(missing), not member.public, size
+
+        example = min(members, key=unfitness)
+        folder, count = Counter(posixpath.dirname(member.path) for member in members).most_common(1)[0]
+        has_own_files = len({member.path for member in members}) * 2 > len(members) > 2
+        yield Family(
+            tuple(map(_sibling, members)),
+            _sibling(example),
+            base.id,
+            folder if has_own_files and count * 2 > len(members) else "",
+            tuple(method.id for method in required),
+            tuple(inherited[name].id for name in usual),
+        )
+
+    def _is_own_type(self, symbol: Symbol) -> bool:
+        inventory = self._inputs.inventory
+        is_source = symbol.kind in _TYPES and inventory.files[symbol.path].role is Role.SOURCE
+        return is_source and not is_test_code(self._graph, inventory, symbol)
+
+    def _subtypes(self, base: Symbol) -> list[Symbol]:
+        """Return all that descends from a base. Tests are not followed: they may hold thousands."""
+        found = {base.id: base}
+        pending = [base.id]
+        while pending:
+            for edge in self._graph.incoming(pending.pop(), Relation.INHERITS):
+                subtype = self._graph.symbols[edge.source]
+                if subtype.id not in found and self._is_own_type(subtype):
+                    found[subtype.id] = subtype
+                    pending.append(subtype.id)
+        return [found[id] for id in sorted(found) if id != base.id]
+
+    def _is_concrete(self, cls: Symbol) -> bool:
+        if cls.kind is Kind.INTERFACE or _ABSTRACT.search(cls.signature) or documented_deprecation(cls):
+            return False
+        if not self._graph.incoming(cls.id, Relation.INHERITS):
+            return True
+        methods = self._methods(cls.id).values()
+        is_unfinished = any(self._is_abstract(each) or self._is_placeholder(each.id) for each in methods)
+        return not is_unfinished and not _ABSTRACT_NAME.match(cls.name)
+
+    def _is_open(self, base: Symbol) -> bool:
+        """Say whether the authors let others extend a type."""
+        if base.path.endswith(".go") and base.kind is not Kind.INTERFACE:
+            return False  # To embed a struct is not to subclass it.
+        if _CLOSED.search(base.signature) or any(map(_CLOSED_MARK.match, base.decorators)):
+            return False
+        if documented_deprecation(base) or (
+            self._is_library and (not base.public or is_marked_internal(base))
+        ):
+            return False
+        lineage = [base, *(self._graph.symbols[each.id] for each in ancestors(self._graph, base.id))]
+        return not any(_FORBIDDEN.search(each.doc) for each in lineage)
+
+    def _find_methods(self, id: str) -> dict[str, Symbol]:
+        """Return by name the methods that a class has or inherits. An implementation beats a declaration."""
+        methods: dict[str, Symbol] = {}
+        for holder in (id, *(each.id for each in ancestors(self._graph, id))):
+            for member in self._graph.members(holder):
+                known = methods.get(member.name)
+                is_declared_only = known and self._graph.symbols[known.parent or id].kind is Kind.INTERFACE
+                is_better = known is None or (is_declared_only and not self._is_abstract(member))
+                if is_better and self._is_ordinary(member):
+                    methods[member.name] = member
+        return methods
+
+    def _is_ordinary(self, member: Symbol) -> bool:
+        """Say whether a member is a method other than a constructor or destructor. Go has neither."""
+        if member.kind not in CALLABLES or member.name.startswith("~"):
+            return False
+        return member.path.endswith(".go") or not is_constructor(self._graph, member)
+
+    def _defined_below(self, member: Symbol, base: Symbol) -> list[str]:
+        """Return the names of the methods that a member has from elsewhere than the base."""
+        inherited = self._methods(base.id)
+        own = [name for name, method in self._methods(member.id).items() if method is not inherited.get(name)]
+        return list(dict.fromkeys([*own, *(each.name for each in self._graph.members(member.id))]))
+
+    def _is_abstract(self, method: Symbol) -> bool:
+        """Say whether the language makes each concrete subclass define a method."""
+        if _ABSTRACT.search(method.signature) or any("abstract" in mark for mark in method.decorators):
+            return True
+        holder = self._graph.symbols[method.parent or method.id]
+        if holder.kind is not Kind.INTERFACE or method.kind not in CALLABLES:
+            return False
+        last_line = self._lines(method.path)[method.end - 1].removesuffix("interface{}")
+        return not _HAS_BODY.search(last_line) and f"{method.name}?" not in method.signature
+
+    def _only_raises(self, id: str) -> bool:
+        """Say whether a method always raises an error that asks for it to be implemented."""
+        declared = self._inputs.reader.code.declared(id)
+        for function in declared.functions() if declared else ():
+            for site in raises_in(function):
+                if site.fact.branch is None and not site.file.facts.bodies[site.body].results:
+                    lines = self._lines(site.place.path)[site.place.start - 1 : site.place.end]
+                    return any(map(_NOT_IMPLEMENTED.search, lines))
+        return False
+
+
+def _sibling(cls: Symbol) -> Sibling:
+    return Sibling(cls.name, cls.id, (cls.path,))

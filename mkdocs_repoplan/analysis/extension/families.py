@@ -1,0 +1,38 @@
+"""Puts together the families of a repository."""
+
+from msgspec import structs
+
+from mkdocs_repoplan.analysis.exports import is_library
+from mkdocs_repoplan.analysis.extension.class_families import ClassFamilies
+from mkdocs_repoplan.analysis.extension.folder_families import find_folder_families
+from mkdocs_repoplan.analysis.extension.mentions import Mentions
+from mkdocs_repoplan.analysis.extension.model import Family
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.graph.model import Relation
+
+
+def find_families(inputs: AnalysisInputs) -> list[Family]:
+    """Return the families, largest first."""
+    return inputs.reader.cached("families", list[Family], lambda: _find(inputs))
+
+
+def _find(inputs: AnalysisInputs) -> list[Family]:
+    families = list(ClassFamilies(inputs, is_library=is_library(inputs)).find())
+    families += [each for each in find_folder_families(inputs) if not _has_own_base(each, inputs)]
+    mentions = Mentions(families, inputs)
+    families = [structs.replace(family, mentions=mentions.of(family)) for family in families]
+    return sorted(families, key=lambda family: (-len(family.members), family.base, family.folder))
+
+
+def _has_own_base(family: Family, inputs: AnalysisInputs) -> bool:
+    """Say whether most of a folder's members extend one of the repository's types.
+
+    The advice is then that type's to give or, if it is closed, to withhold.
+    """
+    graph = inputs.graph
+    extending: dict[str, set[str]] = {}
+    for member in family.members:
+        for symbol in (each for path in member.paths for each in graph.defined_in(path)):
+            for edge in graph.outgoing(symbol.id, Relation.INHERITS):
+                extending.setdefault(edge.target, set()).add(member.id)
+    return any(len(members) * 2 > len(family.members) for members in extending.values())

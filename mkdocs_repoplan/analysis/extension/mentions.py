@@ -1,0 +1,102 @@
+"""Finds the files that name most members of a family: registries, settings, guides and translations.
+
+Names are compared without case or separators, so `RssAgent` is found as `rss_agent` too. A name of one word
+may be any word of a text. It counts in a large family, where chance cannot explain so many; in a small one,
+only the graph's edges do.
+"""
+
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from mkdocs_repoplan.analysis.extension.model import Family, Mention
+from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.source_text import unmasked_lines
+from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.repo.model import File, Role
+from mkdocs_repoplan.repo.text import searchable
+from mkdocs_repoplan.system.model import Place
+
+_MIN_NAMED = 3
+_LARGE_FAMILY = 12
+_MAX_BYTES = 300_000
+_ROLES = (Role.SOURCE, Role.DOC, Role.MANIFEST, Role.OTHER)
+_ABOUT_THE_PAST = re.compile(r"change(log|s)|history|releases?\b|news|migrat|\.lock$|-lock\.", re.I)
+_JOINERS = b"_-"
+_AS_WORDS = bytes(
+    ord(character.lower() if character in string.ascii_letters + string.digits else " ")
+    for character in map(chr, range(256))
+)
+
+
+class Mentions:
+    """An index of the names of all these families' members, made in one pass over the files."""
+
+    def __init__(self, families: Sequence[Family], inputs: AnalysisInputs) -> None:
+        self._inputs = inputs
+        self._paths = {file.path for file in inputs.inventory.with_role(*_ROLES) if _is_searched(file)}
+        wanted = {key for family in families for key in _keys(family).values()}
+        self._files_with: dict[bytes, list[str]] = defaultdict(list)
+        for path in self._paths if wanted else ():
+            for key in wanted & _tokens(searchable(inputs.inventory.content(path))):
+                self._files_with[key].append(path)
+
+    def of(self, family: Family) -> tuple[Mention, ...]:
+        """Return the files that name two thirds of the members, those with the most first."""
+        named: dict[str, set[str]] = defaultdict(set)
+        lines: dict[str, int] = {}
+        for member_id, path, line in self._references(family):
+            named[path].add(member_id)
+            lines[path] = max(line, lines.get(path, 0))
+        keys = _keys(family)
+        for member_id, key in keys.items():
+            for path in self._files_with.get(key, ()):
+                named[path].add(member_id)
+        own = {path for member in family.members for path in member.paths}
+        mentions = []
+        for path in sorted(named.keys() & self._paths - own, key=lambda path: (-len(named[path]), path)):
+            count = len(named[path])
+            if count >= _MIN_NAMED and count * 3 >= len(family.members) * 2:
+                line = lines.get(path) or self._last_line(path, keys[min(named[path])])
+                mentions.append(Mention(Place(path, line, line), count))
+        return tuple(mentions)
+
+    def _references(self, family: Family) -> Iterator[tuple[str, str, int]]:
+        """Yield the id of a member, and the file and line of each edge that leads to it."""
+        graph = self._inputs.graph
+        for member in family.members:
+            ids = [member.id]
+            if not family.base:
+                ids += [symbol.id for path in member.paths for symbol in graph.members(path)]
+            for id in ids:
+                for edge in graph.incoming(id, Relation.CALLS, Relation.USES, Relation.IMPORTS):
+                    yield member.id, graph.symbols[edge.source].path, edge.line
+
+    def _last_line(self, path: str, key: bytes) -> int:
+        """Return the last line that has a name. The first is often only an import or a table of contents."""
+        lines = unmasked_lines(self._inputs.inventory, path)
+        numbers = range(len(lines), 0, -1)
+        return next((number for number in numbers if key in _tokens(lines[number - 1].encode())), 1)
+
+
+def _is_searched(file: File) -> bool:
+    # Of gettext's catalogues, which may be thousands, the English ones stand for all.
+    is_translation = file.path.endswith(".po") and not re.search(r"\ben(\b|_)", file.path)
+    return 0 < file.size <= _MAX_BYTES and not is_translation and not _ABOUT_THE_PAST.search(file.path)
+
+
+def _keys(family: Family) -> dict[str, bytes]:
+    """Return by a member's id the token by which a text names it."""
+    keys = {}
+    for member in family.members:
+        words = lower_words(member.name)
+        if len(words) > 1 or len(family.members) >= _LARGE_FAMILY:
+            keys[member.id] = "".join(words).encode()
+    return keys
+
+
+def _tokens(text: bytes) -> set[bytes]:
+    """Return the words of a text in lower case. `a_b` gives `a`, `b` and `ab`."""
+    return {*text.translate(_AS_WORDS).split(), *text.translate(_AS_WORDS, _JOINERS).split()}

@@ -1,0 +1,81 @@
+"""What is left to dependencies: a table for the project, and a line on a page that leans on one."""
+
+import html
+from collections import defaultdict
+from collections.abc import Sequence
+
+from mkdocs_repoplan.analysis.dependency_uses import DependencyUse, UsedDependency, UseKind
+from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
+from mkdocs_repoplan.pages.components.model import Component, label
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Line, Prose, Section
+from mkdocs_repoplan.pages.sections import make_table
+from mkdocs_repoplan.pages.system.cells import joined, sources_of
+
+_MAX_OPEN_ROWS = 15
+_MAX_USERS = 3
+_MAX_NAMES = 4
+_HEAVY_USE = 4
+"""A page leans on a dependency if it uses so many of its names, and has most of its uses."""
+_MAX_LEANED_ON = 3
+
+
+def dependency_table(context: PageContext) -> list[Section]:
+    """Return a row for each run-time dependency that the code uses."""
+    wording, dependencies = context.wording, context.analysis.used_dependencies
+    if not dependencies:
+        return []
+    titles = wording.columns("dependency_uses")
+    rows = [
+        ((cite_place(each.place, each.name),), joined([_comment(each), _told(each.uses, context)]))
+        for each in dependencies
+    ]
+    blocks: list[Block] = [make_table(titles, rows[:_MAX_OPEN_ROWS])]
+    if rest := rows[_MAX_OPEN_ROWS:]:
+        blocks.append(Folded(wording.text("dependency_uses.rest"), (make_table(titles, rest),)))
+    heading = wording.heading("dependency_uses.heading")
+    return [Section("dependencies", heading, tuple(blocks), sources_of(each.place for each in dependencies))]
+
+
+def leaned_on(component: Component) -> list[Section]:
+    """Return a line for each dependency that is used heavily, and mainly by this page's code."""
+    context, wording = component.context, component.wording
+    lines, places = [], []
+    for dependency in context.analysis.used_dependencies:
+        here = [use for use in dependency.uses if use.user in component.symbols]
+        is_heavy = len({use.name for use in here}) >= _HEAVY_USE and len(here) * 2 > len(dependency.uses)
+        if is_heavy and len(lines) < _MAX_LEANED_ON:
+            lines.append((cite_place(dependency.place, dependency.name), ": ", *_told(here, context)))
+            places += [use.place for use in here]
+    heading = wording.heading("dependency_uses.heading")
+    return [Section("dependencies", heading, (Bullets(tuple(lines)),), sources_of(places))] if lines else []
+
+
+def _told(uses: Sequence[DependencyUse], context: PageContext) -> Line:
+    """Return a sentence for each of the main users, as long as it brings a name that is new."""
+    by_user = defaultdict(list)
+    for use in uses:
+        by_user[use.user].append(use)
+    scores = context.importance.scores
+    sentences: list[Line] = []
+    told: set[str] = set()
+    for user in sorted(by_user, key=lambda id: -len(by_user[id]) * scores.get(id, 0)):
+        new = [use for use in by_user[user] if use.name not in told]
+        if new and len(sentences) < _MAX_USERS:
+            told.update(use.name for use in new)
+            sentences.append(_sentence(new, context))
+    return joined(sentences)
+
+
+def _sentence(uses: Sequence[DependencyUse], context: PageContext) -> Line:
+    """Say what one definition extends or, failing that, calls or imports."""
+    kind = next(kind for kind in UseKind if any(use.kind is kind for use in uses))
+    cited = {use.name: cite_place(use.place, use.name) for use in uses if use.kind is kind}
+    user = context.graph.symbols[uses[0].user]
+    names = context.wording.listed(list(cited.values())[:_MAX_NAMES])
+    return context.wording.line(f"dependency_uses.{kind}", user=cite_symbol(user, label(user)), names=names)
+
+
+def _comment(dependency: UsedDependency) -> Line:
+    text = html.escape(dependency.comment.rstrip("."), quote=False)
+    return (Prose(f"{text}.", dependency.place.path),) if text else ()
