@@ -16,7 +16,7 @@ from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.passages import Passage
 from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.markup import BlockKind
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named, words
@@ -38,6 +38,11 @@ _ENOUGH = 500
 """The characters after which an opening takes no further block."""
 _MAX_LISTING = 15
 _FEWEST_WORDS = 3
+_FEWEST_NEW_WORDS = 2
+"""A docstring such as "Order holds information about an order" only repeats the name."""
+_EMPTY_WORDS = words(
+    "an the this is of for about holds information represents model class struct type object"
+)
 _MOST = 0.8
 """A folder is a page's if each has this share of the other's files."""
 _FIRST_WORDS = 8
@@ -158,34 +163,42 @@ def _from_code(component: Component) -> Iterator[Opening]:
             yield from _from_module(context.graph.symbols[path], context)
     if main is None:
         return
-    file_stands_for_page = _stands_for_page(main.path, component)
-    if file_stands_for_page:
+    is_own_file = main.path in component.page.files
+    is_named_after_file = is_own_file and _is_namesake(PurePosixPath(main.path).stem, component)
+    if is_named_after_file or (is_own_file and _is_most_of_page(main.path, component)):
         yield from _from_module(context.graph.symbols[main.path], context)
-    name = words(main.name) - {"base"}
-    if (name and name <= component.subject) or (file_stands_for_page and _leads(main, component)):
+    is_only_file = is_own_file and len(modules) == 1
+    if _is_namesake(main.name, component) or (
+        (is_named_after_file or is_only_file) and _leads(main, component)
+    ):
         yield from _from_definition(main, context)
 
 
-def _stands_for_page(path: str, component: Component) -> bool:
-    """True for a file that is a page's namesake or most of its code, unless other pages share the file."""
-    if path not in component.page.files:
-        return False
+def _is_namesake(name: str, component: Component) -> bool:
+    own_words = words(name) - {"base"}
+    return bool(own_words) and own_words <= component.subject
+
+
+def _is_most_of_page(path: str, component: Component) -> bool:
     files = component.context.citable(files_under(component.page, component.context))
-    is_large = component.context.inventory.files[path].lines * 2 >= sum(file.lines for file in files)
-    name = words(PurePosixPath(path).stem)
-    return is_large or bool(name and name <= component.subject)
+    return component.context.inventory.files[path].lines * 2 >= sum(file.lines for file in files)
 
 
 def _leads(main: Symbol, component: Component) -> bool:
-    """True for a class that outranks the page's other definitions or is their base, or shares its name."""
+    """True if it has a word of the title, or is a class that outranks the others or is their base."""
+    if words(main.name) & component.subject and main.kind is not Kind.INTERFACE:
+        return True
+    if main.kind in CLASSES and any(each.id in component.symbols for each in component.subtypes(main)):
+        return True
     others = (component.score(each) for each in component.definitions if each is not main)
-    is_ahead = component.score(main) >= _LEAD * max(others, default=0) or bool(component.subtypes(main))
-    return (main.kind in CLASSES and is_ahead) or bool(words(main.name) & component.subject)
+    return main.kind is Kind.CLASS and component.score(main) >= _LEAD * max(others, default=0)
 
 
 def _from_definition(definition: Symbol, context: PageContext) -> Iterator[Opening]:
     """Yield a docstring's first paragraph. A longer docstring is also told whole with its definition."""
     for first in _first_blocks(definition, context)[:1]:
+        if len(words(first.text) - words(definition.name) - _EMPTY_WORDS) < _FEWEST_NEW_WORDS:
+            return
         name = () if definition.name in first.text.split()[:3] else (named(definition), ": ")
         sentence = (*name, *summarise(definition, context))
         text = Prose(first.html.strip().removeprefix("<p>").removesuffix("</p>"), definition.path)

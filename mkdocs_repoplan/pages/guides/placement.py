@@ -4,7 +4,6 @@ Every clue votes for a page: a heading that has the page's subject, each name of
 of a README. A passage goes to the page with the most votes, if they are enough.
 """
 
-import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,15 +21,15 @@ class Votes:
 
     ENOUGH = 2.0
     HEADING = 4.0
-    """The heading says the page's subject and nothing else."""
+    """The heading says the page's subject and nothing else. A folder's README counts as such a heading."""
     TOPIC = 3.0
     """The heading has the topic of a standard page, such as deployment."""
     PART_OF_HEADING = 1.5
     """The heading holds the page's subject among other words, which takes one more clue."""
     INHERITED = 0.75
     """The share that a passage gets of the votes of the nearest heading above it that has any."""
-    FOLDER = 3.0
-    """The document is the README of a folder that is mostly on the page."""
+    FILE_NAME = 3.0
+    """The document has the name of one of the page's source files."""
     NAME = 1.0
     """The prose names a definition, file, route, job or command of the page, or the heading twice that."""
     SETTING = 0.5
@@ -48,6 +47,9 @@ _ABOUT_THE_PROJECT = re.compile(
     re.I,
 )
 _SETTING_UP = re.compile(r"\b(install\w*|prerequisites|requirements|setup|getting started|tests)\b", re.I)
+_ONE_OF_SEVERAL_STEPS = re.compile(r"step \d", re.I)
+_DEPLOYMENT_FOLDER = re.compile(r"docker|podman|k8s|kubernetes|helm|deploy(ment)?", re.I)
+_BY_OTHERS = re.compile(r"community[-_]|third[-_]party", re.I)
 _ABOUT_THE_CODE = re.compile(
     r"architect|structure|overview|design|concept|flow|component|pattern|model|internals|how .* works", re.I
 )
@@ -89,6 +91,8 @@ class Placement:
             if not slug or votes[slug] < Votes.ENOUGH:
                 continue
             if slug not in current:
+                if _ONE_OF_SEVERAL_STEPS.match(passage.title):
+                    continue
                 current[slug] = Excerpt(votes[slug])
                 yield slug, current[slug]
             current[slug].votes = max(current[slug].votes, votes[slug])
@@ -96,12 +100,12 @@ class Placement:
 
     def _votes(self, passage: Passage) -> dict[str, float]:
         votes: dict[str, float] = defaultdict(float, self._heading_votes(passage.title))
-        above = (self._heading_votes(title) for title in (*reversed(passage.parents), document_name(passage)))
-        for slug, weight in next(filter(None, above), {}).items():
+        inherited = self._inherited_votes(passage)
+        if " " not in passage.title and Votes.HEADING in inherited.values():
+            # `Groups` in a guide on authentication is about authentication first.
+            votes = defaultdict(float, {slug: weight / 2 for slug, weight in votes.items()})
+        for slug, weight in inherited.items():
             votes[slug] += Votes.INHERITED * weight
-        if passage.kind is GuideKind.README and (folder := posixpath.dirname(passage.path)):
-            for slug in self._name_votes(f"{folder}/", ""):
-                votes[slug] += Votes.FOLDER
 
         for name in passage.names:
             is_in_heading = name in passage.title
@@ -113,6 +117,24 @@ class Placement:
         if PageKind.CONFIGURATION in votes and not self._is_about_own_settings(passage):
             del votes[PageKind.CONFIGURATION]
         return votes
+
+    def _inherited_votes(self, passage: Passage) -> dict[str, float]:
+        """Return the votes of the nearest heading, document or folder around a passage that has any."""
+        folders = PurePosixPath(passage.path).parent.parts
+        if passage.kind is GuideKind.README and folders:
+            if any(map(_DEPLOYMENT_FOLDER.fullmatch, folders)):
+                return {PageKind.SYSTEM.value: Votes.TOPIC}
+            if slugs := list(self._name_votes(f"{'/'.join(folders)}/", "")):
+                return dict.fromkeys(slugs, Votes.HEADING)
+        name = document_name(passage)
+        for title in (*reversed(passage.parents), name):
+            if votes := self._heading_votes(title):
+                return votes
+        if namesake := self._subjects.page_of_namesake_file(name):
+            return {namesake.slug: Votes.FILE_NAME}
+        return {
+            page.slug: Votes.HEADING for folder in folders[-1:] for page in self._subjects.named_by(folder)
+        }
 
     def _is_about_own_settings(self, passage: Passage) -> bool:
         """False for a heading such as `Configuration` in a guide on something else, like another tool."""
@@ -165,7 +187,14 @@ def _majority(pages: Iterable[PlannedPage | None]) -> list[str]:
 def _explains_code(passage: Passage) -> bool:
     """False for what is about the project's people or its set-up, and for orders to a coding agent."""
     titles = (*passage.parents, passage.title)
-    if any(map(_ABOUT_THE_PROJECT.fullmatch, titles)) or _SETTING_UP.search(passage.title):
+    if any(map(_ABOUT_THE_PROJECT.fullmatch, titles)):
+        return False
+    # The pages on installation and development choose from these.
+    if passage.kind is GuideKind.README and any(map(_SETTING_UP.search, titles[1:] or titles)):
+        return False
+    if passage.kind in (GuideKind.INSTALLATION, GuideKind.CONTRIBUTING) and _SETTING_UP.search(passage.title):
+        return False
+    if _BY_OTHERS.search(passage.path):
         return False
     if passage.kind is GuideKind.AGENT:
         return any(map(_ABOUT_THE_CODE.search, titles))

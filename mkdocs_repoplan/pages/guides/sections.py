@@ -32,6 +32,8 @@ _WORDS_PER_LINE = 3
 """A line counts for at least so many words, so that listings take up room too."""
 _FEWEST_WORDS = 12
 """An excerpt with less prose only points elsewhere, or introduces a listing."""
+_LIST_OF_SETTINGS = 3
+"""A passage that describes so many settings is a list of them, whose defaults the code knows better."""
 _MAX_DOCUMENTS = 6
 _MAX_LINKS = 8
 """For each document."""
@@ -57,7 +59,12 @@ class Quoter:
         for section in written:
             for prose in _prose_in(section.blocks):
                 self._quoted[prose.path].add(prose.html)
-        self._settings = {setting.name for setting in context.analysis.system.settings if setting.description}
+        self._described_settings: dict[str, list[int]] = defaultdict(list)
+        """By document, the lines from which the tables of settings have their descriptions."""
+        for setting in context.analysis.system.settings:
+            if place := setting.description_place:
+                self._described_settings[place.path].append(place.start)
+        self._settings = {setting.name for setting in context.analysis.system.settings}
 
     def sections(
         self, excerpts: Iterable[Excerpt], max_excerpts: int = _MAX_EXCERPTS, room: int = _MAX_WORDS
@@ -66,10 +73,11 @@ class Quoter:
         shown: list[list[Passage]] = []
         linked: list[Passage] = []
         for excerpt in excerpts:
-            passages = [each for each in excerpt.passages if self._is_new(each)]
+            passages = self._untold(excerpt.passages)
             if sum(each.word_count for each in passages) < _FEWEST_WORDS:
                 continue
-            if passages[0].path in self._context.hosted or len(shown) == max_excerpts:
+            is_repeat = any(each[0].title.lower() == passages[0].title.lower() for each in shown)
+            if passages[0].path in self._context.hosted or len(shown) == max_excerpts or is_repeat:
                 linked.append(passages[0])
                 continue
             fitting = _fitting(filter(self._is_current, passages), room)
@@ -83,10 +91,21 @@ class Quoter:
         shown.sort(key=lambda passages: (documents.index(passages[0].path), passages[0].start))
         return [*filter(None, map(self._section, shown)), *self._links(linked)]
 
+    def _untold(self, passages: Sequence[Passage]) -> list[Passage]:
+        """Return the passages that no page has yet. What stands below a setting's heading goes with it."""
+        listed = {each.title for each in passages if self._is_in_table_of_settings(each)}
+        return [
+            each for each in passages if listed.isdisjoint((*each.parents, each.title)) and self._is_new(each)
+        ]
+
+    def _is_in_table_of_settings(self, passage: Passage) -> bool:
+        described = sum(
+            passage.start <= line <= passage.end for line in self._described_settings[passage.path]
+        )
+        return described >= (1 if passage.title.partition(" ")[0] in self._settings else _LIST_OF_SETTINGS)
+
     def _is_new(self, passage: Passage) -> bool:
-        """False if a page quotes the passage to its end, or a table of settings has its text."""
-        if passage.title in self._settings:
-            return False
+        """False if a page quotes the passage to its end."""
         quoted = self._quoted.get(passage.path)
         return not quoted or not any(block.html in quoted for block in self._content(passage)[-1:])
 
@@ -106,8 +125,7 @@ class Quoter:
             if passage is not first:
                 blocks.append(Heading(passage.title, min(passage.level - subtitle_level + 3, 6)))
             blocks += quote((each for each in self._content(passage) if each.html not in quoted), first.path)
-        while blocks and isinstance(blocks[-1], Heading):
-            blocks.pop()
+        blocks = _without_empty_headings(blocks)
         if not blocks:
             return None
         heading = Heading(self._title(first))
@@ -156,6 +174,17 @@ def _prose_in(blocks: Iterable[Block]) -> Iterator[Prose]:
             yield block
         elif isinstance(block, Folded):
             yield from _prose_in(block.blocks)
+
+
+def _without_empty_headings(blocks: Sequence[Block]) -> list[Block]:
+    kept: list[Block] = []
+    for block in reversed(blocks):
+        following = kept[-1] if kept else Heading("", 0)
+        if not (
+            isinstance(block, Heading) and isinstance(following, Heading) and following.level <= block.level
+        ):
+            kept.append(block)
+    return kept[::-1]
 
 
 def _size(passage: Passage) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import cache, cached_property
+from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.passages import Passage
@@ -23,8 +24,8 @@ _VAGUE = re.compile(
 _SHORT_FORMS = {"authentication": "auth", "configuration": "config", "administration": "admin"}
 _TOPICS = {
     PageKind.ARCHITECTURE: r"architecture|(project|code|directory|folder|repository) (structure|layout)",
-    PageKind.JOBS: r"background (jobs?|tasks?|work\w*|process\w*)|cron\w*|schedul(er|ing|ed \w+)|workers?"
-    r"|(job|task) queues?|^(jobs|queues?)$",
+    PageKind.JOBS: r"background (jobs?|tasks?|work\w*|process\w*)|cron\w*|schedul(er|ing|ed \w+)"
+    r"|(job|task) (queues?|workers?)|celery|sidekiq|delayed ?job|^(jobs|queues?|workers?)$",
     PageKind.ROUTES: r"(rest|http|web) api|^api( usage| reference| documentation)?$|api (keys?|tokens?)"
     r"|endpoints|authenticat\w+|authori[sz]ation|permissions|access control",
     PageKind.CONFIGURATION: r"configuration|config|environment variables?|env vars?|^(settings|options)$",
@@ -67,6 +68,12 @@ class Subjects:
         homes = {self._homes.of_symbol(each.id) for each in classes}
         return list(filter(None, homes)) if len(homes) == 1 else []
 
+    def page_of_namesake_file(self, heading: str) -> PlannedPage | None:
+        """Return the page of the source files that are named as a heading is, if they are on one."""
+        words = self._words(heading)
+        homes = self._homes_by_file_name.get(words, ())
+        return next(iter(homes)) if len(homes) == 1 and self._is_telling(words) else None
+
     def passages_on(self, title: str) -> list[Passage]:
         """Return the passages whose heading says the same as a title."""
         subject = self._words(title)
@@ -91,6 +98,13 @@ class Subjects:
         found = defaultdict(list)
         for passage in self._analysis.passages.of_kind():
             found[self._words(passage.title)].append(passage)
+        return found
+
+    @cached_property
+    def _homes_by_file_name(self) -> dict[frozenset[str], set[PlannedPage]]:
+        found = defaultdict(set)
+        for path, page in self._homes.by_file.items():
+            found[telling_words(PurePosixPath(path).stem)].add(page)
         return found
 
     def _add(self, name: str, page: PlannedPage) -> None:
