@@ -96,6 +96,7 @@ _LISTING = re.compile(
     r"|(?:^ *\.\. (?:code|code-block|sourcecode|console)::.*|(?<=[\w ])::)\n\n(?: +\S.*\n+)+",
     re.M,
 )
+_DIRECTIVE_LINE = re.compile(r"^ *(\.\. |:[\w-]+:(?!`)).*", re.M)
 _CONSTANT = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b"
 _NAME_IN_PROSE = re.compile(
     # A link to a section or a site is matched only to be passed over.
@@ -224,6 +225,8 @@ def _passages(document: markup.Document, text: str, kind: GuideKind) -> Iterator
             parents=tuple(filter(None, titles)),
             names=tuple(dict.fromkeys(filter(None, map("".join, _NAME_IN_PROSE.findall(prose))))),
             listed_names=tuple(dict.fromkeys(_NAME_IN_LISTING.findall(listings))),
-            word_count=max(0, len(prose.split()) - len(part.title.split()) - bool(part.level)),
+            word_count=max(
+                0, len(_DIRECTIVE_LINE.sub("", prose).split()) - len(part.title.split()) - bool(part.level)
+            ),
         )
         above.append(part)

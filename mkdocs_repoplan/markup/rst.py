@@ -8,16 +8,25 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from html import escape
 from textwrap import dedent
 
 from mkdocs_repoplan.markup.outline import LazyBlock, OutlineHeading
 from mkdocs_repoplan.markup.rst_html import rst_html
 from mkdocs_repoplan.markup.safe_html import listing, sanitise, text_of
+from mkdocs_repoplan.markup.sphinx_markup import role_text
 
 _RULE = re.compile(r"([!-/:-@\[-`{-~])\1+")
 _ITEM = re.compile(r"[-*+•] |(?:\d+|#)[.)] ")
 _BORDER = re.compile(r"=+( +=+)+")
-_ONLY_LITERALS = re.compile(r"(?:``[^`]+``|[^`*|\\_])+")
+_INLINE = re.compile(
+    r"(?<![^\s(\[\"'/-])(?:``(?P<literal>[^`\s](?:[^`]*[^`\s])?)``|:(?P<role>[a-z][\w:]*):`(?P<content>[^`\\]+)`)"
+    r"(?![^\s.,:;!?)\]\"'/-])|(?P<words>[^`*|\\_@:]+|:(?!//|[a-z][\w:]*:`)|(?<=[^\W_])_(?=[^\W_]))"
+)
+_SIMPLE_TEXT = re.compile(f"(?>{_INLINE.pattern})++")
+"""Words, literals and roles, but no emphasis, reference, substitution or address."""
+_PARAGRAPH_START = re.compile(r"(?!\w+[.)]\s)[A-Za-z]|``|:\w+:`")
+_CODE_BLOCK = re.compile(r"\.\. code-block:: (?P<language>[\w+]+)\n\n(?P<code> .*)", re.S)
 _DEFINITION = re.compile(r"^\.\. (?:_`?([^`\n]+?)`?:(?=\s)|\|([^|\n]+)\| ).*(?:\n[ \t]+\S.*)*", re.M)
 
 
@@ -68,8 +77,8 @@ def _plain_title(title: str, definitions: Mapping[str, str]) -> str:
     """Return a title without its inline markup."""
     if not re.search(r"[`*|\\]|_\b", title):
         return title
-    if _ONLY_LITERALS.fullmatch(title):
-        return title.replace("``", "")
+    if _SIMPLE_TEXT.fullmatch(title):
+        return text_of(_simple_inline(title))
     # The escaped space keeps a title such as `1. Setup` from being read as a list.
     return text_of(sanitise(_html(f"\\ {title}", definitions)))
 
@@ -106,8 +115,31 @@ def _block_end(lines: Sequence[str], start: int) -> int:
     return len(lines)
 
 
+def _simple_html(text: str) -> str:
+    """Render the commonest blocks, or return nothing. Docutils takes milliseconds to start on each."""
+    if code := _CODE_BLOCK.fullmatch(text):
+        return listing(dedent(code["code"]), code["language"])
+    if not _PARAGRAPH_START.match(text) or "\n " in text or not _SIMPLE_TEXT.fullmatch(text):
+        return ""
+    # This announces a listing. `Like so::` shows one colon, and `Like so ::` none.
+    text = re.sub(r"\s+::\Z|(?<=:):\Z", "", text)
+    return f"<p>{_simple_inline(text)}</p>"
+
+
+def _simple_inline(text: str) -> str:
+    def render(piece: re.Match[str]) -> str:
+        shown, is_code = (
+            role_text(piece["role"], piece["content"]) if piece["role"] else (piece["literal"], True)
+        )
+        return f"<code>{escape(shown)}</code>" if is_code else escape(shown)
+
+    return _INLINE.sub(lambda piece: escape(piece["words"]) if piece["words"] else render(piece), text)
+
+
 def _html(text: str, definitions: Mapping[str, str]) -> str:
     """Render a block together with the link targets and substitutions that it may name."""
+    if simple := _simple_html(text):
+        return simple
     needed: dict[str, str] = {}
     words = text if "_" in text or "|" in text else ""
     # A substitution may name a link target, which may name another.

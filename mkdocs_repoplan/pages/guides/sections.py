@@ -56,9 +56,11 @@ class Quoter:
     def __init__(self, context: PageContext, written: Iterable[Section] = ()) -> None:
         self._context = context
         self._quoted: dict[str, set[str]] = defaultdict(set)
+        self._sources: list[Citation] = []
         for section in written:
             for prose in _prose_in(section.blocks):
                 self._quoted[prose.path].add(prose.html)
+            self._sources += section.sources
         self._described_settings: dict[str, list[int]] = defaultdict(list)
         """By document, the lines from which the tables of settings have their descriptions."""
         for setting in context.analysis.system.settings:
@@ -107,7 +109,9 @@ class Quoter:
     def _is_new(self, passage: Passage) -> bool:
         """False if a page quotes the passage to its end."""
         quoted = self._quoted.get(passage.path)
-        return not quoted or not any(block.html in quoted for block in self._content(passage)[-1:])
+        if not quoted or not any(_overlaps(source, passage) for source in self._sources):
+            return True
+        return not any(block.html in quoted for block in self._content(passage)[-1:])
 
     def _is_current(self, passage: Passage) -> bool:
         return not self._context.analysis.named_code.is_outdated(passage)
@@ -200,6 +204,10 @@ def _fitting(passages: Iterable[Passage], room: int) -> list[Passage]:
             break
         taken.append(passage)
     return taken
+
+
+def _overlaps(source: Citation, passage: Passage) -> bool:
+    return source.path == passage.path and source.start <= passage.end and passage.start <= source.end
 
 
 def _cite(passage: Passage) -> Citation:
