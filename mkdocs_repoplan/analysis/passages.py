@@ -20,7 +20,7 @@ from mkdocs_repoplan.repo.documents import document_kind
 from mkdocs_repoplan.repo.model import DocumentKind, File, Role
 
 MAX_BYTES = 1_500_000
-"""How much is indexed. Of a larger manual, the deepest and longest guides are left out."""
+"""How much is indexed. Of a larger manual, the reference and the deepest guides are left out."""
 
 
 class GuideKind(StrEnum):
@@ -62,6 +62,7 @@ class Passage(Struct, frozen=True):
 
 _MARKUPS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
 _MANUAL = re.compile(r"(^|/)(docs?|documentation|guides?|manual)/")
+_REFERENCE_FOLDER = re.compile(r"/(ref|reference|api)/", re.I)
 _SITE_FILES = ("package.json", "conf.py", "mkdocs.yml", "Gemfile")
 _LANGUAGES = "ar|bn|cn|de|es|fa|fr|he|hi|hu|it|ja|jp|ko|kr|nl|pl|pt|ru|th|tr|tw|uk|vi|zh"
 _TRANSLATED = re.compile(
@@ -126,7 +127,7 @@ class Passages:
         guides = [(kind, file) for file in documents if (kind := guide_kind(file))]
         readme = inventory.documents.get(DocumentKind.README)
         order = list(GuideKind)
-        guides.sort(key=lambda each: (each[1].path != readme, order.index(each[0]), _depth(each[1].path)))
+        guides.sort(key=lambda each: (each[1].path != readme, order.index(each[0]), _lateness(each[1].path)))
         found, room = {}, MAX_BYTES
         for kind, file in guides:
             if file.size <= room:
@@ -198,6 +199,11 @@ def guide_kind(file: File) -> GuideKind | None:
     if usual_kind is DocumentKind.CONTRIBUTING or "contributing/" in place:
         return GuideKind.CONTRIBUTING
     return next((kind for kind, pattern in _KINDS_BY_PATH.items() if pattern.search(place)), GuideKind.GUIDE)
+
+
+def _lateness(path: str) -> tuple[bool, int]:
+    """Order documents so that guides come before a reference, and then the shallowest first."""
+    return bool(_REFERENCE_FOLDER.search(path)), _depth(path)
 
 
 def _depth(path: str) -> int:

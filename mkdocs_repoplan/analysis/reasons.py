@@ -19,7 +19,7 @@ from mkdocs_repoplan.repo.text import decode, with_line_feeds
 from mkdocs_repoplan.system.model import Place
 
 _REASON_TITLE = re.compile(
-    r"\W*(why\b(?!.*\b(i|my|me|you|your|errors?|fail\w*|contribut\w+|sponsor\w*|donat\w+)\b).*"
+    r"\W*(why\b(?!.*\b(i|my|me|you|your|errors?|fail\w*|contribut\w+|sponsor\w*|donat\w+|licen[cs]e)\b).*"
     r"|(\w+ )?(rationale|philosoph(y|ies)|motivation|trade-?offs)|(project |design )?(goals?|non[- ]?goals)"
     r"|goals (and|&) non[- ]?goals|(key )?(design|guiding|core|architectur\w+) (decisions|principles|choices"
     r"|opinions|considerations)|alternatives considered)\W*",

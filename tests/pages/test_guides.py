@@ -88,9 +88,9 @@ def test_the_doc_of_one_subpackage_opens_no_page(wiki_of):
 
 
 def test_a_page_links_to_what_it_has_no_room_for_and_to_what_the_site_has(wiki_of):
-    steps = "".join(f"## Step {n}\n\nCall `place_order()` on an `Order`. {MORE}\n\n" for n in range(7))
+    steps = "".join(f"## Way {n}\n\nCall `place_order()` on an `Order`. {MORE}\n\n" for n in range(7))
     files = {"docs/steps.md": f"# Steps\n\n{steps}", "docs/stock.md": f"# Counting stock\n\n{MORE}\n"}
     wiki = wiki_of(files, hosted={"docs/stock.md"})
     links = {slug: repr(s.blocks) for slug, page in wiki.items() for s in page.sections if s.key == "guides"}
-    assert len(quoted(wiki["orders"])) == 5 and "Step 6" in links["orders"]
+    assert len(quoted(wiki["orders"])) == 5 and "Way 6" in links["orders"]
     assert not quoted(wiki["stock"]) and "docs/stock.md" in links["stock"]

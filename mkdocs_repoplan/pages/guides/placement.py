@@ -36,6 +36,8 @@ class Votes:
     LISTED_NAME = 0.5
     """A code block names one. Examples use much that they are not about."""
     MOST_LISTED = 1.5
+    WHOLE_DOCUMENT = 3.0
+    """Among a page's excerpts, one that starts its document comes before scraps from the middle of others."""
 
 
 _MAJORITY = 0.7
@@ -93,7 +95,7 @@ class Placement:
             if slug not in current:
                 if _ONE_OF_SEVERAL_STEPS.match(passage.title):
                     continue
-                current[slug] = Excerpt(votes[slug])
+                current[slug] = Excerpt(votes[slug] + Votes.WHOLE_DOCUMENT * (not passage.parents))
                 yield slug, current[slug]
             current[slug].votes = max(current[slug].votes, votes[slug])
             current[slug].passages.append(passage)
