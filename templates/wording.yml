@@ -117,6 +117,7 @@ overview:
     heading: What runs
     scheduled: "On a schedule: {names}."
     scheduled_some: "On a schedule: jobs such as {names}."
+    process: "{name}, in {file}: {facts}"
     job: "{name} ({schedule})"
     queued: "In the background: {names}."
     queued_some: "In the background: jobs such as {names}."
@@ -162,7 +163,9 @@ map:
 architecture:
   requests:
     heading: How a request reaches the data
-    lead: These are the commonest ways from a route's handler to its nearest write or, for a GET, its nearest read.
+    lead:
+      write: The routes that change data take these ways most often.
+      read: The routes that read data take these ways most often.
     columns: {path: Passes through, count: Routes, example: For example}
     direct: "Directly from {kind}"
     write: "{route}: {calls} writes {entity}."

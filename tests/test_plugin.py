@@ -115,3 +115,15 @@ def test_the_folders_name_changes_nothing(make_repo, build_site):
 
 def test_a_repository_without_files_builds(make_repo, build_site):
     assert list(build_site(make_repo({})).wiki()) == ["overview"]
+
+
+@pytest.mark.parametrize(("use_directory_urls", "url"), [(True, "wiki/"), (False, "wiki/index.html")])
+def test_a_site_with_only_the_wiki_opens_on_the_overview(make_repo, build_site, use_directory_urls, url):
+    site = build_site(make_repo({"shop.py": "def sell(): ...\n"}), use_directory_urls=use_directory_urls)
+    assert site.page(".").select_one("meta[http-equiv=refresh]")["content"] == f"0; url={url}"
+    assert site.page("wiki").select_one(".repoplan-page")["data-slug"] == "overview"
+
+
+def test_a_home_template_keeps_its_page(make_repo, build_site):
+    files = {"shop.py": "def sell(): ...\n", "mine/home.md.jinja": "# Welcome\n\n{{ contents }}\n"}
+    assert build_site(make_repo(files), {"templates": "mine"}).page(".").h1.text == "Welcome"

@@ -66,7 +66,7 @@ _FROM_CHECKOUT = re.compile(
 _FETCHES = re.compile(
     r"(?:\b(?:pip[3x]?|uv|poetry|conda|npm|pnpm|yarn|bun|deno|cargo|go|gem|bundle|brew|composer|dotnet|vcpkg)"
     r" (?:tool )?(?:install|add|i|get|require|create)|git clone|docker (?:run|pull)|<artifactId>"
-    r"|\b(?:testI|i)mplementation[ (]|^ *gem )((?:.*\\\n)*.*)",
+    r"|\b(?:testI|i)mplementation[ (]|^ *gem )((?:.*\\\n)*[^`\n]*)",
     re.M,
 )
 _ARGUMENT_SEPARATOR = re.compile(r"[\s/:'\"<>@=\[`]+")
@@ -76,6 +76,7 @@ _TOOL = re.compile(
     r"|docker|git clone|(?:vendor/)?(?:bin|scripts?)/\S+)\b[^`\n]*",
     re.M,
 )
+_CONTRIBUTING = re.compile(r"contribut|pull request", re.I)
 _FIRST_STEPS = re.compile(r"(docs?|documentation)/([\w-]+/)?(quick-?start|getting[-_]started|index)\.\w+")
 _INSTALLATION_GUIDE = re.compile(
     r"(?:(?:docs?|documentation|src|source|content|en|guides?|manual|users?|getting-started|install\w*)/)+"
@@ -147,6 +148,8 @@ class _Finder:
         # "Getting started" may go on to teach the whole library, so each subsection is judged by itself.
         if topic is _Topic.STARTING and has_command(own_text) and self._is_about_project(passage):
             return Instructions(audience, [passage])
+        if any(_CONTRIBUTING.search(title) for title in (*passage.parents, passage.title)):
+            audience = Audience.DEVELOPER
         is_on_other_thing = _Topic.INSTALLING in map(_topic_of_word, _words(passage.title))
         if _FROM_CHECKOUT.search(own_text) and self._is_about_project(passage) and not is_on_other_thing:
             return Instructions(audience, [passage])
@@ -179,7 +182,7 @@ def _topic_of_word(word: str) -> _Topic | None:
 
 
 def _project_names(passages: Passages, inventory: Inventory) -> set[str]:
-    """Return the names of the repository and of its packages, without their owners, and the README's title."""
+    """Return the README's title, and the names of the repository and its packages without their owners."""
     readme = passages.by_document.get(inventory.documents.get(DocumentKind.README, ""), [])
     titles = (each.title for each in readme[:2] if each.level == 1 and " " not in each.title)
     names = [inventory.remote or "", *titles, *(manifest.name for manifest in inventory.manifests)]

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import PurePosixPath
 
+from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoint, System
 
 _MAX_PATHS = 4
@@ -31,6 +32,12 @@ class DataAccess:
         calls = [call.place.path for call in self.effect.chain]
         return [*calls, self.effect.place.path]
 
+    @property
+    def is_on_resource(self) -> bool:
+        """Whether the route's path names the entity, as `/orders` does `Order`."""
+        entity, path = ({*map(singular, lower_words(each))} for each in (self.effect.target, self.route.name))
+        return entity <= path
+
 
 @dataclass(frozen=True)
 class RequestPath:
@@ -41,21 +48,29 @@ class RequestPath:
 
 
 def find_request_paths(system: System) -> list[RequestPath]:
-    """Return the few paths that most routes take, the commonest first."""
-    accesses = list(filter(None, map(_main_access, system.of_kind(EntryKind.ROUTE))))
+    """Return the few paths that most routes take to write, the commonest first.
+
+    Reads count only where too few routes write, as a route's first read is often that of its user.
+    """
+    routes = system.of_kind(EntryKind.ROUTE)
+    return _paths(routes, EffectKind.WRITE) or _paths(routes, EffectKind.READ)
+
+
+def _paths(routes: Sequence[EntryPoint], kind: EffectKind) -> list[RequestPath]:
+    accesses = [access for route in routes if (access := _main_access(route, kind))]
     layered = _layered_folders(accesses)
     by_folder = _commonest(accesses, lambda path: _layer(path, layered))
     by_name = _commonest(accesses, _name_pattern)
     return max(by_folder, by_name, key=lambda paths: sum(len(path.accesses) for path in paths))
 
 
-def _main_access(route: EntryPoint) -> DataAccess | None:
-    """Return a route's most direct write or, for one that only fetches, its most direct read."""
-    main = EffectKind.READ if route.method == "GET" else EffectKind.WRITE
-    effects = [each for each in route.effects if each.kind is main and each.target]
-    if not effects:
+def _main_access(route: EntryPoint, kind: EffectKind) -> DataAccess | None:
+    """Return a route's most direct effect of a kind, if possible on an entity that its path names."""
+    effects = [each for each in route.effects if each.kind is kind and each.target]
+    if not effects or (kind is EffectKind.WRITE and route.method == "GET"):
         return None
-    return DataAccess(route, min(effects, key=lambda effect: len(effect.chain)))
+    accesses = (DataAccess(route, effect) for effect in effects)
+    return min(accesses, key=lambda each: (not each.is_on_resource, len(each.effect.chain)))
 
 
 def _commonest(accesses: Sequence[DataAccess], kind_of: Callable[[str], str]) -> list[RequestPath]:

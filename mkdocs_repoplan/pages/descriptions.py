@@ -25,7 +25,7 @@ _MAX_NAMES = 3
 _MAX_CHILDREN = 6
 _MAKER_NAMES = 2
 _FAMILY_SAMPLE = 20
-_EMPTY_WORDS = frozenset({"an", "the", "model", "class", "entity", "application"})
+_EMPTY_WORDS = "an the model class entity"
 
 
 def describe(symbol: Symbol, context: PageContext) -> Line:
@@ -106,7 +106,8 @@ def _feature_facts(component: Component) -> Line:
         main = component.context.entity_links.ranked(places)[:_MAX_NAMES]
         names = wording.listed(cite_place(places[name], name) for name in main)
         phrases.append(wording.line("descriptions.stores", names=names))
-    asked = [each for each in component.entry_points if each.kind in (EntryKind.ROUTE, EntryKind.COMMAND)]
+    kind = EntryKind.ROUTE if component.context.analysis.is_application else EntryKind.COMMAND
+    asked = [each for each in component.entry_points if each.kind is kind]
     if entries := main_entry_points(asked, _MAX_NAMES) or asked[:_MAX_NAMES]:
         names = wording.listed(cite_place(each.place, each.label) for each in entries)
         is_all = len(entries) == len(component.entry_points)
@@ -140,16 +141,17 @@ def _family(component: Component) -> Line:
 def _only_repeats(said: Line, name: str) -> bool:
     """True for a sentence such as "A bank account." or "Client model.", which adds nothing to a name."""
     text = " ".join(re.sub(r"<[^>]*>", " ", part.html) for part in said if isinstance(part, Prose))
-    return bool(text) and words(text) <= words(name) | _EMPTY_WORDS
+    return bool(text) and words(text) <= words(f"{name} {_EMPTY_WORDS}")
 
 
 def _leading_definition(component: Component) -> Line:
-    """Name the first of the main definitions that is documented. Left-over files have no main ones."""
+    """Name a main definition that is documented, if its page is small or is named after it."""
     main = component.main_definition
     if main is None or component.page.kind is PageKind.REMAINDER:
         return ()
     for symbol in filter(is_class_or_function, [main, *component.definitions[:_MAX_NAMES]]):
         said = summarise(symbol, component.context)
-        if said and not _only_repeats(said, symbol.name):
+        is_typical = len(component.files) <= _MAX_NAMES or words(symbol.name) & component.subject
+        if said and is_typical and not _only_repeats(said, symbol.name):
             return component.wording.line("descriptions.definition", name=named(symbol), sentence=said)
     return ()

@@ -12,7 +12,7 @@ from mkdocs_repoplan.markup import BlockKind, Document
 from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Citation, Folded, Heading, Paragraph, Section
-from mkdocs_repoplan.pages.sections import doc_paragraph, quote
+from mkdocs_repoplan.pages.sections import doc_paragraph, first_sentence, quote
 from mkdocs_repoplan.repo.model import Role
 
 _PARTS_SEARCHED = 15
@@ -51,7 +51,7 @@ def _opening(document: Document, context: PageContext) -> list[markup.Block]:
     found = document.introduction()
     if any(_THANKS.search(block.text) for block in found):
         found = tuple(block for block in found if _IS_A.search(block.text) and not _THANKS.search(block.text))
-    blocks = [block for block in found if not _POINTER.match(block.text)] or [*found]
+    blocks = [block for block in found if not _POINTER.match(block.text)]
     if said := _definition(document, blocks, context):
         blocks.append(said)
     if not blocks:
@@ -72,17 +72,22 @@ def _definition(
     document: Document, opening: Sequence[markup.Block], context: PageContext
 ) -> markup.Block | None:
     """Return the paragraph that says "NAME is a...", where a document opens with a banner or a preamble."""
-    names = "|".join(map(re.escape, sorted(project_names(context.inventory))))
-    defines = re.compile(rf"(^|\. )\W*({names})\W* is an? ", re.I)
+    defines = _defining(context)
     parts = (p for n, p in enumerate(document.parts[:8]) if p.level < 2 or not n or _ABOUT.search(p.title))
     prose = (BlockKind.PARAGRAPH, BlockKind.QUOTE)
     early = (block for part in parts for block in part.blocks if block.kind in prose)
-    found = next((block for block in (*opening, *early) if names and defines.search(block.text)), None)
+    found = next((block for block in (*opening, *early) if defines.search(block.text)), None)
     return None if found in opening or any(_IS_A.search(block.text) for block in opening) else found
 
 
+def _defining(context: PageContext) -> re.Pattern[str]:
+    """Return a pattern for the start of a sentence such as "Shop is a"."""
+    names = "|".join(map(re.escape, sorted(project_names(context.inventory)))) or "(?!)"
+    return re.compile(rf"(^|\. )\W*(({names})\W*){{1,2}} is an? ", re.I)
+
+
 def _other_descriptions(context: PageContext) -> Iterator[Section]:
-    """Yield what the manifest, the manual's front page and the top package say, where a README does not."""
+    """Yield what the manifest, the manual, the top package and the rest of the README say."""
     inventory = context.inventory
     for manifest in inventory.manifests:
         is_main = "/" not in manifest.path or len(inventory.manifests) == 1
@@ -92,7 +97,17 @@ def _other_descriptions(context: PageContext) -> Iterator[Section]:
     for path in filter(_FRONT_PAGE.fullmatch, inventory.files):
         if blocks := _opening(context.analysis.document(path), context):
             yield _quoted(blocks, path)
-    paths = [PurePosixPath(file.path) for file in inventory.with_role(Role.SOURCE)]
+    yield from _package_docstring(context)
+    if readme := context.analysis.readme:
+        for block in (block for part in readme.parts[:_PARTS_SEARCHED] for block in part.blocks):
+            if block.kind is BlockKind.PARAGRAPH and _defining(context).match(block.text):
+                sentence = Paragraph(first_sentence(block.text, readme.path))
+                yield Section("about", None, (sentence,), (Citation(readme.path, block.start, block.end),))
+
+
+def _package_docstring(context: PageContext) -> Iterator[Section]:
+    """Yield the doc of the index file of a package that holds most of the code."""
+    paths = [PurePosixPath(file.path) for file in context.inventory.with_role(Role.SOURCE)]
     for index in paths:
         is_index = index.stem in (*INDEX_STEMS, "lib", "doc") or len(paths) == 1
         module = context.graph.symbols.get(str(index)) if is_index else None

@@ -163,6 +163,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         add_to_navigation(
             nav, self.run.project.settings.section, self._build.wiki.pages, self._build.files, home
         )
+        if self._build.opens_on_wiki:
+            # Themes link their logo to this page.
+            nav.homepage = self._build.files[self._build.wiki.pages[0].slug].page
         self._added_items = [item for item in nav.items if id(item) not in before]
 
     # With a folder for each language, mkdocs-static-i18n keeps only what lies in those folders.

@@ -63,8 +63,11 @@ class MkDocsBuild:
         self._user_files = self._translations.by_place(file for file in files if not _is_excluded(file))
         self.files = {page.slug: self._reserve_page(page) for page in self.wiki.pages}
         """The file of each page, by slug."""
-        self.home = None if "index.html" in self._user_files else self._reserve("index.md")
-        """The home page that we add to a site that has none."""
+        has_home = "index.html" in self._user_files
+        self.opens_on_wiki = not has_home and self._holds_only_wiki()
+        """Whether the site's root leads to the wiki's first page."""
+        self.home = None if has_home or self.opens_on_wiki else self._reserve("index.md")
+        """The home page that we add to any other site that has none."""
 
     def write_pages(self, files: Files, first: "MkDocsBuild") -> None:
         """Fill the reserved pages. `first` is the wiki in the language that was built first, or this one."""
@@ -83,6 +86,8 @@ class MkDocsBuild:
         if self.home:
             self.home = self._successor(self.home, placed)
             self._write_home(self.home)
+        elif self.opens_on_wiki:
+            self._add(self._generated.create("index.html", self.wiki.render_entrance()))
         worker = {WORKER: ("worker.js",)} if searches_from_disk(self._config) else {}
         for url, text in self.wiki.bundles(worker).items():
             if url not in self._user_files:
@@ -162,6 +167,13 @@ class MkDocsBuild:
         ordinary = [file for file in self._site_files.documentation_pages() if file.src_uri not in note_files]
         notes = {slug: self._site_pages(own.versions) for slug, own in self._notes.items() if own.markdown}
         return WikiBuild(self._run.build_inputs(), self._site_pages(ordinary), notes)
+
+    def _holds_only_wiki(self) -> bool:
+        """True if the user has no pages, and has asked for a home page neither by a template nor in `nav`."""
+        has_pages = any(file.is_documentation_page() for file in self._user_files.values())
+        is_in_nav = bool(re.search(r"'(\./)?index\.md'", str(self._config.nav)))
+        wants_home = self.wiki.has_home_template or is_in_nav or self._translations.is_active
+        return bool(self.wiki.pages) and not (has_pages or wants_home)
 
     def _drop_directory_maps(self) -> None:
         """MkDocs leaves hidden files out, but `exclude_docs` can let them in."""

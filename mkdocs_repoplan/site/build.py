@@ -121,7 +121,19 @@ class WikiBuild:
         """Return the HTML that leads from a removed page's `url` to its successor, which must be a page."""
         successor = next(page for page in self.pages if page.slug == self.successors[slug])
         target = Links(self.site, url).page(successor.slug)
-        return self._renderer.asset("redirect.html.jinja", url=target, title=successor.title)
+        return self._renderer.asset("redirect.html.jinja", url=target, title=successor.title, is_root=False)
+
+    def render_entrance(self) -> str:
+        """Return the HTML that leads from the site's root to the wiki's first page."""
+        first = self.pages[0]
+        target = Links(self.site, "").page(first.slug)
+        return self._renderer.asset("redirect.html.jinja", url=target, title=first.title, is_root=True)
+
+    @property
+    def has_home_template(self) -> bool:
+        """Whether the user has written a template for the home page."""
+        templates = self._inputs.templates
+        return bool(templates and (templates / "home.md.jinja").is_file())
 
     def blank(self, url: str) -> PageDraft:
         """Return an empty draft, which can show citations on the hand-written page at `url`."""

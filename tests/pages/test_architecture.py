@@ -1,5 +1,8 @@
 import pytest
 
+from mkdocs_repoplan.analysis.request_paths import find_request_paths
+from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryKind, EntryPoint, Place, System
+
 
 def module(name, body=""):
     """A module with enough in it to get a page."""
@@ -51,16 +54,45 @@ def words(tag):
     return " ".join(tag.text.split())
 
 
-def test_parts_stand_in_layers_and_a_cycle_is_named(built):
+def test_each_part_has_its_place_and_a_mere_mention_makes_no_cycle(built):
     page = built[1]["architecture"]
     rows = [
-        [words(cell) for cell in row.select("td")][:2]
-        for row in after(page, "The layers", "tbody").select("tr")
+        [words(cell) for cell in row.select("td")] for row in after(page, "The parts", "tbody").select("tr")
     ]
-    assert rows[:3] == [["Front", "1"], ["Orders", "2"], ["Store", "3"]]
-    assert (
-        words(after(page, "Cycles", "li")) == "Front takes Desk from Orders, which reaches back up for paint."
-    )
+    assert [[row[0], *row[-2:]] for row in rows[:2]] == [
+        ["Front", "shop/front/", "Orders"],
+        ["Orders", "shop/orders/", "Store"],
+    ]
+    assert "depend on each other" not in page.text
+
+
+def test_parts_that_call_each_other_are_named(make_repo, build_site):
+    desk = FILES["shop/orders/desk.py"].replace("return paint", "return paint()")
+    pages = [{"slug": name, "files": [f"shop/{name}/"]} for name in ("front", "orders", "store")]
+    site = build_site(make_repo(FILES | {"shop/orders/desk.py": desk}), {"pages": pages})
+    cycle = after(site.wiki()["architecture"], "Parts that depend", "li")
+    assert words(cycle) == "Front uses Desk from Orders, which in turn uses paint."
+
+
+@pytest.mark.parametrize(
+    ("layout", "kinds"),
+    [
+        ("app/{kind}/{name}.py", ("app/routes/", "app/services/")),
+        ("app/{name}/{kind}.py", ("routes.py", "services.py")),
+        ("app/{name}/{name}_{kind}.py", ("*_routes.py", "*_services.py")),
+    ],
+)
+def test_requests_pass_through_folders_or_through_files_of_a_kind(layout, kinds):
+    routes = []
+    for name in ("order", "user"):
+        handler, service = (
+            Place(layout.format(kind=kind, name=name), 1, 1) for kind in ("routes", "services")
+        )
+        log = Effect(EffectKind.WRITE, "Log", handler)
+        write = Effect(EffectKind.WRITE, name.title(), service, (Cited(f"{service.path}::save", handler),))
+        routes.append(EntryPoint(EntryKind.ROUTE, f"/{name}s", handler, "POST", effects=(log, write)))
+    [path] = find_request_paths(System(tuple(routes)))
+    assert (path.kinds, len(path.accesses)) == (kinds, 2)
 
 
 def test_every_arrow_leads_to_a_line_that_holds_its_label(built):
@@ -86,8 +118,8 @@ def test_left_overs_stay_off_the_map(make_repo, build_site):
     }
     wiki = build_site(make_repo(files)).wiki()
     overview = words(wiki["overview"])
-    assert "Other modules" not in [box.text.strip() for box in wiki["overview"].select(".repoplan-box")]
-    assert "Other modules" in after(wiki["architecture"], "The layers", "tbody").select("tr")[-1].text
+    assert "Other modules" not in [box.text.strip() for box in wiki["architecture"].select(".repoplan-box")]
+    assert "Other modules" in after(wiki["architecture"], "The parts", "tbody").select("tr")[-1].text
     assert "What the project is for" not in overview
 
 
@@ -98,6 +130,6 @@ def test_a_page_with_files_of_its_own_stays_a_part_beside_those_under_it(make_re
     ]
     page = build_site(make_repo(FILES), {"pages": pages}).wiki()["architecture"]
     rows = [
-        [words(cell) for cell in row.select("td")] for row in after(page, "The layers", "tbody").select("tr")
+        [words(cell) for cell in row.select("td")] for row in after(page, "The parts", "tbody").select("tr")
     ]
     assert next(row for row in rows if row[0] == "Orders")[-1] == "Store"

@@ -1,5 +1,7 @@
 """The overview's ideas, example and reading order, and the examples that other pages show."""
 
+import re
+
 import pytest
 
 from mkdocs_repoplan.analysis.examples import example_for
@@ -7,6 +9,7 @@ from mkdocs_repoplan.analysis.key_concepts import find_key_concepts
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.descriptions import describe
+from mkdocs_repoplan.pages.model import Bullets, Citation, Prose, Table
 from mkdocs_repoplan.pages.writers import overview
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
@@ -45,13 +48,14 @@ def test_the_page_goes_from_the_authors_words_to_a_reading_order(make_repo, buil
     ]
     assert rows == [
         ["Till", "Takes the money. Key method: ring.", "Till"],
-        ["Cart", "Used by Till. Key method: add.", "Cart"],
+        ["Cart", "Key method: add.", "Cart"],
     ]
-    steps = [step.text for step in page.select("ol")[-1].select("li") if "meet" in step.text]
-    assert steps == [
-        "Till: meet Till. The first example starts here.",
-        "Cart: meet Cart. Till builds on this part.",
+    assert [step.text for step in page.select("ol")[-1].select("li")][:3] == [
+        "To get it running: Installation.",
+        "For how it fits together: Architecture.",
+        "For the code, begin with Cart, Till and Shop.",
     ]
+    assert not page.select(".repoplan-diagram")
 
 
 def test_a_monorepo_lists_its_published_packages(make_repo, build_site):
@@ -66,21 +70,20 @@ def test_a_monorepo_lists_its_published_packages(make_repo, build_site):
 
 def test_twins_share_a_row_and_errors_and_helpers_get_none(context_of):
     docs = {"README.md": "A `Till` or an `AsyncTill` raises `CartError`. Use `Till`, `AsyncTill`.\n"}
-    ideas, further = find_key_concepts(context_of(SHOP | docs).analysis)
+    ideas = find_key_concepts(context_of(SHOP | docs).analysis)
     assert [(i.symbol.name, [s.name for s in i.relatives]) for i in ideas] == [
         ("Till", ["AsyncTill"]),
         ("Cart", []),
     ]
-    assert not further
 
 
 def test_a_large_project_keeps_to_ten_ideas_and_thirty_symbols(context_of):
     body = "".join(f"    def act{n}(self): ...\n" for n in range(5))
-    ideas, further = find_key_concepts(
+    ideas = find_key_concepts(
         context_of({f"p/m{n}.py": f"class Thing{n}:\n{body}" for n in range(40)}).analysis
     )
     assert len(ideas) == 10
-    assert len(further) + sum(1 + len(idea.relatives) + len(idea.members) for idea in ideas) == 30
+    assert sum(1 + len(idea.relatives) + len(idea.members) for idea in ideas) == 30
 
 
 @pytest.mark.parametrize(
@@ -161,9 +164,7 @@ def test_the_introduction_says_what_the_project_is_and_drops_pointers(context_of
 
 def test_a_scripts_own_variables_are_no_ideas(context_of):
     files = {"README.md": "Set `data`, `data` and `data`.\n", "run.py": "data = 1\nprint(data)\n"}
-    assert "data" not in [
-        idea.symbol.name for idea in find_key_concepts(context_of(SHOP | files).analysis)[0]
-    ]
+    assert "data" not in [idea.symbol.name for idea in find_key_concepts(context_of(SHOP | files).analysis)]
 
 
 def test_an_undocumented_class_is_described_by_the_file_that_bears_its_name(context_of):
@@ -174,3 +175,110 @@ def test_an_undocumented_class_is_described_by_the_file_that_bears_its_name(cont
 def test_a_class_in_a_namespace_leads_its_file(context_of):
     context = context_of({"lib/site.rb": "module Press\n  class Site\n    def build; end\n  end\nend\n"})
     assert [s.name for s in context.analysis.main_symbols(context.citable(["lib/site.rb"]), 3)] == ["Site"]
+
+
+@pytest.fixture
+def overview_of(context_of):
+    """Return the overview's sections by key, as plain text."""
+
+    def text(node):
+        match node:
+            case str():
+                return node
+            case tuple():
+                return "".join(map(text, node))
+            case Citation():
+                return node.label
+            case Prose():
+                return re.sub(r"<[^>]*>", "", node.html)
+            case Bullets():
+                return "\n".join(map(text, node.items))
+            case Table():
+                return "\n".join(" | ".join(map(text, row)) for row in node.rows)
+        return text(getattr(node, "line", None) or getattr(node, "text", None) or getattr(node, "code", ""))
+
+    def write(files):
+        context = context_of(files)
+        return {
+            each.key: text(each.blocks).strip() for each in overview.write(context.plan.pages[0], context)
+        }
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": '[project]\nname = "shop"\ndescription = "Shop is a till."\n'},
+        {"docs/index.md": "# Shop\n\nShop is a till.\n"},
+        {"shop/__init__.py": '"""Shop is a till."""\n'},
+        {"README.md": "# Shop\n\nSee the slides.\n\n## Run it\n\nShop is a till. Plug it in.\n"},
+        {"README.md": "# Shop\n\nSpecial thanks to Acme, who make the best anvils.\n\n> Shop is a till.\n"},
+    ],
+)
+def test_the_page_says_what_the_project_is_wherever_the_authors_do(overview_of, files):
+    assert overview_of(SHOP | files)["about"] == "Shop is a till."
+
+
+def test_a_library_is_built_on_the_dependencies_that_it_imports(overview_of):
+    files = {
+        "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["PyYAML", "unused"]\n',
+        "shop/prices.py": "import yaml\n",
+    }
+    assert overview_of(SHOP | files)["stack"] == "Written in Python.\nPyYAML, used in shop/prices.py."
+
+
+def test_an_application_is_shown_by_its_frameworks_and_processes_and_by_no_example(overview_of):
+    files = {
+        "README.md": "# Shop\n\nSells.\n\n```python\nfrom app import Order\nOrder()\n```\n",
+        "requirements.txt": "flask\nsqlalchemy\npsycopg2\n",
+        "compose.yml": "services:\n  db:\n    image: postgres\n",
+        "app.py": "from flask import Flask\nfrom flask_sqlalchemy import SQLAlchemy\n"
+        "app = Flask(__name__)\ndb = SQLAlchemy(app)\n"
+        "class Order(db.Model):\n    id = db.Column(db.Integer, primary_key=True)\n"
+        "@app.post('/orders')\ndef place():\n    db.session.add(Order())\n",
+    }
+    sections = overview_of(files)
+    assert sections["stack"].split("\n")[1:4] == [
+        "Flask, for the HTTP routes.",
+        "SQLAlchemy, for the data model.",
+        "PostgreSQL, for the database.",
+    ]
+    assert sections["running"].startswith("db, in compose.yml: The image postgres.")
+    assert "example" not in sections
+
+
+def test_a_getter_is_no_key_method(context_of):
+    cart = "class Cart:\n    def get_total(self): ...\n    def is_empty(self): ...\n    def add(self): ...\n"
+    [idea] = find_key_concepts(context_of({"cart.py": cart}).analysis)
+    assert [member.name for member in idea.members] == ["add"]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "```\n@misc{shop, title={Till(3)}}\n```",
+        "```bibtex\ntitle = {Till}\n```",
+        "```\nAuthorization: Till\n```",
+        "```python\ntill = Mock(Till)\n```",
+        "## Tuning\n\n```python\nTill().ring(0)\n```",
+    ],
+)
+def test_the_first_example_may_stand_in_a_list_and_after_what_is_no_use(context_of, before):
+    listed = "".join(f"   {line}\n" for line in f"```python\n{USE}\n```".split("\n"))
+    readme = f"# Shop\n\n{before}\n\n## Example\n\n1. Ring it up\n\n{listed}"
+    assert context_of(SHOP | {"README.md": readme}).analysis.first_example.snippet.code == USE
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "def test_add(goods):\n    Cart().add(goods)\n",
+        "def test_add():\n    Cart().add(Mock())\n",
+        "class TestCart:\n    def test_add(self):\n        Cart().add(self.goods)\n",
+        "def goods(): ...\ndef test_add():\n    Cart().add(goods())\n",
+    ],
+)
+def test_a_test_that_rests_on_mocks_or_fixtures_is_no_example(context_of, test):
+    context = context_of(SHOP | {"tests/test_cart.py": f"from shop.cart import Cart\n{test}"})
+    assert example_for([context.graph.find("Cart")], context.analysis.examples) is None

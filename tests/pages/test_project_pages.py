@@ -124,6 +124,56 @@ def test_development_leaves_out_repeats_and_what_only_shows_results(make_repo, b
     assert [cell.text for cell in page.select("td:first-child")] == [
         "npm ci",
         "script/test",
-        "pytest -q",
         "all.yml",
     ]
+
+
+def test_installation_has_the_projects_own_steps_and_none_for_something_else(make_repo, build_site):
+    readme = (
+        "# Harbour\n\nRents berths.\n\n## Getting it going\n\n    pip install -r requirements.txt\n"
+        "    python harbour.py\n\n## Installing the Acme plug-in\n\n    pip install acme\n\n"
+        "## Partners\n\n### Installation\n\nAsk Acme for an account.\n"
+    )
+    files = {"README.md": readme, "harbour.py": "def main(): ...\n", ".python-version": "3.12\n"}
+    text = build_site(make_repo(files)).wiki()["installation"].text
+    assert "python harbour.py" in text and "Python 3.12" in text
+    assert "acme" not in text.lower()
+
+
+def test_each_step_is_shown_once_on_the_page_of_its_readers(make_repo, build_site):
+    files = {
+        "README.md": "# Shop\n\nSells.\n\n## Development\n\n### Requirements\n\nA kettle.\n\n"
+        "### Tests\n\n```sh\nmake test\n```\n",
+        "CONTRIBUTING.md": "# Contributing\n\n## Linting\n\nAlways run `make lint` twice.\n",
+        "doc/src/content/docs/installation.md": "# Installation\n\nUnpack the crate.\n",
+        "Makefile": "test:\n\tpytest\n\n# Opens the doors.\nserve:\n\tshop\nlint: ## Tidies up.\n\truff\n",
+        "shop.py": "def main(): ...\n",
+    }
+    wiki = {slug: page.text for slug, page in build_site(make_repo(files)).wiki().items()}
+    homes = {
+        "A kettle.": "development",
+        "make test": "development",
+        "Opens the doors.": "development",
+        "Tidies up.": "development",
+        "Linting, in Contributing": "development",
+        "twice": "contributing",
+        "Unpack the crate.": "installation",
+    }
+    for words, home in homes.items():
+        assert {slug: text.count(words) for slug, text in wiki.items() if words in text} == {home: 1}
+
+
+def test_a_front_end_in_a_folder_has_its_scripts_run_there(make_repo):
+    files = {"ui/package.json": '{"scripts": {"start": "vite"}}', "ui/yarn.lock": "#\n"}
+    assert [(task.goal.name, task.command) for task in read_tasks(take_inventory(make_repo(files)))] == [
+        ("SETUP", "cd ui && yarn install"),
+        ("RUN", "cd ui && yarn run start"),
+    ]
+
+
+def test_an_applications_gemfile_gives_what_it_needs_to_run(make_repo):
+    text = 'ruby "3.4"\ngem "rails", "~> 8"\ngroup :test do\n  gem "rspec"\nend\n'
+    text += 'gem "pry", group: :development\n'
+    [manifest] = take_inventory(make_repo({"Gemfile": text})).manifests
+    assert (manifest.runtime.value, [each.name for each in manifest.dependencies]) == ("3.4", ["rails"])
+    assert not take_inventory(make_repo({"Gemfile": f"gemspec\n{text}"}, name="library")).manifests

@@ -54,9 +54,9 @@ def test_a_value_is_never_searched_for_placeholders():
 
 
 def test_values_can_change_places(reworded):
-    wording = reworded('installation: {more_entries: "{lines} has {count} others."}')
+    wording = reworded('guides: {link: "{headings} of {document}"}')
     lines = Citation("a.toml", 1, 2)
-    assert wording.line("installation.more_entries", count=3, lines=lines) == (lines, " has 3 others.")
+    assert wording.line("guides.link", document="a", headings=lines) == (lines, " of a")
 
 
 def test_counts_and_lists_read_as_english():

@@ -53,17 +53,22 @@ def _request_paths(context: PageContext) -> Section | None:
     wording = context.wording
     rows, places = [], []
     for path in paths:
-        example = min(path.accesses, key=lambda each: (each.route.method != "POST", len(each.route.name)))
+        example = min(path.accesses, key=_oddness)
         kinds = joined([(_short_path(kind),) for kind in path.kinds], _ARROW)
         if len(path.kinds) == 1:
             kinds = wording.line("architecture.requests.direct", kind=kinds)
         rows.append((kinds, (str(len(path.accesses)),), _access_line(example, context)))
         places.append(example.effect.place)
     blocks = (
-        wording.paragraph("architecture.requests.lead"),
+        wording.paragraph(f"architecture.requests.lead.{example.effect.kind}"),
         make_table(wording.columns("architecture.requests"), rows),
     )
     return Section("requests", wording.heading("architecture.requests.heading"), blocks, sources_of(places))
+
+
+def _oddness(access: DataAccess) -> tuple[bool, bool, int]:
+    """Sort routes so that the plainest, such as `POST /orders`, comes first."""
+    return not access.is_on_resource, access.route.method != "POST", len(access.route.name)
 
 
 def _access_line(access: DataAccess, context: PageContext) -> Line:

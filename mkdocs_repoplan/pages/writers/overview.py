@@ -156,7 +156,8 @@ def _process_line(process: Process, context: PageContext) -> Line:
     if process.uses:
         names = wording.listed(cite_place(used.place, used.name) for used in process.uses)
         phrases.append(wording.line("system.processes.uses", names=names))
-    return joined([(cite_place(process.place, process.name),), joined(phrases)], ": ")
+    name, file = cite_place(process.place, process.name), Code(process.place.path)
+    return wording.line("overview.running.process", name=name, file=file, facts=joined(phrases))
 
 
 def _features(context: PageContext) -> Section | None:
