@@ -93,6 +93,11 @@ def test_a_handler_follows_its_url_and_what_it_writes_rather_than_its_name(make_
     assert "buy_category" in names(pages(make_repo(renamed))["feature-orders"])
 
 
+def test_a_small_file_joins_the_one_entity_that_it_names_and_uses(make_repo, pages):
+    code = "from shop.models import Category\n\ndef rename_category():\n    return Category()\n"
+    assert "shop/shelves.py" in pages(make_repo(SHOP | {"shop/shelves.py": code}))["feature-categories"].files
+
+
 def test_features_come_first_and_supporting_code_last(make_repo, pages):
     functions = "".join(f"def step{n}(): ...\n" for n in range(25))
     support = ["shop/migrations/0001_order.py", "sdk/orders.py", "shop/tests_e2e/order_flow.py"]

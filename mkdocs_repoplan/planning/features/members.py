@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from msgspec import structs
 
@@ -15,6 +15,8 @@ from mkdocs_repoplan.planning.survey import Survey
 
 _MOST_OWNED = 4
 """How many kinds of entity one may own and still be their topic."""
+_SMALL_FILE = 6
+"""Among more definitions than this, one name says little about the file."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,8 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
         source = survey.sources[path]
         if not _is_shared(path, survey, topics, served):
             ids = [path, *(definition.id for definition in source.definitions)]
-            members.append(member(path, source.weight, topics.of_file(path), ids))
+            whole = member(path, source.weight, topics.of_file(path), ids)
+            members.append(replace(whole, choices=whole.choices or _named_inside(path, survey, topics)))
             continue
         folders = topics.of_folders(path)
         members.append(member(path, 1, folders, [path]))
@@ -83,6 +86,17 @@ def _is_shared(path: str, survey: Survey, topics: Topics, served: Container[str]
         return False
     is_collection = name.endswith("s") and not is_generic_name(name) and not subject_of(name)
     return is_collection or any(definition.id in served for definition in definitions)
+
+
+def _named_inside(path: str, survey: Survey, topics: Topics) -> tuple[str, ...]:
+    """Return the entity of a small file that names and uses only one, as `catalogue.py` with `add_book`."""
+    definitions = survey.sources[path].definitions
+    named = {key for each in definitions for key in topics.of_name(each.name)}
+    if len(named) != 1 or len(definitions) > _SMALL_FILE:
+        return ()
+    uses = {id for each in definitions for id in each.uses}
+    used = {key for entity in survey.stored if entity.id in uses for key in topics.of_name(entity.name)}
+    return tuple(named) if named == used else ()
 
 
 def _served_and_written(entries: list[EntrySummary], topics: Topics) -> list[str]:

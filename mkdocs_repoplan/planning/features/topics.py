@@ -62,7 +62,7 @@ class Topics:
         sources = self._survey.sources
         definitions = (each.name for source in sources.values() for each in source.definitions)
         entry_points = (entry.name for entry in self._survey.entry_points)
-        return set(lower_words(" ".join([*sources, *definitions, *entry_points])))
+        return set(lower_words(" ".join([*sources, *definitions, *entry_points, *self._survey.topics])))
 
     def of_name(self, name: str, context: Sequence[str] = ()) -> list[str]:
         """Return the topics that a name is about, best first, with those of its `context` among them.
