@@ -110,6 +110,17 @@ COMPOSE = {
 }
 
 
+def test_a_worker_starts_its_own_object_and_has_none_of_the_images_ports(deployed):
+    files = {
+        "shop/tasks.py": "huey = make()\n",
+        "Dockerfile": "FROM python\nCOPY . .\nEXPOSE 8000\nCMD gunicorn shop.web:app\n",
+        "compose.yml": "services:\n  web: {build: .}\n"
+        "  worker: {build: ., command: huey_consumer -w 2 shop.tasks.huey}\n",
+    }
+    web, worker = deployed(SHOP | files).processes
+    assert (web.ports, worker.ports, worker.starts) == (("8000",), (), "shop/tasks.py::huey")
+
+
 @pytest.mark.parametrize(
     "saved", [str, lambda text: "\ufeff" + dedent(text).removeprefix("\n").replace("\n", "\r\n")]
 )

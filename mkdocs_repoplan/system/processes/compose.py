@@ -138,6 +138,8 @@ class ComposeReader:
         variables = {**stage.context.variables, **{key: value.name for key, value in environment.items()}}
         context = replace(_with_mounts(stage.context, service), variables=variables)
         ports = [_port(port) for port in service.all("ports") or service.all("expose")]
+        # An image exposes ports for its own command. A worker that replaces the command may listen on none.
+        image_ports = () if service.last("command") and stage.place else stage.ports
         uses = _stated_uses(service)
         for key, value in environment.items():
             uses += [Cited(hosts[host], value.place) for host in hosts_in(value.name, key) if host in hosts]
@@ -149,7 +151,7 @@ class ComposeReader:
             context.within(expand(service.last("working_dir").text)),
             command,
             image or None,
-            tuple(dict.fromkeys(ports)) or stage.ports,
+            tuple(dict.fromkeys(ports)) or image_ports,
             tuple(uses),
             dockerfile=stage.place,
             other_places=tuple(layer.place for layer in service.layers),

@@ -10,7 +10,7 @@ from mkdocs_repoplan.system.processes.launch import RunContext
 
 _TAKE_AN_APPLICATION = frozenset(
     {"gunicorn", "uvicorn", "hypercorn", "daphne", "granian", "waitress-serve", "sanic"}
-    | {"dramatiq", "arq", "taskiq", "huey_consumer", "huey_consumer.py", "faststream"}
+    | {"dramatiq", "arq", "taskiq", "faststream"}
 )
 _APPLICATION = re.compile(r"[A-Za-z_][\w.]*(?::[A-Za-z_][\w.]*(?:\(.*\))?)?")
 _NAME_OTHER_MODULES = ("-k", "--worker-class", "-c", "--config", "--chdir", "--app-dir", "-n", "--name")
@@ -26,6 +26,11 @@ def python_tool_start(
         targets = filter(_APPLICATION.fullmatch, operands(arguments, _NAME_OTHER_MODULES))
         in_order = sorted(targets, key=lambda target: ":" not in target)
         return start_of(first_found(python_object(code, target, context) for target in in_order))
+    if program in ("huey_consumer", "huey_consumer.py"):
+        # Huey writes a dot before the object's name, where the others write a colon.
+        paths = filter(_APPLICATION.fullmatch, operands(arguments, _NAME_OTHER_MODULES))
+        spellings = [":".join(path.rsplit(".", 1)) for path in paths if "." in path]
+        return start_of(first_found(python_object(code, name, context) for name in spellings))
     if program == "celery":
         target = option_value(arguments, "-A", "--app")
         spellings = [target] if ":" in target else [f"{target}.celery:app", f"{target}:app"]
