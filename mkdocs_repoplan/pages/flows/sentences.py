@@ -77,7 +77,7 @@ def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
     for error in raised:
         conditions = _enclosing(error.conditions)
         is_plain = 0 < len(conditions) <= _MAX_CLAUSES and len(explained) < _MAX_EXPLAINED_ERRORS
-        if is_plain and not names.get(error.name):
+        if is_plain:
             explained.append(
                 wording.line("flow.error", name=Code(error.name), when=_clauses(conditions, context))
             )

@@ -8,6 +8,8 @@ from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.tasks.model import Goal, Task
 from mkdocs_repoplan.repo.tasks.runners import has_file, node_manager
 
+_EXTRA = r"^\[project\.optional-dependencies\].*\n(?:(?!\[).*\n)*?{} *="
+"""Matches up to the name of an extra, without which the project's tests would not run."""
 # A file, what it must hold, and the commands that follow from that.
 _DEFAULTS: tuple[tuple[str, str, dict[Goal, str]], ...] = (
     (
@@ -27,6 +29,8 @@ _DEFAULTS: tuple[tuple[str, str, dict[Goal, str]], ...] = (
     (r"CMakeLists\.txt", r"(?i)\benable_testing\s*\(|include\(CTest", {Goal.TEST: "ctest --test-dir build"}),
     (r"pyproject\.toml", r"^\[tool\.uv[\].]", {Goal.SETUP: "uv sync"}),
     (r"pyproject\.toml", r"^\[tool\.poetry[\].]", {Goal.SETUP: "poetry install"}),
+    (r"pyproject\.toml", _EXTRA.format("dev"), {Goal.SETUP: 'pip install -e ".[dev]"'}),
+    (r"pyproject\.toml", _EXTRA.format("test"), {Goal.SETUP: 'pip install -e ".[test]"'}),
     (r"pyproject\.toml|setup\.py", r"^\[build-system\]|\bsetup\(", {Goal.SETUP: "pip install -e ."}),
     (r"requirements\.txt", r"^[\w-]", {Goal.SETUP: "pip install -r requirements.txt"}),
     (r"pyproject\.toml|pytest\.ini|setup\.cfg|tox\.ini", r"^\[(tool[.:])?pytest", {Goal.TEST: "pytest"}),
