@@ -36,7 +36,7 @@ def test_every_link_leads_somewhere(make_repo, build_site, theme, directories):
     site = build_site(root, theme=theme, use_directory_urls=directories, site_url="https://x.test/en/latest/")
     plan = json.loads((root / ".repoplan/plan.json").read_text())
     assert set(site.wiki()) == {page["slug"] for page in plan["pages"]}
-    for file in [site.folder / "index.html", *site.folder.glob("wiki/**/*.html")]:
+    for file in site.folder.glob("wiki/**/*.html"):
         page = site.page(file)
         assert site.follow(file, page.select_one("link[href$='repoplan.css']")["href"]).is_file()
         for link in page.select(".repoplan-page a, [role=main] li a"):

@@ -48,8 +48,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     tasks, defaults = read_tasks(context.inventory), list(default_tasks(context.inventory))
     steps = [task for workflow in workflows for task in workflow.tasks]
     for goal in Goal:
-        chosen = _choose_commands(*(_with_goal(each, goal) for each in (tasks, steps, defaults)), told)
-        if chosen:
+        own, from_ci, usual = (_with_goal(each, goal) for each in (tasks, steps, defaults))
+        if chosen := _choose_commands(own, from_ci, usual, told):
             sections.append(_commands_section(goal, chosen, steps, defaults, context.wording))
     return [*sections, *_test_places(context), *usual_additions(context), *_workflows(workflows, context)]
 
