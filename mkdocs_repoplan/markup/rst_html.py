@@ -27,6 +27,7 @@ _DIRECTIVE = re.compile(
     re.I,
 )
 _RENAMED = "repoplan:: "
+_STARTS_AS_CODE = re.compile(r"@\w|import \w|from [\w.]+ import |(def|class) \w+[(:]|[\w.]+(\(| = )")
 _TIGHT_CONTAINERS = (nodes.list_item, nodes.entry)
 """A lone paragraph in one of these needs no `<p>`."""
 _TAGS = {
@@ -65,6 +66,9 @@ class _HarmlessDirective(Directive):
             return []
         if name in CODE_DIRECTIVES:
             return [nodes.literal_block("", "\n".join(body) or argument, language=argument or name)]
+        if not argument and name not in NOTE_TITLES and _STARTS_AS_CODE.match("\n".join(body).strip()):
+            # An extension's directive, which runs its body to show the output.
+            return [nodes.literal_block("", "\n".join(body), language="python")]
         box: nodes.Element = nodes.container()
         if name in NOTE_TITLES:
             title, argument = note_title(name, argument)

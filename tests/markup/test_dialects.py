@@ -16,6 +16,8 @@ from mkdocs_repoplan.markup import BlockKind, read_document, render_doc, summary
         ("a.md", "(ovens)=\n\nSee {class}`~bakery.Oven` and {ref}`heat <h>`.", "See Oven and heat."),
         ("a.md", "```{currentmodule} bakery\n```\n\n```{note}\nIt is *hot*.\n```", "Note It is hot."),
         ("a.md", ":::tip[Heat]\nFirst.\n:::\n\n```\n:::\n`[^1]`\n```", "Heat: First. :::\n`[^1]`"),
+        ("a.rst", ".. oven:run::\n\n    def bake():\n        heat()", "def bake():\n    heat()"),
+        ("a.rst", "Call :func:`~bakery.bake` on ``<b>``, like so::", "Call bake on <b>, like so:"),
         ("a.mdx", 'import Tabs from "tabs";\n\n<Tabs group="a">\n\nBake it.\n\n</Tabs>', "Bake it."),
     ],
 )
