@@ -135,7 +135,7 @@ class Topics:
     def _add_folders(self, paths: Sequence[str]) -> None:
         """Add the outermost folders with a name of their own: `editor`, but not `editor/nodes`."""
         folders = {folder for path in paths for folder in self._folders_above(path)}
-        added = set()
+        added: set[str] = set()
         # A package is a whole product or tier, which the partition by folders deals with.
         for folder in sorted(folders.difference(map(dirname, self._survey.manifests))):
             words = names.subject_of(folder.rpartition("/")[2]).split()
