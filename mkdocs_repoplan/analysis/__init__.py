@@ -7,6 +7,8 @@ Nothing here knows the plan or the pages, so both the planner and the page write
 - flows/ follows the calls from an entry point to its effect;
 - instructions.py finds the guides' sections on installing and developing;
 - request_paths.py finds the kinds of code that an application's requests pass through;
+- passages.py indexes the authors' documents by section, and named_code.py looks up the names in them;
+- reasons.py finds why the authors built things as they did;
 - stack.py finds the languages, frameworks and libraries;
 - key_concepts.py chooses the definitions that the overview presents.
 

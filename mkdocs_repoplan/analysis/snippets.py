@@ -46,7 +46,9 @@ def snippets_in(text: str, path: str, first_line: int = 1) -> Iterator[Snippet]:
     for match in _BLOCK.finditer(text + "\n"):
         group = next(name for name in ("fenced", "literal", "session") if match[name] is not None)
         line, counted = line + text.count("\n", counted, match.start(group)), match.start(group)
-        if code := textwrap.dedent(match[group]).rstrip():
+        code = textwrap.dedent(match[group]).rstrip()
+        # MyST's `eval-rst` fences hold directives, which are no code.
+        if code and not code.startswith(".. "):
             language = (match["info"] or match["lexer"] or "").lower()
             yield Snippet(code, language, path, line, line + code.count("\n"))
 
