@@ -34,7 +34,7 @@ from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage, Planner, PlanProblem, successors_of
 from mkdocs_repoplan.planning.plan_file import SHOWN_PATH, PlanFile
 from mkdocs_repoplan.planning.standard import opening_pages
-from mkdocs_repoplan.planning.succession import with_former_slugs, with_stable_slugs
+from mkdocs_repoplan.planning.succession import pages_that_settings_need, with_former_slugs, with_stable_slugs
 from mkdocs_repoplan.planning.survey import fingerprint, take_survey
 from mkdocs_repoplan.planning.validation import Validated, arrange, validate_pages
 from mkdocs_repoplan.planning.withdrawal import without_words_from
@@ -276,10 +276,16 @@ class _Planning:
 
     def _heuristic_pages(self) -> list[PlannedPage]:
         """Return a whole new heuristic plan, with the slugs of the stored one where pages match."""
+        pages = self._planned_around(self.claims)
+        if kept := pages_that_settings_need(self.earlier.pages, pages, self.claims, self.settings.hide):
+            pages = adjustments.with_claims(self._planned_around([*self.claims, *kept]), kept)
+        return arrange(pages).pages
+
+    def _planned_around(self, claims: Sequence[PlannedPage]) -> list[PlannedPage]:
         # A server stores no plan, and would otherwise make the same one after each save.
         memo = self.analysis.inventory.cache.memo
-        made = memo.get((Plan, self.fingerprint, *self.claims), lambda: plan_pages(self.survey, self.claims))
-        return arrange(with_stable_slugs(list(made), self.earlier.pages, self.claims)).pages
+        made = memo.get((Plan, self.fingerprint, *claims), lambda: plan_pages(self.survey, claims))
+        return with_stable_slugs(list(made), self.earlier.pages, claims)
 
     def _with_former_slugs(self, pages: Sequence[PlannedPage]) -> list[PlannedPage]:
         """Hand on the slugs that are gone. One that a withdrawal has just made up was never an address."""

@@ -38,6 +38,34 @@ def with_stable_slugs(
     return [replace(page, slug=slugs[page.slug], parent=slugs.get(page.parent)) for page in pages]
 
 
+def pages_that_settings_need(
+    earlier: Sequence[PlannedPage],
+    fresh: Sequence[PlannedPage],
+    claims: Sequence[PlannedPage],
+    hide: Sequence[str],
+) -> list[PlannedPage]:
+    """Return the earlier pages that must stay as they are, because the settings name them.
+
+    A page that the user has renamed must not vanish, and a hidden page's code must not move to a shown one.
+    """
+    hidden = {slug.strip().lower() for slug in hide}
+    renamed = {claim.slug for claim in claims if not claim.has_members}
+    claimed = {path for claim in claims for path in claim.files}
+    fresh_slugs = {page.slug for page in fresh}
+    shown = [page for page in fresh if page.is_component and page.slug not in hidden]
+    shown_files = {path for page in shown for path in page.files}
+    shown_files |= {id.partition("::")[0] for page in shown for id in page.symbols}
+    shown_files -= {id.partition("::")[0] for page in earlier for id in page.symbols}
+    needed = []
+    for page in earlier:
+        is_lost = page.slug in hidden | renamed and page.slug not in fresh_slugs
+        is_exposed = page.slug in hidden and not shown_files.isdisjoint(page.files)
+        files = tuple(path for path in page.files if path not in claimed)
+        if page.is_component and files and (is_lost or is_exposed):
+            needed.append(replace(page, files=files))
+    return needed
+
+
 def with_former_slugs(pages: Sequence[PlannedPage], earlier: Validated) -> list[PlannedPage]:
     """Hand each slug that is gone to its successor, with those that it had inherited itself."""
     slugs = {page.slug for page in pages}

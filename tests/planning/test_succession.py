@@ -56,7 +56,18 @@ def test_an_older_plan_of_a_models_is_kept(shop, pages):
 @pytest.mark.parametrize(
     "settings", [{"hide": ("component-shelf",)}, {"pages": (PageSetting("component-shelf", "Racks"),)}]
 )
+def test_a_page_that_the_settings_name_outlasts_a_regrouping(upgraded, plan, settings):
+    for force in (False, False, True):
+        outcome = plan(upgraded, force=force, **settings)
+        homes = [p.title for p in outcome.plan.pages if p.is_component and "stock/shelf.py" in p.files]
+        assert (homes, outcome.problems) == ([] if "hide" in settings else ["Racks"], ())
+
+
+@pytest.mark.parametrize(
+    "settings", [{"hide": ("component-shelf",)}, {"pages": (PageSetting("component-shelf", "Racks"),)}]
+)
 def test_a_setting_with_a_former_slug_is_told_the_successor(upgraded, plan, settings):
+    plan(upgraded)
     outcome = plan(upgraded, **settings)
     assert ["is now on 'component-stock'" in problem.message for problem in outcome.problems] == [True]
     assert "Racks" not in [page.title for page in outcome.plan.pages]
