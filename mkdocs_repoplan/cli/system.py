@@ -75,7 +75,7 @@ def _entry_row(entry: EntryPoint) -> tuple[str, ...]:
         ("runs", entry.handler and entry.handler.rpartition("::")[2]),
         ("only if", entry.condition),
         ("schedule", entry.schedule),
-        ("guards", ", ".join(guard.name for guard in entry.guards)),
+        ("guards", ", ".join(guard.label for guard in entry.guards)),
         ("options", ", ".join(option.names[-1] for option in entry.options if option.names)),
         ("reads", ", ".join(entry.targets(EffectKind.READ))),
         ("writes", ", ".join(entry.targets(EffectKind.WRITE))),

@@ -97,6 +97,8 @@ class Language(ReadingRules):
     """Patterns for the names of the files whose content `modules` reads."""
     extract: Callable[[str], tuple[str, Language]] | None = None
     """For a file that embeds code: blanks all else, keeping the lines, and says what the code is."""
+    prepare: Callable[[str], str] | None = None
+    """Rewrites code that the grammar misreads into code that means the same, on the same lines."""
 
     # Recording call sites and literals.
     lowering: Mapping[str, LoweringRule] = field(default_factory=dict)

@@ -32,6 +32,8 @@ def read_facts(text: str, language: Language, *, lower: bool = False) -> Facts:
     """
     if language.extract:
         text, language = language.extract(text)
+    if language.prepare:
+        text = language.prepare(text)
     source = text.encode(errors="replace")
     parser = _parser_and_query(language)[0]
     if _nests_too_deeply(source):

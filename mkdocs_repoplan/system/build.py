@@ -31,36 +31,24 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     findings = Findings()
     _note_unread_code(code, findings)
     findings.gaps += find_unsupported(code, frameworks)
-
-    # Entities.
     find_entities(code, frameworks, findings)
-
-    # Routes.
     find_registered_routes(code, frameworks, findings)
     find_controller_routes(code, frameworks, findings)
     find_file_routes(code, frameworks, findings)
-
     _run_hooks(code, frameworks, findings)
 
-    # Jobs, commands and events. A schedule may name a command, and a loop that a route starts is no job.
+    # A schedule may name a command, and a loop that a route starts is no job.
     find_commands(code, frameworks, findings)
     find_jobs_and_events(code, frameworks, findings)
 
-    # Processes.
     deployment = find_deployment(code.inventory, code.graph, findings.entry_points)
     findings.processes += deployment.processes
     findings.entry_points += deployment.entry_points
     findings.gaps += deployment.gaps
 
-    # Settings.
     add_settings(code, frameworks, findings)
-
-    # Clients.
     join_clients(code, frameworks, findings)
-
-    # Effects.
     add_effects(code, frameworks, findings)
-
     return findings
 
 

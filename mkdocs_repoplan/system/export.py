@@ -43,6 +43,7 @@ def entry_point_record(entry: EntryPoint) -> _Record:
         method=entry.method,
         handler=entry.handler,
         guards=[guard.name for guard in entry.guards],
+        guard_conditions={guard.name: guard.condition for guard in entry.guards if guard.condition},
         condition=entry.condition,
         schedule=entry.schedule,
         reads=entry.targets(EffectKind.READ),

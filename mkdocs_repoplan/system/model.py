@@ -57,7 +57,7 @@ class Effect(Struct, frozen=True):
     target: str
     """An entity's name, a host, a job's name or a program. It is empty where the code does not say."""
     place: Place
-    """Where it is done."""
+    """Where it is done. For a delete that cascades, the relation that says so."""
     chain: tuple[Cited, ...] = ()
     """The calls that lead from the handler to `place`: the id of each callee, and where it is called."""
 
@@ -80,6 +80,13 @@ class Guard(Struct, frozen=True):
     """Where it is attached."""
     id: str | None = None
     """Its symbol, if the repository defines it."""
+    condition: str | None = None
+    """As the code writes it, if it runs only under a condition that the route itself does not have."""
+
+    @property
+    def label(self) -> str:
+        """`audit if DEBUG`, or just the name."""
+        return f"{self.name} if {self.condition}" if self.condition else self.name
 
 
 class EntryPoint(Struct, frozen=True):
@@ -136,6 +143,13 @@ class Cardinality(StrEnum):
     MANY_TO_MANY = "many-to-many"
 
 
+class Cascade(StrEnum):
+    """Which end of a relation is deleted together with the other."""
+
+    DELETES_TARGET = "deletes-target"
+    DELETED_WITH_TARGET = "deleted-with-target"
+
+
 class EntityField(Struct, frozen=True):
     """A stored field or column."""
 
@@ -154,6 +168,7 @@ class EntityRelation(Struct, frozen=True):
     """The other entity's name. It may be a library's, such as Django's `User`, and so have no record."""
     cardinality: Cardinality
     place: Place
+    cascade: Cascade | None = None
 
 
 class DataEntity(Struct, frozen=True):

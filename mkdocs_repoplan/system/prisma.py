@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
 from mkdocs_repoplan.system.model import (
     Cardinality,
+    Cascade,
     DataEntity,
     EntityField,
     EntityRelation,
@@ -20,6 +21,7 @@ _OPENING = re.compile(r"(model|view|enum|type)\s+(\w+)\s*\{")
 _FIELD = re.compile(r'(?P<name>\w+)\s+(?P<type>Unsupported\(".*?"\)|\w+)(?P<list>\[\])?(?P<attributes>.*)')
 _TABLE = re.compile(r'@@map\(\s*(?:name:\s*)?"([^"]*)"')
 _RELATION_NAME = re.compile(r'@relation\((?:\s*|[^)]*\bname:\s*)"([^"]*)"')
+_CASCADE = re.compile(r"\bonDelete:\s*Cascade\b")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class _PrismaField:
     relation: str
     """The name that tells several relations between two models apart."""
     place: Place
+    cascade: Cascade | None
 
 
 @dataclass
@@ -82,8 +85,9 @@ def _blocks(inventory: Inventory, path: str, gaps: list[Gap]) -> Iterator[_Prism
         elif found := _FIELD.match(line):
             named = _RELATION_NAME.search(found["attributes"])
             relation = named[1] if named else ""
+            cascade = Cascade.DELETED_WITH_TARGET if _CASCADE.search(found["attributes"]) else None
             block.fields.append(
-                _PrismaField(found["name"], found["type"], bool(found["list"]), relation, place)
+                _PrismaField(found["name"], found["type"], bool(found["list"]), relation, place, cascade)
             )
     if block:
         gaps.append(_unclosed(block))
@@ -99,7 +103,7 @@ def _entity(model: _PrismaBlock, blocks: dict[str, _PrismaBlock]) -> DataEntity:
         target = blocks.get(own.type)
         if target and target.keyword in ("model", "view"):
             relations.append(
-                EntityRelation(own.name, target.name, _cardinality(model, own, target), own.place)
+                EntityRelation(own.name, target.name, _cardinality(model, own, target), own.place, own.cascade)
             )
         else:
             type = f"{own.type}[]" if own.is_list else own.type

@@ -17,7 +17,7 @@ def entry_line(entry):
     """`POST /boats -> add [login, audit] if DEBUG`, or `sweep -> sweep at 0 * * * *`."""
     line = entry.label
     line += f" -> {short(entry.handler)}" if entry.handler else ""
-    line += f" [{', '.join(guard.name for guard in entry.guards)}]" if entry.guards else ""
+    line += f" [{', '.join(guard.label for guard in entry.guards)}]" if entry.guards else ""
     line += f" at {entry.schedule}" if entry.schedule else ""
     line += f" if {entry.condition}" if entry.condition else ""
     return line

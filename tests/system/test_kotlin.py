@@ -28,6 +28,8 @@ SHOP = {
         class Pet(@Id val id: Long, var name: String) {
             @ManyToOne
             var mother: Pet? = null
+            val label: String get() = name.trim()
+            val initial: String by lazy { name.take(1) }
         }
 
         interface PetStore : JpaRepository<Pet, Long>
@@ -40,6 +42,8 @@ SHOP = {
         data class Options(val host: String = "localhost") {
             var open: Boolean = true
         }
+
+        @ConfigurationProperties("till") class Till { var float: Int = 50 }
 
         fun port(): String {
             return System.getenv("PORT") ?: "80"
@@ -66,5 +70,6 @@ def test_springs_routes_entities_and_settings_are_found(system_of):
         "shop.host": "localhost",
         "shop.open": "true",
         "shop.page": "20",
+        "till.float": "50",
     }
     assert not system.gaps

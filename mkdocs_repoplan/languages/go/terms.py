@@ -95,6 +95,9 @@ def _specification(lowerer: Lowerer, node: Node) -> None:
     names = [each for each in node.children_by_field_name("name") if each.is_named]
     for name, value in zip(names, _values(lowerer, child(node, "value"), len(names)), strict=True):
         lowerer.declare(node, name, value, lowerer.written_type(child(node, "type")))
+    if (written := child(node, "type")) and written.type == "struct_type":
+        with lowerer.variables.block():
+            lowerer.visit(written)
 
 
 def _field(lowerer: Lowerer, node: Node) -> None:

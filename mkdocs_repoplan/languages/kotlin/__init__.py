@@ -1,5 +1,6 @@
 """Kotlin. It shares packages and the standard library with Java."""
 
+import re
 from pathlib import Path
 
 import tree_sitter_kotlin
@@ -12,6 +13,21 @@ from mkdocs_repoplan.languages.kotlin.terms import RULES
 from mkdocs_repoplan.languages.language import Gives, Language
 
 _SEQUENCES = ("Array", "Sequence", "MutableList", "MutableSet", "MutableCollection")
+_OPENS_CLASS = re.compile(r"(?<!::)\b(?:class|interface|object)\b")
+_CLOSES_BODY = re.compile(r"(?<=[^\s;{]) ?\}$")
+
+
+def _with_ended_members(text: str) -> str:
+    """Put a `;` after the last member of a class that is written on one line.
+
+    The grammar demands one, and without it takes the class's annotation, or all of it, for an expression.
+    """
+    lines = text.split("\n")
+    for number, line in enumerate(lines):
+        if line.endswith("}") and (opening := _OPENS_CLASS.search(line)) and "{" in line[opening.end() :]:
+            lines[number] = _CLOSES_BODY.sub(";}", line)
+    return "\n".join(lines)
+
 
 LANGUAGE = Language(
     family="jvm",
@@ -22,6 +38,7 @@ LANGUAGE = Language(
     statements=STATEMENTS,
     decorators=frozenset({"annotation"}),
     refine=refine,
+    prepare=_with_ended_members,
     lowering=RULES,
     implicit_this=True,
     infers_results=True,

@@ -330,7 +330,11 @@ class TermEvaluator:
     def _map(self, expression: Expression, term: terms.MapTerm) -> CodeValues:
         pairs = []
         for key, value in term.pairs:
-            pairs += [(expression.part(key), expression.part(value))] if key else expression.part(value).pairs
+            given = expression.part(value)
+            if key:
+                pairs.append((expression.part(key), given))
+            else:  # It is spread.
+                pairs += given.pairs or [p for each in given.values for p in self.members.exported_pairs(each)]
         return (MapValue(tuple(pairs), expression.file.unit.language.loops_over_pairs),)
 
     def _joined(self, expression: Expression, term: terms.JoinedTerm) -> CodeValues:

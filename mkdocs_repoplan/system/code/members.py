@@ -141,10 +141,13 @@ class MemberLookup:
             fields = [each.name for each in holder.declared.members if each.kind not in _RUNNABLE]
             values = holder.call.arguments if holder.call.kind is SiteKind.NEW else []
             return [values[fields.index(name)]] if name in fields and len(values) == len(fields) else []
-        if type(holder) is ModuleValue and (file := self.code.files.get(holder.namespace.space.file or "")):
+        return [value for key, value in self.exported_pairs(holder) if key.text == name][-1:]
+
+    def exported_pairs(self, module: CodeValue) -> list[tuple[Expression, Expression]]:
+        """Return the keys and values in the `module.exports = {...}` of a module."""
+        if type(module) is ModuleValue and (file := self.code.files.get(module.namespace.space.file or "")):
             for index in file.facts.variables.get(EXPORTED, ()):
-                pairs = Expression(file, file.facts.assignments[index].value).pairs
-                return [value for key, value in pairs if key.text == name][-1:]
+                return Expression(file, file.facts.assignments[index].value).pairs
         return []
 
     def held(self, declared: Declared, this: CodeValue | None, *, typed: bool = True) -> CodeValues:

@@ -13,10 +13,11 @@ At each call that leaves the repository, the rules (`rules.py`) say what it does
 
 - `rows.py` finds the entity that an expression is about, such as `Order` for `user.orders.filter(...)`;
 - `queries.py` turns the calls of an ORM into reads and writes, and `statements.py` does so for SQL;
+- `cascades.py` adds the entities that are deleted together with another;
 - `calls_out.py` finds HTTP, mail, subprocesses and files;
 - `inherited.py` fills in what a library's base class does, such as a generic view.
 
 An effect is something that the entry point *may* do: no condition is evaluated, except on the HTTP method.
-A queued job's own effects are the job's. What router-wide middleware, an ORM's signals, database triggers and
-cascading deletes do is left out. Where a bound cuts the walk short, there is a gap about `effect`.
+A queued job's own effects are the job's. What router-wide middleware, an ORM's signals and database
+triggers do is left out. Where a bound cuts the walk short, there is a gap about `effect`.
 """

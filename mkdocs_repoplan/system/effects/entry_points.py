@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.system.code.codebase import SourceCode
-from mkdocs_repoplan.system.code.declared import Declared, parameters_of
+from mkdocs_repoplan.system.code.declared import Declared, parameters_of, place_of
 from mkdocs_repoplan.system.code.expression import results_of
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.inherited import InheritedMethods
@@ -18,6 +18,7 @@ from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
 from mkdocs_repoplan.system.effects.walk import EffectWalk
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Guard, Place
+from mkdocs_repoplan.system.routes.handlers import contains
 from mkdocs_repoplan.system.rules import Framework
 
 
@@ -77,8 +78,21 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
             for function in declared.functions(
                 this if cls and declared.parent in (cls, *cls.ancestors) else None
             ):
-                summary.include(walk.function(function), Cited(declared.id, guard.place))
+                for each in _with_wrappers(function):
+                    summary.include(walk.function(each), Cited(declared.id, guard.place))
     return summary
+
+
+def _with_wrappers(guard: FunctionValue) -> list[FunctionValue]:
+    """Return a guard, and the functions inside it that it returns, as a decorator returns its wrapper."""
+    found = [guard]
+    for function in found:
+        for result in results_of(function):
+            for each in result.functions:
+                is_inside = each.file is guard.file and contains(place_of(function), place_of(each))
+                if is_inside and all(each.body != known.body for known in found):
+                    found.append(each)
+    return found
 
 
 def _add_loaded_parameters(

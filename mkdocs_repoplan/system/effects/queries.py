@@ -44,6 +44,14 @@ class QueryFinder:
             elif each.holder is Holder.QUERY and (reads or self.rows.is_scope(each.entity, site.name)):
                 yield EffectKind.READ, each.entity
 
+    def deleted(self, site: CallSite) -> list[str]:
+        """Return the entities of which a call deletes rows. Taking a row out of a relation deletes none."""
+        if not patterns.matches([site.name], self.words.deletes) and not site.matches(self.words.deletes):
+            return []
+        if patterns.matches([site.name], self.words.links) and self._linked(site):
+            return []
+        return [entity for kind, entity in self.of_orm(site) if kind is EffectKind.WRITE]
+
     def of_method_references(self, site: CallSite) -> Iterator[tuple[EffectKind, str]]:
         """Yield what the methods of repositories do that a call is given."""
         for argument in site.arguments:

@@ -37,6 +37,8 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
 
     reads: Names = ()
     writes: Names = ()
+    deletes: Names = ()
+    """Those of the writes that delete rows, and so cascade: bare names, or the outside names of `calls`."""
     passes: Names = ()
     """Members that do nothing, and lead to the same entity: `objects`, `order_by`."""
     one_row: Names = ()
@@ -60,6 +62,9 @@ class QueryRules(Struct, frozen=True, forbid_unknown_fields=True):
     calls: tuple[QueryCall, ...] = ()
     relation_calls: Names = ()
     """Methods that lead to the relation that their argument names: `Association("Tags")`."""
+    reverse_to_many: str = ""
+    reverse_to_one: str = ""
+    """The member that a relation gives to its target, where `{}` is its own entity's name in lower case."""
     library_entities: dict[str, Names] = {}
     """The entities that a library defines, each with the outside names of its class."""
     current_user: CurrentUser | None = None
@@ -96,10 +101,12 @@ class InheritedMethod(Struct, frozen=True, forbid_unknown_fields=True):
     serves: Names = ()
     """The HTTP methods for which it is the handler, unless the subclass has its own."""
     runs: Names = ()
-    """The member paths of the methods that it calls, all of them."""
+    """The member paths of the methods that it calls, all of them. The last name may be a pattern."""
     reads: Names = ()
     writes: Names = ()
     """The member paths that lead to the entity."""
+    deletes: bool = False
+    """Whether it deletes what it `writes`."""
     gives: Names = ()
     """The member paths of what it returns."""
     receives: Names = ()

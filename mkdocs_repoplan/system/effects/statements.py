@@ -8,7 +8,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.effects.rows import RowFinder
 from mkdocs_repoplan.system.model import EffectKind
-from mkdocs_repoplan.system.sql import is_query, tables_used
+from mkdocs_repoplan.system.sql import is_query, tables_deleted_from, tables_used
 
 _NAMED_QUERY = re.compile(r"^--\s*name:\s*([\w-]+).*\n((?:(?!--\s*name:).*\n?)*)", re.MULTILINE)
 _MAPPED_QUERY = re.compile(
@@ -56,15 +56,21 @@ class StatementFinder:
 
     def effects(self, site: CallSite) -> Iterator[tuple[EffectKind, str]]:
         """Yield what a call's statements read and write. A table that is no entity is left out."""
-        texts = [text for each in self.arguments(site) for text in _texts(each)] + self._kept_elsewhere(
-            site.written
-        )
-        for statement in self._distinct(filter(is_query, texts)):
+        for statement in self._statements(site):
             used = self.rows.code.inventory.cache.memo.call(tables_used, statement)
             for kind, tables in ((EffectKind.READ, used.reads), (EffectKind.WRITE, used.writes)):
                 for table in tables:
                     if entity := self.rows.by_table.get(table.lower()):
                         yield kind, entity
+
+    def deleted(self, site: CallSite) -> list[str]:
+        """Return the entities of which a call's statements delete rows."""
+        tables = [table.lower() for each in self._statements(site) for table in tables_deleted_from(each)]
+        return [self.rows.by_table[table] for table in tables if table in self.rows.by_table]
+
+    def _statements(self, site: CallSite) -> list[str]:
+        given = [text for each in self.arguments(site) for text in _texts(each)]
+        return self._distinct(filter(is_query, given + self._kept_elsewhere(site.written)))
 
     def _distinct(self, statements: Iterable[str]) -> list[str]:
         """Drop the variants of a statement that differ in no verb or table, as parsing is slow."""

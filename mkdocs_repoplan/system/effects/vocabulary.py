@@ -8,7 +8,8 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.effects.rules import QueryCall, QueryRules
-from mkdocs_repoplan.system.model import DataEntity, EntityRelation
+from mkdocs_repoplan.system.entities.mappings import INVERSE
+from mkdocs_repoplan.system.model import Cardinality, DataEntity, EntityRelation
 
 
 def _joined(names: Iterable[Names]) -> tuple[str, ...]:
@@ -23,6 +24,7 @@ class Vocabulary:
         self._rules = list(rules.values())
         self.reads = _joined(each.reads for each in self._rules)
         self.writes = _joined(each.writes for each in self._rules)
+        self.deletes = _joined(each.deletes for each in self._rules)
         self.one_row = _joined(each.one_row for each in self._rules)
         self.library_entities = [pair for each in self._rules for pair in each.library_entities.items()]
         self.links = _joined(each.links for each in self._rules)
@@ -51,8 +53,21 @@ class Vocabulary:
         for entity in entities:
             for relation in entity.relations:
                 self.relations[entity.name, relation.name].append(relation)
+        for entity in entities:
+            if entity.framework in rules:
+                self._add_reverse_relations(entity, rules[entity.framework])
         self.relation_names = {name for _, name in self.relations}
         self.relation_targets = {each.target for entity in entities for each in entity.relations}
+
+    def _add_reverse_relations(self, entity: DataEntity, rules: QueryRules) -> None:
+        """Add the members that an ORM gives to the targets of relations, such as Django's `order_set`."""
+        for relation in entity.relations:
+            is_one = relation.cardinality is Cardinality.ONE_TO_ONE
+            pattern = rules.reverse_to_one if is_one else rules.reverse_to_many
+            if pattern and relation.cardinality is not Cardinality.ONE_TO_MANY:
+                name = pattern.replace("{}", entity.name.rpartition(".")[2].lower())
+                reverse = EntityRelation(name, entity.name, INVERSE[relation.cardinality], relation.place)
+                self.relations[relation.target, name].append(reverse)
 
     def keeps_entity(self, name: str, *, exactly: bool = False) -> bool:
         """Say whether a member of this name leads to the same entity. With `exactly`, no `*` counts."""

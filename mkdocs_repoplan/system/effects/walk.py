@@ -20,6 +20,7 @@ from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.callees import CalleeFinder
 from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
+from mkdocs_repoplan.system.effects.cascades import Cascades
 from mkdocs_repoplan.system.effects.queries import QueryFinder
 from mkdocs_repoplan.system.effects.relevance import RelevantSite, RelevantSites
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
@@ -66,6 +67,7 @@ class EffectWalk:
         self.callees = CalleeFinder(self.rows, buses)
         self._call_rules, self._queued = call_rules, queued
         self._statements = StatementFinder(self.rows)
+        self._cascades = Cascades(self.rows.by_name.values())
         self._signatures = Signatures(self.rows)
         names = [name for rule in call_rules for name in patterns.each(rule.call)]
         names += [name for bus in buses for name in patterns.each(bus.call)]
@@ -185,6 +187,7 @@ class EffectWalk:
             elif site.name in patterns.expanded(self.rows.words.writes) and not site.targets:
                 # A row's own `save` or `delete` is taken to do what the ORM's does too.
                 walked.summary.add(self.queries.of_orm(site), site.place)
+                self._add_cascades(self.queries.deleted(site), walked.summary)
         if relevant.passes_method and not callees:
             self._note([each.holder for each in site.arguments], walked)
             walked.summary.add(self.queries.of_method_references(site), site.place)
@@ -230,6 +233,7 @@ class EffectWalk:
         if self._statements.may_run(site):
             self._note(self._statements.arguments(site), walked, as_text=True)
             summary.add(self._statements.effects(site), site.place)
+            self._add_cascades(self._statements.deleted(site), summary)
         for kind, table, place in tables_in_macro(site) if self._may_hide_queries(site) else ():
             if entity := self.rows.by_table.get(table):
                 summary.add([(kind, entity)], place)
@@ -237,10 +241,15 @@ class EffectWalk:
             self._note([site.pick(query_rule.entity)], walked, as_text=query_rule.names_table)
         summary.commits |= site.matches(self.rows.words.commits)
         summary.add(self.queries.of_orm(site), site.place)
+        self._add_cascades(self.queries.deleted(site), summary)
         summary.add_changes(self.queries.relinked(site), site.place)
         if site.name in self.inherited.names:
             for cls in self.inherited.classes_of(site.receiver):
                 summary.include(self.method(cls, site.name, site.place, inherited=site.is_of_super), None)
+
+    def _add_cascades(self, deleted: Iterable[str], summary: EffectSummary) -> None:
+        for dependent in self._cascades.deleted_with(deleted):
+            summary.add([(EffectKind.WRITE, dependent.name)], dependent.place)
 
     def method(self, cls: Declared, name: str, place: Place, *, inherited: bool = False) -> EffectSummary:
         """Return what a class's method does: its own, or with `inherited` or for lack of one, the library's.
@@ -260,13 +269,25 @@ class EffectWalk:
         for path in patterns.each(rule.runs):
             *through, method = path.split(".")
             for holder in self.inherited.holders(cls, through):
-                summary.include(self.method(holder, method, place), None)
+                for each in _members_named(holder, method):
+                    summary.include(self.method(holder, each, place), None)
         self._open.pop()
         for kind, paths in ((EffectKind.READ, rule.reads), (EffectKind.WRITE, rule.writes)):
             for path in patterns.each(paths):
                 members = [each for each in self.inherited.members(cls, path) if self.rows.of(each)]
                 for member in members:
-                    summary.add(((kind, each.entity) for each in self.rows.of(member)), member.place)
+                    entities = [each.entity for each in self.rows.of(member)]
+                    summary.add(((kind, entity) for entity in entities), member.place)
+                    if rule.deletes and kind is EffectKind.WRITE:
+                        self._add_cascades(entities, summary)
                 if members:
                     break
         return summary
+
+
+def _members_named(cls: Declared, pattern: str) -> list[str]:
+    """Return a plain name as it is, since a library may define it, and else the members that fit."""
+    if "*" not in pattern:
+        return [pattern]
+    names = dict.fromkeys(member.name for owner in (cls, *cls.ancestors) for member in owner.members)
+    return [name for name in names if patterns.matches([name], pattern)]

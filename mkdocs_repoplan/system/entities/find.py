@@ -40,3 +40,4 @@ def _read(readers: list[ModelReader]) -> None:
         reader.read()
     for reader in readers:
         reader.finish()
+        reader.read_cascades()

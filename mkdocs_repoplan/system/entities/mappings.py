@@ -6,7 +6,7 @@ from posixpath import commonpath
 
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
-from mkdocs_repoplan.system.model import Cardinality, EntityField, Gap, Place
+from mkdocs_repoplan.system.model import Cardinality, Cascade, EntityField, EntityRelation, Gap, Place
 
 INVERSE = {
     Cardinality.ONE_TO_ONE: Cardinality.ONE_TO_ONE,
@@ -40,6 +40,12 @@ class MappedLink:
     """The call that declares it."""
     inverse: str = ""
     """The name of the relation that it adds to its target."""
+    cascade: Cascade | None = None
+
+
+def link_of(relation: EntityRelation, target: LinkTarget) -> MappedLink:
+    """Return a relation that a schema declares, with a target that is still to be looked up."""
+    return MappedLink(relation.name, target, relation.cardinality, relation.place, cascade=relation.cascade)
 
 
 @dataclass(eq=False)

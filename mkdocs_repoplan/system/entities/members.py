@@ -9,7 +9,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
@@ -30,6 +30,7 @@ _NO_CLASS = ("None", "null", "undefined")
 _ENUM_BASES = ("enum.*", "*Choices", "*Enum")
 _QUOTED = re.compile(r"""["']([^"']*)["']""")
 _TEXT_UNION = re.compile(r"""Literal\[[^\]]*\]|^\|?\s*["'][^"']*["']\s*\|.*""")
+_KOTLIN_COMPUTED = re.compile(r"\sget\(\)|\sby\s")
 _MIGRATION_FOLDER = re.compile(r"(?:^|/)(?:[\w.-]*migrat(?:e|ions?)|alembic)/", re.IGNORECASE)
 
 
@@ -42,6 +43,13 @@ def has_modifier(declared: Declared, *words: str) -> bool:
     """Say whether one of these words, such as `static`, stands before a definition's name."""
     before = re.split(rf"\b{re.escape(declared.name)}\b", declared.symbol.signature)[0]
     return not set(words).isdisjoint(before.split())
+
+
+def lacks_backing_field(member: Declared) -> bool:
+    """True for a Kotlin property that a getter or a delegate computes, and that holds no value itself."""
+    signature = member.symbol.signature
+    is_computed = member.file.path.endswith(".kt") and bool(_KOTLIN_COMPUTED.search(signature))
+    return is_computed and not member.value and not re.search(r"\bfield\b", signature)
 
 
 def name_of(member: Declared) -> str:
@@ -74,21 +82,16 @@ def options_of(site: CallSite, names: Names) -> Expression:
     return next(filter(None, (each.keyword(names) for each in [site, *site.enclosing])), site.argument(None))
 
 
-def results_of(functions: Iterable[FunctionValue]) -> list[Expression]:
-    """Return the expressions that functions return."""
-    return [
-        Expression(function.file, result, function.context)
-        for function in functions
-        if function.body is not None
-        for result in function.file.facts.bodies[function.body].results
-    ]
+def returned_by(functions: Iterable[FunctionValue]) -> list[Expression]:
+    """Return the expressions that any of some functions return."""
+    return [result for function in functions for result in results_of(function)]
 
 
 def values_of(member: Declared) -> list[Expression]:
     """Return the value of a field, or what a method returns."""
     if member.value:
         return [member.value]
-    return results_of(member.functions()) if member.kind in CALLABLES else []
+    return returned_by(member.functions()) if member.kind in CALLABLES else []
 
 
 def call_chain(expression: Expression) -> Iterator[CallSite]:
@@ -209,7 +212,7 @@ def target_of_type(written_type: Expression) -> LinkTarget | None:
 
 def target_of(argument: Expression) -> LinkTarget | None:
     """Return the class that an argument is, names in a text, or returns."""
-    for expression in [argument, *results_of(argument.functions)]:
+    for expression in [argument, *returned_by(argument.functions)]:
         if classes := expression.classes:
             return LinkTarget(classes[0])
         if text := expression.text:

@@ -9,9 +9,9 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.entities.mappings import (
     INVERSE,
     LinkTarget,
-    MappedLink,
     MappedTable,
     MappingRegistry,
+    link_of,
     table_key,
 )
 from mkdocs_repoplan.system.model import Cardinality, DataEntity, EntityRelation
@@ -33,7 +33,7 @@ def add_declared(registry: MappingRegistry, entities: Iterable[DataEntity]) -> N
         mapped = MappedTable(entity.name, entity.place, entity.framework, entity.table, id=entity.id)
         mapped.fields = {each.name: each for each in entity.fields}
         for each in entity.relations:
-            mapped.add_link(MappedLink(each.name, LinkTarget(name=each.target), each.cardinality, each.place))
+            mapped.add_link(link_of(each, LinkTarget(name=each.target)))
         registry.add(mapped)
 
 
@@ -54,7 +54,7 @@ def add_schema(registry: MappingRegistry, tables: Iterable[DataEntity]) -> None:
                 target = LinkTarget(table=key.target)
                 if frozenset((mapped, registry.find(target, mapped))) not in related:
                     mapped.links.setdefault(
-                        key.name, MappedLink(key.name, target, key.cardinality, key.place)
+                        key.name, link_of(key, target)
                     )
 
 
@@ -94,7 +94,7 @@ def records(registry: MappingRegistry) -> list[DataEntity]:
         for link in mapped.links.values():
             target = registry.find(link.target, mapped)
             if name := names[target] if target else _outside_name(link.target):
-                relations[mapped][link.name] = EntityRelation(link.name, name, link.cardinality, link.place)
+                relations[mapped][link.name] = EntityRelation(link.name, name, link.cardinality, link.place, link.cascade)
             if target and link.inverse:
                 inverse = EntityRelation(link.inverse, names[mapped], INVERSE[link.cardinality], link.place)
                 relations[target].setdefault(link.inverse, inverse)

@@ -7,11 +7,12 @@ from graphlib import CycleError, TopologicalSorter
 
 import inflection
 
-from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code import contexts, patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, Selector
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.values import FunctionValue
 from mkdocs_repoplan.system.entities import members
 from mkdocs_repoplan.system.entities.rules import MigrationAction, MigrationRule, MigrationStep
 from mkdocs_repoplan.system.model import Gap
@@ -22,6 +23,8 @@ from mkdocs_repoplan.system.sql.tables import SqlColumn, SqlConstraint, SqlTable
 
 _OPENS_UNDOING = re.compile(r"\bdown(?:grade)?\b(?!['\"])")
 _TABLE_BLOCKS = (MigrationAction.CREATE_TABLE, MigrationAction.ALTER_TABLE)
+_MAX_HELPERS = 3
+"""The functions that are followed from a migration, one inside the other."""
 
 
 def replay_schema(code: SourceCode, frameworks: Sequence[Framework], generated: set[str]) -> SqlSchema:
@@ -43,8 +46,10 @@ def replay_schema(code: SourceCode, frameworks: Sequence[Framework], generated: 
             scripts = {file: in_strings.pop(file.path, []) for file in migrations}
             if patterns.matches(code.inventory.files, rule.dumps):
                 migrations = [file for file in files if patterns.matches([file.path], rule.dumps)]
+            player = MigrationPlayer(rule, schema)
             for file in _in_order(migrations, rule):
-                MigrationPlayer(rule, schema).play(file, scripts.get(file, []))
+                player.play(file, scripts.get(file, []))
+            player.note_unplayed_tables(code, framework.language)
     for remaining in in_strings.values():
         for script in remaining:
             schema.apply(script)
@@ -92,20 +97,59 @@ class MigrationPlayer:
 
     def __init__(self, rule: MigrationRule, schema: SqlSchema) -> None:
         self.rule, self.schema, self.tables = rule, schema, schema.tables
+        self._running: list[tuple[CodeFile, int | None]] = []
+        self._played: set[CallSite] = set()
 
     def play(self, file: CodeFile, scripts: list[SqlScript]) -> None:
         """Run a file's calls and its SQL, from the top down."""
         events: list[tuple[int, CallSite | SqlScript]] = [(script.line, script) for script in scripts]
-        events += [(site.place.start, site) for site in file.code.sites_of(file) if self._steps(site)]
+        events += [(site.place.start, site) for site in file.code.sites_of(file)]
         undoing = _undoing_lines(file)
         for line, event in sorted(events, key=lambda each: each[0]):
             if line in undoing:
                 continue
             if isinstance(event, SqlScript):
                 self.schema.apply(event)
-                continue
-            for site in event.contexts(self._names_in):
+            else:
+                self._play_call(event)
+
+    def _play_call(self, call: CallSite) -> None:
+        """Run a step, or the function of the application to which a migration leaves its work."""
+        if self._steps(call):
+            self._played.add(call.written)
+            for site in call.contexts(self._names_in):
                 self._run(site)
+        elif len(self._running) < _MAX_HELPERS:
+            for function in call.targets:
+                if not self._is_migration(function.file):
+                    self._play_function(function, call)
+
+    def _play_function(self, function: FunctionValue, call: CallSite) -> None:
+        """Run a function's calls, with those in its callbacks."""
+        file = function.file
+        if function.body is None or (file, function.body) in self._running:
+            return
+        self._running.append((file, function.body))
+        span, context = file.facts.bodies[function.body].span, contexts.entering(function, call)
+        inside = [i for i, fact in enumerate(file.facts.sites) if span[:2] <= fact.span[:2] < span[2:]]
+        for index in sorted(inside, key=lambda each: file.facts.sites[each].span[0]):
+            self._play_call(CallSite(file, index, context))
+        self._running.pop()
+
+    def _is_migration(self, file: CodeFile) -> bool:
+        return patterns.matches([file.path], self.rule.files)
+
+    def note_unplayed_tables(self, code: SourceCode, family: str) -> None:
+        """Add a gap for each table that code creates although no migration was seen to run that code."""
+        creating = [step for step in self.rule.steps if step.does is MigrationAction.CREATE_TABLE]
+        for step in creating:
+            for site in code.sites_named(family, patterns.expanded(step.call)):
+                if site in self._played or self._is_migration(site.file) or step not in self._steps(site):
+                    continue
+                name = site.pick(step.table)
+                if name.text and not site.targets and not self._named(name):
+                    reason = f"The table `{name.text}` is created here, but no migration was seen to run this."
+                    self.schema.gaps.append(Gap(reason, site.place, "entity"))
 
     def _steps(self, site: CallSite) -> list[MigrationStep]:
         return [
@@ -174,6 +218,11 @@ class MigrationPlayer:
                     table.drop_column(name)
             case MigrationAction.ADD_FOREIGN_KEY:
                 self._add_foreign_key(table, columns if step.column else self._columns_of(site), to, site)
+            case MigrationAction.SET_ON_DELETE if to:
+                for name in self._columns_of(site)[:1]:
+                    for key in table.constraints:
+                        if key.target and key.columns[0] is table.column(name):
+                            key.cascades = to.lower() == "cascade"
             case MigrationAction.DROP_FOREIGN_KEY:
                 for name in columns or [f"{inflection.singularize(to or '')}_id"]:
                     table.drop_constraint(name)

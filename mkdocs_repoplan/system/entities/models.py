@@ -5,6 +5,7 @@ from functools import cached_property
 import inflection
 
 from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
@@ -61,6 +62,14 @@ class ModelReader:
 
     def finish(self) -> None:
         """Settle what depends on other entities, once every reader has read its own."""
+
+    def read_cascades(self) -> None:
+        """Note the relations whose declaration says that a delete cascades."""
+        links = (link for mapped in self.tables for link in mapped.links.values())
+        for link in links:
+            for option in self.rule.cascades:
+                if link.site and patterns.matches([link.site.pick(option).source], option.written):
+                    link.cascade = option.means
 
     def add(self, mapped: MappedTable) -> MappedTable:
         """Register a table as one of this reader's."""
@@ -159,6 +168,8 @@ class ModelReader:
     def is_stored(self, member: Declared) -> bool:
         """Say whether a member that no call declares has a column."""
         is_data = member.kind is not Kind.PROPERTY and bool(member.written_type)
+        if members.lacks_backing_field(member):
+            return False
         return is_data and not members.has_modifier(member, "static", "const", "transient")
 
     def read_typed_field(self, mapped: MappedTable, member: Declared) -> None:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from mkdocs_repoplan.system.code.call_site import Selector
 from mkdocs_repoplan.system.code.patterns import Names
-from mkdocs_repoplan.system.model import Cardinality
+from mkdocs_repoplan.system.model import Cardinality, Cascade
 
 
 class ClassOption(Selector, frozen=True, forbid_unknown_fields=True):
@@ -25,6 +25,14 @@ class FieldRule(Struct, frozen=True, forbid_unknown_fields=True):
     """Where the member has no written type. Without either, the type is the name of the call."""
     states: Selector | None = None
     """A list, a map or an enumeration of the values that it may take."""
+
+
+class CascadeOption(Selector, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The argument by which a relation says that deleting one of its ends deletes the other."""
+
+    written: Names
+    """Patterns for its code, such as `*CASCADE`."""
+    means: Cascade
 
 
 class RelationRule(Struct, frozen=True, forbid_unknown_fields=True):
@@ -91,6 +99,7 @@ class EntityRule(Struct, frozen=True, forbid_unknown_fields=True):
     typed_fields: bool = False
     """Whether every field with a written type is stored, unless it is static."""
     relations: tuple[RelationRule, ...] = ()
+    cascades: tuple[CascadeOption, ...] = ()
     join_table: ClassOption | None = None
     """A further decorator of a member that names its join table."""
     ignore: Names = ()
@@ -112,6 +121,8 @@ class MigrationAction(StrEnum):
     RENAME_COLUMN = "rename-column"
     DROP_COLUMN = "drop-column"
     ADD_FOREIGN_KEY = "add-foreign-key"
+    SET_ON_DELETE = "set-on-delete"
+    """`to` is the action of the foreign key whose chain of calls it continues, such as `cascade`."""
     DROP_FOREIGN_KEY = "drop-foreign-key"
 
 

@@ -14,6 +14,7 @@ entities:
       - {call: has_one, cardinality: one-to-one}
       - {call: has_many, cardinality: one-to-many}
       - {call: has_and_belongs_to_many, cardinality: many-to-many}
+    cascades: [{keyword: dependent, written: ":{destroy,delete,delete_all}", means: deletes-target}]
     conventions: active-record
 
 migrations:
@@ -53,6 +54,7 @@ queries:
           "{exists,any,empty}?", order, includes, joins, reload, "each{,_with_index}", map, to_a, page]
   writes: ["{increment,decrement,toggle}!", "{save,create,update,destroy,find_or_create_by,create_or_find_by,first_or_create,insert,insert_all}{,!}", delete, touch,
            "update_{all,attribute,attributes,attributes!,column,columns,counters}", "{destroy,delete}_{all,by}", "upsert{,_all}", "{increment,decrement}_counter"]
+  deletes: "destroy{,!,_all,_by}" # `delete` skips the callbacks by which `dependent` works.
   passes: [new, build, not, or, limit, offset, per, reorder, select, distinct, group, preload, eager_load, left_joins, merge, unscoped, lock, first_or_initialize]
   links: ["<<", push, delete, destroy, clear]
   one_row: ["find{,_by,_by!,_by_*,_sole_by,_or_*}", "{first,last,take,create}{,!}", "first_or_*", new, build, reload]

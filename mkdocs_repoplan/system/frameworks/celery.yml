@@ -50,3 +50,14 @@ examples:
     events: [on_after_configure -> plan]
     callers: [sweep <- order, boats.moor <- order, boats.moor <- plan]
     gaps: ["shop/app.py:6"]
+  - files:
+      settings.py: |
+        import os
+        from celery.schedules import crontab
+        def plan():
+            schedule = {}
+            for row in [{"task": "sweep", "when": "0 3 * * *"}, {"task": "moor", "when": "5 * * * *"}]:
+                minute, hour, day, month, weekday = os.getenv("CRON", row["when"]).split(" ")
+                schedule[row["task"]] = {"task": row["task"], "schedule": crontab(minute, hour, weekday, day, month)}
+            return schedule
+    jobs: ["sweep at 0 3 * * *", "moor at 5 * * * *"]

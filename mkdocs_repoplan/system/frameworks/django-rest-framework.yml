@@ -15,9 +15,9 @@ inherited:
   - {base: *view, method: destroy, serves: DELETE, runs: [get_object, perform_destroy]}
   - {base: *view, method: perform_create, runs: [serializer_class.create, get_serializer_class.create], receives: serializer_class}
   - {base: *view, method: perform_update, runs: [serializer_class.update, get_serializer_class.update], receives: serializer_class}
-  - {base: *view, method: perform_destroy, writes: *rows, receives: *rows}
+  - {base: *view, method: perform_destroy, writes: *rows, deletes: true, receives: *rows}
   - {base: &serializer "rest_framework.*Serializer", method: save, runs: [create, update], gives: Meta.model}
-  - {base: *serializer, method: is_valid, runs: validate}
+  - {base: *serializer, method: is_valid, runs: [validate, "validate_*"]}
   - {base: *serializer, method: create, writes: Meta.model, gives: Meta.model}
   - {base: *serializer, method: update, writes: Meta.model, gives: Meta.model, receives: Meta.model}
 

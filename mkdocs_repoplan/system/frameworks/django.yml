@@ -34,16 +34,20 @@ entities:
       - call: "django.contrib.contenttypes.fields.GenericRelation"
         cardinality: one-to-many
         target: {argument: 0, keyword: to}
+    cascades: [{argument: 1, keyword: on_delete, written: "*CASCADE", means: deleted-with-target}]
     defines_schema: true
     conventions: django
 
 queries:
   reads: ["{a,}{get,first,last,latest,earliest,count,exists,aggregate,iterator,in_bulk,refresh_from_db}", all, filter, exclude, raw, values, values_list, dates]
   writes: ["{a,}{save,delete,create,update,get_or_create,update_or_create,bulk_create,bulk_update}", create_user, create_superuser]
+  deletes: "{a,}delete"
   passes: [objects, "*_objects", _default_manager, _base_manager, order_by, annotate, alias, distinct, only, defer, using, union, reverse, none,
            select_related, prefetch_related, select_for_update, get_queryset]
   one_row: "{a,}{get,first,last,latest,earliest,create}"
   links: "{a,}{add,remove,set,clear}"
+  reverse_to_many: "{}_set"
+  reverse_to_one: "{}"
   library_entities:
     User: ["django.contrib.auth.models.User{,()}", "django.contrib.auth.get_user_model()"]
     Group: "django.contrib.auth.models.Group{,()}"
@@ -54,14 +58,15 @@ queries:
     - {call: rest_framework.generics.get_object_or_404, does: read}
 
 inherited:
+  - {base: ["django.forms.*Form", "django.contrib.auth.forms.*Form"], method: is_valid, runs: "clean*"}
   - {base: "django.forms.*ModelForm", method: save, writes: Meta.model, gives: Meta.model}
   - {base: "django.views.*.{List,Detail,Update,Delete}View", method: get, serves: GET, runs: get_queryset}
   - {base: "django.views.*View", method: get_queryset, reads: &view-model [queryset, model], gives: *view-model}
   - {base: "django.views.*View", method: get_object, runs: get_queryset, gives: [get_queryset, queryset, model]}
   - {base: "django.views.*.{Create,Update,Delete,Form}View", method: post, serves: [POST, PUT], runs: form_valid}
   - {base: "django.views.*.{Create,Update}View", method: form_valid, runs: form_class.save, writes: model, receives: form_class}
-  - {base: "django.views.*.DeleteView", method: form_valid, writes: [get_queryset, queryset, model]}
-  - {base: "django.views.*.DeleteView", method: delete, serves: DELETE, writes: [get_queryset, queryset, model]}
+  - {base: "django.views.*.DeleteView", method: form_valid, writes: [get_queryset, queryset, model], deletes: true}
+  - {base: "django.views.*.DeleteView", method: delete, serves: DELETE, writes: [get_queryset, queryset, model], deletes: true}
   - {base: "django.views.*.FormView", method: form_valid, receives: form_class}
 
 calls_out:
@@ -304,3 +309,40 @@ examples:
         schedule("shop.tasks.bill", cron="0 3 * * *")
     jobs: [moor -> moor, bill -> bill at 0 3 * * *]
     callers: [moor <- order, bill <- order]
+  - files:
+      settings.py: ROOT_URLCONF = "urls"
+      port/models.py: |
+        from django.db import models
+        class Dock(models.Model): ...
+        class Boat(models.Model):
+            dock = models.ForeignKey(Dock, on_delete=models.CASCADE)
+        class Sail(models.Model):
+            boat = models.ForeignKey(Boat, models.CASCADE)
+        class Sailor(models.Model):
+            boat = models.ForeignKey(Boat, models.SET_NULL, null=True)
+        class Attempt(models.Model): ...
+      urls.py: |
+        from django import forms
+        from django.urls import path
+        from port.models import Attempt, Boat, Dock
+        def counted(view):
+            def wrapper(request):
+                Attempt.objects.create()
+                return view(request)
+            return wrapper
+        class Entry(forms.Form):
+            def clean_name(self): Attempt.objects.create()
+        def close(request): Dock.objects.delete()
+        @counted
+        def rename(request): Dock.objects.update()
+        def enter(request): Entry(request.POST).is_valid()
+        def dismiss(request): Boat().sailor_set.update()
+        urlpatterns = [path("close", close), path("rename", rename), path("enter", enter), path("dismiss", dismiss)]
+    effects:
+      - "ANY /close: write Dock"
+      - "ANY /close: write Boat"
+      - "ANY /close: write Sail"
+      - "ANY /rename: write Attempt"
+      - "ANY /rename: write Dock"
+      - "ANY /enter: write Attempt"
+      - "ANY /dismiss: write Sailor"

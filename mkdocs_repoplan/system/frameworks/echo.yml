@@ -34,5 +34,6 @@ examples:
             e, _ := build()
             h := &Handler{}
             h.Register(e.Group("/boats"))
+            e.GET("/files/*", h.Save)
         }
-    routes: ["POST /boats/{id} -> Handler.Save [middleware.Logger, middleware.CSRF]"]
+    routes: ["POST /boats/{id} -> Handler.Save [middleware.Logger, middleware.CSRF]", "GET /files/{*} -> Handler.Save [middleware.Logger]"]

@@ -40,3 +40,21 @@ examples:
       - GET /v1/users/{id} -> show [login, audit]
       - PUT /files/{path} -> show [audit]
       - ANY /…/hook -> show
+  - files:
+      go.mod: module example.org/p
+      main.go: |
+        package main
+        import "github.com/gin-gonic/gin"
+        func serve(verbose bool, open bool) {
+            r := gin.New()
+            if verbose { r.Use(gin.Logger()) }
+            if open {
+                r.Use(gin.Recovery())
+                r.GET("/docks", list)
+            }
+            r.GET("/boats", list)
+        }
+        func list(c *gin.Context) {}
+    routes:
+      - GET /docks -> list [gin.Logger if verbose, gin.Recovery] if open
+      - GET /boats -> list [gin.Logger if verbose, gin.Recovery if open]

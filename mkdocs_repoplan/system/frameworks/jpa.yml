@@ -12,12 +12,16 @@ entities:
       - {call: "{jakarta,javax}.persistence.OneToMany", cardinality: one-to-many, target: {keyword: targetEntity}}
       - {call: "{jakarta,javax}.persistence.ManyToOne", cardinality: many-to-one, target: {keyword: targetEntity}}
       - {call: "{jakarta,javax}.persistence.ManyToMany", cardinality: many-to-many, target: {keyword: targetEntity}}
+    cascades:
+      - {keyword: cascade, written: "*{ALL,REMOVE}*", means: deletes-target}
+      - {keyword: orphanRemoval, written: "true", means: deletes-target}
     join_table: {decorator: "{jakarta,javax}.persistence.{JoinTable,CollectionTable}", keyword: name}
     conventions: jpa
 
 queries:
   reads: ["{find,read,query,search,stream,count,exists}*", "get{One,By*,ReferenceById}"]
   writes: ["save*", "delete*", "remove{By,All}*", "update*", "insert*", persist]
+  deletes: ["delete{,ById,All,AllById}", "*.EntityManager().remove"] # Those in a batch do not cascade.
   passes: [get, "orElse*", filter, stream, block]
   one_row: [get, "orElse*", "get{One,ReferenceById}", block]
   links: ["{add,remove}{,All}", removeIf, clear]

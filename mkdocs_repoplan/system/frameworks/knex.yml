@@ -22,11 +22,13 @@ migrations:
     - {call: renameColumn, does: rename-column, column: {argument: 0}, to: {argument: 1}}
     - {call: [dropColumn, dropColumns], does: drop-column, column: {argument: 0}, variadic: true}
     - {call: [references, inTable], does: add-foreign-key, to: {argument: 0}}
+    - {call: onDelete, does: set-on-delete, to: {argument: 0}}
     - {call: dropForeign, does: drop-foreign-key, column: {argument: 0}}
 
 queries:
   reads: [select, first, pluck, count, "where*"]
   writes: [insert, update, upsert, del, delete, increment, decrement, truncate]
+  deletes: [del, delete]
   passes: ["{and,or}Where*", "{left,inner,}{J,j}oin", orderBy, groupBy, limit, offset, transacting, returning]
   calls:
     - {call: "knex{,.knex,.default}(){,.table,.from,.into}", does: nothing, names_table: true}
@@ -56,3 +58,26 @@ examples:
         exports.down = (knex) => knex.schema.dropTable("boats");
     entities: ["boats in boats: state(moored|away), dock_id, home_id", "docks in docks: id"]
     relations: [boats.dock_id many-to-one docks, boats.home_id many-to-one docks]
+  - files:
+      package.json: '{"dependencies": {"knex": "3", "express": "5"}}'
+      migrations/1_start.js: |
+        const tables = require("../tables");
+        exports.up = async (knex) => { await tables.addDocks(knex); await tables.addBoats(knex, "boats"); };
+      tables/index.js: |
+        module.exports = { ...require("./port") };
+      tables/port.js: |
+        function addDocks(knex) { return knex.schema.createTable("docks", (table) => table.increments()); }
+        function addBoats(knex, name) {
+          return knex.schema.createTable(name, (table) => {
+            table.integer("dock_id");
+            table.foreign("dock_id").references("id").inTable("docks").onDelete("CASCADE");
+          });
+        }
+        function addSails(knex) { return knex.schema.createTable("sails", (table) => table.increments()); }
+        module.exports = { addDocks, addBoats, addSails };
+      app.js: |
+        const db = require("knex")({});
+        require("express")().delete("/docks", () => db("docks").del());
+    entities: ["boats in boats: dock_id", "docks in docks: id"]
+    effects: ["DELETE /docks: write docks", "DELETE /docks: write boats"]
+    gaps: ["tables/port.js:8"]

@@ -14,6 +14,7 @@ migrations:
     - {call: renameColumn, does: rename-column, column: {argument: 0}, to: {argument: 1}}
     - {call: dropColumn, does: drop-column, column: {argument: 0}}
     - {call: references, does: add-foreign-key, to: {argument: 0}}
+    - {call: onDelete, does: set-on-delete, to: {argument: 0}}
     - {call: addForeignKeyConstraint, does: add-foreign-key, column: {argument: 1}, to: {argument: 2}}
 
 examples:

@@ -6,6 +6,7 @@ queries:
   entities_are_members: true
   reads: ["find{Unique,First}{,OrThrow}", findMany, count, aggregate, groupBy]
   writes: ["{create,update,delete}{,Many,ManyAndReturn}", upsert]
+  deletes: [delete, deleteMany]
 
 examples:
   - files:

@@ -16,12 +16,14 @@ entities:
     relations:
       - call: "{sqlalchemy,flask_sqlalchemy}*.{relationship,relation,dynamic_loader}"
         target: {argument: 0, keyword: argument}
+    cascades: [{keyword: cascade, written: "*{all,delete}*", means: deletes-target}]
     defines_schema: true
     conventions: sqlalchemy
 
 queries:
   reads: [all, first, "one{,_or_none}", "scalar{,s,_one,_one_or_none}", get, "{get,first,one}_or_404", count, paginate, exists]
   writes: [delete, update, insert, save] # A `save` comes from the `model_class` of Flask-SQLAlchemy.
+  deletes: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{ession,essionmaker}{,()}{,()}{,.__enter__()}.delete" # That of a query does not cascade.
   one_row: [first, "one{,_or_none}", "scalar{,_one,_one_or_none}", get, "{get,first,one}_or_404"]
   current_user: {written: "{current_user,g.user}", base: flask_login.UserMixin}
   passes: [query, filter, filter_by, where, order_by, group_by, having, "{,outer}join", options, limit, offset, distinct, unique, select,

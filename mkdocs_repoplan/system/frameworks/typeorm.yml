@@ -14,6 +14,7 @@ entities:
       - {call: "typeorm*.ManyToOne", cardinality: many-to-one, target: {argument: 0}}
       - {call: "typeorm*.ManyToMany", cardinality: many-to-many, target: {argument: 0}}
       - {call: "typeorm*.{TreeParent,TreeChildren}"}
+    cascades: [{keyword: onDelete, written: "*CASCADE*", means: deleted-with-target}]
     defines_schema: true
   - decorator: "typeorm*.ChildEntity"
     inheritance: single-table
@@ -24,6 +25,7 @@ entities:
 queries:
   reads: ["find*", "count*", "exist*", "get{One,OneOrFail,Many,ManyAndCount,Count,RawOne,RawMany}", preload]
   writes: [save, insert, update, upsert, delete, remove, softDelete, softRemove, restore, increment, decrement]
+  deletes: [delete, remove]
   passes: [create, merge, createQueryBuilder, "{,and,or}{W,w}here", "{left,inner}Join*", "{addO,o}rderBy", "{addS,s}elect", skip, take, limit, offset]
   holders: "typeorm.*{Repository,QueryBuilder}*"
   calls:

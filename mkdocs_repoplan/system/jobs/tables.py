@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.contexts import Context
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.jobs.arguments import written_value
 from mkdocs_repoplan.system.jobs.registry import HandlerRegistry
 from mkdocs_repoplan.system.jobs.rules import ScheduleTable
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap, Place
+from mkdocs_repoplan.system.routes.defaults import texts_by_default
 from mkdocs_repoplan.system.yaml_values import YamlValue, yaml_documents
 
 _MAX_YAML_DEPTH = 4
@@ -36,15 +38,25 @@ def _rows_in_code(registry: HandlerRegistry, table: ScheduleTable) -> Iterator[t
                 for names in (table.job, table.schedule)
             )
             if job and schedule:
-                for name in _names(job):
-                    yield name, written_value(schedule), file.place(written.span)
+                for name, context in _names(job):
+                    yield name, _schedule(Expression(file, schedule.term, context)), file.place(written.span)
 
 
-def _names(job: Expression) -> list[str]:
-    """Return the names that an expression may be. `row["task"]` in a loop is that of each row."""
-    if site := job.site:
-        return [text for each in site.contexts(lambda s: [s.result]) for text in each.result.texts or [""]]
-    return job.texts or [""]
+def _names(job: Expression) -> list[tuple[str, Context | None]]:
+    """Return each name that an expression may be, with its context: `row["task"]` has one for each row."""
+    results = [each.result for each in job.site.contexts(lambda s: [s.result])] if job.site else [job]
+    return [(text, each.context) for each in results for text in each.texts or [""]]
+
+
+def _schedule(written: Expression) -> str:
+    """Return a schedule. One that is made of nothing but the words of a text is that text, by default."""
+    site = written.site
+    given = [*site.arguments, *site.keywords.values()] if site else []
+    parts = [origin for each in given for origin in each.origins]
+    wholes = [each.part(each.term.of) for each in parts if type(each.term) is terms.PartTerm]
+    split = wholes[0].site if len(wholes) == len(parts) and len({each.site for each in wholes}) == 1 else None
+    texts = texts_by_default(split.receiver) if split and split.name == "split" else []
+    return texts[0] if len(texts) == 1 and UNKNOWN not in texts[0] else written_value(written)
 
 
 def _maps(file: CodeFile) -> Iterator[terms.MapTerm]:

@@ -5,10 +5,9 @@ import posixpath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from mkdocs_repoplan.system.code import contexts
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.declared import Declared, parameters_of, place_of
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, InstanceValue
 from mkdocs_repoplan.system.model import Guard, Place
 from mkdocs_repoplan.system.routes.traces import is_parameter
@@ -100,12 +99,6 @@ def adapted_by(handler: Handler, wrappers_left: int = _MAX_WRAPPERS) -> Handler:
         return handler
     inner = adapted_by(handler_of(handed[0]), wrappers_left - 1)
     return replace(inner, guards=(*handler.guards, *inner.guards)) if inner else handler
-
-
-def results_of(function: FunctionValue, call: CallSite) -> list[Expression]:
-    """Return the expressions that a function returns, with its parameters bound to a call."""
-    results = function.file.facts.bodies[function.body].results if function.body is not None else []
-    return [Expression(function.file, each, contexts.entering(function, call)) for each in results]
 
 
 def _wrapped_by(site: CallSite, wrappers_left: int) -> Handler:

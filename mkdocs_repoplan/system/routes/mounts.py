@@ -19,7 +19,7 @@ from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap, Guard, Place
 from mkdocs_repoplan.system.routes import arguments, traces
 from mkdocs_repoplan.system.routes.base_paths import base_path_of
 from mkdocs_repoplan.system.routes.paths import join_paths
-from mkdocs_repoplan.system.routes.records import paths_of
+from mkdocs_repoplan.system.routes.records import all_of, paths_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder, RouterKey
 from mkdocs_repoplan.system.routes.rules import MiddlewareRule, Reach, Rooting
 from mkdocs_repoplan.system.routes.views import guards_of
@@ -225,9 +225,20 @@ class RouterTree:
         methods = route.methods or ((router.rule.method,) if router.rule.method else ())
         for each in self._middleware.get(router.key, ()):
             if each.router.may_be(router) and each.covers(route.path) and self._is_in_time(each, site):
-                guards = (*each.guards, *guards) if each.rule.last_runs_first else (*guards, *each.guards)
+                added = self._guards_of(each, route)
+                guards = (*added, *guards) if each.rule.last_runs_first else (*guards, *added)
                 methods = methods or each.methods
         return replace(route, guards=(*guards, *route.guards), methods=methods)
+
+    def _guards_of(self, middleware: AttachedMiddleware, route: Placement) -> list[Guard]:
+        """Return middleware's guards, with the conditions that it has and neither the route nor its router."""
+        conditions = self._conditions(middleware.router, middleware.site)
+        if conditions is None:
+            return []
+        made_by = middleware.router.site
+        given = {*route.conditions, *(made_by.conditions if made_by else ())}
+        condition = all_of(each for each in conditions if each not in given)
+        return [replace(guard, condition=condition) for guard in middleware.guards]
 
     def _is_in_time(self, middleware: AttachedMiddleware, site: CallSite) -> bool:
         """Say whether middleware is attached at a time at which it reaches what `site` adds."""

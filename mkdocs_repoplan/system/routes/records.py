@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, EntryPoint, Gap, Guard, Place
@@ -12,6 +14,8 @@ from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_pa
 
 _REGEX_LITERAL = re.compile(r"/(\^.+)/[a-z]*")
 """JavaScript's. One without an anchor fits anywhere in a path."""
+_WILDCARD = re.compile(r"(?<=/)\*$")
+"""A parameter without a name, which takes the rest of the path."""
 
 
 def paths_of(expression: Expression, syntax: PathSyntax) -> list[str]:
@@ -43,16 +47,14 @@ def add_routes(
     `guards`, and a guard that is attached twice counts once. `conditions` go from the outside in.
     `gap` takes the place of the route's own, where many routes are incomplete for one reason.
     """
-    name = join_paths(path)
+    name = _WILDCARD.sub("{*}", join_paths(path))
     complete = UNKNOWN not in name
     condition = all_of(conditions)
     if not complete:
         findings.gaps.append(
             gap or Gap("A part of this route's path could not be read.", place, EntryKind.ROUTE)
         )
-    named_once: dict[str, Guard] = {}
-    for guard in (*guards, *handler.guards):
-        named_once.setdefault(guard.name, guard)
+    named_once = _each_once([*guards, *handler.guards])
     for method in dict.fromkeys(each.upper() for each in methods):
         route = EntryPoint(
             EntryKind.ROUTE,
@@ -62,12 +64,24 @@ def add_routes(
             handler=handler.id,
             body=handler.body,
             handler_class=handler.class_id,
-            guards=tuple(named_once.values()),
+            guards=named_once,
             condition=condition,
             complete=complete,
             framework=framework,
         )
         findings.entry_points.append(route)
+
+
+def _each_once(guards: Iterable[Guard]) -> tuple[Guard, ...]:
+    """Return the first guard of each name, under the conditions of them all."""
+    namesakes: dict[str, list[Guard]] = {}
+    for guard in guards:
+        namesakes.setdefault(guard.name, []).append(guard)
+    found = []
+    for group in namesakes.values():
+        ways = [[each.condition] if each.condition else [] for each in group]
+        found.append(replace(group[0], condition=all_of(any_of(ways))))
+    return tuple(found)
 
 
 def all_of(conditions: Iterable[str]) -> str | None:

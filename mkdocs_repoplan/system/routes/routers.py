@@ -20,7 +20,7 @@ from mkdocs_repoplan.system.code import contexts, patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
@@ -30,7 +30,7 @@ from mkdocs_repoplan.system.code.values import (
 )
 from mkdocs_repoplan.system.model import Guard, Place
 from mkdocs_repoplan.system.routes.arguments import receiver_of
-from mkdocs_repoplan.system.routes.handlers import guard_of, handler_of, results_of
+from mkdocs_repoplan.system.routes.handlers import guard_of, handler_of
 from mkdocs_repoplan.system.routes.rules import RouterRule
 
 if TYPE_CHECKING:

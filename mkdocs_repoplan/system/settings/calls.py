@@ -155,17 +155,21 @@ def section_prefix(holder: Expression, rules: SettingRules) -> str:
     return max(sorted(prefixes), key=len, default="")
 
 
-def without_companions_defaults(readings: list[Reading]) -> list[Reading]:
-    """Where one call of a wrapper reads `NAME` and `NAME_FILE`, leave its default to the first alone."""
-    names: dict[Place, set[str]] = {}
-    for reading in readings:
-        names.setdefault(reading.place, set()).add(reading.name)
-    return [
-        replace(each, default=None, required=False)
-        if each.name.endswith("_FILE") and each.name.removesuffix("_FILE").rstrip("_") in names[each.place]
-        else each
-        for each in readings
-    ]
+def with_file_aliases(readings: list[Reading]) -> list[Reading]:
+    """Where one call of a wrapper reads `NAME` and `NAME_FILE`, make the second an alias of the first."""
+    names = {(each.place, each.name) for each in readings}
+    aliases = {}
+    for each in readings:
+        plain = each.name.removesuffix("_FILE").rstrip("_")
+        if each.name.endswith("_FILE") and (each.place, plain) in names:
+            aliases[each.place, plain] = each.name
+    found = []
+    for each in readings:
+        if alias := aliases.get((each.place, each.name)):
+            found.append(replace(each, aliases=(*each.aliases, alias)))
+        elif aliases.get((each.place, each.name.removesuffix("_FILE").rstrip("_"))) != each.name:
+            found.append(each)
+    return found
 
 
 def _naming_place(name: Expression, outermost: CallSite) -> Place:

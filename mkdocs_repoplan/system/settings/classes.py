@@ -12,7 +12,7 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.patterns import Names, each
 from mkdocs_repoplan.system.model import UNKNOWN, Gap
 from mkdocs_repoplan.system.settings.calls import section_prefix
-from mkdocs_repoplan.system.settings.fields import MAX_NESTING, FilledField, classes_of_type, filled_fields
+from mkdocs_repoplan.system.settings.fields import MAX_NESTING, FilledField, classes_of_type, fields_of_variable, filled_fields
 from mkdocs_repoplan.system.settings.readings import Authority, Reading
 from mkdocs_repoplan.system.settings.rules import FieldNaming, SettingClassRule, SettingRules
 
@@ -21,9 +21,9 @@ _WORD_BOUNDARY = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 class _Binding(NamedTuple):
-    """A class, and how its fields are named."""
+    """The name of a class, if it has one, and how its fields are named."""
 
-    cls: Declared
+    owner: str
     rule: SettingClassRule
     separator: str
 
@@ -35,16 +35,16 @@ def class_readings(code: SourceCode, family: str, rules: SettingRules, gaps: lis
             for site in _with_arguments_bound(written, rule):
                 if rule.section and not site.pick(rule.section).matches(rules.roots):
                     continue
-                classes = _filled_classes(site, rule)
+                owners = {cls.name: filled_fields(cls) for cls in _filled_classes(site, rule)}
+                if not owners and (fields := fields_of_variable(site.pick(rule.target))):
+                    owners[""] = fields
                 prefix = _prefix(site, rule, rules)
-                if classes and UNKNOWN in prefix:
+                if owners and UNKNOWN in prefix:
                     reason = "Settings are read here, but the code does not spell out their prefix."
                     gaps.append(Gap(reason, site.place, "setting"))
                     continue
-                for cls in classes:
-                    yield from _field_readings(
-                        filled_fields(cls), prefix, [], _Binding(cls, rule, rules.separator)
-                    )
+                for owner, fields in owners.items():
+                    yield from _field_readings(fields, prefix, [], _Binding(owner, rule, rules.separator))
 
 
 def _with_arguments_bound(site: CallSite, rule: SettingClassRule) -> list[CallSite]:
@@ -102,7 +102,7 @@ def _field_readings(
                 default,
                 required=_is_set(tags, keys.required) and default is None,
                 description=_tag(tags, keys.description) or field.summary,
-                owner=binding.cls.name,
+                owner=binding.owner,
                 reader=field.declared.id,
             )
 

@@ -117,6 +117,19 @@ def filled_fields(cls: Declared) -> list[FilledField]:
     ]
 
 
+def fields_of_variable(variable: Expression) -> list[FilledField]:
+    """Return the fields of a Go variable whose type is a struct without a name."""
+    file, term = variable.file, variable.term
+    if type(term) is not terms.VariableTerm or file.unit.family != "go":
+        return []
+    for index in term.assignments:
+        fact = file.facts.assignments[index]
+        holder = file.code.declared_in(file, fact.around.owner or term.name)
+        if fact.type and holder:
+            return FilledField(holder, index).nested()
+    return []
+
+
 def _can_be_filled(field: Declared) -> bool:
     family = field.file.unit.family
     if family == "go":

@@ -7,8 +7,8 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Gap, Setting
 from mkdocs_repoplan.system.rules import Framework
-from mkdocs_repoplan.system.settings.automatic import as_variables
-from mkdocs_repoplan.system.settings.calls import SettingCalls, without_companions_defaults
+from mkdocs_repoplan.system.settings.automatic import as_provided_variables, as_variables
+from mkdocs_repoplan.system.settings.calls import SettingCalls, with_file_aliases
 from mkdocs_repoplan.system.settings.classes import class_readings
 from mkdocs_repoplan.system.settings.descriptions import with_descriptions
 from mkdocs_repoplan.system.settings.inlined import without_inlined
@@ -42,11 +42,15 @@ def _by_rules(
     code: SourceCode, family: str, rules: SettingRules, habits: SettingRules, gaps: list[Gap]
 ) -> Iterator[Reading]:
     calls = SettingCalls(code, family, rules, habits)
-    readings = without_companions_defaults(list(calls.readings()))
-    yield from as_variables(code, family, rules.automatic, readings) if rules.automatic else readings
+    readings = with_file_aliases(list(calls.readings()))
     gaps += calls.gaps
+    readings += class_readings(code, family, rules, gaps)
+    if rules.automatic:
+        readings = as_variables(code, family, rules.automatic, readings)
+    if rules.provider:
+        readings = as_provided_variables(code, family, rules.provider, readings)
+    yield from readings
     yield from table_readings(code, family, rules.environments)
-    yield from class_readings(code, family, rules, gaps)
     for rule in rules.schemas:
         yield from schema_readings(code, family, rule, habits.environments)
     yield from property_readings(code.inventory, rules, gaps)

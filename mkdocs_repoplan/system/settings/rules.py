@@ -110,6 +110,14 @@ class AutomaticVariables(Struct, frozen=True, forbid_unknown_fields=True):
     """Its argument is made from pairs of an old and a new text, which turn a key into a variable."""
 
 
+class VariableProvider(Struct, frozen=True, forbid_unknown_fields=True):
+    """A call that loads the variables with a prefix, and is given a function that turns each into a key."""
+
+    call: Names
+    prefix: Selector
+    to_key: Selector
+
+
 class InlinedValues(Struct, frozen=True, forbid_unknown_fields=True):
     """A map in a bundler's configuration, whose keys the code reads as if they were variables."""
 
@@ -140,6 +148,7 @@ class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     """What stands between a prefix, or the name of a nested class's field, and the rest of a name."""
     inlined: InlinedValues | None = None
     automatic: AutomaticVariables | None = None
+    provider: VariableProvider | None = None
     classes: tuple[SettingClassRule, ...] = ()
     schemas: tuple[SettingSchemaRule, ...] = ()
     files: Names = ()

@@ -13,7 +13,7 @@
 from mkdocs_repoplan.system.sql.definitions import SqlSchema
 from mkdocs_repoplan.system.sql.files import schema_scripts
 from mkdocs_repoplan.system.sql.liquibase import liquibase_scripts
-from mkdocs_repoplan.system.sql.queries import TableUse, is_query, tables_used
+from mkdocs_repoplan.system.sql.queries import TableUse, is_query, tables_deleted_from, tables_used
 from mkdocs_repoplan.system.sql.statements import SqlScript, has_definition
 
 __all__ = [
@@ -24,5 +24,6 @@ __all__ = [
     "is_query",
     "liquibase_scripts",
     "schema_scripts",
+    "tables_deleted_from",
     "tables_used",
 ]

@@ -106,6 +106,7 @@ class TableEditor:
         target = reference.dotted_name()
         key = self._constrain(label, "fkey", columns, reference)
         key.target, key.target_table = target, self.tables.get(target)
+        key.cascades = reference.find("ON DELETE CASCADE") is not None
 
     def _add_check(self, label: str, clause: Clause) -> None:
         """Add a check if it only lists a column's values, as `IN (…)` or as pg_dump's `= ANY (ARRAY[…])`."""

@@ -72,14 +72,12 @@ class SqlSchema:
         keeps_existing = statement.take("IF NOT EXISTS")
         name = statement.dotted_name()
         is_temporary = name[-1].startswith("#") or name[0].lower() in ("temp", "pg_temp")
-        if is_temporary or statement.take("PARTITION OF"):
+        # A virtual table is `USING` a module, which indexes or shows data that is kept elsewhere.
+        if is_temporary or statement.take("PARTITION OF", "USING"):
             return
         if keeps_existing and self.tables.get(name, exactly=True):
             return
-        if statement.take("USING"):
-            statement.name()  # The module of a virtual table, whose options stand among its columns.
-            items = [item for item in statement.bracketed() if item.peek(1) != "="] if statement else []
-        elif statement.peek() == "LIKE":
+        if statement.peek() == "LIKE":
             items = statement.split()
         elif statement.peek() != "(" and (query := statement.find("AS")):
             items = _selected_columns(query)

@@ -57,6 +57,7 @@ _TABLE_AFTER_KEYWORD = re.compile(
     rf"\b(?:(?P<write>delete\s+from|into|update)|from|join)\s+(?!lateral\b)(?P<name>{_NAME})(?P<bracket>\()?",
     re.IGNORECASE,
 )
+_QUOTES = re.compile(r'["`\[\]]')
 _CATALOG = re.compile(
     r"(?:information_schema|pg_catalog|sys)\..*|\.(?:pg_\w+|sqlite_\w+|dual)", re.IGNORECASE
 )
@@ -115,6 +116,15 @@ def tables_used(text: str) -> TableUse:
     return TableUse(tuple(sorted(reads)), tuple(sorted(writes)))
 
 
+def tables_deleted_from(text: str) -> list[str]:
+    """Return those of the tables that some statements write whose rows they delete."""
+    names = []
+    for found in _TABLE_AFTER_KEYWORD.finditer(_NAMES_NO_TABLE.sub(" ", text[:MAX_QUERY_LENGTH])):
+        if (found["write"] or "").lower().startswith("delete"):
+            names.append(_QUOTES.sub("", found["name"]).rpartition(".")[2])
+    return names
+
+
 def _without_placeholders(text: str) -> str:
     """Put names in the place of parameters and holes. A hole where no value can stand is left out."""
 
@@ -147,7 +157,7 @@ def _tables_by_keywords(text: str) -> TableUse:
     reads: set[str] = set()
     writes: set[str] = set()
     for found in _TABLE_AFTER_KEYWORD.finditer(text):
-        schema, _, name = re.sub(r'["`\[\]]', "", found["name"]).rpartition(".")
+        schema, _, name = _QUOTES.sub("", found["name"]).rpartition(".")
         is_function = found["bracket"] and not found["write"]
         if _is_stored(schema, name) and name.lower() not in own_names and not is_function:
             (writes if found["write"] else reads).add(name)

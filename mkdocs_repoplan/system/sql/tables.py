@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mkdocs_repoplan.system.model import Cardinality, DataEntity, EntityField, EntityRelation, Place
+from mkdocs_repoplan.system.model import Cardinality, Cascade, DataEntity, EntityField, EntityRelation, Place
 
 _DEFAULT_SCHEMAS = ("public", "dbo", "main")
 
@@ -30,6 +30,8 @@ class SqlConstraint:
     target_table: "SqlTable | None" = None
     """What that name meant at the time."""
     states: tuple[str, ...] = ()
+    cascades: bool = False
+    """Whether it has `ON DELETE CASCADE`."""
 
     @property
     def is_unique(self) -> bool:
@@ -138,7 +140,8 @@ class SqlTables:
                 name = ", ".join(column.name for column in key.columns)
                 is_one = any(columns <= set(key.columns) for columns in unique)
                 cardinality = Cardinality.ONE_TO_ONE if is_one else Cardinality.MANY_TO_ONE
-                relations[name, target] = EntityRelation(name, target, cardinality, key.place)
+                cascade = Cascade.DELETED_WITH_TARGET if key.cascades else None
+                relations[name, target] = EntityRelation(name, target, cardinality, key.place, cascade)
         return tuple(relations.values())
 
     def _target_of(self, key: SqlConstraint) -> str | None:

@@ -197,13 +197,13 @@ class EfCoreModels(ModelReader):
 def _property_name(site: CallSite) -> str:
     """Return the `Name` of `Call(x => x.Name)` or `Call("Name")`."""
     argument = site.argument(0)
-    return next((each.last_name for each in members.results_of(argument.functions)), argument.text or "")
+    return next((each.last_name for each in members.returned_by(argument.functions)), argument.text or "")
 
 
 def _is_computed(member: Declared) -> bool:
     """True for a property that has a getter with a body, and no setter."""
     text = " ".join(member.file.lines[member.place.start - 1 : member.place.end])
-    return bool(members.results_of(member.functions())) and not re.search(r"\b(?:set|init)\s*[;{=]", text)
+    return bool(members.returned_by(member.functions())) and not re.search(r"\b(?:set|init)\s*[;{=]", text)
 
 
 def _has_key(cls: Declared) -> bool:

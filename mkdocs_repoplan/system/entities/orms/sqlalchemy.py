@@ -227,7 +227,7 @@ class SqlAlchemyModels(ModelReader):
         ):
             tables = [
                 site
-                for each in [secondary, *members.results_of(secondary.functions)]
+                for each in [secondary, *members.returned_by(secondary.functions)]
                 for site in each.made_by
             ]
             names = [secondary.text, *(table.argument(0).text for table in tables)]

@@ -9,9 +9,10 @@ from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import UNKNOWN, EntryPoint, Guard, Place
 from mkdocs_repoplan.system.routes.controllers.annotations import annotations_in, matching
 from mkdocs_repoplan.system.routes.controllers.guards import with_arguments
+from mkdocs_repoplan.system.routes.handlers import contains
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
 
-_FRAMEWORK = "ASP.NET Core minimal APIs"
+_FRAMEWORK = "ASP.NET Core"
 _ANONYMOUS = "AllowAnonymous"
 _AUTHORIZING = ("Authorize", "RequireAuthorization")
 _WITH_POLICY = ("RequireAuthorization", "RequireRateLimiting")
@@ -22,7 +23,7 @@ def complete_routes(code: SourceCode, findings: Findings) -> None:
     calls = {(site.name, site.place): site for site in code.sites_named("csharp", _WITH_POLICY)}
     bases = _module_paths(code)
     for position, route in enumerate(findings.entry_points):
-        if route.framework != _FRAMEWORK:
+        if route.framework != _FRAMEWORK or _is_action(route, code):
             continue
         guards = [_with_policy(each, calls) for each in route.guards]
         attributes = annotations_in(_attributes(route, code))
@@ -36,6 +37,12 @@ def complete_routes(code: SourceCode, findings: Findings) -> None:
         )
         name = join_paths(base, route.name.rstrip("/"))
         findings.entry_points[position] = replace(route, name=name, guards=tuple(guards))
+
+
+def _is_action(route: EntryPoint, code: SourceCode) -> bool:
+    """True for a controller's route, which is declared on its handler and not by a call elsewhere."""
+    handler = code.declared(route.handler or "")
+    return handler is not None and route.body is None and contains(handler.place, route.place)
 
 
 def _holds(outer: Place, inner: Place) -> bool:

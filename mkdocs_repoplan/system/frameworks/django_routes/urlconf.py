@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code.call_site import CallSite, conditions_of
 from mkdocs_repoplan.system.code.codebase import SourceCode
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import ModuleValue
 from mkdocs_repoplan.system.frameworks.django_routes.guards import wrapper_guards
@@ -14,7 +14,6 @@ from mkdocs_repoplan.system.frameworks.django_routes.rest_routers import RestRou
 from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSettings
 from mkdocs_repoplan.system.frameworks.django_routes.views import Served, served_by
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap, Guard, Place
-from mkdocs_repoplan.system.routes.handlers import results_of
 from mkdocs_repoplan.system.routes.paths import PathSyntax, plain_path
 
 _PATTERNS = "urlpatterns"

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.values import InstanceValue, OutsideValue
 from mkdocs_repoplan.system.frameworks.django_routes import guards, library_views
 from mkdocs_repoplan.system.frameworks.django_routes.permissions import (
@@ -18,7 +18,7 @@ from mkdocs_repoplan.system.frameworks.django_routes.permissions import (
 )
 from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSettings
 from mkdocs_repoplan.system.model import ANY_METHOD, Guard
-from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of, results_of
+from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of
 
 HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _GENERIC_ACTIONS = {

@@ -7,12 +7,15 @@ from msgspec.structs import replace as replace_fields
 
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.lowering.terms import ThisTerm
+from msgspec import structs
+
 from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.model import Guard
 from mkdocs_repoplan.system.routes.blocks import shared_depth, texts_of
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, guard_of
+from mkdocs_repoplan.system.routes.records import all_of
 
 _FILTERS = frozenset(f"{when}_{what}" for when in ("before", "around") for what in ("action", "filter"))
 _FILTER_MACROS = frozenset(
@@ -145,6 +148,7 @@ def _apply(site: CallSite, outer: CallSite, filters: list[_Filter]) -> bool:
         frozenset(texts_of(only)) if only else None, frozenset(texts_of(options.keyword("except")))
     )
     names = {guard.name for guard in guards}
+    guards = [structs.replace(guard, condition=_condition(options)) for guard in guards]
     if verb != "skip":
         # Naming a method again replaces its earlier filter.
         methods = {text for each in site.arguments for text in texts_of(each)}
@@ -156,3 +160,11 @@ def _apply(site: CallSite, outer: CallSite, filters: list[_Filter]) -> bool:
             if each.guard.name in names:
                 filters[position] = replace(each, skipped=(*each.skipped, actions))
     return True
+
+
+def _condition(site: CallSite) -> str | None:
+    """Return the condition under which a filter runs: its `if` and its `unless`."""
+    conditions = []
+    for keyword, opening in (("if", ""), ("unless", "not ")):
+        conditions += [opening + (each.text or each.source) for each in site.keyword(keyword).items]
+    return all_of(conditions)
