@@ -388,6 +388,7 @@ entry_points:
   runs: "Runs {handler_and_guards}."
   unnamed: "the code at {lines}"
   guards: "after {names}"
+  conditional_guard: "{guard} (if {condition})"
   without_guards: "without {names}"
   callers:
     route: "Called from {names}."

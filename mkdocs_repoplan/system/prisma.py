@@ -103,7 +103,9 @@ def _entity(model: _PrismaBlock, blocks: dict[str, _PrismaBlock]) -> DataEntity:
         target = blocks.get(own.type)
         if target and target.keyword in ("model", "view"):
             relations.append(
-                EntityRelation(own.name, target.name, _cardinality(model, own, target), own.place, own.cascade)
+                EntityRelation(
+                    own.name, target.name, _cardinality(model, own, target), own.place, own.cascade
+                )
             )
         else:
             type = f"{own.type}[]" if own.is_list else own.type

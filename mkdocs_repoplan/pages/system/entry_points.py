@@ -54,9 +54,12 @@ def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, 
 
 def list_guards(guards: Iterable[Guard], context: PageContext) -> Line:
     """List guards in the order in which they run. Each cites where it is attached."""
-    cited: dict[str, Citation] = {}
+    cited: dict[str, Line] = {}
     for guard in guards:
-        cited.setdefault(guard.name, cite_place(guard.place, guard.name))
+        line: Line = (cite_place(guard.place, guard.name),)
+        if condition := code_cell(guard.condition, guard.place):
+            line = context.wording.line("entry_points.conditional_guard", guard=line, condition=condition)
+        cited.setdefault(guard.name, line)
     return context.wording.listed(cited.values())
 
 

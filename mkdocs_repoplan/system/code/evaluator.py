@@ -334,7 +334,9 @@ class TermEvaluator:
             if key:
                 pairs.append((expression.part(key), given))
             else:  # It is spread.
-                pairs += given.pairs or [p for each in given.values for p in self.members.exported_pairs(each)]
+                pairs += given.pairs or [
+                    p for each in given.values for p in self.members.exported_pairs(each)
+                ]
         return (MapValue(tuple(pairs), expression.file.unit.language.loops_over_pairs),)
 
     def _joined(self, expression: Expression, term: terms.JoinedTerm) -> CodeValues:

@@ -53,9 +53,7 @@ def add_schema(registry: MappingRegistry, tables: Iterable[DataEntity]) -> None:
             for key in table.relations:
                 target = LinkTarget(table=key.target)
                 if frozenset((mapped, registry.find(target, mapped))) not in related:
-                    mapped.links.setdefault(
-                        key.name, link_of(key, target)
-                    )
+                    mapped.links.setdefault(key.name, link_of(key, target))
 
 
 def _related_pairs(registry: MappingRegistry, *kinds: Cardinality) -> set[frozenset[MappedTable | None]]:
@@ -94,7 +92,9 @@ def records(registry: MappingRegistry) -> list[DataEntity]:
         for link in mapped.links.values():
             target = registry.find(link.target, mapped)
             if name := names[target] if target else _outside_name(link.target):
-                relations[mapped][link.name] = EntityRelation(link.name, name, link.cardinality, link.place, link.cascade)
+                relations[mapped][link.name] = EntityRelation(
+                    link.name, name, link.cardinality, link.place, link.cascade
+                )
             if target and link.inverse:
                 inverse = EntityRelation(link.inverse, names[mapped], INVERSE[link.cardinality], link.place)
                 relations[target].setdefault(link.inverse, inverse)

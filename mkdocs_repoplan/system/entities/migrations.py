@@ -148,7 +148,9 @@ class MigrationPlayer:
                     continue
                 name = site.pick(step.table)
                 if name.text and not site.targets and not self._named(name):
-                    reason = f"The table `{name.text}` is created here, but no migration was seen to run this."
+                    reason = (
+                        f"The table `{name.text}` is created here, but no migration was seen to run this."
+                    )
                     self.schema.gaps.append(Gap(reason, site.place, "entity"))
 
     def _steps(self, site: CallSite) -> list[MigrationStep]:

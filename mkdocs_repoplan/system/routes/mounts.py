@@ -231,7 +231,7 @@ class RouterTree:
         return replace(route, guards=(*guards, *route.guards), methods=methods)
 
     def _guards_of(self, middleware: AttachedMiddleware, route: Placement) -> list[Guard]:
-        """Return middleware's guards, with the conditions that it has and neither the route nor its router."""
+        """Return middleware's guards, with those of its conditions that the route and its router lack."""
         conditions = self._conditions(middleware.router, middleware.site)
         if conditions is None:
             return []

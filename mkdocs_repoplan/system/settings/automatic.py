@@ -46,7 +46,9 @@ def as_provided_variables(
     is_understood = all(site.matches((_LOWERING, _REPLACING, _HARMLESS)) for site in calls)
     if prefix is None or not is_understood or not any(site.matches(_LOWERING) for site in calls):
         return readings
-    replacing = [site for site in calls if site.matches(_REPLACING) and site.conditions == calls[0].conditions]
+    replacing = [
+        site for site in calls if site.matches(_REPLACING) and site.conditions == calls[0].conditions
+    ]
     pairs = [(site.argument(2).text, site.argument(1).text) for site in reversed(replacing)]
     return _renamed(readings, prefix, pairs)
 
@@ -57,7 +59,9 @@ def _option(site: CallSite, selector: Selector) -> Expression:
     return next(filter(None, fields), site.pick(selector))
 
 
-def _renamed(readings: list[Reading], prefix: str, pairs: list[tuple[str | None, str | None]]) -> list[Reading]:
+def _renamed(
+    readings: list[Reading], prefix: str, pairs: list[tuple[str | None, str | None]]
+) -> list[Reading]:
     """Put each key in capitals behind a prefix. `pairs` has the old and the new text of each replacement."""
     found = []
     for reading in readings:

@@ -12,7 +12,13 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.patterns import Names, each
 from mkdocs_repoplan.system.model import UNKNOWN, Gap
 from mkdocs_repoplan.system.settings.calls import section_prefix
-from mkdocs_repoplan.system.settings.fields import MAX_NESTING, FilledField, classes_of_type, fields_of_variable, filled_fields
+from mkdocs_repoplan.system.settings.fields import (
+    MAX_NESTING,
+    FilledField,
+    classes_of_type,
+    fields_of_variable,
+    filled_fields,
+)
 from mkdocs_repoplan.system.settings.readings import Authority, Reading
 from mkdocs_repoplan.system.settings.rules import FieldNaming, SettingClassRule, SettingRules
 

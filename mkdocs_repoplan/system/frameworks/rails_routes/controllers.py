@@ -3,12 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from msgspec import structs
 from msgspec.structs import replace as replace_fields
 
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.lowering.terms import ThisTerm
-from msgspec import structs
-
 from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
