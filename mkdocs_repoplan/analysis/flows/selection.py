@@ -53,12 +53,17 @@ def outcome_rank(kind: OutcomeKind) -> int:
 def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
     """Return the call that the flow is for. Of equals, the last, as the others prepare for it."""
 
-    def remoteness(node: CallNode) -> tuple[bool, int, int]:
+    def remoteness(node: CallNode) -> tuple[int, ...]:
         written = [each.target for each in node.outcomes if each.kind is OutcomeKind.WRITE]
         # `POST /recipes` is for `Recipe`, sooner than for `UserToRecipe`.
         named = [len(entity_words(name)) for name in written if entry and is_about(entry, name)]
         rank = min(_RANKS[each.kind] for each in node.outcomes)
-        return not named, min(named, default=0), rank + node.unlikeliness + (0 if written else node.detours)
+        if written:
+            return not named, min(named, default=0), rank + node.unlikeliness, 0
+        returns = sum(
+            each.kind is ConditionKind.EARLY_RETURN for step in node.path() for each in step.conditions
+        )
+        return True, 0, rank + node.unlikeliness + node.detours, returns
 
     candidates = [node for node in root.walk() if node.outcomes and not _is_error_report(node)]
     return min(reversed(candidates), key=remoteness, default=None)

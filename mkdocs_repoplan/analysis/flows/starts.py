@@ -28,6 +28,7 @@ _SERVED = re.compile(
     r"__call__\(.*(\benviron\b.*\bstart_response\b|\bscope\b.*\breceive\b)"  # WSGI and ASGI
     r"|\bServeHTTP\(|\bcall!?\(env\)"  # Go and Rack
 )
+_PROGRAM_FILE = re.compile(r"(?i)^[^/]*$|(main|app|application|server|index|program)_*\.\w+$")
 _ASIDE = re.compile(r"bench|example|sample|demo|fuzz|scripts?/|tools?/|build\.rs", re.IGNORECASE)
 
 
@@ -138,9 +139,12 @@ def _declared_programs(inputs: AnalysisInputs) -> Iterator[FlowStart]:
 
 
 def _main_functions(inputs: AnalysisInputs) -> Iterator[FlowStart]:
+    """In an application, the `main` of most files seeds a database or does some other task."""
+    has_routes = is_application(inputs.system)
     for main in (inputs.graph.symbols[id] for id in inputs.importance.scores if id.endswith(MAIN_NAMES)):
         is_static = main.kind is Kind.FUNCTION or "static" in main.signature
         is_aside = _ASIDE.search(main.path) or is_utility_path(main.path)
+        is_aside = is_aside or (has_routes and not _PROGRAM_FILE.search(main.path))
         if main.name in MAIN_NAMES and is_static and not is_aside:
             yield FlowStart(StartKind.PROGRAM, main.path, main.id)
 
@@ -185,6 +189,8 @@ def server_starts(inputs: AnalysisInputs) -> Iterator[FlowStart]:
     graph, scores = inputs.graph, inputs.importance.scores
     methods = (graph.symbols[id] for id in scores if id.endswith(_SERVING_NAMES))
     served = [each for each in methods if each.name in _SERVING_NAMES and _SERVED.search(each.signature)]
+    # An asynchronous twin does the same, through more wrappers.
+    served = [each for each in served if not each.signature.startswith("async")] or served
     for method in sorted(served, key=lambda each: -scores.get(each.parent or "", 0)):
         if not is_utility_path(method.path):
             yield FlowStart(StartKind.SERVER, short_name(graph, method), method.id, receiver=method.parent)

@@ -98,7 +98,7 @@ class CallTargets:
 
     def delegation(self, site: CallSite) -> list[Outcome]:
         """Return the declared dependency that a call goes into, or else that it runs the user's code."""
-        if _calls_given_function(site) or _is_abstract(site.targets):
+        if _calls_given_function(site) or any(map(_is_abstract, site.targets)):
             return [Outcome(OutcomeKind.USER_CODE)]
         # What a dependency's object hands out, such as an item that it stores, may be anyone's.
         for callee in (each for each in site.callee.outside if each.name.count("()") <= 1):
@@ -177,9 +177,12 @@ def _says_nothing(value: CodeValue) -> bool:
     return value == LiteralValue(None) or (type(value) is OutsideValue and value.name.endswith("[]"))
 
 
-def _is_abstract(stubs: Sequence[FunctionValue]) -> bool:
-    """Say whether a call has only targets that a subclass must implement."""
-    return bool(stubs) and all(is_stub(each) and (each.body is None or raises_in(each)) for each in stubs)
+def _is_abstract(function: FunctionValue) -> bool:
+    """Say whether a function is a method that a subclass must implement."""
+    method = function.declared
+    if method is None or method.kind is not Kind.METHOD or method.is_constructor or method.overrides:
+        return False
+    return is_stub(function) and (function.body is None or bool(raises_in(function)))
 
 
 def _by_declared_type(site: CallSite) -> list[FunctionValue]:

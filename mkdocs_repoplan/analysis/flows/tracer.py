@@ -34,9 +34,9 @@ from mkdocs_repoplan.system.code.values import InstanceValue, ModuleValue
 from mkdocs_repoplan.system.model import EntryPoint, Guard
 
 MAX_SITES_PER_FLOW = 900
-MAX_SITES = 9000
+MAX_SITES = 3000
 """For the flows that are traced together, which share it equally."""
-_MIN_SITES_PER_FLOW = 120
+_MIN_SITES_PER_FLOW = 100
 _MAX_GUARDS = 3
 _LONGEST_NAME = 60
 _CHECKS_ACCESS = re.compile(r"(?i)auth|login|permission|current_?user|require|admin|role|token|verif")

@@ -16,6 +16,8 @@ from mkdocs_repoplan.planning.model import Plan, PlannedPage
 
 ARCHITECTURE = "architecture"
 _MAX_PER_PAGE = 2
+_MANY_PAGES = 24
+"""Beyond so many, a library's page has one try at a flow, as tracing takes time."""
 _MIN_FURTHER_STEPS = 5
 """Of any flow but that of a page's first entry point."""
 _MIN_SHARED_STEPS = 2
@@ -38,6 +40,7 @@ class FlowPlacement:
         self._by_page: dict[str, list[ToldFlow]] = defaultdict(list)
         self._opened: dict[str, ToldFlow] = {}
         self._entered: dict[str, tuple[FlowStart, ToldFlow]] = {}
+        self._operations_tried = 2 if len(plan.pages) <= _MANY_PAGES else 1
         self.main_flows: list[ToldFlow] = []
         """The flows that show best what the repository does, for the overview to link to."""
 
@@ -73,7 +76,8 @@ class FlowPlacement:
         elif starts.is_application(self._analysis.system):
             found = []
         else:
-            found = starts.operation_starts(self._analysis, self._homes.symbols_of(page).values(), 2)
+            symbols = self._homes.symbols_of(page).values()
+            found = starts.operation_starts(self._analysis, symbols, self._operations_tried)
         told = [each.flow.start for each in self.on_page(page.slug)]
         return [start for start in found if start not in told]
 

@@ -1,5 +1,6 @@
 """Words one step of a flow: when it runs, what it is, what it does and what it raises."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Code, Inline, Line
 from mkdocs_repoplan.pages.system.cells import joined
 
+_NEGATED_NAME = re.compile(r"(?:not |!)([\w.$#?@]+(?:\(\))?)")
 _LONGEST_TEST = 110
 _MAX_EARLY_RETURNS = 3
 _MAX_EXPLAINED_ERRORS = 3
@@ -72,20 +74,20 @@ def _target(kind: OutcomeKind, name: str) -> Inline:
 def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
     """Return what a step raises, and when. An error whose conditions are too many to read is only named."""
     wording = context.wording
-    explained: list[Line] = []
-    names: dict[str, bool] = {}
-    for error in raised:
-        conditions = _enclosing(error.conditions)
-        is_plain = 0 < len(conditions) <= _MAX_CLAUSES and len(explained) < _MAX_EXPLAINED_ERRORS
-        if is_plain:
-            explained.append(
-                wording.line("flow.error", name=Code(error.name), when=_clauses(conditions, context))
-            )
-        names[error.name] = is_plain or names.get(error.name, False)
+    plain = [each for each in raised if 0 < len(_enclosing(each.conditions)) <= _MAX_CLAUSES]
+    explained = plain[:_MAX_EXPLAINED_ERRORS]
     sentences = []
     if explained:
-        sentences.append(wording.line("flow.raises", errors=joined(explained, "; ")))
-    if others := [Code(name) for name, is_explained in names.items() if not is_explained]:
+        cases = []
+        for error in explained:
+            when = _clauses(_enclosing(error.conditions), context)
+            cases.append(wording.line("flow.error", name=Code(error.name), when=when))
+        # After an early return, the conditions around a `raise` are not all that it takes.
+        is_sure = all(len(_enclosing(each.conditions)) == len(each.conditions) for each in explained)
+        key = "flow.raises" if is_sure else "flow.may_raise"
+        sentences.append(wording.line(key, errors=joined(cases, "; ")))
+    told = {each.name for each in explained}
+    if others := list(dict.fromkeys(Code(each.name) for each in raised if each.name not in told)):
         sentences.append(wording.line("flow.may_raise", errors=wording.listed(others)))
     return joined(sentences)
 
@@ -96,10 +98,15 @@ def _enclosing(conditions: Sequence[StepCondition]) -> list[StepCondition]:
 
 def _clauses(conditions: Sequence[StepCondition], context: PageContext) -> Line:
     clauses = []
-    for condition in conditions:
+    for condition in map(_without_double_negation, conditions):
         test = Code(condition.text) if condition.kind is ConditionKind.CALLBACK else _test(condition)
         clauses.append(context.wording.line(f"flow.conditions.{condition.kind}", test=test))
     return joined(list(dict.fromkeys(clauses)), ", ")
+
+
+def _without_double_negation(condition: StepCondition) -> StepCondition:
+    negated = _NEGATED_NAME.fullmatch(condition.text) if condition.kind is ConditionKind.UNLESS else None
+    return StepCondition(ConditionKind.IF, negated[1], condition.place) if negated else condition
 
 
 def _test(condition: StepCondition) -> Code:
