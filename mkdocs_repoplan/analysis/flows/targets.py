@@ -200,7 +200,8 @@ def _is_handed_in(expression: Expression) -> bool:
         given = [origin for each in site.arguments[:1] for origin in each.origins if site.targets]
         return site.kind is terms.SiteKind.ITEM or any(map(_is_handed_in, given))
     if type(term) is terms.AttributeTerm:
-        return any(each.kind is Kind.FIELD for each in expression.named)
+        fields = (each for each in expression.named if each.kind is Kind.FIELD)
+        return any(each.parent and each.parent.kind is not Kind.ENUM for each in fields)
     return isinstance(term, terms.ParameterTerm | terms.LoopTerm)
 
 
