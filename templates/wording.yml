@@ -289,6 +289,7 @@ component:
     columns: {name: Name, description: What it does}
     extend: "Extends {bases}."
     implement: "Implements {bases}."
+    include: "Includes {bases}."
     rest_of_doc: "More on {name}"
     attributes:
       summary: "The attributes of {name}"
@@ -299,6 +300,7 @@ component:
     # The labels of arrows.
     extend: extends
     implement: implements
+    include: includes
     uses: uses
     creates: creates
     calls: calls

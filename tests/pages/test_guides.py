@@ -94,3 +94,14 @@ def test_a_page_links_to_what_it_has_no_room_for_and_to_what_the_site_has(wiki_o
     links = {slug: repr(s.blocks) for slug, page in wiki.items() for s in page.sections if s.key == "guides"}
     assert len(quoted(wiki["orders"])) == 5 and "Way 6" in links["orders"]
     assert not quoted(wiki["stock"]) and "docs/stock.md" in links["stock"]
+
+
+def test_a_ruby_class_includes_a_module_and_extends_a_class(wiki_of):
+    files = {
+        "lib/item.rb": "class Item\nend\n",
+        "lib/priced.rb": "module Priced\n  def price; end\nend\n",
+        "lib/loaf.rb": "# typed: true\n\nclass Loaf < Item\n  include Priced\nend\n",
+    }
+    said = repr(wiki_of(files, [{"slug": "loaf", "title": "Loaf", "files": ["lib/"]}])["loaf"])
+    assert "label='extends'" in said and "label='includes'" in said
+    assert "typed" not in said and "mplements" not in said

@@ -119,8 +119,13 @@ def _declaration(component: Component, symbol: Symbol) -> list[Block]:
     bases = component.bases(symbol)
     if not bases:
         return []
-    mentions = wording.listed(map(component.mention, bases))
-    return [wording.paragraph(f"component.definitions.{inherits(symbol, bases[0])}", bases=mentions)]
+    sentences = []
+    for relation in dict.fromkeys(inherits(symbol, base) for base in bases):
+        mentions = wording.listed(
+            component.mention(base) for base in bases if inherits(symbol, base) == relation
+        )
+        sentences.append(wording.line(f"component.definitions.{relation}", bases=mentions))
+    return [Paragraph(joined(sentences))]
 
 
 def _members(

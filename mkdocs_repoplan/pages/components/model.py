@@ -206,6 +206,8 @@ def words(name: str) -> set[str]:
 
 def inherits(subtype: Symbol, base: Symbol) -> str:
     """Return the name that the wording has for the relation of two types."""
+    if base.kind is Kind.INTERFACE and base.path.endswith(".rb"):
+        return "include"
     return "implement" if base.kind is Kind.INTERFACE and subtype.kind is not Kind.INTERFACE else "extend"
 
 
