@@ -360,6 +360,7 @@ behaviour:
     # What the checks of frameworks are known to require.
     requires:
       login: Requires a signed-in user.
+      login_and_role: Requires a signed-in user, and any role or policy that it is given.
       login_to_write: Requires a signed-in user, except for GET, HEAD and OPTIONS.
       staff: Requires a user who is marked as staff.
       permission: Requires the role, permission or policy that it is given.
@@ -368,12 +369,14 @@ behaviour:
       test: Requires that the test which it is given holds.
       guest: Turns away a user who is signed in.
       nobody: Refuses everyone.
-    returns: "Returns {results}."
-    "yes": "true"
+    returns: "Can return {results}."
+    granted: "true"
+    otherwise: "otherwise {result}"
+    either: ", or "
     refuses: "Refuses {when}, with {answer}."
     may_refuse: "Can refuse with {answer}."
     through: "Can answer {statuses}, through {name}."
-    given: "{routes}, with {arguments}"
+    given: "With {arguments}: {routes}"
     every_route: Every route
     some_routes: "{routes}, among others"
     arguments:

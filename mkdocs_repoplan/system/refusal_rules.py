@@ -15,6 +15,7 @@ class Requirement(StrEnum):
     """What a framework's own check asks of a request."""
 
     LOGIN = "login"
+    LOGIN_AND_ROLE = "login_and_role"
     LOGIN_TO_WRITE = "login_to_write"
     STAFF = "staff"
     PERMISSION = "permission"

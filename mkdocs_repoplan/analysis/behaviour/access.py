@@ -8,7 +8,6 @@ handlers call, and for one whose result makes a handler answer 401 or 403.
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.behaviour.model import (
@@ -21,11 +20,12 @@ from mkdocs_repoplan.analysis.behaviour.model import (
     Refusal,
 )
 from mkdocs_repoplan.analysis.behaviour.written import NAMES, conditions_at, returned_in, shown_text
+from mkdocs_repoplan.analysis.flows.model import ConditionKind
 from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.lowering import terms
-from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.languages.lowering.terms import RegionKind, SiteKind
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -35,9 +35,8 @@ from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint, Guard, Pl
 from mkdocs_repoplan.system.refusal_rules import AccessRules, AuthenticationList, Requirement
 
 _DENIALS = (401, 403)
-_MAX_GUARD_DEPTH = 3
-"""The calls that are followed from a guard to its refusal."""
-_MAX_CALL_DEPTH = 2
+_MAX_DEPTH = 2
+"""The calls that are followed from a check to its refusal."""
 _MIN_HANDLERS = 2
 _MAX_CHECK_LINES = 60
 """A longer function that handlers call does their work, and checks on the way."""
@@ -110,18 +109,23 @@ class _CheckFinder:
                 if guard not in described:
                     described[guard] = self._name_and_arguments(guard)
                 name, arguments = described[guard]
+                if arguments.startswith("/"):
+                    arguments = ""  # It only says which routes are guarded.
                 file = self._code.files.get(guard.place.path)
                 uses[name, guard.id, file.unit.family if file else ""].add_given(
                     arguments, guard.place, index
                 )
         for (name, id, family), found in uses.items():
             declared = self._code.declared(id or "")
-            refusals = self._denials(declared, _MAX_GUARD_DEPTH) if declared else ()
+            refusals = self._denials(declared, is_guard=True) if declared else ()
             deciders = filter(None, map(declared.member, _DECIDING_METHODS)) if declared else ()
             results = tuple(result for each in deciders for result in _results(each))
-            requirement = None if refusals or results else self._requirement(name, family)
+            uses_of_it = found.all()
+            names = [name, *self._makers(name, uses_of_it[0].place)]
+            known = filter(None, (self._requirement(each, family) for each in names))
+            requirement = None if refusals or results else next(known, None)
             if refusals or results or requirement:
-                yield AccessCheck(name, found.all(), True, id, requirement, refusals, results)
+                yield AccessCheck(name, uses_of_it, True, id, requirement, refusals, results)
 
     def _name_and_arguments(self, guard: Guard) -> tuple[str, str]:
         """Take `Authorize(Admins)` or `can:edit` apart, or read the arguments where it is attached."""
@@ -140,30 +144,50 @@ class _CheckFinder:
                     return guard.name, _constant_arguments(site)
         return guard.name, ""
 
+    def _makers(self, name: str, place: Place) -> list[str]:
+        """Return what was called to make a guard, as in `const signedIn = passport.authenticate("jwt")`."""
+        file = self._code.files.get(place.path)
+        for site in self._code.sites_of(file) if file else ():
+            if site.place.start <= place.start <= site.place.end:
+                for argument in site.arguments:
+                    if argument.source == name:
+                        return [maker.callee.source for maker in argument.made_by]
+        return []
+
     def _requirement(self, name: str, family: str) -> Requirement | None:
         known = (pair for each in self._rules.get(family, ()) for pair in each.checks.items())
         names = [name, patterns.last_part(name)]
         return next((requirement for requirement, fitting in known if patterns.matches(names, fitting)), None)
 
-    def _denials(self, check: Declared, depth: int) -> tuple[Refusal, ...]:
+    def _denials(self, check: Declared, *, is_guard: bool) -> tuple[Refusal, ...]:
         """Return how a function or class denies access: by itself, or else in the nearest that it calls."""
         graph = self._code.graph
         level = [check.id]
         for id in level:
             level += [each.id for each in graph.members(id) if each.kind in CALLABLES]
-        seen, is_own = set(level), True
-        for _ in range(depth + 1):
+        seen = set(level)
+        for depth in range(_MAX_DEPTH + 1):
             found = []
             for refusal in (each for id in level for each in self._refusals.get(id, ())):
-                is_near = is_own or _is_in_access_module(refusal.place.path)
+                is_near = (is_guard and depth == 0) or _is_in_access_module(refusal.place.path)
                 if refusal.status in _DENIALS or (is_near and _tests_user(refusal)):
                     found.append(refusal)
             if found:
                 return tuple(found)
-            called = (edge.target for id in level for edge in graph.outgoing(id, Relation.CALLS))
-            level, is_own = [id for id in dict.fromkeys(called) if id not in seen], False
+            edges = (edge for id in level for edge in graph.outgoing(id, Relation.CALLS))
+            called = (edge.target for edge in edges if not self._may_catch(edge.source))
+            level = [id for id in dict.fromkeys(called) if id not in seen]
             seen.update(level)
         return ()
+
+    def _may_catch(self, id: str) -> bool:
+        """Say whether a function has a handler, so that a refusal further down may never get out."""
+        function = self._code.declared(id)
+        for each in function.functions() if function else ():
+            regions = each.file.facts.bodies[each.body].regions if each.body is not None else ()
+            if any(region.kind is RegionKind.HANDLER for region in regions):
+                return True
+        return False
 
     def calls(self, routes: Mapping[int, EntryPoint]) -> Iterator[AccessCheck]:
         """Yield the checks that handlers call themselves."""
@@ -202,9 +226,9 @@ class _CheckFinder:
         if any(each.status and not each.conditions for each in own):
             return (), ()  # It only words a refusal.
         if _is_named_as_check(check):
-            refusals = self._denials(check, _MAX_CALL_DEPTH)
+            refusals = self._denials(check, is_guard=False)
         else:
-            refusals = tuple(each for each in own if each.status in _DENIALS)
+            refusals = tuple(each for each in own if each.status in _DENIALS and _tests_user(each))
         if is_asked:
             return refusals, tuple(_results(check))
         if refusals or not _is_in_access_module(check.file.path):
@@ -246,9 +270,8 @@ class _CheckFinder:
         return False
 
 
-@cache
 def _is_in_access_module(path: str) -> bool:
-    return not _ACCESS_MODULES.isdisjoint(PurePosixPath(path.lower()).with_suffix("").parts)
+    return PurePosixPath(path).stem.lower() in _ACCESS_MODULES
 
 
 def _is_named_as_check(function: Declared) -> bool:
@@ -258,7 +281,8 @@ def _is_named_as_check(function: Declared) -> bool:
 def _tests_user(refusal: Refusal) -> bool:
     """True for a refusal or redirect whose own test is about who the user is."""
     is_fault = refusal.status is not None and refusal.status >= 500
-    return not is_fault and any(_ABOUT_THE_USER.search(each.text) for each in refusal.conditions[-1:])
+    test = refusal.conditions[-1].text if refusal.conditions else ""
+    return not is_fault and bool(_ABOUT_THE_USER.search(test)) and "exception" not in test.lower()
 
 
 def _results(check: Declared) -> Iterator[CheckResult]:
@@ -272,12 +296,13 @@ def _results(check: Declared) -> Iterator[CheckResult]:
                 type(term) is terms.LiteralTerm and term.value is not True
             ):
                 continue
-            conditions = conditions_at(check.file, function.body, term.span, branch)
+            around = conditions_at(check.file, function.body, term.span, branch)
+            conditions = tuple(each for each in around if each.kind is not ConditionKind.EARLY_RETURN)
             yield CheckResult("" if is_literal else result.source, result.place, conditions)
 
 
 def _constant_arguments(site: CallSite) -> str:
-    """Return the arguments that may be roles or permissions: texts, and the names of constants."""
+    """Return the arguments that may be roles or permissions, and switches such as `skipAuth: true`."""
     found = []
     for argument in site.arguments:
         for item in argument.items if type(argument.term) is terms.ListTerm else [argument]:
@@ -285,6 +310,15 @@ def _constant_arguments(site: CallSite) -> str:
                 found.append(shown_text(item))
             elif isinstance(item.term, NAMES) and item.last_name[:1].isupper() and not _is_variable(item):
                 found.append(item.source)
+    options = [
+        (key.source, value)
+        for each in site.arguments
+        if type(each.term) is terms.MapTerm
+        for key, value in each.pairs
+    ]
+    for name, value in [*options, *site.keywords.items()]:
+        if type(value.term) is terms.LiteralTerm and isinstance(value.term.value, bool):
+            found.append(f"{name}: {value.source}")
     return ", ".join(filter(None, found))
 
 

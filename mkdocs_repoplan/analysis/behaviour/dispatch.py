@@ -18,7 +18,6 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
-from mkdocs_repoplan.system.entities.members import is_migration
 from mkdocs_repoplan.system.model import Cited, Place
 
 _MIN_ENTRIES = 2
@@ -36,8 +35,7 @@ def find_tables(code: SourceCode) -> list[DispatchTable]:
     """Return the tables in the order of their files."""
     found: list[DispatchTable] = []
     for file in code.files.values():
-        if not is_migration(file.path):
-            found += [*_literal_tables(file), *_switches(file), *_registries(file)]
+        found += [*_literal_tables(file), *_switches(file), *_registries(file)]
     graph = code.graph
     return [each for each in found if not is_test_code(graph, code.inventory, graph.symbols[each.owner])]
 
@@ -120,7 +118,7 @@ def _switches(file: CodeFile) -> Iterator[DispatchTable]:
         test, label = branch.test, branch.label
         if label is None and branch.holds and type(test) is terms.UnknownTerm and test.operator == "==":
             test, label = test.operands
-        if test and label and not (type(label) is terms.LiteralTerm and label.value in (None, True, False)):
+        if test and label and not (type(label) is terms.LiteralTerm and isinstance(label.value, bool | None)):
             owner = file.code.graph.symbol_at(file.path, test.span[0] + 1).id
             name = test.name if isinstance(test, NAMES) else str(test.span) if branch.label else ""
             chains[owner, name].append((index, test, label))

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from mkdocs_repoplan.analysis.behaviour.model import StateMember, StateSet, StateUse
+from mkdocs_repoplan.analysis.behaviour.model import Conditions, StateMember, StateSet, StateUse
 from mkdocs_repoplan.analysis.behaviour.state_sets import CandidateMember, CandidateSet, find_candidate_sets
 from mkdocs_repoplan.analysis.behaviour.written import NAMES, conditions_at, returned_in
 from mkdocs_repoplan.graph.model import Relation
@@ -28,8 +28,10 @@ from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.entities.members import is_migration
 from mkdocs_repoplan.system.model import DataEntity, Place
 
-_STORING_CALL = re.compile(r"_?[A-Z]\w*|(create|update|update_columns?|update_all|new|build|replace|copy)!?")
+_STORING_CALL = re.compile(r"(create|update|update_columns?|update_all|new|build|replace|copy)!?")
 """The calls whose keywords give fields their values, unlike those of `filter(status=...)`."""
+_WITHOUT_NEW = ("python", "jvm")
+"""Where a call of a capitalised name makes an object: Python and Kotlin."""
 _SETTER = re.compile(r"[sS]et_?(\w+)")
 _DEFAULT_KEYWORD = "default"
 
@@ -60,16 +62,17 @@ def find_states(code: SourceCode, entities: Sequence[DataEntity]) -> list[StateS
     wanted = {spelled for each in candidates for m in each.members for spelled in (m.name, m.text) if spelled}
     spellings = defaultdict(list)
     for file in code.files.values() if wanted else ():
-        if not is_migration(file.path):
-            for spelled, spelling in _Spellings(file, wanted).all():
-                spellings[spelled].append(spelling)
+        for spelled, spelling in _Spellings(file, wanted).all():
+            spellings[spelled].append(spelling)
     # A text proves nothing if two sets keep it in fields of the same name.
     claims = Counter((squashed(f), m.text) for each in candidates for f in each.fields for m in each.members)
     found = []
     for candidate in candidates:
         uses = []
         for member in candidate.members:
-            spelled_alike = (s for key in dict.fromkeys([member.name, member.text]) for s in spellings[key])
+            spelled_alike = (
+                s for key in dict.fromkeys([member.name, member.text or member.name]) for s in spellings[key]
+            )
             uses.append([each for each in spelled_alike if _means(each, member, candidate, claims)])
         if state_set := _state_set(code, candidate, uses):
             found.append(state_set)
@@ -91,12 +94,12 @@ class _Spellings:
                 target, around = self._nothing.part(assignment.target), assignment.around
                 yield spelled, _Spelling(role, value, target, target.last_name, around.body, around.branch)
         for index, site in enumerate(facts.sites):
-            if site.keywords or len(site.arguments) == 1 or self._file.unit.family == "ruby":
+            if site.keywords or site.arguments or self._file.unit.family == "ruby":
                 yield from self._in_call(CallSite(self._file, index))
         for index, body in enumerate(facts.bodies):
-            if any(any(self._among(result)) for result in body.results):
+            if any(any(self._among(self._first(result))) for result in body.results):
                 for result, branch in returned_in(self._file, index):
-                    for spelled, value in self._among(result.term):
+                    for spelled, value in self._among(self._first(result.term)):
                         yield spelled, _Spelling(_Role.RETURN, value, self._nothing, "", index, branch)
         for fact in facts.branches:
             pairs = [(fact.test, fact.label)] if fact.label else _comparisons(fact.test) if fact.holds else []
@@ -105,10 +108,16 @@ class _Spellings:
                     other = self._nothing.part(subject)
                     yield spelled, _Spelling(_Role.TEST, value, other, other.last_name)
 
+    def _first(self, result: Term | None) -> Term | None:
+        """Return the `state` of Go's `return state, err`."""
+        is_go = self._file.unit.family == "go"
+        return result.items[0] if is_go and type(result) is terms.ListTerm and result.items else result
+
     def _in_call(self, site: CallSite) -> Iterator[tuple[str, _Spelling]]:
         around, callee = site.fact.around, site.fact.callee
         name = callee.name if isinstance(callee, NAMES) else ""
-        given = dict(site.fact.keywords) if site.kind is SiteKind.NEW or _STORING_CALL.fullmatch(name) else {}
+        is_new = site.kind is SiteKind.NEW or (name[:1].isupper() and self._file.unit.family in _WITHOUT_NEW)
+        given = _fields_given(site) if is_new or _STORING_CALL.fullmatch(name) else {}
         role = _Role.SET
         if around.body is None:
             role, given = (
@@ -122,7 +131,7 @@ class _Spellings:
             yield name[:-1], _Spelling(role, site.callee, site.callee, "", around.body, around.branch)
         for keyword, term in given.items():
             for spelled, value in self._among(term):
-                subject = site.result if site.kind is SiteKind.NEW or name[:1].isupper() else site.receiver
+                subject = site.result if is_new else site.receiver
                 yield spelled, _Spelling(role, value, subject, keyword, around.body, around.branch)
 
     def _among(self, term: Term | None) -> Iterator[tuple[str, Expression]]:
@@ -137,9 +146,18 @@ class _Spellings:
             case terms.ChoiceTerm():
                 for option in term.options:
                     yield from self._among(option)
-            case terms.ListTerm() if self._file.unit.family == "go":  # `return state, err`
-                for item in term.items:
-                    yield from self._among(item)
+
+
+def _fields_given(site: CallSite) -> dict[str, Term]:
+    """Return a call's keywords, and the entries of a map that it is given, also under Prisma's `data`."""
+    given = dict(site.fact.keywords)
+    maps = list(site.fact.arguments) if site.file.unit.family != "go" else []
+    for term in maps:
+        for key, value in term.pairs if type(term) is terms.MapTerm else ():
+            if type(key) is terms.LiteralTerm and isinstance(key.value, str):
+                given[key.value] = value
+                maps += [value] if key.value == "data" else []
+    return given
 
 
 def _comparisons(test: Term | None) -> Iterator[tuple[Term, Term]]:
@@ -177,6 +195,8 @@ def _means(
         return member.declared in named or is_label
     field = squashed(spelling.field)
     if value.term.value != member.text or field not in map(squashed, candidate.fields):
+        return False
+    if is_migration(value.file.path):
         return False
     subject = spelling.subject
     holders = subject.holder.classes if subject.last_name == spelling.field else subject.classes
@@ -244,7 +264,7 @@ def _uses(spellings: Sequence[_Spelling], role: _Role) -> tuple[StateUse, ...]:
     for spelling in spellings:
         value = spelling.value
         if spelling.role is role and value.term and (owner := _owner(spelling)):
-            conditions = ()
+            conditions: Conditions = ()
             if role is not _Role.TEST and not _is_one_option(spelling):
                 conditions = conditions_at(value.file, spelling.body, value.term.span, spelling.branch)
             found.append(StateUse(owner, value.place, conditions))
@@ -259,7 +279,7 @@ def _is_one_option(spelling: _Spelling) -> bool:
     values = [each.value for each in facts.assignments if each.around.body == spelling.body]
     values += facts.bodies[spelling.body].results if spelling.body is not None else []
     for index in file.sites_of_body.get(spelling.body, ()):
-        values += [*facts.sites[index].keywords.values(), *facts.sites[index].arguments]
+        values += [*_fields_given(CallSite(file, index)).values(), *facts.sites[index].arguments]
     return any(type(each) is terms.ChoiceTerm and contains(each.span, term.span) for each in values)
 
 

@@ -20,7 +20,7 @@ from mkdocs_repoplan.system.model import UNKNOWN
 
 NAMES = (terms.NameTerm, terms.AttributeTerm, terms.VariableTerm)
 """The terms that may name a definition."""
-_NEGATED = re.compile(r"(?:not |!)([\w.$]+(?:\([^()]*\))?)")
+_LOOPS = (ConditionKind.LOOP, ConditionKind.ENDLESS_LOOP)
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 
 
@@ -34,7 +34,7 @@ def conditions_at(file: CodeFile, body: int | None, span: Span, branch: int | No
         return tuple(StepCondition(ConditionKind.IF, each, place) for each in conditions_of(file, branch))
     fact = file.facts.bodies[body]
     found = ControlFlow(FunctionValue(file, body), None).conditions(span, branch) or []
-    tests = [_plain(each) for each in found if not _goes_without_saying(each)]
+    tests = [_without_comment(each) for each in found if not _goes_without_saying(each)]
     own = tuple(each for each in tests if each.kind is not ConditionKind.EARLY_RETURN) or tuple(tests)
     if fact.defines or fact.around.body is None:
         return own
@@ -46,16 +46,14 @@ def _goes_without_saying(condition: StepCondition) -> bool:
     """True for a loop, and for Go's test that nothing has failed so far."""
     if condition.kind is ConditionKind.IF:
         return condition.text == "err == nil"
-    return condition.kind is ConditionKind.LOOP or condition.text == "err != nil"
+    return condition.kind in _LOOPS or condition.text == "err != nil"
 
 
-def _plain(condition: StepCondition) -> StepCondition:
-    """Drop a comment that follows the head of a handler, and turn "unless not x" into "if x"."""
-    if condition.kind is ConditionKind.HANDLER:
-        return structs.replace(condition, text=re.sub(r":?\s+#.*", "", condition.text))
-    if condition.kind is ConditionKind.UNLESS and (negated := _NEGATED.fullmatch(condition.text)):
-        return StepCondition(ConditionKind.IF, negated[1], condition.place)
-    return condition
+def _without_comment(condition: StepCondition) -> StepCondition:
+    """Drop a comment that follows the head of a handler."""
+    if condition.kind is not ConditionKind.HANDLER:
+        return condition
+    return structs.replace(condition, text=re.sub(r":?\s+#.*", "", condition.text))
 
 
 def returned_in(file: CodeFile, body: int) -> Iterator[tuple[Expression, int | None]]:

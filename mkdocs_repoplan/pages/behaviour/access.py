@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from mkdocs_repoplan.analysis.behaviour.model import AccessCheck, AuthenticationSetting, PathRule
+from mkdocs_repoplan.analysis.behaviour.model import AccessCheck, AuthenticationSetting, CheckResult, PathRule
 from mkdocs_repoplan.pages.behaviour.phrases import answer, cite_in, is_readable, quoted, when
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
@@ -18,9 +18,12 @@ from mkdocs_repoplan.pages.system.cells import joined, sources_of
 from mkdocs_repoplan.system.model import ANY_METHOD, EntryKind, EntryPoint
 
 _MAX_OPEN_CHECKS = 12
-_MAX_CLAUSES = 4
+_MAX_REFUSALS = 4
+_MAX_RESULTS = 7
 _MAX_SCOPES = 14
 _MAX_INLINE_ARGUMENTS = 3
+_SCAFFOLD_DOC = "Handle an incoming request"
+"""Laravel writes this above every new middleware."""
 
 
 def access_sections(context: PageContext) -> list[Section]:
@@ -44,7 +47,7 @@ def access_sections(context: PageContext) -> list[Section]:
     if not blocks:
         return []
     blocks.append(wording.paragraph("behaviour.access.caveat"))
-    places = [each.place for each in (*access.settings, *access.path_rules)]
+    places = [each.place for each in access.settings] + [each.place for each in access.path_rules]
     places += [check.refusals[0].place if check.refusals else check.uses[0].place for check in checks]
     return [Section("access", wording.heading("behaviour.access.heading"), tuple(blocks), sources_of(places))]
 
@@ -81,51 +84,50 @@ def _check_table(checks: Sequence[AccessCheck], context: PageContext) -> Table:
     for check in checks:
         symbol = context.graph.symbols.get(check.id or "")
         name = cite_symbol(symbol, check.name) if symbol else cite_place(check.uses[0].place, check.name)
-        about = joined([doc_paragraph(symbol, context), *_decision(check, context)])
+        doc = () if symbol and symbol.doc.startswith(_SCAFFOLD_DOC) else doc_paragraph(symbol, context)
+        requires = f"behaviour.access.requires.{check.requirement}"
+        known = context.wording.line(requires) if check.requirement else ()
+        about = joined([doc, known, _results(check.results, context), *_refusals(check, context)])
         rows.append(((name,), about, _protected(check, context)))
     return replace(make_table(context.wording.columns("behaviour.access"), rows), is_wide=True)
 
 
-def _decision(check: AccessCheck, context: PageContext) -> Iterator[Line]:
-    """Yield sentences on what a check requires, what it lets through and how it refuses."""
+def _results(results: Sequence[CheckResult], context: PageContext) -> Line:
+    """Say what a check returns other than a plain no, if all of that can be shown."""
     wording = context.wording
-    if check.requirement:
-        yield wording.line(f"behaviour.access.requires.{check.requirement}")
-    results = check.results
-    if 0 < len(results) <= _MAX_CLAUSES + 1 and all(
-        not r.conditions or is_readable(r.conditions) for r in results
+    if not 0 < len(results) <= _MAX_RESULTS or any(
+        r.conditions and not is_readable(r.conditions) for r in results
     ):
-        clauses = []
-        for result in results:
-            value = (
-                (quoted(result.code, result.place),) if result.code else wording.line("behaviour.access.yes")
-            )
-            clauses.append(joined([value, when(result.conditions, context)]))
-        yield wording.line("behaviour.access.returns", results=joined(clauses, "; "))
-    own = [each for each in check.refusals if check.id and f"{each.owner}.".startswith(f"{check.id}.")]
-    if own:
-        by_answer = defaultdict(list)
-        for each in own[:_MAX_CLAUSES]:
-            by_answer[each.status, each.error, each.message].append(each)
-        for alike in by_answer.values():
-            tests = [when(each.conditions, context) for each in alike]
-            how = answer(alike[0], context)
-            if all(tests):
-                yield wording.line(
-                    "behaviour.access.refuses", answer=how, when=joined(dict.fromkeys(tests), "; ")
-                )
-            else:
-                yield wording.line("behaviour.access.may_refuse", answer=how)
-    elif check.refusals:
-        # What a function further down refuses, it may refuse only to its other callers.
-        firsts = {each.status: each for each in reversed(check.refusals)}
-        statuses = wording.listed(
-            cite_place(firsts[key].place, str(key)) for key in sorted(filter(None, firsts))
+        return ()
+    clauses: list[Line] = []
+    for result in results:
+        value = (
+            (quoted(result.code, result.place),) if result.code else wording.line("behaviour.access.granted")
         )
-        first = check.refusals[0]
-        yield wording.line(
-            "behaviour.access.through", statuses=statuses, name=cite_in(first.owner, first.place, context)
-        )
+        if clauses and not result.conditions:
+            value = wording.line("behaviour.access.otherwise", result=value)
+        clauses.append(joined([value, when(result.conditions, context)]))
+    return wording.line("behaviour.access.returns", results=joined(clauses, "; "))
+
+
+def _refusals(check: AccessCheck, context: PageContext) -> Iterator[Line]:
+    """Yield a sentence for each way in which a check refuses."""
+    wording = context.wording
+    own = [each for each in check.refusals if f"{each.owner}.".startswith(f"{check.id}.")]
+    by_answer = defaultdict(list)
+    for refusal in own[:_MAX_REFUSALS]:
+        by_answer[refusal.status, refusal.error, refusal.message].append(refusal)
+    for alike in by_answer.values():
+        tests = [when(each.conditions, context) for each in alike]
+        sentence = "refuses" if all(tests) else "may_refuse"
+        either = joined(dict.fromkeys(tests), wording.text("behaviour.access.either"))
+        yield wording.line(f"behaviour.access.{sentence}", answer=answer(alike[0], context), when=either)
+    # The conditions of a function further down may hold only for its other callers, so they are left out.
+    statuses = {each.status: each.place for each in reversed(check.refusals) if each.status}
+    if statuses and not own:
+        listed = wording.listed(cite_place(statuses[each], str(each)) for each in sorted(statuses))
+        name = cite_in(check.refusals[0].owner, check.refusals[0].place, context)
+        yield wording.line("behaviour.access.through", statuses=listed, name=name)
 
 
 def _protected(check: AccessCheck, context: PageContext) -> Line:
@@ -133,15 +135,13 @@ def _protected(check: AccessCheck, context: PageContext) -> Line:
     if len(check.uses) > _MAX_INLINE_ARGUMENTS:
         return _scope(check.routes, context)
     phrases = []
-    for use in check.uses:
+    for use in sorted(check.uses, key=lambda use: use.arguments):
         routes = _scope(use.routes, context)
-        given = quoted(use.arguments, use.place)
-        phrases.append(
-            context.wording.line("behaviour.access.given", routes=routes, arguments=given)
-            if use.arguments
-            else routes
-        )
-    return joined(phrases, "; ")
+        if use.arguments:
+            given = quoted(use.arguments, use.place)
+            routes = context.wording.line("behaviour.access.given", routes=routes, arguments=given)
+        phrases.append(routes)
+    return joined(phrases, ". ")
 
 
 def _argument_table(check: AccessCheck, context: PageContext) -> Folded:
@@ -164,7 +164,7 @@ def _scope(indexes: Collection[int], context: PageContext) -> Line:
         prefix = next((each for each in _prefixes(route.name) if each not in shared), None)
         groups[f"{prefix}/*" if prefix else route.name].append(route)
     largest = sorted(groups, key=lambda key: -len(groups[key]))[:_MAX_SCOPES]
-    names = []
+    names: list[Code] = []
     for key in sorted(largest):
         routes = groups[key]
         if len({each.name for each in routes}) > 1:

@@ -1,10 +1,9 @@
 """The section on a page's dispatch tables: which key leads to which implementation."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from mkdocs_repoplan.analysis.behaviour.model import DispatchTable
-from mkdocs_repoplan.analysis.symbols import short_name
-from mkdocs_repoplan.pages.behaviour.phrases import cite_in, quoted
+from mkdocs_repoplan.pages.behaviour.phrases import cite_in, name_of, quoted
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.context import PageContext
@@ -20,13 +19,13 @@ _MAX_READERS = 3
 def dispatch_sections(component: Component) -> list[Section]:
     """Return the page's largest tables. A list without keys needs the authors' words to tell anything."""
     context = component.context
-    own = []
+    own: dict[frozenset[str], DispatchTable] = {}
     for table in context.analysis.behaviour.tables:
         if context.homes.of_place(table.place) is component.page:
             described = sum(bool(context.graph.symbols[each.target].doc) for each in table.entries)
             if table.entries[0].keys or described * 2 >= len(table.entries):
-                own.append(table)
-    chosen = sorted(own, key=lambda table: -len({each.target for each in table.entries}))[:_MAX_TABLES]
+                own.setdefault(frozenset(each.target for each in table.entries), table)
+    chosen = [own[targets] for targets in sorted(own, key=len, reverse=True)[:_MAX_TABLES]]
     if not chosen:
         return []
     blocks = tuple(block for table in chosen for block in _blocks(table, context))
@@ -39,10 +38,14 @@ def _blocks(table: DispatchTable, context: PageContext) -> list[Block]:
     keys: dict[str, dict[str, Code]] = defaultdict(dict)
     for entry in table.entries:
         keys[entry.target].update({key: quoted(key, entry.place) for key in entry.keys})
+    names = Counter(name_of(id, context) for id in keys)
     rows = []
     for id, own_keys in keys.items():
         target = context.graph.symbols[id]
-        name = cite_symbol(target, short_name(context.graph, target))
+        label = name_of(id, context)
+        if names[label] > 1:
+            label = f"{label} ({'/'.join(target.path.split('/')[-2:])})"
+        name = cite_symbol(target, label)
         rows.append(
             (joined([(key,) for key in own_keys.values()], ", "), (name,), summarise(target, context))
         )

@@ -1,42 +1,51 @@
 """Words a condition, a refusal, and the function in which something stands."""
 
 import re
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 
 from mkdocs_repoplan.analysis.behaviour.model import Conditions, Refusal
-from mkdocs_repoplan.analysis.flows.model import ConditionKind
-from mkdocs_repoplan.analysis.symbols import short_name
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, StepCondition
+from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Line
 from mkdocs_repoplan.pages.system.cells import joined
-from mkdocs_repoplan.system.model import UNKNOWN, Place
+from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Place
 
+_WORDED = (ConditionKind.IF, ConditionKind.UNLESS, ConditionKind.HANDLER, ConditionKind.EARLY_RETURN)
 _MAX_CONDITIONS = 3
 _LONGEST_CODE = 160
 _STATUS_PHRASES = {each.value: each.phrase for each in HTTPStatus}
+_NEGATED = re.compile(r"(?:not |!)(?:([\w.$]+(?:\([^()]*\))?)|\(([^()]*)\))")
 _PLACEHOLDER = re.compile(r"%(\(\w+\))?[sdrvqw]|\{[\w.!:]*\}")
 
 
 def is_readable(conditions: Conditions) -> bool:
-    """Say whether conditions can be shown whole. A part of them would mislead."""
-    fits = all(each.text and len(each.text) <= _LONGEST_CODE for each in conditions)
-    return fits and 0 < len(conditions) <= _MAX_CONDITIONS
+    """Say whether there are conditions, and few enough to show them all. Some of them alone would mislead."""
+    return 0 < len(conditions) <= _MAX_CONDITIONS and all(each.kind in _WORDED for each in conditions)
 
 
 def when(conditions: Conditions, context: PageContext) -> Line:
-    """Return "if `a`, unless `b`", or nothing where the conditions are none or too many to read."""
-    if not is_readable(conditions):
-        return ()
-    clauses: list[Line] = []
+    """Return "if `a` and not `b`", or nothing where the conditions are not readable."""
+    line: Line = ()
     follows_if = False
-    for each in dict.fromkeys(conditions):
-        kind = ConditionKind.UNLESS if each.kind is ConditionKind.EARLY_RETURN else each.kind
-        sentence = f"and_{kind}" if follows_if and kind is not ConditionKind.HANDLER else kind
+    for each in map(_plain, dict.fromkeys(conditions)) if is_readable(conditions) else ():
+        continues = follows_if and each.kind is not ConditionKind.HANDLER
+        sentence = f"and_{each.kind}" if continues else each.kind
         clause = context.wording.line(f"behaviour.conditions.{sentence}", test=quoted(each.text, each.place))
-        clauses.append((" " if sentence != kind else ", ", *clause) if clauses else clause)
-        follows_if = kind is ConditionKind.IF or sentence != kind
-    return tuple(part for clause in clauses for part in clause)
+        line = joined([line, clause], " " if continues else ", ")
+        follows_if = continues or each.kind is ConditionKind.IF
+    return line
+
+
+def _plain(condition: StepCondition) -> StepCondition:
+    """Word an earlier return as "unless", and "unless not x" as "if x"."""
+    if condition.kind not in (ConditionKind.UNLESS, ConditionKind.EARLY_RETURN):
+        return condition
+    if negated := _NEGATED.fullmatch(condition.text):
+        return StepCondition(ConditionKind.IF, negated[1] or negated[2], condition.place)
+    return StepCondition(ConditionKind.UNLESS, condition.text, condition.place)
 
 
 def quoted(code: str, place: Place) -> Code:
@@ -46,7 +55,27 @@ def quoted(code: str, place: Place) -> Code:
 
 def cite_in(owner: str, place: Place, context: PageContext) -> Citation:
     """Cite some lines under the name of the definition that holds them."""
-    return cite_place(place, short_name(context.graph, context.graph.symbols[owner]).rpartition("/")[2])
+    return cite_place(place, name_of(owner, context))
+
+
+def name_of(id: str, context: PageContext) -> str:
+    """Return what a reader calls a definition. A script's `default` or `GET` goes by its file or route."""
+    graph = context.graph
+    symbol = graph.symbols[id]
+    if symbol.name in HTTPMethod.__members__ and (route := route_of(id, context)):
+        return route
+    outer = outermost(graph, id)
+    if label(outer) != outer.name:
+        return label(outer) if symbol is outer or symbol.name == "setup" else symbol.name
+    return short_name(graph, symbol).rpartition("/")[2]
+
+
+def route_of(handler: str, context: PageContext) -> str:
+    """Return the method and path of a handler that serves just one route."""
+    routes = [
+        each for each in context.analysis.system.entry_points if each.handler == handler and each.method
+    ]
+    return routes[0].label.removeprefix(f"{ANY_METHOD} ") if len(routes) == 1 else ""
 
 
 def answer(refusal: Refusal, context: PageContext) -> Line:
@@ -58,7 +87,7 @@ def answer(refusal: Refusal, context: PageContext) -> Line:
         what = context.wording.line("behaviour.redirect")
     elif refusal.error:
         what = (Code(refusal.error),)
-    message = _PLACEHOLDER.sub(UNKNOWN, refusal.message).removeprefix(f"{UNKNOWN}: ")
+    message = _PLACEHOLDER.sub(UNKNOWN, refusal.message).removeprefix(f"{UNKNOWN}: ").removesuffix(".")
     if not message or message.lower() == _STATUS_PHRASES.get(refusal.status or 0, "").lower():
         return what
     return joined([what, (quoted(message, refusal.place),)], ": ")

@@ -12,20 +12,20 @@ from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.pages.behaviour.phrases import answer, cite_in, is_readable, when
+from mkdocs_repoplan.pages.behaviour.phrases import answer, cite_in, is_readable, name_of, route_of, when
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
+from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Line, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
-from mkdocs_repoplan.system.model import ANY_METHOD
 
 _MAX_REFUSALS = 8
 _MAX_OF_ONE_FUNCTION = 3
 _MIN_ERRORS = 3
 _MAX_ERRORS = 30
 _MAX_RAISERS = 3
-_SERVER_ERROR = 500
+_LONGEST_CONDITIONS = 160
 _PROGRAMMERS_MISTAKE = re.compile(
     r"(Type|Assertion|Import|ModuleNotFound|Attribute|NotImplemented|NoMethod|ArgumentNull|NullPointer"
     r"|UnsupportedOperation|NotSupported)(Error|Exception)|Stop\w*Iteration|SystemExit"
@@ -60,28 +60,28 @@ def refusal_sections(component: Component) -> list[Section]:
         return []
     shown = sorted(chosen.values(), key=lambda refusal: refusal.place)
     rows = [
-        ((_place(each, component),), when(each.conditions, context), answer(each, context)) for each in shown
+        ((_place(each, context),), when(each.conditions, context), answer(each, context)) for each in shown
     ]
     table = replace(make_table(component.wording.columns("behaviour.refusals"), rows), is_wide=True)
     heading = component.wording.heading("behaviour.refusals.heading")
     return [Section("refusals", heading, (table,), sources_of(each.place for each in shown))]
 
 
-def _place(refusal: Refusal, component: Component) -> Citation:
-    """Cite a refusal under its function's name or, where that is only `POST`, under its route."""
-    routes = [each for each in component.entry_points if each.handler == refusal.owner and each.method]
-    if len(routes) == 1:
-        return cite_place(refusal.place, routes[0].label.removeprefix(f"{ANY_METHOD} "))
-    return cite_in(refusal.owner, refusal.place, component.context)
+def _place(refusal: Refusal, context: PageContext) -> Citation:
+    return cite_place(refusal.place, route_of(refusal.owner, context) or name_of(refusal.owner, context))
 
 
 def _is_a_rule(refusal: Refusal) -> bool:
     """False for a check of a programmer's arguments, and for a failure that is only passed on."""
     if refusal.is_redirect or not is_readable(refusal.conditions):
         return False
-    if (refusal.status or 0) >= _SERVER_ERROR or _PROGRAMMERS_MISTAKE.fullmatch(refusal.error):
+    if (refusal.status or 0) >= HTTPStatus.INTERNAL_SERVER_ERROR or _PROGRAMMERS_MISTAKE.fullmatch(
+        refusal.error
+    ):
         return False
     test = refusal.conditions[-1].text
+    if sum(len(each.text) for each in refusal.conditions) > _LONGEST_CONDITIONS:
+        return False
     if _TYPE_TEST.search(test) or _OPAQUE_TEST.fullmatch(test):
         return False
     return bool(refusal.message or refusal.status or refusal.error_id)
@@ -97,7 +97,7 @@ def _merit(refusal: Refusal) -> int:
 
 def error_sections(component: Component) -> list[Section]:
     """Return the hierarchy of the errors that a page defines, with who raises each."""
-    errors = error_classes(component)
+    errors = _error_classes(component)
     if not errors:
         return []
     context = component.context
@@ -120,7 +120,12 @@ def error_sections(component: Component) -> list[Section]:
     return [Section("errors", heading, (table,), tuple(map(cite_symbol, errors[:MAX_SOURCES])))]
 
 
-def error_classes(component: Component) -> list[Symbol]:
+def explained_errors(component: Component) -> set[str]:
+    """Return the ids of the errors whose meaning the section on errors gives."""
+    return {error.id for error in _error_classes(component) if error.doc}
+
+
+def _error_classes(component: Component) -> list[Symbol]:
     """Return the errors that the section on them explains, each after its base. A few need no section."""
     classes = [each for each in component.definitions if each.kind is Kind.CLASS and each.public]
     errors = [each for each in classes if any(map(is_error_like, [each, *component.bases(each)]))]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.behaviour.model import StateMember, StateSet, StateUse
-from mkdocs_repoplan.pages.behaviour.phrases import cite_in, when
+from mkdocs_repoplan.pages.behaviour.phrases import cite_in, name_of, when
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.context import PageContext
@@ -33,12 +33,13 @@ def state_sections(component: Component) -> list[Section]:
 
 
 def _is_telling(states: StateSet) -> bool:
-    """True if most rows say something, and more than that one function has a case for each."""
+    """True if code moves between the members, the authors explain them, or a stored one steers the code."""
     members = states.members
-    said = sum(bool(m.comment or m.default or m.setters or m.returners or m.testers) for m in members)
-    testers = {use.owner for member in members for use in member.testers}
-    is_explained = any(m.comment or m.setters or m.returners for m in members) or len(testers) > 1
-    return said * 2 > len(members) and is_explained
+    produced = sum(bool(m.setters or m.returners) for m in members)
+    is_explained = sum(bool(m.comment) for m in members) * 2 > len(members)
+    is_stored = states.entity is not None and len({use.owner for m in members for use in m.testers}) > 1
+    known = sum(bool(m.comment or m.default or m.setters or m.returners or m.testers) for m in members)
+    return known * 2 > len(members) and (produced > 1 or is_explained or is_stored)
 
 
 def _weight(states: StateSet) -> int:
@@ -72,6 +73,7 @@ def _users(uses: Sequence[StateUse], context: PageContext) -> Line:
     for use in uses:
         by_owner[use.owner].append(use)
     owners = sorted(by_owner, key=lambda id: -context.importance.scores.get(id, 0))
+    owners = list({name_of(owner, context): owner for owner in owners}.values())
     phrases = []
     for owner in owners[:_MAX_USERS]:
         first, *others = by_owner[owner]

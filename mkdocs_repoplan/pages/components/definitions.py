@@ -11,6 +11,7 @@ from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.pages.behaviour.refusals import explained_errors
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.components.diagram import definition_diagram
 from mkdocs_repoplan.pages.components.model import Component, distinct, inherits, is_ordinary, label, named
@@ -44,8 +45,8 @@ def definition_sections(component: Component, quoted: Symbol | None = None) -> l
     handlers = {entry.handler for entry in component.entry_points}
     definitions = [each for each in dict.fromkeys([main, *component.definitions]) if each.id not in handlers]
     closer_looks = _closer_looks(component, definitions, quoted, handlers)
-    entities = {entity.id for entity in component.entities}
-    others = [each for each in definitions if each not in (*closer_looks, quoted) and each.id not in entities]
+    told = {entity.id for entity in component.entities} | explained_errors(component)
+    others = [each for each in definitions if each not in (*closer_looks, quoted) and each.id not in told]
     rows = _rows(component, others)
 
     wording = component.wording

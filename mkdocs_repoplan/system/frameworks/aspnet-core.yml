@@ -36,7 +36,7 @@ access:
   statuses: {400: BadRequest, 401: Unauthorized, 403: Forbid, 404: NotFound, 409: Conflict, 422: UnprocessableEntity}
   responders: [StatusCode, Problem]
   checks:
-    login: [Authorize, RequireAuthorization, "Authorize{,Area}{Page,Folder}"]
+    login_and_role: [Authorize, RequireAuthorization, "Authorize{,Area}{Page,Folder}"]
 
 examples:
   - files:

@@ -20,7 +20,7 @@ access:
   responders: [status, sendStatus, createError]
   redirects: redirect
   # Those of Passport, express-jwt and express-basic-auth.
-  checks: {credentials: [passport.authenticate, expressjwt, basicAuth]}
+  checks: {credentials: [passport.authenticate, expressjwt, jwt, basicAuth]}
 
 examples:
   - files:
