@@ -16,7 +16,8 @@ from mkdocs_repoplan.system.model import Place
 _BLOCK = re.compile(
     r"(?P<indent>\s*)(?:RSpec\.|test\.(?=describe))?"
     r"(?P<call>x?(?:describe|context|it|test|scenario)|[ts]\.Run)"
-    r"(?P<modifiers>(?:\.\w+)*)[ (]\s*(?:(?P<quote>['\"`])(?P<title>(?:\\.|[^\\])*?)(?P=quote)\s*(?:[,){]|do\b|$)"
+    r"(?P<modifiers>(?:\.\w+)*)[ (]\s*"
+    r"(?:(?P<quote>['\"`])(?P<title>(?:\\.|[^\\])*?)(?P=quote)\s*(?:[,){]|do\b|$)"
     r"|(?P<constant>[A-Z][\w:]*))"
 )
 _HAS_BLOCKS = re.compile(r"\.([cm]?[jt]sx?|rb|go|php|kt)$")

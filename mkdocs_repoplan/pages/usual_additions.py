@@ -14,9 +14,10 @@ from mkdocs_repoplan.pages.model import Block, Bullets, Citation, Code, Inline, 
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place
+from mkdocs_repoplan.system.model import ANY_METHOD, EffectKind, EntryKind, EntryPoint, Place
 
 _MIN_SIBLINGS = 3
+_MAX_FRAMEWORKS = 2
 _MAX_LINKS = 6
 _MAX_HOMELESS_FAMILIES = 3
 _MIGRATIONS = re.compile(r"(.*?\b(migrations?|migrate|alembic/versions|changelog)/)(?=[^/]*\d)", re.I)
@@ -49,7 +50,15 @@ def usual_additions(context: PageContext) -> list[Section]:
 def _kinds(context: PageContext) -> Iterator[Line]:
     system = context.analysis.system
     for kind in (EntryKind.ROUTE, EntryKind.JOB, EntryKind.COMMAND):
-        yield _entry_points(kind, [each for each in system.entry_points if each.kind is kind], context)
+        entries = [each for each in system.entry_points if each.kind is kind and each.complete]
+        # One that writes shows more of the habits than the home page does.
+        entries.sort(key=lambda each: (not each.targets(EffectKind.WRITE), len(each.name)))
+        frameworks = Counter(each.framework for each in entries if each.framework)
+        for framework, _ in frameworks.most_common(_MAX_FRAMEWORKS):
+            line = _entry_points(kind, [each for each in entries if each.framework == framework], context)
+            if line and len(frameworks) > 1:
+                line = context.wording.line("usual_additions.with_framework", line=line, framework=framework)
+            yield line
     if entities := _declared("entity", [(each.name, each.place) for each in system.entities], context):
         yield joined([entities, _migrations(context)])
     if settings := _declared("setting", [(each.name, each.place) for each in system.settings], context):
@@ -62,7 +71,9 @@ def _kinds(context: PageContext) -> Iterator[Line]:
 
 
 def _entry_points(kind: EntryKind, entries: Sequence[EntryPoint], context: PageContext) -> Line:
-    declared = _declared(kind, [(each.label, each.place) for each in entries], context)
+    declared = _declared(
+        kind, [(each.label.removeprefix(f"{ANY_METHOD} "), each.place) for each in entries], context
+    )
     symbols = context.graph.symbols
     handlers = [symbols[id] for each in entries if (id := handler_id(each, context.graph)) in symbols]
     declared_in = {each.place.path for each in entries}

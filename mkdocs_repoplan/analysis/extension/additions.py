@@ -29,7 +29,7 @@ class AdditionHistory:
         for member in members:
             # A file with several members may be older than any of them.
             path = member.id.partition("::")[0]
-            if path in self._adding and own[path] == 1:
+            if path in self._adding and own[path] == 1 and member.is_direct:
                 added_by[self._adding[path]].append(member)
         indexes = sorted(index for index, added in added_by.items() if len(added) <= _MAX_ADDED_MEMBERS)
         commits = [self._commits[index] for index in indexes[:_RECENT_COMMITS]]
@@ -57,4 +57,5 @@ class AdditionHistory:
 
 
 def _agreed(counts: Counter[str], total: int) -> tuple[str, ...]:
-    return tuple(sorted(path for path, count in counts.items() if path and count * 2 > total))
+    needed = max(total // 2 + 1, _MIN_COMMITS)
+    return tuple(sorted(path for path, count in counts.items() if path and count >= needed))

@@ -34,6 +34,8 @@ _ABSTRACT = re.compile(r"^[^(]*\babstract\b|\)[^()]*=\s*0\s*;?$")
 _ABSTRACT_NAME = re.compile(r"_?(Abstract|Base)(?![a-z])|.*(Base|Mixin)$")
 _HAS_BODY = re.compile(r"(\}|\bend)\s*$|\)[^(){}]*\s=\s")
 _NOT_IMPLEMENTED = re.compile(r"implement|abstract|subclass|overrid", re.I)
+_MIN_SUBCLASSES = 3
+"""Fewer show no pattern, unless their base asks for something."""
 _MOSTLY = 0.9
 """A method that only raises is required if this share of the members define it. Else it is optional."""
 
@@ -71,10 +73,15 @@ class ClassFamilies:
             if self._is_abstract(method)
             or (self._is_placeholder(method.id) and defining[name] >= _MOSTLY * len(members))
         ]
-        # A library's interface is there for its users, even if it has one implementation.
         subtypes = (self._graph.symbols[e.source] for e in self._graph.incoming(base.id, Relation.INHERITS))
-        has_siblings = len(members) > 1 and (required or sum(map(self._is_own_type, subtypes)) > 1)
-        if not has_siblings and not (required and self._is_library):
+        direct = {each.id for each in subtypes if self._is_own_type(each)}
+        if required:
+            # A library's interface is there for its users, even if it has one implementation.
+            is_family = len(members) > 1 or self._is_library
+        else:
+            is_mixin = base.kind is Kind.INTERFACE or "Mixin" in base.name
+            is_family = len(direct) >= _MIN_SUBCLASSES and not is_mixin
+        if not is_family:
             return
         usual = [
             name
@@ -86,18 +93,19 @@ class ClassFamilies:
         ]
         wanted = {*usual, *(method.name for method in required)}
 
-        def unfitness(member: Symbol) -> tuple[bool, int, bool, int]:
-            missing = wanted - {each.name for each in self._graph.members(member.id)}
-            is_direct = any(e.target == base.id for e in self._graph.outgoing(member.id, Relation.INHERITS))
-            size = member.end - member.start + sum(m.end - m.start for m in self._graph.members(member.id))
-            return not is_direct, len(missing), not member.public, size
+        def unfitness(member: Symbol) -> tuple[bool, int, bool, bool, int]:
+            own = self._graph.members(member.id)
+            missing = wanted - {each.name for each in own}
+            is_base = bool(self._subtypes(member))
+            size = member.end - member.start + sum(each.end - each.start for each in own)
+            return member.id not in direct, len(missing), is_base, not member.public, size
 
         example = min(members, key=unfitness)
         folder, count = Counter(posixpath.dirname(member.path) for member in members).most_common(1)[0]
         has_own_files = len({member.path for member in members}) * 2 > len(members) > 2
         yield Family(
-            tuple(map(_sibling, members)),
-            _sibling(example),
+            tuple(Sibling(each.name, each.id, (each.path,), each.id in direct) for each in members),
+            Sibling(example.name, example.id, (example.path,)),
             base.id,
             folder if has_own_files and count * 2 > len(members) else "",
             tuple(method.id for method in required),
@@ -182,11 +190,8 @@ class ClassFamilies:
         declared = self._inputs.reader.code.declared(id)
         for function in declared.functions() if declared else ():
             for site in raises_in(function):
-                if site.fact.branch is None and not site.file.facts.bodies[site.body].results:
+                exits = site.file.facts.bodies[site.body].exits
+                if site.fact.branch is None and site.fact is exits[0]:
                     lines = self._lines(site.place.path)[site.place.start - 1 : site.place.end]
                     return any(map(_NOT_IMPLEMENTED.search, lines))
         return False
-
-
-def _sibling(cls: Symbol) -> Sibling:
-    return Sibling(cls.name, cls.id, (cls.path,))

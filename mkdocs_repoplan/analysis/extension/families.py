@@ -8,7 +8,9 @@ from mkdocs_repoplan.analysis.extension.folder_families import find_folder_famil
 from mkdocs_repoplan.analysis.extension.mentions import Mentions
 from mkdocs_repoplan.analysis.extension.model import Family
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.graph.queries import ancestors
+from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.system.model import EntryKind
 
 
 def find_families(inputs: AnalysisInputs) -> list[Family]:
@@ -18,7 +20,9 @@ def find_families(inputs: AnalysisInputs) -> list[Family]:
 
 def _find(inputs: AnalysisInputs) -> list[Family]:
     families = list(ClassFamilies(inputs, is_library=is_library(inputs)).find())
-    families += [each for each in find_folder_families(inputs) if not _has_own_base(each, inputs)]
+    for family in find_folder_families(inputs):
+        if not _has_own_base(family, inputs) and not _is_told_as_routes_or_migrations(family, inputs):
+            families.append(family)
     mentions = Mentions(families, inputs)
     families = [structs.replace(family, mentions=mentions.of(family)) for family in families]
     return sorted(families, key=lambda family: (-len(family.members), family.base, family.folder))
@@ -33,6 +37,15 @@ def _has_own_base(family: Family, inputs: AnalysisInputs) -> bool:
     extending: dict[str, set[str]] = {}
     for member in family.members:
         for symbol in (each for path in member.paths for each in graph.defined_in(path)):
-            for edge in graph.outgoing(symbol.id, Relation.INHERITS):
-                extending.setdefault(edge.target, set()).add(member.id)
+            for base in ancestors(graph, symbol.id) if symbol.kind in CLASSES else ():
+                extending.setdefault(base.id, set()).add(member.id)
     return any(len(members) * 2 > len(family.members) for members in extending.values())
+
+
+def _is_told_as_routes_or_migrations(family: Family, inputs: AnalysisInputs) -> bool:
+    """Say whether a folder holds route files or numbered files. Such folders need one sentence for all."""
+    if all(member.name[0].isdigit() for member in family.members):
+        return True
+    return any(
+        each.kind is EntryKind.ROUTE and each.handler in family.usual for each in inputs.system.entry_points
+    )

@@ -20,6 +20,7 @@ from mkdocs_repoplan.repo.model import Role
 MIN_MEMBERS = 4
 _MAX_FILES = 4
 """A subfolder with more is a part of its own, and no sibling to copy."""
+_SEPARATORS = {"ruby": "::", "rust": "::", "php": "\\"}
 _SHAPELESS_NAMES = frozenset({"default", "init", *MAIN_NAMES})
 _SHAPELESS_BASES = (
     "object",
@@ -70,6 +71,7 @@ def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> 
     example = min(members, key=unfitness)
     usual = tuple(each.id for each in defined[example] if each.name in names)
     base = next((name for name, having in bases.items() if example in having), "")
+    base = base.replace(".", _SEPARATORS.get(inputs.inventory.files[example.id].language, "."))
     yield Family(tuple(members), example, folder=folder, usual=usual, outside_base=base)
 
 

@@ -21,9 +21,12 @@ from mkdocs_repoplan.system.model import Place
 
 _MIN_NAMED = 3
 _LARGE_FAMILY = 12
+_EVERYDAY_SHARE = 0.1
+_MIN_EVERYDAY_FILES = 40
+"""A name that is in this share of the files, and in so many, says nothing about any of them."""
 _MAX_BYTES = 300_000
 _ROLES = (Role.SOURCE, Role.DOC, Role.MANIFEST, Role.OTHER)
-_ABOUT_THE_PAST = re.compile(r"change(log|s)|history|releases?\b|news|migrat|\.lock$|-lock\.", re.I)
+_ABOUT_THE_PAST = re.compile(r"change(log|s)|history|releases?\b|news|migrat|/\d{4}|\.lock$|-lock\.", re.I)
 _JOINERS = b"_-"
 _AS_WORDS = bytes(
     ord(character.lower() if character in string.ascii_letters + string.digits else " ")
@@ -52,7 +55,9 @@ class Mentions:
             lines[path] = max(line, lines.get(path, 0))
         keys = _keys(family)
         for member_id, key in keys.items():
-            for path in self._files_with.get(key, ()):
+            paths = self._files_with.get(key, ())
+            is_everyday_word = len(paths) > max(_MIN_EVERYDAY_FILES, _EVERYDAY_SHARE * len(self._paths))
+            for path in () if is_everyday_word else paths:
                 named[path].add(member_id)
         own = {path for member in family.members for path in member.paths}
         mentions = []

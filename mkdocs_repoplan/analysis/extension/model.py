@@ -12,6 +12,8 @@ class Sibling(Struct, frozen=True):
     id: str
     """Its class, or its main file."""
     paths: tuple[str, ...]
+    is_direct: bool = True
+    """False for a class that has its family's base through another class."""
 
 
 class Mention(Struct, frozen=True):

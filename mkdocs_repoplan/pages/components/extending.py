@@ -16,6 +16,8 @@ from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.planning.model import PlannedPage
 
 _MAX_FAMILIES = 3
+_MIN_NAMED_ALONE = 5
+"""Fewer subclasses that share no method are variants of a record, and any of their users names them all."""
 _MAX_LONE = 4
 _MAX_REQUIRED = 20
 """An interface with more methods is only cited."""
@@ -68,7 +70,8 @@ def family_section(family: Family, context: PageContext) -> list[Section]:
     """Return the steps, or nothing if all that is known is that the members are alike."""
     additions = context.analysis.additions.of(family.members)
     needs = [*_definitions(family, context), *_other_places(family, additions, context)]
-    if not needs or len(family.members) == 1:
+    is_shown_by_names_alone = not (family.required or family.usual or additions or family.folder)
+    if not needs or len(family.members) < (_MIN_NAMED_ALONE if is_shown_by_names_alone else 2):
         return []
     steps = (_first_step(family, context), *needs, *_latest(additions, context))
     example = context.graph.symbols[family.example.id]
