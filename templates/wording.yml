@@ -551,6 +551,7 @@ usual_additions:
     command: "A command: most are declared in {where}, such as {example}."
     entity: "An entity: most are declared in {where}, such as {example}."
     setting: "A setting: most are read in {where}, such as {example}."
+  with_framework: "With {framework}. {line}"
   handlers: "Their handlers are in {where}."
   described: "They are described in {where}."
   migrations: "Migrations are in {folder}, such as {example}."

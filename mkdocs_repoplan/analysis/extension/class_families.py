@@ -32,6 +32,7 @@ _FORBIDDEN = re.compile(
 )
 _ABSTRACT = re.compile(r"^[^(]*\babstract\b|\)[^()]*=\s*0\s*;?$")
 _ABSTRACT_NAME = re.compile(r"_?(Abstract|Base)(?![a-z])|.*(Base|Mixin)$")
+_WITHOUT_DEFAULT_METHODS = ("go", "typescript", "tsx")
 _HAS_BODY = re.compile(r"(\}|\bend)\s*$|\)[^(){}]*\s=\s")
 _NOT_IMPLEMENTED = re.compile(r"implement|abstract|subclass|overrid", re.I)
 _MIN_SUBCLASSES = 3
@@ -182,8 +183,9 @@ class ClassFamilies:
         holder = self._graph.symbols[method.parent or method.id]
         if holder.kind is not Kind.INTERFACE or method.kind not in CALLABLES:
             return False
-        last_line = self._lines(method.path)[method.end - 1].removesuffix("interface{}")
-        return not _HAS_BODY.search(last_line) and f"{method.name}?" not in method.signature
+        if self._inputs.inventory.files[method.path].language in _WITHOUT_DEFAULT_METHODS:
+            return f"{method.name}?" not in method.signature
+        return not _HAS_BODY.search(self._lines(method.path)[method.end - 1])
 
     def _only_raises(self, id: str) -> bool:
         """Say whether a method always raises an error that asks for it to be implemented."""
