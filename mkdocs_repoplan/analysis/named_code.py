@@ -91,12 +91,14 @@ class NamedCode:
         if not reference:
             return
         *qualifiers, last = re.findall(r"\w+", reference[1])
-        # A plain word such as `name` may as well be a parameter or a value.
+        # A plain word such as `name` may as well be a parameter or a value, unless one function alone has it.
         is_distinct = bool(reference[2] or _COMPOUND.search(last) or name.startswith("@"))
-        for symbol in self._by_name.get(last, ()):
+        namesakes = self._by_name.get(last, ())
+        for symbol in namesakes:
             is_top_level = self._graph.symbols[symbol.parent or symbol.path].kind in (Kind.FILE, Kind.MODULE)
             if not qualifiers:
-                fits = is_distinct or (symbol.kind in CLASSES and last[0].isupper())
+                is_only_function = len(namesakes) == 1 and symbol.kind is Kind.FUNCTION and is_top_level
+                fits = is_distinct or is_only_function or (symbol.kind in CLASSES and last[0].isupper())
             elif qualifiers[-1].lower() in self._project:
                 fits = is_top_level
             else:

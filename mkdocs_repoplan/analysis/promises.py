@@ -29,10 +29,10 @@ from mkdocs_repoplan.system.model import EntryPoint, Place
 
 _TEST_WORDS = frozenset({"test", "spec", "it", "unit", "integration", "e2e", "cy"})
 _FINITE_VERBS = re.compile(
-    r"\b(should|must|can|cannot|cant|does|doesnt|do|dont|is|isnt|are|has|have|will|wont|never|always"
+    r"\b(should|must|may|can|cannot|cant|does|doesnt|do|dont|is|isnt|are|has|have|will|wont|never|always"
     r"|(return|raise|throw|fail|reject|require|allow|accept|ignore|keep|preserve|use|prevent|skip|respect"
     r"|override|create|remove|delete|send|set|show|hide|include|exclude|contain|strip|stop|take|get|give"
-    r"|close|call|add|update|handle|support|redirect|render|honor|expire|disable|enable|emit|win|leave)s"
+    r"|close|call|add|update|handle|support|redirect|render|honor|expire|disable|enable|emit|win|leave|hold)s"
     r"|retries|denies|applies|matches|passes|falls|expect\w*)\b"
 )
 _RULE_WORDS = re.compile(

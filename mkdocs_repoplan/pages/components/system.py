@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
@@ -22,8 +23,11 @@ _USUAL_SHARE = 0.75
 """A guard that so many of the routes have is stated once, and the rows tell the exceptions."""
 
 
-def data(component: Component) -> list[Section]:
-    """Return a diagram of the page's entities, and what each of the main ones holds."""
+def data(component: Component, described: Symbol | None) -> list[Section]:
+    """Return a diagram of the page's entities, and what each of the main ones holds.
+
+    `described` is the definition with whose doc comment the page opens, which is not repeated.
+    """
     context, wording = component.context, component.wording
     by_name = {entity.name: entity for entity in component.entities}
     if not by_name:
@@ -37,21 +41,22 @@ def data(component: Component) -> list[Section]:
     is_share = len(names) < len(context.analysis.system.entities) and len(names) <= _MAX_ENTITIES
     if is_share and (diagram := entity_diagram(names, links, title, context)):
         blocks.append(diagram)
-    blocks.append(Bullets(tuple(_entity(entity, component) for entity in entities)))
+    blocks.append(Bullets(tuple(_entity(entity, component, described) for entity in entities)))
     if len(names) > _MAX_ENTITIES:
         blocks += _pointer("component.data.rest", PageKind.DATA_MODEL, component)
     heading = wording.heading("component.data.heading")
     return [Section("data", heading, tuple(blocks), sources_of(entity.place for entity in entities))]
 
 
-def _entity(entity: DataEntity, component: Component) -> Line:
+def _entity(entity: DataEntity, component: Component, described: Symbol | None) -> Line:
     """Return the authors' word on an entity, its fields besides its keys, and its relations."""
     context = component.context
     keys = {"id"}
     for relation in entity.relations:
         keys.update(f"{relation.name.lower()}{ending}" for ending in ("", "id", "_id"))
     fields = [Code(field.name) for field in entity.fields if field.name.lower() not in keys]
-    phrases = [doc_paragraph(context.graph.symbols.get(entity.id or ""), context)]
+    symbol = context.graph.symbols.get(entity.id or "")
+    phrases = [] if symbol == described else [doc_paragraph(symbol, context)]
     if fields:
         sentence = "fields" if len(fields) <= _MAX_FIELDS else "some_fields"
         listed = context.wording.listed(fields[:_MAX_FIELDS])

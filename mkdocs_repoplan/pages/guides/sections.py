@@ -7,6 +7,7 @@ from itertools import groupby
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.passages import Passage
+from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.placement import Excerpt, Placement, document_name
 from mkdocs_repoplan.pages.model import (
@@ -43,10 +44,15 @@ def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) ->
     """Return the sections of each page, by its slug, with the passages that belong there."""
     quoter = Quoter(context, (section for sections in pages.values() for section in sections))
     excerpts = Placement(context).excerpts()
+    titles = {page.slug: page.title for page in context.plan.pages}
     result = {}
     for slug, sections in pages.items():
         place = sections.index(GUIDES) if GUIDES in sections else len(sections)
-        result[slug] = [*sections[:place], *quoter.sections(excerpts.get(slug, ())), *sections[place + 1 :]]
+        guides = quoter.sections(excerpts.get(slug, ()))
+        is_under_title = not any(section.heading for section in sections[:place])
+        if guides and is_under_title and guides[0].heading == Heading(titles.get(slug, "")):
+            guides[0] = replace(guides[0], heading=None)
+        result[slug] = [*sections[:place], *guides, *sections[place + 1 :]]
     return result
 
 
@@ -66,6 +72,7 @@ class Quoter:
         for setting in context.analysis.system.settings:
             if place := setting.description_place:
                 self._described_settings[place.path].append(place.start)
+        self._project_names = project_names(context.inventory)
         self._settings = {setting.name for setting in context.analysis.system.settings}
 
     def sections(
@@ -146,7 +153,9 @@ class Quoter:
         if not passage.title:
             return document_name(passage).capitalize() or passage.path
         above = passage.parents[-1:] if passage.level > 1 and " " not in passage.title else ()
-        return ": ".join(dict.fromkeys([*above, passage.title]))
+        # The project's name, which a README has for its title, adds nothing.
+        telling = [title for title in above if title.lower() not in self._project_names]
+        return ": ".join(dict.fromkeys([*telling, passage.title]))
 
     def _links(self, passages: Iterable[Passage]) -> list[Section]:
         by_document: dict[str, list[Passage]] = defaultdict(list)

@@ -30,6 +30,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the sections in the order of a newcomer's questions. One with nothing to say is left out."""
     component = Component(page, context)
     words = opening(component)
+    described = words.definition if words else None
     sections = [
         # What is it for?
         *_about(words),
@@ -37,12 +38,12 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         *_example(component),
         GUIDES,
         # What does it keep?
-        *system.data(component),
+        *system.data(component, described),
         *state_sections(component),
         # How is it started, and what happens then?
         *system.ways_in(component),
         *flow_sections(page, context),
-        *definition_sections(component, words.definition if words else None),
+        *definition_sections(component, described),
         *dispatch_sections(component),
         *refusal_sections(component),
         *error_sections(component),
