@@ -196,8 +196,8 @@ class _CommentReader:
     def _block(self, start: int, *, in_list: bool) -> _ReadBlock:
         """Read the block that starts at this line, whatever its kind."""
         line = self._lines[start].strip()
-        if self._language == "python" and (title := _find_title(self._lines, start)):
-            return title
+        if self._language == "python" and (heading := _find_title(self._lines, start)):
+            return heading
         if listing := self._listing(start, in_list=in_list):
             return listing
         if self._language == "python" and (directive := _DIRECTIVE.match(line)):

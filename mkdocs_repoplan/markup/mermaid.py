@@ -185,7 +185,7 @@ def _states(statements: _Statements) -> Chart:
 
 
 def _sequence(statements: _Statements) -> Chart:
-    """Read the messages. One inside a frame such as `alt paid` has that in front of its label."""
+    """Read the messages. One inside a frame such as `alt paid` has that after its label."""
     chart = Chart(is_sequence=True)
     frames: list[str] = []
     for line, statement in statements:
@@ -196,7 +196,7 @@ def _sequence(statements: _Statements) -> Chart:
         elif message := _MESSAGE.fullmatch(statement):
             chart.add(message[1], line)
             chart.add(message[2], line)
-            label = "".join(f"[{frame}] " for frame in frames if frame) + _plain(message[3])
+            label = _plain(message[3]) + "".join(f" [{frame}]" for frame in frames if frame)
             chart.links.append(ChartLink(message[1], message[2], label, line))
         elif frame := _FRAME.match(statement):
             frames.append("" if frame[1] in ("rect", "box") else _plain(statement))

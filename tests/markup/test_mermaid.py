@@ -34,8 +34,8 @@ def test_a_message_keeps_the_condition_of_its_frame():
     )
     assert links(code) == [
         ("User", "pay", "Till"),
-        ("Till", "[alt enough] ok", "User"),
-        ("Till", "[else] no", "User"),
+        ("Till", "ok [alt enough]", "User"),
+        ("Till", "no [else]", "User"),
     ]
 
 
