@@ -30,4 +30,5 @@ def short_signature(symbol: Symbol) -> str:
             result = text[at + 1 :].partition(" where ")[0]
             head = text[: at + 1] if at < _MAX_PARAMETERS else f"{text[:cut]}…)"
             return head + (result if len(result) <= _MAX_SIGNATURE // 2 else " …")
-    return symbol.name
+    # The graph cuts a very long declaration before its closing bracket.
+    return f"{text[:cut]}…)" if first > 0 else symbol.name

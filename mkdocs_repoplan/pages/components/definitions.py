@@ -20,15 +20,17 @@ from mkdocs_repoplan.pages.sections import MAX_SOURCES, doc_paragraph, make_tabl
 from mkdocs_repoplan.pages.signatures import short_signature
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.effects import describe_effects
+from mkdocs_repoplan.system.model import EffectKind
 
-_MAX_CENTRAL = 4
+_MAX_CENTRAL = 6
 _MAX_ROWS = 12
-_MAX_METHODS = 8
+_MAX_METHODS = 10
 _MAX_ATTRIBUTES = 16
 _MAX_OPEN_TEXT = 1800
 """The characters of a docstring after which its further blocks are folded."""
 _CENTRAL_SHARE = 0.5
 """A definition is central if its importance is at least this share of the page's highest."""
+_DESCRIBED_METHODS = 3
 _SHORT_BODY = 5
 """The lines, besides its docstring, of a method that only hands out a value."""
 _ACCESSOR = re.compile(r"(get|set|is|has|with)([A-Z_]|$)", re.I)
@@ -80,8 +82,10 @@ def _closer_looks(
     found: dict[Symbol, Section] = {}
     for symbol in definitions:
         is_main = symbol is component.main_definition
-        if len(found) == _MAX_CENTRAL or not (is_main or component.score(symbol) >= least):
+        if len(found) == _MAX_CENTRAL:
             break
+        if not (is_main or component.score(symbol) >= least or _is_well_described(component, symbol)):
+            continue
         doc = [] if symbol is quoted else _doc_blocks(symbol, component)
         members = _members(component, symbol, handlers, is_main) if symbol.kind in CLASSES else []
         if members or doc[1:] or any(". " in block.text for block in doc):
@@ -89,6 +93,17 @@ def _closer_looks(
             heading = Heading(label(symbol), 3)
             found[symbol] = Section(f"symbol:{symbol.id}", heading, tuple(blocks), (cite_symbol(symbol),))
     return found
+
+
+def _is_well_described(component: Component, symbol: Symbol) -> bool:
+    """True for a public class whose authors found several of its methods worth describing."""
+    if (
+        symbol.kind not in CLASSES
+        or not symbol.public
+        or not any(m.doc for m in component.context.graph.members(symbol.id))
+    ):
+        return False
+    return sum(bool(method.doc) for method in key_methods(component, symbol)) >= _DESCRIBED_METHODS
 
 
 def _doc_blocks(symbol: Symbol, component: Component) -> list[markup.Block]:
@@ -210,4 +225,5 @@ def _effects(component: Component, symbol: Symbol) -> Line:
     by_symbol = component.context.analysis.effects_by_symbol
     members = component.context.graph.members(symbol.id) if symbol.kind in CLASSES else ()
     effects = [effect for each in (symbol, *members) for effect in by_symbol.get(each.id, ())]
-    return describe_effects(effects, component.context)
+    # Nearly all code reads something, so that tells no definition from another.
+    return describe_effects([each for each in effects if each.kind is not EffectKind.READ], component.context)

@@ -40,6 +40,9 @@ def definition_diagram(component: Component, main: Symbol) -> Diagram | None:
         )
     )
     kept = _strongest(arrows)
+    # Who calls whom in an application is told by its flows. Only a hierarchy adds to them.
+    if component.entry_points and not any(arrow.stroke is Stroke.INHERITS for arrow in kept):
+        return None
     linked = {key for arrow in kept for key in (arrow.source, arrow.target)}
     if len(linked) < 3 or (
         main.id not in linked and len(linked) * 3 < min(len(component.definitions), _CANDIDATES)

@@ -31,18 +31,21 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     component = Component(page, context)
     words = opening(component)
     described = words.definition if words else None
+    # An application's guides are written for its users, so what the code does comes before them.
+    is_application = bool(component.entry_points or component.entities)
     sections = [
         # What is it for?
         *_about(words),
         *_children(component),
         *_example(component),
-        GUIDES,
+        *([] if is_application else [GUIDES]),
         # What does it keep?
         *system.data(component, described),
         *state_sections(component),
         # How is it started, and what happens then?
         *system.ways_in(component),
         *flow_sections(page, context),
+        *([GUIDES] if is_application else []),
         *definition_sections(component, described),
         *dispatch_sections(component),
         *refusal_sections(component),
