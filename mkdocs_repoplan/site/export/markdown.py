@@ -138,7 +138,8 @@ class MarkdownWriter:
     def _step(self, step: Step) -> str:
         """Markdown cannot fold, so a step's code gives way to the link to its lines."""
         comment = [" \u201c", step.comment, "\u201d"] if step.comment else []
-        return self._line([*step.line, *comment, *([" (", step.source, ")"] if step.source else [])])
+        source: list[Inline] = [" (", step.source, ")"] if step.source else []
+        return self._line([*step.line, *comment, *source])
 
     def _table(self, table: Table) -> str:
         def row(cells: Iterable[_Parts]) -> str:
