@@ -84,6 +84,16 @@ examples:
       - GET /me -> Views.me [Cors, Gzip, session, login]
   - files:
       api.py: |
+        from fastapi import Depends, FastAPI
+        def session(): ...
+        def login(db=Depends(session)): ...
+        def admin(user=Depends(login), db=Depends(session)): ...
+        app = FastAPI()
+        @app.delete("/boats", dependencies=[Depends(admin)])
+        def sink(db=Depends(session)): ...
+    routes: ["DELETE /boats -> sink [session, login, admin]"]
+  - files:
+      api.py: |
         from fastapi import APIRouter, FastAPI
         def crud(name):
             router = APIRouter(prefix=f"/{name}")

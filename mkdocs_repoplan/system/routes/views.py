@@ -38,16 +38,38 @@ def guards_of(arguments: Iterable[Expression], framework: Framework) -> tuple[Gu
 def _injected(
     expression: Expression, framework: Framework, written_type: Expression | None = None
 ) -> Iterator[Guard]:
-    """Yield the dependencies that a default or a type such as `Annotated[User, Depends(login)]` names."""
+    """Yield the dependencies that a default or a type names, each after those that it has itself."""
+    for dependency in _dependencies(expression, framework, written_type):
+        yield from _inner_guards(dependency, framework, set())
+        yield guard_of(dependency)
+
+
+def _inner_guards(dependency: Expression, framework: Framework, seen: set[str]) -> Iterator[Guard]:
+    """Yield the repository's functions that a dependency's own parameters depend on, as they run."""
+    functions = [each for each in dependency.functions if each.file.unit.family == "python"]
+    for parameter in parameters_of(functions[0]) if len(functions) == 1 else ():
+        in_type = _dependencies(parameter.type, framework)
+        for inner in (*in_type, *_dependencies(parameter.default, framework, parameter.type)):
+            guard = guard_of(inner)
+            if inner.functions and guard.id and guard.id not in seen:
+                seen.add(guard.id)
+                yield from _inner_guards(inner, framework, seen)
+                yield guard
+
+
+def _dependencies(
+    expression: Expression, framework: Framework, written_type: Expression | None = None
+) -> Iterator[Expression]:
+    """Yield `login` for a default or a type such as `Annotated[User, Depends(login)]`."""
     for origin in expression.origins if framework.injectors else ():
         site = origin.site
         if site and site.kind is SiteKind.ITEM and site.name == "Annotated":
             for extra in site.arguments[1:]:
-                yield from _injected(extra, framework, site.argument(0))
+                yield from _dependencies(extra, framework, site.argument(0))
         elif site and site.matches(framework.injectors):
-            yield from _injected(site.receiver, framework)
+            yield from _dependencies(site.receiver, framework)
             dependency = site.argument(-1, "dependency") or written_type
-            yield from [guard_of(dependency)] if dependency else []
+            yield from [dependency] if dependency else []
 
 
 def with_own_guards(handler: Handler, framework: Framework, decorator: CallSite | None) -> Handler:
