@@ -170,3 +170,70 @@ def boats(): store(Boat())
 """)
     assert writes(system) == {"POST /boats": []}
     assert [(gap.about, reason in gap.reason) for gap in system.gaps] == [("effect", True)]
+
+
+@pytest.mark.parametrize(
+    ("files", "proof"),
+    [
+        (
+            {
+                "schema.sql": "CREATE TABLE docks (id int);\n"
+                "CREATE TABLE boats (dock int REFERENCES docks ON DELETE CASCADE);\n"
+                "CREATE TABLE logs (dock int REFERENCES docks ON DELETE SET NULL);\n",
+                "app.js": 'require("express")().delete("/", () => db.query("DELETE FROM docks"));',
+            },
+            ("schema.sql", 2),
+        ),
+        (
+            {
+                "package.json": '{"dependencies": {"@prisma/client": "6"}}',
+                "schema.prisma": "model Dock {\n id Int\n}\nmodel Boat {\n"
+                " dock Dock @relation(fields: [at], references: [id], onDelete: Cascade)\n}\n",
+                "app.js": 'require("express")().delete("/", () => prisma.dock.delete({}));',
+            },
+            ("schema.prisma", 5),
+        ),
+        (
+            {
+                "app.py": MODELS.replace('"Boat")', '"Boat", cascade="all, delete-orphan")')
+                + '@app.delete("/")\ndef close(): db.session.delete(Dock.query.first())\n'
+            },
+            ("app.py", 7),
+        ),
+        (
+            {
+                "Gemfile": 'gem "rails"',
+                "config/routes.rb": 'Rails.application.routes.draw { delete "/", to: "docks#destroy" }',
+                "app/models/dock.rb": "class Dock < ApplicationRecord\n"
+                " has_many :boats, dependent: :destroy\nend",
+                "app/models/boat.rb": "class Boat < ApplicationRecord\nend",
+                "app/controllers/docks_controller.rb": "class DocksController < ActionController::Base\n"
+                " def destroy\n  Dock.find(1).destroy\n end\nend",
+            },
+            ("app/models/dock.rb", 2),
+        ),
+        (
+            {
+                "Port.java": """\
+                    import jakarta.persistence.*;
+                    import org.springframework.web.bind.annotation.*;
+                    @Entity class Dock {
+                        @OneToMany(cascade = CascadeType.ALL) java.util.List<Boat> boats;
+                    }
+                    @Entity class Boat {}
+                    @RestController class Docks {
+                        EntityManager store;
+                        @DeleteMapping("/") void close(Dock dock) { store.remove(dock); }
+                    }
+                    """
+            },
+            ("Port.java", 4),
+        ),
+    ],
+    ids=["SQL", "Prisma", "SQLAlchemy", "Active Record", "JPA"],
+)
+def test_a_delete_that_cascades_is_proved_by_the_relation(system_of, files, proof):
+    (route,) = system_of(files).entry_points
+    boats, docks = (each for each in route.effects if each.kind is EffectKind.WRITE)
+    assert (boats.place.path, boats.place.start) == proof
+    assert docks.target in ("Dock", "docks")

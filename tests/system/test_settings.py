@@ -251,3 +251,17 @@ def test_the_environment_is_followed_through_a_proxy_and_a_field_describes_its_s
 def test_a_default_that_the_standard_library_joins_from_literals_is_its_value(settings_of):
     code = "import os, shlex\nos.getenv('FLAGS', shlex.join(['-n', 'a b']))"
     assert defaults(settings_of({"conf.py": code})) == {"FLAGS": "-n 'a b'"}
+
+
+def test_a_variable_that_names_a_file_with_the_value_is_an_alias(settings_of):
+    code = """
+        import os
+        def read(name, otherwise):
+            if path := os.getenv(name + "_FILE"):
+                return open(path).read()
+            return os.getenv(name, otherwise)
+        ZONE = read("ZONE", "north")
+        LOG = os.getenv("LOG_FILE")
+        """
+    settings = settings_of({"conf.py": code})
+    assert {name: each.aliases for name, each in settings.items()} == {"ZONE": ("ZONE_FILE",), "LOG_FILE": ()}

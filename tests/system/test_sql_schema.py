@@ -35,6 +35,7 @@ def test_postgres_migrations_are_replayed():
         INSERT INTO log VALUES ('DROP TABLE cards;');""",
         """ALTER TABLE people RENAME TO users;
         ALTER TABLE users DROP COLUMN junk, ADD COLUMN IF NOT EXISTS age int, ALTER key TYPE text USING key;
+        CREATE VIRTUAL TABLE search USING fts5(title, tokenize="porter");
         ALTER TYPE mood ADD VALUE 'fine' BEFORE 'ok';
         DO $$ BEGIN ALTER TABLE cards RENAME owner TO holder; END $$;
         CREATE UNIQUE INDEX one ON cards (holder);

@@ -9,10 +9,10 @@ settings:
     - {call: "github.com/knadh/koanf.{New,NewWithConf,Koanf}(){,.Cut()}.{Get,Bool,Bools,Bytes,Duration,Time,String,Strings,Int,Ints,Int64,Int64s,Float64,Float64s}"}
     - {call: "github.com/knadh/koanf.{New,NewWithConf,Koanf}(){,.Cut()}.Must{Bytes,Duration,Time,String,Strings,Int,Ints,Int64,Float64}"}
   classes:
-    - call: "github.com/knadh/koanf.{New,NewWithConf,Koanf}(){,.Cut()}.Unmarshal"
+    - call: "github.com/knadh/koanf.{New,NewWithConf,Koanf}(){,.Cut()}.Unmarshal{,WithConf}"
       prefix: {argument: 0}
       target: {argument: 1}
-      tags: {name: koanf}
+      tags: {name: koanf, tags_choose: true}
   provider:
     call: "github.com/knadh/koanf/providers/env.Provider{,WithValue}"
     prefix: {argument: 0, keyword: Prefix}
@@ -24,6 +24,13 @@ examples:
       main.go: |
         package main
         import ("strings"; "github.com/knadh/koanf/v2"; "github.com/knadh/koanf/providers/env")
+        type App struct {
+            Name    string `koanf:"name"`
+            Started bool
+            Mail    struct {
+                From string `koanf:"from"`
+            } `koanf:"mail"`
+        }
         var k = koanf.New(".")
         func main() {
             k.Load(env.Provider("PORT_", ".", func(name string) string {
@@ -33,9 +40,12 @@ examples:
                 Berths int `koanf:"max_berths"`
             }
             k.Unmarshal("dock", &dock)
+            var app App
+            k.Unmarshal("app", &app)
+            k.Unmarshal("mail", &app.Mail)
             serve(k.String("app.address"))
         }
-    settings: [PORT_APP__ADDRESS, PORT_DOCK__MAX_BERTHS]
+    settings: [PORT_APP__ADDRESS, PORT_APP__NAME, PORT_DOCK__MAX_BERTHS, PORT_MAIL__FROM]
   - files:
       go.mod: module harbour
       main.go: |

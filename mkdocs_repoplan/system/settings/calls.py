@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.repo.secrets import MASK
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -80,7 +81,7 @@ class SettingCalls:
             return
         prefix = self._prefix(site, rule)
         texts = [text for item in written.items for text in item.texts] if written else [rule.usual_name]
-        names = [prefix + text for text in texts]
+        names = [prefix + (UNKNOWN if text == MASK else text) for text in texts]
         if not names or any(UNKNOWN in name for name in names):
             reason = "A setting is read here, but the code does not spell out its name."
             self.gaps += [] if rule.capitals else [Gap(reason, chain[-1].place, "setting")]

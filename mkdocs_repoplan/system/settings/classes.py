@@ -32,12 +32,17 @@ class _Binding(NamedTuple):
     owner: str
     rule: SettingClassRule
     separator: str
+    filled_apart: set[Declared]
+    """The fields that a call of their own fills, under its own prefix."""
 
 
 def class_readings(code: SourceCode, family: str, rules: SettingRules, gaps: list[Gap]) -> Iterator[Reading]:
     """Yield the fields of each class that the rules find."""
     for rule in rules.classes:
-        for written in code.calls(family, rule.call):
+        calls = code.calls(family, rule.call)
+        targets = [site.pick(rule.target) for site in calls]
+        filled_apart = {field for target in targets if target.holder for field in target.named}
+        for written in calls:
             for site in _with_arguments_bound(written, rule):
                 if rule.section and not site.pick(rule.section).matches(rules.roots):
                     continue
@@ -50,7 +55,8 @@ def class_readings(code: SourceCode, family: str, rules: SettingRules, gaps: lis
                     gaps.append(Gap(reason, site.place, "setting"))
                     continue
                 for owner, fields in owners.items():
-                    yield from _field_readings(fields, prefix, [], _Binding(owner, rule, rules.separator))
+                    binding = _Binding(owner, rule, rules.separator, filled_apart)
+                    yield from _field_readings(fields, prefix, [], binding)
 
 
 def _with_arguments_bound(site: CallSite, rule: SettingClassRule) -> list[CallSite]:
@@ -89,7 +95,10 @@ def _field_readings(
 ) -> Iterator[Reading]:
     """Yield the settings of some fields. `around` has the fields in whose classes they are nested."""
     rule, keys = binding.rule, binding.rule.tags
-    for field in fields:
+    tagged = [field for field in fields if keys.tags_choose and _tag(_tags(field.tag, keys.name), keys.name)]
+    for field in tagged or fields:
+        if field.declared in binding.filled_apart and field.declared.name == field.name:
+            continue
         tags = _tags(field.tag, keys.name)
         if _is_set(tags, keys.ignored) or _tag(tags, keys.name) == "-":
             continue

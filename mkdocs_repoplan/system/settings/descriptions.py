@@ -16,6 +16,7 @@ from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.markup.loader import read_document
 from mkdocs_repoplan.markup.model import BlockKind
 from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
+from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.model import Cited, Place, Setting
@@ -93,11 +94,19 @@ def _documents_about(inventory: Inventory, names: set[str]) -> list[str]:
     ranked = []
     for file in inventory.with_role(Role.DOC) if names else ():
         if not _HISTORY.search(file.path):
-            text = "\n".join(source_lines(inventory, file.path))
+            text = _unmasked(inventory, file.path)
             if count := len(names.intersection(_WORD.findall(text))):
                 is_translation = len(text.encode(errors="replace")) > len(text) * 1.1
                 ranked.append((is_translation, -count, len(file.path), file.path))
     return [path for *_, path in sorted(ranked)[:_MAX_DOCUMENTS]]
+
+
+def _unmasked(inventory: Inventory, path: str) -> str:
+    """Return a text in which names are only counted. Masking every document would be slow."""
+    try:
+        return decode(inventory.content(path))
+    except OSError:
+        return ""
 
 
 def _described_in(inventory: Inventory, path: str, names: Container[str]) -> Iterator[tuple[str, Cited]]:

@@ -118,9 +118,14 @@ def filled_fields(cls: Declared) -> list[FilledField]:
 
 
 def fields_of_variable(variable: Expression) -> list[FilledField]:
-    """Return the fields of a Go variable whose type is a struct without a name."""
+    """Return the fields of a Go variable or field whose type is a struct without a name."""
     file, term = variable.file, variable.term
-    if type(term) is not terms.VariableTerm or file.unit.family != "go":
+    if file.unit.family != "go":
+        return []
+    if type(term) is not terms.VariableTerm:
+        for named in variable.named:
+            for index in named.file.facts.variables.get(named.entity.qualname, ()):
+                return FilledField(named, index).nested()
         return []
     for index in term.assignments:
         fact = file.facts.assignments[index]

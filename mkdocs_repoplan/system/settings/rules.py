@@ -64,6 +64,8 @@ class FieldTags(Struct, frozen=True, forbid_unknown_fields=True):
     ignored: Names = ()
     name_is_whole: bool = False
     """Whether a name in a tag goes without any prefix."""
+    tags_choose: bool = False
+    """Whether, in a struct where tags name some fields, the others are taken to be filled by code."""
 
 
 class SettingClassRule(Struct, frozen=True, forbid_unknown_fields=True):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
@@ -22,7 +23,8 @@ def embedded_scripts(code: SourceCode) -> list[SqlScript]:
     """Return the strings that hold definitions. Within a file, they are taken to run from top to bottom."""
     scripts = []
     for file in code.files.values():
-        if not _MENTIONS_TABLE.search(code.inventory.text(file.path)):
+        # Masking a file is slow, and most need no second look.
+        if not _MENTIONS_TABLE.search(decode(code.inventory.content(file.path))):
             continue
         strings = {string.span: string for term in _stated_terms(file) for string in _strings_in(term)}
         for span in sorted(strings):
