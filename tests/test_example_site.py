@@ -23,7 +23,7 @@ EXPECTED = {
         "What happens on POST /api/loans",
         "Queues send_reminder",
         "so that a slow mail server does not keep the member waiting",
-        "Bring back your overdue book first.",
+        "Bring back your overdue book first",
         "How many days a member may keep a book.",
         "Use fine_for, which counts in cents.",
         "A returned book can be borrowed again.",
@@ -50,5 +50,7 @@ def test_the_wiki_of_the_example_tells_all_that_the_application_has(tmp_path, bu
     texts = {slug: " ".join(page.get_text().split()) for slug, page in wiki.items()}
     missing = [(slug, text) for slug in EXPECTED for text in EXPECTED[slug] if text not in texts[slug]]
     assert missing == []
-    assert texts["feature-loans"].count("One borrowing of a book") == 1
+    loans = texts["feature-loans"]
+    assert loans.count("One borrowing of a book") == 1
+    assert loans.index("A Loan lasts three weeks") < loans.index("States")
     assert any("Book registry" in drawing.get_text() for drawing in wiki["architecture"].select("svg"))

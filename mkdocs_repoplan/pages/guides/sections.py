@@ -35,6 +35,8 @@ _FEWEST_WORDS = 12
 """An excerpt with less prose only points elsewhere, or introduces a listing."""
 _LIST_OF_SETTINGS = 3
 """A passage that describes so many settings is a list of them, whose defaults the code knows better."""
+_MAX_OPENING_BLOCKS = 4
+"""A longer excerpt would keep the reader from the rest of the page."""
 _MAX_DOCUMENTS = 6
 _MAX_LINKS = 8
 """For each document."""
@@ -49,11 +51,19 @@ def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) ->
     for slug, sections in pages.items():
         place = sections.index(GUIDES) if GUIDES in sections else len(sections)
         guides = quoter.sections(excerpts.get(slug, ()))
-        is_under_title = not any(section.heading for section in sections[:place])
-        if guides and is_under_title and guides[0].heading == Heading(titles.get(slug, "")):
-            guides[0] = replace(guides[0], heading=None)
-        result[slug] = [*sections[:place], *guides, *sections[place + 1 :]]
+        ordered = [*sections[:place], *guides, *sections[place + 1 :]]
+        namesakes = [each for each in guides if each.heading == Heading(titles.get(slug, ""))]
+        if namesakes and len(namesakes[0].blocks) <= _MAX_OPENING_BLOCKS:
+            ordered = _with_opening(ordered, namesakes[0])
+        result[slug] = ordered
     return result
+
+
+def _with_opening(sections: Sequence[Section], opening: Section) -> list[Section]:
+    """Move a section that has the page's own title up, to stand before the first heading without its own."""
+    others = [each for each in sections if each is not opening]
+    place = next((index for index, each in enumerate(others) if each.heading), len(others))
+    return [*others[:place], replace(opening, heading=None), *others[place:]]
 
 
 class Quoter:
