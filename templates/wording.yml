@@ -545,13 +545,9 @@ extending:
 
 usual_additions:
   heading: Where to add one more
-  kinds:
-    route: "A route: most are declared in {where}, such as {example}."
-    job: "A job: most are declared in {where}, such as {example}."
-    command: "A command: most are declared in {where}, such as {example}."
-    entity: "An entity: most are declared in {where}, such as {example}."
-    setting: "A setting: most are read in {where}, such as {example}."
-  with_framework: "With {framework}. {line}"
+  kinds: {route: A route, job: A job, command: A command, entity: An entity, setting: A setting}
+  with_framework: "{thing} with {framework}"
+  declared: "{thing}: most are declared in {where}, such as {example}."
   handlers: "Their handlers are in {where}."
   described: "They are described in {where}."
   migrations: "Migrations are in {folder}, such as {example}."
@@ -595,4 +591,4 @@ dependency_uses:
   calls: "{user} calls {names}."
   applies: "{user} applies {names}."
   imports: "{user} imports {names}."
-  rest: Dependencies with fewer users
+  rest: Dependencies that fewer files use

@@ -27,6 +27,7 @@ _CALLED = re.compile(r"(?P<name>[^()\[\]]+)(\(\)\.(?P<method>\w+))?")
 _PROMISE_METHODS = ("then", "catch", "finally")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|<!--)\s*(.*?)\s*(?:-->)?$")
 _NO_REASON = re.compile(r"indirect|via\b|noqa|renovate|https?://\S+$|.*[=<>\"]")
+_BUILD_SCRIPT = re.compile(r"\.config\.\w+$|^(scripts?|setup\.py)(/|$)")
 _IMPORT_ALL = ("ruby", "csharp", "rust")
 """The language families whose files may use a package that they do not import."""
 
@@ -58,10 +59,13 @@ class UsedDependency(Struct, frozen=True):
     place: Place
     comment: str
     uses: tuple[DependencyUse, ...]
+    """Its imports count only if nothing is called or extended."""
+    files: tuple[Place, ...]
+    """The first import or use in each file that has one."""
 
 
 def find_used_dependencies(inputs: AnalysisInputs) -> list[UsedDependency]:
-    """Return the declared dependencies that the code uses, those with the most users first."""
+    """Return the declared dependencies that the code uses, those in the most files first."""
     return inputs.reader.cached("dependencies", list[UsedDependency], lambda: _find(inputs))
 
 
@@ -79,7 +83,8 @@ def _find(inputs: AnalysisInputs) -> list[UsedDependency]:
     for file in inputs.reader.code.files.values():
         above = (manifests.get((folder, file.unit.family)) for folder in folders_above(file.path))
         nearest = next(filter(None, above), None)
-        if nearest is None or inputs.inventory.files[file.path].role is not Role.SOURCE:
+        is_source = inputs.inventory.files[file.path].role is Role.SOURCE
+        if nearest is None or not is_source or _BUILD_SCRIPT.search(file.path):
             continue
         declaring = lookups[nearest.path]
         imported = [(entry, use) for name, use in _imports(file) if (entry := declaring(name))]
@@ -91,11 +96,21 @@ def _find(inputs: AnalysisInputs) -> list[UsedDependency]:
                 places.setdefault(used.name, Place(nearest.path, used.line, used.line))
                 uses[used.name].setdefault((use.user, use.name), use)
     found = [
-        UsedDependency(name, place, _comment(place, inputs), tuple(uses[name].values() or imports[name]))
+        _record(name, place, imports[name], list(uses[name].values()), inputs)
         for name, place in places.items()
         if name not in own_packages
     ]
-    return sorted(found, key=lambda each: (-len({use.user for use in each.uses}), each.name))
+    return sorted(found, key=lambda each: (-len(each.files), each.name))
+
+
+def _record(
+    name: str, place: Place, imports: list[DependencyUse], uses: list[DependencyUse], inputs: AnalysisInputs
+) -> UsedDependency:
+    files: dict[str, Place] = {}
+    for use in (*imports, *uses):
+        files.setdefault(use.place.path, use.place)
+    name, comment = name.partition("[")[0], _comment(place, inputs)
+    return UsedDependency(name, place, comment, tuple(uses or imports), tuple(files.values()))
 
 
 def _declaring(manifest: Manifest, name: str) -> ManifestEntry | None:

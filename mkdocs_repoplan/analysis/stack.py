@@ -1,26 +1,24 @@
-"""Finds what a project is built on: its languages, its frameworks and stores, and the libraries it imports.
+"""Finds what a project is built on: its languages, and its frameworks and stores.
 
 A framework's role comes from what it declares in the system model. That of a well-known package, such as a
-database driver, comes from `stack.yml`. Any other library is known by the files that import it.
+database driver, comes from `stack.yml`. Any other library is left to dependency_uses.py.
 """
 
 import functools
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 from pathlib import Path
 
 import msgspec
 import yaml
-from msgspec import Struct
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
 from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry, Role
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.model import Cited, Place, System
-from mkdocs_repoplan.system.reader import CodeReader
 
 _MIN_LANGUAGE_SHARE = 0.05
 _LANGUAGE_NAMES = {
@@ -39,8 +37,6 @@ _LANGUAGE_NAMES = {
 }
 _PLATFORMS = frozenset({"Python", "Go", "Java", "Ruby", "Rust", "PHP", "Node.js", ".NET", "SQL", "flag"})
 """The rule files that describe a language's own library, and no framework."""
-_BUILD_SCRIPT = re.compile(r"\.config\.\w+$|^(scripts?|setup\.py)(/|$)")
-_WORD = re.compile(r"[a-z\d]+")
 
 
 class StackRole(StrEnum):
@@ -55,16 +51,6 @@ class StackRole(StrEnum):
     DATABASE = "database"
     SERVICE = "service"
     SERVER = "server"
-
-
-class ImportedLibrary(Struct, frozen=True):
-    """A declared dependency that the source code imports."""
-
-    name: str
-    place: Place
-    """Where a manifest declares it."""
-    imports: tuple[Place, ...]
-    """One for each file that imports it."""
 
 
 def main_languages(inventory: Inventory) -> list[Cited]:
@@ -93,11 +79,6 @@ def find_roles(inputs: AnalysisInputs) -> dict[StackRole, list[Cited]]:
         for role, by_name in found.items()
         if by_name
     }
-
-
-def imported_libraries(reader: CodeReader) -> list[ImportedLibrary]:
-    """Return the dependencies that the code imports, by the number of files that do."""
-    return reader.cached("libraries", list[ImportedLibrary], lambda: _imported_libraries(reader))
 
 
 def _frameworks(system: System) -> Iterator[tuple[StackRole, Cited]]:
@@ -132,43 +113,6 @@ def _catalogue() -> dict[StackRole, dict[str, patterns.Names]]:
     return msgspec.convert(yaml.load(text, loader), dict[StackRole, dict[str, patterns.Names]])
 
 
-def _imported_libraries(reader: CodeReader) -> list[ImportedLibrary]:
-    declared = _packages_by_prefix(reader.inventory)
-    imports: dict[Cited, dict[str, Place]] = defaultdict(dict)
-    for file in reader.code.files.values():
-        if _BUILD_SCRIPT.search(file.path):
-            continue
-        for name, line in file.facts.imports.items():
-            words = [] if name.startswith(".") else _words(file.unit.modules.outside_name(name))
-            prefixes = ("".join(words[:length]) for length in range(len(words), 0, -1))
-            if package := next(filter(None, map(declared.get, prefixes)), None):
-                imports[package].setdefault(file.path, Place(file.path, line, line))
-    found = [ImportedLibrary(each.name, each.place, tuple(imports[each].values())) for each in imports]
-    return sorted(found, key=lambda library: (-len(library.imports), library.name))
-
-
-def _packages_by_prefix(inventory: Inventory) -> dict[str, Cited]:
-    """Return the declared packages by the letters with which the names of their modules begin."""
-    own = {manifest.name for manifest in inventory.manifests}
-    found: dict[str, Cited] = {}
-    for manifest in inventory.manifests:
-        for entry in manifest.dependencies:
-            name = _package(entry)
-            spellings = [name]
-            if manifest.ecosystem == "composer":  # `nikic/fast-route` holds the namespace `FastRoute`.
-                spellings.append(name.rpartition("/")[2])
-            elif manifest.ecosystem == "python":  # `PyYAML` holds `yaml`.
-                spellings.append(re.sub(r"(?i)^py(thon-)?", "", name))
-            for spelling in spellings if name not in own else ():
-                cited = Cited(name, Place(manifest.path, entry.line, entry.line))
-                found.setdefault("".join(_words(spelling)), cited)
-    return found
-
-
 def _package(entry: ManifestEntry) -> str:
     """Return a dependency's name without its extras."""
     return entry.name.partition("[")[0]
-
-
-def _words(name: str) -> list[str]:
-    return _WORD.findall(name.lower())

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from mkdocs_repoplan.analysis.dependency_uses import UsedDependency
 from mkdocs_repoplan.analysis.stack import (
-    ImportedLibrary,
     StackRole,
     find_roles,
-    imported_libraries,
     main_languages,
 )
 from mkdocs_repoplan.pages.citations import cite_place
@@ -43,7 +42,7 @@ def built_on(context: PageContext) -> Section | None:
         items.append(wording.line("overview.stack.framework", names=names, roles=purposes))
         sources.append(cite_place(used[0].place))
     with_role = [each for used in roles.values() for each in used]
-    libraries = [each for each in imported_libraries(analysis.reader) if not _is_among(each, with_role)]
+    libraries = [each for each in analysis.used_dependencies if not _is_among(each, with_role)]
     for library in libraries[:_MAX_LIBRARIES]:
         items.append(_library(library, context))
         sources.append(cite_place(library.place))
@@ -51,7 +50,7 @@ def built_on(context: PageContext) -> Section | None:
     return Section("stack", heading, (Bullets(tuple(items)),), tuple(dict.fromkeys(sources))[:MAX_SOURCES])
 
 
-def _is_among(library: ImportedLibrary, named: Sequence[Cited]) -> bool:
+def _is_among(library: UsedDependency, named: Sequence[Cited]) -> bool:
     """Say whether a package is, or is a part of, one that has been named with its role."""
     package = "".join(filter(str.isalnum, library.name.lower()))
     for each in named:
@@ -61,19 +60,19 @@ def _is_among(library: ImportedLibrary, named: Sequence[Cited]) -> bool:
     return False
 
 
-def _library(library: ImportedLibrary, context: PageContext) -> Line:
+def _library(library: UsedDependency, context: PageContext) -> Line:
     """Name a library with the parts that use it most, which shows what it is there for."""
     wording = context.wording
     name = cite_place(library.place, library.name)
-    pages = Counter(context.homes.by_file.get(place.path) for place in library.imports)
+    pages = Counter(context.homes.by_file.get(place.path) for place in library.files)
     users: list[PageLink | Citation] = [
         PageLink(page.slug, page.title)
         for page, _ in pages.most_common()
         if page and page.kind is not PageKind.REMAINDER
     ]
     is_all = len(users) == len(pages) <= _MAX_PAGES
-    if not users or len(library.imports) == 1:
-        users = [cite_place(place, place.path) for place in library.imports]
+    if not users or len(library.files) == 1:
+        users = [cite_place(place, place.path) for place in library.files]
         is_all = len(users) <= _MAX_PAGES
     key = "library" if is_all else "widely_used_library"
     return wording.line(f"overview.stack.{key}", name=name, users=wording.listed(users[:_MAX_PAGES]))

@@ -55,13 +55,18 @@ def _kinds(context: PageContext) -> Iterator[Line]:
         entries.sort(key=lambda each: (not each.targets(EffectKind.WRITE), len(each.name)))
         frameworks = Counter(each.framework for each in entries if each.framework)
         for framework, _ in frameworks.most_common(_MAX_FRAMEWORKS):
-            line = _entry_points(kind, [each for each in entries if each.framework == framework], context)
-            if line and len(frameworks) > 1:
-                line = context.wording.line("usual_additions.with_framework", line=line, framework=framework)
-            yield line
-    if entities := _declared("entity", [(each.name, each.place) for each in system.entities], context):
+            thing = context.wording.text(f"usual_additions.kinds.{kind}")
+            if len(frameworks) > 1:
+                thing = context.wording.text(
+                    "usual_additions.with_framework", thing=thing, framework=framework
+                )
+            yield _entry_points(thing, [each for each in entries if each.framework == framework], context)
+    entity, setting = (
+        context.wording.text(f"usual_additions.kinds.{each}") for each in ("entity", "setting")
+    )
+    if entities := _declared(entity, [(each.name, each.place) for each in system.entities], context):
         yield joined([entities, _migrations(context)])
-    if settings := _declared("setting", [(each.name, each.place) for each in system.settings], context):
+    if settings := _declared(setting, [(each.name, each.place) for each in system.settings], context):
         described = [each.description_place for each in system.settings if each.description_place]
         read_in = {each.place.path for each in system.settings}
         where = _where([each for each in described if each.path not in read_in], context)
@@ -70,9 +75,9 @@ def _kinds(context: PageContext) -> Iterator[Line]:
         )
 
 
-def _entry_points(kind: EntryKind, entries: Sequence[EntryPoint], context: PageContext) -> Line:
+def _entry_points(thing: str, entries: Sequence[EntryPoint], context: PageContext) -> Line:
     declared = _declared(
-        kind, [(each.label.removeprefix(f"{ANY_METHOD} "), each.place) for each in entries], context
+        thing, [(each.label.removeprefix(f"{ANY_METHOD} "), each.place) for each in entries], context
     )
     symbols = context.graph.symbols
     handlers = [symbols[id] for each in entries if (id := handler_id(each, context.graph)) in symbols]
@@ -82,18 +87,18 @@ def _entry_points(kind: EntryKind, entries: Sequence[EntryPoint], context: PageC
     return joined([declared, context.wording.line("usual_additions.handlers", where=where) if where else ()])
 
 
-def _declared(kind: str, things: Sequence[tuple[str, Place]], context: PageContext) -> Line:
+def _declared(thing: str, things: Sequence[tuple[str, Place]], context: PageContext) -> Line:
     """Say where most things of a kind are declared, and what the commits that added a file of them did."""
     where = _where([place for _, place in things], context)
     if not where:
         return ()
     folder = _main_folder([place.path for _, place in things])
-    name, place = next(thing for thing in things if thing[1].path.startswith(folder))
+    name, place = next((name, place) for name, place in things if place.path.startswith(folder))
     files = [Sibling(path, path, (path,)) for path in dict.fromkeys(place.path for _, place in things)]
     is_file_for_each = len(files) * 2 > len(things)
     history = history_lines(context.analysis.additions.of(files), context) if is_file_for_each else ()
     sentence = context.wording.line(
-        f"usual_additions.kinds.{kind}", where=where, example=cite_place(place, name)
+        "usual_additions.declared", thing=thing, where=where, example=cite_place(place, name)
     )
     return joined([sentence, *history])
 

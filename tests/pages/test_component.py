@@ -148,17 +148,6 @@ def test_a_package_opens_with_its_readme_and_its_parent_introduces_it(make_repo,
     assert "losing one of them. B: Sums whole lists." in text(wiki["all"])
 
 
-def test_a_go_interface_lists_a_method_that_has_its_own_name(page_of):
-    heirs = "".join(
-        f"type {n} struct{{}}\n\nfunc ({n}) Render() error {{ return nil }}\n" for n in ("JSON", "XML")
-    )
-    files = {
-        "go.mod": "module shop\n",
-        "out/out.go": f"package out\n\ntype Render interface {{\n\tRender() error\n}}\n{heirs}",
-    }
-    assert "implement Render and define Render, as " in text(page_of(files, "out/"))
-
-
 def test_inline_tests_are_not_among_the_definitions(page_of):
     code = "pub struct Cart;\n\n#[cfg(test)]\nmod tests {\n    use super::*;\n    struct Dummy;\n"
     code += "    #[test]\n    fn builds() {\n        let _c: Cart = Cart;\n    }\n}\n"

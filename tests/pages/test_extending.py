@@ -120,8 +120,8 @@ def integrations(make_repo, git):
         {"app/main.py": "def main():\n    pass\n", "form.html": "", "private.txt": "", "old.txt": ""}
     )
     for name in ("ant", "bee", "cow", "doe"):
-        (root / f"app/hooks/{name}").mkdir(parents=True)
-        (root / f"app/hooks/{name}/{name}.py").write_text("class Client:\n    pass\n")
+        (root / f"internal/hooks/{name}").mkdir(parents=True)
+        (root / f"internal/hooks/{name}/{name}.py").write_text("class Client:\n    pass\n")
         for path in ("form.html", "old.txt", "private.txt")[: 2 if name == "cow" else 3]:
             with Path(root, path).open("a") as file:
                 file.write("one more\n")
@@ -134,9 +134,9 @@ def integrations(make_repo, git):
 
 def test_history_names_what_past_additions_changed_but_nothing_gone_or_kept_back(integrations):
     first, shape, changed, latest = cold = said(integrations, "adding:", exclude=["private.txt"])
-    assert first.startswith("Add a folder to app/hooks/.") and shape == "Most define Client."
+    assert first.startswith("Add a folder to internal/hooks/.") and shape == "Most define Client."
     assert changed == "Of the last 4 commits that added one, most also changed form.html."
-    assert re.fullmatch(r"Commit \w{8} added app/hooks/cow/cow.py: “Add <b>cow</b> \S+”", latest)
+    assert re.fullmatch(r"Commit \w{8} added internal/hooks/cow/cow.py: “Add <b>cow</b> \S+”", latest)
     assert "a1B2c3" not in latest
     assert said(integrations, "adding:", exclude=["private.txt"]) == cold
 
@@ -212,7 +212,8 @@ def test_the_titles_of_blocks_stay_text_and_keep_secrets_and_source_back(make_re
 
 
 LIBRARY = {
-    "pyproject.toml": '[project]\nname = "loom"\ndependencies = [\n  "PyYAML",  # For the patterns\n  "rich",\n]\n',
+    "pyproject.toml": '[project]\nname = "loom"\n'
+    'dependencies = [\n  "PyYAML",  # For the patterns\n  "rich",\n]\n',
     "loom/__init__.py": "from loom.core import Loom, spin, weave\n__all__ = ['Loom', 'spin']\n",
     "loom/_thread.py": "def knot():\n    pass\n",
     "loom/core.py": "import warnings\nimport yaml\nfrom loom._thread import knot\n\n"

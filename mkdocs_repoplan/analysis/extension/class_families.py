@@ -190,10 +190,13 @@ class ClassFamilies:
     def _only_raises(self, id: str) -> bool:
         """Say whether a method always raises an error that asks for it to be implemented."""
         declared = self._inputs.reader.code.declared(id)
-        for function in declared.functions() if declared else ():
-            for site in raises_in(function):
-                exits = site.file.facts.bodies[site.body].exits
-                if site.fact.branch is None and site.fact is exits[0]:
-                    lines = self._lines(site.place.path)[site.place.start - 1 : site.place.end]
-                    return any(map(_NOT_IMPLEMENTED.search, lines))
-        return False
+        if declared is None:
+            return False
+        places = []
+        for function in declared.functions():
+            exits = function.file.facts.bodies[function.body].exits if function.body is not None else []
+            places += [e.place for e in raises_in(function) if e.fact is exits[0] and e.fact.branch is None]
+        # In Ruby, `raise` is a method.
+        places += [e.place for e in declared.sites[:1] if e.name == "raise" and not e.conditions]
+        lines = self._lines(declared.file.path) if places else []
+        return any(_NOT_IMPLEMENTED.search(line) for at in places for line in lines[at.start - 1 : at.end])

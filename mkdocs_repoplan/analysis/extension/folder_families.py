@@ -5,12 +5,13 @@ define the same name, extend the same outside class, or end their names in the s
 """
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.extension.model import Family, Sibling
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_entry_file, is_error_like, is_utility_path
+from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_entry_file, is_error_like
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.graph.words import lower_words
@@ -20,6 +21,7 @@ from mkdocs_repoplan.repo.model import Role
 MIN_MEMBERS = 4
 _MAX_FILES = 4
 """A subfolder with more is a part of its own, and no sibling to copy."""
+_SUPPORTING_PATH = re.compile(r"(^|/)(testing|testdata|scripts|bench(mark)?s?)/")
 _SEPARATORS = {"ruby": "::", "rust": "::", "php": "\\"}
 _SHAPELESS_NAMES = frozenset({"default", "init", *MAIN_NAMES})
 _SHAPELESS_BASES = (
@@ -29,6 +31,7 @@ _SHAPELESS_BASES = (
     "*Protocol",
     "*Serializable",
     "*Enum",
+    "*Concern",
     "*Exception",
     "*Error",
 )
@@ -38,7 +41,7 @@ def find_folder_families(inputs: AnalysisInputs) -> Iterator[Family]:
     """Yield the families of files and of subfolders. It uses the source code, so cache the result."""
     files_in = defaultdict(list)
     for file in inputs.inventory.with_role(Role.SOURCE):
-        if file.lines and not is_utility_path(file.path) and inputs.graph.defined_in(file.path):
+        if file.lines and not _SUPPORTING_PATH.search(file.path) and inputs.graph.defined_in(file.path):
             files_in[posixpath.dirname(file.path)].append(file.path)
     subfolders = defaultdict(list)
     for folder, paths in files_in.items():
