@@ -21,8 +21,10 @@ MAX_CITED = 60
 
 
 def cited_symbols(pages: Iterable[Page]) -> set[tuple[str, str]]:
-    """Return the path and `data-symbol` of each definition that the two pages cite."""
-    leading = tuple(page for page in pages if page.slug in ("overview", "architecture"))
+    """Return the path and `data-symbol` of what the overview, the parts and the flows cite."""
+    sections = {page.slug: page.sections for page in pages}
+    chosen = (each for each in sections.get("architecture", ()) if each.key.startswith(("parts", "flow")))
+    leading = (*sections["overview"], *chosen)
     return {(cited.path, cited.symbol) for cited in citations_in(leading) if cited.symbol}
 
 

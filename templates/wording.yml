@@ -108,8 +108,8 @@ overview:
       event: events
       command: commands
       interface: the user interface
-      database: the database
-      service: storage or messaging
+      database: which it has database drivers
+      service: which it has clients
       server: serving the application
     library: "{name}, used in {users}."
     widely_used_library: "{name}, used in {users} among others."

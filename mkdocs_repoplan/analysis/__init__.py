@@ -9,7 +9,7 @@ Nothing here knows the plan or the pages, so both the planner and the page write
 - request_paths.py finds the kinds of code that an application's requests pass through;
 - passages.py indexes the authors' documents by section, and named_code.py looks up the names in them;
 - reasons.py finds why the authors built things as they did;
-- stack.py finds the languages, frameworks and libraries;
+- stack.py finds the languages, frameworks and stores;
 - key_concepts.py chooses the definitions that the overview presents.
 
 Text search stands apart from `Analysis`: search_index.py serves many queries, and bm25.py a single one.

@@ -23,7 +23,8 @@ _INLINE = re.compile(
     r"(?<![^\s(\[\"'/-])(?:``(?P<literal>[^`\s](?:[^`]*[^`\s])?)``|:(?P<role>[a-z][\w:]*):`(?P<content>[^`\\]+)`)"
     r"(?![^\s.,:;!?)\]\"'/-])|(?P<words>[^`*|\\_@:]+|:(?!//|[a-z][\w:]*:`)|(?<=[^\W_])_(?=[^\W_]))"
 )
-_SIMPLE_TEXT = re.compile(f"(?>{_INLINE.pattern})++")
+# A possessive repeat of capturing groups can raise SystemError in Python 3.11.
+_SIMPLE_TEXT = re.compile(f"(?>{_INLINE.pattern})+")
 """Words, literals and roles, but no emphasis, reference, substitution or address."""
 _PARAGRAPH_START = re.compile(r"(?!\w+[.)]\s)[A-Za-z]|``|:\w+:`")
 _CODE_BLOCK = re.compile(r"\.\. code-block:: (?P<language>[\w+]+)\n\n(?P<code> .*)", re.S)

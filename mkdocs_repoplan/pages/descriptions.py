@@ -10,7 +10,14 @@ from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
-from mkdocs_repoplan.pages.components.model import Component, inherits, is_class_or_function, named, words
+from mkdocs_repoplan.pages.components.model import (
+    Component,
+    distinct,
+    inherits,
+    is_class_or_function,
+    named,
+    words,
+)
 from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.placement import ToldFlow
@@ -93,7 +100,7 @@ def _makers(symbol: Symbol, context: PageContext) -> Line:
         each for each in outside if each.public and returned.search(each.signature)
     )
     names = context.wording.listed(
-        cite_symbol(each, short_name(graph, each)) for each in makers[:_MAKER_NAMES]
+        cite_symbol(each, short_name(graph, each)) for each in distinct(makers)[:_MAKER_NAMES]
     )
     return context.wording.line("descriptions.returned_by", names=names) if names else ()
 

@@ -242,7 +242,7 @@ def test_an_application_is_shown_by_its_frameworks_and_processes_and_by_no_examp
     assert sections["stack"].split("\n")[1:4] == [
         "Flask, for the HTTP routes.",
         "SQLAlchemy, for the data model.",
-        "PostgreSQL, for the database.",
+        "PostgreSQL, for which it has database drivers.",
     ]
     assert sections["running"].startswith("db, in compose.yml: The image postgres.")
     assert "example" not in sections

@@ -45,6 +45,7 @@ _WORDS = {
     Goal.RUN: "dev start serve runserver",
 }
 _PATTERNS = {goal: re.compile(words.replace(" ", "|")) for goal, words in _WORDS.items()}
+_NOT_RUNNING = re.compile(r"\b(gen(erate)?|install|stop|down|reset|seed|migrate)\b")
 
 
 def goal_of(name: str, body: str = "") -> Goal | None:
@@ -63,7 +64,9 @@ def goal_of(name: str, body: str = "") -> Goal | None:
     # `clean-docs` and `test:watch` are variants that a newcomer does not need.
     if re.search(r"\b(update|upgrade|watch|show|view|open|clean)\b", name):
         return None
-    return next(_goals(name), None)
+    goal = next(_goals(name), None)
+    # In `dev:generate`, `dev` only names a group of tasks.
+    return None if goal is Goal.RUN and _NOT_RUNNING.search(name) else goal
 
 
 def _goals(text: str) -> Iterator[Goal]:
