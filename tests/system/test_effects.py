@@ -162,7 +162,7 @@ def boats():
     ("bound", "reason"), [("MAX_CHAIN", "too deeply"), ("MAX_WORK_PER_ENTRY", "too many")]
 )
 def test_a_walk_that_a_bound_cuts_short_leaves_a_gap(flask_system, monkeypatch, bound, reason):
-    monkeypatch.setattr(walk, bound, 0)
+    monkeypatch.setattr(walk, bound, -1)
     system = flask_system("""
 def store(row): db.session.add(row)
 @app.post("/boats")

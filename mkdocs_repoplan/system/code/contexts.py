@@ -82,9 +82,15 @@ def followed_for_results(context: Context | None) -> list[tuple[CodeFile, int]]:
 
 
 def entering(function: FunctionValue, call: CallSite | None) -> Context | None:
-    """Return the context in which a function's body runs for a call."""
+    """Return the context in which a function's body runs for a call.
+
+    A callback that binds nothing stays in the context around it. With one of its own, each of the lambdas in
+    `query = query.Where(row => ...)` would have all the variables before it evaluated anew.
+    """
     if function.body is None:
         return None
+    if call is None and function.this is None:
+        return function.context
     return CallBinding(function.file, function.body, call, function.this, function.context)
 
 
