@@ -152,7 +152,9 @@ def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, Depende
                 name = f"{name.rpartition('.')[2]}.{called['method']}"
             user = outermost(graph, site.decorated.id if site.decorated else site.owner_id).id
             kind = UseKind.APPLIES if site.kind is SiteKind.DECORATOR else UseKind.CALLS
-            if not site.name.startswith("__"):
+            # Ruby's own `private` or `attr_accessor` looks as if it came from the outside base.
+            is_inherited = family == "ruby" and not site.receiver
+            if not site.name.startswith("__") and not is_inherited:
                 yield called["name"], DependencyUse(user, kind, name, site.place)
 
 
@@ -169,7 +171,7 @@ def _inheritance(cls: Symbol, base: str) -> UseKind:
 def _is_method_of_type(method: OutsideValue, site: CallSite) -> bool:
     """Say whether the `a` of `a().b` is a type, and not a function that may return anything."""
     holder = method.of
-    if type(holder) is not OutsideValue or site.name in _PROMISE_METHODS:
+    if type(holder) is not OutsideValue or not site.receiver or site.name in _PROMISE_METHODS:
         return False
     # Elsewhere a capital marks a type, but in Go any exported function has one too.
     if site.file.unit.family == "go" and holder.call and holder.call.kind is not SiteKind.NEW:

@@ -88,7 +88,7 @@ def documented_deprecation(symbol: Symbol, *, with_parts: bool = False) -> Depre
         texts: dict[str, str] = {}
         for keyword, double_quoted, single_quoted in _STRING.findall(mark):
             texts.setdefault(keyword, double_quoted or single_quoted)
-        advice = next((texts[key] for key in ("", "note", "message", "reason") if key in texts), "")
+        advice = next((texts[key] for key in ("note", "message", "reason", "") if key in texts), "")
         found = Deprecation(symbol.id, place, advice, texts.get("since", ""), is_partial)
     return found if found and (with_parts or not found.is_partial) else None
 
@@ -107,9 +107,16 @@ def _warnings(inputs: AnalysisInputs) -> Iterator[Deprecation]:
             texts = site.argument(2 if site.name == "trigger_deprecation" else 0, "message").texts
             advice = " ".join(texts[0].split()) if len(texts) == 1 else ""
             is_telling = len(advice.replace(UNKNOWN, "").split()) > 3 and not advice.startswith(UNKNOWN)
+            is_partial |= _warns_of_something_else(symbol, advice)
             if is_telling or names or not is_partial:
                 advice = advice if is_telling else ""
                 yield Deprecation(symbol.id, site.place, advice, "", is_partial, members=tuple(names))
+
+
+def _warns_of_something_else(symbol: Symbol, advice: str) -> bool:
+    """True for a private helper, a warning about an argument, or one that recommends the very symbol."""
+    recommended = re.search(rf"(?i:use|override|favou?r of) \S*\b{re.escape(symbol.name)}\b", advice)
+    return bool(recommended or _ABOUT_A_PART.search(advice)) or not symbol.public
 
 
 def _names_asked_for(site: CallSite) -> list[str]:

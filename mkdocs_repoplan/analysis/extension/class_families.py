@@ -31,14 +31,21 @@ _FORBIDDEN = re.compile(
     re.I | re.M,
 )
 _ABSTRACT = re.compile(r"^[^(]*\babstract\b|\)[^()]*=\s*0\s*;?$")
+_ABSTRACT_OVERLOAD = re.compile(r"\s*(\w+\s+)*abstract\s.*\(")
 _ABSTRACT_NAME = re.compile(r"_?(Abstract|Base)(?![a-z])|.*(Base|Mixin)$")
 _WITHOUT_DEFAULT_METHODS = ("go", "typescript", "tsx")
 _HAS_BODY = re.compile(r"(\}|\bend)\s*$|\)[^(){}]*\s=\s")
 _NOT_IMPLEMENTED = re.compile(r"implement|abstract|subclass|overrid", re.I)
+_OPTIONAL_FEATURE = re.compile(r"\bsupport|\boptional", re.I)
 _MIN_SUBCLASSES = 3
 """Fewer show no pattern, unless their base asks for something."""
 _MOSTLY = 0.9
 """A method that only raises is required if this share of the members define it. Else it is optional."""
+
+
+def is_interface(symbol: Symbol) -> bool:
+    """True also for Kotlin's `fun interface`, which the graph has as a class."""
+    return symbol.kind is Kind.INTERFACE or "fun interface " in symbol.signature
 
 
 class ClassFamilies:
@@ -80,7 +87,7 @@ class ClassFamilies:
             # A library's interface is there for its users, even if it has one implementation.
             is_family = len(members) > 1 or self._is_library
         else:
-            is_mixin = base.kind is Kind.INTERFACE or "Mixin" in base.name
+            is_mixin = is_interface(base) or "Mixin" in base.name
             is_family = len(direct) >= _MIN_SUBCLASSES and not is_mixin
         if not is_family:
             return
@@ -99,7 +106,8 @@ class ClassFamilies:
             missing = wanted - {each.name for each in own}
             is_base = bool(self._subtypes(member))
             size = member.end - member.start + sum(each.end - each.start for each in own)
-            return member.id not in direct, len(missing), is_base, not member.public, size
+            is_hidden = not member.public or self._graph.symbols[member.parent or member.id].kind in CALLABLES
+            return member.id not in direct, len(missing), is_base, is_hidden, size
 
         example = min(members, key=unfitness)
         folder, count = Counter(posixpath.dirname(member.path) for member in members).most_common(1)[0]
@@ -131,7 +139,7 @@ class ClassFamilies:
         return [found[id] for id in sorted(found) if id != base.id]
 
     def _is_concrete(self, cls: Symbol) -> bool:
-        if cls.kind is Kind.INTERFACE or _ABSTRACT.search(cls.signature) or documented_deprecation(cls):
+        if is_interface(cls) or _ABSTRACT.search(cls.signature) or documented_deprecation(cls):
             return False
         if not self._graph.incoming(cls.id, Relation.INHERITS):
             return True
@@ -159,7 +167,11 @@ class ClassFamilies:
             for member in self._graph.members(holder):
                 known = methods.get(member.name)
                 is_declared_only = known and self._graph.symbols[known.parent or id].kind is Kind.INTERFACE
-                is_better = known is None or (is_declared_only and not self._is_abstract(member))
+                if known and known.parent == member.parent:
+                    # C++ may give a body to a method that it declares as pure.
+                    is_better = self._is_abstract(member)
+                else:
+                    is_better = known is None or (is_declared_only and not self._is_abstract(member))
                 if is_better and self._is_ordinary(member):
                     methods[member.name] = member
         return methods
@@ -180,8 +192,11 @@ class ClassFamilies:
         """Say whether the language makes each concrete subclass define a method."""
         if _ABSTRACT.search(method.signature) or any("abstract" in mark for mark in method.decorators):
             return True
-        holder = self._graph.symbols[method.parent or method.id]
-        if holder.kind is not Kind.INTERFACE or method.kind not in CALLABLES:
+        # Overloads share a symbol, whose signature is that of one with a body.
+        overloads = (line for start, end in method.also for line in self._lines(method.path)[start - 1 : end])
+        if any(map(_ABSTRACT_OVERLOAD.match, overloads)):
+            return True
+        if not is_interface(self._graph.symbols[method.parent or method.id]):
             return False
         if self._inputs.inventory.files[method.path].language in _WITHOUT_DEFAULT_METHODS:
             return f"{method.name}?" not in method.signature
@@ -199,4 +214,5 @@ class ClassFamilies:
         # In Ruby, `raise` is a method.
         places += [e.place for e in declared.sites[:1] if e.name == "raise" and not e.conditions]
         lines = self._lines(declared.file.path) if places else []
-        return any(_NOT_IMPLEMENTED.search(line) for at in places for line in lines[at.start - 1 : at.end])
+        text = " ".join(line for at in places for line in lines[at.start - 1 : at.end])
+        return bool(_NOT_IMPLEMENTED.search(text)) and not _OPTIONAL_FEATURE.search(text)

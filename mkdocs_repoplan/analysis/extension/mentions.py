@@ -7,7 +7,7 @@ only the graph's edges do.
 
 import re
 import string
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.extension.model import Family, Mention
@@ -43,7 +43,7 @@ class Mentions:
         wanted = {key for family in families for key in _keys(family).values()}
         self._files_with: dict[bytes, list[str]] = defaultdict(list)
         for path in self._paths if wanted else ():
-            for key in wanted & _tokens(searchable(inputs.inventory.content(path))):
+            for key in wanted.intersection(_tokens(searchable(inputs.inventory.content(path)))):
                 self._files_with[key].append(path)
 
     def of(self, family: Family) -> tuple[Mention, ...]:
@@ -93,15 +93,16 @@ def _is_searched(file: File) -> bool:
 
 
 def _keys(family: Family) -> dict[str, bytes]:
-    """Return by a member's id the token by which a text names it."""
+    """Return by a member's id the token by which a text names it. A name that several share names none."""
     keys = {}
+    counts = Counter(member.name for member in family.members)
     for member in family.members:
         words = lower_words(member.name)
-        if len(words) > 1 or len(family.members) >= _LARGE_FAMILY:
+        if counts[member.name] == 1 and (len(words) > 1 or len(family.members) >= _LARGE_FAMILY):
             keys[member.id] = "".join(words).encode()
     return keys
 
 
-def _tokens(text: bytes) -> set[bytes]:
+def _tokens(text: bytes) -> list[bytes]:
     """Return the words of a text in lower case. `a_b` gives `a`, `b` and `ab`."""
-    return {*text.translate(_AS_WORDS).split(), *text.translate(_AS_WORDS, _JOINERS).split()}
+    return text.translate(_AS_WORDS).split() + text.translate(_AS_WORDS, _JOINERS).split()

@@ -27,7 +27,9 @@ def deprecated(component: Component) -> list[Section]:
 def deprecation_section(found: Sequence[Deprecation], context: PageContext) -> list[Section]:
     """Return a table of deprecations. Of a long one, the less important rows are folded away."""
     wording, scores = context.wording, context.importance.scores
-    distinct = {(each.members or each.id, each.advice): each for each in found}.values()
+    symbols = context.graph.symbols
+    # A declaration and its body, or a name and its re-export, are one row.
+    distinct = {(each.members or symbols[each.id].qualname, each.advice): each for each in found}.values()
     ranked = sorted(
         distinct, key=lambda each: (each.is_partial and not each.members, -scores.get(each.id, 0))
     )

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from mkdocs_repoplan.analysis.extension.class_families import is_interface
 from mkdocs_repoplan.analysis.extension.model import Additions, Family, Sibling
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_place, cite_symbol
@@ -49,9 +50,9 @@ def _replaceable(families: Sequence[Family], context: PageContext) -> list[Secti
     lines = []
     for family in ranked:
         base = symbols[family.base]
-        verb = "implement" if base.kind is Kind.INTERFACE else "subclass"
+        verb = "implement" if is_interface(base) else "subclass"
         start = wording.line(
-            f"extending.lone.{verb}", base=named(base), example=_cite(family.example, context)
+            f"extending.lone.{verb}", base=named(base), example=_cite(family.example, family, context)
         )
         lines.append(joined([start, *_definitions(family, context)]))
     sources = tuple(cite_symbol(symbols[family.base]) for family in ranked[:MAX_SOURCES])
@@ -73,7 +74,7 @@ def family_section(family: Family, context: PageContext) -> list[Section]:
     is_shown_by_names_alone = not (family.required or family.usual or additions or family.folder)
     if not needs or len(family.members) < (_MIN_NAMED_ALONE if is_shown_by_names_alone else 2):
         return []
-    steps = (_first_step(family, context), *needs, *_latest(additions, context))
+    steps = (_first_step(family, context), *needs, *_latest(family, additions, context))
     example = context.graph.symbols[family.example.id]
     cited = [*(cite_symbol(context.graph.symbols[id]) for id in [family.base] if id), cite_symbol(example)]
     cited += [Citation(each.path, each.start, each.end) for each in citations_in(steps)]
@@ -96,14 +97,14 @@ def _first_step(family: Family, context: PageContext) -> Line:
     folder = Code(f"{family.folder}/")
     if family.base:
         base = context.graph.symbols[family.base]
-        verb = "implement" if base.kind is Kind.INTERFACE else "subclass"
+        verb = "implement" if is_interface(base) else "subclass"
         start = wording.line(f"extending.{verb}", base=named(base))
         where = wording.line("extending.most_are_in", folder=folder) if family.folder else ()
     else:
         is_file = posixpath.dirname(family.example.id) == family.folder
         start = wording.line(f"extending.{'new_file' if is_file else 'new_folder'}", folder=folder)
         where = ()
-    return joined([start, where, wording.line("extending.copy", example=_cite(family.example, context))])
+    return joined([start, where, wording.line("extending.copy", example=_cite(family.example, family, context))])
 
 
 def _definitions(family: Family, context: PageContext) -> Iterator[Line]:
@@ -150,11 +151,11 @@ def history_lines(additions: Additions | None, context: PageContext) -> Iterator
         yield wording.line("extending.history.extended", count=additions.count, folders=folders)
 
 
-def _latest(additions: Additions | None, context: PageContext) -> Iterator[Line]:
+def _latest(family: Family, additions: Additions | None, context: PageContext) -> Iterator[Line]:
     if additions:
         yield context.wording.line(
             "extending.history.latest",
-            member=_cite(additions.latest_member, context),
+            member=_cite(additions.latest_member, family, context),
             commit=Code(additions.latest_id[:_SHORT_ID]),
             subject=additions.latest_subject,
         )
@@ -176,6 +177,8 @@ def _by_folder(cited: Iterable[Citation], context: PageContext) -> list[Inline |
     return places
 
 
-def _cite(member: Sibling, context: PageContext) -> Citation:
+def _cite(member: Sibling, family: Family, context: PageContext) -> Citation:
+    """Cite a member by its name or, if that does not tell it from the others, by its path."""
+    is_ambiguous = sum(each.name == member.name for each in family.members) > 1
     symbol = context.graph.symbols[member.id]
-    return cite_symbol(symbol, symbol.path if symbol.kind is Kind.FILE else symbol.name)
+    return cite_symbol(symbol, symbol.path if symbol.kind is Kind.FILE or is_ambiguous else symbol.name)

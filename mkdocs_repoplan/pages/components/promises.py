@@ -95,7 +95,8 @@ def _test(promise: Promise) -> Citation:
 
 def _has_no_secret(promise: Promise, context: PageContext) -> bool:
     """Say whether masking leaves the titles of a test and its groups as they are."""
-    text = context.inventory.text(promise.place.path).lower()
-    return MASK.lower() not in text or all(
-        word in text for word in f"{promise.group} {promise.sentence}".lower().split()
-    )
+    text = context.inventory.text(promise.place.path)
+    if MASK not in text:
+        return True
+    text = text.lower()
+    return all(word in text for word in f"{promise.group} {promise.sentence}".lower().split())
