@@ -530,7 +530,7 @@ extending:
   required: "It must define {names}."
   required_many: "It must define all {count} of its methods."
   usual: "Most define {names}."
-  also_usual: "Optional, but most define {names}."
+  also_usual: "Most also define {names}."
   outside_base: "Most derive from {name}."
   mentions: "Most are also named in {places}."
   files_of: "{count} files of {folder}"

@@ -70,7 +70,7 @@ def test_required_methods_are_told_from_optional_ones_and_other_places_are_named
     assert said(make_repo(files), "adding:") == [
         "Subclass FileExporter. Most are in formats/. CsvExporter is one to copy.",
         "It must define export.",
-        "Optional, but most define suffix.",
+        "Most also define suffix.",
         "Most are also named in formats.ini.",
     ]
 

@@ -31,7 +31,7 @@ _FORBIDDEN = re.compile(
     re.I | re.M,
 )
 _ABSTRACT = re.compile(r"^[^(]*\babstract\b|\)[^()]*=\s*0\s*;?$")
-_ABSTRACT_OVERLOAD = re.compile(r"\s*(\w+\s+)*abstract\s.*\(")
+_ABSTRACT_OVERLOAD = re.compile(r"\s*(@\S+\s+|\w+\s+)*abstract\s.*\(")
 _ABSTRACT_NAME = re.compile(r"_?(Abstract|Base)(?![a-z])|.*(Base|Mixin)$")
 _WITHOUT_DEFAULT_METHODS = ("go", "typescript", "tsx")
 _HAS_BODY = re.compile(r"(\}|\bend)\s*$|\)[^(){}]*\s=\s")

@@ -40,7 +40,8 @@ def dependency_table(context: PageContext) -> list[Section]:
 def leaned_on(component: Component) -> list[Section]:
     """Return a line for each dependency that is used heavily, and mainly by this page's code."""
     context, wording = component.context, component.wording
-    lines, places = [], []
+    lines: list[Line] = []
+    places = []
     for dependency in context.analysis.used_dependencies:
         here = [use for use in dependency.uses if use.user in component.symbols]
         is_heavy = len({use.name for use in here}) >= _HEAVY_USE and len(here) * 2 > len(dependency.uses)

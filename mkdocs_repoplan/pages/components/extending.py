@@ -104,7 +104,9 @@ def _first_step(family: Family, context: PageContext) -> Line:
         is_file = posixpath.dirname(family.example.id) == family.folder
         start = wording.line(f"extending.{'new_file' if is_file else 'new_folder'}", folder=folder)
         where = ()
-    return joined([start, where, wording.line("extending.copy", example=_cite(family.example, family, context))])
+    return joined(
+        [start, where, wording.line("extending.copy", example=_cite(family.example, family, context))]
+    )
 
 
 def _definitions(family: Family, context: PageContext) -> Iterator[Line]:
