@@ -9,6 +9,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -195,6 +196,7 @@ def _weight(sentence: str, *, may_open_with_verb: bool) -> int:
     return min(len(words), _TELLING_WORDS) + 2 * min(len(_RULE_WORDS.findall(text)), 2)
 
 
+@lru_cache(maxsize=10_000)
 def _words(name: str) -> frozenset[str]:
     return frozenset(map(singular, lower_words(name))) - _TEST_WORDS
 

@@ -55,6 +55,8 @@ class ClassFamilies:
         self._inputs, self._graph, self._is_library = inputs, inputs.graph, is_library
         self._lines = cache(partial(unmasked_lines, inputs.inventory))
         self._methods = cache(self._find_methods)
+        self._is_abstract = cache(self._is_declared_abstract)
+        self._is_concrete = cache(self._can_be_instantiated)
         self._is_placeholder = cache(self._only_raises)
 
     def find(self) -> Iterator[Family]:
@@ -138,7 +140,7 @@ class ClassFamilies:
                     pending.append(subtype.id)
         return [found[id] for id in sorted(found) if id != base.id]
 
-    def _is_concrete(self, cls: Symbol) -> bool:
+    def _can_be_instantiated(self, cls: Symbol) -> bool:
         if is_interface(cls) or _ABSTRACT.search(cls.signature) or documented_deprecation(cls):
             return False
         if not self._graph.incoming(cls.id, Relation.INHERITS):
@@ -171,7 +173,7 @@ class ClassFamilies:
                     # C++ may give a body to a method that it declares as pure.
                     is_better = self._is_abstract(member)
                 else:
-                    is_better = known is None or (is_declared_only and not self._is_abstract(member))
+                    is_better = known is None or bool(is_declared_only and not self._is_abstract(member))
                 if is_better and self._is_ordinary(member):
                     methods[member.name] = member
         return methods
@@ -188,7 +190,7 @@ class ClassFamilies:
         own = [name for name, method in self._methods(member.id).items() if method is not inherited.get(name)]
         return list(dict.fromkeys([*own, *(each.name for each in self._graph.members(member.id))]))
 
-    def _is_abstract(self, method: Symbol) -> bool:
+    def _is_declared_abstract(self, method: Symbol) -> bool:
         """Say whether the language makes each concrete subclass define a method."""
         if _ABSTRACT.search(method.signature) or any("abstract" in mark for mark in method.decorators):
             return True

@@ -78,7 +78,10 @@ def family_section(family: Family, context: PageContext) -> list[Section]:
     example = context.graph.symbols[family.example.id]
     cited = [*(cite_symbol(context.graph.symbols[id]) for id in [family.base] if id), cite_symbol(example)]
     cited += [Citation(each.path, each.start, each.end) for each in citations_in(steps)]
-    sources = tuple({each.path: each for each in reversed(cited)}.values())[::-1][:MAX_SOURCES]
+    first_by_path: dict[str, Citation] = {}
+    for each in cited:
+        first_by_path.setdefault(each.path, each)
+    sources = tuple(first_by_path.values())[:MAX_SOURCES]
     heading = context.wording.heading(
         f"extending.heading.{'class' if family.base else 'folder'}", name=family_name(family, context)
     )
