@@ -1,6 +1,7 @@
 """Makes the README's picture from the wiki of example-site: `scripts/run python scripts/screenshot.py`.
 
 It needs `chromium` on PATH, or a browser named in REPOPLAN_TEST_BROWSER.
+Before committing the picture, reduce it to 256 colours with any image tool, which more than halves it.
 """
 
 import os
@@ -15,7 +16,7 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).parents[1]
 PICTURE = ROOT / "docs/screenshot.png"
 PAGE = "wiki/feature-loans/index.html"
-WINDOW = {"width": 1280, "height": 1400}
+WINDOW = {"width": 1280, "height": 1386}
 HEADER_HEIGHT = 64
 
 
