@@ -13,6 +13,9 @@ settings:
       prefix: {argument: 0}
       target: {argument: 1}
       tags: {name: koanf, tags_choose: true}
+  data_stores:
+    load: "github.com/knadh/koanf.{New,NewWithConf}().Load"
+    source: "github.com/knadh/koanf/providers/rawbytes.Provider()"
   provider:
     call: "github.com/knadh/koanf/providers/env.Provider{,WithValue}"
     prefix: {argument: 0, keyword: Prefix}
@@ -57,5 +60,13 @@ examples:
                 return strings.ReplaceAll(strings.ToLower(strings.TrimPrefix(name, "PORT_")), "_", "."), value
             }}), nil)
             serve(k.Cut("app").String("address"))
+        }
+      request.go: |
+        package main
+        import ("github.com/knadh/koanf/v2"; "github.com/knadh/koanf/providers/rawbytes")
+        func recipient(body []byte) string {
+            k := koanf.New(".")
+            k.Load(rawbytes.Provider(body), nil)
+            return k.String("email")
         }
     settings: [PORT_APP_ADDRESS]

@@ -61,6 +61,7 @@ class SettingCalls:
             items = [each for each in named if each.kind is SiteKind.ITEM]
         reads = calls + [each for each in items if not _is_written_to(each)]
         reads = [each for each in reads if not _TEST_RUNNER.search(each.file.path)]
+        reads = [each for each in reads if not is_on_data_store(each, self.rules)]
         return [bound for site in reads for bound in site.contexts(lambda each: [each.pick(rule.name)])]
 
     def _read(self, site: CallSite, rule: SettingReadRule) -> Iterator[Reading]:
@@ -144,6 +145,16 @@ def _conditions(chain: list[CallSite], unless_about: str | None = None) -> list[
 def _first_stated(default: str | None, otherwise: str | None) -> str | None:
     """An empty default counts too, as it lets the setting be missing."""
     return otherwise if default is None else default
+
+
+def is_on_data_store(site: CallSite, rules: SettingRules) -> bool:
+    """Say whether a call's receiver is filled with nothing but data, and so has no settings."""
+    if rules.data_stores is None:
+        return False
+    made_by = {each.written for each in site.receiver.made_by}
+    loads = site.file.code.calls(site.file.unit.family, rules.data_stores.load)
+    own = [load for load in loads if any(each.written in made_by for each in load.receiver.made_by)]
+    return bool(own) and all(load.argument(0).matches(rules.data_stores.source) for load in own)
 
 
 def section_prefix(holder: Expression, rules: SettingRules) -> str:

@@ -11,7 +11,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.patterns import Names, each
 from mkdocs_repoplan.system.model import UNKNOWN, Gap
-from mkdocs_repoplan.system.settings.calls import section_prefix
+from mkdocs_repoplan.system.settings.calls import is_on_data_store, section_prefix
 from mkdocs_repoplan.system.settings.fields import (
     MAX_NESTING,
     FilledField,
@@ -39,7 +39,7 @@ class _Binding(NamedTuple):
 def class_readings(code: SourceCode, family: str, rules: SettingRules, gaps: list[Gap]) -> Iterator[Reading]:
     """Yield the fields of each class that the rules find."""
     for rule in rules.classes:
-        calls = code.calls(family, rule.call)
+        calls = [site for site in code.calls(family, rule.call) if not is_on_data_store(site, rules)]
         targets = [site.pick(rule.target) for site in calls]
         filled_apart = {field for target in targets if target.holder for field in target.named}
         for written in calls:

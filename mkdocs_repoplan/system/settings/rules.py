@@ -120,6 +120,15 @@ class VariableProvider(Struct, frozen=True, forbid_unknown_fields=True):
     to_key: Selector
 
 
+class DataStores(Struct, frozen=True, forbid_unknown_fields=True):
+    """Tells an object that only parses data, such as a request's body, from one that holds settings."""
+
+    load: Names
+    """The method that fills the object from its first argument."""
+    source: Names
+    """What that argument is in every such call."""
+
+
 class InlinedValues(Struct, frozen=True, forbid_unknown_fields=True):
     """A map in a bundler's configuration, whose keys the code reads as if they were variables."""
 
@@ -151,6 +160,7 @@ class SettingRules(Struct, frozen=True, forbid_unknown_fields=True):
     inlined: InlinedValues | None = None
     automatic: AutomaticVariables | None = None
     provider: VariableProvider | None = None
+    data_stores: DataStores | None = None
     classes: tuple[SettingClassRule, ...] = ()
     schemas: tuple[SettingSchemaRule, ...] = ()
     files: Names = ()
