@@ -83,7 +83,8 @@ def test_all_neighbours_together(make_repo, build_site, navigation, first):
 
     wiki = site.wiki()
     assert "Is {{ 6 * 7 }}." in wiki["tax"].text and "Sells {{ 6 * 7 }}" in wiki["overview"].text
-    assert wiki["changelog"].text.count("8<") == 2
+    # The line that would include a file is left out, and the listing is shown as typed.
+    assert wiki["changelog"].text.count("8<") == 1 and "8<" in wiki["changelog"].find("pre").text
     assert not any("Not for the site" in page.text for page in wiki.values())
     assert "Mind 8 things." in wiki["cart"].text
 

@@ -44,6 +44,7 @@ class NamedCode:
         self._inventory, self._graph, self._system = inputs.inventory, inputs.graph, inputs.system
         self._sources = {file.path for file in self._inventory.with_role(Role.SOURCE)}
         self._project = project_names(self._inventory)
+        self._searched: dict[str, bool] = {}
 
     def find(self, name: str, document: str) -> Named:
         """Return what a name stands for in the document at a path."""
@@ -129,11 +130,17 @@ class NamedCode:
         return bool(suffix) and any(each.endswith(suffix) for each in neighbours)
 
     def _is_missing_setting(self, name: str) -> bool:
-        """True for `SHOP_SIZE` where most settings start with `SHOP_`, if the code has not even `SIZE`."""
+        """True for a name that looks like one of the project's settings, if nothing can be reading it.
+
+        Where most settings start with `SHOP_`, that is `SHOP_SIZE` if the code has not even `SIZE`. It is
+        also a name that the code has only as a private one, `_SIZE_LIMIT`.
+        """
         prefix, _, rest = name.partition("_")
-        if not (name.isupper() and name.isidentifier() and rest and prefix == self._setting_prefix):
+        if not (name.isupper() and name.isidentifier() and rest) or name in self._settings:
             return False
-        return not self._occurs(name) and not self._occurs(rest)
+        if f"_{name}" in self._by_name and not re.search(rf"\b{name}\b".encode(), self._all_code):
+            return True
+        return prefix == self._setting_prefix and not self._occurs(name) and not self._occurs(rest)
 
     @cached_property
     def _setting_prefix(self) -> str:
@@ -147,7 +154,11 @@ class NamedCode:
         return qualifier in self._project or (bool(classes) and all(has_no_base))
 
     def _occurs(self, word: str) -> bool:
-        return word in self._by_name or word in self._settings or word.encode() in self._all_code
+        if word in self._by_name or word in self._settings:
+            return True
+        if word not in self._searched:
+            self._searched[word] = word.encode() in self._all_code
+        return self._searched[word]
 
     @cached_property
     def _all_code(self) -> bytes:

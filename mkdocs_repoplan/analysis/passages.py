@@ -58,6 +58,13 @@ class Passage(Struct, frozen=True):
     """What its code blocks call, and the settings and paths in them."""
     word_count: int = 0
     """Of its prose, without the heading and code blocks."""
+    has_compose_file: bool = False
+    """Whether it lists a file for Docker Compose, for the reader to copy."""
+
+    @property
+    def is_history(self) -> bool:
+        """True below a heading such as `Migrating to 2.x`, whose `now` and `new` may be long past."""
+        return any(map(_HISTORY_TITLE.search, (*self.parents, self.title)))
 
 
 _MARKUPS = (".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc")
@@ -76,6 +83,12 @@ _NO_GUIDE = re.compile(
     r"|template[^/]*$|(^|/)\.(?!github/[^/]+$)"
 )
 _ABOUT_OLD_VERSIONS = re.compile(r"upgrad|migrat(ing|ion)[-_](guide|to|from)|deprecation|breaking")
+_HISTORY_TITLE = re.compile(
+    r"\b(migrat|upgrad)\w+ (guide|notes|(from|to) (\w+ )?v?\d)|\b(api|breaking|incompatible) changes\b"
+    r"|what.s new|\b(new|changes|changed) in (\w+ )?v?\d",
+    re.I,
+)
+_COMPOSE_FILE = re.compile(r"^ *services: *\n(?:.*\n){1,12}? +image:", re.M)
 _KINDS_BY_PATH = {
     GuideKind.AGENT: re.compile(r"(^|/)(agents?|claude|gemini|copilot-instructions)\.md$"),
     GuideKind.DECISION: re.compile(
@@ -234,5 +247,6 @@ def _passages(document: markup.Document, text: str, kind: GuideKind) -> Iterator
             word_count=max(
                 0, len(_DIRECTIVE_LINE.sub("", prose).split()) - len(part.title.split()) - bool(part.level)
             ),
+            has_compose_file="services:" in listings and bool(_COMPOSE_FILE.search(listings)),
         )
         above.append(part)

@@ -22,9 +22,16 @@ _REASON_TITLE = re.compile(
     r"\W*(why\b(?!.*\b(i|my|me|you|your|errors?|fail\w*|contribut\w+|sponsor\w*|donat\w+|licen[cs]e)\b).*"
     r"|(\w+ )?(rationale|philosoph(y|ies)|motivation|trade-?offs)|(project |design )?(goals?|non[- ]?goals)"
     r"|goals (and|&) non[- ]?goals|(key )?(design|guiding|core|architectur\w+) (decisions|principles|choices"
-    r"|opinions|considerations)|alternatives considered)\W*",
+    r"|opinions|considerations)|alternatives considered"
+    r"|how (is|does) \S+ (differ(ent)?|compare) (from|to|with) .*"
+    r"|(comparisons?|compared) (to|with) .*|differences? from .*|what \S+ is not|out of scope)\W*",
     re.I,
 )
+_POLICY_TITLE = re.compile(r"\W*(feature requests?|new features|(project )?(scope|status))\W*", re.I)
+_POLICY = re.compile(
+    r"feature[- ](freeze|complete)|maintenance[- ](mode|only)|out\sof\sscope|no\snew\sfeatures", re.I
+)
+"""A section such as `Feature requests` counts only if it says what the project will not become."""
 _ONLY_DESCRIBES = re.compile(r"architecture|internals", re.I)
 _STATUS = re.compile(
     r"^\W*status\W{1,12}(accepted|proposed|rejected|deprecated|superseded|draft|implemented|approved"
@@ -123,7 +130,8 @@ class Reasons:
                 found.append(passages)
             elif kind is not GuideKind.DECISION:
                 for passage in passages:
-                    if self._asks_why(passage.title) and not (found and passage in found[-1]):
+                    gives_reasons = self._asks_why(passage.title) or self._sets_limits(passage)
+                    if gives_reasons and not passage.is_history and not (found and passage in found[-1]):
                         found.append(self._passages.with_subsections(passage))
         return [each for each in found if sum(passage.word_count for passage in each) >= _FEWEST_WORDS]
 
@@ -138,10 +146,16 @@ class Reasons:
         return list(found.values())
 
     def _asks_why(self, title: str) -> bool:
-        """True for `Why a database?` or `Goals`, but not for `Why use X?`, where X is another tool."""
+        """True for `Why a database?` or `Goals`, but not for `Why use X?` or `Why run it in X?`."""
         advised = re.match(r"\W*why use (\w+)", title.lower())
         is_advice = advised and advised[1] not in {"it", "this", *project_names(self._inventory)}
-        return bool(_REASON_TITLE.fullmatch(title)) and not is_advice
+        is_about_running = re.match(r"\W*why (run|install|deploy|host|upgrade)\b", title.lower())
+        return bool(_REASON_TITLE.fullmatch(title)) and not is_advice and not is_about_running
+
+    def _sets_limits(self, passage: Passage) -> bool:
+        if not _POLICY_TITLE.fullmatch(passage.title):
+            return False
+        return any(_POLICY.search(block.text) for block in self._passages.blocks(passage))
 
     def _of_file(self, file: File) -> Iterator[CodeReason]:
         cache, path = self._inventory.cache, file.path
@@ -183,7 +197,9 @@ def _reason_in(comment: str) -> str:
         words = paragraph.lower().split()
         if _FEWEST_WORDS <= len(words) <= _MOST_WORDS:
             line = " ".join(words)
-            is_reason = _BECAUSE.search(line) and _CHOICE.search(line)
+            # A jotting in lower case or without a full stop is about the next line, not about the design.
+            is_written_out = not paragraph.lstrip()[0].islower() and line.endswith((".", ".)"))
+            is_reason = is_written_out and _BECAUSE.search(line) and _CHOICE.search(line)
             is_decision = _INTENT.search(line) and (_BECAUSE.search(line) or _PURPOSE.search(line))
             if (is_reason or is_decision) and not _NO_DESIGN.search(paragraph.lower()):
                 return paragraph.strip()

@@ -18,6 +18,9 @@ _CONTAINER = re.compile(r"( *)[:/]{3,} *\{?([a-z-]+)\}?(?:\[(.*)\]|[ |]+(.*))?")
 _ONLY_IN_MDX = re.compile(r"(import .*[\"'];?|export const .*;|\{/\*.*\*/\}|</?[A-Z][^<>]*>)")
 _ROLE = re.compile(r"(?<!`)\{([a-z][\w:+-]*)\}`([^`]+)`")
 _FOOTNOTE = re.compile(r"^\[\^[\w-]+\]: |(?<=\S)\[\^(?:\d+|[a-z]{4,}[\w-]*)\](?![+*?])")
+_UNRESOLVED_LINK = re.compile(r"(?<![\w\]])\[([A-Za-z][^\[\]]{2,200})\]\[[\w .-]*\]")
+_LINK_ATTRIBUTES = re.compile(r"\A\{:? ?(?:\.[a-z]|target=)[^{}]*\}")
+"""As in `[Demo](...){ .md-button }`."""
 _EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z_]+|\+1|x):(?![\w:])")
 _EMOJI_NAMES = {
     "+1": "thumbs up sign",
@@ -65,7 +68,8 @@ def with_plain_roles(text: str) -> str:
 
 
 def without_marks(words: str) -> str:
-    """Drop the labels of footnotes from running text, and show an emoji for its short code."""
+    """Drop footnotes' labels, attribute lists and dead links' brackets. Show an emoji for its short code."""
+    words = _UNRESOLVED_LINK.sub(r"\1", _LINK_ATTRIBUTES.sub("", words))
     return _EMOJI.sub(_emoji, _FOOTNOTE.sub("", words))
 
 

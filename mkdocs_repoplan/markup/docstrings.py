@@ -25,6 +25,14 @@ _BOILERPLATE = re.compile(
     r"type: ignore|go:[a-z]|(?<=\+)build |code generated .{0,200}do not edit|(?-i:TODO|FIXME)\b)",
     re.I,
 )
+# Ruby's block comments, Sprockets' directives, and the markers of RDoc, go-swagger and Kubernetes.
+_TOOL_LINE = re.compile(
+    r"^ *(?:=begin\b.*|=end|= ?(?:require|link|depend_on|stub)\w*(?: .*)?|:(?:no|stop|start)doc:.*"
+    r"|swagger:[a-z]+\b.*|\+(?:kubebuilder|k8s):.*|\+optional|\+genclient.*)$",
+    re.M,
+)
+_OPERATION = re.compile(r"^ *swagger:(?:operation|route) .*", re.M)
+_SPECIFICATION = re.compile(r"^[ \t]*(?:---|(?i:responses|consumes|produces|parameters):) *$", re.M)
 # Text with no character that any language's markup gives a meaning.
 _PLAIN = re.compile(r"(?!\d+[.)] )[^\W_](?:[^`*+<\[\\&{@~_\n]|\n(?=\w)|(?<=[^\W_])_)*")
 # The start of a listing, heading, note, table, list or badge, or of a line of code.
@@ -45,6 +53,7 @@ def render_doc(doc: str, language: str) -> tuple[Block, ...]:
     last = doc.count("\n") + 1
     if len(doc) > MAX_MARKUP:
         return tuple(filter(None, [make_block(listing(doc), 1, last)]))
+    doc = _without_tool_lines(doc)
     blocks = []
     for is_parameter, chunks in groupby(doc_markdown(doc, language), key=lambda chunk: chunk.is_parameter):
         # Parameters in a row make one list.
@@ -60,6 +69,7 @@ def render_doc(doc: str, language: str) -> tuple[Block, ...]:
 @lru_cache(maxsize=4096)
 def summary(doc: str, language: str) -> str:
     """Return the first sentence as inline HTML, or "" if the comment says nothing of its code."""
+    doc = _without_tool_lines(doc)
     if _BOILERPLATE.match(doc):
         return ""
     opening = doc.partition("\n\n")[0]
@@ -82,6 +92,14 @@ def summary(doc: str, language: str) -> str:
 def plain_summary(doc: str, language: str) -> str:
     """Return the first sentence as text."""
     return text_of(summary(doc, language))
+
+
+def _without_tool_lines(doc: str) -> str:
+    """Return a comment without what it says to tools. Of an OpenAPI operation, only a summary is kept."""
+    if operation := _OPERATION.search(doc):
+        described = _SPECIFICATION.split(doc[operation.end() :], maxsplit=1)[0]
+        doc = doc[: operation.start()].strip() or described
+    return _TOOL_LINE.sub("", doc).strip("\n")
 
 
 def _paragraphs(doc: str, language: str) -> Iterator[str]:

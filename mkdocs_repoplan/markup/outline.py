@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from mkdocs_repoplan.markup.model import Block, Part
+from mkdocs_repoplan.markup.model import Block, BlockKind, Part
 from mkdocs_repoplan.markup.safe_html import make_block
 
 
@@ -45,8 +45,21 @@ def group_into_parts(outline: Iterable[OutlineHeading | LazyBlock], lines: Seque
         yield Part(heading.title, heading.level, heading.start, end, partial(_render, blocks))
 
 
+def is_lead_in(paragraph: str) -> bool:
+    """True for a single sentence that only announces what follows, such as `This prints:`."""
+    return paragraph.endswith(":") and ". " not in " ".join(paragraph.split())
+
+
 def _render(lazy_blocks: Iterable[LazyBlock]) -> Iterator[Block]:
-    """Render and sanitise blocks, leaving out those that show nothing."""
-    for lazy in lazy_blocks:
-        if block := make_block(lazy.render(), lazy.start, lazy.end):
+    """Render and sanitise blocks. One that shows nothing, such as an include, takes its lead-in along."""
+    blocks = [make_block(lazy.render(), lazy.start, lazy.end) for lazy in lazy_blocks]
+    for index, block in enumerate(blocks):
+        if block and not _announces_nothing(block, blocks[index + 1 : index + 3]):
             yield block
+
+
+def _announces_nothing(block: Block, following: Sequence[Block | None]) -> bool:
+    if block.kind is not BlockKind.PARAGRAPH or not following or following[0] or not is_lead_in(block.text):
+        return False
+    # What shows nothing may be a comment, which stands between a lead-in and its listing.
+    return all(each is None or each.kind is BlockKind.PARAGRAPH for each in following)

@@ -122,8 +122,6 @@ def _simple_html(text: str) -> str:
         return listing(dedent(code["code"]), code["language"])
     if not _PARAGRAPH_START.match(text) or "\n " in text or not _SIMPLE_TEXT.fullmatch(text):
         return ""
-    # This announces a listing. `Like so::` shows one colon, and `Like so ::` none.
-    text = re.sub(r"\s+::\Z|(?<=:):\Z", "", text)
     return f"<p>{_simple_inline(text)}</p>"
 
 
@@ -139,6 +137,10 @@ def _simple_inline(text: str) -> str:
 
 def _html(text: str, definitions: Mapping[str, str]) -> str:
     """Render a block together with the link targets and substitutions that it may name."""
+    if not text.startswith(".."):
+        # This announces a listing, which is the next block. Docutils would take the link targets for it.
+        # `Like so::` shows one colon, and `Like so ::` none.
+        text = re.sub(r"(\A|\s+)::\Z|(?<=:):\Z", "", text)
     if simple := _simple_html(text):
         return simple
     needed: dict[str, str] = {}

@@ -10,6 +10,7 @@ from docutils.parsers.rst import Directive, Parser, directives, states
 from docutils.readers.standalone import Reader
 from docutils.statemachine import StringList
 
+from mkdocs_repoplan.markup.outline import is_lead_in
 from mkdocs_repoplan.markup.safe_html import MAX_MARKUP, listing, open_note
 from mkdocs_repoplan.markup.sphinx_markup import (
     CODE_DIRECTIVES,
@@ -27,7 +28,9 @@ _DIRECTIVE = re.compile(
     re.I,
 )
 _RENAMED = "repoplan:: "
-_STARTS_AS_CODE = re.compile(r"@\w|import \w|from [\w.]+ import |(def|class) \w+[(:]|[\w.]+(\(| = )")
+_STARTS_AS_CODE = re.compile(r"@\w|import \w|from [\w.]+ import |(def|class|with) [\w.]+[(:]|[\w.]+(\(| = )")
+_SHOWS_OUTPUT = re.compile(r"\w+:run|(program|command)-output")
+"""Directives that show only what their body prints. That body is written for the manual's own helpers."""
 _TIGHT_CONTAINERS = (nodes.list_item, nodes.entry)
 """A lone paragraph in one of these needs no `<p>`."""
 _TAGS = {
@@ -62,12 +65,15 @@ class _HarmlessDirective(Directive):
         name = name.strip().lower()
         argument = argument.strip()
         body = self._body()
+        if _SHOWS_OUTPUT.fullmatch(name):
+            self._remove_lead_in()
+            return []
         if name in UNSEEN_DIRECTIVES or name.startswith("auto"):
             return []
         if name in CODE_DIRECTIVES:
             return [nodes.literal_block("", "\n".join(body) or argument, language=argument or name)]
         if not argument and name not in NOTE_TITLES and _STARTS_AS_CODE.match("\n".join(body).strip()):
-            # An extension's directive, which runs its body to show the output.
+            # An extension's directive for an example.
             return [nodes.literal_block("", "\n".join(body), language="python")]
         box: nodes.Element = nodes.container()
         if name in NOTE_TITLES:
@@ -80,6 +86,12 @@ class _HarmlessDirective(Directive):
             box += nodes.paragraph("", "", nodes.strong("", argument.replace("`", "")))
         self.state.nested_parse(StringList(body, ""), 0, box)
         return [box]
+
+    def _remove_lead_in(self) -> None:
+        """Remove a paragraph such as `This prints:` from before the directive."""
+        for before in self.state.parent.children[-1:]:
+            if isinstance(before, nodes.paragraph) and is_lead_in(before.astext()):
+                self.state.parent.remove(before)
 
     def _body(self) -> list[str]:
         """Return the lines below the directive and its options, without their common margin."""

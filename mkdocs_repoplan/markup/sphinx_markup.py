@@ -19,6 +19,8 @@ NOTE_TITLES = {
 }
 _PROSE_ROLES = {"", "ref", "doc", "term", "abbr", "dfn", "emphasis", "guilabel", "menuselection", "download"}
 _NUMBERED_ROLES = {"pep": "PEP ", "rfc": "RFC ", "issue": "#", "pr": "#", "ticket": "#", "cve": "CVE-"}
+_SHORTENED_NAME = re.compile(r"~\.?\w[\w.()]*")
+"""`~shop.Cart`, but not a home folder such as `~/.shop`."""
 
 
 def role_text(role: str, content: str) -> tuple[str, bool]:
@@ -28,7 +30,7 @@ def role_text(role: str, content: str) -> tuple[str, bool]:
     is_code = role not in _PROSE_ROLES and role not in _NUMBERED_ROLES
     if titled := re.fullmatch(r"([^<]+) <[^<>]+>", content):
         return titled[1], is_code
-    if content.startswith("~") and role not in ("file", "samp", "code"):
+    if _SHORTENED_NAME.fullmatch(content) and role not in ("file", "samp", "code"):
         content = content[1:].rpartition(".")[2]
     elif role in ("class", "meth", "func", "attr", "data", "exc", "mod", "obj"):
         content = content.lstrip(".!")

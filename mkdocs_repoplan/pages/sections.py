@@ -29,6 +29,7 @@ MAX_SOURCES = 3
 """Where each row of a section is a citation, its `Sources:` line repeats only the first few."""
 _LONGEST_PARAGRAPH = 400
 """In characters, of one that stands in a row of a table or list."""
+_LONGEST_SUMMARY_LINE = 80
 _BANNER = re.compile(r"([/=*#~-])\1{7}")
 
 
@@ -115,17 +116,44 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
     return first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
 
 
-def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
-    """Return the first paragraph of a symbol's documentation or, if that is long, its first sentence."""
-    sentence = summarise(symbol, context)
-    if not symbol or not sentence:
-        return ()
+def doc_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
+    """Return a symbol's documentation, without badges and without a title such as `Order model`."""
+    if not summarise(symbol, context):
+        return []
     language = context.inventory.files[symbol.path].language
-    first = next(iter(context.inventory.cache.stored(markup.render_doc, symbol.doc, language)), None)
-    is_paragraph = first is not None and first.kind is markup.BlockKind.PARAGRAPH
-    if first and is_paragraph and len(first.text) <= _LONGEST_PARAGRAPH and first.text.endswith("."):
-        return (Prose(first.html.strip().removeprefix("<p>").removesuffix("</p>"), symbol.path),)
-    return sentence
+    rendered = context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
+    blocks = [block for block in rendered if block.kind is not markup.BlockKind.DECORATION]
+    has_title = len(blocks) > 1 and re.fullmatch(rf"{re.escape(symbol.name)}( \w+)?", blocks[0].text)
+    return blocks[1:] if has_title and blocks[1].kind is markup.BlockKind.PARAGRAPH else blocks
+
+
+def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
+    """Return the first paragraph of a symbol's documentation or, if that is long, its first sentence.
+
+    After a summary line comes the paragraph that explains it, if there is room.
+    """
+    blocks = doc_blocks(symbol, context) if symbol else []
+    if not symbol or not blocks or not _fits_a_row(blocks[:1]):
+        return summarise(symbol, context)
+    first = Prose(_with_full_stop(inner_html(blocks[0])), symbol.path)
+    is_summary_line = len(blocks[0].text) <= _LONGEST_SUMMARY_LINE
+    if is_summary_line and blocks[1:] and _fits_a_row(blocks[:2]) and blocks[1].text.endswith("."):
+        return first, " ", Prose(inner_html(blocks[1]), symbol.path)
+    return (first,)
+
+
+def _fits_a_row(blocks: Sequence[markup.Block]) -> bool:
+    """True for paragraphs that are short, and that announce nothing which would be missing."""
+    is_prose = all(
+        each.kind is markup.BlockKind.PARAGRAPH and "<p><strong>" not in each.html for each in blocks
+    )
+    is_short = sum(len(each.text) for each in blocks) <= _LONGEST_PARAGRAPH
+    return is_prose and is_short and not blocks[-1].text.endswith(":")
+
+
+def inner_html(paragraph: markup.Block) -> str:
+    """Return a paragraph without its `<p>`, to stand within a line."""
+    return paragraph.html.strip().removeprefix("<p>").removesuffix("</p>")
 
 
 def first_sentence(text: str, path: str, language: str = "") -> Line:
@@ -138,8 +166,7 @@ def opening_paragraph(text: str, path: str) -> Line:
     """Return the first paragraph of the authors' text, to stand within a line."""
     blocks = markup.render_doc(text, "")
     if blocks and blocks[0].kind is markup.BlockKind.PARAGRAPH:
-        html = blocks[0].html.strip().removeprefix("<p>").removesuffix("</p>")
-        return (Prose(_with_full_stop(html), path),)
+        return (Prose(_with_full_stop(inner_html(blocks[0])), path),)
     return first_sentence(text, path)
 
 

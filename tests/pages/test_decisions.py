@@ -57,6 +57,20 @@ def test_the_page_gathers_sections_records_and_comments_that_give_a_reason(decis
     assert not any(words in said for words in ("get an error", "all in CSV", "Loop over", "broker"))
 
 
+def test_a_comparison_and_a_limit_are_reasons_but_advice_and_jottings_are_none(decisions_of):
+    sections = {
+        "How is it different from a mall?": "It has one till",
+        "Feature requests": "It is in a feature freeze",
+        "Why run it in a container?": "That is quick",
+    }
+    more = ", as all who have worked here for long will gladly tell a newcomer."
+    readme = "# Shop\n\n" + "\n\n".join(f"## {title}\n\n{text}{more}" for title, text in sections.items())
+    jotting = "# since this is the same line, we add the counts rather than the prices of both\ncount = 1\n"
+    said = decisions_of({"README.md": readme, "lines.py": jotting})
+    assert "one till" in said and "feature freeze" in said
+    assert "is quick" not in said and "same line" not in said
+
+
 def test_a_comment_or_two_make_no_page(decisions_of):
     assert decisions_of({}) is None
 

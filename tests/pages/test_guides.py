@@ -105,3 +105,62 @@ def test_a_ruby_class_includes_a_module_and_extends_a_class(wiki_of):
     said = repr(wiki_of(files, [{"slug": "loaf", "title": "Loaf", "files": ["lib/"]}])["loaf"])
     assert "label='extends'" in said and "label='includes'" in said
     assert "typed" not in said and "mplements" not in said
+
+
+@pytest.mark.parametrize(
+    "guide",
+    [
+        f"# Guide\n\n## Migrating to 2.x\n\n### Orders\n\n{MORE}\n",
+        f"# Guide\n\n## Orders\n\nAs shown above, it is paid. {MORE}\n",
+        f"# Guide\n\n## Orders\n\nSet `MAX_LINES`. {MORE}\n",
+    ],
+)
+def test_a_section_that_is_past_or_not_whole_is_not_quoted(wiki_of, guide):
+    assert not pages_with(MORE, wiki_of({"docs/guide.md": guide, "shop/__init__.py": "_MAX_LINES = 3\n"}))
+
+
+def test_a_section_that_copies_a_docstring_is_not_quoted(wiki_of):
+    code = f'class Order:\n    """An order is a promise to pay.\n\n    {MORE}\n    """\n'
+    wiki = wiki_of({"shop/orders.py": code, "docs/guide.md": f"# Guide\n\n## Order\n\nNote: {MORE}\n"})
+    assert pages_with(MORE, wiki) == ["orders"]
+    assert "a promise" in opening(wiki["orders"]) and not pages_with("a promise", wiki)
+
+
+def test_a_heading_that_ends_with_the_name_of_a_module_goes_to_its_page(wiki_of):
+    pages = [PAGES[0], {"slug": "stock", "title": "Stock", "files": ["shop/stock.py", "shop/hooks.py"]}]
+    files = {
+        "shop/hooks.py": "def run():\n    pass\n",
+        "docs/guide.md": f"# Guide\n\n## Event hooks\n\n{MORE}\n",
+    }
+    assert pages_with(MORE, wiki_of(files, pages)) == ["stock"]
+
+
+def test_a_section_that_defines_the_subject_opens_its_page(wiki_of):
+    guide = "# Guide\n\n## Orders\n\nOrders are promises to pay.\n"
+    assert "promises to pay" in opening(wiki_of({"docs/guide.md": guide})["orders"])
+
+
+def test_a_method_keeps_the_paragraph_after_its_summary_line_once(wiki_of):
+    method = '    def {}(self):\n        """Add a {}\n\n        The last one runs first.\n        """\n'
+    code = "class Order:\n" + method.format("add", "line") + method.format("attach", "note")
+    page = repr(wiki_of({"shop/orders.py": code})["orders"])
+    assert "Add a note." in page and page.count("The last one runs first.") == 1
+
+
+def test_a_long_comment_at_the_top_of_the_file_of_a_class_is_told_whole(wiki_of):
+    code = f"# Takes calls.\n#\n# {MORE * 8}\n#\n# Check the secret.\n\nclass WebHook\nend\n"
+    pages = [
+        {"slug": "orders", "title": "Orders", "files": ["shop/orders.py", "shop/stock.py", "web_hook.rb"]}
+    ]
+    assert pages_with("Check the secret", wiki_of({"web_hook.rb": code}, pages)) == ["orders"]
+
+
+def test_the_changelog_has_the_latest_changes_and_the_upgrade_guide(wiki_of):
+    releases = (f"## 1.{n}\n\n- Fix {n}.\n- Bump rye from 1.{n} to 2.{n}\n" for n in range(99, 0, -1))
+    files = {
+        "CHANGELOG.md": "# Changes\n\n" + "\n".join(releases),
+        "UPGRADING.md": "# Upgrade\n\nUse `pay`.\n",
+    }
+    page = repr(wiki_of(files)["changelog"])
+    assert "Fix 99." in page and "Use <code>pay" in page and "The rest is in" in page
+    assert "Fix 1." not in page and "Bump" not in page

@@ -9,14 +9,15 @@ from collections.abc import Collection, Sequence
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.conventions import is_error_like
+from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.behaviour.refusals import explained_errors
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.components.diagram import definition_diagram
 from mkdocs_repoplan.pages.components.model import Component, distinct, inherits, is_ordinary, label, named
-from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Heading, Line, Paragraph, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, doc_paragraph, make_table, quote, summarise
+from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Heading, Line, Paragraph, Prose, Section
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, doc_blocks, doc_paragraph, make_table, quote
 from mkdocs_repoplan.pages.signatures import short_signature
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.effects import describe_effects
@@ -31,6 +32,10 @@ _MAX_OPEN_TEXT = 1800
 _CENTRAL_SHARE = 0.5
 """A definition is central if its importance is at least this share of the page's highest."""
 _DESCRIBED_METHODS = 3
+_DESCRIBED_ATTRIBUTES = 5
+_LONG_DOC = 600
+"""The characters of a docstring whose first paragraph does not do it justice."""
+_TYPES = {*CLASSES, Kind.TYPE}
 _SHORT_BODY = 5
 """The lines, besides its docstring, of a method that only hands out a value."""
 _ACCESSOR = re.compile(r"(get|set|is|has|with)([A-Z_]|$)", re.I)
@@ -39,7 +44,7 @@ _ACCESSOR = re.compile(r"(get|set|is|has|with)([A-Z_]|$)", re.I)
 def definition_sections(component: Component, quoted: Symbol | None = None) -> list[Section]:
     """Return a diagram, a closer look at each central definition, and a table of the others that matter.
 
-    `quoted` is the definition whose docstring already opens the page.
+    `quoted` is the definition whose first paragraph opens the page, or the file whose comment does.
     """
     main = component.main_definition
     if main is None:
@@ -86,9 +91,9 @@ def _closer_looks(
             break
         if not (is_main or component.score(symbol) >= least or _is_well_described(component, symbol)):
             continue
-        doc = [] if symbol is quoted else _doc_blocks(symbol, component)
-        members = _members(component, symbol, handlers, is_main) if symbol.kind in CLASSES else []
-        if members or doc[1:] or any(". " in block.text for block in doc):
+        doc = _untold_doc(symbol, quoted, component)
+        members = _members(component, symbol, handlers, is_main) if symbol.kind in _TYPES else []
+        if members or doc[1:] or any(". " in block.text or symbol is quoted for block in doc):
             blocks = [*_declaration(component, symbol), *whole_doc(doc, symbol, component), *members]
             heading = Heading(label(symbol), 3)
             found[symbol] = Section(f"symbol:{symbol.id}", heading, tuple(blocks), (cite_symbol(symbol),))
@@ -96,23 +101,36 @@ def _closer_looks(
 
 
 def _is_well_described(component: Component, symbol: Symbol) -> bool:
-    """True for a public class whose authors found several of its methods worth describing."""
-    if (
-        symbol.kind not in CLASSES
-        or not symbol.public
-        or not any(m.doc for m in component.context.graph.members(symbol.id))
-    ):
+    """True for a public type whose authors explain it at length, or describe several of its members."""
+    if symbol.kind not in _TYPES or not symbol.public:
+        return False
+    if len(_documented(symbol, component).doc) >= _LONG_DOC and not is_error_like(symbol):
+        return True
+    described = [each for each in component.context.graph.members(symbol.id) if each.doc]
+    if sum(map(_is_attribute, described)) >= _DESCRIBED_ATTRIBUTES:
+        return all(entity.id != symbol.id for entity in component.entities)
+    if len(described) < _DESCRIBED_METHODS:
         return False
     return sum(bool(method.doc) for method in key_methods(component, symbol)) >= _DESCRIBED_METHODS
 
 
-def _doc_blocks(symbol: Symbol, component: Component) -> list[markup.Block]:
-    context = component.context
-    if not summarise(symbol, context):
-        return []
-    language = context.inventory.files[symbol.path].language
-    blocks = context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
-    return [block for block in blocks if block.kind is not markup.BlockKind.DECORATION]
+def _is_attribute(member: Symbol) -> bool:
+    return member.kind in (Kind.FIELD, Kind.VARIABLE) and member.public
+
+
+def _documented(symbol: Symbol, component: Component) -> Symbol:
+    """Return a definition or, for a class without a comment, the file that is named after it."""
+    takes_file_doc = not symbol.doc and symbol.kind in CLASSES and names_its_file(symbol)
+    return component.context.graph.symbols[symbol.path] if takes_file_doc else symbol
+
+
+def _untold_doc(symbol: Symbol, quoted: Symbol | None, component: Component) -> list[markup.Block]:
+    """Return the blocks of a definition's docstring that do not open the page."""
+    documented = _documented(symbol, component)
+    blocks = doc_blocks(documented, component.context)
+    if documented is not quoted:
+        return blocks
+    return blocks[1:] if documented is symbol else []
 
 
 def whole_doc(blocks: Sequence[markup.Block], symbol: Symbol, component: Component) -> list[Block]:
@@ -155,22 +173,30 @@ def _members(
     methods = [method for method in key_methods(component, cls) if method.id not in handlers]
     explained = {method: about for method in methods if (about := _what_it_does(component, method))}
     shown = list(explained) if len(explained) > 1 or not is_main else methods
-    lines = []
+    lines: list[Line] = []
     for method in shown[:_MAX_METHODS]:
         signature = cite_symbol(method, short_signature(method))
-        lines.append(joined([(signature,), explained.get(method, ())], ": "))
+        lines.append(joined([(signature,), _without_repeats(explained.get(method, ()), lines)], ": "))
     blocks: list[Block] = [Bullets(tuple(lines))] if lines[1:] else []
 
     rows = []
     for member in context.graph.members(cls.id):
-        is_attribute = member.kind in (Kind.FIELD, Kind.VARIABLE) and member.public
-        if is_attribute and (about := doc_paragraph(member, context)):
+        if _is_attribute(member) and (about := doc_paragraph(member, context)):
             rows.append(((named(member),), about))
     if rows:
         table = make_table(wording.columns("component.definitions.attributes"), rows)
         summary = wording.text("component.definitions.attributes.summary", name=label(cls))
         blocks.append(table if len(rows) <= _MAX_ATTRIBUTES else Folded(summary, (table,)))
     return blocks
+
+
+def _without_repeats(line: Line, earlier: Sequence[Line]) -> Line:
+    """Drop a second paragraph that the authors have copied from one method to the next."""
+    for place, part in enumerate(line):
+        if place and isinstance(part, Prose) and any(part in said for said in earlier):
+            # The space before it goes too.
+            return (*line[: place - 1], *line[place + 1 :])
+    return line
 
 
 def key_methods(component: Component, cls: Symbol) -> list[Symbol]:

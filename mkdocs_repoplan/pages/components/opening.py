@@ -8,7 +8,7 @@ definition that the page is named after or mostly consists of.
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
@@ -22,9 +22,10 @@ from mkdocs_repoplan.pages.citations import cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named, words
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import files_under
+from mkdocs_repoplan.pages.guides.placement import document_name
 from mkdocs_repoplan.pages.guides.subjects import subject_of, telling_words
 from mkdocs_repoplan.pages.model import Block, Citation, Line, Paragraph, Prose
-from mkdocs_repoplan.pages.sections import first_sentence, quote, summarise
+from mkdocs_repoplan.pages.sections import doc_blocks, first_sentence, inner_html, quote, summarise
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.planning.parts import module_name
 
@@ -50,6 +51,9 @@ _FIRST_WORDS = 8
 _ABOUT_THE_DOCUMENT = re.compile(
     r"\b(this|the following) (page|document|guide|section|chapter|tutorial|part)\b|\b(below|above)\b", re.I
 )
+_TOUR = re.compile(r"\b(features|concepts|glossary|terminology|overview|introduction)$", re.I)
+_DEFINITION = re.compile(r"([\w -]{1,40}?) (is an?|are(?! \w+ed\b)|represents?|lets?|allows?) ")
+_ROLE_SUFFIX = re.compile(r"(Controller|Resource|ViewSet|Service|Handler|Manager)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +65,7 @@ class Opening:
     """What stands for them in a list of pages."""
     source: Citation
     definition: Symbol | None = None
-    """The definition whose whole docstring these words are, so that the page need not repeat it."""
+    """The definition whose first paragraph this is, or the file, so that the page need not repeat it."""
 
 
 def opening(component: Component) -> Opening | None:
@@ -97,6 +101,17 @@ def _openings(component: Component) -> Iterator[Opening]:
     readme = context.analysis.readme
     in_readme = (each for each in on_subject if readme and each.path == readme.path)
     yield from _from_guides(in_readme, subject, context)
+    yield from _from_namesakes(component)
+    yield from _from_guides((each for each in on_subject if _introduces(each, context)), subject, context)
+
+
+def _introduces(passage: Passage, context: PageContext) -> bool:
+    """True for a section in a tour of the features, and for one that starts as `Tags are` does."""
+    if _TOUR.search(document_name(passage)):
+        return True
+    first_blocks = context.analysis.passages.blocks(passage)[:1]
+    definitions = filter(None, (_DEFINITION.match(block.text) for block in first_blocks))
+    return any(telling_words(each[1]) == telling_words(passage.title) for each in definitions)
 
 
 def _own_folders(page: PlannedPage, context: PageContext) -> Iterator[str]:
@@ -194,38 +209,48 @@ def _leads(main: Symbol, component: Component) -> bool:
     return main.kind is Kind.CLASS and component.score(main) >= _LEAD * max(others, default=0)
 
 
+def _from_namesakes(component: Component) -> Iterator[Opening]:
+    """Yield the doc of an entity or a controller that is named after a feature, as `AuditLog` is for Logs."""
+    context = component.context
+    if component.page.kind is not PageKind.FEATURE:
+        return
+    subject = telling_words(subject_of(component.page))
+    entities = {each.name: context.graph.symbols.get(each.id or "") for each in component.entities}
+    for name in context.entity_links.ranked(entities):
+        is_namesake = telling_words(name) == subject or (len(entities) == 1 and subject < telling_words(name))
+        if is_namesake and (entity := entities[name]):
+            yield from _from_definition(entity, context)
+    for symbol in component.definitions:
+        if symbol.kind in CLASSES and telling_words(_ROLE_SUFFIX.sub("", symbol.name)) == subject:
+            yield from _from_definition(symbol, context)
+
+
 def _from_definition(definition: Symbol, context: PageContext) -> Iterator[Opening]:
-    """Yield a docstring's first paragraph. A longer docstring is also told whole with its definition."""
+    """Yield a docstring's first paragraph. The rest is told with its definition."""
     for first in _first_blocks(definition, context)[:1]:
         if len(words(first.text) - words(definition.name) - _EMPTY_WORDS) < _FEWEST_NEW_WORDS:
             return
         name = () if definition.name in first.text.split()[:3] else (named(definition), ": ")
-        sentence = (*name, *summarise(definition, context))
-        text = Prose(first.html.strip().removeprefix("<p>").removesuffix("</p>"), definition.path)
-        line = sentence if first.text.endswith(_LEAD_IN) else (*name, text)
-        is_whole = len(_doc_blocks(definition, context)) == 1
-        yield Opening((Paragraph(line),), sentence, cite_symbol(definition), definition if is_whole else None)
+        paragraph = (*name, Prose(inner_html(first), definition.path))
+        is_one_sentence = first.text.endswith(".") and ". " not in first.text
+        sentence = paragraph if is_one_sentence else (*name, *summarise(definition, context))
+        is_told = first == doc_blocks(definition, context)[0] and not first.text.endswith(_LEAD_IN)
+        line = sentence if first.text.endswith(_LEAD_IN) else paragraph
+        yield Opening((Paragraph(line),), sentence, cite_symbol(definition), definition if is_told else None)
 
 
 def _from_module(module: Symbol, context: PageContext) -> Iterator[Opening]:
     blocks = _first_blocks(module, context)
     if sum(len(block.text.split()) for block in blocks) >= _FEWEST_WORDS:
         sentence = summarise(module, context)
-        yield Opening(quote(blocks, module.path), sentence, cite_symbol(module))
-
-
-def _doc_blocks(symbol: Symbol, context: PageContext) -> Sequence[markup.Block]:
-    if not summarise(symbol, context):
-        return ()
-    language = context.inventory.files[symbol.path].language
-    return context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
+        yield Opening(quote(blocks, module.path), sentence, cite_symbol(module), module)
 
 
 def _first_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
     """Return a doc's first whole blocks, up to its first heading or parameter."""
     taken: list[markup.Block] = []
-    for block in _doc_blocks(symbol, context):
-        if block.kind is BlockKind.DECORATION or (not taken and block.kind is not BlockKind.PARAGRAPH):
+    for block in doc_blocks(symbol, context):
+        if not taken and block.kind is not BlockKind.PARAGRAPH:
             continue
         is_full = sum(len(block.text) for block in taken) >= _ENOUGH
         is_long = block.kind is not BlockKind.PARAGRAPH and block.text.count("\n") > _MAX_LISTING

@@ -30,6 +30,10 @@ class Votes:
     """The share that a passage gets of the votes of the nearest heading above it that has any."""
     FILE_NAME = 3.0
     """The document has the name of one of the page's source files."""
+    LAST_WORD = 3.0
+    """The heading ends with the name of one of them, and fits no page otherwise."""
+    COMPOSE_FILE = 6.0
+    """An installation guide lists a file for Docker Compose, which shows best what runs where."""
     NAME = 1.0
     """The prose names a definition, file, route, job or command of the page, or the heading twice that."""
     SETTING = 0.5
@@ -88,7 +92,7 @@ class Placement:
         current: dict[str, Excerpt] = {}
         for passage in passages:
             current = {slug: each for slug, each in current.items() if each.passages[0].level < passage.level}
-            votes = self._votes(passage) if _explains_code(passage) else {}
+            votes = self._votes(passage)
             slug = max(votes, key=votes.__getitem__, default="")
             if not slug or votes[slug] < Votes.ENOUGH:
                 continue
@@ -101,11 +105,20 @@ class Placement:
             current[slug].passages.append(passage)
 
     def _votes(self, passage: Passage) -> dict[str, float]:
+        if passage.is_history or _BY_OTHERS.search(passage.path):
+            return {}
+        if passage.has_compose_file and passage.kind is GuideKind.INSTALLATION:
+            return {PageKind.SYSTEM.value: Votes.COMPOSE_FILE}
+        return self._weigh_clues(passage) if _explains_code(passage) else {}
+
+    def _weigh_clues(self, passage: Passage) -> dict[str, float]:
         votes: dict[str, float] = defaultdict(float, self._heading_votes(passage.title))
         inherited = self._inherited_votes(passage)
         if " " not in passage.title and Votes.HEADING in inherited.values():
             # `Groups` in a guide on authentication is about authentication first.
             votes = defaultdict(float, {slug: weight / 2 for slug, weight in votes.items()})
+        if not votes and not inherited and (namesake := self._subjects.page_of_last_word(passage.title)):
+            votes[namesake.slug] = Votes.LAST_WORD
         for slug, weight in inherited.items():
             votes[slug] += Votes.INHERITED * weight
 
@@ -195,8 +208,6 @@ def _explains_code(passage: Passage) -> bool:
     if passage.kind is GuideKind.README and any(map(_SETTING_UP.search, titles[1:] or titles)):
         return False
     if passage.kind in (GuideKind.INSTALLATION, GuideKind.CONTRIBUTING) and _SETTING_UP.search(passage.title):
-        return False
-    if _BY_OTHERS.search(passage.path):
         return False
     if passage.kind is GuideKind.AGENT:
         return any(map(_ABOUT_THE_CODE.search, titles))

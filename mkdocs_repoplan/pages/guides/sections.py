@@ -1,9 +1,10 @@
 """Quotes the passages that belong to a page, as far as it has room, and links to the others."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.passages import Passage
@@ -40,6 +41,18 @@ _MAX_OPENING_BLOCKS = 4
 _MAX_DOCUMENTS = 6
 _MAX_LINKS = 8
 """For each document."""
+_MOSTLY = 0.6
+"""A passage is a copy if the wiki already has this share of its text, as that of a docstring."""
+_FEWEST_WORDS_OF_COPY = 50
+"""Shorter passages, such as those on similar options, are alike although neither is a copy."""
+_REFERS_BACK = re.compile(
+    r"\b(as (\w+ ){1,2}(above|earlier|previously)|the (above|previous|preceding) (examples?|sections?|code)"
+    r"|(examples?|code) above)\b",
+    re.I,
+)
+_SHINGLE_WORDS = 4
+_NO_PROSE = re.compile(r"<pre>.*?</pre>|<[^<>]*>", re.S)
+_WORD = re.compile(r"\w+")
 
 
 def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) -> dict[str, list[Section]]:
@@ -52,11 +65,18 @@ def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) ->
         place = sections.index(GUIDES) if GUIDES in sections else len(sections)
         guides = quoter.sections(excerpts.get(slug, ()))
         ordered = [*sections[:place], *guides, *sections[place + 1 :]]
+        ordered = [each for each in ordered if not _is_example_from(each, guides)]
         namesakes = [each for each in guides if each.heading == Heading(titles.get(slug, ""))]
         if namesakes and len(namesakes[0].blocks) <= _MAX_OPENING_BLOCKS:
             ordered = _with_opening(ordered, namesakes[0])
         result[slug] = ordered
     return result
+
+
+def _is_example_from(section: Section, guides: Iterable[Section]) -> bool:
+    """True for a page's example if the page also quotes the passage that it was taken from."""
+    quoted = (source for guide in guides if guide.key != GUIDES.key for source in guide.sources)
+    return section.key == "example" and any(_overlaps(each, section.sources[0]) for each in quoted)
 
 
 def _with_opening(sections: Sequence[Section], opening: Section) -> list[Section]:
@@ -72,10 +92,13 @@ class Quoter:
     def __init__(self, context: PageContext, written: Iterable[Section] = ()) -> None:
         self._context = context
         self._quoted: dict[str, set[str]] = defaultdict(set)
+        self._said: set[tuple[str, ...]] = set()
+        """The runs of words in all that is quoted, from whatever file."""
         self._sources: list[Citation] = []
         for section in written:
             for prose in _prose_in(section.blocks):
                 self._quoted[prose.path].add(prose.html)
+                self._said.update(_shingles(prose.html))
             self._sources += section.sources
         self._described_settings: dict[str, list[int]] = defaultdict(list)
         """By document, the lines from which the tables of settings have their descriptions."""
@@ -100,12 +123,14 @@ class Quoter:
                 linked.append(passages[0])
                 continue
             fitting = _fitting(filter(self._is_current, passages), room)
-            if sum(each.word_count for each in fitting) < _FEWEST_WORDS:
+            if sum(each.word_count for each in fitting) < _FEWEST_WORDS or self._refers_back(fitting[0]):
                 linked.append(passages[0])
                 continue
-            shown.append(fitting)
-            room -= sum(map(_size, fitting))
             linked += [each for each in passages if each.start > fitting[-1].start]
+            if original := [each for each in fitting if not self._is_copy(each)]:
+                shown.append(original)
+                room -= sum(map(_size, original))
+                self._remember(original)
         documents = [passages[0].path for passages in shown]
         shown.sort(key=lambda passages: (documents.index(passages[0].path), passages[0].start))
         return [*filter(None, map(self._section, shown)), *self._links(linked)]
@@ -129,6 +154,22 @@ class Quoter:
         if not quoted or not any(_overlaps(source, passage) for source in self._sources):
             return True
         return not any(block.html in quoted for block in self._content(passage)[-1:])
+
+    def _is_copy(self, passage: Passage) -> bool:
+        """True if the wiki has most of its text from another file. What is quoted from its own is cut out."""
+        quoted = self._quoted.get(passage.path, set())
+        untold = (block for block in self._content(passage) if block.html not in quoted)
+        shingles = [each for block in untold for each in _shingles(block.html)]
+        return sum(each in self._said for each in shingles) > _MOSTLY * len(shingles)
+
+    def _remember(self, passages: Iterable[Passage]) -> None:
+        for passage in passages:
+            for block in self._content(passage) if passage.word_count >= _FEWEST_WORDS_OF_COPY else ():
+                self._said.update(_shingles(block.html))
+
+    def _refers_back(self, passage: Passage) -> bool:
+        """True if it starts with such words as `as shown above`, so that it cannot stand first."""
+        return any(_REFERS_BACK.search(block.text) for block in self._content(passage)[:1])
 
     def _is_current(self, passage: Passage) -> bool:
         return not self._context.analysis.named_code.is_outdated(passage)
@@ -162,10 +203,18 @@ class Quoter:
         """Return a passage's heading. One word, such as `Usage`, needs the heading above it."""
         if not passage.title:
             return document_name(passage).capitalize() or passage.path
+        if stacked := self._headings_just_before(passage):
+            return f"{stacked[-1].title} … {passage.title}"
         above = passage.parents[-1:] if passage.level > 1 and " " not in passage.title else ()
         # The project's name, which a README has for its title, adds nothing.
         telling = [title for title in above if title.lower() not in self._project_names]
         return ": ".join(dict.fromkeys([*telling, passage.title]))
+
+    def _headings_just_before(self, passage: Passage) -> list[Passage]:
+        """Return the headings that share a passage's text, as `get` and `post` may. Nearest first."""
+        document = self._context.analysis.passages.by_document[passage.path]
+        earlier = reversed(document[: document.index(passage)])
+        return list(takewhile(lambda each: each.level == passage.level and each.start == each.end, earlier))
 
     def _links(self, passages: Iterable[Passage]) -> list[Section]:
         by_document: dict[str, list[Passage]] = defaultdict(list)
@@ -199,6 +248,12 @@ def _prose_in(blocks: Iterable[Block]) -> Iterator[Prose]:
             yield from _prose_in(block.blocks)
 
 
+def _shingles(html: str) -> Iterator[tuple[str, ...]]:
+    """Yield each run of a few words of prose. A copy that was slightly edited still has most of them."""
+    words = _WORD.findall(_NO_PROSE.sub(" ", html))
+    return zip(*(words[start:] for start in range(_SHINGLE_WORDS)), strict=False)
+
+
 def _without_empty_headings(blocks: Sequence[Block]) -> list[Block]:
     kept: list[Block] = []
     for block in reversed(blocks):
@@ -225,8 +280,8 @@ def _fitting(passages: Iterable[Passage], room: int) -> list[Passage]:
     return taken
 
 
-def _overlaps(source: Citation, passage: Passage) -> bool:
-    return source.path == passage.path and source.start <= passage.end and passage.start <= source.end
+def _overlaps(source: Citation, other: Passage | Citation) -> bool:
+    return source.path == other.path and source.start <= other.end and other.start <= source.end
 
 
 def _cite(passage: Passage) -> Citation:

@@ -30,12 +30,13 @@ _TOPICS = {
     r"|endpoints|authenticat\w+|authori[sz]ation|permissions|access control",
     PageKind.CONFIGURATION: r"configuration|config|environment variables?|env vars?|^(settings|options)$",
     PageKind.SYSTEM: r"deploy\w*|reverse prox\w+|(in|for) production|self-host\w+|kubernetes|scaling"
-    r"|docker images?",
+    r"|docker images?|backups?|backing up|disaster recovery",
     PageKind.DATA_MODEL: r"data(base)? (model|schema|changes|migrations)|domain model",
 }
 _TOPIC_PATTERNS = {kind: re.compile(rf"\b(?:{pattern})\b", re.I) for kind, pattern in _TOPICS.items()}
 _LONGEST_HEADING = 4
 """In telling words. A longer heading that holds a page's title is about something else."""
+_LONGEST_COMPOUND = 2
 
 
 class Subjects:
@@ -73,6 +74,12 @@ class Subjects:
         words = self._words(heading)
         homes = self._homes_by_file_name.get(words, ())
         return next(iter(homes)) if len(homes) == 1 and self._is_telling(words) else None
+
+    def page_of_last_word(self, heading: str) -> PlannedPage | None:
+        """Return the page of `hooks.py` for a short heading in a library's guide, such as `Event hooks`."""
+        if self._analysis.is_application or not 0 < len(heading.split()) <= _LONGEST_COMPOUND:
+            return None
+        return self.page_of_namesake_file(heading.split()[-1])
 
     def passages_on(self, title: str) -> list[Passage]:
         """Return the passages whose heading says the same as a title."""

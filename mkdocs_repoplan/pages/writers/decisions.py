@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.reasons import CodeReason, DecisionRecord
@@ -12,7 +11,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.placement import Excerpt
 from mkdocs_repoplan.pages.guides.sections import Quoter
 from mkdocs_repoplan.pages.model import Bullets, FileLink, Line, Prose, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, inner_html, make_table
 from mkdocs_repoplan.planning.model import PlannedPage
 
 _MAX_SECTIONS = 12
@@ -55,7 +54,7 @@ def _outcome(record: DecisionRecord, context: PageContext) -> Line:
     for first in context.analysis.passages.blocks(record.outcome)[:1]:
         is_whole = len(first.text) <= _LONGEST_OUTCOME and not first.text.endswith(":")
         if first.kind is markup.BlockKind.PARAGRAPH and is_whole:
-            return (_inline(first, record.place.path),)
+            return (Prose(inner_html(first), record.place.path),)
     return ()
 
 
@@ -89,9 +88,5 @@ def _line(reason: CodeReason, context: PageContext) -> Line:
     blocks = context.inventory.cache.stored(markup.render_doc, reason.text, language)
     if len(blocks) != 1 or blocks[0].kind is not markup.BlockKind.PARAGRAPH:
         return ()
-    words = replace(_inline(blocks[0], path), source=None if reason.is_doc else cite_place(reason.place))
+    words = Prose(inner_html(blocks[0]), path, source=None if reason.is_doc else cite_place(reason.place))
     return cite_place(reason.place, short_name(context.graph, reason.symbol)), ": ", words
-
-
-def _inline(paragraph: markup.Block, path: str) -> Prose:
-    return Prose(paragraph.html.strip().removeprefix("<p>").removesuffix("</p>"), path)

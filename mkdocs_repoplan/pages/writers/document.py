@@ -1,15 +1,20 @@
 """The pages that show one of the project's own documents: changelog, contributing, security."""
 
+import re
+from dataclasses import replace
+
+from mkdocs_repoplan.pages.changelog import latest_changes
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
-from mkdocs_repoplan.pages.model import Citation, FileLink, Section
+from mkdocs_repoplan.pages.model import Citation, FileLink, Heading, Section
 from mkdocs_repoplan.pages.sections import quote_parts
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import DocumentKind
 
-_CHANGELOG_LINES = 200
 _DOCUMENT_LINES = 1000
+_UPGRADE_LINES = 40
+_UPGRADE_GUIDE = re.compile(r"(upgrad(e|ing)|migrat(ion|ing))([-_]guide)?\.(md|rst|adoc)", re.I)
 
 
 def path_for(page: PlannedPage, context: PageContext) -> str | None:
@@ -23,14 +28,37 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     path = path_for(page, context)
     if path is None:
         return []
-    file = context.inventory.files[path]
     if path in context.hosted:
         link = context.wording.paragraph("document.hosted", page=FileLink(path, page.title))
-        return [Section(HOSTED, None, (link,), (cite_file(file),))]
+        return [Section(HOSTED, None, (link,), (cite_file(context.inventory.files[path]),))]
+    if page.kind is PageKind.CHANGELOG:
+        return [*_changelog(path, context), *_upgrade_guide(context)]
+    return _beginning(path, _DOCUMENT_LINES, context)
 
-    limit = _CHANGELOG_LINES if page.kind is PageKind.CHANGELOG else _DOCUMENT_LINES
+
+def _changelog(path: str, context: PageContext) -> list[Section]:
+    file, parts = context.inventory.files[path], context.analysis.document(path).parts
+    shown = list(latest_changes(parts))
+    sections = quote_parts(shown, path, file.lines)
+    is_whole = len(shown) == len(parts) and all(
+        a.blocks == b.blocks for a, b in zip(shown, parts, strict=True)
+    )
+    return sections if is_whole else [*sections, _rest(cite_file(file), context)]
+
+
+def _upgrade_guide(context: PageContext) -> list[Section]:
+    """Quote the start of a file such as `UPGRADING.md`, under its name. Other pages tell only the present."""
+    for path in filter(_UPGRADE_GUIDE.fullmatch, context.inventory.files):
+        if path not in context.hosted and (sections := _beginning(path, _UPGRADE_LINES, context)):
+            first, *others = sections
+            blocks = (replace(first.heading, level=3), *first.blocks) if first.heading else first.blocks
+            return [replace(first, heading=Heading(path), blocks=blocks), *others]
+    return []
+
+
+def _beginning(path: str, limit: int, context: PageContext) -> list[Section]:
+    """Quote a document. A main section that starts within `limit` lines is finished, up to twice as many."""
     parts = context.analysis.document(path).parts
-    # A main section, such as a release, is finished if it starts within the limit, up to twice that limit.
     main_level = min((part.level for part in parts[1:]), default=0)
     shown = []
     for part in parts:
@@ -40,8 +68,10 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     sections = quote_parts(shown, path, 2 * limit)
     end = sections[-1].sources[0].end if sections else 0
     if len(shown) < len(parts) or any(block.start > 2 * limit for part in shown for block in part.blocks):
-        rest = context.wording.paragraph(
-            "document.rest", lines=Citation(path, end + 1, file.lines, label=path)
-        )
-        sections.append(Section("rest", None, (rest,), (Citation(path, end + 1, file.lines),)))
+        sections.append(_rest(Citation(path, end + 1, context.inventory.files[path].lines), context))
     return sections
+
+
+def _rest(lines: Citation, context: PageContext) -> Section:
+    link = context.wording.paragraph("document.rest", lines=replace(lines, label=lines.path))
+    return Section("rest", None, (link,), (lines,))
