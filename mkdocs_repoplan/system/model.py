@@ -203,6 +203,8 @@ class Setting(Struct, frozen=True):
     """The name of its settings class, if it has one."""
     reader: str | None = None
     """The id of the symbol that reads or holds it."""
+    hides_default: bool = False
+    """Whether it has a default that `default` leaves out, such as a password."""
 
 
 class SettingRead(Struct, frozen=True):
@@ -230,6 +232,8 @@ class Process(Struct, frozen=True):
     """What `command` really runs, where it goes through a start script or an npm script."""
     other_places: tuple[Place, ...] = ()
     """Further lines that describe it, such as the Dockerfile that holds its command."""
+    volumes: tuple[Cited, ...] = ()
+    """The paths in its container at which a volume is mounted."""
 
 
 class Gap(Struct, frozen=True):

@@ -47,6 +47,8 @@ class AccessRules(Struct, frozen=True, forbid_unknown_fields=True):
     redirects: Names = ()
     checks: dict[Requirement, Names] = {}
     """The guards, and the calls in a handler, that decide on access."""
+    guard_groups: Names = ()
+    """The fields that map a name to a list of guards' classes. A route may have that name as its guard."""
     settings: tuple[AuthenticationList, ...] = ()
     matchers: Names = ()
     """The calls that choose requests by their path. The call that follows each says what those need."""

@@ -18,10 +18,12 @@ from mkdocs_repoplan.analysis.behaviour.model import (
     CheckUse,
     PathRule,
     Refusal,
+    RoleGrant,
 )
 from mkdocs_repoplan.analysis.behaviour.written import NAMES, conditions_at, returned_in, shown_text
 from mkdocs_repoplan.analysis.flows.model import ConditionKind
 from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.lowering import terms
@@ -48,6 +50,7 @@ _CHECK_WORDS = frozenset(
 _ACCESS_MODULES = frozenset({"access", "authorization", "permission", "permissions", "policy", "policies"})
 _DECIDING_METHODS = ("has_permission", "has_object_permission", "canActivate")
 """A framework refuses the request if these methods of a guard's class return false."""
+_PERMISSIONS_BY_ROLE = re.compile(r"roles?_?(to_?)?(permissions|rights)$|permissions_?by_?role$", re.I)
 _GUARD_ARGUMENTS = re.compile(r"\((?!anonymous)(.*)\)$|(?<!:):(?!:)(.*)")
 
 
@@ -69,7 +72,7 @@ def find_access(
             settings += [found for setting in each.settings for found in _settings(code, family, setting)]
             path_rules += _path_rules(code, family, each)
     checks = [*finder.guards(routes), *finder.calls(routes)]
-    return AccessControl(tuple(checks), tuple(settings), tuple(path_rules))
+    return AccessControl(tuple(checks), tuple(settings), tuple(path_rules), tuple(_grants(code)))
 
 
 class _Uses:
@@ -104,8 +107,9 @@ class _CheckFinder:
         """Yield the guards that decide on access."""
         uses: dict[tuple[str, str | None, str], _Uses] = defaultdict(_Uses)
         described: dict[Guard, tuple[str, str]] = {}
+        groups = self._guard_groups()
         for index, route in routes.items():
-            for guard in route.guards:
+            for guard in (member for each in route.guards for member in groups.get(each.name, [each])):
                 if guard not in described:
                     described[guard] = self._name_and_arguments(guard)
                 name, arguments = described[guard]
@@ -126,6 +130,18 @@ class _CheckFinder:
             requirement = None if refusals or results else next(known, None)
             if refusals or results or requirement:
                 yield AccessCheck(name, uses_of_it, True, id, requirement, refusals, results)
+
+    def _guard_groups(self) -> dict[str, list[Guard]]:
+        """Return the repository's own guards in each named group, such as Laravel's `api`."""
+        groups: dict[str, list[Guard]] = defaultdict(list)
+        for family, of_family in self._rules.items():
+            names = [name for each in of_family for name in patterns.each(each.guard_groups)]
+            for cls in self._code.classes(family) if names else ():
+                for variable in filter(None, map(cls.member, names)):
+                    for key, members in variable.value.pairs:
+                        for item in members.items:
+                            groups[key.text or ""] += [_class_guard(each, item) for each in item.classes]
+        return groups
 
     def _name_and_arguments(self, guard: Guard) -> tuple[str, str]:
         """Take `Authorize(Admins)` or `can:edit` apart, or read the arguments where it is attached."""
@@ -270,6 +286,10 @@ class _CheckFinder:
         return False
 
 
+def _class_guard(cls: Declared, written: Expression) -> Guard:
+    return Guard(cls.name, written.place, cls.id)
+
+
 def _is_in_access_module(path: str) -> bool:
     return PurePosixPath(path).stem.lower() in _ACCESS_MODULES
 
@@ -365,3 +385,18 @@ def _path_rules(code: SourceCode, family: str, rules: AccessRules) -> Iterator[P
                 around = site.fact.around
                 conditions = conditions_at(file, around.body, site.fact.span, around.branch)
                 yield PathRule(site.owner_id, paths, decision, matcher.place.through(site.place), conditions)
+
+
+def _grants(code: SourceCode) -> Iterator[RoleGrant]:
+    """Yield the entries of each map whose name says that it gives roles their permissions."""
+    for file in code.files.values():
+        for name in filter(_PERMISSIONS_BY_ROLE.search, file.facts.variables):
+            variable = code.declared_in(file, name)
+            if not variable or is_test_code(code.graph, code.inventory, variable.symbol):
+                continue
+            for role, granted in variable.value.pairs:
+                if type(granted.term) is terms.ListTerm:
+                    items = map(granted.part, granted.term.items)
+                    permissions = tuple(shown_text(each) or each.source for each in items)
+                    label = shown_text(role) or role.source.strip("[]")
+                    yield RoleGrant(label, permissions, role.place.through(granted.place))

@@ -12,10 +12,11 @@ from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.lowering import terms
-from mkdocs_repoplan.languages.lowering.terms import SiteKind, Term
+from mkdocs_repoplan.languages.lowering.terms import ExitKind, RegionKind, SiteKind, Term
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.model import Cited, Place
@@ -132,7 +133,48 @@ def _switches(file: CodeFile) -> Iterator[DispatchTable]:
             span = arms[0][1].span
             subject = re.sub(r"^\((.*)\)$", r"\1", file.source(span))
             place = file.place(span).through(entries[-1].place)
-            yield DispatchTable(owner, place, tuple(entries), subject, is_partial=cases < len(arms))
+            is_partial = cases < len(arms)
+            default = None if is_partial else _default_arm(file, [branch for branch, _, _ in arms])
+            yield DispatchTable(owner, place, tuple(entries), subject, is_partial=is_partial, default=default)
+
+
+def _default_arm(file: CodeFile, arms: Sequence[int]) -> Cited | None:
+    """Return the one statement of a `default` or last `else`, or the `return` after arms that all leave."""
+    facts = file.facts
+    body = next(each.around.body for each in facts.sites if each.around.branch in arms)
+    if body is None:
+        return None
+    function, default = facts.bodies[body], _default_branch(file, arms[-1])
+    exits = [each for each in function.exits if each.kind is not ExitKind.JUMP]
+    calls = [facts.sites[index] for index in file.sites_of_body.get(body, ())]
+    spans = []
+    if default is not None:
+        spans = [each.span for each in exits if each.branch == default]
+        spans = spans or [each.span for each in calls if each.around.branch == default]
+    elif {each.branch for each in exits}.issuperset(arms):
+        last = max(each.span for each in exits if each.branch in arms)
+        later = [each for each in exits if each.span > last]
+        if len(later) == 1 and later[0].branch == facts.branches[arms[0]].outer:
+            spans = [later[0].span]
+    handlers = [each.span for each in function.regions if each.kind is RegionKind.HANDLER]
+    if not spans or any(contains(each, spans[0]) for each in handlers):
+        return None
+    if not all(contains(spans[0], each) for each in spans):
+        return None
+    return Cited(file.source(spans[0]).removeprefix("return ").rstrip(";"), file.place(spans[0]))
+
+
+def _default_branch(file: CodeFile, last_arm: int) -> int | None:
+    """Return the `default` or `else` that follows an arm, if it holds any code."""
+    facts, last = file.facts, file.facts.branches[last_arm]
+    used = {each.around.branch for each in facts.sites} | {each.around.branch for each in facts.assignments}
+    used |= {each.branch for body in facts.bodies for each in body.exits}
+    for index in range(last_arm + 1, len(facts.branches)):
+        branch = facts.branches[index]
+        if branch.outer == last.outer:
+            is_default = branch.test is None if last.label else not branch.holds
+            return index if is_default and index in used else None
+    return None
 
 
 def _arms(file: CodeFile, arms: Sequence[tuple[int, Term, Term]]) -> Iterator[DispatchEntry]:

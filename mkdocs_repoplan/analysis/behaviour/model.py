@@ -70,6 +70,16 @@ class DispatchTable(Struct, frozen=True):
     """Whether it has further keys, which lead to something else than one definition of the repository."""
     readers: tuple[Cited, ...] = ()
     """The ids of the functions that use its variable, each with the line that does."""
+    default: Cited | None = None
+    """What a switch returns or calls for any other key, as it is written."""
+
+
+class LocalTest(Struct, frozen=True):
+    """A local variable that holds the result of a test, and that test as it is written."""
+
+    name: str
+    code: str
+    place: Place
 
 
 class Refusal(Struct, frozen=True):
@@ -85,6 +95,8 @@ class Refusal(Struct, frozen=True):
     status: int | None = None
     message: str = ""
     is_redirect: bool = False
+    local_tests: tuple[LocalTest, ...] = ()
+    """What the variables in its conditions stand for."""
 
 
 class CheckResult(Struct, frozen=True):
@@ -144,12 +156,21 @@ class PathRule(Struct, frozen=True):
     conditions: Conditions = ()
 
 
+class RoleGrant(Struct, frozen=True):
+    """One entry in a map from roles to their permissions."""
+
+    role: str
+    permissions: tuple[str, ...]
+    place: Place
+
+
 class AccessControl(Struct, frozen=True):
     """All that was found on who may use the routes."""
 
     checks: tuple[AccessCheck, ...] = ()
     settings: tuple[AuthenticationSetting, ...] = ()
     path_rules: tuple[PathRule, ...] = ()
+    grants: tuple[RoleGrant, ...] = ()
 
 
 class Behaviour(Struct, frozen=True):

@@ -15,6 +15,7 @@ from mkdocs_repoplan.analysis.behaviour.model import Refusal
 from mkdocs_repoplan.analysis.behaviour.written import (
     NAMES,
     conditions_at,
+    local_tests_at,
     owner_of_body,
     returned_in,
     shown_text,
@@ -37,6 +38,8 @@ _STATUS_NAMES = {squashed(each.name): each.value for each in HTTPStatus if each 
 _STATUS_PREFIX = re.compile(r"^(httpstatus|http|status|sc)")
 _STATUS_NUMBER = re.compile(r"(?:HTTP_|Status)([45]\d\d)")
 _STATUS_KEYWORDS = ("status", "status_code", "statusCode", "code")
+_STATUS_SETTERS = "{with,With,set,Set}Status{,Code}"
+"""These answer with their argument, also on a response builder of the repository's own."""
 _MESSAGE_KEYWORDS = ("message", "detail", "error", "msg", "alert", "description")
 _ERROR_VALUE_LANGUAGES = ("go", "rust")
 _ERROR_MAKER = re.compile(r"errors\.New|errors\.Errorf|fmt\.Errorf|Err")
@@ -44,7 +47,7 @@ _ERROR_VARIABLE = re.compile(r"[Ee]rr[A-Z]\w*")
 _TWO_WORDS = re.compile(r"[^\W\d]{2}.* .*[^\W\d]{2}")
 _MAX_NESTING = 3
 """Of calls around a message, as in `Error(detail=respond(translate("text")))`."""
-_MAX_HELPER_LINES = 16
+_MAX_HELPER_LINES = 24
 
 
 def find_refusals(code: SourceCode, rules: dict[str, list[AccessRules]]) -> list[Refusal]:
@@ -132,6 +135,7 @@ def _of_error(
             error_id=own[0].id if own and is_error else None,
             status=status,
             message=message,
+            local_tests=local_tests_at(file, branch),
         )
 
 
@@ -140,12 +144,13 @@ def _answered(code: SourceCode, family: str, rules: Sequence[AccessRules]) -> It
     responders = tuple(name for each in rules for name in patterns.expanded(each.responders))
     redirects = tuple(name for each in rules for name in patterns.expanded(each.redirects))
     fixed = [name for each in rules for names in each.statuses.values() for name in patterns.expanded(names)]
-    for site in code.sites_named(family, [*responders, *redirects, *fixed]):
+    setters = patterns.expanded(_STATUS_SETTERS)
+    for site in code.sites_named(family, [*responders, *redirects, *fixed, *setters]):
         if site.kind not in (SiteKind.CALL, SiteKind.NEW) or site.fact.around.body is None:
             continue
         is_redirect = patterns.matches([site.name], redirects)
         status = _status_named(site.name, rules) or _status_among(site, is_positional=True)
-        if (status or is_redirect) and not (site.targets or site.callee.classes):
+        if (status or is_redirect) and (site.name in setters or not (site.targets or site.callee.classes)):
             refusal = _at_site(site)
             yield structs.replace(refusal, status=status, is_redirect=is_redirect and not status)
 
@@ -153,7 +158,8 @@ def _answered(code: SourceCode, family: str, rules: Sequence[AccessRules]) -> It
 def _at_site(site: CallSite) -> Refusal:
     around = site.fact.around
     conditions = conditions_at(site.file, around.body, site.fact.span, around.branch)
-    return Refusal(site.owner_id, site.place, conditions, message=_message(site))
+    local_tests = local_tests_at(site.file, around.branch)
+    return Refusal(site.owner_id, site.place, conditions, message=_message(site), local_tests=local_tests)
 
 
 def _through_helpers(code: SourceCode, refusals: Sequence[Refusal]) -> Iterator[Refusal]:
@@ -163,7 +169,7 @@ def _through_helpers(code: SourceCode, refusals: Sequence[Refusal]) -> Iterator[
         by_owner[refusal.owner].append(refusal)
     for id, (only, *others) in by_owner.items():
         helper = code.declared(id)
-        if others or only.conditions or not only.status or helper is None:
+        if others or only.conditions or not (only.status or only.is_redirect) or helper is None:
             continue
         bodies = [helper.file.facts.bodies[each.body] for each in helper.functions() if each.body is not None]
         is_direct = any(_is_own_code(helper.file, body, only) for body in bodies)
@@ -171,9 +177,13 @@ def _through_helpers(code: SourceCode, refusals: Sequence[Refusal]) -> Iterator[
         if is_direct and is_short and code.graph.incoming(id, Relation.CALLS):
             for site in code.calls_of(helper):
                 call = _at_site(site)
-                message = call.message or only.message
                 yield structs.replace(
-                    only, owner=call.owner, place=call.place, conditions=call.conditions, message=message
+                    call,
+                    error=only.error,
+                    error_id=only.error_id,
+                    status=only.status,
+                    message=call.message or only.message,
+                    is_redirect=only.is_redirect,
                 )
 
 

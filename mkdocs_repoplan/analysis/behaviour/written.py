@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from mkdocs_repoplan.analysis.behaviour.model import Conditions
+from mkdocs_repoplan.analysis.behaviour.model import Conditions, LocalTest
 from mkdocs_repoplan.analysis.flows.control import ControlFlow
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, StepCondition
 from mkdocs_repoplan.languages.lowering import terms
@@ -21,6 +21,9 @@ from mkdocs_repoplan.system.model import UNKNOWN
 NAMES = (terms.NameTerm, terms.AttributeTerm, terms.VariableTerm)
 """The terms that may name a definition."""
 _LOOPS = (ConditionKind.LOOP, ConditionKind.ENDLESS_LOOP)
+_TEST_OPERATOR = re.compile(r" (and|or|in|is|&&|\|\||[=!]==?|[<>]=?) |^(not |!)")
+_PREDICATE_NAME = re.compile(r"\$?(is|has|can|may|should)[_A-Z]")
+_LONGEST_LOCAL_TEST = 140
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
 
 
@@ -54,6 +57,34 @@ def _without_comment(condition: StepCondition) -> StepCondition:
     if condition.kind is not ConditionKind.HANDLER:
         return condition
     return structs.replace(condition, text=re.sub(r":?\s+#.*", "", condition.text))
+
+
+def _branches_around(file: CodeFile, branch: int | None) -> Iterator[int]:
+    """Yield a branch and those around it, from the inside out."""
+    while branch is not None:
+        yield branch
+        branch = file.facts.branches[branch].outer
+
+
+def local_tests_at(file: CodeFile, branch: int | None) -> tuple[LocalTest, ...]:
+    """Return what `is_shared` stands for in `if not is_shared`, where one short test gives it its value."""
+    found = {}
+    pending = [file.facts.branches[each].test for each in _branches_around(file, branch)]
+    for term in pending:
+        if type(term) is terms.UnknownTerm and term.operator in ("not", "and", "or"):
+            pending += term.operands
+        elif type(term) is terms.ChoiceTerm:
+            pending += term.options
+        elif type(term) is terms.VariableTerm and len(term.assignments) == 1:
+            assignment, name = file.facts.assignments[term.assignments[0]], file.source(term.span)
+            # Neither the variable of a loop nor one of several that are assigned together fits this.
+            plain = rf"(?:\w+ )*{re.escape(name)}(?:: \w+)? ?:?= ?(?:\( (.*) \)|(.*?));?"
+            written = re.fullmatch(plain, file.source(assignment.span))
+            code = (written[1] or written[2]) if written else ""
+            is_test = _TEST_OPERATOR.search(code) or _PREDICATE_NAME.match(name)
+            if is_test and 0 < len(code) <= _LONGEST_LOCAL_TEST:
+                found[name] = LocalTest(name, code, file.place(assignment.span))
+    return tuple(sorted(found.values(), key=lambda each: each.place))
 
 
 def returned_in(file: CodeFile, body: int) -> Iterator[tuple[Expression, int | None]]:

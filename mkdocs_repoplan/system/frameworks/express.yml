@@ -17,10 +17,10 @@ mounts:
 middleware:
   - {call: use, path: {argument: 0}, guards: {argument: 0}, applies_to: later}
 access:
-  responders: [status, sendStatus, createError]
+  responders: [status, sendStatus]
   redirects: redirect
   # Those of Passport, express-jwt and express-basic-auth.
-  checks: {credentials: [passport.authenticate, expressjwt, jwt, basicAuth]}
+  checks: {credentials: [passport.authenticate, expressjwt, basicAuth]}
 
 examples:
   - files:

@@ -60,6 +60,7 @@ access:
     credentials: auth.basic
     guest: guest
     permission: [can, authorize]
+  guard_groups: $middlewareGroups
 
 examples:
   - files:

@@ -4,7 +4,7 @@ imports: ["rufus/scheduler", rufus-scheduler]
 dependencies: rufus-scheduler
 
 jobs:
-  - {method: [every, interval], handler: {argument: -1}, interval: {argument: 0}, runs: call}
+  - {method: [every, interval], handler: {argument: -1}, interval: {argument: 0}, unit: seconds, runs: call}
   - {method: cron, handler: {argument: -1}, schedule: {argument: 0}, runs: call}
 
 examples:
@@ -13,8 +13,10 @@ examples:
         require "rufus/scheduler"
         class Plan
           def sweep; end
+          def poll; end
           def start
             Rufus::Scheduler.new.every("1m") { sweep }
+            Rufus::Scheduler.new.every(5) { poll }
           end
         end
-    jobs: [Plan.sweep -> Plan.sweep at every 1m]
+    jobs: [Plan.sweep -> Plan.sweep at every 1m, Plan.poll -> Plan.poll at every 5 seconds]

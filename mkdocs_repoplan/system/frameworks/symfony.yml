@@ -34,7 +34,8 @@ hooks:
 access:
   statuses:
     400: BadRequestHttpException
-    403: [AccessDeniedHttpException, createAccessDeniedException]
+    # A visitor who is not signed in gets a redirect or 401 from `createAccessDeniedException`.
+    403: AccessDeniedHttpException
     404: [NotFoundHttpException, createNotFoundException]
   responders: [Response, JsonResponse, json]
   checks:

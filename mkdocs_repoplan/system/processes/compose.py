@@ -155,6 +155,7 @@ class ComposeReader:
             tuple(uses),
             dockerfile=stage.place,
             other_places=tuple(layer.place for layer in service.layers),
+            volumes=_volumes(service),
         )
 
     def _built_image(self, service: _ComposeService) -> ImageStage:
@@ -196,6 +197,16 @@ def _environment(service: _ComposeService) -> dict[str, Cited]:
 def _stated_uses(service: _ComposeService) -> list[Cited]:
     items = service.all("depends_on") + service.all("links")
     return [Cited(item.key.value if item.key else item.text.partition(":")[0], item.place) for item in items]
+
+
+def _volumes(service: _ComposeService) -> tuple[Cited, ...]:
+    """Return the paths in the container at which something is mounted."""
+    found = []
+    for volume in service.all("volumes"):
+        paths = [part for part in expand(volume.text).split(":") if part.startswith("/")]
+        if target := volume["target"].text or "".join(paths[-1:]):
+            found.append(Cited(target, volume.place))
+    return tuple(found)
 
 
 def _with_mounts(context: RunContext, service: _ComposeService) -> RunContext:

@@ -99,6 +99,7 @@ class Launch:
     """The lines of the stage from which its image is built."""
     other_places: tuple[Place, ...] = ()
     schedule: str | None = None
+    volumes: tuple[Cited, ...] = ()
 
 
 def hosts_in(value: str, variable: str = "") -> list[str]:

@@ -93,4 +93,5 @@ def _process(group: _ProcessGroup, names: dict[tuple[str, str], str]) -> Process
         starts=next((outcome.start.id for _, outcome in group.descriptions if outcome.start), None),
         runs=followed.last_step,
         other_places=tuple(dict.fromkeys(places))[1:],
+        volumes=next((one.volumes for one in launches if one.volumes), ()),
     )

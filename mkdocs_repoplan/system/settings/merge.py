@@ -39,10 +39,13 @@ def _merged(readings: list[Reading]) -> Setting:
         for each in readings
         if each.place != main.place and (each.authority is not Authority.MENTION or each.condition)
     )
+    stated = deciding.default if deciding else None
+    default = shown_default(names, stated)
     return Setting(
         readings[0].name,
         main.place,
-        default=shown_default(names, deciding.default) if deciding else None,
+        default=default,
+        hides_default=default is None and bool(stated and stated.strip()),
         required=_is_required(readings),
         description=described.description if described else "",
         description_place=described.place if described else None,

@@ -64,7 +64,10 @@ class RailsControllers:
         for each in self._filters_of(cls):
             if action in each.actions and not any(action in skipped for skipped in each.skipped):
                 method = cls.member(each.guard.name)
-                guards.append(replace_fields(each.guard, id=method.id) if method else each.guard)
+                if method:
+                    guards.append(replace_fields(each.guard, id=method.id))
+                elif not _is_idle_in(cls, each.guard):
+                    guards.append(each.guard)
         method = cls.member(action) or _aliased(cls, action)
         handler = declared_handler(method if method and method.kind is Kind.METHOD else None)
         return replace_fields(handler, class_id=cls.id, guards=tuple(guards))
@@ -113,6 +116,12 @@ class RailsControllers:
                 if method := self._code.declared(id):
                     return method
         return None
+
+
+def _is_idle_in(cls: Declared, guard: Guard) -> bool:
+    """True for Devise's `authenticate_user!` in one of Devise's controllers, where it does nothing."""
+    is_devises = guard.name.startswith("authenticate_") and guard.name.endswith("!")
+    return is_devises and guard.name != "authenticate_scope!" and cls.extends("Devise*Controller")
 
 
 def _aliased(cls: Declared, action: str) -> Declared | None:
