@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from msgspec import structs
 
@@ -14,7 +14,7 @@ from mkdocs_repoplan.planning.features.resources import is_application, offered_
 from mkdocs_repoplan.planning.folders import source_tree
 from mkdocs_repoplan.planning.model import PageKind, path_of
 from mkdocs_repoplan.planning.partition import partition
-from mkdocs_repoplan.planning.parts import CodePart, is_generic_name
+from mkdocs_repoplan.planning.parts import CodePart, is_generic_name, module_name, terms
 from mkdocs_repoplan.planning.supporting import gathered, supporting_parts
 from mkdocs_repoplan.planning.survey import Survey
 
@@ -29,6 +29,12 @@ _LEAST_WEIGHT = 5
 """A few functions, or a class with hardly a method, are too little for a page."""
 _TINY_PROJECT = 100
 """In a project that weighs less, they may be all that there is to say."""
+_PROGRAM_SHARE = 0.1
+"""A bundle with a larger share of the files is the front end, which the features divide among them."""
+_LEAST_TYPE_FILES = 5
+"""A library's folder of types with so many files is its interface, and no utility."""
+_SMALL_TOOL_FILES = 30
+_SMALL_TOOL_PAGES = 4
 _NOTABLE_SHARE = 0.25
 """Beside features, a folder has something to say if it has this share of an average page's weight."""
 
@@ -38,14 +44,27 @@ def table_of_contents(paths: Sequence[str], survey: Survey) -> list[CodePart]:
     root = source_tree(paths, survey)
     budget = page_budget(root, paths, survey)
     supporting = supporting_parts(paths, survey, is_application=is_application(survey))
-    core = _without_files_of(supporting, paths)
+    programs = _bundled_programs(paths, survey) if is_application(survey) else []
+    core = _without_files_of([*supporting, *programs], paths)
     features = offered_features(core, survey, round(budget * _FEATURE_SHARE))
     if features:
         room = max(_LEAST_FOLDER_PAGES, budget - len(features) - len(gathered(supporting, survey)))
         parts, minor = _beside_features(features, core, survey, room)
     else:
         parts, minor = _by_folders(core, survey, with_packages(budget, root))
-    return [*parts, *gathered([*supporting, *minor], survey)]
+    return [*parts, *programs, *gathered([*supporting, *minor], survey)]
+
+
+def _bundled_programs(paths: Sequence[str], survey: Survey) -> list[CodePart]:
+    """Return a part for each small folder that is built into a script of its own, such as a widget."""
+    parts: list[CodePart] = []
+    for folder in sorted(set(map(dirname, survey.bundle_inputs))):
+        files = [path for path in paths if path.startswith(f"{folder}/")]
+        is_small = 0 < len(files) <= _PROGRAM_SHARE * len(paths)
+        is_nested = any(folder.startswith(f"{part.path}/") for part in parts)
+        if is_small and not is_nested and basename(folder) not in ("src", "js", "lib"):
+            parts.append(CodePart(folder, basename(folder), files))
+    return parts
 
 
 def _beside_features(
@@ -74,14 +93,41 @@ def _beside_features(
 
 
 def _layers(paths: Sequence[str], survey: Survey, room: int) -> list[CodePart]:
-    """Return one part for each top-level folder. `src` has no name to show, so it is divided in turn."""
-    layers = []
+    """Return one part for each top-level folder. One with no name to show, as `src`, is divided in turn."""
+    layers: dict[str, CodePart] = {}
     for part in partition(paths, survey, room):
-        if part.name == "src" and len(part.all_files) < len(paths):
-            layers += _layers(part.all_files, survey, room)
+        files = part.all_files
+        if (part.name == "src" or _is_root_package(part, survey)) and len(files) < len(paths):
+            found = _layers(files, survey, room)
+        elif _is_mostly_other_modules(part):
+            found = [CodePart(dirname(part.path), basename(dirname(part.path)), files)]
         else:
-            layers.append(replace(part, files=part.all_files, children=[]))
-    return layers
+            found = [replace(part, files=files, children=[])]
+        for layer in found:
+            if layer.name == "src":
+                layer.kind = PageKind.REMAINDER
+            key = f"{layer.kind}:{layer.path}"
+            if key in layers:
+                layers[key].files += layer.files
+            else:
+                layers[key] = layer
+    return list(layers.values())
+
+
+def _is_root_package(part: CodePart, survey: Survey) -> bool:
+    """True for a folder such as `com/example/shop`, which holds all code for the JVM."""
+    on_jvm = [path for path in survey.sources if path.endswith((".java", ".kt", ".scala"))]
+    return (
+        bool(on_jvm) and "src/main/" in part.path and all(each.startswith(f"{part.path}/") for each in on_jvm)
+    )
+
+
+def _is_mostly_other_modules(part: CodePart) -> bool:
+    """True for modules that only import each other, so that the name of one would mislead about the rest."""
+    if not part.is_module or not dirname(part.path):
+        return False
+    namesakes = [path for path in part.files if terms(part.name) <= terms(module_name(path))]
+    return 2 * len(namesakes) < len(part.files)
 
 
 def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list[CodePart], list[CodePart]]:
@@ -89,7 +135,7 @@ def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list
     folders = partition(paths, survey, budget)
     headings = Headings(survey)
     name_after_headings(folders, headings, renames=True)
-    kept = [part for part in folders if not _is_minor(part)]
+    kept = [part for part in folders if not _is_minor(part) or _is_typed_interface(part, survey)]
     if survey.weight(paths) >= _TINY_PROJECT:
         kept = [part for part in kept if _has_something_to_say(part, survey)]
         for section in [inner for part in kept for inner in part.walk()]:
@@ -100,13 +146,28 @@ def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list
         if _count(kept) > budget and not part.packages:
             kept.remove(part)
     room = round(budget * (1 + _DOCUMENTED_SHARE)) - _count(kept)
-    parts = with_documented_features(_in_order_of_use(kept, survey), survey, headings, room)
+    kept = _in_order_of_use(kept, survey)
+    if _is_small_tool(paths, survey):
+        kept, room = kept[:_SMALL_TOOL_PAGES], 0
+    parts = with_documented_features(kept, survey, headings, room)
     return parts, [part for part in folders if part not in kept]
+
+
+def _is_small_tool(paths: Sequence[str], survey: Survey) -> bool:
+    """True for a program of few files, whose commands and settings have pages already."""
+    has_main = any(module_name(path) == "main" for path in survey.starts)
+    return has_main and bool(survey.commands) and len(paths) <= _SMALL_TOOL_FILES
 
 
 def _is_minor(part: CodePart) -> bool:
     """True for left-over files, and for utilities that no heading is about."""
     return part.kind is PageKind.REMAINDER or (part.kind is PageKind.COMPONENT and is_generic_name(part.name))
+
+
+def _is_typed_interface(part: CodePart, survey: Survey) -> bool:
+    """True for a substantial `types/`, in which a TypeScript library declares what it offers."""
+    is_typescript = all(path.endswith(".ts") for path in part.files)
+    return part.name == "types" and is_typescript and len(part.files) >= _LEAST_TYPE_FILES
 
 
 def _has_something_to_say(part: CodePart, survey: Survey) -> bool:

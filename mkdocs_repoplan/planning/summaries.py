@@ -17,6 +17,10 @@ CLASS_SIZES = ((24, 20), (8, 8), (3, 3), (0, 0))
 _STATES_NAME = re.compile(r"\w(State|Status|Phase)$")
 _STATE_MACHINE_NAME = re.compile(r"\w(StateMachine|FSM)$")
 
+_WHILE_DEVELOPING = re.compile(
+    r"""[\w.]*\b(debug|(is_?)?dev(elopment)?)(\?|\(\))?|.* ===? ["']development["']""", re.I
+)
+
 
 class DefinitionSummary(Struct, frozen=True, omit_defaults=True):
     """A class or function that no other holds."""
@@ -107,9 +111,14 @@ def summarize_definitions(graph: Graph, holders: Mapping[str, str]) -> dict[str,
 
 
 def summarize_entry_points(system: System, holders: Mapping[str, str]) -> tuple[EntrySummary, ...]:
-    """Return the entry points, each with the code that a page must have to explain it."""
+    """Return the entry points, each with the code that a page must have to explain it.
+
+    One that exists only while developing is left out, as it is nothing that the application offers.
+    """
     found = []
     for entry in system.entry_points:
+        if _WHILE_DEVELOPING.fullmatch(entry.condition or ""):
+            continue
         stands_alone = entry.handler and holders.get(entry.handler) == entry.handler
         symbol = entry.handler if stands_alone else entry.handler_class or entry.handler
         path = path_of(symbol) if symbol else (entry.body or entry.place).path

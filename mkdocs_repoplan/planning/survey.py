@@ -1,6 +1,7 @@
 """All that a planner may know. Planners get nothing else, so the same survey gives the same plan."""
 
 import hashlib
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,6 +46,8 @@ _README_TYPES = 2
 """How many of the types in the README's listings count. The rest are mostly incidental."""
 _MAIN_TYPES = 3
 _QUALIFIED_CALL = re.compile(r"\b([a-z]\w+)\.(\w+)\(")
+_BUNDLER_CONFIG = re.compile(r"(^|/)(rollup|webpack|vite|tsup|esbuild)\b[\w.-]*\.[cm]?[jt]s$")
+_BUNDLE_INPUT = re.compile(r"""\b(?:input|entry|entryPoints): *\[? *["']([^"'\n]+)["']""")
 _RUN_SCRIPT = re.compile(r"\b(?:python3?|node|ruby|php|bash|sh|run) (?:\./)?([\w/-]+\.\w+)")
 
 
@@ -99,6 +102,8 @@ class Survey(Struct, frozen=True):
     """The files where a user's code or the program starts."""
     entry_points: tuple[EntrySummary, ...] = ()
     stored: tuple[EntitySummary, ...] = ()
+    bundle_inputs: tuple[str, ...] = ()
+    """The source files from which a bundler, such as Rollup, builds a script."""
 
     @property
     def project_names(self) -> list[str]:
@@ -146,6 +151,7 @@ def take_survey(analysis: Analysis) -> Survey:
         spelt_names=spelt_names([text, *topics]),
         entry_points=summarize_entry_points(system, holders),
         stored=summarize_entities(system, holders),
+        bundle_inputs=_bundle_inputs(inventory, sources),
         commands=_files_of(system.of_kind(EntryKind.COMMAND)),
         settings=_files_of(system.settings),
         has_reasons=analysis.reasons.fill_a_page,
@@ -247,6 +253,15 @@ def _starts(listings: str, sources: Mapping[str, SourceSummary]) -> tuple[str, .
         if "main" in source.functions and "main" in PurePosixPath(path).stem
     ]
     return tuple(mains) if len(mains) == 1 else ()
+
+
+def _bundle_inputs(inventory: Inventory, sources: Mapping[str, SourceSummary]) -> tuple[str, ...]:
+    """Return the source files that the bundlers' configuration files name as their input."""
+    inputs = set()
+    for path in filter(_BUNDLER_CONFIG.search, inventory.files):
+        for name in _BUNDLE_INPUT.findall(inventory.text(path)):
+            inputs.add(posixpath.normpath(posixpath.join(posixpath.dirname(path), name)))
+    return tuple(sorted(inputs & sources.keys()))
 
 
 def _summarize(

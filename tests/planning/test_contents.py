@@ -24,6 +24,18 @@ def test_the_module_named_after_the_project_comes_first_with_what_it_alone_uses_
     assert first.files == ("compose.ts", "shop.ts")
 
 
+def test_the_types_of_a_typescript_library_are_no_utilities():
+    weights = {f"{folder}/{name}.ts": 5 for folder in ("core", "types", "utils") for name in "abcde"}
+    assert [page.title for page in components(weights)] == ["Core", "Types", "Utilities"]
+
+
+def test_a_small_tool_has_few_pages():
+    sources = {f"{name}.rs": SourceSummary((), (), (), 20, ()) for name in [*"abcdefghijklmnopq", "main"]}
+    survey = Survey(sources, (), (), (), {}, {}, (), commands=("main.rs",), starts=("main.rs",))
+    titles = [page.title for page in plan_pages(survey) if page.is_component]
+    assert len(titles) <= 5
+
+
 def test_internals_get_one_level_of_pages():
     inner = {f"internal/{a}/{b}/{n}.java": 30 for a in "ab" for b in "xy" for n in "pqr"}
     pages = components(inner | {"internal/Z.java": 9} | {f"api/{n}/N.java": 5 for n in range(200)})

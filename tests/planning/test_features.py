@@ -88,6 +88,20 @@ def test_one_file_of_views_and_one_of_models_serve_several_features(app, pages):
     assert sorted(homes) == sorted(path for path in SHOP if path.endswith(".py"))
 
 
+def test_a_script_that_is_bundled_by_itself_has_a_page(make_repo, pages):
+    files = {f"shop/part{n}.py": "def run(): ...\n" for n in range(4)}
+    files["rollup.widget.config.js"] = "export default { input: './web/widget/index.js' }\n"
+    files["web/widget/index.js"] = "function show() {}\n"
+    assert pages(make_repo(SHOP | files))["component-widget"].files == ("web/widget/index.js",)
+
+
+def test_a_route_for_debugging_is_no_feature(make_repo, pages):
+    urls = "from django.conf import settings\nfrom shop import reload\n" + URLS
+    urls += 'if settings.DEBUG:\n    urlpatterns.append(path("reload", reload.step0))\n'
+    reload = "".join(f"def step{n}(request): ...\n" for n in range(12))
+    assert "feature-reload" not in pages(make_repo(SHOP | {"shop/urls.py": urls, "shop/reload.py": reload}))
+
+
 def test_a_handler_follows_its_url_and_what_it_writes_rather_than_its_name(make_repo, pages):
     renamed = {path: text.replace("checkout", "buy_category") for path, text in SHOP.items()}
     assert "buy_category" in names(pages(make_repo(renamed))["feature-orders"])
