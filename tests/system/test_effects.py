@@ -2,7 +2,7 @@
 
 import pytest
 
-from mkdocs_repoplan.system.effects import walk
+from mkdocs_repoplan.system.effects import entry_points, walk
 from mkdocs_repoplan.system.model import EffectKind
 
 SCHEMA = "CREATE TABLE boats (id int);\nCREATE TABLE docks (id int);\n"
@@ -158,11 +158,9 @@ def boats():
     assert writes(system) == {"POST /boats": ["Boat"]}
 
 
-@pytest.mark.parametrize(
-    ("bound", "reason"), [("MAX_CHAIN", "too deeply"), ("MAX_WORK_PER_ENTRY", "too many")]
-)
+@pytest.mark.parametrize(("bound", "reason"), [("MAX_CHAIN", "too deeply"), ("MAX_WORK", "too many")])
 def test_a_walk_that_a_bound_cuts_short_leaves_a_gap(flask_system, monkeypatch, bound, reason):
-    monkeypatch.setattr(walk, bound, -1)
+    monkeypatch.setattr(walk if bound == "MAX_CHAIN" else entry_points, bound, -1)
     system = flask_system("""
 def store(row): db.session.add(row)
 @app.post("/boats")
@@ -237,3 +235,97 @@ def test_a_delete_that_cascades_is_proved_by_the_relation(system_of, files, proo
     boats, docks = (each for each in route.effects if each.kind is EffectKind.WRITE)
     assert (boats.place.path, boats.place.start) == proof
     assert docks.target in ("Dock", "docks")
+
+
+def test_a_branch_that_the_arguments_rule_out_is_left_out(system_of):
+    code = """
+        const app = require("express")();
+        function parse(request, options) {
+          if (!options?.quiet && request.body) db.query("INSERT INTO boats VALUES (1)");
+        }
+        app.post("/quiet", (request) => parse(request, { quiet: true }));
+        app.post("/loud", (request) => parse(request, { quiet: false }));
+        app.post("/either", (request) => parse(request, { quiet: true, ...request.query }));
+        """
+    system = system_of({"schema.sql": SCHEMA, "app.js": code})
+    assert writes(system) == {"POST /quiet": [], "POST /loud": ["boats"], "POST /either": ["boats"]}
+
+
+def test_a_function_that_runs_callbacks_may_run_inside_itself(system_of):
+    code = """
+        function run(queries) { return queries["sql"](); }
+        function dock() { return run({ sql: () => db.query("DELETE FROM docks") }); }
+        require("express")().post("/", () => run({ sql: () => dock() }));
+        """
+    assert writes(system_of({"schema.sql": SCHEMA, "app.js": code})) == {"POST /": ["docks"]}
+
+
+def test_a_class_method_is_not_overridden_by_a_sibling_class(flask_system):
+    system = flask_system("""
+class Schema:
+    @classmethod
+    def store(cls): db.session.add(Dock())
+class Plain(Schema): pass
+class Special(Schema):
+    @classmethod
+    def store(cls): db.session.add(Boat())
+@app.post("/")
+def plain(): Plain.store()
+""")
+    assert writes(system) == {"POST /": ["Dock"]}
+
+
+def test_a_form_that_is_saved_without_a_commit_writes_nothing(system_of):
+    code = """
+        from django import forms
+        from django.db import models
+        from django.urls import path
+        class Boat(models.Model):
+            name = models.TextField()
+        class BoatForm(forms.ModelForm):
+            class Meta:
+                model = Boat
+        def preview(request): BoatForm(request.POST).save(commit=False)
+        def create(request): BoatForm(request.POST).save()
+        def edit(request):
+            boat = BoatForm(request.POST).save(commit=False)
+            boat.save()
+        urlpatterns = [path("preview", preview), path("create", create), path("edit", edit)]
+        """
+    system = system_of({"settings.py": "ROOT_URLCONF = 'urls'", "urls.py": code})
+    assert writes(system) == {"ANY /preview": [], "ANY /create": ["Boat"], "ANY /edit": ["Boat"]}
+
+
+def test_the_functions_in_a_list_that_a_job_runs_are_jobs(flask_system):
+    system = flask_system("""
+from apscheduler.schedulers.background import BackgroundScheduler
+DAILY = []
+OTHERS = []
+def register(tasks, *given):
+    for task in given:
+        tasks.append(task)
+def purge(): db.session.delete(Boat.query.first())
+def other(): pass
+def attempt(task): task()
+def run_daily():
+    for task in DAILY:
+        attempt(task)
+register(DAILY, purge)
+register(OTHERS, other)
+BackgroundScheduler().add_job(run_daily, "interval", days=1)
+""")
+    assert writes(system) == {"purge": ["Boat"], "run_daily": []}
+    assert len({job.schedule for job in system.entry_points}) == 1
+
+
+def test_a_costly_route_leaves_the_others_their_share_of_the_work(flask_system, monkeypatch):
+    monkeypatch.setattr(entry_points, "MAX_WORK", 200)
+    steps = "\n".join(f"def step{n}(row): db.session.add(row); step{n + 1}(row)" for n in range(30))
+    system = flask_system(f"""{steps}
+@app.post("/costly")
+def costly(): step0(Boat())
+@app.post("/docks")
+def docks(): db.session.add(Dock())
+""")
+    assert writes(system) == {"POST /costly": ["Boat"], "POST /docks": ["Dock"]}
+    assert ["too many" in gap.reason for gap in system.gaps] == [True]

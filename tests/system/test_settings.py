@@ -265,3 +265,33 @@ def test_a_variable_that_names_a_file_with_the_value_is_an_alias(settings_of):
         """
     settings = settings_of({"conf.py": code})
     assert {name: each.aliases for name, each in settings.items()} == {"ZONE": ("ZONE_FILE",), "LOG_FILE": ()}
+
+
+def test_each_profile_keeps_its_value_and_production_overrides_the_fallback(settings_of):
+    code = """
+        import org.springframework.beans.factory.annotation.Value;
+        class Dock { @Value("${dock.size:0}") int size; @Value("${dock.tide:1}") int tide; }
+        """
+    files = {
+        "Dock.java": code,
+        "application-dev.yml": "dock: {size: 5, tide: 2, url: here}",
+        "application-prod.yml": "dock: {size: 5, url: there}",
+    }
+    settings = settings_of(files)
+    assert defaults(settings) == {"dock.size": None, "dock.tide": "1", "dock.url": None}
+    assert [(each.default, each.condition, each.place.path) for each in settings["dock.url"].other_reads] == [
+        ("here", "profile is dev", "application-dev.yml"),
+        ("there", "profile is prod", "application-prod.yml"),
+    ]
+
+
+def test_an_unknown_name_is_a_gap_at_the_read_and_not_at_its_callers(system_of):
+    code = """
+        import os
+        def complete(program):
+            variable = f"_{program}_COMPLETE"
+            return os.environ.get(variable)
+        def main(arguments):
+            complete(arguments.name)
+        """
+    assert [gap.place.start for gap in system_of({"app.py": code}).gaps] == [5]

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, RaisedError, StepCondition
-from mkdocs_repoplan.analysis.flows.truth import is_case, truth
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.languages.lowering.terms import ExitFact, ExitKind, RegionKind, SiteKind, Span
 from mkdocs_repoplan.system.code import contexts
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.truth import is_case, truth
 from mkdocs_repoplan.system.code.values import FunctionValue
 
 UNUSED_RESULT = 3

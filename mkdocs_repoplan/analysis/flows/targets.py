@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.flows.model import Outcome, OutcomeKind
-from mkdocs_repoplan.analysis.flows.truth import is_function_type
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
@@ -17,6 +16,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.exits import raises_in
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.truth import is_function_type
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
     CodeValue,

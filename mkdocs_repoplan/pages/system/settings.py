@@ -7,7 +7,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Line, Table
 from mkdocs_repoplan.pages.sections import make_table, opening_paragraph
 from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few, joined
-from mkdocs_repoplan.system.model import Place, Setting
+from mkdocs_repoplan.system.model import Place, Setting, SettingRead
 
 _MAX_READERS = 3
 
@@ -28,20 +28,24 @@ def _default(setting: Setting, context: PageContext) -> Line:
         phrases = [wording.line("configuration.required")]
     else:
         phrases = [_value(setting.default, setting.place, context)]
-    told = {None, _canonical(setting.default)}
+    by_default: dict[str | None, list[SettingRead]] = {}
     for read in setting.other_reads:
-        if _canonical(read.default) in told:
-            continue
-        told.add(_canonical(read.default))
-        default = _value(read.default, read.place, context)
-        if condition := code_cell(read.condition, read.place):
-            phrases.append(
-                wording.line("configuration.other_default_if", default=default, condition=condition)
-            )
-        else:
-            reader = cite_within(read.place, context)
-            phrases.append(wording.line("configuration.other_default", default=default, reader=reader))
+        if _canonical(read.default) not in (None, _canonical(setting.default)):
+            by_default.setdefault(_canonical(read.default), []).append(read)
+    for reads in by_default.values():
+        # Naming only one of the conditions under which a value holds would deny the others.
+        plain = [read for read in reads if not read.condition]
+        for read in plain[:1] or {read.condition: read for read in reads}.values():
+            phrases.append(_other_default(read, context))
     return joined(phrases, "; ")
+
+
+def _other_default(read: SettingRead, context: PageContext) -> Line:
+    default = _value(read.default, read.place, context)
+    if condition := code_cell(read.condition, read.place):
+        return context.wording.line("configuration.other_default_if", default=default, condition=condition)
+    reader = cite_within(read.place, context)
+    return context.wording.line("configuration.other_default", default=default, reader=reader)
 
 
 def _canonical(default: str | None) -> str | None:

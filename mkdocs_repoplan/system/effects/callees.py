@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared, parameters_of
-from mkdocs_repoplan.system.code.values import CodeValue, FunctionValue, InstanceValue
+from mkdocs_repoplan.system.code.values import ClassValue, CodeValue, FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.rows import RowFinder
 from mkdocs_repoplan.system.effects.rules import MessageBus
 
@@ -89,6 +89,8 @@ def _has_code(function: FunctionValue) -> bool:
 def _overriding(override: Declared, this: CodeValue | None) -> list[FunctionValue]:
     """Return an override as a method of its own class, unless the receiver cannot be of that class."""
     cls = override.parent
+    if cls is not None and type(this) is ClassValue:
+        return override.functions(ClassValue(cls)) if this.declared in cls.ancestors else []
     if cls is None or not isinstance(this, InstanceValue):
         return override.functions()
     if this.declared not in cls.ancestors and not cls.file.unit.language.structural:

@@ -21,21 +21,45 @@ from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoin
 from mkdocs_repoplan.system.routes.handlers import contains
 from mkdocs_repoplan.system.rules import Framework
 
+MAX_WORK = 150_000
+"""The expressions that are evaluated for a whole repository. They take less than ten seconds."""
+MIN_WORK = 60_000
+WORK_PER_ENTRY = 1_000
+"""A repository with few entry points gets only `MIN_WORK`, and this much for each of them."""
+MAX_ROUNDS = 8
+
 
 def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
-    """Replace each entry point by one with its effects."""
-    walks: dict[str, EffectWalk] = {}
-    for position, entry in enumerate(findings.entry_points):
-        path = (
-            entry.body.path if entry.body else (entry.handler or entry.handler_class or "").partition("::")[0]
-        )
-        if file := code.files.get(path):
-            family = file.unit.family
-            if family not in walks:
-                walks[family] = new_walk(code, family, frameworks, findings)
-            summary = _summary(entry, walks[family])
-            findings.entry_points[position] = replace(entry, effects=summary.settled())
-            findings.gaps += [summary.gap] if summary.gap else []
+    """Replace each entry point by one with its effects.
+
+    Each gets an equal share of the work that is left. Those that need more go on in further rounds, with
+    what the others did not use. That repeats little, as each function that was finished is remembered.
+    """
+    entries = findings.entry_points
+    families = {position: family for position, each in enumerate(entries) if (family := _family(each, code))}
+    walks = {each: new_walk(code, each, frameworks, findings) for each in dict.fromkeys(families.values())}
+    limit = code.evaluator.evaluated + min(MIN_WORK + WORK_PER_ENTRY * len(families), MAX_WORK)
+    summaries = {position: EffectSummary() for position in families}
+    pending = list(families)
+    for _ in range(MAX_ROUNDS):
+        unfinished = []
+        for done, position in enumerate(pending):
+            walk = walks[families[position]]
+            share = (limit - code.evaluator.evaluated) // (len(pending) - done)
+            walk.start_entry_point(entries[position].method, share)
+            summaries[position] = _summary(entries[position], walk)
+            if walk.is_exhausted:
+                unfinished.append(position)
+        pending = unfinished if code.evaluator.evaluated < limit else []
+    for position, summary in summaries.items():
+        entries[position] = replace(entries[position], effects=summary.settled())
+        findings.gaps += [summary.gap] if summary.gap else []
+
+
+def _family(entry: EntryPoint, code: SourceCode) -> str | None:
+    """Return the family of languages of an entry point's handler, if the repository has its code."""
+    path = entry.body.path if entry.body else (entry.handler or entry.handler_class or "").partition("::")[0]
+    return code.files[path].unit.family if path in code.files else None
 
 
 def new_walk(
@@ -61,7 +85,6 @@ def new_walk(
 def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     """Return what an entry point's handler does, and the guards that are its own."""
     code, summary = walk.code, EffectSummary()
-    walk.start_entry_point(entry.method)
     handler, cls = code.declared(entry.handler or ""), serving_class(entry, code)
     this = InstanceValue(cls, is_exact=True) if cls else None
     functions = handler_functions(entry, code)

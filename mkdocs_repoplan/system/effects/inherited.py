@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.lowering.terms import ParameterTerm
 from mkdocs_repoplan.system.code import patterns
+from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression, results_of
 from mkdocs_repoplan.system.code.patterns import Names
@@ -22,6 +23,11 @@ class InheritedMethods:
     def rule(self, cls: Declared, method: str) -> InheritedMethod | None:
         """Return the rule for a method of one of a class's library bases."""
         return next((each for each in self._rules if each.method == method and cls.extends(each.base)), None)
+
+    def switch(self, cls: Declared, call: CallSite) -> Expression:
+        """Return the argument that keeps a call of a library's method from doing anything if it is false."""
+        rule = self.rule(cls, call.name)
+        return call.pick(rule.only_if if rule else None)
 
     def serving(self, cls: Declared, http_method: str) -> list[str]:
         """Return the names of the inherited methods that answer an HTTP method."""

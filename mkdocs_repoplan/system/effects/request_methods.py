@@ -1,6 +1,6 @@
 """Reads the conditions by which one handler tells HTTP methods apart, such as `request.method == "POST"`.
 
-The walk heeds no other condition. Without these, the GET of a form would write what its POST does.
+Without these, the GET of a form would write what its POST does.
 """
 
 import re

@@ -105,6 +105,8 @@ class InheritedMethod(Struct, frozen=True, forbid_unknown_fields=True):
     reads: Names = ()
     writes: Names = ()
     """The member paths that lead to the entity."""
+    only_if: Selector | None = None
+    """The argument that keeps it from doing anything if it is false, such as a form's `commit`."""
     deletes: bool = False
     """Whether it deletes what it `writes`."""
     gives: Names = ()

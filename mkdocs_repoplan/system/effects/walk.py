@@ -16,8 +16,9 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.contexts import Context
 from mkdocs_repoplan.system.code.declared import Declared, place_of
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.truth import truth
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
+from mkdocs_repoplan.system.effects.branches import RuledOutBranches
 from mkdocs_repoplan.system.effects.callees import CalleeFinder
 from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.cascades import Cascades
@@ -34,10 +35,6 @@ from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Gap, Pla
 
 MAX_CHAIN = 40
 """The calls that are followed from a handler, one inside the other."""
-MAX_WORK_PER_ENTRY = 60_000
-"""The expressions that are evaluated for one entry point, beyond those that earlier ones needed."""
-MAX_WORK_PER_SITE = 30
-"""For all entry points together, the expressions that are evaluated for each call site of the code."""
 _TOO_DEEP = "Effects may be missing, as the calls here nest too deeply to be followed."
 _TOO_MANY = "Effects may be missing, as the calls here lead too many ways to be followed."
 
@@ -76,15 +73,19 @@ class EffectWalk:
             patterns.last_part(name) for bus in buses for name in patterns.expanded(bus.call)
         )
         self._relevant = RelevantSites(self.code, family, names, self._matters_by_any_name)
-        self._known: dict[tuple[CodeFile, int], dict[frozenset[Input], dict[Hashable, _Walked]]] = {}
+        self._ruled_out = RuledOutBranches()
+        self._known: dict[Hashable, dict[frozenset[Input], dict[Hashable, _Walked]]] = {}
         self._open: list[object] = []
-        sites = sum(len(file.facts.sites) for file in self.code.files_of(family))
-        self._final_limit = self._work + MAX_WORK_PER_ENTRY + MAX_WORK_PER_SITE * sites
-        self._limit = self._final_limit
+        self._limit = 0
 
     @property
     def _work(self) -> int:
         return self.code.evaluator.evaluated
+
+    @property
+    def is_exhausted(self) -> bool:
+        """Whether the entry point has used up its share, and so might find more with another."""
+        return self._work > self._limit
 
     def _matters_by_any_name(self, site: CallSite) -> bool:
         return site.place in self._queued or self._statements.may_run(site) or self._may_hide_queries(site)
@@ -92,10 +93,10 @@ class EffectWalk:
     def _may_hide_queries(self, site: CallSite) -> bool:
         return self.rows.words.table_paths and is_macro(site)
 
-    def start_entry_point(self, http_method: str | None) -> None:
-        """Give the next entry point its share of the work."""
+    def start_entry_point(self, http_method: str | None, share: int) -> None:
+        """Let the next entry point evaluate `share` expressions, beyond those that earlier ones needed."""
         self._signatures.request_method = http_method
-        self._limit = min(self._work + MAX_WORK_PER_ENTRY, self._final_limit)
+        self._limit = self._work + share
 
     def function(self, function: FunctionValue) -> EffectSummary:
         """Return what a function does when the outside world runs it."""
@@ -106,49 +107,57 @@ class EffectWalk:
             return _Walked()
         file, context = function.file, contexts.entering(function, call)
         body = file, function.body
-        known = self._known.setdefault(body, {})
+        ruled_out = self._ruled_out.of(file, function.body, call)
+        known = self._known.setdefault((body, ruled_out), {})
         for inputs, by_signature in known.items():
             if found := by_signature.get(self._signatures.of_inputs(inputs, file, context)):
                 return found
         # A method of a generic class may well run again inside itself, but only for another object.
-        running = body, function.this.declared if type(function.this) is InstanceValue else None
+        receiver = function.this.declared if type(function.this) is InstanceValue else None
+        running: Hashable = body, ruled_out, receiver
+        if running in self._open and call and _passes_functions(call):
+            running = running, call.written  # So may a function that runs what it is given, for another call.
         if running in self._open:
             return _Walked()
-        if len(self._open) >= MAX_CHAIN or self._work > self._limit:
-            reason = _TOO_MANY if self._work > self._limit else _TOO_DEEP
+        if len(self._open) >= MAX_CHAIN or self.is_exhausted:
+            reason = _TOO_MANY if self.is_exhausted else _TOO_DEEP
             return _Walked(
                 EffectSummary(gap=Gap(reason, call.place if call else place_of(function), "effect"))
             )
         self._open.append(running)
-        walked = self._walk(function, call)
+        walked = self._walk(function, call, ruled_out)
         self._open.pop()
-        if self._work <= self._limit:
+        if not self.is_exhausted:
             signature = self._signatures.of_inputs(walked.inputs, file, context)
             known.setdefault(frozenset(walked.inputs), {})[signature] = walked
         return walked
 
-    def _walk(self, function: FunctionValue, call: CallSite | None) -> _Walked:
+    def _walk(self, function: FunctionValue, call: CallSite | None, ruled_out: frozenset[int]) -> _Walked:
         assert function.body is not None
         file, context, walked = function.file, contexts.entering(function, call), _Walked()
         for relevant in self._relevant.of(file, function.body):
             site, cuts = CallSite(file, relevant.position, context), self.code.evaluator.cuts
-            if self._work <= self._limit and self._runs_for_request(relevant.excluded_methods, walked):
+            if site.fact.around.branch in ruled_out:
+                continue
+            if not self.is_exhausted and self._runs_for_request(relevant.excluded_methods, walked):
                 self._visit(site, relevant, walked)
-            if self._work > self._limit or self.code.evaluator.cuts > cuts:
+            if self.is_exhausted or self.code.evaluator.cuts > cuts:
                 walked.summary.gap = walked.summary.gap or Gap(_TOO_MANY, site.place, "effect")
         if self.rows.words.tracks_changes:
-            self._visit_assignments(function, context, walked)
+            self._visit_assignments(function, context, ruled_out, walked)
         if function.declared and self.rows.words.is_transaction(function.declared):
             walked.summary.commit()
         return walked
 
-    def _visit_assignments(self, function: FunctionValue, context: Context | None, walked: _Walked) -> None:
+    def _visit_assignments(
+        self, function: FunctionValue, context: Context | None, ruled_out: frozenset[int], walked: _Walked
+    ) -> None:
         """Add the rows that a function changes in memory. A constructor's own row is not stored yet."""
         file, is_constructor = function.file, function.declared and function.declared.is_constructor
         for index in file.assignments_of_body.get(function.body, ()):
             assignment = file.facts.assignments[index]
             target = Expression(file, assignment.target, context)
-            if member_name(target) not in self.queries.field_names:
+            if member_name(target) not in self.queries.field_names or assignment.around.branch in ruled_out:
                 continue
             if self._runs_for_request(excluded_methods(file, assignment.around.branch), walked):
                 self._note([target], walked)
@@ -245,7 +254,10 @@ class EffectWalk:
         summary.add_changes(self.queries.relinked(site), site.place)
         if site.name in self.inherited.names:
             for cls in self.inherited.classes_of(site.receiver):
-                summary.include(self.method(cls, site.name, site.place, inherited=site.is_of_super), None)
+                switch = self.inherited.switch(cls, site)
+                self._note([switch], walked, as_text=True)
+                if truth(switch) is not False:
+                    summary.include(self.method(cls, site.name, site.place, inherited=site.is_of_super), None)
 
     def _add_cascades(self, deleted: Iterable[str], summary: EffectSummary) -> None:
         for dependent in self._cascades.deleted_with(deleted):
@@ -283,6 +295,13 @@ class EffectWalk:
                 if members:
                     break
         return summary
+
+
+def _passes_functions(call: CallSite) -> bool:
+    """Say whether a call is given a function, also as a value of a map."""
+    given = [*call.arguments, *call.keywords.values()]
+    given += [value for each in given for _, value in each.pairs]
+    return any(each.functions for each in given)
 
 
 def _members_named(cls: Declared, pattern: str) -> list[str]:

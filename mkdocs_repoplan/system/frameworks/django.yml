@@ -59,7 +59,7 @@ queries:
 
 inherited:
   - {base: ["django.forms.*Form", "django.contrib.auth.forms.*Form"], method: is_valid, runs: "clean*"}
-  - {base: "django.forms.*ModelForm", method: save, writes: Meta.model, gives: Meta.model}
+  - {base: "django.forms.*ModelForm", method: save, writes: Meta.model, gives: Meta.model, only_if: {argument: 0, keyword: commit}}
   - {base: "django.views.*.{List,Detail,Update,Delete}View", method: get, serves: GET, runs: get_queryset}
   - {base: "django.views.*View", method: get_queryset, reads: &view-model [queryset, model], gives: *view-model}
   - {base: "django.views.*View", method: get_object, runs: get_queryset, gives: [get_queryset, queryset, model]}

@@ -48,7 +48,7 @@ examples:
             tokio::spawn(async move { loop { timer.tick().await; } });
         }
         fn main() { thread::spawn(|| sweep()); poll(); }
-    jobs: ["sweep -> sweep at every Duration::from_secs(60)", "poll at every Duration::from_secs(5)"]
+    jobs: ["sweep -> sweep at every Duration::from_secs(60)", "anonymous function in poll at every Duration::from_secs(5)"]
   - files:
       Cargo.toml: |
         [package]

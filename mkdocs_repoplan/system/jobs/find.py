@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
+from mkdocs_repoplan.system.jobs.callbacks import add_registered_callbacks
 from mkdocs_repoplan.system.jobs.declarations import RuleReader
 from mkdocs_repoplan.system.jobs.loops import LoopFinder
 from mkdocs_repoplan.system.jobs.registry import HandlerRegistry
@@ -46,6 +47,7 @@ def _find_jobs(registry: HandlerRegistry, frameworks: Sequence[Framework]) -> No
             loops.add_loops(framework.name, background)
         for rule in framework.queues:
             add_senders(registry, framework.name, rule)
+    add_registered_callbacks(registry)
     registry.findings.entry_points += registry.entry_points()
 
 

@@ -176,6 +176,8 @@ def name_after_work(handler: Handler) -> str:
 
 
 def name_after(handler: Handler, site: CallSite) -> str:
-    """Return a name for a job that the code gives none. A lambda is named after the definition around it."""
-    declared = site.file.code.declared(handler.id or "") or site.owner
-    return job_name(declared) if declared else site.file.path
+    """Return a name for a job that the code gives none. That of a lambda says where it is written."""
+    if declared := site.file.code.declared(handler.id or ""):
+        return job_name(declared)
+    around = job_name(site.owner) if site.owner else site.file.path
+    return f"anonymous function in {around}" if handler.body else around

@@ -12,6 +12,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.contexts import ItemBinding, bindings
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import OutsideValue
 from mkdocs_repoplan.system.model import UNKNOWN, Gap, Place
@@ -85,7 +86,7 @@ class SettingCalls:
         names = [prefix + (UNKNOWN if text == MASK else text) for text in texts]
         if not names or any(UNKNOWN in name for name in names):
             reason = "A setting is read here, but the code does not spell out its name."
-            self.gaps += [] if rule.capitals else [Gap(reason, chain[-1].place, "setting")]
+            self.gaps += [] if rule.capitals else [Gap(reason, _unnamed_place(written, chain), "setting")]
         for name in names:
             if (CAPITALS if rule.capitals else _NAME).fullmatch(name) and not patterns.matches(
                 [name], rule.built_in
@@ -190,6 +191,15 @@ def _naming_place(name: Expression, outermost: CallSite) -> Place:
     if len(origins) == 1 and any(type(each) is ItemBinding for each in bindings(outermost.context)):
         return origins[0].place
     return outermost.place
+
+
+def _unnamed_place(name: Expression, chain: list[CallSite]) -> Place:
+    """Return the call of a wrapper in which an unknown name is put together, and else the read itself."""
+    for origin in name.origins:
+        for site in chain:
+            if origin.term and origin.file is site.file and contains(site.fact.span, origin.term.span):
+                return site.place
+    return chain[0].place
 
 
 def _is_written_to(item: CallSite) -> bool:

@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.settings.readings import default_text, spelled_value
 from mkdocs_repoplan.system.settings.rules import SettingRules
@@ -107,7 +108,7 @@ class MissingValue:
         """True in `if a or b`, and in `a or b == c`, where `b` is no stand-in."""
         span = step.fact.span
         tests = (each.test.span for each in self.facts.branches if each.test)
-        if any(_holds(test, span) for test in tests):
+        if any(contains(test, span) for test in tests):
             return True
         assert step.fact.fallback
         others = [step.result.part(each) for each in _options([step.fact.fallback])]
@@ -139,7 +140,7 @@ class MissingValue:
     def _body_around(self, term: terms.Term) -> int | None:
         """Return the innermost function in which a term stands."""
         spans = enumerate(body.span for body in self.facts.bodies)
-        around = [(span[:2], index) for index, span in spans if _holds(span, term.span)]
+        around = [(span[:2], index) for index, span in spans if contains(span, term.span)]
         return max(around)[1] if around else None
 
     def _overwritten_at(self) -> float:
@@ -176,10 +177,6 @@ class MissingValue:
             and file.source(each.target.span) == file.source(fact.target.span)
         ]
         return spelled_value(self.site.result.part(earlier[0].value)) if len(earlier) == 1 else None
-
-
-def _holds(outer: terms.Span, inner: terms.Span) -> bool:
-    return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
 
 
 def _spellings(call: CallSite) -> list[str]:
@@ -238,9 +235,27 @@ def wrapper_default(site: CallSite, name: str) -> str | None:
             continue
         if position in returned or _DEFAULT_PARAMETER.fullmatch(parameter.name):
             return _first_given(argument) if parameter.is_variadic else default_text(argument)
-        if position in overwritten:
-            return spelled_value(argument)
+        if position in overwritten or _is_address_of_field(argument):
+            return _first_value(argument)
     return None
+
+
+def _is_address_of_field(parameter: Expression) -> bool:
+    """True where a wrapper is given `&config.Level`, which it may fill by a method of the field's type."""
+    for given in parameter.file.code.evaluator.sources(parameter):
+        if type(given.term) is terms.AttributeTerm:
+            row, column = given.term.span[:2]
+            return given.file.lines[row][:column].endswith("&")
+    return False
+
+
+def _first_value(target: Expression) -> str | None:
+    """Return what a variable holds before a wrapper overwrites it: its value, or else its code."""
+    if (value := spelled_value(target)) is not None:
+        return value
+    origins = target.origins
+    is_written = len(origins) == 1 and isinstance(origins[0].term, terms.ListTerm | terms.ResultTerm)
+    return origins[0].source if is_written else None
 
 
 def _first_given(arguments: Expression) -> str | None:

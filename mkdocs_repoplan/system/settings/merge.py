@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from mkdocs_repoplan.repo.secrets import MASK, is_secret_value, mask_formats
 from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, words_of
 from mkdocs_repoplan.system.model import Setting, SettingRead
-from mkdocs_repoplan.system.settings.property_files import property_key
+from mkdocs_repoplan.system.settings.property_files import IN_PRODUCTION, property_key
 from mkdocs_repoplan.system.settings.readings import Authority, Reading
 
 MAX_DEFAULT_LENGTH = 300
@@ -37,7 +37,8 @@ def _merged(readings: list[Reading]) -> Setting:
     others = (
         SettingRead(each.place, shown_default(names, each.default), each.condition, each.reader)
         for each in readings
-        if each.place != main.place and (each.authority is not Authority.MENTION or each.condition)
+        if (each.place != main.place or (deciding is None and each.default))
+        and (each.authority is not Authority.MENTION or each.condition)
     )
     stated = deciding.default if deciding else None
     default = shown_default(names, stated)
@@ -60,6 +61,8 @@ def _deciding(readings: list[Reading]) -> Reading | None:
     """Return the reading that has the real default, unless there is none or those that count disagree."""
     is_read_by_program = readings[0].authority < Authority.DEPLOYMENT
     last = Authority.CODE if is_read_by_program else Authority.DEPLOYMENT
+    if any(each.authority is Authority.MENTION and each.condition in IN_PRODUCTION for each in readings):
+        last = Authority.PROPERTY_FILE  # A deployed program never falls back on what its code says.
     for authority in (each for each in Authority if each <= last):
         peers = [each for each in readings if each.authority is authority]
         counting = [each for each in peers if not each.condition] or peers

@@ -11,6 +11,8 @@ from mkdocs_repoplan.system.settings.readings import Authority, Reading
 from mkdocs_repoplan.system.settings.rules import SettingRules
 from mkdocs_repoplan.system.yaml_values import YamlValue, yaml_documents
 
+IN_PRODUCTION = ("profile is prod", "profile is production", "profile is Production")
+"""The conditions of the values that a deployed program has."""
 _PROPERTY = re.compile(r"\s*([\w.\[\]-]+)(?:\s*[=:]|\s)\s*(.*)")
 _PROFILE_OF_FILE = re.compile(r"[A-Za-z]+[-.](.+)\.\w+")
 _PROFILE_KEYS = ("spring.config.activate.onprofile", "spring.profiles")

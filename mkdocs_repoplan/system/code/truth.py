@@ -1,7 +1,8 @@
 """Decides a branch's test where the callers' arguments settle it.
 
 The evaluator's answer is what an expression *may* be, and leaves out what it cannot tell. To rule a branch
-out takes what it *must* be, so this follows only literals, through parameters and plain variables.
+out takes what it *must* be, so this follows only literals, through parameters, plain variables and the
+keys of an object that is written as an argument.
 """
 
 from enum import Enum
@@ -73,6 +74,8 @@ def _constant(expression: Expression, steps: int) -> _Constant:
             return _constant(expression.part(value), steps - 1)
         case terms.ParameterTerm() if argument := _argument(expression, term):
             return _constant(argument, steps - 1)
+        case terms.AttributeTerm() if option := _option(expression, term):
+            return _constant(option, steps - 1)
         case terms.ResultTerm() if (site := expression.site) and _asks_function_for_class(site):
             return False
     return _NoLiteral.UNKNOWN
@@ -135,6 +138,29 @@ def _argument(expression: Expression, term: terms.ParameterTerm) -> Expression |
             return None
     given = file.code.evaluator.sources(expression)
     return given[0] if len(given) == 1 else None
+
+
+def _option(expression: Expression, term: terms.AttributeTerm) -> Expression | None:
+    """Return the `true` of `f({quiet: true})` for `options.quiet`, unless something may replace it."""
+    holder: Expression | None = expression.holder
+    for _ in range(_MAX_STEPS):
+        if holder is None:
+            return None
+        match held := holder.term:
+            case terms.VariableTerm() if _is_assigned_once(holder, held):
+                holder = holder.part(holder.file.facts.assignments[held.assignments[0]].value)
+            case terms.ParameterTerm():
+                holder = _argument(holder, held)
+            case terms.MapTerm() if term.name not in expression.file.assignments_to:
+                for key, value in reversed(held.pairs):
+                    if type(key) is not terms.LiteralTerm:
+                        return None  # What is spread or computed may be any key.
+                    if key.value == term.name:
+                        return holder.part(value)
+                return None
+            case _:
+                return None
+    return None
 
 
 def _asks_function_for_class(site: CallSite) -> bool:
