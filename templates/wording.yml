@@ -523,16 +523,17 @@ extending:
   heading: {class: "Adding another {name}", folder: "Adding to {name}"}
   subclass: "Subclass {base}."
   implement: "Implement {base}."
-  most_are_in: "Most are in {folder}."
+  folder: {all: "All are in {folder}.", most: "Most are in {folder}."}
   new_file: "Add a file to {folder}."
   new_folder: "Add a folder to {folder}."
   copy: "{example} is one to copy."
   required: "It must define {names}."
   required_many: "It must define all {count} of its methods."
-  usual: "Most define {names}."
-  also_usual: "Most also define {names}."
-  outside_base: "Most derive from {name}."
-  mentions: "Most are also named in {places}."
+  may_require: "Its outside base {name} may require more."
+  usual: {all: "All define {names}.", most: "Most define {names}.", many: "Many define {names}."}
+  outside_base: {all: "All derive from {name}.", most: "Most derive from {name}."}
+  registry: {all: "{registry} in {file} lists them all.", most: "{registry} in {file} lists most of them."}
+  mentions: {all: "All are also named in {places}.", most: "Most are also named in {places}."}
   files_of: "{count} files of {folder}"
   lone:
     heading: Writing your own
@@ -547,10 +548,13 @@ usual_additions:
   heading: Where to add one more
   kinds: {route: A route, job: A job, command: A command, entity: An entity, setting: A setting}
   with_framework: "{thing} with {framework}"
-  declared: "{thing}: most are declared in {where}, such as {example}."
+  declared:
+    all: "{thing}: they are declared in {where}, such as {example}."
+    most: "{thing}: most are declared in {where}, such as {example}."
   handlers: "Their handlers are in {where}."
   described: "They are described in {where}."
-  migrations: "Migrations are in {folder}, such as {example}."
+  migrations: "A migration: they are in {folder}, such as {example}."
+  index: {all: "{file} lists them all.", most: "{file} lists most of them."}
   families: "See the steps for {families}."
   family: "{name} on {page}"
 
@@ -570,6 +574,7 @@ public_interface:
   package: "{package} exports these types and functions from the folder of {file}:"
   columns: {page: Page, names: Names}
   all: The exported names
+  deprecated: "{name} (deprecated)"
   internal_paths:
     all: "Private by their names: {names}."
     some: "Private by their names are, among others, {names}."
@@ -582,6 +587,7 @@ deprecations:
   columns: {name: Name, since: Since, advice: Advice}
   partial: "Some uses of {name}"
   rest: More that is deprecated
+  none: No decorator, doc tag or warning was found that marks any of the code as deprecated.
 
 dependency_uses:
   heading: What is left to dependencies
@@ -590,5 +596,7 @@ dependency_uses:
   implements: "{user} implements {names}."
   calls: "{user} calls {names}."
   applies: "{user} applies {names}."
+  loads: "{user} may load {names} by its name, so its calls were not traced."
   imports: "{user} imports {names}."
+  none: "{file} requires no other package at run time."
   rest: Dependencies that fewer files use

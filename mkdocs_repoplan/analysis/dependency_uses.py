@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from mkdocs_repoplan.analysis.dependency_names import LANGUAGE_FAMILIES, dependency_of
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -28,6 +29,12 @@ _PROMISE_METHODS = ("then", "catch", "finally")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//|<!--)\s*(.*?)\s*(?:-->)?$")
 _NO_REASON = re.compile(r"indirect|via\b|noqa|renovate|https?://\S+$|.*[=<>\"]")
 _BUILD_SCRIPT = re.compile(r"\.config\.\w+$|^(scripts?|setup\.py)(/|$)")
+_SIGN_OF_DEPENDENCIES = {
+    "package.json": re.compile(r'"(dependencies|(peer|optional|bundled?)Dependencies|workspaces)"'),
+    "pyproject.toml": re.compile(r"""["']dependencies["']|\.dependencies\]|\[tool\.flit\.metadata"""),
+    "go.mod": re.compile(r"^require\b", re.M),
+}
+"""By a manifest's name, what shows that it has dependencies although none was read from it."""
 _IMPORT_ALL = ("ruby", "csharp", "rust")
 """The language families whose files may use a package that they do not import."""
 
@@ -40,6 +47,8 @@ class UseKind(StrEnum):
     CALLS = "calls"
     APPLIES = "applies"
     """As a decorator or annotation."""
+    LOADS = "loads"
+    """It names the package in a string, in a file that imports modules by their names."""
     IMPORTS = "imports"
 
 
@@ -59,7 +68,7 @@ class UsedDependency(Struct, frozen=True):
     place: Place
     comment: str
     uses: tuple[DependencyUse, ...]
-    """Its imports count only if nothing is called or extended."""
+    """Its imports count only if nothing is called, extended or loaded."""
     files: tuple[Place, ...]
     """The first import or use in each file that has one."""
 
@@ -67,6 +76,17 @@ class UsedDependency(Struct, frozen=True):
 def find_used_dependencies(inputs: AnalysisInputs) -> list[UsedDependency]:
     """Return the declared dependencies that the code uses, those in the most files first."""
     return inputs.reader.cached("dependencies", list[UsedDependency], lambda: _find(inputs))
+
+
+def manifest_without_dependencies(inputs: AnalysisInputs) -> Manifest | None:
+    """Return the only manifest, if it declares no run-time dependency and leaves none to other files."""
+    if len(inputs.inventory.manifests) != 1:
+        return None
+    manifest = inputs.inventory.manifests[0]
+    sign = _SIGN_OF_DEPENDENCIES.get(posixpath.basename(manifest.path))
+    if sign is None or not manifest.name or manifest.dependencies:
+        return None
+    return None if sign.search(inputs.inventory.text(manifest.path)) else manifest
 
 
 def _find(inputs: AnalysisInputs) -> list[UsedDependency]:
@@ -110,7 +130,27 @@ def _record(
     for use in (*imports, *uses):
         files.setdefault(use.place.path, use.place)
     name, comment = name.partition("[")[0], _comment(place, inputs)
-    return UsedDependency(name, place, comment, tuple(uses or imports), tuple(files.values()))
+    return UsedDependency(
+        name, place, comment, tuple(uses or _loads(name, imports, inputs) or imports), tuple(files.values())
+    )
+
+
+def _loads(name: str, imports: list[DependencyUse], inputs: AnalysisInputs) -> list[DependencyUse]:
+    """Return where Python code may load a package by its name. The calls on such a module are not known."""
+    if not any(use.place.path.endswith(".py") for use in imports):
+        return []
+    module = name.replace("-", "_")
+    quoted = re.compile(rf"[\"']{re.escape(module)}[\"']")
+    found = []
+    for file in inputs.inventory.with_role(Role.SOURCE):
+        if file.path in inputs.graph.symbols and b"import_module(" in inputs.inventory.content(file.path):
+            for number, line in enumerate(unmasked_lines(inputs.inventory, file.path), 1):
+                if quoted.search(line):
+                    user = outermost(inputs.graph, inputs.graph.symbol_at(file.path, number).id)
+                    found.append(
+                        DependencyUse(user.id, UseKind.LOADS, module, Place(file.path, number, number))
+                    )
+    return found
 
 
 def _declaring(manifest: Manifest, name: str) -> ManifestEntry | None:

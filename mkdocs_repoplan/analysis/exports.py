@@ -88,11 +88,23 @@ def _exports(manifest: Manifest, inputs: AnalysisInputs) -> Iterator[PackageExpo
             if is_wanted and symbol.public and not is_test_code(graph, inputs.inventory, symbol):
                 names[symbol.name] = symbol
         if listed := _listed_in_all(path, inputs):
-            names = {name: symbol for name, symbol in names.items() if name in listed}
+            names = _submodules(path, listed, inputs) | {
+                name: names[name] for name in names if name in listed
+            }
     names = {name: each for name, each in names.items() if name[0] != "_" and not _has_internal_mark(each)}
     is_program = any(each.name == "main" for path in paths for each in graph.members(path))
     if names and not (is_program and manifest.ecosystem == "go"):
         yield PackageExports(manifest.name, paths[0], names)
+
+
+def _submodules(path: str, names: list[str], inputs: AnalysisInputs) -> dict[str, Symbol]:
+    """Return by name the modules and packages beside an `__init__.py` that have one of these names."""
+    found = {}
+    for name in names:
+        for ending in (".py", "/__init__.py"):
+            if module := inputs.graph.symbols.get(posixpath.join(posixpath.dirname(path), name + ending)):
+                found[name] = module
+    return found
 
 
 def _listed_in_all(path: str, inputs: AnalysisInputs) -> list[str]:

@@ -2,7 +2,8 @@
 
 A test's *subject* is the route that it requests, or what it uses in the source file after which its own file
 is named, or that file. Else it is the definition that it uses and is named after or, in a library, the only
-source file that its file uses. A test with no such subject is left out.
+source file that its file uses. Failing that, it is the last function that the test runs before it asserts, or
+the only route that it requests. A test with no subject is left out.
 """
 
 import posixpath
@@ -34,18 +35,28 @@ _FINITE_VERBS = re.compile(
     r"|(return|raise|throw|fail|reject|require|allow|accept|ignore|keep|preserve|use|prevent|skip|respect"
     r"|override|create|remove|delete|send|set|show|hide|include|exclude|contain|strip|stop|take|get|give"
     r"|close|call|add|update|handle|support|redirect|render|honor|expire|disable|enable|emit|win|leave|hold)s"
-    r"|retries|denies|applies|matches|passes|falls|expect\w*)\b"
+    r"|retries|denies|applies|matches|passes|falls|goes|expect\w*)\b"
 )
 _RULE_WORDS = re.compile(
     r"\b(not(?! found)|never|only|cannot|doesnt|unless|without|when|if|after|before|even|instead|must"
-    r"|(reject|require|refuse|prevent|raise|throw|fail)s)\b"
+    r"|(reject|require|refuse|prevent|raise|throw|fail|ignore)s|rejected|refused|ignored|once|at most)\b"
 )
 _VAGUE = re.compile(
     r"\b(works?|correct(ly)?|proper(ly)?|as expected|successfully|be defined|should call|issue|bug|foo)\b"
+    r"|\b(can access|should (create|render|produce|init\w*) an?|instance of|injected instance)\b"
 )
-_LEAD_IN = re.compile(r"^(tests?|ensures?|verif(y|ies)|checks?|asserts?|make sure)( that)? ", re.I)
-_ABOUT_THE_TEST = re.compile(r"\b(tests?|we|verify)\b|^(if|whether) |regression|https?:|#\d|^@", re.I)
+_NEGATION = re.compile(r"\b((do|does) not|(do|does)n'?t|not|never)\b")
+_CONDITION = re.compile(r"(?<=\w) (?:when|if|where) ")
+_LEAD_IN = re.compile(
+    r"^(tests?|ensures?|verif(y|ies)|checks?|asserts?|make sure|shows?(?= that))( that)? ", re.I
+)
+_ABOUT_THE_TEST = re.compile(
+    r"\b(tests?|we|verify)\b|^(if|whether|case|for) |regression|https?:|#\d|^@", re.I
+)
 _MIN_WORDS = 4
+_MIN_PLAIN_WORDS = 6
+"""A shorter sentence with no condition or refusal only says that a feature exists."""
+_ASSERTION = re.compile(r"\b(assert|expect|require\.)", re.I)
 _MAX_WORDS = 24
 _TELLING_WORDS = 8
 """Up to here, a longer name says more."""
@@ -118,18 +129,48 @@ class _Subjects:
             words = _words(f"{test.group} {test.sentence}")
             # The edges of a test without a name are its file's.
             used = self._used_by([test.id]) if test.id else [s for s in used_in_file if s.name in body]
-            route = _best_route(self._routes.requested_in(body), words | file_words)
+            routes = self._routes.requested_in(body)
+            route = _best_route(routes, words | file_words)
             handler = handler_id(route, self._graph) if route else ""
             if route and namesake in ("", handler.partition("::")[0]):
                 grouped[handler, route.label].append(test)
             elif namesake:
                 named = self._named([each for each in used if each.path == namesake], words, file_words)
                 grouped[named or namesake, ""].append(test)
-            elif subject := self._named(used, file_words or words, words) or only_file:
+            elif (
+                subject := self._named(used, file_words or words, words)
+                or only_file
+                or self._last_run(test, lines)
+            ):
                 grouped[subject, ""].append(test)
+            elif len(routes) == 1:
+                grouped[handler_id(routes[0], self._graph), routes[0].label].append(test)
         for (id, label), members in grouped.items():
-            promises = tuple(filter(None, map(_promise, members)))
-            yield TestedCode(id, label, path, len(members), promises)
+            name = self._graph.symbols[id].name if id in self._graph.symbols else ""
+            promises = [promise for test in members if (promise := _promise(test, name))]
+            yield TestedCode(id, label, path, len(members), _without_contradictions(promises))
+
+    def _last_run(self, test: TitledTest, lines: Sequence[str]) -> str:
+        """Return the last function of the product that a test uses before its first assertion."""
+        if not test.id:
+            return ""
+        functions = {each.id for each in self._used_by([test.id]) if each.kind is Kind.FUNCTION}
+        if not functions or self._tests_a_helper(test):
+            return ""
+        numbers = range(test.place.start + 1, test.place.end + 1)
+        end = next((number for number in numbers if _ASSERTION.search(lines[number - 1])), test.place.end)
+        edges = self._graph.outgoing(test.id, Relation.CALLS, Relation.USES)
+        run = [(edge.line, edge.target) for edge in edges if edge.target in functions and edge.line <= end]
+        return max(run)[1] if run else ""
+
+    def _tests_a_helper(self, test: TitledTest) -> bool:
+        """Say whether a test's file is named after other test code that it uses, such as a mock server."""
+        words, files = _file_words(test.place.path), self._inputs.inventory.files
+        for edge in self._graph.outgoing(test.id, Relation.CALLS, Relation.USES):
+            path = self._graph.symbols[edge.target].path
+            if path != test.place.path and files[path].role is Role.TEST and words <= _words(path):
+                return True
+        return False
 
     def _used_by(self, ids: Sequence[str]) -> list[Symbol]:
         """Return the definitions of the product that these symbols of a test call or use."""
@@ -172,10 +213,13 @@ def _best_route(routes: Sequence[EntryPoint], words: frozenset[str]) -> EntryPoi
     return routes[shared.index(most)] if most and shared.count(most) == 1 else None
 
 
-def _promise(test: TitledTest) -> Promise | None:
+def _promise(test: TitledTest, subject: str) -> Promise | None:
     """Return a test's name, or else the first sentence of its doc comment, if that states a behaviour."""
     name = _LEAD_IN.sub("", test.sentence) if " that " in test.sentence else test.sentence
-    if weight := _weight(name, may_open_with_verb=not test.id):
+    # A verb in the subject's own name, as in `should_strip_auth`, makes no sentence.
+    predicate = name.removeprefix(" ".join(lower_words(subject)) + " ")
+    opens_with_verb = not test.id or (predicate != name and bool(_FINITE_VERBS.match(predicate)))
+    if weight := _weight(predicate, may_open_with_verb=opens_with_verb):
         return Promise(name, test.group, test.place, weight)
     opening = " ".join(test.doc.partition("\n\n")[0].split()).partition(". ")[0]
     sentence = _LEAD_IN.sub("", opening)
@@ -191,9 +235,24 @@ def _weight(sentence: str, *, may_open_with_verb: bool) -> int:
         return 0
     # In a function's name, a last word is more often a noun, and an opening "is" part of another's name.
     inner = " ".join(words[words[0] in ("is", "has") : -1])
+    # "Body when it is empty" names a case, and no outcome.
+    inner = _CONDITION.split(inner)[0]
     if not (may_open_with_verb and words[0].endswith("s")) and not _FINITE_VERBS.search(inner):
         return 0
-    return min(len(words), _TELLING_WORDS) + 2 * min(len(_RULE_WORDS.findall(text)), 2)
+    rules = len(_RULE_WORDS.findall(text))
+    if not rules and len(words) < _MIN_PLAIN_WORDS:
+        return 0
+    return min(len(words), _TELLING_WORDS) + 2 * min(rules, 2)
+
+
+def _without_contradictions(promises: Sequence[Promise]) -> tuple[Promise, ...]:
+    """Leave out both of two sentences that differ only by a "not". Their tests differ in what they set up."""
+    claims = {}
+    for each in promises:
+        text, negations = _NEGATION.subn("", each.sentence.lower())
+        claims[each] = (each.group, _words(text)), bool(negations)
+    stated = set(claims.values())
+    return tuple(each for each, (claim, is_denied) in claims.items() if (claim, not is_denied) not in stated)
 
 
 @lru_cache(maxsize=10_000)

@@ -26,6 +26,7 @@ _NOT_RUN = re.compile(r"^x|\.(skip|todo|failing|fails|fixme)\b")
 _NOT_RUN_MARK = re.compile(r"\b(skip|Skip|xfail|expectedFailure|Disabled|Ignore|ignore)\b")
 _PLACEHOLDER = re.compile(r"[$#]\{|%[sdpijo#]|\$\w")
 _NUMBER_AFTER_WORD = re.compile(r"(?<=[a-z]{4})(?=\d)")
+_CONTRACTION = re.compile(r"^(doesn|don|isn|can|won|shouldn)t$", re.I)
 _PREFIX = re.compile(r"^([tT]est|it)(?![a-z])_*")
 
 
@@ -55,7 +56,10 @@ def titled_tests(graph: Graph, path: str, lines: Sequence[str]) -> list[TitledTe
 
 
 def _sentence(function: Symbol) -> str:
-    words = split_words(_NUMBER_AFTER_WORD.sub("_", _PREFIX.sub("", function.name)))
+    written = split_words(_NUMBER_AFTER_WORD.sub("_", _PREFIX.sub("", function.name)))
+    words = [_CONTRACTION.sub(r"\1't", word) for word in written]
+    if sum(map(str.isupper, words)) * 2 > len(words):
+        return " ".join(words).lower()  # Not abbreviations, but a name in capitals.
     return " ".join(word if word[:2].isupper() and word[1:] else word.lower() for word in words)
 
 

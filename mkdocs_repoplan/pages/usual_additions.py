@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.extension.model import Sibling
+from mkdocs_repoplan.analysis.extension.model import Share, Sibling
 from mkdocs_repoplan.analysis.requested_routes import handler_id
+from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_place
 from mkdocs_repoplan.pages.components.extending import family_name, family_section, history_lines, home_of
 from mkdocs_repoplan.pages.context import PageContext
@@ -14,6 +15,7 @@ from mkdocs_repoplan.pages.model import Block, Bullets, Citation, Code, Inline, 
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.planning.model import PlannedPage
+from mkdocs_repoplan.repo.model import File
 from mkdocs_repoplan.system.model import ANY_METHOD, EffectKind, EntryKind, EntryPoint, Place
 
 _MIN_SIBLINGS = 3
@@ -22,6 +24,7 @@ _MAX_LINKS = 6
 _MAX_HOMELESS_FAMILIES = 3
 _MIGRATIONS = re.compile(r"(.*?\b(migrations?|migrate|alembic/versions|changelog)/)(?=[^/]*\d)", re.I)
 """The folder of a file or folder whose name has a serial number or a date."""
+_PLACE_FOR_JOBS = re.compile(r"job|task|work|schedul|cron|queue|celery|background|periodic|consum", re.I)
 
 
 def usual_additions(context: PageContext) -> list[Section]:
@@ -60,12 +63,15 @@ def _kinds(context: PageContext) -> Iterator[Line]:
                 thing = context.wording.text(
                     "usual_additions.with_framework", thing=thing, framework=framework
                 )
-            yield _entry_points(thing, [each for each in entries if each.framework == framework], context)
+            alike = [each for each in entries if each.framework == framework]
+            if kind is not EntryKind.JOB or _have_own_place(alike):
+                yield _entry_points(thing, alike, context)
     entity, setting = (
         context.wording.text(f"usual_additions.kinds.{each}") for each in ("entity", "setting")
     )
     if entities := _declared(entity, [(each.name, each.place) for each in system.entities], context):
-        yield joined([entities, _migrations(context)])
+        yield entities
+        yield _migrations(context)
     if settings := _declared(setting, [(each.name, each.place) for each in system.settings], context):
         described = [each.description_place for each in system.settings if each.description_place]
         read_in = {each.place.path for each in system.settings}
@@ -73,6 +79,11 @@ def _kinds(context: PageContext) -> Iterator[Line]:
         yield joined(
             [settings, context.wording.line("usual_additions.described", where=where) if where else ()]
         )
+
+
+def _have_own_place(jobs: Sequence[EntryPoint]) -> bool:
+    """False where jobs are only marked methods of other code, such as a mail service."""
+    return sum(bool(_PLACE_FOR_JOBS.search(each.place.path)) for each in jobs) * 2 > len(jobs)
 
 
 def _entry_points(thing: str, entries: Sequence[EntryPoint], context: PageContext) -> Line:
@@ -97,8 +108,14 @@ def _declared(thing: str, things: Sequence[tuple[str, Place]], context: PageCont
     files = [Sibling(path, path, (path,)) for path in dict.fromkeys(place.path for _, place in things)]
     is_file_for_each = len(files) * 2 > len(things)
     history = history_lines(context.analysis.additions.of(files), context) if is_file_for_each else ()
+    named = tuple(
+        each.path if isinstance(each, Citation) else each.text
+        for each in where
+        if isinstance(each, Citation | Code)
+    )
+    share = "all" if all(each.path.startswith(named) for _, each in things) else "most"
     sentence = context.wording.line(
-        "usual_additions.declared", thing=thing, where=where, example=cite_place(place, name)
+        f"usual_additions.declared.{share}", thing=thing, where=where, example=cite_place(place, name)
     )
     return joined([sentence, *history])
 
@@ -129,14 +146,33 @@ def _main_folder(paths: Sequence[str]) -> str:
 
 
 def _migrations(context: PageContext) -> Line:
-    """Name the folder with the most numbered migrations, and the one that sorts last."""
+    """Name the folder with the most numbered migrations, the last one, and what else a new one changes."""
     folders = {path: match[1] for path in context.inventory.files if (match := _MIGRATIONS.match(path))}
     for folder, count in Counter(folders.values()).most_common(1):
         files = context.citable(path for path in folders if folders[path] == folder)
         if count >= _MIN_SIBLINGS and files:
             last = max(files, key=lambda file: _in_numeric_order(file.path))
             example = Citation(last.path, 1, last.lines, label=posixpath.relpath(last.path, folder))
-            return context.wording.line("usual_additions.migrations", folder=Code(folder), example=example)
+            start = context.wording.line("usual_additions.migrations", folder=Code(folder), example=example)
+            additions = context.analysis.additions.of([Sibling(f.path, f.path, (f.path,)) for f in files])
+            return joined(
+                [start, _migration_index(folder, files, context), *history_lines(additions, context)]
+            )
+    return ()
+
+
+def _migration_index(folder: str, migrations: Sequence[File], context: PageContext) -> Line:
+    """Name the file in or beside their folder that lists the migrations, such as a master changelog."""
+    names = {posixpath.basename(file.path) for file in migrations}
+    own = {file.path for file in migrations}
+    near = (folder.rstrip("/"), posixpath.dirname(folder.rstrip("/")))
+    paths = [path for path in context.inventory.files if posixpath.dirname(path) in near and path not in own]
+    for file in context.citable(paths) if len(names) >= _MIN_SIBLINGS else ():
+        text = "\n".join(unmasked_lines(context.inventory, file.path))
+        count = sum(name in text for name in names)
+        if count * 2 > len(names):
+            share = Share.of(count, len(names))
+            return context.wording.line(f"usual_additions.index.{share}", file=cite_file(file, file.path))
     return ()
 
 

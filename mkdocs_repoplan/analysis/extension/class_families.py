@@ -8,7 +8,8 @@ from functools import cache, partial
 
 from mkdocs_repoplan.analysis.deprecations import documented_deprecation
 from mkdocs_repoplan.analysis.exports import is_marked_internal
-from mkdocs_repoplan.analysis.extension.model import Family, Sibling
+from mkdocs_repoplan.analysis.extension.folder_families import gives_shape
+from mkdocs_repoplan.analysis.extension.model import Family, Share, Sibling
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.graph.conventions import is_error_like
@@ -39,6 +40,8 @@ _NOT_IMPLEMENTED = re.compile(r"implement|abstract|subclass|overrid", re.I)
 _OPTIONAL_FEATURE = re.compile(r"\bsupport|\boptional", re.I)
 _MIN_SUBCLASSES = 3
 """Fewer show no pattern, unless their base asks for something."""
+_MANY = 5
+"""A method that only a third of the members define is still named if they are so many."""
 _MOSTLY = 0.9
 """A method that only raises is required if this share of the members define it. Else it is optional."""
 
@@ -54,6 +57,7 @@ class ClassFamilies:
     def __init__(self, inputs: AnalysisInputs, *, is_library: bool) -> None:
         self._inputs, self._graph, self._is_library = inputs, inputs.graph, is_library
         self._lines = cache(partial(unmasked_lines, inputs.inventory))
+        self._exported = {id for names in self._graph.exports.values() for id in names.values()}
         self._methods = cache(self._find_methods)
         self._is_abstract = cache(self._is_declared_abstract)
         self._is_concrete = cache(self._can_be_instantiated)
@@ -93,35 +97,48 @@ class ClassFamilies:
             is_family = len(direct) >= _MIN_SUBCLASSES and not is_mixin
         if not is_family:
             return
-        usual = [
-            name
-            for name, count in defining.most_common()
-            if count * 2 > len(members)
-            and count > 1
-            and name in inherited
-            and inherited[name] not in required
-        ]
-        wanted = {*usual, *(method.name for method in required)}
-
-        def unfitness(member: Symbol) -> tuple[bool, int, bool, bool, int]:
-            own = self._graph.members(member.id)
-            missing = wanted - {each.name for each in own}
-            is_base = bool(self._subtypes(member))
-            size = member.end - member.start + sum(each.end - each.start for each in own)
-            is_hidden = not member.public or self._graph.symbols[member.parent or member.id].kind in CALLABLES
-            return member.id not in direct, len(missing), is_base, is_hidden, size
-
-        example = min(members, key=unfitness)
+        usual = {}
+        for name, count in defining.most_common():
+            is_usual = count * 2 > len(members) or (count >= _MANY and count * 3 >= len(members))
+            if is_usual and count > 1 and name in inherited and inherited[name] not in required:
+                usual[inherited[name]] = Share.of(count, len(members))
         folder, count = Counter(posixpath.dirname(member.path) for member in members).most_common(1)[0]
         has_own_files = len({member.path for member in members}) * 2 > len(members) > 2
+        folder = folder if has_own_files and count * 2 > len(members) else ""
+        wanted = {each.name for each in (*required, *usual) if usual.get(each) is not Share.MANY}
+        example = min(members, key=lambda each: self._unfitness(each, folder, direct, wanted))
         yield Family(
             tuple(Sibling(each.name, each.id, (each.path,), each.id in direct) for each in members),
             Sibling(example.name, example.id, (example.path,)),
             base.id,
-            folder if has_own_files and count * 2 > len(members) else "",
+            folder,
             tuple(method.id for method in required),
-            tuple(inherited[name].id for name in usual),
+            {method.id: share for method, share in usual.items()},
+            self._outside_base(base) if any(map(self._is_abstract, required)) else "",
         )
+
+    def _unfitness(self, member: Symbol, folder: str, direct: set[str], wanted: set[str]) -> tuple[int, ...]:
+        """Sort members so that a short one comes first, of those that are placed and built like the rest."""
+        own = self._graph.members(member.id)
+        is_elsewhere = bool(folder) and posixpath.dirname(member.path) != folder
+        is_local = self._graph.symbols[member.parent or member.id].kind in CALLABLES
+        is_hidden = not member.public or is_local or (self._is_library and is_marked_internal(member))
+        missing = wanted - {each.name for each in own}
+        size = member.end - member.start + sum(each.end - each.start for each in own)
+        return (
+            is_elsewhere,
+            is_hidden,
+            member.id not in direct,
+            len(missing),
+            member.id not in self._exported,
+            size,
+        )
+
+    def _outside_base(self, base: Symbol) -> str:
+        """Return the name of a dependency's type that a base extends. What that requires cannot be read."""
+        declared = self._inputs.reader.code.declared(base.id)
+        outside = filter(gives_shape, declared.outside_bases if declared else ())
+        return next((each.name.rpartition(".")[2] for each in outside), "")
 
     def _is_own_type(self, symbol: Symbol) -> bool:
         inventory = self._inputs.inventory

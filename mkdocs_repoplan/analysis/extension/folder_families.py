@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.extension.model import Family, Sibling
+from mkdocs_repoplan.analysis.extension.model import Family, Share, Sibling
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_entry_file, is_error_like
 from mkdocs_repoplan.graph.model import Symbol
@@ -17,6 +17,7 @@ from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.code.values import OutsideValue
 
 MIN_MEMBERS = 4
 _MAX_FILES = 4
@@ -72,10 +73,20 @@ def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> 
         return missing, sum(inputs.inventory.files[path].lines for path in member.paths)
 
     example = min(members, key=unfitness)
-    usual = tuple(each.id for each in defined[example] if each.name in names)
+
+    def share(having: Sequence[Sibling]) -> Share:
+        return Share.ALL if len(having) == len(entries) else Share.MOST
+
+    usual = {each.id: share(names[each.name]) for each in defined[example] if each.name in names}
     base = next((name for name, having in bases.items() if example in having), "")
-    base = base.replace(".", _SEPARATORS.get(inputs.inventory.files[example.id].language, "."))
-    yield Family(tuple(members), example, folder=folder, usual=usual, outside_base=base)
+    yield Family(
+        tuple(members),
+        example,
+        folder=folder,
+        usual=usual,
+        outside_base=base.replace(".", _SEPARATORS.get(inputs.inventory.files[example.id].language, ".")),
+        outside_share=share(bases.get(base, ())),
+    )
 
 
 def _common(traits: dict[Sibling, set[str]]) -> dict[str, list[Sibling]]:
@@ -103,7 +114,12 @@ def _top_level(entry: Sibling, inputs: AnalysisInputs) -> list[Symbol]:
 def _outside_bases(symbols: Sequence[Symbol], inputs: AnalysisInputs) -> set[str]:
     classes = (inputs.reader.code.declared(each.id) for each in symbols if each.kind in CLASSES)
     bases = (base for cls in classes if cls and not cls.ancestors for base in cls.outside_bases)
-    return {base.name for base in bases if not base.matches(_SHAPELESS_BASES) and "(" not in base.name}
+    return {base.name for base in bases if gives_shape(base)}
+
+
+def gives_shape(base: OutsideValue) -> bool:
+    """False for a base such as `Generic` or `Serializable`, which asks nothing of its subclasses."""
+    return not base.matches(_SHAPELESS_BASES) and "(" not in base.name
 
 
 def _stem(path: str) -> str:

@@ -13,8 +13,9 @@ from collections.abc import Iterator, Sequence
 from mkdocs_repoplan.analysis.extension.model import Family, Mention
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
-from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.repo.text import searchable
 from mkdocs_repoplan.system.model import Place
@@ -33,6 +34,9 @@ _AS_WORDS = bytes(
     for character in map(chr, range(256))
 )
 
+_Reference = tuple[str, Symbol, int]
+"""The id of a member, the definition or file that uses it, and the line."""
+
 
 class Mentions:
     """An index of the names of all these families' members, made in one pass over the files."""
@@ -47,29 +51,41 @@ class Mentions:
                 self._files_with[key].append(path)
 
     def of(self, family: Family) -> tuple[Mention, ...]:
-        """Return the files that name two thirds of the members, those with the most first."""
+        """Return the registries, and then the other files, that name two thirds of the members."""
+        references = list(self._references(family))
+        registries = list(self._registries(family, references))
         named: dict[str, set[str]] = defaultdict(set)
         lines: dict[str, int] = {}
-        for member_id, path, line in self._references(family):
-            named[path].add(member_id)
-            lines[path] = max(line, lines.get(path, 0))
+        for member_id, user, line in references:
+            named[user.path].add(member_id)
+            lines[user.path] = max(line, lines.get(user.path, 0))
         keys = _keys(family)
         for member_id, key in keys.items():
             paths = self._files_with.get(key, ())
             is_everyday_word = len(paths) > max(_MIN_EVERYDAY_FILES, _EVERYDAY_SHARE * len(self._paths))
             for path in () if is_everyday_word else paths:
                 named[path].add(member_id)
-        own = {path for member in family.members for path in member.paths}
+        told = {path for member in family.members for path in member.paths}
+        told.update(each.place.path for each in registries)
         mentions = []
-        for path in sorted(named.keys() & self._paths - own, key=lambda path: (-len(named[path]), path)):
+        for path in sorted(named.keys() & self._paths - told, key=lambda path: (-len(named[path]), path)):
             count = len(named[path])
-            if count >= _MIN_NAMED and count * 3 >= len(family.members) * 2:
+            if _are_most(count, family):
                 line = lines.get(path) or self._last_line(path, keys[min(named[path])])
                 mentions.append(Mention(Place(path, line, line), count))
-        return tuple(mentions)
+        return (*registries, *mentions)
 
-    def _references(self, family: Family) -> Iterator[tuple[str, str, int]]:
-        """Yield the id of a member, and the file and line of each edge that leads to it."""
+    def _registries(self, family: Family, references: Sequence[_Reference]) -> Iterator[Mention]:
+        """Yield the variables and fields whose values hold most members, even in a member's own file."""
+        held: dict[Symbol, set[str]] = defaultdict(set)
+        for member_id, user, _ in references:
+            if user.kind in (Kind.VARIABLE, Kind.FIELD) and user.path in self._paths:
+                held[user].add(member_id)
+        for user, members in held.items():
+            if _are_most(len(members), family):
+                yield Mention(Place(user.path, user.start, user.end), len(members), user.id)
+
+    def _references(self, family: Family) -> Iterator[_Reference]:
         graph = self._inputs.graph
         for member in family.members:
             ids = [member.id]
@@ -77,13 +93,17 @@ class Mentions:
                 ids += [symbol.id for path in member.paths for symbol in graph.members(path)]
             for id in ids:
                 for edge in graph.incoming(id, Relation.CALLS, Relation.USES, Relation.IMPORTS):
-                    yield member.id, graph.symbols[edge.source].path, edge.line
+                    yield member.id, graph.symbols[edge.source], edge.line
 
     def _last_line(self, path: str, key: bytes) -> int:
         """Return the last line that has a name. The first is often only an import or a table of contents."""
         lines = unmasked_lines(self._inputs.inventory, path)
         numbers = range(len(lines), 0, -1)
         return next((number for number in numbers if key in _tokens(lines[number - 1].encode())), 1)
+
+
+def _are_most(count: int, family: Family) -> bool:
+    return count >= _MIN_NAMED and count * 3 >= len(family.members) * 2
 
 
 def _is_searched(file: File) -> bool:

@@ -1,5 +1,7 @@
 """The records of families. Symbols are given by their ids."""
 
+from enum import StrEnum
+
 from msgspec import Struct
 
 from mkdocs_repoplan.system.model import Place
@@ -17,11 +19,25 @@ class Sibling(Struct, frozen=True):
 
 
 class Mention(Struct, frozen=True):
-    """A file outside a family that names most of its members."""
+    """A registry, or a file outside a family, that names most of its members."""
 
     place: Place
     """A line that names one."""
     count: int
+    registry: str = ""
+    """The variable or field whose value holds them, if one does."""
+
+
+class Share(StrEnum):
+    """How many of a family's members something holds for."""
+
+    ALL = "all"
+    MOST = "most"
+    MANY = "many"
+
+    @classmethod
+    def of(cls, count: int, total: int) -> "Share":
+        return cls.ALL if count >= total else cls.MOST if count * 2 > total else cls.MANY
 
 
 class Family(Struct, frozen=True):
@@ -36,10 +52,11 @@ class Family(Struct, frozen=True):
     """Where most of them are, if there is such a folder."""
     required: tuple[str, ...] = ()
     """The base's methods that a new member must define."""
-    usual: tuple[str, ...] = ()
-    """The example's other definitions whose names most members have too."""
+    usual: dict[str, Share] = {}
+    """The base's other methods, or the example's definitions, whose names the members define too."""
     outside_base: str = ""
-    """The dependency's class that most of a folder's members extend."""
+    """The dependency's type that the base extends, or else most of a folder's members."""
+    outside_share: Share = Share.ALL
     mentions: tuple[Mention, ...] = ()
 
 

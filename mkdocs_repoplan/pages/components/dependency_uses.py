@@ -4,8 +4,13 @@ import html
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_repoplan.analysis.dependency_uses import DependencyUse, UsedDependency, UseKind
-from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
+from mkdocs_repoplan.analysis.dependency_uses import (
+    DependencyUse,
+    UsedDependency,
+    UseKind,
+    manifest_without_dependencies,
+)
+from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, label
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Line, Prose, Section
@@ -24,7 +29,7 @@ def dependency_table(context: PageContext) -> list[Section]:
     """Return a row for each run-time dependency that the code uses."""
     wording, dependencies = context.wording, context.analysis.used_dependencies
     if not dependencies:
-        return []
+        return _no_dependencies(context)
     titles = wording.columns("dependency_uses")
     rows = [
         ((cite_place(each.place, each.name),), joined([_comment(each), _told(each.uses, context)]))
@@ -35,6 +40,16 @@ def dependency_table(context: PageContext) -> list[Section]:
         blocks.append(Folded(wording.text("dependency_uses.rest"), (make_table(titles, rest),)))
     heading = wording.heading("dependency_uses.heading")
     return [Section("dependencies", heading, tuple(blocks), sources_of(each.place for each in dependencies))]
+
+
+def _no_dependencies(context: PageContext) -> list[Section]:
+    manifest = None if context.analysis.is_application else manifest_without_dependencies(context.analysis)
+    if manifest is None:
+        return []
+    file = context.inventory.files[manifest.path]
+    sentence = context.wording.paragraph("dependency_uses.none", file=cite_file(file, file.path))
+    heading = context.wording.heading("dependency_uses.heading")
+    return [Section("dependencies", heading, (sentence,), (cite_file(file),))]
 
 
 def leaned_on(component: Component) -> list[Section]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from mkdocs_repoplan.analysis.extension.class_families import is_interface
-from mkdocs_repoplan.analysis.extension.model import Additions, Family, Sibling
+from mkdocs_repoplan.analysis.extension.model import Additions, Family, Share, Sibling
+from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
@@ -16,14 +17,15 @@ from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.planning.model import PlannedPage
 
-_MAX_FAMILIES = 3
-_MIN_NAMED_ALONE = 5
-"""Fewer subclasses that share no method are variants of a record, and any of their users names them all."""
+_MAX_FAMILIES = 2
+_MIN_UNREGISTERED = 4
+"""An application with fewer members of a family has no habit of adding to it."""
 _MAX_LONE = 4
 _MAX_REQUIRED = 20
 """An interface with more methods is only cited."""
 _MAX_USUAL = 6
 _MAX_MENTIONS = 6
+_MAX_REGISTRIES = 3
 _FILES_OF_A_FOLDER = 4
 """So many files of one folder, such as its translations, are named as that folder."""
 _SHORT_ID = 8
@@ -68,12 +70,11 @@ def home_of(family: Family, context: PageContext) -> PlannedPage | None:
 
 
 def family_section(family: Family, context: PageContext) -> list[Section]:
-    """Return the steps, or nothing if all that is known is that the members are alike."""
+    """Return the steps, or nothing if they would tell no more than a look at any member."""
     additions = context.analysis.additions.of(family.members)
-    needs = [*_definitions(family, context), *_other_places(family, additions, context)]
-    is_shown_by_names_alone = not (family.required or family.usual or additions or family.folder)
-    if not needs or len(family.members) < (_MIN_NAMED_ALONE if is_shown_by_names_alone else 2):
+    if not _is_worth_telling(family, additions, context):
         return []
+    needs = [*_definitions(family, context), *_other_places(family, additions, context)]
     steps = (_first_step(family, context), *needs, *_latest(family, additions, context))
     example = context.graph.symbols[family.example.id]
     cited = [*(cite_symbol(context.graph.symbols[id]) for id in [family.base] if id), cite_symbol(example)]
@@ -86,6 +87,24 @@ def family_section(family: Family, context: PageContext) -> list[Section]:
         f"extending.heading.{'class' if family.base else 'folder'}", name=family_name(family, context)
     )
     return [Section(f"adding:{family.base or family.folder}", heading, (Bullets(steps),), sources)]
+
+
+def _is_worth_telling(family: Family, additions: Additions | None, context: PageContext) -> bool:
+    """Say whether a family is one that grows, and something is known of what a new member needs."""
+    if any(each.registry for each in family.mentions):
+        return True
+    if additions and (additions.changed or additions.extended):
+        return True
+    has_methods = bool(family.required or family.usual)
+    if not context.analysis.is_application:
+        return len(family.members) > 1 and (has_methods or bool(family.folder and family.mentions))
+    # Subclasses that all stand in one file are the variants that this file needs.
+    files = {member.paths for member in family.members}
+    if len(files) == 1:
+        return False
+    if has_methods:
+        return len(family.members) >= _MIN_UNREGISTERED or bool(family.mentions)
+    return bool(family.folder and family.mentions)
 
 
 def family_name(family: Family, context: PageContext) -> str:
@@ -102,7 +121,9 @@ def _first_step(family: Family, context: PageContext) -> Line:
         base = context.graph.symbols[family.base]
         verb = "implement" if is_interface(base) else "subclass"
         start = wording.line(f"extending.{verb}", base=named(base))
-        where = wording.line("extending.most_are_in", folder=folder) if family.folder else ()
+        inside = sum(posixpath.dirname(each.paths[0]) == family.folder for each in family.members)
+        share = Share.of(inside, len(family.members))
+        where = wording.line(f"extending.folder.{share}", folder=folder) if family.folder else ()
     else:
         is_file = posixpath.dirname(family.example.id) == family.folder
         start = wording.line(f"extending.{'new_file' if is_file else 'new_folder'}", folder=folder)
@@ -123,24 +144,39 @@ def _definitions(family: Family, context: PageContext) -> Iterator[Line]:
     elif family.required:
         yield wording.line("extending.required", names=listed(family.required))
     if family.outside_base:
-        yield wording.line("extending.outside_base", name=Code(family.outside_base))
-    if family.usual:
-        sentence = "also_usual" if family.required else "usual"
-        yield wording.line(f"extending.{sentence}", names=listed(family.usual[:_MAX_USUAL]))
+        sentence = "may_require" if family.base else f"outside_base.{family.outside_share}"
+        yield wording.line(f"extending.{sentence}", name=Code(family.outside_base))
+    by_share = defaultdict(list)
+    for id, share in family.usual.items():
+        by_share[share].append(id)
+    usual = [
+        wording.line(f"extending.usual.{share}", names=listed(by_share[share][:_MAX_USUAL]))
+        for share in Share
+        if share in by_share
+    ]
+    if usual:
+        yield joined(usual)
 
 
 def _other_places(family: Family, additions: Additions | None, context: PageContext) -> Iterator[Line]:
     wording = context.wording
+    total = len(family.members)
+    for each in [each for each in family.mentions if each.registry][:_MAX_REGISTRIES]:
+        name = cite_place(each.place, short_name(context.graph, context.graph.symbols[each.registry]))
+        sentence = f"extending.registry.{Share.of(each.count, total)}"
+        yield wording.line(sentence, registry=name, file=Code(each.place.path))
     yield from history_lines(additions, context)
     changed = additions.changed if additions else ()
     folders = Counter(map(posixpath.dirname, changed))
-    mentions = [
-        cite_place(each.place, each.place.path)
-        for each in family.mentions
-        if each.place.path not in changed and folders[posixpath.dirname(each.place.path)] < _FILES_OF_A_FOLDER
-    ]
-    if places := _by_folder(mentions, context)[:_MAX_MENTIONS]:
-        yield wording.line("extending.mentions", places=wording.listed(places))
+    mentions = []
+    for each in family.mentions:
+        path = each.place.path
+        if not (each.registry or path in changed or folders[posixpath.dirname(path)] >= _FILES_OF_A_FOLDER):
+            mentions.append(each)
+    if mentions:
+        places = _by_folder((cite_place(each.place, each.place.path) for each in mentions), context)
+        share = Share.of(min(each.count for each in mentions), total)
+        yield wording.line(f"extending.mentions.{share}", places=wording.listed(places[:_MAX_MENTIONS]))
 
 
 def history_lines(additions: Additions | None, context: PageContext) -> Iterator[Line]:

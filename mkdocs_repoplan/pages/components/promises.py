@@ -2,6 +2,7 @@
 
 import html
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -17,19 +18,25 @@ from mkdocs_repoplan.pages.sections import MAX_SOURCES, first_sentence
 from mkdocs_repoplan.repo.secrets.values import MASK
 from mkdocs_repoplan.system.model import ANY_METHOD
 
-MAX_PROMISES = 12
+MAX_PROMISES = 6
 _MAX_FILES = 5
 _REPEAT_COST = 1.5
 """What a promise loses for each chosen one about the same subject, in words of `Promise.weight`."""
 _IMPORTANCE_BONUS = 4
 """What the page's most important subject gains over its least important."""
+_MAX_OVERLAP = 0.6
+"""A sentence that shares more of its words with a chosen one is only another case of that rule."""
+_TEST_WORD = re.compile(r" (tests?|specs?)\b", re.I)
 
 
 def promises(component: Component) -> list[Section]:
     """Return the most telling names of tests, and the files that hold most of the tests."""
     context, wording = component.context, component.wording
+    paths = {file.path for file in component.files}
     tested = [
-        each for each in context.analysis.tested_code if context.homes.of_symbol(each.id) is component.page
+        each
+        for each in context.analysis.tested_code
+        if each.id.partition("::")[0] in paths and context.homes.of_symbol(each.id) is component.page
     ]
     counts: Counter[str] = Counter()
     for each in tested:
@@ -61,21 +68,26 @@ def _chosen(tested: Sequence[TestedCode], component: Component) -> list[tuple[Te
         bonus = _IMPORTANCE_BONUS * (1 if code.route else scores[code.id] / highest)
         for rank, promise in enumerate(sorted(code.promises, key=lambda each: -each.weight)):
             candidates.append((promise.weight + bonus - rank * _REPEAT_COST, code, promise))
-    chosen: dict[str, tuple[TestedCode, Promise]] = {}
+    chosen: dict[frozenset[str], tuple[TestedCode, Promise]] = {}
     for _, code, promise in sorted(candidates, key=lambda each: -each[0]):
-        if len(chosen) < MAX_PROMISES:
-            chosen.setdefault(promise.sentence, (code, promise))
+        words = frozenset(promise.sentence.lower().split())
+        if all(len(words & other) <= _MAX_OVERLAP * min(len(words), len(other)) for other in chosen):
+            chosen[words] = code, promise
+        if len(chosen) == MAX_PROMISES:
+            break
     return sorted(chosen.values(), key=lambda pair: (pair[0].route, pair[0].id, pair[1].place))
 
 
 def _sentence(code: TestedCode, promise: Promise, context: PageContext) -> Line:
     """Return a promise after its route, or with the name of its subject as code if it opens with that."""
-    text = f"{promise.group}: {promise.sentence}" if promise.group else promise.sentence
+    group = _TEST_WORD.sub("", promise.group)
+    text = f"{group}: {promise.sentence}" if group else promise.sentence
     text = f"{text.rstrip('.')}."
     lead: Line = ()
+    symbol = context.graph.symbols.get(code.id)
     if code.route:
         lead = (Code(code.route.removeprefix(f"{ANY_METHOD} ")), ": ")
-    elif (symbol := context.graph.symbols[code.id]).kind in (Kind.FUNCTION, Kind.METHOD):
+    elif symbol and symbol.kind in (Kind.FUNCTION, Kind.METHOD) and not promise.is_documented:
         name = cite_symbol(symbol, short_name(context.graph, symbol))
         rest = text.removeprefix(" ".join(lower_words(symbol.name)) + " ")
         lead, text = ((name, ": "), rest) if rest != text else ((), text)
