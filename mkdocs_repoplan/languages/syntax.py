@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 _LINE_MARK = re.compile(r"^[ \t]*(?://(?:[/!]<?)?|#+) ?", re.MULTILINE)
 _BLOCK_MARK = re.compile(
-    r"\A/\*+!?(?:<(?= ))? ?|(?<![ \t*])[ \t]*+\*++/\Z|(?<=\*)[ \t]++\*++/\Z|^[ \t]*\*(?!/) ?", re.MULTILINE
+    r"\A/\*+!?(?:<(?= ))? ?|(?<![ \t*])[ \t]*+\*++/\Z|(?<=\*)[ \t]++\*++/\Z"
+    # Where lines have no star in front, one may start with `**Bold**`.
+    r"|^[ \t]*\*(?!/|\*\w) ?",
+    re.MULTILINE,
 )
 _DIRECTIVE = re.compile(
     r"#!|(?://|/\*|#)\s*(?:go:|\+build|nolint|eslint|@ts-|biome-|deno-|prettier-|rubocop:|frozen_string|<ref"

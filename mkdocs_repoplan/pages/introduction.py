@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan import markup
@@ -17,6 +17,7 @@ from mkdocs_repoplan.repo.model import Role
 
 _PARTS_SEARCHED = 15
 _MAX_SECTIONS = 2
+_MAX_CONTINUATION = 2
 _MAX_OPEN_TEXT = 1600
 """The characters of a section on what the project does, after which its further blocks are folded."""
 _WHAT_IT_DOES = re.compile(
@@ -53,7 +54,7 @@ def _opening(document: Document, context: PageContext) -> list[markup.Block]:
         found = tuple(block for block in found if _IS_A.search(block.text) and not _THANKS.search(block.text))
     blocks = [block for block in found if not _POINTER.match(block.text)]
     if said := _definition(document, blocks, context):
-        blocks.append(said)
+        blocks += [said, *_continuation(document, said)]
     if not blocks:
         return []
     part = next(part for part in document.parts if part.start <= blocks[-1].start <= part.end)
@@ -66,6 +67,15 @@ def _opening(document: Document, context: PageContext) -> list[markup.Block]:
     adjacent = [pair for pair in lists if pair[0].start - blocks[-1].end <= 2]
     announced = next(iter(features or adjacent), ())
     return [*blocks, *(block for block in announced if block not in blocks)]
+
+
+def _continuation(document: Document, first: markup.Block) -> list[markup.Block]:
+    """Return the few paragraphs that follow a block in its section, past any badges."""
+    part = next(part for part in document.parts if part.start <= first.start <= part.end)
+    later = (each for each in part.blocks if each.start > first.end and each.kind is not BlockKind.DECORATION)
+    paragraphs = takewhile(lambda each: each.kind is BlockKind.PARAGRAPH and each.text.endswith("."), later)
+    telling = [each for each in paragraphs if not (_POINTER.match(each.text) or _THANKS.search(each.text))]
+    return telling[:_MAX_CONTINUATION]
 
 
 def _definition(

@@ -164,3 +164,25 @@ def test_the_changelog_has_the_latest_changes_and_the_upgrade_guide(wiki_of):
     page = repr(wiki_of(files)["changelog"])
     assert "Fix 99." in page and "Use <code>pay" in page and "The rest is in" in page
     assert "Fix 1." not in page and "Bump" not in page
+
+
+def test_the_introduction_goes_on_past_sponsors_and_badges(wiki_of):
+    readme = (
+        "This work is supported by the community and by the bakers of our street.\n\n> Shop is a till.\n\n"
+        "[![CI](https://example.org/badge.svg)](https://example.org)\n\nIt has no dependencies.\n"
+    )
+    assert "no dependencies" in opening(wiki_of({"README.md": readme})["overview"])
+
+
+def test_the_system_page_has_each_compose_file_of_the_installation_guides_and_the_backups(wiki_of):
+    compose = "services:\n  shop:\n    image: shop\n"
+    guide = f"\n\n{MORE * 4}\n\n```yaml\n{compose}```\n"
+    files = {f"docs/install/{name}.md": f"# With {name}{guide}" for name in ("MySQL", "SQLite")}
+    files["docs/backups.md"] = (
+        "# Backups\n\nCopy the folder of data each night, and keep the copies somewhere else.\n"
+    )
+    files["shop/web.py"] = (
+        'import flask\n\napp = flask.Flask("a")\n\n\n@app.get("/")\ndef home():\n    pass\n'
+    )
+    wiki = wiki_of(files | {"compose.yml": "services:\n  shop:\n    build: .\n"}, pages=[])
+    assert {"With MySQL", "With SQLite", "Backups"} <= set(quoted(wiki["system"]))

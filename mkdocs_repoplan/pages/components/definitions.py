@@ -104,7 +104,8 @@ def _is_well_described(component: Component, symbol: Symbol) -> bool:
     """True for a public type whose authors explain it at length, or describe several of its members."""
     if symbol.kind not in _TYPES or not symbol.public:
         return False
-    if len(_documented(symbol, component).doc) >= _LONG_DOC and not is_error_like(symbol):
+    is_long = len(_documented(symbol, component).doc) >= _LONG_DOC
+    if is_long and symbol.kind in CLASSES and not is_error_like(symbol):
         return True
     described = [each for each in component.context.graph.members(symbol.id) if each.doc]
     if sum(map(_is_attribute, described)) >= _DESCRIBED_ATTRIBUTES:

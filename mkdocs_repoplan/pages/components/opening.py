@@ -53,6 +53,7 @@ _ABOUT_THE_DOCUMENT = re.compile(
 )
 _TOUR = re.compile(r"\b(features|concepts|glossary|terminology|overview|introduction)$", re.I)
 _DEFINITION = re.compile(r"([\w -]{1,40}?) (is an?|are(?! \w+ed\b)|represents?|lets?|allows?) ")
+_PROVENANCE = re.compile(r"(adapted|copied|taken|borrowed|ported) from|based on|inspired by|see\b", re.I)
 _ROLE_SUFFIX = re.compile(r"(Controller|Resource|ViewSet|Service|Handler|Manager)$")
 
 
@@ -229,6 +230,8 @@ def _from_definition(definition: Symbol, context: PageContext) -> Iterator[Openi
     """Yield a docstring's first paragraph. The rest is told with its definition."""
     for first in _first_blocks(definition, context)[:1]:
         if len(words(first.text) - words(definition.name) - _EMPTY_WORDS) < _FEWEST_NEW_WORDS:
+            return
+        if _PROVENANCE.match(first.text):
             return
         name = () if definition.name in first.text.split()[:3] else (named(definition), ": ")
         paragraph = (*name, Prose(inner_html(first), definition.path))

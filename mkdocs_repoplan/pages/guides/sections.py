@@ -157,6 +157,9 @@ class Quoter:
 
     def _is_copy(self, passage: Passage) -> bool:
         """True if the wiki has most of its text from another file. What is quoted from its own is cut out."""
+        if passage.has_compose_file:
+            # Those for different databases have the same notes, and differ in their listings.
+            return False
         quoted = self._quoted.get(passage.path, set())
         untold = (block for block in self._content(passage) if block.html not in quoted)
         shingles = [each for block in untold for each in _shingles(block.html)]

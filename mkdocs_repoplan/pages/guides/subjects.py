@@ -30,10 +30,11 @@ _TOPICS = {
     r"|endpoints|authenticat\w+|authori[sz]ation|permissions|access control",
     PageKind.CONFIGURATION: r"configuration|config|environment variables?|env vars?|^(settings|options)$",
     PageKind.SYSTEM: r"deploy\w*|reverse prox\w+|(in|for) production|self-host\w+|kubernetes|scaling"
-    r"|docker images?|backups?|backing up|disaster recovery",
+    r"|docker images?",
     PageKind.DATA_MODEL: r"data(base)? (model|schema|changes|migrations)|domain model",
 }
 _TOPIC_PATTERNS = {kind: re.compile(rf"\b(?:{pattern})\b", re.I) for kind, pattern in _TOPICS.items()}
+_BACKUPS = re.compile(r"\b(backups?|backing up|disaster recovery)\b", re.I)
 _LONGEST_HEADING = 4
 """In telling words. A longer heading that holds a page's title is about something else."""
 _LONGEST_COMPOUND = 2
@@ -94,9 +95,11 @@ class Subjects:
         return [page for subject in subjects if len(subject) == longest for page in self._pages[subject]]
 
     def standard_page(self, heading: str) -> PlannedPage | None:
-        """Return the standard page on a heading's topic, if the wiki has it."""
+        """Return the standard page on a heading's topic, if the wiki has it. Backups may have their own."""
         if len(self._words(heading)) > _LONGEST_HEADING:
             return None
+        if _BACKUPS.search(heading):
+            return next(iter(self.named_by("Backups")), self._standard.get(PageKind.SYSTEM))
         kinds = (kind for kind, pattern in _TOPIC_PATTERNS.items() if pattern.search(heading))
         return next((self._standard[kind] for kind in kinds if kind in self._standard), None)
 
