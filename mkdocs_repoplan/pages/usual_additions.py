@@ -108,12 +108,8 @@ def _declared(thing: str, things: Sequence[tuple[str, Place]], context: PageCont
     files = [Sibling(path, path, (path,)) for path in dict.fromkeys(place.path for _, place in things)]
     is_file_for_each = len(files) * 2 > len(things)
     history = history_lines(context.analysis.additions.of(files), context) if is_file_for_each else ()
-    named = tuple(
-        each.path if isinstance(each, Citation) else each.text
-        for each in where
-        if isinstance(each, Citation | Code)
-    )
-    share = "all" if all(each.path.startswith(named) for _, each in things) else "most"
+    named = [each.path for each in citations_in(where)] or [folder]
+    share = Share.ALL if all(each.path.startswith(tuple(named)) for _, each in things) else Share.MOST
     sentence = context.wording.line(
         f"usual_additions.declared.{share}", thing=thing, where=where, example=cite_place(place, name)
     )

@@ -58,11 +58,11 @@ def _rows(found: Sequence[Deprecation], context: PageContext) -> list[tuple[Line
     for each in found:
         if each in aliases or not each.members:
             groups[each if each.members else (each.id, each.is_partial)].append(each)
-    rows = []
+    rows: list[tuple[Line, Line, Line]] = []
     for first, *others in groups.values():
-        name = context.wording.listed(aliases[first]) if first.members else _name(first, context)
+        names = context.wording.listed(aliases[first]) if first.members else _name(first, context)
         advice = joined([_advice(each, context) for each in (first, *others)])
-        rows.append((name, (first.since,) if first.since else (), advice))
+        rows.append((names, (first.since,) if first.since else (), advice))
     return rows
 
 
