@@ -15,6 +15,7 @@ lists:
   separator: ", "
   last_separator: " and "
   more: "{count} more"
+  some: "{items}, among others"
 
 # Sections that several kinds of page have.
 sections:
@@ -323,6 +324,8 @@ behaviour:
     unless: "unless {test}"
     and_unless: "and not {test}"
     handler: "in {test}"
+    local: "{name} is {test}"
+    locals: "Here {clauses}."
   redirect: a redirect
   states:
     heading: States
@@ -340,12 +343,14 @@ behaviour:
     readers: "The table is used in {names}."
     columns: {key: Key, target: Leads to, about: What that is}
     rest: The other keys
+    default: "Anything else leads to {code}."
   refusals:
     heading: When it refuses
     columns: {where: Where, when: When, answer: With}
   errors:
     heading: Errors
     columns: {name: Error, base: A kind of, meaning: Meaning, raisers: Raised by}
+    example: "{name}, for example {when}"
   access:
     heading: Who may do what
     setting: "The setting {name} includes {classes}."
@@ -353,6 +358,9 @@ behaviour:
       opening: "{name} decides by a request's path. The first row that matches holds."
       columns: {paths: Requests, decision: Rule}
       any: Any request
+    roles:
+      columns: {role: Role, permissions: Permissions}
+      none: None
     guards: These guards run before a route's handler.
     calls: Handlers call these checks themselves or through a helper, some only for certain requests.
     columns: {name: Check, decision: What it decides, routes: Routes}
@@ -391,7 +399,8 @@ entry_points:
   columns: {schedule: Schedule, effects: What it does}
   condition: "Only if {condition}."
   runs: "Runs {handler_and_guards}."
-  unnamed: "the code at {lines}"
+  callees: "Its code calls {names}."
+  never_queued: No code was found that queues it.
   guards: "after {names}"
   conditional_guard: "{guard} (if {condition})"
   without_guards: "without {names}"
@@ -439,7 +448,11 @@ system:
     starts: "Starts {symbol}."
     ports: {one: "Port {ports}.", other: "Ports {ports}."}
     uses: "Uses {names}."
-    also: "See also {lines}."
+    uses_with: "With {file}, it uses {names}."
+    volumes: "Mounts {volumes}."
+    comment: "The comment above it: {comment}."
+    files: "Declared in {files}."
+    apart: Containers that are declared apart, and that the application does not name as dependencies
   services:
     heading: What the code calls
     columns: {service: Service, place: Called in, entry_points: On behalf of}
@@ -474,8 +487,6 @@ data_model:
     many-to-many: "It is linked, many to many, with {names}."
   states: "The values of {field}: {values}."
   writers: "Known to be written by {names}."
-  all_writers:
-    summary: "The {count} entry points that are known to write it"
   fields:
     summary: {one: "{count} field", other: "{count} fields"}
     columns: {name: Field, type: Type, description: Meaning}
@@ -504,12 +515,16 @@ configuration:
   other_default: "{default} in {reader}"
   other_default_if: "{default} if {condition}"
   aliases: "Also set as {names}."
-  readers: "Read in {names}."
+  hidden: Has one, which is not shown
+  users: "Used by {names}."
+  test: "Tested in {test}."
+  sample: "{file} opens with this:"
 
 routes:
   incomplete: A path with … has a part that could not be read from the code, such as the prefix of its router.
   guards:
     page: "Every route runs after {names}."
+    routine: "At least half of the routes run after {names}, which the tables leave out."
     all: "These routes run after {names}."
     most: "Except where a row says otherwise, these routes run after {names}."
   resources:

@@ -132,7 +132,7 @@ def test_a_page_tells_its_states_tables_refusals_and_errors(make_repo, build_sit
         '"post" | by_post | Hand it to the post.',
         '"pdf" | print_pdf',
         "Order.place | if not lines | Empty: Order … has no lines",
-        "Empty | ShopError |  | Order.place if not lines",
+        "Empty | ShopError |  | Order.place, for example if not lines",
     } <= set(said)
     assert not any("RED" in row or "must be a list" in row for row in said)
 
@@ -239,3 +239,48 @@ def test_access_rules_of_the_whole_application(behaviour_of):
     ]
     rules = [(rule.paths, rule.decision) for rule in access.path_rules]
     assert rules == [("/open/**", "permitAll()"), ("", 'hasRole("CREW")')]
+
+
+def test_a_condition_says_what_its_variables_stand_for_and_roles_are_listed(make_repo, build_site):
+    api = """
+from fastapi import Depends, FastAPI, HTTPException
+app = FastAPI()
+ROLE_PERMISSIONS = {"clerk": ["sell", "refund"], "guest": []}
+def may_read(user, order):
+    is_shared = order.shared and user.is_active
+    if not is_shared:
+        raise HTTPException(403)
+@app.get("/order", dependencies=[Depends(may_read)])
+def show(order):
+    if order is None:
+        raise HTTPException(404, "No such order")
+"""
+    wiki = build_site(make_repo({"api.py": api}), {"pages": [{"slug": "api", "files": ["api.py"]}]}).wiki()
+    assert {"clerk | sell, refund", "guest | None"} <= set(rows(wiki["routes"]))
+    assert any("Here is_shared is order.shared and user.is_active." in row for row in rows(wiki["routes"]))
+    assert not any("No such order" in row for row in rows(wiki["api"]))
+
+
+@pytest.mark.parametrize(
+    ("path", "choice"),
+    [
+        (
+            "a.py",
+            "def pick(k):\n if k == 1: return a()\n elif k == 2: return b()\n"
+            " elif k == 3: return c()\n return own(k)",
+        ),
+        (
+            "a.py",
+            "def pick(k):\n if k == 1: a()\n elif k == 2: b()\n elif k == 3: c()\n else: own(k)\n return 1",
+        ),
+        (
+            "a.js",
+            "function pick(k) { switch (k) {\ncase 1: return a();\ncase 2: return b();\n"
+            "case 3: return c();\ndefault: return own(k);\n} }",
+        ),
+    ],
+)
+def test_a_switch_keeps_its_default(behaviour_of, path, choice):
+    function = "def {}(): ...\n" if path == "a.py" else "function {}() {{}}\n"
+    (table,) = behaviour_of({path: "".join(map(function.format, "abc")) + choice + "\n"}).tables
+    assert table.default.name == "own(k)"

@@ -94,7 +94,7 @@ def test_an_application_is_told_from_its_processes_to_its_writes(site_of):
     assert order in rows(wiki["routes"])
     assert "could not be read" in words(wiki["routes"])
     assert rows(wiki["jobs"]) == [["send_receipt", "Calls mail.example.com. Queued by place_order."]]
-    assert rows(wiki["configuration"]) == [["MAIL_TIMEOUT", "30", "Read in send_receipt."]]
+    assert rows(wiki["configuration"]) == [["MAIL_TIMEOUT", "30", "Used by send_receipt."]]
     for slug in APPLICATION_PAGES & wiki.keys():
         assert all(each.select(".repoplan-cite") for each in wiki[slug].select("tbody tr, .repoplan-arrow"))
         assert f"wiki/{slug}/index.html.md" in (site.folder / "llms.txt").read_text("utf-8")
@@ -159,3 +159,41 @@ def test_a_page_of_the_user_keeps_a_slug_that_a_standard_page_has_too(site_of):
     own = {"slug": "jobs", "title": "Receipts", "files": ["shop/tasks.py"]}
     page = site_of(SHOP, {"pages": [own]}).wiki()["jobs"]
     assert "Receipts" in words(page) and "Queued by place_order." in words(page)
+
+
+def test_a_setting_is_described_only_by_what_agrees_with_the_code(site_of):
+    sample = """\
+        # Copy this to .env and restart the shop, which reads it once.
+
+        # Seconds to wait for the bank. Defaults to 60 seconds.
+        WAIT=
+
+        # or without any login:
+        MODE=
+        """
+    code = 'import os\nos.getenv("WAIT", "120")\nos.getenv("MODE")\nos.getenv("DB_PASSWORD", "hunter2")\n'
+    page = site_of({".env.example": sample, "shop.py": code}).wiki()["configuration"]
+    assert sorted(rows(page)) == [
+        ["DB_PASSWORD", "Has one, which is not shown", ""],
+        ["MODE", "", ""],
+        ["WAIT", "120", "Seconds to wait for the bank."],
+    ]
+    assert "Copy this to .env" in words(page)
+
+
+def test_alternative_and_separate_compose_files_are_told_apart(site_of):
+    files = {
+        **SHOP,
+        "compose.mysql.yml": """
+            services:
+              web: {build: ., depends_on: [mysql]}
+              # Keeps the orders.
+              mysql: {image: mysql, volumes: ["orders:/var/lib/mysql"]}
+            """,
+        "monitoring/compose.yml": "services:\n  charts: {image: grafana}\n",
+    }
+    page = site_of(files).wiki()["system"]
+    for said in "With compose.yml, it uses db.", "With compose.mysql.yml, it uses mysql.", "Keeps the orders":
+        assert said in words(page)
+    assert "Mounts /var/lib/mysql." in words(page)
+    assert [row[0] for row in rows(page.select("details:has(table)")[0])] == ["charts"]

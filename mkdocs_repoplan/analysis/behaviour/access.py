@@ -47,6 +47,9 @@ _CHECK_WORDS = frozenset(
     {"access", "allowed", "assert", "auth", "authenticate", "authorize", "can", "check", "checks", "ensure"}
     | {"guard", "may", "permission", "permissions", "policy", "prevent", "require", "verify"}
 )
+_QUESTION_WORDS = frozenset(
+    {"is", "has", "owns", "belongs", "valid", "validate", "authorized", "authenticated"}
+)
 _ACCESS_MODULES = frozenset({"access", "authorization", "permission", "permissions", "policy", "policies"})
 _DECIDING_METHODS = ("has_permission", "has_object_permission", "canActivate")
 """A framework refuses the request if these methods of a guard's class return false."""
@@ -231,7 +234,8 @@ class _CheckFinder:
             is_wanted = _is_named_as_check(check) or len(handlers[check]) >= _MIN_HANDLERS
             if is_wanted and check.place.end - check.place.start <= _MAX_CHECK_LINES:
                 refusals, results = self._decision(check, is_asked=check in deciding)
-                if refusals or check in deciding:
+                # A getter such as `UserID` only supplies one side of a handler's own comparison.
+                if refusals or (check in deciding and _answers_yes_or_no(check)):
                     yield AccessCheck(check.name, uses.all(), False, check.id, None, refusals, results)
 
     def _decision(
@@ -296,6 +300,11 @@ def _is_in_access_module(path: str) -> bool:
 
 def _is_named_as_check(function: Declared) -> bool:
     return _is_in_access_module(function.file.path) or not _CHECK_WORDS.isdisjoint(lower_words(function.name))
+
+
+def _answers_yes_or_no(function: Declared) -> bool:
+    is_question = function.name.endswith("?") or not _QUESTION_WORDS.isdisjoint(lower_words(function.name))
+    return is_question or _is_named_as_check(function)
 
 
 def _tests_user(refusal: Refusal) -> bool:

@@ -169,7 +169,11 @@ def _through_helpers(code: SourceCode, refusals: Sequence[Refusal]) -> Iterator[
         by_owner[refusal.owner].append(refusal)
     for id, (only, *others) in by_owner.items():
         helper = code.declared(id)
-        if others or only.conditions or not (only.status or only.is_redirect) or helper is None:
+        if helper is None:
+            continue
+        # One that is named for it may check the address before it redirects.
+        redirects = only.is_redirect and helper.name.lower().endswith("redirect")
+        if others or not (redirects or (only.status and not only.conditions)):
             continue
         bodies = [helper.file.facts.bodies[each.body] for each in helper.functions() if each.body is not None]
         is_direct = any(_is_own_code(helper.file, body, only) for body in bodies)

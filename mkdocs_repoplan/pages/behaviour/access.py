@@ -8,8 +8,14 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from mkdocs_repoplan.analysis.behaviour.model import AccessCheck, AuthenticationSetting, CheckResult, PathRule
-from mkdocs_repoplan.pages.behaviour.phrases import answer, cite_in, is_readable, quoted, when
+from mkdocs_repoplan.analysis.behaviour.model import (
+    AccessCheck,
+    AuthenticationSetting,
+    CheckResult,
+    PathRule,
+    RoleGrant,
+)
+from mkdocs_repoplan.pages.behaviour.phrases import answer, cite_in, is_readable, meanings, quoted, when
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, Section, Table
@@ -33,6 +39,8 @@ def access_sections(context: PageContext) -> list[Section]:
     if access.settings:
         blocks.append(Bullets(tuple(_setting(each, context) for each in access.settings)))
     blocks += _path_rules(access.path_rules, context)
+    if access.grants:
+        blocks.append(_role_table(access.grants, context))
     # A guard that comes from a rule on paths is told there.
     told = {(rule.place.path, rule.place.end) for rule in access.path_rules}
     checks = [c for c in access.checks if any((use.place.path, use.place.end) not in told for use in c.uses)]
@@ -48,6 +56,7 @@ def access_sections(context: PageContext) -> list[Section]:
         return []
     blocks.append(wording.paragraph("behaviour.access.caveat"))
     places = [each.place for each in access.settings] + [each.place for each in access.path_rules]
+    places += [each.place for each in access.grants]
     places += [check.refusals[0].place if check.refusals else check.uses[0].place for check in checks]
     return [Section("access", wording.heading("behaviour.access.heading"), tuple(blocks), sources_of(places))]
 
@@ -77,6 +86,15 @@ def _path_rules(rules: Sequence[PathRule], context: PageContext) -> Iterator[Blo
         name = cite_in(owner, chain[0].place.through(chain[-1].place), context)
         yield wording.paragraph("behaviour.access.paths.opening", name=name)
         yield replace(make_table(wording.columns("behaviour.access.paths"), rows), is_wide=True)
+
+
+def _role_table(grants: Sequence[RoleGrant], context: PageContext) -> Table:
+    rows = []
+    for grant in grants:
+        permissions = joined([(quoted(each, grant.place),) for each in grant.permissions], ", ")
+        granted = permissions or context.wording.line("behaviour.access.roles.none")
+        rows.append(((quoted(grant.role, grant.place),), granted))
+    return make_table(context.wording.columns("behaviour.access.roles"), rows)
 
 
 def _check_table(checks: Sequence[AccessCheck], context: PageContext) -> Table:
@@ -122,6 +140,8 @@ def _refusals(check: AccessCheck, context: PageContext) -> Iterator[Line]:
         sentence = "refuses" if all(tests) else "may_refuse"
         either = joined(dict.fromkeys(tests), wording.text("behaviour.access.either"))
         yield wording.line(f"behaviour.access.{sentence}", answer=answer(alike[0], context), when=either)
+    told = [each for each in own[:_MAX_REFUSALS] if is_readable(each.conditions)]
+    yield meanings((test for each in told for test in each.local_tests), context)
     # The conditions of a function further down may hold only for its other callers, so they are left out.
     statuses = {each.status: each.place for each in reversed(check.refusals) if each.status}
     if statuses and not own:

@@ -53,6 +53,9 @@ def _blocks(table: DispatchTable, context: PageContext) -> list[Block]:
     blocks: list[Block] = [Paragraph(_opening(table, context)), make_table(titles, rows[:_MAX_OPEN_ROWS])]
     if rest := rows[_MAX_OPEN_ROWS:]:
         blocks.append(Folded(wording.text("behaviour.dispatch.rest"), (make_table(titles, rest),)))
+    if table.default:
+        default = quoted(table.default.name, table.default.place)
+        blocks.append(wording.paragraph("behaviour.dispatch.default", code=default))
     return blocks
 
 

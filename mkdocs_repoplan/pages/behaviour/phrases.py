@@ -1,9 +1,10 @@
 """Words a condition, a refusal, and the function in which something stands."""
 
 import re
+from collections.abc import Iterable
 from http import HTTPMethod, HTTPStatus
 
-from mkdocs_repoplan.analysis.behaviour.model import Conditions, Refusal
+from mkdocs_repoplan.analysis.behaviour.model import Conditions, LocalTest, Refusal
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, StepCondition
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.pages.citations import cite_place
@@ -37,6 +38,20 @@ def when(conditions: Conditions, context: PageContext) -> Line:
         line = joined([line, clause], " " if continues else ", ")
         follows_if = continues or each.kind is ConditionKind.IF
     return line
+
+
+def meanings(tests: Iterable[LocalTest], context: PageContext) -> Line:
+    """Return "Here `a` is `b == c`.", for the local variables of some conditions."""
+    wording = context.wording
+    clauses = [
+        wording.line(
+            "behaviour.conditions.local",
+            name=quoted(each.name, each.place),
+            test=quoted(each.code, each.place),
+        )
+        for each in dict.fromkeys(tests)
+    ]
+    return wording.line("behaviour.conditions.locals", clauses=joined(clauses, "; ")) if clauses else ()
 
 
 def _plain(condition: StepCondition) -> StepCondition:

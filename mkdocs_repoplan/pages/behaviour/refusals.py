@@ -12,7 +12,15 @@ from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.pages.behaviour.phrases import answer, cite_in, is_readable, name_of, route_of, when
+from mkdocs_repoplan.pages.behaviour.phrases import (
+    answer,
+    cite_in,
+    is_readable,
+    meanings,
+    name_of,
+    route_of,
+    when,
+)
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
 from mkdocs_repoplan.pages.context import PageContext
@@ -37,12 +45,17 @@ _OPAQUE_TEST = re.compile(
     r"\W*(not )?(\w*[eE]rr(or)?|ok|success|e)\W*([!=]= nil)?|except( Exception.*)?|rescue( => \w+)?"
 )
 """These say that something failed, and not what."""
+_ABSENCE_TEST = re.compile(
+    r"(not |!)?[\w$.]+( (is None|===? (nil|null|undefined))|\.(nil|blank)\?)?|.*(NotFound|DoesNotExist).*"
+)
 
 
 def refusal_sections(component: Component) -> list[Section]:
     """Return the few refusals that tell most about the rules of a page's code."""
     context = component.context
     own = [e for e in context.analysis.behaviour.refusals if e.owner in component.symbols and _is_a_rule(e)]
+    checks = {each.name for each in context.analysis.behaviour.access.checks if not each.is_guard}
+    own = [each for each in own if not _repeats_a_check(each, checks)]
     handlers = {entry.handler for entry in component.entry_points}
 
     def rank(refusal: Refusal) -> tuple[int, float]:
@@ -59,9 +72,10 @@ def refusal_sections(component: Component) -> list[Section]:
     if not chosen:
         return []
     shown = sorted(chosen.values(), key=lambda refusal: refusal.place)
-    rows = [
-        ((_place(each, context),), when(each.conditions, context), answer(each, context)) for each in shown
-    ]
+    rows = []
+    for each in shown:
+        condition = joined([when(each.conditions, context), meanings(each.local_tests, context)], ". ")
+        rows.append(((_place(each, context),), condition, answer(each, context)))
     table = replace(make_table(component.wording.columns("behaviour.refusals"), rows), is_wide=True)
     heading = component.wording.heading("behaviour.refusals.heading")
     return [Section("refusals", heading, (table,), sources_of(each.place for each in shown))]
@@ -71,8 +85,14 @@ def _place(refusal: Refusal, context: PageContext) -> Citation:
     return cite_place(refusal.place, route_of(refusal.owner, context) or name_of(refusal.owner, context))
 
 
+def _repeats_a_check(refusal: Refusal, checks: set[str]) -> bool:
+    """True for a denial on the word of a check, which the page on routes explains."""
+    is_denial = refusal.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
+    return is_denial and not checks.isdisjoint(re.findall(r"(\w+)\(", refusal.conditions[-1].text))
+
+
 def _is_a_rule(refusal: Refusal) -> bool:
-    """False for a check of a programmer's arguments, and for a failure that is only passed on."""
+    """False for a check of a programmer's arguments, a failure that is passed on, and a plain 404."""
     if refusal.is_redirect or not is_readable(refusal.conditions):
         return False
     if (refusal.status or 0) >= HTTPStatus.INTERNAL_SERVER_ERROR or _PROGRAMMERS_MISTAKE.fullmatch(
@@ -83,6 +103,8 @@ def _is_a_rule(refusal: Refusal) -> bool:
     if sum(len(each.text) for each in refusal.conditions) > _LONGEST_CONDITIONS:
         return False
     if _TYPE_TEST.search(test) or _OPAQUE_TEST.fullmatch(test):
+        return False
+    if refusal.status == HTTPStatus.NOT_FOUND and _ABSENCE_TEST.fullmatch(test) and not refusal.local_tests:
         return False
     return bool(refusal.message or refusal.status or refusal.error_id)
 
@@ -143,12 +165,15 @@ def _error_classes(component: Component) -> list[Symbol]:
 
 
 def _raisers(refusals: Sequence[Refusal], component: Component) -> Line:
-    """List the most important functions that raise an error. Of a single place, say when."""
+    """List the most important functions that raise an error. Of a single place, say when.
+
+    That is only an example, as an error may also be stored or handed on, and raised from there.
+    """
     context = component.context
     firsts = {each.owner: each for each in reversed(refusals)}
     owners = sorted(firsts, key=lambda id: (-context.importance.scores.get(id, 0), id))
     names = [(cite_in(id, firsts[id].place, context),) for id in owners[:_MAX_RAISERS]]
-    if len(refusals) == 1:
-        return joined([*names, when(refusals[0].conditions, context)])
+    if len(refusals) == 1 and (condition := when(refusals[0].conditions, context)):
+        return context.wording.line("behaviour.errors.example", name=names[0], when=condition)
     others = [context.wording.line("behaviour.states.others")] if len(owners) > _MAX_RAISERS else []
     return joined([*names, *others], "; ")

@@ -10,7 +10,8 @@ from mkdocs_repoplan.pages.sections import doc_paragraph
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 from mkdocs_repoplan.pages.system.entities import describe_relations
 from mkdocs_repoplan.pages.system.entity_diagram import entity_diagram
-from mkdocs_repoplan.pages.system.entry_points import common_guards, entry_point_table, list_guards
+from mkdocs_repoplan.pages.system.entry_points import entry_point_table
+from mkdocs_repoplan.pages.system.guards import shared_guards
 from mkdocs_repoplan.pages.system.settings import settings_table
 from mkdocs_repoplan.planning.model import PageKind
 from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryKind, EntryPoint
@@ -19,8 +20,6 @@ _MAX_ENTITIES = 12
 _MAX_FIELDS = 16
 _MAX_ENTRY_POINTS = 15
 _MAX_SETTINGS = 15
-_USUAL_SHARE = 0.75
-"""A guard that so many of the routes have is stated once, and the rows tell the exceptions."""
 
 
 def data(component: Component, described: Symbol | None) -> list[Section]:
@@ -72,13 +71,8 @@ def ways_in(component: Component) -> list[Section]:
     if not entries:
         return []
     routes = [entry for entry in entries if entry.kind is EntryKind.ROUTE]
-    usual = common_guards(routes, _USUAL_SHARE)
-    blocks: list[Block] = []
-    if usual:
-        sentence = "all" if usual.keys() == common_guards(routes).keys() else "most"
-        blocks.append(
-            wording.paragraph(f"routes.guards.{sentence}", names=list_guards(usual.values(), context))
-        )
+    paragraphs, usual = shared_guards(routes, context)
+    blocks: list[Block] = [*paragraphs]
 
     def tables(entries: Sequence[EntryPoint]) -> list[Block]:
         found: list[Block] = []

@@ -61,10 +61,10 @@ def first_paragraph(help: str) -> Line:
 
 
 def first_few(items: Sequence[Inline | Line], limit: int, context: PageContext) -> Line:
-    """List up to `limit` items, and count the rest. One more is named, as counting it saves no room."""
+    """List up to `limit` items, and say if there are others. Just one more is named too."""
     if len(items) <= limit + 1:
         return context.wording.listed(items)
-    return context.wording.listed(items[:limit], len(items) - limit)
+    return context.wording.line("lists.some", items=context.wording.listed(items[:limit]))
 
 
 def joined(lines: Iterable[Line], separator: str = " ") -> Line:

@@ -16,23 +16,29 @@ _TOLD = (
     EffectKind.SUBPROCESS,
     EffectKind.FILE,
 )
-_MAX_TARGETS = 6
-_MAX_READS = 3
+_MAX_TARGETS = 12
+_MAX_READS = 5
+"""More do not show what an entry point is about, and a few of them would be a guess."""
 
 
 def describe_effects(effects: Iterable[Effect], context: PageContext) -> Line:
     """Return a sentence for each kind of effect. Reads are told only of an entry point that writes nothing.
 
     What is done nearest to the handler comes first, as that is most likely what the entry point is for.
+    What an access check reads is left out.
     """
+    checks = {check.id for check in context.analysis.behaviour.access.checks}
     by_kind: dict[EffectKind, dict[str, Effect]] = {kind: {} for kind in EffectKind}
     for effect in sorted(effects, key=lambda effect: (len(effect.chain), effect.target)):
-        by_kind[effect.kind].setdefault(effect.target, effect)
+        if effect.kind is not EffectKind.READ or checks.isdisjoint(call.name for call in effect.chain):
+            by_kind[effect.kind].setdefault(effect.target, effect)
+    if len(by_kind[EffectKind.READ]) > _MAX_READS:
+        by_kind[EffectKind.READ].clear()
     sentences = []
     for kind in _TOLD if by_kind[EffectKind.WRITE] else (EffectKind.READ, *_TOLD):
         named = [cite_place(effect.place, target) for target, effect in by_kind[kind].items() if target]
         if named:
-            names = first_few(named, _MAX_READS if kind is EffectKind.READ else _MAX_TARGETS, context)
+            names = first_few(named, _MAX_TARGETS, context)
             sentences.append(context.wording.line(f"entry_points.effects.{kind}.named", names=names))
         if unnamed := by_kind[kind].get(""):
             lines = cite_within(unnamed.place, context)

@@ -71,9 +71,6 @@ def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: Pa
         blocks.append(
             wording.paragraph("data_model.writers", names=first_few(writers, _MAX_WRITERS, context))
         )
-    if len(writers) > _MAX_WRITERS + 1:
-        summary = wording.text("data_model.all_writers.summary", count=len(writers))
-        blocks.append(Folded(summary, (Bullets(tuple((writer,) for writer in writers)),)))
     if entity.fields:
         rows = [_field_row(field, entity, context) for field in entity.fields]
         table = make_table(wording.columns("data_model.fields"), rows)

@@ -1,20 +1,31 @@
 """A table of routes, jobs or events: what starts each, what it runs, and what that does."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from http import HTTPMethod
 
 from msgspec import structs
 
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Code, Line, Table
 from mkdocs_repoplan.pages.sections import first_sentence, make_table, summarise
 from mkdocs_repoplan.pages.system.cells import code_cell, first_few, joined, symbol_cell, symbol_name
 from mkdocs_repoplan.pages.system.effects import describe_effects
-from mkdocs_repoplan.system.model import EntryPoint, Guard
+from mkdocs_repoplan.pages.system.guards import list_guards, routine_guards
+from mkdocs_repoplan.repo.model import source_lines
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint
 
 _MAX_CALLERS = 3
+_MAX_CALLEES = 4
+_ROUTE_IN_DOC = re.compile(r"\A\s*(swagger:.*|(\{@code |`)?(GET|POST|PUT|PATCH|DELETE) +/\S*( *[-:] )?)\s*")
+"""Opens a handler's documentation, and only repeats its route."""
+_FILLER_WORDS = frozenset({"a", "an", "the", "handle", "handler", "route", "endpoint", "view", "for"})
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 """In the order in which a resource is usually explained."""
 
@@ -29,38 +40,17 @@ def entry_point_table(
     methods: dict[EntryPoint, list[str]] = defaultdict(list)
     for entry in sorted(entries, key=_reading_order):
         methods[structs.replace(entry, method=None)].append(entry.method or "")
+    routine = routine_guards(context)
     rows = [
         (
             _trigger(entry, ", ".join(filter(None, methods[entry])), context),
             code_cell(entry.schedule, entry.place),
-            _behaviour(entry, stated_guards, context),
+            _behaviour(entry, stated_guards, routine, context),
         )
         for entry in methods
     ]
     first_title = context.wording.text(f"entry_points.kinds.{entries[0].kind}")
     return replace(make_table((first_title, *context.wording.columns("entry_points")), rows), is_wide=True)
-
-
-def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, Guard]:
-    """Return by name the guards that at least this share of several entry points have."""
-    guards: dict[str, Guard] = {}
-    counts = Counter[str]()
-    for entry in entries:
-        counts.update({guard.name for guard in entry.guards})
-        for guard in entry.guards:
-            guards.setdefault(guard.name, guard)
-    return {name: guard for name, guard in guards.items() if counts[name] >= max(2, share * len(entries))}
-
-
-def list_guards(guards: Iterable[Guard], context: PageContext) -> Line:
-    """List guards in the order in which they run. Each cites where it is attached."""
-    cited: dict[str, Line] = {}
-    for guard in guards:
-        line: Line = (cite_place(guard.place, guard.name),)
-        if condition := code_cell(guard.condition, guard.place):
-            line = context.wording.line("entry_points.conditional_guard", guard=line, condition=condition)
-        cited.setdefault(guard.name, line)
-    return context.wording.listed(cited.values())
 
 
 def describe_callers(entry: EntryPoint, context: PageContext) -> Line:
@@ -90,11 +80,13 @@ def _trigger(entry: EntryPoint, methods: str, context: PageContext) -> Line:
     return joined([(methods,) if methods else (), name, describe_condition(entry, context)])
 
 
-def _handling(entry: EntryPoint, stated_guards: Collection[str], context: PageContext) -> Line:
+def _handling(
+    entry: EntryPoint, stated_guards: Collection[str], routine: Collection[str], context: PageContext
+) -> Line:
     """Return a sentence with the handler, and the guards that set it apart."""
     wording = context.wording
     phrases = [_handler(entry, context)]
-    if own := [guard for guard in entry.guards if guard.name not in stated_guards]:
+    if own := [guard for guard in entry.guards if guard.name not in (*stated_guards, *routine)]:
         phrases.append(wording.line("entry_points.guards", names=list_guards(own, context)))
     present = {guard.name for guard in entry.guards}
     if lacking := [Code(name) for name in stated_guards if name not in present]:
@@ -107,18 +99,63 @@ def _handler(entry: EntryPoint, context: PageContext) -> Line:
     """Cite the code that runs, unless the entry point's own name and citation say as much."""
     symbol = context.graph.symbols.get(entry.handler or entry.handler_class or "")
     if symbol is None:
-        lines = entry.body and cite_place(entry.body)
-        return context.wording.line("entry_points.unnamed", lines=lines) if lines else ()
+        return ()
+    if entry.kind is EntryKind.JOB and symbol.qualname.endswith(entry.name):
+        return ()
     place = entry.place
     is_declared_there = symbol.path == place.path and symbol.start <= place.end and place.start <= symbol.end
-    return () if is_declared_there and entry.name in symbol.qualname else symbol_cell(symbol.id, context)
+    is_named_so = entry.kind is not EntryKind.EVENT and entry.name in symbol.qualname
+    if is_declared_there and (is_named_so or symbol.name in HTTPMethod.__members__):
+        return ()
+    return symbol_cell(symbol.id, context)
 
 
-def _behaviour(entry: EntryPoint, stated_guards: Collection[str], context: PageContext) -> Line:
+def _summary(entry: EntryPoint, handler: Symbol | None, context: PageContext) -> Line:
+    """Return the authors' first sentence on an entry point or its handler, without a repeat of the route."""
+    if entry.description and not _only_names(entry.description, entry):
+        return first_sentence(entry.description, entry.place.path)
+    if not handler or not summarise(handler, context):
+        return ()
+    doc = _ROUTE_IN_DOC.sub("", handler.doc)
+    if doc != handler.doc:
+        doc = doc[:1].upper() + doc[1:]
+    if not doc[:1].strip("@-") or _only_names(doc, entry):
+        return ()
+    return first_sentence(doc, handler.path, context.inventory.files[handler.path].language)
+
+
+def _only_names(text: str, entry: EntryPoint) -> bool:
+    """True for a text such as `Get orders` on `GET /orders`."""
+    return set(lower_words(text)) - _FILLER_WORDS <= set(lower_words(entry.label))
+
+
+def _callees(entry: EntryPoint, context: PageContext) -> Line:
+    """Name the repository's functions that a handler calls, other than its decorators."""
+    graph, body = context.graph, entry.body
+    owner = graph.symbol_at(body.path, body.start).id if body else entry.handler
+    if owner is None or owner not in graph.symbols:
+        return ()
+    lines = source_lines(context.inventory, graph.symbols[owner].path)
+    called: dict[str, Line] = {}
+    for edge in graph.outgoing(owner, Relation.CALLS):
+        is_inside = body is None or body.start <= edge.line <= body.end
+        line = "".join(lines[edge.line - 1 : edge.line]).lstrip()
+        if is_inside and graph.symbols[edge.target].kind in CALLABLES and not line.startswith("@"):
+            called[edge.target] = symbol_cell(edge.target, context)
+    names = first_few(list(called.values()), _MAX_CALLEES, context)
+    return context.wording.line("entry_points.callees", names=names) if names else ()
+
+
+def _behaviour(
+    entry: EntryPoint, stated_guards: Collection[str], routine: Collection[str], context: PageContext
+) -> Line:
     """Return the authors' word on an entry point or its handler, what it does and how, and what starts it."""
     handler = context.graph.symbols.get(entry.handler or "")
-    summary = first_sentence(entry.description, entry.place.path) or summarise(handler, context)
-    effects = describe_effects(entry.effects, context)
-    return joined(
-        [summary, effects, _handling(entry, stated_guards, context), describe_callers(entry, context)]
-    )
+    summary = _summary(entry, handler, context)
+    work = joined([summary, describe_effects(entry.effects, context)])
+    if entry.kind is not EntryKind.ROUTE and (not work or entry.body):
+        work = joined([work, _callees(entry, context)])
+    said = joined([work, _handling(entry, stated_guards, routine, context), describe_callers(entry, context)])
+    if not said and entry.kind is EntryKind.JOB and not entry.schedule:
+        return context.wording.line("entry_points.never_queued")
+    return said

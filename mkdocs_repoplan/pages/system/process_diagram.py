@@ -4,6 +4,7 @@ Which process makes a given call cannot be told from the code. So the processes 
 repository's code, and the calls leave from there.
 """
 
+import posixpath
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,7 +13,7 @@ from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
 from mkdocs_repoplan.pages.system.cells import symbol_name
-from mkdocs_repoplan.system.model import EffectKind, EntryKind, Place, Process, System
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, Place, Process, System
 
 _CODE = "code"
 _DATABASE = "database"
@@ -57,7 +58,7 @@ def process_diagram(
             Box(_CODE, context.wording.text("system.diagram.code"), arrows[0].proof, _counts(context))
         )
     uses = [
-        Arrow(_key(process.name), _key(used.name), "", cite_place(used.place))
+        Arrow(_key(process.name), _key(used.name), _file_label(process, used), cite_place(used.place))
         for process in shown.values()
         for used in process.uses
         if used.name in shown
@@ -68,6 +69,11 @@ def process_diagram(
         return None
     omitted = context.wording.text("system.diagram.omitted", count=left_out) if left_out else ""
     return Diagram(context.wording.text("system.diagram.title"), tuple(boxes), tuple(arrows), omitted)
+
+
+def _file_label(process: Process, used: Cited) -> str:
+    """Name the file that states a dependency, where several do, as these may be alternatives."""
+    return posixpath.basename(used.place.path) if len({each.place.path for each in process.uses}) > 1 else ""
 
 
 def _key(process_name: str) -> str:

@@ -1,21 +1,39 @@
 """A table of settings: the name that an operator types, its default, and the authors' description."""
 
+import re
 from collections.abc import Iterable
 
+from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Code, Line, Table
+from mkdocs_repoplan.pages.model import Code, Line, PageLink, Table
 from mkdocs_repoplan.pages.sections import make_table, opening_paragraph
 from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few, joined
+from mkdocs_repoplan.planning.model import PageKind
+from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import Place, Setting, SettingRead
 
-_MAX_READERS = 3
+_MAX_USERS = 3
+_FRAGMENT = re.compile(r"(or|and|but|else)\b|[a-z][^.]*:$")
+"""A comment that only continues the one before it."""
+_STATED_DEFAULT = re.compile(
+    r" ?\([Dd]efault(s to| is|:)[^()]*\)"
+    r"|(^|(?<=\.) )(The d|It d|D)efault(s to| value is| is|:) .*?(\.(?= |$)|$)"
+)
+_IF_LINE = re.compile(r"(?:\} )?(?:else if|elif|elsif|if) (?:\((.*)\) \{|(.*?)(?::| \{))")
+_OPERATOR = re.compile(r" (and|or|in|&&|\|\||[=!]==?|[<>]=?) ")
 
 
-def settings_table(settings: Iterable[Setting], context: PageContext) -> Table:
-    """Return a row for each setting."""
+def settings_table(
+    settings: Iterable[Setting], context: PageContext, *, with_features: bool = False
+) -> Table:
+    """Return a row for each setting. `with_features` links an undescribed one to the pages that use it."""
     rows = [
-        ((cite_place(each.place, each.name),), _default(each, context), _meaning(each, context))
+        (
+            (cite_place(each.place, each.name),),
+            _default(each, context),
+            _meaning(each, context, with_features=with_features),
+        )
         for each in settings
     ]
     return make_table(context.wording.columns("configuration"), rows)
@@ -26,6 +44,8 @@ def _default(setting: Setting, context: PageContext) -> Line:
     wording = context.wording
     if setting.required:
         phrases = [wording.line("configuration.required")]
+    elif setting.hides_default:
+        phrases = [wording.line("configuration.hidden")]
     else:
         phrases = [_value(setting.default, setting.place, context)]
     by_default: dict[str | None, list[SettingRead]] = {}
@@ -57,24 +77,66 @@ def _value(default: str | None, place: Place, context: PageContext) -> Line:
     return context.wording.line("configuration.empty") if default == "" else code_cell(default, place)
 
 
-def _meaning(setting: Setting, context: PageContext) -> Line:
-    """Return the authors' description or, failing that, the code that reads the setting."""
+def _meaning(setting: Setting, context: PageContext, *, with_features: bool) -> Line:
+    """Return the authors' description or, failing that, what uses the setting."""
     wording = context.wording
-    phrases = [opening_paragraph(setting.description, (setting.description_place or setting.place).path)]
+    description = _description(setting)
+    phrases = [opening_paragraph(description, (setting.description_place or setting.place).path)]
+    if not description:
+        users = [*_entry_points(setting, context), *(_features(setting, context) if with_features else ())]
+        if users:
+            phrases.append(wording.line("configuration.users", names=first_few(users, _MAX_USERS, context)))
+        phrases.append(_test(setting, context))
     if setting.aliases:
         phrases.append(
             wording.line("configuration.aliases", names=wording.listed(map(Code, setting.aliases)))
         )
-    if not setting.description and (readers := _readers(setting, context)):
-        phrases.append(wording.line("configuration.readers", names=first_few(readers, _MAX_READERS, context)))
     return joined(phrases)
 
 
-def _readers(setting: Setting, context: PageContext) -> list[Citation]:
-    """Return the code that reads a setting. A configuration file or a settings class only declares it."""
-    readers: dict[str, Citation] = {}
-    for place in setting.place, *(read.place for read in setting.other_reads):
-        cited = cite_within(place, context)
-        if place.path in context.graph.symbols and cited.label != setting.owner:
-            readers.setdefault(cited.label, cited)
-    return list(readers.values())
+def _description(setting: Setting) -> str:
+    """Return the description, unless it is a fragment, without what it says of another default."""
+    if _FRAGMENT.match(setting.description):
+        return ""
+    default = setting.default
+    if not default or "(" in default:  # A computed default may well be what the authors say.
+        return setting.description
+    same = re.compile(rf"(?<![\w.]){re.escape(default)}(?!\w)", re.I)
+    return _STATED_DEFAULT.sub(
+        lambda said: said[0] if same.search(said[0]) else "", setting.description
+    ).strip()
+
+
+def _places(setting: Setting) -> list[Place]:
+    return [setting.place, *(read.place for read in setting.other_reads)]
+
+
+def _entry_points(setting: Setting, context: PageContext) -> list[Line]:
+    """Return the routes, jobs and commands whose own handlers read a setting."""
+    graph = context.graph
+    places = [place for place in _places(setting) if place.path in graph.symbols]
+    readers = {graph.symbol_at(place.path, place.start).id: place for place in places}
+    cited: dict[str, Line] = {}
+    for entry in context.analysis.system.entry_points:
+        if entry.handler in readers:
+            cited[entry.label] = (cite_place(readers[entry.handler], entry.label),)
+    return list(cited.values())
+
+
+def _features(setting: Setting, context: PageContext) -> list[Line]:
+    """Return the features that use a setting. One whose file only declares it does not count."""
+    pages = dict.fromkeys(context.homes.readers(setting))
+    graph, place = context.graph, setting.place
+    if place.path in graph.symbols and graph.symbol_at(place.path, place.start).kind not in CALLABLES:
+        pages.pop(context.homes.of_place(place), None)
+    return [(PageLink(page.slug, page.title),) for page in pages if page and page.kind is PageKind.FEATURE]
+
+
+def _test(setting: Setting, context: PageContext) -> Line:
+    """Quote the first `if` on one line that compares a setting, or joins it with something else."""
+    for place in _places(setting):
+        lines = source_lines(context.inventory, place.path)[place.start - 1 : place.start]
+        test = _IF_LINE.fullmatch(lines[0].strip()) if lines else None
+        if test and _OPERATOR.search(code := test[1] or test[2]):
+            return context.wording.line("configuration.test", test=code_cell(code, place))
+    return ()

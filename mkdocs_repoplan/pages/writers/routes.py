@@ -9,14 +9,13 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Citation, Heading, Line, PageLink, Paragraph, Section, Table
 from mkdocs_repoplan.pages.sections import make_table, summarise
 from mkdocs_repoplan.pages.system.cells import sources_of
-from mkdocs_repoplan.pages.system.entry_points import common_guards, entry_point_table, list_guards
+from mkdocs_repoplan.pages.system.entry_points import entry_point_table
 from mkdocs_repoplan.pages.system.gaps import gap_notice
 from mkdocs_repoplan.pages.system.groups import PrefixGroup, by_resource
+from mkdocs_repoplan.pages.system.guards import common_guards, list_guards, routine_guards, shared_guards
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint
 
-_USUAL_SHARE = 0.75
-"""A guard that so many of a resource's routes have is stated once, and the rows tell the exceptions."""
 _FEW_RESOURCES = 4
 """So many need no table to find one's way among them."""
 _MAIN_ENTITIES = 3
@@ -32,6 +31,10 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     if everywhere:
         names = list_guards(everywhere.values(), context)
         opening.append(context.wording.paragraph("routes.guards.page", names=names))
+    if routine := [guard for name, guard in routine_guards(context).items() if name not in everywhere]:
+        opening.append(
+            context.wording.paragraph("routes.guards.routine", names=list_guards(routine, context))
+        )
     if len(resources) > _FEW_RESOURCES:
         opening.append(_guide(page, resources, context))
     sections = gap_notice([EntryKind.ROUTE], (route.place for route in routes), context)
@@ -92,10 +95,8 @@ def _resource(
     is_shared = len(classes) == 1 and classes.isdisjoint(route.handler for route in routes)
     if is_shared and (about := summarise(context.graph.symbols.get(classes.pop() or ""), context)):
         yield Paragraph(about)
-    usual = common_guards(routes, _USUAL_SHARE)
-    if own := [guard for name, guard in usual.items() if name not in everywhere]:
-        sentence = "all" if usual.keys() == common_guards(routes).keys() else "most"
-        yield wording.paragraph(f"routes.guards.{sentence}", names=list_guards(own, context))
-    yield entry_point_table(routes, context, dict.fromkeys([*everywhere, *usual]))
+    paragraphs, usual = shared_guards(routes, context, everywhere)
+    yield from paragraphs
+    yield entry_point_table(routes, context, [*everywhere, *usual])
     if not all(route.complete for route in routes):
         yield wording.paragraph("routes.incomplete")

@@ -1,11 +1,14 @@
 """The page on what runs, and what it talks to."""
 
+import posixpath
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.services import OutsideService, find_services
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Code, Line, Section
+from mkdocs_repoplan.pages.model import Block, Citation, Code, Folded, Line, Section, Table
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 from mkdocs_repoplan.pages.system.cells import (
     cite_within,
@@ -18,10 +21,13 @@ from mkdocs_repoplan.pages.system.cells import (
 from mkdocs_repoplan.pages.system.gaps import gap_notice
 from mkdocs_repoplan.pages.system.process_diagram import by_importance, process_diagram
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.system.model import Process
+from mkdocs_repoplan.repo.model import source_lines
+from mkdocs_repoplan.system.model import Place, Process
 
 _MAX_NAMES = 4
-_MAX_FILES = 2
+_MAX_FILES = 3
+_PROSE_COMMENT = re.compile(r"\s*# ?(?![\w-]+: )\w\S*( \S+)+\s*")
+"""Neither a ruler, nor a line that is commented out."""
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -41,13 +47,57 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
 
 
 def _processes(processes: Sequence[Process], context: PageContext) -> Section:
+    wording = context.wording
+    apart = _declared_apart(processes)
+    blocks: list[Block] = [_process_table([each for each in processes if each not in apart], context)]
+    if apart:
+        blocks.append(Folded(wording.text("system.processes.apart"), (_process_table(apart, context),)))
+    sources = sources_of(place for each in processes for place in _places(each))
+    return Section("processes", wording.heading("system.processes.heading"), tuple(blocks), sources)
+
+
+def _places(process: Process) -> tuple[Place, ...]:
+    return process.place, *process.other_places
+
+
+def _declared_apart(processes: Sequence[Process]) -> list[Process]:
+    """Return the containers, such as monitoring, that share no file or link with the application."""
+    linked = [each for each in processes if each.starts or not each.image]
+    if not any(each.starts for each in linked):
+        return []
+    for process in linked:
+        files = {place.path for place in _places(process)}
+        for other in processes:
+            is_used = any(used.name == other.name for used in process.uses)
+            if other not in linked and (is_used or any(place.path in files for place in _places(other))):
+                linked.append(other)
+    return [each for each in processes if each not in linked]
+
+
+def _process_table(processes: Sequence[Process], context: PageContext) -> Table:
     rows = [
         ((cite_place(each.place, each.name),), _what_it_runs(each, context), _network(each, context))
         for each in processes
     ]
-    table = make_table(context.wording.columns("system.processes"), rows)
-    sources = sources_of(place for each in processes for place in (each.place, *each.other_places))
-    return Section("processes", context.wording.heading("system.processes.heading"), (table,), sources)
+    return make_table(context.wording.columns("system.processes"), rows)
+
+
+def _comment(place: Place, context: PageContext) -> Line:
+    """Return the comment above a process. In a Procfile, one comment may stand above several lines."""
+    above = source_lines(context.inventory, place.path)[: place.start - 1]
+    is_procfile = posixpath.basename(place.path).startswith("Procfile")
+    while is_procfile and above and above[-1][:1].isalpha():
+        above.pop()
+    end = len(above)
+    while above and _PROSE_COMMENT.fullmatch(above[-1]):
+        above.pop()
+    if len(above) == end:
+        return ()
+    lines = Place(place.path, len(above) + 1, end)
+    text = " ".join(
+        line.strip("# \t") for line in source_lines(context.inventory, place.path)[len(above) : end]
+    )
+    return context.wording.line("system.processes.comment", comment=Code(text, cite_place(lines)))
 
 
 def _what_it_runs(process: Process, context: PageContext) -> Line:
@@ -63,10 +113,10 @@ def _what_it_runs(process: Process, context: PageContext) -> Line:
         phrases.append(wording.line("system.processes.command", command=command))
     if symbol := symbol_cell(process.starts, context):
         phrases.append(wording.line("system.processes.starts", symbol=symbol))
-    further = [*([process.runs.place] if process.runs else []), *process.other_places]
-    if files := {place.path: cite_place(place, place.path) for place in further}:
-        lines = first_few(list(files.values()), _MAX_FILES, context)
-        phrases.append(wording.line("system.processes.also", lines=lines))
+    phrases.append(_comment(process.place, context))
+    files = {place.path: cite_place(place, place.path) for place in _places(process)}
+    lines = first_few(list(files.values()), _MAX_FILES, context)
+    phrases.append(wording.line("system.processes.files", files=lines))
     return joined(phrases)
 
 
@@ -76,9 +126,17 @@ def _network(process: Process, context: PageContext) -> Line:
     if process.ports:
         ports = wording.listed(map(Code, process.ports))
         phrases.append(wording.line("system.processes.ports", count=len(process.ports), ports=ports))
-    if process.uses:
-        names = wording.listed(cite_place(used.place, used.name) for used in process.uses)
-        phrases.append(wording.line("system.processes.uses", names=names))
+    if process.volumes:
+        volumes = wording.listed(cite_place(each.place, each.name) for each in process.volumes)
+        phrases.append(wording.line("system.processes.volumes", volumes=volumes))
+    by_file: dict[str, list[Citation]] = defaultdict(list)
+    for used in process.uses:
+        by_file[used.place.path].append(cite_place(used.place, used.name))
+    # Several files may be alternatives, such as one for each kind of database.
+    sentence = "uses_with" if len(by_file) > 1 else "uses"
+    for path, names in by_file.items():
+        file = Code(posixpath.basename(path))
+        phrases.append(wording.line(f"system.processes.{sentence}", names=wording.listed(names), file=file))
     return joined(phrases)
 
 
