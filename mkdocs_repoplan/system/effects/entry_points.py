@@ -21,11 +21,14 @@ from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoin
 from mkdocs_repoplan.system.routes.handlers import contains
 from mkdocs_repoplan.system.rules import Framework
 
-MAX_WORK = 150_000
+MAX_WORK = 130_000
 """The expressions that are evaluated for a whole repository. They take less than ten seconds."""
-MIN_WORK = 60_000
-WORK_PER_ENTRY = 1_000
-"""A repository with few entry points gets only `MIN_WORK`, and this much for each of them."""
+MIN_WORK = 8_000
+WORK_PER_ENTRY = 400
+"""A repository with few entry points gets only `MIN_WORK`, and this much for each of them.
+
+Web applications were measured to need between 100 and 250 on average.
+"""
 MAX_ROUNDS = 8
 
 
