@@ -152,16 +152,21 @@ def test_a_wrapper_that_overwrites_a_field_leaves_its_first_value_as_the_default
     code = """
         package main
         import "os"
-        type Dock struct { Zone string }
+        type Dock struct { Zone string; Tides []string }
+        func readList(target *[]string, name string) { *target = split(os.Getenv(name)) }
         func read(target *string, name string) {
             if value, ok := os.LookupEnv(name); ok { *target = value }
         }
         func main() {
-            dock := &Dock{Zone: "north"}
+            dock := &Dock{Zone: "north", Tides: []string{"ebb"}}
+            readList(&dock.Tides, "TIDES")
             read(&dock.Zone, "ZONE")
         }
         """
-    assert defaults(settings_of({"go.mod": "module dock", "main.go": code})) == {"ZONE": "north"}
+    assert defaults(settings_of({"go.mod": "module dock", "main.go": code})) == {
+        "ZONE": "north",
+        "TIDES": '[]string{"ebb"}',
+    }
 
 
 def test_a_parser_of_the_whole_environment_has_the_keys_of_its_table(settings_of):
@@ -278,7 +283,7 @@ def test_each_profile_keeps_its_value_and_production_overrides_the_fallback(sett
         "application-prod.yml": "dock: {size: 5, url: there}",
     }
     settings = settings_of(files)
-    assert defaults(settings) == {"dock.size": None, "dock.tide": "1", "dock.url": None}
+    assert defaults(settings) == {"dock.size": "5", "dock.tide": "1", "dock.url": None}
     assert [(each.default, each.condition, each.place.path) for each in settings["dock.url"].other_reads] == [
         ("here", "profile is dev", "application-dev.yml"),
         ("there", "profile is prod", "application-prod.yml"),

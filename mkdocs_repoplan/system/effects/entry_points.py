@@ -27,7 +27,7 @@ MIN_WORK = 8_000
 WORK_PER_ENTRY = 400
 """A repository with few entry points gets only `MIN_WORK`, and this much for each of them.
 
-Web applications were measured to need between 100 and 250 on average.
+Web applications were measured to need up to 280 for each, on average.
 """
 MAX_ROUNDS = 8
 

@@ -61,8 +61,12 @@ def _deciding(readings: list[Reading]) -> Reading | None:
     """Return the reading that has the real default, unless there is none or those that count disagree."""
     is_read_by_program = readings[0].authority < Authority.DEPLOYMENT
     last = Authority.CODE if is_read_by_program else Authority.DEPLOYMENT
-    if any(each.authority is Authority.MENTION and each.condition in IN_PRODUCTION for each in readings):
-        last = Authority.PROPERTY_FILE  # A deployed program never falls back on what its code says.
+    profiles = [each for each in readings if each.authority is Authority.MENTION and each.condition]
+    is_set_by_file = readings[0].authority is Authority.PROPERTY_FILE
+    if not is_set_by_file and any(each.condition in IN_PRODUCTION for each in profiles):
+        # A deployed program never falls back on what its code says. Several profiles may agree, though.
+        conditions, values = {each.condition for each in profiles}, {each.default for each in profiles}
+        return profiles[0] if len(conditions) > 1 and len(values) == 1 and all(values) else None
     for authority in (each for each in Authority if each <= last):
         peers = [each for each in readings if each.authority is authority]
         counting = [each for each in peers if not each.condition] or peers

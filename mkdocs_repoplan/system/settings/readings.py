@@ -30,7 +30,7 @@ class Authority(IntEnum):
     DEPLOYMENT = auto()
     """One way to start the program. It counts only for what the program does not read itself."""
     MENTION = auto()
-    """A profile or a sample file, whose value is never the default."""
+    """A profile or a sample file, whose value alone is never the default."""
 
 
 class Reading(Struct, frozen=True):
