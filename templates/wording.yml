@@ -79,6 +79,9 @@ development:
     runs: "Runs {command}"
     used_by_ci: As CI does it.
     standard: The tool's standard command.
+  built_first:
+    heading: What to build first
+    text: "CI runs {builds} before {test}, so a fresh checkout may need that before it runs or passes its tests."
   tests:
     heading: Where the tests live
     columns: {place: Place, sample: A typical one}
@@ -86,6 +89,7 @@ development:
   ci:
     heading: Continuous integration
     columns: {workflow: Workflow, triggers: Started by, commands: Its main commands}
+    unread: See the file.
     triggers:
       push: a push
       tag: a pushed tag
@@ -112,8 +116,9 @@ overview:
       database: which it has database drivers
       service: which it has clients
       server: serving the application
-    library: "{name}, used in {users}."
-    widely_used_library: "{name}, used in {users} among others."
+    libraries: "The packages that its code uses most: {names}."
+    other_libraries: "The other packages that its code uses most: {names}."
+    no_dependencies: "{file} declares no dependencies that are needed at run time."
   running:
     heading: What runs
     scheduled: "On a schedule: {names}."
@@ -122,6 +127,7 @@ overview:
     job: "{name} ({schedule})"
     queued: "In the background: {names}."
     queued_some: "In the background: jobs such as {names}."
+    no_jobs: No background job or schedule was found in the code.
     more: "The details are in {pages}."
   features:
     heading: The main features in the code
@@ -129,8 +135,7 @@ overview:
   flows: The main flows
   concepts:
     heading: The central ideas
-    columns: {name: Name, description: What it is, page: Explained in}
-    methods: {one: "Key method: {names}.", other: "Key methods: {names}."}
+    columns: {name: Name, description: What it is, methods: Main methods, page: Explained in}
     related: "See also {name}: {sentence}"
   packages:
     heading: Packages
@@ -147,14 +152,23 @@ overview:
 
 # What the overview and the architecture page say of a definition or a page, beside the authors' words.
 descriptions:
-  returned_by: "Returned by {names}."
+  flow_starts: "The main flow starts at {name}: see {flow}."
+  flow_passes: "The main flow runs through {name}."
+  method: "Its {name}: {sentence}"
+  fields: "Holds {names}."
+  first_fields: "Holds {names}, among other fields."
   stores: "Stores {names}."
-  ways_in: "Reached through {names}."
-  main_ways_in: "Its ways in include {names}."
+  routes: "Answers {names}."
+  first_routes: "Answers routes such as {names}."
+  routes_under: "Answers routes under {paths}."
+  commands: "Provides {names}."
+  first_commands: "Provides commands such as {names}."
+  used_by_others: "Provides {names} to the other parts."
+  main_definitions: "Its main definitions: {names}."
   children: "Holds {pages}."
   first_children: "Holds {pages}, among others."
   family: "Kinds of {base}, such as {names}."
-  definition: "Defines {name}: {sentence}"
+  definition: "{name}: {sentence}"
 
 map:
   heading: The map
@@ -583,8 +597,6 @@ promises:
 
 public_interface:
   heading: What is public
-  link: "{page} lists {topics}."
-  topics: {public: what is public or internal, deprecated: what is deprecated}
   file: "{package} exports these names from {file}:"
   package: "{package} exports these types and functions from the folder of {file}:"
   columns: {page: Page, names: Names}

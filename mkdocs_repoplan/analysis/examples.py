@@ -1,23 +1,23 @@
-"""Chooses real uses of the code to show: from the README, the manual, doc comments, examples and tests.
+"""Chooses real uses of the code to show: from the README, the manual, doc comments and example programs.
 
 `find_first_example` picks the overview's example, and `example_for` one for given definitions. Both search
-an `ExampleIndex`, which reads each document and resolves each snippet once.
+an `ExampleIndex`, which reads each document and resolves each snippet once. A test is never an
+example: it shows an edge case or an assertion, and seldom how the code is meant to be used.
 """
 
 import math
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import chain, islice
+from itertools import chain
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.snippets import Snippet, SnippetResolver, snippets_about, snippets_in
 from mkdocs_repoplan.graph.mentions import guides
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
-from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.markup import BlockKind, Document
 from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
@@ -25,10 +25,10 @@ from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
 MAX_LINES = 25
 MAX_FIRST_LINES = 70
 _IDEAL_LINES = 7
-_FROM_TEST = 0.4
+_LINE_LENGTH = 70
 _MAX_GUIDES = 150
 _MAX_TRIED = 12
-"""How many of each kind of use are looked at for the first definition. Later ones get fewer."""
+"""How many of each kind of use are looked at for one definition."""
 _SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "powershell"})
 _DATA = re.compile(
     r"json\w?|ya?ml|toml|xml|ini|html|s?css|markdown|md|liquid|diff|sql|groovy|gradle|cmake|bib(tex)?|(la)?tex"
@@ -40,15 +40,10 @@ _DOES_SOMETHING = re.compile(r"[(={]|<[A-Z]\w* |\w\.\w|::|\w :\w")
 _TEST_DOUBLE = re.compile(
     r"mock|stub|\bspy|fake|dummy|patch\b|prophe[cs]|\bdouble\(|sinon|fixture|@Autowired", re.I
 )
-_TEST_STATE = re.compile(
-    r"\b(self|this)(\.|->)(?!assert|expect)|\bdef \w+\(\s*(self,\s*)?(?!self\b)\w|\bdef set_?up|\bbefore",
-    re.I,
-)
-"""Signs that a test rests on objects which are set up elsewhere."""
 _FIRST_STEPS = ("quick", "overview", "started", "usage", "tutorial", "intro", "guide")
 _CHORE = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
 _USAGE = re.compile(r"usage|example|quick|start|hello,? world|how to use", re.I)
-_FAILING = re.compile(r"raises|throws|exception|panics|error|invalid|fail|deprecat|traceback")
+_OLD_VERSION = re.compile(r"upgrad|migrat|versions|changes|changelog", re.I)
 _RUNNER = re.compile(r"^(npx|uvx|sudo|(\S+[ /])?(run|exec)) +")
 _IDLE = re.compile(r"-*(version|help|[hvV])")
 _EXECUTABLE = re.compile(r"(?:bin|exe)/([\w-]+)")
@@ -82,9 +77,7 @@ def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example
             if is_use and not _TEST_DOUBLE.search(snippet.code):
                 return example
     uses = (index.uses(concept) for concept in inputs.importance.concepts[:5])
-    return next(
-        (e for e in chain(*uses) if inputs.inventory.files[e.snippet.path].role is Role.EXAMPLE), None
-    )
+    return next(chain(*uses), None)
 
 
 def _in_readme(readme: Document, fenced: Sequence[Snippet]) -> list[Snippet]:
@@ -116,28 +109,36 @@ def _in_readme(readme: Document, fenced: Sequence[Snippet]) -> list[Snippet]:
     return announced + uses + proofs
 
 
-def example_for(symbols: Iterable[Symbol], index: "ExampleIndex") -> Example | None:
+def example_for(symbols: Sequence[Symbol], index: "ExampleIndex") -> Example | None:
     """Return the shortest clear use of these definitions or their members. Earlier ones count for more."""
-    wanted = list(islice(symbols, 5))
-    worth = {symbol.id: 1 / place for place, symbol in enumerate(wanted, 1)}
+    worth = {symbol.id: 1 / place for place, symbol in enumerate(symbols, 1)}
 
     def merit(example: Example) -> float:
         shown = {id for symbol in example.symbols for id in (symbol.id, symbol.parent or "") if id in worth}
-        code, role = example.snippet.code, index.inventory.files[example.snippet.path].role
-        length = max(code.count("\n") + 1, len(code) / 70)
+        code = example.snippet.code
+        length = max(code.count("\n") + 1, len(code) / _LINE_LENGTH)
         clarity = math.sqrt(min(length / _IDEAL_LINES, _IDEAL_LINES / length))
-        clarity *= (_FROM_TEST if role is Role.TEST else 1) * (0.5 if _FAILING.search(code.lower()) else 1)
         return clarity * sum(worth[id] for id in sorted(shown))
 
-    tries = {symbol: math.ceil(_MAX_TRIED * worth[symbol.id]) for symbol in wanted}
-    written = (s for each, n in tries.items() for s in (*index.documented(each), *index.naming(each)[:n]))
-    short = (s for s in written if s.code.count("\n") < MAX_LINES and not _TEST_DOUBLE.search(s.code))
-    found = list(map(index.example, short))
-    # Reading tests is costly, and none can beat a good example from the manual.
-    if max(map(merit, found), default=0) < _FROM_TEST * sum(worth.values()):
-        found += [example for symbol, n in tries.items() for example in index.uses(symbol, n)]
-    merits = {example: merit(example) for example in found}
-    return max(filter(merits.get, merits), key=merits.__getitem__, default=None)
+    found: list[Example] = []
+    for symbol in symbols:
+        for snippet in (*index.documented(symbol), *index.naming(symbol)[:_MAX_TRIED]):
+            if _is_plain_use(snippet) and not _is_only_a_type_in(snippet.code, symbol):
+                found.append(index.example(snippet))
+        found += index.uses(symbol)
+    return max(filter(merit, found), key=merit, default=None)
+
+
+def _is_plain_use(snippet: Snippet) -> bool:
+    """False for a long listing, and for one about testing or an older version."""
+    is_short = snippet.code.count("\n") < MAX_LINES
+    return is_short and not (_TEST_DOUBLE.search(snippet.code) or _OLD_VERSION.search(snippet.path))
+
+
+def _is_only_a_type_in(code: str, symbol: Symbol) -> bool:
+    """True if a listing names a definition only as the type of something, and never uses it."""
+    others = re.sub(rf"(: |-> )([\w.]+\.)?{re.escape(symbol.name)}\b(?![.(])", "", code)
+    return symbol.name in code and symbol.name not in others
 
 
 def scripts_run_by(text: str, inventory: Inventory) -> list[str]:
@@ -179,31 +180,20 @@ class ExampleIndex:
         """Return the snippets of the manual that hold a definition's name."""
         return self._by_word.get(symbol.name, [])
 
-    def uses(self, symbol: Symbol, limit: int = _MAX_TRIED) -> Iterator[Example]:
-        """Yield short examples and tests that call or extend a definition, or call its members."""
+    def uses(self, symbol: Symbol) -> Iterator[Example]:
+        """Yield the short parts of example programs that call or extend a definition, or call its members."""
         ids = [symbol.id, *(member.id for member in self.graph.members(symbol.id))]
         edges = [edge for id in ids for edge in self.graph.incoming(id, Relation.CALLS, Relation.INHERITS)]
 
-        def promise(edge: Edge) -> tuple[bool, bool, int]:
+        def promise(edge: Edge) -> tuple[bool, int]:
             user = self.graph.symbols[edge.source]
-            is_test = self.inventory.files[user.path].role is not Role.EXAMPLE
-            return (
-                is_test,
-                edge.target != symbol.id,
-                min(abs(user.end - user.start - _IDEAL_LINES), MAX_LINES),
-            )
+            return edge.target != symbol.id, min(abs(user.end - user.start - _IDEAL_LINES), MAX_LINES)
 
-        outside = sorted((edge for edge in edges if self._is_outside(edge.source)), key=promise)
-        # What other code calls is a helper of the tests, and a fuzzer shows no real use.
-        whole = (e for e in outside if not self.graph.incoming(e.source, Relation.CALLS) or not promise(e)[0])
-        return filter(
-            None, map(self._around, islice((e for e in whole if "fuzz" not in e.source.lower()), limit))
-        )
+        in_examples = sorted((edge for edge in edges if self._is_in_example(edge.source)), key=promise)
+        return filter(None, map(self._around, in_examples[:_MAX_TRIED]))
 
-    def _is_outside(self, id: str) -> bool:
-        user = self.graph.symbols[id]
-        is_example = self.inventory.files[user.path].role is Role.EXAMPLE
-        return is_example or is_test_code(self.graph, self.inventory, user)
+    def _is_in_example(self, id: str) -> bool:
+        return self.inventory.files[self.graph.symbols[id].path].role is Role.EXAMPLE
 
     def _around(self, edge: Edge) -> Example | None:
         """Return the definition that makes a call or, if that is long, the block around the call."""
@@ -218,18 +208,10 @@ class ExampleIndex:
         inner = [user, *self.graph.members(user.id)]
         edges = [e for s in inner for e in self.graph.outgoing(s.id, Relation.CALLS, Relation.INHERITS)]
         used = dict.fromkeys(e.target for e in sorted(edges, key=lambda e: e.line) if start <= e.line <= end)
-        symbols = tuple(self.graph.symbols[id] for id in used if not self._is_outside(id))
+        symbols = tuple(self.graph.symbols[id] for id in used if not self._is_in_example(id))
         code = textwrap.dedent("\n".join(lines[start - 1 : end])).rstrip()
-        if self.inventory.files[user.path].role is not Role.EXAMPLE and self._needs_set_up(code, used):
-            return None
         language = self.inventory.files[user.path].language
         return Example(Snippet(code, language, user.path, start, end), symbols)
-
-    def _needs_set_up(self, test: str, called: Iterable[str]) -> bool:
-        """Say whether a test has mocks, fixtures or helpers, without which a reader could not run it."""
-        helpers = (self.graph.symbols[id] for id in called if self._is_outside(id))
-        has_helper = any(helper.signature not in " ".join(test.split()) for helper in helpers)
-        return has_helper or bool(_TEST_DOUBLE.search(test) or _TEST_STATE.search(test))
 
     def _resolve(self, snippet: Snippet) -> Example:
         is_session = snippet.code.startswith(">>>")

@@ -66,7 +66,7 @@ _FROM_CHECKOUT = re.compile(
 _FETCHES = re.compile(
     r"(?:\b(?:pip[3x]?|uv|poetry|conda|npm|pnpm|yarn|bun|deno|cargo|go|gem|bundle|brew|composer|dotnet|vcpkg)"
     r" (?:tool )?(?:install|add|i|get|require|create)|git clone|docker (?:run|pull)|<artifactId>"
-    r"|\b(?:testI|i)mplementation[ (]|^ *gem )((?:.*\\\n)*[^`\n]*)",
+    r"|\b(?:testI|i)mplementation[ (]+(?=['\"]|group:)|^ *gem )((?:.*\\\n)*[^`\n]*)",
     re.M,
 )
 _ARGUMENT_SEPARATOR = re.compile(r"[\s/:'\"<>@=\[`]+")

@@ -98,7 +98,9 @@ def find_key_concepts(
         head, *relatives = family
         return (score(head) + sum(map(score, relatives[:2])) / 10) * (1 if is_taught(head) else 0.85)
 
-    candidates = [s for s in importance.concepts[:_MAX_CANDIDATES] if not _is_error(s, analysis)]
+    deprecated = {each.id for each in analysis.deprecations if not (each.is_partial or each.members)}
+    current = [s for s in importance.concepts[:_MAX_CANDIDATES] if deprecated.isdisjoint((s.id, s.path))]
+    candidates = [s for s in current if not _is_error(s, analysis)]
     candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
     families = sorted(_families(candidates, analysis), key=worth_of, reverse=True)
     # A small project has few ideas, and its helpers must not fill the table.
@@ -112,7 +114,7 @@ def find_key_concepts(
         # Only what the documents name is news: the rest is how the idea is built.
         news = [s for s in relatives if is_taught(s) or _is_face(s, head, analysis)]
         methods = [s for s in members_of(analysis.graph, head).values() if _is_operation(s, head, analysis)]
-        methods = [s for s in methods if s.parent not in heads - {head.id}]
+        methods = [s for s in methods if s.parent not in heads - {head.id} and s.id not in deprecated]
         methods = [s for s in methods if is_taught(s)] or methods
         for group in (news, methods):
             for place, extra in enumerate(sorted(group, key=score, reverse=True)[:_MAX_EXTRAS]):

@@ -20,6 +20,8 @@ _BLOCK = re.compile(
     r"|(?P<session>^ *>>> .*\n(?: *[^\s\"'].*\n)*)",
     re.M,
 )
+_PROSE_DIRECTIVE = re.compile(r" *[`~]+ *\{(?!code|sourcecode|\.)")
+"""A MyST fence such as `{note}`."""
 _COMMENT_MARK = re.compile(r"^\s*(?://[/!]?|\*(?!/)) ?")
 _NO_CODE = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|(?:^|\s)(?://|# ).*", re.M)
 _NAME = re.compile(r"(?:\b(\w+)|[)\]]\s*)?(\.|::|->)\b(?=(\w+)(\(?))|(?<![\w.>])(?<!::)(?=(\w+)(\(?))")
@@ -48,7 +50,7 @@ def snippets_in(text: str, path: str, first_line: int = 1) -> Iterator[Snippet]:
         line, counted = line + text.count("\n", counted, match.start(group)), match.start(group)
         code = textwrap.dedent(match[group]).rstrip()
         # MyST's `eval-rst` fences hold directives, which are no code.
-        if code and not code.startswith(".. "):
+        if code and not code.startswith(".. ") and not _PROSE_DIRECTIVE.match(match[0]):
             language = (match["info"] or match["lexer"] or "").lower()
             yield Snippet(code, language, path, line, line + code.count("\n"))
 

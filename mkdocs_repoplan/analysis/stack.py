@@ -37,6 +37,15 @@ _LANGUAGE_NAMES = {
 }
 _PLATFORMS = frozenset({"Python", "Go", "Java", "Ruby", "Rust", "PHP", "Node.js", ".NET", "SQL", "flag"})
 """The rule files that describe a language's own library, and no framework."""
+_PLAIN_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml")
+"""Those in the root that are data. A build script may add dependencies in ways that are not read."""
+_UNREAD_DEPENDENCIES = re.compile(
+    r'"(peerDependencies|optionalDependencies|workspaces)"|^dynamic *=[^\]]*"dependencies"'
+    r"|^\[(workspace|target\.|dependencies\.)",
+    re.M,
+)
+_SETTINGS_PATH = re.compile(r"settings|config|database|\bdb")
+_SELECTS_SQLITE = re.compile(r"""^[^#\n]*["'](sqlite:///|django\.db\.backends\.sqlite3)""", re.M)
 
 
 class StackRole(StrEnum):
@@ -71,7 +80,11 @@ def find_roles(inputs: AnalysisInputs) -> dict[StackRole, list[Cited]]:
     """Return the frameworks and well-known packages for each role that has any."""
     found: dict[StackRole, dict[str, Cited]] = {role: {} for role in StackRole}
     uses = Counter[tuple[StackRole, str]]()
-    for role, used in (*_frameworks(inputs.system), *_known_packages(inputs.inventory)):
+    for role, used in (
+        *_frameworks(inputs.system),
+        *_known_packages(inputs.inventory),
+        *_built_in_sqlite(inputs.inventory),
+    ):
         found[role].setdefault(used.name, used)
         uses[role, used.name] += 1
     return {
@@ -79,6 +92,27 @@ def find_roles(inputs: AnalysisInputs) -> dict[StackRole, list[Cited]]:
         for role, by_name in found.items()
         if by_name
     }
+
+
+def manifest_without_dependencies(inventory: Inventory) -> Manifest | None:
+    """Return the manifest of a project that needs no other package at run time, as far as manifests show."""
+    if not inventory.manifests or any(each.dependencies for each in inventory.manifests):
+        return None
+    main = inventory.manifests[0]
+    is_plain = main.path in _PLAIN_MANIFESTS and not _UNREAD_DEPENDENCIES.search(inventory.text(main.path))
+    has_other_list = any(path in inventory.files for path in ("requirements.txt", "setup.py", "setup.cfg"))
+    return main if is_plain and main.name and not has_other_list else None
+
+
+def _built_in_sqlite(inventory: Inventory) -> Iterator[tuple[StackRole, Cited]]:
+    """Yield SQLite where Python's settings select it. Its driver comes with Python, so no manifest has it."""
+    for file in inventory.with_role(Role.SOURCE):
+        if file.language == "python" and _SETTINGS_PATH.search(file.path) and "test" not in file.path:
+            text = inventory.text(file.path)
+            if found := _SELECTS_SQLITE.search(text):
+                line = text.count("\n", 0, found.start()) + 1
+                yield StackRole.DATABASE, Cited("SQLite", Place(file.path, line, line))
+                return
 
 
 def _frameworks(system: System) -> Iterator[tuple[StackRole, Cited]]:

@@ -1,14 +1,14 @@
 """Says in a line what a definition, page or flow is: in the authors' words if there are any."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
-from mkdocs_repoplan.analysis.symbols import short_name
+from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import (
     Component,
@@ -30,26 +30,48 @@ from mkdocs_repoplan.system.model import EntryKind
 
 _MAX_NAMES = 3
 _MAX_CHILDREN = 6
-_MAKER_NAMES = 2
+_MAX_FIELDS = 5
+_MAX_PREFIXES = 2
 _FAMILY_SAMPLE = 20
-_EMPTY_WORDS = "an the model class entity"
+_EMPTY_WORDS = "an the model class entity inheritdoc"
+_FIELDS = (Kind.FIELD, Kind.PROPERTY)
 
 
 def describe(symbol: Symbol, context: PageContext) -> Line:
-    """Return what a type extends and the authors' first paragraph on it, or else where one comes from."""
+    """Return the authors' first paragraph on a definition, and what it extends."""
     said = next(filter(None, (doc_paragraph(each, context) for each in _speaking_for(symbol, context))), ())
-    return joined([said, _bases(symbol, context), () if said else _makers(symbol, context)])
+    return joined([said, _bases(symbol, context)]) if said else ()
+
+
+def describe_by_members(symbol: Symbol, methods: Sequence[Symbol], context: PageContext) -> Line:
+    """Describe an undocumented type by its part in the main flow, a documented method, or its fields."""
+    wording = context.wording
+    said = _place_in_main_flow(symbol, context)
+    for method in methods:
+        sentence = summarise(method, context)
+        if sentence and not _only_repeats(sentence, f"{symbol.name} {method.name}"):
+            said = joined([said, wording.line("descriptions.method", name=named(method), sentence=sentence)])
+            break
+    fields = [each for each in context.graph.members(symbol.id) if each.kind in _FIELDS]
+    if len(fields) > 1 and not said:
+        shown = [each for each in fields if each.public] or fields
+        key = "fields" if len(fields) == len(shown) <= _MAX_FIELDS else "first_fields"
+        said = wording.line(f"descriptions.{key}", names=wording.listed(map(named, shown[:_MAX_FIELDS])))
+    return joined([said, _bases(symbol, context)])
 
 
 def describe_page(page: PlannedPage, context: PageContext) -> Line:
-    """Return the authors' sentence on a part, or else what it stores, how it is reached or what leads it."""
+    """Return the authors' sentence on a part, or else what it stores and serves, or what it offers others."""
     component = Component(page, context)
     said = tagline(page, context)
     if _only_repeats(said, page.title):
         said = ()
     if page.kind is PageKind.FEATURE and (facts := _feature_facts(component)):
         return joined([said, facts])
-    return said or _children(component) or _family(component) or _leading_definition(component)
+    if said:
+        return said
+    ways = (_children, _family, _leading_definition, _commands, _used_by_others, _main_definitions)
+    return next(filter(None, (way(component) for way in ways)), ())
 
 
 def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | None:
@@ -88,38 +110,79 @@ def _bases(symbol: Symbol, context: PageContext) -> Line:
     return ()
 
 
-def _makers(symbol: Symbol, context: PageContext) -> Line:
-    """Name the public functions that are declared to return a type."""
+def _place_in_main_flow(symbol: Symbol, context: PageContext) -> Line:
+    """Say where the first main flow enters a definition, if it does."""
     graph = context.graph
-    returned = re.compile(rf"\)[^()]*\b{re.escape(symbol.name)}\b[^()]*$")
-    users = {graph.symbols[edge.source] for edge in graph.incoming(symbol.id, Relation.CALLS, Relation.USES)}
-    # A method that returns its own object makes none.
-    family = {symbol.id, *(edge.source for edge in graph.incoming(symbol.id, Relation.INHERITS))}
-    outside = (user for user in users if user.parent not in family and user.id in context.importance.scores)
-    makers = context.importance.ranked(
-        each for each in outside if each.public and returned.search(each.signature)
-    )
-    names = context.wording.listed(
-        cite_symbol(each, short_name(graph, each)) for each in distinct(makers)[:_MAKER_NAMES]
-    )
-    return context.wording.line("descriptions.returned_by", names=names) if names else ()
+    for told in context.flows.main_flows[:1]:
+        for place, step in enumerate(told.flow.steps):
+            if step.id in graph.symbols and step.is_on_main_path and outermost(graph, step.id) is symbol:
+                entered = graph.symbols[step.id]
+                return context.wording.line(
+                    "descriptions.flow_passes" if place else "descriptions.flow_starts",
+                    name=cite_symbol(entered, short_name(graph, entered)),
+                    flow=link_to_flow(told, context),
+                )
+    return ()
 
 
 def _feature_facts(component: Component) -> Line:
-    """Name a feature's main entities, and its main ways in."""
+    """Name a feature's main entities, and its routes or commands."""
     wording = component.wording
-    phrases = []
+    stores: Line = ()
     if places := {entity.name: entity.place for entity in component.entities}:
         main = component.context.entity_links.ranked(places)[:_MAX_NAMES]
         names = wording.listed(cite_place(places[name], name) for name in main)
-        phrases.append(wording.line("descriptions.stores", names=names))
-    kind = EntryKind.ROUTE if component.context.analysis.is_application else EntryKind.COMMAND
-    asked = [each for each in component.entry_points if each.kind is kind]
-    if entries := main_entry_points(asked, _MAX_NAMES) or asked[:_MAX_NAMES]:
-        names = wording.listed(cite_place(each.place, each.label) for each in entries)
-        is_all = len(entries) == len(component.entry_points)
-        phrases.append(wording.line(f"descriptions.{'ways_in' if is_all else 'main_ways_in'}", names=names))
-    return joined(phrases)
+        stores = wording.line("descriptions.stores", names=names)
+    served = _routes(component) if component.context.analysis.is_application else _commands(component)
+    return joined([stores, served])
+
+
+def _routes(component: Component) -> Line:
+    """Name a part's few routes, or else the paths under which most of them lie."""
+    wording = component.wording
+    routes = [each for each in component.entry_points if each.kind is EntryKind.ROUTE]
+    by_prefix = defaultdict(list)
+    for route in routes:
+        by_prefix[_resource_path(route.name, component.subject)].append(route)
+    common = sorted(filter(None, by_prefix), key=lambda prefix: -len(by_prefix[prefix]))[:_MAX_PREFIXES]
+    if len(routes) > _MAX_NAMES and 2 * sum(len(by_prefix[prefix]) for prefix in common) > len(routes):
+        paths = wording.listed(cite_place(by_prefix[prefix][0].place, prefix) for prefix in common)
+        return wording.line("descriptions.routes_under", paths=paths)
+    shown = routes if len(routes) <= _MAX_NAMES else main_entry_points(routes, _MAX_NAMES)
+    names = wording.listed(cite_place(each.place, each.label) for each in shown or routes[:_MAX_NAMES])
+    key = "routes" if len(routes) <= _MAX_NAMES else "first_routes"
+    return wording.line(f"descriptions.{key}", names=names) if routes else ()
+
+
+def _resource_path(path: str, subject: set[str]) -> str:
+    """Cut a URL after the segment that names a subject: `/api/orders`. It is empty if none does."""
+    segments = path.split("/")
+    for count, segment in enumerate(segments, 1):
+        if "{" not in segment and words(segment) & subject:
+            return "/".join(segments[:count])
+    return ""
+
+
+def _commands(component: Component) -> Line:
+    commands = [each for each in component.entry_points if each.kind is EntryKind.COMMAND]
+    names = component.wording.listed(cite_place(each.place, each.label) for each in commands[:_MAX_NAMES])
+    key = "commands" if len(commands) <= _MAX_NAMES else "first_commands"
+    return component.wording.line(f"descriptions.{key}", names=names) if commands else ()
+
+
+def _used_by_others(component: Component) -> Line:
+    """Name the definitions that the other parts use most, which is what a part is there for."""
+    users = Counter(used for user, used in component.links if user not in component.symbols)
+    used = [each for each in component.definitions if users[each.id] and is_class_or_function(each)]
+    used.sort(key=lambda each: -users[each.id])
+    names = component.wording.listed(map(named, distinct(used)[:_MAX_NAMES]))
+    return component.wording.line("descriptions.used_by_others", names=names) if used else ()
+
+
+def _main_definitions(component: Component) -> Line:
+    main = distinct(filter(is_class_or_function, component.definitions))[:_MAX_NAMES]
+    names = component.wording.listed(map(named, main))
+    return component.wording.line("descriptions.main_definitions", names=names) if main else ()
 
 
 def _children(component: Component) -> Line:
@@ -152,13 +215,12 @@ def _only_repeats(said: Line, name: str) -> bool:
 
 
 def _leading_definition(component: Component) -> Line:
-    """Name a main definition that is documented, if its page is small or is named after it."""
+    """Quote the sentence on a part's main definition, if the part is small or is named after it."""
     main = component.main_definition
-    if main is None or component.page.kind is PageKind.REMAINDER:
+    if main is None or component.page.kind is PageKind.REMAINDER or not is_class_or_function(main):
         return ()
-    for symbol in filter(is_class_or_function, [main, *component.definitions[:_MAX_NAMES]]):
-        said = summarise(symbol, component.context)
-        is_typical = len(component.files) <= _MAX_NAMES or words(symbol.name) & component.subject
-        if said and is_typical and not _only_repeats(said, symbol.name):
-            return component.wording.line("descriptions.definition", name=named(symbol), sentence=said)
+    said = summarise(main, component.context)
+    is_typical = len(component.files) <= _MAX_NAMES or words(main.name) & component.subject
+    if said and is_typical and not _only_repeats(said, main.name):
+        return component.wording.line("descriptions.definition", name=named(main), sentence=said)
     return ()

@@ -1,6 +1,6 @@
 """Shows the authors' instructions on the pages for installation and development."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -31,6 +31,8 @@ _OPEN_LINES = 150
 _MAX_LINES = 600
 """After so many, further instructions are only linked to."""
 _MAX_LINKS = 12
+_REPEAT_BLOCKS = 2
+"""A command and the words that lead up to it."""
 
 
 def instructions_for(page: PlannedPage, context: PageContext) -> list[Instructions]:
@@ -60,7 +62,7 @@ def instruction_sections(
     sections: list[Section] = []
     linked: list[Instructions] = []
     length = 0
-    for each in instructions:
+    for each in _without_repeats(instructions, context):
         is_hosted = each.path in context.hosted and not (readme and each.path == readme.path)
         if shown_on.get(each.path) is page:
             continue
@@ -77,6 +79,25 @@ def instruction_sections(
         heading = context.wording.heading("instructions.elsewhere")
         sections.append(Section(LINKS, heading, (Bullets(items),), sources))
     return sections
+
+
+def _without_repeats(instructions: Sequence[Instructions], context: PageContext) -> Iterator[Instructions]:
+    """Leave out each short subsection that only gives again the commands of an earlier section."""
+    given: set[str] = set()
+    for each in instructions:
+        kept = [each.passages[0]]
+        for passage in each.passages[1:]:
+            is_short = len(context.analysis.passages.blocks(passage)) <= _REPEAT_BLOCKS
+            commands = _listings(passage, context)
+            if not (is_short and commands and commands <= given):
+                kept.append(passage)
+        given.update(*(_listings(passage, context) for passage in kept))
+        yield replace(each, passages=kept)
+
+
+def _listings(passage: Passage, context: PageContext) -> set[str]:
+    blocks = context.analysis.passages.blocks(passage)
+    return {block.text.strip("$ \n") for block in blocks if block.kind is markup.BlockKind.CODE}
 
 
 def _section(instructions: Instructions, room: int, context: PageContext) -> Section | None:

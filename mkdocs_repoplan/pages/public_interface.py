@@ -10,7 +10,6 @@ from mkdocs_repoplan.pages.components.deprecations import deprecation_section
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Citation, Code, Folded, Line, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
-from mkdocs_repoplan.planning.model import PageKind
 
 _MAX_OPEN_NAMES = 100
 _MAX_INTERNAL = 10
@@ -28,21 +27,6 @@ def public_interface(context: PageContext) -> list[Section]:
     sources = tuple(map(cite_file, files[:MAX_SOURCES]))
     sections = [Section("public", heading, tuple(blocks), sources)] if blocks else []
     return sections + deprecation_section(context.analysis.deprecations, context)
-
-
-def public_interface_link(context: PageContext) -> list[Section]:
-    """Return a pointer to those sections or, where the plan has no page for them, the sections themselves."""
-    sections = public_interface(context)
-    page = next((each for each in context.plan.pages if each.kind is PageKind.ARCHITECTURE), None)
-    if page is None or not sections:
-        return sections
-    topics = context.wording.listed(
-        context.wording.text(f"public_interface.topics.{s.key}") for s in sections
-    )
-    link = context.wording.paragraph(
-        "public_interface.link", page=PageLink(page.slug, page.title), topics=topics
-    )
-    return [Section("public", sections[0].heading, (link,), sections[0].sources[:1])]
 
 
 def _exports(package: PackageExports, context: PageContext) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """Tells what a project is built on."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.dependency_uses import UsedDependency
@@ -8,16 +8,15 @@ from mkdocs_repoplan.analysis.stack import (
     StackRole,
     find_roles,
     main_languages,
+    manifest_without_dependencies,
 )
-from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.citations import cite_file, cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Bullets, Citation, Line, PageLink, Section
+from mkdocs_repoplan.pages.model import Bullets, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
-from mkdocs_repoplan.planning.model import PageKind
 from mkdocs_repoplan.system.model import Cited
 
 _MAX_LIBRARIES = 6
-_MAX_PAGES = 2
 _MAX_PER_ROLE = 4
 
 
@@ -43,9 +42,16 @@ def built_on(context: PageContext) -> Section | None:
         sources.append(cite_place(used[0].place))
     with_role = [each for used in roles.values() for each in used]
     libraries = [each for each in analysis.used_dependencies if not _is_among(each, with_role)]
-    for library in libraries[:_MAX_LIBRARIES]:
-        items.append(_library(library, context))
-        sources.append(cite_place(library.place))
+    if libraries := libraries[:_MAX_LIBRARIES]:
+        names = wording.listed(cite_place(each.place, each.name) for each in libraries)
+        items.append(
+            wording.line(f"overview.stack.{'other_libraries' if roles else 'libraries'}", names=names)
+        )
+        sources.append(cite_place(libraries[0].place))
+    elif manifest := manifest_without_dependencies(context.inventory):
+        file = cite_file(context.inventory.files[manifest.path], manifest.path)
+        items.append(wording.line("overview.stack.no_dependencies", file=file))
+        sources.append(cite_file(context.inventory.files[manifest.path]))
     heading = wording.heading("overview.stack.heading")
     return Section("stack", heading, (Bullets(tuple(items)),), tuple(dict.fromkeys(sources))[:MAX_SOURCES])
 
@@ -58,21 +64,3 @@ def _is_among(library: UsedDependency, named: Sequence[Cited]) -> bool:
         if name in package or each.place == library.place:
             return True
     return False
-
-
-def _library(library: UsedDependency, context: PageContext) -> Line:
-    """Name a library with the parts that use it most, which shows what it is there for."""
-    wording = context.wording
-    name = cite_place(library.place, library.name)
-    pages = Counter(context.homes.by_file.get(place.path) for place in library.files)
-    users: list[PageLink | Citation] = [
-        PageLink(page.slug, page.title)
-        for page, _ in pages.most_common()
-        if page and page.kind is not PageKind.REMAINDER
-    ]
-    is_all = len(users) == len(pages) <= _MAX_PAGES
-    if not users or len(library.files) == 1:
-        users = [cite_place(place, place.path) for place in library.files]
-        is_all = len(users) <= _MAX_PAGES
-    key = "library" if is_all else "widely_used_library"
-    return wording.line(f"overview.stack.{key}", name=name, users=wording.listed(users[:_MAX_PAGES]))

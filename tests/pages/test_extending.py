@@ -226,8 +226,7 @@ LIBRARY = {
 
 def test_a_library_has_one_place_for_what_is_public_deprecated_and_left_to_others(make_repo):
     root = make_repo(LIBRARY)
-    link, lead, exported, private = said(root, "public")
-    assert link == "Architecture lists what is public or internal and what is deprecated."
+    lead, exported, private = said(root, "public")
     assert lead == "loom exports these names from loom/__init__.py:" and exported.endswith("| Loom")
     assert private == "Private by their names: loom/_thread.py."
     assert said(root, "deprecated") == [

@@ -47,8 +47,7 @@ def test_the_page_goes_from_the_authors_words_to_a_reading_order(make_repo, buil
         [" ".join(cell.text.split()) for cell in row.select("td")] for row in page.table.select("tbody tr")
     ]
     assert rows == [
-        ["Till", "Takes the money. Key method: ring.", "Till"],
-        ["Cart", "Key method: add.", "Cart"],
+        ["Till", "Takes the money.", "ring", "Till"],
     ]
     assert [step.text for step in page.select("ol")[-1].select("li")][:3] == [
         "To get it running: Installation.",
@@ -113,28 +112,26 @@ def test_a_name_of_another_library_makes_no_example(context_of):
     )
 
 
-def test_a_docstring_is_preferred_to_a_test_and_cited_at_its_lines(context_of):
-    test = "from shop.cart import Cart\nclass TestCart:\n    def test_add(self):\n        Cart().add()\n"
+def test_a_docstrings_example_is_cited_at_its_lines(context_of):
     doc = 'class Cart:\n    """Holds.\n\n    >>> cart = Cart()\n    >>> cart.add()\n    """\n'
-    context = context_of(SHOP | {"tests/test_cart.py": test, "shop/cart.py": doc})
+    context = context_of(SHOP | {"shop/cart.py": doc})
     snippet = example_for([context.graph.find("Cart")], context.analysis.examples).snippet
     assert (snippet.path, snippet.start, snippet.end) == ("shop/cart.py", 4, 5)
     assert example_for([context.graph.find("to_text")], context.analysis.examples) is None
 
 
-def test_a_test_without_a_name_is_cut_to_its_own_block(context_of):
-    case = "it('bakes', () => {\n  const oven = new Oven()\n  oven.bake()\n})"
-    nested = "".join(f"  {line}\n" for line in case.split("\n"))
-    test = "import { Oven } from './oven'\n" + "\n" * 30 + f"describe('oven', () => {{\n{nested}}})\n"
-    context = context_of({"oven.js": "export class Oven { bake() {} }\n", "oven.test.js": test})
-    assert example_for([context.graph.find("Oven")], context.analysis.examples).snippet.code == case
-
-
-def test_a_helper_of_the_tests_is_no_example(context_of):
-    test = (
-        "from shop.cart import Cart\ndef filled():\n    return Cart()\ndef test_it():\n    assert filled()\n"
-    )
+def test_a_test_is_no_example(context_of):
+    test = "from shop.cart import Cart\ndef test_add():\n    cart = Cart()\n    cart.add()\n"
     context = context_of(SHOP | {"tests/test_cart.py": test})
+    assert example_for([context.graph.find("Cart")], context.analysis.examples) is None
+
+
+@pytest.mark.parametrize(
+    "fence",
+    ["```{note}\nUse Cart() with care.\n```", "```python\ndef fill(cart: Cart):\n    print(cart)\n```"],
+)
+def test_prose_or_a_mere_annotation_is_no_example(context_of, fence):
+    context = context_of(SHOP | {"docs/guide.md": f"# Guide\n\n{fence}\n"})
     assert example_for([context.graph.find("Cart")], context.analysis.examples) is None
 
 
@@ -225,13 +222,14 @@ def test_a_library_is_built_on_the_dependencies_that_it_imports(overview_of):
         "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["PyYAML", "unused"]\n',
         "shop/prices.py": "import yaml\n",
     }
-    assert overview_of(SHOP | files)["stack"] == "Written in Python.\nPyYAML, used in shop/prices.py."
+    assert overview_of(SHOP | files)["stack"].endswith("The packages that its code uses most: PyYAML.")
 
 
 def test_an_application_is_shown_by_its_frameworks_and_processes_and_by_no_example(overview_of):
     files = {
         "README.md": "# Shop\n\nSells.\n\n```python\nfrom app import Order\nOrder()\n```\n",
         "requirements.txt": "flask\nsqlalchemy\npsycopg2\n",
+        "config.py": "URL = 'sqlite:///shop.db'\n",
         "compose.yml": "services:\n  db:\n    image: postgres\n",
         "app.py": "from flask import Flask\nfrom flask_sqlalchemy import SQLAlchemy\n"
         "app = Flask(__name__)\ndb = SQLAlchemy(app)\n"
@@ -242,9 +240,10 @@ def test_an_application_is_shown_by_its_frameworks_and_processes_and_by_no_examp
     assert sections["stack"].split("\n")[1:4] == [
         "Flask, for the HTTP routes.",
         "SQLAlchemy, for the data model.",
-        "PostgreSQL, for which it has database drivers.",
+        "PostgreSQL and SQLite, for which it has database drivers.",
     ]
     assert sections["running"].startswith("db, in compose.yml: The image postgres.")
+    assert "No background job or schedule was found" in sections["running"]
     assert "example" not in sections
 
 
@@ -270,15 +269,18 @@ def test_the_first_example_may_stand_in_a_list_and_after_what_is_no_use(context_
     assert context_of(SHOP | {"README.md": readme}).analysis.first_example.snippet.code == USE
 
 
-@pytest.mark.parametrize(
-    "test",
-    [
-        "def test_add(goods):\n    Cart().add(goods)\n",
-        "def test_add():\n    Cart().add(Mock())\n",
-        "class TestCart:\n    def test_add(self):\n        Cart().add(self.goods)\n",
-        "def goods(): ...\ndef test_add():\n    Cart().add(goods())\n",
-    ],
-)
-def test_a_test_that_rests_on_mocks_or_fixtures_is_no_example(context_of, test):
-    context = context_of(SHOP | {"tests/test_cart.py": f"from shop.cart import Cart\n{test}"})
-    assert example_for([context.graph.find("Cart")], context.analysis.examples) is None
+def test_a_deprecated_definition_is_no_idea(context_of):
+    cart = 'class Cart:\n    """Holds.\n\n    .. deprecated:: 2.0\n    """\n'
+    ideas = find_key_concepts(context_of(SHOP | {"shop/cart.py": cart}).analysis)
+    assert [idea.symbol.name for idea in ideas] == ["Till"]
+
+
+def test_an_undocumented_class_is_described_by_a_documented_method(overview_of):
+    cart = 'class Cart:\n    def add(self):\n        """Puts goods aside."""\n'
+    assert "Cart | Its add: Puts goods aside." in overview_of(SHOP | {"shop/cart.py": cart})["ideas"]
+
+
+@pytest.mark.parametrize(("line", "is_said"), [("", True), ('dynamic = ["dependencies"]\n', False)])
+def test_a_library_that_needs_no_other_package_says_so(overview_of, line, is_said):
+    stack = overview_of(SHOP | {"pyproject.toml": f'[project]\nname = "shop"\n{line}'})["stack"]
+    assert ("pyproject.toml declares no dependencies" in stack) is is_said

@@ -42,6 +42,36 @@ def test_ci_gives_only_the_commands_that_work_as_typed_in_the_root(make_repo):
     ]
 
 
+@pytest.mark.parametrize("option", ["repository: acme/other", "path: inner"])
+def test_a_job_whose_root_is_not_this_repository_gives_no_commands(make_repo, option):
+    steps = f"[{{uses: actions/checkout@v4, with: {{{option}}}}}, {{run: uv sync}}]"
+    text = f"on: push\njobs:\n  other:\n    steps: {steps}\n  own:\n    steps: [{{run: make ci}}]\n"
+    [workflow] = read_workflows(take_inventory(make_repo({".github/workflows/all.yml": text})))
+    assert [(task.goal.name, task.command) for task in workflow.tasks] == [("TEST", "make ci")]
+
+
+def test_development_says_what_ci_builds_before_it_tests(make_repo, build_site):
+    workflow = "on: push\njobs:\n  all:\n    steps: [{run: make build-js}, {run: make test}]\n"
+    files = {".github/workflows/all.yml": workflow, "shop.py": "def main(): ...\n"}
+    assert "CI runs make build-js before make test" in build_site(make_repo(files)).wiki()["development"].text
+
+
+def test_a_guide_does_not_repeat_the_readmes_command(make_repo, build_site):
+    steps = "Type this:\n\n```\npip install shop\n```\n"
+    files = {
+        "README.md": f"# Shop\n\n## Install\n\n{steps}",
+        "docs/user/install.md": f"# Installing\n\nIt is quick.\n\n## With pip\n\n{steps}",
+        "pyproject.toml": PYPROJECT,
+    }
+    assert build_site(make_repo(files)).wiki()["installation"].text.count("pip install shop") == 1
+
+
+def test_the_word_implementation_is_no_gradle_line(make_repo, build_site):
+    readme = "# Shop\n\n## Extras\n\nAn implementation for shop:\n\n```\npip install shop[all]\n```\n"
+    files = {"README.md": readme, "pyproject.toml": PYPROJECT}
+    assert "pip install shop[all]" in build_site(make_repo(files)).wiki()["installation"].text
+
+
 def test_gitlab_scripts_are_read_until_they_leave_the_root(make_repo):
     text = "unit:\n  script:\n    - !reference [.setup, script]\n"
     text += "    - go test ./...\n    - cd web\n    - npm test\n"

@@ -73,6 +73,8 @@ def _write(page: PlannedPage, context: PageContext) -> list[Section]:
 
 def _finish(page: PlannedPage, sections: list[Section], context: PageContext) -> Page:
     """Add what every page has: links to its children, and citations of its files."""
+    # Only now is it known whether the passages of the guides show how the code is used.
+    sections = component.with_example(sections, page, context)
     if not any(section.key == "pages" for section in sections):
         sections += page_list(context.children(page.slug), context)
 

@@ -26,7 +26,7 @@ from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.repo.tasks import read_tasks, read_workflows
 from mkdocs_repoplan.repo.tasks.ci import Trigger, Workflow
 from mkdocs_repoplan.repo.tasks.defaults import default_tasks
-from mkdocs_repoplan.repo.tasks.model import Goal, Task
+from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
 
 _MAX_TASKS = 4
 _MAX_FROM_CI = 2
@@ -34,6 +34,7 @@ _MAX_ROWS = 6
 _MAX_COMMAND_LENGTH = 100
 _CHECKED_IN_CI = (Goal.TEST, Goal.LINT, Goal.DOCS, Goal.RELEASE)
 _NODE_COMMAND = re.compile(r"(npm|pnpm|yarn|bun|npx)\b")
+_OWN_TASK = re.compile(r"(make|just|task|rake|npm|pnpm|yarn|bun) ")
 _TEST_SUPPORT = re.compile(r"(^|/)_*(helpers?|support|fixtures?|mocks?|testdata)_*/", re.I)
 _TEST_FOLDER = re.compile(r"(.*?(?:^|/)[\w.-]*?(?:[tT]ests?|specs?|testing)_*)/")
 
@@ -51,6 +52,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         own, from_ci, usual = (_with_goal(each, goal) for each in (tasks, steps, defaults))
         if chosen := _choose_commands(own, from_ci, usual, told):
             sections.append(_commands_section(goal, chosen, steps, defaults, context.wording))
+        if goal is Goal.SETUP:
+            sections += _built_first(workflows, context.wording)
     return [*sections, *_test_places(context), *usual_additions(context), *_workflows(workflows, context)]
 
 
@@ -129,6 +132,20 @@ def _commands_section(
     return Section(key, heading, (table,), tuple(dict.fromkeys(sources))[:MAX_SOURCES])
 
 
+def _built_first(workflows: Sequence[Workflow], wording: Wording) -> list[Section]:
+    """Name the project's own tasks that CI builds before it tests, such as a front end that is embedded."""
+    for job in (job for workflow in workflows for job in workflow.jobs):
+        test = next((step for step in job if step.goal is Goal.TEST), None)
+        before = job[: job.index(test)] if test else ()
+        builds = [step for step in before if step.goal is Goal.BUILD and _OWN_TASK.match(step.command)]
+        if test and builds:
+            commands = wording.listed(Code(step.command) for step in builds)
+            said = wording.paragraph("development.built_first.text", builds=commands, test=Code(test.command))
+            source = Citation(test.path, builds[0].start, test.end)
+            return [Section("first", wording.heading("development.built_first.heading"), (said,), (source,))]
+    return []
+
+
 def _test_places(context: PageContext) -> list[Section]:
     """Name the places that hold most tests, each with a typical file to copy from."""
     places: dict[str, list[File]] = defaultdict(list)
@@ -145,7 +162,7 @@ def _test_places(context: PageContext) -> list[Section]:
         if not place.endswith("/"):
             where = wording.line("development.tests.beside_code", pattern=where)
         typical = _typical_test(places[place])
-        link = cite_file(typical, posixpath.basename(typical.path))
+        link = cite_file(typical, typical.path.removeprefix(place))
         rows.append((where, (link,)))
         sources.append(cite_file(typical))
     table = make_table(wording.columns("development.tests"), rows)
@@ -177,13 +194,15 @@ def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Sect
     rows, sources = [], []
     for workflow in sorted(workflows, key=lambda each: Trigger.PULL_REQUEST not in each.triggers):
         steps = _simplest_steps([task for task in workflow.tasks if task.goal in _CHECKED_IN_CI])
-        if "/actions/" in workflow.path or not steps:
+        runs_tests = goal_of(posixpath.basename(workflow.path)) is Goal.TEST
+        if "/actions/" in workflow.path or not (steps or runs_tests):
             continue
         file = context.inventory.files[workflow.path]
         triggers = [
             wording.text(f"development.ci.triggers.{each.name.lower()}") for each in workflow.triggers
         ]
         commands = [(Code(each.command),) for each in sorted(steps[:_MAX_ROWS], key=lambda each: each.start)]
+        commands = commands or [wording.line("development.ci.unread")]
         link = cite_file(file, posixpath.basename(file.path))
         rows.append(
             ((link,), (", ".join(triggers).capitalize(),) if triggers else (), joined(commands, ", "))

@@ -14,10 +14,10 @@ from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import named
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import files_under
-from mkdocs_repoplan.pages.descriptions import describe, describe_page, flow_links
+from mkdocs_repoplan.pages.descriptions import describe, describe_by_members, describe_page, flow_links
 from mkdocs_repoplan.pages.introduction import introduction
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
-from mkdocs_repoplan.pages.public_interface import public_interface_link
+from mkdocs_repoplan.pages.public_interface import public_interface
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
 from mkdocs_repoplan.pages.stack import built_on
 from mkdocs_repoplan.pages.system.cells import code_cell, joined, sources_of, symbol_cell
@@ -56,11 +56,12 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         middle = [built_on(context), _what_runs(context), _features(context) or _concepts(context)]
     else:
         middle = [_first_example(about, context), _concepts(context), built_on(context)]
+    has_architecture = any(each.kind is PageKind.ARCHITECTURE for each in context.plan.pages)
     sections = (
         *about,
         *middle,
         flow_links(context.flows.main_flows, context),
-        *public_interface_link(context),
+        *([] if has_architecture else public_interface(context)),
         _packages(context),
         _reading_order(context),
     )
@@ -85,25 +86,23 @@ def _concepts(context: PageContext) -> Section | None:
     concepts = find_key_concepts(
         context.analysis, example.symbols if example else (), context.page_and_parent
     )
-    described = {each.symbol: about for each in concepts if (about := _concept_line(each, context))}
+    described = {each: about for each in concepts if (about := _concept_line(each, context))}
     if not described:
         return None
     rows = []
-    for symbol, about in described.items():
-        home = context.homes.of_symbol(symbol.id)
-        rows.append(((named(symbol),), about, (_link(home),) if home else ()))
+    for concept, about in described.items():
+        home = context.homes.of_symbol(concept.symbol.id)
+        methods = joined([(named(each),) for each in concept.members], ", ")
+        rows.append(((named(concept.symbol),), about, methods, (_link(home),) if home else ()))
     table = make_table(context.wording.columns("overview.concepts"), rows)
-    sources = tuple(map(cite_symbol, described))[:MAX_SOURCES]
+    sources = tuple(cite_symbol(each.symbol) for each in described)[:MAX_SOURCES]
     return Section("ideas", context.wording.heading("overview.concepts.heading"), (table,), sources)
 
 
 def _concept_line(concept: KeyConcept, context: PageContext) -> Line:
-    """Say what a definition is, how it is used, and what sets its related types apart from it."""
-    wording = context.wording
-    phrases = [describe(concept.symbol, context)]
-    if members := concept.members:
-        names = wording.listed(map(named, members))
-        phrases.append(wording.line("overview.concepts.methods", names=names, count=len(members)))
+    """Say what a definition is, and what sets its related types apart from it."""
+    wording, symbol = context.wording, concept.symbol
+    phrases = [describe(symbol, context) or describe_by_members(symbol, concept.members, context)]
     for relative in concept.relatives:
         if said := summarise(relative, context):
             phrases.append(wording.line("overview.concepts.related", name=named(relative), sentence=said))
@@ -127,6 +126,8 @@ def _what_runs(context: PageContext) -> Section | None:
         items.append(wording.line(f"overview.running.{key}", names=names))
     if not items:
         return None
+    if not jobs and not any(gap.about == EntryKind.JOB for gap in system.gaps):
+        items.append(wording.line("overview.running.no_jobs"))
     blocks: list[Block] = [Bullets(tuple(items))]
     if pages := [page for page in context.plan.pages if page.kind in (PageKind.SYSTEM, PageKind.JOBS)]:
         blocks.append(wording.paragraph("overview.running.more", pages=wording.listed(map(_link, pages))))
@@ -154,7 +155,9 @@ def _process_line(process: Process, context: PageContext) -> Line:
         ports = wording.listed(map(Code, process.ports))
         phrases.append(wording.line("system.processes.ports", count=len(process.ports), ports=ports))
     if process.uses:
-        names = wording.listed(cite_place(used.place, used.name) for used in process.uses)
+        # Another file is another way to deploy, which may have another database.
+        together = [used for used in process.uses if used.place.path == process.uses[0].place.path]
+        names = wording.listed(cite_place(used.place, used.name) for used in together)
         phrases.append(wording.line("system.processes.uses", names=names))
     name, file = cite_place(process.place, process.name), Code(process.place.path)
     return wording.line("overview.running.process", name=name, file=file, facts=joined(phrases))

@@ -57,17 +57,26 @@ class Workflow:
 
     path: str
     triggers: tuple[Trigger, ...]
-    tasks: tuple[Task, ...]
+    jobs: tuple[tuple[Task, ...], ...]
+    """The commands of each job, in the order in which they run."""
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        """The commands of all jobs."""
+        return tuple(task for job in self.jobs for task in job)
 
 
 def read_workflow(path: str, text: str) -> Workflow:
     """Read the commands that a developer could type as they stand."""
     root = parse_yaml(text)
     top = fields(root)
-    tasks: list[Task] = []
-    for script in _scripts(root, set()):
-        tasks += _script_tasks(script, path)
-    return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(tasks))
+    jobs = []
+    seen: set[int] = set()
+    # Only GitHub's files are divided, as other services share steps among their jobs in many ways.
+    is_divided = "on" in top and "jobs" in top and not _is_elsewhere(top)
+    for job in fields(top["jobs"]).values() if is_divided else [root]:
+        jobs.append(tuple(task for script in _scripts(job, seen) for task in _script_tasks(script, path)))
+    return Workflow(path, tuple(dict.fromkeys(_triggers(top.get("on")))), tuple(jobs))
 
 
 def _triggers(events: yaml.Node | None) -> Iterator[Trigger]:
@@ -86,9 +95,7 @@ def _scripts(node: yaml.Node | None, seen: set[int]) -> Iterator[yaml.ScalarNode
         return
     seen.add(id(node))
     found = fields(node)
-    defaults = fields(fields(found.get("defaults")).get("run"))
-    is_elsewhere = scalar((defaults | found).get("working-directory")).strip("./")
-    if is_elsewhere or "sh" not in (scalar(found.get("shell")) or "sh"):
+    if _is_elsewhere(found) or "sh" not in (scalar(found.get("shell")) or "sh"):
         return
     yield from _own_scripts(found)
     if isinstance(node, yaml.MappingNode):
@@ -97,6 +104,19 @@ def _scripts(node: yaml.Node | None, seen: set[int]) -> Iterator[yaml.ScalarNode
         children = items(node)
     for child in children:
         yield from _scripts(child, seen)
+
+
+def _is_elsewhere(job: dict[str, yaml.Node]) -> bool:
+    """True for a workflow, job or step that runs in a subfolder, or whose root is not this repository's."""
+    defaults = fields(fields(job.get("defaults")).get("run"))
+    if scalar((defaults | job).get("working-directory")).strip("./"):
+        return True
+    steps = map(fields, items(job.get("steps")))
+    checkouts = [fields(step.get("with")) for step in steps if "/checkout@" in scalar(step.get("uses"))]
+    in_root = [each for each in checkouts if not scalar(each.get("path")).strip("./")]
+    # A variable there mostly stands for the fork that a pull request comes from.
+    is_foreign = any(scalar(each.get("repository"))[:1] not in ("", "$") for each in in_root)
+    return is_foreign or bool(checkouts and not in_root)
 
 
 def _own_scripts(job: dict[str, yaml.Node]) -> Iterator[yaml.ScalarNode]:
@@ -145,6 +165,6 @@ def _goal(command: str) -> Goal | None:
         return Goal.SETUP if re.fullmatch(r"\S+/install(\.sh)?", command) else None
     # Options mislead: `cargo build --release` releases nothing.
     words = re.sub(r"\s--?(?:group|extra|config\w*|c)\s\S+|\s-\S+|\b\w+=\S*", "", command).split()
-    if re.search(r"\b(?:mvnw?|gradlew?|make) (?:\S+ )*(?:check|verify)$|/check$|\brake$", " ".join(words)):
+    if re.search(r"\b(?:mvnw?|gradlew?|make) (?:\S+ )*(?:check|verify|ci)$|/check$|\brake$", " ".join(words)):
         return Goal.TEST
     return goal_of(" ".join(words))

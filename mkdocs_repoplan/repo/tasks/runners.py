@@ -27,6 +27,7 @@ _PYTHON_RUNNERS = {
     "hatch envs default scripts": "hatch run",
     "tox env": "tox -e",
 }
+_STARTS_SERVER = re.compile(r"(run|start)s? (the )?([\w-]+ )?(server|app|application)\b(?! tests?)", re.I)
 _NODE_LOCKS = {"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun"}
 
 
@@ -49,8 +50,8 @@ def node_manager(inventory: Inventory, manifest: str = "package.json") -> str:
 def _task_if_known(
     runner: str, name: str, path: str, start: int, end: int, runs: str = "", description: str = ""
 ) -> Iterator[Task]:
-    """Yield the task `runner name` if its name tells a goal, and otherwise nothing."""
-    if goal := goal_of(name, runs):
+    """Yield the task `runner name` if its name or its description tells a goal, and otherwise nothing."""
+    if goal := goal_of(name, runs) or (Goal.RUN if _STARTS_SERVER.match(description) else None):
         yield Task(goal, f"{runner} {shlex.quote(name)}", path, start, end, runs, description)
 
 
