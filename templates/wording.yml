@@ -223,21 +223,26 @@ flow:
     called_back: "{caller} runs the function that it was given, which calls {callee}."
     inherited: "The framework's part of {caller} calls {callee}."
     job: "{callee} runs."
+    passed: "{caller} passes {callee} to {receiver}."
+    overridden: "{caller} calls the object's own {callee}."
   lead_in: "{conditions}:"
   conditions:
     if: "if {test}"
     unless: "unless {test}"
     other_case: in the remaining cases
     loop: "in the loop {test}"
-    endless_loop: "once or more, in {test}"
     handler: "in {test}"
     callback: "inside {test}"
     dispatch: depending on the object or key
     goroutine: in a goroutine
     later: later, as a job
-  same_conditions: "Under the same conditions:"
+  # For conditions that are too long or too many to quote. {lines} cites them.
+  some_cases: "in some cases ({lines})"
   or: " or "
-  early_return: "{caller} returns before this step if {tests}."
+  schedule: "Its schedule is {schedule}."
+  returns: "{caller} then returns."
+  omitted_before: "Before this, {caller} may call {names}."
+  omitted_after: "After this, {caller} may call {names}."
   does:
     read: {named: "Reads {names}."}
     write: {named: "Writes {names}."}
@@ -264,8 +269,9 @@ flow:
   may_raise: "May raise {errors}."
   alternatives: "The same call may run {names} instead."
   some_alternatives: "The same call may run another implementation instead, such as {names}."
+  implementations: "{count} classes implement it, such as {names}."
   see: "Its steps are under {flow}."
-  told_elsewhere: "The steps of {name} are under {flow}."
+  told_elsewhere: "The page {page} follows {name} step by step."
   code: Code
   diagram: "The main path of {name}"
 

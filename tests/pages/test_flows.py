@@ -7,12 +7,13 @@ import pytest
 from click.testing import CliRunner
 
 from mkdocs_repoplan.analysis.flows.export import flow_record
-from mkdocs_repoplan.analysis.flows.starts import start_named
+from mkdocs_repoplan.analysis.flows.starts import core_entry_points, start_named
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
+from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryKind, EntryPoint, Place
 
 SHOP = {
     "README.md": "# Shop\n\nSells things.\n",
@@ -42,6 +43,7 @@ SHOP = {
         from shop.orders import place
         def check_out(request):
             requests.get("https://stock.example.org/")
+            requests.get("https://prices.example.org/")
             place(request.cart)
     """,
     "shop/orders.py": '''
@@ -202,6 +204,76 @@ def test_a_goroutine_is_a_condition(steps_of):
     assert own(steps_of({"go.mod": "module tool\n", "tool.go": source}, "Work")) == [("a", "in a goroutine")]
 
 
+def test_an_earlier_call_of_the_same_function_is_a_step_too(steps_of):
+    assert own(steps_of(python("def work():\n a()\n b()\n a()\n"), "work")) == [
+        (each, None) for each in "aba"
+    ]
+
+
+def test_a_function_that_is_only_tested_or_stored_is_not_called(steps_of):
+    source = "def work(hooks):\n isinstance(a, type)\n hooks.append(b)\n sorted(hooks, key=c)\n"
+    assert own(steps_of(python(source), "work")) == [("c", "inside sorted")]
+
+
+def test_a_method_that_many_classes_override_is_one_step(steps_of):
+    agents = "".join(f"class {name.upper()}(Agent):\n def check(self): {name}()\n" for name in "abcd")
+    source = f"class Agent:\n def check(self): pass\n{agents}def work(agent: Agent): agent.check()\n"
+    assert [name for name, _, _ in steps_of(python(source), "work")] == ["work", "check"]
+
+
+def test_the_parents_constructor_in_php_is_the_only_one_that_runs(steps_of):
+    source = """<?php
+        class Base { function __construct() { exec('a'); } }
+        class App extends Base { function __construct() { parent::__construct(); } }
+    """
+    assert steps_of({"App.php": source}, "App.__construct")[1][:2] == ("Base.__construct", None)
+
+
+@pytest.mark.parametrize(("options", "is_run"), [("skip: true", False), ("skip: true, ...more", True)])
+def test_an_option_that_the_caller_spells_out_rules_out_a_branch(steps_of, options, is_run):
+    source = f"""
+        import {{ exec }} from "child_process";
+        function a() {{ exec("a"); }}
+        function parse(error, options?: Options) {{ if (!options?.skip && !error) {{ a(); }} }}
+        export function work(error, more) {{ parse(error, {{ {options} }}); }}
+    """
+    assert bool(own(steps_of({"tool.ts": source}, "work"))) == is_run
+
+
+def test_a_block_that_a_ruby_method_yields_to_is_followed(steps_of):
+    source = """
+        class Tool
+          def a; File.write("a", ""); end
+          def locked; @mutex.synchronize { yield }; end
+          def work; locked { a() }; end
+        end
+    """
+    assert ("Tool.a", "inside locked") in [step[:2] for step in steps_of({"tool.rb": source}, "Tool.work")]
+
+
+def test_the_core_request_and_the_scheduled_work_come_before_other_resources_and_accounts():
+    place = Place("app.py", 1, 1)
+    chain = tuple(Cited(name, place) for name in "abcd")
+
+    def entry(name, *effects, **more):
+        kind, method = (EntryKind.ROUTE, "POST") if name.startswith("/") else (EntryKind.JOB, None)
+        done = tuple(
+            Effect(EffectKind(each), target, place, chain * (each != "queue")) for each, target in effects
+        )
+        return EntryPoint(kind, name, place, method, handler=name, effects=done, **more)
+
+    entries = [
+        entry("/admin/users", ("write", "User")),
+        entry("/tags", ("write", "Tag")),
+        entry("/recipes", ("write", "Recipe")),
+        entry("/recipes/from-url", ("write", "Recipe"), ("http", "")),
+        entry("refresh", ("write", "Recipe")),
+        entry("nightly", ("queue", "refresh"), schedule="daily"),
+    ]
+    names = [each.name for each in core_entry_points(entries, 4)]
+    assert names == ["/recipes", "/recipes/from-url", "nightly", "/tags", "/admin/users"]
+
+
 def words(tag):
     return " ".join(tag.text.split())
 
@@ -236,6 +308,35 @@ def test_what_a_wrapper_does_for_one_handler_is_not_told_of_another(repo_of, bui
     }
     flow = words(build_site(repo_of(files), {"pages": PAGES}).wiki()["carts"].select_one(".repoplan-flow"))
     assert "wrapped runs the function that it was given, which calls Order.objects.update" in flow
+
+
+def test_a_page_says_where_a_branch_returns_and_names_the_calls_between_its_steps(repo_of, build_site):
+    carts = """
+        import requests
+        from django.core.mail import send_mail
+        from shop.models import Order
+        def tidy(cart):
+            cart.c = 0
+            cart.d = 0
+            cart.e = 0
+            cart.f = 0
+        def check_out(request):
+            if request.broken:
+                return
+            if request.old:
+                Order.objects.update(total=0)
+                return
+            send_mail("Hello", "", None, [])
+            requests.get("https://stock.example.org/")
+            if request.untidy:
+                if request.large:
+                    tidy(request)
+            Order.objects.create(total=1)
+    """
+    wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
+    flow = words(wiki["carts"].select_one(".repoplan-flow"))
+    assert "check_out then returns." in flow and "request.broken" not in flow
+    assert "Before this, check_out may call tidy." in flow
 
 
 def test_a_site_without_source_has_the_steps_but_no_code_comment_or_condition(repo_of, build_site):

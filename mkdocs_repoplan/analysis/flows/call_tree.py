@@ -22,7 +22,7 @@ from mkdocs_repoplan.analysis.flows.model import (
     StepCondition,
     StepKind,
 )
-from mkdocs_repoplan.analysis.flows.targets import CallTargets
+from mkdocs_repoplan.analysis.flows.targets import CallTargets, is_made_here
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -39,6 +39,8 @@ _MAX_VISITS_TO_EFFECT = 8
 """Of one that the system model knows to lead to an effect of this entry point."""
 _MAX_IMPLEMENTATIONS = 6
 """Of one call, that are followed."""
+FEW_IMPLEMENTATIONS = 3
+"""Of more, one would be taken for the rule if its steps were shown."""
 _UNLIKELINESS = {
     ConditionKind.EARLY_RETURN: 0,
     ConditionKind.ENDLESS_LOOP: 0,
@@ -87,6 +89,10 @@ class CallNode:
     def path(self) -> list[CallNode]:
         """Return the calls from the start to this one."""
         return [*(self.parent.path() if self.parent else ()), self]
+
+    def size(self) -> int:
+        """Count it and all calls inside it."""
+        return sum(1 for _ in self.walk())
 
     def walk(self) -> Iterator[CallNode]:
         """Yield it and all calls inside it, in the order in which they run."""
@@ -214,17 +220,20 @@ class CallTree:
             self._add_started(add(StepKind.CALL, None), started)
             return
         callees = self._targets.callees(site)
+        if self._is_widely_overridden(site, callees):
+            self._add_implementations(add(StepKind.OVERRIDDEN, None), callees)
+            return
+        is_sure = len(callees) == 1 or self._targets.runs_all(site)
         for position, callee in enumerate(callees[:_MAX_IMPLEMENTATIONS]):
-            is_sure = len(callees) == 1 or self._targets.runs_all(site)
             is_default = position == 0 and _overrides_all(callees[1:], callee)
-            dispatch = (
-                [] if is_sure or is_default else [StepCondition(ConditionKind.DISPATCH, "", site.place)]
-            )
+            dispatch = [] if is_sure or is_default else [_dispatch(site.place)]
             is_new = callee.declared and callee.declared.is_constructor and not site.is_of_super
             node = add(StepKind.NEW if is_new else StepKind.CALL, callee, *dispatch)
             node.unlikeliness += bool(position and not is_sure)
             node.alternatives = [] if is_sure else [each for each in callees if each is not callee]
         if callees:
+            for block in self._targets.yielded_to(site, callees[0]):
+                add(StepKind.PASSED, block, _inside(site)).binds_arguments = False
             return
         outcomes = self._targets.effects(site)
         if self._counts_delegation:
@@ -239,8 +248,25 @@ class CallTree:
         if (site.place.path, site.place.start) not in self._registrations:
             for callback in self._targets.callbacks(site):
                 if not (callback.declared and callback.declared.id in self._registered):
-                    handed = StepCondition(ConditionKind.CALLBACK, site.name, site.place)
-                    add(StepKind.CALL, callback, handed).binds_arguments = False
+                    add(StepKind.PASSED, callback, _inside(site)).binds_arguments = False
+
+    def _is_widely_overridden(self, site: CallSite, callees: Sequence[FunctionValue]) -> bool:
+        """Say whether a call has many implementations, and neither a base nor the code favours one."""
+        if len(callees) <= FEW_IMPLEMENTATIONS or self._targets.runs_all(site):
+            return False
+        classes = {
+            each.declared.parent for each in callees if each.declared and each.declared.name == site.name
+        }
+        first, *others = callees
+        is_favoured = _overrides_all(others, first) or sum(is_made_here(each.this) for each in callees) == 1
+        return len(classes) == len(callees) and not is_favoured
+
+    def _add_implementations(self, node: CallNode, callees: list[FunctionValue]) -> None:
+        """Follow a few implementations for the sake of their outcomes. They never become steps."""
+        node.alternatives = callees
+        for callee in callees[:_MAX_IMPLEMENTATIONS]:
+            conditions = [_dispatch(node.place)]
+            self._add(node, CallNode(StepKind.CALL, node.place, "", callee, node.site, conditions=conditions))
 
     def _is_inner_call(self, site: CallSite, entry: EntryPoint) -> bool:
         """A job's callers are known by their lines, which its arguments may share with the call."""
@@ -261,6 +287,14 @@ class CallTree:
                 node.outcomes.append(found)
             else:
                 self._add(node, CallNode(StepKind.INHERITED, place_of(found), function=found))
+
+
+def _inside(site: CallSite) -> StepCondition:
+    return StepCondition(ConditionKind.CALLBACK, site.name, site.place)
+
+
+def _dispatch(place: Place) -> StepCondition:
+    return StepCondition(ConditionKind.DISPATCH, "", place)
 
 
 def _concurrency(site: CallSite) -> list[StepCondition]:

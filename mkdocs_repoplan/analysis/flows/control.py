@@ -158,7 +158,10 @@ class ControlFlow:
         return self._decided[branch]
 
     def _condition(self, kind: ConditionKind, span: Span) -> StepCondition:
-        text = _bare(self._file.source(span).rstrip(":{ "))
+        text = self._file.source(span)
+        if kind is ConditionKind.HANDLER:
+            text = text.partition(" #")[0]  # Its head takes in a comment on the first statement.
+        text = _bare(text.rstrip(":{ "))
         if kind is ConditionKind.LOOP and _ENDLESS.fullmatch(text):
             kind = ConditionKind.ENDLESS_LOOP
         return StepCondition(kind, text, self._file.place(span))

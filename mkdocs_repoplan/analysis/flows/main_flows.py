@@ -9,12 +9,10 @@ from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, OutcomeKind, S
 from mkdocs_repoplan.analysis.flows.selection import outcome_rank
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.system.model import EntryKind
 
-MAX_MAIN_ENTRY_POINTS = 4
+_MAX_MAIN_ENTRY_POINTS = 4
 _MIN_STEPS = 5
-_MIN_READING_STEPS = 3
-_MIN_ENTRY_STEPS = 2
+_MIN_ENTRY_STEPS = 4
 _MAX_TRIED = 6
 """Of each kind of start."""
 
@@ -28,10 +26,9 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
         tracer = FlowTracer(inputs)
         program = _best(tracer, starts.program_starts(inputs))
         if is_application:
-            served = [each for each in inputs.system.entry_points if each.kind is not EntryKind.COMMAND]
-            entries = starts.main_entry_points(served, MAX_MAIN_ENTRY_POINTS)
-            flows = [tracer.trace(starts.start_at(each)) for each in entries]
-            return [*filter(is_worth_telling, flows), *program]
+            entries = starts.core_entry_points(inputs.system.entry_points, _MAX_MAIN_ENTRY_POINTS)
+            flows = (tracer.trace(starts.start_at(each)) for each in entries)
+            return [*islice(filter(is_worth_telling, flows), _MAX_MAIN_ENTRY_POINTS), *program]
         operation = _best(tracer, shown) or _best(tracer, starts.server_starts(inputs))
         if not (operation or program):
             operation = _best(tracer, starts.concept_starts(inputs, _MAX_TRIED))
@@ -53,9 +50,7 @@ def is_worth_telling(flow: Flow) -> bool:
     if flow.outcome is None:
         return False
     calls = sum(step.kind is not StepKind.GUARD for step in flow.steps)
-    if flow.start.entry is None:
-        return calls >= _MIN_STEPS
-    return calls >= (_MIN_READING_STEPS if flow.outcome.kind is OutcomeKind.READ else _MIN_ENTRY_STEPS)
+    return calls >= (_MIN_ENTRY_STEPS if flow.start.entry else _MIN_STEPS)
 
 
 def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from mkdocs_repoplan.system.model import EntryPoint, Place
+from mkdocs_repoplan.system.model import Cited, EntryPoint, Place
 
 
 class StartKind(StrEnum):
@@ -64,6 +64,13 @@ class StepCondition(Struct, frozen=True):
     place: Place
 
 
+def is_in_returning_branch(place: Place, condition: StepCondition) -> bool:
+    """Say whether a condition is an early return, and some code stands between its test and the `return`."""
+    lines = condition.place
+    is_inside = place.path == lines.path and lines.start <= place.start <= lines.end
+    return is_inside and condition.kind is ConditionKind.EARLY_RETURN
+
+
 class OutcomeKind(StrEnum):
     """What a step does that matters outside the repository's code. The first seven are `EffectKind`'s."""
 
@@ -107,6 +114,10 @@ class StepKind(StrEnum):
     INHERITED = "inherited"
     """A library's base class runs it."""
     JOB = "job"
+    PASSED = "passed"
+    """It is given by name to outside code, which may call it."""
+    OVERRIDDEN = "overridden"
+    """A method with so many implementations that none of them stands for the rest."""
 
 
 class FlowStep(Struct, frozen=True):
@@ -129,6 +140,10 @@ class FlowStep(Struct, frozen=True):
     """The ids of the other functions that the same call may run."""
     is_on_main_path: bool = False
     """Whether it leads to the flow's main outcome, or is that."""
+    omitted_before: tuple[Cited, ...] = ()
+    """The notable calls that its caller makes since the step before, and that are no steps."""
+    omitted_after: tuple[Cited, ...] = ()
+    """For the last step of a caller, those that follow it."""
 
 
 class Flow(Struct, frozen=True):

@@ -3,15 +3,22 @@
 The *main path* leads from the start to the outcome that the flow is for, and is always shown. Then come the
 calls beside it that lead to other weighty outcomes, and the stages that every run goes through. A step whose
 inside is not shown stands for all outcomes below it. While the flow is short, such steps are opened too.
+Last come the calls without which the order would mislead. Other notable calls are only named.
 """
 
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
-from mkdocs_repoplan.analysis.flows.call_tree import CallNode
+from mkdocs_repoplan.analysis.flows.call_tree import FEW_IMPLEMENTATIONS, CallNode
 from mkdocs_repoplan.analysis.flows.control import UNUSED_RESULT
-from mkdocs_repoplan.analysis.flows.model import ConditionKind, OutcomeKind, StepKind
+from mkdocs_repoplan.analysis.flows.model import (
+    ConditionKind,
+    OutcomeKind,
+    StepCondition,
+    StepKind,
+    is_in_returning_branch,
+)
 from mkdocs_repoplan.analysis.flows.starts import entity_words, is_about
 from mkdocs_repoplan.system.model import EntryPoint
 
@@ -19,7 +26,8 @@ MAX_STEPS = 18
 _ENOUGH_STEPS = 11
 """No further step is opened once a flow has so many."""
 _FEW_STEPS = 6
-_FEW_ALTERNATIVES = 2
+_MAX_ADDED = 3
+"""Steps beyond the room, without which those beside them would mislead."""
 _SHORT = 4
 """Lines of a setter."""
 _LARGE = 8
@@ -69,12 +77,22 @@ def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
     return min(reversed(candidates), key=remoteness, default=None)
 
 
+def shown_path(end: CallNode) -> list[CallNode]:
+    """Return the calls that lead to one, as far as a method that many classes override."""
+    path = []
+    for node in end.path():
+        path.append(node)
+        if node.kind is StepKind.OVERRIDDEN:
+            break
+    return path
+
+
 def trunk_end(root: CallNode) -> CallNode:
     """Return the function in which a program's work branches out, below those that only pass it on.
 
     A start-up has no one outcome that it is for.
     """
-    sizes = {child: sum(1 for _ in child.walk()) for child in root.children}
+    sizes = {child: child.size() for child in root.children}
     largest = max(sizes, key=sizes.__getitem__, default=None)
     return trunk_end(largest) if largest and sizes[largest] > _DOMINANT * sum(sizes.values()) else root
 
@@ -84,10 +102,11 @@ class StepSelection:
 
     def __init__(self, root: CallNode, goal: CallNode | None, room: int = MAX_STEPS) -> None:
         self._room = room
-        self._size = cache(lambda node: sum(1 for _ in node.walk()))
+        self._size = cache(CallNode.size)
         self._weighty = cache(_weighty_outcomes)
-        self.shown = {node for node in (goal or root).path() if not node.is_anonymous}
-        self._open = [node for node in (goal or root).path() if not node.is_anonymous]
+        path = [node for node in shown_path(goal or root) if not node.is_anonymous]
+        self.shown = set(path)
+        self._open = [node for node in path if node.kind is not StepKind.OVERRIDDEN]
         self._fill()
         while len(self.shown) < _ENOUGH_STEPS and (closed := self._best_closed(root)):
             self._open.append(closed)
@@ -95,6 +114,60 @@ class StepSelection:
         self._take(lambda node: _always_runs(node) and _is_statement(node), _ENOUGH_STEPS)
         self._take(lambda node: _own_unlikeliness(node) <= 1 and self._is_stage(node), _ENOUGH_STEPS)
         self._take(self._is_stage, _FEW_STEPS)
+        self._complete()
+
+    def omitted(self, holder: CallNode) -> Iterator[tuple[CallNode, list[CallNode], list[CallNode]]]:
+        """Yield each step inside one, with the notable calls before it and, for the last, after it."""
+        steps = [each for each in steps_inside(holder) if each in self.shown]
+        gaps: list[list[CallNode]] = [[]]
+        for node in steps_inside(holder):
+            if node in self.shown:
+                gaps.append([])
+            elif self._is_notable(node) and all(node.site != each.site for each in steps):
+                gaps[-1].append(node)
+        for step, before in zip(steps, gaps, strict=False):
+            after = gaps[-1] if step is steps[-1] else []
+            yield (
+                step,
+                [each for each in before if _may_follow(each, step)],
+                [each for each in after if _may_follow(step, each)],
+            )
+
+    def _is_notable(self, node: CallNode) -> bool:
+        if (
+            node.declared is None
+            or node.kind is not StepKind.CALL
+            or node.alternatives
+            or _is_error_report(node)
+        ):
+            return False
+        is_large = self._size(node) >= _LARGE and not _is_logging(node)
+        return is_large or bool(self._weighty(node)) or _is_statement(node)
+
+    def _complete(self) -> None:
+        """Show the calls that belong with a shown one: an earlier save, or the other half of a branch."""
+        limit = len(self.shown) + _MAX_ADDED
+        for holder in self._open:
+            calls = list(steps_inside(holder))
+            steps = [each for each in calls if each in self.shown]
+            for node in calls:
+                is_other_call = all(node.site != step.site for step in steps)
+                if len(self.shown) < limit and is_other_call and any(self._belongs(node, s) for s in steps):
+                    self.shown.add(node)
+
+    def _belongs(self, node: CallNode, step: CallNode) -> bool:
+        if node.parent is not step.parent or _is_error_report(node):
+            return False
+        if node.function is None:
+            writes = any(each.kind is OutcomeKind.WRITE for each in node.outcomes)
+            return writes and node.place.end < step.place.start
+        if _are_opposite(node, step) and len(node.conditions) == len(step.conditions):
+            return self._is_notable(node) and not self._repeats(node)
+        if node.conditions != step.conditions:
+            return False
+        if node.declared and node.declared is step.declared:
+            return bool(self._weighty(node) or self._weighty(step))
+        return not _always_runs(node) and _is_statement(node) and not self._repeats(node)
 
     def _fill(self) -> None:
         self._take(lambda node: bool(self._weighty(node)), self._room - 3)
@@ -126,8 +199,12 @@ class StepSelection:
 
     def _is_stage(self, node: CallNode) -> bool:
         """Say whether a call does a part of the work, unlike a getter or a helper that formats a text."""
+        if node.kind is StepKind.OVERRIDDEN:
+            return self._size(node) >= _LARGE + len(node.children)
         if node.function is None:
             return any(each.kind is not OutcomeKind.DEPENDENCY for each in node.outcomes)
+        if _is_logging(node):
+            return False
         if self._size(node) >= _LARGE or (node.control and node.control.raises()):
             return True
         kinds = {each.kind for inner in node.walk() for each in inner.outcomes}
@@ -135,8 +212,7 @@ class StepSelection:
 
     def _best_closed(self, root: CallNode) -> CallNode | None:
         closed = [n for n in root.walk() if n in self.shown and n not in self._open and n.children]
-        # One of many implementations would be taken for the rule.
-        closed = [node for node in closed if len(node.alternatives) <= _FEW_ALTERNATIVES]
+        closed = [node for node in closed if len(node.alternatives) < FEW_IMPLEMENTATIONS]
         if len(self.shown) >= _FEW_STEPS:
             closed = [node for node in closed if self._weighty(node)]
         return min(closed, key=lambda n: (not self._weighty(n), n.unlikeliness, -self._size(n)), default=None)
@@ -146,6 +222,26 @@ def steps_inside(node: CallNode) -> Iterator[CallNode]:
     """Yield the calls that a step makes, with those of its lambdas."""
     for child in node.children:
         yield from steps_inside(child) if child.is_anonymous else [child]
+
+
+def _are_opposite(one: CallNode, other: CallNode) -> bool:
+    """Say whether two calls stand in the two arms of an `if`."""
+    arms = {ConditionKind.IF, ConditionKind.UNLESS}
+    return any(
+        a.place == b.place and {a.kind, b.kind} == arms for a in _in_step(one) for b in _in_step(other)
+    )
+
+
+def _in_step(node: CallNode) -> list[StepCondition]:
+    """Return the conditions of a call, with those of the lambdas around it."""
+    outer = _in_step(node.parent) if node.parent and node.parent.is_anonymous else []
+    return [*outer, *node.conditions]
+
+
+def _may_follow(first: CallNode, second: CallNode) -> bool:
+    """Say whether one run of a function may make both calls."""
+    has_returned = any(is_in_returning_branch(first.place, each) for each in second.conditions)
+    return not has_returned and not _are_opposite(first, second)
 
 
 def _weighty_outcomes(node: CallNode) -> set[OutcomeKind]:
@@ -173,7 +269,11 @@ def _is_statement(node: CallNode) -> bool:
         return False
     row, column, _, _ = node.site.fact.callee.span
     before = node.site.file.lines[row].encode(errors="replace")[:column].strip()
-    return before in (b"", b"await") and not node.site.enclosing and not _LOGGING.search(node.declared.id)
+    return before in (b"", b"await") and not node.site.enclosing and not _is_logging(node)
+
+
+def _is_logging(node: CallNode) -> bool:
+    return node.declared is not None and bool(_LOGGING.search(node.declared.id))
 
 
 def _always_runs(node: CallNode) -> bool:

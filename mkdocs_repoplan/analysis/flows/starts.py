@@ -4,7 +4,7 @@ import difflib
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.flows.model import FlowStart, StartKind
@@ -22,6 +22,10 @@ from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoi
 _LEADING_CONCEPTS = 6
 _MAX_REACH = 60
 """The functions that are counted when two operations are compared by what they reach."""
+_MAX_JOBS = 2
+_MIN_JOB_REACH = 4
+"""The functions on the ways to a job's effects. One with fewer only tidies up or sends a message."""
+_ACCOUNTS = re.compile(r"(?i)/(admin|o?auth|accounts?|users?|log_?in|register|sign_?(up|in)|password)(/|$)")
 _CALL_METHODS = ("__call__", "__invoke")
 _SERVING_NAMES = ("__call__", "ServeHTTP", "call", "call!")
 _SERVED = re.compile(
@@ -55,12 +59,8 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
     # One that only passes the request on to another's handler adds nothing to it.
     handlers = {each.handler for each in entries if each.kind is EntryKind.ROUTE}
     entries = [each for each in entries if not _passes_on(each, handlers)]
-    standing: Counter[str] = Counter()
-    for entry in entries:
-        standing.update(entry.targets(EffectKind.WRITE))
-        standing.update(name for name in {each.target for each in entry.effects} if is_about(entry, name))
     chosen: list[EntryPoint] = []
-    for entity in sorted(standing, key=lambda name: (-standing[name], name)):
+    for entity in _main_entities(entries):
         writers = [e for e in entries if entity in e.targets(EffectKind.WRITE) and is_about(e, entity)]
         if writers and len(chosen) < limit and not any(each in chosen for each in writers):
             chosen.append(max(writers, key=_prominence))
@@ -71,6 +71,75 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
         if len(chosen) < limit and not any(_repeats(entry, each) for each in chosen):
             chosen.append(entry)
     return chosen[:limit]
+
+
+def core_entry_points(entries: Sequence[EntryPoint], limit: int) -> list[EntryPoint]:
+    """Return those that show what a whole application is for, the best first.
+
+    They are up to `limit` requests, and among them the work that runs in the background. Most applications
+    manage accounts, so that comes last.
+    """
+    routes = [each for each in entries if each.kind is EntryKind.ROUTE]
+    own = [each for each in routes if not _manages_accounts(each)]
+    requests = main_entry_points(own, limit)
+    first = [*requests[:1], *_fuller_way(requests[0], own)] if requests else []
+    served = [each for each in entries if each.kind is not EntryKind.COMMAND]
+    ranked = [*first, *_background_work(entries), *requests[1:], *main_entry_points(served, limit)]
+    by_handler: dict[object, EntryPoint] = {}
+    for entry in ranked:
+        by_handler.setdefault((entry.handler, entry.handler_class, entry.body), entry)
+    return list(by_handler.values())
+
+
+def _manages_accounts(entry: EntryPoint) -> bool:
+    written = [entity_words(each) for each in entry.targets(EffectKind.WRITE)]
+    is_only_user = len(written) == 1 and [word.lower() for word in written[0]] == ["user"]
+    return is_only_user or bool(_ACCOUNTS.search(entry.name))
+
+
+def _fuller_way(main: EntryPoint, routes: Sequence[EntryPoint]) -> list[EntryPoint]:
+    """Return a request below the main one that also calls another service, such as an import from a URL."""
+    below = [each for each in routes if each.method == main.method and each.name.startswith(main.name)]
+    written = set(main.targets(EffectKind.WRITE))
+    fuller = [
+        each for each in below if _asks_service(each) and written <= set(each.targets(EffectKind.WRITE))
+    ]
+    if _asks_service(main) or not fuller:
+        return []
+    return [min(fuller, key=lambda each: (each.name.count("{"), len(each.name)))]
+
+
+def _asks_service(entry: EntryPoint) -> bool:
+    return any(each.kind is EffectKind.HTTP for each in entry.effects)
+
+
+def _background_work(entries: Sequence[EntryPoint]) -> list[EntryPoint]:
+    """Return the jobs that do most or, where a schedule sets them off through other jobs, that schedule."""
+    jobs = [each for each in entries if each.kind is EntryKind.JOB]
+    busy = [each for each in jobs if _changes(each) and _reach(each) >= _MIN_JOB_REACH]
+    chosen: list[EntryPoint] = []
+    for job in sorted(busy, key=_reach, reverse=True)[:_MAX_JOBS]:
+        origin = _scheduled_origin(job, jobs)
+        chosen.append(job if origin in chosen else origin)
+    return chosen
+
+
+def _scheduled_origin(job: EntryPoint, jobs: Sequence[EntryPoint]) -> EntryPoint:
+    reached = [job]
+    for each in reached:
+        if each.schedule:
+            return each
+        reached += [j for j in jobs if each.name in j.targets(EffectKind.QUEUE) and j not in reached]
+    return job
+
+
+def _main_entities(entries: Iterable[EntryPoint]) -> list[str]:
+    """Return the entities, first those that most entry points write or are named after."""
+    standing: Counter[str] = Counter()
+    for entry in entries:
+        standing.update(entry.targets(EffectKind.WRITE))
+        standing.update(name for name in {each.target for each in entry.effects} if is_about(entry, name))
+    return sorted(standing, key=lambda name: (-standing[name], name))
 
 
 def _passes_on(entry: EntryPoint, handlers: Container[str | None]) -> bool:
@@ -204,11 +273,11 @@ def concept_starts(inputs: AnalysisInputs, limit: int) -> list[FlowStart]:
 
 
 def operation_starts(inputs: AnalysisInputs, symbols: Iterable[Symbol], limit: int) -> list[FlowStart]:
-    """Return those of some definitions that are public operations, the furthest-reaching first."""
+    """Return those of some definitions that are public operations, first those that matter and reach far."""
     graph, scores = inputs.graph, inputs.importance.scores
     operations = [each for each in symbols if each.id in scores and _is_operation(inputs, each)]
     likeliest = inputs.importance.ranked(operations)[: 10 * limit]
-    ranked = sorted(likeliest, key=lambda each: -_functions_reached(graph, each.id))
+    ranked = sorted(likeliest, key=lambda each: -scores[each.id] * _functions_reached(graph, each.id))
     return [FlowStart(StartKind.FUNCTION, short_name(graph, each), each.id) for each in ranked[:limit]]
 
 

@@ -34,6 +34,13 @@ from mkdocs_repoplan.system.reader import CodeReader
 
 _MAY_BE_FUNCTIONS = (terms.FunctionTerm, terms.NameTerm, terms.VariableTerm, terms.AttributeTerm)
 _TEST_DOUBLE = re.compile(r"::(Mock|Fake|Dummy|Stub)[A-Z]")
+_KEEPS_OR_INSPECTS = re.compile(
+    r"(?i)is_?(instance|subclass|callable|array|string|\w*function)|callable|type|cast|(get|has|set)attr|signature"
+    r"|repr|str|partial|wraps|update_wrapper|bind|append|extend|insert|push|unshift|put|set|setdefault|get|remove"
+    r"|add|add_?\w*(listener|handler|callback|hook)|register\w*|on|once|subscribe"
+)
+"""Outside functions that look at a function, or keep it for later, and do not call it."""
+_YIELD = re.compile(r"\byield\b")
 _SEPARATORS = re.compile(r"[-_./\\:@]+")
 
 
@@ -66,7 +73,7 @@ class CallTargets:
         if _calls_given_function(site):
             return []
         callees = self._walk.callees.callees(site) or _by_declared_type(site)
-        for function in sorted(callees, key=lambda each: not (each.this and _is_made_here(each.this))):
+        for function in sorted(callees, key=lambda each: not is_made_here(each.this)):
             if not is_stub(function):
                 found.setdefault(function.declared or (function.file, function.body), function)
         real = [
@@ -79,10 +86,22 @@ class CallTargets:
         return any(site.matches(each) for each in self._bus_calls)
 
     def callbacks(self, site: CallSite) -> list[FunctionValue]:
-        """Return the functions among a call's arguments."""
+        """Return the functions among a call's arguments that it may run."""
+        if _KEEPS_OR_INSPECTS.fullmatch(site.name) and not site.targets:
+            return []
         given = (*site.fact.arguments, *site.fact.keywords.values())
         arguments = (site.callee.part(term) for term in given if isinstance(term, _MAY_BE_FUNCTIONS))
         return [each for argument in arguments for each in argument.functions[:1]]
+
+    def yielded_to(self, site: CallSite, callee: FunctionValue) -> list[FunctionValue]:
+        """Return the block of a Ruby call if the callee yields to it. A `yield` is no call site."""
+        if site.file.unit.family != "ruby" or callee.body is None or not site.fact.arguments:
+            return []
+        block = site.fact.arguments[-1]
+        if type(block) is not terms.FunctionTerm:
+            return []
+        yields = _YIELD.search(callee.file.source(callee.file.facts.bodies[callee.body].span))
+        return list(site.callee.part(block).functions[:1]) if yields else []
 
     def effects(self, site: CallSite) -> list[Outcome]:
         """Return what the rules say of a call that the repository does not implement."""
@@ -164,12 +183,13 @@ def _calls_given_function(site: CallSite) -> bool:
     return any(map(_is_handed_in, callee.origins)) or _is_handed_in(callee)
 
 
-def _is_made_here(value: CodeValue) -> bool:
+def is_made_here(value: CodeValue | None) -> bool:
+    """True for an object that the code is seen to create."""
     return type(value) is InstanceValue and value.call is not None
 
 
 def _is_own_callable(value: CodeValue) -> bool:
-    return isinstance(value, FunctionValue | ClassValue) or _is_made_here(value)
+    return isinstance(value, FunctionValue | ClassValue) or is_made_here(value)
 
 
 def _says_nothing(value: CodeValue) -> bool:

@@ -23,6 +23,7 @@ from mkdocs_repoplan.analysis.flows.selection import (
     StepSelection,
     main_outcome,
     outcome_rank,
+    shown_path,
     trunk_end,
 )
 from mkdocs_repoplan.analysis.flows.targets import CallTargets
@@ -31,13 +32,14 @@ from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.values import InstanceValue, ModuleValue
-from mkdocs_repoplan.system.model import EntryPoint, Guard
+from mkdocs_repoplan.system.model import Cited, EntryPoint, Guard
 
 MAX_SITES_PER_FLOW = 900
 MAX_SITES = 3000
 """For the flows that are traced together, which share it equally."""
 _MIN_SITES_PER_FLOW = 100
 _MAX_GUARDS = 3
+_MAX_OMITTED = 3
 _LONGEST_NAME = 60
 _CHECKS_ACCESS = re.compile(r"(?i)auth|login|permission|current_?user|require|admin|role|token|verif")
 _COMMENT = re.compile(r"\s*(?://+|#(?!\[))\s?(.*)")
@@ -74,11 +76,11 @@ class FlowTracer:
         guards = [self._guard_step(each) for each in _telling_guards(start.entry)]
         goal = main_outcome(root, start.entry)
         end = trunk_end(root) if start.kind is StartKind.PROGRAM else goal
-        shown = StepSelection(root, end, MAX_STEPS - len(guards) // 2).shown
-        steps = _each_comment_once(self._steps(root, shown, set(end.path() if end else ()), 0, []))
+        selection = StepSelection(root, end, MAX_STEPS - len(guards) // 2)
+        steps = self._records(root, selection, set(shown_path(end) if end else ()))
         outcome = min(goal.outcomes, key=lambda each: outcome_rank(each.kind)) if goal else None
         size = len({node.declared for node in root.walk()})
-        return Flow(start, (*guards, *steps), outcome, size)
+        return Flow(start, (*guards, *_each_comment_once(steps)), outcome, size)
 
     def _guard_step(self, guard: Guard) -> FlowStep:
         declared = self._code.declared(guard.id or "")
@@ -88,30 +90,23 @@ class FlowTracer:
         ]
         return FlowStep(StepKind.GUARD, guard.id, guard.name, 0, guard.place, raises=tuple(raises))
 
-    def _steps(
-        self,
-        node: CallNode,
-        shown: set[CallNode],
-        main_path: set[CallNode],
-        depth: int,
-        around: list[StepCondition],
+    def _records(
+        self, root: CallNode, selection: StepSelection, main_path: set[CallNode]
     ) -> Iterator[FlowStep]:
-        """Yield the steps of a node and of those inside it. `around` has the conditions of its lambdas."""
-        conditions = [*around, *node.conditions]
-        if node in shown:
-            yield self._step(node, shown, depth, conditions, node in main_path)
-            depth, conditions = depth + 1, []
-        for child in node.children:
-            if child in shown or child.is_anonymous:
-                yield from self._steps(child, shown, main_path, depth, conditions)
+        omitted = {}
+        for node, depth, conditions in _in_order(root, selection.shown, 0, []):
+            omitted.update({step: (before, after) for step, before, after in selection.omitted(node)})
+            before, after = omitted.get(node, ([], []))
+            step = self._step(node, selection.shown, depth, conditions)
+            yield replace(
+                step,
+                is_on_main_path=node in main_path,
+                omitted_before=self._largest(before),
+                omitted_after=self._largest(after),
+            )
 
     def _step(
-        self,
-        node: CallNode,
-        shown: set[CallNode],
-        depth: int,
-        conditions: list[StepCondition],
-        is_on_main_path: bool,
+        self, node: CallNode, shown: set[CallNode], depth: int, conditions: list[StepCondition]
     ) -> FlowStep:
         declared = node.declared
         return FlowStep(
@@ -125,12 +120,21 @@ class FlowTracer:
             tuple(node.control.raises()) if node.control else (),
             _comment_above(node.site) if node.site else "",
             tuple(each.declared.id for each in node.alternatives if each.declared),
-            is_on_main_path,
         )
+
+    def _largest(self, calls: Sequence[CallNode]) -> tuple[Cited, ...]:
+        """Return the few functions that do most, in the order of their calls."""
+        distinct: dict[str, CallNode] = {}
+        for call in calls:
+            distinct.setdefault(self._name(call), call)
+        kept = sorted(distinct.values(), key=CallNode.size, reverse=True)[:_MAX_OMITTED]
+        return tuple(Cited(name, call.place) for name, call in distinct.items() if call in kept)
 
     def _name(self, node: CallNode) -> str:
         """Return `Class.method`, a class for its constructor, or a function as the caller spells it."""
         declared, site = node.declared, node.site
+        if site and node.kind is StepKind.OVERRIDDEN:
+            return site.name
         if declared is None:
             return _written_name(site) if site else node.name
         if node.kind is StepKind.NEW and node.function and type(node.function.this) is InstanceValue:
@@ -141,6 +145,19 @@ class FlowTracer:
             return f"{site.receiver.last_name}.{declared.name}"
         is_local = declared.parent is not None and declared.parent.kind in CALLABLES
         return declared.name if is_local else short_name(self._inputs.graph, declared.symbol)
+
+
+def _in_order(
+    node: CallNode, shown: set[CallNode], depth: int, around: list[StepCondition]
+) -> Iterator[tuple[CallNode, int, list[StepCondition]]]:
+    """Yield the shown calls with their depth and conditions. `around` has the conditions of their lambdas."""
+    conditions = [*around, *node.conditions]
+    if node in shown:
+        yield node, depth, conditions
+        depth, conditions = depth + 1, []
+    for child in node.children:
+        if child in shown or child.is_anonymous:
+            yield from _in_order(child, shown, depth, conditions)
 
 
 def _each_comment_once(steps: Iterable[FlowStep]) -> Iterator[FlowStep]:

@@ -19,7 +19,7 @@ _MAX_PER_PAGE = 2
 _MANY_PAGES = 24
 """Beyond so many, a library's page has one try at a flow, as tracing takes time."""
 _MIN_FURTHER_STEPS = 5
-"""Of any flow but that of a page's first entry point."""
+"""Of any flow but a page's first."""
 _MIN_SHARED_STEPS = 2
 """Fewer steps inside a step are quicker to read again than to look up."""
 
@@ -89,7 +89,7 @@ class FlowPlacement:
             return None
         flow = replace(flow, steps=tuple(self._untold(flow.steps)))
         is_first = is_main or not self._by_page[page.slug]
-        if not (start.entry and is_first) and len(flow.steps) < _MIN_FURTHER_STEPS:
+        if not is_worth_telling(flow) or (not is_first and len(flow.steps) < _MIN_FURTHER_STEPS):
             return None
         told = ToldFlow(flow, page)
         self._by_page[page.slug].append(told)

@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from mkdocs_repoplan.analysis.flows.model import (
-    ConditionKind,
     Flow,
     FlowStart,
     FlowStep,
-    StepCondition,
     StepKind,
 )
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
@@ -37,8 +35,10 @@ from mkdocs_repoplan.pages.model import (
 )
 from mkdocs_repoplan.pages.sections import summarise
 from mkdocs_repoplan.pages.system.cells import joined
+from mkdocs_repoplan.pages.system.entry_points import describe_callers
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import source_lines
+from mkdocs_repoplan.system.model import Cited, EntryPoint
 
 _MIN_LANES = 3
 _MAX_LANES = 5
@@ -57,7 +57,8 @@ def flow_sections(page: PlannedPage, context: PageContext) -> list[Section]:
     if passing := context.flows.passing_through(page.slug):
         start, other = passing
         cited = cite_symbol(context.graph.symbols[start.id], start.name)
-        link = context.wording.paragraph("flow.told_elsewhere", name=cited, flow=link_to_flow(other, context))
+        there = PageLink(other.page.slug, other.page.title)
+        link = context.wording.paragraph("flow.told_elsewhere", name=cited, page=there)
         heading = context.wording.heading(f"flow.headings.{_heading_kind(start)}", name=start.name)
         return [Section("flow-link", heading, (link,), (cite_symbol(context.graph.symbols[start.id]),))]
     return []
@@ -92,24 +93,41 @@ def _section(told: ToldFlow, context: PageContext) -> Section:
 def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
     steps = told.flow.steps
     callers: list[FlowStep] = []
-    returns_told: set[StepCondition] = set()
+    entry = told.flow.start.entry
     for index, step in enumerate(steps):
         callers[step.depth :] = [step]
         caller = Code(callers[-2].name if step.depth else "")
-        early = [c for c in step.conditions if c.kind is ConditionKind.EARLY_RETURN and c not in returns_told]
-        returns_told.update(early)
+        inside = steps_below(steps, index)
+        following = next(
+            (each for each in steps[index + len(inside) + 1 :][:1] if each.depth == step.depth), None
+        )
         symbol = context.graph.symbols.get(step.id or "")
         parts = [
-            sentences.lead_in(step, steps[index - 1] if index else None, context),
+            sentences.lead_in(step, context),
             _action(step, callers[-2] if step.depth else None, told.flow, context),
             _description(step, symbol, context),
+            _trigger(entry, context) if entry and step.kind is StepKind.START else (),
             sentences.outcomes(step.outcomes, context),
             sentences.errors(step.raises, context),
             _alternatives(step, context),
-            sentences.early_returns(caller, early, context),
-            () if steps_below(steps, index) else _told_elsewhere(step, told, context),
+            () if inside else _told_elsewhere(step, told, context),
+            _omitted("flow.omitted_before", step.omitted_before, caller, context),
+            _omitted("flow.omitted_after", step.omitted_after, caller, context),
+            sentences.return_after(step, following, caller, context),
         ]
         yield Step(joined(parts), step.depth, _short_comment(step.comment), *_code(step, context))
+
+
+def _trigger(entry: EntryPoint, context: PageContext) -> Line:
+    """Say what sets an entry point off: a screen or other code, or a schedule."""
+    schedule = Code(entry.schedule or "", cite_place(entry.place))
+    timed = context.wording.line("flow.schedule", schedule=schedule) if entry.schedule else ()
+    return joined([describe_callers(entry, context), timed])
+
+
+def _omitted(key: str, calls: Sequence[Cited], caller: Code, context: PageContext) -> Line:
+    names = [cite_place(each.place, each.name) for each in calls]
+    return context.wording.line(key, caller=caller, names=context.wording.listed(names)) if names else ()
 
 
 def _citation(step: FlowStep, context: PageContext, *, labelled: bool = True) -> Citation:
@@ -123,10 +141,14 @@ def _action(step: FlowStep, caller: FlowStep | None, flow: Flow, context: PageCo
     if step.kind is StepKind.START:
         kind = "unnamed" if step.name == start.name and not step.id else _heading_kind(start)
         return wording.line(f"flow.starts.{kind}", symbol=cited, name=Code(start.name))
+    calling = Code(caller.name if caller else "")
+    if step.kind is StepKind.PASSED:
+        receiver = Code(step.conditions[-1].text)
+        return wording.line("flow.actions.passed", caller=calling, callee=cited, receiver=receiver)
     is_call = step.kind in (StepKind.CALL, StepKind.NEW)
     is_handed_in = is_call and caller and caller.id and not is_written_in(step, caller, context.graph)
     action = "called_back" if is_handed_in else step.kind.value
-    return wording.line(f"flow.actions.{action}", caller=Code(caller.name if caller else ""), callee=cited)
+    return wording.line(f"flow.actions.{action}", caller=calling, callee=cited)
 
 
 def _description(step: FlowStep, symbol: Symbol | None, context: PageContext) -> Line:
@@ -138,6 +160,10 @@ def _description(step: FlowStep, symbol: Symbol | None, context: PageContext) ->
 
 def _alternatives(step: FlowStep, context: PageContext) -> Line:
     graph, wording = context.graph, context.wording
+    if step.kind is StepKind.OVERRIDDEN:
+        methods = [graph.symbols[id] for id in step.alternatives]
+        some = [cite_symbol(each, short_name(graph, each)) for each in methods[:_MAX_ALTERNATIVES]]
+        return wording.line("flow.implementations", count=str(len(methods)), names=wording.listed(some))
     names = list(dict.fromkeys(short_name(graph, graph.symbols[id]) for id in step.alternatives))
     if not names:
         return ()

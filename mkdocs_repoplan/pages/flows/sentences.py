@@ -11,6 +11,8 @@ from mkdocs_repoplan.analysis.flows.model import (
     OutcomeKind,
     RaisedError,
     StepCondition,
+    StepKind,
+    is_in_returning_branch,
 )
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
@@ -18,34 +20,36 @@ from mkdocs_repoplan.pages.model import Code, Inline, Line
 from mkdocs_repoplan.pages.system.cells import joined
 
 _NEGATED_NAME = re.compile(r"(?:not |!)([\w.$#?@]+(?:\(\))?)")
-_LONGEST_TEST = 110
-_MAX_EARLY_RETURNS = 3
-_MAX_EXPLAINED_ERRORS = 3
+_GO_ERROR = re.compile(r"\w*(?:err|Err)\w* ([!=])= nil")
+_COMPARISON = re.compile(r"([\w.$]+) ===? [\w.$:'\"]+")
+_LONGEST_TEST = 70
+_MAX_EXPLAINED_ERRORS = 2
 _MAX_CLAUSES = 2
-"""Of an error. One that hangs on more conditions is only named."""
+"""More conditions than these are cited and not quoted."""
 _MAX_TARGETS = 6
 
 
-def lead_in(step: FlowStep, previous: FlowStep | None, context: PageContext) -> Line:
+def lead_in(step: FlowStep, context: PageContext) -> Line:
     """Return the conditions that open a step's sentence, such as "If `a`, unless `b`:"."""
-    conditions = _enclosing(step.conditions)
-    is_beside = previous is not None and previous.depth == step.depth
-    if previous and is_beside and len(conditions) > 1 and conditions == _enclosing(previous.conditions):
-        return context.wording.line("flow.same_conditions")
-    clauses = _clauses(conditions, context)
-    if not clauses:
+    # The sentence of a function that is passed on names the receiver itself.
+    conditions = _telling(step.conditions[:-1] if step.kind is StepKind.PASSED else step.conditions)
+    if not conditions:
         return ()
-    first, *rest = context.wording.line("flow.lead_in", conditions=clauses)
-    return (first[0].upper() + first[1:] if isinstance(first, str) else first, *rest)
+    quoted = [each for each in conditions if len(each.text) <= _LONGEST_TEST][:_MAX_CLAUSES]
+    clauses = [_clauses(quoted, context)]
+    if rest := [each for each in conditions if each not in quoted]:
+        clauses.append(context.wording.line("flow.some_cases", lines=cite_place(rest[0].place)))
+    first, *others = context.wording.line("flow.lead_in", conditions=joined(clauses, ", "))
+    return (first[0].upper() + first[1:] if isinstance(first, str) else first, *others)
 
 
-def early_returns(caller: Inline, conditions: Sequence[StepCondition], context: PageContext) -> Line:
-    """Return a sentence on the returns that may come before a step. Of many, it names the nearest."""
-    tests = list({each.text: _test(each) for each in conditions if each.text}.values())
-    if not tests:
-        return ()
-    listed = joined([(each,) for each in tests[-_MAX_EARLY_RETURNS:]], context.wording.text("flow.or"))
-    return context.wording.line("flow.early_return", caller=caller, tests=listed)
+def return_after(step: FlowStep, following: FlowStep | None, caller: Inline, context: PageContext) -> Line:
+    """Say that a step's branch ends in a return, where the caller's next step would seem to follow it."""
+    tests = {each.text for each in step.conditions if each.kind is ConditionKind.IF}
+    for exit in following.conditions if following else ():
+        if exit.text in tests and is_in_returning_branch(step.place, exit):
+            return context.wording.line("flow.returns", caller=caller)
+    return ()
 
 
 def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
@@ -74,13 +78,13 @@ def _target(kind: OutcomeKind, name: str) -> Inline:
 def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
     """Return what a step raises, and when. An error whose conditions are too many to read is only named."""
     wording = context.wording
-    plain = [each for each in raised if 0 < len(_enclosing(each.conditions)) <= _MAX_CLAUSES]
+    plain = [each for each in raised if _is_quotable(_telling(each.conditions))]
     explained = plain[:_MAX_EXPLAINED_ERRORS]
     sentences = []
     if explained:
         cases = []
         for error in explained:
-            when = _clauses(_enclosing(error.conditions), context)
+            when = _clauses(_telling(error.conditions), context)
             cases.append(wording.line("flow.error", name=Code(error.name), when=when))
         # After an early return, the conditions around a `raise` are not all that it takes.
         is_sure = all(len(_enclosing(each.conditions)) == len(each.conditions) for each in explained)
@@ -96,10 +100,39 @@ def _enclosing(conditions: Sequence[StepCondition]) -> list[StepCondition]:
     return [each for each in conditions if each.kind is not ConditionKind.EARLY_RETURN]
 
 
+def _telling(conditions: Sequence[StepCondition]) -> list[StepCondition]:
+    """Return the conditions around some code, without those that go without saying."""
+    enclosing = _enclosing(conditions)
+    chosen = {_subject(each) for each in enclosing if each.kind is ConditionKind.IF} - {None}
+    found = []
+    for condition in enclosing:
+        # `else if kind == B` needs no "unless `kind == A`".
+        is_other_case = condition.kind is ConditionKind.UNLESS and _subject(condition) in chosen
+        if not (is_other_case or _is_success(condition) or condition.kind is ConditionKind.ENDLESS_LOOP):
+            found.append(condition)
+    return found
+
+
+def _subject(condition: StepCondition) -> str | None:
+    comparison = _COMPARISON.fullmatch(condition.text)
+    return comparison[1] if comparison else None
+
+
+def _is_success(condition: StepCondition) -> bool:
+    """True for Go's "the call before has not failed"."""
+    test = _GO_ERROR.fullmatch(condition.text)
+    return test is not None and (test[1] == "=") == (condition.kind is ConditionKind.IF)
+
+
+def _is_quotable(conditions: Sequence[StepCondition]) -> bool:
+    return 0 < len(conditions) <= _MAX_CLAUSES and sum(len(each.text) for each in conditions) <= _LONGEST_TEST
+
+
 def _clauses(conditions: Sequence[StepCondition], context: PageContext) -> Line:
     clauses = []
     for condition in map(_without_double_negation, conditions):
-        test = Code(condition.text) if condition.kind is ConditionKind.CALLBACK else _test(condition)
+        is_code = condition.kind is not ConditionKind.CALLBACK
+        test = Code(condition.text, cite_place(condition.place)) if is_code else Code(condition.text)
         clauses.append(context.wording.line(f"flow.conditions.{condition.kind}", test=test))
     return joined(list(dict.fromkeys(clauses)), ", ")
 
@@ -107,10 +140,3 @@ def _clauses(conditions: Sequence[StepCondition], context: PageContext) -> Line:
 def _without_double_negation(condition: StepCondition) -> StepCondition:
     negated = _NEGATED_NAME.fullmatch(condition.text) if condition.kind is ConditionKind.UNLESS else None
     return StepCondition(ConditionKind.IF, negated[1], condition.place) if negated else condition
-
-
-def _test(condition: StepCondition) -> Code:
-    text = condition.text
-    return Code(
-        text if len(text) <= _LONGEST_TEST else f"{text[:_LONGEST_TEST]}…", cite_place(condition.place)
-    )

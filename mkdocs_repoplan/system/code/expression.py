@@ -76,6 +76,8 @@ class Expression(Struct, frozen=True, cache_hash=True):
     @property
     def is_super(self) -> bool:
         """Whether it is `super`, `base`, `parent` or Python's `super()`."""
+        if type(self.term) is terms.NameTerm and self.file.unit.family == "php":
+            return self.term.name.lower() == "parent"  # The resolver has it as the base class's name.
         index = self.term.expr if self.term else None
         return index is not None and type(self.file.facts.expressions[index]) is Super
 
