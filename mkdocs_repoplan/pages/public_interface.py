@@ -8,7 +8,7 @@ from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
 from mkdocs_repoplan.pages.components.deprecations import deprecation_section
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Citation, Code, Folded, Line, PageLink, Section
+from mkdocs_repoplan.pages.model import Block, Code, Folded, Line, PageLink, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 
 _MAX_OPEN_NAMES = 100
@@ -26,18 +26,36 @@ def public_interface(context: PageContext) -> list[Section]:
     heading = context.wording.heading("public_interface.heading")
     sources = tuple(map(cite_file, files[:MAX_SOURCES]))
     sections = [Section("public", heading, tuple(blocks), sources)] if blocks else []
-    return sections + deprecation_section(context.analysis.deprecations, context)
+    return sections + (
+        deprecation_section(context.analysis.deprecations, context) or _none_deprecated(context)
+    )
+
+
+def _none_deprecated(context: PageContext) -> list[Section]:
+    """Say so for a published package, whose users cannot tell silence from an omission."""
+    published = context.citable(
+        each.path for each in context.inventory.manifests if each.name and not each.private
+    )
+    if not published:
+        return []
+    heading, sentence = (
+        context.wording.heading("deprecations.heading"),
+        context.wording.paragraph("deprecations.none"),
+    )
+    return [Section("deprecated", heading, (sentence,), (cite_file(published[0]),))]
 
 
 def _exports(package: PackageExports, context: PageContext) -> Iterator[Block]:
     """Yield the exported names, by the page that explains them."""
     wording, scores = context.wording, context.importance.scores
     deprecated = {each.id for each in context.analysis.deprecations if not each.is_partial}
-    by_page: dict[Line, list[Citation]] = defaultdict(list)
+    by_page: dict[Line, list[Line]] = defaultdict(list)
     for name, symbol in sorted(package.names.items(), key=lambda item: -scores.get(item[1].id, 0)):
         home = context.homes.of_symbol(symbol.id)
-        if symbol.id not in deprecated:
-            by_page[(PageLink(home.slug, home.title),) if home else ()].append(cite_symbol(symbol, name))
+        cited: Line = (cite_symbol(symbol, name),)
+        if symbol.id in deprecated:
+            cited = wording.line("public_interface.deprecated", name=cited)
+        by_page[(PageLink(home.slug, home.title),) if home else ()].append(cited)
     file = cite_file(context.inventory.files[package.path], package.path)
     sentence = "package" if package.path.endswith(".go") else "file"
     yield wording.paragraph(f"public_interface.{sentence}", package=Code(package.package), file=file)

@@ -68,10 +68,10 @@ def test_required_methods_are_told_from_optional_ones_and_other_places_are_named
         "CHANGELOG.md": "Added CsvExporter, JsonExporter and XmlExporter.\n",
     }
     assert said(make_repo(files), "adding:") == [
-        "Subclass FileExporter. Most are in formats/. CsvExporter is one to copy.",
+        "Subclass FileExporter. All are in formats/. CsvExporter is one to copy.",
         "It must define export.",
-        "Most also define suffix.",
-        "Most are also named in formats.ini.",
+        "All define suffix.",
+        "All are also named in formats.ini.",
     ]
 
 
@@ -113,6 +113,25 @@ def test_an_interface_on_one_line_requires_its_method(make_repo):
     ]
 
 
+def test_a_registry_is_named_and_the_member_to_copy_lies_with_the_others(make_repo):
+    files = exporters(names=("Csv", "Json", "Xml", "Pdf")) | {"a.py": exporter("A")}
+    files["formats/xml_file.py"] += (
+        "from formats.csv_file import CsvExporter\nfrom formats.json_file import JsonExporter\n"
+        "from formats.pdf_file import PdfExporter\n"
+        "FORMATS = [CsvExporter, JsonExporter, PdfExporter, XmlExporter]\n"
+    )
+    lines = said(make_repo(files), "adding:")
+    assert lines[0] == "Subclass FileExporter. Most are in formats/. CsvExporter is one to copy."
+    assert lines[-1] == "FORMATS in formats/xml_file.py lists most of them."
+
+
+def test_an_outside_base_may_require_more_methods(make_repo):
+    files = exporters()
+    base = files["base.py"].replace("def export", "@abstractmethod\n    def export")
+    files["base.py"] = "from kit import Plugin\n" + base.replace("Exporter:", "Exporter(Plugin):")
+    assert "Its outside base Plugin may require more." in said(make_repo(files), "adding:")
+
+
 @pytest.fixture
 def integrations(make_repo, git):
     """A repository in which each of four commits added an integration, and changed the same files."""
@@ -134,7 +153,7 @@ def integrations(make_repo, git):
 
 def test_history_names_what_past_additions_changed_but_nothing_gone_or_kept_back(integrations):
     first, shape, changed, latest = cold = said(integrations, "adding:", exclude=["private.txt"])
-    assert first.startswith("Add a folder to internal/hooks/.") and shape == "Most define Client."
+    assert first.startswith("Add a folder to internal/hooks/.") and shape == "All define Client."
     assert changed == "Of the last 4 commits that added one, most also changed form.html."
     assert re.fullmatch(r"Commit \w{8} added internal/hooks/cow/cow.py: “Add <b>cow</b> \S+”", latest)
     assert "a1B2c3" not in latest
@@ -145,7 +164,7 @@ def test_history_names_what_past_additions_changed_but_nothing_gone_or_kept_back
 def test_a_shallow_or_partial_clone_does_without_history(integrations, git, tmp_path, option):
     git(integrations, "config", "uploadpack.allowFilter", "true")
     git(tmp_path, "clone", "-q", option, integrations.as_uri(), "clone")
-    assert said(tmp_path / "clone", "adding:")[1:] == ["Most define Client."]
+    assert said(tmp_path / "clone", "adding:")[1:] == ["All define Client."]
     if option.startswith("--depth"):
         git(tmp_path / "clone", "fetch", "-q", "--unshallow")
         assert "Add <b>doe</b>" in said(tmp_path / "clone", "adding:")[-1]
@@ -155,6 +174,7 @@ def test_an_application_says_where_its_usual_things_go_and_tests_follow_their_ro
     names = ("boat", "dock", "order")
     files = {
         "shop/__init__.py": "",
+        "shop/steps.xml": "".join(f"<include file='000{n}_step.py'/>\n" for n in (1, 2, 3)),
         "shop/models.py": "from django.db import models\n"
         + "".join(f"class {n.title()}(models.Model):\n    size = models.IntegerField()\n" for n in names),
         "shop/views.py": "from shop import models\n"
@@ -168,9 +188,9 @@ def test_an_application_says_where_its_usual_things_go_and_tests_follow_their_ro
     } | {f"shop/migrations/000{n}_step.py": "steps = []\n" for n in (1, 2, 3)}
     root = make_repo(files)
     assert said(root, "adding") == [
-        "A route: most are declared in shop/urls.py, such as /boats/. Their handlers are in shop/views.py.",
-        "An entity: most are declared in shop/models.py, such as Boat. "
-        "Migrations are in shop/migrations/, such as 0003_step.py.",
+        "A route: they are declared in shop/urls.py, such as /boats/. Their handlers are in shop/views.py.",
+        "An entity: they are declared in shop/models.py, such as Boat.",
+        "A migration: they are in shop/migrations/, such as 0003_step.py. shop/steps.xml lists them all.",
     ]
     assert {line for line in said(root, "tests") if line.endswith(")")} == {
         "/boats/: a boat must have a name. (test_http.py)",
@@ -195,10 +215,39 @@ def test_only_tests_that_run_and_state_a_behaviour_are_promises(make_repo):
     assert not any("free" in line or "nit" in line for line in said(root, "tests"))
 
 
+def test_fragments_contradictions_and_repeats_are_no_promises(make_repo):
+    names = (
+        "should_ship_host_change",
+        "label_when_the_box_is_empty",
+        "a_heavy_box_handles_the_rough_road",
+        "a_heavy_box_does_not_handle_the_rough_road",
+        "A_PARCEL_DOESNT_LEAVE_TWICE",
+        "postage_is_free_when_paid_by_card",
+        "postage_is_free_when_paid_by_cheque",
+    )
+    tests = "from post import should_ship\n" + "".join(f"def test_{n}():\n    should_ship()\n" for n in names)
+    root = make_repo({"post.py": "def should_ship():\n    pass\n", "tests/test_post.py": tests})
+    assert [line for line in said(root, "tests") if line.endswith(")")] == [
+        "A parcel doesn't leave twice. (test_post.py)",
+        "Postage is free when paid by card. (test_post.py)",
+    ]
+
+
+def test_a_test_that_is_named_after_no_code_is_about_what_it_runs_last(make_repo):
+    files = {
+        "stock.py": "def fill():\n    pass\n",
+        "mail.py": "def chase():\n    pass\n",
+        "tests/test_reminders.py": "from stock import fill\nfrom mail import chase\n"
+        "def test_a_debtor_is_reminded_only_once():\n    fill()\n    chase()\n    assert fill()\n",
+    }
+    run = Run(open_project(make_repo(files), Settings()))
+    assert [each.id for each in run.analysis.tested_code] == ["mail.py::chase"]
+
+
 def test_the_titles_of_blocks_stay_text_and_keep_secrets_and_source_back(make_repo):
     tests = (
         "import { add } from './cart'\ndescribe('Cart', () => {\n"
-        "  it('keeps <b> as it is', () => {\n    add()\n  })\n"
+        "  it('keeps <b> just as it is', () => {\n    add()\n  })\n"
         f"  it('accepts the token ghp_{'a1B2c3' * 6}', () => {{}})\n"
         "  it(`holds ${count} things at most`, () => {})\n"
         "  describe.skip('later', () => {\n    it('pays for itself in time', () => {})\n  })\n})\n"
@@ -207,7 +256,7 @@ def test_the_titles_of_blocks_stay_text_and_keep_secrets_and_source_back(make_re
     run = Run(open_project(root, Settings()))
     pages = run.pages()
     promised = [line for line in lines_of(pages, "tests") if line.endswith("(cart.test.ts)")]
-    assert promised == ["Cart: keeps <b> as it is. (cart.test.ts)"]
+    assert promised == ["Cart: keeps <b> just as it is. (cart.test.ts)"]
     assert "keeps" not in str(lines_of([without_source(page, run.inventory) for page in pages], "tests"))
 
 
@@ -227,7 +276,9 @@ LIBRARY = {
 def test_a_library_has_one_place_for_what_is_public_deprecated_and_left_to_others(make_repo):
     root = make_repo(LIBRARY)
     lead, exported, private = said(root, "public")
-    assert lead == "loom exports these names from loom/__init__.py:" and exported.endswith("| Loom")
+    assert lead == "loom exports these names from loom/__init__.py:" and exported.endswith(
+        "| spin (deprecated) and Loom"
+    )
     assert private == "Private by their names: loom/_thread.py."
     assert said(root, "deprecated") == [
         "spin | 2.0 | Use Loom instead.",
@@ -236,6 +287,28 @@ def test_a_library_has_one_place_for_what_is_public_deprecated_and_left_to_other
     assert said(root, "dependencies") == [
         "PyYAML | For the patterns. Loom extends YAMLObject. weave calls yaml.safe_load."
     ]
+
+
+def test_a_library_says_that_it_has_no_deprecations_or_dependencies_and_exports_modules(make_repo):
+    files = LIBRARY | {
+        "pyproject.toml": '[project]\nname = "loom"\n',
+        "loom/__init__.py": "from loom import core\n__all__ = ['core']\n",
+        "loom/core.py": "from loom._thread import knot\ndef weave():\n    knot()\n",
+    }
+    root = make_repo(files)
+    assert any(line.endswith("| core") for line in said(root, "public"))
+    assert said(root, "deprecated")[0].startswith("No decorator, doc tag or warning was found")
+    assert said(root, "dependencies") == ["pyproject.toml requires no other package at run time."]
+
+
+def test_an_old_name_is_given_once_with_the_modules_that_hand_it_out(make_repo):
+    hook = (
+        "import warnings\ndef __getattr__(name):\n    if name == 'Reel':\n"
+        "        warnings.warn('It will be removed soon.', DeprecationWarning)\n"
+    )
+    files = LIBRARY | {"loom/__init__.py": hook, "loom/old.py": hook}
+    rows = [row for row in said(make_repo(files), "deprecated") if "Reel" in row]
+    assert any("loom.Reel" in row and "loom.old.Reel" in row for row in rows)
 
 
 def test_each_language_has_its_own_mark_of_deprecation(make_repo):
