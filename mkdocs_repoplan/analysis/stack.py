@@ -45,7 +45,10 @@ _UNREAD_DEPENDENCIES = re.compile(
     re.M,
 )
 _SETTINGS_PATH = re.compile(r"settings|config|database|\bdb")
-_SELECTS_SQLITE = re.compile(r"""^[^#\n]*["'](sqlite:///|django\.db\.backends\.sqlite3)""", re.M)
+_SELECTS_DATABASE = re.compile(
+    r"""^[^#\n]*["'](?:(?P<url>sqlite):///|django\.db\.backends\.(?P<engine>sqlite|postgresql|mysql))""", re.M
+)
+_DATABASE_NAMES = {"sqlite": "SQLite", "postgresql": "PostgreSQL", "mysql": "MySQL"}
 
 
 class StackRole(StrEnum):
@@ -83,7 +86,7 @@ def find_roles(inputs: AnalysisInputs) -> dict[StackRole, list[Cited]]:
     for role, used in (
         *_frameworks(inputs.system),
         *_known_packages(inputs.inventory),
-        *_built_in_sqlite(inputs.inventory),
+        *_selected_databases(inputs.inventory),
     ):
         found[role].setdefault(used.name, used)
         uses[role, used.name] += 1
@@ -104,15 +107,18 @@ def manifest_without_dependencies(inventory: Inventory) -> Manifest | None:
     return main if is_plain and main.name and not has_other_list else None
 
 
-def _built_in_sqlite(inventory: Inventory) -> Iterator[tuple[StackRole, Cited]]:
-    """Yield SQLite where Python's settings select it. Its driver comes with Python, so no manifest has it."""
+def _selected_databases(inventory: Inventory) -> Iterator[tuple[StackRole, Cited]]:
+    """Yield the databases that Python's settings can select.
+
+    No manifest has SQLite's driver, which comes with Python, and another may be installed only on request.
+    """
     for file in inventory.with_role(Role.SOURCE):
         if file.language == "python" and _SETTINGS_PATH.search(file.path) and "test" not in file.path:
             text = inventory.text(file.path)
-            if found := _SELECTS_SQLITE.search(text):
+            for found in _SELECTS_DATABASE.finditer(text):
                 line = text.count("\n", 0, found.start()) + 1
-                yield StackRole.DATABASE, Cited("SQLite", Place(file.path, line, line))
-                return
+                name = _DATABASE_NAMES[found["url"] or found["engine"]]
+                yield StackRole.DATABASE, Cited(name, Place(file.path, line, line))
 
 
 def _frameworks(system: System) -> Iterator[tuple[StackRole, Cited]]:

@@ -30,6 +30,7 @@ from mkdocs_repoplan.system.model import EntryKind
 
 _MAX_NAMES = 3
 _MAX_CHILDREN = 6
+_NAMES_AFTER_SENTENCE = 2
 _MAX_FIELDS = 5
 _MAX_PREFIXES = 2
 _FAMILY_SAMPLE = 20
@@ -61,7 +62,7 @@ def describe_by_members(symbol: Symbol, methods: Sequence[Symbol], context: Page
 
 
 def describe_page(page: PlannedPage, context: PageContext) -> Line:
-    """Return the authors' sentence on a part, or else what it stores and serves, or what it offers others."""
+    """Return the authors' sentence on a part, and what it stores and serves, or offers the other parts."""
     component = Component(page, context)
     said = tagline(page, context)
     if _only_repeats(said, page.title):
@@ -69,7 +70,7 @@ def describe_page(page: PlannedPage, context: PageContext) -> Line:
     if page.kind is PageKind.FEATURE and (facts := _feature_facts(component)):
         return joined([said, facts])
     if said:
-        return said
+        return joined([said, _used_by_others(component, _NAMES_AFTER_SENTENCE)])
     ways = (_children, _family, _leading_definition, _commands, _used_by_others, _main_definitions)
     return next(filter(None, (way(component) for way in ways)), ())
 
@@ -115,8 +116,8 @@ def _place_in_main_flow(symbol: Symbol, context: PageContext) -> Line:
     graph = context.graph
     for told in context.flows.main_flows[:1]:
         for place, step in enumerate(told.flow.steps):
-            if step.id in graph.symbols and step.is_on_main_path and outermost(graph, step.id) is symbol:
-                entered = graph.symbols[step.id]
+            entered = graph.symbols.get(step.id or "")
+            if entered and step.is_on_main_path and outermost(graph, entered.id) is symbol:
                 return context.wording.line(
                     "descriptions.flow_passes" if place else "descriptions.flow_starts",
                     name=cite_symbol(entered, short_name(graph, entered)),
@@ -170,12 +171,12 @@ def _commands(component: Component) -> Line:
     return component.wording.line(f"descriptions.{key}", names=names) if commands else ()
 
 
-def _used_by_others(component: Component) -> Line:
+def _used_by_others(component: Component, limit: int = _MAX_NAMES) -> Line:
     """Name the definitions that the other parts use most, which is what a part is there for."""
     users = Counter(used for user, used in component.links if user not in component.symbols)
     used = [each for each in component.definitions if users[each.id] and is_class_or_function(each)]
     used.sort(key=lambda each: -users[each.id])
-    names = component.wording.listed(map(named, distinct(used)[:_MAX_NAMES]))
+    names = component.wording.listed(map(named, distinct(used)[:limit]))
     return component.wording.line("descriptions.used_by_others", names=names) if used else ()
 
 
@@ -215,12 +216,12 @@ def _only_repeats(said: Line, name: str) -> bool:
 
 
 def _leading_definition(component: Component) -> Line:
-    """Quote the sentence on a part's main definition, if the part is small or is named after it."""
+    """Quote the sentence on a part's main definition, if the part is one file or is named after it."""
     main = component.main_definition
     if main is None or component.page.kind is PageKind.REMAINDER or not is_class_or_function(main):
         return ()
     said = summarise(main, component.context)
-    is_typical = len(component.files) <= _MAX_NAMES or words(main.name) & component.subject
+    is_typical = len(component.files) == 1 or words(main.name) & component.subject
     if said and is_typical and not _only_repeats(said, main.name):
         return component.wording.line("descriptions.definition", name=named(main), sentence=said)
     return ()

@@ -201,12 +201,11 @@ def _workflows(workflows: Sequence[Workflow], context: PageContext) -> list[Sect
         triggers = [
             wording.text(f"development.ci.triggers.{each.name.lower()}") for each in workflow.triggers
         ]
-        commands = [(Code(each.command),) for each in sorted(steps[:_MAX_ROWS], key=lambda each: each.start)]
-        commands = commands or [wording.line("development.ci.unread")]
+        in_order = sorted(steps[:_MAX_ROWS], key=lambda each: each.start)
+        commands = joined([(Code(each.command),) for each in in_order], ", ")
+        commands = commands or wording.line("development.ci.unread")
         link = cite_file(file, posixpath.basename(file.path))
-        rows.append(
-            ((link,), (", ".join(triggers).capitalize(),) if triggers else (), joined(commands, ", "))
-        )
+        rows.append(((link,), (", ".join(triggers).capitalize(),) if triggers else (), commands))
         sources.append(cite_file(file))
     if not rows:
         return []
