@@ -8,8 +8,13 @@ from bs4 import BeautifulSoup
 
 
 def home_page(result):
+    """Return the page on which the printed file opens."""
     assert result.exit_code == 0, result.stderr
-    return BeautifulSoup(Path(result.stdout.strip()).read_text(), "html.parser")
+    file = Path(result.stdout.strip())
+    page = BeautifulSoup(file.read_text(), "html.parser")
+    if page.select_one("html.repoplan-redirect"):
+        page = BeautifulSoup((file.parent / page.a["href"]).read_text(), "html.parser")
+    return page
 
 
 def site_text(folder):

@@ -51,9 +51,10 @@ def test_only_lines_that_the_forge_shows_lead_there(make_repo, build_site, git):
 def test_source_inside_the_site_is_masked_text_with_line_anchors(make_repo, build_site, path):
     text = '# one\x0c two\n\ndef connect():\n    return "<script>", "postgres://shop:hunter2secret@db/shop"\n'
     site = build_site(make_repo({path: text}))
-    link = site.page("wiki").select_one("[data-symbol=connect]")
+    slug, page = next((slug, page) for slug, page in site.wiki().items() if slug.startswith("component"))
+    link = page.select_one("[data-symbol=connect]")
     assert (link["data-path"], link["href"].rpartition("#")[2]) == (path, "L3-L4")
-    source = site.page(site.follow("wiki/index.html", link["href"]))
+    source = site.page(site.follow(f"wiki/{slug}/index.html", link["href"]))
     assert (source.h1.text, source.find(id="L3").text) == (path, "def connect():\n")
     assert "<script>" in source.text and not source.pre.script and "hunter2secret" not in source.text
 

@@ -438,7 +438,7 @@ def test_no_secret_reaches_the_site_the_state_or_the_model(
     assert not [file for file in written if file.is_file() and b"canary" in file.read_bytes()]
     assert model_server.requests and "canary" not in str(model_server.requests) + site.log
     settings = site.wiki()["configuration"].get_text()
-    assert "48" in settings and f"Server=db;Password={MASK};" in settings
+    assert "48" in settings and (f"Server=db;Password={MASK};" in settings) is publish_source
 
 
 def test_impact_notices_a_changed_secret_and_shows_neither(make_repo):

@@ -12,7 +12,7 @@ from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 
 _MAX_MAIN_ENTRY_POINTS = 4
 _MIN_STEPS = 5
-_MIN_ENTRY_STEPS = 4
+_MIN_ENTRY_STEPS = 3
 _MAX_TRIED = 6
 """Of each kind of start."""
 

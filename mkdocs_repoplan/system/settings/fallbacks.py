@@ -250,11 +250,14 @@ def _is_address_of_field(parameter: Expression) -> bool:
 
 
 def _first_value(target: Expression) -> str | None:
-    """Return what a variable holds before a wrapper overwrites it: its value, or else its code."""
+    """Return what a variable holds before a wrapper overwrites it: its value, or a list that is written out.
+
+    The code of any other value, such as `Level(log.Info)`, is not what an operator would type.
+    """
     if (value := spelled_value(target)) is not None:
         return value
     origins = target.origins
-    is_written = len(origins) == 1 and isinstance(origins[0].term, terms.ListTerm | terms.ResultTerm)
+    is_written = len(origins) == 1 and isinstance(origins[0].term, terms.ListTerm)
     return origins[0].source if is_written else None
 
 
