@@ -311,6 +311,8 @@ component:
     extend: "Extends {bases}."
     implement: "Implements {bases}."
     include: "Includes {bases}."
+    methods: "It is used through {names}."
+    other_methods: "It is also used through {names}."
     rest_of_doc: "More on {name}"
     attributes:
       summary: "The attributes of {name}"

@@ -177,10 +177,11 @@ def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, Depende
         for base in cls.outside_bases if cls else ():
             if base.name not in inherited and "(" not in base.name:
                 place = Place(file.path, symbol.start, symbol.end)
-                user = outermost(graph, symbol.id).id
                 yield (
                     base.name,
-                    DependencyUse(user, _inheritance(symbol, base.name), _short(base.name, family), place),
+                    DependencyUse(
+                        symbol.id, _inheritance(symbol, base.name), _short(base.name, family), place
+                    ),
                 )
     for site in code.sites_of(file):
         for value in site.callee.outside if site.kind not in (SiteKind.ITEM, SiteKind.HEADER) else ():

@@ -15,7 +15,15 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.behaviour.refusals import explained_errors
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.components.diagram import definition_diagram
-from mkdocs_repoplan.pages.components.model import Component, distinct, inherits, is_ordinary, label, named
+from mkdocs_repoplan.pages.components.model import (
+    Component,
+    distinct,
+    inherits,
+    is_ordinary,
+    label,
+    named,
+    words,
+)
 from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Heading, Line, Paragraph, Prose, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, doc_blocks, doc_paragraph, make_table, quote
 from mkdocs_repoplan.pages.signatures import short_signature
@@ -92,7 +100,7 @@ def _closer_looks(
         if not (is_main or component.score(symbol) >= least or _is_well_described(component, symbol)):
             continue
         doc = _untold_doc(symbol, quoted, component)
-        members = _members(component, symbol, handlers, is_main) if symbol.kind in _TYPES else []
+        members = _members(component, symbol, handlers) if symbol.kind in _TYPES else []
         if members or doc[1:] or any(". " in block.text or symbol is quoted for block in doc):
             blocks = [*_declaration(component, symbol), *whole_doc(doc, symbol, component), *members]
             heading = Heading(label(symbol), 3)
@@ -116,7 +124,21 @@ def _is_well_described(component: Component, symbol: Symbol) -> bool:
 
 
 def _is_attribute(member: Symbol) -> bool:
-    return member.kind in (Kind.FIELD, Kind.VARIABLE) and member.public
+    return member.kind in (Kind.FIELD, Kind.VARIABLE) and member.public and not member.name.startswith("__")
+
+
+def _is_property(member: Symbol) -> bool:
+    is_declared = member.kind is Kind.PROPERTY or member.signature.startswith("attr_")
+    return is_declared or any("property" in decorator for decorator in member.decorators)
+
+
+def _is_explained_property(member: Symbol) -> bool:
+    """True for a property that works its value out, and whose docstring says how."""
+    return member.public and _is_property(member) and bool(member.doc) and _body_lines(member) > _SHORT_BODY
+
+
+def _body_lines(method: Symbol) -> int:
+    return method.end - method.start - method.doc.count("\n")
 
 
 def _documented(symbol: Symbol, component: Component) -> Symbol:
@@ -163,26 +185,32 @@ def _declaration(component: Component, symbol: Symbol) -> list[Block]:
     return [Paragraph(joined(sentences))]
 
 
-def _members(
-    component: Component, cls: Symbol, handlers: Collection[str | None], is_main: bool
-) -> list[Block]:
-    """Return a class's key methods, and those of its attributes that the authors have described.
+def _members(component: Component, cls: Symbol, handlers: Collection[str | None]) -> list[Block]:
+    """Return a class's key methods and its attributes, as far as something explains them.
 
-    Methods that nothing explains are listed only for the main class, where their signatures show its use.
+    The main class of a library's page has its other key methods named in one line, as they are its interface.
     """
     context, wording = component.context, component.wording
     methods = [method for method in key_methods(component, cls) if method.id not in handlers]
     explained = {method: about for method in methods if (about := _what_it_does(component, method))}
-    shown = list(explained) if len(explained) > 1 or not is_main else methods
     lines: list[Line] = []
-    for method in shown[:_MAX_METHODS]:
+    for method in list(explained)[:_MAX_METHODS]:
         signature = cite_symbol(method, short_signature(method))
-        lines.append(joined([(signature,), _without_repeats(explained.get(method, ()), lines)], ": "))
-    blocks: list[Block] = [Bullets(tuple(lines))] if lines[1:] else []
+        lines.append(joined([(signature,), _without_repeats(explained[method], lines)], ": "))
+    blocks: list[Block] = [Bullets(tuple(lines))] if lines else []
+    others = [each for each in methods if each.public and each not in explained]
+    if cls is component.main_definition and others[1:] and not context.analysis.is_application:
+        signatures = (cite_symbol(each, short_signature(each)) for each in others[:_MAX_METHODS])
+        sentence = "other_methods" if blocks else "methods"
+        blocks.append(
+            wording.paragraph(f"component.definitions.{sentence}", names=wording.listed(signatures))
+        )
 
     rows = []
     for member in context.graph.members(cls.id):
-        if _is_attribute(member) and (about := doc_paragraph(member, context)):
+        if (_is_attribute(member) or _is_explained_property(member)) and (
+            about := doc_paragraph(member, context)
+        ):
             rows.append(((named(member),), about))
     if rows:
         table = make_table(wording.columns("component.definitions.attributes"), rows)
@@ -219,14 +247,12 @@ def key_methods(component: Component, cls: Symbol) -> list[Symbol]:
 def _is_accessor(component: Component, method: Symbol) -> bool:
     """True for a property, and for a short method such as `getName` that leaves the work to nothing else."""
     graph = component.context.graph
-    if method.kind is Kind.PROPERTY or method.signature.startswith("attr_"):
-        return True
-    if any("property" in decorator for decorator in method.decorators):
+    if _is_property(method):
         return True
     if graph.outgoing(method.id, Relation.CALLS) or method.id in component.context.analysis.effects_by_symbol:
         return False
-    body = method.end - method.start - method.doc.count("\n")
-    return body <= _SHORT_BODY and bool(_ACCESSOR.match(method.name) or method.name in ("toString", "to_s"))
+    is_named_so = bool(_ACCESSOR.match(method.name)) or method.name in ("toString", "to_s")
+    return is_named_so and _body_lines(method) <= _SHORT_BODY
 
 
 def _rows(component: Component, definitions: Sequence[Symbol]) -> dict[Symbol, tuple[Line, Line]]:
@@ -253,4 +279,8 @@ def _effects(component: Component, symbol: Symbol) -> Line:
     members = component.context.graph.members(symbol.id) if symbol.kind in CLASSES else ()
     effects = [effect for each in (symbol, *members) for effect in by_symbol.get(each.id, ())]
     # Nearly all code reads something, so that tells no definition from another.
-    return describe_effects([each for each in effects if each.kind is not EffectKind.READ], component.context)
+    changes = [each for each in effects if each.kind is not EffectKind.READ]
+    # That `updateOrder` writes an Order goes without saying.
+    if all(each.target and words(each.target) <= words(symbol.qualname) for each in changes):
+        return ()
+    return describe_effects(changes, component.context)
