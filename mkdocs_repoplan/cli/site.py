@@ -33,6 +33,7 @@ def site_name(inventory: Inventory, default: str = "Wiki") -> str:
     if not name and (readme := inventory.documents.get(DocumentKind.README)):
         parts = read_document(readme, inventory.text(readme)).parts
         name = next((part.title for part in parts[:2] if part.level), "")
+        name = re.sub(r"^(?:What is|About|Welcome to) (.+?)[?!]?$", r"\1", name)
     return html.escape(name or unquote((inventory.remote or "").rpartition("/")[2]) or default)
 
 

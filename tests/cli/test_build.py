@@ -40,6 +40,7 @@ def test_the_default_site_is_hidden_from_git_and_loads_nothing_remote(repoplan, 
         ({"build.gradle": "", "settings.gradle": "rootProject.name = 'till-root'\n"}, "till"),
         ({"package.json": '{"name": "till-monorepo"}'}, "till"),
         ({"package.json": '{"name": "<b>till"}'}, "<b>till"),
+        ({"README.md": "# What is Till?\n"}, "Till"),
         ({"README.md": "No heading.\n"}, "Wiki"),
     ],
 )
