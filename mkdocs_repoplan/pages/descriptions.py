@@ -1,6 +1,5 @@
 """Says in a line what a definition, page or flow is: in the authors' words if there are any."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -22,7 +21,8 @@ from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.placement import ToldFlow
 from mkdocs_repoplan.pages.flows.sections import link_to_flow
-from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Prose, Section
+from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Section
+from mkdocs_repoplan.pages.restatement import restates
 from mkdocs_repoplan.pages.sections import doc_paragraph, summarise
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
@@ -34,7 +34,6 @@ _NAMES_AFTER_SENTENCE = 2
 _MAX_FIELDS = 5
 _MAX_PREFIXES = 2
 _FAMILY_SAMPLE = 20
-_EMPTY_WORDS = "an the model class entity inheritdoc"
 _FIELDS = (Kind.FIELD, Kind.PROPERTY)
 
 
@@ -49,8 +48,7 @@ def describe_by_members(symbol: Symbol, methods: Sequence[Symbol], context: Page
     wording = context.wording
     said = _place_in_main_flow(symbol, context)
     for method in methods:
-        sentence = summarise(method, context)
-        if sentence and not _only_repeats(sentence, f"{symbol.name} {method.name}"):
+        if sentence := summarise(method, context):
             said = joined([said, wording.line("descriptions.method", name=named(method), sentence=sentence)])
             break
     fields = [each for each in context.graph.members(symbol.id) if each.kind in _FIELDS]
@@ -65,7 +63,7 @@ def describe_page(page: PlannedPage, context: PageContext) -> Line:
     """Return the authors' sentence on a part, and what it stores and serves, or offers the other parts."""
     component = Component(page, context)
     said = tagline(page, context)
-    if _only_repeats(said, page.title):
+    if restates(said, page.title):
         said = ()
     if page.kind is PageKind.FEATURE and (facts := _feature_facts(component)):
         return joined([said, facts])
@@ -209,12 +207,6 @@ def _family(component: Component) -> Line:
     return ()
 
 
-def _only_repeats(said: Line, name: str) -> bool:
-    """True for a sentence such as "A bank account." or "Client model.", which adds nothing to a name."""
-    text = " ".join(re.sub(r"<[^>]*>", " ", part.html) for part in said if isinstance(part, Prose))
-    return bool(text) and words(text) <= words(f"{name} {_EMPTY_WORDS}")
-
-
 def _leading_definition(component: Component) -> Line:
     """Quote the sentence on a part's main definition, if the part is one file or is named after it."""
     main = component.main_definition
@@ -222,6 +214,6 @@ def _leading_definition(component: Component) -> Line:
         return ()
     said = summarise(main, component.context)
     is_typical = len(component.files) == 1 or words(main.name) & component.subject
-    if said and is_typical and not _only_repeats(said, main.name):
+    if said and is_typical:
         return component.wording.line("descriptions.definition", name=named(main), sentence=said)
     return ()

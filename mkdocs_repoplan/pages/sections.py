@@ -22,6 +22,7 @@ from mkdocs_repoplan.pages.model import (
     Section,
     Table,
 )
+from mkdocs_repoplan.pages.restatement import new_words, restates
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File
 
@@ -109,20 +110,27 @@ def file_list(files: Sequence[File], context: PageContext) -> list[Section]:
 
 
 def summarise(symbol: Symbol | None, context: PageContext) -> Line:
-    """Return the first sentence of a symbol's documentation, if it has any."""
-    # A banner, or a comment that repeats the name, marks a place in the file and explains nothing.
-    if not symbol or symbol.doc in symbol.name or _BANNER.match(symbol.doc):
+    """Return the first sentence of a symbol's documentation, unless it only restates the name."""
+    if not symbol or not _is_documented(symbol):
         return ()
-    return first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
+    said = first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
+    return () if restates(said, symbol.qualname) else said
+
+
+def _is_documented(symbol: Symbol) -> bool:
+    """A banner, or a comment that repeats the name, marks a place in the file and explains nothing."""
+    return symbol.doc not in symbol.name and not _BANNER.match(symbol.doc)
 
 
 def doc_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
     """Return a symbol's documentation, without badges and without a title such as `Order model`."""
-    if not summarise(symbol, context):
-        return []
     language = context.inventory.files[symbol.path].language
+    if not _is_documented(symbol) or not markup.summary(symbol.doc, language):
+        return []
     rendered = context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
     blocks = [block for block in rendered if block.kind is not markup.BlockKind.DECORATION]
+    if len(blocks) == 1 and not new_words(blocks[0].text, symbol.qualname):
+        return []
     has_title = len(blocks) > 1 and re.fullmatch(rf"{re.escape(symbol.name)}( \w+)?", blocks[0].text)
     return blocks[1:] if has_title and blocks[1].kind is markup.BlockKind.PARAGRAPH else blocks
 
@@ -139,7 +147,7 @@ def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
     is_summary_line = len(blocks[0].text) <= _LONGEST_SUMMARY_LINE
     if is_summary_line and blocks[1:] and _fits_a_row(blocks[:2]) and blocks[1].text.endswith("."):
         return first, " ", Prose(inner_html(blocks[1]), symbol.path)
-    return (first,)
+    return () if restates((first,), symbol.qualname) else (first,)
 
 
 def _fits_a_row(blocks: Sequence[markup.Block]) -> bool:

@@ -25,7 +25,15 @@ from mkdocs_repoplan.pages.dependencies import files_under
 from mkdocs_repoplan.pages.guides.placement import document_name
 from mkdocs_repoplan.pages.guides.subjects import subject_of, telling_words
 from mkdocs_repoplan.pages.model import Block, Citation, Line, Paragraph, Prose
-from mkdocs_repoplan.pages.sections import doc_blocks, first_sentence, inner_html, quote, summarise
+from mkdocs_repoplan.pages.restatement import new_words
+from mkdocs_repoplan.pages.sections import (
+    doc_blocks,
+    doc_paragraph,
+    first_sentence,
+    inner_html,
+    quote,
+    summarise,
+)
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.planning.parts import module_name
 
@@ -41,9 +49,6 @@ _MAX_LISTING = 15
 _FEWEST_WORDS = 3
 _FEWEST_NEW_WORDS = 2
 """A docstring such as "Order holds information about an order" only repeats the name."""
-_EMPTY_WORDS = words(
-    "an the this is of for about holds information represents model class struct type object"
-)
 _MOST = 0.8
 """A folder is a page's if each has this share of the other's files."""
 _FIRST_WORDS = 8
@@ -229,17 +234,22 @@ def _from_namesakes(component: Component) -> Iterator[Opening]:
 def _from_definition(definition: Symbol, context: PageContext) -> Iterator[Opening]:
     """Yield a docstring's first paragraph. The rest is told with its definition."""
     for first in _first_blocks(definition, context)[:1]:
-        if len(words(first.text) - words(definition.name) - _EMPTY_WORDS) < _FEWEST_NEW_WORDS:
+        if len(new_words(first.text, definition.name)) < _FEWEST_NEW_WORDS:
             return
         if _PROVENANCE.match(first.text):
             return
         name = () if definition.name in first.text.split()[:3] else (named(definition), ": ")
         paragraph = (*name, Prose(inner_html(first), definition.path))
         is_one_sentence = first.text.endswith(".") and ". " not in first.text
-        sentence = paragraph if is_one_sentence else (*name, *summarise(definition, context))
+        sentence = paragraph if is_one_sentence else (*name, *_summary(definition, context))
         is_told = first == doc_blocks(definition, context)[0] and not first.text.endswith(_LEAD_IN)
         line = sentence if first.text.endswith(_LEAD_IN) else paragraph
         yield Opening((Paragraph(line),), sentence, cite_symbol(definition), definition if is_told else None)
+
+
+def _summary(definition: Symbol, context: PageContext) -> Line:
+    """Return the first sentence or, where that only restates the name, the paragraph that goes on from it."""
+    return summarise(definition, context) or doc_paragraph(definition, context)
 
 
 def _from_module(module: Symbol, context: PageContext) -> Iterator[Opening]:
