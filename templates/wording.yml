@@ -216,6 +216,7 @@ flow:
     program: "{symbol} starts the program."
     function: "It begins in {symbol}."
     unnamed: "The handler of {symbol} runs."
+    label: "{symbol}:"
   actions:
     guard: "{callee} runs before the handler."
     call: "{caller} calls {callee}."
@@ -225,6 +226,7 @@ flow:
     job: "{callee} runs."
     passed: "{caller} passes {callee} to {receiver}."
     overridden: "{caller} calls the object's own {callee}."
+    return: "{caller} returns early."
   lead_in: "{conditions}:"
   conditions:
     if: "if {test}"
@@ -254,6 +256,10 @@ flow:
     commit: {unnamed: Commits the changes to the database.}
     dependency: {named: "This goes into the package {names}."}
     user_code: {unnamed: "This runs code that was handed in, such as the user's own."}
+  does_when:
+    write: "Writes {names} {when}."
+    queue: "Queues {names} {when}."
+  event: "The event is {name}."
   may_do:
     read: {named: "May read {names}."}
     write: {named: "May write {names}."}
@@ -270,7 +276,8 @@ flow:
   alternatives: "The same call may run {names} instead."
   some_alternatives: "The same call may run another implementation instead, such as {names}."
   implementations: "{count} classes implement it, such as {names}."
-  see: "Its steps are under {flow}."
+  with_link: "{callee} ({link})"
+  its_steps: its steps
   told_elsewhere: "The page {page} follows {name} step by step."
   code: Code
   diagram: "The main path of {name}"

@@ -290,7 +290,7 @@ def test_a_page_tells_each_step_and_links_to_those_that_another_page_has(repo_of
     ]
 
     other = words(wiki["carts"].select_one(".repoplan-flow"))
-    assert "Writes Order." in other and "Its steps are under What happens on POST /orders" in other
+    assert "Writes Order." in other and "check_out calls place (its steps)." in other
     assert "Order.objects.create" not in other
 
 
@@ -337,6 +337,51 @@ def test_a_page_says_where_a_branch_returns_and_names_the_calls_between_its_step
     flow = words(wiki["carts"].select_one(".repoplan-flow"))
     assert "check_out then returns." in flow and "request.broken" not in flow
     assert "Before this, check_out may call tidy." in flow
+
+
+def test_a_page_tells_commented_refusals_events_and_the_condition_inside_a_thin_callee(repo_of, build_site):
+    carts = """
+        import blinker, requests
+        from shop.models import Order
+        from shop.orders import send_receipt
+        def thank(user):
+            if user.wants_mail:
+                send_receipt.delay()
+        def announce(kind):
+            requests.post("https://hooks.example.org/")
+        def check_out(request):
+            # Bot check
+            if request.is_bot:
+                return
+            announce(kind=blinker.EventTypes.ordered)
+            Order.objects.create(total=1)
+            thank(request.user)
+        """ + "".join(f"    requests.get('https://{name}.example.org/')\n        " for name in "abcdefg")
+    wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
+    flow = words(wiki["carts"].select_one(".repoplan-flow"))
+    assert "If request.is_bot: check_out returns early. Bot check" in flow
+    assert "The event is blinker.EventTypes.ordered." in flow
+    assert "Queues send_receipt if user.wants_mail." in flow
+
+
+def test_a_form_that_is_not_committed_and_a_page_shown_after_a_failure_write_nothing(steps_of):
+    carts = """
+        from django import forms
+        from shop.models import Order
+        from shop.orders import place
+        class OrderForm(forms.ModelForm):
+            class Meta:
+                model = Order
+        def start_page(): place(0)
+        def check_out(request):
+            try:
+                Order.objects.get()
+                OrderForm(request.POST).save(commit=False)
+            except Exception:
+                start_page()
+    """
+    steps = steps_of(SHOP | {"shop/carts.py": carts}, "/carts/order")
+    assert [effect for _, _, effect in steps if effect] == ["read Order"]
 
 
 def test_a_site_without_source_has_the_steps_but_no_code_comment_or_condition(repo_of, build_site):

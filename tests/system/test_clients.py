@@ -22,3 +22,14 @@ def test_an_injected_client_is_followed_to_its_callers_but_a_map_is_not(system_o
         export function docks(nodes) { return find(nodes, lookUp('/api/docks')); }
     """
     assert callers(system_of, source) == ["GET /api/boats <- boats"]
+
+
+def test_a_computed_segment_is_no_parameter_where_it_may_name_routes_that_nothing_else_calls(system_of):
+    paths = ("boats/:id", "boats/sunk", "boats/sold", "docks/:id", "docks/free")
+    server = SERVER + "".join(f"app.get('/api/{path}', () => 1);\n" for path in paths)
+    source = """
+        export function boats(kind) { return fetch(`/api/boats/${kind}`); }
+        export function dock(id) { return fetch(`/api/docks/${id}`); }
+    """
+    system = system_of({"server.js": server, "front.js": source})
+    assert list(LISTS["callers"](system)) == ["GET /api/docks/{id} <- dock"]

@@ -45,6 +45,22 @@ def docks(): keep(Dock())
     ]
 
 
+@pytest.mark.parametrize(
+    ("handler", "written"),
+    [("Exception: page()", []), ("Exception: store()", ["Boat"]), ("NoResultFound: page()", ["Boat"])],
+)
+def test_after_a_failure_only_the_handlers_own_write_counts(flask_system, handler, written):
+    system = flask_system(f"""
+def store(): db.session.add(Boat())
+def page(): store()
+@app.get("/boats")
+def boats():
+    try: Dock.query.one()
+    except {handler}
+""")
+    assert writes(system) == {"GET /boats": written}
+
+
 def test_a_branch_for_another_http_method_is_left_out(flask_system):
     system = flask_system("""
 @app.route("/boats", methods=["GET", "POST", "DELETE"])

@@ -29,6 +29,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared, place_of
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.entry_points import handler_functions, serving_class
+from mkdocs_repoplan.system.effects.error_paths import OWN_WRITE_DEPTH, is_on_error_path
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
 
@@ -125,6 +126,7 @@ class CallTree:
             if self._is_due(node):
                 budget -= self._read(node)
         if root and self._start.entry:
+            _clear_error_paths(root)
             _add_changed_rows(root, self._start.entry)
         return root
 
@@ -318,6 +320,15 @@ def _identity(node: CallNode) -> object:
 
 def _overrides_all(others: Sequence[FunctionValue], base: FunctionValue) -> bool:
     return base.declared is not None and all(each.declared in base.declared.overrides for each in others)
+
+
+def _clear_error_paths(root: CallNode) -> None:
+    """Take away the outcomes that only a failure leads to, as the entry point's effects leave them out."""
+    for call in root.walk():
+        if call.site and is_on_error_path(call.site):
+            for node in call.walk():
+                is_own = len(node.path()) - len(call.path()) <= OWN_WRITE_DEPTH
+                node.outcomes = [each for each in node.outcomes if is_own and each.kind is OutcomeKind.WRITE]
 
 
 def _add_changed_rows(root: CallNode, entry: EntryPoint) -> None:

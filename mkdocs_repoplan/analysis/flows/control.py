@@ -14,6 +14,7 @@ from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.truth import is_case, truth
 from mkdocs_repoplan.system.code.values import FunctionValue
+from mkdocs_repoplan.system.model import Place
 
 UNUSED_RESULT = 3
 _ENDLESS = re.compile(r"(?i)loop|for(\s*\([\s;]*\))?|while\s*\(?\s*(true|1)\s*\)?")
@@ -178,6 +179,15 @@ class ControlFlow:
                 if conditions is not None:
                     found.append(RaisedError(name, self._file.place(exit.span), tuple(conditions)))
         return found
+
+    def returns(self) -> Iterator[tuple[Place, list[StepCondition]]]:
+        """Yield each `return` that one `if` decides: the lines from the test to it, and its conditions."""
+        for exit in self._body.exits:
+            around = self._around_exit(exit) if exit.kind is ExitKind.RETURN else None
+            if around and len(around) == 1 and around[0].kind in (ConditionKind.IF, ConditionKind.UNLESS):
+                place = self._file.place(exit.span)
+                if conditions := self.conditions(exit.span, exit.branch):
+                    yield min(around[0].place, place).through(place), conditions
 
     def detour(self, site: CallSite) -> int:
         """Return 0 for a call whose result it returns, 1 for one that goes into such a call, or else more."""

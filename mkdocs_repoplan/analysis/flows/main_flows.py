@@ -5,16 +5,20 @@ from itertools import islice
 
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.flows import starts
-from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, OutcomeKind, StepKind
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, OutcomeKind, StepKind
 from mkdocs_repoplan.analysis.flows.selection import outcome_rank
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.system.model import EntryKind
 
 _MAX_MAIN_ENTRY_POINTS = 4
 _MIN_STEPS = 5
 _MIN_ENTRY_STEPS = 3
 _MAX_TRIED = 6
 """Of each kind of start."""
+_CHOICES = (ConditionKind.IF, ConditionKind.UNLESS, ConditionKind.DISPATCH, ConditionKind.LOOP)
+_MAX_CHOICES = 3
+"""On the way from a library's operation to its outcome."""
 
 
 def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flow]:
@@ -49,8 +53,21 @@ def is_worth_telling(flow: Flow) -> bool:
     """Say whether a flow ends in an effect, and has steps enough to explain something."""
     if flow.outcome is None:
         return False
-    calls = sum(step.kind is not StepKind.GUARD for step in flow.steps)
-    return calls >= (_MIN_ENTRY_STEPS if flow.start.entry else _MIN_STEPS)
+    calls = [step for step in flow.steps if step.kind is not StepKind.GUARD]
+    if flow.start.entry is None:
+        return len(calls) >= _MIN_STEPS
+    if flow.outcome.kind is OutcomeKind.READ:
+        # No job is there only to read, so what it is for has not been found.
+        return flow.start.entry.kind is not EntryKind.JOB and len(calls) >= _MIN_ENTRY_STEPS
+    # A check before a write explains as much as a further call.
+    return len(calls) + any(step.raises for step in calls) >= _MIN_ENTRY_STEPS
+
+
+def is_minor_operation(flow: Flow) -> bool:
+    """Say whether a library's function reaches its outcome only in a rare case."""
+    conditions = [each for step in flow.steps if step.is_on_main_path for each in step.conditions]
+    choices = sum(each.kind in _CHOICES for each in conditions)
+    return flow.start.entry is None and choices > _MAX_CHOICES
 
 
 def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:

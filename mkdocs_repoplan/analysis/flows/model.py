@@ -94,6 +94,8 @@ class Outcome(Struct, frozen=True):
     """An entity, host, job, program or package, where the code says."""
     is_certain: bool = True
     """False where it lies under a further condition, inside the step."""
+    condition: StepCondition | None = None
+    """That condition, if it is the only one and stands in the step's own code."""
 
 
 class RaisedError(Struct, frozen=True):
@@ -118,6 +120,8 @@ class StepKind(StrEnum):
     """It is given by name to outside code, which may call it."""
     OVERRIDDEN = "overridden"
     """A method with so many implementations that none of them stands for the rest."""
+    RETURN = "return"
+    """No call, but an early return of the handler on which its authors comment."""
 
 
 class FlowStep(Struct, frozen=True):
@@ -144,6 +148,8 @@ class FlowStep(Struct, frozen=True):
     """The notable calls that its caller makes since the step before, and that are no steps."""
     omitted_after: tuple[Cited, ...] = ()
     """For the last step of a caller, those that follow it."""
+    event: Cited | None = None
+    """The argument that names the event which it sends."""
 
 
 class Flow(Struct, frozen=True):

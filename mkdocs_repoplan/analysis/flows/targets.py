@@ -16,7 +16,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.exits import raises_in
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.truth import is_function_type
+from mkdocs_repoplan.system.code.truth import is_function_type, truth
 from mkdocs_repoplan.system.code.values import (
     ClassValue,
     CodeValue,
@@ -132,7 +132,8 @@ class CallTargets:
     def inheriting(self, site: CallSite) -> list[Declared]:
         """Return the classes for which a call runs a method of their library base that the rules know."""
         inherited = self._walk.inherited
-        return inherited.classes_of(site.receiver) if site.name in inherited.names else []
+        classes = inherited.classes_of(site.receiver) if site.name in inherited.names else []
+        return [cls for cls in classes if truth(inherited.switch(cls, site)) is not False]
 
     def serving(self, cls: Declared, http_method: str) -> list[str]:
         """Return the names of the inherited methods that answer an HTTP method."""

@@ -40,8 +40,12 @@ MAX_SITES = 3000
 _MIN_SITES_PER_FLOW = 100
 _MAX_GUARDS = 3
 _MAX_OMITTED = 3
+_MAX_EARLY_RETURNS = 3
 _LONGEST_NAME = 60
 _CHECKS_ACCESS = re.compile(r"(?i)auth|login|permission|current_?user|require|admin|role|token|verif")
+_SENDS_EVENT = re.compile(r"(?i)\$?emit|(emit|publish|dispatch|send|fire|trigger|track)_?event")
+_EVENT_ENUM = re.compile(r"(?=[A-Z])\w*Event(s|Types?|Kinds?|Names?)")
+_EVENT_NAME = re.compile(r"[\w.:-]{1,60}")
 _COMMENT = re.compile(r"\s*(?://+|#(?!\[))\s?(.*)")
 _NO_EXPLANATION = re.compile(
     r"(?i:todo|fixme|hack|xxx|noqa|nolint|eslint|prettier|biome|pylint|pragma|rubocop|phpcs|istanbul)\b"
@@ -77,7 +81,9 @@ class FlowTracer:
         goal = main_outcome(root, start.entry)
         end = trunk_end(root) if start.kind is StartKind.PROGRAM else goal
         selection = StepSelection(root, end, MAX_STEPS - len(guards) // 2)
-        steps = self._records(root, selection, set(shown_path(end) if end else ()))
+        steps = list(self._records(root, selection, set(shown_path(end) if end else ())))
+        if start.entry:
+            _insert_early_returns(steps, root)
         outcome = min(goal.outcomes, key=lambda each: outcome_rank(each.kind)) if goal else None
         size = len({node.declared for node in root.walk()})
         return Flow(start, (*guards, *_each_comment_once(steps)), outcome, size)
@@ -118,8 +124,9 @@ class FlowTracer:
             tuple(dict.fromkeys(conditions)),
             _outcomes(node, shown),
             tuple(node.control.raises()) if node.control else (),
-            _comment_above(node.site) if node.site else "",
+            _comment_on_call(node.site) if node.site else "",
             tuple(each.declared.id for each in node.alternatives if each.declared),
+            event=_event(node.site) if node.site else None,
         )
 
     def _largest(self, calls: Sequence[CallNode]) -> tuple[Cited, ...]:
@@ -160,6 +167,32 @@ def _in_order(
             yield from _in_order(child, shown, depth, conditions)
 
 
+def _insert_early_returns(steps: list[FlowStep], handler: CallNode) -> None:
+    """Add the returns by which a handler turns work away, where a comment says why."""
+    if handler.control is None or handler.function is None:
+        return
+    added = 0
+    for place, conditions in handler.control.returns():
+        comment = _comment_above(handler.function.file.lines, place.start - 1)
+        # A call among the lines of the return is a step already, and a return after the last is not early.
+        later = [i for i, step in enumerate(steps) if step.depth == 1 and step.place.start >= place.start]
+        if comment and later and steps[later[0]].place.start > place.end and added < _MAX_EARLY_RETURNS:
+            step = FlowStep(StepKind.RETURN, None, "return", 1, place, tuple(conditions), comment=comment)
+            steps.insert(later[0], step)
+            added += 1
+
+
+def _event(site: CallSite) -> Cited | None:
+    """Return the event that a call names: a member of an enum of events, or the text in `emit("saved")`."""
+    for argument in (*site.arguments, *site.keywords.values()):
+        if not argument.site and _EVENT_ENUM.fullmatch(argument.holder.last_name):
+            return Cited(argument.source, argument.place)
+    first = site.argument(0)
+    if _SENDS_EVENT.fullmatch(site.name) and (name := first.text) and _EVENT_NAME.fullmatch(name):
+        return Cited(name, first.place)
+    return None
+
+
 def _each_comment_once(steps: Iterable[FlowStep]) -> Iterator[FlowStep]:
     seen = set()
     for step in steps:
@@ -182,7 +215,20 @@ def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
     for outcome in sorted(_below(node), key=lambda each: (outcome_rank(each.kind), not each.is_certain)):
         if (outcome.kind, outcome.target) not in told or outcome in node.outcomes:
             found.setdefault((outcome.kind, outcome.target), outcome)
-    return tuple(each for each in found.values() if _is_news(each, node, is_opened=bool(told)))
+    news = [each for each in found.values() if _is_news(each, node, is_opened=bool(told))]
+    return tuple(replace(each, condition=_deciding_condition(each, node)) for each in news)
+
+
+def _deciding_condition(outcome: Outcome, node: CallNode) -> StepCondition | None:
+    """Return the one `if` in a step's own code on which an outcome depends."""
+    if outcome.is_certain:
+        return None
+    calls = [each for each in node.children if outcome in _below(each, is_certain=False)]
+    if len(calls) != 1 or len(calls[0].conditions) != 1:
+        return None
+    (condition,) = calls[0].conditions
+    is_only_one = replace(outcome, is_certain=True) in _below(calls[0])
+    return condition if is_only_one and condition.kind in (ConditionKind.IF, ConditionKind.UNLESS) else None
 
 
 def _is_news(outcome: Outcome, node: CallNode, *, is_opened: bool) -> bool:
@@ -215,13 +261,18 @@ def _written_name(site: CallSite) -> str:
     return written if len(written) <= _LONGEST_NAME else f"{written[:_LONGEST_NAME]}…"
 
 
-def _comment_above(site: CallSite) -> str:
+def _comment_on_call(site: CallSite) -> str:
     """Return the comment on the lines directly above a call, unless the call is only an argument there."""
     row = min(site.fact.span[0], site.fact.callee.span[0])
     if any(each.fact.span[0] == row for each in site.enclosing[:1]):
         return ""
+    return _comment_above(site.file.lines, row)
+
+
+def _comment_above(source: Sequence[str], row: int) -> str:
+    """Return the comment that ends directly above a row, which is counted from 0."""
     lines: list[str] = []
-    while row > 0 and (comment := _COMMENT.fullmatch(site.file.lines[row - 1])):
+    while row > 0 and (comment := _COMMENT.fullmatch(source[row - 1])):
         lines.insert(0, comment[1].strip())
         row -= 1
     if not lines or _NO_EXPLANATION.match(lines[0]):

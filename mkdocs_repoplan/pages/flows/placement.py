@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from mkdocs_repoplan.analysis.flows import starts
-from mkdocs_repoplan.analysis.flows.main_flows import is_worth_telling, trace_flows
+from mkdocs_repoplan.analysis.flows.main_flows import is_minor_operation, is_worth_telling, trace_flows
 from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, OutcomeKind, StepKind
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.model import Graph
@@ -54,7 +54,8 @@ class FlowPlacement:
         flows = trace_flows(analysis, [start for _, start in wanted])
         for (page, _), flow in zip(wanted, flows, strict=True):
             count = len(self._by_page[page.slug]) + (page.slug in self._entered and not flow.start.entry)
-            if count < (_MAX_PER_PAGE if flow.start.entry else 1) and is_worth_telling(flow):
+            has_room = count < (_MAX_PER_PAGE if flow.start.entry else 1)
+            if has_room and is_worth_telling(flow) and not is_minor_operation(flow):
                 self._place(flow, page)
 
     def on_page(self, slug: str) -> Sequence[ToldFlow]:
@@ -143,6 +144,7 @@ def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[Outcome, 
         is_conditional[inner.depth - step.depth - 1 :] = [bool(inner.conditions)]
         for outcome in inner.outcomes:
             if outcome.kind is not OutcomeKind.DEPENDENCY:
-                merged = replace(outcome, is_certain=outcome.is_certain and not any(is_conditional))
+                is_certain = outcome.is_certain and not any(is_conditional)
+                merged = Outcome(outcome.kind, outcome.target, is_certain)
                 found.setdefault((outcome.kind, outcome.target), merged)
     return tuple(found.values())

@@ -38,7 +38,7 @@ from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.entry_points import describe_callers
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import source_lines
-from mkdocs_repoplan.system.model import Cited, EntryPoint
+from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint
 
 _MIN_LANES = 3
 _MAX_LANES = 5
@@ -102,20 +102,24 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
             (each for each in steps[index + len(inside) + 1 :][:1] if each.depth == step.depth), None
         )
         symbol = context.graph.symbols.get(step.id or "")
-        parts = [
-            sentences.lead_in(step, context),
-            _action(step, callers[-2] if step.depth else None, told.flow, context),
+        details = [
             _description(step, symbol, context),
             _trigger(entry, context) if entry and step.kind is StepKind.START else (),
+            sentences.event(step, context),
             sentences.outcomes(step.outcomes, context),
             sentences.errors(step.raises, context),
             _alternatives(step, context),
-            () if inside else _told_elsewhere(step, told, context),
             _omitted("flow.omitted_before", step.omitted_before, caller, context),
             _omitted("flow.omitted_after", step.omitted_after, caller, context),
             sentences.return_after(step, following, caller, context),
         ]
-        yield Step(joined(parts), step.depth, _short_comment(step.comment), *_code(step, context))
+        if step.kind is StepKind.START:
+            action = _opening(step, told.flow.start, context, has_details=any(details))
+        else:
+            callee = (_citation(step, context),) if inside else _with_link_to_steps(step, told, context)
+            action = _action(step, callers[-2] if step.depth else None, callee, context)
+        line = joined([sentences.lead_in(step, context), action, *details])
+        yield Step(line, step.depth, _short_comment(step.comment), *_code(step, context))
 
 
 def _trigger(entry: EntryPoint, context: PageContext) -> Line:
@@ -136,11 +140,18 @@ def _citation(step: FlowStep, context: PageContext, *, labelled: bool = True) ->
     return cite_symbol(symbol, label) if symbol else cite_place(step.place, label)
 
 
-def _action(step: FlowStep, caller: FlowStep | None, flow: Flow, context: PageContext) -> Line:
-    wording, start, cited = context.wording, flow.start, _citation(step, context)
-    if step.kind is StepKind.START:
-        kind = "unnamed" if step.name == start.name and not step.id else _heading_kind(start)
-        return wording.line(f"flow.starts.{kind}", symbol=cited, name=Code(start.name))
+def _opening(step: FlowStep, start: FlowStart, context: PageContext, *, has_details: bool) -> Line:
+    """Say where a flow begins. A job that is named after its code is not said to run as itself."""
+    kind = _heading_kind(start)
+    if step.name == start.name and not step.id:
+        kind = "unnamed"
+    elif kind == EntryKind.JOB and start.name in step.name:
+        kind = "label" if has_details else "function"
+    return context.wording.line(f"flow.starts.{kind}", symbol=_citation(step, context), name=Code(start.name))
+
+
+def _action(step: FlowStep, caller: FlowStep | None, cited: Line, context: PageContext) -> Line:
+    wording = context.wording
     calling = Code(caller.name if caller else "")
     if step.kind is StepKind.PASSED:
         receiver = Code(step.conditions[-1].text)
@@ -173,14 +184,14 @@ def _alternatives(step: FlowStep, context: PageContext) -> Line:
     )
 
 
-def _told_elsewhere(step: FlowStep, told: ToldFlow, context: PageContext) -> Line:
-    other = context.flows.telling(step.id)
+def _with_link_to_steps(step: FlowStep, told: ToldFlow, context: PageContext) -> Line:
+    """Return a step's name and, if another flow shows the steps inside it, a link there."""
+    cited, other = _citation(step, context), context.flows.telling(step.id)
     if other is None or other is told or step.kind is StepKind.GUARD:
-        return ()
-    link = link_to_flow(other, context)
-    if other.page is told.page:
-        link = PageLink(link.slug, link.text, link.text)
-    return context.wording.line("flow.see", flow=link)
+        return (cited,)
+    heading = _heading(other.flow, context) if other.page is told.page else ""
+    link = PageLink(other.page.slug, context.wording.text("flow.its_steps"), heading)
+    return context.wording.line("flow.with_link", callee=cited, link=link)
 
 
 def _short_comment(comment: str) -> str:

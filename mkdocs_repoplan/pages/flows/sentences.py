@@ -46,7 +46,7 @@ def lead_in(step: FlowStep, context: PageContext) -> Line:
 def return_after(step: FlowStep, following: FlowStep | None, caller: Inline, context: PageContext) -> Line:
     """Say that a step's branch ends in a return, where the caller's next step would seem to follow it."""
     tests = {each.text for each in step.conditions if each.kind is ConditionKind.IF}
-    for exit in following.conditions if following else ():
+    for exit in following.conditions if following and step.kind is not StepKind.RETURN else ():
         if exit.text in tests and is_in_returning_branch(step.place, exit):
             return context.wording.line("flow.returns", caller=caller)
     return ()
@@ -56,18 +56,36 @@ def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
     """Return a sentence for each kind of outcome. What a step writes, it is not also said to read."""
     wording = context.wording
     written = {each.target for each in found if each.kind is OutcomeKind.WRITE}
-    groups: dict[tuple[OutcomeKind, bool], list[str]] = defaultdict(list)
+    groups: dict[tuple[OutcomeKind, bool, StepCondition | None], list[str]] = defaultdict(list)
     for outcome in found:
         if outcome.kind is not OutcomeKind.READ or outcome.target not in written:
-            groups[outcome.kind, outcome.is_certain].append(outcome.target)
+            groups[outcome.kind, outcome.is_certain, _told_condition(outcome)].append(outcome.target)
     sentences = []
-    for (kind, is_certain), targets in groups.items():
+    for (kind, is_certain, condition), targets in groups.items():
         key = f"flow.{'does' if is_certain else 'may_do'}.{kind}"
-        if named := [_target(kind, each) for each in targets[:_MAX_TARGETS] if each]:
+        named = [_target(kind, each) for each in targets[:_MAX_TARGETS] if each]
+        if condition:
+            when = _clauses([condition], context)
+            sentences.append(wording.line(f"flow.does_when.{kind}", names=wording.listed(named), when=when))
+        elif named:
             sentences.append(wording.line(f"{key}.named", names=wording.listed(named)))
         elif not (kind is OutcomeKind.USER_CODE and not is_certain and len(groups) > 1):
             sentences.append(wording.line(f"{key}.unnamed"))
     return joined(sentences)
+
+
+def _told_condition(outcome: Outcome) -> StepCondition | None:
+    """Return the condition of a write or of a queued job, if it says something and is short."""
+    if outcome.condition and outcome.target and outcome.kind in (OutcomeKind.WRITE, OutcomeKind.QUEUE):
+        return outcome.condition if _is_quotable(_telling([outcome.condition])) else None
+    return None
+
+
+def event(step: FlowStep, context: PageContext) -> Line:
+    """Name the event that a step sends."""
+    if step.event is None:
+        return ()
+    return context.wording.line("flow.event", name=Code(step.event.name, cite_place(step.event.place)))
 
 
 def _target(kind: OutcomeKind, name: str) -> Inline:

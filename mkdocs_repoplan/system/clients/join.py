@@ -40,8 +40,10 @@ def join_clients(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
     callers: dict[EntryPoint, set[Cited]] = defaultdict(set)
     for requests in by_client.values():
         base = _shared_base(requests, table)
-        for request in requests:
-            for route in _called(request, base, table):
+        called = [_called(request, base, table) for request in requests]
+        reached = {route for found in called for route in found}
+        for request, found in zip(requests, called, strict=True):
+            for route in () if _may_choose_route(request, base, table, reached) else found:
                 callers[route].add(request.caller)
     for position, entry in enumerate(findings.entry_points):
         if entry in callers:
@@ -69,6 +71,23 @@ def _shared_base(requests: list[ClientRequest], table: RouteTable) -> Segments |
 def _has_start(address: Address) -> bool:
     """False where the path itself is not known, so that it says nothing about the base."""
     return bool(address.segments) and UNKNOWN not in address.segments[0]
+
+
+def _may_choose_route(
+    request: ClientRequest, base: Segments | None, table: RouteTable, reached: set[EntryPoint]
+) -> bool:
+    """Say whether what a request fills in may be the name of a route, and not the value of a parameter.
+
+    `/reports/${type}` fits `/reports/{id}`, but also `/reports/funnel` and `/reports/goal`. It is taken for
+    an id only if there is at most one such sibling, or the client has `reached` half of them by name.
+    """
+    for method, address in request.targets:
+        below = () if address.is_rooted else base
+        siblings = table.written_siblings(method, address, below) if below is not None else []
+        unreached = sum(each not in reached for each in siblings)
+        if unreached > 1 and unreached * 2 > len(siblings):
+            return True
+    return False
 
 
 def _called(request: ClientRequest, base: Segments | None, table: RouteTable) -> list[EntryPoint]:

@@ -24,6 +24,15 @@ class RouteTable:
                     (segments[:split], segments[split:], route)
                 )
 
+    def written_siblings(self, method: str, address: Address, base: Segments) -> list[EntryPoint]:
+        """Return the routes that spell out a segment which a request fills in, and otherwise fit it."""
+        asked, found = address.segments, []
+        for own_base, rest, route in self._by_start.get((len(asked), asked[0]), ()) if asked else ():
+            differing = [given for own, given in zip(rest, asked, strict=True) if own != given]
+            if own_base == base and route.method in (method, ANY_METHOD) and set(differing) == {UNKNOWN}:
+                found.append(route)
+        return found
+
     def candidates(self, method: str, address: Address) -> dict[Segments, list[EntryPoint]]:
         """Return for each base that a request may have the routes that then fit it best.
 

@@ -7,6 +7,7 @@ caller's arguments. So a generic repository has the entity that this handler gav
 
 - `callees.py` finds the functions that one call may run;
 - `relevance.py` drops the calls that can have no effect, and `request_methods.py` those for other routes;
+- `error_paths.py` tells the calls that run only after a failure, of which little counts;
 - `signatures.py` says when a function's `summary.py` holds for another caller too.
 
 At each call that leaves the repository, the rules (`rules.py`) say what it does:

@@ -19,6 +19,8 @@ from mkdocs_repoplan.system.code.values import ClassValue, CodeValue, FunctionVa
 from mkdocs_repoplan.system.effects.rows import RowFinder
 from mkdocs_repoplan.system.effects.rules import MessageBus
 
+_CLASS_BY_NAME = ("constantize", "safe_constantize", "const_get")
+
 
 class CalleeFinder:
     """Answers for the call sites of one family of languages."""
@@ -30,7 +32,7 @@ class CalleeFinder:
     def callees(self, site: CallSite) -> list[FunctionValue]:
         """Return the functions with code that a call may run. Without any, it leaves the repository."""
         found = []
-        for target in self._rows.targets(site):
+        for target in self._rows.targets(site) or _of_class_by_name(site):
             found.append(target)
             this = target.this
             is_exact = isinstance(this, InstanceValue) and (this.call or this.is_exact)
@@ -49,6 +51,13 @@ class CalleeFinder:
                 for message in site.argument(0).classes:
                     found += self._subscribers[bus].get(message, ())
         return found
+
+
+def _of_class_by_name(site: CallSite) -> list[FunctionValue]:
+    """Return the method of Ruby's `type.constantize.run`, where the class around the call defines `run`."""
+    cls = site.owner.parent if site.receiver.last_name in _CLASS_BY_NAME and site.owner else None
+    method = cls.member(site.name) if cls else None
+    return method.functions(ClassValue(cls)) if cls and method else []
 
 
 def _subscribers(bus: MessageBus, site: CallSite) -> dict[Declared, list[FunctionValue]]:

@@ -36,6 +36,14 @@ class EffectSummary:
                 chain = (step, *each.chain) if step else each.chain
                 _keep_shortest(ours, Effect(each.kind, each.target, each.place, chain))
 
+    def nearby_writes(self, depth: int) -> "EffectSummary":
+        """Return it with only the writes that lie at most so many calls deep."""
+
+        def kept(effects: _Effects) -> _Effects:
+            return {k: e for k, e in effects.items() if e.kind is EffectKind.WRITE and len(e.chain) <= depth}
+
+        return EffectSummary(kept(self.effects), kept(self.changes), self.commits, self.gap)
+
     def commit(self) -> None:
         """Turn the changes into writes, as the end of a transaction does."""
         self.effects = self.changes | self.effects

@@ -22,6 +22,7 @@ from mkdocs_repoplan.system.effects.branches import RuledOutBranches
 from mkdocs_repoplan.system.effects.callees import CalleeFinder
 from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.cascades import Cascades
+from mkdocs_repoplan.system.effects.error_paths import OWN_WRITE_DEPTH, is_on_error_path
 from mkdocs_repoplan.system.effects.queries import QueryFinder
 from mkdocs_repoplan.system.effects.relevance import RelevantSite, RelevantSites
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
@@ -140,7 +141,8 @@ class EffectWalk:
             if site.fact.around.branch in ruled_out:
                 continue
             if not self.is_exhausted and self._runs_for_request(relevant.excluded_methods, walked):
-                self._visit(site, relevant, walked)
+                visit = self._visit_error_path if is_on_error_path(site) else self._visit
+                visit(site, relevant, walked)
             if self.is_exhausted or self.code.evaluator.cuts > cuts:
                 walked.summary.gap = walked.summary.gap or Gap(_TOO_MANY, site.place, "effect")
         if self.rows.words.tracks_changes:
@@ -174,6 +176,13 @@ class EffectWalk:
     def _note(self, looked_at: Iterable[Expression], walked: _Walked, *, as_text: bool = False) -> None:
         """Record that a summary hangs on some expressions."""
         walked.inputs |= self._signatures.inputs(looked_at, as_text=as_text)
+
+    def _visit_error_path(self, site: CallSite, relevant: RelevantSite, walked: _Walked) -> None:
+        """Add the little that counts of a call that runs only after a failure."""
+        aside = _Walked()
+        self._visit(site, relevant, aside)
+        walked.inputs |= aside.inputs
+        walked.summary.include(aside.summary.nearby_writes(OWN_WRITE_DEPTH), None)
 
     def _visit(self, site: CallSite, relevant: RelevantSite, walked: _Walked) -> None:
         """Add all that one call does."""

@@ -49,7 +49,7 @@ queries:
   reverse_to_many: "{}_set"
   reverse_to_one: "{}"
   library_entities:
-    User: ["django.contrib.auth.models.User{,()}", "django.contrib.auth.get_user_model()"]
+    User: ["django.contrib.auth.models.User{,()}", "django.contrib.auth.get_user_model(){,()}"]
     Group: "django.contrib.auth.models.Group{,()}"
   current_user: {written: "{,this.}request.user", base: "django.contrib.auth.*.Abstract{,Base}User"}
   calls:
