@@ -19,7 +19,7 @@ from mkdocs_repoplan.pages.system.cells import code_cell, first_few, joined, sym
 from mkdocs_repoplan.pages.system.effects import describe_effects
 from mkdocs_repoplan.pages.system.guards import list_guards, routine_guards
 from mkdocs_repoplan.repo.model import source_lines
-from mkdocs_repoplan.system.model import EntryKind, EntryPoint
+from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint
 
 _MAX_CALLERS = 3
 _MAX_CALLEES = 4
@@ -152,7 +152,9 @@ def _behaviour(
     """Return the authors' word on an entry point or its handler, what it does and how, and what starts it."""
     handler = context.graph.symbols.get(entry.handler or "")
     summary = _summary(entry, handler, context)
-    work = joined([summary, describe_effects(entry.effects, context)])
+    # No job is there only to read, so the functions that it calls say more.
+    only_reads = entry.kind is EntryKind.JOB and all(each.kind is EffectKind.READ for each in entry.effects)
+    work = joined([summary, () if only_reads else describe_effects(entry.effects, context)])
     if entry.kind is not EntryKind.ROUTE and (not work or entry.body):
         work = joined([work, _callees(entry, context)])
     said = joined([work, _handling(entry, stated_guards, routine, context), describe_callers(entry, context)])
