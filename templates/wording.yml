@@ -16,6 +16,7 @@ lists:
   last_separator: " and "
   more: "{count} more"
   some: "{items}, among others"
+  bare_names: "Also: {names}."
 
 # Sections that several kinds of page have.
 sections:
@@ -39,6 +40,10 @@ long_page:
 document:
   hosted: "This site has its own page for this: {page}."
   rest: "The rest is in {lines}."
+  earlier_releases: Earlier releases
+  upgrade:
+    heading: Upgrade guide
+    summary: "How to move from an earlier version, from {file}"
 
 # The authors' instructions that a page links to and does not quote.
 instructions:
@@ -49,6 +54,11 @@ installation:
   checkout: From a checkout
   further_steps: "The commands for a checkout are in {page}."
   runtimes: Language versions
+  versions:
+    line: "{name}: {facts}."
+    required: "{file} asks for {version}"
+    used: "{file} uses {versions}"
+    outdated: "{file} names {name} {version}, which is older than any of these, and may no longer be enough."
   needs:
     heading: Dependencies
     columns: {name: Name, value: Version}
@@ -113,6 +123,7 @@ overview:
       event: events
       command: commands
       interface: the user interface
+      template: templates that the server fills in
       database: which it has database drivers
       service: which it has clients
       server: serving the application
@@ -143,16 +154,13 @@ overview:
     rest: The other packages
   reading:
     heading: What to read
-    run: "To get it running: {pages}."
-    design: "For how it fits together: {pages}."
-    code: "For the code, begin with {pages}."
-    reference: "To look things up: {pages}."
-    reasons: "For why it is built this way: {pages}."
-    change: "Before your first change: {pages}."
+    files: "In the code, begin with {files}."
+    start: "{file} for {page}"
 
 # What the overview and the architecture page say of a definition or a page, beside the authors' words.
 descriptions:
   flow_starts: "The main flow starts at {name}: see {flow}."
+  flow_ends: "Leads to {name}."
   flow_passes: "The main flow runs through {name}."
   method: "Its {name}: {sentence}"
   fields: "Holds {names}."
@@ -163,7 +171,7 @@ descriptions:
   routes_under: "Answers routes under {paths}."
   commands: "Provides {names}."
   first_commands: "Provides commands such as {names}."
-  used_by_others: "Provides {names} to the other parts."
+  much_used: "Other parts use its {name}: {sentence}"
   main_definitions: "Its main definitions: {names}."
   children: "Holds {pages}."
   first_children: "Holds {pages}, among others."
@@ -540,11 +548,13 @@ configuration:
   subject: "{prefix}*"
   rest: Other settings
   required: Required
+  required_by: "Needed only when {reader} runs"
   empty: Empty
   other_default: "{default} in {reader}"
   other_default_if: "{default} if {condition}"
   aliases: "Also set as {names}."
   hidden: Has one, which is not shown
+  hidden_value: A value that is not shown
   users: "Used by {names}."
   test: "Tested in {test}."
   sample: "{file} opens with this:"

@@ -60,6 +60,7 @@ class StackRole(StrEnum):
     EVENT = "event"
     COMMAND = "command"
     INTERFACE = "interface"
+    TEMPLATE = "template"
     DATABASE = "database"
     SERVICE = "service"
     SERVER = "server"

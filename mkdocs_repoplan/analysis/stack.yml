@@ -17,9 +17,12 @@ interface:
   Stimulus: ["@hotwired/stimulus", stimulus-rails]
   jQuery: "jquery{,-rails}"
   Electron: electron
-  Thymeleaf: "*:{thymeleaf,spring-boot-starter-thymeleaf}"
   Livewire: livewire/livewire
   Blazor: microsoft.aspnetcore.components.webassembly
+
+# These may render pages, or only mail.
+template:
+  Thymeleaf: "*:{thymeleaf,spring-boot-starter-thymeleaf}"
 
 database:
   PostgreSQL:

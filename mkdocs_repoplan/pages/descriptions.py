@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.importance import names_its_file
@@ -21,6 +22,7 @@ from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.placement import ToldFlow
 from mkdocs_repoplan.pages.flows.sections import link_to_flow
+from mkdocs_repoplan.pages.flows.sentences import outcomes
 from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Section
 from mkdocs_repoplan.pages.restatement import restates
 from mkdocs_repoplan.pages.sections import doc_paragraph, summarise
@@ -30,7 +32,6 @@ from mkdocs_repoplan.system.model import EntryKind
 
 _MAX_NAMES = 3
 _MAX_CHILDREN = 6
-_NAMES_AFTER_SENTENCE = 2
 _MAX_FIELDS = 5
 _MAX_PREFIXES = 2
 _FAMILY_SAMPLE = 20
@@ -68,13 +69,13 @@ def describe_page(page: PlannedPage, context: PageContext) -> Line:
     if page.kind is PageKind.FEATURE and (facts := _feature_facts(component)):
         return joined([said, facts])
     if said:
-        return joined([said, _used_by_others(component, _NAMES_AFTER_SENTENCE)])
+        return said
     ways = (_children, _family, _leading_definition, _commands, _used_by_others, _main_definitions)
     return next(filter(None, (way(component) for way in ways)), ())
 
 
 def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | None:
-    """Return a list of links to flows, each with the authors' sentence on the code at which it starts."""
+    """Return a list of links to flows, each with the authors' sentence on its start, and what it ends in."""
     if not flows:
         return None
     items = []
@@ -82,9 +83,23 @@ def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | Non
         start = context.graph.symbols.get(told.flow.start.id)
         is_own_handler = start is not None and start.kind in CALLABLES and told.flow.start.entry is not None
         said = summarise(start, context) if is_own_handler else ()
-        items.append(joined([(link_to_flow(told, context),), said], ": "))
+        items.append(
+            joined([(link_to_flow(told, context),), joined([said, _ending(told.flow, context)])], ": ")
+        )
     sources = sources_of(told.flow.steps[0].place for told in flows)
     return Section("flows", context.wording.heading("overview.flows"), (Bullets(tuple(items)),), sources)
+
+
+def _ending(flow: Flow, context: PageContext) -> Line:
+    """Name the last step of a flow's main path, with what it does."""
+    path = [step for step in flow.steps[1:] if step.is_on_main_path]
+    if not path:
+        return outcomes([flow.outcome], context) if flow.outcome else ()
+    last = path[-1]
+    symbol = context.graph.symbols.get(last.id or "")
+    name = cite_symbol(symbol, last.name) if symbol else cite_place(last.place, last.name)
+    does = outcomes([flow.outcome], context) if flow.outcome and symbol else summarise(symbol, context)
+    return joined([context.wording.line("descriptions.flow_ends", name=name), does])
 
 
 def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
@@ -169,13 +184,15 @@ def _commands(component: Component) -> Line:
     return component.wording.line(f"descriptions.{key}", names=names) if commands else ()
 
 
-def _used_by_others(component: Component, limit: int = _MAX_NAMES) -> Line:
-    """Name the definitions that the other parts use most, which is what a part is there for."""
+def _used_by_others(component: Component) -> Line:
+    """Quote the sentence on a definition that the other parts use most, which is what a part is there for."""
     users = Counter(used for user, used in component.links if user not in component.symbols)
     used = [each for each in component.definitions if users[each.id] and is_class_or_function(each)]
     used.sort(key=lambda each: -users[each.id])
-    names = component.wording.listed(map(named, distinct(used)[:limit]))
-    return component.wording.line("descriptions.used_by_others", names=names) if used else ()
+    for symbol in used[:_MAX_NAMES]:
+        if said := summarise(symbol, component.context):
+            return component.wording.line("descriptions.much_used", name=named(symbol), sentence=said)
+    return ()
 
 
 def _main_definitions(component: Component) -> Line:

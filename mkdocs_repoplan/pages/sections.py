@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.examples import Example
@@ -17,12 +18,14 @@ from mkdocs_repoplan.pages.model import (
     Line,
     Page,
     PageLink,
+    Paragraph,
     Prose,
     Sample,
     Section,
     Table,
 )
 from mkdocs_repoplan.pages.restatement import new_words, restates
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File
 
@@ -186,3 +189,20 @@ def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:
     """Return a table without the columns that would be empty."""
     used = [column for column in range(len(titles)) if any(row[column] for row in rows)]
     return Table(tuple(titles[n] for n in used), tuple(tuple(row[n] for n in used) for row in rows))
+
+
+def table_and_bare_names(
+    titles: Sequence[str], rows: Sequence[Sequence[Line]], wording: Wording, *, is_wide: bool = False
+) -> tuple[Block, ...]:
+    """Return a table of the rows that say something, and one line for those that are only a cited name."""
+    telling, bare = [], []
+    for row in rows:
+        if isinstance(row[0][-1], Citation) and not any(row[1:]):
+            bare.append(row[0])
+        else:
+            telling.append(row)
+    blocks: list[Block] = [replace(make_table(titles, telling), is_wide=is_wide)] if telling else []
+    if bare:
+        names = wording.listed(bare)
+        blocks.append(wording.paragraph("lists.bare_names", names=names) if telling else Paragraph(names))
+    return tuple(blocks)

@@ -101,6 +101,8 @@ _TEST = _any_of(
     .+\.(test|spec|test-d|e2e|e2e-spec|cy|bench)\.[cm]?[jt]sx? .+Tests\.(cs|swift)""",
     flags=0,
 )
+_TEST_DOUBLES = re.compile(r"(^|/)(testing|test_?(utils?|helpers?)|internal)/(mock|fake)s?$", re.I)
+"""A folder of mocks among a package's aids for tests. Elsewhere, `mock/` may be the product."""
 _TESTS_SOMETHING = re.compile(rb"TestCase|pytest|unittest|\n[ \t]+assert ")
 _GO_LIBRARY = re.compile(rb"\npackage (?!main\b)[\s\S]*\nfunc |^package (?!main\b)[\s\S]*\nfunc ")
 _HOMEBREW = re.compile(rb"^(class \w+ < Formula\b|cask [\"'])", re.M)
@@ -264,7 +266,7 @@ class Roles:
         is_cucumber = name == "features" and any(file.endswith(".feature") for file in self._names[path])
         is_rust_test_module = _TEST.fullmatch(f"{name}.rs") and self._has(path, ("mod.rs",))
         is_benchmarks = name == "benchmarks" and not self._has(path, _PACKAGE_FILES)
-        if is_cucumber or is_rust_test_module or is_benchmarks:
+        if is_cucumber or is_rust_test_module or is_benchmarks or _TEST_DOUBLES.search(path):
             return Role.TEST
         is_cargo_build_script = name == "build" and parent.is_project and self._has(path, ("main.rs",))
         if name.startswith(".") or is_cargo_build_script:

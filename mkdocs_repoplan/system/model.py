@@ -214,6 +214,8 @@ class SettingRead(Struct, frozen=True):
     default: str | None = None
     condition: str | None = None
     reader: str | None = None
+    hides_default: bool = False
+    """Whether it states a value that is a secret, or too long to show."""
 
 
 class Process(Struct, frozen=True):

@@ -164,6 +164,8 @@ def test_the_changelog_has_the_latest_changes_and_the_upgrade_guide(wiki_of):
     page = repr(wiki_of(files)["changelog"])
     assert "Fix 99." in page and "Use <code>pay" in page and "The rest is in" in page
     assert "Fix 1." not in page and "Bump" not in page
+    assert "Folded(summary='1.97'" in page and "Folded(summary='1.98'" not in page
+    assert "Upgrade guide" in page
 
 
 def test_the_introduction_goes_on_past_sponsors_and_badges(wiki_of):

@@ -207,3 +207,31 @@ def test_an_applications_gemfile_gives_what_it_needs_to_run(make_repo):
     [manifest] = take_inventory(make_repo({"Gemfile": text})).manifests
     assert (manifest.runtime.value, [each.name for each in manifest.dependencies]) == ("3.4", ["rails"])
     assert not take_inventory(make_repo({"Gemfile": f"gemspec\n{text}"}, name="library")).manifests
+
+
+@pytest.mark.parametrize(("named", "is_outdated"), [("18.18+", True), ("20+", False), ("22", False)])
+def test_installation_says_when_the_readme_names_an_older_runtime_than_is_used(
+    make_repo, build_site, named, is_outdated
+):
+    files = {
+        "README.md": f"# Shop\n\n## Install\n\nYou need Node.js version {named}.\n\n```\nnpm install\n```\n",
+        "Dockerfile": 'ARG TAG="22-alpine"\nFROM node:${TAG} AS deps\n',
+        ".github/workflows/ci.yml": "jobs:\n  all:\n    strategy: {matrix: {node: [24, 20.19]}}\n    steps:\n"
+        "      - with: {node-version: '${{ matrix.node }}', python-version: '3.12'}\n",
+        "src/shop.js": "export function sell() {}\n",
+    }
+    text = build_site(make_repo(files)).wiki()["installation"].text
+    assert "Node.js: Dockerfile uses 22; .github/workflows/ci.yml uses 20.19 and 24." in text
+    assert "Python" not in text
+    assert ("older than any of these" in text) is is_outdated
+
+
+def test_a_script_without_tests_is_no_typical_test(make_repo, build_site):
+    files = {
+        "pyproject.toml": PYPROJECT,
+        "shop.py": "def main(): ...\n",
+        "load_test.py": "print('busy')\n",
+        "tests/test_shop.py": "def test_main(): ...\n",
+    }
+    text = build_site(make_repo(files)).wiki()["development"].text
+    assert "test_shop.py" in text and "load_test.py" not in text

@@ -197,3 +197,41 @@ def test_alternative_and_separate_compose_files_are_told_apart(site_of):
         assert said in words(page)
     assert "Mounts /var/lib/mysql." in words(page)
     assert [row[0] for row in rows(page.select("details:has(table)")[0])] == ["charts"]
+
+
+def test_bare_settings_share_a_line_and_one_that_a_function_needs_is_not_required(make_repo, build_site):
+    code = (
+        'import os\nKEY = os.environ["KEY"]\nPAGER = os.getenv("PAGER")\nTERM = os.getenv("TERM")\n'
+        'SIZE = os.getenv("SIZE", "3")\ndef complete():\n    return os.environ["WORDS"]\n'
+    )
+    page = build_site(make_repo({"shop.py": code})).wiki()["configuration"]
+    rows = {row.td.text: row.select("td")[1].text for row in page.select("tbody tr")}
+    assert rows == {"KEY": "Required", "SIZE": "3", "WORDS": "Needed only when complete runs"}
+    assert "Also: PAGER and TERM." in page.text
+
+
+def test_spring_profiles_and_schedules_are_told_in_full(make_repo, build_site):
+    document = "spring.config.activate.on-profile: {}\nshop.user: anna\nshop.password: hunter2hunter2\n"
+    files = {
+        "src/main/resources/application-samples.yml": "---\n".join(map(document.format, ("dev", "prod"))),
+        "src/main/resources/application.yml": "shop.a: 1\nshop.b: 2\nshop.c: 3\n",
+        "src/main/java/Till.java": dedent("""
+            import org.springframework.beans.factory.annotation.Value;
+            import org.springframework.scheduling.annotation.Scheduled;
+            class Till {
+                @Value("${shop.a}") String a;
+                /** Counts the money. It is fired every day, at 01:00. */
+                @Scheduled(cron = "0 0 1 * * ?")
+                void close() {}
+                @Scheduled(cron = "0 0 8 * * ?")
+                void open() {}
+                @Scheduled(cron = "0 0 9 * * ?")
+                void sweep() {}
+            }
+            """),
+    }
+    wiki = build_site(make_repo(files)).wiki()
+    text = wiki["configuration"].text
+    assert "anna if profile is samples and prod" in text
+    assert "A value that is not shown if profile is samples and prod" in text and "hunter2" not in text
+    assert "0 0 1 * * ? It is fired every day, at 01:00." in wiki["jobs"].text

@@ -79,7 +79,7 @@ def ways_in(component: Component) -> list[Section]:
         for kind in EntryKind:
             if of_kind := [entry for entry in entries if entry.kind is kind]:
                 stated = usual if kind is EntryKind.ROUTE else ()
-                found.append(entry_point_table(of_kind, context, stated))
+                found += entry_point_table(of_kind, context, stated)
         return found
 
     ranked = sorted(entries, key=_rank)
@@ -99,7 +99,7 @@ def _rank(entry: EntryPoint) -> tuple[bool, int]:
 def settings(component: Component) -> list[Section]:
     """Return the settings that the page's code reads. A page that reads very many only points to them all."""
     own = component.settings
-    blocks: list[Block] = [settings_table(own, component.context)] if own else []
+    blocks: list[Block] = [*settings_table(own, component.context)]
     if len(own) > _MAX_SETTINGS:
         blocks = _pointer("component.settings.many", PageKind.CONFIGURATION, component) or blocks
     heading = component.wording.heading("component.settings.heading")

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from http import HTTPMethod
 
 from msgspec import structs
@@ -11,10 +10,11 @@ from msgspec import structs
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.markup import BlockKind
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Code, Line, Table
-from mkdocs_repoplan.pages.sections import first_sentence, make_table, summarise
+from mkdocs_repoplan.pages.model import Block, Citation, Code, Line
+from mkdocs_repoplan.pages.sections import doc_blocks, first_sentence, summarise, table_and_bare_names
 from mkdocs_repoplan.pages.system.cells import code_cell, first_few, joined, symbol_cell, symbol_name
 from mkdocs_repoplan.pages.system.effects import describe_effects
 from mkdocs_repoplan.pages.system.guards import list_guards, routine_guards
@@ -26,13 +26,19 @@ _MAX_CALLEES = 4
 _ROUTE_IN_DOC = re.compile(r"\A\s*(swagger:.*|(\{@code |`)?(GET|POST|PUT|PATCH|DELETE) +/\S*( *[-:] )?)\s*")
 """Opens a handler's documentation, and only repeats its route."""
 _FILLER_WORDS = frozenset({"a", "an", "the", "handle", "handler", "route", "endpoint", "view", "for"})
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
+_FREQUENCY = re.compile(
+    r"\b((every|each|once an?) (\d+ )?(second|minute|hour|day|night|week|month|\w+day)s?"
+    r"|everyday|hourly|daily|nightly|weekly|monthly)\b",
+    re.I,
+)
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 """In the order in which a resource is usually explained."""
 
 
 def entry_point_table(
     entries: Sequence[EntryPoint], context: PageContext, stated_guards: Collection[str] = ()
-) -> Table:
+) -> tuple[Block, ...]:
     """Return a row for each of some entry points of one kind. Routes that differ only in method share one.
 
     `stated_guards` are those that the text above the table names: a row mentions one only if it lacks it.
@@ -44,13 +50,14 @@ def entry_point_table(
     rows = [
         (
             _trigger(entry, ", ".join(filter(None, methods[entry])), context),
-            code_cell(entry.schedule, entry.place),
+            joined([code_cell(entry.schedule, entry.place), explain_schedule(entry, context)]),
             _behaviour(entry, stated_guards, routine, context),
         )
         for entry in methods
     ]
     first_title = context.wording.text(f"entry_points.kinds.{entries[0].kind}")
-    return replace(make_table((first_title, *context.wording.columns("entry_points")), rows), is_wide=True)
+    titles = (first_title, *context.wording.columns("entry_points"))
+    return table_and_bare_names(titles, rows, context.wording, is_wide=True)
 
 
 def describe_callers(entry: EntryPoint, context: PageContext) -> Line:
@@ -68,6 +75,17 @@ def describe_condition(entry: EntryPoint, context: PageContext) -> Line:
     """Say under which condition an entry point exists, if it has one."""
     condition = code_cell(entry.condition, entry.place)
     return context.wording.line("entry_points.condition", condition=condition) if condition else ()
+
+
+def explain_schedule(entry: EntryPoint, context: PageContext) -> Line:
+    """Quote the sentence after a handler's summary that says in words when it runs."""
+    handler = context.graph.symbols.get(entry.handler or "")
+    if not entry.schedule or not handler:
+        return ()
+    blocks = doc_blocks(handler, context)
+    paragraphs = [" ".join(each.text.split()) for each in blocks if each.kind is BlockKind.PARAGRAPH]
+    sentences = [each for paragraph in paragraphs for each in _SENTENCE_END.split(paragraph)]
+    return first_sentence(next(filter(_FREQUENCY.search, sentences[1:]), ""), handler.path)
 
 
 def _reading_order(entry: EntryPoint) -> tuple[str, int]:

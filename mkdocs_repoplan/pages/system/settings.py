@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Code, Line, PageLink, Table
-from mkdocs_repoplan.pages.sections import make_table, opening_paragraph
+from mkdocs_repoplan.pages.model import Block, Code, Line, PageLink
+from mkdocs_repoplan.pages.sections import opening_paragraph, table_and_bare_names
 from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few, joined
 from mkdocs_repoplan.planning.model import PageKind
 from mkdocs_repoplan.repo.model import source_lines
@@ -26,7 +26,7 @@ _OPERATOR = re.compile(r" (and|or|in|&&|\|\||[=!]==?|[<>]=?) ")
 
 def settings_table(
     settings: Iterable[Setting], context: PageContext, *, with_features: bool = False
-) -> Table:
+) -> tuple[Block, ...]:
     """Return a row for each setting. `with_features` links an undescribed one to the pages that use it."""
     rows = [
         (
@@ -36,21 +36,34 @@ def settings_table(
         )
         for each in settings
     ]
-    return make_table(context.wording.columns("configuration"), rows)
+    return table_and_bare_names(context.wording.columns("configuration"), rows, context.wording)
+
+
+def is_always_required(setting: Setting, context: PageContext) -> bool:
+    """False for a setting that a function reads, as only a run that calls the function fails without it."""
+    return setting.required and not _is_in_function(setting.place, context)
+
+
+def _is_in_function(place: Place, context: PageContext) -> bool:
+    graph = context.graph
+    return place.path in graph.symbols and graph.symbol_at(place.path, place.start).kind in CALLABLES
 
 
 def _default(setting: Setting, context: PageContext) -> Line:
     """Return the default or that there must be a value, and any other default that some code uses."""
     wording = context.wording
-    if setting.required:
+    if is_always_required(setting, context):
         phrases = [wording.line("configuration.required")]
+    elif setting.required:
+        phrases = [wording.line("configuration.required_by", reader=cite_within(setting.place, context))]
     elif setting.hides_default:
         phrases = [wording.line("configuration.hidden")]
     else:
         phrases = [_value(setting.default, setting.place, context)]
     by_default: dict[str | None, list[SettingRead]] = {}
     for read in setting.other_reads:
-        if _canonical(read.default) not in (None, _canonical(setting.default)):
+        is_other = _canonical(read.default) not in (None, _canonical(setting.default))
+        if is_other or (read.hides_default and read.condition):
             by_default.setdefault(_canonical(read.default), []).append(read)
     for reads in by_default.values():
         # Naming only one of the conditions under which a value holds would deny the others.
@@ -62,6 +75,8 @@ def _default(setting: Setting, context: PageContext) -> Line:
 
 def _other_default(read: SettingRead, context: PageContext) -> Line:
     default = _value(read.default, read.place, context)
+    if read.hides_default:
+        default = context.wording.line("configuration.hidden_value")
     if condition := code_cell(read.condition, read.place):
         return context.wording.line("configuration.other_default_if", default=default, condition=condition)
     reader = cite_within(read.place, context)

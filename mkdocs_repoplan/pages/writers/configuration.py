@@ -11,7 +11,7 @@ from mkdocs_repoplan.pages.model import Heading, Sample, Section
 from mkdocs_repoplan.pages.system.cells import first_few, sources_of
 from mkdocs_repoplan.pages.system.gaps import gap_notice
 from mkdocs_repoplan.pages.system.groups import by_subject
-from mkdocs_repoplan.pages.system.settings import settings_table
+from mkdocs_repoplan.pages.system.settings import is_always_required, settings_table
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.repo.secrets.files import is_sample_environment
@@ -30,16 +30,16 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     settings, wording = context.analysis.system.settings, context.wording
     sections = _sample_header(context)
     subjects = _subjects(settings, context)
-    if len(subjects) > 1 and (required := [setting for setting in settings if setting.required]):
+    if len(subjects) > 1 and (required := [each for each in settings if is_always_required(each, context)]):
         names = first_few([cite_place(each.place, each.name) for each in required], _MAX_REQUIRED, context)
         lead = wording.paragraph("configuration.must_be_set", count=len(required), names=names)
         sections.append(Section("required", None, (lead,), sources_of(each.place for each in required)))
     for title, members in subjects.items():
-        table = settings_table(members, context, with_features=True)
+        blocks = settings_table(members, context, with_features=True)
         places = [each.place for each in members]
         places += [each.description_place for each in members if each.description_place]
         heading = Heading(title) if len(subjects) > 1 else None
-        sections.append(Section(f"settings:{title}", heading, (table,), sources_of(places)))
+        sections.append(Section(f"settings:{title}", heading, blocks, sources_of(places)))
     return sections + gap_notice(["setting"], (setting.place for setting in settings), context)
 
 

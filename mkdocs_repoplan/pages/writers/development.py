@@ -36,6 +36,11 @@ _CHECKED_IN_CI = (Goal.TEST, Goal.LINT, Goal.DOCS, Goal.RELEASE)
 _NODE_COMMAND = re.compile(r"(npm|pnpm|yarn|bun|npx)\b")
 _OWN_TASK = re.compile(r"(make|just|task|rake|npm|pnpm|yarn|bun) ")
 _TEST_SUPPORT = re.compile(r"(^|/)_*(helpers?|support|fixtures?|mocks?|testdata)_*/", re.I)
+_TEST_CODE = re.compile(
+    r"assert|expect|should|\b(def|func|fn|function|void) test|[@\[](test|fact|theory)"
+    r"|\b(it|test|describe|scenario)(\.\w+)?[( ] ?[\"'`]|\bTEST\w*\(",
+    re.I,
+)
 _TEST_FOLDER = re.compile(r"(.*?(?:^|/)[\w.-]*?(?:[tT]ests?|specs?|testing)_*)/")
 
 
@@ -161,21 +166,27 @@ def _test_places(context: PageContext) -> list[Section]:
         where: Line = (Code(place),)
         if not place.endswith("/"):
             where = wording.line("development.tests.beside_code", pattern=where)
-        typical = _typical_test(places[place])
+        typical = _typical_test(places[place], context)
+        if typical is None:
+            continue
         link = cite_file(typical, typical.path.removeprefix(place))
         rows.append((where, (link,)))
         sources.append(cite_file(typical))
+    if not rows:
+        return []
     table = make_table(wording.columns("development.tests"), rows)
     return [
         Section("tests", wording.heading("development.tests.heading"), (table,), tuple(sources[:MAX_SOURCES]))
     ]
 
 
-def _typical_test(files: list[File]) -> File:
-    """Return the file of median length, among those that are named like tests if there are any."""
+def _typical_test(files: list[File], context: PageContext) -> File | None:
+    """Return a file of about median length that holds a test. Those that are named like tests go first."""
     named = [file for file in files if re.search("(?i)(?<!conf)test|spec", posixpath.basename(file.path))]
     by_length = sorted(named or files, key=lambda file: file.lines)
-    return by_length[len(by_length) // 2]
+    middle = len(by_length) // 2
+    candidates = (*by_length[middle:], *reversed(by_length[:middle]))
+    return next((file for file in candidates if _TEST_CODE.search(context.inventory.text(file.path))), None)
 
 
 def _test_place(path: str) -> str:

@@ -1,19 +1,24 @@
 """The pages that show one of the project's own documents: changelog, contributing, security."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
+from mkdocs_repoplan import markup
 from mkdocs_repoplan.pages.changelog import latest_changes
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
-from mkdocs_repoplan.pages.model import Citation, FileLink, Heading, Section
-from mkdocs_repoplan.pages.sections import quote_parts
+from mkdocs_repoplan.pages.model import Block, Citation, FileLink, Folded, Heading, Paragraph, Section
+from mkdocs_repoplan.pages.sections import quote, quote_parts
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import DocumentKind
 
 _DOCUMENT_LINES = 1000
 _UPGRADE_LINES = 40
+_OPEN_RELEASES = 2
+_RELEASE = re.compile(r"\d[.-]\d")
+"""A heading with a version or a date."""
 _UPGRADE_GUIDE = re.compile(r"(upgrad(e|ing)|migrat(ion|ing))([-_]guide)?\.(md|rst|adoc)", re.I)
 
 
@@ -39,20 +44,42 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
 def _changelog(path: str, context: PageContext) -> list[Section]:
     file, parts = context.inventory.files[path], context.analysis.document(path).parts
     shown = list(latest_changes(parts))
-    sections = quote_parts(shown, path, file.lines)
+    releases = [index for index, part in enumerate(shown) if _RELEASE.search(part.title)]
+    fold = releases[_OPEN_RELEASES] if releases[_OPEN_RELEASES:] else len(shown)
+    sections = quote_parts(shown[:fold], path, file.lines) + _earlier_releases(shown[fold:], path, context)
     is_whole = len(shown) == len(parts) and all(
         a.blocks == b.blocks for a, b in zip(shown, parts, strict=True)
     )
     return sections if is_whole else [*sections, _rest(cite_file(file), context)]
 
 
+def _earlier_releases(parts: Sequence[markup.Part], path: str, context: PageContext) -> list[Section]:
+    """Return a section in which each release is folded. The first part must begin one."""
+    releases: list[tuple[str, list[Block]]] = []
+    for part in parts:
+        if _RELEASE.search(part.title):
+            releases.append((part.title, []))
+        else:
+            releases[-1][1].append(Paragraph((part.title,)))
+        releases[-1][1].extend(quote(part.blocks, path))
+    folded = tuple(Folded(title, tuple(blocks)) for title, blocks in releases if blocks)
+    ends = [block.end for part in parts for block in part.blocks]
+    if not folded or not ends:
+        return []
+    heading = context.wording.heading("document.earlier_releases")
+    return [Section("earlier", heading, folded, (Citation(path, parts[0].start, max(ends)),))]
+
+
 def _upgrade_guide(context: PageContext) -> list[Section]:
-    """Quote the start of a file such as `UPGRADING.md`, under its name. Other pages tell only the present."""
+    """Quote the start of a file such as `UPGRADING.md`, folded, as it tells of code that is gone."""
     for path in filter(_UPGRADE_GUIDE.fullmatch, context.inventory.files):
         if path not in context.hosted and (sections := _beginning(path, _UPGRADE_LINES, context)):
-            first, *others = sections
-            blocks = (replace(first.heading, level=3), *first.blocks) if first.heading else first.blocks
-            return [replace(first, heading=Heading(path), blocks=blocks), *others]
+            blocks = [each for section in sections for each in (section.heading, *section.blocks) if each]
+            # The table of contents must not lead into what is folded.
+            plain = (Paragraph((each.text,)) if isinstance(each, Heading) else each for each in blocks)
+            folded = Folded(context.wording.text("document.upgrade.summary", file=path), tuple(plain))
+            heading = context.wording.heading("document.upgrade.heading")
+            return [Section("upgrade", heading, (folded,), (cite_file(context.inventory.files[path]),))]
     return []
 
 

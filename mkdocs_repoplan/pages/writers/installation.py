@@ -1,7 +1,6 @@
 """The page on how to install the project, and what it needs."""
 
 import posixpath
-import re
 import shlex
 from collections.abc import Sequence
 
@@ -11,7 +10,6 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.instructions import LINKS, instruction_sections, instructions_for, source_text
 from mkdocs_repoplan.pages.model import (
     Block,
-    Bullets,
     Citation,
     Code,
     FileLink,
@@ -22,7 +20,8 @@ from mkdocs_repoplan.pages.model import (
     Sample,
     Section,
 )
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.pages.runtimes import with_runtimes
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, table_and_bare_names
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.pages.writers import document
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
@@ -33,14 +32,6 @@ from mkdocs_repoplan.repo.tasks.runners import has_file
 
 _MAX_PACKAGES = 30
 _MAX_OPEN_ROWS = 8
-_VERSION_FILES = {
-    ".python-version": "Python",
-    ".nvmrc": "Node.js",
-    ".node-version": "Node.js",
-    ".ruby-version": "Ruby",
-    ".java-version": "Java",
-}
-_VERSION = re.compile(r"\s*(?:ruby-|v)?(\d[\w.]*)\s*")
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -54,7 +45,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     main = _main_manifest(inventory.manifests)
     if not guide and not has_command(source_text(instructions, context)):
         sections += _from_checkout(main, context)
-    sections += _runtimes(inventory, wording)
+    sections = with_runtimes(sections, context)
     if main:
         sections += _manifest_tables(main, wording)
     nested = [manifest for manifest in inventory.manifests if manifest is not main and "/" in manifest.path]
@@ -72,25 +63,6 @@ def _guides(page: PlannedPage, context: PageContext, *, is_first_quoted: bool) -
         )
         for index, path in enumerate(paths)
     ]
-
-
-def _runtimes(inventory: Inventory, wording: Wording) -> list[Section]:
-    """List the versions of the languages that the manifests ask for, or that a version manager is given."""
-    found: dict[str, tuple[str, Citation]] = {}
-    for manifest in inventory.manifests:
-        runtime = manifest.runtime
-        is_near_top = manifest.path.count("/") <= inventory.manifests[0].path.count("/") + 1
-        if runtime and is_near_top:
-            source = Citation(manifest.path, runtime.line, runtime.line)
-            found.setdefault(runtime.name, (runtime.value, source))
-    for path, name in _VERSION_FILES.items():
-        if path in inventory.files and (version := _VERSION.fullmatch(inventory.text(path))):
-            found.setdefault(name, (version[1], cite_file(inventory.files[path])))
-    if not found:
-        return []
-    items = tuple((f"{name} ", Code(version)) for name, (version, _) in found.items())
-    sources = tuple(source for _, source in found.values())
-    return [Section("runtimes", wording.heading("installation.runtimes"), (Bullets(items),), sources)]
 
 
 def _main_manifest(manifests: Sequence[Manifest]) -> Manifest | None:
@@ -158,11 +130,12 @@ def _manifest_tables(manifest: Manifest, wording: Wording) -> list[Section]:
     for key, group, entries in tables:
         if not entries:
             continue
-        table = make_table(wording.columns(group), [_entry_row(entry, manifest.path) for entry in entries])
+        rows = [_entry_row(entry, manifest.path) for entry in entries]
+        listing = table_and_bare_names(wording.columns(group), rows, wording)
         summary = wording.text("installation.declared", file=manifest.path)
-        blocks = [table if len(entries) <= _MAX_OPEN_ROWS else Folded(summary, (table,))]
+        blocks = listing if len(entries) <= _MAX_OPEN_ROWS else (Folded(summary, listing),)
         source = _cite_entries(entries, manifest.path)
-        sections.append(Section(key, wording.heading(f"{group}.heading"), tuple(blocks), (source,)))
+        sections.append(Section(key, wording.heading(f"{group}.heading"), blocks, (source,)))
     return sections
 
 

@@ -23,7 +23,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     )
     for trigger, entries in by_trigger.items():
         if entries:
-            table = entry_point_table(entries, context)
+            blocks = entry_point_table(entries, context)
             sources = sources_of(entry.place for entry in entries)
-            sections.append(Section(trigger, wording.heading(f"jobs.{trigger}.heading"), (table,), sources))
+            sections.append(Section(trigger, wording.heading(f"jobs.{trigger}.heading"), blocks, sources))
     return sections

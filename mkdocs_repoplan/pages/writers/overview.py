@@ -7,7 +7,6 @@ by a first example and its central definitions.
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from mkdocs_repoplan.analysis.key_concepts import KeyConcept, find_key_concepts
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
@@ -23,6 +22,7 @@ from mkdocs_repoplan.pages.stack import built_on
 from mkdocs_repoplan.pages.system.cells import code_cell, joined, sources_of, symbol_cell
 from mkdocs_repoplan.pages.system.process_diagram import by_importance
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.repo.model import File
 from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Process
 
 MAX_PACKAGES = 12
@@ -30,23 +30,6 @@ MAX_PACKAGES = 12
 _MAX_FEATURES = 12
 _MAX_PROCESSES = 4
 _MAX_JOBS = 3
-_MAX_PARTS = 8
-"""How many component pages the reading order names."""
-_READING_STEPS = {
-    PageKind.INSTALLATION: "run",
-    PageKind.SYSTEM: "design",
-    PageKind.ARCHITECTURE: "design",
-    PageKind.DATA_MODEL: "design",
-    PageKind.FEATURE: "code",
-    PageKind.COMPONENT: "code",
-    PageKind.COMMANDS: "reference",
-    PageKind.CONFIGURATION: "reference",
-    PageKind.ROUTES: "reference",
-    PageKind.JOBS: "reference",
-    PageKind.DECISIONS: "reasons",
-    PageKind.DEVELOPMENT: "change",
-    PageKind.CONTRIBUTING: "change",
-}
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -63,7 +46,7 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         flow_links(context.flows.main_flows, context),
         *([] if has_architecture else public_interface(context)),
         _packages(context),
-        _reading_order(context),
+        _where_to_begin(context),
     )
     return [section for section in sections if section]
 
@@ -205,22 +188,23 @@ def _packages(context: PageContext) -> Section | None:
     return Section("packages", context.wording.heading("overview.packages.heading"), tuple(blocks), sources)
 
 
-def _reading_order(context: PageContext) -> Section | None:
-    """Go through the top of the navigation, with one step for the pages that serve one purpose."""
-    pages = [page for page in context.children(None) if page.kind in _READING_STEPS]
-    parts = [page for page in pages if page.is_component][:_MAX_PARTS]
-    pages = [page for page in pages if page in parts or not page.is_component]
-    files = [file for page in (parts or pages)[:MAX_SOURCES] for file in context.main_files(page)[:1]]
-    if not files:
+def _where_to_begin(context: PageContext) -> Section | None:
+    """Name the file to read first for each of the first parts. The navigation gives the order of pages."""
+    parts = [page for page in context.children(None) if page.kind in (PageKind.FEATURE, PageKind.COMPONENT)]
+    starts: dict[File, PlannedPage] = {}
+    for page in parts[:MAX_SOURCES]:
+        for file in context.main_files(page)[:1]:
+            starts.setdefault(file, page)
+    if not starts:
         return None
     wording = context.wording
-    items = tuple(
-        wording.line(f"overview.reading.{step}", pages=wording.listed(map(_link, group)))
-        for step, group in groupby(pages, lambda page: _READING_STEPS[page.kind])
+    files = wording.listed(
+        wording.line("overview.reading.start", file=cite_file(file, file.path), page=_link(page))
+        for file, page in starts.items()
     )
-    sources = tuple(map(cite_file, dict.fromkeys(files)))
+    said = wording.paragraph("overview.reading.files", files=files)
     heading = wording.heading("overview.reading.heading")
-    return Section("reading", heading, (Bullets(items, numbered=True),), sources)
+    return Section("reading", heading, (said,), tuple(map(cite_file, starts)))
 
 
 def _link(page: PlannedPage) -> PageLink:

@@ -97,6 +97,6 @@ def _resource(
         yield Paragraph(about)
     paragraphs, usual = shared_guards(routes, context, everywhere)
     yield from paragraphs
-    yield entry_point_table(routes, context, [*everywhere, *usual])
+    yield from entry_point_table(routes, context, [*everywhere, *usual])
     if not all(route.complete for route in routes):
         yield wording.paragraph("routes.incomplete")

@@ -35,7 +35,7 @@ def _merged(readings: list[Reading]) -> Setting:
     names = list(dict.fromkeys(name for each in readings for name in (each.name, *each.aliases)))
     described = next((each for each in readings if each.description), None)
     others = (
-        SettingRead(each.place, shown_default(names, each.default), each.condition, each.reader)
+        _other_read(each, names)
         for each in readings
         if (each.place != main.place or (deciding is None and each.default))
         and (each.authority is not Authority.MENTION or each.condition)
@@ -55,6 +55,12 @@ def _merged(readings: list[Reading]) -> Setting:
         owner=next((each.owner for each in readings if each.owner), ""),
         reader=next((each.reader for each in (main, *readings) if each.reader), None),
     )
+
+
+def _other_read(reading: Reading, names: list[str]) -> SettingRead:
+    default = shown_default(names, reading.default)
+    is_hidden = default is None and bool((reading.default or "").strip())
+    return SettingRead(reading.place, default, reading.condition, reading.reader, is_hidden)
 
 
 def _deciding(readings: list[Reading]) -> Reading | None:

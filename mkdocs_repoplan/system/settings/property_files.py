@@ -40,7 +40,9 @@ def property_readings(inventory: Inventory, rules: SettingRules, gaps: list[Gap]
             continue
         of_file = _PROFILE_OF_FILE.fullmatch(name)
         for properties in documents:
-            yield from _readings(properties, profile_of(properties) or (of_file[1] if of_file else None))
+            # A document for one profile, in the file of another, needs both.
+            profiles = dict.fromkeys(filter(None, (of_file and of_file[1], profile_of(properties))))
+            yield from _readings(properties, " and ".join(profiles))
 
 
 def profile_of(properties: list[_Property]) -> str | None:
@@ -53,7 +55,7 @@ def property_key(name: str) -> str:
     return name.strip().lower().replace("-", "").replace("_", "")
 
 
-def _readings(properties: list[_Property], profile: str | None) -> Iterator[Reading]:
+def _readings(properties: list[_Property], profile: str) -> Iterator[Reading]:
     condition = f"profile is {profile}" if profile else None
     for key, value, place in properties:
         if property_key(key) in _PROFILE_KEYS:
