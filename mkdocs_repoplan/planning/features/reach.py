@@ -7,6 +7,7 @@ from mkdocs_repoplan.graph.conventions import is_utility_path
 from mkdocs_repoplan.planning.features.members import Member
 from mkdocs_repoplan.planning.model import path_of
 from mkdocs_repoplan.planning.survey import Survey
+from mkdocs_repoplan.system.model import EntryKind
 
 
 def with_reached_code(homes: Mapping[str, str], homeless: Sequence[Member], survey: Survey) -> dict[str, str]:
@@ -14,12 +15,15 @@ def with_reached_code(homes: Mapping[str, str], homeless: Sequence[Member], surv
     found = dict(homes)
     screens = _screens(homes, survey)
     users = _users({*homes, *(member.id for member in homeless)}, survey)
+    queued = {each.handler for each in survey.entry_points if each.kind is EntryKind.JOB and each.callers}
     waiting = []
     for member in homeless:
         if member.id in screens:
             found[member.id] = screens[member.id]
-        # A handler is reached from outside, not from the code that registers it.
-        elif users[member.id] and not member.entry_points and not is_utility_path(path_of(member.id)):
+        # A handler is reached from outside, not from the code that registers it. A job has real callers.
+        elif member.entry_points and member.id not in queued:
+            continue
+        elif users[member.id] and not is_utility_path(path_of(member.id)):
             waiting.append(member.id)
     while True:
         joining = {}

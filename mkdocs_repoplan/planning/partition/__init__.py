@@ -88,8 +88,10 @@ class _Partitioner:
         return parts
 
     def _sole_user(self, path: str, parts: list[CodePart]) -> CodePart | None:
-        """Return the only module among `parts` that uses a file. Index files and utilities belong to none."""
+        """Return the only module in `parts` that uses a file. Index files and shared code belong to none."""
         if module_name(path) in INDEX_STEMS or is_generic_name(module_name(path)):
+            return None
+        if self.code.is_shared([path]):
             return None
         users = self.code.users([path])
         using = [part for part in parts if part.is_module and users.intersection(part.files)]

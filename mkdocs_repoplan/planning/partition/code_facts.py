@@ -30,6 +30,10 @@ class CodeFacts:
         for path in paths:
             for needed in survey.sources[path].needs:
                 self._users[needed].append(path)
+        self._taken_users = defaultdict(list)
+        for path in survey.sources.keys() - paths:
+            for needed in survey.sources[path].needs:
+                self._taken_users[needed].append(path)
 
     def has_project_name(self, part: CodePart) -> bool:
         """True for a module that is named after the project, which is where its authors start."""
@@ -47,6 +51,11 @@ class CodeFacts:
     def users(self, paths: Collection[str]) -> set[str]:
         """Return the other files that depend on these."""
         return {user for path in paths for user in self._users.get(path, ())}.difference(paths)
+
+    def is_shared(self, paths: Collection[str]) -> bool:
+        """True if the files that features have taken use these at least as much as the others do."""
+        taken = {user for path in paths for user in self._taken_users.get(path, ())}
+        return bool(taken) and len(taken) >= len(self.users(paths))
 
     def reading_order(self, part: CodePart) -> tuple[bool, float, str]:
         """Sort first what is substantial and brings much together, as a reader starts from there."""

@@ -126,7 +126,7 @@ class ModuleGrouper:
             members = [free[key] for key in group if key in free]
             files = {path for key in group for path in modules[key].files}
             leader = next((leaders_by_path[key] for key in group if key in leaders_by_path), None)
-            bound = [each for each in members if self._belongs_to(each, files, has_leader=bool(leader))]
+            bound = [each for each in members if self._belongs_to(each, files, leader)]
             stays_with_folder = not is_top and any(module.is_core_of(folder) for module in members)
             if not leader and not stays_with_folder:
                 leader = self._new_leader(bound, is_top=is_top)
@@ -159,10 +159,15 @@ class ModuleGrouper:
             return min(named, key=self.code.reading_order)
         return None
 
-    def _belongs_to(self, module: CodePart, group: set[str], *, has_leader: bool) -> bool:
+    def _belongs_to(self, module: CodePart, group: set[str], leader: CodePart | None) -> bool:
         """True if most of a module's users, or with none its dependencies, are among the group's files."""
-        if not has_leader and not is_generic_name(module.name):
+        if not leader and not is_generic_name(module.name):
             return True
         users = {user for user in self.code.users(module.files) if module_name(user) not in INDEX_STEMS}
         partners = users or self.code.needs(module.files)
+        if leader and self.code.is_shared(module.files):
+            return False
+        # That it and the leader import the same helper is no tie between them.
+        if leader and not users and len(partners) == 1 and partners.isdisjoint(leader.files):
+            return False
         return len(partners & group) * 2 > len(partners)
