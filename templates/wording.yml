@@ -154,8 +154,8 @@ overview:
     rest: The other packages
   reading:
     heading: What to read
-    files: "In the code, begin with {files}."
-    start: "{file} for {page}"
+    code: "In the code, begin with {definitions}."
+    start: "{name} ({file}) for {page}"
 
 # What the overview and the architecture page say of a definition or a page, beside the authors' words.
 descriptions:

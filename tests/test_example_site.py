@@ -26,7 +26,7 @@ EXPECTED = {
         "Bring back your overdue book first",
         "How many days a member may keep a book.",
         "Use fine_for, which counts in cents.",
-        "A returned book can be borrowed again.",
+        "A book that is out cannot be borrowed.",
     ],
     "feature-members": ["Nobody can sign up.", "shelfmark add-member"],
     "component-notifications": [
@@ -52,5 +52,7 @@ def test_the_wiki_of_the_example_tells_all_that_the_application_has(tmp_path, bu
     assert missing == []
     loans = texts["feature-loans"]
     assert loans.count("One borrowing of a book") == 1
+    assert "Tell a member when their book is due" in loans
+    assert "database.py" in texts["component-other-code"]
     assert loans.index("A Loan lasts three weeks") < loans.index("States")
     assert any("Book registry" in drawing.get_text() for drawing in wiki["architecture"].select("svg"))

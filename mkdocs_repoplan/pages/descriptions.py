@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.flows.model import Flow
+from mkdocs_repoplan.analysis.flows.model import Flow, OutcomeKind
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.importance import names_its_file
@@ -92,14 +92,16 @@ def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | Non
 
 def _ending(flow: Flow, context: PageContext) -> Line:
     """Name the last step of a flow's main path, with what it does."""
+    # A call into a package is named by the step itself.
+    outcome = flow.outcome if flow.outcome and flow.outcome.kind is not OutcomeKind.DEPENDENCY else None
+    does = outcomes([outcome], context) if outcome else ()
     path = [step for step in flow.steps[1:] if step.is_on_main_path]
-    if not path:
-        return outcomes([flow.outcome], context) if flow.outcome else ()
-    last = path[-1]
-    symbol = context.graph.symbols.get(last.id or "")
-    name = cite_symbol(symbol, last.name) if symbol else cite_place(last.place, last.name)
-    does = outcomes([flow.outcome], context) if flow.outcome and symbol else summarise(symbol, context)
-    return joined([context.wording.line("descriptions.flow_ends", name=name), does])
+    symbol = context.graph.symbols.get(path[-1].id or "") if path else None
+    if not path or (does and not symbol):
+        return does
+    name = cite_symbol(symbol, path[-1].name) if symbol else cite_place(path[-1].place, path[-1].name)
+    leads = context.wording.line("descriptions.flow_ends", name=name)
+    return joined([leads, does or summarise(symbol, context)])
 
 
 def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:

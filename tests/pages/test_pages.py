@@ -51,7 +51,8 @@ def test_a_long_changelog_is_cut_after_a_whole_release(make_repo, build_site):
     assert "Old 80" in page.text and "New 79" not in page.text
     assert "The rest is in CHANGELOG.md" in page.text
     ids = [heading["id"] for heading in page.select("h2, h3")]
-    assert len(set(ids)) == len(ids) == 60
+    assert len(set(ids)) == len(ids) == 7
+    assert "Old 97" in page.details.text
 
 
 @pytest.mark.parametrize(

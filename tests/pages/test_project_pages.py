@@ -109,7 +109,7 @@ def test_the_development_page_selects_commands_and_survives_broken_files(make_re
     files = {
         "go.mod": "module example.com/shop\n",
         "cart.go": "package shop\n",
-        "cart_test.go": "package shop\n",
+        "cart_test.go": "package shop\nfunc TestCart() {}\n",
         "Makefile": "".join(f"lint-{n}:\n\tx\n" for n in range(20)) + "lint:\n\tgo vet ./...\n",
         "Taskfile.yml": "tasks: [",
         ".github/workflows/broken.yml": "on: [",
@@ -166,7 +166,7 @@ def test_installation_has_the_projects_own_steps_and_none_for_something_else(mak
     )
     files = {"README.md": readme, "harbour.py": "def main(): ...\n", ".python-version": "3.12\n"}
     text = build_site(make_repo(files)).wiki()["installation"].text
-    assert "python harbour.py" in text and "Python 3.12" in text
+    assert "python harbour.py" in text and ".python-version uses 3.12" in text
     assert "acme" not in text.lower()
 
 

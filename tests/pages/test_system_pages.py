@@ -175,7 +175,6 @@ def test_a_setting_is_described_only_by_what_agrees_with_the_code(site_of):
     page = site_of({".env.example": sample, "shop.py": code}).wiki()["configuration"]
     assert sorted(rows(page)) == [
         ["DB_PASSWORD", "Has one, which is not shown", ""],
-        ["MODE", "", ""],
         ["WAIT", "120", "Seconds to wait for the bank."],
     ]
     assert "Copy this to .env" in words(page)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.key_concepts import KeyConcept, find_key_concepts
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
-from mkdocs_repoplan.pages.components.model import named
+from mkdocs_repoplan.pages.components.model import Component, named
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import files_under
 from mkdocs_repoplan.pages.descriptions import describe, describe_by_members, describe_page, flow_links
@@ -22,7 +22,6 @@ from mkdocs_repoplan.pages.stack import built_on
 from mkdocs_repoplan.pages.system.cells import code_cell, joined, sources_of, symbol_cell
 from mkdocs_repoplan.pages.system.process_diagram import by_importance
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
-from mkdocs_repoplan.repo.model import File
 from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Process
 
 MAX_PACKAGES = 12
@@ -189,22 +188,21 @@ def _packages(context: PageContext) -> Section | None:
 
 
 def _where_to_begin(context: PageContext) -> Section | None:
-    """Name the file to read first for each of the first parts. The navigation gives the order of pages."""
+    """Name the main definition of each of the first parts. The navigation gives the order of pages."""
     parts = [page for page in context.children(None) if page.kind in (PageKind.FEATURE, PageKind.COMPONENT)]
-    starts: dict[File, PlannedPage] = {}
-    for page in parts[:MAX_SOURCES]:
-        for file in context.main_files(page)[:1]:
-            starts.setdefault(file, page)
+    starts = {
+        page: main for page in parts[:MAX_SOURCES] if (main := Component(page, context).main_definition)
+    }
     if not starts:
         return None
     wording = context.wording
-    files = wording.listed(
-        wording.line("overview.reading.start", file=cite_file(file, file.path), page=_link(page))
-        for file, page in starts.items()
+    definitions = wording.listed(
+        wording.line("overview.reading.start", name=named(main), file=Code(main.path), page=_link(page))
+        for page, main in starts.items()
     )
-    said = wording.paragraph("overview.reading.files", files=files)
+    said = wording.paragraph("overview.reading.code", definitions=definitions)
     heading = wording.heading("overview.reading.heading")
-    return Section("reading", heading, (said,), tuple(map(cite_file, starts)))
+    return Section("reading", heading, (said,), tuple(map(cite_symbol, starts.values())))
 
 
 def _link(page: PlannedPage) -> PageLink:
