@@ -29,6 +29,8 @@ _RUNTIMES = (
     _Runtime("PHP", ("php",), "php"),
     _Runtime("Rust", ("rust",), "rust"),
 )
+_NUMBERED_BY_MAJOR = ("Java", "Node.js")
+"""One number names a release of these, where the others take two."""
 _VERSION_FILES = {
     ".python-version": "python",
     ".nvmrc": "node",
@@ -77,7 +79,9 @@ def used_versions(inventory: Inventory) -> list[RuntimeVersion]:
     found = []
     for tool, value, place in (*_pinned(inventory), *_in_dockerfile(inventory), *_in_workflows(inventory)):
         for runtime in runtimes:
-            if re.fullmatch(runtime.aliases, tool) and (version := _PINNED.match(value)):
+            version = _PINNED.match(value) if re.fullmatch(runtime.aliases, tool) else None
+            # Python's `3.x` is whichever release is the latest.
+            if version and ("." in version[1] or runtime.name in _NUMBERED_BY_MAJOR):
                 found.append(RuntimeVersion(runtime.name, version[1], place))
     return found
 
@@ -104,7 +108,7 @@ def _release(runtime: RuntimeVersion) -> tuple[int, ...]:
     numbers = min((tuple(map(int, each.split("."))) for each in _NUMBER.findall(runtime.version)), default=())
     if runtime.name == "Java" and numbers[:1] == (1,):
         numbers = numbers[1:]  # 1.8 is 8.
-    return numbers[:1] if runtime.name in ("Java", "Node.js") else numbers[:2]
+    return numbers[:1] if runtime.name in _NUMBERED_BY_MAJOR else numbers[:2]
 
 
 _Selection = tuple[str, str, Place]

@@ -11,7 +11,7 @@ from mkdocs_repoplan.analysis.runtimes import (
     required_versions,
     used_versions,
 )
-from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.citations import citations_in, cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.hosted import HOSTED
 from mkdocs_repoplan.pages.instructions import LINKS
@@ -47,7 +47,8 @@ def with_runtimes(sections: Sequence[Section], context: PageContext) -> list[Sec
         first = mentions[0][0]
         position = next((n for n in range(first, position) if sections[n].heading), position)
     heading = context.wording.heading("installation.runtimes")
-    section = Section("runtimes", heading, tuple(blocks), sources_of(each.place for each in known))
+    sources = sources_of(Place(each.path, each.start, each.end) for each in citations_in(tuple(blocks)))
+    section = Section("runtimes", heading, tuple(blocks), sources)
     return [*sections[:position], section, *sections[position:]]
 
 

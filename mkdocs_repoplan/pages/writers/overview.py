@@ -45,7 +45,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         flow_links(context.flows.main_flows, context),
         *([] if has_architecture else public_interface(context)),
         _packages(context),
-        _where_to_begin(context),
+        # The reader of an application begins with its main flows.
+        None if context.analysis.is_application else _where_to_begin(context),
     )
     return [section for section in sections if section]
 
