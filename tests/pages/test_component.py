@@ -87,6 +87,14 @@ def test_a_central_docstring_is_whole_and_a_getter_is_no_key_method(page_of):
     assert "limit The most that it takes." in said
 
 
+def test_a_model_without_fields_is_told_by_what_it_includes(page_of):
+    files = {
+        "app/models/order.rb": "# typed: true\n\nclass Order < ApplicationRecord\n  include Payable\nend\n",
+        "app/models/payable.rb": "module Payable\n  def pay; end\nend\n",
+    }
+    assert "Data Order: Includes Payable." in text(page_of(files, "app/"))
+
+
 DJANGO = {
     "shop/__init__.py": "",
     "shop/models.py": "from django.db import models\n\n\nclass Boat(models.Model):\n"

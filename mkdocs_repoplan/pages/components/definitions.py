@@ -169,20 +169,23 @@ def whole_doc(blocks: Sequence[markup.Block], symbol: Symbol, component: Compone
 
 def _declaration(component: Component, symbol: Symbol) -> list[Block]:
     """Return how a function is called and what it does, or what a class extends."""
-    wording = component.wording
     if symbol.kind in CALLABLES:
         signature = cite_symbol(symbol, short_signature(symbol))
         return [Paragraph(joined([(signature,), _effects(component, symbol)]))]
-    bases = component.bases(symbol)
-    if not bases:
-        return []
+    bases = describe_bases(component, symbol)
+    return [Paragraph(bases)] if bases else []
+
+
+def describe_bases(component: Component, cls: Symbol) -> Line:
+    """Say which of the repository's types a class extends, implements or includes."""
+    wording, bases = component.wording, component.bases(cls)
     sentences = []
-    for relation in dict.fromkeys(inherits(symbol, base) for base in bases):
+    for relation in dict.fromkeys(inherits(cls, base) for base in bases):
         mentions = wording.listed(
-            component.mention(base) for base in bases if inherits(symbol, base) == relation
+            component.mention(base) for base in bases if inherits(cls, base) == relation
         )
         sentences.append(wording.line(f"component.definitions.{relation}", bases=mentions))
-    return [Paragraph(joined(sentences))]
+    return joined(sentences)
 
 
 def _members(component: Component, cls: Symbol, handlers: Collection[str | None]) -> list[Block]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pages.citations import cite_place
+from mkdocs_repoplan.pages.components.definitions import describe_bases
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
 from mkdocs_repoplan.pages.sections import doc_paragraph
@@ -60,6 +61,9 @@ def _entity(entity: DataEntity, component: Component, described: Symbol | None) 
         sentence = "fields" if len(fields) <= _MAX_FIELDS else "some_fields"
         listed = context.wording.listed(fields[:_MAX_FIELDS])
         phrases.append(context.wording.line(f"component.data.{sentence}", names=listed))
+    elif symbol:
+        # Where the class declares no fields, as in Rails without a schema, its bases say most.
+        phrases.append(describe_bases(component, symbol))
     about = joined([*phrases, *describe_relations(entity, context)])
     return joined([(cite_place(entity.place, entity.name),), about], ": ")
 
