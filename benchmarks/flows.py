@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.flows.model import Flow, FlowStep, StepKind
+from mkdocs_repoplan.analysis.flows.starts import start_named
+from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pipeline import Run
@@ -21,7 +23,7 @@ from mkdocs_repoplan.project import open_project
 
 TARGET = 0.9
 REQUESTS = {"microblog": "POST /api/users"}
-"""Of an application's main flows, the one that its run goes through."""
+"""For an application, the request that its run makes."""
 
 
 class RealCall(NamedTuple):
@@ -72,8 +74,10 @@ def unconditional(flow: Flow) -> list[FlowStep]:
 def score(python: str, clone: Path) -> bool:
     """Print a project's row, and return whether it meets the target."""
     run = Run(open_project(clone, Settings(), has_config=False), dry_run=True, use_model=False)
-    flows = run.analysis.main_flows
-    flow = next(each for each in flows if REQUESTS.get(clone.name, each.start.name) == each.start.name)
+    if clone.name in REQUESTS:
+        flow = FlowTracer(run.analysis).trace(start_named(REQUESTS[clone.name], run.analysis))
+    else:
+        flow = run.analysis.main_flows[0]
     command = [python, "-B", str(Path(__file__).with_name("flow_runs.py")), clone.name, str(clone)]
     # An empty environment names no proxy, database or mail server.
     real = json.loads(subprocess.run(command, capture_output=True, check=True, env={}, timeout=60).stdout)

@@ -58,7 +58,8 @@ def is_worth_telling(flow: Flow) -> bool:
         return len(calls) >= _MIN_STEPS
     if flow.outcome.kind is OutcomeKind.READ:
         # No job is there only to read, so what it is for has not been found.
-        return flow.start.entry.kind is not EntryKind.JOB and len(calls) >= _MIN_ENTRY_STEPS
+        only_reads = all(each.kind is OutcomeKind.READ for step in calls for each in step.outcomes)
+        return len(calls) >= _MIN_ENTRY_STEPS and not (only_reads and flow.start.entry.kind is EntryKind.JOB)
     # A check before a write explains as much as a further call.
     return len(calls) + any(step.raises for step in calls) >= _MIN_ENTRY_STEPS
 

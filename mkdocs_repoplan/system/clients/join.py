@@ -41,9 +41,9 @@ def join_clients(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
     for requests in by_client.values():
         base = _shared_base(requests, table)
         called = [_called(request, base, table) for request in requests]
-        reached = {route for found in called for route in found}
-        for request, found in zip(requests, called, strict=True):
-            for route in () if _may_choose_route(request, base, table, reached) else found:
+        reached = {route for meant in called for route in meant}
+        for request, meant in zip(requests, called, strict=True):
+            for route in () if _may_choose_route(request, base, table, reached) else meant:
                 callers[route].add(request.caller)
     for position, entry in enumerate(findings.entry_points):
         if entry in callers:
@@ -79,8 +79,11 @@ def _may_choose_route(
     """Say whether what a request fills in may be the name of a route, and not the value of a parameter.
 
     `/reports/${type}` fits `/reports/{id}`, but also `/reports/funnel` and `/reports/goal`. It is taken for
-    an id only if there is at most one such sibling, or the client has `reached` half of them by name.
+    an id only if there is at most one such sibling, or the client has `reached` half of them by name, or
+    the request leaves it out at times, as a form does that both creates and updates.
     """
+    if len({len(address.segments) for _, address in request.targets}) > 1:
+        return False
     for method, address in request.targets:
         below = () if address.is_rooted else base
         siblings = table.written_siblings(method, address, below) if below is not None else []
