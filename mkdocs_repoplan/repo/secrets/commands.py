@@ -62,6 +62,8 @@ _CALLS = [
         rf"credentials?{_USER_AND_PASSWORD}",
         rf"\.login{_USER_AND_PASSWORD}",
         rf"getconnection\([^,\n]{{1,200}},[^,\n]{{1,80}},[ ]?{_STRING}\)",
+        rf"password(?:\(\))?\.equals\({_STRING}\)",
+        rf"compare_digest\([\w.]{{0,60}}password,[ ]?{_STRING}\)",
         rf"jwt\.(?:sign|verify|encode|decode)\((?:\{{[^\n}}]{{0,200}}\}}|[\w.]+),[ ]?{_STRING}",
     )
 ]

@@ -60,7 +60,8 @@ _CALL_WITH_NAME_AND_VALUE = re.compile(
 
 _DECLARATION_REACH = 800
 _DECLARATION_TOKEN = re.compile(
-    rf"""(?P<default>["']?\b(?:[dD]efault(?:_?[vV]alue)?|[vV]alue|fallback)["']?[ ]*(?:=>|[=:(]){GAP})
+    rf"""(?P<default>["']?\b(?:(?:server_|db_|insert_|load_|dump_)?[dD]efault(?:_?[vV]alue)?|[vV]alue|fallback)
+            ["']?[ ]*(?:=>|[=:(]){GAP} | \bdefault_factory=lambda:[ ])
       | (?P<next_declaration>["']?\b(?:[nN]ame|key)["']?[ ]*[=:] | [>;])
       | "[^"\n]*" | '[^'\n]*' | (?<=\s){COMMENT}
       | (?P<open>[(\[{{]) | (?P<close_and_go_on>\)(?=\s*\.)) | (?P<close>[)\]}}])
@@ -71,12 +72,25 @@ _DEFAULT_IN_ATTRIBUTE = re.compile(
     r"""(?:default_value|[dD]efault(?:Value)?)[ ]*=[ ]*"(?P<value>[^"\n]*)"[^\n]*\)\]?\s*(?:\w+[ ]){0,3}\Z"""
 )
 _DEFAULT_IN_GO_TAG = re.compile(r"""[ \t]+string[ \t]+`[^`\n]{0,200}[dD]efault:"(?P<value>[^"\n]*)\"""")
+_DEFAULT_OF_COLUMN = re.compile(
+    r"""["`]?[ ]+(?i:(?:n?(?:var)?char|character|text)\b[\w ()]{0,40}[ ]default)[ ]  # SQL
+      | [ ]+String\??[ ][^\n]{0,80}?@default\(          # Prisma
+      | ,[ ](?::string,[ ])?(?:\w+:[ ]\w+,[ ]){0,3}default:[ ]  # Rails
+      | ["'](?:,[ ]\d+)?\)(?:->\w+\(\)){0,3}->default\(  # Laravel
+      | \)(?:\s*\.\w+\(\d*\)){0,3}\s*\.HasDefaultValue\(  # EF Core
+    """,
+    re.VERBOSE,
+)
+_COMPARED_BEFORE = re.compile(r"""(["'])(?P<value>[^"'\n\\]{1,200})\1(?:[ ][!=]==?[ ]|\.equals\()\Z""")
+_END_OF_OPERAND = re.compile(r"(?:\(\))?[ ):]")
 
 
 def quoted_values(mention: Mention) -> Iterator[Span]:
     """Yield the insides of the string literals that may be this name's value."""
     yield from mention.string_after(_FALLBACK)
+    yield from mention.string_after(_DEFAULT_OF_COLUMN)
     yield from _default_in_annotation(mention)
+    yield from _compared_before(mention)
     if (start := parallel_value(mention)) is not None:
         yield from _strings_of_value(mention, start)
     elif assignment := mention.match(_ASSIGNMENT):
@@ -187,6 +201,14 @@ def _declared_default(mention: Mention, offset: int, depth: int) -> Iterator[Spa
                 return
             case "newline" if depth <= 0:
                 return
+
+
+def _compared_before(mention: Mention) -> Iterator[Span]:
+    """Yield the `x` of `"x" == password` and of `"x".equals(password)`."""
+    if mention.before.endswith(("= ", ".equals(")) and mention.match(_END_OF_OPERAND):
+        reach = max(mention.start - 220, 0)
+        if found := _COMPARED_BEFORE.search(mention.source.text, reach, mention.start):
+            yield found.span("value")
 
 
 def _default_in_annotation(mention: Mention) -> Iterator[Span]:
