@@ -160,6 +160,19 @@ def test_history_names_what_past_additions_changed_but_nothing_gone_or_kept_back
     assert said(integrations, "adding:", exclude=["private.txt"]) == cold
 
 
+@pytest.mark.parametrize("ignored", ["", "private.txt"])
+def test_a_commit_is_not_quoted_once_git_no_longer_tracks_one_of_its_files(integrations, git, ignored):
+    git(integrations, "rm", "-q", "--cached", "private.txt")
+    (integrations / ".gitignore").write_text(ignored)
+    assert "Add <b>cow</b>" in said(integrations, "adding:")[-1]
+
+
+def test_a_commit_is_not_quoted_if_it_names_an_excluded_file(integrations, git):
+    git(integrations, "reset", "-q", "--hard", "HEAD~")
+    git(integrations, "commit", "-q", "--amend", "-m", "Add doe, as app/main.py needs it")
+    assert "Add <b>cow</b>" in said(integrations, "adding:", exclude=["app/main.py"])[-1]
+
+
 @pytest.mark.parametrize("option", ["--depth=5", "--filter=blob:none"])
 def test_a_shallow_or_partial_clone_does_without_history(integrations, git, tmp_path, option):
     git(integrations, "config", "uploadpack.allowFilter", "true")

@@ -1,11 +1,13 @@
 """Works out what the past commits that added a member to a family have in common."""
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.extension.model import Additions, Sibling
 from mkdocs_repoplan.repo.history import Commit
+from mkdocs_repoplan.repo.kept_back import kept_back_among
 from mkdocs_repoplan.repo.model import Inventory
 
 _MIN_COMMITS = 3
@@ -13,6 +15,7 @@ _MIN_COMMITS = 3
 _RECENT_COMMITS = 25
 """Older ones may follow a layout that has changed since."""
 _MAX_ADDED_MEMBERS = 2
+_FILE_NAME = re.compile(r"\w[\w/.-]*\.\w+")
 
 
 class AdditionHistory:
@@ -52,8 +55,11 @@ class AdditionHistory:
         )
 
     def _may_be_quoted(self, commit: Commit) -> bool:
-        """Say whether a commit touches nothing that is kept back, of which its subject might tell."""
-        return not any(map(self._inventory.is_excluded, (*commit.added, *commit.modified)))
+        """Say whether a commit neither names what is kept back nor touches it, as its subject might tell."""
+        named = _FILE_NAME.findall(commit.subject)
+        if any(map(self._inventory.is_excluded, named)):
+            return False
+        return not kept_back_among((*commit.added, *commit.modified), self._inventory)
 
 
 def _agreed(counts: Counter[str], total: int) -> tuple[str, ...]:
