@@ -108,6 +108,20 @@ DJANGO = {
 }
 
 
+def test_a_route_is_not_said_to_do_what_a_shared_or_cached_helper_may_do(page_of):
+    views = (
+        "from functools import cache\nfrom shop.models import Boat, Order\n\n\n"
+        "@cache\ndef settings():\n    return open('key').read()\n\n\n"
+        "def find(query):\n    return Boat.objects.get() if query.boat else Order.objects.get()\n\n\n"
+        "def search(query):\n    return find(query)\n\n\n"
+        "def order(request):\n    return settings(), search(request)\n\n\ndef launch(request): ...\n"
+    )
+    row = (
+        page_of(DJANGO | {"shop/views.py": views}, "shop/").find("code", string="/orders/").find_parent("tr")
+    )
+    assert "Reads Order." in text(row) and "Boat" not in row.text and "file" not in row.text
+
+
 def test_one_file_serves_several_pages_and_the_system_follows_its_code(make_repo, build_site):
     pages = [{"slug": "orders", "symbols": ["Order", "order"]}, {"slug": "boats", "files": ["shop/"]}]
     wiki = build_site(make_repo(DJANGO), {"pages": pages}).wiki()

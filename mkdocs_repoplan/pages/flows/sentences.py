@@ -53,12 +53,15 @@ def return_after(step: FlowStep, following: FlowStep | None, caller: Inline, con
 
 
 def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
-    """Return a sentence for each kind of outcome. What a step writes, it is not also said to read."""
+    """Return a sentence for each kind of outcome. What a step writes, it is not also said to read.
+
+    A read under some further condition is left out, as it is often one that this caller never asks for.
+    """
     wording = context.wording
     written = {each.target for each in found if each.kind is OutcomeKind.WRITE}
     groups: dict[tuple[OutcomeKind, bool, StepCondition | None], list[str]] = defaultdict(list)
     for outcome in found:
-        if outcome.kind is not OutcomeKind.READ or outcome.target not in written:
+        if outcome.kind is not OutcomeKind.READ or (outcome.is_certain and outcome.target not in written):
             groups[outcome.kind, outcome.is_certain, _told_condition(outcome)].append(outcome.target)
     sentences = []
     for (kind, is_certain, condition), targets in groups.items():

@@ -172,7 +172,8 @@ def _behaviour(
     summary = _summary(entry, handler, context)
     # No job is there only to read, so the functions that it calls say more.
     only_reads = entry.kind is EntryKind.JOB and all(each.kind is EffectKind.READ for each in entry.effects)
-    work = joined([summary, () if only_reads else describe_effects(entry.effects, context)])
+    subject = f"{entry.name} {handler.qualname if handler else ''}"
+    work = joined([summary, () if only_reads else describe_effects(entry.effects, context, subject)])
     if entry.kind is not EntryKind.ROUTE and (not work or entry.body):
         work = joined([work, _callees(entry, context)])
     said = joined([work, _handling(entry, stated_guards, routine, context), describe_callers(entry, context)])

@@ -61,7 +61,10 @@ def _default(setting: Setting, context: PageContext) -> Line:
     else:
         phrases = [_value(setting.default, setting.place, context)]
     by_default: dict[str | None, list[SettingRead]] = {}
+    is_set_in_file = setting.default is not None and setting.place.path not in context.graph.symbols
     for read in setting.other_reads:
+        if is_set_in_file and not read.condition and read.place.path in context.graph.symbols:
+            continue  # The code's fallback is never used, since a configuration file gives a value.
         is_other = _canonical(read.default) not in (None, _canonical(setting.default))
         if is_other or (read.hides_default and read.condition):
             by_default.setdefault(_canonical(read.default), []).append(read)

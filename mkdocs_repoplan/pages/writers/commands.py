@@ -52,7 +52,7 @@ def _behaviour(command: EntryPoint, context: PageContext) -> Line:
     return joined(
         [
             describe_condition(command, context),
-            describe_effects(command.effects, context),
+            describe_effects(command.effects, context, command.name),
             describe_callers(command, context),
         ]
     )
