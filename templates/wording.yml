@@ -235,6 +235,8 @@ flow:
     passed: "{caller} passes {callee} to {receiver}."
     overridden: "{caller} calls the object's own {callee}."
     return: "{caller} returns early."
+  # Stands for {callee} where that only passes the call on.
+  passed_on: "{through}, which calls {callee}"
   lead_in: "{conditions}:"
   conditions:
     if: "if {test}"
@@ -329,6 +331,8 @@ component:
     methods: "It is used through {names}."
     other_methods: "It is also used through {names}."
     rest_of_doc: "More on {name}"
+    parameters: "The parameters of {name}"
+    likewise: "Likewise {names}."
     attributes:
       summary: "The attributes of {name}"
       columns: {name: Attribute, description: Meaning}
@@ -615,7 +619,6 @@ usual_additions:
 # The names of tests.
 promises:
   heading: What the tests promise
-  files_heading: Tests
   promise: "{sentence} ({test})"
   files: "Tested in {files}."
   main_files: "Tested mainly in {files}."

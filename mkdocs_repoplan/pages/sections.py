@@ -24,7 +24,7 @@ from mkdocs_repoplan.pages.model import (
     Section,
     Table,
 )
-from mkdocs_repoplan.pages.restatement import new_words, restates
+from mkdocs_repoplan.pages.restatement import new_words, restates_symbol
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File
@@ -117,7 +117,7 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
     if not symbol or not _is_documented(symbol):
         return ()
     said = first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
-    return () if restates(said, symbol.qualname) else said
+    return () if restates_symbol(said, symbol) else said
 
 
 def _is_documented(symbol: Symbol) -> bool:
@@ -150,7 +150,7 @@ def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
     is_summary_line = len(blocks[0].text) <= _LONGEST_SUMMARY_LINE
     if is_summary_line and blocks[1:] and _fits_a_row(blocks[:2]) and blocks[1].text.endswith("."):
         return first, " ", Prose(inner_html(blocks[1]), symbol.path)
-    return () if restates((first,), symbol.qualname) else (first,)
+    return () if restates_symbol((first,), symbol) else (first,)
 
 
 def _fits_a_row(blocks: Sequence[markup.Block]) -> bool:

@@ -62,9 +62,13 @@ def test_a_page_explains_its_definitions_and_folds_the_lists_away(make_repo, bui
     assert "charge(amount: int) -> int: Take an amount. Or fail." in said and "_log" not in said
     assert "Pays by cash." in said and "Copyright" not in said + text(folded)
     assert "SHOP_OFFLINE" in said
-    assert [text(each) for each in folded.select("p")] == ["Builds on Errors.", "Used by Tills."]
+    assert [text(each) for each in folded.select("p")] == [
+        "Builds on Errors.",
+        "Used by Tills.",
+        "Tested in tests/test_card.py.",
+    ]
     assert folded.find("a", string="Tills")["href"].endswith("/till/")
-    assert {cite["data-path"] for cite in folded.select(".repoplan-cite")} == {
+    assert {cite["data-path"] for cite in folded.select("table .repoplan-cite")} == {
         path for path in SHOP if path.startswith("shop/pay/")
     }
 
@@ -209,3 +213,18 @@ def test_names_are_those_that_a_reader_would_use(page_of):
     page = page_of(files, "lib/")
     listed = [cite.text for cite in page.select("table")[-1].select("td + td .repoplan-cite")]
     assert sorted(listed) == ["Cart", "Report", "Shelf", "till.js"]
+
+
+def test_a_comment_that_only_pads_the_name_is_left_out(page_of):
+    code = (
+        "package mode\n\n// IsDev returns true if the current mode is dev mode.\nfunc IsDev() {}\n"
+        "// IsTest returns true if no mail is sent.\nfunc IsTest() {}\n"
+    )
+    said = text(page_of({"go.mod": "module shop\n", "mode/mode.go": code}, "mode/"))
+    assert "no mail is sent" in said and "current mode" not in said
+
+
+def test_attributes_that_are_described_alike_share_a_row(page_of):
+    members = "".join(f"/** Fetch with the method `{name}`. */\n{name}: Send;\n" for name in ("put", "patch"))
+    said = text(page_of({"lib/client.ts": f"export class Client {{\n{members}}}\n"}, "lib/"))
+    assert said.count("Fetch with the method") == 1 and "Likewise patch." in said

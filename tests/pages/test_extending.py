@@ -223,7 +223,6 @@ def test_only_tests_that_run_and_state_a_behaviour_are_promises(make_repo):
     assert set(said(root, "tests")) >= {
         "add_item: rejects a negative count. (test_cart.py)",
         "A cart never holds ten things. (test_cart.py)",
-        "Tested in tests/test_cart.py.",
     }
     assert not any("free" in line or "nit" in line for line in said(root, "tests"))
 

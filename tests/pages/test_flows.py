@@ -408,3 +408,24 @@ def test_the_command_prints_a_flow_and_says_what_a_wrong_name_may_mean(repo_of, 
     assert [(step["id"], step["depth"]) for step in steps[:2]] == [("shop/orders.py::place", 0), (None, 1)]
     wrong = CliRunner().invoke(group, ["flow", name])
     assert wrong.exit_code and hint in wrong.output
+
+
+def test_a_step_that_only_passes_the_call_on_is_joined_with_the_next(repo_of, build_site):
+    carts = """
+        import requests
+        from django.core.mail import send_mail
+        from shop.models import Order
+        def store(cart):
+            Order.objects.create(total=1)
+        def order(cart):
+            cart.a = 0
+            cart.b = 0
+            cart.c = 0
+            store(cart)
+        def check_out(request):
+            requests.get("https://stock.example.org/")
+            order(request)
+            send_mail("Hello", "", None, [])
+    """
+    wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
+    assert "check_out calls order, which calls store" in words(wiki["carts"].select_one(".repoplan-flow"))

@@ -25,6 +25,7 @@ from mkdocs_repoplan.pages.components.model import (
     words,
 )
 from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Heading, Line, Paragraph, Prose, Section
+from mkdocs_repoplan.pages.restatement import without_name
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, doc_blocks, doc_paragraph, make_table, quote
 from mkdocs_repoplan.pages.signatures import short_signature
 from mkdocs_repoplan.pages.system.cells import joined
@@ -157,7 +158,15 @@ def _untold_doc(symbol: Symbol, quoted: Symbol | None, component: Component) -> 
 
 
 def whole_doc(blocks: Sequence[markup.Block], symbol: Symbol, component: Component) -> list[Block]:
-    """Quote all blocks of a docstring. The end of a long one is folded, but never after a lead-in."""
+    """Quote all blocks of a docstring. The end of a long one is folded, but never after a lead-in.
+
+    A function's parameters are folded too, as its signature has named them.
+    """
+    parameters = [each for each in blocks if each.kind is markup.BlockKind.PARAMETERS]
+    if parameters and symbol.kind in CALLABLES:
+        text = whole_doc([each for each in blocks if each not in parameters], symbol, component)
+        summary = component.wording.text("component.definitions.parameters", name=label(symbol))
+        return [*text, Folded(summary, quote(parameters, symbol.path))]
     length = 0
     for index, block in enumerate(blocks):
         if length > _MAX_OPEN_TEXT and not blocks[index - 1].text.endswith(":"):
@@ -209,17 +218,30 @@ def _members(component: Component, cls: Symbol, handlers: Collection[str | None]
             wording.paragraph(f"component.definitions.{sentence}", names=wording.listed(signatures))
         )
 
-    rows = []
-    for member in context.graph.members(cls.id):
-        if (_is_attribute(member) or _is_explained_property(member)) and (
-            about := doc_paragraph(member, context)
-        ):
-            rows.append(((named(member),), about))
-    if rows:
+    if rows := _attribute_rows(component, cls):
         table = make_table(wording.columns("component.definitions.attributes"), rows)
         summary = wording.text("component.definitions.attributes.summary", name=label(cls))
         blocks.append(table if len(rows) <= _MAX_ATTRIBUTES else Folded(summary, (table,)))
     return blocks
+
+
+def _attribute_rows(component: Component, cls: Symbol) -> list[tuple[Line, Line]]:
+    """Return the described attributes. Those whose descriptions differ only in their name share a row."""
+    context, wording = component.context, component.wording
+    alike: dict[str, list[Symbol]] = {}
+    for member in context.graph.members(cls.id):
+        if (_is_attribute(member) or _is_explained_property(member)) and (
+            about := doc_paragraph(member, context)
+        ):
+            alike.setdefault(without_name(about, member.name), []).append(member)
+    rows: list[tuple[Line, Line]] = []
+    for first, *others in alike.values():
+        phrases = [doc_paragraph(first, context)]
+        if others:
+            listed = wording.listed(map(named, others))
+            phrases.append(wording.line("component.definitions.likewise", names=listed))
+        rows.append(((named(first),), joined(phrases)))
+    return rows
 
 
 def _without_repeats(line: Line, earlier: Sequence[Line]) -> Line:

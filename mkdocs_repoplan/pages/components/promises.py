@@ -30,32 +30,48 @@ _TEST_WORD = re.compile(r" (tests?|specs?)\b", re.I)
 
 
 def promises(component: Component) -> list[Section]:
-    """Return the most telling names of tests, and the files that hold most of the tests."""
+    """Return the most telling names of tests."""
     context, wording = component.context, component.wording
+    tested = _tested_code(component)
+    files = context.citable(_test_paths(tested)[:_MAX_FILES])
+    if not files:
+        return []
+    rows = tuple(
+        wording.line("promises.promise", sentence=_sentence(code, promise, context), test=_test(promise))
+        for code, promise in _chosen(tested, component)
+        if _has_no_secret(promise, context)
+    )
+    sources = tuple(map(cite_file, files[:MAX_SOURCES]))
+    return [Section("tests", wording.heading("promises.heading"), (Bullets(rows),), sources)] if rows else []
+
+
+def where_tested(component: Component) -> list[Block]:
+    """Name the files that hold most of the tests."""
+    paths = _test_paths(_tested_code(component))
+    files = component.context.citable(paths[:_MAX_FILES])
+    if not files:
+        return []
+    listed = component.wording.listed(cite_file(file, file.path) for file in files)
+    sentence = "files" if len(paths) == len(files) else "main_files"
+    return [component.wording.paragraph(f"promises.{sentence}", files=listed)]
+
+
+def _tested_code(component: Component) -> list[TestedCode]:
+    context = component.context
     paths = {file.path for file in component.files}
-    tested = [
+    return [
         each
         for each in context.analysis.tested_code
         if each.id.partition("::")[0] in paths and context.homes.of_symbol(each.id) is component.page
     ]
+
+
+def _test_paths(tested: Sequence[TestedCode]) -> list[str]:
+    """Return the files of some tests, the one with most of them first."""
     counts: Counter[str] = Counter()
     for each in tested:
         counts[each.test_path] += each.count
-    files = context.citable(path for path, _ in counts.most_common(_MAX_FILES))
-    if not files:
-        return []
-    rows = [
-        wording.line("promises.promise", sentence=_sentence(code, promise, context), test=_test(promise))
-        for code, promise in _chosen(tested, component)
-        if _has_no_secret(promise, context)
-    ]
-    blocks: list[Block] = [Bullets(tuple(rows))] if rows else []
-    listed = wording.listed(cite_file(file, file.path) for file in files)
-    blocks.append(
-        wording.paragraph(f"promises.{'files' if len(counts) == len(files) else 'main_files'}", files=listed)
-    )
-    heading = wording.heading("promises.heading" if rows else "promises.files_heading")
-    return [Section("tests", heading, tuple(blocks), tuple(map(cite_file, files[:MAX_SOURCES])))]
+    return [path for path, _ in counts.most_common()]
 
 
 def _chosen(tested: Sequence[TestedCode], component: Component) -> list[tuple[TestedCode, Promise]]:

@@ -1,10 +1,11 @@
-"""The folded end of a page: every file with what it defines, and the pages that it is tied to."""
+"""The folded end of a page: every file with what it defines, its tests, and the pages that it is tied to."""
 
 from collections import defaultdict
 
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components.model import Component, names
+from mkdocs_repoplan.pages.components.promises import where_tested
 from mkdocs_repoplan.pages.model import Block, Folded, Line, PageLink, Section
 from mkdocs_repoplan.pages.sections import make_table, summarise
 from mkdocs_repoplan.pages.system.cells import joined
@@ -30,7 +31,8 @@ def reference(component: Component, *, is_open: bool = False) -> list[Section]:
         ((cite_file(file, file.path),), _contents(file, defined[file.path], limit, component))
         for file in files
     ]
-    blocks: list[Block] = [*_neighbours(component), make_table(wording.columns("component.reference"), rows)]
+    table = make_table(wording.columns("component.reference"), rows)
+    blocks: list[Block] = [*_neighbours(component), *where_tested(component), table]
     if not is_open:
         blocks = [Folded(wording.text("component.reference.summary"), tuple(blocks))]
     main_file = max(files, key=lambda file: component.context.importance.scores.get(file.path, 0))

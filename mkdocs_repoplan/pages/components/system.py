@@ -15,12 +15,14 @@ from mkdocs_repoplan.pages.system.entry_points import entry_point_table
 from mkdocs_repoplan.pages.system.guards import shared_guards
 from mkdocs_repoplan.pages.system.settings import settings_table
 from mkdocs_repoplan.planning.model import PageKind
-from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryKind, EntryPoint
+from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryKind, EntryPoint, Setting
 
 _MAX_ENTITIES = 12
 _MAX_FIELDS = 16
 _MAX_ENTRY_POINTS = 15
 _MAX_SETTINGS = 15
+_MAX_REPEATS = 2
+"""The pages on which a setting without a description may stand."""
 
 
 def data(component: Component, described: Symbol | None) -> list[Section]:
@@ -102,7 +104,7 @@ def _rank(entry: EntryPoint) -> tuple[bool, int]:
 
 def settings(component: Component) -> list[Section]:
     """Return the settings that the page's code reads. A page that reads very many only points to them all."""
-    own = component.settings
+    own = [each for each in component.settings if not _is_left_to_configuration(each, component)]
     blocks: list[Block] = [*settings_table(own, component.context)]
     if len(own) > _MAX_SETTINGS:
         blocks = _pointer("component.settings.many", PageKind.CONFIGURATION, component) or blocks
@@ -110,6 +112,14 @@ def settings(component: Component) -> list[Section]:
     return (
         [Section("settings", heading, tuple(blocks), sources_of(each.place for each in own))] if own else []
     )
+
+
+def _is_left_to_configuration(setting: Setting, component: Component) -> bool:
+    """True for a setting without a description that many pages read, if the wiki has a page on settings."""
+    context = component.context
+    if setting.description or all(page.kind is not PageKind.CONFIGURATION for page in context.plan.pages):
+        return False
+    return len({page.slug for page in context.homes.readers(setting) if page}) > _MAX_REPEATS
 
 
 def _pointer(sentence: str, kind: PageKind, component: Component) -> list[Block]:

@@ -36,6 +36,7 @@ from mkdocs_repoplan.pages.model import (
 from mkdocs_repoplan.pages.sections import summarise
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.entry_points import describe_callers
+from mkdocs_repoplan.pages.system.guards import routine_guards
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint
@@ -47,6 +48,7 @@ _MAX_CODE_LINES = 12
 _LONGEST_CODE_LINE = 200
 _MAX_ALTERNATIVES = 4
 _LONGEST_COMMENT = 240
+_ERROR_HELPER = re.compile(r"([a-z]Err(or)?|_err(or)?)s?$")
 _SENTENCE_END = re.compile(r"(?<=[a-z)`]{2}[.!?])\s")
 
 
@@ -91,9 +93,13 @@ def _section(told: ToldFlow, context: PageContext) -> Section:
 
 
 def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
+    """Word the steps. One that only passes a call on is told in the sentence of the next."""
     steps = told.flow.steps
     callers: list[FlowStep] = []
     entry = told.flow.start.entry
+    routine = routine_guards(context)
+    relays: list[FlowStep] = []  # The steps that wait to be told with the next.
+    joined_depths: list[int] = []  # Of the callers that have no line, and so indent nothing.
     for index, step in enumerate(steps):
         callers[step.depth :] = [step]
         caller = Code(callers[-2].name if step.depth else "")
@@ -113,13 +119,42 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
             _omitted("flow.omitted_after", step.omitted_after, caller, context),
             sentences.return_after(step, following, caller, context),
         ]
+        is_bare = not (any(details) or step.comment)
+        if is_bare and not inside and step.kind is StepKind.GUARD and step.name in routine:
+            continue
+        joined_depths = [depth for depth in joined_depths if depth < step.depth]
+        if is_bare and _passes_call_on(step, inside, context):
+            relays.append(step)
+            joined_depths.append(step.depth)
+            continue
+        first = relays[0] if relays else step
         if step.kind is StepKind.START:
             action = _opening(step, told.flow.start, context, has_details=any(details))
         else:
             callee = (_citation(step, context),) if inside else _with_link_to_steps(step, told, context)
-            action = _action(step, callers[-2] if step.depth else None, callee, context)
-        line = joined([sentences.lead_in(step, context), action, *details])
-        yield Step(line, step.depth, _short_comment(step.comment), *_code(step, context))
+            callee = _through(relays, callee, context)
+            action = _action(first, callers[first.depth - 1] if first.depth else None, callee, context)
+        line = joined([sentences.lead_in(first, context), action, *details])
+        depth = step.depth - len(joined_depths)
+        yield Step(line, depth, _short_comment(step.comment), *_code(step, context))
+        relays = []
+
+
+def _passes_call_on(step: FlowStep, inside: Sequence[FlowStep], context: PageContext) -> bool:
+    """True for a call inside which there is one step: a plain call, under no condition that is told."""
+    calls = [each for each in inside if each.depth == step.depth + 1]
+    if step.kind is not StepKind.CALL or not step.id or len(calls) != 1:
+        return False
+    call = calls[0]
+    is_plain = call.kind is StepKind.CALL and is_written_in(call, step, context.graph)
+    return is_plain and not sentences.lead_in(call, context)
+
+
+def _through(relays: Sequence[FlowStep], callee: Line, context: PageContext) -> Line:
+    """Put the functions that pass a call on before the one that it reaches."""
+    for relay in reversed(relays):
+        callee = context.wording.line("flow.passed_on", through=_citation(relay, context), callee=callee)
+    return callee
 
 
 def _trigger(entry: EntryPoint, context: PageContext) -> Line:
@@ -130,7 +165,7 @@ def _trigger(entry: EntryPoint, context: PageContext) -> Line:
 
 
 def _omitted(key: str, calls: Sequence[Cited], caller: Code, context: PageContext) -> Line:
-    names = [cite_place(each.place, each.name) for each in calls]
+    names = [cite_place(each.place, each.name) for each in calls if not _ERROR_HELPER.search(each.name)]
     return context.wording.line(key, caller=caller, names=context.wording.listed(names)) if names else ()
 
 

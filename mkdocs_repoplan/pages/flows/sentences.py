@@ -27,6 +27,8 @@ _MAX_EXPLAINED_ERRORS = 2
 _MAX_CLAUSES = 2
 """More conditions than these are cited and not quoted."""
 _MAX_TARGETS = 6
+_GENERIC_ERROR = re.compile(r"(Type|Value|Runtime|Argument|Standard|Assertion)?(Error|Exception)")
+"""The name of such an error says nothing without its cause."""
 
 
 def lead_in(step: FlowStep, context: PageContext) -> Line:
@@ -112,7 +114,8 @@ def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
         key = "flow.raises" if is_sure else "flow.may_raise"
         sentences.append(wording.line(key, errors=joined(cases, "; ")))
     told = {each.name for each in explained}
-    if others := list(dict.fromkeys(Code(each.name) for each in raised if each.name not in told)):
+    specific = [each.name for each in raised if not _GENERIC_ERROR.fullmatch(each.name)]
+    if others := [Code(name) for name in dict.fromkeys(specific) if name not in told]:
         sentences.append(wording.line("flow.may_raise", errors=wording.listed(others)))
     return joined(sentences)
 

@@ -47,14 +47,15 @@ def entry_point_table(
     for entry in sorted(entries, key=_reading_order):
         methods[structs.replace(entry, method=None)].append(entry.method or "")
     routine = routine_guards(context)
-    rows = [
-        (
-            _trigger(entry, ", ".join(filter(None, methods[entry])), context),
-            joined([code_cell(entry.schedule, entry.place), explain_schedule(entry, context)]),
-            _behaviour(entry, stated_guards, routine, context),
-        )
-        for entry in methods
-    ]
+    rows = []
+    for entry in methods:
+        trigger = _trigger(entry, ", ".join(filter(None, methods[entry])), context)
+        schedule = joined([code_cell(entry.schedule, entry.place), explain_schedule(entry, context)])
+        behaviour = _behaviour(entry, stated_guards, routine, context)
+        if _only_repeats_path(behaviour, entry, context):
+            # It joins the bare names, and still leads to its code.
+            trigger, behaviour = joined([trigger, _handler(entry, context)], " → "), ()
+        rows.append((trigger, schedule, behaviour))
     first_title = context.wording.text(f"entry_points.kinds.{entries[0].kind}")
     titles = (first_title, *context.wording.columns("entry_points"))
     return table_and_bare_names(titles, rows, context.wording, is_wide=True)
@@ -86,6 +87,15 @@ def explain_schedule(entry: EntryPoint, context: PageContext) -> Line:
     paragraphs = [" ".join(each.text.split()) for each in blocks if each.kind is BlockKind.PARAGRAPH]
     sentences = [each for paragraph in paragraphs for each in _SENTENCE_END.split(paragraph)]
     return first_sentence(next(filter(_FREQUENCY.search, sentences[1:]), ""), handler.path)
+
+
+def _only_repeats_path(behaviour: Line, entry: EntryPoint, context: PageContext) -> bool:
+    """True if all that is said of a route is "Runs `JobsController.run`", and its path is `/jobs/run`."""
+    handler = context.graph.symbols.get(entry.handler or "")
+    if entry.kind is not EntryKind.ROUTE or entry.condition or handler is None:
+        return False
+    runs = context.wording.line("entry_points.runs", handler_and_guards=_handler(entry, context))
+    return behaviour == runs and _only_names(handler.name, entry)
 
 
 def _reading_order(entry: EntryPoint) -> tuple[str, int]:
@@ -123,7 +133,7 @@ def _handler(entry: EntryPoint, context: PageContext) -> Line:
     place = entry.place
     is_declared_there = symbol.path == place.path and symbol.start <= place.end and place.start <= symbol.end
     is_named_so = entry.kind is not EntryKind.EVENT and entry.name in symbol.qualname
-    if is_declared_there and (is_named_so or symbol.name in HTTPMethod.__members__):
+    if is_declared_there and (is_named_so or symbol.name in (*HTTPMethod.__members__, "default")):
         return ()
     return symbol_cell(symbol.id, context)
 
