@@ -194,7 +194,7 @@ def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, Depende
             user = outermost(graph, site.decorated.id if site.decorated else site.owner_id).id
             kind = UseKind.APPLIES if site.kind is SiteKind.DECORATOR else UseKind.CALLS
             # Ruby's own `private` or `attr_accessor` looks as if it came from the outside base.
-            is_inherited = family == "ruby" and not site.receiver
+            is_inherited = family == "ruby" and (not site.receiver or bool(site.receiver.classes))
             if not site.name.startswith("__") and not is_inherited:
                 yield called["name"], DependencyUse(user, kind, name, site.place)
 

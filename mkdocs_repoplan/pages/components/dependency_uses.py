@@ -89,7 +89,9 @@ def _sentence(uses: Sequence[DependencyUse], context: PageContext) -> Line:
     cited = {use.name: cite_place(use.place, use.name) for use in uses if use.kind is kind}
     user = context.graph.symbols[uses[0].user]
     names = context.wording.listed(list(cited.values())[:_MAX_NAMES])
-    return context.wording.line(f"dependency_uses.{kind}", user=cite_symbol(user, label(user)), names=names)
+    # A class that has the name of its base is told from it by its qualified name.
+    name = user.qualname if user.name in cited else label(user)
+    return context.wording.line(f"dependency_uses.{kind}", user=cite_symbol(user, name), names=names)
 
 
 def _comment(dependency: UsedDependency) -> Line:
