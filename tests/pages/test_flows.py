@@ -204,6 +204,56 @@ def test_a_goroutine_is_a_condition(steps_of):
     assert own(steps_of({"go.mod": "module tool\n", "tool.go": source}, "Work")) == [("a", "in a goroutine")]
 
 
+def go(source):
+    """A package whose function `a` runs a program."""
+    head = 'package tool\nimport ("fmt"; "net/http"; "os/exec")\nfunc a() { exec.Command("a") }\n'
+    return {"go.mod": "module tool\n", "tool.go": head + dedent(source)}
+
+
+def test_a_function_that_both_arms_call_is_shown_in_both(steps_of):
+    source = "func Work(later bool) {\n if later {\n go func() { a() }()\n } else {\n a()\n }\n}\n"
+    assert own(steps_of(go(source), "Work")) == [("a", "if later; in a goroutine"), ("a", "unless later")]
+
+
+def test_a_function_that_makes_an_error_is_not_its_class(repo_of):
+    source = """
+        type Full struct{}
+        func Work(n int) {
+            if n == 0 { panic(fmt.Errorf("none")) }
+            if _, err := fmt.Scan(&n); err != nil { panic(err) }
+            if n > 9 { panic(Full{}) }
+        }
+    """
+    analysis = Run(open_project(repo_of(go(source)), Settings())).analysis
+    flow = FlowTracer(analysis).trace(start_named("Work", analysis))
+    assert [each.name for each in flow.steps[0].raises] == ["Full"]
+
+
+def test_a_go_client_ends_where_it_sends_the_request(steps_of):
+    source = """
+        type Client struct { inner *http.Client }
+        func (c *Client) send(r *http.Request) { c.inner.Do(r) }
+        func retry(operation func()) { operation() }
+        func (c *Client) Work(r *http.Request) { retry(func() { c.send(r) }) }
+    """
+    steps = steps_of(go(source), "Client.Work")
+    assert steps[-2:] == [("Client.send", None, None), ("c.inner.Do", None, "http")]
+
+
+@pytest.mark.parametrize(("method", "expected"), [("GET", "a"), ("POST", "b")])
+def test_a_shared_handler_is_followed_only_for_the_requests_method(steps_of, method, expected):
+    source = """
+        from flask import Flask, request
+        app = Flask(__name__)
+        @app.route("/work", methods=["GET", "POST"])
+        def work():
+            if request.method == "GET":
+                return a()
+            b()
+    """
+    assert own(steps_of(python(source), f"{method} /work")) == [(expected, None)]
+
+
 def test_an_earlier_call_of_the_same_function_is_a_step_too(steps_of):
     assert own(steps_of(python("def work():\n a()\n b()\n a()\n"), "work")) == [
         (each, None) for each in "aba"

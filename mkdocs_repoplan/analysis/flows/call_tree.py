@@ -30,7 +30,6 @@ from mkdocs_repoplan.system.code.declared import Declared, place_of
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.entry_points import handler_functions, serving_class
 from mkdocs_repoplan.system.effects.error_paths import OWN_WRITE_DEPTH, is_on_error_path
-from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
 
 _MAX_DEPTH = 16
@@ -199,12 +198,11 @@ class CallTree:
     def _read(self, node: CallNode) -> int:
         """Add the calls of a node's function, and return how many sites it has."""
         assert node.function
-        node.control = control = ControlFlow(node.function, node.site if node.binds_arguments else None)
+        call = node.site if node.binds_arguments else None
+        node.control = control = ControlFlow(node.function, call, self._http_method)
         sites = control.sites()
         for site in sites:
             branch = site.fact.around.branch
-            if self._http_method and self._http_method in excluded_methods(site.file, branch):
-                continue
             if (conditions := control.conditions(site.fact.span, branch)) is not None:
                 self._add_call(node, site, conditions + _concurrency(site), control.detour(site))
         return len(sites) + 1

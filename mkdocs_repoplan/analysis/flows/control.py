@@ -14,10 +14,13 @@ from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.truth import is_case, truth
 from mkdocs_repoplan.system.code.values import FunctionValue
+from mkdocs_repoplan.system.effects.request_methods import is_taken_for
 from mkdocs_repoplan.system.model import Place
 
 UNUSED_RESULT = 3
 _ENDLESS = re.compile(r"(?i)loop|for(\s*\([\s;]*\))?|while\s*\(?\s*(true|1)\s*\)?")
+_CAPITALIZES_FUNCTIONS = ("go", "csharp")
+"""The families in which a call such as `fmt.Errorf()` looks like that of a class, and never is."""
 _REGION_CONDITIONS = {
     RegionKind.LOOP: ConditionKind.LOOP,
     RegionKind.HANDLER: ConditionKind.HANDLER,
@@ -27,13 +30,16 @@ _REGION_CONDITIONS = {
 
 
 class ControlFlow:
-    """A function that has a body, as it runs for one call."""
+    """A function that has a body, as it runs for one call, and for a request's HTTP method if given."""
 
-    def __init__(self, function: FunctionValue, call: CallSite | None) -> None:
+    def __init__(
+        self, function: FunctionValue, call: CallSite | None, http_method: str | None = None
+    ) -> None:
         assert function.body is not None
         self._file, self._index = function.file, function.body
         self._body = function.file.facts.bodies[function.body]
         self._context = contexts.entering(function, call)
+        self._http_method = http_method
         self._decided: dict[int, bool | None] = {}
         self._exit_conditions: dict[ExitFact, list[StepCondition] | None] = {}
 
@@ -156,6 +162,8 @@ class ControlFlow:
             test = self._expression(fact.test)
             holds = is_case(test, self._expression(fact.label)) if fact.label else truth(test)
             self._decided[branch] = None if holds is None else holds == fact.holds
+            if holds is None and self._http_method:
+                self._decided[branch] = is_taken_for(self._http_method, fact, self._file)
         return self._decided[branch]
 
     def _condition(self, kind: ConditionKind, span: Span) -> StepCondition:
@@ -221,6 +229,8 @@ class ControlFlow:
 def _error_name(error: Expression) -> str:
     for origin in error.origins[:1] if type(error.term) is terms.VariableTerm else [error]:
         site = origin.site
+        if site and site.kind is SiteKind.CALL and site.file.unit.family in _CAPITALIZES_FUNCTIONS:
+            continue
         name = site.receiver.last_name if site and site.name == "new" else origin.last_name
         if name[:1].isupper():
             return name

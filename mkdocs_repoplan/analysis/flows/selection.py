@@ -115,6 +115,7 @@ class StepSelection:
         self._take(lambda node: _own_unlikeliness(node) <= 1 and self._is_stage(node), _ENOUGH_STEPS)
         self._take(self._is_stage, _FEW_STEPS)
         self._complete()
+        self._add_other_arms()
 
     def omitted(self, holder: CallNode) -> Iterator[tuple[CallNode, list[CallNode], list[CallNode]]]:
         """Yield each step inside one, with the notable calls before it and, for the last, after it."""
@@ -154,6 +155,17 @@ class StepSelection:
                 is_other_call = all(node.site != step.site for step in steps)
                 if len(self.shown) < limit and is_other_call and any(self._belongs(node, s) for s in steps):
                     self.shown.add(node)
+
+    def _add_other_arms(self) -> None:
+        """Show a function in both arms of an `if` if both run it, or it would seem to need the test."""
+        for holder in self._open:
+            calls = [each for each in steps_inside(holder) if each.declared and not _is_error_report(each)]
+            for step in [each for each in calls if each in self.shown]:
+                others = [
+                    each for each in calls if each.declared is step.declared and _are_opposite(each, step)
+                ]
+                if self.shown.isdisjoint(others):
+                    self.shown.update(others[:1])
 
     def _belongs(self, node: CallNode, step: CallNode) -> bool:
         if node.parent is not step.parent or _is_error_report(node):

@@ -40,6 +40,8 @@ _KEEPS_OR_INSPECTS = re.compile(
     r"|add|add_?\w*(listener|handler|callback|hook)|register\w*|on|once|subscribe"
 )
 """Outside functions that look at a function, or keep it for later, and do not call it."""
+_SENDS_BUILT_REQUEST = "net/http.{Client(),DefaultClient}.Do"
+"""The rules count such a request where it is built, as its address is there. A client library ends here."""
 _YIELD = re.compile(r"\byield\b")
 _SEPARATORS = re.compile(r"[-_./\\:@]+")
 
@@ -116,7 +118,9 @@ class CallTargets:
         return found
 
     def delegation(self, site: CallSite) -> list[Outcome]:
-        """Return the declared dependency that a call goes into, or else that it runs the user's code."""
+        """Return the declared dependency that a call goes into, or that it runs the user's code or sends."""
+        if any(each.matches(_SENDS_BUILT_REQUEST) for each in site.callee.outside):
+            return [Outcome(OutcomeKind.HTTP)]
         if _calls_given_function(site) or any(map(_is_abstract, site.targets)):
             return [Outcome(OutcomeKind.USER_CODE)]
         # What a dependency's object hands out, such as an item that it stores, may be anyone's.

@@ -5,6 +5,8 @@ Without these, the GET of a form would write what its POST does.
 
 import re
 
+from msgspec.structs import replace
+
 from mkdocs_repoplan.languages.lowering.terms import BranchFact
 from mkdocs_repoplan.system.code.files import CodeFile
 
@@ -27,6 +29,15 @@ def excluded_methods(file: CodeFile, branch: int | None) -> frozenset[str]:
         excluded |= _excluded_by(fact, file)
         branch = fact.outer
     return excluded
+
+
+def is_taken_for(method: str, branch: BranchFact, file: CodeFile) -> bool | None:
+    """Say whether a request enters a branch that it reaches. None if its HTTP method does not decide that."""
+    if method in _excluded_by(branch, file):
+        return False
+    if branch.label is None and method in _excluded_by(replace(branch, holds=not branch.holds), file):
+        return True
+    return None
 
 
 def _excluded_by(branch: BranchFact, file: CodeFile) -> frozenset[str]:
