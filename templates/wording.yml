@@ -89,6 +89,7 @@ development:
     runs: "Runs {command}"
     used_by_ci: As CI does it.
     standard: The tool's standard command.
+    compose: "Starts the Compose file's services, such as {names}."
   built_first:
     heading: What to build first
     text: "CI runs {builds} before {test}, so a fresh checkout may need that before it runs or passes its tests."
@@ -138,7 +139,6 @@ overview:
     job: "{name} ({schedule})"
     queued: "In the background: {names}."
     queued_some: "In the background: jobs such as {names}."
-    no_jobs: No background job or schedule was found in the code.
     more: "The details are in {pages}."
   features:
     heading: The main features in the code
@@ -296,6 +296,8 @@ flow:
 guides:
   heading: In the project's guides
   link: "{document}: {headings}"
+  old: "{document}, which may be out of date."
+  rest: More from the guide
 
 # A diagram that the authors wrote in Mermaid.
 mermaid:
@@ -552,7 +554,7 @@ configuration:
   subject: "{prefix}*"
   rest: Other settings
   required: Required
-  required_by: "Needed only when {reader} runs"
+  required_by: "Needed by {reader}"
   empty: Empty
   other_default: "{default} in {reader}"
   other_default_if: "{default} if {condition}"

@@ -75,7 +75,7 @@ class Analysis(AnalysisInputs):
     @cached_property
     def named_code(self) -> NamedCode:
         """What the names in those sections stand for."""
-        return NamedCode(self)
+        return NamedCode(self, self.passages)
 
     @cached_property
     def reasons(self) -> Reasons:

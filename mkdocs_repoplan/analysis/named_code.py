@@ -5,12 +5,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import islice
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.analysis.passages import GuideKind, Passage
+from mkdocs_repoplan.analysis.passages import GuideKind, Passage, Passages
 from mkdocs_repoplan.graph.mentions import project_names
-from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role, folders_above
 from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Setting
@@ -22,6 +23,19 @@ _PARAMETER = re.compile(r"<[^>]*>|\{[^}]*\}|\[[^\]]*\]|:\w+|(?<=/)\d+\b")
 _PATH = re.compile(r"[\w./\[\]()@-]+")
 _COMPOUND = re.compile(r"[a-z0-9][A-Z]|[A-Za-z]_[A-Za-z]")
 _FOR_DEVELOPERS = (GuideKind.DESIGN, GuideKind.AGENT, GuideKind.CONTRIBUTING)
+_FLAG = re.compile(r"--(?:no-)?([a-z][a-z-]+)([= ].*)?")
+_CALLS_ITSELF_OLD = re.compile(
+    r"\bthis (api|document(ation)?|guide|page) (is|has been) (now )?"
+    r"(deprecated|obsolete|outdated|out of date|superseded|no longer maintained)"
+    r"|\bthis is the (documentation|guide) (for|of|to) (the|an?) (old|legacy|deprecated)\b",
+    re.I,
+)
+_OPENING_LINES = 12
+"""A notice further down is about one section, and not about its document."""
+_MIN_MISSING_ROUTES = 3
+_MISSING_SHARE = 1 / 3
+"""A document is old if so many of the routes that it names are gone, and this share of them."""
+_COMMENT_OR_IMPORT = re.compile(rb"\s*(//|#|/?\*|import\b|from \S+ import\b)")
 _MAX_DATA_FILE = 50_000
 """Larger files that are no code, such as translations and lock files, are not searched for a name."""
 
@@ -40,7 +54,9 @@ class Named:
 class NamedCode:
     """Looks up the names that documents write as code."""
 
-    def __init__(self, inputs: AnalysisInputs) -> None:
+    def __init__(self, inputs: AnalysisInputs, passages: Passages) -> None:
+        self._passages = passages
+        self.is_old_document = cache(self._is_old_document)
         self._inventory, self._graph, self._system = inputs.inventory, inputs.graph, inputs.system
         self._sources = {file.path for file in self._inventory.with_role(Role.SOURCE)}
         self._project = project_names(self._inventory)
@@ -67,7 +83,12 @@ class NamedCode:
         A path within its source folders, a member of one of its classes, and a setting with its prefix are
         surely meant to be the project's. Any other name may be a library's or the reader's own. So these
         count only if none of them is found, and in a guide for users only if they are written as calls.
+        All passages of an old document are outdated.
         """
+        if self.is_old_document(passage.path) or self._names_missing_flag(passage):
+            return True
+        if any(map(self._is_missing_route, self._routes_in(passage))):
+            return True
         own_examples = {word for name in passage.listed_names for word in name.split(".")}
         is_for_developers = passage.kind in _FOR_DEVELOPERS or (
             passage.kind is GuideKind.README and "/" in passage.path
@@ -86,6 +107,91 @@ class NamedCode:
             if is_code and not qualifiers and last not in own_examples:
                 unqualified.append(last)
         return bool(unqualified) and not any(map(self._occurs, unqualified))
+
+    def is_unused(self, function: Symbol) -> bool:
+        """True if nothing calls or registers a function, and only comments and imports repeat its name."""
+        if function.decorators or function.name in ("main", "init", "default"):
+            return False
+        uses = self._graph.incoming(function.id, Relation.CALLS, Relation.USES)
+        if function.id in self._started or not all(map(self._is_import, uses)):
+            return False
+        code = self._all_code
+        lines = (
+            code[code.rfind(b"\n", 0, found.start()) + 1 : found.end()]
+            for found in re.finditer(re.escape(function.name).encode() + rb"\b", code)
+        )
+        in_code = (line for line in lines if not _COMMENT_OR_IMPORT.match(line))
+        # The first is its own declaration.
+        return not any(islice(in_code, 1, None))
+
+    def _is_import(self, edge: Edge) -> bool:
+        """True for a use that only imports a name."""
+        source = self._graph.symbols[edge.source]
+        if edge.relation is not Relation.USES or source.kind is not Kind.FILE:
+            return False
+        lines = self._inventory.content(source.path).split(b"\n")[edge.line - 1 : edge.line]
+        return any(map(_COMMENT_OR_IMPORT.match, lines))
+
+    @cached_property
+    def _started(self) -> set[str | None]:
+        handlers = {entry.handler for entry in self._system.entry_points}
+        return handlers | {process.starts for process in self._system.processes}
+
+    def _is_old_document(self, path: str) -> bool:
+        """True if a document opens by calling itself old, or a good part of its routes are gone."""
+        opening = self._inventory.text(path).split("\n", _OPENING_LINES)[:_OPENING_LINES]
+        if _CALLS_ITSELF_OLD.search(" ".join(opening)):
+            return True
+        routes = {route for each in self._passages.by_document[path] for route in self._routes_in(each)}
+        missing = sum(map(self._is_missing_route, routes))
+        return missing >= max(_MIN_MISSING_ROUTES, _MISSING_SHARE * len(routes))
+
+    def _routes_in(self, passage: Passage) -> Iterator[str]:
+        """Yield the paths in a passage that start as some route does. Others may be files, or not ours."""
+        for name in (*passage.names, *passage.listed_names):
+            if route := _ROUTE.fullmatch(name):
+                path = _route_key(route[1])
+                if _segments(path)[0] in self._routes_by_start:
+                    yield path
+
+    def _is_missing_route(self, path: str) -> bool:
+        """True if no route starts with a path, and the code does not spell it either."""
+        asked = _segments(path.partition(".")[0])
+        for known in self._routes_by_start.get(asked[0], ()):
+            fits = all("*" in a + b or a == b for a, b in zip(asked, known, strict=False))
+            # A last parameter may take the rest of the path.
+            if fits and (len(asked) <= len(known) or "*" in known[-1]):
+                return False
+        return not self._occurs(path.partition("*")[0].rstrip("/"))
+
+    @cached_property
+    def _routes_by_start(self) -> dict[str, list[list[str]]]:
+        """The segments of each route, by the first. Empty if the list is partial, and so proves nothing."""
+        routes = self._system.of_kind(EntryKind.ROUTE)
+        has_gap = any(gap.about == EntryKind.ROUTE for gap in self._system.gaps)
+        if has_gap or not all(route.complete for route in routes):
+            return {}
+        found = defaultdict(list)
+        for route in routes:
+            segments = _segments(_route_key(route.name).partition(".")[0])
+            if segments[0] not in ("", "*"):
+                found[segments[0]].append(segments)
+        return found
+
+    def _names_missing_flag(self, passage: Passage) -> bool:
+        """True for a flag that the code lacks, beside one of its own. Alone, it may be another tool's."""
+        flags = {flag[1] for name in passage.names if (flag := _FLAG.fullmatch(name))} - {"help", "version"}
+        if flags.isdisjoint(self._flags):
+            return False
+        spellings = (flag.replace("-", "[-_]?").encode() + rb"\b" for flag in flags - self._flags)
+        return not all(re.search(each, self._all_code, re.I) for each in spellings)
+
+    @cached_property
+    def _flags(self) -> set[str]:
+        options = (option for entry in self._system.entry_points for option in entry.options)
+        names = [name for option in options for name in option.names]
+        names += [name for setting in self._system.settings for name in (setting.name, *setting.aliases)]
+        return {flag[1] for name in names if (flag := _FLAG.fullmatch(name))}
 
     def _symbols(self, name: str) -> Iterator[Symbol]:
         reference = _REFERENCE.fullmatch(name)
@@ -210,6 +316,10 @@ class NamedCode:
 def _route_key(path: str) -> str:
     """Return a route's path without the names of its parameters, which each author writes differently."""
     return _PARAMETER.sub("*", path).rstrip("/")
+
+
+def _segments(path: str) -> list[str]:
+    return path.strip("/").split("/")
 
 
 def _meant_paths(name: str, document: str) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import (
@@ -34,6 +35,10 @@ MAX_SOURCES = 3
 _LONGEST_PARAGRAPH = 400
 """In characters, of one that stands in a row of a table or list."""
 _LONGEST_SUMMARY_LINE = 80
+_FIELD_DECLARATION = re.compile(
+    r"\w+ +((\*|\[\]|map\[)\S+|\w+\.[A-Z]\w*|string|bool|u?int\d*)( +`.*`)?"  # Go
+    r"|(\w+ )*\w+\??: \S+;|(private|protected|public) .*;"
+)
 _BANNER = re.compile(r"([/=*#~-])\1{7}")
 
 
@@ -121,7 +126,12 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
 
 
 def _is_documented(symbol: Symbol) -> bool:
-    """A banner, or a comment that repeats the name, marks a place in the file and explains nothing."""
+    """A banner, or a comment that repeats the name, marks a place in the file and explains nothing.
+
+    Nor does a field that was commented out above another.
+    """
+    if symbol.kind is Kind.FIELD and _FIELD_DECLARATION.fullmatch(symbol.doc):
+        return False
     return symbol.doc not in symbol.name and not _BANNER.match(symbol.doc)
 
 

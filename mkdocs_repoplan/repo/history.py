@@ -69,6 +69,9 @@ def _parse(log: bytes) -> list[Commit]:
         # Git was not asked to detect renames. A file that keeps its name or its folder was moved.
         moved = {part for path in paths["D"] for part in posixpath.split(path)}
         added = [path for path in paths["A"] if moved.isdisjoint(posixpath.split(path))]
+        # So was a module that became a package, as `_mail.py` may become `mail/__init__.py`.
+        modules = {posixpath.splitext(posixpath.basename(path))[0].strip("_") for path in paths["D"]}
+        added = [path for path in added if posixpath.basename(posixpath.dirname(path)) not in modules - {""}]
         if added:
             id, _, subject = header.partition(" ")
             commits.append(Commit(id, _tidied(subject), tuple(added), tuple(paths["M"])))

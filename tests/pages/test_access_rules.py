@@ -118,3 +118,15 @@ def test_a_status_counts_on_the_repositorys_own_response_builder(analysis_of):
     files = go("net/http", "*Reply", "c.WithStatus(http.StatusForbidden)")
     files["app.go"] += "type Reply struct{}\nfunc (r *Reply) WithStatus(code int) {}\n"
     assert [each.status for each in analysis_of(files).behaviour.refusals] == [403]
+
+
+def test_a_check_belongs_only_to_the_method_whose_branch_calls_it(make_repo):
+    code = (
+        'from flask import Flask, abort, request\napp = Flask("a")\n'
+        "def verify_user():\n    if not request.user:\n        abort(401)\n"
+        '@app.route("/users", methods=["GET", "POST"])\ndef users():\n'
+        '    if request.method == "GET":\n        verify_user()\n'
+    )
+    analysis = Run(open_project(make_repo({"app.py": code}), Settings())).analysis
+    (check,) = analysis.behaviour.access.checks
+    assert [analysis.system.entry_points[index].method for index in check.uses[0].routes] == ["GET"]

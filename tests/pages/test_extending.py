@@ -12,6 +12,7 @@ from mkdocs_repoplan.pages.citations import verify_pages
 from mkdocs_repoplan.pages.model import Bullets, Citation, Paragraph, Prose, Table
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
+from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.repo.model import ManifestEntry
 from mkdocs_repoplan.site.redaction import without_source
 
@@ -354,3 +355,17 @@ def test_each_language_has_its_own_mark_of_deprecation(make_repo):
 def test_an_outside_name_belongs_to_the_dependency_that_fits_it(ecosystem, name, declared, expected):
     found = dependency_of(name, ecosystem, [ManifestEntry(each, "", 1) for each in declared])
     assert (found and found.name) == expected
+
+
+def test_a_name_that_another_class_has_too_is_no_mention(make_repo):
+    namesakes = "".join(f"class {name}Exporter:\n    pass\n" for name in ("Csv", "Json", "Xml"))
+    assert "also named" not in " ".join(said(make_repo(exporters() | {"old.py": namesakes}), "adding:"))
+
+
+def test_a_module_that_becomes_a_package_is_no_addition(make_repo, git):
+    root = make_repo({"shop/_mail.py": "class Mail:\n    pass\n"})
+    (root / "shop/mail").mkdir()
+    git(root, "mv", "shop/_mail.py", "shop/mail/__init__.py")
+    git(root, "commit", "-qm", "Move")
+    history = read_history(Run(open_project(root, Settings())).inventory)
+    assert [commit.added for commit in history] == [("shop/_mail.py",)]

@@ -188,3 +188,62 @@ def test_the_system_page_has_each_compose_file_of_the_installation_guides_and_th
     )
     wiki = wiki_of(files | {"compose.yml": "services:\n  shop:\n    build: .\n"}, pages=[])
     assert {"With MySQL", "With SQLite", "Backups"} <= set(quoted(wiki["system"]))
+
+
+WEB = {
+    "shop/web.py": 'import flask\nimport requests\n\napp = flask.Flask("a")\n\n\n'
+    '@app.get("/api/orders")\ndef home():\n    requests.post("https://bank.example/pay")\n'
+}
+
+
+@pytest.mark.parametrize(
+    "opening_lines", ["> This API is deprecated.", "Call `/api/login`, `/api/logout` or `GET /api/tills`."]
+)
+def test_an_old_document_is_only_linked(wiki_of, opening_lines):
+    wiki = wiki_of(WEB | {"docs/guide.md": f"# Guide\n\n{opening_lines}\n\n## Orders\n\n{MORE}\n"})
+    assert not pages_with(MORE, wiki) and "may be out of date" in repr(wiki["orders"])
+
+
+@pytest.mark.parametrize(
+    ("name", "is_quoted"),
+    [
+        ("/api/orders", True),
+        ("/var/shop", True),
+        ("/api/tills", False),
+        ("--data-folder", True),
+        ("--data-dir", False),
+    ],
+)
+def test_a_section_that_names_a_route_or_flag_which_is_gone_is_left_out(wiki_of, name, is_quoted):
+    cli = 'import click\n\n\n@click.command()\n@click.option("--data-folder")\n@click.option("--fast")\n'
+    files = {
+        "shop/cli.py": f"{cli}def run(data_folder, fast):\n    pass\n",
+        "docs/guide.md": f"# Guide\n\n## Orders\n\nUse `{name}` or `--fast`. {MORE}\n",
+    }
+    assert bool(pages_with(MORE, wiki_of(WEB | files))) is is_quoted
+
+
+def test_an_applications_unused_function_is_left_to_the_reference(wiki_of):
+    code = (
+        'def remind():\n    """Mail each debtor at night."""\n\n\n'
+        'def bill():\n    """Charge the card on file."""\n\n\nbill()\n# remind()\n'
+    )
+    files = WEB | {"shop/orders.py": code, "shop/night.py": "from shop.orders import remind\n"}
+    told = repr([each for each in wiki_of(files)["orders"].sections if each.key != "files"])
+    assert "Charge the card" in told and "each debtor" not in told
+
+
+def test_what_no_page_takes_of_a_librarys_long_guide_is_folded(wiki_of):
+    guide = "".join(f"## Case {n}\n\nCase {n} is rare. {MORE}\n\n" for n in range(8))
+    code = 'class Order:\n    """A promise to pay."""\n'
+    wiki = wiki_of({"docs/guide.md": f"# Guide\n\n{guide}", "shop/orders.py": code})
+    assert repr(wiki["orders"]).count("Folded(summary='Case") == 8
+
+
+def test_a_field_that_is_commented_out_describes_no_other(wiki_of):
+    code = (
+        "package till\n\ntype Till struct {\n\t// Old *big.Int\n\tCash int\n"
+        "\t// Who sits there today.\n\tClerk string\n}\n"
+    )
+    page = repr(wiki_of({"till.go": code}, [{"slug": "till", "files": ["till.go"]}])["till"])
+    assert "Who sits there" in page and "big.Int" not in page

@@ -239,7 +239,7 @@ def test_an_application_is_shown_by_its_frameworks_and_processes_and_by_no_examp
         "PostgreSQL and SQLite, for which it has database drivers.",
     ]
     assert sections["running"].startswith("db, in compose.yml: The image postgres.")
-    assert "No background job or schedule was found" in sections["running"]
+    assert "background" not in sections["running"]
     assert "example" not in sections
 
 

@@ -235,3 +235,16 @@ def test_a_script_without_tests_is_no_typical_test(make_repo, build_site):
     }
     text = build_site(make_repo(files)).wiki()["development"].text
     assert "test_shop.py" in text and "load_test.py" not in text
+
+
+def test_development_says_how_to_generate_and_to_start_all_parts(make_repo, build_site):
+    scripts = "".join(f'"{part}:dev": "vite {part}", ' for part in "abcd")
+    scripts += '"parts:dev": "concurrently a b", "prisma:generate": "prisma generate"'
+    files = {
+        "package.json": f'{{"scripts": {{{scripts}}}}}',
+        "compose.yml": "services:\n  db:\n    image: postgres\n",
+        "shop.js": "export function main() {}\n",
+        "tests/shop.test.js": 'test("runs", () => {});\n',
+    }
+    text = build_site(make_repo(files)).wiki()["development"].text
+    assert "parts:dev" in text and "prisma:generate" in text and "docker compose up" in text

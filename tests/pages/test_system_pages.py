@@ -205,7 +205,7 @@ def test_bare_settings_share_a_line_and_one_that_a_function_needs_is_not_require
     )
     page = build_site(make_repo({"shop.py": code})).wiki()["configuration"]
     rows = {row.td.text: row.select("td")[1].text for row in page.select("tbody tr")}
-    assert rows == {"KEY": "Required", "SIZE": "3", "WORDS": "Needed only when complete runs"}
+    assert rows == {"KEY": "Required", "SIZE": "3", "WORDS": "Needed by complete"}
     assert "Also: PAGER and TERM." in page.text
 
 

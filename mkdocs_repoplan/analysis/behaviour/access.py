@@ -33,6 +33,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint, Guard, Place
 from mkdocs_repoplan.system.refusal_rules import AccessRules, AuthenticationList, Requirement
 
@@ -279,7 +280,13 @@ class _CheckFinder:
         else:
             handler = self._code.declared(route.handler or "")
             sites = handler.sites if handler and handler.kind not in CLASSES else []
-        return [site for site in sites if site.kind is SiteKind.CALL]
+        # One handler may serve several methods, each in a branch of its own.
+        return [
+            site
+            for site in sites
+            if site.kind is SiteKind.CALL
+            and route.method not in excluded_methods(site.file, site.fact.around.branch)
+        ]
 
     def _decides_denial(self, site: CallSite) -> bool:
         """Say whether a call stands in the innermost test of a 401 or 403, and is no mere argument there."""

@@ -15,7 +15,7 @@ from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.words import lower_words
-from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.repo.text import searchable
 from mkdocs_repoplan.system.model import Place
@@ -44,6 +44,10 @@ class Mentions:
     def __init__(self, families: Sequence[Family], inputs: AnalysisInputs) -> None:
         self._inputs = inputs
         self._paths = {file.path for file in inputs.inventory.with_role(*_ROLES) if _is_searched(file)}
+        symbols = inputs.graph.symbols.values()
+        self._class_names = Counter(
+            each.name for each in symbols if each.kind in CLASSES and each.path in self._paths
+        )
         wanted = {key for family in families for key in _keys(family).values()}
         self._files_with: dict[bytes, list[str]] = defaultdict(list)
         for path in self._paths if wanted else ():
@@ -61,6 +65,8 @@ class Mentions:
             lines[user.path] = max(line, lines.get(user.path, 0))
         keys = _keys(family)
         for member_id, key in keys.items():
+            if family.base and self._class_names[self._inputs.graph.symbols[member_id].name] > 1:
+                continue  # The text may mean its namesake. Only the graph's edges tell them apart.
             paths = self._files_with.get(key, ())
             is_everyday_word = len(paths) > max(_MIN_EVERYDAY_FILES, _EVERYDAY_SHARE * len(self._paths))
             for path in () if is_everyday_word else paths:

@@ -219,7 +219,9 @@ def _by_folder(cited: Iterable[Citation], context: PageContext) -> list[Inline |
 
 
 def _cite(member: Sibling, family: Family, context: PageContext) -> Citation:
-    """Cite a member by its name or, if that does not tell it from the others, by its path."""
+    """Cite a member by its name, with its path if the name does not tell it from the others."""
     is_ambiguous = sum(each.name == member.name for each in family.members) > 1
     symbol = context.graph.symbols[member.id]
-    return cite_symbol(symbol, symbol.path if symbol.kind is Kind.FILE or is_ambiguous else symbol.name)
+    if symbol.kind is Kind.FILE:
+        return cite_symbol(symbol, symbol.path)
+    return cite_symbol(symbol, f"{symbol.name} ({symbol.path})" if is_ambiguous else symbol.name)

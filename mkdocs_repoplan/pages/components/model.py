@@ -65,6 +65,21 @@ class Component:
 
     @cached_property
     def definitions(self) -> list[Symbol]:
+        """Those of `all_definitions` that may be presented as what the code does.
+
+        The docstring of an application's unused function describes something that never happens.
+        """
+        analysis = self.context.analysis
+        if not analysis.is_application:
+            return self.all_definitions
+        return [
+            each
+            for each in self.all_definitions
+            if not (each.kind is Kind.FUNCTION and each.doc and analysis.named_code.is_unused(each))
+        ]
+
+    @cached_property
+    def all_definitions(self) -> list[Symbol]:
         """Its top-level symbols, most important first. Constants and aliases count only if they are public.
 
         A class that is declared in several files, or a function with a variant for each platform, is one.

@@ -24,7 +24,7 @@ def reference(component: Component, *, is_open: bool = False) -> list[Section]:
     if not files:
         return []
     defined: dict[str, list[Symbol]] = defaultdict(list)
-    for symbol in component.definitions:
+    for symbol in component.all_definitions:
         defined[symbol.path].append(symbol)
     limit = max(_MIN_NAMES, _MAX_NAMES // len(files))
     rows = [

@@ -105,11 +105,11 @@ class Placement:
             current[slug].passages.append(passage)
 
     def _votes(self, passage: Passage) -> dict[str, float]:
-        if passage.is_history or _BY_OTHERS.search(passage.path):
+        if is_past_or_foreign(passage):
             return {}
         if passage.has_compose_file and passage.kind is GuideKind.INSTALLATION:
             return {PageKind.SYSTEM.value: Votes.COMPOSE_FILE}
-        return self._weigh_clues(passage) if _explains_code(passage) else {}
+        return self._weigh_clues(passage) if explains_code(passage) else {}
 
     def _weigh_clues(self, passage: Passage) -> dict[str, float]:
         votes: dict[str, float] = defaultdict(float, self._heading_votes(passage.title))
@@ -193,13 +193,18 @@ def document_name(passage: Passage) -> str:
     return re.sub(r"[-_]", " ", path.parent.name if is_index else path.stem)
 
 
+def is_past_or_foreign(passage: Passage) -> bool:
+    """True for what is about an earlier version, or about other people's projects."""
+    return passage.is_history or bool(_BY_OTHERS.search(passage.path))
+
+
 def _majority(pages: Iterable[PlannedPage | None]) -> list[str]:
     """Return the slug that most of these pages have, if there is one."""
     counts = Counter(page.slug for page in pages if page)
     return [slug for slug, count in counts.items() if count >= _MAJORITY * counts.total()]
 
 
-def _explains_code(passage: Passage) -> bool:
+def explains_code(passage: Passage) -> bool:
     """False for what is about the project's people or its set-up, and for orders to a coding agent."""
     titles = (*passage.parents, passage.title)
     if any(map(_ABOUT_THE_PROJECT.fullmatch, titles)):

@@ -7,10 +7,17 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 
 from mkdocs_repoplan import markup
-from mkdocs_repoplan.analysis.passages import Passage
+from mkdocs_repoplan.analysis.key_concepts import find_key_concepts
+from mkdocs_repoplan.analysis.passages import GuideKind, Passage
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.guides.placement import Excerpt, Placement, document_name
+from mkdocs_repoplan.pages.guides.placement import (
+    Excerpt,
+    Placement,
+    document_name,
+    explains_code,
+    is_past_or_foreign,
+)
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -41,6 +48,10 @@ _MAX_OPENING_BLOCKS = 4
 _MAX_DOCUMENTS = 6
 _MAX_LINKS = 8
 """For each document."""
+_MAX_GUIDES = 2
+_MIN_GUIDE_PASSAGES = 8
+"""A library with so few guides keeps what it has to say in those with so many sections."""
+_MAX_FOLDED_WORDS = 4000
 _MOSTLY = 0.6
 """A passage is a copy if the wiki already has this share of its text, as that of a docstring."""
 _FEWEST_WORDS_OF_COPY = 50
@@ -70,7 +81,37 @@ def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) ->
         if namesakes and len(namesakes[0].blocks) <= _MAX_OPENING_BLOCKS:
             ordered = _with_opening(ordered, namesakes[0])
         result[slug] = ordered
+    if (unplaced := _long_guides(context)) and (main := _main_page(context)) in result:
+        sections = result[main]
+        # The list of files stays at the end.
+        end = next((index for index, each in enumerate(sections) if each.key == "files"), len(sections))
+        result[main][end:end] = quoter.folded(unplaced)
     return result
+
+
+def _long_guides(context: PageContext) -> list[Passage]:
+    """Return the passages on the code, for a library whose manual is one or two long guides."""
+    if context.analysis.is_application:
+        return []
+    documents = context.analysis.passages.by_document.values()
+    guides = [each for each in documents if each and each[0].kind is GuideKind.GUIDE]
+    long = [each for each in guides if len(each) >= _MIN_GUIDE_PASSAGES]
+    if len(long) > _MAX_GUIDES:
+        return []
+    passages = (passage for each in long for passage in each if passage.path not in context.hosted)
+    return [
+        each for each in passages if each.parents and explains_code(each) and not is_past_or_foreign(each)
+    ]
+
+
+def _main_page(context: PageContext) -> str:
+    """Return the slug of the page that has a library's main definition."""
+    example = context.analysis.first_example
+    concepts = find_key_concepts(
+        context.analysis, example.symbols if example else (), context.page_and_parent
+    )
+    homes = (context.homes.of_symbol(concept.symbol.id) for concept in concepts)
+    return next((home.slug for home in homes if home), "")
 
 
 def _is_example_from(section: Section, guides: Iterable[Section]) -> bool:
@@ -95,6 +136,7 @@ class Quoter:
         self._said: set[tuple[str, ...]] = set()
         """The runs of words in all that is quoted, from whatever file."""
         self._sources: list[Citation] = []
+        self._shown: set[Passage] = set()
         for section in written:
             for prose in _prose_in(section.blocks):
                 self._quoted[prose.path].add(prose.html)
@@ -114,7 +156,12 @@ class Quoter:
         """Return a section for each of the best excerpts, in the documents' order, and one of links."""
         shown: list[list[Passage]] = []
         linked: list[Passage] = []
+        old: dict[str, Passage] = {}
         for excerpt in excerpts:
+            first = excerpt.passages[0]
+            if self._context.analysis.named_code.is_old_document(first.path):
+                old.setdefault(first.path, first)
+                continue
             passages = self._untold(excerpt.passages)
             if sum(each.word_count for each in passages) < _FEWEST_WORDS:
                 continue
@@ -131,9 +178,30 @@ class Quoter:
                 shown.append(original)
                 room -= sum(map(_size, original))
                 self._remember(original)
+                self._shown.update(original)
         documents = [passages[0].path for passages in shown]
         shown.sort(key=lambda passages: (documents.index(passages[0].path), passages[0].start))
-        return [*filter(None, map(self._section, shown)), *self._links(linked)]
+        return [*filter(None, map(self._section, shown)), *self._links(linked, list(old.values()))]
+
+    def folded(self, passages: Sequence[Passage]) -> list[Section]:
+        """Return one section in which each of these passages that no page has quoted is folded."""
+        left = [
+            each
+            for each in self._untold(passages)
+            if each not in self._shown and each.word_count >= _FEWEST_WORDS
+        ]
+        fitting = _fitting((each for each in left if self._is_current(each)), _MAX_FOLDED_WORDS)
+        sections = [
+            section for each in fitting if not self._is_copy(each) and (section := self._section([each]))
+        ]
+        if not sections:
+            return []
+        blocks = tuple(Folded(each.heading.text, each.blocks) for each in sections if each.heading)
+        cited: dict[str, Citation] = {}
+        for source in (source for each in sections for source in each.sources):
+            cited[source.path] = replace(cited.get(source.path, source), end=source.end)
+        heading = self._context.wording.heading("guides.rest")
+        return [Section("rest-of-guide", heading, blocks, tuple(cited.values()))]
 
     def _untold(self, passages: Sequence[Passage]) -> list[Passage]:
         """Return the passages that no page has yet. What stands below a setting's heading goes with it."""
@@ -219,18 +287,21 @@ class Quoter:
         earlier = reversed(document[: document.index(passage)])
         return list(takewhile(lambda each: each.level == passage.level and each.start == each.end, earlier))
 
-    def _links(self, passages: Iterable[Passage]) -> list[Section]:
+    def _links(self, passages: Iterable[Passage], old: Sequence[Passage]) -> list[Section]:
+        """Link to passages, and with a warning to the documents of those that are `old`."""
         by_document: dict[str, list[Passage]] = defaultdict(list)
         for passage in passages:
             has_room = passage.path in by_document or len(by_document) < _MAX_DOCUMENTS
             if has_room and len(by_document[passage.path]) < _MAX_LINKS and self._is_current(passage):
                 by_document[passage.path].append(passage)
         documents = [sorted(each, key=lambda passage: passage.start) for each in by_document.values() if each]
-        if not documents:
+        wording = self._context.wording
+        lines = [self._link_line(each) for each in documents]
+        lines += [wording.line("guides.old", document=FileLink(each.path, each.path)) for each in old]
+        if not lines:
             return []
-        heading = self._context.wording.heading("guides.heading")
-        sources = tuple(_cite(each[0]) for each in documents[:MAX_SOURCES])
-        return [Section("guides", heading, (Bullets(tuple(map(self._link_line, documents))),), sources)]
+        sources = tuple(map(_cite, [*(each[0] for each in documents), *old][:MAX_SOURCES]))
+        return [Section("guides", wording.heading("guides.heading"), (Bullets(tuple(lines)),), sources)]
 
     def _link_line(self, passages: Sequence[Passage]) -> Line:
         """Return a link to a document, and the headings. Those of the site's own page are found there."""

@@ -34,6 +34,9 @@ _MAX_ROWS = 6
 _MAX_COMMAND_LENGTH = 100
 _CHECKED_IN_CI = (Goal.TEST, Goal.LINT, Goal.DOCS, Goal.RELEASE)
 _NODE_COMMAND = re.compile(r"(npm|pnpm|yarn|bun|npx)\b")
+_COMPOSE_FILE = re.compile(r"(docker-)?compose\.ya?ml")
+_COMPOSE_UP = re.compile(r"docker[ -]compose\b.* up\b")
+_RUNS_SEVERAL = re.compile(r"\b(concurrently|run-p|npm-run-all)\b")
 _OWN_TASK = re.compile(r"(make|just|task|rake|npm|pnpm|yarn|bun) ")
 _TEST_SUPPORT = re.compile(r"(^|/)_*(helpers?|support|fixtures?|mocks?|testdata)_*/", re.I)
 _TEST_CODE = re.compile(
@@ -55,11 +58,27 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     steps = [task for workflow in workflows for task in workflow.tasks]
     for goal in Goal:
         own, from_ci, usual = (_with_goal(each, goal) for each in (tasks, steps, defaults))
-        if chosen := _choose_commands(own, from_ci, usual, told):
+        chosen = _choose_commands(own, from_ci, usual, told)
+        if goal is Goal.RUN and not _COMPOSE_UP.search(told):
+            chosen = [*chosen, *_compose_up(context)]
+        if chosen:
             sections.append(_commands_section(goal, chosen, steps, defaults, context.wording))
         if goal is Goal.SETUP:
             sections += _built_first(workflows, context.wording)
     return [*sections, *_test_places(context), *usual_additions(context), *_workflows(workflows, context)]
+
+
+def _compose_up(context: PageContext) -> list[Task]:
+    """Return the command that starts the services of the Compose file in the root, if there is one."""
+    services = [
+        each for each in context.analysis.system.processes if _COMPOSE_FILE.fullmatch(each.place.path)
+    ]
+    if not services:
+        return []
+    place = services[0].place
+    names = ", ".join(each.name for each in services[:_MAX_TASKS] if each.place.path == place.path)
+    note = context.wording.text("development.commands.compose", names=names)
+    return [Task(Goal.RUN, "docker compose up", place.path, place.start, place.end, description=note)]
 
 
 def _task_name(command: str) -> str:
@@ -82,7 +101,8 @@ def _choose_commands(tasks: list[Task], steps: list[Task], defaults: list[Task],
         return bool(re.search(rf"(?<![\w-]){re.escape(_task_name(task.command))}(?![\w:-])", commands))
 
     commands = "\n".join(line for line in told.split("\n") if has_command(line))
-    own = sorted(tasks, key=simplicity)[:_MAX_TASKS]
+    # A script that runs all parts together comes before those for one part.
+    own = sorted(tasks, key=lambda task: (simplicity(task), not _RUNS_SEVERAL.search(task.runs)))[:_MAX_TASKS]
     if any(map(is_told, (*tasks, *steps, *defaults))):
         return [task for task in own if not is_told(task) and task.description]
     # A front end's scripts say nothing of the code beside it, which is in another language.

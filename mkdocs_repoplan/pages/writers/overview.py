@@ -109,8 +109,6 @@ def _what_runs(context: PageContext) -> Section | None:
         items.append(wording.line(f"overview.running.{key}", names=names))
     if not items:
         return None
-    if not jobs and not any(gap.about == EntryKind.JOB for gap in system.gaps):
-        items.append(wording.line("overview.running.no_jobs"))
     blocks: list[Block] = [Bullets(tuple(items))]
     if pages := [page for page in context.plan.pages if page.kind in (PageKind.SYSTEM, PageKind.JOBS)]:
         blocks.append(wording.paragraph("overview.running.more", pages=wording.listed(map(_link, pages))))

@@ -59,6 +59,8 @@ def goal_of(name: str, body: str = "") -> Goal | None:
         return Goal.LINT if Goal.LINT in goals and Goal.TEST not in goals else Goal.TEST
     if name == "run":
         return Goal.RUN
+    if re.fullmatch(r"((prisma|db|graphql|api|client):)?(generate|codegen)", name):
+        return Goal.BUILD
     if re.search(r"(^| )sync$", name):
         return Goal.SETUP
     # `clean-docs` and `test:watch` are variants that a newcomer does not need.
