@@ -300,3 +300,35 @@ def test_an_unknown_name_is_a_gap_at_the_read_and_not_at_its_callers(system_of):
             complete(arguments.name)
         """
     assert [gap.place.start for gap in system_of({"app.py": code}).gaps] == [5]
+
+
+@pytest.mark.parametrize("conversion", ["!!", "Boolean"])
+def test_the_alternatives_of_a_truth_value_are_no_defaults(settings_of, conversion):
+    code = f"""
+        const hasRadio = {conversion}(
+          process.env.VHF ||
+          process.env.UHF ||
+          process.env.SATELLITE
+        );
+        const port = Number(process.env.PORT || process.env.BERTH);
+        """
+    found = defaults(settings_of({"conf.js": code}))
+    assert found == {"VHF": None, "UHF": None, "SATELLITE": None, "PORT": "process.env.BERTH", "BERTH": None}
+
+
+def test_a_required_setting_is_placed_at_the_read_that_needs_it(settings_of):
+    files = {
+        "a.js": """
+            const KEY = process.env.TILL;
+            export function bill() { if (!KEY) return null; }
+            export function isLocal() { return process.env.STORE_URL?.startsWith("file"); }
+            """,
+        "till.js": """
+            export function connect() {
+              if (!process.env.TILL) throw new Error("No till");
+            }
+            """,
+        "schema.prisma": 'datasource db {\n  url = env("STORE_URL")\n}',
+    }
+    places = {name: each.place.path for name, each in settings_of(files).items() if each.required}
+    assert places == {"TILL": "till.js", "STORE_URL": "schema.prisma"}

@@ -36,7 +36,10 @@ _FAILURE = re.compile(
 _NO_VALUE = re.compile(r"[=!][=~]|^!|^(?:not|return|next|raise|throw)\b")
 """A comparison or a statement."""
 _DEFAULT_PARAMETER = re.compile(r"_*(?:def|dflt|(?:default|fallback|def)_?(?:val|value)?)_*", re.IGNORECASE)
+_TRUTH_CONVERSION = re.compile(r"(?:!|\bnot|\bBoolean|\bbool)\s*$")
 _MAX_CONVERSIONS = 4
+_MAX_CHAIN_LINES = 20
+"""How far above a read the bracket around it is looked for."""
 
 
 class MissingValue:
@@ -105,13 +108,15 @@ class MissingValue:
                 yield fact
 
     def _is_tested(self, step: CallSite) -> bool:
-        """True in `if a or b`, and in `a or b == c`, where `b` is no stand-in."""
+        """True in `if a or b`, in `Boolean(a || b)` and in `a or b == c`, where `b` is no stand-in."""
         span = step.fact.span
         tests = (each.test.span for each in self.facts.branches if each.test)
         if any(contains(test, span) for test in tests):
             return True
         assert step.fact.fallback
         others = [step.result.part(each) for each in _options([step.fact.fallback])]
+        if spelled_value(step.fallback) is None and _TRUTH_CONVERSION.search(_before_bracket(step)):
+            return True
         return any(type(each.term) is terms.UnknownTerm and _NO_VALUE.search(each.source) for each in others)
 
     def _branches(self, *, missing: bool) -> list[int]:
@@ -177,6 +182,22 @@ class MissingValue:
             and file.source(each.target.span) == file.source(fact.target.span)
         ]
         return spelled_value(self.site.result.part(earlier[0].value)) if len(earlier) == 1 else None
+
+
+def _before_bracket(site: CallSite) -> str:
+    """Return the code that precedes the innermost open bracket around a site."""
+    row, column = site.fact.span[:2]
+    lines = site.file.lines
+    text = "\n".join([*lines[max(row - _MAX_CHAIN_LINES, 0) : row], lines[row][:column]])
+    depth = 0
+    for position in reversed(range(len(text))):
+        if text[position] in ")]}":
+            depth += 1
+        elif text[position] in "([{":
+            if depth == 0:
+                return text[:position]
+            depth -= 1
+    return ""
 
 
 def _spellings(call: CallSite) -> list[str]:

@@ -31,7 +31,8 @@ def merge_readings(readings: Iterable[Reading]) -> list[Setting]:
 
 def _merged(readings: list[Reading]) -> Setting:
     deciding = _deciding(readings)
-    main = deciding or readings[0]
+    requiring = _requiring(readings)
+    main = deciding or requiring or readings[0]
     names = list(dict.fromkeys(name for each in readings for name in (each.name, *each.aliases)))
     described = next((each for each in readings if each.description), None)
     others = (
@@ -47,7 +48,7 @@ def _merged(readings: list[Reading]) -> Setting:
         main.place,
         default=default,
         hides_default=default is None and bool(stated and stated.strip()),
-        required=_is_required(readings),
+        required=requiring is not None,
         description=described.description if described else "",
         description_place=described.place if described else None,
         aliases=tuple(dict.fromkeys(alias for each in readings for alias in each.aliases)),
@@ -82,17 +83,23 @@ def _deciding(readings: list[Reading]) -> Reading | None:
     return None
 
 
-def _is_required(readings: list[Reading]) -> bool:
-    """True if a read that always runs fails without it, and nothing gives it a value."""
+def _requiring(readings: list[Reading]) -> Reading | None:
+    """Return a read that has no condition and fails without the setting, unless something gives it a value.
+
+    Its place says how much of the program needs the setting. So one outside the code, as in a Prisma schema,
+    comes before one that only some function makes.
+    """
     authority = min(each.authority for each in readings)
     counting = [each for each in readings if each.authority <= max(authority, Authority.CODE)]
     if any(each.default is not None for each in counting):
-        return False
+        return None
     if any(each.authority is Authority.MENTION and each.default is not None for each in readings):
-        return False
+        return None
     # A lenient read in the same function is likely to be the check that guards the other.
     lenient = {each.reader for each in counting if not each.required and each.reader}
-    return any(each.required and not each.condition and each.reader not in lenient for each in counting)
+    failing = [each for each in counting if each.required and not each.condition]
+    unguarded = [each for each in failing if each.reader not in lenient]
+    return min(unguarded, key=lambda each: "::" in (each.reader or ""), default=None)
 
 
 def shown_default(names: list[str], default: str | None) -> str | None:
