@@ -345,3 +345,24 @@ def docks(): db.session.add(Dock())
 """)
     assert writes(system) == {"POST /costly": ["Boat"], "POST /docks": ["Dock"]}
     assert ["too many" in gap.reason for gap in system.gaps] == [True]
+
+
+@pytest.mark.parametrize("declaration", ["const method = req.method", "const { method } = req"])
+def test_a_variable_that_holds_the_http_method_tells_branches_apart(system_of, declaration):
+    handler = """
+        import { writeFileSync } from "fs";
+        export default function boats(req, res) {
+          DECLARATION;
+          if (method === "PUT") fetch("https://tides.example.org");
+          switch (method) {
+            case "GET": res.end(); break;
+            case "POST": writeFileSync("boats"); break;
+          }
+        }
+        """
+    files = {
+        "package.json": '{"dependencies": {"next": "15"}}',
+        "pages/api/boats.js": handler.replace("DECLARATION", declaration),
+    }
+    kinds = {each.method: [effect.kind for effect in each.effects] for each in system_of(files).entry_points}
+    assert kinds == {"GET": [], "POST": ["file"], "PUT": ["http"]}

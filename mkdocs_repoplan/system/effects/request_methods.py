@@ -7,7 +7,8 @@ import re
 
 from msgspec.structs import replace
 
-from mkdocs_repoplan.languages.lowering.terms import BranchFact
+from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, BranchFact, Term
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.files import CodeFile
 
 _ALL = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
@@ -17,6 +18,7 @@ _COMPARISON = re.compile(rf"{_METHOD}\s*(===?|!==?|in|not in)\s(?!.*\b(?:or|and)
 _QUESTION = re.compile(r"request\.(\w+)\?|\$request->isMethod\((\S+)\)")
 _NAME = re.compile(rf"(?:['\"]|Method|^)({'|'.join(sorted(_ALL))})\b", re.IGNORECASE)
 _SUBMITTED = re.compile(r"\w+\.validate_on_submit\(\)")
+_VARIABLE = re.compile(r"(?<![\w.$>])\$?\w*(?:method|verb)\b(?![.(])", re.IGNORECASE)
 _AND = re.compile(r" (?:and|&&) ")
 _OR = re.compile(r" (?:or|\|\|) ")
 
@@ -41,7 +43,7 @@ def is_taken_for(method: str, branch: BranchFact, file: CodeFile) -> bool | None
 
 
 def _excluded_by(branch: BranchFact, file: CodeFile) -> frozenset[str]:
-    test = file.source(branch.test.span) if branch.test else ""
+    test = _spelled_out(branch.test, file) if branch.test else ""
     if branch.label is not None:
         named = _named(file.source(branch.label.span)) if _SWITCH.fullmatch(test) else None
         return _ALL - named if named else frozenset()
@@ -53,6 +55,29 @@ def _excluded_by(branch: BranchFact, file: CodeFile) -> frozenset[str]:
         if passing := _passing(part):
             return _ALL - passing
     return frozenset()
+
+
+def _spelled_out(test: Term, file: CodeFile) -> str:
+    """Return a test's code, with `request.method` in place of a local variable that holds just that."""
+    return _VARIABLE.sub(
+        lambda name: "request.method" if _holds_method(name[0], test, file) else name[0],
+        file.source(test.span),
+    )
+
+
+def _holds_method(name: str, test: Term, file: CodeFile) -> bool:
+    """True after `method = req.method` or `{ method } = req`, unless the variable is given anything else."""
+    sources = []
+    for fact in file.facts.assignments:
+        body, value = fact.around.body, fact.value
+        is_in_scope = body is not None and contains(file.facts.bodies[body].span, test.span)
+        if not is_in_scope or file.source(fact.target.span) != name:
+            continue
+        if type(value) is AttributeTerm:
+            sources.append(f"{file.source(value.of.span)}.{value.name}")
+        else:
+            sources.append(file.source(value.span) if value else "")
+    return bool(sources) and all(map(_SWITCH.fullmatch, sources))
 
 
 def _passing(test: str) -> frozenset[str] | None:
