@@ -9,6 +9,7 @@ from mkdocs_repoplan.languages.lowering.terms import SiteKind
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.patterns import Names, each
 from mkdocs_repoplan.system.model import UNKNOWN, Gap
 from mkdocs_repoplan.system.settings.calls import is_on_data_store, section_prefix
@@ -40,23 +41,47 @@ def class_readings(code: SourceCode, family: str, rules: SettingRules, gaps: lis
     """Yield the fields of each class that the rules find."""
     for rule in rules.classes:
         calls = [site for site in code.calls(family, rule.call) if not is_on_data_store(site, rules)]
-        targets = [site.pick(rule.target) for site in calls]
+        targets = [_target(site, rule) for site in calls]
         filled_apart = {field for target in targets if target.holder for field in target.named}
         for written in calls:
             for site in _with_arguments_bound(written, rule):
                 if rule.section and not site.pick(rule.section).matches(rules.roots):
                     continue
                 owners = {cls.name: filled_fields(cls) for cls in _filled_classes(site, rule)}
-                if not owners and (fields := fields_of_variable(site.pick(rule.target))):
+                if not owners and (fields := fields_of_variable(_target(site, rule))):
                     owners[""] = fields
                 prefix = _prefix(site, rule, rules)
                 if owners and UNKNOWN in prefix:
                     reason = "Settings are read here, but the code does not spell out their prefix."
                     gaps.append(Gap(reason, site.place, "setting"))
                     continue
+                supplied = {prefix + name for name in _supplied_names(site, rule)}
                 for owner, fields in owners.items():
                     binding = _Binding(owner, rule, rules.separator, filled_apart)
-                    yield from _field_readings(fields, prefix, [], binding)
+                    readings = _field_readings(fields, prefix, [], binding)
+                    yield from (reading for reading in readings if reading.name not in supplied)
+
+
+def _target(site: CallSite, rule: SettingClassRule) -> Expression:
+    """Return the object that is filled, which may be a field of the options that stand in its place."""
+    given = site.pick(rule.target)
+    options = (given.get(keyword) for keyword in each(rule.target.keyword if rule.target else ()))
+    return next(filter(None, options), given)
+
+
+def _nested_calls(site: CallSite) -> list[CallSite]:
+    """Return a call, those that made its arguments, those that made theirs, and so on."""
+    calls = [site]
+    for call in calls:
+        for argument in (*call.arguments, *call.keywords.values()):
+            calls += [made for made in argument.made_by if made not in calls]
+    return calls
+
+
+def _supplied_names(site: CallSite, rule: SettingClassRule) -> list[str]:
+    calls = _nested_calls(site) if rule.prefix_call else []
+    pairs = [pair for call in calls for argument in call.arguments for pair in argument.pairs]
+    return [key.text for key, _ in pairs if key.text]
 
 
 def _with_arguments_bound(site: CallSite, rule: SettingClassRule) -> list[CallSite]:
@@ -71,7 +96,7 @@ def _filled_classes(site: CallSite, rule: SettingClassRule) -> list[Declared]:
             each.file.facts.bodies[each.body] for each in decorated.functions() if each.body is not None
         )
         return [cls for body in bodies for made in body.results for cls in site.result.part(made).classes]
-    if target := site.pick(rule.target):
+    if target := _target(site, rule):
         return target.classes
     holder = site.type_arguments or [t for call in site.receiver.made_by for t in call.type_arguments]
     if site.kind is SiteKind.ITEM:  # Go's `f[T]` cannot be told from a look-up.
@@ -86,6 +111,9 @@ def _prefix(site: CallSite, rule: SettingClassRule, rules: SettingRules) -> str:
         holders = [*site.arguments, *(a for call in site.receiver.made_by for a in call.arguments)]
         options = (holder.get(keyword) for holder in holders for keyword in each(rule.prefix.keyword))
         given = next(filter(None, options), given)
+    for call in _nested_calls(site) if rule.prefix_call else ():
+        if not given and call.matches(rule.prefix_call):
+            given = call.argument(0)
     own = rule.usual_prefix if not given else UNKNOWN if given.text is None else given.text
     return section + (own.removesuffix(rules.separator) + rules.separator if own else "")
 

@@ -77,6 +77,11 @@ class SettingClassRule(Struct, frozen=True, forbid_unknown_fields=True):
     section: Selector | None = None
     """The section that it is filled from, if that is not the receiver. The rule then needs one."""
     prefix: Selector | None = None
+    prefix_call: Names = ()
+    """Or a call whose first argument is the prefix, among those that make the arguments, at any depth.
+
+    A name that a map among them spells out is no setting, as the program supplies it.
+    """
     usual_prefix: str = ""
     """The prefix if the call gives none."""
     naming: FieldNaming = FieldNaming.AS_WRITTEN
