@@ -76,6 +76,24 @@ examples:
         }
     jobs: [sweep -> sweep at every 5 * time.Minute, drain -> drain, bill -> bill at @daily]
   - files:
+      go.mod: module example.com/marina
+      main.go: |
+        package main
+        import ("fmt"; "github.com/spf13/cobra")
+        func moor(boat int) {}
+        func check(cmd *cobra.Command, args []string) {
+            go func() { for { select { case <-done: return; case line := <-lines: fmt.Println(line) } } }()
+        }
+        func serve(cmd *cobra.Command, args []string) {
+            go func() { for { select { case <-done: return; case boat := <-boats: moor(boat) } } }()
+        }
+        func main() {
+            root := &cobra.Command{Use: "marina"}
+            root.AddCommand(&cobra.Command{Use: "check", Run: check}, &cobra.Command{Use: "serve", Run: serve})
+            root.Execute()
+        }
+    jobs: [anonymous function in serve]
+  - files:
       go.mod: module harbour
       main.go: |
         package main

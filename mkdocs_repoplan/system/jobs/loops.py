@@ -7,7 +7,7 @@ from a request, whose loops end with its connection.
 
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.languages.lowering.terms import LoopFact, Span
+from mkdocs_repoplan.languages.lowering.terms import ExitKind, LoopFact, Span
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.declared import place_of
 from mkdocs_repoplan.system.code.expression import Expression
@@ -22,6 +22,7 @@ from mkdocs_repoplan.system.jobs.registry import (
     name_after,
 )
 from mkdocs_repoplan.system.jobs.rules import BackgroundRule, TimerRule
+from mkdocs_repoplan.system.model import EntryKind
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
 
 
@@ -65,7 +66,8 @@ class LoopFinder:
         functions = (call.targets if call else None) or started.functions
         for function in functions:
             if (schedule := self.pace_of(function, call)) is not None:
-                yield _as_handler(function), schedule
+                if schedule or not self._only_reports(function, site):
+                    yield _as_handler(function), schedule
             elif function.declared is None:
                 for inner in sites_in(function, call):
                     yield from self._loops_started(inner, inner.result) if inner.targets else ()
@@ -74,6 +76,21 @@ class LoopFinder:
             loops = [each for each in site.file.facts.bodies[body].loops if _holds(site.fact.span, each.span)]
             if (schedule := self._pace(loops, sites_in(FunctionValue(site.file, body)))) is not None:
                 yield Handler(body=site.place), schedule
+
+    def _only_reports(self, function: FunctionValue, start: CallSite) -> bool:
+        """True for a command's own closure that returns when told to and runs none of the project's code.
+
+        Such a loop prints the command's progress, and ends with it.
+        """
+        if function.declared or function.body is None:
+            return False
+        body = function.file.facts.bodies[function.body]
+        returns = [each.span for each in body.exits if each.kind is ExitKind.RETURN]
+        ends = any(_holds(loop.span, span) for loop in body.loops for span in returns)
+        if not ends or any(site.targets for site in sites_in(function)):
+            return False
+        entries = self.registry.findings.entry_points
+        return any(each.kind is EntryKind.COMMAND and each.handler == start.owner_id for each in entries)
 
     def pace_of(self, function: FunctionValue, call: CallSite | None = None) -> str | None:
         """Return a function's schedule: empty if no pace is stated, and None if it does not repeat."""
