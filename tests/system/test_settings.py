@@ -316,7 +316,7 @@ def test_the_alternatives_of_a_truth_value_are_no_defaults(settings_of, conversi
     assert found == {"VHF": None, "UHF": None, "SATELLITE": None, "PORT": "process.env.BERTH", "BERTH": None}
 
 
-def test_a_required_setting_is_placed_at_the_read_that_needs_it(settings_of):
+def test_a_schema_requires_its_setting_and_code_that_returns_without_one_does_not(settings_of):
     files = {
         "a.js": """
             const KEY = process.env.TILL;
@@ -331,4 +331,4 @@ def test_a_required_setting_is_placed_at_the_read_that_needs_it(settings_of):
         "schema.prisma": 'datasource db {\n  url = env("STORE_URL")\n}',
     }
     places = {name: each.place.path for name, each in settings_of(files).items() if each.required}
-    assert places == {"TILL": "till.js", "STORE_URL": "schema.prisma"}
+    assert places == {"STORE_URL": "schema.prisma"}

@@ -16,7 +16,7 @@ from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import OutsideValue
 from mkdocs_repoplan.system.model import UNKNOWN, Gap, Place
-from mkdocs_repoplan.system.settings.fallbacks import MissingValue, taker_of, wrapper_default
+from mkdocs_repoplan.system.settings.fallbacks import MissingValue, is_asked_for, taker_of, wrapper_default
 from mkdocs_repoplan.system.settings.placeholders import spring_placeholders
 from mkdocs_repoplan.system.settings.readings import CAPITALS, Reading, default_text
 from mkdocs_repoplan.system.settings.rules import SettingReadRule, SettingRules
@@ -74,6 +74,7 @@ class SettingCalls:
             condition=" and ".join(_conditions(chain, unless_about=written.text)) or None,
             description=site.pick(rule.description).text or "",
             reader=(site.decorated.id if site.decorated else chain[-1].owner_id),
+            is_in_function=chain[-1].fact.around.body is not None,
         )
         if rule.placeholders:
             for name, default in (found for text in written.texts for found in spring_placeholders(text)):
@@ -94,7 +95,8 @@ class SettingCalls:
                 default, required = (
                     (None, False) if rule.only_tests else self._when_missing(chain, rule, name)
                 )
-                yield replace(common, name=name, default=default, required=required)
+                is_optional = not required and is_asked_for(chain[-1])
+                yield replace(common, name=name, default=default, required=required, is_optional=is_optional)
 
     def _prefix(self, site: CallSite, rule: SettingReadRule) -> str:
         own = rule.prefix

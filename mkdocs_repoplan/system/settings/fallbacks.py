@@ -184,6 +184,19 @@ class MissingValue:
         return spelled_value(self.site.result.part(earlier[0].value)) if len(earlier) == 1 else None
 
 
+def is_asked_for(read: CallSite) -> bool:
+    """Say whether a file tests only for a read's presence, or that of a variable that holds it."""
+    file = read.file
+    holders = [each for each in file.facts.assignments if _is_result(each.value, [read])]
+    names = [file.source(each.target.span) for each in holders]
+    for test in (each.test for each in file.facts.branches if each.test):
+        for name in [read.result.source] if contains(test.span, read.fact.span) else names:
+            code = file.source(test.span).replace(name, _VALUE)
+            if _IS_MISSING.fullmatch(code) or _IS_GIVEN.fullmatch(code):
+                return True
+    return False
+
+
 def _before_bracket(site: CallSite) -> str:
     """Return the code that precedes the innermost open bracket around a site."""
     row, column = site.fact.span[:2]

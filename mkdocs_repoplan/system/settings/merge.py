@@ -32,7 +32,8 @@ def merge_readings(readings: Iterable[Reading]) -> list[Setting]:
 def _merged(readings: list[Reading]) -> Setting:
     deciding = _deciding(readings)
     requiring = _requiring(readings)
-    main = deciding or requiring or readings[0]
+    # A place outside any function says that the whole program needs it.
+    main = deciding or (requiring if requiring and not requiring.is_in_function else readings[0])
     names = list(dict.fromkeys(name for each in readings for name in (each.name, *each.aliases)))
     described = next((each for each in readings if each.description), None)
     others = (
@@ -86,8 +87,8 @@ def _deciding(readings: list[Reading]) -> Reading | None:
 def _requiring(readings: list[Reading]) -> Reading | None:
     """Return a read that has no condition and fails without the setting, unless something gives it a value.
 
-    Its place says how much of the program needs the setting. So one outside the code, as in a Prisma schema,
-    comes before one that only some function makes.
+    One outside any function, as in a Prisma schema, always runs and comes first. One inside a function does
+    not count if other code goes on without the setting, which then only turns a feature on.
     """
     authority = min(each.authority for each in readings)
     counting = [each for each in readings if each.authority <= max(authority, Authority.CODE)]
@@ -99,7 +100,9 @@ def _requiring(readings: list[Reading]) -> Reading | None:
     lenient = {each.reader for each in counting if not each.required and each.reader}
     failing = [each for each in counting if each.required and not each.condition]
     unguarded = [each for each in failing if each.reader not in lenient]
-    return min(unguarded, key=lambda each: "::" in (each.reader or ""), default=None)
+    if any(each.is_optional for each in counting):
+        unguarded = [each for each in unguarded if not each.is_in_function]
+    return min(unguarded, key=lambda each: each.is_in_function, default=None)
 
 
 def shown_default(names: list[str], default: str | None) -> str | None:

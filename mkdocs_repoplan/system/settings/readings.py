@@ -47,6 +47,9 @@ class Reading(Struct, frozen=True):
     aliases: tuple[str, ...] = ()
     owner: str = ""
     reader: str | None = None
+    is_in_function: bool = False
+    is_optional: bool = False
+    """Whether the code asks if there is a value, and goes on without one."""
 
 
 def default_text(expression: Expression) -> str | None:
