@@ -257,6 +257,7 @@ RULES: dict[str, LoweringRule] = {
     "statement_block": rules.block,
     "for_statement": rules.block,
     "for_in_statement": _for_of,
+    "while_statement": rules.while_loop,
     "if_statement": rules.conditional(),
     "switch_statement": _switch,
     "catch_clause": rules.may_not_run,

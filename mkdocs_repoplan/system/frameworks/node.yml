@@ -14,6 +14,11 @@ background:
   # A browser's timers are no entry points.
   - {call: "{timers.,}setInterval", interval: {argument: 1}, unit: ms,
      started_from: &server [http, https, net, fs, events, express, fastify, koa, "@hono/node-server", "@nestjs/core"]}
+  - {started_from: [http, https, net, fs, child_process, express, fastify, koa, "@prisma/client", pg, mysql2, mongoose, ioredis]}
+
+timers:
+  - {call: "{timers.,}setTimeout", interval: {argument: 1}, unit: ms}
+  - {call: timers/promises.setTimeout, unit: ms}
 
 events:
   # A listener that is added later, as for one download, is a step of that work.
@@ -56,6 +61,22 @@ examples:
     jobs: [sweep -> sweep at every 60 * 1000 ms]
     events: [swept -> note]
     callers: [swept <- sweep]
+  - files:
+      store.js: |
+        import fs from 'node:fs'
+        export function pause(seconds) { return new Promise((done) => setTimeout(done, seconds * 1000)) }
+      worker.js: |
+        import { pause } from './store.js'
+        async function sweep(seconds) { while (true) { if (idle) continue; await pause(seconds) } }
+        async function bill() { while (true) { await new Promise((done) => setTimeout(done, 500)) } }
+        async function retry() { while (true) { if (ready()) return; await pause(1) } }
+        async function unused() { while (true) { await pause(1) } }
+        async function start() { await retry(); sweep(10); bill() }
+        start()
+      page.js: |
+        async function blink() { while (true) { await new Promise((done) => setTimeout(done, 500)) } }
+        blink()
+    jobs: [sweep -> sweep at every 10 s, bill -> bill at every 500 ms]
   - files:
       conf.ts: |
         const port = Number(process.env.PORT) || 80;

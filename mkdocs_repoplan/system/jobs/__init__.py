@@ -12,5 +12,5 @@ it by its function, its class, its name or its dotted path, and `registry.py` jo
 
 `find.py` applies the rules of `rules.py`, with `arguments.py` to read what they select. `senders.py` adds
 the senders, `tables.py` the schedules that are data, and `loops.py` the loops that a program starts.
-`startup.py` says which calls run as it starts.
+`polling.py` adds those that a plain call starts, and `startup.py` says which calls run as it starts.
 """

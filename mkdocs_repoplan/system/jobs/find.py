@@ -10,6 +10,7 @@ from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.jobs.callbacks import add_registered_callbacks
 from mkdocs_repoplan.system.jobs.declarations import RuleReader
 from mkdocs_repoplan.system.jobs.loops import LoopFinder
+from mkdocs_repoplan.system.jobs.polling import add_polling_loops
 from mkdocs_repoplan.system.jobs.registry import HandlerRegistry
 from mkdocs_repoplan.system.jobs.senders import add_senders
 from mkdocs_repoplan.system.jobs.tables import add_schedules
@@ -44,7 +45,10 @@ def _find_jobs(registry: HandlerRegistry, frameworks: Sequence[Framework]) -> No
     loops.add_paces()
     for framework in frameworks:
         for background in framework.background:
-            loops.add_loops(framework.name, background)
+            if background.call:
+                loops.add_loops(framework.name, background)
+            else:
+                add_polling_loops(registry, framework.name, background, loops.timers)
         for rule in framework.queues:
             add_senders(registry, framework.name, rule)
     add_registered_callbacks(registry)

@@ -106,7 +106,8 @@ class TimerRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 class BackgroundRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     """A call that starts code in the background. That is a job if it repeats, and the program starts it."""
 
-    call: Names
+    call: Names = ()
+    """With none, the language needs no such call: any function that waits in an endless loop counts."""
     handler: Where = Selector(argument=0)
     interval: Where = ()
     """Where the call itself repeats its handler, the time between two runs."""

@@ -47,6 +47,16 @@ class Startup:
             level = above
         return False
 
+    def loads_server_module(self, path: str, modules: Names) -> bool:
+        """Say whether a file imports one of these modules, itself or through other files."""
+        graph, paths = self.code.graph, [path]
+        for each in paths:
+            if each in self.code.files and self._shows_server(each, modules):
+                return True
+            imported = {graph.symbols[edge.target].path for edge in graph.outgoing(each, Relation.IMPORTS)}
+            paths += sorted(imported.difference(paths))
+        return False
+
     def _shows_server(self, path: str, started_from: Names) -> bool:
         file = self.code.files.get(path)
         imported = map(file.unit.modules.outside_name, file.facts.imports) if file else ()
