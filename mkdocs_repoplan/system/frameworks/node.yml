@@ -71,12 +71,15 @@ examples:
         async function bill() { while (true) { await new Promise((done) => setTimeout(done, 500)) } }
         async function retry() { while (true) { if (ready()) return; await pause(1) } }
         async function unused() { while (true) { await pause(1) } }
-        async function start() { await retry(); sweep(10); bill() }
+        const PACE = Number(process.env.PACE) || 5
+        async function sound(seconds) { while (true) { await pause(seconds) } }
+        async function watch(seconds) { await sound(seconds) }
+        async function start() { await retry(); sweep(10); bill(); watch(PACE) }
         start()
       page.js: |
         async function blink() { while (true) { await new Promise((done) => setTimeout(done, 500)) } }
         blink()
-    jobs: [sweep -> sweep at every 10 s, bill -> bill at every 500 ms]
+    jobs: [sweep -> sweep at every 10 s, bill -> bill at every 500 ms, sound -> sound at every PACE s]
   - files:
       conf.ts: |
         const port = Number(process.env.PORT) || 80;

@@ -7,7 +7,14 @@ nothing may leave it, since a loop that retries or turns pages is endless too, a
 import re
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.languages.lowering.terms import ExitKind, LiteralTerm, LoopFact, Span
+from mkdocs_repoplan.languages.lowering.terms import (
+    ExitKind,
+    LiteralTerm,
+    LoopFact,
+    ParameterTerm,
+    Span,
+    VariableTerm,
+)
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
@@ -18,6 +25,8 @@ from mkdocs_repoplan.system.jobs.registry import HandlerDraft, HandlerRegistry, 
 from mkdocs_repoplan.system.jobs.rules import BackgroundRule, TimerRule
 from mkdocs_repoplan.system.routes.handlers import declared_handler
 
+_MAX_STEPS = 8
+"""From a variable to its value, or from a parameter to its argument."""
 _TIMES_THOUSAND = re.compile(r"\w+ ?\* ?1_?000|1_?000 ?\* ?\w+")
 
 
@@ -33,7 +42,8 @@ def add_polling_loops(
             declared = code.declared_in(file, defines[0]) if defines else None
             if declared is None or not startup.loads_server_module(file.path, rule.started_from):
                 continue
-            for call in code.calls_of(declared):
+            calls = code.calls_of(declared)
+            for call in (bound for each in calls for bound in each.contexts(lambda site: site.arguments)):
                 schedule = _schedule(function, call, loop, timers)
                 if schedule is not None and startup.reaches(call, ()):
                     draft = HandlerDraft(
@@ -95,10 +105,16 @@ def _is_awaited(timer: CallSite) -> bool:
 
 
 def _every(interval: Expression, unit: str) -> str:
-    """Return an interval as a schedule, by its name where its value may come from a setting."""
+    """Return an interval as a schedule, as the code that starts the loop names it, unless it is a literal."""
     origins = interval.origins
     if len(origins) == 1 and type(origins[0].term) is LiteralTerm:
         return every(interval, unit)
+    for _ in range(_MAX_STEPS):
+        is_local = isinstance(interval.term, ParameterTerm | VariableTerm)
+        sources = interval.file.code.evaluator.sources(interval) if is_local else []
+        if len(sources) != 1:
+            break
+        interval = sources[0]
     return f"every {interval.source} {unit}"
 
 
