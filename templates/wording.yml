@@ -256,30 +256,30 @@ flow:
   omitted_before: "Before this, {caller} may call {names}."
   omitted_after: "After this, {caller} may call {names}."
   does:
-    read: {named: "Reads {names}."}
-    write: {named: "Writes {names}."}
+    read: {named: "Reads {names}.", unnamed: Reads the database.}
+    write: {named: "Writes {names}.", unnamed: Writes to the database.}
     http: {named: "Sends a request to {names}.", unnamed: Sends an HTTP request.}
-    mail: {unnamed: Sends mail.}
+    mail: {named: "Sends mail through {names}.", unnamed: Sends mail.}
     queue: {named: "Queues {names}.", unnamed: Sends a message to a queue.}
     subprocess: {named: "Runs the program {names}.", unnamed: Runs another program.}
     file: {named: "Uses the file {names}.", unnamed: Uses the file system.}
-    commit: {unnamed: Commits the changes to the database.}
-    dependency: {named: "This goes into the package {names}."}
-    user_code: {unnamed: "This runs code that was handed in, such as the user's own."}
+    commit: {named: "Commits the changes to {names}.", unnamed: Commits the changes to the database.}
+    dependency: {named: "This goes into the package {names}.", unnamed: This goes into another package.}
+    user_code: {named: "This runs {names}.", unnamed: "This runs code that was handed in, such as the user's own."}
   does_when:
     write: "Writes {names} {when}."
     queue: "Queues {names} {when}."
   event: "The event is {name}."
   may_do:
-    read: {named: "May read {names}."}
-    write: {named: "May write {names}."}
+    write: {named: "May write {names}.", unnamed: May write to the database.}
     http: {named: "May send a request to {names}.", unnamed: May send an HTTP request.}
-    mail: {unnamed: May send mail.}
+    mail: {named: "May send mail through {names}.", unnamed: May send mail.}
     queue: {named: "May queue {names}.", unnamed: May send a message to a queue.}
     subprocess: {named: "May run the program {names}.", unnamed: May run another program.}
     file: {named: "May use the file {names}.", unnamed: May use the file system.}
-    commit: {unnamed: May commit the changes to the database.}
-    user_code: {unnamed: "May run code that was handed in, such as the user's own."}
+    commit: {named: "May commit the changes to {names}.", unnamed: May commit the changes to the database.}
+    dependency: {named: "May go into the package {names}.", unnamed: May go into another package.}
+    user_code: {named: "May run {names}.", unnamed: "May run code that was handed in, such as the user's own."}
   error: "{name} {when}"
   raises: "Raises {errors}."
   may_raise: "May raise {errors}."

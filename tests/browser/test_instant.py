@@ -81,3 +81,6 @@ def test_search_shows_a_symbol_on_another_page_and_on_the_same(start_at, width):
         found = page.locator(f".repoplan-page [data-symbol={name}]:focus")
         expect(found).to_be_in_viewport()
         expect(page.locator(PREVIEW)).to_contain_text(f"class {name}")
+        # Material closes its search 125 ms after each change of address, which would hide the next results.
+        expect(page.locator("#__search")).not_to_be_checked()
+        page.wait_for_timeout(400)

@@ -2,15 +2,19 @@
 
 import json
 from textwrap import dedent
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from mkdocs_repoplan.analysis.flows.export import flow_record
+from mkdocs_repoplan.analysis.flows.model import Outcome, OutcomeKind
 from mkdocs_repoplan.analysis.flows.starts import core_entry_points, start_named
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pages.flows.sentences import outcomes
+from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
 from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryKind, EntryPoint, Place
@@ -479,3 +483,12 @@ def test_a_step_that_only_passes_the_call_on_is_joined_with_the_next(repo_of, bu
     """
     wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
     assert "check_out calls order, which calls store" in words(wiki["carts"].select_one(".repoplan-flow"))
+
+
+def test_every_kind_of_outcome_has_its_sentences():
+    context = SimpleNamespace(wording=Wording())
+    for kind in OutcomeKind:
+        for target in ("", "Order"):
+            assert outcomes([Outcome(kind, target)], context)
+            is_told = bool(outcomes([Outcome(kind, target, is_certain=False)], context))
+            assert is_told == (kind is not OutcomeKind.READ)
