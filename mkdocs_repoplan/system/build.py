@@ -46,6 +46,8 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     findings.entry_points += deployment.entry_points
     findings.gaps += deployment.gaps
 
+    _drop_empty_files(code, findings)
+
     add_settings(code, frameworks, findings)
     join_clients(code, frameworks, findings)
     add_effects(code, frameworks, findings)
@@ -57,6 +59,13 @@ def _note_unread_code(code: SourceCode, findings: Findings) -> None:
         if line := file.facts.unread:
             reason = "The calls here were not read, as the code nests too deeply or its syntax is broken."
             findings.gaps.append(Gap(reason, Place(file.path, line, line)))
+
+
+def _drop_empty_files(code: SourceCode, findings: Findings) -> None:
+    """Forget what was inferred from the name of an empty file, which does nothing and has no line to cite."""
+    empty = {file.path for file in code.inventory.files.values() if not file.lines}
+    findings.entry_points = [each for each in findings.entry_points if each.place.path not in empty]
+    findings.gaps = [each for each in findings.gaps if each.place.path not in empty]
 
 
 def _run_hooks(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:

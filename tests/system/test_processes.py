@@ -323,4 +323,12 @@ def test_the_long_running_services_of_s6_are_processes(deployed):
     }
     system = deployed(SHOP | files)
     assert starts(system) == {"cache": None, "web": "shop/web.py::app"}
-    assert [each.name for each in by_name(system)["web"].uses] == ["cache"]
+    uses = [(each.name, each.place.path) for each in by_name(system)["web"].uses]
+    assert uses == [("cache", f"{services}/web/run")]
+
+
+def test_an_empty_file_is_neither_a_route_nor_a_gap(system_of):
+    files = {"package.json": '{"dependencies": {"next": "14"}}', "app/route.ts": "export function GET() {}\n"}
+    files |= {"app/boats/page.tsx": "", "app/docks/route.ts": "", "etc/services.d/web/run": ""}
+    system = system_of(files)
+    assert ([each.name for each in system.entry_points], system.gaps) == (["/"], ())

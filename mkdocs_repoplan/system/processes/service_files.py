@@ -78,9 +78,10 @@ def read_s6_service(
         gaps.append(Gap("What this service runs could not be read.", Place(path, 1, 1), "process"))
         return []
     needed = [each for each in inventory.files if each.startswith(f"{folder}/dependencies.d/")]
-    uses = [Cited(posixpath.basename(each), Place(each, 1, 1)) for each in needed]
     main = commands[-1]
     place = Place(path, main.start, main.end)
+    # The files that name its dependencies are empty, so they have no line to cite.
+    uses = [Cited(posixpath.basename(each), place) for each in needed]
     return [Launch(posixpath.basename(folder), place, main.context, command_of(main.words), uses=tuple(uses))]
 
 
