@@ -46,6 +46,8 @@ SECRETS = {
         'password = models.CharField(db_default="§")',
         'password: str = Field(default_factory=lambda: "§")',
         'if "§" == password: ...',
+        'if password in ("§", "§"): ...',
+        "password = Column(String(9), server_default=text(\"'§'\"))",
         'hmac.compare_digest(form.password, "§")',
         'login: SecretStr = "§"',
         'login = SecretStr("§")',

@@ -61,7 +61,7 @@ _CALL_WITH_NAME_AND_VALUE = re.compile(
 _DECLARATION_REACH = 800
 _DECLARATION_TOKEN = re.compile(
     rf"""(?P<default>["']?\b(?:(?:server_|db_|insert_|load_|dump_)?[dD]efault(?:_?[vV]alue)?|[vV]alue|fallback)
-            ["']?[ ]*(?:=>|[=:(]){GAP} | \bdefault_factory=lambda:[ ])
+            ["']?[ ]*(?:=>|[=:(]){GAP}(?:(?:sa\.|db\.)?text\("(?='))? | \bdefault_factory=lambda:[ ])
       | (?P<next_declaration>["']?\b(?:[nN]ame|key)["']?[ ]*[=:] | [>;])
       | "[^"\n]*" | '[^'\n]*' | (?<=\s){COMMENT}
       | (?P<open>[(\[{{]) | (?P<close_and_go_on>\)(?=\s*\.)) | (?P<close>[)\]}}])
@@ -82,6 +82,7 @@ _DEFAULT_OF_COLUMN = re.compile(
     re.VERBOSE,
 )
 _COMPARED_BEFORE = re.compile(r"""(["'])(?P<value>[^"'\n\\]{1,200})\1(?:[ ][!=]==?[ ]|\.equals\()\Z""")
+_AMONG = re.compile(rf"[ ](?:not[ ])?in[ ][(\[{{]{GAP}")
 _END_OF_OPERAND = re.compile(r"(?:\(\))?[ ):]")
 
 
@@ -91,6 +92,7 @@ def quoted_values(mention: Mention) -> Iterator[Span]:
     yield from mention.string_after(_DEFAULT_OF_COLUMN)
     yield from _default_in_annotation(mention)
     yield from _compared_before(mention)
+    yield from _compared_with_several(mention)
     if (start := parallel_value(mention)) is not None:
         yield from _strings_of_value(mention, start)
     elif assignment := mention.match(_ASSIGNMENT):
@@ -209,6 +211,14 @@ def _compared_before(mention: Mention) -> Iterator[Span]:
         reach = max(mention.start - 220, 0)
         if found := _COMPARED_BEFORE.search(mention.source.text, reach, mention.start):
             yield found.span("value")
+
+
+def _compared_with_several(mention: Mention) -> Iterator[Span]:
+    """Yield the `x` and `y` of `password in ("x", "y")`."""
+    gap = None if mention.before.endswith("for ") else mention.match(_AMONG)
+    while gap and (string := mention.string_at(gap.end())):
+        yield string.span("value")
+        gap = mention.match(_NEXT_ITEM, string.end())
 
 
 def _default_in_annotation(mention: Mention) -> Iterator[Span]:
