@@ -147,7 +147,7 @@ def _tidy(value: object, expected: Type, place: str) -> object:
         case LiteralType(values=choices):
             if (choice := _text(value, place).strip().lower()) not in choices:
                 names = [str(name) for name in choices]
-                raise SettingsError(f"`{place}` cannot be `{value}`. {_hint(choice, names)}")
+                raise SettingsError(f"`{place}` cannot be `{value}`. {spelling_hint(choice, names)}")
             return choice
         case StrType() if isinstance(value, bool):
             raise SettingsError(f"`{place}` must be text, but reads as {value}. Put it in quotes.")
@@ -181,7 +181,7 @@ def _tidy_fields(values: Mapping[object, object], record: StructType, place: str
         name = _text(key, place).lower().replace("-", "_")
         if name not in types:
             raise SettingsError(
-                f"`{place}` has no setting `{key}`. {_misplaced_hint(name) or _hint(name, types)}"
+                f"`{place}` has no setting `{key}`. {_misplaced_hint(name) or spelling_hint(name, types)}"
             )
         if name in tidied:
             raise SettingsError(f"`{place}.{name}` is set twice. Remove one of them.")
@@ -205,7 +205,7 @@ def _misplaced_hint(name: str) -> str | None:
     return None
 
 
-def _hint(typed: str, names: Collection[str]) -> str:
+def spelling_hint(typed: str, names: Collection[str]) -> str:
     """Suggest the closest of the valid names, or else list them all."""
     close = difflib.get_close_matches(typed, names, n=1)
     return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(names)}."

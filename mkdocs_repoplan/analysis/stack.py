@@ -12,11 +12,11 @@ from enum import StrEnum
 from pathlib import Path
 
 import msgspec
-import yaml
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES
 from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry, Role
+from mkdocs_repoplan.repo.tasks.yaml_nodes import load_yaml
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.model import Cited, Place, System
 
@@ -150,8 +150,7 @@ def _requirements(manifest: Manifest) -> Iterator[ManifestEntry]:
 @functools.cache
 def _catalogue() -> dict[StackRole, dict[str, patterns.Names]]:
     text = Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return msgspec.convert(yaml.load(text, loader), dict[StackRole, dict[str, patterns.Names]])
+    return msgspec.convert(load_yaml(text), dict[StackRole, dict[str, patterns.Names]])
 
 
 def _package(entry: ManifestEntry) -> str:

@@ -54,8 +54,8 @@ def pages_that_settings_need(
     fresh_slugs = {page.slug for page in fresh}
     shown = [page for page in fresh if page.is_component and page.slug not in hidden]
     shown_files = {path for page in shown for path in page.files}
-    shown_files |= {id.partition("::")[0] for page in shown for id in page.symbols}
-    shown_files -= {id.partition("::")[0] for page in earlier for id in page.symbols}
+    shown_files |= {path_of(id) for page in shown for id in page.symbols}
+    shown_files -= {path_of(id) for page in earlier for id in page.symbols}
     needed = []
     for page in earlier:
         is_lost = page.slug in hidden | renamed and page.slug not in fresh_slugs

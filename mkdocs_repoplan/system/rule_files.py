@@ -4,7 +4,6 @@ They have the schema of ours, without `hooks`: a user's rules are data, and run 
 with its file, its line and what to do about it.
 """
 
-import difflib
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,8 +12,10 @@ import msgspec
 import yaml
 from msgspec import inspect
 
+from mkdocs_repoplan.config import spelling_hint
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.repo.tasks.yaml_nodes import load_yaml
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
@@ -25,7 +26,6 @@ MAX_BYTES = 200_000
 MAX_ALTERNATIVES = 1000
 """The names that the braces of one pattern may stand for."""
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PATH_STEP = re.compile(r"\.(\w+)|\[(\d+)\]")
 _PLAIN_WORDS = {
     "`array`": "a list",
@@ -68,7 +68,7 @@ def _load(file: Path) -> tuple[YamlValue, dict[str, object]]:
             raise ValueError(f"it has more than {MAX_BYTES:,} bytes")
         text = decode(file.read_bytes())
         documents = yaml_documents(text, str(file))
-        values = yaml.load(text, _LOADER)
+        values = load_yaml(text)
     except (OSError, ValueError, yaml.YAMLError) as error:
         cause = " ".join(str(error).replace('in "<unicode string>", ', "at ").split())
         raise SettingsError(f"{file} cannot be read as rules: {cause}. Mend it, or take it out.") from None
@@ -86,13 +86,15 @@ def _check_keys(key: str, value: YamlValue, holders: list[inspect.Type]) -> None
         for field in holder.fields
     }
     if known and key not in known:
-        raise _mistake(value, f"There is no key `{key}` here. {_hint(key, list(known))}")
+        raise _mistake(value, f"There is no key `{key}` here. {spelling_hint(key.lower(), list(known))}")
     options = list(_options(known[key])) if known else []
     choices = [choice for option in options for choice in _choices(option)]
     takes_any_text = any(isinstance(option, inspect.StrType) for option in options)
     for item in value.items:
         if choices and not takes_any_text and item.text and item.text not in choices:
-            raise _mistake(item, f"`{key}` cannot be `{item.text}`. {_hint(item.text, choices)}")
+            raise _mistake(
+                item, f"`{key}` cannot be `{item.text}`. {spelling_hint(item.text.lower(), choices)}"
+            )
         if patterns.count_alternatives(item.text) > MAX_ALTERNATIVES:
             advice = f"The braces here stand for more than {MAX_ALTERNATIVES:,} names. Use `*` instead."
             raise _mistake(item, advice)
@@ -124,7 +126,9 @@ def _family(language: str, written: YamlValue) -> str:
     families = sorted({framework.language for framework in bundled_frameworks()})
     if language.lower() in families:
         return language.lower()
-    raise _mistake(written, f"Rules cannot be applied to `{language}`. {_hint(language, families)}")
+    raise _mistake(
+        written, f"Rules cannot be applied to `{language}`. {spelling_hint(language.lower(), families)}"
+    )
 
 
 def _wrong_type(document: YamlValue, error: msgspec.ValidationError) -> SettingsError:
@@ -137,11 +141,6 @@ def _wrong_type(document: YamlValue, error: msgspec.ValidationError) -> Settings
         cause = cause.replace(theirs, ours)
     where = f"`{path.strip('.`')}`: " if path else ""
     return _mistake(value, f"{where}{cause}.")
-
-
-def _hint(typed: str, names: list[str]) -> str:
-    close = difflib.get_close_matches(typed.lower(), names, n=1)
-    return f"Did you mean `{close[0]}`?" if close else f"Choose from: {', '.join(names)}."
 
 
 def _mistake(value: YamlValue, advice: str) -> SettingsError:

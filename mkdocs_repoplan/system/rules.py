@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 from msgspec import Struct
 
+from mkdocs_repoplan.repo.tasks.yaml_nodes import load_yaml
 from mkdocs_repoplan.system.clients.rules import ClientRule
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.commands.rules import CommandLineRules
@@ -101,6 +101,5 @@ class Framework(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
 @functools.cache
 def bundled_frameworks() -> tuple[Framework, ...]:
     """Return the rules that come with the product."""
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     texts = (file.read_text(encoding="utf-8") for file in sorted(FRAMEWORKS.glob("*.yml")))
-    return tuple(msgspec.convert(yaml.load(text, loader), Framework) for text in texts)
+    return tuple(msgspec.convert(load_yaml(text), Framework) for text in texts)

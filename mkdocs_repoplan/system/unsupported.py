@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-import yaml
 from msgspec import Struct
 
+from mkdocs_repoplan.repo.tasks.yaml_nodes import load_yaml
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.patterns import Names
@@ -33,8 +33,7 @@ class UnsupportedFramework(Struct, frozen=True, forbid_unknown_fields=True):
 def unsupported_frameworks() -> dict[str, list[UnsupportedFramework]]:
     """Return them by the family of their language."""
     text = Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return msgspec.convert(yaml.load(text, loader), dict[str, list[UnsupportedFramework]])
+    return msgspec.convert(load_yaml(text), dict[str, list[UnsupportedFramework]])
 
 
 def find_unsupported(code: SourceCode, frameworks: Sequence[Framework]) -> list[Gap]:

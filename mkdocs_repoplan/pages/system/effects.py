@@ -56,8 +56,8 @@ def _is_told(effect: Effect, subject: str, context: PageContext) -> bool:
     A helper that many handlers share reads for each only what its arguments ask for, and those are seldom
     known. So a read far from the handler is told only of an entry point that is named after the entity.
     """
-    callees = [context.graph.symbols.get(call.name) for call in effect.chain]
     if effect.kind is EffectKind.FILE:
+        callees = (context.graph.symbols.get(call.name) for call in effect.chain)
         return not any(_MEMOISED.search(mark) for callee in callees if callee for mark in callee.decorators)
     if effect.kind is not EffectKind.READ:
         return True

@@ -1,5 +1,7 @@
 """YAML as nodes, which keep their lines."""
 
+from typing import Any
+
 import yaml
 
 from mkdocs_repoplan.repo.yaml_limits import check_limits
@@ -16,6 +18,11 @@ def parse_yaml_documents(text: str) -> list[yaml.Node]:
     """Return all documents of a file. Tags stay unresolved, so nothing is constructed."""
     check_limits(yaml.parse(text, _LOADER))
     return list(yaml.compose_all(text, _LOADER))
+
+
+def load_yaml(text: str) -> Any:
+    """Return a document as plain data. No limit is checked, so parse a stranger's text to nodes first."""
+    return yaml.load(text, _LOADER)
 
 
 def fields(node: yaml.Node | None) -> dict[str, yaml.Node]:

@@ -7,9 +7,10 @@ from a request, whose loops end with its connection.
 
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.languages.lowering.terms import ExitKind, LoopFact, Span
+from mkdocs_repoplan.languages.lowering.terms import ExitKind, LoopFact
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.declared import place_of
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import FunctionValue
 from mkdocs_repoplan.system.jobs.arguments import every, picked
@@ -73,7 +74,9 @@ class LoopFinder:
                     yield from self._loops_started(inner, inner.result) if inner.targets else ()
         if not functions and started.term and (body := site.fact.around.body) is not None:
             # A block that is no function, such as Rust's `async { loop { … } }`.
-            loops = [each for each in site.file.facts.bodies[body].loops if _holds(site.fact.span, each.span)]
+            loops = [
+                each for each in site.file.facts.bodies[body].loops if contains(site.fact.span, each.span)
+            ]
             if (schedule := self._pace(loops, sites_in(FunctionValue(site.file, body)))) is not None:
                 yield Handler(body=site.place), schedule
 
@@ -86,7 +89,7 @@ class LoopFinder:
             return False
         body = function.file.facts.bodies[function.body]
         returns = [each.span for each in body.exits if each.kind is ExitKind.RETURN]
-        ends = any(_holds(loop.span, span) for loop in body.loops for span in returns)
+        ends = any(contains(loop.span, span) for loop in body.loops for span in returns)
         if not ends or any(site.targets for site in sites_in(function)):
             return False
         entries = self.registry.findings.entry_points
@@ -103,7 +106,7 @@ class LoopFinder:
             for site in sites:
                 for timer in self.timers:
                     is_near = timer.ticks or (
-                        _holds(loop.span, site.fact.span) and not _is_in_branch(site, loop)
+                        contains(loop.span, site.fact.span) and not _is_in_branch(site, loop)
                     )
                     if is_near and site.matches(timer.call) and (interval := site.pick(timer.interval)):
                         return every(interval, timer.unit)
@@ -112,10 +115,6 @@ class LoopFinder:
 
 def _as_handler(function: FunctionValue) -> Handler:
     return declared_handler(function.declared) or Handler(body=place_of(function), function=function)
-
-
-def _holds(outer: Span, inner: Span) -> bool:
-    return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
 
 
 def _is_in_branch(site: CallSite, loop: LoopFact) -> bool:

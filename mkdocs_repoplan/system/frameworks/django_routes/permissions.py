@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from mkdocs_repoplan.languages.lowering.terms import ListTerm, Span
+from mkdocs_repoplan.languages.lowering.terms import ListTerm
 from mkdocs_repoplan.system.code.call_site import conditions_of
 from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSettings
 from mkdocs_repoplan.system.model import Guard
@@ -78,15 +79,11 @@ def _returned(chooser: Declared, request: ViewRequest) -> Expression | None:
     """Return the result that the method reaches first. Its conditions are those of a call inside it."""
     body = chooser.functions()[0].body
     for term in chooser.file.facts.bodies[body].results if body is not None else ():
-        inside = next((site for site in chooser.sites if _is_within(site.fact.span, term.span)), None)
+        inside = next((site for site in chooser.sites if contains(term.span, site.fact.span)), None)
         runs = _all_hold(inside.conditions, request) if inside else None
         if runs is not False:
             return Expression(chooser.file, term) if runs else None
     return None
-
-
-def _is_within(inner: Span, outer: Span) -> bool:
-    return outer[:2] <= inner[:2] and inner[2:] <= outer[2:]
 
 
 def _all_hold(conditions: Iterable[str], request: ViewRequest) -> bool | None:
