@@ -1,7 +1,7 @@
 """The record that the planner and the page writers get."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property, partial
 
 from msgspec import structs
@@ -25,10 +25,8 @@ from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.promises import TestedCode, find_tested_code
 from mkdocs_repoplan.analysis.reasons import Reasons
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files
-from mkdocs_repoplan.graph.model import Edge, Symbol
-from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.graph.model import Edge
 from mkdocs_repoplan.repo.history import read_history
-from mkdocs_repoplan.repo.model import File, Role
 from mkdocs_repoplan.system.model import Effect, EffectKind
 
 
@@ -125,16 +123,3 @@ class Analysis(AnalysisInputs):
                     rest = structs.replace(effect, chain=effect.chain[index:])
                     found[id].setdefault((effect.kind, effect.target), rest)
         return {id: list(effects.values()) for id, effects in found.items()}
-
-    def main_symbols(self, files: Iterable[File], limit: int) -> list[Symbol]:
-        """Return the most important top-level classes and functions of these files, public ones if any."""
-        symbols = []
-        for file in files:
-            if file.role not in (Role.SOURCE, Role.EXAMPLE):
-                continue
-            for symbol in self.graph.defined_in(file.path):
-                is_top_level = self.graph.symbols[symbol.parent or file.path].kind in (Kind.FILE, Kind.MODULE)
-                if is_top_level and (symbol.kind in CLASSES or symbol.kind is Kind.FUNCTION):
-                    symbols.append(symbol)
-        public = [symbol for symbol in symbols if symbol.public]
-        return self.importance.ranked(public or symbols)[:limit]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.flows.model import Flow, OutcomeKind
+from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.importance import names_its_file
@@ -28,7 +28,7 @@ from mkdocs_repoplan.pages.restatement import restates
 from mkdocs_repoplan.pages.sections import doc_paragraph, summarise
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
-from mkdocs_repoplan.system.model import EntryKind
+from mkdocs_repoplan.system.model import EffectKind, EntryKind
 
 _MAX_NAMES = 3
 _MAX_CHILDREN = 6
@@ -93,7 +93,7 @@ def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | Non
 def _ending(flow: Flow, context: PageContext) -> Line:
     """Name the last step of a flow's main path, with what it does."""
     # A call into a package is named by the step itself.
-    outcome = flow.outcome if flow.outcome and flow.outcome.kind is not OutcomeKind.DEPENDENCY else None
+    outcome = flow.outcome if flow.outcome and flow.outcome.kind is not EffectKind.DEPENDENCY else None
     does = outcomes([outcome], context) if outcome else ()
     path = [step for step in flow.steps[1:] if step.is_on_main_path]
     symbol = context.graph.symbols.get(path[-1].id or "") if path else None

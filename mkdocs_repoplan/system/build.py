@@ -46,9 +46,8 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     findings.entry_points += deployment.entry_points
     findings.gaps += deployment.gaps
 
-    _drop_empty_files(code, findings)
-
     add_settings(code, frameworks, findings)
+    _drop_empty_files(code, findings)
     join_clients(code, frameworks, findings)
     add_effects(code, frameworks, findings)
     return findings
@@ -65,6 +64,9 @@ def _drop_empty_files(code: SourceCode, findings: Findings) -> None:
     """Forget what was inferred from the name of an empty file, which does nothing and has no line to cite."""
     empty = {file.path for file in code.inventory.files.values() if not file.lines}
     findings.entry_points = [each for each in findings.entry_points if each.place.path not in empty]
+    findings.entities = [each for each in findings.entities if each.place.path not in empty]
+    findings.settings = [each for each in findings.settings if each.place.path not in empty]
+    findings.processes = [each for each in findings.processes if each.place.path not in empty]
     findings.gaps = [each for each in findings.gaps if each.place.path not in empty]
 
 

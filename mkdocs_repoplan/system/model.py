@@ -39,7 +39,7 @@ class EntryKind(StrEnum):
 
 
 class EffectKind(StrEnum):
-    """What code does that can be seen from outside its process."""
+    """What code does that matters outside it. Only the steps of a flow have the last three."""
 
     READ = "read"
     WRITE = "write"
@@ -48,6 +48,9 @@ class EffectKind(StrEnum):
     QUEUE = "queue"
     SUBPROCESS = "subprocess"
     FILE = "file"
+    COMMIT = "commit"
+    DEPENDENCY = "dependency"
+    USER_CODE = "user_code"
 
 
 class Effect(Struct, frozen=True):

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from mkdocs_repoplan.analysis.flows.export import flow_record
-from mkdocs_repoplan.analysis.flows.model import Outcome, OutcomeKind
+from mkdocs_repoplan.analysis.flows.model import Outcome
 from mkdocs_repoplan.analysis.flows.starts import core_entry_points, start_named
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.cli.group import group
@@ -487,8 +487,8 @@ def test_a_step_that_only_passes_the_call_on_is_joined_with_the_next(repo_of, bu
 
 def test_every_kind_of_outcome_has_its_sentences():
     context = SimpleNamespace(wording=Wording())
-    for kind in OutcomeKind:
+    for kind in EffectKind:
         for target in ("", "Order"):
             assert outcomes([Outcome(kind, target)], context)
             is_told = bool(outcomes([Outcome(kind, target, is_certain=False)], context))
-            assert is_told == (kind is not OutcomeKind.READ)
+            assert is_told == (kind is not EffectKind.READ)

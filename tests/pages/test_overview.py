@@ -165,11 +165,6 @@ def test_an_undocumented_class_is_described_by_the_file_that_bears_its_name(cont
     assert [said.html for said in describe(context.graph.find("Cart"), context)] == ["Holds the goods."]
 
 
-def test_a_class_in_a_namespace_leads_its_file(context_of):
-    context = context_of({"lib/site.rb": "module Press\n  class Site\n    def build; end\n  end\nend\n"})
-    assert [s.name for s in context.analysis.main_symbols(context.citable(["lib/site.rb"]), 3)] == ["Site"]
-
-
 @pytest.fixture
 def overview_of(context_of):
     """Return the overview's sections by key, as plain text."""

@@ -18,7 +18,6 @@ from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
     FlowStart,
     Outcome,
-    OutcomeKind,
     StepCondition,
     StepKind,
 )
@@ -238,7 +237,7 @@ class CallTree:
         outcomes = self._targets.effects(site)
         if self._counts_delegation:
             delegation = self._targets.delegation(site)
-            outcomes += [d for d in delegation if not outcomes or d.kind is OutcomeKind.DEPENDENCY]
+            outcomes += [d for d in delegation if not outcomes or d.kind is EffectKind.DEPENDENCY]
         classes = self._targets.inheriting(site)
         if outcomes or classes:
             node = add(StepKind.CALL, None)
@@ -276,7 +275,7 @@ class CallTree:
         """Add the jobs that a call queues, or the subscribers to the event that it sends."""
         for entry in entries[:_MAX_IMPLEMENTATIONS]:
             is_job = entry.kind is EntryKind.JOB
-            node.outcomes += [Outcome(OutcomeKind.QUEUE, entry.name)] if is_job else []
+            node.outcomes += [Outcome(EffectKind.QUEUE, entry.name)] if is_job else []
             kind = ConditionKind.LATER if is_job else ConditionKind.CALLBACK
             condition = StepCondition(kind, node.site.name if node.site else "", node.place)
             self._entered(entry, node, StepKind.JOB if is_job else StepKind.CALL, node.place, [condition])
@@ -326,7 +325,7 @@ def _clear_error_paths(root: CallNode) -> None:
         if call.site and is_on_error_path(call.site):
             for node in call.walk():
                 is_own = len(node.path()) - len(call.path()) <= OWN_WRITE_DEPTH
-                node.outcomes = [each for each in node.outcomes if is_own and each.kind is OutcomeKind.WRITE]
+                node.outcomes = [each for each in node.outcomes if is_own and each.kind is EffectKind.WRITE]
 
 
 def _add_changed_rows(root: CallNode, entry: EntryPoint) -> None:
@@ -334,11 +333,11 @@ def _add_changed_rows(root: CallNode, entry: EntryPoint) -> None:
     nodes = list(root.walk())
     seen = {each for node in nodes for each in node.outcomes}
     for effect in entry.effects:
-        outcome = Outcome(OutcomeKind.WRITE, effect.target)
+        outcome = Outcome(EffectKind.WRITE, effect.target)
         if effect.kind is not EffectKind.WRITE or outcome in seen:
             continue
         for node in nodes:
             lines = place_of(node.function) if node.function and node.control else None
             if lines and lines.path == effect.place.path and lines.start <= effect.place.start <= lines.end:
-                node.outcomes.append(Outcome(OutcomeKind.WRITE, effect.target, is_certain=False))
+                node.outcomes.append(Outcome(EffectKind.WRITE, effect.target, is_certain=False))
                 break

@@ -5,11 +5,11 @@ from itertools import islice
 
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.flows import starts
-from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, OutcomeKind, StepKind
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, StepKind
 from mkdocs_repoplan.analysis.flows.selection import outcome_rank
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.system.model import EntryKind
+from mkdocs_repoplan.system.model import EffectKind, EntryKind
 
 _MAX_MAIN_ENTRY_POINTS = 4
 _MIN_STEPS = 5
@@ -56,9 +56,9 @@ def is_worth_telling(flow: Flow) -> bool:
     calls = [step for step in flow.steps if step.kind is not StepKind.GUARD]
     if flow.start.entry is None:
         return len(calls) >= _MIN_STEPS
-    if flow.outcome.kind is OutcomeKind.READ:
+    if flow.outcome.kind is EffectKind.READ:
         # No job is there only to read, so what it is for has not been found.
-        only_reads = all(each.kind is OutcomeKind.READ for step in calls for each in step.outcomes)
+        only_reads = all(each.kind is EffectKind.READ for step in calls for each in step.outcomes)
         return len(calls) >= _MIN_ENTRY_STEPS and not (only_reads and flow.start.entry.kind is EntryKind.JOB)
     # A check before a write explains as much as a further call.
     return len(calls) + any(step.raises for step in calls) >= _MIN_ENTRY_STEPS
@@ -76,7 +76,7 @@ def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:
 
     def weight(flow: Flow) -> tuple[bool, int]:
         assert flow.outcome
-        return outcome_rank(flow.outcome.kind) <= outcome_rank(OutcomeKind.USER_CODE), flow.size
+        return outcome_rank(flow.outcome.kind) <= outcome_rank(EffectKind.USER_CODE), flow.size
 
     distinct: dict[str, FlowStart] = {}
     for start in islice(candidates, 2 * _MAX_TRIED):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from mkdocs_repoplan.system.model import Cited, EntryPoint, Place
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Place
 
 
 class StartKind(StrEnum):
@@ -71,25 +71,10 @@ def is_in_returning_branch(place: Place, condition: StepCondition) -> bool:
     return is_inside and condition.kind is ConditionKind.EARLY_RETURN
 
 
-class OutcomeKind(StrEnum):
-    """What a step does that matters outside the repository's code. The first seven are `EffectKind`'s."""
-
-    READ = "read"
-    WRITE = "write"
-    HTTP = "http"
-    MAIL = "mail"
-    QUEUE = "queue"
-    SUBPROCESS = "subprocess"
-    FILE = "file"
-    COMMIT = "commit"
-    DEPENDENCY = "dependency"
-    USER_CODE = "user_code"
-
-
 class Outcome(Struct, frozen=True):
     """An effect, a call into a declared dependency, or a call of the user's own code."""
 
-    kind: OutcomeKind
+    kind: EffectKind
     target: str = ""
     """An entity, host, job, program or package, where the code says."""
     is_certain: bool = True

@@ -14,13 +14,12 @@ from mkdocs_repoplan.analysis.flows.call_tree import FEW_IMPLEMENTATIONS, CallNo
 from mkdocs_repoplan.analysis.flows.control import UNUSED_RESULT
 from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
-    OutcomeKind,
     StepCondition,
     StepKind,
     is_in_returning_branch,
 )
 from mkdocs_repoplan.analysis.flows.starts import entity_words, is_about
-from mkdocs_repoplan.system.model import EntryPoint
+from mkdocs_repoplan.system.model import EffectKind, EntryPoint
 
 MAX_STEPS = 18
 _ENOUGH_STEPS = 11
@@ -37,23 +36,23 @@ _DOMINANT = 0.8
 _FAR = 5
 """The unlikeliness beyond which a call of the user's code is a side issue."""
 _LOGGING = re.compile(r"(?i)(\b|_)(log(ger|ging|f)?|debug|trace)(\b|_)")
-_MINOR = (OutcomeKind.READ, OutcomeKind.DEPENDENCY, OutcomeKind.FILE, OutcomeKind.COMMIT)
+_MINOR = (EffectKind.READ, EffectKind.DEPENDENCY, EffectKind.FILE, EffectKind.COMMIT)
 _RANKS = {
-    OutcomeKind.WRITE: 0,
-    OutcomeKind.HTTP: 1,
-    OutcomeKind.MAIL: 1,
-    OutcomeKind.QUEUE: 1,
-    OutcomeKind.SUBPROCESS: 2,
-    OutcomeKind.USER_CODE: 2,
-    OutcomeKind.FILE: 8,
-    OutcomeKind.DEPENDENCY: 10,
-    OutcomeKind.COMMIT: 11,
-    OutcomeKind.READ: 12,
+    EffectKind.WRITE: 0,
+    EffectKind.HTTP: 1,
+    EffectKind.MAIL: 1,
+    EffectKind.QUEUE: 1,
+    EffectKind.SUBPROCESS: 2,
+    EffectKind.USER_CODE: 2,
+    EffectKind.FILE: 8,
+    EffectKind.DEPENDENCY: 10,
+    EffectKind.COMMIT: 11,
+    EffectKind.READ: 12,
 }
 """Which outcome a flow is for. One that ranks lower wins only if it has that many fewer conditions."""
 
 
-def outcome_rank(kind: OutcomeKind) -> int:
+def outcome_rank(kind: EffectKind) -> int:
     """Return a number that is lower for an outcome that matters more."""
     return _RANKS[kind]
 
@@ -62,7 +61,7 @@ def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
     """Return the call that the flow is for. Of equals, the last, as the others prepare for it."""
 
     def remoteness(node: CallNode) -> tuple[int, ...]:
-        written = [each.target for each in node.outcomes if each.kind is OutcomeKind.WRITE]
+        written = [each.target for each in node.outcomes if each.kind is EffectKind.WRITE]
         # `POST /recipes` is for `Recipe`, sooner than for `UserToRecipe`.
         named = [len(entity_words(name)) for name in written if entry and is_about(entry, name)]
         rank = min(_RANKS[each.kind] for each in node.outcomes)
@@ -171,7 +170,7 @@ class StepSelection:
         if node.parent is not step.parent or _is_error_report(node):
             return False
         if node.function is None:
-            writes = any(each.kind is OutcomeKind.WRITE for each in node.outcomes)
+            writes = any(each.kind is EffectKind.WRITE for each in node.outcomes)
             return writes and node.place.end < step.place.start
         if _are_opposite(node, step) and len(node.conditions) == len(step.conditions):
             return self._is_notable(node) and not self._repeats(node)
@@ -199,7 +198,7 @@ class StepSelection:
             if node.function and other.function:
                 is_same = node.declared is other.declared or (node.alternatives and node.site == other.site)
             else:
-                is_plain = all(each.kind is not OutcomeKind.USER_CODE for each in node.outcomes)
+                is_plain = all(each.kind is not EffectKind.USER_CODE for each in node.outcomes)
                 on_same_line = node.parent is other.parent and abs(node.place.start - other.place.end) <= 2
                 told = {
                     each for inner in (other.walk() if on_same_line else [other]) for each in inner.outcomes
@@ -214,13 +213,13 @@ class StepSelection:
         if node.kind is StepKind.OVERRIDDEN:
             return self._size(node) >= _LARGE + len(node.children)
         if node.function is None:
-            return any(each.kind is not OutcomeKind.DEPENDENCY for each in node.outcomes)
+            return any(each.kind is not EffectKind.DEPENDENCY for each in node.outcomes)
         if _is_logging(node):
             return False
         if self._size(node) >= _LARGE or (node.control and node.control.raises()):
             return True
         kinds = {each.kind for inner in node.walk() for each in inner.outcomes}
-        return bool(kinds - {OutcomeKind.DEPENDENCY}) or (bool(kinds) and self._size(node) > 2)
+        return bool(kinds - {EffectKind.DEPENDENCY}) or (bool(kinds) and self._size(node) > 2)
 
     def _best_closed(self, root: CallNode) -> CallNode | None:
         closed = [n for n in root.walk() if n in self.shown and n not in self._open and n.children]
@@ -256,14 +255,14 @@ def _may_follow(first: CallNode, second: CallNode) -> bool:
     return not has_returned and not _are_opposite(first, second)
 
 
-def _weighty_outcomes(node: CallNode) -> set[OutcomeKind]:
+def _weighty_outcomes(node: CallNode) -> set[EffectKind]:
     found = set()
     for inner in node.walk():
         for outcome in inner.outcomes:
-            is_remote = outcome.kind is OutcomeKind.USER_CODE and _is_side_issue(inner)
+            is_remote = outcome.kind is EffectKind.USER_CODE and _is_side_issue(inner)
             if outcome.kind not in _MINOR and not is_remote and not _is_error_report(inner):
                 found.add(outcome.kind)
-    return found | ({OutcomeKind.QUEUE} if node.kind is StepKind.JOB else set())
+    return found | ({EffectKind.QUEUE} if node.kind is StepKind.JOB else set())
 
 
 def _is_side_issue(node: CallNode) -> bool:
@@ -307,5 +306,5 @@ def _is_error_report(node: CallNode) -> bool:
         each.kind is ConditionKind.HANDLER for step in node.path() for each in step.conditions
     )
     return is_in_handler and all(
-        each.kind is not OutcomeKind.WRITE for n in node.walk() for each in n.outcomes
+        each.kind is not EffectKind.WRITE for n in node.walk() for each in n.outcomes
     )

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.flows.model import Outcome, OutcomeKind
+from mkdocs_repoplan.analysis.flows.model import Outcome
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
@@ -29,7 +29,7 @@ from mkdocs_repoplan.system.effects.calls_out import call_out_rule, calls_out
 from mkdocs_repoplan.system.effects.entry_points import new_walk
 from mkdocs_repoplan.system.effects.statements import StatementFinder
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place, System
+from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
 from mkdocs_repoplan.system.reader import CodeReader
 
 _MAY_BE_FUNCTIONS = (terms.FunctionTerm, terms.NameTerm, terms.VariableTerm, terms.AttributeTerm)
@@ -112,23 +112,23 @@ class CallTargets:
             effects += calls_out(site, rule)
         if self._statements.may_run(site):
             effects += self._statements.effects(site)
-        found = [Outcome(OutcomeKind(kind), target) for kind, target in dict.fromkeys(effects)]
+        found = [Outcome(kind, target) for kind, target in dict.fromkeys(effects)]
         if not found and site.matches(self._walk.rows.words.commits):
-            found.append(Outcome(OutcomeKind.COMMIT))
+            found.append(Outcome(EffectKind.COMMIT))
         return found
 
     def delegation(self, site: CallSite) -> list[Outcome]:
         """Return the declared dependency that a call goes into, or that it runs the user's code or sends."""
         if any(each.matches(_SENDS_BUILT_REQUEST) for each in site.callee.outside):
-            return [Outcome(OutcomeKind.HTTP)]
+            return [Outcome(EffectKind.HTTP)]
         if _calls_given_function(site) or any(map(_is_abstract, site.targets)):
-            return [Outcome(OutcomeKind.USER_CODE)]
+            return [Outcome(EffectKind.USER_CODE)]
         # What a dependency's object hands out, such as an item that it stores, may be anyone's.
         for callee in (each for each in site.callee.outside if each.name.count("()") <= 1):
             words = _words(callee.name.partition("(")[0])
             for length in range(len(words), 0, -1):
                 if package := self._dependencies.get("".join(words[:length])):
-                    return [Outcome(OutcomeKind.DEPENDENCY, package)]
+                    return [Outcome(EffectKind.DEPENDENCY, package)]
         return []
 
     # Methods that a class has from a library's base, such as a generic view.
@@ -159,7 +159,7 @@ class CallTargets:
                     yield from own.functions(InstanceValue(holder, is_exact=True))[-1:]
                 else:
                     yield from self.run_by_base(holder, method, (*running, (cls, name)))
-        for kind, paths in ((OutcomeKind.READ, rule.reads), (OutcomeKind.WRITE, rule.writes)):
+        for kind, paths in ((EffectKind.READ, rule.reads), (EffectKind.WRITE, rule.writes)):
             members = (member for path in patterns.each(paths) for member in inherited.members(cls, path))
             for rows in next(filter(None, map(self._walk.rows.of, members)), ()):
                 yield Outcome(kind, rows.entity)

@@ -13,7 +13,6 @@ from mkdocs_repoplan.analysis.flows.model import (
     FlowStart,
     FlowStep,
     Outcome,
-    OutcomeKind,
     StartKind,
     StepCondition,
     StepKind,
@@ -32,7 +31,7 @@ from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.values import InstanceValue, ModuleValue
-from mkdocs_repoplan.system.model import Cited, EntryPoint, Guard
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Guard
 
 MAX_SITES_PER_FLOW = 900
 MAX_SITES = 3000
@@ -211,7 +210,7 @@ def _telling_guards(entry: EntryPoint | None) -> list[Guard]:
 def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
     """Return the outcomes in and below a step, but for those that a step inside it has too."""
     told = {(o.kind, o.target) for n in node.walk() if n in shown and n is not node for o in _below(n)}
-    found: dict[tuple[OutcomeKind, str], Outcome] = {}
+    found: dict[tuple[EffectKind, str], Outcome] = {}
     for outcome in sorted(_below(node), key=lambda each: (outcome_rank(each.kind), not each.is_certain)):
         if (outcome.kind, outcome.target) not in told or outcome in node.outcomes:
             found.setdefault((outcome.kind, outcome.target), outcome)
@@ -233,12 +232,12 @@ def _deciding_condition(outcome: Outcome, node: CallNode) -> StepCondition | Non
 
 def _is_news(outcome: Outcome, node: CallNode, *, is_opened: bool) -> bool:
     """Most code reaches some dependency or file. That is told only where it is what a step is for."""
-    if outcome.kind is OutcomeKind.FILE:
+    if outcome.kind is EffectKind.FILE:
         return any(outcome.kind is each.kind for n in (node, *node.children) for each in n.outcomes)
-    if outcome.kind is not OutcomeKind.DEPENDENCY:
+    if outcome.kind is not EffectKind.DEPENDENCY:
         return True
     if node.function is None:
-        return all(each.kind in (OutcomeKind.DEPENDENCY, OutcomeKind.HTTP) for each in node.outcomes)
+        return all(each.kind in (EffectKind.DEPENDENCY, EffectKind.HTTP) for each in node.outcomes)
     is_direct = any(outcome in child.outcomes and not child.detour for child in node.children)
     return is_direct and outcome.is_certain and not is_opened
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 
 from mkdocs_repoplan.analysis.flows import starts
 from mkdocs_repoplan.analysis.flows.main_flows import is_minor_operation, is_worth_telling, trace_flows
-from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, OutcomeKind, StepKind
+from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, StepKind
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.homes import Homes
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
+from mkdocs_repoplan.system.model import EffectKind
 
 ARCHITECTURE = "architecture"
 _MAX_PER_PAGE = 2
@@ -143,7 +144,7 @@ def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[Outcome, 
     for inner in inside:
         is_conditional[inner.depth - step.depth - 1 :] = [bool(inner.conditions)]
         for outcome in inner.outcomes:
-            if outcome.kind is not OutcomeKind.DEPENDENCY:
+            if outcome.kind is not EffectKind.DEPENDENCY:
                 is_certain = outcome.is_certain and not any(is_conditional)
                 merged = Outcome(outcome.kind, outcome.target, is_certain)
                 found.setdefault((outcome.kind, outcome.target), merged)

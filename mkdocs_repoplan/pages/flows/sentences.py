@@ -8,7 +8,6 @@ from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
     FlowStep,
     Outcome,
-    OutcomeKind,
     RaisedError,
     StepCondition,
     StepKind,
@@ -18,6 +17,7 @@ from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Code, Inline, Line
 from mkdocs_repoplan.pages.system.cells import joined
+from mkdocs_repoplan.system.model import EffectKind
 
 _NEGATED_NAME = re.compile(r"(?:not |!)([\w.$#?@]+(?:\(\))?)")
 _GO_ERROR = re.compile(r"\w*(?:err|Err)\w* ([!=])= nil")
@@ -60,10 +60,10 @@ def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
     A read under some further condition is left out, as it is often one that this caller never asks for.
     """
     wording = context.wording
-    written = {each.target for each in found if each.kind is OutcomeKind.WRITE}
-    groups: dict[tuple[OutcomeKind, bool, StepCondition | None], list[str]] = defaultdict(list)
+    written = {each.target for each in found if each.kind is EffectKind.WRITE}
+    groups: dict[tuple[EffectKind, bool, StepCondition | None], list[str]] = defaultdict(list)
     for outcome in found:
-        if outcome.kind is not OutcomeKind.READ or (outcome.is_certain and outcome.target not in written):
+        if outcome.kind is not EffectKind.READ or (outcome.is_certain and outcome.target not in written):
             groups[outcome.kind, outcome.is_certain, _told_condition(outcome)].append(outcome.target)
     sentences = []
     for (kind, is_certain, condition), targets in groups.items():
@@ -74,14 +74,14 @@ def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
             sentences.append(wording.line(f"flow.does_when.{kind}", names=wording.listed(named), when=when))
         elif named:
             sentences.append(wording.line(f"{key}.named", names=wording.listed(named)))
-        elif not (kind is OutcomeKind.USER_CODE and not is_certain and len(groups) > 1):
+        elif not (kind is EffectKind.USER_CODE and not is_certain and len(groups) > 1):
             sentences.append(wording.line(f"{key}.unnamed"))
     return joined(sentences)
 
 
 def _told_condition(outcome: Outcome) -> StepCondition | None:
     """Return the condition of a write or of a queued job, if it says something and is short."""
-    if outcome.condition and outcome.target and outcome.kind in (OutcomeKind.WRITE, OutcomeKind.QUEUE):
+    if outcome.condition and outcome.target and outcome.kind in (EffectKind.WRITE, EffectKind.QUEUE):
         return outcome.condition if _is_quotable(_telling([outcome.condition])) else None
     return None
 
@@ -93,8 +93,8 @@ def event(step: FlowStep, context: PageContext) -> Line:
     return context.wording.line("flow.event", name=Code(step.event.name, cite_place(step.event.place)))
 
 
-def _target(kind: OutcomeKind, name: str) -> Inline:
-    is_entity = kind in (OutcomeKind.READ, OutcomeKind.WRITE)
+def _target(kind: EffectKind, name: str) -> Inline:
+    is_entity = kind in (EffectKind.READ, EffectKind.WRITE)
     return name if is_entity else Code(name)
 
 
