@@ -67,6 +67,8 @@ class PlannedPage:
     """The ids of definitions that belong to it although their files are on other pages."""
     former_slugs: tuple[str, ...] = ()
     """The slugs of earlier pages whose code it has taken over."""
+    questions: tuple[str, ...] = ()
+    """What the page must answer if a model writes it. Its evidence is found by searching for them."""
 
     @property
     def is_component(self) -> bool:
