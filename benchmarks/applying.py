@@ -1,4 +1,4 @@
-"""Has `repoplan apply` carry a new parameter through small projects, and checks the branch that it leaves.
+"""Has `repoplan apply` carry a new or renamed parameter through small projects, and checks its branch.
 
 The oracles are real: mypy and pytest, or the Go toolchain. The model is a script behind an OpenAI-compatible
 server on loopback. It keeps no state and reads no file: it passes a parameter on only where its prompt shows
@@ -26,6 +26,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 TASK = "Give `{}` a last parameter `currency`, and pass it down from every caller."
+RENAME = "Rename the parameter `cents` of `{}` to `amount`."
 PYTEST = f"{shlex.quote(sys.executable)} -m pytest -q"
 MYPY = f"{shlex.quote(sys.executable)} -m mypy shop"
 
@@ -58,6 +59,15 @@ CONTRADICTION = {
     "tests/test_api.py": "from shop.money import show_price\n\n\n"
     "def test_one_parameter():\n    assert show_price.__code__.co_argcount == 1\n"
 }
+# Two callers name the parameter and one does not. Each has callers of its own.
+KEYWORD_CALLS = {
+    "shop/lines.py": PYTHON["shop/lines.py"].replace("show_price(cents)", "show_price(cents=cents)"),
+    "shop/refund.py": "from shop.money import show_price\n\n\n"
+    "def refund(paid: int) -> int:\n    if paid < 0:\n        raise ValueError(show_price(cents=paid))\n"
+    "    return -paid\n\n\ndef cancel() -> int:\n    return refund(250)\n",
+    "shop/tags.py": "from shop.money import show_price\n\n\n"
+    'def tag() -> str:\n    return show_price(100)\n\n\ndef shelf() -> str:\n    return "Tea " + tag()\n',
+}
 GO = {
     "go.mod": "module example.com/shop\n\ngo 1.18\n",
     "money/money.go": 'package money\n\nimport "fmt"\n\nfunc ShowPrice(cents int) string {\n'
@@ -86,6 +96,8 @@ class Case:
     status: str
     least_files: int
     least_rounds: int = 1
+    task: str = TASK
+    most_calls: int = sys.maxsize
 
 
 CASES = {
@@ -93,6 +105,9 @@ CASES = {
     "go": Case(GO, "ShowPrice", ("go build ./...", "go test ./..."), "success", 6),
     "oracle-round": Case(PYTHON | HIDDEN_CALL, "show_price", (MYPY, PYTEST), "success", 8, least_rounds=2),
     "never-converges": Case(PYTHON | CONTRADICTION, "show_price", (PYTEST,), "incomplete", 6, least_rounds=2),
+    "rename": Case(
+        PYTHON | KEYWORD_CALLS, "show_price", (MYPY, PYTEST), "success", 3, task=RENAME, most_calls=3
+    ),
 }
 
 _HEADER = re.compile(r"(?:def|func)(?: \([^)]*\))? (\w+)\(([^)]*)\)")
@@ -102,7 +117,7 @@ def reply(
     action: str = "keep", reason: str = "Nothing here has to change.", **fields: object
 ) -> dict[str, object]:
     """Return a whole answer, with the other fields empty."""
-    empty = dict.fromkeys(("code", "imports", "new_file_path", "new_file_code", "edit_next"), "")
+    empty = dict.fromkeys(("code", "summary", "imports", "new_file_path", "new_file_code", "edit_next"), "")
     return {"reason": reason, "action": action, "affects_callers": False, **empty, **fields}
 
 
@@ -113,8 +128,10 @@ def block_of(prompt: str) -> str:
 
 
 def scripted_model(prompt: str) -> dict[str, object]:
-    """Answer as a model would that knows one refactoring, and nothing but the prompt."""
+    """Answer as a model would that knows two refactorings, and nothing but the prompt."""
     block = block_of(prompt)
+    if rename := re.search(r"Rename the parameter `(\w+)` of `(\w+)` to `(\w+)`", prompt):
+        return _renaming(block, *rename.groups())
     why = prompt.partition("# Why this block")[2].partition("\n# ")[0]
     if not (header := _HEADER.search(block)) or "currency" in block or '"EUR"' in block:
         return reply()
@@ -138,6 +155,19 @@ def scripted_model(prompt: str) -> dict[str, object]:
     parameters = header[2] if is_test else _and(header[2], parameter)
     code = f"{block[: header.start(2)]}{parameters}){passed}"
     return reply("replace", f"{name} has to {'name' if is_test else 'take'} the currency.", code=code)
+
+
+def _renaming(block: str, old: str, function: str, new: str) -> dict[str, object]:
+    """Rename a parameter or a keyword argument. Like a cautious model, it says that callers may notice."""
+    if f"def {function}(" in block:
+        code = re.sub(rf"\b{old}\b", new, block)
+    else:
+        code = re.sub(rf"(\b{function}\([^()]*)\b{old}=", rf"\1{new}=", block)
+    return (
+        reply("replace", "It has the old name.", code=code, affects_callers=True)
+        if code != block
+        else reply()
+    )
 
 
 def _and(items: str, last: str) -> str:
@@ -185,8 +215,8 @@ def measure(name: str, scratch: Path, url: str, *flags: str) -> bool:
     """Run a case, print its figures, and say whether it ended as it must."""
     case, root, clone = CASES[name], scratch / name / "project", scratch / name / "clone"
     create(root, case.files)
-    command = [sys.executable, "-m", "mkdocs_repoplan", "apply", TASK.format(case.function), "--json", *flags]
-    command += [f"--llm-base-url={url}", *(f"--oracle={oracle}" for oracle in case.oracles)]
+    command = [sys.executable, "-m", "mkdocs_repoplan", "apply", case.task.format(case.function), "--json"]
+    command += [*flags, f"--llm-base-url={url}", *(f"--oracle={oracle}" for oracle in case.oracles)]
     start = time.perf_counter()
     done = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, check=False)
     seconds = time.perf_counter() - start
@@ -199,7 +229,7 @@ def measure(name: str, scratch: Path, url: str, *flags: str) -> bool:
         subprocess.run(shlex.split(c), cwd=clone, capture_output=True).returncode for c in checks
     )
     print(
-        f"{name}: {result['status']}; {len(files)} files, {len(result['steps'])} steps, "
+        f"{name}: {result['status']}; {len(files)} files, {result['calls']} calls, "
         f"{result['rounds']} oracle rounds, {len(result['open'])} open, "
         f"{len(result['old_failures'])} old failures, {result['input_tokens']:,} tokens in, {seconds:.0f} s; "
         f"a fresh clone {'passes' if passes else 'fails'}"
@@ -209,6 +239,7 @@ def measure(name: str, scratch: Path, url: str, *flags: str) -> bool:
         and passes == (case.status == "success") == (done.returncode == 0) == (not result["open"])
         and len(files) >= case.least_files
         and result["rounds"] >= case.least_rounds
+        and result["calls"] <= case.most_calls
         and not git(root, "status", "--porcelain")
     )
 

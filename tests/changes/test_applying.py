@@ -102,6 +102,90 @@ def test_a_signature_travels_up_the_callers_with_a_commit_each(apply, make_repo,
     assert all(part in spatial for part in ("from shop import lines", "class Cart", "def invoice"))
 
 
+@pytest.mark.parametrize("limit", [100, 1])
+def test_a_renamed_parameter_concerns_only_those_who_spell_it(limit, apply, make_repo, git):
+    root, task = make_repo(CASES["rename"].files), CASES["rename"].task.format("show_price")
+    apply(root, task, "--max-steps", limit)
+    result = apply(root, task)
+    assert (edited(result), result["calls"]) == (["show_price", "show_line", "refund"], 3)
+    assert git(root, "log", "--reverse", "--format=%s", f"HEAD..{result['branch']}").splitlines() == [
+        "Rename the parameter cents of show_price to amount",
+        "Use amount instead of cents in show_line",
+        "Use amount instead of cents in refund",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("edit", "asked"),
+    [
+        ("def cut(whole, n):\n    return whole[:n]\n", ["by_name", "spread"]),
+        ("def cut(n, text):\n    return text[:n]\n", ["by_name", "by_place", "spread"]),
+        ("def cut(whole, n):\n    return whole[n:]\n", ["by_name", "by_place", "spread"]),
+    ],
+)
+def test_callers_by_position_are_spared_only_by_a_bare_rename(edit, asked, apply, make_repo):
+    cut = "def cut(text, n):\n    return text[:n]\n"
+    callers = "def by_name(): cut(text='a', n=1)\ndef by_place(): cut('a', 1)\ndef spread(o): cut(**o)\n"
+    root = make_repo({"cut.py": cut + callers})
+    (root / "cut.py").write_text(edit + callers)
+    assert [item["id"] for item in apply(root, "--diff", "HEAD", "--dry-run")["open"]] == [
+        f"cut.py::{name}" for name in asked
+    ]
+
+
+def test_a_new_name_in_a_string_is_a_change_that_callers_see(apply, make_repo, model_server):
+    code = "def cut(text): ...\ndef wrap():\n    return {'text': cut(text='a')}\ndef outer(): wrap()\n"
+    model_server.answer = lambda asked: reply(
+        "replace", code=block_of(asked.prompt).replace("text", "whole"), affects_callers=True
+    )
+    assert apply(make_repo({"cut.py": code}), "Mend `cut`")["steps"][-1]["id"] == "cut.py::outer"
+
+
+@pytest.mark.parametrize(
+    ("task", "first"),
+    [
+        ("Rename the parameter `invoice` of `letter`", ["shop/mail.py::letter"]),
+        ("Rename cents in show_price to amount", ["shop/money.py::show_price"]),
+        ("Rename `cents` in `show_price`", ["shop/money.py::show_price"]),
+        ("Double `cents` of `Cart`.", ["shop/cart.py::Cart.cents"]),
+        ("Shorten `greeting` in other.py", ["other.py::greeting"]),
+        ("Shorten letter() and Cart.describe.", ["shop/cart.py::Cart.describe", "shop/mail.py::letter"]),
+    ],
+)
+def test_a_task_starts_at_the_definitions_that_it_names(task, first, apply, make_repo):
+    root = make_repo(PYTHON | {"other.py": "def greeting(): ...\n"})
+    assert sorted(item["id"] for item in apply(root, task, "--dry-run")["open"]) == first
+
+
+def test_a_definition_that_is_named_in_passing_does_not_end_the_search(apply, make_repo, model_server):
+    model_server.answer = reply()
+    steps = apply(make_repo(PYTHON), "Say hello in the greeting as politely as `show_price`")["steps"]
+    asked = [step["id"] for step in steps]
+    assert asked[0] == "shop/money.py::show_price" and "shop/mail.py::greeting" in asked
+    assert len(set(asked)) == len(asked)
+
+
+@pytest.mark.parametrize(
+    ("code", "summary", "subject"),
+    [
+        ("def double(n, m=2):\n    return n * m", "", "Add the parameter m to double"),
+        ("def twice(n):\n    return n * 2", "Improve it", "Rename double to twice"),
+        (
+            "def double(n):\n    return n + n",
+            "Add instead of\nmultiplying, fixes #1.",
+            "Add instead of multiplying, fixes 1",
+        ),
+        ("def double(n: int):\n    return n * 2", "", "Change the signature of double"),
+    ],
+)
+def test_a_commit_subject_says_what_changed(
+    code, summary, subject, apply, make_repo, model_server, plan, git
+):
+    root = make_repo(SMALL)
+    model_server.replies, model_server.answer = [reply("replace", code=code, summary=summary)], reply()
+    assert git(root, "log", "-1", "--format=%s", apply(root, *plan(DOUBLE))["branch"]) == subject
+
+
 def test_a_diff_is_finished_against_the_failures_of_its_revision(apply, make_repo, git):
     root = make_repo(PYTHON)
     (root / "shop/money.py").write_text(WITH_CURRENCY)
@@ -180,10 +264,10 @@ def test_a_killed_run_goes_on(apply, make_repo, model_server):
 
 def test_commits_made_by_hand_on_the_branch_are_followed(apply, make_repo, model_server, git):
     root = make_repo(PYTHON)
-    model_server.replies = [reply()] * 5
+    scripted, model_server.answer = model_server.answer, reply()
     stopped = apply(root, TASK)
     assert stopped["open"][0]["reason"] == "The model has changed nothing."
-    model_server.replies = []
+    model_server.answer = scripted
     git(root, "switch", stopped["branch"])
     (root / "shop/money.py").write_text(WITH_CURRENCY)
     git(root, "commit", "-am", "Mine")

@@ -8,6 +8,7 @@ method of CodePlan (Bairi and others, 2024).
 2. `prompts` shows the model the most urgent block, with the edits that led to it and related code.
 3. `guards` and `edits` refuse the reply or write it to the file. An edit becomes one commit.
 4. The graph is updated, `impact` classifies the edit, and the blocks that it affects in one step are queued.
+   `renaming` ends the chain where only a name has changed.
 5. When the queue is empty, `checks` runs the oracles, the user's tests and linters. Each failure that the
    code did not have before becomes an obligation, and the loop goes back to step 2.
 

@@ -67,6 +67,8 @@ class Step(Struct, frozen=True):
     cautions: tuple[str, ...] = ()
     """What a reviewer must not overlook."""
     model: str = ""
+    renames: tuple[tuple[str, str], ...] = ()
+    """The old and new names of the definitions and parameters that it renamed."""
 
     @property
     def id(self) -> str:

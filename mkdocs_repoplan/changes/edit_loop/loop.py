@@ -30,8 +30,10 @@ from mkdocs_repoplan.changes.edit_loop.journal import (
 )
 from mkdocs_repoplan.changes.edit_loop.obligations import is_test, merge_by_block, text_of
 from mkdocs_repoplan.changes.edit_loop.prompts import Action, EditReply, fit_to_limit, read_reply, request_for
+from mkdocs_repoplan.changes.edit_loop.renaming import Rename, only_respells, renames_in
 from mkdocs_repoplan.changes.edit_loop.seeds import Seed, manual_steps
-from mkdocs_repoplan.changes.impact import ChangeKind, Version, classify, version_at
+from mkdocs_repoplan.changes.edit_loop.subjects import subject_of
+from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version, classify, version_at
 from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.errors import (
     BadReply,
@@ -92,7 +94,7 @@ class EditLoop:
         """Work until nothing is left or a limit is reached, and return the journal."""
         try:
             self._begin()
-            while self._askable() or self._queue_oracle_failures():
+            while self._askable() or self._queue_other_places() or self._queue_oracle_failures():
                 self._step()
                 self._save()
             self._stop_if_calls_failed()
@@ -195,6 +197,15 @@ class EditLoop:
         if self._settings.max_tokens is None or left < self._settings.max_tokens:
             self._client.settings = structs.replace(self._settings, max_tokens=left)
 
+    def _queue_other_places(self) -> bool:
+        """If every place so far was kept, queue the others that fit the task. False if there are none."""
+        journal = self.journal
+        if journal.queue or any(step.outcome is not Outcome.KEPT for step in journal.steps):
+            return False
+        asked = {step.obligation.key for step in journal.steps if step.model == self._client.model}
+        journal.queue = [each for each in self._seed.other_places(self._now) if each.key not in asked]
+        return bool(journal.queue)
+
     def _queue_oracle_failures(self) -> bool:
         """Run the oracles and queue their new failures. Return False if there are none.
 
@@ -280,14 +291,10 @@ class EditLoop:
             ) from None
         log.info("Step %d: %s %s", step.number, step.outcome, step.id)
         if reply and step.is_edit:
-            journal.committing = True
-            self._save()
-            paths = [path for path in (block.path, step.new_file) if path]
-            self._tree.commit(prompt("apply_commit.jinja", step=step), paths)
-        journal.queue.remove(first)
-        journal.steps.append(step)
-        if reply and step.is_edit:
-            self._queue_affected(step, reply, before)
+            self._finish_edit(first, step, reply, before)
+        else:
+            journal.queue.remove(first)
+            journal.steps.append(step)
         if reply and reply.edit_next:
             self._queue_named_block(step, reply.edit_next)
         journal.queue = merge_by_block(journal.queue)
@@ -342,27 +349,49 @@ class EditLoop:
             create_file(folder, block.path, code if reply.imports in code else f"{reply.imports}\n\n{code}")
         return bool(code)
 
-    def _queue_affected(self, step: Step, reply: EditReply, before: Version) -> None:
-        """Update the graph after an edit, classify it, and queue what it may affect."""
+    def _finish_edit(self, queued: Obligation, step: Step, reply: EditReply, before: Version) -> None:
+        """Update the graph after an edit, classify it, commit it, and queue what it may affect."""
         journal, block = self.journal, step.obligation
         self._now = now = self._read_worktree()
         changes = classify(before, now)
+        taken_up = self._renames_taken_up(block, changes, before)
+        subject = subject_of(step, changes, taken_up, reply.summary, before, now)
+        journal.committing = True
+        self._save()
+        paths = [path for path in (block.path, step.new_file) if path]
+        self._tree.commit(prompt("apply_commit.jinja", subject=subject, step=step), paths)
+        journal.queue.remove(queued)
+        journal.steps.append(structs.replace(step, renames=renames_in(changes, before, now)))
+        # An edit that follows another is meant to keep behaviour, so there the model's word counts.
+        is_claimed = reply.affects_callers or block.priority is Priority.SEED
+        escapes = not taken_up and may_affect_callers(step.before, step.after, is_claimed=is_claimed)
+        self._queue_affected(step, changes, before, escapes=escapes)
+        journal.head, journal.committing = self._tree.head, False
+
+    def _renames_taken_up(self, block: Obligation, changes: list[Change], before: Version) -> list[Rename]:
+        """Return the earlier renames that an edit follows, if that is all that it does to a body."""
+        edits = [change for change in changes if change.kind is not ChangeKind.IMPORT]
+        if len(edits) != 1 or edits[0].kind is not ChangeKind.BODY:
+            return []
+        renames = {rename for step in self.journal.steps for rename in step.renames}
+        lines = SourceBlock(block.id, block.path, block.start, block.end)
+        return only_respells(lines, edits[0], renames, before, self._now)
+
+    def _queue_affected(self, step: Step, changes: list[Change], before: Version, *, escapes: bool) -> None:
+        """Queue what an edit may affect. The change of a body counts only if it `escapes` to the callers."""
+        journal, block, now = self.journal, step.obligation, self._now
         queue = list(obligations.relocate(journal.queue, changes, before, now))
         if block.priority is Priority.FAILURE and not is_test(before, block):
             # That may have mended these tests. If not, the next round brings them back.
             queue = [
                 each for each in queue if each.priority is not Priority.FAILURE or not is_test(now, each)
             ]
-        # An edit that follows another is meant to keep behaviour, so there the model's word counts.
-        is_claimed = reply.affects_callers or block.priority is Priority.SEED
-        escapes = may_affect_callers(step.before, step.after, is_claimed=is_claimed)
         noticeable = [change for change in changes if escapes or change.kind is not ChangeKind.BODY]
         affected = obligations.from_changes(dict.fromkeys(noticeable, step.number), before, now)
         if not block.may_drop_tests:
             # Or a model could get rid of any test by deleting the code that it tests.
             affected = [structs.replace(each, may_drop_tests=False) for each in affected]
         journal.queue = queue + [each for each in affected if each.id != block.id or each.id == each.path]
-        journal.head, journal.committing = self._tree.head, False
 
     def _queue_named_block(self, step: Step, name: str) -> None:
         """Put the block that the model wants to edit next first in the queue, with this step's reasons."""

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from msgspec import structs
 
 from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
+from mkdocs_repoplan.changes.edit_loop.named_definitions import named_definitions
+from mkdocs_repoplan.changes.edit_loop.renaming import may_spell, renamed_parameters
 from mkdocs_repoplan.changes.fix_plan import FixPlan
 from mkdocs_repoplan.changes.impact import (
     Change,
@@ -63,11 +65,21 @@ def is_test(version: Version, block: SourceBlock | Obligation) -> bool:
     return bool(symbol and is_test_code(version.graph, version.inventory, symbol))
 
 
-def from_task(task: str, version: Version, most: int = MAX_SEEDS) -> list[Obligation]:
-    """Return the places that a task in words is most likely about."""
-    places = locate(task, version.inventory, version.graph).places[:most]
-    if not places:
+def from_task(task: str, version: Version) -> list[Obligation]:
+    """Return the definitions that a task names or, if it names none, the places that its words fit."""
+    named = [
+        obligation_for(block_of(version, symbol.id), Priority.SEED, "The task names this block.")
+        for symbol in named_definitions(task, version)
+    ]
+    found = named or from_words(task, version)
+    if not found:
         raise RepoplanError(f"No code fits {cut(task, 30)!r}. Name a file or a definition in it.")
+    return found
+
+
+def from_words(task: str, version: Version) -> list[Obligation]:
+    """Return the places that fit a task's words best."""
+    places = locate(task, version.inventory, version.graph).places[:MAX_SEEDS]
     return [
         obligation_for(
             SourceBlock(place.symbol or place.path, place.path, place.start, place.end),
@@ -86,7 +98,7 @@ def from_plan(plan: FixPlan, version: Version) -> Iterator[Obligation]:
             block = block_of(version, step.symbol)
         elif step.path is None or step.symbol not in (None, step.path):
             # The step names no place, or a definition that is gone, so its words are searched for.
-            [found] = from_task(f"{step.text} {step.symbol or plan.summary}", version, 1)
+            found = from_task(f"{step.text} {step.symbol or plan.summary}", version)[0]
             block = SourceBlock(found.id, found.path, found.start, found.end)
         else:
             block, line = _block_around(version, step.path, step.start, step.end)
@@ -114,13 +126,22 @@ def from_changes(changes: Mapping[Change, int], before: Version, after: Version)
     Blocks further away are queued only if one of these is then edited.
     """
     found = []
-    for each in impacted_by(list(changes), before, after, depth=1):
+    renames = {change: renamed_parameters(change, before, after) for change in changes}
+    # Each block is reported for one change only, so one that a rename spares must not hide another change.
+    others = [change for change in changes if not renames[change]]
+    impacted = impacted_by(others, before, after, depth=1)
+    for change in filter(renames.get, changes):
+        for each in impacted_by([change], before, after, depth=1):
+            if may_spell(text_of(after, each.path, each.start, each.end), renames[change]):
+                impacted.append(each)
+    for each in impacted:
         if after.inventory.files[each.path].role not in (Role.GENERATED, Role.VENDORED):
             priority = Priority.DIRECT if each.level is Level.DIRECT else Priority.POSSIBLE
             reason = f"It {each.reason}, and {each.change.description}."
             block = SourceBlock(each.id, each.path, each.start, each.end)
             obligation = obligation_for(block, priority, reason, [changes[each.change]], each.line)
             found.append(structs.replace(obligation, may_drop_tests=each.change.kind is ChangeKind.DELETED))
+    found.sort(key=lambda each: each.priority)
     kept = sum(each.priority is Priority.DIRECT for each in found) + MAX_POSSIBLE
     if found[kept:]:
         log.info("%d more blocks are perhaps affected; they are left to the oracles.", len(found) - kept)

@@ -42,6 +42,7 @@ class EditReply(msgspec.Struct, frozen=True):
     action: Action
     reason: str = ""
     code: str = ""
+    summary: str = ""
     imports: str = ""
     affects_callers: bool = True
     new_file_path: str = ""
@@ -115,6 +116,7 @@ def request_for(task: str, block: Obligation, version: Version, steps: Sequence[
         reason=string,
         action=string | {"enum": [action.value for action in Action]},
         code=string,
+        summary=string,
         imports=string,
         affects_callers={"type": "boolean"},
         new_file_path=string,

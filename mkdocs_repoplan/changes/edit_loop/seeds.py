@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec import structs
@@ -12,9 +13,11 @@ from mkdocs_repoplan.changes.edit_loop.obligations import (
     from_changes,
     from_plan,
     from_task,
+    from_words,
     obligation_for,
     text_of,
 )
+from mkdocs_repoplan.changes.edit_loop.renaming import renames_in
 from mkdocs_repoplan.changes.fix_plan import FixPlan
 from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version
 from mkdocs_repoplan.errors import RepoplanError
@@ -53,7 +56,14 @@ class Seed:
             raise RepoplanError('The plan has no step. List what to do under "What We\'ll Do".')
         if self.base:
             return []
-        found = from_plan(self.plan, version) if self.plan else from_task(self.title, version)
+        return self._permitted(from_plan(self.plan, version) if self.plan else from_task(self.title, version))
+
+    def other_places(self, version: Version) -> list[Obligation]:
+        """Return where else a task may start, as it may name a definition only in passing."""
+        return [] if self.plan or self.base else self._permitted(from_words(self.title, version))
+
+    def _permitted(self, found: Iterable[Obligation]) -> list[Obligation]:
+        """Let edits of these places drop tests if the task asks to remove something."""
         steps = self.plan.will_do if self.plan else ()
         words = " ".join([self.title, *(step.text for step in steps)])
         asks_for_removal = bool(_REMOVAL.search(words))
@@ -80,6 +90,7 @@ def manual_steps(
                 reason,
                 old_text,
                 new_text,
+                renames=renames_in([change], before, after),
             )
         )
         if change.kind is not ChangeKind.BODY or may_affect_callers(old_text, new_text, is_claimed=True):
