@@ -39,6 +39,9 @@ class PageSetting(Struct, frozen=True, forbid_unknown_fields=True):
     symbols: Annotated[
         tuple[str, ...], Meta(description="Classes and functions that it covers, apart from their files.")
     ] = ()
+    questions: Annotated[
+        tuple[str, ...], Meta(description="What the page must answer if a model writes it.")
+    ] = ()
 
 
 class LlmSettings(Struct, frozen=True, forbid_unknown_fields=True):

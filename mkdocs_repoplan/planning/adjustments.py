@@ -183,15 +183,21 @@ def with_obvious_files(
 def with_new_files(
     pages: Sequence[PlannedPage], proposed: Sequence[PlannedPage], files: Collection[str]
 ) -> list[PlannedPage]:
-    """Put `files` where `proposed` has them: on a new page, or on one that is otherwise left as it is."""
+    """Put `files` and their symbols where `proposed` has them: on a new page, or on one that is there.
+
+    Nothing else moves, and the pages that are there keep their words.
+    """
     by_slug = {page.slug: page for page in pages}
     for page in proposed:
         new_files = tuple(path for path in page.files if path in files)
-        if page.is_component and new_files:
+        new_symbols = tuple(id for id in page.symbols if path_of(id) in files)
+        if page.is_component and (new_files or new_symbols):
             home = by_slug.get(page.slug)
             if home is None or not home.is_component:
-                home = replace(page, files=())
-            by_slug[page.slug] = replace(home, files=home.files + new_files)
+                home = replace(page, files=(), symbols=())
+            by_slug[page.slug] = replace(
+                home, files=home.files + new_files, symbols=home.symbols + new_symbols
+            )
     result = [by_slug.pop(page.slug) for page in pages]
     for new_page in by_slug.values():
         result.insert(_place_by_path(new_page, result), new_page)
@@ -205,7 +211,7 @@ def with_standard_pages(pages: Sequence[PlannedPage], survey: Survey) -> list[Pl
 
     def with_given_wording(page: PlannedPage) -> PlannedPage:
         given = unplaced.pop(page.slug, page)
-        page = replace(page, title=given.title or page.title)
+        page = replace(page, title=given.title or page.title, questions=given.questions)
         return with_purpose_of(given, page) if given.purpose else page
 
     opening = [with_given_wording(page) for page in opening_pages(survey) if page.slug not in components]
@@ -262,6 +268,7 @@ def _overridden(page: PlannedPage, claim: PlannedPage) -> PlannedPage:
     return replace(
         page,
         title=claim.title or page.title,
+        questions=claim.questions or page.questions,
         files=claim.files or page.files,
         symbols=claim.symbols if claim.files else tuple(dict.fromkeys(page.symbols + claim.symbols)),
         parent=claim.parent or page.parent,
@@ -305,7 +312,8 @@ def _place_by_path(new: PlannedPage, pages: Sequence[PlannedPage]) -> int:
     components = [
         (min(page.files), place) for place, page in enumerate(pages) if page.is_component and page.files
     ]
-    if earlier := [(path, place) for path, place in components if path < min(new.files)]:
+    first = min(new.files or new.symbols)
+    if earlier := [(path, place) for path, place in components if path < first]:
         return max(earlier)[1] + 1
     return components[0][1] if components else len(pages)
 

@@ -37,6 +37,7 @@ class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     kind: str
     title: str
     purpose: str
+    questions: list[str] | UnsetType = UNSET
     files: list[str]
     symbols: list[str] = []
     former_slugs: list[str] | UnsetType = UNSET
@@ -52,6 +53,7 @@ class _PageEntry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
             ("title", self.title),
             ("purpose", self.purpose),
         ]
+        values += [("question", question) for question in self.questions or ()]
         values += [("file", path) for path in self.files]
         values += [("symbol", id) for id in self.symbols]
         values += [("former_slug", slug) for slug in self.former_slugs or ()]
@@ -84,6 +86,7 @@ def entry_with_checksums(
         kind=page.kind.value,
         title=page.title,
         purpose=page.purpose,
+        questions=list(page.questions) or UNSET,
         files=list(page.files),
         symbols=list(page.symbols),
         former_slugs=list(page.former_slugs) or UNSET,
@@ -117,6 +120,14 @@ def is_typed_by_hand(parsed: object, key: str) -> bool:
     """True if the `title` or `purpose` of a parsed page is known to differ from the one that we wrote."""
     entry = _as_entry(parsed)
     return entry is not None and not entry.has_checksum(key, getattr(entry, key))
+
+
+def typed_questions(parsed: object) -> set[str]:
+    """Return the questions of a parsed page that are known to be a person's."""
+    entry = _as_entry(parsed)
+    if entry is None:
+        return set()
+    return {question for question in entry.questions or () if not entry.has_checksum("question", question)}
 
 
 def written_symbols(parsed: object) -> set[str]:

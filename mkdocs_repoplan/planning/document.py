@@ -2,7 +2,7 @@
 
 It is made to be merged by git: nothing in it depends on more than one page and the next (see
 `checksums`), and pages that are added later stand apart from each other (see `added_pages`).
-Version 2 has no `symbols` and no `former_slugs`, and its heuristic plans follow folders.
+Version 2 has no `symbols`, `questions` or `former_slugs`, and its heuristic plans follow folders.
 Version 1 has a fingerprint of the repository and a checksum of all pages. It is still read, and it
 is the form that `repoplan plan --json` prints.
 """
@@ -83,6 +83,7 @@ def plan_document(plan: Plan) -> dict[str, Any]:
             "slug": page.slug,
             "title": page.title,
             "purpose": page.purpose,
+            "questions": list(page.questions),
             "files": list(page.files),
             "symbols": list(page.symbols),
             "parent": page.parent,

@@ -297,6 +297,9 @@ class _Planning:
     def _pages_with_obvious_files(self) -> list[PlannedPage]:
         """Return the stored pages with those moved, renamed and new files whose place is obvious."""
         pages = adjustments.with_todays_standard_files(self.earlier.pages, self.survey)
+        # A page of symbols alone is left empty when they are all renamed.
+        features = {page.slug for page in pages if page.kind is PageKind.FEATURE}
+        pages = adjustments.without_empty(pages, features - self.earlier.missing_files.keys())
         return adjustments.with_obvious_files(pages, self.earlier.missing_files, self.survey, self.claims)
 
     def _fitted_model_pages(self) -> list[PlannedPage]:

@@ -34,7 +34,7 @@ MAX_EVIDENCE_FILES = 24
 MAX_PAGES = 500
 """Each page holds the whole navigation, so the time of a build grows by the square of this."""
 MAX_LEVELS = 20
-_KEYS = ("slug", "title", "purpose", "files", "symbols", "former_slugs", "parent", "kind")
+_KEYS = ("slug", "title", "purpose", "questions", "files", "symbols", "former_slugs", "parent", "kind")
 _SLUG = re.compile(r"[a-z0-9-]{1,100}")
 
 # Version 1 of plan.json records neither a page's kind nor whether its purpose is a stock one. Only the
@@ -136,6 +136,7 @@ def _read_page(
         slug=slug,
         title=_one_line(entry.get("title")),
         purpose=purpose,
+        questions=_questions(entry.get("questions")),
         files=files,
         symbols=symbols,
         former_slugs=_valid_slugs(entry.get("former_slugs")),
@@ -145,6 +146,12 @@ def _read_page(
         ),
         has_stock_purpose=has_stock_purpose,
     )
+
+
+def _questions(listed: object) -> tuple[str, ...]:
+    """Return the questions in a parsed list, each once and on one line."""
+    items = listed if isinstance(listed, list | tuple) else [listed]
+    return tuple(dict.fromkeys(filter(None, map(_one_line, items))))
 
 
 def _valid_slugs(listed: object) -> tuple[str, ...]:

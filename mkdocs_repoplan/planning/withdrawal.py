@@ -7,14 +7,14 @@ A title, purpose or slug may give such a file away in three ways:
 - It belongs to any other page, and mentions a name that only the kept-back files had. That text is replaced.
 
 The new words are plain names for the code that is left, which need no model. Former slugs go by the same
-rules, but are dropped and not renamed.
+rules, but are dropped and not renamed, and so are questions.
 """
 
 import posixpath
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from mkdocs_repoplan.planning.checksums import is_typed_by_hand
+from mkdocs_repoplan.planning.checksums import is_typed_by_hand, typed_questions
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import PlannedPage, path_of, subject_of_slug, with_purpose_of
 from mkdocs_repoplan.planning.survey import Survey
@@ -64,6 +64,14 @@ def without_words_from(
         former = [slug for slug in page.former_slugs if not private_words.occur_in(slug)]
         former = [slug for slug in former if page.slug not in affected or _is_spelt_by(slug, files)]
         new = replace(new, former_slugs=tuple(former))
+        is_untouched = page.is_component and page.slug not in affected
+        typed = typed_questions(entry_of.get(page.slug))
+        questions = [
+            question
+            for question in page.questions
+            if question in typed or (is_untouched and not private_words.occur_in(question))
+        ]
+        new = replace(new, questions=tuple(questions))
         renamed[page.slug] = _with_typed_words_of(page, new, entry_of.get(page.slug))
     return _with_renamed_pages(stored, renamed, affected, kept_back)
 
