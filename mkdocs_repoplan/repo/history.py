@@ -1,4 +1,4 @@
-"""Reads the recent commits that added files, which show what else an addition has to change.
+"""Reads the recent commits. They show what else an addition has to change, and where faults gather.
 
 Only trees are compared, so git needs no file's content and runs no filter. A shallow or partial clone counts
 as having no history: its answer would depend on how it was made, and nothing may be fetched.
@@ -29,7 +29,7 @@ _LONGEST_SUBJECT = 120
 
 
 class Commit(Struct, frozen=True):
-    """A commit that added a file. Its paths may be gone or kept back: ask the inventory about each."""
+    """A commit. Its paths may be gone or kept back: ask the inventory about each."""
 
     id: str
     subject: str
@@ -40,6 +40,11 @@ class Commit(Struct, frozen=True):
 
 def read_history(inventory: Inventory) -> list[Commit]:
     """Return the commits that added a file, newest first."""
+    return [commit for commit in read_commits(inventory) if commit.added]
+
+
+def read_commits(inventory: Inventory) -> list[Commit]:
+    """Return the commits that added or modified a file, newest first."""
     if inventory.commit is None:
         return []
     try:
@@ -72,7 +77,7 @@ def _parse(log: bytes) -> list[Commit]:
         # So was a module that became a package, as `_mail.py` may become `mail/__init__.py`.
         modules = {posixpath.splitext(posixpath.basename(path))[0].strip("_") for path in paths["D"]}
         added = [path for path in added if posixpath.basename(posixpath.dirname(path)) not in modules - {""}]
-        if added:
+        if added or paths["M"]:
             id, _, subject = header.partition(" ")
             commits.append(Commit(id, _tidied(subject), tuple(added), tuple(paths["M"])))
     return commits
