@@ -67,7 +67,7 @@ def build_graph(inventory: Inventory, cache: Cache) -> Graph:
 def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapshot]:
     """Return the graph, reusing what still holds of an earlier snapshot, and the new snapshot."""
     files = [file for file in inventory.files.values() if language_named(file.language) and _is_read(file)]
-    keys = {file.path: f"{file.language} {_is_lowered(file)} {file.digest}" for file in files}
+    keys = {file.path: _facts_key(file) for file in files}
     facts = _current_facts(inventory, files, keys, earlier)
     memo = inventory.cache.memo
     outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
@@ -90,6 +90,16 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
                 implicit = list(implementations(resolver, links))
     links = {path: links[path] for path in keys}  # The order of a clean run.
     return _assemble(inventory, outlines, links, implicit), Snapshot(layout, keys, facts, packed, implicit)
+
+
+def update_facts(inventory: Inventory, files: list[File], earlier: Snapshot) -> Snapshot:
+    """Return a snapshot with only the facts of some files, parsing those that an earlier one lacks."""
+    keys = {file.path: _facts_key(file) for file in files}
+    return Snapshot(keys=keys, facts=_current_facts(inventory, files, keys, earlier))
+
+
+def _facts_key(file: File) -> str:
+    return f"{file.language} {_is_lowered(file)} {file.digest}"
 
 
 def _is_read(file: File) -> bool:

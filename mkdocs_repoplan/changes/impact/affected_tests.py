@@ -1,6 +1,6 @@
 """Chooses the tests to run after a change."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level, ReachedTest
 from mkdocs_repoplan.changes.impact.propagation import impacted_by
@@ -11,24 +11,31 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 
 
 def tests_for(
-    changes: Sequence[Change], before: Version, after: Version, impacted: Sequence[Impacted] | None = None
+    changes: Sequence[Change],
+    before: Version,
+    after: Version,
+    impacted: Sequence[Impacted] | None = None,
+    requests: Mapping[str, Sequence[str]] | None = None,
 ) -> list[ReachedTest]:
     """Return the tests that are changed or can run changed code, nearest first.
 
-    Pass `impacted` if `impacted_by` has already been called for these changes.
+    Pass `impacted` if `impacted_by` has already been called for these changes. `requests` has the test code
+    that requests a route which runs the changed code: the labels of those routes, by its id.
     """
     graph = after.graph
     if impacted is None:
         impacted = impacted_by(changes, before, after, depth=1)
     changed = [c.id for c in changes if c.id in graph.symbols and c.kind is not ChangeKind.IMPORT]
     affected = [block.id for block in impacted if block.via is None and _can_fail(block, graph)]
-    tests = (graph.symbols[route.id] for route in tests_reaching(graph, after.inventory, *changed, *affected))
-    return [
-        ReachedTest(test.id, test.path, test.start, _pytest_id(test, graph))
-        for test in tests
+    requests = requests or {}
+    tests = []
+    for reached in tests_reaching(graph, after.inventory, *changed, *requests, *affected):
+        test = graph.symbols[reached.id]
         # Neither a function inside a test nor a Python module without tests can be run.
-        if graph.symbols[test.parent or test.id].kind not in CALLABLES and not test.id.endswith(".py")
-    ]
+        if graph.symbols[test.parent or test.id].kind not in CALLABLES and not test.id.endswith(".py"):
+            routes = requests.get(next((edge.target for edge in reached.edges), test.id), ())
+            tests.append(ReachedTest(test.id, test.path, test.start, _pytest_id(test, graph), tuple(routes)))
+    return tests
 
 
 def _can_fail(block: Impacted, graph: Graph) -> bool:

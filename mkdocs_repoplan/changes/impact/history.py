@@ -3,7 +3,7 @@
 No checkout is made, and no filter or hook runs. The work has two stages. The first finds the files that
 differ from the working tree and parses only those, which is enough to classify the changes. The second
 resolves the whole earlier graph. It costs far more, and is needed only to find who used something that is
-gone.
+gone, and for the earlier system model.
 """
 
 import contextlib
@@ -49,7 +49,7 @@ _RANGE = re.compile(r"(.*?)(\.\.\.?)(.*)", re.DOTALL)
 
 def version_at(rev: str, now: Version, cache: Cache) -> Version:
     """Return the repository as it was at `rev`. Only the files that differ from `now` are read and parsed."""
-    return _with_full_graph(_partial_version(rev, now), now, cache)
+    return with_full_graph(_partial_version(rev, now), now, cache)
 
 
 def changes_since(rev: str, now: Version, cache: Cache) -> tuple[list[Change], Version]:
@@ -61,7 +61,7 @@ def changes_since(rev: str, now: Version, cache: Cache) -> tuple[list[Change], V
     past = _partial_version(rev, now)
     changes = classify(past, now)
     has_loss = any(_may_lose_edges(change, now) for change in changes if change.path not in past.unread)
-    return changes, _with_full_graph(past, now, cache) if has_loss else past
+    return changes, with_full_graph(past, now, cache) if has_loss else past
 
 
 def _may_lose_edges(change: Change, now: Version) -> bool:
@@ -113,11 +113,13 @@ def _partial_version(rev: str, now: Version) -> Version:
         elif with_line_feeds(decode(contents[path])) != with_line_feeds(decode(current.content(path))):
             unread.add(path)  # Only a secret changed, which neither version shows.
     all_contents = {**current.contents, **{tree[path].blob: contents[path] for path in differing}}
-    inventory = Inventory(current.root, dict(sorted(files.items())), contents=all_contents)
+    inventory = Inventory(
+        current.root, dict(sorted(files.items())), remote=current.remote, contents=all_contents
+    )
     # Only what differs is parsed, which is enough to classify the changes.
     with bulk_work():
         graph, _ = update_graph(replace(inventory, files={p: files[p] for p in differing}), store.Snapshot())
-    return Version(inventory, graph, tuple(sorted(unread)))
+    return Version(inventory, graph, tuple(sorted(unread)), is_partial=True)
 
 
 def _roles_in(paths: Collection[str], current: Inventory) -> Roles:
@@ -125,13 +127,18 @@ def _roles_in(paths: Collection[str], current: Inventory) -> Roles:
     return Roles(paths, own_paths(paths, lambda path: current.text(path) if path in current.files else ""))
 
 
-def _with_full_graph(past: Version, now: Version, cache: Cache) -> Version:
+def with_full_graph(past: Version, now: Version, cache: Cache) -> Version:
     """Resolve the whole graph of a partial version, reusing what is cached for the working tree."""
+    if not past.is_partial:
+        return past
     if past.inventory.files == now.inventory.files:
         return replace(now, unread=past.unread)
     inventory = replace(past.inventory, manifests=read_manifests(past.inventory))
     with bulk_work():
-        return replace(past, inventory=inventory, graph=update_graph(inventory, store.load(cache))[0])
+        graph, snapshot = update_graph(inventory, store.load(cache))
+    # The system model finds the files' facts there, as it does after `build_graph`.
+    inventory.cache.memo.get(store.Snapshot, list[store.Snapshot])[:] = [snapshot]
+    return Version(inventory, graph, past.unread)
 
 
 def commit_named(rev: str, current: Inventory) -> str:

@@ -93,3 +93,5 @@ class ReachedTest:
     line: int
     pytest: str | None
     """The argument with which pytest runs it, if it is written in Python."""
+    routes: tuple[str, ...] = ()
+    """The routes through which it reaches the changed code over HTTP, such as `POST /orders`."""

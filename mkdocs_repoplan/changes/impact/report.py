@@ -4,22 +4,43 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import msgspec
 
 from mkdocs_repoplan.changes.impact.affected_tests import tests_for
+from mkdocs_repoplan.changes.impact.earlier_system import earlier_system, may_change_system
+from mkdocs_repoplan.changes.impact.entry_points import (
+    ReachedEntry,
+    Screen,
+    entries_reaching,
+    screens_calling,
+)
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level, ReachedTest
 from mkdocs_repoplan.changes.impact.propagation import impacted_by
+from mkdocs_repoplan.changes.impact.runner_commands import commands_for
+from mkdocs_repoplan.changes.impact.system_changes import Difference, SystemChange, compare_systems
+from mkdocs_repoplan.changes.impact.unresolved import UnresolvedCall, unresolved_names, unresolved_requests
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.console import count
 from mkdocs_repoplan.graph.edge_path import EdgePath
+from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.export import entry_point_record
+from mkdocs_repoplan.system.model import EntryKind, System
 from mkdocs_repoplan.templating import make_environment
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.system.reader import CodeReader
 
 MAX_ROWS = 50
 CHAIN_PART = 30
 """In JSON, a chain is written in parts of this many edges. Few real chains need a second."""
-_MAX_TESTS = 15
+_MAX_LISTED = 15
+"""Of tests, entry points, screens and calls."""
+_MAX_COMMAND_TEXT = 16_000
+"""A comment on a pull request may have 65,536 characters in all."""
+_REQUESTS_CACHE = "test-requests"
 _MAX_INDENTATION = MAX_ROWS
 """Rows that lie deeper in a tree stay at this level. Each still names the block that it depends on."""
 
@@ -32,6 +53,22 @@ class ImpactReport:
     impacted: Sequence[Impacted]
     tests: Sequence[ReachedTest]
     pages: Sequence[str]
+    system_changes: Sequence[SystemChange]
+    entry_points: Sequence[ReachedEntry]
+    screens: Sequence[Screen]
+    unresolved: Sequence[UnresolvedCall]
+    test_commands: Sequence[str]
+    tests_without_command: int
+
+
+class SystemSource(Protocol):
+    """The part of `pipeline.Run` that gives the working tree's system model."""
+
+    @property
+    def system(self) -> System: ...
+
+    @property
+    def reader(self) -> "CodeReader": ...
 
 
 class _Row(NamedTuple):
@@ -82,12 +119,70 @@ def assess(
     after: Version,
     pages_about: Callable[[Collection[str]], Sequence[str]],
     depth: int | None = None,
+    run: SystemSource | None = None,
 ) -> ImpactReport:
-    """Work out what changes affect. A page is to be reread if its files are changed or directly affected."""
+    """Work out what changes affect. A page is to be reread if its files are changed or directly affected.
+
+    Without `run`, the report says nothing of the system.
+    """
     impacted = impacted_by(changes, before, after, depth)
     paths = {change.path for change in changes} | {e.path for e in impacted if e.level is Level.DIRECT}
     paths |= {change.old_id.partition("::")[0] for change in changes if change.old_id}
-    return ImpactReport(changes, impacted, tests_for(changes, before, after, impacted), pages_about(paths))
+
+    system = old_system = run.system if run and changes else System()
+    if run and may_change_system(changes, before, after):
+        old_system = earlier_system(before, after, lambda: run.reader)
+    system_changes = [] if old_system is system else compare_systems(old_system, system, changes)
+    entries = entries_reaching(changes, impacted, before, after, system)
+    entries += _only_declared_otherwise(system_changes, system, entries)
+    unresolved = [
+        *unresolved_names(impacted, before),
+        *unresolved_requests(system_changes, old_system, system, before, after),
+    ]
+    tests = tests_for(changes, before, after, impacted, _requests_of(entries, system, after))
+    return ImpactReport(
+        changes,
+        impacted,
+        tests,
+        pages_about(paths),
+        system_changes,
+        entries,
+        screens_calling(entries, after),
+        unresolved,
+        *commands_for(tests, after),
+    )
+
+
+def _only_declared_otherwise(
+    system_changes: Sequence[SystemChange], system: System, reached: Sequence[ReachedEntry]
+) -> list[ReachedEntry]:
+    """Return the new and changed entry points that run no changed code, as when a guard was dropped."""
+    labels = {each.name for each in system_changes if each.change is not Difference.REMOVED}
+    labels -= {each.entry.label for each in reached}
+    return [ReachedEntry(entry, ()) for entry in system.entry_points if entry.label in labels]
+
+
+def _requests_of(entries: Sequence[ReachedEntry], system: System, version: Version) -> dict[str, list[str]]:
+    """Return the test code that requests these entry points: the labels of the routes, by its id."""
+    labels = dict.fromkeys(each.entry.label for each in entries if each.entry.kind is EntryKind.ROUTE)
+    inventory, routes = version.inventory, system.of_kind(EntryKind.ROUTE)
+    if not labels or not inventory.with_role(Role.TEST):
+        return {}
+    key = (
+        [(file.path, file.role, file.digest) for file in inventory.files.values()],
+        [r.label for r in routes],
+    )
+    senders = inventory.cache.load(_REQUESTS_CACHE, dict[str, list[str]], key)
+    if senders is None:
+        from mkdocs_repoplan.changes.impact.http_tests import requests_in_tests
+
+        senders = requests_in_tests(version, routes)
+        inventory.cache.save(_REQUESTS_CACHE, senders, key)
+    found = defaultdict(list)
+    for label in labels:
+        for id in senders.get(label, ()):
+            found[id].append(label)
+    return found
 
 
 def report_json(report: ImpactReport) -> str:
@@ -106,6 +201,14 @@ def report_json(report: ImpactReport) -> str:
         for each in report.impacted
     ]
     document = {
+        "system_changes": report.system_changes,
+        "entry_points": [
+            entry_point_record(each.entry) | {"through": each.through, "certain": each.certain}
+            for each in report.entry_points
+        ],
+        "screens": report.screens,
+        "unresolved": report.unresolved,
+        "test_commands": report.test_commands,
         "changes": report.changes,
         "impacted": impacted,
         "tests": report.tests,
@@ -146,17 +249,38 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
     )
     levels = Counter(each.level for each in ranked)
     environment = make_environment("impact")
-    environment.filters.update(count=count, code=_code_span, worded=_with_code_span)
+    environment.filters.update(
+        count=count, code=_code_span if markdown else str, worded=_with_code_span, fenced=_code_block
+    )
     return environment.get_template("report.md.jinja" if markdown else "tree.txt.jinja").render(
         report=report,
+        is_diff=any(change.kind is not ChangeKind.ASSUMED for change in report.changes),
+        limit=None if whole else _MAX_LISTED,
+        system_rows=_alike(report.system_changes),
+        max_rows=limit,
+        commands=report.test_commands if whole else _within(report.test_commands, _MAX_COMMAND_TEXT),
         trees=[
             (change, list(_tree(blocks_by_change[change]))) for change in report.changes if change in chosen
         ],
         levels=", ".join(f"{levels[level]} {level}" for level in Level if levels[level]),
         rest=Counter(each.path for each in ranked[len(ranked[:limit]) :]),
-        tests=report.tests[: None if whole else _MAX_TESTS],
+        tests=report.tests[: None if whole else _MAX_LISTED],
         test_files=Counter(test.path for test in report.tests),
     )
+
+
+def _alike(changes: Sequence[SystemChange]) -> list[list[SystemChange]]:
+    """Group the records that changed in the same way, as all routes do that get one new middleware."""
+    groups = defaultdict(list)
+    for each in changes:
+        groups[(each.kind, each.details) if each.change is Difference.CHANGED else each].append(each)
+    return list(groups.values())
+
+
+def _within(commands: Sequence[str], length: int) -> list[str]:
+    """Return the first commands that together are no longer than this."""
+    totals = accumulate(map(len, commands))
+    return [command for command, total in zip(commands, totals, strict=True) if total <= length]
 
 
 def _tree(blocks: list[Impacted]) -> Iterator[_Row]:
@@ -179,9 +303,17 @@ def _rows(blocks: list[Impacted], above: tuple[bool, ...]) -> list[_Row]:
 
 def _code_span(text: str) -> str:
     """Put text in a code span, where it can neither format nor mention anyone."""
+    text = text if text.strip() else '""'  # An empty span would open one that ends at the next name.
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     space = " " * ("`" in text)
     return f"{fence}{space}{' '.join(text.split())}{space}{fence}"
+
+
+def _code_block(lines: Sequence[str]) -> str:
+    """Put commands in a fenced block that none of them can close."""
+    text = "\n".join(lines)
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}sh\n{text}\n{fence}"
 
 
 def _with_code_span(reason: str) -> str:

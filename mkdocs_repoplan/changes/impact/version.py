@@ -18,6 +18,8 @@ class Version:
     graph: Graph
     unread: tuple[str, ...] = ()
     """Paths that differ from the working tree but that no inventory reads, such as pictures."""
+    is_partial: bool = False
+    """Whether the graph has only the files that differ from the working tree."""
     _codes: dict[str, FileSyntax] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def text(self, path: str) -> str:

@@ -1,0 +1,271 @@
+"""Finds the entry points that can run changed code, and the screens that call those.
+
+The search goes backwards through the graph, from the changed code to its callers and users, until it is at a
+handler or a guard. It does not go on from there to the code that declares the entry point: a function that
+sets up the routes names every handler, but runs none.
+
+A framework also calls code that nothing in the repository calls, such as the `get_queryset` of a view or the
+`validate` of a serializer. In a view, such a member counts for the view's routes. In any other class with an
+outside base it *perhaps* runs wherever that class is used, and the result says so.
+"""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level
+from mkdocs_repoplan.changes.impact.version import Version
+from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.queries import (
+    ancestors,
+    callers,
+    descendants,
+    is_test_code,
+    marks_member,
+    with_members,
+)
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place, System
+
+_ONE_PER_FILE = (".vue", ".svelte", ".razor")
+_SCREEN_SUFFIXES = (".tsx", ".jsx", ".component.ts", *_ONE_PER_FILE)
+_MAX_STEPS_TO_SCREEN = 3
+_HAS_BASE = re.compile(r"^class \w+\((?!\)|object\b|ABC\b|Protocol\b|Generic\b)| (extends|implements|<|:) ")
+
+
+@dataclass(frozen=True, slots=True)
+class ReachedEntry:
+    """An entry point that can run changed code."""
+
+    entry: EntryPoint
+    through: tuple[str, ...]
+    """The ids of the symbols from its handler or guard to the changed one. Empty if it is itself changed."""
+    certain: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """A component of a front end, or other code, that requests some routes."""
+
+    id: str
+    path: str
+    line: int
+    routes: tuple[str, ...]
+
+
+def entries_reaching(
+    changes: Sequence[Change], impacted: Sequence[Impacted], before: Version, after: Version, system: System
+) -> list[ReachedEntry]:
+    """Return the entry points that can run the changed code, surest and then nearest first."""
+    if not system.entry_points:
+        return []
+    search = _EntrySearch(after, system)
+    for change in changes:
+        if change.kind is not ChangeKind.IMPORT and change.id in after.graph.symbols:
+            search.start_at(change, before)
+    for block in impacted:
+        # What used a deleted symbol or a changed top-level statement has no edge to a changed definition.
+        is_cut_off = block.change.id == block.change.path or block.change.kind is ChangeKind.DELETED
+        if is_cut_off and block.via is None and block.level is Level.DIRECT and block.id != block.path:
+            search.add(block.id, None)
+    return search.run()
+
+
+class _EntrySearch:
+    """A breadth-first search from changed symbols to entry points. Guessed steps wait until the end."""
+
+    def __init__(self, version: Version, system: System) -> None:
+        self._version, self._graph = version, version.graph
+        self._by_symbol: dict[str, list[EntryPoint]] = defaultdict(list)
+        self._by_class: dict[str, list[EntryPoint]] = defaultdict(list)
+        self._inline: dict[str, list[tuple[Place, EntryPoint]]] = defaultdict(list)
+        self._declarations: dict[tuple[str, str], set[Place]] = defaultdict(set)
+        """By a symbol and a file: the lines that name the symbol as a handler or a guard."""
+        self._callers_by_effects: dict[str, set[str]] = defaultdict(set)
+        self._handlers = {entry.handler for entry in system.entry_points}
+        for entry in system.entry_points:
+            self._index(entry)
+        self._next: dict[str, str | None] = {}
+        """For each symbol that was reached, the next one on its way to the change."""
+        self._queue: deque[str] = deque()
+        self._guesses: list[tuple[str, str]] = []
+        self._is_certain = True
+        self._found: dict[tuple[str, Place], ReachedEntry] = {}
+
+    def _index(self, entry: EntryPoint) -> None:
+        handler = None if entry.body else entry.handler
+        named = [(handler, entry.place), (entry.handler_class, entry.place)]
+        for id, place in (*named, *((guard.id, guard.place) for guard in entry.guards)):
+            if id in self._graph.symbols:
+                self._by_symbol[id].append(entry)
+                self._declarations[id, place.path].add(place)
+                if self._graph.symbols[id].kind in CLASSES:
+                    self._by_class[id].append(entry)
+        if entry.body:
+            self._inline[entry.body.path].append((entry.body, entry))
+        # The walk that finds effects follows calls that the graph lacks, such as those of a row's methods.
+        for effect in entry.effects:
+            caller = handler
+            for step in effect.chain:
+                if caller:
+                    self._callers_by_effects[step.name].add(caller)
+                caller = step.name
+
+    def start_at(self, change: Change, before: Version) -> None:
+        """Start at a changed symbol, and at the handlers without a name that changed inside it."""
+        symbol = self._graph.symbols[change.id]
+        for body, entry in self._inline.get(change.path, ()):
+            if body.end < change.start or change.end < body.start:
+                continue
+            if change.kind is ChangeKind.ASSUMED or not _was_there(body, before, self._version):
+                self._note(entry, None)
+        is_whole = change.kind in (ChangeKind.ASSUMED, ChangeKind.ADDED, ChangeKind.DECLARATION)
+        if symbol.kind is not Kind.FILE or is_whole:
+            for id in with_members(self._graph, symbol.id) if is_whole else [symbol.id]:
+                self.add(id, None)
+
+    def add(self, id: str, towards_change: str | None) -> None:
+        symbol = self._graph.symbols.get(id)
+        if symbol and id not in self._next and not is_test_code(self._graph, self._version.inventory, symbol):
+            self._next[id] = towards_change
+            self._queue.append(id)
+
+    def run(self) -> list[ReachedEntry]:
+        while self._queue:
+            self._visit(self._graph.symbols[self._queue.popleft()])
+            if not self._queue:
+                self._is_certain = False
+                while self._guesses:
+                    self.add(*self._guesses.pop(0))
+        return list(self._found.values())
+
+    def _note(self, entry: EntryPoint, id: str | None) -> None:
+        if (entry.label, entry.place) not in self._found:
+            through = []
+            while id is not None:
+                through.append(id)
+                id = self._next[id]
+            self._found[entry.label, entry.place] = ReachedEntry(entry, tuple(through), self._is_certain)
+
+    def _visit(self, symbol: Symbol) -> None:
+        graph = self._graph
+        for entry in self._by_symbol.get(symbol.id, ()):
+            self._note(entry, symbol.id)
+        if symbol.kind is Kind.FILE:
+            return
+        edges = _users(graph, symbol)
+        for edge in edges:
+            self._follow(edge, symbol)
+        for caller in sorted(self._callers_by_effects.get(symbol.id, ())):
+            self.add(caller, symbol.id)
+        holder = graph.symbols[symbol.parent or symbol.path]
+        if symbol.id in self._handlers:
+            return
+        if holder.kind in CALLABLES:
+            if not edges:  # An inner function runs with the one around it.
+                self.add(holder.id, symbol.id)
+        elif holder.kind in CLASSES and not any(self._is_product(edge.source) for edge in edges):
+            self._visit_hook(symbol, holder)
+
+    def _follow(self, edge: Edge, symbol: Symbol) -> None:
+        """Go from a symbol to code that uses it, which may be a handler without a name."""
+        source = self._graph.symbols[edge.source]
+        places = self._declarations.get((symbol.id, source.path), ())
+        inside = [
+            (body, entry)
+            for body, entry in self._inline.get(source.path, ())
+            if self._graph.symbol_at(body.path, body.start, body.end) == source or _holds(body, edge.line)
+        ]
+        # An edge has only the first line of a use, so the others are looked up.
+        for body, entry in inside:
+            name, lines = self._graph.symbols[edge.target].name, range(body.start, body.end + 1)
+            if _holds(body, edge.line) or self._version.code(body.path).mentions(name, lines):
+                self._note(entry, symbol.id)
+        is_named_only = edge.relation is Relation.USES or symbol.kind in CLASSES
+        sets_up_routes = places and is_named_only and source.id not in self._handlers
+        lines_of_entries = (*places, *(body for body, _ in inside))
+        if not sets_up_routes and not any(_holds(place, edge.line) for place in lines_of_entries):
+            self.add(source.id, symbol.id)
+
+    def _visit_hook(self, member: Symbol, cls: Symbol) -> None:
+        """Go on from a member that only a framework can use."""
+        family = [cls.id, *(each.id for each in descendants(self._graph, cls.id))]
+        entries = [entry for id in family for entry in self._by_class.get(id, ())]
+        for entry in entries:
+            self._note(entry, member.id)
+        if not entries and _has_outside_base(self._graph, cls):
+            self._guesses.append((cls.id, member.id))
+
+    def _is_product(self, id: str) -> bool:
+        return not is_test_code(self._graph, self._version.inventory, self._graph.symbols[id])
+
+
+def _users(graph: Graph, symbol: Symbol) -> list[Edge]:
+    edges = callers(graph, symbol.id) + graph.incoming(symbol.id, Relation.USES, Relation.INHERITS)
+    return [edge for edge in edges if edge.source != symbol.id and not marks_member(graph, edge)]
+
+
+def _holds(place: Place, line: int) -> bool:
+    return place.start <= line <= place.end
+
+
+def _was_there(body: Place, before: Version, after: Version) -> bool:
+    """Say whether the earlier version of a file has the tokens of these lines, in a row."""
+    if body.path not in before.inventory.files or not before.is_parsed(body.path):
+        return False
+    old = before.code(body.path)
+    tokens = after.code(body.path).tokens(range(body.start, body.end + 1))
+    old_tokens = old.tokens(range(1, len(old.lines) + 1))
+    return "\0".join(token.text for token in tokens) in "\0".join(token.text for token in old_tokens)
+
+
+def _has_outside_base(graph: Graph, cls: Symbol) -> bool:
+    """True if a class, or one of its bases, names a base that the repository does not define."""
+    for id in (cls.id, *(each.id for each in ancestors(graph, cls.id))):
+        if _HAS_BASE.search(graph.symbols[id].signature) and not graph.outgoing(id, Relation.INHERITS):
+            return True
+    return False
+
+
+def screens_calling(entries: Sequence[ReachedEntry], version: Version) -> list[Screen]:
+    """Return the components that request these routes, or the requesting code itself if none is known."""
+    routes: dict[str, dict[str, None]] = defaultdict(dict)
+    lines: dict[str, int] = {}
+    for entry in (each.entry for each in entries if each.entry.kind is EntryKind.ROUTE):
+        for caller in entry.callers:
+            if caller.name in version.graph.symbols:
+                found = list(_components_using(caller.name, caller.place.start, version))
+                for id, line in found or [(caller.name, caller.place.start)]:
+                    routes[id][entry.label] = None
+                    lines.setdefault(id, line)
+    return [Screen(id, version.graph.symbols[id].path, lines[id], tuple(routes[id])) for id in routes]
+
+
+def _components_using(id: str, line: int, version: Version) -> Iterator[tuple[str, int]]:
+    """Yield the nearest components that use a symbol, as through a store or a hook, each with its line."""
+    graph, seen = version.graph, {id}
+    level = [(id, line)]
+    for _ in range(_MAX_STEPS_TO_SCREEN + 1):
+        further = []
+        for id, line in level:
+            symbol = graph.symbols[id]
+            if is_test_code(graph, version.inventory, symbol):
+                continue
+            if symbol.path.endswith(_SCREEN_SUFFIXES):
+                yield _component_of(symbol), line
+            elif symbol.kind is not Kind.FILE:
+                # A file's own edge is its import, unless the file is a component whose template is not read.
+                edges = (
+                    e for e in _users(graph, symbol) if "::" in e.source or e.source.endswith(_ONE_PER_FILE)
+                )
+                further += [(edge.source, edge.line) for edge in edges if edge.source not in seen]
+                seen.update(source for source, _ in further)
+        level = further
+
+
+def _component_of(symbol: Symbol) -> str:
+    """Return the id of the top-level definition around a symbol, or of its file if that is one component."""
+    if symbol.kind is Kind.FILE or symbol.path.endswith(_ONE_PER_FILE):
+        return symbol.path
+    return f"{symbol.path}::{symbol.qualname.partition('.')[0]}"
