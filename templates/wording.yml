@@ -160,7 +160,8 @@ overview:
 # What the overview and the architecture page say of a definition or a page, beside the authors' words.
 descriptions:
   flow_starts: "The main flow starts at {name}: see {flow}."
-  flow_ends: "Leads to {name}."
+  flow_ends: "Leads to {name}"
+  flow_does: "It {does}."
   flow_passes: "The main flow runs through {name}."
   method: "Its {name}: {sentence}"
   fields: "Holds {names}."
@@ -213,28 +214,34 @@ flow:
     server: "How {name} serves a request"
     program: "How {name} starts"
     function: "What {name} does"
+  # A step's sentence is one of `starts` or `actions`, perhaps with one of `does` or `may_do`.
+  sentence: "{step}."
+  explained: "{step}: {details}"
+  which_does: "{step}, which {does}"
+  and_does: "{step} and {does}"
   starts:
-    route: "{symbol} handles {name}."
-    job: "{symbol} runs as the job {name}."
-    command: "{symbol} runs for the command {name}."
-    event: "{symbol} runs on the event {name}."
-    example: "The first example calls {symbol}."
-    callable: "The first example makes a {name}. Calling that runs {symbol}."
-    server: "A web server calls {symbol} for each request."
-    program: "{symbol} starts the program."
-    function: "It begins in {symbol}."
-    unnamed: "The handler of {symbol} runs."
-    label: "{symbol}:"
+    route: "{symbol} handles {name}"
+    job: "{symbol} runs as the job {name}"
+    command: "{symbol} runs for the command {name}"
+    event: "{symbol} runs on the event {name}"
+    example: "The first example calls {symbol}"
+    callable: "The first example makes a {name}. Calling that runs {symbol}"
+    server: "{symbol} is called by a web server for each request"
+    program: "{symbol} starts the program"
+    function: "It begins in {symbol}"
+    unnamed: "The handler of {symbol} runs"
+    label: "{symbol}"
   actions:
-    guard: "{callee} runs before the handler."
-    call: "{caller} calls {callee}."
-    new: "{caller} creates {callee}."
-    called_back: "{caller} runs the function that it was given, which calls {callee}."
-    inherited: "The framework's part of {caller} calls {callee}."
-    job: "{callee} runs."
-    passed: "{caller} passes {callee} to {receiver}."
-    overridden: "{caller} calls the object's own {callee}."
-    return: "{caller} returns early."
+    guard: "{callee} runs before the handler"
+    call: "{caller} calls {callee}"
+    new: "{caller} creates {callee}"
+    called_back: "{caller} runs the function that it was given, which calls {callee}"
+    inherited: "The framework's part of {caller} calls {callee}"
+    job: "{callee} runs"
+    passed: "{caller} passes {callee} to {receiver}"
+    overridden: "{caller} calls the object's own {callee}"
+    return: "{caller} returns early"
+  in_turn: "{earlier}, then {callee}"
   # Stands for {callee} where that only passes the call on.
   passed_on: "{through}, which calls {callee}"
   lead_in: "{conditions}:"
@@ -256,30 +263,30 @@ flow:
   omitted_before: "Before this, {caller} may call {names}."
   omitted_after: "After this, {caller} may call {names}."
   does:
-    read: {named: "Reads {names}.", unnamed: Reads the database.}
-    write: {named: "Writes {names}.", unnamed: Writes to the database.}
-    http: {named: "Sends a request to {names}.", unnamed: Sends an HTTP request.}
-    mail: {named: "Sends mail through {names}.", unnamed: Sends mail.}
-    queue: {named: "Queues {names}.", unnamed: Sends a message to a queue.}
-    subprocess: {named: "Runs the program {names}.", unnamed: Runs another program.}
-    file: {named: "Uses the file {names}.", unnamed: Uses the file system.}
-    commit: {named: "Commits the changes to {names}.", unnamed: Commits the changes to the database.}
-    dependency: {named: "This goes into the package {names}.", unnamed: This goes into another package.}
-    user_code: {named: "This runs {names}.", unnamed: "This runs code that was handed in, such as the user's own."}
+    read: {named: "reads {names}", unnamed: reads the database}
+    write: {named: "writes {names}", unnamed: writes to the database}
+    http: {named: "sends a request to {names}", unnamed: sends an HTTP request}
+    mail: {named: "sends mail through {names}", unnamed: sends mail}
+    queue: {named: "queues {names}", unnamed: sends a message to a queue}
+    subprocess: {named: "runs the program {names}", unnamed: runs another program}
+    file: {named: "uses the file {names}", unnamed: uses the file system}
+    commit: {named: "commits the changes to {names}", unnamed: commits the changes to the database}
+    dependency: {named: "goes into the package {names}", unnamed: goes into another package}
+    user_code: {named: "runs {names}", unnamed: "runs code that was handed in, such as the user's own"}
   does_when:
-    write: "Writes {names} {when}."
-    queue: "Queues {names} {when}."
+    write: "writes {names} {when}"
+    queue: "queues {names} {when}"
   event: "The event is {name}."
   may_do:
-    write: {named: "May write {names}.", unnamed: May write to the database.}
-    http: {named: "May send a request to {names}.", unnamed: May send an HTTP request.}
-    mail: {named: "May send mail through {names}.", unnamed: May send mail.}
-    queue: {named: "May queue {names}.", unnamed: May send a message to a queue.}
-    subprocess: {named: "May run the program {names}.", unnamed: May run another program.}
-    file: {named: "May use the file {names}.", unnamed: May use the file system.}
-    commit: {named: "May commit the changes to {names}.", unnamed: May commit the changes to the database.}
-    dependency: {named: "May go into the package {names}.", unnamed: May go into another package.}
-    user_code: {named: "May run {names}.", unnamed: "May run code that was handed in, such as the user's own."}
+    write: {named: "may write {names}", unnamed: may write to the database}
+    http: {named: "may send a request to {names}", unnamed: may send an HTTP request}
+    mail: {named: "may send mail through {names}", unnamed: may send mail}
+    queue: {named: "may queue {names}", unnamed: may send a message to a queue}
+    subprocess: {named: "may run the program {names}", unnamed: may run another program}
+    file: {named: "may use the file {names}", unnamed: may use the file system}
+    commit: {named: "may commit the changes to {names}", unnamed: may commit the changes to the database}
+    dependency: {named: "may go into the package {names}", unnamed: may go into another package}
+    user_code: {named: "may run {names}", unnamed: "may run code that was handed in, such as the user's own"}
   error: "{name} {when}"
   raises: "Raises {errors}."
   may_raise: "May raise {errors}."
@@ -331,7 +338,6 @@ component:
     implement: "Implements {bases}."
     include: "Includes {bases}."
     methods: "It is used through {names}."
-    other_methods: "It is also used through {names}."
     rest_of_doc: "More on {name}"
     parameters: "The parameters of {name}"
     likewise: "Likewise {names}."

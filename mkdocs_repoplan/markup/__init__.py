@@ -9,7 +9,7 @@
   the repository, until `repair_links` points them into the site.
 """
 
-from mkdocs_repoplan.markup.docstrings import plain_summary, render_doc, summary
+from mkdocs_repoplan.markup.docstrings import plain_summary, render_doc, sentences, summary
 from mkdocs_repoplan.markup.links import Locate, repair_links
 from mkdocs_repoplan.markup.loader import read_document
 from mkdocs_repoplan.markup.model import Block, BlockKind, Document, Part
@@ -26,5 +26,6 @@ __all__ = [
     "read_document",
     "render_doc",
     "repair_links",
+    "sentences",
     "summary",
 ]

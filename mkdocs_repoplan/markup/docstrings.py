@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from html import escape
+from html import escape, unescape
 from itertools import groupby
 
 from mkdocs_repoplan.markup.doc_layout import doc_markdown
@@ -92,6 +92,15 @@ def summary(doc: str, language: str) -> str:
 def plain_summary(doc: str, language: str) -> str:
     """Return the first sentence as text."""
     return text_of(summary(doc, language))
+
+
+def sentences(text: str) -> Iterator[str]:
+    """Yield the sentences of plain text, which end where those of `summary` do."""
+    html = escape(" ".join(text.split()), quote=False)
+    while html:
+        first = _first_sentence(html)
+        yield unescape(first)
+        html = html[len(first) :].lstrip()
 
 
 def _without_tool_lines(doc: str) -> str:

@@ -1,4 +1,4 @@
-"""Shortens a changelog to what a newcomer reads: the latest releases, without the updates of dependencies."""
+"""Shortens a changelog to what a newcomer reads: the latest releases, without their housekeeping."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,6 +19,16 @@ _DEPENDENCY_UPDATE = re.compile(
     r"|^\W*(bump|update|upgrade)d? (\w+ )?dependencies\W*$",
     re.I,
 )
+_HOUSEKEEPING = re.compile(
+    r"^[\W\d]*(chore|ci|tests?|docs?|style|clean ?up)\b(?! [a-z])"
+    r"|\b(refactor\w*|typos?|readme|linters?|linting|(code|coding) (style|standards?)|php ?(stan|doc|unit|cs)"
+    r"|psalm|rubocop|eslint|mypy|doc ?(block|string)s?|github actions|travis"
+    r"|(unit|flaky|failing|broken|missing|more) tests?|test (suite|failures?|coverage|matrix)"
+    r"|(property|return) types|type ?hints?)\b",
+    re.I,
+)
+"""An entry on the project's own tests, tools or spelling, which changes nothing for its users."""
+_MUST_KNOW = re.compile(r"breaking|security|CVE-|deprecat", re.I)
 
 
 def latest_changes(parts: Sequence[markup.Part]) -> Iterator[markup.Part]:
@@ -51,7 +61,9 @@ class _Shortener:
                 yield replace(block, html=_EMPTY_LIST.sub("", html))
 
     def _kept(self, entry: re.Match[str]) -> str:
-        if self.room <= 0 or _DEPENDENCY_UPDATE.search(_TAG.sub("", entry[0])):
+        text = _TAG.sub("", entry[0])
+        is_housekeeping = _HOUSEKEEPING.search(text) and not _MUST_KNOW.search(text)
+        if self.room <= 0 or is_housekeeping or _DEPENDENCY_UPDATE.search(text):
             return ""
         self.room -= 1
         return entry[0]

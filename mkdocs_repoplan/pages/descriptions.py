@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
@@ -22,9 +24,9 @@ from mkdocs_repoplan.pages.components.opening import tagline
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.placement import ToldFlow
 from mkdocs_repoplan.pages.flows.sections import link_to_flow
-from mkdocs_repoplan.pages.flows.sentences import outcomes
+from mkdocs_repoplan.pages.flows.sentences import lead_in, outcomes
 from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Section
-from mkdocs_repoplan.pages.restatement import restates
+from mkdocs_repoplan.pages.restatement import quoted_text, restates
 from mkdocs_repoplan.pages.sections import doc_paragraph, summarise
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
@@ -83,25 +85,34 @@ def flow_links(flows: Sequence[ToldFlow], context: PageContext) -> Section | Non
         start = context.graph.symbols.get(told.flow.start.id)
         is_own_handler = start is not None and start.kind in CALLABLES and told.flow.start.entry is not None
         said = summarise(start, context) if is_own_handler else ()
-        items.append(
-            joined([(link_to_flow(told, context),), joined([said, _ending(told.flow, context)])], ": ")
-        )
+        about = joined([said, _ending(told.flow, said, context)])
+        items.append(joined([(link_to_flow(told, context),), about], ": "))
     sources = sources_of(told.flow.steps[0].place for told in flows)
     return Section("flows", context.wording.heading("overview.flows"), (Bullets(tuple(items)),), sources)
 
 
-def _ending(flow: Flow, context: PageContext) -> Line:
-    """Name the last step of a flow's main path, with what it does."""
+def _ending(flow: Flow, said: Line, context: PageContext) -> Line:
+    """Name the last step of a flow's main path, with what it does, unless the authors have `said` as much."""
+    wording = context.wording
+    path = [step for step in flow.steps[1:] if step.is_on_main_path]
     # A call into a package is named by the step itself.
     outcome = flow.outcome if flow.outcome and flow.outcome.kind is not EffectKind.DEPENDENCY else None
+    if outcome and outcome.kind in (EffectKind.READ, EffectKind.WRITE):
+        if outcome.target and words(outcome.target) <= words(quoted_text(said)):
+            return ()
+    elif outcome and any(lead_in(step, context) for step in path):
+        outcome = structs.replace(outcome, is_certain=False, condition=None)
     does = outcomes([outcome], context) if outcome else ()
-    path = [step for step in flow.steps[1:] if step.is_on_main_path]
     symbol = context.graph.symbols.get(path[-1].id or "") if path else None
     if not path or (does and not symbol):
-        return does
+        return wording.line("descriptions.flow_does", does=does) if does else ()
     name = cite_symbol(symbol, path[-1].name) if symbol else cite_place(path[-1].place, path[-1].name)
-    leads = context.wording.line("descriptions.flow_ends", name=name)
-    return joined([leads, does or summarise(symbol, context)])
+    leads = wording.line("descriptions.flow_ends", name=name)
+    if does:
+        leads = wording.line("flow.which_does", step=leads, does=does)
+    elif about := summarise(symbol, context):
+        return wording.line("flow.explained", step=leads, details=about)
+    return wording.line("flow.sentence", step=leads)
 
 
 def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.examples import Example
@@ -39,12 +40,32 @@ _FIELD_DECLARATION = re.compile(
     r"\w+ +((\*|\[\]|map\[)\S+|\w+\.[A-Z]\w*|string|bool|u?int\d*)( +`.*`)?"  # Go
     r"|(\w+ )*\w+\??: \S+;|(private|protected|public) .*;"
 )
+_EXAMPLE_LABEL = re.compile(
+    r"((for|an?|basic|simple|quick) )?(examples?( usage)?|usage( examples?)?"
+    r"|instance|e\.g\.|like (this|so)):*",
+    re.I,
+)
+_REFERS_BACK = re.compile(r"(Otherwise|However|Also|But|And|Or|These|Those|They|That)\b")
+_VERSION_NOTE = re.compile(r"(Added|Changed) in version ")
 _BANNER = re.compile(r"([/=*#~-])\1{7}")
 
 
 def quote(blocks: Iterable[markup.Block], path: str) -> tuple[Prose, ...]:
-    """Return the authors' blocks, without their badges and logos."""
-    return tuple(Prose(block.html, path) for block in blocks if block.kind is not markup.BlockKind.DECORATION)
+    """Return the authors' blocks, as far as they are `worth_quoting`."""
+    return tuple(Prose(block.html, path) for block in worth_quoting(blocks))
+
+
+def worth_quoting(blocks: Iterable[markup.Block]) -> list[markup.Block]:
+    """Leave out badges and logos, notes on what earlier versions did, and `Example:` above a listing."""
+    kept = []
+    for block, following in pairwise([*blocks, None]):
+        assert block is not None
+        is_before_listing = following is not None and following.kind is markup.BlockKind.CODE
+        is_label = is_before_listing and _EXAMPLE_LABEL.fullmatch(block.text.strip())
+        is_history = block.kind is markup.BlockKind.QUOTE and _VERSION_NOTE.match(block.text.strip())
+        if block.kind is not markup.BlockKind.DECORATION and not is_label and not is_history:
+            kept.append(block)
+    return kept
 
 
 def quote_parts(parts: Sequence[markup.Part], path: str, last_line: int) -> list[Section]:
@@ -141,7 +162,7 @@ def doc_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
     if not _is_documented(symbol) or not markup.summary(symbol.doc, language):
         return []
     rendered = context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
-    blocks = [block for block in rendered if block.kind is not markup.BlockKind.DECORATION]
+    blocks = worth_quoting(rendered)
     if len(blocks) == 1 and not new_words(blocks[0].text, symbol.qualname):
         return []
     has_title = len(blocks) > 1 and re.fullmatch(rf"{re.escape(symbol.name)}( \w+)?", blocks[0].text)
@@ -159,7 +180,9 @@ def doc_paragraph(symbol: Symbol | None, context: PageContext) -> Line:
     first = Prose(_with_full_stop(inner_html(blocks[0])), symbol.path)
     is_summary_line = len(blocks[0].text) <= _LONGEST_SUMMARY_LINE
     if is_summary_line and blocks[1:] and _fits_a_row(blocks[:2]) and blocks[1].text.endswith("."):
-        return first, " ", Prose(inner_html(blocks[1]), symbol.path)
+        second = Prose(inner_html(blocks[1]), symbol.path)
+        stands_alone = restates_symbol((first,), symbol) and not _REFERS_BACK.match(blocks[1].text)
+        return (second,) if stands_alone else (first, " ", second)
     return () if restates_symbol((first,), symbol) else (first,)
 
 

@@ -338,13 +338,14 @@ def test_a_page_tells_each_step_and_links_to_those_that_another_page_has(repo_of
     (placing,) = [step for step in steps if "create calls place" in words(step)]
     assert "Store an order. Raises Empty if total < 0. The cart is in the form." in words(placing)
     assert "unusual_marker" in placing.select_one("details").text
-    assert [step.select_one(".repoplan-cite").text for step in steps][-5:-3] == [
-        "place",
-        "Order.objects.create",
-    ]
+    # The handler has no step of its own, so its first call cites it.
+    assert [each.text for each in placing.select(".repoplan-cite")][:2] == ["create", "place"]
+    assert words(placing.find_next_sibling("li")).startswith(
+        "place calls Order.objects.create, which writes Order."
+    )
 
     other = words(wiki["carts"].select_one(".repoplan-flow"))
-    assert "Writes Order." in other and "check_out calls place (its steps)." in other
+    assert "place (its steps), which writes Order" in other
     assert "Order.objects.create" not in other
 
 
@@ -415,7 +416,7 @@ def test_a_page_tells_commented_refusals_events_and_the_condition_inside_a_thin_
     flow = words(wiki["carts"].select_one(".repoplan-flow"))
     assert "If request.is_bot: check_out returns early. Bot check" in flow
     assert "The event is blinker.EventTypes.ordered." in flow
-    assert "Queues send_receipt if user.wants_mail." in flow
+    assert "which queues send_receipt if user.wants_mail." in flow
 
 
 def test_a_form_that_is_not_committed_and_a_page_shown_after_a_failure_write_nothing(steps_of):
@@ -483,6 +484,26 @@ def test_a_step_that_only_passes_the_call_on_is_joined_with_the_next(repo_of, bu
     """
     wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
     assert "check_out calls order, which calls store" in words(wiki["carts"].select_one(".repoplan-flow"))
+
+
+def test_calls_of_which_only_the_name_is_known_share_a_sentence(repo_of, build_site):
+    carts = """
+        from shop.models import Order
+        def weigh(cart):
+            if cart.items:
+                cart.weight = sum(each.weight for each in cart.items)
+            cart.is_heavy = cart.weight > 9
+            cart.is_light = cart.weight < 2
+            return cart
+        def check_out(request):
+            weigh(request.cart)
+            # Create the order.
+            Order.objects.create()
+    """
+    wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
+    (step,) = wiki["carts"].select(".repoplan-flow li")
+    step.details.extract()
+    assert words(step) == "check_out calls weigh, then Order.objects.create, which writes Order."
 
 
 def test_every_kind_of_outcome_has_its_sentences():

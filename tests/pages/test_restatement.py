@@ -3,7 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.pages.model import Prose
-from mkdocs_repoplan.pages.restatement import restates
+from mkdocs_repoplan.pages.restatement import restates, restates_symbol
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,22 @@ from mkdocs_repoplan.pages.restatement import restates
 )
 def test_a_sentence_must_add_a_word_to_the_name(name: str, text: str, expected: bool) -> None:
     assert restates((Prose(text, "a.go"),), name) is expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("App.run", "Run application.", True),
+        ("App.run", "Run only once.", False),
+        ("App.prepare_url", "Prepares the given HTTP URL.", True),
+        ("App.prepare_url", "Prepares the URL by quoting its path.", False),
+        ("App.send", "Sends the Parcel object.", True),
+        ("App.send", "Sends the parcel asynchronously.", False),
+        ("App", "Simple domain object representing an app.", True),
+        ("App", "A WSGI app.", False),
+    ],
+)
+def test_stock_words_and_the_signature_add_nothing_to_a_definition(context_of, name, text, expected):
+    code = "class App:\n def run(self): ...\n def prepare_url(self): ...\n def send(self, it: Parcel): ...\n"
+    symbol = context_of({"a.py": code}).graph.find(name)
+    assert restates_symbol((Prose(text, "a.py"),), symbol) is expected

@@ -26,7 +26,14 @@ from mkdocs_repoplan.pages.components.model import (
 )
 from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Heading, Line, Paragraph, Prose, Section
 from mkdocs_repoplan.pages.restatement import without_name
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, doc_blocks, doc_paragraph, make_table, quote
+from mkdocs_repoplan.pages.sections import (
+    MAX_SOURCES,
+    doc_blocks,
+    doc_paragraph,
+    inner_html,
+    make_table,
+    quote,
+)
 from mkdocs_repoplan.pages.signatures import short_signature
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.effects import describe_effects
@@ -103,7 +110,7 @@ def _closer_looks(
         doc = _untold_doc(symbol, quoted, component)
         members = _members(component, symbol, handlers) if symbol.kind in _TYPES else []
         if members or doc[1:] or any(". " in block.text or symbol is quoted for block in doc):
-            blocks = [*_declaration(component, symbol), *whole_doc(doc, symbol, component), *members]
+            blocks = [*_declaration_and_doc(component, symbol, doc), *members]
             heading = Heading(label(symbol), 3)
             found[symbol] = Section(f"symbol:{symbol.id}", heading, tuple(blocks), (cite_symbol(symbol),))
     return found
@@ -176,13 +183,17 @@ def whole_doc(blocks: Sequence[markup.Block], symbol: Symbol, component: Compone
     return [*quote(blocks, symbol.path)]
 
 
-def _declaration(component: Component, symbol: Symbol) -> list[Block]:
-    """Return how a function is called and what it does, or what a class extends."""
-    if symbol.kind in CALLABLES:
-        signature = cite_symbol(symbol, short_signature(symbol))
-        return [Paragraph(joined([(signature,), _effects(component, symbol)]))]
-    bases = describe_bases(component, symbol)
-    return [Paragraph(bases)] if bases else []
+def _declaration_and_doc(component: Component, symbol: Symbol, doc: Sequence[markup.Block]) -> list[Block]:
+    """Return what a class extends, or how a function is called and what it does, with its docstring."""
+    if symbol.kind not in CALLABLES:
+        bases = describe_bases(component, symbol)
+        return [*([Paragraph(bases)] if bases else []), *whole_doc(doc, symbol, component)]
+    about: Line = ()
+    if doc and doc[0].kind is markup.BlockKind.PARAGRAPH:
+        about, doc = (Prose(inner_html(doc[0]), symbol.path),), doc[1:]
+    effects = _effects(component, symbol)
+    opening = Paragraph(joined([(cite_symbol(symbol, short_signature(symbol)),), about], ": "))
+    return [opening, *whole_doc(doc, symbol, component), *([Paragraph(effects)] if effects else [])]
 
 
 def describe_bases(component: Component, cls: Symbol) -> Line:
@@ -200,7 +211,7 @@ def describe_bases(component: Component, cls: Symbol) -> Line:
 def _members(component: Component, cls: Symbol, handlers: Collection[str | None]) -> list[Block]:
     """Return a class's key methods and its attributes, as far as something explains them.
 
-    The main class of a library's page has its other key methods named in one line, as they are its interface.
+    Where nothing does, the main class of a library's page has them named in one line, as its interface.
     """
     context, wording = component.context, component.wording
     methods = [method for method in key_methods(component, cls) if method.id not in handlers]
@@ -211,12 +222,9 @@ def _members(component: Component, cls: Symbol, handlers: Collection[str | None]
         lines.append(joined([(signature,), _without_repeats(explained[method], lines)], ": "))
     blocks: list[Block] = [Bullets(tuple(lines))] if lines else []
     others = [each for each in methods if each.public and each not in explained]
-    if cls is component.main_definition and others[1:] and not context.analysis.is_application:
+    if not blocks and cls is component.main_definition and others[1:] and not context.analysis.is_application:
         signatures = (cite_symbol(each, short_signature(each)) for each in others[:_MAX_METHODS])
-        sentence = "other_methods" if blocks else "methods"
-        blocks.append(
-            wording.paragraph(f"component.definitions.{sentence}", names=wording.listed(signatures))
-        )
+        blocks.append(wording.paragraph("component.definitions.methods", names=wording.listed(signatures)))
 
     if rows := _attribute_rows(component, cls):
         table = make_table(wording.columns("component.definitions.attributes"), rows)

@@ -4,11 +4,14 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
+from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.flows.model import (
     Flow,
     FlowStart,
     FlowStep,
+    StartKind,
     StepKind,
 )
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
@@ -33,10 +36,11 @@ from mkdocs_repoplan.pages.model import (
     Steps,
     Stroke,
 )
+from mkdocs_repoplan.pages.restatement import new_words, quoted_text
 from mkdocs_repoplan.pages.sections import summarise
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.entry_points import describe_callers
-from mkdocs_repoplan.pages.system.guards import routine_guards
+from mkdocs_repoplan.pages.system.guards import may_decide_access
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint
@@ -48,8 +52,8 @@ _MAX_CODE_LINES = 12
 _LONGEST_CODE_LINE = 200
 _MAX_ALTERNATIVES = 4
 _LONGEST_COMMENT = 240
+_MAX_EARLIER_CALLS = 3
 _ERROR_HELPER = re.compile(r"([a-z]Err(or)?|_err(or)?)s?$")
-_SENTENCE_END = re.compile(r"(?<=[a-z)`]{2}[.!?])\s")
 
 
 def flow_sections(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -93,51 +97,124 @@ def _section(told: ToldFlow, context: PageContext) -> Section:
 
 
 def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
-    """Word the steps. One that only passes a call on is told in the sentence of the next."""
-    steps = told.flow.steps
+    """Word the steps. One of which nothing is known but its name is told in the sentence of the next."""
+    steps, start = told.flow.steps, told.flow.start
     callers: list[FlowStep] = []
-    entry = told.flow.start.entry
-    routine = routine_guards(context)
-    relays: list[FlowStep] = []  # The steps that wait to be told with the next.
+    relays: list[FlowStep] = []  # The steps that wait to be told with the one inside them.
+    earlier: list[Line] = []  # The calls that wait to be told with the one after them.
     joined_depths: list[int] = []  # Of the callers that have no line, and so indent nothing.
+    untold_start: FlowStep | None = None
     for index, step in enumerate(steps):
         callers[step.depth :] = [step]
-        caller = Code(callers[-2].name if step.depth else "")
+        caller = callers[-2] if step.depth else None
         inside = steps_below(steps, index)
         following = next(
             (each for each in steps[index + len(inside) + 1 :][:1] if each.depth == step.depth), None
         )
-        symbol = context.graph.symbols.get(step.id or "")
-        details = [
-            _description(step, symbol, context),
-            _trigger(entry, context) if entry and step.kind is StepKind.START else (),
-            sentences.event(step, context),
-            sentences.outcomes(step.outcomes, context),
-            sentences.errors(step.raises, context),
-            _alternatives(step, context),
-            _omitted("flow.omitted_before", step.omitted_before, caller, context),
-            _omitted("flow.omitted_after", step.omitted_after, caller, context),
-            sentences.return_after(step, following, caller, context),
-        ]
-        is_bare = not (any(details) or step.comment)
-        if is_bare and not inside and step.kind is StepKind.GUARD and step.name in routine:
-            continue
+        details = _details(step, caller, following, start, context)
         joined_depths = [depth for depth in joined_depths if depth < step.depth]
-        if is_bare and _passes_call_on(step, inside, context):
-            relays.append(step)
-            joined_depths.append(step.depth)
-            continue
+        callee = (_citation(step, context),) if inside else _with_link_to_steps(step, told, context)
+        if not any(details):
+            if step.kind is StepKind.GUARD and not inside and not may_decide_access(step.name, context):
+                continue
+            if inside and _is_named_by_heading(step, start):
+                untold_start = step
+                joined_depths.append(step.depth)
+                continue
+            if _passes_call_on(step, inside, context):
+                relays.append(step)
+                joined_depths.append(step.depth)
+                continue
+            has_room = not (inside or relays) and len(earlier) < _MAX_EARLIER_CALLS
+            if has_room and caller and following and _run_in_turn(step, following, caller, context):
+                earlier.append(callee)
+                continue
         first = relays[0] if relays else step
         if step.kind is StepKind.START:
-            action = _opening(step, told.flow.start, context, has_details=any(details))
+            action = _opening(step, start, context, has_details=bool(details.explanation))
         else:
-            callee = (_citation(step, context),) if inside else _with_link_to_steps(step, told, context)
-            callee = _through(relays, callee, context)
-            action = _action(first, callers[first.depth - 1] if first.depth else None, callee, context)
-        line = joined([sentences.lead_in(first, context), action, *details])
-        depth = step.depth - len(joined_depths)
-        yield Step(line, depth, _short_comment(step.comment), *_code(step, context))
-        relays = []
+            callee = _in_turn(earlier, _through(relays, callee, context), context)
+            calling = callers[first.depth - 1] if first.depth else None
+            action = _action(first, calling, callee, context, cites_caller=calling is untold_start)
+            untold_start = None
+        sentence = _sentence(
+            action, details, context, ends_in_callee=step.kind is StepKind.CALL and not relays
+        )
+        line = joined([sentences.lead_in(first, context), sentence])
+        yield Step(line, step.depth - len(joined_depths), details.comment, *_code(step, context))
+        relays, earlier = [], []
+
+
+class _Details(NamedTuple):
+    """What is known of a step besides its name and its conditions."""
+
+    does: Line
+    """A clause on its effects."""
+    explanation: Line
+    """Sentences on the step itself."""
+    remarks: Line
+    """Sentences on what else its caller may run."""
+    comment: str
+
+
+def _details(
+    step: FlowStep,
+    caller: FlowStep | None,
+    following: FlowStep | None,
+    start: FlowStart,
+    context: PageContext,
+) -> _Details:
+    calling = Code(caller.name if caller else "")
+    description = _description(step, context.graph.symbols.get(step.id or ""), context)
+    explanation = [
+        description,
+        _trigger(start.entry, context) if start.entry and step.kind is StepKind.START else (),
+        sentences.event(step, context),
+        sentences.errors(step.raises, context),
+    ]
+    remarks = [
+        _alternatives(step, context),
+        _omitted("flow.omitted_before", step.omitted_before, calling, context),
+        _omitted("flow.omitted_after", step.omitted_after, calling, context),
+        sentences.return_after(step, following, calling, context),
+    ]
+    comment = _short_comment(step.comment)
+    if not new_words(comment, f"{step.name} {quoted_text(description)}"):
+        comment = ""
+    return _Details(sentences.outcomes(step.outcomes, context), joined(explanation), joined(remarks), comment)
+
+
+def _sentence(action: Line, details: _Details, context: PageContext, *, ends_in_callee: bool) -> Line:
+    """Complete a step's action by what it does or, failing that, by what explains it."""
+    wording = context.wording
+    if details.does:
+        key = "flow.which_does" if ends_in_callee else "flow.and_does"
+        action = wording.line(key, step=action, does=details.does)
+    elif details.explanation:
+        explained = wording.line("flow.explained", step=action, details=details.explanation)
+        return joined([explained, details.remarks])
+    return joined([wording.line("flow.sentence", step=action), details.explanation, details.remarks])
+
+
+def _is_named_by_heading(step: FlowStep, start: FlowStart) -> bool:
+    """True for the first step of a handler or function, which its heading and its first call name too."""
+    is_plain_start = start.kind in (StartKind.ENTRY_POINT, StartKind.FUNCTION)
+    return step.kind is StepKind.START and is_plain_start and bool(step.id)
+
+
+def _run_in_turn(step: FlowStep, following: FlowStep, caller: FlowStep, context: PageContext) -> bool:
+    """True for two plain calls in one function, under the same conditions."""
+    are_plain = all(
+        each.kind is StepKind.CALL and is_written_in(each, caller, context.graph)
+        for each in (step, following)
+    )
+    return are_plain and sentences.lead_in(step, context) == sentences.lead_in(following, context)
+
+
+def _in_turn(earlier: Sequence[Line], callee: Line, context: PageContext) -> Line:
+    for call in reversed(earlier):
+        callee = context.wording.line("flow.in_turn", earlier=call, callee=callee)
+    return callee
 
 
 def _passes_call_on(step: FlowStep, inside: Sequence[FlowStep], context: PageContext) -> bool:
@@ -185,9 +262,11 @@ def _opening(step: FlowStep, start: FlowStart, context: PageContext, *, has_deta
     return context.wording.line(f"flow.starts.{kind}", symbol=_citation(step, context), name=Code(start.name))
 
 
-def _action(step: FlowStep, caller: FlowStep | None, cited: Line, context: PageContext) -> Line:
+def _action(
+    step: FlowStep, caller: FlowStep | None, cited: Line, context: PageContext, *, cites_caller: bool
+) -> Line:
     wording = context.wording
-    calling = Code(caller.name if caller else "")
+    calling = _citation(caller, context) if caller and cites_caller else Code(caller.name if caller else "")
     if step.kind is StepKind.PASSED:
         receiver = Code(step.conditions[-1].text)
         return wording.line("flow.actions.passed", caller=calling, callee=cited, receiver=receiver)
@@ -232,7 +311,7 @@ def _with_link_to_steps(step: FlowStep, told: ToldFlow, context: PageContext) ->
 def _short_comment(comment: str) -> str:
     if len(comment) <= _LONGEST_COMMENT:
         return comment
-    first = _SENTENCE_END.split(comment)[0]
+    first = next(markup.sentences(comment))
     return first if len(first) <= _LONGEST_COMMENT else ""
 
 

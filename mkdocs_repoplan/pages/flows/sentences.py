@@ -55,7 +55,7 @@ def return_after(step: FlowStep, following: FlowStep | None, caller: Inline, con
 
 
 def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
-    """Return a sentence for each kind of outcome. What a step writes, it is not also said to read.
+    """Return a clause such as "writes Order and sends mail". What a step writes, it is not said to read.
 
     A read under some further condition is left out, as it is often one that this caller never asks for.
     """
@@ -65,18 +65,18 @@ def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
     for outcome in found:
         if outcome.kind is not EffectKind.READ or (outcome.is_certain and outcome.target not in written):
             groups[outcome.kind, outcome.is_certain, _told_condition(outcome)].append(outcome.target)
-    sentences = []
+    clauses = []
     for (kind, is_certain, condition), targets in groups.items():
         key = f"flow.{'does' if is_certain else 'may_do'}.{kind}"
         named = [_target(kind, each) for each in targets[:_MAX_TARGETS] if each]
         if condition:
             when = _clauses([condition], context)
-            sentences.append(wording.line(f"flow.does_when.{kind}", names=wording.listed(named), when=when))
+            clauses.append(wording.line(f"flow.does_when.{kind}", names=wording.listed(named), when=when))
         elif named:
-            sentences.append(wording.line(f"{key}.named", names=wording.listed(named)))
+            clauses.append(wording.line(f"{key}.named", names=wording.listed(named)))
         elif not (kind is EffectKind.USER_CODE and not is_certain and len(groups) > 1):
-            sentences.append(wording.line(f"{key}.unnamed"))
-    return joined(sentences)
+            clauses.append(wording.line(f"{key}.unnamed"))
+    return wording.listed(clauses)
 
 
 def _told_condition(outcome: Outcome) -> StepCondition | None:

@@ -29,7 +29,7 @@ from mkdocs_repoplan.pages.model import (
     Prose,
     Section,
 )
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, quote
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, quote, worth_quoting
 
 GUIDES = Section("guides", None, (), ())
 """A writer puts this where its page is to have the passages. Without it, they come last."""
@@ -246,8 +246,7 @@ class Quoter:
         return not self._context.analysis.named_code.is_outdated(passage)
 
     def _content(self, passage: Passage) -> list[markup.Block]:
-        blocks = self._context.analysis.passages.blocks(passage)
-        return [block for block in blocks if block.kind is not markup.BlockKind.DECORATION]
+        return worth_quoting(self._context.analysis.passages.blocks(passage))
 
     def _section(self, passages: Sequence[Passage]) -> Section | None:
         first = passages[0]

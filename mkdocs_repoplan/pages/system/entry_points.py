@@ -10,7 +10,7 @@ from msgspec import structs
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CALLABLES
-from mkdocs_repoplan.markup import BlockKind
+from mkdocs_repoplan.markup import BlockKind, sentences
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Citation, Code, Line
@@ -26,7 +26,6 @@ _MAX_CALLEES = 4
 _ROUTE_IN_DOC = re.compile(r"\A\s*(swagger:.*|(\{@code |`)?(GET|POST|PUT|PATCH|DELETE) +/\S*( *[-:] )?)\s*")
 """Opens a handler's documentation, and only repeats its route."""
 _FILLER_WORDS = frozenset({"a", "an", "the", "handle", "handler", "route", "endpoint", "view", "for"})
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 _FREQUENCY = re.compile(
     r"\b((every|each|once an?) (\d+ )?(second|minute|hour|day|night|week|month|\w+day)s?"
     r"|everyday|hourly|daily|nightly|weekly|monthly)\b",
@@ -84,9 +83,8 @@ def explain_schedule(entry: EntryPoint, context: PageContext) -> Line:
     if not entry.schedule or not handler:
         return ()
     blocks = doc_blocks(handler, context)
-    paragraphs = [" ".join(each.text.split()) for each in blocks if each.kind is BlockKind.PARAGRAPH]
-    sentences = [each for paragraph in paragraphs for each in _SENTENCE_END.split(paragraph)]
-    return first_sentence(next(filter(_FREQUENCY.search, sentences[1:]), ""), handler.path)
+    said = [each for block in blocks if block.kind is BlockKind.PARAGRAPH for each in sentences(block.text)]
+    return first_sentence(next(filter(_FREQUENCY.search, said[1:]), ""), handler.path)
 
 
 def _only_repeats_path(behaviour: Line, entry: EntryPoint, context: PageContext) -> bool:

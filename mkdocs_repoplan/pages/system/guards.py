@@ -18,6 +18,14 @@ _MAY_DECIDE_ACCESS = re.compile(
     r"auth|login|sign|user|admin|role|permi|access|token|jwt|key|session|require|protect|secur|guard|verif",
     re.I,
 )
+_LOGGER = re.compile(r"log(ger|ging)?(_?middleware)?$", re.I)
+
+
+def may_decide_access(name: str, context: PageContext) -> bool:
+    """True for a guard that is known to be a check, or is named like one. An access log is none."""
+    if any(check.name == name for check in context.analysis.behaviour.access.checks):
+        return True
+    return bool(_MAY_DECIDE_ACCESS.search(name)) and not _LOGGER.search(name)
 
 
 def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, Guard]:
@@ -39,13 +47,11 @@ def routine_guards(context: PageContext) -> dict[str, Guard]:
     routes = context.analysis.system.of_kind(EntryKind.ROUTE)
     if len(routes) < _MIN_ROUTES_FOR_ROUTINE:
         return {}
-    checks = {
-        key for check in context.analysis.behaviour.access.checks for key in (check.name, check.id) if key
-    }
+    checks = {check.id for check in context.analysis.behaviour.access.checks if check.id}
     return {
         name: guard
         for name, guard in common_guards(routes, _ROUTINE_SHARE).items()
-        if checks.isdisjoint([name, guard.id]) and not _MAY_DECIDE_ACCESS.search(name)
+        if guard.id not in checks and not may_decide_access(name, context)
     }
 
 
