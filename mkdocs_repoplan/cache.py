@@ -1,15 +1,20 @@
 """The cache: work that need not be done twice. Deleting it changes no result.
 
-A `Cache` belongs to one run, and keeps values in three ways:
+A `Cache` belongs to one run, and keeps values in four ways:
 
 - `load` and `save` keep one large value in a file of its own, such as the parsed and resolved source files.
-- `get`, `put` and `stored` keep many small values, such as rendered pages, in one file. Only a site's build
-  opens that file, and it keeps only what that build used.
+- `get`, `put` and `stored` keep many small values, such as rendered pages, in one file. Every command reads
+  that file. Only a site's build writes it, and keeps only what it used.
+- `for_file` keeps a small value for each file of the repository, until that file changes.
 - `memo` keeps values in memory. A server hands the same `Memo` to each of its runs.
 
 **Keys.** A key is any value whose `repr` states all the content and settings that a result depends on. The
-versions of our code, of Python and of the grammars are added here. No key holds an inode, a time or the path
-of the checkout, so a cache stays valid in another clone and after another install.
+versions of our code, of Python and of every installed library are added here. A value with no key outlasts an
+upgrade of any library but those that read source files. No key holds an inode, a time or the path of the
+checkout, so a cache stays valid in another clone and after another install.
+
+**Two sets of files.** The tools for work in progress see more files than a wiki does. So that neither undoes
+the other's work, each writes a set of its own, and reads the other's where its own has no answer.
 
 **Trust.** The cache holds HTML that goes into the site as it is, and it lies inside a repository that may
 be a stranger's. Anyone can work out a key, so a key proves nothing about who wrote a file. A file is used
@@ -37,9 +42,10 @@ import os
 import secrets
 import sys
 import tempfile
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections import ChainMap
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple, cast, get_type_hints
 
@@ -53,11 +59,14 @@ _Value = TypeVar("_Value")
 _Arguments = TypeVarTuple("_Arguments")
 
 _RESULTS = "results"
+_FILE_VALUES = "file-values"
+_IN_PROGRESS = "work-"
 _DIGEST_BYTES = 32
 _KEPT_BUILDS = 20
 """A server keeps an unused value for this many builds, so that undoing an edit finds it again."""
 _INSTALLERS = ("pip-", "setuptools-", "uv-", "wheel-")
 """These differ from one install to the next, and take no part in a build."""
+_SOURCE_READERS = ("tree_sitter", "chardet-", "msgspec-")
 
 
 @dataclass(slots=True)
@@ -93,6 +102,15 @@ class Memo:
             self._entries = {key: entry for key, entry in self._entries.items() if entry.last_used >= oldest}
 
 
+@dataclass
+class Entries:
+    """Small values, packed. This is how a worker process hands back what it has learned."""
+
+    results: MutableMapping[bytes, bytes] = field(default_factory=dict)
+    file_values: MutableMapping[bytes, bytes] = field(default_factory=dict)
+    answers: MutableMapping[tuple[str, ...], str] = field(default_factory=dict)
+
+
 class Cache:
     """One run's access to the cache. With no `state`, nothing is read from disk or written to it."""
 
@@ -103,15 +121,21 @@ class Cache:
         *,
         checkout: Path | None = None,
         was_restored: Callable[[], bool] = lambda: False,
+        in_progress: bool = False,
     ) -> None:
-        """`checkout` is the top of the repository. `was_restored` vouches for files with another's seal."""
+        """`checkout` is the top of the repository. `was_restored` vouches for files with another's seal.
+
+        `in_progress` chooses the set of files to write.
+        """
+        self._prefixes = (_IN_PROGRESS, "") if in_progress else ("", _IN_PROGRESS)
         self._state = state
         self.memo = memo or Memo()
         self._checkout = checkout
         self._was_restored = functools.cache(was_restored)
         self._commit = self._placeholder = b""
-        self._earlier_results: dict[bytes, bytes] = {}
-        self._used_results: dict[bytes, bytes] = {}
+        self._new = Entries()
+        """The results that this run has used, and the values of files that it has not yet saved."""
+        self._keeps_unused = False
 
     def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
         """A worker process starts with an empty cache of its own."""
@@ -119,25 +143,32 @@ class Cache:
 
     def load(self, name: str, kind: type[_Value], key: object = None) -> _Value | None:
         """Return what `save` stored under this name and key. None if it is missing, damaged or untrusted."""
-        content = memoryview((self._state and self._state.read_cache(f"{name}.msgpack")) or b"")
+        for prefix in self._prefixes:
+            if (body := self._read(prefix, name, key)) is not None:
+                return msgspec.msgpack.decode(body, type=kind)
+        return None
+
+    def _read(self, prefix: str, name: str, key: object) -> memoryview | None:
+        content = memoryview((self._state and self._state.read_cache(f"{prefix}{name}.msgpack")) or b"")
         checksum = content[:_DIGEST_BYTES]
         seal = content[_DIGEST_BYTES : 2 * _DIGEST_BYTES]
         body = content[2 * _DIGEST_BYTES :]
         if not body or checksum != _checksum(name, key, body):
             return None
-        if seal != self._seal(bytes(checksum)) and not self._was_restored():
-            return None
-        return msgspec.msgpack.decode(body, type=kind)
+        return body if seal == self._seal(bytes(checksum)) or self._was_restored() else None
 
     def save(self, name: str, value: object, key: object = None) -> None:
         """Store a value in a file of its own, in place of whatever had that name."""
         if self._state:
-            body = msgspec.msgpack.encode(value)
-            checksum = _checksum(name, key, body)
-            self._state.write_cache(f"{name}.msgpack", checksum + self._seal(checksum) + body)
+            # The body may be tens of megabytes, so it is packed behind the room for its header, not copied.
+            content = bytearray(2 * _DIGEST_BYTES)
+            msgspec.msgpack.Encoder().encode_into(value, content, len(content))
+            checksum = _checksum(name, key, memoryview(content)[2 * _DIGEST_BYTES :])
+            content[: 2 * _DIGEST_BYTES] = checksum + self._seal(checksum)
+            self._state.write_cache(f"{self._prefixes[0]}{name}.msgpack", content)
 
     def open_results(self, commit: str | None) -> None:
-        """Read the small values that the last build stored.
+        """Start a site's build.
 
         Links to a forge name the commit. A placeholder stands for it in keys and values, so that a new
         commit costs no rendering. Both have the same length, as packed strings state their lengths.
@@ -145,22 +176,29 @@ class Cache:
         if commit:
             self._commit = f"/{commit}/".encode()
             self._placeholder = f"/{_version().hex()[: len(commit)]}/".encode()
-        self._earlier_results = self.load(_RESULTS, dict[bytes, bytes], _releases()) or {}
-        self._used_results = {}
+
+    def keep_unused_results(self) -> None:
+        """Drop nothing this time. A stage that was skipped used no results, but will after an edit."""
+        self._keeps_unused = True
 
     def save_results(self) -> None:
         """Store the small values that this build used, and drop the rest."""
-        if self._used_results != self._earlier_results:
-            # Themes, Markdown extensions and lexers all shape these, so any installed release counts.
-            self.save(_RESULTS, self._used_results, _releases())
+        kept = {**(self._earlier_results if self._keeps_unused else {}), **self._new.results}
+        if kept != self._earlier_results:
+            self.save(_RESULTS, kept, key=_RESULTS)
+        self.save_file_values()
+
+    @functools.cached_property
+    def _earlier_results(self) -> dict[bytes, bytes]:
+        return self.load(_RESULTS, dict[bytes, bytes], key=_RESULTS) or {}
 
     def get(self, key: object, kind: type[_Value]) -> _Value | None:
         """Return what this build or the last one `put` under a key."""
         digest = self._result_digest(key)
-        packed = self._used_results.get(digest) or self._earlier_results.get(digest)
+        packed = self._new.results.get(digest) or self._earlier_results.get(digest)
         if packed is None:
             return None
-        self._used_results[digest] = packed
+        self._new.results[digest] = packed
         if self._commit:
             packed = packed.replace(self._placeholder, self._commit)
         return msgspec.msgpack.decode(packed, type=kind)
@@ -168,7 +206,7 @@ class Cache:
     def put(self, key: object, value: _Value) -> _Value:
         """Keep a small value for the next build, and return it. One that cannot be packed is not kept."""
         with suppress(UnicodeEncodeError, TypeError):
-            self._used_results[self._result_digest(key)] = self._without_commit(msgspec.msgpack.encode(value))
+            self._new.results[self._result_digest(key)] = self._without_commit(msgspec.msgpack.encode(value))
         return value
 
     def stored(self, function: Callable[[*_Arguments], _Value], *arguments: *_Arguments) -> _Value:
@@ -176,6 +214,56 @@ class Cache:
         key = function.__module__, function.__qualname__, arguments
         known = self.get(key, _return_type(function))
         return self.put(key, function(*arguments)) if known is None else cast(_Value, known)
+
+    def for_file(self, function: Callable[[str, str], _Value], text: str, path: str) -> _Value:
+        """Return `function(text, path)`, which must be pure. Only the latest value for a path is kept."""
+        slot = hashlib.sha256(ascii((function.__module__, function.__qualname__, path)).encode()).digest()
+        digest = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+        packed = self._new.file_values.get(slot) or self._earlier_file_values.get(slot, b"")
+        if packed.startswith(digest):
+            return cast(_Value, msgspec.msgpack.decode(packed[_DIGEST_BYTES:], type=_return_type(function)))
+        value = function(text, path)
+        with suppress(UnicodeEncodeError):
+            self._new.file_values[slot] = digest + msgspec.msgpack.encode(value)
+        return value
+
+    def save_file_values(self) -> None:
+        """Store what `for_file` has worked out."""
+        if self._new.file_values:
+            self._earlier_file_values.update(self._new.file_values)
+            self._new.file_values.clear()
+            self.save(_FILE_VALUES, self._earlier_file_values)
+
+    @functools.cached_property
+    def _earlier_file_values(self) -> dict[bytes, bytes]:
+        return self.load(_FILE_VALUES, dict[bytes, bytes]) or {}
+
+    @contextmanager
+    def collecting(self) -> Iterator[Entries]:
+        """Yield what gets the small values that the enclosed work uses, for another process to add."""
+        entries, before = Entries(), self._new
+        # A chain writes to its first mapping, and reads all.
+        self._new = Entries(
+            ChainMap(entries.results, before.results),
+            ChainMap(entries.file_values, before.file_values),
+            ChainMap(entries.answers, before.answers),
+        )
+        try:
+            yield entries
+        finally:
+            self._new = before
+            self.add_entries(entries)
+
+    def add_entries(self, entries: Entries) -> None:
+        """Count these values as this run's own."""
+        self._new.results.update(entries.results)
+        self._new.file_values.update(entries.file_values)
+        self._new.answers.update(entries.answers)
+
+    @property
+    def answers(self) -> MutableMapping[tuple[str, ...], str]:
+        """What `Inventory.ask` has been asked in this run, with a digest of each answer."""
+        return self._new.answers
 
     def _result_digest(self, key: object) -> bytes:
         return hashlib.sha256(self._without_commit(repr(key).encode())).digest()
@@ -217,7 +305,7 @@ def _write_privately(file: Path, content: bytes) -> None:
 def _checksum(name: str, key: object, body: bytes | memoryview) -> bytes:
     """Return a digest that changes with the version, with the key, and with any damage to the body."""
     digest = hashlib.sha256(_version())
-    digest.update(hashlib.sha256(repr((name, key)).encode()).digest())
+    digest.update(hashlib.sha256(repr((name, key, None if key is None else _releases())).encode()).digest())
     digest.update(body)
     return digest.digest()
 
@@ -229,9 +317,9 @@ def _return_type(function: Callable[..., object]) -> Any:
 
 @functools.cache
 def _version() -> bytes:
-    """Return a digest of Python's version, the grammars' and our own files. Nobody has to raise it."""
-    grammars = [release for release in _releases() if release.startswith("tree_sitter")]
-    digest = hashlib.sha256(repr((sys.version_info[:3], grammars)).encode())
+    """Return a digest of Python's version, the parsers' and our own files. Nobody has to raise it."""
+    readers = [release for release in _releases() if release.startswith(_SOURCE_READERS)]
+    digest = hashlib.sha256(repr((sys.version_info[:3], readers)).encode())
     for top in (Path(__file__).parent, TEMPLATES):
         for folder, subfolders, names in os.walk(top):
             # A wheel has the templates inside the package, where they would count twice.

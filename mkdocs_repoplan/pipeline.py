@@ -3,17 +3,20 @@
     inventory -> graph -> system -> analysis -> plan -> pages, with a model's prose
 
 Each stage is a property of `Run`. It is imported and run when it is first asked for, so a command pays only
-for the stages that it needs.
+for the stages that it needs. The system, the plan and the pages are cached by all that they are made from, so
+the build of an unchanged repository takes the inventory, and loads no graph.
 """
 
 from __future__ import annotations
 
 import logging
-from collections.abc import Container
+from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from msgspec import structs
 
 from mkdocs_repoplan.errors import ModelUnavailable
 
@@ -29,10 +32,14 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
+    from mkdocs_repoplan.stages import Stage
     from mkdocs_repoplan.system.model import System
     from mkdocs_repoplan.system.reader import CodeReader
+    from mkdocs_repoplan.system.rules import Framework
 
 log = logging.getLogger(__name__)
+
+_PLAN, _PROSE = "plan.json", "prose/**/*"
 
 
 @dataclass(frozen=True)
@@ -86,18 +93,32 @@ class Run:
         return build_graph(self.inventory, self.cache)
 
     @cached_property
-    def reader(self) -> CodeReader:
-        from mkdocs_repoplan.system.reader import CodeReader
+    def own_rules(self) -> list[Framework]:
+        if not self.project.rules:
+            return []
         from mkdocs_repoplan.system.rule_files import read_rule_file
 
-        own_rules = [read_rule_file(file) for file in self.project.rules]
-        return CodeReader(self.inventory, self.graph, own_rules)
+        return [read_rule_file(file) for file in self.project.rules]
+
+    @cached_property
+    def reader(self) -> CodeReader:
+        from mkdocs_repoplan.system.reader import CodeReader
+
+        return CodeReader(self.inventory, self.graph, self.own_rules)
 
     @cached_property
     def system(self) -> System:
-        from mkdocs_repoplan.system.build import build_system
+        """From the cache, this needs neither the graph nor the rules' engine."""
+        from mkdocs_repoplan.system.model import System
 
-        return build_system(self.reader)
+        key = self.own_rules, self.inventory.digest
+        system = self.cache.load("system", System, key)
+        if system is None:
+            from mkdocs_repoplan.system.build import build_system
+
+            system = build_system(self.reader)
+            self.cache.save("system", system, key)
+        return system
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -107,14 +128,40 @@ class Run:
 
     @cached_property
     def planned(self) -> PlanOutcome:
-        from mkdocs_repoplan.planning.store import current_plan
-
-        inputs = self.analysis, self.project.settings, self.project.state
-        with self._model_lock():
-            outcome = current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
+        outcome: PlanOutcome | None = (
+            self._stage("plan", self._stored(_PLAN)).load() if self._is_cached else None
+        )
+        if outcome is None:
+            outcome = self._plan_and_cache()
         if self.warn_of_plan_problems:
             for problem in outcome.problems:
                 log.warning("%s", problem)
+        return outcome
+
+    def _plan_and_cache(self) -> PlanOutcome:
+        """Work out the plan, and cache what the next run would get, unless that may call a model."""
+        from mkdocs_repoplan.planning.model import Planner
+        from mkdocs_repoplan.planning.store import current_plan
+        from mkdocs_repoplan.stages import recorded_messages
+
+        inputs = self.analysis, self.project.settings, self.project.state
+        with self._model_lock():
+            stored = self._stored(_PLAN)
+            with recorded_messages() as messages:
+                outcome = current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
+        may_need_model = outcome.plan.planner is Planner.HEURISTIC or not outcome.current
+        if not self._is_cached or (self.client and may_need_model):
+            return outcome
+        for_next_run = outcome
+        if self._stored(_PLAN) != stored:
+            # The next run will find the plan.json that was just written.
+            stored = self._stored(_PLAN)
+            with recorded_messages(shown=False) as messages:
+                for_next_run = current_plan(*inputs, dry_run=True)
+            if not for_next_run.current:
+                return outcome
+        if not (outcome.unsaved and self.project.state.writable):
+            self._stage("plan", stored).save(for_next_run, messages)
         return outcome
 
     @cached_property
@@ -123,16 +170,31 @@ class Run:
 
         return Wording(self.project.templates)
 
-    def explained(self, hosted: Container[str] = ()) -> ProseResult:
+    def explained(self, hosted: Collection[str] = ()) -> ProseResult:
         """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
+        prose = self._stored(_PROSE)
+        stage: Stage[ProseResult] = self._stage(
+            "wiki", self.planned.plan, sorted(hosted), self.wording, prose
+        )
+        if self._is_cached and (result := stage.load()):
+            self.cache.keep_unused_results()
+            return result
+
         from mkdocs_repoplan.pages.context import PageContext
         from mkdocs_repoplan.pages.prose import explain
         from mkdocs_repoplan.pages.writers import write_pages
+        from mkdocs_repoplan.stages import recorded_messages
 
         context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)
-        pages = write_pages(context)
-        with self._model_lock():
-            return explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
+        with recorded_messages() as messages:
+            pages = write_pages(context)
+            with self._model_lock():
+                result = explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
+        needs_model = self.client and (self.client.has_stopped or result.sections or result.failures)
+        # A server has the next build's inputs in memory, and would only lose time.
+        if self._is_cached and not (needs_model or self.memo) and self._stored(_PROSE) == prose:
+            stage.save(result, messages)
+        return result
 
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""
@@ -150,11 +212,31 @@ class Run:
             wording=self.wording,
             repo_url=project.repo_url,
             inventory=self.inventory,
-            graph=self.graph,
+            graph=lambda: self.graph,
             planned=self.planned,
             client=self.client,
             write_pages=self.explained,
         )
+
+    @property
+    def _is_cached(self) -> bool:
+        """Whether the plan and the pages are taken from the cache, and stored there."""
+        return not (self.force or self.dry_run)
+
+    def _stage(self, name: str, *key: object) -> Stage[Any]:
+        """Return a stage that depends on the repository, the settings and `key`."""
+        from mkdocs_repoplan.stages import Stage
+
+        # The inventory stands for the root, whose path differs from clone to clone.
+        settings = structs.replace(self.project.settings, repo=None)
+        mode = self.project.state.writable, self.client is not None
+        return Stage(name, self.inventory, (settings, self.own_rules, mode, key))
+
+    def _stored(self, pattern: str) -> list[tuple[str, bytes | None]]:
+        """Return the name and the content of those files of the committed state that fit a glob pattern."""
+        state = self.project.state
+        names = sorted(file.relative_to(state.folder).as_posix() for file in state.folder.glob(pattern))
+        return [(name, state.read(name)) for name in names]
 
     def _model_lock(self) -> AbstractContextManager[None]:
         """Make a second run that may call the model wait, so that it finds what the first has paid for."""

@@ -55,7 +55,11 @@ class Project:
         """Return the cache for one run. A server passes the `memo` that it keeps between its runs."""
         checkout = find_root(self.state.folder.parent)
         return Cache(
-            self.state, memo, checkout=checkout, was_restored=partial(was_restored_in_ci, self.state)
+            self.state,
+            memo,
+            checkout=checkout,
+            was_restored=partial(was_restored_in_ci, self.state),
+            in_progress=self.scope is Scope.WORKING_TREE,
         )
 
 

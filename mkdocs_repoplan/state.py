@@ -21,7 +21,7 @@ _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
 _IGNORE_FILE = "cache/.gitignore"
 
 
-def write_atomically(file: Path, content: bytes, drafts: Path | None = None) -> None:
+def write_atomically(file: Path, content: bytes | bytearray, drafts: Path | None = None) -> None:
     """Replace `file` whole or not at all, by writing a draft and renaming it.
 
     A kill may leave the draft behind: in the folder `drafts` if that is given, else beside the file.
@@ -121,7 +121,7 @@ class State:
         """Return a cached file's content, or None where there is none."""
         return self.read(f"cache/{name}")
 
-    def write_cache(self, name: str, content: bytes) -> None:
+    def write_cache(self, name: str, content: bytes | bytearray) -> None:
         """Store a file in the cache, which hides itself from git."""
         if self.open_cache():
             self._store(f"cache/{name}", content)
@@ -138,7 +138,7 @@ class State:
             raise OSError(f"{name} is behind a symbolic link")
         return file
 
-    def _store(self, name: str, content: bytes) -> bool:
+    def _store(self, name: str, content: bytes | bytearray) -> bool:
         """Write a file atomically, and say whether that worked. Only the first failure is logged."""
         try:
             file = self._locate(name)

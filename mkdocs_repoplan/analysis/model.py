@@ -88,7 +88,7 @@ class Analysis(AnalysisInputs):
     @cached_property
     def additions(self) -> AdditionHistory:
         """What the commits that added a sibling changed. It hangs on the commit, unlike all else here."""
-        return AdditionHistory(read_history(self.inventory), self.inventory)
+        return AdditionHistory(self.inventory.ask(read_history), self.inventory)
 
     @cached_property
     def tested_code(self) -> list[TestedCode]:

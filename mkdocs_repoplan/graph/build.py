@@ -60,6 +60,7 @@ def build_graph(inventory: Inventory, cache: Cache) -> Graph:
         graph, snapshot = update_graph(inventory, earlier)
         if not kept and snapshot != earlier:
             store.save(cache, snapshot)
+            cache.save_file_values()
         kept[:] = [snapshot]
     return graph
 
@@ -84,7 +85,9 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
         stale_bytes = sum(inventory.files[path].size for path in stale)
         heavy = workers.can_share_memory() and stale_bytes > _PARALLEL_LINK_FACTOR * PARALLEL_BYTES
         with _recursion_limit(sys.getrecursionlimit() + _FRAMES_PER_REEXPORT * len(keys)):
-            packed.update(zip(stale, workers.each(work, stale, "Resolving", heavy=heavy), strict=True))
+            packed.update(
+                zip(stale, workers.each(work, stale, "Resolving", inventory.cache, heavy=heavy), strict=True)
+            )
             links.update((path, memo.call(store.unpack_links, packed[path])) for path in stale)
             if not kept or any(index.units[path].language.structural for path in stale):
                 implicit = list(implementations(resolver, links))
@@ -153,7 +156,9 @@ def _current_facts(
     """Return the facts of all files by their keys, parsing those that the snapshot lacks."""
     new = {keys[file.path]: file for file in files if keys[file.path] not in earlier.facts}
     heavy = sum(file.size for file in new.values()) > PARALLEL_BYTES and len(new) > 1
-    parsed = workers.each(functools.partial(_parse, inventory), list(new.values()), "Parsing", heavy=heavy)
+    parsed = workers.each(
+        functools.partial(_parse, inventory), list(new.values()), "Parsing", inventory.cache, heavy=heavy
+    )
     known = earlier.facts | dict(zip(new, parsed, strict=True))
     return {key: known[key] for key in keys.values()}
 

@@ -6,8 +6,10 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
+from mkdocs_repoplan.cache import Cache, Entries
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.errors import RepoplanError
 
@@ -22,15 +24,28 @@ _work: Callable[[Any], Any]
 
 
 def each(
-    work: Callable[[_Item], _Result], items: Sequence[_Item], label: str, *, heavy: bool
+    work: Callable[[_Item], _Result], items: Sequence[_Item], label: str, cache: Cache, *, heavy: bool
 ) -> list[_Result]:
     """Return `work(item)` for every item, in order, with a progress bar called `label`.
 
     Only `heavy` work is worth starting processes for. Where they are not forked, `work` must be picklable.
+    The small values that it puts into `cache` come back from the workers.
     """
     workers = min(_cores(), MAX_WORKERS) if heavy else 1
-    results = _in_parallel(work, items, workers) if workers > 1 else map(work, items)
-    return list(track(results, label, len(items)))
+    if workers == 1:
+        return list(track(map(work, items), label, len(items)))
+    results = []
+    outcomes = _in_parallel(partial(_with_entries, work, cache), items, workers)
+    for result, entries in track(outcomes, label, len(items)):
+        results.append(result)
+        cache.add_entries(entries)
+    return results
+
+
+def _with_entries(work: Callable[[_Item], _Result], cache: Cache, item: _Item) -> tuple[_Result, Entries]:
+    """Do one item's work, and return the result with just what that has added to the cache."""
+    with cache.collecting() as entries:
+        return work(item), entries
 
 
 def can_share_memory() -> bool:

@@ -47,6 +47,10 @@ class Wording:
         if overrides and (file := overrides / _FILE_NAME).is_file():
             _override(self._sentences, _read_overrides(file), file)
 
+    def __repr__(self) -> str:
+        """Every sentence, so that the wording can be part of a key of the cache."""
+        return f"Wording({self._sentences!r})"
+
     def line(self, name: str, /, **values: Value) -> Line:
         """Return a sentence with its values in place. `count` also chooses between singular and plural."""
         sentence = self._entry(name)

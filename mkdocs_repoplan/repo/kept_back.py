@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.repo.text import decode
@@ -38,7 +37,7 @@ class PrivateWords:
         self._candidates: set[str] = set()
         for path in kept_back:
             self._candidates |= _words(posixpath.splitext(path)[0])
-            self._candidates |= _words(" ".join(_defined_names(path, inventory.root)))
+            self._candidates |= _words(" ".join(inventory.ask(defined_names, path)))
 
     def occur_in(self, text: str) -> bool:
         """True if the text has one of the words, in any letter case, singular or plural."""
@@ -65,7 +64,7 @@ def kept_back_among(paths: Iterable[str], inventory: Inventory) -> set[str]:
     for path in missing:
         entry = skipped.get(path)
         # The inventory lists no file that git ignores, so only the disk can tell one from a deleted file.
-        if inventory.is_excluded(path) or (entry.kept_back if entry else _is_on_disk(inventory.root / path)):
+        if inventory.is_excluded(path) or (entry.kept_back if entry else inventory.ask(is_on_disk, path)):
             kept_back.add(path)
     return kept_back
 
@@ -76,9 +75,9 @@ def _words(text: str) -> set[str]:
     return {word.removesuffix("s") for word in words}
 
 
-def _defined_names(path: str, root: Path) -> list[str]:
+def defined_names(inventory: Inventory, path: str) -> list[str]:
     """Return the names that a file seems to define. No kept-back file is parsed, so a pattern must do."""
-    text = ""
+    root, text = inventory.root, ""
     # The path comes from stored state, which may be a stranger's and lead anywhere.
     with suppress(OSError, ValueError, RuntimeError):
         file = (root / path).resolve()
@@ -88,8 +87,9 @@ def _defined_names(path: str, root: Path) -> list[str]:
     return ["".join(groups) for groups in _DEFINED_NAME.findall(text)]
 
 
-def _is_on_disk(file: Path) -> bool:
+def is_on_disk(inventory: Inventory, path: str) -> bool:
     """The folder's listing is asked too, as some disks also find a renamed file by its old letter case."""
+    file = inventory.root / path
     try:
         return file.is_file() and any(other.name == file.name for other in file.parent.iterdir())
     except OSError:

@@ -2,16 +2,22 @@
 
 import hashlib
 import posixpath
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.remote import Remote
-from mkdocs_repoplan.repo.secrets import mask
+from mkdocs_repoplan.repo.secrets import find_secrets, mask_spans
 from mkdocs_repoplan.repo.text import decode, with_line_feeds
+
+_Answer = TypeVar("_Answer")
 
 
 class Role(StrEnum):
@@ -157,7 +163,17 @@ class Inventory:
 
     def is_excluded(self, path: str) -> bool:
         """Say whether a path is kept back. It also answers for paths that only older commits have."""
-        return any(exclusion.matches(path) for exclusion in self.exclusions)
+        return self.ask(matches_exclusion, path)
+
+    def ask(self, question: Callable[..., _Answer], *arguments: str) -> _Answer:
+        """Return `question(self, *arguments)`, and note that the run depends on that answer.
+
+        The plan and the pages are cached by the inventory. So whatever else they read of the repository,
+        such as its history, they must ask for here, by a function that `stages.py` knows.
+        """
+        answer = question(self, *arguments)
+        self.cache.answers[question.__name__, *arguments] = hashlib.sha256(ascii(answer).encode()).hexdigest()
+        return answer
 
     def content(self, path: str) -> bytes:
         """Return the bytes of a file or a picture, with no secret masked."""
@@ -169,22 +185,27 @@ class Inventory:
     def text(self, path: str) -> str:
         """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""
         content = self.content(path)
-        return self.cache.memo.get((mask, content, path), lambda: self._masked(content, path))
+        return self.cache.memo.get((mask_spans, content, path), lambda: self._masked(content, path))
 
     def _masked(self, content: bytes, path: str) -> str:
-        """Decode and mask a file. Finding secrets is slow, so files without any are remembered."""
-        key = "has no secrets", path, hashlib.sha256(content).hexdigest()
+        """Decode and mask a file. Finding secrets is slow, so their places are cached."""
         text = with_line_feeds(decode(content))
-        if self.cache.get(key, bool):
-            return text
-        masked = mask(text, path)
-        if masked == text:
-            self.cache.put(key, True)
-        return masked
+        return mask_spans(text, self.cache.for_file(find_secrets, text, path))
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any file's path, role or content, and with the remote, which names the project."""
+        files = [(file.path, file.language, file.role, file.digest) for file in self.files.values()]
+        return hashlib.sha256(msgspec.msgpack.encode((files, self.remote))).hexdigest()
 
     def with_role(self, *roles: Role) -> list[File]:
         """Return the files that have one of these roles."""
         return [file for file in self.files.values() if file.role in roles]
+
+
+def matches_exclusion(inventory: Inventory, path: str) -> bool:
+    """Say whether any rule keeps a path back."""
+    return any(exclusion.matches(path) for exclusion in inventory.exclusions)
 
 
 def source_lines(inventory: Inventory, path: str) -> list[str]:

@@ -12,7 +12,7 @@ A host's adapter takes a `WikiBuild` through them in this order:
 
 import logging
 import shutil
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -55,10 +55,11 @@ class BuildInputs:
     wording: Wording
     repo_url: str | None
     inventory: Inventory
-    graph: Graph
+    graph: Callable[[], Graph]
+    """Gives the graph, which an unchanged wiki needs only for a `code:` link."""
     planned: PlanOutcome
     client: Client | None
-    write_pages: Callable[[Container[str]], ProseResult]
+    write_pages: Callable[[Collection[str]], ProseResult]
     """Writes the planned pages. They link to the given documents, and do not print them."""
 
 

@@ -40,7 +40,11 @@ def resolve(typed: str, where: str, inventory: Inventory, graph: Graph) -> Citat
 
 
 def cite_code_links(
-    page: str, where: str, inventory: Inventory, graph: Graph, show: Callable[[Citation, str], str]
+    page: str,
+    where: str,
+    inventory: Inventory,
+    graph: Callable[[], Graph],
+    show: Callable[[Citation, str], str],
 ) -> tuple[str, list[Problem]]:
     """Turn the `code:` links in a page's HTML into citations. One that fails is left as marked text.
 
@@ -49,7 +53,7 @@ def cite_code_links(
     pieces, problems = [], []
     position = 0
     for link in links_in_html(page):
-        found = resolve(link.target, where, inventory, graph)
+        found = resolve(link.target, where, inventory, graph())
         pieces.append(page[position : link.start])
         if isinstance(found, Citation):
             pieces.append(show(found, link.content))

@@ -1,4 +1,4 @@
-"""Runs the steps that make the system model, and caches their result."""
+"""Runs the steps that make the system model."""
 
 import importlib
 from collections.abc import Sequence
@@ -22,8 +22,8 @@ from mkdocs_repoplan.system.unsupported import find_unsupported
 
 
 def build_system(reader: CodeReader) -> System:
-    """Return the system model of a repository."""
-    return reader.cached("system", System, lambda: _assembled(_find(reader.code, reader.frameworks)))
+    """Return the system model of a repository. `Run.system` is the cached way to get it."""
+    return reader.find(lambda: _assembled(_find(reader.code, reader.frameworks)))
 
 
 def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:

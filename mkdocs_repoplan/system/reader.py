@@ -44,7 +44,7 @@ class CodeReader:
 
         `kind` is the type of the result, which must be one that msgspec can store.
         """
-        cache, whole_key = self.inventory.cache, (self._key, key)
+        cache, whole_key = self.inventory.cache, (self.inventory.digest, list(self.own_rules), key)
         found = cache.load(name, kind, whole_key)
         if found is None:
             found = self.find(find)
@@ -58,11 +58,6 @@ class CodeReader:
             # makes the result the same, whichever other results came from the cache.
             self.code.evaluator = TermEvaluator(self.code)
             return find()
-
-    @cached_property
-    def _key(self) -> str:
-        files = [(file.path, file.role.value, file.digest) for file in self.inventory.files.values()]
-        return repr((files, list(self.own_rules)))
 
 
 def _is_used(framework: Framework, code: SourceCode) -> bool:

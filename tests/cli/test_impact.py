@@ -114,10 +114,10 @@ def test_a_diff_runs_no_filter_and_leaves_the_cache_alone(shop, ask, git, repopl
     (root / "shop/prices.py").write_text(PRICES.replace("return item", "return 0"))
     (root / "shop/till.py").write_bytes(FILES["shop/till.py"].replace("\n", "\r\n").encode())
     repoplan(root, "graph")
-    cached = (root / ".repoplan/cache/graph.msgpack").read_bytes()
+    cached = (root / ".repoplan/cache/work-graph.msgpack").read_bytes()
     assert changes(ask(root, "--diff", "HEAD")) == {("body", "shop/prices.py::price")}
     assert not (root / "ran").exists()
-    assert (root / ".repoplan/cache/graph.msgpack").read_bytes() == cached
+    assert (root / ".repoplan/cache/work-graph.msgpack").read_bytes() == cached
 
 
 @pytest.mark.parametrize(

@@ -152,9 +152,9 @@ def work_done(monkeypatch):
     """Record which files are parsed and which are resolved."""
     done, each = {}, workers.each
 
-    def spy(work, items, label, **options):
+    def spy(work, items, label, cache, **options):
         done[label] = [getattr(item, "path", item) for item in items]
-        return each(work, items, label, **options)
+        return each(work, items, label, cache, **options)
 
     monkeypatch.setattr(workers, "each", spy)
     return done

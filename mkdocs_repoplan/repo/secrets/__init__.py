@@ -42,6 +42,7 @@ __all__ = [
     "is_secret_value",
     "mask",
     "mask_formats",
+    "mask_spans",
 ]
 
 _LINE_CONTENT = re.compile(r"\S(?:.*\S)?")
@@ -52,7 +53,7 @@ def mask(text: str, path: str = "") -> str:
 
     The file's `path` tells a value from a variable in `password = x`. Text with no path is read as prose.
     """
-    return _replaced(text, find_secrets(text, path))
+    return mask_spans(text, find_secrets(text, path))
 
 
 def mask_formats(text: str) -> str:
@@ -61,7 +62,7 @@ def mask_formats(text: str) -> str:
     This is for what a model is sent and what it answers. A prompt's parts were masked by their own syntax,
     and a password that a model makes up for a test is no secret.
     """
-    return _replaced(text, _tidied(text, find_formats(text)))
+    return mask_spans(text, _tidied(text, find_formats(text)))
 
 
 def find_secrets(text: str, path: str = "") -> list[Span]:
@@ -98,7 +99,7 @@ def _tidied(text: str, spans: Iterable[Span]) -> list[Span]:
     return lines
 
 
-def _replaced(text: str, spans: Iterable[Span]) -> str:
+def mask_spans(text: str, spans: Iterable[Span]) -> str:
     """Put `MASK` in the place of each span. The spans are in order and do not overlap."""
     kept = []
     position = 0
