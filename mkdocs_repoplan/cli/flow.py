@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mkdocs_repoplan.analysis.flows.export import describe_condition, describe_outcome, flow_record
+from mkdocs_repoplan.analysis.flows.export import flow_record, step_details
 from mkdocs_repoplan.analysis.flows.model import FlowStep, StepKind
 from mkdocs_repoplan.analysis.flows.starts import start_named
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
@@ -45,11 +45,5 @@ def step_text(number: int, step: FlowStep) -> str:
     """Return a step's line, and one below it for each thing that is known of it."""
     indent = "  " * step.depth
     name = f"guard {step.name}" if step.kind is StepKind.GUARD else step.name
-    details = [describe_condition(each) for each in step.conditions]
-    details += [f"# {step.comment}"] if step.comment else []
-    details += [", ".join(map(describe_outcome, step.outcomes))] if step.outcomes else []
-    details += (
-        [f"raises {', '.join(dict.fromkeys(each.name for each in step.raises))}"] if step.raises else []
-    )
     lines = [f"{number:2}. {indent}{name}  {step.place.path}:{step.place.start}"]
-    return "\n".join(lines + [f"      {indent}{each}" for each in details])
+    return "\n".join(lines + [f"      {indent}{each}" for each in step_details(step)])

@@ -75,7 +75,7 @@ def validate(fix: bool, llm: ModelFlags, config_file: Path | None, as_json: bool
 def _builder(project: Project) -> MapBuilder:
     """Return the builder of the working tree's maps, with stored descriptions following moved files."""
     run = Run(project.in_progress(), use_model=False)
-    builder = MapBuilder(run.inventory, run.graph)
+    builder = MapBuilder(run.inventory, run.graph, run.system)
     follow_moves(builder)
     return builder
 

@@ -8,16 +8,8 @@ from mkdocs_repoplan.cli.output import json_option, print_table
 from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.system.export import system_json
-from mkdocs_repoplan.system.model import (
-    DataEntity,
-    EffectKind,
-    EntryKind,
-    EntryPoint,
-    Place,
-    Process,
-    Setting,
-    System,
-)
+from mkdocs_repoplan.system.model import EntryKind, Place, System
+from mkdocs_repoplan.system.summary import Record, facts_of, label_of
 
 
 @click.command("system")
@@ -33,11 +25,11 @@ def command(config_file: Path | None, as_json: bool) -> None:
 
 
 def _print_summary(system: System) -> None:
-    sections = {"Processes": [_process_row(each) for each in system.processes]}
+    sections = {"Processes": [_row(each) for each in system.processes]}
     for kind in EntryKind:
-        sections[f"{kind.capitalize()}s"] = [_entry_row(each) for each in system.of_kind(kind)]
-    sections["Entities"] = [_entity_row(each) for each in system.entities]
-    sections["Settings"] = [_setting_row(each) for each in system.settings]
+        sections[f"{kind.capitalize()}s"] = [_row(each) for each in system.of_kind(kind)]
+    sections["Entities"] = [_row(each) for each in system.entities]
+    sections["Settings"] = [_row(each) for each in system.settings]
     sections["Seen, but not read"] = [(_line(gap.place), gap.reason) for gap in system.gaps]
     filled = {title: rows for title, rows in sections.items() if rows}
     if not filled:
@@ -53,43 +45,5 @@ def _line(place: Place) -> str:
     return f"{place.path}:{place.start}"
 
 
-def _facts(*labelled: tuple[str, str | None]) -> str:
-    """Join the facts that are known, each after its label."""
-    return "; ".join(f"{label} {value}".strip() for label, value in labelled if value)
-
-
-def _process_row(process: Process) -> tuple[str, ...]:
-    facts = _facts(
-        ("image", process.image),
-        ("runs", process.command),
-        ("starts", process.starts),
-        ("ports", ", ".join(process.ports)),
-        ("uses", ", ".join(each.name for each in process.uses)),
-    )
-    return process.name, _line(process.place), facts
-
-
-def _entry_row(entry: EntryPoint) -> tuple[str, ...]:
-    calls_out = dict.fromkeys(f"{each.kind} {each.target}".strip() for each in entry.calls_out)
-    facts = _facts(
-        ("runs", entry.handler and entry.handler.rpartition("::")[2]),
-        ("only if", entry.condition),
-        ("schedule", entry.schedule),
-        ("guards", ", ".join(guard.label for guard in entry.guards)),
-        ("options", ", ".join(option.names[-1] for option in entry.options if option.names)),
-        ("reads", ", ".join(entry.targets(EffectKind.READ))),
-        ("writes", ", ".join(entry.targets(EffectKind.WRITE))),
-        ("calls out:", ", ".join(calls_out)),
-    )
-    return entry.label, _line(entry.place), facts
-
-
-def _entity_row(entity: DataEntity) -> tuple[str, ...]:
-    relations = [(each.cardinality.value, each.target) for each in entity.relations]
-    return entity.name, _line(entity.place), _facts(("table", entity.table), *dict.fromkeys(relations))
-
-
-def _setting_row(setting: Setting) -> tuple[str, ...]:
-    default = '""' if setting.default == "" else setting.default
-    facts = _facts(("", "required" if setting.required else None), ("default", default))
-    return setting.name, _line(setting.place), facts
+def _row(record: Record) -> tuple[str, ...]:
+    return label_of(record), _line(record.place), facts_of(record)

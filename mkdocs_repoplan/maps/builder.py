@@ -10,6 +10,7 @@ from posixpath import basename, dirname, join
 from mkdocs_repoplan.graph.conventions import is_entry_file
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.maps import facts
+from mkdocs_repoplan.maps.declarations import Declarations
 from mkdocs_repoplan.maps.document import (
     Description,
     DirectoryMap,
@@ -23,6 +24,7 @@ from mkdocs_repoplan.maps.document import (
 )
 from mkdocs_repoplan.markup import plain_summary, read_document
 from mkdocs_repoplan.repo.model import Inventory, Role, Unreadable, folders_above
+from mkdocs_repoplan.system.model import System
 
 _LARGE = 50_000
 """A generated or binary file of more bytes is marked, to warn an agent off opening it."""
@@ -52,7 +54,7 @@ _CONTENTS_WIDTH = 400
 class MapBuilder:
     """Builds the maps of one repository. Folders are paths from the root, which is the empty string."""
 
-    def __init__(self, inventory: Inventory, graph: Graph) -> None:
+    def __init__(self, inventory: Inventory, graph: Graph, system: System) -> None:
         self.inventory, self.graph = inventory, graph
         self.files: dict[str, list[str]] = {"": []}
         """For each folder that has a map, the files that it describes."""
@@ -68,6 +70,8 @@ class MapBuilder:
         self._subfolders: dict[str, list[str]] = defaultdict(list)
         for folder in sorted(filter(None, self.files)):
             self._subfolders[dirname(folder)].append(folder)
+        described = {path for paths in self.files.values() for path in paths}
+        self._declarations = Declarations(system, graph, described, self.files)
 
     def map_of(self, folder: str) -> DirectoryMap:
         """Return a folder's map. A model's description is preferred to the authors', even an outdated one."""
@@ -77,7 +81,9 @@ class MapBuilder:
         )
         entries = (*self._entries(folder), *self._unread(folder))
         unmapped = facts.listed(sorted(self._unmapped[folder]), _UNMAPPED_WIDTH)
-        return DirectoryMap(folder, description, is_outdated, entries, unmapped)
+        return DirectoryMap(
+            folder, description, is_outdated, entries, unmapped, self._declarations.outside_entries(folder)
+        )
 
     def outline(self, folder: str) -> str:
         """Return what a model is shown to describe a folder: its stated role, and a line for each entry."""
@@ -121,15 +127,19 @@ class MapBuilder:
         return replace(
             entry,
             description=self.new_descriptions.get(path) or self.stored_description(path) or entry.description,
+            declarations=self._declarations.of_file(path),
         )
 
     def _entries(self, folder: str) -> Iterator[MapEntry]:
         """Yield the entries of a folder's subfolders, and then of its source files."""
         for inner in self._subfolders[folder]:
-            if description := self._model_role(inner):
-                yield MapEntry(f"{basename(inner)}/", Description(description.summary, origin=Origin.MODEL))
+            if role := self._model_role(inner):
+                description = Description(role.summary, origin=Origin.MODEL)
             else:
-                yield MapEntry(f"{basename(inner)}/", Description(self._role(inner) or self._contents(inner)))
+                description = Description(self._role(inner) or self._contents(inner))
+            yield MapEntry(
+                f"{basename(inner)}/", description, declarations=self._declarations.of_subfolder(inner)
+            )
         yield from map(self._entry, self.files[folder])
 
     def _model_role(self, folder: str) -> Description | None:

@@ -6,10 +6,13 @@
 
     - cart.py #ccae0692 (model): Holds what is about to be bought
       concepts: money, orders
+      routes: GET|POST /cart
+      entities: Cart
       exports: Cart
       uses: money.py
 
 The map is the only store of a model's descriptions. The hash after `#` tells whether one still fits its file.
+All other lines come from the code and are never read back, so a new kind of them needs no new version.
 """
 
 import functools
@@ -67,6 +70,8 @@ class MapEntry:
     uses: str = ""
     skip_reason: str = ""
     """Why a file is not described."""
+    declarations: tuple[tuple[str, str], ...] = ()
+    """Its entry points and entities, each list after its label. For a subfolder, their numbers."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,8 @@ class DirectoryMap:
     entries: tuple[MapEntry, ...]
     unmapped: str
     """The subfolders without a map, such as those of tests."""
+    declarations: tuple[tuple[str, str], ...]
+    """The entry points and entities of the files that have no entry."""
 
 
 class MapFault(StrEnum):

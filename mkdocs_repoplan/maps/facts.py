@@ -88,9 +88,14 @@ def by_count(counts: Counter[str]) -> list[str]:
 
 
 def listed(names: Sequence[str], width: int) -> str:
+    """Join the names of files or symbols, escaped."""
+    return joined([escape_name(name) for name in names], width)
+
+
+def joined(names: Sequence[str], width: int) -> str:
     """Join names as in `a, b +3`. The first is always shown; the others must fit into `width` characters."""
     shown: list[str] = []
-    for name in map(escape_name, names):
+    for name in names:
         if shown:
             width -= len(", ") + len(name)
             if width < 0:

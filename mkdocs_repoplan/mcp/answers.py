@@ -1,6 +1,7 @@
 """Writes each tool's answer as short lines that cite their source.
 
-There is one public function for each tool in `server.py`. Those that return a list leave paging to `fit`.
+There is one public function for each tool in `server.py`, here or in `system_answers.py`. Those that return a
+list leave paging to `fit`.
 """
 
 import posixpath
@@ -26,6 +27,7 @@ from mkdocs_repoplan.mcp.lookup import (
     known_path,
     source_first,
 )
+from mkdocs_repoplan.mcp.system_context import SystemContext
 from mkdocs_repoplan.mcp.workspace import View
 from mkdocs_repoplan.repo.model import source_lines
 
@@ -115,7 +117,7 @@ def directory_map(view: View, path: str) -> list[str]:
 
     inventory, folder = view.run.inventory, known_path(view, path)
     folder = posixpath.dirname(folder) if folder in inventory.files else folder
-    if text := maps.directory_map(folder, inventory, view.run.graph):
+    if text := maps.directory_map(folder, inventory, view.run.graph, view.run.system):
         return text.splitlines()
     prefix = f"{folder}/" if folder else ""
     entries: dict[str, None] = {}
@@ -146,9 +148,17 @@ def wiki(view: View, page: str) -> list[str]:
 
 
 def task_context(view: View, task: str, max_tokens: int) -> str:
-    """Spend most of the budget on the source of the best hits, and the rest on naming the next ones."""
-    graph, hits = view.run.graph, view.index.search(task)[:_CONTEXT_HITS]
-    lines: list[str] = []
+    """Spend most of the budget on the source of the best hits, and the rest on naming the next ones.
+
+    What the task names of the system comes first, with the flow of its entry point, and its code leads.
+    """
+    graph, found = view.run.graph, view.index.search(task)
+    context = SystemContext(view, task, found)
+    hits = [*context.leading_code(), *found[:_CONTEXT_HITS]]
+    opening = context.opening()
+    lines = _lines_within(opening, max_tokens // 4)
+    if lines:
+        lines += [""] if lines == opening else ["[cut: `flow` and `system` have the rest]", ""]
     shown: list[tuple[str, range]] = []
     others: list[str] = []
     for hit in hits:
@@ -158,12 +168,13 @@ def task_context(view: View, task: str, max_tokens: int) -> str:
         if hit.symbol:
             callers = dict.fromkeys(edge.source for edge in queries.callers(graph, hit.symbol.id))
             head += _first_few("Called by", source_first(view, [graph.symbols[id] for id in callers]))
+            head += context.entry_points_of(hit.symbol)
         # Source gets four fifths of the budget, and no single hit more than a quarter.
         left = max_tokens * 4 // 5 - count_tokens("\n".join(lines + head)) - _NOTE_TOKENS
         source = _numbered_source(view, hit)
         kept = _lines_within(source, min(left, max_tokens // 4))
         if not kept or len(kept) < min(len(source), _LEAST_SOURCE_LINES):
-            others.append(head[0])
+            others += [] if head[0] in others else head[:1]
             continue
         rest = [f"[cut: {hit.path}:L{hit.start + len(kept)}-L{hit.end}]"] if source != kept else []
         lines += [*head, *kept, *rest, ""]

@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.mcp import answers
+from mkdocs_repoplan.mcp import answers, system_answers
 from mkdocs_repoplan.mcp.workspace import View, Workspace
 from mkdocs_repoplan.templating import TEMPLATES
 
@@ -40,7 +40,8 @@ def make_server(workspace: Workspace) -> MCPServer:
 
     def task_context(task: _Words, max_tokens: _Budget = 4000) -> str:
         """Start here for a bug, feature or question. Returns the code and documents that fit the task's
-        description best, with their source and callers, within a budget."""
+        description best, with their source, callers and entry points, within a budget. A URL, entity or
+        setting in the task leads to the code behind it."""
         with current() as view:
             return answers.task_context(view, task, max_tokens)
 
@@ -68,9 +69,33 @@ def make_server(workspace: Workspace) -> MCPServer:
         with current() as view:
             return answers.fit(answers.calls(view, name, direction), max_tokens, offset)
 
+    def system(
+        query: Annotated[str, Field(max_length=1000, description="A name, a URL, or words of a name.")] = "",
+        kind: Literal["", "route", "job", "command", "event", "entity", "setting", "process"] = "",
+        max_tokens: _Budget = 2000,
+        offset: _Offset = 0,
+    ) -> str:
+        """Learn an application's routes, jobs, commands, tables, settings and processes. With no argument,
+        returns an overview; with words or a kind, those that fit. An exact name gives a route's guards,
+        effects and callers, an entity's fields and writers, or a setting's readers."""
+        with current() as view:
+            return answers.fit(system_answers.system(view, query, kind), max_tokens, offset)
+
+    def flow(
+        name: Annotated[
+            str, Field(max_length=1000, description="`POST /orders`, a URL, a job, a command or a function.")
+        ],
+        max_tokens: _Budget = 2000,
+        offset: _Offset = 0,
+    ) -> str:
+        """Follow what an entry point or a function does across files: its guards and main calls in order,
+        with their conditions, and what they read, write and call outside."""
+        with current() as view:
+            return answers.fit(system_answers.flow(view, name), max_tokens, offset)
+
     def directory_map(path: _Path = "", max_tokens: _Budget = 2000, offset: _Offset = 0) -> str:
         """Decide which file to open. Returns a directory's role, its subdirectories, and each file's purpose,
-        exports and dependencies."""
+        entry points, entities, exports and dependencies."""
         with current() as view:
             return answers.fit(answers.directory_map(view, path), max_tokens, offset)
 
@@ -114,7 +139,7 @@ def make_server(workspace: Workspace) -> MCPServer:
     hints = ToolAnnotations(
         read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
     )
-    for tool in (task_context, search, symbol, calls, directory_map, wiki, impact, fix_plan):
+    for tool in (task_context, search, symbol, calls, system, flow, directory_map, wiki, impact, fix_plan):
         description = " ".join((inspect.getdoc(tool) or "").split())
         server.add_tool(tool, description=description, annotations=hints, structured_output=False)
     return server

@@ -12,6 +12,7 @@ from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.maps import directory_map
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
+from mkdocs_repoplan.system.model import System
 
 SAMPLE = Path(__file__).parents[1] / "formats/map_v1.txt"
 SHOP = {
@@ -70,8 +71,8 @@ def test_without_a_model_maps_hold_the_authors_words_and_the_graph(root, repopla
     assert ": charge: Take the money.\n  concepts: sign\n  exports: charge\n" in found["shop/pay"]
     assert take_inventory(root) == before
     graph = build_graph(before, Cache(State(tmp_path / "state")))
-    assert directory_map("./shop/", before, graph) == found["shop"]
-    assert directory_map("tests", before, graph) is None
+    assert directory_map("./shop/", before, graph, System()) == found["shop"]
+    assert directory_map("tests", before, graph, System()) is None
 
 
 def test_the_format_is_that_of_the_stored_sample(root, repoplan, flags):

@@ -1,6 +1,6 @@
-"""Gives a flow the form that `repoplan flow --json` prints."""
+"""Gives a flow the forms in which `repoplan flow` and the MCP server show it."""
 
-from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, Outcome, StepCondition
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStep, Outcome, StepCondition
 
 _CONDITIONS = {
     ConditionKind.IF: "if {}",
@@ -38,6 +38,18 @@ def flow_record(flow: Flow) -> dict[str, object]:
             }
         )
     return {"name": flow.start.name, "steps": steps}
+
+
+def step_details(step: FlowStep) -> list[str]:
+    """Return what is known of a step, in a few words each: its conditions, comment, outcomes and errors."""
+    details = [describe_condition(each) for each in step.conditions]
+    if step.comment:
+        details.append(f"# {step.comment}")
+    if step.outcomes:
+        details.append(", ".join(map(describe_outcome, step.outcomes)))
+    if step.raises:
+        details.append(f"raises {', '.join(dict.fromkeys(each.name for each in step.raises))}")
+    return details
 
 
 def describe_condition(condition: StepCondition) -> str:
