@@ -1,18 +1,14 @@
 """Writes each tool's answer as short lines that cite their source.
 
-There is one public function for each tool in `server.py`, here or in `system_answers.py`. Those that return a
-list leave paging to `fit`.
+There is one public function for each tool in `server.py`, here, in `system_answers.py` or in
+`impact_answer.py`. Those that return a list leave paging to `fit`.
 """
 
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from mkdocs_repoplan.analysis.search_index import Hit
-from mkdocs_repoplan.changes.impact import Level, Version, assumed_change, changes_since
-from mkdocs_repoplan.console import count
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph import queries
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
@@ -23,7 +19,6 @@ from mkdocs_repoplan.mcp.lookup import (
     did_you_mean,
     find_passage,
     find_symbol,
-    is_test,
     known_path,
     source_first,
 )
@@ -183,50 +178,6 @@ def task_context(view: View, task: str, max_tokens: int) -> str:
         named = _lines_within(others, max_tokens - count_tokens("\n".join(lines)) - _NOTE_TOKENS)
         lines += [f"[source of {len(others)} more matches cut; the best {len(named)} follow]", *named]
     return "\n".join(lines).rstrip() or _NO_MATCH
-
-
-def impact(view: View, name: str, diff: str) -> list[str]:
-    """Return what may break if the symbol `name` changes, or by the edits since the revision `diff`."""
-    from mkdocs_repoplan.changes.impact.pages import pages_about
-    from mkdocs_repoplan.changes.impact.report import assess
-
-    if bool(name) == bool(diff):
-        raise RepoplanError("Give either `name` or `diff`.")
-    run = view.run
-    before = now = Version(run.inventory, run.graph)
-    if diff:
-        changes, before = changes_since(diff, now, run.cache)
-    else:
-        changes = [assumed_change(find_symbol(view, name))]
-    if not changes:
-        return [f"No code has changed since {diff}."]
-    pages = partial(
-        pages_about, run.inventory, run.project.settings, run.project.state, lambda: run.planned.plan
-    )
-    report = assess(changes, before, now, pages)
-    found = sorted(report.impacted, key=lambda each: is_test(view, each.id))
-
-    def at(level: Level) -> list[str]:
-        return [
-            f"{each.path}:L{each.line}-L{each.line} {each.id.rpartition('::')[2]} {each.reason}"
-            for each in found
-            if each.level is level and (level is Level.DIRECT or not is_test(view, each.id))
-        ]
-
-    files = Counter(test.path for test in report.tests)
-    # Tests and pages come before the long tail, so that they are in the first part of an answer that is cut.
-    sections = {
-        "Changes": [f"{c.path}:L{c.start}-L{c.end} {c.description}" for c in changes],
-        "Direct": at(Level.DIRECT),
-        "Test files": [f"{path} ({count(number, 'test')})" for path, number in files.items()],
-        "Wiki pages": report.pages,
-        "Indirect": at(Level.INDIRECT),
-        "Potential": at(Level.POTENTIAL),
-    }
-    lines = []
-    for label, rows in sections.items():
-        lines += [f"{label} ({len(rows)}):", *(f"  {row}" for row in rows)]
-    return lines
 
 
 def fix_plan(view: View, text: str) -> list[str]:

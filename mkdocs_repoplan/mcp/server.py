@@ -12,7 +12,7 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.mcp import answers, system_answers
+from mkdocs_repoplan.mcp import answers, impact_answer, system_answers
 from mkdocs_repoplan.mcp.workspace import View, Workspace
 from mkdocs_repoplan.templating import TEMPLATES
 
@@ -118,9 +118,10 @@ def make_server(workspace: Workspace) -> MCPServer:
         offset: _Offset = 0,
     ) -> str:
         """Learn what a change may break. Give `name` before you change a symbol, or `diff` for the edits
-        since a revision. Returns direct, indirect and potential effects, and the tests to run."""
+        since a revision. Returns changed routes, tables and settings, the code and entry points that are
+        affected, and the commands that run the right tests."""
         with current() as view:
-            return answers.fit(answers.impact(view, name, diff), max_tokens, offset)
+            return answers.fit(impact_answer.impact(view, name, diff), max_tokens, offset)
 
     def fix_plan(
         issue: Annotated[str, Field(max_length=200_000, description="The report's text, its title first.")],

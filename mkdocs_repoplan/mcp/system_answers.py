@@ -7,8 +7,10 @@ record that fits, and all that is known only of a record that is asked for by na
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import structs
+
 from mkdocs_repoplan.analysis.flows.export import step_details
-from mkdocs_repoplan.analysis.flows.model import FlowStart, FlowStep, StepKind
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, FlowStart, FlowStep, StepCondition, StepKind
 from mkdocs_repoplan.analysis.flows.starts import start_at, start_named
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.errors import SymbolError
@@ -58,7 +60,7 @@ def flow(view: View, name: str) -> list[str]:
             "outside tests. `calls` lists the calls of any symbol."
         )
     note = "The main calls in their order, each cited where it is made. `calls` lists all of one function's."
-    return [*([row(start.entry)] if start.entry else []), note, *map(step_line, steps)]
+    return [*([row(start.entry)] if start.entry else []), note, *step_lines(steps)]
 
 
 def trace(view: View, start: FlowStart) -> Sequence[FlowStep]:
@@ -67,10 +69,15 @@ def trace(view: View, start: FlowStart) -> Sequence[FlowStep]:
     return analysis.reader.find(lambda: FlowTracer(analysis).trace(start)).steps
 
 
-def step_line(step: FlowStep) -> str:
-    """Return a step and all that is known of it on one line, indented by its depth."""
-    name = f"guard {step.name}" if step.kind is StepKind.GUARD else step.name
-    return "  " * step.depth + "; ".join([f"{cited(step.place)} {name}", *step_details(step)])
+def step_lines(steps: Iterable[FlowStep]) -> Iterator[str]:
+    """Yield a line for each step. An early return is told once, though it holds for all that follow it."""
+    told: set[StepCondition] = set()
+    for step in steps:
+        conditions = tuple(each for each in step.conditions if each not in told)
+        told.update(each for each in conditions if each.kind is ConditionKind.EARLY_RETURN)
+        name = f"guard {step.name}" if step.kind is StepKind.GUARD else step.name
+        details = step_details(structs.replace(step, conditions=conditions))
+        yield "  " * step.depth + "; ".join([f"{cited(step.place)} {name}", *details])
 
 
 def row(record: Record) -> str:

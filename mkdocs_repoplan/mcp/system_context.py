@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.flows.starts import start_at
 from mkdocs_repoplan.analysis.search_index import Hit
+from mkdocs_repoplan.changes.impact import Version, assumed_change
+from mkdocs_repoplan.changes.impact.entry_points import entries_reaching
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.mcp.system_answers import first_names, row, step_line, trace
+from mkdocs_repoplan.mcp.system_answers import first_names, row, step_lines, trace
 from mkdocs_repoplan.mcp.system_lookup import records_mentioned
 from mkdocs_repoplan.mcp.workspace import View
 from mkdocs_repoplan.system.model import DataEntity, EntryPoint, Setting
@@ -50,23 +52,18 @@ class SystemContext:
         """Return a row for each named record, and then the flow."""
         lines = [row(record) for record in self._named]
         if self._entry and len(self._steps) > 1:
-            lines += [f"Flow of {self._entry.label}:", *map(step_line, self._steps)]
+            lines += [f"Flow of {self._entry.label}:", *step_lines(self._steps)]
         return lines
 
     def entry_points_of(self, symbol: Symbol) -> list[str]:
-        """Return a line that names the entry points which a symbol handles, or in which it runs."""
+        """Return a line that names the entry points which a symbol handles, or else those that reach it."""
         entries = self._system.entry_points
         if handled := [each.label for each in entries if symbol.id in (each.handler, each.handler_class)]:
             return [f"Handles: {first_names(handled, _NAMED_ENTRY_POINTS)}"]
-        reaching = self._entries_reaching(symbol)
-        return [f"Runs in: {first_names(reaching, _NAMED_ENTRY_POINTS)}"] if reaching else []
-
-    def _entries_reaching(self, symbol: Symbol) -> list[str]:
-        return [
-            entry.label
-            for entry in self._system.entry_points
-            if any(call.name == symbol.id for effect in entry.effects for call in effect.chain)
-        ]
+        now = Version(self._view.run.inventory, self._graph)
+        reached = entries_reaching([assumed_change(symbol)], [], now, now, self._system)
+        reaching = [each.entry.label for each in reached if each.certain]
+        return [f"Reached from: {first_names(reaching, _NAMED_ENTRY_POINTS)}"] if reaching else []
 
     def _handled_by(self, hit: Hit) -> Iterator[EntryPoint]:
         for entry in self._system.entry_points:

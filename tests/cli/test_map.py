@@ -10,6 +10,7 @@ import pytest
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.maps import directory_map
+from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
 from mkdocs_repoplan.system.model import System
@@ -73,6 +74,27 @@ def test_without_a_model_maps_hold_the_authors_words_and_the_graph(root, repopla
     graph = build_graph(before, Cache(State(tmp_path / "state")))
     assert directory_map("./shop/", before, graph, System()) == found["shop"]
     assert directory_map("tests", before, graph, System()) is None
+
+
+def test_a_stored_map_gains_entry_points_and_entities_without_a_call(
+    root, repoplan, flags, model_server, monkeypatch
+):
+    (root / "shop/pay/api.py").write_text(
+        "from flask import Flask\napp = Flask(__name__)\n@app.route('/pay/<id>', methods=['GET', 'POST'])\n"
+        "def pay(id): ...\n@app.get('/a\\n- forged.py')\ndef other(): ...\n"
+    )
+    (root / "db").mkdir()
+    (root / "db/schema.prisma").write_text("model Order {\n  id Int @id\n}\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "system", System())
+        repoplan(root, "map", "init", *flags)
+    (root / "shop/pay/.pi-map.md").write_text(maps(root)["shop/pay"].replace("money, orders", "my words"))
+    calls = len(model_server.requests)
+    assert repoplan(root, "map", "init", *flags).exit_code == 0
+    found = maps(root)
+    assert "  concepts: my words\n  routes: GET /a - forged.py, GET|POST /pay/{id}\n" in found["shop/pay"]
+    assert "\nentities in db/: Order\n" in found["."] and "\n  holds: 3 routes\n" in found["."]
+    assert len(model_server.requests) == calls and repoplan(root, "map", "validate").exit_code == 0
 
 
 def test_the_format_is_that_of_the_stored_sample(root, repoplan, flags):

@@ -223,6 +223,65 @@ def test_answers_follow_edits_additions_deletions_and_settings(make_repo):
         assert ask("search", query="wrap").startswith("Nothing")
 
 
+APPLICATION = {
+    "models.py": "from sqlalchemy.orm import DeclarativeBase, Mapped\nclass Base(DeclarativeBase): ...\n"
+    "class Order(Base):\n    __tablename__ = 'orders'\n    note: Mapped[str]\n",
+    "store.py": "import os\nfrom sqlalchemy.orm import Session\nfrom models import Order\n"
+    f"KEY = os.getenv('API_TOKEN', '{SECRET}')\nLIMIT = os.environ['CART_LIMIT']\n"
+    "def keep(session: Session):\n    session.add(Order())\n    session.commit()\n",
+    "api.py": "from fastapi import Depends, FastAPI\nfrom store import keep\napp = FastAPI()\n"
+    "def signed_in(): ...\n@app.post('/carts/{id}/buy', dependencies=[Depends(signed_in)])\n"
+    "def finish(id, session):\n    keep(session)\n@app.get('/carts/{id}/buy')\ndef ask(id): ...\n",
+}
+
+
+@pytest.fixture(scope="module")
+def ask_app(tmp_path_factory):
+    with connected(tmp_path_factory.mktemp("app"), APPLICATION) as ask:
+        yield ask
+
+
+def test_the_system_goes_from_an_overview_to_rows_to_details(ask_app, ask):
+    overview = ask_app("system")
+    assert "Routes (2): /carts (2)\nEntities (1): Order\nRequired settings (1): CART_LIMIT\n" in overview
+    assert [line.split()[2] for line in ask_app("system", query="buy", kind="route").splitlines()] == [
+        "GET",
+        "POST",
+    ]
+    assert "  note: str\n  Written by: POST /carts/{id}/buy" in ask_app("system", query="orders")
+    assert "  store.py:L7-L7 write Order through keep" in ask_app("system", query="post /carts/7/buy?x=1")
+    assert SECRET not in ask_app("system", query="API_TOKEN")
+    assert "Did you mean Order?" in ask_app("system", query="Ordr")
+    assert ask("system").startswith("No process")
+
+
+def test_a_flow_starts_at_a_url_a_function_or_a_citation(ask_app):
+    steps = ask_app("flow", name="POST http://localhost:8000/carts/7/buy")
+    assert steps.index("guard signed_in") < steps.index("  api.py:L7-L7 keep") < steps.rindex("write Order")
+    assert ask_app("flow", name="store.py:L6-L8 function keep") == ask_app("flow", name="keep")
+    assert "fits 2 entry points" in ask_app("flow", name="/carts/7/buy", fails=True)
+    assert "Did you mean POST /carts/{id}/buy" in ask_app("flow", name="POST /cart/{id}/by", fails=True)
+
+
+def test_a_url_or_a_setting_in_a_task_leads_to_its_code(ask_app):
+    context = ask_app("task_context", task="Nothing happens on POST /carts/7/buy.")
+    assert "\nFlow of POST /carts/{id}/buy:\n" in context
+    assert context.split("\n\n")[1].startswith("api.py:L5-L7 function finish\nHandles: POST")
+    assert "Reached from: POST /carts/{id}/buy" in ask_app("task_context", task="keep")
+    assert ask_app("task_context", task="Raise CART_LIMIT").startswith("store.py:L5-L5 setting CART_LIMIT")
+    assert count_tokens(ask_app("task_context", task="/carts/7/buy CART_LIMIT", max_tokens=200)) <= 200
+
+
+def test_impact_opens_with_the_changes_to_the_system(make_repo):
+    with connected(root := make_repo(APPLICATION), {}) as ask:
+        (root / "api.py").write_text(APPLICATION["api.py"].replace("Depends(signed_in)", ""))
+        assert ask("impact", diff="HEAD").splitlines()[:2] == [
+            "Changes to the system (1):",
+            "  api.py:L5-L5 route changed POST /carts/{id}/buy: guard signed_in dropped",
+        ]
+        assert "reach it (1):\n  api.py:L5-L5 POST /carts/{id}/buy" in ask("impact", name="keep")
+
+
 def test_a_home_folder_is_not_taken_for_the_repository(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = CliRunner().invoke(group, ["mcp"], env={"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)})
