@@ -18,7 +18,7 @@ RAN = re.compile(
     r"^(\S+\.py::[\w:]+).* (?:PASSED|FAILED|SKIPPED|XFAIL|XPASS|ERROR)"
     r"|^=== RUN +(\w+(?:/Test\w+)?)$"
     r"|^test (?:\S+::)?(\w+) \.\.\. "
-    r"|^ *(?:PASS|FAIL|[✓❯↓]) +(?:\|\S+\| +)?(\S+\.(?:test|spec)\.\w+)",
+    r"|^ *(?:PASS|FAIL|[\u2713\u276f\u2193]) +(?:\|\S+\| +)?(\S+\.(?:test|spec)\.\w+)",
     re.MULTILINE,
 )
 
@@ -28,7 +28,12 @@ def tests_that_ran(clone: Path, commands: list[str]) -> set[str]:
     names = set()
     for command in commands:
         done = subprocess.run(
-            ["sh", "-c", command], cwd=clone, env=os.environ | VERBOSE, capture_output=True, text=True, check=False
+            ["sh", "-c", command],
+            cwd=clone,
+            env=os.environ | VERBOSE,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         names |= {"".join(groups) for groups in RAN.findall(done.stdout + done.stderr)}
     # The function that runs a Go suite only holds its tests.
@@ -45,7 +50,9 @@ def main(clone: Path, symbols: list[str]) -> None:
             for test in report["tests"]
         }
         ran = tests_that_ran(clone, report["test_commands"])
-        print(f"{symbol}: {len(listed)} listed, {len(listed & ran)} of them ran, and {len(ran - listed)} others")
+        print(
+            f"{symbol}: {len(listed)} listed, {len(listed & ran)} of them ran, and {len(ran - listed)} others"
+        )
         for label, names in (("did not run", listed - ran), ("not listed", ran - listed)):
             for name in sorted(names)[:5]:
                 print(f"  {label}: {name}")

@@ -3,12 +3,12 @@
 Usage: python benchmarks/impact_system.py choose CLONE...
        python benchmarks/impact_system.py score FOLDER [SET]
 
-`choose` prints the commits to label. Going back from a clone's head, it takes the first that fit each entry
-of `WANTED`, among those that are no merge and change 10 to 400 lines outside tests, translations and documents.
+`choose` prints the commits to label. Going back from a clone's head, it takes the first that fits each of
+`PLACES`, among those that are no merge and change 10 to 400 lines outside tests, translations and documents.
 
-`score` reads the labels in impact_system.json. FOLDER has a clone of each application, under the name that the
-labels give it, and those are checked out at each commit in turn. A change is right if its kind, its
-direction and its name all agree. Working code has no calls that do not resolve, so those are counted as false.
+`score` reads the labels in impact_system.json. FOLDER has a clone of each application, under the name that
+the labels give it, and those are checked out at each commit in turn. A change is right if its kind, its
+direction and its name all agree. In working code every call resolves, so any that is reported is false.
 """
 
 import json
@@ -18,6 +18,12 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+
+from mkdocs_repoplan.changes.impact import Version, changes_since, impacted_by
+from mkdocs_repoplan.changes.impact.report import SystemDiff, diff_system
+from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 LABELS = Path(__file__).with_suffix(".json")
 WANTED = {
@@ -49,15 +55,17 @@ def choose(clone: Path) -> Iterator[tuple[str, str, str]]:
                 yield reason, commit, subject
 
 
-def reported(clone: Path, commit: str) -> dict:
-    """Return the report on one commit."""
+def reported(clone: Path, commit: str) -> SystemDiff:
+    """Return the system's part of the report on one commit."""
     git(clone, "checkout", "-q", "--detach", commit)
-    command = [sys.executable, "-m", "mkdocs_repoplan", "impact", "--diff", "HEAD~1", "--json"]
-    return json.loads(subprocess.run(command, cwd=clone, capture_output=True, check=True).stdout)
+    run = Run(open_project(clone, Settings(), has_config=False).in_progress(), dry_run=True, use_model=False)
+    now = Version(run.inventory, run.graph)
+    changes, before = changes_since("HEAD~1", now, run.cache)
+    return diff_system(changes, impacted_by(changes, before, now, depth=1), before, now, run)
 
 
 def spelled(change: str) -> str:
-    """Give a change one spelling, whether a field is named by its table or its class, and a job by its module."""
+    """Spell a change alike whether it names a table or its class, and a job with its module or not."""
     kind, direction, name = change.split(" ", 2)
     if kind in ("entity", "field"):
         name = re.sub(r"(ie)?s(?=\.|$)", lambda end: "y" if end[1] else "", name.lower()).replace("_", "")
@@ -69,9 +77,7 @@ def score(folder: Path, labelled: list[dict]) -> None:
     totals: Counter[str] = Counter()
     for each in labelled:
         report = reported(folder / each["application"], each["commit"])
-        found = {
-            spelled(f"{c['kind']} {c['change']} {c['name']}"): c["details"] for c in report["system_changes"]
-        }
+        found = {spelled(f"{c.kind} {c.change} {c.name}"): c.details for c in report.changes}
         expected = set(map(spelled, each["changes"]))
         false, missed = sorted(found.keys() - expected), sorted(expected - found.keys())
         print(
@@ -84,11 +90,11 @@ def score(folder: Path, labelled: list[dict]) -> None:
             print("  false:", name, found[name])
         for name in missed:
             print("  missed:", name)
-        for call in report["unresolved"]:
+        for call in report.unresolved:
             print("  unresolved:", call)
         totals.update(right=len(expected) - len(missed), false=len(false), missed=len(missed))
         totals.update(
-            quiet=not expected, still_quiet=not (expected or found), unresolved=len(report["unresolved"])
+            quiet=not expected, still_quiet=not (expected or found), unresolved=len(report.unresolved)
         )
     right = totals["right"]
     print(f"Precision {right} of {right + totals['false']}, recall {right} of {right + totals['missed']}.")
@@ -104,7 +110,7 @@ def main(arguments: list[str]) -> None:
                     print(clone.name, *row)
         case ["score", folder, *sets]:
             labels = json.loads(LABELS.read_text(encoding="utf-8"))
-            score(Path(folder), [each for name in sets or labels for each in labels[name]])
+            score(Path(folder).resolve(), [each for name in sets or labels for each in labels[name]])
         case _:
             sys.exit(__doc__)
 

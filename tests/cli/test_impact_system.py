@@ -186,6 +186,19 @@ def test_calls_of_a_symbol_or_a_route_that_is_gone_are_reported(impact):
     }
 
 
+def test_a_mistyped_call_is_reported_but_not_one_that_a_library_or_the_language_answers(impact):
+    files = {
+        "prices.py": "def price():\n    pass\n",
+        "text.py": "def slug():\n    pass\n\ndef sum():\n    pass\n\ndef both():\n    slug()\n    sum()\n",
+        "till.py": "import prices\nimport lib\n\nclass Till:\n    def bill(self, row):\n        pass\n",
+    }
+    edits = {
+        "text.py": "from lib import slug\n\ndef both():\n    slug()\n    sum()\n",
+        "till.py": [("pass", "prices.prise(), self.bil(), totl(), lib.other(), row.save(), len(row)")],
+    }
+    assert [each["name"] for each in impact(files, edits=edits)["unresolved"]] == ["prise", "bil", "totl"]
+
+
 EXPRESS = {
     "package.json": '{"dependencies": {"express": "4"}, "devDependencies": {"jest": "29"}}',
     "prices.js": "export function price() {\n  return 1\n}\n",
@@ -215,6 +228,17 @@ def test_an_edit_to_a_handler_without_a_name_leads_to_its_test(impact):
     report = impact(EXPRESS, edits={"app.js": [("json(2)", "json(3)")]})
     assert (entry_points(report), report["system_changes"]) == (["GET /b"], [])
     assert report["test_commands"] == ["npx jest --runTestsByPath b.test.js"]
+
+
+def test_a_guard_without_a_name_may_move_but_the_texts_given_to_a_guard_count(impact):
+    start = "export const app = express()\n"
+    guards = 'app.use((request, response, next) => { next() })\napp.use("/b", allow("admin"))\n'
+    allow = "function allow(role) {\n  return (request, response, next) => next()\n}\n"
+    files = EXPRESS | {"app.js": EXPRESS["app.js"].replace(start, start + allow + guards)}
+    report = impact(files, edits={"app.js": [(start, f"{start}\n\n"), ('"admin"', '"guest"')]})
+    assert system_changes(report) == {
+        ("route", "changed", "GET /b"): [("guard", 'allow("admin")', 'allow("guest")')]
+    }
 
 
 def test_a_framework_runs_hooks_and_a_test_may_name_its_route(impact, repoplan):

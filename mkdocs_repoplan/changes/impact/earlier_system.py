@@ -1,6 +1,6 @@
 """Builds the system model of an earlier version, unless the diff cannot have changed it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.changes.impact.history import with_full_graph
@@ -35,15 +35,15 @@ def may_change_system(changes: Sequence[Change], before: Version, after: Version
     return False
 
 
-def earlier_system(before: Version, after: Version, reader: Callable[[], "CodeReader"]) -> System:
+def earlier_system(before: Version, after: Version, reader: "CodeReader") -> System:
     """Return the system as it was. It is cached, as a branch is compared with one commit again and again.
 
-    `reader` gives that of the working tree, whose rules are applied to both versions.
+    `reader` is that of the working tree, whose rules are applied to both versions.
     """
     from mkdocs_repoplan.system.build import build_system
     from mkdocs_repoplan.system.reader import CodeReader
 
-    cache, own_rules = after.inventory.cache, reader().own_rules
+    cache, own_rules = after.inventory.cache, reader.own_rules
     key = [(file.path, file.role, file.digest) for file in before.inventory.files.values()], list(own_rules)
     system = cache.load(_CACHE_NAME, System, key)
     if system is None:

@@ -9,16 +9,15 @@ A framework also calls code that nothing in the repository calls, such as the `g
 outside base it *perhaps* runs wherever that class is used, and the result says so.
 """
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level
+from mkdocs_repoplan.changes.impact.rules import has_outside_base
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import (
-    ancestors,
     callers,
     descendants,
     is_test_code,
@@ -31,7 +30,6 @@ from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Place, System
 _ONE_PER_FILE = (".vue", ".svelte", ".razor")
 _SCREEN_SUFFIXES = (".tsx", ".jsx", ".component.ts", *_ONE_PER_FILE)
 _MAX_STEPS_TO_SCREEN = 3
-_HAS_BASE = re.compile(r"^class \w+\((?!\)|object\b|ABC\b|Protocol\b|Generic\b)| (extends|implements|<|:) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,8 +100,8 @@ class _EntrySearch:
                 self._declarations[id, place.path].add(place)
                 if self._graph.symbols[id].kind in CLASSES:
                     self._by_class[id].append(entry)
-        if entry.body:
-            self._inline[entry.body.path].append((entry.body, entry))
+        for body in filter(None, (entry.body, *(guard.place for guard in entry.guards if guard.is_anonymous))):
+            self._inline[body.path].append((body, entry))
         # The walk that finds effects follows calls that the graph lacks, such as those of a row's methods.
         for effect in entry.effects:
             caller = handler
@@ -194,7 +192,7 @@ class _EntrySearch:
         entries = [entry for id in family for entry in self._by_class.get(id, ())]
         for entry in entries:
             self._note(entry, member.id)
-        if not entries and _has_outside_base(self._graph, cls):
+        if not entries and has_outside_base(self._graph, cls):
             self._guesses.append((cls.id, member.id))
 
     def _is_product(self, id: str) -> bool:
@@ -218,14 +216,6 @@ def _was_there(body: Place, before: Version, after: Version) -> bool:
     tokens = after.code(body.path).tokens(range(body.start, body.end + 1))
     old_tokens = old.tokens(range(1, len(old.lines) + 1))
     return "\0".join(token.text for token in tokens) in "\0".join(token.text for token in old_tokens)
-
-
-def _has_outside_base(graph: Graph, cls: Symbol) -> bool:
-    """True if a class, or one of its bases, names a base that the repository does not define."""
-    for id in (cls.id, *(each.id for each in ancestors(graph, cls.id))):
-        if _HAS_BASE.search(graph.symbols[id].signature) and not graph.outgoing(id, Relation.INHERITS):
-            return True
-    return False
 
 
 def screens_calling(entries: Sequence[ReachedEntry], version: Version) -> list[Screen]:

@@ -61,6 +61,13 @@ class ImpactReport:
     tests_without_command: int
 
 
+class SystemDiff(NamedTuple):
+    """The part of a report that takes both versions of the system."""
+
+    changes: list[SystemChange]
+    unresolved: list[UnresolvedCall]
+
+
 class SystemSource(Protocol):
     """The part of `pipeline.Run` that gives the working tree's system model."""
 
@@ -129,16 +136,10 @@ def assess(
     paths = {change.path for change in changes} | {e.path for e in impacted if e.level is Level.DIRECT}
     paths |= {change.old_id.partition("::")[0] for change in changes if change.old_id}
 
-    system = old_system = run.system if run and changes else System()
-    if run and may_change_system(changes, before, after):
-        old_system = earlier_system(before, after, lambda: run.reader)
-    system_changes = [] if old_system is system else compare_systems(old_system, system, changes)
+    system = run.system if run and changes else System()
+    system_changes, unresolved = diff_system(changes, impacted, before, after, run)
     entries = entries_reaching(changes, impacted, before, after, system)
     entries += _only_declared_otherwise(system_changes, system, entries)
-    unresolved = [
-        *unresolved_names(impacted, before),
-        *unresolved_requests(system_changes, old_system, system, before, after),
-    ]
     tests = tests_for(changes, before, after, impacted, _requests_of(entries, system, after))
     return ImpactReport(
         changes,
@@ -151,6 +152,27 @@ def assess(
         unresolved,
         *commands_for(tests, after),
     )
+
+
+def diff_system(
+    changes: Sequence[Change],
+    impacted: Sequence[Impacted],
+    before: Version,
+    after: Version,
+    run: SystemSource | None,
+) -> SystemDiff:
+    """Return what the changes do to the system, and the calls that they break."""
+    unresolved = list(unresolved_names(impacted, before, after))
+    if run is None or not may_change_system(changes, before, after):
+        return SystemDiff([], unresolved)
+    # It imports the rules engine, for which a question about one symbol need not wait.
+    from mkdocs_repoplan.changes.impact.undefined_calls import undefined_calls
+
+    old, new = earlier_system(before, after, run.reader), run.system
+    system_changes = compare_systems(old, new, changes, before.inventory, after.inventory)
+    unresolved += run.reader.find(lambda: list(undefined_calls(changes, before, run.reader.code)))
+    unresolved += unresolved_requests(system_changes, old, new, before, after)
+    return SystemDiff(system_changes, unresolved)
 
 
 def _only_declared_otherwise(

@@ -35,6 +35,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
 DEPENDENCE = (Relation.CALLS, Relation.USES, Relation.INHERITS, Relation.IMPORTS)
 _OPERATOR = re.compile(r"__\w+__$|operator\b|\W+$")
+_HAS_BASE = re.compile(r"^class \w+\((?!\)|object\b|ABC\b|Protocol\b|Generic\b)| (extends|implements|<|:) ")
 
 
 class Dependent(NamedTuple):
@@ -99,6 +100,14 @@ def users(
         yield from _sources_of(base.edges, graph.incoming(base.id, Relation.USES), level)
     for base in bases:
         yield from _sources_of(base.edges, virtual_calls(graph, base.id), level)
+
+
+def has_outside_base(graph: Graph, cls: Symbol) -> bool:
+    """True if a class, or one of its bases, names a base that the repository does not define."""
+    for id in (cls.id, *(each.id for each in ancestors(graph, cls.id))):
+        if _HAS_BASE.search(graph.symbols[id].signature) and not graph.outgoing(id, Relation.INHERITS):
+            return True
+    return False
 
 
 def _related_declarations(graph: Graph, symbol: Symbol, is_deleted: bool) -> Iterator[Dependent]:

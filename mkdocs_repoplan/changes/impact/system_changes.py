@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
-from mkdocs_repoplan.changes.impact.model import Change
+from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
+from mkdocs_repoplan.repo.model import Inventory, source_lines
 from mkdocs_repoplan.system.model import (
     DataEntity,
     Effect,
@@ -96,9 +97,9 @@ class SystemChange:
 
     @property
     def is_risky(self) -> bool:
-        """Whether it drops a guard, or keeps a deployment from starting until a setting is given."""
+        """Whether it drops or alters a guard, or keeps a deployment from starting until a setting is given."""
         return any(
-            (each.aspect is Aspect.GUARD and each.after is None)
+            (each.aspect is Aspect.GUARD and each.before is not None)
             or (each.aspect is Aspect.REQUIRED and each.after is not None)
             for each in self.details
         )
@@ -113,9 +114,9 @@ class _Column(NamedTuple):
     relation: str | None = None
 
 
-def compare_systems(before: System, after: System, changes: Sequence[Change]) -> list[SystemChange]:
+def compare_systems(before: System, after: System, changes: Sequence[Change], old_files: Inventory, new_files: Inventory) -> list[SystemChange]:
     """Return what differs, the risky changes first. `changes` are those of the code between the two."""
-    comparison = _Comparison(before, after, changes)
+    comparison = _Comparison(before, after, changes, old_files, new_files)
     found = [*comparison.entities(), *comparison.entry_points(), *comparison.settings()]
     found += comparison.processes()
     parts, differences = list(SystemPart), list(Difference)
@@ -133,8 +134,11 @@ def outside_name(entry: EntryPoint) -> str:
 class _Comparison:
     """Two systems, and what the changes to the code say about them."""
 
-    def __init__(self, before: System, after: System, changes: Sequence[Change]) -> None:
+    def __init__(self, before: System, after: System, changes: Sequence[Change], old_files: Inventory, new_files: Inventory) -> None:
         self._before, self._after = before, after
+        self._old_files, self._new_files = old_files, new_files
+        self._added = {change.id for change in changes if change.kind is ChangeKind.ADDED}
+        self._deleted = {change.id for change in changes if change.kind is ChangeKind.DELETED}
         self._new_ids = {change.old_id: change.id for change in changes if change.old_id}
         self._new_names = {_last_name(old): _last_name(new) for old, new in self._new_ids.items()}
         self._edited = {change.path for change in changes} | {id.partition("::")[0] for id in self._new_ids}
@@ -156,10 +160,12 @@ class _Comparison:
 
     def _new_id(self, id: str | None) -> str | None:
         """Return a symbol's id in the new version, also where a class or file around it was renamed."""
-        for end in re.finditer(r"$|\.|::", id or ""):
-            if id and id[: end.start()] in self._new_ids and id not in self._new_ids:
-                return self._new_ids[id[: end.start()]] + id[end.start() :]
-        return self._new_ids.get(id or "", id)
+        if id is None:
+            return None
+        for end in reversed([found.start() for found in re.finditer(r"\.|::|$", id)]):
+            if id[:end] in self._new_ids:
+                return self._new_ids[id[:end]] + id[end:]
+        return id
 
     def _is_same_code(self, old: str | None, new: str | None) -> bool:
         """Say whether two quotes of code differ at most by layout, and by renames."""
@@ -189,6 +195,10 @@ class _Comparison:
 
         A job is often named after its function or class, and a part of a route's path may be unknown.
         """
+        if old.kind is EntryKind.JOB and old.body and (new.body or new.handler in self._added):
+            is_unnamed = old.name.startswith("anonymous function in ")
+            if is_unnamed and old.schedule == new.schedule:
+                return True
         if old.handler is None or old.method != new.method or self._new_id(old.handler) != new.handler:
             return False
         if old.kind is EntryKind.JOB:
@@ -202,10 +212,7 @@ class _Comparison:
             yield from _change(SystemPart(entry.kind), entry.label, entry.place, old, new, details)
 
     def _entry_details(self, old: list[EntryPoint], new: list[EntryPoint]) -> Iterator[AspectChange]:
-        guards = (list({g.label: g for entry in each for g in entry.guards}.values()) for each in (old, new))
-        for was, now in _paired(next(guards), next(guards), self._is_same_guard):
-            if was is None or now is None:
-                yield AspectChange(Aspect.GUARD, was and was.label, now and now.label)
+        yield from self._guard_details(old, new)
         if all(entry.handler or entry.body or entry.handler_class for entry in (*old, *new)):
             yield from self._effect_details(old, new)
         # The wording of a condition changes with any refactoring, so only its presence counts.
@@ -218,15 +225,31 @@ class _Comparison:
         yield from self._changed_code(Aspect.SCHEDULE, next(schedules) or None, next(schedules) or None)
         yield from _changed_members(Aspect.OPTION, _option_names(old), _option_names(new))
 
+    def _guard_details(self, old: list[EntryPoint], new: list[EntryPoint]) -> Iterator[AspectChange]:
+        for was, now in _paired(_guards(old), _guards(new), self._is_same_guard, self._is_rewritten_guard):
+            if was is None or now is None or bool(was.condition) != bool(now.condition):
+                yield AspectChange(Aspect.GUARD, was and was.label, now and now.label)
+            elif was.is_anonymous or now.is_anonymous:
+                continue
+            elif not self._is_same_code(was.name.partition("(")[2], now.name.partition("(")[2]):
+                yield AspectChange(Aspect.GUARD, was.label, now.label)
+            elif now.place.path in self._edited:
+                # Most frameworks' guards are named without their arguments, of which the texts still count.
+                texts = _texts_given(was, self._old_files), _texts_given(now, self._new_files)
+                if all(texts) and texts[0] != texts[1]:
+                    yield AspectChange(Aspect.GUARD, f"{was.name}({texts[0]})", f"{now.name}({texts[1]})")
+
     def _is_same_guard(self, old: Guard, new: Guard) -> bool:
-        """Compare guards by what they name and by their arguments, whichever variable holds them."""
-        (old_name, _, old_arguments), (name, _, arguments) = old.name.partition("("), new.name.partition("(")
-        is_same_symbol = old.id is not None and self._new_id(old.id) == new.id
-        return (
-            (is_same_symbol or self._is_same_code(_last_name(old_name), _last_name(name)))
-            and self._is_same_code(old_arguments, arguments)
-            and bool(old.condition) == bool(new.condition)
-        )
+        """Compare guards by what they name, whichever variable or module holds that."""
+        if old.is_anonymous or new.is_anonymous:
+            return old.is_anonymous and new.is_anonymous
+        if old.id is not None and self._new_id(old.id) == new.id:
+            return True
+        return self._is_same_code(*(_last_name(each.name.partition("(")[0]) for each in (old, new)))
+
+    def _is_rewritten_guard(self, old: Guard, new: Guard) -> bool:
+        """True for a guard without a name that has become a new function, or the other way round."""
+        return (old.is_anonymous and new.id in self._added) or (new.is_anonymous and old.id in self._deleted)
 
     def _effect_details(self, old: list[EntryPoint], new: list[EntryPoint]) -> Iterator[AspectChange]:
         was = {(e.kind, self._new_targets.get(e.target, e.target)): e for each in old for e in each.effects}
@@ -377,6 +400,20 @@ def _plain_type(written: str) -> str:
     """Spell Python's `Optional[List[int]]` as `list[int] | None`."""
     written = re.sub(r"\bOptional\[(.*)\]", r"\1 | None", written)
     return re.sub(r"\b(List|Dict|Set|Tuple)(?=\[)", lambda name: name[0].lower(), written)
+
+
+def _guards(entries: list[EntryPoint]) -> list[Guard]:
+    guards = {guard.label: guard for entry in entries for guard in entry.guards}
+    return [guards[label] for label in sorted(guards)]
+
+
+def _texts_given(guard: Guard, inventory: Inventory) -> str:
+    """Return the string literals among a guard's arguments, as in `requireRole("admin")`."""
+    place = guard.place
+    written = " ".join(source_lines(inventory, place.path)[place.start - 1 : place.end])
+    call = re.search(rf"\b{re.escape(_last_name(guard.name))}\(([^()]*)\)", written)
+    texts = re.findall(r"""["']([^"']*)["']""", call[1]) if call else []
+    return ", ".join(f'"{text}"' for text in sorted(texts))
 
 
 def _option_names(entries: list[EntryPoint]) -> list[str]:

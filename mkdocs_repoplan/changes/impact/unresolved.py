@@ -1,14 +1,25 @@
 """Finds the calls that an edit has left without a target: of a symbol, or of a route."""
 
+import builtins
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_repoplan.changes.impact.model import ChangeKind, Impacted, Level
+from mkdocs_repoplan.changes.impact.rules import DEPENDENCE, has_outside_base
 from mkdocs_repoplan.changes.impact.system_changes import Difference, SystemChange, SystemPart
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import EntryKind, System
+
+GO_BUILTINS = re.findall(
+    r"\w+",
+    """append cap clear close complex copy delete imag len make max min new panic print println real recover
+    any bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
+    uint uint8 uint16 uint32 uint64 uintptr""",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,18 +34,55 @@ class UnresolvedCall:
     """The name that it uses, or a route such as `POST /orders`."""
 
 
-def unresolved_names(impacted: Sequence[Impacted], before: Version) -> Iterator[UnresolvedCall]:
+def unresolved_names(
+    impacted: Sequence[Impacted], before: Version, after: Version
+) -> Iterator[UnresolvedCall]:
     """Yield the uses of what was deleted, renamed or moved, or is no longer imported."""
     for block in impacted:
         change, edge = block.change, block.chain.last
-        if block.via is not None or block.level is not Level.DIRECT:
+        is_loss = change.names or change.kind in (ChangeKind.DELETED, ChangeKind.RENAMED)
+        if not is_loss or block.via is not None or block.level is not Level.DIRECT:
             continue
-        if change.names and edge.target == change.path:
-            yield UnresolvedCall(block.id, block.path, block.line, block.reason.rpartition(" ")[2])
-        elif change.names or change.kind in (ChangeKind.DELETED, ChangeKind.RENAMED):
-            is_use = edge.relation in (Relation.CALLS, Relation.USES, Relation.IMPORTS, Relation.INHERITS)
-            if is_use and edge.target in before.graph.symbols:
-                yield UnresolvedCall(block.id, block.path, block.line, before.graph.symbols[edge.target].name)
+        if change.names and edge.target == change.path and edge.relation is Relation.USES:
+            line = after.code(block.path).lines[block.line - 1]
+            names = [name for name in change.names if name in re.findall(r"[\w$]+", line)]
+        elif edge.relation in DEPENDENCE and _is_still_meant(block, before, after):
+            names = [before.graph.symbols[edge.target].name]
+        else:
+            continue
+        for name in names:
+            if not _may_be_outside(name, block.path, before, after):
+                yield UnresolvedCall(block.id, block.path, block.line, name)
+
+
+def _is_still_meant(block: Impacted, before: Version, after: Version) -> bool:
+    """Say whether a block names a lost symbol as it did, and nothing has taken that one's place."""
+    edge = block.chain.last
+    target, source = before.graph.symbols.get(edge.target), before.graph.symbols.get(edge.source)
+    if target is None or source is None or (edge.target in after.graph.symbols and not block.change.names):
+        return False
+    holder = before.graph.symbols[target.parent or target.id]
+    is_deleted_member = block.change.kind is ChangeKind.DELETED and holder.id in after.graph.symbols
+    if is_deleted_member and holder.kind in CLASSES and has_outside_base(before.graph, holder):
+        return False  # It may have been an override.
+    old_line = before.code(source.path).lines[edge.line - 1]
+    new_line = after.code(block.path).lines[block.line - 1]
+    qualified = re.compile(rf"(?:[\w$]+(?:\.|::|->))?{re.escape(target.name)}\b")
+    is_spelled_alike = not set(qualified.findall(old_line)).isdisjoint(qualified.findall(new_line))
+    return is_spelled_alike or old_line.strip() == new_line.strip()
+
+
+def _may_be_outside(name: str, path: str, before: Version, after: Version) -> bool:
+    """True if the language has a name, or the file has a new import of it, as from a library."""
+    if (path.endswith(".py") and hasattr(builtins, name)) or (path.endswith(".go") and name in GO_BUILTINS):
+        return True
+    return bool(_imports_of(name, path, after) - _imports_of(name, path, before))
+
+
+def _imports_of(name: str, path: str, version: Version) -> set[object]:
+    """Return what the imports of a file bind a name to."""
+    facts = version.code(path).facts() if version.is_parsed(path) else None
+    return {alias.target for alias in facts.interface.aliases if alias.name == name} if facts else set()
 
 
 def unresolved_requests(
