@@ -87,6 +87,11 @@ class Guard(Struct, frozen=True):
     """As the code writes it, if it runs only under a condition that the route itself does not have."""
 
     @property
+    def is_anonymous(self) -> bool:
+        """Whether it is a function that is written in place. Its name then only says where."""
+        return self.name.startswith("(")
+
+    @property
     def label(self) -> str:
         """`audit if DEBUG`, or just the name."""
         return f"{self.name} if {self.condition}" if self.condition else self.name

@@ -100,7 +100,9 @@ class _EntrySearch:
                 self._declarations[id, place.path].add(place)
                 if self._graph.symbols[id].kind in CLASSES:
                     self._by_class[id].append(entry)
-        for body in filter(None, (entry.body, *(guard.place for guard in entry.guards if guard.is_anonymous))):
+        for body in filter(
+            None, (entry.body, *(guard.place for guard in entry.guards if guard.is_anonymous))
+        ):
             self._inline[body.path].append((body, entry))
         # The walk that finds effects follows calls that the graph lacks, such as those of a row's methods.
         for effect in entry.effects:

@@ -97,7 +97,7 @@ class SystemChange:
 
     @property
     def is_risky(self) -> bool:
-        """Whether it drops or alters a guard, or keeps a deployment from starting until a setting is given."""
+        """Whether it drops or alters a guard, or keeps a deployment from starting until a setting is set."""
         return any(
             (each.aspect is Aspect.GUARD and each.before is not None)
             or (each.aspect is Aspect.REQUIRED and each.after is not None)
@@ -114,7 +114,9 @@ class _Column(NamedTuple):
     relation: str | None = None
 
 
-def compare_systems(before: System, after: System, changes: Sequence[Change], old_files: Inventory, new_files: Inventory) -> list[SystemChange]:
+def compare_systems(
+    before: System, after: System, changes: Sequence[Change], old_files: Inventory, new_files: Inventory
+) -> list[SystemChange]:
     """Return what differs, the risky changes first. `changes` are those of the code between the two."""
     comparison = _Comparison(before, after, changes, old_files, new_files)
     found = [*comparison.entities(), *comparison.entry_points(), *comparison.settings()]
@@ -134,7 +136,14 @@ def outside_name(entry: EntryPoint) -> str:
 class _Comparison:
     """Two systems, and what the changes to the code say about them."""
 
-    def __init__(self, before: System, after: System, changes: Sequence[Change], old_files: Inventory, new_files: Inventory) -> None:
+    def __init__(
+        self,
+        before: System,
+        after: System,
+        changes: Sequence[Change],
+        old_files: Inventory,
+        new_files: Inventory,
+    ) -> None:
         self._before, self._after = before, after
         self._old_files, self._new_files = old_files, new_files
         self._added = {change.id for change in changes if change.kind is ChangeKind.ADDED}
