@@ -1,4 +1,4 @@
-"""The files with which Read the Docs and GitHub build a site or apply a plan. No existing file is changed."""
+"""The files with which Read the Docs and GitHub build a site or work on changes. None is overwritten."""
 
 import json
 import re
@@ -20,7 +20,9 @@ _CREDENTIALS = re.compile(r"(?<=://)(?!git@[^@]*$)[^/]*@|\?.*")
 _DEPLOYS_PAGES = re.compile(rb"deploy-pages|gh-deploy|gh-pages|github-pages")
 
 
-def add_hosting(config: Path, *, readthedocs: bool, github_pages: bool, continue_issue: bool) -> None:
+def add_hosting(
+    config: Path, *, readthedocs: bool, github_pages: bool, continue_issue: bool, pull_requests: bool
+) -> None:
     """Write what each chosen host needs in order to work with the settings in `config`."""
     root = find_root(config.parent)
     folder = config.parent.resolve()
@@ -44,12 +46,20 @@ def add_hosting(config: Path, *, readthedocs: bool, github_pages: bool, continue
             "Whoever can read the site can read the source in it, unless `publish_source` is false.", err=True
         )
     if continue_issue:
-        file = workflows / "continue-issue.yml"
-        if file.exists():
-            click.echo(f"Left {file} as it is.")
-        else:
-            _write(file, file.name, **values)
-            click.echo("Its first lines list the settings that it needs on GitHub.", err=True)
+        advice = "Its first lines list the settings that it needs on GitHub."
+        _add_workflow(workflows / "continue-issue.yml", values, advice)
+    if pull_requests:
+        advice = f"A pull request gets a report once its base branch has {values['requirements']}."
+        _add_workflow(workflows / "impact.yml", values, advice)
+
+
+def _add_workflow(file: Path, values: dict[str, str], advice: str) -> None:
+    """Write a workflow from the template of its name, unless it exists."""
+    if file.exists():
+        click.echo(f"Left {file} as it is.")
+    else:
+        _write(file, file.name, **values)
+        click.echo(advice, err=True)
 
 
 def _add_host(file: Path, theirs: Iterable[Path], values: dict[str, str]) -> None:

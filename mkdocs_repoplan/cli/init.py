@@ -30,7 +30,8 @@ _CANONICAL_URL = "site_url: !ENV READTHEDOCS_CANONICAL_URL"
 @click.option("--readthedocs", is_flag=True, help="Also write .readthedocs.yaml.")
 @click.option("--github-pages", is_flag=True, help="Also write a workflow that publishes to GitHub Pages.")
 @click.option("--continue-issue", is_flag=True, help="Also write a workflow that applies approved fix plans.")
-def command(config_file: Path | None, readthedocs: bool, github_pages: bool, continue_issue: bool) -> None:
+@click.option("--pull-requests", is_flag=True, help="Also write a workflow that reports each one's impact.")
+def command(config_file: Path | None, readthedocs: bool, **workflows: bool) -> None:
     """Write mkdocs.yml and docs/, or add the plugin to your mkdocs.yml and leave the rest as it is."""
     path = config_file or nearest_config()
     if path is None or _is_blank(path):
@@ -46,8 +47,8 @@ def command(config_file: Path | None, readthedocs: bool, github_pages: bool, con
         # MkDocs stops without this folder, and git keeps no empty one.
         write_atomically(docs / ".gitkeep", b"")
         click.echo(f"Created {docs} for your own pages.")
-    if readthedocs or github_pages or continue_issue:
-        add_hosting(path, readthedocs=readthedocs, github_pages=github_pages, continue_issue=continue_issue)
+    if readthedocs or any(workflows.values()):
+        add_hosting(path, readthedocs=readthedocs, **workflows)
     if readthedocs and "site_url" not in file.values:
         click.echo(f"For the sitemap and the 404 page, add this line to {path}: {_CANONICAL_URL}")
     click.echo("Next, run `mkdocs serve` or `mkdocs build` beside it.", err=True)
