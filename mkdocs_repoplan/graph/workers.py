@@ -85,17 +85,32 @@ def _in_pool(work: Callable[[_Item], _Result], items: Sequence[_Item], workers: 
 
     context = multiprocessing.get_context("fork" if can_share_memory() else "spawn")
     try:
-        pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(work,))
+        with _safe_import_path():
+            pool = ProcessPoolExecutor(workers, context, initializer=_start, initargs=(work,))
     except (OSError, NotImplementedError) as error:
         log.info("Going on without worker processes, which this system cannot give: %s", error)
         yield from map(work, items)
         return
     try:
-        with _interrupts_blocked():
+        with _interrupts_blocked(), _safe_import_path():
             results = pool.map(_run, items, chunksize=max(1, min(32, len(items) // (8 * workers))))
         yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _safe_import_path() -> Iterator[None]:
+    """Keep a spawned Python from importing out of the current folder, which may be a stranger's code."""
+    before = os.environ.get("PYTHONSAFEPATH")
+    os.environ["PYTHONSAFEPATH"] = "1"
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ["PYTHONSAFEPATH"]
+        else:
+            os.environ["PYTHONSAFEPATH"] = before
 
 
 @contextmanager

@@ -199,4 +199,7 @@ def test_workers_give_the_graph_of_one_process(make_repo, tmp_path, monkeypatch,
     monkeypatch.setattr(build, "PARALLEL_BYTES", 0)
     if not forks:
         monkeypatch.setattr(workers, "can_share_memory", lambda: False)
+        # A new Python looks in the current folder first, unless it is told not to.
+        (inventory.root / "multiprocessing.py").write_text("raise SystemExit('The repository ran.')")
+        monkeypatch.chdir(inventory.root)
     assert build_graph(inventory, Cache(State(tmp_path / "many"))) == alone
