@@ -73,7 +73,7 @@ def repoplan(folder: Path, *arguments: str) -> tuple[dict[str, Any], float]:
 
 
 def measure(folder: Path, url: str) -> int:
-    """Print the figures of `plan` and `write`, and return 1 if no paragraph is kept."""
+    """Print the figures of `plan` and `write`, and return 1 if no claim is kept."""
     plan, seconds = repoplan(folder, "plan", "--llm-base-url", url)
     verdict = "accepted" if plan["planner"] == "model" else "not accepted"
     print(f"plan: the model's was {verdict}; {len(plan['pages'])} pages, {seconds:.0f} s", flush=True)
@@ -83,7 +83,7 @@ def measure(folder: Path, url: str) -> int:
         f"{prose['input_tokens']:,} tokens in and {prose['output_tokens']:,} out, {seconds:.0f} s"
     )
     kept, total = prose["kept"], prose["kept"] + prose["dropped"]
-    print(f"paragraphs kept: {kept} of {total} ({kept / max(total, 1):.0%})")
+    print(f"claims kept: {kept} of {total} ({kept / max(total, 1):.0%})")
     return int(not kept)
 
 

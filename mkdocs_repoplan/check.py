@@ -5,7 +5,6 @@ from dataclasses import replace
 from mkdocs_repoplan.pages.citations import Problem, verify_pages
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.prose import accept_stale
-from mkdocs_repoplan.pages.writers import write_pages
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.site.drift import accept_links, drifted_links
@@ -31,4 +30,4 @@ def check(project: Project, *, accept: bool = False) -> list[Problem]:
 def _accept_stale_prose(run: Run) -> None:
     """Record that the stale sections still fit their code. `write_state` does not hold this back."""
     context = PageContext(run.planned.plan, run.analysis, wording=run.wording)
-    accept_stale(write_pages(context), context, replace(run.project.state, writable=True))
+    accept_stale(context, replace(run.project.state, writable=True))

@@ -63,7 +63,7 @@ class LlmSettings(Struct, frozen=True, forbid_unknown_fields=True):
     ] = ()
     concurrency: Annotated[int, Meta(ge=1, le=64, description="How many calls run at once.")] = 4
     timeout: Annotated[float, Meta(gt=0, le=86_400, description="The seconds to wait for one reply.")] = 600
-    max_input_tokens: Annotated[int, Meta(ge=500, description="The size of the largest prompt.")] = 16_000
+    max_input_tokens: Annotated[int, Meta(ge=500, description="The size of the largest prompt.")] = 24_000
     max_calls: Annotated[Annotated[int, Meta(ge=0)] | None, Meta(description="A cap on one run's calls.")] = (
         None
     )
@@ -75,8 +75,8 @@ class LlmSettings(Struct, frozen=True, forbid_unknown_fields=True):
         "developers who are new to the code"
     )
     instructions: Annotated[str, Meta(description="Further instructions for the model.")] = ""
-    verify: Annotated[bool, Meta(description="Whether a second pass checks each paragraph's evidence.")] = (
-        False
+    verify: Annotated[bool, Meta(description="Whether a second pass judges each claim by its evidence.")] = (
+        True
     )
     on_serve: Annotated[
         bool, Meta(description="Whether serving may call the model. Its answers go to the cache only.")

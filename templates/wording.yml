@@ -25,10 +25,14 @@ sections:
   file_count: {one: "{count} file", other: "{count} files"}
   columns: {file: File, summary: Summary}
 
-# The headings of a model's text that belongs to no other section.
+# What stands around a model's text.
 prose:
-  changing: "Before you change {name}"
-  other: "More on {name}"
+  caption: "{title}:"
+  code: "The code of {name}"
+  sources: "Sources: {sources}"
+  more: More from the code
+  gone_page: another page
+  arrows: {calls: calls, calls_member: "calls {name}", dispatches: may call, inherits: derives from, uses: uses}
 
 # A page that is too large for one HTML file.
 long_page:

@@ -193,6 +193,25 @@ class ModelRequest:
     def schema(self):
         return self.body["response_format"]["json_schema"]["schema"]
 
+    @property
+    def evidence(self):
+        """The title of each numbered item, by its id."""
+        return dict(re.findall(r"^\[(E\d+)\] (.+)", self.prompt, re.M))
+
+    @property
+    def claims(self):
+        """The text of each claim that is to be judged or mended, by its id."""
+        return dict(re.findall(r"^\[(C\d+)\] (.+) \(cites ", self.prompt, re.M))
+
+    def prose(self, text):
+        """Return a reply to any request for prose: a page is one claim that cites the first items, and it holds."""
+        claim = {"text": text, "evidence": list(self.evidence)[:6]}
+        if self.name == "verdicts":
+            return {"doubts": [], "holds": dict.fromkeys(self.claims, True)}
+        if self.name == "mended":
+            return {"claims": [{"claim": id, **claim} for id in self.claims]}
+        return {"sections": [{"heading": "", "blocks": [{"kind": "paragraph", "claims": [claim]}]}]}
+
 
 @dataclass
 class HttpReply:

@@ -220,11 +220,7 @@ def test_other_builders_get_the_same_content(make_repo):
 def test_a_models_prose_is_stored_and_shown_without_it(make_repo, model_server):
     words = "This part hands the order on, so that its callers need not know how that is done."
 
-    def answer(request):
-        ids = request.schema["properties"]["paragraphs"]["items"]["properties"]["evidence"]["items"]["enum"]
-        return {"paragraphs": [{"evidence": ids, "text": words}]}
-
-    model_server.answer = answer
+    model_server.answer = lambda request: request.prose(words)
     plan = json.dumps([{"slug": "shop", "title": "Shop", "files": ["shop/cart.py", "shop/tax.py"]}])
     conf = f"{CONF}repoplan_llm = {model_server.options}"
     root = make_repo(SHOP | {"docs/conf.py": conf, ".repoplan/plan.json": plan})

@@ -26,10 +26,9 @@ WORDS = "This part hands the order on, so that its callers need not know how tha
 
 
 def answer(request):
-    if "paragraphs" not in (fields := request.schema["properties"]):
+    if request.name.startswith("map_"):
         return {"purpose": WORDS, "concepts": ["orders"], "role": WORDS, "architecture": WORDS}
-    ids = fields["paragraphs"]["items"]["properties"]["evidence"]["items"]["enum"]
-    return {"paragraphs": [{"evidence": ids, "text": WORDS}]}
+    return request.prose(WORDS)
 
 
 @pytest.fixture

@@ -34,23 +34,24 @@ def command(dry_run: bool, llm: ModelFlags, config_file: Path | None, as_json: b
 
     explained = run.explained()
     failed = not dry_run and report_prose(explained)
-    usage = _estimate(client, [run.planned.request, *explained.requests]) if dry_run else client.usage
-    sections = count(explained.sections, "section")
+    work = explained.work
+    usage = _estimate(client, [run.planned.request, *work.requests]) if dry_run else client.usage
+    pages, stale = count(work.pages, "page"), count(work.mended, "stale section")
     if as_json:
-        counts = {"sections": explained.sections, "kept": explained.kept, "dropped": explained.dropped}
+        counts = {"pages": work.pages, "sections": work.sections, "kept": work.kept, "dropped": work.dropped}
         print_json(asdict(usage) | counts)
     elif dry_run:
         tokens = f"about {usage.input_tokens:,} tokens in, at most {usage.output_tokens:,} out"
-        click.echo(f"Would write {sections} in {count(usage.calls, 'call')} ({tokens}).")
+        click.echo(f"Would write {pages} and mend {stale} in {count(usage.calls, 'call')} ({tokens}).")
+        if work.pages:
+            click.echo("A page takes further calls if the model asks for more evidence, or a claim fails.")
         if run.planned.request:
             click.echo(
-                "The model's plan will change these figures. For exact ones, run `repoplan plan` first."
+                "The model's plan will change these figures. For closer ones, run `repoplan plan` first."
             )
-        if client.settings.verify and explained.sections:
-            click.echo("`llm.verify` adds a call for each paragraph, of which a section has up to three.")
     else:
-        paragraphs = f"{count(explained.kept, 'paragraph')} kept, {explained.dropped} dropped"
-        click.echo(printable(f"Wrote {sections} ({paragraphs}) in {spent(client)}."))
+        claims = f"{count(work.kept, 'claim')} kept, {work.dropped} dropped"
+        click.echo(printable(f"Wrote {pages} and mended {stale} ({claims}) in {spent(client)}."))
     if project.state.lost:
         raise unwritable
     if failed or run.planned.failed or explained.unreadable:

@@ -18,7 +18,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from mkdocs_repoplan.config import LlmSettings
@@ -159,7 +159,8 @@ class Client:
     def _digest(self, request: Request) -> str:
         """Return a request's key in the reply cache. Changing it loses every reply that was paid for."""
         model = (self.settings.provider, self.settings.model or self.settings.base_url, self.settings.command)
-        return hashlib.sha256(json.dumps([model, astuple(request)]).encode()).hexdigest()
+        asked = request.system, request.prompt, request.schema, request.name, request.max_output_tokens
+        return hashlib.sha256(json.dumps([model, asked]).encode()).hexdigest()
 
     def _cached(self, request: Request) -> CachedReply | None:
         """Return the cached reply to a prepared request, unless the server had cut the prompt."""

@@ -18,6 +18,11 @@ class Request:
     schema: dict[str, Any]
     name: str
     max_output_tokens: int
+    shared_schema: dict[str, Any] | None = None
+    """Set where many requests start with the same `system`, which a provider may then cache.
+
+    The large services put the schema before it, so they get this one, with the ids of all such requests.
+    """
 
 
 def object_schema(**properties: object) -> dict[str, Any]:

@@ -125,6 +125,9 @@ class HttpProvider:
         """Return the fields of a Completion, taken from a successful response's JSON."""
         raise NotImplementedError
 
+    def _schema(self, request: Request) -> Json:
+        return (self.endpoint.is_known and request.shared_schema) or request.schema
+
     def _post(self, body: Json) -> httpx.Response:
         endpoint = self.endpoint
         try:
@@ -204,7 +207,7 @@ class OpenAI(HttpProvider):
             body["response_format"] = {"type": form}
         if form == "json_schema":
             name = re.sub(r"[^\w-]", "_", request.name, flags=re.ASCII)[:64]
-            schema = request.schema
+            schema = self._schema(request)
             if self.endpoint.is_known:
                 # Azure supports none of these, and Gemini finds nested ones too costly.
                 schema = _move_to_descriptions(schema, ("minItems", *_SIZE_KEYWORDS))
@@ -242,8 +245,11 @@ class Anthropic(HttpProvider):
             "system": system,
             "messages": messages,
         }
+        if request.shared_schema:
+            # Anthropic caches only what is marked.
+            body["system"] = [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}]
         if form:
-            schema = _move_to_descriptions(request.schema, _SIZE_KEYWORDS)
+            schema = _move_to_descriptions(self._schema(request), _SIZE_KEYWORDS)
             body["output_config"] = {"format": {"type": form, "schema": schema}}
         return body
 

@@ -66,7 +66,15 @@ class Prose:
     """The lines of a comment that is no docstring. A site without source shows only these."""
 
 
-Inline = str | Code | Citation | PageLink | FileLink | Prose
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """A model's claim, with the lines that it rests on. Their labels are their numbers on the page."""
+
+    line: "Line"
+    sources: tuple[Citation, ...]
+
+
+Inline = str | Code | Citation | PageLink | FileLink | Prose | Statement
 Line = tuple[Inline, ...]
 
 
@@ -204,20 +212,14 @@ class CallSequence:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
-    """A model's paragraph, with the lines that it rests on."""
-
-    line: Line
-    sources: tuple[Citation, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Explanation:
-    """What a model wrote about a section."""
+    """Text that a model wrote."""
 
-    statements: tuple[Statement, ...]
+    blocks: tuple[Paragraph | Bullets | Table, ...]
     stale: bool = False
     """Whether the cited code has changed since the text was written."""
+    is_marked: bool = True
+    """Whether it says so in words. On a page of such text, only the first does, and any that is stale."""
 
 
 Block = (

@@ -21,15 +21,15 @@ def spent(client: Client) -> str:
 def report_prose(explained: ProseResult) -> bool:
     """Log how much prose is unwritten, dropped or stale. Return True if a call to the model failed."""
     # A cap that is reached is what the user asked for.
-    capped = [error for error in explained.failures if isinstance(error, BudgetSpent)]
-    failed = [error for error in explained.failures if not isinstance(error, BudgetSpent)]
+    capped = [error for error in explained.work.failures if isinstance(error, BudgetSpent)]
+    failed = [error for error in explained.work.failures if not isinstance(error, BudgetSpent)]
     # Only the first is shown, and what has stopped all calls matters most.
     failed.sort(key=lambda error: not isinstance(error, ModelError))
     for level, errors in ((logging.WARNING, failed), (logging.INFO, capped)):
         if errors:
-            log.log(level, "The model left %s unwritten: %s", count(len(errors), "section"), errors[0])
-    if explained.dropped:
-        log.info("Dropped %s of the model's that failed the checks.", count(explained.dropped, "paragraph"))
+            log.log(level, "The model left %s unwritten: %s", count(len(errors), "page"), errors[0])
+    if dropped := explained.work.dropped:
+        log.info("Dropped %s of the model's that failed the checks.", count(dropped, "claim"))
     if explained.stale:
         log.info("Code has changed under %s; see `repoplan check`.", count(len(explained.stale), "section"))
     return bool(failed)

@@ -32,8 +32,8 @@ class Team:
         if request.name == "plan":
             mandatory = dict.fromkeys(["overview", "installation", "architecture"], "About Bluebird.")
             return {"mandatory": mandatory, "pages": self.pages}
-        ids, names = zip(*re.findall(r"^\[(E\d+)\] \w+ `(.+?)`", request.prompt, re.M), strict=True)
-        return {"paragraphs": [{"text": f"It turns on `{names[0]}`.", "evidence": ids}]}
+        names = re.findall(r"`(.+?)`", " ".join(request.evidence.values()))
+        return request.prose(f"It turns on `{names[0]}`." if names else "It is a shop.")
 
     def git(self, *arguments):
         return self._git(self.root, *arguments)
@@ -246,12 +246,12 @@ def test_stale_prose_can_be_accepted_with_no_model_and_is_then_watched_again(tea
 
 def test_prose_about_code_that_is_gone_cannot_be_accepted(team):
     team.run("write", model=True)
-    before = team.read(".repoplan/prose/money/opening.json")
+    before = team.read(".repoplan/prose/money/page.json")
     team.write(
         {"billing/invoice.py": function("bill"), "billing/tax.py": function("levy"), "docs/index.md": ""}
     )
-    assert "edit or remove that paragraph" in team.run("check --accept", status=1).stdout
-    assert team.read(".repoplan/prose/money/opening.json") == before
+    assert "edit or remove that claim" in team.run("check --accept", status=1).stdout
+    assert team.read(".repoplan/prose/money/page.json") == before
 
 
 def exclude(team, more=""):
@@ -308,7 +308,7 @@ def test_nothing_that_a_model_wrote_outlives_the_file_that_it_came_from(secretiv
 def test_prose_that_only_names_code_which_is_kept_back_is_withdrawn(team):
     team.write({"billing/bluebird.py": function("bluebird")})
     team.run("plan", model=True)
-    team.server.answer = {"paragraphs": [{"text": "It serves `bluebird`.", "evidence": ["E1"]}]}
+    team.server.answer = lambda request: request.prose("It serves bluebird.")
     team.run("write", model=True)
     assert "bluebird" in team.text_in(".repoplan/prose/goods")
     exclude(team)
@@ -335,7 +335,7 @@ def test_another_page_loses_only_the_words_that_name_what_is_kept_back(team, kee
 def test_prose_that_names_a_kept_back_file_in_plain_words_is_withdrawn(team, plan_first):
     team.write({"billing/bluebird.py": function("bluebird")})
     team.run("plan", model=True)
-    team.server.answer = {"paragraphs": [{"text": "It serves the Bluebird deal.", "evidence": ["E1"]}]}
+    team.server.answer = lambda request: request.prose("It serves the Bluebird deal.")
     team.run("write", model=True)
     assert "bluebird" in team.text_in(".repoplan/prose/goods")
     exclude(team)

@@ -34,8 +34,7 @@ def answer(request):
         pages = [(slug, ["README.md"]) for slug in ("overview", "architecture", "installation")]
         pages += [(part, [f"shop/{part}.py"]) for part in PARTS]
         return {"pages": [{"slug": s, "title": s.title(), "purpose": "", "files": f} for s, f in pages]}
-    ids = request.schema["properties"]["paragraphs"]["items"]["properties"]["evidence"]["items"]["enum"]
-    return {"paragraphs": [{"evidence": ids, "text": WORDS}]}
+    return request.prose(WORDS)
 
 
 def configure(root, llm, **options):

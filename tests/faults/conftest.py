@@ -61,9 +61,8 @@ def answer(request):
         return {"pages": [{"slug": s, "title": s.title(), "purpose": "", "files": f} for s, f in pages]}
     if request.name.startswith("map_"):
         return {"purpose": "Sells.", "concepts": ["money"], "role": "Sells.", "architecture": "Flat."}
-    if paragraphs := request.schema["properties"].get("paragraphs"):
-        ids = paragraphs["items"]["properties"]["evidence"]["items"]["enum"]
-        return {"paragraphs": [{"evidence": ids, "text": "This part hands the order on to the next."}]}
+    if request.name in ("page", "verdicts", "mended"):
+        return request.prose("This part hands the order on to the next.")
     return APPLYING["scripted_model"](request.prompt)
 
 

@@ -1,8 +1,9 @@
-"""Checks a model's paragraph before it is shown, and turns it into a line of a page.
+"""Checks a model's text without calling a model.
 
-There are two checks, and neither calls a model. `find_fault` looks at the text alone: it refuses line
-numbers, diagrams and the like. `unknown_names` looks for invented code: each path and identifier that
-the paragraph mentions must be in the repository. Neither can tell whether a sentence about real code is true.
+`find_fault` looks at the text alone: it refuses line numbers, diagrams and the like. `unknown_names` looks
+for invented code: each path and identifier that the text mentions must be in the repository. `is_held` looks
+for the wrong evidence: a text about a symbol must cite lines that hold it. None of them can tell whether a
+sentence about real code is true.
 """
 
 import re
@@ -10,10 +11,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
-from mkdocs_repoplan.languages.kinds import CLASSES, Kind
+from mkdocs_repoplan.graph.queries import callers
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import cite_symbol
-from mkdocs_repoplan.pages.model import Citation, Code, Inline, Line
-from mkdocs_repoplan.repo.model import DocumentKind, Inventory
+from mkdocs_repoplan.pages.model import Citation
+from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.text import as_text
 
 MAX_LENGTH = 2000
@@ -32,12 +34,15 @@ _FORBIDDEN = {
     "holds your reasoning": re.compile(r"</?(think|thinking|reasoning)\b", re.I),
 }
 _EVIDENCE_LABELS = re.compile(r" ?[(\[](?:see |evidence:? )?E\d+(?:(?:,| and|, and) ?E\d+)*[)\]]", re.I)
-_CODE_SPAN = re.compile(r"`([^`]+)`")
+CODE_SPAN = re.compile(r"`([^`]+)`")
+LINK = re.compile(r"\[\[([\w-]+)\]\]")
+_CELL_DIVIDER = re.compile(r"\|(?=(?:[^`]*`[^`]*`)*[^`]*$)")
+"""A bar that is followed by an even number of backticks, and so is no code."""
 _NAME = re.compile(r"(?<![\w-])[^\W\d]\w*(?:(?:\.|::)[^\W\d]\w*)*(?:\(\))?")
 _PATH = re.compile(r"(?<![\w/:.-])[\w.-]+(?:/[\w.-]+)*/[\w-]+\.[a-z]{1,5}\b")
 _URL = re.compile(r"\w+://\S+")
 _URL_OR_STRING = re.compile(rf"{_URL.pattern}|\"[^\"]*\"|'[^']*'")
-_LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{3}|\w\w(\.|::)\w\w|\(\)|^E\d+$")
+LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{3}|\w\w(\.|::)\w\w|\(\)|^E\d+$")
 _COMMON_TERMS = re.compile(
     r"true|false|none|null|nil|self|this|async|await|with|(java|type)script|git(hub|lab)|websockets?"
     r"|(mac|i)os|ipv[46]|graphql|grpc|oauth2?|openapi|(my|postgre|no)sql|sqlite|node\.js",
@@ -52,12 +57,32 @@ def tidy(text: str) -> str:
 
 
 def find_fault(text: str) -> str | None:
-    """Say what is wrong with a paragraph, whatever the code is like."""
+    """Say what is wrong with a text, whatever the code is like."""
     if len(text) > MAX_LENGTH:
         return "is too long"
-    if not re.search(r"[^\W\d]", _CODE_SPAN.sub("", text)):
+    if not re.search(r"[^\W\d]", CODE_SPAN.sub("", text)):
         return "says nothing"
     return next((fault for fault, pattern in _FORBIDDEN.items() if pattern.search(text)), None)
+
+
+def find_claim_fault(text: str, columns: Sequence[str] = ()) -> str | None:
+    """Say what is wrong with a claim. It may lead on to a list, or be a row of a table with `columns`."""
+    if not columns:
+        return find_fault(text.removesuffix(":"))
+    if len(text) <= MAX_LENGTH and len(cells_of(text)) != len(columns):
+        return f"is a row, and must have {len(columns)} cells divided by |"
+    # A row may be nothing but code.
+    return find_fault(f"Row: {text}.")
+
+
+def cells_of(row: str) -> list[str]:
+    """Return the cells of a table's row."""
+    return [cell.strip() for cell in _CELL_DIVIDER.split(row.removeprefix("|").removesuffix("|"))]
+
+
+def linked_slugs(text: str) -> list[str]:
+    """Return the slugs of the pages that a text links to."""
+    return LINK.findall(CODE_SPAN.sub("", text))
 
 
 def cited_text(citation: Citation, inventory: Inventory) -> str:
@@ -71,12 +96,15 @@ def _lines(content: bytes, path: str) -> list[str]:
     return as_text(content, path).split("\n")
 
 
-def unknown_names(text: str, cited: Sequence[Citation], graph: Graph, inventory: Inventory) -> list[str]:
-    """Return the code that a paragraph names, and that is neither in the graph nor in the cited lines."""
-    source = "\n".join(cited_text(citation, inventory) for citation in cited)
+def unknown_names(
+    text: str, cited: Sequence[Citation], graph: Graph, inventory: Inventory, shown: str = ""
+) -> list[str]:
+    """Return the code that a text names and the repository lacks. `shown` is what else the model was told."""
+    source = "\n".join([shown, *(cited_text(citation, inventory) for citation in cited)])
     paths = []
     for path in _PATH.findall(text):
-        if path not in source and not any(f"/{file}".endswith(f"/{path}") for file in inventory.files):
+        is_file = any(f"/{file}".endswith(f"/{path}") for file in inventory.files)
+        if not (is_file or path in source or _occurs_anywhere(path, inventory)):
             paths.append(path)
     names = [
         name
@@ -86,28 +114,67 @@ def unknown_names(text: str, cited: Sequence[Citation], graph: Graph, inventory:
     return list(dict.fromkeys(paths + names))
 
 
+def symbol_names(text: str, graph: Graph) -> list[str]:
+    """Return the names in a text that stand for a class or function of the repository."""
+    names = (name.replace("::", ".") for name, _ in _mentioned_names(text))
+    return [name for name in dict.fromkeys(names) if _definitions(name, graph)]
+
+
+def is_held(name: str, cited: Sequence[Citation], shown: str, graph: Graph) -> bool:
+    """Say whether evidence holds a symbol: its text has the name, or its lines are part of it or refer to it.
+
+    So `Cart.total` is not held by another class's `total`.
+    """
+    if _occurs(name, shown):
+        return True
+    symbols = _definitions(name, graph)
+    # Such as the header `Location`, where the repository also happens to have a class of that name.
+    if "." not in name and _occurs(name.lower(), shown):
+        return True
+    for symbol in symbols:
+        if any(c.path == symbol.path and c.start <= symbol.end and symbol.start <= c.end for c in cited):
+            return True
+        for edge in (
+            *callers(graph, symbol.id),
+            *graph.incoming(symbol.id, Relation.USES, Relation.INHERITS),
+        ):
+            source = graph.symbols[edge.source]
+            # An edge has only the first line that shows it, which may be elsewhere in a long definition.
+            overlaps = (
+                c.path == source.path and c.start <= source.end and source.start <= c.end for c in cited
+            )
+            if any(overlaps) and _occurs(symbol.name, shown):
+                return True
+    owner, _, member = name.rpartition(".")
+    return bool(owner) and _occurs(owner.rpartition(".")[2], shown) and _occurs(member, shown)
+
+
+def _definitions(name: str, graph: Graph) -> list[Symbol]:
+    return [symbol for symbol in graph.matching(name) if symbol.kind in CLASSES or symbol.kind in CALLABLES]
+
+
 def names_in(text: str) -> set[str]:
-    """Return the identifiers that a paragraph mentions, with `::` written as a dot."""
+    """Return the identifiers that a text mentions, with `::` written as a dot."""
     return {name.replace("::", ".") for name, _ in _mentioned_names(text)}
 
 
 def _mentioned_names(text: str) -> Iterator[tuple[str, bool]]:
-    """Yield each identifier in a paragraph, and whether it stands between backticks.
+    """Yield each identifier in a text, and whether it stands between backticks.
 
     Outside backticks only words that look like code count, such as `snake_case` or `camelCase`.
     """
-    for index, part in enumerate(_CODE_SPAN.split(text)):
+    for index, part in enumerate(CODE_SPAN.split(text)):
         is_code = index % 2 == 1
         # Strings in a code span are values, not names.
         no_name = _URL_OR_STRING if is_code else _URL
-        bare = no_name.sub(" ", _PATH.sub(" ", part))
+        bare = no_name.sub(" ", _PATH.sub(" ", part if is_code else LINK.sub(" ", part)))
         for name in _NAME.findall(bare):
-            if is_code or _LOOKS_LIKE_CODE.search(name):
+            if is_code or LOOKS_LIKE_CODE.search(name):
                 yield name.removesuffix("()"), is_code
 
 
 def _exists(name: str, is_code: bool, source: str, graph: Graph, inventory: Inventory) -> bool:
-    """Say whether the repository has a name: as a symbol, file, folder or package, or in the cited `source`.
+    """Say whether the repository has a name: as a symbol, file, folder or package, or anywhere in its text.
 
     A dotted name must be a real member if it starts with a class, and else each of its parts must exist.
     `is_code` tells that the name stood between backticks.
@@ -122,14 +189,23 @@ def _exists(name: str, is_code: bool, source: str, graph: Graph, inventory: Inve
     owner, _, member = dotted.rpartition(".")
     if owner:
         if classes := [symbol for symbol in graph.matching(owner) if symbol.kind in CLASSES]:
-            return any(_has_member(symbol, member, graph, inventory) for symbol in classes)
+            is_member = any(_has_member(symbol, member, graph, inventory) for symbol in classes)
+            return is_member or _occurs_anywhere(name, inventory)
         return all(_exists(part, True, source, graph, inventory) for part in dotted.split("."))
-    if is_code:
-        return False
-    # In running text it may be a plural, or the name of a product.
-    readme = inventory.documents.get(DocumentKind.README)
-    is_plural = name.endswith("s") and _exists(name[:-1], True, source, graph, inventory)
-    return is_plural or bool(readme and _occurs(name, inventory.text(readme)))
+    # Code often spells the name of a header or an environment variable in lower case.
+    spellings = [name, name.lower()] if name.isupper() or name.istitle() else [name]
+    if any(_occurs(each, source) or _occurs_anywhere(each, inventory) for each in spellings):
+        return True
+    is_plural = not is_code and name.endswith("s")
+    return is_plural and _exists(name[:-1], True, source, graph, inventory)
+
+
+def _occurs_anywhere(name: str, inventory: Inventory) -> bool:
+    """Say whether any file holds a name. Only a file that has its bytes is decoded and masked."""
+    wanted = name.encode(errors="replace")
+    return any(
+        wanted in inventory.content(path) and _occurs(name, inventory.text(path)) for path in inventory.files
+    )
 
 
 def _has_member(owner: Symbol, member: str, graph: Graph, inventory: Inventory) -> bool:
@@ -151,21 +227,3 @@ def _has_member(owner: Symbol, member: str, graph: Graph, inventory: Inventory) 
 def _occurs(name: str, text: str) -> bool:
     """Say whether a text holds a name as a whole word."""
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
-
-
-def paragraph_line(text: str, cited: Sequence[Citation], graph: Graph) -> Line:
-    """Return a paragraph as text and code, with a citation wherever a span can mean only one definition."""
-    parts = _CODE_SPAN.split(text)
-    return tuple(
-        _code_or_citation(part, cited, graph) if n % 2 else part for n, part in enumerate(parts) if part
-    )
-
-
-def _code_or_citation(code: str, cited: Sequence[Citation], graph: Graph) -> Inline:
-    """Return a citation if a code span names one definition, preferring those in the cited lines."""
-    name = code.removesuffix("()").replace("::", ".")
-    found = [symbol for symbol in graph.matching(name) if symbol.kind is not Kind.FILE]
-    near = [s for s in found if any(c.path == s.path and c.start <= s.start <= c.end for c in cited)]
-    # A plain word, such as `timeout`, is as likely a parameter as the definition of that name elsewhere.
-    meant = near or [s for s in found if s.kind in CLASSES or _LOOKS_LIKE_CODE.search(code)]
-    return cite_symbol(meant[0], code) if len(meant) == 1 else Code(code)

@@ -1,67 +1,37 @@
-"""The files under `.repoplan/prose/`, one to a section, and which section each belongs to today.
+"""The files under `.repoplan/prose/`, and which page each belongs to today.
 
-A file is named after the page and section that it was written for, such as `prose/cart/opening.json`. The
-plan may later rename the page or move the code, so files are matched to topics by what they hold. The fields
-of these records are a stored format, and keep their names.
+A file is named after the page that it was written for, such as `prose/cart/page.json`. The plan may later
+rename the page, merge it with another or move its code, so files are matched to pages by what they hold.
 """
 
 import itertools
 import logging
 import re
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping
 
 import msgspec
-from msgspec import Struct
 
 from mkdocs_repoplan.console import count
-from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.pages.anchors import Anchor, anchor_id, locate
+from mkdocs_repoplan.pages.anchors import locate
 from mkdocs_repoplan.pages.citations import Problem
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pages.prose.checks import find_fault
-from mkdocs_repoplan.pages.prose.topics import ProseTopic, TopicKind, choose_topics
+from mkdocs_repoplan.pages.prose import version_1
+from mkdocs_repoplan.pages.prose.checks import find_claim_fault
+from mkdocs_repoplan.pages.prose.stored import VERSION, StoredProse
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 from mkdocs_repoplan.state import STATE_FOLDER, State, portable
+from mkdocs_repoplan.system.model import Place
 
 log = logging.getLogger(__name__)
 
-VERSION = 1
-FROM_OPENINGS = (TopicKind.LAYERS, TopicKind.OVERVIEW)
-"""The sections that are written from the prose of the components' openings."""
+SUMMING_UP = (PageKind.OVERVIEW, PageKind.ARCHITECTURE)
+"""The pages that are written last, from the prose of the others. Each value is also the page's slug."""
 
 
-class StoredParagraph(Struct, frozen=True):
-    """A paragraph, and the code that it rests on."""
-
-    text: str
-    cites: tuple[Anchor, ...]
-
-
-class StoredSection(Struct, frozen=True, omit_defaults=True):
-    """What was written about one section."""
-
-    version: int
-    page: str
-    section: str
-    subject: Anchor
-    style: str
-    """A digest of the language, audience and instructions."""
-    paragraphs: tuple[StoredParagraph, ...]
-    fruitless: tuple[Anchor, ...] = ()
-    """The evidence of the last call, if none of its paragraphs was kept."""
-    read: tuple[str, ...] = ()
-    """The files that the model was shown, whether or not it cited them."""
-
-    @property
-    def paths(self) -> set[str]:
-        """Every file that the prose may have come from."""
-        cited = [anchor for paragraph in self.paragraphs for anchor in paragraph.cites]
-        return {anchor.path for anchor in (self.subject, *cited, *self.fruitless)} | set(self.read)
-
-
-class _ProseVersion(Struct):
+class _ProseVersion(msgspec.Struct):
     version: int
 
 
@@ -70,7 +40,7 @@ class ProseStore:
 
     def __init__(self, state: State) -> None:
         self._state = state
-        self.entries: dict[str, StoredSection] = {}
+        self.entries: dict[str, StoredProse] = {}
         self.faults: dict[str, Problem] = {}
         for file in sorted(state.folder.glob("prose/*/*.json")):
             name = file.relative_to(state.folder).as_posix()
@@ -79,15 +49,39 @@ class ProseStore:
             except (ValueError, msgspec.ValidationError) as error:
                 self.faults[name] = Problem("prose", f"{STATE_FOLDER}/{name}", _unreadable_message(error))
 
-    def save(self, name: str, entry: StoredSection) -> bool:
+    def save(self, name: str, entry: StoredProse) -> bool:
         """Replace one file whole, and say whether it could be written."""
         self.entries[name] = entry
         return self._state.write(name, msgspec.json.format(msgspec.json.encode(entry), indent=2) + b"\n")
 
-    def withdraw_kept_back(self, context: PageContext, *, dry_run: bool) -> None:
-        """Drop the sections that were written from a kept-back file, or that name what only such files had.
+    def replace(self, names: Iterable[str], name: str, entry: StoredProse) -> None:
+        """Store a page in place of the files that it had. Those go to the cache, once the new one is safe."""
+        earlier = {each: self._state.read(each) or b"" for each in names}
+        is_saved = self.save(name, entry)
+        for each, content in earlier.items():
+            if is_saved:
+                self._state.write_cache(f"replaced/{each}", content)
+            if each != name:
+                del self.entries[each]
+                if is_saved:
+                    self._state.remove(each)
 
-        Their files go to the cache.
+    def unused_name(self, slug: str, but: Container[str] = ()) -> str:
+        """Return a name for a page's file, numbered if the plain one is taken. Those in `but` are free."""
+        stem = f"prose/{_folder_name(slug)}/page"
+        names = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in itertools.count(1))
+        return next(
+            name for name in names if name in but or not (name in self.entries or name in self.faults)
+        )
+
+    def has_fault(self, slug: str) -> bool:
+        """True if a file of a page cannot be read. It may hold paid work, so the page is not written anew."""
+        return any(name.split("/")[1] == _folder_name(slug) for name in self.faults)
+
+    def withdraw_kept_back(self, context: PageContext, *, dry_run: bool) -> None:
+        """Drop the prose that was written from a kept-back file, or that names what only such files had.
+
+        Its files go to the cache.
         """
         paths = {path for entry in self.entries.values() for path in entry.paths}
         kept_back = kept_back_among(paths, context.inventory) | context.plan.kept_back
@@ -96,10 +90,10 @@ class ProseStore:
         private_words = PrivateWords(kept_back, context.inventory)
         withdrawn = set()
         for name, entry in self.entries.items():
-            if entry.paths & kept_back or any(private_words.occur_in(each.text) for each in entry.paragraphs):
+            if entry.paths & kept_back or any(map(private_words.occur_in, entry.texts)):
                 withdrawn.add(name)
-        if any(self.entries[name].section == TopicKind.OPENING for name in withdrawn):
-            withdrawn |= {name for name, entry in self.entries.items() if entry.section in FROM_OPENINGS}
+        if any(self.entries[name].page not in SUMMING_UP for name in withdrawn):
+            withdrawn |= {name for name, entry in self.entries.items() if entry.page in SUMMING_UP}
         for name in withdrawn:
             del self.entries[name]
             if not dry_run and self._state.writable:
@@ -107,115 +101,77 @@ class ProseStore:
                 self._state.remove(name)
         if withdrawn:
             log.info(
-                "Left out %s of prose, written from files that are kept back.",
-                count(len(withdrawn), "section"),
+                "Left out %s of prose, written from files that are kept back.", count(len(withdrawn), "file")
             )
 
-    def follow_page(self, name: str, topic: ProseTopic, slugs: Iterable[str]) -> None:
+    def follow_page(self, name: str, slugs: Iterable[str]) -> None:
         """Move a file out of the folder of a slug that is gone, as a slug may name code that is kept back."""
-        folder = name.split("/")[1]
-        if folder != _file_stem(topic.page.slug) and folder not in map(_file_stem, slugs):
-            new_name = _unused_name(topic, self.entries.keys() | self.faults.keys())
-            if self.save(new_name, self.entries[name]):
-                self._state.remove(name)
+        entry = self.entries[name]
+        if name.split("/")[1] not in map(_folder_name, slugs) and self.save(
+            self.unused_name(entry.page), entry
+        ):
+            del self.entries[name]
+            self._state.remove(name)
 
-    def assign(self, pages: Sequence[Page], context: PageContext) -> list[tuple[ProseTopic, str]]:
-        """Return each topic of these pages with the name of its file, a new one if nothing is stored for it.
+    def assign(self, context: PageContext) -> dict[str, list[str]]:
+        """Return by slug the names of each page's files, with the one that opens the page first.
 
-        A topic whose file cannot be read is left out, so that the file is not written over. A file that no
-        topic takes, as when two pages have become one, gets a topic of its own, so that no paid text is lost.
+        A page has several if its prose is partial, or if pages have been merged.
         """
-        topics = choose_topics(pages, context)
-        names = self._match(topics, context)
-        taken = set(self.entries)
-        assigned = []
-        for index, topic in enumerate(topics):
-            name = names.get(index) or _unused_name(topic, taken)
-            taken.add(name)
-            if name not in self.faults:
-                assigned.append((topic, name))
-        by_slug = {page.slug: page for page in pages}
-        for name in sorted(self.entries.keys() - names.values()):
-            if left_over := _left_over_topic(self.entries[name], by_slug, context):
-                assigned.append((left_over, name))
-        return assigned
+        pages = {page.slug: page for page in context.plan.pages}
+        assigned = defaultdict(list)
+        for name, entry in self.entries.items():
+            if slug := _todays_slug(entry, pages, context):
+                assigned[slug].append(name)
 
-    def _match(self, topics: Sequence[ProseTopic], context: PageContext) -> dict[int, str]:
-        """Return the stored file of each topic that has one, by the topic's index. None is used twice."""
-        subject_page = {}
-        unmatched: dict[str, list[str]] = {}
-        # Of two files for one section, the one without a number is its own.
-        for name in sorted(self.entries, key=lambda name: (len(name), name)):
+        def lateness(name: str, slug: str) -> tuple[bool, bool, bool, int, str]:
             entry = self.entries[name]
-            subject = _todays_subject(entry, context)
-            page = context.homes.of_symbol(subject.id) if subject else None
-            subject_page[name] = page.slug if page else None
-            unmatched.setdefault(entry.section, []).append(name)
+            has_heading = bool(entry.sections and entry.sections[0].heading)
+            return entry.is_partial, entry.is_partial and has_heading, entry.page != slug, len(name), name
 
-        # Best is the page that it was written for if its subject is still there, then the page that has
-        # its subject today, and last the page that it was written for.
-        rules: list[Callable[[str, str], bool]] = [
-            lambda name, slug: self.entries[name].page == slug == subject_page[name],
-            lambda name, slug: subject_page[name] == slug,
-            lambda name, slug: self.entries[name].page == slug,
-        ]
-        found: dict[int, str] = {}
-        for fits in rules:
-            for index, topic in enumerate(topics):
-                if index in found:
-                    continue
-                candidates = unmatched.get(topic.name, [])
-                if fitting := [name for name in candidates if fits(name, topic.page.slug)]:
-                    found[index] = fitting[0]
-                    candidates.remove(fitting[0])
-        return found
+        return {
+            slug: sorted(names, key=lambda name: lateness(name, slug)) for slug, names in assigned.items()
+        }
 
 
-def _todays_subject(entry: StoredSection, context: PageContext) -> Symbol | None:
-    """Return the definition that prose was written about, wherever it has moved."""
-    cited = locate(entry.subject, context.graph, context.inventory).citation
-    if cited is None or cited.path not in context.graph.symbols:
-        return None
-    return context.graph.symbols.get(anchor_id(cited)) or context.graph.symbols[cited.path]
+def _todays_slug(entry: StoredProse, pages: Mapping[str, PlannedPage], context: PageContext) -> str | None:
+    """Return the page that shows some prose.
+
+    That is the page that it was written for, unless all of its main code has gone to other pages.
+    """
+    own = pages.get(entry.page)
+    if own and not own.is_component:
+        return own.slug
+    homes: Counter[str] = Counter()
+    for anchor in entry.subjects:
+        if cited := locate(anchor, context.graph, context.inventory).citation:
+            home = context.homes.of_place(Place(cited.path, cited.start, cited.end))
+            if own and (home is own or cited.path in context.homes.files_of(own)):
+                return own.slug
+            if home:
+                homes[home.slug] += 1
+    if homes:
+        return homes.most_common(1)[0][0]
+    return own.slug if own else dict(context.plan.redirects).get(entry.page)
 
 
-def _left_over_topic(
-    entry: StoredSection, pages: Mapping[str, Page], context: PageContext
-) -> ProseTopic | None:
-    """Place stored prose on its subject's page or, if it is about the whole project, where it was written."""
-    subject = _todays_subject(entry, context)
-    if subject is None:
-        return None
-    kind = TopicKind(entry.section) if entry.section in set(TopicKind) else TopicKind.FLOW
-    home = context.homes.of_symbol(subject.id)
-    is_about_whole = kind in (*FROM_OPENINGS, TopicKind.FLOW)
-    page = pages.get(entry.page if is_about_whole or home is None else home.slug)
-    return ProseTopic(page, entry.section, kind, subject, ()) if page else None
+def _folder_name(slug: str) -> str:
+    """Reduce a slug to a name that every file system can hold."""
+    return portable(re.sub(r"[^a-z0-9_]+", "-", slug.lower()).strip("-")[:100] or "page")
 
 
-def _unused_name(topic: ProseTopic, taken: Container[str]) -> str:
-    """Return a name for a topic's file, numbered if the plain one is taken."""
-    stem = f"prose/{_file_stem(topic.page.slug)}/{_file_stem(topic.name)}"
-    candidates = (f"{stem}-{n}.json" if n > 1 else f"{stem}.json" for n in itertools.count(1))
-    return next(name for name in candidates if name not in taken)
-
-
-def _file_stem(name: str) -> str:
-    """Reduce a slug or a section key to a name that every file system can hold."""
-    return portable(re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-")[:100] or "section")
-
-
-def _parse(content: bytes) -> StoredSection:
+def _parse(content: bytes) -> StoredProse:
     """Read a stored file, or raise an error that says why not. People may edit these, so it is checked."""
     if has_merge_conflicts(content):
         raise ValueError("it holds a merge conflict, of which either side may be kept")
     document = parse_json(content)
-    if (version := msgspec.convert(document, _ProseVersion).version) != VERSION:
+    version = msgspec.convert(document, _ProseVersion).version
+    if version not in (1, VERSION):
         raise ValueError(f"its format is version {version}, which needs another release of repoplan")
-    entry = msgspec.convert(document, StoredSection)
-    for number, paragraph in enumerate(entry.paragraphs, 1):
-        if fault := find_fault(paragraph.text) if paragraph.cites else "cites nothing":
-            raise ValueError(f"paragraph {number} {fault}")
+    entry = version_1.migrate(document) if version == 1 else msgspec.convert(document, StoredProse)
+    for number, (_, block, claim) in enumerate(entry.placed_claims, 1):
+        if fault := find_claim_fault(claim.text, block.columns) if claim.cites else "cites nothing":
+            raise ValueError(f"claim {number} {fault}")
     return entry
 
 

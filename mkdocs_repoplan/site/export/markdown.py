@@ -27,6 +27,7 @@ from mkdocs_repoplan.pages.model import (
     Paragraph,
     Prose,
     Sample,
+    Statement,
     Step,
     Steps,
     Table,
@@ -151,13 +152,11 @@ class MarkdownWriter:
         return "\n".join([titles, rule, *map(row, table.rows)])
 
     def _explanation(self, explanation: Explanation) -> str:
-        """Write a model's statements as a quote, under a mark that says who wrote them."""
+        """Write a model's text as a quote, under a mark that says who wrote them."""
         labels = self._labels
         mark = f"{labels.model}. {labels.stale}" if explanation.stale else labels.model
-        paragraphs = [self._line([_Bold(mark)])]
-        for statement in explanation.statements:
-            sources = _comma_separated(statement.sources) or [labels.cited_code_gone]
-            paragraphs.append(self._line([*statement.line, " ", *sources]))
+        paragraphs = [self._line([_Bold(mark)])] if explanation.is_marked else []
+        paragraphs += map(self._block, explanation.blocks)
         return "\n".join(f"> {line}" if line else ">" for line in _join_blocks(paragraphs).split("\n"))
 
     def _diagram(self, diagram: Diagram | CallSequence) -> str:
@@ -215,6 +214,12 @@ class MarkdownWriter:
                     yield _ResolvedLink(part.text, self._links.file(part.path))
                 case Prose():
                     yield from split_inline(relink(part, self._links, self._anchors))
+                case Statement():
+                    yield from self._resolve([*part.line, " "])
+                    for source in part.sources:
+                        yield _ResolvedLink(f"[{source.label}]", self._links.citation(source))
+                    if not part.sources:
+                        yield self._labels.cited_code_gone
                 case _:
                     yield part
 

@@ -1,0 +1,222 @@
+"""Checks a page's claims, and has those that fail mended once.
+
+A claim is first checked by its text and its names, which costs nothing. One call then judges all that are
+left against their evidence. Another has the failures mended, and the mended claims go through both checks
+again. What fails then is dropped. Each claim keeps its place throughout.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mkdocs_repoplan import llm
+from mkdocs_repoplan.errors import BadReply
+from mkdocs_repoplan.pages.anchors import anchor_of
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.prose import replies
+from mkdocs_repoplan.pages.prose.checks import (
+    find_claim_fault,
+    is_held,
+    linked_slugs,
+    symbol_names,
+    tidy,
+    unknown_names,
+)
+from mkdocs_repoplan.pages.prose.evidence import Evidence
+from mkdocs_repoplan.pages.prose.stored import StoredClaim
+
+_VERDICT_TOKENS = 40
+"""The room for each claim's verdict. A doubt takes more, but few claims have one."""
+_MENDED_TOKENS = 250
+_SPARE_OUTPUT_TOKENS = 400
+_MAX_CLAIMS_IN_A_CALL = 150
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A claim that is not yet stored, with what a judge must know of its place."""
+
+    text: str
+    evidence: tuple[str, ...]
+    heading: str = ""
+    columns: tuple[str, ...] = ()
+    """The titles of its table, if it is a row."""
+    follows: str = ""
+    """The text before it, which a word such as "it" may point to."""
+    fault: str = ""
+    """Why it cannot be shown, as the model is told."""
+
+
+@dataclass(frozen=True)
+class ClaimChecker:
+    """Checks the claims of one page, against evidence that goes by its id."""
+
+    title: str
+    evidence: Mapping[str, Evidence]
+    context: PageContext
+    client: llm.Client
+
+    def checked(self, claims: Sequence[Claim]) -> list[list[StoredClaim]]:
+        """Return for each new claim what may stand in its place: itself, its mended form, or nothing."""
+        judged = self._judged(claims)
+        failed = [claim for claim in judged if claim.fault]
+        try:
+            mended = iter(self.mended(failed))
+        except BadReply:
+            # The rest of the page is sound, and paid for.
+            mended = iter([[] for _ in failed])
+        return [next(mended) if claim.fault else [self._stored(claim)] for claim in judged]
+
+    def mended(self, claims: Sequence[Claim]) -> list[list[StoredClaim]]:
+        """Return for each claim with a fault what may stand in its place, after one attempt to mend it."""
+        attempts: list[list[Claim]] = []
+        for batch in self._batches(claims, self._mend_request):
+            attempts += self._ask_to_mend(batch)
+        judged = iter(self._judged([claim for parts in attempts for claim in parts]))
+        results = [[next(judged) for _ in parts] for parts in attempts]
+        return [[self._stored(claim) for claim in parts if not claim.fault] for parts in results]
+
+    def verdicts_request(self, claims: Sequence[Claim]) -> llm.Request:
+        """Return the request that has these claims judged."""
+        ids = _numbered(claims)
+        system = llm.prompt("verify_system.jinja")
+        prompt = self._prompt(system, ids, (id for claim in claims for id in claim.evidence))
+        room = _SPARE_OUTPUT_TOKENS + _VERDICT_TOKENS * len(claims)
+        return llm.Request(system, prompt, replies.verdicts_schema(list(ids)), "verdicts", room)
+
+    def _judged(self, claims: Sequence[Claim]) -> list[Claim]:
+        """Return the claims, each with its fault if it has one."""
+        claims = [replace(claim, fault=self._plain_fault(claim)) for claim in claims]
+        if not self.client.settings.verify:
+            return claims
+        faults: list[str] = []
+        for batch in self._batches([claim for claim in claims if not claim.fault], self.verdicts_request):
+            faults += self._ask_for_verdicts(batch)
+        verdicts = iter(faults)
+        return [claim if claim.fault else replace(claim, fault=next(verdicts)) for claim in claims]
+
+    def _plain_fault(self, claim: Claim) -> str:
+        """Say what is wrong with a claim, as far as that can be told without a model."""
+        graph, inventory = self.context.graph, self.context.inventory
+        if not claim.evidence:
+            return "It cites no evidence."
+        if fault := find_claim_fault(claim.text, claim.columns):
+            return f"It {fault}."
+        slugs = {page.slug for page in self.context.plan.pages}
+        if unknown := [slug for slug in linked_slugs(claim.text) if slug not in slugs]:
+            return f"It links to {', '.join(unknown)}, which is no page."
+        items = [self.evidence[id] for id in claim.evidence]
+        cited = [each for item in items for each in item.citations]
+        if unknown := unknown_names(claim.text, cited, graph, inventory, _text_of(items)):
+            return f"It names {', '.join(unknown)}, which the repository does not have."
+        names = symbol_names(claim.text, graph)
+        if missing := [name for name in names if not is_held(name, cited, _text_of(items), graph)]:
+            return f"It names {', '.join(missing)}, but cites no evidence that holds that."
+        return ""
+
+    def _ask_for_verdicts(self, claims: Sequence[Claim]) -> list[str]:
+        """Return each claim's fault, or nothing if it holds."""
+        ids = _numbered(claims)
+
+        def accept(reply: object) -> list[str]:
+            verdicts = replies.read(reply, replies.VerdictsReply)
+            if missing := [id for id in ids if id not in verdicts.holds]:
+                raise BadReply(f'"holds" has no verdict on {", ".join(missing)}.')
+            reasons = {doubt.claim: doubt.reason for doubt in verdicts.doubts}
+            return [
+                "" if verdicts.holds[id] else reasons.get(id) or "Its evidence does not show it."
+                for id in ids
+            ]
+
+        return self.client.ask(self.verdicts_request(claims), accept)
+
+    def _ask_to_mend(self, claims: Sequence[Claim]) -> list[list[Claim]]:
+        ids = _numbered(claims)
+        shown = self._for_mending(claims)
+
+        def accept(reply: object) -> list[list[Claim]]:
+            answers = [each for each in replies.read(reply, replies.MendedReply).claims if each.claim in ids]
+            if not answers:
+                raise BadReply("It answers for none of the claims.")
+            parts = defaultdict(list)
+            for answer in answers:
+                if text := tidy(answer.text):
+                    evidence = replies.evidence_ids(answer.evidence, shown)
+                    parts[answer.claim].append(replace(ids[answer.claim], text=text, evidence=evidence))
+            return [parts[id][: replies.MAX_PARTS] for id in ids]
+
+        # With no evidence left, as when the code is deleted, there is nothing to ask.
+        return self.client.ask(self._mend_request(claims), accept) if shown else [[] for _ in claims]
+
+    def mend_requests(self, claims: Sequence[Claim]) -> list[llm.Request]:
+        """Return the requests that `mended` would send first."""
+        batches = self._batches(claims, self._mend_request)
+        return [self._mend_request(batch) for batch in batches if self._for_mending(batch)]
+
+    def _mend_request(self, claims: Sequence[Claim]) -> llm.Request:
+        ids, shown = _numbered(claims), self._for_mending(claims)
+        system = llm.prompt("mend_system.jinja", settings=self.client.settings)
+        prompt = self._prompt(system, ids, shown)
+        room = _SPARE_OUTPUT_TOKENS + _MENDED_TOKENS * len(claims)
+        return llm.Request(system, prompt, replies.mended_schema(list(ids), shown), "mended", room)
+
+    def _for_mending(self, claims: Iterable[Claim]) -> list[str]:
+        """Return the ids of the claims' evidence, of any that their faults point to, and of their names."""
+        wanted: set[str] = set()
+        for claim in claims:
+            wanted.update(claim.evidence, re.findall(r"\bE\d+\b", claim.fault))
+            own = [self.evidence[id] for id in claim.evidence]
+            cited = [each for item in own for each in item.citations]
+            for name in symbol_names(claim.text, self.context.graph):
+                if not is_held(name, cited, _text_of(own), self.context.graph):
+                    wanted.update(self._best_for(name))
+        return [id for id in self.evidence if id in wanted]
+
+    def _best_for(self, name: str) -> list[str]:
+        """Return the id of the evidence that defines a name or, failing that, of the first that holds it."""
+        defining = [id for id, item in self.evidence.items() if f".{item.name}".endswith(f".{name}")]
+        holding = (
+            id
+            for id, item in self.evidence.items()
+            if is_held(name, item.citations, item.whole_text, self.context.graph)
+        )
+        return defining or list(holding)[:1]
+
+    def _batches(
+        self, claims: Sequence[Claim], request_for: Callable[[Sequence[Claim]], llm.Request]
+    ) -> Iterator[Sequence[Claim]]:
+        """Yield the claims all at once or, if that request is too large for the model, in halves."""
+        if not claims:
+            return
+        request = request_for(claims)
+        is_cut = llm.TRUNCATED + "\n</evidence>" in request.prompt
+        if len(claims) == 1 or not (is_cut or len(claims) > _MAX_CLAIMS_IN_A_CALL):
+            yield claims
+        else:
+            yield from self._batches(claims[: len(claims) // 2], request_for)
+            yield from self._batches(claims[len(claims) // 2 :], request_for)
+
+    def _prompt(self, system: str, claims: Mapping[str, Claim], ids: Iterable[str]) -> str:
+        """Return a prompt that fits the input budget. If it would not, the evidence is cut, never a claim."""
+        wanted = set(ids)
+        items = {id: item for id, item in self.evidence.items() if id in wanted}
+        values = {"title": self.title, "claims": claims}
+        rest = llm.count_tokens(system + llm.prompt("claims.jinja", evidence="", **values))
+        room = self.client.settings.max_input_tokens - rest
+        return llm.prompt(
+            "claims.jinja", evidence=llm.cut(llm.prompt("evidence.jinja", items=items), room), **values
+        )
+
+    def _stored(self, claim: Claim) -> StoredClaim:
+        cited = [each for id in claim.evidence for each in self.evidence[id].citations_for(claim.text)]
+        anchors = (anchor_of(each, self.context.graph, self.context.inventory) for each in cited)
+        return StoredClaim(claim.text, tuple(dict.fromkeys(anchors)))
+
+
+def _numbered(claims: Iterable[Claim]) -> dict[str, Claim]:
+    return {f"C{number}": claim for number, claim in enumerate(claims, 1)}
+
+
+def _text_of(items: Iterable[Evidence]) -> str:
+    return "\n".join(item.whole_text for item in items)

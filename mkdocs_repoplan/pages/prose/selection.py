@@ -1,0 +1,277 @@
+"""Chooses the evidence for a page, by its subject.
+
+Several lists each rank the excerpts in their own way: a search for the page's title and purpose, one for each
+of its questions, the importance of its own code, and what its computed sections cite. They take turns, so
+every question gets its best excerpts before any gets its tenth. What those excerpts call comes next. The
+authors' text and the tests have shares of the budget, and code takes all that is left.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from typing import TypeVar
+
+from mkdocs_repoplan.analysis.passages import GuideKind
+from mkdocs_repoplan.analysis.search_index import SearchIndex
+from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.queries import callers, is_constructor, is_test_code, with_members
+from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.pages.citations import citations_in
+from mkdocs_repoplan.pages.context import PageContext
+from mkdocs_repoplan.pages.model import Citation, Page
+from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.repo.model import DocumentKind, Role
+
+T = TypeVar("T")
+
+MAX_ITEMS = 100
+_OWN_HITS = 10
+"""How many hits of one query are taken from the page's own code, and then from anywhere else."""
+_OTHER_HITS = 3
+_LEADING = 12
+"""Of so many of the best excerpts, the callees and the callers are evidence too."""
+_TRIVIAL_LINES = 3
+
+
+class _Shares:
+    """The most that each kind of evidence may take of the budget, as a divisor."""
+
+    GUIDES = 6
+    TESTS = 14
+    GUIDES_IN_SUMMARY = 4
+    OTHER_PAGES = 3
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """All that could be evidence for one page, the best of each kind first."""
+
+    code: Sequence[Evidence]
+    guides: Sequence[Evidence]
+    tests: Sequence[Evidence] = ()
+    other_pages: Sequence[Evidence] = ()
+    subjects: Sequence[Citation] = ()
+    """The page's own main code."""
+
+    def within(self, tokens: int, asked_for: Sequence[Evidence] = ()) -> list[Evidence]:
+        """Return as much as a budget has room for. What the model has asked for comes first."""
+        guides = _Shares.GUIDES_IN_SUMMARY if self.other_pages else _Shares.GUIDES
+        chosen: list[Evidence] = []
+        for items, divisor, most in (
+            ([item.cut(tokens // 2) for item in asked_for], 2, MAX_ITEMS // 3),
+            (self.other_pages, _Shares.OTHER_PAGES, MAX_ITEMS // 2),
+            (self.guides, guides, MAX_ITEMS // 6),
+            (self.tests, _Shares.TESTS, MAX_ITEMS // 12),
+        ):
+            chosen += _fitting(items, chosen, tokens // divisor, most)
+        room = tokens - sum(item.tokens for item in chosen)
+        # The best excerpt is never passed over for its size, or a small context would get only trifles.
+        code = [*(item.cut(room) for item in self.code[:1]), *self.code[1:]]
+        return chosen + _fitting(code, chosen, room, MAX_ITEMS)
+
+    def left_out(self, chosen: Iterable[Evidence]) -> list[Evidence]:
+        """Return the rest, the best of each kind first."""
+        shown = {item.name for item in chosen}
+        rest = ([item for item in items if item.name not in shown] for items in (self.code, self.guides))
+        return _in_turns(*rest)
+
+
+def _fitting(items: Iterable[Evidence], chosen: Sequence[Evidence], tokens: int, most: int) -> list[Evidence]:
+    """Return the first new items that fit. One that is too large is passed over, never cut."""
+    taken: list[Evidence] = []
+    known = {(item.name, item.citations) for item in chosen}
+    for item in items:
+        if len(taken) == min(most, MAX_ITEMS - len(chosen)):
+            break
+        if item.tokens <= tokens and (item.name, item.citations) not in known:
+            tokens -= item.tokens
+            known.add((item.name, item.citations))
+            taken.append(item)
+    return taken
+
+
+class EvidenceFinder:
+    """Finds the candidates for pages. It searches, so it is for one thread at a time."""
+
+    def __init__(self, context: PageContext, maker: EvidenceMaker) -> None:
+        self._context = context
+        self._graph = context.graph
+        self._maker = maker
+        self._excerpts = maker.excerpts
+
+    def candidates(
+        self, planned: PlannedPage, page: Page, other_pages: Sequence[Evidence] = ()
+    ) -> Candidates:
+        """Rank the evidence for a page. `page` has its computed sections."""
+        own = self._own_excerpts(planned)
+        is_own = set(own).__contains__
+        hits = [self._search(query) for query in _queries(planned)]
+        cited = self._cited_by(page)
+
+        rankings = []
+        for found in hits:
+            code = [each for each in found if self._role(each) not in (Role.DOC, Role.TEST)]
+            rankings.append([each for each in code if is_own(each)][:_OWN_HITS])
+            rankings.append([each for each in code if not is_own(each)][:_OTHER_HITS])
+        rankings.append([each for each in own if not self._is_trivial(each)])
+        rankings.append([each for each in cited if self._role(each) not in (Role.DOC, Role.TEST)])
+        leading = _in_turns(*rankings)[:_LEADING]
+        code = _in_turns(*rankings, list(self._used_by(leading)))
+        code = list(dict.fromkeys([*code, *self._callers_of(filter(is_own, leading)), *own]))
+
+        def of_role(role: Role) -> list[Citation]:
+            found = ([each for each in ranking if self._role(each) is role][:_OTHER_HITS] for ranking in hits)
+            return _in_turns([each for each in cited if self._role(each) is role], *found)
+
+        guides = list(dict.fromkeys([*self._introductions(planned), *of_role(Role.DOC)]))
+        return Candidates(
+            code=[self._maker.of(each) for each in code[: 3 * MAX_ITEMS]],
+            guides=[self._maker.of(each) for each in guides[:MAX_ITEMS]],
+            tests=[self._maker.of(each) for each in of_role(Role.TEST)[:MAX_ITEMS]],
+            other_pages=other_pages,
+            subjects=[each for each in code if is_own(each)][:_OTHER_HITS],
+        )
+
+    def _own_excerpts(self, planned: PlannedPage) -> list[Citation]:
+        """Return the excerpts of a page's own code, most important first."""
+        homes = self._context.homes
+        symbols = homes.symbols_of(planned) if planned.is_component else {}
+        ranked = [
+            each
+            for symbol in self._context.importance.ranked(symbols.values())
+            for each in self._excerpts.of_symbol(symbol)
+        ]
+        entries = [
+            each
+            for entry in homes.entry_points_of(planned)
+            for place in [entry.body or self._graph.symbols.get(entry.handler or "") or entry.place]
+            for each in self._excerpts.overlapping(place.path, place.start, place.start)
+        ]
+        passages = []
+        for file in self._context.citable(planned.files if planned.is_component else ()):
+            if file.role not in (Role.TEST, Role.GENERATED, Role.VENDORED):
+                excerpts = self._excerpts.of_file(file.path)
+                passages += [each for each in excerpts if not each.symbol and self._says_something(each)]
+        return list(dict.fromkeys([*_in_turns(ranked, entries), *passages]))
+
+    def _search(self, query: str) -> list[Citation]:
+        found = []
+        for hit in self._index.search(query):
+            if self._context.inventory.files[hit.path].role in (Role.GENERATED, Role.VENDORED):
+                continue
+            if hit.symbol:
+                found += self._excerpts.of_symbol(hit.symbol)
+            else:
+                passages = self._excerpts.overlapping(hit.path, hit.start, hit.end)
+                passages = [each for each in passages if not each.symbol and self._says_something(each)]
+                # The index has windows of lines, which may span several sections of a document.
+                found += self._maker.closest_to(query, passages)[:1]
+        return list(dict.fromkeys(found))
+
+    def _cited_by(self, page: Page) -> list[Citation]:
+        """Return what a page's computed sections cite: its flows, settings, entities, states and guides."""
+        by_section = []
+        for section in page.sections:
+            found = []
+            for cited in citations_in(section) if section.key != "files" else ():
+                is_whole_file = (cited.start, cited.end) == (
+                    1,
+                    self._context.inventory.files[cited.path].lines,
+                )
+                if not is_whole_file:
+                    found += self._excerpts.overlapping(cited.path, cited.start, cited.start)[:1]
+            by_section.append(found)
+        return _in_turns(*by_section)
+
+    def _introductions(self, planned: PlannedPage) -> list[Citation]:
+        """Return the README for the overview, and the design notes for the architecture."""
+        paths = []
+        if planned.kind is PageKind.ARCHITECTURE:
+            notes = self._context.analysis.passages.of_kind(GuideKind.DESIGN, GuideKind.DECISION)
+            paths = list(dict.fromkeys(passage.path for passage in notes))
+        elif planned.kind is PageKind.OVERVIEW:
+            paths = list(filter(None, [self._context.inventory.documents.get(DocumentKind.README)]))
+        return _in_turns(*map(self._excerpts.of_file, paths))
+
+    def _used_by(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
+        """Yield the functions that these excerpts call, their overrides, and the constants used."""
+        graph = self._graph
+        for symbol in self._functions(excerpts):
+            for id in with_members(graph, symbol.id):
+                for edge in graph.outgoing(id, Relation.CALLS, Relation.USES):
+                    target = graph.symbols[edge.target]
+                    if target.kind is Kind.VARIABLE:
+                        yield from self._excerpts.of_symbol(target)
+                    elif target.kind in CALLABLES:
+                        overrides = [each.source for each in graph.incoming(target.id, Relation.OVERRIDES)]
+                        yield from self._product_code([target.id, *overrides[:_OTHER_HITS]])
+
+    def _callers_of(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
+        for symbol in self._functions(excerpts):
+            sources = (edge.source for edge in callers(self._graph, symbol.id))
+            yield from self._product_code(sources)[:_OTHER_HITS]
+
+    def _functions(self, excerpts: Iterable[Citation]) -> list[Symbol]:
+        holders = (self._maker.holder(each) for each in excerpts if each.symbol)
+        return [holder for holder in holders if holder and holder.kind in CALLABLES]
+
+    def _product_code(self, ids: Iterable[str]) -> list[Citation]:
+        """Return the excerpts of those symbols that are neither tests nor trivial, most important first."""
+        importance = self._context.importance
+        symbols = importance.ranked({self._graph.symbols[id] for id in ids if id in importance.scores})
+        excerpts = (each for symbol in symbols for each in self._excerpts.of_symbol(symbol))
+        return [each for each in excerpts if not self._is_trivial(each)]
+
+    def _is_trivial(self, excerpt: Citation) -> bool:
+        """True for an accessor or an operator, which may be used everywhere and still explain nothing."""
+        symbol = self._maker.holder(excerpt)
+        if (
+            not symbol
+            or symbol.kind not in (Kind.METHOD, Kind.PROPERTY)
+            or is_constructor(self._graph, symbol)
+        ):
+            return False
+        is_operator = (
+            symbol.name.startswith("__") and symbol.name.endswith("__") and symbol.name != "__call__"
+        )
+        return is_operator or symbol.end - symbol.start < _TRIVIAL_LINES
+
+    def _says_something(self, passage: Citation) -> bool:
+        """False for the lines of a code file that only import, and so have the names of everything."""
+        holder = self._maker.holder(passage)
+        if holder is None or holder.kind in CLASSES or holder.kind in CALLABLES:
+            return True
+        item = self._maker.of(passage)
+        uses = self._graph.outgoing(holder.id, Relation.CALLS, Relation.USES)
+        has_no_definitions = not self._graph.defined_in(passage.path)
+        return (
+            has_no_definitions
+            or bool(item.notes)
+            or any(passage.start <= e.line <= passage.end for e in uses)
+        )
+
+    def _role(self, excerpt: Citation) -> Role:
+        """Return a file's role, or that of a test for one that stands among the source."""
+        holder = self._maker.holder(excerpt)
+        if holder and is_test_code(self._graph, self._context.inventory, holder):
+            return Role.TEST
+        return self._context.inventory.files[excerpt.path].role
+
+    @cached_property
+    def _index(self) -> SearchIndex:
+        index = SearchIndex()
+        index.update(self._context.inventory, self._graph)
+        return index
+
+
+def _queries(planned: PlannedPage) -> list[str]:
+    """Return what to search for. A standard page's title and purpose name no code."""
+    subject = planned.title if planned.has_stock_purpose else f"{planned.title} {planned.purpose}"
+    return [subject, *planned.questions] if planned.is_component else list(planned.questions)
+
+
+def _in_turns(*rankings: Sequence[T]) -> list[T]:
+    """Take the first of each list, then the second of each, and so on, without repeats."""
+    return list(dict.fromkeys(item for row in zip_longest(*rankings) for item in row if item is not None))

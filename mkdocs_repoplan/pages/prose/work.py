@@ -1,0 +1,30 @@
+"""The account of a run's writing, for its report."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from mkdocs_repoplan.errors import RepoplanError
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.llm import Request
+
+
+@dataclass
+class ModelWork:
+    """What a model has done in one run or, in a dry run, would do."""
+
+    pages: int = 0
+    """How many were written whole."""
+    sections: int = 0
+    """How many were written, in those pages or because they were stale. A dry run counts one for a page."""
+    mended: int = 0
+    """How many of them were stale."""
+    kept: int = 0
+    """How many new claims passed the checks. `dropped` counts those that did not."""
+    dropped: int = 0
+    failures: list[RepoplanError] = field(default_factory=list)
+    """One for each page that was due and is not written."""
+    requests: list[Request] = field(default_factory=list)
+    """What a dry run would send, if the model asked for nothing more and no claim failed."""
