@@ -190,7 +190,7 @@ class Run:
             pages = write_pages(context)
             with self._model_lock():
                 result = explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
-        needs_model = self.client and (self.client.has_stopped or result.sections or result.failures)
+        needs_model = self.client and (self.client.has_stopped or result.work.is_needed)
         # A server has the next build's inputs in memory, and would only lose time.
         if self._is_cached and not (needs_model or self.memo) and self._stored(_PROSE) == prose:
             stage.save(result, messages)

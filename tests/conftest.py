@@ -204,7 +204,7 @@ class ModelRequest:
         return dict(re.findall(r"^\[(C\d+)\] (.+) \(cites ", self.prompt, re.M))
 
     def prose(self, text):
-        """Return a reply to any request for prose: a page is one claim that cites the first items, and it holds."""
+        """Answer any request for prose: a page is one claim that cites the first items, and it holds."""
         claim = {"text": text, "evidence": list(self.evidence)[:6]}
         if self.name == "verdicts":
             return {"doubts": [], "holds": dict.fromkeys(self.claims, True)}

@@ -38,6 +38,7 @@ PLACES = {
     "plan_v3.json": (".repoplan/plan.json", "plan"),
     "prose_v1_tokens.json": (".repoplan/prose/overview/opening.json", "write"),
     "prose_v1.json": (".repoplan/prose/overview/opening.json", "write"),
+    "prose_v2.json": (".repoplan/prose/overview/page.json", "write"),
     "rules_v1.yml": ("rules.yml", None),
     "site_marker.txt": ("public/.repoplan-site", None),
     "site_v1.json": ("public/.repoplan-site", "build -d public"),
@@ -91,16 +92,25 @@ def test_a_plan_opens_whole_and_does_not_pass_for_edited(name):
 
 
 def test_prose_a_journal_and_a_fix_plan_open_whole(root, stored, tmp_path):
-    stored("prose_v1.json")
+    stored("prose_v2.json")
     (tmp_path / "journal.json").write_text(SAMPLES["journal_v1.json"], "utf-8")
     read = {
-        "prose_v1.json": ProseStore(State(root / ".repoplan")).entries["prose/overview/opening.json"],
+        "prose_v2.json": ProseStore(State(root / ".repoplan")).entries["prose/overview/page.json"],
         "journal_v1.json": load_journal(tmp_path / "journal.json", "branch"),
         "fix_plan_v1.json": read_plan(SAMPLES["fix_plan_v1.json"], "plan.json"),
     }
     for name, record in read.items():
         assert not lost(json.loads(SAMPLES[name]), msgspec.to_builtins(record)), name
     assert render(read_plan(SAMPLES["fix_plan_v1.md"], "plan.md")) == render(read["fix_plan_v1.json"])
+
+
+@pytest.mark.parametrize("name", ["prose_v1.json", "prose_v1_tokens.json"])
+def test_prose_of_version_1_is_migrated_whole(root, stored, name):
+    stored(name)
+    sample = json.loads(SAMPLES[name])
+    entry = ProseStore(State(root / ".repoplan")).entries["prose/overview/opening.json"]
+    kept = [sample["page"], sample["paragraphs"], [sample["subject"]], sample.get("read", [])]
+    assert not lost(kept, msgspec.to_builtins([entry.page, entry.claims, entry.subjects, entry.read]))
 
 
 def test_a_rule_file_still_finds_its_routes_and_jobs(root, stored):
@@ -114,9 +124,10 @@ def test_a_rule_file_still_finds_its_routes_and_jobs(root, stored):
     assert [(each["method"], each["name"]) for each in found] == [(None, "count"), ("PUT", "/pay/{id}")]
 
 
-def test_stored_token_hashes_still_outlive_a_comment(root, stored):
+@pytest.mark.parametrize("prose", ["prose_v1_tokens.json", "prose_v2.json"])
+def test_stored_token_hashes_still_outlive_a_comment(root, stored, prose):
     stored("accepted_v2.json")
-    stored("prose_v1_tokens.json")
+    stored(prose)
     (root / "shop/till.py").write_text("def pay(sum):\n    # Gross.\n    return sum\n")
     assert repoplan("check").exit_code == 0
     (root / "shop/till.py").write_text("def pay(sum):\n    return 0\n")
@@ -182,7 +193,7 @@ def test_a_run_goes_on_with_the_branch_of_its_record(root, stored, git):
 @pytest.mark.parametrize("name", [name for name, (_, line) in PLACES.items() if line])
 def test_a_later_version_is_refused_and_left_as_it_is(stored, model_server, monkeypatch, name):
     monkeypatch.setenv("REPOPLAN_LLM_BASE_URL", model_server.url)
-    model_server.answer = {"action": "keep", "paragraphs": [{"evidence": ["E1"], "text": "It sells things."}]}
+    model_server.answer = lambda request: request.prose("It sells things.") | {"action": "keep"}
     if (line := PLACES[name][1]) == APPLY:
         repoplan(line)
     later = re.sub(r'(version"?:? ?|map v)\d\b', r"\g<1>9", SAMPLES[name], count=1)

@@ -28,3 +28,8 @@ class ModelWork:
     """One for each page that was due and is not written."""
     requests: list[Request] = field(default_factory=list)
     """What a dry run would send, if the model asked for nothing more and no claim failed."""
+
+    @property
+    def is_needed(self) -> bool:
+        """Whether anything was due, done or not."""
+        return bool(self.pages or self.sections or self.failures)

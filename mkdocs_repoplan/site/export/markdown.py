@@ -44,6 +44,7 @@ from mkdocs_repoplan.site.export.syntax import (
 from mkdocs_repoplan.site.links import Links
 from mkdocs_repoplan.site.render import heading_anchors, page_url, relink
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _SPACES = re.compile(r"[\t \n]+")
 
 
@@ -215,11 +216,13 @@ class MarkdownWriter:
                 case Prose():
                     yield from split_inline(relink(part, self._links, self._anchors))
                 case Statement():
-                    yield from self._resolve([*part.line, " "])
+                    yield from self._resolve(part.line)
                     for source in part.sources:
-                        yield _ResolvedLink(f"[{source.label}]", self._links.citation(source))
+                        url = self._links.citation(source)
+                        yield " "
+                        yield _ResolvedLink(source.label.translate(_RAISED) if url else source.place, url)
                     if not part.sources:
-                        yield self._labels.cited_code_gone
+                        yield f" {self._labels.cited_code_gone}"
                 case _:
                     yield part
 

@@ -103,7 +103,8 @@ def test_the_model_gets_what_it_asks_for_but_must_write_in_the_end(make_shop):
 
 
 def test_a_handler_comes_with_its_route_and_a_claim_on_that_cites_the_declaration(make_shop):
-    urls = "import flask\nfrom shop.pay import charge\napp = flask.Flask(__name__)\napp.add_url_rule('/pay', view_func=charge)\n"
+    urls = "import flask\nfrom shop.pay import charge\napp = flask.Flask(__name__)\n"
+    urls += "app.add_url_rule('/pay', view_func=charge)\n"
     shop = make_shop({"shop/urls.py": urls})
     shop.writes(("", [("`GET /pay` debits the card.", "`charge`")]))
     shop.run(only="pay")

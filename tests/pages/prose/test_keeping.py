@@ -76,7 +76,8 @@ def test_a_claim_whose_code_is_deleted_goes_without_a_call(shop):
 
 
 def test_a_changed_passage_is_found_by_the_claims_words(make_shop):
-    guide = "# Cart\n\nA cart adds.\n\n## Cart limits\n\nA cart holds ten things.\n\n## Cart colours\n\nRed.\n\n## Else\n\nNo.\n"
+    guide = "# Cart\n\nA cart adds.\n\n## Cart limits\n\nA cart holds ten things.\n\n"
+    guide += "## Cart colours\n\nRed.\n\n## Else\n\nNo.\n"
     shop = make_shop({"docs/cart.md": guide})
     shop.writes(("", [("A cart holds ten things.", "Cart limits")]))
     shop.run(only="cart")

@@ -103,9 +103,7 @@ def test_model_text_stays_text_and_stale_prose_fails_no_build(shop, build_site, 
     monkeypatch.chdir(shop.root)
     CliRunner().invoke(group, ["export", "wiki"], catch_exceptions=False)
     (exported,) = [
-        each
-        for each in map(lambda f: f.read_text(), (shop.root / "wiki").glob("*.md"))
-        if "Written by" in each
+        file.read_text() for file in (shop.root / "wiki").glob("*.md") if "Written by" in file.read_text()
     ]
     assert "<script>" not in exported and "[link](x)" not in exported and "<b>" not in exported
 

@@ -21,7 +21,7 @@ def test_a_models_words_are_marked(make_repo):
     assert markdown(make_repo, Citation("a.py", 1, 1)) == (
         "# Sums\n\n## About\n\n"
         "> **Written by a model. Stale: the code has changed since, so this may be out of date.**\n>\n"
-        "> It adds. \\[1\\]\n\nSources: a.py:L1-L1\n"
+        "> It adds. a.py:L1-L1\n\nSources: a.py:L1-L1\n"
     )
 
 
