@@ -154,7 +154,7 @@ class _Planning:
         pages = adjustments.without_empty(pages, self.earlier.missing_files)
         pages = adjustments.with_standard_pages(pages, self.survey)
         if not is_amendment:
-            pages = with_stable_slugs(pages, self.earlier.pages, self.claims)
+            pages = with_stable_slugs(pages, self.earlier.pages, self.claims, self.settings.hide)
         arranged = arrange(adjustments.completed(pages, self.survey, self.claims))
         # A model's impossible parents are no fault of the user's, unlike those of the settings.
         self._report("The model's plan", arranged.problems, must_be_mended=False)

@@ -21,13 +21,18 @@ _RENAMED_FEATURE_OVERLAP = 3 / 4
 
 
 def with_stable_slugs(
-    pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage], claims: Sequence[PlannedPage]
+    pages: Sequence[PlannedPage],
+    earlier: Sequence[PlannedPage],
+    claims: Sequence[PlannedPage],
+    hide: Sequence[str] = (),
 ) -> list[PlannedPage]:
     """Give each page the slug of the earlier page that had the same subject, so that links last."""
+    in_settings = {claim.slug for claim in claims} | {slug.strip().lower() for slug in hide}
+    stock_slugs = {page.slug for page in earlier if page.has_stock_purpose} - in_settings
     taken = {claim.slug for claim in claims if claim.files}
     taken |= {page.slug for page in pages if not page.is_component}
     slugs: dict[str | None, str] = {}
-    for new_slug, old_slug in _matching_slugs(pages, earlier):
+    for new_slug, old_slug in _matching_slugs(pages, earlier, stock_slugs):
         if new_slug not in slugs and old_slug not in taken:
             slugs[new_slug] = old_slug
             taken.add(old_slug)
@@ -89,8 +94,13 @@ def _successor(old: PlannedPage, missing: Sequence[str], pages: Sequence[Planned
     return max(votes, key=lambda slug: (votes[slug], slug), default=None)
 
 
-def _matching_slugs(pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage]) -> list[tuple[str, str]]:
-    """Return the slugs of each new and earlier page that may be the same, the likeliest pair first."""
+def _matching_slugs(
+    pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage], stock_slugs: set[str]
+) -> list[tuple[str, str]]:
+    """Return the slugs of each new and earlier page that may be the same, the likeliest pair first.
+
+    `stock_slugs` were made from the code's names, and would mislead as the address of another topic.
+    """
     earlier_members = {page.slug: set(_members(page)) for page in earlier if page.is_component}
     ranked = []
     for page in pages:
@@ -100,8 +110,10 @@ def _matching_slugs(pages: Sequence[PlannedPage], earlier: Sequence[PlannedPage]
                 continue
             overlap = len(members & old_members) / len(members | old_members)
             is_namesake = key_words(subject_of_slug(old_slug)) == key_words(subject_of_slug(page.slug))
-            is_planned_feature = page.kind is PageKind.FEATURE and page.has_stock_purpose
-            least = _RENAMED_FEATURE_OVERLAP if is_planned_feature else _SAME_PAGE_OVERLAP
+            is_stock = page.has_stock_purpose or old_slug in stock_slugs
+            least = (
+                _RENAMED_FEATURE_OVERLAP if page.kind is PageKind.FEATURE and is_stock else _SAME_PAGE_OVERLAP
+            )
             # A page that was split keeps its slug, even where one of its children took most files.
             if overlap >= least or is_namesake:
                 # Identical members win, then an identical slug, then the same name, then the larger overlap.

@@ -79,18 +79,16 @@ def test_the_prompt_has_the_rules_the_repository_and_the_settings(shop, ask):
     request = ask(shop, llm=llm, pages=mine, dry_run=True).request
     assert all(value in request.system for value in llm.values())
     for part in (
-        *(
-            "one page per feature",
-            "15 to 30 pages",
-            "- Topic 39.\n",
-            "- pay: Paying",
-            "stock/order.py: Order",
-        ),
-        *("slugs: overview, installation, architecture, changelog\n", "- Order (stock/order.py)"),
+        "- README.md: Topic 0.; Topic 1.;",
+        "- pay: Paying",
+        "- stock/order.py: Order\n",
+        "- Order (stock/order.py)",
         "Most imported files:\n- stock/shelf.py",
+        "What is public, and what is deprecated?",
+        "slugs: overview, installation, architecture, changelog\n",
     ):
         assert part in request.prompt
-    assert "Topic 40." not in request.prompt
+    assert "Topic 39.; 10 more\n" in request.prompt
     assert not stored(shop).exists()
 
 
@@ -117,7 +115,7 @@ def test_the_answer_is_validated_and_forgotten_files_get_a_page(shop, ask, caplo
         "money": ("billing/tax.py", "billing/invoice.py"),
         "lost": ("README.md",),
         "none": (),
-        "component-stock": ("stock/order.py", "stock/shelf.py"),
+        "other-code": ("stock/order.py", "stock/shelf.py"),
     }
     assert not warnings(caplog)
     assert ask(shop).current
@@ -191,7 +189,7 @@ def test_the_schema_requires_the_mandatory_pages_and_limits_the_rest(shop, ask, 
     outcome = ask(shop, {"mandatory": dict.fromkeys(MANDATORY, "Mine."), "pages": [page("all", ".")]})
     assert (outcome.plan.pages[0].title, outcome.plan.pages[0].purpose) == ("Overview", "Mine.")
     fields = model_server.requests[0].schema["properties"]
-    assert (fields["mandatory"]["required"], fields["pages"]["maxItems"]) == (MANDATORY, 5)
+    assert (fields["mandatory"]["required"], fields["pages"]["maxItems"]) == (MANDATORY, 8)
 
 
 def test_the_retry_names_the_missing_page(shop, ask, model_server, caplog):
@@ -307,3 +305,140 @@ def test_dry_run_shows_the_prompt_and_neither_it_nor_check_calls(shop, model_ser
     assert json.loads(repoplan("plan --json").stdout)["planner"] == "model"
     assert "No call is needed" in repoplan("plan --dry-run").stderr
     assert repoplan("plan --check").exit_code == 0
+
+
+WEB = {
+    "README.md": "# Shop\n",
+    "docs/paying.md": "# Paying\n\nBy card.\n\n## Refunds\n\nIn a week.\n\n## Migrating to 2.0\n\nSoon.\n",
+    "Procfile": "web: gunicorn shop.views:app\n",
+    "shop/models.py": "from django.db import models\nclass Order(models.Model):\n"
+    "    buyer = models.ForeignKey('auth.User', on_delete=models.CASCADE)\n",
+    "shop/views.py": "import os\nfrom flask import Flask\napp = Flask(__name__)\n"
+    "TTL = os.environ['ORDER_TTL']\n"
+    "@app.post('/pay')\ndef pay():\n    return Till().refund()\n"
+    "class Till:\n    def __init__(self): ...\n    def refund(self): ...\n    def _count(self): ...\n",
+}
+REFUND = "shop/views.py::Till.refund"
+
+
+def by_slug(outcome):
+    return {page.slug: page for page in outcome.plan.pages}
+
+
+def test_the_prompt_shows_the_system_the_guides_and_the_methods(make_repo, ask):
+    prompt = ask(make_repo(WEB), dry_run=True).request.prompt
+    for line in (
+        "- docs/paying.md: Paying; Refunds",
+        "- web: gunicorn shop.views:app",
+        "- routes in shop/views.py: POST /pay -> pay",
+        "- shop/models.py::Order: User",
+        "- shop/views.py: ORDER_TTL",
+        "- shop/views.py: pay, Till(refund, _count)",
+    ):
+        assert line in prompt.splitlines()
+    assert "Groups that static analysis found" in prompt
+
+
+@pytest.mark.parametrize("tokens", [500, 4400, 4600])
+def test_the_prompt_fits_whatever_there_is_to_tell(make_repo, ask, tokens):
+    routes = "".join(f"@app.post('/pay/{n}')\ndef pay_in_way_{n}(): ...\n" for n in range(12))
+    files = {f"shop/part_{n}/views.py": f"from shop.views import app\n{routes}" for n in range(40)}
+    request = ask(make_repo(WEB | files), llm={"max_input_tokens": tokens}, dry_run=True).request
+    assert count_tokens(request.system + request.prompt) <= tokens * 0.9
+    assert "- shop/ (42 files)" in request.prompt
+
+
+@pytest.mark.parametrize("name", [REFUND, "Till.refund()", "shop/views.py::refund"])
+def test_symbols_and_questions_are_stored_and_a_page_needs_no_files(make_repo, ask, plan, name):
+    root = make_repo(WEB)
+    refunds = page(
+        "refunds", symbols=[name, "nothing", "shop/views.py", 7], questions=["When?\n", "", "When?"]
+    )
+    reply = {
+        "mandatory": dict.fromkeys(MANDATORY, "Mine."),
+        "questions": {"overview": ["What for?"], "architecture": "Which parts?"},
+        "pages": [page("shop", "shop/"), refunds],
+    }
+    first, again = ask(root, reply), plan(root)
+    assert (again.plan, again.current, again.protected) == (first.plan, True, False)
+    pages = by_slug(again)
+    assert (pages["refunds"].files, pages["refunds"].symbols) == ((), (REFUND,))
+    questions = {slug: page.questions for slug, page in pages.items() if page.questions}
+    assert questions == {"overview": ("What for?",), "architecture": ("Which parts?",), "refunds": ("When?",)}
+
+
+def test_a_page_goes_with_its_last_symbol_and_costs_no_call(make_repo, ask, model_server):
+    root = make_repo(WEB)
+    ask(root, answer(page("shop", "shop/"), page("refunds", symbols=[REFUND])))
+    (root / "shop/views.py").write_text(WEB["shop/views.py"].replace("refund", "repay"))
+    assert list(components(ask(root))) == ["shop"]
+    assert (ask(root).current, len(model_server.requests)) == (True, 1)
+
+
+def test_the_settings_replace_a_pages_questions(shop, ask):
+    reply = answer(
+        page("money", "billing/", questions=["Why?"]), page("store", "stock/", questions=["Where?"])
+    )
+    mine = (PageSetting("money", questions=("How much?",)), PageSetting("store", "Depot"))
+    pages = by_slug(ask(shop, reply, pages=mine))
+    assert (pages["money"].questions, pages["store"].questions) == (("How much?",), ("Where?",))
+
+
+def test_an_edited_question_makes_the_plan_the_users(shop, ask, plan):
+    ask(shop, answer(page("all", ".", questions=["Whence?"])))
+    stored(shop).write_text(stored(shop).read_text().replace("Whence?", "Whither?"))
+    outcome = plan(shop)
+    assert (outcome.protected, by_slug(outcome)["all"].questions) == (True, ("Whither?",))
+
+
+def test_an_amendment_keeps_questions_and_moves_only_new_symbols(shop, ask):
+    ask(shop, answer(page("money", "billing/", questions=["Why?"]), page("store", "stock/")))
+    (shop / "mail.py").write_text(CODE + "def bill():\n    pass\n")
+    more = [
+        page("mail", "mail.py", symbols=["billing/tax.py::run"], questions=["To whom?"]),
+        page("money", symbols=["mail.py::bill"], questions=["Other?"]),
+    ]
+    pages = by_slug(ask(shop, {"pages": more}))
+    assert (pages["mail"].questions, pages["mail"].symbols) == (("To whom?",), ())
+    assert (pages["money"].questions, pages["money"].symbols) == (("Why?",), ("mail.py::bill",))
+
+
+def test_questions_that_may_give_a_kept_back_file_away_are_withdrawn(shop, ask, plan):
+    (shop / "billing/falcon.py").write_text(CODE)
+    reply = answer(
+        page("money", "billing/", questions=["What does the bird cost?"]),
+        page("store", "stock/", questions=["What does Falcon take?", "What is on a shelf?"]),
+    )
+    reply["pages"][0]["questions"] = ["Which bird is it for?"]
+    ask(shop, reply)
+    (shop / ".gitignore").write_text("falcon.py\n")
+    assert [question for page in plan(shop).plan.pages for question in page.questions] == [
+        "What is on a shelf?"
+    ]
+    assert not {"bird", "Falcon"} & set(stored(shop).read_text().split())
+
+
+def test_forgotten_files_join_the_pages_that_they_belong_with(make_repo, ask):
+    names = ["app/cart", "app/views", "app/pay/card", "app/pay/old/cheque", "lib/fees", "lib/rates", "tool"]
+    files = {f"{name}.py": CODE for name in names}
+    files["app/bank.py"] = "import app.iban\nimport lib.fees\n"
+    files["app/iban.py"] = CODE
+    pages = [
+        page("basket", "app/cart.py", symbols=["app/views.py::run"]),
+        page("paying", "app/bank.py"),
+        page("cards", "app/pay/card.py"),
+    ]
+    assert components(ask(make_repo(files), {"pages": [page("overview"), page("architecture"), *pages]})) == {
+        "basket": ("app/cart.py", "app/views.py"),
+        "paying": ("app/bank.py", "app/iban.py", "lib/fees.py", "lib/rates.py"),
+        "cards": ("app/pay/card.py", "app/pay/old/cheque.py"),
+        "other-code": ("tool.py",),
+    }
+
+
+def test_a_topic_does_not_take_the_address_of_a_folder_that_it_shares(shop, ask, plan):
+    plan(shop)
+    pages = [page("selling", "billing/", "stock/order.py"), page("storing", "stock/shelf.py")]
+    outcome = ask(shop, answer(*pages))
+    assert list(components(outcome)) == ["selling", "storing"]
+    assert ("component-billing", "selling") in outcome.plan.redirects
