@@ -345,7 +345,7 @@ def test_the_prompt_fits_whatever_there_is_to_tell(make_repo, ask, tokens):
     files = {f"shop/part_{n}/views.py": f"from shop.views import app\n{routes}" for n in range(40)}
     request = ask(make_repo(WEB | files), llm={"max_input_tokens": tokens}, dry_run=True).request
     assert count_tokens(request.system + request.prompt) <= tokens * 0.9
-    assert "- shop/ (42 files)" in request.prompt
+    assert "- shop/" in request.prompt.partition("42 source files")[2]
 
 
 @pytest.mark.parametrize("name", [REFUND, "Till.refund()", "shop/views.py::refund"])
