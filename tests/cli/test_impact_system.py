@@ -55,7 +55,7 @@ SHOP = {
 ORDERS = "/orders"
 
 def place(client):
-    return client.post(ORDERS)
+    return client.post(ORDERS, json={"url": "/orders/7"})
 
 def test_create(client):
     place(client)

@@ -13,8 +13,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from mkdocs_repoplan.changes.impact.route_names import RouteNames
+from mkdocs_repoplan.changes.impact.route_names import RouteNames, names_looked_up
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph import store
 from mkdocs_repoplan.graph.build import bulk_work, current_facts, update_facts
@@ -36,6 +37,7 @@ _TAKES_METHOD = re.compile(
     r"(?:new)?request(?:withcontext)?|HttpRequestMessage|call|json|generic", re.IGNORECASE
 )
 """The calls that take the method as an argument before the URL, or else as an option."""
+_CLIENT = re.compile("client|request", re.IGNORECASE)
 _GETS_BY_DEFAULT = frozenset({"fetch", "visit", "goto", "open", "inject", "request"})
 
 
@@ -70,6 +72,21 @@ def _sites_in_tests(version: Version) -> Iterator[CallSite]:
             yield from (CallSite(file, index) for index in range(len(file.facts.sites)))
 
 
+class _WrittenRequest(NamedTuple):
+    """The parts of a call that has the name of a request."""
+
+    method: str | Expression
+    url: Expression
+
+    @property
+    def methods(self) -> list[str]:
+        """What `"post"`, `http.MethodPost` or `HttpMethod.Post` stands for."""
+        if isinstance(self.method, str):
+            return [self.method]
+        names = self.method.texts or [each.last_name.removeprefix("Method") for each in self.method.origins]
+        return [name.upper() for name in names if name.upper() in _METHODS]
+
+
 class _TestRequestFinder:
     """Says which routes a call requests."""
 
@@ -81,35 +98,34 @@ class _TestRequestFinder:
 
     def requested(self, site: CallSite) -> Iterator[tuple[EntryPoint, str]]:
         """Yield each route, with the id of the outermost code that it took to know the request."""
-        if site.kind not in (SiteKind.CALL, SiteKind.NEW) or not _parts(site):
-            return
-        if routes := self._routes(site):
-            yield from ((route, site.owner_id) for route in routes)
-            return
-        for each in site.contexts(self._unsettled):
-            if each.context is not None:
+        if site.kind in (SiteKind.CALL, SiteKind.NEW) and _as_request(site):
+            for each in site.contexts(self._unsettled):
                 yield from ((route, [each, *each.callers][-1].owner_id) for route in self._routes(each))
 
     def _unsettled(self, site: CallSite) -> list[Expression]:
-        return [] if self._routes(site) else [part for part in _parts(site) if not isinstance(part, str)]
+        """Return what the callers of a helper must say. Once a route is known, nothing."""
+        request = _as_request(site)
+        if request is None or self._routes(site):
+            return []
+        method = [] if isinstance(request.method, str) else [request.method]
+        return [request.url, *names_looked_up(request.url), *method]
 
     def _routes(self, site: CallSite) -> list[EntryPoint]:
-        stated, url = _parts(site)
-        methods = [stated] if isinstance(stated, str) else _methods_of(stated)
-        assert not isinstance(url, str)
-        if not methods:
+        request = _as_request(site)
+        if request is None or not (methods := request.methods):
             return []
-        named = self._names.routes_of(url)
-        found = [route for route in named if route.method in (*methods, ANY_METHOD)]
-        for text in () if named else urls_of(url):
-            for method in methods:
-                found += self._at(method, text, is_client=_is_client(site))
+        if named := self._names.routes_of(request.url):
+            return [route for route in named if route.method in (*methods, ANY_METHOD)]
+        found = []
+        for url in urls_of(request.url):
+            # Without a slash, `get("users")` is far more often a look-up in a map.
+            if "/" in url or _CLIENT.search(f"{site.receiver.last_name} {site.name}"):
+                found += [route for method in methods for route in self._at(method, url)]
         return found
 
-    def _at(self, method: str, url: str, *, is_client: bool) -> list[EntryPoint]:
+    def _at(self, method: str, url: str) -> list[EntryPoint]:
         address = address_of(re.sub(r"^https?://[^/]+", "", url))
-        # Without a slash, `get("users")` is far more often a look-up in a map.
-        if address is None or not ("/" in url or is_client):
+        if address is None:
             return []
         if not address.segments:
             is_home = re.split("[?#]", url)[0] == "/"
@@ -120,30 +136,25 @@ class _TestRequestFinder:
         return by_base.get((), next(iter(by_base.values())) if len(by_base) == 1 else [])
 
 
-def _parts(site: CallSite) -> tuple[str | Expression, Expression] | tuple[()]:
+def _as_request(site: CallSite) -> _WrittenRequest | None:
     """Return the method and the URL of a call that has the name of a request."""
     name = site.name
     if not (site.fact.arguments or site.fact.keywords):
-        return ()
+        return None
     if named := _NAMED_AFTER_METHOD.fullmatch(name):
-        return named[1].upper(), site.argument(0, ("url", "path"))
-    if _TAKES_METHOD.fullmatch(name) or name in _GETS_BY_DEFAULT:
-        first = 1 if name.endswith("WithContext") else 0
-        if method := site.keyword("method"):
-            return method, site.argument(0, ("url", "path"))
-        has_both = _TAKES_METHOD.fullmatch(name) and len(site.fact.arguments) > first + 1
-        if has_both and "/" not in (site.argument(first).text or ""):
-            return site.argument(first), site.argument(first + 1)
-        if name in _GETS_BY_DEFAULT:
-            return "GET", site.argument(0, "url")
-    return ()
+        return _WrittenRequest(named[1].upper(), _first_or_url(site))
+    takes_method = _TAKES_METHOD.fullmatch(name)
+    first = 1 if name.endswith("WithContext") else 0
+    if takes_method and len(site.fact.arguments) > first + 1:
+        before_url = _WrittenRequest(site.argument(first), site.argument(first + 1))
+        if before_url.methods or not site.argument(first).texts:
+            return before_url
+    if (takes_method or name in _GETS_BY_DEFAULT) and (method := site.keyword("method")):
+        return _WrittenRequest(method, _first_or_url(site))
+    return _WrittenRequest("GET", _first_or_url(site)) if name in _GETS_BY_DEFAULT else None
 
 
-def _methods_of(expression: Expression) -> list[str]:
-    """Return what `"post"`, `http.MethodPost` or `HttpMethod.Post` stands for."""
-    names = expression.texts or [origin.last_name.removeprefix("Method") for origin in expression.origins]
-    return [name.upper() for name in names if name.upper() in _METHODS]
-
-
-def _is_client(site: CallSite) -> bool:
-    return bool(re.search("client|request", f"{site.receiver.last_name} {site.name}", re.IGNORECASE))
+def _first_or_url(site: CallSite) -> Expression:
+    """Return the first argument, unless that holds the options. A `url` in a later one is data."""
+    first = site.argument(0)
+    return first if first and not first.pairs else site.keyword(("url", "path"))

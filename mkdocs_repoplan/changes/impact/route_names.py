@@ -15,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from mkdocs_repoplan.languages.lowering.terms import JoinedTerm
 from mkdocs_repoplan.repo.model import Inventory, source_lines
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import EntryPoint
@@ -41,11 +42,9 @@ class RouteNames:
         if url.file.unit.family == "ruby":
             return self._in_rails(url)
         found = []
-        for call in _calls_in(url):
-            if call.site and call.last_name in _LOOK_UPS:
-                for text in call.site.argument(0).texts:
-                    name = text.rpartition(":")[2]
-                    found += self._by_name.get(name) or self._by_handler(name)
+        for written in names_looked_up(url):
+            for name in (text.rpartition(":")[2] for text in written.texts):
+                found += self._by_name.get(name) or self._by_handler(name)
         return found
 
     def _in_rails(self, url: Expression) -> list[EntryPoint]:
@@ -110,12 +109,14 @@ class RouteNames:
         return " ".join(self._lines[place.path][place.start - 1 : place.end])
 
 
-def _calls_in(url: Expression) -> Iterator[Expression]:
-    """Yield the calls that a URL starts with, as in `reverse("cart") + "?page=2"`."""
+def names_looked_up(url: Expression) -> Iterator[Expression]:
+    """Yield the name of the route that a URL starts with, as in `reverse("cart") + "?page=2"`."""
     for origin in url.origins:
-        parts = getattr(origin.term, "parts", ())
+        parts = origin.term.parts if type(origin.term) is JoinedTerm else ()
         first = next((part for part in map(origin.part, parts) if part.text != ""), None)
-        yield from first.origins if first else [origin]
+        for call in first.origins if first else [origin]:
+            if call.site and call.last_name in _LOOK_UPS:
+                yield call.site.argument(0)
 
 
 def _action(route: EntryPoint) -> str:
