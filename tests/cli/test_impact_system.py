@@ -276,8 +276,8 @@ class Orders(ListView):
 def test_the_function_that_declares_routes_does_not_run_their_handlers(impact):
     files = {
         "go.mod": "module shop\n",
-        "main.go": """\
-package main
+        "routes.go": """\
+package shop
 
 import "net/http"
 
@@ -285,26 +285,28 @@ func price() int { return 1 }
 
 func cart(w http.ResponseWriter, r *http.Request) { price() }
 
-func main() {
+func routes() {
 	http.HandleFunc("GET /cart", cart)
 	http.HandleFunc("GET /ping", func(w http.ResponseWriter, r *http.Request) {})
 }
 """,
-        "e2e/cart_test.go": """\
-package e2e
+        "cart_test.go": """\
+package shop
 
 import ("net/http"; "testing")
 
-func send(method, path string) { http.NewRequest(method, "http://localhost/"+path, nil) }
+func send(method, path string) { routes(); http.NewRequest(method, "http://localhost/"+path, nil) }
 
 func TestCart(t *testing.T) { send(http.MethodGet, "cart") }
 
 func TestPing(t *testing.T) { send("GET", "ping") }
+
+func TestAny(t *testing.T) { send("GET", "ping"); send("GET", t.Name()) }
 """,
     }
     report = impact(files, "price")
     assert entry_points(report) == ["GET /cart"]
-    assert report["test_commands"] == ["go test ./e2e -run '^(TestCart)$'"]
+    assert report["test_commands"] == ["go test . -run '^(TestCart|TestAny)$'"]
 
 
 def test_markdown_shows_the_repositorys_words_only_as_code(impact, repoplan):

@@ -12,6 +12,7 @@ outside base it *perhaps* runs wherever that class is used, and the result says 
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level
 from mkdocs_repoplan.changes.impact.rules import has_outside_base
@@ -52,12 +53,21 @@ class Screen:
     routes: tuple[str, ...]
 
 
+class EntryReach(NamedTuple):
+    """The result of the search."""
+
+    entries: list[ReachedEntry]
+    """The surest and then the nearest first."""
+    set_up_edges: set[Edge]
+    """The edges that it did not follow, as their source declares an entry point and does not run it."""
+
+
 def entries_reaching(
     changes: Sequence[Change], impacted: Sequence[Impacted], before: Version, after: Version, system: System
-) -> list[ReachedEntry]:
-    """Return the entry points that can run the changed code, surest and then nearest first."""
+) -> EntryReach:
+    """Return the entry points that can run the changed code."""
     if not system.entry_points:
-        return []
+        return EntryReach([], set())
     search = _EntrySearch(after, system)
     for change in changes:
         if change.kind is not ChangeKind.IMPORT and change.id in after.graph.symbols:
@@ -90,6 +100,7 @@ class _EntrySearch:
         self._guesses: list[tuple[str, str]] = []
         self._is_certain = True
         self._found: dict[tuple[str, Place], ReachedEntry] = {}
+        self._set_up_edges: set[Edge] = set()
 
     def _index(self, entry: EntryPoint) -> None:
         handler = None if entry.body else entry.handler
@@ -131,14 +142,14 @@ class _EntrySearch:
             self._next[id] = towards_change
             self._queue.append(id)
 
-    def run(self) -> list[ReachedEntry]:
+    def run(self) -> EntryReach:
         while self._queue:
             self._visit(self._graph.symbols[self._queue.popleft()])
             if not self._queue:
                 self._is_certain = False
                 while self._guesses:
                     self.add(*self._guesses.pop(0))
-        return list(self._found.values())
+        return EntryReach(list(self._found.values()), self._set_up_edges)
 
     def _note(self, entry: EntryPoint, id: str | None) -> None:
         if (entry.label, entry.place) not in self._found:
@@ -161,6 +172,8 @@ class _EntrySearch:
             self.add(caller, symbol.id)
         holder = graph.symbols[symbol.parent or symbol.path]
         if symbol.id in self._handlers:
+            if holder.kind in CALLABLES:
+                self._set_up_edges.update(graph.incoming(symbol.id, Relation.CONTAINS))
             return
         if holder.kind in CALLABLES:
             if not edges:  # An inner function runs with the one around it.
@@ -185,7 +198,9 @@ class _EntrySearch:
         is_named_only = edge.relation is Relation.USES or symbol.kind in CLASSES
         sets_up_routes = places and is_named_only and source.id not in self._handlers
         lines_of_entries = (*places, *(body for body, _ in inside))
-        if not sets_up_routes and not any(_holds(place, edge.line) for place in lines_of_entries):
+        if sets_up_routes or any(_holds(place, edge.line) for place in lines_of_entries):
+            self._set_up_edges.add(edge)
+        else:
             self.add(source.id, symbol.id)
 
     def _visit_hook(self, member: Symbol, cls: Symbol) -> None:

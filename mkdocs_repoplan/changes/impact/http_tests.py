@@ -42,13 +42,16 @@ _GETS_BY_DEFAULT = frozenset({"fetch", "visit", "goto", "open", "inject", "reque
 
 
 def requests_in_tests(version: Version, routes: Sequence[EntryPoint]) -> dict[str, list[str]]:
-    """Return, by the label of each route that tests request, the ids of the test code that does."""
+    """Return, by the label of each route that tests request, the ids of the test code that does.
+
+    Under `UNKNOWN` is the code that sends a request whose route could not be told.
+    """
     found: dict[str, dict[str, None]] = defaultdict(dict)
     with bulk_work():
         finder = _TestRequestFinder(version, routes)
         for site in _sites_in_tests(version):
-            for route, sender in finder.requested(site):
-                found[route.label][sender] = None
+            for label, sender in finder.requested(site):
+                found[label][sender] = None
     return {label: list(senders) for label, senders in found.items()}
 
 
@@ -96,11 +99,14 @@ class _TestRequestFinder:
         self._home = [route for route in complete if not segments_of(route.name)]
         self._names = RouteNames(routes, version.inventory)
 
-    def requested(self, site: CallSite) -> Iterator[tuple[EntryPoint, str]]:
-        """Yield each route, with the id of the outermost code that it took to know the request."""
+    def requested(self, site: CallSite) -> Iterator[tuple[str, str]]:
+        """Yield each route's label, with the id of the outermost code that it took to know the request."""
         if site.kind in (SiteKind.CALL, SiteKind.NEW) and _as_request(site):
             for each in site.contexts(self._unsettled):
-                yield from ((route, [each, *each.callers][-1].owner_id) for route in self._routes(each))
+                labels = [route.label for route in self._routes(each)]
+                if not labels and _is_surely_request(each):
+                    labels = [UNKNOWN]
+                yield from ((label, [each, *each.callers][-1].owner_id) for label in labels)
 
     def _unsettled(self, site: CallSite) -> list[Expression]:
         """Return what the callers of a helper must say. Once a route is known, nothing."""
@@ -119,7 +125,7 @@ class _TestRequestFinder:
         found = []
         for url in urls_of(request.url):
             # Without a slash, `get("users")` is far more often a look-up in a map.
-            if "/" in url or _CLIENT.search(f"{site.receiver.last_name} {site.name}"):
+            if "/" in url or _is_of_client(site):
                 found += [route for method in methods for route in self._at(method, url)]
         return found
 
@@ -152,6 +158,18 @@ def _as_request(site: CallSite) -> _WrittenRequest | None:
     if (takes_method or name in _GETS_BY_DEFAULT) and (method := site.keyword("method")):
         return _WrittenRequest(method, _first_or_url(site))
     return _WrittenRequest("GET", _first_or_url(site)) if name in _GETS_BY_DEFAULT else None
+
+
+def _is_of_client(site: CallSite) -> bool:
+    return bool(_CLIENT.search(f"{site.receiver.last_name} {site.name}"))
+
+
+def _is_surely_request(site: CallSite) -> bool:
+    """Tell a request from a call with the same name, such as a look-up in a map."""
+    request = _as_request(site)
+    if request is None:
+        return False
+    return _is_of_client(site) or bool(re.search("/|url|path", request.url.source, re.IGNORECASE))
 
 
 def _first_or_url(site: CallSite) -> Expression:

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import msgspec
 
-from mkdocs_repoplan.changes.impact.affected_tests import tests_for
 from mkdocs_repoplan.changes.impact.earlier_system import earlier_system, may_change_system
 from mkdocs_repoplan.changes.impact.entry_points import (
     ReachedEntry,
@@ -19,15 +18,15 @@ from mkdocs_repoplan.changes.impact.entry_points import (
 )
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level, ReachedTest
 from mkdocs_repoplan.changes.impact.propagation import impacted_by
+from mkdocs_repoplan.changes.impact.route_tests import tests_with_requests
 from mkdocs_repoplan.changes.impact.runner_commands import commands_for
 from mkdocs_repoplan.changes.impact.system_changes import Difference, SystemChange, compare_systems
 from mkdocs_repoplan.changes.impact.unresolved import UnresolvedCall, unresolved_names, unresolved_requests
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.console import count
 from mkdocs_repoplan.graph.edge_path import EdgePath
-from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.export import entry_point_record
-from mkdocs_repoplan.system.model import EntryKind, System
+from mkdocs_repoplan.system.model import System
 from mkdocs_repoplan.templating import make_environment
 
 if TYPE_CHECKING:
@@ -40,7 +39,6 @@ _MAX_LISTED = 15
 """Of tests, entry points, screens and calls."""
 _MAX_COMMAND_TEXT = 16_000
 """A comment on a pull request may have 65,536 characters in all."""
-_REQUESTS_CACHE = "test-requests"
 _MAX_INDENTATION = MAX_ROWS
 """Rows that lie deeper in a tree stay at this level. Each still names the block that it depends on."""
 
@@ -138,17 +136,17 @@ def assess(
 
     system = run.system if run and changes else System()
     system_changes, unresolved = diff_system(changes, impacted, before, after, run)
-    entries = entries_reaching(changes, impacted, before, after, system)
-    entries += _only_declared_otherwise(system_changes, system, entries)
-    tests = tests_for(changes, before, after, impacted, _requests_of(entries, system, after))
+    reach = entries_reaching(changes, impacted, before, after, system)
+    reach.entries.extend(_only_declared_otherwise(system_changes, system, reach.entries))
+    tests = tests_with_requests(changes, impacted, before, after, system, reach)
     return ImpactReport(
         changes,
         impacted,
         tests,
         pages_about(paths),
         system_changes,
-        entries,
-        screens_calling(entries, after),
+        reach.entries,
+        screens_calling(reach.entries, after),
         unresolved,
         *commands_for(tests, after),
     )
@@ -182,29 +180,6 @@ def _only_declared_otherwise(
     labels = {each.name for each in system_changes if each.change is not Difference.REMOVED}
     labels -= {each.entry.label for each in reached}
     return [ReachedEntry(entry, ()) for entry in system.entry_points if entry.label in labels]
-
-
-def _requests_of(entries: Sequence[ReachedEntry], system: System, version: Version) -> dict[str, list[str]]:
-    """Return the test code that requests these entry points: the labels of the routes, by its id."""
-    labels = dict.fromkeys(each.entry.label for each in entries if each.entry.kind is EntryKind.ROUTE)
-    inventory, routes = version.inventory, system.of_kind(EntryKind.ROUTE)
-    if not labels or not inventory.with_role(Role.TEST):
-        return {}
-    key = (
-        [(file.path, file.role, file.digest) for file in inventory.files.values()],
-        [r.label for r in routes],
-    )
-    senders = inventory.cache.load(_REQUESTS_CACHE, dict[str, list[str]], key)
-    if senders is None:
-        from mkdocs_repoplan.changes.impact.http_tests import requests_in_tests
-
-        senders = requests_in_tests(version, routes)
-        inventory.cache.save(_REQUESTS_CACHE, senders, key)
-    found = defaultdict(list)
-    for label in labels:
-        for id in senders.get(label, ()):
-            found[id].append(label)
-    return found
 
 
 def report_json(report: ImpactReport) -> str:
