@@ -15,6 +15,7 @@ Whatever is still left shares one page.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from posixpath import dirname
 
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage, path_of
@@ -34,8 +35,8 @@ def with_leftover_files(
             added[slug].append(path)
         else:
             by_folder[dirname(path)].append(path)
-    for folder, paths in by_folder.items():
-        added[placement.page_of_folder(folder, paths)] += paths
+    for paths in by_folder.values():
+        added[placement.page_of_folder(paths)] += paths
 
     homeless = added.pop(None, [])
     result = [replace(page, files=(*page.files, *added[page.slug])) for page in pages]
@@ -75,9 +76,9 @@ class _Placement:
             links[slug] *= 2
         return min(links, key=lambda slug: (-links[slug], -neighbours[slug], slug))
 
-    def page_of_folder(self, folder: str, paths: Sequence[str]) -> str | None:
+    def page_of_folder(self, paths: Sequence[str]) -> str | None:
         """Return the slug of the page for these files of a folder of which no page has any."""
-        candidates = [self._links(paths), *(self._pages_below[each] for each in _folders_above(f"{folder}/"))]
+        candidates = [self._links(paths), *(self._pages_below[each] for each in _folders_above(paths[0]))]
         return next(filter(None, map(_commonest, candidates)), None)
 
     def _links(self, paths: Iterable[str]) -> Counter[str]:
@@ -92,10 +93,7 @@ def _commonest(counts: Counter[str]) -> str | None:
 
 def _folders_above(path: str) -> list[str]:
     """Return the folders that hold a path, the nearest first, without the root."""
-    folders = []
-    while path := dirname(path):
-        folders.append(path)
-    return folders
+    return [str(folder) for folder in PurePosixPath(path).parents if folder.name]
 
 
 def _with_remainder(pages: list[PlannedPage], files: Sequence[str]) -> list[PlannedPage]:
