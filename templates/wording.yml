@@ -53,6 +53,7 @@ document:
 instructions:
   elsewhere: Further instructions
   link: "{title}, in {document}"
+  outdated: "These steps in {lines} name code that was not found, and may be out of date."
 
 installation:
   checkout: From a checkout
@@ -177,6 +178,7 @@ descriptions:
   commands: "Provides {names}."
   first_commands: "Provides commands such as {names}."
   much_used: "Other parts use its {name}: {sentence}"
+  taken: "Provides {names} to {page}."
   main_definitions: "Its main definitions: {names}."
   children: "Holds {pages}."
   first_children: "Holds {pages}, among others."
@@ -191,10 +193,9 @@ map:
 architecture:
   requests:
     heading: How a request reaches the data
-    lead:
-      write: The routes that change data take these ways most often.
-      read: The routes that read data take these ways most often.
-    columns: {path: Passes through, count: Routes, example: For example}
+    # The title of the first column, and then of the others.
+    ways: {write: Most changes pass through, read: Most reads pass through}
+    columns: {count: Routes, example: For example}
     direct: "Directly from {kind}"
     write: "{route}: {calls} writes {entity}."
     read: "{route}: {calls} reads {entity}."
@@ -382,8 +383,9 @@ behaviour:
   redirect: a redirect
   states:
     heading: States
-    one_of: "{name} is one of these."
-    columns: {name: Value, meaning: Meaning, setters: Set by, returners: Returned by, users: Used in}
+    # The title of the first column, and then of the others.
+    values: "Value of {name}"
+    columns: {meaning: Meaning, setters: Set by, returners: Returned by, users: Used in}
     default: The default.
     others: others
   dispatch:
@@ -395,6 +397,7 @@ behaviour:
     registry: "These are registered through {name}."
     readers: "The table is used in {names}."
     columns: {key: Key, target: Leads to, about: What that is}
+    namesakes: "Each key leads to the code that is named after it: {pairs}."
     rest: The other keys
     default: "Anything else leads to {code}."
   refusals:
@@ -404,6 +407,7 @@ behaviour:
     heading: Errors
     columns: {name: Error, base: A kind of, meaning: Meaning, raisers: Raised by}
     example: "{name}, for example {when}"
+    kinds: "The kinds of {bases} include {names}."
   access:
     heading: Who may do what
     setting: "The setting {name} includes {classes}."
@@ -414,9 +418,10 @@ behaviour:
     roles:
       columns: {role: Role, permissions: Permissions}
       none: None
-    guards: These guards run before a route's handler.
-    calls: Handlers call these checks themselves or through a helper, some only for certain requests.
-    columns: {name: Check, decision: What it decides, routes: Routes}
+    # The title of the first column, and then of the others.
+    guards: Guard, run before the handler
+    calls: Check that a handler may call
+    columns: {decision: What it decides, routes: Routes}
     rest: The less used checks
     # What the checks of frameworks are known to require.
     requires:
@@ -531,6 +536,8 @@ data_model:
     one-to-many: "1:N"
     many-to-many: "N:M"
   stored: "{entity} is stored in the table {table}."
+  holds: "{entity} holds {fields}."
+  holds_in_table: "{entity}, in the table {table}, holds {fields}."
   declared: "Declared as {entity}."
   relations:
     named: "{entity} (as {name})"
@@ -568,6 +575,8 @@ configuration:
   empty: Empty
   other_default: "{default} in {reader}"
   other_default_if: "{default} if {condition}"
+  tuned: "{file} sets {values}."
+  set_to: "{name} to {value}"
   aliases: "Also set as {names}."
   hidden: Has one, which is not shown
   hidden_value: A value that is not shown
@@ -583,7 +592,7 @@ routes:
     all: "These routes run after {names}."
     most: "Except where a row says otherwise, these routes run after {names}."
   resources:
-    columns: {resource: Resource, count: Routes, writes: Writes most often}
+    index: "The {count} routes are grouped by their paths: {links}."
     all: All routes
     rest: Other routes
     rest_below: "Other routes below {prefix}"
@@ -591,24 +600,27 @@ routes:
 # How to add one more to a family: the subclasses of a base, or the entries of a folder.
 extending:
   heading: {class: "Adding another {name}", folder: "Adding to {name}"}
-  subclass: "Subclass {base}."
-  implement: "Implement {base}."
-  folder: {all: "All are in {folder}.", most: "Most are in {folder}."}
-  new_file: "Add a file to {folder}."
-  new_folder: "Add a folder to {folder}."
-  copy: "{example} is one to copy."
+  subclass: "Subclass {base}, as {example} does."
+  implement: "Implement {base}, as {example} does."
+  folder: {all: "All are in {folder}.", most: "Most are in {folder}.", many: "Many are in {folder}."}
+  new_file: "Add a file to {folder}, like {example}."
+  new_folder: "Add a folder to {folder}, like {example}."
   required: "It must define {names}."
   required_many: "It must define all {count} of its methods."
   may_require: "Its outside base {name} may require more."
   usual: {all: "All define {names}.", most: "Most define {names}.", many: "Many define {names}."}
   outside_base: {all: "All derive from {name}.", most: "Most derive from {name}."}
-  registry: {all: "{registry} in {file} lists them all.", most: "{registry} in {file} lists most of them."}
-  mentions: {all: "All are also named in {places}.", most: "Most are also named in {places}."}
+  registry:
+    all: "{registry} in {file} lists them all."
+    most: "{registry} in {file} lists most of them."
+    many: "{registry} in {file} lists many of them."
+  mentions:
+    all: "All are also named in {places}."
+    most: "Most are also named in {places}."
+    many: "Many are also named in {places}."
   files_of: "{count} files of {folder}"
   lone:
     heading: Writing your own
-    subclass: "Subclass {base}, as {example} does."
-    implement: "Implement {base}, as {example} does."
   history:
     changed: "Of the last {count} commits that added one, most also changed {places}."
     extended: "Of the last {count} commits that added one, most also added a file to {folders}."
@@ -665,5 +677,6 @@ dependency_uses:
   applies: "{user} applies {names}."
   loads: "{user} may load {names} by its name, so its calls were not traced."
   imports: "{user} imports {names}."
+  by_page: "Used most in {pages}. The code mainly takes {names} from it."
   none: "{file} requires no other package at run time."
   rest: Dependencies that fewer files use

@@ -177,12 +177,10 @@ def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, Depende
         for base in cls.outside_bases if cls else ():
             if base.name not in inherited and "(" not in base.name:
                 place = Place(file.path, symbol.start, symbol.end)
-                yield (
-                    base.name,
-                    DependencyUse(
-                        symbol.id, _inheritance(symbol, base.name), _short(base.name, family), place
-                    ),
-                )
+                name = _short(base.name, family)
+                if name == symbol.name:  # `Drop extends Drop` would not say whose.
+                    name = ".".join(base.name.rpartition("/")[2].split(".")[-2:])
+                yield base.name, DependencyUse(symbol.id, _inheritance(symbol, base.name), name, place)
     for site in code.sites_of(file):
         for value in site.callee.outside if site.kind not in (SiteKind.ITEM, SiteKind.HEADER) else ():
             called = _CALLED.fullmatch(value.name)
@@ -194,9 +192,16 @@ def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, Depende
             user = outermost(graph, site.decorated.id if site.decorated else site.owner_id).id
             kind = UseKind.APPLIES if site.kind is SiteKind.DECORATOR else UseKind.CALLS
             # Ruby's own `private` or `attr_accessor` looks as if it came from the outside base.
-            is_inherited = family == "ruby" and (not site.receiver or bool(site.receiver.classes))
+            is_inherited = family == "ruby" and (
+                not _has_written_receiver(site) or bool(site.receiver.classes)
+            )
             if not site.name.startswith("__") and not is_inherited:
                 yield called["name"], DependencyUse(user, kind, name, site.place)
+
+
+def _has_written_receiver(site: CallSite) -> bool:
+    """False for Ruby's `define_method(...)`, which is sent to `self` though that is not written."""
+    return bool(site.receiver) and not site.file.source(site.fact.span).startswith(site.name)
 
 
 def _inheritance(cls: Symbol, base: str) -> UseKind:

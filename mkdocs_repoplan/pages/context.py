@@ -1,12 +1,13 @@
 """What the page writers work from: the plan, and the analysis of the repository."""
 
+from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.importance import Importance
-from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
 from mkdocs_repoplan.pages.flows.placement import FlowPlacement
 from mkdocs_repoplan.pages.guides.subjects import Subjects
@@ -16,6 +17,7 @@ from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
 from mkdocs_repoplan.planning.validation import evidence_files
 from mkdocs_repoplan.repo.model import File, Inventory
+from mkdocs_repoplan.system.model import EntryKind
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +65,18 @@ class PageContext:
     def subjects(self) -> Subjects:
         """Which page a heading of the authors' guides is about."""
         return Subjects(self.plan, self.analysis, self.homes)
+
+    @cached_property
+    def check_ids(self) -> frozenset[str]:
+        """The ids of the repository's functions that decide who may do what."""
+        return frozenset(check.id for check in self.analysis.behaviour.access.checks if check.id)
+
+    @cached_property
+    def handler_calls(self) -> Counter[str]:
+        """By the id of a function, how many handlers of routes call it themselves."""
+        handlers = {route.handler for route in self.analysis.system.of_kind(EntryKind.ROUTE) if route.handler}
+        calls = (edge for handler in handlers for edge in self.graph.outgoing(handler, Relation.CALLS))
+        return Counter(callee for _, callee in {(edge.source, edge.target) for edge in calls})
 
     def citable(self, paths: Iterable[str]) -> list[File]:
         """Return those of these files that exist and have a line to cite."""

@@ -36,6 +36,7 @@ _MAX_NAMES = 3
 _MAX_CHILDREN = 6
 _MAX_FIELDS = 5
 _MAX_PREFIXES = 2
+_MAX_TAKERS = 2
 _FAMILY_SAMPLE = 20
 _FIELDS = (Kind.FIELD, Kind.PROPERTY)
 
@@ -72,7 +73,16 @@ def describe_page(page: PlannedPage, context: PageContext) -> Line:
         return joined([said, facts])
     if said:
         return said
-    ways = (_children, _family, _leading_definition, _commands, _used_by_others, _main_definitions)
+    ways = (
+        _children,
+        _family,
+        _leading_definition,
+        _commands,
+        _used_by_others,
+        _feature_facts,
+        _offered,
+        _main_definitions,
+    )
     return next(filter(None, (way(component) for way in ways)), ())
 
 
@@ -206,6 +216,23 @@ def _used_by_others(component: Component) -> Line:
         if said := summarise(symbol, component.context):
             return component.wording.line("descriptions.much_used", name=named(symbol), sentence=said)
     return ()
+
+
+def _offered(component: Component) -> Line:
+    """Say what the part that leans most on this one takes from it."""
+    context, wording = component.context, component.wording
+    takers = [page for page in context.plan.pages if (page.slug, component.page.slug) in context.crossings]
+    crossings = {page: context.crossings[page.slug, component.page.slug] for page in takers}
+    calling = [page for page in takers if crossings[page].is_call and page.kind is not PageKind.REMAINDER]
+    clauses = []
+    told: set[Symbol] = set()
+    for page in sorted(calling, key=lambda page: -crossings[page].weight):
+        new = [each for each in distinct(crossings[page].symbols)[:_MAX_NAMES] if each not in told]
+        if new and len(clauses) < _MAX_TAKERS:
+            told.update(new)
+            link, names = PageLink(page.slug, page.title), wording.listed(map(named, new))
+            clauses.append(wording.line("descriptions.taken", page=link, names=names))
+    return joined(clauses)
 
 
 def _main_definitions(component: Component) -> Line:

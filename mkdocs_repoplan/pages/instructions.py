@@ -103,15 +103,14 @@ def _listings(passage: Passage, context: PageContext) -> set[str]:
 def _section(instructions: Instructions, room: int, context: PageContext) -> Section | None:
     """Quote a section. Its subsections that begin after `room` lines are folded."""
     first, *rest = instructions.passages
-    own = context.analysis.passages.blocks(first)
     if instructions.line:
-        own = _command_with_lead_in(own, instructions.line)
+        own = _command_with_lead_in(context.analysis.passages.blocks(first), instructions.line)
         source = Citation(first.path, own[0].start, own[-1].end) if own else None
         return Section("commands", None, quote(own, first.path), (source,)) if source else None
-    blocks: list[Block] = [*quote(own, first.path)]
+    blocks = list(_current_text(first, context))
     top_level = min((each.level for each in rest), default=0)
     for passage in rest:
-        quoted = quote(context.analysis.passages.blocks(passage), first.path)
+        quoted = _current_text(passage, context)
         if passage.start - first.start < room:
             blocks += [Heading(passage.title, min(passage.level - top_level + 3, 6)), *quoted]
         elif quoted:
@@ -122,6 +121,14 @@ def _section(instructions: Instructions, room: int, context: PageContext) -> Sec
         return None
     heading = Heading(first.title) if first.title else None
     return Section(f"quote:{first.title}", heading, tuple(blocks), (_cite(instructions.passages),))
+
+
+def _current_text(passage: Passage, context: PageContext) -> tuple[Block, ...]:
+    """Quote a passage. One that names code which is gone is only cited, so that no step is lost unseen."""
+    if context.analysis.named_code.is_outdated(passage):
+        lines = replace(_cite([passage]), label=passage.path)
+        return (context.wording.paragraph("instructions.outdated", lines=lines),)
+    return quote(context.analysis.passages.blocks(passage), passage.path)
 
 
 def _command_with_lead_in(blocks: Sequence[markup.Block], line: int) -> list[markup.Block]:

@@ -130,10 +130,10 @@ def test_a_page_tells_its_states_tables_refusals_and_errors(make_repo, build_sit
         'PAID |  | Order.on_payment if event.kind == "succeeded"',
         "LOST |  |  | Order.find_lost",
         '"post" | by_post | Hand it to the post.',
-        '"pdf" | print_pdf',
         "Order.place | if not lines | Empty: Order … has no lines",
         "Empty | ShopError |  | Order.place, for example if not lines",
     } <= set(said)
+    assert '"pdf" → print_pdf' in wiki["orders"].text
     assert not any("RED" in row or "must be a list" in row for row in said)
 
     said = rows(wiki["routes"])

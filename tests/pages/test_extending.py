@@ -69,7 +69,7 @@ def test_required_methods_are_told_from_optional_ones_and_other_places_are_named
         "CHANGELOG.md": "Added CsvExporter, JsonExporter and XmlExporter.\n",
     }
     assert said(make_repo(files), "adding:") == [
-        "Subclass FileExporter. All are in formats/. CsvExporter is one to copy.",
+        "Subclass FileExporter, as CsvExporter does. All are in formats/.",
         "It must define export.",
         "All define suffix.",
         "All are also named in formats.ini.",
@@ -109,7 +109,7 @@ def test_an_interface_on_one_line_requires_its_method(make_repo):
         "out/out.go": f"package out\n\ntype Render interface{{ Render() error }}\n{types}",
     }
     assert said(make_repo(files), "adding:") == [
-        "Implement Render. A is one to copy.",
+        "Implement Render, as A does.",
         "It must define Render.",
     ]
 
@@ -122,7 +122,7 @@ def test_a_registry_is_named_and_the_member_to_copy_lies_with_the_others(make_re
         "FORMATS = [CsvExporter, JsonExporter, PdfExporter, XmlExporter]\n"
     )
     lines = said(make_repo(files), "adding:")
-    assert lines[0] == "Subclass FileExporter. Most are in formats/. CsvExporter is one to copy."
+    assert lines[0] == "Subclass FileExporter, as CsvExporter does. Most are in formats/."
     assert lines[-1] == "FORMATS in formats/xml_file.py lists most of them."
 
 
@@ -154,7 +154,7 @@ def integrations(make_repo, git):
 
 def test_history_names_what_past_additions_changed_but_nothing_gone_or_kept_back(integrations):
     first, shape, changed, latest = cold = said(integrations, "adding:", exclude=["private.txt"])
-    assert first.startswith("Add a folder to internal/hooks/.") and shape == "All define Client."
+    assert first.startswith("Add a folder to internal/hooks/, like") and shape == "All define Client."
     assert changed == "Of the last 4 commits that added one, most also changed form.html."
     assert re.fullmatch(r"Commit \w{8} added internal/hooks/cow/cow.py: “Add <b>cow</b> \S+”", latest)
     assert "a1B2c3" not in latest

@@ -2,8 +2,11 @@
 
 import pytest
 
+from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.model import Prose
 from mkdocs_repoplan.pages.restatement import restates, restates_symbol
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.project import open_project
 
 
 @pytest.mark.parametrize(
@@ -34,7 +37,7 @@ def test_a_sentence_must_add_a_word_to_the_name(name: str, text: str, expected: 
         ("App", "A WSGI app.", False),
     ],
 )
-def test_stock_words_and_the_signature_add_nothing_to_a_definition(context_of, name, text, expected):
+def test_stock_words_and_the_signature_add_nothing_to_a_definition(make_repo, name, text, expected):
     code = "class App:\n def run(self): ...\n def prepare_url(self): ...\n def send(self, it: Parcel): ...\n"
-    symbol = context_of({"a.py": code}).graph.find(name)
+    symbol = Run(open_project(make_repo({"a.py": code}), Settings())).analysis.graph.find(name)
     assert restates_symbol((Prose(text, "a.py"),), symbol) is expected

@@ -366,3 +366,35 @@ def test_a_variable_that_holds_the_http_method_tells_branches_apart(system_of, d
     }
     kinds = {each.method: [effect.kind for effect in each.effects] for each in system_of(files).entry_points}
     assert kinds == {"GET": [], "POST": ["file"], "PUT": ["http"]}
+
+
+def test_a_guard_that_writes_only_now_and_then_makes_no_get_write(flask_system):
+    system = flask_system("""
+def known(view):
+    def wrapper():
+        db.session.add(Dock())
+        if request.args: db.session.add(Boat())
+        return view()
+    return wrapper
+@app.route("/boats", methods=["GET", "POST"])
+@known
+def boats(): pass
+""")
+    assert writes(system) == {"GET /boats": ["Dock"], "POST /boats": ["Boat", "Dock"]}
+
+
+def test_an_argument_that_javascript_leaves_out_rules_out_its_branch(system_of):
+    source = """
+const app = require("express")();
+function load(query, id) {
+  if (id) fetch("https://boats.example.org/");
+  if (id !== null) fetch("https://docks.example.org/");
+}
+app.get("/all", (req, res) => load(req.query));
+app.get("/one", (req, res) => load(req.query, req.query.id));
+"""
+    system = system_of({"app.js": source, "package.json": '{"dependencies": {"express": "5"}}'})
+    assert [entry.targets(EffectKind.HTTP) for entry in system.entry_points] == [
+        ["docks.example.org"],
+        ["boats.example.org", "docks.example.org"],
+    ]

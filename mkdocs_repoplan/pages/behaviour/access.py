@@ -47,10 +47,12 @@ def access_sections(context: PageContext) -> list[Section]:
     checks.sort(key=lambda check: -len(check.routes))
     for kind, is_guard in (("guards", True), ("calls", False)):
         if of_kind := [check for check in checks if check.is_guard == is_guard]:
-            blocks.append(wording.paragraph(f"behaviour.access.{kind}"))
-            blocks.append(_check_table(of_kind[:_MAX_OPEN_CHECKS], context))
+            title = wording.text(f"behaviour.access.{kind}")
+            blocks.append(_check_table(title, of_kind[:_MAX_OPEN_CHECKS], context))
             if rest := of_kind[_MAX_OPEN_CHECKS:]:
-                blocks.append(Folded(wording.text("behaviour.access.rest"), (_check_table(rest, context),)))
+                blocks.append(
+                    Folded(wording.text("behaviour.access.rest"), (_check_table(title, rest, context),))
+                )
     blocks += [_argument_table(each, context) for each in checks if len(each.uses) > _MAX_INLINE_ARGUMENTS]
     if not blocks:
         return []
@@ -97,7 +99,7 @@ def _role_table(grants: Sequence[RoleGrant], context: PageContext) -> Table:
     return make_table(context.wording.columns("behaviour.access.roles"), rows)
 
 
-def _check_table(checks: Sequence[AccessCheck], context: PageContext) -> Table:
+def _check_table(title: str, checks: Sequence[AccessCheck], context: PageContext) -> Table:
     rows = []
     for check in checks:
         symbol = context.graph.symbols.get(check.id or "")
@@ -107,7 +109,7 @@ def _check_table(checks: Sequence[AccessCheck], context: PageContext) -> Table:
         known = context.wording.line(requires) if check.requirement else ()
         about = joined([doc, known, _results(check.results, context), *_refusals(check, context)])
         rows.append(((name,), about, _protected(check, context)))
-    return replace(make_table(context.wording.columns("behaviour.access"), rows), is_wide=True)
+    return replace(make_table((title, *context.wording.columns("behaviour.access")), rows), is_wide=True)
 
 
 def _results(results: Sequence[CheckResult], context: PageContext) -> Line:

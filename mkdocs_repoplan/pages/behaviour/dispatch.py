@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from mkdocs_repoplan.analysis.behaviour.model import DispatchTable
+from mkdocs_repoplan.analysis.behaviour.model import DispatchEntry, DispatchTable
+from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.pages.behaviour.phrases import cite_in, name_of, quoted
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.components.model import Component
@@ -50,13 +51,24 @@ def _blocks(table: DispatchTable, context: PageContext) -> list[Block]:
             (joined([(key,) for key in own_keys.values()], ", "), (name,), summarise(target, context))
         )
     titles = wording.columns("behaviour.dispatch")
-    blocks: list[Block] = [Paragraph(_opening(table, context)), make_table(titles, rows[:_MAX_OPEN_ROWS])]
-    if rest := rows[_MAX_OPEN_ROWS:]:
-        blocks.append(Folded(wording.text("behaviour.dispatch.rest"), (make_table(titles, rest),)))
+    blocks: list[Block] = [Paragraph(_opening(table, context))]
+    if not any(about for _, _, about in rows) and all(_is_namesake(each, context) for each in table.entries):
+        pairs = wording.listed(joined([key, target], " → ") for key, target, _ in rows)
+        blocks.append(wording.paragraph("behaviour.dispatch.namesakes", pairs=pairs))
+    else:
+        blocks.append(make_table(titles, rows[:_MAX_OPEN_ROWS]))
+        if rest := rows[_MAX_OPEN_ROWS:]:
+            blocks.append(Folded(wording.text("behaviour.dispatch.rest"), (make_table(titles, rest),)))
     if table.default:
         default = quoted(table.default.name, table.default.place)
         blocks.append(wording.paragraph("behaviour.dispatch.default", code=default))
     return blocks
+
+
+def _is_namesake(entry: DispatchEntry, context: PageContext) -> bool:
+    """True for `"pdf"` that leads to `export_pdf`, as a row would only say the key twice."""
+    name = set(lower_words(context.graph.symbols[entry.target].name))
+    return bool(entry.keys) and all(set() < set(lower_words(key)) <= name for key in entry.keys)
 
 
 def _opening(table: DispatchTable, context: PageContext) -> Line:

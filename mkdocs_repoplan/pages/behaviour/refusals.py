@@ -24,7 +24,7 @@ from mkdocs_repoplan.pages.behaviour.phrases import (
 from mkdocs_repoplan.pages.citations import cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Citation, Line, Section
+from mkdocs_repoplan.pages.model import Block, Citation, Line, Paragraph, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table, summarise
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 
@@ -43,6 +43,7 @@ _TYPE_TEST = re.compile(
 )
 _OPAQUE_TEST = re.compile(
     r"\W*(not )?(\w*[eE]rr(or)?|ok|success|e)\W*([!=]= nil)?|except( Exception.*)?|rescue( => \w+)?"
+    r"|err != nil && (!errors\.Is\(.*|err != \S+)"
 )
 """These say that something failed, and not what."""
 _ABSENCE_TEST = re.compile(
@@ -135,11 +136,26 @@ def error_sections(component: Component) -> list[Section]:
         )
         for error in errors
     ]
-    if not any(meaning or raisers for _, _, meaning, raisers in rows):
+    telling = []
+    bare: dict[Line, list[Line]] = defaultdict(list)
+    for row in rows:
+        name, bases, meaning, raisers = row
+        if meaning or raisers or not bases:
+            telling.append(row)
+        else:
+            bare[bases].append(name)
+    if not any(meaning or raisers for _, _, meaning, raisers in telling):
         return []
-    table = replace(make_table(component.wording.columns("behaviour.errors"), rows), is_wide=True)
-    heading = component.wording.heading("behaviour.errors.heading")
-    return [Section("errors", heading, (table,), tuple(map(cite_symbol, errors[:MAX_SOURCES])))]
+    wording = component.wording
+    blocks: list[Block] = [replace(make_table(wording.columns("behaviour.errors"), telling), is_wide=True)]
+    if bare:
+        kinds = (
+            wording.line("behaviour.errors.kinds", bases=bases, names=wording.listed(bare[bases]))
+            for bases in bare
+        )
+        blocks.append(Paragraph(joined(kinds)))
+    heading = wording.heading("behaviour.errors.heading")
+    return [Section("errors", heading, tuple(blocks), tuple(map(cite_symbol, errors[:MAX_SOURCES])))]
 
 
 def explained_errors(component: Component) -> set[str]:

@@ -49,10 +49,11 @@ def _weight(states: StateSet) -> int:
 
 def _blocks(states: StateSet, context: PageContext) -> list[Block]:
     wording = context.wording
-    opening = wording.line("behaviour.states.one_of", name=cite_place(states.place, states.name))
     about = summarise(context.graph.symbols.get(states.id or ""), context)
     rows = [_row(member, context) for member in states.members]
-    return [Paragraph(joined([opening, about])), make_table(wording.columns("behaviour.states"), rows)]
+    opening = [Paragraph(joined([(cite_place(states.place, states.name),), about], ": "))] if about else []
+    first_title = wording.text("behaviour.states.values", name=states.name)
+    return [*opening, make_table((first_title, *wording.columns("behaviour.states")), rows)]
 
 
 def _row(member: StateMember, context: PageContext) -> tuple[Line, ...]:

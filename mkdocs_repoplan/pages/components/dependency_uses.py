@@ -1,7 +1,7 @@
 """What is left to dependencies: a table for the project, and a line on a page that leans on one."""
 
 import html
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.dependency_uses import (
@@ -13,7 +13,7 @@ from mkdocs_repoplan.analysis.dependency_uses import (
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, label
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Line, Prose, Section
+from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Line, PageLink, Prose, Section
 from mkdocs_repoplan.pages.sections import make_table
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 
@@ -31,8 +31,9 @@ def dependency_table(context: PageContext) -> list[Section]:
     if not dependencies:
         return _no_dependencies(context)
     titles = wording.columns("dependency_uses")
+    tell = _told_by_page if context.analysis.is_application else _told
     rows = [
-        ((cite_place(each.place, each.name),), joined([_comment(each), _told(each.uses, context)]))
+        ((cite_place(each.place, each.name),), joined([_comment(each), tell(each.uses, context)]))
         for each in dependencies
     ]
     blocks: list[Block] = [make_table(titles, rows[:_MAX_OPEN_ROWS])]
@@ -65,6 +66,22 @@ def leaned_on(component: Component) -> list[Section]:
             places += [use.place for use in here]
     heading = wording.heading("dependency_uses.heading")
     return [Section("dependencies", heading, (Bullets(tuple(lines)),), sources_of(places))] if lines else []
+
+
+def _told_by_page(uses: Sequence[DependencyUse], context: PageContext) -> Line:
+    """Say which parts of an application use a dependency most, and for which of its names.
+
+    Among hundreds of users, any one definition would be a chance pick.
+    """
+    homes = Counter(filter(None, (context.homes.of_symbol(use.user) for use in uses)))
+    if not homes or len({use.user for use in uses}) <= _MAX_USERS:
+        return _told(uses, context)
+    firsts = {use.name: use.place for use in reversed(uses)}
+    most_used = Counter(use.name for use in uses).most_common(_MAX_NAMES)
+    wording = context.wording
+    names = wording.listed(cite_place(firsts[name], name) for name, _ in most_used)
+    pages = wording.listed(PageLink(page.slug, page.title) for page, _ in homes.most_common(_MAX_USERS))
+    return wording.line("dependency_uses.by_page", pages=pages, names=names)
 
 
 def _told(uses: Sequence[DependencyUse], context: PageContext) -> Line:

@@ -54,7 +54,7 @@ def _replaceable(families: Sequence[Family], context: PageContext) -> list[Secti
         base = symbols[family.base]
         verb = "implement" if is_interface(base) else "subclass"
         start = wording.line(
-            f"extending.lone.{verb}", base=named(base), example=_cite(family.example, family, context)
+            f"extending.{verb}", base=named(base), example=_cite(family.example, family, context)
         )
         lines.append(joined([start, *_definitions(family, context)]))
     sources = tuple(cite_symbol(symbols[family.base]) for family in ranked[:MAX_SOURCES])
@@ -116,21 +116,21 @@ def family_name(family: Family, context: PageContext) -> str:
 
 def _first_step(family: Family, context: PageContext) -> Line:
     wording = context.wording
-    folder = Code(f"{family.folder}/")
+    folder, example = Code(f"{family.folder}/"), _cite(family.example, family, context)
     if family.base:
         base = context.graph.symbols[family.base]
         verb = "implement" if is_interface(base) else "subclass"
-        start = wording.line(f"extending.{verb}", base=named(base))
+        start = wording.line(f"extending.{verb}", base=named(base), example=example)
         inside = sum(posixpath.dirname(each.paths[0]) == family.folder for each in family.members)
         share = Share.of(inside, len(family.members))
         where = wording.line(f"extending.folder.{share}", folder=folder) if family.folder else ()
     else:
         is_file = posixpath.dirname(family.example.id) == family.folder
-        start = wording.line(f"extending.{'new_file' if is_file else 'new_folder'}", folder=folder)
+        start = wording.line(
+            "extending.new_file" if is_file else "extending.new_folder", folder=folder, example=example
+        )
         where = ()
-    return joined(
-        [start, where, wording.line("extending.copy", example=_cite(family.example, family, context))]
-    )
+    return joined([start, where])
 
 
 def _definitions(family: Family, context: PageContext) -> Iterator[Line]:

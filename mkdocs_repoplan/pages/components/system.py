@@ -9,7 +9,7 @@ from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
 from mkdocs_repoplan.pages.sections import doc_paragraph
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
-from mkdocs_repoplan.pages.system.entities import describe_relations
+from mkdocs_repoplan.pages.system.entities import describe_relations, own_fields
 from mkdocs_repoplan.pages.system.entity_diagram import entity_diagram
 from mkdocs_repoplan.pages.system.entry_points import entry_point_table
 from mkdocs_repoplan.pages.system.guards import shared_guards
@@ -53,10 +53,7 @@ def data(component: Component, described: Symbol | None) -> list[Section]:
 def _entity(entity: DataEntity, component: Component, described: Symbol | None) -> Line:
     """Return the authors' word on an entity, its fields besides its keys, and its relations."""
     context = component.context
-    keys = {"id"}
-    for relation in entity.relations:
-        keys.update(f"{relation.name.lower()}{ending}" for ending in ("", "id", "_id"))
-    fields = [Code(field.name) for field in entity.fields if field.name.lower() not in keys]
+    fields = [Code(name) for name in own_fields(entity)]
     symbol = context.graph.symbols.get(entity.id or "")
     phrases = [] if symbol == described else [doc_paragraph(symbol, context)]
     if fields:

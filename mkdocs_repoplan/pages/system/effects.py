@@ -10,7 +10,7 @@ from mkdocs_repoplan.pages.system.cells import cite_within, first_few, joined
 from mkdocs_repoplan.planning.parts import terms
 from mkdocs_repoplan.system.model import Effect, EffectKind
 
-_TOLD = (
+TOLD_KINDS = (
     EffectKind.WRITE,
     EffectKind.QUEUE,
     EffectKind.HTTP,
@@ -39,7 +39,7 @@ def describe_effects(effects: Iterable[Effect], context: PageContext, subject: s
     if len(by_kind[EffectKind.READ]) > _MAX_READS:
         by_kind[EffectKind.READ].clear()
     sentences = []
-    for kind in _TOLD if by_kind[EffectKind.WRITE] else (EffectKind.READ, *_TOLD):
+    for kind in TOLD_KINDS if by_kind[EffectKind.WRITE] else (EffectKind.READ, *TOLD_KINDS):
         named = [cite_place(effect.place, target) for target, effect in by_kind[kind].items() if target]
         if named:
             names = first_few(named, _MAX_TARGETS, context)
@@ -61,7 +61,6 @@ def _is_told(effect: Effect, subject: str, context: PageContext) -> bool:
         return not any(_MEMOISED.search(mark) for callee in callees if callee for mark in callee.decorators)
     if effect.kind is not EffectKind.READ:
         return True
-    checks = {check.id for check in context.analysis.behaviour.access.checks}
-    if not checks.isdisjoint(call.name for call in effect.chain):
+    if not context.check_ids.isdisjoint(call.name for call in effect.chain):
         return False
     return len(effect.chain) <= _NEAR or bool(terms(effect.target) & terms(subject))

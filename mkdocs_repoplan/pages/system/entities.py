@@ -27,6 +27,7 @@ _EMPTY_WORDS = frozenset({"a", "an", "the", "model", "entity", "class", "table"}
 _FEW_RELATIONS = 5
 """So many fit a paragraph. More are told in a list."""
 _MAX_PARAGRAPHS = 3
+_MAX_FIELDS = 6
 _MAX_STATES = 15
 _MAX_WRITERS = 5
 _RELATION_ORDER = (
@@ -54,11 +55,7 @@ def find_writers(system: System) -> dict[str, list[Citation]]:
 def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: PageContext) -> list[Block]:
     """Return the blocks on one entity, without a heading. Its fields are folded away."""
     wording = context.wording
-    name = cite_place(entity.place, entity.name)
-    if entity.table and entity.table != entity.name:
-        stored = wording.line("data_model.stored", entity=name, table=Code(entity.table))
-    else:
-        stored = wording.line("data_model.declared", entity=name)
+    stored = _what_it_stores(entity, context)
     blocks: list[Block] = [*_authors_words(entity, context)]
     relations = tuple(describe_relations(entity, context))
     if len(entity.relations) > _FEW_RELATIONS and len(relations) > 1:
@@ -76,6 +73,24 @@ def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: Pa
         table = make_table(wording.columns("data_model.fields"), rows)
         blocks.append(Folded(wording.text("data_model.fields.summary", count=len(rows)), (table,)))
     return blocks
+
+
+def own_fields(entity: DataEntity) -> list[str]:
+    """Return the names of an entity's fields, without its own key and those of its relations."""
+    keys = {"id"}
+    for relation in entity.relations:
+        keys.update(f"{relation.name.lower()}{ending}" for ending in ("", "id", "_id"))
+    return [field.name for field in entity.fields if field.name.lower() not in keys]
+
+
+def _what_it_stores(entity: DataEntity, context: PageContext) -> Line:
+    """Name an entity's first fields, and its table where that has another name."""
+    wording, name = context.wording, cite_place(entity.place, entity.name)
+    fields = first_few([Code(each) for each in own_fields(entity)], _MAX_FIELDS, context)
+    if entity.table and entity.table != entity.name:
+        key = "data_model.holds_in_table" if fields else "data_model.stored"
+        return wording.line(key, entity=name, table=Code(entity.table), fields=fields)
+    return wording.line("data_model.holds" if fields else "data_model.declared", entity=name, fields=fields)
 
 
 def _authors_words(entity: DataEntity, context: PageContext) -> list[Prose]:

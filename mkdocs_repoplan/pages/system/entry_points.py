@@ -23,6 +23,8 @@ from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint
 
 _MAX_CALLERS = 3
 _MAX_CALLEES = 4
+_MAX_SHARERS = 4
+"""A function that more handlers call says nothing of any one of them."""
 _ROUTE_IN_DOC = re.compile(r"\A\s*(swagger:.*|(\{@code |`)?(GET|POST|PUT|PATCH|DELETE) +/\S*( *[-:] )?)\s*")
 """Opens a handler's documentation, and only repeats its route."""
 _FILLER_WORDS = frozenset({"a", "an", "the", "handle", "handler", "route", "endpoint", "view", "for"})
@@ -156,7 +158,10 @@ def _only_names(text: str, entry: EntryPoint) -> bool:
 
 
 def _callees(entry: EntryPoint, context: PageContext) -> Line:
-    """Name the repository's functions that a handler calls, other than its decorators."""
+    """Name the repository's functions that a handler calls, other than its decorators.
+
+    Of a route's, the checks and the helpers that many handlers share are left out.
+    """
     graph, body = context.graph, entry.body
     owner = graph.symbol_at(body.path, body.start).id if body else entry.handler
     if owner is None or owner not in graph.symbols:
@@ -166,6 +171,9 @@ def _callees(entry: EntryPoint, context: PageContext) -> Line:
     for edge in graph.outgoing(owner, Relation.CALLS):
         is_inside = body is None or body.start <= edge.line <= body.end
         line = "".join(lines[edge.line - 1 : edge.line]).lstrip()
+        is_shared = edge.target in context.check_ids or context.handler_calls[edge.target] > _MAX_SHARERS
+        if entry.kind is EntryKind.ROUTE and is_shared:
+            continue
         if is_inside and graph.symbols[edge.target].kind in CALLABLES and not line.startswith("@"):
             called[edge.target] = symbol_cell(edge.target, context)
     names = first_few(list(called.values()), _MAX_CALLEES, context)
@@ -182,7 +190,7 @@ def _behaviour(
     only_reads = entry.kind is EntryKind.JOB and all(each.kind is EffectKind.READ for each in entry.effects)
     subject = f"{entry.name} {handler.qualname if handler else ''}"
     work = joined([summary, () if only_reads else describe_effects(entry.effects, context, subject)])
-    if entry.kind is not EntryKind.ROUTE and (not work or entry.body):
+    if not work or (entry.body and entry.kind is not EntryKind.ROUTE):
         work = joined([work, _callees(entry, context)])
     said = joined([work, _handling(entry, stated_guards, routine, context), describe_callers(entry, context)])
     if not said and entry.kind is EntryKind.JOB and not entry.schedule:

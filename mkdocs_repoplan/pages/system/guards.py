@@ -47,11 +47,10 @@ def routine_guards(context: PageContext) -> dict[str, Guard]:
     routes = context.analysis.system.of_kind(EntryKind.ROUTE)
     if len(routes) < _MIN_ROUTES_FOR_ROUTINE:
         return {}
-    checks = {check.id for check in context.analysis.behaviour.access.checks if check.id}
     return {
         name: guard
         for name, guard in common_guards(routes, _ROUTINE_SHARE).items()
-        if guard.id not in checks and not may_decide_access(name, context)
+        if guard.id not in context.check_ids and not may_decide_access(name, context)
     }
 
 

@@ -1,6 +1,8 @@
 """A table of settings: the name that an operator types, its default, and the authors' description."""
 
+import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
 from mkdocs_repoplan.languages.kinds import CALLABLES
@@ -28,15 +30,30 @@ def settings_table(
     settings: Iterable[Setting], context: PageContext, *, with_features: bool = False
 ) -> tuple[Block, ...]:
     """Return a row for each setting. `with_features` links an undescribed one to the pages that use it."""
-    rows = [
-        (
-            (cite_place(each.place, each.name),),
-            _default(each, context),
-            _meaning(each, context, with_features=with_features),
+    wording = context.wording
+    rows = []
+    tuned: dict[str, list[Line]] = defaultdict(list)
+    for setting in settings:
+        name, default = (cite_place(setting.place, setting.name),), _default(setting, context)
+        meaning = _meaning(setting, context, with_features=with_features)
+        if default and not meaning and _only_tunes_a_library(setting, context):
+            tuned[setting.place.path].append(wording.line("configuration.set_to", name=name, value=default))
+        else:
+            rows.append((name, default, meaning))
+    lines = [
+        wording.paragraph(
+            "configuration.tuned", file=Code(posixpath.basename(path)), values=wording.listed(values)
         )
-        for each in settings
+        for path, values in tuned.items()
     ]
-    return table_and_bare_names(context.wording.columns("configuration"), rows, context.wording)
+    return *table_and_bare_names(wording.columns("configuration"), rows, wording), *lines
+
+
+def _only_tunes_a_library(setting: Setting, context: PageContext) -> bool:
+    """True for a dotted name that one configuration file gives one value, and that no code here reads."""
+    is_in_code = any(place.path in context.graph.symbols for place in _places(setting))
+    has_one_value = bool(setting.default) and not setting.other_reads and not setting.hides_default
+    return "." in setting.name and has_one_value and not is_in_code
 
 
 def is_always_required(setting: Setting, context: PageContext) -> bool:
@@ -134,10 +151,13 @@ def _entry_points(setting: Setting, context: PageContext) -> list[Line]:
     graph = context.graph
     places = [place for place in _places(setting) if place.path in graph.symbols]
     readers = {graph.symbol_at(place.path, place.start).id: place for place in places}
+    entries = [entry for entry in context.analysis.system.entry_points if entry.handler in readers]
     cited: dict[str, Line] = {}
-    for entry in context.analysis.system.entry_points:
-        if entry.handler in readers:
-            cited[entry.label] = (cite_place(readers[entry.handler], entry.label),)
+    for entry in entries:
+        # A handler that serves several HTTP methods may read the setting for only one of them.
+        has_one_method = all(each.method == entry.method for each in entries if each.handler == entry.handler)
+        name = entry.label if has_one_method else entry.name
+        cited[name] = (cite_place(readers[entry.handler or ""], name),)
     return list(cited.values())
 
 

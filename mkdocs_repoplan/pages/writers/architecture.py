@@ -59,10 +59,8 @@ def _request_paths(context: PageContext) -> Section | None:
             kinds = wording.line("architecture.requests.direct", kind=kinds)
         rows.append((kinds, (str(len(path.accesses)),), _access_line(example, context)))
         places.append(example.effect.place)
-    blocks = (
-        wording.paragraph(f"architecture.requests.lead.{example.effect.kind}"),
-        make_table(wording.columns("architecture.requests"), rows),
-    )
+    first_title = wording.text(f"architecture.requests.ways.{example.effect.kind}")
+    blocks = (make_table((first_title, *wording.columns("architecture.requests")), rows),)
     return Section("requests", wording.heading("architecture.requests.heading"), blocks, sources_of(places))
 
 

@@ -3,7 +3,7 @@
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Heading, Line, Paragraph, Section
-from mkdocs_repoplan.pages.sections import make_table
+from mkdocs_repoplan.pages.sections import make_table, table_and_bare_names
 from mkdocs_repoplan.pages.system.cells import code_cell, first_paragraph, joined, sources_of, symbol_cell
 from mkdocs_repoplan.pages.system.effects import describe_effects
 from mkdocs_repoplan.pages.system.entry_points import describe_callers, describe_condition
@@ -26,8 +26,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         )
         for command in commands
     ]
-    table = make_table(context.wording.columns("commands"), rows)
-    summary = Section("commands", None, (table,), sources_of(command.place for command in commands))
+    blocks = table_and_bare_names(context.wording.columns("commands"), rows, context.wording)
+    summary = Section("commands", None, blocks, sources_of(command.place for command in commands))
     return [*notice, summary, *(_details(command, context) for command in commands if command.options)]
 
 

@@ -48,8 +48,10 @@ def _records(records: Sequence[DecisionRecord], context: PageContext) -> list[Se
 
 
 def _outcome(record: DecisionRecord, context: PageContext) -> Line:
-    """Return the first paragraph on what was decided, unless the decision was undone or the site has it."""
+    """Return the first paragraph on what was decided, unless it no longer holds or the site has it."""
     if not record.outcome or not record.is_in_force or record.place.path in context.hosted:
+        return ()
+    if context.analysis.named_code.is_outdated(record.outcome):
         return ()
     for first in context.analysis.passages.blocks(record.outcome)[:1]:
         is_whole = len(first.text) <= _LONGEST_OUTCOME and not first.text.endswith(":")

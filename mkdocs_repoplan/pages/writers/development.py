@@ -39,6 +39,7 @@ _COMPOSE_UP = re.compile(r"docker[ -]compose\b.* up\b")
 _RUNS_SEVERAL = re.compile(r"\b(concurrently|run-p|npm-run-all)\b")
 _OWN_TASK = re.compile(r"(make|just|task|rake|npm|pnpm|yarn|bun) ")
 _TEST_SUPPORT = re.compile(r"(^|/)_*(helpers?|support|fixtures?|mocks?|testdata)_*/", re.I)
+_TEST_SETUP = re.compile(r"setup|config|conftest|utils?\b|helpers?\b|render\b", re.I)
 _TEST_CODE = re.compile(
     r"assert|expect|should|\b(def|func|fn|function|void) test|[@\[](test|fact|theory)"
     r"|\b(it|test|describe|scenario)(\.\w+)?[( ] ?[\"'`]|\bTEST\w*\(",
@@ -203,7 +204,8 @@ def _test_places(context: PageContext) -> list[Section]:
 def _typical_test(files: list[File], context: PageContext) -> File | None:
     """Return a file of about median length that holds a test. Those that are named like tests go first."""
     named = [file for file in files if re.search("(?i)(?<!conf)test|spec", posixpath.basename(file.path))]
-    by_length = sorted(named or files, key=lambda file: file.lines)
+    others = [file for file in files if not _TEST_SETUP.match(posixpath.basename(file.path))]
+    by_length = sorted(named or others, key=lambda file: file.lines)
     middle = len(by_length) // 2
     candidates = (*by_length[middle:], *reversed(by_length[:middle]))
     return next((file for file in candidates if _TEST_CODE.search(context.inventory.text(file.path))), None)

@@ -1,24 +1,21 @@
 """The page on HTTP routes."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from mkdocs_repoplan.pages.behaviour.access import access_sections
-from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Citation, Heading, Line, PageLink, Paragraph, Section, Table
-from mkdocs_repoplan.pages.sections import make_table, summarise
+from mkdocs_repoplan.pages.model import Block, Heading, PageLink, Paragraph, Section
+from mkdocs_repoplan.pages.sections import summarise
 from mkdocs_repoplan.pages.system.cells import sources_of
 from mkdocs_repoplan.pages.system.entry_points import entry_point_table
 from mkdocs_repoplan.pages.system.gaps import gap_notice
 from mkdocs_repoplan.pages.system.groups import PrefixGroup, by_resource
 from mkdocs_repoplan.pages.system.guards import common_guards, list_guards, routine_guards, shared_guards
 from mkdocs_repoplan.planning.model import PlannedPage
-from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint
 
 _FEW_RESOURCES = 4
-"""So many need no table to find one's way among them."""
-_MAIN_ENTITIES = 3
+"""So many need no index to find one's way among them."""
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
@@ -36,7 +33,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
             context.wording.paragraph("routes.guards.routine", names=list_guards(routine, context))
         )
     if len(resources) > _FEW_RESOURCES:
-        opening.append(_guide(page, resources, context))
+        links = context.wording.listed(PageLink(page.slug, title, title) for title in resources)
+        opening.append(context.wording.paragraph("routes.resources.index", count=len(routes), links=links))
     sections = gap_notice([EntryKind.ROUTE], (route.place for route in routes), context)
     if opening:
         sources = sources_of(guard.place for guard in everywhere.values())
@@ -62,27 +60,6 @@ def _title(group: PrefixGroup[EntryPoint], context: PageContext) -> str:
     if group.is_rest:
         return context.wording.text("routes.resources.rest_below", prefix=group.prefix)
     return group.prefix
-
-
-def _guide(page: PlannedPage, resources: Mapping[str, Sequence[EntryPoint]], context: PageContext) -> Table:
-    """Return a row for each resource, which leads to its section."""
-    rows = [
-        ((PageLink(page.slug, title, title),), (str(len(routes)),), _main_entities(routes, context))
-        for title, routes in resources.items()
-    ]
-    return make_table(context.wording.columns("routes.resources"), rows)
-
-
-def _main_entities(routes: Sequence[EntryPoint], context: PageContext) -> Line:
-    """List the entities that the most of these routes write."""
-    counts = Counter[str]()
-    cited: dict[str, Citation] = {}
-    for route in routes:
-        for effect in route.effects:
-            if effect.kind is EffectKind.WRITE and effect.target:
-                counts[effect.target] += 1
-                cited.setdefault(effect.target, cite_place(effect.place, effect.target))
-    return context.wording.listed(cited[name] for name, _ in counts.most_common(_MAIN_ENTITIES))
 
 
 def _resource(

@@ -14,7 +14,7 @@ from mkdocs_repoplan.repo.tasks.yaml_nodes import fields, items, parse_yaml, sca
 
 Reader = Callable[[Inventory, str], Iterator[Task]]
 
-_INDENTED = r"(?P<body>(?:\n[ \t]+\S.*)*)"
+_INDENTED = r"(?P<body>(?:\n+[ \t]+\S.*)*)"
 _MAKE = rf"^(?P<name>[A-Za-z][\w-]*)[ \t]*:(?![:=]|.*=).*{_INDENTED}"
 _JUST = rf"^@?(?P<name>[A-Za-z][\w-]*)(?: +(?:\*\w+|\w+=\S+))* *:(?!=).*{_INDENTED}"
 _RAKE = r"^(?:task|\w+(?:::\w+)*Task\.(?:new|create))[ (]+[:'\"]?(?P<name>\w+)(?P<body>)"

@@ -29,6 +29,8 @@ _FUNCTION_TYPES = ("*Callable*", "callable*", "Closure*", "Function*", "typing.c
 class _NoLiteral(Enum):
     UNKNOWN = 0
     FUNCTION = 1
+    UNDEFINED = 2
+    """What JavaScript gives a parameter that a call leaves out."""
 
 
 _Constant: TypeAlias = terms.Scalar | _NoLiteral
@@ -47,7 +49,7 @@ def is_case(subject: Expression, label: Expression) -> bool | None:
 
 def _as_truth(value: _Constant) -> bool | None:
     """Languages disagree on whether `0` and `""` are true."""
-    if value is None or value is False:
+    if value is None or value is False or value is _NoLiteral.UNDEFINED:
         return False
     return None if value is _NoLiteral.UNKNOWN or value in (0, "", "0") else True
 
@@ -72,6 +74,8 @@ def _constant(expression: Expression, steps: int) -> _Constant:
         case terms.VariableTerm() if _is_assigned_once(expression, term):
             value = expression.file.facts.assignments[term.assignments[0]].value
             return _constant(expression.part(value), steps - 1)
+        case terms.ParameterTerm() if _is_undefined(expression, term):
+            return _NoLiteral.UNDEFINED
         case terms.ParameterTerm() if argument := _argument(expression, term):
             return _constant(argument, steps - 1)
         case terms.AttributeTerm() if option := _option(expression, term):
@@ -97,7 +101,8 @@ def _operation(operator: str, operands: list[_Constant]) -> _Constant:
 
 def _are_equal(left: _Constant, right: _Constant) -> bool | None:
     """Values of different types may be loosely equal, and JavaScript has two nulls."""
-    if _NoLiteral.UNKNOWN in (left, right) or left is right is _NoLiteral.FUNCTION:
+    is_open = _NoLiteral.UNKNOWN in (left, right) or _NoLiteral.UNDEFINED in (left, right)
+    if is_open or left is right is _NoLiteral.FUNCTION:
         return None
     if type(left) is type(right):
         return left == right
@@ -138,6 +143,22 @@ def _argument(expression: Expression, term: terms.ParameterTerm) -> Expression |
             return None
     given = file.code.evaluator.sources(expression)
     return given[0] if len(given) == 1 else None
+
+
+def _is_undefined(expression: Expression, term: terms.ParameterTerm) -> bool:
+    """True for a JavaScript parameter without a default, if a call by the function's name leaves it out."""
+    file = expression.file
+    binding = contexts.call_binding(expression.context, file, term.body)
+    if file.unit.family != "javascript" or binding is None or binding.call is None:
+        return False
+    body, call = file.facts.bodies[term.body], binding.call
+    parameter = body.parameters[term.position]
+    name = body.defines[0].rpartition(".")[2] if body.defines else None
+    # A function that is called by another name may have been bound to its first arguments.
+    is_direct = call.kind is terms.SiteKind.CALL and call.name == name
+    is_spread = any(type(each) is terms.SpreadTerm for each in call.fact.arguments)
+    is_left_out = term.position >= len(call.fact.arguments) and not is_spread
+    return is_direct and is_left_out and parameter.default is None and not parameter.is_variadic
 
 
 def _option(expression: Expression, term: terms.AttributeTerm) -> Expression | None:

@@ -18,7 +18,8 @@ At each call that leaves the repository, the rules (`rules.py`) say what it does
 - `calls_out.py` finds HTTP, mail, subprocesses and files;
 - `inherited.py` fills in what a library's base class does, such as a generic view.
 
-An effect is something that the entry point *may* do: no condition is evaluated, except on the HTTP method.
+An effect is something that the entry point *may* do: a condition is evaluated only on the HTTP method, and
+on the literals that a call gives or leaves out (`branches.py`).
 A queued job's own effects are the job's. What router-wide middleware, an ORM's signals and database
 triggers do is left out. Where a bound cuts the walk short, there is a gap about `effect`.
 """

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -30,6 +31,8 @@ WORK_PER_ENTRY = 400
 Web applications were measured to need up to 280 for each, on average.
 """
 MAX_ROUNDS = 8
+_SAFE_METHODS = ("GET", "HEAD")
+"""A guard that now and then writes, as on a user's first visit, does not make these write."""
 
 
 def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
@@ -105,8 +108,21 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
                 this if cls and declared.parent in (cls, *cls.ancestors) else None
             ):
                 for each in _with_wrappers(function):
-                    summary.include(walk.function(each), Cited(declared.id, guard.place))
+                    done = walk.function(each)
+                    if entry.method in _SAFE_METHODS:
+                        done = done.without_conditional_writes(partial(_is_in_branch, code=code))
+                    summary.include(done, Cited(declared.id, guard.place))
     return summary
+
+
+def _is_in_branch(place: Place, code: SourceCode) -> bool:
+    """Say whether a call or an assignment on these lines runs only under a condition."""
+    file = code.files.get(place.path)
+    if file is None:
+        return False
+    conditional = [each.span for each in file.facts.sites if each.around.branch is not None]
+    conditional += [each.target.span for each in file.facts.assignments if each.around.branch is not None]
+    return any(file.place(span) == place for span in conditional)
 
 
 def _with_wrappers(guard: FunctionValue) -> list[FunctionValue]:

@@ -1,6 +1,6 @@
 """What one function does, with all that it calls."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, Gap, Place
@@ -41,6 +41,18 @@ class EffectSummary:
 
         def kept(effects: _Effects) -> _Effects:
             return {k: e for k, e in effects.items() if e.kind is EffectKind.WRITE and len(e.chain) <= depth}
+
+        return EffectSummary(kept(self.effects), kept(self.changes), self.commits, self.gap)
+
+    def without_conditional_writes(self, is_in_branch: Callable[[Place], bool]) -> "EffectSummary":
+        """Return it without the writes to which some call on the way leads only under a condition."""
+
+        def is_conditional_write(effect: Effect) -> bool:
+            places = [*(call.place for call in effect.chain), effect.place]
+            return effect.kind is EffectKind.WRITE and any(map(is_in_branch, places))
+
+        def kept(effects: _Effects) -> _Effects:
+            return {key: each for key, each in effects.items() if not is_conditional_write(each)}
 
         return EffectSummary(kept(self.effects), kept(self.changes), self.commits, self.gap)
 
