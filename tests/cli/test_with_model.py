@@ -82,7 +82,7 @@ def test_a_fresh_clone_with_no_key_has_the_prose(root, server, repoplan, git, bu
     configure(root, llm)
     monkeypatch.setenv("SHOP_KEY", "a-key-of-ours")
     spent = json.loads(repoplan(root, "write", "--json").stdout)
-    assert spent["calls"] == len(server.requests) == spent["sections"] + 1
+    assert spent["calls"] == len(server.requests) == 2 * spent["pages"] + 1
     assert (spent["kept"], spent["dropped"]) == (spent["sections"], 0)
     git(root, "add", "-A")
     git(root, "commit", "-qm", "Explain")
@@ -129,9 +129,9 @@ def test_write_fails_if_only_the_plan_does(root, server, repoplan):
 
 
 def test_a_dry_run_says_what_it_cannot_count(root, server, repoplan):
-    configure(root, server.options | {"verify": True})
+    configure(root, server.options)
     said = repoplan(root, "write", "--dry-run").stdout
-    assert "`repoplan plan` first" in said and "`llm.verify`" in said
+    assert "`repoplan plan` first" in said and "further calls" in said
 
 
 def test_an_outdated_model_plan_is_to_be_amended_not_replaced(root, repoplan):

@@ -20,6 +20,8 @@ _LONG_FUNCTION_LINES = 200
 """A longer function that defines others is a module in all but name, and is divided like a class."""
 _PASSAGE_LINES = 60
 _COMMENT = re.compile(r"\s*(#(?!include|define|if|endif)|//|/\*|\*( |/|$)|--)")
+_KEEPS_BACK_BY_NAME = re.compile(r"(^|/)((mkdocs|properdocs)[^/]*\.ya?ml|\.\w*ignore)$", re.I)
+_SITE_SETTING = re.compile(r"repoplan|exclude_docs|draft_docs|(ex|in)clude_patterns")
 _ONLY_CLOSES = re.compile(r"[\s})\];,]*(end|private|protected)?\s*")
 
 
@@ -49,6 +51,8 @@ class Excerpts:
 
     def _divide(self, path: str) -> Iterator[Citation]:
         lines = source_lines(self._analysis.inventory, path)
+        if _may_name_what_is_kept_back(path, lines):
+            return
         for passage in self._analysis.passages.by_document.get(path, ()):
             yield from _passages(path, lines, passage.start, min(passage.end, len(lines)))
         if path not in self._analysis.passages.by_document:
@@ -92,6 +96,13 @@ class Excerpts:
         )
         longest = _SMALL_CLASS_LINES if symbol.kind in CLASSES else _LONG_FUNCTION_LINES
         return has_parts and symbol.end - symbol.start >= longest
+
+
+def _may_name_what_is_kept_back(path: str, lines: Sequence[str]) -> bool:
+    """True for a site's settings and for a list of files to ignore. Cited, it would be published."""
+    if _KEEPS_BACK_BY_NAME.search(path):
+        return True
+    return path.endswith((".yml", ".yaml", "conf.py")) and any(map(_SITE_SETTING.search, lines))
 
 
 def comment_above(lines: Sequence[str], line: int) -> Sequence[str]:

@@ -69,6 +69,14 @@ def test_the_authors_text_and_the_tests_are_evidence(shop):
     assert "Wear one" not in prompt
 
 
+@pytest.mark.parametrize("name", ["mkdocs.yml", "site/base.yaml", "docs/conf.py", ".gitignore"])
+def test_settings_that_keep_files_back_are_no_evidence(make_shop, name):
+    shop = make_shop({name: "# repoplan leaves out the cart of the falcon deal\nsite_name: 'Cart'\n"})
+    shop.server.replies = [{"more": [name]}]
+    shop.run(only="cart")
+    assert not any("falcon" in request.prompt for request in shop.server.requests)
+
+
 def test_a_part_of_a_class_says_what_it_lacks(shop):
     prompt = request_for(shop, "redirects").prompt
     assert re.search(
