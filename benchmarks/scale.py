@@ -59,15 +59,13 @@ def site_figures(root: Path) -> dict[str, float]:
     parents = Counter(
         page.get("parent") for page in json.loads(site.with_name("plan.json").read_bytes())["pages"]
     )
-    index = (site / "search/search_index.json").read_bytes()
     return {
         "Heaviest page, KB": max(file.stat().st_size for file in site.rglob("*.html")) / 1e3,
         "Heaviest page of the wiki, KB": max(file.stat().st_size for file in site.glob("wiki/*.html")) / 1e3,
         "Pages in the navigation": len(list(site.glob("wiki/*.html"))),
         "Entries at its top": parents[None],
         "Entries in its longest list": max(parents.values()),
-        "Search index, MB": len(index) / 1e6,
-        "Search entries": len(json.loads(index)["docs"]),
+        "Search index, MB": (site / "assets/repoplan/search-index.js").stat().st_size / 1e6,
     }
 
 

@@ -43,7 +43,7 @@ def save(file: Path, name: str, web: httpx.Client, pid: int) -> tuple[float, flo
         pass
     web.get("wiki/index.html").raise_for_status()
     taken = time.perf_counter() - started, cpu_seconds(pid) - used
-    if name not in web.get("search/search_index.json").text:
+    if name not in web.get("assets/repoplan/search-index.js").text:
         sys.exit(f"The new site does not know {name}. Name a source file of the project itself.")
     return taken
 

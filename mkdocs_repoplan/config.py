@@ -105,6 +105,10 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     publish_source: Annotated[
         bool, Meta(description="Whether the site may hold source text: previews, source pages and samples.")
     ] = True
+    search: Annotated[bool, Meta(description="Whether the site's search finds the wiki.")] = True
+    llms_txt: Annotated[
+        bool, Meta(description="Whether the site gets llms.txt and a Markdown copy of each page.")
+    ] = True
     write_state: Annotated[bool, Meta(description="Whether a build may write the plan to .repoplan/.")] = True
     llm: Annotated[LlmSettings, Meta(description="The model that plans and explains. Default: none.")] = (
         LlmSettings()

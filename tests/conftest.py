@@ -73,6 +73,23 @@ class BuiltSite:
         found = (self.page(file).select_one(".repoplan-page") for file in sorted(self.folder.rglob("*.html")))
         return {page["data-slug"]: page for page in found if page}
 
+    def search_index(self):
+        """Read the wiki's own search index."""
+        script = (self.folder / "assets/repoplan/search-index.js").read_text("utf-8")
+        return json.loads(script[script.index("(") + 1 : script.rindex(")")])
+
+    def search_places(self):
+        """Return by `path::name` where each hit leads: to a page and a passage's text, or to an address."""
+        index = self.search_index()
+        passages = [(page["url"], text) for page in index["pages"] for text in page["passages"]]
+        return {
+            f"{path}::{name}": passages[place]
+            if isinstance(place, int)
+            else index["urls"][place[0]] + place[1]
+            for path, names in index["files"]
+            for name, _, _, place, *_ in names
+        }
+
     def follow(self, name, link):
         """Return the file that a relative link in the HTML file `name` leads to."""
         file = (self.folder / name).parent.joinpath(unquote(urlsplit(link).path)).resolve()

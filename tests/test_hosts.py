@@ -32,11 +32,11 @@ def test_the_live_server_can_be_woken(tmp_path):
         assert not lacking(server, "_rebuild_cond.notify_all _want_rebuild _watched_paths builder root")
 
 
-def test_both_search_plugins_take_entries_from_the_last_build():
+def test_both_search_plugins_can_be_kept_from_reading_a_page():
     from material.plugins.search.plugin import SearchIndex as MaterialIndex
 
-    assert not lacking(SearchIndex(), "_entries add_entry_from_context")
-    assert not lacking(MaterialIndex(), "entries add_entry_from_context")
+    assert not lacking(SearchIndex(), "add_entry_from_context")
+    assert not lacking(MaterialIndex(), "add_entry_from_context")
     for package in ("mkdocs.contrib.search", "material.plugins.search"):
         assert "self.search_index = SearchIndex(" in source_of(package, "*.py")
 

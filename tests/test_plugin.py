@@ -77,8 +77,8 @@ def test_headings_reach_the_contents_and_text_reaches_search(make_repo, build_si
     entry = page.select_one(".md-nav--secondary a")
     assert (entry.text.strip(), entry["href"]) == ("1.0", "#10")
     assert page.select_one("h2[id='10'] a")["href"] == "#10"
-    index = json.loads((site.folder / "search/search_index.json").read_text())
-    assert "First release." in next(d["text"] for d in index["docs"] if d["location"] == "wiki/changelog/#10")
+    passages = {each["url"]: each["passages"] for each in site.search_index()["pages"]}["wiki/changelog/"]
+    assert passages[passages.index(["1.0"]) + 1] == "First release."
 
 
 def test_only_hand_written_pages_have_an_edit_button(make_repo, build_site):

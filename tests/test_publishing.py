@@ -1,6 +1,5 @@
 """What of a repository reaches the site, and what is kept out."""
 
-import json
 import re
 import subprocess
 import sys
@@ -83,12 +82,6 @@ def test_a_deployment_keeps_back_a_folder_whose_new_name_is_not_committed(make_r
     (root / "shop/internal").rename(root / "shop/private")
     files = take_inventory(root, ["shop/private/"], scope=Scope.COMMITTED).files
     assert "shop/cart.py" in files and not [path for path in files if "margin" in path]
-
-
-def test_search_has_one_entry_for_a_class_and_its_public_members(make_repo, build_site):
-    index = json.loads((build_site(make_repo(SHOP)).folder / "search/search_index.json").read_text())
-    entries = [(doc["title"], doc["text"]) for doc in index["docs"] if "#code:" in doc["location"]]
-    assert entries == [("Cart", "shop/cart.py · total · Cart.total")]
 
 
 def links_in(file):

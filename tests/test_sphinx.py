@@ -263,3 +263,16 @@ def test_own_text_that_is_a_document_is_printed_once(make_repo):
     site, _ = sphinx(make_repo(SHOP | {"docs/wiki/installation.rst": "Unpack the crate.\n"}))
     text = read(site / "wiki/installation.html").select_one(".repoplan-page").text
     assert text.count("Unpack the crate.") == 1 and "its own page" not in text
+
+
+def test_settings_take_the_wiki_out_of_search_and_llms_txt_out_of_the_site(make_repo):
+    root = make_repo(SHOP)
+    site, _ = sphinx(root)
+    ours = [site / "assets/repoplan/search-index.js", site / "llms.txt", site / "wiki/tax.html.md"]
+    assert all(file.is_file() for file in ours)
+    settings = "repoplan_search = False\nrepoplan_llms_txt = False\n"
+    (root / "docs/conf.py").write_text(SHOP["docs/conf.py"] + settings)
+    sphinx(root)
+    assert not any(file.exists() for file in ours)
+    index = json.loads((site / "searchindex.js").read_text().removeprefix("Search.setIndex(")[:-1])
+    assert not index["terms"].get("zucchini") and "Guide" in index["titles"]

@@ -1,7 +1,5 @@
 """The wiki beside mkdocs-static-i18n, which builds the site once for each language."""
 
-import json
-
 import pytest
 
 from mkdocs_repoplan.site.links import preview_url
@@ -62,8 +60,8 @@ def test_each_language_has_the_wiki(make_repo, build_site, structure, first, fal
     assert all((site.folder / preview_url(f"data/{name}.toml")).is_file() for name in ("english", "french"))
     assert "fr/" not in (site.folder / "llms.txt").read_text()
     assert (site.folder / "wiki/cart/index.html.md").is_file()
-    index = json.loads((site.folder / "search/search_index.json").read_text())
-    assert "wiki/cart/#code:shop/cart.py::Cart" in [entry["location"] for entry in index["docs"]]
+    assert site.search_index()["languages"] == ["", "fr/"]
+    assert site.search_places()["shop/cart.py::Cart"][0] == "wiki/cart/"
     assert site.log.count("Wiki: ") == 1
 
 

@@ -34,7 +34,7 @@ from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.logs import log, reported
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
-from mkdocs_repoplan.plugin.search import reuse_entries, searches_from_disk
+from mkdocs_repoplan.plugin.search import copy_index_as_script, searches_from_disk
 from mkdocs_repoplan.plugin.server import ServerSession
 from mkdocs_repoplan.plugin.stand_in import STAND_IN, add_stand_in
 from mkdocs_repoplan.plugin.translations import Translations
@@ -185,7 +185,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         if self._server:
             self._server.keep_templates(env)
-        reuse_entries(config, self.run.cache)
+        self._build.spare_search_plugin()
         with reported():
             self._build.link_reference()
 
@@ -195,25 +195,24 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with reported():
             return self._build.finish_output(output, page)
 
-    # After search has written its index, and before the offline plugin copies it.
+    # Before mkdocs-static-i18n builds the other languages.
     @event_priority(-40)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
         with reported():
             if not (self._server or self._is_translated):
                 self._build.write_copies()
+            self._build.write_search_index()
             self._build.wiki.write_assets(Path(config.site_dir))
             self.summary = self._build.wiki.summary()
-            self._build.index_symbols()
 
     # After mkdocs-static-i18n has built the other languages, and has written one search index for all.
     @event_priority(-110)
     def _finish(self, *, config: MkDocsConfig) -> None:
-        build = self._unfinished.pop()
+        self._unfinished.pop()
         if self._unfinished:
             return
         with reported():
-            if self._is_translated:
-                build.index_symbols()
+            copy_index_as_script(config)
             self.run.cache.save_results()
         self._end_build()
         log.info("%s", self.summary)

@@ -19,7 +19,12 @@ from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.instant_navigation import with_xlink_hrefs
 from mkdocs_repoplan.plugin.notes import exported_copies, find_notes
 from mkdocs_repoplan.plugin.reference import ApiReference
-from mkdocs_repoplan.plugin.search import add_symbols, searches_from_disk
+from mkdocs_repoplan.plugin.search import (
+    host_index,
+    is_excluded_from_search,
+    searches_from_disk,
+    spare_host_index,
+)
 from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
@@ -89,7 +94,7 @@ class MkDocsBuild:
         elif self.opens_on_wiki:
             self._add(self._generated.create("index.html", self.wiki.render_entrance()))
         worker = {WORKER: ("worker.js",)} if searches_from_disk(self._config) else {}
-        for url, text in self.wiki.bundles(worker).items():
+        for url, text in self.wiki.bundles(worker, has_search=host_index(self._config) is not None).items():
             if url not in self._user_files:
                 self._add(self._generated.create(url, text))
 
@@ -114,9 +119,24 @@ class MkDocsBuild:
         draft = self.wiki.blank(page.file.url)
         return self.wiki.cite_code_links(html, page.file.src_uri, draft, is_second_pass=True)
 
-    def index_symbols(self) -> None:
-        """Add the public symbols to the index that a search plugin has written."""
-        add_symbols(self._config, self._run, self.wiki.pages, self.wiki.site.pages)
+    def spare_search_plugin(self) -> None:
+        """Keep the search plugin from reading the pages that only we have written."""
+        ours = {file.src_uri for slug, file in self.files.items() if not self.wiki.has_own_text(slug)}
+        if self.home and not self.wiki.has_home_template:
+            ours.add(self.home.src_uri)
+        is_searched = self._run.project.settings.search
+        spare_host_index(self._config, ours & self._drafts.keys(), is_searched=is_searched)
+
+    def write_search_index(self) -> None:
+        """Write the wiki's own index, if the site has a search."""
+        if host_index(self._config) is None:
+            return
+        without = {
+            slug for slug, file in self.files.items() if file.page and is_excluded_from_search(file.page)
+        }
+        # In a translated site, the pages lie in their language's folder.
+        language = next((file.url.rpartition("wiki/")[0] for file in self.files.values()), "")
+        self.wiki.write_search_index(Path(self._config.site_dir), without, language)
 
     def link_reference(self) -> None:
         """Lead from cited symbols to their mkdocstrings entries, once all pages are converted."""

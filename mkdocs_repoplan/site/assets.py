@@ -34,10 +34,11 @@ _PREVIEW_LINES = 200
 """The most lines of one citation that its preview shows."""
 
 
-def bundles(site: Site) -> dict[str, tuple[str, ...]]:
+def bundles(site: Site, *, is_searched: bool) -> dict[str, tuple[str, ...]]:
     """Return the site's one stylesheet and one script, each with the files in templates/ that make it up."""
     previews = ("highlight.js", "preview.js") if site.publish_source else ()
-    scripts = ("navigation.js", "scheme.js", *previews, "search.js", "diagram.js")
+    search = ("search.js", "search_ranking.js", "search_results.js") if is_searched else ()
+    scripts = ("navigation.js", "scheme.js", *previews, *search, "diagram.js")
     return {STYLESHEET: ("repoplan.css", "diagram.css"), SCRIPT: scripts}
 
 

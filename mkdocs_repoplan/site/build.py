@@ -6,13 +6,14 @@ A host's adapter takes a `WikiBuild` through them in this order:
 2. `set_urls`, once the host knows where those pages go.
 3. `render` each page, and `verify` their citations. The host converts the Markdown of each draft to
    HTML, which goes through `cite_code_links`, as that of hand-written pages does.
-4. `write_copies`, and then `write_assets`, which publishes whatever the links made so far lead to.
+4. `write_copies` and `write_search_index`, and then `write_assets`, which publishes whatever the links
+   made so far lead to.
 5. `summary`.
 """
 
 import logging
 import shutil
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -32,14 +33,15 @@ from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.site.assets import bundles, write_assets
 from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.site.handwritten import cite_code_links
-from mkdocs_repoplan.site.links import ASSETS, Links, Site
+from mkdocs_repoplan.site.links import ASSETS, SEARCH_INDEX, Links, Site
 from mkdocs_repoplan.site.page_size import split_heavy_pages
 from mkdocs_repoplan.site.redaction import without_source
 from mkdocs_repoplan.site.redirects import remove_redirects, report_mentions
 from mkdocs_repoplan.site.render import PageDraft
 from mkdocs_repoplan.site.render_cache import open_renderer
+from mkdocs_repoplan.site.search.index import SearchedPages, search_index
 from mkdocs_repoplan.site.templates import report_idle_templates
-from mkdocs_repoplan.state import State
+from mkdocs_repoplan.state import State, write_atomically
 
 log = logging.getLogger(__name__)
 
@@ -80,8 +82,11 @@ class WikiBuild:
         self._inputs = inputs
         self._renderer = open_renderer(inputs.templates, inputs.inventory.cache.memo)
         self._rendered: list[Page] = []
+        self._annotated = notes.keys()
         self._reported: set[str] = set()
         self._published_sources = 0
+        self._languages: list[str] = []
+        """The folder of each language whose search index has been written."""
 
         self.successors = dict(inputs.planned.plan.redirects)
         """For each slug that a replan has removed, that of the page which has taken over."""
@@ -106,7 +111,7 @@ class WikiBuild:
 
     def share_assets(self, other: "WikiBuild") -> None:
         """Publish one set of source pages, previews and pictures for both builds. Call before rendering."""
-        shared = other.site
+        shared, self._languages = other.site, other._languages
         self.site = replace(self.site, cited=shared.cited, sources=shared.sources, images=shared.images)
 
     def render(self, page: Page, url: str, notes: str = "") -> PageDraft:
@@ -136,6 +141,11 @@ class WikiBuild:
         templates = self._inputs.templates
         return bool(templates and (templates / "home.md.jinja").is_file())
 
+    def has_own_text(self, slug: str) -> bool:
+        """True if the user has added to a page, by notes or by a template for it."""
+        templates = self._inputs.templates
+        return slug in self._annotated or bool(templates and (templates / f"pages/{slug}.md.jinja").is_file())
+
     def blank(self, url: str) -> PageDraft:
         """Return an empty draft, which can show citations on the hand-written page at `url`."""
         return self._renderer.blank(Links(self.site, url))
@@ -161,16 +171,32 @@ class WikiBuild:
             log.warning("%s", problem)
         return html
 
-    def bundles(self, extra: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
+    def bundles(self, extra: Mapping[str, tuple[str, ...]], *, has_search: bool = True) -> dict[str, str]:
         """Return the text of each stylesheet and script by URL. `extra` adds a host's own templates."""
-        parts = bundles(self.site)
+        parts = bundles(self.site, is_searched=has_search and self._inputs.settings.search)
         for url, names in extra.items():
             parts[url] = parts.get(url, ()) + names
         return {url: self._renderer.bundle(names) for url, names in parts.items()}
 
     def write_copies(self, folder: Path, site_name: str, site_url: str) -> None:
-        """Write llms.txt, and a Markdown copy of each rendered page."""
-        write_copies(self._rendered, self.site, folder, name=site_name, site_url=site_url)
+        """Write llms.txt, and a Markdown copy of each rendered page, unless the settings say not to."""
+        if self._inputs.settings.llms_txt:
+            write_copies(self._rendered, self.site, folder, name=site_name, site_url=site_url)
+
+    def write_search_index(self, folder: Path, without: Container[str], language: str = "") -> None:
+        """Index the rendered pages, but not the slugs in `without`. `language` is a translation's folder.
+
+        All languages of a site share the index that is written last.
+        """
+        inputs = self._inputs
+        if not inputs.settings.search:
+            return
+        self._languages.append(language)
+        pages = [page for page in self._rendered if page.slug not in without]
+        with_own_text = {page.slug for page in pages if self.has_own_text(page.slug)}
+        searched = SearchedPages(pages, with_own_text, self._languages)
+        script = search_index(searched, self.site, inputs.planned.plan, inputs.graph)
+        write_atomically(folder / SEARCH_INDEX, script.encode(errors="replace"))
 
     def write_assets(self, folder: Path) -> None:
         """Write the source pages, previews and pictures that links lead to."""

@@ -24,6 +24,7 @@ ASSETS = "assets/repoplan"
 STYLESHEET = f"{ASSETS}/repoplan.css"
 SCRIPT = f"{ASSETS}/repoplan.js"
 WORKER = f"{ASSETS}/worker.js"
+SEARCH_INDEX = f"{ASSETS}/search-index.js"
 WITHHELD = f"{ASSETS}/withheld.html"
 """Where citations lead in a site that publishes no source and has no forge."""
 
@@ -77,6 +78,12 @@ class Links:
         forge = self.site.forge
         at_forge = forge and forge.link(citation.path, citation.start, citation.end)
         return at_forge or self._source(citation.path, f"#L{citation.start}-L{citation.end}", citation.start)
+
+    def definition(self, citation: Citation) -> str:
+        """Lead to a definition as `citation` does, but publish no preview and mark only its first line."""
+        forge = self.site.forge
+        at_forge = forge and forge.link(citation.path, citation.start, citation.end)
+        return at_forge or self._source(citation.path, f"#L{citation.start}", citation.start)
 
     def file(self, path: str, fragment: str = "") -> str | None:
         """Lead to the page that shows a file, else to the forge, else to its source, if it is known."""

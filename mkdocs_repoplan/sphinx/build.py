@@ -93,7 +93,11 @@ class SphinxBuild:
 
     def _add_documents(self, own_files: Mapping[str, Path]) -> None:
         """Give each page a stub, unless the user has a document for it. Digests tell what has changed."""
-        digests = {name: sha256(ascii(page).encode()).hexdigest() for name, page in self._rendered.items()}
+        is_searched = self.run.project.settings.search
+        digests = {
+            name: sha256(ascii((page, is_searched)).encode()).hexdigest()
+            for name, page in self._rendered.items()
+        }
         self._digests_with_notes = {name: digest for name, digest in digests.items() if name in own_files}
         stubs = {name: digest for name, digest in digests.items() if name not in own_files}
         vanished = add_stubs(self._app, stubs)
@@ -116,6 +120,8 @@ class SphinxBuild:
         if page is None:
             return
         own = take_own_text(doctree)
+        if not self.run.project.settings.search and app.env.docname not in self._digests_with_notes:
+            app.env.metadata[app.env.docname]["nosearch"] = ""
         # An id that the user's text has taken stays theirs.
         parts = [replace(part, id=f"{part.id}-1") if part.id in doctree.ids else part for part in page.parts]
         if self.is_website:
@@ -139,10 +145,25 @@ class SphinxBuild:
         with reported():
             if self.is_website:
                 self.wiki.write_copies(Path(app.outdir), app.config.project, app.config.html_baseurl)
+                self._write_search_index()
                 self.wiki.write_assets(Path(app.outdir))
                 self._write_redirects()
                 self.run.cache.save_results()
             log.info("%s", self.wiki.summary())
+
+    @property
+    def _has_search(self) -> bool:
+        return bool(getattr(self._app.builder, "search", False)) and not self._is_one_page
+
+    def _write_search_index(self) -> None:
+        """Write the wiki's own index, without the pages whose notes ask to be left out of the search."""
+        metadata = self._app.env.metadata
+        slugs = (page.slug for page in self.wiki.pages)
+        without = {
+            slug for slug in slugs if {"nosearch", "no-search"} & metadata.get(page_path(slug), {}).keys()
+        }
+        if self._has_search:
+            self.wiki.write_search_index(Path(self._app.outdir), without)
 
     def _write_redirects(self) -> None:
         """Lead from each removed page to its successor. Being no document, that is in no menu or search."""
@@ -184,7 +205,9 @@ class SphinxBuild:
         assert isinstance(self._app.builder, StandaloneHTMLBuilder)
         for name in vanished:
             Path(self._app.builder.get_outfilename(name)).unlink(missing_ok=True)
-        for url, text in self.wiki.bundles({STYLESHEET: ("sphinx/themes.css",)}).items():
+        for url, text in self.wiki.bundles(
+            {STYLESHEET: ("sphinx/themes.css",)}, has_search=self._has_search
+        ).items():
             write_atomically(out / url, text.encode())
         # Sphinx looks for these in _static/.
         self._app.add_css_file(f"../{STYLESHEET}")

@@ -76,7 +76,7 @@ def test_search_shows_a_symbol_on_another_page_and_on_the_same(start_at, width):
             page.tap(".md-header__button[for=__search]")
         page.fill(".md-search__input", "")
         page.type(".md-search__input", name)
-        page.locator(f".md-search-result a[href$='::{name}']").tap()
+        page.locator(f".md-search-result a[href$=':{name}']").tap()
         page.wait_for_selector("[data-md-scrolllock]", state="detached")
         found = page.locator(f".repoplan-page [data-symbol={name}]:focus")
         expect(found).to_be_in_viewport()

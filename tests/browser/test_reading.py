@@ -1,6 +1,7 @@
 """The wiki as a reader meets it in Chromium."""
 
 import pytest
+from playwright.sync_api import expect
 
 THEMES = ["material", "mkdocs", "readthedocs"]
 PREVIEW = ".repoplan-preview"
@@ -62,25 +63,31 @@ def test_an_enlarged_diagram_has_previews_and_esc_closes_one_thing_at_a_time(sit
 
 
 @pytest.mark.parametrize("scheme", ["http", "file"])
-def test_search_leads_from_a_name_to_its_page(site, open_page, scheme):
+def test_search_leads_from_what_is_typed_to_that_very_thing(site, open_page, scheme):
     page = open_page(f"{site().url if scheme == 'http' else site().folder.as_uri()}/guide.html")
-    for name, found in [
-        ("Cart.apply_coupon", "carts.html#code:shop/cart.py::Cart"),
-        ("MemoryStore", "storage.html#code:shop/storage/base.py::MemoryStore"),
-        ("apply_coupon", "carts.html#code:shop/cart.py::Cart"),
+    first = page.locator(".md-search-result__item h1").first
+    for typed, title in [
+        ("apply_coupon(cart)", "Cart.apply_coupon"),
+        ("storage/base", "shop/storage/base.py"),
+        ("shop.storage.base.Disk.read", "Disk.read"),
+        ("what keeps a thing?", "Store"),
+        # The guide has this word, and so comes before `Cart.total`.
+        ("total", "Guide"),
+        ("onerror.py", "shop/<img src=x onerror=window.ran=1>é.py"),
+        ("memorystore", "MemoryStore"),
     ]:
-        page.fill(".md-search__input", "")
-        page.type(".md-search__input", name)
-        result = page.locator(f".md-search-result__item:first-child a[href$='{found}']")
-        result.wait_for()
-    result.click()
-    page.wait_for_selector(".repoplan-page [data-symbol^=Cart]:focus")
+        page.fill(".md-search__input", typed)
+        page.keyboard.press("End")
+        expect(first).to_have_text(title, timeout=15_000)
+    assert page.evaluate("window.ran") is None
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".repoplan-page[data-slug=storage] [data-symbol=MemoryStore]:focus")
 
 
-def test_the_search_of_mkdocs_own_themes_finds_a_symbol(site, open_page):
-    page = open_page(f"{site('readthedocs').url}/search.html?q=Cart.apply_coupon")
-    page.click("#mkdocs-search-results a[href$='::Cart']")
-    page.wait_for_selector(".repoplan-page[data-slug=carts]")
+def test_the_search_of_mkdocs_own_themes_leads_to_a_passage(site, open_page):
+    page = open_page(f"{site('readthedocs').url}/search.html?q=selling+to+people")
+    page.click("#mkdocs-search-results article:first-child a[href*='#find:']")
+    expect(page.locator(".repoplan-found")).to_have_text("Sells things to people.")
 
 
 @pytest.mark.parametrize("theme", THEMES)

@@ -16,7 +16,7 @@ def test_a_new_site_builds_from_a_fresh_clone(repoplan, shop, git, tmp_path):
     config = load_config(str(tmp_path / "clone/mkdocs.yml"), strict=True)
     build(config)
     assert config.site_name == "The Shop"
-    assert "Cart" in (tmp_path / "clone/site/search/search_index.json").read_text()
+    assert "Cart" in (tmp_path / "clone/site/assets/repoplan/search-index.js").read_text()
 
 
 def test_a_new_site_is_not_built_over_the_projects_own_folders(repoplan, shop):

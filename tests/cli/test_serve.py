@@ -66,7 +66,7 @@ def test_serving_calls_a_model_only_once_the_user_opts_in(shop, serve, model_ser
     (root / "public").mkdir()
     (root / "public/built.py").write_text("def left_by_a_build(): ...\n")
     site.save(root / "shop/till.py", TILL)
-    index = site.get("search/search_index.json")
+    index = site.get("assets/repoplan/search-index.js")
     assert "ring_up" in index and "left_by_a_build" not in index
     assert not model_server.requests
 

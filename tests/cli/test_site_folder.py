@@ -52,7 +52,7 @@ def build(repoplan, root, folder):
 def assert_only_own_files_stay(folder):
     assert {name: (folder / name).read_text() for name in OWN} == OWN
     assert not [name for name, content in contents(folder).items() if b"hidden_plans" in content]
-    assert b"Cart" in (folder / "search/search_index.json").read_bytes()
+    assert b"Cart" in (folder / "assets/repoplan/search-index.js").read_bytes()
 
 
 @pytest.mark.parametrize("folder", ["public", "docs/wiki"])

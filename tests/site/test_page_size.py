@@ -1,11 +1,8 @@
 """No page weighs over 500 KB, and cutting one loses nothing."""
 
-import json
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup, SoupStrainer
-
-from mkdocs_repoplan.plugin import search
 
 LIMIT = 500_000
 MATERIAL = {"name": "material", "font": False}
@@ -62,10 +59,8 @@ def test_a_page_with_very_many_files_continues_on_others(make_repo, build_site):
         name = onward and site.follow(name, onward["href"])
     assert len(visited) > 2 and cited.keys() == files.keys()
 
-    index = json.loads((site.folder / "search/search_index.json").read_bytes())["docs"]
-    found = [entry["location"].split("#code:") for entry in index if "#code:" in entry["location"]]
-    assert len(found) == len(files)
-    assert all(url in cited[symbol.partition("::")[0]] for url, symbol in found)
+    places = site.search_places()
+    assert all(places[f"{path}::"][0] in cited[path] for path in files)
 
 
 def test_large_pictures_and_passages_stay_out_of_a_page(make_repo, build_site):
@@ -76,16 +71,3 @@ def test_large_pictures_and_passages_stay_out_of_a_page(make_repo, build_site):
     page = site.wiki()["contributing"]
     assert heaviest(site) <= LIMIT
     assert len(page.select("img")) == 3 and "too long to show" in page.text
-
-
-def test_a_full_search_index_keeps_all_names_and_the_members_of_the_most_used(
-    make_repo, build_site, monkeypatch
-):
-    monkeypatch.setattr(search, "_FULL_CHARACTERS", 30)
-    text = (
-        "class Bag:\n    def fold(self): ...\n\nclass Cart:\n    def total(self): ...\n\ndef buy(): Cart()\n"
-    )
-    site = build_site(make_repo({"shop.py": text}))
-    index = json.loads((site.folder / "search/search_index.json").read_bytes())["docs"]
-    found = {entry["title"]: entry["text"] for entry in index if "#code:" in entry["location"]}
-    assert found == {"Cart": "shop.py · total · Cart.total", "shop.py": "Bag buy"}
