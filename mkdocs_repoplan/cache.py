@@ -167,6 +167,10 @@ class Cache:
             content[: 2 * _DIGEST_BYTES] = checksum + self._seal(checksum)
             self._state.write_cache(f"{self._prefixes[0]}{name}.msgpack", content)
 
+    def can_save(self) -> bool:
+        """Say whether what `save` stores can be loaded again, also in a process that is forked after this."""
+        return bool(self._state and self._secret and self._state.open_cache())
+
     def open_results(self, commit: str | None) -> None:
         """Start a site's build.
 
@@ -215,16 +219,17 @@ class Cache:
         known = self.get(key, _return_type(function))
         return self.put(key, function(*arguments)) if known is None else cast(_Value, known)
 
-    def for_file(self, function: Callable[[str, str], _Value], text: str, path: str) -> _Value:
-        """Return `function(text, path)`, which must be pure. Only the latest value for a path is kept."""
-        slot = hashlib.sha256(ascii((function.__module__, function.__qualname__, path)).encode()).digest()
-        digest = hashlib.sha256(text.encode(errors="surrogatepass")).digest()
+    def for_file(
+        self, name: str, path: str, key: bytes, kind: type[_Value], make: Callable[[], _Value]
+    ) -> _Value:
+        """Return what `make` gave for a file with this `key`, else call it. Only the latest value is kept."""
+        slot = hashlib.sha256(f"{name} {path}".encode(errors="surrogatepass")).digest()
+        digest = hashlib.sha256(key).digest()
         packed = self._new.file_values.get(slot) or self._earlier_file_values.get(slot, b"")
         if packed.startswith(digest):
-            return cast(_Value, msgspec.msgpack.decode(packed[_DIGEST_BYTES:], type=_return_type(function)))
-        value = function(text, path)
-        with suppress(UnicodeEncodeError):
-            self._new.file_values[slot] = digest + msgspec.msgpack.encode(value)
+            return msgspec.msgpack.decode(packed[_DIGEST_BYTES:], type=kind)
+        value = make()
+        self._new.file_values[slot] = digest + msgspec.msgpack.encode(value)
         return value
 
     def save_file_values(self) -> None:

@@ -19,12 +19,14 @@ from typing import TYPE_CHECKING, Any
 from msgspec import structs
 
 from mkdocs_repoplan.errors import ModelUnavailable
+from mkdocs_repoplan.state import PLAN_FILE
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.analysis.model import Analysis
     from mkdocs_repoplan.cache import Cache, Memo
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.llm import Client
+    from mkdocs_repoplan.pages.context import PageContext
     from mkdocs_repoplan.pages.model import Page
     from mkdocs_repoplan.pages.prose import ProseResult
     from mkdocs_repoplan.pages.wording import Wording
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_PLAN, _PROSE = "plan.json", "prose/**/*"
+_PROSE = "prose/**/*"
 
 
 @dataclass(frozen=True)
@@ -109,27 +111,29 @@ class Run:
     @cached_property
     def system(self) -> System:
         """From the cache, this needs neither the graph nor the rules' engine."""
-        from mkdocs_repoplan.system.model import System
-
-        key = self.own_rules, self.inventory.digest
-        system = self.cache.load("system", System, key)
+        system = self._cached_system()
         if system is None:
             from mkdocs_repoplan.system.build import build_system
 
             system = build_system(self.reader)
-            self.cache.save("system", system, key)
+            self.cache.save("system", system, (self.own_rules, self.inventory.digest))
         return system
+
+    def _cached_system(self) -> System | None:
+        from mkdocs_repoplan.system.model import System
+
+        return self.cache.load("system", System, (self.own_rules, self.inventory.digest))
 
     @cached_property
     def analysis(self) -> Analysis:
         from mkdocs_repoplan.analysis.model import Analysis
 
-        return Analysis(self.reader, self.system)
+        return Analysis(self.reader, lambda: self.system)
 
     @cached_property
     def planned(self) -> PlanOutcome:
         outcome: PlanOutcome | None = (
-            self._stage("plan", self._stored(_PLAN)).load() if self._is_cached else None
+            self._stage("plan", self._stored(PLAN_FILE)).load() if self._is_cached else None
         )
         if outcome is None:
             outcome = self._plan_and_cache()
@@ -146,16 +150,16 @@ class Run:
 
         inputs = self.analysis, self.project.settings, self.project.state
         with self._model_lock():
-            stored = self._stored(_PLAN)
+            stored = self._stored(PLAN_FILE)
             with recorded_messages() as messages:
                 outcome = current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
         may_need_model = outcome.plan.planner is Planner.HEURISTIC or not outcome.current
         if not self._is_cached or (self.client and may_need_model):
             return outcome
         for_next_run = outcome
-        if self._stored(_PLAN) != stored:
+        if self._stored(PLAN_FILE) != stored:
             # The next run will find the plan.json that was just written.
-            stored = self._stored(_PLAN)
+            stored = self._stored(PLAN_FILE)
             with recorded_messages(shown=False) as messages:
                 for_next_run = current_plan(*inputs, dry_run=True)
             if not for_next_run.current:
@@ -180,21 +184,54 @@ class Run:
             self.cache.keep_unused_results()
             return result
 
+        from mkdocs_repoplan.graph.build import bulk_work
         from mkdocs_repoplan.pages.context import PageContext
         from mkdocs_repoplan.pages.prose import explain
         from mkdocs_repoplan.pages.writers import write_pages
         from mkdocs_repoplan.stages import recorded_messages
 
         context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)
-        with recorded_messages() as messages:
+        with recorded_messages() as messages, bulk_work():
+            if self._is_large:
+                self._analyse_on_two_cores(context)
             pages = write_pages(context)
-            with self._model_lock():
-                result = explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
+        with recorded_messages() as later_messages, self._model_lock():
+            result = explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
         needs_model = self.client and (self.client.has_stopped or result.work.is_needed)
         # A server has the next build's inputs in memory, and would only lose time.
         if self._is_cached and not (needs_model or self.memo) and self._stored(_PROSE) == prose:
-            stage.save(result, messages)
+            stage.save(result, messages + later_messages)
         return result
+
+    def begin_site(self) -> None:
+        """Start a site's build. While the system is worked out, analyse what does not need it."""
+        self.cache.open_results(self.inventory.commit)
+        if not self._is_large or self._cached_system() is not None:
+            return
+        from mkdocs_repoplan.graph.build import bulk_work
+        from mkdocs_repoplan.graph.workers import alongside
+
+        with bulk_work():
+            _ = self.reader.frameworks  # Both processes need the code, which this reads.
+            with alongside(lambda: self.system, self.cache):
+                self.analysis.prepare_without_system()
+
+    def _analyse_on_two_cores(self, context: PageContext) -> None:
+        """Work out the slowest parts of the analysis, which the page writers would ask for one by one."""
+        from mkdocs_repoplan.graph.workers import alongside
+
+        analysis = self.analysis
+        _ = analysis.system
+        with alongside(lambda: (analysis.tested_code, analysis.families), self.cache):
+            _ = context.flows, analysis.behaviour
+
+    @cached_property
+    def _is_large(self) -> bool:
+        """Whether there is enough source for a second process to pay."""
+        from mkdocs_repoplan.graph.workers import PARALLEL_BYTES
+        from mkdocs_repoplan.repo.model import Role
+
+        return sum(file.size for file in self.inventory.with_role(Role.SOURCE)) > PARALLEL_BYTES
 
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""

@@ -15,6 +15,7 @@ from pathlib import Path
 log = logging.getLogger(__name__)
 
 STATE_FOLDER = ".repoplan"
+PLAN_FILE = "plan.json"
 IGNORE_ALL = b"*\n"
 """The .gitignore by which a folder hides itself."""
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """What every part of the analysis starts from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +18,12 @@ class AnalysisInputs:
 
     reader: CodeReader
     """Gives the call sites and values of the code, and caches what is found in them."""
-    system: System
+    find_system: Callable[[], System]
+    """Gives the system. What does not need it can be analysed while another core works it out."""
+
+    @cached_property
+    def system(self) -> System:
+        return self.find_system()
 
     @cached_property
     def inventory(self) -> Inventory:

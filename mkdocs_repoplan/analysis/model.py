@@ -123,3 +123,7 @@ class Analysis(AnalysisInputs):
                     rest = structs.replace(effect, chain=effect.chain[index:])
                     found[id].setdefault((effect.kind, effect.target), rest)
         return {id: list(effects.values()) for id, effects in found.items()}
+
+    def prepare_without_system(self) -> None:
+        """Work out now those slow results that nearly every wiki shows, and that need no system."""
+        _ = self.first_example, self.passages.by_document, self.used_dependencies, self.deprecations

@@ -11,7 +11,7 @@ from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.document import plan_document
 from mkdocs_repoplan.planning.model import Plan, Planner
-from mkdocs_repoplan.planning.plan_file import PLAN_FILE
+from mkdocs_repoplan.state import PLAN_FILE
 
 
 @click.command("plan")

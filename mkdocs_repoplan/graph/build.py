@@ -41,8 +41,6 @@ from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.language import ExtractionError, language_named
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 
-PARALLEL_BYTES = 400_000
-"""Less source than this is parsed faster than workers start."""
 _PARALLEL_LINK_FACTOR = 8
 """Linking is quicker than parsing, so it takes this much more source before workers pay."""
 _FRAMES_PER_REEXPORT = 10
@@ -60,6 +58,7 @@ def build_graph(inventory: Inventory, cache: Cache) -> Graph:
         graph, snapshot = update_graph(inventory, earlier)
         if not kept and snapshot != earlier:
             store.save(cache, snapshot)
+        if not kept:
             cache.save_file_values()
         kept[:] = [snapshot]
     return graph
@@ -83,7 +82,7 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
         resolver = Resolver(index)
         work = functools.partial(_link, resolver, {path: facts[keys[path]] for path in stale})
         stale_bytes = sum(inventory.files[path].size for path in stale)
-        heavy = workers.can_share_memory() and stale_bytes > _PARALLEL_LINK_FACTOR * PARALLEL_BYTES
+        heavy = workers.can_share_memory() and stale_bytes > _PARALLEL_LINK_FACTOR * workers.PARALLEL_BYTES
         with _recursion_limit(sys.getrecursionlimit() + _FRAMES_PER_REEXPORT * len(keys)):
             packed.update(
                 zip(stale, workers.each(work, stale, "Resolving", inventory.cache, heavy=heavy), strict=True)
@@ -155,7 +154,7 @@ def _current_facts(
 ) -> dict[str, PackedFacts]:
     """Return the facts of all files by their keys, parsing those that the snapshot lacks."""
     new = {keys[file.path]: file for file in files if keys[file.path] not in earlier.facts}
-    heavy = sum(file.size for file in new.values()) > PARALLEL_BYTES and len(new) > 1
+    heavy = sum(file.size for file in new.values()) > workers.PARALLEL_BYTES and len(new) > 1
     parsed = workers.each(
         functools.partial(_parse, inventory), list(new.values()), "Parsing", inventory.cache, heavy=heavy
     )

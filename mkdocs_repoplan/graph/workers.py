@@ -1,5 +1,6 @@
 """Spreads work over all cores when there is enough of it."""
 
+import gc
 import logging
 import os
 import signal
@@ -7,11 +8,14 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from mkdocs_repoplan.cache import Cache, Entries
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.errors import RepoplanError
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +23,8 @@ _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 MAX_WORKERS = 8
+PARALLEL_BYTES = 400_000
+"""Less source than this is parsed faster than workers start."""
 _work: Callable[[Any], Any]
 """In a worker process, the function to run. It is handed over once, as it may hold the whole index."""
 
@@ -46,6 +52,46 @@ def _with_entries(work: Callable[[_Item], _Result], cache: Cache, item: _Item) -
     """Do one item's work, and return the result with just what that has added to the cache."""
     with cache.collecting() as entries:
         return work(item), entries
+
+
+@contextmanager
+def alongside(work: Callable[[], object], cache: Cache) -> Iterator[None]:
+    """Let another core do `work` while the enclosed code runs, and then wait for it.
+
+    All that comes back is what it has put into the cache, so the caller then asks for the same results in
+    the usual way. That is also why nothing is lost if the process fails, or is never started: on one core,
+    or where it cannot share this one's memory.
+    """
+    if not (can_share_memory() and _cores() > 1 and cache.can_save()):
+        yield
+        return
+    import multiprocessing
+
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_fill_cache, args=(work, cache, sender))
+    with receiver:
+        with sender, suppress(OSError), _interrupts_blocked():
+            process.start()
+        try:
+            yield
+            with suppress(EOFError, OSError):
+                cache.add_entries(receiver.recv())
+        finally:
+            if process.pid:
+                process.kill()
+                process.join()
+
+
+def _fill_cache(work: Callable[[], object], cache: Cache, sender: "Connection") -> None:
+    """Do the work of `alongside`. The parent meets any error again when it asks for the result itself."""
+    _end_with_parent()
+    gc.disable()  # Collecting would touch, and so copy, all the memory that is shared.
+    logging.disable()
+    with suppress(Exception):
+        with cache.collecting() as entries:
+            work()
+        sender.send(entries)
 
 
 def can_share_memory() -> bool:
@@ -127,12 +173,16 @@ def _interrupts_blocked() -> Iterator[None]:
 
 
 def _start(work: Callable[[Any], Any]) -> None:
+    global _work
+    _work = work
+    _end_with_parent()
+
+
+def _end_with_parent() -> None:
     """Set up a worker process, so that it ignores Ctrl-C and ends when its parent does."""
     import multiprocessing
     import threading
 
-    global _work
-    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C, once.
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_die_with, args=(parent.join,), daemon=True).start()

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from mkdocs_repoplan.planning.added_pages import find_predecessors, in_reading_order
 from mkdocs_repoplan.planning.document import StoredPlan, Unusable, decode_plan, encode_plan, why_corrupt
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage, Planner
-from mkdocs_repoplan.state import STATE_FOLDER, State
+from mkdocs_repoplan.state import PLAN_FILE, STATE_FOLDER, State
 
 log = logging.getLogger(__name__)
 
-PLAN_FILE = "plan.json"
 SHOWN_PATH = f"{STATE_FOLDER}/{PLAN_FILE}"
 _IGNORE_FILE = ".gitignore"
 _BACKUPS = b"*.bak"

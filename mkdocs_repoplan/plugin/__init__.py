@@ -116,7 +116,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             if self._server:
                 project = self._server.begin_build(project, config)
             self.run = Run(project, memo=self._server.memo if self._server else None)
-            self.run.cache.open_results(self.run.inventory.commit)
+            self.run.begin_site()
             log.debug("repoplan: %d pages are planned.", len(self.run.planned.plan.pages))
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:

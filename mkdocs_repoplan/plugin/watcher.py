@@ -5,10 +5,12 @@ It polls, which also works on shared and mounted folders and needs no watch on w
 A check is cheap: it compares the *stamp* (times and size) of each known file and folder with the last one.
 Asking git for the list of files is costly, so that is done only when a folder or a .gitignore has changed,
 and now and then in any case. Pauses grow with the time that this takes, so a large repository is polled
-less often.
+less often. The files that were changed last are the likeliest to change next, so those few are looked at all
+through each pause.
 """
 
 import contextlib
+import heapq
 import os
 import threading
 import time
@@ -25,6 +27,7 @@ _PAUSE_PER_CHECK, _PAUSE_PER_LISTING = 120, 400
 _SHORTEST_PAUSE, _LONGEST_PAUSE, _SHORTEST_LISTING_PAUSE = 0.2, 15, 10
 # After a change, wait until a check finds no more, for at most this many checks. All times are in seconds.
 _SETTLING_PAUSE, _SETTLING_CHECKS = 0.05, 20
+_RECENT_FILES, _RECENT_PAUSE = 100, 0.1
 
 _Stamps = dict[str, tuple[int, ...] | None]
 """The stamp of each path, or None if it does not exist."""
@@ -72,7 +75,7 @@ class Watcher:
     def _poll(self, on_change: Callable[[], None], other_change: Callable[[], bool]) -> None:
         pause = _SHORTEST_PAUSE
         usual_cost = 0.0  # A running average of the processor time that a check takes.
-        while not self._stopped.wait(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
+        while self._wait(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
             started = time.thread_time()
             if other_change() or self.has_changed():
                 # A save or a switch of branch takes several steps, which deserve one build.
@@ -83,6 +86,15 @@ class Watcher:
             else:
                 usual_cost += (time.thread_time() - started - usual_cost) / 4
             pause = usual_cost * _PAUSE_PER_CHECK
+
+    def _wait(self, pause: float) -> bool:
+        """Wait until the pause is over or a recent file has changed. Return False once stopped."""
+        recent = dict(heapq.nlargest(_RECENT_FILES, self._files.items(), key=lambda each: each[1] or ()))
+        end = time.monotonic() + pause
+        while not self._stopped.wait(_RECENT_PAUSE):
+            if time.monotonic() >= end or _stamps(recent) != recent:
+                return True
+        return False
 
     def _relist(self) -> None:
         """Find out afresh which files and folders to watch, and take the stamps of the files."""

@@ -10,6 +10,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import Struct
+
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.repo.c_headers import CppFolders
 from mkdocs_repoplan.repo.documents import find_documents
@@ -82,31 +84,25 @@ def take_inventory(
     head = read_head(root, listing.work_tree) if listing.work_tree else Head()
     paths = listing.paths
     reader = _FileReader(root, frozenset(paths), listing.blobs)
-    roles = Roles(reader.paths, own_paths(reader.paths, reader.text))
-    cpp_folders = CppFolders(paths)
-    attribute_files = {path: reader.text(path) for path in paths if path.endswith(".gitattributes")}
-    stated = stated_roles(attribute_files, paths)
+    cache = cache or Cache()
+    judge = _FileJudge(paths, reader, cache)
     files: dict[str, File] = {}
     contents: dict[str, bytes] = {}
     unread: dict[str, _SkipFile] = {}
     for path in paths:
-        name = path.rpartition("/")[2]
         try:
             content = reader.read(path)
-            text = searchable(content)
-            language = language_of(name, text)
-            lines = _count_lines(text, language)
         except _SkipFile as reason:
-            unread[path] = reason.with_traceback(None)  # The traceback would keep the content in memory.
+            unread[path] = reason.with_traceback(None)
             continue
-        if language == "c" and cpp_folders.is_cpp_header(path):
-            language = "cpp"
-        role = roles.of(path, language, text, stated.get(path, {}))
         digest = blob_id(content, "sha1")
-        committed = _has_gits_lines(text, content) and _is_blob(head.blobs.get(path), content, digest)
-        files[path] = File(
-            path, language, role, digest, len(content), lines, path in listing.tracked, committed
-        )
+        found = judge.traits(path, content, digest)
+        if found.skipped:
+            unread[path] = _SkipFile(found.skipped, found.unreadable)
+            continue
+        role, tracked = found.role, path in listing.tracked
+        committed = found.has_gits_lines and _is_blob(head.blobs.get(path), content, digest)
+        files[path] = File(path, found.language, role, digest, len(content), found.lines, tracked, committed)
         # Some repositories hold gigabytes of data and of others' code, of which a wiki reads next to nothing.
         is_bulk = role in (Role.OTHER, Role.VENDORED) and len(content) > _HELD_DATA_BYTES
         if not is_bulk or path in reader.from_commit:
@@ -128,9 +124,60 @@ def take_inventory(
         contents=contents,
         committed_images=reader.committed_images,
         exclusions=tuple(listing.exclusions),
-        cache=cache or Cache(),
+        cache=cache,
     )
     return replace(inventory, manifests=read_manifests(inventory))
+
+
+class _Traits(Struct, frozen=True, array_like=True, gc=False):
+    """What a file's name, place and content tell."""
+
+    language: str = ""
+    role: Role = Role.OTHER
+    lines: int = 0
+    has_gits_lines: bool = False
+    skipped: str = ""
+    """The reason to leave it out, if there is one."""
+    unreadable: Unreadable | None = None
+
+
+class _FileJudge:
+    """Finds each file's traits. They are cached while the file and all that decides on roles are the same."""
+
+    def __init__(self, paths: list[str], reader: "_FileReader", cache: Cache) -> None:
+        self._paths, self._cache = paths, cache
+        self._own_paths = own_paths(reader.paths, reader.text)
+        self._attributes = {path: reader.text(path) for path in paths if path.endswith(".gitattributes")}
+        layout = ascii((paths, sorted(self._own_paths), self._attributes))
+        self._layout = hashlib.sha256(layout.encode()).digest()
+
+    def traits(self, path: str, content: bytes, digest: str) -> _Traits:
+        key = self._layout + digest.encode()
+        return self._cache.for_file("traits", path, key, _Traits, lambda: self._find(path, content))
+
+    def _find(self, path: str, content: bytes) -> _Traits:
+        text = searchable(content)
+        language = language_of(path.rpartition("/")[2], text)
+        try:
+            lines = _count_lines(text, language)
+        except _SkipFile as reason:
+            return _Traits(skipped=str(reason), unreadable=reason.unreadable)
+        if language == "c" and self._cpp_folders.is_cpp_header(path):
+            language = "cpp"
+        role = self._roles.of(path, language, text, self._stated_roles.get(path, {}))
+        return _Traits(language, role, lines, _has_gits_lines(text, content))
+
+    @functools.cached_property
+    def _roles(self) -> Roles:
+        return Roles(frozenset(self._paths), self._own_paths)
+
+    @functools.cached_property
+    def _cpp_folders(self) -> CppFolders:
+        return CppFolders(self._paths)
+
+    @functools.cached_property
+    def _stated_roles(self) -> Mapping[str, Mapping[Role, bool]]:
+        return stated_roles(self._attributes, self._paths)
 
 
 class _FileReader:

@@ -4,10 +4,13 @@ A manifest in the folder lists each file of ours with its digest. A file that it
 digest differs, is the user's. Both `repoplan build` and `repoplan export` write through this module.
 """
 
+import functools
 import hashlib
 import logging
+import os
 import re
-from collections.abc import Mapping
+import stat
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -98,7 +101,8 @@ def listed_files(output: Output, folder: Path) -> set[str]:
 def unchanged_files(output: Output, folder: Path) -> set[str]:
     """Return the paths in a folder that are still as we wrote them."""
     manifest = read_manifest(output, folder)
-    return {name for name in manifest.files if manifest.wrote(name, _digest_on_disk(folder, name))}
+    present = _digests_on_disk(folder, manifest.files)
+    return {name for name, digest in present.items() if manifest.wrote(name, digest)}
 
 
 def update_folder(
@@ -111,10 +115,7 @@ def update_folder(
     """
     manifest = read_manifest(output, folder)
     wanted = {name: _digest(files[name]) for name in sorted(files)}
-    present = {}
-    for name in sorted(manifest.files | wanted):
-        if digest := _digest_on_disk(folder, name):
-            present[name] = digest
+    present = _digests_on_disk(folder, sorted(manifest.files | wanted))
     _refuse_loss(output, folder, manifest, present, wanted)
 
     # Whenever this run ends, the next one must know both the old files and the new as ours.
@@ -174,18 +175,32 @@ def _parents(folder: Path, name: str) -> list[Path]:
     return [folder / parent for parent in PurePosixPath(name).parents[:-1]]
 
 
-def _digest_on_disk(folder: Path, name: str) -> str | None:
-    """Return the digest of what is at a path, or None if the place is free."""
-    file = folder / name
-    is_blocked = any(parent.is_symlink() or parent.is_file() for parent in _parents(folder, name))
-    if is_blocked or file.is_symlink():
-        return _NOT_A_FILE
-    if file.is_file():
-        return _digest(file)
-    return _NOT_A_FILE if file.exists() else None
+def _digests_on_disk(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """Return the digest of what is at each of these paths, leaving out the places that are free."""
+
+    @functools.cache
+    def is_blocked(inner: str) -> bool:
+        """True if a file or a link stands in the place of a folder, or of one above it."""
+        if not inner:
+            return False
+        return (
+            is_blocked(inner.rpartition("/")[0])
+            or (folder / inner).is_symlink()
+            or (folder / inner).is_file()
+        )
+
+    digests = {}
+    for name in names:
+        if is_blocked(name.rpartition("/")[0]):
+            digests[name] = _NOT_A_FILE
+            continue
+        file = folder / name
+        with suppress(FileNotFoundError):
+            digests[name] = _digest(file) if stat.S_ISREG(os.lstat(file).st_mode) else _NOT_A_FILE
+    return digests
 
 
 def _digest(file: bytes | Path) -> str:
     content = file if isinstance(file, bytes) else file.read_bytes()
     # Git may have changed the line endings.
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n") if b"\r" in content else content).hexdigest()

@@ -38,6 +38,8 @@ def with_line_feeds(text: str) -> str:
 
 def decode(content: bytes) -> str:
     """Return text in whatever encoding it was saved, without a byte order mark."""
+    if content.isascii() and b"\0" not in content:
+        return content.decode("ascii")
     return content.decode(_encoding_of(content), "replace")
 
 

@@ -67,7 +67,7 @@ class SphinxBuild:
         self.is_website = is_html and builder.name not in ("json", "pickle")
         """False for formats such as LaTeX and EPUB, which get plain nodes and no assets."""
         self._is_one_page = isinstance(builder, SingleFileHTMLBuilder)
-        self.run.cache.open_results(self.run.inventory.commit)
+        self.run.begin_site()
         own_files = own_documents(app)
         self.wiki = self._start_wiki(own_files)
         self._rendered = {page_path(page.slug): self._render(page) for page in self.wiki.pages}

@@ -83,7 +83,7 @@ def in_workers(act):
 
     def hinder():
         parse = build._parse
-        build.PARALLEL_BYTES, workers._cores = 0, lambda: 2
+        workers.PARALLEL_BYTES, workers._cores = 0, lambda: 2
         build._parse = lambda *given: act() or parse(*given)
 
     return hinder

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from mkdocs_repoplan.cache import Cache
-from mkdocs_repoplan.graph import build, workers
+from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.graph.resolution import lineage, names
 from mkdocs_repoplan.repo.inventory import take_inventory
@@ -196,7 +196,7 @@ def test_a_damaged_cache_changes_no_result(make_repo, tmp_path, damage):
 def test_workers_give_the_graph_of_one_process(make_repo, tmp_path, monkeypatch, forks):
     inventory = take_inventory(make_repo(FILES))
     alone = build_graph(inventory, Cache(State(tmp_path / "one")))
-    monkeypatch.setattr(build, "PARALLEL_BYTES", 0)
+    monkeypatch.setattr(workers, "PARALLEL_BYTES", 0)
     if not forks:
         monkeypatch.setattr(workers, "can_share_memory", lambda: False)
         # A new Python looks in the current folder first, unless it is told not to.

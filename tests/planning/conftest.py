@@ -26,7 +26,7 @@ def plan():
         reader = CodeReader(inventory, build_graph(inventory, inventory.cache))
         settings = Settings(**settings)
         outcome = current_plan(
-            Analysis(reader, build_system(reader)),
+            Analysis(reader, lambda: build_system(reader)),
             settings,
             state,
             force=force,

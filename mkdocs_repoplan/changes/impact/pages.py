@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.planning.model import Plan, PlannedPage, path_of
-from mkdocs_repoplan.planning.plan_file import PLAN_FILE
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.state import State
+from mkdocs_repoplan.state import PLAN_FILE, State
 
 _CACHE_NAME = "pages"
 

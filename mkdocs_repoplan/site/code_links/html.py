@@ -24,7 +24,7 @@ class HtmlLink:
 
 def links_in_html(page: str) -> list[HtmlLink]:
     """Return the links in order. What stands in a comment, a script or a code block is no link."""
-    if not _MAY_HAVE_LINK.search(page):
+    if SCHEME not in page.lower() or not _MAY_HAVE_LINK.search(page):
         return []
     finder = _LinkFinder(page)
     finder.feed(page)
