@@ -61,7 +61,7 @@ class SystemContext:
         if handled := [each.label for each in entries if symbol.id in (each.handler, each.handler_class)]:
             return [f"Handles: {first_names(handled, _NAMED_ENTRY_POINTS)}"]
         now = Version(self._view.run.inventory, self._graph)
-        reached = entries_reaching([assumed_change(symbol)], [], now, now, self._system)
+        reached = entries_reaching([assumed_change(symbol)], [], now, now, self._system).entries
         reaching = [each.entry.label for each in reached if each.certain]
         return [f"Reached from: {first_names(reaching, _NAMED_ENTRY_POINTS)}"] if reaching else []
 
