@@ -153,6 +153,16 @@ def test_a_job_that_moves_is_the_same_job_but_its_schedule_counts(impact):
     ]
 
 
+def test_a_call_to_another_host_is_a_change_also_where_a_constant_names_it(impact):
+    api = (
+        API.replace("    return id", "    httpx.get(BANK)") + 'import httpx\nBANK = "https://a.example/pay"\n'
+    )
+    report = impact(SHOP | {"shop/api.py": api}, edits={"shop/api.py": [("a.example", "b.example")]})
+    assert list(system_changes(report).values()) == [
+        [("call_out", "http a.example", None), ("call_out", None, "http b.example")]
+    ]
+
+
 def test_the_earlier_system_is_not_built_for_tests_documents_and_comments(impact):
     edits = {
         "tests/test_api.py": [("/7", "/8")],

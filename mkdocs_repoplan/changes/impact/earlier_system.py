@@ -44,7 +44,7 @@ def earlier_system(before: Version, after: Version, reader: "CodeReader") -> Sys
     from mkdocs_repoplan.system.reader import CodeReader
 
     cache, own_rules = after.inventory.cache, reader.own_rules
-    key = [(file.path, file.role, file.digest) for file in before.inventory.files.values()], list(own_rules)
+    key = before.inventory.digest, list(own_rules)
     system = cache.load(_CACHE_NAME, System, key)
     if system is None:
         whole = with_full_graph(before, after, cache)

@@ -56,8 +56,7 @@ def _tests_of(ids: Sequence[str], version: Version) -> set[str]:
 def _senders_by_route(system: System, version: Version) -> dict[str, list[str]]:
     """Return what `requests_in_tests` gives, from the cache while the files and the routes are the same."""
     inventory, routes = version.inventory, system.of_kind(EntryKind.ROUTE)
-    files = [(file.path, file.role, file.digest) for file in inventory.files.values()]
-    key = files, [route.label for route in routes]
+    key = inventory.digest, [route.label for route in routes]
     senders = inventory.cache.load(_CACHE_NAME, dict[str, list[str]], key)
     if senders is None:
         from mkdocs_repoplan.changes.impact.http_tests import requests_in_tests

@@ -151,7 +151,6 @@ class _Comparison:
         self._new_ids = {change.old_id: change.id for change in changes if change.old_id}
         self._new_names = {_last_name(old): _last_name(new) for old, new in self._new_ids.items()}
         self._edited = {change.path for change in changes} | {id.partition("::")[0] for id in self._new_ids}
-        self._has_cut_walks = any(gap.about == "effect" for gap in (*before.gaps, *after.gaps))
         self._entities = list(
             _paired(
                 before.entities,
@@ -261,11 +260,20 @@ class _Comparison:
         return (old.is_anonymous and new.id in self._added) or (new.is_anonymous and old.id in self._deleted)
 
     def _effect_details(self, old: list[EntryPoint], new: list[EntryPoint]) -> Iterator[AspectChange]:
+        """Yield the writes and calls out that only one version has, if an edited line is on the way to them.
+
+        Any other is an artefact: the search for effects is bounded, and may stop elsewhere in each version.
+        """
         was = {(e.kind, self._new_targets.get(e.target, e.target)): e for each in old for e in each.effects}
         now = {(e.kind, e.target): e for each in new for e in each.effects}
-        for key in sorted(was.keys() ^ now.keys()):
-            effect, entries = (was[key], old) if key in was else (now[key], new)
-            if effect.kind is EffectKind.READ or not self._is_explained(effect, entries):
+        lost, gained = was.keys() - now.keys(), now.keys() - was.keys()
+        # One call with another target has no edited line on its way, if the target is a constant.
+        retargeted = {_way_to(was[key]) for key in lost} & {_way_to(now[key]) for key in gained}
+        for key in sorted(lost | gained):
+            effect, entry = (was[key], old[0]) if key in lost else (now[key], new[0])
+            places = [entry.place, *(step.place for step in effect.chain), effect.place]
+            is_edited = any(self._is_edited(place, is_old=key in lost) for place in places)
+            if effect.kind is EffectKind.READ or not (is_edited or _way_to(effect) in retargeted):
                 continue
             if effect.kind is EffectKind.WRITE:
                 aspect, text = Aspect.WRITE, effect.target
@@ -273,14 +281,15 @@ class _Comparison:
                 aspect, text = Aspect.CALL_OUT, f"{effect.kind} {effect.target}".strip()
             yield AspectChange(aspect, text, None) if key in was else AspectChange(aspect, None, text)
 
-    def _is_explained(self, effect: Effect, entries: list[EntryPoint]) -> bool:
-        """Say whether the diff can be why only one version has an effect.
-
-        Where the search for effects ran out of work, it may have stopped at another call in each version. An
-        effect then counts only if the way to it leads through an edited file.
-        """
-        places = [effect.place, *(step.place for step in effect.chain), *(entry.place for entry in entries)]
-        return not self._has_cut_walks or any(place.path in self._edited for place in places)
+    def _is_edited(self, place: Place, *, is_old: bool) -> bool:
+        """Say whether one of some lines stands more often in its version of a file than in the other."""
+        if place.path not in self._edited:
+            return False
+        own, other = (self._old_files, self._new_files) if is_old else (self._new_files, self._old_files)
+        paths = self._new_ids if is_old else {new: old for old, new in self._new_ids.items()}
+        lines = [line.strip() for line in source_lines(own, place.path)]
+        other_lines = [line.strip() for line in source_lines(other, paths.get(place.path, place.path))]
+        return any(lines.count(line) > other_lines.count(line) for line in lines[place.start - 1 : place.end])
 
     # Entities.
 
@@ -409,6 +418,10 @@ def _plain_type(written: str) -> str:
     """Spell Python's `Optional[List[int]]` as `list[int] | None`."""
     written = re.sub(r"\bOptional\[(.*)\]", r"\1 | None", written)
     return re.sub(r"\b(List|Dict|Set|Tuple)(?=\[)", lambda name: name[0].lower(), written)
+
+
+def _way_to(effect: Effect) -> tuple[str, ...]:
+    return effect.kind, effect.place.path, *(step.name for step in effect.chain)
 
 
 def _guards(entries: list[EntryPoint]) -> list[Guard]:
