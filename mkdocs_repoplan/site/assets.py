@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
-
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.repo.text import decode
@@ -78,6 +76,8 @@ def pictures(site: Site) -> Iterator[tuple[str, bytes]]:
 
 def _without_scripts(svg: bytes) -> bytes:
     """Wrap an SVG as an image inside one of ours. Opened by itself, it would run its scripts."""
+    from bs4 import BeautifulSoup, XMLParsedAsHTMLWarning
+
     # Only the root's size is read, and HTML's parser forgives a broken picture.
     with warnings.catch_warnings(action="ignore", category=XMLParsedAsHTMLWarning):
         root = BeautifulSoup(decode(svg), "html.parser").svg

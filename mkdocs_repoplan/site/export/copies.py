@@ -13,7 +13,6 @@ import msgspec
 
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.site.export.markdown import MarkdownWriter
 from mkdocs_repoplan.site.export.syntax import escape
 from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path
 from mkdocs_repoplan.site.render_cache import cached_render
@@ -46,6 +45,9 @@ def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, 
 
     def copy(page: Page) -> str:
         def write(links: Links) -> str:
+            # A build that finds every copy in the cache need not load the HTML parser.
+            from mkdocs_repoplan.site.export.markdown import MarkdownWriter
+
             return MarkdownWriter(links, templates).page(page)
 
         return cached_render(("copy", page), _CopyLinks(site, urls[page.slug], site_url), str, write)

@@ -1,7 +1,7 @@
 """Packs the wiki's passages and names into the script that templates/search_ranking.js reads."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from mkdocs_repoplan.graph.model import Graph
@@ -9,6 +9,7 @@ from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage
 from mkdocs_repoplan.site.links import Links, Site
+from mkdocs_repoplan.site.render_cache import cached_render
 from mkdocs_repoplan.site.search.names import NameFinder, PlacedPassage, SearchName
 from mkdocs_repoplan.site.search.passages import passages_by_section
 
@@ -24,8 +25,22 @@ class SearchedPages:
     """The folder of each language of the site, such as `fr/`. The last is that of these pages."""
 
 
-def search_index(searched: SearchedPages, site: Site, plan: Plan, graph: Graph) -> str:
+def search_index(searched: SearchedPages, site: Site, plan: Plan, graph: Callable[[], Graph]) -> str:
     """Return the script. Call this before `write_assets`, since a hit may lead to a source page."""
+    inventory = site.inventory
+    # Without source, a name is listed only if the forge shows it.
+    at_forge = [
+        path
+        for path in inventory.files
+        if not site.publish_source and site.forge and site.forge.link(path, 1)
+    ]
+    pages = searched.pages, sorted(searched.with_own_text), searched.languages, site.pages
+    key = "search", pages, plan.pages, inventory.digest, at_forge
+    return cached_render(key, Links(site, ""), str, lambda links: _script(searched, links, plan, graph()))
+
+
+def _script(searched: SearchedPages, links: Links, plan: Plan, graph: Graph) -> str:
+    site = links.site
     planned = {page.slug: page for page in plan.pages}
     passages: list[PlacedPassage] = []
     homes: dict[str, PlannedPage] = {}
@@ -54,17 +69,16 @@ def search_index(searched: SearchedPages, site: Site, plan: Plan, graph: Graph) 
     finder = NameFinder(passages, homes)
     symbols = list(finder.symbols(listed, site.inventory, graph, publish_source=site.publish_source))
     names = [*finder.files(listed, site.inventory), *symbols, *finder.labels(symbols)]
-    index = {"languages": searched.languages, "pages": pages, **_packed(names, site)}
+    index = {"languages": searched.languages, "pages": pages, **_packed(names, links)}
     return f"repoplanSearchIndex({json.dumps(index, separators=(',', ':'), ensure_ascii=False)});\n"
 
 
-def _packed(names: Sequence[SearchName], site: Site) -> dict[str, object]:
+def _packed(names: Sequence[SearchName], links: Links) -> dict[str, object]:
     """Return the names by file, and the addresses that those without a passage share.
 
     A name is `[name, kind, line, place, is subject, mentions, summary]`, without the empty values at its end.
     Its place is the number of a passage, or `[number of an address, fragment]`.
     """
-    links = Links(site, "")
     urls: dict[str, int] = {}
     by_file: dict[str, list[list[object]]] = {}
     file_rows = {each.name: each.passage for each in names if each.kind == Kind.FILE}
