@@ -195,7 +195,7 @@ class WikiBuild:
         pages = [page for page in self._rendered if page.slug not in without]
         with_own_text = {page.slug for page in pages if self.has_own_text(page.slug)}
         searched = SearchedPages(pages, with_own_text, self._languages)
-        script = search_index(searched, self.site, inputs.planned.plan, inputs.graph())
+        script = search_index(searched, self.site, inputs.planned.plan, inputs.graph)
         write_atomically(folder / SEARCH_INDEX, script.encode(errors="replace"))
 
     def write_assets(self, folder: Path) -> None:
