@@ -48,6 +48,7 @@ _RUNNER = re.compile(r"^(npx|uvx|sudo|(\S+[ /])?(run|exec)) +")
 _IDLE = re.compile(r"-*(version|help|[hvV])")
 _EXECUTABLE = re.compile(r"(?:bin|exe)/([\w-]+)")
 _SCRIPT = re.compile(r"^[$%> ]*(?:python3?|node|ruby|php) +(?:\./)?([\w/-]+\.\w+)", re.M)
+_TYPE_DEFINITION = re.compile(r"(?:pub |export )?(?:enum|struct|interface|type|trait) (\w+)[^{}]*\{[^{}]*}")
 _WORD = re.compile(r"\w+")
 
 
@@ -74,10 +75,16 @@ def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example
             example = index.example(snippet)
             is_user = snippet.code.count("\n") > 1 and index.names.imports_project(snippet.code)
             is_use = example.symbols or is_user or index.runs_program(snippet)
-            if is_use and not _TEST_DOUBLE.search(snippet.code):
+            if is_use and not _TEST_DOUBLE.search(snippet.code) and not _restates_type(example):
                 return example
     uses = (index.uses(concept) for concept in inputs.importance.concepts[:5])
     return next(chain(*uses), None)
+
+
+def _restates_type(example: Example) -> bool:
+    """True for a listing that shows how one of the project's types is defined, and not how it is used."""
+    defined = _TYPE_DEFINITION.fullmatch(example.snippet.code.strip())
+    return defined is not None and any(each.name == defined[1] for each in example.symbols)
 
 
 def _in_readme(readme: Document, fenced: Sequence[Snippet]) -> list[Snippet]:

@@ -74,7 +74,9 @@ def _titles(parts: list[CodePart], parents: dict[CodePart, CodePart], survey: Su
         elif part.kind is PageKind.REMAINDER:
             names[part] = _remainder_title(part, is_only_part=len(parts) == 1)
         else:
-            names[part] = title_for(part.name, _main_types(part, survey), spellings)
+            title = title_for(part.name, _main_types(part, survey), spellings)
+            # One class says too little of a folder.
+            names[part] = title if part.is_module else title.partition(" (")[0]
     # The names of the sections above each part, the nearest first.
     sections: dict[CodePart, list[str]] = {}
     for part in parts:

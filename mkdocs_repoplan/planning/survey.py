@@ -16,6 +16,7 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
+from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.planning.guides import FENCE, headings_of, spelt_names, topic_headings
 from mkdocs_repoplan.planning.summaries import (
@@ -102,6 +103,8 @@ class Survey(Struct, frozen=True):
     """The files where a user's code or the program starts."""
     entry_points: tuple[EntrySummary, ...] = ()
     stored: tuple[EntitySummary, ...] = ()
+    introduced: tuple[str, ...] = ()
+    """The entities that the README's introduction mentions."""
     bundle_inputs: tuple[str, ...] = ()
     """The source files from which a bundler, such as Rollup, builds a script."""
 
@@ -147,7 +150,8 @@ def take_survey(analysis: Analysis) -> Survey:
         },
         headings=tuple(headings_of(text)),
         topics=topics,
-        starts=_starts(listings, sources),
+        starts=_starts(listings, sources) or _example_start(analysis, sources),
+        introduced=_introduced_entities(analysis),
         spelt_names=spelt_names([text, *topics]),
         entry_points=summarize_entry_points(system, holders),
         stored=summarize_entities(system, holders),
@@ -253,6 +257,20 @@ def _starts(listings: str, sources: Mapping[str, SourceSummary]) -> tuple[str, .
         if "main" in source.functions and "main" in PurePosixPath(path).stem
     ]
     return tuple(mains) if len(mains) == 1 else ()
+
+
+def _example_start(analysis: Analysis, sources: Mapping[str, SourceSummary]) -> tuple[str, ...]:
+    """Return the file of the most important definition that a library's first example uses."""
+    example = None if analysis.is_application else analysis.first_example
+    used = [each for each in example.symbols if each.path in sources] if example else []
+    return tuple(each.path for each in analysis.importance.ranked(used)[:1])
+
+
+def _introduced_entities(analysis: Analysis) -> tuple[str, ...]:
+    introduction = analysis.readme.introduction() if analysis.readme else ()
+    words = {singular(word) for block in introduction for word in lower_words(block.text)}
+    names = {entity.name for entity in analysis.system.entities}
+    return tuple(sorted(name for name in names if words.issuperset(map(singular, lower_words(name)))))
 
 
 def _bundle_inputs(inventory: Inventory, sources: Mapping[str, SourceSummary]) -> tuple[str, ...]:

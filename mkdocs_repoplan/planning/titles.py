@@ -21,6 +21,8 @@ _WELL_KNOWN_NAMES = """GitHub GitLab GraphQL JavaScript LDAP MFA OAuth OAuth2 OI
 PostgreSQL OPML RSS SAML SSO TypeScript WebAuthn WebSocket YouTube"""
 _VARIABLE = re.compile(r"[a-z]+([A-Z][a-z]+)+")
 _MAX_TITLE = 32
+_LONGEST_STUB = 3
+"""Of a name such as `ser`, which is the start of its class's."""
 _MAX_SLUG = 60
 _COMMON_WORDS = frozenset({"config", "core", "database", "helpers", "main", "testing", "tools", "utils"})
 """Words that every programmer understands, though the code may never use them."""
@@ -81,8 +83,11 @@ def title_for(name: str, main_types: Sequence[str], spellings: Mapping[str, str]
     is_abbreviation = not re.search("[aeiouy]", word)
     if is_abbreviation and re.search(rf"\b{'[a-z]*'.join(word)}", _phrase(main_types[0], {}), re.I):
         return capitalized(_phrase(main_types[0], spellings))
+    in_full = [each for each in main_types if each.istitle() and each.lower().startswith(word)]
+    if in_full and len(word) <= _LONGEST_STUB:
+        return in_full[0]
     stem = singular(word)[:5]
-    if any(known.startswith(stem) for known in [*spellings, *_COMMON_WORDS]):
+    if any(known.startswith(stem) for known in [*spellings, *_COMMON_WORDS, *lower_words(main_types[0])]):
         return title
     for count in (2, 1):
         longer = f"{title} ({', '.join(main_types[:count])})"

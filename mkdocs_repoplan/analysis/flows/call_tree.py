@@ -18,10 +18,11 @@ from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
     FlowStart,
     Outcome,
+    StartKind,
     StepCondition,
     StepKind,
 )
-from mkdocs_repoplan.analysis.flows.targets import CallTargets, is_made_here
+from mkdocs_repoplan.analysis.flows.targets import CallTargets, is_made_here, is_stub
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -62,6 +63,8 @@ class CallNode:
     function: FunctionValue | None = None
     site: CallSite | None = None
     binds_arguments: bool = True
+    is_planned: bool = False
+    """Whether the authors list its function among the stages of the work."""
     conditions: list[StepCondition] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
     alternatives: list[FunctionValue] = field(default_factory=list)
@@ -108,7 +111,10 @@ class CallTree:
         entry = start.entry
         self._known_ways = {call.name for each in entry.effects for call in each.chain} if entry else set()
         self._http_method = entry.method if entry else None
-        self._counts_delegation = not (entry and entry.effects)
+        # Where no entities are known, the call into the package that stores them is the next best thing.
+        self._counts_delegation = not (entry and entry.effects and system.entities)
+        self._has_users = start.kind is not StartKind.PROGRAM and not (entry and entry.effects)
+        self._route_handlers = {each.handler for each in system.of_kind(EntryKind.ROUTE)}
         self._registered = {each.handler for each in system.entry_points}
         self._registered |= {guard.id for each in system.entry_points for guard in each.guards}
         self._registrations = {(each.place.path, each.place.start) for each in system.entry_points}
@@ -144,9 +150,24 @@ class CallTree:
         functions = [each for each in declared.functions(this) if each.body is not None] if declared else []
         if not functions and declared:  # A variable that holds a function.
             functions = [v for v in declared.values if type(v) is FunctionValue and v.body is not None]
+        if declared and all(map(is_stub, functions)) and (only := self._only_implementation(declared)):
+            own = InstanceValue(only.parent) if only.parent and only.parent.kind in CLASSES else this
+            functions = [each for each in only.functions(own) if each.body is not None]
         if not functions:
             return None
-        return self._add(None, CallNode(StepKind.START, place_of(functions[-1]), function=functions[-1]))
+        # Of overloads, the short ones only fill in defaults for the one that does the work.
+        function = max(reversed(functions), key=lambda each: place_of(each).end - place_of(each).start)
+        return self._add(None, CallNode(StepKind.START, place_of(function), function=function))
+
+    def _only_implementation(self, declared: Declared) -> Declared | None:
+        """Return the one override of an abstract method, or the definition of a prototype in a header."""
+        found, name = declared.overrides, declared.entity.qualname
+        if not found and declared.file.unit.language.includes_text:
+            files = (
+                each for each in self._code.files_of(declared.file.unit.family) if name in each.bodies_of
+            )
+            found = [each for file in files if (each := self._code.declared_in(file, name))]
+        return found[0] if len(found) == 1 else None
 
     def _entered(
         self,
@@ -218,7 +239,16 @@ class CallTree:
         if started:
             self._add_started(add(StepKind.CALL, None), started)
             return
+        if applied := self._targets.applied(site):
+            add(StepKind.CALL, applied[0]).binds_arguments = False
+            return
+        if stages := self._targets.pipeline(site):
+            self._add_pipeline(parent, site, conditions, stages)
+            return
         callees = self._targets.callees(site)
+        ids = [each.declared.id for each in callees if each.declared]
+        if self._start.kind is StartKind.PROGRAM and self._route_handlers.intersection(ids):
+            return  # It only makes the handler of a route.
         if self._is_widely_overridden(site, callees):
             self._add_implementations(add(StepKind.OVERRIDDEN, None), callees)
             return
@@ -231,12 +261,18 @@ class CallTree:
             node.unlikeliness += bool(position and not is_sure)
             node.alternatives = [] if is_sure else [each for each in callees if each is not callee]
         if callees:
-            for block in self._targets.yielded_to(site, callees[0]):
-                add(StepKind.PASSED, block, _inside(site)).binds_arguments = False
+            queued = [] if self._start.entry else self._targets.queued_methods(site, callees[0])
+            if queued:  # The call that keeps the method is told in the same step.
+                del parent.children[-len(callees[:_MAX_IMPLEMENTATIONS]) :]
+            for block in (*self._targets.yielded_to(site, callees[0]), *queued):
+                node = add(StepKind.PASSED, block, _inside(site))
+                node.binds_arguments, node.is_planned = False, bool(queued)
             return
         outcomes = self._targets.effects(site)
         if self._counts_delegation:
             delegation = self._targets.delegation(site)
+            if not self._has_users:
+                delegation = [each for each in delegation if each.kind is not EffectKind.USER_CODE]
             outcomes += [d for d in delegation if not outcomes or d.kind is EffectKind.DEPENDENCY]
         classes = self._targets.inheriting(site)
         if outcomes or classes:
@@ -248,6 +284,17 @@ class CallTree:
             for callback in self._targets.callbacks(site):
                 if not (callback.declared and callback.declared.id in self._registered):
                     add(StepKind.PASSED, callback, _inside(site)).binds_arguments = False
+
+    def _add_pipeline(
+        self, parent: CallNode, site: CallSite, conditions: list[StepCondition], stages: list[FunctionValue]
+    ) -> None:
+        """Add a call for each function of a list. Told one after the other, they need no loop."""
+        loops = [each for each in conditions if each.kind is ConditionKind.LOOP]
+        around = [each for each in conditions if each not in loops[-1:]]
+        for stage in stages:
+            node = CallNode(StepKind.CALL, site.place, "", stage, site, conditions=list(around))
+            node.is_planned = True
+            self._add(parent, node)
 
     def _is_widely_overridden(self, site: CallSite, callees: Sequence[FunctionValue]) -> bool:
         """Say whether a call has many implementations, and neither a base nor the code favours one."""

@@ -46,9 +46,12 @@ class ControlFlow:
     def sites(self) -> list[CallSite]:
         """Return its calls in the order in which they run. One that only makes an error is left out."""
         raised = [each.span for each in self._body.exits if each.kind is ExitKind.RAISE]
+        indexes = self._file.sites_of_body.get(self._index, ())
+        sites = [CallSite(self._file, index, self._context) for index in indexes]
+        if self._file.unit.family == "rust":
+            raised += [site.fact.span for site in sites if site.name == "Err"]
         found = []
-        for index in self._file.sites_of_body.get(self._index, ()):
-            site = CallSite(self._file, index, self._context)
+        for site in sites:
             if site.kind is not SiteKind.ITEM and not any(contains(each, site.fact.span) for each in raised):
                 found.append(site)
         return sorted(found, key=self._turn)

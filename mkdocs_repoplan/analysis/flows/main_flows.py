@@ -5,7 +5,7 @@ from itertools import islice
 
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.flows import starts
-from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, StepKind
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, StartKind, StepKind
 from mkdocs_repoplan.analysis.flows.selection import outcome_rank
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
@@ -16,6 +16,7 @@ _MIN_STEPS = 5
 _MIN_ENTRY_STEPS = 3
 _MAX_TRIED = 6
 """Of each kind of start."""
+_CENTRAL_CONCEPTS = 3
 _CHOICES = (ConditionKind.IF, ConditionKind.UNLESS, ConditionKind.DISPATCH, ConditionKind.LOOP)
 _MAX_CHOICES = 3
 """On the way from a library's operation to its outcome."""
@@ -33,10 +34,21 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
             entries = starts.core_entry_points(inputs.system.entry_points, _MAX_MAIN_ENTRY_POINTS)
             flows = (tracer.trace(starts.start_at(each)) for each in entries)
             return [*islice(filter(is_worth_telling, flows), _MAX_MAIN_ENTRY_POINTS), *program]
-        operation = _best(tracer, shown) or _best(tracer, starts.server_starts(inputs))
-        if not (operation or program):
-            operation = _best(tracer, starts.concept_starts(inputs, _MAX_TRIED))
+        operation = _best(tracer, shown)
+        if not any(each.start.kind is StartKind.SERVER for each in operation):
+            # A web framework is there to serve requests, whatever its example goes on to do in one.
+            servers = [each for each in starts.server_starts(inputs) if not operation or is_central(each)]
+            operation = [*_best(tracer, servers), *operation]
+        if (shown or not program) and not any(map(_has_weighty_outcome, operation)):
+            # A parser also writes, and a store that the example opens is also read.
+            told = {step.id for each in operation for step in each.steps}
+            others = (shown, starts.concept_starts(inputs, _MAX_TRIED))
+            best = (_best(tracer, [each for each in some if each.id not in told]) for some in others)
+            operation += next(filter(None, best), [])
         return [*operation, *program]
+
+    def is_central(start: FlowStart) -> bool:
+        return any(each.id == start.receiver for each in inputs.importance.concepts[:_CENTRAL_CONCEPTS])
 
     return inputs.reader.cached("main-flows", list[Flow], find, shown)
 
@@ -49,11 +61,14 @@ def trace_flows(inputs: AnalysisInputs, wanted: Sequence[FlowStart]) -> list[Flo
     return inputs.reader.cached("flows", list[Flow], lambda: FlowTracer(inputs).trace_all(wanted), key)
 
 
-def is_worth_telling(flow: Flow) -> bool:
-    """Say whether a flow ends in an effect, and has steps enough to explain something."""
-    if flow.outcome is None:
-        return False
+def is_worth_telling(flow: Flow, *, is_main: bool = False) -> bool:
+    """Say whether a flow ends in an effect, and has steps enough to explain something.
+
+    A library's main operation needs no effect: a parser or a formatter only returns its result.
+    """
     calls = [step for step in flow.steps if step.kind is not StepKind.GUARD]
+    if flow.outcome is None:
+        return is_main and flow.start.entry is None and len(calls) >= _MIN_STEPS
     if flow.start.entry is None:
         return len(calls) >= _MIN_STEPS
     if flow.outcome.kind is EffectKind.READ:
@@ -74,12 +89,18 @@ def is_minor_operation(flow: Flow) -> bool:
 def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:
     """Return the flow, if any, that does the most: of those with a weighty outcome, the furthest-reaching."""
 
-    def weight(flow: Flow) -> tuple[bool, int]:
-        assert flow.outcome
-        return outcome_rank(flow.outcome.kind) <= outcome_rank(EffectKind.USER_CODE), flow.size
+    def weight(flow: Flow) -> tuple[bool, bool, bool, int]:
+        is_twin = "async" in flow.start.name.lower()
+        return _has_weighty_outcome(flow), not is_twin, flow.start.id not in inner, flow.size
 
     distinct: dict[str, FlowStart] = {}
     for start in islice(candidates, 2 * _MAX_TRIED):
         distinct.setdefault(start.id, start)
-    flows = filter(is_worth_telling, map(tracer.trace, list(distinct.values())[:_MAX_TRIED]))
+    traced = map(tracer.trace, list(distinct.values())[:_MAX_TRIED])
+    flows = [each for each in traced if is_worth_telling(each, is_main=True)]
+    inner = {step.id for each in flows for step in each.steps[1:] if step.id != each.start.id}
     return sorted(flows, key=weight, reverse=True)[:1]
+
+
+def _has_weighty_outcome(flow: Flow) -> bool:
+    return flow.outcome is not None and outcome_rank(flow.outcome.kind) <= outcome_rank(EffectKind.USER_CODE)

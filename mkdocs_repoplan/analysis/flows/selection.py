@@ -14,21 +14,32 @@ from mkdocs_repoplan.analysis.flows.call_tree import FEW_IMPLEMENTATIONS, CallNo
 from mkdocs_repoplan.analysis.flows.control import UNUSED_RESULT
 from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
+    Outcome,
     StepCondition,
     StepKind,
     is_in_returning_branch,
 )
 from mkdocs_repoplan.analysis.flows.starts import entity_words, is_about
+from mkdocs_repoplan.graph.conventions import is_utility_path
+from mkdocs_repoplan.languages.lowering.terms import ParameterTerm
+from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.model import EffectKind, EntryPoint
 
 MAX_STEPS = 18
 _ENOUGH_STEPS = 11
 """No further step is opened once a flow has so many."""
+ENOUGH_FOR_MAIN_OPERATION = 15
 _FEW_STEPS = 6
+_MAX_FACTORIES = 2
+"""Of the many calls by which a start-up makes its services."""
+_FACTORY = re.compile(r"[nN]ew([A-Z_]|$)")
+_FAILURE = re.compile(r"\w*(err|Err)\w* != nil")
 _MAX_ADDED = 3
 """Steps beyond the room, without which those beside them would mislead."""
 _SHORT = 4
 """Lines of a setter."""
+_LONG = 25
+"""Lines of a function that is a stage of a library's work, though it may call little."""
 _LARGE = 8
 """A function that reaches so many calls is a stage of the work, whatever it leads to."""
 _DOMINANT = 0.8
@@ -65,6 +76,8 @@ def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
         # `POST /recipes` is for `Recipe`, sooner than for `UserToRecipe`.
         named = [len(entity_words(name)) for name in written if entry and is_about(entry, name)]
         rank = min(_RANKS[each.kind] for each in node.outcomes)
+        if _calls_parameter_of(root, node):
+            return True, 0, 0, 0
         if written:
             return not named, min(named, default=0), rank + node.unlikeliness, 0
         returns = sum(
@@ -74,6 +87,19 @@ def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
 
     candidates = [node for node in root.walk() if node.outcomes and not _is_error_report(node)]
     return min(reversed(candidates), key=remoteness, default=None)
+
+
+def _calls_parameter_of(root: CallNode, node: CallNode) -> bool:
+    """True for the call of a function that the start itself is given, as a decorator's wrapper has it."""
+    if node.parent is not root or node.site is None or node.outcomes != [Outcome(EffectKind.USER_CODE)]:
+        return False
+    return any(type(each.term) is ParameterTerm for each in node.site.callee.origins)
+
+
+def is_incidental(goal: CallNode) -> bool:
+    """True for a call into a dependency that is far from what a function mostly does."""
+    is_minor = all(each.kind is EffectKind.DEPENDENCY for each in goal.outcomes)
+    return is_minor and goal.unlikeliness + goal.detours > _FAR
 
 
 def shown_path(end: CallNode) -> list[CallNode]:
@@ -99,19 +125,20 @@ def trunk_end(root: CallNode) -> CallNode:
 class StepSelection:
     """The nodes of one tree that are shown as steps."""
 
-    def __init__(self, root: CallNode, goal: CallNode | None, room: int = MAX_STEPS) -> None:
+    def __init__(self, root: CallNode, goal: CallNode | None, room: int, enough: int = _ENOUGH_STEPS) -> None:
         self._room = room
+        self._is_main_operation = enough > _ENOUGH_STEPS
         self._size = cache(CallNode.size)
         self._weighty = cache(_weighty_outcomes)
         path = [node for node in shown_path(goal or root) if not node.is_anonymous]
         self.shown = set(path)
         self._open = [node for node in path if node.kind is not StepKind.OVERRIDDEN]
         self._fill()
-        while len(self.shown) < _ENOUGH_STEPS and (closed := self._best_closed(root)):
+        while len(self.shown) < enough and (closed := self._best_closed(root)):
             self._open.append(closed)
             self._fill()
-        self._take(lambda node: _always_runs(node) and _is_statement(node), _ENOUGH_STEPS)
-        self._take(lambda node: _own_unlikeliness(node) <= 1 and self._is_stage(node), _ENOUGH_STEPS)
+        self._take(lambda node: _always_runs(node) and _is_statement(node), enough)
+        self._take(lambda node: _own_unlikeliness(node) <= 1 and self._is_stage(node), enough)
         self._take(self._is_stage, _FEW_STEPS)
         self._complete()
         self._add_other_arms()
@@ -182,6 +209,7 @@ class StepSelection:
 
     def _fill(self) -> None:
         self._take(lambda node: bool(self._weighty(node)), self._room - 3)
+        self._take(lambda node: node.is_planned, self._room)
         self._take(lambda node: _always_runs(node) and self._is_stage(node), self._room)
         self._take(lambda node: bool(self._weighty(node)), self._room)
 
@@ -189,8 +217,15 @@ class StepSelection:
         """Show the wanted calls of the open steps, the likeliest and largest first, up to a limit."""
         waiting = [child for node in self._open for child in steps_inside(node) if child not in self.shown]
         for node in sorted(filter(is_wanted, waiting), key=lambda n: (n.unlikeliness, -self._size(n))):
-            if len(self.shown) < limit and not _is_error_report(node) and not self._repeats(node):
+            is_new = not self._repeats(node) and not self._is_further_factory(node)
+            if len(self.shown) < limit and not _is_error_report(node) and is_new:
                 self.shown.add(node)
+
+    def _is_further_factory(self, node: CallNode) -> bool:
+        """Say whether a call makes an object, as several steps beside it do already."""
+        if not _is_factory(node) or self._weighty(node):
+            return False
+        return sum(each.parent is node.parent and _is_factory(each) for each in self.shown) >= _MAX_FACTORIES
 
     def _repeats(self, node: CallNode) -> bool:
         """Say whether a shown step has the same function, the same call site, or the same plain outcome."""
@@ -216,6 +251,9 @@ class StepSelection:
             return any(each.kind is not EffectKind.DEPENDENCY for each in node.outcomes)
         if _is_logging(node):
             return False
+        is_long = node.declared and _lines(node.declared) >= _LONG
+        if self._is_main_operation and is_long and not is_utility_path(node.function.file.path):
+            return True
         if self._size(node) >= _LARGE or (node.control and node.control.raises()):
             return True
         kinds = {each.kind for inner in node.walk() for each in inner.outcomes}
@@ -225,8 +263,14 @@ class StepSelection:
         closed = [n for n in root.walk() if n in self.shown and n not in self._open and n.children]
         closed = [node for node in closed if len(node.alternatives) < FEW_IMPLEMENTATIONS]
         if len(self.shown) >= _FEW_STEPS:
-            closed = [node for node in closed if self._weighty(node)]
+            closed = [node for node in closed if self._weighty(node) or self._carries_work_on(node)]
         return min(closed, key=lambda n: (not self._weighty(n), n.unlikeliness, -self._size(n)), default=None)
+
+    def _carries_work_on(self, node: CallNode) -> bool:
+        """True for a call with listed stages inside, and for one that makes a main operation's result."""
+        has_stages = any(each.is_planned for child in node.children for each in child.walk())
+        makes_result = self._is_main_operation and node.detours <= 1 and self._size(node) >= _LARGE
+        return has_stages or makes_result
 
 
 def steps_inside(node: CallNode) -> Iterator[CallNode]:
@@ -276,11 +320,19 @@ def _is_statement(node: CallNode) -> bool:
     """True for a call of the repository's own function whose result is not used, other than a log line."""
     if node.site is None or node.declared is None or node.kind is not StepKind.CALL:
         return False
-    if not node.children and node.declared.place.end - node.declared.place.start < _SHORT:
+    if not node.children and _lines(node.declared) < _SHORT:
         return False
     row, column, _, _ = node.site.fact.callee.span
     before = node.site.file.lines[row].encode(errors="replace")[:column].strip()
     return before in (b"", b"await") and not node.site.enclosing and not _is_logging(node)
+
+
+def _lines(function: Declared) -> int:
+    return function.place.end - function.place.start
+
+
+def _is_factory(node: CallNode) -> bool:
+    return node.kind is StepKind.NEW or bool(node.declared and _FACTORY.match(node.declared.name))
 
 
 def _is_logging(node: CallNode) -> bool:
@@ -300,11 +352,15 @@ def _own_unlikeliness(node: CallNode) -> int:
     return node.unlikeliness - holder.unlikeliness if holder else 0
 
 
+def _follows_failure(condition: StepCondition) -> bool:
+    """True for an exception handler, and for Go's `if err != nil`."""
+    is_test = condition.kind is ConditionKind.IF and bool(_FAILURE.fullmatch(condition.text))
+    return is_test or condition.kind is ConditionKind.HANDLER
+
+
 def _is_error_report(node: CallNode) -> bool:
     """True for a call in a handler, unless it writes: it may create a row that was not found."""
-    is_in_handler = any(
-        each.kind is ConditionKind.HANDLER for step in node.path() for each in step.conditions
-    )
+    is_in_handler = any(_follows_failure(each) for step in node.path() for each in step.conditions)
     return is_in_handler and all(
         each.kind is not EffectKind.WRITE for n in node.walk() for each in n.outcomes
     )

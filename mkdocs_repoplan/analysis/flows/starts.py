@@ -14,7 +14,7 @@ from mkdocs_repoplan.errors import SymbolError
 from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_utility_path
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_constructor
-from mkdocs_repoplan.graph.words import split_words
+from mkdocs_repoplan.graph.words import lower_words, singular, split_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoint, System
@@ -26,6 +26,7 @@ _MAX_JOBS = 2
 _MIN_JOB_REACH = 4
 """The functions on the ways to a job's effects. One with fewer only tidies up or sends a message."""
 _ACCOUNTS = re.compile(r"(?i)/(admin|o?auth|accounts?|users?|log_?in|register|sign_?(up|in)|password)(/|$)")
+_PATH_FILLER = re.compile(r"api|v\d*|\d+|new|add|create")
 _CALL_METHODS = ("__call__", "__invoke")
 _SERVING_NAMES = ("__call__", "ServeHTTP", "call", "call!")
 _SERVED = re.compile(
@@ -81,7 +82,8 @@ def core_entry_points(entries: Sequence[EntryPoint], limit: int) -> list[EntryPo
     """
     routes = [each for each in entries if each.kind is EntryKind.ROUTE]
     own = [each for each in routes if not _manages_accounts(each)]
-    requests = main_entry_points(own, limit)
+    is_storing = any(each.targets(EffectKind.WRITE) for each in routes)
+    requests = [*([] if is_storing else _creating_routes(own)[:1]), *main_entry_points(own, limit)]
     first = [*requests[:1], *_fuller_way(requests[0], own)] if requests else []
     served = [each for each in entries if each.kind is not EntryKind.COMMAND]
     ranked = [*first, *_background_work(entries), *requests[1:], *main_entry_points(served, limit)]
@@ -89,6 +91,22 @@ def core_entry_points(entries: Sequence[EntryPoint], limit: int) -> list[EntryPo
     for entry in ranked:
         by_handler.setdefault((entry.handler, entry.handler_class, entry.body), entry)
     return list(by_handler.values())
+
+
+def _creating_routes(routes: Sequence[EntryPoint]) -> list[EntryPoint]:
+    """Return the POSTs, first the one that adds to what most paths are about. That takes no known write."""
+
+    def nouns(entry: EntryPoint) -> set[str]:
+        words = lower_words(re.sub(r"\{.*?}", "", entry.name))
+        return {singular(word) for word in words if not _PATH_FILLER.fullmatch(word)}
+
+    counts = Counter(noun for each in routes for noun in nouns(each))
+
+    def centrality(entry: EntryPoint) -> tuple[int, int]:
+        return min(map(counts.__getitem__, nouns(entry)), default=0), -len(entry.name)
+
+    posts = [each for each in routes if each.method == "POST" and each.complete]
+    return sorted(posts, key=centrality, reverse=True)
 
 
 def _manages_accounts(entry: EntryPoint) -> bool:
@@ -277,7 +295,7 @@ def operation_starts(inputs: AnalysisInputs, symbols: Iterable[Symbol], limit: i
     graph, scores = inputs.graph, inputs.importance.scores
     operations = [each for each in symbols if each.id in scores and _is_operation(inputs, each)]
     likeliest = inputs.importance.ranked(operations)[: 10 * limit]
-    ranked = sorted(likeliest, key=lambda each: -scores[each.id] * _functions_reached(graph, each.id))
+    ranked = sorted(likeliest, key=lambda each: -scores[each.id] * _functions_reached(inputs, each.id))
     return [FlowStart(StartKind.FUNCTION, short_name(graph, each), each.id) for each in ranked[:limit]]
 
 
@@ -292,11 +310,22 @@ def _is_operation(inputs: AnalysisInputs, symbol: Symbol) -> bool:
         and (symbol.name[0] != "_" or symbol.name in _CALL_METHODS)
         and inputs.inventory.files[symbol.path].role is Role.SOURCE
         and not is_constructor(graph, symbol)
-        and bool(graph.outgoing(symbol.id, Relation.CALLS))
+        and symbol.name not in ("new", "default")
+        and bool(graph.outgoing(_implementation(inputs, symbol.id), Relation.CALLS))
     )
 
 
-def _functions_reached(graph: Graph, id: str) -> int:
+def _implementation(inputs: AnalysisInputs, id: str) -> str:
+    """Return a method's only override if it calls nothing itself, as in an interface. Otherwise return it."""
+    graph = inputs.graph
+    overrides = [
+        e.source for e in graph.incoming(id, Relation.OVERRIDES) if e.source in inputs.importance.scores
+    ]
+    return overrides[0] if len(overrides) == 1 and not graph.outgoing(id, Relation.CALLS) else id
+
+
+def _functions_reached(inputs: AnalysisInputs, id: str) -> int:
+    graph, id = inputs.graph, _implementation(inputs, id)
     reached, seen = [id], {id}
     for each in reached:
         for edge in graph.outgoing(each, Relation.CALLS) if len(reached) < _MAX_REACH else ():

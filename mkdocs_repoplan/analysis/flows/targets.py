@@ -22,6 +22,7 @@ from mkdocs_repoplan.system.code.values import (
     CodeValue,
     FunctionValue,
     InstanceValue,
+    ListValue,
     LiteralValue,
     OutsideValue,
 )
@@ -33,13 +34,14 @@ from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Plac
 from mkdocs_repoplan.system.reader import CodeReader
 
 _MAY_BE_FUNCTIONS = (terms.FunctionTerm, terms.NameTerm, terms.VariableTerm, terms.AttributeTerm)
-_TEST_DOUBLE = re.compile(r"::(Mock|Fake|Dummy|Stub)[A-Z]")
+_TEST_DOUBLE = re.compile(r"::(Mock|Fake|Dummy|Stub)[A-Z]|[a-z]Mock\.\w+$|(^|/)(mocks?|fakes)/")
 _KEEPS_OR_INSPECTS = re.compile(
     r"(?i)is_?(instance|subclass|callable|array|string|\w*function)|callable|type|cast|(get|has|set)attr|signature"
     r"|repr|str|partial|wraps|update_wrapper|bind|append|extend|insert|push|unshift|put|set|setdefault|get|remove"
     r"|add|add_?\w*(listener|handler|callback|hook)|register\w*|on|once|subscribe"
 )
 """Outside functions that look at a function, or keep it for later, and do not call it."""
+_APPENDS = ("append", "push", "add", "push_back")
 _SENDS_BUILT_REQUEST = "net/http.{Client(),DefaultClient}.Do"
 """The rules count such a request where it is built, as its address is there. A client library ends here."""
 _YIELD = re.compile(r"\byield\b")
@@ -94,6 +96,31 @@ class CallTargets:
         given = (*site.fact.arguments, *site.fact.keywords.values())
         arguments = (site.callee.part(term) for term in given if isinstance(term, _MAY_BE_FUNCTIONS))
         return [each for argument in arguments for each in argument.functions[:1]]
+
+    def applied(self, site: CallSite) -> list[FunctionValue]:
+        """Return the `f` of JavaScript's `f.call(this, ...)` and `f.apply(this, ...)`."""
+        is_applied = site.name in ("call", "apply") and site.file.unit.family == "javascript"
+        return site.receiver.functions[:1] if is_applied else []
+
+    def pipeline(self, site: CallSite) -> list[FunctionValue]:
+        """Return the functions that `for step in steps: step()` runs in turn, if a literal lists them all."""
+        origins = site.callee.origins if type(site.fact.callee) is terms.VariableTerm else []
+        term = origins[0].term if len(origins) == 1 else None
+        term = term.of if type(term) is terms.PartTerm else term
+        if type(term) is not terms.LoopTerm:
+            return []
+        lists = [each for each in origins[0].part(term.of).values if type(each) is ListValue]
+        items = lists[0].items if len(lists) == 1 else ()
+        functions = [each.functions[0] for each in items if len(each.functions) == 1]
+        return functions if len(functions) == len(items) and all(each.declared for each in functions) else []
+
+    def queued_methods(self, site: CallSite, callee: FunctionValue) -> list[FunctionValue]:
+        """Return the method in `self.add_action(self.method)`, by which an object plans its own work."""
+        arguments = site.arguments if type(site.receiver.term) is terms.ThisTerm else []
+        own = [each for each in arguments if type(each.holder.term) is terms.ThisTerm]
+        methods = [function for each in own for function in each.functions[:1] if not is_stub(function)]
+        is_kept = bool(methods) and any(each.name in _APPENDS for each in site.entered(callee))
+        return methods if is_kept else []
 
     def yielded_to(self, site: CallSite, callee: FunctionValue) -> list[FunctionValue]:
         """Return the block of a Ruby call if the callee yields to it. A `yield` is no call site."""

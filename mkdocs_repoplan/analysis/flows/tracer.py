@@ -18,8 +18,10 @@ from mkdocs_repoplan.analysis.flows.model import (
     StepKind,
 )
 from mkdocs_repoplan.analysis.flows.selection import (
+    ENOUGH_FOR_MAIN_OPERATION,
     MAX_STEPS,
     StepSelection,
+    is_incidental,
     main_outcome,
     outcome_rank,
     shown_path,
@@ -28,7 +30,7 @@ from mkdocs_repoplan.analysis.flows.selection import (
 from mkdocs_repoplan.analysis.flows.targets import CallTargets
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import short_name
-from mkdocs_repoplan.languages.kinds import CALLABLES
+from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.values import InstanceValue, ModuleValue
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Guard
@@ -78,8 +80,13 @@ class FlowTracer:
             return Flow(start, ())
         guards = [self._guard_step(each) for each in _telling_guards(start.entry)]
         goal = main_outcome(root, start.entry)
-        end = trunk_end(root) if start.kind is StartKind.PROGRAM else goal
-        selection = StepSelection(root, end, MAX_STEPS - len(guards) // 2)
+        if goal and start.kind not in (StartKind.ENTRY_POINT, StartKind.PROGRAM) and is_incidental(goal):
+            goal = None
+        end = trunk_end(root) if start.kind is StartKind.PROGRAM or not (goal or start.entry) else goal
+        if start.entry or start.kind is StartKind.PROGRAM or budget < MAX_SITES_PER_FLOW:
+            selection = StepSelection(root, end, MAX_STEPS - len(guards) // 2)
+        else:
+            selection = StepSelection(root, end, MAX_STEPS, ENOUGH_FOR_MAIN_OPERATION)
         steps = list(self._records(root, selection, set(shown_path(end) if end else ())))
         if start.entry:
             _insert_early_returns(steps, root)
@@ -93,7 +100,9 @@ class FlowTracer:
         raises = [
             r for each in functions[-1:] if each.body is not None for r in ControlFlow(each, None).raises()
         ]
-        return FlowStep(StepKind.GUARD, guard.id, guard.name, 0, guard.place, raises=tuple(raises))
+        is_bare_method = declared is not None and declared.kind is Kind.METHOD and declared.name == guard.name
+        name = short_name(self._inputs.graph, declared.symbol) if declared and is_bare_method else guard.name
+        return FlowStep(StepKind.GUARD, guard.id, name, 0, guard.place, raises=tuple(raises))
 
     def _records(
         self, root: CallNode, selection: StepSelection, main_path: set[CallNode]

@@ -7,6 +7,7 @@ import tree_sitter_c
 from mkdocs_repoplan.languages.c.declarations import expand, refine, spelling
 from mkdocs_repoplan.languages.c.preprocessor import Headers, include, preprocessed
 from mkdocs_repoplan.languages.c.shapes import SHAPES
+from mkdocs_repoplan.languages.c.terms import RULES
 from mkdocs_repoplan.languages.language import Language
 
 LANGUAGE: Language = Language(
@@ -16,6 +17,7 @@ LANGUAGE: Language = Language(
     modules=Headers,
     extract=lambda text: (preprocessed(text), LANGUAGE),
     shapes=SHAPES,
+    lowering=RULES,
     names=frozenset({"identifier", "field_identifier"}),
     statements={"preproc_include": include},
     expand=expand,

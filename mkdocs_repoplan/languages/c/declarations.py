@@ -39,7 +39,7 @@ def _match(role: str, node: Node, **parts: Node | None) -> Captures:
     return {role: [node]} | {name: [part] for name, part in parts.items() if part}
 
 
-def _declared(declarator: Node | None) -> tuple[Node | None, Node | None]:
+def declared_name(declarator: Node | None) -> tuple[Node | None, Node | None]:
     """Return the name in a declarator, and its parameters' declarator if it names a function."""
     function = None
     while declarator is not None and declarator.type.endswith("declarator"):
@@ -127,7 +127,7 @@ def _typedef(node: Node) -> Iterator[Captures]:
     tag = child(type_, "name") if type_ and type_.type in RECORDS else None
     body = child(type_, "body") if type_ else None
     for number, declarator in enumerate(node.children_by_field_name("declarator")):
-        name = _declared(declarator)[0]
+        name = declared_name(declarator)[0]
         if name is None or type_ is None:
             continue
         if body and text(tag) == text(name):
@@ -146,7 +146,7 @@ def _typedef(node: Node) -> Iterator[Captures]:
 
 def _implementation(node: Node) -> Iterator[Captures]:
     """What the grammar takes for a function with a body, which may also be a macro's."""
-    name, function = _declared(child(node, "declarator"))
+    name, function = declared_name(child(node, "declarator"))
     type_, body = child(node, "type"), child(node, "body")
     if _level(node).type == "compound_statement":
         yield _match("scope", node)  # A macro that opens a loop.
@@ -176,7 +176,7 @@ def _declaration(node: Node) -> Iterator[Captures]:
     is_friend = node.parent is not None and node.parent.type == "friend_declaration"
     variables = []
     for declarator in node.children_by_field_name("declarator"):
-        name, function = _declared(declarator)
+        name, function = declared_name(declarator)
         if name is None:
             continue
         is_macro_call = type_ is None and level in _FILE_LEVEL and name.type == "identifier"
@@ -207,7 +207,7 @@ def _parameter(node: Node) -> Iterator[Captures]:
     In a function pointer's type, such as `int (*compare)(int a)`, the name gets a scope of its own, so that
     it hides nothing. Elsewhere it is only marked as being no reference to another definition.
     """
-    name, _ = _declared(child(node, "declarator"))
+    name, _ = declared_name(child(node, "declarator"))
     if name:
         yield _match("scope", node) if _is_of_pointer(node) else _match("ignore", name)
         yield _match("binding", node, name=name, type=child(node, "type"), local=node)

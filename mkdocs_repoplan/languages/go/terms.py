@@ -35,6 +35,17 @@ def _call(lowerer: Lowerer, node: Node) -> Term | None:
     )
 
 
+def _conversion(lowerer: Lowerer, node: Node) -> Term | None:
+    """The grammar reads `handlers[i](x)` as a conversion to a generic type. As a statement, it is a call."""
+    written, operand = child(node, "type"), child(node, "operand")
+    is_statement = node.parent is not None and node.parent.type == "expression_statement"
+    if not (is_statement and written and operand and written.type == "generic_type"):
+        lowerer.visit_children(node)
+        return None
+    item = lowerer.call(written, lowerer.unknown(child(written, "type") or written), (), SiteKind.ITEM)
+    return lowerer.call(node, item, [(None, operand)])
+
+
 def _composite(lowerer: Lowerer, node: Node) -> Term | None:
     written, braces = child(node, "type"), child(node, "body")
     return _braces(lowerer, node, braces, written) if written and braces else None
@@ -198,6 +209,7 @@ RULES: dict[str, LoweringRule] = {
     "selector_expression": rules.attribute("operand", "field"),
     "index_expression": rules.item("operand", "index"),
     "call_expression": _call,
+    "type_conversion_expression": _conversion,
     "composite_literal": _composite,
     "interpreted_string_literal": rules.string(("interpreted_string_literal_content", "escape_sequence")),
     "raw_string_literal": rules.string(("raw_string_literal_content",), raw=True),

@@ -124,7 +124,9 @@ _WRAPPERS: dict[str, _Wrapper] = {
     **dict.fromkeys(("break_statement", "break_expression", "break"), _jump),
     **dict.fromkeys(("continue_statement", "continue_expression", "next"), _jump),
     **dict.fromkeys(("for_statement", "for_in_statement", "for_expression", "for"), _loop),
-    **dict.fromkeys(("enhanced_for_statement", "foreach_statement", "loop_expression"), _loop),
+    **dict.fromkeys(
+        ("enhanced_for_statement", "foreach_statement", "loop_expression", "for_range_loop"), _loop
+    ),
     **dict.fromkeys(("while_statement", "while_expression", "while", "until"), _loop),
     **dict.fromkeys(("list_comprehension", "set_comprehension", "dictionary_comprehension"), _loop),
     "generator_expression": _loop,

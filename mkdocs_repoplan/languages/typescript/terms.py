@@ -153,6 +153,13 @@ def _assignment(lowerer: Lowerer, node: Node) -> Term | None:
     return value
 
 
+def _counting_loop(lowerer: Lowerer, node: Node) -> None:
+    """`for (start; test; step)`, which is endless without its test."""
+    if not text(child(node, "condition")).strip("; "):
+        rules.note_loop(lowerer, node, is_endless=True)
+    rules.block(lowerer, node)
+
+
 def _for_of(lowerer: Lowerer, node: Node) -> None:
     target, items = child(node, "left"), lowerer.optional(child(node, "right"))
     with lowerer.variables.block():
@@ -255,7 +262,7 @@ RULES: dict[str, LoweringRule] = {
     "augmented_assignment_expression": _assignment,
     "export_statement": _export,
     "statement_block": rules.block,
-    "for_statement": rules.block,
+    "for_statement": _counting_loop,
     "for_in_statement": _for_of,
     "while_statement": rules.while_loop,
     "if_statement": rules.conditional(),

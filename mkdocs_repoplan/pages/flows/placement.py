@@ -91,7 +91,9 @@ class FlowPlacement:
             return None
         flow = replace(flow, steps=tuple(self._untold(flow.steps)))
         is_first = is_main or not self._by_page[page.slug]
-        if not is_worth_telling(flow) or (not is_first and len(flow.steps) < _MIN_FURTHER_STEPS):
+        if not is_worth_telling(flow, is_main=is_main) or (
+            not is_first and len(flow.steps) < _MIN_FURTHER_STEPS
+        ):
             return None
         told = ToldFlow(flow, page)
         self._by_page[page.slug].append(told)

@@ -1,12 +1,12 @@
 """Lets each file, or each definition of a file such as `views.py`, rank the topics that it could join."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
-from mkdocs_repoplan.planning.features.names import subject_of
+from mkdocs_repoplan.planning.features.names import key_of, subject_of, url_segments
 from mkdocs_repoplan.planning.features.topics import Topics
 from mkdocs_repoplan.planning.model import path_of
 from mkdocs_repoplan.planning.parts import is_generic_name, module_name
@@ -15,6 +15,8 @@ from mkdocs_repoplan.planning.survey import Survey
 
 _MOST_OWNED = 4
 """How many kinds of entity one may own and still be their topic."""
+_HTTP_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
+"""A handler with such a name is about the folder that it stands in."""
 _SMALL_FILE = 6
 """Among more definitions than this, one name says little about the file."""
 
@@ -38,7 +40,7 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
     entities: dict[str, list[EntitySummary]] = defaultdict(list)
     # The few handlers that a table of routes spells out say nothing about that file.
     tables = {entry.path for entry in survey.entry_points if path_of(entry.handler) != entry.path}
-    for entry in survey.entry_points:
+    for entry in _without_side_effects(survey.entry_points):
         if entry.handler not in tables:
             entries[entry.handler].append(entry)
     # Nearly everything belongs to a user or a tenant, which says nothing about it.
@@ -69,8 +71,23 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
         folders = topics.of_folders(path)
         members.append(member(path, 1, folders, [path]))
         for each in source.definitions:
-            members.append(member(each.id, each.weight, topics.of_name(each.name, folders), [each.id]))
+            name = "" if each.name in _HTTP_METHODS else each.name
+            members.append(member(each.id, each.weight, topics.of_name(name, folders), [each.id]))
     return members
+
+
+def _without_side_effects(entries: Sequence[EntrySummary]) -> Iterator[EntrySummary]:
+    """Drop from a resource's routes what is also written beside many others, such as a log of activity."""
+    beside = defaultdict(set)
+    for entry in entries:
+        if len(entry.writes) == 2:
+            first, second = entry.writes
+            beside[first].add(second)
+            beside[second].add(first)
+    for entry in entries:
+        main = tuple(name for name in entry.writes if len(beside[name]) <= _MOST_OWNED)
+        is_about_main = not set(map(key_of, main)).isdisjoint(map(key_of, url_segments(entry.name)[-1:]))
+        yield structs.replace(entry, writes=main) if is_about_main else entry
 
 
 def is_definition(id: str) -> bool:

@@ -12,7 +12,7 @@ from posixpath import splitext
 
 from mkdocs_repoplan.planning.features.families import find_families
 from mkdocs_repoplan.planning.features.members import Member, find_members, is_definition
-from mkdocs_repoplan.planning.features.names import AUTH
+from mkdocs_repoplan.planning.features.names import AUTH, LOGIN_METHOD_KEYS, key_of
 from mkdocs_repoplan.planning.features.reach import with_reached_code
 from mkdocs_repoplan.planning.features.topics import Topics
 from mkdocs_repoplan.planning.model import PageKind, path_of
@@ -40,6 +40,7 @@ _TOOL_SHARE = 0.1
 """In a tool, at least this share holds a command."""
 _LEAST_COMMANDS = 3
 _OWN_FILE_SHARE = 0.75
+_HOUSEKEEPING = {AUTH, *LOGIN_METHOD_KEYS, "account", "admin", "plugin", "session", "setting", "user"}
 
 
 def is_application(survey: Survey) -> bool:
@@ -76,7 +77,7 @@ def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[C
         kind = PageKind.FEATURE if is_feature else PageKind.COMPONENT
         parts[key] = CodePart("", name, [], kind=kind, is_topic=True)
     _fill(parts, members, homes)
-    places = {key: place for place, key in enumerate(chosen)}
+    places = {key: place for place, key in enumerate(_by_purpose(list(chosen), survey))}
 
     def reading_order(key: str) -> tuple[bool, int, bool]:
         """Features come before folders, and a family follows the resource of which it has the kinds."""
@@ -84,6 +85,12 @@ def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[C
         return parts[key].kind is not PageKind.FEATURE, place, key in families
 
     return [parts[key] for key in sorted(parts, key=reading_order) if parts[key].files or parts[key].symbols]
+
+
+def _by_purpose(keys: Sequence[str], survey: Survey) -> list[str]:
+    """Put first the topics by which the README introduces the project, and last those of any application."""
+    introduced = set(map(key_of, survey.introduced))
+    return sorted(keys, key=lambda key: (key in _HOUSEKEEPING, key not in introduced))
 
 
 def _is_tool(survey: Survey) -> bool:

@@ -18,6 +18,7 @@ _PROJECT_FOLDER_SHARE = 0.6
 """A folder with this share of the handlers and entities is the project itself, whatever it is called."""
 _USUAL_SHARE = 0.2
 """A rarer spelling is one class's whim, such as `CookBook`."""
+_MANY_ROUTES = 4
 _AMBIGUOUS_KEYS = frozenset({"password", "register", "registration"})
 """Inside a longer name these are seldom about users: `register_handler`."""
 
@@ -112,8 +113,13 @@ class Topics:
             # A word such as "page" or "client" is a topic where the application both stores and serves it.
             if key_of(entity.name) in segment_keys:
                 self._add(entity.name, is_proved=True)
+        # Without known entities, a type of that name and several routes prove as much.
+        types = {key_of(name) for path in paths for name in self._survey.sources[path].types}
+        mentions = Counter(word for name in {each.name for each in entries} for word in set(key_words(name)))
         for segment in segments:
-            self._add(segment, is_proved=key_of(segment) in self)
+            key = key_of(segment)
+            is_resource = not self._survey.stored and key in types and mentions[key] >= _MANY_ROUTES
+            self._add(segment, is_proved=is_resource or key in self)
         for word in _subcommands([entry.name for entry in entries if entry.kind is EntryKind.COMMAND]):
             # A tool's features are its subcommands, even `list`. An application's are its resources.
             self._add(word, is_proved=not self._is_application and key_of(word) not in self._project_keys)

@@ -52,12 +52,20 @@ class ModuleGrouper:
             owner = parts_by_name.get(name) or modules.setdefault(name, CodePart(path, name, []))
             owner.files.append(path)
 
+        if is_top and "core" not in {*modules, *parts_by_name}:
+            for module in filter(self._is_core_in_index, modules.values()):
+                module.name = "core"
         leaders = [module for module in modules.values() if self._earns_page(module, folder, is_top=is_top)]
         leaders = self._without_companions(leaders)
         leading = set(leaders)
         light = [module for module in modules.values() if module not in leading]
         left_over = self._attach_light_modules(light, leaders, folder, is_top=is_top)
         return leaders, [path for module in left_over for path in module.files]
+
+    def _is_core_in_index(self, module: CodePart) -> bool:
+        """True for an index file that defines what the user starts with, and does not only export it."""
+        is_large = self.code.weight([module.path]) >= Thresholds.LIGHT_MODULE
+        return module.name in INDEX_STEMS and is_large and module.path in self.code.survey.starts
 
     def _earns_page(self, module: CodePart, folder: Folder, *, is_top: bool) -> bool:
         """True if a module gets a page. Below the top, a core module stays on its folder's page."""
