@@ -1,12 +1,15 @@
-"""Runs commands on made-up repositories of two sizes, and fails if their time grows too fast.
+"""Runs commands on repositories of two sizes, and fails if their time or memory grows too fast.
 
-    growth.py [SHAPE...] [--command NAME]...
+    growth.py [SHAPE...] [--command NAME]... [--copies-of REPO]
 
-Each command starts with no cache. Its CPU time, workers included, is taken less that of the same command on a
-repository of the same shape with two items, so that starting the program does not hide the growth.
+A shape is a made-up repository. With --copies-of, a real one is measured too, once and ten times over in
+folders of one repository. Each command starts with no cache. Its CPU time, workers included, is taken less
+that of the same command on a repository with next to no code, so that starting the program does not hide
+the growth. Memory is the peak as it is.
 """
 
 import argparse
+import contextlib
 import shutil
 import subprocess
 import sys
@@ -14,11 +17,26 @@ import tempfile
 from pathlib import Path
 
 from measuring import REPOPLAN, Cost, RunError, measure, print_table
-from shapes import SHAPES, Shape
+from shapes import SHAPES, Files, Shape
 
 SIZE_FACTOR = 10
-MAX_GROWTH = 15
+MAX_GROWTH = 12
 COMMANDS = ("graph", "impact --json", "build")
+
+
+def copies_of(repo: Path) -> Shape:
+    """Return the shape whose size is a number of copies of a repository's text files."""
+    listed = subprocess.check_output(["git", "ls-files", "-z"], cwd=repo, text=True).split("\0")[:-1]
+    texts = {}
+    for path in listed:
+        with contextlib.suppress(OSError, UnicodeError):
+            texts[path] = (repo / path).read_text()
+
+    def write(size: int) -> Files:
+        copies = {f"app{number}/{path}": text for number in range(size) for path, text in texts.items()}
+        return copies | {"start.py": "def start(): ...\n"}
+
+    return Shape(write, 1, "start.py::start")
 
 
 def write_repository(shape: Shape, size: int, root: Path) -> None:
@@ -51,16 +69,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"any of {', '.join(SHAPES)}")
     parser.add_argument("--command", action="append", choices=COMMANDS, help="measure only this command")
+    parser.add_argument("--copies-of", type=Path, metavar="REPO", help="measure copies of this clone")
     options = parser.parse_args()
     if unknown := [name for name in options.shapes if name not in SHAPES]:
         parser.error(f"there is no shape called {unknown[0]}; choose from {', '.join(SHAPES)}")
     commands = options.command or list(COMMANDS)
 
+    shapes = {name: SHAPES[name] for name in options.shapes}
+    if options.copies_of:
+        shapes[options.copies_of.name] = copies_of(options.copies_of)
+
     rows, too_slow = [], []
-    for name in options.shapes or SHAPES:
-        shape = SHAPES[name]
+    for name, shape in (shapes or SHAPES).items():
         try:
-            start = costs(shape, 2, commands)
+            start = costs(shape, min(2, shape.size - 1), commands)
             small = costs(shape, shape.size, commands)
             large = costs(shape, shape.size * SIZE_FACTOR, commands)
         except RunError as error:
@@ -68,13 +90,18 @@ def main() -> None:
         for command in commands:
             start_up = start[command].cpu_seconds
             growth = (large[command].cpu_seconds - start_up) / (small[command].cpu_seconds - start_up)
-            figures = f"{start_up:.1f} s", shown(small[command]), shown(large[command]), f"{growth:.1f}"
-            rows.append((f"{name}, {shape.size:,}", f"`{command}`", *figures))
-            if growth > MAX_GROWTH:
+            memory = large[command].megabytes / small[command].megabytes
+            figures = f"{start_up:.1f} s", shown(small[command]), shown(large[command])
+            rows.append(
+                (f"{name}, {shape.size:,}", f"`{command}`", *figures, f"{growth:.1f}", f"{memory:.1f}")
+            )
+            if max(growth, memory) > MAX_GROWTH:
                 too_slow.append(f"{command} on {name}")
-    print_table(("Shape and size", "Command", "Start-up", "At that size", "At ten times", "Growth"), rows)
+    print_table(
+        ("Shape and size", "Command", "Start-up", "At that size", "At ten times", "Time", "Memory"), rows
+    )
     if too_slow:
-        sys.exit(f"Time grew more than {MAX_GROWTH} times: {', '.join(too_slow)}.")
+        sys.exit(f"Time or memory grew more than {MAX_GROWTH} times: {', '.join(too_slow)}.")
 
 
 if __name__ == "__main__":

@@ -41,17 +41,31 @@ class RunError(Exception):
     """A command failed or ran out of time."""
 
 
-def measure(command: Sequence[str], folder: Path, limit: float | None = None, *, check: bool = True) -> Cost:
-    """Run a command in a scratch folder. Its home folder, `output` and `log` are put beside that."""
+def environment_beside(folder: Path) -> dict[str, str]:
+    """Return the variables for a command in a scratch folder, and make its home folder beside that."""
     (home := folder.with_name("home")).mkdir(exist_ok=True)
-    env = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _OFFLINE
+    return (
+        {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | _OFFLINE | {"HOME": str(home)}
+    )
+
+
+def measure(
+    command: Sequence[str],
+    folder: Path,
+    limit: float | None = None,
+    *,
+    check: bool = True,
+    in_ci: bool = False,
+) -> Cost:
+    """Run a command in a scratch folder. Its home folder, `output` and `log` are put beside that."""
+    env = environment_beside(folder) | ({"CI": "true"} if in_ci else {})
     ended, samples = threading.Event(), [0]
     with folder.with_name("output").open("wb") as output, folder.with_name("log").open("wb") as log:
         started, spent = time.perf_counter(), _cpu_seconds()
         process = subprocess.Popen(
             command,
             cwd=folder,
-            env=env | {"HOME": str(home)},
+            env=env,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=log,

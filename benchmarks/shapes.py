@@ -6,6 +6,49 @@ from dataclasses import dataclass
 Files = dict[str, str]
 
 _PER_FILE = 50
+_RESOURCE = '''\
+"""Keeps the items of kind {n}."""
+import os
+
+from celery import shared_task
+from fastapi import APIRouter, HTTPException
+from sqlalchemy import Column, ForeignKey, Integer, String
+from sqlalchemy.orm import Session
+
+from shop.db import Base, store
+
+router = APIRouter(prefix="/items{n}")
+LIMIT = os.environ.get("ITEM{n}_LIMIT", "10")
+
+class Item{n}(Base):
+    """Something that can be bought."""
+    __tablename__ = "items{n}"
+    id = Column(Integer, primary_key=True)
+    name = Column(String)
+    parent_id = Column(ForeignKey("items{parent}.id"))
+
+@shared_task
+def announce{n}(name):
+    print(name)
+
+def create{n}(session: Session, name: str):
+    if not name:
+        raise HTTPException(400, "An item needs a name.")
+    store(session, Item{n}(name=name))
+    announce{n}.delay(name)
+
+@router.post("/")
+def add(name: str, session: Session):
+    create{n}(session, name)
+
+@router.get("/")
+def browse(session: Session):
+    return session.query(Item{n}).limit(LIMIT).all()
+
+@router.delete("/{{id}}")
+def remove(id: int, session: Session):
+    session.delete(session.get(Item{n}, id))
+'''
 
 
 @dataclass(frozen=True)
@@ -111,7 +154,31 @@ def wide_index_file(size: int) -> Files:
     return files
 
 
+def web_application(size: int) -> Files:
+    """Each resource has an entity, a service, three routes, a job, a setting and a test."""
+    files = {
+        "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["fastapi", "sqlalchemy", "celery"]\n',
+        "shop/__init__.py": "",
+        "shop/db.py": (
+            "from sqlalchemy.orm import DeclarativeBase, Session\n\nclass Base(DeclarativeBase): ...\n\n"
+            "def store(session: Session, row):\n    session.add(row)\n    session.commit()\n"
+        ),
+        "shop/main.py": "from fastapi import FastAPI\n\napp = FastAPI()\n",
+    }
+    for n in range(size):
+        module = f"shop.area{n // 10}.item{n}"
+        files[f"shop/area{n // 10}/__init__.py"] = ""
+        files[f"{module.replace('.', '/')}.py"] = _RESOURCE.format(n=n, parent=n // 2)
+        files["shop/main.py"] += f"from {module} import router as router{n}\napp.include_router(router{n})\n"
+        files[f"tests/test_item{n}.py"] = (
+            "def test_an_item_is_refused_without_a_name(client):\n"
+            f"    assert client.post('/items{n}/').is_error\n"
+        )
+    return files
+
+
 SHAPES = {
+    "application": Shape(web_application, 150, "shop/db.py::store"),
     "subclasses": Shape(python_subclasses, 400, "Level0.run"),
     "go-closers": Shape(go_closers, 1_000, "p0/file.go::File.Close"),
     "calls": Shape(call_chain, 10_000, "step0"),

@@ -1,20 +1,23 @@
 """Times repoplan beside the parse floor and its peers, and prints a table for each Python repository.
 
-    speed.py HTTPX DJANGO [--repowise PROGRAM] [--graphify PROGRAM] [--codegraph PROGRAM]
+    speed.py DJANGO [--codegraph PROGRAM] [--graphify PROGRAM] [--repowise PROGRAM] [--runs 1]
 
 The floor is the time that one core needs to read and parse the Python files. Each program works on a clone
-of its own, with an empty home folder, no model and no telemetry. Our best run counts; a peer runs once.
-`impact` is asked about the function with the most callers, and the edit adds a statement to that function.
+of its own, with an empty home folder, no model and no telemetry. A task that changes nothing runs three
+times, and the best counts. `impact` is asked about the function with the most callers, and the edit adds a
+statement to that function.
 """
 
 import argparse
 import ast
+import compileall
 import json
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -22,41 +25,37 @@ from pathlib import Path
 
 import tree_sitter_python
 from measuring import REPOPLAN, Cost, RunError, clone, measure, print_table
+from serve import describe, time_server
 from tree_sitter import Language, Parser
+
+import mkdocs_repoplan
 
 
 class Task(StrEnum):
     BUILD = "Cold build"
     REBUILD = "Build, unchanged"
     BUILD_EDITED = "Build after one edit"
-    IMPACT_BUILT = "Impact of a symbol, after a build"
-    IMPACT_EDITED_BUILT = "Impact of the edit, after a build"
+    RESTORED = "Build of a fresh clone with a restored cache"
+    SAVE = "From a save to the open page"
     GRAPH = "Cold graph"
-    IMPACT = "Impact of a symbol, with no plan"
     GRAPH_EDITED = "Graph after one edit"
-    IMPACT_EDITED = "Impact of the edit, with no plan"
-    HELP = "Help"
+    IMPACT = "Impact of a symbol, warm"
+    IMPACT_BUILT = "First impact after a build"
+    IMPACT_EDITED = "Impact of the edit, after a build"
 
 
 Steps = Mapping[Task, str]
 """The arguments for some tasks, which run in this order on one clone."""
 
 AFTER_THE_EDIT = (Task.BUILD_EDITED, Task.GRAPH_EDITED)
-OURS: list[Steps] = [
-    {
-        Task.BUILD: "build",
-        Task.REBUILD: "build",
-        Task.IMPACT_BUILT: "impact {id}",
-        Task.BUILD_EDITED: "build",
-        Task.IMPACT_EDITED_BUILT: "impact --diff HEAD",
-    },
-    {
-        Task.GRAPH: "graph --json",
-        Task.IMPACT: "impact {id}",
-        Task.GRAPH_EDITED: "graph --json",
-        Task.IMPACT_EDITED: "impact --diff HEAD",
-    },
-]
+REPEATS = {Task.REBUILD: 3, Task.IMPACT: 3}
+BUILDING: Steps = {
+    Task.BUILD: "build",
+    Task.REBUILD: "build",
+    Task.IMPACT_BUILT: "impact {id}",
+    Task.IMPACT: "impact {id}",
+}
+EDITING: Steps = {Task.BUILD_EDITED: "build", Task.IMPACT_EDITED: "impact --diff HEAD"}
 PEERS: dict[str, Steps] = {
     "codegraph": {Task.GRAPH: "init .", Task.IMPACT: "impact {name}", Task.GRAPH_EDITED: "sync ."},
     "graphify": {Task.GRAPH: "update .", Task.IMPACT: "affected {id}", Task.GRAPH_EDITED: "update ."},
@@ -66,21 +65,16 @@ PEERS: dict[str, Steps] = {
         Task.BUILD_EDITED: "update --working-tree",
     },
 }
-FLOOR, START = "floors", "Python starts"
-TARGETS: dict[Task, tuple[str, str]] = {
-    Task.BUILD: (FLOOR, "12, under 1,500 MB"),
-    Task.REBUILD: (Task.BUILD, "0.33"),
-    Task.BUILD_EDITED: (Task.BUILD, "0.33"),
-    Task.IMPACT_BUILT: (FLOOR, "1"),
-    Task.IMPACT_EDITED_BUILT: (FLOOR, "1"),
-    Task.GRAPH: (FLOOR, "4"),
-    Task.IMPACT: (FLOOR, "1"),
-    Task.GRAPH_EDITED: (Task.GRAPH, ""),
-    Task.IMPACT_EDITED: (FLOOR, "1"),
-    Task.HELP: (START, "5"),
+TARGETS = {
+    Task.BUILD: "9 floors, under 1,000 MB",
+    Task.REBUILD: "1 floor",
+    Task.BUILD_EDITED: "2 floors",
+    Task.RESTORED: "2 floors",
+    Task.SAVE: "1 floor",
+    Task.GRAPH: "4 floors, and 0.33 of CodeGraph's time",
+    Task.IMPACT: "1.5 of CodeGraph's time",
 }
-"""The unit of each task's ratio, and the most that it should be on a repository as large as Django."""
-STARTS = 10
+SAVES, IDLE_SECONDS = 3, 10
 
 
 @dataclass(frozen=True)
@@ -92,11 +86,9 @@ class Function:
     end: int
 
 
-def most_called(repo: Path) -> Function:
-    """Return the Python function, outside the tests, with the most callers. This also warms the disk."""
-    with tempfile.TemporaryDirectory() as scratch:
-        measure([REPOPLAN, "graph", "--json"], clone(repo, scratch))
-        graph = json.loads(Path(scratch, "output").read_bytes())
+def most_called(graph_file: Path) -> Function:
+    """Return the Python function, outside the tests, with the most callers in what `graph` printed."""
+    graph = json.loads(graph_file.read_bytes())
     callers = Counter(e["target"] for e in graph["edges"] if e["relation"] == "calls" and e["certain"])
     functions = [
         Function(node["id"], node["name"], node["path"], node["start"], node["end"])
@@ -104,7 +96,7 @@ def most_called(repo: Path) -> Function:
         if node["kind"] == "function" and node["path"].endswith(".py") and "test" not in node["path"]
     ]
     if not functions:
-        sys.exit(f"{repo} has no Python function, which the edit needs.")
+        sys.exit("The repository has no Python function, which the edit needs.")
     return max(functions, key=lambda function: callers[function.id])
 
 
@@ -121,31 +113,30 @@ def edit(folder: Path, function: Function) -> None:
     file.write_bytes(b"".join(lines))
 
 
-def parse_floor(repo: Path) -> float:
-    with tempfile.TemporaryDirectory() as scratch:
-        files, times = list(clone(repo, scratch).rglob("*.py")), []
-        parser = Parser(Language(tree_sitter_python.language()))
-        for _ in range(3):
-            started = time.perf_counter()
-            for file in files:
-                parser.parse(file.read_bytes())
-            times.append(time.perf_counter() - started)
+def parse_floor(folder: Path) -> float:
+    files, times = list(folder.rglob("*.py")), []
+    parser = Parser(Language(tree_sitter_python.language()))
+    for _ in range(3):
+        started = time.perf_counter()
+        for file in files:
+            parser.parse(file.read_bytes())
+        times.append(time.perf_counter() - started)
     return min(times)
 
 
 def run_steps(
-    program: str, steps: Steps, repo: Path, function: Function, limit: float | None = None
+    program: str, steps: Steps, folder: Path, function: Function, limit: float | None = None
 ) -> Iterator[tuple[Task, Cost]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = clone(repo, scratch)
-        for task, arguments in steps.items():
-            if task in AFTER_THE_EDIT:
-                edit(folder, function)
-            command = [program, *(word.format_map(vars(function)) for word in arguments.split())]
-            # A peer's status may only mean that it left some files out, so it is shown beside the time.
-            cost = measure(command, folder, limit, check=program == REPOPLAN)
-            print(f"{repo.name}, {Path(program).name}, {task}: {cost.seconds:.2f} s", file=sys.stderr)
-            yield task, cost
+    for task, arguments in steps.items():
+        if task in AFTER_THE_EDIT:
+            edit(folder, function)
+        command = [program, *(word.format_map(vars(function)) for word in arguments.split())]
+        # A peer's status may only mean that it left some files out, so it is shown beside the time.
+        cost = min(
+            measure(command, folder, limit, check=program == REPOPLAN) for _ in range(REPEATS.get(task, 1))
+        )
+        print(f"{Path(program).name}, {task}: {cost.seconds:.2f} s", file=sys.stderr)
+        yield task, cost
 
 
 def run_peer(
@@ -153,56 +144,87 @@ def run_peer(
 ) -> dict[Task, Cost | str]:
     """Return each task's cost. One that ran out of time says so, and is the last."""
     found: dict[Task, Cost | str] = {}
-    try:
-        for task, cost in run_steps(program, steps, repo, function, limit):
-            found[task] = cost
-    except RunError as error:
-        found[list(steps)[len(found)]] = str(error)
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            for task, cost in run_steps(program, steps, clone(repo, scratch), function, limit):
+                found[task] = cost
+        except RunError as error:
+            found[list(steps)[len(found)]] = str(error)
     return found
 
 
-def run_ours(repo: Path, function: Function, runs: int) -> tuple[dict[Task, Cost], dict[str, float]]:
-    """Return each task's best cost, and the seconds of each unit."""
-    costs, floors, starts = defaultdict(list), [], []
-    for _ in range(runs):
-        floors.append(parse_floor(repo))
-        for steps in OURS:
-            for task, cost in run_steps(REPOPLAN, steps, repo, function):
-                costs[task].append(cost)
+def build_with_restored_cache(repo: Path, built: Path) -> Cost:
+    """Build as CI does: at another path, with another home folder, and with a copy of only the cache."""
     with tempfile.TemporaryDirectory() as scratch:
-        (folder := Path(scratch, "empty")).mkdir()
-        for _ in range(STARTS):
-            starts.append(measure([sys.executable, "-c", "pass"], folder).seconds)
-            costs[Task.HELP].append(measure([REPOPLAN, "--help"], folder))
-    best = {task: min(costs[task]) for task in Task}
-    units = {str(task): cost.seconds for task, cost in best.items()}
-    return best, units | {FLOOR: min(floors), START: min(starts)}
+        folder = clone(repo, scratch)
+        for cache in built.rglob(".repoplan/cache"):
+            shutil.copytree(cache, folder / cache.relative_to(built), copy_function=shutil.copyfile)
+        # A cache is trusted only in a clone with a remote. Git does not contact it.
+        subprocess.run(["git", "remote", "add", "origin", repo], cwd=folder, check=True)
+        return measure([REPOPLAN, "build"], folder, in_ci=True)
+
+
+@dataclass(frozen=True)
+class Round:
+    """One run of all our tasks."""
+
+    floor: float
+    function: Function
+    costs: dict[Task, Cost]
+    serving: str
+    """What the server's row leaves out."""
+
+
+def run_ours(repo: Path) -> Round:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = clone(repo, scratch)
+        floor = parse_floor(folder)
+        costs = {Task.GRAPH: measure([REPOPLAN, "graph", "--json"], folder)}
+        function = most_called(folder.with_name("output"))
+        costs.update(run_steps(REPOPLAN, {Task.GRAPH_EDITED: "graph --json"}, folder, function))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = clone(repo, scratch)
+        costs.update(run_steps(REPOPLAN, BUILDING, folder, function))
+        costs[Task.RESTORED] = build_with_restored_cache(repo, folder)
+        costs.update(run_steps(REPOPLAN, EDITING, folder, function))
+        serving = time_server(folder, function.path, SAVES, IDLE_SECONDS)
+    costs[Task.SAVE] = Cost(serving.median.seconds, serving.median.cpu_seconds, 0, 0)
+    return Round(floor, function, costs, describe(serving))
+
+
+def warm_up() -> None:
+    """Have Python compile our modules and those that a build imports, as an install with pip does."""
+    compileall.compile_dir(Path(mkdocs_repoplan.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "repo")).mkdir()
+        (folder / "README.rst").write_text("Shop\n====\n\nSells things.\n")
+        (folder / "shop.py").write_text("def sell(): ...\n")
+        measure([REPOPLAN, "build"], folder)
 
 
 def compare(repo: Path, programs: Mapping[str, str], runs: int, limit: float) -> None:
-    function = most_called(repo)
-    ours, units = run_ours(repo, function, runs)
+    rounds = [run_ours(repo) for _ in range(runs)]
+    floor, function = min(each.floor for each in rounds), rounds[0].function
     peers = {name: run_peer(path, PEERS[name], repo, function, limit) for name, path in programs.items()}
     rows = []
-    for task, (unit, target) in TARGETS.items():
-        cost, name = ours[task], unit if unit in (FLOOR, START) else "of cold"
+    for task in Task:
+        cost = min(each.costs[task] for each in rounds)
         own = f"{cost.seconds:.2f} s ({cost.cpu_seconds:.2f} of CPU)"
-        if task is not Task.HELP:  # It ends before its memory is sampled.
+        if cost.megabytes:
             own += f", {cost.megabytes:,.0f} MB"
-        theirs = [beside(found.get(task, ""), cost, units[FLOOR]) for found in peers.values()]
-        rows.append([task, own, f"{cost.seconds / units[unit]:.2f} {name}", target, *theirs])
-    print(f"\n{repo.name}: the floor is {units[FLOOR]:.2f} s, and Python starts in {units[START]:.3f} s.")
-    print(f"The function is {function.id}.\n")
-    print_table(["", "repoplan", "Ratio", "Target on Django", *peers], rows)
+        theirs = [beside(found.get(task, ""), cost) for found in peers.values()]
+        rows.append([task, own, f"{cost.seconds / floor:.2f}", TARGETS.get(task, ""), *theirs])
+    print(f"\n{repo.name}: the floor is {floor:.2f} s, and the function is {function.id}.\n")
+    print_table(["", "repoplan", "Floors", "Target on Django", *peers], rows)
+    print(f"\n{rounds[-1].serving}")
 
 
-def beside(theirs: Cost | str, ours: Cost, floor: float) -> str:
+def beside(theirs: Cost | str, ours: Cost) -> str:
     if isinstance(theirs, str):
         return theirs
-    return (
-        f"{theirs.seconds:.2f} s ({theirs.seconds / floor:.1f} floors, {theirs.seconds / ours.seconds:.1f} "
-        f"times ours), {theirs.megabytes:,.0f} MB ({theirs.megabytes / max(ours.megabytes, 1):.1f} times)"
-    ) + (f", exit status {theirs.status}" if theirs.status else "")
+    share = ours.seconds / theirs.seconds
+    shown = f"{theirs.seconds:.2f} s, {theirs.megabytes:,.0f} MB; ours takes {share:.2f} of that time"
+    return shown + (f", exit status {theirs.status}" if theirs.status else "")
 
 
 def program(typed: str) -> str:
@@ -218,7 +240,7 @@ def main() -> None:
     parser.add_argument("--graphify", type=program, help="from PyPI's graphifyy")
     parser.add_argument("--repowise", type=program, help="from PyPI's repowise")
     parser.add_argument("--limit", type=float, default=900, help="seconds for each of a peer's commands")
-    parser.add_argument("--runs", type=int, default=2, help="how often ours run")
+    parser.add_argument("--runs", type=int, default=1, help="how often ours run; the best counts")
     options = parser.parse_args()
     if options.runs < 1:
         parser.error("--runs must be 1 or more")
@@ -227,6 +249,7 @@ def main() -> None:
             parser.error(f"{repo} is no git repository")
     programs = {name: path for name in PEERS if (path := getattr(options, name))}
     try:
+        warm_up()
         for repo in options.repos:
             compare(repo.resolve(), programs, options.runs, options.limit)
     except RunError as error:

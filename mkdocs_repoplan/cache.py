@@ -141,21 +141,27 @@ class Cache:
         """A worker process starts with an empty cache of its own."""
         return Cache, ()
 
-    def load(self, name: str, kind: type[_Value], key: object = None) -> _Value | None:
-        """Return what `save` stored under this name and key. None if it is missing, damaged or untrusted."""
+    def load(
+        self, name: str, kind: type[_Value], key: object = None, *, only_sealed: bool = False
+    ) -> _Value | None:
+        """Return what `save` stored under this name and key. None if it is missing, damaged or untrusted.
+
+        With `only_sealed`, it does not count that a CI job has restored the file.
+        """
         for prefix in self._prefixes:
-            if (body := self._read(prefix, name, key)) is not None:
+            if (body := self._read(prefix, name, key, only_sealed)) is not None:
                 return msgspec.msgpack.decode(body, type=kind)
         return None
 
-    def _read(self, prefix: str, name: str, key: object) -> memoryview | None:
+    def _read(self, prefix: str, name: str, key: object, only_sealed: bool) -> memoryview | None:
         content = memoryview((self._state and self._state.read_cache(f"{prefix}{name}.msgpack")) or b"")
         checksum = content[:_DIGEST_BYTES]
         seal = content[_DIGEST_BYTES : 2 * _DIGEST_BYTES]
         body = content[2 * _DIGEST_BYTES :]
         if not body or checksum != _checksum(name, key, body):
             return None
-        return body if seal == self._seal(bytes(checksum)) or self._was_restored() else None
+        is_trusted = seal == self._seal(bytes(checksum)) or (not only_sealed and self._was_restored())
+        return body if is_trusted else None
 
     def save(self, name: str, value: object, key: object = None) -> None:
         """Store a value in a file of its own, in place of whatever had that name."""

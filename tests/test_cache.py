@@ -1,6 +1,7 @@
 """A build reuses what the last one cached, gives a clean build's bytes, and trusts no stranger's cache."""
 
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -11,9 +12,17 @@ import pytest
 import mkdocs_repoplan
 from mkdocs_repoplan.cache import Cache, _version
 from mkdocs_repoplan.config import Settings
+from mkdocs_repoplan.graph import build as graph_build
+from mkdocs_repoplan.graph import workers
+from mkdocs_repoplan.pages import writers
+from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.planning import store as planning_store
 from mkdocs_repoplan.project import Project, open_project
+from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.site.render import Renderer
+from mkdocs_repoplan.stages import Stage
 from mkdocs_repoplan.state import State
+from mkdocs_repoplan.system import build as system_build
 from mkdocs_repoplan.templating import TEMPLATES
 
 FILES = {
@@ -113,6 +122,151 @@ def test_settings_notes_and_pictures_are_never_taken_from_an_earlier_build(
         last = again
 
 
+APPLICATION = FILES | {
+    "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["flask"]\n',
+    "shop/web.py": (
+        "import os\n\nimport flask\n\nfrom shop.till import pay\n\napp = flask.Flask(__name__)\n\n\n"
+        '@app.post("/pay")\ndef checkout():\n    return pay(os.environ["TILL"])\n'
+    ),
+    "shop/chores.py": "import chores\n\n\n@chores.every\ndef sweep():\n    pass\n",
+    "tests/test_till.py": "from shop.till import pay\ndef test_pay_returns_a_cart_when_empty():\n    pay()\n",
+}
+
+
+@pytest.fixture
+def worked(monkeypatch):
+    """The stages that were not taken from the cache."""
+    stages = set()
+    spied = {"graph": (graph_build, "update_graph"), "system": (system_build, "build_system")}
+    spied |= {"plan": (planning_store, "current_plan"), "pages": (writers, "write_pages")}
+
+    def spy_on(stage, work):
+        return lambda *given, **named: stages.add(stage) or work(*given, **named)
+
+    for stage, (module, name) in spied.items():
+        monkeypatch.setattr(module, name, spy_on(stage, getattr(module, name)))
+    return stages
+
+
+def test_an_unchanged_build_loads_no_graph_and_runs_no_stage(make_repo, build_site, git, worked, monkeypatch):
+    monkeypatch.setenv("SOURCE_DATE_EPOCH", "1")
+    root = make_repo(APPLICATION | {".gitignore": "mkdocs.yml\nsite/\n"})
+    first = contents(build_site(root).folder)
+    assert worked == {"graph", "system", "plan", "pages"}
+    worked.clear()
+    for file in root.rglob("*.py"):
+        os.utime(file, (1, 1))
+    assert contents(build_site(root).folder) == first
+    # The tools for work in progress find the build's system, and what they store displaces nothing.
+    assert Run(open_project(root, Settings()).in_progress()).system.entry_points
+    assert not worked
+    (root / "shop/untracked.py").write_text("def wait(): ...\n")
+    assert Run(open_project(root, Settings()).in_progress()).system.entry_points
+    (root / "shop/untracked.py").unlink()
+    worked.clear()
+    assert contents(build_site(root).folder) == first
+    assert not worked
+
+
+def test_each_input_of_the_plan_and_the_pages_counts(make_repo, git, worked, caplog):
+    root = make_repo(APPLICATION | {".gitignore": "own/\nshop/secret.py\n"})
+    (root / "own").mkdir()
+    settings = {"templates": "own"}
+    caplog.set_level("INFO")
+
+    def write(path, text):
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text)
+
+    def outcome():
+        caplog.clear()
+        run = Run(open_project(root, Settings(**settings)))
+        return run.planned, run.explained().pages, run.system, caplog.messages
+
+    def add_rules():
+        write("own/rules.yml", "name: chores\nlanguage: python\njobs: [{call: chores.every}]\n")
+        settings.update(rules=("own/rules.yml",))
+
+    plan = root / ".repoplan/plan.json"
+    changes = {
+        "source": lambda: write("shop/web.py", APPLICATION["shop/web.py"].replace("/pay", "/buy")),
+        "rules": add_rules,
+        "wording": lambda: write("own/wording.yml", "overview:\n  stack:\n    heading: Made of\n"),
+        "settings": lambda: settings.update(hide=("installation", "nothing")),
+        "plan": lambda: plan.write_text(plan.read_text().replace("shop/cart.py", "shop/secret.py")),
+        "a file that git ignores": lambda: write("shop/secret.py", ""),
+        "prose": lambda: write(".repoplan/prose/overview/page.json", "{"),
+    }
+    outcome()
+    last = outcome()
+    for name, change in changes.items():
+        change()
+        outcome()  # This may store a new plan, which the next run then finds.
+        worked.clear()
+        changed = outcome()
+        assert not worked, name
+        shutil.rmtree(root / ".repoplan/cache")
+        assert outcome() == changed != last, name
+        last = changed
+
+
+def test_a_stage_holds_while_the_history_gives_the_same_answer(make_repo, git):
+    root = make_repo(FILES)
+
+    def inventory():
+        return Run(open_project(root, Settings())).inventory
+
+    first = inventory()
+    first.ask(read_history)
+    Stage("stage", first, ()).save("result", [])
+    assert Stage("stage", inventory(), ()).load() == "result"
+    git(root, "commit", "--amend", "-m", "Reword")
+    assert Stage("stage", inventory(), ()).load() is None
+
+
+def test_an_upgraded_library_ends_all_but_the_graph(tmp_path, monkeypatch):
+    cache = Cache(State(tmp_path))
+    cache.save("keyed", 1, key="a")
+    cache.save("graph", 1)
+    monkeypatch.setattr("mkdocs_repoplan.cache._releases", lambda: ("docutils-99",))
+    assert (cache.load("keyed", int, "a"), cache.load("graph", int)) == (None, 1)
+
+
+def test_a_forged_stage_runs_no_code(make_repo, tmp_path):
+    class Forged:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    inventory = Run(open_project(make_repo(FILES), Settings())).inventory
+    stage = Stage("stage", inventory, ())
+    inventory.cache.save(
+        "stage", {"result": pickle.dumps(Forged()), "messages": [], "answers": {}}, stage._key
+    )
+    assert stage.load() is None
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(not workers.can_share_memory(), reason="the system does not fork")
+def test_a_second_core_changes_no_page_even_if_it_fails(make_repo, worked, monkeypatch):
+    root = make_repo(APPLICATION)
+
+    def pages():
+        shutil.rmtree(root / ".repoplan", ignore_errors=True)
+        worked.clear()
+        run = Run(open_project(root, Settings()))
+        run.begin_site()
+        return run.pages()
+
+    alone = pages()
+    monkeypatch.setattr(workers, "PARALLEL_BYTES", 0)
+    monkeypatch.setattr(workers, "_cores", lambda: 2)
+    assert pages() == alone
+    assert "system" not in worked
+    monkeypatch.setattr(workers, "_fill_cache", lambda *_: os._exit(1))
+    assert pages() == alone
+    assert "system" in worked
+
+
 def saved(folder):
     """Store a page as a build does, and return the state folder."""
     cache = Cache(State(folder))
@@ -195,6 +349,14 @@ def test_a_cache_copied_into_a_fresh_clone_is_used(
     assert contents(build_site(root, options).folder) == first
     assert not rendered
     assert graph.stat().st_mtime == 1, "a graph that was built again would have been stored again"
+
+
+def test_compiled_templates_are_not_taken_from_a_restored_cache(make_repo, clone, new_machine):
+    root = clone(make_repo(FILES))
+    Cache(State(root / ".repoplan")).save("code", 1)
+    new_machine(ci=True)
+    cache = open_project(root, Settings()).open_cache()
+    assert (cache.load("code", int), cache.load("code", int, only_sealed=True)) == (1, None)
 
 
 def test_the_version_is_the_same_after_a_fresh_install(tmp_path):

@@ -20,6 +20,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - uses: actions/cache@v5
+        with:
+          path: .repoplan/cache
+          key: repoplan-${{ github.sha }}
+          restore-keys: repoplan-
       - run: pip install --constraint requirements.lock .
       - run: mkdocs build --strict --site-dir "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v5

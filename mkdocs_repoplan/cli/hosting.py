@@ -11,7 +11,7 @@ import click
 from mkdocs_repoplan.repo.git import default_branch, find_root
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.site.templates import environment
-from mkdocs_repoplan.state import write_atomically
+from mkdocs_repoplan.state import STATE_FOLDER, write_atomically
 
 _DISTRIBUTION = "mkdocs-repoplan"
 _PLACEHOLDER = "FILL-IN://where-to-install-it-from"
@@ -31,6 +31,7 @@ def add_hosting(
     values = {
         "config": (folder / config.name).relative_to(root).as_posix(),
         "requirements": requirements.relative_to(root).as_posix(),
+        "cache": (folder / STATE_FOLDER / "cache").relative_to(root).as_posix(),
         "branch": default_branch(root) or "main",
     }
     if readthedocs:

@@ -30,6 +30,7 @@ from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
+from mkdocs_repoplan.plugin.compiled_theme import CompiledTheme
 from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.logs import log, reported
@@ -55,6 +56,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     summary = ""
     """One line about the last build."""
     _server: ServerSession | None = None
+    _theme: CompiledTheme | None = None
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -183,8 +185,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return self._build.finish_page(html, page)
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        if self._server:
-            self._server.keep_templates(env)
+        # Jinja applies a filter to a constant as it compiles, and the code of a hook's filter is in no key.
+        if not (env.bytecode_cache or config.hooks):
+            env.bytecode_cache = self._theme = CompiledTheme(env, self.run.cache)
         self._build.spare_search_plugin()
         with reported():
             self._build.link_reference()
@@ -214,6 +217,8 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         with reported():
             copy_index_as_script(config)
             self.run.cache.save_results()
+            if self._theme:
+                self._theme.save()
         self._end_build()
         log.info("%s", self.summary)
 
@@ -227,6 +232,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _end_build(self) -> None:
         """Release the lock and remove the temporary folder, whether or not the build has succeeded."""
         self._unfinished.clear()
+        self._theme = None
         self._is_translated = False
         self._cleanup.close()
 

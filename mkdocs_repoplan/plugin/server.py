@@ -7,10 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
-from jinja2 import BytecodeCache, Environment
-from jinja2.bccache import Bucket
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
@@ -35,7 +32,6 @@ class ServerSession:
         self.memo = Memo()
         self._dirty = dirty
         self._watcher: Watcher | None = None
-        self._compiled = _CompiledTemplates()
         # The garbage collector would go through the graph and the memo several times in each build.
         self._thresholds = gc.get_threshold()
         gc.set_threshold(*_RARE_COLLECTIONS)
@@ -80,10 +76,6 @@ class ServerSession:
         if self._watcher:
             self._watcher.stop()
 
-    def keep_templates(self, env: Environment) -> None:
-        """Spare the theme compiling its templates again."""
-        env.bytecode_cache = env.bytecode_cache or self._compiled
-
     def _build_or_restore(self, build: Callable[[], None], site: Path) -> None:
         """Build the site, and put the last good one back if that fails.
 
@@ -105,19 +97,6 @@ class ServerSession:
                 if last.exists():
                     shutil.rmtree(site)
                     last.rename(site)
-
-
-class _CompiledTemplates(BytecodeCache):
-    """Keeps the theme's compiled templates in memory. MkDocs makes a new environment for each build."""
-
-    def __init__(self) -> None:
-        self._code: dict[tuple[str, str], Any] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        bucket.code = self._code.get((bucket.key, bucket.checksum))
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key, bucket.checksum] = bucket.code
 
 
 def _resume_watches(server: LiveReloadServer) -> bool:

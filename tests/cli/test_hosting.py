@@ -104,6 +104,8 @@ def test_the_workflow_builds_the_named_site_from_the_main_branch(repoplan, shop,
     variables = os.environ | job["env"] | {"PATH": path, "RUNNER_TEMP": str(tmp_path)}
     subprocess.run(job["steps"][-2]["run"], shell=True, cwd=root, env=variables, check=True)
     assert job["steps"][-1]["with"]["path"] == "${{ runner.temp }}/site"
+    kept = next(step["with"] for step in job["steps"] if step.get("uses", "").startswith("actions/cache@"))
+    assert (root / kept["path"] / "graph.msgpack").is_file() and kept["key"].startswith(kept["restore-keys"])
     assert "shop/cart.py" in (tmp_path / "site/wiki/index.html").read_text()
 
 
