@@ -29,10 +29,13 @@ from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.localization import Confidence, locate
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
-from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.repo.model import File, Inventory, Role
 from mkdocs_repoplan.state import State
+from mkdocs_repoplan.system.build import build_system
+from mkdocs_repoplan.system.reader import CodeReader
 
 MIN_FIRST, MIN_FIVE, MIN_HIGH = 0.5, 0.78, 0.8
+HEADER = "| Issues | Count | First | In five | BM25 first | BM25 in five | High | Medium | Low |"
 PROJECTS = ("django", "sympy")
 DJANGO_VERSIONS = ("2.2", "3.0", "3.1", "3.2", "4.0", "4.1", "4.2", "5.0")
 
@@ -55,9 +58,9 @@ class Task:
 
 @dataclass(frozen=True)
 class Result:
-    """What both methods answered."""
+    """The files that a fix changed, and what both methods answered."""
 
-    task: Task
+    fixed: Sequence[str]
     ours: Sequence[str]
     plain: Sequence[str]
     confidence: Confidence
@@ -90,12 +93,12 @@ def unpack(tasks: Sequence[Task], sympy: Path, django: Path, work: Path) -> Path
     return folder
 
 
-def plain_search(inventory: Inventory) -> Callable[[str], list[str]]:
+def plain_search(inventory: Inventory, files: Sequence[File]) -> Callable[[str], list[str]]:
     """Return a function that gives the five files whose words fit a text best."""
     database = sqlite3.connect(":memory:")
     database.execute("CREATE VIRTUAL TABLE files USING fts5(path, body, tokenize='porter unicode61')")
-    paths = [file.path for file in inventory.with_role(Role.SOURCE) if file.language == "python"]
-    database.executemany("INSERT INTO files VALUES (?, ?)", ((path, inventory.text(path)) for path in paths))
+    for file in files:
+        database.execute("INSERT INTO files VALUES (?, ?)", (file.path, inventory.text(file.path)))
 
     def search(text: str) -> list[str]:
         words = " OR ".join(f'"{word}"' for word in dict.fromkeys(re.findall(r"[^\W_]+", text.lower())))
@@ -106,8 +109,9 @@ def plain_search(inventory: Inventory) -> Callable[[str], list[str]]:
 
 
 def share(results: Sequence[Result], method: str, count: int) -> float:
-    """Return the share of issues whose fixed file is among a method's first `count`."""
-    return sum(r.task.fixed in getattr(r, method)[:count] for r in results) / max(len(results), 1)
+    """Return the share of issues with a fixed file among a method's first `count`."""
+    found = [result for result in results if set(result.fixed) & set(getattr(result, method)[:count])]
+    return len(found) / max(len(results), 1)
 
 
 def print_row(label: str, results: Sequence[Result]) -> None:
@@ -115,8 +119,8 @@ def print_row(label: str, results: Sequence[Result]) -> None:
     cells = [f"{share(results, method, count):.0%}" for method in ("ours", "plain") for count in (1, 5)]
     for level in Confidence:
         rated = [result for result in results if result.confidence is level]
-        cells.append(f"{sum(r.task.fixed in r.ours[:1] for r in rated)} of {len(rated)}")
-    print("|", " | ".join([label, str(len(results)), *cells]), "|")
+        cells.append(f"{share(rated, 'ours', 1) * len(rated):.0f} of {len(rated)}")
+    print("|", " | ".join([label, str(len(results)), *cells]), "|", flush=True)
 
 
 def main() -> int:
@@ -130,22 +134,25 @@ def main() -> int:
         versions[task.project, task.version].append(task)
     if not versions:
         parser.error(f"{given.tasks} holds no issue of Django or SymPy.")
-    results = []
+    answers: dict[Task, Result] = {}
     for tasks in versions.values():
         folder = unpack(tasks, given.sympy, given.django, given.work)
-        inventory = take_inventory(folder)
-        graph = build_graph(inventory, Cache(State(given.work / "state" / folder.name)))
+        inventory = take_inventory(folder, cache=Cache(State(given.work / "state" / folder.name)))
+        graph = build_graph(inventory, inventory.cache)
+        system = build_system(CodeReader(inventory, graph))
         started = time.process_time()
-        search = plain_search(inventory)
+        sources = [file for file in inventory.with_role(Role.SOURCE) if file.language == "python"]
+        search = plain_search(inventory, sources)
         plain, halfway = [search(task.text) for task in tasks], time.process_time()
         for task, paths in zip(tasks, plain, strict=True):
-            found = locate(task.text, inventory, graph)
-            results.append(Result(task, found.candidates, paths, found.confidence))
+            found = locate(task.text, inventory, graph, system)
+            answers[task] = Result([task.fixed], found.candidates, paths, found.confidence)
         ratio = (time.process_time() - halfway) / (halfway - started)
         print(f"{folder.name}: {len(tasks)} issues, in {ratio:.1f} times BM25's time", file=sys.stderr)
-    print("| Issues | Count | First | In five | BM25 first | BM25 in five | High | Medium | Low |")
+    print(HEADER)
     for label in (*PROJECTS, "tuning", "held out"):
-        print_row(label, [r for r in results if label in (r.task.project, r.task.half)])
+        print_row(label, [result for task, result in answers.items() if label in (task.project, task.half)])
+    results = list(answers.values())
     print_row("all", results)
     high = [result for result in results if result.confidence is Confidence.HIGH]
     targets = ((results, 1, MIN_FIRST), (results, 5, MIN_FIVE), (high, 1, MIN_HIGH))

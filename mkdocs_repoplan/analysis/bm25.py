@@ -1,7 +1,7 @@
-"""Ranks texts for a single query by BM25, without an index.
+"""Ranks texts by BM25.
 
-An index (see `search_index`) costs more to build than one query costs to answer, so here each text's terms
-are counted as they are needed. The caller weighs the query's terms itself, which SQLite would not allow.
+An index costs more to build than one query costs to answer, so `scores` reads each text's counted terms.
+`search_index`, which answers many queries, applies the same two formulas to its index.
 """
 
 import math
@@ -23,10 +23,15 @@ def scores(weights: Mapping[str, float], texts: Mapping[_Key, Counter[str]]) -> 
     average = max(sum(lengths.values()), 1) / max(len(texts), 1)
     found = {}
     for key, counts in texts.items():
-        half = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * lengths[key] / average)
+        length = lengths[key] / average
         shared = weights.keys() & counts.keys()
-        found[key] = math.fsum(weights[term] * counts[term] / (counts[term] + half) for term in shared)
+        found[key] = math.fsum(weights[term] * saturated(counts[term], length) for term in shared)
     return found
+
+
+def saturated(count: int, length: float) -> float:
+    """Return the share of a term's weight that a text earns. `length` is 1 for a text of average length."""
+    return count / (count + _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * length))
 
 
 def rarity(holders: int, texts: int) -> float:

@@ -1,29 +1,34 @@
 """A full-text index of names, paths, documents and code, for a process that answers many queries.
 
-Each definition is one row of an SQLite FTS5 table, and so is each passage of the lines outside any
-definition. SQLite ranks the rows by BM25, and the best are ranked again by what the graph knows of them.
+Each definition is one passage, and the lines outside any definition are cut into further ones. Passages are
+ranked by BM25, and the best are ranked again by what the graph knows of them.
 Building the index reads every file, and an update only the changed ones. To rank texts for a single query,
-`bm25` is cheaper.
+`bm25.scores` is cheaper.
 """
 
+import functools
+import heapq
+import itertools
 import math
 import re
-import sqlite3
-from collections.abc import Iterator, Mapping
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from mkdocs_repoplan.analysis import bm25
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
-from mkdocs_repoplan.graph.words import lower_words, split_words
+from mkdocs_repoplan.graph.words import lower_words, stem
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.repo.model import File, Inventory, Role
 
 
 class SearchWeights:
-    """The tuned numbers of the search. All but `COLUMNS` act on the BM25 score as factors."""
+    """The tuned numbers of the search. All but `PARTS` act on the BM25 score as factors."""
 
-    COLUMNS = (8, 2, 2, 1)
-    """A word in a row's name, id, docstring and body. Most queries are for a name."""
+    PARTS = (8, 2, 2, 1)
+    """A word in a passage's name, id, docstring and body. Most queries are for a name."""
     BY_ROLE: Mapping[Role, float] = {
         Role.SOURCE: 1.0,
         Role.DOC: 0.7,
@@ -51,17 +56,7 @@ _CANDIDATES = 200
 # Scoring costs time for each passage that holds a word, and the commonest words tell the least.
 _MAX_WORDS, _MAX_SCORED = 64, 25_000
 _STOP_WORD = re.compile("an?|and|are|be|by|do|does|for|how|i|in|is|it|of|on|or|that|the|this|to|we|what|with")
-_SCHEMA = """
-CREATE VIRTUAL TABLE words USING fts5(name, place, doc, body, tokenize='porter unicode61');
-CREATE TABLE passages(number INTEGER PRIMARY KEY, path, first, last, id, weight);
-CREATE INDEX by_path ON passages(path);
-"""
-_BEST = f"""
-SELECT path, first, last, id, -bm25(words, {", ".join(map(str, SearchWeights.COLUMNS))}) * weight AS score
-FROM words CROSS JOIN passages ON number = words.rowid
-WHERE words MATCH :words AND substr(path || '/', 1, length(:under)) = :under
-ORDER BY score DESC, path, first LIMIT :limit
-"""
+_TOKEN = re.compile(r"\w+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,58 +70,102 @@ class Hit:
     score: float
 
 
+@dataclass(frozen=True, slots=True)
+class _Passage:
+    """A definition, or lines outside any, as the index keeps it."""
+
+    path: str
+    start: int
+    end: int
+    id: str
+    """The definition's, or empty."""
+    weight: float
+    length: int
+    """How many words it has."""
+    terms: tuple[str, ...]
+
+
 class SearchIndex:
     """A full-text index in memory. It may be used from any thread, but from one at a time."""
 
     def __init__(self) -> None:
-        self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.executescript(_SCHEMA)
         self._files: dict[str, tuple[str, Role]] = {}
+        self._next_number = itertools.count()
+        self._passages: dict[int, _Passage] = {}
+        self._numbers: dict[str, list[int]] = defaultdict(list)
+        """Each file's passages."""
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)
+        """For each term, its weighted count in each passage that has it."""
+        self._total_length = 0
 
     def update(self, inventory: Inventory, graph: Graph) -> None:
         """Take in the repository as it is now. Only changed files are read."""
         files = {path: (file.digest, file.role) for path, file in inventory.files.items()}
-        with self._database as database:
-            for path, _ in self._files.items() - files.items():
-                database.execute(
-                    "DELETE FROM words WHERE rowid IN (SELECT number FROM passages WHERE path = ?)", [path]
-                )
-                database.execute("DELETE FROM passages WHERE path = ?", [path])
-            for path, _ in sorted(files.items() - self._files.items()):
-                for place, texts in _passages(inventory.files[path], inventory, graph):
-                    added = database.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", place)
-                    database.execute(
-                        "INSERT INTO words(rowid, name, place, doc, body) VALUES (?, ?, ?, ?, ?)",
-                        [added.lastrowid, *(" ".join(split_words(text)) for text in texts)],
-                    )
+        for path, _ in self._files.items() - files.items():
+            self._remove(path)
+        for path, _ in sorted(files.items() - self._files.items()):
+            for place, texts in _passages(inventory.files[path], inventory, graph):
+                self._add(place, texts)
         self._files, self._graph = files, graph
+
+    def _add(self, place: tuple[str, int, int, str, float], texts: Sequence[str]) -> None:
+        terms: list[str] = []
+        length = 0
+        for text, weight in zip(texts, SearchWeights.PARTS, strict=True):
+            stems = _stems(text)
+            terms += stems * weight
+            length += len(stems)
+        counts, number = Counter(terms), next(self._next_number)
+        for term, count in counts.items():
+            self._counts[term][number] = count
+        passage = self._passages[number] = _Passage(*place, length, tuple(counts))
+        self._numbers[passage.path].append(number)
+        self._total_length += length
+
+    def _remove(self, path: str) -> None:
+        for number in self._numbers.pop(path):
+            passage = self._passages.pop(number)
+            self._total_length -= passage.length
+            for term in passage.terms:
+                del self._counts[term][number]
 
     def search(self, query: str, under: str = "") -> list[Hit]:
         """Return up to 200 hits as of the last update, best first. `under` is a folder or a file."""
         words = lower_words(query)
         wanted = [word for word in words if not _STOP_WORD.fullmatch(word)] or words
-        if not (terms := self._rarest(wanted)):
-            return []
-        values = {"words": " OR ".join(terms), "under": under and f"{under}/", "limit": _CANDIDATES}
+        ranked = []
+        for number, score in self._scores(self._rarest(wanted)).items():
+            passage = self._passages[number]
+            if not under or f"{passage.path}/".startswith(f"{under}/"):
+                ranked.append((-score * passage.weight, passage.path, passage.start, passage.end, passage.id))
         hits = [
-            Hit(path, first, last, self._graph.symbols.get(id), score)
-            for path, first, last, id, score in self._database.execute(_BEST, values)
+            Hit(path, start, end, self._graph.symbols.get(id), -negated)
+            for negated, path, start, end, id in heapq.nsmallest(_CANDIDATES, ranked)
         ]
         hits = [replace(hit, score=hit.score * self._boost(hit, words)) for hit in hits]
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _rarest(self, words: list[str]) -> list[str]:
-        """Return the rarest words, quoted so that none is taken for an operator."""
-        terms = [f'"{word}"' for word in dict.fromkeys(words)][:_MAX_WORDS]
-        count = "SELECT count(*) FROM words WHERE words MATCH ?"
+        """Return the rarest terms of the words. Each is in some passage."""
+        terms = list(dict.fromkeys(_stems(" ".join(words))))[:_MAX_WORDS]
         kept: list[str] = []
         scored = 0
-        for passages, term in sorted((self._database.execute(count, [t]).fetchone()[0], t) for t in terms):
+        for passages, term in sorted((len(self._counts[t]), t) for t in terms if self._counts.get(t)):
             if scored and scored + passages > _MAX_SCORED:
                 break
             scored += passages
             kept.append(term)
         return kept
+
+    def _scores(self, terms: list[str]) -> dict[int, float]:
+        """Return the BM25 score of each passage that has one of the terms."""
+        scores: dict[int, float] = defaultdict(float)
+        for term in terms:
+            average = self._total_length / len(self._passages)
+            rarity = bm25.rarity(len(self._counts[term]), len(self._passages))
+            for number, count in self._counts[term].items():
+                scores[number] += rarity * bm25.saturated(count, self._passages[number].length / average)
+        return scores
 
     def _boost(self, hit: Hit, words: list[str]) -> float:
         """Return a factor that favours what the query names, and what much else depends on."""
@@ -144,10 +183,20 @@ class SearchIndex:
         return boost * weights.VALUE if symbol.kind in (Kind.FIELD, Kind.VARIABLE) else boost
 
 
+def _stems(text: str) -> list[str]:
+    """Return the stem of each word of a text."""
+    return list(itertools.chain.from_iterable(map(_stems_of_name, _TOKEN.findall(text))))
+
+
+@functools.lru_cache(maxsize=200_000)
+def _stems_of_name(name: str) -> tuple[str, ...]:
+    return tuple(sys.intern(stem(word)) for word in lower_words(name))
+
+
 def _passages(
     file: File, inventory: Inventory, graph: Graph
 ) -> Iterator[tuple[tuple[str, int, int, str, float], tuple[str, ...]]]:
-    """Yield a file's rows. Each line belongs to the innermost definition around it, or else to a passage."""
+    """Yield a file's passages. A line belongs to the innermost definition around it, if it has one."""
     path, weight = file.path, SearchWeights.BY_ROLE.get(file.role, SearchWeights.OTHER_ROLE)
     lines = [] if file.role in (Role.VENDORED, Role.GENERATED) else inventory.text(path).split("\n")
     for symbol in sorted(graph.defined_in(path), key=lambda symbol: symbol.end - symbol.start):

@@ -34,7 +34,7 @@ def command(source: str, post: bool, llm: ModelFlags, config_file: Path | None, 
     run = Run(with_model(own_project(config_file).in_progress(), llm))
     thread = open_issue(source, run.inventory) if is_reference(source) else None
     issue = Issue(thread.title, thread.body, thread.number, thread.feedback()) if thread else _read(source)
-    plan = plan_fix(issue, run.inventory, run.graph, run.client)
+    plan = plan_fix(issue, run.inventory, run.graph, run.client, run.system)
     if as_json:
         print_json(msgspec.to_builtins(plan))
     else:

@@ -283,3 +283,40 @@ def test_nobodys_text_acts_in_the_comment_or_overfills_it(fix_plan, github, requ
     page = re.sub("<code>.*?</code>", "", MarkdownIt().render(done.stdout))
     assert re.findall(r"@|#\d|<img|<a |</details>|<!--", page) == ["#7", "</details>", "<!--"]
     assert not [each for each in plan_of(done).will_do if "Wipe" in each.text]
+
+
+@pytest.mark.parametrize(
+    ("text", "scope", "paths"),
+    [
+        (ISSUE, "2 files changed, 1 test added", ["shop/prices.py", "tests/test_prices.py"]),
+        (
+            "`send_receipt` and `send_refund` fail",
+            "1 file changed, 1 test added in a new file",
+            ["shop/mail.py"],
+        ),
+    ],
+    ids=["with a test file", "two places and no test file"],
+)
+def test_the_stated_number_of_files_is_that_of_the_list(fix_plan, text, scope, paths):
+    Path("shop/mail.py").write_text(FILES["shop/mail.py"] + "def send_refund(address):\n    pass\n")
+    plan = plan_of(fix_plan(text=text))
+    assert (plan.scope, [file.path for file in plan.files]) == (scope, paths)
+
+
+def test_similar_fields_share_one_slot_and_leave_room_for_the_function(fix_plan, model):
+    fields = "".join(f"    {name}: int\n" for name in ("due_date", "due_date_from", "due_date_to"))
+    for name in ("forms", "tables", "schemas"):
+        Path(f"shop/{name}.py").write_text(f"class Bill:\n{fields}")
+    Path("shop/forms.py").write_text(f"class Bill:\n{fields}def shift(row):\n    return row['due'] - 1\n")
+    fix_plan(text="`due_date` is a day early\n\nSo are `due_date_from` and `due_date_to`.")
+    prompt = model.requests[0].prompt
+    assert len(re.findall(r"^\s*due_date\w*: int$", prompt, re.M)) - prompt.count("class Bill:") * 3 == 1
+    assert "Similar fields: `Bill.due_date" in prompt and "return row['due'] - 1" in prompt
+
+
+def test_the_command_follows_a_url_through_the_system_model(fix_plan):
+    Path("shop/web.py").write_text(
+        'import flask\napp = flask.Flask("shop")\n@app.get("/tabs/<id>")\ndef show(id):\n    pass\n'
+    )
+    plan = plan_of(fix_plan(text="GET /tabs/7 is slow"))
+    assert plan.will_do[0].symbol == "shop/web.py::show" and "`GET /tabs/{id}`" in plan.files[0].reason

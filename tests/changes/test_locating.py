@@ -5,12 +5,12 @@ from textwrap import dedent
 
 import pytest
 
-from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.localization import Confidence, locate
 from mkdocs_repoplan.changes.localization.issue import MAX_CHARACTERS, parse_issue
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
-from mkdocs_repoplan.state import State
+from mkdocs_repoplan.system.build import build_system
+from mkdocs_repoplan.system.reader import CodeReader
 
 SHOP = {
     "pyproject.toml": '[project]\nname = "shop"\n',
@@ -70,17 +70,18 @@ INSTALLED = TRACEBACK.format(folder="/usr/lib/python3.12/site-packages/shop/")
 
 
 @pytest.fixture
-def finder(make_repo, tmp_path):
+def finder(make_repo):
     """Return a function that locates issues in `{path: text}`, and checks every line that it cites."""
 
     def make(files, name="repo"):
         inventory = take_inventory(
             make_repo({p: dedent(t) for p, t in files.items()}, name=name, commit=False)
         )
-        graph = build_graph(inventory, Cache(State(tmp_path / "state")))
+        graph = build_graph(inventory, inventory.cache)
+        system = build_system(CodeReader(inventory, graph))
 
         def find(text):
-            found = locate(text, inventory, graph)
+            found = locate(text, inventory, graph, system)
             for place in found.places:
                 assert 1 <= place.start <= place.end <= inventory.files[place.path].lines
                 assert place.evidence
@@ -347,3 +348,139 @@ def test_a_server_gets_the_same_answers_and_sees_edits(find, finder):
     assert find(INSTALLED) == find(INSTALLED) == alone
     edit = {"src/shop/shipping.py": "def estimate(parcel):\n    # zeppelin\n    pass\n"}
     assert finder(SHOP | edit, "edited")("No zeppelin").candidates[0] == "src/shop/shipping.py"
+
+
+LIBRARY = {
+    "requirements.txt": "flask\nflask-sqlalchemy\n",
+    "app/__init__.py": "",
+    "app/main.py": """\
+        from flask import Flask, render_template
+
+        from app.store import Loan, db
+        from app.tariff import amount
+
+        app = Flask(__name__)
+
+
+        @app.post("/api/members/<int:id>/renewals")
+        def prolong(id):
+            db.session.add(Loan())
+            return amount()
+
+
+        @app.get("/desk")
+        def front():
+            return render_template("pages/counter.html")
+
+
+        @app.cli.command("sweep")
+        def tidy():
+            pass
+        """,
+    "app/store.py": """\
+        from flask_sqlalchemy import SQLAlchemy
+
+        db = SQLAlchemy()
+
+
+        class Loan(db.Model):
+            id = db.Column(db.Integer, primary_key=True)
+
+
+        class LateFee(db.Model):
+            id = db.Column(db.Integer, primary_key=True)
+        """,
+    "app/options.py": 'import os\n\nPATIENCE = os.environ.get("GRACE_DAYS", "3")\n',
+    "app/tariff.py": "from app.options import PATIENCE\n\n\ndef amount():\n    return PATIENCE\n",
+    "app/templates/pages/counter.html": '<h1>Take Home</h1>\n<a>{{ t("nav.out") }}</a>\n',
+    "app/templates/pages/stock.html": "<h1>{{ t('.heading') }}</h1>\n",
+    "app/templates/pages/staff.html": "<h1>{{ t('.heading') }}</h1>\n",
+    "app/locales/en.yml": """\
+        en:
+          nav:
+            out: Leave the building
+          stock:
+            heading: "Everything we own"
+        """,
+    "app/locales/de.json": '{\n  "nav": {\n    "out": "Geb\u00e4ude verlassen"\n  }\n}\n',
+    "app/static/site.css": ".banner {\n  overflow: hidden;\n}\n",
+    "app/queries/report.sql": "SELECT count(*) AS borrowers FROM visits;\n",
+    "deploy/proxy.conf": "client_max_body_size 1m;\n",
+    ".github/ISSUE_TEMPLATE/bug.yml": "label: Banner overflow, borrowers, visits or body size\n",
+}
+
+
+@pytest.fixture
+def find_in_library(finder):
+    return finder(LIBRARY)
+
+
+@pytest.mark.parametrize(
+    ("text", "path"),
+    [
+        ("staff.html is garbled", "app/templates/pages/staff.html"),
+        ("The banner's overflow is cut off", "app/static/site.css"),
+        ("Borrowers are counted for each visit", "app/queries/report.sql"),
+        ("The max body size is too low", "deploy/proxy.conf"),
+    ],
+)
+def test_templates_styles_sql_and_configuration_are_searched(find_in_library, text, path):
+    found = find_in_library(text)
+    assert found.places[0].path == path
+    assert not [path for path in found.candidates if path.startswith(".github/")]
+
+
+def evidence_by_place(found):
+    return {place.symbol or place.path: " ".join(place.evidence) for place in found.places}
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "POST /api/members/7/renewals",
+        "https://books.example.org/api/members/7/renewals?x=1",
+        "localhost:5000/api/members/7/renewals.",
+        "`/members/:id/renewals`",
+    ],
+)
+def test_a_url_leads_to_its_handler_and_what_that_calls(find_in_library, url):
+    found = find_in_library(f"Error 500 from {url}")
+    assert found.places[0].symbol == "app/main.py::prolong"
+    assert "names `POST /api/members/{id}/renewals`" in found.places[0].evidence[0]
+    assert "`prolong` calls `amount`" in evidence_by_place(found)["app/tariff.py::amount"]
+
+
+@pytest.mark.parametrize("text", ["DELETE /desk fails", "See /home/kim/desk", "I sweep the loan away"])
+def test_another_method_another_path_and_plain_english_name_nothing_of_the_system(find_in_library, text):
+    assert "declared at" not in " ".join(evidence_by_place(find_in_library(text)).values())
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "evidence"),
+    [
+        ("/desk is blank", "app/templates/pages/counter.html", "`front` names this template"),
+        ("The sweep command hangs", "app/main.py::tidy", "sweep`, which is declared"),
+        ("GRACE_DAYS is ignored", "app/options.py::PATIENCE", "the setting `GRACE_DAYS`"),
+        ("GRACE_DAYS is ignored", "app/tariff.py::amount", "`GRACE_DAYS` is used at `app/tariff.py:5`"),
+        ("no such column: late_fee.id", "app/store.py::LateFee", "the table `late_fee`"),
+        ("The loan table has duplicates", "app/main.py::prolong", "`loan` is written at `app/main.py:11`"),
+        ('"Take Home" is cut off', "app/main.py::front", "counter.html` is named at `app/main.py:17`"),
+    ],
+)
+def test_what_users_see_leads_to_the_code_behind_it(find_in_library, text, place, evidence):
+    assert evidence in evidence_by_place(find_in_library(text))[place]
+
+
+@pytest.mark.parametrize(
+    ("text", "template", "line"),
+    [
+        ('"Take Home" is cut off', "counter.html", 1),
+        ("Clicking leave the building does nothing", "counter.html", 2),
+        ("\u201eGeb\u00e4ude verlassen\u201c geht nicht", "counter.html", 2),
+        ("**Everything we own** is blank", "stock.html", 1),
+    ],
+)
+def test_a_label_leads_to_the_template_that_shows_it(find_in_library, text, template, line):
+    place = find_in_library(text).places[0]
+    assert place.evidence[0].startswith("The issue quotes")
+    assert place.evidence[0].endswith(f"at `app/templates/pages/{template}:{line}`.")

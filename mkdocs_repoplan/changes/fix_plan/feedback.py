@@ -9,6 +9,7 @@ from mkdocs_repoplan.changes.localization import Confidence, FaultLocation, Loca
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.system.model import System
 
 _CLAUSE_END = re.compile(r"[.,;:!?](?:\s|$)|\n|\bbut\b|(?=\binstead of\b|\brather than\b)")
 _NAME = re.compile(r"(`?)([\w./-]+(?:::[\w.]+)?)")
@@ -23,7 +24,7 @@ _RULES_OUT = re.compile(
 
 
 def locate_with_feedback(
-    issue: Issue, inventory: Inventory, graph: Graph
+    issue: Issue, inventory: Inventory, graph: Graph, system: System | None
 ) -> tuple[Localization, list[Symbol]]:
     """Return the likely places, and the code that is ruled out. A later comment overrules an earlier one."""
     text = [issue.title, "", issue.body]
@@ -35,7 +36,7 @@ def locate_with_feedback(
         for symbol in _symbols_named(clause, graph):
             if not is_test_code(graph, inventory, symbol):
                 wanted[symbol] = is_pointer
-    located = locate("\n".join(text), inventory, graph)
+    located = locate("\n".join(text), inventory, graph, system)
     ruled_out = [symbol for symbol, is_wanted in wanted.items() if not is_wanted]
     asked = [_place_from_feedback(symbol, located) for symbol in reversed(wanted) if wanted[symbol]]
     found: dict[tuple[str, int], FaultLocation] = {}

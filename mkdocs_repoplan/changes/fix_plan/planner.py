@@ -13,6 +13,7 @@ from mkdocs_repoplan.changes.fix_plan.feedback import contains_place, locate_wit
 from mkdocs_repoplan.changes.fix_plan.issue_text import condense_report
 from mkdocs_repoplan.changes.fix_plan.model import FixPlan, Issue, PlannedFile, PlanStep
 from mkdocs_repoplan.changes.fix_plan.safe_text import clean_pasted_text, inert, is_quotable
+from mkdocs_repoplan.changes.fix_plan.similar_fields import merge_similar_fields
 from mkdocs_repoplan.changes.impact import Version
 from mkdocs_repoplan.changes.localization import Confidence, FaultLocation
 from mkdocs_repoplan.console import count
@@ -22,6 +23,7 @@ from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.pages.citations import verify
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.system.model import System
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.changes.fix_plan.diagnosis import Diagnosis
@@ -50,7 +52,13 @@ _CITED = re.compile(
 )
 
 
-def plan_fix(issue: Issue, inventory: Inventory, graph: Graph, client: "Client | None" = None) -> FixPlan:
+def plan_fix(
+    issue: Issue,
+    inventory: Inventory,
+    graph: Graph,
+    client: "Client | None" = None,
+    system: System | None = None,
+) -> FixPlan:
     """Return the plan for an issue. If the model fails, the plan is made without it, and says so."""
     issue = Issue(
         clean_pasted_text(issue.title),
@@ -59,14 +67,14 @@ def plan_fix(issue: Issue, inventory: Inventory, graph: Graph, client: "Client |
         tuple(map(clean_pasted_text, issue.feedback)),
     )
     now = Version(inventory, graph)
-    located, ruled_out = locate_with_feedback(issue, inventory, graph)
+    located, ruled_out = locate_with_feedback(issue, inventory, graph, system)
     places = _verified(located.places, inventory)
     confidence = located.confidence if places else Confidence.LOW
     plan, changed = _plan_without_model(issue, _distinct_places(places), confidence, inventory)
     if client and places:
         from mkdocs_repoplan.changes.fix_plan.diagnosis import diagnose
 
-        offered = places[:_MAX_OFFERED]
+        offered = merge_similar_fields(places, graph)[:_MAX_OFFERED]
         offered += _verified(_neighbours(offered, ruled_out, now), inventory)[:_MAX_NEIGHBOURS]
         numbered = {f"E{number}": place for number, place in enumerate(offered, 1)}
         try:
@@ -173,17 +181,19 @@ def _with_tests_and_risks(plan: FixPlan, changed: list[FaultLocation], title: st
     tests = tests_and_risks.nearest_tests(changed, title, now)
     test_file = tests_and_risks.file_for_new_test(changed[0], tests, now)
     task = f"Add a test: {plan.testing[0]}" if plan.testing else "Add a test that fails before the fix"
-    files = [*plan.files]
+    files: dict[
+        str, PlannedFile
+    ] = {}  # Each file is listed once, at its best place. The steps have them all.
+    for file in plan.files:
+        files.setdefault(file.path, file)
     if test_file and (length := now.inventory.files[test_file].lines):
-        files.append(PlannedFile(test_file, length, length, "Add the test at the end"))
-    number = len({file.path for file in files})
-    if not test_file:
-        number += 1  # The test needs a new file.
+        files.setdefault(test_file, PlannedFile(test_file, length, length, "Add the test at the end"))
+    scope = f"{plan.scope}{count(len(files), 'file')} changed, 1 test added"
     return structs.replace(
         plan,
-        scope=f"{plan.scope}{count(number, 'file')} changed, 1 test added",
+        scope=scope if test_file in files else f"{scope} in a new file",
         will_do=(*plan.will_do, PlanStep(inert(task, _TEXT_LENGTH), test_file)),
-        files=tuple(files),
+        files=tuple(files.values()),
         testing=_safe_paragraphs([*plan.testing, *tests_and_risks.testing_advice(changed[0], tests, now)]),
         risks=_safe_paragraphs(
             [*plan.risks, *tests_and_risks.risks(changed, now)] or ["Nothing else is known to use this code"]

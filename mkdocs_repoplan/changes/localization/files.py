@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from mkdocs_repoplan.changes.localization.resources import resource_kind
 from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Graph, Symbol
@@ -22,13 +23,18 @@ _COMPILED = re.compile(r"\.(?:[cm]?[jt]sx?)$|(?<=\.py)c$")
 
 
 class SearchedFiles:
-    """The product's code, and the other kinds of file that an issue's title speaks of."""
+    """The product's code and resources, and the other kinds of file that an issue's title speaks of."""
 
     def __init__(self, inventory: Inventory, graph: Graph, title: str) -> None:
         self.inventory, self.graph = inventory, graph
         roles = [role for role, topic in _TOPICS.items() if topic.search(title)]
         files = inventory.with_role(Role.SOURCE, *roles) or inventory.files.values()
-        self.texts = {file.path: inventory.text(file.path) for file in files}
+        self.resources = {
+            path: kind for path, file in inventory.files.items() if (kind := resource_kind(file))
+        }
+        self.texts = {
+            path: inventory.text(path) for path in (*(file.path for file in files), *self.resources)
+        }
         self._own_names = project_names(inventory)
         self._by_name = defaultdict(list)
         for path in inventory.files:
@@ -38,6 +44,8 @@ class SearchedFiles:
         """Return how much a file's evidence counts. Tests and documents are mentioned more than mended."""
         if self.inventory.files[path].role is Role.SOURCE:
             return 1
+        if path in self.resources:
+            return LocalizationWeights.RESOURCE
         return LocalizationWeights.ON_TOPIC_FILE if path in self.texts else LocalizationWeights.OFF_TOPIC_FILE
 
     def lines(self, path: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Divides a file into locations, and picks those that the evidence is about."""
 
-import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -70,7 +69,9 @@ def best_locations(
                 leads_at[location].append(replace(lead, strength=lead.strength * fits[location]))
 
     scores = {location: fits.get(location, 0) + total_weight(leads_at[location]) for location in terms}
-    best = heapq.nlargest(_LOCATIONS_PER_FILE, filter(scores.get, terms), key=scores.__getitem__)
+    best = best_of_each_kind(
+        {each: score for each, score in scores.items() if score}, _LOCATIONS_PER_FILE, graph
+    )
     for location in best:
         evidence = _sentences([*leads_at[location], *leads_at[None]])
         if words := query.shared(terms[location])[:_MAX_WORDS]:
@@ -79,6 +80,21 @@ def best_locations(
     if terms and leads_at[None] and not best:  # Nothing singles out a part, so the whole file is offered.
         last_line = max(location.end for location in terms)
         yield FaultLocation(leads[0].path, 1, last_line, None, 1, _sentences(leads_at[None]))
+
+
+def best_of_each_kind(scores: Mapping[FaultLocation, float], most: int, graph: Graph) -> list[FaultLocation]:
+    """Return the best `most` fields and the best `most` other locations, the best first.
+
+    Fields are short and come in families, so many fit an issue at once. They must not crowd out functions.
+    """
+    kept = []
+    taken: Counter[bool] = Counter()
+    for location in sorted(scores, key=scores.__getitem__, reverse=True):
+        is_field = bool(location.symbol and graph.symbols[location.symbol].kind is Kind.FIELD)
+        taken[is_field] += 1
+        if taken[is_field] <= most:
+            kept.append(location)
+    return kept
 
 
 def _sentences(leads: Sequence[Lead]) -> tuple[str, ...]:

@@ -27,8 +27,12 @@ class LeadKind(Enum):
     """The issue names the definition."""
     QUOTE = auto()
     """The issue repeats a message or a line of the code."""
+    LABEL = auto()
+    """The issue repeats a text of the screen, which the code shows."""
+    SYSTEM = auto()
+    """The issue names a URL, a command, a job, a setting or a table, and the code is behind it."""
     GRAPH = auto()
-    """A definition that the issue names calls, extends or overrides the code."""
+    """The code is one step from what the issue names, which calls, extends or renders it, for example."""
 
 
 @dataclass(frozen=True, slots=True)

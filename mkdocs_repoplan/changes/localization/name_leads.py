@@ -43,7 +43,7 @@ def name_leads(issue: ParsedIssue, files: SearchedFiles, query: Query) -> Iterat
                 if symbol.id not in best or lead.strength > best[symbol.id].strength:
                     best[symbol.id] = lead
     yield from best.values()
-    yield from _neighbours(best.items(), files)
+    yield from neighbour_leads(best.items(), files)
 
 
 def _shared_leads(
@@ -116,7 +116,7 @@ def _meanings(parts: Sequence[str], named: dict[str, list[Symbol]], graph: Graph
     return [symbol for symbol, each in zip(named[name], fits, strict=True) if each == best]
 
 
-def _neighbours(named: Iterable[tuple[str, Lead]], files: SearchedFiles) -> Iterator[Lead]:
+def neighbour_leads(named: Iterable[tuple[str, Lead]], files: SearchedFiles) -> Iterator[Lead]:
     """Yield what a named definition hands its work to, as the fault is often one step further in."""
     graph = files.graph
     for id, lead in named:

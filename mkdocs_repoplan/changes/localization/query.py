@@ -22,11 +22,11 @@ _Key = TypeVar("_Key")
 _TOKEN = re.compile(r"\w{2,80}")
 _ADDRESS = re.compile(r"https?://\S++")
 _STOP_WORDS = frozenset(
-    """a about after also am an and any are as at be because been but by can could did do does doesn don for
-    from had has have here how however i if in into is isn it its just like ll me more my no not now of on one
-    only or other our out please see seems should so some such than thanks that the their them then there
-    these they think this to too us ve very was we were what when where which while why will with would you
-    your""".split()  # noqa: SIM905
+    """a about after also am an and any are as at be because been but by can could did do does doesn don fix
+    fixed fixes for from had has have here how however i if in into is isn it its just like ll me more my no
+    not now of on one only or other our out please see seems should so some such than thanks that the their
+    them then there these they think this to too us ve very was we were what when where which while why will
+    with would you your""".split()  # noqa: SIM905
 )
 
 

@@ -12,19 +12,23 @@ from dataclasses import replace
 from mkdocs_repoplan.changes.localization.direct_leads import frame_leads, path_leads, quote_leads
 from mkdocs_repoplan.changes.localization.files import SearchedFiles
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue, parse_issue
-from mkdocs_repoplan.changes.localization.locations import best_locations, locations_in
+from mkdocs_repoplan.changes.localization.label_leads import label_leads
+from mkdocs_repoplan.changes.localization.locations import best_locations, best_of_each_kind, locations_in
 from mkdocs_repoplan.changes.localization.model import Confidence, Lead, LeadKind, Localization, total_weight
 from mkdocs_repoplan.changes.localization.name_leads import name_leads
 from mkdocs_repoplan.changes.localization.query import Query, count_terms, query_of, whole_terms
+from mkdocs_repoplan.changes.localization.system_leads import system_leads
+from mkdocs_repoplan.changes.localization.template_leads import template_leads
 from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.system.model import System
 
 _MAX_FILES = 30
 _MAX_LOCATIONS = 10
 
 
-def locate(text: str, inventory: Inventory, graph: Graph) -> Localization:
+def locate(text: str, inventory: Inventory, graph: Graph, system: System | None = None) -> Localization:
     """Return the likely locations of the issue `text`, whose first line is its title."""
     issue = parse_issue(text)
     files = SearchedFiles(inventory, graph, issue.title)
@@ -33,7 +37,7 @@ def locate(text: str, inventory: Inventory, graph: Graph) -> Localization:
         for path, content in files.texts.items()
     }
     file_query = query_of(issue, file_terms)
-    leads = _leads(issue, files, file_query)
+    leads = _leads(issue, files, file_query, system or System())
     rough_scores = _rough_scores(files, file_terms, file_query, leads)
 
     locations = {path: dict(locations_in(path, files)) for path in _best(rough_scores)}
@@ -53,7 +57,7 @@ def locate(text: str, inventory: Inventory, graph: Graph) -> Localization:
             found.append(replace(location, score=location.score * scores[path]))
     if not found:
         return Localization((), paths, Confidence.LOW)
-    best = heapq.nlargest(_MAX_LOCATIONS, found, key=lambda location: location.score)
+    best = best_of_each_kind({location: location.score for location in found}, _MAX_LOCATIONS, graph)
 
     first, *others = paths
     direct = [lead.strength for lead in leads[first] if lead.kind is not LeadKind.GRAPH]
@@ -80,9 +84,11 @@ def _rough_scores(
     return scores
 
 
-def _leads(issue: ParsedIssue, files: SearchedFiles, query: Query) -> dict[str, list[Lead]]:
+def _leads(issue: ParsedIssue, files: SearchedFiles, query: Query, system: System) -> dict[str, list[Lead]]:
     """Return each file's leads, the weightiest first. Any other path gives an empty list."""
-    found = (*frame_leads(issue, files), *path_leads(issue, files), *quote_leads(issue, files))
+    found = [*frame_leads(issue, files), *path_leads(issue, files), *quote_leads(issue, files)]
+    found += [*label_leads(issue, files), *system_leads(issue, files, system)]
+    found += list(template_leads(found, files))
     leads = defaultdict(list)
     for lead in sorted((*found, *name_leads(issue, files, query)), key=lambda lead: -lead.weight):
         leads[lead.path].append(lead)

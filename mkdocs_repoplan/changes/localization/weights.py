@@ -21,6 +21,8 @@ class LocalizationWeights:
     """A file's name without a folder may mean one of the reporter's own files."""
     FULL_QUOTE_WORDS = 6
     """A shorter quotation may match by chance, and weakens by the square of its length."""
+    FULL_LABEL_WORDS = 3
+    """A shorter label, such as "Save", may be meant in another sense, and weakens with its length."""
     NAME_IN_BODY = 0.5
     """A name that the title lacks may only be part of the example."""
     NAME_AS_WORD = 0.3
@@ -35,6 +37,8 @@ class LocalizationWeights:
     # Adding up.
     INDIRECT_LEAD = 0.5
     """A quoted message shows where a fault is noticed, not its cause, and a callee is one among many."""
+    RESOURCE = 0.9
+    """A template, a style sheet, SQL or configuration. Where code fits as well, it is the likelier."""
     ON_TOPIC_FILE = 0.75
     """A test, document or other file outside the source, if the title speaks of its kind."""
     OFF_TOPIC_FILE = 0.25
