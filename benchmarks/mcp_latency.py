@@ -1,9 +1,11 @@
 """Times the tools of `repoplan mcp` through the SDK's client, beside `git grep` for the same names.
 
-    mcp_latency.py REPO [--queries 20]
+    mcp_latency.py REPO [--queries 20] [--system]
 
 It works on a scratch clone of REPO. Each tool's first call, which loads what it needs, is shown apart. No
 later call repeats another: they are drawn, with a fixed seed, from the repository's own names and pages.
+
+`--system` instead takes the processor time of what the system model adds, with no client.
 """
 
 import argparse
@@ -19,8 +21,11 @@ from pathlib import Path
 
 from mcp import Client, StdioServerParameters
 
+from mkdocs_repoplan.analysis.search_index import SearchIndex
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.mcp import answers
+from mkdocs_repoplan.mcp.workspace import View
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
 
@@ -71,6 +76,21 @@ async def measure(root: Path, symbols: list[Symbol]) -> None:
         report("after an edit", edits)
 
 
+def measure_system(root: Path, symbols: list[Symbol]) -> None:
+    """Time the system model, which is made again after each edit, and `task_context`, which uses it."""
+    view = View(Run(open_project(root, Settings(), has_config=False)), SearchIndex())
+    view.index.search("warm")
+    started = time.process_time()
+    entry_points = view.run.system.entry_points
+    print(f"system model   {time.process_time() - started:.1f} s for {len(entry_points)} entry points")
+    times = []
+    for symbol in symbols:
+        started = time.process_time()
+        answers.task_context(view, symbol.doc[:300], 4000)
+        times.append(time.process_time() - started)
+    report("task_context", times)
+
+
 def grep_seconds(root: Path, name: str) -> float:
     started = time.perf_counter()
     subprocess.run(["git", "grep", "-nF", "-e", name], cwd=root, capture_output=True, check=False)
@@ -81,11 +101,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("repo", type=Path)
     parser.add_argument("--queries", type=int, default=20)
+    parser.add_argument("--system", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "repo")
         subprocess.run(["git", "clone", "-q", options.repo, root], check=True)
         symbols = documented_symbols(root, options.queries + 1)
+        if options.system:
+            measure_system(root, symbols)
+            return
         asyncio.run(measure(root, symbols))
         report("git grep", [grep_seconds(root, symbol.name) for symbol in symbols])
 

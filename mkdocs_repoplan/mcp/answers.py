@@ -163,7 +163,7 @@ def task_context(view: View, task: str, max_tokens: int) -> str:
         if hit.symbol:
             callers = dict.fromkeys(edge.source for edge in queries.callers(graph, hit.symbol.id))
             head += _first_few("Called by", source_first(view, [graph.symbols[id] for id in callers]))
-            head += context.entry_points_of(hit.symbol)
+            head += context.entry_points_of(hit.symbol, rank=len(shown))
         # Source gets four fifths of the budget, and no single hit more than a quarter.
         left = max_tokens * 4 // 5 - count_tokens("\n".join(lines + head)) - _NOTE_TOKENS
         source = _numbered_source(view, hit)

@@ -17,6 +17,8 @@ from mkdocs_repoplan.system.summary import Record
 _NAMED_RECORDS = 4
 _NAMED_ENTRY_POINTS = 3
 _PROMOTED_STEPS = 3
+_SEARCHED_HITS = 3
+"""The search for entry points may cross the whole graph, so only the first hits get one."""
 _LEADING_HITS = 3
 """If a task names no entry point, the flow is that of a handler among so many of the best hits."""
 
@@ -55,11 +57,13 @@ class SystemContext:
             lines += [f"Flow of {self._entry.label}:", *step_lines(self._steps)]
         return lines
 
-    def entry_points_of(self, symbol: Symbol) -> list[str]:
-        """Return a line that names the entry points which a symbol handles, or else those that reach it."""
+    def entry_points_of(self, symbol: Symbol, rank: int) -> list[str]:
+        """Return a line that names the entry points which the hit of some rank handles, or that reach it."""
         entries = self._system.entry_points
         if handled := [each.label for each in entries if symbol.id in (each.handler, each.handler_class)]:
             return [f"Handles: {first_names(handled, _NAMED_ENTRY_POINTS)}"]
+        if rank >= _SEARCHED_HITS:
+            return []
         now = Version(self._view.run.inventory, self._graph)
         reached = entries_reaching([assumed_change(symbol)], [], now, now, self._system).entries
         reaching = [each.entry.label for each in reached if each.certain]
