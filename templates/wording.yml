@@ -166,7 +166,6 @@ overview:
 descriptions:
   flow_starts: "The main flow starts at {name}: see {flow}."
   flow_ends: "Leads to {name}"
-  flow_does: "It {does}."
   flow_passes: "The main flow runs through {name}."
   method: "Its {name}: {sentence}"
   fields: "Holds {names}."
@@ -224,6 +223,7 @@ flow:
   explained: "{step}: {details}"
   which_does: "{step}, which {does}"
   and_does: "{step} and {does}"
+  it_does: "It {does}."
   starts:
     route: "{symbol} handles {name}"
     job: "{symbol} runs as the job {name}"
@@ -265,8 +265,9 @@ flow:
   or: " or "
   schedule: "Its schedule is {schedule}."
   returns: "{caller} then returns."
-  omitted_before: "Before this, {caller} may call {names}."
-  omitted_after: "After this, {caller} may call {names}."
+  # The other calls that the same caller may make, and that are no steps.
+  omitted_before: "{callee} (perhaps after {names})"
+  omitted_after: "{callee} (perhaps followed by {names})"
   does:
     read: {named: "reads {names}", unnamed: reads the database}
     write: {named: "writes {names}", unnamed: writes to the database}
@@ -293,8 +294,8 @@ flow:
     dependency: {named: "may go into the package {names}", unnamed: may go into another package}
     user_code: {named: "may run {names}", unnamed: "may run code that was handed in, such as the user's own"}
   error: "{name} {when}"
-  raises: "Raises {errors}."
-  may_raise: "May raise {errors}."
+  raises: "raises {errors}"
+  may_raise: "may raise {errors}"
   alternatives: "The same call may run {names} instead."
   some_alternatives: "The same call may run another implementation instead, such as {names}."
   implementations: "{count} classes implement it, such as {names}."
@@ -458,6 +459,7 @@ entry_points:
   condition: "Only if {condition}."
   runs: "Runs {handler_and_guards}."
   callees: "Its code calls {names}."
+  some_reads: "Reads {names}, and may read more."
   never_queued: No code was found that queues it.
   guards: "after {names}"
   conditional_guard: "{guard} (if {condition})"

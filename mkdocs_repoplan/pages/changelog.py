@@ -20,7 +20,7 @@ _DEPENDENCY_UPDATE = re.compile(
     re.I,
 )
 _HOUSEKEEPING = re.compile(
-    r"^[\W\d]*(chore|ci|tests?|docs?|style|clean ?up)\b(?! [a-z])"
+    r"^[\W\d]*(chore|ci|tests?|docs?|style|clean ?up|full changelog)\b(?! [a-z])"
     r"|\b(refactor\w*|typos?|readme|linters?|linting|(code|coding) (style|standards?)|php ?(stan|doc|unit|cs)"
     r"|psalm|rubocop|eslint|mypy|doc ?(block|string)s?|github actions|travis"
     r"|(unit|flaky|failing|broken|missing|more) tests?|test (suite|failures?|coverage|matrix)"

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.importance import Importance
@@ -19,6 +20,9 @@ from mkdocs_repoplan.planning.validation import evidence_files
 from mkdocs_repoplan.repo.model import File, Inventory
 from mkdocs_repoplan.system.model import EntryKind
 
+if TYPE_CHECKING:
+    from mkdocs_repoplan.pages.components.model import Component
+
 
 @dataclass(frozen=True, eq=False)
 class PageContext:
@@ -29,6 +33,8 @@ class PageContext:
     hosted: Container[str] = ()
     """The paths of the documents that the site already shows in pages of its own."""
     wording: Wording = field(default_factory=Wording)
+    components: dict[PlannedPage, "Component"] = field(default_factory=dict, init=False, repr=False)
+    """What `Component.of` has made."""
 
     @cached_property
     def inventory(self) -> Inventory:

@@ -8,6 +8,7 @@ from msgspec import structs
 from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.flows.starts import main_entry_points
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
+from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.importance import names_its_file
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
@@ -17,6 +18,7 @@ from mkdocs_repoplan.pages.components.model import (
     distinct,
     inherits,
     is_class_or_function,
+    is_own_interface,
     named,
     words,
 )
@@ -65,7 +67,7 @@ def describe_by_members(symbol: Symbol, methods: Sequence[Symbol], context: Page
 
 def describe_page(page: PlannedPage, context: PageContext) -> Line:
     """Return the authors' sentence on a part, and what it stores and serves, or offers the other parts."""
-    component = Component(page, context)
+    component = Component.of(page, context)
     said = tagline(page, context)
     if restates(said, page.title):
         said = ()
@@ -115,7 +117,7 @@ def _ending(flow: Flow, said: Line, context: PageContext) -> Line:
     does = outcomes([outcome], context) if outcome else ()
     symbol = context.graph.symbols.get(path[-1].id or "") if path else None
     if not path or (does and not symbol):
-        return wording.line("descriptions.flow_does", does=does) if does else ()
+        return wording.line("flow.it_does", does=does) if does else ()
     name = cite_symbol(symbol, path[-1].name) if symbol else cite_place(path[-1].place, path[-1].name)
     leads = wording.line("descriptions.flow_ends", name=name)
     if does:
@@ -130,7 +132,7 @@ def _speaking_for(symbol: Symbol, context: PageContext) -> Iterator[Symbol]:
     graph = context.graph
     yield symbol
     bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
-    yield from (base for base in bases if base.name in (f"I{symbol.name}", f"{symbol.name}Interface"))
+    yield from (base for base in bases if is_own_interface(base, symbol))
     if names_its_file(symbol):
         yield graph.symbols[symbol.path]
 
@@ -142,7 +144,7 @@ def _bases(symbol: Symbol, context: PageContext) -> Line:
     for base in context.importance.ranked(base for base in bases if base.public and "Mixin" not in base.name)[
         :1
     ]:
-        if base.name not in (f"I{symbol.name}", f"{symbol.name}Interface"):
+        if not is_own_interface(base, symbol):
             return wording.line(f"component.definitions.{inherits(symbol, base)}", bases=named(base))
     return ()
 
@@ -227,7 +229,8 @@ def _offered(component: Component) -> Line:
     clauses = []
     told: set[Symbol] = set()
     for page in sorted(calling, key=lambda page: -crossings[page].weight):
-        new = [each for each in distinct(crossings[page].symbols)[:_MAX_NAMES] if each not in told]
+        taken = distinct(each for each in crossings[page].symbols if not is_error_like(each))
+        new = [each for each in taken[:_MAX_NAMES] if each not in told]
         if new and len(clauses) < _MAX_TAKERS:
             told.update(new)
             link, names = PageLink(page.slug, page.title), wording.listed(map(named, new))

@@ -20,7 +20,7 @@ _PADDING = "default application current"
 _LINKING = "to by in on from with and as its it that which used use up"
 _VAGUE = (
     "simple basic plain domain business helper utility provide define contain perform handle process "
-    "give representing specified provided data value java bean"
+    "give representing specified provided data value java bean interface abstract see"
 )
 _QUALIFIER = re.compile(
     r"\b(no|not|never|only|all|if|unless|without|first|last|\w+ly)\b|\d|[^\x00-\x7f]", re.I

@@ -26,7 +26,7 @@ from mkdocs_repoplan.pages.model import (
     Section,
     Table,
 )
-from mkdocs_repoplan.pages.restatement import new_words, restates_symbol
+from mkdocs_repoplan.pages.restatement import new_words, quoted_text, restates_symbol
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import File
@@ -47,6 +47,8 @@ _EXAMPLE_LABEL = re.compile(
 )
 _REFERS_BACK = re.compile(r"(Otherwise|However|Also|But|And|Or|These|Those|They|That)\b")
 _VERSION_NOTE = re.compile(r"(Added|Changed) in version ")
+_CUT_SHORT = re.compile(r"\b(if|when|includes?|as follows|the following|such as|for example|e\.g)\.$")
+"""The end of a sentence that announced a list."""
 _BANNER = re.compile(r"([/=*#~-])\1{7}")
 
 
@@ -143,7 +145,8 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
     if not symbol or not _is_documented(symbol):
         return ()
     said = first_sentence(symbol.doc, symbol.path, context.inventory.files[symbol.path].language)
-    return () if restates_symbol(said, symbol) else said
+    is_cut_short = _CUT_SHORT.search(quoted_text(said))
+    return () if is_cut_short or restates_symbol(said, symbol) else said
 
 
 def _is_documented(symbol: Symbol) -> bool:

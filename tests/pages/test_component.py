@@ -123,7 +123,9 @@ def test_a_route_is_not_said_to_do_what_a_shared_or_cached_helper_may_do(page_of
     row = (
         page_of(DJANGO | {"shop/views.py": views}, "shop/").find("code", string="/orders/").find_parent("tr")
     )
-    assert "Reads Order." in text(row) and "Boat" not in row.text and "file" not in row.text
+    assert (
+        "Reads Order, and may read more." in text(row) and "Boat" not in row.text and "file" not in row.text
+    )
 
 
 def test_one_file_serves_several_pages_and_the_system_follows_its_code(make_repo, build_site):

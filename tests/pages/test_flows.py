@@ -336,7 +336,7 @@ def test_a_page_tells_each_step_and_links_to_those_that_another_page_has(repo_of
     wiki = build_site(repo_of(SHOP), {"pages": PAGES}).wiki()
     steps = wiki["orders"].select_one(".repoplan-flow").select("li")
     (placing,) = [step for step in steps if "create calls place" in words(step)]
-    assert "Store an order. Raises Empty if total < 0. The cart is in the form." in words(placing)
+    assert "Store an order. It raises Empty if total < 0. The cart is in the form." in words(placing)
     assert "unusual_marker" in placing.select_one("details").text
     # The handler has no step of its own, so its first call cites it.
     assert [each.text for each in placing.select(".repoplan-cite")][:2] == ["create", "place"]
@@ -391,7 +391,7 @@ def test_a_page_says_where_a_branch_returns_and_names_the_calls_between_its_step
     wiki = build_site(repo_of(SHOP | {"shop/carts.py": carts}), {"pages": PAGES}).wiki()
     flow = words(wiki["carts"].select_one(".repoplan-flow"))
     assert "check_out then returns." in flow and "request.broken" not in flow
-    assert "Before this, check_out may call tidy." in flow
+    assert "(perhaps after tidy)" in flow
 
 
 def test_a_page_tells_commented_refusals_events_and_the_condition_inside_a_thin_callee(repo_of, build_site):

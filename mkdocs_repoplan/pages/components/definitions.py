@@ -20,6 +20,7 @@ from mkdocs_repoplan.pages.components.model import (
     distinct,
     inherits,
     is_ordinary,
+    is_own_interface,
     label,
     named,
     words,
@@ -197,8 +198,9 @@ def _declaration_and_doc(component: Component, symbol: Symbol, doc: Sequence[mar
 
 
 def describe_bases(component: Component, cls: Symbol) -> Line:
-    """Say which of the repository's types a class extends, implements or includes."""
-    wording, bases = component.wording, component.bases(cls)
+    """Say which of the repository's types a class extends, implements or includes, besides its own."""
+    wording = component.wording
+    bases = [base for base in component.bases(cls) if not is_own_interface(base, cls)]
     sentences = []
     for relation in dict.fromkeys(inherits(cls, base) for base in bases):
         mentions = wording.listed(

@@ -37,6 +37,11 @@ class Component:
     page: PlannedPage
     context: PageContext
 
+    @classmethod
+    def of(cls, page: PlannedPage, context: PageContext) -> "Component":
+        """Return the one component of a page, so that what it has worked out is shared."""
+        return context.components.setdefault(page, cls(page, context))
+
     @property
     def wording(self) -> Wording:
         return self.context.wording
@@ -224,6 +229,11 @@ def inherits(subtype: Symbol, base: Symbol) -> str:
     if base.kind is Kind.INTERFACE and base.path.endswith(".rb"):
         return "include"
     return "implement" if base.kind is Kind.INTERFACE and subtype.kind is not Kind.INTERFACE else "extend"
+
+
+def is_own_interface(base: Symbol, cls: Symbol) -> bool:
+    """True for `IOrder` or `OrderInterface`, as a base of `Order`."""
+    return base.name in (f"I{cls.name}", f"{cls.name}Interface")
 
 
 def _identity(symbol: Symbol) -> tuple[str, str]:

@@ -87,7 +87,7 @@ def tagline(page: PlannedPage, context: PageContext) -> Line:
     """Return one sentence on a page: a purpose that someone wrote, else the authors' first."""
     if page.purpose and not page.has_stock_purpose:
         return (page.purpose,)
-    found = opening(Component(page, context))
+    found = opening(Component.of(page, context))
     return found.sentence if found else ()
 
 

@@ -7,7 +7,7 @@ from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components.model import Component, names
 from mkdocs_repoplan.pages.components.promises import where_tested
 from mkdocs_repoplan.pages.model import Block, Folded, Line, PageLink, Section
-from mkdocs_repoplan.pages.sections import make_table, summarise
+from mkdocs_repoplan.pages.sections import make_table, summarise, table_and_bare_names
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.repo.model import File
 
@@ -31,8 +31,9 @@ def reference(component: Component, *, is_open: bool = False) -> list[Section]:
         ((cite_file(file, file.path),), _contents(file, defined[file.path], limit, component))
         for file in files
     ]
-    table = make_table(wording.columns("component.reference"), rows)
-    blocks: list[Block] = [*_neighbours(component), *where_tested(component), table]
+    titles = wording.columns("component.reference")
+    listing = table_and_bare_names(titles, rows, wording) if is_open else (make_table(titles, rows),)
+    blocks: list[Block] = [*_neighbours(component), *where_tested(component), *listing]
     if not is_open:
         blocks = [Folded(wording.text("component.reference.summary"), tuple(blocks))]
     main_file = max(files, key=lambda file: component.context.importance.scores.get(file.path, 0))

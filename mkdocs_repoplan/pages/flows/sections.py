@@ -43,7 +43,7 @@ from mkdocs_repoplan.pages.system.entry_points import describe_callers
 from mkdocs_repoplan.pages.system.guards import may_decide_access
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.repo.model import source_lines
-from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint
 
 _MIN_LANES = 3
 _MAX_LANES = 5
@@ -100,7 +100,7 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
     """Word the steps. One of which nothing is known but its name is told in the sentence of the next."""
     steps, start = told.flow.steps, told.flow.start
     callers: list[FlowStep] = []
-    relays: list[FlowStep] = []  # The steps that wait to be told with the one inside them.
+    relays: dict[FlowStep, Line] = {}  # The steps that wait to be told with the one inside them.
     earlier: list[Line] = []  # The calls that wait to be told with the one after them.
     joined_depths: list[int] = []  # Of the callers that have no line, and so indent nothing.
     untold_start: FlowStep | None = None
@@ -114,6 +114,7 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
         details = _details(step, caller, following, start, context)
         joined_depths = [depth for depth in joined_depths if depth < step.depth]
         callee = (_citation(step, context),) if inside else _with_link_to_steps(step, told, context)
+        callee = _with_omitted_calls(callee, step, context)
         if not any(details):
             if step.kind is StepKind.GUARD and not inside and not may_decide_access(step.name, context):
                 continue
@@ -122,18 +123,19 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
                 joined_depths.append(step.depth)
                 continue
             if _passes_call_on(step, inside, context):
-                relays.append(step)
-                joined_depths.append(step.depth)
+                relays[step] = callee
+                if sum(each.depth == step.depth + 1 for each in inside) == 1:
+                    joined_depths.append(step.depth)
                 continue
             has_room = not (inside or relays) and len(earlier) < _MAX_EARLIER_CALLS
             if has_room and caller and following and _run_in_turn(step, following, caller, context):
                 earlier.append(callee)
                 continue
-        first = relays[0] if relays else step
+        first = next(iter(relays), step)
         if step.kind is StepKind.START:
             action = _opening(step, start, context, has_details=bool(details.explanation))
         else:
-            callee = _in_turn(earlier, _through(relays, callee, context), context)
+            callee = _in_turn(earlier, _through(list(relays.values()), callee, context), context)
             calling = callers[first.depth - 1] if first.depth else None
             action = _action(first, calling, callee, context, cites_caller=calling is untold_start)
             untold_start = None
@@ -141,15 +143,16 @@ def _steps(told: ToldFlow, context: PageContext) -> Iterator[Step]:
             action, details, context, ends_in_callee=step.kind is StepKind.CALL and not relays
         )
         line = joined([sentences.lead_in(first, context), sentence])
-        yield Step(line, step.depth - len(joined_depths), details.comment, *_code(step, context))
-        relays, earlier = [], []
+        depth = first.depth - sum(each < first.depth for each in joined_depths)
+        yield Step(line, depth, details.comment, *_code(step, context))
+        relays, earlier = {}, []
 
 
 class _Details(NamedTuple):
     """What is known of a step besides its name and its conditions."""
 
     does: Line
-    """A clause on its effects."""
+    """A clause on its effects or, if nothing else is said of it, on its errors."""
     explanation: Line
     """Sentences on the step itself."""
     remarks: Line
@@ -166,22 +169,23 @@ def _details(
 ) -> _Details:
     calling = Code(caller.name if caller else "")
     description = _description(step, context.graph.symbols.get(step.id or ""), context)
+    does, raises = sentences.outcomes(step.outcomes, context), sentences.errors(step.raises, context)
+    if not does and not description:
+        does, raises = raises, ()
     explanation = [
         description,
         _trigger(start.entry, context) if start.entry and step.kind is StepKind.START else (),
         sentences.event(step, context),
-        sentences.errors(step.raises, context),
+        context.wording.line("flow.it_does", does=raises) if raises else (),
     ]
     remarks = [
         _alternatives(step, context),
-        _omitted("flow.omitted_before", step.omitted_before, calling, context),
-        _omitted("flow.omitted_after", step.omitted_after, calling, context),
         sentences.return_after(step, following, calling, context),
     ]
     comment = _short_comment(step.comment)
     if not new_words(comment, f"{step.name} {quoted_text(description)}"):
         comment = ""
-    return _Details(sentences.outcomes(step.outcomes, context), joined(explanation), joined(remarks), comment)
+    return _Details(does, joined(explanation), joined(remarks), comment)
 
 
 def _sentence(action: Line, details: _Details, context: PageContext, *, ends_in_callee: bool) -> Line:
@@ -218,19 +222,27 @@ def _in_turn(earlier: Sequence[Line], callee: Line, context: PageContext) -> Lin
 
 
 def _passes_call_on(step: FlowStep, inside: Sequence[FlowStep], context: PageContext) -> bool:
-    """True for a call inside which there is one step: a plain call, under no condition that is told."""
+    """True for a call whose first step is a plain call, under no condition that is told.
+
+    If further steps follow that one, it must have none inside it, as they would be indented alike.
+    """
     calls = [each for each in inside if each.depth == step.depth + 1]
-    if step.kind is not StepKind.CALL or not step.id or len(calls) != 1:
+    if (
+        step.kind is not StepKind.CALL
+        or not step.id
+        or not calls
+        or (calls[1:] and inside[1] is not calls[1])
+    ):
         return False
     call = calls[0]
     is_plain = call.kind is StepKind.CALL and is_written_in(call, step, context.graph)
     return is_plain and not sentences.lead_in(call, context)
 
 
-def _through(relays: Sequence[FlowStep], callee: Line, context: PageContext) -> Line:
+def _through(relays: Sequence[Line], callee: Line, context: PageContext) -> Line:
     """Put the functions that pass a call on before the one that it reaches."""
     for relay in reversed(relays):
-        callee = context.wording.line("flow.passed_on", through=_citation(relay, context), callee=callee)
+        callee = context.wording.line("flow.passed_on", through=relay, callee=callee)
     return callee
 
 
@@ -241,9 +253,18 @@ def _trigger(entry: EntryPoint, context: PageContext) -> Line:
     return joined([describe_callers(entry, context), timed])
 
 
-def _omitted(key: str, calls: Sequence[Cited], caller: Code, context: PageContext) -> Line:
-    names = [cite_place(each.place, each.name) for each in calls if not _ERROR_HELPER.search(each.name)]
-    return context.wording.line(key, caller=caller, names=context.wording.listed(names)) if names else ()
+def _with_omitted_calls(callee: Line, step: FlowStep, context: PageContext) -> Line:
+    """Add the calls around a step that are no steps themselves."""
+    wording = context.wording
+    for key, calls in (
+        ("flow.omitted_before", step.omitted_before),
+        ("flow.omitted_after", step.omitted_after),
+    ):
+        if names := [
+            cite_place(each.place, each.name) for each in calls if not _ERROR_HELPER.search(each.name)
+        ]:
+            callee = wording.line(key, callee=callee, names=wording.listed(names))
+    return callee
 
 
 def _citation(step: FlowStep, context: PageContext, *, labelled: bool = True) -> Citation:

@@ -99,11 +99,11 @@ def _target(kind: EffectKind, name: str) -> Inline:
 
 
 def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
-    """Return what a step raises, and when. An error whose conditions are too many to read is only named."""
+    """Return a clause on what a step raises, and when. An error with many conditions is only named."""
     wording = context.wording
     plain = [each for each in raised if _is_quotable(_telling(each.conditions))]
     explained = plain[:_MAX_EXPLAINED_ERRORS]
-    sentences = []
+    clauses = []
     if explained:
         cases = []
         for error in explained:
@@ -112,12 +112,12 @@ def errors(raised: Sequence[RaisedError], context: PageContext) -> Line:
         # After an early return, the conditions around a `raise` are not all that it takes.
         is_sure = all(len(_enclosing(each.conditions)) == len(each.conditions) for each in explained)
         key = "flow.raises" if is_sure else "flow.may_raise"
-        sentences.append(wording.line(key, errors=joined(cases, "; ")))
+        clauses.append(wording.line(key, errors=joined(cases, "; ")))
     told = {each.name for each in explained}
     specific = [each.name for each in raised if not _GENERIC_ERROR.fullmatch(each.name)]
     if others := [Code(name) for name in dict.fromkeys(specific) if name not in told]:
-        sentences.append(wording.line("flow.may_raise", errors=wording.listed(others)))
-    return joined(sentences)
+        clauses.append(wording.line("flow.may_raise", errors=wording.listed(others)))
+    return wording.listed(clauses)
 
 
 def _enclosing(conditions: Sequence[StepCondition]) -> list[StepCondition]:

@@ -33,8 +33,13 @@ def describe_effects(effects: Iterable[Effect], context: PageContext, subject: s
     `subject` holds the names of the entry point and its handler.
     """
     by_kind: dict[EffectKind, dict[str, Effect]] = {kind: {} for kind in EffectKind}
+    may_read_more = False
     for effect in sorted(effects, key=lambda effect: (len(effect.chain), effect.target)):
-        if _is_told(effect, subject, context):
+        if _is_incidental(effect, context):
+            continue
+        if _is_doubtful_read(effect, subject):
+            may_read_more = True
+        else:
             by_kind[effect.kind].setdefault(effect.target, effect)
     if len(by_kind[EffectKind.READ]) > _MAX_READS:
         by_kind[EffectKind.READ].clear()
@@ -43,24 +48,28 @@ def describe_effects(effects: Iterable[Effect], context: PageContext, subject: s
         named = [cite_place(effect.place, target) for target, effect in by_kind[kind].items() if target]
         if named:
             names = first_few(named, _MAX_TARGETS, context)
-            sentences.append(context.wording.line(f"entry_points.effects.{kind}.named", names=names))
+            is_partial = kind is EffectKind.READ and may_read_more
+            key = "entry_points.some_reads" if is_partial else f"entry_points.effects.{kind}.named"
+            sentences.append(context.wording.line(key, names=names))
         if unnamed := by_kind[kind].get(""):
             lines = cite_within(unnamed.place, context)
             sentences.append(context.wording.line(f"entry_points.effects.{kind}.unnamed", lines=lines))
     return joined(sentences)
 
 
-def _is_told(effect: Effect, subject: str, context: PageContext) -> bool:
-    """Leave out what a request may well not do: most reads in shared helpers, and the work of a cached call.
-
-    A helper that many handlers share reads for each only what its arguments ask for, and those are seldom
-    known. So a read far from the handler is told only of an entry point that is named after the entity.
-    """
+def _is_incidental(effect: Effect, context: PageContext) -> bool:
+    """True for what an access check reads, and for the files of a cached call, as that seldom runs."""
     if effect.kind is EffectKind.FILE:
         callees = (context.graph.symbols.get(call.name) for call in effect.chain)
-        return not any(_MEMOISED.search(mark) for callee in callees if callee for mark in callee.decorators)
-    if effect.kind is not EffectKind.READ:
-        return True
-    if not context.check_ids.isdisjoint(call.name for call in effect.chain):
-        return False
-    return len(effect.chain) <= _NEAR or bool(terms(effect.target) & terms(subject))
+        return any(_MEMOISED.search(mark) for callee in callees if callee for mark in callee.decorators)
+    return effect.kind is EffectKind.READ and any(call.name in context.check_ids for call in effect.chain)
+
+
+def _is_doubtful_read(effect: Effect, subject: str) -> bool:
+    """True for a read far from the handler, unless the entry point is named after the entity.
+
+    A helper that many handlers share reads for each only what its arguments ask for. The walk rules out what
+    literal arguments exclude, but not what depends on the request.
+    """
+    is_far_read = effect.kind is EffectKind.READ and len(effect.chain) > _NEAR
+    return is_far_read and not terms(effect.target) & terms(subject)

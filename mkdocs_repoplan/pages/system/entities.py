@@ -76,8 +76,8 @@ def describe_entity(entity: DataEntity, writers: Sequence[Citation], context: Pa
 
 
 def own_fields(entity: DataEntity) -> list[str]:
-    """Return the names of an entity's fields, without its own key and those of its relations."""
-    keys = {"id"}
+    """Return the names of an entity's fields, without its keys and the usual timestamps."""
+    keys = {"id", "created_at", "updated_at", "createdat", "updatedat"}
     for relation in entity.relations:
         keys.update(f"{relation.name.lower()}{ending}" for ending in ("", "id", "_id"))
     return [field.name for field in entity.fields if field.name.lower() not in keys]

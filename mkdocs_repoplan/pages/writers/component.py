@@ -28,7 +28,7 @@ _EXAMPLE_SUBJECTS = 4
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the sections in the order of a newcomer's questions. One with nothing to say is left out."""
-    component = Component(page, context)
+    component = Component.of(page, context)
     opened = opening(component)
     described = opened.definition if opened else None
     # An application's guides are written for its users, so what the code does comes before them.
@@ -90,7 +90,7 @@ def with_example(sections: list[Section], page: PlannedPage, context: PageContex
     has_subject = page.kind in (PageKind.FEATURE, PageKind.COMPONENT)
     if not has_subject or context.analysis.is_application or _quotes_code(sections):
         return sections
-    component = Component(page, context)
+    component = Component.of(page, context)
     main = component.main_definition
     if main is None or component.entry_points:
         return sections
