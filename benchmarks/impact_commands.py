@@ -17,6 +17,7 @@ VERBOSE = {"PYTEST_ADDOPTS": "-vv", "GOFLAGS": "-v", "NO_COLOR": "1", "CI": "tru
 RAN = re.compile(
     r"^(\S+\.py::[\w:]+).* (?:PASSED|FAILED|SKIPPED|XFAIL|XPASS|ERROR)"
     r"|^=== RUN +(\w+(?:/Test\w+)?)$"
+    r"|^(Benchmark\w+)"
     r"|^test (?:\S+::)?(\w+) \.\.\. "
     r"|^ *(?:PASS|FAIL|[\u2713\u276f\u2193]) +(?:\|\S+\| +)?(\S+\.(?:test|spec)\.\w+)",
     re.MULTILINE,

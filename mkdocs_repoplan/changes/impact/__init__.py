@@ -19,8 +19,14 @@ Had only the body of `price` changed, `total` would be INDIRECT and `invoice` PO
 carries the chain of graph edges that leads to it, which is the proof. The rules follow CodePlan (Bairi and
 others, 2024).
 
-`repoplan impact` prints all of this through `report`. The edit loop asks only for the first step, after each
-edit.
+The edit loop asks only for the first step, after each edit. `repoplan impact` prints all of this through
+`report`, which adds what the change means to the system:
+
+- `system_changes` compares the system models of both versions. `earlier_system` builds the old one.
+- `entry_points` finds the routes, jobs and commands that run the changed code, and their screens.
+- `route_tests` adds the tests that request those routes, which `http_tests` and `route_names` find.
+- `runner_commands` writes the commands that run the tests.
+- `unresolved` and `undefined_calls` find the calls that have no target after the edit.
 """
 
 from mkdocs_repoplan.changes.impact.affected_tests import tests_for

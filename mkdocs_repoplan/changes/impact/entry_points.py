@@ -21,6 +21,7 @@ from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import (
     callers,
     descendants,
+    is_constructor,
     is_test_code,
     marks_member,
     with_members,
@@ -80,6 +81,15 @@ def entries_reaching(
     return search.run()
 
 
+class _InlineHandler(NamedTuple):
+    """A handler or a guard without a name, which is no symbol."""
+
+    body: Place
+    entry: EntryPoint
+    owner: str
+    """The id of the symbol that it is written in."""
+
+
 class _EntrySearch:
     """A breadth-first search from changed symbols to entry points. Guessed steps wait until the end."""
 
@@ -87,7 +97,7 @@ class _EntrySearch:
         self._version, self._graph = version, version.graph
         self._by_symbol: dict[str, list[EntryPoint]] = defaultdict(list)
         self._by_class: dict[str, list[EntryPoint]] = defaultdict(list)
-        self._inline: dict[str, list[tuple[Place, EntryPoint]]] = defaultdict(list)
+        self._inline: dict[str, list[_InlineHandler]] = defaultdict(list)
         self._declarations: dict[tuple[str, str], set[Place]] = defaultdict(set)
         """By a symbol and a file: the lines that name the symbol as a handler or a guard."""
         self._callers_by_effects: dict[str, set[str]] = defaultdict(set)
@@ -103,21 +113,21 @@ class _EntrySearch:
         self._set_up_edges: set[Edge] = set()
 
     def _index(self, entry: EntryPoint) -> None:
-        handler = None if entry.body else entry.handler
-        named = [(handler, entry.place), (entry.handler_class, entry.place)]
+        named = [(entry.handler, entry.place), (entry.handler_class, entry.place)]
         for id, place in (*named, *((guard.id, guard.place) for guard in entry.guards)):
             if id in self._graph.symbols:
                 self._by_symbol[id].append(entry)
                 self._declarations[id, place.path].add(place)
                 if self._graph.symbols[id].kind in CLASSES:
                     self._by_class[id].append(entry)
-        for body in filter(
-            None, (entry.body, *(guard.place for guard in entry.guards if guard.is_anonymous))
-        ):
-            self._inline[body.path].append((body, entry))
+        unnamed_guards = [guard.place for guard in entry.guards if guard.is_anonymous]
+        for body in [entry.body, *unnamed_guards] if entry.body else unnamed_guards:
+            if body.path in self._graph.symbols:
+                owner = self._graph.symbol_at(body.path, body.start, body.end)
+                self._inline[body.path].append(_InlineHandler(body, entry, owner.id))
         # The walk that finds effects follows calls that the graph lacks, such as those of a row's methods.
         for effect in entry.effects:
-            caller = handler
+            caller = entry.handler
             for step in effect.chain:
                 if caller:
                     self._callers_by_effects[step.name].add(caller)
@@ -126,15 +136,14 @@ class _EntrySearch:
     def start_at(self, change: Change, before: Version) -> None:
         """Start at a changed symbol, and at the handlers without a name that changed inside it."""
         symbol = self._graph.symbols[change.id]
-        for body, entry in self._inline.get(change.path, ()):
+        for body, entry, _ in self._inline.get(change.path, ()):
             if body.end < change.start or change.end < body.start:
                 continue
             if change.kind is ChangeKind.ASSUMED or not _was_there(body, before, self._version):
                 self._note(entry, None)
         is_whole = change.kind in (ChangeKind.ASSUMED, ChangeKind.ADDED, ChangeKind.DECLARATION)
-        if symbol.kind is not Kind.FILE or is_whole:
-            for id in with_members(self._graph, symbol.id) if is_whole else [symbol.id]:
-                self.add(id, None)
+        for id in with_members(self._graph, symbol.id) if is_whole else [symbol.id]:
+            self.add(id, None)
 
     def add(self, id: str, towards_change: str | None) -> None:
         symbol = self._graph.symbols.get(id)
@@ -183,33 +192,37 @@ class _EntrySearch:
 
     def _follow(self, edge: Edge, symbol: Symbol) -> None:
         """Go from a symbol to code that uses it, which may be a handler without a name."""
-        source = self._graph.symbols[edge.source]
-        places = self._declarations.get((symbol.id, source.path), ())
-        inside = [
-            (body, entry)
-            for body, entry in self._inline.get(source.path, ())
-            if self._graph.symbol_at(body.path, body.start, body.end) == source or _holds(body, edge.line)
-        ]
-        # An edge has only the first line of a use, so the others are looked up.
-        for body, entry in inside:
-            name, lines = self._graph.symbols[edge.target].name, range(body.start, body.end + 1)
-            if _holds(body, edge.line) or self._version.code(body.path).mentions(name, lines):
+        source, name = self._graph.symbols[edge.source], self._graph.symbols[edge.target].name
+        is_inline = False
+        for body, entry, owner in self._inline.get(source.path, ()):
+            is_inline = is_inline or _holds(body, edge.line)
+            # An edge has only the first line of a use, so the others are looked up.
+            if _holds(body, edge.line) or (owner == source.id and self._mentions(body, name)):
                 self._note(entry, symbol.id)
+        places = self._declarations.get((symbol.id, source.path), ())
         is_named_only = edge.relation is Relation.USES or symbol.kind in CLASSES
-        sets_up_routes = places and is_named_only and source.id not in self._handlers
-        lines_of_entries = (*places, *(body for body, _ in inside))
-        if sets_up_routes or any(_holds(place, edge.line) for place in lines_of_entries):
+        is_declaration = any(
+            _holds(place, edge.line) or (is_named_only and source.start <= place.start <= source.end)
+            for place in places
+        )
+        if (is_inline or is_declaration) and source.id not in self._handlers:
             self._set_up_edges.add(edge)
         else:
             self.add(source.id, symbol.id)
 
+    def _mentions(self, body: Place, name: str) -> bool:
+        return bool(self._version.code(body.path).mentions(name, range(body.start, body.end + 1)))
+
     def _visit_hook(self, member: Symbol, cls: Symbol) -> None:
-        """Go on from a member that only a framework can use."""
-        family = [cls.id, *(each.id for each in descendants(self._graph, cls.id))]
+        """Go on from a member that only a framework can use. In a plain class, it is just not used."""
+        graph = self._graph
+        is_extension = has_outside_base(graph, cls)
+        family = [cls.id, *(each.id for each in descendants(graph, cls.id))]
         entries = [entry for id in family for entry in self._by_class.get(id, ())]
-        for entry in entries:
-            self._note(entry, member.id)
-        if not entries and has_outside_base(self._graph, cls):
+        if is_extension or member.decorators or is_constructor(graph, member):
+            for entry in entries:
+                self._note(entry, member.id)
+        if is_extension and not entries:
             self._guesses.append((cls.id, member.id))
 
     def _is_product(self, id: str) -> bool:

@@ -168,7 +168,9 @@ class _SelectionWriter:
                     yield _Invocation(folder, words, (f"^{runner.name}$/^(", "|", ")$")), test.name
         elif test.name == "TestMain":
             yield whole, ".*"
-        elif test.kind is Kind.FUNCTION and not test.name.startswith("Benchmark"):
+        elif test.name.startswith("Benchmark"):
+            yield whole._replace(words=(*words, "^$", "-benchtime", "1x", "-bench")), test.name
+        elif test.kind is Kind.FUNCTION:
             yield whole, test.name
 
     def _cargo(self, test: Symbol) -> Iterator[_Selection]:
