@@ -202,8 +202,7 @@ class EditLoop:
         journal = self.journal
         if journal.queue or any(step.outcome is not Outcome.KEPT for step in journal.steps):
             return False
-        asked = {step.obligation.key for step in journal.steps if step.model == self._client.model}
-        journal.queue = [each for each in self._seed.other_places(self._now) if each.key not in asked]
+        journal.queue = [each for each in self._seed.other_places(self._now) if not self._is_answered(each)]
         return bool(journal.queue)
 
     def _queue_oracle_failures(self) -> bool:
