@@ -484,3 +484,15 @@ def test_a_label_leads_to_the_template_that_shows_it(find_in_library, text, temp
     place = find_in_library(text).places[0]
     assert place.evidence[0].startswith("The issue quotes")
     assert place.evidence[0].endswith(f"at `app/templates/pages/{template}:{line}`.")
+
+
+def test_an_earlier_commit_on_the_subject_leads_to_its_file_and_a_later_one_does_not(make_repo, git):
+    root = make_repo({"a.py": "def one():\n    pass\n", "b.py": "def two():\n    pass\n"})
+    for path in ("a.py", "b.py"):
+        (root / path).write_text((root / path).read_text() + "# Changed\n")
+        git(root, "commit", "-qam", "Stop the avatar from flickering")
+    git(root, "checkout", "-q", "HEAD^")
+    inventory = take_inventory(root)
+    found = locate("Avatars flicker", inventory, build_graph(inventory, inventory.cache))
+    assert (found.candidates, found.confidence) == (("a.py",), Confidence.LOW)
+    assert found.places[0].evidence[0].startswith(f"Commit `{git(root, 'rev-parse', 'HEAD')[:7]}`")

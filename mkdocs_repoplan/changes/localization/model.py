@@ -33,6 +33,8 @@ class LeadKind(Enum):
     """The issue names a URL, a command, a job, a setting or a table, and the code is behind it."""
     GRAPH = auto()
     """The code is one step from what the issue names, which calls, extends or renders it, for example."""
+    HISTORY = auto()
+    """Commits whose subjects are like the title changed the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,8 @@ class Lead:
         """What it adds to a file's score."""
         if self.kind in (LeadKind.QUOTE, LeadKind.GRAPH):
             return self.strength * LocalizationWeights.INDIRECT_LEAD
+        if self.kind is LeadKind.HISTORY:
+            return self.strength * LocalizationWeights.HISTORY
         return self.strength
 
 

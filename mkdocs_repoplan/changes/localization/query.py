@@ -70,6 +70,22 @@ class Query:
         best = max([LocalizationWeights.GOOD_FIT, *scores.values()])
         return {key: score / best for key, score in scores.items() if score}
 
+    def scores_with_paths(self, files: Mapping[str, Counter[str]]) -> dict[str, float]:
+        """Return the `scores` of files, each with the fit of its path added on the same scale."""
+        scores = bm25.scores(self.weights, files)
+        of_paths = bm25.scores(self.weights, {path: count_terms(path.rpartition(".")[0]) for path in files})
+        best = max([LocalizationWeights.GOOD_FIT, *scores.values()])
+        return {
+            path: (score + LocalizationWeights.PATH_FIT * of_paths[path]) / best
+            for path, score in scores.items()
+            if score
+        }
+
+    def share_of(self, counts: Counter[str]) -> float:
+        """Return the share of the query's weight that a text's terms have, or 1 if it has no weight."""
+        total = math.fsum(self.weights.values())
+        return math.fsum(self.weights.get(term, 0) for term in counts) / total if total else 1
+
     def rarity(self, name: str) -> float:
         """Return the rarity of a whole name. One that two files have is rare even if there are only three."""
         held = self.holders["".join(terms_of(name)[-1:])]

@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.changes.localization.direct_leads import frame_leads, path_leads, quote_leads
 from mkdocs_repoplan.changes.localization.files import SearchedFiles
+from mkdocs_repoplan.changes.localization.history_leads import history_leads
 from mkdocs_repoplan.changes.localization.issue import ParsedIssue, parse_issue
 from mkdocs_repoplan.changes.localization.label_leads import label_leads
 from mkdocs_repoplan.changes.localization.locations import best_locations, best_of_each_kind, locations_in
@@ -29,7 +30,10 @@ _MAX_LOCATIONS = 10
 
 
 def locate(text: str, inventory: Inventory, graph: Graph, system: System | None = None) -> Localization:
-    """Return the likely locations of the issue `text`, whose first line is its title."""
+    """Return the likely locations of the issue `text`, whose first line is its title.
+
+    Without `system`, the issue's URLs, commands, settings and tables count only as words.
+    """
     issue = parse_issue(text)
     files = SearchedFiles(inventory, graph, issue.title)
     file_terms = {
@@ -60,7 +64,7 @@ def locate(text: str, inventory: Inventory, graph: Graph, system: System | None 
     best = best_of_each_kind({location: location.score for location in found}, _MAX_LOCATIONS, graph)
 
     first, *others = paths
-    direct = [lead.strength for lead in leads[first] if lead.kind is not LeadKind.GRAPH]
+    direct = [lead.strength for lead in leads[first] if lead.kind not in (LeadKind.GRAPH, LeadKind.HISTORY)]
     confidence = _confidence(
         strongest=files.weight(first) * max(direct, default=0),
         margin=1 - scores[others[0]] / scores[first] if others else 1,
@@ -75,12 +79,10 @@ def _rough_scores(
     files: SearchedFiles, terms: Mapping[str, Counter[str]], query: Query, leads: Mapping[str, list[Lead]]
 ) -> dict[str, float]:
     """Score each file that shares a word with the issue or has a lead."""
-    fits = query.scores(terms)
-    path_fits = query.scores({path: count_terms(path.rpartition(".")[0]) for path in terms})
+    fits = query.scores_with_paths(terms)
     scores = {}
     for path in sorted({*fits, *leads}):
-        words = fits.get(path, 0) + LocalizationWeights.PATH_FIT * path_fits.get(path, 0)
-        scores[path] = files.weight(path) * (words + total_weight(leads.get(path, ())))
+        scores[path] = files.weight(path) * (fits.get(path, 0) + total_weight(leads.get(path, ())))
     return scores
 
 
@@ -89,8 +91,9 @@ def _leads(issue: ParsedIssue, files: SearchedFiles, query: Query, system: Syste
     found = [*frame_leads(issue, files), *path_leads(issue, files), *quote_leads(issue, files)]
     found += [*label_leads(issue, files), *system_leads(issue, files, system)]
     found += list(template_leads(found, files))
+    found += [*name_leads(issue, files, query), *history_leads(issue, files, query)]
     leads = defaultdict(list)
-    for lead in sorted((*found, *name_leads(issue, files, query)), key=lambda lead: -lead.weight):
+    for lead in sorted(found, key=lambda lead: -lead.weight):
         leads[lead.path].append(lead)
     return leads
 

@@ -1,4 +1,4 @@
-"""The tuned numbers of fault localization. `benchmarks/locating.py` measures the result."""
+"""The tuned numbers of fault localization. `benchmarks/locating*.py` measure the result."""
 
 
 class LocalizationWeights:
@@ -7,8 +7,8 @@ class LocalizationWeights:
     # Words.
     TITLE = 3
     """Added to a word's weight, which starts at 1, if the title has it. The title is the author's summary."""
-    PATH_FIT = 0.5
-    """The words of a file's path say what it is about, but they are few."""
+    PATH_FIT = 2
+    """A word in a file's path says more of what the file is about than one in its text."""
     GOOD_FIT = 4
     """The score of about two rare words of the title. If no text fits that well, none is scaled up to 1."""
     FEW_FILES = 100
@@ -29,6 +29,8 @@ class LocalizationWeights:
     """A name that is not written as code may be meant as English."""
     NAME_OF_VALUE = 0.5
     """A field or variable is defined in one place, and mostly goes wrong in another."""
+    MIN_HISTORY = 0.05
+    """A weaker lead from the history comes of a common word, and is not worth telling."""
     MAX_FILES_PER_LEAD = 3
     """A frame, path or quotation that fits more files points at none."""
     MAX_FILES_PER_NAME = 5
@@ -37,6 +39,8 @@ class LocalizationWeights:
     # Adding up.
     INDIRECT_LEAD = 0.5
     """A quoted message shows where a fault is noticed, not its cause, and a callee is one among many."""
+    HISTORY = 2
+    """One commit that fits best has the strength 1/2, and so counts as much as the best fit of words."""
     RESOURCE = 0.9
     """A template, a style sheet, SQL or configuration. Where code fits as well, it is the likelier."""
     ON_TOPIC_FILE = 0.75
