@@ -24,8 +24,8 @@ from mkdocs_repoplan.pages.model import (
     Table,
 )
 
-_KEPT_APART = ("about", "pages", "files", "symbol")
-"""The sections that are no figures: the opening, the links to children, the reference and definitions."""
+_KEPT_APART = ("about", "pages", "files", "symbol", "definitions", "guides")
+"""The sections that are no figures: the opening, lists of links, the reference and definitions."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,12 @@
 """Chooses the evidence for a page, by its subject.
 
 Several lists each rank the excerpts in their own way: a search for the page's title and purpose, one for each
-of its questions, the importance of its own code, and what its computed sections cite. They take turns, so
-every question gets its best excerpts before any gets its tenth. What those excerpts call comes next. The
-authors' text and the tests have shares of the budget, and code takes all that is left.
+of its questions, what those name, what its computed sections cite, and the importance of its own code. They
+take turns, so every question gets its best excerpts before any gets its tenth. What those call comes next.
+The authors' text and the tests have shares of the budget, and code takes all that is left.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -20,6 +20,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Page
+from mkdocs_repoplan.pages.prose.checks import names_in
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import DocumentKind, Role
@@ -110,16 +111,18 @@ class EvidenceFinder:
         hits = [self._search(query) for query in _queries(planned)]
         cited = self._cited_by(page)
 
-        rankings = []
+        named = [each for query in _queries(planned) for each in self._named_in(query, is_own)]
+        rankings = [named]
         for found in hits:
             code = [each for each in found if self._role(each) not in (Role.DOC, Role.TEST)]
             rankings.append([each for each in code if is_own(each)][:_OWN_HITS])
             rankings.append([each for each in code if not is_own(each)][:_OTHER_HITS])
-        rankings.append([each for each in own if not self._is_trivial(each)])
         rankings.append([each for each in cited if self._role(each) not in (Role.DOC, Role.TEST)])
-        leading = _in_turns(*rankings)[:_LEADING]
+        rankings.append([each for each in own if not self._is_trivial(each)])
+        best = _in_turns(*rankings)
+        leading = ([each for each in best if is_own(each)] or best)[:_LEADING]
         code = _in_turns(*rankings, list(self._used_by(leading)))
-        code = list(dict.fromkeys([*code, *self._callers_of(filter(is_own, leading)), *own]))
+        code = list(dict.fromkeys([*code, *self._callers_of(leading), *own]))
 
         def of_role(role: Role) -> list[Citation]:
             found = ([each for each in ranking if self._role(each) is role][:_OTHER_HITS] for ranking in hits)
@@ -156,13 +159,30 @@ class EvidenceFinder:
                 passages += [each for each in excerpts if not each.symbol and self._says_something(each)]
         return list(dict.fromkeys([*_in_turns(ranked, entries), *passages]))
 
+    def _named_in(self, query: str, is_own: Callable[[Citation], bool]) -> Iterator[Citation]:
+        """Yield the definitions that a question spells out. Of several with one name, the page's own are meant."""
+        for name in sorted(names_in(query)):
+            symbols = (
+                each for each in self._graph.matching(name) if each.id in self._context.importance.scores
+            )
+            found = [excerpt for symbol in symbols for excerpt in self._excerpts.of_symbol(symbol)]
+            yield from found if len(found) == 1 else filter(is_own, found)
+
+    def _tells_of_todays_code(self, path: str, line: int) -> bool:
+        """False for what others or a program wrote, a licence, a translation, and notes on past releases."""
+        role = self._context.inventory.files[path].role
+        if role is not Role.DOC:
+            return role not in (Role.GENERATED, Role.VENDORED)
+        passages = self._context.analysis.passages.by_document.get(path, ())
+        return bool(passages) and not any(p.is_history and p.start <= line <= p.end for p in passages)
+
     def _search(self, query: str) -> list[Citation]:
         found = []
         for hit in self._index.search(query):
-            if self._context.inventory.files[hit.path].role in (Role.GENERATED, Role.VENDORED):
+            if not self._tells_of_todays_code(hit.path, hit.start):
                 continue
             if hit.symbol:
-                found += self._excerpts.of_symbol(hit.symbol)
+                found += [] if _is_operator(hit.symbol) else self._excerpts.of_symbol(hit.symbol)
             else:
                 passages = self._excerpts.overlapping(hit.path, hit.start, hit.end)
                 passages = [each for each in passages if not each.symbol and self._says_something(each)]
@@ -202,7 +222,8 @@ class EvidenceFinder:
             for id in with_members(graph, symbol.id):
                 for edge in graph.outgoing(id, Relation.CALLS, Relation.USES):
                     target = graph.symbols[edge.target]
-                    if target.kind is Kind.VARIABLE:
+                    # What is neither a constant by its spelling nor the file's own is mostly an alias.
+                    if target.kind is Kind.VARIABLE and (target.name.isupper() or target.path == symbol.path):
                         yield from self._excerpts.of_symbol(target)
                     elif target.kind in CALLABLES:
                         overrides = [each.source for each in graph.incoming(target.id, Relation.OVERRIDES)]
@@ -227,16 +248,12 @@ class EvidenceFinder:
     def _is_trivial(self, excerpt: Citation) -> bool:
         """True for an accessor or an operator, which may be used everywhere and still explain nothing."""
         symbol = self._maker.holder(excerpt)
-        if (
-            not symbol
-            or symbol.kind not in (Kind.METHOD, Kind.PROPERTY)
-            or is_constructor(self._graph, symbol)
-        ):
+        if not symbol or symbol.kind not in (Kind.METHOD, Kind.PROPERTY):
             return False
-        is_operator = (
-            symbol.name.startswith("__") and symbol.name.endswith("__") and symbol.name != "__call__"
-        )
-        return is_operator or symbol.end - symbol.start < _TRIVIAL_LINES
+        # However short, an override says how its class differs from its siblings.
+        if is_constructor(self._graph, symbol) or self._graph.outgoing(symbol.id, Relation.OVERRIDES):
+            return False
+        return _is_operator(symbol) or symbol.end - symbol.start < _TRIVIAL_LINES
 
     def _says_something(self, passage: Citation) -> bool:
         """False for the lines of a code file that only import, and so have the names of everything."""
@@ -264,6 +281,12 @@ class EvidenceFinder:
         index = SearchIndex()
         index.update(self._context.inventory, self._graph)
         return index
+
+
+def _is_operator(symbol: Symbol) -> bool:
+    """True for a method such as `__eq__`, which Python calls by itself. Two of them do a class's real work."""
+    is_special = symbol.kind is Kind.METHOD and symbol.name.startswith("__") and symbol.name.endswith("__")
+    return is_special and symbol.name not in ("__init__", "__call__")
 
 
 def _queries(planned: PlannedPage) -> list[str]:
