@@ -15,7 +15,7 @@ from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.model import source_lines
 
-_SMALL_CLASS_LINES = 25
+_SMALL_CLASS_LINES = 30
 _LONG_FUNCTION_LINES = 200
 """A longer function that defines others is a module in all but name, and is divided like a class."""
 _PASSAGE_LINES = 60

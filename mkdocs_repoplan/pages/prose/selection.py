@@ -112,13 +112,14 @@ class EvidenceFinder:
         cited = self._cited_by(page)
 
         named = [each for query in _queries(planned) for each in self._named_in(query, is_own)]
-        rankings = [named]
-        for found in hits:
-            code = [each for each in found if self._role(each) not in (Role.DOC, Role.TEST)]
-            rankings.append([each for each in code if is_own(each)][:_OWN_HITS])
-            rankings.append([each for each in code if not is_own(each)][:_OTHER_HITS])
-        rankings.append([each for each in cited if self._role(each) not in (Role.DOC, Role.TEST)])
-        rankings.append([each for each in own if not self._is_trivial(each)])
+        code_hits = [self._code_among(found) for found in hits]
+        rankings = [
+            named,
+            _in_turns(*([each for each in found if is_own(each)][:_OWN_HITS] for found in code_hits)),
+            _in_turns(*([each for each in found if not is_own(each)][:_OTHER_HITS] for found in code_hits)),
+            self._code_among(cited),
+            [each for each in own if not self._is_trivial(each)],
+        ]
         best = _in_turns(*rankings)
         leading = ([each for each in best if is_own(each)] or best)[:_LEADING]
         code = _in_turns(*rankings, list(self._used_by(leading)))
@@ -160,7 +161,7 @@ class EvidenceFinder:
         return list(dict.fromkeys([*_in_turns(ranked, entries), *passages]))
 
     def _named_in(self, query: str, is_own: Callable[[Citation], bool]) -> Iterator[Citation]:
-        """Yield the definitions that a question spells out. Of several with one name, the page's own are meant."""
+        """Yield the definitions that a question spells out. Of namesakes, the page's own are meant."""
         for name in sorted(names_in(query)):
             symbols = (
                 each for each in self._graph.matching(name) if each.id in self._context.importance.scores
@@ -200,7 +201,7 @@ class EvidenceFinder:
                     1,
                     self._context.inventory.files[cited.path].lines,
                 )
-                if not is_whole_file:
+                if not is_whole_file and self._tells_of_todays_code(cited.path, cited.start):
                     found += self._excerpts.overlapping(cited.path, cited.start, cited.start)[:1]
             by_section.append(found)
         return _in_turns(*by_section)
@@ -269,6 +270,9 @@ class EvidenceFinder:
             or any(passage.start <= e.line <= passage.end for e in uses)
         )
 
+    def _code_among(self, excerpts: Iterable[Citation]) -> list[Citation]:
+        return [each for each in excerpts if self._role(each) not in (Role.DOC, Role.TEST)]
+
     def _role(self, excerpt: Citation) -> Role:
         """Return a file's role, or that of a test for one that stands among the source."""
         holder = self._maker.holder(excerpt)
@@ -284,7 +288,7 @@ class EvidenceFinder:
 
 
 def _is_operator(symbol: Symbol) -> bool:
-    """True for a method such as `__eq__`, which Python calls by itself. Two of them do a class's real work."""
+    """True for a method such as `__eq__`, which Python calls by itself. Two such do a class's real work."""
     is_special = symbol.kind is Kind.METHOD and symbol.name.startswith("__") and symbol.name.endswith("__")
     return is_special and symbol.name not in ("__init__", "__call__")
 
