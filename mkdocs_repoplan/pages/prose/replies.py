@@ -47,6 +47,10 @@ class PageReply(Struct):
     more: list[str] = []
     sections: list[SectionReply] = []
 
+    @property
+    def has_claims(self) -> bool:
+        return any(block.claims for section in self.sections for block in section.blocks)
+
 
 class Doubt(Struct):
     claim: str
@@ -68,8 +72,8 @@ class MendedReply(Struct):
     claims: list[MendedClaim]
 
 
-def page_schema(evidence: Sequence[str], figures: Sequence[str]) -> dict[str, Any]:
-    """Return the schema of a `PageReply` that may use these ids."""
+def page_schema(evidence: Sequence[str], figures: Sequence[str], *, may_ask: bool) -> dict[str, Any]:
+    """Return the schema of a `PageReply` that may use these ids. One that asks for more has no section."""
     claim = llm.object_schema(text=_TEXT, evidence=llm.list_schema(_one_of(evidence), _MAX_CITED))
     block = llm.object_schema(
         kind=_one_of(kind.value for kind in BlockKind),
@@ -79,9 +83,9 @@ def page_schema(evidence: Sequence[str], figures: Sequence[str]) -> dict[str, An
         diagram=_any_of(_TEXT, MAX_BOXES),
     )
     section = llm.object_schema(heading=_TEXT, blocks=llm.list_schema(block, MAX_BLOCKS))
-    return llm.object_schema(
-        more=_any_of(_TEXT, MAX_ASKED_FOR), sections=llm.list_schema(section, MAX_SECTIONS)
-    )
+    if not may_ask:
+        return llm.object_schema(sections=llm.list_schema(section, MAX_SECTIONS))
+    return llm.object_schema(more=_any_of(_TEXT, MAX_ASKED_FOR), sections=_any_of(section, MAX_SECTIONS))
 
 
 def verdicts_schema(claims: Sequence[str]) -> dict[str, Any]:

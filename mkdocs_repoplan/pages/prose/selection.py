@@ -15,7 +15,7 @@ from typing import TypeVar
 from mkdocs_repoplan.analysis.passages import GuideKind
 from mkdocs_repoplan.analysis.search_index import SearchIndex
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.queries import callers, is_constructor, is_test_code, with_members
+from mkdocs_repoplan.graph.queries import callees, callers, is_constructor, is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.context import PageContext
@@ -31,7 +31,7 @@ MAX_ITEMS = 100
 _OWN_HITS = 10
 """How many hits of one query are taken from the page's own code, and then from anywhere else."""
 _OTHER_HITS = 3
-_LEADING = 12
+_LEADING = 20
 """Of so many of the best excerpts, the callees and the callers are evidence too."""
 _TRIVIAL_LINES = 3
 
@@ -122,8 +122,11 @@ class EvidenceFinder:
         ]
         best = _in_turns(*rankings)
         leading = ([each for each in best if is_own(each)] or best)[:_LEADING]
-        code = _in_turns(*rankings, list(self._used_by(leading)))
-        code = list(dict.fromkeys([*code, *self._callers_of(leading), *own]))
+        # A constant is short, and often holds the very rule that its function applies.
+        constants = list(self._constants_of(leading))
+        code = _in_turns(*rankings, constants, list(self._callees_of(leading)))
+        neighbours = [*self._callers_of(leading), *self._callees_of(best[:_LEADING])]
+        code = list(dict.fromkeys([*code, *neighbours, *own]))
 
         def of_role(role: Role) -> list[Citation]:
             found = ([each for each in ranking if self._role(each) is role][:_OTHER_HITS] for ranking in hits)
@@ -178,9 +181,15 @@ class EvidenceFinder:
         return bool(passages) and not any(p.is_history and p.start <= line <= p.end for p in passages)
 
     def _search(self, query: str) -> list[Citation]:
+        """Return the excerpts that fit a query at least half as well as the best of their role does."""
         found = []
+        best_scores: dict[Role, float] = {}
         for hit in self._index.search(query):
             if not self._tells_of_todays_code(hit.path, hit.start):
+                continue
+            if hit.score * 2 < best_scores.setdefault(
+                self._context.inventory.files[hit.path].role, hit.score
+            ):
                 continue
             if hit.symbol:
                 found += [] if _is_operator(hit.symbol) else self._excerpts.of_symbol(hit.symbol)
@@ -216,19 +225,29 @@ class EvidenceFinder:
             paths = list(filter(None, [self._context.inventory.documents.get(DocumentKind.README)]))
         return _in_turns(*map(self._excerpts.of_file, paths))
 
-    def _used_by(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
-        """Yield the functions that these excerpts call, their overrides, and the constants used."""
-        graph = self._graph
+    def _callees_of(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
+        """Yield the functions that these excerpts call, and a few overrides of each."""
         for symbol in self._functions(excerpts):
-            for id in with_members(graph, symbol.id):
-                for edge in graph.outgoing(id, Relation.CALLS, Relation.USES):
-                    target = graph.symbols[edge.target]
-                    # What is neither a constant by its spelling nor the file's own is mostly an alias.
-                    if target.kind is Kind.VARIABLE and (target.name.isupper() or target.path == symbol.path):
-                        yield from self._excerpts.of_symbol(target)
-                    elif target.kind in CALLABLES:
-                        overrides = [each.source for each in graph.incoming(target.id, Relation.OVERRIDES)]
-                        yield from self._product_code([target.id, *overrides[:_OTHER_HITS]])
+            for edge in callees(self._graph, symbol.id):
+                if self._graph.symbols[edge.target].kind in CALLABLES:
+                    overrides = [
+                        each.source for each in self._graph.incoming(edge.target, Relation.OVERRIDES)
+                    ]
+                    yield from self._product_code([edge.target, *overrides[:_OTHER_HITS]])
+
+    def _constants_of(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
+        """Yield the constants that these excerpts use, and those that the constants are made of."""
+        graph = self._graph
+        users = self._functions(excerpts)
+        # The list grows as the constants are found.
+        for user in users:
+            for edge in graph.outgoing(user.id, Relation.USES):
+                used = graph.symbols[edge.target]
+                # What is neither a constant by its spelling nor the file's own is mostly an alias.
+                is_constant = used.kind is Kind.VARIABLE and (used.name.isupper() or used.path == user.path)
+                if is_constant and used not in users:
+                    users.append(used)
+                    yield from self._excerpts.of_symbol(used)
 
     def _callers_of(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
         for symbol in self._functions(excerpts):

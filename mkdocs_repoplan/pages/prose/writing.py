@@ -145,21 +145,21 @@ class PageWriter:
         rounds_left = MAX_ROUNDS
         while True:
             reply = self._ask_once(rounds_left)
-            if reply.sections:
-                return [self._tidied(section) for section in reply.sections[: replies.MAX_SECTIONS]]
             named = [item for name in reply.more[: replies.MAX_ASKED_FOR] for item in self._named(name)]
-            new = [item for item in named if item not in self._evidence.values()]
-            self._asked_for += named
-            rounds_left = rounds_left - 1 if new else 0
+            if rounds_left and any(item not in self._evidence.values() for item in named):
+                self._asked_for += named
+                rounds_left -= 1
+            elif reply.has_claims:
+                return [self._tidied(section) for section in reply.sections[: replies.MAX_SECTIONS]]
+            else:
+                rounds_left = 0
 
     def _ask_once(self, rounds_left: int) -> replies.PageReply:
         def accept(reply: object) -> replies.PageReply:
             page = replies.read(reply, replies.PageReply)
-            if any(block.claims for section in page.sections for block in section.blocks):
-                return page
-            if page.more and rounds_left:
-                return replies.PageReply(page.more)
-            raise BadReply("It has no section with a claim.")
+            if not (page.has_claims or (page.more and rounds_left)):
+                raise BadReply("It has no section with a claim.")
+            return page
 
         return self.client.ask(self._request(rounds_left), accept)
 
@@ -169,13 +169,14 @@ class PageWriter:
         is_short = limit < _SMALL_CONTEXT
         figures = {} if is_short else self._figures
         room = limit // _PromptShares.FIGURES // max(len(figures), 1)
+        may_ask = bool(rounds_left) and not is_short
         values = {
             "page": self.planned,
             "figures": {id: (each.title, llm.cut(each.summary, room)) for id, each in figures.items()},
-            "may_ask": bool(rounds_left) and not is_short,
+            "may_ask": may_ask,
         }
         frame = llm.prompt("write.jinja", items={}, index=["..."], words=_WORDS.stop, **values)
-        reserved = limit // _PromptShares.RETRY + (limit // _PromptShares.INDEX if values["may_ask"] else 0)
+        reserved = limit // _PromptShares.RETRY + (limit // _PromptShares.INDEX if may_ask else 0)
         room = max(limit - reserved - llm.count_tokens(self.instructions + frame), limit // 4)
         chosen = self.candidates.within(room, self._asked_for)
         self._evidence = numbered(sorted(chosen, key=_reading_order))
@@ -185,10 +186,10 @@ class PageWriter:
         return llm.Request(
             self.instructions,
             llm.prompt("write.jinja", items=self._evidence, index=index, words=words, **values),
-            replies.page_schema(list(self._evidence), list(figures)),
+            replies.page_schema(list(self._evidence), list(figures), may_ask=may_ask and bool(index)),
             "page",
             words * _OUTPUT_TOKENS_PER_WORD,
-            shared_schema=replies.page_schema(_ids("E", MAX_ITEMS), _ids("F", _MAX_FIGURES)),
+            shared_schema=replies.page_schema(_ids("E", MAX_ITEMS), _ids("F", _MAX_FIGURES), may_ask=True),
         )
 
     def _words(self) -> int:
