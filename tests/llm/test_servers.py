@@ -1,10 +1,14 @@
 import threading
 import time
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
 
+from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply, CallFailed, ModelError
+from mkdocs_repoplan.llm.endpoint import find_endpoint
+from mkdocs_repoplan.llm.servers import OpenAI
 
 GOOD = {"ids": ["E1"]}
 
@@ -190,3 +194,22 @@ def test_a_silent_server_times_out(model_server, connect, question, waits):
         connect(timeout=0.05).ask(question(), dict)
     ended.set()
     assert waits == [1, 2, 4]
+
+
+def test_a_shared_start_is_marked_for_anthropics_cache(model_server, connect, question, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "the-key")
+    model_server.answer = message(model_server)
+    connect(provider="anthropic").ask(replace(question(), shared_schema={"type": "object"}), dict)
+    marked = {"type": "text", "text": "Be brief.", "cache_control": {"type": "ephemeral"}}
+    assert model_server.requests[0].system == [marked]
+
+
+@pytest.mark.parametrize(
+    ("url", "is_shared"), [("https://api.openai.com/v1", True), ("http://localhost/v1", False)]
+)
+def test_only_a_large_service_gets_the_shared_schema(question, monkeypatch, url, is_shared):
+    monkeypatch.setenv("OPENAI_API_KEY", "the-key")
+    settings = LlmSettings(provider="openai", model="any", base_url=url)
+    request = replace(question(), shared_schema={"type": "object"})
+    body = OpenAI(settings, find_endpoint(settings)).body(request, "", "json_schema", 100, frozenset())
+    assert (body["response_format"]["json_schema"]["schema"] == {"type": "object"}) is is_shared

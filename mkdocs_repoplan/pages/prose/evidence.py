@@ -25,6 +25,7 @@ from mkdocs_repoplan.system.model import EntryPoint, Place
 _MAX_NAMES = 6
 """How many callers, subclasses or entry points are named beside an excerpt."""
 _MAX_METHODS = 30
+_SHORTEST_WORD = 4
 _MARKUP_TOKENS = 15
 """What an item takes beside its text: its id and tags, and the id's places in the schema."""
 
@@ -87,13 +88,17 @@ class EvidenceMaker:
         return self._made[excerpt]
 
     def closest_to(self, text: str, excerpts: Iterable[Citation]) -> list[Citation]:
-        """Sort excerpts by how much of a text they have. Long words count more, as they are rarer."""
-        words = set(map(singular, lower_words(text)))
+        """Sort excerpts by how much of a text they have. Long words count more, as they are rarer.
+
+        Those that have none of its words are left out, but one is always returned.
+        """
+        words = {singular(word) for word in lower_words(text) if len(word) >= _SHORTEST_WORD}
 
         def shared_letters(excerpt: Citation) -> int:
             return sum(map(len, words.intersection(map(singular, lower_words(self.of(excerpt).text)))))
 
-        return sorted(excerpts, key=shared_letters, reverse=True)
+        ranked = sorted(excerpts, key=shared_letters, reverse=True)
+        return list(filter(shared_letters, ranked)) or ranked[:1]
 
     def holder(self, excerpt: Citation) -> Symbol | None:
         """Return the innermost definition or the file that holds an excerpt, if it is code."""

@@ -197,7 +197,7 @@ class EvidenceFinder:
                 passages = self._excerpts.overlapping(hit.path, hit.start, hit.end)
                 passages = [each for each in passages if not each.symbol and self._says_something(each)]
                 # The index has windows of lines, which may span several sections of a document.
-                found += self._maker.closest_to(query, passages)[:1]
+                found += self._maker.closest_to(query, passages)
         return list(dict.fromkeys(found))
 
     def _cited_by(self, page: Page) -> list[Citation]:

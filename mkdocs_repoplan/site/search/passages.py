@@ -19,6 +19,7 @@ from mkdocs_repoplan.pages.model import (
     Paragraph,
     Prose,
     Sample,
+    Statement,
     Steps,
     Table,
 )
@@ -77,15 +78,12 @@ def _passages(block: Block) -> Iterator[Passage]:
         case Steps():
             for step in block.items:
                 yield _passage([step.line, (step.comment,)])
-        case Explanation():
-            for statement in block.statements:
-                yield _passage([statement.line])
         case Prose():
             for html in _PASSAGE_TAG.split(block.html):
                 yield Passage(_one_line(_without_tags(html)))
         case Sample():
             yield Passage(_one_line(block.code)[:_SAMPLE_CHARACTERS])
-        case Folded():
+        case Folded() | Explanation():
             for inner in block.blocks:
                 yield from _passages(inner)
 
@@ -116,6 +114,8 @@ def _text(part: Inline) -> str:
             return part.label
         case Prose():
             return _without_tags(part.html)
+        case Statement():
+            return "".join(map(_text, part.line))
     return part.text
 
 
