@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 STARTER = Path(__file__).with_name("starter.yml")
 """All of a configuration but its name. It has no `repo_url`, with which Material calls the forge's API."""
+_ROLE_NAMES = ("api", "app", "backend", "cli", "client", "core", "framework", "panel", "server", "web")
+"""A package with such a name is known only together with its owner's."""
 
 
 def site_name(inventory: Inventory, default: str = "Wiki") -> str:
@@ -29,7 +31,9 @@ def site_name(inventory: Inventory, default: str = "Wiki") -> str:
     # A Go module is named by its address, which may end in its major version.
     # The root of a workspace takes a suffix, which leaves the plain name to its main package.
     name = next(filter(None, names), "")
-    name = re.sub(r"(/v\d+|-parent|-root|-monorepo)$", "", name).rpartition("/")[2]
+    *owners, name = re.sub(r"(/v\d+|-parent|-root|-monorepo)$", "", name).split("/")
+    if owners and name in _ROLE_NAMES:
+        name = f"{owners[-1].lstrip('@')} {name}"
     if not name and (readme := inventory.documents.get(DocumentKind.README)):
         parts = read_document(readme, inventory.text(readme)).parts
         name = next((part.title for part in parts[:2] if part.level), "")

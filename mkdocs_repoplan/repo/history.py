@@ -54,12 +54,22 @@ def read_commits(inventory: Inventory) -> list[Commit]:
             return []
         key = inventory.commit, inventory.prefix
         commits = inventory.cache.load(_CACHE_NAME, list[Commit], key)
+        is_cached = commits is not None
         if commits is None:
             commits = _parse(git_bytes(inventory.root, *_LOG, inventory.commit, "--"))
+        if _names_excluded_file(commits, inventory):
+            # Such a history is read anew on each run, and takes the place of any that was stored earlier.
+            inventory.cache.save(_CACHE_NAME, [])
+        elif not is_cached:
             inventory.cache.save(_CACHE_NAME, commits, key)
     except GitError:
         return []
     return commits
+
+
+def _names_excluded_file(commits: list[Commit], inventory: Inventory) -> bool:
+    paths = {path for commit in commits for path in (*commit.added, *commit.modified)}
+    return any(map(inventory.is_excluded, paths.difference(inventory.files)))
 
 
 def _parse(log: bytes) -> list[Commit]:

@@ -53,6 +53,12 @@ def test_a_nameless_project_gives_the_same_site_in_any_folder(repoplan, make_rep
     assert len({(root / ".repoplan/site/index.html").read_text() for root in roots}) == 1
 
 
+def test_a_site_is_not_named_after_a_role_alone(repoplan, make_repo):
+    root = make_repo({"go.mod": "module example.org/harbour/server/v2\n", "main.go": "package main\n"})
+    repoplan(root, "init")
+    assert yaml.safe_load((root / "mkdocs.yml").read_text())["site_name"] == "harbour server"
+
+
 def test_a_maven_site_is_not_named_after_the_parent_module(repoplan, shop):
     root = shop({"pom.xml": "<project><artifactId>shop-parent</artifactId></project>"})
     repoplan(root, "init")

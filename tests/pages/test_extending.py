@@ -161,6 +161,16 @@ def test_history_names_what_past_additions_changed_but_nothing_gone_or_kept_back
     assert said(integrations, "adding:", exclude=["private.txt"]) == cold
 
 
+def test_the_cached_history_forgets_a_file_once_it_is_excluded(integrations):
+    def is_cached():
+        return any(b"private.txt" in each.read_bytes() for each in integrations.rglob("*history.msgpack"))
+
+    said(integrations, "adding:")
+    assert is_cached()
+    said(integrations, "adding:", exclude=["private.txt"])
+    assert not is_cached()
+
+
 @pytest.mark.parametrize("ignored", ["", "private.txt"])
 def test_a_commit_is_not_quoted_once_git_no_longer_tracks_one_of_its_files(integrations, git, ignored):
     git(integrations, "rm", "-q", "--cached", "private.txt")

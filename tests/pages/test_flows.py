@@ -189,6 +189,90 @@ def test_a_library_flow_ends_in_the_function_that_its_user_gave(steps_of):
     assert steps_of({"cli.py": source}, "Command.__call__")[-1] == ("function", None, "user_code")
 
 
+def names(steps):
+    return [name for name, _, _ in steps]
+
+
+def test_a_cpp_flow_goes_from_an_abstract_method_into_its_only_implementation(steps_of):
+    header = """
+        #pragma once
+        class Store { public: virtual void Put(int key) = 0; };
+        class Journal { public: void Append(int key); void Flush(); };
+    """
+    source = """
+        #include "store.h"
+        #include <cstdio>
+        void Journal::Append(int key) { for (int i = 0; i < key; i++) { Flush(); } }
+        void Journal::Flush() { fflush(stdout); }
+        class Disk : public Store {
+          public:
+            void Put(int key) override {
+                if (key > 0) {
+                    journal_->Append(key);
+                }
+            }
+            Journal* journal_;
+        };
+    """
+    steps = steps_of({"store.h": header, "store.cc": source}, "Store.Put")
+    assert steps[:2] == [("Disk.Put", None, None), ("Journal.Append", "if key > 0", None)]
+
+
+def test_a_loop_over_a_list_of_functions_runs_each_in_turn(steps_of):
+    files = python("STAGES = [b, a]\ndef main():\n    for stage in STAGES:\n        stage()\n")
+    assert own(steps_of(files, "main")) == [("b", None), ("a", None)]
+
+
+def test_a_method_that_an_object_queues_for_itself_is_followed(steps_of):
+    source = """
+        class Machine:
+            def plan(self, action): self.actions.append(action)
+            def finish(self): a()
+            def start(self): self.plan(self.finish)
+    """
+    assert names(steps_of(python(source), "Machine.start"))[:3] == ["Machine.start", "Machine.finish", "a"]
+
+
+def test_a_function_is_followed_through_its_call_method(steps_of):
+    source = (
+        "function send(hook) { return hook() }\nexport function start(hook) { return send.call(this, hook) }"
+    )
+    assert names(steps_of({"a.js": source}, "start")) == ["start", "send", "hook"]
+
+
+def test_a_go_server_ends_in_its_chain_of_handlers_and_not_in_its_error_page(steps_of):
+    source = """
+        package web
+        type Handler func(*Request)
+        type Request struct { chain []Handler; at int }
+        func (r *Request) Next() { r.chain[r.at](r) }
+        func serveError(r *Request) { r.Next() }
+        func Serve(r *Request, found bool) {
+            if found {
+                r.Next()
+                return
+            }
+            serveError(r)
+        }
+    """
+    steps = steps_of({"go.mod": "module web\n", "web.go": source}, "Serve")
+    assert names(steps) == ["Serve", "Request.Next", "r.chain[r.at]"] and steps[-1][2] == "user_code"
+
+
+def test_of_overloads_the_one_that_does_the_work_is_followed(steps_of):
+    source = """
+        public class Codec {
+            public void write(int number, Runnable done) {
+                done.run();
+                send();
+            }
+            public void write(int number) { write(number, null); }
+            void send() throws Exception { new ProcessBuilder("send").start(); }
+        }
+    """
+    assert names(steps_of({"Codec.java": source}, "Codec.write"))[:2] == ["Codec.write", "Codec.send"]
+
+
 def test_a_deferred_call_comes_last(steps_of):
     source = """
         package tool

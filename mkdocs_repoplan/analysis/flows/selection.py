@@ -7,7 +7,7 @@ Last come the calls without which the order would mislead. Other notable calls a
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from mkdocs_repoplan.analysis.flows.call_tree import FEW_IMPLEMENTATIONS, CallNode
@@ -33,6 +33,7 @@ _FEW_STEPS = 6
 _MAX_FACTORIES = 2
 """Of the many calls by which a start-up makes its services."""
 _FACTORY = re.compile(r"[nN]ew([A-Z_]|$)")
+_REPORTS_ERROR = re.compile(r"(?i)(serve|handle|report|send|render|write)_?error$")
 _FAILURE = re.compile(r"\w*(err|Err)\w* != nil")
 _MAX_ADDED = 3
 """Steps beyond the room, without which those beside them would mislead."""
@@ -139,6 +140,7 @@ class StepSelection:
             self._fill()
         self._take(lambda node: _always_runs(node) and _is_statement(node), enough)
         self._take(lambda node: _own_unlikeliness(node) <= 1 and self._is_stage(node), enough)
+        self._take(lambda node: _prepares_for(node, path) and self._is_stage(node), enough)
         self._take(self._is_stage, _FEW_STEPS)
         self._complete()
         self._add_other_arms()
@@ -249,11 +251,10 @@ class StepSelection:
             return self._size(node) >= _LARGE + len(node.children)
         if node.function is None:
             return any(each.kind is not EffectKind.DEPENDENCY for each in node.outcomes)
+        if self._is_main_operation and node.declared and _is_long_work(node.declared):
+            return True
         if _is_logging(node):
             return False
-        is_long = node.declared and _lines(node.declared) >= _LONG
-        if self._is_main_operation and is_long and not is_utility_path(node.function.file.path):
-            return True
         if self._size(node) >= _LARGE or (node.control and node.control.raises()):
             return True
         kinds = {each.kind for inner in node.walk() for each in inner.outcomes}
@@ -277,6 +278,16 @@ def steps_inside(node: CallNode) -> Iterator[CallNode]:
     """Yield the calls that a step makes, with those of its lambdas."""
     for child in node.children:
         yield from steps_inside(child) if child.is_anonymous else [child]
+
+
+def _prepares_for(node: CallNode, main_path: Sequence[CallNode]) -> bool:
+    """Say whether a call has always run when its caller gets to the next step of the main path."""
+    return any(
+        step.parent is node.parent
+        and node.place < step.place
+        and set(node.conditions) <= set(step.conditions)
+        for step in main_path
+    )
 
 
 def _are_opposite(one: CallNode, other: CallNode) -> bool:
@@ -331,6 +342,11 @@ def _lines(function: Declared) -> int:
     return function.place.end - function.place.start
 
 
+def _is_long_work(function: Declared) -> bool:
+    is_helper = is_utility_path(function.file.path) or bool(_LOGGING.search(function.name))
+    return _lines(function) >= _LONG and not is_helper
+
+
 def _is_factory(node: CallNode) -> bool:
     return node.kind is StepKind.NEW or bool(node.declared and _FACTORY.match(node.declared.name))
 
@@ -360,7 +376,10 @@ def _follows_failure(condition: StepCondition) -> bool:
 
 def _is_error_report(node: CallNode) -> bool:
     """True for a call in a handler, unless it writes: it may create a row that was not found."""
-    is_in_handler = any(_follows_failure(each) for step in node.path() for each in step.conditions)
+    path = node.path()
+    is_in_handler = any(_follows_failure(each) for step in path for each in step.conditions) or any(
+        step.declared and _REPORTS_ERROR.search(step.declared.name) for step in path[1:]
+    )
     return is_in_handler and all(
         each.kind is not EffectKind.WRITE for n in node.walk() for each in n.outcomes
     )

@@ -44,6 +44,8 @@ _KEEPS_OR_INSPECTS = re.compile(
 _APPENDS = ("append", "push", "add", "push_back")
 _SENDS_BUILT_REQUEST = "net/http.{Client(),DefaultClient}.Do"
 """The rules count such a request where it is built, as its address is there. A client library ends here."""
+_FUNCTION_TYPE = re.compile(r"(type )?\w+ func\(")
+"""Go's `type Handler func(*Context)`."""
 _YIELD = re.compile(r"\byield\b")
 _SEPARATORS = re.compile(r"[-_./\\:@]+")
 
@@ -206,13 +208,19 @@ def is_stub(function: FunctionValue) -> bool:
 def _calls_given_function(site: CallSite) -> bool:
     """Say whether a call runs a function that was passed in or stored, and that nothing here defines."""
     callee = site.callee
-    if any(map(is_function_type, callee.values)):  # Of `Command | Callable`, a call means the latter.
+    if any(
+        is_function_type(each) or _is_named_function_type(each) for each in callee.values
+    ):  # Of `Command | Callable`, a call means the latter.
         is_known = any(map(_is_own_callable, callee.values))
     else:
         is_known = not all(map(_says_nothing, callee.values))
     if is_known or site.kind is not terms.SiteKind.CALL:
         return False
     return any(map(_is_handed_in, callee.origins)) or _is_handed_in(callee)
+
+
+def _is_named_function_type(value: CodeValue) -> bool:
+    return type(value) is InstanceValue and bool(_FUNCTION_TYPE.match(value.declared.symbol.signature))
 
 
 def is_made_here(value: CodeValue | None) -> bool:

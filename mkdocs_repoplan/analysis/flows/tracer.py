@@ -150,7 +150,8 @@ class FlowTracer:
         declared, site = node.declared, node.site
         if site and node.kind is StepKind.OVERRIDDEN:
             return site.name
-        if declared is None:
+        # A module's default export has no name of its own.
+        if declared is None or (site and declared.symbol.qualname.partition(".")[0] == "default"):
             return _written_name(site) if site else node.name
         if node.kind is StepKind.NEW and node.function and type(node.function.this) is InstanceValue:
             declared = node.function.this.declared

@@ -86,7 +86,7 @@ def _heading(flow: Flow, context: PageContext) -> str:
 def _section(told: ToldFlow, context: PageContext) -> Section:
     flow, start = told.flow, told.flow.start
     is_main = any(each is told for each in context.flows.main_flows)
-    diagram = _diagram(flow, context) if is_main else None
+    diagram = _diagram(flow, context) if is_main or told is context.flows.on_page(told.page.slug)[0] else None
     steps = Steps(tuple(_steps(told, context)), context.wording.text("flow.code"))
     on_path = [_citation(step, context, labelled=False) for step in flow.steps if step.is_on_main_path]
     sources = dict.fromkeys([*on_path[: _MAX_SOURCES - 1], *on_path[-1:]])
@@ -353,7 +353,7 @@ def _diagram(flow: Flow, context: PageContext) -> CallSequence | None:
     path: Sequence[FlowStep] = [step for step in flow.steps if step.is_on_main_path and step.id]
     lanes = {step.id: _lane(graph.symbols[step.id or ""], context) for step in path}
     distinct = list(dict.fromkeys(lanes.values()))
-    if not _MIN_LANES <= len(distinct) <= _MAX_LANES or len(path) <= _MIN_LANES:
+    if not _MIN_LANES <= len(distinct) <= _MAX_LANES or len(path) < _MIN_LANES:
         return None
     boxes = tuple(Box(lane.id, lane.name, cite_symbol(lane)) for lane in distinct)
     arrows = tuple(

@@ -8,7 +8,9 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_repoplan.analysis.key_concepts import KeyConcept, find_key_concepts
+from mkdocs_repoplan.analysis.key_concepts import MAX_IDEAS, KeyConcept, find_key_concepts
+from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
 from mkdocs_repoplan.pages.context import PageContext
@@ -189,9 +191,7 @@ def _packages(context: PageContext) -> Section | None:
 def _where_to_begin(context: PageContext) -> Section | None:
     """Name the main definition of each of the first parts. The navigation gives the order of pages."""
     parts = [page for page in context.children(None) if page.kind in (PageKind.FEATURE, PageKind.COMPONENT)]
-    starts = {
-        page: main for page in parts[:MAX_SOURCES] if (main := Component(page, context).main_definition)
-    }
+    starts = {page: main for page in parts[:MAX_SOURCES] if (main := _first_definition(page, context))}
     if not starts:
         return None
     wording = context.wording
@@ -202,6 +202,13 @@ def _where_to_begin(context: PageContext) -> Section | None:
     said = wording.paragraph("overview.reading.code", definitions=definitions)
     heading = wording.heading("overview.reading.heading")
     return Section("reading", heading, (said,), tuple(map(cite_symbol, starts.values())))
+
+
+def _first_definition(page: PlannedPage, context: PageContext) -> Symbol | None:
+    """Return the most central of the project's concepts that a page explains, or else its own main one."""
+    concepts = context.importance.concepts[:MAX_IDEAS]
+    own = (each for each in concepts if context.homes.of_symbol(each.id) is page and each.kind in CLASSES)
+    return next(own, None) or Component(page, context).main_definition
 
 
 def _link(page: PlannedPage) -> PageLink:

@@ -68,7 +68,7 @@ examples:
       worker.js: |
         import { pause } from './store.js'
         async function sweep(seconds) { while (true) { if (idle) continue; await pause(seconds) } }
-        async function bill() { while (true) { await new Promise((done) => setTimeout(done, 500)) } }
+        async function bill() { for (;;) { await new Promise((done) => setTimeout(done, 500)) } }
         async function retry() { while (true) { if (ready()) return; await pause(1) } }
         async function unused() { while (true) { await pause(1) } }
         const PACE = Number(process.env.PACE) || 5
