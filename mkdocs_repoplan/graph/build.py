@@ -9,7 +9,7 @@ those into a `Graph`. A `Snapshot` keeps the results of the first two, and the n
   is linked again if it was edited, or if it looked up a name whose meaning changed. Declarations hold no
   lines and no bodies, so most edits link only the edited file.
 - Imports are resolved by the *layout*: which files exist, their packages, and settings such as
-  `tsconfig.json`. If the layout changes, every file is linked again.
+  `tsconfig.json`. If what a language reads of it changes, all files of that language are linked again.
 
 The result always equals that of a clean build. tests/graph/test_incremental.py checks that with random edits.
 """
@@ -71,12 +71,14 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
     facts = _current_facts(inventory, files, keys, earlier)
     memo = inventory.cache.memo
     outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
-    layout = _layout_digest(inventory, outlines)
+    layouts = _layout_digests(inventory, outlines)
 
-    kept = _kept_links(earlier, keys, facts, memo) if layout == earlier.layout else {}
+    settled = {name for name, layout in layouts.items() if earlier.layouts.get(name) == layout}
+    comparable = {file.path: keys[file.path] for file in files if file.language in settled}
+    kept = _kept_links(earlier, comparable, facts, memo)
     packed = {path: earlier.links[path] for path in kept}
     links = dict(kept)
-    implicit = earlier.implicit if keys else []
+    implicit = earlier.implicit if layouts == earlier.layouts else []
     if stale := [path for path in keys if path not in kept]:
         index = Index(inventory, outlines, lambda path: facts[keys[path]].interface())
         resolver = Resolver(index)
@@ -88,10 +90,10 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
                 zip(stale, workers.each(work, stale, "Resolving", inventory.cache, heavy=heavy), strict=True)
             )
             links.update((path, memo.call(store.unpack_links, packed[path])) for path in stale)
-            if not kept or any(index.units[path].language.structural for path in stale):
+            if layouts != earlier.layouts or any(index.units[path].language.structural for path in stale):
                 implicit = list(implementations(resolver, links))
     links = {path: links[path] for path in keys}  # The order of a clean run.
-    return _assemble(inventory, outlines, links, implicit), Snapshot(layout, keys, facts, packed, implicit)
+    return _assemble(inventory, outlines, links, implicit), Snapshot(layouts, keys, facts, packed, implicit)
 
 
 def update_facts(inventory: Inventory, files: list[File], earlier: Snapshot) -> Snapshot:
@@ -184,21 +186,27 @@ def _link(resolver: Resolver, facts: Mapping[str, PackedFacts], path: str) -> by
     return msgspec.msgpack.encode(link(resolver, resolver.index.units[path], facts[path].references()))
 
 
-def _layout_digest(inventory: Inventory, outlines: Mapping[str, Outline]) -> str:
-    """Return a digest of all that the import rules read: paths, roles, packages and settings files."""
-    languages = {language_named(inventory.files[path].language) for path in outlines}
-    patterns = {pattern for language in languages if language for pattern in language.settings}
+def _layout_digests(inventory: Inventory, outlines: Mapping[str, Outline]) -> dict[str, str]:
+    """Return by language a digest of all that its import rules read: paths, roles, packages and settings."""
+    used = {inventory.files[path].language for path in outlines}
+    languages = {name: language for name in used if (language := language_named(name))}
+    patterns = {pattern for language in languages.values() for pattern in language.settings}
     names = {posixpath.basename(path) for path in inventory.files}
     settings = {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
     described = []
     for path, file in inventory.files.items():
         if path in outlines:
-            described.append((path, file.role, outlines[path].package))
+            described.append((path, file.role, file.language, outlines[path].package))
         elif posixpath.basename(path) in settings:
-            described.append((path, file.role, file.digest))
+            described.append((path, file.role, file.language, file.digest))
         elif file.role is not Role.DOC:
-            described.append((path, file.role, ""))
-    return hashlib.sha256(msgspec.msgpack.encode(described)).hexdigest()
+            described.append((path, file.role, file.language, ""))
+    digests = {}
+    for name, language in sorted(languages.items()):
+        family = {other for other in languages if languages[other].family == language.family}
+        read = [each for each in described if each[0].endswith(language.layout_suffixes) or each[2] in family]
+        digests[name] = hashlib.sha256(msgspec.msgpack.encode(read)).hexdigest()
+    return digests
 
 
 def _kept_links(

@@ -52,8 +52,8 @@ def unpack_links(packed: bytes) -> FileLinks:
 class Snapshot(msgspec.Struct, frozen=True):
     """What an earlier run knew."""
 
-    layout: str = ""
-    """A digest of all that the import rules read. While it stays, `links` can be kept."""
+    layouts: dict[str, str] = {}
+    """By language, a digest of all that its import rules read. While that stays, its `links` can be kept."""
     keys: dict[str, str] = {}
     """The key of each path in `facts`."""
     facts: dict[str, PackedFacts] = {}

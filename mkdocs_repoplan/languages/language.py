@@ -95,6 +95,8 @@ class Language(ReadingRules):
     modules: type[Modules] = Modules
     settings: tuple[str, ...] = ()
     """Patterns for the names of the files whose content `modules` reads."""
+    layout_suffixes: tuple[str, ...] = ("",)
+    """How the paths end of all files that `modules` looks for. By default, any file may be imported."""
     extract: Callable[[str], tuple[str, Language]] | None = None
     """For a file that embeds code: blanks all else, keeping the lines, and says what the code is."""
     prepare: Callable[[str], str] | None = None

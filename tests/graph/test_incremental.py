@@ -179,6 +179,9 @@ def test_only_what_an_edit_can_affect_is_done_again(make_repo, tmp_path, work_do
     (root / "c.py").rename(root / "d.py")
     build_graph(take_inventory(root), Cache(state))
     assert work_done["Parsing"] == []
+    (root / "menu.js").write_text("export function open() {}\n")
+    assert build_graph(take_inventory(root), Cache(state)).symbols["menu.js::open"]
+    assert work_done == {"Parsing": ["menu.js"], "Resolving": ["menu.js"]}
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import tree_sitter_python
 
 from mkdocs_repoplan.languages.language import Gives, Language
 from mkdocs_repoplan.languages.python.definitions import docstring, refine
-from mkdocs_repoplan.languages.python.modules import PythonModules
+from mkdocs_repoplan.languages.python.modules import PROJECT_FILES, PythonModules
 from mkdocs_repoplan.languages.python.shapes import GENERICS, PATTERNS, SHAPES
 from mkdocs_repoplan.languages.python.statements import STATEMENTS
 from mkdocs_repoplan.languages.python.terms import RULES
@@ -16,6 +16,7 @@ LANGUAGE = Language(
     grammar=tree_sitter_python.language,
     queries=(Path(__file__).with_name("query.scm"),),
     modules=PythonModules,
+    layout_suffixes=(".py", ".pyi", *PROJECT_FILES),
     shapes=SHAPES,
     patterns=PATTERNS,
     statements=STATEMENTS,

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from mkdocs_repoplan.languages.language import Modules, Space
 from mkdocs_repoplan.repo.model import Inventory, Role
 
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 # Fixed here, since the running interpreter's own list would make the graph depend on its version.
 _STANDARD = frozenset(
     """abc argparse array ast asyncio base64 calendar cmd code codecs collections concurrent configparser
@@ -35,7 +35,7 @@ class PythonModules(Modules):
                 self._modules[stem] = Space(stem, file=path)
                 for folder in map(str, PurePosixPath(stem).parents[:-1]):
                     self._modules.setdefault(folder, Space(folder))
-        projects = {posixpath.dirname(p) for p in inventory.files if posixpath.basename(p) in _PROJECT_FILES}
+        projects = {posixpath.dirname(p) for p in inventory.files if posixpath.basename(p) in PROJECT_FILES}
         self._roots = {
             posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
         }
