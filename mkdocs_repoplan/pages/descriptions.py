@@ -226,7 +226,7 @@ def _offered(component: Component) -> Line:
     takers = [page for page in context.plan.pages if (page.slug, component.page.slug) in context.crossings]
     crossings = {page: context.crossings[page.slug, component.page.slug] for page in takers}
     calling = [page for page in takers if crossings[page].is_call and page.kind is not PageKind.REMAINDER]
-    clauses = []
+    clauses: list[Line] = []
     told: set[Symbol] = set()
     for page in sorted(calling, key=lambda page: -crossings[page].weight):
         taken = distinct(each for each in crossings[page].symbols if not is_error_like(each))

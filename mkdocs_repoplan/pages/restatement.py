@@ -14,7 +14,11 @@ _FILLER = (
     "model class struct type object entity instance method function inheritdoc"
 )
 _FILLER_WORDS = frozenset(_FILLER.split())
-_STOCK_PHRASE = re.compile(r"\b(returns? (true if|whether)|the (date|time)( when)?(?= the )|was)\b", re.I)
+_STOCK_PHRASE = re.compile(
+    r"\b(returns? (true if|whether)|the (date|time)( when)?(?= the )|was)\b"
+    r"|\b(handles|handler for) (GET|POST|PUT|PATCH|DELETE) /\S*",
+    re.I,
+)
 _PADDING = "default application current"
 """Words that say something in a sentence of their own, but not around a name that is spelled out."""
 _LINKING = "to by in on from with and as its it that which used use up"

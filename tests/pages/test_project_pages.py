@@ -248,3 +248,25 @@ def test_development_says_how_to_generate_and_to_start_all_parts(make_repo, buil
     }
     text = build_site(make_repo(files)).wiki()["development"].text
     assert "parts:dev" in text and "prisma:generate" in text and "docker compose up" in text
+
+
+def test_a_recipe_goes_on_after_an_empty_line(make_repo):
+    [task] = read_tasks(take_inventory(make_repo({"Makefile": "test:\n\tcreatedb shop\n\n\tpytest\n"})))
+    assert task.runs.split() == ["createdb", "shop", "pytest"]
+
+
+def test_outdated_steps_housekeeping_and_version_notes_are_not_quoted(make_repo, build_site):
+    files = {
+        "README.md": "# Shop\n\n## Installation\n\n```sh\npip install shop\n```\n\n"
+        "### Seeding\n\nThen run `shop/seed.py` to fill it.\n",
+        "CHANGELOG.md": "## 1.0\n\n- Fix a typo\n- test: add cases\n- Tests can be paid for\n",
+        "shop/__init__.py": "",
+        "shop/cart.py": 'class Cart:\n    """Holds goods. It is never shared.\n\n'
+        "    Example::\n\n        Cart()\n\n"
+        '    .. versionchanged:: 0.9\n        Holds more.\n    """\n',
+    }
+    wiki = build_site(make_repo(files), {"pages": [{"slug": "selling", "files": ["shop/"]}]}).wiki()
+    steps, cart = wiki["installation"].text, wiki["selling"].text
+    assert "pip install shop" in steps and "may be out of date" in steps and "to fill it" not in steps
+    assert [each.text for each in wiki["changelog"].select("li")] == ["Tests can be paid for"]
+    assert "Cart()" in cart and "Example:" not in cart and "Holds more" not in cart

@@ -29,6 +29,7 @@ def test_a_sentence_must_add_a_word_to_the_name(name: str, text: str, expected: 
     [
         ("App.run", "Run application.", True),
         ("App.run", "Run only once.", False),
+        ("App.run", "Run handles POST /api/jobs/start.", True),
         ("App.prepare_url", "Prepares the given HTTP URL.", True),
         ("App.prepare_url", "Prepares the URL by quoting its path.", False),
         ("App.send", "Sends the Parcel object.", True),

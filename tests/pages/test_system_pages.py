@@ -234,3 +234,24 @@ def test_spring_profiles_and_schedules_are_told_in_full(make_repo, build_site):
     assert "anna if profile is samples and prod" in text
     assert "A value that is not shown if profile is samples and prod" in text and "hunter2" not in text
     assert "0 0 1 * * ? It is fired every day, at 01:00." in wiki["jobs"].text
+
+
+def test_what_a_shared_handler_does_for_one_method_is_not_told_of_another(make_repo, build_site):
+    app = """\
+import os
+from flask import Flask, request
+app = Flask(__name__)
+@app.route("/tills", methods=["GET", "POST"])
+def tills():
+    if request.method == "POST":
+        return count_coins(os.environ.get("TILL_LIMIT", "3"))
+@app.get("/coins")
+def coins():
+    return count_coins(1)
+def count_coins(limit):
+    return limit
+"""
+    pages = {"pages": [{"slug": "shop", "files": ["app.py"]}]}
+    page = build_site(make_repo({"app.py": app}), pages).wiki()["shop"]
+    assert "Used by /tills." in page.find("code", string="TILL_LIMIT").find_parent("tr").text
+    assert [row.code.text for row in page.select("tr") if "calls count_coins" in row.text] == ["/coins"]

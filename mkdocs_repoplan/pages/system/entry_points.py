@@ -180,6 +180,15 @@ def _callees(entry: EntryPoint, context: PageContext) -> Line:
     return context.wording.line("entry_points.callees", names=names) if names else ()
 
 
+def _is_told_by_callees(entry: EntryPoint, context: PageContext, *, has_work: bool) -> bool:
+    """Say whether to name what a handler calls. One with several HTTP methods calls for each its own."""
+    if entry.kind is not EntryKind.ROUTE:
+        return not has_work or entry.body is not None
+    routes = context.analysis.system.entry_points
+    siblings = (each for each in routes if (each.handler, each.body) == (entry.handler, entry.body))
+    return not has_work and all(each.method == entry.method for each in siblings)
+
+
 def _behaviour(
     entry: EntryPoint, stated_guards: Collection[str], routine: Collection[str], context: PageContext
 ) -> Line:
@@ -190,7 +199,7 @@ def _behaviour(
     only_reads = entry.kind is EntryKind.JOB and all(each.kind is EffectKind.READ for each in entry.effects)
     subject = f"{entry.name} {handler.qualname if handler else ''}"
     work = joined([summary, () if only_reads else describe_effects(entry.effects, context, subject)])
-    if not work or (entry.body and entry.kind is not EntryKind.ROUTE):
+    if _is_told_by_callees(entry, context, has_work=bool(work)):
         work = joined([work, _callees(entry, context)])
     said = joined([work, _handling(entry, stated_guards, routine, context), describe_callers(entry, context)])
     if not said and entry.kind is EntryKind.JOB and not entry.schedule:
