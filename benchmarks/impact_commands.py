@@ -19,7 +19,7 @@ RAN = re.compile(
     r"|^=== RUN +(\w+(?:/Test\w+)?)$"
     r"|^(Benchmark\w+)"
     r"|^test (?:\S+::)?(\w+) \.\.\. "
-    r"|^ *(?:PASS|FAIL|[\u2713\u276f\u2193]) +(?:\|\S+\| +)?(\S+\.(?:test|spec)\.\w+)",
+    r"|^ *(?:PASS|FAIL|[\u2713\u276f\u2193]) +(?:\|\S+\| +)?(?:\./)?(\S+\.(?:test|spec)\.\w+)",
     re.MULTILINE,
 )
 

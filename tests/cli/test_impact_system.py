@@ -163,6 +163,12 @@ def test_a_call_to_another_host_is_a_change_also_where_a_constant_names_it(impac
     ]
 
 
+def test_a_syntax_error_removes_no_route(impact):
+    report = impact(SHOP, edits={"shop/api.py": [("(id: int):", "(id: int")]})
+    assert report["system_changes"] == []
+    assert "has a syntax error" in report["changes"][0]["description"]
+
+
 def test_the_earlier_system_is_not_built_for_tests_documents_and_comments(impact):
     edits = {
         "tests/test_api.py": [("/7", "/8")],

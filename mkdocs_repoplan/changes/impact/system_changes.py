@@ -15,6 +15,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
+from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.repo.model import Inventory, source_lines
 from mkdocs_repoplan.system.model import (
     DataEntity,
@@ -121,6 +122,10 @@ def compare_systems(
     comparison = _Comparison(before, after, changes, old_files, new_files)
     found = [*comparison.entities(), *comparison.entry_points(), *comparison.settings()]
     found += comparison.processes()
+    # What a file with broken syntax declares is unknown, not gone. The list of changes names such a file.
+    unparsed = (new_files.files.get(each.path) for each in changes if each.kind is ChangeKind.UNPARSED)
+    broken = {file.path for file in unparsed if file and language_named(file.language)}
+    found = [each for each in found if each.change is not Difference.REMOVED or each.path not in broken]
     parts, differences = list(SystemPart), list(Difference)
     return sorted(
         found,
@@ -207,11 +212,12 @@ class _Comparison:
             is_unnamed = old.name.startswith("anonymous function in ")
             if is_unnamed and old.schedule == new.schedule:
                 return True
-        if old.handler is None or old.method != new.method or self._new_id(old.handler) != new.handler:
-            return False
+        has_same_handler = old.handler is not None and self._new_id(old.handler) == new.handler
         if old.kind is EntryKind.JOB:
-            return _is_named_after_handler(old) and _is_named_after_handler(new)
-        return old.kind is EntryKind.ROUTE and not (old.complete and new.complete)
+            is_same = has_same_handler or _last_name(old.name) == _last_name(new.name)
+            return is_same and _is_named_after_handler(old) and _is_named_after_handler(new)
+        is_partly_unknown = old.kind is EntryKind.ROUTE and not (old.complete and new.complete)
+        return is_partly_unknown and has_same_handler and old.method == new.method
 
     def entry_points(self) -> Iterator[SystemChange]:
         for old, new in self._entries:
