@@ -188,7 +188,7 @@ def fix_plan(view: View, text: str) -> list[str]:
 
     if is_reference(text.strip()):
         raise RepoplanError("This tool fetches nothing. Give the issue's text, not its number or URL.")
-    plan = plan_fix(read_issue(text, "The issue"), view.run.inventory, view.run.graph)
+    plan = plan_fix(read_issue(text, "The issue"), view.run.inventory, view.run.graph, system=view.run.system)
     # The agent has the issue's own words. The other paragraphs that begin with code are the places.
     places = [paragraph for paragraph in plan.root_cause if paragraph.startswith("`")]
     if not places:
