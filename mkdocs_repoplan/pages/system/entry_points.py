@@ -184,9 +184,12 @@ def _is_told_by_callees(entry: EntryPoint, context: PageContext, *, has_work: bo
     """Say whether to name what a handler calls. One with several HTTP methods calls for each its own."""
     if entry.kind is not EntryKind.ROUTE:
         return not has_work or entry.body is not None
+    if has_work:
+        return False
     routes = context.analysis.system.entry_points
-    siblings = (each for each in routes if (each.handler, each.body) == (entry.handler, entry.body))
-    return not has_work and all(each.method == entry.method for each in siblings)
+    return (
+        len({each.method for each in routes if (each.handler, each.body) == (entry.handler, entry.body)}) == 1
+    )
 
 
 def _behaviour(
