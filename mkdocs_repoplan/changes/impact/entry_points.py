@@ -115,7 +115,7 @@ class _EntrySearch:
     def _index(self, entry: EntryPoint) -> None:
         named = [(entry.handler, entry.place), (entry.handler_class, entry.place)]
         for id, place in (*named, *((guard.id, guard.place) for guard in entry.guards)):
-            if id in self._graph.symbols:
+            if id and id in self._graph.symbols:
                 self._by_symbol[id].append(entry)
                 self._declarations[id, place.path].add(place)
                 if self._graph.symbols[id].kind in CLASSES:

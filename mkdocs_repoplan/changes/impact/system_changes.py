@@ -242,7 +242,7 @@ class _Comparison:
     def _guard_details(self, old: list[EntryPoint], new: list[EntryPoint]) -> Iterator[AspectChange]:
         for was, now in _paired(_guards(old), _guards(new), self._is_same_guard, self._is_rewritten_guard):
             if was is None or now is None or bool(was.condition) != bool(now.condition):
-                yield AspectChange(Aspect.GUARD, was and was.label, now and now.label)
+                yield AspectChange(Aspect.GUARD, was.label if was else None, now.label if now else None)
             elif was.is_anonymous or now.is_anonymous:
                 continue
             elif not self._is_same_code(was.name.partition("(")[2], now.name.partition("(")[2]):
@@ -313,7 +313,7 @@ class _Comparison:
         old_columns, new_columns = _columns(old, self._new_targets), _columns(new, {})
         for name, column in (old_columns | new_columns).items():
             was, now = old_columns.get(name), new_columns.get(name)
-            details = []
+            details: list[AspectChange] = []
             if was and now:
                 if was.type and now.type and not (was.relation and now.relation):
                     details += self._changed_code(Aspect.TYPE, was.type, now.type)
