@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from mkdocs_repoplan.analysis.flows.starts import is_application
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import squashed
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -53,9 +53,20 @@ def is_library(inputs: AnalysisInputs) -> bool:
     return not is_application(inputs.system)
 
 
-def is_marked_internal(symbol: Symbol) -> bool:
-    """Say whether a tag, a decorator or the name of its module tells users to leave a definition alone."""
-    return _has_internal_mark(symbol) or bool(_INTERNAL_PATH.match(symbol.path))
+def is_marked_internal(symbol: Symbol, offered: Container[str] = ()) -> bool:
+    """Say whether a tag, a decorator or the name of its module tells users to leave a definition alone.
+
+    The module says nothing of a definition whose id is among those that public modules have `offered`.
+    """
+    return _has_internal_mark(symbol) or (
+        bool(_INTERNAL_PATH.match(symbol.path)) and symbol.id not in offered
+    )
+
+
+def offered_by_public_modules(graph: Graph) -> set[str]:
+    """Return the ids of what the index files outside internal folders export."""
+    public = (names for path, names in graph.exports.items() if not _INTERNAL_PATH.match(path))
+    return {id for names in public for id in names.values()}
 
 
 def find_public_interface(inputs: AnalysisInputs) -> PublicInterface:

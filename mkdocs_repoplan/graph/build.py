@@ -112,8 +112,12 @@ def _is_read(file: File) -> bool:
 
 
 def _is_lowered(file: File) -> bool:
-    """Say whether a file's call sites are recorded. Tests and examples are no part of the system."""
-    return file.role not in (Role.TEST, Role.EXAMPLE)
+    """Say whether a file's call sites are recorded.
+
+    Tests and examples are no part of the system, and a bundle in `dist/` only repeats it.
+    """
+    is_bundle = file.role is Role.GENERATED and "/dist/" in f"/{file.path}"
+    return file.role not in (Role.TEST, Role.EXAMPLE) and not is_bundle
 
 
 def current_facts(cache: Cache) -> dict[str, PackedFacts]:

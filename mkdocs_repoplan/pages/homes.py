@@ -12,6 +12,7 @@ from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import Kind
+from mkdocs_repoplan.planning.features.names import key_of
 from mkdocs_repoplan.planning.model import Plan, PlannedPage
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryPoint, Place, Setting
@@ -56,7 +57,7 @@ class Homes:
         return self.of_symbol(holder) or self.of_symbol(handler) or self.of_place(entry.body or entry.place)
 
     def of_entity(self, name: str) -> PlannedPage | None:
-        """Return the home of an entity's class or, for a bare table, of most of its writers."""
+        """Return the home of an entity's class or, for a bare table, its namesake or that of most writers."""
         return self._entity_homes.get(name)
 
     def files_of(self, page: PlannedPage) -> list[str]:
@@ -109,7 +110,8 @@ class Homes:
                     writers[name][home] += 1
         homes = {}
         for entity in self._analysis.system.entities:
-            busiest = (page for page, _ in writers[entity.name].most_common(1))
+            pages = [page for page, _ in writers[entity.name].most_common()]
+            busiest = iter(sorted(pages, key=lambda page: key_of(page.title) != key_of(entity.name)))
             if home := self.of_symbol(entity.id or "") or next(busiest, None):
                 homes[entity.name] = home
         return homes

@@ -16,8 +16,8 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.communities import file_needs
 from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
-from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
+from mkdocs_repoplan.planning.features.names import key_words
 from mkdocs_repoplan.planning.guides import FENCE, headings_of, spelt_names, topic_headings
 from mkdocs_repoplan.planning.summaries import (
     CLASS_SIZES,
@@ -268,9 +268,9 @@ def _example_start(analysis: Analysis, sources: Mapping[str, SourceSummary]) -> 
 
 def _introduced_entities(analysis: Analysis) -> tuple[str, ...]:
     introduction = analysis.readme.introduction() if analysis.readme else ()
-    words = {singular(word) for block in introduction for word in lower_words(block.text)}
+    words = {word for block in introduction for word in key_words(block.text)}
     names = {entity.name for entity in analysis.system.entities}
-    return tuple(sorted(name for name in names if words.issuperset(map(singular, lower_words(name)))))
+    return tuple(sorted(name for name in names if words.issuperset(key_words(name))))
 
 
 def _bundle_inputs(inventory: Inventory, sources: Mapping[str, SourceSummary]) -> tuple[str, ...]:

@@ -102,6 +102,17 @@ def test_a_default_method_is_not_required_and_a_sealed_family_is_closed(make_rep
     assert said(make_repo(files), "adding:")[1:] == required
 
 
+def test_a_base_in_a_private_module_is_open_if_the_package_exports_it(make_repo):
+    base = "class Signer:\n    def sign(self): raise NotImplementedError\n"
+    base += "".join(f"class {name}(Signer):\n    def sign(self): return 1\n" for name in ("Dummy", "Hmac"))
+    files = {"pyproject.toml": '[project]\nname = "seal"\n', "seal/_signers.py": base}
+    files["seal/__init__.py"] = (
+        'from ._signers import Dummy, Hmac, Signer\n__all__ = ["Dummy", "Hmac", "Signer"]\n'
+    )
+    first, required = said(make_repo(files), "adding:")[:2]
+    assert first == "Subclass Signer, as Hmac does." and required == "It must define sign."
+
+
 def test_an_interface_on_one_line_requires_its_method(make_repo):
     types = "".join(f"type {n} struct{{}}\n\nfunc ({n}) Render() error {{ return nil }}\n" for n in "AB")
     files = {

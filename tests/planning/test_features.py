@@ -119,6 +119,18 @@ def test_features_come_first_and_supporting_code_last(make_repo, pages):
     assert titles(planned) == ["Orders", "Categories", "Shop", "Client SDK", "Database migrations"]
 
 
+def test_the_feature_by_which_the_readme_introduces_the_project_comes_first(make_repo, pages):
+    readme = "# Shop\n\nShop sorts what you sell into categories, so that people find what they look for.\n"
+    assert titles(pages(make_repo(SHOP | {"README.md": readme})))[:2] == ["Categories", "Orders"]
+
+
+def test_an_index_file_that_defines_what_the_example_uses_is_the_core(make_repo, pages):
+    core = "".join(map(large_class, ("Runner", "State", "Attempt", "Result")))
+    files = {"again/__init__.py": core, "again/waits.py": large_class("Wait") + large_class("Pause")}
+    files["README.md"] = "# Again\n\n```python\nfrom again import Runner\nRunner()\n```\n"
+    assert titles(pages(make_repo(files)))[0] == "Core"
+
+
 def test_siblings_of_one_base_are_a_feature(make_repo, pages):
     files = {"shop/carriers/base.py": large_class("Carrier")}
     for name in ("air", "bike", "post", "rail", "ship"):

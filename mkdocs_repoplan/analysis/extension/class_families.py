@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from mkdocs_repoplan.analysis.deprecations import documented_deprecation
-from mkdocs_repoplan.analysis.exports import is_marked_internal
+from mkdocs_repoplan.analysis.exports import is_marked_internal, offered_by_public_modules
 from mkdocs_repoplan.analysis.extension.folder_families import gives_shape
 from mkdocs_repoplan.analysis.extension.model import Family, Share, Sibling
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
@@ -34,6 +34,7 @@ _FORBIDDEN = re.compile(
 _ABSTRACT = re.compile(r"^[^(]*\babstract\b|\)[^()]*=\s*0\s*;?$")
 _ABSTRACT_OVERLOAD = re.compile(r"\s*(@\S+\s+|\w+\s+)*abstract\s.*\(")
 _ABSTRACT_NAME = re.compile(r"_?(Abstract|Base)(?![a-z])|.*(Base|Mixin)$")
+_DOES_NOTHING = re.compile(r"(?i)dummy|mock|fake|stub|no_?op")
 _WITHOUT_DEFAULT_METHODS = ("go", "typescript", "tsx")
 _HAS_BODY = re.compile(r"(\}|\bend)\s*$|\)[^(){}]*\s=\s")
 _NOT_IMPLEMENTED = re.compile(r"implement|abstract|subclass|overrid", re.I)
@@ -57,7 +58,7 @@ class ClassFamilies:
     def __init__(self, inputs: AnalysisInputs, *, is_library: bool) -> None:
         self._inputs, self._graph, self._is_library = inputs, inputs.graph, is_library
         self._lines = cache(partial(unmasked_lines, inputs.inventory))
-        self._exported = {id for names in self._graph.exports.values() for id in names.values()}
+        self._exported = offered_by_public_modules(self._graph)
         self._methods = cache(self._find_methods)
         self._is_abstract = cache(self._is_declared_abstract)
         self._is_concrete = cache(self._can_be_instantiated)
@@ -122,7 +123,10 @@ class ClassFamilies:
         own = self._graph.members(member.id)
         is_elsewhere = bool(folder) and posixpath.dirname(member.path) != folder
         is_local = self._graph.symbols[member.parent or member.id].kind in CALLABLES
-        is_hidden = not member.public or is_local or (self._is_library and is_marked_internal(member))
+        is_hidden = (
+            not member.public or is_local or (self._is_library and is_marked_internal(member, self._exported))
+        )
+        is_hidden = is_hidden or bool(_DOES_NOTHING.match(member.name))
         missing = wanted - {each.name for each in own}
         size = member.end - member.start + sum(each.end - each.start for each in own)
         return (
@@ -173,8 +177,11 @@ class ClassFamilies:
         if _CLOSED.search(base.signature) or any(map(_CLOSED_MARK.match, base.decorators)):
             return False
         if documented_deprecation(base) or (
-            self._is_library and (not base.public or is_marked_internal(base))
+            self._is_library and (not base.public or is_marked_internal(base, self._exported))
         ):
+            return False
+        constructors = [each for each in self._graph.members(base.id) if is_constructor(self._graph, each)]
+        if any(_FORBIDDEN.search(" ".join(each.doc.split())) for each in constructors):
             return False
         lineage = [base, *(self._graph.symbols[each.id] for each in ancestors(self._graph, base.id))]
         return not any(_FORBIDDEN.search(each.doc) for each in lineage)
