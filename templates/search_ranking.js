@@ -104,7 +104,8 @@ window.repoplanRanking = (index) => {
     const bare = query.trim().replace(/^[`'"@$]+|[`'";]+$/g, "").replace(/^(def|func|function|fn|class) +(?=\S+$)/, "");
     const [, method, rest] = bare.match(/^(?:(get|post|put|patch|delete|head|options|any) +(?=\S*\/))?(.*)$/is);
     const typed = rest.replace(/^https?:\/\/[^/]*|^\.\/|(?<=\/.*)\?.*$|(?<=\w)\(.*$|(?<=\.\w+):L?\d+.*$/g, "");
-    return { typed, key: keyOf(typed), method: method?.toUpperCase(), isCall: /\w\(/.test(rest) };
+    const isCall = /\w\(/.test(rest), isCode = Boolean(method) || isCall || /^\S*[._/#:@\\>]\S*$/.test(typed);
+    return { typed, key: keyOf(typed), method: method?.toUpperCase(), isCall, isCode };
   }
 
   const isEdge = (text, at) => at <= 0 || at >= text.length || /[^\p{L}\p{N}]/u.test(text[at - 1] + text[at]);
@@ -151,7 +152,7 @@ window.repoplanRanking = (index) => {
       const match = nameMatch(asked.key, entry);
       const hasMethod = !asked.method || entry.methods === "ANY" || entry.methods?.includes(asked.method);
       if (!match || !hasMethod) continue;
-      hits.set(entry, { entry, score: match + prominence(entry, asked), isNamed: match >= SCORES.filledRoute, isComplete: true });
+      hits.set(entry, { entry, score: match + prominence(entry, asked), isNamed: match >= (asked.isCode ? SCORES.start : SCORES.filledRoute), isComplete: true });
     }
     return hits;
   }
@@ -236,13 +237,13 @@ window.repoplanRanking = (index) => {
     const words = query.match(WORD) ?? [], telling = words.filter((word) => !STOP_WORDS.has(word.toLowerCase()));
     const terms = [...new Set((telling.length ? telling : words).map(stem))];
     const asked = parseName(query), hits = matchNames(asked), byWords = matchWords(terms);
-    const isCode = asked.method || asked.isCall || /^\S*([._/#:]|\p{Ll}\p{Lu})\S*$/u.test(asked.typed);
+    const isCode = asked.isCode || /^\S*\p{Ll}\p{Lu}\S*$/u.test(asked.typed);
     // What is plainly code is better matched by a part of a name than by its words.
     const top = isCode ? SCORES.start : SCORES.words;
     for (const { entry, score, isComplete } of byWords) {
       const isTitle = entry.isHeading && entry.text === entry.page.title && keyOf(entry.text) === asked.key;
       const scaled = isTitle ? SCORES.whole : top * score / byWords[0].score;
-      if (scaled > (hits.get(entry)?.score ?? 0)) hits.set(entry, { entry, score: scaled, isComplete });
+      if (scaled > (hits.get(entry)?.score ?? 0)) hits.set(entry, { entry, isComplete, ...hits.get(entry), score: scaled });
     }
     // Several pages may show the same row.
     const seen = new Set();
@@ -252,6 +253,6 @@ window.repoplanRanking = (index) => {
       return !isRepeat;
     });
     const mark = (text) => [...text.matchAll(WORD)].filter(([word]) => terms.includes(stem(word)));
-    return { hits: distinct.slice(0, MAX_HITS).map(describe), isCode: Boolean(isCode), mark };
+    return { hits: distinct.slice(0, MAX_HITS).map(describe), isCode, mark };
   };
 };

@@ -79,10 +79,10 @@
     return [...nodes, shown.slice(done)];
   }
 
-  // For code, the wiki's best hits come first. For ordinary words the site's own do, and the wiki's best is next.
+  // For a name in the code, the wiki's best hits come first. For ordinary words the site's own do, and the wiki's best is next.
   function merge(own, { hits, items, isCode }, query, host) {
     const good = items.filter((_, n) => hits[n].isComplete), named = items.filter((_, n) => hits[n].isNamed);
-    if (isCode) return new Set([...(named.length ? named : good).slice(0, FIRST_HITS + 1), ...own, ...items]);
+    if (isCode && named.length) return new Set([...named.slice(0, FIRST_HITS + 1), ...own, ...items]);
     const complete = own.filter(host.isComplete ?? Boolean);
     // One capitalised word is as likely a class as the title of a page.
     const isClass = /^\p{Lu}/u.test(query) && named.length;

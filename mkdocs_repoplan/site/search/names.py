@@ -60,6 +60,7 @@ class _Choice(NamedTuple):
 
     rank: tuple[bool, ...]
     passage: int
+    page: PlannedPage
     mention: Mention
     is_subject: bool
 
@@ -98,7 +99,7 @@ class NameFinder:
             rank = (bool(mention.methods), is_subject, page.kind in _REFERENCE_PAGES, placed.passage.is_row)
         self._counts[key] += 1
         if key not in choices or rank > choices[key].rank:
-            choices[key] = _Choice(rank, number, mention, is_subject)
+            choices[key] = _Choice(rank, number, page, mention, is_subject)
 
     def files(self, paths: Sequence[str], inventory: Inventory) -> Iterator[SearchName]:
         """Yield a name for each of these files."""
@@ -136,9 +137,9 @@ class NameFinder:
                 path = choice.mention.citation.label
                 taken.update([path], (f"{method} {path}" for method in methods.split(", ")))
         for name, choice in self._labels.items():
-            is_route = " /" in name or name.startswith("/")
-            stands_alone = choice.mention.methods or (choice.is_subject and not is_route)
-            if stands_alone or name not in taken:
+            # An entity or a job may be named like its class or function.
+            is_listed = choice.is_subject and choice.page.kind in _REFERENCE_PAGES and "/" not in name
+            if choice.mention.methods or is_listed or name not in taken:
                 cited = choice.mention.citation
                 yield SearchName(name, "", cited, choice.passage, choice.is_subject, self._counts[name])
 
