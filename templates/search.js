@@ -26,8 +26,9 @@
     const cites = ofFile.filter((cite) => textOf(cite.closest("tr") ?? cite.closest(PASSAGES) ?? cite).startsWith(start));
     const isRoute = (cite) => name.endsWith(` ${cite.textContent}`) && cite.previousSibling?.textContent.endsWith(name.slice(0, -cite.textContent.length));
     const isNamed = (cite) => (cite.dataset.symbol ?? cite.textContent) === name || isRoute(cite);
-    // An old address may name words that have changed since.
-    return cites.find(isNamed) ?? cites[0] ?? ofFile.find(isNamed);
+    if (cites.length && isNamed(cites[0])) return cites[0];
+    // A line within a function may bear its name too. An old address may name words that have changed since.
+    return cites.find((cite) => cite.dataset.symbol === name) ?? cites.find(isNamed) ?? cites[0] ?? ofFile.find(isNamed);
   }
 
   function reveal() {
