@@ -3,7 +3,7 @@
 // A query is tried both as a name and as words. A name scores by how much of it was typed, and words by BM25.
 // The best match of words scores just below a name that was typed whole.
 window.repoplanRanking = (index) => {
-  const SCORES = { whole: 100, ending: 90, filledRoute: 85, words: 70, parts: 60, start: 45, inside: 25 };
+  const SCORES = { whole: 100, ending: 90, filledRoute: 85, words: 70, member: 65, parts: 60, start: 45, inside: 25 };
   // How much a word counts in a name or heading, in a passage, and in the heading above that or the file's name.
   const WEIGHTS = { title: 3, text: 1, context: 0.6 };
   // BM25's constants.
@@ -33,7 +33,7 @@ window.repoplanRanking = (index) => {
   const termsOf = (text) => (text.match(WORD) ?? []).map(stem);
 
   // Spells a name in one way, whatever the language or framework: `A::b` is `a.b`, and `/:id` is `/{}`.
-  const keyOf = (name) => name.toLowerCase().replace(/::|#|->/g, ".").replaceAll("\\", "/")
+  const keyOf = (name) => name.toLowerCase().replace(/::|#|->|(?<=\w)@/g, ".").replaceAll("\\", "/")
     .replace(/\{[^}]*\}|<[^>]*>|\[[^\]]*\]|(?<=\/):\w+/g, "{}").replace(/(?<=.)\/$/, "");
   const splitRoute = (text) => text.match(/^(?:([A-Z]+(?:, [A-Z]+)*) (?=\/))?(.*)$/s).slice(1);
 
@@ -130,6 +130,9 @@ window.repoplanRanking = (index) => {
     const at = whole.lastIndexOf(key);
     if (at < 0) {
       if (qualifies(key, entry)) return SCORES.whole;
+      // In `cart.total()`, the first part is a variable of any name.
+      const member = entry.kind !== "file" && entry.kind && entry.key.slice(entry.key.lastIndexOf("."));
+      if (member?.[0] === "." && key.endsWith(member)) return SCORES.member;
       return key[0] === "/" && whole.includes("{}") && fillsRoute(key, whole) ? SCORES.filledRoute : 0;
     }
     const end = at + key.length;

@@ -67,7 +67,7 @@ def test_search_leads_from_what_is_typed_to_that_very_thing(site, open_page, sch
     page = open_page(f"{site().url if scheme == 'http' else site().folder.as_uri()}/guide.html")
     first = page.locator(".md-search-result__item h1").first
     for typed, title in [
-        ("apply_coupon(cart)", "Cart.apply_coupon"),
+        ("$basket->apply_coupon(code)", "Cart.apply_coupon"),
         ("storage/base", "shop/storage/base.py"),
         ("shop.storage.base.Disk.read", "Disk.read"),
         ("what keeps a thing?", "Store"),
