@@ -10,7 +10,7 @@
 
   function textOf(passage) {
     const copy = passage.cloneNode(true);
-    copy.querySelectorAll(".repoplan-api, .repoplan-cite").forEach((link) => link.querySelector("code") || link.remove());
+    copy.querySelectorAll(".repoplan-api, .repoplan-evidence, .repoplan-cite").forEach((link) => link.querySelector("code") || link.remove());
     return lettersOf(copy.textContent);
   }
 

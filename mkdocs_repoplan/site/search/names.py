@@ -88,9 +88,9 @@ class NameFinder:
             # Elsewhere, a row that opens with a symbol tells when it fails or what it calls.
             is_subject = is_subject and placed.section in _DEFINING_SECTIONS
             rank = (is_subject, page is self._homes.get(cited.path), placed.section != _FILES_SECTION)
-        elif cited.start == 1 and f"/{cited.path}".endswith(f"/{cited.label}"):
+        elif (cited.start == 1 or "." in cited.label) and f"/{cited.path}".endswith(f"/{cited.label}"):
             key = cited.path
-            is_subject = is_subject and placed.section == _FILES_SECTION
+            is_subject = is_subject and placed.section == _FILES_SECTION and cited.start == 1
             if not is_subject:
                 return
             rank = (page is self._homes.get(cited.path),)
