@@ -45,7 +45,8 @@ _URL_OR_STRING = re.compile(rf"{_URL.pattern}|\"[^\"]*\"|'[^']*'")
 LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{3}|\w\w(\.|::)\w\w|\(\)|^E\d+$")
 _COMMON_TERMS = re.compile(
     r"true|false|none|null|nil|self|this|async|await|with|(java|type)script|git(hub|lab)|websockets?"
-    r"|(mac|i)os|ipv[46]|graphql|grpc|oauth2?|openapi|(my|postgre|no)sql|sqlite|node\.js",
+    r"|(mac|i)os|ipv[46]|graphql|grpc|oauth2?|openapi|(my|postgre|no)sql|sqlite|node\.js"
+    r"|[\w.]*example\.(com|org|net)",
     re.I,
 )
 

@@ -6,7 +6,6 @@ Only what is stored decides, so a change in the ranking, the callers or another 
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
 from msgspec import structs
 
@@ -18,7 +17,7 @@ from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
 from mkdocs_repoplan.pages.prose.figures import figures_of
 from mkdocs_repoplan.pages.prose.revision import Revision
-from mkdocs_repoplan.pages.prose.selection import EvidenceFinder
+from mkdocs_repoplan.pages.prose.selection import EvidenceFinder, in_turns
 from mkdocs_repoplan.pages.prose.staleness import status_of
 from mkdocs_repoplan.pages.prose.store import SUMMING_UP, ProseStore
 from mkdocs_repoplan.pages.prose.stored import StoredProse
@@ -113,7 +112,7 @@ class Commission:
                         Evidence(claim.text, f"from the page [[{page.slug}]]", claim.text, status.cited)
                     )
             by_page.append(items)
-        return [item for row in zip_longest(*by_page) for item in row if item]
+        return in_turns(*by_page)
 
     def _run(self, tasks: Sequence[_PageTask]) -> None:
         work = self._work

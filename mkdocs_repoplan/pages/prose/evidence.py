@@ -18,13 +18,14 @@ from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.pages.prose.excerpts import Excerpts, comment_above
+from mkdocs_repoplan.pages.prose.excerpts import Excerpts, comment_above, lines_around
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import EntryPoint, Place
 
 _MAX_NAMES = 6
 """How many callers, subclasses or entry points are named beside an excerpt."""
 _MAX_METHODS = 30
+_MAX_LINE = 120
 _SHORTEST_WORD = 4
 _MARKUP_TOKENS = 15
 """What an item takes beside its text: its id and tags, and the id's places in the schema."""
@@ -116,6 +117,9 @@ class EvidenceMaker:
         name, title = self._name_and_title(excerpt, holder, len(lines))
         entry_points = tuple(self._entry_points_in(excerpt))
         notes = [*self._system_notes(excerpt, entry_points)]
+        # A method's class is in its title. Anything else that is indented may run only under a condition.
+        if holder and holder.kind not in (Kind.METHOD, Kind.PROPERTY):
+            notes += [f"Within: {text[:_MAX_LINE]}" for text in lines_around(lines, excerpt.start)]
         if holder and starts_definition:
             notes += self._graph_notes(holder, is_whole=bool(excerpt.symbol))
         return Evidence(name, title, text, (excerpt,), tuple(notes), entry_points, is_code=holder is not None)

@@ -49,6 +49,18 @@ class Excerpts:
             [] if symbol.kind is Kind.FILE else self.overlapping(symbol.path, symbol.start, symbol.start)[:1]
         )
 
+    def titled_in(self, text: str) -> list[Citation]:
+        """Return the sections of the guides whose heading, of several words, stands in a text."""
+        found = []
+        for passage in self._analysis.passages.of_kind():
+            if (
+                " " in passage.title
+                and passage.title.casefold() in text.casefold()
+                and not passage.is_history
+            ):
+                found += self.overlapping(passage.path, passage.start, passage.end)
+        return found
+
     def _divide(self, path: str) -> Iterator[Citation]:
         lines = source_lines(self._analysis.inventory, path)
         if _may_name_what_is_kept_back(path, lines):
@@ -66,6 +78,13 @@ class Excerpts:
         for symbol in sorted(members, key=lambda symbol: (symbol.start, -symbol.end)):
             # A field stays with its class. Some languages define a class's methods outside it.
             if symbol.kind is Kind.FIELD or symbol.path != path or not next_line <= symbol.start <= end:
+                continue
+            # So does a variable with the `if` or `try` around it, without which it would mislead.
+            if (
+                symbol.kind is Kind.VARIABLE
+                and symbol.parent == path
+                and lines[symbol.start - 1][:1].isspace()
+            ):
                 continue
             comment_start = max(symbol.start - len(comment_above(lines, symbol.start)), next_line)
             yield from self._between(path, lines, next_line, comment_start - 1)
@@ -113,6 +132,23 @@ def comment_above(lines: Sequence[str], line: int) -> Sequence[str]:
     return lines[first - 1 : line - 1]
 
 
+def lines_around(lines: Sequence[str], line: int) -> list[str]:
+    """Return the lines that open the blocks around a line, outermost first, as its indentation shows them."""
+    depth = _indentation(lines[line - 1])
+    found = []
+    for text in reversed(lines[: line - 1]):
+        if not depth:
+            break
+        if re.search(r"\w", text) and not _COMMENT.match(text) and _indentation(text) < depth:
+            depth = _indentation(text)
+            found.append(text.strip())
+    return found[::-1]
+
+
+def _indentation(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
 def _passages(path: str, lines: Sequence[str], start: int, end: int) -> Iterator[Citation]:
     """Yield some lines without the blank ones around them, in parts if they are many."""
     filled = [number for number in range(start, end + 1) if lines[number - 1].strip()]
@@ -121,8 +157,7 @@ def _passages(path: str, lines: Sequence[str], start: int, end: int) -> Iterator
 
     def cost_of_cut(number: int) -> tuple[bool, int, int]:
         """A cut is best after a blank line, least indented, and late."""
-        line = lines[number - 1]
-        return bool(lines[number - 2].strip()), len(line) - len(line.lstrip()), -number
+        return bool(lines[number - 2].strip()), _indentation(lines[number - 1]), -number
 
     while len(filled) > _PASSAGE_LINES:
         cut = filled.index(min(filled[_PASSAGE_LINES // 6 : _PASSAGE_LINES], key=cost_of_cut))

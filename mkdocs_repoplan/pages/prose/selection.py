@@ -6,6 +6,7 @@ take turns, so every question gets its best excerpts before any gets its tenth. 
 The authors' text and the tests have shares of the budget, and code takes all that is left.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,12 +16,11 @@ from typing import TypeVar
 from mkdocs_repoplan.analysis.passages import GuideKind
 from mkdocs_repoplan.analysis.search_index import SearchIndex
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.queries import callees, callers, is_constructor, is_test_code
+from mkdocs_repoplan.graph.queries import callees, callers, constructors, is_constructor, is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation, Page
-from mkdocs_repoplan.pages.prose.checks import names_in
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import DocumentKind, Role
@@ -33,15 +33,19 @@ _OWN_HITS = 10
 _OTHER_HITS = 3
 _LEADING = 20
 """Of so many of the best excerpts, the callees and the callers are evidence too."""
+_BEST = 3
 _TRIVIAL_LINES = 3
+_MODEST_CLASS_LINES = 80
+_NAME_IN_QUESTION = re.compile(r"(?<![\w.])(?=[\w.]*(?:_|[A-Z]|\.\w))\w+(?:\.\w+)*")
+"""A word with a capital, an underscore or a dot. Any other is too likely just a word."""
 
 
 class _Shares:
-    """The most that each kind of evidence may take of the budget, as a divisor."""
+    """The most that each kind of evidence may take of what is left of the budget, as a divisor."""
 
     GUIDES = 6
-    TESTS = 14
-    GUIDES_IN_SUMMARY = 4
+    TESTS = 12
+    GUIDES_IN_SUMMARY = 3
     OTHER_PAGES = 3
 
 
@@ -60,23 +64,25 @@ class Candidates:
         """Return as much as a budget has room for. What the model has asked for comes first."""
         guides = _Shares.GUIDES_IN_SUMMARY if self.other_pages else _Shares.GUIDES
         chosen: list[Evidence] = []
+        room = tokens
         for items, divisor, most in (
             ([item.cut(tokens // 2) for item in asked_for], 2, MAX_ITEMS // 3),
             (self.other_pages, _Shares.OTHER_PAGES, MAX_ITEMS // 2),
             (self.guides, guides, MAX_ITEMS // 6),
             (self.tests, _Shares.TESTS, MAX_ITEMS // 12),
         ):
-            chosen += _fitting(items, chosen, tokens // divisor, most)
-        room = tokens - sum(item.tokens for item in chosen)
-        # The best excerpt is never passed over for its size, or a small context would get only trifles.
-        code = [*(item.cut(room) for item in self.code[:1]), *self.code[1:]]
+            chosen += _fitting(items, chosen, room // divisor, most)
+            room = tokens - sum(item.tokens for item in chosen)
+        # One of the best that could never fit is cut, or a small context would get only trifles.
+        best = [item if item.tokens <= room else item.cut(room * 2 // 3) for item in self.code[:_BEST]]
+        code = [*best, *self.code[_BEST:]]
         return chosen + _fitting(code, chosen, room, MAX_ITEMS)
 
     def left_out(self, chosen: Iterable[Evidence]) -> list[Evidence]:
         """Return the rest, the best of each kind first."""
         shown = {item.name for item in chosen}
         rest = ([item for item in items if item.name not in shown] for items in (self.code, self.guides))
-        return _in_turns(*rest)
+        return in_turns(*rest)
 
 
 def _fitting(items: Iterable[Evidence], chosen: Sequence[Evidence], tokens: int, most: int) -> list[Evidence]:
@@ -115,30 +121,31 @@ class EvidenceFinder:
         code_hits = [self._code_among(found) for found in hits]
         rankings = [
             named,
-            _in_turns(*([each for each in found if is_own(each)][:_OWN_HITS] for found in code_hits)),
-            _in_turns(*([each for each in found if not is_own(each)][:_OTHER_HITS] for found in code_hits)),
+            in_turns(*([each for each in found if is_own(each)][:_OWN_HITS] for found in code_hits)),
+            in_turns(*([each for each in found if not is_own(each)][:_OTHER_HITS] for found in code_hits)),
             self._code_among(cited),
             [each for each in own if not self._is_trivial(each)],
         ]
-        best = _in_turns(*rankings)
+        best = in_turns(*rankings)
         leading = ([each for each in best if is_own(each)] or best)[:_LEADING]
         # A constant is short, and often holds the very rule that its function applies.
         constants = list(self._constants_of(leading))
-        code = _in_turns(*rankings, constants, list(self._callees_of(leading)))
+        code = in_turns(*rankings, constants, list(self._callees_of(leading)))
         neighbours = [*self._callers_of(leading), *self._callees_of(best[:_LEADING])]
         code = list(dict.fromkeys([*code, *neighbours, *own]))
 
         def of_role(role: Role) -> list[Citation]:
             found = ([each for each in ranking if self._role(each) is role][:_OTHER_HITS] for ranking in hits)
-            return _in_turns([each for each in cited if self._role(each) is role], *found)
+            return in_turns([each for each in cited if self._role(each) is role], *found)
 
-        guides = list(dict.fromkeys([*self._introductions(planned), *of_role(Role.DOC)]))
+        titled = [each for query in _queries(planned) for each in self._excerpts.titled_in(query)]
+        guides = list(dict.fromkeys([*self._introductions(planned), *titled, *of_role(Role.DOC)]))
         return Candidates(
             code=[self._maker.of(each) for each in code[: 3 * MAX_ITEMS]],
             guides=[self._maker.of(each) for each in guides[:MAX_ITEMS]],
             tests=[self._maker.of(each) for each in of_role(Role.TEST)[:MAX_ITEMS]],
             other_pages=other_pages,
-            subjects=[each for each in code if is_own(each)][:_OTHER_HITS],
+            subjects=[each for each in code if is_own(each)][:_BEST],
         )
 
     def _own_excerpts(self, planned: PlannedPage) -> list[Citation]:
@@ -161,16 +168,26 @@ class EvidenceFinder:
             if file.role not in (Role.TEST, Role.GENERATED, Role.VENDORED):
                 excerpts = self._excerpts.of_file(file.path)
                 passages += [each for each in excerpts if not each.symbol and self._says_something(each)]
-        return list(dict.fromkeys([*_in_turns(ranked, entries), *passages]))
+        return list(dict.fromkeys([*in_turns(ranked, entries), *passages]))
 
     def _named_in(self, query: str, is_own: Callable[[Citation], bool]) -> Iterator[Citation]:
         """Yield the definitions that a question spells out. Of namesakes, the page's own are meant."""
-        for name in sorted(names_in(query)):
-            symbols = (
-                each for each in self._graph.matching(name) if each.id in self._context.importance.scores
-            )
-            found = [excerpt for symbol in symbols for excerpt in self._excerpts.of_symbol(symbol)]
-            yield from found if len(found) == 1 else filter(is_own, found)
+        scores = self._context.importance.scores
+        for name in _NAME_IN_QUESTION.findall(query):
+            symbols = [each for each in self._graph.matching(name) if each.id in scores]
+            for symbol in symbols:
+                start = self._excerpts.of_symbol(symbol)
+                if len(symbols) == 1 or any(map(is_own, start)):
+                    yield from start
+                    yield from self._essential_methods(symbol)
+
+    def _essential_methods(self, symbol: Symbol) -> list[Citation]:
+        """Return all of a modest class, as its operators may be its point, or else its constructor."""
+        if symbol.kind not in CLASSES:
+            return []
+        if symbol.end - symbol.start < _MODEST_CLASS_LINES:
+            return self._excerpts.overlapping(symbol.path, symbol.start, symbol.end)
+        return self._product_code(each.id for each in constructors(self._graph, symbol.id))
 
     def _tells_of_todays_code(self, path: str, line: int) -> bool:
         """False for what others or a program wrote, a licence, a translation, and notes on past releases."""
@@ -181,15 +198,15 @@ class EvidenceFinder:
         return bool(passages) and not any(p.is_history and p.start <= line <= p.end for p in passages)
 
     def _search(self, query: str) -> list[Citation]:
-        """Return the excerpts that fit a query at least half as well as the best of their role does."""
+        """Return the excerpts that fit a query at least half as well as the best code, guide or test does."""
         found = []
         best_scores: dict[Role, float] = {}
         for hit in self._index.search(query):
             if not self._tells_of_todays_code(hit.path, hit.start):
                 continue
-            if hit.score * 2 < best_scores.setdefault(
-                self._context.inventory.files[hit.path].role, hit.score
-            ):
+            role = self._context.inventory.files[hit.path].role
+            kind = role if role in (Role.DOC, Role.TEST) else Role.SOURCE
+            if hit.score * 2 < best_scores.setdefault(kind, hit.score):
                 continue
             if hit.symbol:
                 found += [] if _is_operator(hit.symbol) else self._excerpts.of_symbol(hit.symbol)
@@ -213,7 +230,7 @@ class EvidenceFinder:
                 if not is_whole_file and self._tells_of_todays_code(cited.path, cited.start):
                     found += self._excerpts.overlapping(cited.path, cited.start, cited.start)[:1]
             by_section.append(found)
-        return _in_turns(*by_section)
+        return in_turns(*by_section)
 
     def _introductions(self, planned: PlannedPage) -> list[Citation]:
         """Return the README for the overview, and the design notes for the architecture."""
@@ -223,7 +240,7 @@ class EvidenceFinder:
             paths = list(dict.fromkeys(passage.path for passage in notes))
         elif planned.kind is PageKind.OVERVIEW:
             paths = list(filter(None, [self._context.inventory.documents.get(DocumentKind.README)]))
-        return _in_turns(*map(self._excerpts.of_file, paths))
+        return in_turns(*map(self._excerpts.of_file, paths))
 
     def _callees_of(self, excerpts: Iterable[Citation]) -> Iterator[Citation]:
         """Yield the functions that these excerpts call, and a few overrides of each."""
@@ -282,12 +299,9 @@ class EvidenceFinder:
             return True
         item = self._maker.of(passage)
         uses = self._graph.outgoing(holder.id, Relation.CALLS, Relation.USES)
-        has_no_definitions = not self._graph.defined_in(passage.path)
-        return (
-            has_no_definitions
-            or bool(item.notes)
-            or any(passage.start <= e.line <= passage.end for e in uses)
-        )
+        defined = self._graph.defined_in(passage.path)
+        lines = [*(edge.line for edge in uses), *(symbol.start for symbol in defined)]
+        return not defined or bool(item.entry_points) or any(passage.start <= n <= passage.end for n in lines)
 
     def _code_among(self, excerpts: Iterable[Citation]) -> list[Citation]:
         return [each for each in excerpts if self._role(each) not in (Role.DOC, Role.TEST)]
@@ -318,6 +332,6 @@ def _queries(planned: PlannedPage) -> list[str]:
     return [subject, *planned.questions] if planned.is_component else list(planned.questions)
 
 
-def _in_turns(*rankings: Sequence[T]) -> list[T]:
+def in_turns(*rankings: Sequence[T]) -> list[T]:
     """Take the first of each list, then the second of each, and so on, without repeats."""
     return list(dict.fromkeys(item for row in zip_longest(*rankings) for item in row if item is not None))

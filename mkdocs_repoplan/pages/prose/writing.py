@@ -27,7 +27,7 @@ from mkdocs_repoplan.pages.prose.checking import Claim, ClaimChecker
 from mkdocs_repoplan.pages.prose.checks import find_fault, names_in, tidy, unknown_names
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker, numbered
 from mkdocs_repoplan.pages.prose.figures import Figure
-from mkdocs_repoplan.pages.prose.selection import MAX_ITEMS, Candidates
+from mkdocs_repoplan.pages.prose.selection import MAX_ITEMS, Candidates, in_turns
 from mkdocs_repoplan.pages.prose.stored import VERSION, BlockKind, StoredBlock, StoredProse, StoredSection
 from mkdocs_repoplan.pages.prose.symbol_diagram import MAX_BOXES
 from mkdocs_repoplan.planning.file_listing import lines_within
@@ -145,7 +145,7 @@ class PageWriter:
         rounds_left = MAX_ROUNDS
         while True:
             reply = self._ask_once(rounds_left)
-            named = [item for name in reply.more[: replies.MAX_ASKED_FOR] for item in self._named(name)]
+            named = in_turns(*map(self._named, reply.more[: replies.MAX_ASKED_FOR]))
             if rounds_left and any(item not in self._evidence.values() for item in named):
                 self._asked_for += named
                 rounds_left -= 1
@@ -201,7 +201,7 @@ class PageWriter:
         return dict(zip(_ids("F", _MAX_FIGURES), self.figures, strict=False))
 
     def _named(self, name: str) -> list[Evidence]:
-        """Return the evidence that the model asks for: an entry of the index, or any symbol or file."""
+        """Return what the model asks for: an entry of the index, or any symbol, file or heading."""
         name = name.strip("` ").removesuffix("()")
         found = [item for item in (*self.candidates.code, *self.candidates.guides) if item.name == name]
         if name in self.context.inventory.files:
@@ -209,7 +209,7 @@ class PageWriter:
         for symbol in self._symbols(name)[:2]:
             excerpts = self.maker.excerpts.overlapping(symbol.path, symbol.start, symbol.end)
             found += map(self.maker.of, excerpts[:1] if symbol.kind in CLASSES else excerpts)
-        return found
+        return found or [self.maker.of(each) for each in self.maker.excerpts.titled_in(name)]
 
     def _symbols(self, name: str) -> list[Symbol]:
         """Return the symbols that a name may mean: those in the evidence if any, most important first."""

@@ -84,6 +84,26 @@ def test_a_part_of_a_class_says_what_it_lacks(shop):
     )
 
 
+def test_what_is_defined_under_a_condition_is_shown_with_it(make_shop):
+    code = "try:\n    import fast\nexcept ImportError:\n    SPEED = 1\n\n"
+    code += "if fast.is_new:\n\n    def add():\n        pass\n"
+    shop = make_shop({"shop/cart.py": code})
+    shop.run(only="cart")
+    prompt = shop.server.requests[0].prompt
+    assert "except ImportError:\n    SPEED = 1" in prompt
+    assert "function `add` in shop/cart.py\nWithin: if fast.is_new:" in prompt
+
+
+def test_a_question_gets_the_class_and_the_heading_that_it_names(make_shop):
+    lookup = "class Lookup:\n" + method("__getitem__", "Or else None.") + method("size", "Count.", 3)
+    shop = make_shop(
+        {"shop/lookup.py": lookup, "docs/guide.md": "# Guide\n\n## Odd ones\n\nThey are kept.\n"}
+    )
+    asking = {"cart": {"files": ["shop/cart.py"], "questions": ["What does Lookup do with odd ones?"]}}
+    shop.run(only="cart", pages=asking)
+    assert all(text in shop.server.requests[0].prompt for text in ("Or else None.", "They are kept."))
+
+
 def test_a_function_that_no_context_holds_is_marked_as_cut(make_shop):
     shop = make_shop({"shop/cart.py": "class Cart:\n" + method("total", "Add up.", 150)})
     shop.run(
