@@ -73,9 +73,11 @@ def best_locations(
         {each: score for each, score in scores.items() if score}, _LOCATIONS_PER_FILE, graph
     )
     for location in best:
-        evidence = _sentences([*leads_at[location], *leads_at[None]])
+        own = [*leads_at[location], *leads_at[None]]
+        evidence = _sentences([lead for lead in own if lead.kind is not LeadKind.HISTORY])
         if words := query.shared(terms[location])[:_MAX_WORDS]:
             evidence += (f"It shares words with the issue: `{'`, `'.join(words)}`.",)
+        evidence += _sentences([lead for lead in own if lead.kind is LeadKind.HISTORY])
         yield replace(location, score=scores[location] / scores[best[0]], evidence=evidence)
     if terms and leads_at[None] and not best:  # Nothing singles out a part, so the whole file is offered.
         last_line = max(location.end for location in terms)

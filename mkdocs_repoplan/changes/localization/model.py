@@ -29,8 +29,10 @@ class LeadKind(Enum):
     """The issue repeats a message or a line of the code."""
     LABEL = auto()
     """The issue repeats a text of the screen, which the code shows."""
+    URL = auto()
+    """The code handles a URL of the issue."""
     SYSTEM = auto()
-    """The issue names a URL, a command, a job, a setting or a table, and the code is behind it."""
+    """The issue names a command, a job, a setting or a table, and the code is behind it."""
     GRAPH = auto()
     """The code is one step from what the issue names, which calls, extends or renders it, for example."""
     HISTORY = auto()
@@ -55,6 +57,8 @@ class Lead:
         """What it adds to a file's score."""
         if self.kind in (LeadKind.QUOTE, LeadKind.GRAPH):
             return self.strength * LocalizationWeights.INDIRECT_LEAD
+        if self.kind is LeadKind.URL:
+            return self.strength * LocalizationWeights.URL
         if self.kind is LeadKind.HISTORY:
             return self.strength * LocalizationWeights.HISTORY
         return self.strength

@@ -91,7 +91,8 @@ def _leads(issue: ParsedIssue, files: SearchedFiles, query: Query, system: Syste
     found = [*frame_leads(issue, files), *path_leads(issue, files), *quote_leads(issue, files)]
     found += [*label_leads(issue, files), *system_leads(issue, files, system)]
     found += list(template_leads(found, files))
-    found += [*name_leads(issue, files, query), *history_leads(issue, files, query)]
+    found += list(history_leads(issue, files, query, exact=found))
+    found += name_leads(issue, files, query)
     leads = defaultdict(list)
     for lead in sorted(found, key=lambda lead: -lead.weight):
         leads[lead.path].append(lead)

@@ -86,7 +86,8 @@ def _entry_leads(entries: Sequence[EntryPoint], strength: float, files: Searched
         handler = files.graph.symbols.get(entry.handler or "")
         code = Place(handler.path, handler.start, handler.end) if handler else entry.body or entry.place
         said = f"The issue names `{entry.label}`, which is declared at `{_cited(entry.place)}`."
-        lead = Lead(LeadKind.SYSTEM, share, code.path, code.start, said)
+        kind = LeadKind.URL if entry.kind is EntryKind.ROUTE else LeadKind.SYSTEM
+        lead = Lead(kind, share, code.path, code.start, said)
         yield lead
         if handler:
             yield from neighbour_leads([(handler.id, lead)], files)

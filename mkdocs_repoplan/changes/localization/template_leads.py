@@ -14,12 +14,12 @@ _RENDERS = re.compile(r"render|template|view", re.I)
 
 
 def template_leads(leads: Sequence[Lead], files: SearchedFiles) -> Iterator[Lead]:
-    """Yield the code that names a template with a lead, and the templates that an entry point names."""
+    """Yield the code that names a template with a lead, and the templates that a URL's handler names."""
     by_name = _templates_by_name(files)
     for lead in leads:
         if files.resources.get(lead.path) is ResourceKind.TEMPLATE:
             yield from _renderers(lead, by_name, files)
-        elif lead.kind is LeadKind.SYSTEM and lead.line and by_name and lead.path in files.graph.symbols:
+        elif lead.kind is LeadKind.URL and lead.line and by_name and lead.path in files.graph.symbols:
             handler = files.graph.symbol_at(lead.path, lead.line)
             lines = [] if handler.id == lead.path else files.lines(lead.path)[handler.start - 1 : handler.end]
             for number, line in enumerate(lines, handler.start):

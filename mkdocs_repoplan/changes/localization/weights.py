@@ -39,6 +39,8 @@ class LocalizationWeights:
     # Adding up.
     INDIRECT_LEAD = 0.5
     """A quoted message shows where a fault is noticed, not its cause, and a callee is one among many."""
+    URL = 2
+    """A handler seldom has its URL's words, so it must outweigh the route table and the clients, which do."""
     HISTORY = 2
     """One commit that fits best has the strength 1/2, and so counts as much as the best fit of words."""
     RESOURCE = 0.9
