@@ -11,7 +11,6 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
-from mkdocs_repoplan.system.code.evaluator import TermEvaluator
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
 
 _Found = TypeVar("_Found")
@@ -54,9 +53,7 @@ class CodeReader:
     def find(self, find: Callable[[], _Found]) -> _Found:
         """Call a function that uses `code`, without the cache."""
         with bulk_work():
-            # The value of an expression in a cycle hangs on what was evaluated before it. Starting afresh
-            # makes the result the same, whichever other results came from the cache.
-            self.code.evaluator = TermEvaluator(self.code)
+            self.code.start_afresh()
             return find()
 
 

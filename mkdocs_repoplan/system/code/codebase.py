@@ -57,7 +57,17 @@ class SourceCode:
         }
         self._declared: dict[str, Declared | None] = {}
         self._sites_by_name: dict[str, dict[str, list[CallSite]]] = {}
+        self._indexers: dict[str, TermEvaluator] = {}
         self._callers: dict[tuple[CodeFile, int], list[tuple[CallSite, FunctionValue]]] = {}
+
+    def start_afresh(self) -> None:
+        """Forget all that was evaluated.
+
+        A value in a cycle, and how far a bounded search gets, hang on what was evaluated before. Starting
+        afresh makes a result the same, whichever others were found first, in another process, or not at all.
+        """
+        self.evaluator = TermEvaluator(self)
+        self._callers = {}
 
     def files_of(self, family: str) -> list[CodeFile]:
         """Return the files of a family of languages."""
@@ -139,7 +149,11 @@ class SourceCode:
         A name may hold `*`. The result is in the order of files and lines.
         """
         if family not in self._sites_by_name:
+            # The index outlasts `start_afresh`, so it has an evaluator of its own.
+            asking, self.evaluator = self.evaluator, TermEvaluator(self)
             self._sites_by_name[family] = self._index_sites(family)
+            self._indexers[family], self.evaluator = self.evaluator, asking
+        self.evaluator.learn_from(self._indexers[family])
         index = self._sites_by_name[family]
         found: set[CallSite] = set()
         for name in names:

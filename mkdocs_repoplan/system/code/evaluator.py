@@ -60,6 +60,7 @@ class TermEvaluator:
         self._known: dict[Expression, CodeValues] = {}
         self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
         self._targets: dict[CallSite, list[FunctionValue]] = {}
+        self._learned_from: set[TermEvaluator] = set()
         self._open_expressions = 0
         self._work_limit = 0
         self.cuts = 0
@@ -69,6 +70,13 @@ class TermEvaluator:
     def evaluated(self) -> int:
         """The number of expressions so far: a measure of work that is the same on any machine."""
         return len(self._known)
+
+    def learn_from(self, other: TermEvaluator) -> None:
+        """Take over the values that a finished evaluator has and this one lacks."""
+        if other not in self._learned_from:
+            self._learned_from.add(other)
+            self._known = other._known | self._known
+            self._result_terms = other._result_terms | self._result_terms
 
     def evaluate(self, expression: Expression) -> CodeValues:
         """Return all that an expression may be, with an `OpenValue` for each open variable in it."""
