@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from mkdocs_repoplan.site.search import names
+
 SHOP = {
     ".gitignore": "site/\n",
     "README.md": "# Shop\n\nSells zucchini.\n",
@@ -43,6 +45,12 @@ def test_without_source_no_private_name_is_found_and_every_hit_stays_in_the_wiki
     assert "shop/cart.py::Cart.total" in site.search_places() and not index["urls"]
     assert "_round" not in str(index) and "half cents" not in str(index)
     assert "wiki/web/" not in [page["url"] for page in index["pages"]]
+
+
+def test_the_index_of_a_very_large_repository_keeps_the_public_names(make_repo, build_site, monkeypatch):
+    monkeypatch.setattr(names, "_MAX_DEFINITIONS", 3)
+    places = build_site(make_repo(SHOP), OPTIONS).search_places()
+    assert "shop/cart.py::Cart.total" in places and "shop/cart.py::Cart._round" not in places
 
 
 @pytest.mark.parametrize("theme", ["mkdocs", "material"])

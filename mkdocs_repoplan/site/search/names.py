@@ -19,6 +19,8 @@ from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.site.search.passages import Mention, Passage
 
+_MAX_DEFINITIONS = 40_000
+"""A browser needs about a second to read an index of this many. Beyond it, the index is kept brief."""
 _SUMMARY_CHARACTERS = 120
 _DEFINING_SECTIONS = ("symbols", "definitions")
 _FILES_SECTION = "files"
@@ -111,12 +113,16 @@ class NameFinder:
     def symbols(
         self, paths: Sequence[str], inventory: Inventory, graph: Graph, *, publish_source: bool
     ) -> Iterator[SearchName]:
-        """Yield the definitions in these files. Without source, only those that are public or on a page."""
+        """Yield the definitions in these files.
+
+        Without source, or if there are very many, only those that are public or on a page, and no summaries.
+        """
+        is_full = publish_source and sum(len(graph.defined_in(path)) for path in paths) <= _MAX_DEFINITIONS
         for path in paths:
             is_source = inventory.files[path].role is Role.SOURCE
             for symbol in without_tests(graph, path):
                 choice = self._code.get(symbol.id)
-                if not (choice or (is_source and _is_wanted(symbol, graph, publish_source))):
+                if not (choice or (is_source and _is_wanted(symbol, graph, is_full))):
                     continue
                 is_subject = bool(choice and choice.is_subject)
                 yield SearchName(
@@ -126,7 +132,7 @@ class NameFinder:
                     choice.passage if choice else None,
                     is_subject,
                     self._counts[symbol.id],
-                    _summary(symbol) if publish_source and not is_subject else "",
+                    _summary(symbol) if is_full and not is_subject else "",
                 )
 
     def labels(self, symbols: Sequence[SearchName]) -> Iterator[SearchName]:
@@ -144,12 +150,12 @@ class NameFinder:
                 yield SearchName(name, "", cited, choice.passage, choice.is_subject, self._counts[name])
 
 
-def _is_wanted(symbol: Symbol, graph: Graph, publish_source: bool) -> bool:
-    """True unless it is local to a function, is named by the language, or is private and kept back."""
+def _is_wanted(symbol: Symbol, graph: Graph, is_full: bool) -> bool:
+    """True unless it is a local variable or is named by the language. A brief index has only the public."""
     holder = graph.symbols.get(symbol.parent or "")
     if holder and holder.kind in CALLABLES and symbol.kind not in (Kind.FUNCTION, Kind.CLASS):
         return False
-    if publish_source:
+    if is_full:
         return not symbol.name.startswith("__")
     return symbol.public and not (holder and holder.kind in CALLABLES)
 
