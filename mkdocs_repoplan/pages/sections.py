@@ -46,6 +46,12 @@ _EXAMPLE_LABEL = re.compile(
     re.I,
 )
 _REFERS_BACK = re.compile(r"(Otherwise|However|Also|But|And|Or|These|Those|They|That)\b")
+_COURTESY = re.compile(
+    r"(Thank(s| you)( so much| again)?( for [^.!:]*)?"
+    r"|Happy \w+ing|Have fun|Good luck|Enjoy)\W*"
+)
+_GO_SUBJECT = re.compile(r"([A-Z]\w*[a-z][A-Z]\w*) [a-z]+s\b")
+"""A Go comment opens with the name of what it describes."""
 _VERSION_NOTE = re.compile(r"(Added|Changed) in version ")
 _CUT_SHORT = re.compile(r"\b(if|when|includes?|as follows|the following|such as|for example|e\.g)\.$")
 """The end of a sentence that announced a list."""
@@ -58,14 +64,15 @@ def quote(blocks: Iterable[markup.Block], path: str) -> tuple[Prose, ...]:
 
 
 def worth_quoting(blocks: Iterable[markup.Block]) -> list[markup.Block]:
-    """Leave out badges and logos, notes on what earlier versions did, and `Example:` above a listing."""
+    """Leave out badges, logos, thanks, notes on what earlier versions did, and `Example:` above a listing."""
     kept = []
     for block, following in pairwise([*blocks, None]):
         assert block is not None
         is_before_listing = following is not None and following.kind is markup.BlockKind.CODE
         is_label = is_before_listing and _EXAMPLE_LABEL.fullmatch(block.text.strip())
         is_history = block.kind is markup.BlockKind.QUOTE and _VERSION_NOTE.match(block.text.strip())
-        if block.kind is not markup.BlockKind.DECORATION and not is_label and not is_history:
+        is_courtesy = block.kind is markup.BlockKind.PARAGRAPH and _COURTESY.fullmatch(block.text.strip())
+        if block.kind is not markup.BlockKind.DECORATION and not (is_label or is_history or is_courtesy):
             kept.append(block)
     return kept
 
@@ -152,11 +159,19 @@ def summarise(symbol: Symbol | None, context: PageContext) -> Line:
 def _is_documented(symbol: Symbol) -> bool:
     """A banner, or a comment that repeats the name, marks a place in the file and explains nothing.
 
-    Nor does a field that was commented out above another.
+    Nor does a field that was commented out above another, or a comment that was copied from other code.
     """
+    subject = _GO_SUBJECT.match(symbol.doc) if symbol.path.endswith(".go") else None
+    if subject and symbol.kind is not Kind.FILE and not _may_be_called(subject[1], symbol):
+        return False
     if symbol.kind is Kind.FIELD and _FIELD_DECLARATION.fullmatch(symbol.doc):
         return False
     return symbol.doc not in symbol.name and not _BANNER.match(symbol.doc)
+
+
+def _may_be_called(name: str, symbol: Symbol) -> bool:
+    """True if a name is a symbol's, or a part of it, or a word of its declaration such as a type."""
+    return name.lower() in f"{symbol.qualname} {symbol.signature}".lower()
 
 
 def doc_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:

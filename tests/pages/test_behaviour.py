@@ -284,3 +284,20 @@ def test_a_switch_keeps_its_default(behaviour_of, path, choice):
     function = "def {}(): ...\n" if path == "a.py" else "function {}() {{}}\n"
     (table,) = behaviour_of({path: "".join(map(function.format, "abc")) + choice + "\n"}).tables
     assert table.default.name == "own(k)"
+
+
+def test_a_raise_also_depends_on_the_returns_before_it(behaviour_of):
+    code = """
+def look_up(name, known, strict):
+    if not name:
+        raise ValueError("A name is needed")
+    if name in known:
+        return name
+    if strict:
+        raise KeyError("No such name")
+"""
+    refusals = behaviour_of({"names.py": code}).refusals
+    assert [[test.text for test in each.conditions] for each in refusals] == [
+        ["not name"],
+        ["name in known", "strict"],
+    ]

@@ -42,3 +42,13 @@ def test_stock_words_and_the_signature_add_nothing_to_a_definition(make_repo, na
     code = "class App:\n def run(self): ...\n def prepare_url(self): ...\n def send(self, it: Parcel): ...\n"
     symbol = Run(open_project(make_repo({"a.py": code}), Settings())).analysis.graph.find(name)
     assert restates_symbol((Prose(text, "a.py"),), symbol) is expected
+
+
+def test_a_go_comment_on_another_name_is_not_quoted(make_repo, build_site):
+    code = (
+        "package gate\n\n// CheckToken reads the bearer header.\nfunc CheckToken() {}\n\n"
+        "// CheckToken reads a session cookie.\nfunc TrustProxy() {}\n"
+    )
+    pages = {"pages": [{"slug": "gate", "files": ["gate.go"]}]}
+    text = build_site(make_repo({"gate.go": code}), pages).wiki()["gate"].text
+    assert "bearer header" in text and "session cookie" not in text

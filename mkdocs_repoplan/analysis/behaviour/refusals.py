@@ -18,6 +18,7 @@ from mkdocs_repoplan.analysis.behaviour.written import (
     local_tests_at,
     owner_of_body,
     returned_in,
+    returns_before,
     shown_text,
 )
 from mkdocs_repoplan.graph.model import Relation
@@ -82,7 +83,11 @@ def _raised(file: CodeFile, body: int, rules: Sequence[AccessRules]) -> Iterator
             calls = (CallSite(file, index) for index in file.sites_of_body.get(body, ()))
             is_ruby = file.unit.family == "ruby"
             call = next((each for each in calls if each.fact.span == exit.span), None) if is_ruby else None
-            yield from _of_error(error, call, body, exit.span, exit.branch, rules)
+            returns = returns_before(file, body, exit.span, exit.branch)
+            for refusal in _of_error(error, call, body, exit.span, exit.branch, rules):
+                # After `if known: return`, a `raise` under `if strict` is only for what is not known.
+                conditions = tuple(dict.fromkeys((*returns, *refusal.conditions)))
+                yield structs.replace(refusal, conditions=conditions)
     if file.unit.family in _ERROR_VALUE_LANGUAGES:
         yield from _returned_errors(file, body)
 

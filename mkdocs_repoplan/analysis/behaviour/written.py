@@ -45,6 +45,12 @@ def conditions_at(file: CodeFile, body: int | None, span: Span, branch: int | No
     return (*(each for each in outer if each.kind is not ConditionKind.EARLY_RETURN), *own)
 
 
+def returns_before(file: CodeFile, body: int, span: Span, branch: int | None) -> Conditions:
+    """Return the conditions under which a function has returned before it comes to some code."""
+    found = ControlFlow(FunctionValue(file, body), None).conditions(span, branch) or []
+    return tuple(each for each in found if each.kind is ConditionKind.EARLY_RETURN)
+
+
 def _goes_without_saying(condition: StepCondition) -> bool:
     """True for a loop, and for Go's test that nothing has failed so far."""
     if condition.kind is ConditionKind.IF:

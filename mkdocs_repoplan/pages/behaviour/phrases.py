@@ -15,6 +15,8 @@ from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Place
 
 _WORDED = (ConditionKind.IF, ConditionKind.UNLESS, ConditionKind.HANDLER, ConditionKind.EARLY_RETURN)
+_LOOP_HEAD = re.compile(r"(while|for|foreach|loop)[ (]")
+"""What stands for a return out of a loop, whose own test was not read."""
 _MAX_CONDITIONS = 3
 _LONGEST_CODE = 160
 _STATUS_PHRASES = {each.value: each.phrase for each in HTTPStatus}
@@ -24,7 +26,8 @@ _PLACEHOLDER = re.compile(r"%(\(\w+\))?[sdrvqw]|\{[\w.!:]*\}")
 
 def is_readable(conditions: Conditions) -> bool:
     """Say whether there are conditions, and few enough to show them all. Some of them alone would mislead."""
-    return 0 < len(conditions) <= _MAX_CONDITIONS and all(each.kind in _WORDED for each in conditions)
+    are_tests = all(each.kind in _WORDED and not _LOOP_HEAD.match(each.text) for each in conditions)
+    return 0 < len(conditions) <= _MAX_CONDITIONS and are_tests
 
 
 def when(conditions: Conditions, context: PageContext) -> Line:
