@@ -213,8 +213,9 @@ class Run:
 
         with bulk_work():
             _ = self.reader.frameworks  # Both processes need the code, which this reads.
-            with alongside(lambda: self.system, self.cache):
-                self.analysis.prepare_without_system()
+            # The system stays in this process, as what it learns of the code makes the flows quicker.
+            with alongside(self.analysis.prepare_without_system, self.cache):
+                _ = self.system
 
     def _analyse_on_two_cores(self, context: PageContext) -> None:
         """Work out the slowest parts of the analysis, which the page writers would ask for one by one."""

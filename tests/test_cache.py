@@ -23,6 +23,7 @@ from mkdocs_repoplan.site.render import Renderer
 from mkdocs_repoplan.stages import Stage
 from mkdocs_repoplan.state import State
 from mkdocs_repoplan.system import build as system_build
+from mkdocs_repoplan.system.reader import CodeReader
 from mkdocs_repoplan.templating import TEMPLATES
 
 FILES = {
@@ -247,12 +248,11 @@ def test_a_forged_stage_runs_no_code(make_repo, tmp_path):
 
 
 @pytest.mark.skipif(not workers.can_share_memory(), reason="the system does not fork")
-def test_a_second_core_changes_no_page_even_if_it_fails(make_repo, worked, monkeypatch):
+def test_a_second_core_changes_no_page_even_if_it_fails(make_repo, monkeypatch):
     root = make_repo(APPLICATION)
 
     def pages():
         shutil.rmtree(root / ".repoplan", ignore_errors=True)
-        worked.clear()
         run = Run(open_project(root, Settings()))
         run.begin_site()
         return run.pages()
@@ -260,11 +260,14 @@ def test_a_second_core_changes_no_page_even_if_it_fails(make_repo, worked, monke
     alone = pages()
     monkeypatch.setattr(workers, "PARALLEL_BYTES", 0)
     monkeypatch.setattr(workers, "_cores", lambda: 2)
+    here, find = [], CodeReader.find
+    monkeypatch.setattr(CodeReader, "find", lambda *given: here.append(given) or find(*given))
     assert pages() == alone
-    assert "system" not in worked
+    with_help = len(here)
+    here.clear()
     monkeypatch.setattr(workers, "_fill_cache", lambda *_: os._exit(1))
     assert pages() == alone
-    assert "system" in worked
+    assert len(here) > with_help
 
 
 def saved(folder):

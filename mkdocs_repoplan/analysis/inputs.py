@@ -35,7 +35,13 @@ class AnalysisInputs:
 
     @cached_property
     def importance(self) -> Importance:
-        return rank_symbols(self.graph, self.inventory)
+        cache, key = self.inventory.cache, self.inventory.digest
+        if known := cache.load("importance", tuple[dict[str, float], list[str], dict[str, float]], key):
+            scores, concepts, named = known
+            return Importance(scores, tuple(self.graph.symbols[id] for id in concepts), named)
+        ranking = rank_symbols(self.graph, self.inventory)
+        cache.save("importance", (ranking.scores, [each.id for each in ranking.concepts], ranking.named), key)
+        return ranking
 
     @cached_property
     def readme(self) -> Document | None:

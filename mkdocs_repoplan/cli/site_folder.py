@@ -1,6 +1,7 @@
 """The folder that `repoplan build` fills: which it may be, and how a new site takes the last one's place."""
 
 import logging
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -53,13 +54,22 @@ def replacing_site(folder: Path, project: Project) -> Iterator[Path]:
             write_atomically(staging / ".gitignore", IGNORE_ALL, project.state.drafts())
             new.mkdir()
             yield new
-            files = {file.relative_to(new).as_posix(): file for file in new.rglob("*") if file.is_file()}
-            update_folder(SITE, folder, files, project.state.drafts())
+            update_folder(SITE, folder, dict(_files_below(new)), project.state.drafts())
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
             raise RepoplanError(f"The site in {folder} could not be replaced. {cause}.") from error
         finally:
             _clear(staging)
+
+
+def _files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    """Yield each file with its relative path. `rglob` would ask the disk about each one again."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir():
+                yield from _files_below(folder / entry.name, f"{prefix}{entry.name}/")
+            else:
+                yield prefix + entry.name, folder / entry.name
 
 
 def _clear(staging: Path) -> None:

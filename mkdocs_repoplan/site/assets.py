@@ -6,10 +6,11 @@ import logging
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from mkdocs_repoplan.console import track
+from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.site.links import (
@@ -30,6 +31,8 @@ log = logging.getLogger(__name__)
 
 _PREVIEW_LINES = 200
 """The most lines of one citation that its preview shows."""
+_PARALLEL_BYTES = 3_000_000
+"""Less source than this is published faster than workers start."""
 
 
 def bundles(site: Site, *, is_searched: bool) -> dict[str, tuple[str, ...]]:
@@ -49,18 +52,30 @@ def write_assets(site: Site, renderer: Renderer, folder: Path) -> int:
             _write(folder, WITHHELD, _source_page(Links(site, WITHHELD), renderer, path=""))
         return 0
     paths = sorted(site.sources | site.cited.keys())
-    previews: dict[str, dict[str, dict[int, str]]] = defaultdict(dict)
-    for path in track(paths, "Publishing sources"):
+    by_script: dict[str, list[str]] = defaultdict(list)
+    for path in paths:
+        by_script[preview_url(path)].append(path)
+    size = sum(site.inventory.files[path].size for path in paths if path in site.inventory.files)
+    heavy = workers.can_share_memory() and size > _PARALLEL_BYTES
+    publish = partial(_write_sources, site, renderer, folder)
+    workers.each(publish, list(by_script.items()), "Publishing sources", site.inventory.cache, heavy=heavy)
+    return len(paths)
+
+
+def _write_sources(site: Site, renderer: Renderer, folder: Path, script: tuple[str, list[str]]) -> None:
+    """Write the source pages and the previews of the files that share a script: its URL, and their paths."""
+    script_url, paths = script
+    previews = {}
+    for path in paths:
         lines = source_lines(site.inventory, path)
         if path in site.sources:
             for url, page in _source_pages(site, renderer, path, lines):
                 _write(folder, url, page)
         if path in site.cited:
-            previews[preview_url(path)][path] = _previewed(lines, site.cited[path])
-    for url, files in previews.items():
+            previews[path] = _previewed(lines, site.cited[path])
+    if previews:
         # A script, because a page that is opened from disk may not fetch data.
-        _write(folder, url, f"repoplanLines({json.dumps(files, separators=(',', ':'))});\n")
-    return len(paths)
+        _write(folder, script_url, f"repoplanLines({json.dumps(previews, separators=(',', ':'))});\n")
 
 
 def pictures(site: Site) -> Iterator[tuple[str, bytes]]:
@@ -121,5 +136,6 @@ def _source_page(links: Links, renderer: Renderer, **values: object) -> str:
 
 def _write(folder: Path, url: str, content: str | bytes) -> None:
     file = folder / url
-    file.parent.mkdir(parents=True, exist_ok=True)
+    if not file.parent.is_dir():
+        file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)

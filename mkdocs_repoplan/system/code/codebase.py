@@ -66,6 +66,7 @@ class SourceCode:
         A value in a cycle, and how far a bounded search gets, hang on what was evaluated before. Starting
         afresh makes a result the same, whichever others were found first, in another process, or not at all.
         """
+        self.evaluator.release()
         self.evaluator = TermEvaluator(self)
         self._callers = {}
 

@@ -71,6 +71,10 @@ class TermEvaluator:
         """The number of expressions so far: a measure of work that is the same on any machine."""
         return len(self._known)
 
+    def release(self) -> None:
+        """Free the values now. An evaluator is in a cycle of references, and the collector is turned off."""
+        self._known, self._targets = {}, {}
+
     def learn_from(self, other: TermEvaluator) -> None:
         """Take over the values that a finished evaluator has and this one lacks."""
         if other not in self._learned_from:
