@@ -50,14 +50,16 @@ class Stage(Generic[_Result]):
         self._inventory = inventory
         # A message below the logger's level is never made, so it could not be logged again.
         level = log.getEffectiveLevel()
-        self._key = (
+        # Neither the commit nor what is committed counts, as pages hold no URL.
+        addresses = [remote.address for remote in inventory.remotes]
+        repository = (
             inventory.digest,
             inventory.skipped,
             sorted(inventory.images),
             inventory.prefix,
-            level,
-            key,
+            addresses,
         )
+        self._key = repository, level, key
 
     def load(self) -> _Result | None:
         """Return the stored result and log its messages, if it still holds."""

@@ -191,6 +191,7 @@ def test_each_input_of_the_plan_and_the_pages_counts(make_repo, git, worked, cap
     plan = root / ".repoplan/plan.json"
     changes = {
         "source": lambda: write("shop/web.py", APPLICATION["shop/web.py"].replace("/pay", "/buy")),
+        "remote": lambda: git(root, "remote", "add", "origin", "https://github.com/acme/shop"),
         "rules": add_rules,
         "wording": lambda: write("own/wording.yml", "overview:\n  stack:\n    heading: Made of\n"),
         "settings": lambda: settings.update(hide=("installation", "nothing")),

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 from typing import TypeVar
 
 from msgspec import Struct
@@ -164,7 +165,7 @@ class Graph:
 
 def _grouped(records: Iterable[T], attribute: str) -> dict[str, list[T]]:
     """Group records by the value of one attribute, keeping their order."""
-    groups = defaultdict(list)
+    groups, value_of = defaultdict(list), attrgetter(attribute)
     for record in records:
-        groups[getattr(record, attribute)].append(record)
+        groups[value_of(record)].append(record)
     return dict(groups)
