@@ -11,10 +11,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from mkdocs_repoplan.analysis.passages import GuideKind
 from mkdocs_repoplan.analysis.search_index import SearchIndex
+from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import callees, callers, constructors, is_constructor, is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
@@ -295,7 +297,9 @@ class EvidenceFinder:
     def _says_something(self, passage: Citation) -> bool:
         """False for the lines of a code file that only import, and so have the names of everything."""
         holder = self._maker.holder(passage)
-        if holder is None or holder.kind in CLASSES or holder.kind in CALLABLES:
+        # The imports of a file such as `__init__.py` are what its package offers.
+        is_index = PurePosixPath(passage.path).stem in INDEX_STEMS
+        if holder is None or holder.kind in CLASSES | CALLABLES or is_index:
             return True
         item = self._maker.of(passage)
         uses = self._graph.outgoing(holder.id, Relation.CALLS, Relation.USES)
