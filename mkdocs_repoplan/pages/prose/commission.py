@@ -108,9 +108,8 @@ class Commission:
             for claim in claims[:_CLAIMS_OF_A_PAGE]:
                 status = status_of(claim, self._context)
                 if not status.reasons:
-                    items.append(
-                        Evidence(claim.text, f"from the page [[{page.slug}]]", claim.text, status.cited)
-                    )
+                    title = f"from the page [[{page.slug}]]"
+                    items.append(Evidence(claim.text, title, claim.text, status.cited, is_excerpt=False))
             by_page.append(items)
         return in_turns(*by_page)
 

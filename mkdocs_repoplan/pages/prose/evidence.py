@@ -45,6 +45,8 @@ class Evidence:
     entry_points: tuple[EntryPoint, ...] = ()
     """Those that it handles."""
     is_code: bool = False
+    is_excerpt: bool = True
+    """False for another page's claim, which has no lines of its own to show."""
 
     @property
     def whole_text(self) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from textwrap import dedent
 
+from mkdocs_repoplan.markup.model import BlockKind
 from mkdocs_repoplan.pages.anchors import Anchor, AnchorStatus, anchor_id, locate
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import (
@@ -26,6 +27,7 @@ from mkdocs_repoplan.pages.model import (
     Page,
     PageLink,
     Paragraph,
+    Prose,
     Sample,
     Section,
     Statement,
@@ -36,10 +38,12 @@ from mkdocs_repoplan.pages.prose.checks import cells_of, cited_text
 from mkdocs_repoplan.pages.prose.claim_lines import claim_line
 from mkdocs_repoplan.pages.prose.figures import Figure, figures_of
 from mkdocs_repoplan.pages.prose.staleness import status_of
-from mkdocs_repoplan.pages.prose.stored import BlockKind, StoredBlock, StoredProse, StoredSection
+from mkdocs_repoplan.pages.prose.stored import BlockForm, StoredBlock, StoredProse, StoredSection
 from mkdocs_repoplan.pages.prose.symbol_diagram import symbol_diagram
 from mkdocs_repoplan.pages.sections import MAX_SOURCES
+from mkdocs_repoplan.repo.model import Role
 
+_MAX_EXAMPLES = 2
 _MAX_OPEN_LINES = 32
 """Longer code is folded away."""
 
@@ -130,7 +134,8 @@ class _Layout:
             cited.update(status.cited)
             texts = cells_of(claim.text) if block.columns else [claim.text]
             *first, last = (claim_line(text, status.cited, self._context) for text in texts)
-            rows.append((*first, (Statement(last, tuple(map(self._numbered, status.cited))),)))
+            numbered = sorted(map(self._numbered, status.cited), key=lambda each: int(each.label))
+            rows.append((*first, (Statement(last, tuple(numbered)),)))
         if not rows:
             return None
         # One mark says who wrote the page. From there on the coloured edge does.
@@ -164,21 +169,35 @@ class _Layout:
                 yield place.citation
 
     def _code(self, cited: Citation) -> Sequence[Block]:
+        """Return some code or, of a guide's section, the first examples in it."""
         inventory = self._context.inventory
+        if inventory.files[cited.path].role is Role.DOC:
+            return self._examples(cited)
         sample = Sample(dedent(cited_text(cited, inventory)), inventory.files[cited.path].language)
         blocks = sample, Paragraph((cited,))
         if cited.end - cited.start < _MAX_OPEN_LINES:
             return blocks
         return [Folded(self._context.wording.text("prose.code", name=cited.symbol or cited.path), blocks)]
 
+    def _examples(self, cited: Citation) -> Sequence[Block]:
+        passages = self._context.analysis.passages
+        listings = [
+            Prose(block.html, cited.path)
+            for passage in passages.by_document.get(cited.path, ())
+            if passage.start <= cited.start <= passage.end
+            for block in passages.blocks(passage)
+            if block.kind is BlockKind.CODE and cited.start <= block.end and block.start <= cited.end
+        ]
+        return [*listings[:_MAX_EXAMPLES], Paragraph((cited,))] if listings else []
+
 
 def _set_out(block: StoredBlock, rows: Sequence[tuple[Line, ...]]) -> Paragraph | Bullets | Table:
     """Return claims as their block's kind has them. Outside a table, each row has one cell."""
     if block.columns:
         return Table(block.columns, tuple(rows), is_wide=True)
-    if block.kind is BlockKind.PARAGRAPH:
+    if block.kind is BlockForm.PARAGRAPH:
         return Paragraph(tuple(part for (line,) in rows for part in (" ", *line))[1:])
-    return Bullets(tuple(line for (line,) in rows), numbered=block.kind is BlockKind.STEPS)
+    return Bullets(tuple(line for (line,) in rows), numbered=block.kind is BlockForm.STEPS)
 
 
 def _within_computed(written: Sequence[Section], computed: Sequence[Section]) -> list[Section]:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from mkdocs_repoplan import llm
 from mkdocs_repoplan.errors import BadReply
-from mkdocs_repoplan.pages.prose.stored import BlockKind
+from mkdocs_repoplan.pages.prose.stored import BlockForm
 from mkdocs_repoplan.pages.prose.symbol_diagram import MAX_BOXES
 
 Shape = TypeVar("Shape")
@@ -31,7 +31,7 @@ class ClaimReply(Struct):
 
 
 class BlockReply(Struct):
-    kind: BlockKind = BlockKind.PARAGRAPH
+    kind: BlockForm = BlockForm.PARAGRAPH
     columns: list[str] = []
     claims: list[ClaimReply] = []
     show: list[str] = []
@@ -76,7 +76,7 @@ def page_schema(evidence: Sequence[str], figures: Sequence[str], *, may_ask: boo
     """Return the schema of a `PageReply` that may use these ids. One that asks for more has no section."""
     claim = llm.object_schema(text=_TEXT, evidence=llm.list_schema(_one_of(evidence), _MAX_CITED))
     block = llm.object_schema(
-        kind=_one_of(kind.value for kind in BlockKind),
+        kind=_one_of(kind.value for kind in BlockForm),
         columns=_any_of(_TEXT, _MAX_COLUMNS),
         claims=llm.list_schema(claim, MAX_CLAIMS),
         show=_any_of(_one_of([*figures, *evidence]), 2),

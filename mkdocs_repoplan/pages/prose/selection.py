@@ -42,7 +42,7 @@ _NAME_IN_QUESTION = re.compile(r"(?<![\w.])(?=[\w.]*(?:_|[A-Z]|\.\w))\w+(?:\.\w+
 """A word with a capital, an underscore or a dot. Any other is too likely just a word."""
 
 
-class _Shares:
+class _EvidenceShares:
     """The most that each kind of evidence may take of what is left of the budget, as a divisor."""
 
     GUIDES = 6
@@ -64,14 +64,14 @@ class Candidates:
 
     def within(self, tokens: int, asked_for: Sequence[Evidence] = ()) -> list[Evidence]:
         """Return as much as a budget has room for. What the model has asked for comes first."""
-        guides = _Shares.GUIDES_IN_SUMMARY if self.other_pages else _Shares.GUIDES
+        guides = _EvidenceShares.GUIDES_IN_SUMMARY if self.other_pages else _EvidenceShares.GUIDES
         chosen: list[Evidence] = []
         room = tokens
         for items, divisor, most in (
             ([item.cut(tokens // 2) for item in asked_for], 2, MAX_ITEMS // 3),
-            (self.other_pages, _Shares.OTHER_PAGES, MAX_ITEMS // 2),
+            (self.other_pages, _EvidenceShares.OTHER_PAGES, MAX_ITEMS // 2),
             (self.guides, guides, MAX_ITEMS // 6),
-            (self.tests, _Shares.TESTS, MAX_ITEMS // 12),
+            (self.tests, _EvidenceShares.TESTS, MAX_ITEMS // 12),
         ):
             chosen += _fitting(items, chosen, room // divisor, most)
             room = tokens - sum(item.tokens for item in chosen)

@@ -10,7 +10,7 @@ from mkdocs_repoplan.pages.anchors import Anchor
 VERSION = 2
 
 
-class BlockKind(StrEnum):
+class BlockForm(StrEnum):
     """How a block's claims are set out."""
 
     PARAGRAPH = "paragraph"
@@ -30,7 +30,7 @@ class StoredClaim(Struct, frozen=True):
 class StoredBlock(Struct, frozen=True, omit_defaults=True):
     """Some claims, and what is shown after them."""
 
-    kind: BlockKind
+    kind: BlockForm
     columns: tuple[str, ...] = ()
     claims: tuple[StoredClaim, ...] = ()
     figures: tuple[str, ...] = ()

@@ -27,12 +27,13 @@ def symbol_diagram(title: str, symbols: Sequence[Symbol], context: PageContext) 
                 *pair, _label(stroke, pair[1], target, context), cite_edge(graph, edge), stroke
             )
     linked = {key for pair in arrows for key in pair}
-    boxes = [
-        Box(symbol.id, symbol.qualname, cite_symbol(symbol), symbol.path.rpartition("/")[2])
-        for symbol in symbols
-        if symbol.id in linked
-    ]
+    boxes = [_box(symbol, graph) for symbol in symbols if symbol.id in linked]
     return Diagram(title, tuple(boxes), tuple(arrows.values())) if len(boxes) >= _MIN_BOXES else None
+
+
+def _box(symbol: Symbol, graph: Graph) -> Box:
+    """Return a box with a symbol's name and, below that, its class or else its file."""
+    return Box(symbol.id, symbol.name, cite_symbol(symbol), graph.symbols[symbol.parent or symbol.path].name)
 
 
 def _edges_by_strength(ids: dict[str, str], graph: Graph) -> list[tuple[Stroke, str, Edge]]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from mkdocs_repoplan.pages.anchors import Anchor
 from mkdocs_repoplan.pages.prose.stored import (
     VERSION,
-    BlockKind,
+    BlockForm,
     StoredBlock,
     StoredClaim,
     StoredProse,
@@ -38,7 +38,7 @@ def migrate(document: object) -> StoredProse:
     old = msgspec.convert(document, _SectionOfVersion1)
     name = old.subject.id.rpartition("::")[2].rpartition("/")[2]
     heading = _HEADINGS.get(old.section, _FLOW_HEADING).format(name=name)
-    blocks = tuple(StoredBlock(BlockKind.PARAGRAPH, claims=(paragraph,)) for paragraph in old.paragraphs)
+    blocks = tuple(StoredBlock(BlockForm.PARAGRAPH, claims=(paragraph,)) for paragraph in old.paragraphs)
     return StoredProse(
         VERSION,
         old.page,

@@ -28,7 +28,7 @@ from mkdocs_repoplan.pages.prose.checks import find_fault, names_in, tidy, unkno
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker, numbered
 from mkdocs_repoplan.pages.prose.figures import Figure
 from mkdocs_repoplan.pages.prose.selection import MAX_ITEMS, Candidates, in_turns
-from mkdocs_repoplan.pages.prose.stored import VERSION, BlockKind, StoredBlock, StoredProse, StoredSection
+from mkdocs_repoplan.pages.prose.stored import VERSION, BlockForm, StoredBlock, StoredProse, StoredSection
 from mkdocs_repoplan.pages.prose.symbol_diagram import MAX_BOXES
 from mkdocs_repoplan.planning.file_listing import lines_within
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -48,7 +48,7 @@ _OUTPUT_TOKENS_PER_WORD = 6
 _USUAL_WORDS_PER_CLAIM = 20
 
 
-class _PromptShares:
+class _ListShares:
     """The most that each list may take of the input tokens, as a divisor. The evidence gets what is left."""
 
     PAGES = 16
@@ -76,7 +76,7 @@ def size_of(planned: PlannedPage, context: PageContext) -> int:
 def shared_instructions(context: PageContext, settings: LlmSettings) -> str:
     """Return the start of every page's request: the rules and the wiki's pages. Providers can cache it."""
     pages = context.plan.pages
-    room = settings.max_input_tokens // _PromptShares.PAGES
+    room = settings.max_input_tokens // _ListShares.PAGES
     titles = [f"{page.slug}: {page.title}" for page in pages]
     lines = [
         title if page.has_stock_purpose or not page.purpose else f"{title}. {page.purpose}"
@@ -168,7 +168,7 @@ class PageWriter:
         limit = self.client.settings.max_input_tokens
         is_short = limit < _SMALL_CONTEXT
         figures = {} if is_short else self._figures
-        room = limit // _PromptShares.FIGURES // max(len(figures), 1)
+        room = limit // _ListShares.FIGURES // max(len(figures), 1)
         may_ask = bool(rounds_left) and not is_short
         values = {
             "page": self.planned,
@@ -176,12 +176,12 @@ class PageWriter:
             "may_ask": may_ask,
         }
         frame = llm.prompt("write.jinja", items={}, index=["..."], words=_WORDS.stop, **values)
-        reserved = limit // _PromptShares.RETRY + (limit // _PromptShares.INDEX if may_ask else 0)
+        reserved = limit // _ListShares.RETRY + (limit // _ListShares.INDEX if may_ask else 0)
         room = max(limit - reserved - llm.count_tokens(self.instructions + frame), limit // 4)
         chosen = self.candidates.within(room, self._asked_for)
         self._evidence = numbered(sorted(chosen, key=_reading_order))
         names = dict.fromkeys(item.name for item in self.candidates.left_out(chosen))
-        index = lines_within(names, limit // _PromptShares.INDEX)
+        index = lines_within(names, limit // _ListShares.INDEX)
         words = self._words()
         return llm.Request(
             self.instructions,
@@ -221,8 +221,8 @@ class PageWriter:
         """Hold a section to its limits. A heading or a column that would not pass as a claim is left out."""
         blocks = []
         for block in section.blocks[: replies.MAX_BLOCKS]:
-            columns = [self._label(column) for column in block.columns if block.kind is BlockKind.TABLE]
-            kind = BlockKind.LIST if block.kind is BlockKind.TABLE and not columns else block.kind
+            columns = [self._label(column) for column in block.columns if block.kind is BlockForm.TABLE]
+            kind = BlockForm.LIST if block.kind is BlockForm.TABLE and not columns else block.kind
             claims = block.claims[: replies.MAX_CLAIMS]
             blocks.append(structs.replace(block, kind=kind, columns=columns, claims=claims))
         return replies.SectionReply(self._label(section.heading), blocks)
@@ -250,7 +250,7 @@ class PageWriter:
         """Return a block without its claims, but with the figures, code and diagram that follow them."""
         ids = [id.strip("[] ").upper() for id in block.show]
         figures = [self._figures[id].key for id in ids if id in self._figures]
-        excerpts = [item.citations[0] for id in ids if (item := self._evidence.get(id)) and item.is_code]
+        excerpts = [item.citations[0] for id in ids if (item := self._evidence.get(id)) and item.is_excerpt]
         meant = [symbol for name in block.diagram[:MAX_BOXES] for symbol in self._symbols(name)[:1]]
         return StoredBlock(
             block.kind,

@@ -56,7 +56,7 @@ def test_a_page_has_the_models_sections_with_our_figures_and_arrows(shop, build_
     (routes,) = [table for table in page.select("table") if "POST /pay" in table.text]
     assert not routes.find_parent("details") and not routes.find_parent(class_="repoplan-model")
     (diagram,) = [each for each in page.select(".repoplan-diagram") if not each.find_parent("details")]
-    assert "Cart.total" in diagram.text and "Nothing" not in diagram.text
+    assert "total" in diagram.text and "Nothing" not in diagram.text
     assert [mark.text for mark in page.select(".repoplan-model-mark")] == ["Written by a model"]
     assert len(page.select(".repoplan-sources")) == 3
 
@@ -81,6 +81,24 @@ def test_placed_code_is_todays_and_stays_out_of_a_site_without_source(shop, buil
         .find_next_sibling()
         .text
     )
+
+
+def test_a_placed_section_of_a_guide_shows_its_example(make_shop, build_site):
+    shop = make_shop(
+        {"README.md": "# Shop\n\n## The cart\n\nAdd it up so:\n\n```python\nCart().total(0)\n```\n"}
+    )
+    shop.server.replies = [
+        lambda request: {
+            "sections": [
+                {"blocks": [{"claims": [{"text": "Use it so.", "evidence": [id]}], "show": [id]}]}
+                for id, title in request.evidence.items()
+                if "The cart" in title
+            ]
+        }
+    ]
+    shop.run(only="cart")
+    after = build_site(shop.root, OPTIONS).wiki()["cart"].select_one(".repoplan-model").find_next_sibling()
+    assert after.text.strip() == "Cart().total(0)"
 
 
 def test_a_link_to_a_hidden_page_does_not_name_it(shop):
