@@ -13,7 +13,7 @@ EXPECTED = {
     "data-model": ["Each refers to Book and Member"],
     "feature-books": [
         "A librarian adds a book by its ISBN alone",
-        "Sends a request to registry.books.example",
+        "sends a request to registry.books.example",
     ],
     "feature-loans": [
         "A Loan lasts three weeks",
