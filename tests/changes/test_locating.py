@@ -332,6 +332,10 @@ def test_the_way_that_a_text_was_saved_changes_nothing(find):
     assert find(saved) == find(INSTALLED)
 
 
+def test_a_reference_to_another_issue_says_nothing_of_the_code():
+    assert parse_issue("Close the file. Closes #12").title.strip() == "Close the file."
+
+
 def test_the_end_of_a_huge_log_is_read(find):
     title, _, trace = INSTALLED.partition("\n")
     found = find(title + "\nwaiting" * MAX_CHARACTERS + trace)
@@ -405,6 +409,7 @@ LIBRARY = {
     "app/locales/de.json": '{\n  "nav": {\n    "out": "Geb\u00e4ude verlassen"\n  }\n}\n',
     "app/static/site.css": ".banner {\n  overflow: hidden;\n}\n",
     "app/queries/report.sql": "SELECT count(*) AS borrowers FROM visits;\n",
+    "scripts/nightly.sh": "rm -r thumbnails\n",
     "deploy/proxy.conf": "client_max_body_size 1m;\n",
     ".github/ISSUE_TEMPLATE/bug.yml": "label: Banner overflow, borrowers, visits or body size\n",
 }
@@ -422,6 +427,7 @@ def find_in_library(finder):
         ("The banner's overflow is cut off", "app/static/site.css"),
         ("Borrowers are counted for each visit", "app/queries/report.sql"),
         ("The max body size is too low", "deploy/proxy.conf"),
+        ("Thumbnails vanish", "scripts/nightly.sh"),
     ],
 )
 def test_templates_styles_sql_and_configuration_are_searched(find_in_library, text, path):

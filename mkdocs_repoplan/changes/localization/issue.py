@@ -28,6 +28,7 @@ _INNERMOST_FIRST = (
 # Go and Rust name the function on the line above its place.
 _NAME_ABOVE = re.compile(r"(?:\d++: (?:0x\w++ - )?.*::|\S*\.)(\w++)(?:\([^()]*+\))?$")
 _FLAG = re.compile(r"(?<![\w-])--(\w++(?:-\w++)++)")
+_CLOSES_ISSUE = re.compile(r"\b(?:close|resolve)[sd]?:? #\d++", re.I)
 _TRACEBACK_LINE = re.compile(
     r"Traceback \(most recent call last\)|^(?:During handling of the above|The above exception was).*", re.M
 )
@@ -87,8 +88,9 @@ def parse_issue(text: str) -> ParsedIssue:
 
 
 def _as_code(text: str) -> str:
-    """Spell a flag as the code behind it would, and drop the lines that every traceback has."""
-    return _FLAG.sub(lambda flag: flag[1].replace("-", "_"), _TRACEBACK_LINE.sub("", text))
+    """Spell a flag as the code behind it would, and drop "closes #7" and every traceback's lines."""
+    text = _CLOSES_ISSUE.sub("", _TRACEBACK_LINE.sub("", text))
+    return _FLAG.sub(lambda flag: flag[1].replace("-", "_"), text)
 
 
 def _without_comments(text: str) -> str:

@@ -1,19 +1,21 @@
-"""Tells the files that are no code but shape what the product does: templates, styles, SQL and settings."""
+"""Tells the files beside the source that shape what the product does, such as templates and settings."""
 
 import re
 from enum import Enum, auto
 
-from mkdocs_repoplan.repo.filetypes import extension_of
+from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, extension_of
 from mkdocs_repoplan.repo.model import File, Role
 
 
 class ResourceKind(Enum):
-    """A kind of file that a fix may change in place of code."""
+    """A kind of file that a fix may change in place of the source."""
 
     TEMPLATE = auto()
     STYLE = auto()
     SQL = auto()
     CONFIGURATION = auto()
+    SCRIPT = auto()
+    """Code that builds, installs or deploys the product."""
 
 
 _TEMPLATE_EXTENSIONS = frozenset(
@@ -21,6 +23,7 @@ _TEMPLATE_EXTENSIONS = frozenset(
     handlebars mustache ejs pug njk liquid twig ftl ftlh vm jsp eex heex mjml""".split()  # noqa: SIM905
 )
 _KINDS_BY_LANGUAGE = {
+    **dict.fromkeys(PROGRAM_LANGUAGES, ResourceKind.SCRIPT),
     **dict.fromkeys(("css", "scss", "less"), ResourceKind.STYLE),
     "sql": ResourceKind.SQL,
     **dict.fromkeys(("yaml", "toml", "ini", "properties", "xml", "json"), ResourceKind.CONFIGURATION),
@@ -41,7 +44,7 @@ def is_catalog(file: File) -> bool:
 
 
 def resource_kind(file: File) -> ResourceKind | None:
-    """Return the kind of a file, or None for code, tests, documents, data and translations."""
+    """Return the kind of a file, or None for the source, tests, documents, data and translations."""
     *folders, name = file.path.split("/")
     # A hidden folder is a tool's, such as .github/ with the forms that issues are written in.
     if file.role is not Role.OTHER or is_catalog(file) or any(each.startswith(".") for each in folders):

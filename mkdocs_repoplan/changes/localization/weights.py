@@ -44,7 +44,7 @@ class LocalizationWeights:
     HISTORY = 2
     """One commit that fits best has the strength 1/2, and so counts as much as the best fit of words."""
     RESOURCE = 0.9
-    """A template, a style sheet, SQL or configuration. Where code fits as well, it is the likelier."""
+    """A template, styles, SQL, configuration or a script. Source that fits as well is the likelier."""
     ON_TOPIC_FILE = 0.75
     """A test, document or other file outside the source, if the title speaks of its kind."""
     OFF_TOPIC_FILE = 0.25
