@@ -38,7 +38,7 @@ _LEADING = 20
 _BEST = 3
 _TRIVIAL_LINES = 3
 _MODEST_CLASS_LINES = 80
-_NAME_IN_QUESTION = re.compile(r"(?<![\w.])(?=[\w.]*(?:_|[A-Z]|\.\w))\w+(?:\.\w+)*")
+_NAME_IN_QUESTION = re.compile(r"(?<![\w./])(?=[\w./]*(?:_|[A-Z]|\.\w))\w+(?:[./]\w+)*")
 """A word with a capital, an underscore or a dot. Any other is too likely just a word."""
 
 
@@ -173,9 +173,12 @@ class EvidenceFinder:
         return list(dict.fromkeys([*in_turns(ranked, entries), *passages]))
 
     def _named_in(self, query: str, is_own: Callable[[Citation], bool]) -> Iterator[Citation]:
-        """Yield the definitions that a question spells out. Of namesakes, the page's own are meant."""
+        """Yield the files and definitions that a question spells out. Of namesakes, the page's own are meant."""
         scores = self._context.importance.scores
         for name in _NAME_IN_QUESTION.findall(query):
+            paths = [path for path in self._context.inventory.files if f"/{path}".endswith(f"/{name}")]
+            if len(paths) == 1:
+                yield from self._excerpts.of_file(paths[0])[:_BEST]
             symbols = [each for each in self._graph.matching(name) if each.id in scores]
             for symbol in symbols:
                 start = self._excerpts.of_symbol(symbol)
@@ -262,9 +265,7 @@ class EvidenceFinder:
         for user in users:
             for edge in graph.outgoing(user.id, Relation.USES):
                 used = graph.symbols[edge.target]
-                # What is neither a constant by its spelling nor the file's own is mostly an alias.
-                is_constant = used.kind is Kind.VARIABLE and (used.name.isupper() or used.path == user.path)
-                if is_constant and used not in users:
+                if used.kind is Kind.VARIABLE and _is_constant(used, user) and used not in users:
                     users.append(used)
                     yield from self._excerpts.of_symbol(used)
 
@@ -322,6 +323,11 @@ class EvidenceFinder:
         index = SearchIndex()
         index.update(self._context.inventory, self._graph)
         return index
+
+
+def _is_constant(variable: Symbol, user: Symbol) -> bool:
+    """Capitals say so. Else another file's variable is mostly an alias, and a call's result a logger."""
+    return variable.name.isupper() or (variable.path == user.path and "(" not in variable.signature)
 
 
 def _is_operator(symbol: Symbol) -> bool:
