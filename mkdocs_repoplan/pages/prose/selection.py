@@ -173,7 +173,7 @@ class EvidenceFinder:
         return list(dict.fromkeys([*in_turns(ranked, entries), *passages]))
 
     def _named_in(self, query: str, is_own: Callable[[Citation], bool]) -> Iterator[Citation]:
-        """Yield the files and definitions that a question spells out. Of namesakes, the page's own are meant."""
+        """Yield the files and definitions that a question names. Of namesakes, its own are meant."""
         scores = self._context.importance.scores
         for name in _NAME_IN_QUESTION.findall(query):
             paths = [path for path in self._context.inventory.files if f"/{path}".endswith(f"/{name}")]
