@@ -114,7 +114,7 @@ class EvidenceFinder:
         self, planned: PlannedPage, page: Page, other_pages: Sequence[Evidence] = ()
     ) -> Candidates:
         """Rank the evidence for a page. `page` has its computed sections."""
-        own = self._own_excerpts(planned)
+        own = self._own_excerpts(planned) if planned.is_component else self._main_flow(planned)
         is_own = set(own).__contains__
         hits = [self._search(query) for query in _queries(planned)]
         cited = self._cited_by(page)
@@ -153,7 +153,7 @@ class EvidenceFinder:
     def _own_excerpts(self, planned: PlannedPage) -> list[Citation]:
         """Return the excerpts of a page's own code, most important first."""
         homes = self._context.homes
-        symbols = homes.symbols_of(planned) if planned.is_component else {}
+        symbols = homes.symbols_of(planned)
         ranked = [
             each
             for symbol in self._context.importance.ranked(symbols.values())
@@ -166,11 +166,18 @@ class EvidenceFinder:
             for each in self._excerpts.overlapping(place.path, place.start, place.start)
         ]
         passages = []
-        for file in self._context.citable(planned.files if planned.is_component else ()):
+        for file in self._context.citable(planned.files):
             if file.role not in (Role.TEST, Role.GENERATED, Role.VENDORED):
                 excerpts = self._excerpts.of_file(file.path)
                 passages += [each for each in excerpts if not each.symbol and self._says_something(each)]
         return list(dict.fromkeys([*in_turns(ranked, entries), *passages]))
+
+    def _main_flow(self, planned: PlannedPage) -> list[Citation]:
+        """Return the functions of the main operation, outermost first. They are the architecture's code."""
+        flows = self._context.analysis.main_flows[:1] if planned.kind is PageKind.ARCHITECTURE else []
+        steps = sorted((step for flow in flows for step in flow.steps), key=lambda step: step.depth)
+        symbols = filter(None, (self._graph.symbols.get(step.id or "") for step in steps))
+        return list(dict.fromkeys(each for symbol in symbols for each in self._excerpts.of_symbol(symbol)))
 
     def _named_in(self, query: str, is_own: Callable[[Citation], bool]) -> Iterator[Citation]:
         """Yield the files and definitions that a question names. Of namesakes, its own are meant."""
@@ -220,7 +227,7 @@ class EvidenceFinder:
                 passages = [each for each in passages if not each.symbol and self._says_something(each)]
                 # The index has windows of lines, which may span several sections of a document.
                 found += self._maker.closest_to(query, passages)
-        return list(dict.fromkeys(found))
+        return [each for each in dict.fromkeys(found) if self._tells_of_todays_code(each.path, each.start)]
 
     def _cited_by(self, page: Page) -> list[Citation]:
         """Return what a page's computed sections cite: its flows, settings, entities, states and guides."""
