@@ -33,6 +33,8 @@ QUESTIONS = {
     "search": {"query": "password token secret private"},
     "symbol": {"name": "shop/bank.py"},
     "calls": {"name": "Rocket.ignite_engine"},
+    "system": {},
+    "flow": {"name": "Rocket.ignite_engine"},
     "directory_map": {"path": "shop"},
     "wiki": {"page": "overview"},
     "impact": {"diff": "HEAD~"},
