@@ -42,6 +42,7 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
         if (shown or not program) and not any(map(_has_weighty_outcome, operation)):
             # A parser also writes, and a store that the example opens is also read.
             told = {step.id for each in operation for step in each.steps}
+            told |= {each.start.id for each in operation}
             others = (shown, starts.concept_starts(inputs, _MAX_TRIED))
             best = (_best(tracer, [each for each in some if each.id not in told]) for some in others)
             operation += next(filter(None, best), [])
