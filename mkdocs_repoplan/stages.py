@@ -69,7 +69,7 @@ class Stage(Generic[_Result]):
             return None
         try:
             result: _Result = _RecordUnpickler(io.BytesIO(stored.result)).load()
-        except pickle.UnpicklingError:
+        except (pickle.UnpicklingError, TypeError):
             return None
         for logger, level, text in stored.messages:
             logging.getLogger(logger).log(level, "%s", text)
@@ -129,7 +129,7 @@ class _RecordPickler(pickle.Pickler):
             raise pickle.PicklingError(f"{kind.__name__} is no record")
         if value is kind or isinstance(value, Enum):
             return NotImplemented
-        return kind, tuple([getattr(value, name) for name in kind.__dataclass_fields__])
+        return kind, tuple([getattr(value, name) for name in value.__dataclass_fields__])
 
 
 class _RecordUnpickler(pickle.Unpickler):

@@ -51,7 +51,7 @@ class SourceCode:
         self.resolver = Resolver(self.index, names_outside=True)
         self.evaluator = TermEvaluator(self)
         self.files = {
-            path: CodeFile(self, unit, facts[path].code() or CodeFacts())
+            path: CodeFile(self, unit, memo.call(PackedFacts.code, facts[path]) or CodeFacts())
             for path, unit in self.index.units.items()
             if unit.is_product and not unit.outline.unparsed
         }
