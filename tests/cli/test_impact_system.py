@@ -357,7 +357,10 @@ JAVA = {
     "core/src/test/java/shop/PricesTest.java": "package shop;\nclass PricesTest {\n"
     "  @Test void adds() { Prices.price(); }\n  @Test void other() {}\n}\n",
 }
+ONE_MODULE = {path.removeprefix("core/"): text for path, text in JAVA.items()}
 COMMANDS = {
+    "mvn test '-Dtest=shop.PricesTest#adds'": ONE_MODULE | {"pom.xml": "<project/>"},
+    "gradle test --tests shop.PricesTest.adds": ONE_MODULE | {"build.gradle": "plugins {}\n"},
     "mvn test -pl core -am -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=shop.PricesTest#adds'": JAVA
     | {"pom.xml": "<project/>", "core/pom.xml": "<project/>"},
     "./gradlew -p core test --tests shop.PricesTest.adds": JAVA
@@ -394,7 +397,7 @@ COMMANDS = {
 }
 
 
-@pytest.mark.parametrize("command", COMMANDS, ids=["maven", "gradle", "cargo", "go", "vitest", "rspec"])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_each_runner_gets_its_command(impact, command):
     (printed,) = impact(COMMANDS[command], "price")["test_commands"]
     assert sorted(printed.split()) == sorted(command.split())

@@ -218,14 +218,15 @@ class _SelectionWriter:
     def _maven(self, folder: str) -> _Invocation:
         """A module is built from the outermost project, together with the modules that it needs."""
         files = self._inventory.files
-        top = [f for f in folders_above(f"{folder}/pom.xml") if posixpath.join(f, "pom.xml") in files][-1]
+        above = folders_above(posixpath.join(folder, "pom.xml"))
+        top = [f for f in above if posixpath.join(f, "pom.xml") in files][-1]
         words = ["./mvnw" if posixpath.join(top, "mvnw") in files else "mvn", "test"]
         if folder != top:
             words += ["-pl", _below(top, folder), "-am", "-Dsurefire.failIfNoSpecifiedTests=false"]
         return _Invocation(top, tuple(words), ("-Dtest=", ",", ""))
 
     def _gradle(self, folder: str) -> _Invocation:
-        top = self._nearest(f"{folder}/build.gradle".lstrip("/"), "gradlew")
+        top = self._nearest(posixpath.join(folder, "build.gradle"), "gradlew")
         words = ["gradle" if top is None else "./gradlew"]
         if folder != (top or ""):
             words += ["-p", _below(top or "", folder)]
