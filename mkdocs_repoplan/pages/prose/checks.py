@@ -46,7 +46,7 @@ LOOKS_LIKE_CODE = re.compile(r"_|[a-z][A-Z]|[A-Z]{2}[a-z]{3}|\w\w(\.|::)\w\w|\(\
 _COMMON_TERMS = re.compile(
     r"true|false|none|null|nil|self|this|async|await|with|(java|type)script|git(hub|lab)|websockets?"
     r"|(mac|i)os|ipv[46]|graphql|grpc|oauth2?|openapi|(my|postgre|no)sql|sqlite|node\.js"
-    r"|[\w.]*example\.(com|org|net)",
+    r"|[\w.]*example\.(com|org|net)|[kmgt]i?b",
     re.I,
 )
 
@@ -165,7 +165,8 @@ def _mentioned_names(text: str) -> Iterator[tuple[str, bool]]:
     Outside backticks only words that look like code count, such as `snake_case` or `camelCase`.
     """
     for index, part in enumerate(CODE_SPAN.split(text)):
-        is_code = index % 2 == 1
+        # An address such as `/feeds?user=alice` is made of values, so it counts as running text.
+        is_code = index % 2 == 1 and not part.startswith(("/", "?"))
         # Strings in a code span are values, not names.
         no_name = _URL_OR_STRING if is_code else _URL
         bare = no_name.sub(" ", _PATH.sub(" ", part if is_code else LINK.sub(" ", part)))
@@ -226,5 +227,6 @@ def _has_member(owner: Symbol, member: str, graph: Graph, inventory: Inventory) 
 
 
 def _occurs(name: str, text: str) -> bool:
-    """Say whether a text holds a name as a whole word."""
-    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
+    """Say whether a text holds a name as a whole word, or a prefix such as `SHOP_` as the start of one."""
+    end = "" if name.endswith("_") else r"(?!\w)"
+    return re.search(rf"(?<!\w){re.escape(name)}{end}", text) is not None

@@ -52,6 +52,7 @@ def test_names_from_anywhere_in_the_repository_pass(shop):
         "It is in shop/cart.py and/or `shop.cart`, for input/output.",
         "PayFast and JavaScript call it on https://example.com:8080/a/b.html too.",
         "It reads `.shoprc`, and the `Receipt` header, as [[pay]] says:",
+        "Up to 5 KiB of `tax_` rates go to `/carts?user=alice` on `api.example.org`.",
         "カートは`Cart`で合計を計算します。",
     ]
     shop.writes(("", good))
