@@ -202,6 +202,11 @@ def test_calls_of_a_symbol_or_a_route_that_is_gone_are_reported(impact):
     }
 
 
+def test_a_handler_that_has_not_followed_a_rename_is_reached(impact):
+    report = impact(SHOP, edits={"shop/prices.py": [("def price", "def cost")]})
+    assert entry_points(report) == ["POST /orders"]
+
+
 def test_a_mistyped_call_is_reported_but_not_one_that_a_library_or_the_language_answers(impact):
     files = {
         "prices.py": "def price():\n    pass\n",

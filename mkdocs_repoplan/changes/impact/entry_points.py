@@ -74,8 +74,9 @@ def entries_reaching(
         if change.kind is not ChangeKind.IMPORT and change.id in after.graph.symbols:
             search.start_at(change, before)
     for block in impacted:
-        # What used a deleted symbol or a changed top-level statement has no edge to a changed definition.
-        is_cut_off = block.change.id == block.change.path or block.change.kind is ChangeKind.DELETED
+        # What still uses a lost name, or a changed import, has no edge to a changed definition.
+        is_lost = block.change.kind in (ChangeKind.DELETED, ChangeKind.RENAMED)
+        is_cut_off = is_lost or block.change.id == block.change.path
         if is_cut_off and block.via is None and block.level is Level.DIRECT and block.id != block.path:
             search.add(block.id, None)
     return search.run()
