@@ -10,6 +10,7 @@ from mkdocs_repoplan.pages.model import Arrow, Box, Diagram, Stroke
 
 MAX_BOXES = 12
 _MIN_BOXES = 3
+_MAX_LABEL = 24
 
 
 def symbol_diagram(title: str, symbols: Sequence[Symbol], context: PageContext) -> Diagram | None:
@@ -27,12 +28,15 @@ def symbol_diagram(title: str, symbols: Sequence[Symbol], context: PageContext) 
                 *pair, _label(stroke, pair[1], target, context), cite_edge(graph, edge), stroke
             )
     linked = {key for pair in arrows for key in pair}
-    boxes = [_box(symbol, graph) for symbol in symbols if symbol.id in linked]
+    boxes = [_box(symbol, symbols, graph) for symbol in symbols if symbol.id in linked]
     return Diagram(title, tuple(boxes), tuple(arrows.values())) if len(boxes) >= _MIN_BOXES else None
 
 
-def _box(symbol: Symbol, graph: Graph) -> Box:
-    """Return a box with a symbol's name and, below that, its class or else its file."""
+def _box(symbol: Symbol, symbols: Sequence[Symbol], graph: Graph) -> Box:
+    """Return a box with a symbol's full name. If that is long and its end will do, the rest goes below."""
+    has_namesake = sum(other.name == symbol.name for other in symbols) > 1
+    if has_namesake or len(symbol.qualname) <= _MAX_LABEL:
+        return Box(symbol.id, symbol.qualname, cite_symbol(symbol), graph.symbols[symbol.path].name)
     return Box(symbol.id, symbol.name, cite_symbol(symbol), graph.symbols[symbol.parent or symbol.path].name)
 
 
