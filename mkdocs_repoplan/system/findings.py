@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mkdocs_repoplan.system.model import DataEntity, EntryPoint, Gap, Place, Process, Setting
+from mkdocs_repoplan.system.model import DataEntity, EntryKind, EntryPoint, Gap, Place, Process, Setting
 
 
 @dataclass
@@ -16,3 +16,7 @@ class Findings:
     gaps: list[Gap] = field(default_factory=list)
     pages: set[Place] = field(default_factory=set)
     """Where the routes are declared that a browser navigates to, and that no request of a front end means."""
+
+    def add_route_gap(self, reason: str, place: Place) -> None:
+        """Note a place whose routes are missing from the list, or are known only in part."""
+        self.gaps.append(Gap(reason, place, EntryKind.ROUTE))

@@ -3,6 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.system.code.patterns import matches
+from mkdocs_repoplan.system.code.truth import truth
 
 
 def first_arguments(code, family, pattern):
@@ -23,6 +24,8 @@ def first_arguments(code, family, pattern):
         ('"/a" "/b"', ["/a/b"]),
         ('"%s/a/%d" % (BASE, 2)', ["/v1/a/2"]),
         ('"{}/{name}".format(BASE, name="a")', ["/v1/a"]),
+        ('"{0}/{{id}}/{{{1}}}".format(BASE, "a")', ["/v1/{id}/{a}"]),
+        ('"/100%%d/%s" % "a"', ["/100%d/a"]),
         ('TABLE["two"]', ["2"]),
         ("Paths.DOCKS.upper()", ["/V1/DOCKS"]),
         ('under("a")', ["/v1/a"]),
@@ -225,3 +228,20 @@ def test_a_call_of_super_is_no_caller_of_an_override(code_of):
     """
     (site,) = code_of({"conf.py": source}).calls("python", "os.getenv")
     assert site.contexts(lambda each: each.arguments) == [site]
+
+
+@pytest.mark.parametrize(
+    ("test", "holds"),
+    [
+        ('(None or "r") == "w"', False),
+        ('(unknown or "r") == "w"', None),
+        ('(unknown or "r") == "r"', None),
+        ('(unknown or "r") is None', False),
+        ('unknown or "r"', True),
+        ("unknown and None", False),
+        ("(unknown and None) is None", None),
+    ],
+)
+def test_a_fallback_settles_whether_a_value_is_true_but_not_what_it_is(code_of, test, holds):
+    (site,) = code_of({"app.py": f"import web\nweb.check({test})"}).calls("python", "web.check")
+    assert truth(site.argument(0)) is holds

@@ -39,8 +39,9 @@ MAX_TEXTS = 16
 """The texts that are kept where each part of one may be several."""
 MAX_TEXT_LENGTH = 20_000
 """Constants that double each other would otherwise fill the memory."""
-_PERCENT_HOLE = re.compile(r"%(?:\((\w+)\))?[-+#0-9.]*[sdvqfi]")
-_BRACE_HOLE = re.compile(r"\{(\w*)(?:[!:][^{}]*)?\}")
+_PERCENT_HOLE = re.compile(r"(%)%|%(?:\((\w+)\))?[-+#0-9.]*[sdvqfi]")
+_BRACE_HOLE = re.compile(r"([{}])\1|\{(\w*)(?:[!:][^{}]*)?\}")
+"""Both match a hole with its name, or else a character that is doubled to stand for itself."""
 _HOLES_IN_A_ROW = re.compile(f"{UNKNOWN}{{2,}}")
 _TEXT_METHODS: dict[str, Callable[..., str]] = {
     **dict.fromkeys(("upper", "toUpperCase", "upcase", "ToUpper", "to_uppercase"), str.upper),
@@ -223,20 +224,20 @@ def _formatted(
     by_name: Callable[[str], Expression],
 ) -> tuple[LiteralValue, ...]:
     """Fill the holes of a template, by number, by name or in order."""
+    by_number = {str(number): each for number, each in enumerate(given)}
     found: list[LiteralValue] = []
     for written in template.texts:
         options: list[list[str]] = []
         in_order = iter(given)
-        for position, piece in enumerate(hole.split(written)):
-            if position % 2 == 0:
-                options.append([piece])
-                continue
-            if not piece:
-                filler = next(in_order, None)
-            elif piece.isdecimal() and len(piece) <= 2:
-                filler = given[int(piece)] if int(piece) < len(given) else None
+        position = 0
+        for match in hole.finditer(written):
+            options.append([written[position : match.start()]])
+            position = match.end()
+            escaped, name = match.groups()
+            if escaped:
+                options.append([escaped])
             else:
-                filler = by_name(piece)
-            options.append(_texts(filler) if filler else [UNKNOWN])
-        found += _joined(options)
+                filler = (by_number.get(name) or by_name(name)) if name else next(in_order, None)
+                options.append(_texts(filler) if filler else [UNKNOWN])
+        found += _joined([*options, [written[position:]]])
     return tuple(found)

@@ -31,6 +31,9 @@ class _NoLiteral(Enum):
     FUNCTION = 1
     UNDEFINED = 2
     """What JavaScript gives a parameter that a call leaves out."""
+    TRUTHY = 3
+    """`unknown or "a"`, which is true whichever of the two it is."""
+    FALSY = 4
 
 
 _Constant: TypeAlias = terms.Scalar | _NoLiteral
@@ -49,7 +52,7 @@ def is_case(subject: Expression, label: Expression) -> bool | None:
 
 def _as_truth(value: _Constant) -> bool | None:
     """Languages disagree on whether `0` and `""` are true."""
-    if value is None or value is False or value is _NoLiteral.UNDEFINED:
+    if value is None or value is False or value in (_NoLiteral.UNDEFINED, _NoLiteral.FALSY):
         return False
     return None if value is _NoLiteral.UNKNOWN or value in (0, "", "0") else True
 
@@ -92,19 +95,19 @@ def _operation(operator: str, operands: list[_Constant]) -> _Constant:
     truths = [_as_truth(each) for each in operands]
     if operator == "not":
         return _NoLiteral.UNKNOWN if truths[0] is None else not truths[0]
-    # The first operand that settles `and` or `or` is its value.
-    for value, is_true in zip(operands, truths, strict=True):
-        if is_true is (operator == "or"):
-            return value
-    return _NoLiteral.UNKNOWN if None in truths else operands[-1]
+    # The first operand that settles `and` or `or` is its value, unless an unknown one may do so before it.
+    settling = operator == "or"
+    if settling not in truths:
+        return operands[-1] if operands and None not in truths else _NoLiteral.UNKNOWN
+    position = truths.index(settling)
+    if None in truths[:position]:
+        return _NoLiteral.TRUTHY if settling else _NoLiteral.FALSY
+    return operands[position]
 
 
 def _are_equal(left: _Constant, right: _Constant) -> bool | None:
     """Values of different types may be loosely equal, and JavaScript has two nulls."""
-    is_open = _NoLiteral.UNKNOWN in (left, right) or _NoLiteral.UNDEFINED in (left, right)
-    if is_open or left is right is _NoLiteral.FUNCTION:
-        return None
-    if type(left) is type(right):
+    if type(left) is type(right) and not isinstance(left, _NoLiteral):
         return left == right
     return False if None in (left, right) and True in (_as_truth(left), _as_truth(right)) else None
 

@@ -36,6 +36,8 @@ class CommandTree:
         self.drafts: dict[Hashable, CommandDraft] = {}
         self._options = [rule for each in rules.values() for rule in each.options]
         self._made: dict[CallSite, list[CommandDraft]] = {}
+        self._returning_receiver: set[CallSite] = set()
+        """The sites that make a command, and after which a chain of calls goes on with its parent."""
         self._programs: dict[tuple[str, CodeFile], CommandDraft] = {}
 
     def held_by(self, expression: Expression) -> list[CommandDraft]:
@@ -49,7 +51,7 @@ class CommandTree:
             if type(link) is FunctionValue and link.declared:
                 return [each for site in link.declared.decorators for each in self.made_at(site)]
             if isinstance(link, OutsideValue | InstanceValue) and link.call:
-                if (made := self.made_at(link.call)) and not self._returns_receiver(link.call):
+                if (made := self.made_at(link.call)) and link.call not in self._returning_receiver:
                     return made
             elif type(link) is InstanceValue:
                 # `self`, in a subclass of a library's command.
@@ -60,10 +62,6 @@ class CommandTree:
                     if link.matches(rules.program):
                         return [self._program(framework, expression.file, expression.place)]
         return []
-
-    def _returns_receiver(self, site: CallSite) -> bool:
-        maker = self._maker(site)
-        return bool(maker and site.pick(maker.rule.returns_receiver_if).texts)
 
     def _program(self, framework: str, file: CodeFile, place: Place) -> CommandDraft:
         """Return the command of the whole program that a file belongs to."""
@@ -80,8 +78,11 @@ class CommandTree:
             return self._made[site]
         found = self._made[site] = []
         first = self._maker(site)
-        selector = first.rule.name if first else None
-        for each in site.contexts(lambda s: [s.pick(selector), s.receiver]) if first else ():
+        if first is None:
+            return found
+        if site.pick(first.rule.returns_receiver_if).texts:
+            self._returning_receiver.add(site)
+        for each in site.contexts(lambda s: [s.pick(first.rule.name), s.receiver]):
             if maker := self._maker(each):
                 parents: list[CommandDraft | None] = [*maker.parents] or [None]
                 found += [self._draft(each, maker, parent) for parent in parents]

@@ -13,7 +13,8 @@ _ALL_BUT = re.compile(r"(?P<prefix>[\w/-]*/)\(\(\?!(?P<excluded>.*)\)\.[*+]\)")
 _NESTED_GROUP = re.compile(r"\([^()]*\)")
 _PLAIN_START = re.compile(r"[\w./-]+")
 _TOKEN = re.compile(r"(?P<rest>/:\w+[*+]|\(\.\*\))|(?P<one>:\w+(?![\w(?]))|\((?P<either>[\w|/-]+)\)|[\w./-]")
-_MAX_CHOICES = 3
+_MAX_ALTERNATIVES = 1000
+"""The paths that the choices in one matcher, such as `(a|b)`, may stand for together."""
 
 
 def takes_in(matcher: str, path: str) -> bool:
@@ -23,12 +24,12 @@ def takes_in(matcher: str, path: str) -> bool:
         excluded = _NESTED_GROUP.sub("*", all_but["excluded"]).replace("\\", "").split("|")
         return path.startswith(all_but["prefix"]) and not any(_excludes(each, rest) for each in excluded)
     tokens = list(_TOKEN.finditer(matcher))
-    choices = sum(bool(token["either"]) for token in tokens)
-    if "".join(token[0] for token in tokens) != matcher or choices > _MAX_CHOICES:
+    pattern = "".join(map(_as_pattern, tokens))
+    is_read_whole = "".join(token[0] for token in tokens) == matcher
+    if not is_read_whole or patterns.count_alternatives(pattern) > _MAX_ALTERNATIVES:
         return False
     # With as many slashes as the matcher, a parameter's `*` cannot have run over one.
     is_open_ended = any(token["rest"] for token in tokens)
-    pattern = "".join(map(_as_pattern, tokens))
     fitting = [each for each in patterns.expanded(pattern) if patterns.matches([_bare(path)], each)]
     return any(is_open_ended or each.count("/") == path.count("/") for each in fitting)
 

@@ -11,19 +11,31 @@ from mkdocs_repoplan.system.routes.handlers import handler_of
 
 def tasks(code: SourceCode, findings: Findings) -> None:
     """Add the tasks of every Rakefile and `.rake` file."""
-    about = ""
     drafts: dict[str, CommandDraft] = {}
-    for site in code.sites_named("ruby", ["desc", "task", "multitask"]):
-        is_declaration = site.receiver.source == "" and (site.arguments or site.keywords)
-        if not is_declaration or not site.file.path.endswith((".rake", "Rakefile")):
-            continue
-        if site.name == "desc":
-            about = text_of(site.argument(0))
-            continue
-        for each in site.contexts(lambda s: [s.argument(0)]):
-            _add_task(each, about, drafts, findings)
-        about = ""
+    for file in sorted(code.files_of("ruby"), key=lambda each: each.path):
+        if file.path.endswith((".rake", "Rakefile")):
+            _add_tasks(code.sites_of(file), drafts, findings)
     findings.entry_points += [draft.entry_point() for draft in drafts.values()]
+
+
+def _add_tasks(sites: list[CallSite], drafts: dict[str, CommandDraft], findings: Findings) -> None:
+    """Add the tasks of one file. A `desc` is used up by the next task, also by one that is not listed."""
+    about = ""
+    for site in sites:
+        is_declaration = site.receiver.source == "" and (site.arguments or site.keywords)
+        if is_declaration and site.name == "desc":
+            about = text_of(site.argument(0))
+        elif is_declaration and site.name in ("task", "multitask"):
+            for each in site.contexts(lambda s: [s.argument(0)]):
+                _add_task(each, about, drafts, findings)
+            about = ""
+        elif (is_declaration and site.name in ("file", "directory")) or _makes_library_task(site):
+            about = ""
+
+
+def _makes_library_task(site: CallSite) -> bool:
+    """True for `Rake::TestTask.new` and its like."""
+    return site.callee.source.removesuffix(".new").endswith("Task")
 
 
 def _add_task(site: CallSite, about: str, drafts: dict[str, CommandDraft], findings: Findings) -> None:

@@ -32,11 +32,16 @@ def complete_routes(code: SourceCode, findings: Findings) -> None:
             guards.append(Guard(with_arguments(each.written.name, policies), each.written.place))
         if any(each.name == _ANONYMOUS for each in guards):
             guards = [each for each in guards if not each.name.startswith((_ANONYMOUS, *_AUTHORIZING))]
-        base = next(
-            (path for place, path in bases.get(route.place.path, ()) if _holds(place, route.place)), ""
+        name = route.name.rstrip("/")
+        for module, base in bases.get(route.place.path, ()):
+            if _holds(module, route.place):
+                name = join_paths(base, name)
+                if UNKNOWN in base:
+                    findings.add_route_gap("This prefix could not be read.", module)
+                break
+        findings.entry_points[position] = replace(
+            route, name=join_paths(name), guards=tuple(guards), complete=UNKNOWN not in name
         )
-        name = join_paths(base, route.name.rstrip("/"))
-        findings.entry_points[position] = replace(route, name=name, guards=tuple(guards))
 
 
 def _is_action(route: EntryPoint, code: SourceCode) -> bool:

@@ -149,12 +149,17 @@ def _lookup(viewset: ViewClass, prefix: str = "") -> str:
 
 
 def _trailing_slash(router: CallSite) -> str:
-    is_nested = _makes(router, _NESTED_ROUTERS)
-    stated = router.argument(None if is_nested else 0, "trailing_slash")
-    if is_nested and not stated:
-        parents = [each for each in routers_of(router.argument(0, "parent_router")) if each != router]
-        return _trailing_slash(parents[0]) if parents else "/"
-    return "" if stated.literals in ([False], [""]) else "/"
+    """Return what ends a router's paths. A nested router that does not say follows its parent."""
+    for _ in range(_MAX_NESTING + 1):
+        is_nested = _makes(router, _NESTED_ROUTERS)
+        if stated := router.argument(None if is_nested else 0, "trailing_slash"):
+            return "" if stated.literals in ([False], [""]) else "/"
+        parents = routers_of(router.argument(0, "parent_router")) if is_nested else []
+        parent = next((each for each in parents if each != router), None)
+        if parent is None:
+            break
+        router = parent
+    return "/"
 
 
 def _route_table(router: CallSite) -> tuple[list[tuple[str, dict[str, str]]], dict[bool, list[str]]]:

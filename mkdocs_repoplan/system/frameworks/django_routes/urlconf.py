@@ -230,9 +230,11 @@ class _UrlconfWalk:
             self._include(site.argument(1), mount.below(guards=guards))
         elif type(view.term) is terms.ListTerm or view.last_name == "urls":
             self._include(view, mount)
-        elif site:
+        elif site and view.term not in self._open:  # A function that makes views may call itself.
+            self._open.append(view.term)
             results = [each for target in site.targets for each in results_of(target, site)]
             were_patterns = [self._nested(origin, mount) for each in results for origin in each.origins]
+            self._open.pop()
             return any(were_patterns)
         else:
             return False
