@@ -334,6 +334,26 @@ BackgroundScheduler().add_job(run_daily, "interval", days=1)
     assert len({job.schedule for job in system.entry_points}) == 1
 
 
+def test_a_command_that_starts_a_server_does_not_have_the_effects_of_its_routes(system_of):
+    source = """\
+package main
+import ("database/sql"; "flag"; "net/http")
+var db *sql.DB
+func moor(w http.ResponseWriter, r *http.Request) { db.Exec("INSERT INTO boats (id) VALUES (1)") }
+func main() {
+    flag.Bool("quiet", false, "Say less")
+    flag.Parse()
+    db.Exec("DELETE FROM docks")
+    http.HandleFunc("POST /boats", moor)
+    http.HandleFunc("DELETE /boats", func(w http.ResponseWriter, r *http.Request) {
+        db.Exec("DELETE FROM boats")
+    })
+}
+"""
+    system = system_of({"schema.sql": SCHEMA, "go.mod": "module harbour\n", "main.go": source})
+    assert writes(system) == {"harbour": ["docks"], "POST /boats": ["boats"], "DELETE /boats": ["boats"]}
+
+
 def test_a_costly_route_leaves_the_others_their_share_of_the_work(flask_system, monkeypatch):
     monkeypatch.setattr(entry_points, "MAX_WORK", 200)
     steps = "\n".join(f"def step{n}(row): db.session.add(row); step{n + 1}(row)" for n in range(30))

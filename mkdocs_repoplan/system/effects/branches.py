@@ -1,7 +1,7 @@
 """Finds the branches of a function that a call rules out, as `parse(request, {skipAuth: true})` does.
 
 Only the literals in the call itself count, and the defaults of what it leaves out. So the answer is the same
-whoever runs the caller, and the caller's summary hangs on nothing more than it did.
+whoever runs the caller, and the caller's summary gains no further input.
 """
 
 from mkdocs_repoplan.system.code.call_site import CallSite

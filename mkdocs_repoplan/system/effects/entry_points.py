@@ -1,7 +1,6 @@
 """Gives each entry point its effects."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -25,12 +24,13 @@ from mkdocs_repoplan.system.rules import Framework
 MAX_WORK = 130_000
 """The expressions that are evaluated for a whole repository. They take less than ten seconds."""
 MIN_WORK = 8_000
-WORK_PER_ENTRY = 400
+WORK_PER_ENTRY = 600
 """A repository with few entry points gets only `MIN_WORK`, and this much for each of them.
 
-Web applications were measured to need up to 280 for each, on average.
+Most web applications need under 280 for each, on average. A feed reader with many parsers needs 540.
 """
 MAX_ROUNDS = 8
+"""How often the work that is left is shared out among the unfinished entry points."""
 _SAFE_METHODS = ("GET", "HEAD")
 """A guard that now and then writes, as on a user's first visit, does not make these write."""
 
@@ -59,7 +59,8 @@ def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Fin
         pending = unfinished if code.evaluator.evaluated < limit else []
     for position, summary in summaries.items():
         entries[position] = replace(entries[position], effects=summary.settled())
-        findings.gaps += [summary.gap] if summary.gap else []
+        if summary.gap:
+            findings.gaps.append(summary.gap)
 
 
 def _family(entry: EntryPoint, code: SourceCode) -> str | None:
@@ -75,16 +76,12 @@ def new_walk(
     frameworks = [each for each in frameworks if each.language == family]
     words = Vocabulary({each.name: each.queries for each in frameworks if each.queries}, findings.entities)
     inherited = InheritedMethods(rule for each in frameworks for rule in each.inherited)
-    queued = defaultdict(list)
-    for entry in findings.entry_points:
-        for caller in entry.callers if entry.kind is EntryKind.JOB else ():
-            queued[caller.place].append(entry)
     return EffectWalk(
         family,
         QueryFinder(RowFinder(code, findings.entities, words, inherited)),
         [rule for each in frameworks for rule in each.calls_out],
         [bus for each in frameworks for bus in each.message_buses],
-        queued,
+        findings.entry_points,
     )
 
 
@@ -92,7 +89,6 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     """Return what an entry point's handler does, and the guards that are its own."""
     code, summary = walk.code, EffectSummary()
     handler, cls = code.declared(entry.handler or ""), serving_class(entry, code)
-    this = InstanceValue(cls, is_exact=True) if cls else None
     functions = handler_functions(entry, code)
     for function in functions:
         summary.include(walk.function(function), None)
@@ -104,15 +100,20 @@ def _summary(entry: EntryPoint, walk: EffectWalk) -> EffectSummary:
     own_lines = [each.place for each in (handler, cls) if each]
     for guard in entry.guards:
         if (declared := code.declared(guard.id or "")) and _is_within(guard, own_lines):
-            for function in declared.functions(
-                this if cls and declared.parent in (cls, *cls.ancestors) else None
-            ):
-                for each in _with_wrappers(function):
-                    done = walk.function(each)
-                    if entry.method in _SAFE_METHODS:
-                        done = done.without_conditional_writes(partial(_is_in_branch, code=code))
-                    summary.include(done, Cited(declared.id, guard.place))
+            for each in _guard_summaries(declared, cls, walk):
+                if entry.method in _SAFE_METHODS:
+                    each = each.without_conditional_writes(partial(_is_in_branch, code=code))
+                summary.include(each, Cited(declared.id, guard.place))
     return summary
+
+
+def _guard_summaries(guard: Declared, cls: Declared | None, walk: EffectWalk) -> Iterator[EffectSummary]:
+    """Yield what a guard and its wrappers do. A method of the serving class runs on an instance of that."""
+    is_method = cls is not None and guard.parent in (cls, *cls.ancestors)
+    this = InstanceValue(cls, is_exact=True) if cls and is_method else None
+    for function in guard.functions(this):
+        for each in _with_wrappers(function):
+            yield walk.function(each)
 
 
 def _is_in_branch(place: Place, code: SourceCode) -> bool:
@@ -184,6 +185,6 @@ def _written_at(place: Place, code: SourceCode) -> list[FunctionValue]:
     sizes = {}
     for index, body in enumerate(file.facts.bodies):
         lines = file.place(body.span)
-        if place.start <= lines.start and lines.end <= place.end:
+        if contains(place, lines):
             sizes[index] = lines.end - lines.start
     return [FunctionValue(file, max(sizes, key=sizes.__getitem__))] if sizes else []

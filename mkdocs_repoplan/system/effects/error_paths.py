@@ -1,4 +1,4 @@
-"""Tells the code that runs only after a failure, whose effects are not what an entry point is for.
+"""Recognises the code that runs only after a failure, whose effects are not what an entry point is for.
 
 An export that shows the settings page when it fails does not "write the settings". Two things do count:
 a write that the `except` or `catch` makes itself, and all that is done because a row was not found.

@@ -50,7 +50,7 @@ class InheritedMethods:
         return found
 
     def holders(self, cls: Declared, names: Iterable[str]) -> list[Declared]:
-        """Return the classes to which a row of member names leads."""
+        """Return the classes to which a sequence of member names leads."""
         holders = [cls]
         for name in names:
             found = []

@@ -27,7 +27,8 @@ class QueryFinder:
         name = [site.name]
         links = patterns.matches(name, self.words.links)
         if links and (linked := self._linked(site)):
-            yield from ((EffectKind.WRITE, each) for each in linked if not self.words.tracks_changes)
+            if not self.words.tracks_changes:  # Otherwise it is written only by a commit: see `relinked`.
+                yield from ((EffectKind.WRITE, each) for each in linked)
             return
         if (rule := self.words.call_rule(site)) and (given := self.rows.of_argument(site, rule)):
             if rule.does != "nothing":
@@ -53,7 +54,7 @@ class QueryFinder:
         return [entity for kind, entity in self.of_orm(site) if kind is EffectKind.WRITE]
 
     def of_method_references(self, site: CallSite) -> Iterator[tuple[EffectKind, str]]:
-        """Yield what the methods of repositories do that a call is given."""
+        """Yield the effects of the repository methods that a call is given, as in `.map(orders::save)`."""
         for argument in site.arguments:
             for kind, names in ((EffectKind.READ, self.words.reads), (EffectKind.WRITE, self.words.writes)):
                 if patterns.matches([argument.last_name], names):
@@ -74,6 +75,7 @@ class QueryFinder:
         return site.receiver or site.argument(0)
 
     def entities_of(self, row: Expression) -> list[str]:
+        """Return the entities of a row or a query, but not those of a list in memory."""
         return [each.entity for each in self.rows.of(row) if each.holder is not Holder.LIST]
 
     def changed_by_assignment(self, target: Expression) -> list[str]:

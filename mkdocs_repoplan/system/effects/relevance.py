@@ -59,10 +59,10 @@ class RelevantSites:
         """Return the sites of a function that have to be looked at."""
         if (file, body) not in self._known:
             sites = (CallSite(file, index) for index in file.sites_of_body.get(body, ()))
-            self._known[file, body] = [each for each in map(self._judged, sites) if each]
+            self._known[file, body] = [each for each in map(self._if_relevant, sites) if each]
         return self._known[file, body]
 
-    def _judged(self, site: CallSite) -> RelevantSite | None:
+    def _if_relevant(self, site: CallSite) -> RelevantSite | None:
         if site.kind is terms.SiteKind.ITEM:
             return None
         callee, names = site.fact.callee, [site.name]

@@ -119,8 +119,9 @@ class RowFinder:
         found = {}
         for rule in self.words.current_users:
             names = [name for name, cls in self._classes.items() if cls.extends(rule.base)]
-            is_known = rule.entity in self.by_name or rule.entity in self.words.relation_targets
-            found[rule] = [Rows(name, Holder.ROW) for name in names[:1] or [rule.entity] * is_known]
+            if rule.entity in self.by_name or rule.entity in self.words.relation_targets:
+                names.append(rule.entity)
+            found[rule] = [Rows(names[0], Holder.ROW)] if names else []
         return found
 
     def of(self, expression: Expression) -> tuple[Rows, ...]:
@@ -249,8 +250,8 @@ class RowFinder:
         file = self.code.files.get(relation.place.path)
         lines = file.lines[relation.place.start - 1 : relation.place.end] if file else []
         words = {word.lower() for line in lines for word in re.findall(r"\w+", line)}
+        sides = {owner, relation.target}
         for entity in self.by_name.values():
-            sides = {owner, relation.target}
             is_named = entity.name not in sides and words & {entity.name.lower(), entity.table}
             if is_named and sides <= {each.target for each in entity.relations}:
                 return entity.name
@@ -281,8 +282,9 @@ class RowFinder:
         """Return the rows of one part of an unpacked value. Of an ORM's result, they are the first."""
         if lists := [each for each in whole.values if type(each) is ListValue]:
             return self.of_all(item for each in lists for item in each.items[position : position + 1])
-        is_ranged = type(whole.term) is terms.LoopTerm and whole.term.with_keys
-        return [Rows(each.entity, Holder.ROW) for each in self.of(whole)] if position == is_ranged else []
+        # In `for key, row := range rows`, they are the second.
+        row_position = 1 if type(whole.term) is terms.LoopTerm and whole.term.with_keys else 0
+        return [Rows(each.entity, Holder.ROW) for each in self.of(whole)] if position == row_position else []
 
     def _of_current_user(self, expression: Expression) -> list[Rows]:
         spelled = [_spelled(expression)] if self._users else []
@@ -312,11 +314,12 @@ class RowFinder:
     def _passed_on(self, holders: Iterable[Rows], name: str) -> list[Rows]:
         """Return the rows of `holder.name`, where the ORM or a scope of the entity has that name."""
         given = Holder.ROW if patterns.matches([name], self.words.one_row) else Holder.QUERY
-        return [
-            Rows(each.entity, Holder.LIST if each.holder is Holder.LIST and given is Holder.QUERY else given)
-            for each in holders
-            if self.words.keeps_entity(name) or self.is_scope(each.entity, name)
-        ]
+        found = []
+        for rows in holders:
+            if self.words.keeps_entity(name) or self.is_scope(rows.entity, name):
+                stays_list = rows.holder is Holder.LIST and given is Holder.QUERY
+                found.append(Rows(rows.entity, Holder.LIST if stays_list else given))
+        return found
 
     def is_scope(self, entity: str, name: str) -> bool:
         """Say whether an entity's class declares a query method of this name."""
@@ -332,12 +335,8 @@ class RowFinder:
             return found
         if site.name in _MAPPING and site.receiver:
             mapper = site.argument(0)
-            results = (
-                each
-                for function in mapper.functions
-                for each in site.results(function)
-                if not function.declared
-            )
+            lambdas = [function for function in mapper.functions if not function.declared]
+            results = (each for function in lambdas for each in site.results(function))
             mapped = self.of_method_reference(mapper) or self.of_all(results)
             return [Rows(each.entity, Holder.LIST) for each in mapped]
         if site.name in _COLLECTIONS and site.matches(_COLLECTIONS):

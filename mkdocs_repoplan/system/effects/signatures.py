@@ -3,7 +3,7 @@
 While a function is walked, each expression that was looked at is traced back to the parameters that it is
 made from: its *inputs*. The summary then holds for any caller whose receiver and inputs have the same
 *signature*: the same classes, functions and entities, and the same texts where a text was read. A function
-whose effects hang on nothing that it is given is thus walked once, however many call it.
+whose effects depend on nothing that it is given is thus walked once, however many call it.
 """
 
 from collections.abc import Hashable, Iterable
@@ -29,6 +29,8 @@ from mkdocs_repoplan.system.effects.rows import RowFinder
 
 _DEPTH = 2
 """An object is told from another of its class by what it was made with, and so on to this depth."""
+_SAYS_NOTHING: Hashable = frozenset(), ()
+"""The signature of an expression with no known value and no entity."""
 
 
 class Input(NamedTuple):
@@ -41,6 +43,20 @@ class Input(NamedTuple):
 
 
 REQUEST_METHOD = Input(None, is_request_method=True)
+
+
+def in_order(inputs: Iterable[Input]) -> tuple[Input, ...]:
+    """Sort inputs by where they are written.
+
+    Terms hash by their address, so a set of them has another order in each run. Within a cycle or near a
+    bound, a value depends on what was evaluated before it.
+    """
+
+    def key(each: Input) -> tuple[tuple[int, ...], bool, bool]:
+        written = (each.term.body, each.term.position) if each.term else ()
+        return written, each.as_text, each.is_request_method
+
+    return tuple(sorted(inputs, key=key))
 
 
 class Signatures:
@@ -125,8 +141,12 @@ class Signatures:
 
     def _of_all(self, held: Iterable[Expression], as_text: bool, depth: int) -> Hashable:
         """Return the signature of what an object holds, without the parts that say nothing."""
-        signatures = enumerate(self._of_expression(each, as_text, depth) for each in held)
-        return tuple([each for each in signatures if each[1] != (frozenset(), ())]) or None
+        found = []
+        for position, expression in enumerate(held):
+            signature = self._of_expression(expression, as_text, depth)
+            if signature != _SAYS_NOTHING:
+                found.append((position, signature))
+        return tuple(found) or None
 
 
 def _may_mean_receiver(expression: Expression) -> bool:

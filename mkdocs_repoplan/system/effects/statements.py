@@ -128,10 +128,12 @@ def _texts(statement: Expression) -> list[str]:
 def _mapped_queries(xml: str) -> dict[str, list[str]]:
     """Return the statements of a MyBatis mapper, each under `Interface.method`."""
     mapper = _MAPPER.search(xml)
+    if mapper is None:
+        return {}
     parts = dict(_XML_PART.findall(xml))
     found = {}
-    for _, method, body in _MAPPED_QUERY.findall(xml) if mapper else ():
+    for _, method, body in _MAPPED_QUERY.findall(xml):
         whole = _XML_INCLUDE.sub(lambda include: parts.get(include[1], " "), body)
         plain = _XML_TAG.sub(lambda tag: f" {tag[1]} " if tag[1] and tag[0][1] != "/" else " ", whole)
-        found[f"{mapper[1] if mapper else ''}.{method}"] = [plain.strip()]
+        found[f"{mapper[1]}.{method}"] = [plain.strip()]
     return found

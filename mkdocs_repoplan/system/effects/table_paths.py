@@ -15,6 +15,7 @@ _TABLE = r"(?:\w+::)*?(\w+)::table\b"
 _PATH = re.compile(_TABLE)
 _USE = re.compile(rf"\b(?:(insert_into|insert_or_ignore_into|replace_into|update|delete)\(\s*)?{_TABLE}")
 _MACRO = re.compile(r"[\w:]+!")
+_MAX_MACRO_NAME_LENGTH = 80
 _COMMENT = re.compile(r"//.*")
 
 
@@ -25,8 +26,9 @@ def table_named_by(expression: Expression) -> str | None:
 
 
 def is_macro(site: CallSite) -> bool:
-    first_row, first_column, _, _ = site.fact.span
-    return bool(_MACRO.match(site.file.source((first_row, first_column, first_row, first_column + 80))))
+    """Say whether a site opens with a name and `!`, as `db_run! { ... }` does."""
+    row, column = site.fact.span[:2]
+    return bool(_MACRO.match(site.file.source((row, column, row, column + _MAX_MACRO_NAME_LENGTH))))
 
 
 def tables_in_macro(site: CallSite) -> Iterator[tuple[EffectKind, str, Place]]:

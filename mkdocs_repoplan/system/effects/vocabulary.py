@@ -99,11 +99,11 @@ class Vocabulary:
                     found.update(
                         site.argument(0).text or "" for site in each.sites if site.name == rules.scope_call
                     )
-                    found.update(_without(rules.scope_prefix, each.members))
+                    found.update(_without_prefix(rules.scope_prefix, each.members))
         return self._scopes[cls]
 
 
-def _without(prefix: str | None, members: Iterable[Declared]) -> list[str]:
+def _without_prefix(prefix: str | None, members: Iterable[Declared]) -> list[str]:
     """Return `active` for each member such as `scopeActive`."""
     names = [each.name.removeprefix(prefix) for each in members if prefix and each.name.startswith(prefix)]
     return [name[:1].lower() + name[1:] for name in names]

@@ -6,7 +6,7 @@ allows. Inside a cycle of calls, a summary lacks what the functions that were st
 The work is bounded by counting the expressions that are evaluated, so the result is the same on any machine.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from mkdocs_repoplan.languages.kinds import CALLABLES
@@ -28,11 +28,12 @@ from mkdocs_repoplan.system.effects.relevance import RelevantSite, RelevantSites
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 from mkdocs_repoplan.system.effects.rows import member_name
 from mkdocs_repoplan.system.effects.rules import CallOut, MessageBus
-from mkdocs_repoplan.system.effects.signatures import REQUEST_METHOD, Input, Signatures
+from mkdocs_repoplan.system.effects.signatures import REQUEST_METHOD, Input, Signatures, in_order
 from mkdocs_repoplan.system.effects.statements import StatementFinder
 from mkdocs_repoplan.system.effects.summary import EffectSummary
 from mkdocs_repoplan.system.effects.table_paths import is_macro, tables_in_macro
-from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Gap, Place
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Gap, Place
+from mkdocs_repoplan.system.routes.handlers import contains
 
 MAX_CHAIN = 40
 """The calls that are followed from a handler, one inside the other."""
@@ -42,7 +43,7 @@ _TOO_MANY = "Effects may be missing, as the calls here lead too many ways to be 
 
 @dataclass
 class _Walked:
-    """A function's summary, with the inputs that it hangs on."""
+    """A function's summary, with the inputs that it depends on."""
 
     summary: EffectSummary = field(default_factory=EffectSummary)
     inputs: set[Input] = field(default_factory=set)
@@ -57,13 +58,22 @@ class EffectWalk:
         queries: QueryFinder,
         call_rules: Sequence[CallOut],
         buses: Sequence[MessageBus],
-        queued: Mapping[Place, Sequence[EntryPoint]],
+        entry_points: Sequence[EntryPoint],
     ) -> None:
-        """`queued` has the jobs that each place queues."""
         self.queries, self.rows, self.inherited = queries, queries.rows, queries.rows.inherited
         self.code = self.rows.code
         self.callees = CalleeFinder(self.rows, buses)
-        self._call_rules, self._queued = call_rules, queued
+        self._call_rules = call_rules
+        self._queued: dict[Place, list[EntryPoint]] = {}
+        """The jobs that each place queues."""
+        self._registered: dict[str | Place | None, list[Place]] = {}
+        """Where each route is declared, by the id of its handler, or by the lines of one without a name."""
+        for entry in entry_points:
+            if entry.kind is EntryKind.ROUTE:
+                self._registered.setdefault(entry.body or entry.handler, []).append(entry.place)
+            elif entry.kind is EntryKind.JOB:
+                for caller in entry.callers:
+                    self._queued.setdefault(caller.place, []).append(entry)
         self._statements = StatementFinder(self.rows)
         self._cascades = Cascades(self.rows.by_name.values())
         self._signatures = Signatures(self.rows)
@@ -75,8 +85,10 @@ class EffectWalk:
         )
         self._relevant = RelevantSites(self.code, family, names, self._matters_by_any_name)
         self._ruled_out = RuledOutBranches()
-        self._known: dict[Hashable, dict[frozenset[Input], dict[Hashable, _Walked]]] = {}
+        self._known: dict[Hashable, dict[tuple[Input, ...], dict[Hashable, _Walked]]] = {}
+        """The finished walks: by function, then by their inputs, then by the signature of those."""
         self._open: list[object] = []
+        """The functions that are being walked, from the handler inwards."""
         self._limit = 0
 
     @property
@@ -129,8 +141,8 @@ class EffectWalk:
         walked = self._walk(function, call, ruled_out)
         self._open.pop()
         if not self.is_exhausted:
-            signature = self._signatures.of_inputs(walked.inputs, file, context)
-            known.setdefault(frozenset(walked.inputs), {})[signature] = walked
+            inputs = in_order(walked.inputs)
+            known.setdefault(inputs, {})[self._signatures.of_inputs(inputs, file, context)] = walked
         return walked
 
     def _walk(self, function: FunctionValue, call: CallSite | None, ruled_out: frozenset[int]) -> _Walked:
@@ -174,7 +186,7 @@ class EffectWalk:
         return self._signatures.request_method not in excluded
 
     def _note(self, looked_at: Iterable[Expression], walked: _Walked, *, as_text: bool = False) -> None:
-        """Record that a summary hangs on some expressions."""
+        """Record that a summary depends on some expressions."""
         walked.inputs |= self._signatures.inputs(looked_at, as_text=as_text)
 
     def _visit_error_path(self, site: CallSite, relevant: RelevantSite, walked: _Walked) -> None:
@@ -209,13 +221,22 @@ class EffectWalk:
         if relevant.passes_method and not callees:
             self._note([each.holder for each in site.arguments], walked)
             walked.summary.add(self.queries.of_method_references(site), site.place)
-        for term in relevant.callbacks:
+        for term in () if jobs else relevant.callbacks:
             # The repository's own callee is seen to call what it is given. An outside one is taken to.
-            if not jobs and (type(term) is terms.FunctionTerm or not callees):
-                argument = site.callee.part(term)
-                self._note([argument.holder], walked)
-                for callback in argument.functions:
-                    self._enter(callback, None, argument.place, walked)
+            if type(term) is terms.FunctionTerm or not callees:
+                self._visit_callback(site, site.callee.part(term), walked)
+
+    def _visit_callback(self, site: CallSite, argument: Expression, walked: _Walked) -> None:
+        """Add what the functions do that a call is given as one argument."""
+        self._note([argument.holder], walked)
+        for callback in argument.functions:
+            if not self._registers_route(site, callback):
+                self._enter(callback, None, argument.place, walked)
+
+    def _registers_route(self, site: CallSite, callback: FunctionValue) -> bool:
+        """True where a call only hands a route's handler to the router, as a server's `main` does."""
+        places = self._registered.get(callback.declared.id if callback.declared else place_of(callback), ())
+        return any(contains(place, site.place) for place in places)
 
     def _enter(self, function: FunctionValue, call: CallSite | None, place: Place, walked: _Walked) -> None:
         """Add what a callee does, and trace its inputs back to the caller's."""
@@ -224,19 +245,12 @@ class EffectWalk:
             callee.summary, Cited(function.declared.id, place) if function.declared else None
         )
         context = contexts.entering(function, call)
-        for each in callee.inputs:
+        for each in in_order(callee.inputs):
             if each.is_request_method:
                 walked.inputs.add(each)
             elif each.term is not None and each.term.body == function.body:
                 given = self.code.evaluator.sources(Expression(function.file, each.term, context))
-                own = [argument for argument in given if call and argument.context == call.context]
-                # An item of a list that is spread is written elsewhere.
-                spread = (
-                    [call.callee.part(term) for term in call.fact.arguments if type(term) is terms.SpreadTerm]
-                    if call
-                    else []
-                )
-                self._note([*own, *spread], walked, as_text=each.as_text)
+                self._note(_written_in(call, given) if call else (), walked, as_text=each.as_text)
             elif function.context is not None and function.file.path == place.path:
                 walked.inputs.add(each)  # A closure shares the variables around it.
             elif call is not None:
@@ -294,16 +308,28 @@ class EffectWalk:
                     summary.include(self.method(holder, each, place), None)
         self._open.pop()
         for kind, paths in ((EffectKind.READ, rule.reads), (EffectKind.WRITE, rule.writes)):
-            for path in patterns.each(paths):
-                members = [each for each in self.inherited.members(cls, path) if self.rows.of(each)]
-                for member in members:
-                    entities = [each.entity for each in self.rows.of(member)]
-                    summary.add(((kind, entity) for entity in entities), member.place)
-                    if rule.deletes and kind is EffectKind.WRITE:
-                        self._add_cascades(entities, summary)
-                if members:
-                    break
+            for member in self._members_with_rows(cls, paths):
+                entities = [each.entity for each in self.rows.of(member)]
+                summary.add(((kind, entity) for entity in entities), member.place)
+                if rule.deletes and kind is EffectKind.WRITE:
+                    self._add_cascades(entities, summary)
         return summary
+
+    def _members_with_rows(self, cls: Declared, paths: patterns.Names) -> list[Expression]:
+        """Return the values at the first of some member paths that leads to an entity."""
+        for path in patterns.each(paths):
+            if members := [each for each in self.inherited.members(cls, path) if self.rows.of(each)]:
+                return members
+        return []
+
+
+def _written_in(call: CallSite, given: Iterable[Expression]) -> list[Expression]:
+    """Return those of a parameter's sources that a call writes, and the lists that it spreads.
+
+    The items of such a list are written elsewhere, so the list stands for them.
+    """
+    own = [argument for argument in given if argument.context == call.context]
+    return own + [call.callee.part(term) for term in call.fact.arguments if type(term) is terms.SpreadTerm]
 
 
 def _passes_functions(call: CallSite) -> bool:
