@@ -20,7 +20,7 @@ from mkdocs_repoplan.pages.prose.revision import Revision
 from mkdocs_repoplan.pages.prose.selection import EvidenceFinder, in_turns
 from mkdocs_repoplan.pages.prose.staleness import status_of
 from mkdocs_repoplan.pages.prose.store import SUMMING_UP, ProseStore
-from mkdocs_repoplan.pages.prose.stored import StoredProse
+from mkdocs_repoplan.pages.prose.stored import BlockForm, StoredProse
 from mkdocs_repoplan.pages.prose.work import ModelWork
 from mkdocs_repoplan.pages.prose.writing import PageWriter, brief_of, shared_instructions, size_of
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -103,7 +103,9 @@ class Commission:
         by_page = []
         for page in self._context.plan.pages:
             names = assigned.get(page.slug, []) if page.is_component else []
-            claims = [claim for name in names[:1] for claim in self._store.entries[name].claims]
+            placed = self._store.entries[names[0]].placed_claims if names else ()
+            # A row or a step says little without the others.
+            claims = [claim for _, block, claim in placed if block.kind is BlockForm.PARAGRAPH]
             items = []
             for claim in claims[:_CLAIMS_OF_A_PAGE]:
                 status = status_of(claim, self._context)

@@ -66,7 +66,10 @@ class Excerpts:
         if _may_name_what_is_kept_back(path, lines):
             return
         for passage in self._analysis.passages.by_document.get(path, ()):
-            yield from _passages(path, lines, passage.start, min(passage.end, len(lines)))
+            end = min(passage.end, len(lines))
+            # Past the heading and its underline, some sections hold nothing.
+            if passage.word_count or any(map(str.strip, lines[passage.start + 1 : end])):
+                yield from _passages(path, lines, passage.start, end)
         if path not in self._analysis.passages.by_document:
             yield from self._within(path, lines, self._graph.members(path), 1, len(lines))
 
