@@ -235,7 +235,10 @@ class EffectWalk:
 
     def _registers_route(self, site: CallSite, callback: FunctionValue) -> bool:
         """True where a call only hands a route's handler to the router, as a server's `main` does."""
-        places = self._registered.get(callback.declared.id if callback.declared else place_of(callback), ())
+        lines = place_of(callback)
+        if contains(lines, place_of(FunctionValue(site.file, site.fact.around.body))):
+            return False  # A callback inside a handler of one line has the handler's own lines.
+        places = self._registered.get(callback.declared.id if callback.declared else lines, ())
         return any(contains(place, site.place) for place in places)
 
     def _enter(self, function: FunctionValue, call: CallSite | None, place: Place, walked: _Walked) -> None:
