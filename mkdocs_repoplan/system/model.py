@@ -21,6 +21,10 @@ class Place(Struct, frozen=True, order=True):
         """Return the lines from these to the end of `last`."""
         return Place(self.path, self.start, last.end)
 
+    def contains(self, inner: "Place") -> bool:
+        """Say whether some lines lie within these."""
+        return self.path == inner.path and self.start <= inner.start and inner.end <= self.end
+
 
 class Cited(Struct, frozen=True):
     """A name, and the lines that state it."""

@@ -51,9 +51,10 @@ def read_rule_file(file: Path) -> Framework:
         raise _mistake(document["version"], advice)
     if "hooks" in values:
         raise _mistake(document["hooks"], "Your own rules cannot have `hooks`, which run code. Remove them.")
+    schema = inspect.type_info(Framework)
     for key, value in document.fields.items():
         if key not in ("version", "examples"):
-            _check_keys(key, value, [inspect.type_info(Framework)])
+            _check_keys(key, value, [schema])
     try:
         framework = msgspec.convert(values, Framework)
     except msgspec.ValidationError as error:

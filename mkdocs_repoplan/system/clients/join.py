@@ -12,43 +12,50 @@ from mkdocs_repoplan.system.clients.route_table import RouteTable, Segments
 from mkdocs_repoplan.system.clients.rules import ClientRule
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import UNKNOWN, Cited, EntryKind, EntryPoint
+from mkdocs_repoplan.system.model import UNKNOWN, Cited, EntryKind, EntryPoint, Place
 from mkdocs_repoplan.system.rules import Framework
 
 
 def join_clients(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
     """Give each route the symbols that call it."""
     routes = [each for each in findings.entry_points if each.kind is EntryKind.ROUTE]
+    if not routes:
+        return
     table = RouteTable(
         each for each in dict.fromkeys(routes) if each.complete and each.place not in findings.pages
     )
-    rules: dict[str, list[ClientRule]] = defaultdict(list)
-    for framework in frameworks if routes else ():
-        rules[framework.language] += framework.clients
-    declarations = {each.place for each in routes}
-    by_client: dict[tuple[str, str], list[ClientRequest]] = defaultdict(list)
-    projects = sorted(
-        {posixpath.dirname(each.path) for each in code.inventory.manifests}, key=len, reverse=True
-    )
-    for family, of_family in rules.items():
-        for request in RequestFinder(code, family, table).requests(of_family) if of_family else ():
-            place = request.caller.place
-            project = next((each for each in projects if place.path.startswith(f"{each}/")), "")
-            if place not in declarations:
-                by_client[project, request.base].append(request)
-
     callers: dict[EntryPoint, set[Cited]] = defaultdict(set)
-    for requests in by_client.values():
+    for requests in _requests_by_client(code, frameworks, table, {each.place for each in routes}):
         base = _shared_base(requests, table)
         called = [_called(request, base, table) for request in requests]
         reached = {route for meant in called for route in meant}
         for request, meant in zip(requests, called, strict=True):
-            for route in () if _may_choose_route(request, base, table, reached) else meant:
-                callers[route].add(request.caller)
+            if not _may_choose_route(request, base, table, reached):
+                for route in meant:
+                    callers[route].add(request.caller)
     for position, entry in enumerate(findings.entry_points):
         if entry in callers:
             found = sorted(callers[entry], key=lambda each: (each.place, each.name))
             findings.entry_points[position] = replace(entry, callers=(*entry.callers, *found))
+
+
+def _requests_by_client(
+    code: SourceCode, frameworks: Sequence[Framework], table: RouteTable, declarations: set[Place]
+) -> list[list[ClientRequest]]:
+    """Group the requests by project and base URL. The `declarations` of routes are no requests."""
+    rules: dict[str, list[ClientRule]] = defaultdict(list)
+    for framework in frameworks:
+        rules[framework.language] += framework.clients
+    folders = {posixpath.dirname(each.path) for each in code.inventory.manifests}
+    projects = sorted(folders, key=len, reverse=True)
+    by_client: dict[tuple[str, str], list[ClientRequest]] = defaultdict(list)
+    for family, of_family in rules.items():
+        for request in RequestFinder(code, family, table).requests(of_family):
+            place = request.caller.place
+            if place not in declarations:
+                project = next((each for each in projects if place.path.startswith(f"{each}/")), "")
+                by_client[project, request.base].append(request)
+    return list(by_client.values())
 
 
 def _shared_base(requests: list[ClientRequest], table: RouteTable) -> Segments | None:

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 MAX_CODE_VALUES = 32
 """An expression that could be more things than this is treated as unknown."""
 MAX_OPEN_EXPRESSIONS = 1500
+"""The expressions that are being evaluated, one inside the other. It keeps the stack from overflowing."""
 MAX_WORK_PER_QUESTION = 20_000
 """The new expressions that are evaluated to learn the values of one. Any further ones count as unknown."""
 MAX_GENERATIONS = 4
@@ -248,7 +249,7 @@ class TermEvaluator:
         """Return what the context gives to a parameter or to a loop's variable, or None if that is open."""
         for binding in contexts.bindings(expression.context):
             if type(binding) is ItemBinding and binding.variable == (expression.file, term.span):
-                yields_key = binding.key is not None and expression.file.unit.language.loops_over_keys
+                yields_key = expression.file.unit.language.loops_over_keys
                 return [binding.key if yields_key and binding.key else binding.item]
         if type(term) is not terms.ParameterTerm:
             return None
@@ -281,14 +282,14 @@ class TermEvaluator:
 
     def _handed(self, taker: CallSite, term: terms.ParameterTerm, typed: CodeValues) -> CodeValues:
         """Return what a call hands to the callback that is written among its arguments."""
-        if taker.name in _ITERATING and term.position == 0 and taker.receiver.entries:
-            return (OpenValue(OpenVariable(taker.file, term, taker.receiver)), *typed)
-        found: list[CodeValue] = []
         if taker.name in _ITERATING and term.position == 0:
+            if taker.receiver.entries:
+                return (OpenValue(OpenVariable(taker.file, term, taker.receiver)), *typed)
             # The items are not known until a caller says which list it is.
             unsettled = tuple(each for each in self.evaluate(taker.receiver) if type(each) is OpenValue)
             if unsettled:
                 return (*unsettled, *typed)
+        found: list[CodeValue] = []
         for callee in taker.callee.outside:
             if not typed:
                 found.append(OutsideValue(f"{callee.name}(#{term.position})", callee.packages, callee, taker))
@@ -423,7 +424,9 @@ class TermEvaluator:
             elif type(callee) is OpenValue:
                 found += (callee,)
         if any(isinstance(callee, FunctionValue | InstanceValue) for callee in callees):
-            returned = tuple(value for target in self.targets(site) for value in self._returned(target, site))
+            returned = tuple(
+                value for target in self.targets(site) for value in self._all(site.results(target))
+            )
             found += or_typed(returned, self._typed(expression))
         return found
 
@@ -436,9 +439,6 @@ class TermEvaluator:
         if _generation(site) > MAX_GENERATIONS:
             return (InstanceValue(cls, None, arguments, is_exact=True),)
         return (InstanceValue(cls, site, arguments),)
-
-    def _returned(self, function: FunctionValue, call: CallSite) -> CodeValues:
-        return self._all(call.results(function))
 
     def _item(self, site: CallSite) -> CodeValues:
         """Evaluate `holder[key]`. With a key that is not known, it is any of the holder's items."""

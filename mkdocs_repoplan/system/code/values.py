@@ -83,7 +83,7 @@ class InstanceValue(_CodeValue, frozen=True):
     arguments: tuple[resolved.Values, ...] = ()
     """Its type arguments, as the resolver has them."""
     is_exact: bool = False
-    """Whether it is known to be of no subclass. One with a `call` never is."""
+    """Whether it is known to be of no subclass. One with a `call` is known so even without this."""
 
 
 class FunctionValue(_CodeValue, frozen=True):

@@ -19,7 +19,7 @@ from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
 
 _MAX_HELPERS = 3
 """How deep the calls are followed from a method that adds options."""
-_STYLED = re.compile(r"<[\w=;]+>(.*?)</[\w=;]*>", re.S)
+_ANY_TAG = re.compile(r"<[\w=;]+>(.*?)</[\w=;]*>", re.S)
 
 
 def class_command(
@@ -47,8 +47,8 @@ def class_command(
         if option_rule := method_rule(site, rules.options):
             draft.options += options_at(site, option_rule)
     if rule.styled_help:
-        draft.help = _STYLED.sub(r"\1", draft.help)
-        draft.options = [replace(option, help=_STYLED.sub(r"\1", option.help)) for option in draft.options]
+        draft.help = _ANY_TAG.sub(r"\1", draft.help)
+        draft.options = [replace(option, help=_ANY_TAG.sub(r"\1", option.help)) for option in draft.options]
     return draft
 
 

@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from mkdocs_repoplan.system.commands.options import usage_options
 from mkdocs_repoplan.system.commands.rules import NameSyntax
 from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Option, Place
 from mkdocs_repoplan.system.routes.handlers import Handler
 
 _STYLED = re.compile(r"<(?:info|comment|b|c\d|[fb]g=[\w=;]+|options=\w+)>(.*?)</[\w=;]*>")
+"""The tags that can only be colours. Any other, such as `<name>`, may be a part of the text."""
 
 
 @dataclass(eq=False)
@@ -64,10 +67,11 @@ class CommandDraft:
             handler=self.handler.id,
             body=self.handler.body,
             handler_class=self.handler.class_id,
-            description=_STYLED.sub(r"\1", self.help).strip(),
-            options=tuple(
-                Option(each.names, each.place, _STYLED.sub(r"\1", each.help).strip(), each.default)
-                for each in options.values()
-            ),
+            description=_unstyled(self.help),
+            options=tuple(replace(each, help=_unstyled(each.help)) for each in options.values()),
             framework=self.framework,
         )
+
+
+def _unstyled(text: str) -> str:
+    return _STYLED.sub(r"\1", text).strip()

@@ -85,9 +85,10 @@ def _for_each_subcommand(site: CallSite, rule: CommandRule) -> list[CallSite]:
 def _apply_assignments(
     code: SourceCode, family: str, rule: CommandRule, framework: str, tree: CommandTree
 ) -> None:
-    fields = (
-        keywords_of(rule.name, rule.help, rule.handler, rule.options, rule.subcommands) if rule.call else []
-    )
+    """Apply each assignment to a command's field that is named like a keyword of the call that makes it."""
+    if not rule.call:
+        return
+    fields = keywords_of(rule.name, rule.help, rule.handler, rule.options, rule.subcommands)
     for file in code.files_of(family):
         for field in fields:
             for fact in (file.facts.assignments[index] for index in file.assignments_to.get(field, ())):

@@ -9,6 +9,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, Selector
 from mkdocs_repoplan.system.code.declared import Declared, DeclaredParameter, parameters_of
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.values import InstanceValue, OutsideValue
 from mkdocs_repoplan.system.commands.rules import NameSyntax, OptionRule
 from mkdocs_repoplan.system.model import UNKNOWN, Option, Place
 
@@ -36,6 +37,11 @@ def method_rule(site: CallSite, rules: Sequence[OptionRule]) -> OptionRule | Non
     return next((rule for rule in rules if patterns.matches([site.name], rule.method)), None)
 
 
+def _call_rule(site: CallSite, rules: Sequence[OptionRule]) -> OptionRule | None:
+    """Return the rule by which a call of an outside function or class makes an option."""
+    return next((rule for rule in rules if site.matches(rule.call)), None)
+
+
 def options_at(site: CallSite, rule: OptionRule, later: Sequence[CallSite] = ()) -> list[Option]:
     """Return the option that a call makes, or several if it stands in a loop or in a helper.
 
@@ -50,7 +56,8 @@ def options_at(site: CallSite, rule: OptionRule, later: Sequence[CallSite] = ())
 
 
 def _picked(site: CallSite, selector: Selector | None, later: Sequence[CallSite]) -> Expression:
-    for link in later if selector else ():
+    """Return an argument, or that of a later call in the chain which is named after its keyword."""
+    for link in later:
         if selector and link.name in patterns.each(selector.keyword):
             return link.argument(0)
     return site.pick(selector)
@@ -74,9 +81,13 @@ def options_in(listed: Expression, rules: Sequence[OptionRule]) -> list[Option]:
     found = []
     for item in listed.items:
         for value in item.outside:
-            calls = [call for link in value.chain() if (call := getattr(link, "call", None))]
+            calls = [
+                link.call
+                for link in value.chain()
+                if isinstance(link, OutsideValue | InstanceValue) and link.call
+            ]
             for position, call in enumerate(calls):
-                if rule := next((each for each in rules if call.matches(each.call)), None):
+                if rule := _call_rule(call, rules):
                     found += options_at(call, rule, calls[:position])
                     break
     return found
@@ -88,7 +99,7 @@ def decorator_options(function: Declared, rules: Sequence[OptionRule]) -> list[O
     for decorator in function.decorators:
         inside = [site for target in decorator.targets for site in decorator.entered(target)]
         for site in (decorator, *decorator.callee.made_by, *inside):
-            if rule := next((each for each in rules if site.matches(each.call)), None):
+            if rule := _call_rule(site, rules):
                 found += options_at(site, rule)
     return found
 
@@ -111,7 +122,7 @@ def _parameter_option(
     is_positional, flags, about = not parameter.default, [], ""
     default, place = parameter.default, (parameter.type or parameter.default or function).place
     for site in (site for each in described for site in each.made_by):
-        if rule := next((each for each in rules if site.matches(each.call)), None):
+        if rule := _call_rule(site, rules):
             is_positional, about = rule.is_positional, text_of(site.pick(rule.help))
             flags = [name for name in map(text_of, site.arguments) if name.startswith("-")]
             default = site.pick(rule.default) if site in parameter.default.made_by else default
@@ -121,6 +132,8 @@ def _parameter_option(
 
 def usage_options(usage: str, syntax: NameSyntax, place: Place) -> list[Option]:
     """Return the options that are written after a command's name."""
+    if syntax is NameSyntax.IGNORED:
+        return []
     if syntax is NameSyntax.ARGUMENTS:
         return [Option((word,), place) for word in usage.split()]
     found = []
@@ -128,4 +141,4 @@ def usage_options(usage: str, syntax: NameSyntax, place: Place) -> list[Option]:
         *short, name = written.split("|")
         names = (*(f"-{each}" for each in short), dashes + name)
         found.append(Option(names, place, " ".join(about.split()), shown_default(names, default)))
-    return found if syntax is NameSyntax.SIGNATURE else []
+    return found

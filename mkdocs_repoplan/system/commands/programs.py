@@ -71,7 +71,7 @@ def _users(code: SourceCode, file: CodeFile) -> set[str]:
     seen = set(ids)
     for id in ids:
         for edge in (*code.graph.incoming(id, Relation.CALLS), *code.graph.incoming(id, Relation.USES)):
-            if edge.certain and edge.source not in seen:
+            if edge.source not in seen:
                 seen.add(edge.source)
                 ids.append(edge.source)
     return seen

@@ -18,7 +18,6 @@ from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
 from mkdocs_repoplan.system.effects.walk import EffectWalk
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Guard, Place
-from mkdocs_repoplan.system.routes.handlers import contains
 from mkdocs_repoplan.system.rules import Framework
 
 MAX_WORK = 130_000
@@ -132,7 +131,7 @@ def _with_wrappers(guard: FunctionValue) -> list[FunctionValue]:
     for function in found:
         for result in results_of(function):
             for each in result.functions:
-                is_inside = each.file is guard.file and contains(place_of(function), place_of(each))
+                is_inside = each.file is guard.file and place_of(function).contains(place_of(each))
                 if is_inside and all(each.body != known.body for known in found):
                     found.append(each)
     return found

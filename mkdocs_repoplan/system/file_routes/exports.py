@@ -17,7 +17,7 @@ _QUOTED_METHOD = re.compile(rf"""["'`.]({"|".join(METHODS)})\b""", re.IGNORECASE
 _TESTS_METHOD = re.compile(r"(?:^|[\s(!]|\b(?:req|request|event)\??\.)method\b")
 
 
-class Export(NamedTuple):
+class FileExport(NamedTuple):
     """Something that a file exports."""
 
     place: Place
@@ -39,19 +39,19 @@ class Export(NamedTuple):
         return handler if handler.id else replace(handler, id=self.declared.id)
 
 
-def export_of(file: CodeFile, name: str) -> Export | None:
+def export_of(file: CodeFile, name: str) -> FileExport | None:
     """Return what a file exports under a name, which it may only pass on."""
     found = [each for each in file.code.exported(file, name) if each.file is not file or each.symbol.public]
     if found and found[0].file is file:
-        return Export(found[0].place, found[0])
+        return FileExport(found[0].place, found[0])
     if not found and not any(each.public for each in file.unit.aliases.get(name, ())):
         return None
     mention = re.compile(rf"\b{re.escape(name)}\b")
     line = next((number for number, text in enumerate(file.lines, start=1) if mention.search(text)), 1)
-    return Export(Place(file.path, line, line), found[0] if found else None)
+    return FileExport(Place(file.path, line, line), found[0] if found else None)
 
 
-def handlers_in(export: Export) -> list[Handler]:
+def handlers_in(export: FileExport) -> list[Handler]:
     """Return an export's handler, or each of an object of handlers."""
     pairs = export.value.pairs if export.value else []
     members = [handler_of(value) for _, value in pairs]
@@ -59,7 +59,7 @@ def handlers_in(export: Export) -> list[Handler]:
     return named or [export.handler]
 
 
-def by_method(export: Export) -> dict[str, Handler]:
+def by_method(export: FileExport) -> dict[str, Handler]:
     """Split a handler by the methods that its code tests for, or by a table such as `{GET: list}`."""
     sites = [origin.site for origin in export.value.origins if origin.site] if export.value else []
     table = {key.text: value for site in sites for each in site.arguments for key, value in each.pairs}

@@ -20,7 +20,7 @@ from mkdocs_repoplan.system.file_routes.rules import (
     RouteFileRule,
 )
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import EntryKind, Gap, Guard, Place
+from mkdocs_repoplan.system.model import Guard, Place
 from mkdocs_repoplan.system.routes.handlers import Handler
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
 from mkdocs_repoplan.system.routes.records import add_routes
@@ -87,38 +87,61 @@ def _routes(
 ) -> Iterator[_FileRoute]:
     taken = set()
     for rule in routing.files:
-        folder = project.first_folder(rule.folder)
-        start = posixpath.join(folder, rule.below, "") if folder else None
-        for relative in project.paths if folder and start else ():
-            file = code.inventory.files[project.root + relative]
-            stem = project.stem(relative) if relative.startswith(start or "") else None
+        for relative, folders, name in _files_under(code, project, rule):
+            is_wanted = not rule.name or patterns.matches([name], rule.name)
             if (
-                stem is None
-                or relative in taken
-                or file.role not in (Role.SOURCE, Role.DOC)
-                or not file.lines
+                is_wanted
+                and relative not in taken
+                and not patterns.matches([*folders, name], routing.private)
             ):
-                continue
-            *folders, name = stem.removeprefix(folder or "").split("/")
-            if patterns.matches([*folders, name], routing.private) or (
-                rule.name and not patterns.matches([name], rule.name)
-            ):
-                continue
-            taken.add(relative)
-            method = name.rpartition(".")[2].upper() if rule.method_in_name else ""
-            name = name.rpartition(".")[0] if method in METHODS else name
-            unseen = (*patterns.each(routing.groups), *patterns.each(routing.slots))
-            segments = [each for each in folders if not patterns.matches([each], unseen)]
-            segments += [] if rule.name or name == "index" else [name]
-            path = plain_path(join_paths(rule.prefix, *segments), PathSyntax.BRACKETS)
-            served = list(_served(code.files.get(file.path), file.path, rule))
-            if not served and rule.kind is RouteFileKind.METHODS:
-                reason = "No handler of an HTTP method was found in this route's file."
-                findings.gaps.append(Gap(reason, Place(file.path, 1, 1), EntryKind.ROUTE))
-            for each, place, handler in served:
-                if each == "GET" and rule.kind in (RouteFileKind.PAGE, None):
-                    findings.pages.add(place)
-                yield _FileRoute(method if method in METHODS else each, path, place, handler)
+                taken.add(relative)
+                method, path = _method_and_path(folders, name, rule, routing)
+                yield from _routes_in(code, project.root + relative, rule, method, path, findings)
+
+
+def _files_under(
+    code: SourceCode, project: RoutedProject, rule: RouteFileRule
+) -> Iterator[tuple[str, list[str], str]]:
+    """Yield each file that the framework loads from a rule's folder, with its subfolders and its name."""
+    folder = project.first_folder(rule.folder)
+    if folder is None:
+        return
+    start = posixpath.join(folder, rule.below, "")
+    for relative in project.paths:
+        file = code.inventory.files[project.root + relative]
+        stem = project.stem(relative) if relative.startswith(start) else None
+        if stem is not None and file.role in (Role.SOURCE, Role.DOC) and file.lines:
+            *folders, name = stem.removeprefix(folder).split("/")
+            yield relative, folders, name
+
+
+def _method_and_path(
+    folders: list[str], name: str, rule: RouteFileRule, routing: FileRouting
+) -> tuple[str | None, str]:
+    """Return the HTTP method that a file's name states, if it does, and the path at which it is served."""
+    method = None
+    before, _, ending = name.rpartition(".")
+    if rule.method_in_name and ending.upper() in METHODS:
+        method, name = ending.upper(), before
+    unseen = (*patterns.each(routing.groups), *patterns.each(routing.slots))
+    segments = [each for each in folders if not patterns.matches([each], unseen)]
+    if not rule.name and name != "index":
+        segments.append(name)
+    return method, plain_path(join_paths(rule.prefix, *segments), PathSyntax.BRACKETS)
+
+
+def _routes_in(
+    code: SourceCode, file: str, rule: RouteFileRule, named_method: str | None, path: str, findings: Findings
+) -> Iterator[_FileRoute]:
+    """Yield the routes of one file. Note those that are pages, and a gap if it should have had handlers."""
+    served = list(_served(code.files.get(file), file, rule))
+    if not served and rule.kind is RouteFileKind.METHODS:
+        reason = "No handler of an HTTP method was found in this route's file."
+        findings.add_route_gap(reason, Place(file, 1, 1))
+    for method, place, handler in served:
+        if method == "GET" and rule.kind in (RouteFileKind.PAGE, None):
+            findings.pages.add(place)
+        yield _FileRoute(named_method or method, path, place, handler)
 
 
 def _served(file: CodeFile | None, path: str, rule: RouteFileRule) -> Iterator[tuple[str, Place, Handler]]:

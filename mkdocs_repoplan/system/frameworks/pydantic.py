@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.call_site import ANY_KEYWORDS, CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
@@ -31,9 +31,9 @@ def add_settings_classes(code: SourceCode, findings: Findings) -> None:
     classes = code.subclasses("python", _SETTINGS_BASES)
     nested = {inner for cls in classes if _option(cls, "env_nested_delimiter") for inner in _models_in(cls)}
     for cls in classes:
-        if (cls.subclasses and not code.calls_of(cls)) or (cls in nested and not _option(cls, "env_prefix")):
-            continue
         prefix = _option(cls, "env_prefix")
+        if (cls.subclasses and not code.calls_of(cls)) or (cls in nested and not prefix):
+            continue
         if prefix and prefix.text is None:
             reason = "Settings are read here, but the code does not spell out their prefix."
             findings.gaps.append(Gap(reason, prefix.place, "setting"))
@@ -96,13 +96,13 @@ def _settings(path: list[Declared], prefix: str, *, may_be_missing: bool = False
             is_optional = may_be_missing or default is not None
             yield from _settings([*path, model], name + delimiter, may_be_missing=is_optional)
         elif not (model and model.extends(_SETTINGS_BASES) and default) and UNKNOWN not in name:
-            is_passed = len(path) == 1 and (field.name in given or "**" in given)
+            is_passed = len(path) == 1 and (field.name in given or ANY_KEYWORDS in given)
+            is_optional = may_be_missing or is_passed or _is_optional_in_v1(field, root)
             yield Setting(
                 name,
                 field.place,
                 default="" if default and _SECRET_TYPE.search(field.written_type.source) else default,
-                required=default is None
-                and not (may_be_missing or is_passed or _is_optional_in_v1(field, root)),
+                required=default is None and not is_optional,
                 description=(options.keyword("description").text if options else "") or summary_of(field),
                 aliases=tuple(others),
                 owner=root.name,

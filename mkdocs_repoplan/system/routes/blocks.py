@@ -11,7 +11,7 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import FunctionValue
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
+from mkdocs_repoplan.system.model import UNKNOWN
 from mkdocs_repoplan.system.routes.defaults import texts_by_default
 
 MAX_STATEMENTS = 50_000
@@ -61,16 +61,13 @@ class BlockWalk:
         for site in block.sites:
             self._statements += 1
             if self._statements == MAX_STATEMENTS:
-                add_gap(self._findings, site, "The routes from here on were not read, as they are too many.")
+                self._findings.add_route_gap(
+                    "The routes from here on were not read, as they are too many.", site.place
+                )
             if self._statements >= MAX_STATEMENTS:
                 break
             yield site
         self._open.remove(key)
-
-
-def add_gap(findings: Findings, site: CallSite, reason: str) -> None:
-    """Note a call whose routes are missing from the list."""
-    findings.gaps.append(Gap(reason, site.place, EntryKind.ROUTE))
 
 
 def texts_of(expression: Expression | None) -> list[str]:

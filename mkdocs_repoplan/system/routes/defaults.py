@@ -21,21 +21,32 @@ _LOOK_UPS = (
 _MAX_STEPS = 8
 
 
-def texts_by_default(expression: Expression, steps: int = _MAX_STEPS) -> list[str]:
+class DefaultReader:
+    """Follows an expression through sums and templates, to the defaults of the settings in it."""
+
+    def texts(self, expression: Expression, steps: int = _MAX_STEPS) -> list[str]:
+        """Return the texts that an expression may be where the operator has set nothing."""
+        texts = expression.texts or [UNKNOWN]
+        if not steps or not any(UNKNOWN in each for each in texts):
+            return texts
+        found = []
+        for origin in expression.origins:
+            if type(origin.term) is JoinedTerm:
+                options = [self.texts(origin.part(each), steps - 1) for each in origin.term.parts]
+                found += ["".join(each) for each in itertools.islice(itertools.product(*options), MAX_TEXTS)]
+            else:
+                found += self._default_texts(origin, steps - 1)
+        return [each for each in dict.fromkeys(found) if UNKNOWN not in each][:MAX_TEXTS] or texts
+
+    def _default_texts(self, origin: Expression, steps: int) -> list[str]:
+        """Return the texts of one part, which may read a setting. A framework may have its own ways to."""
+        default = _default_of(origin.site) if origin.site else None
+        return self.texts(default, steps) if default else origin.texts
+
+
+def texts_by_default(expression: Expression) -> list[str]:
     """Return the texts of an expression, with `UNKNOWN` for each part that has neither text nor default."""
-    texts = expression.texts or [UNKNOWN]
-    if not steps or not any(UNKNOWN in each for each in texts):
-        return texts
-    found = [text for origin in expression.origins for text in _at_origin(origin, steps - 1)]
-    return [each for each in found if UNKNOWN not in each][:MAX_TEXTS] or texts
-
-
-def _at_origin(origin: Expression, steps: int) -> list[str]:
-    if type(origin.term) is JoinedTerm:
-        options = [texts_by_default(origin.part(each), steps) for each in origin.term.parts]
-        return ["".join(each) for each in itertools.islice(itertools.product(*options), MAX_TEXTS)]
-    default = _default_of(origin.site) if origin.site else None
-    return texts_by_default(default, steps) if default else origin.texts
+    return DefaultReader().texts(expression)
 
 
 def _default_of(site: CallSite) -> Expression | None:

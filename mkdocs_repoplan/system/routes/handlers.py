@@ -57,14 +57,9 @@ def handler_of(expression: Expression, wrappers_left: int = _MAX_WRAPPERS) -> Ha
     (handler,) = known.values()
     if handler.id is None and handler.body:
         # `const list = wrap(() => ...)` gives the lambda a name.
-        holders = [each for each in expression.named if contains(each.place, handler.body)]
+        holders = [each for each in expression.named if each.place.contains(handler.body)]
         return replace(handler, id=holders[0].id) if holders else handler
     return handler
-
-
-def contains(outer: Place, inner: Place) -> bool:
-    """Say whether some lines lie within others."""
-    return outer.path == inner.path and outer.start <= inner.start and inner.end <= outer.end
 
 
 def _handler_at(origin: Expression, wrappers_left: int) -> Handler:

@@ -69,7 +69,7 @@ class AttachedMiddleware(NamedTuple):
         return False
 
 
-class Placement(Struct, frozen=True):
+class RoutePlacement(Struct, frozen=True):
     """A route as one of the routers above it sees it."""
 
     path: str
@@ -155,13 +155,13 @@ class RouterTree:
         parents = self.finder.receivers(router.site)
         return [replace(each, holder=each.holder or router.holder) for each in parents]
 
-    def placements(self, router: Router, site: CallSite, route: Placement) -> list[Placement]:
+    def placements(self, router: Router, site: CallSite, route: RoutePlacement) -> list[RoutePlacement]:
         """Return each way in which the route that `site` adds to a router is served."""
         return list(itertools.islice(self._climb(router, site, route, ()), _MAX_PLACEMENTS))
 
     def _climb(
-        self, router: Router, site: CallSite, below: Placement, seen: tuple[Router, ...]
-    ) -> Iterator[Placement]:
+        self, router: Router, site: CallSite, below: RoutePlacement, seen: tuple[Router, ...]
+    ) -> Iterator[RoutePlacement]:
         conditions = self._conditions(router, site)
         if conditions is None:
             return
@@ -219,8 +219,8 @@ class RouterTree:
         return [each for each in mounts if each.parent.origin not in below]
 
     def _with_middleware(
-        self, router: Router, site: CallSite, route: Placement, guards: tuple[Guard, ...]
-    ) -> Placement:
+        self, router: Router, site: CallSite, route: RoutePlacement, guards: tuple[Guard, ...]
+    ) -> RoutePlacement:
         """Put a router's own `guards` and its middleware in front of what `site` adds to it."""
         methods = route.methods or ((router.rule.method,) if router.rule.method else ())
         for each in self._middleware.get(router.key, ()):
@@ -230,7 +230,7 @@ class RouterTree:
                 methods = methods or each.methods
         return replace(route, guards=(*guards, *route.guards), methods=methods)
 
-    def _guards_of(self, middleware: AttachedMiddleware, route: Placement) -> list[Guard]:
+    def _guards_of(self, middleware: AttachedMiddleware, route: RoutePlacement) -> list[Guard]:
         """Return middleware's guards, with those of its conditions that the route and its router lack."""
         conditions = self._conditions(middleware.router, middleware.site)
         if conditions is None:
@@ -250,7 +250,7 @@ class RouterTree:
             is_before = middleware.router.place.path == middleware.site.file.path
         return is_before == (middleware.rule.applies_to is Reach.LATER)
 
-    def _at_top(self, router: Router, route: Placement) -> Placement:
+    def _at_top(self, router: Router, route: RoutePlacement) -> RoutePlacement:
         """Finish a route at a router that nothing mounts."""
         if not self._is_root(router):
             gap = Gap("It could not be seen where this router is mounted.", router.place, EntryKind.ROUTE)
@@ -278,7 +278,7 @@ class RouterTree:
         return sum(each not in self._mounts for each in in_use & self._parents.keys()) == 1
 
 
-def _prefixed(route: Placement, prefix: str, place: Place) -> Placement:
+def _prefixed(route: RoutePlacement, prefix: str, place: Place) -> RoutePlacement:
     """Return a route below a prefix that is written at `place`."""
     if not prefix:
         return route

@@ -32,6 +32,8 @@ _ANGLE_PARAMETER = re.compile(r"<(?:\w+(?:\(.*?\))?:)?\s*(\w+)(?:\.\.)?>")
 _BRACKET_PARAMETER = re.compile(r"\[{1,2}(?:\.\.\.)?([\w-]+)(?:=\w+)?\]{1,2}")
 _GROUP_NAME = re.compile(r"\(\?P?<(\w+)>")
 _ANCHORS = re.compile(r"^(?:\^|\\A)|(?:(?<!\\)\$|\\[Zz])$")
+_MAX_INNER_GROUPS = 10
+"""A group with so many others inside it stays as it is written, which bounds the recursion."""
 
 
 def join_paths(*parts: str) -> str:
@@ -118,7 +120,9 @@ def _from_regex(written: str) -> str:
                 path += f"{{{groups}}}"
             else:
                 inside = written[position + 1 : end - 1].removeprefix("?:")
-                is_plain = "|" not in inside and not inside.startswith("?") and inside.count("(") < 10
+                is_plain = (
+                    "|" not in inside and not inside.startswith("?") and inside.count("(") < _MAX_INNER_GROUPS
+                )
                 path += _from_regex(inside) if is_plain else written[position:end]
             position = end + written.startswith("?", end)
         elif character == "\\" and not written[position + 1 : position + 2].isalnum():

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.languages.lowering.terms import JoinedTerm, SiteKind
@@ -19,10 +19,10 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.extension_methods import passes_receiver
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap, Place
+from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Place
 from mkdocs_repoplan.system.routes import arguments, views, wiring
-from mkdocs_repoplan.system.routes.handlers import Handler, adapted_by, contains, declared_handler, handler_of
-from mkdocs_repoplan.system.routes.mounts import Placement, RouterTree
+from mkdocs_repoplan.system.routes.handlers import Handler, adapted_by, declared_handler, handler_of
+from mkdocs_repoplan.system.routes.mounts import RoutePlacement, RouterTree
 from mkdocs_repoplan.system.routes.records import add_routes, any_of
 from mkdocs_repoplan.system.routes.routers import Router, RouterFinder
 from mkdocs_repoplan.system.routes.rules import RouteRule
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 _METHOD_AND_PATH = re.compile(r"([A-Z]+)\s+(\S*)")
 """A pattern of Go's, such as `GET /boats`."""
 _HOST_AND_PATH = re.compile(r"([\w.-]+)(/.*)")
+_Routes: TypeAlias = dict[tuple[str, str, str | None], tuple[Handler, list[RoutePlacement]]]
+"""For each method, path and handler's id, the handler and all the ways in which it is served there."""
 
 
 class _Registration(NamedTuple):
@@ -60,7 +62,7 @@ def find_registered_routes(code: SourceCode, frameworks: Sequence[Framework], fi
                 _add(tree, stated, place, findings)
             if not registrations and _looks_like_route(written):
                 reason = "This looks like a route, but its router could not be found."
-                findings.gaps.append(Gap(reason, written.place, EntryKind.ROUTE))
+                findings.add_route_gap(reason, written.place)
         findings.gaps += tree.base_path_gaps.values()
 
 
@@ -126,7 +128,7 @@ def _stating_call(registration: _Registration) -> CallSite:
     site, _, rule, _ = registration
     stated = [*_handler_argument(site, rule).origins[:1], _end_of(site.pick(rule.path))]
     for caller in reversed(site.callers):
-        if any(each and contains(caller.place, each.place) for each in stated):
+        if any(each and caller.place.contains(each.place) for each in stated):
             return caller
     return site
 
@@ -142,7 +144,7 @@ def _end_of(path: Expression) -> Expression:
 
 def _add(tree: RouterTree, registrations: list[_Registration], place: Place, findings: Findings) -> None:
     """Add the routes of one call. Those to which several contexts or mounts lead are added once."""
-    routes: dict[tuple[str, str, str | None], tuple[Handler, list[Placement]]] = {}
+    routes: _Routes = {}
     for registration in registrations:
         for method, handler, placement in _routes(tree, registration):
             routes.setdefault((method, placement.path, handler.id), (handler, []))[1].append(placement)
@@ -150,7 +152,7 @@ def _add(tree: RouterTree, registrations: list[_Registration], place: Place, fin
     framework = registrations[0].framework
     for (method, path, _), (handler, placements) in routes.items():
         if method == UNKNOWN:
-            findings.gaps.append(Gap("This route's method could not be read.", place, EntryKind.ROUTE))
+            findings.add_route_gap("This route's method could not be read.", place)
             continue
         everywhere = set.intersection(*({guard.name for guard in each.guards} for each in placements))
         add_routes(
@@ -166,7 +168,7 @@ def _add(tree: RouterTree, registrations: list[_Registration], place: Place, fin
         )
 
 
-def _fold_base_paths(routes: dict[tuple[str, str, str | None], tuple[Handler, list[Placement]]]) -> None:
+def _fold_base_paths(routes: _Routes) -> None:
     """Count a route once if, under a condition, it is served below a base path that an operator sets."""
     for (method, path, handler), (_, placements) in list(routes.items()):
         plain = routes.get((method, path.removeprefix(f"/{UNKNOWN}") or "/", handler))
@@ -175,7 +177,7 @@ def _fold_base_paths(routes: dict[tuple[str, str, str | None], tuple[Handler, li
             del routes[method, path, handler]
 
 
-def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str, Handler, Placement]]:
+def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str, Handler, RoutePlacement]]:
     site, router, rule, framework = registration
     paths = _path_arguments(registration)
     if paths is None:
@@ -191,7 +193,7 @@ def _routes(tree: RouterTree, registration: _Registration) -> Iterator[tuple[str
         conditions: tuple[str, ...] = ()
         if (at_host := _HOST_AND_PATH.fullmatch(path)) and site.matches("net/http.*"):
             conditions, path = (f"the host is {at_host[1]}",), at_host[2]
-        for placement in tree.placements(router, site, Placement(path, guards, conditions)):
+        for placement in tree.placements(router, site, RoutePlacement(path, guards, conditions)):
             for method, handler in _handlers(registration, methods or list(placement.methods)):
                 yield method, views.with_own_guards(handler, framework, _decorator(site, rule)), placement
 

@@ -47,34 +47,35 @@ def _add_endpoint(cls: Declared, options: dict[str, Expression], findings: Findi
     calls = [site for site in (configure.sites if configure else cls.decorators) if not site.receiver]
     by_name = {site.name: site for site in calls}
     group_path, group_calls = _groups(by_name.get("Group"))
-    prefix = (
-        by_name["RoutePrefixOverride"].argument(0)
-        if "RoutePrefixOverride" in by_name
-        else options.get("RoutePrefix")
-    )
-    before = [paths_of(prefix, PathSyntax.BRACES)[0] if prefix else "", "", group_path]
-    version, after = _version(by_name.get("Version"), options), ""
-    if "PrependToRoute" in options and options["PrependToRoute"].literals == [True]:
-        before[1] = version
-    else:
-        after = version
+    before, after = _around_path(by_name, group_path, options)
+    verbs = methods_of(by_name["Verbs"].arguments) if "Verbs" in by_name else []
     handler = declared_handler(cls.member("HandleAsync") or cls.member("ExecuteAsync"), cls)
     for site in calls:
         verb = site.name.removeprefix("Http").upper()
         if verb not in HTTP_METHODS and site.name != "Routes":
             continue
-        verbs = methods_of(by_name["Verbs"].arguments) if "Verbs" in by_name else []
         given = [each for each in site.arguments if not each.functions]
         for path in (path for each in given for path in paths_of(each, PathSyntax.BRACES)):
             add_routes(
                 findings,
                 framework="FastEndpoints",
                 methods=[verb] if verb in HTTP_METHODS else [each for each in verbs if each != UNKNOWN],
-                path=join_paths(*before, path, after).rstrip("/"),
+                path=join_paths(before, path, after).rstrip("/"),
                 place=site.place,
                 handler=handler,
                 guards=_guards([*group_calls, *calls], site),
             )
+
+
+def _around_path(calls: dict[str, CallSite], group: str, options: dict[str, Expression]) -> tuple[str, str]:
+    """Return what comes before an endpoint's own path, and what after. A version may be in either."""
+    override = calls.get("RoutePrefixOverride")
+    stated = override.argument(0) if override else options.get("RoutePrefix")
+    prefix = paths_of(stated, PathSyntax.BRACES)[0] if stated else ""
+    version = _version(calls.get("Version"), options)
+    if "PrependToRoute" in options and options["PrependToRoute"].literals == [True]:
+        return join_paths(prefix, version, group), ""
+    return join_paths(prefix, group), version
 
 
 def _groups(call: CallSite | None) -> tuple[str, list[CallSite]]:
@@ -97,7 +98,7 @@ def _version(call: CallSite | None, options: dict[str, Expression]) -> str:
     """Return the part such as `v2` of an endpoint's path. Version 0 has none."""
     given = call.argument(0) if call else options.get("DefaultVersion")
     number = next(iter(given.literals), UNKNOWN) if given else 0
-    prefix = options["Prefix"].text or UNKNOWN if "Prefix" in options else "v"
+    prefix = (options["Prefix"].text or UNKNOWN) if "Prefix" in options else "v"
     return f"{prefix}{number}" if number else ""
 
 

@@ -9,7 +9,6 @@ from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import UNKNOWN, EntryPoint, Guard, Place
 from mkdocs_repoplan.system.routes.controllers.annotations import annotations_in, matching
 from mkdocs_repoplan.system.routes.controllers.guards import with_arguments
-from mkdocs_repoplan.system.routes.handlers import contains
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
 
 _FRAMEWORK = "ASP.NET Core"
@@ -34,7 +33,7 @@ def complete_routes(code: SourceCode, findings: Findings) -> None:
             guards = [each for each in guards if not each.name.startswith((_ANONYMOUS, *_AUTHORIZING))]
         name = route.name.rstrip("/")
         for module, base in bases.get(route.place.path, ()):
-            if _holds(module, route.place):
+            if module.contains(route.place):
                 name = join_paths(base, name)
                 if UNKNOWN in base:
                     findings.add_route_gap("This prefix could not be read.", module)
@@ -47,11 +46,7 @@ def complete_routes(code: SourceCode, findings: Findings) -> None:
 def _is_action(route: EntryPoint, code: SourceCode) -> bool:
     """True for a controller's route, which is declared on its handler and not by a call elsewhere."""
     handler = code.declared(route.handler or "")
-    return handler is not None and route.body is None and contains(handler.place, route.place)
-
-
-def _holds(outer: Place, inner: Place) -> bool:
-    return outer.start <= inner.start <= outer.end
+    return handler is not None and route.body is None and handler.place.contains(route.place)
 
 
 def _with_policy(guard: Guard, calls: dict[tuple[str, Place], CallSite]) -> Guard:
@@ -67,7 +62,7 @@ def _attributes(route: EntryPoint, code: SourceCode) -> list[CallSite]:
         return handler.decorators if handler else []
     file = code.files[route.body.path]
     sites = (CallSite(file, index) for index in range(len(file.facts.sites)))
-    return [site for site in sites if site.kind is SiteKind.DECORATOR and _holds(route.body, site.place)]
+    return [site for site in sites if site.kind is SiteKind.DECORATOR and route.body.contains(site.place)]
 
 
 def _module_paths(code: SourceCode) -> dict[str, list[tuple[Place, str]]]:

@@ -6,7 +6,7 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.model import Guard
 from mkdocs_repoplan.system.routes.handlers import guard_of
 
-METHOD_DECORATOR = "django.utils.decorators.method_decorator"
+_METHOD_DECORATOR = "django.utils.decorators.method_decorator"
 _NO_GUARDS = (
     "django.views.decorators.http.require_*",
     "rest_framework.decorators.*",
@@ -25,16 +25,16 @@ def wrapper_guards(wrapper: Expression) -> list[Guard]:
     return [] if is_mapping or (site.callee if site else wrapper).matches(_NO_GUARDS) else [guard_of(wrapper)]
 
 
-def applied(decorator: CallSite) -> list[Expression]:
+def _applied(decorator: CallSite) -> list[Expression]:
     """Return a decorator's callee, or the decorators that `method_decorator` applies."""
-    if decorator.matches(METHOD_DECORATOR):
+    if decorator.matches(_METHOD_DECORATOR):
         return decorator.argument(0, "decorator").items
     return [decorator.callee]
 
 
 def function_guards(function: Declared) -> list[Guard]:
     """Return the decorators of a function or method, from the top down."""
-    wrappers = [each for decorator in function.decorators for each in applied(decorator)]
+    wrappers = [each for decorator in function.decorators for each in _applied(decorator)]
     return [guard for each in wrappers for guard in wrapper_guards(each)]
 
 
@@ -43,11 +43,9 @@ def class_guards(cls: Declared, method: str) -> list[Guard]:
     guards = []
     for each in (cls, *cls.ancestors):
         for decorator in each.decorators:
-            if decorator.matches(METHOD_DECORATOR) and decorator.argument(1, "name").text in (
-                "dispatch",
-                method,
-            ):
-                guards += [guard for wrapper in applied(decorator) for guard in wrapper_guards(wrapper)]
+            decorated = decorator.argument(1, "name").text if decorator.matches(_METHOD_DECORATOR) else None
+            if decorated in ("dispatch", method):
+                guards += [guard for wrapper in _applied(decorator) for guard in wrapper_guards(wrapper)]
         for member in each.members:
             guards += function_guards(member) if member.name == "dispatch" else []
         guards += [

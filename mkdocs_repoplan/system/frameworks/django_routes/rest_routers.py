@@ -10,7 +10,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSettings
-from mkdocs_repoplan.system.frameworks.django_routes.views import HTTP_METHODS, Served, ViewClass
+from mkdocs_repoplan.system.frameworks.django_routes.views import VIEW_METHODS, Served, ViewClass
 from mkdocs_repoplan.system.model import UNKNOWN, Place
 from mkdocs_repoplan.system.routes.paths import PathSyntax, plain_path
 
@@ -198,7 +198,7 @@ def _mapping(action: Declared, decorator: CallSite) -> dict[str, str]:
     """Return the method that serves each HTTP method of an action, with those of `@action.mapping.post`."""
     listed = decorator.argument(0, "methods")
     methods = [text.lower() or each.last_name for each in listed.items for text in each.texts or [""]]
-    mapping = {method.lower(): action.name for method in methods or ["get"] if method.lower() in HTTP_METHODS}
+    mapping = {method.lower(): action.name for method in methods or ["get"] if method.lower() in VIEW_METHODS}
     for sibling in action.parent.members if action.parent else ():
         for each in sibling.decorators:
             if each.receiver.source == f"{action.name}.mapping":

@@ -1,24 +1,20 @@
 """Reads `django.conf.settings`, whose values are the variables of the project's settings modules."""
 
-import itertools
 import posixpath
 from functools import cached_property
 
-from mkdocs_repoplan.languages.lowering.terms import JoinedTerm
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.standard_library import MAX_TEXTS
-from mkdocs_repoplan.system.model import UNKNOWN
+from mkdocs_repoplan.system.routes.defaults import DefaultReader
 
 _SETTINGS = "django.conf.settings."
 _SIGNS_OF_SETTINGS = ("ROOT_URLCONF", "INSTALLED_APPS")
 _DEFAULT_POSITIONS = {"getenv": 1, "get": 1, "env": 1, "str": 1, "config": 1, "getattr": 2}
 """The functions that read an operator's choice, and where each takes the default."""
-_MAX_STEPS = 6
 
 
-class DjangoSettings:
+class DjangoSettings(DefaultReader):
     """The settings of all the project's environments together."""
 
     def __init__(self, code: SourceCode) -> None:
@@ -45,22 +41,8 @@ class DjangoSettings:
         ]
         return [Expression(file, fact.value) for file, fact in assignments if fact.value]
 
-    def texts(self, expression: Expression, steps: int = _MAX_STEPS) -> list[str]:
-        """Return the texts that an expression may be where the operator has set nothing.
-
-        Projects let the operator move all routes below a prefix, which is empty by default.
-        """
-        texts = expression.texts
-        if not steps or (texts and not any(UNKNOWN in text for text in texts)):
-            return texts or [UNKNOWN]
-        found = [text for origin in expression.origins for text in self._default_texts(origin, steps - 1)]
-        known = [text for text in dict.fromkeys(found) if UNKNOWN not in text]
-        return known[:MAX_TEXTS] or texts or [UNKNOWN]
-
     def _default_texts(self, origin: Expression, steps: int) -> list[str]:
-        if type(origin.term) is JoinedTerm:
-            options = [self.texts(origin.part(part), steps) for part in origin.term.parts]
-            return ["".join(parts) for parts in itertools.islice(itertools.product(*options), MAX_TEXTS)]
+        """Projects let the operator move all routes below a prefix, which is empty by default."""
         if site := origin.site:
             if site.name in ("strip", "lstrip", "rstrip"):
                 strip = getattr(str, site.name)

@@ -26,6 +26,7 @@ _BY_LANGUAGE = "django.conf.urls.i18n.i18n_patterns"
 _SAME_PATTERNS = ("rest_framework.urlpatterns.format_suffix_patterns", "list", "tuple")
 _STATIC_FILES = ("django.conf.urls.static.static", "django.contrib.staticfiles.urls.*")
 _NINJA = "ninja*.Ninja*API().urls"
+_OF_A_LIBRARY = "The routes of a library are included here, and are not listed."
 _MAX_VISITS = 200_000
 """Lists that include each other twice over would otherwise take for ever."""
 
@@ -43,7 +44,7 @@ class Mount(NamedTuple):
         return Mount(self.path + path, all_conditions, (*self.guards, *guards))
 
 
-class Endpoint(NamedTuple):
+class UrlEndpoint(NamedTuple):
     """One method of one pattern, whose whole path is that of `mount`."""
 
     mount: Mount
@@ -51,7 +52,7 @@ class Endpoint(NamedTuple):
     served: Served
 
 
-def read_urlconfs(code: SourceCode, settings: DjangoSettings) -> tuple[list[Endpoint], list[Gap]]:
+def read_urlconfs(code: SourceCode, settings: DjangoSettings) -> tuple[list[UrlEndpoint], list[Gap]]:
     """Read from `ROOT_URLCONF`, or where there is none, from the URLconfs that nothing includes."""
     routers = RestRouters(code, settings)
     urlconfs = [file for file in code.files_of("python") if _PATTERNS in file.facts.variables]
@@ -77,13 +78,13 @@ def _module(importer: CodeFile, dotted: str) -> CodeFile | None:
     return importer.code.files.get(space.file or "") if space else None
 
 
-def _simplest(endpoints: list[Endpoint]) -> list[Endpoint]:
+def _simplest(endpoints: list[UrlEndpoint]) -> list[UrlEndpoint]:
     """Keep each route once, under the fewest conditions, and drop its copies below an unknown prefix.
 
     Both come of `if PREFIX: urlpatterns = [path(PREFIX, include(urlpatterns))]`.
     """
     with_known_path = {each.place for each in endpoints if UNKNOWN not in each.mount.path}
-    kept: dict[tuple[str, Place, str, str | None], Endpoint] = {}
+    kept: dict[tuple[str, Place, str, str | None], UrlEndpoint] = {}
     for endpoint in sorted(endpoints, key=lambda each: len(each.mount.conditions)):
         mount, place, served = endpoint
         if UNKNOWN not in mount.path or place not in with_known_path:
@@ -96,7 +97,7 @@ class _UrlconfWalk:
 
     def __init__(self, code: SourceCode, settings: DjangoSettings, routers: RestRouters) -> None:
         self._code, self._settings, self._routers = code, settings, routers
-        self.endpoints: list[Endpoint] = []
+        self.endpoints: list[UrlEndpoint] = []
         self.gaps: list[Gap] = []
         self.included: set[CodeFile] = set()
         """The files whose variables another file has led to."""
@@ -179,7 +180,7 @@ class _UrlconfWalk:
 
     def _unread(self, expression: Expression) -> None:
         if expression.outside:
-            self.add_gap("The routes of a library are included here, and are not listed.", expression.place)
+            self.add_gap(_OF_A_LIBRARY, expression.place)
         else:
             self.add_gap("The URL patterns here could not be read.", expression.place)
 
@@ -215,7 +216,7 @@ class _UrlconfWalk:
 
     def _view(self, view: Expression, place: Place, mount: Mount) -> None:
         served = served_by(view, self._settings)
-        self.endpoints += [Endpoint(mount, place, each) for each in served]
+        self.endpoints += [UrlEndpoint(mount, place, each) for each in served]
         if not served:
             self.add_gap(f"The methods of the view at /{mount.path} could not be read.", place)
 
@@ -252,7 +253,7 @@ class _UrlconfWalk:
             self._patterns(target, mount)
         for module in modules:
             if module is None and target.texts and not any(UNKNOWN in text for text in target.texts):
-                self.add_gap("The routes of a library are included here, and are not listed.", target.place)
+                self.add_gap(_OF_A_LIBRARY, target.place)
             elif module is None or not self.module(module, mount):
                 self._unread(target)
             else:
@@ -265,7 +266,7 @@ class _UrlconfWalk:
             for registration in self._routers.registrations(router):
                 inner = mount.below(conditions=registration.site.conditions)
                 for path, place, served in self._routers.routes(router, registration):
-                    self.endpoints += [Endpoint(inner.below(path), place, each) for each in served]
+                    self.endpoints += [UrlEndpoint(inner.below(path), place, each) for each in served]
                 if not registration.viewset.is_known:
                     self.add_gap(
                         "The actions that this viewset inherits are not known.", registration.site.place

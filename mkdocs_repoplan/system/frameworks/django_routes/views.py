@@ -20,7 +20,7 @@ from mkdocs_repoplan.system.frameworks.django_routes.settings import DjangoSetti
 from mkdocs_repoplan.system.model import ANY_METHOD, Guard
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler, handler_of
 
-HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+VIEW_METHODS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _GENERIC_ACTIONS = {
     "get": ("list", "retrieve"),
     "post": ("create",),
@@ -123,7 +123,7 @@ def _class_view(as_view: CallSite, settings: DjangoSettings) -> list[Served]:
     if pairs := as_view.argument(0, "actions").pairs:
         actions = {method.text: action.text for method, action in pairs if method.text and action.text}
         return view.serve(actions, as_view)
-    if served := view.serve({method: method for method in HTTP_METHODS}, as_view):
+    if served := view.serve({method: method for method in VIEW_METHODS}, as_view):
         return served
     return [Served(ANY_METHOD, each.handler) for each in view.serve({"get": "dispatch"})]
 

@@ -28,7 +28,6 @@ from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Guard
 from mkdocs_repoplan.system.routes.blocks import (
     BlockWalk,
     RouteBlock,
-    add_gap,
     blocks_of,
     text_of,
     texts_of,
@@ -87,7 +86,9 @@ def find_routes(code: SourceCode, findings: Findings) -> None:
             is_unknown = may_have_prefix and block.body is None and "bootstrap/" not in block.file.path
             registrar.run([block], _Group(prefix=UNKNOWN if is_unknown else ""))
     for site in code.calls("php", _LIBRARY_ROUTES):
-        add_gap(findings, site, f"`{site.callee.source}` adds a library's routes, which were not read.")
+        findings.add_route_gap(
+            f"`{site.callee.source}` adds a library's routes, which were not read.", site.place
+        )
 
 
 def _is_router(receiver: Expression) -> bool:
@@ -182,7 +183,9 @@ class _Registrar:
         for item in given.items:
             blocks = blocks_of(item.functions) or [RouteBlock(each) for each in included_files(item)]
             if not blocks and (site.name != "require" or group != _Group(conditions=group.conditions)):
-                add_gap(self._findings, site, "The file of routes that is loaded here could not be told.")
+                self._findings.add_route_gap(
+                    "The file of routes that is loaded here could not be told.", site.place
+                )
                 self.lost_a_prefix = self.lost_a_prefix or bool(group.prefix.strip("/"))
             self.run(blocks, group)
 
@@ -216,7 +219,9 @@ class _Registrar:
         site = next((each for each in links if each.name in _DECLARING or each.name in self._macros), None)
         if site is None:
             if not patterns.matches([links[0].name], _WITHOUT_ROUTES):
-                add_gap(self._findings, links[-1], f"`{links[-1].name}` may add routes, which were not read.")
+                self._findings.add_route_gap(
+                    f"`{links[-1].name}` may add routes, which were not read.", links[-1].place
+                )
             return
         others = [each for each in links if each is not site]
         if site.name not in _DECLARING:
@@ -257,7 +262,7 @@ class _Registrar:
         self, site: CallSite, name: Expression, controller: Expression, options: _Options, group: _Group
     ) -> None:
         if UNKNOWN in listed(options, "only") | listed(options, "except"):
-            add_gap(self._findings, site, "Which actions this resource has could not be read.")
+            self._findings.add_route_gap("Which actions this resource has could not be read.", site.place)
         inner = self._inside(group, options)
         cls = self._controllers.controller(controller, inner.namespace)
         for route in resource_routes(site.name, text_of(name) or "", options):
@@ -265,7 +270,7 @@ class _Registrar:
 
     def _add(self, site: CallSite, group: _Group, methods: list[str], path: str, handler: Handler) -> None:
         if UNKNOWN in methods:
-            add_gap(self._findings, site, "The methods of this route could not be read.")
+            self._findings.add_route_gap("The methods of this route could not be read.", site.place)
         add_routes(
             self._findings,
             framework="Laravel",

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from msgspec import structs
 from msgspec.structs import replace as replace_fields
 
 from mkdocs_repoplan.languages.kinds import Kind
@@ -156,7 +155,7 @@ def _apply(site: CallSite, outer: CallSite, filters: list[_Filter]) -> bool:
         frozenset(texts_of(only)) if only else None, frozenset(texts_of(options.keyword("except")))
     )
     names = {guard.name for guard in guards}
-    guards = [structs.replace(guard, condition=_condition(options)) for guard in guards]
+    guards = [replace_fields(guard, condition=_condition(options)) for guard in guards]
     if verb != "skip":
         # Naming a method again replaces its earlier filter.
         methods = {text for each in site.arguments for text in texts_of(each)}

@@ -11,7 +11,7 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.frameworks.rails_routes.scopes import RailsOptions, RailsScope, named_texts
 from mkdocs_repoplan.system.model import UNKNOWN
-from mkdocs_repoplan.system.routes.blocks import add_gap, text_of, texts_of
+from mkdocs_repoplan.system.routes.blocks import text_of, texts_of
 from mkdocs_repoplan.system.routes.paths import join_paths
 
 
@@ -59,8 +59,8 @@ def devise_routes(
     module = text_of(options.get("module")) or scope.module or "devise"
     for group in _groups(code, name, options):
         if group not in _ROUTES:
-            add_gap(
-                findings, site, "`devise_for` adds routes for OmniAuth, an extension or an unknown model."
+            findings.add_route_gap(
+                "`devise_for` adds routes for OmniAuth, an extension or an unknown model.", site.place
             )
         for route in _ROUTES.get(group, ()):
             written, segments, action = route.split()
@@ -74,21 +74,18 @@ def devise_routes(
 
 def _groups(code: SourceCode, name: str, options: RailsOptions) -> list[str]:
     """Return the groups of routes that a model has, with `UNKNOWN` for any that are not Devise's own."""
-    model = (text_of(options.get("class_name")) or inflection.camelize(inflection.singularize(name))).split(
-        "::"
-    )
-    classes = [each for each in code.classes("ruby") if each.name == model[-1]]
-    sites = [site for cls in classes for each in (cls, *cls.ancestors) for site in each.sites]
-    given = [each for site in sites if site.name == "devise" for each in site.arguments if not each.pairs]
+    model = text_of(options.get("class_name")) or inflection.camelize(inflection.singularize(name))
+    classes = [each for each in code.classes("ruby") if each.name == model.rpartition("::")[2]]
+    lineage = [each for cls in classes for each in (cls, *cls.ancestors)]
+    sites = [site for each in lineage for site in each.sites if site.name == "devise"]
+    given = [each for site in sites for each in site.arguments if not each.pairs]
     modules = [text for each in given for text in texts_of(each)] or [UNKNOWN]
     groups = [_GROUPS[each] for each in modules if each in _GROUPS]
     if "two_factor_authenticatable" in modules:  # It takes the place of `database_authenticatable`.
         groups.append("session")
     if UNKNOWN in modules or "invitable" in modules:
         groups.append(UNKNOWN)
-    strategy = [
-        text for site in sites for text in site.keyword("unlock_strategy").texts if site.name == "devise"
-    ]
+    strategy = [text for site in sites for text in site.keyword("unlock_strategy").texts]
     skipped = [inflection.singularize(each) for each in texts_of(options.get("skip"))]
     if (strategy or _setting(code, "unlock_strategy")) in (["time"], ["none"]):
         skipped.append("unlock")

@@ -26,7 +26,7 @@ from mkdocs_repoplan.system.frameworks.rails_routes.scopes import (
     positional,
 )
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, Guard
-from mkdocs_repoplan.system.routes.blocks import BlockWalk, RouteBlock, add_gap, blocks_of, text_of, texts_of
+from mkdocs_repoplan.system.routes.blocks import BlockWalk, RouteBlock, blocks_of, text_of, texts_of
 from mkdocs_repoplan.system.routes.handlers import Handler, handler_of
 from mkdocs_repoplan.system.routes.paths import PathSyntax, join_paths, plain_path
 from mkdocs_repoplan.system.routes.records import add_routes
@@ -131,7 +131,9 @@ class _Mapper:
                     continue
                 for each in site.contexts(_arguments_and_pairs):
                     if site.name in _STATEMENTS and has_unread_options(each):
-                        add_gap(self._findings, site, "The options that are given here could not be read.")
+                        self._findings.add_route_gap(
+                            "The options that are given here could not be read.", site.place
+                        )
                     _STATEMENTS.get(site.name, _Mapper._unknown)(self, each, inner)
 
     def _other_call(self, site: CallSite, scope: RailsScope) -> None:
@@ -149,10 +151,10 @@ class _Mapper:
         if site.targets and not blocks:
             self._run(blocks_of(site.targets, site), scope)
         elif any(each.name in _STATEMENTS for block in blocks for each in block.sites):
-            add_gap(self._findings, site, f"`{site.name}` may change the routes in its block.")
+            self._findings.add_route_gap(f"`{site.name}` may change the routes in its block.", site.place)
             self._run(blocks, scope)
         else:
-            add_gap(self._findings, site, f"`{site.name}` may add routes, which were not read.")
+            self._findings.add_route_gap(f"`{site.name}` may add routes, which were not read.", site.place)
 
     # Blocks.
 
@@ -186,14 +188,14 @@ class _Mapper:
     def _use_concerns(self, site: CallSite, scope: RailsScope, names: list[str] | None = None) -> None:
         for name in names_of(site) if names is None else names:
             if not self._concerns.get(name):
-                add_gap(self._findings, site, f"The routes of the concern `{name}` were not read.")
+                self._findings.add_route_gap(f"The routes of the concern `{name}` were not read.", site.place)
             self._run(blocks_of(self._concerns.get(name, ())), scope)
 
     def _draw_file(self, site: CallSite, scope: RailsScope) -> None:
         folder, found, _ = f"/{site.file.path}".rpartition("/config/routes")
         file = self._code.files.get(f"{folder}{found}/{site.argument(0).text}.rb".lstrip("/"))
         if file is None:
-            add_gap(self._findings, site, "The file of routes that is drawn here was not found.")
+            self._findings.add_route_gap("The file of routes that is drawn here was not found.", site.place)
         else:
             self._run([RouteBlock(file)], scope)
 
@@ -202,7 +204,9 @@ class _Mapper:
         path = join_paths(scope.path, text_of(at) or "")
         draws = [each for each in self._engines if _identity(_owner(each)) == _identity(app)]
         if not draws or not app.classes:
-            add_gap(self._findings, site, f"`{app.source}` serves routes of its own under `{_plain(path)}`.")
+            self._findings.add_route_gap(
+                f"`{app.source}` serves routes of its own under `{_plain(path)}`.", site.place
+            )
         for each in draws:
             self.draw(each, RailsScope(path, path, guards=scope.guards, conditions=scope.conditions))
 
@@ -226,7 +230,7 @@ class _Mapper:
         """Return those of the seven usual actions that a resource surely has."""
         only, excepted = texts_of(options.get("only")), texts_of(options.get("except"))
         if UNKNOWN in only + excepted:
-            add_gap(self._findings, site, "Which actions this resource has could not be read.")
+            self._findings.add_route_gap("Which actions this resource has could not be read.", site.place)
         if "only" not in options and not has_unread_options(site):
             only = [each for each in _ACTIONS if not scope.is_api or each not in ("new", "edit")]
         return [each for each in _ACTIONS if each in only and not {each, UNKNOWN} & set(excepted)]
@@ -301,7 +305,7 @@ class _Mapper:
 
     def _add(self, site: CallSite, scope: RailsScope, methods: list[str], handler: Handler) -> None:
         if UNKNOWN in methods:
-            add_gap(self._findings, site, "The methods of this route could not be read.")
+            self._findings.add_route_gap("The methods of this route could not be read.", site.place)
         needs_format = "format" in scope.defaults and scope.defaults["format"].literals == [True]
         add_routes(
             self._findings,

@@ -46,7 +46,7 @@ class MethodDeclaration:
 
 
 @dataclass(frozen=True)
-class Action:
+class ControllerAction:
     """A method of a controller."""
 
     declarations: list[MethodDeclaration]
@@ -67,16 +67,16 @@ class Action:
         return Handler(declared.id, lines, cls.id, function=function)
 
 
-def actions_of(lineage: list[Declared]) -> list[Action]:
+def actions_of(lineage: list[Declared]) -> list[ControllerAction]:
     """Return the methods of a class, given that class and then its ancestors."""
-    by_name: dict[str, list[Action]] = defaultdict(list)
+    by_name: dict[str, list[ControllerAction]] = defaultdict(list)
     for cls in lineage:
         for method in _declarations(cls):
             namesakes = by_name[method.declared.name]
             if overriding := next((each for each in namesakes if _overrides(each, method)), None):
                 overriding.declarations.append(method)
             else:
-                namesakes.append(Action([method]))
+                namesakes.append(ControllerAction([method]))
     return [action for actions in by_name.values() for action in actions]
 
 
@@ -90,7 +90,7 @@ def _declarations(cls: Declared) -> Iterator[MethodDeclaration]:
             yield MethodDeclaration(member, function, overload)
 
 
-def _overrides(action: Action, method: MethodDeclaration) -> bool:
+def _overrides(action: ControllerAction, method: MethodDeclaration) -> bool:
     if any(each.declared is method.declared for each in action.declarations):
         return False
     ours, theirs = action.own.overload, method.overload

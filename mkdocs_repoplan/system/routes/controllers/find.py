@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
+from mkdocs_repoplan.system.model import UNKNOWN, Gap
 from mkdocs_repoplan.system.routes.controllers import aspnet_core, nestjs, spring
 from mkdocs_repoplan.system.routes.controllers.reader import ControllerReader, ControllerRoute
-from mkdocs_repoplan.system.routes.controllers.rules import Conventions
+from mkdocs_repoplan.system.routes.controllers.rules import RoutingConventions
 from mkdocs_repoplan.system.routes.paths import plain_path
 from mkdocs_repoplan.system.routes.records import add_routes
 
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.system.rules import Framework
 
 _CONVENTIONS: dict[
-    Conventions, Callable[[SourceCode, list[ControllerRoute], list[Gap]], list[ControllerRoute]]
+    RoutingConventions, Callable[[SourceCode, list[ControllerRoute], list[Gap]], list[ControllerRoute]]
 ] = {
-    Conventions.SPRING: spring.configured,
-    Conventions.JAX_RS: spring.below_application_path,
-    Conventions.NESTJS: nestjs.configured,
-    Conventions.ASPNET_CORE: aspnet_core.configured,
+    RoutingConventions.SPRING: spring.configured,
+    RoutingConventions.JAX_RS: spring.below_application_path,
+    RoutingConventions.NESTJS: nestjs.configured,
+    RoutingConventions.ASPNET_CORE: aspnet_core.configured,
 }
 
 
@@ -42,7 +42,7 @@ def find_controller_routes(code: SourceCode, frameworks: Sequence[Framework], fi
 
 def _add(route: ControllerRoute, framework: Framework, findings: Findings) -> None:
     if route.method == UNKNOWN:
-        findings.gaps.append(Gap("This route's method could not be read.", route.place, EntryKind.ROUTE))
+        findings.add_route_gap("This route's method could not be read.", route.place)
         return
     add_routes(
         findings,

@@ -20,7 +20,7 @@ from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import InstanceValue
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryKind, Gap, Guard, Place
 from mkdocs_repoplan.system.routes.arguments import flattened, method_in_name, methods_of
-from mkdocs_repoplan.system.routes.controllers.actions import Action, actions_of
+from mkdocs_repoplan.system.routes.controllers.actions import ControllerAction, actions_of
 from mkdocs_repoplan.system.routes.controllers.annotations import OutsideAnnotation, annotations_in, matching
 from mkdocs_repoplan.system.routes.controllers.guards import guards_of_action
 from mkdocs_repoplan.system.routes.controllers.rules import ControllerRule, MappingRule
@@ -36,7 +36,7 @@ class ControllerRoute(Struct, frozen=True):
     """A route as annotations state it. Its parameters are still in the framework's own syntax."""
 
     cls: Declared
-    action: Action
+    action: ControllerAction
     method: str
     prefix: str | None
     """That of the class. Like `path`, it is None where no annotation states one."""
@@ -157,7 +157,9 @@ class ControllerReader:
                         named = (*methods, *prefix.methods) or (ANY_METHOD,)
                         yield from (replace(route, method=each) for each in dict.fromkeys(named))
 
-    def _mappings_of(self, action: Action, of_methods: list[list[OutsideAnnotation]]) -> list[_Mapping]:
+    def _mappings_of(
+        self, action: ControllerAction, of_methods: list[list[OutsideAnnotation]]
+    ) -> list[_Mapping]:
         """Return a method's paths, each with the HTTP methods that it has there."""
         mappings = _nearest_mappings(of_methods, self.rule.routes)
         if not mappings and self.rule.public_methods and _is_open(action):
@@ -190,14 +192,14 @@ def _parts_by_class(classes: Iterable[Declared]) -> dict[Declared, list[Declared
     return found
 
 
-def _is_open(action: Action) -> bool:
+def _is_open(action: ControllerAction) -> bool:
     """Say whether a method is public, and is no override of a method of the framework."""
     modifiers = action.own.modifiers
     is_callback = "override" in action.declarations[-1].modifiers or action.name == "Dispose"
     return "public" in modifiers and "static" not in modifiers and not is_callback
 
 
-def _returned_classes(action: Action) -> list[Declared]:
+def _returned_classes(action: ControllerAction) -> list[Declared]:
     """Return the classes of the objects that a method returns, or failing that its declared result."""
     function, entity = action.own.function, action.own.declared.entity
     file = function.file

@@ -8,7 +8,7 @@ from mkdocs_repoplan.system.code.call_site import Selector
 from mkdocs_repoplan.system.code.patterns import Names
 
 
-class Conventions(StrEnum):
+class RoutingConventions(StrEnum):
     """A framework whose configuration changes the paths and guards that annotations state."""
 
     SPRING = "spring"
@@ -70,4 +70,4 @@ class ControllerRule(Struct, frozen=True, forbid_unknown_fields=True, kw_only=Tr
     """Whether a public method is a route even without an annotation."""
     locators: bool = False
     """Whether a method with a path and no HTTP method hands the request to the object that it returns."""
-    conventions: Conventions | None = None
+    conventions: RoutingConventions | None = None
