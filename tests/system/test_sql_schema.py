@@ -240,3 +240,22 @@ def test_a_storage_option_of_an_unnamed_table_is_no_gap():
 def test_a_column_that_ends_in_a_key_makes_its_relation_one_to_one(key):
     tables = replay(f"CREATE TABLE a (id int); CREATE TABLE b (a int {key}, FOREIGN KEY (a) REFERENCES a)")
     assert links(tables["b"]) == {("a", "a", "one-to-one")}
+
+
+def test_altering_a_column_changes_its_type_only_if_it_names_one():
+    tables = replay(
+        """CREATE TABLE boats (id bigint, size int, draught int);
+        ALTER TABLE boats ALTER COLUMN id RESTART WITH 100, ALTER COLUMN size RESET (n_distinct);
+        ALTER TABLE boats ALTER COLUMN size RENAME TO length;
+        ALTER TABLE boats ALTER COLUMN draught real;"""
+    )
+    assert columns(tables["boats"]) == {"id": "bigint", "length": "int", "draught": "real"}
+
+
+def test_an_index_is_dropped_whatever_the_case_of_its_name():
+    tables = replay(
+        """CREATE TABLE boats (dock int REFERENCES docks);
+        CREATE UNIQUE INDEX one_boat ON boats (dock);
+        DROP INDEX ONE_BOAT;"""
+    )
+    assert links(tables["boats"]) == {("dock", "docks", "many-to-one")}

@@ -1,4 +1,4 @@
-"""Reads SQL: the tables that a query uses, and the schema that a row of scripts leaves behind.
+"""Reads SQL: the tables that a query uses, and the schema that a sequence of scripts leaves behind.
 
 | Module | Does |
 |---|---|
@@ -7,19 +7,18 @@
 | `liquibase` | Makes scripts of Liquibase's changelogs |
 | `embedded` | Finds the scripts in strings of code |
 | `statements` | Picks the definitions out of a script, as tokens |
-| `definitions` | Applies each definition to the `tables` |
+| `definitions` | Applies each definition to the `tables`, with `columns` for what it lists |
 """
 
 from mkdocs_repoplan.system.sql.definitions import SqlSchema
 from mkdocs_repoplan.system.sql.files import schema_scripts
 from mkdocs_repoplan.system.sql.liquibase import liquibase_scripts
-from mkdocs_repoplan.system.sql.queries import TableUse, is_query, tables_deleted_from, tables_used
+from mkdocs_repoplan.system.sql.queries import is_query, tables_deleted_from, tables_used
 from mkdocs_repoplan.system.sql.statements import SqlScript, has_definition
 
 __all__ = [
     "SqlSchema",
     "SqlScript",
-    "TableUse",
     "has_definition",
     "is_query",
     "liquibase_scripts",

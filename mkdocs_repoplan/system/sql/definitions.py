@@ -6,6 +6,8 @@ from mkdocs_repoplan.system.sql.statements import Clause, SqlScript, UnreadableS
 from mkdocs_repoplan.system.sql.tables import SqlTable, SqlTables
 
 _VERBS = ("ADD", "DROP", "RENAME", "ALTER", "MODIFY", "CHANGE")
+_COLUMN_OPTIONS = ("SET", "RESET", "DROP", "ADD", "RESTART")
+"""After `ALTER COLUMN name`, these open something other than a type."""
 _QUOTED_TOKENS = 6
 """How much of a statement a gap shows."""
 
@@ -131,10 +133,17 @@ class SqlSchema:
         elif verb == "RENAME":
             self._rename(table, action)
         elif verb == "ALTER":
-            column = table.column(action.name())
-            is_type = action.take("TYPE", "SET DATA TYPE") or action.peek() not in ("SET", "DROP", "ADD")
-            if column and is_type:
-                editor.set_type(column, action)
+            self._alter_column(table, action)
+
+    def _alter_column(self, table: SqlTable, action: Clause) -> None:
+        """Apply a new type, which T-SQL writes with no keyword before it, or H2's `RENAME TO`."""
+        column = table.column(action.name())
+        if column is None:
+            return
+        if action.take("RENAME TO"):
+            table.rename_column(column.name, action.name())
+        elif action.take("TYPE", "SET DATA TYPE") or action.peek() not in _COLUMN_OPTIONS:
+            self._editor(table).set_type(column, action)
 
     def _rename(self, table: SqlTable, action: Clause) -> None:
         """Rename a table, one of its columns or one of its constraints."""
@@ -186,11 +195,8 @@ class SqlSchema:
     def _create_unique_index(self, statement: Clause) -> None:
         """Add a unique key, unless it holds only for some rows. Leaving out the nulls changes nothing."""
         index, on, where = statement.find("INDEX"), statement.find("ON"), statement.find("WHERE")
-        if (
-            not index
-            or not on
-            or (where and spelling(where.tokens[where.position + 1 :]).upper() != "IS NOT NULL")
-        ):
+        is_partial = where and spelling(where.tokens[where.position + 1 :]).upper() != "IS NOT NULL"
+        if not index or not on or is_partial:
             return
         index.take("CONCURRENTLY")
         index.take("IF NOT EXISTS")
@@ -205,9 +211,8 @@ class SqlSchema:
         while statement.take("."):
             name = statement.name()
         tables = [self.tables.get(statement.dotted_name())] if statement.take("ON") else self.tables.all()
-        for table in tables:
-            if table:
-                table.constraints = [c for c in table.constraints if not c.is_unique or c.name != name]
+        for table in filter(None, tables):
+            table.drop_unique_key(name)
 
 
 def _selected_columns(query: Clause) -> list[Clause]:

@@ -44,9 +44,8 @@ def _stated_terms(file: CodeFile) -> Iterator[terms.Term | None]:
             if type(site.callee) is terms.AttributeTerm:
                 yield site.callee.of  # As in `"…".strip()`.
     for assignment in file.facts.assignments:
-        if not _undoes(assignment.around.owner) and not _undoes(
-            Expression(file, assignment.target).last_name
-        ):
+        target = Expression(file, assignment.target)
+        if not _undoes(assignment.around.owner) and not _undoes(target.last_name):
             yield assignment.value
     for body in file.facts.bodies:
         if not (body.defines and _undoes(body.defines[0])):

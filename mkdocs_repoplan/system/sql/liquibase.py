@@ -29,8 +29,8 @@ _STATEMENTS = {
 }
 
 
-def liquibase_scripts(inventory: Inventory, gaps: list[Gap]) -> list[SqlScript]:
-    """Return a script for each change, in the order in which the changelogs include each other."""
+def _changelogs(inventory: Inventory, gaps: list[Gap]) -> dict[str, XmlElement]:
+    """Return the root of each changelog, by its path."""
     changelogs: dict[str, XmlElement] = {}
     for file in inventory.with_role(Role.OTHER):
         is_candidate = file.language in ("xml", "yaml") and any(w in file.path.lower() for w in _FOLDER_WORDS)
@@ -39,12 +39,16 @@ def liquibase_scripts(inventory: Inventory, gaps: list[Gap]) -> list[SqlScript]:
                 changelogs[file.path] = _parse(text, file.path, file.language)[_ROOT]
             except (ExpatError, ValueError, RecursionError):  # An alias can lead back to itself.
                 gaps.append(Gap("This Liquibase changelog is malformed.", Place(file.path, 1, 1), "entity"))
-    included = {
-        other
-        for path, log in changelogs.items()
-        for e in log.children
-        for other in _included(e, path, changelogs)
-    }
+    return changelogs
+
+
+def liquibase_scripts(inventory: Inventory, gaps: list[Gap]) -> list[SqlScript]:
+    """Return a script for each change, in the order in which the changelogs include each other."""
+    changelogs = _changelogs(inventory, gaps)
+    included: set[str] = set()
+    for path, log in changelogs.items():
+        for element in log.children:
+            included.update(_included(element, path, changelogs))
     pending = [(path, log) for path, log in reversed(changelogs.items()) if path not in included]
     seen = {path for path, _ in pending}
     scripts: list[SqlScript] = []
@@ -118,11 +122,10 @@ def _parse(text: str, path: str, language: str) -> XmlElement:
     """Return an element whose child is the changelog."""
     if language == "xml":
         return parse_xml(text)
-    return XmlElement(
-        children=[
-            child for document in yaml_documents(text, path) for child in _element("", document).children
-        ]
-    )
+    root = XmlElement()
+    for document in yaml_documents(text, path):
+        root.children.extend(_element("", document).children)
+    return root
 
 
 def _element(tag: str, value: YamlValue) -> XmlElement:

@@ -1,4 +1,4 @@
-"""Picks the statements that define tables out of a script, and offers each as a row of tokens.
+"""Picks the statements that define tables out of a script, and offers each as a list of tokens.
 
 A parser gives up on a whole statement for one storage option that it does not know, and every engine has
 its own. So definitions are read clause by clause, and what says nothing of the data model is passed over.

@@ -41,7 +41,7 @@ class SqlConstraint:
 
 @dataclass(eq=False)
 class SqlTable:
-    """A table."""
+    """A table. Its `schema` is in lower case, and empty for the default one."""
 
     name: str
     schema: str
@@ -69,6 +69,12 @@ class SqlTable:
     def drop_constraint(self, name: str) -> None:
         """Remove a constraint or a unique index."""
         self.constraints = [kept for kept in self.constraints if kept.name.lower() != name.lower()]
+
+    def drop_unique_key(self, name: str) -> None:
+        """Remove a unique index. In MySQL, a foreign key may have the same name, and stays."""
+        self.constraints = [
+            kept for kept in self.constraints if not kept.is_unique or kept.name.lower() != name.lower()
+        ]
 
 
 class SqlTables:
