@@ -332,3 +332,16 @@ def test_an_empty_file_is_neither_a_route_nor_a_gap(system_of):
     files |= {"app/boats/page.tsx": "", "app/docks/route.ts": "", "etc/services.d/web/run": ""}
     system = system_of(files)
     assert ([each.name for each in system.entry_points], system.gaps) == (["/"], ())
+
+
+@pytest.mark.parametrize(("own", "arguments"), [("", ""), ('CMD ["--quiet"]', " --quiet")])
+def test_an_entry_point_discards_the_command_of_the_stage_before(deployed, own, arguments):
+    dockerfile = f"""
+        FROM python AS base
+        CMD ["bash"]
+        FROM base
+        {own}
+        ENTRYPOINT ["shopctl"]
+        """
+    processes = deployed({**SHOP, "Dockerfile": dockerfile}).processes
+    assert [each.command for each in processes] == [f"shopctl{arguments}"]

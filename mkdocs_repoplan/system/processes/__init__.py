@@ -7,6 +7,6 @@
 """
 
 from mkdocs_repoplan.system.processes.find import find_deployment
-from mkdocs_repoplan.system.processes.placeholders import Placeholder, find_placeholders
+from mkdocs_repoplan.system.processes.placeholders import find_placeholders
 
-__all__ = ["Placeholder", "find_deployment", "find_placeholders"]
+__all__ = ["find_deployment", "find_placeholders"]

@@ -1,4 +1,4 @@
-"""What the readers of command lines share: the repository's `main` functions, and the reading of options."""
+"""Looks up the `main` functions and the scripts that a command line may start."""
 
 from collections.abc import Iterable
 from functools import cached_property

@@ -7,9 +7,7 @@ from dataclasses import dataclass, replace
 
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.model import Cited, Gap, Place
-from mkdocs_repoplan.system.processes.arguments import (
-    command_of,
-)
+from mkdocs_repoplan.system.processes.arguments import command_of
 from mkdocs_repoplan.system.processes.dockerfile import NO_IMAGE, ImageStage
 from mkdocs_repoplan.system.processes.files import is_for_tests
 from mkdocs_repoplan.system.processes.images import OwnImages
@@ -22,7 +20,7 @@ _OVERRIDE = re.compile(r"\.override(?=\.ya?ml$)")
 
 @dataclass
 class _ComposeService:
-    """A service as a row of definitions, each of which overrides those before it."""
+    """A service as a list of definitions, each of which overrides those before it."""
 
     layers: list[YamlValue]
     place: Place

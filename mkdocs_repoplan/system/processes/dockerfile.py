@@ -9,12 +9,7 @@ from functools import cached_property
 
 from mkdocs_repoplan.repo.model import Inventory, folders_above, source_lines
 from mkdocs_repoplan.system.model import Place
-from mkdocs_repoplan.system.processes.arguments import (
-    command_of,
-    go_package,
-    option_value,
-    words_of,
-)
+from mkdocs_repoplan.system.processes.arguments import command_of, go_package, option_value, words_of
 from mkdocs_repoplan.system.processes.launch import CopiedPath, RunContext, repository_path
 from mkdocs_repoplan.system.processes.placeholders import expand
 
@@ -77,15 +72,7 @@ class Dockerfiles:
         instructions = list(_instructions(source_lines(self._inventory, path), path))
         if folder is None:
             folder = self._likely_context(path, instructions)
-        arguments: dict[str, str] = {}
-        sections: list[list[_Instruction]] = []
-        for instruction in instructions:
-            if instruction.name == "FROM" and instruction.words:
-                sections.append([instruction])
-            elif sections:
-                sections[-1].append(instruction)
-            else:
-                arguments |= _assignments(instruction, arguments)
+        arguments, sections = _split_at_stages(instructions)
         stages: dict[str, ImageStage] = {}
         stage = None
         for number, section in enumerate(sections):
@@ -93,6 +80,8 @@ class Dockerfiles:
             stage = start = stages.get(base.lower()) or ImageStage(
                 base, None, RunContext(folder, is_container=True)
             )
+            if any(each.name == "ENTRYPOINT" for each in section):
+                stage = replace(stage, default_command="")  # As in Docker, an inherited `CMD` is discarded.
             for instruction in section[1:]:
                 stage = self._after(instruction, stage, stages, arguments)
             if not start.command() or stage.command() != start.command():
@@ -166,6 +155,20 @@ class Dockerfiles:
             if folder and (output := option_value(words, "-o")):
                 packages[posixpath.basename(output)] = repository_path(folder, ".")
         return packages
+
+
+def _split_at_stages(instructions: list[_Instruction]) -> tuple[dict[str, str], list[list[_Instruction]]]:
+    """Return the arguments that stand before the first `FROM`, and the instructions of each stage."""
+    arguments: dict[str, str] = {}
+    sections: list[list[_Instruction]] = []
+    for instruction in instructions:
+        if instruction.name == "FROM" and instruction.words:
+            sections.append([instruction])
+        elif sections:
+            sections[-1].append(instruction)
+        else:
+            arguments |= _assignments(instruction, arguments)
+    return arguments, sections
 
 
 def _with_copies(context: RunContext, copy: _Instruction, stages: dict[str, ImageStage]) -> RunContext:

@@ -60,11 +60,8 @@ class OwnImages:
             if wanted in names and wanted != _image_name(stage.base):
                 return stage
         for manifest in self._inventory.manifests:
-            if (
-                manifest.ecosystem in ("maven", "gradle")
-                and wanted
-                and wanted == _plain(_last_part(manifest.name))
-            ):
+            is_jvm = manifest.ecosystem in ("maven", "gradle")
+            if is_jvm and wanted and wanted == _plain(_last_part(manifest.name)):
                 return ImageStage("", None, RunContext(posixpath.dirname(manifest.path), is_container=True))
         return NO_IMAGE
 

@@ -5,9 +5,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.model import Cited, Gap, Place
-from mkdocs_repoplan.system.processes.arguments import (
-    command_of,
-)
+from mkdocs_repoplan.system.processes.arguments import command_of
 from mkdocs_repoplan.system.processes.images import OwnImages
 from mkdocs_repoplan.system.processes.launch import Launch, hosts_in
 from mkdocs_repoplan.system.yaml_values import YamlValue, yaml_documents

@@ -13,7 +13,7 @@ Description = tuple[Launch, FollowedCommand]
 
 @dataclass(eq=False)
 class _ProcessGroup:
-    """The descriptions of one process. The first has the say, and later ones fill in what it leaves open."""
+    """The descriptions of one process. The first decides, and later ones fill in what it leaves open."""
 
     name: str
     descriptions: list[Description]
@@ -35,12 +35,12 @@ class _ProcessGroup:
 def merge_launches(descriptions: list[Description]) -> list[Process]:
     """Return one process for the launches that share a name, the code that they start, or their command."""
     groups: dict[str, _ProcessGroup] = {}
-    by_mark: dict[object, list[_ProcessGroup]] = defaultdict(list)
+    by_key: dict[object, list[_ProcessGroup]] = defaultdict(list)
     # The process of each launch, by the launch's file and name. An empty path stands for any file.
     names: dict[tuple[str, str], str] = {}
     for launch, followed in descriptions:
-        marks = _marks(launch, followed)
-        candidates = (group for mark in marks for group in by_mark[mark])
+        keys = _keys(launch, followed)
+        candidates = (group for key in keys for group in by_key[key])
         group = next((group for group in candidates if group.accepts(launch, followed)), None)
         if group is None:
             name = launch.name
@@ -48,23 +48,23 @@ def merge_launches(descriptions: list[Description]) -> list[Process]:
                 name = f"{name} ({posixpath.dirname(launch.place.path) or launch.place.path})"
             group = groups.setdefault(name, _ProcessGroup(name, []))
         group.descriptions.append((launch, followed))
-        for mark in marks:
-            if group not in by_mark[mark]:
-                by_mark[mark].append(group)
+        for key in keys:
+            if group not in by_key[key]:
+                by_key[key].append(group)
         names[launch.place.path, launch.name] = group.name
         names.setdefault(("", launch.name), group.name)
     return [_process(group, names) for group in groups.values()]
 
 
-def _marks(launch: Launch, followed: FollowedCommand) -> list[object]:
+def _keys(launch: Launch, followed: FollowedCommand) -> list[object]:
     """Return what a launch would share with another description of its process, the surest first."""
-    marks: list[object] = [("name", launch.name)]
+    keys: list[object] = [("name", launch.name)]
     if followed.start:
-        marks.append(followed.start)
+        keys.append(followed.start)
     if launch.command and not _is_foreign(launch):
         program, _, arguments = launch.command.partition(" ")
-        marks.append(("command", posixpath.basename(program), arguments))
-    return marks
+        keys.append(("command", posixpath.basename(program), arguments))
+    return keys
 
 
 def _is_foreign(launch: Launch) -> bool:

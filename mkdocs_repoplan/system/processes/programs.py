@@ -65,9 +65,8 @@ def _python(code: CodeIndex, arguments: list[str], context: RunContext) -> Progr
         arguments = arguments[2:] if arguments[0] in ("-X", "-W") else arguments[1:]
     match arguments:
         case ["-m", module, *rest]:
-            if path := python_module(code, f"{module}.__main__", context) or python_module(
-                code, module, context
-            ):
+            names = (f"{module}.__main__", module)
+            if path := first_found(python_module(code, name, context) for name in names):
                 return start_of(code.main_of(path), rest)
             return python_tool_start(code, module, rest, context)
         case [script, *rest] if script.endswith(".py"):

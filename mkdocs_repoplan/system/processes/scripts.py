@@ -13,25 +13,10 @@ from mkdocs_repoplan.system.processes.placeholders import expand
 
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)=(.*)", re.DOTALL)
 _KEYWORDS = ("then", "else", "do", "{", "}", "fi", "done", "esac", "export")
-_NO_PROGRAM = frozenset(
-    {
-        "if",
-        "elif",
-        "while",
-        "until",
-        "for",
-        "case",
-        "[",
-        "[[",
-        "test",
-        "echo",
-        "printf",
-        "exit",
-        "wait",
-        "set",
-    }
-    | {"sleep", "break", "trap", "true", "return", "shift", "kill", "tail"}
-)
+_CONTROL = ("if", "elif", "while", "until", "for", "case", "[", "[[", "test", "break", "return", "exit")
+_UTILITIES = ("echo", "printf", "wait", "set", "sleep", "trap", "true", "shift", "kill", "tail")
+_NO_PROGRAM = frozenset(_CONTROL + _UTILITIES)
+"""What a script does around its main command."""
 _ALL_ARGUMENTS = ("$@", "${@}", "$*")
 _BRANCH = re.compile(
     r"""\s*(?P<labels>[\w"'|*-]+)\)|\s*(?:el)?if\b.*\$\{?1\b.*?\s==?\s+["']?(?P<label>[\w-]+)"""
@@ -91,9 +76,10 @@ def _commands(script: str, arguments: list[str], context: RunContext) -> Iterato
                 context = context.within(words[-1]) if "$" not in words[-1] else context
             elif words[0] not in _NO_PROGRAM and words != ["exec"]:
                 is_exec = words[0] == "exec"
-                passes_on = stated[-1] in _ALL_ARGUMENTS and len(stated) <= 1 + is_exec
+                passes_on = stated[-1] in _ALL_ARGUMENTS and len(stated) <= (2 if is_exec else 1)
                 end = start + found[0].count("\n")
-                yield ScriptCommand(words[is_exec:], context, start, end, is_exec, passes_on, labels)
+                command = words[1:] if is_exec else words
+                yield ScriptCommand(command, context, start, end, is_exec, passes_on, labels)
         if _END_OF_BRANCH.search(line):
             labels = ()
 
@@ -119,6 +105,7 @@ def _simple_commands(line: str) -> list[list[str]]:
 
 
 def _filled_in(words: list[str], arguments: list[str], context: RunContext) -> list[str]:
+    """Expand `$@` and the variables. A word that becomes empty is dropped."""
     filled = []
     for word in words:
         filled += arguments if word in _ALL_ARGUMENTS else [expand(word, context.variables)]

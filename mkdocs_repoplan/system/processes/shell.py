@@ -6,10 +6,7 @@ from dataclasses import dataclass, replace
 
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.model import Cited, Place
-from mkdocs_repoplan.system.processes.arguments import (
-    command_of,
-    operands,
-)
+from mkdocs_repoplan.system.processes.arguments import command_of, operands
 from mkdocs_repoplan.system.processes.code_index import CodeIndex, ProgramStart, start_of
 from mkdocs_repoplan.system.processes.compiled_programs import JVM_ENDINGS
 from mkdocs_repoplan.system.processes.launch import Launch, RunContext
@@ -17,7 +14,9 @@ from mkdocs_repoplan.system.processes.programs import program_start
 from mkdocs_repoplan.system.processes.scripts import ASSIGNMENT, main_commands
 
 _MAX_DEPTH = 6
+"""The scripts that are followed, one inside the other."""
 _MAX_BRANCHES = 4
+"""Of a script's possible main commands, so many of the last are followed."""
 _SHELLS = ("sh", "bash", "ash", "dash", "zsh")
 _WRAPPERS = {
     **dict.fromkeys(
