@@ -332,3 +332,41 @@ def test_a_schema_requires_its_setting_and_code_that_returns_without_one_does_no
     }
     places = {name: each.place.path for name, each in settings_of(files).items() if each.required}
     assert places == {"STORE_URL": "schema.prisma"}
+
+
+def test_letters_of_several_bytes_on_a_line_do_not_shift_what_is_read_there(settings_of):
+    code = """
+        import os
+        print("größer"); del os.environ["STALE"]
+        größenmaß = os.getenv("SIZE")
+        if not größenmaß: raise SystemExit
+        """
+    assert {name: each.required for name, each in settings_of({"conf.py": code}).items()} == {"SIZE": True}
+
+
+def test_a_long_ruler_in_a_sample_file_is_no_description(settings_of):
+    ruler = "#" * 20_000
+    sample = f"{ruler} Mail {ruler}\nMAIL_HOST=\n\n{ruler} The port to listen on\nPORT=\n"
+    described = {name: each.description for name, each in settings_of({".env.example": sample}).items()}
+    assert described == {"MAIL_HOST": "", "PORT": "The port to listen on"}
+
+
+def test_a_parser_of_the_environment_does_not_reach_into_a_folder_with_a_longer_name(settings_of):
+    files = {
+        "go.mod": "module harbour\n",
+        "conf/conf.go": """
+            package conf
+            import ("os"; "harbour/confirm")
+            func Load() { for _, line := range os.Environ() { confirm.Ask(line) } }
+            """,
+        "confirm/ask.go": """
+            package confirm
+            func Ask(answer string) {
+                switch answer {
+                case "YES_ALL", "YES_ONCE", "NO_NEVER":
+                    println(answer)
+                }
+            }
+            """,
+    }
+    assert settings_of(files) == {}

@@ -1,7 +1,8 @@
 """Finds what an operator can set: environment variables, the fields of settings classes, and properties.
 
 Each finder yields a `Reading` for every place that reads or declares a setting. `merge.py` makes one
-`Setting` of all readings of a name, and `descriptions.py` adds what the authors wrote about it.
+`Setting` of all readings of a name, and `descriptions.py` adds what the authors wrote about it. `inlined.py`
+drops the names that a bundler fills in.
 
 | Finder | Example |
 |---|---|

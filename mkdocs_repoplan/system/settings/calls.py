@@ -22,7 +22,7 @@ from mkdocs_repoplan.system.settings.readings import CAPITALS, Reading, default_
 from mkdocs_repoplan.system.settings.rules import SettingReadRule, SettingRules
 
 _NAME = re.compile(r"[A-Za-z_][\w.:-]*")
-_DELETION = re.compile(r"\b(?:del |delete |unset\()\s*$")
+_DELETION = re.compile(r"\b(?:del|delete|unset\()$")
 _TRY = re.compile(r"\s*(?:try\b|begin$|with .*\bsuppress\()")
 _TEST_RUNNER = re.compile(r"(?:^|/)(?:playwright|cypress|vitest|jest|karma|\.?eslint(?:rc)?)[./]")
 """Its configuration and helpers read variables that mean nothing to an operator."""
@@ -31,10 +31,10 @@ _MAX_BLOCK_LINES = 50
 
 
 class SettingCalls:
-    """Applies one framework's `reads`. `habits` has the `conversions` and `fallbacks` of its language."""
+    """Applies one framework's `reads`. `of_language` has the `conversions` and `fallbacks` that all share."""
 
-    def __init__(self, code: SourceCode, family: str, rules: SettingRules, habits: SettingRules) -> None:
-        self.code, self.family, self.rules, self.habits = code, family, rules, habits
+    def __init__(self, code: SourceCode, family: str, rules: SettingRules, of_language: SettingRules) -> None:
+        self.code, self.family, self.rules, self.of_language = code, family, rules, of_language
         self.gaps: list[Gap] = []
 
     def readings(self) -> Iterator[Reading]:
@@ -85,25 +85,24 @@ class SettingCalls:
         prefix = self._prefix(site, rule)
         texts = [text for item in written.items for text in item.texts] if written else [rule.usual_name]
         names = [prefix + (UNKNOWN if text == MASK else text) for text in texts]
-        if not names or any(UNKNOWN in name for name in names):
+        if not rule.capitals and (not names or any(UNKNOWN in name for name in names)):
             reason = "A setting is read here, but the code does not spell out its name."
-            self.gaps += [] if rule.capitals else [Gap(reason, _unnamed_place(written, chain), "setting")]
+            self.gaps.append(Gap(reason, _unnamed_place(written, chain), "setting"))
+        spelling = CAPITALS if rule.capitals else _NAME
         for name in names:
-            if (CAPITALS if rule.capitals else _NAME).fullmatch(name) and not patterns.matches(
-                [name], rule.built_in
-            ):
-                default, required = (
-                    (None, False) if rule.only_tests else self._when_missing(chain, rule, name)
-                )
-                is_optional = not required and is_asked_for(chain[-1])
-                yield replace(common, name=name, default=default, required=required, is_optional=is_optional)
+            if not spelling.fullmatch(name) or patterns.matches([name], rule.built_in):
+                continue
+            default, required = (None, False) if rule.only_tests else self._when_missing(chain, rule, name)
+            is_optional = not required and is_asked_for(chain[-1])
+            yield replace(common, name=name, default=default, required=required, is_optional=is_optional)
 
     def _prefix(self, site: CallSite, rule: SettingReadRule) -> str:
-        own = rule.prefix
-        if not isinstance(own, str):
-            given = site.pick(own)
-            own = f"{(given.text or UNKNOWN).removesuffix(self.rules.separator)}{self.rules.separator}"
-            own = own if given else ""
+        """Return what stands before a read's name: its sections, and then the rule's own prefix."""
+        own, separator = "", self.rules.separator
+        if isinstance(rule.prefix, str):
+            own = rule.prefix
+        elif given := site.pick(rule.prefix):
+            own = (given.text or UNKNOWN).removesuffix(separator) + separator
         holder = site.callee if site.kind is SiteKind.ITEM else site.receiver
         return section_prefix(holder, self.rules) + own
 
@@ -120,16 +119,16 @@ class SettingCalls:
             given = given.part(None)
         default = default_text(given)
         taker = taker_of(read) if rule.required_by else None
-        fails = (rule.required and not given) or bool(
-            taker and patterns.matches([taker.name], rule.required_by)
-        )
+        is_demanded = taker is not None and patterns.matches([taker.name], rule.required_by)
+        fails = (rule.required and not given) or is_demanded
         if given and default is None:
             return None, False
+        # A read under a test of the setting itself does not run without it.
         fails = fails and _conditions(chain, unless_about=name) == _conditions(chain)
         for site in chain:
             if default:
                 break
-            missing = MissingValue(site, self.habits)
+            missing = MissingValue(site, self.of_language)
             if missing.fails():
                 fails = fails or site is chain[-1] or not wrapper_default(site, name)
             else:
@@ -207,7 +206,7 @@ def _unnamed_place(name: Expression, chain: list[CallSite]) -> Place:
 def _is_written_to(item: CallSite) -> bool:
     """True for `env["A"] = x` and `del env["A"]`."""
     row, column = item.fact.callee.span[:2]
-    if _DELETION.search("".join(item.file.lines[row : row + 1])[:column]):
+    if _DELETION.search(item.file.source((row, 0, row, column))):
         return True
     targets = (each.target for each in item.file.facts.assignments)
     return any(type(target) is terms.ResultTerm and target.site == item.index for target in targets)

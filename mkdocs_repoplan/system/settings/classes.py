@@ -79,6 +79,7 @@ def _nested_calls(site: CallSite) -> list[CallSite]:
 
 
 def _supplied_names(site: CallSite, rule: SettingClassRule) -> list[str]:
+    """Return the keys of the maps among a call's sources, whose values the program supplies itself."""
     calls = _nested_calls(site) if rule.prefix_call else []
     pairs = [pair for call in calls for argument in call.arguments for pair in argument.pairs]
     return [key.text for key, _ in pairs if key.text]
@@ -89,6 +90,7 @@ def _with_arguments_bound(site: CallSite, rule: SettingClassRule) -> list[CallSi
 
 
 def _filled_classes(site: CallSite, rule: SettingClassRule) -> list[Declared]:
+    """Return what is annotated or what that returns, else the target's class, else the type argument."""
     if decorated := site.decorated:
         if decorated.kind in CLASSES:
             return [decorated]
@@ -114,7 +116,9 @@ def _prefix(site: CallSite, rule: SettingClassRule, rules: SettingRules) -> str:
     for call in _nested_calls(site) if rule.prefix_call else ():
         if not given and call.matches(rule.prefix_call):
             given = call.argument(0)
-    own = rule.usual_prefix if not given else UNKNOWN if given.text is None else given.text
+    own = given.text if given else rule.usual_prefix
+    if own is None:
+        own = UNKNOWN
     return section + (own.removesuffix(rules.separator) + rules.separator if own else "")
 
 

@@ -28,6 +28,8 @@ _MAX_DOCUMENTS = 12
 """Those that name the most settings are read."""
 _FEWEST_WORDS = 3
 """A shorter comment is a heading."""
+_TRANSLATION_BYTES_PER_CHARACTER = 1.1
+"""In UTF-8, a text with more than this is largely in a script other than Latin."""
 _WORD = re.compile(r"[A-Za-z_][\w.:-]*\w")
 _HISTORY = re.compile(r"(?i)change[-_]?log|changes|history|releases?\b|news|blog|migrat|upgrad")
 _DESCRIPTION_COLUMN = re.compile(r"(?i)descr|purpose|meaning|explan|comment|notes?\b|details|usage")
@@ -96,7 +98,9 @@ def _documents_about(inventory: Inventory, names: set[str]) -> list[str]:
         if not _HISTORY.search(file.path):
             text = _unmasked(inventory, file.path)
             if count := len(names.intersection(_WORD.findall(text))):
-                is_translation = len(text.encode(errors="replace")) > len(text) * 1.1
+                is_translation = (
+                    len(text.encode(errors="replace")) > len(text) * _TRANSLATION_BYTES_PER_CHARACTER
+                )
                 ranked.append((is_translation, -count, len(file.path), file.path))
     return [path for *_, path in sorted(ranked)[:_MAX_DOCUMENTS]]
 

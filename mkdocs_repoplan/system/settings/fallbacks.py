@@ -38,12 +38,13 @@ _NO_VALUE = re.compile(r"[=!][=~]|^!|^(?:not|return|next|raise|throw)\b")
 _DEFAULT_PARAMETER = re.compile(r"_*(?:def|dflt|(?:default|fallback|def)_?(?:val|value)?)_*", re.IGNORECASE)
 _TRUTH_CONVERSION = re.compile(r"(?:!|\bnot|\bBoolean|\bbool)\s*$")
 _MAX_CONVERSIONS = 4
+"""The conversions that are followed from a read, one around the other."""
 _MAX_CHAIN_LINES = 20
 """How far above a read the bracket around it is looked for."""
 
 
 class MissingValue:
-    """Answers what happens around one call, if that gives nothing. It is a read, or a call of a wrapper."""
+    """What the code does if a read, or a call of a wrapper around one, gives no value."""
 
     def __init__(self, site: CallSite, rules: SettingRules) -> None:
         self.site, self.rules = site, rules
@@ -65,9 +66,8 @@ class MissingValue:
                 return None if self._is_tested(step) else default_text(step.fallback)
         taker = taker_of(self.steps[-1])
         if taker and patterns.matches([taker.name], self.rules.fallbacks) and taker.arguments:
-            return (
-                None if _is_result(taker.arguments[-1].term, self.steps) else default_text(taker.argument(-1))
-            )
+            last = taker.arguments[-1]
+            return None if _is_result(last.term, self.steps) else default_text(last)
         return self._other_arm() or self._assigned_instead()
 
     def fails(self) -> bool:
@@ -78,8 +78,8 @@ class MissingValue:
             if any(each.test and each.test.span == test.span for each in self.facts.branches[:branch]):
                 continue  # The code after the test belongs to the other arm.
             _, _, row, column = test.span
-            rest, *below = self.site.file.lines[row : row + 2]
-            if _FAILURE.match(" ".join([rest[column:], *below])):
+            # The rest of the test's line, and the whole of the next.
+            if _FAILURE.match(self.site.file.source((row, column, row + 2, 0))):
                 return True
         return any(step.fallback and _FAILURE.match(step.fallback.source) for step in self.steps)
 
@@ -200,8 +200,7 @@ def is_asked_for(read: CallSite) -> bool:
 def _before_bracket(site: CallSite) -> str:
     """Return the code that precedes the innermost open bracket around a site."""
     row, column = site.fact.span[:2]
-    lines = site.file.lines
-    text = "\n".join([*lines[max(row - _MAX_CHAIN_LINES, 0) : row], lines[row][:column]])
+    text = site.file.source((max(row - _MAX_CHAIN_LINES, 0), 0, row, column))
     depth = 0
     for position in reversed(range(len(text))):
         if text[position] in ")]}":
@@ -243,7 +242,7 @@ def taker_of(site: CallSite) -> CallSite | None:
     if around is not None and sites[around].arguments and _is_result(sites[around].arguments[0], [site]):
         return CallSite(site.file, around, site.context)
     for index in range(site.index + 1, len(sites)):
-        if sites[index].span[:2] > (site.fact.span[2] + 1, 1 << 20):
+        if sites[index].span[0] > site.fact.span[2] + 1:
             break  # A chain goes on in the same line or in the next.
         callee = sites[index].callee
         if type(callee) is terms.AttributeTerm and _is_result(callee.of, [site]):
@@ -279,7 +278,7 @@ def _is_address_of_field(parameter: Expression) -> bool:
     for given in parameter.file.code.evaluator.sources(parameter):
         if type(given.term) is terms.AttributeTerm:
             row, column = given.term.span[:2]
-            return given.file.lines[row][:column].endswith("&")
+            return given.file.source((row, 0, row, column)).endswith("&")
     return False
 
 

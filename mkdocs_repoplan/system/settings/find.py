@@ -27,8 +27,8 @@ def add_settings(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
     readings = [_declared(setting) for setting in findings.settings]
     for framework in frameworks:
         if framework.settings:
-            habits = _habits(frameworks, framework.language)
-            readings += _by_rules(code, framework.language, framework.settings, habits, findings.gaps)
+            of_language = _language_rules(frameworks, framework.language)
+            readings += _by_rules(code, framework.language, framework.settings, of_language, findings.gaps)
     for framework in frameworks:
         if framework.settings and framework.settings.inlined:
             readings = without_inlined(code, framework.settings.inlined, readings)
@@ -39,9 +39,9 @@ def add_settings(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
 
 
 def _by_rules(
-    code: SourceCode, family: str, rules: SettingRules, habits: SettingRules, gaps: list[Gap]
+    code: SourceCode, family: str, rules: SettingRules, of_language: SettingRules, gaps: list[Gap]
 ) -> Iterator[Reading]:
-    calls = SettingCalls(code, family, rules, habits)
+    calls = SettingCalls(code, family, rules, of_language)
     readings = with_file_aliases(list(calls.readings()))
     gaps += calls.gaps
     readings += class_readings(code, family, rules, gaps)
@@ -52,11 +52,11 @@ def _by_rules(
     yield from readings
     yield from table_readings(code, family, rules.environments)
     for rule in rules.schemas:
-        yield from schema_readings(code, family, rule, habits.environments)
+        yield from schema_readings(code, family, rule, of_language.environments)
     yield from property_readings(code.inventory, rules, gaps)
 
 
-def _habits(frameworks: Sequence[Framework], family: str) -> SettingRules:
+def _language_rules(frameworks: Sequence[Framework], family: str) -> SettingRules:
     """Return the rules that hold for a whole language, whichever library's read they meet."""
     sections = [each.settings for each in frameworks if each.language == family and each.settings]
     return SettingRules(

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from mkdocs_repoplan.repo.secrets import MASK, is_secret_value, mask_formats
 from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, words_of
 from mkdocs_repoplan.system.model import Setting, SettingRead
-from mkdocs_repoplan.system.settings.property_files import IN_PRODUCTION, property_key
+from mkdocs_repoplan.system.settings.property_files import property_key
 from mkdocs_repoplan.system.settings.readings import Authority, Reading
 
 MAX_DEFAULT_LENGTH = 300
 """Longer code is better read where it stands."""
+_PRODUCTION_PROFILES = ("prod", "production", "Production")
 
 
-def name_key(name: str) -> str:
+def _name_key(name: str) -> str:
     """Return what the spellings of one setting share. A property ignores case and dashes, a variable not."""
     return property_key(name) if "." in name or ":" in name else name
 
@@ -21,11 +22,11 @@ def name_key(name: str) -> str:
 def merge_readings(readings: Iterable[Reading]) -> list[Setting]:
     """Return one setting for each name. A reading of an alias counts for the setting that has it."""
     ordered = sorted(dict.fromkeys(readings), key=lambda r: (r.authority, bool(r.condition), r.place, r.name))
-    declared = {name_key(each.name) for each in ordered if each.authority is Authority.DECLARATION}
+    declared = {_name_key(each.name) for each in ordered if each.authority is Authority.DECLARATION}
     main_names = {alias: each.name for each in ordered for alias in each.aliases if alias not in declared}
     groups: dict[str, list[Reading]] = {}
     for reading in ordered:
-        groups.setdefault(name_key(main_names.get(reading.name, reading.name)), []).append(reading)
+        groups.setdefault(_name_key(main_names.get(reading.name, reading.name)), []).append(reading)
     return [_merged(group) for group in groups.values()]
 
 
@@ -40,10 +41,10 @@ def _merged(readings: list[Reading]) -> Setting:
         _other_read(each, names)
         for each in readings
         if (each.place != main.place or (deciding is None and each.default))
-        and (each.authority is not Authority.MENTION or each.condition)
+        and (each.authority is not Authority.MENTION or each.profile)
     )
     stated = deciding.default if deciding else None
-    default = shown_default(names, stated)
+    default = _shown_default(names, stated)
     return Setting(
         readings[0].name,
         main.place,
@@ -60,7 +61,7 @@ def _merged(readings: list[Reading]) -> Setting:
 
 
 def _other_read(reading: Reading, names: list[str]) -> SettingRead:
-    default = shown_default(names, reading.default)
+    default = _shown_default(names, reading.default)
     is_hidden = default is None and bool((reading.default or "").strip())
     return SettingRead(reading.place, default, reading.condition, reading.reader, is_hidden)
 
@@ -69,12 +70,12 @@ def _deciding(readings: list[Reading]) -> Reading | None:
     """Return the reading that has the real default, unless there is none or those that count disagree."""
     is_read_by_program = readings[0].authority < Authority.DEPLOYMENT
     last = Authority.CODE if is_read_by_program else Authority.DEPLOYMENT
-    profiles = [each for each in readings if each.authority is Authority.MENTION and each.condition]
+    profiles = [each for each in readings if each.profile]
     is_set_by_file = readings[0].authority is Authority.PROPERTY_FILE
-    if not is_set_by_file and any(each.condition in IN_PRODUCTION for each in profiles):
+    if not is_set_by_file and any(each.profile in _PRODUCTION_PROFILES for each in profiles):
         # A deployed program never falls back on what its code says. Several profiles may agree, though.
-        conditions, values = {each.condition for each in profiles}, {each.default for each in profiles}
-        return profiles[0] if len(conditions) > 1 and len(values) == 1 and all(values) else None
+        names, values = {each.profile for each in profiles}, {each.default for each in profiles}
+        return profiles[0] if len(names) > 1 and len(values) == 1 and all(values) else None
     for authority in (each for each in Authority if each <= last):
         peers = [each for each in readings if each.authority is authority]
         counting = [each for each in peers if not each.condition] or peers
@@ -105,7 +106,7 @@ def _requiring(readings: list[Reading]) -> Reading | None:
     return min(unguarded, key=lambda each: each.is_in_function, default=None)
 
 
-def shown_default(names: list[str], default: str | None) -> str | None:
+def _shown_default(names: list[str], default: str | None) -> str | None:
     """Return a default on one line, or None if it is empty or a secret under any of a setting's names.
 
     The source is masked already. But a name can be far from its default there, or come from a constant.

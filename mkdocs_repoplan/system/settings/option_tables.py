@@ -41,10 +41,12 @@ def _parsers(environment: CallSite) -> list[FunctionValue]:
     level = [target for call in environment.enclosing[:1] for target in call.targets]
     if not level and body is not None:
         level = [FunctionValue(environment.file, body)]
-    folder = environment.file.path.rpartition("/")[0]
+    folder, slash, _ = environment.file.path.rpartition("/")
     found: dict[tuple[str, int | None], FunctionValue] = {}
     for _ in range(_MAX_CALLS):
-        level = [each for each in level if each.file.path.startswith(folder) and each.body is not None]
+        level = [
+            each for each in level if each.file.path.startswith(folder + slash) and each.body is not None
+        ]
         level = [each for each in level if found.setdefault((each.file.path, each.body), each) is each]
         level = [target for function in level for site in sites_in(function) for target in site.targets]
     return list(found.values())

@@ -11,8 +11,6 @@ from mkdocs_repoplan.system.settings.readings import Authority, Reading
 from mkdocs_repoplan.system.settings.rules import SettingRules
 from mkdocs_repoplan.system.yaml_values import YamlValue, yaml_documents
 
-IN_PRODUCTION = ("profile is prod", "profile is production", "profile is Production")
-"""The conditions of the values that a deployed program has."""
 _PROPERTY = re.compile(r"\s*([\w.\[\]-]+)(?:\s*[=:]|\s)\s*(.*)")
 _PROFILE_OF_FILE = re.compile(r"[A-Za-z]+[-.](.+)\.\w+")
 _PROFILE_KEYS = ("spring.config.activate.onprofile", "spring.profiles")
@@ -22,6 +20,7 @@ _BUILD_TOKEN = re.compile(r"@[\w.-]+@")
 _JSON_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*+")|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)')
 _NOT_SHIPPED = re.compile(r"(?i)(?:^|[/.])\w*(?:tests?|benchmarks?)(?:/|$)")
 _MAX_DEPTH = 12
+"""The keys that are followed, one inside the other."""
 
 _Property = tuple[str, str, Place]
 """A key, its value and its lines."""
@@ -60,11 +59,11 @@ def _readings(properties: list[_Property], profile: str) -> Iterator[Reading]:
     for key, value, place in properties:
         if property_key(key) in _PROFILE_KEYS:
             continue
-        placeholders = list(spring_placeholders(value))
-        for name, default in placeholders:
+        for name, default in spring_placeholders(value):
             yield Reading(name, place, Authority.CODE, default, default is None, condition)
         authority = Authority.MENTION if profile else Authority.PROPERTY_FILE
-        yield Reading(key, place, authority, "" if _BUILD_TOKEN.search(value) else value, False, condition)
+        shipped = "" if _BUILD_TOKEN.search(value) else value
+        yield Reading(key, place, authority, shipped, condition=condition, profile=profile)
 
 
 def property_documents(inventory: Inventory, path: str, separator: str) -> list[list[_Property]]:

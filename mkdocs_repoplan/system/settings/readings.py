@@ -50,6 +50,8 @@ class Reading(Struct, frozen=True):
     is_in_function: bool = False
     is_optional: bool = False
     """Whether the code asks if there is a value, and goes on without one."""
+    profile: str = ""
+    """The profile in whose file a property has this value."""
 
 
 def default_text(expression: Expression) -> str | None:

@@ -7,9 +7,8 @@ from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
 from mkdocs_repoplan.repo.secrets.files import is_sample_environment
 from mkdocs_repoplan.system.model import Place
 
-_ASSIGNMENT = re.compile(r"\s*(?:#+ ?)?(?:export )?([A-Z][A-Z\d_]*[A-Za-z\d_]*) ?=")
-_RULER = re.compile(r"\W*|\W*[-=#*~]{3}.*[-=#*~]{3}\W*")
-"""A line without words, or a heading such as `### Mail ###`."""
+_ASSIGNMENT = re.compile(r"\s*(?:#+ ?)?(?:export )?([A-Z][A-Za-z\d_]*) ?=")
+_RULER = re.compile(r"[-=#*~]{3}")
 FACTS = re.compile(r"(?i)\W*(?:values?|defaults?|type|required|example|since|env\w*)(?: \w+)?\W{0,3}[:=]")
 """Opens a line of facts beside a setting's description, such as `Type: number`."""
 
@@ -51,10 +50,14 @@ def _variables(path: str, lines: list[str]) -> list[SampleVariable]:
                 )
             )
             comment = []
-        elif line.lstrip().startswith("#") and (
-            not _RULER.fullmatch(line) or (comment and line.strip() == "#")
-        ):
+        elif line.lstrip().startswith("#") and (not _is_divider(line) or (comment and line.strip() == "#")):
             comment.append(line.strip().lstrip("#").strip())
         else:
             comment = []
     return found
+
+
+def _is_divider(line: str) -> bool:
+    """True for a line without words, or a heading such as `### Mail ###`."""
+    around = re.split(r"\w+", line)
+    return len(around) == 1 or bool(_RULER.search(around[0]) and _RULER.search(around[-1]))

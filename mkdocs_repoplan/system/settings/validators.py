@@ -59,9 +59,8 @@ def _reading(name: str, validator: Expression, rule: SettingSchemaRule, site: Ca
         is_demanded = not methods.isdisjoint(each(rule.required))
     else:
         # A validator that is built of others, or by the project's own code, may well accept nothing.
-        is_plain = bool(calls) and not any(
-            _chained_calls(item) for c in calls for a in c.arguments for item in a.items
-        )
+        arguments = [argument for call in calls for argument in call.arguments]
+        is_plain = bool(calls) and not any(_chained_calls(item) for one in arguments for item in one.items)
         is_demanded = is_plain and methods.isdisjoint(each(rule.optional))
     description = _option(calls, rule.description)
     return Reading(
