@@ -164,7 +164,7 @@ class MigrationPlayer:
         ]
 
     def _names_in(self, site: CallSite) -> list[Expression]:
-        """Return the expressions that name a call's table and column, which a loop may settle."""
+        """Return the expressions that name a call's table and column, which may come from a loop."""
         calls = [site, *site.enclosing]
         found = [each.pick(step.table) for each in calls for step in self._steps(each)]
         return found + [site.pick(step.column) for step in self._steps(site)]

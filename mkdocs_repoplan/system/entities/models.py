@@ -116,7 +116,8 @@ class ModelReader:
         base = self.registry.by_class[parent] if parent else None
         inheritance = self.inheritance_of(cls, base) if base else Inheritance.SEPARATE
         if base and inheritance is Inheritance.SINGLE_TABLE:
-            self.registry.share(mapped := base, cls)
+            mapped = base
+            self.registry.share(mapped, cls)
         else:
             mapped = self.add(
                 MappedTable(cls.name, cls.place, self.framework.name, self.table_of(cls), cls, cls.id)

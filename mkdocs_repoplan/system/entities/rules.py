@@ -69,7 +69,7 @@ class Inheritance(StrEnum):
     """In its own table, which has all its fields."""
 
 
-class Conventions(StrEnum):
+class OrmConventions(StrEnum):
     """The ORMs with conventions that rules cannot state. Each has a module in `orms/`."""
 
     DJANGO = "django"
@@ -106,7 +106,7 @@ class EntityRule(Struct, frozen=True, forbid_unknown_fields=True):
     """Calls that keep a member from being stored."""
     defines_schema: bool = False
     """Whether migrations are made from the classes, so that SQL in those migrations is only history."""
-    conventions: Conventions | None = None
+    conventions: OrmConventions | None = None
 
 
 class MigrationAction(StrEnum):

@@ -33,7 +33,7 @@ from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, Gap
 from mkdocs_repoplan.system.routes.handlers import Handler, declared_handler
 
 
-class RuleReader:
+class HandlerRuleReader:
     """Applies one rule, and adds what it finds to a registry."""
 
     def __init__(self, registry: HandlerRegistry, framework: str, rule: HandlerRule) -> None:
@@ -56,14 +56,13 @@ class RuleReader:
     def read_calls(self) -> None:
         """Read the calls that are given a handler. They may name a job that is declared elsewhere."""
         rule = self.rule
+        needed = (rule.handler, rule.name, rule.subject)
         for site in self._sites() if rule.handler else ():
             if site.kind is SiteKind.DECORATOR or not picked(site, rule.handler):
                 continue
             if rule.started_from and not self.registry.startup.reaches(site, rule.started_from):
                 continue
-            for each in site.contexts(
-                lambda s: [picked(s, at) for at in (rule.handler, rule.name, rule.subject)]
-            ):
+            for each in site.contexts(lambda call: [picked(call, where) for where in needed]):
                 if self._is_job:
                     self._add_given_job(each)
                 else:
@@ -94,6 +93,7 @@ class RuleReader:
     # Classes.
 
     def _add_class(self, cls: Declared) -> None:
+        """Add a class as a job, or as a subscriber of each event that its types name."""
         handler = self._method_of(cls)
         if not handler:
             return
@@ -118,6 +118,7 @@ class RuleReader:
             self.registry.add(draft, topic.identities)
 
     def _add_table(self, cls: Declared) -> None:
+        """Add the subscriptions in a class's map from events to their listeners."""
         field = cls.member(self.rule.table)
         for event, listeners in field.value.pairs if field else ():
             for listener in (each for item in listeners.items for each in item.classes):
@@ -138,8 +139,7 @@ class RuleReader:
         if site.decorated and not _is_nested(site.decorated):
             yield site, site
             return
-        wrapper = outermost_function(site)
-        uses = [each for each in self.code.calls_of(wrapper) if each.decorated] if wrapper else []
+        uses = uses_of_decorator_around(site)
         for use in uses:
             entered = (each for target in use.targets for each in use.entered(target))
             yield use, next((each for each in entered if each.written == site.written), site)
@@ -163,6 +163,7 @@ class RuleReader:
     # Calls.
 
     def _add_given_job(self, site: CallSite) -> None:
+        """Schedule what a call is given: a known job, a function, or the name of one or of a command."""
         given = picked(site, self.rule.handler)
         if site.name in patterns.each(self.rule.method) and given.site and given.site.receiver.functions:
             given = given.site.receiver  # A job with its arguments, such as Celery's `job.s(1)`.
@@ -173,7 +174,9 @@ class RuleReader:
         elif not jobs and (self.rule.call or self.rule.inside) and not self._wraps_for_decorator(site):
             texts = [text for text in given.texts if UNKNOWN not in text]
             jobs = [
-                job for text in texts for job in self.registry.job_named(text, site.place, self.framework)
+                job
+                for text in texts
+                for job in self.registry.find_or_add_jobs(text, site.place, self.framework)
             ]
             if not jobs:
                 self._note_gap(site)
@@ -215,6 +218,7 @@ class RuleReader:
         return draft
 
     def _subscribe(self, settings: CallSite, declaration: CallSite, handler: Handler) -> None:
+        """Add a subscription for each event. `settings` is `declaration`, or the call that this wraps."""
         rule = self.rule
         topics = topics_at(settings, rule.name, handler.function)
         if not topics and picked(settings, rule.name):
@@ -250,12 +254,14 @@ def given_handler(site: CallSite, given: Expression, runs: Names = ()) -> Handle
     return handler
 
 
-def outermost_function(site: CallSite) -> Declared | None:
-    """Return the function around a site that is itself inside no other."""
+def uses_of_decorator_around(site: CallSite) -> list[CallSite]:
+    """Return where the outermost function around a site is used as a decorator."""
     owner = site.owner
     while owner is not None and _is_nested(owner):
         owner = owner.parent
-    return owner if owner is not None and owner.kind in CALLABLES else None
+    if owner is None or owner.kind not in CALLABLES:
+        return []
+    return [each for each in site.file.code.calls_of(owner) if each.decorated]
 
 
 def _is_nested(declared: Declared) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.jobs.callbacks import add_registered_callbacks
-from mkdocs_repoplan.system.jobs.declarations import RuleReader
+from mkdocs_repoplan.system.jobs.declarations import HandlerRuleReader
 from mkdocs_repoplan.system.jobs.loops import LoopFinder
 from mkdocs_repoplan.system.jobs.polling import add_polling_loops
 from mkdocs_repoplan.system.jobs.registry import HandlerRegistry
@@ -29,7 +29,7 @@ def find_jobs_and_events(code: SourceCode, frameworks: Sequence[Framework], find
 
 
 def _find_events(registry: HandlerRegistry, frameworks: Sequence[Framework]) -> None:
-    _read([RuleReader(registry, each.name, rule) for each in frameworks for rule in each.events])
+    _read([HandlerRuleReader(registry, each.name, rule) for each in frameworks for rule in each.events])
     for framework in frameworks:
         for rule in framework.emits:
             add_senders(registry, framework.name, rule)
@@ -37,12 +37,12 @@ def _find_events(registry: HandlerRegistry, frameworks: Sequence[Framework]) -> 
 
 
 def _find_jobs(registry: HandlerRegistry, frameworks: Sequence[Framework]) -> None:
-    _read([RuleReader(registry, each.name, rule) for each in frameworks for rule in each.jobs])
+    _read([HandlerRuleReader(registry, each.name, rule) for each in frameworks for rule in each.jobs])
     loops = LoopFinder(registry, [timer for each in frameworks for timer in each.timers])
     for framework in frameworks:
         for table in framework.schedule_tables:
             add_schedules(registry, framework.name, table)
-    loops.add_paces()
+    loops.add_service_schedules()
     for framework in frameworks:
         for background in framework.background:
             if background.call:
@@ -55,7 +55,7 @@ def _find_jobs(registry: HandlerRegistry, frameworks: Sequence[Framework]) -> No
     registry.findings.entry_points += registry.entry_points()
 
 
-def _read(readers: list[RuleReader]) -> None:
+def _read(readers: list[HandlerRuleReader]) -> None:
     for reader in readers:
         reader.read_declarations()
     for reader in readers:

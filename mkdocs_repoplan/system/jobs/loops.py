@@ -14,7 +14,7 @@ from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import FunctionValue
 from mkdocs_repoplan.system.jobs.arguments import every, picked
-from mkdocs_repoplan.system.jobs.declarations import outermost_function
+from mkdocs_repoplan.system.jobs.declarations import uses_of_decorator_around
 from mkdocs_repoplan.system.jobs.registry import (
     HandlerDraft,
     HandlerRegistry,
@@ -33,11 +33,11 @@ class LoopFinder:
     def __init__(self, registry: HandlerRegistry, timers: Sequence[TimerRule]) -> None:
         self.registry, self.code, self.timers = registry, registry.code, timers
 
-    def add_paces(self) -> None:
+    def add_service_schedules(self) -> None:
         """Give each service, whose own method is a loop with a timer, that timer's interval."""
         for draft in self.registry.drafts.values():
             if draft.is_service and draft.handler.function:
-                draft.schedules.append(self.pace_of(draft.handler.function) or "")
+                draft.schedules.append(self._schedule_of(draft.handler.function) or "")
 
     def add_loops(self, framework: str, rule: BackgroundRule) -> None:
         """Add a job for each call of a rule that starts a loop."""
@@ -47,9 +47,8 @@ class LoopFinder:
                 loops = [(handler_in(started), every(interval, rule.unit))]
             else:
                 loops = list(self._loops_started(site, started))
-            wrapper = outermost_function(site) if loops else None
             # A decorator that starts a loop repeats each function under it, as its arguments say.
-            uses = [each for each in self.code.calls_of(wrapper) if each.decorated] if wrapper else []
+            uses = uses_of_decorator_around(site) if loops else []
             for use in uses:
                 assert use.decorated
                 handler = declared_handler(use.decorated)
@@ -66,18 +65,19 @@ class LoopFinder:
         call = started.site
         functions = (call.targets if call else None) or started.functions
         for function in functions:
-            if (schedule := self.pace_of(function, call)) is not None:
+            if (schedule := self._schedule_of(function, call)) is not None:
                 if schedule or not self._only_reports(function, site):
                     yield _as_handler(function), schedule
             elif function.declared is None:
                 for inner in sites_in(function, call):
-                    yield from self._loops_started(inner, inner.result) if inner.targets else ()
+                    if inner.targets:
+                        yield from self._loops_started(inner, inner.result)
         if not functions and started.term and (body := site.fact.around.body) is not None:
             # A block that is no function, such as Rust's `async { loop { … } }`.
             loops = [
                 each for each in site.file.facts.bodies[body].loops if contains(site.fact.span, each.span)
             ]
-            if (schedule := self._pace(loops, sites_in(FunctionValue(site.file, body)))) is not None:
+            if (schedule := self._schedule(loops, sites_in(FunctionValue(site.file, body)))) is not None:
                 yield Handler(body=site.place), schedule
 
     def _only_reports(self, function: FunctionValue, start: CallSite) -> bool:
@@ -95,13 +95,14 @@ class LoopFinder:
         entries = self.registry.findings.entry_points
         return any(each.kind is EntryKind.COMMAND and each.handler == start.owner_id for each in entries)
 
-    def pace_of(self, function: FunctionValue, call: CallSite | None = None) -> str | None:
-        """Return a function's schedule: empty if no pace is stated, and None if it does not repeat."""
+    def _schedule_of(self, function: FunctionValue, call: CallSite | None = None) -> str | None:
+        """Return a function's schedule: empty if no interval is stated, and None if it does not repeat."""
         if function.body is None:
             return None
-        return self._pace(function.file.facts.bodies[function.body].loops, sites_in(function, call))
+        return self._schedule(function.file.facts.bodies[function.body].loops, sites_in(function, call))
 
-    def _pace(self, loops: list[LoopFact], sites: list[CallSite]) -> str | None:
+    def _schedule(self, loops: list[LoopFact], sites: list[CallSite]) -> str | None:
+        """Return the interval of the first timer among `sites` that sets the pace of one of the loops."""
         for loop in loops:
             for site in sites:
                 for timer in self.timers:

@@ -101,7 +101,7 @@ def _is_awaited(timer: CallSite) -> bool:
     row, column = timer.fact.span[:2]
     is_promise = any(each.name == "Promise" for each in timer.enclosing[:1])
     is_raced = any(each.name == "race" for each in timer.enclosing)
-    return (is_promise and not is_raced) or timer.file.lines[row][:column].endswith("await ")
+    return (is_promise and not is_raced) or timer.file.source((row, 0, row, column)).endswith("await")
 
 
 def _every(interval: Expression, unit: str) -> str:

@@ -83,7 +83,7 @@ class HandlerRegistry:
         """Return the known jobs that have this name or this dotted path."""
         return self.known_as([text]) or self.known_as([self.defined_at(text)])
 
-    def job_named(self, text: str, place: Place, framework: str) -> list[HandlerDraft]:
+    def find_or_add_jobs(self, text: str, place: Place, framework: str) -> list[HandlerDraft]:
         """Return the jobs that a text names. A command, a function or anything else becomes a new one."""
         if known := self.jobs_named(text):
             return known
@@ -106,9 +106,8 @@ class HandlerRegistry:
             module = declared.file.path.rpartition(".")[0].removesuffix("/__init__")
             qualname = _SEPARATORS.split(declared.entity.qualname)
             is_whole_name = qualname == words and (len(words) > 1 or declared.kind in CLASSES)
-            if is_whole_name or (
-                len(words) > 1 and [*_SEPARATORS.split(module), *qualname][-len(words) :] == words
-            ):
+            whole_path = [*_SEPARATORS.split(module), *qualname]
+            if is_whole_name or (len(words) > 1 and whole_path[-len(words) :] == words):
                 fitting.append(declared)
         return fitting[0] if len(fitting) == 1 else None
 

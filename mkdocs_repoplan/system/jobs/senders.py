@@ -43,7 +43,7 @@ def _queued(
     if handler := given_handler(site, target):
         return [registry.add(HandlerDraft(name_after(handler, site), site.place, handler, framework))]
     paths = [text for text in target.texts if UNKNOWN not in text and registry.defined_at(text)]
-    return [job for path in paths for job in registry.job_named(path, site.place, framework)]
+    return [job for path in paths for job in registry.find_or_add_jobs(path, site.place, framework)]
 
 
 def _without_options(receiver: Expression, rule: SenderRule) -> Expression:

@@ -13,6 +13,7 @@ from mkdocs_repoplan.system.model import EntryKind, Place
 
 _MAINS = ("main", "Main", "init")
 _MAX_CALLS_TO_START = 8
+"""The callers that are followed upwards from a site."""
 
 
 class Startup:
@@ -27,7 +28,7 @@ class Startup:
         If `started_from` names modules, a file on the way must import one of them.
         """
         graph = self.code.graph
-        level = [(site.owner_id, site.place, self._shows_server(site.file.path, started_from))]
+        level = [(site.owner_id, site.place, self._imports_any(site.file.path, started_from))]
         seen = {site.owner_id}
         for _ in range(_MAX_CALLS_TO_START):
             above = []
@@ -43,21 +44,23 @@ class Startup:
                         seen.add(edge.source)
                         path = graph.symbols[edge.source].path
                         line = Place(path, edge.line, edge.line)
-                        above.append((edge.source, line, is_server or self._shows_server(path, started_from)))
+                        above.append((edge.source, line, is_server or self._imports_any(path, started_from)))
             level = above
         return False
 
     def loads_server_module(self, path: str, modules: Names) -> bool:
         """Say whether a file imports one of these modules, itself or through other files."""
-        graph, paths = self.code.graph, [path]
+        graph, paths, seen = self.code.graph, [path], {path}
         for each in paths:
-            if each in self.code.files and self._shows_server(each, modules):
+            if each in self.code.files and self._imports_any(each, modules):
                 return True
             imported = {graph.symbols[edge.target].path for edge in graph.outgoing(each, Relation.IMPORTS)}
-            paths += sorted(imported.difference(paths))
+            paths += sorted(imported - seen)
+            seen |= imported
         return False
 
-    def _shows_server(self, path: str, started_from: Names) -> bool:
+    def _imports_any(self, path: str, started_from: Names) -> bool:
+        """Say whether a file imports one of these modules. It is true of any file if there are none."""
         file = self.code.files.get(path)
         imported = map(file.unit.modules.outside_name, file.facts.imports) if file else ()
         inside = tuple(f"{each}{rest}" for each in patterns.each(started_from) for rest in ("", ".*", "/*"))

@@ -25,7 +25,7 @@ def add_schedules(registry: HandlerRegistry, framework: str, table: ScheduleTabl
         if not name or UNKNOWN in name:
             registry.findings.gaps.append(Gap("What this job runs could not be read.", place, EntryKind.JOB))
             continue
-        for job in registry.job_named(name, place, framework):
+        for job in registry.find_or_add_jobs(name, place, framework):
             job.schedules.append(schedule)
 
 
@@ -49,7 +49,7 @@ def _names(job: Expression) -> list[tuple[str, Context | None]]:
 
 
 def _schedule(written: Expression) -> str:
-    """Return a schedule. One that is made of nothing but the words of a text is that text, by default."""
+    """Return a schedule. For `crontab(minute, hour)` after `minute, hour = text.split()`, it is the text."""
     site = written.site
     given = [*site.arguments, *site.keywords.values()] if site else []
     parts = [origin for each in given for origin in each.origins]
@@ -60,7 +60,7 @@ def _schedule(written: Expression) -> str:
 
 
 def _maps(file: CodeFile) -> Iterator[terms.MapTerm]:
-    """Yield every map that a file assigns, passes under a keyword or returns, and those inside them."""
+    """Yield every map that a file assigns, passes or returns, and those inside them."""
     facts = file.facts
     pending = [
         *(each.value for each in facts.assignments),

@@ -9,17 +9,17 @@ from mkdocs_repoplan.system.entities.orms.gorm import GormModels
 from mkdocs_repoplan.system.entities.orms.jpa import JpaModels
 from mkdocs_repoplan.system.entities.orms.sequelize import SequelizeModels
 from mkdocs_repoplan.system.entities.orms.sqlalchemy import SqlAlchemyModels, SqlModelModels
-from mkdocs_repoplan.system.entities.rules import Conventions
+from mkdocs_repoplan.system.entities.rules import OrmConventions
 
-READERS: dict[Conventions | None, type[ModelReader]] = {
+READERS: dict[OrmConventions | None, type[ModelReader]] = {
     None: ModelReader,
-    Conventions.DJANGO: DjangoModels,
-    Conventions.SQLALCHEMY: SqlAlchemyModels,
-    Conventions.SQLMODEL: SqlModelModels,
-    Conventions.JPA: JpaModels,
-    Conventions.GORM: GormModels,
-    Conventions.ACTIVE_RECORD: ActiveRecordModels,
-    Conventions.ELOQUENT: EloquentModels,
-    Conventions.EF_CORE: EfCoreModels,
-    Conventions.SEQUELIZE: SequelizeModels,
+    OrmConventions.DJANGO: DjangoModels,
+    OrmConventions.SQLALCHEMY: SqlAlchemyModels,
+    OrmConventions.SQLMODEL: SqlModelModels,
+    OrmConventions.JPA: JpaModels,
+    OrmConventions.GORM: GormModels,
+    OrmConventions.ACTIVE_RECORD: ActiveRecordModels,
+    OrmConventions.ELOQUENT: EloquentModels,
+    OrmConventions.EF_CORE: EfCoreModels,
+    OrmConventions.SEQUELIZE: SequelizeModels,
 }

@@ -19,6 +19,7 @@ _ENUM_OPTIONS = ("prefix", "suffix", "scopes", "default", "validate", "instance_
 _FROM_MANY = (Cardinality.MANY_TO_ONE, Cardinality.MANY_TO_MANY)
 _TO_MANY = (Cardinality.ONE_TO_MANY, Cardinality.MANY_TO_MANY)
 _MAX_THROUGH_STEPS = 6
+"""The associations `through` another that are followed, one after the other."""
 
 
 class ActiveRecordModels(ModelReader):

@@ -180,14 +180,12 @@ class EfCoreModels(ModelReader):
         if site is None or cardinality is None:
             return
         link = mapped.links.get(_property_name(site))
-        if link is None and (
-            classes := [c for each in site.type_arguments for c in members.classes_in(each)]
-        ):
-            link = mapped.links.setdefault(
-                classes[0].name, MappedLink(classes[0].name, LinkTarget(classes[0]), cardinality, site.place)
-            )
-        if link is None:
-            return
+        if link is None:  # `HasOne<Dock>()` has no property, and is named after its target.
+            other = next((cls for each in site.type_arguments for cls in members.classes_in(each)), None)
+            if other is None:
+                return
+            unnamed = MappedLink(other.name, LinkTarget(other), cardinality, site.place)
+            link = mapped.links.setdefault(other.name, unnamed)
         link.cardinality = cardinality
         target = self.registry.find(link.target, mapped)
         if target and (back := target.links.get(_property_name(inverse))):

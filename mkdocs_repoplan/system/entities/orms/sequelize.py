@@ -5,12 +5,21 @@ from functools import cached_property
 import inflection
 
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.entities import members
-from mkdocs_repoplan.system.entities.mappings import LinkTarget, MappedLink, MappedTable, table_key
+from mkdocs_repoplan.system.entities.mappings import (
+    LinkTarget,
+    MappedLink,
+    MappedTable,
+    MappingRegistry,
+    table_key,
+)
 from mkdocs_repoplan.system.entities.models import ModelReader
+from mkdocs_repoplan.system.entities.rules import EntityRule
 from mkdocs_repoplan.system.model import Cardinality, Gap
+from mkdocs_repoplan.system.rules import Framework
 
 _CONNECTION = ("sequelize", "sequelize.Sequelize")
 _LOG_OF_MIGRATIONS = "SequelizeMeta"
@@ -25,14 +34,14 @@ _ASSOCIATIONS = {
 class SequelizeModels(ModelReader):
     """Reads the models that are declared without decorators."""
 
-    @cached_property
-    def _by_name(self) -> dict[str, MappedTable]:
+    def __init__(
+        self, code: SourceCode, framework: Framework, rule: EntityRule, registry: MappingRegistry
+    ) -> None:
+        super().__init__(code, framework, rule, registry)
+        self._by_name: dict[str, MappedTable] = {}
         """By `modelName`, under which code finds a model in `sequelize.models`."""
-        return {}
-
-    @cached_property
-    def _by_definition(self) -> dict[CallSite, MappedTable]:
-        return {}
+        self._by_definition: dict[CallSite, MappedTable] = {}
+        """By the call of `define`."""
 
     @cached_property
     def _defaults(self) -> list[Expression]:
@@ -66,9 +75,8 @@ class SequelizeModels(ModelReader):
 
     def _add_model(self, mapped: MappedTable, name: str, attributes: Expression, options: Expression) -> None:
         def option(key: str) -> Expression:
-            return next(
-                filter(None, (each.get(key) for each in [options, *self._defaults])), options.get(key)
-            )
+            stated = (each.get(key) for each in [options, *self._defaults])
+            return next(filter(None, stated), options.get(key))
 
         table = name if members.is_on(option("freezeTableName")) else inflection.pluralize(name)
         if members.is_on(option("underscored")) and not members.is_on(option("freezeTableName")):

@@ -5,23 +5,31 @@ A `relationship` does not say which side is the many. As in SQLAlchemy, the fore
 
 import re
 from collections import defaultdict
-from functools import cached_property
 
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.entities import members
-from mkdocs_repoplan.system.entities.mappings import LinkTarget, MappedLink, MappedTable, table_key
+from mkdocs_repoplan.system.entities.mappings import (
+    LinkTarget,
+    MappedLink,
+    MappedTable,
+    MappingRegistry,
+    table_key,
+)
 from mkdocs_repoplan.system.entities.merge import holds_only_keys
 from mkdocs_repoplan.system.entities.models import ModelReader, conventional_table
 from mkdocs_repoplan.system.entities.rules import (
     ClassOption,
+    EntityRule,
     FieldRule,
     Inheritance,
     RelationRule,
     TableNaming,
 )
 from mkdocs_repoplan.system.model import Cardinality, Place
+from mkdocs_repoplan.system.rules import Framework
 
 _LIBRARY = "{sqlalchemy,flask_sqlalchemy,sqlmodel}*"
 _TABLE = f"{_LIBRARY}.Table"
@@ -35,6 +43,9 @@ _ROOT_BASES = "sqlalchemy*.DeclarativeBase{,NoMeta}"
 _ROOT_DECORATORS = "sqlalchemy*.as_declarative{,_base}"
 _NAMES_TABLES = ("flask_sqlalchemy*", "advanced_alchemy*")
 """The libraries whose bases name a table after its class."""
+_WITH_KEY = (Cardinality.MANY_TO_ONE, Cardinality.ONE_TO_ONE)
+_WITHOUT_KEY = (Cardinality.ONE_TO_MANY, Cardinality.ONE_TO_ONE)
+"""What a relationship may be, seen from the table that has the foreign key and from the other."""
 _TABLE_OBJECT = [ClassOption(member="__table__")]
 _TABLE_ARGUMENTS = [ClassOption(member="__table_args__")]
 
@@ -42,14 +53,13 @@ _TABLE_ARGUMENTS = [ClassOption(member="__table_args__")]
 class SqlAlchemyModels(ModelReader):
     """Reads SQLAlchemy's models and tables."""
 
-    @cached_property
-    def _foreign_keys(self) -> dict[MappedTable, list[MappedLink]]:
-        return defaultdict(list)
-
-    @cached_property
-    def _mapped_tables(self) -> set[CallSite]:
+    def __init__(
+        self, code: SourceCode, framework: Framework, rule: EntityRule, registry: MappingRegistry
+    ) -> None:
+        super().__init__(code, framework, rule, registry)
+        self._foreign_keys: dict[MappedTable, list[MappedLink]] = defaultdict(list)
+        self._mapped_tables: set[CallSite] = set()
         """The `Table` calls that a class has taken."""
-        return set()
 
     # Classes.
 
@@ -129,9 +139,8 @@ class SqlAlchemyModels(ModelReader):
             (each.last_name for each in types), "ForeignKey" if keys else ""
         )
         mapped.add_field(name, type_name, place, states)
-        for referred in filter(
-            None, [*(key.argument(0, "column") for key in keys), column.keyword("foreign_key")]
-        ):
+        references = [*(key.argument(0, "column") for key in keys), column.keyword("foreign_key")]
+        for referred in filter(None, references):
             self._add_foreign_key(mapped, name, referred, place, column)
 
     def _add_foreign_key(
@@ -204,7 +213,7 @@ class SqlAlchemyModels(ModelReader):
         self._read_imperative_mappings()
         for mapped in self.tables:
             for link in mapped.links.values():
-                self._settle(mapped, link)
+                self._set_cardinality(mapped, link)
         self._read_bare_tables()
         for mapped in self.tables:
             self._add_bare_keys(mapped)
@@ -213,25 +222,15 @@ class SqlAlchemyModels(ModelReader):
         keys = self._foreign_keys[source] if source and target else []
         return [key for key in keys if source and self.registry.find(key.target, source) is target]
 
-    def _settle(self, mapped: MappedTable, link: MappedLink) -> None:
+    def _set_cardinality(self, mapped: MappedTable, link: MappedLink) -> None:
         """Give a relationship its cardinality. Until then, it is many-to-one if its type is no collection."""
         assert link.site
         backref = _option(link.site, "backref")
         link.inverse = next((each.argument(0).text for each in backref.made_by), backref.text) or ""
         uselist = _option(link.site, "uselist").literals
         is_single = uselist == [False] or (link.cardinality is Cardinality.MANY_TO_ONE and not uselist)
-        if (
-            secondary := _option(link.site, "secondary")
-            or link.site.keyword("link_model")
-            or link.site.argument(1)
-        ):
-            tables = [
-                site
-                for each in [secondary, *members.returned_by(secondary.functions)]
-                for site in each.made_by
-            ]
-            names = [secondary.text, *(table.argument(0).text for table in tables)]
-            self.registry.join_tables.update(map(table_key, filter(None, names)))
+        if secondary := _secondary(link.site):
+            self.registry.join_tables.update(map(table_key, _table_names(secondary)))
             link.cardinality = Cardinality.MANY_TO_ONE if is_single else Cardinality.MANY_TO_MANY
         elif self._holds_the_key(mapped, link, is_single):
             has_one = backref.get("uselist").literals == [False]
@@ -257,20 +256,15 @@ class SqlAlchemyModels(ModelReader):
         relationships = list(mapped.links.values())
         for key in self._foreign_keys[mapped]:
             target = self.registry.find(key.target, mapped)
-            forward = self._using(key, relationships, mapped, target, Cardinality.MANY_TO_ONE)
-            forward += self._using(key, relationships, mapped, target, Cardinality.ONE_TO_ONE)
-            backward = target and self._using(
-                key, list(target.links.values()), target, mapped, Cardinality.ONE_TO_ONE
-            )
-            if backward or self._is_unique(mapped, key):
+            forward, backward = [], []
+            if target:
+                forward = self._using(key, relationships, mapped, target, _WITH_KEY)
+                backward = self._using(key, list(target.links.values()), target, mapped, _WITHOUT_KEY)
+            has_one = any(link.cardinality is Cardinality.ONE_TO_ONE for link in backward)
+            if has_one or self._is_unique(mapped, key):
                 for link in [key, *forward]:
                     link.cardinality = Cardinality.ONE_TO_ONE
-            incoming = (
-                self._using(key, [*target.links.values()], target, mapped, Cardinality.ONE_TO_MANY)
-                if target
-                else []
-            )
-            if not forward and not any(link.inverse for link in [*(backward or ()), *incoming]):
+            if not forward and not any(link.inverse for link in backward):
                 mapped.links.setdefault(key.name, key)
 
     def _using(
@@ -278,24 +272,22 @@ class SqlAlchemyModels(ModelReader):
         key: MappedLink,
         links: list[MappedLink],
         source: MappedTable,
-        target: MappedTable | None,
-        cardinality: Cardinality,
+        target: MappedTable,
+        cardinalities: tuple[Cardinality, ...],
     ) -> list[MappedLink]:
         """Return the relationships from `source` to `target` that may be built on a foreign key."""
         return [
             link
             for link in links
-            if link.cardinality is cardinality
-            and target
+            if link.cardinality in cardinalities
             and self.registry.find(link.target, source) is target
             and key.name in (_named_keys(link) or [key.name])
         ]
 
     def _is_unique(self, mapped: MappedTable, key: MappedLink) -> bool:
         """True for a foreign key that is unique, or that joins a subclass to its base."""
+        assert key.site
         target = self.registry.find(key.target, mapped)
-        if key.site is None:
-            return False
         is_subclass = bool(mapped.cls and target and target.cls in mapped.cls.ancestors)
         return members.is_on(key.site.keyword("unique")) or (
             is_subclass and bool(key.site.keyword("primary_key"))
@@ -306,9 +298,8 @@ class SqlModelModels(SqlAlchemyModels):
     """Reads SQLModel's classes, which are plain schemas unless they say `table=True`."""
 
     def is_model(self, cls: Declared) -> bool:
-        return bool(cls.header and members.is_on(cls.header.keyword("table"))) and cls.extends(
-            self.rule.extends
-        )
+        is_table = bool(cls.header and members.is_on(cls.header.keyword("table")))
+        return is_table and cls.extends(self.rule.extends)
 
     def is_abstract(self, cls: Declared) -> bool:
         return False
@@ -331,6 +322,21 @@ def _columns_of(table: CallSite) -> list[CallSite]:
 
 def _option(relationship: CallSite, name: str) -> Expression:
     return relationship.keyword(name) or relationship.keyword("sa_relationship_kwargs").get(name)
+
+
+def _secondary(relationship: CallSite) -> Expression:
+    """Return the join table that a relationship is given."""
+    return (
+        _option(relationship, "secondary") or relationship.keyword("link_model") or relationship.argument(1)
+    )
+
+
+def _table_names(table: Expression) -> list[str]:
+    """Return the name of a table that is given as a text, as a `Table`, or by a function that returns one."""
+    names = [table.text]
+    for each in [table, *members.returned_by(table.functions)]:
+        names += [site.argument(0).text for site in each.made_by]
+    return [name for name in names if name]
 
 
 def _named_keys(link: MappedLink) -> list[str]:
