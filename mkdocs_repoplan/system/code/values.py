@@ -67,6 +67,11 @@ class OutsideValue(_CodeValue, frozen=True):
             yield value
             value = value.of if type(value) is OutsideValue else None
 
+    @property
+    def calls(self) -> list[CallSite]:
+        """The calls in `a().b().c()` that led to it, from the last to the first, also through variables."""
+        return [each.call for each in self.chain() if type(each) is OutsideValue and each.call]
+
 
 class ClassValue(_CodeValue, frozen=True):
     """A class of the repository."""

@@ -6,7 +6,7 @@ from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.contexts import Context
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.written_terms import written_terms
 from mkdocs_repoplan.system.jobs.arguments import written_value
 from mkdocs_repoplan.system.jobs.registry import HandlerRegistry
 from mkdocs_repoplan.system.jobs.rules import ScheduleTable
@@ -31,7 +31,9 @@ def add_schedules(registry: HandlerRegistry, framework: str, table: ScheduleTabl
 
 def _rows_in_code(registry: HandlerRegistry, table: ScheduleTable) -> Iterator[tuple[str, str, Place]]:
     for file in registry.code.files_of(registry.family):
-        for written in _maps(file):
+        for written in written_terms(file.facts):
+            if type(written) is not terms.MapTerm:
+                continue
             keys = {key.value: value for key, value in written.pairs if type(key) is terms.LiteralTerm}
             job, schedule = (
                 Expression(file, next((keys[key] for key in patterns.each(names) if key in keys), None))
@@ -57,20 +59,6 @@ def _schedule(written: Expression) -> str:
     split = wholes[0].site if len(wholes) == len(parts) and len({each.site for each in wholes}) == 1 else None
     texts = texts_by_default(split.receiver) if split and split.name == "split" else []
     return texts[0] if len(texts) == 1 and UNKNOWN not in texts[0] else written_value(written)
-
-
-def _maps(file: CodeFile) -> Iterator[terms.MapTerm]:
-    """Yield every map that a file assigns, passes or returns, and those inside them."""
-    facts = file.facts
-    pending = [
-        *(each.value for each in facts.assignments),
-        *(term for site in facts.sites for term in (*site.arguments, *site.keywords.values())),
-        *(term for body in facts.bodies for term in body.results),
-    ]
-    for term in pending:
-        if type(term) is terms.MapTerm:
-            yield term
-            pending += [value for _, value in term.pairs]
 
 
 def _rows_in_files(registry: HandlerRegistry, table: ScheduleTable) -> Iterator[tuple[str, str, Place]]:

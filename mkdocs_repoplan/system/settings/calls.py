@@ -14,7 +14,6 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.contexts import ItemBinding, bindings
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.values import OutsideValue
 from mkdocs_repoplan.system.model import UNKNOWN, Gap, Place
 from mkdocs_repoplan.system.settings.fallbacks import MissingValue, is_asked_for, taker_of, wrapper_default
 from mkdocs_repoplan.system.settings.placeholders import spring_placeholders
@@ -163,8 +162,7 @@ def section_prefix(holder: Expression, rules: SettingRules) -> str:
     """Return `Mail:Server:` for `config.GetSection("Mail").GetSection("Server")`, also through variables."""
     prefixes = set()
     for value in holder.outside if rules.sections else ():
-        calls = [each.call for each in value.chain() if type(each) is OutsideValue and each.call]
-        sections = [each for each in reversed(calls) if patterns.matches([each.name], rules.sections)]
+        sections = [each for each in reversed(value.calls) if patterns.matches([each.name], rules.sections)]
         prefixes.add("".join((each.argument(0).text or UNKNOWN) + rules.separator for each in sections))
     return max(sorted(prefixes), key=len, default="")
 

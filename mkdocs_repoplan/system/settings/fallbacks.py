@@ -18,6 +18,7 @@ from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.written_terms import written_terms
 from mkdocs_repoplan.system.settings.readings import default_text, spelled_value
 from mkdocs_repoplan.system.settings.rules import SettingRules
 
@@ -95,10 +96,11 @@ class MissingValue:
             return None
         taker = taker_of(site)
         results = [*self.steps, taker] if taker else self.steps
-        for choice in _choices(self.facts):
-            others = [each for each in choice.options if not _is_result(each, results)]
-            if len(choice.options) == 2 and len(others) == 1:
-                return spelled_value(site.result.part(others[0]))
+        for term in written_terms(self.facts):
+            if type(term) is terms.ChoiceTerm and len(term.options) == 2:
+                others = [each for each in term.options if not _is_result(each, results)]
+                if len(others) == 1:
+                    return spelled_value(site.result.part(others[0]))
         return None
 
     def _holders(self) -> Iterator[terms.AssignmentFact]:
@@ -216,19 +218,6 @@ def _spellings(call: CallSite) -> list[str]:
     """Return a method's name, and also `&.name` if Ruby calls it only on a value that is not nil."""
     guarded = f"&.{call.name}"
     return [call.name, guarded] if call.callee.source.endswith(guarded) else [call.name]
-
-
-def _choices(facts: terms.CodeFacts) -> Iterator[terms.ChoiceTerm]:
-    """Yield the choices that a file assigns, returns or passes on, also as the values of maps."""
-    pending = [each.value for each in facts.assignments]
-    pending += [result for body in facts.bodies for result in body.results]
-    pending += [given for site in facts.sites for given in (*site.arguments, *site.keywords.values())]
-    while pending:
-        term = pending.pop()
-        if type(term) is terms.MapTerm:
-            pending += [value for _, value in term.pairs]
-        elif type(term) is terms.ChoiceTerm:
-            yield term
 
 
 def _is_result(term: terms.Term | None, sites: list[CallSite]) -> bool:

@@ -7,7 +7,6 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.patterns import Names, each
-from mkdocs_repoplan.system.code.values import OutsideValue
 from mkdocs_repoplan.system.settings.readings import CAPITALS, Authority, Reading, default_text
 from mkdocs_repoplan.system.settings.rules import SettingSchemaRule
 
@@ -39,8 +38,8 @@ def _is_given_environment(site: CallSite, rule: SettingSchemaRule, environments:
 
 def _chained_calls(expression: Expression) -> list[CallSite]:
     """Return the calls in `a().b().c()`, from the last to the first."""
-    links = (link for value in expression.outside[:1] for link in value.chain())
-    return [link.call for link in links if type(link) is OutsideValue and link.call]
+    outside = expression.outside
+    return outside[0].calls if outside else []
 
 
 def _entries(schema: Expression) -> list[tuple[str, Expression]]:

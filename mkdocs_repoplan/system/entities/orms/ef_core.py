@@ -100,9 +100,9 @@ class EfCoreModels(ModelReader):
     def _configured_class(self, site: CallSite) -> Declared | None:
         """Return the `T` of the `Entity<T>()` or `EntityTypeBuilder<T>` at the start of a chain."""
         for value in site.receiver.outside:
-            chain = [each for each in value.chain() if type(each) is OutsideValue]
-            if any(each.call and each.call.name in _NESTED_BUILDERS for each in chain):
+            if any(call.name in _NESTED_BUILDERS for call in value.calls):
                 return None
+            chain = [each for each in value.chain() if type(each) is OutsideValue]
             for each in reversed(chain):
                 written = each.call.type_arguments if each.call and each.call.name == "Entity" else []
                 held = (*(written[0].instances if written else ()), each)

@@ -8,7 +8,6 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
-from mkdocs_repoplan.system.code.values import OutsideValue
 from mkdocs_repoplan.system.entities import members
 from mkdocs_repoplan.system.entities.mappings import LinkTarget, MappedLink, MappedTable, table_key
 from mkdocs_repoplan.system.entities.models import ModelReader
@@ -106,7 +105,7 @@ def _follows_a_table(site: CallSite) -> bool:
     """Say whether a query has been told its table by the time of this call."""
     calls = list(members.call_chain(site.receiver))
     for value in site.receiver.outside:
-        calls += [each.call for each in value.chain() if type(each) is OutsideValue and each.call]
+        calls += value.calls
     return any(each.name in _NAMES_THE_TABLE for each in calls)
 
 
