@@ -20,7 +20,7 @@ from pathlib import Path
 import httpx
 from measuring import REPOPLAN, clone, environment_beside
 
-_READING_SECONDS = 1
+_READING_SECONDS = 3
 """The pause before each save, in which a person would look at the page."""
 
 
@@ -76,6 +76,7 @@ def time_server(root: Path, path: str, saves: int, idle_seconds: float) -> Servi
             time.sleep(0.2)
         with httpx.Client(base_url=address[1], timeout=None, trust_env=False) as web:
             times = [save(root / path, f"added_by_save_{n}", web, server.pid) for n in range(saves)]
+        time.sleep(_READING_SECONDS)
         used = cpu_seconds(server.pid)
         time.sleep(idle_seconds)
         idle_share = (cpu_seconds(server.pid) - used) / idle_seconds

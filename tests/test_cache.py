@@ -5,6 +5,8 @@ import pickle
 import shutil
 import subprocess
 import sys
+import threading
+import weakref
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,7 @@ from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.pages import writers
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning import store as planning_store
+from mkdocs_repoplan.plugin import server
 from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.site.render import Renderer
@@ -191,7 +194,6 @@ def test_each_input_of_the_plan_and_the_pages_counts(make_repo, git, worked, cap
     plan = root / ".repoplan/plan.json"
     changes = {
         "source": lambda: write("shop/web.py", APPLICATION["shop/web.py"].replace("/pay", "/buy")),
-        "remote": lambda: git(root, "remote", "add", "origin", "https://github.com/acme/shop"),
         "rules": add_rules,
         "wording": lambda: write("own/wording.yml", "overview:\n  stack:\n    heading: Made of\n"),
         "settings": lambda: settings.update(hide=("installation", "nothing")),
@@ -212,8 +214,11 @@ def test_each_input_of_the_plan_and_the_pages_counts(make_repo, git, worked, cap
         last = changed
 
 
-def test_a_stage_holds_while_the_history_gives_the_same_answer(make_repo, git):
-    root = make_repo(FILES)
+@pytest.mark.parametrize(
+    "change", ["commit --amend -m Reword", "remote set-url origin git@example.com:a/shop"]
+)
+def test_a_stage_ends_with_a_change_of_the_history_or_the_remote(make_repo, git, change):
+    root = make_repo(FILES, remote="https://example.com/a/shop")
 
     def inventory():
         return Run(open_project(root, Settings())).inventory
@@ -222,7 +227,7 @@ def test_a_stage_holds_while_the_history_gives_the_same_answer(make_repo, git):
     first.ask(read_history)
     Stage("stage", first, ()).save("result", [])
     assert Stage("stage", inventory(), ()).load() == "result"
-    git(root, "commit", "--amend", "-m", "Reword")
+    git(root, *change.split())
     assert Stage("stage", inventory(), ()).load() is None
 
 
@@ -269,6 +274,21 @@ def test_a_second_core_changes_no_page_even_if_it_fails(make_repo, monkeypatch):
     monkeypatch.setattr(workers, "_fill_cache", lambda *_: os._exit(1))
     assert pages() == alone
     assert len(here) > with_help
+
+
+def test_a_server_frees_the_build_before_the_last(tmp_path, monkeypatch):
+    class Built:
+        def __init__(self):
+            self.cycle = self
+            weakref.finalize(self, freed.set)
+
+    freed, session = threading.Event(), server.ServerSession(dirty=True)
+    monkeypatch.setattr(server, "_COLLECTION_DELAY", 0)
+    try:
+        session._build_or_restore(Built, tmp_path / "site")
+        assert freed.wait(60)
+    finally:
+        session.stop()
 
 
 def saved(folder):

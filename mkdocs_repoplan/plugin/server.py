@@ -3,6 +3,7 @@
 import gc
 import shutil
 import tempfile
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +24,8 @@ from mkdocs_repoplan.repo.model import Scope
 
 _RARE_COLLECTIONS = (200_000, 20, 100)
 """Thresholds for the three generations of the garbage collector."""
+_COLLECTION_DELAY = 1
+"""The seconds that browsers get to reload before the server stops to collect garbage."""
 
 
 class ServerSession:
@@ -97,6 +100,10 @@ class ServerSession:
                 if last.exists():
                     shutil.rmtree(site)
                     last.rename(site)
+        # What the build before has analysed is full of cycles, and the collector would seldom get to it.
+        collection = threading.Timer(_COLLECTION_DELAY, gc.collect)
+        collection.daemon = True
+        collection.start()
 
 
 def _resume_watches(server: LiveReloadServer) -> bool:
