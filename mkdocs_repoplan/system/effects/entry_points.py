@@ -184,6 +184,6 @@ def _written_at(place: Place, code: SourceCode) -> list[FunctionValue]:
     sizes = {}
     for index, body in enumerate(file.facts.bodies):
         lines = file.place(body.span)
-        if contains(place, lines):
+        if place.contains(lines):
             sizes[index] = lines.end - lines.start
     return [FunctionValue(file, max(sizes, key=sizes.__getitem__))] if sizes else []

@@ -33,7 +33,6 @@ from mkdocs_repoplan.system.effects.statements import StatementFinder
 from mkdocs_repoplan.system.effects.summary import EffectSummary
 from mkdocs_repoplan.system.effects.table_paths import is_macro, tables_in_macro
 from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Gap, Place
-from mkdocs_repoplan.system.routes.handlers import contains
 
 MAX_CHAIN = 40
 """The calls that are followed from a handler, one inside the other."""
@@ -236,10 +235,10 @@ class EffectWalk:
     def _registers_route(self, site: CallSite, callback: FunctionValue) -> bool:
         """True where a call only hands a route's handler to the router, as a server's `main` does."""
         lines = place_of(callback)
-        if contains(lines, place_of(FunctionValue(site.file, site.fact.around.body))):
+        if lines.contains(place_of(FunctionValue(site.file, site.fact.around.body))):
             return False  # A callback inside a handler of one line has the handler's own lines.
         places = self._registered.get(callback.declared.id if callback.declared else lines, ())
-        return any(contains(place, site.place) for place in places)
+        return any(place.contains(site.place) for place in places)
 
     def _enter(self, function: FunctionValue, call: CallSite | None, place: Place, walked: _Walked) -> None:
         """Add what a callee does, and trace its inputs back to the caller's."""
