@@ -7,7 +7,7 @@
   `features`, then a `partition` of the remaining `folders`, and `supporting` code last. `titles` names them.
   `amendment` updates such a plan when files come or go.
 - `model_planner` asks a model instead, with a prompt made by `briefing`, `digest` and `file_listing`.
-  `leftovers` places the files that the model leaves out.
+  `leftovers` places the files that the model leaves out, and `renamed_files` follows its symbols.
 - `standard` adds the pages about the whole project, such as the overview.
 - `validation` checks pages from any source, and `adjustments` adapts them to the settings and today's
   files. `withdrawal` removes the words that came from files which the user has since kept back.

@@ -2,7 +2,10 @@
 
 It is made to be merged by git: nothing in it depends on more than one page and the next (see
 `checksums`), and pages that are added later stand apart from each other (see `added_pages`).
-Version 2 has no `symbols`, `questions` or `former_slugs`, and its heuristic plans follow folders.
+A model's plan also lists the `guides` whose headings it was shown, so that `withdrawal` can tell when one of
+them is kept back. No amendment shows any, so branches do not add to that list.
+
+Version 2 has no `guides`, `symbols`, `questions` or `former_slugs`, and its heuristic plans follow folders.
 Version 1 has a fingerprint of the repository and a checksum of all pages. It is still read, and it
 is the form that `repoplan plan --json` prints.
 """
@@ -48,6 +51,8 @@ class StoredPlan:
     """Whether a person has changed the pages, or added a comment."""
     unchecked_files: Sequence[str] = ()
     """Paths without a checksum, which a merge has brought if they name source files."""
+    guides: Sequence[str] = ()
+    """The paths of the documents whose headings the model was shown."""
 
     @property
     def predecessors(self) -> dict[str, str | None]:
@@ -74,6 +79,7 @@ class _Document(msgspec.Struct):
     planner: str | None = None
     fingerprint: str | None = None
     checksum: str | None = None
+    guides: list[str] | None = None
 
 
 def plan_document(plan: Plan) -> dict[str, Any]:
@@ -101,7 +107,10 @@ def plan_document(plan: Plan) -> dict[str, Any]:
 
 
 def encode_plan(
-    planner: Planner, pages: Sequence[PlannedPage], predecessors: Mapping[str, str | None]
+    planner: Planner,
+    pages: Sequence[PlannedPage],
+    predecessors: Mapping[str, str | None],
+    guides: Sequence[str] = (),
 ) -> bytes:
     """Return plan.json's bytes. The pages in `predecessors` are stored below the main list."""
     main_list = [page for page in pages if page.slug not in predecessors]
@@ -113,7 +122,10 @@ def encode_plan(
         if page.slug in predecessors:
             added[page.slug] = _json(entry_with_checksums(page, after=predecessors[page.slug]))
     margin = "    "
-    text = f'{{\n  "version": {VERSION},\n  "planner": "{planner.value}",\n  "pages": [\n'
+    text = f'{{\n  "version": {VERSION},\n  "planner": "{planner.value}",\n'
+    if guides:
+        text += '  "guides": ' + _json(sorted(guides)).replace("\n", "\n  ") + ",\n"
+    text += '  "pages": [\n'
     text += margin + ",\n".join(listed).replace("\n", f"\n{margin}") + "\n"
     text += scattered_items(added, slots=ADDED_PAGE_SLOTS, margin=margin)
     return f"{text}  ]\n}}\n".encode()
@@ -147,6 +159,7 @@ def decode_plan(content: bytes) -> StoredPlan | Unusable:
         entries=document.pages,
         edited=comparison.edited or has_comments(content),
         unchecked_files=comparison.unchecked_files,
+        guides=document.guides or (),
     )
 
 
@@ -160,8 +173,8 @@ def why_corrupt(content: bytes) -> str:
     return f"{Unusable.CORRUPT.value} ({cause})"
 
 
-def _json(entry: dict[str, Any]) -> str:
-    return json.dumps(entry, indent=2, ensure_ascii=False)
+def _json(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)
 
 
 def _checksum(pages: list[Any]) -> str:

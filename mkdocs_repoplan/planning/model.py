@@ -110,7 +110,7 @@ class Plan:
     fingerprint: str
     pages: tuple[PlannedPage, ...]
     kept_back: frozenset[str] = field(default=frozenset(), compare=False)
-    """The files of the stored plan that the user has since excluded or stopped tracking."""
+    """The files and guides of the stored plan that the user has since excluded or stopped tracking."""
     redirects: tuple[tuple[str, str], ...] = ()
     """Each slug that is gone, with that of its successor. Neither is a hidden page's."""
 

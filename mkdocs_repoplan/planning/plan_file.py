@@ -30,13 +30,15 @@ class PlanFile:
         """Return an amended plan in the order that it will have once it is saved and read again."""
         return in_reading_order(pages, self._predecessors(pages))
 
-    def amend(self, planner: Planner, pages: Sequence[PlannedPage]) -> bool:
+    def amend(self, planner: Planner, pages: Sequence[PlannedPage], guides: Sequence[str]) -> bool:
         """Store a changed plan, with its new pages below the main list. Say whether that was done."""
-        return self._write(encode_plan(planner, pages, self._predecessors(pages)), back_up=False)
+        return self._write(encode_plan(planner, pages, self._predecessors(pages), guides), back_up=False)
 
-    def replace(self, planner: Planner, pages: Sequence[PlannedPage], *, back_up: bool) -> bool:
+    def replace(
+        self, planner: Planner, pages: Sequence[PlannedPage], guides: Sequence[str], *, back_up: bool
+    ) -> bool:
         """Store a whole new plan, and say whether that was done. `back_up` first sets the old one aside."""
-        return self._write(encode_plan(planner, pages, {}), back_up=back_up)
+        return self._write(encode_plan(planner, pages, {}, guides), back_up=back_up)
 
     def describe_fault(self) -> str:
         """Say why the file cannot be read."""

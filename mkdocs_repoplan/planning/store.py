@@ -33,6 +33,7 @@ from mkdocs_repoplan.planning.document import VERSION, StoredPlan, Unusable
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage, Planner, PlanProblem, successors_of
 from mkdocs_repoplan.planning.plan_file import SHOWN_PATH, PlanFile
+from mkdocs_repoplan.planning.renamed_files import with_moved_symbols
 from mkdocs_repoplan.planning.standard import opening_pages
 from mkdocs_repoplan.planning.succession import pages_that_settings_need, with_former_slugs, with_stable_slugs
 from mkdocs_repoplan.planning.survey import fingerprint, take_survey
@@ -137,7 +138,7 @@ class _Planning:
             valid = validate_pages(file.plan.entries, analysis.inventory, analysis.graph)
             self.earlier = replace(valid, pages=in_reading_order(valid.pages, file.plan.predecessors))
             if file.plan.planner is not Planner.MANUAL:
-                self._withdraw_kept_back(file.plan)
+                self._follow_missing_files(file.plan)
 
     def needs_model(self, force: bool) -> bool:
         """True if the model's plan is out of date, or if a new one is allowed and has files to place."""
@@ -192,7 +193,7 @@ class _Planning:
     def fit_model_plan(self, stored: StoredPlan) -> PlanOutcome:
         """Use a model's plan with no call. New files are placed in memory, and left for the model."""
         pages = self.file.as_read_back(self._fitted_model_pages())
-        fits = self._is_stored(pages)
+        fits = self._is_stored(pages) and not self.kept_back
         if self.kept_back or (fits and stored.unchecked_files):
             self._save_amendment(Planner.MODEL, pages)
         elif not fits:
@@ -233,24 +234,29 @@ class _Planning:
         has_typed_path = any(path not in self.survey.sources for path in stored.unchecked_files)
         return Planner.MANUAL if stored.edited or has_typed_path else stored.planner
 
-    def _withdraw_kept_back(self, stored: StoredPlan) -> None:
-        """Find the stored files that the user has since kept back, and take their words out of `earlier`."""
-        inventory = self.analysis.inventory
+    def _follow_missing_files(self, stored: StoredPlan) -> None:
+        """Adapt `earlier` to the stored files and guides that have since been renamed or kept back."""
         missing = [path for paths in self.earlier.missing_files.values() for path in paths]
-        self.kept_back = kept_back_among(missing, inventory)
-        if not self.kept_back:
-            return
+        self.kept_back = kept_back_among([*missing, *stored.guides], self.analysis.inventory)
+        if stored.planner is Planner.MODEL:
+            new_files = adjustments.unassigned_files([*self.earlier.pages, *self.claims], self.survey)
+            self.earlier = with_moved_symbols(self.earlier, new_files, self.kept_back, self.analysis.graph)
+        if self.kept_back:
+            self._withdraw_kept_back(stored)
+
+    def _withdraw_kept_back(self, stored: StoredPlan) -> None:
+        """Take the words that may have come from kept-back files out of `earlier`."""
         slugs = {claim.slug for claim in self.claims} | {claim.parent or "" for claim in self.claims}
         slugs |= {slug.strip().lower() for slug in self.settings.hide}
         self.earlier = without_words_from(
             self.kept_back,
-            PrivateWords(self.kept_back, inventory),
+            PrivateWords(self.kept_back, self.analysis.inventory),
             self.earlier,
             self.survey,
             entries=stored.entries,
             slugs_in_settings=slugs,
         )
-        log.info("Pages of %s that held files which are kept back are named afresh.", SHOWN_PATH)
+        log.info("Pages of %s that may give away files which are kept back are named afresh.", SHOWN_PATH)
 
     def _model_pages(
         self, client: Client, existing: list[PlannedPage], force: bool
@@ -338,13 +344,15 @@ class _Planning:
         """Replace plan.json. Anything in it but a heuristic plan is set aside first."""
         if not self.dry_run:
             stored = adjustments.as_stored(pages, self.survey)
-            self.unsaved = not self.file.replace(
-                planner, stored, back_up=self.author is not Planner.HEURISTIC
-            )
+            guides = list(self.analysis.passages.by_document) if planner is Planner.MODEL else []
+            back_up = self.author is not Planner.HEURISTIC
+            self.unsaved = not self.file.replace(planner, stored, guides, back_up=back_up)
 
     def _save_amendment(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
         if not self.dry_run:
-            self.unsaved = not self.file.amend(planner, adjustments.as_stored(pages, self.survey))
+            shown = self.file.plan.guides if self.file.plan else ()
+            guides = [path for path in shown if path not in self.kept_back]
+            self.unsaved = not self.file.amend(planner, adjustments.as_stored(pages, self.survey), guides)
 
     def _report(self, where: str, problems: Sequence[str], *, must_be_mended: bool = True) -> None:
         """Add problems to the outcome. Those that are no fault of the user's are only logged."""

@@ -55,7 +55,9 @@ class Validated:
     match_sizes: dict[tuple[str, str], int] = field(default_factory=dict)
     """By slug and file, the size of the smallest folder or pattern that names it there; 1 for its path."""
     missing_files: dict[str, list[str]] = field(default_factory=dict)
-    """By slug, the paths that name no file."""
+    """By slug, the paths that name no file. That of each of `missing_symbols` is among them."""
+    missing_symbols: dict[str, list[str]] = field(default_factory=dict)
+    """By slug, the ids that a planner has listed and whose files are gone."""
 
 
 def validate_pages(entries: Iterable[object], inventory: Inventory, graph: Graph | None = None) -> Validated:
@@ -246,6 +248,7 @@ def _find_symbols(slug: str, entry: Mapping[str, object], graph: Graph, result: 
             ids.append(typed)
         elif path_of(typed) not in graph.symbols:
             result.missing_files.setdefault(slug, []).append(path_of(typed))
+            result.missing_symbols.setdefault(slug, []).append(typed)
     return tuple(dict.fromkeys(ids))
 
 

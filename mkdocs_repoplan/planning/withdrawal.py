@@ -4,7 +4,8 @@ A title, purpose or slug may give such a file away in three ways:
 
 - Its page held the file, or is a section above one that did. The page is named afresh.
 - It belongs to a standard page, whose purpose a model writes from all files. The standard wording returns.
-- It belongs to any other page, and mentions a name that only the kept-back files had. That text is replaced.
+- It belongs to any other page, and mentions a word that only the kept-back files had in their paths,
+  definitions or headings. That text is replaced.
 
 The new words are plain names for the code that is left, which need no model. Former slugs go by the same
 rules, but are dropped and not renamed, and so are questions.

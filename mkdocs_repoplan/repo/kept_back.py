@@ -19,13 +19,19 @@ _DEFINED_NAME = re.compile(
     re.MULTILINE,
 )
 """A name after a keyword, one assigned at the top level, or that of a method with a body in braces."""
+_DOCUMENT_SUFFIXES = frozenset({"", ".adoc", ".asciidoc", ".markdown", ".md", ".mdx", ".rst", ".txt"})
+_HEADING = re.compile(
+    r"^ {0,3}(?:[#=]+ |title *[:=])(.+)|^(.+)\n {0,3}(?:[=-]+|[~^\"'`#*+_.:]{3,})[ \r]*$|<h[1-6]\b(.+\n?.*)",
+    re.MULTILINE,
+)
+"""A heading after a mark or in the front matter, an underlined one, or one in HTML."""
 _FILLER_WORDS = frozenset(
     {"all", "and", "are", "for", "from", "has", "into", "not", "that", "the", "this", "use", "when", "with"}
 )
 
 
 class PrivateWords:
-    """The words that only some kept-back files have in their paths, or in the names that they define.
+    """The words that only some kept-back files have in their paths, their definitions or their headings.
 
     A model sees those paths and names even when it writes about other files: "Totals, used by Falcon."
     A word is no secret if the remaining code, documents or paths have it too. Finding that out reads
@@ -76,7 +82,10 @@ def _words(text: str) -> set[str]:
 
 
 def defined_names(inventory: Inventory, path: str) -> list[str]:
-    """Return the names that a file seems to define. No kept-back file is parsed, so a pattern must do."""
+    """Return the names that a file seems to define, and a document's headings.
+
+    No kept-back file is parsed, so patterns must do.
+    """
     root, text = inventory.root, ""
     # The path comes from stored state, which may be a stranger's and lead anywhere.
     with suppress(OSError, ValueError, RuntimeError):
@@ -84,7 +93,10 @@ def defined_names(inventory: Inventory, path: str) -> list[str]:
         if file.is_relative_to(root.resolve()) and file.is_file():
             with file.open("rb") as stream:
                 text = decode(stream.read(_MAX_BYTES_READ))
-    return ["".join(groups) for groups in _DEFINED_NAME.findall(text)]
+    found = _DEFINED_NAME.findall(text)
+    if posixpath.splitext(path)[1].lower() in _DOCUMENT_SUFFIXES:
+        found += _HEADING.findall(text)
+    return ["".join(groups) for groups in found]
 
 
 def is_on_disk(inventory: Inventory, path: str) -> bool:

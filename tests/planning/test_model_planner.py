@@ -418,6 +418,56 @@ def test_questions_that_may_give_a_kept_back_file_away_are_withdrawn(shop, ask, 
     assert not {"bird", "Falcon"} & set(stored(shop).read_text().split())
 
 
+@pytest.mark.parametrize(
+    ("name", "guide"),
+    [
+        ("docs/next.md", "# Falcon\n\nSoon.\n"),
+        ("docs/next.md", "\ufeff---\r\ntitle: Falcon\r\n---\r\nSoon.\r\n"),
+        ("docs/next.rst", "Falcon\r\n======\r\n\r\nSoon.\r\n"),
+    ],
+)
+def test_words_from_the_headings_of_a_guide_that_is_kept_back_are_withdrawn(shop, ask, plan, name, guide):
+    (shop / "docs").mkdir()
+    (shop / name).write_bytes(guide.encode())
+    questions = ["What does Falcon take?", "What is on a shelf?"]
+    ask(shop, answer(page("falcon", "billing/"), page("store", "stock/", questions=questions)))
+    (shop / "stock/bin.py").write_text(CODE)
+    assert "falcon" in components(ask(shop))
+
+    (shop / ".gitignore").write_text("docs/\n")
+    assert not plan(shop, dry_run=True).current
+    pages = by_slug(plan(shop))
+    assert (pages["component-billing"].title, pages["store"].title) == ("Billing", "Store")
+    assert pages["store"].questions == ("What is on a shelf?",)
+    assert not any(word in stored(shop).read_text().lower() for word in ("falcon", "next"))
+    assert ask(shop).current
+
+
+def test_a_guide_that_the_model_never_saw_or_that_is_deleted_withdraws_nothing(shop, ask, plan):
+    (shop / ".gitignore").write_text("notes.md\n")
+    (shop / "notes.md").write_text("# Money\n")
+    (shop / "storage.md").write_text("# Shelves\n")
+    first = ask(shop, GOOD)
+    (shop / "storage.md").unlink()
+    assert (plan(shop).plan.pages, plan(shop).current) == (first.plan.pages, True)
+
+
+@pytest.mark.parametrize("path", ["shop/handlers.py", "web/views.py"])
+def test_symbols_follow_a_renamed_file_at_no_call(make_repo, ask, plan, model_server, path):
+    root = make_repo(WEB)
+    data = page("data", "shop/models.py", symbols=["shop/views.py::pay"])
+    ask(root, answer(page("web", "shop/views.py"), data, page("refunds", symbols=[REFUND])))
+    (root / path).parent.mkdir(exist_ok=True)
+    (root / "shop/views.py").rename(root / path)
+    for outcome in (plan(root), ask(root), plan(root)):
+        assert {page.slug: page.files + page.symbols for page in outcome.plan.pages if page.is_component} == {
+            "web": (path,),
+            "data": ("shop/models.py", f"{path}::pay"),
+            "refunds": (f"{path}::Till.refund",),
+        }
+    assert (outcome.current, len(model_server.requests)) == (True, 1)
+
+
 def test_forgotten_files_join_the_pages_that_they_belong_with(make_repo, ask):
     names = ["app/cart", "app/views", "app/pay/card", "app/pay/old/cheque", "lib/fees", "lib/rates", "tool"]
     files = {f"{name}.py": CODE for name in names}
