@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.graph.words import lower_words
-from mkdocs_repoplan.system.clients.addresses import Address, segments_of
+from mkdocs_repoplan.system.clients.addresses import RequestAddress, segments_of
 from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.model import DataEntity, EntryKind, EntryPoint, Process, Setting, System
 from mkdocs_repoplan.system.summary import Record, label_of
@@ -35,7 +35,7 @@ def routes_requested(text: str, system: System) -> list[EntryPoint]:
     table = RouteTable(route for route in system.of_kind(EntryKind.ROUTE) if route.complete)
     found = []
     for request in _REQUEST.finditer(text):
-        address = Address(segments_of(request["path"].rstrip(".:")), is_rooted=True)
+        address = RequestAddress(segments_of(request["path"].rstrip(".:")), is_rooted=True)
         for method in [request["method"].upper()] if request["method"] else _METHODS:
             found += table.candidates(method, address).get((), [])
     return list(dict.fromkeys(found))

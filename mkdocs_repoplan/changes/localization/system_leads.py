@@ -9,7 +9,7 @@ from mkdocs_repoplan.changes.localization.model import Lead, LeadKind
 from mkdocs_repoplan.changes.localization.name_leads import neighbour_leads
 from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.model import Relation
-from mkdocs_repoplan.system.clients.addresses import Address, segments_of
+from mkdocs_repoplan.system.clients.addresses import RequestAddress, segments_of
 from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
 
@@ -42,7 +42,7 @@ def _routes(issue: ParsedIssue, system: System) -> list[tuple[list[EntryPoint], 
     table = RouteTable(system.of_kind(EntryKind.ROUTE))
     typed_as: dict[tuple[EntryPoint, ...], str] = {}
     for method, path in list(dict.fromkeys(_URL.findall(issue.text)))[:_MAX_URLS]:
-        address = Address(segments_of(path.rstrip(".:")), is_rooted=False)
+        address = RequestAddress(segments_of(path.rstrip(".:")), is_rooted=False)
         found = [table.candidates(each, address) for each in ([method] if method else _METHODS)]
         # People leave out a start such as `/api/v1`. The less is left out, the better the fit.
         bases = [base for by_base in found for base in by_base]

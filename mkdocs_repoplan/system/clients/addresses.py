@@ -13,7 +13,7 @@ _PLACEHOLDER = re.compile(r"\{[^{}/]*\}|(?<=/):\w+")
 _MAX_STEPS = 6
 
 
-class Address(NamedTuple):
+class RequestAddress(NamedTuple):
     """The path of a URL. In a segment, `UNKNOWN` stands for what is filled in."""
 
     segments: tuple[str, ...]
@@ -26,14 +26,14 @@ def segments_of(path: str) -> tuple[str, ...]:
     return tuple(filter(None, _PLACEHOLDER.sub(UNKNOWN, path).lower().split("/")))
 
 
-def address_of(url: str) -> Address | None:
+def address_of(url: str) -> RequestAddress | None:
     """Return a URL's path, or None if it leads to another host."""
     path = re.split("[?#]", url)[0]
     if origin := _ORIGIN.match(path):
         if not _OWN_HOST.fullmatch(origin[1]):
             return None
         path = path[origin.end() :]
-    return Address(segments_of(path.lstrip(UNKNOWN)), path.startswith("/"))
+    return RequestAddress(segments_of(path.lstrip(UNKNOWN)), path.startswith("/"))
 
 
 def lacks_end(url: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from mkdocs_repoplan.system.clients.addresses import Address
+from mkdocs_repoplan.system.clients.addresses import RequestAddress
 from mkdocs_repoplan.system.clients.requests import ClientRequest, RequestFinder
 from mkdocs_repoplan.system.clients.route_table import RouteTable, Segments
 from mkdocs_repoplan.system.clients.rules import ClientRule
@@ -75,7 +75,7 @@ def _shared_base(requests: list[ClientRequest], table: RouteTable) -> Segments |
     return leading[0] if len(leading) == 1 and most * 2 >= len(choices) else None
 
 
-def _has_start(address: Address) -> bool:
+def _has_start(address: RequestAddress) -> bool:
     """False where the path itself is not known, so that it says nothing about the base."""
     return bool(address.segments) and UNKNOWN not in address.segments[0]
 

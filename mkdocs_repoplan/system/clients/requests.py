@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mkdocs_repoplan.languages.lowering.terms import MapTerm, ParameterTerm, SiteKind
 from mkdocs_repoplan.system.clients.addresses import (
-    Address,
+    RequestAddress,
     address_of,
     is_written_out,
     lacks_end,
@@ -30,7 +30,7 @@ class ClientRequest(NamedTuple):
     """One call that states a path."""
 
     caller: Cited
-    targets: list[tuple[str, Address]]
+    targets: list[tuple[str, RequestAddress]]
     """Each method and address that it may ask for."""
     base: str
     """The code that stands for its base URL, where that is not known."""
@@ -72,7 +72,7 @@ class _Reading(NamedTuple):
         return next(filter(None, (each.pick(self.rule.base) for each in calls)), self.url.part(None))
 
     @property
-    def targets(self) -> list[tuple[str, Address]]:
+    def targets(self) -> list[tuple[str, RequestAddress]]:
         urls = [each for each in urls_of(self.url) if "/" in each or not self.rule.named]
         if self.rule.base or self.rule.named:
             bases = self.base.texts or [UNKNOWN]

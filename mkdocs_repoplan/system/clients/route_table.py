@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from mkdocs_repoplan.system.clients.addresses import Address, segments_of
+from mkdocs_repoplan.system.clients.addresses import RequestAddress, segments_of
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryPoint
 
 Segments: TypeAlias = tuple[str, ...]
@@ -24,7 +24,7 @@ class RouteTable:
                     (segments[:split], segments[split:], route)
                 )
 
-    def written_siblings(self, method: str, address: Address, base: Segments) -> list[EntryPoint]:
+    def written_siblings(self, method: str, address: RequestAddress, base: Segments) -> list[EntryPoint]:
         """Return the routes that spell out a segment which a request fills in, and otherwise fit it."""
         asked, found = address.segments, []
         for own_base, rest, route in self._by_start.get((len(asked), asked[0]), ()) if asked else ():
@@ -33,7 +33,7 @@ class RouteTable:
                 found.append(route)
         return found
 
-    def candidates(self, method: str, address: Address) -> dict[Segments, list[EntryPoint]]:
+    def candidates(self, method: str, address: RequestAddress) -> dict[Segments, list[EntryPoint]]:
         """Return for each base that a request may have the routes that then fit it best.
 
         As in a router, `/users/me` goes before `/users/{id}`. What is filled in fits only a parameter.
