@@ -8,15 +8,13 @@ sentence about real code is true.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import callers
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.model import Citation
-from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.repo.text import as_text
+from mkdocs_repoplan.repo.model import Inventory, source_lines
 
 MAX_LENGTH = 2000
 # By what the model, or the user who edited a stored paragraph, is told of it.
@@ -35,6 +33,8 @@ _FORBIDDEN = {
 }
 _EVIDENCE_LABELS = re.compile(r" ?[(\[](?:see |evidence:? )?E\d+(?:(?:,| and|, and) ?E\d+)*[)\]]", re.I)
 CODE_SPAN = re.compile(r"`([^`]+)`")
+_CODE_OR_BOLD = re.compile(r"(?P<code>`[^`]+`)|(?<![\w`*])\*\*(?P<bold>(?:[^*`]|`[^`]+`)+)\*\*(?!\w)")
+"""Code is matched first, so that the stars in `/api/**` stay."""
 LINK = re.compile(r"\[\[([\w-]+)\]\]")
 _CELL_DIVIDER = re.compile(r"\|(?=(?:[^`]*`[^`]*`)*[^`]*$)")
 """A bar that is followed by an even number of backticks, and so is no code."""
@@ -53,7 +53,7 @@ _COMMON_TERMS = re.compile(
 
 def tidy(text: str) -> str:
     """Return plain text on one line, without the bold marks and evidence labels that models add unasked."""
-    text = re.sub(r"(?<![\w`*])\*\*([^*]+)\*\*(?!\w)", r"\1", _EVIDENCE_LABELS.sub("", text))
+    text = _CODE_OR_BOLD.sub(r"\g<code>\g<bold>", _EVIDENCE_LABELS.sub("", text))
     return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
@@ -88,13 +88,7 @@ def linked_slugs(text: str) -> list[str]:
 
 def cited_text(citation: Citation, inventory: Inventory) -> str:
     """Return the cited lines, with secrets masked."""
-    lines = _lines(inventory.content(citation.path), citation.path)
-    return "\n".join(lines[citation.start - 1 : citation.end])
-
-
-@lru_cache(maxsize=128)
-def _lines(content: bytes, path: str) -> list[str]:
-    return as_text(content, path).split("\n")
+    return "\n".join(source_lines(inventory, citation.path)[citation.start - 1 : citation.end])
 
 
 def unknown_names(
@@ -133,21 +127,19 @@ def is_held(name: str, cited: Sequence[Citation], shown: str, graph: Graph) -> b
     if "." not in name and _occurs(name.lower(), shown):
         return True
     for symbol in symbols:
-        if any(c.path == symbol.path and c.start <= symbol.end and symbol.start <= c.end for c in cited):
+        if _overlaps(symbol, cited):
             return True
-        for edge in (
-            *callers(graph, symbol.id),
-            *graph.incoming(symbol.id, Relation.USES, Relation.INHERITS),
-        ):
-            source = graph.symbols[edge.source]
-            # An edge has only the first line that shows it, which may be elsewhere in a long definition.
-            overlaps = (
-                c.path == source.path and c.start <= source.end and source.start <= c.end for c in cited
-            )
-            if any(overlaps) and _occurs(symbol.name, shown):
-                return True
+        edges = *callers(graph, symbol.id), *graph.incoming(symbol.id, Relation.USES, Relation.INHERITS)
+        # An edge has only the first line that shows it, which may be elsewhere in a long definition.
+        is_used = any(_overlaps(graph.symbols[edge.source], cited) for edge in edges)
+        if is_used and _occurs(symbol.name, shown):
+            return True
     owner, _, member = name.rpartition(".")
     return bool(owner) and _occurs(owner.rpartition(".")[2], shown) and _occurs(member, shown)
+
+
+def _overlaps(symbol: Symbol, cited: Sequence[Citation]) -> bool:
+    return any(c.path == symbol.path and c.start <= symbol.end and symbol.start <= c.end for c in cited)
 
 
 def _definitions(name: str, graph: Graph) -> list[Symbol]:

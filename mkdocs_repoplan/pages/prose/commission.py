@@ -145,7 +145,7 @@ class Commission:
         store = self._store
         with self._storing:
             if isinstance(task.writer, Revision):
-                store.save(task.names[0], prose)
+                store.replace(task.names, task.names[0], prose)
             elif prose.fruitless and task.names:
                 # The earlier text stays, with a note of the evidence that gave nothing.
                 earlier = store.entries[task.names[0]]

@@ -53,6 +53,11 @@ class Evidence:
         return "\n".join([self.title, *self.notes, self.text])
 
     @property
+    def paths(self) -> set[str]:
+        """The files that it quotes, and those that declare the entry points in its notes."""
+        return {cited.path for cited in self.citations} | {entry.place.path for entry in self.entry_points}
+
+    @property
     def tokens(self) -> int:
         return llm.count_tokens(self.whole_text) + _MARKUP_TOKENS
 

@@ -60,7 +60,8 @@ class Revision:
         if not prose.claims:
             # An empty brief fits no page, so the next run writes this one anew.
             prose = structs.replace(prose, brief="")
-        return with_files_read(prose, self._ids, self._context)
+        shown = {path for item in self._checker.evidence.values() for path in item.paths}
+        return with_files_read(prose, shown, self._context)
 
     def _evidence_for(self, claim: StoredClaim) -> tuple[str, ...]:
         ids = []

@@ -136,16 +136,24 @@ def update_anchors(name: str, slug: str, store: ProseStore, context: PageContext
 
     entry = store.entries[name]
     updated = structs.replace(entry.with_blocks(renewed_block), page=slug, subjects=renewed(entry.subjects))
+    # Code that has both moved and changed keeps its id, but its new file may be kept back some day.
+    places = (locate(anchor, context.graph, context.inventory).citation for anchor in updated.anchors)
+    if new_paths := {place.path for place in places if place} - updated.paths:
+        updated = structs.replace(updated, read=tuple(sorted({*updated.read, *new_paths})))
     if updated != entry:
         store.save(name, updated)
     store.follow_page(name, [page.slug for page in context.plan.pages])
 
 
 def _with_todays_id(anchor: Anchor, context: PageContext) -> Anchor:
-    """Give an anchor today's id. Its hashes stay, but unchanged code gets the token hash that it lacks."""
+    """Give the anchor of unchanged code today's id, and the token hash if it lacks one.
+
+    Changed code in another file may be a mere namesake. Its anchor stays, so that it fits again if the code
+    comes back, as on another branch.
+    """
     place = locate(anchor, context.graph, context.inventory)
-    if not place.citation:
+    if not place.citation or place.status is not AnchorStatus.SAME:
         return anchor
-    if place.status is AnchorStatus.SAME and not anchor.token_hash:
+    if not anchor.token_hash:
         return anchor_of(place.citation, context.graph, context.inventory)
     return structs.replace(anchor, id=anchor_id(place.citation))

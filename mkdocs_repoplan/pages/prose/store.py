@@ -107,11 +107,14 @@ class ProseStore:
     def follow_page(self, name: str, slugs: Iterable[str]) -> None:
         """Move a file out of the folder of a slug that is gone, as a slug may name code that is kept back."""
         entry = self.entries[name]
-        if name.split("/")[1] not in map(_folder_name, slugs) and self.save(
-            self.unused_name(entry.page), entry
-        ):
+        if name.split("/")[1] in map(_folder_name, slugs):
+            return
+        new_name = self.unused_name(entry.page)
+        if self.save(new_name, entry):
             del self.entries[name]
             self._state.remove(name)
+        else:
+            del self.entries[new_name]
 
     def assign(self, context: PageContext) -> dict[str, list[str]]:
         """Return by slug the names of each page's files, with the one that opens the page first.
@@ -124,13 +127,14 @@ class ProseStore:
             if slug := _todays_slug(entry, pages, context):
                 assigned[slug].append(name)
 
-        def lateness(name: str, slug: str) -> tuple[bool, bool, bool, int, str]:
+        def reading_order(name: str, slug: str) -> tuple[bool, bool, bool, int, str]:
             entry = self.entries[name]
             has_heading = bool(entry.sections and entry.sections[0].heading)
             return entry.is_partial, entry.is_partial and has_heading, entry.page != slug, len(name), name
 
         return {
-            slug: sorted(names, key=lambda name: lateness(name, slug)) for slug, names in assigned.items()
+            slug: sorted(names, key=lambda name: reading_order(name, slug))
+            for slug, names in assigned.items()
         }
 
 
@@ -172,6 +176,9 @@ def _parse(content: bytes) -> StoredProse:
     for number, (_, block, claim) in enumerate(entry.placed_claims, 1):
         if fault := find_claim_fault(claim.text, block.columns) if claim.cites else "cites nothing":
             raise ValueError(f"claim {number} {fault}")
+    for anchor in entry.anchors:
+        if anchor.lines < 0 or anchor.tokens < 0:
+            raise ValueError(f"a passage of {anchor.id} has a negative length")
     return entry
 
 

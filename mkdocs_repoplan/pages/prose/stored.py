@@ -89,14 +89,19 @@ class StoredProse(Struct, frozen=True, omit_defaults=True):
                 yield from (claim.text for claim in block.claims)
 
     @property
-    def paths(self) -> set[str]:
-        """Every file that the prose may have come from."""
+    def anchors(self) -> list[Anchor]:
+        """All the code that it cites, shows or follows."""
         anchors = [*self.subjects, *self.fruitless]
         for section in self.sections:
             for block in section.blocks:
                 anchors += [*block.excerpts, *block.diagram]
                 anchors += [anchor for claim in block.claims for anchor in claim.cites]
-        return {anchor.path for anchor in anchors} | set(self.read)
+        return anchors
+
+    @property
+    def paths(self) -> set[str]:
+        """Every file that the prose may have come from."""
+        return {anchor.path for anchor in self.anchors} | set(self.read)
 
     def with_blocks(self, change: Callable[[StoredBlock], StoredBlock]) -> "StoredProse":
         """Return the prose with each block changed."""

@@ -20,6 +20,7 @@ from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.pages.anchors import Anchor, anchor_of
+from mkdocs_repoplan.pages.citations import citations_in
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pages.prose import replies
@@ -138,7 +139,10 @@ class PageWriter:
             subjects=self._anchors(self.candidates.subjects),
             fruitless=() if sections else self._anchors(shown),
         )
-        return with_files_read(prose, shown, self.context)
+        in_figures = citations_in(tuple(figure.blocks for figure in self._figures.values()))
+        paths = {cited.path for cited in in_figures}
+        paths.update(path for item in self._evidence.values() for path in item.paths)
+        return with_files_read(prose, paths, self.context)
 
     def _ask(self) -> list[replies.SectionReply]:
         """Return the model's sections, after giving it the evidence that it asks for."""
@@ -166,10 +170,9 @@ class PageWriter:
     def _request(self, rounds_left: int) -> llm.Request:
         """Choose the evidence that fits beside the rest of the prompt, and return the request."""
         limit = self.client.settings.max_input_tokens
-        is_short = limit < _SMALL_CONTEXT
-        figures = {} if is_short else self._figures
+        figures = self._figures
         room = limit // _ListShares.FIGURES // max(len(figures), 1)
-        may_ask = bool(rounds_left) and not is_short
+        may_ask = bool(rounds_left) and limit >= _SMALL_CONTEXT
         values = {
             "page": self.planned,
             "figures": {id: (each.title, llm.cut(each.summary, room)) for id, each in figures.items()},
@@ -198,6 +201,9 @@ class PageWriter:
 
     @property
     def _figures(self) -> Mapping[str, Figure]:
+        """The figures that the model is offered, by id."""
+        if self.client.settings.max_input_tokens < _SMALL_CONTEXT:
+            return {}
         return dict(zip(_ids("F", _MAX_FIGURES), self.figures, strict=False))
 
     def _named(self, name: str) -> list[Evidence]:
@@ -228,14 +234,13 @@ class PageWriter:
         return replies.SectionReply(self._label(section.heading), blocks)
 
     def _label(self, text: str) -> str:
+        """Return a heading or a column's title as plain text, or nothing if it fails the checks."""
         text = tidy(text).lstrip("# ")
         plain = text.replace("`", "")
         is_sound = len(text) <= _MAX_LABEL_LENGTH and not find_fault(plain.rstrip("?:"))
-        return (
-            plain
-            if is_sound and not unknown_names(text, (), self.context.graph, self.context.inventory)
-            else ""
-        )
+        if not is_sound or unknown_names(text, (), self.context.graph, self.context.inventory):
+            return ""
+        return plain
 
     def _claims(self, section: replies.SectionReply) -> Iterator[Claim]:
         follows = ""
@@ -269,14 +274,15 @@ class PageWriter:
         )
 
 
-def with_files_read(prose: StoredProse, shown: Iterable[Citation], context: PageContext) -> StoredProse:
+def with_files_read(prose: StoredProse, shown: Iterable[str], context: PageContext) -> StoredProse:
     """Note the files that prose may tell of, so that it can be withdrawn if one is later kept back.
 
-    They are the files of the evidence, and those that the text names or whose definitions it names.
+    They are the files that the model was shown, and those that the text names or whose definitions it names.
     """
-    paths = {*prose.read, *(cited.path for cited in shown)}
+    paths = {*prose.read, *shown}
     for text in prose.texts:
-        for name in names_in(text):
+        # A heading has lost its backticks, so any word with a capital may be a class.
+        for name in {*names_in(text), *re.findall(r"\b[A-Z]\w+", text)}:
             defined_in = {symbol.path for symbol in context.graph.matching(name)}
             if len(defined_in) == 1:
                 paths |= defined_in

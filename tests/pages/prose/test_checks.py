@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_repoplan.pages.prose.checks import find_fault
+from mkdocs_repoplan.pages.prose.checks import find_fault, tidy
 
 
 @pytest.mark.parametrize("text", ["Called by: main", "Calls: fine_for, due", "<code>def due(loan):</code>"])
@@ -24,3 +24,8 @@ def test_a_sentence_with_the_prompts_words_passes(text):
 )
 def test_a_paragraph_is_a_statement_in_words(text, fault):
     assert find_fault(text) == fault
+
+
+def test_bold_marks_are_removed_but_the_stars_in_code_stay():
+    text = "**Guards** on **`/api/**`** cover `/static/**` and `/admin/**`."
+    assert tidy(text) == "Guards on `/api/**` cover `/static/**` and `/admin/**`."

@@ -73,6 +73,38 @@ def test_a_claim_whose_code_is_deleted_goes_without_a_call(shop):
     shop.run(only="pay")
     shop.edit("def charge(card, amount):\n    return card.debit(amount)\n", "", "shop/pay.py")
     assert (shop.run(only="pay").stale, shop.calls, shop.texts("pay")) == ([], [], ["It checks out."])
+    assert "It debits." in (shop.root / ".repoplan/cache/replaced/prose/pay/page.json").read_text()
+
+
+def test_a_claim_is_not_tied_to_a_namesake_while_its_code_is_away(make_shop):
+    shop = make_shop({"shop/fees.py": "def charge(fee):\n    return fee * 2\n"})
+    shop.writes(("", [("It debits.", "`charge` in shop/pay.py")]))
+    shop.run(only="pay")
+    shop.edit("def charge", "def bill", "shop/pay.py")
+    assert shop.run(model=False).stale
+    assert "shop/fees.py" in json.loads((shop.stored / "pay/page.json").read_text())["read"]
+    shop.edit("def bill", "def charge", "shop/pay.py")
+    assert (shop.run(model=False).stale, places(shop, "pay")) == ([], ["shop/pay.py:L4-L5"])
+
+
+def test_prose_that_cannot_be_moved_to_its_new_folder_is_shown_once(shop):
+    shop.run(only="cart")
+    (shop.stored / "basket").write_text("A file is in the way.")
+    shop.run(model=False, pages={"basket": "shop/cart.py", "pay": "shop/pay.py"})
+    assert len(shop.prose("basket")) == 1
+
+
+def test_the_files_behind_a_figure_or_a_heading_count_as_read(make_shop):
+    others = {"shop/birds.py": "class Falcon:\n    pass\n"}
+    others["shop/urls.py"] = (
+        "from django.urls import path\nfrom shop.pay import check_out\n\n"
+        "urlpatterns = [path('launch/', check_out)]\n"
+    )
+    shop = make_shop(others)
+    shop.writes(("Paying for a `Falcon`", ["It pays."]))
+    shop.run(only="pay", pages=PAGES | {"birds": "shop/birds.py", "urls": "shop/urls.py"})
+    assert "/launch" in shop.server.requests[0].prompt
+    assert set(others) <= set(json.loads((shop.stored / "pay/page.json").read_text())["read"])
 
 
 def test_a_changed_passage_is_found_by_the_claims_words(make_shop):
@@ -151,6 +183,7 @@ def test_an_emptied_file_keeps_the_computed_page(shop):
         (lambda text: text[:40], "line 4"),
         (lambda text: text.replace('"version": 2', '"version": 3'), "version 3"),
         (lambda text: text.replace("It does", "Line 3"), "line number"),
+        (lambda text: text.replace('"hash"', '"lines": -3, "hash"'), "negative length"),
     ],
 )
 def test_a_spoilt_file_is_left_alone_with_a_warning(shop, caplog, spoil, cause):
