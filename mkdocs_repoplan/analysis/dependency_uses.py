@@ -17,7 +17,7 @@ from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.lowering.terms import SiteKind
-from mkdocs_repoplan.repo.model import Manifest, ManifestEntry, Role, folders_above, source_lines
+from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry, Role, folders_above, source_lines
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.values import OutsideValue
@@ -30,11 +30,16 @@ _COMMENT = re.compile(r"(?:^|\s)(?:#|//|<!--)\s*(.*?)\s*(?:-->)?$")
 _NO_REASON = re.compile(r"indirect|via\b|noqa|renovate|https?://\S+$|.*[=<>\"]")
 _BUILD_SCRIPT = re.compile(r"\.config\.\w+$|^(scripts?|setup\.py)(/|$)")
 _SIGN_OF_DEPENDENCIES = {
-    "package.json": re.compile(r'"(dependencies|(peer|optional|bundled?)Dependencies|workspaces)"'),
+    "package.json": re.compile(r'"((peer|optional|bundled?)Dependencies|workspaces)"'),
     "pyproject.toml": re.compile(r"""["']dependencies["']|\.dependencies\]|\[tool\.flit\.metadata"""),
     "go.mod": re.compile(r"^require\b", re.M),
+    "Cargo.toml": re.compile(r"^\[(workspace|target\.|dependencies\.)", re.M),
 }
-"""By a manifest's name, what shows that it has dependencies although none was read from it."""
+"""By a manifest's name, what shows that it has dependencies although none was read from it.
+
+Other manifests are scripts, or inherit from others, so what they leave out proves nothing.
+"""
+_OTHER_DEPENDENCY_LISTS = ("requirements.txt", "setup.py", "setup.cfg")
 _IMPORT_ALL = ("ruby", "csharp", "rust")
 """The language families whose files may use a package that they do not import."""
 
@@ -78,15 +83,17 @@ def find_used_dependencies(inputs: AnalysisInputs) -> list[UsedDependency]:
     return inputs.reader.cached("dependencies", list[UsedDependency], lambda: _find(inputs))
 
 
-def manifest_without_dependencies(inputs: AnalysisInputs) -> Manifest | None:
+def manifest_without_dependencies(inventory: Inventory) -> Manifest | None:
     """Return the only manifest, if it declares no run-time dependency and leaves none to other files."""
-    if len(inputs.inventory.manifests) != 1:
+    if len(inventory.manifests) != 1:
         return None
-    manifest = inputs.inventory.manifests[0]
-    sign = _SIGN_OF_DEPENDENCIES.get(posixpath.basename(manifest.path))
-    if sign is None or not manifest.name or manifest.dependencies:
+    manifest = inventory.manifests[0]
+    folder, name = posixpath.split(manifest.path)
+    sign = _SIGN_OF_DEPENDENCIES.get(name)
+    has_other_list = any(posixpath.join(folder, each) in inventory.files for each in _OTHER_DEPENDENCY_LISTS)
+    if sign is None or not manifest.name or manifest.dependencies or has_other_list:
         return None
-    return None if sign.search(inputs.inventory.text(manifest.path)) else manifest
+    return None if sign.search(inventory.text(manifest.path)) else manifest
 
 
 def _find(inputs: AnalysisInputs) -> list[UsedDependency]:

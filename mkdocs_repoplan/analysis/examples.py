@@ -27,6 +27,10 @@ MAX_FIRST_LINES = 70
 _IDEAL_LINES = 7
 _LINE_LENGTH = 70
 _MAX_GUIDES = 150
+_RANKED_GUIDES, _SEARCHED_GUIDES = 60, 8
+"""So many guides are ranked by their names for a first example, and so many of the best are read."""
+_DOCUMENTED_CONCEPTS, _USED_CONCEPTS = 3, 5
+"""Failing that, so many concepts are looked up in their doc comments, and then in example programs."""
 _MAX_TRIED = 12
 """How many of each kind of use are looked at for one definition."""
 _SHELLS = frozenset({"", "sh", "bash", "zsh", "shell", "console", "shell-session", "text", "powershell"})
@@ -41,7 +45,7 @@ _TEST_DOUBLE = re.compile(
     r"mock|stub|\bspy|fake|dummy|patch\b|prophe[cs]|\bdouble\(|sinon|fixture|@Autowired", re.I
 )
 _FIRST_STEPS = ("quick", "overview", "started", "usage", "tutorial", "intro", "guide")
-_CHORE = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
+_SETUP = re.compile(r"install|build|contribut|develop|licen[cs]e|benchmark|compar|\btest|upgrad", re.I)
 _USAGE = re.compile(r"usage|example|quick|start|hello,? world|how to use", re.I)
 _OLD_VERSION = re.compile(r"upgrad|migrat|versions|changes|changelog", re.I)
 _RUNNER = re.compile(r"^(npx|uvx|sudo|(\S+[ /])?(run|exec)) +")
@@ -63,22 +67,29 @@ class Example:
 
 def find_first_example(inputs: AnalysisInputs, index: "ExampleIndex") -> Example | None:
     """Return the first real use in the README, else in the first guides, else among the examples."""
-    readme = inputs.readme
-    opening = _in_readme(readme, index.snippets(readme.path)) if readme else []
-    fronts = (s for c in inputs.importance.concepts[:3] for s in index.documented(c))
-    first_steps = sorted(
-        index.guides[:60], key=lambda path: [word not in path.lower() for word in _FIRST_STEPS]
-    )
-    manual = (s for path in first_steps[:8] if not _CHORE.search(path) for s in index.snippets(path))
-    for snippet in chain(opening, (s for s in manual if not readme or s.path != readme.path), fronts):
+    for snippet in _first_snippets(inputs, index):
         if snippet.code.count("\n") < MAX_FIRST_LINES:
             example = index.example(snippet)
             is_user = snippet.code.count("\n") > 1 and index.names.imports_project(snippet.code)
             is_use = example.symbols or is_user or index.runs_program(snippet)
             if is_use and not _TEST_DOUBLE.search(snippet.code) and not _restates_type(example):
                 return example
-    uses = (index.uses(concept) for concept in inputs.importance.concepts[:5])
+    uses = (index.uses(concept) for concept in inputs.importance.concepts[:_USED_CONCEPTS])
     return next(chain(*uses), None)
+
+
+def _first_snippets(inputs: AnalysisInputs, index: "ExampleIndex") -> Iterator[Snippet]:
+    """Yield the listings of the README, of the guides for beginners, and of the main concepts' docs."""
+    readme = inputs.readme
+    if readme:
+        yield from _in_readme(readme, index.snippets(readme.path))
+    paths = index.guides[:_RANKED_GUIDES]
+    paths.sort(key=lambda path: [word not in path.lower() for word in _FIRST_STEPS])
+    for path in paths[:_SEARCHED_GUIDES]:
+        if not _SETUP.search(path) and not (readme and path == readme.path):
+            yield from index.snippets(path)
+    for concept in inputs.importance.concepts[:_DOCUMENTED_CONCEPTS]:
+        yield from index.documented(concept)
 
 
 def _restates_type(example: Example) -> bool:
@@ -95,25 +106,26 @@ def _in_readme(readme: Document, fenced: Sequence[Snippet]) -> list[Snippet]:
     """
     announced: list[Snippet] = []
     uses: list[Snippet] = []
-    proofs: list[Snippet] = []
-    chore = usage = 0
+    checks: list[Snippet] = []
+    # The level of the heading on setting up, or on usage, that the part lies under. 0 for none.
+    setup_level = usage_level = 0
     for part in readme.parts:
-        if part.level <= usage or not usage:
-            usage = part.level if _USAGE.search(part.title) else 0
-        is_chore = part.level > 1 and _CHORE.search(part.title)
-        if part.level <= chore or not chore:
-            chore = part.level if is_chore else 0
-        if is_chore and not _USAGE.search(part.title):
+        if part.level <= usage_level or not usage_level:
+            usage_level = part.level if _USAGE.search(part.title) else 0
+        is_setup = part.level > 1 and _SETUP.search(part.title)
+        if part.level <= setup_level or not setup_level:
+            setup_level = part.level if is_setup else 0
+        if is_setup and not _USAGE.search(part.title):
             continue
-        is_opening = part.level < 2 and not chore
-        found = announced if is_opening or usage else proofs if chore else uses
+        is_opening = part.level < 2 and not setup_level
+        found = announced if is_opening or usage_level else checks if setup_level else uses
         for block in part.blocks:
             if block.kind is BlockKind.CODE:
                 code, language = block.text.rstrip(), block.language.lower()
                 found.append(Snippet(code, language, readme.path, block.start, block.end))
             elif block.kind is BlockKind.LIST:
                 found += (each for each in fenced if block.start <= each.start <= block.end)
-    return announced + uses + proofs
+    return announced + uses + checks
 
 
 def example_for(symbols: Sequence[Symbol], index: "ExampleIndex") -> Example | None:
@@ -151,7 +163,7 @@ def _is_only_a_type_in(code: str, symbol: Symbol) -> bool:
 def scripts_run_by(text: str, inventory: Inventory) -> list[str]:
     """Return the source files that lines such as `python train.py` run."""
     files = (inventory.files.get(path) for path in dict.fromkeys(_SCRIPT.findall(text)))
-    return [file.path for file in files if file and file.role is Role.SOURCE and not _CHORE.search(file.path)]
+    return [file.path for file in files if file and file.role is Role.SOURCE and not _SETUP.search(file.path)]
 
 
 class ExampleIndex:
@@ -192,11 +204,11 @@ class ExampleIndex:
         ids = [symbol.id, *(member.id for member in self.graph.members(symbol.id))]
         edges = [edge for id in ids for edge in self.graph.incoming(id, Relation.CALLS, Relation.INHERITS)]
 
-        def promise(edge: Edge) -> tuple[bool, int]:
+        def rank(edge: Edge) -> tuple[bool, int]:
             user = self.graph.symbols[edge.source]
             return edge.target != symbol.id, min(abs(user.end - user.start - _IDEAL_LINES), MAX_LINES)
 
-        in_examples = sorted((edge for edge in edges if self._is_in_example(edge.source)), key=promise)
+        in_examples = sorted((edge for edge in edges if self._is_in_example(edge.source)), key=rank)
         return filter(None, map(self._around, in_examples[:_MAX_TRIED]))
 
     def _is_in_example(self, id: str) -> bool:

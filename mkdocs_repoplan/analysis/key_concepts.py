@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.flows.model import StartKind
 from mkdocs_repoplan.analysis.model import Analysis
@@ -20,21 +21,42 @@ from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, descendants
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
-MIN_IDEAS = 5
-MAX_IDEAS = 10
-MAX_SYMBOLS = 30
-"""The ideas, their relatives and their members together."""
+_MIN_CONCEPTS = 5
+MAX_CONCEPTS = 10
+_MAX_SYMBOLS = 30
+"""The concepts, their relatives and their members together."""
 _MAX_CANDIDATES = 120
 _MAX_EXTRAS = 3
+"""The relatives of one concept, and likewise its members."""
 _NOTABLE = 0.4
-"""After the first few, an idea needs this share of the score of the last of them."""
+"""After the first few, a concept needs this share of the score of the last of them."""
 _LONG = 40
 """Lines of a function."""
 _MANY = 10
+"""Subclasses of a common base, or operations of a substantial class."""
 _LEADING = 6
+"""So many candidates are the main ones."""
 _WELL_KNOWN = 3
-_CROWDING = 0.85
-"""Each idea makes the next from the same group count for this much less, so that one part cannot take all."""
+"""How much the documents must mention a definition in a utility path."""
+
+
+class _ConceptWeights:
+    """The factors by which the graph's ranking is corrected."""
+
+    CLASS_IN_USE = 1.1
+    """For a class in the example or on the main flow. Classes rank high as it is."""
+    OTHER_IN_EXAMPLE = 1.5
+    METHOD_ON_MAIN_FLOW = 2
+    RELATIVE = 0.1
+    """What each of a concept's first two relatives adds of its own score."""
+    UNMENTIONED_CONCEPT = 0.85
+    UNMENTIONED_EXTRA = 0.7
+    FURTHER_EXTRA = 0.85
+    """Each relative or member counts so much less than the one before it."""
+    CROWDING = 0.85
+    """Each concept makes the next from its group count so much less, so that one part cannot take all."""
+
+
 _VARIANT = re.compile(
     r"^(_+|I(?=[A-Z][a-z])|Base|Abstract|Default)|(?i:a?sync_?)|(Builder|Base|Impl|Options)$"
 )
@@ -50,7 +72,7 @@ class KeyConcept:
 
     symbol: Symbol
     relatives: tuple[Symbol, ...]
-    """Its twins, bases and subtypes or, for a function, its neighbours. They would only repeat its row."""
+    """Its variants, bases and subtypes or, for a function, its neighbours. They would only repeat its row."""
     members: tuple[Symbol, ...]
 
 
@@ -64,71 +86,110 @@ def find_key_concepts(
     What is `shown` in an example counts more. `groups_of` names the groups that a file belongs to, such as
     its page, and the concepts are spread over those.
     """
-    graph, importance, heart = analysis.graph, analysis.importance, _heart(analysis)
-    passed = _on_main_flow(analysis)
+    scorer = _ConceptScorer(analysis, shown)
+    deprecated = {each.id for each in analysis.deprecations if not (each.is_partial or each.members)}
+    candidates = []
+    for symbol in analysis.importance.concepts[:_MAX_CANDIDATES]:
+        if deprecated.isdisjoint((symbol.id, symbol.path)) and not _is_error(symbol, analysis):
+            candidates.append(symbol)
+    candidates = list(filter(scorer.is_eligible, candidates)) or candidates
+    candidates.sort(key=scorer.score, reverse=True)
+    families = sorted(_families(candidates, analysis), key=scorer.family_score, reverse=True)
+    kept = families[:_MIN_CONCEPTS]
+    # A small project has few concepts, and its helpers must not fill the table.
+    for family in families[_MIN_CONCEPTS:]:
+        head, least = family[0], _NOTABLE * scorer.score(families[_MIN_CONCEPTS - 1][0])
+        if (head.public or scorer.is_mentioned(head)) and scorer.score(head) >= least:
+            kept.append(family)
+    return _with_extras(_varied(kept, scorer.family_score, groups_of), scorer, deprecated, analysis)
 
-    def score(symbol: Symbol) -> float:
-        if symbol is heart:
+
+class _ConceptScorer:
+    """Corrects the graph's ranking by what the documents, the example and the main flow show."""
+
+    def __init__(self, analysis: Analysis, shown: Sequence[Symbol]) -> None:
+        self._graph, self._importance, self._shown = analysis.graph, analysis.importance, shown
+        self._main_function = _main_function(analysis)
+        self._on_main_flow = _on_main_flow(analysis)
+
+    def score(self, symbol: Symbol) -> float:
+        scores, weights = self._importance.scores, _ConceptWeights
+        if symbol is self._main_function:
             # Nothing imports or documents it, yet all else is there for its sake.
-            return max(importance.scores[concept.id] for concept in (symbol, *importance.concepts[1:2]))
-        if symbol in shown:
-            return importance.scores.get(symbol.id, 0) * (1.1 if symbol.kind in CLASSES else 1.5)
+            return max(scores[each.id] for each in (symbol, *self._importance.concepts[1:2]))
+        score = scores.get(symbol.id, 0)
+        if symbol in self._shown:
+            return score * (weights.CLASS_IN_USE if symbol.kind in CLASSES else weights.OTHER_IN_EXAMPLE)
         # The main flow shows what the documents leave out: who does the work, and through which method.
-        busy = 1.1 if symbol.kind in CLASSES else 2 if symbol.kind is Kind.METHOD else 1
-        return importance.scores.get(symbol.id, 0) * (busy if symbol.id in passed else 1)
+        if symbol.id in self._on_main_flow and symbol.kind in CLASSES:
+            return score * weights.CLASS_IN_USE
+        if symbol.id in self._on_main_flow and symbol.kind is Kind.METHOD:
+            return score * weights.METHOD_ON_MAIN_FLOW
+        return score
 
-    def is_taught(symbol: Symbol) -> bool:
-        is_busy = symbol.id in passed and symbol.kind is not Kind.FUNCTION
-        return symbol in shown or symbol is heart or is_busy or importance.named.get(symbol.id, 0) >= 1
+    def family_score(self, family: Sequence[Symbol]) -> float:
+        head, *relatives = family
+        score = self.score(head) + _ConceptWeights.RELATIVE * sum(map(self.score, relatives[:2]))
+        return score if self.is_mentioned(head) else score * _ConceptWeights.UNMENTIONED_CONCEPT
 
-    def is_proper(symbol: Symbol) -> bool:
+    def extra_score(self, head: Symbol, extra: Symbol, place: int) -> float:
+        """Return the score of a concept's relative or member, which has `place` better ones before it."""
+        score = math.sqrt(self.score(head) * self.score(extra)) * _ConceptWeights.FURTHER_EXTRA**place
+        return score if self.is_mentioned(extra) else score * _ConceptWeights.UNMENTIONED_EXTRA
+
+    def is_mentioned(self, symbol: Symbol) -> bool:
+        """True for what a reader meets anyway: in the documents, in the example or on the main flow."""
+        if symbol in self._shown or symbol is self._main_function:
+            return True
+        is_on_main_flow = symbol.id in self._on_main_flow and symbol.kind is not Kind.FUNCTION
+        return is_on_main_flow or self._importance.named.get(symbol.id, 0) >= 1
+
+    def is_eligible(self, symbol: Symbol) -> bool:
+        """False for a private definition, a little-known utility, and a variable that one file keeps."""
+        graph = self._graph
         if is_utility_path(symbol.path):
-            return importance.named.get(symbol.id, 0) >= _WELL_KNOWN and not is_utility_path(
-                f"{symbol.name}."
-            )
+            is_well_known = self._importance.named.get(symbol.id, 0) >= _WELL_KNOWN
+            return is_well_known and not is_utility_path(f"{symbol.name}.")
         if symbol.kind is Kind.VARIABLE and not graph.members(symbol.id):
             # A script's own variables share their plain names with many words of the manual.
-            users = (
-                graph.symbols[e.source].path for e in graph.incoming(symbol.id, Relation.USES, Relation.CALLS)
-            )
-            return is_taught(symbol) and any(path != symbol.path for path in users)
-        return symbol.name[0] != "_"
+            uses = graph.incoming(symbol.id, Relation.USES, Relation.CALLS)
+            is_used_elsewhere = any(graph.symbols[edge.source].path != symbol.path for edge in uses)
+            return self.is_mentioned(symbol) and is_used_elsewhere
+        return not symbol.name.startswith("_")
 
-    def worth_of(family: Sequence[Symbol]) -> float:
-        head, *relatives = family
-        return (score(head) + sum(map(score, relatives[:2])) / 10) * (1 if is_taught(head) else 0.85)
 
-    deprecated = {each.id for each in analysis.deprecations if not (each.is_partial or each.members)}
-    current = [s for s in importance.concepts[:_MAX_CANDIDATES] if deprecated.isdisjoint((s.id, s.path))]
-    candidates = [s for s in current if not _is_error(s, analysis)]
-    candidates = sorted([s for s in candidates if is_proper(s)] or candidates, key=score, reverse=True)
-    families = sorted(_families(candidates, analysis), key=worth_of, reverse=True)
-    # A small project has few ideas, and its helpers must not fill the table.
-    notable = [f for f in families[MIN_IDEAS:] if f[0].public or is_taught(f[0])]
-    notable = [f for f in notable if score(f[0]) >= _NOTABLE * score(families[MIN_IDEAS - 1][0])]
-    chosen = _varied(families[:MIN_IDEAS] + notable, worth_of, groups_of)
+class _Extra(NamedTuple):
+    """A relative or a member that the row of the concept `head` could name."""
 
-    heads = {head.id for head, *_ in chosen}
-    offers = []
-    for head, *relatives in chosen:
-        # Only what the documents name is news: the rest is how the idea is built.
-        news = [s for s in relatives if is_taught(s) or _is_face(s, head, analysis)]
+    score: float
+    head: Symbol
+    symbol: Symbol
+    is_relative: bool
+
+
+def _with_extras(
+    families: Sequence[list[Symbol]], scorer: _ConceptScorer, deprecated: set[str], analysis: Analysis
+) -> list[KeyConcept]:
+    """Return a concept for each family. Their relatives and members compete for the room that is left."""
+    heads = {head.id for head, *_ in families}
+    extras = []
+    for head, *relatives in families:
+        # Only what the documents name is of interest: the rest is how the concept is built.
+        relatives = [s for s in relatives if scorer.is_mentioned(s) or _is_shared_base(s, head, analysis)]
         methods = [s for s in members_of(analysis.graph, head).values() if _is_operation(s, head, analysis)]
         methods = [s for s in methods if s.parent not in heads - {head.id} and s.id not in deprecated]
-        methods = [s for s in methods if is_taught(s)] or methods
-        for group in (news, methods):
-            for place, extra in enumerate(sorted(group, key=score, reverse=True)[:_MAX_EXTRAS]):
-                worth = math.sqrt(score(head) * score(extra)) * 0.85**place * (1 if is_taught(extra) else 0.7)
-                offers.append((worth, head, extra, group is news))
-    taken = sorted(offers, key=lambda offer: -offer[0])[: MAX_SYMBOLS - len(chosen)]
-    return [
-        KeyConcept(
-            head,
-            tuple(extra for _, owner, extra, is_kin in taken if owner is head and is_kin),
-            tuple(extra for _, owner, extra, is_kin in taken if owner is head and not is_kin),
-        )
-        for head, *_ in chosen
-    ]
+        methods = list(filter(scorer.is_mentioned, methods)) or methods
+        for group, is_relative in ((relatives, True), (methods, False)):
+            for place, symbol in enumerate(sorted(group, key=scorer.score, reverse=True)[:_MAX_EXTRAS]):
+                extras.append(_Extra(scorer.extra_score(head, symbol, place), head, symbol, is_relative))
+    best = sorted(extras, key=lambda extra: -extra.score)[: _MAX_SYMBOLS - len(families)]
+    concepts = []
+    for head, *_ in families:
+        own = [extra for extra in best if extra.head is head]
+        shown_relatives = tuple(extra.symbol for extra in own if extra.is_relative)
+        members = tuple(extra.symbol for extra in own if not extra.is_relative)
+        concepts.append(KeyConcept(head, shown_relatives, members))
+    return concepts
 
 
 def _is_error(symbol: Symbol, analysis: Analysis) -> bool:
@@ -136,7 +197,7 @@ def _is_error(symbol: Symbol, analysis: Analysis) -> bool:
     return any(map(is_error_like, (symbol, *bases)))
 
 
-def _heart(analysis: Analysis) -> Symbol | None:
+def _main_function(analysis: Analysis) -> Symbol | None:
     """Return the long function in which a program does its work, if there is one."""
     for flow in analysis.main_flows[:1]:
         for step in flow.steps[1:] if flow.start.kind is StartKind.PROGRAM else ():
@@ -165,10 +226,12 @@ def _varied(
         return groups_of(family[0].path)
 
     def worth(family: list[Symbol]) -> float:
-        return score(family) * math.pow(_CROWDING, sum(crowd[place] for place in places(family)) / 2)
+        return score(family) * math.pow(
+            _ConceptWeights.CROWDING, sum(crowd[place] for place in places(family)) / 2
+        )
 
     pending, chosen, crowd = list(families), [], Counter[str]()
-    for _ in range(min(len(families), MAX_IDEAS)):
+    for _ in range(min(len(families), MAX_CONCEPTS)):
         chosen.append(best := max(pending, key=worth))
         pending.remove(best)
         crowd.update(set(places(best)))
@@ -176,7 +239,7 @@ def _varied(
 
 
 def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Symbol]]:
-    """Put each definition behind the first that it is akin to. Of namesakes, only the first is kept."""
+    """Put each definition behind the first that it is related to. Of namesakes, only the first is kept."""
 
     @cache
     def bases(id: str) -> set[str]:
@@ -190,7 +253,7 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
     def is_substantial(cls: Symbol) -> bool:
         return sum(_is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
 
-    def akin(head: Symbol, other: Symbol) -> bool:
+    def are_related(head: Symbol, other: Symbol) -> bool:
         shorter, longer = sorted((_stem(head), _stem(other)), key=len)
         if other in candidates[:_LEADING] and other.kind in CLASSES and shorter not in longer:
             return False  # A shared interface must not hide one of the main classes.
@@ -198,7 +261,7 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
             if base.id in bases(subtype.id):
                 # Both keep a row only where the base is known in its own right, and each offers much.
                 is_known = base is head or analysis.importance.named.get(base.id, 0) >= 1
-                is_variant = _stem(base) == _stem(subtype) or _is_face(base, subtype, analysis)
+                is_variant = _stem(base) == _stem(subtype) or _is_shared_base(base, subtype, analysis)
                 return is_variant or not (is_known and is_substantial(base) and is_substantial(subtype))
         are_neighbours = posixpath.dirname(head.path) == posixpath.dirname(other.path)
         if _stem(head) == _stem(other) and (head.kind in CALLABLES) == (other.kind in CALLABLES):
@@ -211,7 +274,7 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
     for symbol in candidates:
         if any(symbol.name == known.name for family in families for known in family):
             continue
-        if family := next((family for family in families if akin(family[0], symbol)), None):
+        if family := next((family for family in families if are_related(family[0], symbol)), None):
             family.append(symbol)
         else:
             families.append([symbol])
@@ -222,7 +285,7 @@ def _stem(symbol: Symbol) -> str:
     return _VARIANT.sub("", symbol.name).lower() or symbol.name
 
 
-def _is_face(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
+def _is_shared_base(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
     """Say whether a definition is the base that `head` shares with its alternatives."""
     subtypes = [route.id for route in descendants(analysis.graph, symbol.id)]
     return head.id in subtypes and sum(id in analysis.importance.scores for id in subtypes) > 3

@@ -14,7 +14,7 @@ from mkdocs_repoplan.analysis.examples import Example, ExampleIndex, find_first_
 from mkdocs_repoplan.analysis.exports import PublicInterface, find_public_interface
 from mkdocs_repoplan.analysis.extension.additions import AdditionHistory
 from mkdocs_repoplan.analysis.extension.families import find_families
-from mkdocs_repoplan.analysis.extension.model import Family
+from mkdocs_repoplan.analysis.extension.model import SiblingFamily
 from mkdocs_repoplan.analysis.flows.main_flows import find_main_flows
 from mkdocs_repoplan.analysis.flows.model import Flow
 from mkdocs_repoplan.analysis.flows.starts import is_application
@@ -81,7 +81,7 @@ class Analysis(AnalysisInputs):
         return Reasons(self, self.passages)
 
     @cached_property
-    def families(self) -> list[Family]:
+    def families(self) -> list[SiblingFamily]:
         """The sets of siblings to which one more can be added, largest first."""
         return find_families(self)
 

@@ -154,11 +154,6 @@ class Passages:
             if passages and (not kinds or passages[0].kind in kinds):
                 yield from passages
 
-    def titled(self, pattern: str | re.Pattern[str], *kinds: GuideKind) -> list[Passage]:
-        """Return the passages whose title holds a pattern. A string ignores case."""
-        wanted = re.compile(pattern, re.I) if isinstance(pattern, str) else pattern
-        return [passage for passage in self.of_kind(*kinds) if wanted.search(passage.title)]
-
     def with_subsections(self, top: Passage) -> list[Passage]:
         """Return a passage and those below its heading."""
         later = (each for each in self.by_document[top.path] if each.start > top.start)

@@ -13,8 +13,9 @@ import math
 import re
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mkdocs_repoplan.analysis import bm25
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
@@ -85,6 +86,17 @@ class _Passage:
     terms: tuple[str, ...]
 
 
+class _PassageText(NamedTuple):
+    """A passage as it is read from a file."""
+
+    start: int
+    end: int
+    id: str
+    weight: float
+    parts: tuple[str, str, str, str]
+    """Its name, id, docstring and body, which `SearchWeights.PARTS` weighs."""
+
+
 class SearchIndex:
     """A full-text index in memory. It may be used from any thread, but from one at a time."""
 
@@ -104,22 +116,24 @@ class SearchIndex:
         for path, _ in self._files.items() - files.items():
             self._remove(path)
         for path, _ in sorted(files.items() - self._files.items()):
-            for place, texts in _passages(inventory.files[path], inventory, graph):
-                self._add(place, texts)
+            for text in _passages(inventory.files[path], inventory, graph):
+                self._add(path, text)
         self._files, self._graph = files, graph
 
-    def _add(self, place: tuple[str, int, int, str, float], texts: Sequence[str]) -> None:
+    def _add(self, path: str, text: _PassageText) -> None:
         terms: list[str] = []
         length = 0
-        for text, weight in zip(texts, SearchWeights.PARTS, strict=True):
-            stems = _stems(text)
+        for part, weight in zip(text.parts, SearchWeights.PARTS, strict=True):
+            stems = _stems(part)
             terms += stems * weight
             length += len(stems)
         counts, number = Counter(terms), next(self._next_number)
         for term, count in counts.items():
             self._counts[term][number] = count
-        passage = self._passages[number] = _Passage(*place, length, tuple(counts))
-        self._numbers[passage.path].append(number)
+        self._passages[number] = _Passage(
+            path, text.start, text.end, text.id, text.weight, length, tuple(counts)
+        )
+        self._numbers[path].append(number)
         self._total_length += length
 
     def _remove(self, path: str) -> None:
@@ -193,9 +207,7 @@ def _stems_of_name(name: str) -> tuple[str, ...]:
     return tuple(sys.intern(stem(word)) for word in lower_words(name))
 
 
-def _passages(
-    file: File, inventory: Inventory, graph: Graph
-) -> Iterator[tuple[tuple[str, int, int, str, float], tuple[str, ...]]]:
+def _passages(file: File, inventory: Inventory, graph: Graph) -> Iterator[_PassageText]:
     """Yield a file's passages. A line belongs to the innermost definition around it, if it has one."""
     path, weight = file.path, SearchWeights.BY_ROLE.get(file.role, SearchWeights.OTHER_ROLE)
     lines = [] if file.role in (Role.VENDORED, Role.GENERATED) else inventory.text(path).split("\n")
@@ -204,13 +216,11 @@ def _passages(
         lines[symbol.start - 1 : symbol.end] = [""] * len(own)
         own_weight = SearchWeights.BY_ROLE[Role.TEST] if is_test_code(graph, inventory, symbol) else weight
         names = f"{symbol.name} {''.join(lower_words(symbol.name))}"
-        yield (
-            (path, symbol.start, symbol.end, symbol.id, own_weight),
-            (names, symbol.id, symbol.doc, "\n".join(own)),
-        )
+        parts = names, symbol.id, symbol.doc, "\n".join(own)
+        yield _PassageText(symbol.start, symbol.end, symbol.id, own_weight, parts)
     for first in range(0, max(len(lines), 1), _PASSAGE_LINES):
         filled = [n for n, line in enumerate(lines[first : first + _PASSAGE_LINES], first + 1) if line]
         if filled or not first:
             start, end = (filled[0], filled[-1]) if filled else (1, 1)
             name = "" if first else path.rpartition("/")[2]
-            yield (path, start, end, "", weight), (name, path, "", "\n".join(lines[start - 1 : end]))
+            yield _PassageText(start, end, "", weight, (name, path, "", "\n".join(lines[start - 1 : end])))

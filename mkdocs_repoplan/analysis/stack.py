@@ -37,13 +37,6 @@ _LANGUAGE_NAMES = {
 }
 _PLATFORMS = frozenset({"Python", "Go", "Java", "Ruby", "Rust", "PHP", "Node.js", ".NET", "SQL", "flag"})
 """The rule files that describe a language's own library, and no framework."""
-_PLAIN_MANIFESTS = ("package.json", "pyproject.toml", "go.mod", "Cargo.toml")
-"""Those in the root that are data. A build script may add dependencies in ways that are not read."""
-_UNREAD_DEPENDENCIES = re.compile(
-    r'"(peerDependencies|optionalDependencies|workspaces)"|^dynamic *=[^\]]*"dependencies"'
-    r"|^\[(workspace|target\.|dependencies\.)",
-    re.M,
-)
 _SETTINGS_PATH = re.compile(r"settings|config|database|\bdb")
 _SELECTS_DATABASE = re.compile(
     r"""^[^#\n]*["'](?:(?P<url>sqlite):///|django\.db\.backends\.(?P<engine>sqlite|postgresql|mysql))""", re.M
@@ -96,16 +89,6 @@ def find_roles(inputs: AnalysisInputs) -> dict[StackRole, list[Cited]]:
         for role, by_name in found.items()
         if by_name
     }
-
-
-def manifest_without_dependencies(inventory: Inventory) -> Manifest | None:
-    """Return the manifest of a project that needs no other package at run time, as far as manifests show."""
-    if not inventory.manifests or any(each.dependencies for each in inventory.manifests):
-        return None
-    main = inventory.manifests[0]
-    is_plain = main.path in _PLAIN_MANIFESTS and not _UNREAD_DEPENDENCIES.search(inventory.text(main.path))
-    has_other_list = any(path in inventory.files for path in ("requirements.txt", "setup.py", "setup.cfg"))
-    return main if is_plain and main.name and not has_other_list else None
 
 
 def _selected_databases(inventory: Inventory) -> Iterator[tuple[StackRole, Cited]]:

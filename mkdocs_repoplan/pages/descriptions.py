@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from mkdocs_repoplan.analysis.flows.entry_ranking import main_entry_points
 from mkdocs_repoplan.analysis.flows.model import Flow
-from mkdocs_repoplan.analysis.flows.starts import main_entry_points
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
 from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.importance import names_its_file

@@ -3,13 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_repoplan.analysis.dependency_uses import UsedDependency
-from mkdocs_repoplan.analysis.stack import (
-    StackRole,
-    find_roles,
-    main_languages,
-    manifest_without_dependencies,
-)
+from mkdocs_repoplan.analysis.dependency_uses import UsedDependency, manifest_without_dependencies
+from mkdocs_repoplan.analysis.stack import StackRole, find_roles, main_languages
 from mkdocs_repoplan.pages.citations import cite_file, cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Bullets, Section

@@ -16,6 +16,7 @@ from mkdocs_repoplan.planning.model import (
     PageKind,
     PlannedPage,
     PlanProblem,
+    hidden_slugs,
     path_of,
     subject_of_slug,
     successors_of,
@@ -59,7 +60,7 @@ def with_claims(pages: Sequence[PlannedPage], claims: Sequence[PlannedPage]) -> 
 
 def without_hidden(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[PlannedPage]:
     """Leave out the pages that the settings hide. Their children move up."""
-    return _without(pages, {slug.strip().lower() for slug in hide})
+    return _without(pages, hidden_slugs(hide))
 
 
 def unknown_hidden_slugs(pages: Sequence[PlannedPage], hide: Sequence[str]) -> list[PlanProblem]:
@@ -67,7 +68,7 @@ def unknown_hidden_slugs(pages: Sequence[PlannedPage], hide: Sequence[str]) -> l
     slugs = [page.slug for page in pages]
     successors = successors_of(pages)
     problems = []
-    for slug in sorted({slug.strip().lower() for slug in hide} - set(slugs) - STANDARD_SLUGS):
+    for slug in sorted(hidden_slugs(hide) - set(slugs) - STANDARD_SLUGS):
         namesakes = [each for each in slugs if subject_of_slug(each) == subject_of_slug(slug)]
         near = namesakes or difflib.get_close_matches(slug, slugs, 1)
         if slug in successors:

@@ -49,10 +49,10 @@ def _with_dependent_pages(
 ) -> set[str]:
     """Add the slugs of all pages that must change too, so that no file and no parent goes missing."""
     stored_slugs, fresh_slugs = {page.slug for page in stored}, {page.slug for page in fresh}
-    fresh_homes = {member: page.slug for page in fresh for member in page.files + page.symbols}
+    fresh_homes = {member: page.slug for page in fresh for member in page.members}
     dependents: dict[str, set[str]] = defaultdict(set)
     for page in stored:
-        for member in fresh_homes.keys() & (page.files + page.symbols):
+        for member in fresh_homes.keys() & page.members:
             dependents[page.slug].add(fresh_homes[member])
             dependents[fresh_homes[member]].add(page.slug)
         if page.parent and page.parent not in fresh_slugs:

@@ -153,6 +153,6 @@ def _features(drafts: Sequence[PlannedPage], analysis: Analysis) -> Groups:
     groups = {}
     for page in drafts:
         if page.is_component and page.has_members:
-            members = sorted(page.files + page.symbols, key=lambda id: -scores.get(id, 0))
+            members = sorted(page.members, key=lambda id: -scores.get(id, 0))
             groups[page.title] = members[:_MEMBERS_PER_FEATURE]
     return groups

@@ -10,11 +10,11 @@ from msgspec import structs
 from mkdocs_repoplan.planning.budget import page_budget, with_packages
 from mkdocs_repoplan.planning.features.headings import Headings, name_after_headings, with_documented_features
 from mkdocs_repoplan.planning.features.names import key_of
-from mkdocs_repoplan.planning.features.resources import is_application, offered_features
+from mkdocs_repoplan.planning.features.resources import is_shaped_by_routes, offered_features
 from mkdocs_repoplan.planning.folders import source_tree
 from mkdocs_repoplan.planning.model import PageKind, path_of
 from mkdocs_repoplan.planning.partition import partition
-from mkdocs_repoplan.planning.parts import CodePart, is_generic_name, module_name, terms
+from mkdocs_repoplan.planning.parts import CodePart, count_pages, is_generic_name, module_name, terms
 from mkdocs_repoplan.planning.supporting import gathered, supporting_parts
 from mkdocs_repoplan.planning.survey import Survey
 
@@ -43,8 +43,9 @@ def table_of_contents(paths: Sequence[str], survey: Survey) -> list[CodePart]:
     """Return the top-level parts in reading order. Each of the files is in exactly one part."""
     root = source_tree(paths, survey)
     budget = page_budget(root, paths, survey)
-    supporting = supporting_parts(paths, survey, is_application=is_application(survey))
-    programs = _bundled_programs(paths, survey) if is_application(survey) else []
+    is_application = is_shaped_by_routes(survey)
+    supporting = supporting_parts(paths, survey, is_application=is_application)
+    programs = _bundled_programs(paths, survey) if is_application else []
     core = _without_files_of([*supporting, *programs], paths)
     features = offered_features(core, survey, round(budget * _FEATURE_SHARE))
     if features:
@@ -143,9 +144,9 @@ def _by_folders(paths: Sequence[str], survey: Survey, budget: int) -> tuple[list
                 section.children.remove(child)
                 section.files += child.all_files
     for part in sorted(kept, key=lambda part: survey.weight(part.all_files)):
-        if _count(kept) > budget and not part.packages:
+        if count_pages(kept) > budget and not part.packages:
             kept.remove(part)
-    room = round(budget * (1 + _DOCUMENTED_SHARE)) - _count(kept)
+    room = round(budget * (1 + _DOCUMENTED_SHARE)) - count_pages(kept)
     kept = _in_order_of_use(kept, survey)
     if _is_small_tool(paths, survey):
         kept, room = kept[:_SMALL_TOOL_PAGES], 0
@@ -206,10 +207,6 @@ def _without_symbols_of(parts: Sequence[CodePart], survey: Survey) -> Survey:
         lost = sum(each.weight for each in sources[path].definitions if each.id in taken)
         sources[path] = structs.replace(sources[path], weight=max(sources[path].weight - lost, 1))
     return structs.replace(survey, sources=sources)
-
-
-def _count(parts: Sequence[CodePart]) -> int:
-    return sum(1 for part in parts for _ in part.walk())
 
 
 def _reached_files(starts: Iterable[str], survey: Survey) -> dict[str, int]:

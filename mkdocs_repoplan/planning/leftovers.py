@@ -15,12 +15,12 @@ Whatever is still left shares one page.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 from posixpath import dirname
 
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage, path_of
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.planning.titles import unused_slug
+from mkdocs_repoplan.repo.model import folders_above
 
 
 def with_leftover_files(
@@ -56,7 +56,7 @@ class _Placement:
         self._pages_below: dict[str, Counter[str]] = defaultdict(Counter)
         for path, slug in self._homes.items():
             self._pages_in[dirname(path)][slug] += 1
-            for folder in _folders_above(path):
+            for folder in filter(None, folders_above(path)):
                 self._pages_below[folder][slug] += 1
         self._linked_files: dict[str, list[str]] = defaultdict(list)
         for path, source in survey.sources.items():
@@ -78,7 +78,7 @@ class _Placement:
 
     def page_of_folder(self, paths: Sequence[str]) -> str | None:
         """Return the slug of the page for these files of a folder of which no page has any."""
-        candidates = [self._links(paths), *(self._pages_below[each] for each in _folders_above(paths[0]))]
+        candidates = [self._links(paths), *(self._pages_below[each] for each in folders_above(paths[0]))]
         return next(filter(None, map(_commonest, candidates)), None)
 
     def _links(self, paths: Iterable[str]) -> Counter[str]:
@@ -89,11 +89,6 @@ class _Placement:
 
 def _commonest(counts: Counter[str]) -> str | None:
     return min(counts, key=lambda slug: (-counts[slug], slug), default=None)
-
-
-def _folders_above(path: str) -> list[str]:
-    """Return the folders that hold a path, the nearest first, without the root."""
-    return [str(folder) for folder in PurePosixPath(path).parents if folder.name]
 
 
 def _with_remainder(pages: list[PlannedPage], files: Sequence[str]) -> list[PlannedPage]:

@@ -76,6 +76,11 @@ class PlannedPage:
         return self.kind in COMPONENT_KINDS
 
     @property
+    def members(self) -> tuple[str, ...]:
+        """The paths of its files, and then the ids of its symbols."""
+        return self.files + self.symbols
+
+    @property
     def has_members(self) -> bool:
         """True if it lists a file or a symbol."""
         return bool(self.files or self.symbols)
@@ -89,6 +94,11 @@ def path_of(id: str) -> str:
 def subject_of_slug(slug: str) -> str:
     """Return a slug without the prefix that the heuristic planner gives it."""
     return slug.removeprefix("component-").removeprefix("feature-")
+
+
+def hidden_slugs(hide: Sequence[str]) -> set[str]:
+    """Return the slugs that the setting `hide` means, in whatever letter case it has them."""
+    return {slug.strip().lower() for slug in hide}
 
 
 def successors_of(pages: Sequence[PlannedPage]) -> dict[str, str]:

@@ -185,7 +185,7 @@ class PlanQuestion:
         if missing := [slug for slug in self._mandatory() if all(page.slug != slug for page in pages)]:
             raise BadReply(f"these mandatory pages are missing: {', '.join(missing)}")
         files = set(self.files)
-        named = {path_of(each) for page in pages if page.is_component for each in page.files + page.symbols}
+        named = {path_of(each) for page in pages if page.is_component for each in page.members}
         if files and files.isdisjoint(named):
             raise BadReply('no feature page has any of the listed source files in its "files"')
         pages = adjustments.with_closest_matches(pages, valid.match_sizes)
@@ -238,9 +238,7 @@ class PlanQuestion:
 def _page_lines(pages: Sequence[PlannedPage]) -> list[str]:
     """Return a line of the prompt for each component page, with two of its members as examples."""
     components = [page for page in pages if page.is_component]
-    return [
-        f"{page.slug}: {page.title} ({', '.join((page.files + page.symbols)[:2])})" for page in components
-    ]
+    return [f"{page.slug}: {page.title} ({', '.join(page.members[:2])})" for page in components]
 
 
 def _without_repeated_titles(pages: list[PlannedPage], existing: Sequence[PlannedPage]) -> list[PlannedPage]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -71,6 +71,11 @@ class CodePart:
     def is_named_after(self, other: "CodePart") -> bool:
         """True if its name has all the telling words of the other's, as `cart_item` has of `cart_base`."""
         return (terms(other.name) - CORE_NAMES or terms(other.name)) <= terms(self.name)
+
+
+def count_pages(parts: Iterable[CodePart]) -> int:
+    """Count these parts and all below them."""
+    return sum(1 for part in parts for _ in part.walk())
 
 
 @lru_cache(maxsize=100_000)

@@ -31,7 +31,15 @@ from mkdocs_repoplan.planning.added_pages import in_reading_order
 from mkdocs_repoplan.planning.amendment import amended_pages
 from mkdocs_repoplan.planning.document import VERSION, StoredPlan, Unusable
 from mkdocs_repoplan.planning.heuristic import plan_pages
-from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage, Planner, PlanProblem, successors_of
+from mkdocs_repoplan.planning.model import (
+    PageKind,
+    Plan,
+    PlannedPage,
+    Planner,
+    PlanProblem,
+    hidden_slugs,
+    successors_of,
+)
 from mkdocs_repoplan.planning.plan_file import SHOWN_PATH, PlanFile
 from mkdocs_repoplan.planning.renamed_files import with_moved_symbols
 from mkdocs_repoplan.planning.standard import opening_pages
@@ -247,7 +255,7 @@ class _Planning:
     def _withdraw_kept_back(self, stored: StoredPlan) -> None:
         """Take the words that may have come from kept-back files out of `earlier`."""
         slugs = {claim.slug for claim in self.claims} | {claim.parent or "" for claim in self.claims}
-        slugs |= {slug.strip().lower() for slug in self.settings.hide}
+        slugs |= hidden_slugs(self.settings.hide)
         self.earlier = without_words_from(
             self.kept_back,
             PrivateWords(self.kept_back, self.analysis.inventory),

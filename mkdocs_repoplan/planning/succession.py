@@ -10,7 +10,7 @@ from dataclasses import replace
 from posixpath import basename
 
 from mkdocs_repoplan.planning.features.names import key_words
-from mkdocs_repoplan.planning.model import PageKind, PlannedPage, path_of, subject_of_slug
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage, hidden_slugs, path_of, subject_of_slug
 from mkdocs_repoplan.planning.titles import unused_slug
 from mkdocs_repoplan.planning.validation import Validated
 
@@ -27,7 +27,7 @@ def with_stable_slugs(
     hide: Sequence[str] = (),
 ) -> list[PlannedPage]:
     """Give each page the slug of the earlier page that had the same subject, so that links last."""
-    in_settings = {claim.slug for claim in claims} | {slug.strip().lower() for slug in hide}
+    in_settings = {claim.slug for claim in claims} | hidden_slugs(hide)
     stock_slugs = {page.slug for page in earlier if page.has_stock_purpose} - in_settings
     taken = {claim.slug for claim in claims if claim.files}
     taken |= {page.slug for page in pages if not page.is_component}
@@ -53,7 +53,7 @@ def pages_that_settings_need(
 
     A page that the user has renamed must not vanish, and a hidden page's code must not move to a shown one.
     """
-    hidden = {slug.strip().lower() for slug in hide}
+    hidden = hidden_slugs(hide)
     renamed = {claim.slug for claim in claims if not claim.has_members}
     claimed = {path for claim in claims for path in claim.files}
     fresh_slugs = {page.slug for page in fresh}
@@ -86,8 +86,8 @@ def with_former_slugs(pages: Sequence[PlannedPage], earlier: Validated) -> list[
 def _successor(old: PlannedPage, missing: Sequence[str], pages: Sequence[PlannedPage]) -> str | None:
     """Return the slug of the page with most of an earlier page's code, whose files may have been moved."""
     components = [page for page in pages if page.is_component]
-    homes = {member: page.slug for page in components for member in _members(page)}
-    votes = Counter(homes.get(member) or homes.get(path_of(member)) for member in _members(old))
+    homes = {member: page.slug for page in components for member in page.members}
+    votes = Counter(homes.get(member) or homes.get(path_of(member)) for member in old.members)
     moved = set(map(basename, missing))
     votes.update(page.slug for page in components for path in page.files if basename(path) in moved)
     del votes[None]
@@ -101,10 +101,10 @@ def _matching_slugs(
 
     `stock_slugs` were made from the code's names, and would mislead as the address of another topic.
     """
-    earlier_members = {page.slug: set(_members(page)) for page in earlier if page.is_component}
+    earlier_members = {page.slug: set(page.members) for page in earlier if page.is_component}
     ranked = []
     for page in pages:
-        members = set(_members(page)) if page.is_component else set()
+        members = set(page.members) if page.is_component else set()
         for old_slug, old_members in earlier_members.items():
             if members.isdisjoint(old_members):
                 continue
@@ -120,7 +120,3 @@ def _matching_slugs(
                 rank = (overlap < 1, old_slug != page.slug, not is_namesake, -overlap)
                 ranked.append((rank, page.slug, old_slug))
     return [(new_slug, old_slug) for _, new_slug, old_slug in sorted(ranked)]
-
-
-def _members(page: PlannedPage) -> tuple[str, ...]:
-    return page.files + page.symbols

@@ -63,7 +63,7 @@ def gathered(parts: Sequence[CodePart], survey: Survey) -> list[CodePart]:
     utilities = CodePart("", "utilities", [], kind=PageKind.REMAINDER, is_topic=True)
     rest = CodePart("", "", [], kind=PageKind.REMAINDER)
     for part in parts:
-        files = [path for inner in part.walk() for path in inner.files]
+        files = part.all_files
         if is_generic_name(part.name):
             utilities.files += files
         elif part.is_topic and max(survey.weight(files), len(files)) >= _LEAST_WEIGHT:

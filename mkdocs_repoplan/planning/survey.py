@@ -58,6 +58,7 @@ class SourceSummary(Struct, frozen=True):
     types: tuple[str, ...]
     functions: tuple[str, ...]
     variables: tuple[str, ...]
+    """No planner reads them or `Survey.examples`. They count only towards the fingerprint."""
     weight: int
     """How much there is to explain, where a function counts 1."""
     needs: tuple[str, ...]

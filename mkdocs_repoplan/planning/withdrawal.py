@@ -62,19 +62,35 @@ def without_words_from(
             taken_titles.add(new.title)
         else:
             new = page
-        former = [slug for slug in page.former_slugs if not private_words.occur_in(slug)]
-        former = [slug for slug in former if page.slug not in affected or _is_spelt_by(slug, files)]
-        new = replace(new, former_slugs=tuple(former))
-        is_untouched = page.is_component and page.slug not in affected
-        typed = typed_questions(entry_of.get(page.slug))
-        questions = [
-            question
-            for question in page.questions
-            if question in typed or (is_untouched and not private_words.occur_in(question))
-        ]
-        new = replace(new, questions=tuple(questions))
-        renamed[page.slug] = _with_typed_words_of(page, new, entry_of.get(page.slug))
+        entry, is_affected = entry_of.get(page.slug), page.slug in affected
+        new = replace(
+            new,
+            former_slugs=_harmless_former_slugs(page, files, private_words, is_affected=is_affected),
+            questions=_harmless_questions(page, entry, private_words, is_affected=is_affected),
+        )
+        renamed[page.slug] = _with_typed_words_of(page, new, entry)
     return _with_renamed_pages(stored, renamed, affected, kept_back)
+
+
+def _harmless_former_slugs(
+    page: PlannedPage, files: list[str], private_words: PrivateWords, *, is_affected: bool
+) -> tuple[str, ...]:
+    """Return those that mention nothing private. On an affected page, its `files` must also spell them."""
+    slugs = [slug for slug in page.former_slugs if not private_words.occur_in(slug)]
+    return tuple(slug for slug in slugs if not is_affected or _is_spelt_by(slug, files))
+
+
+def _harmless_questions(
+    page: PlannedPage, entry: object, private_words: PrivateWords, *, is_affected: bool
+) -> tuple[str, ...]:
+    """Return those that a person typed and, on an unaffected page of code, any that name nothing private."""
+    typed = typed_questions(entry)
+    is_untouched = page.is_component and not is_affected
+    return tuple(
+        question
+        for question in page.questions
+        if question in typed or (is_untouched and not private_words.occur_in(question))
+    )
 
 
 def _with_harmless_words_of(old: PlannedPage, new: PlannedPage, private_words: PrivateWords) -> PlannedPage:
@@ -126,7 +142,7 @@ def _source_files_below(top: PlannedPage, pages: Sequence[PlannedPage], survey: 
     below = [top]
     for page in below:
         below += [child for child in pages if child.parent == page.slug and child not in below]
-    paths = {path_of(member) for page in below for member in page.files + page.symbols}
+    paths = {path_of(member) for page in below for member in page.members}
     return sorted(paths & survey.sources.keys())
 
 

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
+from mkdocs_repoplan.analysis.flows.entry_ranking import core_entry_points
 from mkdocs_repoplan.analysis.flows.export import flow_record
-from mkdocs_repoplan.analysis.flows.model import Outcome
-from mkdocs_repoplan.analysis.flows.starts import core_entry_points, start_named
+from mkdocs_repoplan.analysis.flows.model import StepOutcome
+from mkdocs_repoplan.analysis.flows.starts import start_named
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.config import Settings
@@ -594,6 +595,6 @@ def test_every_kind_of_outcome_has_its_sentences():
     context = SimpleNamespace(wording=Wording())
     for kind in EffectKind:
         for target in ("", "Order"):
-            assert outcomes([Outcome(kind, target)], context)
-            is_told = bool(outcomes([Outcome(kind, target, is_certain=False)], context))
+            assert outcomes([StepOutcome(kind, target)], context)
+            is_told = bool(outcomes([StepOutcome(kind, target, is_certain=False)], context))
             assert is_told == (kind is not EffectKind.READ)

@@ -271,7 +271,10 @@ def test_an_undocumented_class_is_described_by_a_documented_method(overview_of):
     assert "Cart | Its add: Puts goods aside." in overview_of(SHOP | {"shop/cart.py": cart})["ideas"]
 
 
-@pytest.mark.parametrize(("line", "is_said"), [("", True), ('dynamic = ["dependencies"]\n', False)])
+@pytest.mark.parametrize(
+    ("line", "is_said"),
+    [("", True), ('dynamic = ["dependencies"]\n', False), ("dynamic = ['dependencies']\n", False)],
+)
 def test_a_library_that_needs_no_other_package_says_so(overview_of, line, is_said):
     stack = overview_of(SHOP | {"pyproject.toml": f'[project]\nname = "shop"\n{line}'})["stack"]
     assert ("pyproject.toml declares no dependencies" in stack) is is_said

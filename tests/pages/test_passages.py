@@ -42,7 +42,7 @@ def test_documents_are_indexed_by_what_they_are_for(passages_of):
 )
 def test_a_passage_is_found_by_its_heading_and_knows_the_code_that_it_names(passages_of, path, text):
     index = passages_of({path: text})
-    (orders,) = index.titled("^orders")
+    (orders,) = [each for each in index.of_kind() if each.title == "Orders"]
     assert (orders.parents, orders.names) == (("Shop",), ("Order",))
     assert [(part.title, part.blocks[0].text) for part in index.parts(orders)] == [
         ("Orders", "Use Order."),

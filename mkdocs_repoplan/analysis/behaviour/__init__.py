@@ -6,6 +6,7 @@
 - `dispatch.py` finds the maps, switches and registrations that lead from a key to an implementation;
 - `refusals.py` finds each raise and each error status, with its conditions and its message;
 - `access.py` picks the guards and the calls that decide who may use a route, by those refusals.
+  It adds what `access_settings.py` finds for the whole application.
 
 `written.py` has what they share: conditions and texts as the code writes them.
 """

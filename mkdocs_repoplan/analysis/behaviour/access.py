@@ -10,6 +10,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
+from mkdocs_repoplan.analysis.behaviour.access_settings import (
+    authentication_settings,
+    find_path_rules,
+    role_grants,
+)
 from mkdocs_repoplan.analysis.behaviour.model import (
     AccessCheck,
     AccessControl,
@@ -18,12 +23,10 @@ from mkdocs_repoplan.analysis.behaviour.model import (
     CheckUse,
     PathRule,
     Refusal,
-    RoleGrant,
 )
 from mkdocs_repoplan.analysis.behaviour.written import NAMES, conditions_at, returned_in, shown_text
 from mkdocs_repoplan.analysis.flows.model import ConditionKind
 from mkdocs_repoplan.graph.model import Relation
-from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
 from mkdocs_repoplan.languages.lowering import terms
@@ -34,8 +37,8 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
-from mkdocs_repoplan.system.model import Cited, EntryKind, EntryPoint, Guard, Place
-from mkdocs_repoplan.system.refusal_rules import AccessRules, AuthenticationList, Requirement
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Guard, Place
+from mkdocs_repoplan.system.refusal_rules import AccessRules, Requirement
 
 _DENIALS = (401, 403)
 _MAX_DEPTH = 2
@@ -54,7 +57,6 @@ _QUESTION_WORDS = frozenset(
 _ACCESS_MODULES = frozenset({"access", "authorization", "permission", "permissions", "policy", "policies"})
 _DECIDING_METHODS = ("has_permission", "has_object_permission", "canActivate")
 """A framework refuses the request if these methods of a guard's class return false."""
-_PERMISSIONS_BY_ROLE = re.compile(r"roles?_?(to_?)?(permissions|rights)$|permissions_?by_?role$", re.I)
 _GUARD_ARGUMENTS = re.compile(r"\((?!anonymous)(.*)\)$|(?<!:):(?!:)(.*)")
 
 
@@ -73,13 +75,14 @@ def find_access(
     path_rules: list[PathRule] = []
     for family, of_family in rules.items():
         for each in of_family:
-            settings += [found for setting in each.settings for found in _settings(code, family, setting)]
-            path_rules += _path_rules(code, family, each)
+            for setting in each.settings:
+                settings += authentication_settings(code, family, setting)
+            path_rules += find_path_rules(code, family, each)
     checks = [*finder.guards(routes), *finder.calls(routes)]
-    return AccessControl(tuple(checks), tuple(settings), tuple(path_rules), tuple(_grants(code)))
+    return AccessControl(tuple(checks), tuple(settings), tuple(path_rules), tuple(role_grants(code)))
 
 
-class _Uses:
+class _CheckUses:
     """Gathers the routes of one check by the arguments that it is given."""
 
     def __init__(self) -> None:
@@ -109,7 +112,7 @@ class _CheckFinder:
 
     def guards(self, routes: Mapping[int, EntryPoint]) -> Iterator[AccessCheck]:
         """Yield the guards that decide on access."""
-        uses: dict[tuple[str, str | None, str], _Uses] = defaultdict(_Uses)
+        uses: dict[tuple[str, str | None, str], _CheckUses] = defaultdict(_CheckUses)
         described: dict[Guard, tuple[str, str]] = {}
         groups = self._guard_groups()
         for index, route in routes.items():
@@ -211,8 +214,8 @@ class _CheckFinder:
 
     def calls(self, routes: Mapping[int, EntryPoint]) -> Iterator[AccessCheck]:
         """Yield the checks that handlers call themselves."""
-        own: dict[Declared, _Uses] = defaultdict(_Uses)
-        known: dict[str, _Uses] = defaultdict(_Uses)
+        own: dict[Declared, _CheckUses] = defaultdict(_CheckUses)
+        known: dict[str, _CheckUses] = defaultdict(_CheckUses)
         handlers: dict[Declared, set[str]] = defaultdict(set)
         deciding: set[Declared] = set()
         for index, route in routes.items():
@@ -363,56 +366,3 @@ def _is_variable(expression: Expression) -> bool:
     while expression.holder:
         expression = expression.holder
     return isinstance(expression.term, terms.VariableTerm | terms.ThisTerm)
-
-
-def _settings(code: SourceCode, family: str, rule: AuthenticationList) -> Iterator[AuthenticationSetting]:
-    """Yield each assignment of a list to a setting, and each call that adds to it."""
-    for file in code.files_of(family):
-        if rule.variable not in file.facts.variables:
-            continue
-        stated: list[tuple[list[Expression], Place, terms.AssignmentFact | terms.SiteFact]] = []
-        for index in file.facts.variables[rule.variable]:
-            assignment = file.facts.assignments[index]
-            value = Expression(file, assignment.value)
-            value = value.get(rule.key) if rule.key else value
-            if type(value.term) is terms.ListTerm:
-                stated.append((value.items, value.place, assignment))
-        for site in code.sites_of(file):
-            if site.name in ("append", "insert") and site.receiver.last_name == rule.variable:
-                stated.append((site.arguments, site.place, site.fact))
-        for items, place, fact in stated:
-            texts = ((shown_text(item), item.place) for item in items)
-            classes = tuple(
-                Cited(text, at) for text, at in texts if text and patterns.matches([text], rule.only)
-            )
-            if classes:
-                conditions = conditions_at(file, fact.around.body, fact.span, fact.around.branch)
-                yield AuthenticationSetting(rule.key or rule.variable, place, classes, conditions)
-
-
-def _path_rules(code: SourceCode, family: str, rules: AccessRules) -> Iterator[PathRule]:
-    matchers = set(code.sites_named(family, patterns.expanded(rules.matchers)))
-    for file in dict.fromkeys(site.file for site in sorted(matchers, key=lambda site: site.file.path)):
-        for site in code.sites_of(file):
-            matcher = site.receiver.site
-            if matcher and matcher in matchers and site not in matchers:
-                paths = ", ".join(shown_text(each) or each.source for each in matcher.arguments)
-                decision = f"{site.name}({', '.join(each.source for each in site.arguments)})"
-                around = site.fact.around
-                conditions = conditions_at(file, around.body, site.fact.span, around.branch)
-                yield PathRule(site.owner_id, paths, decision, matcher.place.through(site.place), conditions)
-
-
-def _grants(code: SourceCode) -> Iterator[RoleGrant]:
-    """Yield the entries of each map whose name says that it gives roles their permissions."""
-    for file in code.files.values():
-        for name in filter(_PERMISSIONS_BY_ROLE.search, file.facts.variables):
-            variable = code.declared_in(file, name)
-            if not variable or is_test_code(code.graph, code.inventory, variable.symbol):
-                continue
-            for role, granted in variable.value.pairs:
-                if type(granted.term) is terms.ListTerm:
-                    items = map(granted.part, granted.term.items)
-                    permissions = tuple(shown_text(each) or each.source for each in items)
-                    label = shown_text(role) or role.source.strip("[]")
-                    yield RoleGrant(label, permissions, role.place.through(granted.place))

@@ -17,6 +17,8 @@ from mkdocs_repoplan.system.model import DataEntity, Place
 
 SIZES = range(2, 13)
 """More values than these are a list of codes."""
+_TYPED = "type "
+"""The start of the key of constants that share a type or an `iota`, and not only a word."""
 _TEXT = r"""(?:"[^"]*"|'[^']*')"""
 _TEXT_UNION = re.compile(rf"=\s*(?:(?:\w+\.)?Literal\[[^\]]*\]|\|?\s*{_TEXT}(?:\s*\|\s*{_TEXT})+\s*;?\s*$)")
 _TRAILING_COMMENT = re.compile(r"""[^"'#/]*(?:(?:"[^"]*"|'[^']*')[^"'#/]*)*(?:#|//)[/<:]*\s*(.+)""")
@@ -129,9 +131,6 @@ def _constant_groups(
             continue
         for group in [constants] if key.startswith(_TYPED) else _split_by_prefix(constants):
             yield _constant_set(group, holder, is_typed=key.startswith(_TYPED))
-
-
-_TYPED = "type "
 
 
 class _GroupKeys:

@@ -9,7 +9,7 @@ from functools import cache, partial
 from mkdocs_repoplan.analysis.deprecations import documented_deprecation
 from mkdocs_repoplan.analysis.exports import is_marked_internal, offered_by_public_modules
 from mkdocs_repoplan.analysis.extension.folder_families import gives_shape
-from mkdocs_repoplan.analysis.extension.model import Family, Share, Sibling
+from mkdocs_repoplan.analysis.extension.model import Share, Sibling, SiblingFamily
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.graph.conventions import is_error_like
@@ -64,7 +64,7 @@ class ClassFamilies:
         self._is_concrete = cache(self._can_be_instantiated)
         self._is_placeholder = cache(self._only_raises)
 
-    def find(self) -> Iterator[Family]:
+    def find(self) -> Iterator[SiblingFamily]:
         """Yield a family for each base that is open to extension, and about which there is advice."""
         bases = {edge.target for edge in self._graph.edges if edge.relation is Relation.INHERITS}
         members_of = {}
@@ -79,7 +79,7 @@ class ClassFamilies:
             if members and not has_nearer_base and self._is_open(base):
                 yield from self._family(base, members)
 
-    def _family(self, base: Symbol, members: Sequence[Symbol]) -> Iterator[Family]:
+    def _family(self, base: Symbol, members: Sequence[Symbol]) -> Iterator[SiblingFamily]:
         inherited = self._methods(base.id)
         defining = Counter(name for member in members for name in self._defined_below(member, base))
         required = [
@@ -108,7 +108,7 @@ class ClassFamilies:
         folder = folder if has_own_files and count * 2 > len(members) else ""
         wanted = {each.name for each in (*required, *usual) if usual.get(each) is not Share.MANY}
         example = min(members, key=lambda each: self._unfitness(each, folder, direct, wanted))
-        yield Family(
+        yield SiblingFamily(
             tuple(Sibling(each.name, each.id, (each.path,), each.id in direct) for each in members),
             Sibling(example.name, example.id, (example.path,)),
             base.id,

@@ -6,19 +6,19 @@ from mkdocs_repoplan.analysis.exports import is_library
 from mkdocs_repoplan.analysis.extension.class_families import ClassFamilies
 from mkdocs_repoplan.analysis.extension.folder_families import find_folder_families
 from mkdocs_repoplan.analysis.extension.mentions import Mentions
-from mkdocs_repoplan.analysis.extension.model import Family
+from mkdocs_repoplan.analysis.extension.model import SiblingFamily
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.graph.queries import ancestors
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.system.model import EntryKind
 
 
-def find_families(inputs: AnalysisInputs) -> list[Family]:
+def find_families(inputs: AnalysisInputs) -> list[SiblingFamily]:
     """Return the families, largest first."""
-    return inputs.reader.cached("families", list[Family], lambda: _find(inputs))
+    return inputs.reader.cached("families", list[SiblingFamily], lambda: _find(inputs))
 
 
-def _find(inputs: AnalysisInputs) -> list[Family]:
+def _find(inputs: AnalysisInputs) -> list[SiblingFamily]:
     families = list(ClassFamilies(inputs, is_library=is_library(inputs)).find())
     for family in find_folder_families(inputs):
         if not _has_own_base(family, inputs) and not _is_told_as_routes_or_migrations(family, inputs):
@@ -28,7 +28,7 @@ def _find(inputs: AnalysisInputs) -> list[Family]:
     return sorted(families, key=lambda family: (-len(family.members), family.base, family.folder))
 
 
-def _has_own_base(family: Family, inputs: AnalysisInputs) -> bool:
+def _has_own_base(family: SiblingFamily, inputs: AnalysisInputs) -> bool:
     """Say whether most of a folder's members extend one of the repository's types.
 
     The advice is then that type's to give or, if it is closed, to withhold.
@@ -42,7 +42,7 @@ def _has_own_base(family: Family, inputs: AnalysisInputs) -> bool:
     return any(len(members) * 2 > len(family.members) for members in extending.values())
 
 
-def _is_told_as_routes_or_migrations(family: Family, inputs: AnalysisInputs) -> bool:
+def _is_told_as_routes_or_migrations(family: SiblingFamily, inputs: AnalysisInputs) -> bool:
     """Say whether a folder holds route files or numbered files. Such folders need one sentence for all."""
     if all(member.name[0].isdigit() for member in family.members):
         return True

@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.extension.model import Family, Share, Sibling
+from mkdocs_repoplan.analysis.extension.model import Share, Sibling, SiblingFamily
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_entry_file, is_error_like
 from mkdocs_repoplan.graph.model import Symbol
@@ -38,7 +38,7 @@ _SHAPELESS_BASES = (
 )
 
 
-def find_folder_families(inputs: AnalysisInputs) -> Iterator[Family]:
+def find_folder_families(inputs: AnalysisInputs) -> Iterator[SiblingFamily]:
     """Yield the families of files and of subfolders. It uses the source code, so cache the result."""
     files_in = defaultdict(list)
     for file in inputs.inventory.with_role(Role.SOURCE):
@@ -56,7 +56,7 @@ def find_folder_families(inputs: AnalysisInputs) -> Iterator[Family]:
         yield from _family(folder, entries, inputs)
 
 
-def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> Iterator[Family]:
+def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> Iterator[SiblingFamily]:
     if len(entries) < MIN_MEMBERS or not folder:
         return
     defined = {entry: _top_level(entry, inputs) for entry in entries}
@@ -79,7 +79,7 @@ def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> 
 
     usual = {each.id: share(names[each.name]) for each in defined[example] if each.name in names}
     base = next((name for name, having in bases.items() if example in having), "")
-    yield Family(
+    yield SiblingFamily(
         tuple(members),
         example,
         folder=folder,

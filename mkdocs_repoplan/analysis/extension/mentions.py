@@ -10,7 +10,7 @@ import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.extension.model import Family, Mention
+from mkdocs_repoplan.analysis.extension.model import FamilyMention, SiblingFamily
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.graph.model import Relation, Symbol
@@ -41,7 +41,7 @@ _Reference = tuple[str, Symbol, int]
 class Mentions:
     """An index of the names of all these families' members, made in one pass over the files."""
 
-    def __init__(self, families: Sequence[Family], inputs: AnalysisInputs) -> None:
+    def __init__(self, families: Sequence[SiblingFamily], inputs: AnalysisInputs) -> None:
         self._inputs = inputs
         self._paths = {file.path for file in inputs.inventory.with_role(*_ROLES) if _is_searched(file)}
         symbols = inputs.graph.symbols.values()
@@ -54,7 +54,7 @@ class Mentions:
             for key in wanted.intersection(_tokens(searchable(inputs.inventory.content(path)))):
                 self._files_with[key].append(path)
 
-    def of(self, family: Family) -> tuple[Mention, ...]:
+    def of(self, family: SiblingFamily) -> tuple[FamilyMention, ...]:
         """Return the registries, and then the other files, that name two thirds of the members."""
         references = list(self._references(family))
         registries = list(self._registries(family, references))
@@ -78,10 +78,10 @@ class Mentions:
             count = len(named[path])
             if _are_most(count, family):
                 line = lines.get(path) or self._last_line(path, keys[min(named[path])])
-                mentions.append(Mention(Place(path, line, line), count))
+                mentions.append(FamilyMention(Place(path, line, line), count))
         return (*registries, *mentions)
 
-    def _registries(self, family: Family, references: Sequence[_Reference]) -> Iterator[Mention]:
+    def _registries(self, family: SiblingFamily, references: Sequence[_Reference]) -> Iterator[FamilyMention]:
         """Yield the variables and fields whose values hold most members, even in a member's own file."""
         held: dict[Symbol, set[str]] = defaultdict(set)
         for member_id, user, _ in references:
@@ -89,9 +89,9 @@ class Mentions:
                 held[user].add(member_id)
         for user, members in held.items():
             if _are_most(len(members), family):
-                yield Mention(Place(user.path, user.start, user.end), len(members), user.id)
+                yield FamilyMention(Place(user.path, user.start, user.end), len(members), user.id)
 
-    def _references(self, family: Family) -> Iterator[_Reference]:
+    def _references(self, family: SiblingFamily) -> Iterator[_Reference]:
         graph = self._inputs.graph
         for member in family.members:
             ids = [member.id]
@@ -108,7 +108,7 @@ class Mentions:
         return next((number for number in numbers if key in _tokens(lines[number - 1].encode())), 1)
 
 
-def _are_most(count: int, family: Family) -> bool:
+def _are_most(count: int, family: SiblingFamily) -> bool:
     return count >= _MIN_NAMED and count * 3 >= len(family.members) * 2
 
 
@@ -118,7 +118,7 @@ def _is_searched(file: File) -> bool:
     return 0 < file.size <= _MAX_BYTES and not is_translation and not _ABOUT_THE_PAST.search(file.path)
 
 
-def _keys(family: Family) -> dict[str, bytes]:
+def _keys(family: SiblingFamily) -> dict[str, bytes]:
     """Return by a member's id the token by which a text names it. A name that several share names none."""
     keys = {}
     counts = Counter(member.name for member in family.members)

@@ -18,7 +18,7 @@ class Sibling(Struct, frozen=True):
     """False for a class that has its family's base through another class."""
 
 
-class Mention(Struct, frozen=True):
+class FamilyMention(Struct, frozen=True):
     """A registry, or a file outside a family, that names most of its members."""
 
     place: Place
@@ -40,7 +40,7 @@ class Share(StrEnum):
         return cls.ALL if count >= total else cls.MOST if count * 2 > total else cls.MANY
 
 
-class Family(Struct, frozen=True):
+class SiblingFamily(Struct, frozen=True):
     """Siblings, and what a new one needs."""
 
     members: tuple[Sibling, ...]
@@ -57,7 +57,7 @@ class Family(Struct, frozen=True):
     outside_base: str = ""
     """The dependency's type that the base extends, or else most of a folder's members."""
     outside_share: Share = Share.ALL
-    mentions: tuple[Mention, ...] = ()
+    mentions: tuple[FamilyMention, ...] = ()
 
 
 class Additions(Struct, frozen=True):

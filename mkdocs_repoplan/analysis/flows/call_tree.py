@@ -12,15 +12,16 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from mkdocs_repoplan.analysis.flows.control import ControlFlow
 from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
     FlowStart,
-    Outcome,
     StartKind,
     StepCondition,
     StepKind,
+    StepOutcome,
 )
 from mkdocs_repoplan.analysis.flows.targets import CallTargets, is_made_here, is_stub
 from mkdocs_repoplan.languages.kinds import CLASSES
@@ -66,7 +67,7 @@ class CallNode:
     is_planned: bool = False
     """Whether the authors list its function among the stages of the work."""
     conditions: list[StepCondition] = field(default_factory=list)
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[StepOutcome] = field(default_factory=list)
     alternatives: list[FunctionValue] = field(default_factory=list)
     detour: int = 0
     """How far its result is from being that of its caller. See `ControlFlow.detour`."""
@@ -101,6 +102,12 @@ class CallNode:
         yield self
         for child in self.children:
             yield from child.walk()
+
+
+class _NodeAdder(Protocol):
+    """Adds a node for one call site below its caller, with `more` conditions than the site's own."""
+
+    def __call__(self, kind: StepKind, function: FunctionValue | None, *more: StepCondition) -> CallNode: ...
 
 
 class CallTree:
@@ -235,17 +242,21 @@ class CallTree:
             node.detour = detour
             return self._add(parent, node)
 
-        started = [each for each in self._targets.started_by(site) if not self._is_inner_call(site, each)]
-        if started:
+        if started := [
+            each for each in self._targets.started_by(site) if not self._is_inner_call(site, each)
+        ]:
             self._add_started(add(StepKind.CALL, None), started)
-            return
-        if applied := self._targets.applied(site):
+        elif applied := self._targets.applied(site):
             add(StepKind.CALL, applied[0]).binds_arguments = False
-            return
-        if stages := self._targets.pipeline(site):
+        elif stages := self._targets.pipeline(site):
             self._add_pipeline(parent, site, conditions, stages)
-            return
-        callees = self._targets.callees(site)
+        elif callees := self._targets.callees(site):
+            self._add_own_call(site, callees, add)
+        else:
+            self._add_outside_call(site, add)
+
+    def _add_own_call(self, site: CallSite, callees: list[FunctionValue], add: _NodeAdder) -> None:
+        """Add the repository's functions that a call may run, and the blocks that those go on to run."""
         ids = [each.declared.id for each in callees if each.declared]
         if self._start.kind is StartKind.PROGRAM and self._route_handlers.intersection(ids):
             return  # It only makes the handler of a route.
@@ -253,6 +264,7 @@ class CallTree:
             self._add_implementations(add(StepKind.OVERRIDDEN, None), callees)
             return
         is_sure = len(callees) == 1 or self._targets.runs_all(site)
+        nodes = []
         for position, callee in enumerate(callees[:_MAX_IMPLEMENTATIONS]):
             is_default = position == 0 and _overrides_all(callees[1:], callee)
             dispatch = [] if is_sure or is_default else [_dispatch(site.place)]
@@ -260,14 +272,16 @@ class CallTree:
             node = add(StepKind.NEW if is_new else StepKind.CALL, callee, *dispatch)
             node.unlikeliness += bool(position and not is_sure)
             node.alternatives = [] if is_sure else [each for each in callees if each is not callee]
-        if callees:
-            queued = [] if self._start.entry else self._targets.queued_methods(site, callees[0])
-            if queued:  # The call that keeps the method is told in the same step.
-                del parent.children[-len(callees[:_MAX_IMPLEMENTATIONS]) :]
-            for block in (*self._targets.yielded_to(site, callees[0]), *queued):
-                node = add(StepKind.PASSED, block, _inside(site))
-                node.binds_arguments, node.is_planned = False, bool(queued)
-            return
+            nodes.append(node)
+        queued = [] if self._start.entry else self._targets.queued_methods(site, callees[0])
+        if queued and (parent := nodes[0].parent):  # The call that keeps the method is told in the same step.
+            del parent.children[-len(nodes) :]
+        for block in (*self._targets.yielded_to(site, callees[0]), *queued):
+            node = add(StepKind.PASSED, block, _inside(site))
+            node.binds_arguments, node.is_planned = False, bool(queued)
+
+    def _add_outside_call(self, site: CallSite, add: _NodeAdder) -> None:
+        """Add a call that leaves the repository, if it is known to do something, and its callbacks."""
         outcomes = self._targets.effects(site)
         if self._counts_delegation:
             delegation = self._targets.delegation(site)
@@ -322,14 +336,14 @@ class CallTree:
         """Add the jobs that a call queues, or the subscribers to the event that it sends."""
         for entry in entries[:_MAX_IMPLEMENTATIONS]:
             is_job = entry.kind is EntryKind.JOB
-            node.outcomes += [Outcome(EffectKind.QUEUE, entry.name)] if is_job else []
+            node.outcomes += [StepOutcome(EffectKind.QUEUE, entry.name)] if is_job else []
             kind = ConditionKind.LATER if is_job else ConditionKind.CALLBACK
             condition = StepCondition(kind, node.site.name if node.site else "", node.place)
             self._entered(entry, node, StepKind.JOB if is_job else StepKind.CALL, node.place, [condition])
 
     def _add_inherited(self, node: CallNode, cls: Declared, name: str) -> None:
         for found in self._targets.run_by_base(cls, name):
-            if isinstance(found, Outcome):
+            if isinstance(found, StepOutcome):
                 node.outcomes.append(found)
             else:
                 self._add(node, CallNode(StepKind.INHERITED, place_of(found), function=found))
@@ -380,11 +394,11 @@ def _add_changed_rows(root: CallNode, entry: EntryPoint) -> None:
     nodes = list(root.walk())
     seen = {each for node in nodes for each in node.outcomes}
     for effect in entry.effects:
-        outcome = Outcome(EffectKind.WRITE, effect.target)
+        outcome = StepOutcome(EffectKind.WRITE, effect.target)
         if effect.kind is not EffectKind.WRITE or outcome in seen:
             continue
         for node in nodes:
             lines = place_of(node.function) if node.function and node.control else None
             if lines and lines.path == effect.place.path and lines.start <= effect.place.start <= lines.end:
-                node.outcomes.append(Outcome(EffectKind.WRITE, effect.target, is_certain=False))
+                node.outcomes.append(StepOutcome(EffectKind.WRITE, effect.target, is_certain=False))
                 break

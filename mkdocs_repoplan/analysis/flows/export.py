@@ -1,6 +1,6 @@
 """Gives a flow the forms in which `repoplan flow` and the MCP server show it."""
 
-from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStep, Outcome, StepCondition
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStep, StepCondition, StepOutcome
 
 _CONDITIONS = {
     ConditionKind.IF: "if {}",
@@ -57,6 +57,6 @@ def describe_condition(condition: StepCondition) -> str:
     return _CONDITIONS[condition.kind].format(condition.text)
 
 
-def describe_outcome(outcome: Outcome) -> str:
+def describe_outcome(outcome: StepOutcome) -> str:
     """Return an outcome's kind and target, such as `write Order`."""
     return f"{outcome.kind} {outcome.target}".strip()

@@ -5,6 +5,7 @@ from itertools import islice
 
 from mkdocs_repoplan.analysis.examples import Example
 from mkdocs_repoplan.analysis.flows import starts
+from mkdocs_repoplan.analysis.flows.entry_ranking import core_entry_points
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, StartKind, StepKind
 from mkdocs_repoplan.analysis.flows.selection import outcome_rank
 from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
@@ -31,7 +32,7 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
         tracer = FlowTracer(inputs)
         program = _best(tracer, starts.program_starts(inputs))
         if is_application:
-            entries = starts.core_entry_points(inputs.system.entry_points, _MAX_MAIN_ENTRY_POINTS)
+            entries = core_entry_points(inputs.system.entry_points, _MAX_MAIN_ENTRY_POINTS)
             flows = (tracer.trace(starts.start_at(each)) for each in entries)
             return [*islice(filter(is_worth_telling, flows), _MAX_MAIN_ENTRY_POINTS), *program]
         operation = _best(tracer, shown)

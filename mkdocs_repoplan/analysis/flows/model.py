@@ -71,7 +71,7 @@ def is_in_returning_branch(place: Place, condition: StepCondition) -> bool:
     return is_inside and condition.kind is ConditionKind.EARLY_RETURN
 
 
-class Outcome(Struct, frozen=True):
+class StepOutcome(Struct, frozen=True):
     """An effect, a call into a declared dependency, or a call of the user's own code."""
 
     kind: EffectKind
@@ -120,7 +120,7 @@ class FlowStep(Struct, frozen=True):
     place: Place
     """Where it is called."""
     conditions: tuple[StepCondition, ...] = ()
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[StepOutcome, ...] = ()
     """Its own, and those of the calls inside it that are not steps themselves."""
     raises: tuple[RaisedError, ...] = ()
     comment: str = ""
@@ -142,7 +142,7 @@ class Flow(Struct, frozen=True):
 
     start: FlowStart
     steps: tuple[FlowStep, ...]
-    outcome: Outcome | None = None
+    outcome: StepOutcome | None = None
     """What it is all for. None if no call was seen to leave the repository."""
     size: int = 0
     """The number of functions that it was seen to reach."""

@@ -12,14 +12,14 @@ from functools import cache
 
 from mkdocs_repoplan.analysis.flows.call_tree import FEW_IMPLEMENTATIONS, CallNode
 from mkdocs_repoplan.analysis.flows.control import UNUSED_RESULT
+from mkdocs_repoplan.analysis.flows.entry_ranking import entity_words, is_about
 from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
-    Outcome,
     StepCondition,
     StepKind,
+    StepOutcome,
     is_in_returning_branch,
 )
-from mkdocs_repoplan.analysis.flows.starts import entity_words, is_about
 from mkdocs_repoplan.graph.conventions import is_utility_path
 from mkdocs_repoplan.languages.lowering.terms import ParameterTerm
 from mkdocs_repoplan.system.code.declared import Declared
@@ -28,7 +28,9 @@ from mkdocs_repoplan.system.model import EffectKind, EntryPoint
 MAX_STEPS = 18
 _ENOUGH_STEPS = 11
 """No further step is opened once a flow has so many."""
-ENOUGH_FOR_MAIN_OPERATION = 15
+_ENOUGH_FOR_MAIN_OPERATION = 15
+_KEPT_FOR_STAGES = 3
+"""The steps that calls with weighty outcomes must leave to the stages of the work."""
 _FEW_STEPS = 6
 _MAX_FACTORIES = 2
 """Of the many calls by which a start-up makes its services."""
@@ -92,7 +94,7 @@ def main_outcome(root: CallNode, entry: EntryPoint | None) -> CallNode | None:
 
 def _calls_parameter_of(root: CallNode, node: CallNode) -> bool:
     """True for the call of a function that the start itself is given, as a decorator's wrapper has it."""
-    if node.parent is not root or node.site is None or node.outcomes != [Outcome(EffectKind.USER_CODE)]:
+    if node.parent is not root or node.site is None or node.outcomes != [StepOutcome(EffectKind.USER_CODE)]:
         return False
     return any(type(each.term) is ParameterTerm for each in node.site.callee.origins)
 
@@ -126,9 +128,11 @@ def trunk_end(root: CallNode) -> CallNode:
 class StepSelection:
     """The nodes of one tree that are shown as steps."""
 
-    def __init__(self, root: CallNode, goal: CallNode | None, room: int, enough: int = _ENOUGH_STEPS) -> None:
+    def __init__(self, root: CallNode, goal: CallNode | None, room: int, *, is_main_operation: bool) -> None:
+        """`room` is the most steps. A library's main operation gets more of them than another flow."""
+        enough = _ENOUGH_FOR_MAIN_OPERATION if is_main_operation else _ENOUGH_STEPS
         self._room = room
-        self._is_main_operation = enough > _ENOUGH_STEPS
+        self._is_main_operation = is_main_operation
         self._size = cache(CallNode.size)
         self._weighty = cache(_weighty_outcomes)
         path = [node for node in shown_path(goal or root) if not node.is_anonymous]
@@ -210,7 +214,7 @@ class StepSelection:
         return not _always_runs(node) and _is_statement(node) and not self._repeats(node)
 
     def _fill(self) -> None:
-        self._take(lambda node: bool(self._weighty(node)), self._room - 3)
+        self._take(lambda node: bool(self._weighty(node)), self._room - _KEPT_FOR_STAGES)
         self._take(lambda node: node.is_planned, self._room)
         self._take(lambda node: _always_runs(node) and self._is_stage(node), self._room)
         self._take(lambda node: bool(self._weighty(node)), self._room)

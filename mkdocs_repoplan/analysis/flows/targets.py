@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.analysis.flows.model import Outcome
+from mkdocs_repoplan.analysis.flows.model import StepOutcome
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code import patterns
@@ -134,30 +134,30 @@ class CallTargets:
         yields = _YIELD.search(callee.file.source(callee.file.facts.bodies[callee.body].span))
         return list(site.callee.part(block).functions[:1]) if yields else []
 
-    def effects(self, site: CallSite) -> list[Outcome]:
+    def effects(self, site: CallSite) -> list[StepOutcome]:
         """Return what the rules say of a call that the repository does not implement."""
         effects = [*self._walk.queries.of_orm(site), *self._walk.queries.of_method_references(site)]
         if rule := call_out_rule(site, self._call_rules):
             effects += calls_out(site, rule)
         if self._statements.may_run(site):
             effects += self._statements.effects(site)
-        found = [Outcome(kind, target) for kind, target in dict.fromkeys(effects)]
+        found = [StepOutcome(kind, target) for kind, target in dict.fromkeys(effects)]
         if not found and site.matches(self._walk.rows.words.commits):
-            found.append(Outcome(EffectKind.COMMIT))
+            found.append(StepOutcome(EffectKind.COMMIT))
         return found
 
-    def delegation(self, site: CallSite) -> list[Outcome]:
+    def delegation(self, site: CallSite) -> list[StepOutcome]:
         """Return the declared dependency that a call goes into, or that it runs the user's code or sends."""
         if any(each.matches(_SENDS_BUILT_REQUEST) for each in site.callee.outside):
-            return [Outcome(EffectKind.HTTP)]
+            return [StepOutcome(EffectKind.HTTP)]
         if _calls_given_function(site) or any(map(_is_abstract, site.targets)):
-            return [Outcome(EffectKind.USER_CODE)]
+            return [StepOutcome(EffectKind.USER_CODE)]
         # What a dependency's object hands out, such as an item that it stores, may be anyone's.
         for callee in (each for each in site.callee.outside if each.name.count("()") <= 1):
             words = _words(callee.name.partition("(")[0])
             for length in range(len(words), 0, -1):
                 if package := self._dependencies.get("".join(words[:length])):
-                    return [Outcome(EffectKind.DEPENDENCY, package)]
+                    return [StepOutcome(EffectKind.DEPENDENCY, package)]
         return []
 
     # Methods that a class has from a library's base, such as a generic view.
@@ -174,7 +174,7 @@ class CallTargets:
 
     def run_by_base(
         self, cls: Declared, name: str, running: tuple[tuple[Declared, str], ...] = ()
-    ) -> Iterator[FunctionValue | Outcome]:
+    ) -> Iterator[FunctionValue | StepOutcome]:
         """Yield in their order the own methods that a library's method runs, and its own effects."""
         inherited = self._walk.inherited
         rule = inherited.rule(cls, name)
@@ -191,7 +191,7 @@ class CallTargets:
         for kind, paths in ((EffectKind.READ, rule.reads), (EffectKind.WRITE, rule.writes)):
             members = (member for path in patterns.each(paths) for member in inherited.members(cls, path))
             for rows in next(filter(None, map(self._walk.rows.of, members)), ()):
-                yield Outcome(kind, rows.entity)
+                yield StepOutcome(kind, rows.entity)
 
 
 def is_stub(function: FunctionValue) -> bool:

@@ -12,13 +12,12 @@ from mkdocs_repoplan.analysis.flows.model import (
     Flow,
     FlowStart,
     FlowStep,
-    Outcome,
     StartKind,
     StepCondition,
     StepKind,
+    StepOutcome,
 )
 from mkdocs_repoplan.analysis.flows.selection import (
-    ENOUGH_FOR_MAIN_OPERATION,
     MAX_STEPS,
     StepSelection,
     is_incidental,
@@ -83,10 +82,11 @@ class FlowTracer:
         if goal and start.kind not in (StartKind.ENTRY_POINT, StartKind.PROGRAM) and is_incidental(goal):
             goal = None
         end = trunk_end(root) if start.kind is StartKind.PROGRAM or not (goal or start.entry) else goal
-        if start.entry or start.kind is StartKind.PROGRAM or budget < MAX_SITES_PER_FLOW:
-            selection = StepSelection(root, end, MAX_STEPS - len(guards) // 2)
-        else:
-            selection = StepSelection(root, end, MAX_STEPS, ENOUGH_FOR_MAIN_OPERATION)
+        is_operation = not start.entry and start.kind is not StartKind.PROGRAM
+        is_main_operation = is_operation and budget >= MAX_SITES_PER_FLOW
+        selection = StepSelection(
+            root, end, MAX_STEPS - len(guards) // 2, is_main_operation=is_main_operation
+        )
         steps = list(self._records(root, selection, set(shown_path(end) if end else ())))
         if start.entry:
             _insert_early_returns(steps, root)
@@ -217,10 +217,10 @@ def _telling_guards(entry: EntryPoint | None) -> list[Guard]:
     return [each for each in named if each in (checking if checking and len(named) > _MAX_GUARDS else kept)]
 
 
-def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
+def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[StepOutcome, ...]:
     """Return the outcomes in and below a step, but for those that a step inside it has too."""
     told = {(o.kind, o.target) for n in node.walk() if n in shown and n is not node for o in _below(n)}
-    found: dict[tuple[EffectKind, str], Outcome] = {}
+    found: dict[tuple[EffectKind, str], StepOutcome] = {}
     for outcome in sorted(_below(node), key=lambda each: (outcome_rank(each.kind), not each.is_certain)):
         if (outcome.kind, outcome.target) not in told or outcome in node.outcomes:
             found.setdefault((outcome.kind, outcome.target), outcome)
@@ -228,7 +228,7 @@ def _outcomes(node: CallNode, shown: set[CallNode]) -> tuple[Outcome, ...]:
     return tuple(replace(each, condition=_deciding_condition(each, node)) for each in news)
 
 
-def _deciding_condition(outcome: Outcome, node: CallNode) -> StepCondition | None:
+def _deciding_condition(outcome: StepOutcome, node: CallNode) -> StepCondition | None:
     """Return the one `if` in a step's own code on which an outcome depends."""
     if outcome.is_certain:
         return None
@@ -240,7 +240,7 @@ def _deciding_condition(outcome: Outcome, node: CallNode) -> StepCondition | Non
     return condition if is_only_one and condition.kind in (ConditionKind.IF, ConditionKind.UNLESS) else None
 
 
-def _is_news(outcome: Outcome, node: CallNode, *, is_opened: bool) -> bool:
+def _is_news(outcome: StepOutcome, node: CallNode, *, is_opened: bool) -> bool:
     """Most code reaches some dependency or file. That is told only where it is what a step is for."""
     if outcome.kind is EffectKind.FILE:
         return any(outcome.kind is each.kind for n in (node, *node.children) for each in n.outcomes)
@@ -252,7 +252,7 @@ def _is_news(outcome: Outcome, node: CallNode, *, is_opened: bool) -> bool:
     return is_direct and outcome.is_certain and not is_opened
 
 
-def _below(node: CallNode, is_certain: bool = True) -> Iterator[Outcome]:
+def _below(node: CallNode, is_certain: bool = True) -> Iterator[StepOutcome]:
     """Yield all outcomes of a call. Those of a job that it queues are the job's."""
     for outcome in node.outcomes:
         yield outcome if is_certain else replace(outcome, is_certain=False)

@@ -44,7 +44,7 @@ def dependency_table(context: PageContext) -> list[Section]:
 
 
 def _no_dependencies(context: PageContext) -> list[Section]:
-    manifest = None if context.analysis.is_application else manifest_without_dependencies(context.analysis)
+    manifest = None if context.analysis.is_application else manifest_without_dependencies(context.inventory)
     if manifest is None:
         return []
     file = context.inventory.files[manifest.path]

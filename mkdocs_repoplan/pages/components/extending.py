@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from mkdocs_repoplan.analysis.extension.class_families import is_interface
-from mkdocs_repoplan.analysis.extension.model import Additions, Family, Share, Sibling
+from mkdocs_repoplan.analysis.extension.model import Additions, Share, Sibling, SiblingFamily
 from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_place, cite_symbol
@@ -45,7 +45,7 @@ def how_to_add(component: Component) -> list[Section]:
     return [*islice(sections, _MAX_FAMILIES), *_replaceable(lone, context)]
 
 
-def _replaceable(families: Sequence[Family], context: PageContext) -> list[Section]:
+def _replaceable(families: Sequence[SiblingFamily], context: PageContext) -> list[Section]:
     """Return a line for each abstract type that has one implementation."""
     wording, symbols = context.wording, context.graph.symbols
     ranked = sorted(families, key=lambda family: -context.importance.scores.get(family.base, 0))[:_MAX_LONE]
@@ -62,14 +62,14 @@ def _replaceable(families: Sequence[Family], context: PageContext) -> list[Secti
     return [Section("replacing", heading, (Bullets(tuple(lines)),), sources)] if lines else []
 
 
-def home_of(family: Family, context: PageContext) -> PlannedPage | None:
+def home_of(family: SiblingFamily, context: PageContext) -> PlannedPage | None:
     """Return the page that has most of the members, or else their base."""
     homes = Counter(context.homes.of_symbol(member.id) for member in family.members)
     page, count = homes.most_common(1)[0]
     return page if page and count * 2 > len(family.members) else context.homes.of_symbol(family.base)
 
 
-def family_section(family: Family, context: PageContext) -> list[Section]:
+def family_section(family: SiblingFamily, context: PageContext) -> list[Section]:
     """Return the steps, or nothing if they would tell no more than a look at any member."""
     additions = context.analysis.additions.of(family.members)
     if not _is_worth_telling(family, additions, context):
@@ -89,7 +89,7 @@ def family_section(family: Family, context: PageContext) -> list[Section]:
     return [Section(f"adding:{family.base or family.folder}", heading, (Bullets(steps),), sources)]
 
 
-def _is_worth_telling(family: Family, additions: Additions | None, context: PageContext) -> bool:
+def _is_worth_telling(family: SiblingFamily, additions: Additions | None, context: PageContext) -> bool:
     """Say whether a family is one that grows, and something is known of what a new member needs."""
     if any(each.registry for each in family.mentions):
         return True
@@ -107,14 +107,14 @@ def _is_worth_telling(family: Family, additions: Additions | None, context: Page
     return bool(family.folder and family.mentions)
 
 
-def family_name(family: Family, context: PageContext) -> str:
+def family_name(family: SiblingFamily, context: PageContext) -> str:
     """Return the name of the base or of the folder."""
     if family.base:
         return context.graph.symbols[family.base].name
     return f"{posixpath.basename(family.folder)}/"
 
 
-def _first_step(family: Family, context: PageContext) -> Line:
+def _first_step(family: SiblingFamily, context: PageContext) -> Line:
     wording = context.wording
     folder, example = Code(f"{family.folder}/"), _cite(family.example, family, context)
     if family.base:
@@ -133,7 +133,7 @@ def _first_step(family: Family, context: PageContext) -> Line:
     return joined([start, where])
 
 
-def _definitions(family: Family, context: PageContext) -> Iterator[Line]:
+def _definitions(family: SiblingFamily, context: PageContext) -> Iterator[Line]:
     wording = context.wording
 
     def listed(ids: Sequence[str]) -> Line:
@@ -158,7 +158,7 @@ def _definitions(family: Family, context: PageContext) -> Iterator[Line]:
         yield joined(usual)
 
 
-def _other_places(family: Family, additions: Additions | None, context: PageContext) -> Iterator[Line]:
+def _other_places(family: SiblingFamily, additions: Additions | None, context: PageContext) -> Iterator[Line]:
     wording = context.wording
     total = len(family.members)
     for each in [each for each in family.mentions if each.registry][:_MAX_REGISTRIES]:
@@ -192,7 +192,7 @@ def history_lines(additions: Additions | None, context: PageContext) -> Iterator
         yield wording.line("extending.history.extended", count=additions.count, folders=folders)
 
 
-def _latest(family: Family, additions: Additions | None, context: PageContext) -> Iterator[Line]:
+def _latest(family: SiblingFamily, additions: Additions | None, context: PageContext) -> Iterator[Line]:
     if additions:
         yield context.wording.line(
             "extending.history.latest",
@@ -218,7 +218,7 @@ def _by_folder(cited: Iterable[Citation], context: PageContext) -> list[Inline |
     return places
 
 
-def _cite(member: Sibling, family: Family, context: PageContext) -> Citation:
+def _cite(member: Sibling, family: SiblingFamily, context: PageContext) -> Citation:
     """Cite a member by its name, with its path if the name does not tell it from the others."""
     is_ambiguous = sum(each.name == member.name for each in family.members) > 1
     symbol = context.graph.symbols[member.id]

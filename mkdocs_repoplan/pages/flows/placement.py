@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from mkdocs_repoplan.analysis.flows import starts
+from mkdocs_repoplan.analysis.flows.entry_ranking import main_entry_points
 from mkdocs_repoplan.analysis.flows.main_flows import is_minor_operation, is_worth_telling, trace_flows
-from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, Outcome, StepKind
+from mkdocs_repoplan.analysis.flows.model import Flow, FlowStart, FlowStep, StepKind, StepOutcome
 from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pages.homes import Homes
@@ -74,7 +75,7 @@ class FlowPlacement:
     def _starts(self, page: PlannedPage) -> list[FlowStart]:
         """Return the starts that may give a page its flows, the best first."""
         if entries := self._homes.entry_points_of(page):
-            found = list(map(starts.start_at, starts.main_entry_points(entries, _MAX_PER_PAGE + 1)))
+            found = list(map(starts.start_at, main_entry_points(entries, _MAX_PER_PAGE + 1)))
         elif starts.is_application(self._analysis.system):
             found = []
         else:
@@ -140,7 +141,7 @@ def steps_below(steps: Sequence[FlowStep], index: int) -> Sequence[FlowStep]:
     return steps[index + 1 : end]
 
 
-def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[Outcome, ...]:
+def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[StepOutcome, ...]:
     found = {(each.kind, each.target): each for each in step.outcomes}
     is_conditional: list[bool] = []
     for inner in inside:
@@ -148,6 +149,6 @@ def _all_outcomes(step: FlowStep, inside: Sequence[FlowStep]) -> tuple[Outcome, 
         for outcome in inner.outcomes:
             if outcome.kind is not EffectKind.DEPENDENCY:
                 is_certain = outcome.is_certain and not any(is_conditional)
-                merged = Outcome(outcome.kind, outcome.target, is_certain)
+                merged = StepOutcome(outcome.kind, outcome.target, is_certain)
                 found.setdefault((outcome.kind, outcome.target), merged)
     return tuple(found.values())

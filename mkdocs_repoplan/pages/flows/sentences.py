@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from mkdocs_repoplan.analysis.flows.model import (
     ConditionKind,
     FlowStep,
-    Outcome,
     RaisedError,
     StepCondition,
     StepKind,
+    StepOutcome,
     is_in_returning_branch,
 )
 from mkdocs_repoplan.pages.citations import cite_place
@@ -54,7 +54,7 @@ def return_after(step: FlowStep, following: FlowStep | None, caller: Inline, con
     return ()
 
 
-def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
+def outcomes(found: Sequence[StepOutcome], context: PageContext) -> Line:
     """Return a clause such as "writes Order and sends mail". What a step writes, it is not said to read.
 
     A read under some further condition is left out, as it is often one that this caller never asks for.
@@ -79,7 +79,7 @@ def outcomes(found: Sequence[Outcome], context: PageContext) -> Line:
     return wording.listed(clauses)
 
 
-def _told_condition(outcome: Outcome) -> StepCondition | None:
+def _told_condition(outcome: StepOutcome) -> StepCondition | None:
     """Return the condition of a write or of a queued job, if it says something and is short."""
     if outcome.condition and outcome.target and outcome.kind in (EffectKind.WRITE, EffectKind.QUEUE):
         return outcome.condition if _is_quotable(_telling([outcome.condition])) else None

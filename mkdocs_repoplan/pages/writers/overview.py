@@ -8,7 +8,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_repoplan.analysis.key_concepts import MAX_IDEAS, KeyConcept, find_key_concepts
+from mkdocs_repoplan.analysis.key_concepts import MAX_CONCEPTS, KeyConcept, find_key_concepts
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
@@ -206,7 +206,7 @@ def _where_to_begin(context: PageContext) -> Section | None:
 
 def _first_definition(page: PlannedPage, context: PageContext) -> Symbol | None:
     """Return the most central of the project's concepts that a page explains, or else its own main one."""
-    concepts = context.importance.concepts[:MAX_IDEAS]
+    concepts = context.importance.concepts[:MAX_CONCEPTS]
     own = (each for each in concepts if context.homes.of_symbol(each.id) is page and each.kind in CLASSES)
     return next(own, None) or Component(page, context).main_definition
 

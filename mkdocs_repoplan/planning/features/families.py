@@ -14,7 +14,7 @@ _LEAST_MEMBERS = 5
 
 
 @dataclass(frozen=True)
-class Family:
+class SiblingFiles:
     """The files of the siblings, with that of their base if it lies among them."""
 
     name: str
@@ -23,7 +23,7 @@ class Family:
     """The key of what each member is."""
 
 
-def find_families(paths: Sequence[str], survey: Survey, topics: Topics) -> list[Family]:
+def find_families(paths: Sequence[str], survey: Survey, topics: Topics) -> list[SiblingFiles]:
     """Return the families, of which no two share a file.
 
     Controllers and repositories have one base too. But they are a layer: each is named after a resource.
@@ -48,7 +48,7 @@ def find_families(paths: Sequence[str], survey: Survey, topics: Topics) -> list[
         name = basename(folder) if kind in key_words(basename(folder)) else base_name
         if key_of(name) in topics.offered:
             name = f"{' '.join(key_words(name))} types"
-        families.append(Family(name, tuple(sorted(files & free)), kind))
+        families.append(SiblingFiles(name, tuple(sorted(files & free)), kind))
         free -= files
     return families
 

@@ -22,7 +22,7 @@ _SMALL_FILE = 6
 
 
 @dataclass(frozen=True)
-class Member:
+class TopicMember:
     """A file or a definition, and where it would like to be."""
 
     id: str
@@ -34,7 +34,7 @@ class Member:
     entities: int = 0
 
 
-def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[Member]:
+def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[TopicMember]:
     """Return a member for each file, and for each definition of the files that serve several topics."""
     entries: dict[str, list[EntrySummary]] = defaultdict(list)
     entities: dict[str, list[EntitySummary]] = defaultdict(list)
@@ -49,7 +49,7 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
         owners = tuple(owner for owner in entity.owners if owned[owner] <= _MOST_OWNED)
         entities[entity.id or ""].append(structs.replace(entity, owners=owners))
 
-    def member(id: str, weight: int, by_name: list[str], ids: Sequence[str]) -> Member:
+    def member(id: str, weight: int, by_name: list[str], ids: Sequence[str]) -> TopicMember:
         own_entries = [entry for each in ids for entry in entries.get(each, ())]
         own_entities = [entity for each in ids for entity in entities.get(each, ())]
         proved = _served_and_written(own_entries, topics) if is_definition(id) else []
@@ -57,7 +57,7 @@ def find_members(paths: Sequence[str], survey: Survey, topics: Topics) -> list[M
         preferred = proved if set(proved).isdisjoint(by_name) else []
         choices = [*preferred, *by_name, *_by_system(own_entries, own_entities, topics)]
         entry_names = {entry.name for entry in own_entries}
-        return Member(id, weight, tuple(dict.fromkeys(choices)), len(entry_names), len(own_entities))
+        return TopicMember(id, weight, tuple(dict.fromkeys(choices)), len(entry_names), len(own_entities))
 
     served = {*entries, *entities}
     members = []

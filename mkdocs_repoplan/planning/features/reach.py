@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from mkdocs_repoplan.graph.conventions import is_utility_path
-from mkdocs_repoplan.planning.features.members import Member
+from mkdocs_repoplan.planning.features.members import TopicMember
 from mkdocs_repoplan.planning.model import path_of
 from mkdocs_repoplan.planning.survey import Survey
 from mkdocs_repoplan.system.model import EntryKind
 
 
-def with_reached_code(homes: Mapping[str, str], homeless: Sequence[Member], survey: Survey) -> dict[str, str]:
+def with_reached_code(
+    homes: Mapping[str, str], homeless: Sequence[TopicMember], survey: Survey
+) -> dict[str, str]:
     """Return `homes`, the topic of each file and definition, with those `homeless` ones that have one too."""
     found = dict(homes)
     screens = _screens(homes, survey)

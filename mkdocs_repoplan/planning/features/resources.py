@@ -11,7 +11,7 @@ from dataclasses import replace
 from posixpath import splitext
 
 from mkdocs_repoplan.planning.features.families import find_families
-from mkdocs_repoplan.planning.features.members import Member, find_members, is_definition
+from mkdocs_repoplan.planning.features.members import TopicMember, find_members, is_definition
 from mkdocs_repoplan.planning.features.names import AUTH, LOGIN_METHOD_KEYS, key_of
 from mkdocs_repoplan.planning.features.reach import with_reached_code
 from mkdocs_repoplan.planning.features.topics import Topics
@@ -43,8 +43,11 @@ _OWN_FILE_SHARE = 0.75
 _HOUSEKEEPING = {AUTH, *LOGIN_METHOD_KEYS, "account", "admin", "plugin", "session", "setting", "user"}
 
 
-def is_application(survey: Survey) -> bool:
-    """True if routes and entities shape the code. A framework has a few of them too."""
+def is_shaped_by_routes(survey: Survey) -> bool:
+    """True if the code has enough routes and entities to be planned as an application.
+
+    That asks more than `Analysis.is_application`, as a framework or a large tool has a few routes too.
+    """
     routes = {entry.name: entry for entry in survey.entry_points if entry.kind is EntryKind.ROUTE}
     suffixes = tuple({splitext(entry.path)[1] for entry in routes.values()})
     server_files = sum(path.endswith(suffixes) for path in survey.sources)
@@ -53,7 +56,7 @@ def is_application(survey: Survey) -> bool:
 
 def offered_features(paths: Sequence[str], survey: Survey, limit: int) -> list[CodePart]:
     """Return up to `limit` parts, strongest first. They leave the files that fit none of them."""
-    is_served = is_application(survey)
+    is_served = is_shaped_by_routes(survey)
     if not is_served and not _is_tool(survey):
         return []
     topics = Topics(paths, survey, is_application=is_served)
@@ -99,7 +102,7 @@ def _is_tool(survey: Survey) -> bool:
     return len(handlers) >= _LEAST_COMMANDS and len(files) >= _TOOL_SHARE * len(survey.sources)
 
 
-def _with_users_topics(members: Sequence[Member], survey: Survey) -> list[Member]:
+def _with_users_topics(members: Sequence[TopicMember], survey: Survey) -> list[TopicMember]:
     """Let code with no choice of its own choose the one topic that uses it, and so add to its strength."""
     first_choices = {member.id: member.choices[0] for member in members if member.choices}
     homes = with_reached_code(first_choices, [member for member in members if not member.choices], survey)
@@ -109,12 +112,12 @@ def _with_users_topics(members: Sequence[Member], survey: Survey) -> list[Member
     ]
 
 
-def _strongest_topics(members: Sequence[Member], limit: int) -> dict[str, list[Member]]:
+def _strongest_topics(members: Sequence[TopicMember], limit: int) -> dict[str, list[TopicMember]]:
     """Return the topics that get a page, strongest first, each with its members."""
-    joined: dict[str, list[Member]] = {key: [] for member in members for key in member.choices}
+    joined: dict[str, list[TopicMember]] = {key: [] for member in members for key in member.choices}
     strengths = dict.fromkeys(joined, 0.0)
 
-    def join(moving: Sequence[Member]) -> None:
+    def join(moving: Sequence[TopicMember]) -> None:
         changed = set()
         for member in moving:
             if key := next((key for key in member.choices if key in joined), None):
@@ -138,7 +141,7 @@ def _strongest_topics(members: Sequence[Member], limit: int) -> dict[str, list[M
     return {key: joined[key] for key in sorted(joined, key=lambda key: (-strengths[key], key))}
 
 
-def _strength(members: Sequence[Member]) -> float:
+def _strength(members: Sequence[TopicMember]) -> float:
     code = sum(member.weight for member in members)
     entry_points = sum(member.entry_points for member in members)
     entities = sum(member.entities for member in members)
@@ -146,7 +149,7 @@ def _strength(members: Sequence[Member]) -> float:
     return strength if entry_points else strength * _Strength.UNSERVED_SHARE
 
 
-def _fill(parts: Mapping[str, CodePart], members: Sequence[Member], homes: Mapping[str, str]) -> None:
+def _fill(parts: Mapping[str, CodePart], members: Sequence[TopicMember], homes: Mapping[str, str]) -> None:
     """Give the parts their files, and those definitions whose files are elsewhere.
 
     A shared file that no folder places goes to a topic only if most of it is about that.

@@ -22,21 +22,21 @@ from mkdocs_repoplan.planning.budget import MAX_PARTS
 from mkdocs_repoplan.planning.folders import Folder, source_tree
 from mkdocs_repoplan.planning.model import PageKind
 from mkdocs_repoplan.planning.partition.bundles import bundle_packages
-from mkdocs_repoplan.planning.partition.code_facts import CodeFacts
+from mkdocs_repoplan.planning.partition.file_metrics import FileMetrics
 from mkdocs_repoplan.planning.partition.modules import ModuleGrouper
 from mkdocs_repoplan.planning.partition.thresholds import Thresholds
-from mkdocs_repoplan.planning.parts import CodePart, is_generic_name, is_internal, module_name
+from mkdocs_repoplan.planning.parts import CodePart, count_pages, is_generic_name, is_internal, module_name
 from mkdocs_repoplan.planning.survey import Survey
 
 
 def partition(paths: Sequence[str], survey: Survey, budget: int) -> list[CodePart]:
     """Return the top-level parts, as fine as a `budget` of pages allows."""
     root = source_tree(paths, survey)
-    code = CodeFacts(paths, survey)
+    code = FileMetrics(paths, survey)
     threshold = float(Thresholds.FINEST)
     while True:
         parts = _Partitioner(code, threshold).top_level_parts(root)
-        count = sum(1 for part in parts for _ in part.walk())
+        count = count_pages(parts)
         # Past twice an average page, only packages and top-level folders are left, which do not merge.
         is_as_coarse_as_useful = threshold > root.weight / budget * 2
         if count <= budget or (count <= MAX_PARTS and is_as_coarse_as_useful):
@@ -48,7 +48,7 @@ def partition(paths: Sequence[str], survey: Survey, budget: int) -> list[CodePar
 class _Partitioner:
     """One pass over the folders, at one threshold."""
 
-    code: CodeFacts
+    code: FileMetrics
     threshold: float
     in_internal_folder: bool = False
     """Below an internal folder, one level of pages is enough."""

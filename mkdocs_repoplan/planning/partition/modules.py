@@ -9,7 +9,7 @@ from functools import lru_cache
 from mkdocs_repoplan.graph.communities import communities
 from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.planning.folders import Folder
-from mkdocs_repoplan.planning.partition.code_facts import CodeFacts
+from mkdocs_repoplan.planning.partition.file_metrics import FileMetrics
 from mkdocs_repoplan.planning.partition.thresholds import Thresholds
 from mkdocs_repoplan.planning.parts import (
     CORE_NAMES,
@@ -34,7 +34,7 @@ def _cached_communities(
 class ModuleGrouper:
     """Groups modules at one threshold."""
 
-    code: CodeFacts
+    code: FileMetrics
     threshold: float
 
     def divide(

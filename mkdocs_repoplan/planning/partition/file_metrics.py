@@ -3,11 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
-from mkdocs_repoplan.planning.parts import (
-    CORE_NAMES,
-    CodePart,
-    terms,
-)
+from mkdocs_repoplan.planning.parts import CORE_NAMES, CodePart, terms
 from mkdocs_repoplan.planning.survey import Survey
 
 
@@ -20,8 +16,8 @@ class _OrderWeights:
     """The factor for a part that the README's listings use."""
 
 
-class CodeFacts:
-    """Answers for some files of a survey."""
+class FileMetrics:
+    """The weights and dependencies of the files that are being partitioned, which `paths` are."""
 
     def __init__(self, paths: Sequence[str], survey: Survey) -> None:
         self.survey = survey
@@ -59,7 +55,7 @@ class CodeFacts:
 
     def reading_order(self, part: CodePart) -> tuple[bool, float, str]:
         """Sort first what is substantial and brings much together, as a reader starts from there."""
-        files = {path for inner in part.walk() for path in inner.files}
+        files = set(part.all_files)
         links = 1 + len(self.needs(files)) + len(self.users(files)) / _OrderWeights.USERS_PER_DEPENDENCY
         score = self.weight(files) * links
         if self.is_used_in_readme(files):
