@@ -250,6 +250,18 @@ def test_a_dirty_build_removes_what_is_newly_kept_back(make_repo, build_site):
     assert site.page("wiki/mine").h1.text == "Mine" and "overview" in site.wiki()
 
 
+@pytest.mark.parametrize("later", [{"slug": "bids", "title": "Falcon"}, {"slug": "falcon", "title": "Bids"}])
+def test_a_dirty_build_renews_the_navigation_of_unchanged_pages(make_repo, build_site, later):
+    root = make_repo(SHOP)
+    page = {"slug": "falcon", "title": "Falcon", "files": ["src/shop/tax.py"]}
+    site = build_site(root, {"pages": [page]}, strict=False)
+    config = {"site_name": "Shop", "plugins": ["search", {"repoplan": {"pages": [page | later]}}]}
+    (root / "mkdocs.yml").write_text(json.dumps(config))
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--dirty"], cwd=root, check=True)
+    links = {(link.get("href"), link.text.strip()) for link in site.page("guide").find_all("a")}
+    assert (f"../wiki/{later['slug']}/", later["title"]) in links
+
+
 def test_the_wiki_stays_out_of_a_feed(make_repo):
     config = "site_name: Shop\nsite_url: https://example.com/\nplugins: [rss, repoplan]\n"
     root = make_repo(SHOP | {"mkdocs.yml": config})

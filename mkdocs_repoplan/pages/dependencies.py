@@ -12,6 +12,9 @@ from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 MAX_BOXES = 12
 MAX_ARROWS = 16
 MIN_PARTS = 4
+_MAX_NEEDS = 3
+_NEED_SPREAD = 3
+"""A dependency is no main one if the part's heaviest weighs more than so many times as much."""
 
 
 def crossings_among(pages: Sequence[PlannedPage], context: PageContext) -> Crossings:
@@ -41,10 +44,12 @@ def parts(context: PageContext) -> list[PlannedPage]:
     components = {page.slug: page for page in context.plan.pages if page.is_component}
     found = [page for page in components.values() if page.parent not in components]
     opened: set[PlannedPage] = set()
-    while len(found) < MIN_PARTS and (
-        nested := [p for p in found if p not in opened and context.children(p.slug)]
-    ):
-        opened.add(largest := max(nested, key=lambda page: len(files_under(page, context))))
+    while len(found) < MIN_PARTS:
+        nested = [page for page in found if page not in opened and context.children(page.slug)]
+        if not nested:
+            break
+        largest = max(nested, key=lambda page: len(files_under(page, context)))
+        opened.add(largest)
         found = [page for page in found if page is not largest or page.files] + context.children(largest.slug)
     return _by_weight(found, context)
 
@@ -62,17 +67,18 @@ def main_needs(found: Crossings) -> dict[str, list[str]]:
     """Return the few parts that each builds on most, heaviest first and without cycles."""
     main: dict[str, list[str]] = defaultdict(list)
     for user, needs in without_cycles(found).items():
-        ranked = sorted(needs, key=lambda used: (-found[user, used].weight, used))[:3]
-        main[user] = [
-            used for used in ranked if 3 * found[user, used].weight >= found[user, ranked[0]].weight
-        ]
+        ranked = sorted(needs, key=lambda used: (-found[user, used].weight, used))
+        for used in ranked[:_MAX_NEEDS]:
+            if _NEED_SPREAD * found[user, used].weight >= found[user, ranked[0]].weight:
+                main[user].append(used)
     return main
 
 
 def map_of(pages: Sequence[PlannedPage], every: Crossings, context: PageContext) -> Diagram | None:
     """Draw how these parts depend on each other, with only the arrows that give the picture its shape."""
     connected = {slug for pair in every for slug in pair}
-    shown = {p.slug: p for p in [p for p in _by_weight(pages, context) if p.slug in connected][:MAX_BOXES]}
+    weightiest = [page for page in _by_weight(pages, context) if page.slug in connected]
+    shown = {page.slug: page for page in weightiest[:MAX_BOXES]}
     found = {pair: crossing for pair, crossing in every.items() if shown.keys() >= set(pair)}
     needs = without_cycles(found)
     ranked = sorted(((a, b) for a in list(needs) for b in needs[a]), key=lambda p: (-found[p].weight, p))
@@ -102,6 +108,8 @@ def system_map(pages: Sequence[PlannedPage], found: Crossings, context: PageCont
 
 
 def _by_weight(pages: Sequence[PlannedPage], context: PageContext) -> list[PlannedPage]:
+    """Sort parts by the importance of their files. The best few decide, so that size alone does not."""
+
     def weight(page: PlannedPage) -> float:
         scores = sorted(
             (context.importance.scores.get(p, 0) for p in files_under(page, context)), reverse=True

@@ -134,6 +134,8 @@ def _what_it_does(readme: Document, opening: Sequence[markup.Block], context: Pa
         if top.start <= end or not _WHAT_IT_DOES.fullmatch(top.title):
             continue
         first, *subparts = readme.section(f"^{re.escape(top.title)}$")
+        if first.start != top.start:
+            continue  # An earlier section has this title too.
         end = (first, *subparts)[-1].end
         own = [block for block in first.blocks if block not in opening]
         blocks: list[Block] = [*quote(own, readme.path)]

@@ -38,10 +38,8 @@ def _none_deprecated(context: PageContext) -> list[Section]:
     )
     if not published:
         return []
-    heading, sentence = (
-        context.wording.heading("deprecations.heading"),
-        context.wording.paragraph("deprecations.none"),
-    )
+    heading = context.wording.heading("deprecations.heading")
+    sentence = context.wording.paragraph("deprecations.none")
     return [Section("deprecated", heading, (sentence,), (cite_file(published[0]),))]
 
 

@@ -125,11 +125,21 @@ def page_list(pages: Sequence[PlannedPage], context: PageContext) -> list[Sectio
     """Return a section that links to these pages, or none if there are no pages."""
     if not pages:
         return []
-    files = dict.fromkeys(file for page in pages[:MAX_SOURCES] for file in context.main_files(page)[:1])
-    blocks = (Bullets(tuple(map(page_entry, pages))),)
-    return [
-        Section("pages", context.wording.heading("sections.children"), blocks, tuple(map(cite_file, files)))
-    ]
+    heading = context.wording.heading("sections.children")
+    links = Bullets(tuple(map(page_entry, pages)))
+    return [Section("pages", heading, (links,), sources_of_pages(pages, context))]
+
+
+def sources_of_pages(pages: Sequence[PlannedPage], context: PageContext) -> tuple[Citation, ...]:
+    """Return the sources of a section that lists pages: the main file of each of the first few."""
+    files = (file for page in pages[:MAX_SOURCES] for file in context.main_files(page)[:1])
+    return tuple(dict.fromkeys(map(cite_file, files)))
+
+
+def insert_before_files(sections: list[Section], added: Iterable[Section]) -> None:
+    """Add sections to a page's, so that its list of files stays at the end."""
+    end = next((index for index, each in enumerate(sections) if each.key == "files"), len(sections))
+    sections[end:end] = added
 
 
 def file_list(files: Sequence[File], context: PageContext) -> list[Section]:
@@ -240,6 +250,16 @@ def make_table(titles: Sequence[str], rows: Sequence[Sequence[Line]]) -> Table:
     """Return a table without the columns that would be empty."""
     used = [column for column in range(len(titles)) if any(row[column] for row in rows)]
     return Table(tuple(titles[n] for n in used), tuple(tuple(row[n] for n in used) for row in rows))
+
+
+def table_with_fold(
+    titles: Sequence[str], rows: Sequence[Sequence[Line]], open_rows: int, summary: str
+) -> tuple[Block, ...]:
+    """Return a table of the first rows, and one of any others that is folded away under `summary`."""
+    table = make_table(titles, rows[:open_rows])
+    if len(rows) <= open_rows:
+        return (table,)
+    return table, Folded(summary, (make_table(titles, rows[open_rows:]),))
 
 
 def table_and_bare_names(

@@ -150,7 +150,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             expire_citing_pages(files)
             self._build.write_pages(files, first=self._unfinished[0])
             if not self._is_translated:
-                remove_last_wiki(Path(config.site_dir))
+                build = self._build
+                titles = {slug: build.titles.get(file.src_uri) for slug, file in build.files.items()}
+                remove_last_wiki(Path(config.site_dir), titles)
             add_stand_in(config, files, self._build.generated, self._generated)
 
     on_files = CombinedEvent(_reserve_pages, _write_pages)

@@ -8,8 +8,8 @@ from mkdocs_repoplan.pages.behaviour.phrases import cite_in, name_of, quoted
 from mkdocs_repoplan.pages.citations import cite_symbol
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Code, Folded, Line, Paragraph, Section
-from mkdocs_repoplan.pages.sections import make_table, summarise
+from mkdocs_repoplan.pages.model import Block, Code, Line, Paragraph, Section
+from mkdocs_repoplan.pages.sections import summarise, table_with_fold
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 
 _MAX_TABLES = 3
@@ -56,9 +56,7 @@ def _blocks(table: DispatchTable, context: PageContext) -> list[Block]:
         pairs = wording.listed(joined([key, target], " → ") for key, target, _ in rows)
         blocks.append(wording.paragraph("behaviour.dispatch.namesakes", pairs=pairs))
     else:
-        blocks.append(make_table(titles, rows[:_MAX_OPEN_ROWS]))
-        if rest := rows[_MAX_OPEN_ROWS:]:
-            blocks.append(Folded(wording.text("behaviour.dispatch.rest"), (make_table(titles, rest),)))
+        blocks += table_with_fold(titles, rows, _MAX_OPEN_ROWS, wording.text("behaviour.dispatch.rest"))
     if table.default:
         default = quoted(table.default.name, table.default.place)
         blocks.append(wording.paragraph("behaviour.dispatch.default", code=default))

@@ -12,8 +12,8 @@ from mkdocs_repoplan.markup import BlockKind, render_doc
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Citation, Folded, Line, Prose, Section
-from mkdocs_repoplan.pages.sections import make_table
+from mkdocs_repoplan.pages.model import Citation, Line, Prose, Section
+from mkdocs_repoplan.pages.sections import inner_html, table_with_fold
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 
 _MAX_OPEN_ROWS = 12
@@ -39,11 +39,9 @@ def deprecation_section(found: Sequence[Deprecation], context: PageContext) -> l
     if not ranked:
         return []
     titles, rows = wording.columns("deprecations"), _rows(ranked, context)
-    blocks: list[Block] = [make_table(titles, rows[:_MAX_OPEN_ROWS])]
-    if rest := rows[_MAX_OPEN_ROWS:]:
-        blocks.append(Folded(wording.text("deprecations.rest"), (make_table(titles, rest),)))
+    blocks = table_with_fold(titles, rows, _MAX_OPEN_ROWS, wording.text("deprecations.rest"))
     heading = wording.heading("deprecations.heading")
-    return [Section("deprecated", heading, tuple(blocks), sources_of(each.place for each in ranked))]
+    return [Section("deprecated", heading, blocks, sources_of(each.place for each in ranked))]
 
 
 def _rows(found: Sequence[Deprecation], context: PageContext) -> list[tuple[Line, Line, Line]]:
@@ -93,4 +91,4 @@ def _advice(deprecation: Deprecation, context: PageContext) -> Line:
     blocks = render_doc(deprecation.advice, context.inventory.files[path].language)
     if not blocks or blocks[0].kind is not BlockKind.PARAGRAPH:
         return (deprecation.advice,)
-    return (Prose(blocks[0].html.strip().removeprefix("<p>").removesuffix("</p>"), path),)
+    return (Prose(inner_html(blocks[0]), path),)

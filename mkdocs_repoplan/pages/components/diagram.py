@@ -16,22 +16,22 @@ _CANDIDATES = 20
 _MAX_SUBTYPES = 6
 _MAX_FAN = 4
 _SPARE_ARROWS = 2
+_MIN_BOXES = 3
+_DEFINITIONS_PER_BOX = 3
+"""A diagram that lacks the main definition must have a box for every so many of the page's."""
 
 
 def definition_diagram(component: Component, main: Symbol) -> Diagram | None:
     """Draw the main definitions with their bases and their main user, if at least three are linked."""
     shown = {symbol.id: symbol for symbol in _shown_symbols(component, main)}
     links = {pair: edges for pair, edges in component.links.items() if pair[0] in shown and pair[1] in shown}
-    arrows = [
-        _arrow(component, shown[source], shown[target], edges) for (source, target), edges in links.items()
-    ]
-    # What belongs to another page is there only as a base, or as a user of the main definition.
-    arrows = [
-        a
-        for a in arrows
-        if (a.source in component.symbols and (a.stroke is Stroke.INHERITS or a.target in component.symbols))
-        or a.target == main.id
-    ]
+    arrows = []
+    for (source, target), edges in links.items():
+        arrow = _arrow(component, shown[source], shown[target], edges)
+        # What belongs to another page is there only as a base, or as a user of the main definition.
+        is_own_or_base = target in component.symbols or arrow.stroke is Stroke.INHERITS
+        if target == main.id or (source in component.symbols and is_own_or_base):
+            arrows.append(arrow)
     arrows.sort(
         key=lambda a: (
             a.stroke is not Stroke.INHERITS,
@@ -44,9 +44,8 @@ def definition_diagram(component: Component, main: Symbol) -> Diagram | None:
     if component.entry_points and not any(arrow.stroke is Stroke.INHERITS for arrow in kept):
         return None
     linked = {key for arrow in kept for key in (arrow.source, arrow.target)}
-    if len(linked) < 3 or (
-        main.id not in linked and len(linked) * 3 < min(len(component.definitions), _CANDIDATES)
-    ):
+    is_minor = len(linked) * _DEFINITIONS_PER_BOX < min(len(component.definitions), _CANDIDATES)
+    if len(linked) < _MIN_BOXES or (is_minor and main.id not in linked):
         return None
     boxes = tuple(_box(component, symbol) for symbol in shown.values() if symbol.id in linked)
     wording = component.wording
@@ -55,6 +54,8 @@ def definition_diagram(component: Component, main: Symbol) -> Diagram | None:
 
 
 def _shown_symbols(component: Component, main: Symbol) -> list[Symbol]:
+    """Return the page's best definitions that are linked to another, then a few outside users and bases."""
+
     def tied(one: Symbol, others: Sequence[Symbol]) -> bool:
         return any((one.id, o.id) in component.links or (o.id, one.id) in component.links for o in others)
 

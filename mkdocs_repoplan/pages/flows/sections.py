@@ -37,7 +37,7 @@ from mkdocs_repoplan.pages.model import (
     Stroke,
 )
 from mkdocs_repoplan.pages.restatement import new_words, quoted_text
-from mkdocs_repoplan.pages.sections import summarise
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, summarise
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.pages.system.entry_points import describe_callers
 from mkdocs_repoplan.pages.system.guards import may_decide_access
@@ -47,7 +47,6 @@ from mkdocs_repoplan.system.model import EntryKind, EntryPoint
 
 _MIN_LANES = 3
 _MAX_LANES = 5
-_MAX_SOURCES = 3
 _MAX_CODE_LINES = 12
 _LONGEST_CODE_LINE = 200
 _MAX_ALTERNATIVES = 4
@@ -89,7 +88,7 @@ def _section(told: ToldFlow, context: PageContext) -> Section:
     diagram = _diagram(flow, context) if is_main or told is context.flows.on_page(told.page.slug)[0] else None
     steps = Steps(tuple(_steps(told, context)), context.wording.text("flow.code"))
     on_path = [_citation(step, context, labelled=False) for step in flow.steps if step.is_on_main_path]
-    sources = dict.fromkeys([*on_path[: _MAX_SOURCES - 1], *on_path[-1:]])
+    sources = dict.fromkeys([*on_path[: MAX_SOURCES - 1], *on_path[-1:]])
     has_own_handler = not start.entry or (start.entry.handler and not start.entry.handler_class)
     key = f"flow:{start.id if has_own_handler else start.name}"
     blocks = (diagram, steps) if diagram else (steps,)

@@ -70,7 +70,7 @@ class Excerpt:
     passages: list[Passage] = field(default_factory=list)
 
 
-class Placement:
+class GuidePlacement:
     """Where the passages of the guides belong."""
 
     def __init__(self, context: PageContext) -> None:

@@ -13,7 +13,7 @@ from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.placement import (
     Excerpt,
-    Placement,
+    GuidePlacement,
     document_name,
     explains_code,
     is_past_or_foreign,
@@ -29,7 +29,7 @@ from mkdocs_repoplan.pages.model import (
     Prose,
     Section,
 )
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, quote, worth_quoting
+from mkdocs_repoplan.pages.sections import MAX_SOURCES, insert_before_files, quote, worth_quoting
 
 GUIDES = Section("guides", None, (), ())
 """A writer puts this where its page is to have the passages. Without it, they come last."""
@@ -69,7 +69,7 @@ _WORD = re.compile(r"\w+")
 def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) -> dict[str, list[Section]]:
     """Return the sections of each page, by its slug, with the passages that belong there."""
     quoter = Quoter(context, (section for sections in pages.values() for section in sections))
-    excerpts = Placement(context).excerpts()
+    excerpts = GuidePlacement(context).excerpts()
     titles = {page.slug: page.title for page in context.plan.pages}
     result = {}
     for slug, sections in pages.items():
@@ -82,10 +82,7 @@ def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) ->
             ordered = _with_opening(ordered, namesakes[0])
         result[slug] = ordered
     if (unplaced := _long_guides(context)) and (main := _main_page(context)) in result:
-        sections = result[main]
-        # The list of files stays at the end.
-        end = next((index for index, each in enumerate(sections) if each.key == "files"), len(sections))
-        result[main][end:end] = quoter.folded(unplaced)
+        insert_before_files(result[main], quoter.folded(unplaced))
     return result
 
 

@@ -68,7 +68,7 @@ class Commission:
         if not self._store.has_fault(planned.slug) and self._needs_writing(planned, entries):
             other_pages = [] if planned.is_component else self._other_pages(assigned)
             candidates = self._finder.candidates(planned, page, other_pages)
-            if candidates.code or candidates.guides:
+            if candidates.code or candidates.guides or candidates.other_pages:
                 instructions = shared_instructions(self._context, self._client.settings)
                 figures = list(figures_of(page).values())
                 writer = PageWriter(

@@ -78,7 +78,9 @@ class Candidates:
         # One of the best that could never fit is cut, or a small context would get only trifles.
         best = [item if item.tokens <= room else item.cut(room * 2 // 3) for item in self.code[:_BEST]]
         code = [*best, *self.code[_BEST:]]
-        return chosen + _fitting(code, chosen, room, MAX_ITEMS)
+        chosen += _fitting(code, chosen, room, MAX_ITEMS)
+        # With no code, a small context's share may hold none of the authors' text.
+        return chosen or [item.cut(tokens) for item in (*self.guides, *self.other_pages)[:1]]
 
     def left_out(self, chosen: Iterable[Evidence]) -> list[Evidence]:
         """Return the rest, the best of each kind first."""
@@ -235,10 +237,8 @@ class EvidenceFinder:
         for section in page.sections:
             found = []
             for cited in citations_in(section) if section.key != "files" else ():
-                is_whole_file = (cited.start, cited.end) == (
-                    1,
-                    self._context.inventory.files[cited.path].lines,
-                )
+                file = self._context.inventory.files[cited.path]
+                is_whole_file = cited.start == 1 and cited.end == file.lines
                 if not is_whole_file and self._tells_of_todays_code(cited.path, cited.start):
                     found += self._excerpts.overlapping(cited.path, cited.start, cited.start)[:1]
             by_section.append(found)

@@ -14,7 +14,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.sections import with_guides
 from mkdocs_repoplan.pages.mermaid import with_mermaid_drawn
 from mkdocs_repoplan.pages.model import Page, Section
-from mkdocs_repoplan.pages.sections import file_list, page_list
+from mkdocs_repoplan.pages.sections import file_list, insert_before_files, page_list
 from mkdocs_repoplan.pages.writers import (
     architecture,
     commands,
@@ -65,9 +65,7 @@ def _write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Run a page's writer."""
     sections = _WRITERS[page.kind](page, context)
     if page.is_component and page.slug in SHARED_SLUGS:
-        # The list of files stays at the end.
-        end = next((index for index, each in enumerate(sections) if each.key == "files"), len(sections))
-        sections[end:end] = _WRITERS[PageKind(page.slug)](page, context)
+        insert_before_files(sections, _WRITERS[PageKind(page.slug)](page, context))
     return sections
 
 

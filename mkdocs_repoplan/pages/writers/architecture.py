@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.analysis.request_paths import DataAccess, find_request_paths
 from mkdocs_repoplan.pages import dependencies
-from mkdocs_repoplan.pages.citations import cite_file, cite_place
+from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.components.dependency_uses import dependency_table
 from mkdocs_repoplan.pages.components.model import label
 from mkdocs_repoplan.pages.context import PageContext
@@ -17,7 +17,7 @@ from mkdocs_repoplan.pages.flows.sections import flow_sections
 from mkdocs_repoplan.pages.guides.sections import GUIDES
 from mkdocs_repoplan.pages.model import Bullets, Citation, Code, Line, PageLink, Section
 from mkdocs_repoplan.pages.public_interface import public_interface
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
+from mkdocs_repoplan.pages.sections import make_table, sources_of_pages
 from mkdocs_repoplan.pages.system.cells import joined, sources_of, symbol_cell
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
@@ -53,7 +53,7 @@ def _request_paths(context: PageContext) -> Section | None:
     wording = context.wording
     rows, places = [], []
     for path in paths:
-        example = min(path.accesses, key=_oddness)
+        example = min(path.accesses, key=_plainest_first)
         kinds = joined([(_short_path(kind),) for kind in path.kinds], _ARROW)
         if len(path.kinds) == 1:
             kinds = wording.line("architecture.requests.direct", kind=kinds)
@@ -64,7 +64,7 @@ def _request_paths(context: PageContext) -> Section | None:
     return Section("requests", wording.heading("architecture.requests.heading"), blocks, sources_of(places))
 
 
-def _oddness(access: DataAccess) -> tuple[bool, bool, int]:
+def _plainest_first(access: DataAccess) -> tuple[bool, bool, int]:
     """Sort routes so that the plainest, such as `POST /orders`, comes first."""
     return not access.is_on_resource, access.route.method != "POST", len(access.route.name)
 
@@ -90,11 +90,10 @@ def _parts(parts: Sequence[PlannedPage], found: Crossings, context: PageContext)
     for part in sorted(parts, key=context.plan.pages.index):
         builds_on = wording.listed(links[slug] for slug in needs[part.slug])
         rows.append(((links[part.slug],), describe_page(part, context), _places(part, context), builds_on))
-    files = [file for part in parts[:MAX_SOURCES] for file in context.main_files(part)[:1]]
-    if not files:
+    sources = sources_of_pages(parts, context)
+    if not sources:
         return None
     table = make_table(wording.columns("architecture.parts"), rows)
-    sources = tuple(map(cite_file, dict.fromkeys(files)))
     return Section("parts", wording.heading("architecture.parts.heading"), (table,), sources)
 
 

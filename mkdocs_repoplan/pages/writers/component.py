@@ -4,7 +4,6 @@ from mkdocs_repoplan.analysis.examples import example_for
 from mkdocs_repoplan.pages.behaviour.dispatch import dispatch_sections
 from mkdocs_repoplan.pages.behaviour.refusals import error_sections, refusal_sections
 from mkdocs_repoplan.pages.behaviour.states import state_sections
-from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.components import system
 from mkdocs_repoplan.pages.components.definitions import definition_sections
 from mkdocs_repoplan.pages.components.dependency_uses import leaned_on
@@ -18,7 +17,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.flows.sections import flow_sections
 from mkdocs_repoplan.pages.guides.sections import GUIDES
 from mkdocs_repoplan.pages.model import Bullets, PageLink, Prose, Section
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section
+from mkdocs_repoplan.pages.sections import example_section, sources_of_pages
 from mkdocs_repoplan.pages.system.cells import joined
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 
@@ -77,9 +76,8 @@ def _children(component: Component) -> list[Section]:
     items = tuple(
         joined([(PageLink(each.slug, each.title),), tagline(each, context)], ": ") for each in children
     )
-    files = [file for child in children[:MAX_SOURCES] for file in context.main_files(child)[:1]]
     heading = context.wording.heading("sections.children")
-    return [Section("pages", heading, (Bullets(items),), tuple(dict.fromkeys(map(cite_file, files))))]
+    return [Section("pages", heading, (Bullets(items),), sources_of_pages(children, context))]
 
 
 def with_example(sections: list[Section], page: PlannedPage, context: PageContext) -> list[Section]:

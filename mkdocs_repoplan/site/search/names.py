@@ -17,7 +17,7 @@ from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Inventory, Role
-from mkdocs_repoplan.site.search.passages import Mention, Passage
+from mkdocs_repoplan.site.search.passages import SearchMention, SearchPassage
 
 _MAX_DEFINITIONS = 40_000
 """A browser needs about a second to read an index of this many. Beyond it, the index is kept brief."""
@@ -36,7 +36,7 @@ _REFERENCE_PAGES = (
 class PlacedPassage(NamedTuple):
     """A passage, and where in the wiki it stands."""
 
-    passage: Passage
+    passage: SearchPassage
     page: PlannedPage
     section: str
 
@@ -63,7 +63,7 @@ class _Choice(NamedTuple):
     rank: tuple[bool, ...]
     passage: int
     page: PlannedPage
-    mention: Mention
+    mention: SearchMention
     is_subject: bool
 
 
@@ -81,7 +81,7 @@ class NameFinder:
             for mention in placed.passage.mentions:
                 self._note(mention, number, placed)
 
-    def _note(self, mention: Mention, number: int, placed: PlacedPassage) -> None:
+    def _note(self, mention: SearchMention, number: int, placed: PlacedPassage) -> None:
         cited, page, is_subject = mention.citation, placed.page, mention.is_subject
         choices = self._code
         rank: tuple[bool, ...]

@@ -31,7 +31,7 @@ _TAG = re.compile("<[^>]*>")
 _METHODS = re.compile(r"\b[A-Z]+(, [A-Z]+)*(?= $)")
 
 
-class Mention(Struct, frozen=True):
+class SearchMention(Struct, frozen=True):
     """A citation that shows a name."""
 
     citation: Citation
@@ -41,20 +41,20 @@ class Mention(Struct, frozen=True):
     """Such as `GET, POST`."""
 
 
-class Passage(Struct, frozen=True):
+class SearchPassage(Struct, frozen=True):
     """A heading, a paragraph, a row of a table or an item of a list."""
 
     text: str
-    mentions: tuple[Mention, ...] = ()
+    mentions: tuple[SearchMention, ...] = ()
     is_heading: bool = False
     is_row: bool = False
 
 
-def passages_by_section(page: Page) -> Iterator[tuple[str, Passage]]:
+def passages_by_section(page: Page) -> Iterator[tuple[str, SearchPassage]]:
     """Yield a page's passages from its title on, each with the key of its section."""
-    yield "", Passage(page.title, is_heading=True)
+    yield "", SearchPassage(page.title, is_heading=True)
     if page.purpose:
-        yield "", Passage(page.purpose)
+        yield "", SearchPassage(page.purpose)
     for section in page.sections:
         for block in filter(None, (section.heading, *section.blocks)):
             for passage in _passages(block):
@@ -62,11 +62,11 @@ def passages_by_section(page: Page) -> Iterator[tuple[str, Passage]]:
                     yield section.key, passage
 
 
-def _passages(block: Block) -> Iterator[Passage]:
+def _passages(block: Block) -> Iterator[SearchPassage]:
     """Yield a block's passages. A diagram only repeats names, and so has none."""
     match block:
         case Heading():
-            yield Passage(block.text, is_heading=True)
+            yield SearchPassage(block.text, is_heading=True)
         case Paragraph():
             yield _passage([block.line])
         case Table():
@@ -80,15 +80,15 @@ def _passages(block: Block) -> Iterator[Passage]:
                 yield _passage([step.line, (step.comment,)])
         case Prose():
             for html in _PASSAGE_TAG.split(block.html):
-                yield Passage(_one_line(_without_tags(html)))
+                yield SearchPassage(_one_line(_without_tags(html)))
         case Sample():
-            yield Passage(_one_line(block.code)[:_SAMPLE_CHARACTERS])
+            yield SearchPassage(_one_line(block.code)[:_SAMPLE_CHARACTERS])
         case Folded() | Explanation():
             for inner in block.blocks:
                 yield from _passages(inner)
 
 
-def _passage(cells: Sequence[Line], *, is_row: bool = False) -> Passage:
+def _passage(cells: Sequence[Line], *, is_row: bool = False) -> SearchPassage:
     """Join the cells of a row, or take a single line."""
     texts: list[str] = []
     mentions = []
@@ -98,11 +98,11 @@ def _passage(cells: Sequence[Line], *, is_row: bool = False) -> Passage:
             if isinstance(part, Citation) and part.label:
                 methods = part.label.startswith("/") and _METHODS.search(text[-50:])
                 opens = not (texts or text)
-                mentions.append(Mention(part, opens or bool(methods), methods[0] if methods else ""))
+                mentions.append(SearchMention(part, opens or bool(methods), methods[0] if methods else ""))
             text += _text(part)
         if text:
             texts.append(text)
-    return Passage(_one_line(" · ".join(texts)).replace(" ()", ""), tuple(mentions), is_row=is_row)
+    return SearchPassage(_one_line(" · ".join(texts)).replace(" ()", ""), tuple(mentions), is_row=is_row)
 
 
 def _text(part: Inline) -> str:

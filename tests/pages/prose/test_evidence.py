@@ -161,3 +161,11 @@ def test_the_schema_offers_just_the_ids_of_the_evidence(shop):
     claim = block["properties"]["claims"]["items"]
     assert claim["properties"]["evidence"]["items"]["enum"] == list(request.evidence)
     assert (claim["required"], claim["additionalProperties"]) == (["text", "evidence"], False)
+
+
+def test_a_page_without_code_gets_the_start_of_a_text_that_is_too_long(make_shop):
+    readme = "# Shop\n\n" + "It sells all sorts of things to people who want them. " * 80
+    shop = make_shop({"README.md": readme, "shop/cart.py": "_a = 1\n", "shop/pay.py": "_b = 2\n"})
+    shop.run(only="overview", max_input_tokens=900)
+    assert "It sells all sorts" in shop.server.requests[0].prompt
+    assert shop.texts("overview")
