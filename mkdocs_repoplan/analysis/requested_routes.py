@@ -35,18 +35,22 @@ class RequestedRoutes:
     def __init__(self, inputs: AnalysisInputs) -> None:
         routes = [e for e in inputs.system.entry_points if e.kind is EntryKind.ROUTE and e.complete]
         lines = cache(partial(unmasked_lines, inputs.inventory))
-        self._by_length: dict[int, list[tuple[list[str], EntryPoint]]] = defaultdict(list)
+        self._shapes: dict[int, set[tuple[bool, ...]]] = defaultdict(set)
+        """By the number of a path's segments, each way in which some of them are parameters."""
+        self._by_segments: dict[tuple[str | None, ...], list[EntryPoint]] = defaultdict(list)
+        """None stands for a parameter."""
         self._by_name: dict[str, list[EntryPoint]] = defaultdict(list)
         for route in routes:
-            segments = route.name.strip("/").split("/")
-            self._by_length[len(segments)].append((segments, route))
+            segments = tuple(None if "{" in each else each for each in route.name.strip("/").split("/"))
+            self._shapes[len(segments)].add(tuple(each is None for each in segments))
+            self._by_segments[segments].append(route)
             declaration = lines(route.place.path)[route.place.start - 1 : route.place.end]
             if name := _DECLARED_NAME.search(" ".join(declaration)):
                 self._by_name[name[1]].append(route)
 
     def requested_in(self, text: str) -> list[EntryPoint]:
         """Return the routes that some code requests, each once."""
-        if not self._by_length:
+        if not self._by_segments:
             return []
         found = []
         for method, path in _REQUEST.findall(text):
@@ -62,11 +66,13 @@ class RequestedRoutes:
         """Return the one route that answers a request. A written segment beats a parameter."""
         asked = path.strip("/").split("/")
         by_parameters = defaultdict(list)
-        for segments, route in self._by_length.get(len(asked), ()):
-            fits = all(ours == theirs or "{" in ours for ours, theirs in zip(segments, asked, strict=True))
-            parameters = sum("{" in each for each in segments)
-            if fits and route.method in (method, ANY_METHOD) and parameters < len(segments):
-                by_parameters[parameters].append(route)
+        for shape in self._shapes.get(len(asked), ()):
+            segments = tuple(
+                None if is_parameter else each for is_parameter, each in zip(shape, asked, strict=True)
+            )
+            for route in self._by_segments.get(segments, ()):
+                if route.method in (method, ANY_METHOD) and not all(shape):
+                    by_parameters[sum(shape)].append(route)
         best = by_parameters[min(by_parameters)] if by_parameters else []
         # A path that ends in a slash is often the start of a longer one.
         return best if len(best) == 1 and path.endswith("/") <= best[0].name.endswith("/") else []

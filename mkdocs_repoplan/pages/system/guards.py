@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
@@ -39,6 +40,7 @@ def common_guards(entries: Sequence[EntryPoint], share: float = 1) -> dict[str, 
     return {name: guard for name, guard in guards.items() if counts[name] >= max(2, share * len(entries))}
 
 
+@lru_cache(maxsize=1)  # It reads all routes, and each table of routes asks.
 def routine_guards(context: PageContext) -> dict[str, Guard]:
     """Return the guards, such as logging, that half of all routes have and that do not decide on access.
 
