@@ -25,8 +25,10 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
     entries = [each for each in entries if not _passes_on(each, handlers)]
     chosen: list[EntryPoint] = []
     for entity in _main_entities(entries):
+        if len(chosen) >= limit:
+            break
         writers = [e for e in entries if entity in e.targets(EffectKind.WRITE) and is_about(e, entity)]
-        if writers and len(chosen) < limit and not any(each in chosen for each in writers):
+        if writers and not any(each in chosen for each in writers):
             chosen.append(max(writers, key=_prominence))
     by_reach = sorted(entries, key=lambda each: (_activity(each), _prominence(each)), reverse=True)
     if by_reach and not any(_repeats(by_reach[0], each) for each in chosen):
