@@ -141,12 +141,10 @@ def _bases(symbol: Symbol, context: PageContext) -> Line:
     """Name the main base, unless it is a mix-in or the interface that only this type stands behind."""
     graph, wording = context.graph, context.wording
     bases = (graph.symbols[edge.target] for edge in graph.outgoing(symbol.id, Relation.INHERITS))
-    for base in context.importance.ranked(base for base in bases if base.public and "Mixin" not in base.name)[
-        :1
-    ]:
-        if not is_own_interface(base, symbol):
-            return wording.line(f"component.definitions.{inherits(symbol, base)}", bases=named(base))
-    return ()
+    ranked = context.importance.ranked(base for base in bases if base.public and "Mixin" not in base.name)
+    if not ranked or is_own_interface(ranked[0], symbol):
+        return ()
+    return wording.line(f"component.definitions.{inherits(symbol, ranked[0])}", bases=named(ranked[0]))
 
 
 def _place_in_main_flow(symbol: Symbol, context: PageContext) -> Line:

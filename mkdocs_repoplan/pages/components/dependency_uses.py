@@ -13,8 +13,8 @@ from mkdocs_repoplan.analysis.dependency_uses import (
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, label
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Bullets, Folded, Line, PageLink, Prose, Section
-from mkdocs_repoplan.pages.sections import make_table
+from mkdocs_repoplan.pages.model import Bullets, Line, PageLink, Prose, Section
+from mkdocs_repoplan.pages.sections import table_with_fold
 from mkdocs_repoplan.pages.system.cells import joined, sources_of
 
 _MAX_OPEN_ROWS = 15
@@ -36,11 +36,9 @@ def dependency_table(context: PageContext) -> list[Section]:
         ((cite_place(each.place, each.name),), joined([_comment(each), tell(each.uses, context)]))
         for each in dependencies
     ]
-    blocks: list[Block] = [make_table(titles, rows[:_MAX_OPEN_ROWS])]
-    if rest := rows[_MAX_OPEN_ROWS:]:
-        blocks.append(Folded(wording.text("dependency_uses.rest"), (make_table(titles, rest),)))
+    blocks = table_with_fold(titles, rows, _MAX_OPEN_ROWS, wording.text("dependency_uses.rest"))
     heading = wording.heading("dependency_uses.heading")
-    return [Section("dependencies", heading, tuple(blocks), sources_of(each.place for each in dependencies))]
+    return [Section("dependencies", heading, blocks, sources_of(each.place for each in dependencies))]
 
 
 def _no_dependencies(context: PageContext) -> list[Section]:

@@ -17,17 +17,23 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.dependencies import files_under
 from mkdocs_repoplan.pages.descriptions import describe, describe_by_members, describe_page, flow_links
 from mkdocs_repoplan.pages.introduction import introduction
-from mkdocs_repoplan.pages.model import Block, Bullets, Code, Folded, Line, PageLink, Section
+from mkdocs_repoplan.pages.model import Block, Bullets, Code, Line, PageLink, Section
 from mkdocs_repoplan.pages.public_interface import public_interface
-from mkdocs_repoplan.pages.sections import MAX_SOURCES, example_section, make_table, summarise
+from mkdocs_repoplan.pages.sections import (
+    MAX_SOURCES,
+    example_section,
+    make_table,
+    sources_of_pages,
+    summarise,
+    table_with_fold,
+)
 from mkdocs_repoplan.pages.stack import built_on
 from mkdocs_repoplan.pages.system.cells import code_cell, joined, sources_of, symbol_cell
 from mkdocs_repoplan.pages.system.process_diagram import by_importance
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Process
 
-MAX_PACKAGES = 12
-"""More are folded away."""
+_MAX_OPEN_PACKAGES = 12
 _MAX_FEATURES = 12
 _MAX_PROCESSES = 4
 _MAX_JOBS = 3
@@ -150,19 +156,19 @@ def _features(context: PageContext) -> Section | None:
     """Return a table of the first features, in the order of the navigation."""
     features = {page.slug: page for page in context.plan.pages if page.kind is PageKind.FEATURE}
     main = [page for page in features.values() if page.parent not in features][:_MAX_FEATURES]
-    files = [file for page in main[:MAX_SOURCES] for file in context.main_files(page)[:1]]
-    if not files:
+    sources = sources_of_pages(main, context)
+    if not sources:
         return None
     rows = [((_link(page),), describe_page(page, context)) for page in main]
     table = make_table(context.wording.columns("overview.features"), rows)
     heading = context.wording.heading("overview.features.heading")
-    return Section("features", heading, (table,), tuple(map(cite_file, dict.fromkeys(files))))
+    return Section("features", heading, (table,), sources)
 
 
 def _packages(context: PageContext) -> Section | None:
     """Return a table of the packages that are published from the repository, where there are several."""
-    named = [manifest for manifest in context.inventory.manifests if manifest.name and not manifest.private]
-    folders = {posixpath.dirname(manifest.path): manifest for manifest in reversed(named)}
+    public = [manifest for manifest in context.inventory.manifests if manifest.name and not manifest.private]
+    folders = {posixpath.dirname(manifest.path): manifest for manifest in reversed(public)}
     owned: dict[str, set[str]] = defaultdict(set)
     for path in context.homes.by_file:
         folder = posixpath.dirname(path)
@@ -181,11 +187,9 @@ def _packages(context: PageContext) -> Section | None:
         name = cite_file(context.inventory.files[manifest.path], manifest.name)
         rows.append(((name,), (manifest.description,) if manifest.description else (), (_link(home),)))
     titles = context.wording.columns("overview.packages")
-    blocks: list[Block] = [make_table(titles, rows[:MAX_PACKAGES])]
-    if rest := rows[MAX_PACKAGES:]:
-        blocks.append(Folded(context.wording.text("overview.packages.rest"), (make_table(titles, rest),)))
+    blocks = table_with_fold(titles, rows, _MAX_OPEN_PACKAGES, context.wording.text("overview.packages.rest"))
     sources = tuple(cite_file(context.inventory.files[folders[f].path]) for f in packages[:MAX_SOURCES])
-    return Section("packages", context.wording.heading("overview.packages.heading"), tuple(blocks), sources)
+    return Section("packages", context.wording.heading("overview.packages.heading"), blocks, sources)
 
 
 def _where_to_begin(context: PageContext) -> Section | None:
@@ -208,7 +212,7 @@ def _first_definition(page: PlannedPage, context: PageContext) -> Symbol | None:
     """Return the most central of the project's concepts that a page explains, or else its own main one."""
     concepts = context.importance.concepts[:MAX_CONCEPTS]
     own = (each for each in concepts if context.homes.of_symbol(each.id) is page and each.kind in CLASSES)
-    return next(own, None) or Component(page, context).main_definition
+    return next(own, None) or Component.of(page, context).main_definition
 
 
 def _link(page: PlannedPage) -> PageLink:
