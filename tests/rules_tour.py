@@ -34,7 +34,7 @@ QUESTIONS = {
     "symbol": {"name": "shop/bank.py"},
     "calls": {"name": "Rocket.ignite_engine"},
     "system": {},
-    "flow": {"name": "Rocket.ignite_engine"},
+    "flow": {"name": "POST /orders"},
     "directory_map": {"path": "shop"},
     "wiki": {"page": "overview"},
     "impact": {"diff": "HEAD~"},
@@ -115,7 +115,7 @@ def results():
         "scan --json",
         "graph --json",
         "system --json",
-        "flow ignite_engine --json",
+        "flow 'PATCH /orders/{id}' --json",
         "impact ignite_engine --json",
         "impact --diff HEAD~",
     )

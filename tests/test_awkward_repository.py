@@ -1,6 +1,8 @@
 """One real build of a repository with what commonly makes content vanish from a wiki, or garbles it."""
 
 import re
+import runpy
+from pathlib import Path
 
 FILES = {
     "README.md": "# Shop\n\nSells things.\n\n## Install\n\n~~~~\npip install shop\n```\n<b>a</b>\n~~~~\n",
@@ -28,3 +30,24 @@ def test_every_file_is_cited_by_a_sound_link_and_backticks_close_no_fence(make_r
     assert {link["data-path"] for link in citations} >= {path for path in FILES if FILES[path]}
     assert not any(re.search(r"\\|%5C| ", link["href"]) for link in citations)
     assert any("shop\n```\n<b>a</b>" in code.text for page in pages for code in page.select("code"))
+
+
+def test_an_applications_pages_keep_awkward_names_whole(make_repo, build_site):
+    application = runpy.run_path(Path(__file__).with_name("sample_application.py"))["APPLICATION"]
+    names = {
+        "/orders": "/größe|`a`<b>",
+        "customers": "a|b <i>",
+        "postgres://db/shop": "A|*B*",
+        "worker:": "日本語.1:",
+    }
+    files = {}
+    for path, text in application.items():
+        for plain, awkward in names.items():
+            text = text.replace(plain, awkward)
+        files[path.replace("001_", "größe 'a' #1 ")] = text
+    pages = build_site(make_repo(files)).wiki()
+    assert "/größe|`a`<b>/{id}" in pages["routes"].text and "a|b <i>" in pages["data-model"].text
+    assert "A|*B*" in pages["configuration"].text and "日本語.1" in pages["system"].text
+    links = [link for page in pages.values() for link in page.select("a.repoplan-cite")]
+    assert "migrations/größe 'a' #1 payments.sql" in {link["data-path"] for link in links}
+    assert not any(re.search(r"\\|%5C| ", link["href"]) for link in links)

@@ -6,6 +6,7 @@ rules_tour.py takes it through all of them. Secrets are marked CANARY, and text 
 import json
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -41,7 +42,15 @@ def charge(amount, token="{TOKEN}"):
     """Charge an account at https://shop:CANARY-docstring@example.com/."""
     return book(amount), token, "postgres://shop:CANARY-url@db/shop"
 '''
+APPLICATION = runpy.run_path(Path(__file__).with_name("sample_application.py"))["APPLICATION"]
+NOTE = f"{ACTIVE} See https://shop:CANARY-note@example.com/."
 FILES = {
+    **{
+        path: text.replace("NOTE", NOTE).replace("postgres://db", "postgres://shop:CANARY-default@db")
+        for path, text in APPLICATION.items()
+    },
+    "web/secrets.py": 'import os\n\nDB_PASSWORD = os.environ.get("DB_PASSWORD", "CANARY-f4llb4ck")\n',
+    "Procfile": f"clock: env API_TOKEN={TOKEN} celery -A web.jobs beat\n",
     "README.md": f"# Shop\n\nSells things at https://shop:CANARY@example.com/. {ACTIVE}\n{INCLUDES}",
     "CHANGELOG.rst": f"Changes\n=======\n{INCLUDES}\n.. raw:: html\n\n   <script>ACTS</script>\n",
     "setup.py": RUNS,
@@ -92,8 +101,10 @@ def answer(request):
         return "No."
     if request.name == "plan":
         usual = "overview", "architecture", "installation", "development", "changelog"
+        usual += "system", "data-model", "configuration", "routes", "jobs", "decisions"
         pages = {slug: ["README.md", "../outside.py"] for slug in usual}
         pages |= {part: [f"shop/{part}.py", "shop/link.py"] for part in ("bank", "till", "ledger", "rocket")}
+        pages["orders"] = ["web"]
         return {
             "pages": [{"slug": s, "title": s.title(), "purpose": WORDS, "files": pages[s]} for s in pages]
         }
@@ -105,6 +116,8 @@ def answer(request):
         edit["code"] = shown.replace("    return", "    amount *= 2\n    return")
         is_retry = "../escaped.py" in request.prompt
         return edit if is_retry else edit | {"new_file_path": "../escaped.py", "new_file_code": RUNS}
+    if request.name in ("page", "verdicts", "mended"):
+        return request.prose(WORDS)
     return filled(request.schema)
 
 
@@ -162,6 +175,11 @@ def tours(taken, make_repo, git, model_server, tmp_path, monkeypatch):
     (first / "shop/link.py").symlink_to("../../outside.py")
     (first / "shop/bank.py").write_text(BANK)
     (first / ".env").write_text("PASSWORD=CANARY-new\n")
+    for path, old, new in (
+        ("web/routes.py", "app.put", "app.patch"),
+        ("web/secrets.py", "f4llb4ck", "n3wer0ne"),
+    ):
+        (first / path).write_text(FILES[path].replace(old, new))
     git(first, "add", "-A")
     git(first, "commit", "-qm", "Charge")
     shutil.copytree(first.parent, tmp_path / "two", symlinks=True, copy_function=shutil.copy)
@@ -194,6 +212,12 @@ def test_the_tour_takes_in_every_command(tour):
     for name, step in tour.phase("stranger", "model", "stored").items():
         # The oracle fails after any edit, so that the model is shown its output.
         assert step["status"] == name.startswith("model: apply"), (name, step["log"])
+
+
+def test_the_tour_takes_in_the_pages_of_an_application(tour):
+    with_notes = {page["data-slug"] for page in tour.pages().values() if "ACTS" in page.text}
+    assert with_notes >= {"system", "architecture", "data-model", "configuration", "routes", "jobs"}
+    assert "PATCH /orders/{id}" in tour.steps["stranger: impact --diff HEAD~"]["output"]
 
 
 def test_1_every_file_is_used_or_listed_and_only_a_mistake_is_a_warning(tour, git):

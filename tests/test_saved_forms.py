@@ -1,17 +1,22 @@
 """A file as people and their editors save it gives the result of the clean one, or the cause."""
 
+import runpy
 import unicodedata
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.edits import replace_block
+from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import BadReply, SettingsError
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.markup import read_document
+from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.document import Unusable, decode_plan, why_corrupt
 from mkdocs_repoplan.planning.validation import validate_pages
+from mkdocs_repoplan.project import open_project
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.state import State
@@ -51,6 +56,24 @@ def test_a_repository_reads_the_same(make_repo, form):
         )
 
     assert read("saved", SAVED[form]) == read("clean", str.encode)
+
+
+def test_an_application_has_the_same_system_and_pages(make_repo):
+    samples = runpy.run_path(Path(__file__).with_name("sample_application.py"))
+    files = samples["APPLICATION"] | samples["OTHER_FORMATS"]
+
+    def read(name, save):
+        saved = {
+            path: save(text.replace("NOTE", "Größe für Jürgen Müller"))
+            for path, text in files.items()
+            if text
+        }
+        run = Run(open_project(make_repo(saved, name=f"{name}/shop", commit=False), Settings()))
+        return run.system, run.explained().pages
+
+    clean = read("clean", str.encode)
+    for form, save in SAVED.items():
+        assert read(form, save) == clean, form
 
 
 def test_lines_that_git_numbers_otherwise_are_neither_linked_nor_edited(make_repo):

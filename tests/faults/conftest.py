@@ -23,7 +23,10 @@ from mkdocs_repoplan.cli import main
 from mkdocs_repoplan.cli.group import group
 
 APPLYING = runpy.run_path(Path(__file__).parents[2] / "benchmarks" / "applying.py")
-FILES = APPLYING["PYTHON"] | {
+APPLICATION = runpy.run_path(Path(__file__).parents[1] / "sample_application.py")["APPLICATION"]
+FILES = {
+    **APPLYING["PYTHON"],
+    **APPLICATION,
     "README.md": "# The Shop\n\nSells things to people who want them.\n",
     "CHANGELOG.md": "# Changes\n\nA new look: ![Logo](logo.png) ![Map](map.svg)\n",
     "logo.png": b"\x89PNG",
@@ -43,6 +46,9 @@ COMMANDS = {
     "map": ["map", "init"],
     "graph": ["graph", "--json"],
     "impact": ["impact", "show_price", "--json"],
+    "system": ["system", "--json"],
+    "flow": ["flow", "POST /orders"],
+    "diff": ["impact", "--diff", "HEAD~", "--json"],
     "fix-plan": ["fix-plan", "issue.txt"],
     "apply": ["apply", APPLYING["TASK"].format("show_price")],
     "mcp": [],
@@ -56,7 +62,7 @@ def answer(request):
         pages = [
             (slug, ["README.md"]) for slug in ("overview", "architecture", "installation", "development")
         ]
-        pages += [("changelog", ["CHANGELOG.md"])]
+        pages += [("changelog", ["CHANGELOG.md"]), ("orders", ["web"])]
         pages += [(Path(path).stem, [path]) for path in FILES if re.fullmatch(r"shop/[a-z]+\.py", path)]
         return {"pages": [{"slug": s, "title": s.title(), "purpose": "", "files": f} for s, f in pages]}
     if request.name.startswith("map_"):
@@ -210,7 +216,9 @@ def lab(make_repo, git, model_server, known, tmp_path, tmp_path_factory, monkeyp
         pytest.skip("These faults are made with fork and signals.")
     original = tmp_path_factory.getbasetemp() / "faults" / "original"
     if not original.exists():
-        warm = make_repo(FILES)
+        warm = make_repo(FILES | {"web/routes.py": FILES["web/routes.py"].replace("app.put", "app.patch")})
+        (warm / "web/routes.py").write_text(FILES["web/routes.py"])
+        git(warm, "commit", "-qam", "Pay with PUT")
         shutil.copytree(warm, original)
         # Every fork then finds the modules imported and the queries compiled.
         for module in ("mkdocs.__main__", "mkdocs_repoplan.llm.servers", "mkdocs_repoplan.mcp.answers"):

@@ -1,6 +1,7 @@
 """A damaged cache changes no result. Damaged state is named, and nothing in it is lost."""
 
 import os
+import shutil
 
 import pytest
 
@@ -21,7 +22,7 @@ STATE = {
 
 @pytest.mark.parametrize("damage", DAMAGES)
 def test_every_file_of_the_cache(lab, some, damage):
-    quick = {"empty": "impact", "truncated": "write", "conflicted": "graph"}
+    quick = {"empty": "diff", "truncated": "write", "conflicted": "flow"}
     for name in some(sorted({*lab.commands} - {"apply"}), 0) or [quick[damage]]:
         root = lab.copy(lab.clean(name).root)
         # A site is a cache too, with its marker and its record of copies.
@@ -31,6 +32,26 @@ def test_every_file_of_the_cache(lab, some, damage):
         lab.assert_as_clean(root, name)
         assert lab.shown(root) == lab.shown(lab.clean(name).root)
         assert not lab.server.requests
+
+
+@pytest.mark.parametrize("origin", ["other files", "another name"])
+def test_a_cache_whose_files_are_whole_but_belong_elsewhere(lab, some, origin):
+    for name in some(["build", "export", "system", "flow", "diff", "mcp"], 0) or [
+        "export" if origin == "other files" else "diff"
+    ]:
+        root = lab.copy(lab.clean(name).root)
+        cache = root / ".repoplan/cache"
+        if origin == "other files":
+            other = lab.copy(root)
+            (other / "web/models.py").write_text("")
+            lab.run(other, name)
+            shutil.copytree(other / ".repoplan/cache", cache, dirs_exist_ok=True)
+        else:
+            files = sorted(cache.glob("*.msgpack"))
+            contents = [file.read_bytes() for file in files]
+            for file, content in zip(files, contents[1:] + contents[:1], strict=True):
+                file.write_bytes(content)
+        lab.assert_as_clean(root, name)
 
 
 @pytest.mark.skipif(not os.environ.get("REPOPLAN_ALL_FAULTS"), reason="scripts/try-faults runs this")
