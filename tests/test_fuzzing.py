@@ -289,7 +289,7 @@ def test_a_query_names_only_tables_that_it_spells():
     ):
         used = tables_used(text)
         tables = *used.reads, *used.writes, *tables_deleted_from(text)
-        assert all(word in text for table in tables for word in re.findall(r"\w+", table))
+        assert all(word in re.sub(r"\W", "", text) for table in tables for word in re.findall(r"\w+", table))
 
 
 @pytest.mark.parametrize("syntax", PathSyntax)
@@ -359,12 +359,42 @@ def test_a_models_page_is_stored_so_that_it_can_be_read_again(make_repo, model_s
     pages = [{"slug": "web", "title": "Web", "files": ["web"]}]
     for number in range(ROUNDS // 20):
         root = make_repo(APPLICATION, name=f"p{number}", commit=False)
-        written = Run(
-            open_project(root, msgspec.convert({"pages": pages, "llm": model_server.options}, Settings)),
-            use_model=True,
-        ).explained()
+        written = run_on(root, pages=pages, llm=model_server.options).explained()
         later = run_on(root, pages=pages)
         stored = later.explained()
         assert not stored.unreadable and not stored.stale and stored.pages == written.pages
         assert verify_pages(stored.pages, later.inventory) == []
     assert any(root.glob(".repoplan/prose/*/page.json"))
+
+
+def test_a_stored_page_that_was_edited_by_hand_is_shown_or_named(make_repo, model_server):
+    root, claim = make_repo(APPLICATION, commit=False), "It stores an `Order` for `send_receipt`."
+    pages = [{"slug": "web", "title": "Web", "files": ["web"]}]
+    model_server.answer = lambda request: (
+        page_reply(claim, "Use") if request.name == "page" else request.prose(claim)
+    )
+    run_on(root, pages=pages, llm=model_server.options).explained()
+    file, draw = root / ".repoplan/prose/web/page.json", random.Random(SEED)
+    stored = file.read_text("utf-8")
+    values = list(re.finditer(r'(?m)(?:"[^"\n]*"|\d+)(?=,?$)', stored))
+    texts = [
+        '""',
+        '"\\ud800 a"',
+        '"\\u0000a\\nb"',
+        '"::"',
+        '"../a"',
+        '"web"',
+        '"web/jobs.py"',
+        '"table"',
+        '"a|`b"',
+    ]
+    for _ in range(ROUNDS // 10):
+        edited = stored
+        for value in sorted(draw.sample(values, 3), key=lambda value: -value.start()):
+            new = draw.choice(["-1", "0", "1", "9" * 30] if value[0].isdigit() else texts)
+            edited = edited[: value.start()] + new + edited[value.end() :]
+        file.write_text(edited, "utf-8")
+        run = run_on(root, pages=pages)
+        result = run.explained()
+        assert verify_pages(result.pages, run.inventory) == [] and msgspec.json.encode(result.pages), edited
+        assert all("prose/web/page.json" in str(problem) for problem in result.unreadable)

@@ -1,17 +1,25 @@
 """Past each limit of docs/languages.md, input is skipped or refused with the reason."""
 
 import logging
+import runpy
+from pathlib import Path
 
 import pytest
 
+from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.markup import read_document
+from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning.document import why_corrupt
 from mkdocs_repoplan.planning.model import PlannedPage
 from mkdocs_repoplan.planning.validation import arrange, validate_pages
+from mkdocs_repoplan.project import open_project
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
+from mkdocs_repoplan.system.routes.paths import PathSyntax, plain_path
+from mkdocs_repoplan.system.rule_files import read_rule_file
 
+APPLICATION = runpy.run_path(Path(__file__).with_name("sample_application.py"))["APPLICATION"]
 ALIASES = "a0: &a0 {}\n" + "".join(f"a{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}]}}\n" for n in range(40))
 
 
@@ -38,6 +46,8 @@ def test_settings_are_refused(tmp_path, text, reason):
     (tmp_path / "mkdocs.yml").write_text(text)
     with pytest.raises(SettingsError, match=reason):
         read_mkdocs_file(tmp_path / "mkdocs.yml")
+    with pytest.raises(SettingsError, match=reason):
+        read_rule_file(tmp_path / "mkdocs.yml")
 
 
 def test_manifests_and_attributes_are_passed_over(make_repo, caplog):
@@ -75,3 +85,22 @@ def test_a_long_document_is_read_up_to_a_whole_line(caplog):
 def test_a_file_in_very_deep_folders_is_skipped(make_repo):
     (skipped,) = take_inventory(make_repo({"d/" * 101 + "a.py": ""})).skipped
     assert skipped.reason == "more than 100 folders deep"
+
+
+def test_an_application_is_read_beside_files_that_are_past_a_limit(make_repo):
+    files = {
+        "aliases/compose.yml": ALIASES,
+        "large/Procfile": "large: run\n" + "#\n" * 150_001,
+        "Procfile": f"long: python {'a/' * 30_000}b.py\n",
+        "crontab": f"@daily sweep{' ' * 100_000}all\n",
+        "spaced/compose.yml": f"name: ${{WIDE:-a{' ' * 100_000}b}}\n",
+    }
+    system = Run(open_project(make_repo(APPLICATION | files, commit=False), Settings())).system
+    assert [process.name for process in system.processes] == ["web", "worker", "db", "long"]
+    assert [gap.place.path for gap in system.gaps] == ["aliases/compose.yml"]
+    assert "@daily" in {entry.schedule for entry in system.entry_points}
+    assert [setting.default for setting in system.settings if setting.name == "WIDE"] == [None]
+
+
+def test_a_very_long_route_stays_as_it_is_written():
+    assert plain_path("/:a(" * 5000, PathSyntax.COLONS) == "/:a(" * 5000

@@ -76,6 +76,19 @@ def test_an_application_has_the_same_system_and_pages(make_repo):
         assert read(form, save) == clean, form
 
 
+def test_odd_characters_in_deployment_files_move_no_line_and_stop_no_run(make_repo):
+    files = {
+        "compose.yml": "# Pasted\u2028from a page.\nservices:\n  db:\n    image: postgres\n",
+        "Dockerfile": 'FROM node\nCMD ["run", "\\ud83d", "\\ud83d\\ude00"]\n',
+        "package.json": '{"name": "a\\ud83d"}',
+        "supervisord.conf": "[program:mailer]\ncommand=mail  # Checked\n",
+    }
+    run = Run(open_project(make_repo(files, commit=False), Settings()))
+    found = [(process.place.start, process.command) for process in run.system.processes]
+    assert found == [(3, None), (1, "mail"), (1, "run \ufffd 😀")]
+    assert run.explained().pages and run.inventory.manifests[0].name == "a\ufffd"
+
+
 def test_lines_that_git_numbers_otherwise_are_neither_linked_nor_edited(make_repo):
     root = make_repo({"a.py": "a = 1\rb = 2\r"})
     assert not take_inventory(root).files["a.py"].committed

@@ -15,6 +15,7 @@ MAX_BYTES = 20_000_000
 _STRING = r'(?P<string>"(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(rf"{_STRING}|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _TRAILING_COMMA = re.compile(rf"{_STRING}|(?<![\[{{]),(?=\s*[\]}}])")
+_ESCAPE = re.compile(r"\\(?:ud[89ab]\w\w\\ud[c-f]\w\w|(?P<half>ud[89a-f][\da-f]{2})|.)", re.IGNORECASE)
 _CONFLICT_MARKER = re.compile(r"^(<{7}|>{7})", re.MULTILINE)
 
 
@@ -35,11 +36,16 @@ def parse_json(content: bytes, make_object: Callable[[list[tuple[str, object]]],
     if not text.strip():
         raise EmptyJson("it is empty")
     try:
-        return json.loads(text, object_pairs_hook=make_object)
+        return json.loads(without_lone_surrogates(text), object_pairs_hook=make_object)
     except json.JSONDecodeError as error:
         raise ValueError(f"line {error.lineno}: {error.msg}") from None
     except RecursionError:
         raise ValueError("it nests too deeply") from None
+
+
+def without_lone_surrogates(text: str) -> str:
+    """Return JSON with U+FFFD for each escape of half a surrogate pair, which could be saved nowhere."""
+    return _ESCAPE.sub(lambda escape: r"\ufffd" if escape["half"] else escape[0], text)
 
 
 def has_comments(content: bytes) -> bool:

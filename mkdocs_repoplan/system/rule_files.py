@@ -46,7 +46,7 @@ def read_rule_file(file: Path) -> Framework:
     """Return the rules in a user's file, or raise a `SettingsError` that says what is wrong with them."""
     document, values = _load(file)
     version = values.pop("version", VERSION)
-    if version != VERSION:
+    if str(version) != str(VERSION):
         advice = f"This release reads version {VERSION} of rule files. Upgrade mkdocs-repoplan."
         raise _mistake(document["version"], advice)
     if "hooks" in values:

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from mkdocs_repoplan.repo.lenient_json import without_lone_surrogates
 from mkdocs_repoplan.repo.model import Inventory, ManifestEntry, folders_above
 
 Key = tuple[str, ...]
@@ -109,7 +110,7 @@ def parse_toml(text: str) -> DataNode:
 
 def parse_json(text: str) -> DataNode:
     """Parse JSON, noting the line of each key. Raises `ValueError` if it is malformed."""
-    data = json.loads(text)
+    data = json.loads(without_lone_surrogates(text))
     lines: dict[Key, int] = {}
     key: list[str] = []  # The latest key of each object that is open.
     line = 1

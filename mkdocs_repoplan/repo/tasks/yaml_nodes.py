@@ -7,6 +7,8 @@ import yaml
 from mkdocs_repoplan.repo.yaml_limits import check_limits
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_OTHER_BREAKS = str.maketrans("\x85\u2028\u2029", "   ")
+"""PyYAML would end a line at each of these, where git and editors do not."""
 
 
 def parse_yaml(text: str) -> yaml.Node | None:
@@ -16,13 +18,14 @@ def parse_yaml(text: str) -> yaml.Node | None:
 
 def parse_yaml_documents(text: str) -> list[yaml.Node]:
     """Return all documents of a file. Tags stay unresolved, so nothing is constructed."""
+    text = text.translate(_OTHER_BREAKS)
     check_limits(yaml.parse(text, _LOADER))
     return list(yaml.compose_all(text, _LOADER))
 
 
 def load_yaml(text: str) -> Any:
     """Return a document as plain data. No limit is checked, so parse a stranger's text to nodes first."""
-    return yaml.load(text, _LOADER)
+    return yaml.load(text.translate(_OTHER_BREAKS), _LOADER)
 
 
 def fields(node: yaml.Node | None) -> dict[str, yaml.Node]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from mkdocs_repoplan.repo.lenient_json import without_lone_surrogates
 from mkdocs_repoplan.repo.model import Inventory, folders_above, source_lines
 from mkdocs_repoplan.system.model import Place
 from mkdocs_repoplan.system.processes.arguments import command_of, go_package, option_value, words_of
@@ -222,7 +223,9 @@ def _assignments(instruction: _Instruction, variables: dict[str, str]) -> dict[s
 
 def _json_words(text: str) -> list[str] | None:
     """Return the words of an instruction in JSON form, and None for one in shell form."""
+    if not re.match(r'\[\s*["\]]', text):
+        return None
     try:
-        return [str(word) for word in json.loads(text)] if re.match(r'\[\s*["\]]', text) else None
+        return [str(word) for word in json.loads(without_lone_surrogates(text))]
     except (ValueError, RecursionError):
         return None

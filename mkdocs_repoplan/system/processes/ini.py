@@ -8,7 +8,7 @@ from mkdocs_repoplan.system.model import Cited, Place
 
 _HEADING = re.compile(r"\[([^\]]+)\]")
 _OPTION = re.compile(r"([\w.-]+)\s*[=:]\s*(.*)")
-_COMMENT = re.compile(r"^\s*[#;].*|\s;(?:\s.*|\w.*)")
+_COMMENT = re.compile(r"^\s*[#;].*|\s;[\s\w].*|\s#\s.*")
 
 
 @dataclass

@@ -18,6 +18,8 @@ _HOST = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _HOST_VARIABLE = re.compile(r"host|server|addr|endpoint|ur[li]|broker", re.IGNORECASE)
+_MAX_PATH_LENGTH = 1000
+"""A longer word is no path of the repository, and trying each of its tails would be slow."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ class RunContext:
     def origins(self, path: str) -> Iterator[str]:
         """Yield the paths in the repository from which a path may come, the likeliest first."""
         absolute = self.absolute(path)
+        if len(absolute) > _MAX_PATH_LENGTH:
+            return
         yield from self._copied_from(absolute, set())
         if self.folder is None:
             return

@@ -14,7 +14,7 @@ _CRON_LINE = re.compile(
     r"\s*(?P<schedule>@[a-z]+|(?:[\d*,/-]+\s+){3}[\w*,/-]+\s+[\w*,/-]+)\s+(?P<command>\S.*)"
 )
 _USER = re.compile(r"(?:root|www-data|nobody|apache|nginx)\s+")
-_REDIRECTION = re.compile(r"\s+[\d&]?>>?\s*\S+")
+_REDIRECTION = re.compile(r"(?<!\s)\s++[\d&]?>>?\s*\S+")
 _UWSGI_FIELDS = ("minute", "hour", "day", "month", "week")
 _UWSGI_CRON = re.compile(r"((?:-?\d+\s+){5})(\S.*)")
 _TIMER_KEYS = ("OnUnitActiveSec", "OnUnitInactiveSec", "OnBootSec", "OnStartupSec", "OnActiveSec")

@@ -34,6 +34,8 @@ _GROUP_NAME = re.compile(r"\(\?P?<(\w+)>")
 _ANCHORS = re.compile(r"^(?:\^|\\A)|(?:(?<!\\)\$|\\[Zz])$")
 _MAX_INNER_GROUPS = 10
 """A group with so many others inside it stays as it is written, which bounds the recursion."""
+_MAX_PATH_LENGTH = 2000
+"""A longer path stays as it is written, as each open bracket in it would cost a pass over the rest."""
 
 
 def join_paths(*parts: str) -> str:
@@ -49,7 +51,7 @@ def join_paths(*parts: str) -> str:
 
 def plain_path(written: str, syntax: PathSyntax) -> str:
     """Return a path or a prefix with its parameters as `{name}`. Slashes are neither added nor removed."""
-    return _CONVERTERS[syntax](written)
+    return _CONVERTERS[syntax](written) if len(written) <= _MAX_PATH_LENGTH else written
 
 
 def _end_of_group(text: str, start: int) -> int:

@@ -111,7 +111,7 @@ def _shown_default(names: list[str], default: str | None) -> str | None:
 
     The source is masked already. But a name can be far from its default there, or come from a constant.
     """
-    value = re.sub(r"\s*[\r\n]\s*", " ", default or "")
+    value = re.sub(r"(?<!\s)\s*?[\r\n]\s*", " ", default or "")
     if not value.strip() or value == MASK or len(value) > MAX_DEFAULT_LENGTH:
         return None
     if value not in ("true", "false") and any(map(_holds_password, names)):
