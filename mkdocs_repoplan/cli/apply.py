@@ -19,7 +19,6 @@ from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, required_cl
 from mkdocs_repoplan.cli.output import json_option, print_json, printable
 from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.secrets import mask
 from mkdocs_repoplan.repo.text import decode
 
@@ -65,7 +64,7 @@ def command(
     run = Run(project, use_model=False)
     settings = project.settings
     client_for = partial(required_client, settings.llm)
-    seed = _seed(task, plan, diff, issue, run.inventory)
+    seed = _seed(task, plan, diff, issue, run)
     if dry_run:
         report = preview(seed, Version(run.inventory, run.graph), run.cache)
     else:
@@ -89,17 +88,16 @@ def command(
         raise click.exceptions.Exit(1)
 
 
-def _seed(
-    task: str | None, file: BinaryIO | None, diff: str | None, issue: str | None, inventory: Inventory
-) -> Seed:
+def _seed(task: str | None, file: BinaryIO | None, diff: str | None, issue: str | None, run: Run) -> Seed:
     """Return what starts the change, from whichever of the four arguments was given."""
+    inventory, seed = run.inventory, partial(Seed, system=lambda: run.system)
     if task:
-        return Seed(mask(task.strip().encode(errors="replace").decode()))
+        return seed(mask(task.strip().encode(errors="replace").decode()))
     if diff:
         base = commit_named(diff, inventory)
-        return Seed(f"Finish the change since {base[:7]}", base=base)
+        return seed(f"Finish the change since {base[:7]}", base=base)
     if file:
         plan = read_plan(decode(file.read()), getattr(file, "name", "The input"))
     else:
         plan = read_plan(open_issue(issue or "", inventory).approved_plan(), f"The plan of issue {issue}")
-    return Seed(plan.summary, plan)
+    return seed(plan.summary, plan=plan)

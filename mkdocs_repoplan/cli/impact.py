@@ -54,7 +54,7 @@ def command(
     else:
         changes, before = changes_since(rev, now, run.cache)
     pages = partial(pages_about, run.inventory, project.settings, project.state, lambda: run.planned.plan)
-    report = assess(changes, before, now, pages, depth, run)
+    report = assess(changes, before, now, pages, run, depth)
     if as_json:
         click.echo(report_json(report))
     else:

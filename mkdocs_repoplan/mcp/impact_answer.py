@@ -5,7 +5,7 @@ from functools import partial
 
 from mkdocs_repoplan.changes.impact import Level, Version, assumed_change, changes_since
 from mkdocs_repoplan.changes.impact.pages import pages_about
-from mkdocs_repoplan.changes.impact.report import ImpactReport, assess
+from mkdocs_repoplan.changes.impact.report import ImpactReport, assess, group_alike
 from mkdocs_repoplan.console import count
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.mcp.lookup import find_symbol, is_test
@@ -15,6 +15,7 @@ from mkdocs_repoplan.templating import make_environment
 
 _NEAREST = 10
 """Of entry points and screens. A shared helper is reached by nearly all."""
+_NAMED_IN_ROW = 3
 
 
 def impact(view: View, name: str, diff: str) -> list[str]:
@@ -32,12 +33,14 @@ def impact(view: View, name: str, diff: str) -> list[str]:
     pages = partial(
         pages_about, run.inventory, run.project.settings, run.project.state, lambda: run.planned.plan
     )
-    report = assess(changes, before, now, pages, run=run)
+    report = assess(changes, before, now, pages, run)
     entries = [
         f"{cited(each.entry.place)} {each.entry.label}{'' if each.certain else ' (perhaps)'}"
         for each in report.entry_points
     ]
-    screens = [f"{_line(each.path, each.line)} {first_names(each.routes, 3)}" for each in report.screens]
+    screens = [
+        f"{_line(each.path, each.line)} {first_names(each.routes, _NAMED_IN_ROW)}" for each in report.screens
+    ]
     unresolved = [f"{_line(each.path, each.line)} {each.name}" for each in report.unresolved]
     files = Counter(test.path for test in report.tests)
     # Tests and pages come before the long tail, so that they are in the first part of an answer that is cut.
@@ -57,14 +60,15 @@ def impact(view: View, name: str, diff: str) -> list[str]:
 
 
 def _system_changes(report: ImpactReport) -> list[str]:
-    """Return a row for each change to the system, in the words of `repoplan impact`."""
+    """Return the changes to the system, in the words of `repoplan impact`. Like changes share a row."""
     environment = make_environment("impact")
     environment.filters["code"] = str
     details = vars(environment.get_template("system.jinja").module)["details"]
-    return [
-        f"{_line(each.path, each.line)} {each.kind} {each.change} {each.name}{details(each)}"
-        for each in report.system_changes
-    ]
+    rows = []
+    for group in group_alike(report.system_changes):
+        first, names = group[0], first_names((each.name for each in group), _NAMED_IN_ROW)
+        rows.append(f"{_line(first.path, first.line)} {first.kind} {first.change} {names}{details(first)}")
+    return rows
 
 
 def _blocks_at(level: Level, report: ImpactReport, view: View) -> list[str]:

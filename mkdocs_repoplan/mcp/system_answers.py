@@ -178,7 +178,7 @@ def _entry_details(view: View, entry: EntryPoint) -> Iterator[str]:
 def _entity_details(entity: DataEntity, model: System) -> Iterator[str]:
     for field in entity.fields:
         states = f", one of {', '.join(field.states)}" if field.states else ""
-        yield f"{field.name}: {field.type}{states}" if field.type else field.name
+        yield f"{field.name}: {field.type}{states}" if field.type else field.name + states
     for relation in entity.relations:
         yield f"{relation.name}: {relation.cardinality} {relation.target} {relation.cascade or ''}"
     for label, kind in ("Written by", EffectKind.WRITE), ("Read by", EffectKind.READ):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.system.clients.addresses import RequestAddress, segments_of
 from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.model import DataEntity, EntryKind, EntryPoint, Process, Setting, System
@@ -51,7 +51,7 @@ def records_called(typed: str, system: System) -> list[Record]:
 
 def records_with_words(query: str, system: System) -> list[Record]:
     """Return what has all words of a query in its name, its handler's, or its fields'."""
-    stems = [word.removesuffix("s") or word for word in lower_words(query)]
+    stems = [singular(word) or word for word in lower_words(query)]
     found = []
     for record in records_of(system):
         names = [label_of(record)]

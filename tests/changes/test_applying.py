@@ -157,6 +157,16 @@ def test_a_task_starts_at_the_definitions_that_it_names(task, first, apply, make
     assert sorted(item["id"] for item in apply(root, task, "--dry-run")["open"]) == first
 
 
+def test_a_url_in_a_task_leads_to_its_handler_on_the_branch(apply, make_repo, model_server):
+    route = 'from flask import Flask\napp = Flask(__name__)\n@app.post("{}")\ndef handle(): ...\n'
+    root = make_repo({"web.py": route.format("/loans/<id>"), "notes.py": "def loans(): ...\n"})
+    (root / "uncommitted.py").write_text(route.format("/fees"))
+    model_server.answer = reply()
+    first = apply(root, "Refuse POST /loans/7 as POST /fees does")["steps"][0]
+    assert first["id"] == "web.py::handle"
+    assert "which is declared at `web.py:3`" in model_server.requests[0].prompt
+
+
 def test_a_definition_that_is_named_in_passing_does_not_end_the_search(apply, make_repo, model_server):
     model_server.answer = reply()
     steps = apply(make_repo(PYTHON), "Say hello in the greeting as politely as `show_price`")["steps"]

@@ -10,6 +10,7 @@ from mkdocs_repoplan.changes.localization.issue import MAX_CHARACTERS, parse_iss
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.system.build import build_system
+from mkdocs_repoplan.system.model import DataEntity, Place, System
 from mkdocs_repoplan.system.reader import CodeReader
 
 SHOP = {
@@ -502,3 +503,10 @@ def test_an_earlier_commit_on_the_subject_leads_to_its_file_and_a_later_one_does
     found = locate("Avatars flicker", inventory, build_graph(inventory, inventory.cache))
     assert (found.candidates, found.confidence) == (("a.py",), Confidence.LOW)
     assert found.places[0].evidence[0].startswith(f"Commit `{git(root, 'rev-parse', 'HEAD')[:7]}`")
+
+
+def test_an_entity_whose_table_is_unknown_is_never_named(make_repo):
+    inventory = take_inventory(make_repo({"store.py": "class Loan: ...\n"}, commit=False))
+    system = System(entities=(DataEntity("Loan", Place("store.py", 1, 1)),))
+    graph = build_graph(inventory, inventory.cache)
+    assert not locate("Wait...the table is blank", inventory, graph, system).places

@@ -7,6 +7,10 @@ import sys
 import pytest
 from markdown_it import MarkdownIt
 
+from mkdocs_repoplan.changes.impact.system_changes import compare_systems
+from mkdocs_repoplan.repo.inventory import take_inventory
+from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Guard, Place, System
+
 API = """\
 from fastapi import Depends, FastAPI
 from sqlalchemy.orm import Session
@@ -161,6 +165,44 @@ def test_a_call_to_another_host_is_a_change_also_where_a_constant_names_it(impac
     assert list(system_changes(report).values()) == [
         [("call_out", "http a.example", None), ("call_out", None, "http b.example")]
     ]
+
+
+def test_a_guard_that_all_routes_share_is_told_once(impact, repoplan):
+    files = {"app.py": API.replace("FastAPI()", "FastAPI(dependencies=[Depends(limit)])")}
+    files["app.py"] = "from lib import limit, throttle\n" + files["app.py"]
+    assert len(impact(files, edits={"app.py": [("(limit)", "(throttle)")]})["system_changes"]) == 2
+    text = repoplan(impact.root, "impact", "--diff", "HEAD").stdout
+    assert text.count("route changed") == 1
+    assert "POST /orders, GET /orders/{id}: guard limit dropped; new guard throttle\n" in text
+
+
+def test_of_a_guard_that_is_attached_twice_the_right_one_is_dropped(make_repo):
+    inventory, place = take_inventory(make_repo({"app.py": ""})), Place("app.py", 1, 1)
+
+    def guarded_by(*names):
+        guards = tuple(Guard(name, place) for name in names)
+        return System((EntryPoint(EntryKind.ROUTE, "/", place, "GET", guards=guards),))
+
+    before, after = guarded_by("can(edit)", "can(view)"), guarded_by("can(view)")
+    (change,) = compare_systems(before, after, [], inventory, inventory)
+    assert [(each.before, each.after) for each in change.details] == [("can(edit)", None)]
+
+
+def test_a_process_is_not_taken_for_the_command_of_its_name(impact):
+    cli = 'import click\n\n@click.command("db")\ndef db():\n    pass\n'
+    files = {"cli.py": cli, "compose.yaml": SHOP["compose.yaml"]}
+    report = impact(files, edits={"compose.yaml": [("16", "17")]})
+    assert (list(system_changes(report)), report["entry_points"]) == ([("process", "changed", "db")], [])
+
+
+def test_a_name_that_has_lost_its_import_may_be_bound_otherwise(impact):
+    uses = "def due(date):\n    return date\n\ndef late():\n    time = 1\n    return time\n\n"
+    uses += "class Row:\n    date: str\n\ndef row():\n    return dict(time=1)\n\n"
+    uses += "def now():\n    return datetime.now()\n"
+    till = "import java.util.List;\nclass Till {\n  List<String> all() { return List.of(); }\n}\n"
+    files = {"dates.py": f"from datetime import date, datetime, time\n\n{uses}", "Till.java": till}
+    report = impact(files, edits={"dates.py": uses, "Till.java": [("util.List", "util.*")]})
+    assert [each["name"] for each in report["unresolved"]] == ["datetime"]
 
 
 def test_a_syntax_error_removes_no_route(impact):
@@ -364,6 +406,11 @@ JAVA = {
 }
 ONE_MODULE = {path.removeprefix("core/"): text for path, text in JAVA.items()}
 COMMANDS = {
+    "python -m pytest test_till.py::test_adds": {
+        "manage.py": "import django\n",
+        "till.py": "def price():\n    pass\n",
+        "test_till.py": "from till import price\n\ndef test_adds():\n    price()\n",
+    },
     "mvn test '-Dtest=shop.PricesTest#adds'": ONE_MODULE | {"pom.xml": "<project/>"},
     "gradle test --tests shop.PricesTest.adds": ONE_MODULE | {"build.gradle": "plugins {}\n"},
     "mvn test -pl core -am -Dsurefire.failIfNoSpecifiedTests=false '-Dtest=shop.PricesTest#adds'": JAVA

@@ -280,6 +280,9 @@ def test_impact_opens_with_the_changes_to_the_system(make_repo):
             "  api.py:L5-L5 route changed POST /carts/{id}/buy: guard signed_in dropped",
         ]
         assert "reach it (1):\n  api.py:L5-L5 POST /carts/{id}/buy" in ask("impact", name="keep")
+        guarded = APPLICATION["api.py"].replace("FastAPI()", "FastAPI(dependencies=[Depends(limit)])")
+        (root / "api.py").write_text(guarded)
+        assert ask("impact", diff="HEAD").count("new guard limit") == 1
 
 
 def test_a_home_folder_is_not_taken_for_the_repository(tmp_path, monkeypatch):

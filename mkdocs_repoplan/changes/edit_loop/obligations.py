@@ -3,7 +3,7 @@
 import difflib
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import structs
 
@@ -27,6 +27,7 @@ from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.llm import cut
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.model import System
 
 log = logging.getLogger(__name__)
 
@@ -65,21 +66,21 @@ def is_test(version: Version, block: SourceBlock | Obligation) -> bool:
     return bool(symbol and is_test_code(version.graph, version.inventory, symbol))
 
 
-def from_task(task: str, version: Version) -> list[Obligation]:
+def from_task(task: str, version: Version, system: Callable[[], System]) -> list[Obligation]:
     """Return the definitions that a task names or, if it names none, the places that its words fit."""
     named = [
         obligation_for(block_of(version, symbol.id), Priority.SEED, "The task names this block.")
         for symbol in named_definitions(task, version)
     ]
-    found = named or from_words(task, version)
+    found = named or from_words(task, version, system())
     if not found:
         raise RepoplanError(f"No code fits {cut(task, 30)!r}. Name a file or a definition in it.")
     return found
 
 
-def from_words(task: str, version: Version) -> list[Obligation]:
+def from_words(task: str, version: Version, system: System) -> list[Obligation]:
     """Return the places that fit a task's words best."""
-    places = locate(task, version.inventory, version.graph).places[:MAX_SEEDS]
+    places = locate(task, version.inventory, version.graph, system).places[:MAX_SEEDS]
     return [
         obligation_for(
             SourceBlock(place.symbol or place.path, place.path, place.start, place.end),
@@ -90,7 +91,7 @@ def from_words(task: str, version: Version) -> list[Obligation]:
     ]
 
 
-def from_plan(plan: FixPlan, version: Version) -> Iterator[Obligation]:
+def from_plan(plan: FixPlan, version: Version, system: Callable[[], System]) -> Iterator[Obligation]:
     """Yield the place of each step. A definition is found by its name, since its lines may have moved."""
     for step in plan.will_do:
         line = None
@@ -98,7 +99,7 @@ def from_plan(plan: FixPlan, version: Version) -> Iterator[Obligation]:
             block = block_of(version, step.symbol)
         elif step.path is None or step.symbol not in (None, step.path):
             # The step names no place, or a definition that is gone, so its words are searched for.
-            found = from_task(f"{step.text} {step.symbol or plan.summary}", version)[0]
+            found = from_task(f"{step.text} {step.symbol or plan.summary}", version, system)[0]
             block = SourceBlock(found.id, found.path, found.start, found.end)
         else:
             block, line = _block_around(version, step.path, step.start, step.end)

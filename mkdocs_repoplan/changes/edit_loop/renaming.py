@@ -9,8 +9,6 @@ from collections.abc import Collection, Iterable
 
 from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.languages.language import language_named
-from mkdocs_repoplan.languages.parser import read_facts
 
 Rename = tuple[str, str]
 """The old name and the new one."""
@@ -33,13 +31,8 @@ def parameter_lists(change: Change, before: Version, after: Version) -> tuple[li
 
 
 def _parameters(version: Version, function: Symbol) -> list[str] | None:
-    language = language_named(version.inventory.files[function.path].language)
-    code = read_facts(version.text(function.path), language, lower=True).code if language else None
-    bodies = [
-        body
-        for body in (code.bodies if code else ())
-        if body.defines and body.defines[0] == function.qualname
-    ]
+    code = version.code(function.path).lowered
+    bodies = [body for body in code.bodies if body.defines and body.defines[0] == function.qualname]
     if len(bodies) != 1:
         return None
     names = [parameter.name for parameter in bodies[0].parameters]

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from msgspec import structs
@@ -23,6 +23,7 @@ from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Vers
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.llm import prompt
 from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.system.model import System
 
 _CODE = Role.SOURCE, Role.TEST, Role.EXAMPLE, Role.MANIFEST
 _REMOVAL = re.compile(r"\b(?:remov|delet|drop|skip|disabl|replac|rewrit)", re.IGNORECASE)
@@ -33,6 +34,8 @@ class Seed:
     """What the user asked for: a `plan`, their own edits since `base`, or else the task in `title`."""
 
     title: str
+    system: Callable[[], System]
+    """Gives the system model. That may take seconds, and only a search by words needs it."""
     plan: FixPlan | None = None
     base: str | None = None
     """The commit since which the user has edited."""
@@ -56,11 +59,15 @@ class Seed:
             raise RepoplanError('The plan has no step. List what to do under "What We\'ll Do".')
         if self.base:
             return []
-        return self._permitted(from_plan(self.plan, version) if self.plan else from_task(self.title, version))
+        if self.plan:
+            return self._permitted(from_plan(self.plan, version, self.system))
+        return self._permitted(from_task(self.title, version, self.system))
 
     def other_places(self, version: Version) -> list[Obligation]:
         """Return where else a task may start, as it may name a definition only in passing."""
-        return [] if self.plan or self.base else self._permitted(from_words(self.title, version))
+        if self.plan or self.base:
+            return []
+        return self._permitted(from_words(self.title, version, self.system()))
 
     def _permitted(self, found: Iterable[Obligation]) -> list[Obligation]:
         """Let edits of these places drop tests if the task asks to remove something."""

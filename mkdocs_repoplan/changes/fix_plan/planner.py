@@ -181,9 +181,8 @@ def _with_tests_and_risks(plan: FixPlan, changed: list[FaultLocation], title: st
     tests = tests_and_risks.nearest_tests(changed, title, now)
     test_file = tests_and_risks.file_for_new_test(changed[0], tests, now)
     task = f"Add a test: {plan.testing[0]}" if plan.testing else "Add a test that fails before the fix"
-    files: dict[
-        str, PlannedFile
-    ] = {}  # Each file is listed once, at its best place. The steps have them all.
+    # Each file is listed once, at its best place. The steps have them all.
+    files: dict[str, PlannedFile] = {}
     for file in plan.files:
         files.setdefault(file.path, file)
     if test_file and (length := now.inventory.files[test_file].lines):

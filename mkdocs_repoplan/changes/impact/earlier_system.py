@@ -29,8 +29,10 @@ def may_change_system(changes: Sequence[Change], before: Version, after: Version
             file = new or old
             if file is None or file.role in _UNREAD_ROLES or path.endswith(_UNREAD_SUFFIXES):
                 continue
-            is_page = path.endswith(_PAGE_SUFFIXES)
-            if not (old and new if is_page else file.role is Role.DOC):
+            if path.endswith(_PAGE_SUFFIXES):
+                if old is None or new is None:
+                    return True
+            elif file.role is not Role.DOC:
                 return True
     return False
 

@@ -12,6 +12,7 @@ from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.facts import Facts
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.languages.language import Language
+from mkdocs_repoplan.languages.lowering.terms import CodeFacts, VariableTerm
 from mkdocs_repoplan.languages.syntax import children, first_line, last_code_line
 from mkdocs_repoplan.languages.tokens import (
     Token,
@@ -119,6 +120,26 @@ class FileSyntax:
         from mkdocs_repoplan.languages.parser import read_facts
 
         return read_facts("\n".join(self.lines), self._language) if self._language else None
+
+    def is_local(self, name: str, line: int) -> bool:
+        """Say whether a function around a line has a parameter or a variable of this name."""
+        for body in self.lowered.bodies:
+            rows = range(body.span[0], body.span[2] + 1)
+            if line - 1 not in rows:
+                continue
+            targets = (each.target for each in self.lowered.assignments if each.span[0] in rows)
+            variables = [target.name for target in targets if type(target) is VariableTerm]
+            if name in variables or any(parameter.name == name for parameter in body.parameters):
+                return True
+        return False
+
+    @cached_property
+    def lowered(self) -> CodeFacts:
+        """Its functions, assignments and calls. They are empty for a language that is not lowered."""
+        from mkdocs_repoplan.languages.parser import read_facts
+
+        facts = read_facts("\n".join(self.lines), self._language, lower=True) if self._language else None
+        return facts.code if facts and facts.code else CodeFacts()
 
     @property
     def is_broken(self) -> bool:

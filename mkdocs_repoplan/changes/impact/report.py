@@ -123,18 +123,15 @@ def assess(
     before: Version,
     after: Version,
     pages_about: Callable[[Collection[str]], Sequence[str]],
+    run: SystemSource,
     depth: int | None = None,
-    run: SystemSource | None = None,
 ) -> ImpactReport:
-    """Work out what changes affect. A page is to be reread if its files are changed or directly affected.
-
-    Without `run`, the report says nothing of the system.
-    """
+    """Work out what changes affect. A page is to be reread if its files are changed or directly affected."""
     impacted = impacted_by(changes, before, after, depth)
     paths = {change.path for change in changes} | {e.path for e in impacted if e.level is Level.DIRECT}
     paths |= {change.old_id.partition("::")[0] for change in changes if change.old_id}
 
-    system = run.system if run and changes else System()
+    system = run.system if changes else System()
     system_changes, unresolved = diff_system(changes, impacted, before, after, run)
     reach = entries_reaching(changes, impacted, before, after, system)
     reach.entries.extend(_only_declared_otherwise(system_changes, system, reach.entries))
@@ -157,11 +154,11 @@ def diff_system(
     impacted: Sequence[Impacted],
     before: Version,
     after: Version,
-    run: SystemSource | None,
+    run: SystemSource,
 ) -> SystemDiff:
     """Return what the changes do to the system, and the calls that they break."""
     unresolved = list(unresolved_names(impacted, before, after))
-    if run is None or not may_change_system(changes, before, after):
+    if not may_change_system(changes, before, after):
         return SystemDiff([], unresolved)
     # It imports the rules engine, for which a question about one symbol need not wait.
     from mkdocs_repoplan.changes.impact.undefined_calls import undefined_calls
@@ -177,9 +174,10 @@ def _only_declared_otherwise(
     system_changes: Sequence[SystemChange], system: System, reached: Sequence[ReachedEntry]
 ) -> list[ReachedEntry]:
     """Return the new and changed entry points that run no changed code, as when a guard was dropped."""
-    labels = {each.name for each in system_changes if each.change is not Difference.REMOVED}
-    labels -= {each.entry.label for each in reached}
-    return [ReachedEntry(entry, ()) for entry in system.entry_points if entry.label in labels]
+    # The kind counts, as a process is often named after the command or the job that it runs.
+    wanted = {(e.kind.value, e.name) for e in system_changes if e.change is not Difference.REMOVED}
+    wanted -= {(each.entry.kind.value, each.entry.label) for each in reached}
+    return [ReachedEntry(e, ()) for e in system.entry_points if (e.kind.value, e.label) in wanted]
 
 
 def report_json(report: ImpactReport) -> str:
@@ -253,7 +251,7 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
         report=report,
         is_diff=any(change.kind is not ChangeKind.ASSUMED for change in report.changes),
         limit=None if whole else _MAX_LISTED,
-        system_rows=_alike(report.system_changes),
+        system_rows=group_alike(report.system_changes),
         max_rows=limit,
         commands=report.test_commands if whole else _within(report.test_commands, _MAX_COMMAND_TEXT),
         trees=[
@@ -266,7 +264,7 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
     )
 
 
-def _alike(changes: Sequence[SystemChange]) -> list[list[SystemChange]]:
+def group_alike(changes: Sequence[SystemChange]) -> list[list[SystemChange]]:
     """Group the records that changed in the same way, as all routes do that get one new middleware."""
     groups = defaultdict(list)
     for each in changes:

@@ -23,10 +23,7 @@ from mkdocs_repoplan.system.model import EntryPoint
 _LOOK_UPS = ("reverse", "reverse_lazy", "route", "url_for", "url_path_for")
 _DECLARED_NAME = re.compile(r"""\b(?:name *[=(]|as: *) *["':]([\w.-]+)""")
 _BASE_NAME = re.compile(r"""\bbasename *= *["']([\w.-]+)""")
-_VIEW_SET_ACTIONS = {
-    **dict.fromkeys(("list", "create"), "list"),
-    **dict.fromkeys(("retrieve", "update", "partial_update", "destroy"), "detail"),
-}
+_VIEW_SET_ACTIONS = ("list", "create", "retrieve", "update", "partial_update", "destroy")
 _HELPER = re.compile(r"(\w+)_(?:path|url)")
 
 
@@ -80,14 +77,7 @@ class RouteNames:
         found = defaultdict(list)
         for route, text in declarations:
             if route.handler_class and route.handler_class in base_names:
-                standard = "detail" if route.name.rstrip("/").endswith("}") else "list"
-                action = _action(route)
-                is_extra = action not in _VIEW_SET_ACTIONS and route.handler not in (
-                    None,
-                    route.handler_class,
-                )
-                suffix = action.replace("_", "-") if is_extra else standard
-                found[f"{base_names[route.handler_class]}-{suffix}"].append(route)
+                found[f"{base_names[route.handler_class]}-{_view_set_suffix(route)}"].append(route)
             elif name := _DECLARED_NAME.search(text):
                 found[name[1]].append(route)
         return found
@@ -121,6 +111,14 @@ def names_looked_up(url: Expression) -> Iterator[Expression]:
 
 def _action(route: EntryPoint) -> str:
     return re.split(r"::|\.", route.handler or "")[-1]
+
+
+def _view_set_suffix(route: EntryPoint) -> str:
+    """Return what follows the base name in the name of a view set's route."""
+    action = _action(route)
+    if action not in _VIEW_SET_ACTIONS and route.handler not in (None, route.handler_class):
+        return action.replace("_", "-")
+    return "detail" if route.name.rstrip("/").endswith("}") else "list"
 
 
 def _words(words: Sequence[str]) -> tuple[str, ...]:

@@ -131,15 +131,18 @@ class _SelectionWriter:
             name = ""
         folder = self._nearest(path, *_PYTHON_SETUP) or ""
         inner = _below(folder, path)
-        has_manage = posixpath.join(folder, "manage.py") in self._inventory.files
-        if has_manage and "pytest" not in self._text(
-            folder, *_PYTHON_SETUP, "conftest.py", "requirements.txt"
-        ):
+        if posixpath.join(folder, "manage.py") in self._inventory.files and not self._needs_pytest(test):
             label = f"{inner.removesuffix('.py')}/{name}".rstrip("/").replace("/", ".").replace("::", ".")
             if not label.startswith((".", "-")):
                 yield _Invocation(folder, ("python", "manage.py", "test")), label
         else:
             yield _Invocation(folder, ("python", "-m", "pytest")), f"{inner}::{name}" if name else inner
+
+    def _needs_pytest(self, test: Symbol) -> bool:
+        """True for a plain function, which Django's runner cannot run, and where pytest is set up."""
+        names = (*_PYTHON_SETUP, "conftest.py", "requirements.txt")
+        is_set_up = any("pytest" in self._text(folder, *names) for folder in folders_above(test.path))
+        return is_set_up or test.kind is Kind.FUNCTION
 
     def _go(self, test: Symbol) -> Iterator[_Selection]:
         if not test.path.endswith("_test.go"):
@@ -259,9 +262,11 @@ class _SelectionWriter:
 
 def _look_alikes(inventory: Inventory, folder: str, wanted: str) -> Iterator[str]:
     """Yield Vitest's options that leave out the other files whose path contains the wanted one."""
+    prefix, name = posixpath.join(folder, ""), wanted.lower()
     for path in inventory.files:
-        other = _below(folder, path)
-        if other != wanted and wanted.lower() in other.lower() and (other != path or not folder):
+        if not path.startswith(prefix) or name not in path[len(prefix) :].lower():
+            continue
+        if (other := _below(folder, path)) != wanted:
             yield "--exclude=" + re.sub(r"[][(){}*?!]", r"\\\g<0>", other)
 
 

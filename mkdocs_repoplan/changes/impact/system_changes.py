@@ -8,8 +8,8 @@ Left out are descriptions, what an entry point reads, and subscriptions to event
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
@@ -133,7 +133,7 @@ def compare_systems(
     )
 
 
-def outside_name(entry: EntryPoint) -> str:
+def _public_name(entry: EntryPoint) -> str:
     """Return what identifies an entry point to its users, to whom a parameter's name means nothing."""
     return re.sub(r"\{[^/]*?\}", "{}", entry.label) if entry.kind is EntryKind.ROUTE else entry.name
 
@@ -156,6 +156,7 @@ class _Comparison:
         self._new_ids = {change.old_id: change.id for change in changes if change.old_id}
         self._new_names = {_last_name(old): _last_name(new) for old, new in self._new_ids.items()}
         self._edited = {change.path for change in changes} | {id.partition("::")[0] for id in self._new_ids}
+        self._edited_lines: dict[tuple[str, bool], list[bool]] = {}
         self._entities = list(
             _paired(
                 before.entities,
@@ -196,8 +197,8 @@ class _Comparison:
     def _paired_entries(self) -> Iterator[tuple[list[EntryPoint] | None, list[EntryPoint] | None]]:
         """Yield the declarations of each entry point in both versions. It may have one for each condition."""
         for kind in (EntryKind.ROUTE, EntryKind.JOB, EntryKind.COMMAND):
-            old = _grouped(self._before.of_kind(kind), outside_name)
-            new = _grouped(self._after.of_kind(kind), outside_name)
+            old = _by_public_name(self._before.of_kind(kind))
+            new = _by_public_name(self._after.of_kind(kind))
             yield from ((old[name], new[name]) for name in new if name in old)
             gone = [entries for name, entries in old.items() if name not in new]
             added = [entries for name, entries in new.items() if name not in old]
@@ -230,17 +231,21 @@ class _Comparison:
         if all(entry.handler or entry.body or entry.handler_class for entry in (*old, *new)):
             yield from self._effect_details(old, new)
         # The wording of a condition changes with any refactoring, so only its presence counts.
-        conditions = [
-            each[0].condition if all(entry.condition for entry in each) else None for each in (old, new)
-        ]
-        if conditions.count(None) == 1:
-            yield AspectChange(Aspect.CONDITION, *conditions)
-        schedules = (", ".join(sorted({e.schedule for e in each if e.schedule})) for each in (old, new))
-        yield from self._changed_code(Aspect.SCHEDULE, next(schedules) or None, next(schedules) or None)
+        was, now = _condition(old), _condition(new)
+        if (was is None) != (now is None):
+            yield AspectChange(Aspect.CONDITION, was, now)
+        yield from self._changed_code(Aspect.SCHEDULE, _schedules(old), _schedules(new))
         yield from _changed_members(Aspect.OPTION, _option_names(old), _option_names(new))
 
     def _guard_details(self, old: list[EntryPoint], new: list[EntryPoint]) -> Iterator[AspectChange]:
-        for was, now in _paired(_guards(old), _guards(new), self._is_same_guard, self._is_rewritten_guard):
+        for was, now in _paired(
+            _guards(old),
+            _guards(new),
+            # One guard may be attached twice, with different arguments.
+            lambda was, now: was.label == now.label,
+            self._is_same_guard,
+            self._is_rewritten_guard,
+        ):
             if was is None or now is None or bool(was.condition) != bool(now.condition):
                 yield AspectChange(Aspect.GUARD, was.label if was else None, now.label if now else None)
             elif was.is_anonymous or now.is_anonymous:
@@ -291,11 +296,17 @@ class _Comparison:
         """Say whether one of some lines stands more often in its version of a file than in the other."""
         if place.path not in self._edited:
             return False
+        if (place.path, is_old) not in self._edited_lines:
+            self._edited_lines[place.path, is_old] = self._mark_edited_lines(place.path, is_old=is_old)
+        return any(self._edited_lines[place.path, is_old][place.start - 1 : place.end])
+
+    def _mark_edited_lines(self, path: str, *, is_old: bool) -> list[bool]:
         own, other = (self._old_files, self._new_files) if is_old else (self._new_files, self._old_files)
         paths = self._new_ids if is_old else {new: old for old, new in self._new_ids.items()}
-        lines = [line.strip() for line in source_lines(own, place.path)]
-        other_lines = [line.strip() for line in source_lines(other, paths.get(place.path, place.path))]
-        return any(lines.count(line) > other_lines.count(line) for line in lines[place.start - 1 : place.end])
+        lines = [line.strip() for line in source_lines(own, path)]
+        other_lines = [line.strip() for line in source_lines(other, paths.get(path, path))]
+        surplus = Counter(lines) - Counter(other_lines)
+        return [line in surplus for line in lines]
 
     # Entities.
 
@@ -303,8 +314,9 @@ class _Comparison:
         for old, new in self._entities:
             entity = new or old
             assert entity
-            is_moved = old and new and old.table and new.table and old.table != new.table
-            details = [AspectChange(Aspect.TABLE, old.table, new.table)] if old and new and is_moved else []
+            details: list[AspectChange] = []
+            if old and new and old.table and new.table:
+                details += _changed_value(Aspect.TABLE, old.table, new.table)
             yield from _change(SystemPart.ENTITY, entity.name, entity.place, old, new, details)
             if old and new:
                 yield from self._fields(old, new)
@@ -390,12 +402,10 @@ def _paired(
     yield from ((None, record) for record in added)
 
 
-def _grouped(
-    entries: Iterable[EntryPoint], key: Callable[[EntryPoint], Hashable]
-) -> dict[Hashable, list[EntryPoint]]:
+def _by_public_name(entries: Iterable[EntryPoint]) -> dict[str, list[EntryPoint]]:
     groups = defaultdict(list)
     for entry in entries:
-        groups[key(entry)].append(entry)
+        groups[_public_name(entry)].append(entry)
     return groups
 
 
@@ -428,6 +438,15 @@ def _plain_type(written: str) -> str:
 
 def _way_to(effect: Effect) -> tuple[str, ...]:
     return effect.kind, effect.place.path, *(step.name for step in effect.chain)
+
+
+def _condition(entries: list[EntryPoint]) -> str | None:
+    """Return the first declaration's condition, or None if any declaration holds without one."""
+    return entries[0].condition if all(entry.condition for entry in entries) else None
+
+
+def _schedules(entries: list[EntryPoint]) -> str | None:
+    return ", ".join(sorted({entry.schedule for entry in entries if entry.schedule})) or None
 
 
 def _guards(entries: list[EntryPoint]) -> list[Guard]:

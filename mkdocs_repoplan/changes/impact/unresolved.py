@@ -10,6 +10,7 @@ from mkdocs_repoplan.changes.impact.rules import DEPENDENCE, has_outside_base
 from mkdocs_repoplan.changes.impact.system_changes import Difference, SystemChange, SystemPart
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph.model import Relation
+from mkdocs_repoplan.languages.facts import WILDCARD
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import EntryKind, System
@@ -20,6 +21,8 @@ GO_BUILTINS = re.findall(
     any bool byte complex64 complex128 error float32 float64 int int8 int16 int32 int64 rune string
     uint uint8 uint16 uint32 uint64 uintptr""",
 )
+_LABEL = re.compile(r"^\s*+\w++\s*+[:=](?![:=])|[(,]\s*+\w++\s*+=(?!=)")
+"""A name that is not looked up: that of a field, a key or a keyword argument."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +47,7 @@ def unresolved_names(
         if not is_loss or block.via is not None or block.level is not Level.DIRECT:
             continue
         if change.names and edge.target == change.path and edge.relation is Relation.USES:
-            line = after.code(block.path).lines[block.line - 1]
-            names = [name for name in change.names if name in re.findall(r"[\w$]+", line)]
+            names = _names_left_unbound(block, before, after)
         elif edge.relation in DEPENDENCE and _is_still_meant(block, before, after):
             names = [before.graph.symbols[edge.target].name]
         else:
@@ -53,6 +55,15 @@ def unresolved_names(
         for name in names:
             if not _may_be_outside(name, block.path, before, after):
                 yield UnresolvedCall(block.id, block.path, block.line, name)
+
+
+def _names_left_unbound(block: Impacted, before: Version, after: Version) -> list[str]:
+    """Return the names on a block's line whose import has changed, and that mean nothing else there."""
+    if _imports_of(WILDCARD, block.path, after) - _imports_of(WILDCARD, block.path, before):
+        return []  # An editor folds several imports into `java.util.*`.
+    code = after.code(block.path)
+    words = re.findall(r"[\w$]+", _LABEL.sub(" ", code.lines[block.line - 1]))
+    return [name for name in block.change.names if name in words and not code.is_local(name, block.line)]
 
 
 def _is_still_meant(block: Impacted, before: Version, after: Version) -> bool:

@@ -112,7 +112,8 @@ def _uses_of_key(key: tuple[str, ...], files: SearchedFiles) -> dict[str, int]:
             named = {
                 path: sum(part in path or part in files.texts[path] for part in key[:start]) for path in lines
             }
-            return {path: line for path, line in lines.items() if named[path] == max(named.values())}
+            most = max(named.values())
+            return {path: line for path, line in lines.items() if named[path] == most}
     return {}
 
 

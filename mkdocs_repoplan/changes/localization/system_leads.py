@@ -21,15 +21,21 @@ _URL = re.compile(
 )
 _NAME = re.compile(r"\w++(?:[.:-]++\w++)*+")
 _LOOKS_LIKE_CODE = re.compile(r"[_.:]|[a-z][A-Z]")
+_BEFORE_TABLE = "[Tt]able|relation|FROM|INTO|UPDATE|JOIN"
 
 
 def system_leads(issue: ParsedIssue, files: SearchedFiles, system: System) -> Iterator[Lead]:
-    """Yield the code behind the entry points, the settings and the tables that the issue names."""
+    """Yield the code behind the entry points, the settings and the tables that the issue names.
+
+    `apply` searches the last commit with the system of the working tree, whose new files are left out.
+    """
     names = set(_NAME.findall(issue.text))
+    leads: list[Lead] = []
     for entries, strength in (*_routes(issue, system), *_commands_and_jobs(issue, names, system)):
-        yield from _entry_leads(entries, strength, files)
-    yield from _setting_leads(issue, names, files, system)
-    yield from _table_leads(issue, names, system)
+        leads += _entry_leads(entries, strength, files)
+    leads += _setting_leads(issue, names, files, system)
+    leads += _table_leads(issue, names, system)
+    return (lead for lead in leads if lead.path in files.inventory.files)
 
 
 def _strength(name: str, issue: ParsedIssue, of_its_kind: int) -> float:
@@ -60,12 +66,12 @@ def _commands_and_jobs(
     named = [
         entry
         for entry in (*system.of_kind(EntryKind.COMMAND), *system.of_kind(EntryKind.JOB))
-        if entry.name.rpartition(" ")[2] in names and _is_meant(entry.name, issue, "", "command|job|task")
+        if entry.name.rpartition(" ")[2] in names and _is_meant(entry.name, issue, "command|job|task")
     ]
     return [([entry], _strength(entry.name, issue, len(named))) for entry in named]
 
 
-def _is_meant(name: str, issue: ParsedIssue, before: str, after: str) -> bool:
+def _is_meant(name: str, issue: ParsedIssue, after: str, before: str = "") -> bool:
     """Say whether a name stands in the issue as more than an English word.
 
     It does if it looks like code, is in backticks, or follows one of `before` or precedes one of `after`.
@@ -101,7 +107,7 @@ def _setting_leads(
     named = {}
     for setting in system.settings:
         for name in (setting.name, *setting.aliases):
-            if name in names and _is_meant(name, issue, "", "setting|option|variable|env"):
+            if name in names and _is_meant(name, issue, "setting|option|variable|env"):
                 named[setting] = name
     for setting, name in named.items():
         strength = _strength(name, issue, len(named)) * LocalizationWeights.NAME_OF_VALUE
@@ -128,8 +134,8 @@ def _table_leads(issue: ParsedIssue, names: set[str], system: System) -> Iterato
     named = {}
     in_names = {part for name in names for part in name.split(".")}  # `no such column: orders.total`
     for entity in system.entities:
-        table = entity.table or ""
-        if table in in_names and _is_meant(table, issue, "[Tt]able|relation|FROM|INTO|UPDATE|JOIN", "table"):
+        table = entity.table
+        if table and table in in_names and _is_meant(table, issue, "table", before=_BEFORE_TABLE):
             named[entity] = table
     for entity, table in named.items():
         strength = _strength(table, issue, len(named))
