@@ -3,8 +3,12 @@
 import shutil
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from mkdocs_repoplan.cli.group import group
+
 EXAMPLE = Path(__file__).parents[1] / "example-site"
-LEFT_BY_RUNS = shutil.ignore_patterns(".repoplan", "site", "__pycache__", ".pytest_cache", "*.db", "*.db-*")
+LEFT_BY_RUNS = ("cache", "site", "__pycache__", ".pytest_cache", "*.db", "*.db-*")
 EXPECTED = {
     "overview": ["a web service that keeps track", "FastAPI", "worker"],
     "installation": ["shelfmark init-db", "docker compose up"],
@@ -45,7 +49,9 @@ EXPECTED = {
 
 
 def test_the_wiki_of_the_example_tells_all_that_the_application_has(tmp_path, build_site):
-    root = shutil.copytree(EXAMPLE, tmp_path / "shelfmark", ignore=LEFT_BY_RUNS)
+    root = shutil.copytree(
+        EXAMPLE, tmp_path / "shelfmark", ignore=shutil.ignore_patterns(".repoplan", *LEFT_BY_RUNS)
+    )
     wiki = build_site(root).wiki()
     texts = {slug: " ".join(page.get_text().split()) for slug, page in wiki.items()}
     missing = [(slug, text) for slug in EXPECTED for text in EXPECTED[slug] if text not in texts[slug]]
@@ -56,3 +62,16 @@ def test_the_wiki_of_the_example_tells_all_that_the_application_has(tmp_path, bu
     assert "database.py" in texts["component-other-code"]
     assert loans.index("A Loan lasts three weeks") < loans.index("States")
     assert any("Book registry" in drawing.get_text() for drawing in wiki["architecture"].select("svg"))
+
+
+def test_the_pages_that_a_model_wrote_are_current_and_need_no_key(tmp_path, build_site, monkeypatch):
+    root = shutil.copytree(EXAMPLE, tmp_path / "shelfmark", ignore=shutil.ignore_patterns(*LEFT_BY_RUNS))
+    stored = {file: file.read_bytes() for file in root.glob(".repoplan/prose/*/*")}
+    wiki = build_site(root).wiki()
+    written = {slug for slug, page in wiki.items() if page.select(".repoplan-model")}
+    assert written == {file.parent.name for file in stored} >= {"overview", "architecture", "loans"}
+    assert wiki["loans"].select(".repoplan-evidence a") and wiki["loans"].select(".repoplan-diagram")
+    assert {file: file.read_bytes() for file in stored} == stored
+    monkeypatch.chdir(root)
+    result = CliRunner().invoke(group, ["check"], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
