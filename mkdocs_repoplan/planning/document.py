@@ -2,8 +2,9 @@
 
 It is made to be merged by git: nothing in it depends on more than one page and the next (see
 `checksums`), and pages that are added later stand apart from each other (see `added_pages`).
-A model's plan also lists the `guides` whose headings it was shown, so that `withdrawal` can tell when one of
-them is kept back. No amendment shows any, so branches do not add to that list.
+It also lists the `guides` that its words may come from, so that `withdrawal` can tell when one of them is
+kept back: all whose headings a model was shown, or the few that gave the heuristic planner a title. Branches
+seldom change that list, as no amendment shows a model any heading.
 
 Version 2 has no `guides`, `symbols`, `questions` or `former_slugs`, and its heuristic plans follow folders.
 Version 1 has a fingerprint of the repository and a checksum of all pages. It is still read, and it
@@ -52,7 +53,7 @@ class StoredPlan:
     unchecked_files: Sequence[str] = ()
     """Paths without a checksum, which a merge has brought if they name source files."""
     guides: Sequence[str] = ()
-    """The paths of the documents whose headings the model was shown."""
+    """The paths of the documents whose headings may have given the pages their words."""
 
     @property
     def predecessors(self) -> dict[str, str | None]:

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.passages import GuideKind, Passages, guide_kind
 from mkdocs_repoplan.graph.words import lower_words
+from mkdocs_repoplan.planning.features.names import key_words
+from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Inventory, Role
 
 _ABOUT_THE_PRODUCT = (GuideKind.README, GuideKind.GUIDE, GuideKind.DESIGN)
@@ -34,6 +36,21 @@ def topic_headings(passages: Passages, inventory: Inventory) -> tuple[str, ...]:
             path = PurePosixPath(file.path)
             titles.append(" ".join(lower_words(path.parent.name if path.stem == "index" else path.stem)))
     return tuple(dict.fromkeys(filter(_PLAIN_HEADING.fullmatch, titles)))
+
+
+def guides_behind_titles(pages: Sequence[PlannedPage], passages: Passages, inventory: Inventory) -> list[str]:
+    """Return the first document that has the title of each feature whose own code does not spell it.
+
+    That is where "Event hooks" for `hooks.py` came from, be it a heading or the name of the file.
+    """
+    sources = [(passage.path, passage.title) for passage in passages.of_kind(*_ABOUT_THE_PRODUCT)]
+    sources += [(file.path, file.path) for file in inventory.with_role(Role.DOC)]
+    found = set()
+    for page in pages:
+        title = set(key_words(page.title))
+        if page.kind is PageKind.FEATURE and not title.issubset(key_words(" ".join(page.members))):
+            found.update([path for path, text in sources if title.issubset(key_words(text))][:1])
+    return sorted(found)
 
 
 def spelt_names(texts: Iterable[str]) -> tuple[str, ...]:

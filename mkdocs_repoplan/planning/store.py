@@ -17,7 +17,7 @@ any edit that adds or removes no file, and through a merge of two branches that 
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -30,6 +30,7 @@ from mkdocs_repoplan.planning import adjustments
 from mkdocs_repoplan.planning.added_pages import in_reading_order
 from mkdocs_repoplan.planning.amendment import amended_pages
 from mkdocs_repoplan.planning.document import VERSION, StoredPlan, Unusable
+from mkdocs_repoplan.planning.guides import guides_behind_titles
 from mkdocs_repoplan.planning.heuristic import plan_pages
 from mkdocs_repoplan.planning.model import (
     PageKind,
@@ -193,7 +194,7 @@ class _Planning:
         """Reuse our own plan, or store it with the pages whose files have changed planned again."""
         pages = arrange(amended_pages(self.earlier, self.survey, self.claims, self._heuristic_pages)).pages
         pages = self.file.as_read_back(self._with_former_slugs(pages))
-        fits = self._is_stored(pages)
+        fits = self._is_stored(pages) and not self.kept_back
         if not fits or stored.unchecked_files:
             self._save_amendment(Planner.HEURISTIC, pages)
         return self._outcome(Planner.HEURISTIC, self._with_settings(pages), fits=fits)
@@ -352,15 +353,20 @@ class _Planning:
         """Replace plan.json. Anything in it but a heuristic plan is set aside first."""
         if not self.dry_run:
             stored = adjustments.as_stored(pages, self.survey)
-            guides = list(self.analysis.passages.by_document) if planner is Planner.MODEL else []
+            guides = self._guides(planner, pages, shown=self.analysis.passages.by_document)
             back_up = self.author is not Planner.HEURISTIC
             self.unsaved = not self.file.replace(planner, stored, guides, back_up=back_up)
 
     def _save_amendment(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
         if not self.dry_run:
-            shown = self.file.plan.guides if self.file.plan else ()
-            guides = [path for path in shown if path not in self.kept_back]
+            guides = self._guides(planner, pages, shown=self.file.plan.guides if self.file.plan else ())
             self.unsaved = not self.file.amend(planner, adjustments.as_stored(pages, self.survey), guides)
+
+    def _guides(self, planner: Planner, pages: Sequence[PlannedPage], *, shown: Iterable[str]) -> list[str]:
+        """Return the documents that a plan may have words from. For a model, those are all it was `shown`."""
+        if planner is Planner.MODEL:
+            return [path for path in shown if path not in self.kept_back]
+        return guides_behind_titles(pages, self.analysis.passages, self.analysis.inventory)
 
     def _report(self, where: str, problems: Sequence[str], *, must_be_mended: bool = True) -> None:
         """Add problems to the outcome. Those that are no fault of the user's are only logged."""

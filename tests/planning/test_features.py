@@ -209,6 +209,20 @@ def test_a_file_that_is_kept_back_leaves_no_symbol_and_no_former_slug(make_repo,
     assert "OrderLine" not in stored.read_text()
 
 
+def test_a_title_from_a_heading_goes_when_its_guide_is_kept_back(make_repo, pages, plan, git):
+    code = "".join(f"def step_{n}(): ...\n" for n in range(12))
+    guide = "# Falcon hooks\n\nSoon.\n"
+    root = make_repo({"loom/hooks.py": code, "loom/threads.py": code, "docs/next.md": guide})
+    assert pages(root)["feature-falcon-hooks"].title == "Falcon hooks"
+    (root / ".gitignore").write_text("docs/\n")
+    git(root, "rm", "--cached", "docs/next.md")
+    assert not plan(root, dry_run=True).current
+    assert "Hooks" in [page.title for page in pages(root).values()]
+    stored = (root / ".repoplan/plan.json").read_text().lower()
+    assert not any(word in stored for word in ("falcon", "next"))
+    assert plan(root).current
+
+
 def test_branches_that_add_to_different_features_merge(app, plan, git):
     def commit(branch, path):
         git(app, "checkout", "-q", "-b", branch, "main")
