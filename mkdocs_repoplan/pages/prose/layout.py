@@ -40,9 +40,10 @@ from mkdocs_repoplan.pages.prose.figures import Figure, figures_of
 from mkdocs_repoplan.pages.prose.staleness import status_of
 from mkdocs_repoplan.pages.prose.stored import BlockForm, StoredBlock, StoredProse, StoredSection
 from mkdocs_repoplan.pages.prose.symbol_diagram import symbol_diagram
-from mkdocs_repoplan.pages.sections import MAX_SOURCES
 from mkdocs_repoplan.repo.model import Role
 
+_MAX_SOURCES = 5
+"""A section's line of sources has those that it cites most. The others are a click away, on their claims."""
 _MAX_EXAMPLES = 2
 _MAX_OPEN_LINES = 32
 """Longer code is folded away."""
@@ -93,7 +94,7 @@ class _Layout:
         if not any(isinstance(block, Explanation) for block in blocks):
             del self._placed[first_figure:]
             return None
-        sources = [each for each, _ in cited.most_common(MAX_SOURCES)]
+        sources = [each for each, _ in cited.most_common(_MAX_SOURCES)]
         sources += [each for figure in self._placed[first_figure:] for each in figure.section.sources[:1]]
         heading = Heading(stored.heading) if stored.heading else None
         return Section(f"written:{number}", heading, tuple(blocks), tuple(dict.fromkeys(sources)))

@@ -29,8 +29,9 @@ class Revision:
         self._ids: dict[Citation, str] = {}
         self._stale: dict[StoredClaim, Claim] = {}
         headings = set()
-        follows = ""
+        last_text: dict[str, str] = {}
         for section, block, claim in prose.placed_claims:
+            follows = last_text.get(section.heading, "")
             if reasons := status_of(claim, context).reasons:
                 fault = f"It may be out of date: {'; '.join(reasons)}."
                 evidence = self._evidence_for(claim)
@@ -38,7 +39,7 @@ class Revision:
                     claim.text, evidence, section.heading, block.columns, follows, fault
                 )
                 headings.add(section.heading)
-            follows = claim.text
+            last_text[section.heading] = claim.text
         self.sections = len(headings)
         items = {id: maker.of(cited) for cited, id in self._ids.items()}
         self._checker = ClaimChecker(title, items, context, client)

@@ -25,7 +25,7 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pages.prose import replies
 from mkdocs_repoplan.pages.prose.checking import Claim, ClaimChecker
-from mkdocs_repoplan.pages.prose.checks import find_fault, names_in, tidy, unknown_names
+from mkdocs_repoplan.pages.prose.checks import LINK, find_fault, names_in, tidy, unknown_names
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker, numbered
 from mkdocs_repoplan.pages.prose.figures import Figure
 from mkdocs_repoplan.pages.prose.selection import MAX_ITEMS, Candidates, in_turns
@@ -236,7 +236,8 @@ class PageWriter:
     def _label(self, text: str) -> str:
         """Return a heading or a column's title as plain text, or nothing if it fails the checks."""
         text = tidy(text).lstrip("# ")
-        plain = text.replace("`", "")
+        titles = {page.slug: page.title for page in self.context.plan.pages}
+        plain = LINK.sub(lambda link: titles.get(link[1], ""), text).replace("`", "")
         is_sound = len(text) <= _MAX_LABEL_LENGTH and not find_fault(plain.rstrip("?:"))
         if not is_sound or unknown_names(text, (), self.context.graph, self.context.inventory):
             return ""

@@ -121,10 +121,10 @@ def test_the_second_pass_can_be_turned_off(shop):
 
 
 def test_a_heading_that_names_invented_code_is_left_out(shop):
-    shop.writes(("How `Cart` adds", [GOOD]), ("The `Ledger`", ["It is taxed."]))
+    shop.writes(("How `Cart` adds for [[pay]]", [GOOD]), ("The `Ledger`", ["It is taxed."]))
     shop.run(only="cart")
     headings = [section.heading and section.heading.text for section in shop.pages["cart"].sections]
-    assert headings == ["How Cart adds", None, "Reference"]
+    assert headings == ["How Cart adds for Pay", None, "Reference"]
 
 
 def test_a_fruitless_page_is_not_paid_for_again_until_its_code_changes(shop):
