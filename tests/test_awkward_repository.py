@@ -40,6 +40,7 @@ def test_an_applications_pages_keep_awkward_names_whole(make_repo, build_site):
         "postgres://db/shop": "A|*B*",
         "worker:": "日本語.1:",
     }
+    names["NOTE"] = "<img src=x onerror=ACTS> at https://shop:CANARY@example.com/"
     files = {}
     for path, text in application.items():
         for plain, awkward in names.items():
@@ -48,6 +49,7 @@ def test_an_applications_pages_keep_awkward_names_whole(make_repo, build_site):
     pages = build_site(make_repo(files)).wiki()
     assert "/größe|`a`<b>/{id}" in pages["routes"].text and "a|b <i>" in pages["data-model"].text
     assert "A|*B*" in pages["configuration"].text and "日本語.1" in pages["system"].text
+    assert not [slug for slug, page in pages.items() if page.select("[onerror]") or "CANARY" in str(page)]
     links = [link for page in pages.values() for link in page.select("a.repoplan-cite")]
     assert "migrations/größe 'a' #1 payments.sql" in {link["data-path"] for link in links}
     assert not any(re.search(r"\\|%5C| ", link["href"]) for link in links)

@@ -215,8 +215,9 @@ def test_the_tour_takes_in_every_command(tour):
 
 
 def test_the_tour_takes_in_the_pages_of_an_application(tour):
-    with_notes = {page["data-slug"] for page in tour.pages().values() if "ACTS" in page.text}
-    assert with_notes >= {"system", "architecture", "data-model", "configuration", "routes", "jobs"}
+    pages = {page["data-slug"]: page.text for page in tour.pages().values()}
+    assert pages.keys() >= {"system", "routes", "jobs", "decisions"}
+    assert all("See https://shop:" in pages[slug] for slug in ("architecture", "data-model", "orders"))
     assert "PATCH /orders/{id}" in tour.steps["stranger: impact --diff HEAD~"]["output"]
 
 

@@ -78,7 +78,8 @@ def read_manifest(output: Output, folder: Path) -> OutputManifest:
                 raise ValueError(f"no {output.command} writes {name!r}")
     except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise SettingsError(
-            f"{file} is damaged or from a newer version ({error}). Restore it, or name another folder."
+            f"{file} is damaged or from a newer version ({error}). "
+            "Restore it, move its folder away, or name another folder."
         ) from None
     return manifest
 

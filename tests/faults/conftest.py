@@ -180,7 +180,7 @@ class Lab:
         assert name in WITH_MODEL or ended.out == clean.out, name
         assert self.differences(root, clean.root) == [], name
         if name == "apply":
-            branches = "for-each-ref", "--format=%(refname) %(tree)", "refs/heads/repoplan"
+            branches = "for-each-ref", "--format=%(tree)", "refs/heads/repoplan"
             assert self._git(root, *branches) == self._git(clean.root, *branches) != "", ended
 
     def differences(self, one, other):

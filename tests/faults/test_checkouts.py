@@ -40,8 +40,12 @@ def test_a_checkout(lab, some, git, make_repo, tmp_path, kind):
     for name in some(lab.commands, 0) or some(["plan", "graph", "impact"], 1):
         root, clean = check_out(), lab.clean(name)
         before = lab.shown(root)
-        ended = lab.run(root, name, hinder=hinder, status=(clean.status,))
-        if name == "apply" and kind in ("no git program", "no commit"):
+        lacks_git = name in ("apply", "diff") and kind in ("no git program", "no commit")
+        lacks_base = name == "diff" and kind == "shallow"
+        ended = lab.run(root, name, hinder=hinder, status=(1 if lacks_git or lacks_base else clean.status,))
+        if lacks_base:
+            assert "Error: " in ended.log and "HEAD~" in ended.log
+        elif lacks_git:
             assert "Error: " in ended.log and kind.split()[1] in ended.log
         elif kind != "submodules":
             lab.assert_as_clean(root, name, ended)

@@ -15,6 +15,7 @@ STATE = {
     ".repoplan/plan.json": ("write", "check build mkdocs export plan write impact fix-plan mcp"),
     ".repoplan/prose/overview/*.json": ("write", "check build mkdocs export write mcp"),
     ".repoplan/accepted.json": ("check", "check"),
+    ".repoplan/site/.repoplan-site": ("build", "build"),
     "shop/.pi-map.md": ("map", "map mcp"),
     "wiki/.repoplan-export.json": ("export", "export graph"),
 }
@@ -25,8 +26,8 @@ def test_every_file_of_the_cache(lab, some, damage):
     quick = {"empty": "diff", "truncated": "write", "conflicted": "flow"}
     for name in some(sorted({*lab.commands} - {"apply"}), 0) or [quick[damage]]:
         root = lab.copy(lab.clean(name).root)
-        # A site is a cache too, with its marker and its record of copies.
-        for folder in (".repoplan/cache", ".repoplan/site", "site"):
+        # MkDocs' site is a cache too, with its record of copies. In ours, a changed file stops the build.
+        for folder in (".repoplan/cache", "site"):
             for file in filter(lambda file: file.is_file(), (root / folder).rglob("*")):
                 file.write_bytes(DAMAGES[damage](file.read_bytes()))
         lab.assert_as_clean(root, name)
@@ -82,4 +83,4 @@ def test_each_kind_of_state(lab, some, pattern):
             # It is left as it is, or set aside.
             assert damaged in lab.files(root).values(), case
             assert name in ("impact", "fix-plan", "mcp") or file.name in ended.out + ended.log, (case, ended)
-        assert not ended.status or name in ("check", "write", "map", "export"), (case, ended)
+        assert not ended.status or name in ("check", "write", "map", "export", writer), (case, ended)
