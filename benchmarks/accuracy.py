@@ -21,6 +21,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.graph.export import node_link_json
 from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
@@ -158,7 +159,7 @@ def main() -> None:
         parser.error("--python needs --scorer")
     inventory = take_inventory(options.repo)
     with tempfile.TemporaryDirectory() as scratch:
-        graph = build_graph(inventory, State(Path(scratch)))
+        graph = build_graph(inventory, Cache(State(Path(scratch))))
         if options.python:
             exported = Path(scratch, "graph.json")
             exported.write_bytes(node_link_json(graph))
