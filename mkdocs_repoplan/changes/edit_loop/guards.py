@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
+from mkdocs_repoplan.changes.edit_loop.journal import JournalStep, Obligation, Outcome, Priority
 from mkdocs_repoplan.errors import BadReply
 
 MAX_EDITS_OF_A_BLOCK = 6
@@ -65,14 +65,14 @@ def may_stop_tests(before: str, after: str) -> bool:
     return len(_SKIP.findall(after)) > len(_SKIP.findall(before)) or bool(_CASES.search(before))
 
 
-def refuse_endless_edits(block: Obligation, steps: Sequence[Step]) -> None:
+def refuse_endless_edits(block: Obligation, steps: Sequence[JournalStep]) -> None:
     """Raise `BadReply` if a definition has been edited too often. Top-level statements share an id."""
     edits = [step for step in steps if step.is_edit and step.id == block.id]
     if block.id != block.path and len(edits) >= MAX_EDITS_OF_A_BLOCK:
         raise BadReply(f"The block has been edited {len(edits)} times, which looks like a loop.")
 
 
-def refuse_reversal(id: str, after: str, steps: Sequence[Step]) -> None:
+def refuse_reversal(id: str, after: str, steps: Sequence[JournalStep]) -> None:
     """Refuse an earlier state of a block. Only an edit that merely followed another may be undone, once."""
     for step in steps:
         if step.is_edit and step.id == id:

@@ -54,7 +54,7 @@ class Outcome(StrEnum):
     BY_HAND = "by hand"
 
 
-class Step(Struct, frozen=True):
+class JournalStep(Struct, frozen=True):
     """One turn of the loop: the model's answer about a block, or a block that the user changed by hand."""
 
     number: int
@@ -117,7 +117,7 @@ class Journal(Struct, kw_only=True):
     start: str = ""
     """The commit on which the model began, with the user's own edits. Empty until the seeds are queued."""
     queue: list[Obligation] = []
-    steps: list[Step] = []
+    steps: list[JournalStep] = []
     rounds: list[Round] = []
     baseline: dict[str, OracleRun] = {}
     """For each oracle's command, its run on `base`."""
@@ -132,12 +132,12 @@ class Journal(Struct, kw_only=True):
     """Why the run ended before its work did."""
 
     @property
-    def asked(self) -> list[Step]:
+    def asked(self) -> list[JournalStep]:
         """The steps that the model made."""
         return [step for step in self.steps if step.outcome is not Outcome.BY_HAND]
 
     @property
-    def refused(self) -> list[Step]:
+    def refused(self) -> list[JournalStep]:
         """The steps that got no usable answer, unless a later one about their block did."""
         last = {step.obligation.key: step for step in self.steps}
         return [step for step in last.values() if step.outcome is Outcome.REFUSED]

@@ -20,11 +20,11 @@ from mkdocs_repoplan.changes.edit_loop.guards import (
 )
 from mkdocs_repoplan.changes.edit_loop.journal import (
     Journal,
+    JournalStep,
     Obligation,
     Outcome,
     Priority,
     Round,
-    Step,
     load_journal,
     save_journal,
 )
@@ -268,7 +268,7 @@ class EditLoop:
         first = obligations.by_urgency(self._askable(), self._now)[0]
         block = fit_to_limit(first, self._now, limit)
         text = text_of(self._now, block.path, block.start, block.end)
-        step = Step(len(journal.steps) + 1, block, Outcome.REFUSED, "", text, model=self._client.model)
+        step = JournalStep(len(journal.steps) + 1, block, Outcome.REFUSED, "", text, model=self._client.model)
         before, reply = self._now, None
         try:
             refuse_endless_edits(block, journal.steps)
@@ -298,7 +298,7 @@ class EditLoop:
             self._queue_named_block(step, reply.edit_next)
         journal.queue = merge_by_block(journal.queue)
 
-    def _apply_reply(self, step: Step, reply: EditReply) -> tuple[Step, EditReply]:
+    def _apply_reply(self, step: JournalStep, reply: EditReply) -> tuple[JournalStep, EditReply]:
         """Write a reply into the worktree, and return the finished step with the reply.
 
         A `BadReply` is raised before anything is written. The client then tells the model why, and asks
@@ -348,7 +348,7 @@ class EditLoop:
             create_file(folder, block.path, code if reply.imports in code else f"{reply.imports}\n\n{code}")
         return bool(code)
 
-    def _finish_edit(self, queued: Obligation, step: Step, reply: EditReply, before: Version) -> None:
+    def _finish_edit(self, queued: Obligation, step: JournalStep, reply: EditReply, before: Version) -> None:
         """Update the graph after an edit, classify it, commit it, and queue what it may affect."""
         journal, block = self.journal, step.obligation
         self._now = now = self._read_worktree()
@@ -376,7 +376,9 @@ class EditLoop:
         lines = SourceBlock(block.id, block.path, block.start, block.end)
         return only_respells(lines, edits[0], renames, before, self._now)
 
-    def _queue_affected(self, step: Step, changes: list[Change], before: Version, *, escapes: bool) -> None:
+    def _queue_affected(
+        self, step: JournalStep, changes: list[Change], before: Version, *, escapes: bool
+    ) -> None:
         """Queue what an edit may affect. The change of a body counts only if it `escapes` to the callers."""
         journal, block, now = self.journal, step.obligation, self._now
         queue = list(obligations.relocate(journal.queue, changes, before, now))
@@ -392,7 +394,7 @@ class EditLoop:
             affected = [structs.replace(each, may_drop_tests=False) for each in affected]
         journal.queue = queue + [each for each in affected if each.id != block.id or each.id == each.path]
 
-    def _queue_named_block(self, step: Step, name: str) -> None:
+    def _queue_named_block(self, step: JournalStep, name: str) -> None:
         """Put the block that the model wants to edit next first in the queue, with this step's reasons."""
         matches = self._now.graph.matching(name)
         if not matches or matches[0].id == step.id:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from msgspec import structs
 
-from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
+from mkdocs_repoplan.changes.edit_loop.journal import JournalStep, Obligation, Outcome, Priority
 from mkdocs_repoplan.changes.edit_loop.named_definitions import named_definitions
 from mkdocs_repoplan.changes.edit_loop.renaming import may_spell, renamed_parameters
 from mkdocs_repoplan.changes.fix_plan import FixPlan
@@ -150,7 +150,7 @@ def from_changes(changes: Mapping[Change, int], before: Version, after: Version)
 
 
 def from_failure(
-    failure: Failure, command: str, version: Version, steps: Sequence[Step]
+    failure: Failure, command: str, version: Version, steps: Sequence[JournalStep]
 ) -> Obligation | None:
     """Return the block in which a failure shows or, if it names none, the edit that probably caused it."""
     output = _RULER.sub("", f"{failure.test} {failure.message}\n{failure.detail}").strip()
@@ -170,7 +170,7 @@ def from_failure(
     return None
 
 
-def _edits_named_in(output: str, paths: set[str], edits: Sequence[Step]) -> list[Step]:
+def _edits_named_in(output: str, paths: set[str], edits: Sequence[JournalStep]) -> list[JournalStep]:
     """Return the edits whose definition a failure's output names, or whose file is among its `paths`."""
     named = {*re.findall(r"\w+", output), *paths}
     return [
@@ -178,7 +178,7 @@ def _edits_named_in(output: str, paths: set[str], edits: Sequence[Step]) -> list
     ]
 
 
-def _causes_to_show(suspects: list[Step], edits: list[Step]) -> list[int]:
+def _causes_to_show(suspects: list[JournalStep], edits: list[JournalStep]) -> list[int]:
     """Return the numbers of the steps that the model sees with a failure."""
     # With no suspect, the first edit is the change itself, and the last two are the newest.
     shown = suspects[-3:] or edits[:1] + edits[-2:]

@@ -11,7 +11,7 @@ from enum import StrEnum
 
 import msgspec
 
-from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Priority, Step
+from mkdocs_repoplan.changes.edit_loop.journal import JournalStep, Obligation, Priority
 from mkdocs_repoplan.changes.edit_loop.obligations import DEPENDENCE, is_test, text_of
 from mkdocs_repoplan.changes.impact import Version
 from mkdocs_repoplan.errors import BadReply
@@ -91,7 +91,9 @@ def fit_to_limit(obligation: Obligation, version: Version, limit: int) -> Obliga
     return msgspec.structs.replace(obligation, start=start, end=end)
 
 
-def request_for(task: str, block: Obligation, version: Version, steps: Sequence[Step], limit: int) -> Request:
+def request_for(
+    task: str, block: Obligation, version: Version, steps: Sequence[JournalStep], limit: int
+) -> Request:
     """Return the question about a block, for a model that takes `limit` tokens."""
     text = text_of(version, block.path, block.start, block.end)
     if count_tokens(text) > limit // 3:
@@ -126,7 +128,7 @@ def request_for(task: str, block: Obligation, version: Version, steps: Sequence[
     return Request(prompt("apply_system.jinja"), question, schema, "edit", 2 * count_tokens(text) + 2000)
 
 
-def _earlier_edits(block: Obligation, steps: Sequence[Step]) -> list[Step]:
+def _earlier_edits(block: Obligation, steps: Sequence[JournalStep]) -> list[JournalStep]:
     """Return the edits that led to a block, and its own. Of a long chain, the nearest are kept."""
     own = [step.number for step in steps if step.id == block.id and step.is_edit][-2:]
     # The places of one task are edited to fit each other.
@@ -140,7 +142,7 @@ def _earlier_edits(block: Obligation, steps: Sequence[Step]) -> list[Step]:
     return [steps[number - 1] for number in sorted(edits[:_MAX_EARLIER])]
 
 
-def _excerpts(step: Step, tokens: int) -> tuple[str, str]:
+def _excerpts(step: JournalStep, tokens: int) -> tuple[str, str]:
     """Return a step's before and after. Long ones lose what lies between their head and the first change."""
     old, new = step.before.split("\n"), step.after.split("\n")
     same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))
@@ -150,7 +152,7 @@ def _excerpts(step: Step, tokens: int) -> tuple[str, str]:
 
 
 def _related_symbols(
-    block: Obligation, text: str, version: Version, earlier: list[Step], deep: bool
+    block: Obligation, text: str, version: Version, earlier: list[JournalStep], deep: bool
 ) -> list[Symbol]:
     """Return what a block uses, what was edited before it, and some of its callers.
 

@@ -5,11 +5,11 @@ from enum import StrEnum
 
 from mkdocs_repoplan.changes.edit_loop.journal import (
     Journal,
+    JournalStep,
     Obligation,
     OracleCheck,
     Outcome,
     Priority,
-    Step,
 )
 from mkdocs_repoplan.changes.fix_plan.safe_text import inert
 from mkdocs_repoplan.changes.oracles import Failure
@@ -145,7 +145,7 @@ def _obligation_item(obligation: Obligation, reason: str) -> ReportItem:
     return ReportItem(obligation.id, obligation.path, obligation.line, mask(reason))
 
 
-def _step_data(step: Step) -> dict[str, object]:
+def _step_data(step: JournalStep) -> dict[str, object]:
     block = step.obligation
     place = {"id": block.id, "path": block.path, "start": block.start, "end": block.end}
     why = {"causes": block.causes, "because": [*map(mask, block.reasons)], "reason": step.reason}

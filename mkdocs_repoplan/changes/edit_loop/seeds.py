@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from msgspec import structs
 
 from mkdocs_repoplan.changes.edit_loop.guards import may_affect_callers
-from mkdocs_repoplan.changes.edit_loop.journal import Obligation, Outcome, Priority, Step
+from mkdocs_repoplan.changes.edit_loop.journal import JournalStep, Obligation, Outcome, Priority
 from mkdocs_repoplan.changes.edit_loop.obligations import (
     from_changes,
     from_plan,
@@ -79,7 +79,7 @@ class Seed:
 
 def manual_steps(
     changes: list[Change], before: Version, after: Version, first: int
-) -> tuple[list[Step], list[Obligation]]:
+) -> tuple[list[JournalStep], list[Obligation]]:
     """Return the user's changes as steps, numbered from `first`, and what they affect."""
     steps, noticeable = [], {}
     for number, change in enumerate(changes, first):
@@ -90,7 +90,7 @@ def manual_steps(
         new_text = text_of(after, block.path, block.start, block.end) if has_text else ""
         reason = f"By hand, {change.description}."
         steps.append(
-            Step(
+            JournalStep(
                 number,
                 obligation_for(block, Priority.SEED, reason),
                 Outcome.BY_HAND,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mkdocs_repoplan.changes.edit_loop.journal import Step
+from mkdocs_repoplan.changes.edit_loop.journal import JournalStep
 from mkdocs_repoplan.changes.edit_loop.renaming import Rename, parameter_lists, renamed_parameters
 from mkdocs_repoplan.changes.impact import Change, ChangeKind, Version
 
@@ -14,7 +14,7 @@ _PARTS = {
 
 
 def subject_of(
-    step: Step,
+    step: JournalStep,
     changes: Sequence[Change],
     taken_up: Sequence[Rename],
     summary: str,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_repoplan.repo.secrets.names import STEMS, Suspicion, suspicion_of
-from mkdocs_repoplan.repo.secrets.syntax import Passage, SourceText, Span, Syntax
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, StringOrComment, Syntax
 
 _LONGEST_NAME = 80
 _LONGEST_VALUE = 20_000
@@ -36,7 +36,7 @@ class Mention:
     suspicion: Suspicion
     before: str
     """What precedes the name on its line."""
-    passage: Passage | None
+    passage: StringOrComment | None
     """The string or comment that holds the name and more. None where the name is a string of its own."""
 
     @property
@@ -98,7 +98,7 @@ def find_mentions(source: SourceText) -> Iterator[Mention]:
             yield Mention(source, name, start, end, suspicion, source.line_before(start), passage)
 
 
-def _is_only_a_name(text: str, passage: Passage, start: int, end: int) -> bool:
+def _is_only_a_name(text: str, passage: StringOrComment, start: int, end: int) -> bool:
     """True if a string holds nothing but the name, as a key or an option's declaration does."""
     closing = QUOTED_NAME_CLOSING.match(text, end)
     if not passage.quote or not closing or closing.end() != passage.end + 1:

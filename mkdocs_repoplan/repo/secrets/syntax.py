@@ -52,7 +52,7 @@ _TRANSLATIONS = re.compile(
 )
 
 
-class Passage(NamedTuple):
+class StringOrComment(NamedTuple):
     """The inside of a string, or a comment, whose `quote` is empty."""
 
     start: int
@@ -73,7 +73,7 @@ class SourceText:
         """The text in lower-case ASCII. Unlike `str.lower`, this keeps every offset."""
         return self.text.encode("ascii", "replace").lower().decode()
 
-    def passage_at(self, offset: int) -> Passage | None:
+    def passage_at(self, offset: int) -> StringOrComment | None:
         """Return the string or comment around an offset."""
         index = bisect_right(self._passages, offset, key=lambda passage: passage.start) - 1
         return self._passages[index] if index >= 0 and offset < self._passages[index].end else None
@@ -95,14 +95,14 @@ class SourceText:
         return self.text[max(0, offset - 120) : offset].rpartition("\n")[2]
 
     @cached_property
-    def _passages(self) -> list[Passage]:
+    def _passages(self) -> list[StringOrComment]:
         passages = []
         for found in _lexer(self.language, self.syntax).finditer(self.text):
             if found.lastgroup == "comment":
-                passages.append(Passage(*found.span(), ""))
+                passages.append(StringOrComment(*found.span(), ""))
             elif found.lastgroup:
                 start, end = found.span(found.lastgroup)
-                passages.append(Passage(start, end, self.text[found.start() : start]))
+                passages.append(StringOrComment(start, end, self.text[found.start() : start]))
         return passages
 
 
