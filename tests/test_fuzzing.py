@@ -309,7 +309,8 @@ def test_a_diagrams_arrows_join_its_boxes_on_its_own_lines():
 
 
 def test_a_rule_file_is_read_or_refused_by_its_name(tmp_path):
-    for text in damaged((CHANGES.parent / "formats/rules_v1.yml").read_text("utf-8")):
+    sample = (CHANGES.parent / "formats/rules_v1.yml").read_text("utf-8")
+    for text in (*damaged(sample), "name: !!int\n", "name: !!bool a\n", "name: !!timestamp a\n"):
         (tmp_path / "acme.yml").write_bytes(text.encode())
         try:
             assert read_rule_file(tmp_path / "acme.yml").language == "python"

@@ -276,7 +276,9 @@ class Reader:
 
     def facts(self, doc: str) -> Facts:
         """Return everything that was read. `doc` is the file's own documentation."""
-        merged = [merge_drafts(drafts, name in self.made_public) for name, drafts in self.drafts.items()]
+        # To get past a syntax error, the parser may make up a definition that has no name.
+        named = {name: drafts for name, drafts in self.drafts.items() if name}
+        merged = [merge_drafts(drafts, name in self.made_public) for name, drafts in named.items()]
         merged.sort(key=lambda pair: (pair[0].start, -pair[0].end))
         aliases = []
         for alias in self._aliases:

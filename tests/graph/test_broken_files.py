@@ -20,6 +20,11 @@ def test_a_broken_method_leaves_the_rest_of_its_class(graph_of, broken):
     assert graph_of({"a.py": METHODS.format(broken)}).targets("A.last") == {"A.first"}
 
 
+def test_a_definition_whose_name_is_missing_holds_no_others(graph_of):
+    found = graph_of({"a.py": "def moor(): ...\ndef add(a):\n    a.b(1).!!set ()\n :\n        a.b(c)\n"})
+    assert found.symbol("moor").parent == "a.py" and "a.py::" not in found.graph.symbols
+
+
 def test_deep_nesting_is_refused_with_the_reason(graph_of):
     found = graph_of({"a.py": "x = " + "[1,\n" * 5000 + "]\n" * 5000, "b.py": "def fine(): ...\n"})
     assert found.graph.unparsed == {"a.py": "brackets nest more than 200 deep"}

@@ -25,7 +25,10 @@ def parse_yaml_documents(text: str) -> list[yaml.Node]:
 
 def load_yaml(text: str) -> Any:
     """Return a document as plain data. No limit is checked, so parse a stranger's text to nodes first."""
-    return yaml.load(text.translate(_OTHER_BREAKS), _LOADER)
+    try:
+        return yaml.load(text.translate(_OTHER_BREAKS), _LOADER)
+    except (LookupError, AttributeError):
+        raise yaml.YAMLError("a value does not fit the tag before it, such as `!!int`") from None
 
 
 def fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
