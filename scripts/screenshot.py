@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 ROOT = Path(__file__).parents[1]
 PICTURE = ROOT / "docs/screenshot.png"
 PAGE = "wiki/feature-loans/index.html"
-WINDOW = {"width": 1280, "height": 1386}
+WINDOW = {"width": 1280, "height": 700}
 HEADER_HEIGHT = 64
 
 
@@ -29,15 +29,15 @@ def build_example(folder: Path) -> Path:
 
 
 def photograph(site: Path, program: str) -> None:
-    """Show the page from its states on, with the preview of a citation open."""
+    """Show the page from its first flow on, with the preview of a citation open."""
     with sync_playwright() as playwright:
         # Text without coloured edges makes a smaller file.
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-lcd-text"])
         page = browser.new_page(viewport=WINDOW)
         page.goto((site / PAGE).as_uri())
-        top = page.get_by_role("heading", name="States").bounding_box()["y"]
+        top = page.get_by_role("heading", name="What happens on POST").bounding_box()["y"]
         page.evaluate("top => scrollTo(0, top)", top - HEADER_HEIGHT)
-        page.get_by_role("link", name="take_back").first.hover()
+        page.get_by_role("link", name="loans.lend").first.hover()
         page.wait_for_selector(".repoplan-preview .repoplan-lines")
         page.screenshot(path=PICTURE, animations="disabled")
 
