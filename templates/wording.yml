@@ -513,8 +513,11 @@ system:
     comment: "The comment above it: {comment}."
     files: "Declared in {files}."
     apart: Containers that are declared apart, and that the application does not name as dependencies
+  tool_services:
+    heading: What only commands and scripts call
   services:
     heading: What the code calls
+    caveat: These calls could be followed from an entry point. The code may make others.
     columns: {service: Service, place: Called in, entry_points: On behalf of}
     # For calls whose target the code does not spell out.
     http: Hosts that are known only at run time
@@ -527,7 +530,7 @@ data_model:
   clusters:
     columns: {cluster: Part, entities: Entities}
     heading: "Around {name}"
-    unrelated: Entities without relations
+    unrelated: Entities with no declared relation
   diagram:
     title: "How the entities around {name} are related"
     legend: "1:N leads from one to many."
@@ -550,7 +553,7 @@ data_model:
   states: "The values of {field}: {values}."
   writers: "Known to be written by {names}."
   fields:
-    summary: {one: "{count} field", other: "{count} fields"}
+    summary: {one: "{count} known field", other: "{count} known fields"}
     columns: {name: Field, type: Type, description: Meaning}
 
 jobs:
@@ -580,6 +583,7 @@ configuration:
   tuned: "{file} sets {values}."
   set_to: "{name} to {value}"
   aliases: "Also set as {names}."
+  in_sample: "set in {file}"
   hidden: Has one, which is not shown
   hidden_value: A value that is not shown
   users: "Used by {names}."

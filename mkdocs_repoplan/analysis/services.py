@@ -1,5 +1,6 @@
 """The outside services that an application's entry points call."""
 
+import posixpath
 from dataclasses import dataclass, field
 
 from mkdocs_repoplan.system.model import Effect, EffectKind, EntryKind, EntryPoint, System
@@ -21,6 +22,18 @@ class OutsideService:
     def is_notable(self) -> bool:
         """False for a program, or a host that is only known at run time. Neither is worth a page."""
         return bool(self.name) if self.kind is EffectKind.HTTP else self.kind is not EffectKind.SUBPROCESS
+
+
+def is_only_for_tools(service: OutsideService, system: System) -> bool:
+    """True where a server's repository calls a service only from commands that no process starts.
+
+    Such a command is a generator, a script or an operator's tool, and no part of the running system.
+    """
+    started = {posixpath.dirname(each.starts.partition("::")[0]) for each in system.processes if each.starts}
+    return bool(system.of_kind(EntryKind.ROUTE)) and all(
+        entry.kind is EntryKind.COMMAND and posixpath.dirname(entry.place.path) not in started
+        for entry, _ in service.calls
+    )
 
 
 def find_services(system: System) -> list[OutsideService]:

@@ -13,9 +13,9 @@ from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.planning.features.names import key_of
-from mkdocs_repoplan.planning.model import Plan, PlannedPage
+from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryPoint, Place, Setting
+from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryKind, EntryPoint, Place, Setting
 
 
 class Homes:
@@ -25,6 +25,7 @@ class Homes:
         self._analysis = analysis
         self._graph = analysis.graph
         last_first = [page for page in reversed(plan.pages) if page.is_component]
+        self._features = [page for page in plan.pages if page.kind is PageKind.FEATURE]
         self.by_file = {path: page for page in last_first for path in page.files}
         self._by_symbol = {
             id: page for page in last_first for id in page.symbols if id in self._graph.symbols
@@ -104,13 +105,18 @@ class Homes:
     @cached_property
     def _entity_homes(self) -> dict[str, PlannedPage]:
         writers: dict[str, Counter[PlannedPage]] = defaultdict(Counter)
-        for entry in self._analysis.system.entry_points:
-            if home := self.of_entry_point(entry):
+        system = self._analysis.system
+        has_routes = bool(system.of_kind(EntryKind.ROUTE))
+        for entry in system.entry_points:
+            # The command that starts a server also sets up and migrates tables that are not its own.
+            is_setup = has_routes and entry.kind is EntryKind.COMMAND
+            if not is_setup and (home := self.of_entry_point(entry)):
                 for name in entry.targets(EffectKind.WRITE):
                     writers[name][home] += 1
         homes = {}
-        for entity in self._analysis.system.entities:
+        for entity in system.entities:
             pages = [page for page, _ in writers[entity.name].most_common()]
+            pages += [page for page in self._features if key_of(page.title) == key_of(entity.name)]
             busiest = iter(sorted(pages, key=lambda page: key_of(page.title) != key_of(entity.name)))
             if home := self.of_symbol(entity.id or "") or next(busiest, None):
                 homes[entity.name] = home

@@ -44,9 +44,15 @@ class AccessRules(Struct, frozen=True, forbid_unknown_fields=True):
     """The errors and the calls that stand for each status."""
     responders: Names = ()
     """The calls that answer with the status that is among their arguments."""
+    responders_if: Names = ()
+    """Those that do so only if their first argument holds."""
+    responders_unless: Names = ()
+    """Those that do so unless it holds."""
     redirects: Names = ()
     checks: dict[Requirement, Names] = {}
     """The guards, and the calls in a handler, that decide on access."""
+    policy_suffix: str = ""
+    """With `Policy`, a permission's check such as `authorize("edit", order)` asks `OrderPolicy.edit`."""
     guard_groups: Names = ()
     """The fields that map a name to a list of guards' classes. A route may have that name as its guard."""
     settings: tuple[AuthenticationList, ...] = ()

@@ -26,7 +26,9 @@ class UnsupportedFramework(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     declares: str
     """What is missed without rules, in the words of `Gap.about`."""
-    imports: Names
+    imports: Names = ()
+    calls: Names = ()
+    """For a library that clients import too: the calls that make a server."""
 
 
 @functools.cache
@@ -37,7 +39,7 @@ def unsupported_frameworks() -> dict[str, list[UnsupportedFramework]]:
 
 
 def find_unsupported(code: SourceCode, frameworks: Sequence[Framework]) -> list[Gap]:
-    """Return a gap at the first import of each. `frameworks` have rules, which may be the user's."""
+    """Return a gap at the first import or call of each. `frameworks` have rules, which may be the user's."""
     gaps = []
     for family, known in unsupported_frameworks().items():
         covered = [each.imports for each in frameworks if each.language == family and each.imports]
@@ -47,6 +49,8 @@ def find_unsupported(code: SourceCode, frameworks: Sequence[Framework]) -> list[
             if not any(patterns.matches([name], patterns.with_contents(each)) for each in covered)
         }
         for framework in known:
+            if framework.calls:
+                gaps += [_gap(framework, site.place) for site in code.calls(family, framework.calls)[:1]]
             wanted = patterns.with_contents(framework.imports)
             for name, place in imports.items():
                 if patterns.matches([name], wanted) and not _is_own_module(code, name, place):

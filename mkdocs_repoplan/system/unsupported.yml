@@ -11,6 +11,7 @@ python:
   - {name: Django Ninja, declares: route, imports: ninja}
   - {name: Graphene, declares: route, imports: [graphene, graphene_django]}
   - {name: Strawberry, declares: route, imports: strawberry}
+  - {name: gRPC, declares: route, calls: [grpc.server, grpc.aio.server]}
   - {name: Peewee, declares: entity, imports: peewee}
   - {name: Tortoise ORM, declares: entity, imports: tortoise}
   - {name: Pony, declares: entity, imports: pony.orm}
@@ -32,6 +33,7 @@ javascript:
   - {name: tRPC, declares: route, imports: "@trpc/server"}
   - {name: Apollo Server, declares: route, imports: ["@apollo/server", "apollo-server*"]}
   - {name: NestJS GraphQL, declares: route, imports: "@nestjs/graphql"}
+  - {name: gRPC, declares: route, calls: "@grpc/grpc-js.Server"}
   - {name: Mongoose, declares: entity, imports: mongoose}
   - {name: Drizzle, declares: entity, imports: drizzle-orm}
   - {name: MikroORM, declares: entity, imports: "@mikro-orm/*"}
@@ -45,6 +47,9 @@ go:
   - {name: Buffalo, declares: route, imports: github.com/gobuffalo/buffalo}
   - {name: Huma, declares: route, imports: github.com/danielgtaylor/huma}
   - {name: gRPC-Gateway, declares: route, imports: github.com/grpc-ecosystem/grpc-gateway}
+  - {name: gRPC, declares: route, calls: google.golang.org/grpc.NewServer}
+  - {name: Connect, declares: route, imports: [connectrpc.com/connect, github.com/bufbuild/connect-go]}
+  - {name: Twirp, declares: route, imports: github.com/twitchtv/twirp}
   - {name: gqlgen, declares: route, imports: github.com/99designs/gqlgen}
   - {name: Ent, declares: entity, imports: entgo.io/ent}
   - {name: Bun, declares: entity, imports: github.com/uptrace/bun}
@@ -57,6 +62,7 @@ jvm:
   - {name: Vert.x Web, declares: route, imports: io.vertx.ext.web}
   - {name: Javalin, declares: route, imports: io.javalin}
   - {name: Play, declares: route, imports: play.mvc}
+  - {name: gRPC, declares: route, imports: [io.grpc.ServerBuilder, net.devh.boot.grpc.server, io.quarkus.grpc.GrpcService]}
   - {name: MyBatis, declares: entity, imports: [org.apache.ibatis, org.mybatis, com.baomidou.mybatisplus]}
   - {name: Spring Data MongoDB, declares: entity, imports: org.springframework.data.mongodb}
   - {name: picocli, declares: command, imports: picocli}
@@ -82,4 +88,5 @@ rust:
   - {name: warp, declares: route, imports: warp}
   - {name: Poem, declares: route, imports: poem}
   - {name: Salvo, declares: route, imports: salvo}
+  - {name: tonic, declares: route, imports: tonic.transport.Server}
   - {name: SeaORM, declares: entity, imports: sea_orm}

@@ -130,3 +130,52 @@ def test_a_check_belongs_only_to_the_method_whose_branch_calls_it(make_repo):
     analysis = Run(open_project(make_repo({"app.py": code}), Settings())).analysis
     (check,) = analysis.behaviour.access.checks
     assert [analysis.system.entry_points[index].method for index in check.uses[0].routes] == ["GET"]
+
+
+def test_a_guard_and_a_policy_are_known_by_their_code_and_not_by_their_names(analysis_of):
+    files = {
+        "bootstrap/app.php": r"""<?php
+            use Illuminate\Foundation\Configuration\Middleware;
+            function setup(Middleware $m) { $m->alias(['key.auth' => Key::class, 'log.auth' => Log::class]); }
+            class Key { function handle($request) { abort_unless($request->key === 1, 401); } }
+            class Log { function handle($request) {} }
+            class Boat {}
+            class BoatPolicy { function sail($user, $boat) { return $boat->owner === $user->id; } }
+            class Boats { function sail(Boat $boat) { $this->authorize('sail', $boat); } }
+            """,
+        "routes/web.php": r"""<?php
+            use Illuminate\Support\Facades\Route;
+            Route::get('/a', [Boats::class, 'sail'])->middleware(['key.auth', 'log.auth']);
+            """,
+    }
+    checks = {check.name: check for check in analysis_of(files).behaviour.access.checks}
+    assert checks.keys() == {"key.auth", "authorize", "BoatPolicy.sail"}
+    (test,) = checks["key.auth"].refusals[0].conditions
+    assert (test.kind, test.text, checks["key.auth"].requirement) == ("unless", "$request->key === 1", None)
+    assert [each.code for each in checks["BoatPolicy.sail"].results] == ["$boat->owner === $user->id"]
+
+
+def test_a_function_that_only_chooses_between_error_statuses_is_no_check(analysis_of):
+    code = """package main
+        import "net/http"
+        func writeAuthError(w http.ResponseWriter, known bool) {
+            if !known {
+                http.Error(w, "who", 401)
+                return
+            }
+            http.Error(w, "broken", 500)
+        }
+        func checkUser(w http.ResponseWriter, known bool) {
+            if known {
+                return
+            }
+            http.Error(w, "who", 401)
+        }
+        func show(w http.ResponseWriter, r *http.Request) {
+            checkUser(w, r.Close)
+            writeAuthError(w, r.Close)
+        }
+        func main() { http.HandleFunc("/a", show) }
+        """
+    checks = analysis_of({"main.go": code, "go.mod": "module app\n"}).behaviour.access.checks
+    assert [check.name for check in checks] == ["checkUser"]

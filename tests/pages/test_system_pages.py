@@ -255,3 +255,31 @@ def count_coins(limit):
     page = build_site(make_repo({"app.py": app}), pages).wiki()["shop"]
     assert "Used by /tills." in page.find("code", string="TILL_LIMIT").find_parent("tr").text
     assert [row.code.text for row in page.select("tr") if "calls count_coins" in row.text] == ["/coins"]
+
+
+def test_optional_parameters_sample_values_and_a_scripts_calls_are_told_as_such(site_of):
+    files = {
+        "package.json": '{"dependencies": {"express": "4"}}',
+        ".env.example": "QUEUE=inline\n# MODE=slow\n",
+        "app.js": """
+            const app = require("express")();
+            const queue = process.env.QUEUE || "database";
+            const mode = process.env.MODE || "fast";
+            app.get("/play/:song/:rate?", () => fetch("https://bank.example.com/pay"));
+            app.get("/songs", () => 1);
+            app.post("/songs", () => 1);
+            """,
+        "tables/make.py": """
+            import click, requests
+            @click.command()
+            def make():
+                requests.get("https://tables.example.com/all")
+            """,
+    }
+    wiki = site_of(files).wiki()
+    assert "/play/{song}/{rate?}" in words(wiki["routes"])
+    defaults = {name: default for name, default, *_ in rows(wiki["configuration"])}
+    assert defaults == {"QUEUE": "database; set in .env.example", "MODE": "fast"}
+    running, _, tools = words(wiki["system"]).rpartition("What only commands and scripts call")
+    assert "bank.example.com" in running and "tables.example.com" not in running
+    assert "tables.example.com" in tools

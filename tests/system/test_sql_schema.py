@@ -259,3 +259,34 @@ def test_an_index_is_dropped_whatever_the_case_of_its_name():
         DROP INDEX ONE_BOAT;"""
     )
     assert links(tables["boats"]) == {("dock", "docks", "many-to-one")}
+
+
+def test_a_table_that_the_full_schema_has_given_up_is_dropped_and_a_newer_one_stays(system_of):
+    files = {"db/schema.sql": "".join(f"CREATE TABLE {name} (id int);" for name in "acde")}
+    files |= {f"db/steps/{n}_add.sql": f"CREATE TABLE {name} (id int);" for n, name in enumerate("abcdef")}
+    assert [entity.name for entity in system_of(files).entities] == list("acdef")
+
+
+def test_laravels_migrations_run_for_one_engine_and_may_rename_from_within(system_of):
+    migration = r"""<?php
+        use Illuminate\Database\Schema\Blueprint;
+        use Illuminate\Support\Facades\Schema;
+        Schema::create('crew', function (Blueprint $table) { $table->id(); $table->string('code'); });
+        if (DB::getDriverName() === 'sqlite') {
+            Schema::table('crew', fn ($table) => $table->dropColumn('id'));
+            Schema::table('crew', fn ($table) => $table->renameColumn('code', 'id'));
+        } else {
+            Schema::dropColumns('crew', 'id');
+            Schema::table('crew', fn ($table) => $table->renameColumn('code', 'id'));
+        }
+        Schema::table('crew', function (Blueprint $table) { $table->rename('people'); });
+        """
+    model = r"""<?php
+        use Illuminate\Database\Eloquent\Attributes\Table;
+        use Illuminate\Database\Eloquent\Model;
+        #[Table('people')]
+        class Sailor extends Model { function mate() { return $this->belongsTo(__CLASS__); } }
+        """
+    (sailor,) = system_of({"database/migrations/1_crew.php": migration, "app/Sailor.php": model}).entities
+    assert (sailor.table, columns(sailor)) == ("people", {"id": "string"})
+    assert links(sailor) == {("mate", "Sailor", "many-to-one")}

@@ -69,3 +69,28 @@ def test_a_matcher_is_read_unless_its_choices_multiply_to_too_many():
     assert takes_in("/(a|b)/(a|b)/(a|b)/(a|b)", "/a/b/a/b")
     many = "|".join(f"p{number}" for number in range(500))
     assert not takes_in(f"/({many})/({many})/({many})", "/p1/p2/p3")
+
+
+def test_a_job_that_is_scheduled_with_other_arguments_is_another_job(system_of):
+    schedule = r"""<?php
+        use Illuminate\Support\Facades\Schedule;
+        Schedule::job(new Run('sweep'))->daily();
+        Schedule::job(new Run('bill'))->hourly();
+        """
+    job = "<?php class Run { function handle() {} }"
+    system = system_of({"routes/console.php": schedule, "app/Jobs/Run.php": job})
+    jobs = {each.name: each.schedule for each in system.entry_points}
+    assert jobs == {"Run('sweep')": "daily()", "Run('bill')": "hourly()"}
+
+
+def test_a_grpc_server_is_a_gap_and_a_client_is_none(system_of):
+    files = {
+        "go.mod": "module app\n",
+        "main.go": 'package main\nimport "google.golang.org/grpc"\nfunc main() { grpc.NewServer() }\n',
+        "server.js": 'import * as grpc from "@grpc/grpc-js";\nnew grpc.Server();\n',
+        "client.py": 'import grpc\ngrpc.insecure_channel("bank")\n',
+    }
+    assert [gap.place.path for gap in system_of(files).gaps if "gRPC" in gap.reason] == [
+        "main.go",
+        "server.js",
+    ]

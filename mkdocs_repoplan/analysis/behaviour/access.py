@@ -37,6 +37,7 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
+from mkdocs_repoplan.system.entities.members import classes_among
 from mkdocs_repoplan.system.model import EntryKind, EntryPoint, Guard, Place
 from mkdocs_repoplan.system.refusal_rules import AccessRules, Requirement
 
@@ -132,7 +133,8 @@ class _CheckFinder:
             deciders = filter(None, map(declared.member, _DECIDING_METHODS)) if declared else ()
             results = tuple(result for each in deciders for result in _results(each))
             uses_of_it = found.all()
-            names = [name, *self._makers(name, uses_of_it[0].place)]
+            names = [name] if _may_be_a_frameworks(name, declared) else []
+            names += self._makers(name, uses_of_it[0].place)
             known = filter(None, (self._requirement(each, family) for each in names))
             requirement = None if refusals or results else next(known, None)
             if refusals or results or requirement:
@@ -217,6 +219,7 @@ class _CheckFinder:
         own: dict[Declared, _CheckUses] = defaultdict(_CheckUses)
         known: dict[str, _CheckUses] = defaultdict(_CheckUses)
         handlers: dict[Declared, set[str]] = defaultdict(set)
+        policies: dict[Declared, _CheckUses] = defaultdict(_CheckUses)
         deciding: set[Declared] = set()
         for index, route in routes.items():
             for site in self._sites_of(route):
@@ -232,8 +235,13 @@ class _CheckFinder:
                     and self._requirement(site.name, site.file.unit.family) is Requirement.PERMISSION
                 ):
                     known[site.name].add(site, index)
+                    if policy := self._policy_asked_by(site):
+                        policies[policy].add_given("", site.place, index)
         for name, uses in known.items():
             yield AccessCheck(name, uses.all(), is_guard=False, requirement=Requirement.PERMISSION)
+        for policy, uses in policies.items():
+            results = tuple(_results(policy))
+            yield AccessCheck(policy.entity.qualname, uses.all(), False, policy.id, None, (), results)
         for check, uses in own.items():
             is_wanted = _is_named_as_check(check) or len(handlers[check]) >= _MIN_HANDLERS
             if is_wanted and check.place.end - check.place.start <= _MAX_CHECK_LINES:
@@ -242,12 +250,23 @@ class _CheckFinder:
                 if refusals or (check in deciding and _answers_yes_or_no(check)):
                     yield AccessCheck(check.name, uses.all(), False, check.id, None, refusals, results)
 
+    def _policy_asked_by(self, check: CallSite) -> Declared | None:
+        """Return the method that a check names, in the one policy that is named after its subject's class."""
+        family, ability = check.file.unit.family, check.argument(0).text
+        suffixes = [each.policy_suffix for each in self._rules.get(family, ()) if each.policy_suffix]
+        if not ability or not suffixes:
+            return None
+        subjects = classes_among(check.argument(1).values, self._code)
+        names = {cls.name + suffix for cls in subjects for suffix in suffixes}
+        policies = [cls for cls in self._code.classes(family) if cls.name in names]
+        return policies[0].member(ability) if len(policies) == 1 else None
+
     def _decision(
         self, check: Declared, *, is_asked: bool
     ) -> tuple[tuple[Refusal, ...], tuple[CheckResult, ...]]:
         """Return how a function refuses, and what it returns. `is_asked` says that its result decides."""
         own = tuple(self._refusals.get(check.id, ()))
-        if any(each.status and not each.conditions for each in own):
+        if _always_refuses(own):
             return (), ()  # It only words a refusal.
         if _is_named_as_check(check):
             refusals = self._denials(check, is_guard=False)
@@ -302,6 +321,29 @@ class _CheckFinder:
 
 def _class_guard(cls: Declared, written: Expression) -> Guard:
     return Guard(cls.name, written.place, cls.id)
+
+
+def _may_be_a_frameworks(name: str, guard: Declared | None) -> bool:
+    """False for a guard whose code is all the repository's own. Its name then proves nothing."""
+    if guard is None or guard.kind not in (*CALLABLES, *CLASSES):
+        return True
+    cls = guard if guard.kind in CLASSES else guard.parent
+    is_alias = "." in name and guard.name != patterns.last_part(name)  # Such as `storage.auth`.
+    return bool(cls and cls.outside_bases) and not is_alias
+
+
+def _always_refuses(refusals: Sequence[Refusal]) -> bool:
+    """True if a function ends in an error status, and returns before that only with another."""
+    answered = [each for each in refusals if each.status]
+    tests = {
+        each.conditions[0].text
+        for each in answered
+        if len(each.conditions) == 1 and each.conditions[0].kind is ConditionKind.IF
+    }
+    return any(
+        all(test.kind is ConditionKind.EARLY_RETURN and test.text in tests for test in each.conditions)
+        for each in answered
+    )
 
 
 def _is_in_access_module(path: str) -> bool:

@@ -21,6 +21,7 @@ from mkdocs_repoplan.analysis.behaviour.written import (
     returns_before,
     shown_text,
 )
+from mkdocs_repoplan.analysis.flows.model import ConditionKind, StepCondition
 from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.words import squashed
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -59,6 +60,7 @@ def find_refusals(code: SourceCode, rules: dict[str, list[AccessRules]]) -> list
             found += _raised(file, body, rules.get(file.unit.family, []))
     for family, of_family in rules.items():
         found += _answered(code, family, of_family)
+        found += _answered_on_test(code, family, of_family)
     found = _each_once(found)
     return _each_once([*found, *_through_helpers(code, found)])
 
@@ -158,6 +160,19 @@ def _answered(code: SourceCode, family: str, rules: Sequence[AccessRules]) -> It
         if (status or is_redirect) and (site.name in setters or not (site.targets or site.callee.classes)):
             refusal = _at_site(site)
             yield structs.replace(refusal, status=status, is_redirect=is_redirect and not status)
+
+
+def _answered_on_test(code: SourceCode, family: str, rules: Sequence[AccessRules]) -> Iterator[Refusal]:
+    """Yield the calls such as `abort_unless(test, 403)`, whose first argument is their condition."""
+    kinds = {name: ConditionKind.IF for each in rules for name in patterns.expanded(each.responders_if)}
+    for each in rules:
+        kinds |= dict.fromkeys(patterns.expanded(each.responders_unless), ConditionKind.UNLESS)
+    for site in code.sites_named(family, list(kinds)):
+        status = _status(site.argument(1))
+        if status and site.name in kinds and not site.targets:
+            refusal, test = _at_site(site), site.argument(0)
+            condition = StepCondition(kinds[site.name], test.source, test.place)
+            yield structs.replace(refusal, status=status, conditions=(*refusal.conditions, condition))
 
 
 def _at_site(site: CallSite) -> Refusal:

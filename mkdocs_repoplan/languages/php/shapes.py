@@ -17,7 +17,7 @@ def in_namespace(parts: list[str]) -> Member:
 
 def _name(reader: Reader, node: Node) -> Expr | None:
     name = text(node)
-    if name.lower() in ("self", "static"):
+    if name.lower() in ("self", "static", "__class__"):
         return shapes.this_type(reader, node)
     return _parent(reader, node) if name.lower() == "parent" else reader.look_up(name, node)
 

@@ -33,6 +33,12 @@ _FREQUENCY = re.compile(
     r"|everyday|hourly|daily|nightly|weekly|monthly)\b",
     re.I,
 )
+_OPTIONAL_PARAMETER = re.compile(
+    r"\{(\w+)(?::\w+)*\?\}|/:(\w+)\?|[({]/:(\w+)[)}(]|\[\[(?:\.\.\.)?(\w+)\]\](?=[/.])"
+)
+"""`{id?}`, `/:id?`, `(/:id)` or, in the name of a file, `[[id]]`."""
+_PATH_LINES = 2
+"""The first lines of a route's declaration, which hold its path."""
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 """In the order in which a resource is usually explained."""
 
@@ -102,9 +108,22 @@ def _reading_order(entry: EntryPoint) -> tuple[str, int]:
     return entry.name, _METHODS.index(entry.method) if entry.method in _METHODS else len(_METHODS)
 
 
+def _with_optional_marks(route: EntryPoint, context: PageContext) -> str:
+    """Return a route's path, with `{name?}` for each parameter that its declaration makes optional."""
+    if "{" not in route.name:
+        return route.name
+    lines = source_lines(context.inventory, route.place.path)[route.place.start - 1 : route.place.end]
+    path = route.name
+    for found in _OPTIONAL_PARAMETER.finditer(" ".join([route.place.path, *lines[:_PATH_LINES]])):
+        name = found[found.lastindex or 0]
+        path = path.replace(f"{{{name}}}", f"{{{name}?}}")
+    return path
+
+
 def _trigger(entry: EntryPoint, methods: str, context: PageContext) -> Line:
     """Return the name, and when it applies."""
-    name = (cite_place(entry.place, entry.name),)
+    is_route = entry.kind is EntryKind.ROUTE
+    name = (cite_place(entry.place, _with_optional_marks(entry, context) if is_route else entry.name),)
     return joined([(methods,) if methods else (), name, describe_condition(entry, context)])
 
 

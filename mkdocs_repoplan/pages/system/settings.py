@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from mkdocs_repoplan.languages.kinds import CALLABLES
 from mkdocs_repoplan.pages.citations import cite_place
@@ -14,6 +15,7 @@ from mkdocs_repoplan.pages.system.cells import cite_within, code_cell, first_few
 from mkdocs_repoplan.planning.model import PageKind
 from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import Place, Setting, SettingRead
+from mkdocs_repoplan.system.settings.samples import sample_variables
 
 _MAX_USERS = 3
 _FRAGMENT = re.compile(r"(or|and|but|else)\b|[a-z][^.]*:$")
@@ -90,7 +92,17 @@ def _default(setting: Setting, context: PageContext) -> Line:
         plain = [read for read in reads if not read.condition]
         for read in plain[:1] or {read.condition: read for read in reads}.values():
             phrases.append(_other_default(read, context))
+    if setting.default and (place := _set_in_samples(context).get(setting.name)):
+        # An installation that starts from the sample does not get the default. The value there is masked.
+        file = cite_place(place, posixpath.basename(place.path))
+        phrases.append(wording.line("configuration.in_sample", file=file))
     return joined(phrases, "; ")
+
+
+@lru_cache(maxsize=1)  # Each row asks.
+def _set_in_samples(context: PageContext) -> dict[str, Place]:
+    """Return by name where a file such as `.env.example` first gives a variable a value."""
+    return {each.name: each.place for each in reversed(sample_variables(context.inventory)) if each.is_set}
 
 
 def _other_default(read: SettingRead, context: PageContext) -> Line:

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_repoplan.analysis.services import OutsideService, find_services
+from mkdocs_repoplan.analysis.services import OutsideService, find_services, is_only_for_tools
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.model import Block, Citation, Code, Folded, Line, Section, Table
+from mkdocs_repoplan.pages.model import Block, Citation, Code, Folded, Heading, Line, Section, Table
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, make_table
 from mkdocs_repoplan.pages.system.cells import (
     cite_within,
@@ -33,7 +33,9 @@ _PROSE_COMMENT = re.compile(r"\s*# ?(?![\w-]+: )\w\S*( \S+)+\s*")
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
     """Return the diagram, a table of the processes, and one of the services that the code calls."""
     system = context.analysis.system
-    services = find_services(system)
+    called = find_services(system)
+    for_tools = [each for each in called if is_only_for_tools(each, system)]
+    services = [each for each in called if each not in for_tools]
     sections = []
     if diagram := process_diagram(system.processes, services, context):
         sources = tuple(dict.fromkeys(arrow.proof for arrow in diagram.arrows))[:MAX_SOURCES]
@@ -42,7 +44,11 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         sections.append(_processes(by_importance(system.processes), context))
     sections += gap_notice(["process"], (), context)
     if services:
-        sections.append(_services(services, context))
+        heading = context.wording.heading("system.services.heading")
+        sections.append(_services("services", heading, services, context))
+    if for_tools:
+        heading = context.wording.heading("system.tool_services.heading")
+        sections.append(_services("tool-services", heading, for_tools, context))
     return sections
 
 
@@ -140,7 +146,9 @@ def _network(process: Process, context: PageContext) -> Line:
     return joined(phrases)
 
 
-def _services(services: Sequence[OutsideService], context: PageContext) -> Section:
+def _services(
+    key: str, heading: Heading, services: Sequence[OutsideService], context: PageContext
+) -> Section:
     wording = context.wording
     rows = []
     for service in services:
@@ -155,4 +163,5 @@ def _services(services: Sequence[OutsideService], context: PageContext) -> Secti
         rows.append(((name,), *lists))
     table = make_table(wording.columns("system.services"), rows)
     sources = sources_of(service.calls[0][1].place for service in services)
-    return Section("services", wording.heading("system.services.heading"), (table,), sources)
+    blocks = table, wording.paragraph("system.services.caveat")
+    return Section(key, heading, blocks, sources)

@@ -1,12 +1,13 @@
 """Replays a repository's schemas and migrations, be they SQL or calls such as Rails' `create_table`."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 import inflection
 
+from mkdocs_repoplan.languages.lowering.terms import Span
 from mkdocs_repoplan.system.code import contexts, patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, Selector
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -18,10 +19,12 @@ from mkdocs_repoplan.system.entities.rules import MigrationAction, MigrationRule
 from mkdocs_repoplan.system.model import Gap
 from mkdocs_repoplan.system.rules import Framework
 from mkdocs_repoplan.system.sql import SqlSchema, SqlScript, liquibase_scripts, schema_scripts
+from mkdocs_repoplan.system.sql.dumps import drop_abandoned_tables
 from mkdocs_repoplan.system.sql.embedded import embedded_scripts
 from mkdocs_repoplan.system.sql.tables import SqlColumn, SqlConstraint, SqlTable
 
 _OPENS_UNDOING = re.compile(r"\bdown(?:grade)?\b(?!['\"])")
+_TESTS_ENGINE = re.compile(r"driver|dialect|adapter|sqlite|mysql|maria|postgres|pgsql|mssql", re.I)
 _TABLE_BLOCKS = (MigrationAction.CREATE_TABLE, MigrationAction.ALTER_TABLE)
 _MAX_HELPERS = 3
 """The functions that are followed from a migration, one inside the other."""
@@ -33,7 +36,11 @@ def replay_schema(code: SourceCode, frameworks: Sequence[Framework], generated: 
     In the languages of `generated`, an ORM makes the migrations from its classes. Those are only history.
     """
     schema = SqlSchema()
-    for script in [*schema_scripts(code.inventory), *liquibase_scripts(code.inventory, schema.gaps)]:
+    sql_files = schema_scripts(code.inventory)
+    for script in sql_files:
+        schema.apply(script)
+    drop_abandoned_tables(schema, sql_files)
+    for script in liquibase_scripts(code.inventory, schema.gaps):
         schema.apply(script)
     in_strings: dict[str, list[SqlScript]] = defaultdict(list)
     for script in embedded_scripts(code):
@@ -92,6 +99,16 @@ def _undoing_lines(file: CodeFile) -> set[int]:
     return lines
 
 
+def _engine_branches(site: CallSite) -> Iterator[tuple[Span, bool]]:
+    """Yield each test of the database engine around a call, and whether it holds there."""
+    branch = site.fact.around.branch
+    while branch is not None:
+        fact = site.file.facts.branches[branch]
+        if fact.test and not fact.label and _TESTS_ENGINE.search(site.file.source(fact.test.span)):
+            yield fact.test.span, fact.holds
+        branch = fact.outer
+
+
 class MigrationPlayer:
     """Applies the calls of a migration to a schema."""
 
@@ -103,7 +120,7 @@ class MigrationPlayer:
     def play(self, file: CodeFile, scripts: list[SqlScript]) -> None:
         """Run a file's calls and its SQL, from the top down."""
         events: list[tuple[int, CallSite | SqlScript]] = [(script.line, script) for script in scripts]
-        events += [(site.place.start, site) for site in file.code.sites_of(file)]
+        events += [(site.place.start, site) for site in self._for_one_engine(file)]
         undoing = _undoing_lines(file)
         for line, event in sorted(events, key=lambda each: each[0]):
             if line in undoing:
@@ -112,6 +129,21 @@ class MigrationPlayer:
                 self.schema.apply(event)
             else:
                 self._play_call(event)
+
+    def _for_one_engine(self, file: CodeFile) -> list[CallSite]:
+        """Return a file's calls. Of an `if` and its `else` on the engine, only the one with more steps runs.
+
+        Both make the same change, and making it twice may drop a column that has just been renamed.
+        """
+        branches = {site: list(_engine_branches(site)) for site in file.code.sites_of(file)}
+        steps = Counter(
+            each for site, around in branches.items() if around and self._steps(site) for each in around
+        )
+        skipped = set()
+        for test, _ in steps:
+            if steps[test, True] and steps[test, False]:
+                skipped.add((test, steps[test, True] < steps[test, False]))
+        return [site for site, around in branches.items() if skipped.isdisjoint(around)]
 
     def _play_call(self, call: CallSite) -> None:
         """Run a step, or the function of the application to which a migration leaves its work."""

@@ -6,7 +6,7 @@ entities:
   - extends:
       - Illuminate.Database.Eloquent.{Model,Relations.Pivot,Relations.MorphPivot}
       - Illuminate.Foundation.Auth.User
-    table: [{member: $table}]
+    table: [{member: $table}, {decorator: Illuminate.Database.Eloquent.Attributes.Table, argument: 0, keyword: name}]
     table_naming: order_lines
     relations:
       - {call: "Illuminate.*.{hasOne,morphOne,hasOneThrough}", cardinality: one-to-one, target: {argument: 0, keyword: related}}
@@ -30,6 +30,7 @@ migrations:
     - {call: [drop, dropIfExists], does: drop-table, table: {argument: 0}}
     - {call: dropColumns, does: drop-column, table: {argument: 0}, column: {argument: 1}}
     # Inside a table's block.
+    - {call: rename, receiver: "*.Blueprint*", does: rename-table, to: {argument: 0}}
     - call: ["{,unsigned}{Big,Medium,Small,Tiny}Integer", "{big,medium,small,tiny}{Integer,Increments,Text}", unsignedInteger, integer, increments,
              string, char, text, longText, boolean, binary, float, double, decimal, unsignedDecimal, json, jsonb, year, date,
              "{dateTime,datetime,time,timestamp}{,Tz}", ipAddress, macAddress, geometry, geography, vector, "foreign{Id,Uuid,Ulid,IdFor}"]

@@ -54,12 +54,15 @@ emits:
 access:
   statuses: {403: [AccessDeniedHttpException, AuthorizationException], 404: NotFoundHttpException}
   responders: [abort, response, json]
+  responders_if: abort_if
+  responders_unless: abort_unless
   redirects: redirect
   checks:
     login: auth
     credentials: auth.basic
     guest: guest
     permission: [can, authorize]
+  policy_suffix: Policy
   guard_groups: $middlewareGroups
 
 examples:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES
-from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.languages.lowering.terms import LiteralTerm, SiteKind
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, sites_in
 from mkdocs_repoplan.system.code.declared import Declared
@@ -100,7 +100,7 @@ class HandlerRuleReader:
         if self._is_job:
             # Ruby's modules are often all that tells a job such as `Images::Upload` from another.
             name = cls.entity.qualname.replace(".", "::") if self.registry.family == "ruby" else cls.name
-            draft = HandlerDraft(name, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses))
+            draft = HandlerDraft(name, cls.place, handler, self.framework, needs_starter=bool(cls.subclasses))
             self.registry.add(draft).is_service = self.rule.is_service
             return
         topics = parameter_topics(self.rule.name, handler.function)
@@ -113,7 +113,7 @@ class HandlerRuleReader:
             topics = [Topic(self.rule.called or patterns.each(self.rule.runs)[0], frozenset())]
         for topic in topics:
             draft = HandlerDraft(
-                topic.label, cls.place, handler, self.framework, is_base_class=bool(cls.subclasses)
+                topic.label, cls.place, handler, self.framework, needs_starter=bool(cls.subclasses)
             )
             self.registry.add(draft, topic.identities)
 
@@ -180,8 +180,10 @@ class HandlerRuleReader:
             ]
             if not jobs:
                 self._note_gap(site)
+        arguments = _literal_arguments(given)
         for job in jobs:
-            job.schedules.append(self._schedule(site))
+            scheduled = self.registry.add_variant(job, arguments, site.place) if arguments else job
+            scheduled.schedules.append(self._schedule(site))
 
     def _wraps_for_decorator(self, site: CallSite) -> bool:
         return next(self._uses_as_decorator(site), None) is not None
@@ -235,6 +237,13 @@ class HandlerRuleReader:
             )
             draft.subject = next(iter(topics_at(settings, rule.subject)), None)
             self.registry.add(draft, topic.identities)
+
+
+def _literal_arguments(job: Expression) -> str:
+    """Return the `'a', 1` of `new Job('a', 1)`, if all its arguments are written out."""
+    arguments = job.site.arguments if job.site and job.site.callee.classes else []
+    is_written_out = all(type(each.term) is LiteralTerm for each in arguments)
+    return ", ".join(each.source for each in arguments) if is_written_out else ""
 
 
 def given_handler(site: CallSite, given: Expression, runs: Names = ()) -> Handler:

@@ -36,8 +36,8 @@ class HandlerDraft:
     schedules: list[str] = field(default_factory=list)
     senders: list[Cited] = field(default_factory=list)
     is_service: bool = False
-    is_base_class: bool = False
-    """Such a class is listed only if something starts it."""
+    needs_starter: bool = False
+    """Whether it is listed only if something starts it, as a base class is."""
 
     def add_sender(self, site: CallSite) -> None:
         """Record a call that starts it."""
@@ -67,6 +67,12 @@ class HandlerRegistry:
             if identity is not None and draft not in self._by_identity[identity]:
                 self._by_identity[identity].append(draft)
         return draft
+
+    def add_variant(self, job: HandlerDraft, arguments: str, place: Place) -> HandlerDraft:
+        """Return a job of its own for one that is scheduled with these arguments."""
+        job.needs_starter = True
+        name = f"{job.name}({arguments})"
+        return self.drafts.setdefault(name, HandlerDraft(name, place, job.handler, job.framework))
 
     def known_as(self, identities: Iterable[Hashable]) -> list[HandlerDraft]:
         """Return the drafts that have one of these identities, in the order of their places."""
@@ -125,7 +131,7 @@ class HandlerRegistry:
         return [
             self._entry_point(draft)
             for draft in self.drafts.values()
-            if draft.senders or any(draft.schedules) or not draft.is_base_class
+            if draft.senders or any(draft.schedules) or not draft.needs_starter
         ]
 
     def _entry_point(self, draft: HandlerDraft) -> EntryPoint:

@@ -20,6 +20,8 @@ class SampleVariable(NamedTuple):
     place: Place
     comment: str
     comment_place: Place
+    is_set: bool
+    """Whether its line gives it a value, and is not commented out."""
 
 
 def sample_variables(inventory: Inventory) -> list[SampleVariable]:
@@ -44,11 +46,9 @@ def _variables(path: str, lines: list[str]) -> list[SampleVariable]:
             is_about_file = not found and re.search(r"(?i)\bthis file\b", text)
             if is_heading or is_about_file:
                 text = ""
-            found.append(
-                SampleVariable(
-                    name, Place(path, number, number), text, Place(path, number - len(comment), number)
-                )
-            )
+            place, comment_place = Place(path, number, number), Place(path, number - len(comment), number)
+            is_set = not line.lstrip().startswith("#") and bool(line[assignment.end() :].strip())
+            found.append(SampleVariable(name, place, text, comment_place, is_set))
             comment = []
         elif line.lstrip().startswith("#") and (not _is_divider(line) or (comment and line.strip() == "#")):
             comment.append(line.strip().lstrip("#").strip())

@@ -4,6 +4,7 @@
 |---|---|
 | `queries` | Tells SQL from prose, and finds what a statement reads and writes |
 | `files` | Finds a repository's schemas and migrations, in the order in which they run |
+| `dumps` | Drops the tables of old migrations that a full schema no longer has |
 | `liquibase` | Makes scripts of Liquibase's changelogs |
 | `embedded` | Finds the scripts in strings of code |
 | `statements` | Picks the definitions out of a script, as tokens |

@@ -1,7 +1,8 @@
 """Finds a repository's SQL schemas and migrations, and puts them in the order in which they run.
 
 Files without a version come first. Such a file is either the start on which the migrations build, or a dump
-of where they end, and replaying the migrations over it gives the right tables in both cases.
+of where they end, and replaying the migrations over it gives the right tables in both cases,
+except for those that `dumps` drops.
 """
 
 import re
@@ -53,17 +54,17 @@ def schema_scripts(inventory: Inventory) -> list[SqlScript]:
         path = file.path.lower()
         if file.language != "sql" or _NO_SCHEMA.search(path):
             continue
-        if not _is_versioned(path) and _SAMPLE_DATA.search(path.rpartition("/")[2]):
+        if not is_versioned(path) and _SAMPLE_DATA.search(path.rpartition("/")[2]):
             continue
         text = _without_undoing(inventory.text(file.path))
-        if _is_versioned(path) or not only_drops(text):
+        if is_versioned(path) or not only_drops(text):
             scripts.append(SqlScript(text, file.path))
     return sorted(in_running_order(scripts), key=_stage)
 
 
 def _stage(script: SqlScript) -> int:
     """Order what has no version, so that `tables.sql` runs before `constraints.sql`. Migrations follow."""
-    if _is_versioned(script.path.lower()):
+    if is_versioned(script.path.lower()):
         return 2
     return 0 if _CREATES_TABLE.search(script.text) else 1
 
@@ -131,7 +132,7 @@ def _version(name: str) -> tuple[int, ...]:
     return tuple(int(number) for number in re.findall(r"\d+", found[1])) if found else ()
 
 
-def _is_versioned(path: str) -> bool:
+def is_versioned(path: str) -> bool:
     """True for a migration. Diesel and Prisma put the version in the name of its folder."""
     names = path.split("/")[-2:]
     return names[-1].startswith("r__") or any(_version(name) and not _ENGINE.match(name) for name in names)
@@ -140,4 +141,4 @@ def _is_versioned(path: str) -> bool:
 def _order(path: str) -> tuple[bool, list[tuple[bool, tuple[int, ...], str]]]:
     """Return a key that compares versions as numbers. Flyway's repeatable `R__` scripts come last."""
     names = [(name.startswith("r__"), _version(name), name) for name in path.split("/")]
-    return _is_versioned(path), names
+    return is_versioned(path), names
