@@ -3,8 +3,8 @@
     inventory -> graph -> system -> analysis -> plan -> pages, with a model's prose
 
 Each stage is a property of `Run`. It is imported and run when it is first asked for, so a command pays only
-for the stages that it needs. The system, the plan and the pages are cached by all that they are made from, so
-the build of an unchanged repository takes the inventory, and loads no graph.
+for the stages that it needs. `stages.py` caches the system, the plan and the pages by all that they are made
+from, so the build of an unchanged repository takes the inventory, and loads no graph.
 """
 
 from __future__ import annotations
@@ -14,19 +14,16 @@ from collections.abc import Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
-
-from msgspec import structs
+from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.errors import ModelUnavailable
-from mkdocs_repoplan.state import PLAN_FILE
+from mkdocs_repoplan.stages import StageCache, cached_system, load_system
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.analysis.model import Analysis
     from mkdocs_repoplan.cache import Cache, Memo
     from mkdocs_repoplan.graph.model import Graph
     from mkdocs_repoplan.llm import Client
-    from mkdocs_repoplan.pages.context import PageContext
     from mkdocs_repoplan.pages.model import Page
     from mkdocs_repoplan.pages.prose import ProseResult
     from mkdocs_repoplan.pages.wording import Wording
@@ -34,14 +31,11 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
-    from mkdocs_repoplan.stages import Stage
     from mkdocs_repoplan.system.model import System
     from mkdocs_repoplan.system.reader import CodeReader
     from mkdocs_repoplan.system.rules import Framework
 
 log = logging.getLogger(__name__)
-
-_PROSE = "prose/**/*"
 
 
 @dataclass(frozen=True)
@@ -110,19 +104,7 @@ class Run:
 
     @cached_property
     def system(self) -> System:
-        """From the cache, this needs neither the graph nor the rules' engine."""
-        system = self._cached_system()
-        if system is None:
-            from mkdocs_repoplan.system.build import build_system
-
-            system = build_system(self.reader)
-            self.cache.save("system", system, (self.own_rules, self.inventory.digest))
-        return system
-
-    def _cached_system(self) -> System | None:
-        from mkdocs_repoplan.system.model import System
-
-        return self.cache.load("system", System, (self.own_rules, self.inventory.digest))
+        return cached_system(self.inventory, self.own_rules, self._find_system)
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -132,40 +114,10 @@ class Run:
 
     @cached_property
     def planned(self) -> PlanOutcome:
-        outcome: PlanOutcome | None = (
-            self._stage("plan", self._stored(PLAN_FILE)).load() if self._is_cached else None
-        )
-        if outcome is None:
-            outcome = self._plan_and_cache()
+        outcome = self._stages.plan(self._plan, lambda: self.analysis)
         if self.warn_of_plan_problems:
             for problem in outcome.problems:
                 log.warning("%s", problem)
-        return outcome
-
-    def _plan_and_cache(self) -> PlanOutcome:
-        """Work out the plan, and cache what the next run would get, unless that may call a model."""
-        from mkdocs_repoplan.planning.model import Planner
-        from mkdocs_repoplan.planning.store import current_plan
-        from mkdocs_repoplan.stages import recorded_messages
-
-        inputs = self.analysis, self.project.settings, self.project.state
-        with self._model_lock():
-            stored = self._stored(PLAN_FILE)
-            with recorded_messages() as messages:
-                outcome = current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
-        may_need_model = outcome.plan.planner is Planner.HEURISTIC or not outcome.current
-        if not self._is_cached or (self.client and may_need_model):
-            return outcome
-        for_next_run = outcome
-        if self._stored(PLAN_FILE) != stored:
-            # The next run will find the plan.json that was just written.
-            stored = self._stored(PLAN_FILE)
-            with recorded_messages(shown=False) as messages:
-                for_next_run = current_plan(*inputs, dry_run=True)
-            if not for_next_run.current:
-                return outcome
-        if not (outcome.unsaved and self.project.state.writable):
-            self._stage("plan", stored).save(for_next_run, messages)
         return outcome
 
     @cached_property
@@ -176,63 +128,14 @@ class Run:
 
     def explained(self, hosted: Collection[str] = ()) -> ProseResult:
         """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
-        prose = self._stored(_PROSE)
-        stage: Stage[ProseResult] = self._stage(
-            "wiki", self.planned.plan, sorted(hosted), self.wording, prose
-        )
-        if self._is_cached and (result := stage.load()):
-            self.cache.keep_unused_results()
-            return result
-
-        from mkdocs_repoplan.graph.build import bulk_work
-        from mkdocs_repoplan.pages.context import PageContext
-        from mkdocs_repoplan.pages.prose import explain
-        from mkdocs_repoplan.pages.writers import write_pages
-        from mkdocs_repoplan.stages import recorded_messages
-
-        context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)
-        with recorded_messages() as messages, bulk_work():
-            if self._is_large:
-                self._analyse_on_two_cores(context)
-            pages = write_pages(context)
-        with recorded_messages() as later_messages, self._model_lock():
-            result = explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
-        needs_model = self.client and (self.client.has_stopped or result.work.is_needed)
-        # A server has the next build's inputs in memory, and would only lose time.
-        if self._is_cached and not (needs_model or self.memo) and self._stored(_PROSE) == prose:
-            stage.save(result, messages + later_messages)
-        return result
+        key = self.planned.plan, sorted(hosted), self.wording
+        return self._stages.wiki(key, lambda: self._write_wiki(hosted))
 
     def begin_site(self) -> None:
-        """Start a site's build. While the system is worked out, analyse what does not need it."""
+        """Start a site's build. Unlike most commands, it needs all of the analysis, so that starts early."""
         self.cache.open_results(self.inventory.commit)
-        if not self._is_large or self._cached_system() is not None:
-            return
-        from mkdocs_repoplan.graph.build import bulk_work
-        from mkdocs_repoplan.graph.workers import alongside
-
-        with bulk_work():
-            _ = self.reader.frameworks  # Both processes need the code, which this reads.
-            # The system stays in this process, as what it learns of the code makes the flows quicker.
-            with alongside(self.analysis.prepare_without_system, self.cache):
-                _ = self.system
-
-    def _analyse_on_two_cores(self, context: PageContext) -> None:
-        """Work out the slowest parts of the analysis, which the page writers would ask for one by one."""
-        from mkdocs_repoplan.graph.workers import alongside
-
-        analysis = self.analysis
-        _ = analysis.system
-        with alongside(lambda: (analysis.tested_code, analysis.families), self.cache):
-            _ = context.flows, analysis.behaviour
-
-    @cached_property
-    def _is_large(self) -> bool:
-        """Whether there is enough source for a second process to pay."""
-        from mkdocs_repoplan.graph.workers import PARALLEL_BYTES
-        from mkdocs_repoplan.repo.model import Role
-
-        return sum(file.size for file in self.inventory.with_role(Role.SOURCE)) > PARALLEL_BYTES
+        if self._is_large and load_system(self.inventory, self.own_rules) is None:
+            self.analysis.prepare_beside_system()
 
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""
@@ -256,25 +159,45 @@ class Run:
             write_pages=self.explained,
         )
 
-    @property
-    def _is_cached(self) -> bool:
-        """Whether the plan and the pages are taken from the cache, and stored there."""
-        return not (self.force or self.dry_run)
+    def _find_system(self) -> System:
+        from mkdocs_repoplan.system.build import build_system
 
-    def _stage(self, name: str, *key: object) -> Stage[Any]:
-        """Return a stage that depends on the repository, the settings and `key`."""
-        from mkdocs_repoplan.stages import Stage
+        return build_system(self.reader)
 
-        # The inventory stands for the root, whose path differs from clone to clone.
-        settings = structs.replace(self.project.settings, repo=None)
-        mode = self.project.state.writable, self.client is not None
-        return Stage(name, self.inventory, (settings, self.own_rules, mode, key))
+    def _plan(self) -> PlanOutcome:
+        from mkdocs_repoplan.planning.store import current_plan
 
-    def _stored(self, pattern: str) -> list[tuple[str, bytes | None]]:
-        """Return the name and the content of those files of the committed state that fit a glob pattern."""
-        state = self.project.state
-        names = sorted(file.relative_to(state.folder).as_posix() for file in state.folder.glob(pattern))
-        return [(name, state.read(name)) for name in names]
+        inputs = self.analysis, self.project.settings, self.project.state
+        with self._model_lock():
+            return current_plan(*inputs, force=self.force, dry_run=self.dry_run, client=self.client)
+
+    def _write_wiki(self, hosted: Collection[str]) -> ProseResult:
+        from mkdocs_repoplan.graph.build import bulk_work
+        from mkdocs_repoplan.pages.context import PageContext
+        from mkdocs_repoplan.pages.prose import explain
+        from mkdocs_repoplan.pages.writers import write_pages
+
+        context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)
+        with bulk_work():
+            if self._is_large:
+                self.analysis.prepare_beside(lambda: context.flows)
+            pages = write_pages(context)
+        with self._model_lock():
+            return explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
+
+    @cached_property
+    def _stages(self) -> StageCache:
+        is_used = not (self.force or self.dry_run)
+        is_serving = self.memo is not None
+        return StageCache(self.project, self.inventory, self.own_rules, self.client, is_used, is_serving)
+
+    @cached_property
+    def _is_large(self) -> bool:
+        """Whether there is enough source for a second process to pay."""
+        from mkdocs_repoplan.graph.workers import PARALLEL_BYTES
+        from mkdocs_repoplan.repo.model import Role
+
+        return sum(file.size for file in self.inventory.with_role(Role.SOURCE)) > PARALLEL_BYTES
 
     def _model_lock(self) -> AbstractContextManager[None]:
         """Make a second run that may call the model wait, so that it finds what the first has paid for."""

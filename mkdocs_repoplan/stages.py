@@ -1,39 +1,141 @@
-"""Skips a whole stage, the plan or the pages, when nothing that it reads has changed.
+"""Skips a whole stage when nothing that it reads has changed.
 
-A stage's result is stored with all else that running it would do or depend on:
+The system depends on the files and the rules alone. The plan and the pages are each a `Stage`, whose result
+is stored with all else that running it would do or depend on:
 
 - The messages that it logged. They are logged again, so `--strict` fails on a warm build as on a cold one.
 - What it asked about things outside the inventory, such as the history, with the answers. No key can hold
   those, as only running the stage tells which it asks. They are asked again before the result is used.
 
-A stage that has written to the state, or called a model, must not be stored. `pipeline.py` sees to that.
+A stage that has written to the state, or called a model, must not be stored. `StageCache` sees to that.
 """
+
+from __future__ import annotations
 
 import importlib
 import io
 import logging
 import pickle
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from enum import Enum
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.repo.kept_back import defined_names, is_on_disk
 from mkdocs_repoplan.repo.model import Inventory, matches_exclusion
+from mkdocs_repoplan.state import PLAN_FILE
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.analysis.model import Analysis
+    from mkdocs_repoplan.llm import Client
+    from mkdocs_repoplan.pages.prose import ProseResult
+    from mkdocs_repoplan.planning.store import PlanOutcome
+    from mkdocs_repoplan.project import Project
+    from mkdocs_repoplan.system.model import System
+    from mkdocs_repoplan.system.rules import Framework
 
 log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
 
+_PROSE = "prose/**/*"
 _PACKAGES = (f"{__package__}.planning", f"{__package__}.pages")
 """Where the stages log, and where the classes of their results are defined."""
 _QUESTIONS = {each.__name__: each for each in (read_history, defined_names, is_on_disk, matches_exclusion)}
 
 Messages = list[tuple[str, int, str]]
 """For each message, the name of its logger, its level and its text."""
+
+
+def cached_system(inventory: Inventory, rules: list[Framework], find: Callable[[], System]) -> System:
+    """Return the system from the cache, which needs neither the graph nor the rules' engine, or `find` it."""
+    system = load_system(inventory, rules)
+    if system is None:
+        system = find()
+        inventory.cache.save("system", system, (rules, inventory.digest))
+    return system
+
+
+def load_system(inventory: Inventory, rules: list[Framework]) -> System | None:
+    """Return the system that was found in the same files, with the same rules of the user's."""
+    from mkdocs_repoplan.system.model import System
+
+    return inventory.cache.load("system", System, (rules, inventory.digest))
+
+
+@dataclass(frozen=True)
+class StageCache:
+    """Gives a run its plan and its pages, and decides whether the next run may have the same."""
+
+    project: Project
+    inventory: Inventory
+    own_rules: list[Framework]
+    client: Client | None
+    is_used: bool
+    """If False, nothing is loaded and nothing is stored."""
+    is_serving: bool
+
+    def plan(self, make: Callable[[], PlanOutcome], analysis: Callable[[], Analysis]) -> PlanOutcome:
+        """Return the cached plan, or `make` it and cache what the next run would get without a model."""
+        if not self.is_used:
+            return make()
+        stored = self._stored(PLAN_FILE)
+        outcome: PlanOutcome | None = self._stage("plan", stored).load()
+        if outcome is not None:
+            return outcome
+
+        from mkdocs_repoplan.planning.model import Planner
+        from mkdocs_repoplan.planning.store import current_plan
+
+        with _recorded_messages() as messages:
+            outcome = make()
+        may_need_model = outcome.plan.planner is Planner.HEURISTIC or not outcome.current
+        if (self.client and may_need_model) or (outcome.unsaved and self.project.state.writable):
+            return outcome
+        written = self._stored(PLAN_FILE)
+        if written == stored:
+            self._stage("plan", stored).save(outcome, messages)
+            return outcome
+        # The next run will find the plan.json that was just written.
+        with _recorded_messages(shown=False) as messages:
+            for_next_run = current_plan(analysis(), self.project.settings, self.project.state, dry_run=True)
+        if for_next_run.current:
+            self._stage("plan", written).save(for_next_run, messages)
+        return outcome
+
+    def wiki(self, key: object, write: Callable[[], ProseResult]) -> ProseResult:
+        """Return the cached pages, or `write` them. They depend on `key`, and on the stored prose."""
+        if not self.is_used:
+            return write()
+        prose = self._stored(_PROSE)
+        stage: Stage[ProseResult] = self._stage("wiki", key, prose)
+        if result := stage.load():
+            self.inventory.cache.keep_unused_results()
+            return result
+        with _recorded_messages() as messages:
+            result = write()
+        needs_model = self.client and (self.client.has_stopped or result.work.is_needed)
+        # A server has the next build's inputs in memory, and would only lose time.
+        if not (needs_model or self.is_serving) and self._stored(_PROSE) == prose:
+            stage.save(result, messages)
+        return result
+
+    def _stage(self, name: str, *key: object) -> Stage[Any]:
+        """Return a stage that depends on the repository, the settings and `key`."""
+        # The inventory stands for the root, whose path differs from clone to clone.
+        settings = structs.replace(self.project.settings, repo=None)
+        mode = self.project.state.writable, self.client is not None
+        return Stage(name, self.inventory, (settings, self.own_rules, mode, key))
+
+    def _stored(self, pattern: str) -> list[tuple[str, bytes | None]]:
+        """Return the name and the content of those files of the committed state that fit a glob pattern."""
+        state = self.project.state
+        names = sorted(file.relative_to(state.folder).as_posix() for file in state.folder.glob(pattern))
+        return [(name, state.read(name)) for name in names]
 
 
 class _StoredStage(Struct):
@@ -93,7 +195,7 @@ class Stage(Generic[_Result]):
 
 
 @contextmanager
-def recorded_messages(*, shown: bool = True) -> Iterator[Messages]:
+def _recorded_messages(*, shown: bool = True) -> Iterator[Messages]:
     """Yield a list that gets what the enclosed stage logs."""
     messages: Messages = []
 

@@ -5,10 +5,12 @@ may be any word of a text. It counts in a large family, where chance cannot expl
 only the graph's edges do.
 """
 
+import hashlib
 import re
 import string
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from mkdocs_repoplan.analysis.extension.model import FamilyMention, SiblingFamily
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
@@ -16,7 +18,7 @@ from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
-from mkdocs_repoplan.repo.model import File, Role
+from mkdocs_repoplan.repo.model import File, Inventory, Role
 from mkdocs_repoplan.repo.text import searchable
 from mkdocs_repoplan.system.model import Place
 
@@ -50,8 +52,8 @@ class Mentions:
         )
         wanted = {key for family in families for key in _keys(family).values()}
         self._files_with: dict[bytes, list[str]] = defaultdict(list)
-        for path in self._paths if wanted else ():
-            for key in wanted.intersection(_tokens(searchable(inputs.inventory.content(path)))):
+        for path, keys in _keys_by_file(inputs.inventory, self._paths, wanted):
+            for key in keys:
                 self._files_with[key].append(path)
 
     def of(self, family: SiblingFamily) -> tuple[FamilyMention, ...]:
@@ -106,6 +108,20 @@ class Mentions:
         lines = unmasked_lines(self._inputs.inventory, path)
         numbers = range(len(lines), 0, -1)
         return next((number for number in numbers if key in _tokens(lines[number - 1].encode())), 1)
+
+
+def _keys_by_file(
+    inventory: Inventory, paths: Iterable[str], wanted: set[bytes]
+) -> Iterator[tuple[str, list[bytes]]]:
+    """Yield each file with the wanted keys that it has. While those stay the same, only edits are read."""
+
+    def search(path: str) -> list[bytes]:
+        return sorted(wanted.intersection(_tokens(searchable(inventory.content(path)))))
+
+    wanted_digest = hashlib.sha256(b" ".join(sorted(wanted))).digest()
+    for path in sorted(paths) if wanted else ():
+        key = wanted_digest + inventory.files[path].digest.encode()
+        yield path, inventory.cache.for_file("mentions", path, key, list[bytes], partial(search, path))
 
 
 def _are_most(count: int, family: SiblingFamily) -> bool:

@@ -59,8 +59,7 @@ def trace_flows(inputs: AnalysisInputs, wanted: Sequence[FlowStart]) -> list[Flo
     """Return the flow of each of these starts. Ask once in a run, since only the last answer is cached."""
     if not wanted:
         return []
-    key = [(each.kind, each.name, each.id) for each in wanted]
-    return inputs.reader.cached("flows", list[Flow], lambda: FlowTracer(inputs).trace_all(wanted), key)
+    return inputs.reader.cached("flows", list[Flow], lambda: FlowTracer(inputs).trace_all(wanted), wanted)
 
 
 def is_worth_telling(flow: Flow, *, is_main: bool = False) -> bool:

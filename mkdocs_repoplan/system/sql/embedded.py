@@ -12,7 +12,7 @@ from mkdocs_repoplan.system.model import UNKNOWN
 from mkdocs_repoplan.system.sql.files import in_running_order, only_drops
 from mkdocs_repoplan.system.sql.statements import SqlScript, has_definition
 
-_MENTIONS_TABLE = re.compile(r"(?:create|alter|drop)\s+(?:virtual\s+)?table", re.IGNORECASE)
+_MENTIONS_TABLE = re.compile(r"(?:create|alter|drop)\s+(?:virtual\s+)?table")
 _UNDOES = re.compile(r"(?<![a-z])(?:down(?:grade)?|rollback|revert|reverse|undo|backwards?)(?![a-z])")
 _MIGRATES = re.compile(r"migrat|upgrade|alembic", re.IGNORECASE)
 _HEREDOC_REACH = 2
@@ -24,7 +24,8 @@ def embedded_scripts(code: SourceCode) -> list[SqlScript]:
     scripts = []
     for file in code.files.values():
         # Masking a file is slow, and most need no second look.
-        if not _MENTIONS_TABLE.search(decode(code.inventory.content(file.path))):
+        text = decode(code.inventory.content(file.path)).lower()
+        if "table" not in text or not _MENTIONS_TABLE.search(text):
             continue
         strings = {string.span: string for term in _stated_terms(file) for string in _strings_in(term)}
         for span in sorted(strings):
