@@ -13,6 +13,7 @@ from mkdocs_repoplan.changes.impact.report import assess, render, report_json
 from mkdocs_repoplan.cli.output import json_option, printable
 from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.errors import SymbolError
+from mkdocs_repoplan.graph.compact import cached_graph
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.pipeline import Run
 
@@ -48,10 +49,11 @@ def command(
         raise click.UsageError("Give only one of --markdown and --json.")
     project = own_project(config_file).in_progress()
     run = Run(project, dry_run=True, use_model=False)
-    before = now = Version(run.inventory, run.graph)
     if rev is None:
-        changes = [assumed_change(_find(symbol or "", run))]
+        before = now = Version(run.inventory, cached_graph(run.inventory, lambda: run.graph))
+        changes = [assumed_change(_find(symbol or "", now))]
     else:
+        now = Version(run.inventory, run.graph)
         changes, before = changes_since(rev, now, run.cache)
     pages = partial(pages_about, run.inventory, project.settings, project.state, lambda: run.planned.plan)
     report = assess(changes, before, now, pages, run, depth)
@@ -61,12 +63,12 @@ def command(
         click.echo(printable(render(report, markdown=markdown, whole=whole)), nl=False)
 
 
-def _find(typed: str, run: Run) -> Symbol:
+def _find(typed: str, version: Version) -> Symbol:
     """Return the symbol that the user typed, such as `Client.send`, `api.py::Client` or `api.py:120`.
 
     A path may start at the current folder, as the shell completes it. With a line, the symbol there is meant.
     """
-    graph, root = run.graph, run.project.root
+    graph, root = version.graph, version.inventory.root
     path, mark, name = typed.strip().removesuffix("()").partition("::")
     line = None
     if with_line := re.fullmatch(r"(.+):(\d{1,9})", path):
@@ -80,5 +82,5 @@ def _find(typed: str, run: Run) -> Symbol:
             raise SymbolError(f"{whole.id} has no line {line}. Give one from {whole.start} to {whole.end}.")
         return graph.symbol_at(whole.path, line)
     typed = path + mark + name.replace("::", ".")
-    found = symbols_named(typed, run.inventory, graph)
+    found = symbols_named(typed, version.inventory, graph)
     return found[0] if len(found) == 1 else graph.find(typed)

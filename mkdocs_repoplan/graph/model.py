@@ -101,7 +101,8 @@ class Graph:
 
     def outgoing(self, id: str, *relations: Relation) -> list[Edge]:
         """Return the certain edges of these relations that leave a symbol."""
-        return [e for e in self._by_source.get(id, ()) if e.certain and e.relation in relations]
+        edges = self._by_subclass if _INHERITANCE.issuperset(relations) else self._by_source
+        return [e for e in edges.get(id, ()) if e.certain and e.relation in relations]
 
     def incoming(self, id: str, *relations: Relation) -> list[Edge]:
         """Return the certain edges of these relations that reach a symbol."""
@@ -160,7 +161,15 @@ class Graph:
 
     @cached_property
     def _by_base(self) -> dict[str, list[Edge]]:
-        return _grouped([edge for edge in self.edges if edge.relation in _INHERITANCE], "target")
+        return _grouped(self._inheritance, "target")
+
+    @cached_property
+    def _by_subclass(self) -> dict[str, list[Edge]]:
+        return _grouped(self._inheritance, "source")
+
+    @cached_property
+    def _inheritance(self) -> list[Edge]:
+        return [edge for edge in self.edges if edge.relation in _INHERITANCE]
 
 
 def _grouped(records: Iterable[T], attribute: str) -> dict[str, list[T]]:

@@ -7,6 +7,7 @@ import pytest
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.graph.compact import cached_graph
 from mkdocs_repoplan.graph.resolution import lineage, names
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
@@ -193,6 +194,26 @@ def test_a_damaged_cache_changes_no_result(make_repo, tmp_path, damage):
     cache = tmp_path / "state/cache/graph.msgpack"
     cache.write_bytes(damage(cache.read_bytes()))
     assert build_graph(inventory, Cache(state)) == clean
+
+
+def test_the_finished_graph_is_loaded_whole_until_a_file_changes(make_repo, tmp_path):
+    more = {"__init__.py": "from .b import *\nfrom .a import A as A\n", "deep.py": "(" * 3000}
+    root, state, built = make_repo(FILES | more), State(tmp_path / "state"), []
+
+    def ask():
+        inventory = take_inventory(root, cache=Cache(state))
+
+        def build():
+            built.append(build_graph(inventory, Cache()))
+            return built[-1]
+
+        return cached_graph(inventory, build)
+
+    first = ask()
+    assert first.edges and first.exports and first.unparsed
+    assert ask() == first and len(built) == 1
+    (root / "a.py").write_text("def walk(): ...\n")
+    assert "a.py::walk" in ask().symbols
 
 
 @pytest.mark.parametrize("forks", [True, False])
