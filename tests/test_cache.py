@@ -19,7 +19,7 @@ from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.pages import writers
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.planning import store as planning_store
-from mkdocs_repoplan.plugin import server
+from mkdocs_repoplan.plugin import served_site
 from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.site.render import Renderer
@@ -282,13 +282,10 @@ def test_a_server_frees_the_build_before_the_last(tmp_path, monkeypatch):
             self.cycle = self
             weakref.finalize(self, freed.set)
 
-    freed, session = threading.Event(), server.ServerSession(dirty=True)
-    monkeypatch.setattr(server, "_COLLECTION_DELAY", 0)
-    try:
-        session._build_or_restore(Built, tmp_path / "site")
-        assert freed.wait(60)
-    finally:
-        session.stop()
+    freed = threading.Event()
+    monkeypatch.setattr(served_site, "_RELOAD_SECONDS", 0)
+    served_site.ServedSite(tmp_path / "site", dirty=True).rebuild(Built)
+    assert freed.wait(60)
 
 
 def saved(folder):

@@ -7,7 +7,7 @@ mkdocs-static-i18n builds each further language from within `on_post_build` of t
 nest, and all events but the planning come once for each language.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -203,12 +203,17 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     # Before mkdocs-static-i18n builds the other languages.
     @event_priority(-40)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
-        with reported():
-            if not (self._server or self._is_translated):
-                self._build.write_copies()
-            self._build.write_search_index()
-            self._build.wiki.write_assets(Path(config.site_dir))
-            self.summary = self._build.wiki.summary()
+        build = self._build
+
+        def write() -> None:
+            with reported():
+                if not (self._server or self._is_translated):
+                    build.write_copies()
+                build.write_search_index()
+                build.wiki.write_assets(Path(config.site_dir))
+                self.summary = build.wiki.summary()
+
+        self._after_reload(write, config)
 
     # After mkdocs-static-i18n has built the other languages, and has written one search index for all.
     @event_priority(-110)
@@ -218,13 +223,25 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return
         with reported():
             copy_index_as_script(config)
-            self.run.cache.save_results()
             if self._theme:
                 self._theme.save()
+        self._after_reload(self._save_and_report, config)
         self._end_build()
-        log.info("%s", self.summary)
 
     on_post_build = CombinedEvent(_write_assets, _finish)
+
+    def _save_and_report(self) -> None:
+        with reported():
+            self.run.cache.save_results()
+        log.info("%s", self.summary)
+
+    def _after_reload(self, work: Callable[[], None], config: MkDocsConfig) -> None:
+        """Do a step now or, when serving, once the open page is shown."""
+        # mkdocs-static-i18n changes the configuration from one language to the next.
+        if self._server and not Translations(config).is_active:
+            self._server.after_reload(work)
+        else:
+            work()
 
     @property
     def _build(self) -> MkDocsBuild:

@@ -1,31 +1,25 @@
-"""What lasts from one build of a live server to the next: the watcher, the memo and the last good site."""
+"""What lasts from one build of a live server to the next: the watcher, the memo and the served site."""
 
 import gc
-import shutil
-import tempfile
-import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.utils.yaml import yaml_load
 from msgspec import structs
 
 from mkdocs_repoplan.cache import Memo
-from mkdocs_repoplan.errors import RepoplanError
-from mkdocs_repoplan.plugin.logs import log
+from mkdocs_repoplan.plugin.served_site import ServedSite
 from mkdocs_repoplan.plugin.watcher import Watcher
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import Scope
+from mkdocs_repoplan.site.links import ASSETS, SCRIPT, STYLESHEET, WORKER
 
 _RARE_COLLECTIONS = (200_000, 20, 100)
 """Thresholds for the three generations of the garbage collector."""
-_COLLECTION_DELAY = 1
-"""The seconds that browsers get to reload before the server stops to collect garbage."""
 
 
 class ServerSession:
@@ -35,6 +29,7 @@ class ServerSession:
         self.memo = Memo()
         self._dirty = dirty
         self._watcher: Watcher | None = None
+        self._site: ServedSite | None = None
         # The garbage collector would go through the graph and the memo several times in each build.
         self._thresholds = gc.get_threshold()
         gc.set_threshold(*_RARE_COLLECTIONS)
@@ -70,40 +65,45 @@ class ServerSession:
                 server._rebuild_cond.notify_all()
 
         build = server.builder
-        server.builder = lambda: self._build_or_restore(build, Path(server.root))
+        site = self._site = ServedSite(Path(server.root), dirty=self._dirty)
+        server.builder = lambda: site.rebuild(build)
+        _complete_on_request(server, site)
         if self._watcher:
             self._watcher.start(rebuild, lambda: _resume_watches(server))
+
+    def after_reload(self, work: Callable[[], None]) -> None:
+        """Do a step that no page needs once browsers have reloaded. The first build does it at once."""
+        if self._site:
+            self._site.put_off(work)
+        else:
+            work()
 
     def stop(self) -> None:
         gc.set_threshold(*self._thresholds)
         if self._watcher:
             self._watcher.stop()
+        if self._site:
+            self._site.close()
 
-    def _build_or_restore(self, build: Callable[[], None], site: Path) -> None:
-        """Build the site, and put the last good one back if that fails.
 
-        After a failure MkDocs would have emptied the site, and would answer no request.
-        """
-        with tempfile.TemporaryDirectory(prefix="repoplan-", dir=site.parent) as aside:
-            last = Path(aside, "site")
-            if not self._dirty:
-                # Windows refuses while a request has a file open. The site is then built in place.
-                with suppress(OSError):
-                    site.rename(last)
-                    site.mkdir(mode=0o700)
-            try:
-                build()
-            except (Exception, SystemExit) as error:
-                is_expected = isinstance(error, SystemExit | RepoplanError | MkDocsException | OSError)
-                cause = str(error) or type(error).__name__
-                log.error("%s\nThe last good build is still served.", cause, exc_info=not is_expected)
-                if last.exists():
-                    shutil.rmtree(site)
-                    last.rename(site)
-        # What the build before has analysed is full of cycles, and the collector would seldom get to it.
-        collection = threading.Timer(_COLLECTION_DELAY, gc.collect)
-        collection.daemon = True
-        collection.start()
+def _complete_on_request(server: LiveReloadServer, site: ServedSite) -> None:
+    """Hold back each request for a file that a build may have put off, until the site is complete."""
+    answer = server.get_app() or server.serve_request
+
+    def is_built() -> bool:
+        return server._visible_epoch == server._wanted_epoch
+
+    def answer_when_complete(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = environ["PATH_INFO"]
+        must_wait = f"/{ASSETS}/" in path and not path.endswith((STYLESHEET, SCRIPT, WORKER))
+        while must_wait:
+            with server._epoch_cond:
+                server._epoch_cond.wait_for(is_built)
+            site.complete()
+            must_wait = not is_built()  # The next build has begun meanwhile.
+        return answer(environ, start_response)
+
+    server.set_app(answer_when_complete)
 
 
 def _resume_watches(server: LiveReloadServer) -> bool:

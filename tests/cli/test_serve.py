@@ -7,6 +7,8 @@ from hashlib import sha256
 
 import pytest
 
+from mkdocs_repoplan.site.links import source_url
+
 TILL = 'from shop.cart import Cart\n\n\ndef ring_up():\n    """Takes the money."""\n    return Cart()\n'
 PLAN = [{"slug": "carts", "files": ["shop/cart.py"]}, {"slug": "tills", "files": ["shop/till.py"]}]
 
@@ -32,11 +34,19 @@ def test_a_server_outlasts_broken_files_and_ends_equal_to_a_clean_build(shop, se
     site.save(look / "page.md.jinja", 'Our own words.\n\n{% include "repoplan/page.md.jinja" %}')
     assert "Our own words." in site.get("wiki/tills.html")
 
+    # Source pages are written after the reload, and can fail too.
+    source_page = source_url("shop/till.py")
+    site.save(look / "source.html.jinja", "{{ 1 / 0 }}")
+    assert "ring_up" in site.get(source_page) and site.log.count("last good build") == 2
+    site.save(look / "source.html.jinja", "The text of {{ path }}")
+    assert site.get(source_page).startswith("The text of shop/till.py")
+
     # No line moves, so pages stay equal as data, but their citations can no longer lead to the forge.
     site.save(root / "shop/cart.py", (root / "shop/cart.py").read_text().replace("Cart:", "Cart:  # Local."))
     site.save(root / "README.md", "# The Shop\n\nLends things to people who want to try them first.\n")
     clean = tmp_path / "clean"
     assert repoplan(root, "build", "-d", clean, "--templates", look).exit_code == 0
+    assert "ring_up" in site.get("assets/repoplan/search-index.js")  # This waits for all that was put off.
     (served,) = tmp_path.glob("repoplan-*/site")
 
     def contents(folder):
