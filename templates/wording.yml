@@ -244,6 +244,7 @@ flow:
     inherited: "The framework's part of {caller} calls {callee}"
     job: "{callee} runs"
     passed: "{caller} passes {callee} to {receiver}"
+    returned: "{caller} returns a function. When that is called later, it runs {callee}"
     overridden: "{caller} calls the object's own {callee}"
     return: "{caller} returns early"
   in_turn: "{earlier}, then {callee}"
@@ -260,6 +261,7 @@ flow:
     dispatch: depending on the object or key
     goroutine: in a goroutine
     later: later, as a job
+    returned: when the returned function is called
   # For conditions that are too long or too many to quote. {lines} cites them.
   some_cases: "in some cases ({lines})"
   or: " or "
@@ -319,6 +321,7 @@ mermaid:
   code: A diagram, in Mermaid's notation
 
 decisions:
+  aims: Aims and alternatives
   records:
     heading: Decision records
     columns: {title: Record, status: Status, outcome: What was decided}
@@ -656,6 +659,7 @@ promises:
 public_interface:
   heading: What is public
   file: "{package} exports these names from {file}:"
+  part_of_file: "The exports of {package}, from {file}, include these names:"
   package: "{package} exports these types and functions from the folder of {file}:"
   columns: {page: Page, names: Names}
   all: The exported names

@@ -11,6 +11,7 @@ Nothing here knows the plan or the pages, so both the planner and the page write
 - instructions.py finds the sections on installing and developing, and reasons.py those on the design;
 - promises.py finds the tests that state a behaviour, with test_titles.py and requested_routes.py;
 - exports.py and deprecations.py find what a library offers, and what it no longer does;
+- stale_docs.py takes out of a doc comment what no longer holds;
 - dependency_uses.py finds what each dependency is used for, with dependency_names.py;
 - stack.py, runtimes.py and services.py find the frameworks, the language versions and the outside services;
 - key_concepts.py chooses the definitions that the overview presents.

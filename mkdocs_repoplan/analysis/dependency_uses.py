@@ -196,6 +196,9 @@ def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, Depende
             name = _short(called["name"], family)
             if called["method"]:
                 name = f"{name.rpartition('.')[2]}.{called['method']}"
+            elif family == "javascript" and site.callee.source.partition(".")[2] == name:
+                # Without its holder, a member such as `is.undefined` or `z.object` says nothing.
+                name = site.callee.source if site.receiver.source.isidentifier() else name
             user = outermost(graph, site.decorated.id if site.decorated else site.owner_id).id
             kind = UseKind.APPLIES if site.kind is SiteKind.DECORATOR else UseKind.CALLS
             # Ruby's own `private` or `attr_accessor` looks as if it came from the outside base.

@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
+from mkdocs_repoplan.analysis.stale_docs import DEPRECATION_NOTE, without_past_deprecations
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.graph.queries import is_constructor, is_test_code
 from mkdocs_repoplan.languages.kinds import Kind
-from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.languages.lowering.terms import ExitKind
+from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.model import UNKNOWN, Place
 
 _MARK = re.compile(r"(@|#?\[+)?\s*([\w\\]+[.\\])*([dD]eprecated|Obsolete(Attribute)?)\b")
 _STRING = re.compile(r"""(?:(\w+)\s*[=:]\s*)?(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')""")
-_DIRECTIVE = re.compile(r"^\.\. deprecated::[ \t]*(?P<since>\S*)(?P<advice>.*(\n+[ \t]+\S.*)*)", re.M)
 _TAG = re.compile(
     r"(^[@\\]deprecated\b|^\W{0,2}(Deprecated|DEPRECATED)\W{0,2}[:.]\**|\ADEPRECATED\b)"
     r"(?P<advice>.*(\n(?![ \t]*(@|$)).*)*)",
@@ -23,8 +25,14 @@ _TAG = re.compile(
 )
 _ABOUT_A_PART = re.compile(
     r"^(The |Passing |Using |Setting |Support )[^.]*\b(param|arg|attribute|option|keyword|for\b)"
-    r"|^(Passing|Setting) "
+    r"|^(Passing|Setting) |\bdeprecated to (pass|set|omit)\b"
 )
+_LEADING_NAME = re.compile(r"(?:The )?(?::\w+:)?[*`]+~?(?:\w+\.)*(\w+)(?:\(\))?[*`]")
+_RECOMMENDS = re.compile(r"\b(instead|should be used|preferred|replaces|supersedes)\b")
+_GOES_AWAY = re.compile(r"\b(deprecated|remov\w+|renamed|no longer)\b", re.I)
+_SAYS_DEPRECATED = re.compile(r"\b(is|are|was|were|been) (now )?deprecated\b", re.I)
+_PLACEHOLDER = re.compile(rf"{re.escape(UNKNOWN)}|%\w|\{{")
+_LOGS_WARNING = re.compile(r"(log_?)?warn(ing)?(f|ln)?", re.I)
 _NAME_TEST = re.compile(r"\w+ (==|in) ")
 _QUOTED_NAME = re.compile(r"""["'](\w+)["']""")
 _WARNING_CALLS = ("warn", "trigger_error", "trigger_deprecation", "emitWarning")
@@ -56,11 +64,11 @@ def _find(inputs: AnalysisInputs) -> list[Deprecation]:
     found = []
     for file in inventory.with_role(Role.SOURCE):
         for symbol in graph.defined_in(file.path):
-            deprecation = documented_deprecation(symbol, with_parts=True)
-            if deprecation and not is_test_code(graph, inventory, symbol):
-                found.append(deprecation)
+            marked = _marked(symbol, without_past_deprecations(symbol, inventory))
+            if marked and not is_test_code(graph, inventory, symbol):
+                found += marked
     documented = {each.id for each in found if each.advice and not each.is_partial}
-    warned = [each for each in _warnings(inputs) if each.id not in documented]
+    warned = [each for each in (*_warnings(inputs), *_messages(inputs)) if each.id not in documented]
     explained = {each.id for each in warned if not each.is_partial}
     found = [each for each in found if each.id in documented or each.id not in explained] + warned
     # A deprecated name is often kept under an underscore, and handed out with a warning.
@@ -71,26 +79,80 @@ def _find(inputs: AnalysisInputs) -> list[Deprecation]:
     return sorted((e for e in found if graph.symbols[e.id].parent not in whole), key=lambda each: each.place)
 
 
-def documented_deprecation(symbol: Symbol, *, with_parts: bool = False) -> Deprecation | None:
-    """Return what a definition's decorators or doc comment say of its deprecation."""
+def is_marked_deprecated(symbol: Symbol) -> bool:
+    """Say whether a definition's decorators or doc comment deprecate the whole of it."""
+    return any(not each.is_partial for each in _marked(symbol, symbol.doc))
+
+
+def mentions_deprecation(inventory: Inventory) -> bool:
+    """Say whether any source file has the word. Only if none has is it sure that nothing is deprecated."""
+    texts = (inventory.content(file.path).lower() for file in inventory.with_role(Role.SOURCE))
+    return any(b"deprecat" in text or b"obsolete" in text for text in texts)
+
+
+def _marked(symbol: Symbol, doc: str) -> list[Deprecation]:
+    """Return what a definition's decorators and doc comment deprecate: itself, or else each of its parts."""
     place = Place(symbol.path, symbol.start, symbol.end)
     mark = next(filter(_MARK.match, symbol.decorators), None)
     # Overloads share a symbol, and the mark of one says nothing of the others.
-    is_partial = bool(symbol.also) and symbol.kind is not Kind.PROPERTY
-    found = None
-    may_have_tag = "eprecated" in symbol.doc or "DEPRECATED" in symbol.doc
-    if may_have_tag and (tag := _DIRECTIVE.search(symbol.doc) or _TAG.search(symbol.doc)):
-        advice = " ".join(tag["advice"].split()).lstrip("-: ")
-        is_partial |= bool(_ABOUT_A_PART.search(advice)) and not mark
-        since = tag.groupdict().get("since", "")
-        found = Deprecation(symbol.id, place, advice, since, is_partial, is_documented=True)
-    if mark and not (found and found.advice):
+    is_overloaded = bool(symbol.also) and symbol.kind is not Kind.PROPERTY
+    found = []
+    if "eprecated" in doc or "DEPRECATED" in doc:
+        for tag in [*DEPRECATION_NOTE.finditer(doc)] or [*_TAG.finditer(doc)][:1]:
+            advice = " ".join(tag["advice"].split()).lstrip("-: ")
+            is_partial = is_overloaded or (not mark and _is_about_a_part(advice, symbol))
+            since = tag.groupdict().get("since", "")
+            found.append(Deprecation(symbol.id, place, advice, since, is_partial, is_documented=True))
+    if mark and not any(each.advice for each in found):
         texts: dict[str, str] = {}
         for keyword, double_quoted, single_quoted in _STRING.findall(mark):
             texts.setdefault(keyword, double_quoted or single_quoted)
         advice = next((texts[key] for key in ("note", "message", "reason", "") if key in texts), "")
-        found = Deprecation(symbol.id, place, advice, texts.get("since", ""), is_partial)
-    return found if found and (with_parts or not found.is_partial) else None
+        return [Deprecation(symbol.id, place, advice, texts.get("since", ""), is_overloaded)]
+    return [each for each in found if not each.is_partial][:1] or found
+
+
+def _is_about_a_part(advice: str, symbol: Symbol) -> bool:
+    """True for a note whose subject is an argument, a member or some way of calling.
+
+    A note may also open with another name to recommend that: "`fresh` should be used instead."
+    """
+    subject = _LEADING_NAME.match(advice)
+    if subject is None:
+        return bool(_ABOUT_A_PART.search(advice))
+    if subject[1].strip("_") == symbol.name.strip("_"):
+        return False
+    sentence = advice.partition(". ")[0]
+    return bool(_GOES_AWAY.search(sentence)) or not _RECOMMENDS.search(sentence)
+
+
+def _messages(inputs: AnalysisInputs) -> Iterator[Deprecation]:
+    """Yield the errors and plain warnings whose text says that something is deprecated."""
+    code, inventory = inputs.reader.code, inputs.inventory
+    for file in inventory.with_role(Role.SOURCE):
+        if file.path not in code.files or b" deprecated" not in inventory.content(file.path):
+            continue
+        for site in code.sites_of(code.files[file.path]):
+            is_found_by_category = site.name in _WARNING_CALLS and _is_deprecation(site)
+            if is_found_by_category or not (_is_raised(site) or _LOGS_WARNING.fullmatch(site.name)):
+                continue
+            texts = site.argument(0, "message").texts
+            advice = " ".join(texts[0].split()) if len(texts) == 1 else ""
+            said = _SAYS_DEPRECATED.search(advice)
+            subject = advice[: said.start()] if said else ""
+            symbol = inputs.graph.symbols[site.owner_id]
+            # With a placeholder for its subject, it reports on the input and not on this code.
+            if subject and not _PLACEHOLDER.search(subject):
+                is_whole = symbol.name in re.findall(r"\w+", subject) and _always_runs(site)
+                is_partial = not is_whole or _warns_of_something_else(symbol, advice)
+                if not is_test_code(inputs.graph, inventory, symbol):
+                    yield Deprecation(symbol.id, site.place, advice, "", is_partial)
+
+
+def _is_raised(site: CallSite) -> bool:
+    body = site.fact.around.body
+    exits = site.file.facts.bodies[body].exits if body is not None else []
+    return any(each.kind is ExitKind.RAISE and contains(each.span, site.fact.span) for each in exits)
 
 
 def _warnings(inputs: AnalysisInputs) -> Iterator[Deprecation]:
@@ -136,7 +198,8 @@ def _always_runs(site: CallSite) -> bool:
     """Say whether a call is under no condition, and no earlier statement can leave its function."""
     around = site.fact.around
     exits = site.file.facts.bodies[around.body].exits if around.body is not None else []
-    return around.branch is None and around.site is None and all(e.span > site.fact.span for e in exits)
+    is_reached = all(each.span > site.fact.span or contains(each.span, site.fact.span) for each in exits)
+    return around.branch is None and around.site is None and is_reached
 
 
 def _is_inner_function(symbol: Symbol, inputs: AnalysisInputs) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_repoplan.analysis.flows.starts import is_application
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.graph.model import Graph, Symbol
+from mkdocs_repoplan.graph.model import Graph, Relation, Symbol
 from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import squashed
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
@@ -24,6 +24,9 @@ _INDEX_FILES = {
 }
 """By ecosystem, the files that importing a package gives, as seen from its manifest."""
 _ALL = re.compile(r"^__all__\b[^=]*=\s*[\[(]([^*\])]*)[\])]\s*$", re.M)
+_EXPORT_ALL = re.compile(r"""^export (?:type )?\* from ["'](\.[^"']*)["']""", re.M)
+_DEFAULT_EXPORT = re.compile(r"^export default (?:(?:abstract|async|class|function\*?) )*(\w+)", re.M)
+_SCRIPT_ENDING = re.compile(r"(/index)?((\.d)?\.[cm]?[jt]sx?)?$")
 _MAX_PACKAGES = 3
 
 
@@ -35,6 +38,8 @@ class PackageExports:
     path: str
     """The file that exports them, or one of them."""
     names: dict[str, Symbol]
+    is_complete: bool
+    """True if the file lists all its exports by name, and each of them was found."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ def _exports(manifest: Manifest, inputs: AnalysisInputs) -> Iterator[PackageExpo
     graph, names = inputs.graph, {}
     paths = _index_files(manifest, inputs)
     for path in paths:
+        names |= _passed_on_wholesale(path, inputs)
         for name, id in graph.exports.get(path, {}).items():
             if id in graph.symbols and not name.startswith("_"):
                 names[graph.symbols[id].name if name == "default" else name] = graph.symbols[id]
@@ -105,7 +111,35 @@ def _exports(manifest: Manifest, inputs: AnalysisInputs) -> Iterator[PackageExpo
     names = {name: each for name, each in names.items() if name[0] != "_" and not _has_internal_mark(each)}
     is_program = any(each.name == "main" for path in paths for each in graph.members(path))
     if names and not (is_program and manifest.ecosystem == "go"):
-        yield PackageExports(manifest.name, paths[0], names)
+        listed = _listed_in_all(paths[0], inputs)
+        is_complete = bool(listed) and all(name in names or name[0] == "_" for name in listed)
+        yield PackageExports(manifest.name, paths[0], names, is_complete)
+
+
+def _passed_on_wholesale(index: str, inputs: AnalysisInputs) -> dict[str, Symbol]:
+    """Return what JavaScript's `export * from` passes on, however deep. A default export is not among it."""
+    graph = inputs.graph
+    found: dict[str, Symbol] = {}
+    paths = [index]
+    for path in paths:
+        text = inputs.inventory.text(path)
+        if path != index:
+            default = _DEFAULT_EXPORT.findall(text)
+            found |= {s.name: s for s in graph.members(path) if s.public and s.name not in default}
+            for name, id in graph.exports.get(path, {}).items():
+                if id in graph.symbols and name != "default":
+                    found[name] = graph.symbols[id]
+        imported = {_module(edge.target): edge.target for edge in graph.outgoing(path, Relation.IMPORTS)}
+        for specifier in _EXPORT_ALL.findall(text):
+            source = imported.get(_module(posixpath.join(posixpath.dirname(path), specifier)))
+            if source and source not in paths:
+                paths.append(source)
+    return found
+
+
+def _module(path: str) -> str:
+    """Return a script's path without what an import may leave out or spell otherwise."""
+    return _SCRIPT_ENDING.sub("", posixpath.normpath(path))
 
 
 def _submodules(path: str, names: list[str], inputs: AnalysisInputs) -> dict[str, Symbol]:

@@ -14,7 +14,7 @@ from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.passages import GuideKind, Passage, Passages
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory, source_lines
-from mkdocs_repoplan.repo.tasks.model import goal_of
+from mkdocs_repoplan.repo.tasks.model import Goal, Task, goal_of
 
 
 class Audience(Enum):
@@ -76,6 +76,15 @@ _TOOL = re.compile(
     r"|docker|git clone|(?:vendor/)?(?:bin|scripts?)/\S+)\b[^`\n]*",
     re.M,
 )
+_COMMENTED_COMMAND = re.compile(
+    r"[$ ]*(?P<command>(?:cd \S+ && )?(?P<tool>\w[^#`]*?))(?: +# *(?P<comment>.*))?"
+    r"|[-*] `(?P<quoted>[^`]+)`[-:\u2013\u2014 ]+(?P<remark>[^`]*)"
+)
+_RUNS_PROGRAM = re.compile(r"(go run (\.|\./cmd/\S+)|cargo run|dotnet run)( --?\w.*)?")
+_STARTS_SERVER = re.compile(
+    r"((start|run|launch)s? )?(\w+ ){0,2}dev(elopment)? server\b|starts? (\w+ ){0,2}(server|app|backend)\b",
+    re.I,
+)
 _CONTRIBUTING = re.compile(r"contribut|pull request", re.I)
 _FIRST_STEPS = re.compile(r"(docs?|documentation)/([\w-]+/)?(quick-?start|getting[-_]started|index)\.\w+")
 _INSTALLATION_GUIDE = re.compile(
@@ -107,6 +116,22 @@ def installation_guides(passages: Passages) -> list[str]:
     folders = {PurePosixPath(path).parent for path in main}
     folders = {folder for folder in folders if folder.name.lower().startswith("install")}
     return list(dict.fromkeys([*main, *(path for path in paths if PurePosixPath(path).parent in folders)]))
+
+
+def run_commands_for_agents(passages: Passages, inventory: Inventory) -> Iterator[Task]:
+    """Yield the commands that start the project, from the root's instructions for coding agents."""
+    for path, document in passages.by_document.items():
+        if "/" in path or not document or document[0].kind is not GuideKind.AGENT:
+            continue
+        for number, line in enumerate(source_lines(inventory, path), 1):
+            written = _COMMENTED_COMMAND.fullmatch(line.rstrip())
+            if written is None:
+                continue
+            tool = written["tool"] or written["quoted"]
+            comment = written["comment"] or written["remark"] or ""
+            is_start = _STARTS_SERVER.match(comment) if comment else _RUNS_PROGRAM.fullmatch(tool)
+            if is_start and _TOOL.match(tool) and goal_of(tool) in (None, Goal.RUN):
+                yield Task(Goal.RUN, written["command"] or tool, path, number, number, description=comment)
 
 
 def has_command(text: str) -> bool:

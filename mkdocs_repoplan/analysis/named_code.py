@@ -57,6 +57,7 @@ class NamedCode:
     def __init__(self, inputs: AnalysisInputs, passages: Passages) -> None:
         self._passages = passages
         self.is_old_document = cache(self._is_old_document)
+        self.is_lost_member = cache(self._is_lost_member)
         self._inventory, self._graph, self._system = inputs.inventory, inputs.graph, inputs.system
         self._sources = {file.path for file in self._inventory.with_role(Role.SOURCE)}
         self._project = project_names(self._inventory)
@@ -123,6 +124,13 @@ class NamedCode:
         in_code = (line for line in lines if not _COMMENT_OR_IMPORT.match(line))
         # The first is its own declaration.
         return not any(islice(in_code, 1, None))
+
+    def _is_lost_member(self, holder: str, member: str) -> bool:
+        """True for a member of the project, or of one of its classes, that only comments still name."""
+        if not _COMPOUND.search(member) or member in self._by_name or not self._is_own(holder):
+            return False
+        in_comments = self._all_code.count(f"`{holder}.{member}".encode())
+        return self._all_code.count(member.encode()) == in_comments
 
     def _is_import(self, edge: Edge) -> bool:
         """True for a use that only imports a name."""

@@ -1,20 +1,23 @@
 """Finds the reasons that the authors gave for their design: in decision records, guides and comments.
 
 A false find costs more than a missed one. So a section counts only by its heading or its document's name,
-and a comment only if it both states a choice and says why.
+a single paragraph only in a document that presents the project, and a comment only if it both states a
+choice and says why.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePosixPath
 
+from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.passages import GuideKind, Passage, Passages
 from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.repo.model import File, Role, source_lines
+from mkdocs_repoplan.repo.model import DocumentKind, File, Role, source_lines
 from mkdocs_repoplan.repo.text import decode, with_line_feeds
 from mkdocs_repoplan.system.model import Place
 
@@ -27,6 +30,27 @@ _REASON_TITLE = re.compile(
     r"|(comparisons?|compared) (to|with) .*|differences? from .*|what \S+ is not|out of scope)\W*",
     re.I,
 )
+_COMPARISON_TITLE = re.compile(
+    r"\W*((feature )?comparisons?|alternatives|similar (projects|tools|libraries)|prior art)\W*", re.I
+)
+_PRESENTS_PROJECT = re.compile(
+    r"(docs?|documentation)/((src|source|content|docs|en|guides?)/)*"
+    r"(what[-_]is[-_][\w-]+|about|intro(duction)?|overview|index)\.\w+",
+    re.I,
+)
+_AIM = (
+    r"(\bNAME\b[^.]{0,80}?|^It|\. It) (is|was) (designed|built|meant|intended) (to be|for|around)\b"
+    r"|\b(NAME|it|we) (aims?|strives?) (to|for)\b"
+    r"|\b(its|our|NAME.s|the) (main |primary )?(goal|aim|mission|philosophy) (of (NAME|this project) )?is\b"
+    r"|\b(NAME|it) was (born|created|started|written) (from|out of|because|to)\b"
+    r"|\b(NAME|it) (is not|isn.t) (meant|intended|designed)\b"
+    r"|\bNAME\b[^.]{0,80}\b(alternative to|replacement for|inspired by)\b|\bunlike [^.]{1,60}, NAME\b"
+    r"|\byou (probably|may|might) (want|prefer) (?!to (?!use|try))[^.]{1,60} instead\b"
+    r"|\bif you (need|want|are looking for) [^.]{1,100}\b(consider|try|check out) [^.]{1,60} instead\b"
+)
+"""What the project is meant to be, what it is like, and when to take another. NAME is the project's."""
+_HOW_TO_TITLE = re.compile(r"install|usage|config|option|example|contribut|licen[cs]e|sponsor|\bapi\b", re.I)
+_OPENING_PASSAGES = 8
 _POLICY_TITLE = re.compile(r"\W*(feature requests?|new features|(project )?(scope|status))\W*", re.I)
 _POLICY = re.compile(
     r"feature[- ](freeze|complete)|maintenance[- ](mode|only)|out\sof\sscope|no\snew\sfeatures", re.I
@@ -94,6 +118,14 @@ class CodeReason:
     is_doc: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """A paragraph on the project's aim or its alternatives, with the list that it announces."""
+
+    path: str
+    blocks: tuple[markup.Block, ...]
+
+
 class Reasons:
     """All that the authors say on why the project is built as it is."""
 
@@ -131,9 +163,29 @@ class Reasons:
             elif kind is not GuideKind.DECISION:
                 for passage in passages:
                     gives_reasons = self._asks_why(passage.title) or self._sets_limits(passage)
+                    gives_reasons |= self._compares(passage)
                     if gives_reasons and not passage.is_history and not (found and passage in found[-1]):
                         found.append(self._passages.with_subsections(passage))
         return [each for each in found if sum(passage.word_count for passage in each) >= _FEWEST_WORDS]
+
+    @cached_property
+    def aims(self) -> list[Aim]:
+        """The statements near the top of the README and of the guides that present the project, each once."""
+        names = "|".join(map(re.escape, sorted(project_names(self._inventory))))
+        states_aim = re.compile(_AIM.replace("NAME", f"(?:{names or '(?!)'})"), re.I)
+        found: dict[str, Aim] = {}
+        for passage in self._presentations():
+            for block, following in pairwise([*self._passages.blocks(passage), None]):
+                assert block is not None
+                text = " ".join(block.text.split())
+                is_prose = block.kind in (markup.BlockKind.PARAGRAPH, markup.BlockKind.QUOTE)
+                if not is_prose or not states_aim.search(text):
+                    continue
+                if not text.endswith(":"):
+                    found.setdefault(text, Aim(passage.path, (block,)))
+                elif following and following.kind is markup.BlockKind.LIST:
+                    found.setdefault(text, Aim(passage.path, (block, following)))
+        return list(found.values())
 
     @cached_property
     def in_code(self) -> list[CodeReason]:
@@ -151,6 +203,23 @@ class Reasons:
         is_advice = advised and advised[1] not in {"it", "this", *project_names(self._inventory)}
         is_about_running = re.match(r"\W*why (run|install|deploy|host|upgrade)\b", title.lower())
         return bool(_REASON_TITLE.fullmatch(title)) and not is_advice and not is_about_running
+
+    def _presentations(self) -> Iterator[Passage]:
+        """Yield the first passages of each document that presents the project, without the practical ones."""
+        for path in filter(self._presents_project, self._passages.by_document):
+            for passage in self._passages.by_document[path][:_OPENING_PASSAGES]:
+                titles = (*passage.parents[1:], passage.title)
+                if not passage.is_history and not any(map(_HOW_TO_TITLE.search, titles)):
+                    yield passage
+
+    def _presents_project(self, path: str) -> bool:
+        is_readme = path == self._inventory.documents.get(DocumentKind.README)
+        return is_readme or bool(_PRESENTS_PROJECT.fullmatch(path))
+
+    def _compares(self, passage: Passage) -> bool:
+        """In any other guide, a bare `Comparison` may be about operators."""
+        is_main = len(passage.parents) <= 1 and bool(_COMPARISON_TITLE.fullmatch(passage.title))
+        return is_main and self._presents_project(passage.path)
 
     def _sets_limits(self, passage: Passage) -> bool:
         if not _POLICY_TITLE.fullmatch(passage.title):

@@ -61,11 +61,11 @@ _NOTE_TAGS |= {"apinote": "Note", "implnote": "Note", "implspec": "Note", "defau
 _FENCE = re.compile(r"( *)(`{3,}(?=[^`]*$)|~{3,}) *(.*)")
 _FIELD = re.compile(r":(\w+)( [^:`]*)?:(?!\S) *(.*)")
 _TAG = re.compile(r"(?:@|\\(?=[a-z]{3}))([a-zA-Z][\w-]+)(?:\[[a-z, ]+\])?(?!\S) *(.*)")
-_DIRECTIVE = re.compile(r"\.\. (?:([\w:-]+?) ?::(?!\S))? *(.*)")
+_DIRECTIVE = re.compile(r"\.\. +(?:([\w:-]+?) ?::(?!\S))? *(.*)")
 _TARGET = re.compile(r"^ *\.\. _`?([^`:\n]+)`?:\s+(https?://\S+)", re.M)
 _NAMED_REFERENCE = re.compile(r"(?<![\w`])(?:`([^`<>]+)`|([^\W_]+))_(?![\w`])")
 _PROSE_END = re.compile(
-    rf"\s*$| *(?:```|~~~ *\w*$|>>> |\.\. [\w-]+::|{_FIELD.pattern}|{_TAG.pattern}|(?i:{_SECTION.pattern}):$)"
+    rf"\s*$| *(?:```|~~~ *\w*$|>>> |\.\. +[\w-]+::|{_FIELD.pattern}|{_TAG.pattern}|(?i:{_SECTION.pattern}):$)"
 )
 # A tag's type: JSDoc's `{string}`, YARD's `[String]`, or PHP's word before a `$name`.
 _TYPE = re.compile(r"^(?:\{(?!@)(?:[^{}]|\{[^{}]*\})*\}|\[[A-Z][^\[\]]*\]|\S+(?= +\$))\s*")
@@ -361,6 +361,8 @@ def _parameter_entries(title: str, body: Sequence[str], language: str) -> Iterat
         head, _, more = entry.partition("\n")
         named = re.fullmatch(r"([*\w., ]*\w)(?: \(.*?\))?(?: : .*|:(.*))?", head)
         description = f"{code_span(named[1])}: {named[2] or ''}" if named else re.sub(r"^[-*] ", "", head)
+        if named and (verb := _RESULT_TAGS.get(title.lower().removesuffix("s"))):
+            description = f"{verb} {description}"
         yield Chunk(
             "- " + inline_markdown(" ".join(f"{description} {more}".split()), language), is_parameter=True
         )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mkdocs_repoplan.analysis.deprecations import mentions_deprecation
 from mkdocs_repoplan.analysis.exports import PackageExports, PublicInterface
 from mkdocs_repoplan.analysis.symbols import short_name
 from mkdocs_repoplan.pages.citations import citations_in, cite_file, cite_symbol
@@ -36,7 +37,7 @@ def _none_deprecated(context: PageContext) -> list[Section]:
     published = context.citable(
         each.path for each in context.inventory.manifests if each.name and not each.private
     )
-    if not published:
+    if not published or mentions_deprecation(context.inventory):
         return []
     heading = context.wording.heading("deprecations.heading")
     sentence = context.wording.paragraph("deprecations.none")
@@ -55,7 +56,9 @@ def _exports(package: PackageExports, context: PageContext) -> Iterator[Block]:
             cited = wording.line("public_interface.deprecated", name=cited)
         by_page[(PageLink(home.slug, home.title),) if home else ()].append(cited)
     file = cite_file(context.inventory.files[package.path], package.path)
-    sentence = "package" if package.path.endswith(".go") else "file"
+    sentence = "file" if package.is_complete else "part_of_file"
+    if package.path.endswith(".go"):
+        sentence = "package"
     yield wording.paragraph(f"public_interface.{sentence}", package=Code(package.package), file=file)
     rows = [(page, wording.listed(names)) for page, names in by_page.items()]
     table = make_table(wording.columns("public_interface"), rows)

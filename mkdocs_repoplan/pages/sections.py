@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.examples import Example
+from mkdocs_repoplan.analysis.stale_docs import without_lost_members, without_past_deprecations
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.citations import cite_file
@@ -189,7 +190,9 @@ def doc_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
     language = context.inventory.files[symbol.path].language
     if not _is_documented(symbol) or not markup.summary(symbol.doc, language):
         return []
-    rendered = context.inventory.cache.stored(markup.render_doc, symbol.doc, language)
+    doc = without_past_deprecations(symbol, context.inventory)
+    doc = without_lost_members(doc, context.analysis.named_code.is_lost_member)
+    rendered = context.inventory.cache.stored(markup.render_doc, doc, language)
     blocks = worth_quoting(rendered)
     if len(blocks) == 1 and not new_words(blocks[0].text, symbol.qualname):
         return []

@@ -3,19 +3,23 @@
 import re
 
 from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.languages.kinds import Kind
 
 _MAX_SIGNATURE = 90
 _MAX_PARAMETERS = 70
 _MODIFIERS = re.compile(
     r"^((pub(\(\w+\))?|public|final|export|default|module\.exports =|"
     r"override|def|fn|fun|function|func( \([^)]*\))?) )+"
-    r"|(?:(?<=^async )|(?<=^static ))(def|fn|function) |(?<=\()(&?(mut )?self|cls)(, /)?(, |(?=\)))"
+    r"|(?:(?<=^async )|(?<=^static ))(def|fn|function) |(?<=\()&?(mut )?self(, /)?(, |(?=\)))"
 )
+_CLASS_RECEIVER = re.compile(r"(?<=\()cls(, /)?(, |(?=\)))")
 
 
 def short_signature(symbol: Symbol) -> str:
     """Return a declaration without its modifiers, and without the parameters that do not fit a line."""
     text = _MODIFIERS.sub("", symbol.signature).rstrip(":;{ ")
+    if symbol.kind is not Kind.FUNCTION and "@staticmethod" not in symbol.decorators:
+        text = _CLASS_RECEIVER.sub("", text)
     if not text or text.startswith("attr_"):
         return symbol.name
     if len(text) <= _MAX_SIGNATURE:

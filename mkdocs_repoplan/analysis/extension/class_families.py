@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from mkdocs_repoplan.analysis.deprecations import documented_deprecation
+from mkdocs_repoplan.analysis.deprecations import is_marked_deprecated
 from mkdocs_repoplan.analysis.exports import is_marked_internal, offered_by_public_modules
 from mkdocs_repoplan.analysis.extension.folder_families import gives_shape
 from mkdocs_repoplan.analysis.extension.model import Share, Sibling, SiblingFamily
@@ -162,7 +162,7 @@ class ClassFamilies:
         return [found[id] for id in sorted(found) if id != base.id]
 
     def _can_be_instantiated(self, cls: Symbol) -> bool:
-        if is_interface(cls) or _ABSTRACT.search(cls.signature) or documented_deprecation(cls):
+        if is_interface(cls) or _ABSTRACT.search(cls.signature) or is_marked_deprecated(cls):
             return False
         if not self._graph.incoming(cls.id, Relation.INHERITS):
             return True
@@ -176,7 +176,7 @@ class ClassFamilies:
             return False  # To embed a struct is not to subclass it.
         if _CLOSED.search(base.signature) or any(map(_CLOSED_MARK.match, base.decorators)):
             return False
-        if documented_deprecation(base) or (
+        if is_marked_deprecated(base) or (
             self._is_library and (not base.public or is_marked_internal(base, self._exported))
         ):
             return False

@@ -28,6 +28,7 @@ from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared, place_of
+from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.entry_points import handler_functions, serving_class
 from mkdocs_repoplan.system.effects.error_paths import OWN_WRITE_DEPTH, is_on_error_path
@@ -232,7 +233,23 @@ class CallTree:
             branch = site.fact.around.branch
             if (conditions := control.conditions(site.fact.span, branch)) is not None:
                 self._add_call(node, site, conditions + _concurrency(site), control.detour(site))
+        if node.parent is None and self._start.entry is None:
+            self._add_returned(node, node.function)
         return len(sites) + 1
+
+    def _add_returned(self, root: CallNode, factory: FunctionValue) -> None:
+        """Add the inner function that a factory returns, unless it also runs that itself."""
+        assert factory.body is not None
+        bodies = factory.file.facts.bodies
+        run = {(each.function.file, each.function.body) for each in root.children if each.function}
+        for result in bodies[factory.body].results:
+            for made in Expression(factory.file, result).functions[:1]:
+                if made.file is not factory.file or made.body is None or (made.file, made.body) in run:
+                    continue
+                if bodies[made.body].around.body == factory.body:
+                    later = [StepCondition(ConditionKind.RETURNED, "", place_of(made))]
+                    self._add(root, CallNode(StepKind.CALL, place_of(made), "", made, conditions=later))
+                    return
 
     def _add_call(
         self, parent: CallNode, site: CallSite, conditions: list[StepCondition], detour: int

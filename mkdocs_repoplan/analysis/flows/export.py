@@ -13,6 +13,7 @@ _CONDITIONS = {
     ConditionKind.CALLBACK: "inside {}",
     ConditionKind.DISPATCH: "if it is the implementation in use",
     ConditionKind.GOROUTINE: "in a goroutine",
+    ConditionKind.RETURNED: "when the returned function is called",
     ConditionKind.LATER: "later, as a job",
 }
 

@@ -54,6 +54,8 @@ class ConditionKind(StrEnum):
     GOROUTINE = "goroutine"
     LATER = "later"
     """It is a queued job."""
+    RETURNED = "returned"
+    """It is, or stands in, the function that the start returns, and runs only when that is called."""
 
 
 class StepCondition(Struct, frozen=True):

@@ -39,6 +39,7 @@ _KEEPS_OR_INSPECTS = re.compile(
     r"(?i)is_?(instance|subclass|callable|array|string|\w*function)|callable|type|cast|(get|has|set)attr|signature"
     r"|repr|str|partial|wraps|update_wrapper|bind|append|extend|insert|push|unshift|put|set|setdefault|get|remove"
     r"|add|add_?\w*(listener|handler|callback|hook)|register\w*|on|once|subscribe"
+    r"|definePropert(y|ies)|assign|freeze|seal|[gs]etPrototypeOf"
 )
 """Outside functions that look at a function, or keep it for later, and do not call it."""
 _APPENDS = ("append", "push", "add", "push_back")

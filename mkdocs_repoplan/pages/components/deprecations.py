@@ -55,7 +55,7 @@ def _rows(found: Sequence[Deprecation], context: PageContext) -> list[tuple[Line
     groups: dict[object, list[Deprecation]] = defaultdict(list)
     for each in found:
         if each in aliases or not each.members:
-            groups[each if each.members else (each.id, each.is_partial)].append(each)
+            groups[each if each.members or each.is_documented else (each.id, each.is_partial)].append(each)
     rows: list[tuple[Line, Line, Line]] = []
     for first, *others in groups.values():
         names = context.wording.listed(aliases[first]) if first.members else _name(first, context)

@@ -1,5 +1,6 @@
 """What one feature or component page is about: its definitions, entry points, entities and settings."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -228,6 +229,8 @@ def inherits(subtype: Symbol, base: Symbol) -> str:
     """Return the name that the wording has for the relation of two types."""
     if base.kind is Kind.INTERFACE and base.path.endswith(".rb"):
         return "include"
+    if base.name in re.findall(r"(\w+)(?:<[^>]*>)?", subtype.signature.partition(" implements ")[2]):
+        return "implement"
     return "implement" if base.kind is Kind.INTERFACE and subtype.kind is not Kind.INTERFACE else "extend"
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.flows.model import (
+    ConditionKind,
     Flow,
     FlowStart,
     FlowStep,
@@ -287,6 +288,8 @@ def _action(
 ) -> Line:
     wording = context.wording
     calling = _citation(caller, context) if caller and cites_caller else Code(caller.name if caller else "")
+    if any(each.kind is ConditionKind.RETURNED for each in step.conditions):
+        return wording.line("flow.actions.returned", caller=calling, callee=cited)
     if step.kind is StepKind.PASSED:
         receiver = Code(step.conditions[-1].text)
         return wording.line("flow.actions.passed", caller=calling, callee=cited, receiver=receiver)

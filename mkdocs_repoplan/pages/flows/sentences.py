@@ -35,6 +35,7 @@ def lead_in(step: FlowStep, context: PageContext) -> Line:
     """Return the conditions that open a step's sentence, such as "If `a`, unless `b`:"."""
     # The sentence of a function that is passed on names the receiver itself.
     conditions = _telling(step.conditions[:-1] if step.kind is StepKind.PASSED else step.conditions)
+    conditions = [each for each in conditions if each.kind is not ConditionKind.RETURNED]
     if not conditions:
         return ()
     quoted = [each for each in conditions if len(each.text) <= _LONGEST_TEST][:_MAX_CLAUSES]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.reasons import CodeReason, DecisionRecord
 from mkdocs_repoplan.analysis.symbols import outermost, short_name
+from mkdocs_repoplan.pages.aims import aims
 from mkdocs_repoplan.pages.citations import cite_place
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.placement import Excerpt
@@ -24,11 +25,12 @@ _MAX_REASONS_OF_PAGE = 5
 
 
 def write(page: PlannedPage, context: PageContext) -> list[Section]:
-    """Return the design notes, the decision records, and the reasons in the code of each page."""
+    """Return the aims, the design notes, the decision records, and the reasons in the code of each page."""
     reasons = context.analysis.reasons
     excerpts = [Excerpt(0, passages) for passages in reasons.sections]
     notes = Quoter(context).sections(excerpts, max_excerpts=_MAX_SECTIONS, room=_MAX_WORDS)
-    return [*notes, *_records(reasons.records[-_MAX_RECORDS:], context), *_from_code(context)]
+    records = _records(reasons.records[-_MAX_RECORDS:], context)
+    return [*aims(context, notes), *notes, *records, *_from_code(context)]
 
 
 def _records(records: Sequence[DecisionRecord], context: PageContext) -> list[Section]:

@@ -2,7 +2,7 @@
 
 A command that the instructions lack comes from one of three places, the first that has any for its goal: a
 task that the project defines, such as a Makefile's target; a step of its CI; or the default of a tool that
-it uses, such as `cargo test`.
+it uses, such as `cargo test`. Those that start the project may also stand in the notes for coding agents.
 """
 
 import posixpath
@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mkdocs_repoplan.analysis.instructions import has_command
+from mkdocs_repoplan.analysis.instructions import has_command, run_commands_for_agents
 from mkdocs_repoplan.pages.citations import cite_file
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.instructions import LINKS, instruction_sections, instructions_for, source_text
@@ -60,6 +60,8 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     for goal in Goal:
         own, from_ci, usual = (_with_goal(each, goal) for each in (tasks, steps, defaults))
         chosen = _choose_commands(own, from_ci, usual, told)
+        if goal is Goal.RUN:
+            chosen = [*chosen, *_known_to_agents(chosen, told, context)]
         if goal is Goal.RUN and not _COMPOSE_UP.search(told):
             chosen = [*chosen, *_compose_up(context)]
         if chosen:
@@ -67,6 +69,17 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
         if goal is Goal.SETUP:
             sections += _built_first(workflows, context.wording)
     return [*sections, *_test_places(context), *usual_additions(context), *_workflows(workflows, context)]
+
+
+def _known_to_agents(chosen: Sequence[Task], told: str, context: PageContext) -> list[Task]:
+    """Return the commands that start the project, and that only the notes for coding agents have."""
+    known = {_task_name(task.command) for task in chosen}
+    found = []
+    for task in run_commands_for_agents(context.analysis.passages, context.inventory):
+        if _task_name(task.command) not in known and task.command not in told:
+            known.add(_task_name(task.command))
+            found.append(task)
+    return found[:_MAX_TASKS]
 
 
 def _compose_up(context: PageContext) -> list[Task]:

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from mkdocs_repoplan.analysis.key_concepts import MAX_CONCEPTS, KeyConcept, find_key_concepts
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.pages.aims import aims
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
 from mkdocs_repoplan.pages.context import PageContext
@@ -47,8 +48,10 @@ def write(page: PlannedPage, context: PageContext) -> list[Section]:
     else:
         middle = [_first_example(about, context), _concepts(context), built_on(context)]
     has_architecture = any(each.kind is PageKind.ARCHITECTURE for each in context.plan.pages)
+    has_decisions = any(each.kind is PageKind.DECISIONS for each in context.plan.pages)
     sections = (
         *about,
+        *([] if has_decisions else aims(context, about)),
         *middle,
         flow_links(context.flows.main_flows, context),
         *([] if has_architecture else public_interface(context)),
