@@ -112,7 +112,7 @@ def _ending(flow: Flow, said: Line, context: PageContext) -> Line:
     if outcome and outcome.kind in (EffectKind.READ, EffectKind.WRITE):
         if outcome.target and words(outcome.target) <= words(quoted_text(said)):
             return ()
-    elif outcome and any(lead_in(step, context) for step in path):
+    elif outcome and any(lead_in(step, context) or step.is_in_returned_function for step in path):
         outcome = structs.replace(outcome, is_certain=False, condition=None)
     does = outcomes([outcome], context) if outcome else ()
     symbol = context.graph.symbols.get(path[-1].id or "") if path else None

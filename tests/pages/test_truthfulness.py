@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from mkdocs_repoplan.analysis.flows.export import flow_record
+from mkdocs_repoplan.analysis.flows.starts import start_named
+from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.markup import render_doc
 from mkdocs_repoplan.pages.context import PageContext
@@ -66,8 +69,6 @@ export function make() {
   return client;
 }
 """,
-    "README.md": "# post\n\nSends letters to all who live in the town, by day or night.\n\n"
-    "```js\nimport {make} from 'post';\n\nconst client = make();\nclient();\n```\n",
 }
 
 
@@ -82,8 +83,8 @@ def context_of(make_repo):
 
 @pytest.fixture
 def wiki_of(make_repo, build_site):
-    def build(files):
-        pages = build_site(make_repo(files), {}).wiki()
+    def build(files, name="repo"):
+        pages = build_site(make_repo(files, name=name), {}).wiki()
         return {slug: " ".join(page.text.split()) for slug, page in pages.items()}
 
     return build
@@ -112,7 +113,7 @@ def test_nothing_is_called_free_of_deprecations_while_its_code_has_the_word(wiki
     files = {"pyproject.toml": '[project]\nname = "loom"\n', "loom.py": "def weave():\n    pass\n"}
     assert "was found that marks" in " ".join(wiki_of(files).values())
     files["loom.py"] += "DEPRECATED_NAMES = ['spin']\n"
-    assert "was found that marks" not in " ".join(wiki_of(files).values())
+    assert "was found that marks" not in " ".join(wiki_of(files, "other").values())
 
 
 def test_what_is_known_of_a_typescript_library(context_of):
@@ -127,10 +128,10 @@ def test_what_is_known_of_a_typescript_library(context_of):
     assert "Implements " in describe_by_members(symbols["parts/letter.ts::Letter"], [], context)
 
 
-def test_a_factory_does_not_run_the_function_that_it_returns(wiki_of):
-    said = " ".join(wiki_of(CLIENT).values())
-    assert "make returns a function. When that is called later, it runs" in said
-    assert "defineProperty" not in said
+def test_a_factory_does_not_run_the_function_that_it_returns(context_of):
+    analysis = context_of(CLIENT).analysis
+    steps = flow_record(FlowTracer(analysis).trace(start_named("make", analysis)))["steps"]
+    assert {step["condition"] for step in steps[1:]} == {"when the returned function is called"}
 
 
 def test_aims_and_advice_are_quoted_and_so_is_a_run_command_that_only_agents_are_told(wiki_of):
@@ -151,5 +152,5 @@ def test_aims_and_advice_are_quoted_and_so_is_a_run_command_that_only_agents_are
     comparison = (
         "\n## Comparison\n\nA mall has many tills and many doors, and this has but one of each kind.\n"
     )
-    said = wiki_of(files | {"README.md": files["README.md"] + comparison})["decisions"]
+    said = wiki_of(files | {"README.md": files["README.md"] + comparison}, "other")["decisions"]
     assert "want Mall instead" in said and "many tills" in said

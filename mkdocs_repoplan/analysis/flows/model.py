@@ -138,6 +138,11 @@ class FlowStep(Struct, frozen=True):
     event: Cited | None = None
     """The argument that names the event which it sends."""
 
+    @property
+    def is_in_returned_function(self) -> bool:
+        """Whether its caller only returns it, or the function that calls it."""
+        return any(each.kind is ConditionKind.RETURNED for each in self.conditions)
+
 
 class Flow(Struct, frozen=True):
     """The steps from a start, in the order in which they run."""

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from mkdocs_repoplan import markup
 from mkdocs_repoplan.analysis.flows.model import (
-    ConditionKind,
     Flow,
     FlowStart,
     FlowStep,
@@ -288,7 +287,7 @@ def _action(
 ) -> Line:
     wording = context.wording
     calling = _citation(caller, context) if caller and cites_caller else Code(caller.name if caller else "")
-    if any(each.kind is ConditionKind.RETURNED for each in step.conditions):
+    if step.is_in_returned_function:
         return wording.line("flow.actions.returned", caller=calling, callee=cited)
     if step.kind is StepKind.PASSED:
         receiver = Code(step.conditions[-1].text)
