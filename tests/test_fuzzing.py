@@ -399,3 +399,11 @@ def test_a_stored_page_that_was_edited_by_hand_is_shown_or_named(make_repo, mode
         result = run.explained()
         assert verify_pages(result.pages, run.inventory) == [] and msgspec.json.encode(result.pages), edited
         assert all("prose/web/page.json" in str(problem) for problem in result.unreadable)
+
+
+def test_no_page_cites_a_file_that_is_empty(make_repo):
+    names = [*MANIFESTS, *APPLICATION, *OTHER_FORMATS, "README.md", "Makefile", "Gemfile", "requirements.txt"]
+    run = run_on(
+        make_repo(dict.fromkeys(names, "") | {"a.go": "package main\nfunc main() {}\n"}, commit=False)
+    )
+    assert verify_pages(run.explained().pages, run.inventory) == []

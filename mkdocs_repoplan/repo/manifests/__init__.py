@@ -52,9 +52,9 @@ def read_manifests(inventory: Inventory) -> tuple[Manifest, ...]:
 
 
 def _read(inventory: Inventory, file: File) -> Manifest | None:
-    """Read one file. Return None if it has no reader, or, with a line in the log, if it cannot be read."""
+    """Read one file. Return None if it is empty, has no reader, or cannot be read, which is logged."""
     reader = _READERS.get(_kind_of(file.path))
-    if not reader:
+    if not reader or not file.lines:
         return None
     if file.size > MAX_BYTES:
         log.info("%s is larger than %d KB, so its facts are left out.", file.path, MAX_BYTES // 1000)
