@@ -187,9 +187,10 @@ class Run:
 
     @cached_property
     def _stages(self) -> StageCache:
-        is_used = not (self.force or self.dry_run)
         is_serving = self.memo is not None
-        return StageCache(self.project, self.inventory, self.own_rules, self.client, is_used, is_serving)
+        return StageCache(
+            self.project, self.inventory, self.own_rules, self.client, self.force, self.dry_run, is_serving
+        )
 
     @cached_property
     def _is_large(self) -> bool:

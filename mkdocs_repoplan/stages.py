@@ -75,18 +75,23 @@ class StageCache:
     inventory: Inventory
     own_rules: list[Framework]
     client: Client | None
-    is_used: bool
-    """If False, nothing is loaded and nothing is stored."""
+    force: bool
+    """If True, nothing is loaded and nothing is stored."""
+    dry_run: bool
+    """If True, nothing is stored, and only a plan is loaded."""
     is_serving: bool
 
     def plan(self, make: Callable[[], PlanOutcome], analysis: Callable[[], Analysis]) -> PlanOutcome:
         """Return the cached plan, or `make` it and cache what the next run would get without a model."""
-        if not self.is_used:
+        # With a model, or a state that cannot be written, a dry run's outcome differs from a real one's.
+        if self.force or (self.dry_run and (self.client or not self.project.state.writable)):
             return make()
         stored = self._stored(PLAN_FILE)
         outcome: PlanOutcome | None = self._stage("plan", stored).load()
         if outcome is not None:
             return outcome
+        if self.dry_run:
+            return make()
 
         from mkdocs_repoplan.planning.model import Planner
         from mkdocs_repoplan.planning.store import current_plan
@@ -109,7 +114,7 @@ class StageCache:
 
     def wiki(self, key: object, write: Callable[[], ProseResult]) -> ProseResult:
         """Return the cached pages, or `write` them. They depend on `key`, and on the stored prose."""
-        if not self.is_used:
+        if self.force or self.dry_run:
             return write()
         prose = self._stored(_PROSE)
         stage: Stage[ProseResult] = self._stage("wiki", key, prose)

@@ -172,6 +172,22 @@ def test_an_unchanged_build_loads_no_graph_and_runs_no_stage(make_repo, build_si
     assert not worked
 
 
+def test_a_dry_run_takes_the_plan_of_a_build_and_stores_none(make_repo, worked):
+    root = make_repo(APPLICATION)
+
+    def dry_plan():
+        return Run(open_project(root, Settings()).in_progress(), dry_run=True).planned
+
+    assert not dry_plan().current
+    assert not list(root.glob(".repoplan/**/*plan.*"))
+    assert Run(open_project(root, Settings())).planned.plan.pages
+    worked.clear()
+    warm = dry_plan()
+    assert warm.current and not worked
+    shutil.rmtree(root / ".repoplan/cache")
+    assert dry_plan() == warm
+
+
 def test_each_input_of_the_plan_and_the_pages_counts(make_repo, git, worked, caplog):
     root = make_repo(APPLICATION | {".gitignore": "own/\nshop/secret.py\n"})
     (root / "own").mkdir()
