@@ -96,8 +96,10 @@ class _Layout:
             return None
         sources = [each for each, _ in cited.most_common(_MAX_SOURCES)]
         sources += [each for figure in self._placed[first_figure:] for each in figure.section.sources[:1]]
+        sources += self._located(anchor for block in stored.blocks for anchor in block.excerpts)
+        by_place = {each.place: each for each in sources}
         heading = Heading(stored.heading) if stored.heading else None
-        return Section(f"written:{number}", heading, tuple(blocks), tuple(dict.fromkeys(sources)))
+        return Section(f"written:{number}", heading, tuple(blocks), tuple(by_place.values()))
 
     def reference(self) -> list[Section]:
         """Return the page's last section, with each computed section that is not shown yet in a fold."""
@@ -175,10 +177,9 @@ class _Layout:
         if inventory.files[cited.path].role is Role.DOC:
             return self._examples(cited)
         sample = Sample(dedent(cited_text(cited, inventory)), inventory.files[cited.path].language)
-        blocks = sample, Paragraph((cited,))
         if cited.end - cited.start < _MAX_OPEN_LINES:
-            return blocks
-        return [Folded(self._context.wording.text("prose.code", name=cited.symbol or cited.path), blocks)]
+            return [sample]
+        return [Folded(self._context.wording.text("prose.code", name=cited.symbol or cited.path), (sample,))]
 
     def _examples(self, cited: Citation) -> Sequence[Block]:
         passages = self._context.analysis.passages
@@ -189,7 +190,7 @@ class _Layout:
             for block in passages.blocks(passage)
             if block.kind is BlockKind.CODE and cited.start <= block.end and block.start <= cited.end
         ]
-        return [*listings[:_MAX_EXAMPLES], Paragraph((cited,))] if listings else []
+        return listings[:_MAX_EXAMPLES]
 
 
 def _set_out(block: StoredBlock, rows: Sequence[tuple[Line, ...]]) -> Paragraph | Bullets | Table:
