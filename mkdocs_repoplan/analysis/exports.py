@@ -24,6 +24,7 @@ _INDEX_FILES = {
 }
 """By ecosystem, the files that importing a package gives, as seen from its manifest."""
 _ALL = re.compile(r"^__all__\b[^=]*=\s*[\[(]([^*\])]*)[\])]\s*$", re.M)
+_CHANGES_ALL = re.compile(r"\b__all__\s*([.:\[]|\+?=)")
 _EXPORT_ALL = re.compile(r"""^export (?:type )?\* from ["'](\.[^"']*)["']""", re.M)
 _DEFAULT_EXPORT = re.compile(r"^export default (?:(?:abstract|async|class|function\*?) )*(\w+)", re.M)
 _SCRIPT_ENDING = re.compile(r"(/index)?((\.d)?\.[cm]?[jt]sx?)?$")
@@ -155,7 +156,7 @@ def _submodules(path: str, names: list[str], inputs: AnalysisInputs) -> dict[str
 def _listed_in_all(path: str, inputs: AnalysisInputs) -> list[str]:
     """Return the names in a Python module's `__all__`, if that is written out in one piece."""
     text = inputs.inventory.text(path)
-    written = _ALL.search(text) if text.count("__all__") == 1 else None
+    written = _ALL.search(text) if len(_CHANGES_ALL.findall(text)) == 1 else None
     return re.findall(r"""["'](\w+)["']""", written[1]) if written else []
 
 

@@ -44,12 +44,16 @@ _AIM = (
     r"|\b(its|our|NAME.s|the) (main |primary )?(goal|aim|mission|philosophy) (of (NAME|this project) )?is\b"
     r"|\b(NAME|it) was (born|created|started|written) (from|out of|because|to)\b"
     r"|\b(NAME|it) (is not|isn.t) (meant|intended|designed)\b"
-    r"|\bNAME\b[^.]{0,80}\b(alternative to|replacement for|inspired by)\b|\bunlike [^.]{1,60}, NAME\b"
+    r"|\bNAME (is|was) [^.]{0,80}\b(alternative to|replacement for|inspired by)\b"
+    r"|\bunlike [^.]{1,60}, NAME\b"
     r"|\byou (probably|may|might) (want|prefer) (?!to (?!use|try))[^.]{1,60} instead\b"
     r"|\bif you (need|want|are looking for) [^.]{1,100}\b(consider|try|check out) [^.]{1,60} instead\b"
 )
 """What the project is meant to be, what it is like, and when to take another. NAME is the project's."""
-_HOW_TO_TITLE = re.compile(r"install|usage|config|option|example|contribut|licen[cs]e|sponsor|\bapi\b", re.I)
+_HOW_TO_TITLE = re.compile(
+    r"install|usage|config|option|example|contribut|licen[cs]e|sponsor|\b(api|tests?|testing|develop\w+)\b",
+    re.I,
+)
 _OPENING_PASSAGES = 8
 _POLICY_TITLE = re.compile(r"\W*(feature requests?|new features|(project )?(scope|status))\W*", re.I)
 _POLICY = re.compile(

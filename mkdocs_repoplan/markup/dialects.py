@@ -21,7 +21,7 @@ _FOOTNOTE = re.compile(r"^\[\^[\w-]+\]: |(?<=\S)\[\^(?:\d+|[a-z]{4,}[\w-]*)\](?!
 _UNRESOLVED_LINK = re.compile(r"(?<![\w\]])\[([A-Za-z][^\[\]]{2,200})\]\[[\w .-]*\]")
 _LINK_ATTRIBUTES = re.compile(r"\A\{:? ?(?:\.[a-z]|target=)[^{}]*\}")
 """As in `[Demo](...){ .md-button }`."""
-_EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z_]+|\+1|x):(?![\w:])")
+_EMOJI = re.compile(r"(?<![\w:]):([a-z][a-z_]+|\+1|x):(?![A-Za-z0-9_:])")
 _EMOJI_NAMES = {
     "+1": "thumbs up sign",
     "book": "open book",

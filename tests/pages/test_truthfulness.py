@@ -104,6 +104,13 @@ def test_only_the_deprecations_in_force_count_and_an_argument_is_not_its_functio
     assert short_signature(weave).startswith("weave(cls, speed=0")
 
 
+def test_a_list_of_exports_holds_although_the_module_also_reads_it(context_of):
+    index = "from loom import core\n__all__ = ['core']\ndef __dir__():\n    return sorted(__all__)\n"
+    files = {"pyproject.toml": '[project]\nname = "loom"\n', "loom/__init__.py": index, "loom/core.py": LOOM}
+    [package] = context_of(files).analysis.public_interface.packages
+    assert list(package.names) == ["core"] and package.is_complete
+
+
 def test_an_error_is_not_listed_as_a_parameter():
     blocks = render_doc("Weave.\n\nRaises:\n    KeyError: If it tears.", "python")
     assert blocks[-1].text.strip() == "Raises KeyError: If it tears."

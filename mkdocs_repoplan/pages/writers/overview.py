@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from mkdocs_repoplan.analysis.key_concepts import MAX_CONCEPTS, KeyConcept, find_key_concepts
 from mkdocs_repoplan.graph.model import Symbol
-from mkdocs_repoplan.languages.kinds import CLASSES
+from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.pages.aims import aims
 from mkdocs_repoplan.pages.citations import cite_file, cite_place, cite_symbol
 from mkdocs_repoplan.pages.components.model import Component, named
@@ -97,7 +97,8 @@ def _concept_line(concept: KeyConcept, context: PageContext) -> Line:
     """Say what a definition is, and what sets its related types apart from it."""
     wording, symbol = context.wording, concept.symbol
     phrases = [describe(symbol, context) or describe_by_members(symbol, concept.members, context)]
-    for relative in concept.relatives:
+    # An alias of which nothing is known is not explained by what is like it.
+    for relative in concept.relatives if phrases[0] or symbol.kind is not Kind.VARIABLE else ():
         if said := summarise(relative, context):
             phrases.append(wording.line("overview.concepts.related", name=named(relative), sentence=said))
     return joined(phrases)
