@@ -94,7 +94,8 @@ def _has_internal_mark(symbol: Symbol) -> bool:
 
 
 def _exports(manifest: Manifest, inputs: AnalysisInputs) -> Iterator[PackageExports]:
-    graph, names = inputs.graph, {}
+    graph = inputs.graph
+    names: dict[str, Symbol] = {}
     paths = _index_files(manifest, inputs)
     for path in paths:
         names |= _passed_on_wholesale(path, inputs)
