@@ -28,7 +28,7 @@ SHOP = {
         'from shop.tax import rate\n\n\nclass Cart:\n    """Holds goods."""\n\n'
         "    def total(self):\n        return rate()\n"
     ),
-    "shop/tax.py": 'def rate():\n    """Give the rate."""\n    return 1\n',
+    "shop/tax.py": 'def rate():\n    """Follow the law of the land."""\n    return 1\n',
     "docs/conf.py": CONF
     + 'repoplan_pages = [{"slug": "cart", "files": ["shop/cart.py"]},\n'
     + '    {"slug": "tax", "files": ["shop/tax.py"], "parent": "cart"}]\n',
@@ -177,7 +177,9 @@ def test_the_users_own_text_joins_the_generated_page(make_repo):
     site, _ = sphinx(root)
     tax, changes = (read(site / f"wiki/{n}.html").select_one(".repoplan-page") for n in ("tax", "changelog"))
     assert [h.contents[0] for h in tax.select("h1")] == ["Duty"] and tax.find(id="duty")
-    assert tax.select("#why") and tax.select("[data-symbol=Cart]") and "Give the rate" in tax.text
+    assert (
+        tax.select("#why") and tax.select("[data-symbol=Cart]") and "Follow the law of the land" in tax.text
+    )
     assert changes.text.index("Untitled words on Duty") < changes.text.index("More.")
     assert "0 added, 0 changed, 0 removed" in sphinx(root)[1]
 
@@ -249,7 +251,7 @@ def test_markdown_copies_follow_the_wiki_and_give_way_to_the_users_files(make_re
     root = make_repo(SHOP | maps | {"docs/conf.py": SHOP["docs/conf.py"] + conf})
     site, _ = sphinx(root)
     assert "](https://example.com/wiki/tax.html.md)" in (site / "llms.txt").read_text()
-    assert "Give the rate." in (site / "wiki/tax.html.md").read_text()
+    assert "Follow the law of the land." in (site / "wiki/tax.html.md").read_text()
     assert not list(site.rglob("*pi-map*"))
     (root / "docs/conf.py").write_text(CONF + conf)
     sphinx(root)
