@@ -247,6 +247,24 @@ def test_a_stage_ends_with_a_change_of_the_history_or_the_remote(make_repo, git,
     assert Stage("stage", inventory(), ()).load() is None
 
 
+def test_a_reason_that_is_added_to_a_header_reaches_the_unchanged_definition(make_repo):
+    prototype = "int pay(int cents);\n"
+    root = make_repo({"till.h": prototype, "till.c": '#include "till.h"\nint pay(int cents) { return 0; }\n'})
+
+    def reasons():
+        run = Run(open_project(root, Settings()))
+        found = run.analysis.reasons.in_code
+        run.cache.save_results()
+        return found
+
+    assert not reasons()
+    reason = "We deliberately count in cents rather than in euros, because floats would lose money over time."
+    (root / "till.h").write_text(f"/** {reason} */\n{prototype}")
+    warm = reasons()
+    shutil.rmtree(root / ".repoplan")
+    assert warm == reasons() != []
+
+
 def test_an_upgraded_library_ends_all_but_the_graph(tmp_path, monkeypatch):
     cache = Cache(State(tmp_path))
     cache.save("keyed", 1, key="a")

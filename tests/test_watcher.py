@@ -79,6 +79,16 @@ def test_what_no_build_reads_is_no_change(make_repo):
         assert not watcher.has_changed(), path
 
 
+def test_a_build_that_writes_to_the_cache_leads_to_no_new_listing(make_repo, monkeypatch):
+    root = make_repo(FILES)
+    write(root, ".repoplan/cache/graph.msgpack")
+    watcher, listings = watch(root), []
+    monkeypatch.setattr(watcher, "_relist", lambda: listings.append(1))
+    watcher._next_listing = float("inf")
+    write(root, ".repoplan/cache/system.msgpack")
+    assert not watcher.has_changed() and not listings
+
+
 def test_a_new_folder_amid_empty_ones_and_a_file_no_longer_ignored_are_seen(make_repo):
     root = make_repo(FILES | {"src/main/java/com/x/A.java": "", "local/b.py": ""})
     watcher = watch(root)

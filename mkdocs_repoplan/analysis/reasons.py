@@ -233,7 +233,8 @@ class Reasons:
     def _of_file(self, file: File) -> Iterator[CodeReason]:
         cache, path = self._inventory.cache, file.path
         symbols = [self._graph.symbols[path], *self._graph.defined_in(path)]
-        key = "reasons", path, file.digest, symbols[0].doc
+        # A doc can change while its file does not: in C, a function has that of its prototype.
+        key = "reasons", path, file.digest, [each.doc for each in symbols]
         known = cache.get(key, tuple[list[int], list[tuple[int, int]]])
         if known is None:
             documented = [index for index, each in enumerate(symbols) if _reason_in(each.doc)]

@@ -35,6 +35,7 @@ class ServedSite:
         """Build the site, except for what the build puts off."""
         with self._lock:
             self.complete()
+            self.close()
             self._set_aside()
             with self._restored_on_failure():
                 build()
@@ -48,11 +49,9 @@ class ServedSite:
 
     def complete(self) -> None:
         """Do what was put off, or wait for the thread that is doing it."""
-        with self._lock:
-            with self._restored_on_failure():
-                while self._put_off:
-                    self._put_off.pop(0)()
-            self.close()
+        with self._lock, self._restored_on_failure():
+            while self._put_off:
+                self._put_off.pop(0)()
 
     def close(self) -> None:
         """Drop what was put off, and remove the last site."""
@@ -63,7 +62,9 @@ class ServedSite:
             self._aside = None
 
     def _tidy(self) -> None:
-        self.complete()
+        with self._lock:
+            self.complete()
+            self.close()
         # What the build before has analysed is full of cycles, and the collector would seldom get to it.
         gc.collect()
 

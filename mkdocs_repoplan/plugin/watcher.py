@@ -28,6 +28,8 @@ _SHORTEST_PAUSE, _LONGEST_PAUSE, _SHORTEST_LISTING_PAUSE = 0.2, 15, 10
 # After a change, wait until a check finds no more, for at most this many checks. All times are in seconds.
 _SETTLING_PAUSE, _SETTLING_CHECKS = 0.05, 20
 _RECENT_FILES, _RECENT_PAUSE = 100, 0.1
+_BUILT = frozenset({"cache", "site"})
+"""The folders of the state that builds write themselves."""
 
 _Stamps = dict[str, tuple[int, ...] | None]
 """The stamp of each path, or None if it does not exist."""
@@ -110,6 +112,7 @@ class Watcher:
             files += (f"{folder}{os.sep}{name}" for name in names if not name.startswith("."))
         # A folder with nothing to read in it may get a file next.
         folders.update(*map(_subfolders, list(folders)))
+        folders -= {str(project.state.folder / name) for name in _BUILT}
         try:
             # Git makes a lock file in its own folder for each commit and switch.
             answer = run_git(project.root, "rev-parse", "--absolute-git-dir", "HEAD", "--remotes")
@@ -149,8 +152,7 @@ def _state_and_templates(project: Project) -> Iterator[tuple[str, list[str]]]:
     for top in filter(None, (project.state.folder, project.templates)):
         for folder, inner, names in os.walk(top):
             if folder == str(project.state.folder):
-                # Builds write these themselves.
-                inner[:] = set(inner) - {"cache", "site"}
+                inner[:] = set(inner) - _BUILT
             yield folder, names
 
 

@@ -8,6 +8,7 @@ only the graph's edges do.
 import hashlib
 import re
 import string
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -115,13 +116,18 @@ def _keys_by_file(
 ) -> Iterator[tuple[str, list[bytes]]]:
     """Yield each file with the wanted keys that it has. While those stay the same, only edits are read."""
 
-    def search(path: str) -> list[bytes]:
-        return sorted(wanted.intersection(_tokens(searchable(inventory.content(path)))))
+    keys = sorted(wanted)
+    keys_digest = hashlib.sha256(b" ".join(keys)).digest()
 
-    wanted_digest = hashlib.sha256(b" ".join(sorted(wanted))).digest()
+    def search(path: str) -> list[int]:
+        # Positions, since a name would stay in the cache after its file is excluded.
+        found = wanted.intersection(_tokens(searchable(inventory.content(path))))
+        return sorted(bisect_left(keys, key) for key in found)
+
     for path in sorted(paths) if wanted else ():
-        key = wanted_digest + inventory.files[path].digest.encode()
-        yield path, inventory.cache.for_file("mentions", path, key, list[bytes], partial(search, path))
+        inputs = keys_digest + inventory.files[path].digest.encode()
+        positions = inventory.cache.for_file("mentions", path, inputs, list[int], partial(search, path))
+        yield path, [keys[position] for position in positions]
 
 
 def _are_most(count: int, family: SiblingFamily) -> bool:
