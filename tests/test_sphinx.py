@@ -183,14 +183,14 @@ def test_the_users_own_text_joins_the_generated_page(make_repo):
     assert changes.text.index("Untitled words on Duty") < changes.text.index("More.")
     assert "0 added, 0 changed, 0 removed" in sphinx(root)[1]
 
-    (root / "shop/tax.py").write_text(SHOP["shop/tax.py"].replace("Give", "Tell"))
+    (root / "shop/tax.py").write_text(SHOP["shop/tax.py"].replace("Follow", "Obey"))
     (root / "docs/wiki/changelog.rst").unlink()
     sphinx(root)
-    assert "Tell the rate" in read(site / "wiki/tax.html").text
+    assert "Obey the law of the land" in read(site / "wiki/tax.html").text
     assert "Untitled" not in read(site / "wiki/changelog.html").text
     assert list(dead_links(site)) == []
     text = (sphinx(root, "text")[0] / "wiki/tax.txt").read_text()
-    assert "Law." in text and "Tell the rate" in text
+    assert "Law." in text and "Obey the law of the land" in text
 
 
 def test_other_builders_get_the_same_content(make_repo):
