@@ -116,7 +116,9 @@ def _places(part: PlannedPage, context: PageContext) -> Line:
     for file in files:
         folder = posixpath.dirname(file.path)
         lines[f"{folder}/" if folder in own_folders else file.path] += file.lines
-    return joined([(_short_path(place),) for place, _ in lines.most_common(_MAX_PLACES)], ", ")
+    largest = joined([(_short_path(place),) for place, _ in lines.most_common(_MAX_PLACES)], ", ")
+    # What the part builds on may be needed only by code that is not named here.
+    return context.wording.line("lists.some", items=largest) if len(lines) > _MAX_PLACES else largest
 
 
 def _short_path(path: str) -> Code:
