@@ -62,7 +62,7 @@ def alongside(work: Callable[[], object], cache: Cache) -> Iterator[None]:
     the usual way. That is also why nothing is lost if the process fails, or is never started: on one core,
     or where it cannot share this one's memory.
     """
-    if not (can_share_memory() and _cores() > 1 and cache.can_save()):
+    if sys.platform == "win32" or not (can_share_memory() and _cores() > 1 and cache.can_save()):
         yield
         return
     import multiprocessing
