@@ -52,18 +52,20 @@ def read_manifests(inventory: Inventory) -> tuple[Manifest, ...]:
 
 
 def _read(inventory: Inventory, file: File) -> Manifest | None:
-    """Read one file. Return None if it is empty, has no reader, or cannot be read, which is logged."""
+    """Read one file. Return None if it has no reader, or cannot be read, which is logged."""
     reader = _READERS.get(_kind_of(file.path))
-    if not reader or not file.lines:
+    if not reader:
         return None
     if file.size > MAX_BYTES:
         log.info("%s is larger than %d KB, so its facts are left out.", file.path, MAX_BYTES // 1000)
         return None
     try:
-        return reader(inventory, file.path)
+        manifest = reader(inventory, file.path)
     except Exception as error:  # Each parser has errors of its own, and any value may have any type.
         log.info("%s cannot be read as a manifest, so its facts are left out: %s", file.path, error)
         return None
+    # An empty file has no line to cite.
+    return manifest if inventory.files[manifest.path].lines else None
 
 
 def _kind_of(path: str) -> str:
@@ -75,5 +77,5 @@ def _kind_of(path: str) -> str:
 def _order(manifest: Manifest) -> tuple[int, str, bool, bool, int]:
     """Sort by depth and folder. Within a folder, a named and published package comes first."""
     path = manifest.path
-    kind = list(_READERS).index(_kind_of(path))
+    kind = list(_READERS).index("build.gradle" if manifest.ecosystem == "gradle" else _kind_of(path))
     return path.count("/"), posixpath.dirname(path), not manifest.name, manifest.private, kind

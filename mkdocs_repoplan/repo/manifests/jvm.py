@@ -7,6 +7,7 @@ from mkdocs_repoplan.repo.manifests.xml_nodes import XmlElement, parse_xml
 from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry
 
 _JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.version")
+_SETTINGS_FILES = ("settings.gradle", "settings.gradle.kts")
 _COMMENT = re.compile(r"""("(?:[^"\\\n]|\\.)*+"?|'[^'\n]*')|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
 # The groups are: `group:name` and a version, or a project's path, or an alias of the version catalog.
 _DEPENDENCY = re.compile(
@@ -92,6 +93,10 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
     """Read a Groovy or Kotlin build script, with its settings file and version catalog."""
     script = _NAMED_PARTS.sub(r'"\1:\2:\3"', _without_comments(inventory.text(path)))
     name = _gradle_name(inventory, prefix_of(path))
+    if not inventory.files[path].lines:
+        # The root of several projects often has an empty script, and then its settings speak for it.
+        settings = (f"{prefix_of(path)}{each}" for each in _SETTINGS_FILES)
+        return Manifest(next(filter(inventory.files.__contains__, settings), path), "gradle", name=name)
     catalog = parse_toml(next(texts_above(inventory, path, "gradle/libs.versions.toml"), ""))
     dependencies = []
     for match in _DEPENDENCY.finditer(script):
@@ -118,7 +123,7 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
 def _gradle_name(inventory: Inventory, folder: str) -> str:
     """Return the name that the settings file in a project's folder gives it, or else the folder's own."""
     settings = ""
-    for path in (f"{folder}settings.gradle", f"{folder}settings.gradle.kts"):
+    for path in (f"{folder}{each}" for each in _SETTINGS_FILES):
         if path in inventory.files:
             settings += _without_comments(inventory.text(path))
     stated = _assignment(r"rootProject\.name", settings)
