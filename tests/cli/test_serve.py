@@ -37,9 +37,10 @@ def test_a_server_outlasts_broken_files_and_ends_equal_to_a_clean_build(shop, se
     # Source pages are written after the reload, and can fail too.
     source_page = source_url("shop/till.py")
     site.save(look / "source.html.jinja", "{{ 1 / 0 }}")
-    assert "ring_up" in site.get(source_page) and site.log.count("last good build") == 2
+    site.wait(lambda: "last good build" in site.log.partition("ZeroDivisionError")[2])
+    assert "ring_up" in site.get(source_page)
     site.save(look / "source.html.jinja", "The text of {{ path }}")
-    assert site.get(source_page).startswith("The text of shop/till.py")
+    site.wait(lambda: site.get(source_page).startswith("The text of shop/till.py"))
 
     # No line moves, so pages stay equal as data, but their citations can no longer lead to the forge.
     site.save(root / "shop/cart.py", (root / "shop/cart.py").read_text().replace("Cart:", "Cart:  # Local."))
