@@ -7,14 +7,12 @@ is added to the planner's prompt.
 import logging
 import os
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from mkdocs_repoplan.analysis.rankings import in_turns
 from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.repo.model import Inventory, Role
@@ -22,7 +20,6 @@ from mkdocs_repoplan.repo.secrets import mask
 from mkdocs_repoplan.repo.text import decode
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 GRAPHIFY_FILE = "graphify-out/graph.json"
 MAX_GRAPHIFY_BYTES = 200_000_000
@@ -82,7 +79,7 @@ def own_digest(graph: Graph, inventory: Inventory, importance: Importance) -> Di
 def planner_digest(graph: Graph, inventory: Inventory, importance: Importance) -> Digest:
     """Return our digest, joined by that of graphify's graph where the repository has one."""
     ours, theirs = own_digest(graph, inventory, importance), graphify_digest(inventory)
-    return Digest(_interleaved(ours.concepts, theirs.concepts), _interleaved(ours.files, theirs.files))
+    return Digest(tuple(in_turns(ours.concepts, theirs.concepts)), tuple(in_turns(ours.files, theirs.files)))
 
 
 def graphify_digest(inventory: Inventory) -> Digest:
@@ -127,9 +124,3 @@ def _read_graphify(inventory: Inventory) -> _GraphifyGraph:
 def _relative(path: str, inventory: Inventory) -> str:
     """Return a path of graphify's, which may be absolute or from Windows, as the inventory spells it."""
     return path.removeprefix(f"{inventory.root}{os.sep}").replace("\\", "/").removeprefix("./")
-
-
-def _interleaved(ours: Iterable[T], theirs: Iterable[T]) -> tuple[T, ...]:
-    """Take items from the two in turns, and leave out repeats."""
-    items = [item for pair in zip_longest(ours, theirs) for item in pair if item is not None]
-    return tuple(dict.fromkeys(items))

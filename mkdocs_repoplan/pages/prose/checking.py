@@ -110,10 +110,16 @@ class ClaimChecker:
         cited = [each for item in items for each in item.citations]
         if unknown := unknown_names(claim.text, cited, graph, inventory, _text_of(items)):
             return f"It names {', '.join(unknown)}, which the repository does not have."
-        names = symbol_names(claim.text, graph)
-        if missing := [name for name in names if not is_held(name, cited, _text_of(items), graph)]:
+        if missing := self._unheld_names(claim):
             return f"It names {', '.join(missing)}, but cites no evidence that holds that."
         return ""
+
+    def _unheld_names(self, claim: Claim) -> list[str]:
+        """Return the classes and functions that a claim names, and that its evidence does not hold."""
+        graph = self.context.graph
+        items = [self.evidence[id] for id in claim.evidence]
+        cited, shown = [each for item in items for each in item.citations], _text_of(items)
+        return [name for name in symbol_names(claim.text, graph) if not is_held(name, cited, shown, graph)]
 
     def _ask_for_verdicts(self, claims: Sequence[Claim]) -> list[str]:
         """Return each claim's fault, or nothing if it holds."""
@@ -166,11 +172,8 @@ class ClaimChecker:
         wanted: set[str] = set()
         for claim in claims:
             wanted.update(claim.evidence, re.findall(r"\bE\d+\b", claim.fault))
-            own = [self.evidence[id] for id in claim.evidence]
-            cited = [each for item in own for each in item.citations]
-            for name in symbol_names(claim.text, self.context.graph):
-                if not is_held(name, cited, _text_of(own), self.context.graph):
-                    wanted.update(self._best_for(name))
+            for name in self._unheld_names(claim):
+                wanted.update(self._best_for(name))
         return [id for id in self.evidence if id in wanted]
 
     def _best_for(self, name: str) -> list[str]:

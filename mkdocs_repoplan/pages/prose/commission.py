@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from msgspec import structs
 
+from mkdocs_repoplan.analysis.rankings import in_turns
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.llm import Client
 from mkdocs_repoplan.pages.anchors import AnchorStatus, locate
@@ -17,7 +18,7 @@ from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
 from mkdocs_repoplan.pages.prose.figures import figures_of
 from mkdocs_repoplan.pages.prose.revision import Revision
-from mkdocs_repoplan.pages.prose.selection import EvidenceFinder, in_turns
+from mkdocs_repoplan.pages.prose.selection import EvidenceFinder
 from mkdocs_repoplan.pages.prose.staleness import status_of
 from mkdocs_repoplan.pages.prose.store import SUMMING_UP, ProseStore
 from mkdocs_repoplan.pages.prose.stored import BlockForm, StoredProse

@@ -1,8 +1,6 @@
 """Figures: the diagrams, tables, flows and examples of a computed page, which a model may place."""
 
 import hashlib
-import html
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,19 +8,17 @@ from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
     CallSequence,
-    Citation,
     Diagram,
     Heading,
-    Inline,
     Line,
     Page,
     Paragraph,
-    Prose,
     Sample,
     Section,
     Steps,
     Table,
 )
+from mkdocs_repoplan.pages.plain_text import part_text
 
 _KEPT_APART = ("about", "pages", "files", "symbol", "definitions", "guides")
 """The sections that are no figures: the opening, lists of links, the reference and definitions."""
@@ -87,15 +83,4 @@ def _plain_lines(block: Block) -> Iterator[str]:
 
 
 def _plain(line: Line) -> str:
-    return " ".join("".join(map(_text, line)).split())
-
-
-def _text(part: Inline) -> str:
-    match part:
-        case str():
-            return part
-        case Citation():
-            return part.label
-        case Prose():
-            return html.unescape(re.sub("<[^>]*>", "", part.html))
-    return getattr(part, "text", "")
+    return " ".join("".join(map(part_text, line)).split())

@@ -10,11 +10,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import zip_longest
 from pathlib import PurePosixPath
-from typing import TypeVar
 
 from mkdocs_repoplan.analysis.passages import GuideKind
+from mkdocs_repoplan.analysis.rankings import in_turns
 from mkdocs_repoplan.analysis.search_index import SearchIndex
 from mkdocs_repoplan.graph.conventions import INDEX_STEMS
 from mkdocs_repoplan.graph.model import Relation, Symbol
@@ -26,8 +25,6 @@ from mkdocs_repoplan.pages.model import Citation, Page
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import DocumentKind, Role
-
-T = TypeVar("T")
 
 MAX_ITEMS = 100
 _OWN_HITS = 10
@@ -347,8 +344,3 @@ def _queries(planned: PlannedPage) -> list[str]:
     """Return what to search for. A standard page's title and purpose name no code."""
     subject = planned.title if planned.has_stock_purpose else f"{planned.title} {planned.purpose}"
     return [subject, *planned.questions] if planned.is_component else list(planned.questions)
-
-
-def in_turns(*rankings: Sequence[T]) -> list[T]:
-    """Take the first of each list, then the second of each, and so on, without repeats."""
-    return list(dict.fromkeys(item for row in zip_longest(*rankings) for item in row if item is not None))

@@ -15,6 +15,7 @@ from pathlib import PurePosixPath
 from msgspec import structs
 
 from mkdocs_repoplan import llm
+from mkdocs_repoplan.analysis.rankings import in_turns
 from mkdocs_repoplan.config import LlmSettings
 from mkdocs_repoplan.errors import BadReply
 from mkdocs_repoplan.graph.model import Symbol
@@ -28,7 +29,7 @@ from mkdocs_repoplan.pages.prose.checking import Claim, ClaimChecker
 from mkdocs_repoplan.pages.prose.checks import LINK, find_fault, names_in, tidy, unknown_names
 from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker, numbered
 from mkdocs_repoplan.pages.prose.figures import Figure
-from mkdocs_repoplan.pages.prose.selection import MAX_ITEMS, Candidates, in_turns
+from mkdocs_repoplan.pages.prose.selection import MAX_ITEMS, Candidates
 from mkdocs_repoplan.pages.prose.stored import VERSION, BlockForm, StoredBlock, StoredProse, StoredSection
 from mkdocs_repoplan.pages.prose.symbol_diagram import MAX_BOXES
 from mkdocs_repoplan.planning.file_listing import lines_within

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from html import unescape
 
 from msgspec import Struct
 
@@ -13,21 +12,19 @@ from mkdocs_repoplan.pages.model import (
     Explanation,
     Folded,
     Heading,
-    Inline,
     Line,
     Page,
     Paragraph,
     Prose,
     Sample,
-    Statement,
     Steps,
     Table,
 )
+from mkdocs_repoplan.pages.plain_text import part_text, without_tags
 
 _SAMPLE_CHARACTERS = 200
 """Enough for a command. The names in a longer sample are found as symbols."""
 _PASSAGE_TAG = re.compile(r"<(?:p|li|tr|h\d|pre|dt|dd|summary)\b[^>]*>")
-_TAG = re.compile("<[^>]*>")
 _METHODS = re.compile(r"\b[A-Z]+(, [A-Z]+)*(?= $)")
 
 
@@ -80,7 +77,7 @@ def _passages(block: Block) -> Iterator[SearchPassage]:
                 yield _passage([step.line, (step.comment,)])
         case Prose():
             for html in _PASSAGE_TAG.split(block.html):
-                yield SearchPassage(_one_line(_without_tags(html)))
+                yield SearchPassage(_one_line(without_tags(html)))
         case Sample():
             yield SearchPassage(_one_line(block.code)[:_SAMPLE_CHARACTERS])
         case Folded() | Explanation():
@@ -99,28 +96,10 @@ def _passage(cells: Sequence[Line], *, is_row: bool = False) -> SearchPassage:
                 methods = part.label.startswith("/") and _METHODS.search(text[-50:])
                 opens = not (texts or text)
                 mentions.append(SearchMention(part, opens or bool(methods), methods[0] if methods else ""))
-            text += _text(part)
+            text += part_text(part)
         if text:
             texts.append(text)
     return SearchPassage(_one_line(" · ".join(texts)).replace(" ()", ""), tuple(mentions), is_row=is_row)
-
-
-def _text(part: Inline) -> str:
-    """Return what a part of a line reads, but nothing for a citation that only shows its place."""
-    match part:
-        case str():
-            return part
-        case Citation():
-            return part.label
-        case Prose():
-            return _without_tags(part.html)
-        case Statement():
-            return "".join(map(_text, part.line))
-    return part.text
-
-
-def _without_tags(html: str) -> str:
-    return unescape(_TAG.sub("", html))
 
 
 def _one_line(text: str) -> str:
