@@ -27,8 +27,8 @@ import msgspec
 
 from mkdocs_repoplan.cache import Cache, Memo
 from mkdocs_repoplan.graph import store, workers
-from mkdocs_repoplan.graph.banners import without_banners
-from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
+from mkdocs_repoplan.graph.assembly import assemble
+from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.resolution.answers import name_set
 from mkdocs_repoplan.graph.resolution.index import Index
 from mkdocs_repoplan.graph.resolution.linker import FileLinks, link
@@ -46,7 +46,6 @@ _PARALLEL_LINK_FACTOR = 8
 _FRAMES_PER_REEXPORT = 10
 """A name is followed through imports by recursion, and may pass through every file."""
 _DEEP_RECURSION = 20_000
-_CODE_ROLES = (Role.SOURCE, Role.TEST, Role.EXAMPLE)
 
 
 def build_graph(inventory: Inventory, cache: Cache) -> Graph:
@@ -54,11 +53,12 @@ def build_graph(inventory: Inventory, cache: Cache) -> Graph:
     with bulk_work():
         # A server reads and writes the cache for its first build only.
         kept: list[Snapshot] = cache.memo.get(Snapshot, list)
-        earlier = kept[0] if kept else store.load(cache)
-        graph, snapshot = update_graph(inventory, earlier)
-        if not kept and snapshot != earlier:
-            store.save(cache, snapshot)
-        if not kept:
+        if kept:
+            graph, snapshot = update_graph(inventory, kept[0])
+        else:
+            stored = store.StoredSnapshot(cache)
+            graph, snapshot = update_graph(inventory, stored.snapshot)
+            stored.replace(snapshot)
             cache.save_file_values()
         kept[:] = [snapshot]
     return graph
@@ -92,8 +92,8 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
             links.update((path, memo.call(store.unpack_links, packed[path])) for path in stale)
             if layouts != earlier.layouts or any(index.units[path].language.structural for path in stale):
                 implicit = list(implementations(resolver, links))
-    links = {path: links[path] for path in keys}  # The order of a clean run.
-    return _assemble(inventory, outlines, links, implicit), Snapshot(layouts, keys, facts, packed, implicit)
+    snapshot = Snapshot(layouts, keys, facts, packed, implicit)
+    return assemble(inventory, snapshot), snapshot
 
 
 def update_facts(inventory: Inventory, files: list[File], earlier: Snapshot) -> Snapshot:
@@ -187,7 +187,7 @@ def _parse(inventory: Inventory, file: File) -> PackedFacts:
 
 def _link(resolver: Resolver, facts: Mapping[str, PackedFacts], path: str) -> bytes:
     """Return a file's links, encoded, which is how they leave a worker and are cached."""
-    return msgspec.msgpack.encode(link(resolver, resolver.index.units[path], facts[path].references()))
+    return store.pack_links(link(resolver, resolver.index.units[path], facts[path].references()))
 
 
 def _layout_digests(inventory: Inventory, outlines: Mapping[str, Outline]) -> dict[str, str]:
@@ -244,69 +244,3 @@ def _meanings(interface: Interface) -> dict[str, list[object]]:
         for name in {last_name(extension.target), extension.scope.rpartition(".")[2]}:
             found.setdefault(name, []).append(extension)
     return found
-
-
-def _assemble(
-    inventory: Inventory,
-    outlines: Mapping[str, Outline],
-    links: Mapping[str, FileLinks],
-    implicit: list[Edge],
-) -> Graph:
-    """Join the files' definitions and links into one graph, with the `implicit` edges of Go's interfaces."""
-    symbols: dict[str, Symbol] = {}
-    edges: list[Edge] = []
-    unparsed: dict[str, str] = {}
-    imported = {
-        edge.target for each in links.values() for edge in each.edges if edge.relation is Relation.IMPORTS
-    }
-    docs = without_banners({path: outline.doc for path, outline in outlines.items() if outline.doc})
-    for path, file in inventory.files.items():
-        outline = outlines.get(path)
-        if outline is None and file.role not in _CODE_ROLES and path not in imported:
-            continue
-        name, doc = posixpath.basename(path), docs.get(path, "")
-        symbols[path] = Symbol(path, Kind.FILE, name, path, 1, max(file.lines, 1), None, doc)
-        if outline is None or outline.unparsed:
-            unparsed[path] = outline.unparsed if outline else f"no parser for {file.language}"
-            continue
-        for symbol, contains in _definitions(path, outline, links[path].parents):
-            symbols[symbol.id] = symbol
-            edges.append(contains)
-        edges += links[path].edges
-    # In C, the prototype in a header has the doc comment, and says whether a function is public.
-    for each in links.values():
-        for id, stub in each.prototypes.items():
-            doc = symbols[id].doc or symbols[stub].doc
-            symbols[id] = msgspec.structs.replace(symbols[id], doc=doc, public=symbols[stub].public)
-    return Graph(
-        symbols,
-        edges + implicit,
-        unparsed,
-        {path: each.exports for path, each in links.items() if each.exports},
-    )
-
-
-def _definitions(path: str, outline: Outline, parents: Mapping[str, str]) -> Iterator[tuple[Symbol, Edge]]:
-    """Yield a file's symbols, each with the `contains` edge from what is written around it.
-
-    That is also its parent, unless `parents` says that its scope extends a type of another file.
-    """
-    ids = {definition.qualname: f"{path}::{definition.qualname}" for definition in outline.definitions}
-    for definition in outline.definitions:
-        scope, _, name = definition.qualname.rpartition(".")
-        holder = ids.get(scope, path)
-        symbol = Symbol(
-            ids[definition.qualname],
-            definition.kind,
-            name,
-            path,
-            definition.start,
-            definition.end,
-            parents.get(scope, holder),
-            definition.doc,
-            definition.signature,
-            definition.public,
-            definition.decorators,
-            definition.also,
-        )
-        yield symbol, Edge(holder, symbol.id, Relation.CONTAINS, definition.start)

@@ -80,10 +80,16 @@ class Graph:
     """Code files whose definitions are unknown, each with the reason."""
     exports: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For a file that passes on names from others: each such name, and the id of its definition."""
+    parts: dict[str, "Graph"] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """By path, the graph of a file alone, if that has all the members and outgoing edges of its symbols.
+
+    It answers in place of the whole graph, which then need not be grouped. A server keeps the part of an
+    unchanged file, with its groupings. Only assembly.py fills this in, and `dataclasses.replace` drops it.
+    """
 
     def defined_in(self, path: str) -> Sequence[Symbol]:
         """Return a file's definitions at every depth, in the order of their lines."""
-        return self._by_path.get(path, ())
+        return self.parts.get(path, self)._by_path.get(path, ())
 
     def definitions_around(self, path: str, start: int, end: int | None = None) -> list[Symbol]:
         """Return the definitions that hold a line, or all lines up to `end`, in the order of their lines."""
@@ -97,22 +103,26 @@ class Graph:
 
     def members(self, id: str) -> Sequence[Symbol]:
         """Return what a file or a definition holds directly."""
-        return self._by_parent.get(id, ())
+        return self._part_with(id)._by_parent.get(id, ())
 
     def outgoing(self, id: str, *relations: Relation) -> list[Edge]:
         """Return the certain edges of these relations that leave a symbol."""
-        edges = self._by_subclass if _INHERITANCE.issuperset(relations) else self._by_source
+        part = self._part_with(id)
+        edges = part._by_subclass if _INHERITANCE.issuperset(relations) else part._by_source
         return [e for e in edges.get(id, ()) if e.certain and e.relation in relations]
 
     def incoming(self, id: str, *relations: Relation) -> list[Edge]:
         """Return the certain edges of these relations that reach a symbol."""
-        # A base class may have thousands of users, which a walk through its subclasses need not pass.
-        edges = self._by_base if _INHERITANCE.issuperset(relations) else self._by_target
+        if _INHERITANCE.issuperset(relations):
+            # A base class may have thousands of users, which a walk through its subclasses need not pass.
+            edges = self._by_base
+        else:
+            edges = self._by_target if Relation.CONTAINS in relations else self._by_dependency
         return [e for e in edges.get(id, ()) if e.certain and e.relation in relations]
 
     def guessed(self, id: str) -> list[Edge]:
         """Return the uncertain edges that reach a symbol."""
-        return [edge for edge in self._by_target.get(id, ()) if not edge.certain]
+        return [edge for edge in self._by_dependency.get(id, ()) if not edge.certain]
 
     def matching(self, typed: str) -> list[Symbol]:
         """Return the symbols whose id ends in `typed`.
@@ -139,9 +149,15 @@ class Graph:
         hint = f"Did you mean {', '.join(near)}?" if near else "`repoplan graph --json` lists them all."
         raise SymbolError(f"No symbol is called {typed!r}. {hint}")
 
+    def _part_with(self, id: str) -> "Graph":
+        """Return the smallest graph that has a symbol's members and outgoing edges."""
+        symbol = self.symbols.get(id)
+        return self if symbol is None else self.parts.get(symbol.path, self)
+
     @cached_property
     def _by_path(self) -> dict[str, list[Symbol]]:
-        return _grouped([s for s in self.symbols.values() if s.kind is not Kind.FILE], "path")
+        file = Kind.FILE
+        return _grouped([s for s in self.symbols.values() if s.kind is not file], "path")
 
     @cached_property
     def _by_parent(self) -> dict[str, list[Symbol]]:
@@ -158,6 +174,12 @@ class Graph:
     @cached_property
     def _by_target(self) -> dict[str, list[Edge]]:
         return _grouped(self.edges, "target")
+
+    @cached_property
+    def _by_dependency(self) -> dict[str, list[Edge]]:
+        """By target, without the `contains` edges, for which alone most symbols would need a group."""
+        contains = Relation.CONTAINS
+        return _grouped([edge for edge in self.edges if edge.relation is not contains], "target")
 
     @cached_property
     def _by_base(self) -> dict[str, list[Edge]]:

@@ -1,13 +1,15 @@
 """An update gives what a clean run gives, and does less work."""
 
+import dataclasses
 import random
 
 import pytest
 
-from mkdocs_repoplan.cache import Cache
-from mkdocs_repoplan.graph import workers
+from mkdocs_repoplan.cache import Cache, Memo
+from mkdocs_repoplan.graph import store, workers
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.graph.compact import cached_graph
+from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.resolution import lineage, names
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
@@ -114,10 +116,24 @@ def edit(rng, root, pattern, files):
     (root / path).write_text(HEADERS.get(pattern, "").format(**chosen) + "\n".join(statements) + "\n")
 
 
+def answers(graph):
+    """Return what the look-ups of single files say about every symbol."""
+    return [
+        (
+            graph.defined_in(id),
+            graph.members(id),
+            graph.outgoing(id, *Relation),
+            graph.outgoing(id, Relation.INHERITS),
+        )
+        for id in graph.symbols
+    ]
+
+
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("pattern", STATEMENTS)
-def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, pattern, seed):
-    rng, files = random.Random(seed), {}
+def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, monkeypatch, pattern, seed):
+    rng, files, server = random.Random(seed), {}, Memo()
+    monkeypatch.setattr(store, "_MAX_CHANGED_SHARE", 0.7)  # Few files, so each is a large share.
     root = make_repo(FIXED, commit=False)
     for _ in range(20):
         edit(rng, root, pattern, files)
@@ -127,6 +143,8 @@ def test_random_edits_give_the_graph_of_a_clean_run(make_repo, tmp_path, pattern
         inventory = take_inventory(root)
         updated = build_graph(inventory, Cache(State(tmp_path / "kept")))
         assert updated == build_graph(inventory, Cache(State(tmp_path / f"clean{step}"))), f"step {step}"
+        served = build_graph(take_inventory(root, cache=Cache(memo=server)), Cache(memo=server))
+        assert served == updated and answers(served) == answers(dataclasses.replace(updated)), f"step {step}"
         across_files += sum(
             updated.symbols[e.source].path != updated.symbols[e.target].path for e in updated.edges
         )
@@ -183,6 +201,55 @@ def test_only_what_an_edit_can_affect_is_done_again(make_repo, tmp_path, work_do
     (root / "menu.js").write_text("export function open() {}\n")
     assert build_graph(take_inventory(root), Cache(state)).symbols["menu.js::open"]
     assert work_done == {"Parsing": ["menu.js"], "Resolving": ["menu.js"]}
+
+
+MANY_FILES = {f"m{number}.py": f"def step{number}(): ...\n" for number in range(40)}
+
+
+def test_an_edit_is_stored_beside_the_base_until_much_has_changed(make_repo, tmp_path, work_done):
+    root, state = make_repo(MANY_FILES), State(tmp_path / "state")
+    base = tmp_path / "state/cache/graph.msgpack"
+
+    def build():
+        return build_graph(take_inventory(root), Cache(state))
+
+    build()
+    written = base.read_bytes()
+    for path in ("m1.py", "m2.py", "new.py"):
+        (root / path).write_text("def edited(): ...\n" + MANY_FILES.get(path, ""))
+        assert f"{path}::edited" in build().symbols and work_done["Parsing"] == [path]
+    assert build() == build_graph(take_inventory(root), Cache()) and base.read_bytes() == written
+    for path in MANY_FILES:
+        (root / path).write_text(f"def {path[:-3]}(): ...\n")
+    build()
+    assert base.read_bytes() != written
+    assert "m1.py::m1" in build().symbols and work_done["Parsing"] == []
+
+
+def test_changes_are_not_applied_to_another_base(make_repo, tmp_path):
+    root, state = make_repo(MANY_FILES | FILES), State(tmp_path / "state")
+    changes = tmp_path / "state/cache/graph-changes.msgpack"
+    build_graph(take_inventory(root), Cache(state))
+    (root / "b.py").write_text(FILES["b.py"] + "def again(): make().run()\n")
+    build_graph(take_inventory(root), Cache(state))
+    for_the_first_base = changes.read_bytes()
+    (root / "a.py").write_text(FILES["a.py"].replace("run", "walk"))
+    changes.with_name("graph.msgpack").unlink()
+    clean = build_graph(take_inventory(root), Cache(state))
+    changes.write_bytes(for_the_first_base)
+    assert build_graph(take_inventory(root), Cache(state)) == clean
+
+
+@pytest.mark.parametrize("is_in_base", [True, False])
+def test_nothing_of_a_file_that_is_gone_stays_in_the_cache(make_repo, tmp_path, is_in_base):
+    root, state = make_repo(MANY_FILES), State(tmp_path / "state")
+    if not is_in_base:
+        build_graph(take_inventory(root), Cache(state))
+    (root / "plans.py").write_text("def takeover(): ...\n")
+    build_graph(take_inventory(root), Cache(state))
+    (root / "plans.py").unlink()
+    build_graph(take_inventory(root), Cache(state))
+    assert not any(b"takeover" in file.read_bytes() for file in (state.folder / "cache").iterdir())
 
 
 @pytest.mark.parametrize(

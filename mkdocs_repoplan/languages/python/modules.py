@@ -33,8 +33,9 @@ class PythonModules(Modules):
             if suffix in (".py", ".pyi"):
                 stem = stem.removesuffix("/__init__")
                 self._modules[stem] = Space(stem, file=path)
-                for folder in map(str, PurePosixPath(stem).parents[:-1]):
-                    self._modules.setdefault(folder, Space(folder))
+                # Whatever is already there has the folders above it too.
+                while (stem := stem.rpartition("/")[0]) and stem not in self._modules:
+                    self._modules[stem] = Space(stem)
         projects = {posixpath.dirname(p) for p in inventory.files if posixpath.basename(p) in PROJECT_FILES}
         self._roots = {
             posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
