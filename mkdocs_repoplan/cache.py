@@ -43,7 +43,7 @@ import secrets
 import sys
 import tempfile
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -225,6 +225,16 @@ class Cache:
         known = self.get(key, _return_type(function))
         return self.put(key, function(*arguments)) if known is None else cast(_Value, known)
 
+    def keep(self, digests: Iterable[bytes]) -> None:
+        """Count results as used, by the digests that `collecting` gave. They are parts of one that was."""
+        for digest in digests:
+            if packed := self._earlier_results.get(digest):
+                self._new.results.setdefault(digest, packed)
+
+    def fingerprint(self, content: bytes) -> bytes:
+        """Return what can stand for a long content in the key of a result."""
+        return hashlib.sha256(self._without_commit(content)).digest()
+
     def for_file(
         self, name: str, path: str, key: bytes, kind: type[_Value], make: Callable[[], _Value]
     ) -> _Value:
@@ -277,7 +287,7 @@ class Cache:
         return self._new.answers
 
     def _result_digest(self, key: object) -> bytes:
-        return hashlib.sha256(self._without_commit(repr(key).encode())).digest()
+        return self.fingerprint(repr(key).encode())
 
     def _without_commit(self, content: bytes) -> bytes:
         return content.replace(self._commit, self._placeholder) if self._commit else content

@@ -168,9 +168,9 @@ def test_a_built_site_knows_its_own_files(root, stored):
     for path, text in texts.items():
         write_atomically(root / "public" / path, f"{text}\n".encode())
     stored("site_v1.json")
-    assert unchanged_files(SITE, root / "public") == {"wiki/cart.html", "index.html"}
+    assert unchanged_files(SITE, root / "public").keys() == {"wiki/cart.html", "index.html"}
     stored("site_marker.txt")
-    assert unchanged_files(SITE, root / "public") == {"assets/repoplan/lines/1a.js"}
+    assert unchanged_files(SITE, root / "public").keys() == {"assets/repoplan/lines/1a.js"}
 
 
 def test_copies_that_a_later_version_has_recorded_are_kept(root, stored):

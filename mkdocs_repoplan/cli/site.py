@@ -19,6 +19,8 @@ from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 if TYPE_CHECKING:
     from mkdocs.config.defaults import MkDocsConfig
 
+    from mkdocs_repoplan.plugin import RepoplanPlugin
+
 STARTER = Path(__file__).with_name("starter.yml")
 """All of a configuration but its name. It has no `repo_url`, with which Material calls the forge's API."""
 _ROLE_NAMES = ("api", "app", "backend", "cli", "client", "core", "framework", "panel", "server", "web")
@@ -46,9 +48,13 @@ def build_site(project: Project, folder: Path, *, strict: bool) -> None:
     from mkdocs.commands.build import build
 
     with replacing_site(folder, project) as new:
-        no_docs = new.with_name("docs")  # MkDocs insists on a folder of pages.
+        no_docs = new.folder.with_name("docs")  # MkDocs insists on a folder of pages.
         no_docs.mkdir()
-        build(_configure(project, new, str(no_docs), strict=strict))
+        config = _configure(project, new.folder, str(no_docs), strict=strict)
+        plugin = cast("RepoplanPlugin", config.plugins["repoplan"])
+        plugin.last_site = new.digests
+        build(config)
+        new.digests = plugin.source_files
 
 
 def serve_site(open_project: Callable[[], Project], host: str, port: int) -> None:
@@ -88,8 +94,6 @@ def _configure(project: Project, folder: Path, no_docs: str, *, strict: bool = F
     """Return MkDocs' configuration for the wiki alone, built into `folder`. `no_docs` is an empty folder."""
     from mkdocs.config import load_config
 
-    from mkdocs_repoplan.plugin import RepoplanPlugin
-
     config = load_config(
         str(STARTER),
         site_name="Wiki",
@@ -99,7 +103,7 @@ def _configure(project: Project, folder: Path, no_docs: str, *, strict: bool = F
         # Links then work from disk as well as from a server.
         use_directory_urls=False,
     )
-    plugin = cast(RepoplanPlugin, config.plugins["repoplan"])
+    plugin = cast("RepoplanPlugin", config.plugins["repoplan"])
     plugin.project = project
     config.plugins.events["pre_build"].append(
         lambda config: config.update(site_name=site_name(plugin.run.inventory))

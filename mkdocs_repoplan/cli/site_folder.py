@@ -4,13 +4,14 @@ import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepoplanError, SettingsError
 from mkdocs_repoplan.project import Project
-from mkdocs_repoplan.repo.output_folder import SITE, read_manifest, update_folder
+from mkdocs_repoplan.repo.output_folder import SITE, read_manifest, unchanged_files, update_folder
 from mkdocs_repoplan.state import IGNORE_ALL, write_atomically
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ def claim_default_folder(project: Project) -> Path:
     """Return a site folder that git does not see: in the state folder or, failing that, a temporary one."""
     folder = project.state.folder / "site"
     try:
-        if folder.resolve() != folder or any(entry.is_symlink() for entry in folder.rglob("*")):
+        if folder.resolve() != folder or (folder.is_dir() and _holds_link(folder)):
             raise OSError("it is behind a symbolic link, or holds one")
         _refuse_unless_ours(folder, project)
         write_atomically(folder / ".gitignore", IGNORE_ALL, project.state.drafts())
@@ -41,9 +42,22 @@ def claim_folder(folder: Path, project: Project) -> Path:
     return folder
 
 
+@dataclass
+class NewSite:
+    """A site that is being built."""
+
+    folder: Path
+    """Where its files are written. It is empty at first."""
+    digests: Mapping[str, str]
+    """At first, those of the last site's files that are intact, by path.
+
+    The build replaces them with those that it knows of the new site. It need not write what has not changed.
+    """
+
+
 @contextmanager
-def replacing_site(folder: Path, project: Project) -> Iterator[Path]:
-    """Yield an empty folder whose content replaces our files in `folder`, unless the enclosed work fails."""
+def replacing_site(folder: Path, project: Project) -> Iterator[NewSite]:
+    """Yield a site whose content replaces our files in `folder`, unless the enclosed work fails."""
     # Inside, as the site's folder may be a mount, and files can only be renamed within one disk.
     staging = folder / _STAGING
     new = staging / "new"
@@ -53,8 +67,8 @@ def replacing_site(folder: Path, project: Project) -> Iterator[Path]:
             staging.mkdir()
             write_atomically(staging / ".gitignore", IGNORE_ALL, project.state.drafts())
             new.mkdir()
-            yield new
-            update_folder(SITE, folder, dict(_files_below(new)), project.state.drafts())
+            yield (site := NewSite(new, unchanged_files(SITE, folder)))
+            update_folder(SITE, folder, dict(_files_below(new)), project.state.drafts(), site.digests)
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
             raise RepoplanError(f"The site in {folder} could not be replaced. {cause}.") from error
@@ -62,14 +76,20 @@ def replacing_site(folder: Path, project: Project) -> Iterator[Path]:
             _clear(staging)
 
 
-def _files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
-    """Yield each file with its relative path. `rglob` would ask the disk about each one again."""
+def _files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Yield the relative and the full path of each file. `rglob` would ask the disk about each one again."""
     with os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_dir():
                 yield from _files_below(folder / entry.name, f"{prefix}{entry.name}/")
             else:
-                yield prefix + entry.name, folder / entry.name
+                yield prefix + entry.name, entry.path
+
+
+def _holds_link(folder: Path | str) -> bool:
+    with suppress(PermissionError), os.scandir(folder) as entries:
+        return any(entry.is_symlink() or (entry.is_dir() and _holds_link(entry.path)) for entry in entries)
+    return False
 
 
 def _clear(staging: Path) -> None:

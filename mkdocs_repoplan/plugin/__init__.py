@@ -12,6 +12,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import MappingProxyType
 from typing import Any
 
 from jinja2 import Environment
@@ -30,7 +31,6 @@ from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
-from mkdocs_repoplan.plugin.compiled_theme import CompiledTheme
 from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.logs import log, reported
@@ -43,6 +43,8 @@ from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
+from mkdocs_repoplan.site.assets import Digests
+from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, WORKER
 
 
@@ -55,8 +57,12 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """The stages of the current build, from `on_config` on."""
     summary = ""
     """One line about the last build."""
+    last_site: Digests = MappingProxyType({})
+    """Set before a build to the files of a site that this one will be merged into."""
+    source_files: Digests
+    """The source pages and previews of the last build. It has not written those that `last_site` has."""
     _server: ServerSession | None = None
-    _theme: CompiledTheme | None = None
+    _theme: CompiledTemplates | None = None
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -71,6 +77,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         """Read the options with our own parser, which Sphinx and the commands use too."""
         # MkDocs reuses a plugin that has `on_startup` for every configuration that it loads.
         self.project = None
+        self.last_site = {}
         self._is_deploying = False
         self._end_build()
         try:
@@ -127,6 +134,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self._is_translated = True
             return
         self._end_build()
+        self.source_files = self.last_site
         with reported():
             # MkDocs empties the folder next. A server's is its own, and so is the one of `repoplan build`.
             if not (self._server or self.project):
@@ -189,7 +197,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         # Jinja applies a filter to a constant as it compiles, and the code of a hook's filter is in no key.
         if not (env.bytecode_cache or config.hooks):
-            env.bytecode_cache = self._theme = CompiledTheme(env, self.run.cache)
+            env.bytecode_cache = self._theme = CompiledTemplates("theme", env, self.run.cache)
         self._build.spare_search_plugin()
         with reported():
             self._build.link_reference()
@@ -210,7 +218,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 if not (self._server or self._is_translated):
                     build.write_copies()
                 build.write_search_index()
-                build.wiki.write_assets(Path(config.site_dir))
+                self.source_files = build.wiki.write_assets(Path(config.site_dir), self.source_files)
                 self.summary = build.wiki.summary()
 
         self._after_reload(write, config)

@@ -70,7 +70,7 @@ def read_manifest(output: Output, folder: Path) -> OutputManifest:
         return OutputManifest(1, {})
     text = decode(file.read_bytes())
     if output is SITE and is_plain_marker(text):
-        return OutputManifest(1, {name: _digest(folder / name) for name in recognise_files(folder)})
+        return OutputManifest(1, {name: _digest(f"{folder}/{name}") for name in recognise_files(folder)})
     try:
         manifest = msgspec.json.decode(text, type=OutputManifest)
         for name in manifest.files:
@@ -99,31 +99,38 @@ def listed_files(output: Output, folder: Path) -> set[str]:
         return names
 
 
-def unchanged_files(output: Output, folder: Path) -> set[str]:
-    """Return the paths in a folder that are still as we wrote them."""
+def unchanged_files(output: Output, folder: Path) -> dict[str, str]:
+    """Return the files in a folder that are still as we wrote them: the digest of each, by path."""
     manifest = read_manifest(output, folder)
     present = _digests_on_disk(folder, manifest.files)
-    return {name for name, digest in present.items() if manifest.wrote(name, digest)}
+    return {name: digest for name, digest in present.items() if manifest.wrote(name, digest)}
 
 
 def update_folder(
-    output: Output, folder: Path, files: Mapping[str, bytes | Path], drafts: Path | None = None
+    output: Output,
+    folder: Path,
+    files: Mapping[str, bytes | str],
+    drafts: Path | None = None,
+    digests: Mapping[str, str] | None = None,
 ) -> None:
     """Replace our files in a resolved folder with `files`. If that would lose anything, change nothing.
 
-    Each file is given as its content, or as a finished file on the same disk, which is moved into place.
-    `drafts` is the folder for temporary files, as in `write_atomically`.
+    Each file is given as its content, or as the path of a finished file on the same disk, which is moved.
+    `drafts` is the folder for temporary files, as in `write_atomically`. `digests` are those that the caller
+    knows already. A file that only they name is one of `unchanged_files`, and stays.
     """
     manifest = read_manifest(output, folder)
-    wanted = {name: _digest(files[name]) for name in sorted(files)}
-    present = _digests_on_disk(folder, sorted(manifest.files | wanted))
+    digests = digests or {}
+    wanted = {name: digests.get(name) or _digest(files[name]) for name in sorted({*files, *digests})}
+    staying = {name: digest for name, digest in digests.items() if name not in files}
+    present = _digests_on_disk(folder, sorted((manifest.files | wanted).keys() - staying.keys())) | staying
     _refuse_loss(output, folder, manifest, present, wanted)
 
     # Whenever this run ends, the next one must know both the old files and the new as ours.
     _write_manifest(output, folder, OutputManifest(1, present | wanted, present), drafts)
     for name, digest in wanted.items():
         if present.get(name) != digest:
-            _put(files[name], folder / name, drafts)
+            _put(files[name], f"{folder}/{name}", drafts)
     for name in sorted(manifest.files.keys() - wanted.keys()):
         _remove(folder, name)
     _write_manifest(output, folder, OutputManifest(1, wanted), drafts)
@@ -154,13 +161,16 @@ def _write_manifest(output: Output, folder: Path, manifest: OutputManifest, draf
     write_atomically(folder / output.manifest_name, content, drafts)
 
 
-def _put(content: bytes | Path, file: Path, drafts: Path | None) -> None:
+def _put(content: bytes | str, file: str, drafts: Path | None) -> None:
     """Write bytes to a file, or move a finished file into its place."""
     if isinstance(content, bytes):
-        write_atomically(file, content, drafts)
-    else:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        content.replace(file)
+        write_atomically(Path(file), content, drafts)
+        return
+    try:
+        os.replace(content, file)  # noqa: PTH105
+    except FileNotFoundError:
+        Path(file).parent.mkdir(parents=True, exist_ok=True)
+        Path(content).replace(file)
 
 
 def _remove(folder: Path, name: str) -> None:
@@ -195,13 +205,20 @@ def _digests_on_disk(folder: Path, names: Iterable[str]) -> dict[str, str]:
         if is_blocked(name.rpartition("/")[0]):
             digests[name] = _NOT_A_FILE
             continue
-        file = folder / name
+        # For thousands of small files, `Path` would take as long as the disk.
+        file = f"{folder}/{name}"
         with suppress(FileNotFoundError):
             digests[name] = _digest(file) if stat.S_ISREG(os.lstat(file).st_mode) else _NOT_A_FILE
     return digests
 
 
-def _digest(file: bytes | Path) -> str:
-    content = file if isinstance(file, bytes) else file.read_bytes()
-    # Git may have changed the line endings.
+def _digest(file: bytes | str) -> str:
+    if isinstance(file, bytes):
+        return content_digest(file)
+    with open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+        return content_digest(stream.readall())
+
+
+def content_digest(content: bytes) -> str:
+    """Return the digest by which a manifest knows a file. Git may have changed its line endings."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n") if b"\r" in content else content).hexdigest()

@@ -5,16 +5,22 @@ import json
 import logging
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import msgspec
+
 from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.repo.model import source_lines
+from mkdocs_repoplan.repo.output_folder import content_digest
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.site.links import (
+    PREVIEWS,
     SCRIPT,
+    SOURCES,
     STYLESHEET,
     WITHHELD,
     Links,
@@ -28,6 +34,9 @@ from mkdocs_repoplan.site.render import Renderer
 from mkdocs_repoplan.site.templates import environment
 
 log = logging.getLogger(__name__)
+
+Digests = Mapping[str, str]
+"""The digest of each of some files of a site, by URL."""
 
 _PREVIEW_LINES = 200
 """The most lines of one citation that its preview shows."""
@@ -43,39 +52,85 @@ def bundles(site: Site, *, is_searched: bool) -> dict[str, tuple[str, ...]]:
     return {STYLESHEET: ("repoplan.css", "diagram.css"), SCRIPT: scripts}
 
 
-def write_assets(site: Site, renderer: Renderer, folder: Path) -> int:
-    """Write what the site's links lead to, once all are made. Return how many files' text is published."""
+def write_assets(site: Site, renderer: Renderer, folder: Path, present: Digests) -> Digests:
+    """Write what the site's links lead to, once all are made. Return its source pages and previews.
+
+    `present` are files that exist already, in `folder` or in a site that it will be merged into. A source
+    page or preview that is still right is not written. One that no link leads to is removed from `folder`.
+    """
     for path, content in pictures(site):
         _write(folder, image_url(path), content)
-    if not site.publish_source:
-        if site.sources:
-            _write(folder, WITHHELD, _source_page(Links(site, WITHHELD), renderer, path=""))
-        return 0
-    paths = sorted(site.sources | site.cited.keys())
+    if site.sources and not site.publish_source:
+        _write(
+            folder, WITHHELD, _source_page(Links(site, WITHHELD), renderer, path="").encode(errors="replace")
+        )
+    published = write_sources(site, renderer, folder, present)
+    for url in present.keys() - published.keys():
+        if url.startswith((SOURCES, PREVIEWS)):
+            (folder / url).unlink(missing_ok=True)
+    return published
+
+
+def write_sources(site: Site, renderer: Renderer, folder: Path, present: Digests) -> Digests:
+    """Write the source pages and previews that are not `present`, and return all that the site needs.
+
+    The cache keeps only their digests, as they weigh three times as much as the source itself.
+    """
+    cache, files = site.inventory.cache, site.inventory.files
     by_script: dict[str, list[str]] = defaultdict(list)
-    for path in paths:
+    for path in sorted(site.sources | site.cited.keys()) if site.publish_source else ():
         by_script[preview_url(path)].append(path)
-    size = sum(site.inventory.files[path].size for path in paths if path in site.inventory.files)
+    published: dict[str, str] = {}
+    missing = []
+    for paths in by_script.values():
+        known = cache.get(_key(site, renderer, paths), dict[str, str])
+        if known and known.items() <= present.items():
+            published |= known
+        else:
+            missing.append(paths)
+    size = sum(files[path].size for paths in missing for path in paths if path in files)
     heavy = workers.can_share_memory() and size > _PARALLEL_BYTES
-    publish = partial(_write_sources, site, renderer, folder)
-    workers.each(publish, list(by_script.items()), "Publishing sources", site.inventory.cache, heavy=heavy)
-    return len(paths)
+    publish = partial(_write_group, site, renderer, folder)
+    for written in workers.each(publish, missing, "Publishing sources", cache, heavy=heavy):
+        published |= written
+    return published
 
 
-def _write_sources(site: Site, renderer: Renderer, folder: Path, script: tuple[str, list[str]]) -> None:
-    """Write the source pages and the previews of the files that share a script: its URL, and their paths."""
-    script_url, paths = script
+def _key(site: Site, renderer: Renderer, paths: list[str]) -> object:
+    """Return all that the source pages and previews of these files depend on."""
+    key: list[object] = ["sources", renderer.version]
+    for path in paths:
+        file = site.inventory.files.get(path)
+        key += path, file and file.digest, path in site.sources, sorted(site.cited.get(path, ()))
+    return key
+
+
+def _write_group(site: Site, renderer: Renderer, folder: Path, paths: list[str]) -> Digests:
+    """Write the source pages and the previews of the files that share a script."""
+    texts: dict[str, str] = {}
     previews = {}
     for path in paths:
         lines = source_lines(site.inventory, path)
         if path in site.sources:
-            for url, page in _source_pages(site, renderer, path, lines):
-                _write(folder, url, page)
+            texts.update(_source_pages(site, renderer, path, lines))
         if path in site.cited:
             previews[path] = _previewed(lines, site.cited[path])
     if previews:
         # A script, because a page that is opened from disk may not fetch data.
-        _write(folder, script_url, f"repoplanLines({json.dumps(previews, separators=(',', ':'))});\n")
+        texts[preview_url(paths[0])] = f"repoplanLines({_ascii_json(previews)});\n"
+    digests = {}
+    for url, text in texts.items():
+        content = text.encode(errors="replace")
+        _write(folder, url, content)
+        digests[url] = content_digest(content)
+    return site.inventory.cache.put(_key(site, renderer, paths), digests)
+
+
+def _ascii_json(value: object) -> str:
+    """Return JSON that reads the same in any encoding. Most source is ASCII, and takes the quick way."""
+    with suppress(UnicodeError):
+        return msgspec.json.encode(value).decode("ascii")
+    return json.dumps(value, separators=(",", ":"))
 
 
 def pictures(site: Site) -> Iterator[tuple[str, bytes]]:
@@ -134,8 +189,10 @@ def _source_page(links: Links, renderer: Renderer, **values: object) -> str:
     return renderer.asset("source.html.jinja", **urls, **values)
 
 
-def _write(folder: Path, url: str, content: str | bytes) -> None:
+def _write(folder: Path, url: str, content: bytes) -> None:
     file = folder / url
-    if not file.parent.is_dir():
+    try:
+        file.write_bytes(content)
+    except FileNotFoundError:
         file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
+        file.write_bytes(content)

@@ -21,7 +21,7 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.console import count
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.llm import Client
-from mkdocs_repoplan.pages.citations import citations_in, verify_pages
+from mkdocs_repoplan.pages.citations import citations_in, verify
 from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose import ProseResult
@@ -30,7 +30,7 @@ from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.store import PlanOutcome
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.site.assets import bundles, write_assets
+from mkdocs_repoplan.site.assets import Digests, bundles, write_assets
 from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
 from mkdocs_repoplan.site.handwritten import cite_code_links
 from mkdocs_repoplan.site.links import ASSETS, SEARCH_INDEX, Links, Site
@@ -80,8 +80,9 @@ class WikiBuild:
         for a page of the wiki.
         """
         self._inputs = inputs
-        self._renderer = open_renderer(inputs.templates, inputs.inventory.cache.memo)
+        self._renderer = open_renderer(inputs.templates, inputs.inventory.cache)
         self._rendered: list[Page] = []
+        self._citations = 0
         self._annotated = notes.keys()
         self._reported: set[str] = set()
         self._published_sources = 0
@@ -152,7 +153,9 @@ class WikiBuild:
 
     def verify(self) -> None:
         """Warn of each citation on the rendered pages that does not hold."""
-        for problem in verify_pages(self._rendered, self._inputs.inventory):
+        placed = [(f"page {page.slug}", cited) for page in self._rendered for cited in citations_in(page)]
+        self._citations = len(placed)
+        for problem in verify(placed, self._inputs.inventory):
             log.warning("%s", problem)
 
     def cite_code_links(
@@ -198,17 +201,20 @@ class WikiBuild:
         script = search_index(searched, self.site, inputs.planned.plan, inputs.graph)
         write_atomically(folder / SEARCH_INDEX, script.encode(errors="replace"))
 
-    def write_assets(self, folder: Path) -> None:
-        """Write the source pages, previews and pictures that links lead to."""
-        self._published_sources = write_assets(self.site, self._renderer, folder)
+    def write_assets(self, folder: Path, present: Digests | None = None) -> Digests:
+        """Write the source pages, previews and pictures that links lead to, as `assets.write_assets` does."""
+        site = self.site
+        self._published_sources = len(site.sources | site.cited.keys()) if site.publish_source else 0
+        published = write_assets(site, self._renderer, folder, present or {})
+        self._renderer.save_compiled()
+        return published
 
     def summary(self) -> str:
         """Return one line about the build. If a model's work was paid for and not stored, log that too."""
         inventory, planned, client = self._inputs.inventory, self._inputs.planned, self._inputs.client
         report_unsaved(client, self._inputs.state)
-        citations = sum(1 for _ in citations_in(tuple(self._rendered)))
         clauses = [
-            f"Wiki: {count(len(self._rendered), 'page')} and {count(citations, 'citation')} "
+            f"Wiki: {count(len(self._rendered), 'page')} and {count(self._citations, 'citation')} "
             f"from {count(len(inventory.files), 'file')} "
             f"({len(inventory.skipped)} skipped, {count(self._published_sources, 'source file')} published)",
             f"{planned.plan.planner} plan{', reused' if planned.reused else ''}",
@@ -224,11 +230,10 @@ class WikiBuild:
             report_idle_templates(inputs.templates, [page.slug for page in inputs.planned.plan.pages])
         written = inputs.write_pages(self.hosted)
         report_prose(written)
-        if inputs.settings.publish_source:
-            return split_heavy_pages(written.pages, inputs.wording)
-        return split_heavy_pages(
-            (without_source(page, inputs.inventory) for page in written.pages), inputs.wording
-        )
+        pages = written.pages
+        if not inputs.settings.publish_source:
+            pages = tuple(without_source(page, inputs.inventory) for page in pages)
+        return split_heavy_pages(pages, inputs.wording, inputs.inventory.cache)
 
 
 def remove_assets_and_copies(folder: Path) -> None:

@@ -9,7 +9,7 @@ import hashlib
 import posixpath
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import quote
@@ -25,8 +25,12 @@ STYLESHEET = f"{ASSETS}/repoplan.css"
 SCRIPT = f"{ASSETS}/repoplan.js"
 WORKER = f"{ASSETS}/worker.js"
 SEARCH_INDEX = f"{ASSETS}/search-index.js"
+SOURCES, PREVIEWS = f"{ASSETS}/source/", f"{ASSETS}/lines/"
 WITHHELD = f"{ASSETS}/withheld.html"
 """Where citations lead in a site that publishes no source and has no forge."""
+
+CodeAddress = str | tuple[int, ...]
+"""A link to lines of a file at the forge or, failing that, the first line of each of its source pages."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +52,27 @@ class Site:
     images: set[str] = field(default_factory=set)
     """The pictures that some page shows. Grows in the same way."""
     _first_lines: dict[str, Sequence[int]] = field(default_factory=dict)
+    _addresses: dict[str, CodeAddress] = field(default_factory=dict)
 
     def first_lines(self, path: str) -> Sequence[int]:
         """Return the number of the line at which each of a file's source pages starts."""
         if path not in self._first_lines:
             self._first_lines[path] = source_page_starts(self.inventory, path)
         return self._first_lines[path]
+
+    def address(self, path: str) -> CodeAddress:
+        """Return all that decides where the citations of a file lead, beside their own lines."""
+        if path not in self._addresses:
+            at_forge = self.forge and self.forge.link(path, 1, 2)
+            self._addresses[path] = at_forge or tuple(self.first_lines(path) if self.publish_source else ())
+        return self._addresses[path]
+
+    def cite_again(self, path: str, ranges: Collection[tuple[int, int]]) -> None:
+        """Record what `Links.citation` would for each range or, with none, `Links.definition`."""
+        if ranges:
+            self.cited.setdefault(path, set()).update(ranges)
+        if not isinstance(self.address(path), str):
+            self.sources.add(path)
 
 
 @dataclass(frozen=True)
@@ -134,7 +153,7 @@ def page_path(slug: str) -> str:
 
 def source_url(path: str, part: int = 1) -> str:
     """Return where the site keeps a file's text. A long file has several parts."""
-    return f"{ASSETS}/source/{_plain_name(path)}{f'-{part}' if part > 1 else ''}.html"
+    return f"{SOURCES}{_plain_name(path)}{f'-{part}' if part > 1 else ''}.html"
 
 
 def preview_url(path: str) -> str:
@@ -142,7 +161,7 @@ def preview_url(path: str) -> str:
 
     The name is a short checksum, so several files may share one script.
     """
-    return f"{ASSETS}/lines/{zlib.adler32(path.encode(errors='replace')):x}.js"
+    return f"{PREVIEWS}{zlib.adler32(path.encode(errors='replace')):x}.js"
 
 
 def image_url(path: str) -> str:

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from markupsafe import escape
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.pages.model import (
     Arrow,
     Block,
@@ -31,6 +32,7 @@ from mkdocs_repoplan.pages.model import (
 )
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.repo.model import Inventory, source_lines
+from mkdocs_repoplan.site.fingerprint import fingerprint
 
 _Part = TypeVar("_Part")
 
@@ -62,7 +64,9 @@ def escaped_source(lines: list[str]) -> str:
         lines = [
             line if len(line) <= _MAX_LINE_CHARACTERS else f"{line[:_MAX_LINE_CHARACTERS]}…" for line in lines
         ]
-    return str(escape("\n".join(lines)))
+    # This is what `escape` does, which goes through a long text more slowly.
+    text = "\n".join(lines).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace('"', "&#34;").replace("'", "&#39;")
 
 
 def source_page_starts(inventory: Inventory, path: str) -> Sequence[int]:
@@ -70,7 +74,9 @@ def source_page_starts(inventory: Inventory, path: str) -> Sequence[int]:
     file = inventory.files.get(path)
     if not file or _ESCAPED_BYTES * file.size + _LINE_BYTES * file.lines <= _SOURCE_BYTES:
         return (1,)
-    return _cut_lines(source_lines(inventory, path))
+    key = "source page starts", path, file.digest
+    known = inventory.cache.get(key, list[int])
+    return known or inventory.cache.put(key, _cut_lines(source_lines(inventory, path)))
 
 
 def _cut_lines(lines: list[str]) -> list[int]:
@@ -95,13 +101,14 @@ def _cut_lines(lines: list[str]) -> list[int]:
     return [start + 1 for start in starts]
 
 
-def split_heavy_pages(pages: Iterable[Page], wording: Wording) -> Iterator[Page]:
+def split_heavy_pages(pages: Iterable[Page], wording: Wording, cache: Cache) -> Iterator[Page]:
     """Yield the pages. A heavy page `api` goes on in its children `api_2`, `api_3` and so on.
 
     A planned slug holds no underscore, so these cannot clash with one.
     """
     for page in pages:
-        if _estimate_bytes(page.sections) <= _CONTENT_BYTES:
+        key = "page bytes", fingerprint(page, cache)
+        if (cache.get(key, int) or cache.put(key, _estimate_bytes(page.sections))) <= _CONTENT_BYTES:
             yield page
             continue
         first, *rest = _group_by_page(

@@ -17,14 +17,16 @@ import html
 import re
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Undefined, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup, escape
+from msgspec import Struct
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.markup import highlight, repair_links
 from mkdocs_repoplan.pages import model
 from mkdocs_repoplan.pages.model import (
@@ -41,6 +43,7 @@ from mkdocs_repoplan.pages.model import (
 )
 from mkdocs_repoplan.pages.sections import page_entry
 from mkdocs_repoplan.site import diagrams
+from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 from mkdocs_repoplan.site.diagrams.geometry import Drawing
 from mkdocs_repoplan.site.handwritten import headings_in, split_title
 from mkdocs_repoplan.site.links import Links
@@ -55,8 +58,7 @@ _PLACEHOLDER = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class HeldValue:
+class HeldValue(Struct, frozen=True, array_like=True, gc=False):
     """What a placeholder stands for."""
 
     html: str
@@ -77,10 +79,13 @@ class PageDraft:
         self.markdown = ""
         self.page = page
         self._macros = macros
-        self._headings = heading_anchors(page) if page else set()
         self.held: dict[str, HeldValue] = {}
         """What each token stands for."""
         self._anchors = Counter(map(_heading_id, taken))
+
+    @cached_property
+    def _headings(self) -> set[str]:
+        return heading_anchors(self.page) if self.page else set()
 
     def html(self, value: object) -> Markup:
         """Show any part of a page, with the macro of blocks.html.jinja that is named after its type."""
@@ -108,11 +113,11 @@ class PageDraft:
 
     def sample(self, sample: Sample) -> Markup:
         """Return highlighted code."""
-        return Markup(highlight(sample.code, sample.language))
+        return Markup(self.links.site.inventory.cache.stored(highlight, sample.code, sample.language))
 
     def lay_out(self, node: Diagram | CallSequence) -> Drawing:
         """Return where a diagram's boxes and arrows go."""
-        return self.links.site.inventory.cache.memo.call(diagrams.lay_out, node)
+        return diagrams.lay_out(node, self.links.site.inventory.cache)
 
     def hold(self, value: object) -> Markup:
         """Return the Markdown that stands for a value until `fill`."""
@@ -163,10 +168,16 @@ class PageDraft:
 class Renderer:
     """The templates of one build."""
 
-    def __init__(self, overrides: Path | None) -> None:
+    def __init__(self, overrides: Path | None, version: bytes = b"", cache: Cache | None = None) -> None:
+        self.version = version
+        """Changes with the text of the user's templates."""
         self._overrides = overrides
         self._markdown = environment(overrides, _hold)
         self._plain = environment(overrides)
+        self._compiled = []
+        for name, env in ("page-templates", self._markdown), ("templates", self._plain):
+            env.bytecode_cache = compiled = CompiledTemplates(name, env, cache or Cache())
+            self._compiled.append(compiled)
         with template_errors(overrides):
             self._macros = self._plain.get_template("blocks.html.jinja").module
 
@@ -203,6 +214,11 @@ class Renderer:
         assert self._plain.loader
         with template_errors(self._overrides):
             return "\n".join(self._plain.loader.get_source(self._plain, name)[0] for name in names)
+
+    def save_compiled(self) -> None:
+        """Keep the templates that were compiled for the next build."""
+        for compiled in self._compiled:
+            compiled.save()
 
     def _write(self, draft: PageDraft, templates: list[str], **values: object) -> PageDraft:
         """Give a draft the Markdown of the first of these templates that exists."""

@@ -1,9 +1,11 @@
 """Renders again only those pages that a change affects.
 
 A page's text depends on its records, and also on where its links lead, which may change with any other
-page or with the commit. So the cache keeps, beside the text, each call that rendering made to `Links`
-and the URL that it got. The text is reused if the same calls still give the same URLs. Making those calls
-also tells the `Site` which sources to publish, just as rendering would.
+page or with the commit. So the cache keeps, beside the text, what rendering asked of `Links` and the answers.
+The text is reused if the answers are still the same. Asking again also tells the `Site` which sources to
+publish, just as rendering would. Nearly all links are citations, and those are checked file by file.
+
+A page that has changed still finds its highlighted code and the layouts of its diagrams in the cache.
 """
 
 from collections.abc import Callable
@@ -13,9 +15,10 @@ from typing import Any, TypeVar, cast
 from jinja2 import FileSystemLoader
 from msgspec import Struct
 
-from mkdocs_repoplan.cache import Memo
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.pages.model import Citation, Page
-from mkdocs_repoplan.site.links import Links
+from mkdocs_repoplan.site.fingerprint import fingerprint
+from mkdocs_repoplan.site.links import CodeAddress, Links
 from mkdocs_repoplan.site.render import HeldValue, PageDraft, Renderer
 
 _Result = TypeVar("_Result")
@@ -26,26 +29,37 @@ class _LinkCall(Struct, frozen=True, array_like=True, gc=False):
     """A call of a method of `Links`, with its result."""
 
     method: str
-    arguments: tuple[Citation | str, ...]
+    arguments: tuple[str, ...]
     url: str | None
 
 
-def open_renderer(overrides: Path | None, memo: Memo) -> Renderer:
+class _CitedFile(Struct, array_like=True, gc=False):
+    """The links to the lines of one file."""
+
+    address: CodeAddress
+    ranges: list[tuple[int, int]]
+
+
+class _Uses(Struct, array_like=True):
+    """What a rendering has used, beside its key."""
+
+    calls: list[_LinkCall]
+    files: dict[str, _CitedFile]
+    results: list[bytes]
+    """The digests of its parts in the cache."""
+
+
+def open_renderer(overrides: Path | None, cache: Cache) -> Renderer:
     """Return the templates of a build. A server keeps them until one is edited."""
     names = FileSystemLoader(overrides, followlinks=True).list_templates() if overrides else []
     files = {name: Path(overrides or "", name) for name in names}
-    template_texts = tuple((name, file.read_bytes()) for name, file in files.items() if file.is_file())
-    return memo.get(
-        (Renderer, overrides, template_texts), lambda: _CachingRenderer(overrides, template_texts)
-    )
+    texts = [(name, file.read_bytes()) for name, file in files.items() if file.is_file()]
+    version = cache.fingerprint(repr(texts).encode())
+    return cache.memo.get((Renderer, overrides, version), lambda: _CachingRenderer(overrides, version, cache))
 
 
 class _CachingRenderer(Renderer):
-    """Takes drafts from the cache. The text of the user's templates is a part of the key."""
-
-    def __init__(self, overrides: Path | None, template_texts: object) -> None:
-        super().__init__(overrides)
-        self._template_texts = template_texts
+    """Takes drafts from the cache."""
 
     def page(self, page: Page, links: Links, notes: str = "") -> PageDraft:
         def render(recording: Links) -> _CachedDraft:
@@ -53,29 +67,35 @@ class _CachingRenderer(Renderer):
             return made.markdown, made.held
 
         draft = PageDraft(self._macros, links, page)
-        draft.markdown, draft.held = cached_render(
-            ("draft", page, notes, self._template_texts), links, _CachedDraft, render
-        )
+        key = "draft", fingerprint(page, links.site.inventory.cache), notes, self.version
+        draft.markdown, draft.held = cached_render(key, links, _CachedDraft, render)
         return draft
 
 
 def cached_render(key: object, links: Links, kind: Any, render: Callable[[Links], _Result]) -> _Result:
     """Return `render(links)`, from the cache if possible. `kind` is the type of its result."""
-    key = key, links.here, links.site.documents, links.site.publish_source
+    key = key, links.here, links.to(""), links.site.documents, links.site.publish_source
     cache = links.site.inventory.cache
-    cached = cache.get(key, tuple[kind, list[_LinkCall]])
-    if cached:
-        result, calls = cached
-        if _lead_to_same_urls(calls, links):
+    if cached := cache.get(key, tuple[kind, _Uses]):
+        result, uses = cached
+        if _replay(uses, links):
+            cache.keep(uses.results)
             return cast(_Result, result)
     recording = _RecordingLinks(links)
-    result = render(cast(Links, recording))
-    cache.put(key, (result, list(recording.calls)))
+    with cache.collecting() as parts:
+        result = render(cast(Links, recording))
+    cache.put(key, (result, _Uses(list(recording.calls), recording.files(), sorted(parts.results))))
     return result
 
 
-def _lead_to_same_urls(calls: list[_LinkCall], links: Links) -> bool:
-    return all(getattr(links, call.method)(*call.arguments) == call.url for call in calls)
+def _replay(uses: _Uses, links: Links) -> bool:
+    """Make the same links again, and say whether all lead to where they did."""
+    site = links.site
+    if any(site.address(path) != file.address for path, file in uses.files.items()):
+        return False
+    for path, file in uses.files.items():
+        site.cite_again(path, file.ranges)
+    return all(getattr(links, call.method)(*call.arguments) == call.url for call in uses.calls)
 
 
 class _RecordingLinks:
@@ -86,11 +106,24 @@ class _RecordingLinks:
         self.site = links.site
         self.here = links.here
         self.calls: dict[_LinkCall, None] = {}
+        self._ranges: dict[str, set[tuple[int, int]]] = {}
+
+    def files(self) -> dict[str, _CitedFile]:
+        """Return the links to code, by path."""
+        return {path: _CitedFile(self.site.address(path), sorted(own)) for path, own in self._ranges.items()}
+
+    def citation(self, citation: Citation) -> str:
+        self._ranges.setdefault(citation.path, set()).add((citation.start, citation.end))
+        return self._links.citation(citation)
+
+    def definition(self, citation: Citation) -> str:
+        self._ranges.setdefault(citation.path, set())
+        return self._links.definition(citation)
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         ask = getattr(self._links, method)
 
-        def record(*arguments: Citation | str) -> object:
+        def record(*arguments: str) -> object:
             url = ask(*arguments)
             self.calls[_LinkCall(method, arguments, url)] = None
             return url

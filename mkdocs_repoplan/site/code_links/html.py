@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from html.parser import HTMLParser
 
 SCHEME = "code:"
-# Parsing is slow, and most pages have no such link.
-_MAY_HAVE_LINK = re.compile(r"""href\s*=[\s"']*code:""", re.IGNORECASE)
+# Parsing is slow, and most pages have no such link. A pattern that starts with a sign is found soonest.
+_MAY_HAVE_LINK = re.compile(r""":(?<=[=\s"']code:)""", re.IGNORECASE)
+_ADDRESS = re.compile(r"""href\s*=[\s"']*code:""", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class HtmlLink:
 
 def links_in_html(page: str) -> list[HtmlLink]:
     """Return the links in order. What stands in a comment, a script or a code block is no link."""
-    if SCHEME not in page.lower() or not _MAY_HAVE_LINK.search(page):
+    if not (_MAY_HAVE_LINK.search(page) and _ADDRESS.search(page)):
         return []
     finder = _LinkFinder(page)
     finder.feed(page)

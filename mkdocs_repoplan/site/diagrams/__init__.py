@@ -6,6 +6,7 @@ yields ever narrower drawings, and `lay_out` takes the first that fits the page.
 
 import logging
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.pages.model import CallSequence, Diagram
 from mkdocs_repoplan.site.diagrams.geometry import Drawing
 from mkdocs_repoplan.site.diagrams.layers import layered_drawings
@@ -19,12 +20,14 @@ log = logging.getLogger(__name__)
 _MAX_WIDTH = 750
 
 
-def lay_out(node: Diagram | CallSequence) -> Drawing:
+def lay_out(node: Diagram | CallSequence, cache: Cache | None = None) -> Drawing:
     """Return the roomiest drawing that fits a page's column, else the narrowest."""
     if not node.boxes:
         return Drawing((), ())
     tried = []
-    drawings = layered_drawings(node) if isinstance(node, Diagram) else sequence_drawings(node)
+    drawings = (
+        layered_drawings(node, cache or Cache()) if isinstance(node, Diagram) else sequence_drawings(node)
+    )
     for drawing in drawings:
         if drawing.frame.width <= _MAX_WIDTH:
             return drawing

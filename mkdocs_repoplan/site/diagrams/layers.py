@@ -17,6 +17,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.pages.model import Arrow, Diagram, Stroke
 from mkdocs_repoplan.site.diagrams.geometry import (
     HEAD_LENGTH,
@@ -58,11 +59,11 @@ _STYLES = (
 )
 
 
-def layered_drawings(diagram: Diagram) -> Iterator[Drawing]:
+def layered_drawings(diagram: Diagram, cache: Cache) -> Iterator[Drawing]:
     """Yield drawings, from the plainest to those that do most to save width."""
     names = {box.key: f"box{index}" for index, box in enumerate(diagram.boxes)}
     arrows = [replace(each, source=names[each.source], target=names[each.target]) for each in diagram.arrows]
-    layers = _find_layers(list(names.values()), arrows)
+    layers = _find_layers(list(names.values()), arrows, cache)
     if layers is None:
         return
     for style in _STYLES:
@@ -76,7 +77,7 @@ def layered_drawings(diagram: Diagram) -> Iterator[Drawing]:
         areas |= {name: label.area for name, label in labels.items()}
         box_rows = _fold(layers, areas, style.row_width)
         rows = _fold({**box_rows, **_label_layers(arrows, box_rows, labels)}, areas, style.row_width)
-        placed = place(_statements(arrows, areas, rows, style))
+        placed = cache.stored(place, list(_statements(arrows, areas, rows, style)))
         if placed is None:
             continue
         yield Drawing(
@@ -88,7 +89,7 @@ def layered_drawings(diagram: Diagram) -> Iterator[Drawing]:
         )
 
 
-def _find_layers(names: Sequence[str], arrows: Sequence[Arrow]) -> dict[str, float] | None:
+def _find_layers(names: Sequence[str], arrows: Sequence[Arrow], cache: Cache) -> dict[str, float] | None:
     """Return the y of each box's layer, with the boxes ordered from left to right."""
     edges = []
     for arrow in arrows:
@@ -97,7 +98,7 @@ def _find_layers(names: Sequence[str], arrows: Sequence[Arrow]) -> dict[str, flo
             edges.append(f"{arrow.target}->{arrow.source}")
         else:
             edges.append(f"{arrow.source}->{arrow.target}")
-    placed = place([*names, *edges])
+    placed = cache.stored(place, [*names, *edges])
     if placed is None:
         return None
     centres = placed.centres

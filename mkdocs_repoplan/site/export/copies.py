@@ -14,6 +14,7 @@ import msgspec
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.site.export.syntax import escape
+from mkdocs_repoplan.site.fingerprint import fingerprint
 from mkdocs_repoplan.site.links import ASSETS, Links, Site, page_path
 from mkdocs_repoplan.site.render_cache import cached_render
 from mkdocs_repoplan.site.templates import environment
@@ -50,7 +51,8 @@ def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, 
 
             return MarkdownWriter(links, templates).page(page)
 
-        return cached_render(("copy", page), _CopyLinks(site, urls[page.slug], site_url), str, write)
+        key = "copy", fingerprint(page, site.inventory.cache)
+        return cached_render(key, _CopyLinks(site, urls[page.slug], site_url), str, write)
 
     texts = {urls[page.slug]: copy(page) for page in track(pages, "Copying pages")}
     texts[_INDEX] = templates.get_template("export/llms.txt.jinja").render(
@@ -61,8 +63,9 @@ def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, 
         if (file := folder / unquote(url)).exists():
             log.info("The site has its own %s, which is kept.", url)
         else:
-            write_atomically(file, text.encode(errors="replace"))
-            written[unquote(url)] = _digest(file)
+            content = text.encode(errors="replace")
+            write_atomically(file, content)
+            written[unquote(url)] = hashlib.sha256(content).hexdigest()
     write_atomically(folder / _RECORD, json.dumps(written).encode())
 
 

@@ -17,4 +17,4 @@ def store(files: Mapping[str, bytes], folder: Path, drafts: Path | None = None) 
 
 def exported(folder: Path) -> set[str]:
     """Return the paths in a folder that are still as an export wrote them."""
-    return unchanged_files(EXPORT, folder)
+    return set(unchanged_files(EXPORT, folder))

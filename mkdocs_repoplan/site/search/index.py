@@ -8,6 +8,7 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage
+from mkdocs_repoplan.site.fingerprint import fingerprint
 from mkdocs_repoplan.site.links import Links, Site
 from mkdocs_repoplan.site.render_cache import cached_render
 from mkdocs_repoplan.site.search.names import NameFinder, PlacedPassage, SearchName
@@ -34,7 +35,8 @@ def search_index(searched: SearchedPages, site: Site, plan: Plan, graph: Callabl
         for path in inventory.files
         if not site.publish_source and site.forge and site.forge.link(path, 1)
     ]
-    pages = searched.pages, sorted(searched.with_own_text), searched.languages, site.pages
+    records = [fingerprint(page, inventory.cache) for page in searched.pages]
+    pages = records, sorted(searched.with_own_text), searched.languages, site.pages
     key = "search", pages, plan.pages, inventory.digest, at_forge
     return cached_render(key, Links(site, ""), str, lambda links: _script(searched, links, plan, graph()))
 
