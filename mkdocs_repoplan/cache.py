@@ -39,7 +39,6 @@ import functools
 import hashlib
 import hmac
 import os
-import secrets
 import sys
 import tempfile
 from collections import ChainMap
@@ -177,6 +176,10 @@ class Cache:
         """Say whether what `save` stores can be loaded again, also in a process that is forked after this."""
         return bool(self._state and self._secret and self._state.open_cache())
 
+    def folder(self) -> Path | None:
+        """Return the folder of the cache's files, if there is one or it can be made."""
+        return self._state.drafts() if self._state else None
+
     def open_results(self, commit: str | None) -> None:
         """Start a site's build.
 
@@ -298,7 +301,7 @@ class Cache:
     @functools.cached_property
     def _secret(self) -> bytes:
         """The user's secret, made on first use. Where it cannot be kept, no later run accepts our seal."""
-        fresh = secrets.token_bytes(_DIGEST_BYTES)
+        fresh = os.urandom(_DIGEST_BYTES)
         file = user_cache_path("repoplan", appauthor=False).resolve() / "cache-secret"
         # Some CI jobs move the user's cache folder into the checkout, which could then bring a secret along.
         if self._checkout and file.is_relative_to(self._checkout):
@@ -341,15 +344,19 @@ def _version() -> bytes:
     """Return a digest of Python's version, the parsers' and our own files. Nobody has to raise it."""
     readers = [release for release in _releases() if release.startswith(_SOURCE_READERS)]
     digest = hashlib.sha256(repr((sys.version_info[:3], readers)).encode())
+    # Every command waits for this, and pathlib would double the time.
     for top in (Path(__file__).parent, TEMPLATES):
         for folder, subfolders, names in os.walk(top):
             # A wheel has the templates inside the package, where they would count twice.
             subfolders[:] = sorted(
-                name for name in subfolders if name != "__pycache__" and Path(folder, name) != TEMPLATES
+                name
+                for name in subfolders
+                if name != "__pycache__" and f"{folder}{os.sep}{name}" != str(TEMPLATES)
             )
             for name in sorted(names):
                 if not name.startswith("."):
-                    digest.update(name.encode() + Path(folder, name).read_bytes())
+                    with open(f"{folder}{os.sep}{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                        digest.update(name.encode() + file.readall())
     return digest.digest()
 
 

@@ -4,7 +4,8 @@ The main result is an `Inventory` (see `model`), which `inventory.take_inventory
 
 1. `listing` asks `git` for the paths, and takes out our own output and what the user keeps back
    (`exclusion`, `site_config/`).
-2. Each file is read once, and gets a language (`filetypes`) and a role (`roles`), or a reason to be skipped.
+2. Each file is read (`file_reader`), and gets a language and a role (`traits`, `filetypes`, `roles`), or a
+   reason to be skipped. `file_records` keeps that, so that the next run opens only the files that changed.
 3. `documents` finds the README and its like, and `manifests/` reads what the packages say about themselves.
 
 Later stages read files through the inventory, which decodes them (`text`) and masks their secrets

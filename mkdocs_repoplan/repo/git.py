@@ -1,10 +1,12 @@
 """Asks git about a folder, in ways that run no program named by the repository's own configuration."""
 
+import hashlib
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepositoryError
@@ -20,6 +22,7 @@ _OFFLINE = {
     # Git LFS has its own way to the network, and may have no credentials for it.
     "GIT_LFS_SKIP_SMUDGE": "1",
 }
+_IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}
 # Git sets these for its hooks. They would point every command at the hook's repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 _MAKES_COMMIT = re.compile(
@@ -38,8 +41,6 @@ class Head:
     """The commit that is checked out, as seen from one folder."""
 
     commit: str | None = None
-    blobs: Mapping[str, str] = field(default_factory=dict)
-    """The object id of each file below the folder."""
     prefix: str = ""
     """The folder's place in its repository: empty, or ending in a slash."""
     remote: str | None = None
@@ -57,11 +58,6 @@ class Blob:
     size: int
     is_link: bool
 
-    def read(self) -> bytes:
-        """Return the bytes as they are stored, with no filter applied."""
-        # `git_bytes` drops a final newline; where there was none, the size leaves this one out.
-        return (git_bytes(self.folder, "cat-file", "blob", self.id) + b"\n")[: self.size]
-
 
 def run_git(folder: Path, *arguments: str) -> str:
     """Return what a git command prints. As with the system's own paths, no byte is lost."""
@@ -70,29 +66,52 @@ def run_git(folder: Path, *arguments: str) -> str:
 
 def git_bytes(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
     """Return what a git command prints, less one final newline, or raise `GitError`."""
-    # GitPython can add to the environment but not take from it, so these are removed for the call.
-    inherited = {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}
+    inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+    if sys.platform == "win32":
+        # Windows would first look for the program in the current folder, which may be a stranger's.
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     try:
-        # GitPython fails on import where there is no git.
-        from git import Git, GitCommandNotFound
-    except ImportError:
-        raise GitError("the git program was not found") from None
-    else:
-        try:
-            status, output, message = Git(folder).execute(
-                [*_COMMAND, *arguments],
-                env={**_OFFLINE, **(environment or {})},
-                with_extended_output=True,
-                with_exceptions=False,
-                stdout_as_string=False,
-            )
-        except (GitCommandNotFound, OSError):
-            raise GitError("the git program could not be started") from None
-    finally:
-        os.environ.update(inherited)
-    if status:
-        raise GitError(" ".join(message.split()).removeprefix("fatal: "))
-    return output
+        done = subprocess.run(
+            [*_COMMAND, *arguments],
+            cwd=folder,
+            env={**inherited, **_IN_ENGLISH, **_OFFLINE, **(environment or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+        )
+    except OSError as error:
+        is_missing = isinstance(error, FileNotFoundError) and error.filename == _COMMAND[0]
+        raise GitError(
+            f"the git program {'was not found' if is_missing else 'could not be started'}"
+        ) from None
+    if done.returncode:
+        raise GitError(" ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: "))
+    return done.stdout.removesuffix(b"\n")
+
+
+def blob_id(content: bytes, algorithm: str) -> str:
+    """Return the name that git gives to this content."""
+    digest = hashlib.new(algorithm, b"blob %d\0" % len(content), usedforsecurity=False)
+    digest.update(content)
+    return digest.hexdigest()
+
+
+def is_blob(blob: str | None, content: bytes, sha1: str) -> bool:
+    """True if content, whose blob id is `sha1`, equals a committed blob, apart from CRLF line ends.
+
+    The ids are computed here, since asking git would run the repository's own filters.
+    """
+    if blob is None:
+        return False
+    if blob == sha1:
+        return True
+    algorithm = "sha1" if len(blob) == len(sha1) else "sha256"
+    return any(blob_id(form, algorithm) == blob for form in (content, content.replace(b"\r\n", b"\n")))
+
+
+def read_blob(folder: Path, id: str, size: int) -> bytes:
+    """Return a committed file's bytes as they are stored, with no filter applied."""
+    # `git_bytes` drops a final newline; where there was none, the size leaves this one out.
+    return (git_bytes(folder, "cat-file", "blob", id) + b"\n")[:size]
 
 
 def find_root(folder: Path) -> Path:
@@ -184,13 +203,18 @@ def read_head(folder: Path, top: Path) -> Head:
     if not names:
         return Head(prefix=prefix, remote=remote)
     commit, branch = names[:2]
-    blobs = {}
-    for entry in _try_git(folder, "ls-tree", "-rz", commit).split("\0"):
-        mode_type_and_id, _, path = entry.partition("\t")
-        blobs[path] = mode_type_and_id.rpartition(" ")[2]
     having = _remotes_with_commit(folder, list(urls), commit, is_detached=branch == "HEAD")
     remotes = tuple(Remote(parse_address(url), name in having) for name, url in urls.items())
-    return Head(commit, blobs, prefix, remote, remotes)
+    return Head(commit, prefix, remote, remotes)
+
+
+def list_blobs(folder: Path, commit: str) -> dict[str, str]:
+    """Return the object id of each file that a commit has below a folder, and none if git cannot tell."""
+    blobs = {}
+    for entry in _try_git(folder, "ls-tree", "-rz", commit).split("\0")[:-1]:
+        mode_type_and_id, _, path = entry.partition("\t")
+        blobs[path] = mode_type_and_id.rpartition(" ")[2]
+    return blobs
 
 
 def was_tracked(folder: Path, path: str) -> bool:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from mkdocs_repoplan.repo.model import Role
 
@@ -14,13 +14,18 @@ _ROLES = {"vendored": Role.VENDORED, "generated": Role.GENERATED, "documentation
 _ATTRIBUTE = re.compile(rf"(?<=\s)([-!]?)linguist-({'|'.join(_ROLES)})(?:=(\w+))?(?!\S)")
 
 
-def stated_roles(attribute_files: Mapping[str, str], paths: list[str]) -> dict[str, dict[Role, bool]]:
+def attribute_files(paths: list[str], read: Callable[[str], str]) -> dict[str, str]:
+    """Return the text of each .gitattributes among the paths."""
+    return {path: read(path) for path in paths if path.endswith(".gitattributes")}
+
+
+def stated_roles(texts: Mapping[str, str], paths: list[str]) -> dict[str, dict[Role, bool]]:
     """Return the roles that are affirmed or denied for each path, given the text of each .gitattributes."""
     stated: dict[str, dict[Role, bool]] = {}
     # As in git, a deeper file overrules those above it, and a later line overrules an earlier one.
-    for file in sorted(attribute_files, key=len):
+    for file in sorted(texts, key=len):
         folder = file.removesuffix(".gitattributes")
-        for line in attribute_files[file].split("\n"):
+        for line in texts[file].split("\n"):
             for sign, name, value in _ATTRIBUTE.findall(line):
                 for path in _matching(line.split()[0], folder, paths):
                     stated.setdefault(path, {})[_ROLES[name]] = not sign and value.lower() != "false"

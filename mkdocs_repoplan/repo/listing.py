@@ -14,6 +14,7 @@ import operator
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -100,7 +101,7 @@ class Listing:
 
     def _take_out(self, unwanted: Callable[[str], object]) -> set[str]:
         """Remove the unwanted paths from both sets, and return them."""
-        dropped = set(filter(unwanted, self.tracked | self.untracked))
+        dropped = {*filter(unwanted, self.tracked), *filter(unwanted, self.untracked)}
         self.tracked -= dropped
         self.untracked -= dropped
         return dropped
@@ -177,10 +178,9 @@ def _drop_traces(listing: Listing, root: Path, outputs: Sequence[Path]) -> None:
 
 def _folders_with(listing: Listing, names: set[str]) -> list[str]:
     """Return the folders that hold a file with one of these names, as prefixes of their paths."""
-    prefixes = set()
-    for path in listing.tracked | listing.untracked:
-        name = path.rpartition("/")[2]
-        if name in names:
+    prefixes, endings = set(), tuple(names)
+    for path in (*listing.tracked, *listing.untracked):
+        if path.endswith(endings) and (name := path.rpartition("/")[2]) in names:
             prefixes.add(path.removesuffix(name))
     return sorted(prefixes)
 
@@ -216,8 +216,10 @@ def _add_folder(listing: Listing, folder: Path, prefix: str, scope: Scope) -> No
     submodules: set[str] = set()
     try:
         if top:
-            tracked, submodules = list_index(folder)
-        untracked = list_untracked(folder) if top else list(_walk(folder, "", []))
+            with ThreadPoolExecutor() as threads:
+                asked = threads.submit(list_untracked, folder)
+                tracked, submodules = list_index(folder)
+        untracked = asked.result() if top else list(_walk(folder, "", []))
         if top and scope is Scope.COMMITTED and (commit := list_commit(folder)):
             blobs, submodules = commit
             untracked = [path for path in (*tracked, *untracked) if path not in blobs]

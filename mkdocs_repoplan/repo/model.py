@@ -3,6 +3,7 @@
 import hashlib
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from functools import cached_property
@@ -10,15 +11,20 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from mkdocs_repoplan.cache import Cache
+from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.repo.exclusion import Exclusion
+from mkdocs_repoplan.repo.git import GitError, blob_id, read_blob
 from mkdocs_repoplan.repo.remote import Remote
 from mkdocs_repoplan.repo.secrets import find_secrets, mask_spans
 from mkdocs_repoplan.repo.secrets.syntax import Span
 from mkdocs_repoplan.repo.text import decode, with_line_feeds
 
 _Answer = TypeVar("_Answer")
+
+_BULKY_BYTES = 50_000
 
 
 class Role(StrEnum):
@@ -57,8 +63,7 @@ class Scope(StrEnum):
     """The files of the checked-out commit, as they are in it. For a wiki that is pushed."""
 
 
-@dataclass(frozen=True, slots=True)
-class File:
+class File(Struct, frozen=True, gc=False):
     """A text file that may be read and cited."""
 
     path: str
@@ -74,6 +79,14 @@ class File:
     committed: bool
     """Whether the built commit holds these very lines."""
 
+    @property
+    def is_bulky(self) -> bool:
+        """True for a large file of data or of others' code, which is not kept in memory.
+
+        Some repositories hold gigabytes of those, of which a wiki reads next to nothing.
+        """
+        return self.size > _BULKY_BYTES and self.role in (Role.OTHER, Role.VENDORED)
+
 
 class Unreadable(Enum):
     """What it is about a file's content that keeps it from being read as text."""
@@ -84,8 +97,7 @@ class Unreadable(Enum):
     TOO_LARGE = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Skipped:
+class Skipped(Struct, frozen=True, gc=False):
     """A file that is left out."""
 
     path: str
@@ -150,7 +162,10 @@ class Inventory:
     remotes: tuple[Remote, ...] = ()
     """Where the commit may be, with `origin` first. Empty before the first commit."""
     contents: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
-    """The bytes that were read, by digest, so that an edit during a run changes nothing in it."""
+    """The bytes that were read, by digest, so that an edit during a run changes nothing in it.
+
+    It lacks bulky files, and those that are known to be as they were committed. `content` gives any.
+    """
     committed_images: Mapping[str, bytes] = field(default_factory=dict, repr=False, compare=False)
     """In the scope `COMMITTED`, the bytes of each picture that is not on disk as it was committed."""
     exclusions: tuple[Exclusion, ...] = field(default=(), repr=False, compare=False)
@@ -180,8 +195,28 @@ class Inventory:
         """Return the bytes of a file or a picture, with no secret masked."""
         if path in self.committed_images:
             return self.committed_images[path]
-        held = self.contents.get(self.files[path].digest) if path in self.files else None
-        return (self.root / path).read_bytes() if held is None else held
+        file = self.files.get(path)
+        if file is None:
+            return (self.root / path).read_bytes()
+        if (held := self.contents.get(file.digest)) is not None:
+            return held
+        if file.is_bulky:
+            return self._read_late(file)
+        return self.cache.memo.get((read_blob, file.digest), lambda: self._read_late(file))
+
+    def _read_late(self, file: File) -> bytes:
+        """Read a file that is not in memory. If it has changed since the inventory was taken, git has it."""
+        location = f"{self.root}/{file.path}"
+        with suppress(OSError), open(location, "rb", buffering=0) as stream:  # noqa: PTH123
+            content = stream.readall()
+            if blob_id(content, "sha1") == file.digest:
+                return content
+        try:
+            return read_blob(self.root, file.digest, file.size)
+        except GitError:
+            if file.is_bulky:
+                return Path(location).read_bytes()
+            raise RepositoryError(f"{file.path} changed while it was read. Run again.") from None
 
     def text(self, path: str) -> str:
         """Return a file's text with secrets masked. Its lines end in LF and are numbered as in git."""

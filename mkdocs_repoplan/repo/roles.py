@@ -15,6 +15,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from enum import IntFlag, auto
 
 from mkdocs_repoplan.repo.documents import document_kind
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, PROSE_LANGUAGES, language_of
@@ -135,6 +136,35 @@ _SHELL_SHARE_FOR_INSTALLER = 1 / 2
 """Below this, `install.sh` installs something else that is the product."""
 
 
+class Sign(IntFlag):
+    """What a file's content shows of its role. With these kept, a new file beside it costs no reading."""
+
+    GENERATED_HEADER = auto()
+    SHEBANG = auto()
+    HOMEBREW_FORMULA = auto()
+    GO_LIBRARY = auto()
+    TESTS_SOMETHING = auto()
+
+
+_NO_SIGNS = Sign(0)
+
+
+def signs_in(name: str, language: str, content: bytes) -> Sign:
+    """Return all that `Roles.of` needs to know of a file's content."""
+    signs = _NO_SIGNS
+    if language in PROGRAM_LANGUAGES and _has_generated_header(content):
+        signs |= Sign.GENERATED_HEADER
+    if content.startswith(b"#!"):
+        signs |= Sign.SHEBANG
+    if language == "ruby" and _HOMEBREW.search(content):
+        signs |= Sign.HOMEBREW_FORMULA
+    if language == "go" and _GO_LIBRARY.search(content):
+        signs |= Sign.GO_LIBRARY
+    if name == "tests.py" and _TESTS_SOMETHING.search(content):
+        signs |= Sign.TESTS_SOMETHING
+    return signs
+
+
 @dataclass(frozen=True, slots=True)
 class _FolderTraits:
     """What a folder's name, its files and the folders above it say about it."""
@@ -167,44 +197,46 @@ class Roles:
         self._shell_share = sum(code[shell] for shell in _SHELLS) / max(1, code.total())
         self._has_library = any(path.startswith(("lib/", "src/")) for path in paths)
         self._is_mostly_ruby = code["ruby"] * 2 > code.total()
-        if not any(self.of(path, language, b"", {}) is Role.SOURCE for path, language in languages.items()):
+        if not any(
+            self.of(path, language, _NO_SIGNS, {}) is Role.SOURCE for path, language in languages.items()
+        ):
             self._is_collection = True
             self._folders = {"": _FolderTraits()}  # They were judged on the opposite assumption.
 
-    def of(self, path: str, language: str, content: bytes, stated: Mapping[Role, bool]) -> Role:
+    def of(self, path: str, language: str, signs: Sign, stated: Mapping[Role, bool]) -> Role:
         """Return a file's role. `stated` is what .gitattributes affirms or denies about it."""
         parent, _, name = path.rpartition("/")
         folder = self._folder(parent)
         inherited = _inherited_role(folder, stated)
         if stated.get(Role.VENDORED) or inherited is Role.VENDORED:
             return Role.VENDORED
-        if _is_generated(name, language, content, inherited, stated):
+        if _is_generated(name, signs, inherited, stated):
             return Role.GENERATED
         if path in self._own_paths and inherited is None and language in PROGRAM_LANGUAGES:
             return Role.SOURCE
         if role := _role_by_place_or_type(path, language, folder, inherited):
             return role
-        return self._role_of_code(path, language, content, folder, inherited)
+        return self._role_of_code(path, language, signs, folder, inherited)
 
     def _role_of_code(
-        self, path: str, language: str, content: bytes, folder: _FolderTraits, inherited: Role | None
+        self, path: str, language: str, signs: Sign, folder: _FolderTraits, inherited: Role | None
     ) -> Role:
         """Return the role of hand-written code whose folder passes down `DOC`, `OTHER` or no role."""
         name = path.rpartition("/")[2]
-        if language == "ruby" and not self._is_mostly_ruby and _HOMEBREW.search(content):
+        if Sign.HOMEBREW_FORMULA in signs and not self._is_mostly_ruby:
             return Role.OTHER
-        if _is_test_file(path, language, content):
+        if _is_test_file(path, language, signs):
             return Role.TEST
         if _STORY.fullmatch(name) or (language == "notebook" and inherited is Role.DOC):
             return Role.EXAMPLE
         if inherited:
             # Others can import a Go package, even from doc/ or tools/.
-            return Role.SOURCE if language == "go" and _GO_LIBRARY.search(content) else Role.OTHER
+            return Role.SOURCE if Sign.GO_LIBRARY in signs else Role.OTHER
         if not folder.in_package and _TOOL_FILE.fullmatch(name):
             return Role.OTHER
-        return Role.OTHER if self._is_helper_script(path, language, content, folder) else Role.SOURCE
+        return Role.OTHER if self._is_helper_script(path, language, signs, folder) else Role.SOURCE
 
-    def _is_helper_script(self, path: str, language: str, content: bytes, folder: _FolderTraits) -> bool:
+    def _is_helper_script(self, path: str, language: str, signs: Sign, folder: _FolderTraits) -> bool:
         """True for a script that serves the developers, in a place where it could also be the product."""
         name = path.rpartition("/")[2]
         if language in _SHELLS and folder.is_project:
@@ -214,7 +246,7 @@ class Roles:
             return "." in name and self._shell_share < _SHELL_SHARE_FOR_ANY_SCRIPT
         # What npm installs as a program starts with `#!`.
         is_in_bin = language == "javascript" and path.startswith("bin/")
-        return is_in_bin and self._has_library and not content.startswith(b"#!")
+        return is_in_bin and self._has_library and Sign.SHEBANG not in signs
 
     def _folder(self, path: str) -> _FolderTraits:
         """Return a folder's traits, which follow from its parent's and are worked out once."""
@@ -288,16 +320,14 @@ def _inherited_role(folder: _FolderTraits, stated: Mapping[Role, bool]) -> Role 
     return Role.DOC if stated.get(Role.DOC) else None
 
 
-def _is_generated(
-    name: str, language: str, content: bytes, inherited: Role | None, stated: Mapping[Role, bool]
-) -> bool:
+def _is_generated(name: str, signs: Sign, inherited: Role | None, stated: Mapping[Role, bool]) -> bool:
     """True if a tool wrote a file, by .gitattributes or else by its folder, name or header."""
     if Role.GENERATED in stated:
         return stated[Role.GENERATED]
     if inherited is Role.GENERATED or _GENERATED.fullmatch(name):
         return True
     # Scaffolding of tests says that it was generated, but is edited by hand from then on.
-    return language in PROGRAM_LANGUAGES and inherited is not Role.TEST and _has_generated_header(content)
+    return inherited is not Role.TEST and Sign.GENERATED_HEADER in signs
 
 
 def _has_generated_header(content: bytes) -> bool:
@@ -342,11 +372,11 @@ def _is_document(name: str, language: str, folder: _FolderTraits) -> bool:
     return bool(document_kind(name) or _NOTICE.fullmatch(name))
 
 
-def _is_test_file(path: str, language: str, content: bytes) -> bool:
+def _is_test_file(path: str, language: str, signs: Sign) -> bool:
     """True for a file that is a test by its own name, such as `cart_test.go`, in whatever folder."""
     name = path.rpartition("/")[2]
     if name == "tests.py":  # That may also be a module about tests, such as Jinja's.
-        return bool(_TESTS_SOMETHING.search(content))
+        return Sign.TESTS_SOMETHING in signs
     # What a gem keeps in lib/ it ships, such as test_helpers.rb for its users' tests.
     is_shipped = language == "ruby" and "/lib/" in f"/{path}" and name.startswith("test_")
     return not is_shipped and bool(_TEST.fullmatch(name))

@@ -8,8 +8,9 @@ import sys
 import pytest
 
 from mkdocs_repoplan.errors import RepositoryError, SettingsError
+from mkdocs_repoplan.repo.file_reader import MAX_BYTES
 from mkdocs_repoplan.repo.git import find_root
-from mkdocs_repoplan.repo.inventory import MAX_BYTES, take_inventory
+from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.repo.listing import take_listing
 from mkdocs_repoplan.repo.model import DocumentKind
 

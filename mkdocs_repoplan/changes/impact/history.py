@@ -24,20 +24,20 @@ from mkdocs_repoplan.changes.impact.git_objects import (
     submodule_head,
 )
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
-from mkdocs_repoplan.changes.impact.unchanged import LFS_POINTER, unchanged_paths
+from mkdocs_repoplan.changes.impact.unchanged import unchanged_paths
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import language_named
+from mkdocs_repoplan.repo.file_reader import LFS_POINTER, MAX_BYTES
 from mkdocs_repoplan.repo.filetypes import BINARY_EXTENSIONS, IMAGE_EXTENSIONS, extension_of, language_of
 from mkdocs_repoplan.repo.git import GitError, require_readable, run_git
-from mkdocs_repoplan.repo.inventory import MAX_BYTES
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.manifests import read_manifests
 from mkdocs_repoplan.repo.model import File, Inventory
 from mkdocs_repoplan.repo.own_paths import own_paths
 from mkdocs_repoplan.repo.partial_clone import fetch_missing
-from mkdocs_repoplan.repo.roles import Roles
+from mkdocs_repoplan.repo.roles import Roles, signs_in
 from mkdocs_repoplan.repo.secrets import is_sample_environment, is_secret_file
 from mkdocs_repoplan.repo.text import as_text, decode, with_line_feeds
 from mkdocs_repoplan.state import STATE_FOLDER
@@ -106,8 +106,9 @@ def _partial_version(rev: str, now: Version) -> Version:
             differing.append(path)
             # Both versions are parsed alike, or a header that is C++ only by its neighbours would differ.
             if roles and path not in files:
-                language = language_of(posixpath.basename(path), text.encode(errors="replace"))
-                role = roles.of(path, language, contents[path], {})
+                name = posixpath.basename(path)
+                language = language_of(name, text.encode(errors="replace"))
+                role = roles.of(path, language, signs_in(name, language, contents[path]), {})
             else:
                 language, role = files[path].language, files[path].role
             lines = len(text.removesuffix("\n").split("\n")) if text else 0

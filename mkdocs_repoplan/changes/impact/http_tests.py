@@ -15,6 +15,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from msgspec import structs
+
 from mkdocs_repoplan.changes.impact.route_names import RouteNames, names_looked_up
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph import store
@@ -59,7 +61,7 @@ def _sites_in_tests(version: Version) -> Iterator[CallSite]:
     """Yield the calls in the test files."""
     inventory, facts = version.inventory, current_facts(version.inventory.cache)
     tests = {
-        file.path: replace(file, role=Role.SOURCE)
+        file.path: structs.replace(file, role=Role.SOURCE)
         for file in inventory.with_role(Role.TEST)
         if file.path in facts
     }

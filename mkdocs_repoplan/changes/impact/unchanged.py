@@ -13,10 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_repoplan.changes.impact.git_objects import LINK, TreeEntry, in_batches, read_blobs
-from mkdocs_repoplan.repo.git import run_git
-from mkdocs_repoplan.repo.inventory import blob_id
+from mkdocs_repoplan.repo.file_reader import LFS_POINTER
+from mkdocs_repoplan.repo.git import blob_id, run_git
 
-LFS_POINTER = b"version https://git-lfs."
 _MAX_POINTER_BYTES = 1024
 _NANOSECONDS = 1_000_000_000
 _INDEX_ENTRY = re.compile(
