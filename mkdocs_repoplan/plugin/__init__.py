@@ -32,12 +32,14 @@ from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
 from mkdocs_repoplan.plugin.dirty import expire_citing_pages, remove_last_wiki
+from mkdocs_repoplan.plugin.frames import Frames
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.logs import log, reported
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
 from mkdocs_repoplan.plugin.search import copy_index_as_script, searches_from_disk
 from mkdocs_repoplan.plugin.server import ServerSession
 from mkdocs_repoplan.plugin.stand_in import STAND_IN, add_stand_in
+from mkdocs_repoplan.plugin.theme_files import skip_hidden_folders
 from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.model import Scope
@@ -52,7 +54,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Adds a wiki of the repository to a MkDocs site."""
 
     project: Project | None = None
-    """Set before a build to document this project, whatever the plugin's options say."""
+    """Set by our own commands, which configure the whole site, in place of the plugin's options."""
     run: Run
     """The stages of the current build, from `on_config` on."""
     summary = ""
@@ -63,6 +65,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """The source pages and previews of the last build. It has not written those that `last_site` has."""
     _server: ServerSession | None = None
     _theme: CompiledTemplates | None = None
+    _frames: Frames | None = None
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -130,6 +133,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_pre_build(self, *, config: MkDocsConfig) -> None:
         """Lock the site's folder, and make the temporary one for our Markdown. All languages share both."""
+        skip_hidden_folders(config.theme)
         if self._unfinished:
             self._is_translated = True
             return
@@ -178,6 +182,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if self._build.opens_on_wiki:
             # Themes link their logo to this page.
             nav.homepage = self._build.files[self._build.wiki.pages[0].slug].page
+        self._nav = nav
         self._added_items = [item for item in nav.items if id(item) not in before]
 
     # With a folder for each language, mkdocs-static-i18n keeps only what lies in those folders.
@@ -187,6 +192,11 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             restore_items(nav, self._added_items)
 
     on_nav = CombinedEvent(_join_navigation, _stay_in_navigation)
+
+    # After other plugins have changed the Markdown.
+    @event_priority(-1000)
+    def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        self._build.reuse_conversion(markdown, page)
 
     # Before other plugins read the HTML.
     @event_priority(90)
@@ -201,12 +211,15 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._build.spare_search_plugin()
         with reported():
             self._build.link_reference()
+        if self.project and not self.project.templates:
+            self._frames = Frames(self._nav, config.site_name, env, self.run.cache)
 
     # Before other plugins read or minify the whole page.
     @event_priority(90)
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         with reported():
-            return self._build.finish_output(output, page)
+            output = self._build.finish_output(output, page)
+        return self._frames.fill(output, page) if self._frames else output
 
     # Before mkdocs-static-i18n builds the other languages.
     @event_priority(-40)
@@ -259,7 +272,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _end_build(self) -> None:
         """Release the lock and remove the temporary folder, whether or not the build has succeeded."""
         self._unfinished.clear()
-        self._theme = None
+        self._theme = self._frames = None
         self._is_translated = False
         self._cleanup.close()
 

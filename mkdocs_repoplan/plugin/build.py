@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from html import unescape
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from mkdocs_repoplan.console import track
 from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Run
+from mkdocs_repoplan.plugin.conversions import converter_key, reuse_conversion
 from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.instant_navigation import with_xlink_hrefs
 from mkdocs_repoplan.plugin.notes import exported_copies, find_notes
@@ -102,6 +104,19 @@ class MkDocsBuild:
     def generated(self) -> Collection[str]:
         """The paths of the pages that we wrote."""
         return self._drafts.keys()
+
+    def reuse_conversion(self, markdown: str, page: MkDocsPage) -> None:
+        """Take a page's HTML from the cache, if all its Markdown is of our making."""
+        draft = self._drafts.get(page.file.src_uri)
+        if not (self._converter and draft and draft.page) or self._run.project.templates:
+            return
+        # MkDocs strips blank lines, and other plugins may have added anything.
+        if markdown.strip() == draft.markdown.strip() and not self.wiki.has_own_text(draft.page.slug):
+            reuse_conversion(page, self._converter, self._run.cache)
+
+    @cached_property
+    def _converter(self) -> str | None:
+        return converter_key(self._config)
 
     def finish_page(self, html: str, page: MkDocsPage) -> str:
         """Make any page's `code:` links citations, and fill in the placeholders of our own pages."""
