@@ -53,7 +53,10 @@ def build_site(project: Project, folder: Path, *, strict: bool) -> None:
         config = _configure(project, new.folder, str(no_docs), strict=strict)
         plugin = cast("RepoplanPlugin", config.plugins["repoplan"])
         plugin.last_site = new.digests
-        build(config)
+        try:
+            build(config)
+        finally:
+            plugin.on_shutdown()
         new.digests = plugin.source_files
 
 

@@ -1,14 +1,16 @@
 """Spreads work over all cores when there is enough of it."""
 
+import atexit
 import gc
+import io
 import logging
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, redirect_stderr, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from mkdocs_repoplan.cache import Cache, Entries
 from mkdocs_repoplan.console import track
@@ -62,36 +64,64 @@ def alongside(work: Callable[[], object], cache: Cache) -> Iterator[None]:
     the usual way. That is also why nothing is lost if the process fails, or is never started: on one core,
     or where it cannot share this one's memory.
     """
-    if sys.platform == "win32" or not (can_share_memory() and _cores() > 1 and cache.can_save()):
-        yield
-        return
-    import multiprocessing
 
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_fill_cache, args=(work, cache, sender))
-    with receiver:
+    def fill_cache() -> None:
+        work()
+
+    with closing(Background(fill_cache, cache)) as background:
+        yield
+        background.result()
+
+
+class Background(Generic[_Result]):
+    """Work that another core begins at once, if there is one that can share this process's memory.
+
+    It logs nothing and raises nothing. So where there is no result, the caller does the work itself.
+    """
+
+    def __init__(self, work: Callable[[], _Result], cache: Cache) -> None:
+        self._cache = cache
+        self._receiver: Connection | None = None
+        if sys.platform == "win32" or not (can_share_memory() and _cores() > 1 and cache.can_save()):
+            return
+        import multiprocessing
+
+        context = multiprocessing.get_context("fork")
+        self._receiver, sender = context.Pipe(duplex=False)
+        self._process = context.Process(target=_fill_cache, args=(work, cache, sender))
+        atexit.register(self.close)  # Python would wait for the process, and that for a reader.
         with sender, suppress(OSError), _interrupts_blocked():
-            process.start()
-        try:
-            yield
-            with suppress(EOFError, OSError):
-                cache.add_entries(receiver.recv())
-        finally:
-            if process.pid:
-                process.kill()
-                process.join()
+            self._process.start()
+
+    def result(self) -> _Result | None:
+        """Wait for the work's result, and add to the cache what it has put there."""
+        with closing(self), suppress(EOFError, OSError):
+            if self._receiver:
+                result, entries = self._receiver.recv()
+                self._cache.add_entries(entries)
+                return cast(_Result, result)
+        return None
+
+    def close(self) -> None:
+        """End the process, whether or not it is done."""
+        if self._receiver:
+            if self._process.pid:
+                self._process.kill()
+                self._process.join()
+            self._receiver.close()
+            self._receiver = None
+            atexit.unregister(self.close)
 
 
 def _fill_cache(work: Callable[[], object], cache: Cache, sender: "Connection") -> None:
-    """Do the work of `alongside`. The parent meets any error again when it asks for the result itself."""
+    """Do the work of a `Background`. The parent meets any error again when it does the work itself."""
     _end_with_parent()
     gc.disable()  # Collecting would touch, and so copy, all the memory that is shared.
     logging.disable()
-    with suppress(Exception):
+    with suppress(Exception), redirect_stderr(io.StringIO()):  # Only the parent shows progress bars.
         with cache.collecting() as entries:
-            work()
-        sender.send(entries)
+            result = work()
+        sender.send((result, entries))
 
 
 def can_share_memory() -> bool:

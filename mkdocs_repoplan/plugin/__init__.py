@@ -28,6 +28,7 @@ from pathspec import GitIgnoreSpec
 
 from mkdocs_repoplan.config import KEEPING_BACK, parse_settings
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
@@ -45,7 +46,7 @@ from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
-from mkdocs_repoplan.site.assets import Digests
+from mkdocs_repoplan.site.assets import Digests, remove_sources
 from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, WORKER
 
@@ -66,6 +67,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _server: ServerSession | None = None
     _theme: CompiledTemplates | None = None
     _frames: Frames | None = None
+    _ahead: Background[Digests] | None = None
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -159,13 +161,18 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-110)
     def _write_pages(self, files: Files, /, *, config: MkDocsConfig) -> None:
         with reported():
+            build, site = self._build, Path(config.site_dir)
             expire_citing_pages(files)
-            self._build.write_pages(files, first=self._unfinished[0])
-            if not self._is_translated:
-                build = self._build
+            build.set_urls(files, first=self._unfinished[0])
+            is_clean = not any(site.glob("[!.]*"))
+            if is_clean and not self._server:
+                self._ahead = build.work_ahead(self.source_files)
+            build.write_pages(is_first_language=not self._is_translated)
+            build.wiki.verify()
+            if not (is_clean or self._is_translated):
                 titles = {slug: build.titles.get(file.src_uri) for slug, file in build.files.items()}
-                remove_last_wiki(Path(config.site_dir), titles)
-            add_stand_in(config, files, self._build.generated, self._generated)
+                remove_last_wiki(site, titles)
+            add_stand_in(config, files, build.generated, self._generated)
 
     on_files = CombinedEvent(_reserve_pages, _write_pages)
 
@@ -225,6 +232,11 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     @event_priority(-40)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
         build = self._build
+        if self._ahead:
+            written = self._ahead.result()
+            if written is None:
+                remove_sources(Path(config.site_dir))  # There is no telling what it has left.
+            self.source_files = {**self.source_files, **(written or {})}
 
         def write() -> None:
             with reported():
@@ -272,7 +284,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _end_build(self) -> None:
         """Release the lock and remove the temporary folder, whether or not the build has succeeded."""
         self._unfinished.clear()
-        self._theme = self._frames = None
+        if self._ahead:
+            self._ahead.close()
+        self._theme = self._frames = self._ahead = None
         self._is_translated = False
         self._cleanup.close()
 

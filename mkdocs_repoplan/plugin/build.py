@@ -13,6 +13,7 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.console import track
+from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Run
@@ -30,6 +31,7 @@ from mkdocs_repoplan.plugin.search import (
 from mkdocs_repoplan.plugin.translations import Translations
 from mkdocs_repoplan.repo.listing import MAP_NAME
 from mkdocs_repoplan.repo.text import read_text
+from mkdocs_repoplan.site.assets import Digests
 from mkdocs_repoplan.site.build import WikiBuild
 from mkdocs_repoplan.site.links import WORKER, page_path
 from mkdocs_repoplan.site.redirects import report_mentions, report_orphaned_notes
@@ -46,7 +48,7 @@ class MkDocsBuild:
     It works in three steps, because other plugins act in between:
 
     1. When this is made, it reserves an empty file for each page, so that navigation plugins see them.
-    2. `write_pages` fills those files with Markdown, once other plugins have settled their addresses.
+    2. Once other plugins have settled their addresses (`set_urls`), `write_pages` fills them with Markdown.
     3. `finish_page` completes the HTML that MkDocs has made of that Markdown.
 
     A file's *place* is its destination in a site with one language; see `translations`.
@@ -76,8 +78,8 @@ class MkDocsBuild:
         self.home = None if has_home or self.opens_on_wiki else self._reserve("index.md")
         """The home page that we add to any other site that has none."""
 
-    def write_pages(self, files: Files, first: "MkDocsBuild") -> None:
-        """Fill the reserved pages. `first` is the wiki in the language that was built first, or this one."""
+    def set_urls(self, files: Files, first: "MkDocsBuild") -> None:
+        """Take the pages' final places. `first` is the wiki in the language that was built first, or this."""
         self._site_files = files
         placed = self._translations.by_place(files)
         self.files = {slug: self._successor(reserved, placed) for slug, reserved in self.files.items()}
@@ -86,10 +88,22 @@ class MkDocsBuild:
         if first is not self:
             self.wiki.share_assets(first.wiki)
 
+    def work_ahead(self, present: Digests) -> Background[Digests] | None:
+        """Begin on another core with what is written after the pages; see `WikiBuild.work_ahead`."""
+        config = self._config
+        if self._translations.is_active:
+            return None
+        has_search = host_index(config) is not None
+        return self.wiki.work_ahead(
+            Path(config.site_dir), present, self._site_name, config.site_url or "", has_search=has_search
+        )
+
+    def write_pages(self, *, is_first_language: bool) -> None:
+        """Fill the reserved pages."""
+        placed = self._translations.by_place(self._site_files)
         for page in track(self.wiki.pages, "Rendering pages"):
             self._write_page(page, self.files[page.slug])
-        self.wiki.verify()
-        self._add_redirects(placed, reports=first is self)
+        self._add_redirects(placed, reports=is_first_language)
         if self.home:
             self.home = self._successor(self.home, placed)
             self._write_home(self.home)

@@ -5,6 +5,7 @@ MkDocs to check, and its HTML depends on nothing but the Markdown extensions and
 """
 
 import json
+import sys
 from collections.abc import Iterable
 from functools import partial
 from typing import Any
@@ -19,26 +20,6 @@ from mkdocs_repoplan.cache import Cache
 
 _KNOWN_PACKAGES = ("markdown.", "pymdownx.", "material.extensions.")
 """Their extensions and functions act on nothing but the text. Another may collect headings, or read files."""
-_BUILT_IN = frozenset(
-    [
-        "abbr",
-        "admonition",
-        "attr_list",
-        "codehilite",
-        "def_list",
-        "extra",
-        "fenced_code",
-        "footnotes",
-        "md_in_html",
-        "meta",
-        "nl2br",
-        "sane_lists",
-        "smarty",
-        "tables",
-        "toc",
-        "wikilinks",
-    ]
-)
 
 
 class _Conversion(Struct, array_like=True):
@@ -52,11 +33,8 @@ class _Conversion(Struct, array_like=True):
 
 def converter_key(config: MkDocsConfig) -> str | None:
     """Return a text that states how Markdown is converted, or None if that cannot be told."""
-    for extension in config.markdown_extensions:
-        if not (
-            isinstance(extension, str) and (extension in _BUILT_IN or extension.startswith(_KNOWN_PACKAGES))
-        ):
-            return None
+    if not all(map(_is_known, config.markdown_extensions)):
+        return None
     options = config.mdx_configs or {}
     if options.get("pymdownx.snippets", {}).get("auto_append"):
         return None
@@ -93,6 +71,12 @@ def toc_tokens(contents: Iterable[AnchorLink]) -> list[dict[str, object]]:
         {"name": entry.title, "id": entry.id, "level": entry.level, "children": toc_tokens(entry.children)}
         for entry in contents
     ]
+
+
+def _is_known(extension: object) -> bool:
+    """Python-Markdown's own extensions have short names. MkDocs has imported them to check its settings."""
+    is_built_in = f"markdown.extensions.{extension}" in sys.modules
+    return isinstance(extension, str) and (is_built_in or extension.startswith(_KNOWN_PACKAGES))
 
 
 def _describe_function(value: Any) -> object:

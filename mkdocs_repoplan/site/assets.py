@@ -3,6 +3,7 @@
 import base64
 import json
 import logging
+import shutil
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -94,6 +95,12 @@ def write_sources(site: Site, renderer: Renderer, folder: Path, present: Digests
     for written in workers.each(publish, missing, "Publishing sources", cache, heavy=heavy):
         published |= written
     return published
+
+
+def remove_sources(folder: Path) -> None:
+    """Remove all source pages and previews."""
+    for url in SOURCES, PREVIEWS:
+        shutil.rmtree(folder / url, ignore_errors=True)
 
 
 def _key(site: Site, renderer: Renderer, paths: list[str]) -> object:

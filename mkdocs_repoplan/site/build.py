@@ -3,7 +3,7 @@
 A host's adapter takes a `WikiBuild` through them in this order:
 
 1. Make it from the site's hand-written pages. That settles which pages the wiki has.
-2. `set_urls`, once the host knows where those pages go.
+2. `set_urls`, once the host knows where those pages go. From here on, another core can `work_ahead`.
 3. `render` each page, and `verify` their citations. The host converts the Markdown of each draft to
    HTML, which goes through `cite_code_links`, as that of hand-written pages does.
 4. `write_copies` and `write_search_index`, and then `write_assets`, which publishes whatever the links
@@ -13,13 +13,15 @@ A host's adapter takes a `WikiBuild` through them in this order:
 
 import logging
 import shutil
-from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.console import count
+from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.graph.model import Graph
+from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.llm import Client
 from mkdocs_repoplan.pages.citations import citations_in, verify
 from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
@@ -29,9 +31,9 @@ from mkdocs_repoplan.pages.usage import report_prose, report_unsaved, spent
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.store import PlanOutcome
 from mkdocs_repoplan.repo.forge import find_forge
-from mkdocs_repoplan.repo.model import Inventory
-from mkdocs_repoplan.site.assets import Digests, bundles, write_assets
-from mkdocs_repoplan.site.export.copies import remove_copies, write_copies
+from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.site.assets import Digests, bundles, write_assets, write_sources
+from mkdocs_repoplan.site.export.copies import copy_texts, remove_copies, write_copies
 from mkdocs_repoplan.site.handwritten import cite_code_links
 from mkdocs_repoplan.site.links import ASSETS, SEARCH_INDEX, Links, Site
 from mkdocs_repoplan.site.page_size import split_heavy_pages
@@ -184,22 +186,52 @@ class WikiBuild:
     def write_copies(self, folder: Path, site_name: str, site_url: str) -> None:
         """Write llms.txt, and a Markdown copy of each rendered page, unless the settings say not to."""
         if self._inputs.settings.llms_txt:
-            write_copies(self._rendered, self.site, folder, name=site_name, site_url=site_url)
+            write_copies(copy_texts(self._rendered, self.site, name=site_name, site_url=site_url), folder)
 
     def write_search_index(self, folder: Path, without: Container[str], language: str = "") -> None:
         """Index the rendered pages, but not the slugs in `without`. `language` is a translation's folder.
 
         All languages of a site share the index that is written last.
         """
-        inputs = self._inputs
-        if not inputs.settings.search:
-            return
-        self._languages.append(language)
-        pages = [page for page in self._rendered if page.slug not in without]
+        if self._inputs.settings.search:
+            self._languages.append(language)
+            script = self._search_index(
+                [page for page in self._rendered if page.slug not in without], self._languages
+            )
+            write_atomically(folder / SEARCH_INDEX, script.encode(errors="replace"))
+
+    def _search_index(self, pages: Sequence[Page], languages: Sequence[str]) -> str:
         with_own_text = {page.slug for page in pages if self.has_own_text(page.slug)}
-        searched = SearchedPages(pages, with_own_text, self._languages)
-        script = search_index(searched, self.site, inputs.planned.plan, inputs.graph)
-        write_atomically(folder / SEARCH_INDEX, script.encode(errors="replace"))
+        searched = SearchedPages(pages, with_own_text, languages)
+        return search_index(searched, self.site, self._inputs.planned.plan, self._inputs.graph)
+
+    def work_ahead(
+        self, folder: Path, present: Digests, site_name: str, site_url: str, *, has_search: bool
+    ) -> Background[Digests] | None:
+        """Have another core do step 4 while this one renders, if there is enough to do.
+
+        It takes for granted that every page is shown and searched. The copies and the index only go into the
+        cache, so step 4 finds them there or makes others. The source pages go into `folder`, and the result
+        names them for `write_assets`, which replaces or removes those that prove wrong.
+        """
+        settings, inventory = self._inputs.settings, self._inputs.inventory
+        key = "site of", inventory.digest
+        is_done = bool(present and inventory.cache.get(key, bool))
+        inventory.cache.put(key, True)
+        if is_done or sum(file.size for file in inventory.with_role(Role.SOURCE)) <= workers.PARALLEL_BYTES:
+            return None
+
+        def work() -> Digests:
+            if settings.llms_txt:
+                copy_texts(self.pages, self.site, name=site_name, site_url=site_url)
+            else:
+                for citation in citations_in(self.pages):
+                    Links(self.site, "").citation(citation)
+            if settings.search and has_search:
+                self._search_index(self.pages, [""])
+            return write_sources(self.site, self._renderer, folder, present)
+
+        return Background(work, inventory.cache)
 
     def write_assets(self, folder: Path, present: Digests | None = None) -> Digests:
         """Write the source pages, previews and pictures that links lead to, as `assets.write_assets` does."""

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,8 +37,8 @@ class _CopyLinks(Links):
         return f"{self.site_url.rstrip('/')}/{url.removeprefix('./')}" if self.site_url else super().to(url)
 
 
-def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, site_url: str) -> None:
-    """Write where the site has no file yet. Call this before `write_assets`, as copies link to those."""
+def copy_texts(pages: Sequence[Page], site: Site, *, name: str, site_url: str) -> dict[str, str]:
+    """Return the copies and llms.txt by URL. Call this before `write_assets`, as copies link to those."""
     urls = {page.slug: _copy_url(site.pages[page.slug], page.slug) for page in pages}
     # Copies link to each other, not to the pages.
     site = replace(site, pages={**site.pages, **urls})
@@ -58,6 +58,11 @@ def write_copies(pages: Sequence[Page], site: Site, folder: Path, *, name: str, 
     texts[_INDEX] = templates.get_template("export/llms.txt.jinja").render(
         name=name, pages=pages, links=_CopyLinks(site, _INDEX, site_url), line=_line
     )
+    return texts
+
+
+def write_copies(texts: Mapping[str, str], folder: Path) -> None:
+    """Write each of `copy_texts` where the site has no file yet."""
     written = {}
     for url, text in texts.items():
         if (file := folder / unquote(url)).exists():
