@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mkdocs_repoplan.pages.citations import Problem, verify_pages
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.prose import accept_stale
+from mkdocs_repoplan.pages.prose.staleness import accept_stale
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.site.drift import accept_links, drifted_links

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.pages.model import Page
     from mkdocs_repoplan.pages.prose import ProseResult
     from mkdocs_repoplan.pages.wording import Wording
-    from mkdocs_repoplan.planning.store import PlanOutcome
+    from mkdocs_repoplan.planning.model import PlanOutcome
     from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
@@ -174,7 +174,7 @@ class Run:
     def _write_wiki(self, hosted: Collection[str]) -> ProseResult:
         from mkdocs_repoplan.graph.build import bulk_work
         from mkdocs_repoplan.pages.context import PageContext
-        from mkdocs_repoplan.pages.prose import explain
+        from mkdocs_repoplan.pages.prose.explanations import explain
         from mkdocs_repoplan.pages.writers import write_pages
 
         context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)

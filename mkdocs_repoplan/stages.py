@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.analysis.model import Analysis
     from mkdocs_repoplan.llm import Client
     from mkdocs_repoplan.pages.prose import ProseResult
-    from mkdocs_repoplan.planning.store import PlanOutcome
+    from mkdocs_repoplan.planning.model import PlanOutcome
     from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.system.model import System
     from mkdocs_repoplan.system.rules import Framework

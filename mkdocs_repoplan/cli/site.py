@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, cast
 from urllib.parse import unquote
 
 from mkdocs_repoplan.cli.site_folder import replacing_site
-from mkdocs_repoplan.markup import read_document
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 
@@ -37,6 +36,8 @@ def site_name(inventory: Inventory, default: str = "Wiki") -> str:
     if owners and name in _ROLE_NAMES:
         name = f"{owners[-1].lstrip('@')} {name}"
     if not name and (readme := inventory.documents.get(DocumentKind.README)):
+        from mkdocs_repoplan.markup import read_document
+
         parts = read_document(readme, inventory.text(readme)).parts
         name = next((part.title for part in parts[:2] if part.level), "")
         name = re.sub(r"^(?:What is|About|Welcome to) (.+?)[?!]?$", r"\1", name)

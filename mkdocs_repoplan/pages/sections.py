@@ -19,14 +19,13 @@ from mkdocs_repoplan.pages.model import (
     Folded,
     Heading,
     Line,
-    Page,
-    PageLink,
     Paragraph,
     Prose,
     Sample,
     Section,
     Table,
 )
+from mkdocs_repoplan.pages.page_entry import page_entry
 from mkdocs_repoplan.pages.restatement import new_words, quoted_text, restates_symbol
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlannedPage
@@ -114,12 +113,6 @@ def example_section(heading: Heading, example: Example) -> Section:
     snippet = example.snippet
     source = Citation(snippet.path, snippet.start, snippet.end)
     return Section("example", heading, (Sample(snippet.code, snippet.language),), (source,))
-
-
-def page_entry(page: PlannedPage | Page) -> Line:
-    """Return a link to a page, with its purpose."""
-    link = PageLink(page.slug, page.title)
-    return (link, f": {page.purpose}") if page.purpose else (link,)
 
 
 def page_list(pages: Sequence[PlannedPage], context: PageContext) -> list[Section]:

@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.llm import Request
 
 
 class Planner(StrEnum):
@@ -134,3 +138,24 @@ class PlanProblem:
 
     def __str__(self) -> str:
         return f"{self.where}: {self.message}"
+
+
+@dataclass(frozen=True)
+class PlanOutcome:
+    """The plan to build from, and how the stored one was found."""
+
+    plan: Plan
+    problems: tuple[PlanProblem, ...] = ()
+    """What the user must mend. None has been logged: a build warns of them, and `check` fails on them."""
+    reused: bool = False
+    """Whether the stored plan fits today's files, and was used."""
+    current: bool = False
+    """Whether the stored plan needed no change; `plan --check` fails otherwise."""
+    protected: bool = False
+    """Whether plan.json holds something that only `force` replaces."""
+    unsaved: bool = False
+    """Whether a new plan should have been stored, but could not be."""
+    request: "Request | None" = None
+    """In a dry run, the call that would be made."""
+    failed: bool = False
+    """Whether the model was asked and gave no plan, which has been logged as a warning."""

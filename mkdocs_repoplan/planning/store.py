@@ -18,7 +18,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -37,6 +37,7 @@ from mkdocs_repoplan.planning.model import (
     Plan,
     PlannedPage,
     Planner,
+    PlanOutcome,
     PlanProblem,
     hidden_slugs,
     successors_of,
@@ -63,27 +64,6 @@ _NEXT_STEPS = {
     Unusable.NEWER: "Upgrade, or run `repoplan plan --force`",
 }
 """The faults for which plan.json is left alone, and what the user should do about each."""
-
-
-@dataclass(frozen=True)
-class PlanOutcome:
-    """The plan to build from, and how the stored one was found."""
-
-    plan: Plan
-    problems: tuple[PlanProblem, ...] = ()
-    """What the user must mend. None has been logged: a build warns of them, and `check` fails on them."""
-    reused: bool = False
-    """Whether the stored plan fits today's files, and was used."""
-    current: bool = False
-    """Whether the stored plan needed no change; `plan --check` fails otherwise."""
-    protected: bool = False
-    """Whether plan.json holds something that only `force` replaces."""
-    unsaved: bool = False
-    """Whether a new plan should have been stored, but could not be."""
-    request: Request | None = None
-    """In a dry run, the call that would be made."""
-    failed: bool = False
-    """Whether the model was asked and gave no plan, which has been logged as a warning."""
 
 
 def current_plan(

@@ -13,12 +13,11 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority
 from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
@@ -38,7 +37,6 @@ from mkdocs_repoplan.plugin.generated import GeneratedFiles
 from mkdocs_repoplan.plugin.logs import log, reported
 from mkdocs_repoplan.plugin.navigation import add_to_navigation, name_pages, restore_items
 from mkdocs_repoplan.plugin.search import copy_index_as_script, searches_from_disk
-from mkdocs_repoplan.plugin.server import ServerSession
 from mkdocs_repoplan.plugin.stand_in import STAND_IN, add_stand_in
 from mkdocs_repoplan.plugin.theme_files import skip_hidden_folders
 from mkdocs_repoplan.plugin.translations import Translations
@@ -49,6 +47,11 @@ from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
 from mkdocs_repoplan.site.assets import Digests, remove_sources
 from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, WORKER
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
+
+    from mkdocs_repoplan.plugin.server import ServerSession
 
 
 class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
@@ -64,7 +67,7 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Set before a build to the files of a site that this one will be merged into."""
     source_files: Digests
     """The source pages and previews of the last build. It has not written those that `last_site` has."""
-    _server: ServerSession | None = None
+    _server: "ServerSession | None" = None
     _theme: CompiledTemplates | None = None
     _frames: Frames | None = None
     _ahead: Background[Digests] | None = None
@@ -96,14 +99,14 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self._is_deploying = command == "gh-deploy"
-        self._server = ServerSession(dirty=dirty) if command == "serve" else None
+        self._server = _new_session(dirty=dirty) if command == "serve" else None
 
     # After plugins that hand the server's own builder back to it.
     @event_priority(-110)
-    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: object) -> None:
+    def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: object) -> None:
         if not self._server:
             # `mkdocs serve --clean` starts as a plain build.
-            self._server = ServerSession()
+            self._server = _new_session(dirty=False)
             self._server.begin_build(self.run.project, config)
         self._server.attach(server)
 
@@ -304,6 +307,13 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         }
         unpublished = left_out_by_mkdocs(project.root, docs.resolve(), excluded, drafts, plugins)
         return replace(project, unpublished=tuple(unpublished))
+
+
+def _new_session(*, dirty: bool) -> "ServerSession":
+    # A build need not wait for the web server and the file watcher to load.
+    from mkdocs_repoplan.plugin.server import ServerSession
+
+    return ServerSession(dirty=dirty)
 
 
 def _pattern_lines(spec: GitIgnoreSpec | None) -> list[str]:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -24,8 +25,7 @@ from mkdocs_repoplan.repo.file_records import (
 )
 from mkdocs_repoplan.repo.git import Head, blob_id, find_work_tree, is_blob, list_blobs, read_head
 from mkdocs_repoplan.repo.listing import take_listing
-from mkdocs_repoplan.repo.manifests import read_manifests
-from mkdocs_repoplan.repo.model import File, Inventory, Scope, Skipped
+from mkdocs_repoplan.repo.model import File, Inventory, Manifest, Scope, Skipped
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.repo.traits import Places
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _BLOBS = "committed-blobs"
+_MANIFESTS = "manifests"
 
 
 def take_inventory(
@@ -98,7 +99,7 @@ def take_inventory(
         exclusions=tuple(listing.exclusions),
         cache=cache,
     )
-    return replace(inventory, manifests=read_manifests(inventory))
+    return replace(inventory, manifests=_manifests(inventory))
 
 
 def _head_around(root: Path) -> Head:
@@ -116,6 +117,22 @@ def _committed_blobs(
         blobs = {path: listed[path] for path in paths if path in listed and not UNUSABLE_NAME.search(path)}
         cache.save(_BLOBS, blobs, key)
     return blobs or {}
+
+
+def _manifests(inventory: Inventory) -> tuple[Manifest, ...]:
+    """Return the manifests. One may depend on any other file, so they are cached until any changes."""
+    found = inventory.cache.load(_MANIFESTS, tuple[tuple[Manifest, ...], list[str]], inventory.digest)
+    if found is None:
+        from mkdocs_repoplan.repo.manifests import read_manifests
+
+        notes: list[str] = []
+        found = read_manifests(inventory, notes.append), notes
+        with suppress(UnicodeEncodeError):
+            inventory.cache.save(_MANIFESTS, found, inventory.digest)
+    manifests, notes = found
+    for note in notes:
+        log.info("%s", note)
+    return manifests
 
 
 class _FileJudge:

@@ -19,11 +19,11 @@ from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.git import GitError, blob_id, read_blob
 from mkdocs_repoplan.repo.remote import Remote
 from mkdocs_repoplan.repo.secrets import find_secrets, mask_spans
-from mkdocs_repoplan.repo.secrets.syntax import Span
 from mkdocs_repoplan.repo.text import decode, with_line_feeds
 
 _Answer = TypeVar("_Answer")
 
+_SPANS = list[tuple[int, int]]
 _BULKY_BYTES = 50_000
 
 
@@ -226,7 +226,7 @@ class Inventory:
     def _masked(self, content: bytes, path: str) -> str:
         """Decode and mask a file. Finding secrets is slow, so their places are cached."""
         text = with_line_feeds(decode(content))
-        spans = self.cache.for_file("secrets", path, content, list[Span], lambda: find_secrets(text, path))
+        spans = self.cache.for_file("secrets", path, content, _SPANS, lambda: find_secrets(text, path))
         return mask_spans(text, spans)
 
     @cached_property

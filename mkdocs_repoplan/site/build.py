@@ -29,7 +29,7 @@ from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose import ProseResult
 from mkdocs_repoplan.pages.usage import report_prose, report_unsaved, spent
 from mkdocs_repoplan.pages.wording import Wording
-from mkdocs_repoplan.planning.store import PlanOutcome
+from mkdocs_repoplan.planning.model import PlanOutcome
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.site.assets import Digests, bundles, write_assets, write_sources

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
-
-from markdown_it import MarkdownIt
 
 from mkdocs_repoplan.errors import SymbolError
 from mkdocs_repoplan.graph.model import Graph
@@ -16,6 +15,9 @@ from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.site_config.discovery import SiteConfig
 from mkdocs_repoplan.site.code_links.html import links_in_html
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,7 @@ def find_code_links(
 
 def split_title(markdown: str) -> tuple[str, str]:
     """Return the Markdown of the level-1 heading that a text opens with, if it does, and all the rest."""
-    first = next((token for token in MarkdownIt().parse(markdown) if token.type != "html_block"), None)
+    first = next((token for token in _tokens(markdown) if token.type != "html_block"), None)
     if not (first and first.tag == "h1" and first.map):
         return "", markdown
     lines = markdown.split("\n")
@@ -99,5 +101,12 @@ def split_title(markdown: str) -> tuple[str, str]:
 
 def headings_in(markdown: str) -> list[str]:
     """Return the text of each heading."""
-    pairs = pairwise(MarkdownIt().parse(markdown))
+    pairs = pairwise(_tokens(markdown))
     return [text.content for opening, text in pairs if opening.type == "heading_open"]
+
+
+def _tokens(markdown: str) -> "list[Token]":
+    # Only a wiki with notes needs this parser, which is slow to load.
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().parse(markdown)

@@ -19,7 +19,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinja2 import Undefined, pass_context
 from jinja2.runtime import Context
@@ -27,7 +27,6 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from mkdocs_repoplan.cache import Cache
-from mkdocs_repoplan.markup import highlight, repair_links
 from mkdocs_repoplan.pages import model
 from mkdocs_repoplan.pages.model import (
     Block,
@@ -41,13 +40,14 @@ from mkdocs_repoplan.pages.model import (
     Prose,
     Sample,
 )
-from mkdocs_repoplan.pages.sections import page_entry
-from mkdocs_repoplan.site import diagrams
+from mkdocs_repoplan.pages.page_entry import page_entry
 from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
-from mkdocs_repoplan.site.diagrams.geometry import Drawing
 from mkdocs_repoplan.site.handwritten import headings_in, split_title
 from mkdocs_repoplan.site.links import Links
 from mkdocs_repoplan.site.templates import environment, template_errors
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.site.diagrams.geometry import Drawing
 
 _TOKEN = "repoplan[0-9a-f]{20}x"
 _PLACEHOLDER = re.compile(
@@ -113,10 +113,14 @@ class PageDraft:
 
     def sample(self, sample: Sample) -> Markup:
         """Return highlighted code."""
+        from mkdocs_repoplan.markup import highlight
+
         return Markup(self.links.site.inventory.cache.stored(highlight, sample.code, sample.language))
 
-    def lay_out(self, node: Diagram | CallSequence) -> Drawing:
+    def lay_out(self, node: Diagram | CallSequence) -> "Drawing":
         """Return where a diagram's boxes and arrows go."""
+        from mkdocs_repoplan.site import diagrams
+
         return diagrams.lay_out(node, self.links.site.inventory.cache)
 
     def hold(self, value: object) -> Markup:
@@ -240,6 +244,7 @@ def page_url(link: PageLink, links: Links) -> str:
 
 def relink(prose: Prose, links: Links, anchors: Container[str]) -> str:
     """Return the authors' HTML with links that work in this site. `anchors` are those of the current page."""
+    from mkdocs_repoplan.markup import repair_links
 
     def locate(path: str, fragment: str, is_image: bool) -> str | None:
         if is_image:

@@ -13,7 +13,17 @@ def test_help_lists_every_command_without_importing_one(spawn, tmp_path):
     assert all(f"\n  {name} " in done.stdout for name in COMMANDS)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "mkdocs_repoplan.cli" in imported
-    assert not imported & {"click", "mkdocs", "yaml", "msgspec", "git", "jinja2", "mkdocs_repoplan.pipeline"}
+    assert not imported & {"click", "mkdocs", "yaml", "msgspec", "jinja2", "mkdocs_repoplan.pipeline"}
+
+
+def test_an_unchanged_build_imports_no_stage(spawn, repoplan, shop):
+    root = shop({"pyproject.toml": '[project]\nname = "shop"\n'})
+    repoplan(root, "build")
+    done = spawn(root, "build", PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
+    assert "mkdocs_repoplan.site.build" in imported
+    stages = "repo.roles", "repo.secrets.finders", "graph.build", "system.reader", "analysis", "markup"
+    assert not imported & {"markdown_it", *(f"mkdocs_repoplan.{name}" for name in stages)}
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -10,7 +10,7 @@ from mkdocs_repoplan.analysis.flows.control import ControlFlow
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, StepCondition
 from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.languages.lowering.terms import ExitKind, Span
-from mkdocs_repoplan.repo.secrets.values import MASK
+from mkdocs_repoplan.repo.secrets import MASK
 from mkdocs_repoplan.system.code.call_site import conditions_of
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression

@@ -15,7 +15,7 @@ from mkdocs_repoplan.pages.components.model import Component
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Block, Bullets, Citation, Code, Line, Prose, Section
 from mkdocs_repoplan.pages.sections import MAX_SOURCES, first_sentence
-from mkdocs_repoplan.repo.secrets.values import MASK
+from mkdocs_repoplan.repo.secrets import MASK
 from mkdocs_repoplan.system.model import ANY_METHOD
 
 MAX_PROMISES = 6

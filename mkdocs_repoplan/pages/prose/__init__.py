@@ -10,10 +10,9 @@
    until revision.py has a model mend just that claim.
 5. layout.py makes the page that is shown, from the stored text and the computed page.
 
-explanations.py runs these steps.
+explanations.py runs these steps. None is imported here, as a build with cached pages needs only the result.
 """
 
-from mkdocs_repoplan.pages.prose.explanations import ProseResult, explain
-from mkdocs_repoplan.pages.prose.staleness import accept_stale
+from mkdocs_repoplan.pages.prose.work import ProseResult
 
-__all__ = ["ProseResult", "accept_stale", "explain"]
+__all__ = ["ProseResult"]

@@ -4,33 +4,20 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.pages.citations import Problem
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose.layout import with_prose
 from mkdocs_repoplan.pages.prose.staleness import stale_problems, update_anchors
 from mkdocs_repoplan.pages.prose.store import ProseStore
-from mkdocs_repoplan.pages.prose.work import ModelWork
+from mkdocs_repoplan.pages.prose.work import ProseResult
 from mkdocs_repoplan.state import State
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.llm import Client
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class ProseResult:
-    """The pages with their prose, and an account of what was asked of the model."""
-
-    pages: tuple[Page, ...]
-    stale: list[Problem] = field(default_factory=list)
-    unreadable: list[Problem] = field(default_factory=list)
-    """Stored files that cannot be used. Each has been logged as a warning."""
-    work: ModelWork = field(default_factory=ModelWork)
 
 
 def explain(

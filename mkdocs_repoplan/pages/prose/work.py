@@ -1,4 +1,4 @@
-"""The account of a run's writing, for its report."""
+"""The result of a run's writing, and the account of it for the report."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from mkdocs_repoplan.errors import RepoplanError
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.llm import Request
+    from mkdocs_repoplan.pages.citations import Problem
+    from mkdocs_repoplan.pages.model import Page
 
 
 @dataclass
@@ -33,3 +35,14 @@ class ModelWork:
     def is_needed(self) -> bool:
         """Whether anything was due, done or not."""
         return bool(self.pages or self.sections or self.failures)
+
+
+@dataclass
+class ProseResult:
+    """The pages with their prose, and an account of what was asked of the model."""
+
+    pages: tuple[Page, ...]
+    stale: list[Problem] = field(default_factory=list)
+    unreadable: list[Problem] = field(default_factory=list)
+    """Stored files that cannot be used. Each has been logged as a warning."""
+    work: ModelWork = field(default_factory=ModelWork)

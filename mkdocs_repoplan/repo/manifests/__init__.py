@@ -34,11 +34,14 @@ _READERS: dict[str, Callable[[Inventory, str], Manifest]] = {
 }
 
 
-def read_manifests(inventory: Inventory) -> tuple[Manifest, ...]:
-    """Return the manifests that say something, shallowest first, and a folder's main one before the rest."""
+def read_manifests(inventory: Inventory, note: Callable[[str], object] = log.info) -> tuple[Manifest, ...]:
+    """Return the manifests that say something, shallowest first, and a folder's main one before the rest.
+
+    `note` is told of each that cannot be read.
+    """
     manifests = []
     for file in inventory.with_role(Role.MANIFEST):
-        manifest = _read(inventory, file)
+        manifest = _read(inventory, file, note)
         if manifest and manifest != Manifest(manifest.path, manifest.ecosystem, private=manifest.private):
             manifests.append(manifest)
     manifests.sort(key=_order)
@@ -51,18 +54,18 @@ def read_manifests(inventory: Inventory) -> tuple[Manifest, ...]:
     return tuple(manifest for manifest in manifests if manifest.path not in for_developers)
 
 
-def _read(inventory: Inventory, file: File) -> Manifest | None:
-    """Read one file. Return None if it has no reader, or cannot be read, which is logged."""
+def _read(inventory: Inventory, file: File, note: Callable[[str], object]) -> Manifest | None:
+    """Read one file. Return None if it has no reader, or cannot be read, which is noted."""
     reader = _READERS.get(_kind_of(file.path))
     if not reader:
         return None
     if file.size > MAX_BYTES:
-        log.info("%s is larger than %d KB, so its facts are left out.", file.path, MAX_BYTES // 1000)
+        note(f"{file.path} is larger than {MAX_BYTES // 1000} KB, so its facts are left out.")
         return None
     try:
         manifest = reader(inventory, file.path)
     except Exception as error:  # Each parser has errors of its own, and any value may have any type.
-        log.info("%s cannot be read as a manifest, so its facts are left out: %s", file.path, error)
+        note(f"{file.path} cannot be read as a manifest, so its facts are left out: {error}")
         return None
     # An empty file has no line to cite.
     return manifest if inventory.files[manifest.path].lines else None

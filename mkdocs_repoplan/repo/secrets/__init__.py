@@ -15,37 +15,32 @@ code inside strings and documents, and pasted text. Its time grows in step with 
 Most of the package serves the second row. `mentions` finds the names that `names` holds suspect. `quoted` and
 `unquoted` propose the text that may be each name's value, and `values` tells a secret from a placeholder, a
 label or a path. `syntax` knows where a file's strings and comments are.
+
+`finders` puts them together. It is imported at its first use: its patterns are slow to compile, and a run
+that finds the places of the secrets in the cache needs none.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from __future__ import annotations
 
-from mkdocs_repoplan.repo.secrets.assignments import find_assigned, is_secret_value
-from mkdocs_repoplan.repo.secrets.commands import find_in_commands
-from mkdocs_repoplan.repo.secrets.files import (
-    find_in_sample_environment,
-    is_sample_environment,
-    is_secret_file,
-)
-from mkdocs_repoplan.repo.secrets.formats import find_formats
-from mkdocs_repoplan.repo.secrets.kubernetes import find_in_kubernetes_secrets
-from mkdocs_repoplan.repo.secrets.notebooks import find_in_notebook
-from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, Syntax, source_of
-from mkdocs_repoplan.repo.secrets.terraform import find_in_terraform
-from mkdocs_repoplan.repo.secrets.values import MASK
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from mkdocs_repoplan.repo.secrets.files import is_sample_environment, is_secret_file
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.repo.secrets.syntax import Span
 
 __all__ = [
     "MASK",
     "find_secrets",
     "is_sample_environment",
     "is_secret_file",
-    "is_secret_value",
     "mask",
     "mask_formats",
     "mask_spans",
 ]
 
-_LINE_CONTENT = re.compile(r"\S(?:.*\S)?")
+MASK = "REDACTED"
 
 
 def mask(text: str, path: str = "") -> str:
@@ -62,41 +57,16 @@ def mask_formats(text: str) -> str:
     This is for what a model is sent and what it answers. A prompt's parts were masked by their own syntax,
     and a password that a model makes up for a test is no secret.
     """
-    return mask_spans(text, _tidied(text, find_formats(text)))
+    from mkdocs_repoplan.repo.secrets.finders import find_by_format
+
+    return mask_spans(text, find_by_format(text))
 
 
 def find_secrets(text: str, path: str = "") -> list[Span]:
     """Return the places that `mask` replaces, in order. None overlaps another or holds a line break."""
-    source = source_of(text, path)
-    if source.language == "notebook":
-        return _tidied(text, [*find_formats(text), *find_in_notebook(text, _find)])
-    if is_sample_environment(path):
-        return _tidied(text, [*_find(source), *find_in_sample_environment(text)])
-    return _tidied(text, _find(source))
+    from mkdocs_repoplan.repo.secrets.finders import find_all
 
-
-def _find(source: SourceText) -> Iterator[Span]:
-    """Yield every finder's spans, which may overlap. A translation's `password` is only ever a label."""
-    yield from find_formats(source.text)
-    if source.syntax is not Syntax.TRANSLATION:
-        yield from find_assigned(source)
-        yield from find_in_commands(source)
-        yield from find_in_kubernetes_secrets(source.text)
-        yield from find_in_terraform(source)
-
-
-def _tidied(text: str, spans: Iterable[Span]) -> list[Span]:
-    """Join the spans that overlap, then cut them at line breaks."""
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and start <= joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
-    lines: list[Span] = []
-    for start, end in joined:
-        lines += (line.span() for line in _LINE_CONTENT.finditer(text, start, end))
-    return lines
+    return find_all(text, path)
 
 
 def mask_spans(text: str, spans: Iterable[Span]) -> str:

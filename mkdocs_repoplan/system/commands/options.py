@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from mkdocs_repoplan.languages.lowering.terms import SiteKind
-from mkdocs_repoplan.repo.secrets import MASK, is_secret_value
+from mkdocs_repoplan.repo.secrets import MASK
+from mkdocs_repoplan.repo.secrets.assignments import is_secret_value
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite, Selector
 from mkdocs_repoplan.system.code.declared import Declared, DeclaredParameter, parameters_of

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from mkdocs_repoplan.repo.secrets import MASK, is_secret_value, mask_formats
+from mkdocs_repoplan.repo.secrets import MASK, mask_formats
+from mkdocs_repoplan.repo.secrets.assignments import is_secret_value
 from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, words_of
 from mkdocs_repoplan.system.model import Setting, SettingRead
 from mkdocs_repoplan.system.settings.property_files import property_key

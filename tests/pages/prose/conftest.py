@@ -9,7 +9,7 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.citations import verify_pages
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Explanation
-from mkdocs_repoplan.pages.prose import explain
+from mkdocs_repoplan.pages.prose.explanations import explain
 from mkdocs_repoplan.pages.writers import write_pages
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
