@@ -162,7 +162,7 @@ def main() -> None:
         graph = build_graph(inventory, Cache(State(Path(scratch))))
         if options.python:
             exported = Path(scratch, "graph.json")
-            exported.write_bytes(node_link_json(graph))
+            exported.write_bytes(b"".join(node_link_json(graph)))
             command = [sys.executable, options.scorer, inventory.root, options.python, exported]
             command += ["--show", str(options.show), *(["--key", options.key] if options.key else [])]
             sys.exit(subprocess.call(command))

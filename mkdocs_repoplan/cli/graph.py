@@ -18,7 +18,9 @@ def command(config_file: Path | None, as_json: bool) -> None:
     """Show the central definitions and the most imported files or, with --json, the whole graph."""
     run = Run(own_project(config_file).in_progress())
     if as_json:
-        click.echo(node_link_json(run.graph))
+        for piece in node_link_json(run.graph):
+            click.echo(piece, nl=False)
+        click.echo(b"")
     else:
         _print_digest(run)
 

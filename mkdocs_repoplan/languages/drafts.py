@@ -8,10 +8,11 @@ or by each `self.x = ...`. Each time makes a draft. The graph has one symbol for
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.msgpack import encode
 from msgspec.structs import replace
 
@@ -36,10 +37,11 @@ MAX_OPTIONS = 6
 """The possible values that are kept for one name. The resolver follows each of them."""
 _VALUE_KINDS = frozenset({Kind.FIELD, Kind.VARIABLE, Kind.PROPERTY, Kind.TYPE})
 """The kinds of definition that have a value, rather than a result."""
+_COMMENTED_AFTER = frozenset({Kind.FIELD, Kind.VARIABLE, Kind.PROPERTY})
+"""The kinds of definition that a comment at the end of the line may describe."""
 
 
-@dataclass(slots=True)
-class DefinitionDraft:
+class DefinitionDraft(Struct, gc=False):
     """A definition that is still being filled in. `facts.Declaration` explains the fields that it shares."""
 
     qualname: str
@@ -63,11 +65,11 @@ class DefinitionDraft:
     """The type with which that parameter is annotated."""
     declared: Expr | None = None
     """A value of its declared type or result type."""
-    inferred: list[Expr] = field(default_factory=list)
+    inferred: list[Expr] = []
     """What is assigned to it, or returned by it."""
-    parameters: list[Expr | None] = field(default_factory=list)
-    bases: list[Expr] = field(default_factory=list)
-    type_parameters: list[str] = field(default_factory=list)
+    parameters: list[Expr | None] = []
+    bases: list[Expr] = []
+    type_parameters: list[str] = []
     contract: str = ""
     overload: Overload | None = None
 
@@ -102,52 +104,53 @@ def start_draft(
 ) -> DefinitionDraft:
     """Start a draft with what can be seen of `node`: its lines, signature, decorators and documentation."""
     outer = node
-    while (parent := outer.parent) is not None and parent.type in language.wrappers:
+    while language.wrappers and (parent := outer.parent) is not None and parent.type in language.wrappers:
         if sum(child.type == outer.type for child in parent.children) > 1:
             break  # It holds several definitions, as in `const a = 1, b = 2`.
         outer = parent
     decorators = _decorators(language, node, outer) if language.decorators else []
     first = decorators[0] if decorators and decorators[0].start_byte < outer.start_byte else outer
     doc = language.doc(node) if language.doc else comment_text(comments_above(outer, language.decorators))
-    if not doc and kind in (Kind.FIELD, Kind.VARIABLE, Kind.PROPERTY):
+    if not doc and kind in _COMMENTED_AFTER and (after := comment_after(outer)):
         # Sphinx's comments start with `#:`.
-        doc = comment_text(comment_after(outer)).removeprefix(": ")
-    return DefinitionDraft(
-        qualname=qualname,
-        name=qualname.rpartition(".")[2],
-        kind=kind,
-        start=first_line(first),
-        end=last_code_line(outer),
-        signature=_signature(node, body, decorators),
-        doc=doc,
-        decorators=tuple(" ".join(text(each).split())[:MAX_SIGNATURE] for each in decorators),
-        decorator_nodes=tuple(each.id for each in decorators),
-    )
+        doc = comment_text(after).removeprefix(": ")
+    name, signature = qualname.rpartition(".")[2], _signature(node, body, decorators)
+    draft = DefinitionDraft(qualname, name, kind, first_line(first), last_code_line(outer), signature, doc)
+    if decorators:
+        draft.decorators = tuple(" ".join(text(each).split())[:MAX_SIGNATURE] for each in decorators)
+        draft.decorator_nodes = tuple(each.id for each in decorators)
+    return draft
 
 
 def _decorators(language: DefinitionRules, node: Node, outer: Node) -> list[Node]:
     """Return a definition's decorators: before it, in its wrapper `outer`, inside it or in its modifiers."""
-    inside = outer.children if outer is node else [*outer.children, *node.children]
-    inside += [mark for child in inside if child.type == "modifiers" for mark in child.children]
-    marks = [child for child in inside if child.type in language.decorators]
+    marks, among_modifiers = [], []
+    for child in outer.children if outer is node else [*outer.children, *node.children]:
+        kind = child.type
+        if kind in language.decorators:
+            marks.append(child)
+        elif kind == "modifiers":
+            among_modifiers += [mark for mark in child.children if mark.type in language.decorators]
     before = outer.prev_named_sibling if language.decorators_precede else None
     while before is not None and (before.is_extra or before.type in language.decorators):
         if not before.is_extra:
             marks.insert(0, before)
         before = before.prev_named_sibling
-    return marks
+    return marks + among_modifiers
 
 
 def _signature(node: Node, body: Node | None, marks: list[Node]) -> str:
     """Return the text between a definition's decorators and its body, on one line and cut to length."""
-    offset = node.start_byte
-    end = (body.start_byte if body else node.end_byte) - offset
-    start = max((mark.end_byte - offset for mark in marks if mark.end_byte - offset < end), default=0)
-    source = (node.text or b"")[max(start, 0) : end]
+    offset = start = node.start_byte
+    end = body.start_byte if body else node.end_byte
+    for mark in marks:
+        if start < mark.end_byte < end:
+            start = mark.end_byte
+    source = (node.text or b"")[start - offset : end - offset]
     if body is None and len(source) > MAX_SIGNATURE:
         source = source.partition(b"\n")[0] + b" ..."
     elif b"\n" in source:
-        source = _without_comments(node, source, offset + max(start, 0))
+        source = _without_comments(node, source, start)
     line = " ".join(source[: 4 * MAX_SIGNATURE].decode(errors="ignore").split())
     line = line.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(":;= ").removesuffix(" =>")
     return line if len(line) <= MAX_SIGNATURE else line[:MAX_SIGNATURE] + " ..."
@@ -224,6 +227,7 @@ def merge_drafts(drafts: list[DefinitionDraft], made_public: bool) -> tuple[Defi
     definition = Definition(
         main.qualname, main.kind, main.start, main.end, doc, main.signature, public, main.decorators, also
     )
+    overloads = [replace(d.overload, returns=_merged_value(d.name, [d])) for d in drafts if d.overload]
     declaration = Declaration(
         qualname=main.qualname,
         kind=main.kind,
@@ -236,8 +240,6 @@ def merge_drafts(drafts: list[DefinitionDraft], made_public: bool) -> tuple[Defi
         bases=tuple(bases),
         type_parameters=tuple(main.type_parameters),
         contract=main.contract,
-        overloads=tuple(
-            replace(d.overload, returns=_merged_value(d.name, [d])) for d in drafts if d.overload
-        ),
+        overloads=tuple(overloads),
     )
     return definition, declaration

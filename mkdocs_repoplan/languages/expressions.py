@@ -207,16 +207,13 @@ def dotted(root: Expr, names: Iterable[str]) -> Expr:
 
 def last_name(expr: Expr | None) -> str:
     """Return the `c` of `a.b.c` or `a.b.c[T]`, or an empty string."""
-    match expr:
-        case str():
-            return expr
-        case Member() | Within():
-            return expr.name
-        case Own():
-            return expr.qualname.rpartition(".")[2]
-        case Subscript():
-            return last_name(expr.of)
-    return ""
+    if type(expr) is str:
+        return expr
+    if type(expr) is Member or type(expr) is Within:
+        return expr.name
+    if type(expr) is Own:
+        return expr.qualname.rpartition(".")[2]
+    return last_name(expr.of) if type(expr) is Subscript else ""
 
 
 def spelled(expr: Expr | None) -> str:

@@ -1,7 +1,7 @@
 """Parses a file and runs its language's query over it, within limits on the time that one file can take."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 import tree_sitter
@@ -74,10 +74,20 @@ def _read(root: tree_sitter.Node, source: bytes, language: Language, lower: bool
     return msgspec.structs.replace(facts, code=Lowerer(reader, language).lower_file(root))
 
 
-def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> Iterator[tuple[int, Captures]]:
+def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> Iterable[tuple[int, Captures]]:
     """Run the query, also inside each `@embedded` node: brackets around tokens that may be code."""
-    parser, query = _parser_and_query(reader.language)
-    for pattern, captures in tree_sitter.QueryCursor(query).matches(root):
+    query = _parser_and_query(reader.language)[1]
+    matches = tree_sitter.QueryCursor(query).matches(root)
+    names = map(query.capture_name, range(query.capture_count))
+    return _with_embedded(reader, matches, source) if "embedded" in names else matches
+
+
+def _with_embedded(
+    reader: Reader, matches: Iterable[tuple[int, Captures]], source: bytes
+) -> Iterator[tuple[int, Captures]]:
+    """Replace each `@embedded` by the matches inside it."""
+    parser = _parser_and_query(reader.language)[0]
+    for pattern, captures in matches:
         if "embedded" not in captures:
             yield pattern, captures
             continue

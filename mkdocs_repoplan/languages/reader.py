@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from msgspec.msgpack import encode
+from msgspec.msgpack import Encoder
 
 from mkdocs_repoplan.languages.drafts import DefinitionDraft, DefinitionRules, merge_drafts
 from mkdocs_repoplan.languages.expressions import LITERAL, Expr, Fallback, Instance, Member, This, Within
@@ -38,6 +38,7 @@ MAX_DEPTH = 60
 MAX_VALUE_BYTES = 700
 """Of a variable's value. Without a bound, replacing variables by their values could grow exponentially."""
 NOWHERE = range(0)
+_encode = Encoder().encode
 
 
 Shape: TypeAlias = "Callable[[Reader, Node], Expr | None]"
@@ -296,21 +297,23 @@ class Reader:
 
     def _worth_resolving(self) -> Iterator[Reference]:
         """Yield the references, without the uses that could add nothing to the graph."""
-        calls = self._references[Usage.CALL]
-        for usage in Usage:
+        use, calls = Usage.USE, self._references[Usage.CALL]
+        for target, lines in self._references[use].items():
+            called = calls.get(target)  # Resolving the call finds the use too.
+            if lines == called or (type(target) is Member and target.of is None):
+                continue
+            if called:
+                lines = {owner: line for owner, line in lines.items() if owner not in called}
+            if lines:
+                yield Reference(target, use, lines)
+        for usage in (Usage.CALL, Usage.IMPORT):
             for target, lines in self._references[usage].items():
-                if usage is Usage.USE:
-                    if type(target) is Member and target.of is None:
-                        continue
-                    if called := calls.get(target):  # Resolving the call finds the use too.
-                        lines = {owner: line for owner, line in lines.items() if owner not in called}
-                if lines:
-                    yield Reference(target, usage, lines)
+                yield Reference(target, usage, lines)
 
 
 def is_small(value: Expr) -> bool:
     """Say whether a value is small enough to keep. See `MAX_VALUE_BYTES`."""
-    return len(encode(value)) <= MAX_VALUE_BYTES
+    return len(_encode(value)) <= MAX_VALUE_BYTES
 
 
 def _without_wildcards(target: Expr) -> Expr:

@@ -37,7 +37,7 @@ def definition(reader: Reader, node: Node, captures: Captures) -> None:
     name_node = captures["name"][0]
     if node.id in reader.claimed or name_node.is_missing:
         return
-    kind = next(KINDS[name] for name in captures if name in KINDS)
+    kind = KINDS[next(filter(KINDS.__contains__, captures))]
     function = captured(captures, "function") or node
     body = captured(captures, "body") or function.child_by_field_name("body")
     reader.mark_read(name_node)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from mkdocs_repoplan.languages.drafts import DefinitionDraft
 from mkdocs_repoplan.languages.expressions import Expr, any_of
@@ -21,8 +22,7 @@ class Holds(Enum):
     LOCALS = auto()
 
 
-@dataclass(slots=True)
-class LocalBinding:
+class LocalBinding(Struct, gc=False):
     """One binding of a local name."""
 
     value: Expr | None
@@ -42,8 +42,7 @@ class LocalBinding:
     """Seen from the class's own body, but not from its methods."""
 
 
-@dataclass(slots=True)
-class LexicalScope:
+class LexicalScope(Struct, gc=False):
     """A stretch of the file in which names can be bound."""
 
     parent: LexicalScope | None
@@ -64,7 +63,7 @@ class LexicalScope:
     is_function: bool = False
     expected: Expr | None = None
     """The function type that this function is passed or assigned as."""
-    names: dict[str, LocalBinding] = field(default_factory=dict)
+    names: dict[str, LocalBinding] = {}
 
     def inner(self, end: int, holds: Holds) -> LexicalScope:
         """Return a scope inside this one."""

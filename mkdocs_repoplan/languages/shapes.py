@@ -39,6 +39,7 @@ if TYPE_CHECKING:
 
 MAX_ITEMS = 6
 """The items of a list or tuple that are read to learn what it holds."""
+_CALL = Usage.CALL
 
 
 def child(node: Node, which: str | int) -> Node | None:
@@ -96,17 +97,17 @@ def access(reader: Reader, of: Expr | None, label: Node | None) -> Expr | None:
     """Return `of.label`, and record the reference. Of a chain on an unknown value, one link is kept."""
     if label is None:
         return None
-    if of is not None and type(of) is Member and of.of is None:
+    if type(of) is Member and of.of is None:
         of = None
     expr = Member(of, text(label))
-    reader.mark_read(label)
+    reader.expressions[label.id] = None
     reader.add_reference(expr, label)
     return expr
 
 
 def invoke(reader: Reader, callee: Expr | None, node: Node) -> Expr | None:
     """Return the result of calling `callee`, and note the call at `node`."""
-    reader.add_reference(callee, node, Usage.CALL)
+    reader.add_reference(callee, node, _CALL)
     return None if callee is None or (type(callee) is Member and callee.of is None) else Call(callee)
 
 

@@ -8,6 +8,7 @@ once the position has passed its end.
 from __future__ import annotations
 
 import sys
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _ORDER = {name: number for number, name in enumerate(HANDLERS)}
+_START = attrgetter("start_byte")
 
 _Event: TypeAlias = "tuple[int, int, int, int, int, Handler, Node, Captures]"
 """A match, after its sort key: start, negated end, and the order of its capture, its pattern and itself.
@@ -45,16 +47,15 @@ class MatchVisitor:
 
     def __init__(self, reader: Reader, matches: Iterable[tuple[int, Captures]]) -> None:
         self.reader = reader
-        self._events: list[_Event] = []
-        self._references: list[Node] = []
-        """The `@reference` nodes that are still to be read, the next one last."""
+        events: list[_Event] = []
+        references: list[Node] = []
         if reader.language.expand:
             matches = _expanded(reader.language, matches)
         # The main capture of each pattern, with its order and handler.
         roles: dict[int, tuple[str, int, Handler]] = {}
-        for number, (pattern, captures) in enumerate(matches):
+        for pattern, captures in matches:
             if "reference" in captures:  # Two matches in three, so they take a shorter way.
-                self._references += captures["reference"]
+                references += captures["reference"]
                 continue
             role = roles.get(pattern)
             if role is None:
@@ -62,39 +63,44 @@ class MatchVisitor:
                 role = roles[pattern] = (name, _ORDER[name], HANDLERS[name])
             name, order, handler = role
             node = captures[name][0]
-            start, end = (captures["at"][0] if "at" in captures else node).byte_range
+            place = captures["at"][0] if "at" in captures else node
             if handler is definition:
                 reader.definition_starts.append(node.start_byte)
-            self._events.append((start, -end, order, pattern, number, handler, node, captures))
-        self._events.sort()
-        self._references.sort(key=attrgetter("start_byte"))
-        self._references.reverse()
+            events.append(
+                (place.start_byte, -place.end_byte, order, pattern, len(events), handler, node, captures)
+            )
         reader.definition_starts.sort()
+        self._events = sorted(events)
+        self._references = sorted(references, key=_START)
 
     def run(self) -> None:
         """Hand every match to its handler. A `@reference` is read after all else that starts there."""
+        reader, references = self.reader, self._references
+        starts = [*map(_START, references), sys.maxsize]
+        done = 0
         for position, _, _, _, _, handler, node, captures in self._events:
-            if self._references and self._references[-1].start_byte < position:
-                self._read_references(position)
-            self._move_to(position)
-            handler(self.reader, node, captures)
-        self._read_references(sys.maxsize)
+            if starts[done] < position:
+                first, done = done, bisect_left(starts, position, done)
+                self._read(references[first:done])
+            reader.position = position
+            if position >= reader.scope.end or position >= reader.branch_ends[-1]:
+                self._close_ended()
+            handler(reader, node, captures)
+        self._read(references[done:])
 
-    def _read_references(self, before: int) -> None:
-        """Read the references that start before this byte, unless a handler or an outer one has done so."""
-        pending, reader, known = self._references, self.reader, self.reader.expressions
-        while pending and (position := pending[-1].start_byte) < before:
-            node = pending.pop()
+    def _read(self, references: list[Node]) -> None:
+        """Read each reference, unless a handler or an outer one has done so."""
+        reader, known = self.reader, self.reader.expressions
+        for node in references:
             if node.id not in known:
+                position = reader.position = node.start_byte
                 if position >= reader.scope.end or position >= reader.branch_ends[-1]:
-                    self._move_to(position)
-                reader.position = position
+                    self._close_ended()
                 reader.read(node)
 
-    def _move_to(self, position: int) -> None:
-        """Advance to a byte, and close the scopes and branches that have ended there."""
-        reader = self.reader
-        reader.position = position
+    def _close_ended(self) -> None:
+        """Close the scopes and branches that have ended at the reader's position."""
+        reader, position = self.reader, self.reader.position
         while reader.scope.end <= position and reader.scope.parent is not None:
             reader.scope = reader.scope.parent
         while reader.branch_ends[-1] <= position:

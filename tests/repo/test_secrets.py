@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from mkdocs_repoplan.llm.provider import conceal
 from mkdocs_repoplan.repo.secrets import MASK, mask, mask_formats
+from mkdocs_repoplan.repo.secrets.patterns import RarePattern, vocabulary_of
 
 # Each § stands for a secret.
 SECRETS = {
@@ -465,3 +466,11 @@ def test_impact_notices_a_changed_secret_and_shows_neither(make_repo):
 def test_a_model_may_make_up_a_password_but_never_passes_on_a_token():
     code = 'log_in(password="made-up1", note="§")'
     assert conceal(code.replace("§", "ghp_" + "a" * 36), key=None) == code.replace("§", MASK)
+
+
+@pytest.mark.parametrize("start", ["ghp_", "SG.", ".office.com/webhook", "twine upload", "://"])
+@pytest.mark.parametrize("before", ["", "x", "é", "\\n", "a.b-"])
+def test_a_pattern_is_tried_wherever_its_opening_stands(start, before):
+    text = f"one {before}{start}tail two"
+    found = RarePattern(start, "tail").finditer(text, vocabulary_of(text))
+    assert [match[0] for match in found] == [f"{start}tail"]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mkdocs_repoplan.graph.resolution.answers import name_bit
@@ -104,8 +104,11 @@ class ClassHierarchy:
 
     def own(self, cls: Entity, name: str, arity: int | None = None) -> tuple[Entity, ...]:
         """Return a class's own members of a name: in its body, in its other parts, or in its extensions."""
-        unit, qualname = cls.unit, f"{cls.qualname}.{name}"
-        found = [unit.entities[qualname]] if qualname in unit.entities else []
+        unit = cls.unit
+        entity = unit.entities.get(f"{cls.qualname}.{name}")
+        if unit.namespace is None and not unit.language.extends_types:  # No other file can add members.
+            return (entity,) if entity and (arity is None or _fits(entity, arity)) else ()
+        found = [entity] if entity else []
         if found and found[0].kind is Kind.FIELD and unit.namespace is None:
             # In Rust, a method in another file may have the name of a field.
             added = (other.entities.get(f"{each.scope}.{name}") for other, each in self.extensions(cls))
@@ -135,13 +138,13 @@ class ClassHierarchy:
             ):
                 found.append(entity)
         found = [entity for entity in dict.fromkeys(found) if arity is None or _fits(entity, arity)]
+        if len(found) < 2:
+            return tuple(found)
         folder = posixpath.dirname(unit.path)
         beside = [e for e in found if e.declaration.overloads and posixpath.dirname(e.unit.path) == folder]
         if len(beside) > 1 and unit.language.reopens_classes:
             return tuple(beside)  # Overloads in several parts of a class: the nearest is no likelier.
-        if len(found) > 1:
-            return nearest(found, unit) or tuple(found)
-        return tuple(found)
+        return nearest(found, unit) or tuple(found)
 
     def objects(self, unit: Unit, type_: Expr) -> list[Object]:
         """Return an instance of each class that a type expression names."""
@@ -150,17 +153,17 @@ class ClassHierarchy:
     def _member(self, cls: Entity, name: str, is_super: bool) -> tuple[Inherited, ...]:
         self.answers.looked_up |= name_bit(name) | name_bit(cls.name)
         if not is_super and (found := self.own(cls, name)):
-            return tuple(Inherited(entity, Object(cls)) for entity in found)
+            return tuple([Inherited(entity, Object(cls)) for entity in found])
         for link in self._links_with(cls, name):
             for ancestor in link.classes:
                 if found := self.own(ancestor.cls, name):
-                    return tuple(Inherited(entity, ancestor) for entity in found)
+                    return tuple([Inherited(entity, ancestor) for entity in found])
         return ()
 
-    def _links_with(self, cls: Entity, name: str) -> Iterator[Lineage]:
-        """Yield the parts of a class's lineage that may have a member of this name."""
-        for lineage in self.answers.recall(self._lineage, cls):
-            yield from lineage.links_with(name, self._member_names)
+    def _links_with(self, cls: Entity, name: str) -> Iterable[Lineage]:
+        """Return the parts of a class's lineage that may have a member of this name."""
+        lineage = self.answers.recall(self._lineage, cls)
+        return lineage[0].links_with(name, self._member_names) if lineage else ()
 
     def _member_names(self, cls: Entity) -> Iterator[str]:
         """Yield every name for which `own` may find something."""

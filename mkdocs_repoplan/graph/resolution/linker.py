@@ -6,6 +6,7 @@ is held in a field or parameter that may be given another, or if only the method
 
 import re
 from collections.abc import Iterable
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -28,6 +29,7 @@ from mkdocs_repoplan.languages.expressions import Expr, Member, Subscript, This,
 from mkdocs_repoplan.languages.facts import WILDCARD, Reference, Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
+_CALL = Usage.CALL
 MAX_GUESSES = 2
 """A call on an unknown receiver is guessed only if at most so many methods have its name."""
 _DISTINCTIVE = re.compile(r"[a-z0-9](?:_[a-z]|[A-Z])")
@@ -83,46 +85,50 @@ class _Linker:
         """For each edge, whether it is a guess, and its line. A certain one wins, and then the first."""
         self._reached: set[str] = set()
         """The files that hold something which this one uses."""
+        self._sources = {qualname: entity.id for qualname, entity in unit.entities.items()} | {"": unit.path}
 
     def edges(self) -> list[Edge]:
         """Return the edges by line. A use is left out where a closer relation says the same."""
+        uses = Relation.USES
         closer = {
             (source, target)
             for (source, target, relation), (guess, _) in self._edges.items()
-            if relation is not Relation.USES and not guess
+            if relation is not uses and not guess
         }
         found = [
             Edge(source, target, relation, line, not guess)
             for (source, target, relation), (guess, line) in self._edges.items()
-            if relation is not Relation.USES or (source != target and (source, target) not in closer)
+            if relation is not uses or (source != target and (source, target) not in closer)
         ]
-        return sorted(found, key=lambda edge: edge.line)
+        return sorted(found, key=attrgetter("line"))
 
-    def _add(self, source: str, target: str, relation: Relation, line: int, *, guess: bool = False) -> None:
-        key = (source, target, relation)
-        known = self._edges.get(key)
-        if known is None or (guess, line) < known:
-            self._edges[key] = (guess, line)
+    def _add(self, source: str, target: str, relation: Relation, line: int, guess: bool = False) -> None:
+        key, new = (source, target, relation), (guess, line)
+        if new < self._edges.setdefault(key, new):
+            self._edges[key] = new
 
     def reference(self, reference: Reference) -> None:
         """Add the edges of a use or a call."""
-        found, values = self.resolver.resolve(self.unit, reference.target)
-        named = entities(found) if found else []
-        reached = [(e, Relation.USES, self._is_ambiguous(e, named)) for e in named]
-        ends = []
-        if reference.usage is Usage.CALL and (named or values is not OUTSIDE):
-            reached += self._calls(reference.target, named, values)
-            if not found and not values and type(reference.target) is Member:
-                ends = [(id, Relation.CALLS, True) for id in self._guesses(reference.target.name)]
-        for entity, relation, guess in reached:
-            self._reached.add(entity.unit.path)
-            ends.append((entity.id, relation, guess))
-        if not ends:
+        target = reference.target
+        found, values = self.resolver.resolve(self.unit, target)
+        is_call = reference.usage is _CALL
+        if not found and (not is_call or values is OUTSIDE):
             return
-        for owner, line in reference.lines.items():
-            source = f"{self.unit.path}::{owner}" if owner else self.unit.path
+        ends: list[tuple[str, Relation, bool]] = []
+        if found or values:
+            named = entities(found)
+            reached = [(e, Relation.USES, len(named) > 1 and self._is_ambiguous(e, named)) for e in named]
+            if is_call and (named or values is not OUTSIDE):
+                reached += self._calls(target, named, values)
+            for entity, relation, guess in reached:
+                self._reached.add(entity.unit.path)
+                ends.append((entity.id, relation, guess))
+        elif type(target) is Member:
+            ends = [(id, Relation.CALLS, True) for id in self._guesses(target.name)]
+        for owner, line in reference.lines.items() if ends else ():
+            source = self._sources.get(owner) or f"{self.unit.path}::{owner}"
             for id, relation, guess in ends:
-                self._add(source, id, relation, line, guess=guess)
+                self._add(source, id, relation, line, guess)
 
     def _calls(
         self, target: Expr, named: list[Entity], values: Values

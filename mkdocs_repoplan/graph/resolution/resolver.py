@@ -35,6 +35,8 @@ from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.language import Space
 
 _RUNNABLE = (Kind.FUNCTION, Kind.METHOD)
+_SCOPES = (Kind.MODULE, Kind.VARIABLE)
+"""What has members without being a class. A variable may hold an object literal."""
 
 
 class Resolver:
@@ -57,22 +59,23 @@ class Resolver:
     def resolve(self, unit: Unit, expr: ex.Expr) -> tuple[Found, Values]:
         """Return the definitions that an expression names, if it is a name, and what it may be."""
         at_top = self.answers.is_at_top
-        if at_top and (unit, expr) in self.recent:
-            return self.recent[unit, expr]
+        if at_top and (known := self.recent.get((unit, expr))):
+            return known
         found: Found = ()
         if type(expr) is ex.Member:
             values: Values = ()
             for receiver in self.evaluate(unit, expr.of):
                 named, selected = self.select(unit, receiver, expr.name, expr.arity)
                 found, values = found + named, values + selected
-            values = capped_union(values)
-        elif isinstance(expr, str | ex.Within):
-            if isinstance(expr, str):
-                found = self.names.unqualified(unit, None, expr)
-            else:
-                found = self.names.unqualified(unit, expr.scope, expr.name, expr.wildcards, expr.arity)
-            values = self._values(found) if found else self._undefined(unit, ex.last_name(expr))
-            if type(expr) is ex.Within and unit.language.implicit_this:
+            if len(values) > 1:
+                values = capped_union(values)
+        elif type(expr) is str:
+            found = self.names.unqualified(unit, None, expr)
+            values = self._values(found) if found else self._undefined(unit, expr)
+        elif type(expr) is ex.Within:
+            found = self.names.unqualified(unit, expr.scope, expr.name, expr.wildcards, expr.arity)
+            values = self._values(found) if found else self._undefined(unit, expr.name)
+            if unit.language.implicit_this:
                 values = self._inherited(unit, expr, found) or values
         else:
             values = self.evaluate(unit, expr)
@@ -161,11 +164,13 @@ class Resolver:
         `this` is the receiver as it was written, which stands for `Self` in the member's type.
         """
         cls = value.cls
-        if cls.kind in (Kind.MODULE, Kind.VARIABLE):  # The latter holds an object literal.
+        if cls.kind in _SCOPES:
             found = self.names.in_scope(cls.unit, cls.qualname, name)
             if found or (cls.kind is Kind.MODULE and not cls.declaration.bases):
                 return found, self._values(found)
         members = self.classes.member(cls, name, is_super=value.is_super, arity=arity)
+        if not members:
+            return (), ()
         values: Values = ()
         for entity, holder in members:
             context = self.classes.context(value)
@@ -197,11 +202,13 @@ class Resolver:
 
     def _holds(self, entity: Entity) -> Values:
         """Return the namespace, type or stored value that a definition stands for. A function has none."""
-        unit = entity.unit
-        if entity.kind is Kind.MODULE and unit.namespace is not None:
-            return (Namespace(unit.family, Space(qualified(unit.namespace, entity.qualname))),)
-        if entity.kind in CLASSES or entity.kind is Kind.MODULE:
+        if entity.kind in CLASSES:
             return (Type(Object(entity)),)
+        if entity.kind is Kind.MODULE:
+            unit = entity.unit
+            if unit.namespace is None:
+                return (Type(Object(entity)),)
+            return (Namespace(unit.family, Space(qualified(unit.namespace, entity.qualname))),)
         return () if entity.declaration.value is None else self.answers.recall(self._stored, entity)
 
     def _stored(self, entity: Entity) -> Values:
@@ -236,9 +243,14 @@ class Resolver:
         return (Foreign(unit.modules.outside_name(specifier)),) if self.names_outside else OUTSIDE
 
     def _call(self, unit: Unit, expr: ex.Call) -> Values:
-        arity = expr.of.arity if isinstance(expr.of, ex.Member | ex.Within) else None
-        callees = self.callables(unit, self.evaluate(unit, expr.of))
-        return capped_union(value for callee in callees for value in self._result(callee, arity))
+        callees = self.evaluate(unit, expr.of)
+        if not callees or callees is OUTSIDE:
+            return callees
+        arity = expr.of.arity if type(expr.of) is ex.Member or type(expr.of) is ex.Within else None
+        results: Values = ()
+        for callee in self.callables(unit, callees):
+            results += self._result(callee, arity)
+        return capped_union(results)
 
     def callables(self, unit: Unit, values: Values) -> Values:
         """Return what runs when these values are called: for an object, its call method if it has one."""
@@ -252,18 +264,15 @@ class Resolver:
 
     def _result(self, callee: Value, arity: int | None = None) -> Values:
         """Return what a call of one value gives."""
-        match callee:
-            case Function() if callee.entity.declaration.returns is not None:
-                returned = self.answers.recall(self._returned, callee.entity, arity)
-                return substituted(returned, dict(callee.context)) if callee.context else returned
-            case Type():
-                return (callee.instance,)
-            case Container(form=ex.Form.FUNCTION):
-                return callee.parts[-1]
-            case Object() if callee.cls.declaration.returns is not None:
-                return substituted(
-                    self.answers.recall(self._returned, callee.cls), self.classes.context(callee)
-                )
+        if type(callee) is Type:
+            return (callee.instance,)
+        if type(callee) is Function and callee.entity.declaration.returns is not None:
+            returned = self.answers.recall(self._returned, callee.entity, arity)
+            return substituted(returned, dict(callee.context)) if returned and callee.context else returned
+        if type(callee) is Container and callee.form is ex.Form.FUNCTION:
+            return callee.parts[-1]
+        if type(callee) is Object and callee.cls.declaration.returns is not None:
+            return substituted(self.answers.recall(self._returned, callee.cls), self.classes.context(callee))
         return (callee.called(),) if type(callee) is Foreign else ()
 
     def _parameter(self, unit: Unit, expr: ex.Parameter) -> Values:

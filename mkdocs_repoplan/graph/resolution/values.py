@@ -150,21 +150,20 @@ def substituted(values: Values, context: Mapping[str, Values], depth: int = 0) -
         return ()
     found: list[Value] = []
     for value in values:
-        match value:
-            case TypeVariable():
-                found += context.get(value.name) or (value,)
-            case Object() if value.arguments:
-                found.append(substituted_object(value, context, depth))
-            case Foreign() if value.arguments:
-                arguments = tuple(substituted(each, context, depth + 1) for each in value.arguments)
-                found.append(Foreign(value.name, value.packages, arguments))
-            case Container():
-                parts = tuple(substituted(part, context, depth + 1) for part in value.parts)
-                found.append(Container(value.language, value.form, parts))
-            case Type():
-                found += types_of(substituted((value.instance,), context, depth + 1))
-            case _:
-                found.append(value)
+        if type(value) is TypeVariable:
+            found += context.get(value.name) or (value,)
+        elif type(value) is Object and value.arguments:
+            found.append(substituted_object(value, context, depth))
+        elif type(value) is Foreign and value.arguments:
+            arguments = tuple(substituted(each, context, depth + 1) for each in value.arguments)
+            found.append(Foreign(value.name, value.packages, arguments))
+        elif type(value) is Container:
+            parts = tuple(substituted(part, context, depth + 1) for part in value.parts)
+            found.append(Container(value.language, value.form, parts))
+        elif type(value) is Type:
+            found += types_of(substituted((value.instance,), context, depth + 1))
+        else:
+            found.append(value)
     return capped_union(found)
 
 

@@ -53,7 +53,7 @@ def note_region(lowerer: Lowerer, kind: RegionKind, span: Span, head: Span, test
 
 
 def _span(node: Node) -> Span:
-    return (*node.start_point, *node.end_point)
+    return node.start_point + node.end_point
 
 
 def _visit_children(lowerer: Lowerer, node: Node) -> None:

@@ -50,7 +50,7 @@ LoweringRule: TypeAlias = "Callable[[Lowerer, Node], Term | None]"
 
 def span_of(node: Node) -> Span:
     """Return where a node starts and ends."""
-    return (*node.start_point, *node.end_point)
+    return node.start_point + node.end_point
 
 
 class Lowerer:
@@ -130,7 +130,9 @@ class Lowerer:
 
     def origin(self, node: Node) -> tuple[Span, int | None]:
         """Return the two fields with which every term of a node opens."""
-        return span_of(node), self.index_of(self.reader.expressions.get(node.id))
+        # `span_of` and `index_of` are spelled out, as this runs for nearly every node.
+        span, expr = node.start_point + node.end_point, self.reader.expressions.get(node.id)
+        return span, None if expr is None else self._expressions.setdefault(expr, len(self._expressions))
 
     def index_of(self, expr: Expr | None) -> int | None:
         """Return the index under which a resolver's expression is kept."""
@@ -151,19 +153,24 @@ class Lowerer:
     def name(self, node: Node, name: str | None = None) -> Term:
         """Return what a name means here: a variable, the receiver, or something for the resolver to find."""
         name = text(node) if name is None else name
+        span, index = self.origin(node)
         if variable := self.variables.find(name):
-            reaching = self.variables.reaching(variable, self.around.branch)
-            return VariableTerm(*self.origin(node), name, reaching)
+            return VariableTerm(span, index, name, self.variables.reaching(variable, self.around.branch))
         expr = self.reader.expressions.get(node.id)
         if type(expr.of if type(expr) is TypeOf else expr) is This:
-            return ThisTerm(*self.origin(node))
-        return NameTerm(*self.origin(node), name)
+            return ThisTerm(span, index)
+        return NameTerm(span, index, name)
 
     # Calls.
 
     @contextmanager
     def site(self, node: Node, callee: Term, kind: SiteKind = SiteKind.CALL) -> Iterator[SiteFact]:
         """Record a call site. Its arguments must be lowered inside the `with`, which marks them as its."""
+        site = self._open_site(node, callee, kind)
+        yield site
+        self.around = site.around
+
+    def _open_site(self, node: Node, callee: Term, kind: SiteKind) -> SiteFact:
         span = span_of(node)
         if type(callee) is AttributeTerm and callee.span[2] > span[0]:
             span = (callee.span[2], max(callee.span[3] - len(callee.name), 0), span[2], span[3])
@@ -171,8 +178,7 @@ class Lowerer:
         site = SiteFact(kind, span, outer, callee)
         self.around = Surroundings(outer.owner, outer.body, len(self.facts.sites), outer.branch)
         self.facts.sites.append(site)
-        yield site
-        self.around = outer
+        return site
 
     def call(
         self,
@@ -184,15 +190,17 @@ class Lowerer:
     ) -> ResultTerm:
         """Record a call site and lower its arguments, each of which comes with its keyword or None."""
         index = len(self.facts.sites)
-        with self.site(node, callee, kind) as site:
-            positional = []
-            for keyword, argument in arguments:
-                if keyword is None:
-                    positional.append(self.term(argument))
-                else:
-                    site.keywords[keyword] = self.term(argument)
-            site.arguments = tuple(positional)
+        site = self._open_site(node, callee, kind)
+        positional = []
+        for keyword, argument in arguments:
+            if keyword is None:
+                positional.append(self.term(argument))
+            else:
+                site.keywords[keyword] = self.term(argument)
+        site.arguments = tuple(positional)
+        if type_arguments:
             site.type_arguments = tuple(map(self.unknown, type_arguments))
+        self.around = site.around
         return ResultTerm(*self.origin(node), index)
 
     def decorator(self, node: Node, written: Term) -> ResultTerm:

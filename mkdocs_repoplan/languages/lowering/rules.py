@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.expressions import Call
 from mkdocs_repoplan.languages.lowering.control import note_region
-from mkdocs_repoplan.languages.lowering.lowerer import span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, span_of
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     ChoiceTerm,
@@ -35,7 +35,7 @@ from mkdocs_repoplan.languages.syntax import children, text
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-    from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
+    from mkdocs_repoplan.languages.lowering.lowerer import LoweringRule
 
 _ESCAPE = re.compile(r"\\([nrt\\'\"`$\n])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "\n": ""}
@@ -50,9 +50,8 @@ def skip(lowerer: Lowerer, node: Node) -> None:
     """Syntax with nothing of interest inside, such as an import."""
 
 
-def name(lowerer: Lowerer, node: Node) -> Term:
-    """`x`."""
-    return lowerer.name(node)
+name = Lowerer.name
+"""`x`."""
 
 
 def this(lowerer: Lowerer, node: Node) -> Term:
@@ -127,8 +126,12 @@ def attribute(of: str | int, label: str | int) -> LoweringRule:
     """`of.label`."""
 
     def rule(lowerer: Lowerer, node: Node) -> Term | None:
-        holder = lowerer.optional(child(node, of))
-        return holder and AttributeTerm(*lowerer.origin(node), holder, text(child(node, label)))
+        operand = child(node, of)
+        if operand is None:
+            return None
+        holder = lowerer.term(operand)
+        span, expr = lowerer.origin(node)
+        return AttributeTerm(span, expr, holder, text(child(node, label)))
 
     return rule
 

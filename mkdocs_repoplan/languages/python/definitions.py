@@ -79,10 +79,10 @@ def refine(draft: DefinitionDraft, node: Node) -> None:
     draft.stub = "overload" in marks
     if draft.kind is not Kind.METHOD:
         return
-    if any(_PROPERTY.match(mark) for mark in draft.decorators):
+    if any(map(_PROPERTY.match, draft.decorators)):
         draft.kind = Kind.PROPERTY
     receiver = This(draft.qualname.rpartition(".")[0])
-    if any(mark.startswith("class") for mark in marks) or draft.name in _IMPLICIT_CLASS_METHODS:
+    if (marks and any(mark.startswith("class") for mark in marks)) or draft.name in _IMPLICIT_CLASS_METHODS:
         draft.receiver = TypeOf(receiver)
     elif "staticmethod" not in marks:
         draft.receiver = receiver

@@ -87,4 +87,4 @@ def _fixture_decorator(reader: Reader) -> str | None:
 
 def _words(pattern: re.Pattern[str], decorators: str) -> list[str]:
     """Return the words in all that a pattern captures in the text of some decorators."""
-    return re.findall(r"\w+", " ".join(pattern.findall(decorators)))
+    return re.findall(r"\w+", " ".join(pattern.findall(decorators))) if decorators else []

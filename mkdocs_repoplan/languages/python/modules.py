@@ -55,7 +55,7 @@ class PythonModules(Modules):
                 self._tops[name].append(folder)
 
     def locate(self, specifier: str, importer: str) -> Space | None:
-        key = (specifier, posixpath.dirname(importer))
+        key = (specifier, importer.rpartition("/")[0])
         if key not in self._located:
             self._located[key] = self._candidates(specifier, importer)
         # A module that imports its own name means another: `import json` in a package's json.py.

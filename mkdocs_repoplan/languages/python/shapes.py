@@ -62,7 +62,8 @@ def _name(reader: Reader, node: Node) -> Expr | None:
 
 
 def _attribute(reader: Reader, node: Node) -> Expr | None:
-    expr = shapes.access(reader, reader.read_field(node, "object"), node.child_by_field_name("attribute"))
+    of = reader.read(node.child_by_field_name("object"))
+    expr = shapes.access(reader, of, node.child_by_field_name("attribute"))
     if type(expr) is Member:
         if expr.name == "__class__":
             return expr.of and TypeOf(expr.of)

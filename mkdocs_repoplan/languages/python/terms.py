@@ -23,17 +23,23 @@ _SPLATS = frozenset({"list_splat_pattern", "dictionary_splat_pattern"})
 
 
 def _string(lowerer: Lowerer, node: Node) -> Term:
-    prefix = text(node.child(0)).lower()
+    opening, *inside, _ = node.children
+    prefix = text(opening).lower()
+    if len(inside) == 1 and inside[0].type == "string_content":  # Most strings, which need no joining.
+        return lowerer.literal(node, _content(inside[0], prefix))
     parts = [lowerer.literal(node, "")]
-    for part in node.named_children:
+    for part in inside:
         if part.type == "string_content":
-            content = text(part) if "r" in prefix else rules.unescaped(text(part))
-            if "f" in prefix:
-                content = content.replace("{{", "{").replace("}}", "}")
-            parts.append(lowerer.literal(part, content))
+            parts.append(lowerer.literal(part, _content(part, prefix)))
         elif part.type == "interpolation":
             parts.append(lowerer.term(child(part, 0) or part))
     return rules.joined(lowerer, node, parts)
+
+
+def _content(part: Node, prefix: str) -> str:
+    """Return the text that a part of a string stands for, given the letters before the string's quote."""
+    content = text(part) if "r" in prefix else rules.unescaped(text(part))
+    return content.replace("{{", "{").replace("}}", "}") if "f" in prefix else content
 
 
 def _statement(lowerer: Lowerer, node: Node) -> None:
@@ -49,9 +55,10 @@ def _arguments(node: Node | None) -> list[tuple[str | None, Node]]:
         return [(None, node)]
     found: list[tuple[str | None, Node]] = []
     for argument in children(node):
-        if argument.type == "keyword_argument":
+        kind = argument.type
+        if kind == "keyword_argument":
             found.append((text(child(argument, "name")), child(argument, "value") or argument))
-        elif argument.type == "dictionary_splat":
+        elif kind == "dictionary_splat":
             found.append(("**", child(argument, 0) or argument))
         else:
             found.append((None, argument))

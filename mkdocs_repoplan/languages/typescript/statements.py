@@ -1,8 +1,8 @@
 """The scopes, assignments and patterns of JavaScript, and what makes a definition public."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages import shapes

@@ -14,7 +14,7 @@ code inside strings and documents, and pasted text. Its time grows in step with 
 
 Most of the package serves the second row. `mentions` finds the names that `names` holds suspect. `quoted` and
 `unquoted` propose the text that may be each name's value, and `values` tells a secret from a placeholder, a
-label or a path. `syntax` knows where a file's strings and comments are.
+label or a path. `syntax` knows where a file's strings and comments are, and `patterns` spares most searches.
 
 `finders` puts them together. It is imported at its first use: its patterns are slow to compile, and a run
 that finds the places of the secrets in the cache needs none.

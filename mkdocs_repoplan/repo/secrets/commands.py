@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.repo.secrets.names import Suspicion
+from mkdocs_repoplan.repo.secrets.patterns import RarePattern
 from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, Syntax
 from mkdocs_repoplan.repo.secrets.values import FUNCTION_WORDS, is_secret
 
@@ -30,55 +31,54 @@ _TOKEN_OPTIONS = {
     "nuget": "-k",
 }
 
-# Each pattern opens with fixed text, for speed. They are matched against the text in lower case.
-_COMMANDS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"""sshpass["']?(?:[ ]-v)?{_BEFORE}-p{_AFTER}?{_VALUE}""",
-        rf"mysql(?:dump|admin|import|sh)?[ \"']{_ARGUMENTS}(?<=[ \"'])-p(?!assword)(?![\"'],){_VALUE}",
-        rf"mariadb(?:-\w+)?[ ]{_ARGUMENTS}(?<=[ ])-p{_VALUE}",
-        rf"redis-cli{_ARGUMENTS}{_BEFORE}-a{_AFTER}{_VALUE}",
-        rf"mongo(?:sh|dump|restore|import|export)?[ ]-{_ARGUMENTS}[ ]-p[ ]+{_VALUE}",
-        rf"sqlcmd{_ARGUMENTS}{_BEFORE}-p{_AFTER}{_VALUE}",
-        rf"login(?=[ ]){_ARGUMENTS}[ ]-p[ ]+{_VALUE}",
-        rf"twine upload{_ARGUMENTS}[ ]-p[ ]+{_VALUE}",
-        rf"ldap(?:search|add|modify|delete){_ARGUMENTS}[ ]-w[ ]+{_VALUE}",
-        rf"""curl{_ARGUMENTS}[ ](?:-u[ ]?|--user[ =])["']?[^\s:"']{{1,80}}:{_VALUE}""",
-        rf"-pass(?:in|out|word)?[ ]pass:{_VALUE}",
-        rf"echo[ ](?:-n[ ])?{_VALUE}[ ]?\|{_ARGUMENTS}(?:--password-stdin|--with-token|chpasswd)",
-        *(
-            rf"{program}(?<![\w.-]{program})(?:@[\w.]+|\.io/bash\)|\.sh|\.exe)?(?=[ \"'])"
-            rf"{_ARGUMENTS}{_BEFORE}{option}(?:=|{_AFTER}){_VALUE}"
-            for program, option in _TOKEN_OPTIONS.items()
-        ),
-        rf"identified[ ](?:with[ ]\w+[ ])?by[ ]{_STRING}",
-    )
-]
+# These are matched against the text in lower case.
+_COMMANDS = (
+    RarePattern("sshpass", rf"""["']?(?:[ ]-v)?{_BEFORE}-p{_AFTER}?{_VALUE}"""),
+    RarePattern(
+        "mysql", rf"(?:dump|admin|import|sh)?[ \"']{_ARGUMENTS}(?<=[ \"'])-p(?!assword)(?![\"'],){_VALUE}"
+    ),
+    RarePattern("mariadb", rf"(?:-\w+)?[ ]{_ARGUMENTS}(?<=[ ])-p{_VALUE}"),
+    RarePattern("redis-cli", rf"{_ARGUMENTS}{_BEFORE}-a{_AFTER}{_VALUE}"),
+    RarePattern("mongo", rf"(?:sh|dump|restore|import|export)?[ ]-{_ARGUMENTS}[ ]-p[ ]+{_VALUE}"),
+    RarePattern("sqlcmd", rf"{_ARGUMENTS}{_BEFORE}-p{_AFTER}{_VALUE}"),
+    RarePattern("login", rf"(?=[ ]){_ARGUMENTS}[ ]-p[ ]+{_VALUE}"),
+    RarePattern("twine upload", rf"{_ARGUMENTS}[ ]-p[ ]+{_VALUE}"),
+    RarePattern("ldap", rf"(?:search|add|modify|delete){_ARGUMENTS}[ ]-w[ ]+{_VALUE}"),
+    RarePattern("curl", rf"""{_ARGUMENTS}[ ](?:-u[ ]?|--user[ =])["']?[^\s:"']{{1,80}}:{_VALUE}"""),
+    RarePattern("-pass", rf"(?:in|out|word)?[ ]pass:{_VALUE}"),
+    RarePattern("echo ", rf"(?:-n[ ])?{_VALUE}[ ]?\|{_ARGUMENTS}(?:--password-stdin|--with-token|chpasswd)"),
+    *(
+        RarePattern(
+            program,
+            rf"(?<![\w.-]{program})(?:@[\w.]+|\.io/bash\)|\.sh|\.exe)?(?=[ \"'])"
+            rf"{_ARGUMENTS}{_BEFORE}{option}(?:=|{_AFTER}){_VALUE}",
+        )
+        for program, option in _TOKEN_OPTIONS.items()
+    ),
+    RarePattern("identified ", rf"(?:with[ ]\w+[ ])?by[ ]{_STRING}"),
+)
 _USER_AND_PASSWORD = rf"""\(["'][^"'\n]{{0,80}}["'],[ ]?{_STRING}\)"""
-_CALLS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"auth(?:[ ]?=[ ]?)?{_USER_AND_PASSWORD}",
-        rf"credentials?{_USER_AND_PASSWORD}",
-        rf"\.login{_USER_AND_PASSWORD}",
-        rf"getconnection\([^,\n]{{1,200}},[^,\n]{{1,80}},[ ]?{_STRING}\)",
-        rf"password(?:\(\))?\.equals\({_STRING}\)",
-        rf"compare_digest\([\w.]{{0,60}}password,[ ]?{_STRING}\)",
-        rf"jwt\.(?:sign|verify|encode|decode)\((?:\{{[^\n}}]{{0,200}}\}}|[\w.]+),[ ]?{_STRING}",
-    )
-]
-_HEADER = re.compile(r"authorization:[ ](?:bearer|basic|token)[ ](?P<bare>[\w.+/=~-]+)")
+_CALLS = (
+    RarePattern("auth", rf"(?:[ ]?=[ ]?)?{_USER_AND_PASSWORD}"),
+    RarePattern("credential", rf"s?{_USER_AND_PASSWORD}"),
+    RarePattern(".login", _USER_AND_PASSWORD),
+    RarePattern("getconnection(", rf"[^,\n]{{1,200}},[^,\n]{{1,80}},[ ]?{_STRING}\)"),
+    RarePattern("password", rf"(?:\(\))?\.equals\({_STRING}\)"),
+    RarePattern("compare_digest(", rf"[\w.]{{0,60}}password,[ ]?{_STRING}\)"),
+    RarePattern("jwt.", rf"(?:sign|verify|encode|decode)\((?:\{{[^\n}}]{{0,200}}\}}|[\w.]+),[ ]?{_STRING}"),
+)
+_HEADER = RarePattern("authorization: ", r"(?:bearer|basic|token)[ ](?P<bare>[\w.+/=~-]+)")
 
 
 def find_in_commands(source: SourceText) -> Iterator[Span]:
     """Yield the secrets of `sshpass -p x`, `IDENTIFIED BY 'x'`, `auth=("me", "x")` and the like."""
     for pattern in (*_COMMANDS, *_CALLS):
-        for found in pattern.finditer(source.lowered):
+        for found in pattern.finditer(source.lowered, source.vocabulary):
             start, end = found.span("quoted" if found["quoted"] else "bare")
             value = source.text[start:end]
             if _is_literal(source, found) and is_secret("password", value, Suspicion.PASSWORD):
                 yield start, end
-    for found in _HEADER.finditer(source.lowered):
+    for found in _HEADER.finditer(source.lowered, source.vocabulary):
         if is_secret("authorization", source.text[slice(*found.span("bare"))], Suspicion.CREDENTIAL):
             yield found.span("bare")
 

@@ -22,7 +22,7 @@ def find_all(text: str, path: str) -> list[Span]:
     """Return what `find_secrets` does."""
     source = source_of(text, path)
     if source.language == "notebook":
-        return _tidied(text, [*find_formats(text), *find_in_notebook(text, _find)])
+        return _tidied(text, [*find_formats(source), *find_in_notebook(text, _find)])
     if is_sample_environment(path):
         return _tidied(text, [*_find(source), *find_in_sample_environment(text)])
     return _tidied(text, _find(source))
@@ -30,12 +30,12 @@ def find_all(text: str, path: str) -> list[Span]:
 
 def find_by_format(text: str) -> list[Span]:
     """Return the places of only those secrets that are known by their own look."""
-    return _tidied(text, find_formats(text))
+    return _tidied(text, find_formats(source_of(text, "")))
 
 
 def _find(source: SourceText) -> Iterator[Span]:
     """Yield every finder's spans, which may overlap. A translation's `password` is only ever a label."""
-    yield from find_formats(source.text)
+    yield from find_formats(source)
     if source.syntax is not Syntax.TRANSLATION:
         yield from find_assigned(source)
         yield from find_in_commands(source)

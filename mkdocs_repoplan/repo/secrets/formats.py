@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_repoplan.repo.secrets.syntax import Span
+from mkdocs_repoplan.repo.secrets.patterns import RarePattern
+from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span
 from mkdocs_repoplan.repo.secrets.values import is_placeholder, looks_generated
 
-# Each format is a fixed start, which a plain search finds quickly, and a pattern for the rest.
+# Each format is a fixed start and a pattern for the rest.
 _TOKENS = (
     *((f"gh{kind}_", r"[A-Za-z0-9]{30,}") for kind in "pousr"),
     ("github_pat_", r"\w{30,}"),
@@ -33,22 +34,21 @@ _TOKENS = (
 )
 # A token starts a word, though that may follow an escape: "first\nghp_...".
 _TOKEN_PATTERNS = [
-    re.compile(rf"{re.escape(start)}(?<!(?<!\\)[A-Za-z0-9]{re.escape(start)}){rest}")
-    for start, rest in _TOKENS
+    RarePattern(start, rf"(?<!(?<!\\)[A-Za-z0-9]{re.escape(start)}){rest}") for start, rest in _TOKENS
 ]
-# The group is the secret. Each pattern opens with fixed text, for speed.
-_AFTER_MARKER = [
-    re.compile(pattern)
-    for pattern in (
-        r"hooks\.(?:slack\.com|(?<=//hooks\.)[\w.-]{1,80})/(?:services|workflows|triggers|hooks)/([\w/-]{8,})",
-        r"discord(?:app)?\.com/api/(?:v\d+/)?webhooks/(\d+/[\w-]+)",
-        r"\.office\.com/webhook(?:b2)?/([\w@/-]{20,})",
-        r"://(\w+)@[\w.-]{0,80}sentry\.",
-        r"api\.telegram\.org/bot(\d+:[\w-]+)",
-        r"AccountKey=([A-Za-z0-9+/]{40,}=*)",
-        r"jdbc:oracle:\w+:\w+/(\w[^\s\"'`\\@]{0,200})@",
-    )
-]
+# The group is the secret.
+_AFTER_MARKER = (
+    RarePattern(
+        "hooks.",
+        r"(?:slack\.com|(?<=//hooks\.)[\w.-]{1,80})/(?:services|workflows|triggers|hooks)/([\w/-]{8,})",
+    ),
+    RarePattern("discord", r"(?:app)?\.com/api/(?:v\d+/)?webhooks/(\d+/[\w-]+)"),
+    RarePattern(".office.com/webhook", r"(?:b2)?/([\w@/-]{20,})"),
+    RarePattern("://", r"(\w+)@[\w.-]{0,80}sentry\."),
+    RarePattern("api.telegram.org/bot", r"(\d+:[\w-]+)"),
+    RarePattern("AccountKey=", r"([A-Za-z0-9+/]{40,}=*)"),
+    RarePattern("jdbc:oracle:", r"\w+:\w+/(\w[^\s\"'`\\@]{0,200})@"),
+)
 _WEBHOOK_PATH = re.compile(r"hooks?(?:\.[\w.-]{1,80})?/([\w/-]{16,400})(?![\w.])")
 _URL_START = re.compile(r"://([^\s/:\"'`<>\[\\]{0,200}):")
 _URL_USER = re.compile(r"://([\w-]{20,200})@")
@@ -68,14 +68,14 @@ _KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/]{40,}=*")
 _LAST_KEY_LINE = re.compile(r"(?<!\\)[A-Za-z0-9+/]{2,39}=*(?=(?:\\[rn]|[\s\"'`,+#*])*\Z)")
 
 
-def find_formats(text: str) -> Iterator[Span]:
+def find_formats(source: SourceText) -> Iterator[Span]:
     """Yield the secrets that need no name beside them to be recognised."""
-    for (start, _), pattern in zip(_TOKENS, _TOKEN_PATTERNS, strict=True):
-        if start in text:
-            for token in pattern.finditer(text):
-                yield token.span()
+    text, vocabulary = source.text, source.vocabulary
+    for pattern in _TOKEN_PATTERNS:
+        for token in pattern.finditer(text, vocabulary):
+            yield token.span()
     for pattern in _AFTER_MARKER:
-        for found in pattern.finditer(text):
+        for found in pattern.finditer(text, vocabulary):
             yield found.span(1)
     yield from _private_keys(text)
     yield from _go_database_passwords(text)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_repoplan.repo.secrets.names import STEMS, Suspicion, suspicion_of
+from mkdocs_repoplan.repo.secrets.patterns import RarePattern
 from mkdocs_repoplan.repo.secrets.syntax import SourceText, Span, StringOrComment, Syntax
 
 _LONGEST_NAME = 80
 _LONGEST_VALUE = 20_000
 
-_NAME_ENDS = [re.compile(rf"{stem}(?:[\w.-]{{0,{_LONGEST_NAME}}}\w)?") for stem in STEMS]
+_NAME_ENDS = [RarePattern(stem, rf"(?:[\w.-]{{0,{_LONGEST_NAME}}}\w)?") for stem in STEMS]
 _NAME_CHARACTERS = re.compile(r"[\w.-]*")
 # What may surround a name in a string of its own: "Db:Password", "-p, --password <text>".
 _QUOTED_NAME_OPENING = re.compile(r"(?:-\w, |[\w:]+:)?")
@@ -83,7 +84,7 @@ def find_mentions(source: SourceText) -> Iterator[Mention]:
     text = source.text
     ends: set[int] = set()
     for pattern in _NAME_ENDS:
-        ends.update(found.end() for found in pattern.finditer(source.lowered))
+        ends.update(map(re.Match.end, pattern.finditer(source.lowered, source.vocabulary)))
     for end in ends:
         # A pattern cannot match backwards, so the name's start is found in the reversed text.
         backwards = _NAME_CHARACTERS.match(text[max(0, end - _LONGEST_NAME) : end][::-1])

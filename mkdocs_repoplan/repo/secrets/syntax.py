@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, language_of
+from mkdocs_repoplan.repo.secrets.patterns import vocabulary_of
 
 Span = tuple[int, int]
 """The offsets of a stretch of text, as in a slice."""
@@ -73,10 +74,21 @@ class SourceText:
         """The text in lower-case ASCII. Unlike `str.lower`, this keeps every offset."""
         return self.text.encode("ascii", "replace").lower().decode()
 
+    @cached_property
+    def vocabulary(self) -> str:
+        """The distinct words, for `RarePattern`."""
+        return vocabulary_of(self.text)
+
     def passage_at(self, offset: int) -> StringOrComment | None:
         """Return the string or comment around an offset."""
-        index = bisect_right(self._passages, offset, key=lambda passage: passage.start) - 1
-        return self._passages[index] if index >= 0 and offset < self._passages[index].end else None
+        index = bisect_right(self._passages, offset, key=re.Match.start) - 1
+        if index < 0 or not (group := self._passages[index].lastgroup):
+            return None
+        found = self._passages[index]
+        start, end = found.span() if group.endswith("comment") else found.span(group)
+        return (
+            StringOrComment(start, end, self.text[found.start() : start]) if start <= offset < end else None
+        )
 
     def may_interpolate(self, offset: int) -> bool:
         """True inside a string whose braces hold code, such as an f-string or a template literal."""
@@ -95,15 +107,8 @@ class SourceText:
         return self.text[max(0, offset - 120) : offset].rpartition("\n")[2]
 
     @cached_property
-    def _passages(self) -> list[StringOrComment]:
-        passages = []
-        for found in _lexer(self.language, self.syntax).finditer(self.text):
-            if found.lastgroup == "comment":
-                passages.append(StringOrComment(*found.span(), ""))
-            elif found.lastgroup:
-                start, end = found.span(found.lastgroup)
-                passages.append(StringOrComment(start, end, self.text[found.start() : start]))
-        return passages
+    def _passages(self) -> list[re.Match[str]]:
+        return list(_lexer(self.language, self.syntax).finditer(self.text))
 
 
 def source_of(text: str, path: str) -> SourceText:
@@ -123,23 +128,26 @@ def source_of(text: str, path: str) -> SourceText:
 
 @cache
 def _lexer(language: str, syntax: Syntax) -> re.Pattern[str]:
-    """Return a pattern for strings and comments. A stray quote misleads it for one line only."""
+    """Return a pattern for strings and comments. A stray quote misleads it for one line only.
+
+    Each alternative opens with a plain character, which lets `re` skip all others quickly.
+    """
     double = r'"(?P<double>(?:[^"\\\n]++|\\.)*+)"'
-    single = r"'(?P<single>(?:[^'\\\n]++|\\.)*+)'"
+    after_single = r"(?P<single>(?:[^'\\\n]++|\\.)*+)'"
     if syntax is not Syntax.CODE:
-        return re.compile(rf"\\.|{double}|(?<!\w){single}")
+        return re.compile(rf"\\.|{double}|'(?<!\w'){after_single}")
     parts = [r"\\.", r'"""(?P<triple_double>(?s:.*?))"""', r"'''(?P<triple_single>(?s:.*?))'''", double]
     # In Rust, a quote also opens a lifetime.
-    parts.append(r"'\\?.'" if language == "rust" else single)
+    parts.append(r"'\\?.'" if language == "rust" else f"'{after_single}")
     if language in _BACKTICK_STRINGS:
         parts.append(r"`(?P<backtick>[^`]*+)`")
-    slashes = r"//.*|/\*(?s:.*?)(?:\*/|\Z)"
+    slashes = r"/(?P<slash_comment>/.*|\*(?s:.*?)(?:\*/|\Z))"
     if language == "notebook":
-        parts.append(r"(?P<comment>#.*|(?m:^)[!%].*)")
+        parts.append(r"#(?P<comment>.*)|(?m:^)[!%](?P<magic_comment>.*)")
     elif language in _HASH_COMMENTS:
-        parts.append(r"(?P<comment>#.*)")
+        parts.append(r"#(?P<comment>.*)")
     elif language in ("php", "terraform"):
-        parts.append(rf"(?P<comment>#(?!\[).*|{slashes})")
+        parts += [r"#(?P<comment>(?!\[).*)", slashes]
     else:
-        parts.append(rf"(?P<comment>{slashes})")
+        parts.append(slashes)
     return re.compile("|".join(parts))
