@@ -199,11 +199,14 @@ class Cache:
         kept = {**(self._earlier_results if self._keeps_unused else {}), **self._new.results}
         if kept != self._earlier_results:
             self.save(_RESULTS, kept, key=_RESULTS)
+            self._earlier_results.clear()
+            self._earlier_results.update(kept)
         self.save_file_values()
 
     @functools.cached_property
     def _earlier_results(self) -> dict[bytes, bytes]:
-        return self.load(_RESULTS, dict[bytes, bytes], key=_RESULTS) or {}
+        """A server reads them once, and each of its builds brings them up to date."""
+        return self.memo.get(_RESULTS, lambda: self.load(_RESULTS, dict[bytes, bytes], key=_RESULTS) or {})
 
     def get(self, key: object, kind: type[_Value]) -> _Value | None:
         """Return what this build or the last one `put` under a key."""

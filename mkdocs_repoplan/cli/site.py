@@ -52,7 +52,7 @@ def build_site(project: Project, folder: Path, *, strict: bool) -> None:
         no_docs = new.folder.with_name("docs")  # MkDocs insists on a folder of pages.
         no_docs.mkdir()
         config = _configure(project, new.folder, str(no_docs), strict=strict)
-        plugin = cast("RepoplanPlugin", config.plugins["repoplan"])
+        plugin = _plugin(config)
         plugin.last_site = new.digests
         try:
             build(config)
@@ -67,7 +67,8 @@ def serve_site(open_project: Callable[[], Project], host: str, port: int) -> Non
     from mkdocs.livereload import LiveReloadServer
 
     def rebuild() -> None:
-        build(_configure(open_project(), folder, no_docs), serve_url=server.url)
+        _plugin(config).project = open_project()
+        build(config, serve_url=server.url)
 
     # SIGTERM acts like Ctrl-C, so that the temporary site is removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -107,9 +108,13 @@ def _configure(project: Project, folder: Path, no_docs: str, *, strict: bool = F
         # Links then work from disk as well as from a server.
         use_directory_urls=False,
     )
-    plugin = cast("RepoplanPlugin", config.plugins["repoplan"])
+    plugin = _plugin(config)
     plugin.project = project
     config.plugins.events["pre_build"].append(
         lambda config: config.update(site_name=site_name(plugin.run.inventory))
     )
     return config
+
+
+def _plugin(config: "MkDocsConfig") -> "RepoplanPlugin":
+    return cast("RepoplanPlugin", config.plugins["repoplan"])

@@ -10,6 +10,7 @@ nest, and all events but the planning come once for each language.
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import MappingProxyType
@@ -171,7 +172,11 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             if is_clean and not self._server:
                 self._ahead = build.work_ahead(self.source_files)
             build.write_pages(is_first_language=not self._is_translated)
-            build.wiki.verify()
+            # A strict server must learn of a warning before the reload.
+            if config.strict:
+                build.wiki.verify()
+            else:
+                self._after_reload(reported()(build.wiki.verify), config)
             if not (is_clean or self._is_translated):
                 titles = {slug: build.titles.get(file.src_uri) for slug, file in build.files.items()}
                 remove_last_wiki(site, titles)
@@ -242,11 +247,13 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             self.source_files = {**self.source_files, **(written or {})}
 
         def write() -> None:
+            site = Path(config.site_dir)
             with reported():
                 if not (self._server or self._is_translated):
                     build.write_copies()
                 build.write_search_index()
-                self.source_files = build.wiki.write_assets(Path(config.site_dir), self.source_files)
+                present = self._server.last_sources(site) if self._server else self.source_files
+                self.source_files = build.wiki.write_assets(site, present)
                 self.summary = build.wiki.summary()
 
         self._after_reload(write, config)
@@ -261,14 +268,14 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             copy_index_as_script(config)
             if self._theme:
                 self._theme.save()
-        self._after_reload(self._save_and_report, config)
+        self._after_reload(partial(self._save_and_report, self.run), config)
         self._end_build()
 
     on_post_build = CombinedEvent(_write_assets, _finish)
 
-    def _save_and_report(self) -> None:
+    def _save_and_report(self, run: Run) -> None:
         with reported():
-            self.run.cache.save_results()
+            run.cache.save_results()
         log.info("%s", self.summary)
 
     def _after_reload(self, work: Callable[[], None], config: MkDocsConfig) -> None:

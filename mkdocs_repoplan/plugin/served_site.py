@@ -1,7 +1,8 @@
 """The folder that a live server serves: how a build replaces it, and how the last good site comes back.
 
 A browser that reloads a page needs neither the source pages nor the search index. So a build may put such
-work off. It is done a moment after the reload, or as soon as one of those files is asked for.
+work off. It is done a moment after the reload, or as soon as one of those files is asked for. If the next
+save comes sooner, it is never done.
 """
 
 import gc
@@ -19,29 +20,51 @@ from mkdocs_repoplan.plugin.logs import log
 
 _RELOAD_SECONDS = 1
 """What browsers get to reload before the server is busy again."""
+_MAX_UNCOLLECTED = 2
+"""Garbage is collected between saves. Only if they come too quickly for that does a build wait for it."""
+_COMPLETE, _INCOMPLETE = "complete", "incomplete"
 
 
 class ServedSite:
     """With `dirty`, each build changes the site in place."""
 
-    def __init__(self, folder: Path, *, dirty: bool) -> None:
-        self._folder, self._dirty = folder, dirty
+    def __init__(self, folder: Path, is_wanted: Callable[[], bool] = lambda: False, *, dirty: bool) -> None:
+        """`is_wanted` says whether the next build is due, which then comes before all else."""
+        self._folder, self._is_wanted, self._dirty = folder, is_wanted, dirty
         self._lock = threading.RLock()
         self._put_off: list[Callable[[], None]] = []
         self._aside: Path | None = None
-        """The folder that holds the last site, until the new one is complete."""
+        """The folder that holds earlier sites, until the new one is complete."""
+        self._tidying: threading.Timer | None = None
+        self._uncollected = 0
+        """The builds whose garbage has not been collected."""
+
+    @property
+    def last_complete(self) -> Path | None:
+        """Where the last complete site is, while work that was put off is done."""
+        return self._aside / _COMPLETE if self._aside else None
 
     def rebuild(self, build: Callable[[], None]) -> None:
-        """Build the site, except for what the build puts off."""
+        """Build the site, except for what the build puts off.
+
+        What the last build has put off and is not yet done is needed only if this one fails.
+        """
+        if self._tidying:
+            self._tidying.cancel()
+        if self._uncollected >= _MAX_UNCOLLECTED:
+            self._collect()
         with self._lock:
-            self.complete()
-            self.close()
-            self._set_aside()
-            with self._restored_on_failure():
+            self._uncollected += 1
+            undone, self._put_off = self._put_off, []
+            if not undone:
+                self.close()
+            name = _INCOMPLETE if undone else _COMPLETE
+            self._set_aside(name)
+            with self._restored_on_failure(name, undone):
                 build()
-        timer = threading.Timer(_RELOAD_SECONDS, self._tidy)
-        timer.daemon = True
-        timer.start()
+        self._tidying = threading.Timer(_RELOAD_SECONDS, self._tidy)
+        self._tidying.daemon = True
+        self._tidying.start()
 
     def put_off(self, work: Callable[[], None]) -> None:
         """Leave a step of the current build for later. Such steps keep their order."""
@@ -49,12 +72,12 @@ class ServedSite:
 
     def complete(self) -> None:
         """Do what was put off, or wait for the thread that is doing it."""
-        with self._lock, self._restored_on_failure():
+        with self._lock, self._restored_on_failure(_COMPLETE, []):
             while self._put_off:
                 self._put_off.pop(0)()
 
     def close(self) -> None:
-        """Drop what was put off, and remove the last site."""
+        """Drop what was put off, and remove the earlier sites."""
         with self._lock:
             self._put_off.clear()
             if self._aside:
@@ -63,29 +86,39 @@ class ServedSite:
 
     def _tidy(self) -> None:
         with self._lock:
+            if self._is_wanted():
+                return
             self.complete()
             self.close()
+        if not self._is_wanted():
+            self._collect()
+
+    def _collect(self) -> None:
         # What the build before has analysed is full of cycles, and the collector would seldom get to it.
+        self._uncollected = 0
         gc.collect()
 
-    def _set_aside(self) -> None:
+    def _set_aside(self, name: str) -> None:
         if not self._dirty:
             # Windows refuses while a request has a file open. The site is then built in place.
             with suppress(OSError):
-                self._aside = Path(tempfile.mkdtemp(prefix="repoplan-", dir=self._folder.parent))
-                self._folder.rename(self._aside / "site")
+                self._aside = self._aside or Path(
+                    tempfile.mkdtemp(prefix="repoplan-", dir=self._folder.parent)
+                )
+                shutil.rmtree(self._aside / name, ignore_errors=True)
+                self._folder.rename(self._aside / name)
                 self._folder.mkdir(mode=0o700)
 
     @contextmanager
-    def _restored_on_failure(self) -> Iterator[None]:
-        """Put the last good site back. MkDocs would have emptied the folder, and would answer no request."""
+    def _restored_on_failure(self, name: str, undone: list[Callable[[], None]]) -> Iterator[None]:
+        """Put a site back, with the steps that it lacks. MkDocs would leave an empty folder."""
         try:
             yield
         except (Exception, SystemExit) as error:
             is_expected = isinstance(error, SystemExit | RepoplanError | MkDocsException | OSError)
             cause = str(error) or type(error).__name__
             log.error("%s\nThe last good build is still served.", cause, exc_info=not is_expected)
-            if self._aside and (self._aside / "site").exists():
+            if self._aside and (self._aside / name).exists():
                 shutil.rmtree(self._folder)
-                (self._aside / "site").rename(self._folder)
-            self.close()
+                (self._aside / name).rename(self._folder)
+            self._put_off = undone

@@ -16,6 +16,7 @@ from mkdocs_repoplan.plugin.served_site import ServedSite
 from mkdocs_repoplan.plugin.watcher import Watcher
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.model import Scope
+from mkdocs_repoplan.site.assets import Digests, link_sources
 from mkdocs_repoplan.site.links import ASSETS, SCRIPT, STYLESHEET, WORKER
 
 _RARE_COLLECTIONS = (200_000, 20, 100)
@@ -58,15 +59,24 @@ class ServerSession:
     def attach(self, server: LiveReloadServer) -> None:
         """Make the server rebuild when the repository changes, and outlast a build that fails."""
 
+        build, delay = server.builder, server.build_delay
+
         def rebuild() -> None:
             # The public way, a watched file that we touch, would add up to half a second to each save.
             with server._rebuild_cond:
+                server.build_delay = 0  # The watcher has already waited for changes to end.
                 server._want_rebuild = True
                 server._rebuild_cond.notify_all()
 
-        build = server.builder
-        site = self._site = ServedSite(Path(server.root), dirty=self._dirty)
-        server.builder = lambda: site.rebuild(build)
+        def build_site() -> None:
+            server.build_delay = delay
+            site.rebuild(build)
+
+        def is_wanted() -> bool:
+            return server._want_rebuild or server._wanted_epoch != server._visible_epoch
+
+        site = self._site = ServedSite(Path(server.root), is_wanted, dirty=self._dirty)
+        server.builder = build_site
         _complete_on_request(server, site)
         if self._watcher:
             self._watcher.start(rebuild, lambda: _resume_watches(server))
@@ -77,6 +87,11 @@ class ServerSession:
             self._site.put_off(work)
         else:
             work()
+
+    def last_sources(self, folder: Path) -> Digests:
+        """Put the last site's source pages and previews into the new one's folder, and return them."""
+        last = self._site and self._site.last_complete
+        return link_sources(last, folder) if last else {}
 
     def stop(self) -> None:
         gc.set_threshold(*self._thresholds)

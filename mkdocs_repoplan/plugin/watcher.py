@@ -6,7 +6,7 @@ A check is cheap: it compares the *stamp* (times and size) of each known file an
 Asking git for the list of files is costly, so that is done only when a folder or a .gitignore has changed,
 and now and then in any case. Pauses grow with the time that this takes, so a large repository is polled
 less often. The files that were changed last are the likeliest to change next, so those few are looked at all
-through each pause.
+through each pause. A pause also ends when the system reports that a file was written (`folder_events`).
 """
 
 import contextlib
@@ -14,19 +14,23 @@ import heapq
 import os
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.plugin.folder_events import FolderEvents
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.git import GitError, run_git
 from mkdocs_repoplan.repo.listing import take_listing
 
 # A pause is this many times as long as the work before it, which bounds the share of a core.
-_PAUSE_PER_CHECK, _PAUSE_PER_LISTING = 120, 400
+_PAUSE_PER_CHECK, _PAUSE_PER_LISTING, _PAUSE_PER_FALSE_ALARM = 120, 400, 30
 _SHORTEST_PAUSE, _LONGEST_PAUSE, _SHORTEST_LISTING_PAUSE = 0.2, 15, 10
 # After a change, wait until a check finds no more, for at most this many checks. All times are in seconds.
 _SETTLING_PAUSE, _SETTLING_CHECKS = 0.05, 20
+# Where the system reports changes, it is enough that it has reported none for this long.
+_QUIET_PAUSE, _LONGEST_SETTLING = 0.015, 1
 _RECENT_FILES, _RECENT_PAUSE = 100, 0.1
 _BUILT = frozenset({"cache", "site"})
 """The folders of the state that builds write themselves."""
@@ -48,6 +52,7 @@ class Watcher:
         self._commits = ""
         """Those of HEAD and of the remote branches, which decide where links to the forge lead."""
         self._next_listing = 0.0
+        self._events = FolderEvents()
         # Twice, as the first finds the folders, whose times must be taken before they are listed.
         self._relist()
         self._relist()
@@ -75,28 +80,51 @@ class Watcher:
         return (self._files, self._commits) != before
 
     def _poll(self, on_change: Callable[[], None], other_change: Callable[[], bool]) -> None:
-        pause = _SHORTEST_PAUSE
         usual_cost = 0.0  # A running average of the processor time that a check takes.
-        while self._wait(min(max(pause, _SHORTEST_PAUSE), _LONGEST_PAUSE)):
+        deaf = 0.0
+        while True:
+            pause = min(max(usual_cost * _PAUSE_PER_CHECK, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+            is_reported = self._wait(pause, deaf)
+            if self._stopped.is_set():
+                return
             started = time.thread_time()
             if other_change() or self.has_changed():
                 # A save or a switch of branch takes several steps, which deserve one build.
-                for _ in range(_SETTLING_CHECKS):
-                    if self._stopped.wait(_SETTLING_PAUSE) or not self.has_changed():
-                        break
+                if not is_reported or self._events.wait(0):
+                    self._settle()
                 on_change()
+                deaf = 0
             else:
-                usual_cost += (time.thread_time() - started - usual_cost) / 4
-            pause = usual_cost * _PAUSE_PER_CHECK
+                cost = time.thread_time() - started
+                usual_cost += (cost - usual_cost) / 4
+                # A file that no build reads, such as a log, may be written all the time.
+                deaf = cost * _PAUSE_PER_FALSE_ALARM if is_reported else 0
 
-    def _wait(self, pause: float) -> bool:
-        """Wait until the pause is over or a recent file has changed. Return False once stopped."""
+    def _wait(self, pause: float, deaf: float) -> bool:
+        """Wait until the pause is over or a file seems changed. Say whether the system has reported that.
+
+        Its reports are left in their queue for the first `deaf` seconds.
+        """
         recent = dict(heapq.nlargest(_RECENT_FILES, self._files.items(), key=lambda each: each[1] or ()))
-        end = time.monotonic() + pause
-        while not self._stopped.wait(_RECENT_PAUSE):
-            if time.monotonic() >= end or _stamps(recent) != recent:
+        started = time.monotonic()
+        while not self._stopped.is_set() and (waited := time.monotonic() - started) < pause:
+            if waited < deaf:
+                self._stopped.wait(_RECENT_PAUSE)
+            elif self._events.wait(_RECENT_PAUSE):
+                end = time.monotonic() + _LONGEST_SETTLING
+                while self._events.wait(_QUIET_PAUSE) and time.monotonic() < end:
+                    pass
                 return True
+            if _stamps(recent) != recent:
+                break
         return False
+
+    def _settle(self) -> None:
+        """Wait until a check finds no more changes."""
+        for _ in range(_SETTLING_CHECKS):
+            if self._stopped.wait(_SETTLING_PAUSE) or not self.has_changed():
+                break
+        self._events.wait(0)  # What was reported meanwhile has been seen.
 
     def _relist(self) -> None:
         """Find out afresh which files and folders to watch, and take the stamps of the files."""
@@ -106,6 +134,7 @@ class Watcher:
         known = _stamps(self._folders)
         files = self._repository_files()
         folders = _folders_above(files, str(project.root))
+        self._events.watch(_likeliest_folders(files))
         files += map(str, project.rules)
         for folder, names in _state_and_templates(project):
             folders.add(folder)
@@ -145,6 +174,11 @@ def _folders_above(files: Iterable[str], root: str) -> set[str]:
             folders.add(folder)
             folder = str(Path(folder).parent)
     return folders
+
+
+def _likeliest_folders(files: Iterable[str]) -> list[str]:
+    """Return the folders that hold these files, the fullest first."""
+    return [folder for folder, _ in Counter(file.rpartition(os.sep)[0] for file in files).most_common()]
 
 
 def _state_and_templates(project: Project) -> Iterator[tuple[str, list[str]]]:

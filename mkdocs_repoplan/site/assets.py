@@ -97,6 +97,20 @@ def write_sources(site: Site, renderer: Renderer, folder: Path, present: Digests
     return published
 
 
+def link_sources(last: Path, folder: Path) -> Digests:
+    """Give a new site the source pages and previews of the last, as hard links, and return them."""
+    digests = {}
+    for inner in SOURCES, PREVIEWS:
+        with suppress(OSError):
+            files = list((last / inner).iterdir())
+            (folder / inner).mkdir(parents=True)
+            for file in files:
+                digest = content_digest(file.read_bytes())
+                (folder / inner / file.name).hardlink_to(file)
+                digests[inner + file.name] = digest
+    return digests
+
+
 def remove_sources(folder: Path) -> None:
     """Remove all source pages and previews."""
     for url in SOURCES, PREVIEWS:
@@ -197,9 +211,13 @@ def _source_page(links: Links, renderer: Renderer, **values: object) -> str:
 
 
 def _write(folder: Path, url: str, content: bytes) -> None:
+    """Write a new file, as one that is in its place may be a hard link into the last site."""
     file = folder / url
     try:
-        file.write_bytes(content)
-    except FileNotFoundError:
+        stream = file.open("xb")
+    except (FileNotFoundError, FileExistsError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(content)
+        file.unlink(missing_ok=True)
+        stream = file.open("xb")
+    with stream:
+        stream.write(content)
