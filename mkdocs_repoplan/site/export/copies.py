@@ -46,10 +46,10 @@ def copy_texts(pages: Sequence[Page], site: Site, *, name: str, site_url: str) -
 
     def copy(page: Page) -> str:
         def write(links: Links) -> str:
-            # A build that finds every copy in the cache need not load the HTML parser.
+            # A build that finds every copy in the cache need not load this.
             from mkdocs_repoplan.site.export.markdown import MarkdownWriter
 
-            return MarkdownWriter(links, templates).page(page)
+            return MarkdownWriter(links, templates, cache=site.inventory.cache).page(page)
 
         key = "copy", fingerprint(page, site.inventory.cache)
         return cached_render(key, _CopyLinks(site, urls[page.slug], site_url), str, write)

@@ -4,7 +4,6 @@ markdownify does the structure. Text, code and links are spelled by `syntax`, so
 """
 
 import re
-from html import unescape
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
@@ -12,6 +11,7 @@ from bs4.element import NavigableString
 from markdownify import MarkdownConverter
 
 from mkdocs_repoplan.site.export.syntax import (
+    WORD_TAGS,
     MarkdownFile,
     code_block,
     code_span,
@@ -19,9 +19,6 @@ from mkdocs_repoplan.site.export.syntax import (
     escape_line_start,
     without_controls,
 )
-
-WORD_TAGS = ("a", "code", "strong", "em")
-"""Tags that put words on the line, so that the text after one cannot open that line."""
 
 _PLAINER_TAGS = {"details": "div", "dd": "div", "tt": "code"}
 # Inside these a line cannot break. markdownify calls headings and table cells `_inline`.
@@ -92,9 +89,7 @@ class HtmlConverter(MarkdownConverter):
 
 
 def split_inline(html: str) -> list[str | Tag]:
-    """Split a part of a line into plain text and outermost tags: `a <b>c</b>` gives "a " and the `b`."""
-    if "<" not in html:
-        return [unescape(html)]
+    """Split a part of a line into plain text and outermost tags."""
     parts: list[str | Tag] = []
     for child in list(_parse(html).children):
         if isinstance(child, Tag):

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, assert_never
 
-from bs4 import Tag
 from jinja2 import Environment
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.pages.model import (
     Block,
     Box,
@@ -32,8 +32,9 @@ from mkdocs_repoplan.pages.model import (
     Steps,
     Table,
 )
-from mkdocs_repoplan.site.export.html import WORD_TAGS, HtmlConverter, split_inline
+from mkdocs_repoplan.site.export.prose import ProseConverter, ProseTag
 from mkdocs_repoplan.site.export.syntax import (
+    WORD_TAGS,
     MarkdownFile,
     code_block,
     code_span,
@@ -60,8 +61,8 @@ class _Bold:
     text: str
 
 
-_Span = Code | _ResolvedLink | _Bold | Tag
-"""A part of a line that has markup of its own. A `Tag` is from the authors' text."""
+_Span = Code | _ResolvedLink | _Bold | ProseTag
+"""A part of a line that has markup of its own."""
 _Parts = Iterable[Inline | _ResolvedLink | _Bold]
 
 
@@ -71,11 +72,17 @@ class MarkdownWriter:
     A diagram is written as the list of its arrows. A subclass can add a picture in `diagram_image`.
     """
 
-    def __init__(self, links: Links, templates: Environment, file: MarkdownFile | None = None) -> None:
+    def __init__(
+        self,
+        links: Links,
+        templates: Environment,
+        file: MarkdownFile | None = None,
+        cache: Cache | None = None,
+    ) -> None:
         self._links = links
         self._labels: Any = templates.get_template("labels.jinja").module
         self._file = file or MarkdownFile()
-        self._html = HtmlConverter(self._file)
+        self._prose = ProseConverter(self._file, cache)
         self._anchors: set[str] = set()
 
     def page(self, page: Page) -> str:
@@ -115,7 +122,7 @@ class MarkdownWriter:
             case Paragraph():
                 return self._line(block.line)
             case Prose():
-                return self._html.blocks(relink(block, self._links, self._anchors))
+                return self._prose.blocks(relink(block, self._links, self._anchors))
             case Sample():
                 return code_block(without_controls(block.code), block.language)
             case Bullets():
@@ -197,7 +204,7 @@ class MarkdownWriter:
             written.append(markdown)
             if markdown.strip():
                 # One of the authors' other tags may end the line, as `<br>` does.
-                may_open_line = not in_table and isinstance(part, Tag) and part.name not in WORD_TAGS
+                may_open_line = not in_table and isinstance(part, ProseTag) and part.name not in WORD_TAGS
             text_before = part.text
         return "".join(written).strip()
 
@@ -214,7 +221,7 @@ class MarkdownWriter:
                 case FileLink():
                     yield _ResolvedLink(part.text, self._links.file(part.path))
                 case Prose():
-                    yield from split_inline(relink(part, self._links, self._anchors))
+                    yield from self._prose.split(relink(part, self._links, self._anchors))
                 case Statement():
                     yield from self._resolve(part.line)
                     for source in part.sources:
@@ -238,7 +245,7 @@ class MarkdownWriter:
                 text = self._line([span.text])
                 return f"**{text}**" if text else ""
             case _:
-                return self._html.inline(span, in_table=in_table, text_before=text_before)
+                return self._prose.inline(span, in_table=in_table, text_before=text_before)
 
 
 def _escape_text(text: str) -> str:

@@ -8,6 +8,9 @@ So `<b>*a*` is written `&lt;b>\\*a\\*`, and code that no span or fence can hold 
 import re
 from urllib.parse import quote
 
+WORD_TAGS = ("a", "code", "strong", "em")
+"""Tags that put words on the line, so that the text after one cannot open that line."""
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _INLINE_MARKUP = re.compile(
     r"""
@@ -32,6 +35,8 @@ _ENDS_IN_ADDRESS = re.compile(r"(www\.|://)\S*$")
 _DRAWN_LANGUAGES = ("mermaid", "math")
 # Marks both ends of a code span until `MarkdownFile.finish`, since two spans that touch would read as one.
 _SPAN_EDGE = "\0"
+# Stands before the number of a web address within a piece, until `MarkdownFile.insert`.
+_PIECE_NUMBER = "\ufffe"
 
 
 def without_controls(text: str) -> str:
@@ -99,6 +104,12 @@ class MarkdownFile:
     def image(self, description: str, url: str) -> str:
         return f"![{escape(' '.join(without_controls(description).split()))}]({_quoted(url)})"
 
+    def insert(self, piece: str, urls: list[str]) -> str:
+        """Return one of `MarkdownPieces` as it stands in this file."""
+        for own, url in enumerate(urls, 1):
+            piece = piece.replace(f"[{_PIECE_NUMBER}{own}]", f"[{self._number(url)}]")
+        return piece
+
     def finish(self, markdown: str) -> str:
         """Return the file's text, given all that was written for it."""
         text = markdown.replace(_SPAN_EDGE * 2, "<!-- -->").replace(_SPAN_EDGE, "")
@@ -109,8 +120,22 @@ class MarkdownFile:
         url = _quoted(url)
         if "://" not in url:
             return f"[{label}]({url})"
-        number = self._numbers.setdefault(url, len(self._numbers) + 1)
-        return f"[{label}][{number}]"
+        return f"[{label}][{self._number(url)}]"
+
+    def _number(self, url: str) -> str:
+        return str(self._numbers.setdefault(url, len(self._numbers) + 1))
+
+
+class MarkdownPieces(MarkdownFile):
+    """Spells pieces of Markdown that can go into any file, as each numbers its own web addresses."""
+
+    def take_urls(self) -> list[str]:
+        """End a piece, and return its web addresses."""
+        urls, self._numbers = list(self._numbers), {}
+        return urls
+
+    def _number(self, url: str) -> str:
+        return _PIECE_NUMBER + super()._number(url)
 
 
 def _entity(character: str) -> str:
