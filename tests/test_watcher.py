@@ -1,5 +1,8 @@
 """What a server takes for a change, and what not."""
 
+import sys
+import threading
+
 import pytest
 
 from mkdocs_repoplan.config import Settings
@@ -100,3 +103,17 @@ def test_a_new_folder_amid_empty_ones_and_a_file_no_longer_ignored_are_seen(make
     assert watcher.has_changed()
     write(root, "local/b.py")
     assert watcher.has_changed()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reports changes")
+def test_a_save_ends_the_pause_between_two_looks(make_repo, monkeypatch):
+    for name, value in ("_SHORTEST_PAUSE", 3600), ("_LONGEST_PAUSE", 3600), ("_RECENT_FILES", 0):
+        monkeypatch.setattr(f"mkdocs_repoplan.plugin.watcher.{name}", value)
+    root, changed = make_repo(FILES), threading.Event()
+    watcher = watch(root)
+    watcher.start(changed.set, lambda: False)
+    try:
+        write(root, "shop/cart.py")
+        assert changed.wait(60)
+    finally:
+        watcher.stop()

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 STARTER = Path(__file__).with_name("starter.yml")
 """All of a configuration but its name. It has no `repo_url`, with which Material calls the forge's API."""
+_ENGLISH_SEARCH = {"lang": "en", "separator": r"[\s\-]+", "pipeline": ["stopWordFilter"]}
+"""Material's defaults, which it would compile two templates to look up."""
 _ROLE_NAMES = ("api", "app", "backend", "cli", "client", "core", "framework", "panel", "server", "web")
 """A package with such a name is known only together with its owner's."""
 
@@ -46,14 +48,14 @@ def site_name(inventory: Inventory, default: str = "Wiki") -> str:
 
 def build_site(project: Project, folder: Path, *, strict: bool) -> None:
     """Build the wiki alone into a claimed folder. If that fails, the last site stays."""
-    from mkdocs.commands.build import build
-
     with replacing_site(folder, project) as new:
+        from mkdocs.commands.build import build
+
         no_docs = new.folder.with_name("docs")  # MkDocs insists on a folder of pages.
         no_docs.mkdir()
         config = _configure(project, new.folder, str(no_docs), strict=strict)
         plugin = _plugin(config)
-        plugin.last_site = new.digests
+        plugin.last_site = new.last_files()
         try:
             build(config)
         finally:
@@ -107,6 +109,7 @@ def _configure(project: Project, folder: Path, no_docs: str, *, strict: bool = F
         strict=strict,
         # Links then work from disk as well as from a server.
         use_directory_urls=False,
+        plugins=[{"search": _ENGLISH_SEARCH}, "repoplan"],
     )
     plugin = _plugin(config)
     plugin.project = project

@@ -4,12 +4,14 @@ import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from mkdocs_repoplan.errors import RepoplanError, SettingsError
+from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.project import Project
 from mkdocs_repoplan.repo.output_folder import SITE, read_manifest, unchanged_files, update_folder
 from mkdocs_repoplan.state import IGNORE_ALL, write_atomically
@@ -17,6 +19,8 @@ from mkdocs_repoplan.state import IGNORE_ALL, write_atomically
 log = logging.getLogger(__name__)
 
 _STAGING = ".repoplan-unfinished"
+_LARGE_MANIFEST_BYTES = 60_000
+"""That of about 500 files."""
 
 
 def claim_default_folder(project: Project) -> Path:
@@ -48,11 +52,10 @@ class NewSite:
 
     folder: Path
     """Where its files are written. It is empty at first."""
-    digests: Mapping[str, str]
-    """At first, those of the last site's files that are intact, by path.
-
-    The build replaces them with those that it knows of the new site. It need not write what has not changed.
-    """
+    last_files: Callable[[], Mapping[str, str]]
+    """Gives the digest of each of the last site's files that is intact, by path."""
+    digests: Mapping[str, str] = field(default_factory=dict)
+    """Those that the build knows of the new site. A file that is among `last_files` need not be written."""
 
 
 @contextmanager
@@ -67,13 +70,26 @@ def replacing_site(folder: Path, project: Project) -> Iterator[NewSite]:
             staging.mkdir()
             write_atomically(staging / ".gitignore", IGNORE_ALL, project.state.drafts())
             new.mkdir()
-            yield (site := NewSite(new, unchanged_files(SITE, folder)))
+            with _reading_ahead(folder) as last_files:
+                yield (site := NewSite(new, last_files))
             update_folder(SITE, folder, dict(_files_below(new)), project.state.drafts(), site.digests)
         except OSError as error:
             cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
             raise RepoplanError(f"The site in {folder} could not be replaced. {cause}.") from error
         finally:
             _clear(staging)
+
+
+@contextmanager
+def _reading_ahead(folder: Path) -> Iterator[Callable[[], Mapping[str, str]]]:
+    """Yield what gives the intact files of a site. Another core reads a large one, while MkDocs is loaded."""
+    read = partial(unchanged_files, SITE, folder)
+    manifest = folder / SITE.manifest_name
+    if manifest.is_file() and manifest.stat().st_size > _LARGE_MANIFEST_BYTES:
+        with closing(Background(read)) as background:
+            yield lambda: background.result() or read()
+    else:
+        yield read
 
 
 def _files_below(folder: Path, prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -79,16 +79,21 @@ class Background(Generic[_Result]):
     It logs nothing and raises nothing. So where there is no result, the caller does the work itself.
     """
 
-    def __init__(self, work: Callable[[], _Result], cache: Cache) -> None:
-        self._cache = cache
+    def __init__(self, work: Callable[[], _Result], cache: Cache | None = None) -> None:
+        self._cache = cache or Cache()
         self._receiver: Connection | None = None
-        if sys.platform == "win32" or not (can_share_memory() and _cores() > 1 and cache.can_save()):
+        if (
+            sys.platform == "win32"
+            or not can_share_memory()
+            or _cores() == 1
+            or (cache and not cache.can_save())
+        ):
             return
         import multiprocessing
 
         context = multiprocessing.get_context("fork")
         self._receiver, sender = context.Pipe(duplex=False)
-        self._process = context.Process(target=_fill_cache, args=(work, cache, sender))
+        self._process = context.Process(target=_fill_cache, args=(work, self._cache, sender))
         atexit.register(self.close)  # Python would wait for the process, and that for a reader.
         with sender, suppress(OSError), _interrupts_blocked():
             self._process.start()

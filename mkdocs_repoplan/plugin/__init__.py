@@ -28,7 +28,6 @@ from pathspec import GitIgnoreSpec
 
 from mkdocs_repoplan.config import KEEPING_BACK, parse_settings
 from mkdocs_repoplan.errors import SettingsError
-from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.llm import with_environment
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.plugin.build import MkDocsBuild
@@ -45,7 +44,7 @@ from mkdocs_repoplan.project import Project, open_project
 from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.repo.site_config.mkdocs_file import read_mkdocs_file
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
-from mkdocs_repoplan.site.assets import Digests, remove_sources
+from mkdocs_repoplan.site.assets import Digests
 from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 from mkdocs_repoplan.site.links import SCRIPT, STYLESHEET, WORKER
 
@@ -71,7 +70,6 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     _server: "ServerSession | None" = None
     _theme: CompiledTemplates | None = None
     _frames: Frames | None = None
-    _ahead: Background[Digests] | None = None
 
     def __init__(self) -> None:
         self._cleanup = ExitStack()
@@ -170,13 +168,10 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             build.set_urls(files, first=self._unfinished[0])
             is_clean = not any(site.glob("[!.]*"))
             if is_clean and not self._server:
-                self._ahead = build.work_ahead(self.source_files)
+                build.work_ahead(self.source_files)
             build.write_pages(is_first_language=not self._is_translated)
-            # A strict server must learn of a warning before the reload.
-            if config.strict:
-                build.wiki.verify()
-            else:
-                self._after_reload(reported()(build.wiki.verify), config)
+            if not self._server:
+                build.wiki.verify_ahead()
             if not (is_clean or self._is_translated):
                 titles = {slug: build.titles.get(file.src_uri) for slug, file in build.files.items()}
                 remove_last_wiki(site, titles)
@@ -239,23 +234,27 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     # Before mkdocs-static-i18n builds the other languages.
     @event_priority(-40)
     def _write_assets(self, *, config: MkDocsConfig) -> None:
-        build = self._build
-        if self._ahead:
-            written = self._ahead.result()
-            if written is None:
-                remove_sources(Path(config.site_dir))  # There is no telling what it has left.
-            self.source_files = {**self.source_files, **(written or {})}
+        build, site = self._build, Path(config.site_dir)
+
+        def verify() -> None:
+            with reported():
+                build.wiki.verify()
 
         def write() -> None:
-            site = Path(config.site_dir)
             with reported():
+                present = self._server.last_sources(site) if self._server else self.source_files
+                present = {**present, **build.wiki.catch_up(site)}
                 if not (self._server or self._is_translated):
                     build.write_copies()
                 build.write_search_index()
-                present = self._server.last_sources(site) if self._server else self.source_files
                 self.source_files = build.wiki.write_assets(site, present)
                 self.summary = build.wiki.summary()
 
+        # A strict server must learn of a warning before the reload.
+        if config.strict:
+            verify()
+        else:
+            self._after_reload(verify, config)
         self._after_reload(write, config)
 
     # After mkdocs-static-i18n has built the other languages, and has written one search index for all.
@@ -293,10 +292,9 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def _end_build(self) -> None:
         """Release the lock and remove the temporary folder, whether or not the build has succeeded."""
-        self._unfinished.clear()
-        if self._ahead:
-            self._ahead.close()
-        self._theme = self._frames = self._ahead = None
+        while self._unfinished:
+            self._unfinished.pop().wiki.close()
+        self._theme = self._frames = None
         self._is_translated = False
         self._cleanup.close()
 

@@ -13,7 +13,6 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.structure.toc import AnchorLink
 
 from mkdocs_repoplan.console import track
-from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.pages.hosted import SitePage
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pipeline import Run
@@ -88,15 +87,14 @@ class MkDocsBuild:
         if first is not self:
             self.wiki.share_assets(first.wiki)
 
-    def work_ahead(self, present: Digests) -> Background[Digests] | None:
+    def work_ahead(self, present: Digests) -> None:
         """Begin on another core with what is written after the pages; see `WikiBuild.work_ahead`."""
         config = self._config
-        if self._translations.is_active:
-            return None
-        has_search = host_index(config) is not None
-        return self.wiki.work_ahead(
-            Path(config.site_dir), present, self._site_name, config.site_url or "", has_search=has_search
-        )
+        if not self._translations.is_active:
+            has_search = host_index(config) is not None
+            self.wiki.work_ahead(
+                Path(config.site_dir), present, self._site_name, config.site_url or "", has_search=has_search
+            )
 
     def write_pages(self, *, is_first_language: bool) -> None:
         """Fill the reserved pages."""

@@ -4,10 +4,10 @@ A host's adapter takes a `WikiBuild` through them in this order:
 
 1. Make it from the site's hand-written pages. That settles which pages the wiki has.
 2. `set_urls`, once the host knows where those pages go. From here on, another core can `work_ahead`.
-3. `render` each page, and `verify` their citations. The host converts the Markdown of each draft to
-   HTML, which goes through `cite_code_links`, as that of hand-written pages does.
-4. `write_copies` and `write_search_index`, and then `write_assets`, which publishes whatever the links
-   made so far lead to.
+3. `render` each page. The host converts the Markdown of each draft to HTML, which goes through
+   `cite_code_links`, as that of hand-written pages does.
+4. `verify` the citations, `write_copies` and `write_search_index`, and then `write_assets`, which
+   publishes whatever the links made so far lead to.
 5. `summary`.
 """
 
@@ -15,6 +15,7 @@ import logging
 import shutil
 from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from mkdocs_repoplan.config import Settings
@@ -23,7 +24,7 @@ from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.llm import Client
-from mkdocs_repoplan.pages.citations import citations_in, verify
+from mkdocs_repoplan.pages.citations import Problem, citations_in, verify
 from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose import ProseResult
@@ -32,7 +33,7 @@ from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlanOutcome
 from mkdocs_repoplan.repo.forge import find_forge
 from mkdocs_repoplan.repo.model import Inventory, Role
-from mkdocs_repoplan.site.assets import Digests, bundles, write_assets, write_sources
+from mkdocs_repoplan.site.assets import Digests, bundles, remove_sources, write_assets, write_sources
 from mkdocs_repoplan.site.export.copies import copy_texts, remove_copies, write_copies
 from mkdocs_repoplan.site.handwritten import cite_code_links
 from mkdocs_repoplan.site.links import ASSETS, SEARCH_INDEX, Links, Site
@@ -85,6 +86,8 @@ class WikiBuild:
         self._renderer = open_renderer(inputs.templates, inputs.inventory.cache)
         self._rendered: list[Page] = []
         self._citations = 0
+        self._ahead: Background[Digests] | None = None
+        self._proof: Background[tuple[int, list[Problem]]] | None = None
         self._annotated = notes.keys()
         self._reported: set[str] = set()
         self._published_sources = 0
@@ -116,6 +119,53 @@ class WikiBuild:
         """Publish one set of source pages, previews and pictures for both builds. Call before rendering."""
         shared, self._languages = other.site, other._languages
         self.site = replace(self.site, cited=shared.cited, sources=shared.sources, images=shared.images)
+
+    def work_ahead(
+        self, folder: Path, present: Digests, site_name: str, site_url: str, *, has_search: bool
+    ) -> None:
+        """Have another core do step 4 while this one renders, if there is enough to do.
+
+        It takes for granted that every page is shown and searched. The copies and the index only go into the
+        cache, where step 4 finds them or makes others. The source pages go into `folder`, and `write_assets`
+        replaces or removes those that prove wrong. `present` is as for that.
+        """
+        settings, inventory = self._inputs.settings, self._inputs.inventory
+        key = "has a site", inventory.digest
+        is_done = bool(present) and inventory.cache.get(key, bool)
+        inventory.cache.put(key, True)
+
+        def work() -> Digests:
+            if settings.llms_txt:
+                copy_texts(self.pages, self.site, name=site_name, site_url=site_url)
+            else:
+                for citation in citations_in(self.pages):
+                    Links(self.site, "").citation(citation)
+            if settings.search and has_search:
+                self._search_index(self.pages, [""])
+            return write_sources(self.site, self._renderer, folder, present)
+
+        if self._is_large and not is_done:
+            self._ahead = Background(work, inventory.cache)
+
+    def catch_up(self, folder: Path) -> Digests:
+        """Wait for `work_ahead`, before step 4. Return the source pages and previews that it has seen to."""
+        written = self._ahead.result() if self._ahead else {}
+        if written is None:
+            remove_sources(folder)  # It has failed, and there is no telling what it has left.
+        return written or {}
+
+    def close(self) -> None:
+        """End what other cores still do for a build that has failed."""
+        for background in self._ahead, self._proof:
+            if background:
+                background.close()
+
+    @cached_property
+    def _is_large(self) -> bool:
+        """Whether there is enough source for a second process to pay."""
+        return (
+            sum(file.size for file in self._inputs.inventory.with_role(Role.SOURCE)) > workers.PARALLEL_BYTES
+        )
 
     def render(self, page: Page, url: str, notes: str = "") -> PageDraft:
         """Draft the page that is built to `url`. `notes` is the user's own Markdown for it."""
@@ -153,12 +203,20 @@ class WikiBuild:
         """Return an empty draft, which can show citations on the hand-written page at `url`."""
         return self._renderer.blank(Links(self.site, url))
 
+    def verify_ahead(self) -> None:
+        """Have another core begin with `verify`, unless it is busy. Call this once all pages are rendered."""
+        if self._is_large and not self._ahead:
+            self._proof = Background(self._prove, self._inputs.inventory.cache)
+
     def verify(self) -> None:
         """Warn of each citation on the rendered pages that does not hold."""
-        placed = [(f"page {page.slug}", cited) for page in self._rendered for cited in citations_in(page)]
-        self._citations = len(placed)
-        for problem in verify(placed, self._inputs.inventory):
+        self._citations, problems = (self._proof and self._proof.result()) or self._prove()
+        for problem in problems:
             log.warning("%s", problem)
+
+    def _prove(self) -> tuple[int, list[Problem]]:
+        placed = [(f"page {page.slug}", cited) for page in self._rendered for cited in citations_in(page)]
+        return len(placed), verify(placed, self._inputs.inventory)
 
     def cite_code_links(
         self, html: str, where: str, draft: PageDraft, *, is_second_pass: bool = False
@@ -204,34 +262,6 @@ class WikiBuild:
         with_own_text = {page.slug for page in pages if self.has_own_text(page.slug)}
         searched = SearchedPages(pages, with_own_text, languages)
         return search_index(searched, self.site, self._inputs.planned.plan, self._inputs.graph)
-
-    def work_ahead(
-        self, folder: Path, present: Digests, site_name: str, site_url: str, *, has_search: bool
-    ) -> Background[Digests] | None:
-        """Have another core do step 4 while this one renders, if there is enough to do.
-
-        It takes for granted that every page is shown and searched. The copies and the index only go into the
-        cache, so step 4 finds them there or makes others. The source pages go into `folder`, and the result
-        names them for `write_assets`, which replaces or removes those that prove wrong.
-        """
-        settings, inventory = self._inputs.settings, self._inputs.inventory
-        key = "site of", inventory.digest
-        is_done = bool(present and inventory.cache.get(key, bool))
-        inventory.cache.put(key, True)
-        if is_done or sum(file.size for file in inventory.with_role(Role.SOURCE)) <= workers.PARALLEL_BYTES:
-            return None
-
-        def work() -> Digests:
-            if settings.llms_txt:
-                copy_texts(self.pages, self.site, name=site_name, site_url=site_url)
-            else:
-                for citation in citations_in(self.pages):
-                    Links(self.site, "").citation(citation)
-            if settings.search and has_search:
-                self._search_index(self.pages, [""])
-            return write_sources(self.site, self._renderer, folder, present)
-
-        return Background(work, inventory.cache)
 
     def write_assets(self, folder: Path, present: Digests | None = None) -> Digests:
         """Write the source pages, previews and pictures that links lead to, as `assets.write_assets` does."""

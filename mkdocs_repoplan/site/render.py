@@ -18,7 +18,6 @@ import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import Undefined, pass_context
@@ -44,7 +43,7 @@ from mkdocs_repoplan.pages.page_entry import page_entry
 from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 from mkdocs_repoplan.site.handwritten import headings_in, split_title
 from mkdocs_repoplan.site.links import Links
-from mkdocs_repoplan.site.templates import environment, template_errors
+from mkdocs_repoplan.site.templates import Overrides, environment, template_errors
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.site.diagrams.geometry import Drawing
@@ -172,17 +171,17 @@ class PageDraft:
 class Renderer:
     """The templates of one build."""
 
-    def __init__(self, overrides: Path | None, version: bytes = b"", cache: Cache | None = None) -> None:
+    def __init__(self, overrides: Overrides | None, version: bytes = b"", cache: Cache | None = None) -> None:
         self.version = version
         """Changes with the text of the user's templates."""
-        self._overrides = overrides
+        self._overrides = overrides.folder if overrides else None
         self._markdown = environment(overrides, _hold)
         self._plain = environment(overrides)
         self._compiled = []
         for name, env in ("page-templates", self._markdown), ("templates", self._plain):
             env.bytecode_cache = compiled = CompiledTemplates(name, env, cache or Cache())
             self._compiled.append(compiled)
-        with template_errors(overrides):
+        with template_errors(self._overrides):
             self._macros = self._plain.get_template("blocks.html.jinja").module
 
     def blank(self, links: Links) -> PageDraft:

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from jinja2 import FileSystemLoader
 from msgspec import Struct
 
 from mkdocs_repoplan.cache import Cache
@@ -20,6 +19,7 @@ from mkdocs_repoplan.pages.model import Citation, Page
 from mkdocs_repoplan.site.fingerprint import fingerprint
 from mkdocs_repoplan.site.links import CodeAddress, Links
 from mkdocs_repoplan.site.render import HeldValue, PageDraft, Renderer
+from mkdocs_repoplan.site.templates import Overrides
 
 _Result = TypeVar("_Result")
 _CachedDraft = tuple[str, dict[str, HeldValue]]
@@ -49,13 +49,11 @@ class _Uses(Struct, array_like=True):
     """The digests of its parts in the cache."""
 
 
-def open_renderer(overrides: Path | None, cache: Cache) -> Renderer:
-    """Return the templates of a build. A server keeps them until one is edited."""
-    names = FileSystemLoader(overrides, followlinks=True).list_templates() if overrides else []
-    files = {name: Path(overrides or "", name) for name in names}
-    texts = [(name, file.read_bytes()) for name, file in files.items() if file.is_file()]
-    version = cache.fingerprint(repr(texts).encode())
-    return cache.memo.get((Renderer, overrides, version), lambda: _CachingRenderer(overrides, version, cache))
+def open_renderer(folder: Path | None, cache: Cache) -> Renderer:
+    """Return a build's templates, with the user's in `folder`. A server keeps them until one is edited."""
+    overrides = Overrides.read(folder) if folder else None
+    version = cache.fingerprint(repr(overrides and overrides.contents).encode())
+    return cache.memo.get((Renderer, folder, version), lambda: _CachingRenderer(overrides, version, cache))
 
 
 class _CachingRenderer(Renderer):

@@ -3,9 +3,9 @@
 import difflib
 import logging
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -26,21 +26,34 @@ from mkdocs_repoplan.templating import TEMPLATES, make_environment
 log = logging.getLogger(__name__)
 
 
-def environment(overrides: Path | None, finalize: Callable[..., Any] | None = None) -> Environment:
+@dataclass(frozen=True)
+class Overrides:
+    """The user's templates as they were when a build began. A server renders some of them much later."""
+
+    folder: Path
+    contents: Mapping[str, bytes]
+    """By name."""
+
+    @classmethod
+    def read(cls, folder: Path) -> "Overrides":
+        files = {name: folder / name for name in FileSystemLoader(folder, followlinks=True).list_templates()}
+        return cls(folder, {name: file.read_bytes() for name, file in files.items() if file.is_file()})
+
+    def load(self, name: str) -> tuple[str, str, None] | None:
+        """Return the text and the path of a template, in whatever encoding it was saved."""
+        name = "/".join(split_template_path(name))
+        return (decode(self.contents[name]), str(self.folder / name), None) if name in self.contents else None
+
+
+def environment(overrides: Overrides | None, finalize: Callable[..., Any] | None = None) -> Environment:
     """Return the templates. `repoplan/NAME` is always our own, so that it can be extended.
 
-    `overrides` is the folder of the user's templates. `finalize` is applied to each value that is printed.
+    `finalize` is applied to each value that is printed.
     """
     ours = FileSystemLoader(TEMPLATES)
-    theirs = [FunctionLoader(partial(_load_override, overrides))] if overrides else []
+    theirs = [FunctionLoader(overrides.load)] if overrides else []
     loader = ChoiceLoader([*theirs, ours, PrefixLoader({"repoplan": ours})])
     return make_environment(loader, autoescape=True, sandboxed=bool(overrides), finalize=finalize)
-
-
-def _load_override(overrides: Path, name: str) -> tuple[str, str, None] | None:
-    """Return the text and the path of one of the user's templates, in whatever encoding it was saved."""
-    file = overrides.joinpath(*split_template_path(name))
-    return (decode(file.read_bytes()), str(file), None) if file.is_file() else None
 
 
 def report_idle_templates(overrides: Path, slugs: Iterable[str]) -> None:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from mkdocs_repoplan.site.export.html import HtmlConverter
 
 
-class ProseTag(Struct, frozen=True, array_like=True):
+class ProseTag(Struct, frozen=True):
     """An outermost tag in a part of a line."""
 
     name: str
@@ -48,7 +48,11 @@ class ProseConverter:
         """Split a part of a line into plain text and outermost tags: `a <b>c</b>` gives "a " and the `b`."""
         if "<" not in html:
             return [unescape(html)]
-        return self._cache.stored(_split, html) if self._cache else _split(html)
+        parts = self._cache.stored(_split, html) if self._cache else _split(html)
+        return [
+            part if isinstance(part, str) else ProseTag(*part, html, number)
+            for number, part in enumerate(parts)
+        ]
 
     def inline(self, tag: ProseTag, *, in_table: bool, text_before: str) -> str:
         """Convert one tag from `split`. `text_before` is the plain text that it follows."""
@@ -74,12 +78,8 @@ class ProseConverter:
         return HtmlConverter(self._pieces if self._cache else self._file)
 
 
-def _split(html: str) -> list[str | ProseTag]:
-    parts = enumerate(_parse(html))
-    return [
-        part if isinstance(part, str) else ProseTag(part.name, part.text, html, number)
-        for number, part in parts
-    ]
+def _split(html: str) -> list[str | tuple[str, str]]:
+    return [part if isinstance(part, str) else (part.name, part.text) for part in _parse(html)]
 
 
 @lru_cache(maxsize=2)
