@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.flows.model import Flow, FlowStep, StepKind
 from mkdocs_repoplan.analysis.flows.starts import start_named
-from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.flows.tracer import trace_one
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.pipeline import Run
@@ -75,7 +75,7 @@ def score(python: str, clone: Path) -> bool:
     """Print a project's row, and return whether it meets the target."""
     run = Run(open_project(clone, Settings(), has_config=False), dry_run=True, use_model=False)
     if clone.name in REQUESTS:
-        flow = FlowTracer(run.analysis).trace(start_named(REQUESTS[clone.name], run.analysis))
+        flow = trace_one(run.analysis, start_named(REQUESTS[clone.name], run.analysis))
     else:
         flow = run.analysis.main_flows[0]
     command = [python, "-B", str(Path(__file__).with_name("flow_runs.py")), clone.name, str(clone)]

@@ -4,9 +4,8 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from functools import cache, partial
 
 from msgspec import Struct
 
@@ -17,11 +16,14 @@ from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.languages.lowering.terms import SiteKind
-from mkdocs_repoplan.repo.model import Inventory, Manifest, ManifestEntry, Role, folders_above, source_lines
+from mkdocs_repoplan.repo.model import Inventory, Manifest, Role, folders_above, source_lines
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.reuse import find_each
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.code.values import OutsideValue
-from mkdocs_repoplan.system.model import Place
+from mkdocs_repoplan.system.model import Cited, Place
 
 _CALLED = re.compile(r"(?P<name>[^()\[\]]+)(\(\)\.(?P<method>\w+))?")
 """A function or class, or a method of an instance. What lies further down a chain may be anyone's."""
@@ -102,26 +104,24 @@ def _find(inputs: AnalysisInputs) -> list[UsedDependency]:
         if manifest.dependencies:
             manifests[posixpath.dirname(manifest.path), LANGUAGE_FAMILIES[manifest.ecosystem]] = manifest
     own_packages = {manifest.name for manifest in inputs.inventory.manifests}
-    lookups = {each.path: cache(partial(_declaring, each)) for each in manifests.values()}
+    units, inventory = inputs.reader.shared.units, inputs.inventory
+    sources = []
+    for path, unit in units.items():
+        above = (manifests.get((folder, unit.family)) for folder in folders_above(path))
+        nearest = next(filter(None, above), None)
+        if nearest and inventory.files[path].role is Role.SOURCE and not _BUILD_SCRIPT.search(path):
+            sources.append((path, nearest.path))
 
     places: dict[str, Place] = {}
     uses: dict[str, dict[tuple[str, str], DependencyUse]] = defaultdict(dict)
     imports: dict[str, list[DependencyUse]] = defaultdict(list)
-    for file in inputs.reader.code.files.values():
-        above = (manifests.get((folder, file.unit.family)) for folder in folders_above(file.path))
-        nearest = next(filter(None, above), None)
-        is_source = inputs.inventory.files[file.path].role is Role.SOURCE
-        if nearest is None or not is_source or _BUILD_SCRIPT.search(file.path):
-            continue
-        declaring = lookups[nearest.path]
-        imported = [(entry, use) for name, use in _imports(file) if (entry := declaring(name))]
-        for entry, use in imported:
-            places.setdefault(entry.name, Place(nearest.path, entry.line, entry.line))
-            imports[entry.name].append(use)
-        for name, use in _uses(file, inputs) if imported or file.unit.family in _IMPORT_ALL else ():
-            if used := declaring(name):
-                places.setdefault(used.name, Place(nearest.path, used.line, used.line))
-                uses[used.name].setdefault((use.user, use.name), use)
+    for of_file in find_each(inputs.reader.shared, "dependencies", _declared_uses, sources):
+        for declared, use in of_file:
+            places.setdefault(declared.name, declared.place)
+            if use.kind is UseKind.IMPORTS:
+                imports[declared.name].append(use)
+            else:
+                uses[declared.name].setdefault((use.user, use.name), use)
     found = [
         _record(name, place, imports[name], list(uses[name].values()), inputs)
         for name, place in places.items()
@@ -160,10 +160,25 @@ def _loads(name: str, imports: list[DependencyUse], inputs: AnalysisInputs) -> l
     return found
 
 
-def _declaring(manifest: Manifest, name: str) -> ManifestEntry | None:
+def _declared_uses(code: SourceCode, source: tuple[str, str]) -> list[tuple[Cited, DependencyUse]]:
+    """Return what a file imports and uses, each with its dependency. `source` is it and its manifest."""
+    path, manifest = source
+    file = code.files[path]
+
+    def declared(uses: Iterable[tuple[str, DependencyUse]]) -> list[tuple[Cited, DependencyUse]]:
+        return [(entry, use) for name, use in uses if (entry := code.once(_declaring, manifest, name))]
+
+    imported = declared(_imports(file))
+    return imported + declared(_uses(file)) if imported or file.unit.family in _IMPORT_ALL else []
+
+
+def _declaring(shared: SharedCode, path: str, name: str) -> Cited | None:
+    """Return the dependency, in the manifest with this path, that an outside name belongs to."""
+    manifest = next(each for each in shared.inventory.manifests if each.path == path)
     if manifest.ecosystem == "python" and name.partition(".")[0] in sys.stdlib_module_names:
         return None
-    return dependency_of(name, manifest.ecosystem, manifest.dependencies)
+    entry = dependency_of(name, manifest.ecosystem, manifest.dependencies)
+    return Cited(entry.name, Place(path, entry.line, entry.line)) if entry else None
 
 
 def _imports(file: CodeFile) -> Iterator[tuple[str, DependencyUse]]:
@@ -175,9 +190,9 @@ def _imports(file: CodeFile) -> Iterator[tuple[str, DependencyUse]]:
             yield name, DependencyUse(file.path, UseKind.IMPORTS, _short(name, file.unit.family), place)
 
 
-def _uses(file: CodeFile, inputs: AnalysisInputs) -> Iterator[tuple[str, DependencyUse]]:
+def _uses(file: CodeFile) -> Iterator[tuple[str, DependencyUse]]:
     """Yield each outside name that a file extends or calls, in full, with that use."""
-    code, graph, family = file.code, inputs.graph, file.unit.family
+    code, graph, family = file.code, file.code.graph, file.unit.family
     for symbol in graph.defined_in(file.path):
         cls = code.declared(symbol.id) if symbol.kind in CLASSES else None
         inherited = {base.name for each in cls.ancestors for base in each.outside_bases} if cls else set()

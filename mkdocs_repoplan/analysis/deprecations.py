@@ -7,12 +7,13 @@ from msgspec import Struct
 
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.stale_docs import DEPRECATION_NOTE, without_past_deprecations
-from mkdocs_repoplan.graph.model import Symbol
+from mkdocs_repoplan.graph.model import Graph, Symbol
 from mkdocs_repoplan.graph.queries import is_constructor, is_test_code
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.lowering.terms import ExitKind
 from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.model import UNKNOWN, Place
 
@@ -68,7 +69,8 @@ def _find(inputs: AnalysisInputs) -> list[Deprecation]:
             if marked and not is_test_code(graph, inventory, symbol):
                 found += marked
     documented = {each.id for each in found if each.advice and not each.is_partial}
-    warned = [each for each in (*_warnings(inputs), *_messages(inputs)) if each.id not in documented]
+    with inputs.reader.reading() as code:
+        warned = [each for each in (*_warnings(code), *_messages(code)) if each.id not in documented]
     explained = {each.id for each in warned if not each.is_partial}
     found = [each for each in found if each.id in documented or each.id not in explained] + warned
     # A deprecated name is often kept under an underscore, and handed out with a warning.
@@ -126,9 +128,9 @@ def _is_about_a_part(advice: str, symbol: Symbol) -> bool:
     return bool(_GOES_AWAY.search(sentence)) or not _RECOMMENDS.search(sentence)
 
 
-def _messages(inputs: AnalysisInputs) -> Iterator[Deprecation]:
+def _messages(code: SourceCode) -> Iterator[Deprecation]:
     """Yield the errors and plain warnings whose text says that something is deprecated."""
-    code, inventory = inputs.reader.code, inputs.inventory
+    inventory = code.inventory
     for file in inventory.with_role(Role.SOURCE):
         if file.path not in code.files or b" deprecated" not in inventory.content(file.path):
             continue
@@ -140,12 +142,12 @@ def _messages(inputs: AnalysisInputs) -> Iterator[Deprecation]:
             advice = " ".join(texts[0].split()) if len(texts) == 1 else ""
             said = _SAYS_DEPRECATED.search(advice)
             subject = advice[: said.start()] if said else ""
-            symbol = inputs.graph.symbols[site.owner_id]
+            symbol = code.graph.symbols[site.owner_id]
             # With a placeholder for its subject, it reports on the input and not on this code.
             if subject and not _PLACEHOLDER.search(subject):
                 is_whole = symbol.name in re.findall(r"\w+", subject) and _always_runs(site)
                 is_partial = not is_whole or _warns_of_something_else(symbol, advice)
-                if not is_test_code(inputs.graph, inventory, symbol):
+                if not is_test_code(code.graph, inventory, symbol):
                     yield Deprecation(symbol.id, site.place, advice, "", is_partial)
 
 
@@ -155,14 +157,14 @@ def _is_raised(site: CallSite) -> bool:
     return any(each.kind is ExitKind.RAISE and contains(each.span, site.fact.span) for each in exits)
 
 
-def _warnings(inputs: AnalysisInputs) -> Iterator[Deprecation]:
-    code, graph = inputs.reader.code, inputs.graph
-    for family in code.index.families:
+def _warnings(code: SourceCode) -> Iterator[Deprecation]:
+    graph = code.graph
+    for family in code.families:
         for site in code.sites_named(family, _WARNING_CALLS):
-            if inputs.inventory.files[site.file.path].role is not Role.SOURCE or not _is_deprecation(site):
+            if code.inventory.files[site.file.path].role is not Role.SOURCE or not _is_deprecation(site):
                 continue
             symbol = graph.symbols[site.owner_id]
-            is_partial = not _always_runs(site) or _is_inner_function(symbol, inputs)
+            is_partial = not _always_runs(site) or _is_inner_function(symbol, graph)
             names = _names_asked_for(site) if symbol.name == "__getattr__" else []
             if symbol.parent and (names or is_constructor(graph, symbol)):
                 symbol = graph.symbols[symbol.parent]
@@ -202,6 +204,6 @@ def _always_runs(site: CallSite) -> bool:
     return around.branch is None and around.site is None and is_reached
 
 
-def _is_inner_function(symbol: Symbol, inputs: AnalysisInputs) -> bool:
+def _is_inner_function(symbol: Symbol, graph: Graph) -> bool:
     """True for a decorator's wrapper, which warns on behalf of other code."""
-    return inputs.graph.symbols[symbol.parent or symbol.id].kind in (Kind.FUNCTION, Kind.METHOD)
+    return graph.symbols[symbol.parent or symbol.id].kind in (Kind.FUNCTION, Kind.METHOD)

@@ -10,13 +10,13 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
 from mkdocs_repoplan.analysis.exports import is_library
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
-from mkdocs_repoplan.analysis.requested_routes import RequestedRoutes, handler_id
+from mkdocs_repoplan.analysis.requested_routes import RequestedRoute, RequestedRoutes
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.analysis.test_titles import TitledTest, titled_tests
@@ -27,7 +27,9 @@ from mkdocs_repoplan.graph.queries import is_test_code
 from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.repo.model import Role
-from mkdocs_repoplan.system.model import EntryPoint, Place
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.reuse import find_each
+from mkdocs_repoplan.system.model import Place
 
 _TEST_WORDS = frozenset({"test", "spec", "it", "unit", "integration", "e2e", "cy"})
 _FINITE_VERBS = re.compile(
@@ -88,40 +90,62 @@ class TestedCode(Struct, frozen=True):
     promises: tuple[Promise, ...]
 
 
+class _Project(Struct, frozen=True):
+    """What finding a test's subject needs to know of the whole project."""
+
+    is_library: bool
+    words: list[str]
+    """Those of its name."""
+    sources: dict[str, list[str]]
+    """The paths of the source files, by the `_key` of the words of their names."""
+    routes: RequestedRoutes
+
+
 def find_tested_code(inputs: AnalysisInputs) -> list[TestedCode]:
     """Return all that has tests, in the order of the test files."""
-    return inputs.reader.cached("promises", list[TestedCode], lambda: list(_Subjects(inputs).find()))
+    return inputs.reader.cached("promises", list[TestedCode], lambda: _find(inputs))
+
+
+def _find(inputs: AnalysisInputs) -> list[TestedCode]:
+    inventory = inputs.inventory
+    sources = defaultdict(list)
+    for file in inventory.with_role(Role.SOURCE):
+        words, folder = _file_words(file.path), posixpath.basename(posixpath.dirname(file.path))
+        for each in dict.fromkeys([words, words | _words(folder)]):
+            sources[_key(each)].append(file.path)
+    project_words = sorted(_words(" ".join(project_names(inventory))))
+    project = _Project(is_library(inputs), project_words, sources, RequestedRoutes(inputs))
+
+    paths = []
+    for file in inventory.with_role(Role.TEST, Role.SOURCE):
+        may_hold_tests = file.role is Role.TEST or file.language == "rust"
+        if may_hold_tests and file.path in inputs.graph.symbols:
+            paths.append(file.path)
+    of_files = find_each(inputs.reader.shared, "promises", _tested_in, paths, project)
+    return [tested for of_file in of_files for tested in of_file]
+
+
+def _tested_in(code: SourceCode, path: str, project: _Project) -> list[TestedCode]:
+    return list(_Subjects(code, project).of_file(path))
 
 
 class _Subjects:
-    def __init__(self, inputs: AnalysisInputs) -> None:
-        self._inputs, self._graph = inputs, inputs.graph
-        self._is_library = is_library(inputs)
-        self._project_words = _words(" ".join(project_names(inputs.inventory)))
-        self._routes = RequestedRoutes(inputs)
-        self._sources: dict[frozenset[str], list[str]] = defaultdict(list)
-        for file in inputs.inventory.with_role(Role.SOURCE):
-            words, folder = _file_words(file.path), posixpath.basename(posixpath.dirname(file.path))
-            for key in {words, words | _words(folder)}:
-                self._sources[key].append(file.path)
+    def __init__(self, code: SourceCode, project: _Project) -> None:
+        self._graph, self._inventory, self._project = code.graph, code.inventory, project
+        self._of_product = cache(self._if_of_product)
 
-    def find(self) -> Iterator[TestedCode]:
-        for file in self._inputs.inventory.with_role(Role.TEST, Role.SOURCE):
-            may_hold_tests = file.role is Role.TEST or file.language == "rust"
-            if may_hold_tests and file.path in self._graph.symbols:
-                yield from self._of_file(file.path, is_inline=file.role is Role.SOURCE)
-
-    def _of_file(self, path: str, *, is_inline: bool) -> Iterator[TestedCode]:
-        lines = unmasked_lines(self._inputs.inventory, path)
+    def of_file(self, path: str) -> Iterator[TestedCode]:
+        is_inline = self._inventory.files[path].role is Role.SOURCE
+        lines = unmasked_lines(self._inventory, path)
         tests = titled_tests(self._graph, path, lines)
         if not tests:
             return
         used_in_file = self._used_by([path, *(each.id for each in self._graph.defined_in(path))])
         namesake = path if is_inline else self._namesake(path, used_in_file)
         used_files = {each.path for each in used_in_file if not is_error_like(each)}
-        only_file = min(used_files) if len(used_files) == 1 and self._is_library else ""
+        only_file = min(used_files) if len(used_files) == 1 and self._project.is_library else ""
         # A file that is named after the whole project leaves it to each test to name its subject.
-        file_words = _file_words(path) - self._project_words
+        file_words = _file_words(path).difference(self._project.words)
 
         grouped: dict[tuple[str, str], list[TitledTest]] = defaultdict(list)
         for test in tests:
@@ -129,9 +153,9 @@ class _Subjects:
             words = _words(f"{test.group} {test.sentence}")
             # The edges of a test without a name are its file's.
             used = self._used_by([test.id]) if test.id else [s for s in used_in_file if s.name in body]
-            routes = self._routes.requested_in(body)
+            routes = self._project.routes.requested_in(body)
             route = _best_route(routes, words | file_words)
-            handler = handler_id(route, self._graph) if route else ""
+            handler = route.own_code if route else ""
             if route and namesake in ("", handler.partition("::")[0]):
                 grouped[handler, route.label].append(test)
             elif namesake:
@@ -144,7 +168,7 @@ class _Subjects:
             ):
                 grouped[subject, ""].append(test)
             elif len(routes) == 1:
-                grouped[handler_id(routes[0], self._graph), routes[0].label].append(test)
+                grouped[routes[0].own_code, routes[0].label].append(test)
         for (id, label), members in grouped.items():
             name = self._graph.symbols[id].name if id in self._graph.symbols else ""
             promises = [promise for test in members if (promise := _promise(test, name))]
@@ -165,7 +189,7 @@ class _Subjects:
 
     def _tests_a_helper(self, test: TitledTest) -> bool:
         """Say whether a test's file is named after other test code that it uses, such as a mock server."""
-        words, files = _file_words(test.place.path), self._inputs.inventory.files
+        words, files = _file_words(test.place.path), self._inventory.files
         for edge in self._graph.outgoing(test.id, Relation.CALLS, Relation.USES):
             path = self._graph.symbols[edge.target].path
             if path != test.place.path and files[path].role is Role.TEST and words <= _words(path):
@@ -174,23 +198,22 @@ class _Subjects:
 
     def _used_by(self, ids: Sequence[str]) -> list[Symbol]:
         """Return the definitions of the product that these symbols of a test call or use."""
-        graph, inventory = self._graph, self._inputs.inventory
-        targets = {e.target for id in ids for e in graph.outgoing(id, Relation.CALLS, Relation.USES)}
-        symbols = (graph.symbols[id] for id in sorted(targets))
-        return [
-            symbol
-            for symbol in symbols
-            if inventory.files[symbol.path].role is Role.SOURCE
-            and symbol.kind not in (Kind.FILE, Kind.FIELD)
-            and not is_test_code(graph, inventory, symbol)
-        ]
+        targets = {e.target for id in ids for e in self._graph.outgoing(id, Relation.CALLS, Relation.USES)}
+        return list(filter(None, map(self._of_product, sorted(targets))))
+
+    def _if_of_product(self, id: str) -> Symbol | None:
+        symbol = self._graph.symbols[id]
+        if self._inventory.files[symbol.path].role is not Role.SOURCE:
+            return None
+        is_definition = symbol.kind not in (Kind.FILE, Kind.FIELD)
+        return symbol if is_definition and not is_test_code(self._graph, self._inventory, symbol) else None
 
     def _namesake(self, path: str, used: Sequence[Symbol]) -> str:
         """Return the source file with a test file's name, if the test uses it or lies where it does."""
         used_paths = {each.path for each in used}
         folder = posixpath.basename(posixpath.dirname(path))
         words = _file_words(path)
-        candidates = self._sources.get(words, []) if words else []
+        candidates = self._project.sources.get(_key(words), []) if words else []
         in_use = [each for each in candidates if each in used_paths]
         beside = [each for each in candidates if posixpath.dirname(each) == posixpath.dirname(path)]
         mirrored = [each for each in candidates if posixpath.basename(posixpath.dirname(each)) == folder]
@@ -206,9 +229,9 @@ class _Subjects:
         return best
 
 
-def _best_route(routes: Sequence[EntryPoint], words: frozenset[str]) -> EntryPoint | None:
+def _best_route(routes: Sequence[RequestedRoute], words: frozenset[str]) -> RequestedRoute | None:
     """Return the route that a test is about. Of several, the others only set it up or look at the result."""
-    shared = [len(words & _words(f"{e.name} {(e.handler or '').partition('::')[2]}")) for e in routes]
+    shared = [len(words & _words(f"{e.name} {e.handler.partition('::')[2]}")) for e in routes]
     most = max(shared, default=0)
     return routes[shared.index(most)] if most and shared.count(most) == 1 else None
 
@@ -258,6 +281,10 @@ def _without_contradictions(promises: Sequence[Promise]) -> tuple[Promise, ...]:
 @lru_cache(maxsize=10_000)
 def _words(name: str) -> frozenset[str]:
     return frozenset(map(singular, lower_words(name))) - _TEST_WORDS
+
+
+def _key(words: frozenset[str]) -> str:
+    return " ".join(sorted(words))
 
 
 def _file_words(path: str) -> frozenset[str]:

@@ -7,7 +7,7 @@ import click
 from mkdocs_repoplan.analysis.flows.export import flow_record, step_details
 from mkdocs_repoplan.analysis.flows.model import FlowStep, StepKind
 from mkdocs_repoplan.analysis.flows.starts import start_named
-from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.flows.tracer import trace_one
 from mkdocs_repoplan.cli.output import json_option, print_json, printable
 from mkdocs_repoplan.cli.project_discovery import config_option, own_project
 from mkdocs_repoplan.errors import SymbolError
@@ -26,7 +26,7 @@ def command(name: str, config_file: Path | None, as_json: bool) -> None:
     """
     analysis = Run(own_project(config_file).in_progress()).analysis
     start = start_named(name, analysis)
-    flow = analysis.reader.find(lambda: FlowTracer(analysis).trace(start))
+    flow = trace_one(analysis, start)
     if not flow.steps:
         raise SymbolError(
             f"{start.name} has no code whose calls can be followed. A flow starts at a function or an entry "

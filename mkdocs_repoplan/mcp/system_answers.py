@@ -12,7 +12,7 @@ from msgspec import structs
 from mkdocs_repoplan.analysis.flows.export import step_details
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, FlowStart, FlowStep, StepCondition, StepKind
 from mkdocs_repoplan.analysis.flows.starts import start_at, start_named
-from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.flows.tracer import trace_one
 from mkdocs_repoplan.errors import SymbolError
 from mkdocs_repoplan.mcp.lookup import did_you_mean, find_passage, find_symbol
 from mkdocs_repoplan.mcp.system_lookup import kind_of, records_called, records_of, records_with_words
@@ -65,8 +65,7 @@ def flow(view: View, name: str) -> list[str]:
 
 def trace(view: View, start: FlowStart) -> Sequence[FlowStep]:
     """Return the steps that follow from a start."""
-    analysis = view.run.analysis
-    return analysis.reader.find(lambda: FlowTracer(analysis).trace(start)).steps
+    return trace_one(view.run.analysis, start).steps
 
 
 def step_lines(steps: Iterable[FlowStep]) -> Iterator[str]:

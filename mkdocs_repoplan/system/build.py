@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mkdocs_repoplan.system.clients.join import join_clients
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.reuse import find_once
 from mkdocs_repoplan.system.commands.find import find_commands
 from mkdocs_repoplan.system.effects.entry_points import add_effects
 from mkdocs_repoplan.system.entities.find import find_entities
@@ -17,17 +18,21 @@ from mkdocs_repoplan.system.reader import CodeReader
 from mkdocs_repoplan.system.routes.controllers.find import find_controller_routes
 from mkdocs_repoplan.system.routes.registered import find_registered_routes
 from mkdocs_repoplan.system.rules import Framework
+from mkdocs_repoplan.system.settings.descriptions import with_descriptions
 from mkdocs_repoplan.system.settings.find import add_settings
 from mkdocs_repoplan.system.unsupported import find_unsupported
 
 
 def build_system(reader: CodeReader) -> System:
     """Return the system model of a repository. `Run.system` is the cached way to get it."""
-    return reader.find(lambda: _assembled(_find(reader.code, reader.frameworks)))
+    findings = find_once(reader.shared, "declarations", _find_declarations, reader.frameworks)
+    findings.settings = with_descriptions(reader, findings.settings)
+    add_effects(reader.shared, reader.frameworks, findings)
+    return _assembled(findings)
 
 
-def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
-    """Run every step. Later ones build on earlier ones: effects need the entities and the entry points."""
+def _find_declarations(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
+    """Find the entities, entry points, processes and settings. Later steps build on earlier ones."""
     findings = Findings()
     _note_unread_code(code, findings)
     findings.gaps += find_unsupported(code, frameworks)
@@ -49,7 +54,6 @@ def _find(code: SourceCode, frameworks: Sequence[Framework]) -> Findings:
     add_settings(code, frameworks, findings)
     _drop_empty_files(code, findings)
     join_clients(code, frameworks, findings)
-    add_effects(code, frameworks, findings)
     return findings
 
 
@@ -62,12 +66,16 @@ def _note_unread_code(code: SourceCode, findings: Findings) -> None:
 
 def _drop_empty_files(code: SourceCode, findings: Findings) -> None:
     """Forget what was inferred from the name of an empty file, which does nothing and has no line to cite."""
-    empty = {file.path for file in code.inventory.files.values() if not file.lines}
-    findings.entry_points = [each for each in findings.entry_points if each.place.path not in empty]
-    findings.entities = [each for each in findings.entities if each.place.path not in empty]
-    findings.settings = [each for each in findings.settings if each.place.path not in empty]
-    findings.processes = [each for each in findings.processes if each.place.path not in empty]
-    findings.gaps = [each for each in findings.gaps if each.place.path not in empty]
+
+    def has_lines(place: Place) -> bool:
+        file = code.inventory.files.get(place.path)
+        return file is None or file.lines > 0
+
+    findings.entry_points = [each for each in findings.entry_points if has_lines(each.place)]
+    findings.entities = [each for each in findings.entities if has_lines(each.place)]
+    findings.settings = [each for each in findings.settings if has_lines(each.place)]
+    findings.processes = [each for each in findings.processes if has_lines(each.place)]
+    findings.gaps = [each for each in findings.gaps if has_lines(each.place)]
 
 
 def _run_hooks(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:

@@ -1,7 +1,8 @@
-"""Makes a run's `SourceCode` when something first needs it, and caches what is found in it."""
+"""Starts the readings of a run's code, and caches what is found in them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -11,6 +12,8 @@ from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.reuse import find_once
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.rules import Framework, bundled_frameworks
 
 _Found = TypeVar("_Found")
@@ -20,8 +23,9 @@ _Found = TypeVar("_Found")
 class CodeReader:
     """A repository whose graph has just been built. `own_rules` are the user's.
 
-    Making `code` costs time in proportion to the repository, so use it only inside a function that is given
-    to `cached`. A warm build then never makes it.
+    Work is saved at two levels. `cached` keeps a whole result while no file changes, and needs no `shared`,
+    which costs time in proportion to the repository. After an edit, `code/reuse.py` keeps those of its parts
+    that the edit did not touch.
     """
 
     inventory: Inventory
@@ -29,14 +33,20 @@ class CodeReader:
     own_rules: Sequence[Framework] = ()
 
     @cached_property
-    def code(self) -> SourceCode:
+    def shared(self) -> SharedCode:
         outside = [pattern for each in self.own_rules for pattern in patterns.each(each.implemented_in)]
-        return SourceCode(self.inventory, self.graph, current_facts(self.inventory.cache), tuple(outside))
+        return SharedCode(self.inventory, self.graph, current_facts(self.inventory.cache), tuple(outside))
 
     @cached_property
     def frameworks(self) -> list[Framework]:
         """The rules of the frameworks that the repository uses."""
-        return [each for each in (*bundled_frameworks(), *self.own_rules) if _is_used(each, self.code)]
+        return find_once(self.shared, "frameworks", _used_frameworks, self.own_rules)
+
+    @contextmanager
+    def reading(self) -> Iterator[SourceCode]:
+        """Yield a new reading, whose results nothing reuses after an edit."""
+        with bulk_work(), SourceCode(self.shared) as code:
+            yield code
 
     def cached(self, name: str, kind: type[_Found], find: Callable[[], _Found], key: object = None) -> _Found:
         """Return what `find` gives, or gave in an earlier run on the same files, rules and `key`.
@@ -46,20 +56,19 @@ class CodeReader:
         cache, whole_key = self.inventory.cache, (self.inventory.digest, list(self.own_rules), key)
         found = cache.load(name, kind, whole_key)
         if found is None:
-            found = self.find(find)
+            with bulk_work():
+                found = find()
             cache.save(name, found, whole_key)
         return found
 
-    def find(self, find: Callable[[], _Found]) -> _Found:
-        """Call a function that uses `code`, without the cache."""
-        with bulk_work():
-            self.code.start_afresh()
-            return find()
+
+def _used_frameworks(code: SourceCode, own_rules: Sequence[Framework]) -> list[Framework]:
+    return [each for each in (*bundled_frameworks(), *own_rules) if _is_used(each, code)]
 
 
 def _is_used(framework: Framework, code: SourceCode) -> bool:
     """Say whether a repository has code in a framework's language, and shows a sign of using it."""
-    if framework.language not in code.index.families:
+    if framework.language not in code.families:
         return False
     if not (framework.imports or framework.dependencies or framework.files):
         return True

@@ -14,6 +14,7 @@ from mkdocs_repoplan.repo.tasks.yaml_nodes import load_yaml
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.code.shared import SharedCode, question
 from mkdocs_repoplan.system.model import Gap, Place
 from mkdocs_repoplan.system.rules import Framework
 
@@ -62,15 +63,19 @@ def find_unsupported(code: SourceCode, frameworks: Sequence[Framework]) -> list[
 def _is_own_module(code: SourceCode, name: str, place: Place) -> bool:
     """True where the repository is that framework, or has a module of the same name."""
     unit = code.files[place.path].unit
-    namespaces = code.index.families[unit.family].namespaces
     module = unit.modules.locate(name.partition(".")[0], place.path)
     packages = tuple(f"{manifest.name}/" for manifest in code.inventory.manifests if manifest.name)
     return bool(
         (module and module.file)
-        or namespaces.get(name)
-        or ("." in name and namespaces.get(name.rpartition(".")[0]))
+        or code.ask(_is_own_namespace, unit.family, name)
+        or ("." in name and code.ask(_is_own_namespace, unit.family, name.rpartition(".")[0]))
         or f"{name}/".startswith(packages)
     )
+
+
+@question
+def _is_own_namespace(shared: SharedCode, family: str, name: str) -> bool:
+    return bool(shared.index.families[family].namespaces.get(name))
 
 
 def _gap(framework: UnsupportedFramework, place: Place) -> Gap:

@@ -11,7 +11,7 @@ from mkdocs_repoplan.analysis.flows.entry_ranking import core_entry_points
 from mkdocs_repoplan.analysis.flows.export import flow_record
 from mkdocs_repoplan.analysis.flows.model import StepOutcome
 from mkdocs_repoplan.analysis.flows.starts import start_named
-from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.flows.tracer import trace_one
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.flows.sentences import outcomes
@@ -85,7 +85,7 @@ def steps_of(repo_of):
 
     def trace(files, name):
         analysis = Run(open_project(repo_of(files), Settings())).analysis
-        flow = FlowTracer(analysis).trace(start_named(name, analysis))
+        flow = trace_one(analysis, start_named(name, analysis))
         return [(step["name"], step["condition"], step["effect"]) for step in flow_record(flow)["steps"]]
 
     return trace
@@ -314,7 +314,7 @@ def test_a_function_that_makes_an_error_is_not_its_class(repo_of):
         }
     """
     analysis = Run(open_project(repo_of(go(source)), Settings())).analysis
-    flow = FlowTracer(analysis).trace(start_named("Work", analysis))
+    flow = trace_one(analysis, start_named("Work", analysis))
     assert [each.name for each in flow.steps[0].raises] == ["Full"]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from mkdocs_repoplan.analysis.flows.export import flow_record
 from mkdocs_repoplan.analysis.flows.starts import start_named
-from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.flows.tracer import trace_one
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.markup import render_doc
 from mkdocs_repoplan.pages.context import PageContext
@@ -137,7 +137,7 @@ def test_what_is_known_of_a_typescript_library(context_of):
 
 def test_a_factory_does_not_run_the_function_that_it_returns(context_of):
     analysis = context_of(CLIENT).analysis
-    steps = flow_record(FlowTracer(analysis).trace(start_named("make", analysis)))["steps"]
+    steps = flow_record(trace_one(analysis, start_named("make", analysis)))["steps"]
     assert {step["condition"] for step in steps[1:]} == {"when the returned function is called"}
 
 

@@ -9,6 +9,7 @@ from mkdocs_repoplan.graph.build import build_graph, current_facts
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.system.build import build_system
 from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.reader import CodeReader
 
 
@@ -32,7 +33,7 @@ def code_of(read_repo):
 
     def read(files):
         inventory, graph = read_repo(files)
-        code = SourceCode(inventory, graph, current_facts(inventory.cache))
+        code = SourceCode(SharedCode(inventory, graph, current_facts(inventory.cache)))
         assert not [file for file in code.files.values() if file.facts.unread]
         return code
 

@@ -19,6 +19,8 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.reuse import find_each
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.model import Cited, Place
 
 _MIN_ENTRIES = 2
@@ -32,11 +34,14 @@ _REGISTERS = re.compile(r"_?(register|mount|add|use|install|on|bind|extend)", re
 _BETWEEN_LABELS = re.compile(r"\s*:\s*case\s*")
 
 
-def find_tables(code: SourceCode) -> list[DispatchTable]:
+def find_tables(shared: SharedCode) -> list[DispatchTable]:
     """Return the tables in the order of their files."""
-    found: list[DispatchTable] = []
-    for file in code.files.values():
-        found += [*_literal_tables(file), *_switches(file), *_registries(file)]
+    return [table for of_file in find_each(shared, "tables", _tables_in, shared.units) for table in of_file]
+
+
+def _tables_in(code: SourceCode, path: str) -> list[DispatchTable]:
+    file = code.files[path]
+    found = [*_literal_tables(file), *_switches(file), *_registries(file)]
     graph = code.graph
     return [each for each in found if not is_test_code(graph, code.inventory, graph.symbols[each.owner])]
 

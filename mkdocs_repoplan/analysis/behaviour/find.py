@@ -14,17 +14,18 @@ def find_behaviour(inputs: AnalysisInputs) -> Behaviour:
     """Return what the whole repository's code explains. It does not depend on the plan."""
 
     def find() -> Behaviour:
-        code, system = inputs.reader.code, inputs.system
+        reader, system = inputs.reader, inputs.system
         rules = defaultdict(list)
-        for framework in inputs.reader.frameworks:
+        for framework in reader.frameworks:
             if framework.access:
                 rules[framework.language].append(framework.access)
-        refusals = find_refusals(code, rules)
-        return Behaviour(
-            tuple(find_states(code, system.entities)),
-            tuple(find_tables(code)),
-            tuple(refusals),
-            find_access(code, system.entry_points, refusals, rules),
-        )
+        with reader.reading() as code:
+            refusals = find_refusals(reader.shared, code, rules)
+            return Behaviour(
+                tuple(find_states(reader.shared, code, system.entities)),
+                tuple(find_tables(reader.shared)),
+                tuple(refusals),
+                find_access(code, system.entry_points, refusals, rules),
+            )
 
     return inputs.reader.cached("behaviour", Behaviour, find)

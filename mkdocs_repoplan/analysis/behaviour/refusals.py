@@ -33,6 +33,8 @@ from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.reuse import find_each
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.refusal_rules import AccessRules
 
 _ERROR_STATUSES = range(400, 600)
@@ -52,12 +54,11 @@ _MAX_NESTING = 3
 _MAX_HELPER_LINES = 24
 
 
-def find_refusals(code: SourceCode, rules: dict[str, list[AccessRules]]) -> list[Refusal]:
+def find_refusals(shared: SharedCode, code: SourceCode, rules: dict[str, list[AccessRules]]) -> list[Refusal]:
     """Return the refusals in the order of files and lines. `rules` are by family of languages."""
     found: list[Refusal] = []
-    for file in code.files.values():
-        for body in range(len(file.facts.bodies)):
-            found += _raised(file, body, rules.get(file.unit.family, []))
+    for of_file in find_each(shared, "refusals", _raised_in, shared.units, rules):
+        found += of_file
     for family, of_family in rules.items():
         found += _answered(code, family, of_family)
         found += _answered_on_test(code, family, of_family)
@@ -75,6 +76,12 @@ def _each_once(refusals: Sequence[Refusal]) -> list[Refusal]:
             taken.update((place.path, line) for line in range(place.start, place.end + 1))
             kept.append(refusal)
     return sorted(kept, key=lambda refusal: refusal.place)
+
+
+def _raised_in(code: SourceCode, path: str, rules: dict[str, list[AccessRules]]) -> list[Refusal]:
+    file = code.files[path]
+    of_family = rules.get(file.unit.family, [])
+    return [each for body in range(len(file.facts.bodies)) for each in _raised(file, body, of_family)]
 
 
 def _raised(file: CodeFile, body: int, rules: Sequence[AccessRules]) -> Iterator[Refusal]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import compress, groupby, takewhile
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.words import split_words
@@ -12,6 +12,8 @@ from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.reuse import find_each
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.entities.members import is_case, is_enum, is_migration
 from mkdocs_repoplan.system.model import DataEntity, Place
 
@@ -52,13 +54,14 @@ class CandidateSet:
     entity: DataEntity | None = None
 
 
-def find_candidate_sets(code: SourceCode, entities: Sequence[DataEntity]) -> list[CandidateSet]:
+def find_candidate_sets(
+    shared: SharedCode, code: SourceCode, entities: Sequence[DataEntity]
+) -> list[CandidateSet]:
     """Return enums, groups of constants, unions of texts and the enumerated fields of entities."""
     found: list[CandidateSet] = []
-    for file in code.files.values():
-        if not is_migration(file.path):
-            found += _declared_in(file)
-    found = [each for each in found if len(each.members) in SIZES]
+    paths = [path for path in code.files if not is_migration(path)]
+    for path in compress(paths, find_each(shared, "state-sets", _has_candidates, paths)):
+        found += _candidates_in(code.files[path])
     for entity in entities:
         for stored in entity.fields:
             if len(stored.states) not in SIZES:
@@ -74,6 +77,15 @@ def find_candidate_sets(code: SourceCode, entities: Sequence[DataEntity]) -> lis
                 members = [CandidateMember(text, stored.place, text=text) for text in stored.states]
                 found.append(CandidateSet(name, stored.place, members, None, True, {stored.name}, entity))
     return found
+
+
+def _has_candidates(code: SourceCode, path: str) -> bool:
+    """Few files have any. The sets themselves cannot be cached, as they hold a reading's definitions."""
+    return bool(_candidates_in(code.files[path]))
+
+
+def _candidates_in(file: CodeFile) -> list[CandidateSet]:
+    return [each for each in _declared_in(file) if len(each.members) in SIZES]
 
 
 def _has_values(candidate: CandidateSet, states: Sequence[str]) -> bool:

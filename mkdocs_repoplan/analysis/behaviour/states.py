@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from enum import Enum
+from itertools import compress
 from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.behaviour.model import Conditions, StateMember, StateSet, StateUse
@@ -25,6 +26,8 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.exits import contains
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.reuse import find_each
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.entities.members import is_migration
 from mkdocs_repoplan.system.model import DataEntity, Place
 
@@ -56,13 +59,16 @@ class _Spelling(NamedTuple):
     branch: int | None = None
 
 
-def find_states(code: SourceCode, entities: Sequence[DataEntity]) -> list[StateSet]:
+def find_states(shared: SharedCode, code: SourceCode, entities: Sequence[DataEntity]) -> list[StateSet]:
     """Return the sets of which the code sets or tests at least two members."""
-    candidates = find_candidate_sets(code, entities)
+    candidates = find_candidate_sets(shared, code, entities)
     wanted = {spelled for each in candidates for m in each.members for spelled in (m.name, m.text) if spelled}
     spellings = defaultdict(list)
-    for file in code.files.values() if wanted else ():
-        for spelled, spelling in _Spellings(file, wanted).all():
+    paths = list(code.files) if wanted else []
+    for path in compress(
+        paths, find_each(shared, "states", _spells_any, paths, dict.fromkeys(sorted(wanted)))
+    ):
+        for spelled, spelling in _Spellings(code.files[path], wanted).all():
             spellings[spelled].append(spelling)
     # A text proves nothing if two sets keep it in fields of the same name.
     claims = Counter((squashed(f), m.text) for each in candidates for f in each.fields for m in each.members)
@@ -77,6 +83,10 @@ def find_states(code: SourceCode, entities: Sequence[DataEntity]) -> list[StateS
         if state_set := _state_set(code, candidate, uses):
             found.append(state_set)
     return found
+
+
+def _spells_any(code: SourceCode, path: str, wanted: Collection[str]) -> bool:
+    return any(_Spellings(code.files[path], wanted).all())
 
 
 class _Spellings:

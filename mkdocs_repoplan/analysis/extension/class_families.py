@@ -17,6 +17,7 @@ from mkdocs_repoplan.graph.model import Relation, Symbol
 from mkdocs_repoplan.graph.queries import ancestors, is_constructor, is_test_code
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.exits import raises_in
 
 _TYPES = (Kind.CLASS, Kind.INTERFACE)
@@ -55,7 +56,8 @@ def is_interface(symbol: Symbol) -> bool:
 class ClassFamilies:
     """The search for families of classes. It uses the source code, so its caller must cache the result."""
 
-    def __init__(self, inputs: AnalysisInputs, *, is_library: bool) -> None:
+    def __init__(self, inputs: AnalysisInputs, code: SourceCode, *, is_library: bool) -> None:
+        self._code = code
         self._inputs, self._graph, self._is_library = inputs, inputs.graph, is_library
         self._lines = cache(partial(unmasked_lines, inputs.inventory))
         self._exported = offered_by_public_modules(self._graph)
@@ -140,7 +142,7 @@ class ClassFamilies:
 
     def _outside_base(self, base: Symbol) -> str:
         """Return the name of a dependency's type that a base extends. What that requires cannot be read."""
-        declared = self._inputs.reader.code.declared(base.id)
+        declared = self._code.declared(base.id)
         outside = filter(gives_shape, declared.outside_bases if declared else ())
         return next((each.name.rpartition(".")[2] for each in outside), "")
 
@@ -230,7 +232,7 @@ class ClassFamilies:
 
     def _only_raises(self, id: str) -> bool:
         """Say whether a method always raises an error that asks for it to be implemented."""
-        declared = self._inputs.reader.code.declared(id)
+        declared = self._code.declared(id)
         if declared is None:
             return False
         places = []

@@ -19,8 +19,10 @@ def find_families(inputs: AnalysisInputs) -> list[SiblingFamily]:
 
 
 def _find(inputs: AnalysisInputs) -> list[SiblingFamily]:
-    families = list(ClassFamilies(inputs, is_library=is_library(inputs)).find())
-    for family in find_folder_families(inputs):
+    with inputs.reader.reading() as code:
+        families = list(ClassFamilies(inputs, code, is_library=is_library(inputs)).find())
+        of_folders = list(find_folder_families(code))
+    for family in of_folders:
         if not _has_own_base(family, inputs) and not _is_told_as_routes_or_migrations(family, inputs):
             families.append(family)
     mentions = Mentions(families, inputs)

@@ -10,13 +10,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_repoplan.analysis.extension.model import Share, Sibling, SiblingFamily
-from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.graph.conventions import MAIN_NAMES, is_entry_file, is_error_like
 from mkdocs_repoplan.graph.model import Symbol
 from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.graph.words import lower_words
 from mkdocs_repoplan.languages.kinds import CLASSES, Kind
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.values import OutsideValue
 
 MIN_MEMBERS = 4
@@ -38,31 +38,31 @@ _SHAPELESS_BASES = (
 )
 
 
-def find_folder_families(inputs: AnalysisInputs) -> Iterator[SiblingFamily]:
+def find_folder_families(code: SourceCode) -> Iterator[SiblingFamily]:
     """Yield the families of files and of subfolders. It uses the source code, so cache the result."""
     files_in = defaultdict(list)
-    for file in inputs.inventory.with_role(Role.SOURCE):
-        if file.lines and not _SUPPORTING_PATH.search(file.path) and inputs.graph.defined_in(file.path):
+    for file in code.inventory.with_role(Role.SOURCE):
+        if file.lines and not _SUPPORTING_PATH.search(file.path) and code.graph.defined_in(file.path):
             files_in[posixpath.dirname(file.path)].append(file.path)
     subfolders = defaultdict(list)
     for folder, paths in files_in.items():
         files = [Sibling(_stem(path), path, (path,)) for path in paths if not is_entry_file(path)]
-        yield from _family(folder, files, inputs)
+        yield from _family(folder, files, code)
         parent, name = posixpath.split(folder)
         if folder and len(paths) <= _MAX_FILES:
             main = min(paths, key=lambda path: (_stem(path) != name, not is_entry_file(path)))
             subfolders[parent].append(Sibling(name, main, tuple(paths)))
     for folder, entries in subfolders.items():
-        yield from _family(folder, entries, inputs)
+        yield from _family(folder, entries, code)
 
 
-def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> Iterator[SiblingFamily]:
+def _family(folder: str, entries: Sequence[Sibling], code: SourceCode) -> Iterator[SiblingFamily]:
     if len(entries) < MIN_MEMBERS or not folder:
         return
-    defined = {entry: _top_level(entry, inputs) for entry in entries}
+    defined = {entry: _top_level(entry, code) for entry in entries}
     names = _common({entry: {each.name for each in defined[entry]} - _SHAPELESS_NAMES for entry in entries})
     are_files = posixpath.dirname(entries[0].id) == folder
-    bases = _common({entry: _outside_bases(defined[entry], inputs) for entry in entries}) if are_files else {}
+    bases = _common({entry: _outside_bases(defined[entry], code) for entry in entries}) if are_files else {}
     suffixes = _common({entry: set(lower_words(entry.name)[1:][-1:]) for entry in entries})
     members = next((each for shared in (names, bases, suffixes) for each in shared.values()), None)
     if not members or all(is_error_like(each) for member in members for each in defined[member]):
@@ -70,7 +70,7 @@ def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> 
 
     def unfitness(member: Sibling) -> tuple[int, int]:
         missing = sum(member not in having for having in (*names.values(), *bases.values()))
-        return missing, sum(inputs.inventory.files[path].lines for path in member.paths)
+        return missing, sum(code.inventory.files[path].lines for path in member.paths)
 
     example = min(members, key=unfitness)
 
@@ -84,7 +84,7 @@ def _family(folder: str, entries: Sequence[Sibling], inputs: AnalysisInputs) -> 
         example,
         folder=folder,
         usual=usual,
-        outside_base=base.replace(".", _SEPARATORS.get(inputs.inventory.files[example.id].language, ".")),
+        outside_base=base.replace(".", _SEPARATORS.get(code.inventory.files[example.id].language, ".")),
         outside_share=share(bases.get(base, ())),
     )
 
@@ -99,8 +99,8 @@ def _common(traits: dict[Sibling, set[str]]) -> dict[str, list[Sibling]]:
     }
 
 
-def _top_level(entry: Sibling, inputs: AnalysisInputs) -> list[Symbol]:
-    graph = inputs.graph
+def _top_level(entry: Sibling, code: SourceCode) -> list[Symbol]:
+    graph = code.graph
     return [
         symbol
         for path in entry.paths
@@ -111,8 +111,8 @@ def _top_level(entry: Sibling, inputs: AnalysisInputs) -> list[Symbol]:
     ]
 
 
-def _outside_bases(symbols: Sequence[Symbol], inputs: AnalysisInputs) -> set[str]:
-    classes = (inputs.reader.code.declared(each.id) for each in symbols if each.kind in CLASSES)
+def _outside_bases(symbols: Sequence[Symbol], code: SourceCode) -> set[str]:
+    classes = (code.declared(each.id) for each in symbols if each.kind in CLASSES)
     bases = (base for cls in classes if cls and not cls.ancestors for base in cls.outside_bases)
     return {base.name for base in bases if gives_shape(base)}
 

@@ -8,7 +8,7 @@ from mkdocs_repoplan.analysis.flows import starts
 from mkdocs_repoplan.analysis.flows.entry_ranking import core_entry_points
 from mkdocs_repoplan.analysis.flows.model import ConditionKind, Flow, FlowStart, StartKind, StepKind
 from mkdocs_repoplan.analysis.flows.selection import outcome_rank
-from mkdocs_repoplan.analysis.flows.tracer import FlowTracer
+from mkdocs_repoplan.analysis.flows.tracer import Tracer, trace_all, tracing
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.system.model import EffectKind, EntryKind
 
@@ -29,23 +29,26 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
     shown = list(dict.fromkeys(starts.example_starts(inputs, example)))[:_MAX_TRIED] if example else []
 
     def find() -> list[Flow]:
-        tracer = FlowTracer(inputs)
-        program = _best(tracer, starts.program_starts(inputs))
+        with tracing(inputs, "main-flows") as trace:
+            return choose(trace)
+
+    def choose(trace: Tracer) -> list[Flow]:
+        program = _best(trace, starts.program_starts(inputs))
         if is_application:
             entries = core_entry_points(inputs.system.entry_points, _MAX_MAIN_ENTRY_POINTS)
-            flows = (tracer.trace(starts.start_at(each)) for each in entries)
+            flows = (trace(starts.start_at(each)) for each in entries)
             return [*islice(filter(is_worth_telling, flows), _MAX_MAIN_ENTRY_POINTS), *program]
-        operation = _best(tracer, shown)
+        operation = _best(trace, shown)
         if not any(each.start.kind is StartKind.SERVER for each in operation):
             # A web framework is there to serve requests, whatever its example goes on to do in one.
             servers = [each for each in starts.server_starts(inputs) if not operation or is_central(each)]
-            operation = [*_best(tracer, servers), *operation]
+            operation = [*_best(trace, servers), *operation]
         if (shown or not program) and not any(map(_has_weighty_outcome, operation)):
             # A parser also writes, and a store that the example opens is also read.
             told = {step.id for each in operation for step in each.steps}
             told |= {each.start.id for each in operation}
             others = (shown, starts.concept_starts(inputs, _MAX_TRIED))
-            best = (_best(tracer, [each for each in some if each.id not in told]) for some in others)
+            best = (_best(trace, [each for each in some if each.id not in told]) for some in others)
             operation += next(filter(None, best), [])
         return [*operation, *program]
 
@@ -59,7 +62,7 @@ def trace_flows(inputs: AnalysisInputs, wanted: Sequence[FlowStart]) -> list[Flo
     """Return the flow of each of these starts. Ask once in a run, since only the last answer is cached."""
     if not wanted:
         return []
-    return inputs.reader.cached("flows", list[Flow], lambda: FlowTracer(inputs).trace_all(wanted), wanted)
+    return inputs.reader.cached("flows", list[Flow], lambda: trace_all(inputs, wanted), wanted)
 
 
 def is_worth_telling(flow: Flow, *, is_main: bool = False) -> bool:
@@ -87,7 +90,7 @@ def is_minor_operation(flow: Flow) -> bool:
     return flow.start.entry is None and choices > _MAX_CHOICES
 
 
-def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:
+def _best(trace: Tracer, candidates: Iterable[FlowStart]) -> list[Flow]:
     """Return the flow, if any, that does the most: of those with a weighty outcome, the furthest-reaching."""
 
     def weight(flow: Flow) -> tuple[bool, bool, bool, int]:
@@ -97,7 +100,7 @@ def _best(tracer: FlowTracer, candidates: Iterable[FlowStart]) -> list[Flow]:
     distinct: dict[str, FlowStart] = {}
     for start in islice(candidates, 2 * _MAX_TRIED):
         distinct.setdefault(start.id, start)
-    traced = map(tracer.trace, list(distinct.values())[:_MAX_TRIED])
+    traced = map(trace, list(distinct.values())[:_MAX_TRIED])
     flows = [each for each in traced if is_worth_telling(each, is_main=True)]
     inner = {step.id for each in flows for step in each.steps[1:] if step.id != each.start.id}
     return sorted(flows, key=weight, reverse=True)[:1]

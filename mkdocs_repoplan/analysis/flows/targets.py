@@ -11,8 +11,10 @@ from collections.abc import Iterator, Sequence
 from mkdocs_repoplan.analysis.flows.model import StepOutcome
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.repo.model import Manifest
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.exits import raises_in
 from mkdocs_repoplan.system.code.expression import Expression
@@ -31,7 +33,7 @@ from mkdocs_repoplan.system.effects.entry_points import new_walk
 from mkdocs_repoplan.system.effects.statements import StatementFinder
 from mkdocs_repoplan.system.findings import Findings
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
-from mkdocs_repoplan.system.reader import CodeReader
+from mkdocs_repoplan.system.rules import Framework
 
 _MAY_BE_FUNCTIONS = (terms.FunctionTerm, terms.NameTerm, terms.VariableTerm, terms.AttributeTerm)
 _TEST_DOUBLE = re.compile(r"::(Mock|Fake|Dummy|Stub)[A-Z]|[a-z]Mock\.\w+$|(^|/)(mocks?|fakes)/")
@@ -54,14 +56,16 @@ _SEPARATORS = re.compile(r"[-_./\\:@]+")
 class CallTargets:
     """Answers for the call sites of one family of languages."""
 
-    def __init__(self, reader: CodeReader, system: System, family: str) -> None:
+    def __init__(
+        self, code: SourceCode, frameworks: Sequence[Framework], system: System, family: str
+    ) -> None:
         findings = Findings(entry_points=list(system.entry_points), entities=list(system.entities))
-        self._walk = new_walk(reader.code, family, reader.frameworks, findings)
+        self._walk = new_walk(code, family, frameworks, findings)
         self._statements = StatementFinder(self._walk.rows)
-        frameworks = [each for each in reader.frameworks if each.language == family]
+        frameworks = [each for each in frameworks if each.language == family]
         self._call_rules = [rule for each in frameworks for rule in each.calls_out]
         self._bus_calls = [bus.call for each in frameworks for bus in each.message_buses]
-        self._dependencies = _dependencies_by_prefix(reader)
+        self._dependencies = _dependencies_by_prefix(code.inventory.manifests)
         self._started: dict[Place, list[EntryPoint]] = defaultdict(list)
         for entry in system.entry_points:
             for caller in entry.callers if entry.kind in (EntryKind.JOB, EntryKind.EVENT) else ():
@@ -266,10 +270,10 @@ def _is_handed_in(expression: Expression) -> bool:
     return isinstance(term, terms.ParameterTerm | terms.LoopTerm)
 
 
-def _dependencies_by_prefix(reader: CodeReader) -> dict[str, str]:
+def _dependencies_by_prefix(manifests: Sequence[Manifest]) -> dict[str, str]:
     """Return the declared packages by the letters with which the names of their contents begin."""
     found = {}
-    for manifest in reader.inventory.manifests:
+    for manifest in manifests:
         for dependency in manifest.dependencies:
             name = dependency.name.partition("[")[0]
             found["".join(_words(name))] = name

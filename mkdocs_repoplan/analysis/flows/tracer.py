@@ -1,7 +1,9 @@
 """Makes the record of a flow from its tree of calls."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -29,10 +31,17 @@ from mkdocs_repoplan.analysis.flows.selection import (
 from mkdocs_repoplan.analysis.flows.targets import CallTargets
 from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.symbols import short_name
+from mkdocs_repoplan.graph.build import bulk_work
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.system.code.call_site import CallSite
+from mkdocs_repoplan.system.code.codebase import SourceCode
+from mkdocs_repoplan.system.code.reuse import Reuse
 from mkdocs_repoplan.system.code.values import InstanceValue, ModuleValue
-from mkdocs_repoplan.system.model import Cited, EffectKind, EntryPoint, Guard
+from mkdocs_repoplan.system.effects.entry_points import as_walked
+from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Guard, System
+from mkdocs_repoplan.system.rules import Framework
+
+Tracer: TypeAlias = Callable[[FlowStart], Flow]
 
 MAX_SITES_PER_FLOW = 900
 MAX_SITES = 3000
@@ -54,29 +63,49 @@ _NO_EXPLANATION = re.compile(
 """Notes to the authors or their tools, and code that is commented out."""
 
 
-class FlowTracer:
-    """Traces flows in one repository. It needs `reader.code`, so make it inside `reader.cached`."""
+@contextmanager
+def tracing(inputs: AnalysisInputs, name: str, budget: int = MAX_SITES_PER_FLOW) -> Iterator[Tracer]:
+    """Yield what gives the flow of a start. A flow that no edit has touched comes from the cache's `name`.
 
-    def __init__(self, inputs: AnalysisInputs) -> None:
-        self._inputs, self._code = inputs, inputs.reader.code
-        self._targets: dict[str, CallTargets] = {}
+    A flow has no steps if its start has no code that can be followed.
+    """
+    reader, entries = inputs.reader, inputs.system.entry_points
+    # A flow goes on into the jobs that it queues, but knows the effects of no route except its own.
+    others = [replace(each, effects=()) if each.kind is EntryKind.ROUTE else each for each in entries]
+    system = System(tuple(map(as_walked, others)), inputs.system.entities)
+    with bulk_work(), Reuse(reader.shared, name, _trace, system, reader.frameworks, budget) as trace:
+        yield trace
 
-    def trace_all(self, starts: Sequence[FlowStart]) -> list[Flow]:
-        """Return the flow of each start. Many starts get a smaller budget each."""
-        share = max(MAX_SITES // max(len(starts), 1), _MIN_SITES_PER_FLOW)
-        return [self.trace(start, min(share, MAX_SITES_PER_FLOW)) for start in starts]
 
-    def trace(self, start: FlowStart, budget: int = MAX_SITES_PER_FLOW) -> Flow:
-        """Return a flow. It has no steps if the start has no code that can be followed."""
-        file = self._code.files.get(start.id.partition("::")[0])
-        if file is None:
-            return Flow(start, ())
-        family, system = file.unit.family, self._inputs.system
-        if family not in self._targets:
-            self._targets[family] = CallTargets(self._inputs.reader, system, family)
-        root = CallTree(start, self._code, system, self._targets[family]).grow(budget)
-        if root is None:
-            return Flow(start, ())
+def trace_one(inputs: AnalysisInputs, start: FlowStart) -> Flow:
+    """Return the flow that a user has asked for."""
+    with tracing(inputs, "asked-flow") as trace:
+        return trace(start)
+
+
+def trace_all(inputs: AnalysisInputs, starts: Sequence[FlowStart]) -> list[Flow]:
+    """Return the flow of each start. Many starts get a smaller budget each."""
+    share = max(MAX_SITES // max(len(starts), 1), _MIN_SITES_PER_FLOW)
+    with tracing(inputs, "flows", min(share, MAX_SITES_PER_FLOW)) as trace:
+        return list(map(trace, starts))
+
+
+def _trace(
+    code: SourceCode, start: FlowStart, system: System, frameworks: Sequence[Framework], budget: int
+) -> Flow:
+    file = code.files.get(start.id.partition("::")[0])
+    if file is None:
+        return Flow(start, ())
+    targets = CallTargets(code, frameworks, system, file.unit.family)
+    root = CallTree(start, code, system, targets).grow(budget)
+    return _FlowRecorder(code).flow(start, root, budget) if root else Flow(start, ())
+
+
+class _FlowRecorder:
+    def __init__(self, code: SourceCode) -> None:
+        self._code = code
+
+    def flow(self, start: FlowStart, root: CallNode, budget: int) -> Flow:
         guards = [self._guard_step(each) for each in _telling_guards(start.entry)]
         goal = main_outcome(root, start.entry)
         if goal and start.kind not in (StartKind.ENTRY_POINT, StartKind.PROGRAM) and is_incidental(goal):
@@ -101,7 +130,7 @@ class FlowTracer:
             r for each in functions[-1:] if each.body is not None for r in ControlFlow(each, None).raises()
         ]
         is_bare_method = declared is not None and declared.kind is Kind.METHOD and declared.name == guard.name
-        name = short_name(self._inputs.graph, declared.symbol) if declared and is_bare_method else guard.name
+        name = short_name(self._code.graph, declared.symbol) if declared and is_bare_method else guard.name
         return FlowStep(StepKind.GUARD, guard.id, name, 0, guard.place, raises=tuple(raises))
 
     def _records(
@@ -160,7 +189,7 @@ class FlowTracer:
         ):
             return f"{site.receiver.last_name}.{declared.name}"
         is_local = declared.parent is not None and declared.parent.kind in CALLABLES
-        return declared.name if is_local else short_name(self._inputs.graph, declared.symbol)
+        return declared.name if is_local else short_name(self._code.graph, declared.symbol)
 
 
 def _in_order(

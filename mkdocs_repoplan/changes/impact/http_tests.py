@@ -28,6 +28,7 @@ from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.model import ANY_METHOD, UNKNOWN, EntryPoint
 
 _FACTS_CACHE = "test-facts"
@@ -71,7 +72,7 @@ def _sites_in_tests(version: Version) -> Iterator[CallSite]:
     if lowered != known:
         inventory.cache.save(_FACTS_CACHE, lowered)
     facts |= {path: lowered.facts[key] for path, key in lowered.keys.items()}
-    code = SourceCode(as_source, version.graph, facts)
+    code = SourceCode(SharedCode(as_source, version.graph, facts))
     for path in tests:
         if file := code.files.get(path):
             yield from (CallSite(file, index) for index in range(len(file.facts.sites)))

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
 from mkdocs_repoplan.changes.impact.unresolved import GO_BUILTINS, UnresolvedCall
 from mkdocs_repoplan.changes.impact.version import Version
+from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.languages.lowering.terms import NameTerm, SiteKind
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -20,9 +21,11 @@ _MAKES_NAMES = re.compile(r"__getattr|method_missing|__call\b|\bimport \*|export
 """Code that answers to names which it does not spell out."""
 
 
-def undefined_calls(changes: Sequence[Change], before: Version, code: SourceCode) -> Iterator[UnresolvedCall]:
+def undefined_calls(
+    changes: Sequence[Change], before: Version, graph: Graph, code: SourceCode
+) -> Iterator[UnresolvedCall]:
     """Yield the new calls, in the edited files, of names that are defined nowhere."""
-    defined = {symbol.name for symbol in code.graph.symbols.values()}
+    defined = {symbol.name for symbol in graph.symbols.values()}
     for path in dict.fromkeys(c.path for c in changes if c.kind is not ChangeKind.DELETED):
         if path not in code.files:
             continue

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Self, TypeVar
 
-from mkdocs_repoplan.graph.model import Graph, Relation
+from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.queries import is_test_code
-from mkdocs_repoplan.graph.resolution.index import Index
-from mkdocs_repoplan.graph.resolution.resolver import Resolver
 from mkdocs_repoplan.graph.resolution.values import Namespace
-from mkdocs_repoplan.graph.store import PackedFacts
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.languages.language import Space
-from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, CodeFacts, NameTerm, SiteKind
-from mkdocs_repoplan.repo.model import Inventory
+from mkdocs_repoplan.languages.lowering.terms import SiteKind
+from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.contexts import Context
@@ -24,55 +21,84 @@ from mkdocs_repoplan.system.code.declared import Declared
 from mkdocs_repoplan.system.code.evaluator import TermEvaluator
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names
-from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, ModuleValue, OutsideValue
+from mkdocs_repoplan.system.code.shared import Asked, SharedCode, question
+from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, ModuleValue
+from mkdocs_repoplan.system.code.watched import file_version, path_of, watched_graph, watched_inventory
 from mkdocs_repoplan.system.model import Place
+
+_Answer = TypeVar("_Answer")
+
+
+class _OpenedFiles(Mapping[str, CodeFile]):
+    """The product's files. A reading depends on those that it has taken from here."""
+
+    def __init__(self, code: SourceCode, shared: SharedCode) -> None:
+        self._code, self._shared = code, shared
+        self.opened: dict[str, CodeFile] = {}
+
+    def __getitem__(self, path: str) -> CodeFile:
+        if path not in self.opened:
+            self.opened[path] = CodeFile(self._code, self._shared.units[path], self._shared.tables(path))
+            self._code.asked.add((file_version.__name__, path))
+        return self.opened[path]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._shared.units
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._shared.units)
+
+    def __len__(self) -> int:
+        return len(self._shared.units)
 
 
 class SourceCode:
-    """A repository's code, without its tests and examples.
+    """One reading of a repository's code, without its tests and examples.
+
+    A value in a cycle, and how far a bounded search gets, hang on what was evaluated before. Each reading
+    starts with nothing evaluated, so its result is the same whichever others ran first, in another process,
+    or not at all. Use it in a `with`, which frees its values while the garbage collector is turned off.
 
     A `family` is that of `languages.Language`: the languages that can import each other.
     """
 
-    def __init__(
-        self, inventory: Inventory, graph: Graph, facts: Mapping[str, PackedFacts], outside: Names = ()
-    ) -> None:
-        """The files whose paths fit `outside` are left out, so that what they define has an outside name."""
-        self.inventory, self.graph = inventory, graph
-        if outside:
-            kept = {
-                path: file for path, file in inventory.files.items() if not patterns.matches([path], outside)
-            }
-            inventory = dataclasses.replace(inventory, files=kept)
-            facts = {path: packed for path, packed in facts.items() if path in kept}
-        memo = inventory.cache.memo
-        outlines = {path: memo.call(PackedFacts.outline, packed) for path, packed in facts.items()}
-        self.index = Index(inventory, outlines, lambda path: facts[path].interface())
-        self.resolver = Resolver(self.index, names_outside=True)
+    def __init__(self, shared: SharedCode) -> None:
+        self._shared = shared
+        self.asked: set[Asked] = set()
+        """The questions on whose answers it has depended so far."""
+        self.inventory = watched_inventory(shared.inventory, self.asked)
+        self.graph = watched_graph(shared.graph, self.asked)
+        self.families, self.resolver = shared.index.families.keys(), shared.resolver
+        self.files = _OpenedFiles(self, shared)
         self.evaluator = TermEvaluator(self)
-        self.files = {
-            path: CodeFile(self, unit, memo.call(PackedFacts.code, facts[path]) or CodeFacts())
-            for path, unit in self.index.units.items()
-            if unit.is_product and not unit.outline.unparsed
-        }
         self._declared: dict[str, Declared | None] = {}
-        self._sites_by_name: dict[str, dict[str, list[CallSite]]] = {}
-        self._indexers: dict[str, TermEvaluator] = {}
         self._callers: dict[tuple[CodeFile, int], list[tuple[CallSite, FunctionValue]]] = {}
 
-    def start_afresh(self) -> None:
-        """Forget all that was evaluated.
+    def __enter__(self) -> Self:
+        return self
 
-        A value in a cycle, and how far a bounded search gets, hang on what was evaluated before. Starting
-        afresh makes a result the same, whichever others were found first, in another process, or not at all.
-        """
+    def __exit__(self, *error: object) -> None:
         self.evaluator.release()
-        self.evaluator = TermEvaluator(self)
-        self._callers = {}
+        for table in (self.files.opened, self._declared, self._callers):
+            table.clear()
+
+    def ask(self, function: Callable[..., _Answer], *arguments: str) -> _Answer:
+        """Return the answer to a question about all the code, without depending on more than that answer."""
+        self.asked.add((function.__name__, *arguments))
+        return self._shared.once(function, *arguments)
+
+    def once(self, function: Callable[..., _Answer], *arguments: str) -> _Answer:
+        """Return `function(shared, *arguments)`, which must depend on nothing but those and the layout."""
+        return self._shared.once(function, *arguments)
+
+    def lines_of(self, path: str) -> list[str]:
+        """Return a file's text, with secrets masked."""
+        self.asked.add((file_version.__name__, path))
+        return self._shared.once(_lines, path)
 
     def files_of(self, family: str) -> list[CodeFile]:
         """Return the files of a family of languages."""
-        return [file for file in self.files.values() if file.unit.family == family]
+        return [self.files[path] for path in self._shared.paths_of(family)]
 
     def site(self, file: CodeFile, index: int, context: Context | None = None) -> CallSite:
         """Return a site by its index."""
@@ -81,9 +107,7 @@ class SourceCode:
     def sites_of(self, file: CodeFile) -> list[CallSite]:
         """Return all sites of a file, except those in its inline tests."""
         sites = [CallSite(file, index) for index in range(len(file.facts.sites))]
-        owners = {site.fact.around.owner for site in sites}
-        symbols = (self.graph.symbols.get(f"{file.path}::{owner}") for owner in owners)
-        tests = {each.qualname for each in symbols if each and is_test_code(self.graph, self.inventory, each)}
+        tests = self._shared.once(_inline_tests, file.path)
         return [site for site in sites if site.fact.around.owner not in tests] if tests else sites
 
     # Definitions.
@@ -91,10 +115,9 @@ class SourceCode:
     def declared(self, id: str) -> Declared | None:
         """Return a definition by its symbol's id. A file, and anything in a test, gives None."""
         if id not in self._declared:
-            symbol = self.graph.symbols.get(id)
-            file = self.files.get(symbol.path) if symbol else None
+            file, symbol = self.files.get(path_of(id)), self._shared.graph.symbols.get(id)
             entity = file.unit.entities.get(symbol.qualname) if symbol and file else None
-            self._declared[id] = Declared(file, entity) if file and entity else None
+            self._declared[id] = Declared(file, entity, symbol) if file and entity and symbol else None
         return self._declared[id]
 
     def declared_in(self, file: CodeFile, qualname: str) -> Declared | None:
@@ -109,8 +132,9 @@ class SourceCode:
     def classes(self, family: str) -> Iterator[Declared]:
         """Yield all classes, interfaces and enums."""
         for file in self.files_of(family):
+            tests = self._shared.once(_inline_tests, file.path)
             for symbol in self.graph.defined_in(file.path):
-                is_wanted = symbol.kind in CLASSES and not is_test_code(self.graph, self.inventory, symbol)
+                is_wanted = symbol.kind in CLASSES and symbol.qualname not in tests
                 if is_wanted and (found := self.declared(symbol.id)):
                     yield found
 
@@ -149,47 +173,11 @@ class SourceCode:
 
         A name may hold `*`. The result is in the order of files and lines.
         """
-        if family not in self._sites_by_name:
-            # The index outlasts `start_afresh`, so it has an evaluator of its own.
-            asking, self.evaluator = self.evaluator, TermEvaluator(self)
-            self._sites_by_name[family] = self._index_sites(family)
-            self._indexers[family], self.evaluator = self.evaluator, asking
-        self.evaluator.learn_from(self._indexers[family])
-        index = self._sites_by_name[family]
-        found: set[CallSite] = set()
+        found: set[tuple[str, int]] = set()
         for name in names:
-            fitting = [each for each in index if patterns.matches([each], name)] if "*" in name else [name]
-            found.update(site for each in fitting for site in index.get(each, ()))
-        return sorted(found, key=lambda site: (site.file.path, site.index))
-
-    def _index_sites(self, family: str) -> dict[str, list[CallSite]]:
-        index = defaultdict(list)
-        for file in self.files_of(family):
-            by_expression: dict[int | None, set[str]] = {}
-            for site in self.sites_of(file):
-                callee = site.fact.callee
-                if type(callee) is AttributeTerm:
-                    names = {callee.name}
-                elif type(callee) is NameTerm and callee.expr is not None:
-                    if callee.expr not in by_expression:
-                        by_expression[callee.expr] = self._callee_names(site)
-                    names = by_expression[callee.expr]
-                else:
-                    names = {site.name} if site.kind is SiteKind.ITEM else self._callee_names(site)
-                for name in names:
-                    index[name].append(site)
-        return dict(index)
-
-    @staticmethod
-    def _callee_names(site: CallSite) -> set[str]:
-        """Return the last names of a callee, which may be an alias: as written, and those of its values."""
-        names = {site.name}
-        for value in site.callee.values:
-            if type(value) is OutsideValue:
-                names.add(patterns.last_part(value.name))
-            elif isinstance(value, FunctionValue | ClassValue):
-                names.add(value.declared.name if value.declared else "")
-        return names
+            for path, indexes in self.ask(_sites_with_name, family, name):
+                found.update((path, index) for index in indexes)
+        return [CallSite(self.files[path], index) for path, index in sorted(found)]
 
     def calls_of(self, declared: Declared) -> list[CallSite]:
         """Return the sites that call a function or class, or a method that this one overrides."""
@@ -231,3 +219,24 @@ class SourceCode:
                 continue  # It runs the base's method, and never an override.
             elif declared and any(each.declared and declared in each.declared.overrides for each in targets):
                 yield site, FunctionValue(file, body, declared)
+
+
+@question
+def _sites_with_name(shared: SharedCode, family: str, name: str) -> list[tuple[str, list[int]]]:
+    # The index is made by readings of its own, so it imports this module.
+    from mkdocs_repoplan.system.code.site_index import index_sites
+
+    index = shared.once(index_sites, family)
+    if "*" not in name:
+        return index.get(name, [])
+    return [sites for each in index if patterns.matches([each], name) for sites in index[each]]
+
+
+def _lines(shared: SharedCode, path: str) -> list[str]:
+    return source_lines(shared.inventory, path)
+
+
+def _inline_tests(shared: SharedCode, path: str) -> set[str]:
+    """Return the qualified names of a source file's definitions that are built only for tests."""
+    graph, inventory = shared.graph, shared.inventory
+    return {each.qualname for each in graph.defined_in(path) if is_test_code(graph, inventory, each)}

@@ -14,6 +14,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names
+from mkdocs_repoplan.system.code.shared import SharedCode, question
 from mkdocs_repoplan.system.code.values import CodeValue, CodeValues, FunctionValue, OutsideValue
 from mkdocs_repoplan.system.model import Place
 
@@ -48,19 +49,16 @@ def place_of(function: FunctionValue) -> Place:
 
 
 class Declared:
-    """A definition. There is one object for each, so they compare by identity."""
+    """A definition. A reading has one object for each, so they compare by identity."""
 
-    def __init__(self, file: CodeFile, entity: Entity) -> None:
+    def __init__(self, file: CodeFile, entity: Entity, symbol: Symbol) -> None:
         self.file, self.entity = file, entity
+        self.symbol = symbol
+        """Its record in the graph, which has its documentation and signature."""
         self.id, self.name, self.kind = entity.id, entity.name, entity.kind
 
     def __repr__(self) -> str:
         return f"Declared({self.id})"
-
-    @property
-    def symbol(self) -> Symbol:
-        """Its record in the graph, which has its documentation and signature."""
-        return self.file.code.graph.symbols[self.id]
 
     @property
     def place(self) -> Place:
@@ -172,13 +170,7 @@ class Declared:
 
     def _descendants(self, relation: Relation) -> list[Declared]:
         code = self.file.code
-        ids, seen = [self.id], {self.id}
-        for id in ids:
-            for edge in code.graph.incoming(id, relation):
-                if edge.source not in seen:
-                    seen.add(edge.source)
-                    ids.append(edge.source)
-        return [found for id in ids[1:] if (found := code.declared(id)) and found.entity.unit.is_product]
+        return [found for id in code.ask(_descendants, self.id, relation) if (found := code.declared(id))]
 
     @cached_property
     def outside_bases(self) -> list[OutsideValue]:
@@ -193,3 +185,15 @@ class Declared:
     def extends(self, names: Names) -> bool:
         """Say whether it inherits from an outside class whose name fits one of these patterns."""
         return any(base.matches(names) for base in self.outside_bases)
+
+
+@question
+def _descendants(shared: SharedCode, start: str, relation: str) -> list[str]:
+    """Return the ids of the product's definitions that inherit from one, or override it, nearest first."""
+    ids, seen = [start], {start}
+    for id in ids:
+        for edge in shared.graph.incoming(id, Relation(relation)):
+            if edge.source not in seen:
+                seen.add(edge.source)
+                ids.append(edge.source)
+    return [id for id in ids[1:] if shared.graph.symbols[id].path in shared.units]

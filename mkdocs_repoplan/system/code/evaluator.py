@@ -61,7 +61,6 @@ class TermEvaluator:
         self._known: dict[Expression, CodeValues] = {}
         self._result_terms: dict[tuple[CodeFile, int], terms.Term] = {}
         self._targets: dict[CallSite, list[FunctionValue]] = {}
-        self._learned_from: set[TermEvaluator] = set()
         self._open_expressions = 0
         self._work_limit = 0
         self.cuts = 0
@@ -75,13 +74,6 @@ class TermEvaluator:
     def release(self) -> None:
         """Free the values now. An evaluator is in a cycle of references, and the collector is turned off."""
         self._known, self._targets = {}, {}
-
-    def learn_from(self, other: TermEvaluator) -> None:
-        """Take over the values that a finished evaluator has and this one lacks."""
-        if other not in self._learned_from:
-            self._learned_from.add(other)
-            self._known = other._known | self._known
-            self._result_terms = other._result_terms | self._result_terms
 
     def evaluate(self, expression: Expression) -> CodeValues:
         """Return all that an expression may be, with an `OpenValue` for each open variable in it."""

@@ -8,13 +8,13 @@ method's name and by whether the arguments fit.
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.graph.resolution.index import nearest
 from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, BodyFact, ParameterTerm
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.shared import SharedCode, question
 from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, InstanceValue
 
 if TYPE_CHECKING:
@@ -39,21 +39,20 @@ class ExtensionMethods:
         self._code = code
         self._calls: dict[CodeFile, dict[AttributeTerm, int]] = {}
 
-    @cached_property
-    def _by_name(self) -> dict[tuple[str, str], list[FunctionValue]]:
-        found = defaultdict(list)
-        for file in self._code.files.values():
-            for index, body in enumerate(file.facts.bodies if file.unit.language.extends_types else ()):
-                if not (body.defines and body.parameters and body.parameters[0].is_receiver):
-                    continue
-                if declared := self._code.declared_in(file, body.defines[0]):
-                    found[file.unit.family, declared.name].append(FunctionValue(file, index, declared))
-        return dict(found)
+    def _named(self, family: str, name: str) -> list[FunctionValue]:
+        if not self._code.ask(_has_extension_methods, family):
+            return []
+        found = []
+        for path, index, qualname in self._code.ask(_extension_methods_named, family, name):
+            file = self._code.files[path]
+            if declared := self._code.declared_in(file, qualname):
+                found.append(FunctionValue(file, index, declared))
+        return found
 
     def called_by(self, callee: Expression, term: AttributeTerm) -> list[FunctionValue]:
         """Return the methods that `callee` may be. Of namesakes in several projects, the nearest count."""
         file = callee.file
-        namesakes = self._by_name.get((file.unit.family, term.name))
+        namesakes = self._named(file.unit.family, term.name) if file.unit.language.extends_types else []
         if not namesakes or (index := self._calls_in(file).get(term)) is None:
             return []
         site = CallSite(file, index, callee.context)
@@ -67,6 +66,28 @@ class ExtensionMethods:
             callees = enumerate(site.callee for site in file.facts.sites)
             self._calls[file] = {callee: index for index, callee in callees if type(callee) is AttributeTerm}
         return self._calls[file]
+
+
+@question
+def _has_extension_methods(shared: SharedCode, family: str) -> bool:
+    """Where there are none, this one question stands for those about each name."""
+    return bool(shared.once(_by_name, family))
+
+
+@question
+def _extension_methods_named(shared: SharedCode, family: str, name: str) -> list[tuple[str, int, str]]:
+    """Return the path, the index of the body and the qualified name of each."""
+    return shared.once(_by_name, family).get(name, [])
+
+
+def _by_name(shared: SharedCode, family: str) -> dict[str, list[tuple[str, int, str]]]:
+    found = defaultdict(list)
+    for path in shared.paths_of(family):
+        for index, body in enumerate(shared.tables(path).facts.bodies):
+            if body.defines and body.parameters and body.parameters[0].is_receiver:
+                qualname = body.defines[0]
+                found[qualname.rpartition(".")[2]].append((path, index, qualname))
+    return found
 
 
 def _fits(function: FunctionValue, call: CallSite) -> bool:

@@ -7,44 +7,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.graph.resolution.index import Unit
+from mkdocs_repoplan.graph.store import PackedFacts
 from mkdocs_repoplan.languages.lowering.terms import AttributeTerm, CodeFacts, NameTerm, SiteKind, Span
-from mkdocs_repoplan.repo.model import source_lines
 from mkdocs_repoplan.system.model import Place
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.system.code.codebase import SourceCode
 
 
-class CodeFile:
-    """A source file. There is one object for each, so they compare by identity."""
+class FactTables:
+    """A file's facts, with the tables by which they are looked up. All readings of the code share them."""
 
-    def __init__(self, code: SourceCode, unit: Unit, facts: CodeFacts) -> None:
-        self.code, self.unit, self.facts = code, unit, facts
-        self.path = unit.path
-
-    def __repr__(self) -> str:
-        return f"CodeFile({self.path})"
-
-    @cached_property
-    def lines(self) -> list[str]:
-        """Its text, with secrets masked."""
-        return source_lines(self.code.inventory, self.path)
-
-    def place(self, span: Span) -> Place:
-        """Return the lines of a span."""
-        first_row, _, last_row, last_column = span
-        return Place(self.path, first_row + 1, max(last_row + (1 if last_column else 0), first_row + 1))
-
-    def source(self, span: Span) -> str:
-        """Return the code in a span, on one line."""
-        first_row, first_column, last_row, last_column = span
-        lines = [line.encode(errors="replace") for line in self.lines[first_row : last_row + 1]]
-        if not lines:
-            return ""
-        if len(lines) > last_row - first_row:
-            lines[-1] = lines[-1][:last_column]
-        lines[0] = lines[0][first_column:]
-        return " ".join(line.decode(errors="ignore").strip() for line in lines).strip()
+    def __init__(self, packed: PackedFacts) -> None:
+        self.facts = packed.code() or CodeFacts()
 
     @cached_property
     def bodies_of(self) -> dict[str, list[int]]:
@@ -99,3 +74,59 @@ class CodeFile:
             if type(target) is AttributeTerm or (type(target) is NameTerm and target.expr is not None):
                 found[target.name].append(index)
         return dict(found)
+
+
+class CodeFile:
+    """A source file. A reading has one object for each, so they compare by identity."""
+
+    def __init__(self, code: SourceCode, unit: Unit, tables: FactTables) -> None:
+        self.code, self.unit, self._tables = code, unit, tables
+        self.path, self.facts = unit.path, tables.facts
+
+    def __repr__(self) -> str:
+        return f"CodeFile({self.path})"
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """Its text, with secrets masked."""
+        return self.code.lines_of(self.path)
+
+    def place(self, span: Span) -> Place:
+        """Return the lines of a span."""
+        first_row, _, last_row, last_column = span
+        return Place(self.path, first_row + 1, max(last_row + (1 if last_column else 0), first_row + 1))
+
+    def source(self, span: Span) -> str:
+        """Return the code in a span, on one line."""
+        first_row, first_column, last_row, last_column = span
+        lines = [line.encode(errors="replace") for line in self.lines[first_row : last_row + 1]]
+        if not lines:
+            return ""
+        if len(lines) > last_row - first_row:
+            lines[-1] = lines[-1][:last_column]
+        lines[0] = lines[0][first_column:]
+        return " ".join(line.decode(errors="ignore").strip() for line in lines).strip()
+
+    @property
+    def bodies_of(self) -> dict[str, list[int]]:
+        return self._tables.bodies_of
+
+    @property
+    def sites_on(self) -> dict[str, list[int]]:
+        return self._tables.sites_on
+
+    @property
+    def sites_of_owner(self) -> dict[str, list[int]]:
+        return self._tables.sites_of_owner
+
+    @property
+    def sites_of_body(self) -> dict[int | None, list[int]]:
+        return self._tables.sites_of_body
+
+    @property
+    def assignments_of_body(self) -> dict[int | None, list[int]]:
+        return self._tables.assignments_of_body
+
+    @property
+    def assignments_to(self) -> dict[str, list[int]]:
+        return self._tables.assignments_to

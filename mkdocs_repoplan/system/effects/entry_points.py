@@ -9,6 +9,8 @@ from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared, parameters_of, place_of
 from mkdocs_repoplan.system.code.expression import results_of
+from mkdocs_repoplan.system.code.reuse import find_once
+from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.code.values import FunctionValue, InstanceValue
 from mkdocs_repoplan.system.effects.inherited import InheritedMethods
 from mkdocs_repoplan.system.effects.queries import QueryFinder
@@ -17,7 +19,7 @@ from mkdocs_repoplan.system.effects.summary import EffectSummary
 from mkdocs_repoplan.system.effects.vocabulary import Vocabulary
 from mkdocs_repoplan.system.effects.walk import EffectWalk
 from mkdocs_repoplan.system.findings import Findings
-from mkdocs_repoplan.system.model import Cited, EffectKind, EntryKind, EntryPoint, Guard, Place
+from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryKind, EntryPoint, Gap, Guard, Place
 from mkdocs_repoplan.system.rules import Framework
 
 MAX_WORK = 130_000
@@ -34,8 +36,26 @@ _SAFE_METHODS = ("GET", "HEAD")
 """A guard that now and then writes, as on a user's first visit, does not make these write."""
 
 
-def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Findings) -> None:
-    """Replace each entry point by one with its effects.
+def add_effects(shared: SharedCode, frameworks: Sequence[Framework], findings: Findings) -> None:
+    """Replace each entry point by one with its effects."""
+    entries = findings.entry_points
+    walked = Findings(list(map(as_walked, entries)), findings.entities)
+    for position, effects, gap in find_once(shared, "effects", _find_effects, walked, frameworks):
+        entries[position] = replace(entries[position], effects=effects)
+        if gap:
+            findings.gaps.append(gap)
+
+
+def as_walked(entry: EntryPoint) -> EntryPoint:
+    """Return an entry point without what no walk looks at, so that a change to that repeats no walk."""
+    callers = () if entry.kind is EntryKind.ROUTE else entry.callers
+    return replace(entry, description="", options=(), callers=callers)
+
+
+def _find_effects(
+    code: SourceCode, findings: Findings, frameworks: Sequence[Framework]
+) -> list[tuple[int, tuple[Effect, ...], Gap | None]]:
+    """Return the position and the effects of each entry point that has code, and why some may be missing.
 
     Each gets an equal share of the work that is left. Those that need more go on in further rounds, with
     what the others did not use. That repeats little, as each function that was finished is remembered.
@@ -56,10 +76,7 @@ def add_effects(code: SourceCode, frameworks: Sequence[Framework], findings: Fin
             if walk.is_exhausted:
                 unfinished.append(position)
         pending = unfinished if code.evaluator.evaluated < limit else []
-    for position, summary in summaries.items():
-        entries[position] = replace(entries[position], effects=summary.settled())
-        if summary.gap:
-            findings.gaps.append(summary.gap)
+    return [(position, summary.settled(), summary.gap) for position, summary in summaries.items()]
 
 
 def _family(entry: EntryPoint, code: SourceCode) -> str | None:

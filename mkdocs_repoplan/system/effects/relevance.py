@@ -5,7 +5,8 @@ name, and nothing in the repository has it either. Each site is judged once, wit
 never looks at the others again.
 """
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from mkdocs_repoplan.languages.lowering import terms
@@ -14,6 +15,7 @@ from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
 from mkdocs_repoplan.system.code.files import CodeFile
+from mkdocs_repoplan.system.code.shared import SharedCode, question
 from mkdocs_repoplan.system.effects.request_methods import excluded_methods
 
 
@@ -49,10 +51,8 @@ class RelevantSites:
             sorted({patterns.last_part(each) for each in patterns.expanded(tuple(rule_names))})
         )
         self._is_special = is_special
-        self._defined = _defined_names(code.files_of(family))
-        self._functions = {
-            patterns.last_part(name) for file in code.files_of(family) for name in file.bodies_of
-        }
+        self._is_defined = partial(code.ask, _is_member_name, family)
+        self._is_function = partial(code.ask, _is_function_name, family)
         self._known: dict[tuple[CodeFile, int], list[RelevantSite]] = {}
 
     def of(self, file: CodeFile, body: int) -> list[RelevantSite]:
@@ -67,11 +67,11 @@ class RelevantSites:
             return None
         callee, names = site.fact.callee, [site.name]
         if type(callee) is terms.AttributeTerm:
-            may_enter = site.name in self._defined or (
+            may_enter = self._is_defined(site.name) or (
                 type(callee.of) is terms.NameTerm and bool(site.targets)
             )
         elif type(callee) is terms.NameTerm:
-            may_enter = not site.callee.outside or site.name in self._defined
+            may_enter = not site.callee.outside or self._is_defined(site.name)
         else:
             may_enter = True
         if type(callee) is not terms.AttributeTerm:  # It may be an alias.
@@ -92,16 +92,31 @@ class RelevantSites:
             assignments = argument.file.facts.assignments
             written = [argument.part(assignments[index].value) for index in argument.term.assignments]
         return any(
-            type(each.term) is terms.FunctionTerm or (not each.site and each.last_name in self._functions)
+            type(each.term) is terms.FunctionTerm or (not each.site and self._is_function(each.last_name))
             for each in written
         )
 
 
-def _defined_names(files: Iterable[CodeFile]) -> Collection[str]:
+@question
+def _is_function_name(shared: SharedCode, family: str, name: str) -> bool:
+    return name in shared.once(_function_names, family)
+
+
+def _function_names(shared: SharedCode, family: str) -> set[str]:
+    files = map(shared.tables, shared.paths_of(family))
+    return {patterns.last_part(name) for file in files for name in file.bodies_of}
+
+
+@question
+def _is_member_name(shared: SharedCode, family: str, name: str) -> bool:
+    return name in shared.once(_member_names, family)
+
+
+def _member_names(shared: SharedCode, family: str) -> set[str]:
     """Return the names of all that a member could be: definitions, and attributes that are assigned."""
-    names: set[str] = set()
-    for file in files:
-        names.update(patterns.last_part(each) for each in (*file.bodies_of, *file.facts.variables))
+    names = set(shared.once(_function_names, family))
+    for file in map(shared.tables, shared.paths_of(family)):
+        names.update(map(patterns.last_part, file.facts.variables))
         names.update(patterns.last_part(each.rpartition(".")[0]) for each in file.bodies_of)
         names.update(file.assignments_to)
     return names

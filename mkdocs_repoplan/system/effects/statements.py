@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.shared import SharedCode, question
 from mkdocs_repoplan.system.effects.rows import RowFinder
 from mkdocs_repoplan.system.model import EffectKind
 from mkdocs_repoplan.system.sql import is_query, tables_deleted_from, tables_used
@@ -83,38 +83,49 @@ class StatementFinder:
 
     def _kept_elsewhere(self, site: CallSite) -> list[str]:
         """Return the statements in the annotations of a callee, or under its name in another file."""
-        if site.name not in self._stub_names and site.name not in self._named_queries:
+        code = self.rows.code
+        if not code.ask(_may_keep_statement, site.name):
             return []
-        texts = list(self._named_queries.get(site.name, ())) if not site.targets else []
+        texts = list(code.ask(_queries_named, site.name)) if not site.targets else []
         for target in site.targets:
             if stub := target.declared:
                 for mark in stub.decorators:
                     texts += [
                         text for each in (*mark.arguments, *mark.keywords.values()) for text in each.texts
                     ]
-                texts += self._named_queries.get(stub.entity.qualname, ())
+                texts += code.ask(_queries_named, stub.entity.qualname)
         return [text for text in texts if is_query(text)]
 
-    @cached_property
-    def _stub_names(self) -> set[str]:
-        """The names of the methods whose statement may be in an annotation or a mapper's file."""
-        qualnames = list(self._named_queries)
-        for file in self.rows.code.files.values():
-            qualnames += [each for each in file.sites_on if each not in file.sites_of_owner]
-        return {each.rpartition(".")[2] for each in qualnames}
 
-    @cached_property
-    def _named_queries(self) -> dict[str, list[str]]:
-        """The statements that code calls by name: under `-- name:` in a file of SQL, or in MyBatis' XML."""
-        inventory = self.rows.code.inventory
-        found: dict[str, list[str]] = {}
-        for path in inventory.files:
-            if path.lower().endswith(".sql") and b"name:" in inventory.content(path):
-                for name, statement in _NAMED_QUERY.findall(inventory.text(path)):
-                    found.setdefault(name.replace("-", "_"), []).append(statement)
-            elif path.lower().endswith(".xml") and b"<mapper" in inventory.content(path):
-                found.update(_mapped_queries(inventory.text(path)))
-        return found
+@question
+def _may_keep_statement(shared: SharedCode, name: str) -> bool:
+    return name in shared.once(_stub_names) or name in shared.once(_named_queries)
+
+
+def _stub_names(shared: SharedCode) -> set[str]:
+    """Return the names of the methods whose statement may be in an annotation or a mapper's file."""
+    qualnames = list(shared.once(_named_queries))
+    for file in map(shared.tables, shared.units):
+        qualnames += [each for each in file.sites_on if each not in file.sites_of_owner]
+    return {each.rpartition(".")[2] for each in qualnames}
+
+
+@question
+def _queries_named(shared: SharedCode, name: str) -> list[str]:
+    return shared.once(_named_queries).get(name, [])
+
+
+def _named_queries(shared: SharedCode) -> dict[str, list[str]]:
+    """Return the statements that code calls by name: under `-- name:` in SQL files, or in MyBatis' XML."""
+    inventory = shared.inventory
+    found: dict[str, list[str]] = {}
+    for path in inventory.files:
+        if path.lower().endswith(".sql") and b"name:" in inventory.content(path):
+            for name, statement in _NAMED_QUERY.findall(inventory.text(path)):
+                found.setdefault(name.replace("-", "_"), []).append(statement)
+        elif path.lower().endswith(".xml") and b"<mapper" in inventory.content(path):
+            found.update(_mapped_queries(inventory.text(path)))
+    return found
 
 
 def _texts(statement: Expression) -> list[str]:

@@ -4,11 +4,10 @@ The documents come first, as they are written for operators. Then come sample fi
 documentation of the field that holds the setting, or the comment above the line that reads it.
 """
 
-import functools
 import html
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 
 from msgspec.structs import replace
 
@@ -19,9 +18,11 @@ from mkdocs_repoplan.repo.model import Inventory, Role, source_lines
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.declared import Declared
+from mkdocs_repoplan.system.code.reuse import find_once
 from mkdocs_repoplan.system.model import Cited, Place, Setting
+from mkdocs_repoplan.system.reader import CodeReader
 from mkdocs_repoplan.system.settings.fields import summary_of
-from mkdocs_repoplan.system.settings.samples import FACTS, SampleVariable
+from mkdocs_repoplan.system.settings.samples import FACTS, sample_variables
 
 MAX_DESCRIPTION_LENGTH = 400
 _MAX_DOCUMENTS = 12
@@ -48,23 +49,31 @@ _DECLARATION = re.compile(
 """Opens a line that gives a value to a variable of the file, or to a key."""
 
 
-def with_descriptions(
-    code: SourceCode, settings: list[Setting], samples: Sequence[SampleVariable]
-) -> list[Setting]:
+def with_descriptions(reader: CodeReader, settings: list[Setting]) -> list[Setting]:
     """Return the settings, each with the best description that can be found."""
-    inventory = code.inventory
     wanted = {name for each in settings if not each.description for name in (each.name, *each.aliases)}
+    written = find_once(reader.shared, "descriptions", _written_about, sorted(wanted))
+    with reader.reading() as code:
+        return _described(code, settings, written)
+
+
+def _written_about(code: SourceCode, names: list[str]) -> dict[str, Cited]:
+    """Return by name what the documents, or else the sample files, say about some settings."""
+    inventory, wanted = code.inventory, set(names)
     written: dict[str, Cited] = {}
     for path in _documents_about(inventory, wanted):
         for name, said in _described_in(inventory, path, wanted - written.keys()):
             written.setdefault(name, said)
-    for variable in samples:
+    for variable in sample_variables(inventory):
         if len(variable.comment.split()) >= _FEWEST_WORDS:
             written.setdefault(variable.name, Cited(variable.comment, variable.comment_place))
+    return written
+
+
+def _described(code: SourceCode, settings: list[Setting], written: dict[str, Cited]) -> list[Setting]:
     on_line = Counter((each.place.path, each.place.start) for each in settings)
     fields = [_field_holding(code, each) for each in settings]
     in_field = Counter(fields)
-    lines = functools.cache(lambda path: source_lines(inventory, path))
     found = []
     for setting, field in zip(settings, fields, strict=True):
         if not setting.description:
@@ -72,7 +81,7 @@ def with_descriptions(
             if text is None and field and in_field[field] == 1:
                 text = _documentation(field)
             if text is None and on_line[setting.place.path, setting.place.start] == 1:
-                text = _comment_above(setting.place, lines(setting.place.path))
+                text = _comment_above(setting.place, code.lines_of(setting.place.path))
             if text:
                 setting = replace(setting, description=text.name, description_place=text.place)
         found.append(replace(setting, description=_shortened(setting.description)))

@@ -10,7 +10,6 @@ from mkdocs_repoplan.system.rules import Framework
 from mkdocs_repoplan.system.settings.automatic import as_provided_variables, as_variables
 from mkdocs_repoplan.system.settings.calls import SettingCalls, with_file_aliases
 from mkdocs_repoplan.system.settings.classes import class_readings
-from mkdocs_repoplan.system.settings.descriptions import with_descriptions
 from mkdocs_repoplan.system.settings.inlined import without_inlined
 from mkdocs_repoplan.system.settings.merge import merge_readings
 from mkdocs_repoplan.system.settings.option_tables import table_readings
@@ -35,7 +34,7 @@ def add_settings(code: SourceCode, frameworks: Sequence[Framework], findings: Fi
     readings += placeholder_readings(code.inventory, findings.processes)
     samples = sample_variables(code.inventory)
     readings += [Reading(each.name, each.place, Authority.MENTION) for each in samples]
-    findings.settings = with_descriptions(code, merge_readings(readings), samples)
+    findings.settings = merge_readings(readings)
 
 
 def _by_rules(

@@ -26,10 +26,8 @@ class SampleVariable(NamedTuple):
 
 def sample_variables(inventory: Inventory) -> list[SampleVariable]:
     """Return the variables of all sample files, those of the shallowest file first."""
-    files = inventory.with_role(Role.OTHER, Role.SOURCE)
-    paths = sorted(
-        (file.path for file in files if is_sample_environment(file.path)), key=lambda p: p.count("/")
-    )
+    named = sorted(filter(is_sample_environment, inventory.files), key=lambda path: path.count("/"))
+    paths = [path for path in named if inventory.files[path].role in (Role.OTHER, Role.SOURCE)]
     return [variable for path in paths for variable in _variables(path, source_lines(inventory, path))]
 
 
