@@ -16,7 +16,9 @@ SOURCES = {
 
 
 def raises_of_pay(code):
-    (id,) = [id for id in code.graph.symbols if id.endswith("pay")]
+    (id,) = [
+        each.id for path in code.files for each in code.graph.defined_in(path) if each.name.endswith("pay")
+    ]
     return raises_in(code.declared(id).functions()[0])
 
 

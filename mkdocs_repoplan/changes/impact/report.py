@@ -166,7 +166,7 @@ def diff_system(
     old, new = earlier_system(before, after, run.reader), run.system
     system_changes = compare_systems(old, new, changes, before.inventory, after.inventory)
     with run.reader.reading() as code:
-        unresolved += undefined_calls(changes, before, run.graph, code)
+        unresolved += undefined_calls(changes, before, after.graph, code)
     unresolved += unresolved_requests(system_changes, old, new, before, after)
     return SystemDiff(system_changes, unresolved)
 

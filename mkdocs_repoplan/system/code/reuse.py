@@ -66,7 +66,9 @@ class Reuse(Generic[_Item, _Found]):
     ) -> None:
         """`name` is its place in the cache, which no other use may share."""
         self._shared, self._name = shared, f"{name}-readings"
-        self._find = lambda code, item: find(code, item, *given, **options)
+        self._find: Callable[[SourceCode, _Item], _Found] = lambda code, item: find(
+            code, item, *given, **options
+        )
         self._decoder = _decoder(find)
         self._key = shared.layout, _digest((given, options))
         self._stored = shared.inventory.cache.load(self._name, _Findings, self._key) or _Findings()
