@@ -26,7 +26,7 @@ from mkdocs_repoplan.site.render import Renderer
 from mkdocs_repoplan.stages import Stage
 from mkdocs_repoplan.state import State
 from mkdocs_repoplan.system import build as system_build
-from mkdocs_repoplan.system.reader import CodeReader
+from mkdocs_repoplan.system.code.reuse import Reuse
 from mkdocs_repoplan.templating import TEMPLATES
 
 FILES = {
@@ -300,8 +300,8 @@ def test_a_second_core_changes_no_page_even_if_it_fails(make_repo, monkeypatch):
     alone = pages()
     monkeypatch.setattr(workers, "PARALLEL_BYTES", 0)
     monkeypatch.setattr(workers, "_cores", lambda: 2)
-    here, find = [], CodeReader.find
-    monkeypatch.setattr(CodeReader, "find", lambda *given: here.append(given) or find(*given))
+    here, read = [], Reuse._read
+    monkeypatch.setattr(Reuse, "_read", lambda *given: here.append(given) or read(*given))
     assert pages() == alone
     with_help = len(here)
     here.clear()

@@ -71,7 +71,7 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
     facts = _current_facts(inventory, files, keys, earlier)
     memo = inventory.cache.memo
     outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
-    layouts = _layout_digests(inventory, outlines)
+    layouts = layout_digests(inventory, outlines)
 
     settled = {name for name, layout in layouts.items() if earlier.layouts.get(name) == layout}
     comparable = {file.path: keys[file.path] for file in files if file.language in settled}
@@ -190,7 +190,7 @@ def _link(resolver: Resolver, facts: Mapping[str, PackedFacts], path: str) -> by
     return store.pack_links(link(resolver, resolver.index.units[path], facts[path].references()))
 
 
-def _layout_digests(inventory: Inventory, outlines: Mapping[str, Outline]) -> dict[str, str]:
+def layout_digests(inventory: Inventory, outlines: Mapping[str, Outline]) -> dict[str, str]:
     """Return by language a digest of all that its import rules read: paths, roles, packages and settings."""
     used = {inventory.files[path].language for path in outlines}
     languages = {name: language for name in used if (language := language_named(name))}
@@ -220,8 +220,8 @@ def _kept_links(
     edited = {path for path, key in keys.items() if earlier.keys[path] != key}
     changed = 0
     for path in edited:
-        before = _meanings(earlier.facts[earlier.keys[path]].interface())
-        after = _meanings(facts[keys[path]].interface())
+        before = name_meanings(earlier.facts[earlier.keys[path]].interface())
+        after = name_meanings(facts[keys[path]].interface())
         changed |= name_set(
             name for name in before.keys() | after.keys() if before.get(name) != after.get(name)
         )
@@ -229,7 +229,7 @@ def _kept_links(
     return {path: each for path, each in links.items() if not int.from_bytes(each.names) & changed}
 
 
-def _meanings(interface: Interface) -> dict[str, list[object]]:
+def name_meanings(interface: Interface) -> dict[str, list[object]]:
     """Return all that a file says about each name."""
     found: dict[str, list[object]] = {WILDCARD: [interface.exports]}
     for declaration in interface.declarations:

@@ -13,12 +13,13 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import msgspec
 
-from mkdocs_repoplan.graph.build import _layout_digests, _meanings
+from mkdocs_repoplan.graph.build import layout_digests, name_meanings
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.resolution.answers import BITS, name_bit
 from mkdocs_repoplan.graph.resolution.index import Index
 from mkdocs_repoplan.graph.resolution.resolver import Resolver
 from mkdocs_repoplan.graph.store import PackedFacts
+from mkdocs_repoplan.languages.facts import Interface
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.system.code import patterns
 from mkdocs_repoplan.system.code.files import FactTables
@@ -68,7 +69,7 @@ class SharedCode:
         self._made: dict[object, Any] = {}
         self._digests: dict[Asked, bytes] = {}
 
-    def _interface(self, path: str) -> Any:
+    def _interface(self, path: str) -> Interface:
         return self._memo.call(PackedFacts.interface, self._facts[path])
 
     def paths_of(self, family: str) -> list[str]:
@@ -101,7 +102,7 @@ class SharedCode:
         """A digest of what a reading may know without asking: which files there are, and the manifests."""
         inventory = self.inventory
         files = [(file.path, file.language, file.role) for file in inventory.files.values()]
-        import_rules = _layout_digests(self.index.inventory, self._outlines)
+        import_rules = layout_digests(self.index.inventory, self._outlines)
         known = files, list(self.units), import_rules, inventory.manifests, inventory.remote
         return hashlib.sha256(msgspec.msgpack.encode(known)).hexdigest()
 
@@ -120,7 +121,7 @@ class SharedCode:
     def _meanings_in(self, path: str) -> dict[int, int]:
         found: dict[int, int] = {}
         start = zlib.crc32(path.encode())
-        for name, meaning in _meanings(self._facts[path].interface()).items():
+        for name, meaning in name_meanings(self._facts[path].interface()).items():
             position = name_bit(name).bit_length() - 1
             found[position] = zlib.crc32(msgspec.msgpack.encode(meaning), found.get(position, start))
         return found
