@@ -20,7 +20,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mkdocs_repoplan.cache import Cache
-from mkdocs_repoplan.changes.impact import Level, Version, classify, impacted_by, version_at
+from mkdocs_repoplan.changes.impact import Level, Version, classify, impacted_by
+from mkdocs_repoplan.changes.impact.history import version_at
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.languages.kinds import CLASSES
 from mkdocs_repoplan.repo.inventory import take_inventory

@@ -19,7 +19,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from mkdocs_repoplan.changes.impact import Version, changes_since, impacted_by
+from mkdocs_repoplan.changes.impact import Version, impacted_by
+from mkdocs_repoplan.changes.impact.history import changes_since
 from mkdocs_repoplan.changes.impact.report import SystemDiff, diff_system
 from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pipeline import Run

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.cache import Cache, Memo
 from mkdocs_repoplan.errors import SettingsError
+from mkdocs_repoplan.repo.filetypes import PROGRAM_LANGUAGES, language_of
 from mkdocs_repoplan.repo.git import GitError, find_root, run_git
 from mkdocs_repoplan.repo.model import Scope
 from mkdocs_repoplan.state import STATE_FOLDER, State
@@ -51,6 +52,13 @@ class Project:
         """Return the project as the tools for work in progress see it: the whole working tree."""
         return replace(self, scope=Scope.WORKING_TREE, unpublished=())
 
+    def in_progress_code(self) -> Project:
+        """Return the working tree without those of the site's unpublished files that are no code.
+
+        Often that is just what the wiki is made from, whose system and plan are then found in the cache.
+        """
+        return replace(self.in_progress(), unpublished=tuple(map(_sparing_code, self.unpublished)))
+
     def open_cache(self, memo: Memo | None = None) -> Cache:
         """Return the cache for one run. A server passes the `memo` that it keeps between its runs."""
         checkout = find_root(self.state.folder.parent)
@@ -61,6 +69,18 @@ class Project:
             was_restored=partial(was_restored_in_ci, self.state),
             in_progress=self.scope is Scope.WORKING_TREE,
         )
+
+
+def _sparing_code(rule: Exclusion) -> Exclusion:
+    def matches(path: str) -> bool:
+        try:
+            is_unpublished = rule.matches(path)
+        except SettingsError:
+            return False  # Only a command that makes a wiki stops where it cannot tell.
+        name = path.rpartition("/")[2]
+        return is_unpublished and "." in name and language_of(name, b"") not in PROGRAM_LANGUAGES
+
+    return replace(rule, matches=matches)
 
 
 def open_project(

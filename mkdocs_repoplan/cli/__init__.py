@@ -3,7 +3,7 @@
 A command is a thin adapter: it opens the project (`project_discovery`), hands it to the pipeline, and prints
 the result (`output`). `group` turns a `RepoplanError` into a message and an exit code. The other modules that
 are no commands serve a few of them: `llm_flags` those that can call a model, `clone`, `site` and
-`site_folder` serve `build`, and `plugin_entry` and `hosting` serve `init`.
+`site_folder` serve `build`, `plugin_entry` and `hosting` serve `init`, and `impact_answer` serves `impact`.
 
 This module imports next to nothing, so that `repoplan --help` answers at once.
 """

@@ -14,7 +14,8 @@ from mkdocs_repoplan.changes.edit_loop.run import apply, preview
 from mkdocs_repoplan.changes.edit_loop.seeds import Seed
 from mkdocs_repoplan.changes.fix_plan import read_plan
 from mkdocs_repoplan.changes.github import open_issue
-from mkdocs_repoplan.changes.impact import Version, commit_named
+from mkdocs_repoplan.changes.impact import Version
+from mkdocs_repoplan.changes.impact.history import commit_named
 from mkdocs_repoplan.cli.llm_flags import ModelFlags, model_options, required_client, with_model
 from mkdocs_repoplan.cli.output import json_option, print_json, printable
 from mkdocs_repoplan.cli.project_discovery import config_option, own_project

@@ -43,7 +43,8 @@ def wiki_options(command: Callable[..., None]) -> Callable[..., None]:
         folder = None if repo is None else _folder_of(repo)
 
         def open_project() -> Project:
-            project = with_model(without_own_model(untrusted_project(folder, config_file)), llm)
+            project = untrusted_project(folder, config_file, preload=["mkdocs.commands.build"])
+            project = with_model(without_own_model(project), llm)
             settings = project.settings
             settings = structs.replace(settings, publish_source=settings.publish_source and not no_source)
             return replace(project, settings=settings, templates=templates)

@@ -6,7 +6,7 @@ may keep back more. That is what protects `repoplan build SUBFOLDER`, whose fold
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -48,13 +48,16 @@ def nearest_config() -> Path | None:
     return site.path if site else None
 
 
-def own_project(config_file: Path | None) -> Project:
-    """Open the project around the current folder as its site's own build would see it."""
+def own_project(config_file: Path | None, preload: Sequence[str] = ()) -> Project:
+    """Open the project around the current folder as its site's own build would see it.
+
+    `preload` names modules that the command needs next. They are imported while git looks for configurations.
+    """
     if config_file:
         config = read_config(config_file.absolute())
         return _open(config, config.settings())
     top = find_root(Path.cwd())
-    around = configs_around(top)
+    around = configs_around(top, preload)
     found = _find_config(Path.cwd(), top, around, within=None)
     if found is None:
         project = open_project(Path.cwd(), Settings(), has_config=False)
@@ -66,7 +69,7 @@ def own_project(config_file: Path | None) -> Project:
     return _restricted_by(project, _other_sites(project, found, around))
 
 
-def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
+def untrusted_project(repo: Path | None, config_file: Path | None, preload: Sequence[str] = ()) -> Project:
     """Open what may be a stranger's repository: its settings supply no template and cannot lead out of it."""
     repo = repo and repo.resolve()
     if config_file:
@@ -74,7 +77,7 @@ def untrusted_project(repo: Path | None, config_file: Path | None) -> Project:
         top = repo or find_root(base)
         return _open_untrusted(read_config(base / config_file.name, within=top), top)
     top = repo or find_root(Path.cwd())
-    around = configs_around(top)
+    around = configs_around(top, preload)
     found = _find_config(repo or Path.cwd(), top, around, within=top)
     if found:
         _refuse_variables(found)

@@ -3,7 +3,8 @@
 from collections import Counter
 from functools import partial
 
-from mkdocs_repoplan.changes.impact import Level, Version, assumed_change, changes_since
+from mkdocs_repoplan.changes.impact import Level, Version, assumed_change
+from mkdocs_repoplan.changes.impact.history import changes_since
 from mkdocs_repoplan.changes.impact.pages import pages_about
 from mkdocs_repoplan.changes.impact.report import ImpactReport, assess, group_alike
 from mkdocs_repoplan.console import count

@@ -39,6 +39,8 @@ class Exclusion:
     """Shown for each file that it leaves out. It names the setting and its file."""
     matches: Callable[[str], bool]
     """Takes a path relative to the documented folder."""
+    within: str = ""
+    """What every path that it matches starts with, which spares asking about the others."""
 
 
 @dataclass

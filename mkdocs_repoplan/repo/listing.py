@@ -9,6 +9,7 @@ A path can then leave the list in two ways:
   it would make a second build differ from the first.
 """
 
+import importlib
 import logging
 import operator
 import os
@@ -93,15 +94,16 @@ class Listing:
 
     def keep_back(self, exclusion: Exclusion, *, untracked: bool = False) -> None:
         """Take out the paths that the user has not released."""
-        dropped = self._take_out(exclusion.matches)
+        dropped = self._take_out(exclusion.matches, exclusion.within)
         self.skipped += (
             Skipped(path, exclusion.reason, kept_back=True, untracked=untracked) for path in dropped
         )
         self.exclusions.append(exclusion)
 
-    def _take_out(self, unwanted: Callable[[str], object]) -> set[str]:
+    def _take_out(self, unwanted: Callable[[str], object], within: str = "") -> set[str]:
         """Remove the unwanted paths from both sets, and return them."""
-        dropped = {*filter(unwanted, self.tracked), *filter(unwanted, self.untracked)}
+        paths = (*self.tracked, *self.untracked)
+        dropped = {path for path in paths if path.startswith(within) and unwanted(path)}
         self.tracked -= dropped
         self.untracked -= dropped
         return dropped
@@ -144,13 +146,19 @@ def take_listing(
     return listing
 
 
-def find_files(root: Path, names: Sequence[str]) -> list[str]:
-    """Return the project's own files whose names fit a glob pattern. It is quicker than a whole listing."""
+def find_files(root: Path, names: Sequence[str], preload: Sequence[str] = ()) -> list[str]:
+    """Return the project's own files whose names fit a glob pattern. It is quicker than a whole listing.
+
+    Git walks every folder for this. `preload` names modules to import meanwhile, which the caller needs next.
+    """
     paths = None
     if find_work_tree(root):
-        with suppress(GitError):
-            command = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
-            paths = run_git(root, *command, *(f":(glob)**/{name}" for name in names)).split("\0")[:-1]
+        command = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
+        with suppress(GitError), ThreadPoolExecutor() as threads:
+            asked = threads.submit(run_git, root, *command, *(f":(glob)**/{name}" for name in names))
+            for module in preload:
+                importlib.import_module(module)
+            paths = asked.result().split("\0")[:-1]
     if paths is None:
         walked = _walk(root, "", [])
         paths = [path for path in walked if any(fnmatchcase(path.rpartition("/")[2], n) for n in names)]

@@ -7,6 +7,7 @@ import pytest
 
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes import impact
+from mkdocs_repoplan.changes.impact import history
 from mkdocs_repoplan.graph.build import build_graph
 from mkdocs_repoplan.repo.inventory import take_inventory
 from mkdocs_repoplan.state import State
@@ -241,7 +242,7 @@ def test_a_go_type_and_an_interface_that_no_longer_fit_affect_each_other(make_re
     root, state = make_repo({"go.mod": "module a\n", "a.go": code}), State(tmp_path / "state")
     (root / "a.go").write_text(code.replace(*how))
     now = impact.Version(inventory := take_inventory(root), build_graph(inventory, Cache(state)))
-    found = impact.impacted_by(*impact.changes_since("HEAD", now, Cache(state)), now)
+    found = impact.impacted_by(*history.changes_since("HEAD", now, Cache(state)), now)
     assert {each.id.removeprefix("a.go::") for each in found if each.level == "direct"} == direct
 
 

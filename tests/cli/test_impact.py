@@ -177,3 +177,39 @@ def test_long_chains_share_their_beginning_and_can_be_put_together_again(make_re
         [f"steps.py::step{n}" for n in range(1, last + 1)] for last in range(1, 100)
     ]
     assert [len(part["chain"]) for part in answer["chains"]] == [30, 30, 30]
+
+
+HIDING_SITE = {
+    "docs/conf.py": "exclude_patterns = ['_theme']\n",
+    "docs/_theme/site.css": "a { color: red }\n",
+    "docs/_theme/notes.md": "# Notes\n",
+}
+
+
+def test_the_builds_system_and_plan_serve_though_the_site_hides_files(shop, ask, repoplan, monkeypatch):
+    root = shop(FILES | HIDING_SITE)
+    clean = ask(root, "price")
+    shutil.rmtree(root / ".repoplan")
+    repoplan(root, "build")
+    monkeypatch.delattr("mkdocs_repoplan.system.build.build_system")
+    monkeypatch.delattr("mkdocs_repoplan.planning.store.current_plan")
+    assert ask(root, "price") == clean
+
+
+def test_what_the_site_hides_still_has_changes_and_users(shop, ask):
+    root = shop(FILES | HIDING_SITE | {"docs/_theme/hook.py": "from shop.prices import price\nprice(1)\n"})
+    assert "docs/_theme/hook.py" in {each["id"] for each in ask(root, "price")["impacted"]}
+    assert not changes(ask(root, "--diff", "HEAD"))
+    (root / "docs/_theme/site.css").write_text("a { color: blue }\n")
+    (root / "docs/_theme/notes.md").unlink()
+    (root / "docs/_theme/new.md").write_text("# New\n")
+    changed = {f"docs/_theme/{name}" for name in ("site.css", "notes.md", "new.md")}
+    assert {id for _, id in changes(ask(root, "--diff", "HEAD"))} == changed
+
+
+def test_the_requests_of_tests_are_found_after_a_question_that_needed_none(shop, ask):
+    app = "from flask import Flask\napp = Flask(__name__)\n\n@app.get('/bill')\ndef show():\n    return 1\n"
+    test = "from shop.web import app\n\ndef test_show():\n    app.test_client().get('/bill')\n"
+    root = shop(FILES | {"shop/web.py": app, "tests/test_web.py": test})
+    assert not ask(root, "price")["entry_points"]
+    assert [each["routes"] for each in ask(root, "show")["tests"]] == [["GET /bill"]]

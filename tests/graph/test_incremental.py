@@ -263,7 +263,7 @@ def test_a_damaged_cache_changes_no_result(make_repo, tmp_path, damage):
     assert build_graph(inventory, Cache(state)) == clean
 
 
-def test_the_finished_graph_is_loaded_whole_until_a_file_changes(make_repo, tmp_path):
+def test_the_finished_graph_answers_alike_until_a_file_changes(make_repo, tmp_path):
     more = {"__init__.py": "from .b import *\nfrom .a import A as A\n", "deep.py": "(" * 3000}
     root, state, built = make_repo(FILES | more), State(tmp_path / "state"), []
 
@@ -276,9 +276,17 @@ def test_the_finished_graph_is_loaded_whole_until_a_file_changes(make_repo, tmp_
 
         return cached_graph(inventory, build)
 
-    first = ask()
-    assert first.edges and first.exports and first.unparsed
-    assert ask() == first and len(built) == 1
+    ask()
+    compact, (whole,) = ask(), built
+    assert whole.edges and whole.exports and whole.unparsed
+    assert (compact.exports, compact.unparsed) == (whole.exports, whole.unparsed)
+    assert (list(compact.symbols.items()), list(compact.edges)) == (list(whole.symbols.items()), whole.edges)
+    questions = [("defined_in",), ("members",), ("guessed",), ("matching",)]
+    for relations in (*zip(Relation), tuple(Relation)):
+        questions += ("incoming", *relations), ("outgoing", *relations)
+    for text in ("unknown", *whole.symbols, *(symbol.qualname for symbol in whole.symbols.values())):
+        for name, *more in questions:
+            assert list(getattr(compact, name)(text, *more)) == list(getattr(whole, name)(text, *more))
     (root / "a.py").write_text("def walk(): ...\n")
     assert "a.py::walk" in ask().symbols
 

@@ -10,7 +10,8 @@ from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.coverage import coverage_gaps, is_in_tests
 from mkdocs_repoplan.changes.edit_loop.guards import may_stop_tests
 from mkdocs_repoplan.changes.edit_loop.journal import Journal, OracleCheck, Outcome
-from mkdocs_repoplan.changes.impact import Version, changes_since
+from mkdocs_repoplan.changes.impact import Version
+from mkdocs_repoplan.changes.impact.history import changes_since
 from mkdocs_repoplan.changes.oracles import (
     OracleRun,
     SetupFailed,

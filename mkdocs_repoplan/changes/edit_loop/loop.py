@@ -33,7 +33,8 @@ from mkdocs_repoplan.changes.edit_loop.prompts import Action, EditReply, fit_to_
 from mkdocs_repoplan.changes.edit_loop.renaming import Rename, only_respells, renames_in
 from mkdocs_repoplan.changes.edit_loop.seeds import Seed, manual_steps
 from mkdocs_repoplan.changes.edit_loop.subjects import subject_of
-from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version, classify, version_at
+from mkdocs_repoplan.changes.impact import Change, ChangeKind, SourceBlock, Version, classify
+from mkdocs_repoplan.changes.impact.history import version_at
 from mkdocs_repoplan.changes.worktree import Worktree
 from mkdocs_repoplan.errors import (
     BadReply,

@@ -10,7 +10,8 @@ from mkdocs_repoplan.changes.edit_loop.loop import EditLoop, LoopOptions
 from mkdocs_repoplan.changes.edit_loop.obligations import by_urgency, merge_by_block
 from mkdocs_repoplan.changes.edit_loop.report import ApplyReport
 from mkdocs_repoplan.changes.edit_loop.seeds import Seed, manual_steps
-from mkdocs_repoplan.changes.impact import Version, classify, version_at
+from mkdocs_repoplan.changes.impact import Version, classify
+from mkdocs_repoplan.changes.impact.history import version_at
 from mkdocs_repoplan.changes.worktree import open_worktree
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.graph import store

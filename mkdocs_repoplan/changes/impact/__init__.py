@@ -27,11 +27,12 @@ The edit loop asks only for the first step, after each edit. `repoplan impact` p
 - `route_tests` adds the tests that request those routes, which `http_tests` and `route_names` find.
 - `runner_commands` writes the commands that run the tests.
 - `unresolved` and `undefined_calls` find the calls that have no target after the edit.
+
+`history` is not imported here, as a question about one symbol need not wait for the parsers and the resolver.
 """
 
 from mkdocs_repoplan.changes.impact.affected_tests import tests_for
 from mkdocs_repoplan.changes.impact.classifier import assumed_change, classify
-from mkdocs_repoplan.changes.impact.history import changes_since, commit_named, version_at
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind, Impacted, Level, ReachedTest, SourceBlock
 from mkdocs_repoplan.changes.impact.propagation import impacted_by
 from mkdocs_repoplan.changes.impact.version import Version, block_at
@@ -46,10 +47,7 @@ __all__ = [
     "Version",
     "assumed_change",
     "block_at",
-    "changes_since",
     "classify",
-    "commit_named",
     "impacted_by",
     "tests_for",
-    "version_at",
 ]

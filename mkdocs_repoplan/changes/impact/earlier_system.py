@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.changes.impact.history import with_full_graph
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.repo.model import Role
@@ -42,6 +41,7 @@ def earlier_system(before: Version, after: Version, reader: "CodeReader") -> Sys
 
     `reader` is that of the working tree, whose rules are applied to both versions.
     """
+    from mkdocs_repoplan.changes.impact.history import with_full_graph
     from mkdocs_repoplan.system.build import build_system
     from mkdocs_repoplan.system.reader import CodeReader
 

@@ -149,9 +149,15 @@ class FileSyntax:
     @cached_property
     def module_level_lines(self) -> list[int]:
         """The lines outside any definition."""
-        spans = (span for symbol in self._symbols for span in ((symbol.start, symbol.end), *symbol.also))
-        defined = (range(start, end + 1) for start, end in spans)
-        return sorted(set(range(1, len(self.lines) + 1)).difference(*defined))
+        spans = [span for symbol in self._symbols for span in ((symbol.start, symbol.end), *symbol.also)]
+        lines: list[int] = []
+        after_last, free = len(self.lines) + 1, 1
+        for start, end in sorted(spans):
+            if start > free:
+                lines += range(free, min(start, after_last))
+            if end >= free:
+                free = end + 1
+        return [*lines, *range(free, after_last)]
 
     @cached_property
     def statements(self) -> list[TopLevelStatement]:

@@ -27,6 +27,8 @@ from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
 from mkdocs_repoplan.changes.impact.unchanged import unchanged_paths
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.errors import RepositoryError
+from mkdocs_repoplan.graph import store
+from mkdocs_repoplan.graph.build import bulk_work, update_graph
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.languages.language import language_named
 from mkdocs_repoplan.repo.file_reader import LFS_POINTER, MAX_BYTES
@@ -76,10 +78,6 @@ def _may_lose_edges(change: Change, now: Version) -> bool:
 
 def _partial_version(rev: str, now: Version) -> Version:
     """Return the version at `rev` with all of its files, but a graph of only those that differ from `now`."""
-    # A question about one symbol imports this module too, and need not wait for the resolver.
-    from mkdocs_repoplan.graph import store
-    from mkdocs_repoplan.graph.build import bulk_work, update_graph
-
     current = now.inventory
     commit = commit_named(rev, current)
     try:
@@ -132,9 +130,6 @@ def _roles_in(paths: Collection[str], current: Inventory) -> Roles:
 
 def with_full_graph(past: Version, now: Version, cache: Cache) -> Version:
     """Resolve the whole graph of a partial version, reusing what is cached for the working tree."""
-    from mkdocs_repoplan.graph import store
-    from mkdocs_repoplan.graph.build import bulk_work, update_graph
-
     if not past.is_partial:
         return past
     if past.inventory.files == now.inventory.files:

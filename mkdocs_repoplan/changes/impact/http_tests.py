@@ -20,7 +20,7 @@ from msgspec import structs
 from mkdocs_repoplan.changes.impact.route_names import RouteNames, names_looked_up
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.graph import store
-from mkdocs_repoplan.graph.build import bulk_work, current_facts, update_facts
+from mkdocs_repoplan.graph.build import build_graph, bulk_work, current_facts, update_facts
 from mkdocs_repoplan.languages.lowering.terms import SiteKind
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.clients.addresses import address_of, segments_of, urls_of
@@ -60,7 +60,9 @@ def requests_in_tests(version: Version, routes: Sequence[EntryPoint]) -> dict[st
 
 def _sites_in_tests(version: Version) -> Iterator[CallSite]:
     """Yield the calls in the test files."""
-    inventory, facts = version.inventory, current_facts(version.inventory.cache)
+    inventory = version.inventory
+    build_graph(inventory, inventory.cache)  # The version's graph may be the compact one, which has no facts.
+    facts = current_facts(inventory.cache)
     tests = {
         file.path: structs.replace(file, role=Role.SOURCE)
         for file in inventory.with_role(Role.TEST)

@@ -1,35 +1,33 @@
 """Finds the wiki pages that cover some files, without planning again where that can be avoided."""
 
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.planning.model import Plan, PlannedPage, path_of
 from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.state import PLAN_FILE, State
+
+if TYPE_CHECKING:
+    from mkdocs_repoplan.planning.model import Plan
 
 _CACHE_NAME = "pages"
 
 
 def pages_about(
-    inventory: Inventory, settings: Settings, state: State, plan: Callable[[], Plan], paths: Collection[str]
+    inventory: Inventory, settings: Settings, state: State, plan: Callable[[], "Plan"], paths: Collection[str]
 ) -> list[str]:
-    """Return the slugs of the pages with code of these files. `plan` is called if the cache is stale."""
+    """Return the slugs of the pages with code of these files.
+
+    `plan` is not called while the files, the settings and plan.json are the same.
+    """
     if not paths:
         return []
-    plan_file = state.read(PLAN_FILE) or b""
-    pages = _planned_pages(plan_file, inventory, settings, plan)
+    key = inventory.digest, settings.pages, settings.hide, state.read(PLAN_FILE)
+    covered = inventory.cache.load(_CACHE_NAME, dict[str, list[str]], key)
+    if covered is None:
+        from mkdocs_repoplan.planning.model import path_of
+
+        covered = {page.slug: list(map(path_of, page.files + page.symbols)) for page in plan().pages}
+        inventory.cache.save(_CACHE_NAME, covered, key)
     wanted = set(paths)
-    return [page.slug for page in pages if not wanted.isdisjoint(map(path_of, page.files + page.symbols))]
-
-
-def _planned_pages(
-    plan_file: bytes, inventory: Inventory, settings: Settings, plan: Callable[[], Plan]
-) -> tuple[PlannedPage, ...]:
-    """Return the plan's pages, from the cache while the files, the settings and plan.json are the same."""
-    files = [(file.path, file.role, file.digest) for file in inventory.files.values()]
-    key = files, settings.pages, settings.hide, plan_file
-    pages = inventory.cache.load(_CACHE_NAME, tuple[PlannedPage, ...], key)
-    if pages is None:
-        pages = plan().pages
-        inventory.cache.save(_CACHE_NAME, pages, key)
-    return pages
+    return [slug for slug, files in covered.items() if not wanted.isdisjoint(files)]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import msgspec
 
+from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.impact.earlier_system import earlier_system, may_change_system
 from mkdocs_repoplan.changes.impact.entry_points import (
     ReachedEntry,
@@ -220,14 +221,16 @@ def _json_escape(found: re.Match[str]) -> str:
     return "\\u" + found[0].encode("utf-16-be").hex(" ", 2).replace(" ", "\\u")
 
 
-def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False) -> str:
+def render(report: ImpactReport, cache: Cache, *, markdown: bool = False, whole: bool = False) -> str:
     """Return a report for people. Unless `whole`, it shows the surest blocks and counts the rest."""
+    # JSON needs no Jinja.
+    from mkdocs_repoplan.site.compiled_templates import CompiledTemplates
 
     limit = None if whole else MAX_ROWS
-    tests = {test.id for test in report.tests}
+    tests, levels_in_order = {test.id for test in report.tests}, list(Level)
 
     def rank(each: Impacted) -> tuple[object, ...]:
-        return list(Level).index(each.level), each.id in tests, each.via is not None, len(each.chain)
+        return levels_in_order.index(each.level), each.id in tests, each.via is not None, len(each.chain)
 
     ranked = sorted(report.impacted, key=rank)
     blocks_by_change: dict[Change, list[Impacted]] = defaultdict(list)
@@ -248,7 +251,9 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
     environment.filters.update(
         count=count, code=_code_span if markdown else str, worded=_with_code_span, fenced=_code_block
     )
-    return environment.get_template("report.md.jinja" if markdown else "tree.txt.jinja").render(
+    name = "report.md" if markdown else "tree.txt"
+    environment.bytecode_cache = compiled = CompiledTemplates(f"impact-{name}", environment, cache)
+    text = environment.get_template(f"{name}.jinja").render(
         report=report,
         is_diff=any(change.kind is not ChangeKind.ASSUMED for change in report.changes),
         limit=None if whole else _MAX_LISTED,
@@ -263,6 +268,8 @@ def render(report: ImpactReport, *, markdown: bool = False, whole: bool = False)
         tests=report.tests[: None if whole else _MAX_LISTED],
         test_files=Counter(test.path for test in report.tests),
     )
+    compiled.save()
+    return text
 
 
 def group_alike(changes: Sequence[SystemChange]) -> list[list[SystemChange]]:

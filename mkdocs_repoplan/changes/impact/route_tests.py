@@ -6,12 +6,12 @@ One that builds the router has a path to every handler, though it runs only thos
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from mkdocs_repoplan.changes.impact.affected_tests import tests_for
 from mkdocs_repoplan.changes.impact.entry_points import EntryReach
 from mkdocs_repoplan.changes.impact.model import Change, Impacted, ReachedTest
 from mkdocs_repoplan.changes.impact.version import Version
+from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.queries import tests_reaching
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.model import UNKNOWN, EntryKind, System
@@ -43,7 +43,8 @@ def tests_with_requests(
     understood = _tests_of(sorted(known), after) - _tests_of(senders.get(UNKNOWN, ()), after)
     if not reach.set_up_edges or not any(test.id in understood and not test.routes for test in tests):
         return tests
-    graph = replace(after.graph, edges=[edge for edge in after.graph.edges if edge not in reach.set_up_edges])
+    edges = [edge for edge in after.graph.edges if edge not in reach.set_up_edges]
+    graph = Graph(after.graph.symbols, edges, after.graph.unparsed, after.graph.exports)
     nearer = tests_for(changes, before, Version(after.inventory, graph), requests=requests)
     listed = understood | {test.id for test in nearer}
     return nearer + [test for test in tests if test.id not in listed]

@@ -92,6 +92,7 @@ class _SelectionWriter:
     def __init__(self, version: Version, wanted: set[str]) -> None:
         self._inventory, self._graph, self._wanted = version.inventory, version.graph, wanted
         self._whole_files: dict[str, bool] = {}
+        self._nearest_folders: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
     def selections(self, test: ReachedTest) -> list[_Selection]:
         symbol = self._graph.symbols[test.id]
@@ -110,9 +111,11 @@ class _SelectionWriter:
 
     def _nearest(self, path: str, *names: str) -> str | None:
         """Return the nearest folder above a file that has one of these files."""
-        files = self._inventory.files
-        folders = (f for f in folders_above(path) if any(posixpath.join(f, name) in files for name in names))
-        return next(folders, None)
+        if (path, names) not in self._nearest_folders:
+            files = self._inventory.files
+            found = (f for f in folders_above(path) if any(posixpath.join(f, n) in files for n in names))
+            self._nearest_folders[path, names] = next(found, None)
+        return self._nearest_folders[path, names]
 
     def _text(self, folder: str, *names: str) -> str:
         paths = (posixpath.join(folder, name) for name in names)

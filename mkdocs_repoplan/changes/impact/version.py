@@ -43,6 +43,7 @@ def block_at(version: Version, path: str, line: int) -> SourceBlock:
     around = [
         (symbol, start, end)
         for symbol in version.graph.defined_in(path)
+        if symbol.also or symbol.start <= line <= symbol.end
         for start, end in ((symbol.start, symbol.end), *symbol.also)
         if start <= line <= end
     ]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -34,15 +34,15 @@ def documented_root(config: SiteConfig) -> Path:
     return (config.path.parent / repo).resolve() if repo else find_root(config.path.parent)
 
 
-def configs_around(folder: Path) -> list[SiteConfig]:
+def configs_around(folder: Path, preload: Sequence[str] = ()) -> list[SiteConfig]:
     """Return every configuration in the repository that `folder` belongs to, shallowest first.
 
     One that cannot be read is passed over, as it may be a template or a test's sample, unless it
-    names us or is the manual's: then it may keep something back.
+    names us or is the manual's: then it may keep something back. `preload` is for `find_files`.
     """
     top = find_work_tree(folder)
     configs = []
-    for path in sorted(set(_candidates(folder, top)), key=lambda path: (len(path.parts), path)):
+    for path in sorted(set(_candidates(folder, top, preload)), key=lambda path: (len(path.parts), path)):
         within = top or (folder if path.is_relative_to(folder) else path.parents[1])
         if not (os.path.isfile(path) and path.resolve().is_relative_to(within)):  # noqa: PTH113
             continue
@@ -69,13 +69,13 @@ def own_site(configs: list[SiteConfig], top: Path) -> SiteConfig | None:
     return next(iter(found), None)
 
 
-def _candidates(folder: Path, top: Path | None) -> Iterator[Path]:
+def _candidates(folder: Path, top: Path | None, preload: Sequence[str]) -> Iterator[Path]:
     """Yield the paths where a configuration may be. Some do not exist, and some come twice.
 
     `top` is the git work tree around `folder`, if there is one.
     """
     start = top or folder
-    yield from (start / path for path in find_files(start, _ANY_NAME))
+    yield from (start / path for path in find_files(start, _ANY_NAME, preload))
     # Git may ignore a configuration. Without git, the folder may be part of a larger project.
     places = [start] if top else [folder, *folder.parents[:-1]]
     for above in places:

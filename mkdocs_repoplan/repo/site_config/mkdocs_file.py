@@ -8,68 +8,19 @@ import logging
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-
-import yaml
-from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 
 from mkdocs_repoplan.config import KEEPING_BACK, Settings, parse_settings
 from mkdocs_repoplan.errors import SettingsError
 from mkdocs_repoplan.repo.exclusion import Exclusion
+from mkdocs_repoplan.repo.site_config.mkdocs_tags import Tagged
 from mkdocs_repoplan.repo.site_config.unpublished import left_out_by_mkdocs
-from mkdocs_repoplan.repo.text import decode
-from mkdocs_repoplan.repo.yaml_limits import check_limits
 
 log = logging.getLogger(__name__)
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
-_MAX_BYTES = 1_000_000
 _OUR_NAME = re.compile(r"\s*(?:mkdocs[-_])?repo[-_]?plan\b.*", re.I | re.S)
-# Text that is copied from a web page has them. YAML takes one for a letter.
-_NO_BREAK_SPACE = re.compile(r"^[ -]*(?:[\w-]+:)?\xa0", re.M)
-
-
-@dataclass(frozen=True)
-class _Tagged:
-    """Stands for a value such as `!ENV NAME`."""
-
-    tag: str
-    node: yaml.Node = field(compare=False)
-
-    def variables(self) -> list[str]:
-        """Return the names in an `!ENV` tag. The last of several items is the default."""
-        if self.tag != "!ENV":
-            return []
-        items = self.node.value if isinstance(self.node, yaml.SequenceNode) else [self.node]
-        return [item.value for item in items[:-1] or items if isinstance(item, yaml.ScalarNode)]
-
-    def is_known(self) -> bool:
-        """True for an `!ENV` tag whose variable has a value, or is unset and has a default."""
-        for name in self.variables():
-            if name in os.environ:
-                # CI services give an empty value to a variable that they lack.
-                return bool(os.environ[name].strip())
-        has_default = isinstance(self.node, yaml.SequenceNode) and len(self.node.value) > 1
-        return bool(self.variables()) and has_default
-
-    def value(self) -> object:
-        """Return what MkDocs makes of an `!ENV` tag, and None for any other."""
-        if not self.is_known():
-            return None
-        loader = PlainLoader("")
-        loader.deep_construct = True
-        try:
-            return construct_env_tag(loader, self.node)
-        except (yaml.YAMLError, ValueError):
-            raise SettingsError(f"`!ENV {self.variables()[0]}` gives no value that YAML can read.") from None
-
-
-class PlainLoader(yaml.SafeLoader):
-    """Reads past every tag that MkDocs would evaluate."""
-
-
-PlainLoader.add_constructor(None, lambda _, node: _Tagged(node.tag, node))
 
 
 @dataclass(frozen=True)
@@ -111,7 +62,7 @@ class MkDocsFile:
             if _name(key) not in KEEPING_BACK or _name(key) == "publish_source":
                 continue
             for item in _items(value):
-                if isinstance(item, _Tagged):
+                if isinstance(item, Tagged):
                     names += [name for name in item.variables() if name in os.environ]
         return names
 
@@ -146,7 +97,7 @@ class MkDocsFile:
         plugins = self.plugins()
         self._refuse_misplaced_settings(plugins)
         options = plugins.get("repoplan")
-        if isinstance(options, _Tagged):
+        if isinstance(options, Tagged):
             raise self._unknown_value_error("repoplan", options)
         if isinstance(options, dict):
             options = {key: self._evaluated(key, value) for key, value in self._options()}
@@ -174,18 +125,18 @@ class MkDocsFile:
             return value
         items = []
         for item in _items(value):
-            if isinstance(item, _Tagged) and not item.is_known():
+            if isinstance(item, Tagged) and not item.is_known():
                 raise self._unknown_value_error(f"repoplan.{_name(key)}", item)
-            items.append(item.value() if isinstance(item, _Tagged) else item)
+            items.append(item.value() if isinstance(item, Tagged) else item)
         return items if isinstance(value, list) else items[0]
 
     def _evaluated_text(self, key: str) -> str:
         """Return a top-level value with any `!ENV` evaluated, or an empty string if it is no text."""
         value = self.values.get(key)
-        value = value.value() if isinstance(value, _Tagged) else value
+        value = value.value() if isinstance(value, Tagged) else value
         return value if isinstance(value, str) else ""
 
-    def _unknown_value_error(self, setting: str, tagged: _Tagged) -> SettingsError:
+    def _unknown_value_error(self, setting: str, tagged: Tagged) -> SettingsError:
         """Return the error for a setting that keeps something back, but whose tag has no known value."""
         if setting != "repoplan" and (names := tagged.variables()):
             cause = f"comes from the variable {names[0]}, which is unset or empty"
@@ -200,7 +151,7 @@ class MkDocsFile:
     def _without_tags(self, value: object, depth: int = 4) -> object:
         """Replace each tag that is left in the settings with None, and say so in the log."""
         # Aliases can make a value endless, but no setting lies deeper than `pages[0].files[0]`.
-        if isinstance(value, _Tagged):
+        if isinstance(value, Tagged):
             log.info("%s: a setting with the tag %s counts as unset here.", self.path, value.tag)
             return None
         if isinstance(value, dict) and depth:
@@ -215,6 +166,10 @@ def _name(key: object) -> str:
     return key.lower().replace("-", "_") if isinstance(key, str) else ""
 
 
+def _text_keys(values: Mapping[object, object]) -> list[str]:
+    return [key for key in values if isinstance(key, str)]
+
+
 def _items(value: object) -> list[object]:
     """Return a list as it is, and any other value as a list of one."""
     return value if isinstance(value, list) else [value]
@@ -224,10 +179,10 @@ def _with_paths(value: object) -> object:
     """Replace the tags that may give a path in an option. `!relative` alone means the page's folder."""
     items: list[object] = []
     for item in _items(value):
-        if isinstance(item, _Tagged) and item.tag == "!relative" and isinstance(item.node.value, str):
+        if isinstance(item, Tagged) and item.tag == "!relative" and isinstance(item.node.value, str):
             items.append(item.node.value or "$page_dir")
         else:
-            items.append(item.value() if isinstance(item, _Tagged) else item)
+            items.append(item.value() if isinstance(item, Tagged) else item)
     return items if isinstance(value, list) else items[0]
 
 
@@ -244,7 +199,10 @@ def find_mkdocs_file(start: Path, top: Path | None) -> Path | None:
 
 def read_mkdocs_file(path: Path, within: Path | None = None) -> MkDocsFile:
     """Read a configuration. With `within`, what it inherits must lie in that folder."""
-    values = _load(path)
+    # Most repositories have no such file, and need not wait for PyYAML to load.
+    from mkdocs_repoplan.repo.site_config.mkdocs_yaml import load_values
+
+    values = load_values(path)
     current = path
     seen = {path.resolve()}
     while isinstance(name := values.pop("INHERIT", None), str):
@@ -253,7 +211,7 @@ def read_mkdocs_file(path: Path, within: Path | None = None) -> MkDocsFile:
         if not parent or parent in seen or (within and not parent.is_relative_to(within)):
             raise SettingsError(f"{current}: `INHERIT: {name}` must name another file of this repository.")
         seen.add(parent)
-        values = _merge(_load(parent), values)
+        values = _merge(load_values(parent), values)
         current = parent
     return MkDocsFile(path, values)
 
@@ -265,39 +223,3 @@ def _merge(parent: dict[object, object], child: dict[object, object], depth: int
         if depth and isinstance(value, dict) and isinstance(inherited := parent.get(key), dict):
             merged[key] = _merge(inherited, value, depth - 1)
     return merged
-
-
-def _load(path: Path) -> dict[object, object]:
-    """Parse one file, or raise a `SettingsError` that says what is wrong with it and where."""
-    if path.stat().st_size > _MAX_BYTES:
-        raise SettingsError(f"{path} is larger than 1 MB. Name a smaller configuration with -f.")
-    content = path.read_bytes()
-    try:
-        check_limits(yaml.parse(content, PlainLoader))
-        values = yaml.load(content, PlainLoader)
-    except yaml.MarkedYAMLError as error:
-        _refuse_no_break_spaces(path, content)
-        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise SettingsError(f"{path}{line}: this is not valid YAML: {cause}.") from None
-    except yaml.reader.ReaderError as error:
-        raise SettingsError(f"{path}: {error.reason} at byte {error.position}. Save it as UTF-8.") from None
-    except (ValueError, OverflowError, LookupError, AttributeError) as error:  # PyYAML lets these through.
-        raise SettingsError(f"{path}: this YAML cannot be read: {error}.") from None
-    if not isinstance(values, dict) or any("\xa0" in key for key in _text_keys(values)):
-        _refuse_no_break_spaces(path, content)
-    if not isinstance(values, dict | None):
-        raise SettingsError(f"{path} must hold `key: value` lines, such as `site_name: My project`.")
-    return values or {}
-
-
-def _text_keys(values: Mapping[object, object]) -> list[str]:
-    return [key for key in values if isinstance(key, str)]
-
-
-def _refuse_no_break_spaces(path: Path, content: bytes) -> None:
-    """Stop if a no-break space indents a line or follows a key, which YAML's own errors never explain."""
-    text = decode(content)
-    if found := _NO_BREAK_SPACE.search(text):
-        line = text.count("\n", 0, found.start()) + 1
-        raise SettingsError(f"{path}:{line}: this line has a no-break space. Type a plain space instead.")

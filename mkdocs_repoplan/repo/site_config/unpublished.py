@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs_repoplan.repo.exclusion import Exclusion, gitignore_spec, relocated
+from mkdocs_repoplan.repo.git import path_prefix
 from mkdocs_repoplan.repo.text import decode
 
 _MARKDOWN = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx")
@@ -72,7 +73,7 @@ def pages_rule(root: Path, pages: Path, reason: str, matches: Callable[[str], bo
     rule = relocated(matches, pages, root)
     if root.is_relative_to(pages):
         return Exclusion(reason, lambda path: path.lower().endswith(_DOCUMENTS) and rule(path))
-    return Exclusion(reason, rule)
+    return Exclusion(reason, rule, path_prefix(pages, root) if pages.is_relative_to(root) else "")
 
 
 def _post_folders(plugins: Mapping[Any, object]) -> Iterator[str]:
