@@ -17,11 +17,26 @@ from mkdocs_repoplan.cli import site_folder
 from mkdocs_repoplan.cli.group import group
 from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.pages.citations import Problem
-from mkdocs_repoplan.pages.model import CallSequence, Diagram, Folded, Inline, Page, Section
+from mkdocs_repoplan.pages.model import (
+    Arrow,
+    Box,
+    CallSequence,
+    Citation,
+    Diagram,
+    Folded,
+    Inline,
+    Page,
+    Sample,
+    Section,
+)
+from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.site import assets, build
+from mkdocs_repoplan.site.diagrams import layers
 from mkdocs_repoplan.site.export import html
 from mkdocs_repoplan.site.fingerprint import fingerprint
-from mkdocs_repoplan.site.links import preview_url, source_url
+from mkdocs_repoplan.site.links import Links, Site, preview_url, source_url
+from mkdocs_repoplan.site.render_cache import open_renderer
+from mkdocs_repoplan.state import State
 
 CART = (
     'class Cart:\n    """Holds `items`. See [why](https://example.com/why)."""\n\n    def _weigh(self): ...\n'
@@ -111,10 +126,10 @@ def test_the_site_follows_each_kind_of_edit(make_repo, git, tmp_path, second_cor
 def test_the_work_follows_the_edit(make_repo, tmp_path, calls):
     root, site = make_repo(FILES), tmp_path / "site"
     written, converted = calls(assets, "_write"), calls(Markdown, "convert")
-    highlighted, parsed = calls(markup, "highlight"), calls(html, "_parse")
+    parsed = calls(html, "_parse")
     first = built(root, site)
-    assert written and converted and highlighted and parsed
-    for made in written, converted, highlighted, parsed:
+    assert written and converted and parsed
+    for made in written, converted, parsed:
         made.clear()
     assert built(root, site) == first
     assert not written and not converted
@@ -122,7 +137,28 @@ def test_the_work_follows_the_edit(make_repo, tmp_path, calls):
     (root / "shop/cart.py").write_text("\n" + CART)
     assert built(root, site)["wiki/index.html"] != first["wiki/index.html"]
     assert {url for _, url, _ in written} == {source_url("shop/cart.py"), preview_url("shop/cart.py")}
-    assert not highlighted and not parsed
+    assert not parsed
+
+
+def test_a_changed_page_is_not_highlighted_or_laid_out_again(tmp_path, calls):
+    def render(line):
+        cited = Citation("cart.py", line, line)
+        diagram = Diagram(
+            "Parts", (Box("a", "A", cited), Box("b", "B", cited)), (Arrow("a", "b", "", cited),)
+        )
+        page = Page("a", "A", "", None, (Section("a", None, (Sample("pay()", "python"), diagram), ()),))
+        cache = Cache(State(tmp_path))
+        site = Site(Inventory(tmp_path, {}, cache=cache), None, {})
+        draft = open_renderer(None, cache).page(page, Links(site, ""))
+        cache.save_results()
+        return draft.fill(draft.markdown)
+
+    highlighted, placed = calls(markup, "highlight"), calls(layers, "place")
+    first = render(1)
+    counts = len(highlighted), len(placed)
+    assert render(1) == first
+    assert render(2) == first.replace("L1", "L2").replace('start="1" data-end="1"', 'start="2" data-end="2"')
+    assert all(counts) and (len(highlighted), len(placed)) == counts
 
 
 def test_an_edited_source_page_is_not_lost(make_repo, tmp_path):
