@@ -236,10 +236,6 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _write_assets(self, *, config: MkDocsConfig) -> None:
         build, site = self._build, Path(config.site_dir)
 
-        def verify() -> None:
-            with reported():
-                build.wiki.verify()
-
         def write() -> None:
             with reported():
                 present = self._server.last_sources(site) if self._server else self.source_files
@@ -248,14 +244,22 @@ class RepoplanPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                     build.write_copies()
                 build.write_search_index()
                 self.source_files = build.wiki.write_assets(site, present)
+
+        def verify() -> None:
+            with reported():
+                build.wiki.verify()
+
+        def sum_up() -> None:
+            with reported():
                 self.summary = build.wiki.summary()
 
+        self._after_reload(write, config)
         # A strict server must learn of a warning before the reload.
         if config.strict:
             verify()
         else:
             self._after_reload(verify, config)
-        self._after_reload(write, config)
+        self._after_reload(sum_up, config)
 
     # After mkdocs-static-i18n has built the other languages, and has written one search index for all.
     @event_priority(-110)

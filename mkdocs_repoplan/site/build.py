@@ -6,9 +6,9 @@ A host's adapter takes a `WikiBuild` through them in this order:
 2. `set_urls`, once the host knows where those pages go. From here on, another core can `work_ahead`.
 3. `render` each page. The host converts the Markdown of each draft to HTML, which goes through
    `cite_code_links`, as that of hand-written pages does.
-4. `verify` the citations, `write_copies` and `write_search_index`, and then `write_assets`, which
-   publishes whatever the links made so far lead to.
-5. `summary`.
+4. `write_copies` and `write_search_index`, and then `write_assets`, which publishes whatever the links
+   made so far lead to.
+5. `verify` the citations, and give a `summary`.
 """
 
 import logging
@@ -149,7 +149,10 @@ class WikiBuild:
 
     def catch_up(self, folder: Path) -> Digests:
         """Wait for `work_ahead`, before step 4. Return the source pages and previews that it has seen to."""
-        written = self._ahead.result() if self._ahead else {}
+        if not self._ahead:
+            return {}
+        self._citations, _ = self._proved  # This core would be idle.
+        written = self._ahead.result()
         if written is None:
             remove_sources(folder)  # It has failed, and there is no telling what it has left.
         return written or {}
@@ -210,9 +213,14 @@ class WikiBuild:
 
     def verify(self) -> None:
         """Warn of each citation on the rendered pages that does not hold."""
-        self._citations, problems = (self._proof and self._proof.result()) or self._prove()
+        self._citations, problems = self._proved
         for problem in problems:
             log.warning("%s", problem)
+
+    @cached_property
+    def _proved(self) -> tuple[int, list[Problem]]:
+        """The number of citations, and the problems with them."""
+        return (self._proof and self._proof.result()) or self._prove()
 
     def _prove(self) -> tuple[int, list[Problem]]:
         placed = [(f"page {page.slug}", cited) for page in self._rendered for cited in citations_in(page)]
