@@ -7,7 +7,8 @@ is stored with all else that running it would do or depend on:
 - What it asked about things outside the inventory, such as the history, with the answers. No key can hold
   those, as only running the stage tells which it asks. They are asked again before the result is used.
 
-A stage that has written to the state, or called a model, must not be stored. `StageCache` sees to that.
+A stage that has called a model must not be stored, nor one that has written to the state, unless that is
+done again. `StageCache` sees to that.
 """
 
 from __future__ import annotations
@@ -92,6 +93,8 @@ class StageCache:
             return outcome
         if self.dry_run:
             return make()
+        if not stored and (outcome := self._first_plan()):
+            return outcome
 
         from mkdocs_repoplan.planning.model import Planner
         from mkdocs_repoplan.planning.store import current_plan
@@ -105,12 +108,22 @@ class StageCache:
         if written == stored:
             self._stage("plan", stored).save(outcome, messages)
             return outcome
+        if not stored and (content := self.project.state.read(PLAN_FILE)):
+            self._stage("first-plan").save((outcome, content), messages)
         # The next run will find the plan.json that was just written.
         with _recorded_messages(shown=False) as messages:
             for_next_run = current_plan(analysis(), self.project.settings, self.project.state, dry_run=True)
         if for_next_run.current:
             self._stage("plan", written).save(for_next_run, messages)
         return outcome
+
+    def _first_plan(self) -> PlanOutcome | None:
+        """Repeat what a run did that found no plan.json either, as in each CI job where none is committed."""
+        state = self.project.state
+        if state.writable and state.can_write() and (first := self._stage("first-plan").load()):
+            outcome, content = first
+            return outcome if state.write(PLAN_FILE, content) else None
+        return None
 
     def wiki(self, key: object, write: Callable[[], ProseResult]) -> ProseResult:
         """Return the cached pages, or `write` them. They depend on `key`, and on the stored prose."""
@@ -158,7 +171,7 @@ class Stage(Generic[_Result]):
         # A message below the logger's level is never made, so it could not be logged again.
         level = log.getEffectiveLevel()
         # Neither the commit nor what is committed counts, as pages hold no URL.
-        addresses = [remote.address for remote in inventory.remotes]
+        addresses = [(rank, each.address) for rank, each in enumerate(inventory.remotes) if each.address]
         repository = (
             inventory.digest,
             inventory.skipped,

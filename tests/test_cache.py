@@ -406,6 +406,21 @@ def test_a_cache_copied_into_a_fresh_clone_is_used(
     assert graph.stat().st_mtime == 1, "a graph that was built again would have been stored again"
 
 
+def test_a_fresh_clone_without_a_plan_gets_the_cached_one(make_repo, git, clone, worked):
+    def planned(root):
+        run = Run(open_project(root, Settings()))
+        return run.planned, run.pages(), (root / ".repoplan/plan.json").read_bytes()
+
+    origin = make_repo(APPLICATION)
+    first, root = planned(origin), clone(origin)
+    shutil.copytree(origin / ".repoplan/cache", root / ".repoplan/cache", copy_function=shutil.copyfile)
+    worked.clear()
+    assert planned(root) == first and not worked
+    (root / ".repoplan/plan.json").unlink()
+    git(root, "mv", "shop/chores.py", "shop/duties.py")
+    assert b"shop/duties.py" in planned(root)[2]
+
+
 def test_compiled_templates_are_not_taken_from_a_restored_cache(make_repo, clone, new_machine):
     root = clone(make_repo(FILES))
     Cache(State(root / ".repoplan")).save("code", 1)
