@@ -133,7 +133,7 @@ def was_restored_in_ci(state: State) -> bool:
         if not run_git(top, "remote"):
             return False
         tracked = run_git(top, "ls-files", "-z").split("\0")[:-1]
-        folders = {(top / path).parent for path in tracked}
+        folders = {top / folder for folder in {path.rpartition("/")[0] for path in tracked}}
         # The file system compares the folders, as it may ignore case or know a folder by a short name.
         if any(folder.exists() and folder.samefile(cache) for folder in folders):
             return False
