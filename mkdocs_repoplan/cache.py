@@ -93,6 +93,13 @@ class Memo:
         """Call a pure function, unless it has had these arguments before. They must be hashable."""
         return self.get((function, arguments), lambda: function(*arguments))
 
+    def without(self, key: Hashable) -> "Memo":
+        """Return a copy that lacks one value."""
+        memo = Memo()
+        memo._entries, memo._builds = dict(self._entries), self._builds
+        memo._entries.pop(key, None)
+        return memo
+
     def next_build(self) -> None:
         """Count a server's build, and from time to time drop the values that recent builds did not use."""
         self._builds += 1
@@ -135,10 +142,17 @@ class Cache:
         self._new = Entries()
         """The results that this run has used, and the values of files that it has not yet saved."""
         self._keeps_unused = False
+        self._is_read_only = False
 
     def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
         """A worker process starts with an empty cache of its own."""
         return Cache, ()
+
+    def read_only(self, memo: Memo) -> "Cache":
+        """Return a cache that finds what this one has stored, and stores nothing that could displace it."""
+        other = Cache(self._state, memo, checkout=self._checkout, was_restored=self._was_restored)
+        other._prefixes, other._is_read_only = self._prefixes, True
+        return other
 
     def load(
         self, name: str, kind: type[_Value], key: object = None, *, only_sealed: bool = False
@@ -164,7 +178,7 @@ class Cache:
 
     def save(self, name: str, value: object, key: object = None) -> None:
         """Store a value in a file of its own, in place of whatever had that name."""
-        if self._state:
+        if self._state and not self._is_read_only:
             # The body may be tens of megabytes, so it is packed behind the room for its header, not copied.
             content = bytearray(2 * _DIGEST_BYTES)
             msgspec.msgpack.Encoder().encode_into(value, content, len(content))
@@ -174,7 +188,7 @@ class Cache:
 
     def can_save(self) -> bool:
         """Say whether what `save` stores can be loaded again, also in a process that is forked after this."""
-        return bool(self._state and self._secret and self._state.open_cache())
+        return bool(self._state and not self._is_read_only and self._secret and self._state.open_cache())
 
     def folder(self) -> Path | None:
         """Return the folder of the cache's files, if there is one or it can be made."""

@@ -213,3 +213,15 @@ def test_the_requests_of_tests_are_found_after_a_question_that_needed_none(shop,
     root = shop(FILES | {"shop/web.py": app, "tests/test_web.py": test})
     assert not ask(root, "price")["entry_points"]
     assert [each["routes"] for each in ask(root, "show")["tests"]] == [["GET /bill"]]
+
+
+def test_the_earlier_system_builds_on_the_cache_and_displaces_none_of_it(shop, ask, repoplan):
+    app = "from flask import Flask\napp = Flask(__name__)\n\n@app.get('/bill')\ndef show():\n    return 1\n"
+    root = shop(FILES | {"shop/web.py": app})
+    (root / "shop/web.py").write_text(app.replace("/bill", "/sum"))
+    clean = ask(root, "--diff", "HEAD")
+    assert {each["name"] for each in clean["system_changes"]} == {"GET /bill", "GET /sum"}
+    shutil.rmtree(root / ".repoplan")
+    repoplan(root, "build")
+    assert ask(root, "--diff", "HEAD") == clean
+    assert not list((root / ".repoplan/cache").glob("work-*-readings*"))

@@ -134,11 +134,15 @@ def with_full_graph(past: Version, now: Version, cache: Cache) -> Version:
         return past
     if past.inventory.files == now.inventory.files:
         return replace(now, unread=past.unread)
-    inventory = replace(past.inventory, manifests=read_manifests(past.inventory))
+    # Most of what is known of the working tree holds for this version too, also the readings of its code.
+    own_cache = cache.read_only(cache.memo.without(store.Snapshot))
+    inventory = replace(past.inventory, cache=own_cache)
+    inventory = replace(inventory, manifests=read_manifests(inventory))
+    known = cache.memo.get(store.Snapshot, list[store.Snapshot])
     with bulk_work():
-        graph, snapshot = update_graph(inventory, store.load(cache))
+        graph, snapshot = update_graph(inventory, known[0] if known else store.load(cache))
     # The system model finds the files' facts there, as it does after `build_graph`.
-    inventory.cache.memo.get(store.Snapshot, list[store.Snapshot])[:] = [snapshot]
+    own_cache.memo.get(store.Snapshot, list[store.Snapshot]).append(snapshot)
     return Version(inventory, graph, past.unread)
 
 

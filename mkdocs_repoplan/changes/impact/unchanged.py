@@ -8,12 +8,13 @@ been touched since git last looked at it, or if it fits its LFS pointer.
 import hashlib
 import os
 import re
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_repoplan.changes.impact.git_objects import LINK, TreeEntry, in_batches, read_blobs
-from mkdocs_repoplan.repo.file_reader import LFS_POINTER
+from mkdocs_repoplan.repo.file_reader import LFS_POINTER, MAX_BYTES
 from mkdocs_repoplan.repo.git import blob_id, run_git
 
 _MAX_POINTER_BYTES = 1024
@@ -45,9 +46,29 @@ class _IndexEntry:
 def unchanged_paths(root: Path, entries: Iterable[TreeEntry]) -> set[str]:
     """Return the paths of those entries that the working tree holds as they were committed."""
     unchanged: set[str] = set()
-    for folder, batch in in_batches(root, entries):
+    doubtful = []
+    for entry in entries:
+        if _has_committed_bytes(root, entry):
+            unchanged.add(entry.path)
+        else:
+            doubtful.append(entry)
+    for folder, batch in in_batches(root, doubtful):
         unchanged.update(entry.path for entry in _unchanged_in(root, folder, batch))
     return unchanged
+
+
+def _has_committed_bytes(root: Path, entry: TreeEntry) -> bool:
+    """True for a small file that is the very blob, as most pictures are. That spares three calls of git."""
+    file = root / entry.path
+    try:
+        status = file.lstat()
+        return (
+            stat.S_ISREG(status.st_mode)
+            and status.st_size <= MAX_BYTES
+            and _is_blob(file.read_bytes(), entry)
+        )
+    except OSError:
+        return False
 
 
 def _unchanged_in(root: Path, folder: Path, batch: Sequence[TreeEntry]) -> Iterator[TreeEntry]:
