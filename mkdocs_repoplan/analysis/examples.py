@@ -174,8 +174,18 @@ class ExampleIndex:
         self.guides = [file.path for file in guides(inventory)][:_MAX_GUIDES]
         self.names = SnippetResolver(graph, inventory)
         self.lines = cache(lambda path: source_lines(inventory, path))
-        self.snippets = cache(lambda path: inventory.cache.stored(_snippets, inventory.text(path), path))
+        self.snippets = cache(self._snippets_in)
         self.example = cache(self._resolve)
+
+    def _snippets_in(self, path: str) -> list[Snippet]:
+        inventory = self.inventory
+        key = "snippets", path, inventory.files[path].digest
+        known = inventory.cache.get(key, list[Snippet])
+        return (
+            inventory.cache.put(key, list(snippets_in(inventory.text(path), path)))
+            if known is None
+            else known
+        )
 
     def runs_program(self, snippet: Snippet) -> bool:
         """Say whether a line starts one of the project's commands, and gives it something to do."""
@@ -263,10 +273,6 @@ class ExampleIndex:
             for word in set(_WORD.findall(snippet.code)):
                 by_word[word].append(snippet)
         return by_word
-
-
-def _snippets(text: str, path: str) -> tuple[Snippet, ...]:
-    return tuple(snippets_in(text, path))
 
 
 def _block_around(lines: Sequence[str], line: int) -> tuple[int, int]:

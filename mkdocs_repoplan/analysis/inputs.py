@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 
+from mkdocs_repoplan.analysis.documents import cached_document
 from mkdocs_repoplan.graph.importance import Importance, rank_symbols
 from mkdocs_repoplan.graph.model import Graph
-from mkdocs_repoplan.markup import Document, read_document
+from mkdocs_repoplan.markup import Document
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 from mkdocs_repoplan.system.model import System
 from mkdocs_repoplan.system.reader import CodeReader
@@ -48,6 +49,7 @@ class AnalysisInputs:
         path = self.inventory.documents.get(DocumentKind.README)
         return self.document(path) if path else None
 
-    def document(self, path: str) -> Document:
-        """Parse one of the repository's documents."""
-        return self.inventory.cache.memo.call(read_document, path, self.inventory.text(path))
+    @cached_property
+    def document(self) -> Callable[[str], Document]:
+        """Given a path, one of the repository's documents."""
+        return cache(partial(cached_document, self.inventory))

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.flows.model import StartKind
@@ -250,6 +250,8 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
         subtypes = analysis.graph.incoming(base, Relation.INHERITS)
         return sum(edge.source in analysis.importance.scores for edge in subtypes) >= _MANY
 
+    is_shared = cache(partial(_has_alternatives, analysis=analysis))
+
     def is_substantial(cls: Symbol) -> bool:
         return sum(_is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
 
@@ -261,7 +263,7 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
             if base.id in bases(subtype.id):
                 # Both keep a row only where the base is known in its own right, and each offers much.
                 is_known = base is head or analysis.importance.named.get(base.id, 0) >= 1
-                is_variant = _stem(base) == _stem(subtype) or _is_shared_base(base, subtype, analysis)
+                is_variant = _stem(base) == _stem(subtype) or is_shared(base.id)
                 return is_variant or not (is_known and is_substantial(base) and is_substantial(subtype))
         are_neighbours = posixpath.dirname(head.path) == posixpath.dirname(other.path)
         if _stem(head) == _stem(other) and (head.kind in CALLABLES) == (other.kind in CALLABLES):
@@ -287,8 +289,12 @@ def _stem(symbol: Symbol) -> str:
 
 def _is_shared_base(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
     """Say whether a definition is the base that `head` shares with its alternatives."""
-    subtypes = [route.id for route in descendants(analysis.graph, symbol.id)]
-    return head.id in subtypes and sum(id in analysis.importance.scores for id in subtypes) > 3
+    is_base = any(base.id == symbol.id for base in ancestors(analysis.graph, head.id))
+    return is_base and _has_alternatives(symbol.id, analysis)
+
+
+def _has_alternatives(base: str, analysis: Analysis) -> bool:
+    return sum(each.id in analysis.importance.scores for each in descendants(analysis.graph, base)) > 3
 
 
 def _is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:

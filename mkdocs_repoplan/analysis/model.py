@@ -24,9 +24,9 @@ from mkdocs_repoplan.analysis.named_code import NamedCode
 from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.promises import TestedCode, find_tested_code
 from mkdocs_repoplan.analysis.reasons import Reasons
-from mkdocs_repoplan.analysis.symbols import edges_to_other_files
+from mkdocs_repoplan.analysis.symbols import edges_to_other_files, outermost
 from mkdocs_repoplan.graph.build import bulk_work
-from mkdocs_repoplan.graph.model import Edge
+from mkdocs_repoplan.graph.model import Edge, Symbol
 from mkdocs_repoplan.graph.workers import alongside
 from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.system.model import Effect, EffectKind
@@ -108,6 +108,11 @@ class Analysis(AnalysisInputs):
     @cached_property
     def used_dependencies(self) -> list[UsedDependency]:
         return find_used_dependencies(self)
+
+    @cached_property
+    def outermost(self) -> Callable[[str], Symbol]:
+        """Given an id, the class or function around it that no other holds, or the symbol itself."""
+        return cache(partial(outermost, self.graph))
 
     @cached_property
     def dependencies_of(self) -> Callable[[str], list[Edge]]:

@@ -161,12 +161,8 @@ class Passages:
 
     def blocks(self, passage: Passage) -> Sequence[markup.Block]:
         """Render the text of a passage."""
-        key = "blocks", passage.path, self._inputs.inventory.files[passage.path].digest, passage.start
-        known = self._cache.get(key, tuple[markup.Block, ...])
-        if known is not None:
-            return known
         parts = self._inputs.document(passage.path).parts
-        return self._cache.put(key, next((part.blocks for part in parts if part.start == passage.start), ()))
+        return next((part.blocks for part in parts if part.start == passage.start), ())
 
     def parts(self, top: Passage) -> list[markup.Part]:
         """Return a passage and its subsections as the parts of a document, which render when asked."""

@@ -7,6 +7,7 @@ singular("routers")          "router"
 """
 
 import re
+from functools import lru_cache
 
 # In order: the plural of an acronym (`URLs`), an acronym (`HTTP2`), an ordinary word.
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
@@ -32,6 +33,7 @@ def singular(word: str) -> str:
     return word.removesuffix("s")
 
 
+@lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """Return the stem of a lower-case English word, by Snowball's rules."""
     import Stemmer  # type: ignore[import-not-found]

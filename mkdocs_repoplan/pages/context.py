@@ -1,12 +1,13 @@
 """What the page writers work from: the plan, and the analysis of the repository."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.analysis.model import Analysis
+from mkdocs_repoplan.analysis.promises import TestedCode
 from mkdocs_repoplan.graph.importance import Importance
 from mkdocs_repoplan.graph.model import Graph, Relation
 from mkdocs_repoplan.pages.crossings import Crossings, find_crossings
@@ -71,6 +72,15 @@ class PageContext:
     def subjects(self) -> Subjects:
         """Which page a heading of the authors' guides is about."""
         return Subjects(self.plan, self.analysis, self.homes)
+
+    @cached_property
+    def tested_code(self) -> dict[str, list[TestedCode]]:
+        """What has tests, by the slug of its page."""
+        found = defaultdict(list)
+        for tested in self.analysis.tested_code:
+            if home := self.homes.of_symbol(tested.id):
+                found[home.slug].append(tested)
+        return found
 
     @cached_property
     def check_ids(self) -> frozenset[str]:

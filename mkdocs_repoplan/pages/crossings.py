@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_repoplan.analysis.model import Analysis
-from mkdocs_repoplan.analysis.symbols import outermost
 from mkdocs_repoplan.graph.conventions import is_error_like, is_memory_helper
 from mkdocs_repoplan.graph.model import Edge, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import Kind
@@ -69,21 +68,20 @@ def find_crossings(part_of: Mapping[str, str], homes: Homes, analysis: Analysis)
             if user and used and used != user:
                 edges[user, used].append(edge)
 
-    top_level = functools.cache(lambda id: outermost(graph, id))
     is_minor = functools.cache(
         lambda id: is_error_like(graph.symbols[id]) or is_memory_helper(graph.symbols[id])
     )
-    return {pair: _crossing(edges[pair], top_level, is_minor, analysis) for pair in edges}
+    return {pair: _crossing(edges[pair], is_minor, analysis) for pair in edges}
 
 
 def _crossing(
     edges: Sequence[Edge],
-    top_level: Callable[[str], Symbol],
     is_minor: Callable[[str], bool],
     analysis: Analysis,
 ) -> Crossing:
     """Sum up the edges from one part to another, by the top-level symbols that they reach."""
     uses: dict[Symbol, float] = defaultdict(float)
+    top_level = analysis.outermost
     for edge in edges:
         symbol = top_level(edge.target)
         is_mention = edge.relation is Relation.USES

@@ -53,6 +53,7 @@ _COURTESY = re.compile(
 _GO_SUBJECT = re.compile(r"([A-Z]\w*[a-z][A-Z]\w*) [a-z]+s\b")
 """A Go comment opens with the name of what it describes."""
 _VERSION_NOTE = re.compile(r"(Added|Changed) in version ")
+_REST_OF_TITLE = re.compile(r"( \w+)?")
 _CUT_SHORT = re.compile(r"\b(if|when|includes?|as follows|the following|such as|for example|e\.g)\.$")
 """The end of a sentence that announced a list."""
 _BANNER = re.compile(r"([/=*#~-])\1{7}")
@@ -189,7 +190,8 @@ def doc_blocks(symbol: Symbol, context: PageContext) -> list[markup.Block]:
     blocks = worth_quoting(rendered)
     if len(blocks) == 1 and not new_words(blocks[0].text, symbol.qualname):
         return []
-    has_title = len(blocks) > 1 and re.fullmatch(rf"{re.escape(symbol.name)}( \w+)?", blocks[0].text)
+    opens_with_name = len(blocks) > 1 and blocks[0].text.startswith(symbol.name)
+    has_title = opens_with_name and _REST_OF_TITLE.fullmatch(blocks[0].text, len(symbol.name))
     return blocks[1:] if has_title and blocks[1].kind is markup.BlockKind.PARAGRAPH else blocks
 
 

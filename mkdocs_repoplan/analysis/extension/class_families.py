@@ -62,6 +62,7 @@ class ClassFamilies:
         self._lines = cache(partial(unmasked_lines, inputs.inventory))
         self._exported = offered_by_public_modules(self._graph)
         self._methods = cache(self._find_methods)
+        self._own_methods = cache(lambda id: list(filter(self._is_ordinary, self._graph.members(id))))
         self._is_abstract = cache(self._is_declared_abstract)
         self._is_concrete = cache(self._can_be_instantiated)
         self._is_placeholder = cache(self._only_raises)
@@ -192,15 +193,17 @@ class ClassFamilies:
         """Return by name the methods that a class has or inherits. An implementation beats a declaration."""
         methods: dict[str, Symbol] = {}
         for holder in (id, *(each.id for each in ancestors(self._graph, id))):
-            for member in self._graph.members(holder):
+            for member in self._own_methods(holder):
                 known = methods.get(member.name)
-                is_declared_only = known and self._graph.symbols[known.parent or id].kind is Kind.INTERFACE
-                if known and known.parent == member.parent:
+                if known is None:
+                    is_better = True
+                elif known.parent == member.parent:
                     # C++ may give a body to a method that it declares as pure.
                     is_better = self._is_abstract(member)
                 else:
-                    is_better = known is None or bool(is_declared_only and not self._is_abstract(member))
-                if is_better and self._is_ordinary(member):
+                    is_declared_only = self._graph.symbols[known.parent or id].kind is Kind.INTERFACE
+                    is_better = is_declared_only and not self._is_abstract(member)
+                if is_better:
                     methods[member.name] = member
         return methods
 

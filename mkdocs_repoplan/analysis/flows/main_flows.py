@@ -60,8 +60,6 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
 
 def trace_flows(inputs: AnalysisInputs, wanted: Sequence[FlowStart]) -> list[Flow]:
     """Return the flow of each of these starts. Ask once in a run, since only the last answer is cached."""
-    if not wanted:
-        return []
     return inputs.reader.cached("flows", list[Flow], lambda: trace_all(inputs, wanted), wanted)
 
 

@@ -217,13 +217,13 @@ def _members(component: Component, cls: Symbol, handlers: Collection[str | None]
     """
     context, wording = component.context, component.wording
     methods = [method for method in key_methods(component, cls) if method.id not in handlers]
-    explained = {method: about for method in methods if (about := _what_it_does(component, method))}
     lines: list[Line] = []
-    for method in list(explained)[:_MAX_METHODS]:
-        signature = cite_symbol(method, short_signature(method))
-        lines.append(joined([(signature,), _without_repeats(explained[method], lines)], ": "))
+    for method in methods:
+        if len(lines) < _MAX_METHODS and (about := _what_it_does(component, method)):
+            signature = cite_symbol(method, short_signature(method))
+            lines.append(joined([(signature,), _without_repeats(about, lines)], ": "))
     blocks: list[Block] = [Bullets(tuple(lines))] if lines else []
-    others = [each for each in methods if each.public and each not in explained]
+    others = [each for each in methods if each.public]
     if not blocks and cls is component.main_definition and others[1:] and not context.analysis.is_application:
         signatures = (cite_symbol(each, short_signature(each)) for each in others[:_MAX_METHODS])
         blocks.append(wording.paragraph("component.definitions.methods", names=wording.listed(signatures)))

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from mkdocs_repoplan.analysis.symbols import outermost
@@ -148,9 +148,9 @@ class Component:
     @cached_property
     def links(self) -> Mapping[tuple[str, str], Sequence[Edge]]:
         """The edges between two top-level symbols, where at least one is here and neither is a test."""
-        graph, scores = self.context.graph, self.context.importance.scores
+        scores = self.context.importance.scores
         arriving = (e for e in self.incoming if e.source in scores and e.source not in self.symbols)
-        links, top_level = defaultdict(list), cache(partial(outermost, graph))
+        links, top_level = defaultdict(list), self.context.analysis.outermost
         for edge in (*self.outgoing, *arriving):
             source, target = top_level(edge.source), top_level(edge.target)
             if source is not target and source.kind not in _NAMESPACES and target.kind not in _NAMESPACES:

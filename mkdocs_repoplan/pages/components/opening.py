@@ -36,6 +36,7 @@ from mkdocs_repoplan.pages.sections import (
 )
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
 from mkdocs_repoplan.planning.parts import module_name
+from mkdocs_repoplan.repo.model import folders_above
 
 _READMES = [
     name + end for name in ("README", "Readme", "readme") for end in (".md", ".rst", ".adoc", ".txt", "")
@@ -123,13 +124,13 @@ def _introduces(passage: Passage, context: PageContext) -> bool:
 def _own_folders(page: PlannedPage, context: PageContext) -> Iterator[str]:
     """Yield the folders that hold most of a page's code and little else, innermost first."""
     own = set(files_under(page, context))
-    held = Counter(folder for path in own for folder in map(str, PurePosixPath(path).parents))
-    for folder in sorted(held, key=lambda folder: (folder == ".", -len(folder))):
+    held = Counter(folder for path in own for folder in folders_above(path))
+    for folder in sorted(held, key=len, reverse=True):
         if held[folder] >= _MOST * len(own):
-            prefix = "" if folder == "." else f"{folder}/"
+            prefix = f"{folder}/" if folder else ""
             if held[folder] < _MOST * sum(path.startswith(prefix) for path in context.homes.by_file):
                 return
-            yield prefix.removesuffix("/")
+            yield folder
 
 
 def _from_package(folder: str, component: Component) -> Iterator[Opening]:

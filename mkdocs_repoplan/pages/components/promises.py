@@ -59,11 +59,8 @@ def where_tested(component: Component) -> list[Block]:
 def _tested_code(component: Component) -> list[TestedCode]:
     context = component.context
     paths = {file.path for file in component.files}
-    return [
-        each
-        for each in context.analysis.tested_code
-        if each.id.partition("::")[0] in paths and context.homes.of_symbol(each.id) is component.page
-    ]
+    at_home = context.tested_code.get(component.page.slug, ())
+    return [each for each in at_home if each.id.partition("::")[0] in paths]
 
 
 def _test_paths(tested: Sequence[TestedCode]) -> list[str]:

@@ -226,7 +226,7 @@ def _sites_with_name(shared: SharedCode, family: str, name: str) -> list[tuple[s
     # The index is made by readings of its own, so it imports this module.
     from mkdocs_repoplan.system.code.site_index import index_sites
 
-    index = shared.once(index_sites, family)
+    index = shared.once(index_sites)[family]
     if "*" not in name:
         return index.get(name, [])
     return [sites for each in index if patterns.matches([each], name) for sites in index[each]]

@@ -71,16 +71,18 @@ class Reuse(Generic[_Item, _Found]):
         )
         self._decoder = _decoder(find)
         self._key = shared.layout, _digest((given, options))
-        self._stored = shared.inventory.cache.load(self._name, _Findings, self._key) or _Findings()
+        stored = shared.inventory.cache.load(self._name, _Findings, self._key)
+        self._stored = stored or _Findings()
         self._questions = {asked: position for position, asked in enumerate(self._stored.questions)}
         self._used: dict[bytes, _Finding] = {}
-        self._has_read = False
+        self._has_news = stored is None
+        """Even with no item, what was found in other files must go, as those may now be kept back."""
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
-        if self._has_read and error is None and self._shared.inventory.cache.can_save():
+        if self._has_news and error is None and self._shared.inventory.cache.can_save():
             self._save()
 
     def __call__(self, item: _Item) -> _Found:
@@ -105,7 +107,7 @@ class Reuse(Generic[_Item, _Found]):
 
     def _read(self, item: _Item) -> _Finding:
         """Call the finder. This may happen inside another reading, whose record of names is put aside."""
-        self._has_read = True
+        self._has_news = True
         resolver = self._shared.resolver
         outer = resolver.answers.looked_up, resolver.recent
         # Any outside name may come from a file's wildcard imports, which are not looked up by name.

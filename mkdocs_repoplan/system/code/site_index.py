@@ -11,14 +11,14 @@ from mkdocs_repoplan.system.code.shared import SharedCode
 from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, OutsideValue
 
 
-def index_sites(shared: SharedCode, family: str) -> dict[str, list[tuple[str, list[int]]]]:
-    """Return by name the path of each file that has such sites, with their indexes."""
-    paths = shared.paths_of(family)
-    index = defaultdict(list)
-    for path, by_name in zip(paths, find_each(shared, f"{family}-sites", _of_file, paths), strict=True):
+def index_sites(shared: SharedCode) -> dict[str, dict[str, list[tuple[str, list[int]]]]]:
+    """Return by family and name the path of each file that has such sites, with their indexes."""
+    index: dict[str, dict[str, list[tuple[str, list[int]]]]] = defaultdict(dict)
+    for path, by_name in zip(shared.units, find_each(shared, "sites", _of_file, shared.units), strict=True):
+        of_family = index[shared.units[path].family]
         for name, sites in by_name.items():
-            index[name].append((path, sites))
-    return dict(index)
+            of_family.setdefault(name, []).append((path, sites))
+    return index
 
 
 def _of_file(code: SourceCode, path: str) -> dict[str, list[int]]:
