@@ -17,7 +17,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.errors import ModelUnavailable
-from mkdocs_repoplan.stages import StageCache, cached_system, load_system
+from mkdocs_repoplan.stages import StageCache, analyse_ahead, cached_system
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.analysis.model import Analysis
@@ -134,8 +134,7 @@ class Run:
     def begin_site(self) -> None:
         """Start a site's build. Unlike most commands, it needs all of the analysis, so that starts early."""
         self.cache.open_results(self.inventory.commit)
-        if self._is_large and load_system(self.inventory, self.own_rules) is None:
-            self.analysis.prepare_beside_system()
+        analyse_ahead(self.inventory, lambda: self.analysis, lambda: self.planned)
 
     def pages(self) -> tuple[Page, ...]:
         """Return the pages of a wiki that stands alone."""
@@ -179,8 +178,6 @@ class Run:
 
         context = PageContext(self.planned.plan, self.analysis, hosted, self.wording)
         with bulk_work():
-            if self._is_large:
-                self.analysis.prepare_beside(lambda: context.flows)
             pages = write_pages(context)
         with self._model_lock():
             return explain(pages, context, self.project.state, self.client, dry_run=self.dry_run)
@@ -191,14 +188,6 @@ class Run:
         return StageCache(
             self.project, self.inventory, self.own_rules, self.client, self.force, self.dry_run, is_serving
         )
-
-    @cached_property
-    def _is_large(self) -> bool:
-        """Whether there is enough source for a second process to pay."""
-        from mkdocs_repoplan.graph.workers import PARALLEL_BYTES
-        from mkdocs_repoplan.repo.model import Role
-
-        return sum(file.size for file in self.inventory.with_role(Role.SOURCE)) > PARALLEL_BYTES
 
     def _model_lock(self) -> AbstractContextManager[None]:
         """Make a second run that may call the model wait, so that it finds what the first has paid for."""

@@ -25,6 +25,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from msgspec import Struct, structs
 
+from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.repo.kept_back import defined_names, is_on_disk
 from mkdocs_repoplan.repo.model import Inventory, matches_exclusion
@@ -54,18 +55,27 @@ Messages = list[tuple[str, int, str]]
 
 def cached_system(inventory: Inventory, rules: list[Framework], find: Callable[[], System]) -> System:
     """Return the system from the cache, which needs neither the graph nor the rules' engine, or `find` it."""
-    system = load_system(inventory, rules)
+    from mkdocs_repoplan.system.model import System
+
+    key = rules, inventory.digest
+    system = inventory.cache.load("system", System, key)
     if system is None:
         system = find()
-        inventory.cache.save("system", system, (rules, inventory.digest))
+        inventory.cache.save("system", system, key)
     return system
 
 
-def load_system(inventory: Inventory, rules: list[Framework]) -> System | None:
-    """Return the system that was found in the same files, with the same rules of the user's."""
+def analyse_ahead(inventory: Inventory, analysis: Callable[[], Analysis], plan: Callable[[], object]) -> None:
+    """Analyse a large repository on two cores, unless the last site was built from the same files."""
+    cache = inventory.cache
+    if not workers.is_large(inventory) or cache.load("analysed", bool, inventory.digest):
+        return
+    from mkdocs_repoplan.analysis.overlap import analyse_on_two_cores
     from mkdocs_repoplan.system.model import System
 
-    return inventory.cache.load("system", System, (rules, inventory.digest))
+    analyse_on_two_cores(analysis(), cache.load("last-system", System, key=()), plan)
+    cache.save("last-system", analysis().system, key=())
+    cache.save("analysed", True, inventory.digest)
 
 
 @dataclass(frozen=True)

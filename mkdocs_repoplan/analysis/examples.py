@@ -181,11 +181,9 @@ class ExampleIndex:
         inventory = self.inventory
         key = "snippets", path, inventory.files[path].digest
         known = inventory.cache.get(key, list[Snippet])
-        return (
-            inventory.cache.put(key, list(snippets_in(inventory.text(path), path)))
-            if known is None
-            else known
-        )
+        if known is not None:
+            return known
+        return inventory.cache.put(key, list(snippets_in(inventory.text(path), path)))
 
     def runs_program(self, snippet: Snippet) -> bool:
         """Say whether a line starts one of the project's commands, and gives it something to do."""

@@ -1,8 +1,12 @@
 """What every part of the analysis starts from."""
 
+import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
+from typing import Self, TypeVar
+
+import msgspec
 
 from mkdocs_repoplan.analysis.documents import cached_document
 from mkdocs_repoplan.graph.importance import Importance, rank_symbols
@@ -11,6 +15,8 @@ from mkdocs_repoplan.markup import Document
 from mkdocs_repoplan.repo.model import DocumentKind, Inventory
 from mkdocs_repoplan.system.model import System
 from mkdocs_repoplan.system.reader import CodeReader
+
+_Found = TypeVar("_Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,18 @@ class AnalysisInputs:
     @cached_property
     def system(self) -> System:
         return self.find_system()
+
+    def assuming(self, system: System) -> Self:
+        """Return the analysis that this would be with another system."""
+        return replace(self, find_system=lambda: system)
+
+    def cached(self, name: str, kind: type[_Found], find: Callable[[], _Found], key: object = None) -> _Found:
+        """Like `CodeReader.cached`, for a result that depends on the system."""
+        return self.reader.cached(name, kind, find, (self._system_digest, key))
+
+    @cached_property
+    def _system_digest(self) -> str:
+        return hashlib.sha256(msgspec.msgpack.encode(self.system)).hexdigest()
 
     @cached_property
     def inventory(self) -> Inventory:

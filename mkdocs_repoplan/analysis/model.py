@@ -25,9 +25,7 @@ from mkdocs_repoplan.analysis.passages import Passages
 from mkdocs_repoplan.analysis.promises import TestedCode, find_tested_code
 from mkdocs_repoplan.analysis.reasons import Reasons
 from mkdocs_repoplan.analysis.symbols import edges_to_other_files, outermost
-from mkdocs_repoplan.graph.build import bulk_work
 from mkdocs_repoplan.graph.model import Edge, Symbol
-from mkdocs_repoplan.graph.workers import alongside
 from mkdocs_repoplan.repo.history import read_history
 from mkdocs_repoplan.system.model import Effect, EffectKind
 
@@ -130,22 +128,3 @@ class Analysis(AnalysisInputs):
                     rest = structs.replace(effect, chain=effect.chain[index:])
                     found[id].setdefault((effect.kind, effect.target), rest)
         return {id: list(effects.values()) for id, effects in found.items()}
-
-    def prepare_beside_system(self) -> None:
-        """Work out the system, while another core does those slow parts that need none."""
-
-        def without_system() -> object:
-            return self.importance, self.first_example, self.passages.by_document, self.used_dependencies
-
-        with bulk_work():
-            _ = self.reader.frameworks  # Both processes need the code, which this reads.
-            # The system stays in this process, as what it learns of the code makes the flows quicker.
-            with alongside(without_system, self.inventory.cache):
-                _ = self.system
-
-    def prepare_beside(self, trace_flows: Callable[[], object]) -> None:
-        """Share the other slow parts between two cores. The page writers would ask for them one by one."""
-        # The system comes first, also as it indexes the call sites, which both processes then have.
-        _ = self.system
-        with alongside(lambda: (self.tested_code, self.families, self.deprecations), self.inventory.cache):
-            _ = trace_flows(), self.behaviour

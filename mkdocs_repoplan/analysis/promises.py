@@ -103,7 +103,7 @@ class _Project(Struct, frozen=True):
 
 def find_tested_code(inputs: AnalysisInputs) -> list[TestedCode]:
     """Return all that has tests, in the order of the test files."""
-    return inputs.reader.cached("promises", list[TestedCode], lambda: _find(inputs))
+    return inputs.cached("promises", list[TestedCode], lambda: _find(inputs))
 
 
 def _find(inputs: AnalysisInputs) -> list[TestedCode]:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from mkdocs_repoplan.cache import Cache, Entries
 from mkdocs_repoplan.console import track
 from mkdocs_repoplan.errors import RepoplanError
+from mkdocs_repoplan.repo.model import Inventory, Role
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -127,6 +128,21 @@ def _fill_cache(work: Callable[[], object], cache: Cache, sender: "Connection") 
         with cache.collecting() as entries:
             result = work()
         sender.send((result, entries))
+
+
+@contextmanager
+def elsewhere(work: Callable[[], _Result], inventory: Inventory) -> Iterator[Callable[[], _Result]]:
+    """Yield what gives the result of `work`. For a large repository, another core begins it at once."""
+    if not is_large(inventory):
+        yield work
+        return
+    with closing(Background(work, inventory.cache)) as background:
+        yield lambda: background.result() or work()
+
+
+def is_large(inventory: Inventory) -> bool:
+    """Say whether a repository has enough source for a second process to pay."""
+    return sum(file.size for file in inventory.with_role(Role.SOURCE)) > PARALLEL_BYTES
 
 
 def can_share_memory() -> bool:

@@ -28,4 +28,4 @@ def find_behaviour(inputs: AnalysisInputs) -> Behaviour:
                 find_access(code, system.entry_points, refusals, rules),
             )
 
-    return inputs.reader.cached("behaviour", Behaviour, find)
+    return inputs.cached("behaviour", Behaviour, find)

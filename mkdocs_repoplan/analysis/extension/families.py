@@ -15,7 +15,7 @@ from mkdocs_repoplan.system.model import EntryKind
 
 def find_families(inputs: AnalysisInputs) -> list[SiblingFamily]:
     """Return the families, largest first."""
-    return inputs.reader.cached("families", list[SiblingFamily], lambda: _find(inputs))
+    return inputs.cached("families", list[SiblingFamily], lambda: _find(inputs))
 
 
 def _find(inputs: AnalysisInputs) -> list[SiblingFamily]:

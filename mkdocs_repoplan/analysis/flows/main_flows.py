@@ -55,12 +55,12 @@ def find_main_flows(inputs: AnalysisInputs, example: Example | None) -> list[Flo
     def is_central(start: FlowStart) -> bool:
         return any(each.id == start.receiver for each in inputs.importance.concepts[:_CENTRAL_CONCEPTS])
 
-    return inputs.reader.cached("main-flows", list[Flow], find, shown)
+    return inputs.cached("main-flows", list[Flow], find, shown)
 
 
 def trace_flows(inputs: AnalysisInputs, wanted: Sequence[FlowStart]) -> list[Flow]:
     """Return the flow of each of these starts. Ask once in a run, since only the last answer is cached."""
-    return inputs.reader.cached("flows", list[Flow], lambda: trace_all(inputs, wanted), wanted)
+    return inputs.cached("flows", list[Flow], lambda: trace_all(inputs, wanted), wanted)
 
 
 def is_worth_telling(flow: Flow, *, is_main: bool = False) -> bool:

@@ -13,7 +13,6 @@ from mkdocs_repoplan.graph.mentions import project_names
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.guides.placement import (
     Excerpt,
-    GuidePlacement,
     document_name,
     explains_code,
     is_past_or_foreign,
@@ -66,10 +65,11 @@ _NO_PROSE = re.compile(r"<pre>.*?</pre>|<[^<>]*>", re.S)
 _WORD = re.compile(r"\w+")
 
 
-def with_guides(pages: Mapping[str, Sequence[Section]], context: PageContext) -> dict[str, list[Section]]:
+def with_guides(
+    pages: Mapping[str, Sequence[Section]], excerpts: Mapping[str, Sequence[Excerpt]], context: PageContext
+) -> dict[str, list[Section]]:
     """Return the sections of each page, by its slug, with the passages that belong there."""
     quoter = Quoter(context, (section for sections in pages.values() for section in sections))
-    excerpts = GuidePlacement(context).excerpts()
     titles = {page.slug: page.title for page in context.plan.pages}
     result = {}
     for slug, sections in pages.items():
