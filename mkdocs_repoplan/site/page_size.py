@@ -81,8 +81,10 @@ def source_page_starts(inventory: Inventory, path: str) -> Sequence[int]:
 
 def _cut_lines(lines: list[str]) -> list[int]:
     """Fill a page until it is too heavy, then cut at the best place in its second half."""
-    escaped = escaped_source(lines).encode(errors="replace").split(b"\n")
-    sizes = [_LINE_BYTES + len(line) for line in escaped]
+    escaped = escaped_source(lines).encode(errors="replace")
+    if len(escaped) + _LINE_BYTES * len(lines) <= _SOURCE_BYTES:
+        return [1]
+    sizes = [_LINE_BYTES + len(line) for line in escaped.split(b"\n")]
 
     def cost_of_cut(index: int) -> tuple[bool, int, int]:
         """A cut is best before a top-level definition: after a blank line, least indented, and late."""
