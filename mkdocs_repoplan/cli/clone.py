@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 from platformdirs import user_cache_path
 
 from mkdocs_repoplan.errors import RepositoryError
+from mkdocs_repoplan.repo.git import git_program
 from mkdocs_repoplan.state import locked
 
 log = logging.getLogger(__name__)
@@ -105,7 +106,7 @@ def _git(remote: CloneUrl, folder: Path, seconds: int, *arguments: str) -> str |
     """Run git with no terminal to ask on, and return why it failed, if it did."""
     try:
         done = subprocess.run(
-            ["git", "-c", f"core.hooksPath={os.devnull}", *arguments],
+            [git_program(), "-c", f"core.hooksPath={os.devnull}", *arguments],
             cwd=folder,
             env=_environment(remote),
             stdin=subprocess.DEVNULL,

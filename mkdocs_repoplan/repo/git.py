@@ -1,5 +1,6 @@
 """Asks git about a folder, in ways that run no program named by the repository's own configuration."""
 
+import errno
 import hashlib
 import os
 import re
@@ -14,7 +15,7 @@ from mkdocs_repoplan.repo.remote import Remote, parse_address, web_address
 
 # No command here compares file contents, so no filter runs. That leaves the file system monitor and
 # the fetch that a partial clone starts for a missing object. To old git, `false` would name a program.
-_COMMAND = ("git", "-c", "core.fsmonitor=")
+_OPTIONS = ("-c", "core.fsmonitor=")
 _OFFLINE = {
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "none",
@@ -59,6 +60,17 @@ class Blob:
     is_link: bool
 
 
+def git_program() -> str:
+    """Return the name by which to start git, or raise `FileNotFoundError`."""
+    if sys.platform == "win32":
+        # Given a bare name, Windows looks in the current folder first, which may be a stranger's.
+        places = (Path(folder, "git.exe") for folder in os.get_exec_path())
+        if found := next((file for file in places if file.is_absolute() and file.is_file()), None):
+            return str(found)
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), "git")
+    return "git"
+
+
 def run_git(folder: Path, *arguments: str) -> str:
     """Return what a git command prints. As with the system's own paths, no byte is lost."""
     return git_bytes(folder, *arguments).decode(sys.getfilesystemencoding(), "surrogateescape")
@@ -67,19 +79,16 @@ def run_git(folder: Path, *arguments: str) -> str:
 def git_bytes(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
     """Return what a git command prints, less one final newline, or raise `GitError`."""
     inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
-    if sys.platform == "win32":
-        # Windows would first look for the program in the current folder, which may be a stranger's.
-        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     try:
         done = subprocess.run(
-            [*_COMMAND, *arguments],
+            [git_program(), *_OPTIONS, *arguments],
             cwd=folder,
             env={**inherited, **_IN_ENGLISH, **_OFFLINE, **(environment or {})},
             stdin=subprocess.DEVNULL,
             capture_output=True,
         )
     except OSError as error:
-        is_missing = isinstance(error, FileNotFoundError) and error.filename == _COMMAND[0]
+        is_missing = isinstance(error, FileNotFoundError) and error.filename == "git"
         raise GitError(
             f"the git program {'was not found' if is_missing else 'could not be started'}"
         ) from None

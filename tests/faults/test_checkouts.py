@@ -55,7 +55,7 @@ def test_a_checkout(lab, some, git, make_repo, tmp_path, kind):
 
 
 STAGES = {
-    "inventory": (inventory, "read_manifests"),
+    "inventory": (inventory, "_manifests"),
     "graph": (graph_build, "update_graph"),
     "system": (Run.system, "func"),
     "pages": (writers, "write_pages"),
@@ -99,9 +99,9 @@ def test_pictures_that_vanish_are_left_out(lab, some):
     for name in some(["build", "mkdocs", "export", "mcp"], 0) or ["export"]:
         root = lab.copy()
 
-        def hinder(root=root, read=inventory.read_manifests):
+        def hinder(root=root, read=inventory._manifests):
             pictures = root / "logo.png", root / "map.svg"
-            inventory.read_manifests = lambda taken: [file.unlink() for file in pictures] and read(taken)
+            inventory._manifests = lambda taken: [file.unlink() for file in pictures] and read(taken)
 
         ended = lab.run(root, name, hinder=hinder)
         assert name == "mcp" or "logo.png vanished" in ended.log
