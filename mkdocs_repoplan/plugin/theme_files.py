@@ -1,7 +1,7 @@
 """Spares MkDocs a look at each of a theme's hidden files, such as Material's 14,000 icons."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from jinja2 import Environment
@@ -18,8 +18,12 @@ def skip_hidden_folders(theme: Theme) -> None:
         del vars(theme)["get_env"]
         env = theme.get_env()
 
-        def list_templates(filter_func: Callable[[str], bool] | None = None) -> list[str]:
+        def list_templates(
+            extensions: Collection[str] | None = None, filter_func: Callable[[str], bool] | None = None
+        ) -> list[str]:
             del vars(env)["list_templates"]
+            if not filter_func:  # It is not MkDocs that asks.
+                return env.list_templates(extensions)
             names = {name for folder in theme.dirs for name in _outside_hidden_folders(folder)}
             return sorted(filter(filter_func, names))
 
