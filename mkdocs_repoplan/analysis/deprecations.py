@@ -15,6 +15,7 @@ from mkdocs_repoplan.repo.model import Inventory, Role
 from mkdocs_repoplan.system.code.call_site import CallSite
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.exits import contains
+from mkdocs_repoplan.system.code.reuse import find_each
 from mkdocs_repoplan.system.model import UNKNOWN, Place
 
 _MARK = re.compile(r"(@|#?\[+)?\s*([\w\\]+[.\\])*([dD]eprecated|Obsolete(Attribute)?)\b")
@@ -70,7 +71,12 @@ def _find(inputs: AnalysisInputs) -> list[Deprecation]:
                 found += marked
     documented = {each.id for each in found if each.advice and not each.is_partial}
     with inputs.reader.reading() as code:
-        warned = [each for each in (*_warnings(code), *_messages(code)) if each.id not in documented]
+        warned = list(_warnings(code))
+    shared = inputs.reader.shared
+    sources = [path for path in shared.units if inventory.files[path].role is Role.SOURCE]
+    for messages in find_each(shared, "deprecations", _messages, sources):
+        warned += messages
+    warned = [each for each in warned if each.id not in documented]
     explained = {each.id for each in warned if not each.is_partial}
     found = [each for each in found if each.id in documented or each.id not in explained] + warned
     # A deprecated name is often kept under an underscore, and handed out with a warning.
@@ -128,27 +134,28 @@ def _is_about_a_part(advice: str, symbol: Symbol) -> bool:
     return bool(_GOES_AWAY.search(sentence)) or not _RECOMMENDS.search(sentence)
 
 
-def _messages(code: SourceCode) -> Iterator[Deprecation]:
-    """Yield the errors and plain warnings whose text says that something is deprecated."""
+def _messages(code: SourceCode, path: str) -> list[Deprecation]:
+    """Return a file's errors and plain warnings whose text says that something is deprecated."""
     inventory = code.inventory
-    for file in inventory.with_role(Role.SOURCE):
-        if file.path not in code.files or b" deprecated" not in inventory.content(file.path):
+    if b" deprecated" not in inventory.content(path):
+        return []
+    found = []
+    for site in code.sites_of(code.files[path]):
+        is_found_by_category = site.name in _WARNING_CALLS and _is_deprecation(site)
+        if is_found_by_category or not (_is_raised(site) or _LOGS_WARNING.fullmatch(site.name)):
             continue
-        for site in code.sites_of(code.files[file.path]):
-            is_found_by_category = site.name in _WARNING_CALLS and _is_deprecation(site)
-            if is_found_by_category or not (_is_raised(site) or _LOGS_WARNING.fullmatch(site.name)):
-                continue
-            texts = site.argument(0, "message").texts
-            advice = " ".join(texts[0].split()) if len(texts) == 1 else ""
-            said = _SAYS_DEPRECATED.search(advice)
-            subject = advice[: said.start()] if said else ""
-            symbol = code.graph.symbols[site.owner_id]
-            # With a placeholder for its subject, it reports on the input and not on this code.
-            if subject and not _PLACEHOLDER.search(subject):
-                is_whole = symbol.name in re.findall(r"\w+", subject) and _always_runs(site)
-                is_partial = not is_whole or _warns_of_something_else(symbol, advice)
-                if not is_test_code(code.graph, inventory, symbol):
-                    yield Deprecation(symbol.id, site.place, advice, "", is_partial)
+        texts = site.argument(0, "message").texts
+        advice = " ".join(texts[0].split()) if len(texts) == 1 else ""
+        said = _SAYS_DEPRECATED.search(advice)
+        subject = advice[: said.start()] if said else ""
+        symbol = code.graph.symbols[site.owner_id]
+        # With a placeholder for its subject, it reports on the input and not on this code.
+        if subject and not _PLACEHOLDER.search(subject):
+            is_whole = symbol.name in re.findall(r"\w+", subject) and _always_runs(site)
+            is_partial = not is_whole or _warns_of_something_else(symbol, advice)
+            if not is_test_code(code.graph, inventory, symbol):
+                found.append(Deprecation(symbol.id, site.place, advice, "", is_partial))
+    return found
 
 
 def _is_raised(site: CallSite) -> bool:

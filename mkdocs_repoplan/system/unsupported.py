@@ -43,17 +43,18 @@ def find_unsupported(code: SourceCode, frameworks: Sequence[Framework]) -> list[
     """Return a gap at the first import or call of each. `frameworks` have rules, which may be the user's."""
     gaps = []
     for family, known in unsupported_frameworks().items():
-        covered = [each.imports for each in frameworks if each.language == family and each.imports]
+        own = (each.imports for each in frameworks if each.language == family)
+        covered = tuple(pattern for imports in own for pattern in patterns.with_contents(imports))
         imports = {
             name: place
             for name, place in code.imports.get(family, {}).items()
-            if not any(patterns.matches([name], patterns.with_contents(each)) for each in covered)
+            if not patterns.matches([name], covered)
         }
         for framework in known:
             if framework.calls:
                 gaps += [_gap(framework, site.place) for site in code.calls(family, framework.calls)[:1]]
             wanted = patterns.with_contents(framework.imports)
-            for name, place in imports.items():
+            for name, place in imports.items() if patterns.matches(imports, wanted) else ():
                 if patterns.matches([name], wanted) and not _is_own_module(code, name, place):
                     gaps.append(_gap(framework, place))
                     break

@@ -11,7 +11,7 @@ from mkdocs_repoplan.languages.lowering import terms
 from mkdocs_repoplan.languages.lowering.terms import SiteFact, SiteKind
 from mkdocs_repoplan.system.code import contexts
 from mkdocs_repoplan.system.code.contexts import CallBinding, Context
-from mkdocs_repoplan.system.code.expression import Expression
+from mkdocs_repoplan.system.code.expression import Expression, written_name
 from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names, each
 from mkdocs_repoplan.system.code.values import FunctionValue, OpenValue
@@ -73,12 +73,12 @@ class CallSite(Struct, frozen=True, cache_hash=True):
 
     @property
     def callee(self) -> Expression:
-        return self._expression(self.fact.callee)
+        return Expression(self.file, self.file.facts.sites[self.index].callee, self.context)
 
     @property
     def name(self) -> str:
         """The callee's last name, as it is written."""
-        return self.callee.last_name
+        return written_name(self.file, self.file.facts.sites[self.index].callee)
 
     @property
     def receiver(self) -> Expression:
@@ -163,7 +163,7 @@ class CallSite(Struct, frozen=True, cache_hash=True):
 
     def argument(self, position: int | None, keywords: Names = ()) -> Expression:
         """Return the argument under one of these keywords, or else at this position."""
-        if found := self.keyword(keywords):
+        if keywords and (found := self.keyword(keywords)):
             return found
         arguments = self.arguments
         if position is not None and -len(arguments) <= position < len(arguments):

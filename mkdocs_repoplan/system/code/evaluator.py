@@ -46,6 +46,7 @@ MAX_WORK_PER_QUESTION = 20_000
 """The new expressions that are evaluated to learn the values of one. Any further ones count as unknown."""
 MAX_GENERATIONS = 4
 """Of an object that was made by a method of an object that was made by ..., only the class is kept."""
+_ONLY_OPEN = frozenset({OpenValue})
 _OUTSIDE_SLICES = ("*chi*.Middlewares", "*gin.HandlersChain")
 _ITERATING = frozenset({"forEach", "map", "flatMap", "each", "each_value", "ForEach"})
 """The methods of a list that call their callback with each item."""
@@ -83,21 +84,23 @@ class TermEvaluator:
         if type(term) is terms.LiteralTerm:
             return (LiteralValue(term.value),)
         known = self._known.get(expression)
-        if known is None:
-            if not self._open_expressions:
-                self._work_limit = self.evaluated + MAX_WORK_PER_QUESTION
-            elif self.evaluated > self._work_limit:
-                self.cuts += 1
-                return ()
-            self._known[expression] = ()
-            self._open_expressions += 1
-            rule = TermEvaluator._super if expression.is_super else _RULES[type(term)]
-            values = rule(self, expression, term)
-            if all(type(each) is OpenValue for each in values):
-                values += self._typed(expression)
-            self._open_expressions -= 1
-            known = tuple(dict.fromkeys(values)) if len(values) > 1 else values
-            known = self._known[expression] = known if len(known) <= MAX_CODE_VALUES else ()
+        if known is not None:
+            return known
+        if not self._open_expressions:
+            self._work_limit = len(self._known) + MAX_WORK_PER_QUESTION
+        elif len(self._known) > self._work_limit:
+            self.cuts += 1
+            return ()
+        self._known[expression] = ()
+        self._open_expressions += 1
+        rule = TermEvaluator._super if expression.is_super else _RULES[type(term)]
+        values = rule(self, expression, term)
+        if term.expr is not None and _ONLY_OPEN.issuperset(map(type, values)):
+            values += self._typed(expression)
+        self._open_expressions -= 1
+        if len(values) > 1:
+            values = tuple(dict.fromkeys(values))
+        known = self._known[expression] = values if len(values) <= MAX_CODE_VALUES else ()
         return known
 
     def _all(self, expressions: Iterable[Expression]) -> CodeValues:
@@ -108,14 +111,15 @@ class TermEvaluator:
     def _typed(self, expression: Expression) -> CodeValues:
         """Return what the resolver makes of an expression, which goes by types alone."""
         expr = _expr(expression.file, expression.term)
-        return self.members.converted(self.code.resolver.evaluate(expression.file.unit, expr))
+        values = self.code.resolver.evaluate(expression.file.unit, expr)
+        return self.members.converted(values) if values else ()
 
     def instances(self, written_type: Expression) -> CodeValues:
         """Return a value of a written type."""
         expr = _expr(written_type.file, written_type.term)
-        return self.members.converted(
-            self.code.resolver.evaluate(written_type.file.unit, expr and ex.Instance(expr))
-        )
+        if expr is None:
+            return ()
+        return self.members.converted(self.code.resolver.evaluate(written_type.file.unit, ex.Instance(expr)))
 
     def contents(self, value: ContainerValue) -> CodeValues:
         """Return what a container of a known type holds."""
@@ -201,8 +205,9 @@ class TermEvaluator:
         return values
 
     def _attribute(self, expression: Expression, term: terms.AttributeTerm) -> CodeValues:
-        holders = self.evaluate(expression.holder)
-        if expression.holder.is_super:
+        written = expression.part(term.of)
+        holders = self.evaluate(written)
+        if written.is_super:
             own = [v for each, this in self._definitions(expression) for v in self.members.held(each, this)]
             return tuple(own or [v for holder in holders for v in self.members.inherited(holder, term.name)])
         found = [v for holder in holders for v in self.members.attribute(expression.file, holder, term.name)]

@@ -69,9 +69,7 @@ class Expression(Struct, frozen=True, cache_hash=True):
     @property
     def last_name(self) -> str:
         """The `c` of `c`, `a.c` or `a.c(...)`, as it is written."""
-        if site := self.site:
-            return site.callee.last_name
-        return self.term.name if isinstance(self.term, _NAMED) else ""
+        return written_name(self.file, self.term)
 
     @property
     def is_super(self) -> bool:
@@ -121,9 +119,10 @@ class Expression(Struct, frozen=True, cache_hash=True):
     @property
     def values(self) -> CodeValues:
         """All that it may be. None at all means unknown."""
-        return tuple(
-            [each for each in self.file.code.evaluator.evaluate(self) if type(each) is not OpenValue]
-        )
+        values = self.file.code.evaluator.evaluate(self)
+        if OpenValue in map(type, values):
+            return tuple([each for each in values if type(each) is not OpenValue])
+        return values
 
     @property
     def instances(self) -> CodeValues:
@@ -206,6 +205,13 @@ class Expression(Struct, frozen=True, cache_hash=True):
             held = self.file.code.evaluator.contents(value) if isinstance(value, ContainerValue) else (value,)
             found += [each.declared for each in held if isinstance(each, ClassValue | InstanceValue)]
         return list(dict.fromkeys(found))
+
+
+def written_name(file: CodeFile, term: terms.Term | None) -> str:
+    """Return the `c` of `c`, `a.c` or `a.c(...)`."""
+    while type(term) is terms.ResultTerm:
+        term = file.facts.sites[term.site].callee
+    return term.name if isinstance(term, _NAMED) else ""
 
 
 def results_of(function: FunctionValue, call: CallSite | None = None) -> list[Expression]:

@@ -85,6 +85,7 @@ class RowFinder:
             if each.framework in words.with_entity_members
         }
         self._known: dict[Expression, tuple[Rows, ...]] = {}
+        self._of_outside_values: dict[object, list[Rows]] = {}
         self._steps = self._work_limit = 0
 
     def entity_of(self, cls: Declared) -> str | None:
@@ -173,14 +174,11 @@ class RowFinder:
             if entity := self.entity_of(value.declared):
                 return [Rows(entity, Holder.ROW if type(value) is InstanceValue else Holder.QUERY)]
             return self._of_repository(value) if type(value) is InstanceValue else []
-        if type(value) is OutsideValue and value.matches(self.words.holders):
-            return self._named_by(each for arguments in value.type_arguments for each in arguments)
-        if type(value) is OutsideValue and value.matches(self.words.wrappers):
-            wrapped = self._named_by(each for arguments in value.type_arguments for each in arguments)
-            return [Rows(each.entity, Holder.LIST) for each in wrapped]
         if type(value) is OutsideValue:
-            names = [name for name, classes in self.words.library_entities if value.matches(classes)]
-            return [Rows(name) for name in names if name not in self.by_name]
+            key = value.name, value.packages, value.type_arguments
+            if key not in self._of_outside_values:
+                self._of_outside_values[key] = self._of_outside(value)
+            return list(self._of_outside_values[key])
         if type(value) is ContainerValue:
             held = self._named_by(self.code.evaluator.contents(value))
         elif type(value) is ListValue:
@@ -188,6 +186,15 @@ class RowFinder:
         else:
             return []
         return [Rows(each.entity, Holder.LIST) for each in held]
+
+    def _of_outside(self, value: OutsideValue) -> list[Rows]:
+        arguments = [each for of_parameter in value.type_arguments for each in of_parameter]
+        if value.matches(self.words.holders):
+            return self._named_by(arguments)
+        if value.matches(self.words.wrappers):
+            return [Rows(each.entity, Holder.LIST) for each in self._named_by(arguments)]
+        names = [name for name, classes in self.words.library_entities if value.matches(classes)]
+        return [Rows(name) for name in names if name not in self.by_name]
 
     def of_method_reference(self, argument: Expression) -> list[Rows]:
         """Return the entity of a repository whose method is passed on, as in `.map(orders::save)`."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mkdocs_repoplan.languages.lowering import terms
+from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.repo.text import decode
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.expression import Expression
@@ -23,9 +24,7 @@ def embedded_scripts(code: SourceCode) -> list[SqlScript]:
     """Return the strings that hold definitions. Within a file, they are taken to run from top to bottom."""
     scripts = []
     for file in code.files.values():
-        # Masking a file is slow, and most need no second look.
-        text = decode(code.inventory.content(file.path)).lower()
-        if "table" not in text or not _MENTIONS_TABLE.search(text):
+        if not _mentions_table(code.inventory, file.path):
             continue
         strings = {string.span: string for term in _stated_terms(file) for string in _strings_in(term)}
         for span in sorted(strings):
@@ -34,6 +33,16 @@ def embedded_scripts(code: SourceCode) -> list[SqlScript]:
             if has_definition(script.text) and (_MIGRATES.search(file.path) or not only_drops(script.text)):
                 scripts.append(script)
     return in_running_order(scripts)
+
+
+def _mentions_table(inventory: Inventory, path: str) -> bool:
+    """Tell by its text whether a file needs a second look. Masking it would be slow."""
+
+    def search() -> bool:
+        text = decode(inventory.content(path)).lower()
+        return "table" in text and bool(_MENTIONS_TABLE.search(text))
+
+    return inventory.cache.for_file("tables", path, inventory.files[path].digest.encode(), bool, search)
 
 
 def _stated_terms(file: CodeFile) -> Iterator[terms.Term | None]:
