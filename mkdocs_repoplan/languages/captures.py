@@ -57,11 +57,12 @@ def binding(reader: Reader, node: Node, captures: Captures) -> None:
         return
     names = captures["name"]
     source = captured(captures, "value") or captured(captures, "iterable")
-    hidden = range(node.start_byte, max((source or names[-1]).end_byte, names[-1].end_byte))
+    start, end = node.start_byte, names[-1].end_byte
+    hidden = range(start, max(source.end_byte, end) if source else end)
     is_local = reader.scope.holds is Holds.LOCALS or "iterable" in captures or "local" in captures
     drafts = {} if is_local else _define_variables(reader, node, names, hidden)
 
-    declared = reader.instance_of(captured(captures, "type"))
+    declared = reader.instance_of(captures["type"][0]) if "type" in captures else None
     is_declared = declared is not None
     value = declared or reader.read(source)
     if value is not None and not is_declared and "iterable" in captures:
@@ -70,11 +71,12 @@ def binding(reader: Reader, node: Node, captures: Captures) -> None:
         reader.expected[source.id] = declared
     for name in names:
         for target, part in reader.targets(name, value):
-            if target.id in drafts:
+            if drafts and target.id in drafts:
                 _assign(drafts[target.id], part, declared=is_declared)
             elif target.type in reader.language.names:
-                reader.hoisting.note_variable(text(target), reader.scope, node.start_byte)
-                reader.bind(text(target), part, hidden, declared=is_declared)
+                variable = text(target)
+                reader.hoisting.note_variable(variable, reader.scope, start)
+                reader.bind(variable, part, hidden, declared=is_declared)
             else:
                 _assign_field(reader, target, node, part, declared=is_declared)
 
@@ -119,7 +121,8 @@ def parameter(reader: Reader, node: Node, captures: Captures) -> None:
     `@rest` (`...items: T[]`), it is that of the whole list.
     """
     scope = reader.scope
-    draft, declared = scope.draft, reader.instance_of(captured(captures, "type"))
+    draft = scope.draft
+    declared = reader.instance_of(captures["type"][0]) if "type" in captures else None
     if draft is None or scope.holds is Holds.VARIABLES:
         return
     for name in captures.get("name", [None]):

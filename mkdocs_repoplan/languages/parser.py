@@ -74,12 +74,12 @@ def _read(root: tree_sitter.Node, source: bytes, language: Language, lower: bool
     return msgspec.structs.replace(facts, code=Lowerer(reader, language).lower_file(root))
 
 
-def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> Iterable[tuple[int, Captures]]:
+def _matches(reader: Reader, root: tree_sitter.Node, source: bytes) -> list[tuple[int, Captures]]:
     """Run the query, also inside each `@embedded` node: brackets around tokens that may be code."""
     query = _parser_and_query(reader.language)[1]
     matches = tree_sitter.QueryCursor(query).matches(root)
     names = map(query.capture_name, range(query.capture_count))
-    return _with_embedded(reader, matches, source) if "embedded" in names else matches
+    return list(_with_embedded(reader, matches, source)) if "embedded" in names else matches
 
 
 def _with_embedded(

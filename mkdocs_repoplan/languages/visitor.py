@@ -8,7 +8,6 @@ once the position has passed its end.
 from __future__ import annotations
 
 import sys
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeAlias
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _ORDER = {name: number for number, name in enumerate(HANDLERS)}
-_START = attrgetter("start_byte")
 
 _Event: TypeAlias = "tuple[int, int, int, int, int, Handler, Node, Captures]"
 """A match, after its sort key: start, negated end, and the order of its capture, its pattern and itself.
@@ -43,17 +41,23 @@ def _expanded(
 
 
 class MatchVisitor:
-    """One pass over a file's matches."""
+    """One pass over a file's matches.
 
-    def __init__(self, reader: Reader, matches: Iterable[tuple[int, Captures]]) -> None:
+    It empties each list as it goes. A large file has more matches than the processor's cache holds, so it
+    is quicker to free each while it is at hand.
+    """
+
+    def __init__(self, reader: Reader, matches: list[tuple[int, Captures]]) -> None:
         self.reader = reader
         events: list[_Event] = []
         references: list[Node] = []
         if reader.language.expand:
-            matches = _expanded(reader.language, matches)
+            matches = list(_expanded(reader.language, matches))
+        matches.reverse()
         # The main capture of each pattern, with its order and handler.
         roles: dict[int, tuple[str, int, Handler]] = {}
-        for pattern, captures in matches:
+        while matches:
+            pattern, captures = matches.pop()
             if "reference" in captures:  # Two matches in three, so they take a shorter way.
                 references += captures["reference"]
                 continue
@@ -70,33 +74,44 @@ class MatchVisitor:
                 (place.start_byte, -place.end_byte, order, pattern, len(events), handler, node, captures)
             )
         reader.definition_starts.sort()
-        self._events = sorted(events)
-        self._references = sorted(references, key=_START)
+        self._events = sorted(events, reverse=True)
+        references.sort(key=attrgetter("start_byte"))
+        self._references = references[::-1]
+        """The `@reference` nodes that are still to be read, the next one last."""
 
     def run(self) -> None:
         """Hand every match to its handler. A `@reference` is read after all else that starts there."""
-        reader, references = self.reader, self._references
-        starts = [*map(_START, references), sys.maxsize]
-        done = 0
-        for position, _, _, _, _, handler, node, captures in self._events:
-            if starts[done] < position:
-                first, done = done, bisect_left(starts, position, done)
-                self._read(references[first:done])
+        reader, events = self.reader, self._events
+        next_reference = 0
+        while events:
+            position, _, _, _, _, handler, node, captures = events.pop()
+            if next_reference < position:
+                next_reference = self._read_references(position)
             reader.position = position
             if position >= reader.scope.end or position >= reader.branch_ends[-1]:
                 self._close_ended()
             handler(reader, node, captures)
-        self._read(references[done:])
+        self._read_references(sys.maxsize)
 
-    def _read(self, references: list[Node]) -> None:
-        """Read each reference, unless a handler or an outer one has done so."""
-        reader, known = self.reader, self.reader.expressions
-        for node in references:
-            if node.id not in known:
-                position = reader.position = node.start_byte
-                if position >= reader.scope.end or position >= reader.branch_ends[-1]:
-                    self._close_ended()
-                reader.read(node)
+    def _read_references(self, before: int) -> int:
+        """Read the references that start before this byte, and return where the next one starts.
+
+        Most have already been read, by a handler or as a part of an outer one.
+        """
+        pending, reader, known = self._references, self.reader, self.reader.expressions
+        while pending:
+            node = pending.pop()
+            if node.id in known:
+                continue
+            position = node.start_byte
+            if position >= before:
+                pending.append(node)
+                return position
+            reader.position = position
+            if position >= reader.scope.end or position >= reader.branch_ends[-1]:
+                self._close_ended()
+            reader.read(node)
+        return sys.maxsize
 
     def _close_ended(self) -> None:
         """Close the scopes and branches that have ended at the reader's position."""

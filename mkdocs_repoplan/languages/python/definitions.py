@@ -65,7 +65,7 @@ def _string(statement: Node | None) -> str:
     string = statement.child(0) if statement and statement.type == "expression_statement" else None
     if string is None or string.type != "string":
         return ""
-    opening, *_, closing = map(text, string.children)
+    opening, closing = text(string.children[0]), text(string.children[-1])
     content = text(string)[len(opening) : -len(closing) or None]
     if "\\" in content and "r" not in opening.lower():
         content = _ESCAPE.sub(r"\1", content)

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from mkdocs_repoplan.repo.secrets.names import STEMS, Suspicion, suspicion_of
 from mkdocs_repoplan.repo.secrets.patterns import RarePattern
@@ -26,8 +27,7 @@ _STRING = re.compile(
 MULTILINE_QUOTES = ('"""', "'''", "`")
 
 
-@dataclass(frozen=True, slots=True)
-class Mention:
+class Mention(Struct, frozen=True):
     """A suspect name in a text."""
 
     source: SourceText
@@ -39,11 +39,8 @@ class Mention:
     """What precedes the name on its line."""
     passage: StringOrComment | None
     """The string or comment that holds the name and more. None where the name is a string of its own."""
-
-    @property
-    def limit(self) -> int:
-        """Where a value must end. In `"password=" + x + "&"`, what stands between the quotes is no value."""
-        return min(self.passage.end if self.passage else len(self.source.text), self.end + _LONGEST_VALUE)
+    limit: int
+    """Where a value must end. In `"password=" + x + "&"`, what stands between the quotes is no value."""
 
     @property
     def is_in_config(self) -> bool:
@@ -96,7 +93,8 @@ def find_mentions(source: SourceText) -> Iterator[Mention]:
             passage = source.passage_at(start)
             if passage and _is_only_a_name(text, passage, start, end):
                 passage = None
-            yield Mention(source, name, start, end, suspicion, source.line_before(start), passage)
+            limit = min(passage.end if passage else len(text), end + _LONGEST_VALUE)
+            yield Mention(source, name, start, end, suspicion, source.line_before(start), passage, limit)
 
 
 def _is_only_a_name(text: str, passage: StringOrComment, start: int, end: int) -> bool:
