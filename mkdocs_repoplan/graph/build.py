@@ -48,27 +48,33 @@ _FRAMES_PER_REEXPORT = 10
 _DEEP_RECURSION = 20_000
 
 
-def build_graph(inventory: Inventory, cache: Cache) -> Graph:
-    """Return the graph of a repository's code, and cache what was learned."""
+def build_graph(inventory: Inventory, cache: Cache, *, call_sites: bool = True) -> Graph:
+    """Return the graph of a repository's code, and cache what was learned.
+
+    The graph needs no `call_sites`, but the system model does, and they are cheapest to record while a file
+    is parsed anyway. A later build that wants them parses again the files that were read without.
+    """
     with bulk_work():
         # A server reads and writes the cache for its first build only.
         kept: list[Snapshot] = cache.memo.get(Snapshot, list)
         if kept:
-            graph, snapshot = update_graph(inventory, kept[0])
+            graph, snapshot = update_graph(inventory, kept[0], call_sites=call_sites)
         else:
             stored = store.StoredSnapshot(cache)
-            graph, snapshot = update_graph(inventory, stored.snapshot)
+            graph, snapshot = update_graph(inventory, stored.snapshot, call_sites=call_sites)
             stored.replace(snapshot)
             cache.save_file_values()
         kept[:] = [snapshot]
     return graph
 
 
-def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapshot]:
+def update_graph(
+    inventory: Inventory, earlier: Snapshot, *, call_sites: bool = True
+) -> tuple[Graph, Snapshot]:
     """Return the graph, reusing what still holds of an earlier snapshot, and the new snapshot."""
     files = [file for file in inventory.files.values() if language_named(file.language) and _is_read(file)]
-    keys = {file.path: _facts_key(file) for file in files}
-    facts = _current_facts(inventory, files, keys, earlier)
+    parsed = update_facts(inventory, files, earlier, call_sites=call_sites)
+    keys, facts = parsed.keys, parsed.facts
     memo = inventory.cache.memo
     outlines = {path: memo.call(PackedFacts.outline, facts[key]) for path, key in keys.items()}
     layouts = layout_digests(inventory, outlines)
@@ -96,14 +102,28 @@ def update_graph(inventory: Inventory, earlier: Snapshot) -> tuple[Graph, Snapsh
     return assemble(inventory, snapshot), snapshot
 
 
-def update_facts(inventory: Inventory, files: list[File], earlier: Snapshot) -> Snapshot:
+def update_facts(
+    inventory: Inventory, files: list[File], earlier: Snapshot, *, call_sites: bool = True
+) -> Snapshot:
     """Return a snapshot with only the facts of some files, parsing those that an earlier one lacks."""
-    keys = {file.path: _facts_key(file) for file in files}
-    return Snapshot(keys=keys, facts=_current_facts(inventory, files, keys, earlier))
+    keys: dict[str, str] = {}
+    new: dict[str, File] = {}
+    for file in files:
+        key = _facts_key(file, _is_lowered(file))
+        if not call_sites and key not in earlier.facts:
+            key = _facts_key(file, lowered=False)
+        keys[file.path] = key
+        if key not in earlier.facts:
+            new[key] = file
+    heavy = sum(file.size for file in new.values()) > workers.PARALLEL_BYTES and len(new) > 1
+    work = functools.partial(_parse, inventory, call_sites)
+    parsed = workers.each(work, list(new.values()), "Parsing", inventory.cache, heavy=heavy)
+    known = earlier.facts | dict(zip(new, parsed, strict=True))
+    return Snapshot(keys=keys, facts={key: known[key] for key in keys.values()})
 
 
-def _facts_key(file: File) -> str:
-    return f"{file.language} {_is_lowered(file)} {file.digest}"
+def _facts_key(file: File, lowered: bool) -> str:
+    return f"{file.language} {lowered} {file.digest}"
 
 
 def _is_read(file: File) -> bool:
@@ -155,20 +175,7 @@ def _recursion_limit(at_least: int) -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def _current_facts(
-    inventory: Inventory, files: list[File], keys: Mapping[str, str], earlier: Snapshot
-) -> dict[str, PackedFacts]:
-    """Return the facts of all files by their keys, parsing those that the snapshot lacks."""
-    new = {keys[file.path]: file for file in files if keys[file.path] not in earlier.facts}
-    heavy = sum(file.size for file in new.values()) > workers.PARALLEL_BYTES and len(new) > 1
-    parsed = workers.each(
-        functools.partial(_parse, inventory), list(new.values()), "Parsing", inventory.cache, heavy=heavy
-    )
-    known = earlier.facts | dict(zip(new, parsed, strict=True))
-    return {key: known[key] for key in keys.values()}
-
-
-def _parse(inventory: Inventory, file: File) -> PackedFacts:
+def _parse(inventory: Inventory, call_sites: bool, file: File) -> PackedFacts:
     """Return a file's facts. If it cannot be parsed, they hold only the reason."""
     from mkdocs_repoplan.languages.parser import read_facts
 
@@ -176,7 +183,8 @@ def _parse(inventory: Inventory, file: File) -> PackedFacts:
     try:
         with _recursion_limit(_DEEP_RECURSION):  # A worker that was not forked has the default.
             text = inventory.text(file.path)
-            facts = read_facts(text, language, lower=_is_lowered(file)) if language else Facts(Outline())
+            lower = call_sites and _is_lowered(file)
+            facts = read_facts(text, language, lower=lower) if language else Facts(Outline())
     except ExtractionError as error:
         facts = Facts(Outline(unparsed=str(error)))
     except (AttributeError, LookupError, TypeError, ValueError, RecursionError) as error:

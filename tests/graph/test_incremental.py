@@ -7,7 +7,7 @@ import pytest
 
 from mkdocs_repoplan.cache import Cache, Memo
 from mkdocs_repoplan.graph import store, workers
-from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.graph.build import build_graph, current_facts
 from mkdocs_repoplan.graph.compact import cached_graph
 from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.graph.resolution import lineage, names
@@ -201,6 +201,22 @@ def test_only_what_an_edit_can_affect_is_done_again(make_repo, tmp_path, work_do
     (root / "menu.js").write_text("export function open() {}\n")
     assert build_graph(take_inventory(root), Cache(state)).symbols["menu.js::open"]
     assert work_done == {"Parsing": ["menu.js"], "Resolving": ["menu.js"]}
+
+
+def test_call_sites_are_recorded_once_they_are_wanted_and_then_kept(make_repo, tmp_path, work_done):
+    root = make_repo(FILES | {"tests/test_a.py": "from a import make\nmake()\n"})
+
+    def build(call_sites):
+        cache = Cache(State(tmp_path / "state"))
+        graph = build_graph(take_inventory(root), cache, call_sites=call_sites)
+        return graph, current_facts(cache)["b.py"].code(), work_done["Parsing"]
+
+    first, code, _ = build(call_sites=False)
+    assert code is None
+    second, code, parsed = build(call_sites=True)
+    assert second == first and len(code.sites) == 2 and parsed == list(FILES)
+    third, code, parsed = build(call_sites=False)
+    assert third == first and len(code.sites) == 2 and parsed == []
 
 
 MANY_FILES = {f"m{number}.py": f"def step{number}(): ...\n" for number in range(40)}

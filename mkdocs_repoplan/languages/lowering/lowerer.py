@@ -76,7 +76,7 @@ class Lowerer:
         """Walk a whole tree, and return its facts."""
         try:
             self.visit(root)
-        except (AttributeError, LookupError, ValueError, RecursionError):
+        except (AttributeError, LookupError, TypeError, ValueError, RecursionError):
             # A tree that the parser patched around an error can have any shape. The graph keeps the file.
             return CodeFacts(unread=1)
         self.facts.expressions = list(self._expressions)
