@@ -19,7 +19,6 @@ import fnmatch
 import functools
 import gc
 import hashlib
-import posixpath
 import sys
 from collections.abc import Iterator, Mapping
 
@@ -203,13 +202,14 @@ def layout_digests(inventory: Inventory, outlines: Mapping[str, Outline]) -> dic
     used = {inventory.files[path].language for path in outlines}
     languages = {name: language for name in used if (language := language_named(name))}
     patterns = {pattern for language in languages.values() for pattern in language.settings}
-    names = {posixpath.basename(path) for path in inventory.files}
-    settings = {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
+    names = {path: path.rpartition("/")[2] for path in inventory.files}
+    distinct = set(names.values())
+    settings = {name for pattern in patterns for name in fnmatch.filter(distinct, pattern)}
     described = []
     for path, file in inventory.files.items():
         if path in outlines:
             described.append((path, file.role, file.language, outlines[path].package))
-        elif posixpath.basename(path) in settings:
+        elif names[path] in settings:
             described.append((path, file.role, file.language, file.digest))
         elif file.role is not Role.DOC:
             described.append((path, file.role, file.language, ""))

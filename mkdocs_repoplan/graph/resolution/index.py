@@ -140,10 +140,10 @@ class Family:
     @cached_property
     def methods(self) -> dict[str, list[str]]:
         """The ids of the product's methods, by name."""
-        found = defaultdict(list)
+        found, method = defaultdict(list), Kind.METHOD
         for unit in self.units:
             for definition in unit.outline.definitions if unit.is_product else ():
-                if definition.kind is Kind.METHOD:
+                if definition.kind is method:
                     found[definition.qualname.rpartition(".")[2]].append(
                         f"{unit.path}::{definition.qualname}"
                     )

@@ -28,15 +28,16 @@ class PythonModules(Modules):
         self._modules: dict[str, Space] = {}
         """By path without the suffix; a folder without `__init__.py` is a namespace package."""
         # A `.py` file comes last, so that it replaces its `.pyi` stub.
-        for path in sorted(inventory.files, key=lambda path: path.endswith(".py")):
+        paths = [path for suffix in (".pyi", ".py") for path in inventory.files if path.endswith(suffix)]
+        for path in paths:
             stem, suffix = posixpath.splitext(path)
-            if suffix in (".py", ".pyi"):
+            if suffix:
                 stem = stem.removesuffix("/__init__")
                 self._modules[stem] = Space(stem, file=path)
                 # Whatever is already there has the folders above it too.
                 while (stem := stem.rpartition("/")[0]) and stem not in self._modules:
                     self._modules[stem] = Space(stem)
-        projects = {posixpath.dirname(p) for p in inventory.files if posixpath.basename(p) in PROJECT_FILES}
+        projects = {posixpath.dirname(p) for p in inventory.files if p.rpartition("/")[2] in PROJECT_FILES}
         self._roots = {
             posixpath.join(p, below).rstrip("/") for p in {"", *projects} for below in ("", "src", "lib")
         }
@@ -47,7 +48,7 @@ class PythonModules(Modules):
         self._tops: dict[str, list[str]] = defaultdict(list)
         """For each top-level package or module that could be installed, the folders that hold one."""
         for stem, space in sorted(self._modules.items()):
-            folder, name = posixpath.split(stem)
+            folder, _, name = stem.rpartition("/")
             is_source = space.file is not None and inventory.files[space.file].role is Role.SOURCE
             if folder in self._roots or (
                 is_source and self._is_package(stem) and not self._in_package(folder)
