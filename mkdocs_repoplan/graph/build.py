@@ -225,7 +225,11 @@ def _kept_links(
     earlier: Snapshot, keys: Mapping[str, str], facts: Mapping[str, PackedFacts], memo: Memo
 ) -> dict[str, FileLinks]:
     """Return the links of the unchanged files that looked up no name whose meaning may have changed."""
-    edited = {path for path, key in keys.items() if earlier.keys[path] != key}
+    edited = {
+        path
+        for path, key in keys.items()
+        if earlier.keys[path] != key and not facts[key].links_like(earlier.facts[earlier.keys[path]])
+    }
     changed = 0
     for path in edited:
         before = name_meanings(earlier.facts[earlier.keys[path]].interface())

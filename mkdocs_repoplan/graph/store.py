@@ -46,6 +46,10 @@ class PackedFacts(msgspec.Struct, frozen=True, array_like=True):
     def code(self) -> CodeFacts | None:
         return _code.decode(self.packed_code)
 
+    def links_like(self, other: "PackedFacts") -> bool:
+        """Say whether these facts differ from others at most in their call sites, which linking ignores."""
+        return msgspec.structs.replace(self, packed_code=other.packed_code) == other
+
 
 def pack(facts: Facts) -> PackedFacts:
     """Encode a file's facts."""

@@ -213,7 +213,9 @@ def test_call_sites_are_recorded_once_they_are_wanted_and_then_kept(make_repo, t
 
     first, code, _ = build(call_sites=False)
     assert code is None
+    del work_done["Resolving"]
     second, code, parsed = build(call_sites=True)
+    assert "Resolving" not in work_done
     assert second == first and len(code.sites) == 2 and parsed == list(FILES)
     third, code, parsed = build(call_sites=False)
     assert third == first and len(code.sites) == 2 and parsed == []
