@@ -107,17 +107,17 @@ def test_three_dots_leave_out_what_happened_on_the_other_branch(shop, ask, git, 
     assert "Check out main first" in repoplan(root, "impact", "--diff", "topic..main").stderr
 
 
-def test_a_diff_runs_no_filter_and_leaves_the_cache_alone(shop, ask, git, repoplan):
+def test_a_diff_runs_no_filter_and_leaves_the_cache_alone(shop, ask, git):
     root = shop(FILES | {".gitattributes": "*.py filter=spy diff=spy\n"})
     for setting in ("filter.spy.clean", "filter.spy.smudge", "diff.spy.textconv"):
         git(root, "config", setting, "touch ran; cat")
     (root / "shop/prices.py").write_text(PRICES.replace("return item", "return 0"))
     (root / "shop/till.py").write_bytes(FILES["shop/till.py"].replace("\n", "\r\n").encode())
-    repoplan(root, "graph")
-    cached = (root / ".repoplan/cache/work-graph.msgpack").read_bytes()
+    ask(root, "price")
+    cached = {file: file.read_bytes() for file in root.glob(".repoplan/cache/work-graph*")}
     assert changes(ask(root, "--diff", "HEAD")) == {("body", "shop/prices.py::price")}
     assert not (root / "ran").exists()
-    assert (root / ".repoplan/cache/work-graph.msgpack").read_bytes() == cached
+    assert cached and all(file.read_bytes() == content for file, content in cached.items())
 
 
 @pytest.mark.parametrize(
