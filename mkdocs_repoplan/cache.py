@@ -143,6 +143,7 @@ class Cache:
         """The results that this run has used, and the values of files that it has not yet saved."""
         self._keeps_unused = False
         self._is_read_only = False
+        self._waiting: list[tuple[str, object, object]] = []
 
     def __reduce__(self) -> tuple[type["Cache"], tuple[()]]:
         """A worker process starts with an empty cache of its own."""
@@ -185,14 +186,30 @@ class Cache:
             checksum = _checksum(name, key, memoryview(content)[2 * _DIGEST_BYTES :])
             content[: 2 * _DIGEST_BYTES] = checksum + self._seal(checksum)
             self._state.write_cache(f"{self._prefixes[0]}{name}.msgpack", content)
+            waiting, self._waiting = self._waiting, []
+            for each in waiting:
+                self.save_in_passing(*each)
+
+    def save_in_passing(self, name: str, value: object, key: object = None) -> None:
+        """Store a value that is not worth making the cache's folder for. Without that, it waits for a `save`.
+
+        So a command that only looks leaves nothing behind. A value that cannot be packed is not kept.
+        """
+        if not self._state:
+            return
+        if not self.folder():
+            self._waiting.append((name, value, key))
+            return
+        with suppress(UnicodeEncodeError):
+            self.save(name, value, key)
 
     def can_save(self) -> bool:
         """Say whether what `save` stores can be loaded again, also in a process that is forked after this."""
         return bool(self._state and not self._is_read_only and self._secret and self._state.open_cache())
 
     def folder(self) -> Path | None:
-        """Return the folder of the cache's files, if there is one or it can be made."""
-        return self._state.drafts() if self._state else None
+        """Return the folder of the cache's files, if it has been made."""
+        return self._state.drafts() if self._state and self._state.read_cache(".gitignore") else None
 
     def open_results(self, commit: str | None) -> None:
         """Start a site's build.

@@ -2,10 +2,10 @@
 
 import runpy
 import unicodedata
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.changes.edit_loop.edits import replace_block

@@ -17,7 +17,6 @@ import os
 import sys
 import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -99,8 +98,7 @@ class FileRecords:
     def save(self, layout: Layout, by_path: dict[str, FileRecord]) -> None:
         """Store this inventory's records in place of the last one's."""
         if layout != self.layout or by_path != self.by_path:
-            with suppress(UnicodeEncodeError):  # The name of a folder in the layout may have stray bytes.
-                self._cache.save(_CACHE_NAME, _StoredRecords(layout, by_path))
+            self._cache.save_in_passing(_CACHE_NAME, _StoredRecords(layout, by_path))
 
 
 def current_layout(paths: list[str], read: Callable[[str], str], earlier: Layout) -> Layout:

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -115,7 +114,7 @@ def _committed_blobs(
     blobs = cache.load(_BLOBS, dict[str, str], key)
     if blobs is None and head.commit and (listed := list_blobs(root, head.commit)):
         blobs = {path: listed[path] for path in paths if path in listed and not UNUSABLE_NAME.search(path)}
-        cache.save(_BLOBS, blobs, key)
+        cache.save_in_passing(_BLOBS, blobs, key)
     return blobs or {}
 
 
@@ -127,8 +126,7 @@ def _manifests(inventory: Inventory) -> tuple[Manifest, ...]:
 
         notes: list[str] = []
         found = read_manifests(inventory, notes.append), notes
-        with suppress(UnicodeEncodeError):
-            inventory.cache.save(_MANIFESTS, found, inventory.digest)
+        inventory.cache.save_in_passing(_MANIFESTS, found, inventory.digest)
     manifests, notes = found
     for note in notes:
         log.info("%s", note)

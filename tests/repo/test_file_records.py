@@ -23,7 +23,9 @@ FILES = {
 
 
 def warm(root, *exclude):
-    return take_inventory(root, exclude, cache=Cache(State(root / ".repoplan")))
+    state = State(root / ".repoplan")
+    state.open_cache()
+    return take_inventory(root, exclude, cache=Cache(state))
 
 
 @pytest.fixture
@@ -101,3 +103,12 @@ def test_an_edit_during_a_run_changes_nothing_in_it(root):
 def test_the_name_of_an_excluded_file_leaves_the_cache(root):
     warm(root, "till.py")
     assert not any(b"till" in file.read_bytes() for file in (root / ".repoplan/cache").iterdir())
+
+
+def test_the_records_are_stored_only_once_something_else_is(make_repo):
+    root = make_repo(FILES)
+    cache = Cache(State(root / ".repoplan"))
+    take_inventory(root, cache=cache)
+    assert not (root / ".repoplan").exists()
+    cache.save("other", 1)
+    assert (root / ".repoplan/cache/files.msgpack").exists()
