@@ -23,7 +23,7 @@ from mkdocs_repoplan.system.code.files import CodeFile
 from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.code.shared import Asked, SharedCode, question
 from mkdocs_repoplan.system.code.values import ClassValue, FunctionValue, ModuleValue
-from mkdocs_repoplan.system.code.watched import file_version, path_of, watched_graph, watched_inventory
+from mkdocs_repoplan.system.code.watched import file_of, note_file, watched
 from mkdocs_repoplan.system.model import Place
 
 _Answer = TypeVar("_Answer")
@@ -39,7 +39,7 @@ class _OpenedFiles(Mapping[str, CodeFile]):
     def __getitem__(self, path: str) -> CodeFile:
         if path not in self.opened:
             self.opened[path] = CodeFile(self._code, self._shared.units[path], self._shared.tables(path))
-            self._code.asked.add((file_version.__name__, path))
+            note_file(self._code.asked, path)
         return self.opened[path]
 
     def __contains__(self, path: object) -> bool:
@@ -66,8 +66,7 @@ class SourceCode:
         self._shared = shared
         self.asked: set[Asked] = set()
         """The questions on whose answers it has depended so far."""
-        self.inventory = watched_inventory(shared.inventory, self.asked)
-        self.graph = watched_graph(shared.graph, self.asked)
+        self.inventory, self.graph = watched(shared, self.asked)
         self.families, self.resolver = shared.index.families.keys(), shared.resolver
         self.files = _OpenedFiles(self, shared)
         self.evaluator = TermEvaluator(self)
@@ -93,7 +92,7 @@ class SourceCode:
 
     def lines_of(self, path: str) -> list[str]:
         """Return a file's text, with secrets masked."""
-        self.asked.add((file_version.__name__, path))
+        note_file(self.asked, path)
         return self._shared.once(_lines, path)
 
     def files_of(self, family: str) -> list[CodeFile]:
@@ -115,7 +114,7 @@ class SourceCode:
     def declared(self, id: str) -> Declared | None:
         """Return a definition by its symbol's id. A file, and anything in a test, gives None."""
         if id not in self._declared:
-            file, symbol = self.files.get(path_of(id)), self._shared.graph.symbols.get(id)
+            file, symbol = self.files.get(file_of(id)), self._shared.graph.symbols.get(id)
             entity = file.unit.entities.get(symbol.qualname) if symbol and file else None
             self._declared[id] = Declared(file, entity, symbol) if file and entity and symbol else None
         return self._declared[id]

@@ -28,6 +28,7 @@ from mkdocs_repoplan.graph.resolution.answers import BITS, name_bit
 from mkdocs_repoplan.languages.facts import WILDCARD
 from mkdocs_repoplan.system.code.codebase import SourceCode
 from mkdocs_repoplan.system.code.shared import Asked, SharedCode
+from mkdocs_repoplan.system.code.watched import file_version
 
 _Item = TypeVar("_Item")
 _Found = TypeVar("_Found")
@@ -117,7 +118,7 @@ class Reuse(Generic[_Item, _Found]):
         names = resolver.answers.looked_up.to_bytes(BITS // 8)
         resolver.answers.looked_up, resolver.recent = outer
         # Files come first, as they are the quickest to ask about, and the most likely to have changed.
-        in_order = sorted(code.asked, key=lambda asked: (asked[0] != "file_version", asked))
+        in_order = sorted(code.asked, key=lambda asked: (asked[0] != file_version.__name__, asked))
         positions = [self._questions.setdefault(asked, len(self._questions)) for asked in in_order]
         return _Finding(packed, names, positions)
 

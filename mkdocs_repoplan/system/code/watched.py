@@ -1,7 +1,7 @@
 """The inventory and the graph as a reading sees them: each look at them counts as a question."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar, cast
 
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
@@ -47,7 +47,12 @@ def symbols_matching(shared: SharedCode, typed: str) -> list[Symbol]:
     return shared.graph.matching(typed)
 
 
-def path_of(id: str) -> str:
+def note_file(asked: set[Asked], path: str) -> None:
+    """Make a reading depend on the version of a file."""
+    asked.add((file_version.__name__, path))
+
+
+def file_of(id: str) -> str:
     """Return the file that has, or would have, the symbol with this id."""
     return id.rpartition("::")[0] or id
 
@@ -82,29 +87,25 @@ class _WatchedFiles(_WatchedMapping[File]):
         return len(self._values)
 
 
-@dataclass(frozen=True, kw_only=True)
-class _WatchedInventory(Inventory):
-    whole: Inventory
-    asked: set[Asked]
+class _WatchedInventory:
+    """Has those parts of `Inventory` that the layout or a question can stand for, and lacks all others."""
+
+    def __init__(self, inventory: Inventory, asked: set[Asked]) -> None:
+        self._inventory, self._asked = inventory, asked
+        self.files = _WatchedFiles(inventory.files, partial(note_file, asked))
+        self.manifests, self.remote, self.cache = inventory.manifests, inventory.remote, inventory.cache
+
+    def content(self, path: str) -> bytes:
+        note_file(self._asked, path)
+        return self._inventory.content(path)
+
+    def text(self, path: str) -> str:
+        note_file(self._asked, path)
+        return self._inventory.text(path)
 
     def with_role(self, *roles: Role) -> list[File]:
-        self.asked.add((files_with_role.__name__, *roles))
-        return self.whole.with_role(*roles)
-
-
-def watched_inventory(inventory: Inventory, asked: set[Asked]) -> Inventory:
-    """Return an inventory that adds to `asked`. It lacks what neither the layout nor a question has."""
-    files = _WatchedFiles(inventory.files, lambda path: asked.add((file_version.__name__, path)))
-    return _WatchedInventory(
-        inventory.root,
-        files,
-        manifests=inventory.manifests,
-        remote=inventory.remote,
-        contents=inventory.contents,
-        cache=inventory.cache,
-        whole=inventory,
-        asked=asked,
-    )
+        self._asked.add((files_with_role.__name__, *roles))
+        return self._inventory.with_role(*roles)
 
 
 class _WatchedGraph:
@@ -112,22 +113,19 @@ class _WatchedGraph:
 
     def __init__(self, graph: Graph, asked: set[Asked]) -> None:
         self._graph, self._asked = graph, asked
-        self.symbols = _WatchedMapping(graph.symbols, lambda id: self._note_file(path_of(id)))
-        self.exports = _WatchedMapping(graph.exports, self._note_file)
-
-    def _note_file(self, path: str) -> None:
-        self._asked.add((file_version.__name__, path))
+        self.symbols = _WatchedMapping(graph.symbols, lambda id: note_file(asked, file_of(id)))
+        self.exports = _WatchedMapping(graph.exports, partial(note_file, asked))
 
     def defined_in(self, path: str) -> Sequence[Symbol]:
-        self._note_file(path)
+        note_file(self._asked, path)
         return self._graph.defined_in(path)
 
     def definitions_around(self, path: str, start: int, end: int | None = None) -> list[Symbol]:
-        self._note_file(path)
+        note_file(self._asked, path)
         return self._graph.definitions_around(path, start, end)
 
     def symbol_at(self, path: str, start: int, end: int | None = None) -> Symbol:
-        self._note_file(path)
+        note_file(self._asked, path)
         return self._graph.symbol_at(path, start, end)
 
     def members(self, id: str) -> Sequence[Symbol]:
@@ -135,7 +133,7 @@ class _WatchedGraph:
         return self._graph.members(id)
 
     def outgoing(self, id: str, *relations: Relation) -> list[Edge]:
-        self._asked.add((edges_from.__name__, path_of(id)))
+        self._asked.add((edges_from.__name__, file_of(id)))
         return self._graph.outgoing(id, *relations)
 
     def incoming(self, id: str, *relations: Relation) -> list[Edge]:
@@ -147,6 +145,7 @@ class _WatchedGraph:
         return self._graph.matching(typed)
 
 
-def watched_graph(graph: Graph, asked: set[Asked]) -> Graph:
-    """Return a graph that adds to `asked`."""
-    return cast(Graph, _WatchedGraph(graph, asked))
+def watched(shared: SharedCode, asked: set[Asked]) -> tuple[Inventory, Graph]:
+    """Return an inventory and a graph that add to `asked`."""
+    inventory, graph = _WatchedInventory(shared.inventory, asked), _WatchedGraph(shared.graph, asked)
+    return cast(Inventory, inventory), cast(Graph, graph)
