@@ -55,6 +55,7 @@ Messages = list[tuple[str, int, str]]
 
 def cached_system(inventory: Inventory, rules: list[Framework], find: Callable[[], System]) -> System:
     """Return the system from the cache, which needs neither the graph nor the rules' engine, or `find` it."""
+    from mkdocs_repoplan.system.committed import keep_if_committed
     from mkdocs_repoplan.system.model import System
 
     key = rules, inventory.digest
@@ -62,6 +63,7 @@ def cached_system(inventory: Inventory, rules: list[Framework], find: Callable[[
     if system is None:
         system = find()
         inventory.cache.save("system", system, key)
+        keep_if_committed(system, inventory, rules)
     return system
 
 

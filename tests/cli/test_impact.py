@@ -225,3 +225,22 @@ def test_the_earlier_system_builds_on_the_cache_and_displaces_none_of_it(shop, a
     repoplan(root, "build")
     assert ask(root, "--diff", "HEAD") == clean
     assert not list((root / ".repoplan/cache").glob("work-*-readings*"))
+
+
+def test_the_system_of_a_built_commit_outlasts_an_edit_but_stands_for_no_other(
+    shop, ask, repoplan, git, monkeypatch
+):
+    app = "from flask import Flask\napp = Flask(__name__)\n\n@app.get('/{}')\ndef show():\n    return 1\n"
+    root = shop(FILES | {"shop/web.py": app.format("first")})
+    (root / "shop/web.py").write_text(app.format("second"))
+    git(root, "commit", "-qam", "Move the route")
+    repoplan(root, "build")
+    (root / "shop/web.py").write_text(app.format("third"))
+    repoplan(root, "build")
+
+    def routes(rev):
+        return {each["name"] for each in ask(root, "--diff", rev)["system_changes"]}
+
+    assert routes("HEAD~1") == {"GET /first", "GET /third"}
+    monkeypatch.delattr("mkdocs_repoplan.system.build.build_system")
+    assert routes("HEAD") == {"GET /second", "GET /third"}

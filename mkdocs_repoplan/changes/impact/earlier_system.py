@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from mkdocs_repoplan.changes.impact.model import Change, ChangeKind
 from mkdocs_repoplan.changes.impact.version import Version
 from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.system.committed import committed_system
 from mkdocs_repoplan.system.model import System
 
 if TYPE_CHECKING:
@@ -41,14 +42,14 @@ def earlier_system(before: Version, after: Version, reader: "CodeReader") -> Sys
 
     `reader` is that of the working tree, whose rules are applied to both versions.
     """
-    from mkdocs_repoplan.changes.impact.history import with_full_graph
-    from mkdocs_repoplan.system.build import build_system
-    from mkdocs_repoplan.system.reader import CodeReader
-
     cache, own_rules = after.inventory.cache, reader.own_rules
     key = before.inventory.digest, list(own_rules)
-    system = cache.load(_CACHE_NAME, System, key)
+    system = cache.load(_CACHE_NAME, System, key) or committed_system(before.inventory, own_rules, cache)
     if system is None:
+        from mkdocs_repoplan.changes.impact.history import with_full_graph
+        from mkdocs_repoplan.system.build import build_system
+        from mkdocs_repoplan.system.reader import CodeReader
+
         whole = with_full_graph(before, after, cache)
         system = build_system(CodeReader(whole.inventory, whole.graph, own_rules))
         cache.save(_CACHE_NAME, system, key)
