@@ -12,11 +12,10 @@ a provider makes one attempt: over HTTP (`servers.py`), or by running a program 
 
 from mkdocs_repoplan.llm.client import Client, ModelUsage
 from mkdocs_repoplan.llm.factory import needs_trust, open_client, with_environment, with_setting
-from mkdocs_repoplan.llm.prompts import TRUNCATED, count_tokens, cut, prompt
+from mkdocs_repoplan.llm.prompts import count_tokens, cut, prompt
 from mkdocs_repoplan.llm.provider import Request, list_schema, object_schema
 
 __all__ = [
-    "TRUNCATED",
     "Client",
     "ModelUsage",
     "Request",

@@ -48,6 +48,18 @@ class Claim:
     """Why it cannot be shown, as the model is told."""
 
 
+@dataclass(frozen=True, slots=True)
+class ClaimBatch:
+    """Some claims, and the request that has them judged or mended."""
+
+    claims: Mapping[str, Claim]
+    """By the id that each has in the request."""
+    evidence: Sequence[str]
+    request: llm.Request
+    is_cut: bool
+    """True if the request is too small for all of its evidence."""
+
+
 @dataclass(frozen=True)
 class ClaimChecker:
     """Checks the claims of one page, against evidence that goes by its id."""
@@ -71,7 +83,7 @@ class ClaimChecker:
     def mended(self, claims: Sequence[Claim]) -> list[list[StoredClaim]]:
         """Return for each claim with a fault what may stand in its place, after one attempt to mend it."""
         attempts: list[list[Claim]] = []
-        for batch in self._batches(claims, self._mend_request):
+        for batch in _batches(claims, self._mend_batch):
             attempts += self._ask_to_mend(batch)
         judged = iter(self._judged([claim for parts in attempts for claim in parts]))
         results = [[next(judged) for _ in parts] for parts in attempts]
@@ -79,11 +91,11 @@ class ClaimChecker:
 
     def verdicts_request(self, claims: Sequence[Claim]) -> llm.Request:
         """Return the request that has these claims judged."""
-        ids = _numbered(claims)
-        system = llm.prompt("verify_system.jinja")
-        prompt = self._prompt(system, ids, (id for claim in claims for id in claim.evidence))
-        room = _SPARE_OUTPUT_TOKENS + _VERDICT_TOKENS * len(claims)
-        return llm.Request(system, prompt, replies.verdicts_schema(list(ids)), "verdicts", room)
+        return self._verdicts_batch(claims).request
+
+    def mend_requests(self, claims: Sequence[Claim]) -> list[llm.Request]:
+        """Return the requests that `mended` would send first."""
+        return [batch.request for batch in _batches(claims, self._mend_batch) if batch.evidence]
 
     def _judged(self, claims: Sequence[Claim]) -> list[Claim]:
         """Return the claims, each with its fault if it has one."""
@@ -91,7 +103,7 @@ class ClaimChecker:
         if not self.client.settings.verify:
             return claims
         faults: list[str] = []
-        for batch in self._batches([claim for claim in claims if not claim.fault], self.verdicts_request):
+        for batch in _batches([claim for claim in claims if not claim.fault], self._verdicts_batch):
             faults += self._ask_for_verdicts(batch)
         verdicts = iter(faults)
         return [claim if claim.fault else replace(claim, fault=next(verdicts)) for claim in claims]
@@ -121,9 +133,9 @@ class ClaimChecker:
         cited, shown = [each for item in items for each in item.citations], _text_of(items)
         return [name for name in symbol_names(claim.text, graph) if not is_held(name, cited, shown, graph)]
 
-    def _ask_for_verdicts(self, claims: Sequence[Claim]) -> list[str]:
+    def _ask_for_verdicts(self, batch: ClaimBatch) -> list[str]:
         """Return each claim's fault, or nothing if it holds."""
-        ids = _numbered(claims)
+        ids = batch.claims
 
         def accept(reply: object) -> list[str]:
             verdicts = replies.read(reply, replies.VerdictsReply)
@@ -135,11 +147,10 @@ class ClaimChecker:
                 for id in ids
             ]
 
-        return self.client.ask(self.verdicts_request(claims), accept)
+        return self.client.ask(batch.request, accept)
 
-    def _ask_to_mend(self, claims: Sequence[Claim]) -> list[list[Claim]]:
-        ids = _numbered(claims)
-        shown = self._for_mending(claims)
+    def _ask_to_mend(self, batch: ClaimBatch) -> list[list[Claim]]:
+        ids, shown = batch.claims, batch.evidence
 
         def accept(reply: object) -> list[list[Claim]]:
             answers = [each for each in replies.read(reply, replies.MendedReply).claims if each.claim in ids]
@@ -153,19 +164,24 @@ class ClaimChecker:
             return [parts[id][: replies.MAX_PARTS] for id in ids]
 
         # With no evidence left, as when the code is deleted, there is nothing to ask.
-        return self.client.ask(self._mend_request(claims), accept) if shown else [[] for _ in claims]
+        return self.client.ask(batch.request, accept) if shown else [[] for _ in ids]
 
-    def mend_requests(self, claims: Sequence[Claim]) -> list[llm.Request]:
-        """Return the requests that `mended` would send first."""
-        batches = self._batches(claims, self._mend_request)
-        return [self._mend_request(batch) for batch in batches if self._for_mending(batch)]
+    def _verdicts_batch(self, claims: Sequence[Claim]) -> ClaimBatch:
+        ids, cited = _numbered(claims), {id for claim in claims for id in claim.evidence}
+        shown = [id for id in self.evidence if id in cited]
+        system = llm.prompt("verify_system.jinja")
+        prompt, is_cut = self._prompt(system, ids, shown)
+        room = _SPARE_OUTPUT_TOKENS + _VERDICT_TOKENS * len(claims)
+        request = llm.Request(system, prompt, replies.verdicts_schema(list(ids)), "verdicts", room)
+        return ClaimBatch(ids, shown, request, is_cut)
 
-    def _mend_request(self, claims: Sequence[Claim]) -> llm.Request:
+    def _mend_batch(self, claims: Sequence[Claim]) -> ClaimBatch:
         ids, shown = _numbered(claims), self._for_mending(claims)
         system = llm.prompt("mend_system.jinja", settings=self.client.settings)
-        prompt = self._prompt(system, ids, shown)
+        prompt, is_cut = self._prompt(system, ids, shown)
         room = _SPARE_OUTPUT_TOKENS + _MENDED_TOKENS * len(claims)
-        return llm.Request(system, prompt, replies.mended_schema(list(ids), shown), "mended", room)
+        request = llm.Request(system, prompt, replies.mended_schema(list(ids), shown), "mended", room)
+        return ClaimBatch(ids, shown, request, is_cut)
 
     def _for_mending(self, claims: Iterable[Claim]) -> list[str]:
         """Return the ids of the claims' evidence, of any that their faults point to, and of their names."""
@@ -186,35 +202,33 @@ class ClaimChecker:
         )
         return defining or list(holding)[:1]
 
-    def _batches(
-        self, claims: Sequence[Claim], request_for: Callable[[Sequence[Claim]], llm.Request]
-    ) -> Iterator[Sequence[Claim]]:
-        """Yield the claims all at once or, if that request is too large for the model, in halves."""
-        if not claims:
-            return
-        request = request_for(claims)
-        is_cut = llm.TRUNCATED + "\n</evidence>" in request.prompt
-        if len(claims) == 1 or not (is_cut or len(claims) > _MAX_CLAIMS_IN_A_CALL):
-            yield claims
-        else:
-            yield from self._batches(claims[: len(claims) // 2], request_for)
-            yield from self._batches(claims[len(claims) // 2 :], request_for)
-
-    def _prompt(self, system: str, claims: Mapping[str, Claim], ids: Iterable[str]) -> str:
-        """Return a prompt that fits the input budget. If it would not, the evidence is cut, never a claim."""
-        wanted = set(ids)
-        items = {id: item for id, item in self.evidence.items() if id in wanted}
+    def _prompt(self, system: str, claims: Mapping[str, Claim], shown: Iterable[str]) -> tuple[str, bool]:
+        """Return a prompt that fits the input budget, and whether its evidence was cut. No claim ever is."""
         values = {"title": self.title, "claims": claims}
         rest = llm.count_tokens(system + llm.prompt("claims.jinja", evidence="", **values))
-        room = self.client.settings.max_input_tokens - rest
-        return llm.prompt(
-            "claims.jinja", evidence=llm.cut(llm.prompt("evidence.jinja", items=items), room), **values
-        )
+        whole = llm.prompt("evidence.jinja", items={id: self.evidence[id] for id in shown})
+        evidence = llm.cut(whole, self.client.settings.max_input_tokens - rest)
+        return llm.prompt("claims.jinja", evidence=evidence, **values), evidence != whole
 
     def _stored(self, claim: Claim) -> StoredClaim:
         cited = [each for id in claim.evidence for each in self.evidence[id].citations_for(claim.text)]
         anchors = (anchor_of(each, self.context.graph, self.context.inventory) for each in cited)
         return StoredClaim(claim.text, tuple(dict.fromkeys(anchors)))
+
+
+def _batches(
+    claims: Sequence[Claim], batch_of: Callable[[Sequence[Claim]], ClaimBatch]
+) -> Iterator[ClaimBatch]:
+    """Yield the claims all at once or, if that request is too large for the model, in halves."""
+    if not claims:
+        return
+    if len(claims) <= _MAX_CLAIMS_IN_A_CALL:
+        batch = batch_of(claims)
+        if len(claims) == 1 or not batch.is_cut:
+            yield batch
+            return
+    yield from _batches(claims[: len(claims) // 2], batch_of)
+    yield from _batches(claims[len(claims) // 2 :], batch_of)
 
 
 def _numbered(claims: Iterable[Claim]) -> dict[str, Claim]:
