@@ -22,26 +22,26 @@ from mkdocs_repoplan.cli.project_discovery import own_project
 from mkdocs_repoplan.llm import Client, open_client
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.prose.checking import Claim, ClaimChecker
-from mkdocs_repoplan.pages.prose.evidence import EvidenceMaker
-from mkdocs_repoplan.pages.prose.staleness import status_of
+from mkdocs_repoplan.pages.prose.staleness import ClaimStatuses
 from mkdocs_repoplan.pages.prose.store import ProseStore
 from mkdocs_repoplan.pages.prose.stored import StoredProse
 from mkdocs_repoplan.pipeline import Run
 
 
-def open_wiki(config: Path) -> tuple[Run, PageContext, list[StoredProse]]:
+def open_wiki(config: Path) -> tuple[Run, ClaimStatuses, list[StoredProse]]:
     run = Run(own_project(config), dry_run=True, use_model=False)
     context = PageContext(run.planned.plan, run.analysis)
-    return run, context, list(ProseStore(run.project.state).entries.values())
+    store = ProseStore(run.project.state)
+    return run, ClaimStatuses(context, store), list(store.entries.values())
 
 
 def sample(configs: list[Path], size: int, seed: int) -> None:
     lines = []
     for config in configs:
-        run, context, pages = open_wiki(config)
+        run, statuses, pages = open_wiki(config)
         for page in pages:
             for section, block, claim in page.placed_claims:
-                places = ", ".join(cited.place for cited in status_of(claim, context).cited)
+                places = ", ".join(cited.place for cited in statuses.of(claim).cited)
                 columns = f" (a row under {' | '.join(block.columns)})" if block.columns else ""
                 where = f"{run.project.root.name}, {page.page}, {section.heading or 'opening'}{columns}"
                 lines.append(f"[{where}] {claim.text} <{places}>")
@@ -49,12 +49,14 @@ def sample(configs: list[Path], size: int, seed: int) -> None:
         print(f"{number}. {line}")
 
 
-def check_again(page: StoredProse, planted: dict[str, str], context: PageContext, client: Client) -> Counter:
+def check_again(
+    page: StoredProse, planted: dict[str, str], statuses: ClaimStatuses, client: Client
+) -> Counter:
     """Check one page with its planted claims, print what became of those, and count all outcomes."""
-    maker = EvidenceMaker(context.analysis)
+    maker, context = statuses.maker, statuses.context
     ids, claims = {}, []
     for section, block, stored in page.placed_claims:
-        evidence = [ids.setdefault(cited, f"E{len(ids) + 1}") for cited in status_of(stored, context).cited]
+        evidence = [ids.setdefault(cited, f"E{len(ids) + 1}") for cited in statuses.of(stored).cited]
         text, follows = planted.get(stored.text, stored.text), claims[-1].text if claims else ""
         claims.append(Claim(text, tuple(evidence), section.heading, block.columns, follows))
     checker = ClaimChecker(page.page, {id: maker.of(cited) for cited, id in ids.items()}, context, client)
@@ -71,7 +73,7 @@ def check_again(page: StoredProse, planted: dict[str, str], context: PageContext
 
 def plant(config: Path, false_claims: Path, command: str) -> None:
     planted = {each["true"]: each["false"] for each in json.loads(false_claims.read_text("utf-8"))}
-    run, context, pages = open_wiki(config)
+    run, statuses, pages = open_wiki(config)
     settings = structs.replace(
         run.project.settings.llm, provider="command", command=tuple(shlex.split(command))
     )
@@ -79,7 +81,7 @@ def plant(config: Path, false_claims: Path, command: str) -> None:
     chosen = [page for page in pages if any(claim.text in planted for claim in page.claims)]
     outcomes = Counter()
     for _, counted in client.each(
-        lambda page: check_again(page, planted, context, client), chosen, "Checking"
+        lambda page: check_again(page, planted, statuses, client), chosen, "Checking"
     ):
         if isinstance(counted, Exception):
             raise counted

@@ -27,8 +27,9 @@ from msgspec import Struct, structs
 
 from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.repo.history import read_history
-from mkdocs_repoplan.repo.kept_back import defined_names, is_on_disk
+from mkdocs_repoplan.repo.kept_back import files_named_by, is_on_disk, naming_words
 from mkdocs_repoplan.repo.model import Inventory, matches_exclusion
+from mkdocs_repoplan.repo.moves import deleted_unstaged, trace_missing
 from mkdocs_repoplan.state import PLAN_FILE
 
 if TYPE_CHECKING:
@@ -47,7 +48,18 @@ _Result = TypeVar("_Result")
 _PROSE = "prose/**/*"
 _PACKAGES = (f"{__package__}.planning", f"{__package__}.pages")
 """Where the stages log, and where the classes of their results are defined."""
-_QUESTIONS = {each.__name__: each for each in (read_history, defined_names, is_on_disk, matches_exclusion)}
+_QUESTIONS = {
+    each.__name__: each
+    for each in (
+        read_history,
+        trace_missing,
+        deleted_unstaged,
+        files_named_by,
+        naming_words,
+        is_on_disk,
+        matches_exclusion,
+    )
+}
 
 Messages = list[tuple[str, int, str]]
 """For each message, the name of its logger, its level and its text."""

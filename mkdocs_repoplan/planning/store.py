@@ -12,6 +12,7 @@ What happens to plan.json depends on who wrote it last:
 
 The stored plan is compared with today's files, not with a hash of them. So it stays current through
 any edit that adds or removes no file, and through a merge of two branches that were each current.
+A model's plan is not amended while the checkout lacks some of its files, as a sparse one does.
 """
 
 from __future__ import annotations
@@ -49,7 +50,8 @@ from mkdocs_repoplan.planning.succession import pages_that_settings_need, with_f
 from mkdocs_repoplan.planning.survey import fingerprint, take_survey
 from mkdocs_repoplan.planning.validation import Validated, arrange, validate_pages
 from mkdocs_repoplan.planning.withdrawal import without_words_from
-from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
+from mkdocs_repoplan.repo.kept_back import PrivateWords, find_kept_back, is_unstaged_move
+from mkdocs_repoplan.repo.moves import deleted_unstaged
 from mkdocs_repoplan.state import State
 
 if TYPE_CHECKING:
@@ -123,6 +125,8 @@ class _Planning:
 
         self.earlier = Validated()
         self.kept_back: set[str] = set()
+        self.lacks_files = False
+        self.is_move_unstaged = False
         if file.plan:
             valid = validate_pages(file.plan.entries, analysis.inventory, analysis.graph)
             self.earlier = replace(valid, pages=in_reading_order(valid.pages, file.plan.predecessors))
@@ -132,7 +136,7 @@ class _Planning:
     def needs_model(self, force: bool) -> bool:
         """True if the model's plan is out of date, or if a new one is allowed and has files to place."""
         if self.author is Planner.MODEL and not force:
-            return not self._is_stored(self._fitted_model_pages())
+            return not self.lacks_files and not self._is_stored(self._fitted_model_pages())
         return (force or not self.protected) and bool(adjustments.unassigned_files(self.claims, self.survey))
 
     def ask_model(self, client: Client, force: bool) -> PlanOutcome | None:
@@ -185,6 +189,8 @@ class _Planning:
         fits = self._is_stored(pages) and not self.kept_back
         if self.kept_back or (fits and stored.unchecked_files):
             self._save_amendment(Planner.MODEL, pages)
+        elif self.lacks_files:
+            _log_out_of_date("It is not amended while this checkout lacks files of it that git tracks")
         elif not fits:
             _log_out_of_date("With a model, `repoplan plan` amends it")
         return self._outcome(Planner.MODEL, self._with_settings(pages), fits=fits)
@@ -224,11 +230,22 @@ class _Planning:
         return Planner.MANUAL if stored.edited or has_typed_path else stored.planner
 
     def _follow_missing_files(self, stored: StoredPlan) -> None:
-        """Adapt `earlier` to the stored files and guides that have since been renamed or kept back."""
+        """Adapt `earlier` to the stored files and guides that are renamed, kept back or absent today."""
         missing = [path for paths in self.earlier.missing_files.values() for path in paths]
-        self.kept_back = kept_back_among([*missing, *stored.guides], self.analysis.inventory)
+        inventory = self.analysis.inventory
+        wording = " ".join(
+            " ".join([page.slug, page.title, page.purpose, *page.questions, *page.former_slugs])
+            for page in self.earlier.pages
+        )
+        self.kept_back = find_kept_back(dict.fromkeys([*missing, *stored.guides], wording), inventory)
+        self.is_move_unstaged = is_unstaged_move(self.kept_back, inventory)
         if stored.planner is Planner.MODEL:
             new_files = adjustments.unassigned_files([*self.earlier.pages, *self.claims], self.survey)
+            absent = set(filter(inventory.is_absent, missing))
+            if absent and new_files:
+                # Deletions beside new files are a move or a rewrite, which the plan follows at once.
+                absent -= inventory.ask(deleted_unstaged).keys()
+            self.lacks_files = bool(absent)
             self.earlier = with_moved_symbols(self.earlier, new_files, self.kept_back, self.analysis.graph)
         if self.kept_back:
             self._withdraw_kept_back(stored)
@@ -338,7 +355,7 @@ class _Planning:
             self.unsaved = not self.file.replace(planner, stored, guides, back_up=back_up)
 
     def _save_amendment(self, planner: Planner, pages: Sequence[PlannedPage]) -> None:
-        if not self.dry_run:
+        if not (self.dry_run or self.is_move_unstaged):
             guides = self._guides(planner, pages, shown=self.file.plan.guides if self.file.plan else ())
             self.unsaved = not self.file.amend(planner, adjustments.as_stored(pages, self.survey), guides)
 

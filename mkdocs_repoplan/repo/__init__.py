@@ -10,7 +10,8 @@ The main result is an `Inventory` (see `model`), which `inventory.take_inventory
 
 Later stages read files through the inventory, which decodes them (`text`) and masks their secrets
 (`secrets/`). Beside it, `tasks/` finds the commands that developers run, `forge` links to lines on GitHub and
-its like, and `output_folder` writes into a folder without harming the user's files there.
+its like, and `output_folder` writes into a folder without harming the user's files there. `kept_back` and
+`moves` tell whether a path in stored state has since been kept back, under that name or another.
 
 No code of the repository is ever run.
 """

@@ -36,6 +36,10 @@ class SkipImage(SkipFile):
         super().__init__("image", Unreadable.BINARY)
 
 
+class SkipAbsent(SkipFile):
+    """A tracked file is not in this checkout."""
+
+
 class SkipLink(SkipFile):
     """A symbolic link to another listed file, which is read under its own path."""
 
@@ -95,7 +99,7 @@ class FileReader:
             with open(self._root + path, "rb", buffering=0) as file:  # noqa: PTH123
                 return file.readall()
         except (FileNotFoundError, NotADirectoryError):
-            raise SkipFile("deleted, or outside the sparse checkout") from None
+            raise SkipAbsent("deleted, or outside the sparse checkout") from None
         except OSError as error:
             raise SkipFile(f"cannot be read: {error.strerror}") from None
 
@@ -129,7 +133,7 @@ class FileReader:
         try:
             content = read_blob(blob.folder, blob.id, blob.size)
         except GitError:
-            raise SkipFile("not fetched into this partial clone") from None
+            raise SkipAbsent("not fetched into this partial clone") from None
         if not is_image:
             self.from_commit.add(path)
             return content

@@ -13,7 +13,14 @@ from msgspec import structs
 from mkdocs_repoplan.cache import Cache
 from mkdocs_repoplan.repo.documents import find_documents
 from mkdocs_repoplan.repo.exclusion import Exclusion
-from mkdocs_repoplan.repo.file_reader import UNUSABLE_NAME, FileReader, SkipFile, SkipImage, SkipLink
+from mkdocs_repoplan.repo.file_reader import (
+    UNUSABLE_NAME,
+    FileReader,
+    SkipAbsent,
+    SkipFile,
+    SkipImage,
+    SkipLink,
+)
 from mkdocs_repoplan.repo.file_records import (
     FileRecord,
     FileRecords,
@@ -80,7 +87,8 @@ def take_inventory(
             contents[digest] = content
     records.save(judge.layout, judge.records)
     skipped = listing.skipped + [
-        Skipped(path, str(reason), unreadable=reason.unreadable) for path, reason in unread.items()
+        Skipped(path, str(reason), unreadable=reason.unreadable, absent=isinstance(reason, SkipAbsent))
+        for path, reason in unread.items()
     ]
     links = {path: reason.target for path, reason in unread.items() if isinstance(reason, SkipLink)}
     inventory = Inventory(

@@ -36,7 +36,7 @@ from mkdocs_repoplan.repo.git import (
     read_index_file,
     run_git,
 )
-from mkdocs_repoplan.repo.model import Scope, Skipped
+from mkdocs_repoplan.repo.model import Scope, Skipped, folders_above
 from mkdocs_repoplan.repo.output_folder import EXPORT, SITE, Output, listed_files
 from mkdocs_repoplan.repo.text import decode
 
@@ -165,6 +165,29 @@ def find_files(root: Path, names: Sequence[str], preload: Sequence[str] = ()) ->
     return [path for path in paths if (_INSTALL_FOLDERS | _TRACES).isdisjoint(path.split("/"))]
 
 
+def files_on_disk(root: Path) -> Iterator[str]:
+    """Yield the files below a resolved root, ignored ones too, but none that tools built or installed."""
+    marks = _OUTPUT_MARKS | _INSTALL_MARKS | {SITE.manifest_name, EXPORT.manifest_name}
+    for folder, folders, names in os.walk(root):
+        prefix = path_prefix(Path(folder), root)
+        if prefix.count("/") > MAX_FOLDERS or (prefix and not marks.isdisjoint([*folders, *names])):
+            folders.clear()
+            continue
+        folders[:] = set(folders) - _TRACES - _INSTALL_FOLDERS
+        for name in names:
+            if name not in _TRACES and not _UNTRACKED_TRACES.search(prefix + name):
+                yield prefix + name
+
+
+def is_ignored(root: Path, path: str) -> bool:
+    """True if the ignore files at and below a root match a path, whether or not it exists."""
+    rules: _Rules = []
+    for folder in folders_above(path):
+        make_relative = operator.methodcaller("removeprefix", f"{folder}/")
+        rules.append((make_relative, _read_rules(root / folder / ".gitignore")))
+    return _is_ignored(path, rules)
+
+
 def folders_with_maps(root: Path) -> set[str]:
     """Return the folders below a resolved root in which a directory map is listed."""
     listing = Listing()
@@ -247,7 +270,9 @@ def _add_folder(listing: Listing, folder: Path, prefix: str, scope: Scope) -> No
         if folder in inner.parents and os.path.realpath(inner) == str(inner) and (inner / ".git").exists():
             _add_folder(listing, inner, f"{prefix}{path}/", scope)
         else:
-            listing.skipped.append(Skipped(f"{prefix}{path}/", "submodule that is not checked out"))
+            listing.skipped.append(
+                Skipped(f"{prefix}{path}/", "submodule that is not checked out", absent=True)
+            )
 
 
 def _tracked_without_git(folder: Path, top: Path, scope: Scope, refusal: GitError) -> set[str]:

@@ -108,6 +108,8 @@ class Skipped(Struct, frozen=True, gc=False):
     """True where the only reason is that git does not track it, so a fresh clone would lack it."""
     unreadable: Unreadable | None = None
     """Set where the content is the reason."""
+    absent: bool = False
+    """True for a file, or a submodule's folder, that git tracks but that this checkout lacks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -180,6 +182,15 @@ class Inventory:
     def is_excluded(self, path: str) -> bool:
         """Say whether a path is kept back. It also answers for paths that only older commits have."""
         return self.ask(matches_exclusion, path)
+
+    def is_absent(self, path: str) -> bool:
+        """True for a file that this checkout lacks for now, although nobody has removed it from git."""
+        absent = self._absent
+        return path in absent or any(f"{folder}/" in absent for folder in folders_above(path.lstrip("/")))
+
+    @cached_property
+    def _absent(self) -> set[str]:
+        return {each.path for each in self.skipped if each.absent}
 
     def ask(self, question: Callable[..., _Answer], *arguments: str) -> _Answer:
         """Return `question(self, *arguments)`, and note that the run depends on that answer.

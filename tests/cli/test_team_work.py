@@ -79,6 +79,10 @@ class Team:
             f"{f.relative_to(self.root)}\n{f.read_text(errors='replace')}" for f in files
         ).lower()
 
+    def claimed_names(self):
+        """Return what the claims on the built site are about."""
+        return set(re.findall(r"turns on \W+(\w+)`", self.text_in("../site")))
+
 
 @pytest.fixture
 def team(make_repo, repoplan, git, model_server):
@@ -366,3 +370,143 @@ def test_a_heuristic_slug_does_not_outlive_the_file_that_it_came_from(team):
     team.write({"mkdocs.yml": "site_name: Shop\nplugins:\n- repoplan: {exclude: [bluebird/]}\n"})
     team.run("plan")
     assert "bluebird" not in team.read().lower()
+
+
+def move(team, old="billing/bluebird.py", new="vault/deal.py"):
+    (team.root / new).parent.mkdir(exist_ok=True)
+    (team.root / old).rename(team.root / new)
+
+
+def exclude_vault(team):
+    team.write({"mkdocs.yml": "site_name: Shop\nplugins:\n- repoplan: {exclude: [vault/]}\n"})
+
+
+def move_and_exclude(team):
+    move(team)
+    exclude_vault(team)
+
+
+def move_and_ignore(team):
+    move(team)
+    team.write({".gitignore": "vault/\n"})
+    team.commit()
+
+
+def move_and_untrack(team):
+    move(team)
+    team.git("add", "-u")
+
+
+def move_twice_and_rewrite(team):
+    """Only the history ties the file to its first path, and it is not even on disk."""
+    move(team, new="billing/plan.py")
+    team.commit()
+    team.write({"billing/plan.py": "RATE = 3\n"})
+    team.commit()
+    move(team, old="billing/plan.py")
+    team.commit()
+    team.write({"vault/deal.py": None, ".gitignore": "vault/\n"})
+    team.commit()
+
+
+def clone(team, *options):
+    team.commit()
+    team.git("clone", "-q", *options, team.root.as_uri(), "../clone")
+    team.root = team.root.parent / "clone"
+
+
+def move_and_clone_without_history(team):
+    move_and_exclude(team)
+    clone(team, "--depth=1")
+
+
+def ignore_and_clone(team):
+    ignore(team)
+    clone(team)
+
+
+@pytest.mark.parametrize(
+    "keep_back",
+    [
+        move_and_exclude,
+        move_and_ignore,
+        move_and_untrack,
+        move_twice_and_rewrite,
+        move_and_clone_without_history,
+        ignore_and_clone,
+    ],
+)
+def test_a_file_is_followed_to_where_it_is_kept_back(secretive, keep_back):
+    keep_back(secretive)
+    secretive.run("build -d ../site")
+    assert "bluebird" not in secretive.text_in("../site") + secretive.text_in(".repoplan")
+    assert "it turns on `order`" in secretive.text_in(".repoplan/prose/goods")
+    secretive.run("plan --check")
+
+
+@pytest.mark.parametrize("keep_back", [exclude_vault, lambda team: team.write({".gitignore": "vault/\n"})])
+def test_a_guide_is_followed_to_where_it_is_kept_back(team, keep_back):
+    team.write({"docs/deal.md": "# Bluebird\n\nWe buy a rival.\n"})
+    team.pages = [MODEL_PAGES[0], MODEL_PAGES[1] | {"title": "Goods of Bluebird"}]
+    team.run("plan", model=True)
+    team.commit()
+    move(team, "docs/deal.md", "vault/notes.md")
+    keep_back(team)
+    assert "bluebird" not in team.run("plan --json").stdout.lower() + team.read().lower()
+
+
+def test_a_cached_build_notices_that_a_deleted_file_is_kept_back_after_all(secretive):
+    secretive.write({"billing/bluebird.py": None, ".gitignore": "vault/\n"})
+    for _ in range(2):
+        secretive.run("build -d ../site")
+    secretive.write({"vault/deal.py": function("bluebird")})
+    secretive.run("build -d ../site")
+    assert "bluebird" not in secretive.text_in("../site")
+
+
+def test_a_deleted_file_is_not_taken_for_a_look_alike_or_a_built_copy(secretive):
+    shutil.copytree(secretive.root / "billing", secretive.root / "build/lib/billing")
+    secretive.write({".gitignore": "build/\n", "billing/bluebird.py": None, "vault/fee.py": function("fee")})
+    exclude_vault(secretive)
+    secretive.run("build -d ../site")
+    assert secretive.git("status", "--porcelain", ".repoplan") == ""
+    # Another checkout may have the file in a folder that git ignores.
+    assert "bluebird" not in secretive.claimed_names()
+    assert "bluebird.py::bluebird is gone" in secretive.run("check", status=1).stdout
+
+
+def test_a_move_that_is_not_staged_yet_shows_nothing_and_loses_nothing(secretive):
+    move(secretive)
+    assert "`git add`" in secretive.run("build -d ../site", model=True).stderr
+    assert "bluebird" not in secretive.text_in("../site")
+    assert (secretive.git("status", "--porcelain", ".repoplan"), secretive.server.requests) == ("", [])
+    secretive.git("add", "-A")
+    secretive.run("build -d ../site")
+    assert "bluebird" in secretive.claimed_names()
+
+
+def delete_unstaged(team):
+    (team.root / "stock/order.py").unlink()
+
+
+def check_out_sparsely(team):
+    team.git("sparse-checkout", "set", ".repoplan", "billing", "docs")
+
+
+def leave_submodule_empty(team):
+    team.git("rm", "-rq", "stock")
+    (team.root / "stock").mkdir()
+    team.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},stock")
+
+
+@pytest.mark.parametrize("take_away", [delete_unstaged, check_out_sparsely, leave_submodule_empty])
+def test_what_was_paid_for_waits_for_files_that_are_merely_absent(team, take_away):
+    team.write({"docs/index.md": "# Shop\n"})
+    team.run("write", model=True)
+    team.commit()
+    assert "turns on `order`" in team.text_in(".repoplan/prose/goods")
+    team.server.requests.clear()
+    take_away(team)
+    team.run("build -d ../site", model=True)
+    assert (team.git("status", "--porcelain", ".repoplan"), team.server.requests) == ("", [])
+    assert team.claimed_names() == {"invoice"}

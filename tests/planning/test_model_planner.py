@@ -443,10 +443,11 @@ def test_words_from_the_headings_of_a_guide_that_is_kept_back_are_withdrawn(shop
     assert ask(shop).current
 
 
-def test_a_guide_that_the_model_never_saw_or_that_is_deleted_withdraws_nothing(shop, ask, plan):
+def test_a_guide_that_the_model_never_saw_or_that_is_deleted_withdraws_nothing(shop, ask, plan, git):
     (shop / ".gitignore").write_text("notes.md\n")
     (shop / "notes.md").write_text("# Money\n")
     (shop / "storage.md").write_text("# Shelves\n")
+    git(shop, "add", "storage.md")
     first = ask(shop, GOOD)
     (shop / "storage.md").unlink()
     assert (plan(shop).plan.pages, plan(shop).current) == (first.plan.pages, True)

@@ -13,13 +13,12 @@ from mkdocs_repoplan.analysis.rankings import in_turns
 from mkdocs_repoplan.errors import RepoplanError
 from mkdocs_repoplan.llm import Client
 from mkdocs_repoplan.pages.anchors import AnchorStatus, locate
-from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Page
-from mkdocs_repoplan.pages.prose.evidence import Evidence, EvidenceMaker
+from mkdocs_repoplan.pages.prose.evidence import Evidence
 from mkdocs_repoplan.pages.prose.figures import figures_of
 from mkdocs_repoplan.pages.prose.revision import Revision
 from mkdocs_repoplan.pages.prose.selection import EvidenceFinder
-from mkdocs_repoplan.pages.prose.staleness import status_of
+from mkdocs_repoplan.pages.prose.staleness import ClaimStatuses, lacks_files
 from mkdocs_repoplan.pages.prose.store import SUMMING_UP, ProseStore
 from mkdocs_repoplan.pages.prose.stored import BlockForm, StoredProse
 from mkdocs_repoplan.pages.prose.work import ModelWork
@@ -43,10 +42,10 @@ class _PageTask:
 class Commission:
     """The work that one run gives to a model."""
 
-    def __init__(self, store: ProseStore, context: PageContext, client: Client, *, dry_run: bool) -> None:
-        self._store, self._context, self._client, self._dry_run = store, context, client, dry_run
-        self._maker = EvidenceMaker(context.analysis)
-        self._finder = EvidenceFinder(context, self._maker)
+    def __init__(self, store: ProseStore, statuses: ClaimStatuses, client: Client, *, dry_run: bool) -> None:
+        self._store, self._statuses, self._client, self._dry_run = store, statuses, client, dry_run
+        self._context, self._maker = statuses.context, statuses.maker
+        self._finder = EvidenceFinder(self._context, self._maker)
         self._storing = threading.Lock()
         self._work = ModelWork()
 
@@ -78,7 +77,7 @@ class Commission:
                 yield _PageTask(writer, names)
                 return
         for name, entry in zip(names, entries, strict=True):
-            revision = Revision(entry, planned.title, self._maker, self._context, self._client)
+            revision = Revision(entry, planned.title, self._statuses, self._client)
             if revision.sections:
                 yield _PageTask(revision, [name])
 
@@ -86,6 +85,9 @@ class Commission:
         """Say whether to pay for a whole page: it has none, its brief has changed, or its code has grown."""
         if not entries:
             return True
+        if any(lacks_files(entry, self._context) for entry in entries):
+            # A new page would replace the claims that wait for those files.
+            return False
         first = entries[0]
         is_as_asked = first.brief == brief_of(planned, self._client.settings)
         if first.fruitless:
@@ -109,8 +111,8 @@ class Commission:
             claims = [claim for _, block, claim in placed if block.kind is BlockForm.PARAGRAPH]
             items = []
             for claim in claims[:_CLAIMS_OF_A_PAGE]:
-                status = status_of(claim, self._context)
-                if not status.reasons:
+                status = self._statuses.of(claim)
+                if status.is_shown and not status.reasons:
                     title = f"from the page [[{page.slug}]]"
                     items.append(Evidence(claim.text, title, claim.text, status.cited, is_excerpt=False))
             by_page.append(items)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose.layout import with_prose
-from mkdocs_repoplan.pages.prose.staleness import stale_problems, update_anchors
+from mkdocs_repoplan.pages.prose.staleness import ClaimStatuses, stale_problems, update_anchors
 from mkdocs_repoplan.pages.prose.store import ProseStore
 from mkdocs_repoplan.pages.prose.work import ProseResult
 from mkdocs_repoplan.state import State
@@ -29,15 +29,16 @@ def explain(
     result = ProseResult(tuple(pages), unreadable=list(store.faults.values()))
     for fault in result.unreadable:
         log.warning("%s", fault)
+    statuses = ClaimStatuses(context, store)
     # Whatever has stopped a client before this point has been reported already.
-    if client and not client.has_stopped:
+    if client and not (client.has_stopped or store.is_on_hold):
         from mkdocs_repoplan.pages.prose.commission import Commission
 
-        result.work = Commission(store, context, client, dry_run=dry_run).carry_out(result.pages)
+        result.work = Commission(store, statuses, client, dry_run=dry_run).carry_out(result.pages)
     if not store.entries:
         return result
 
-    if not dry_run and state.writable:
+    if state.writable and not (dry_run or store.is_on_hold):
         for slug, names in store.assign(context).items():
             for name in names:
                 update_anchors(name, slug, store, context)
@@ -46,7 +47,7 @@ def explain(
     for page in result.pages:
         names = assigned.get(page.slug, [])
         for name in names:
-            result.stale += stale_problems(name, store.entries[name], page.slug, context)
-        shown.append(with_prose(page, [store.entries[name] for name in names], context))
+            result.stale += stale_problems(name, store.entries[name], page.slug, statuses)
+        shown.append(with_prose(page, [store.entries[name] for name in names], statuses))
     result.pages = tuple(shown)
     return result

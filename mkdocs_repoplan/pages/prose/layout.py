@@ -12,7 +12,6 @@ from textwrap import dedent
 
 from mkdocs_repoplan.markup.model import BlockKind
 from mkdocs_repoplan.pages.anchors import Anchor, AnchorStatus, anchor_id, locate
-from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import (
     Block,
     Bullets,
@@ -37,7 +36,7 @@ from mkdocs_repoplan.pages.model import (
 from mkdocs_repoplan.pages.prose.checks import cells_of, cited_text
 from mkdocs_repoplan.pages.prose.claim_lines import claim_line
 from mkdocs_repoplan.pages.prose.figures import Figure, figures_of
-from mkdocs_repoplan.pages.prose.staleness import status_of
+from mkdocs_repoplan.pages.prose.staleness import ClaimStatuses
 from mkdocs_repoplan.pages.prose.stored import BlockForm, StoredBlock, StoredProse, StoredSection
 from mkdocs_repoplan.pages.prose.symbol_diagram import symbol_diagram
 from mkdocs_repoplan.repo.model import Role
@@ -49,9 +48,9 @@ _MAX_OPEN_LINES = 32
 """Longer code is folded away."""
 
 
-def with_prose(page: Page, entries: Sequence[StoredProse], context: PageContext) -> Page:
+def with_prose(page: Page, entries: Sequence[StoredProse], statuses: ClaimStatuses) -> Page:
     """Return a computed page with its prose."""
-    layout = _Layout(page, context)
+    layout = _Layout(page, statuses)
     stored = [section for entry in entries for section in entry.sections]
     written = list(filter(None, (layout.section(each, number) for number, each in enumerate(stored, 1))))
     if not written:
@@ -67,8 +66,8 @@ def with_prose(page: Page, entries: Sequence[StoredProse], context: PageContext)
 class _Layout:
     """Sets out the sections of one page in their order, and remembers what it has shown."""
 
-    def __init__(self, page: Page, context: PageContext) -> None:
-        self._page, self._context = page, context
+    def __init__(self, page: Page, statuses: ClaimStatuses) -> None:
+        self._page, self._statuses, self._context = page, statuses, statuses.context
         self._figures = figures_of(page)
         self._placed: list[Figure] = []
         self._numbers: dict[Citation, int] = {}
@@ -130,7 +129,7 @@ class _Layout:
         rows: list[tuple[Line, ...]] = []
         is_stale = False
         for claim in block.claims:
-            status = status_of(claim, self._context)
+            status = self._statuses.of(claim)
             if not status.is_shown:
                 continue
             is_stale |= bool(status.reasons)

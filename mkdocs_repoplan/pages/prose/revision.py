@@ -6,11 +6,9 @@ The request holds only those claims and what they cite, so an edit costs a small
 from msgspec import structs
 
 from mkdocs_repoplan import llm
-from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pages.prose.checking import Claim, ClaimChecker
-from mkdocs_repoplan.pages.prose.evidence import EvidenceMaker
-from mkdocs_repoplan.pages.prose.staleness import status_of, todays_places
+from mkdocs_repoplan.pages.prose.staleness import ClaimStatuses, todays_places
 from mkdocs_repoplan.pages.prose.stored import StoredClaim, StoredProse
 from mkdocs_repoplan.pages.prose.writing import with_files_read
 
@@ -21,10 +19,9 @@ _MAX_PASSAGES = 2
 class Revision:
     """The stale claims of one file of prose, with today's code as their evidence."""
 
-    def __init__(
-        self, prose: StoredProse, title: str, maker: EvidenceMaker, context: PageContext, client: llm.Client
-    ) -> None:
-        self.kept = self.dropped = self.sections = 0
+    def __init__(self, prose: StoredProse, title: str, statuses: ClaimStatuses, client: llm.Client) -> None:
+        self.kept = self.dropped = 0
+        maker, context = statuses.maker, statuses.context
         self._prose, self._maker, self._context, self._client = prose, maker, context, client
         self._ids: dict[Citation, str] = {}
         self._stale: dict[StoredClaim, Claim] = {}
@@ -32,7 +29,7 @@ class Revision:
         last_text: dict[str, str] = {}
         for section, block, claim in prose.placed_claims:
             follows = last_text.get(section.heading, "")
-            if reasons := status_of(claim, context).reasons:
+            if reasons := statuses.of(claim).reasons:
                 fault = f"It may be out of date: {'; '.join(reasons)}."
                 evidence = self._evidence_for(claim)
                 self._stale[claim] = Claim(

@@ -3,11 +3,15 @@
 A claim is stale if code that it cites has changed or is gone. It is still shown, with a mark, until a model
 mends it or someone accepts it with `repoplan check --accept`. Code that has only moved makes nothing stale:
 its citations follow it.
+
+Two kinds of claim are not shown. One whose file is gone is stale, and the file may be kept back in a place
+that this checkout cannot see. One whose file is merely absent, as in a sparse checkout, only waits.
 """
 
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec import structs
 
@@ -37,40 +41,75 @@ class ClaimStatus:
     is_shown: bool = True
 
 
-def status_of(claim: StoredClaim, context: PageContext) -> ClaimStatus:
-    """Find a claim's code in today's files."""
-    graph, inventory = context.graph, context.inventory
-    found, changes = [], []
-    for anchor in claim.cites:
-        place = locate(anchor, graph, inventory)
-        if place.citation:
-            found.append(place.citation)
-        if place.status is not AnchorStatus.SAME:
-            code = f"a passage of {anchor.id}" if anchor.lines else anchor.id
-            changes.append(f"{code} is {place.status}")
-    cited = tuple(dict.fromkeys(found))
-    # Changed code may well have lost a name, and the stale mark warns of that. Where the cited code is
-    # unchanged, nothing would, so the claim is left out.
-    if not changes and unknown_names(claim.text, cited, graph, inventory):
+_WAITING = ClaimStatus((), is_shown=False)
+
+
+class ClaimStatuses:
+    """Finds the code of stored claims in today's files, once for each claim."""
+
+    def __init__(self, context: PageContext, store: ProseStore) -> None:
+        self.context = context
+        self._lacks_files = any(lacks_files(entry, context) for entry in store.entries.values())
+        self._found: dict[StoredClaim, ClaimStatus] = {}
+
+    @cached_property
+    def maker(self) -> EvidenceMaker:
+        """The run's one maker of evidence."""
+        return EvidenceMaker(self.context.analysis)
+
+    def of(self, claim: StoredClaim) -> ClaimStatus:
+        """Return what has become of a claim's code."""
+        if claim not in self._found:
+            self._found[claim] = self._find(claim)
+        return self._found[claim]
+
+    def _find(self, claim: StoredClaim) -> ClaimStatus:
+        graph, inventory = self.context.graph, self.context.inventory
+        found, changes, is_shown = [], [], True
+        for anchor in claim.cites:
+            place = locate(anchor, graph, inventory)
+            if place.status is not AnchorStatus.SAME:
+                if inventory.is_absent(anchor.path):
+                    return _WAITING
+                code = f"a passage of {anchor.id}" if anchor.lines else anchor.id
+                changes.append(f"{code} is {place.status}")
+            if place.citation:
+                found.append(place.citation)
+            elif anchor.path not in inventory.files:
+                is_shown = False
+        cited = tuple(dict.fromkeys(found))
+        if self._lacks_files and self._unknown_names(claim, cited):
+            return _WAITING
+        # Changed code may well have lost a name, and the stale mark warns of that. Where the cited code is
+        # unchanged, nothing would, so the claim is left out.
+        if not changes and (unknown := self._unknown_names(claim, cited)):
+            reason = f"a claim is not shown, as the code has no {', '.join(unknown)}"
+            return ClaimStatus(cited, (reason,), is_shown=False)
+        return ClaimStatus(cited, tuple(changes), is_shown)
+
+    def _unknown_names(self, claim: StoredClaim, cited: Sequence[Citation]) -> list[str]:
+        graph, inventory = self.context.graph, self.context.inventory
+        if not unknown_names(claim.text, cited, graph, inventory):
+            return []
         # The notes beside the code have names that no file spells out, such as a route's whole path.
-        maker = EvidenceMaker(context.analysis)
-        notes = "\n".join(note for each in cited for note in maker.of(each).notes)
-        if unknown := unknown_names(claim.text, cited, graph, inventory, notes):
-            return ClaimStatus(
-                cited, (f"a claim is not shown, as the code has no {', '.join(unknown)}",), False
-            )
-    return ClaimStatus(cited, tuple(changes))
+        notes = "\n".join(note for each in cited for note in self.maker.of(each).notes)
+        return unknown_names(claim.text, cited, graph, inventory, notes)
 
 
-def stale_problems(name: str, entry: StoredProse, slug: str, context: PageContext) -> list[Problem]:
+def lacks_files(entry: StoredProse, context: PageContext) -> bool:
+    """True if some prose was written from a file that is absent from this checkout."""
+    return any(map(context.inventory.is_absent, entry.paths - context.inventory.files.keys()))
+
+
+def stale_problems(name: str, entry: StoredProse, slug: str, statuses: ClaimStatuses) -> list[Problem]:
     """Report each stale section of a file, with what the user can do about it."""
     problems = []
     for section in entry.sections:
         claims = [claim for block in section.blocks for claim in block.claims]
-        reasons = [reason for claim in claims for reason in status_of(claim, context).reasons]
+        reasons = [reason for claim in claims for reason in statuses.of(claim).reasons]
         if not reasons:
             continue
-        if all(_accepted(claim, context) for claim in claims):
+        if all(_accepted(claim, statuses) for claim in claims):
             advice = "If it still holds, run `repoplan check --accept`."
         else:
             advice = f"It speaks of code that is gone, so edit or remove that claim in {STATE_FOLDER}/{name}."
@@ -86,10 +125,11 @@ def accept_stale(context: PageContext, state: State) -> None:
     """Anchor each stale claim to today's code, on the user's word that it still holds."""
     store = ProseStore(state)
     store.withdraw_kept_back(context, dry_run=True)
+    statuses = ClaimStatuses(context, store)
     for slug, names in store.assign(context).items():
         for name in names:
             entry = store.entries[name]
-            accepted = entry.with_claims(lambda claim: [_accepted(claim, context) or claim])
+            accepted = entry.with_claims(lambda claim: [_accepted(claim, statuses) or claim])
             if accepted == entry:
                 continue
             if not store.save(name, accepted):
@@ -97,17 +137,17 @@ def accept_stale(context: PageContext, state: State) -> None:
             log.info("Accepted the prose of page %s. Commit %s.", slug, name)
 
 
-def _accepted(claim: StoredClaim, context: PageContext) -> StoredClaim | None:
+def _accepted(claim: StoredClaim, statuses: ClaimStatuses) -> StoredClaim | None:
     """Return a claim anchored to today's code, or None if it would cite nothing or names lost code."""
-    if not status_of(claim, context).reasons:
+    if not statuses.of(claim).reasons:
         return claim
-    excerpts = Excerpts(context.analysis)
+    context, excerpts = statuses.context, statuses.maker.excerpts
     anchors = []
     for anchor in claim.cites:
         for cited in todays_places(anchor, excerpts, context):
             anchors.append(anchor_of(cited, context.graph, context.inventory))
     renewed = StoredClaim(claim.text, tuple(dict.fromkeys(anchors)))
-    return renewed if anchors and not status_of(renewed, context).reasons else None
+    return renewed if anchors and not statuses.of(renewed).reasons else None
 
 
 def todays_places(anchor: Anchor, excerpts: Excerpts, context: PageContext) -> Sequence[Citation]:
@@ -135,6 +175,9 @@ def update_anchors(name: str, slug: str, store: ProseStore, context: PageContext
         return structs.replace(block, claims=claims, excerpts=excerpts, diagram=diagram)
 
     entry = store.entries[name]
+    if lacks_files(entry, context):
+        # Its page, and any copy of its code, may only be standing in for what is absent.
+        return
     updated = structs.replace(entry.with_blocks(renewed_block), page=slug, subjects=renewed(entry.subjects))
     # Code that has both moved and changed keeps its id, but its new file may be kept back some day.
     places = (locate(anchor, context.graph, context.inventory).citation for anchor in updated.anchors)

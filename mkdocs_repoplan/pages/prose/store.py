@@ -20,7 +20,7 @@ from mkdocs_repoplan.pages.prose import version_1
 from mkdocs_repoplan.pages.prose.checks import find_claim_fault
 from mkdocs_repoplan.pages.prose.stored import VERSION, StoredProse
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
-from mkdocs_repoplan.repo.kept_back import PrivateWords, kept_back_among
+from mkdocs_repoplan.repo.kept_back import PrivateWords, find_kept_back, is_unstaged_move
 from mkdocs_repoplan.repo.lenient_json import has_merge_conflicts, parse_json
 from mkdocs_repoplan.state import STATE_FOLDER, State, portable
 from mkdocs_repoplan.system.model import Place
@@ -42,6 +42,8 @@ class ProseStore:
         self._state = state
         self.entries: dict[str, StoredProse] = {}
         self.faults: dict[str, Problem] = {}
+        self.is_on_hold = False
+        """True if `entries` lacks files that are only withheld for now. Nothing may then be stored."""
         for file in sorted(state.folder.glob("prose/*/*.json")):
             name = file.relative_to(state.folder).as_posix()
             try:
@@ -81,13 +83,18 @@ class ProseStore:
     def withdraw_kept_back(self, context: PageContext, *, dry_run: bool) -> None:
         """Drop the prose that was written from a kept-back file, or that names what only such files had.
 
-        Its files go to the cache.
+        Its files go to the cache, unless the cause is a move that is not staged yet.
         """
-        paths = {path for entry in self.entries.values() for path in entry.paths}
-        kept_back = kept_back_among(paths, context.inventory) | context.plan.kept_back
+        inventory = context.inventory
+        written_from: dict[str, str] = defaultdict(str)
+        for entry in self.entries.values():
+            for path in entry.paths - inventory.files.keys():
+                written_from[path] += " ".join(["", *entry.texts, *(anchor.id for anchor in entry.anchors)])
+        kept_back = find_kept_back(written_from, inventory) | context.plan.kept_back
         if not kept_back:
             return
-        private_words = PrivateWords(kept_back, context.inventory)
+        self.is_on_hold = is_unstaged_move(kept_back, inventory)
+        private_words = PrivateWords(kept_back, inventory)
         withdrawn = set()
         for name, entry in self.entries.items():
             if entry.paths & kept_back or any(map(private_words.occur_in, entry.texts)):
@@ -96,10 +103,12 @@ class ProseStore:
             withdrawn |= {name for name, entry in self.entries.items() if entry.page in SUMMING_UP}
         for name in withdrawn:
             del self.entries[name]
-            if not dry_run and self._state.writable:
+            if self._state.writable and not (dry_run or self.is_on_hold):
                 self._state.write_cache(f"withdrawn/{name}", self._state.read(name) or b"")
                 self._state.remove(name)
-        if withdrawn:
+        if self.is_on_hold:
+            log.info("Files have moved to paths that git does not track. Their prose waits for `git add`.")
+        elif withdrawn:
             log.info(
                 "Left out %s of prose, written from files that are kept back.", count(len(withdrawn), "file")
             )
