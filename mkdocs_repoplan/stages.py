@@ -87,7 +87,7 @@ def analyse_ahead(inventory: Inventory, analysis: Callable[[], Analysis], plan: 
     from mkdocs_repoplan.analysis.overlap import analyse_on_two_cores
     from mkdocs_repoplan.system.model import System
 
-    analyse_on_two_cores(analysis(), cache.load("last-system", System, key=()), plan)
+    analyse_on_two_cores(analysis(), cache.load("last-system", System, key=()) or System(), plan)
     cache.save("last-system", analysis().system, key=())
     cache.save("analysed", True, inventory.digest)
 

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.flows.model import StartKind
@@ -18,7 +18,7 @@ from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.symbols import members_of, outermost
 from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.queries import ancestors, descendants
+from mkdocs_repoplan.graph.queries import ancestors
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
 _MIN_CONCEPTS = 5
@@ -250,8 +250,6 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
         subtypes = analysis.graph.incoming(base, Relation.INHERITS)
         return sum(edge.source in analysis.importance.scores for edge in subtypes) >= _MANY
 
-    is_shared = cache(partial(_has_alternatives, analysis=analysis))
-
     def is_substantial(cls: Symbol) -> bool:
         return sum(_is_operation(s, cls, analysis) for s in analysis.graph.members(cls.id)) >= _MANY
 
@@ -263,7 +261,7 @@ def _families(candidates: Sequence[Symbol], analysis: Analysis) -> list[list[Sym
             if base.id in bases(subtype.id):
                 # Both keep a row only where the base is known in its own right, and each offers much.
                 is_known = base is head or analysis.importance.named.get(base.id, 0) >= 1
-                is_variant = _stem(base) == _stem(subtype) or is_shared(base.id)
+                is_variant = _stem(base) == _stem(subtype) or _has_alternatives(base.id, analysis)
                 return is_variant or not (is_known and is_substantial(base) and is_substantial(subtype))
         are_neighbours = posixpath.dirname(head.path) == posixpath.dirname(other.path)
         if _stem(head) == _stem(other) and (head.kind in CALLABLES) == (other.kind in CALLABLES):
@@ -294,7 +292,14 @@ def _is_shared_base(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
 
 
 def _has_alternatives(base: str, analysis: Analysis) -> bool:
-    return sum(each.id in analysis.importance.scores for each in descendants(analysis.graph, base)) > 3
+    """True for a base with more than three subtypes. Tests are not followed: they may hold thousands."""
+    found = [base]
+    for id in found:
+        subtypes = (edge.source for edge in analysis.graph.incoming(id, Relation.INHERITS))
+        found += [each for each in subtypes if each in analysis.importance.scores and each not in found]
+        if len(found[1:]) > 3:
+            return True
+    return False
 
 
 def _is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:

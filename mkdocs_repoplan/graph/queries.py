@@ -19,6 +19,8 @@ _TEST_MARK = re.compile(r"\W*([\w.:]+[.:])?(\w*Test|(rs)?test|test_case|TestCase
 _FIXTURE_MARK = re.compile(r"@(\w+\.)*fixture\b")
 _ANONYMOUS_TESTS = re.compile(r"\.[cm]?[jt]sx?$")
 """JavaScript's tests are callbacks without a name, so a function that has one is a helper."""
+_WITH_ATTRIBUTES = (".rs", ".php")
+"""The languages that write `#[...]`."""
 _TEST_BUILD = re.compile(r"\bcfg\((all\()?test\b")
 
 
@@ -200,12 +202,17 @@ def marks_member(graph: Graph, edge: Edge) -> bool:
 
 def is_test_code(graph: Graph, inventory: Inventory, symbol: Symbol) -> bool:
     """Say whether a symbol is in a test file, or in a part of a source file that is built only for tests."""
-    return inventory.files[symbol.path].role is Role.TEST or _is_inline_test(graph, symbol)
+    if inventory.files[symbol.path].role is Role.TEST:
+        return True
+    return symbol.path.endswith(_WITH_ATTRIBUTES) and _is_inline_test(graph, symbol)
 
 
 def without_tests(graph: Graph, path: str) -> list[Symbol]:
     """Return a file's definitions, except those that are built only for tests."""
-    return [symbol for symbol in graph.defined_in(path) if not _is_inline_test(graph, symbol)]
+    symbols = graph.defined_in(path)
+    if not path.endswith(_WITH_ATTRIBUTES):
+        return list(symbols)
+    return [symbol for symbol in symbols if not _is_inline_test(graph, symbol)]
 
 
 def _is_inline_test(graph: Graph, symbol: Symbol) -> bool:

@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import mmap
 import os
 import signal
 import sys
@@ -130,14 +131,37 @@ def _fill_cache(work: Callable[[], object], cache: Cache, sender: "Connection") 
         sender.send((result, entries))
 
 
-@contextmanager
-def elsewhere(work: Callable[[], _Result], inventory: Inventory) -> Iterator[Callable[[], _Result]]:
-    """Yield what gives the result of `work`. For a large repository, another core begins it at once."""
-    if not is_large(inventory):
-        yield work
-        return
-    with closing(Background(work, inventory.cache)) as background:
-        yield lambda: background.result() or work()
+class WorkList(Generic[_Item]):
+    """Items that a process and its forks work through together. Each loop skips what another has taken.
+
+    There is no lock, so now and then two take the same item.
+    """
+
+    def __init__(self, items: Sequence[_Item]) -> None:
+        self._items = items
+        self._is_taken = mmap.mmap(-1, len(items) + 1)  # Shared with forks. It cannot be empty.
+
+    def __iter__(self) -> Iterator[_Item]:
+        for position, item in enumerate(self._items):
+            if not self._is_taken[position]:
+                self._is_taken[position] = True
+                yield item
+
+
+def shared_out(tasks: Sequence[Callable[[], _Result]], label: str, inventory: Inventory) -> list[_Result]:
+    """Return the result of each task. For a large repository, a second core does some.
+
+    Unlike `each`, this process works too, and so has all that its tasks have worked out along the way.
+    """
+    done: dict[int, _Result] = {}
+    if is_large(inventory):
+        positions = WorkList(range(len(tasks)))
+        with closing(Background(lambda: {at: tasks[at]() for at in positions}, inventory.cache)) as other:
+            done = {at: tasks[at]() for at in track(positions, label, len(tasks))}
+            done |= other.result() or {}
+    left = [at for at in range(len(tasks)) if at not in done]
+    done |= {at: tasks[at]() for at in track(left, label)}
+    return [done[at] for at in range(len(tasks))]
 
 
 def is_large(inventory: Inventory) -> bool:

@@ -1,5 +1,8 @@
 """Puts together the families of a repository."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from msgspec import structs
 
 from mkdocs_repoplan.analysis.exports import is_library
@@ -15,15 +18,19 @@ from mkdocs_repoplan.system.model import EntryKind
 
 def find_families(inputs: AnalysisInputs) -> list[SiblingFamily]:
     """Return the families, largest first."""
-    return inputs.cached("families", list[SiblingFamily], lambda: _find(inputs))
+    # This is all that they need of the system, so that they outlast most changes to it.
+    of_library = is_library(inputs)
+    handlers = sorted({route.handler or "" for route in inputs.system.of_kind(EntryKind.ROUTE)})
+    find = partial(_find, inputs, handlers, is_library=of_library)
+    return inputs.reader.cached("families", list[SiblingFamily], find, (of_library, handlers))
 
 
-def _find(inputs: AnalysisInputs) -> list[SiblingFamily]:
+def _find(inputs: AnalysisInputs, handlers: Sequence[str], *, is_library: bool) -> list[SiblingFamily]:
     with inputs.reader.reading() as code:
-        families = list(ClassFamilies(inputs, code, is_library=is_library(inputs)).find())
+        families = list(ClassFamilies(inputs, code, is_library=is_library).find())
         of_folders = list(find_folder_families(code))
     for family in of_folders:
-        if not _has_own_base(family, inputs) and not _is_told_as_routes_or_migrations(family, inputs):
+        if not _has_own_base(family, inputs) and not _is_told_as_routes_or_migrations(family, handlers):
             families.append(family)
     mentions = Mentions(families, inputs)
     families = [structs.replace(family, mentions=mentions.of(family)) for family in families]
@@ -44,10 +51,8 @@ def _has_own_base(family: SiblingFamily, inputs: AnalysisInputs) -> bool:
     return any(len(members) * 2 > len(family.members) for members in extending.values())
 
 
-def _is_told_as_routes_or_migrations(family: SiblingFamily, inputs: AnalysisInputs) -> bool:
+def _is_told_as_routes_or_migrations(family: SiblingFamily, handlers: Sequence[str]) -> bool:
     """Say whether a folder holds route files or numbered files. Such folders need one sentence for all."""
     if all(member.name[0].isdigit() for member in family.members):
         return True
-    return any(
-        each.kind is EntryKind.ROUTE and each.handler in family.usual for each in inputs.system.entry_points
-    )
+    return any(handler in family.usual for handler in handlers)

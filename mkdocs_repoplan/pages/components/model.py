@@ -180,7 +180,8 @@ class Component:
 
     def bases(self, symbol: Symbol) -> list[Symbol]:
         """Return the repository's types that a class names as its bases."""
-        return self.ranked(e.target for e in self.context.graph.outgoing(symbol.id, Relation.INHERITS))
+        edges = self.context.graph.outgoing(symbol.id, Relation.INHERITS)
+        return self.ranked(edge.target for edge in edges) if edges else []
 
     def subtypes(self, symbol: Symbol) -> list[Symbol]:
         """Return what extends a class or overrides a method, except other pages' private classes."""

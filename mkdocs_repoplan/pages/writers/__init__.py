@@ -5,14 +5,15 @@ add a kind, write such a module, enter it in `_WRITERS`, and put its words into 
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
-from mkdocs_repoplan.console import track
-from mkdocs_repoplan.graph.workers import elsewhere
+from mkdocs_repoplan.graph.workers import shared_out
 from mkdocs_repoplan.pages.citations import citations_in, cite_file
 from mkdocs_repoplan.pages.context import PageContext
-from mkdocs_repoplan.pages.guides.placement import Excerpt, GuidePlacement
+from mkdocs_repoplan.pages.guides.placement import GuidePlacement
 from mkdocs_repoplan.pages.guides.sections import with_guides
 from mkdocs_repoplan.pages.mermaid import with_mermaid_drawn
 from mkdocs_repoplan.pages.model import Page, Section
@@ -35,8 +36,6 @@ from mkdocs_repoplan.pages.writers import (
 from mkdocs_repoplan.planning.model import SHARED_SLUGS, PageKind, PlannedPage
 from mkdocs_repoplan.repo.model import Role
 
-_Written = dict[str, list[Section]]
-"""The sections of some pages, by slug."""
 _WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = {
     PageKind.OVERVIEW: overview.write,
     PageKind.INSTALLATION: installation.write,
@@ -61,22 +60,13 @@ _WRITERS: dict[PageKind, Callable[[PlannedPage, PageContext], list[Section]]] = 
 def write_pages(context: PageContext) -> tuple[Page, ...]:
     """Return the pages of the plan, in its order. For a large repository, another core writes some."""
     _ = context.flows  # Most kinds of page link to them.
-    standard = [page for page in context.plan.pages if not page.is_component]
-    components = [page for page in context.plan.pages if page.is_component]
-
-    def write_standard() -> tuple[_Written, Mapping[str, Sequence[Excerpt]]]:
-        return _write_each(standard, context), GuidePlacement(context).excerpts()
-
-    with elsewhere(write_standard, context.inventory) as standard_written:
-        written = _write_each(track(components, "Writing pages"), context)
-        others, excerpts = standard_written()
-    written |= others
-    sections = with_guides({page.slug: written[page.slug] for page in context.plan.pages}, excerpts, context)
-    return tuple(_finish(page, sections[page.slug], context) for page in context.plan.pages)
-
-
-def _write_each(pages: Iterable[PlannedPage], context: PageContext) -> _Written:
-    return {page.slug: _write(page, context) for page in pages}
+    pages = context.plan.pages
+    tasks: list[Callable[[], Any]] = [GuidePlacement(context).excerpts]
+    tasks += [partial(_write, page, context) for page in pages]
+    excerpts, *written = shared_out(tasks, "Writing pages", context.inventory)
+    by_slug = {page.slug: own for page, own in zip(pages, written, strict=True)}
+    sections = with_guides(by_slug, excerpts, context)
+    return tuple(_finish(page, sections[page.slug], context) for page in pages)
 
 
 def _write(page: PlannedPage, context: PageContext) -> list[Section]:

@@ -22,9 +22,9 @@ that made it. `patterns.py` matches names.
 
 `CallSite.entered` goes the other way, into a callee with its parameters bound to this call's arguments.
 
-**Readings.** A `SourceCode` is one *reading* of the code, with values of its own. It notes all that it looks at
-(`watched.py`), so that `reuse.py` can keep its result until an edit touches any of that. What readings have
-in common, such as the files' facts, is in `shared.py`.
+**Readings.** A `SourceCode` is one *reading* of the code, with values of its own. It notes all that it looks
+at (`watched.py`), so that `reuse.py` can keep its result until an edit touches any of that. What readings
+have in common, such as the files' facts, is in `shared.py`.
 
 From the top down: `codebase.py` finds sites and classes. `call_site.py`, `expression.py` and `declared.py`
 are the views that rules work with. `evaluator.py` has a rule for each kind of term, `members.py` those for
