@@ -19,7 +19,7 @@ _TEST_MARK = re.compile(r"\W*([\w.:]+[.:])?(\w*Test|(rs)?test|test_case|TestCase
 _FIXTURE_MARK = re.compile(r"@(\w+\.)*fixture\b")
 _ANONYMOUS_TESTS = re.compile(r"\.[cm]?[jt]sx?$")
 """JavaScript's tests are callbacks without a name, so a function that has one is a helper."""
-_WITH_ATTRIBUTES = (".rs", ".php")
+_WITH_ATTRIBUTES = (".rs", ".php", ".phtml")
 """The languages that write `#[...]`."""
 _TEST_BUILD = re.compile(r"\bcfg\((all\()?test\b")
 
