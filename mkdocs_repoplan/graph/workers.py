@@ -20,6 +20,7 @@ from mkdocs_repoplan.repo.model import Inventory, Role
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 log = logging.getLogger(__name__)
 
@@ -80,6 +81,8 @@ class Background(Generic[_Result]):
 
     It logs nothing and raises nothing. So where there is no result, the caller does the work itself.
     """
+
+    _process: "BaseProcess"
 
     def __init__(self, work: Callable[[], _Result], cache: Cache | None = None) -> None:
         self._cache = cache or Cache()

@@ -34,7 +34,7 @@ class FolderEvents:
 
     def watch(self, folders: Iterable[str]) -> None:
         """Add folders, the most wanted first. Adding one again also follows a folder that was replaced."""
-        if self._queue < 0:
+        if sys.platform != "linux" or self._queue < 0:
             return
         for folder in folders:
             if folder in self._folders or len(self._folders) < _MAX_FOLDERS:
@@ -44,7 +44,7 @@ class FolderEvents:
 
     def wait(self, seconds: float) -> bool:
         """Wait for events, and say whether there were any since the last call."""
-        if self._queue < 0:
+        if sys.platform != "linux" or self._queue < 0:
             time.sleep(seconds)
             return False
         waiting = select.poll()

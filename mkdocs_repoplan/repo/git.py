@@ -4,9 +4,10 @@ import errno
 import hashlib
 import os
 import re
-import subprocess
 import sys
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,9 +24,13 @@ _OFFLINE = {
     # Git LFS has its own way to the network, and may have no credentials for it.
     "GIT_LFS_SKIP_SMUDGE": "1",
 }
-_IN_ENGLISH = {"LANGUAGE": "C", "LC_ALL": "C"}
 # Git sets these for its hooks. They would point every command at the hook's repository.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_ENVIRONMENT_LOCK = threading.Lock()
+if sys.platform != "win32":
+    # A worker that was forked while a server's thread held it would wait for ever.
+    _release = _ENVIRONMENT_LOCK.release
+    os.register_at_fork(before=_ENVIRONMENT_LOCK.acquire, after_in_parent=_release, after_in_child=_release)
 _MAKES_COMMIT = re.compile(
     r"^\w+ (?:commit|cherry-pick|revert|am)\b|: Merge made by| \((?:pick|reword|squash|fixup)\): "
 )
@@ -61,7 +66,7 @@ class Blob:
 
 
 def git_program() -> str:
-    """Return the name by which to start git, or raise `FileNotFoundError`."""
+    """Return the name by which to start git without GitPython, or raise `FileNotFoundError`."""
     if sys.platform == "win32":
         # Given a bare name, Windows looks in the current folder first, which may be a stranger's.
         places = (Path(folder, "git.exe") for folder in os.get_exec_path())
@@ -78,23 +83,38 @@ def run_git(folder: Path, *arguments: str) -> str:
 
 def git_bytes(folder: Path, *arguments: str, environment: Mapping[str, str] | None = None) -> bytes:
     """Return what a git command prints, less one final newline, or raise `GitError`."""
-    inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
-    try:
-        done = subprocess.run(
-            [git_program(), *_OPTIONS, *arguments],
-            cwd=folder,
-            env={**inherited, **_IN_ENGLISH, **_OFFLINE, **(environment or {})},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-        )
-    except OSError as error:
-        is_missing = isinstance(error, FileNotFoundError) and error.filename == "git"
-        raise GitError(
-            f"the git program {'was not found' if is_missing else 'could not be started'}"
-        ) from None
-    if done.returncode:
-        raise GitError(" ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: "))
-    return done.stdout.removesuffix(b"\n")
+    with _without_hook_variables():
+        try:
+            # GitPython fails on import where there is no git.
+            from git import Git, GitCommandNotFound
+        except ImportError:
+            raise GitError("the git program was not found") from None
+        try:
+            status, output, message = Git(folder).execute(
+                ["git", *_OPTIONS, *arguments],
+                env={**_OFFLINE, **(environment or {})},
+                with_extended_output=True,
+                with_exceptions=False,
+                stdout_as_string=False,
+            )
+        except (GitCommandNotFound, OSError):
+            raise GitError("the git program could not be started") from None
+    if status:
+        raise GitError(" ".join(message.split()).removeprefix("fatal: "))
+    return output
+
+
+@contextmanager
+def _without_hook_variables() -> Iterator[None]:
+    """Take them out of the environment, to which GitPython can only add. In a hook, threads take turns."""
+    with _ENVIRONMENT_LOCK:
+        if removed := {name: os.environ.pop(name) for name in _HOOK_VARIABLES if name in os.environ}:
+            try:
+                yield
+            finally:
+                os.environ.update(removed)
+            return
+    yield
 
 
 def blob_id(content: bytes, algorithm: str) -> str:
