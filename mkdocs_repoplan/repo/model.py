@@ -126,6 +126,7 @@ class Manifest:
     """What a package says about itself."""
 
     path: str
+    """The file that it is cited by, never an empty one: the one that was read, or one beside it."""
     ecosystem: str
     """python, npm, go, cargo, maven, gradle, nuget, gem or composer."""
     name: str = ""

@@ -245,3 +245,12 @@ def test_each_notation_of_a_gradle_dependency(read, line):
 def test_a_pom_may_hold_the_entities_of_html(read):
     (manifest,) = read({"pom.xml": "<project><description>By S&oslash;ren</description></project>"})
     assert manifest.description == "By Søren"
+
+
+def test_an_empty_gradle_script_is_cited_by_its_settings_and_keeps_its_rank(read):
+    files = {"build.gradle": "", "settings.gradle": "", "settings.gradle.kts": 'rootProject.name = "shop"\n'}
+    manifests = read(files | {"package.json": '{"name": "web"}', "api/build.gradle": ""})
+    assert [(each.path, each.name) for each in manifests] == [
+        ("settings.gradle.kts", "shop"),
+        ("package.json", "web"),
+    ]

@@ -39,12 +39,12 @@ def read_manifests(inventory: Inventory, note: Callable[[str], object] = log.inf
 
     `note` is told of each that cannot be read.
     """
-    manifests = []
+    by_file = {}
     for file in inventory.with_role(Role.MANIFEST):
         manifest = _read(inventory, file, note)
         if manifest and manifest != Manifest(manifest.path, manifest.ecosystem, private=manifest.private):
-            manifests.append(manifest)
-    manifests.sort(key=_order)
+            by_file[file.path] = manifest
+    manifests = [by_file[path] for path in sorted(by_file, key=lambda path: _order(path, by_file[path]))]
     # Beside a package's own list of dependencies, requirements.txt is what its developers need.
     for_developers = {
         posixpath.join(posixpath.dirname(manifest.path), "requirements.txt")
@@ -77,8 +77,7 @@ def _kind_of(path: str) -> str:
     return name if name in _READERS else posixpath.splitext(name)[1]
 
 
-def _order(manifest: Manifest) -> tuple[int, str, bool, bool, int]:
+def _order(path: str, manifest: Manifest) -> tuple[int, str, bool, bool, int]:
     """Sort by depth and folder. Within a folder, a named and published package comes first."""
-    path = manifest.path
-    kind = list(_READERS).index("build.gradle" if manifest.ecosystem == "gradle" else _kind_of(path))
+    kind = list(_READERS).index(_kind_of(path))
     return path.count("/"), posixpath.dirname(path), not manifest.name, manifest.private, kind

@@ -92,11 +92,11 @@ def _properties(lineage: list[XmlElement]) -> dict[str, str]:
 def read_gradle(inventory: Inventory, path: str) -> Manifest:
     """Read a Groovy or Kotlin build script, with its settings file and version catalog."""
     script = _NAMED_PARTS.sub(r'"\1:\2:\3"', _without_comments(inventory.text(path)))
-    name = _gradle_name(inventory, prefix_of(path))
-    if not inventory.files[path].lines:
-        # The root of several projects often has an empty script, and then its settings speak for it.
-        settings = (f"{prefix_of(path)}{each}" for each in _SETTINGS_FILES)
-        return Manifest(next(filter(inventory.files.__contains__, settings), path), "gradle", name=name)
+    folder = prefix_of(path)
+    settings = [folder + each for each in _SETTINGS_FILES if folder + each in inventory.files]
+    name = _stated_name(inventory, settings) or folder.rstrip("/").rpartition("/")[2]
+    # The root of several projects often has an empty script, and then its settings speak for it.
+    cited_by = next((each for each in (path, *settings) if inventory.files[each].lines), path)
     catalog = parse_toml(next(texts_above(inventory, path, "gradle/libs.versions.toml"), ""))
     dependencies = []
     for match in _DEPENDENCY.finditer(script):
@@ -110,7 +110,7 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
     description = _assignment(r"(?m)^[ \t]*description", script)
     main = _assignment(r"mainClass(?:Name)?", script)
     return Manifest(
-        path,
+        cited_by,
         "gradle",
         name=name,
         description=description[1] if description else "",
@@ -120,14 +120,11 @@ def read_gradle(inventory: Inventory, path: str) -> Manifest:
     )
 
 
-def _gradle_name(inventory: Inventory, folder: str) -> str:
-    """Return the name that the settings file in a project's folder gives it, or else the folder's own."""
-    settings = ""
-    for path in (f"{folder}{each}" for each in _SETTINGS_FILES):
-        if path in inventory.files:
-            settings += _without_comments(inventory.text(path))
-    stated = _assignment(r"rootProject\.name", settings)
-    return stated[1] if stated else folder.rstrip("/").rpartition("/")[2]
+def _stated_name(inventory: Inventory, settings: list[str]) -> str:
+    """Return the name that a project's settings files give it, if any."""
+    text = "".join(_without_comments(inventory.text(path)) for path in settings)
+    stated = _assignment(r"rootProject\.name", text)
+    return stated[1] if stated else ""
 
 
 def _without_comments(script: str) -> str:
