@@ -5,15 +5,11 @@ from collections.abc import Iterator
 
 from mkdocs_repoplan.graph.words import lower_words, singular
 from mkdocs_repoplan.system.clients.addresses import RequestAddress, segments_of
+from mkdocs_repoplan.system.clients.mentions import requests_in, starts_with_request
 from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.model import DataEntity, EntryKind, EntryPoint, Process, Setting, System
 from mkdocs_repoplan.system.summary import Record, label_of
 
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
-_REQUEST = re.compile(
-    rf"(?:\b(?P<method>(?i:{'|'.join(_METHODS)}))\s+`?|(?<![\w./}}>-]))"
-    r"(?:https?://[^/\s]+)?(?P<path>/[\w{}<>:./@~%+-]*)"
-)
 _WORD = re.compile(r"\w(?:[\w.:-]*\w)?")
 _PLAIN_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]{1,4}")
 
@@ -34,9 +30,9 @@ def routes_requested(text: str, system: System) -> list[EntryPoint]:
     """Return the routes of the paths and URLs in a text. `/orders/7?full=1` means `/orders/{id}`."""
     table = RouteTable(route for route in system.of_kind(EntryKind.ROUTE) if route.complete)
     found = []
-    for request in _REQUEST.finditer(text):
-        address = RequestAddress(segments_of(request["path"].rstrip(".:")), is_rooted=True)
-        for method in [request["method"].upper()] if request["method"] else _METHODS:
+    for methods, path in requests_in(text):
+        address = RequestAddress(segments_of(path), is_rooted=True)
+        for method in methods:
             found += table.candidates(method, address).get((), [])
     return list(dict.fromkeys(found))
 
@@ -45,8 +41,8 @@ def records_called(typed: str, system: System) -> list[Record]:
     """Return what has exactly this name, in any letter case, or else answers this request."""
     wanted = " ".join(typed.lower().split())
     found = [each for each in records_of(system) if wanted in (name.lower() for name in _names(each))]
-    is_request = _REQUEST.match(typed.strip())
-    return found or [*(routes_requested(typed, system) if is_request else ())]
+    is_request = starts_with_request(typed)
+    return found or [*(routes_requested(typed.strip(), system) if is_request else ())]
 
 
 def records_with_words(query: str, system: System) -> list[Record]:

@@ -10,15 +10,11 @@ from mkdocs_repoplan.changes.localization.name_leads import neighbour_leads
 from mkdocs_repoplan.changes.localization.weights import LocalizationWeights
 from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.system.clients.addresses import RequestAddress, segments_of
+from mkdocs_repoplan.system.clients.mentions import requests_in
 from mkdocs_repoplan.system.clients.route_table import RouteTable
 from mkdocs_repoplan.system.model import EffectKind, EntryKind, EntryPoint, Place, System
 
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 _MAX_URLS = 20
-_URL = re.compile(
-    rf"(?:\b({'|'.join(_METHODS)})[ `\"']++)?(?:https?://[^/\s]++|\blocalhost[:\d]*+|(?<![\w./<>~-]))"
-    r"(/[\w{}:@%.~/-]++)"
-)
 _NAME = re.compile(r"\w++(?:[.:-]++\w++)*+")
 _LOOKS_LIKE_CODE = re.compile(r"[_.:]|[a-z][A-Z]")
 _BEFORE_TABLE = "[Tt]able|relation|FROM|INTO|UPDATE|JOIN"
@@ -47,9 +43,11 @@ def _routes(issue: ParsedIssue, system: System) -> list[tuple[list[EntryPoint], 
     """Return the routes that each URL may mean, and the strength of the mention. Any host will do."""
     table = RouteTable(system.of_kind(EntryKind.ROUTE))
     typed_as: dict[tuple[EntryPoint, ...], str] = {}
-    for method, path in list(dict.fromkeys(_URL.findall(issue.text)))[:_MAX_URLS]:
-        address = RequestAddress(segments_of(path.rstrip(".:")), is_rooted=False)
-        found = [table.candidates(each, address) for each in ([method] if method else _METHODS)]
+    # A slash alone is more often punctuation than the home page.
+    requests = [each for each in requests_in(issue.text) if each.path != "/"]
+    for methods, path in requests[:_MAX_URLS]:
+        address = RequestAddress(segments_of(path), is_rooted=False)
+        found = [table.candidates(method, address) for method in methods]
         # People leave out a start such as `/api/v1`. The less is left out, the better the fit.
         bases = [base for by_base in found for base in by_base]
         if bases:
