@@ -4,6 +4,8 @@ import itertools
 import json
 import os
 import re
+import subprocess
+import sysconfig
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -197,3 +199,37 @@ def github(no_real_github, monkeypatch):
         monkeypatch.setenv("GITHUB_TOKEN", "token-maya")
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def run_step(tmp_path):
+    """Run a workflow's shell step as a runner of Actions does. Programs in `tmp_path/bin` come first."""
+    runner = {
+        "PATH": os.pathsep.join([str(tmp_path / "bin"), sysconfig.get_path("scripts"), os.environ["PATH"]]),
+        "CI": "true",
+        "no_proxy": "127.0.0.1",
+        "XDG_CACHE_HOME": str(tmp_path / "cache"),
+        "RUNNER_TEMP": str(tmp_path),
+        "GITHUB_TOKEN": "",
+        "GITHUB_WORKSPACE": str(tmp_path / "workspace"),
+        "GITHUB_EVENT_PATH": str(tmp_path / "event.json"),
+        "GITHUB_OUTPUT": str(tmp_path / "output"),
+        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
+        "GITHUB_SERVER_URL": "https://github.com",
+        "GITHUB_REF_NAME": "main",
+        "GITHUB_RUN_ID": "99",
+        "GITHUB_RUN_NUMBER": "3",
+        "GITHUB_RUN_ATTEMPT": "1",
+    }
+
+    def run(workflow, job, step, folder, context):
+        """`context` has the value of each expression, such as `github.token`."""
+        assert "${{" not in step["run"]
+        environment = os.environ | runner
+        for scope in (workflow, job, step):
+            for name, value in scope.get("env", {}).items():
+                environment[name] = re.sub(r"\$\{\{ (\S+) }}", lambda found: context.get(found[1], ""), value)
+        command = ["bash", "-eo", "pipefail", "-c", step["run"]]
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+    return run

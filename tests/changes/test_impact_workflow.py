@@ -1,9 +1,6 @@
 """The shell steps of the workflow for pull requests, on a merge commit and with the stand-in for GitHub."""
 
-import os
 import shutil
-import subprocess
-import sysconfig
 
 import pytest
 import yaml
@@ -56,7 +53,7 @@ def check_out(root, git, tmp_path):
 
 
 @pytest.fixture
-def run_job(root, tmp_path):
+def run_job(root, tmp_path, run_step):
     """Run a job's shell steps as Actions does, and return the last one's process.
 
     The product is installed already, so `pip` only keeps a copy of the requirements that it is given.
@@ -66,22 +63,9 @@ def run_job(root, tmp_path):
     (tmp_path / "bin/pip").write_text('#!/bin/sh\ncp "$3" "$RUNNER_TEMP/installed"\n')
     (tmp_path / "bin/pip").chmod(0o755)
     context = {
-        "${{ github.token }}": f"token-{BOT}",
-        "${{ github.event.number }}": "7",
-        "${{ github.event.pull_request.head.sha }}": "abc1234",
-    }
-    runner = {
-        "PATH": os.pathsep.join([str(tmp_path / "bin"), sysconfig.get_path("scripts"), os.environ["PATH"]]),
-        "CI": "true",
-        "no_proxy": "127.0.0.1",
-        "XDG_CACHE_HOME": str(tmp_path / "cache"),
-        "RUNNER_TEMP": str(tmp_path),
-        "GITHUB_TOKEN": "",
-        "GITHUB_WORKSPACE": str(tmp_path / "workspace"),
-        "GITHUB_OUTPUT": str(tmp_path / "output"),
-        "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
-        "GITHUB_SERVER_URL": "https://github.com",
-        "GITHUB_RUN_ID": "99",
+        "github.token": f"token-{BOT}",
+        "github.event.number": "7",
+        "github.event.pull_request.head.sha": "abc1234",
     }
 
     def run(name):
@@ -91,12 +75,7 @@ def run_job(root, tmp_path):
         for step in job["steps"]:
             if "run" not in step or ("if" in step and not (tmp_path / "output").exists()):
                 continue
-            assert "${{" not in step["run"]
-            given = {key: context.get(v, v) for key, v in (job.get("env", {}) | step.get("env", {})).items()}
-            command = ["bash", "-eo", "pipefail", "-c", step["run"]]
-            done = subprocess.run(
-                command, cwd=folder, env=os.environ | runner | given, capture_output=True, text=True
-            )
+            done = run_step(workflow, job, step, folder, context)
             if done.returncode:
                 break
         return done

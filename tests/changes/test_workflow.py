@@ -1,11 +1,8 @@
 """The shell steps of the `/continue-issue` workflow, against the stand-in for GitHub and a bare remote."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
-import sysconfig
 
 import pytest
 import yaml
@@ -41,7 +38,7 @@ def root(make_repo, git, github, monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def run_job(root, git, tmp_path):
+def run_job(root, git, tmp_path, run_step):
     """Run a job's named steps as Actions does. Return the last one's process."""
     workflow = yaml.load((root / WORKFLOW).read_text(), yaml.BaseLoader)
 
@@ -54,36 +51,13 @@ def run_job(root, git, tmp_path):
             "github.event.comment.user.login": by,
             "github.token": "token-github-actions[bot]",
         } | {f"vars.REPOPLAN_{key.upper()}": value for key, value in variables.items()}
-        runner = {
-            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
-            "no_proxy": "127.0.0.1",
-            "XDG_CACHE_HOME": str(tmp_path / "cache"),
-            "RUNNER_TEMP": str(tmp_path),
-            "GITHUB_TOKEN": "",
-            "GITHUB_EVENT_PATH": str(tmp_path / "event.json"),
-            "GITHUB_OUTPUT": str(tmp_path / "output"),
-            "GITHUB_STEP_SUMMARY": str(tmp_path / "summary"),
-            "GITHUB_SERVER_URL": "https://github.com",
-            "GITHUB_REF_NAME": "main",
-            "GITHUB_RUN_ID": "99",
-            "GITHUB_RUN_NUMBER": "3",
-            "GITHUB_RUN_ATTEMPT": "1",
-        }
         for step in job["steps"]:
             if step.get("uses", "").startswith("actions/checkout"):
                 depth = [] if step["with"].get("fetch-depth") == "0" else ["--depth=1"]
                 git(tmp_path, "clone", "-q", *depth, (tmp_path / "remote.git").as_uri(), name)
         [step] = [step for step in job["steps"] if "name" in step]
-        assert "${{" not in step["run"]
-        given = {
-            key: re.sub(r"\$\{\{ (\S+) }}", lambda found: context.get(found[1], ""), value)
-            for key, value in (workflow["env"] | job.get("env", {}) | step["env"]).items()
-        }
         folder.mkdir(exist_ok=True)
-        command = ["bash", "-eo", "pipefail", "-c", step["run"]]
-        return subprocess.run(
-            command, cwd=folder, env=os.environ | runner | given, capture_output=True, text=True
-        )
+        return run_step(workflow, job, step, folder, context)
 
     return run
 
