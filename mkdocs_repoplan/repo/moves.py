@@ -4,7 +4,7 @@ Git's renames are followed as far as they go. They end at a file that git took f
 the new path is untracked or ignored, or the move is not committed. Its last content is then compared with the
 kept-back files on disk. Nothing is fetched, so a shallow or partial clone may know neither.
 
-What is found names kept-back files, so none of it is cached.
+This runs on each build while stored state has a missing path. It then reads the kept-back files of that type.
 """
 
 import posixpath

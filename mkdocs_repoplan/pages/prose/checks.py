@@ -111,8 +111,7 @@ def unknown_names(
 
 def symbol_names(text: str, graph: Graph) -> list[str]:
     """Return the names in a text that stand for a class or function of the repository."""
-    names = (name.replace("::", ".") for name, _ in _mentioned_names(text))
-    return [name for name in dict.fromkeys(names) if _definitions(name, graph)]
+    return [name for name in names_in(text) if _definitions(name, graph)]
 
 
 def is_held(name: str, cited: Sequence[Citation], shown: str, graph: Graph) -> bool:
@@ -146,9 +145,9 @@ def _definitions(name: str, graph: Graph) -> list[Symbol]:
     return [symbol for symbol in graph.matching(name) if symbol.kind in CLASSES or symbol.kind in CALLABLES]
 
 
-def names_in(text: str) -> set[str]:
+def names_in(text: str) -> list[str]:
     """Return the identifiers that a text mentions, with `::` written as a dot."""
-    return {name.replace("::", ".") for name, _ in _mentioned_names(text)}
+    return list(dict.fromkeys(name.replace("::", ".") for name, _ in _mentioned_names(text)))
 
 
 def _mentioned_names(text: str) -> Iterator[tuple[str, bool]]:

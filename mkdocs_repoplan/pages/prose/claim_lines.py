@@ -24,8 +24,9 @@ def claim_line(text: str, cited: Sequence[Citation], context: PageContext) -> Li
 def _with_links(text: str, context: PageContext) -> Iterator[Inline]:
     """Yield text and links. A link follows a replan, and one to a hidden page does not give its name away."""
     titles = {page.slug: page.title for page in context.plan.pages}
+    redirects = dict(context.plan.redirects)
     for index, part in enumerate(LINK.split(text)):
-        slug = dict(context.plan.redirects).get(part, part)
+        slug = redirects.get(part, part)
         if index % 2 == 0:
             yield part
         elif slug in titles:

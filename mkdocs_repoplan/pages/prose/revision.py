@@ -21,8 +21,7 @@ class Revision:
 
     def __init__(self, prose: StoredProse, title: str, statuses: ClaimStatuses, client: llm.Client) -> None:
         self.kept = self.dropped = 0
-        maker, context = statuses.maker, statuses.context
-        self._prose, self._maker, self._context, self._client = prose, maker, context, client
+        self._prose, self._statuses, self._client = prose, statuses, client
         self._ids: dict[Citation, str] = {}
         self._stale: dict[StoredClaim, Claim] = {}
         headings = set()
@@ -38,8 +37,8 @@ class Revision:
                 headings.add(section.heading)
             last_text[section.heading] = claim.text
         self.sections = len(headings)
-        items = {id: maker.of(cited) for cited, id in self._ids.items()}
-        self._checker = ClaimChecker(title, items, context, client)
+        items = {id: statuses.maker.of(cited) for cited, id in self._ids.items()}
+        self._checker = ClaimChecker(title, items, statuses.context, client)
 
     def expected_requests(self) -> list[llm.Request]:
         """Return the first requests and, for a dry run's estimate, one as large as the check would be."""
@@ -59,12 +58,12 @@ class Revision:
             # An empty brief fits no page, so the next run writes this one anew.
             prose = structs.replace(prose, brief="")
         shown = {path for item in self._checker.evidence.values() for path in item.paths}
-        return with_files_read(prose, shown, self._context)
+        return with_files_read(prose, shown, self._statuses.context)
 
     def _evidence_for(self, claim: StoredClaim) -> tuple[str, ...]:
         ids = []
         for anchor in claim.cites:
-            places = todays_places(anchor, self._maker.excerpts, self._context)
-            for cited in self._maker.closest_to(claim.text, places)[:_MAX_PASSAGES]:
+            places = todays_places(anchor, self._statuses)
+            for cited in self._statuses.maker.closest_to(claim.text, places)[:_MAX_PASSAGES]:
                 ids.append(self._ids.setdefault(cited, f"E{len(self._ids) + 1}"))
         return tuple(dict.fromkeys(ids))

@@ -22,7 +22,6 @@ from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.model import Citation
 from mkdocs_repoplan.pages.prose.checks import unknown_names
 from mkdocs_repoplan.pages.prose.evidence import EvidenceMaker
-from mkdocs_repoplan.pages.prose.excerpts import Excerpts
 from mkdocs_repoplan.pages.prose.store import ProseStore
 from mkdocs_repoplan.pages.prose.stored import StoredBlock, StoredClaim, StoredProse
 from mkdocs_repoplan.state import STATE_FOLDER, State
@@ -141,17 +140,18 @@ def _accepted(claim: StoredClaim, statuses: ClaimStatuses) -> StoredClaim | None
     """Return a claim anchored to today's code, or None if it would cite nothing or names lost code."""
     if not statuses.of(claim).reasons:
         return claim
-    context, excerpts = statuses.context, statuses.maker.excerpts
+    context = statuses.context
     anchors = []
     for anchor in claim.cites:
-        for cited in todays_places(anchor, excerpts, context):
+        for cited in todays_places(anchor, statuses):
             anchors.append(anchor_of(cited, context.graph, context.inventory))
     renewed = StoredClaim(claim.text, tuple(dict.fromkeys(anchors)))
     return renewed if anchors and not statuses.of(renewed).reasons else None
 
 
-def todays_places(anchor: Anchor, excerpts: Excerpts, context: PageContext) -> Sequence[Citation]:
+def todays_places(anchor: Anchor, statuses: ClaimStatuses) -> Sequence[Citation]:
     """Return the lines that an anchor stands for today, and none if its code is gone."""
+    context, excerpts = statuses.context, statuses.maker.excerpts
     place = locate(anchor, context.graph, context.inventory)
     if not (found := place.citation):
         return []

@@ -209,7 +209,7 @@ class PageWriter:
 
     def _named(self, name: str) -> list[Evidence]:
         """Return what the model asks for: an entry of the index, or any symbol, file or heading."""
-        name = name.strip("` ").removesuffix("()")
+        name = _bare(name)
         found = [item for item in (*self.candidates.code, *self.candidates.guides) if item.name == name]
         if name in self.context.inventory.files:
             return [self.maker.of(each) for each in self.maker.excerpts.of_file(name)]
@@ -220,7 +220,7 @@ class PageWriter:
 
     def _symbols(self, name: str) -> list[Symbol]:
         """Return the symbols that a name may mean: those in the evidence if any, most important first."""
-        found = self.context.graph.matching(name.strip("` ").removesuffix("()").replace("::", "."))
+        found = self.context.graph.matching(_bare(name).replace("::", "."))
         paths = {cited.path for item in self._evidence.values() for cited in item.citations}
         return self.context.importance.ranked([each for each in found if each.path in paths] or found)
 
@@ -295,6 +295,11 @@ def with_files_read(prose: StoredProse, shown: Iterable[str], context: PageConte
     stem_counts = Counter(stems.values())
     paths.update(path for path, stem in stems.items() if stem in words and stem_counts[stem] == 1)
     return structs.replace(prose, read=tuple(sorted(paths)))
+
+
+def _bare(name: str) -> str:
+    """Return a name without the backticks and parentheses that models put around it."""
+    return name.strip("` ").removesuffix("()")
 
 
 def _reading_order(item: Evidence) -> tuple[bool, str, int]:
