@@ -17,6 +17,7 @@ from textwrap import dedent
 from urllib.parse import unquote, urlsplit
 
 import httpx
+import jinja2
 import pytest
 from bs4 import BeautifulSoup
 
@@ -174,6 +175,25 @@ def own_cache_folder(tmp_path_factory):
     """Keep the developer's cache folder out of the fixtures that several tests share."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", _user_cache_folder(tmp_path_factory))
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def templates_compiled_once():
+    """Let all builds share the code of each template, as compiling it is much of a small site's build."""
+    compile_template, compiled = jinja2.Environment.compile, {}
+
+    def compile_once(env, source, name=None, filename=None, *arguments, **options):
+        if filename is None or arguments or options:
+            return compile_template(env, source, name, filename, *arguments, **options)
+        dialect = type(env), env.autoescape, env.finalize, frozenset(env.extensions), frozenset(env.filters)
+        key = source, name, filename, dialect
+        if key not in compiled:
+            compiled[key] = compile_template(env, source, name, filename)
+        return compiled[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jinja2.Environment, "compile", compile_once)
         yield
 
 
