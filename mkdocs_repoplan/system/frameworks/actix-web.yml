@@ -6,6 +6,7 @@ injectors: actix_web.middleware.from_fn
 routers:
   - {new: actix_web.App.new, root: always}
   - {new: ["actix_web.web.{scope,resource}", "actix_web.{Scope,Resource}.new"], prefix: {argument: 0}}
+  # `actix_web.get` is the attribute on a handler, and `actix_web.web.get` the start of `get().to(handler)`.
   - {new: "actix_web.{web.route,web.to,web.ServiceConfig,get,post,put,patch,delete,head,options,route}"}
   - {new: actix_web.web.get, method: GET}
   - {new: actix_web.web.post, method: POST}

@@ -1,4 +1,4 @@
-# These migrations are read only where no SQLAlchemy model describes the tables.
+# These migrations are read only if no Python model class has a table, as they are otherwise made from those classes.
 name: Alembic
 language: python
 imports: alembic

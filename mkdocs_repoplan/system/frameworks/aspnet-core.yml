@@ -1,4 +1,5 @@
-# Its controllers and minimal APIs. They need no `using`, so these rules apply to all C#. A name may have no namespace for the same reason.
+# Controllers and minimal APIs. Their namespaces are imported implicitly, so these rules apply to all C#,
+# and `{*.,}` lets a name fit with or without its namespace.
 name: ASP.NET Core
 language: csharp
 controllers:
@@ -12,9 +13,9 @@ controllers:
       - {annotation: "{*.,}{Route,HttpGet,HttpPost,HttpPut,HttpPatch,HttpDelete,HttpHead,HttpOptions}", path: *template}
       - {annotation: "{*.,}AcceptVerbs", path: {keyword: Route}, methods: {argument: 0}}
     guards:
-      - {annotation: &authorize "{*.,}Authorize", shows: {argument: 0, keyword: [Policy, policy, Roles]}, lifted_by: "{*.,}AllowAnonymous"}
+      - {annotation: "{*.,}Authorize", shows: {argument: 0, keyword: [Policy, policy, Roles]}, lifted_by: "{*.,}AllowAnonymous"}
       - {annotation: "{*.,}{ServiceFilter,TypeFilter}", guards: {argument: 0}}
-      - annotation: "{*.,}{{Auto,}ValidateAnti{F,f}orgeryToken,ActionFilter,I{Async,}{Authorization,Action,Resource}Filter}"
+      - annotation: ["{*.,}{Auto,}ValidateAnti{F,f}orgeryToken", "{*.,}ActionFilter", "{*.,}I{Async,}{Authorization,Action,Resource}Filter"]
     public_methods: true
     conventions: aspnet-core
 routers:

@@ -18,7 +18,7 @@ clients:
     method: *method
     default_method: GET
     base: *base_url
-  - call: "ky{,.default}{,.*()}.{get,post,put,patch,delete,head}"
+  - call: "ky{,.default,.*()}.{get,post,put,patch,delete,head}"
     url: *first
     base: &prefix {keyword: [prefixUrl, prefix]}
   - call: "ky{,.default}{,.create(),.extend()}"
@@ -33,7 +33,7 @@ clients:
     base: *base_url
   - call: "@angular/common/http.HttpClient().{get,post,put,patch,delete,head}"
     url: *first
-    base: {}
+    base: {} # No argument states it, but an interceptor may add one.
   # The `fetch` that SvelteKit hands to a loader.
   - {named: fetch, url: *first, method: *method, default_method: GET}
   # An injected client, the project's own, or a generated one.

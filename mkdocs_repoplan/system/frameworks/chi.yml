@@ -3,6 +3,7 @@ language: go
 imports: github.com/go-chi/chi
 routers:
   - {new: "github.com/go-chi/chi.{NewRouter,NewMux,Router,Mux}", root: outermost}
+  # `Route` hands its group to the callback, and also returns it.
   - {group: Route, prefix: {argument: 0}, callback: {argument: 1}}
   - {group: Route, prefix: {argument: 0}}
   - {group: Group, callback: {argument: 0}}

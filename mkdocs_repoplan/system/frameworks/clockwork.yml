@@ -4,7 +4,7 @@ imports: clockwork
 dependencies: clockwork
 
 jobs:
-  - {method: every, files: "{*/,}*clock*.rb", name: {argument: 1}, handler: {argument: -1}, interval: {argument: 0}}
+  - {method: every, files: "*clock*.rb", name: {argument: 1}, handler: {argument: -1}, interval: {argument: 0}}
 
 examples:
   - files:

@@ -38,12 +38,15 @@ emits:
 settings:
   separator: ":"
   files: "appsettings{,.*}.json"
-  roots: ["{*.,}{IConfiguration,IConfigurationRoot,ConfigurationManager}()*", "{*.,}*Builder*.Configuration*"]
+  roots: ["{*.,}{IConfiguration,IConfigurationRoot,ConfigurationManager}()*", "*Builder*.Configuration*"]
   sections: [GetSection, GetRequiredSection]
   reads:
     - {call: "{System.,}Environment.GetEnvironmentVariable"}
-    - item: "{{*.,}{IConfiguration,IConfigurationRoot,ConfigurationManager}(),*Builder*.Configuration}{,*.GetSection(),*.GetRequiredSection()}"
-    - {call: "{{*.,}{IConfiguration,IConfigurationRoot,ConfigurationManager}(),*Builder*.Configuration}*.GetValue", default: {argument: 1}}
+    - item:
+        - "{*.,}{IConfiguration,IConfigurationRoot,ConfigurationManager}(){,*.GetSection(),*.GetRequiredSection()}"
+        - "*Builder*.Configuration{,*.GetSection(),*.GetRequiredSection()}"
+    - call: ["{*.,}{IConfiguration,IConfigurationRoot,ConfigurationManager}()*.GetValue", "*Builder*.Configuration*.GetValue"]
+      default: {argument: 1}
     - {call: "*.GetConnectionString", prefix: "ConnectionStrings:"}
   classes:
     - {call: "*.Configure", section: {argument: -1}}

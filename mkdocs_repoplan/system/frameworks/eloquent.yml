@@ -65,7 +65,7 @@ queries:
     written: "{auth,Auth,request,this.request,auth.guard,Auth.guard}.user"
     base: [Illuminate.Foundation.Auth.User, Illuminate.Contracts.Auth.Authenticatable]
   calls:
-    - {call: "{{Illuminate.Support.Facades.,}Auth,auth()}.{attempt,once,validate}", does: read, of_user: true}
+    - {call: "{Illuminate.Support.Facades.Auth,Auth,auth()}.{attempt,once,validate}", does: read, of_user: true}
     - {call: "{Illuminate.Support.Facades.,}DB.table", does: nothing, names_table: true}
 
 examples:

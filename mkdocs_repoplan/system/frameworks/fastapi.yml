@@ -1,4 +1,4 @@
-# FastAPI's applications and routers are Starlette's too, so this file describes both.
+# FastAPI, and Starlette, whose applications and routers it extends.
 name: FastAPI
 language: python
 imports: [fastapi, starlette, fastapi_utils]

@@ -35,7 +35,7 @@ settings:
   reads:
     - {call: ["{os,syscall}.Getenv", os.LookupEnv]}
   conversions: [TrimSpace, ToLower, ToUpper, Atoi, ParseInt, ParseBool, ParseDuration]
-  fallbacks: [Or]
+  fallbacks: Or # cmp.Or
 
 examples:
   - files:

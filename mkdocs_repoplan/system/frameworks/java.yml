@@ -2,7 +2,7 @@ name: Java
 language: jvm
 
 calls_out:
-  - {call: ["org.springframework.web.client.RestTemplate().{*For{Object,Entity},exchange,put,delete}", "org.springframework.web.*Client*.uri", "okhttp3.Request.Builder*.url"],
+  - {call: ["org.springframework.web.client.RestTemplate().{*ForObject,*ForEntity,exchange,put,delete}", "org.springframework.web.*Client*.uri", "okhttp3.Request.Builder*.url"],
      kind: http, target: {argument: 0}}
   - {call: ["java.net.http.HttpClient*.send{,Async}", "java.net.URL().open{Connection,Stream}"], kind: http}
   - {call: ["org.springframework.mail.*Sender*.send", "{jakarta,javax}.mail.Transport.send"], kind: mail}

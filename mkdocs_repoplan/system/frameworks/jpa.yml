@@ -21,7 +21,7 @@ entities:
 queries:
   reads: ["{find,read,query,search,stream,count,exists}*", "get{One,By*,ReferenceById}"]
   writes: ["save*", "delete*", "remove{By,All}*", "update*", "insert*", persist]
-  deletes: ["delete{,ById,All,AllById}", "*.EntityManager().remove"] # Those in a batch do not cascade.
+  deletes: ["delete{,ById,All,AllById}", "*.EntityManager().remove"] # `deleteAllInBatch` and its like do not cascade.
   passes: [get, "orElse*", filter, stream, block]
   one_row: [get, "orElse*", "get{One,ReferenceById}", block]
   links: ["{add,remove}{,All}", removeIf, clear]

@@ -8,12 +8,13 @@ calls_out:
   - {call: ["nodemailer.*.sendMail", "@sendgrid/mail.send", "resend.Resend().emails.send", "@nestjs-modules/mailer.*.sendMail"], kind: mail}
   - {call: ["child_process.{exec,execFile,spawn,fork}{,Sync}", "execa{,.execa}"], kind: subprocess, target: {argument: 0}}
   - {call: "{fs,fs/promises,fs.promises,fs-extra}.{readFile,writeFile,appendFile,unlink,rm,rename,copyFile,createReadStream,createWriteStream}{,Sync}", kind: file}
-  - {call: ["kafkajs.*roducer().send", "amqplib.*.{sendToQueue,publish}"], kind: queue, target: {keyword: topic}}
+  - {call: ["kafkajs.*{P,p}roducer().send", "amqplib.*.{sendToQueue,publish}"], kind: queue, target: {keyword: topic}}
 
 background:
   # A browser's timers are no entry points.
   - {call: "{timers.,}setInterval", interval: {argument: 1}, unit: ms,
      started_from: &server [http, https, net, fs, events, express, fastify, koa, "@hono/node-server", "@nestjs/core"]}
+  # Any function that waits in an endless loop, in a program that imports a module for servers.
   - {started_from: [http, https, net, fs, child_process, express, fastify, koa, "@prisma/client", pg, mysql2, mongoose, ioredis]}
 
 timers:

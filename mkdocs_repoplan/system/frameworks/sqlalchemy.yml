@@ -23,7 +23,8 @@ entities:
 queries:
   reads: [all, first, "one{,_or_none}", "scalar{,s,_one,_one_or_none}", get, "{get,first,one}_or_404", count, paginate, exists]
   writes: [delete, update, insert, save] # A `save` comes from the `model_class` of Flask-SQLAlchemy.
-  deletes: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{ession,essionmaker}{,()}{,()}{,.__enter__()}.delete" # That of a query does not cascade.
+  # Only a session's `delete` cascades. A query's does not.
+  deletes: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{S,s}ession{,maker}{,(),()()}{,.__enter__()}.delete"
   one_row: [first, "one{,_or_none}", "scalar{,_one,_one_or_none}", get, "{get,first,one}_or_404"]
   current_user: {written: "{current_user,g.user}", base: flask_login.UserMixin}
   passes: [query, filter, filter_by, where, order_by, group_by, having, "{,outer}join", options, limit, offset, distinct, unique, select,
@@ -32,8 +33,8 @@ queries:
   changes: [setattr, __init__, sqlmodel_update]
   commits: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*.{commit,flush}"
   calls:
-    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{ession,essionmaker}*.{add,add_all,merge,delete,bulk_*}", does: write}
-    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{ession,essionmaker}*.{query,get,get_one}", does: read}
+    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{S,s}ession*.{add,add_all,merge,delete,bulk_*}", does: write}
+    - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*{S,s}ession*.{query,get,get_one}", does: read}
     - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}*.{select,select_from,join,outerjoin,get_or_404}", does: read}
     - {call: ["{sqlalchemy,sqlalchemy.sql,sqlalchemy.sql.expression,sqlalchemy.dialects.*,sqlmodel}.{insert,update,delete}", "flask_sqlalchemy.SQLAlchemy().{insert,update,delete}"], does: write}
     - {call: "{sqlalchemy,sqlmodel,flask_sqlalchemy}.*.{execute,exec,scalar,scalars,paginate,first_or_404,one_or_404}", does: nothing}

@@ -34,7 +34,7 @@ hooks:
 access:
   statuses:
     400: BadRequestHttpException
-    # A visitor who is not signed in gets a redirect or 401 from `createAccessDeniedException`.
+    # Not `createAccessDeniedException`, which gives a redirect or 401 to a visitor who is not signed in.
     403: AccessDeniedHttpException
     404: [NotFoundHttpException, createNotFoundException]
   responders: [Response, JsonResponse, json]

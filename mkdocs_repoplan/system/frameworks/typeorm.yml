@@ -30,8 +30,9 @@ queries:
   holders: "typeorm.*{Repository,QueryBuilder}*"
   calls:
     - {call: "typeorm*.{getRepository,getTreeRepository,createQueryBuilder,create,from,into}", does: nothing}
-    - {call: "typeorm.*{anager,#0}*.{find*,count*}", does: read}
-    - {call: "typeorm.*{anager,#0}*.{save,insert,update,upsert,delete,remove,softDelete}", does: write}
+    # An entity manager, which may be the first parameter (`#0`) of a callback such as that of `transaction`.
+    - {call: "typeorm.*{Manager,manager,#0}*.{find*,count*}", does: read}
+    - {call: "typeorm.*{Manager,manager,#0}*.{save,insert,update,upsert,delete,remove,softDelete}", does: write}
 
 examples:
   - files:
