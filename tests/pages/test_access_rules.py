@@ -2,9 +2,6 @@
 
 import pytest
 
-from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
 from mkdocs_repoplan.system.rules import FRAMEWORKS
 
 
@@ -69,11 +66,6 @@ FORBIDDING = {
 }
 
 
-@pytest.fixture
-def analysis_of(make_repo):
-    return lambda files: Run(open_project(make_repo(files), Settings(), has_config=False)).analysis
-
-
 def test_every_framework_with_such_rules_has_an_example():
     ruled = {file.stem for file in FRAMEWORKS.glob("*.yml") if "\naccess:" in file.read_text("utf-8")}
     assert ruled == FORBIDDING.keys()
@@ -120,14 +112,14 @@ def test_a_status_counts_on_the_repositorys_own_response_builder(analysis_of):
     assert [each.status for each in analysis_of(files).behaviour.refusals] == [403]
 
 
-def test_a_check_belongs_only_to_the_method_whose_branch_calls_it(make_repo):
+def test_a_check_belongs_only_to_the_method_whose_branch_calls_it(analysis_of):
     code = (
         'from flask import Flask, abort, request\napp = Flask("a")\n'
         "def verify_user():\n    if not request.user:\n        abort(401)\n"
         '@app.route("/users", methods=["GET", "POST"])\ndef users():\n'
         '    if request.method == "GET":\n        verify_user()\n'
     )
-    analysis = Run(open_project(make_repo({"app.py": code}), Settings())).analysis
+    analysis = analysis_of({"app.py": code})
     (check,) = analysis.behaviour.access.checks
     assert [analysis.system.entry_points[index].method for index in check.uses[0].routes] == ["GET"]
 

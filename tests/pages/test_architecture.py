@@ -2,6 +2,7 @@ import pytest
 
 from mkdocs_repoplan.analysis.request_paths import find_request_paths
 from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryKind, EntryPoint, Place, System
+from tests.pages.visible_text import rows, words
 
 
 def module(name, body=""):
@@ -50,16 +51,10 @@ def after(page, heading, tag):
     return next(h for h in page.select("h2") if h.text.startswith(heading)).find_next(tag)
 
 
-def words(tag):
-    return " ".join(tag.text.split())
-
-
 def test_each_part_has_its_place_and_a_mere_mention_makes_no_cycle(built):
     page = built[1]["architecture"]
-    rows = [
-        [words(cell) for cell in row.select("td")] for row in after(page, "The parts", "tbody").select("tr")
-    ]
-    assert [[row[0], *row[-2:]] for row in rows[:2]] == [
+    parts = rows(after(page, "The parts", "table"))
+    assert [[row[0], *row[-2:]] for row in parts[:2]] == [
         ["Front", "shop/front/", "Orders"],
         ["Orders", "shop/orders/", "Store"],
     ]
@@ -117,10 +112,9 @@ def test_left_overs_stay_off_the_map(make_repo, build_site):
         "shop/end.py": "from shop.odd import guard\ndef stop():\n    guard(print)\n",
     }
     wiki = build_site(make_repo(files)).wiki()
-    overview = words(wiki["overview"])
     assert "Other modules" not in [box.text.strip() for box in wiki["architecture"].select(".repoplan-box")]
     assert "Other modules" in after(wiki["architecture"], "The parts", "tbody").select("tr")[-1].text
-    assert "What the project is for" not in overview
+    assert "What the project is for" not in words(wiki["overview"])
 
 
 def test_a_page_with_files_of_its_own_stays_a_part_beside_those_under_it(make_repo, build_site):
@@ -129,7 +123,5 @@ def test_a_page_with_files_of_its_own_stays_a_part_beside_those_under_it(make_re
         {"slug": "store", "files": ["shop/store/"], "parent": "orders"},
     ]
     page = build_site(make_repo(FILES), {"pages": pages}).wiki()["architecture"]
-    rows = [
-        [words(cell) for cell in row.select("td")] for row in after(page, "The parts", "tbody").select("tr")
-    ]
-    assert next(row for row in rows if row[0] == "Orders")[-1] == "Store"
+    parts = rows(after(page, "The parts", "table"))
+    assert next(row for row in parts if row[0] == "Orders")[-1] == "Store"

@@ -2,9 +2,7 @@
 
 import pytest
 
-from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
+from tests.pages.visible_text import rows
 
 SHOP = {
     "shop/__init__.py": "",
@@ -109,22 +107,18 @@ def edit(user, order):
 PAGES = [{"slug": "orders", "files": ["shop/orders.py"]}]
 
 
-def rows(page):
-    cells = (row.select("td") for row in page.select("tr"))
-    return [" | ".join(" ".join(cell.text.split()) for cell in row).strip(" |") for row in cells]
+def table_lines(page):
+    return [" | ".join(row).strip(" |") for row in rows(page)]
 
 
 @pytest.fixture
-def behaviour_of(make_repo):
-    def find(files):
-        return Run(open_project(make_repo(files), Settings(), has_config=False)).analysis.behaviour
-
-    return find
+def behaviour_of(analysis_of):
+    return lambda files: analysis_of(files).behaviour
 
 
 def test_a_page_tells_its_states_tables_refusals_and_errors(make_repo, build_site):
     wiki = build_site(make_repo(SHOP), {"pages": PAGES}).wiki()
-    said = rows(wiki["orders"])
+    said = table_lines(wiki["orders"])
     assert {
         "PLACED | Not paid yet. | Order.place",
         'PAID |  | Order.on_payment if event.kind == "succeeded"',
@@ -136,7 +130,7 @@ def test_a_page_tells_its_states_tables_refusals_and_errors(make_repo, build_sit
     assert '"pdf" → print_pdf' in wiki["orders"].text
     assert not any("RED" in row or "must be a list" in row for row in said)
 
-    said = rows(wiki["routes"])
+    said = table_lines(wiki["routes"])
     assert {
         "admin | Lets in those who run the shop. "
         "Refuses if not user.is_admin, with 403 Forbidden: Only for admins. | /admin/*",
@@ -256,9 +250,11 @@ def show(order):
         raise HTTPException(404, "No such order")
 """
     wiki = build_site(make_repo({"api.py": api}), {"pages": [{"slug": "api", "files": ["api.py"]}]}).wiki()
-    assert {"clerk | sell, refund", "guest | None"} <= set(rows(wiki["routes"]))
-    assert any("Here is_shared is order.shared and user.is_active." in row for row in rows(wiki["routes"]))
-    assert not any("No such order" in row for row in rows(wiki["api"]))
+    assert {"clerk | sell, refund", "guest | None"} <= set(table_lines(wiki["routes"]))
+    assert any(
+        "Here is_shared is order.shared and user.is_active." in row for row in table_lines(wiki["routes"])
+    )
+    assert not any("No such order" in row for row in table_lines(wiki["api"]))
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.model import Diagram
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
+from tests.pages.visible_text import words
 
 LICENCE = '"""Copyright 2020 The Shop Authors. All rights reserved."""\n'
 
@@ -42,10 +43,6 @@ PAGES = [
 ]
 
 
-def text(node):
-    return " ".join(node.text.split())
-
-
 @pytest.fixture
 def page_of(make_repo, build_site):
     def build(files, *paths):
@@ -57,12 +54,12 @@ def page_of(make_repo, build_site):
 def test_a_page_explains_its_definitions_and_folds_the_lists_away(make_repo, build_site):
     wiki = build_site(make_repo(SHOP), {"pages": PAGES}).wiki()
     folded = wiki["pay"].select("details")[-1].extract()
-    said = text(wiki["pay"])
+    said = words(wiki["pay"])
     assert "Ways to take money." in said and "Moves money. It never rounds." in said
     assert "charge(amount: int) -> int: Take an amount. Or fail." in said and "_log" not in said
-    assert "Pays by cash." in said and "Copyright" not in said + text(folded)
+    assert "Pays by cash." in said and "Copyright" not in said + words(folded)
     assert "SHOP_OFFLINE" in said
-    assert [text(each) for each in folded.select("p")] == [
+    assert [words(each) for each in folded.select("p")] == [
         "Builds on Errors.",
         "Used by Tills.",
         "Tested in tests/test_card.py.",
@@ -85,7 +82,7 @@ def test_a_central_docstring_is_whole_and_a_getter_is_no_key_method(page_of):
         '    def check_out(self):\n        """Pay for all."""\n'
     )
     page = page_of({"shop/cart.py": code}, "shop/")
-    said = text(page)
+    said = words(page)
     assert said.count("Rule 0 of") == said.count("Rule 19 of") == 1
     assert "add(thing): Put a thing in." in said and "get_size" not in said
     assert "limit The most that it takes." in said
@@ -96,7 +93,7 @@ def test_a_model_without_fields_is_told_by_what_it_includes(page_of):
         "app/models/order.rb": "# typed: true\n\nclass Order < ApplicationRecord\n  include Payable\nend\n",
         "app/models/payable.rb": "module Payable\n  def pay; end\nend\n",
     }
-    assert "Data Order: Includes Payable." in text(page_of(files, "app/"))
+    assert "Data Order: Includes Payable." in words(page_of(files, "app/"))
 
 
 DJANGO = {
@@ -124,14 +121,14 @@ def test_a_route_is_not_said_to_do_what_a_shared_or_cached_helper_may_do(page_of
         page_of(DJANGO | {"shop/views.py": views}, "shop/").find("code", string="/orders/").find_parent("tr")
     )
     assert (
-        "Reads Order, and may read more." in text(row) and "Boat" not in row.text and "file" not in row.text
+        "Reads Order, and may read more." in words(row) and "Boat" not in row.text and "file" not in row.text
     )
 
 
 def test_one_file_serves_several_pages_and_the_system_follows_its_code(make_repo, build_site):
     pages = [{"slug": "orders", "symbols": ["Order", "order"]}, {"slug": "boats", "files": ["shop/"]}]
     wiki = build_site(make_repo(DJANGO), {"pages": pages}).wiki()
-    orders, boats = text(wiki["orders"]), text(wiki["boats"])
+    orders, boats = words(wiki["orders"]), words(wiki["boats"])
     assert "Order: Holds total." in orders and "Holds name" not in orders
     assert "/orders/" in orders and "Writes Order." in orders and "ORDER_FEE" in orders
     assert "Boat: Holds name." in boats and "/boats/" in boats
@@ -160,7 +157,7 @@ def test_one_module_among_many_does_not_speak_for_the_page(page_of):
     files = {
         f"lib/{n}.py": f'"""All about the {n}."""\n\n\ndef {n}():\n    pass\n' for n in ("ant", "bee", "cow")
     }
-    assert "All about" not in text(page_of(files, "lib/")).partition("Reference")[0]
+    assert "All about" not in words(page_of(files, "lib/")).partition("Reference")[0]
 
 
 def test_a_package_opens_with_its_readme_and_its_parent_introduces_it(make_repo, build_site):
@@ -173,20 +170,20 @@ def test_a_package_opens_with_its_readme_and_its_parent_introduces_it(make_repo,
     pages = [{"slug": "all"}, *({"slug": n, "parent": "all", "files": [f"packages/{n}/src/"]} for n in "ab")]
     wiki = build_site(make_repo(files), {"pages": pages}).wiki()
     assert "Adds numbers up" in wiki["a"].text and "Sums whole lists." in wiki["b"].text
-    assert "losing one of them. B: Sums whole lists." in text(wiki["all"])
+    assert "losing one of them. B: Sums whole lists." in words(wiki["all"])
 
 
 def test_inline_tests_are_not_among_the_definitions(page_of):
     code = "pub struct Cart;\n\n#[cfg(test)]\nmod tests {\n    use super::*;\n    struct Dummy;\n"
     code += "    #[test]\n    fn builds() {\n        let _c: Cart = Cart;\n    }\n}\n"
-    said = text(page_of({"Cargo.toml": '[package]\nname = "shop"\n', "src/lib.rs": code}, "src/"))
+    said = words(page_of({"Cargo.toml": '[package]\nname = "shop"\n', "src/lib.rs": code}, "src/"))
     assert "src/lib.rs Cart" in said and "Dummy" not in said
 
 
 def test_a_long_signature_loses_whole_parameters_and_keeps_its_result(page_of):
     parameters = ", ".join(f"option_{n}: dict[str, int]" for n in range(9))
     code = f'def go({parameters}) -> bool:\n    """Go. Then stop."""\n'
-    said = text(page_of({"shop/run.py": code}, "shop/"))
+    said = words(page_of({"shop/run.py": code}, "shop/"))
     assert "go(option_0: dict[str, int], option_1: dict[str, int], …) -> bool" in said
 
 
@@ -222,11 +219,11 @@ def test_a_comment_that_only_pads_the_name_is_left_out(page_of):
         "package mode\n\n// IsDev returns true if the current mode is dev mode.\nfunc IsDev() {}\n"
         "// IsTest returns true if no mail is sent.\nfunc IsTest() {}\n"
     )
-    said = text(page_of({"go.mod": "module shop\n", "mode/mode.go": code}, "mode/"))
+    said = words(page_of({"go.mod": "module shop\n", "mode/mode.go": code}, "mode/"))
     assert "no mail is sent" in said and "current mode" not in said
 
 
 def test_attributes_that_are_described_alike_share_a_row(page_of):
     members = "".join(f"/** Fetch with the method `{name}`. */\n{name}: Send;\n" for name in ("put", "patch"))
-    said = text(page_of({"lib/client.ts": f"export class Client {{\n{members}}}\n"}, "lib/"))
+    said = words(page_of({"lib/client.ts": f"export class Client {{\n{members}}}\n"}, "lib/"))
     assert said.count("Fetch with the method") == 1 and "Likewise patch." in said

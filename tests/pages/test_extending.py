@@ -267,15 +267,14 @@ def test_fragments_contradictions_and_repeats_are_no_promises(make_repo):
     ]
 
 
-def test_a_test_that_is_named_after_no_code_is_about_what_it_runs_last(make_repo):
+def test_a_test_that_is_named_after_no_code_is_about_what_it_runs_last(analysis_of):
     files = {
         "stock.py": "def fill():\n    pass\n",
         "mail.py": "def chase():\n    pass\n",
         "tests/test_reminders.py": "from stock import fill\nfrom mail import chase\n"
         "def test_a_debtor_is_reminded_only_once():\n    fill()\n    chase()\n    assert fill()\n",
     }
-    run = Run(open_project(make_repo(files), Settings()))
-    assert [each.id for each in run.analysis.tested_code] == ["mail.py::chase"]
+    assert [each.id for each in analysis_of(files).tested_code] == ["mail.py::chase"]
 
 
 def test_the_titles_of_blocks_stay_text_and_keep_secrets_and_source_back(make_repo):

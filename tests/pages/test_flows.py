@@ -19,6 +19,7 @@ from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.pipeline import Run
 from mkdocs_repoplan.project import open_project
 from mkdocs_repoplan.system.model import Cited, Effect, EffectKind, EntryKind, EntryPoint, Place
+from tests.pages.visible_text import words
 
 SHOP = {
     "README.md": "# Shop\n\nSells things.\n",
@@ -357,7 +358,7 @@ def test_a_function_that_is_only_tested_or_stored_is_not_called(steps_of):
 def test_a_method_that_many_classes_override_is_one_step(steps_of):
     agents = "".join(f"class {name.upper()}(Agent):\n def check(self): {name}()\n" for name in "abcd")
     source = f"class Agent:\n def check(self): pass\n{agents}def work(agent: Agent): agent.check()\n"
-    assert [name for name, _, _ in steps_of(python(source), "work")] == ["work", "check"]
+    assert names(steps_of(python(source), "work")) == ["work", "check"]
 
 
 def test_the_parents_constructor_in_php_is_the_only_one_that_runs(steps_of):
@@ -411,10 +412,6 @@ def test_the_core_request_and_the_scheduled_work_come_before_other_resources_and
     ]
     names = [each.name for each in core_entry_points(entries, 4)]
     assert names == ["/recipes", "/recipes/from-url", "nightly", "/tags", "/admin/users"]
-
-
-def words(tag):
-    return " ".join(tag.text.split())
 
 
 def test_a_page_tells_each_step_and_links_to_those_that_another_page_has(repo_of, build_site):
@@ -535,17 +532,21 @@ def test_a_warm_run_has_the_same_flows_without_reading_the_code(repo_of):
     root = repo_of(SHOP)
     cold, warm = (Run(open_project(root, Settings())) for _ in range(2))
     assert cold.analysis.main_flows == warm.analysis.main_flows != []
-    assert "code" not in vars(warm.reader)
+    assert "shared" in vars(cold.reader) and "shared" not in vars(warm.reader)
+
+
+def test_the_command_prints_a_flow(repo_of, monkeypatch):
+    monkeypatch.chdir(repo_of(SHOP))
+    steps = json.loads(CliRunner().invoke(group, ["flow", "place", "--json"]).stdout)["steps"]
+    assert [(step["id"], step["depth"]) for step in steps[:2]] == [("shop/orders.py::place", 0), (None, 1)]
 
 
 @pytest.mark.parametrize(
     ("name", "hint"),
     [("POST /order", "Did you mean POST /orders"), ("plase", "shop/orders.py::place"), ("Empty", "no code")],
 )
-def test_the_command_prints_a_flow_and_says_what_a_wrong_name_may_mean(repo_of, monkeypatch, name, hint):
+def test_the_command_says_what_a_wrong_name_may_mean(repo_of, monkeypatch, name, hint):
     monkeypatch.chdir(repo_of(SHOP))
-    steps = json.loads(CliRunner().invoke(group, ["flow", "place", "--json"]).stdout)["steps"]
-    assert [(step["id"], step["depth"]) for step in steps[:2]] == [("shop/orders.py::place", 0), (None, 1)]
     wrong = CliRunner().invoke(group, ["flow", name])
     assert wrong.exit_code and hint in wrong.output
 

@@ -6,13 +6,11 @@ import pytest
 
 from mkdocs_repoplan.analysis.examples import example_for
 from mkdocs_repoplan.analysis.key_concepts import find_key_concepts
-from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.descriptions import describe
+from mkdocs_repoplan.pages.introduction import introduction
 from mkdocs_repoplan.pages.model import Bullets, Citation, Prose, Table
 from mkdocs_repoplan.pages.writers import overview
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
+from tests.pages.visible_text import rows
 
 USE = "from shop import Till\ntill = Till()\ntill.ring(3)"
 SHOP = {
@@ -29,26 +27,12 @@ README = (
 )
 
 
-@pytest.fixture
-def context_of(make_repo):
-    def gather(files):
-        run = Run(open_project(make_repo(files), Settings()))
-        return PageContext(run.planned.plan, run.analysis)
-
-    return gather
-
-
 def test_the_page_goes_from_the_authors_words_to_a_reading_order(make_repo, build_site):
     pages = [{"slug": name, "files": [f"shop/{name}.py"]} for name in ("cart", "till")]
     page = build_site(make_repo(SHOP | {"README.md": README}), {"pages": pages}).wiki()["overview"]
     assert page.ul.text.strip() == "Never closes"
     assert page.pre.text.strip() == USE
-    rows = [
-        [" ".join(cell.text.split()) for cell in row.select("td")] for row in page.table.select("tbody tr")
-    ]
-    assert rows == [
-        ["Till", "Takes the money.", "ring", "Till"],
-    ]
+    assert rows(page.table) == [["Till", "Takes the money.", "ring", "Till"]]
     assert "In the code, begin with Cart (" in page.text
     assert not page.select(".repoplan-diagram")
 
@@ -59,8 +43,7 @@ def test_a_monorepo_lists_its_published_packages(make_repo, build_site):
         files[f"packages/{name}/package.json"] = f'{{"name": "@home/{name}", "description": "The {name}."}}'
         files[f"packages/{name}/index.js"] = f"export class {name.title()} {{}}\n"
     table = build_site(make_repo(files)).wiki()["overview"].select("table")[-1]
-    rows = [[cell.text for cell in row.select("td")[:2]] for row in table.select("tbody tr")]
-    assert rows == [["@home/oven", "The oven."], ["@home/sink", "The sink."]]
+    assert [row[:2] for row in rows(table)] == [["@home/oven", "The oven."], ["@home/sink", "The sink."]]
 
 
 def test_twins_share_a_row_and_errors_and_helpers_get_none(context_of):
@@ -153,6 +136,12 @@ def test_the_introduction_says_what_the_project_is_and_drops_pointers(context_of
     context = context_of(SHOP | {"README.md": readme})
     about = overview.write(context.plan.pages[0], context)[0]
     assert [block.html.split()[-1] for block in about.blocks] == ["today.</p>", "hurried.</p>"]
+
+
+def test_a_heading_that_the_readme_has_twice_is_quoted_once(context_of):
+    readme = "# Shop\n\nShop is a till.\n\n## Features\n\n- Fast\n\n## Plugins\n\n### Features\n\n- Small\n"
+    sections = introduction(context_of({"README.md": readme, "shop.py": "def ring(): ...\n"}))
+    assert [section.key for section in sections] == ["about", "quote:Features"]
 
 
 def test_a_scripts_own_variables_are_no_ideas(context_of):

@@ -3,14 +3,11 @@
 import pytest
 
 from mkdocs_repoplan.analysis.passages import GuideKind
-from mkdocs_repoplan.config import Settings
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
 
 
 @pytest.fixture
-def passages_of(make_repo):
-    return lambda files: Run(open_project(make_repo(files), Settings())).analysis.passages
+def passages_of(analysis_of):
+    return lambda files: analysis_of(files).passages
 
 
 def test_documents_are_indexed_by_what_they_are_for(passages_of):

@@ -2,11 +2,8 @@
 
 import pytest
 
-from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.pages.model import Prose
 from mkdocs_repoplan.pages.restatement import restates, restates_symbol
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
 
 
 @pytest.mark.parametrize(
@@ -20,7 +17,7 @@ from mkdocs_repoplan.project import open_project
         ("Order", "注文を保存する", False),
     ],
 )
-def test_a_sentence_must_add_a_word_to_the_name(name: str, text: str, expected: bool) -> None:
+def test_a_sentence_must_add_a_word_to_the_name(name, text, expected):
     assert restates((Prose(text, "a.go"),), name) is expected
 
 
@@ -38,9 +35,9 @@ def test_a_sentence_must_add_a_word_to_the_name(name: str, text: str, expected: 
         ("App", "A WSGI app.", False),
     ],
 )
-def test_stock_words_and_the_signature_add_nothing_to_a_definition(make_repo, name, text, expected):
+def test_stock_words_and_the_signature_add_nothing_to_a_definition(run_of, name, text, expected):
     code = "class App:\n def run(self): ...\n def prepare_url(self): ...\n def send(self, it: Parcel): ...\n"
-    symbol = Run(open_project(make_repo({"a.py": code}), Settings())).analysis.graph.find(name)
+    symbol = run_of({"a.py": code}).graph.find(name)
     assert restates_symbol((Prose(text, "a.py"),), symbol) is expected
 
 

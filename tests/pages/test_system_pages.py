@@ -4,6 +4,8 @@ from textwrap import dedent
 
 import pytest
 
+from tests.pages.visible_text import rows, words
+
 APPLICATION_PAGES = {"system", "data-model", "jobs", "routes", "configuration", "commands"}
 SHOP = {
     "README.md": "# Shop\n\nSells things.\n",
@@ -62,14 +64,6 @@ def site_of(make_repo, build_site):
         return build_site(make_repo({path: dedent(text) for path, text in files.items()}), options)
 
     return build
-
-
-def words(element):
-    return " ".join(element.get_text().split())
-
-
-def rows(page):
-    return [[words(cell) for cell in row.select("td")] for row in page.select("tbody tr")]
 
 
 def arrows(page):
@@ -204,8 +198,8 @@ def test_bare_settings_share_a_line_and_one_that_a_function_needs_is_not_require
         'SIZE = os.getenv("SIZE", "3")\ndef complete():\n    return os.environ["WORDS"]\n'
     )
     page = build_site(make_repo({"shop.py": code})).wiki()["configuration"]
-    rows = {row.td.text: row.select("td")[1].text for row in page.select("tbody tr")}
-    assert rows == {"KEY": "Required", "SIZE": "3", "WORDS": "Needed by complete"}
+    defaults = {name: default for name, default, *_ in rows(page)}
+    assert defaults == {"KEY": "Required", "SIZE": "3", "WORDS": "Needed by complete"}
     assert "Also: PAGER and TERM." in page.text
 
 

@@ -7,14 +7,10 @@ import pytest
 from mkdocs_repoplan.analysis.flows.export import flow_record
 from mkdocs_repoplan.analysis.flows.starts import start_named
 from mkdocs_repoplan.analysis.flows.tracer import trace_one
-from mkdocs_repoplan.config import Settings
 from mkdocs_repoplan.markup import render_doc
-from mkdocs_repoplan.pages.context import PageContext
 from mkdocs_repoplan.pages.descriptions import describe_by_members
 from mkdocs_repoplan.pages.sections import doc_blocks
 from mkdocs_repoplan.pages.signatures import short_signature
-from mkdocs_repoplan.pipeline import Run
-from mkdocs_repoplan.project import open_project
 
 LOOM = '''
 def weave(cls, speed=0, width=0, tight=False):
@@ -70,15 +66,6 @@ export function make() {
 }
 """,
 }
-
-
-@pytest.fixture
-def context_of(make_repo):
-    def gather(files):
-        run = Run(open_project(make_repo(files), Settings()))
-        return PageContext(run.planned.plan, run.analysis)
-
-    return gather
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """A front end's calls are joined to the routes that they ask for."""
 
-from tests.system.test_frameworks import LISTS
+from tests.system.listings import LISTS
 
 SERVER = "const app = require('express')();\napp.get('/api/boats', () => 1).get('/api/docks', () => 1);"
 

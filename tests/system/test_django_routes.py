@@ -1,6 +1,6 @@
 """Django's URLconfs and views, and REST framework's routers."""
 
-from tests.system.test_frameworks import LISTS
+from tests.system.listings import LISTS
 
 URLS = "from django.conf import settings\nfrom django.urls import include, path, re_path\n"
 

@@ -2,11 +2,9 @@
 
 import pytest
 
+from tests.system.listings import labels
+
 HEAD = "<?php use Illuminate\\Support\\Facades\\Route;\n"
-
-
-def labels(system):
-    return sorted(entry.label for entry in system.entry_points)
 
 
 @pytest.mark.parametrize(

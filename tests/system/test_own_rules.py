@@ -129,3 +129,36 @@ def test_no_framework_with_rules_is_listed_as_without():
     with_rules = {framework.name.lower() for framework in bundled_frameworks()}
     listed = {each.name.lower() for family in unsupported_frameworks().values() for each in family}
     assert not listed & with_rules
+
+
+def test_own_rules_can_say_where_a_call_has_its_entity_or_description_and_who_is_signed_in(run):
+    rules = """
+queries:
+  writes: touch
+  calls: [{call: acme.store.put, does: write, entity: {argument: 1}}]
+  current_user: {written: request.member, entity: Sailor}
+entities: [{extends: acme.store.Model, typed_fields: true, table_naming: order_lines, defines_schema: true}]
+settings:
+  reads: [{call: acme.setting, description: {keyword: about}}]
+"""
+    code = """
+import acme, acme.store
+from acme.jobs import every
+
+class Boat(acme.store.Model):
+    name: str
+class Sailor(acme.store.Model):
+    name: str
+
+@every("0 * * * *")
+def launch(request):
+    acme.store.put(acme.setting("DOCK", about="Where boats moor"), Boat())
+    request.member.touch()
+"""
+    found = json.loads(run({"rules/acme.yml": RULES + rules, "shop.py": code}).stdout)
+    [job], [setting] = found["entry_points"], found["settings"]
+    assert [(each["kind"], each["target"]) for each in job["effects"]] == [
+        ("write", "Boat"),
+        ("write", "Sailor"),
+    ]
+    assert setting["description"] == "Where boats moor"

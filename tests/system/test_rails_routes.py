@@ -4,13 +4,11 @@ from textwrap import dedent
 
 import pytest
 
+from tests.system.listings import labels
+
 
 def drawn(statements):
     return {"config/routes.rb": f"Rails.application.routes.draw do\n{dedent(statements)}\nend\n"}
-
-
-def labels(system):
-    return sorted(entry.label for entry in system.entry_points)
 
 
 def handlers(system):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.system.test_frameworks import LISTS
+from tests.system.listings import LISTS
 
 FASTAPI = "from fastapi import APIRouter, FastAPI\nrouter = APIRouter()\n"
 GIN = 'package main\nimport "github.com/gin-gonic/gin"\nconst v = "/v1"\nfunc h(c *gin.Context) {}\n'

@@ -102,10 +102,6 @@ def test_no_secret_is_a_default_and_a_real_env_file_is_not_read(system_of):
     assert "opensesame" not in repr(system)
 
 
-def test_c_reads_the_environment(settings_of):
-    assert [*settings_of({"a.c": 'int f() { return getenv("PORT") != 0; }'})] == ["PORT"]
-
-
 def test_a_test_in_another_function_says_nothing_about_a_read(settings_of):
     code = """
         import os

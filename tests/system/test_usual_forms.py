@@ -3,11 +3,7 @@
 import pytest
 
 from mkdocs_repoplan.system.model import EntryKind
-
-
-def short(id):
-    return id and id.partition("::")[2]
-
+from tests.system.listings import short
 
 ROUTES = {
     "flask": (

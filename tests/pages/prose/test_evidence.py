@@ -119,7 +119,7 @@ def test_the_model_gets_what_it_asks_for_but_must_write_in_the_end(make_shop):
     helpers = {
         f"shop/{name}.py": f"def {name}():\n    return '{name} found'\n" for name in ("one", "two", "three")
     }
-    shop = make_shop(helpers | {"shop/cart.py": SESSION * 1 + method("more", "More.", 600)})
+    shop = make_shop(helpers | {"shop/cart.py": SESSION + method("more", "More.", 600)})
     shop.server.replies = [{"more": [name], "sections": []} for name in ("one", "shop/two.py", "three")]
     shop.run(only="cart", max_input_tokens=6000)
     first, second, third, retry = (request.prompt for request in shop.server.requests[:4])
