@@ -407,3 +407,19 @@ def test_no_page_cites_a_file_that_is_empty(make_repo):
         make_repo(dict.fromkeys(names, "") | {"a.go": "package main\nfunc main() {}\n"}, commit=False)
     )
     assert verify_pages(run.explained().pages, run.inventory) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"boat.rb": "class Boat\n def..\n  sail()\n end\n def sail; end\nend\n"},
+        {"Boat.kt": "class Boat {\n fun `etc.`() { fun inner() { sail() }\n inner() }\n fun sail() {}\n}\n"},
+        {"Boat.kt": "class `Boat.` {\n fun launch() { sail() }\n fun sail() {}\n}\n"},
+        {"package.json": '{"name": "a"}', "index.ts": 'export function sail() {}\nexport { sail as "" };\n'},
+    ],
+)
+def test_no_symbol_or_export_has_an_empty_name(make_repo, files):
+    run = run_on(make_repo(files, commit=False))
+    assert all(symbol.name for symbol in run.graph.symbols.values())
+    assert all(name for package in run.analysis.public_interface.packages for name in package.names)
+    assert verify_pages(run.explained().pages, run.inventory) == []

@@ -110,7 +110,11 @@ def _exports(manifest: Manifest, inputs: AnalysisInputs) -> Iterator[PackageExpo
             names = _submodules(path, listed, inputs) | {
                 name: names[name] for name in names if name in listed
             }
-    names = {name: each for name, each in names.items() if name[0] != "_" and not _has_internal_mark(each)}
+    names = {
+        name: each
+        for name, each in names.items()
+        if name[:1] not in ("", "_") and not _has_internal_mark(each)
+    }
     is_program = any(each.name == "main" for path in paths for each in graph.members(path))
     if names and not (is_program and manifest.ecosystem == "go"):
         listed = _listed_in_all(paths[0], inputs)

@@ -41,6 +41,11 @@ def definition(reader: Reader, node: Node, captures: Captures) -> None:
     function = captured(captures, "function") or node
     body = captured(captures, "body") or function.child_by_field_name("body")
     reader.mark_read(name_node)
+    name = (reader.language.spelling or text)(name_node).strip("'\"`")
+    # A symbol's name is what follows the last dot. A quoted or broken name may leave nothing there.
+    if not name.rpartition(".")[2]:
+        unnamed_function(reader, function, captures)
+        return
     if "owner" in captures:
         extension(reader, node, captures)
     outer = reader.scope
@@ -50,7 +55,6 @@ def definition(reader: Reader, node: Node, captures: Captures) -> None:
     if kind is Kind.FUNCTION and outer.holds is Holds.FIELDS:
         kind = Kind.METHOD
     reader.claimed.update((node.id, function.id))
-    name = (reader.language.spelling or text)(name_node).strip("'\"`")
     draft = add_draft(reader, outer.qualify(name), kind, node, body, stub="stub" in captures)
     if outer.holds is Holds.LOCALS and kind is not Kind.METHOD:
         reader.bind(name, Own(draft.qualname), alias=True)
