@@ -189,7 +189,9 @@ def test_a_dry_run_takes_the_plan_of_a_build_and_stores_none(make_repo, worked):
 
 
 def test_each_input_of_the_plan_and_the_pages_counts(make_repo, git, worked, caplog):
-    root = make_repo(APPLICATION | {".gitignore": "own/\nshop/secret.py\n"})
+    root = make_repo(APPLICATION | {".gitignore": "own/\n"})
+    (root / ".git/info").mkdir(exist_ok=True)
+    (root / ".git/info/exclude").write_text("shop/secret.py\n")
     (root / "own").mkdir()
     settings = {"templates": "own"}
     caplog.set_level("INFO")

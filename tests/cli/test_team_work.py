@@ -420,6 +420,13 @@ def move_and_clone_without_history(team):
     clone(team, "--depth=1")
 
 
+def move_and_clone_without_old_content(team):
+    move_and_exclude(team)
+    team.write({"vault/deal.py": function("bluebird") + "RATE = 3\n"})
+    team.git("config", "uploadpack.allowFilter", "true")
+    clone(team, "--filter=blob:none")
+
+
 def ignore_and_clone(team):
     ignore(team)
     clone(team)
@@ -433,6 +440,7 @@ def ignore_and_clone(team):
         move_and_untrack,
         move_twice_and_rewrite,
         move_and_clone_without_history,
+        move_and_clone_without_old_content,
         ignore_and_clone,
     ],
 )
