@@ -11,62 +11,30 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.errors import ModelUnavailable
+from mkdocs_repoplan.run_inputs import RunInputs
 from mkdocs_repoplan.stages import StageCache, analyse_ahead, cached_system
 
 if TYPE_CHECKING:
     from mkdocs_repoplan.analysis.model import Analysis
-    from mkdocs_repoplan.cache import Cache, Memo
     from mkdocs_repoplan.graph.model import Graph
-    from mkdocs_repoplan.llm import Client
     from mkdocs_repoplan.pages.model import Page
     from mkdocs_repoplan.pages.prose import ProseResult
-    from mkdocs_repoplan.pages.wording import Wording
     from mkdocs_repoplan.planning.model import PlanOutcome
-    from mkdocs_repoplan.project import Project
     from mkdocs_repoplan.repo.model import Inventory
     from mkdocs_repoplan.site.build import BuildInputs
     from mkdocs_repoplan.system.model import System
     from mkdocs_repoplan.system.reader import CodeReader
-    from mkdocs_repoplan.system.rules import Framework
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Run:
+class Run(RunInputs):
     """The stages of one build or command. Each is worked out once, from the files as they were first read."""
-
-    project: Project
-    force: bool = False
-    """Plan again even if the stored plan is current."""
-    dry_run: bool = False
-    """Call no model, and leave the stored plan and prose as they are."""
-    use_model: bool = True
-    memo: Memo | None = None
-    """What a server keeps in memory from its earlier runs."""
-    warn_of_plan_problems: bool = True
-    """False leaves `planned.problems` to a caller that reports them in its own way."""
-
-    @cached_property
-    def cache(self) -> Cache:
-        return self.project.open_cache(self.memo)
-
-    @cached_property
-    def client(self) -> Client | None:
-        from mkdocs_repoplan.llm import open_client
-
-        if self.use_model:
-            try:
-                return open_client(self.project.settings.llm, self.project.state, dry_run=self.dry_run)
-            except ModelUnavailable as error:
-                log.info("Going on without the model. %s", error)
-        return None
 
     @cached_property
     def inventory(self) -> Inventory:
@@ -87,14 +55,6 @@ class Run:
         from mkdocs_repoplan.graph.build import build_graph
 
         return build_graph(self.inventory, self.cache)
-
-    @cached_property
-    def own_rules(self) -> list[Framework]:
-        if not self.project.rules:
-            return []
-        from mkdocs_repoplan.system.rule_files import read_rule_file
-
-        return [read_rule_file(file) for file in self.project.rules]
 
     @cached_property
     def reader(self) -> CodeReader:
@@ -119,12 +79,6 @@ class Run:
             for problem in outcome.problems:
                 log.warning("%s", problem)
         return outcome
-
-    @cached_property
-    def wording(self) -> Wording:
-        from mkdocs_repoplan.pages.wording import Wording
-
-        return Wording(self.project.templates)
 
     def explained(self, hosted: Collection[str] = ()) -> ProseResult:
         """Write the pages and add their prose. They link to the documents in `hosted`, which the site has."""
@@ -188,8 +142,3 @@ class Run:
         return StageCache(
             self.project, self.inventory, self.own_rules, self.client, self.force, self.dry_run, is_serving
         )
-
-    def _model_lock(self) -> AbstractContextManager[None]:
-        """Make a second run that may call the model wait, so that it finds what the first has paid for."""
-        may_pay = self.client and self.client.settings.max_calls != 0 and not self.dry_run
-        return self.project.state.locked(self.project.state.folder) if may_pay else nullcontext()

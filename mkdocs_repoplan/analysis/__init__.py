@@ -16,5 +16,7 @@ Nothing here knows the plan or the pages, so both the planner and the page write
 - stack.py, runtimes.py and services.py find the frameworks, the language versions and the outside services;
 - key_concepts.py chooses the definitions that the overview presents.
 
+documents.py gives a parsed document from the cache, and overlap.py shares the work between two cores.
+
 Text search stands apart from `Analysis`: search_index.py serves many queries, and bm25.py a single one.
 """

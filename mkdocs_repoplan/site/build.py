@@ -32,7 +32,7 @@ from mkdocs_repoplan.pages.usage import report_prose, report_unsaved, spent
 from mkdocs_repoplan.pages.wording import Wording
 from mkdocs_repoplan.planning.model import PlanOutcome
 from mkdocs_repoplan.repo.forge import find_forge
-from mkdocs_repoplan.repo.model import Inventory, Role
+from mkdocs_repoplan.repo.model import Inventory
 from mkdocs_repoplan.site.assets import Digests, bundles, remove_sources, write_assets, write_sources
 from mkdocs_repoplan.site.export.copies import copy_texts, remove_copies, write_copies
 from mkdocs_repoplan.site.handwritten import cite_code_links
@@ -166,9 +166,7 @@ class WikiBuild:
     @cached_property
     def _is_large(self) -> bool:
         """Whether there is enough source for a second process to pay."""
-        return (
-            sum(file.size for file in self._inputs.inventory.with_role(Role.SOURCE)) > workers.PARALLEL_BYTES
-        )
+        return workers.is_large(self._inputs.inventory)
 
     def render(self, page: Page, url: str, notes: str = "") -> PageDraft:
         """Draft the page that is built to `url`. `notes` is the user's own Markdown for it."""
