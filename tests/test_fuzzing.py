@@ -412,6 +412,8 @@ def test_no_page_cites_a_file_that_is_empty(make_repo):
 @pytest.mark.parametrize(
     "files",
     [
+        {"Boat.java": 'class Boat {\n    String  = System.getenv("PROXY");\n}\n'},
+        {"Boat.cs": 'class Boat {\n    public const string Section,= "Dock";\n}\n'},
         {"boat.rb": "class Boat\n def..\n  sail()\n end\n def sail; end\nend\n"},
         {"Boat.kt": "class Boat {\n fun `etc.`() { fun inner() { sail() }\n inner() }\n fun sail() {}\n}\n"},
         {"Boat.kt": "class `Boat.` {\n fun launch() { sail() }\n fun sail() {}\n}\n"},

@@ -91,7 +91,8 @@ def _define_variables(
     drafts = {}
     for name in names:
         for target, _ in reader.targets(name, None):
-            if target.type in reader.language.names:
+            # To get past a syntax error, the parser may make up a name that has no text.
+            if target.type in reader.language.names and target.end_byte > target.start_byte:
                 drafts[target.id] = _variable(reader, target, node, hidden)
     reader.declared_by.update(drafts)
     if len(drafts) == 1:
