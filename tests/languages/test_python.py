@@ -199,6 +199,27 @@ def test_guesses_and_calls_through_a_replaceable_field_are_marked(graph_of):
     assert found.targets("go", certain=False) == {"Cart.add_item", "Cart"}
 
 
+def test_a_row_that_a_library_returns_is_guessed_to_be_of_a_class_that_extends_the_library(graph_of):
+    found = graph_of(
+        {
+            "a.py": """
+        import orm
+        class Base(orm.Model): ...
+        class User(Base):
+            def check_password(self): ...
+            def get_size(self): ...
+        class Report:
+            def to_text(self): ...
+        def sign_in():
+            user = orm.session.first(User)
+            user.check_password(), user.to_text(), orm.get_size()
+    """
+        }
+    )
+    assert found.targets("sign_in") == set()
+    assert found.targets("sign_in", certain=False) == {"User.check_password"}
+
+
 def test_members_follow_the_method_resolution_order(graph_of):
     found = graph_of(
         {

@@ -25,7 +25,18 @@ from mkdocs_repoplan.graph.resolution.values import (
     Values,
     concrete,
 )
-from mkdocs_repoplan.languages.expressions import Expr, Member, Subscript, This, TypeOf
+from mkdocs_repoplan.languages.expressions import (
+    AnyOf,
+    Call,
+    Element,
+    Expr,
+    Fallback,
+    Member,
+    Pick,
+    Subscript,
+    This,
+    TypeOf,
+)
 from mkdocs_repoplan.languages.facts import WILDCARD, Reference, Usage
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
@@ -112,10 +123,13 @@ class _Linker:
         target = reference.target
         found, values = self.resolver.resolve(self.unit, target)
         is_call = reference.usage is _CALL
-        if not found and (not is_call or values is OUTSIDE):
+        if not found and not is_call:
             return
         ends: list[tuple[str, Relation, bool]] = []
-        if found or values:
+        if not found and values == OUTSIDE:
+            if self.unit.family == "python" and type(target) is Member and _comes_from_call(target.of):
+                ends = [(id, Relation.CALLS, True) for id in self._guesses_for_rows(target.name)]
+        elif found or values:
             named = entities(found)
             reached = [(e, Relation.USES, len(named) > 1 and self._is_ambiguous(e, named)) for e in named]
             if is_call and (named or values is not OUTSIDE):
@@ -191,6 +205,22 @@ class _Linker:
         candidates = self.resolver.index.families[self.unit.family].methods.get(name, [])
         return candidates if len(candidates) <= MAX_GUESSES else []
 
+    def _guesses_for_rows(self, name: str) -> list[str]:
+        """Return the guesses for what a library has returned, such as the row that an ORM's query gives.
+
+        A library makes objects of those classes that extend its own. In PHP and Ruby, too many of these
+        guesses are methods of the library's collections, such as `toArray`.
+        """
+        return [id for id in self._guesses(name) if self._extends_outside_class(id)]
+
+    def _extends_outside_class(self, method: str) -> bool:
+        path, _, qualname = method.rpartition("::")
+        classes, holder = self.resolver.classes, qualname.rpartition(".")[0]
+        self.resolver.answers.looked_up |= name_bit(holder.rpartition(".")[2])
+        cls = self.resolver.index.units[path].entities.get(holder)
+        lineage = [cls, *(each.cls for each in classes.ancestors(cls))] if cls else []
+        return any(len(each.declaration.bases) > len(classes.bases(each)) for each in lineage)
+
     def imported(self, target: Expr, line: int) -> None:
         """Add an edge to the file that an import names; for a package, to those files of it that are used."""
         resolver, unit = self.resolver, self.unit
@@ -261,3 +291,12 @@ class _Linker:
             for name in (names if listed is None else listed)
             for entity in entities(self.resolver.names.unqualified(unit, None, name))[:1]
         }
+
+
+def _comes_from_call(receiver: Expr | None) -> bool:
+    """True for the result of a call, or an item of one."""
+    if isinstance(receiver, Element | Pick | Subscript | Fallback):
+        return _comes_from_call(receiver.of)
+    if type(receiver) is AnyOf:
+        return any(map(_comes_from_call, receiver.options))
+    return type(receiver) is Call
