@@ -29,7 +29,7 @@ _Details = tuple[Kind, str, int, int, str, str, bool, tuple[str, ...], tuple[tup
 _details = msgspec.msgpack.Decoder(_Details)
 
 
-class _Column(Struct):
+class _PackedColumn(Struct):
     """Positions in the list of ids. Each field is a packed array of integers."""
 
     values: memoryview
@@ -46,10 +46,10 @@ class _Tables(Struct):
     """Those of the symbols, and then any other that something refers to."""
     symbols: list[msgspec.Raw]
     """The `_Details` of each."""
-    paths: _Column
-    parents: _Column
-    sources: _Column
-    targets: _Column
+    paths: _PackedColumn
+    parents: _PackedColumn
+    sources: _PackedColumn
+    targets: _PackedColumn
     relations: memoryview
     lines: memoryview
     certain: memoryview
@@ -70,13 +70,13 @@ def _tables_of(graph: Graph) -> _Tables:
     symbols, edges = graph.symbols.values(), graph.edges
     positions = {id: position for position, id in enumerate(graph.symbols)}
 
-    def column(ids: Iterable[str | None]) -> _Column:
+    def column(ids: Iterable[str | None]) -> _PackedColumn:
         values = [_NOBODY if id is None else positions.setdefault(id, len(positions)) for id in ids]
         counts = [0] * (len(positions) + 1)
         for value in values:
             counts[value + 1] += 1
         rows = sorted(range(len(values)), key=values.__getitem__)
-        return _Column(_packed(values), _packed(rows), _packed(list(accumulate(counts))))
+        return _PackedColumn(_packed(values), _packed(rows), _packed(list(accumulate(counts))))
 
     encode, numbers = msgspec.msgpack.encode, {relation: n for n, relation in enumerate(_RELATIONS)}
     return _Tables(
@@ -105,7 +105,7 @@ def _packed(numbers: list[int]) -> memoryview:
 class _Lookup:
     """Finds the rows that have an id in one column."""
 
-    def __init__(self, column: _Column, positions: Mapping[str, int]) -> None:
+    def __init__(self, column: _PackedColumn, positions: Mapping[str, int]) -> None:
         self.values, self._rows = column.values.cast("i"), column.rows.cast("i")
         self._starts = column.starts.cast("i")
         self._positions = positions

@@ -40,7 +40,7 @@ class _CitedFile(Struct, array_like=True, gc=False):
     ranges: list[tuple[int, int]]
 
 
-class _Uses(Struct, array_like=True):
+class _LinkUses(Struct, array_like=True):
     """What a rendering has used, beside its key."""
 
     calls: list[_LinkCall]
@@ -74,7 +74,7 @@ def cached_render(key: object, links: Links, kind: Any, render: Callable[[Links]
     """Return `render(links)`, from the cache if possible. `kind` is the type of its result."""
     key = key, links.here, links.to(""), links.site.documents, links.site.publish_source
     cache = links.site.inventory.cache
-    if cached := cache.get(key, tuple[kind, _Uses]):
+    if cached := cache.get(key, tuple[kind, _LinkUses]):
         result, uses = cached
         if _replay(uses, links):
             cache.keep(uses.results)
@@ -82,11 +82,11 @@ def cached_render(key: object, links: Links, kind: Any, render: Callable[[Links]
     recording = _RecordingLinks(links)
     with cache.collecting() as parts:
         result = render(cast(Links, recording))
-    cache.put(key, (result, _Uses(list(recording.calls), recording.files(), sorted(parts.results))))
+    cache.put(key, (result, _LinkUses(list(recording.calls), recording.files(), sorted(parts.results))))
     return result
 
 
-def _replay(uses: _Uses, links: Links) -> bool:
+def _replay(uses: _LinkUses, links: Links) -> bool:
     """Make the same links again, and say whether all lead to where they did."""
     site = links.site
     if any(site.address(path) != file.address for path, file in uses.files.items()):
