@@ -5,12 +5,15 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 from mkdocs_repoplan.graph.edge_path import NO_EDGES, EdgePath
 from mkdocs_repoplan.graph.model import Edge, Graph, Relation, Symbol
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 from mkdocs_repoplan.repo.model import Inventory, Role
 
+MAX_LEVELS = 32
+"""How far the wiki follows a hierarchy from each class. Following all would take the square of its depth."""
 _CONSTRUCTORS = frozenset(
     {"__init__", "__new__", "__post_init__", "__construct", "constructor", "initialize"}
 )
@@ -106,6 +109,26 @@ def ancestors(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached
     The edges of each result continue `start`.
     """
     return list(_with_ancestors(graph, id, start))[1:]
+
+
+def near_ancestors(graph: Graph, id: str) -> list[str]:
+    """Return the ids of a class's bases within `MAX_LEVELS`, nearest first."""
+    near = takewhile(lambda reached: len(reached.edges) <= MAX_LEVELS, _with_ancestors(graph, id))
+    return [reached.id for reached in near][1:]
+
+
+def near_descendants(
+    graph: Graph, id: str, relation: Relation, is_followed: Callable[[str], bool]
+) -> list[str]:
+    """Return the ids of the subclasses or overrides within `MAX_LEVELS`, nearest first."""
+    found, level = {id: None}, [id]
+    for _ in range(MAX_LEVELS):
+        below = dict.fromkeys(edge.source for each in level for edge in graph.incoming(each, relation))
+        level = [each for each in below if each not in found and is_followed(each)]
+        if not level:
+            break
+        found.update(dict.fromkeys(level))
+    return list(found)[1:]
 
 
 def descendants(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached]:

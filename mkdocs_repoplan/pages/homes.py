@@ -14,7 +14,7 @@ from mkdocs_repoplan.graph.queries import without_tests
 from mkdocs_repoplan.languages.kinds import Kind
 from mkdocs_repoplan.planning.features.names import key_of
 from mkdocs_repoplan.planning.model import PageKind, Plan, PlannedPage
-from mkdocs_repoplan.repo.model import Role
+from mkdocs_repoplan.repo.model import Role, folders_above
 from mkdocs_repoplan.system.model import DataEntity, EffectKind, EntryKind, EntryPoint, Place, Setting
 
 
@@ -31,6 +31,11 @@ class Homes:
             id: page for page in last_first for id in page.symbols if id in self._graph.symbols
         }
         self._shared_files = {self._graph.symbols[id].path for id in self._by_symbol}
+
+    @cached_property
+    def files_by_folder(self) -> Counter[str]:
+        """How many files with a home lie in each folder, at any depth."""
+        return Counter(folder for path in self.by_file for folder in folders_above(path))
 
     def of_symbol(self, id: str) -> PlannedPage | None:
         """Return the home of a definition or a file."""

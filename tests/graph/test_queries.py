@@ -1,6 +1,8 @@
 import pytest
 
 from mkdocs_repoplan.graph import queries
+from mkdocs_repoplan.graph.build import build_graph
+from mkdocs_repoplan.graph.model import Relation
 from mkdocs_repoplan.repo.inventory import take_inventory
 
 SHOP = {
@@ -137,3 +139,12 @@ def test_a_helper_of_go_tests_is_no_test(graph_of, tmp_path):
         "shop_test.go": "package shop\n\nfunc testPaying() { Pay() }\n\nfunc TestPay() { testPaying() }\n",
     }
     assert list(reaching(graph_of(files).graph, tmp_path, "Pay")) == ["TestPay"]
+
+
+def test_a_deep_hierarchy_is_followed_only_so_far_from_each_class(make_repo):
+    chain = "".join(f"class Level{n}(Level{n - 1}): ...\n" for n in range(1, 50))
+    inventory = take_inventory(make_repo({"a.py": f"class Level0: ...\n{chain}"}, commit=False))
+    graph = build_graph(inventory, inventory.cache)
+    below = queries.near_descendants(graph, "a.py::Level0", Relation.INHERITS, lambda id: True)
+    assert below == [f"a.py::Level{n}" for n in range(1, 33)]
+    assert queries.near_ancestors(graph, "a.py::Level40") == [f"a.py::Level{n}" for n in range(39, 7, -1)]

@@ -14,7 +14,7 @@ from mkdocs_repoplan.analysis.inputs import AnalysisInputs
 from mkdocs_repoplan.analysis.source_text import unmasked_lines
 from mkdocs_repoplan.graph.conventions import is_error_like
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.queries import ancestors, is_constructor, is_test_code
+from mkdocs_repoplan.graph.queries import is_constructor, is_test_code, near_ancestors, near_descendants
 from mkdocs_repoplan.languages.kinds import CALLABLES, Kind
 from mkdocs_repoplan.repo.model import Role
 from mkdocs_repoplan.system.code.codebase import SourceCode
@@ -153,16 +153,12 @@ class ClassFamilies:
         return is_source and not is_test_code(self._graph, inventory, symbol)
 
     def _subtypes(self, base: Symbol) -> list[Symbol]:
-        """Return all that descends from a base. Tests are not followed: they may hold thousands."""
-        found = {base.id: base}
-        pending = [base.id]
-        while pending:
-            for edge in self._graph.incoming(pending.pop(), Relation.INHERITS):
-                subtype = self._graph.symbols[edge.source]
-                if subtype.id not in found and self._is_own_type(subtype):
-                    found[subtype.id] = subtype
-                    pending.append(subtype.id)
-        return [found[id] for id in sorted(found) if id != base.id]
+        """Return what descends from a base. Tests are not followed: they may hold thousands."""
+        symbols = self._graph.symbols
+        ids = near_descendants(
+            self._graph, base.id, Relation.INHERITS, lambda id: self._is_own_type(symbols[id])
+        )
+        return [symbols[id] for id in sorted(ids)]
 
     def _can_be_instantiated(self, cls: Symbol) -> bool:
         if is_interface(cls) or _ABSTRACT.search(cls.signature) or is_marked_deprecated(cls):
@@ -186,13 +182,13 @@ class ClassFamilies:
         constructors = [each for each in self._graph.members(base.id) if is_constructor(self._graph, each)]
         if any(_FORBIDDEN.search(" ".join(each.doc.split())) for each in constructors):
             return False
-        lineage = [base, *(self._graph.symbols[each.id] for each in ancestors(self._graph, base.id))]
+        lineage = [base, *(self._graph.symbols[id] for id in near_ancestors(self._graph, base.id))]
         return not any(_FORBIDDEN.search(each.doc) for each in lineage)
 
     def _find_methods(self, id: str) -> dict[str, Symbol]:
         """Return by name the methods that a class has or inherits. An implementation beats a declaration."""
         methods: dict[str, Symbol] = {}
-        for holder in (id, *(each.id for each in ancestors(self._graph, id))):
+        for holder in (id, *near_ancestors(self._graph, id)):
             for member in self._own_methods(holder):
                 known = methods.get(member.name)
                 if known is None:

@@ -20,6 +20,7 @@ from mkdocs_repoplan.pages.public_interface import public_interface
 from mkdocs_repoplan.pages.sections import make_table, sources_of_pages
 from mkdocs_repoplan.pages.system.cells import joined, sources_of, symbol_cell
 from mkdocs_repoplan.planning.model import PageKind, PlannedPage
+from mkdocs_repoplan.repo.model import folders_above
 
 _MAX_CYCLES = 3
 _MAX_PLACES = 2
@@ -102,11 +103,11 @@ def _places(part: PlannedPage, context: PageContext) -> Line:
     files = context.citable(dependencies.files_under(part, context) or context.homes.files_of(part))
     if not files:
         return ()
-    own = {file.path for file in files}
+    own, homes = {file.path for file in files}, context.homes
+    held = Counter(folder for path in own if path in homes.by_file for folder in folders_above(path))
 
     def is_own(folder: str) -> bool:
-        inside = [path for path in context.homes.by_file if path.startswith(f"{folder}/")]
-        return 2 * len(own.intersection(inside)) > len(inside)
+        return bool(folder) and 2 * held[folder] > homes.files_by_folder[folder]
 
     common = posixpath.commonpath([*own])
     if is_own(common):

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_repoplan.graph.model import Relation, Symbol
+from mkdocs_repoplan.graph.queries import MAX_LEVELS, near_descendants
 from mkdocs_repoplan.graph.resolution.index import Entity
 from mkdocs_repoplan.graph.resolution.values import Object
 from mkdocs_repoplan.languages.kinds import CLASSES
@@ -17,6 +19,9 @@ from mkdocs_repoplan.system.code.patterns import Names
 from mkdocs_repoplan.system.code.shared import SharedCode, question
 from mkdocs_repoplan.system.code.values import CodeValue, CodeValues, FunctionValue, OutsideValue
 from mkdocs_repoplan.system.model import Place
+
+_MAX_ANCESTORS = 4 * MAX_LEVELS
+"""A class may have several bases on each level."""
 
 
 class DeclaredParameter(NamedTuple):
@@ -160,7 +165,8 @@ class Declared:
     def ancestors(self) -> list[Declared]:
         """The repository's classes that it inherits from, in the order in which they are searched."""
         code = self.file.code
-        found = (code.declared(each.cls.id) for each in code.resolver.classes.ancestors(self.entity))
+        lineage = islice(code.resolver.classes.ancestors(self.entity), _MAX_ANCESTORS)
+        found = (code.declared(each.cls.id) for each in lineage)
         return [each for each in found if each]
 
     @property
@@ -190,10 +196,7 @@ class Declared:
 @question
 def _descendants(shared: SharedCode, start: str, relation: str) -> list[str]:
     """Return the ids of the product's definitions that inherit from one, or override it, nearest first."""
-    ids, seen = [start], {start}
-    for id in ids:
-        for edge in shared.graph.incoming(id, Relation(relation)):
-            if edge.source not in seen:
-                seen.add(edge.source)
-                ids.append(edge.source)
-    return [id for id in ids[1:] if shared.graph.symbols[id].path in shared.units]
+    graph = shared.graph
+    return near_descendants(
+        graph, start, Relation(relation), lambda id: graph.symbols[id].path in shared.units
+    )
