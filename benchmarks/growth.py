@@ -61,6 +61,14 @@ def costs(shape: Shape, size: int, commands: list[str]) -> dict[str, Cost]:
     return found
 
 
+def median_costs(shape: Shape, size: int, commands: list[str]) -> dict[str, Cost]:
+    """Take the middle one of three short runs. Their noise would count ten times in the ratio."""
+    runs = [costs(shape, size, commands) for _ in range(3)]
+    return {
+        name: sorted((run[name] for run in runs), key=lambda cost: cost.cpu_seconds)[1] for name in commands
+    }
+
+
 def shown(cost: Cost) -> str:
     return f"{cost.cpu_seconds:.1f} s, {cost.megabytes:,.0f} MB"
 
@@ -82,8 +90,8 @@ def main() -> None:
     rows, too_slow = [], []
     for name, shape in (shapes or SHAPES).items():
         try:
-            start = costs(shape, min(2, shape.size - 1), commands)
-            small = costs(shape, shape.size, commands)
+            start = median_costs(shape, min(2, shape.size - 1), commands)
+            small = median_costs(shape, shape.size, commands)
             large = costs(shape, shape.size * SIZE_FACTOR, commands)
         except RunError as error:
             sys.exit(f"repoplan ended with {error} on the shape {name}.")

@@ -1,7 +1,7 @@
 """Says which of many entry points are worth telling as flows, by their names and their effects."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Sequence
 
 from mkdocs_repoplan.graph.words import lower_words, singular, split_words
@@ -23,11 +23,15 @@ def main_entry_points(entries: Iterable[EntryPoint], limit: int) -> list[EntryPo
     # One that only passes the request on to another's handler adds nothing to it.
     handlers = {each.handler for each in entries if each.kind is EntryKind.ROUTE}
     entries = [each for each in entries if not _passes_on(each, handlers)]
+    by_written_entity = defaultdict(list)
+    for entry in entries:
+        for entity in entry.targets(EffectKind.WRITE):
+            by_written_entity[entity].append(entry)
     chosen: list[EntryPoint] = []
     for entity in _main_entities(entries):
         if len(chosen) >= limit:
             break
-        writers = [e for e in entries if entity in e.targets(EffectKind.WRITE) and is_about(e, entity)]
+        writers = [each for each in by_written_entity[entity] if is_about(each, entity)]
         if writers and not any(each in chosen for each in writers):
             chosen.append(max(writers, key=_prominence))
     by_reach = sorted(entries, key=lambda each: (_activity(each), _prominence(each)), reverse=True)

@@ -72,9 +72,11 @@ class _Partitioner:
         """Return the parts of a folder that has no page of its own, so that left-over files need one."""
         parts, left_over = self._divide(folder, is_top=True)
         rest = []
+        modules = {path: part for part in parts if part.is_module for path in part.files}
         for path in left_over:
-            if user := self._sole_user(path, parts):
+            if user := self._sole_user(path, modules):
                 user.files.append(path)
+                modules[path] = user
             else:
                 rest.append(path)
         parts.sort(key=lambda part: not self.code.has_project_name(part))
@@ -87,15 +89,14 @@ class _Partitioner:
             parts.append(CodePart(folder.path, folder.name, rest, kind=kind))
         return parts
 
-    def _sole_user(self, path: str, parts: list[CodePart]) -> CodePart | None:
-        """Return the only module in `parts` that uses a file. Index files and shared code belong to none."""
+    def _sole_user(self, path: str, modules: dict[str, CodePart]) -> CodePart | None:
+        """Return the only module that uses a file. Index files and shared code belong to none."""
         if module_name(path) in INDEX_STEMS or is_generic_name(module_name(path)):
             return None
         if self.code.is_shared([path]):
             return None
-        users = self.code.users([path])
-        using = [part for part in parts if part.is_module and users.intersection(part.files)]
-        return using[0] if len(using) == 1 else None
+        using = {modules[user] for user in self.code.users([path]) if user in modules}
+        return using.pop() if len(using) == 1 else None
 
     def _section(self, folder: Folder) -> tuple[list[CodePart], list[str]]:
         """Return a subfolder's page with those below it, and any files that its parent must take.

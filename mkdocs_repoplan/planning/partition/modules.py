@@ -140,8 +140,9 @@ class ModuleGrouper:
                 leader = self._new_leader(bound, is_top=is_top)
                 if leader:
                     leaders.append(leader)
+            joining = set(bound)
             for module in members:
-                if not leader or module not in bound:
+                if not leader or module not in joining:
                     left_over.append(module)
                 elif module is not leader:
                     leader.files += module.files
