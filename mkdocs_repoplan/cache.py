@@ -259,7 +259,7 @@ class Cache:
     def stored(self, function: Callable[[*_Arguments], _Value], *arguments: *_Arguments) -> _Value:
         """Call a pure function, unless `get` has its result. Its annotation says how to unpack that."""
         key = function.__module__, function.__qualname__, arguments
-        known = self.get(key, _return_type(function))
+        known = self.get(key, return_type(function))
         return self.put(key, function(*arguments)) if known is None else cast(_Value, known)
 
     def keep(self, digests: Iterable[bytes]) -> None:
@@ -360,6 +360,11 @@ def _write_privately(file: Path, content: bytes) -> None:
         Path(draft).unlink(missing_ok=True)
 
 
+def packed_digest(value: object) -> bytes:
+    """Return what can stand for a large record in a key. Its order must be the same in every run."""
+    return hashlib.sha256(msgspec.msgpack.encode(value)).digest()
+
+
 def _checksum(name: str, key: object, body: bytes | memoryview) -> bytes:
     """Return a digest that changes with the version, with the key, and with any damage to the body."""
     digest = hashlib.sha256(_version())
@@ -369,7 +374,8 @@ def _checksum(name: str, key: object, body: bytes | memoryview) -> bytes:
 
 
 @functools.cache
-def _return_type(function: Callable[..., object]) -> Any:
+def return_type(function: Callable[..., object]) -> Any:
+    """Return the type as which a function's stored result is unpacked."""
     return get_type_hints(function)["return"]
 
 

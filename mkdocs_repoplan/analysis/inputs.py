@@ -1,14 +1,12 @@
 """What every part of the analysis starts from."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Self, TypeVar
 
-import msgspec
-
 from mkdocs_repoplan.analysis.documents import cached_document
+from mkdocs_repoplan.cache import packed_digest
 from mkdocs_repoplan.graph.importance import Importance, rank_symbols
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.markup import Document
@@ -42,7 +40,7 @@ class AnalysisInputs:
 
     @cached_property
     def _system_digest(self) -> str:
-        return hashlib.sha256(msgspec.msgpack.encode(self.system)).hexdigest()
+        return packed_digest(self.system).hex()
 
     @cached_property
     def inventory(self) -> Inventory:

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from mkdocs_repoplan.analysis.flows.model import StartKind
@@ -18,7 +19,7 @@ from mkdocs_repoplan.analysis.model import Analysis
 from mkdocs_repoplan.analysis.symbols import members_of, outermost
 from mkdocs_repoplan.graph.conventions import is_error_like, is_utility_path
 from mkdocs_repoplan.graph.model import Relation, Symbol
-from mkdocs_repoplan.graph.queries import ancestors
+from mkdocs_repoplan.graph.queries import ancestors, near_descendants
 from mkdocs_repoplan.languages.kinds import CALLABLES, CLASSES, Kind
 
 _MIN_CONCEPTS = 5
@@ -293,13 +294,9 @@ def _is_shared_base(symbol: Symbol, head: Symbol, analysis: Analysis) -> bool:
 
 def _has_alternatives(base: str, analysis: Analysis) -> bool:
     """True for a base with more than three subtypes. Tests are not followed: they may hold thousands."""
-    found = [base]
-    for id in found:
-        subtypes = (edge.source for edge in analysis.graph.incoming(id, Relation.INHERITS))
-        found += [each for each in subtypes if each in analysis.importance.scores and each not in found]
-        if len(found[1:]) > 3:
-            return True
-    return False
+    scores = analysis.importance.scores
+    subtypes = near_descendants(analysis.graph, base, Relation.INHERITS, lambda id: id in scores)
+    return len(list(islice(subtypes, 4))) > 3
 
 
 def _is_operation(member: Symbol, holder: Symbol, analysis: Analysis) -> bool:

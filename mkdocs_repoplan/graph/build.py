@@ -18,13 +18,10 @@ import contextlib
 import fnmatch
 import functools
 import gc
-import hashlib
 import sys
 from collections.abc import Iterator, Mapping
 
-import msgspec
-
-from mkdocs_repoplan.cache import Cache, Memo
+from mkdocs_repoplan.cache import Cache, Memo, packed_digest
 from mkdocs_repoplan.graph import store, workers
 from mkdocs_repoplan.graph.assembly import assemble
 from mkdocs_repoplan.graph.model import Graph
@@ -217,7 +214,7 @@ def layout_digests(inventory: Inventory, outlines: Mapping[str, Outline]) -> dic
     for name, language in sorted(languages.items()):
         family = {other for other in languages if languages[other].family == language.family}
         read = [each for each in described if each[0].endswith(language.layout_suffixes) or each[2] in family]
-        digests[name] = hashlib.sha256(msgspec.msgpack.encode(read)).hexdigest()
+        digests[name] = packed_digest(read).hex()
     return digests
 
 

@@ -119,16 +119,16 @@ def near_ancestors(graph: Graph, id: str) -> list[str]:
 
 def near_descendants(
     graph: Graph, id: str, relation: Relation, is_followed: Callable[[str], bool]
-) -> list[str]:
-    """Return the ids of the subclasses or overrides within `MAX_LEVELS`, nearest first."""
-    found, level = {id: None}, [id]
+) -> Iterator[str]:
+    """Yield the ids of the subclasses or overrides within `MAX_LEVELS`, nearest first."""
+    found, level = {id}, [id]
     for _ in range(MAX_LEVELS):
         below = dict.fromkeys(edge.source for each in level for edge in graph.incoming(each, relation))
         level = [each for each in below if each not in found and is_followed(each)]
         if not level:
             break
-        found.update(dict.fromkeys(level))
-    return list(found)[1:]
+        found.update(level)
+        yield from level
 
 
 def descendants(graph: Graph, id: str, start: EdgePath = NO_EDGES) -> list[Reached]:

@@ -4,12 +4,11 @@ A snapshot of a large repository takes tens of megabytes, so it is stored as two
 whole snapshot of some earlier time, and the *changes* since. An edit rewrites only the second.
 """
 
-import hashlib
 import zlib
 
 import msgspec
 
-from mkdocs_repoplan.cache import Cache
+from mkdocs_repoplan.cache import Cache, packed_digest
 from mkdocs_repoplan.graph.model import Edge, Relation
 from mkdocs_repoplan.graph.resolution.linker import FileLinks
 from mkdocs_repoplan.languages.facts import Facts, Interface, Outline, Reference
@@ -128,9 +127,7 @@ class StoredSnapshot:
         self._cache = cache
         # The base needs no key, as it names the content that it is of. Changes hold only for their own base.
         self._base = cache.load(_BASE, Snapshot) or Snapshot()
-        self._base_digest = hashlib.sha256(
-            msgspec.msgpack.encode((self._base.layouts, self._base.keys))
-        ).hexdigest()
+        self._base_digest = packed_digest((self._base.layouts, self._base.keys)).hex()
         changes = cache.load(_CHANGES, Snapshot, self._base_digest)
         self.snapshot = _with_changes(self._base, changes) if changes else self._base
 

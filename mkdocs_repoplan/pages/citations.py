@@ -60,7 +60,12 @@ def citations_in(node: object) -> Iterator[Citation]:
 
 def verify_pages(pages: Iterable[Page], inventory: Inventory) -> list[Problem]:
     """Return a problem for each citation on these pages that does not match the files."""
-    return verify(((f"page {page.slug}", cited) for page in pages for cited in citations_in(page)), inventory)
+    return verify(placed_citations(pages), inventory)
+
+
+def placed_citations(pages: Iterable[Page]) -> list[tuple[str, Citation]]:
+    """Return the citations on these pages as `verify` takes them."""
+    return [(f"page {page.slug}", cited) for page in pages for cited in citations_in(page)]
 
 
 def verify(citations: Iterable[tuple[str, Citation]], inventory: Inventory) -> list[Problem]:

@@ -10,10 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
-from mkdocs_repoplan.cache import Cache
+from mkdocs_repoplan.cache import Cache, packed_digest
 from mkdocs_repoplan.errors import RepositoryError
 from mkdocs_repoplan.repo.exclusion import Exclusion
 from mkdocs_repoplan.repo.git import GitError, blob_id, read_blob
@@ -245,7 +244,7 @@ class Inventory:
     def digest(self) -> str:
         """Changes with any file's path, role or content, and with the remote, which names the project."""
         files = [(file.path, file.language, file.role, file.digest) for file in self.files.values()]
-        return hashlib.sha256(msgspec.msgpack.encode((files, self.remote))).hexdigest()
+        return packed_digest((files, self.remote)).hex()
 
     def with_role(self, *roles: Role) -> list[File]:
         """Return the files that have one of these roles."""

@@ -24,7 +24,7 @@ from mkdocs_repoplan.graph import workers
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.workers import Background
 from mkdocs_repoplan.llm import Client
-from mkdocs_repoplan.pages.citations import Problem, citations_in, verify
+from mkdocs_repoplan.pages.citations import Problem, citations_in, placed_citations, verify
 from mkdocs_repoplan.pages.hosted import SitePage, hosted_documents, included_documents, without_self_link
 from mkdocs_repoplan.pages.model import Page
 from mkdocs_repoplan.pages.prose import ProseResult
@@ -221,7 +221,7 @@ class WikiBuild:
         return (self._proof and self._proof.result()) or self._prove()
 
     def _prove(self) -> tuple[int, list[Problem]]:
-        placed = [(f"page {page.slug}", cited) for page in self._rendered for cited in citations_in(page)]
+        placed = placed_citations(self._rendered)
         return len(placed), verify(placed, self._inputs.inventory)
 
     def cite_code_links(

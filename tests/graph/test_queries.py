@@ -146,5 +146,5 @@ def test_a_deep_hierarchy_is_followed_only_so_far_from_each_class(make_repo):
     inventory = take_inventory(make_repo({"a.py": f"class Level0: ...\n{chain}"}, commit=False))
     graph = build_graph(inventory, inventory.cache)
     below = queries.near_descendants(graph, "a.py::Level0", Relation.INHERITS, lambda id: True)
-    assert below == [f"a.py::Level{n}" for n in range(1, 33)]
+    assert list(below) == [f"a.py::Level{n}" for n in range(1, 33)]
     assert queries.near_ancestors(graph, "a.py::Level40") == [f"a.py::Level{n}" for n in range(39, 7, -1)]

@@ -4,7 +4,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages.c.declarations import declared_name
 from mkdocs_repoplan.languages.lowering import class_rules, rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     LiteralTerm,
@@ -12,6 +12,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     NameTerm,
     SiteKind,
     Term,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

@@ -9,7 +9,7 @@ from mkdocs_repoplan.languages.csharp.modules import ATTRIBUTE_SUFFIX
 from mkdocs_repoplan.languages.csharp.shapes import condition_before, label_of
 from mkdocs_repoplan.languages.expressions import AS_TYPE, Expr, Instance, Module, Within, dotted
 from mkdocs_repoplan.languages.lowering import class_rules, rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
 from mkdocs_repoplan.languages.lowering.terms import (
     ChoiceTerm,
     ListTerm,
@@ -17,6 +17,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     NameTerm,
     SiteKind,
     Term,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

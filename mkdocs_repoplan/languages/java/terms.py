@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages.expressions import Own
 from mkdocs_repoplan.languages.lowering import class_rules, rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
-from mkdocs_repoplan.languages.lowering.terms import ChoiceTerm, ListTerm, NameTerm, SiteKind, Term
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
+from mkdocs_repoplan.languages.lowering.terms import ChoiceTerm, ListTerm, NameTerm, SiteKind, Term, span_of
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
 

@@ -8,8 +8,8 @@ import re
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages.lowering import class_rules, rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
-from mkdocs_repoplan.languages.lowering.terms import ListTerm, LoopTerm, SiteKind, Term, UnknownTerm
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
+from mkdocs_repoplan.languages.lowering.terms import ListTerm, LoopTerm, SiteKind, Term, UnknownTerm, span_of
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text
 

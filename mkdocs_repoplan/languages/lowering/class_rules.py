@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from mkdocs_repoplan.languages.lowering.lowerer import span_of
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     ChoiceTerm,
@@ -15,6 +14,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     ResultTerm,
     Term,
     UnknownTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import text

@@ -20,6 +20,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     Span,
     Term,
     UnknownTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.syntax import children
 
@@ -52,17 +53,13 @@ def note_region(lowerer: Lowerer, kind: RegionKind, span: Span, head: Span, test
         lowerer.facts.bodies[lowerer.around.body].regions.append(RegionFact(kind, span, head, test))
 
 
-def _span(node: Node) -> Span:
-    return node.start_point + node.end_point
-
-
 def _visit_children(lowerer: Lowerer, node: Node) -> None:
     lowerer.visit_children(node)
 
 
 def _note_exit(lowerer: Lowerer, node: Node, kind: ExitKind, value: Term | None = None) -> None:
     if lowerer.around.body is not None:
-        fact = ExitFact(kind, _span(node), lowerer.around.branch, value)
+        fact = ExitFact(kind, span_of(node), lowerer.around.branch, value)
         lowerer.facts.bodies[lowerer.around.body].exits.append(fact)
 
 
@@ -103,18 +100,18 @@ def _loop(rule: LoweringRule, lowerer: Lowerer, node: Node) -> Term | None:
     if body := node.child_by_field_name("body") or (parts[-1] if parts else None):
         is_first = body == parts[0] and len(parts) > 1
         head = (*body.end_point, *parts[-1].end_point) if is_first else (*node.start_point, *body.start_point)
-        note_region(lowerer, RegionKind.LOOP, _span(body), head)
+        note_region(lowerer, RegionKind.LOOP, span_of(body), head)
     return rule(lowerer, node)
 
 
 def _handler(rule: LoweringRule, lowerer: Lowerer, node: Node) -> Term | None:
     body = next((each for each in children(node) if each.type in _HANDLER_BODIES), node)
-    note_region(lowerer, RegionKind.HANDLER, _span(node), (*node.start_point, *body.start_point))
+    note_region(lowerer, RegionKind.HANDLER, span_of(node), (*node.start_point, *body.start_point))
     return rule(lowerer, node)
 
 
 def _deferred(rule: LoweringRule, lowerer: Lowerer, node: Node) -> Term | None:
-    note_region(lowerer, RegionKind.DEFERRED, _span(node), _span(node.children[0]))
+    note_region(lowerer, RegionKind.DEFERRED, span_of(node), span_of(node.children[0]))
     return rule(lowerer, node)
 
 

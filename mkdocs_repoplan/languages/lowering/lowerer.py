@@ -30,6 +30,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     ThisTerm,
     UnknownTerm,
     VariableTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.lowering.variables import VariableTracker
 from mkdocs_repoplan.languages.syntax import first_line, text
@@ -46,11 +47,6 @@ MAX_LOWERING_DEPTH = 1000
 
 LoweringRule: TypeAlias = "Callable[[Lowerer, Node], Term | None]"
 """Lowers one type of syntax node, and all inside it. A statement's rule returns None."""
-
-
-def span_of(node: Node) -> Span:
-    """Return where a node starts and ends."""
-    return node.start_point + node.end_point
 
 
 class Lowerer:

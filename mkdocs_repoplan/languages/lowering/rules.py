@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from mkdocs_repoplan.languages.expressions import Call
 from mkdocs_repoplan.languages.lowering.control import note_region
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     ChoiceTerm,
@@ -28,6 +28,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     Term,
     ThisTerm,
     UnknownTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

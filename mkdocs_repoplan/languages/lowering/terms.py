@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
 from mkdocs_repoplan.languages.expressions import Expr
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 Span: TypeAlias = tuple[int, int, int, int]
 """The row and byte column at which a node starts, and those at which it ends. All count from 0."""
 Scalar: TypeAlias = str | bool | int | float | None
 EXPORTED = "#exported"
 """The name in `CodeFacts.variables` of what a module exports as a whole."""
+
+
+def span_of(node: Node) -> Span:
+    """Return where a node starts and ends."""
+    return node.start_point + node.end_point
 
 
 class _Term(Struct, array_like=True, gc=False, eq=False):

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages.expressions import Within
 from mkdocs_repoplan.languages.lowering import rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
 from mkdocs_repoplan.languages.lowering.terms import (
     EXPORTED,
     AttributeTerm,
@@ -23,6 +23,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     SiteKind,
     Term,
     UnknownTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from mkdocs_repoplan.languages.lowering import rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     JoinedTerm,
@@ -14,6 +14,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     PartTerm,
     SiteKind,
     Term,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

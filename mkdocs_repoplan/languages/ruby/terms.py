@@ -12,7 +12,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages.expressions import Call, Expr, Instance, Member, This, TypeOf
 from mkdocs_repoplan.languages.lowering import rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     ChoiceTerm,
@@ -27,6 +27,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     SiteKind,
     Term,
     ThisTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

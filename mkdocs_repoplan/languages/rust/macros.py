@@ -14,7 +14,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages.expressions import Expr, Module, dotted, last_name
 from mkdocs_repoplan.languages.lowering import rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer
 from mkdocs_repoplan.languages.lowering.terms import (
     ListTerm,
     LiteralTerm,
@@ -25,6 +25,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     Term,
     UnknownTerm,
     VariableTerm,
+    span_of,
 )
 from mkdocs_repoplan.languages.shapes import child
 from mkdocs_repoplan.languages.syntax import children, text

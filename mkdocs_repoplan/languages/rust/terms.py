@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from mkdocs_repoplan.languages.expressions import Member
 from mkdocs_repoplan.languages.lowering import rules
-from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule, span_of
+from mkdocs_repoplan.languages.lowering.lowerer import Lowerer, LoweringRule
 from mkdocs_repoplan.languages.lowering.terms import (
     AttributeTerm,
     ChoiceTerm,
@@ -21,6 +21,7 @@ from mkdocs_repoplan.languages.lowering.terms import (
     ResultTerm,
     SiteKind,
     Term,
+    span_of,
 )
 from mkdocs_repoplan.languages.rust import macros
 from mkdocs_repoplan.languages.shapes import child

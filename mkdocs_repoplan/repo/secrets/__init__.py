@@ -41,6 +41,7 @@ __all__ = [
 ]
 
 MASK = "REDACTED"
+"""Stands for a secret. Being a plain word, it leaves strings, URLs and identifiers well formed."""
 
 
 def mask(text: str, path: str = "") -> str:

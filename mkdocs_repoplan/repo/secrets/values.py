@@ -5,8 +5,6 @@ from itertools import pairwise
 
 from mkdocs_repoplan.repo.secrets.names import Suspicion, suspicion_of, word_set, words_of
 
-"""Stands for a secret. Being a plain word, it leaves strings, URLs and identifiers well formed."""
-
 _JUDGED_LENGTH = 200
 _SHORTEST_TOKEN = 6
 _LONGEST_WORD = 15

@@ -197,6 +197,6 @@ class Declared:
 def _descendants(shared: SharedCode, start: str, relation: str) -> list[str]:
     """Return the ids of the product's definitions that inherit from one, or override it, nearest first."""
     graph = shared.graph
-    return near_descendants(
-        graph, start, Relation(relation), lambda id: graph.symbols[id].path in shared.units
+    return list(
+        near_descendants(graph, start, Relation(relation), lambda id: graph.symbols[id].path in shared.units)
     )

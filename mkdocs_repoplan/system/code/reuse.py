@@ -15,14 +15,14 @@ its result must be a record that msgspec can pack. tests/system/test_reuse.py ch
 """
 
 import functools
-import hashlib
 from collections.abc import Callable, Iterable
 from types import TracebackType
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar, get_type_hints
+from typing import Concatenate, Generic, ParamSpec, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from mkdocs_repoplan.cache import packed_digest, return_type
 from mkdocs_repoplan.graph.build import bulk_work
 from mkdocs_repoplan.graph.resolution.answers import BITS, name_bit
 from mkdocs_repoplan.languages.facts import WILDCARD
@@ -70,8 +70,8 @@ class Reuse(Generic[_Item, _Found]):
         self._find: Callable[[SourceCode, _Item], _Found] = lambda code, item: find(
             code, item, *given, **options
         )
-        self._decoder = _decoder(find)
-        self._key = shared.layout, _digest((given, options))
+        self._decoder = msgspec.msgpack.Decoder(return_type(find))
+        self._key = shared.layout, packed_digest((given, options))
         stored = shared.inventory.cache.load(self._name, _Findings, self._key)
         self._stored = stored or _Findings()
         self._questions = {asked: position for position, asked in enumerate(self._stored.questions)}
@@ -87,7 +87,7 @@ class Reuse(Generic[_Item, _Found]):
             self._save()
 
     def __call__(self, item: _Item) -> _Found:
-        key = _digest(item)
+        key = packed_digest(item)
         if key not in self._used:
             stored = self._stored.by_item.get(key)
             self._used[key] = stored if stored and self._holds(stored) else self._read(item)
@@ -156,12 +156,3 @@ def find_once(
 ) -> _Found:
     """Return `find(code, item, *given)`."""
     return find_each(shared, name, find, [item], *given, **options)[0]
-
-
-def _digest(value: object) -> bytes:
-    return hashlib.sha256(msgspec.msgpack.encode(value)).digest()
-
-
-@functools.cache
-def _decoder(find: Callable[..., object]) -> "msgspec.msgpack.Decoder[Any]":
-    return msgspec.msgpack.Decoder(get_type_hints(find)["return"])

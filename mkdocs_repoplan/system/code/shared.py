@@ -4,7 +4,6 @@ A *question* is a function of `SharedCode` and some texts, such as "which edges 
 notes each one that it asks. While all give the same answers, reading again would find the same (`reuse.py`).
 """
 
-import hashlib
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -13,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import msgspec
 
+from mkdocs_repoplan.cache import packed_digest
 from mkdocs_repoplan.graph.build import layout_digests, name_meanings
 from mkdocs_repoplan.graph.model import Graph
 from mkdocs_repoplan.graph.resolution.answers import BITS, name_bit
@@ -93,8 +93,7 @@ class SharedCode:
             name, *arguments = asked
             if name not in _QUESTIONS:
                 return b""  # Its module is not imported yet. Reading again will see to that.
-            packed = msgspec.msgpack.encode(_QUESTIONS[name](self, *arguments))
-            self._digests[asked] = hashlib.sha256(packed).digest()[:_DIGEST_BYTES]
+            self._digests[asked] = packed_digest(_QUESTIONS[name](self, *arguments))[:_DIGEST_BYTES]
         return self._digests[asked]
 
     @cached_property
@@ -104,7 +103,7 @@ class SharedCode:
         files = [(file.path, file.language, file.role) for file in inventory.files.values()]
         import_rules = layout_digests(self.index.inventory, self._outlines)
         known = files, list(self.units), import_rules, inventory.manifests, inventory.remote
-        return hashlib.sha256(msgspec.msgpack.encode(known)).hexdigest()
+        return packed_digest(known).hex()
 
     @cached_property
     def meanings(self) -> list[int]:
